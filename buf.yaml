@@ -1,0 +1,7 @@
+version: v2
+modules:
+  - path: proto
+lint:
+  use: [STANDARD]
+  # The health protocol's names are fixed by gRPC.
+  ignore: [proto/grpc]

@@ -1,0 +1,11 @@
+// Compiles the source into dist/ and writes the starter graph beside it.
+import { execFileSync } from "node:child_process";
+import { chmodSync, rmSync, writeFileSync } from "node:fs";
+
+const node = (...args) => execFileSync(process.execPath, args, { stdio: ["ignore", 2, 2] });
+
+rmSync("dist", { recursive: true, force: true });
+node("node_modules/typescript/bin/tsc", "--noCheck");
+node("--import", "tsx", "scripts/starter-graph/build.ts", "dist/starter");
+chmodSync("dist/apps/cli/main.js", 0o755);
+writeFileSync("dist/.built", "");

@@ -1,0 +1,19 @@
+// Installs and builds whatever is missing or stale, so that `npm start` and `npm test` work on a fresh clone.
+import { execSync } from "node:child_process";
+import { readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+
+const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+const run = (command) => execSync(command, { stdio: ["ignore", 2, 2] });
+
+if (changedAt("node_modules/.package-lock.json") < changedAt("package-lock.json")) {
+  run("npm ci --include=dev --ignore-scripts");
+}
+
+const sources = ["apps", "libs", "services", "scripts"].flatMap((folder) =>
+  readdirSync(folder, { recursive: true }).map((file) => join(folder, file)),
+);
+const builtAt = changedAt("dist/.built");
+if ([...sources, "package-lock.json"].some((file) => !file.endsWith(".test.ts") && changedAt(file) > builtAt)) {
+  run("npm run --silent build");
+}
