@@ -1,0 +1,29 @@
+import type { DescMessage, MessageShape } from "@bufbuild/protobuf";
+
+export interface Topic<S extends DescMessage> {
+  name: string;
+  schema: S;
+  key(message: MessageShape<S>): string;
+}
+
+export type Handler<S extends DescMessage> = (batch: MessageShape<S>[]) => Promise<void>;
+
+export interface Subscription {
+  /** Lets the batch in hand finish, then leaves the group. */
+  stop(): Promise<void>;
+}
+
+/**
+ * Delivery is at least once and in no promised order, so handlers are idempotent. A handler that throws an outage
+ * gets its batch again; a message that it cannot handle for any other reason becomes a dead letter.
+ */
+export interface Bus {
+  /** Processes with the same id hear each other. */
+  readonly id: string;
+  publish<S extends DescMessage>(topic: Topic<S>, messages: MessageShape<S>[]): Promise<void>;
+  /** Each group gets every message, shared among its subscribers. */
+  subscribe<S extends DescMessage>(topic: Topic<S>, group: string, handler: Handler<S>): Subscription;
+  /** Rejects with the reason while the bus is out of reach. */
+  check(): Promise<void>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,68 @@
+import { randomUUID } from "node:crypto";
+import type { DescMessage, MessageShape } from "@bufbuild/protobuf";
+import { breathe } from "../async.ts";
+import { getOrAdd } from "../collections.ts";
+import type { Log } from "../telemetry/log.ts";
+import type { Bus, Handler, Subscription, Topic } from "./bus.ts";
+import { BATCH_SIZE, deliver } from "./consumer.ts";
+
+interface Group {
+  queue: unknown[];
+  /** Subscribers that have nothing to do. */
+  idle: Set<() => void>;
+}
+
+/** The bus of one process. What it loses in a crash is published again from the store. */
+export class MemoryBus implements Bus {
+  readonly id: string = randomUUID();
+  readonly #groups = new Map<string, Map<string, Group>>();
+  readonly #log: Log;
+
+  constructor(log: Log) {
+    this.#log = log;
+  }
+
+  async publish<S extends DescMessage>(topic: Topic<S>, messages: MessageShape<S>[]): Promise<void> {
+    for (const group of this.#groups.get(topic.name)?.values() ?? []) {
+      for (const message of messages) group.queue.push(message);
+      for (const wake of group.idle) wake();
+    }
+  }
+
+  subscribe<S extends DescMessage>(topic: Topic<S>, group: string, handler: Handler<S>): Subscription {
+    const groups = getOrAdd(this.#groups, topic.name, () => new Map<string, Group>());
+    const { queue, idle } = getOrAdd(groups, group, (): Group => ({ queue: [], idle: new Set() }));
+    const stopping = new AbortController();
+    const consumer = { bus: this, topic, group, handler, signal: stopping.signal, log: this.#log };
+    let wake = (): void => {};
+
+    const consume = async (): Promise<void> => {
+      while (!stopping.signal.aborted) {
+        if (queue.length === 0) {
+          await new Promise<void>((resolve) => {
+            wake = resolve;
+            idle.add(wake);
+          });
+          idle.delete(wake);
+        }
+        // Waiting one turn lets messages gather into a batch.
+        await breathe();
+        if (queue.length === 0 || stopping.signal.aborted) continue;
+        const batch = queue.splice(0, BATCH_SIZE) as MessageShape<S>[];
+        await deliver(consumer, batch).catch(() => queue.unshift(...batch));
+      }
+    };
+    const consuming = consume();
+    return {
+      stop: () => {
+        stopping.abort();
+        wake();
+        return consuming;
+      },
+    };
+  }
+
+  async check(): Promise<void> {}
+
+  async close(): Promise<void> {}
+}

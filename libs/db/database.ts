@@ -1,0 +1,79 @@
+import { type Expression, type Kysely, sql } from "kysely";
+import { lazy } from "../async.ts";
+import { Fault } from "../errors.ts";
+
+/** SQLite or PostgreSQL. Queries and migrations are the same for both; this is all that differs. */
+export interface Database {
+  readonly kysely: Kysely<unknown>;
+  /** The column type for bytes. */
+  readonly bytes: Expression<unknown>;
+  /** The store's clock in milliseconds, so that leases do not depend on the clocks of replicas. */
+  readonly now: Expression<number>;
+  /** Holds back other migrations until this transaction ends. */
+  lockSchema(transaction: Kysely<unknown>): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** A step from one schema number to the next. A released step never changes. */
+export type Migration = (transaction: Kysely<unknown>, database: Database) => Promise<void>;
+
+/** The most rows in one insert, well under both stores' limits on parameters. */
+export const ROWS_PER_INSERT = 500;
+
+/** One service's tables. They are migrated on first use, so a service can start before its store does. */
+export class Tables<Schema> {
+  readonly now: Expression<number>;
+  readonly #open: () => Promise<Kysely<Schema>>;
+
+  constructor(database: Database, service: string, migrations: readonly Migration[]) {
+    this.now = database.now;
+    this.#open = lazy(async () => {
+      await migrate(database, service, migrations);
+      return database.kysely as Kysely<Schema>;
+    });
+  }
+
+  async query<T>(work: (db: Kysely<Schema>) => Promise<T>): Promise<T> {
+    return work(await this.#open());
+  }
+
+  async transaction<T>(work: (db: Kysely<Schema>) => Promise<T>): Promise<T> {
+    return (await this.#open()).transaction().execute(work);
+  }
+
+  async check(): Promise<void> {
+    await sql`select 1`.execute(await this.#open());
+  }
+}
+
+async function migrate(database: Database, service: string, migrations: readonly Migration[]): Promise<void> {
+  await database.kysely.transaction().execute(async (db) => {
+    await database.lockSchema(db);
+    await sql`create table if not exists schema_versions (service text primary key, version integer not null)`.execute(
+      db,
+    );
+    const found = await sql<{
+      version: number;
+    }>`select version from schema_versions where service = ${service}`.execute(db);
+    const version = found.rows[0]?.version ?? 0;
+    if (version > migrations.length) {
+      throw new Fault(
+        "failed_precondition",
+        `The stored ${service} data has schema ${version}, but this release reads up to ${migrations.length}. ` +
+          "Upgrade HalluHunter.",
+      );
+    }
+    if (version === migrations.length) return;
+    for (const migration of migrations.slice(version)) await migration(db, database);
+    await sql`insert into schema_versions values (${service}, ${migrations.length})
+      on conflict (service) do update set version = excluded.version`.execute(db);
+  });
+}
+
+/** Runs schema statements in order. */
+export async function execute(
+  db: Kysely<unknown>,
+  statements: { execute(db: Kysely<unknown>): Promise<unknown> }[],
+): Promise<void> {
+  for (const statement of statements) await statement.execute(db);
+}

@@ -1,0 +1,147 @@
+import { mkdirSync } from "node:fs";
+import { dirname } from "node:path";
+import {
+  CompiledQuery,
+  type DatabaseConnection,
+  type Driver,
+  Kysely,
+  type QueryResult,
+  SqliteAdapter,
+  SqliteIntrospector,
+  SqliteQueryCompiler,
+  sql,
+} from "kysely";
+import Sqlite from "libsql";
+import { LRUCache } from "lru-cache";
+import { sleep } from "../async.ts";
+import { Fault, invalid, messageOf, unavailable } from "../errors.ts";
+import type { Database } from "./database.ts";
+
+/** How long to wait for another process's transaction. */
+const BUSY_WAIT_MS = 60_000;
+
+type Statement = Sqlite.Statement<unknown[]>;
+
+const codeOf = (error: unknown): string => String((error as { code?: unknown }).code);
+
+/** SQLite's own wait would block the event loop, so the waiting is done here. */
+async function whenFree<T>(work: () => T): Promise<T> {
+  const giveUpAt = Date.now() + BUSY_WAIT_MS;
+  for (;;) {
+    try {
+      return work();
+    } catch (error) {
+      const busy = /BUSY|LOCKED/.test(codeOf(error));
+      if (busy && Date.now() < giveUpAt) await sleep(2);
+      else if (busy || /FULL|IOERR/.test(codeOf(error))) throw unavailable("The data directory", error);
+      else throw error;
+    }
+  }
+}
+
+/** One connection, taken in turns. Kysely's own driver begins deferred transactions, which fail between processes. */
+class SqliteDriver implements Driver, DatabaseConnection {
+  readonly #db: Sqlite.Database;
+  readonly #statements = new LRUCache<string, Statement>({ max: 256 });
+  #queue: Promise<void> = Promise.resolve();
+  #release = (): void => {};
+
+  constructor(db: Sqlite.Database) {
+    this.#db = db;
+  }
+
+  async init(): Promise<void> {}
+
+  async acquireConnection(): Promise<DatabaseConnection> {
+    const earlier = this.#queue;
+    let release = (): void => {};
+    this.#queue = new Promise((resolve) => {
+      release = resolve;
+    });
+    await earlier;
+    this.#release = release;
+    return this;
+  }
+
+  async releaseConnection(): Promise<void> {
+    this.#release();
+  }
+
+  async beginTransaction(): Promise<void> {
+    await whenFree(() => this.#db.exec("begin immediate"));
+  }
+
+  async commitTransaction(): Promise<void> {
+    await this.executeQuery(CompiledQuery.raw("commit"));
+  }
+
+  async rollbackTransaction(): Promise<void> {
+    if (this.#db.inTransaction) this.#db.exec("rollback");
+  }
+
+  async executeQuery<R>(query: CompiledQuery): Promise<QueryResult<R>> {
+    // A write that meets a busy store is left half run by libsql, so each takes the lock first.
+    const alone = !this.#db.inTransaction && !/^\s*select/i.test(query.sql);
+    if (!alone) return whenFree(() => this.#run<R>(query));
+    await this.beginTransaction();
+    try {
+      const result = await whenFree(() => this.#run<R>(query));
+      await this.commitTransaction();
+      return result;
+    } finally {
+      await this.rollbackTransaction();
+    }
+  }
+
+  #run<R>({ sql: text, parameters }: CompiledQuery): QueryResult<R> {
+    const statement = this.#statements.get(text) ?? this.#db.prepare<unknown[]>(text);
+    this.#statements.set(text, statement);
+    if (!statement.reader) return { rows: [], numAffectedRows: BigInt(statement.run(parameters).changes) };
+    const rows = statement.all(parameters) as Record<string, unknown>[];
+    for (const row of rows) {
+      for (const column in row) {
+        const value = row[column];
+        if (value instanceof ArrayBuffer) row[column] = new Uint8Array(value);
+      }
+    }
+    return { rows: rows as R[] };
+  }
+
+  streamQuery(): never {
+    throw new Fault("unimplemented", "Rows are read in pages, not as a stream.");
+  }
+
+  async destroy(): Promise<void> {
+    await this.acquireConnection();
+    this.#statements.clear();
+    this.#db.close();
+  }
+}
+
+export async function openSqlite(path: string): Promise<Database> {
+  let db: Sqlite.Database;
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    db = new Sqlite(path);
+    // WAL lets two processes share the file. With it, a commit survives any crash of the process.
+    await whenFree(() => db.exec("pragma journal_mode = wal; pragma synchronous = normal"));
+  } catch (error) {
+    throw invalid(`Cannot open ${path}: ${messageOf(error)}. Name a writable folder with --data-dir.`);
+  }
+  const kysely = new Kysely<unknown>({
+    dialect: {
+      createDriver: () => new SqliteDriver(db),
+      createAdapter: () => new SqliteAdapter(),
+      createQueryCompiler: () => new SqliteQueryCompiler(),
+      createIntrospector: (instance) => new SqliteIntrospector(instance),
+    },
+  });
+  return {
+    kysely,
+    bytes: sql`blob`,
+    now: sql<number>`cast(unixepoch('subsec') * 1000 as integer)`,
+    // Every transaction holds the write lock already.
+    lockSchema: async () => {},
+    close: () => kysely.destroy(),
+  };
+}

@@ -1,0 +1,57 @@
+import { type Fact, type Question, QuestionType } from "../proto/halluhunter/common/v1/record_pb.ts";
+import { asks, questionTypes } from "./words.ts";
+
+export const MAX_HOPS = 1;
+
+/** What `expected` can be. Each round is balanced among these. */
+export function expectedChoices(type: QuestionType): readonly string[] {
+  if (type === QuestionType.YES_NO) return ["Yes", "No"];
+  return type === QuestionType.MC ? ["A", "B", "C", "D"] : [""];
+}
+
+export const chainKey = (facts: readonly Fact[]): string =>
+  facts.map((fact) => `${fact.subject}\t${fact.relation}\t${fact.object}`).join("\t");
+
+export interface FactJson {
+  subject: string;
+  relation: string;
+  object: string;
+}
+
+/** A question as the commands print it, and as a target module receives it. */
+export interface QuestionJson {
+  id: string;
+  type: string;
+  hops: number;
+  ask: string;
+  topic: string | null;
+  facts: FactJson[];
+  /** The same facts, by label. */
+  labels: FactJson[];
+  text: string;
+  options?: string[];
+  candidates: string[];
+  expected: string;
+  prompt: string;
+}
+
+export function questionJson(question: Question): QuestionJson {
+  return {
+    id: question.id,
+    type: questionTypes.word(question.type),
+    hops: question.facts.length,
+    ask: asks.word(question.ask),
+    topic: question.topic || null,
+    facts: question.facts.map(({ subject, relation, object }) => ({ subject, relation, object })),
+    labels: question.facts.map((fact) => ({
+      subject: fact.subjectLabel,
+      relation: fact.relationLabel,
+      object: fact.objectLabel,
+    })),
+    text: question.text,
+    ...(question.type === QuestionType.MC && { options: [...question.options] }),
+    candidates: [...question.candidates],
+    expected: question.expected,
+    prompt: question.prompt,
+  };
+}

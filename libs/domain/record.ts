@@ -1,0 +1,55 @@
+import { createHash, type Hash } from "node:crypto";
+import { fromBinary, toBinary } from "@bufbuild/protobuf";
+import { invalid } from "../errors.ts";
+import { type Record, RecordSchema, VerdictKind } from "../proto/halluhunter/common/v1/record_pb.ts";
+import { isName } from "../rpc/validate.ts";
+
+export const MAX_ROUNDS = 1000;
+export const MAX_SLOTS = 1_000_000;
+
+export interface Place {
+  round: number;
+  slot: number;
+}
+
+/** A record's place in its hunt as one number, which sorts in round and slot order. */
+export const positionOf = ({ round, slot }: Place): number => round * MAX_SLOTS + slot;
+
+/** The first position of a round. */
+export const roundStart = (round: number): number => round * MAX_SLOTS;
+
+export const recordKey = (record: Record): string => `${record.huntId}/${record.round}/${record.slot}`;
+
+export function parseRecordKey(key: string): (Place & { huntId: string }) | undefined {
+  const match = /^([^/]+)\/(\d{1,3})\/(\d{1,6})$/.exec(key);
+  return match ? { huntId: match[1]!, round: Number(match[2]), slot: Number(match[3]) } : undefined;
+}
+
+export const encodeRecord = (record: Record): Uint8Array => toBinary(RecordSchema, record);
+export const decodeRecord = (bytes: Uint8Array): Record => fromBinary(RecordSchema, bytes);
+
+/** Refuses a record that is out of bounds or lacks a part that its consumer needs. */
+export function checkRecord(record: Record, ...parts: ("reply" | "verdict")[]): void {
+  if (!isName(record.huntId) || record.round >= MAX_ROUNDS || record.slot >= MAX_SLOTS) {
+    throw invalid("The record has no valid hunt, round and slot.");
+  }
+  for (const part of ["question", ...parts] as const) {
+    if (!record[part]) throw invalid(`Record ${recordKey(record)} has no ${part}.`);
+  }
+}
+
+export const isGraded = (kind: VerdictKind): boolean =>
+  kind === VerdictKind.CORRECT || kind === VerdictKind.INCORRECT || kind === VerdictKind.ABSTAINED;
+
+/** The digest by which the evaluator and audit agree that they hold the same round. */
+export class RoundDigest {
+  readonly #hash: Hash = createHash("sha256");
+
+  add({ slot, question, reply, verdict }: Record): void {
+    this.#hash.update(JSON.stringify([slot, question?.id, reply?.text.toWellFormed(), verdict?.kind]));
+  }
+
+  finish(): string {
+    return this.#hash.digest("hex");
+  }
+}

@@ -1,0 +1,36 @@
+// The design's words for the values of protobuf enums, as flags, files and reports spell them.
+import type { DescEnum } from "@bufbuild/protobuf";
+import { type HuntState, HuntStateSchema } from "../proto/halluhunter/common/v1/event_pb.ts";
+import {
+  type Ask,
+  AskSchema,
+  type QuestionType,
+  QuestionTypeSchema,
+  type VerdictKind,
+  VerdictKindSchema,
+} from "../proto/halluhunter/common/v1/record_pb.ts";
+
+export interface Words<E extends number> {
+  /** Every value but the unspecified one. */
+  readonly values: E[];
+  word(value: E): string;
+  parse(word: string): E | undefined;
+}
+
+function wordsOf<E extends number>(schema: DescEnum): Words<E> {
+  const words = new Map(
+    schema.values.slice(1).map((value) => [value.number as E, value.localName.toLowerCase().replaceAll("_", "-")]),
+  );
+  const values = [...words.keys()];
+  const bare = (word: string): string => word.toLowerCase().replace(/[\s/_-]/g, "");
+  return {
+    values,
+    word: (value) => words.get(value) ?? "",
+    parse: (word) => values.find((value) => bare(words.get(value)!) === bare(word)),
+  };
+}
+
+export const questionTypes: Words<QuestionType> = wordsOf(QuestionTypeSchema);
+export const asks: Words<Ask> = wordsOf(AskSchema);
+export const verdictKinds: Words<VerdictKind> = wordsOf(VerdictKindSchema);
+export const huntStates: Words<HuntState> = wordsOf(HuntStateSchema);

@@ -1,0 +1,12 @@
+import type { Route } from "./rpc/route.ts";
+
+/** What each service's factory returns. Only the launcher knows how it is reached. */
+export interface Service {
+  readonly routes: Route[];
+  /** Starts background work. It returns at once, even when dependencies are down. */
+  start?(): void;
+  /** Rejects with the reason while the service's own store is out of reach. */
+  check?(): Promise<void>;
+  /** Finishes the work in hand and takes no more. */
+  stop?(): Promise<void>;
+}
