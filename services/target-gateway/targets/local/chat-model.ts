@@ -1,0 +1,35 @@
+import type { LoadOptions } from "../../../../libs/models/files.ts";
+import { startModelWorker } from "../../../../libs/models/model-worker.ts";
+import { builtFile } from "../../../../libs/paths.ts";
+
+export const DEFAULT_LOCAL_MODEL: string = "HuggingFaceTB/SmolLM2-360M-Instruct";
+
+export interface ChatRequest {
+  prompt: string;
+  maxTokens: number;
+}
+
+export interface ChatReply {
+  text: string;
+  /** The model had not finished when it reached `maxTokens` or the end of its context. */
+  truncated: boolean;
+  inputTokens: number;
+  outputTokens: number;
+}
+
+export interface ChatModel {
+  /** Greedy, so a prompt always gets the same reply. Calls wait their turn. */
+  chat(prompt: string, options: { maxTokens: number }): Promise<ChatReply>;
+  close(): Promise<void>;
+}
+
+/** Runs a small chat model of the Llama architecture, given as a folder or a Hugging Face name, in a worker thread. */
+export async function loadChatModel(model: string, options: LoadOptions): Promise<ChatModel> {
+  const worker = await startModelWorker<ChatRequest, ChatReply>(
+    builtFile("services/target-gateway/targets/local/chat-worker.js"),
+    model,
+    ["config.json", "tokenizer_config.json", "tokenizer.json", "model.safetensors"],
+    options,
+  );
+  return { chat: (prompt, { maxTokens }) => worker.call({ prompt, maxTokens }), close: worker.close };
+}

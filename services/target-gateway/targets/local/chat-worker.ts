@@ -1,0 +1,27 @@
+import { availableParallelism } from "node:os";
+import { env } from "onnxruntime-web";
+import { loadTokenizer } from "../../../../libs/models/tokenizer.ts";
+import { serveCalls } from "../../../../libs/models/worker-calls.ts";
+import type { ChatReply, ChatRequest } from "./chat-model.ts";
+import { loadPromptEncoder } from "./chat-template.ts";
+import { greedyGenerator } from "./generate.ts";
+import { loadLlama } from "./llama.ts";
+
+env.wasm.numThreads = Math.min(4, availableParallelism());
+
+await serveCalls(async (folder: string) => {
+  const tokenizer = await loadTokenizer(folder);
+  const encode = await loadPromptEncoder(folder, tokenizer);
+  const generate = greedyGenerator(await loadLlama(folder));
+
+  return async ({ prompt, maxTokens }: ChatRequest): Promise<ChatReply> => {
+    const pieces = encode(prompt);
+    const { tokens, truncated } = await generate(pieces, maxTokens);
+    return {
+      text: tokens.length > 0 ? tokenizer.decode(tokens, { skip_special_tokens: true }) : "",
+      truncated,
+      inputTokens: pieces.flat().length,
+      outputTokens: tokens.length,
+    };
+  };
+});
