@@ -2,7 +2,7 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
-    include: ["{apps,libs,services,test}/**/*.test.ts"],
+    include: ["{apps,libs,scripts,services,test}/**/*.test.ts"],
     testTimeout: 120_000,
     hookTimeout: 300_000,
   },

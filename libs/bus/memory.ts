@@ -36,8 +36,9 @@ export class MemoryBus implements Bus {
     const consumer = { bus: this, topic, group, handler, signal: stopping.signal, log: this.#log };
     let wake = (): void => {};
 
+    // A subscriber that stops first empties its queue, since nothing here outlives the process.
     const consume = async (): Promise<void> => {
-      while (!stopping.signal.aborted) {
+      while (!stopping.signal.aborted || queue.length > 0) {
         if (queue.length === 0) {
           await new Promise<void>((resolve) => {
             wake = resolve;
@@ -47,9 +48,14 @@ export class MemoryBus implements Bus {
         }
         // Waiting one turn lets messages gather into a batch.
         await breathe();
-        if (queue.length === 0 || stopping.signal.aborted) continue;
         const batch = queue.splice(0, BATCH_SIZE) as MessageShape<S>[];
-        await deliver(consumer, batch).catch(() => queue.unshift(...batch));
+        try {
+          if (batch.length > 0) await deliver(consumer, batch);
+        } catch {
+          queue.unshift(...batch);
+          for (const other of idle) other();
+          return;
+        }
       }
     };
     const consuming = consume();

@@ -3,6 +3,7 @@ import { fromBinary, toBinary } from "@bufbuild/protobuf";
 import { invalid } from "../errors.ts";
 import { type Record, RecordSchema, VerdictKind } from "../proto/halluhunter/common/v1/record_pb.ts";
 import { isName } from "../rpc/validate.ts";
+import { verdictKinds } from "./words.ts";
 
 export const MAX_ROUNDS = 1000;
 export const MAX_SLOTS = 1_000_000;
@@ -35,6 +36,9 @@ export function checkRecord(record: Record, ...parts: ("reply" | "verdict")[]): 
   }
   for (const part of ["question", ...parts] as const) {
     if (!record[part]) throw invalid(`Record ${recordKey(record)} has no ${part}.`);
+  }
+  if (parts.includes("verdict") && !verdictKinds.word(record.verdict!.kind)) {
+    throw invalid(`Record ${recordKey(record)} has a verdict of no known kind.`);
   }
 }
 

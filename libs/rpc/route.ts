@@ -95,3 +95,15 @@ export function dispatch(find: (service: DescService) => Transport): Transport {
     stream: (method, request, options) => find(method.parent).stream(method, request, options),
   };
 }
+
+export type Clients<Services extends Record<string, DescService>> = {
+  [Name in keyof Services]: Client<Services[Name]>;
+};
+
+export function createClients<Services extends Record<string, DescService>>(
+  services: Services,
+  transport: Transport,
+): Clients<Services> {
+  const entries = Object.entries(services).map(([name, service]) => [name, createClient(service, transport)]);
+  return Object.fromEntries(entries) as Clients<Services>;
+}

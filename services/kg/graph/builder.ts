@@ -1,0 +1,173 @@
+import { addCount, byCodeUnit, getOrAdd } from "../../../libs/collections.ts";
+import { invalid } from "../../../libs/errors.ts";
+import {
+  type EntityType,
+  type GraphContent,
+  type Literal,
+  type Node,
+  nodeKey,
+  type Relation,
+  type Topic,
+} from "./content.ts";
+import { literalNode } from "./literal.ts";
+import { count, groupByKey } from "./sort.ts";
+
+export const MAX_FACTS = 20_000_000;
+/** Just under what a JavaScript Map can hold. */
+const MAX_NODES = 16_000_000;
+
+const NONE: readonly string[] = [];
+
+/** Wikidata's ids say nothing to a reader, so they are never a label. */
+const isIdentifier = (text: string): boolean => /^[QPL]\d+$/.test(text);
+
+const entityLabel = (id: string): string => (isIdentifier(id) ? "" : id.replaceAll("_", " ").trim());
+
+const relationLabel = (id: string): string =>
+  entityLabel(id).replace(/(\p{Ll})(\p{Lu})(?=\p{Ll})/gu, (_, a: string, b: string) => `${a} ${b.toLowerCase()}`);
+
+const canonical = (list: readonly string[]): readonly string[] =>
+  list.length === 0 ? NONE : [...new Set(list)].sort(byCodeUnit);
+
+/** Hands out a number for each key, in order of arrival. */
+class Register<T> {
+  readonly places = new Map<string, number>();
+  readonly items: T[] = [];
+
+  place(key: string, make: () => T): number {
+    return getOrAdd(this.places, key, () => this.items.push(make()) - 1);
+  }
+
+  /** The items that are in use, sorted by key, and where each old number went. */
+  sorted(...uses: Uint32Array[]): { items: T[]; moved: Uint32Array } {
+    const used = new Uint8Array(this.items.length);
+    for (const column of uses) for (const place of column) used[place] = 1;
+    const order = [...this.places.keys()]
+      .sort()
+      .map((key) => this.places.get(key)!)
+      .filter((place) => used[place]);
+    const moved = new Uint32Array(this.items.length);
+    for (const [to, from] of order.entries()) moved[from] = to;
+    return { items: order.map((place) => this.items[place]!), moved };
+  }
+}
+
+/** Gathers facts and names in any order, and gives the same content for the same graph. */
+export class GraphBuilder {
+  /** What was left out, by reason. */
+  readonly skipped: Record<string, number> = {};
+  readonly #nodes = new Register<Node>();
+  readonly #relations = new Register<Relation>();
+  readonly #typeLabels = new Map<string, string>();
+  readonly #topics = new Map<string, Topic>();
+  #facts = new Uint32Array(3 * 1024);
+  #count = 0;
+
+  get factCount(): number {
+    return this.#count;
+  }
+
+  addFact(subject: string, relation: string, object: string | Literal): void {
+    if (this.#count >= MAX_FACTS || this.#nodes.items.length >= MAX_NODES) {
+      throw invalid(`A graph holds at most ${MAX_FACTS} facts and ${MAX_NODES} entities. Split it by topic.`);
+    }
+    if (this.#facts.length === 3 * this.#count) {
+      const larger = new Uint32Array(this.#facts.length * 2);
+      larger.set(this.#facts);
+      this.#facts = larger;
+    }
+    const at = 3 * this.#count++;
+    this.#facts[at] = this.#entity(subject);
+    this.#facts[at + 1] = this.#relation(relation);
+    this.#facts[at + 2] = typeof object === "string" ? this.#entity(object) : this.#literal(object);
+  }
+
+  describeEntity({ id, label, description, aliases, types }: Node): void {
+    this.#nodes.items[this.#entity(id)] = {
+      id,
+      label: label === id && isIdentifier(id) ? "" : label,
+      description,
+      aliases: canonical(aliases.filter((alias) => alias !== label)),
+      types: canonical(types),
+    };
+  }
+
+  describeRelation(relation: Relation): void {
+    this.#relations.items[this.#relation(relation.id)] = {
+      ...relation,
+      label: relation.label || relationLabel(relation.id),
+    };
+  }
+
+  describeType({ id, label }: EntityType): void {
+    this.#typeLabels.set(id, label);
+  }
+
+  addTopic(topic: Topic): void {
+    this.#topics.set(topic.name, topic);
+  }
+
+  skip(reason: string): void {
+    addCount(this.skipped, reason);
+  }
+
+  finish(): GraphContent {
+    const all = count(this.#count);
+    const column = (offset: number): Uint32Array => all.map((fact) => this.#facts[3 * fact + offset]!);
+    const [rawSubjects, rawPredicates, rawObjects] = [column(0), column(1), column(2)];
+    const nodes = this.#nodes.sorted(rawSubjects, rawObjects);
+    const relations = this.#relations.sorted(rawPredicates);
+    const s = rawSubjects.map((place) => nodes.moved[place]!);
+    const p = rawPredicates.map((place) => relations.moved[place]!);
+    const o = rawObjects.map((place) => nodes.moved[place]!);
+
+    const byObject = groupByKey(all, o, nodes.items.length).order;
+    const byRelation = groupByKey(byObject, p, relations.items.length).order;
+    const sorted = groupByKey(byRelation, s, nodes.items.length).order;
+    const facts = sorted.filter((fact, i) => {
+      const last = sorted[i - 1];
+      return last === undefined || s[fact] !== s[last] || p[fact] !== p[last] || o[fact] !== o[last];
+    });
+    if (facts.length < sorted.length) addCount(this.skipped, "repeated fact", sorted.length - facts.length);
+
+    const typeIds = new Set<string>();
+    for (const node of nodes.items) for (const id of node.types) typeIds.add(id);
+    return {
+      nodes: nodes.items,
+      relations: relations.items,
+      types: [...typeIds].sort().map((id) => ({ id, label: this.#typeLabel(id) })),
+      topics: [...this.#topics.values()].sort((a, b) => byCodeUnit(a.name, b.name)),
+      subjects: facts.map((fact) => s[fact]!),
+      predicates: facts.map((fact) => p[fact]!),
+      objects: facts.map((fact) => o[fact]!),
+    };
+  }
+
+  #typeLabel(id: string): string {
+    const entity = this.#nodes.items[this.#nodes.places.get(nodeKey(id)) ?? -1];
+    return this.#typeLabels.get(id) || entity?.label || entityLabel(id);
+  }
+
+  #entity(id: string): number {
+    return this.#nodes.place(nodeKey(id), () => ({
+      id,
+      label: entityLabel(id),
+      description: "",
+      aliases: NONE,
+      types: NONE,
+    }));
+  }
+
+  #relation(id: string): number {
+    return this.#relations.place(id, () => ({ id, label: relationLabel(id), description: "", complete: false }));
+  }
+
+  #literal(literal: Literal): number {
+    const node = literalNode(literal);
+    const place = this.#nodes.place(nodeKey(node.id, literal.kind), () => node);
+    // Equal values share a node. Which of their spellings it keeps must not depend on the order of the rows.
+    const rank = ({ value, lower, upper }: Literal): string => `${value} ${lower} ${upper}`;
+    if (rank(literal) > rank(this.#nodes.items[place]!.literal!)) this.#nodes.items[place] = node;
+    return place;
+  }
+}

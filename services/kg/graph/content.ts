@@ -1,0 +1,83 @@
+import { createHash } from "node:crypto";
+import { chunks } from "../../../libs/collections.ts";
+
+export interface Literal {
+  kind: "date" | "quantity" | "text";
+  /** A date as YYYY-MM-DD, cut to its precision (year 0 is 1 BC); a decimal number; or the text. */
+  value: string;
+  /** For a date: 11 day, 10 month, 9 year, 8 decade, 7 century, 6 millennium. Otherwise 0. */
+  precision: number;
+  unit: string;
+  lower: string;
+  upper: string;
+}
+
+/** An entity or a literal. */
+export interface Node {
+  id: string;
+  /** Empty when the graph has no name for it. */
+  label: string;
+  description: string;
+  aliases: readonly string[];
+  /** Ids of its types. */
+  types: readonly string[];
+  literal?: Literal;
+}
+
+export interface Relation {
+  id: string;
+  label: string;
+  description: string;
+  /** Whether the source lists every object of each subject that has this relation. */
+  complete: boolean;
+  /** Whether an object has one subject, in the world and not only in the graph. Undefined when the source does not say. */
+  identifying?: boolean | undefined;
+}
+
+export interface EntityType {
+  id: string;
+  label: string;
+}
+
+export interface Topic {
+  name: string;
+  domain: string;
+  criteria: string;
+}
+
+/** A graph in its one canonical order. Both stores return exactly this. */
+export interface GraphContent {
+  /** Entities by id, then literals by kind and id. */
+  nodes: Node[];
+  relations: Relation[];
+  types: EntityType[];
+  topics: Topic[];
+  /** Fact `i` is (subjects[i], predicates[i], objects[i]): places in `nodes` and `relations`, sorted in that order. */
+  subjects: Uint32Array;
+  predicates: Uint32Array;
+  objects: Uint32Array;
+}
+
+/** Tells nodes apart and orders them: the year 1960, the number 1960 and an entity named "1960" are three nodes. */
+export const nodeKey = (id: string, kind?: Literal["kind"]): string => (kind ? `~${kind}:${id}` : `:${id}`);
+
+export const bytesOf = (array: Uint32Array | Float32Array): Uint8Array =>
+  new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
+
+export function versionOf(content: GraphContent): string {
+  const hash = createHash("sha256");
+  const add = <T>(items: T[], fields: (item: T) => unknown[]): void => {
+    hash.update(`${items.length}\n`);
+    for (const chunk of chunks(items, 10_000)) hash.update(JSON.stringify(chunk.map(fields)));
+  };
+  add(content.nodes, ({ id, label, description, aliases, types, literal }) =>
+    literal
+      ? [literal.kind, literal.value, literal.precision, literal.unit, literal.lower, literal.upper]
+      : [id, label, description, aliases, types],
+  );
+  add(content.relations, (each) => [each.id, each.label, each.description, each.complete, each.identifying]);
+  add(content.types, ({ id, label }) => [id, label]);
+  add(content.topics, ({ name, domain, criteria }) => [name, domain, criteria]);
+  for (const column of [content.subjects, content.predicates, content.objects]) hash.update(bytesOf(column));
+  return hash.digest("hex").slice(0, 16);
+}

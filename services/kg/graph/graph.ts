@@ -1,0 +1,123 @@
+import { getOrAdd } from "../../../libs/collections.ts";
+import { foldName } from "../../../libs/domain/names.ts";
+import { type GraphContent, type Literal, type Node, nodeKey } from "./content.ts";
+import { count, type Grouping, groupByKey, groupOf, lowerBound, runOf } from "./sort.ts";
+
+const NODE_KINDS = [undefined, "date", "quantity", "text"] as const;
+
+export interface RelationShape {
+  /** The share of its subjects that have several objects. */
+  severalObjects: number;
+  /** The share of its objects that have several subjects. */
+  severalSubjects: number;
+}
+
+/** One version of a graph, indexed. Nodes, relations and facts are named by their place in the content. */
+export class Graph {
+  readonly version: string;
+  readonly content: GraphContent;
+  /** Entities come before literals. */
+  readonly entityCount: number;
+  readonly #bySubject: Grouping;
+  readonly #byRelation: Grouping;
+  readonly #byObject: Grouping;
+  readonly #relationPlaces: Map<string, number>;
+  readonly #typeLabels: Map<string, string>;
+  readonly #shapes = new Map<number, RelationShape>();
+  #namesakes: Uint8Array | undefined;
+
+  constructor(version: string, content: GraphContent) {
+    const { nodes, relations, types, subjects, predicates, objects } = content;
+    this.version = version;
+    this.content = content;
+    this.entityCount = lowerBound(0, nodes.length, (place) => !nodes[place]!.literal);
+    this.#bySubject = groupByKey(count(subjects.length), subjects, nodes.length);
+    this.#byRelation = groupByKey(this.facts, predicates, relations.length);
+    this.#byObject = groupByKey(this.#byRelation.order, objects, nodes.length);
+    this.#relationPlaces = new Map(relations.map(({ id }, place) => [id, place]));
+    this.#typeLabels = new Map(types.map(({ id, label }) => [id, label]));
+  }
+
+  /** Every fact, in order. */
+  get facts(): Uint32Array {
+    return this.#bySubject.order;
+  }
+
+  node(place: number): Node {
+    return this.content.nodes[place]!;
+  }
+
+  typeLabel(id: string): string {
+    return this.#typeLabels.get(id) ?? "";
+  }
+
+  findNode(id: string, kind?: Literal["kind"]): number | undefined {
+    const { nodes } = this.content;
+    if (!kind) {
+      const place = lowerBound(0, this.entityCount, (i) => nodes[i]!.id < id);
+      return place < this.entityCount && nodes[place]!.id === id ? place : undefined;
+    }
+    const keyAt = (place: number): string => nodeKey(nodes[place]!.id, nodes[place]!.literal!.kind);
+    const key = nodeKey(id, kind);
+    const place = lowerBound(this.entityCount, nodes.length, (i) => keyAt(i) < key);
+    return place < nodes.length && keyAt(place) === key ? place : undefined;
+  }
+
+  findRelation(id: string): number | undefined {
+    return this.#relationPlaces.get(id);
+  }
+
+  findFact(ids: { subject: string; relation: string; object: string }): number | undefined {
+    const subject = this.findNode(ids.subject);
+    const relation = this.findRelation(ids.relation);
+    if (subject === undefined || relation === undefined) return undefined;
+    for (const kind of NODE_KINDS) {
+      const object = this.findNode(ids.object, kind);
+      const fact = object === undefined ? undefined : this.factOf(subject, relation, object);
+      if (fact !== undefined) return fact;
+    }
+    return undefined;
+  }
+
+  factOf(subject: number, relation: number, object: number): number | undefined {
+    return runOf(this.factsFrom(subject, relation), this.content.objects, object)[0];
+  }
+
+  factsFrom(subject: number, relation?: number): Uint32Array {
+    const facts = groupOf(this.#bySubject, subject);
+    return relation === undefined ? facts : runOf(facts, this.content.predicates, relation);
+  }
+
+  factsTo(object: number, relation?: number): Uint32Array {
+    const facts = groupOf(this.#byObject, object);
+    return relation === undefined ? facts : runOf(facts, this.content.predicates, relation);
+  }
+
+  factsWith(relation: number): Uint32Array {
+    return groupOf(this.#byRelation, relation);
+  }
+
+  shapeOf(relation: number): RelationShape {
+    return getOrAdd(this.#shapes, relation, () => {
+      const share = (ends: Uint32Array): number => {
+        const counts = new Map<number, number>();
+        for (const fact of this.factsWith(relation)) counts.set(ends[fact]!, (counts.get(ends[fact]!) ?? 0) + 1);
+        return [...counts.values()].filter((times) => times > 1).length / counts.size;
+      };
+      return { severalObjects: share(this.content.subjects), severalSubjects: share(this.content.objects) };
+    });
+  }
+
+  /** Whether another entity has the same label. */
+  hasNamesake(place: number): boolean {
+    if (!this.#namesakes) {
+      this.#namesakes = new Uint8Array(this.entityCount);
+      const first = new Map<string, number>();
+      for (let entity = 0; entity < this.entityCount; entity++) {
+        const other = getOrAdd(first, foldName(this.node(entity).label), () => entity);
+        if (other !== entity) this.#namesakes[entity] = this.#namesakes[other] = 1;
+      }
+    }
+    return this.#namesakes[place] === 1;
+  }
+}

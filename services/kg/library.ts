@@ -1,0 +1,64 @@
+import { LRUCache } from "lru-cache";
+import { Fault, invalid, quote } from "../../libs/errors.ts";
+import { type GraphContent, versionOf } from "./graph/content.ts";
+import { Graph } from "./graph/graph.ts";
+import type { GraphEntry, GraphStore } from "./store/store.ts";
+import { type Slice, sliceOf } from "./topics/slice.ts";
+
+/** What an open graph weighs, roughly. A node's share includes its embedding. */
+const BYTES_PER_FACT = 32;
+const BYTES_PER_NODE = 1100;
+const SLICES_PER_GRAPH = 64;
+
+interface OpenGraph {
+  graph: Graph;
+  slices: LRUCache<string, Slice>;
+}
+
+function opened(graph: Graph, store: GraphStore): OpenGraph {
+  const fetchMethod = (topic: string): Promise<Slice> => sliceOf(graph, topic, store);
+  return { graph, slices: new LRUCache({ max: SLICES_PER_GRAPH, ignoreFetchAbort: true, fetchMethod }) };
+}
+
+/** The stored graphs. Those in use stay in memory, under a limit; one larger than the limit stays alone. */
+export class Library {
+  readonly #store: GraphStore;
+  readonly #open: LRUCache<string, OpenGraph>;
+  readonly #pinned = new LRUCache<string, GraphEntry>({ max: 1000 });
+
+  constructor(store: GraphStore, memoryBytes: number) {
+    this.#store = store;
+    this.#open = new LRUCache({
+      maxSize: memoryBytes,
+      sizeCalculation: ({ graph }) =>
+        Math.min(memoryBytes, graph.facts.length * BYTES_PER_FACT + graph.content.nodes.length * BYTES_PER_NODE),
+      ignoreFetchAbort: true,
+      fetchMethod: async (version) => opened(new Graph(version, await store.load(version)), store),
+    });
+  }
+
+  async add(name: string, content: GraphContent): Promise<{ entry: GraphEntry; created: boolean }> {
+    const version = versionOf(content);
+    const created = await this.#store.save(name, version, content);
+    if (!this.#open.has(version)) this.#open.set(version, opened(new Graph(version, content), this.#store));
+    return { entry: await this.find(`${name}@${version}`), created };
+  }
+
+  /** `reference` is "name" or "name@version". */
+  async find(reference: string): Promise<GraphEntry> {
+    if (!reference) throw invalid("Name a graph.");
+    const [name, version] = reference.split("@", 2) as [string, string?];
+    const entry = this.#pinned.get(reference) ?? (await this.#store.find(name, version));
+    if (!entry) throw new Fault("not_found", `There is no stored graph ${quote(reference)}. Import it first.`);
+    if (version) this.#pinned.set(reference, entry);
+    return entry;
+  }
+
+  async graph(reference: string): Promise<Graph> {
+    return (await this.#open.forceFetch((await this.find(reference)).version)).graph;
+  }
+
+  async slice(graph: Graph, topic: string): Promise<Slice> {
+    return (await this.#open.forceFetch(graph.version)).slices.forceFetch(topic);
+  }
+}

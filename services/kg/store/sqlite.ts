@@ -1,0 +1,165 @@
+import { type Kysely, type Selectable, sql } from "kysely";
+import { chunks } from "../../../libs/collections.ts";
+import { type Database, execute, type Migration, Tables } from "../../../libs/db/database.ts";
+import { bytesOf, type GraphContent, type Node } from "../graph/content.ts";
+import type { Graph } from "../graph/graph.ts";
+import { type Condition, definingTest } from "../topics/criteria.ts";
+import { type GraphEntry, type GraphStats, type GraphStore, joinBytes, splitBytes, statsOf } from "./store.ts";
+
+interface Schema {
+  kg_versions: { version: string; stats: string };
+  kg_names: { name: string; version: string; imported_at: number; newest: number };
+  /** A version is kept as a few columns in large parts, which open far sooner than a row for each fact. */
+  kg_parts: { version: string; section: string; part: number; data: Uint8Array };
+}
+
+const migrations: Migration[] = [
+  (db, { bytes }) =>
+    execute(db, [
+      sql`create table kg_versions (version text primary key, stats text not null)`,
+      sql`create table kg_names (name text not null, version text not null, imported_at bigint not null,
+        newest integer not null, primary key (name, version))`,
+      sql`create table kg_parts (version text not null, section text not null, part integer not null,
+        data ${bytes} not null, primary key (version, section, part))`,
+    ]),
+];
+
+const ITEMS_PER_PART = 5000;
+
+function* jsonParts(items: unknown[]): Generator<Uint8Array> {
+  for (const chunk of chunks(items, ITEMS_PER_PART)) yield Buffer.from(JSON.stringify(chunk));
+}
+
+async function saveParts(
+  db: Kysely<Schema>,
+  version: string,
+  section: string,
+  parts: Iterable<Uint8Array>,
+): Promise<void> {
+  let part = 0;
+  for (const data of parts) {
+    await db
+      .insertInto("kg_parts")
+      .values({ version, section, part: part++, data })
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
+  }
+}
+
+function entryOf(row: Selectable<Schema["kg_names"]> & { stats: string }): GraphEntry {
+  return {
+    ...(JSON.parse(row.stats) as GraphStats),
+    name: row.name,
+    version: row.version,
+    importedAt: row.imported_at,
+  };
+}
+
+export class SqliteGraphStore implements GraphStore {
+  readonly #tables: Tables<Schema>;
+
+  constructor(database: Database) {
+    this.#tables = new Tables(database, "kg", migrations);
+  }
+
+  save(name: string, version: string, content: GraphContent): Promise<boolean> {
+    return this.#tables.transaction(async (db) => {
+      const created = await db
+        .insertInto("kg_versions")
+        .values({ version, stats: JSON.stringify(statsOf(content)) })
+        .onConflict((conflict) => conflict.doNothing())
+        .returning("version")
+        .executeTakeFirst();
+      if (created) {
+        for (const section of ["nodes", "relations", "types", "topics"] as const) {
+          await saveParts(db, version, section, jsonParts(content[section]));
+        }
+        for (const section of ["subjects", "predicates", "objects"] as const) {
+          await saveParts(db, version, section, splitBytes(bytesOf(content[section])));
+        }
+      }
+      await db.updateTable("kg_names").set({ newest: 0 }).where("name", "=", name).execute();
+      await db
+        .insertInto("kg_names")
+        .values({ name, version, imported_at: Date.now(), newest: 1 })
+        .onConflict((conflict) => conflict.columns(["name", "version"]).doUpdateSet({ newest: 1 }))
+        .execute();
+      return created !== undefined;
+    });
+  }
+
+  async find(name: string, version?: string): Promise<GraphEntry | undefined> {
+    return (await this.#entries(name, version))[0];
+  }
+
+  list(): Promise<GraphEntry[]> {
+    return this.#entries();
+  }
+
+  async load(version: string): Promise<GraphContent> {
+    const items = async <T>(section: string): Promise<T[]> =>
+      (await this.#parts(version, section)).flatMap((data) => JSON.parse(new TextDecoder().decode(data)) as T[]);
+    const column = async (section: string): Promise<Uint32Array> =>
+      new Uint32Array(joinBytes(await this.#parts(version, section)));
+    return {
+      nodes: await items<Node>("nodes"),
+      relations: await items("relations"),
+      types: await items("types"),
+      topics: await items("topics"),
+      subjects: await column("subjects"),
+      predicates: await column("predicates"),
+      objects: await column("objects"),
+    };
+  }
+
+  async select(graph: Graph, conditions: Condition[]): Promise<string[]> {
+    const tests = conditions.map((condition) => {
+      const defines = definingTest(graph, [condition]);
+      return (node: Node, place: number): boolean =>
+        node.types.some((type) => condition.types.includes(type)) || graph.factsFrom(place).some(defines);
+    });
+    return graph.content.nodes
+      .filter((node, place) => !node.literal && tests.every((meets) => meets(node, place)))
+      .map(({ id }) => id);
+  }
+
+  saveEmbedding(version: string, embeddingVersion: string, vectors: Float32Array): Promise<void> {
+    return this.#tables.transaction((db) => saveParts(db, version, embeddingVersion, splitBytes(bytesOf(vectors))));
+  }
+
+  async loadEmbedding(version: string, embeddingVersion: string): Promise<Float32Array | undefined> {
+    const parts = await this.#parts(version, embeddingVersion);
+    return parts.length > 0 ? new Float32Array(joinBytes(parts)) : undefined;
+  }
+
+  check(): Promise<void> {
+    return this.#tables.check();
+  }
+
+  async #entries(name?: string, version?: string): Promise<GraphEntry[]> {
+    const rows = await this.#tables.query((db) =>
+      db
+        .selectFrom("kg_names as n")
+        .innerJoin("kg_versions as v", "v.version", "n.version")
+        .selectAll("n")
+        .select("v.stats")
+        .$if(name !== undefined, (query) => query.where("n.name", "=", name!))
+        .where((row) => (version === undefined ? row("n.newest", "=", 1) : row("n.version", "=", version)))
+        .execute(),
+    );
+    return rows.map(entryOf);
+  }
+
+  async #parts(version: string, section: string): Promise<Uint8Array[]> {
+    const rows = await this.#tables.query((db) =>
+      db
+        .selectFrom("kg_parts")
+        .select("data")
+        .where("version", "=", version)
+        .where("section", "=", section)
+        .orderBy("part")
+        .execute(),
+    );
+    return rows.map(({ data }) => data);
+  }
+}

@@ -1,0 +1,53 @@
+import type { GraphContent, Topic } from "../graph/content.ts";
+import type { Graph } from "../graph/graph.ts";
+import type { Condition } from "../topics/criteria.ts";
+
+/** What is known of a version without loading it. */
+export interface GraphStats {
+  facts: number;
+  entities: number;
+  relations: number;
+  literalFacts: number;
+  topics: Topic[];
+}
+
+export interface GraphEntry extends GraphStats {
+  name: string;
+  version: string;
+  importedAt: number;
+}
+
+export interface GraphStore {
+  /**
+   * Stores a version whole or not at all, and makes it the newest of `name`.
+   * Resolves to false when the version was stored already.
+   */
+  save(name: string, version: string, content: GraphContent): Promise<boolean>;
+  /** One version of `name`, or its newest. */
+  find(name: string, version?: string): Promise<GraphEntry | undefined>;
+  /** The newest version of every name, in any order. */
+  list(): Promise<GraphEntry[]>;
+  load(version: string): Promise<GraphContent>;
+  /** The ids of the entities that meet every condition, in any order. */
+  select(graph: Graph, conditions: Condition[]): Promise<string[]>;
+  /** The first one saved is kept. */
+  saveEmbedding(version: string, embeddingVersion: string, vectors: Float32Array): Promise<void>;
+  loadEmbedding(version: string, embeddingVersion: string): Promise<Float32Array | undefined>;
+  /** Rejects with the reason while the store is out of reach. */
+  check(): Promise<void>;
+}
+
+export function statsOf({ nodes, relations, topics, objects }: GraphContent): GraphStats {
+  const entities = nodes.reduce((total, node) => total + (node.literal ? 0 : 1), 0);
+  const literalFacts = objects.reduce((total, object) => total + (object < entities ? 0 : 1), 0);
+  return { facts: objects.length, entities, relations: relations.length, literalFacts, topics };
+}
+
+const PART_BYTES = 2 ** 20;
+
+export function* splitBytes(bytes: Uint8Array): Generator<Uint8Array> {
+  for (let start = 0; start < bytes.length; start += PART_BYTES) yield bytes.subarray(start, start + PART_BYTES);
+}
+
+/** Joined in a buffer of their own, so that any typed array can view it. */
+export const joinBytes = (parts: Uint8Array[]): ArrayBuffer => new Uint8Array(Buffer.concat(parts)).buffer;
