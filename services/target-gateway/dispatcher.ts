@@ -1,0 +1,143 @@
+// Claims pending questions, asks them, and stores the replies. No call ever holds up the bus.
+import { setMaxListeners } from "node:events";
+import { Bell, breathe, sleep } from "../../libs/async.ts";
+import { getOrAdd, groupBy, sum } from "../../libs/collections.ts";
+import { positionOf } from "../../libs/domain/record.ts";
+import { isOutage, messageOf } from "../../libs/errors.ts";
+import type { Record } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { Log } from "../../libs/telemetry/log.ts";
+import { Asker, type Outcome } from "./asker.ts";
+import type { Ledger, RunningHunt, Settled } from "./ledger.ts";
+import type { Registry } from "./targets/registry.ts";
+
+/** How soon work that another replica stored, or left, is noticed. */
+const BUSY_POLL_MS = 50;
+const IDLE_POLL_MS = 500;
+
+/** One run of one hunt, at this gateway. */
+interface Lane extends Omit<RunningHunt, "waiting"> {
+  asker?: Asker;
+  /** Positions that are claimed and not yet settled in the ledger. */
+  held: Set<number>;
+  finished: Settled[];
+  stopping: AbortController;
+  servedAt: number;
+}
+
+export interface DispatcherDependencies {
+  ledger: Ledger;
+  registry: Registry;
+  /** Calls in flight for each target, so that a slow target takes no room from another. */
+  maxCalls: number;
+  passOn(records: Record[]): void;
+  log: Log;
+}
+
+const laneKey = ({ huntId, run }: RunningHunt): string => `${huntId}/${run}`;
+
+export class Dispatcher {
+  readonly bell = new Bell();
+  readonly #deps: DispatcherDependencies;
+  readonly #lanes = new Map<string, Lane>();
+  #renewedAt = 0;
+  #draining = false;
+
+  constructor(deps: DispatcherDependencies) {
+    this.#deps = deps;
+  }
+
+  /** Ends after `drain`, once every call in flight is stored. */
+  async run(): Promise<void> {
+    while (!this.#draining || this.#lanes.size > 0) {
+      try {
+        await this.#renew();
+        await this.#settle();
+        await this.#claim();
+      } catch (error) {
+        this.#deps.log[isOutage(error) ? "warn" : "error"]({}, messageOf(error));
+        await sleep(IDLE_POLL_MS);
+      }
+      if (this.#draining && this.#lanes.size === 0) return;
+      await this.bell.wait(this.#lanes.size > 0 ? BUSY_POLL_MS : IDLE_POLL_MS);
+      // Replies that arrive in the same turn are stored together.
+      await breathe();
+    }
+  }
+
+  drain(): void {
+    this.#draining = true;
+    this.bell.ring();
+  }
+
+  async #renew(): Promise<void> {
+    const { ledger } = this.#deps;
+    if (Date.now() - this.#renewedAt < ledger.leaseMs / 3) return;
+    for (const { huntId, held } of this.#lanes.values()) if (held.size > 0) await ledger.renew(huntId, [...held]);
+    this.#renewedAt = Date.now();
+  }
+
+  async #settle(): Promise<void> {
+    for (const lane of this.#lanes.values()) {
+      const batch = [...lane.finished];
+      if (batch.length === 0) continue;
+      this.#deps.passOn(await this.#deps.ledger.settle(lane.huntId, batch));
+      lane.finished.splice(0, batch.length);
+      for (const { record } of batch) lane.held.delete(positionOf(record));
+    }
+  }
+
+  async #claim(): Promise<void> {
+    const { ledger, maxCalls } = this.#deps;
+    const running = this.#draining ? [] : await ledger.runningHunts();
+    const keys = new Set(running.map(laneKey));
+    for (const [key, lane] of this.#lanes) {
+      if (keys.has(key)) continue;
+      lane.stopping.abort();
+      if (lane.held.size === 0) this.#lanes.delete(key);
+    }
+
+    const waiting = running.filter((hunt) => hunt.waiting).map((hunt) => this.#lane(hunt));
+    for (const [target, lanes] of groupBy(waiting, (lane) => lane.target)) {
+      let room = maxCalls - sum([...this.#lanes.values()].map((lane) => (lane.target === target ? lane.held.size : 0)));
+      // The hunt with the fewest calls in flight goes first, so a large one does not starve a small one.
+      lanes.sort((a, b) => a.held.size - b.held.size || a.servedAt - b.servedAt);
+      for (const [turn, lane] of lanes.entries()) {
+        if (room <= 0) break;
+        const records = await ledger.claim(lane.huntId, Math.ceil(room / (lanes.length - turn)));
+        room -= records.length;
+        for (const record of records) this.#start(lane, record);
+        if (records.length > 0 && room > 0 && lanes.length > 1) this.bell.ring();
+      }
+    }
+  }
+
+  #lane(hunt: RunningHunt): Lane {
+    return getOrAdd(this.#lanes, laneKey(hunt), () => {
+      const stopping = new AbortController();
+      setMaxListeners(0, stopping.signal);
+      return { ...hunt, held: new Set(), finished: [], stopping, servedAt: 0 };
+    });
+  }
+
+  #start(lane: Lane, record: Record): void {
+    // A lease that ran out while the store was down comes back to the gateway that still holds the call.
+    if (lane.held.has(positionOf(record))) return;
+    lane.held.add(positionOf(record));
+    lane.servedAt = performance.now();
+    void this.#ask(lane, record).then((outcome) => {
+      lane.finished.push({ record, run: lane.run, outcome });
+      this.bell.ring();
+    });
+  }
+
+  async #ask(lane: Lane, record: Record): Promise<Outcome> {
+    try {
+      const open = await this.#deps.registry.open(lane.target);
+      await open.target.prepare?.();
+      lane.asker ??= new Asker(open, () => this.#deps.ledger.findAnswered(lane.huntId));
+      return await lane.asker.ask(record.question!, lane.stopping.signal);
+    } catch (error) {
+      return isOutage(error) ? { kind: "released", calls: 0 } : { kind: "blocked", calls: 0, reason: messageOf(error) };
+    }
+  }
+}

@@ -1,0 +1,111 @@
+import type { Bus, Subscription } from "../../libs/bus/bus.ts";
+import { topics } from "../../libs/bus/topics.ts";
+import { groupBy } from "../../libs/collections.ts";
+import type { Database } from "../../libs/db/database.ts";
+import { checkRecord } from "../../libs/domain/record.ts";
+import { messageOf } from "../../libs/errors.ts";
+import type { Record } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { LedgerService, TargetService } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
+import { implement } from "../../libs/rpc/route.ts";
+import { checkName, pageByName } from "../../libs/rpc/validate.ts";
+import type { Service } from "../../libs/service.ts";
+import type { Log } from "../../libs/telemetry/log.ts";
+import { Dispatcher } from "./dispatcher.ts";
+import { Ledger } from "./ledger.ts";
+import { Registry } from "./targets/registry.ts";
+import type { TargetDefinition } from "./targets/target.ts";
+
+export interface GatewayDependencies {
+  bus: Bus;
+  database: Database;
+  targets: ReadonlyMap<string, TargetDefinition>;
+  /** Calls in flight for each target, at this replica. */
+  maxCalls: number;
+  leaseMs: number;
+  log: Log;
+}
+
+export function createTargetGateway({ bus, database, targets, maxCalls, leaseMs, log }: GatewayDependencies): Service {
+  const ledger = new Ledger(database, bus.id, leaseMs);
+  const registry = new Registry(targets, (message) => log.info({}, message));
+  const publishing = new Set<Promise<unknown>>();
+
+  /** The replies are stored, so a failure here loses nothing: the evaluator sends their questions again. */
+  function passOn(records: Record[]): void {
+    const published = bus
+      .publish(topics.replies, records)
+      .catch((error: unknown) => log.warn({}, messageOf(error)))
+      .finally(() => publishing.delete(published));
+    publishing.add(published);
+  }
+  const dispatcher = new Dispatcher({ ledger, registry, maxCalls, passOn, log });
+
+  const targetRoute = implement(TargetService, {
+    async listTargets(request) {
+      const declared = registry.names.map((name) => {
+        const definition = targets.get(name)!;
+        return {
+          name,
+          model: ("model" in definition && definition.model) || "",
+          concurrency: definition.concurrency ?? 0,
+        };
+      });
+      const { page, nextPageToken } = pageByName(declared, request);
+      return { targets: page, nextPageToken };
+    },
+
+    async getTarget({ name }) {
+      const { target, concurrency } = await registry.open(name);
+      return { target: { name, model: target.model, concurrency } };
+    },
+  });
+
+  const ledgerRoute = implement(LedgerService, {
+    async getUsage({ huntId }) {
+      const hunt = await ledger.findHunt(checkName("hunt_id", huntId));
+      if (!hunt) return { usage: {} };
+      return {
+        usage: {
+          calls: hunt.calls,
+          interruptedCalls: hunt.interrupted_calls,
+          inputTokens: BigInt(hunt.input_tokens),
+          outputTokens: BigInt(hunt.output_tokens),
+        },
+        blockedReason: hunt.blocked_reason,
+        blockedRun: hunt.blocked_run,
+      };
+    },
+  });
+
+  let subscriptions: Subscription[] = [];
+  let dispatching: Promise<void> | undefined;
+  return {
+    routes: [targetRoute, ledgerRoute],
+    start() {
+      dispatching = dispatcher.run();
+      subscriptions = [
+        bus.subscribe(topics.huntEvents, "target-gateway", async (events) => {
+          for (const event of events) {
+            checkName("hunt_id", event.huntId);
+            await ledger.applyEvent(event);
+          }
+          dispatcher.bell.ring();
+        }),
+        bus.subscribe(topics.questions, "target-gateway", async (batch) => {
+          for (const record of batch) checkRecord(record);
+          for (const [huntId, records] of groupBy(batch, (record) => record.huntId)) {
+            await bus.publish(topics.replies, await ledger.accept(huntId, records));
+          }
+          dispatcher.bell.ring();
+        }),
+      ];
+    },
+    check: () => ledger.check(),
+    async stop() {
+      dispatcher.drain();
+      await Promise.all([dispatching, ...subscriptions.map((subscription) => subscription.stop())]);
+      await Promise.all(publishing);
+      await registry.close();
+    },
+  };
+}

@@ -1,0 +1,245 @@
+// Questions wait here as pending rows, are claimed under a lease, and leave as stored replies.
+import { randomUUID } from "node:crypto";
+import { type Kysely, type Selectable, sql } from "kysely";
+import { chunks, sum } from "../../libs/collections.ts";
+import { type Database, ROWS_PER_INSERT, Tables } from "../../libs/db/database.ts";
+import { decodeRecord, encodeRecord, positionOf } from "../../libs/domain/record.ts";
+import { type HuntEvent, HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
+import { Finish, type Question, type Record } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { Outcome } from "./asker.ts";
+import { migrations, type Schema } from "./schema.ts";
+
+export type HuntRow = Selectable<Schema["gateway_hunts"]>;
+
+export interface RunningHunt {
+  huntId: string;
+  run: number;
+  target: string;
+  /** Whether a question is waiting to be claimed. */
+  waiting: boolean;
+}
+
+export interface Settled {
+  record: Record;
+  /** The run of the hunt in which it was claimed. */
+  run: number;
+  outcome: Outcome;
+}
+
+/** Makes the hunt's row if need be, and holds it until the transaction ends. */
+function lockHunt(db: Kysely<Schema>, huntId: string): Promise<HuntRow> {
+  return db
+    .insertInto("gateway_hunts")
+    .values({ hunt_id: huntId })
+    .onConflict((conflict) => conflict.column("hunt_id").doUpdateSet((row) => ({ run: row.ref("gateway_hunts.run") })))
+    .returningAll()
+    .executeTakeFirstOrThrow();
+}
+
+export class Ledger {
+  readonly leaseMs: number;
+  readonly #tables: Tables<Schema>;
+  readonly #bus: string;
+  readonly #worker = randomUUID();
+
+  constructor(database: Database, bus: string, leaseMs: number) {
+    this.#tables = new Tables(database, "target-gateway", migrations);
+    this.#bus = bus;
+    this.leaseMs = leaseMs;
+  }
+
+  check(): Promise<void> {
+    return this.#tables.check();
+  }
+
+  applyEvent({ huntId, sequence, state, run, target, concurrency }: HuntEvent): Promise<void> {
+    return this.#tables.transaction(async (db) => {
+      const hunt = await lockHunt(db, huntId);
+      if (sequence <= hunt.sequence) return;
+      const running = state === HuntState.RUNNING;
+      await db
+        .updateTable("gateway_hunts")
+        .set({ sequence, running: Number(running), run, target, concurrency, ...(running && { bus: this.#bus }) })
+        .where("hunt_id", "=", huntId)
+        .execute();
+      if (state === HuntState.FINISHED || state === HuntState.CANCELLED) {
+        await db.deleteFrom("gateway_pending").where("hunt_id", "=", huntId).execute();
+      } else if (running && hunt.bus !== this.#bus) {
+        // The hunt has moved here from a process that is gone, so its leases need not run out.
+        await db.updateTable("gateway_pending").set({ lease_until: 0 }).where("hunt_id", "=", huntId).execute();
+      }
+    });
+  }
+
+  /** Stores new questions as pending. Returns the replies that others of them have already. */
+  accept(huntId: string, records: Record[]): Promise<Record[]> {
+    return this.#tables.transaction(async (db) => {
+      await lockHunt(db, huntId);
+      const replied = await db
+        .selectFrom("gateway_replies")
+        .select(["position", "record"])
+        .where("hunt_id", "=", huntId)
+        .where("position", "in", records.map(positionOf))
+        .execute();
+      const done = new Set(replied.map(({ position }) => position));
+      const rows = records
+        .filter((record) => !done.has(positionOf(record)))
+        .map((record) => ({ hunt_id: huntId, position: positionOf(record), record: encodeRecord(record) }));
+      for (const chunk of chunks(rows, ROWS_PER_INSERT)) {
+        await db
+          .insertInto("gateway_pending")
+          .values(chunk)
+          .onConflict((conflict) => conflict.doNothing())
+          .execute();
+      }
+      return replied.map(({ record }) => decodeRecord(record));
+    });
+  }
+
+  async runningHunts(): Promise<RunningHunt[]> {
+    const { now } = this.#tables;
+    const { rows } = await this.#tables.query((db) =>
+      sql<HuntRow & { waiting: number | null }>`
+        select hunt_id, run, target,
+          (select 1 from gateway_pending p where p.hunt_id = h.hunt_id and p.lease_until <= ${now} limit 1) as waiting
+        from gateway_hunts h where running = 1 and bus = ${this.#bus} and blocked_run <> run`.execute(db),
+    );
+    return rows.map(({ hunt_id, run, target, waiting }) => ({ huntId: hunt_id, run, target, waiting: waiting === 1 }));
+  }
+
+  /** Leases up to `most` questions, within the hunt's concurrency over all gateways. */
+  claim(huntId: string, most: number): Promise<Record[]> {
+    const { now } = this.#tables;
+    return this.#tables.transaction(async (db) => {
+      const hunt = await lockHunt(db, huntId);
+      if (!hunt.running || hunt.bus !== this.#bus || hunt.blocked_run === hunt.run) return [];
+      const pending = db.selectFrom("gateway_pending").where("hunt_id", "=", huntId);
+      const { leased } = await pending
+        .select((row) => row.fn.countAll<number>().as("leased"))
+        .where("lease_until", ">", now)
+        .executeTakeFirstOrThrow();
+      const room = Math.min(most, hunt.concurrency - leased);
+      if (room <= 0) return [];
+      const rows = await pending
+        .select(["position", "record", "worker"])
+        // As an expression, this walks the queue's index in order instead of sorting every pending row.
+        .where(sql`lease_until + 0`, "<=", now)
+        .orderBy("setbacks")
+        .orderBy("position")
+        .limit(room)
+        .execute();
+      if (rows.length === 0) return [];
+      const positions = rows.map(({ position }) => position);
+      await this.#lease(db, huntId, positions).execute();
+      const interrupted = rows.filter(({ worker }) => worker !== "").length;
+      if (interrupted > 0) {
+        await db
+          .updateTable("gateway_hunts")
+          .set({ interrupted_calls: hunt.interrupted_calls + interrupted })
+          .where("hunt_id", "=", huntId)
+          .execute();
+      }
+      return rows.map(({ record }) => decodeRecord(record));
+    });
+  }
+
+  async renew(huntId: string, positions: number[]): Promise<void> {
+    await this.#tables.transaction(async (db) => {
+      await lockHunt(db, huntId);
+      await this.#lease(db, huntId, positions).where("worker", "=", this.#worker).execute();
+    });
+  }
+
+  /** Stores what became of claimed questions, and returns the records to pass on. A question's first reply wins. */
+  settle(huntId: string, settled: Settled[]): Promise<Record[]> {
+    const replied = settled.flatMap(({ record, outcome }) =>
+      outcome.kind === "replied" ? [{ ...record, reply: outcome.reply }] : [],
+    );
+    return this.#tables.transaction(async (db) => {
+      const hunt = await lockHunt(db, huntId);
+      const won = await this.#storeReplies(db, huntId, replied);
+      let block: { blocked_run: number; blocked_reason: string } | undefined;
+      for (const { record, run, outcome } of settled) {
+        if (outcome.kind === "replied") continue;
+        const { numUpdatedRows } = await db
+          .updateTable("gateway_pending")
+          .set((row) => ({
+            worker: "",
+            lease_until: 0,
+            setbacks: row("setbacks", "+", Number(outcome.kind === "blocked")),
+          }))
+          .where("hunt_id", "=", huntId)
+          .where("position", "=", positionOf(record))
+          .where("worker", "=", this.#worker)
+          .executeTakeFirstOrThrow();
+        // A gateway that lost its lease, or speaks of an earlier run, has no say in the hunt.
+        if (outcome.kind === "blocked" && numUpdatedRows > 0 && run === hunt.run && hunt.blocked_run !== run) {
+          block ??= { blocked_run: run, blocked_reason: outcome.reason.replaceAll("\0", "") };
+        }
+      }
+      await db
+        .updateTable("gateway_hunts")
+        .set({
+          ...block,
+          calls: hunt.calls + sum(settled.map(({ outcome }) => outcome.calls)),
+          input_tokens: hunt.input_tokens + sum(replied.map(({ reply }) => reply.inputTokens)),
+          output_tokens: hunt.output_tokens + sum(replied.map(({ reply }) => reply.outputTokens)),
+        })
+        .where("hunt_id", "=", huntId)
+        .execute();
+      return replied.filter((record) => won.has(positionOf(record)));
+    });
+  }
+
+  findHunt(huntId: string): Promise<HuntRow | undefined> {
+    return this.#tables.query((db) =>
+      db.selectFrom("gateway_hunts").selectAll().where("hunt_id", "=", huntId).executeTakeFirst(),
+    );
+  }
+
+  async findAnswered(huntId: string): Promise<Question | undefined> {
+    const row = await this.#tables.query((db) =>
+      db
+        .selectFrom("gateway_replies")
+        .select("record")
+        .where("hunt_id", "=", huntId)
+        .where("answered", "=", 1)
+        .limit(1)
+        .executeTakeFirst(),
+    );
+    return row && decodeRecord(row.record).question;
+  }
+
+  #lease(db: Kysely<Schema>, huntId: string, positions: number[]) {
+    return db
+      .updateTable("gateway_pending")
+      .set({ worker: this.#worker, lease_until: sql<number>`${this.#tables.now} + ${this.leaseMs}` })
+      .where("hunt_id", "=", huntId)
+      .where("position", "in", positions);
+  }
+
+  async #storeReplies(db: Kysely<Schema>, huntId: string, records: Record[]): Promise<Set<number>> {
+    const won = new Set<number>();
+    for (const chunk of chunks(records, ROWS_PER_INSERT)) {
+      const rows = chunk.map((record) => ({
+        hunt_id: huntId,
+        position: positionOf(record),
+        answered: Number(record.reply?.finish !== Finish.FAILED),
+        record: encodeRecord(record),
+      }));
+      const inserted = await db
+        .insertInto("gateway_replies")
+        .values(rows)
+        .onConflict((conflict) => conflict.doNothing())
+        .returning("position")
+        .execute();
+      for (const { position } of inserted) won.add(position);
+      await db
+        .deleteFrom("gateway_pending")
+        .where("hunt_id", "=", huntId)
+        .where("position", "in", chunk.map(positionOf))
+        .execute();
+    }
+    return won;
+  }
+}

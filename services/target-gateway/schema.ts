@@ -1,0 +1,54 @@
+import { type Generated, sql } from "kysely";
+import { execute, type Migration } from "../../libs/db/database.ts";
+
+export interface Schema {
+  /** Each change to a hunt's questions first locks this row. */
+  gateway_hunts: {
+    hunt_id: string;
+    /** From the hunt's newest event. A question may come before any event does. */
+    sequence: Generated<number>;
+    running: Generated<number>;
+    run: Generated<number>;
+    target: Generated<string>;
+    concurrency: Generated<number>;
+    /** Only gateways on this bus work on the hunt: their replies reach its judge. */
+    bus: Generated<string>;
+    blocked_run: Generated<number>;
+    blocked_reason: Generated<string>;
+    calls: Generated<number>;
+    interrupted_calls: Generated<number>;
+    input_tokens: Generated<number>;
+    output_tokens: Generated<number>;
+  };
+  gateway_pending: {
+    hunt_id: string;
+    position: number;
+    record: Uint8Array;
+    /** Empty unless claimed. */
+    worker: Generated<string>;
+    lease_until: Generated<number>;
+    /** How often it blocked the hunt. Such a question goes last, so that others can show whether it is to blame. */
+    setbacks: Generated<number>;
+  };
+  gateway_replies: { hunt_id: string; position: number; answered: number; record: Uint8Array };
+}
+
+export const migrations: Migration[] = [
+  (db, { bytes }) =>
+    execute(db, [
+      sql`create table gateway_hunts (hunt_id text primary key, sequence integer not null default 0,
+        running integer not null default 0, run integer not null default 0, target text not null default '',
+        concurrency integer not null default 0, bus text not null default '',
+        blocked_run integer not null default 0, blocked_reason text not null default '',
+        calls integer not null default 0, interrupted_calls integer not null default 0,
+        input_tokens bigint not null default 0, output_tokens bigint not null default 0)`,
+      sql`create index gateway_hunts_running on gateway_hunts (running, bus)`,
+      sql`create table gateway_pending (hunt_id text not null, position integer not null, record ${bytes} not null,
+        worker text not null default '', lease_until bigint not null default 0, setbacks integer not null default 0,
+        primary key (hunt_id, position))`,
+      sql`create index gateway_pending_queue on gateway_pending (hunt_id, setbacks, position)`,
+      sql`create index gateway_pending_leases on gateway_pending (hunt_id, lease_until)`,
+      sql`create table gateway_replies (hunt_id text not null, position integer not null, answered integer not null,
+        record ${bytes} not null, primary key (hunt_id, position))`,
+    ]),
+];

@@ -1,0 +1,35 @@
+import { lazy } from "../../../libs/async.ts";
+import { messageOf } from "../../../libs/errors.ts";
+import { Finish, QuestionType } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { type ChatModel, DEFAULT_LOCAL_MODEL, loadChatModel } from "./local/chat-model.ts";
+import { type Target, type TargetDefinition, TargetError } from "./target.ts";
+
+/** Every token costs time here, and small models explain themselves however they are asked. */
+const tokensFor = (type: QuestionType): number => (type === QuestionType.WH ? 32 : 16);
+
+/** A small chat model in this process. */
+export function localTarget(
+  { model = DEFAULT_LOCAL_MODEL, maxTokens }: TargetDefinition & { kind: "local" },
+  onProgress: (message: string) => void,
+): Target {
+  let loaded: ChatModel | undefined;
+  const load = lazy(async () => {
+    loaded = await loadChatModel(model, { onProgress }).catch((error: unknown) => {
+      const mend = "Name an endpoint with --base-url and --model, or a folder that holds a model with --local-model.";
+      throw new TargetError("barred", `${messageOf(error)} ${mend}`);
+    });
+    return loaded;
+  });
+  return {
+    model,
+    concurrency: 1,
+    async prepare() {
+      await load();
+    },
+    async ask({ prompt, type }) {
+      const { truncated, ...answer } = await (await load()).chat(prompt, { maxTokens: maxTokens ?? tokensFor(type) });
+      return { ...answer, model, finish: truncated ? Finish.TRUNCATED : Finish.COMPLETE };
+    },
+    close: async () => loaded?.close(),
+  };
+}
