@@ -1,0 +1,68 @@
+// Checks a hunt's settings, fills in their defaults, and pins what they refer to.
+import { create } from "@bufbuild/protobuf";
+import { MAX_HOPS } from "../../libs/domain/question.ts";
+import { MAX_ROUNDS, MAX_SLOTS } from "../../libs/domain/record.ts";
+import { asks, questionTypes, type Words } from "../../libs/domain/words.ts";
+import { invalid } from "../../libs/errors.ts";
+import { Ask } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import {
+  type HuntSettings,
+  HuntSettingsSchema,
+  type Manifest,
+  ManifestSchema,
+} from "../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import { inRange, oneOf } from "../../libs/rpc/validate.ts";
+import type { Peers } from "./peers.ts";
+import { STRATEGIES, type StrategyName } from "./strategies/index.ts";
+
+const MAX_TOPICS = 100;
+
+/** The order in which values were given must not change a hunt. */
+const distinct = <T extends number>(values: T[], fallback: T[]): T[] =>
+  [...new Set(values.length > 0 ? values : fallback)].sort((a, b) => a - b);
+
+function checkWords<E extends number>(field: string, values: E[], words: Words<E>): E[] {
+  for (const value of values) oneOf(field, words.word(value), words.values.map(words.word));
+  return values;
+}
+
+/** The settings with every default filled in, and the graph pinned to its newest version. */
+export async function resolveSettings(given: HuntSettings | undefined, peers: Peers): Promise<HuntSettings> {
+  if (!given) throw invalid("settings is required.");
+  inRange("The number of topics", given.topics.length, 0, MAX_TOPICS);
+  const settings = create(HuntSettingsSchema, {
+    target: given.target,
+    topics: [...new Set(given.topics)],
+    types: distinct(checkWords("types", given.types, questionTypes), questionTypes.values),
+    hops: distinct(given.hops, [1]).map((hops) => inRange("hops", hops, 1, MAX_HOPS)),
+    ask: distinct(checkWords("ask", given.ask, asks), [Ask.OBJECT]),
+    strategy: oneOf("strategy", given.strategy || "paper", Object.keys(STRATEGIES)),
+    rounds: inRange("rounds", given.rounds ?? 6, 1, MAX_ROUNDS),
+    questions: inRange("questions", given.questions ?? 60, 1, MAX_SLOTS),
+    seed: given.seed,
+    judge: given.judge,
+    paper: {
+      explore: inRange("explore", given.paper?.explore ?? 0.2, 0, 1),
+      lowAccuracy: inRange("low-accuracy", given.paper?.lowAccuracy ?? 0.4, 0, 1),
+      lowAccuracyPercentile: given.paper?.lowAccuracyPercentile ?? false,
+      similar: inRange("similar", given.paper?.similar ?? 10, 1, 1000),
+    },
+  });
+  const { graph } = await peers.graphs.getGraph({ graph: given.graph });
+  settings.graph = `${graph!.name}@${graph!.version}`;
+  return settings;
+}
+
+export async function pinManifest(settings: HuntSettings, targetModel: string, peers: Peers): Promise<Manifest> {
+  const judge = await peers.judge.prepareJudge({ settings: settings.judge });
+  const templates = await peers.questions.getTemplates({});
+  const embeds = STRATEGIES[settings.strategy as StrategyName].needsEmbedding && settings.rounds! > 1;
+  const embedding = embeds ? await peers.search.prepareEmbedding({ graph: settings.graph }) : undefined;
+  return create(ManifestSchema, {
+    settings: { ...settings, judge: judge.settings },
+    embeddingVersion: embedding?.embeddingVersion ?? "",
+    templatesVersion: templates.version,
+    sentenceModel: judge.sentenceModel,
+    targetModel,
+  });
+}

@@ -1,0 +1,98 @@
+// Plans one round. The same settings and history always give the same questions.
+import { chunks, groupBy } from "../../../libs/collections.ts";
+import { Fault } from "../../../libs/errors.ts";
+import type { Question } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { HuntSettings } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import { Random } from "../../../libs/random.ts";
+import type { Peers } from "../peers.ts";
+import { STRATEGIES, type StrategyName } from "../strategies/index.ts";
+import type { Wish } from "../strategies/strategy.ts";
+import { History } from "./history.ts";
+import { balanceYesNo, cellKey, cellsOf, layOut, type Slot } from "./slots.ts";
+import { type Demand, Supply } from "./supply.ts";
+
+/** Few enough that one request stays well inside its deadline on a large graph. */
+const SIMILAR_PER_REQUEST = 50;
+
+export interface PlanRequest {
+  settings: HuntSettings;
+  embeddingVersion: string;
+  round: number;
+  history: History;
+  /** Kinds of question that earlier rounds used up. */
+  usedUp: string[];
+  signal: AbortSignal;
+}
+
+export interface Plan {
+  questions: Question[];
+  skipped: Record<string, number>;
+  usedUp: string[];
+}
+
+/** Turns each wish into a draw, looking up similar subjects where it asks for them. */
+async function demandsFor(slots: Slot[], wishes: Wish[], request: PlanRequest, peers: Peers): Promise<Demand[]> {
+  const { settings, embeddingVersion, signal } = request;
+  const demands = slots.map((slot, i): Demand => {
+    const wish = wishes[i]!;
+    return { slot, source: wish.from === "relations" ? { relations: wish.relations } : {} };
+  });
+  const following = wishes.flatMap((wish, i) =>
+    wish.from === "similar subjects" ? { wish, demand: demands[i]! } : [],
+  );
+  for (const [topic, group] of groupBy(following, ({ demand }) => demand.slot.topic)) {
+    const { count } = group[0]!.wish;
+    for (const chunk of chunks([...groupBy(group, ({ wish }) => wish.to)], SIMILAR_PER_REQUEST)) {
+      const entities = chunk.map(([entity]) => entity);
+      const query = { graph: settings.graph, embeddingVersion, topic, entities, count };
+      const { similar } = await peers.search.findSimilar(query, { signal });
+      for (const [i, [, followers]] of chunk.entries()) {
+        for (const { demand } of followers) demand.source = { subjects: similar[i]!.entities };
+      }
+    }
+  }
+  return demands;
+}
+
+export async function planRound(request: PlanRequest, peers: Peers): Promise<Plan> {
+  const { settings, round, history, signal } = request;
+  const { graph } = settings;
+  const seed = `${settings.seed}/${round}`;
+  const random = new Random(seed);
+  const topicNames = new Map<string, string>();
+  for (const topic of settings.topics) {
+    topicNames.set(topic, (await peers.graphs.getTopic({ graph, topic }, { signal })).topic!.name);
+  }
+  const supply = new Supply({ peers, graph, seed, topicNames, asked: history.keys, signal });
+  const usedUp = new Set(request.usedUp);
+  let questions: Question[] = [];
+
+  // Slots of a kind that is used up go to the other kinds, so that the round keeps its size.
+  for (let pass = 0; questions.length < settings.questions!; pass++) {
+    const cells = cellsOf(settings).filter((cell) => !usedUp.has(cellKey(cell)));
+    if (cells.length === 0) break;
+    const slots = layOut(settings.questions! - questions.length, cells, questions, random);
+    const strategy = STRATEGIES[round === 0 || pass > 0 ? "random" : (settings.strategy as StrategyName)];
+    const wishes = strategy.wish(history.parentsOf(slots), history.asked, settings, random);
+    const filled = await supply.fill(await demandsFor(slots, wishes, request, peers));
+    for (const [i, question] of filled.entries()) {
+      if (question) questions.push(question);
+      else usedUp.add(cellKey(slots[i]!));
+    }
+    questions = balanceYesNo(questions);
+  }
+  return { questions, skipped: supply.skipped, usedUp: [...usedUp] };
+}
+
+/** Round 0, or the reasons why the graph gives no question at all. */
+export async function planFirstRound(settings: HuntSettings, peers: Peers, signal?: AbortSignal): Promise<Plan> {
+  const request = { settings, embeddingVersion: "", round: 0, history: new History(), usedUp: [] };
+  const plan = await planRound({ ...request, signal: signal ?? new AbortController().signal }, peers);
+  if (plan.questions.length > 0) return plan;
+  const reasons = Object.entries(plan.skipped).map(([reason, count]) => `${reason}: ${count}`);
+  throw new Fault(
+    "failed_precondition",
+    `No fair question can be made from ${settings.graph} (${reasons.join("; ") || "the topic has no facts"}). ` +
+      "Try other topics or types, and check that the graph's entities have names.",
+  );
+}

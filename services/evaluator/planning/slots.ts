@@ -1,0 +1,73 @@
+// How a round's slots are shared among kinds of question, and balanced among expected answers.
+import { groupBy } from "../../../libs/collections.ts";
+import { expectedChoices } from "../../../libs/domain/question.ts";
+import { type Ask, type Question, QuestionType } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { HuntSettings } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import type { Random } from "../../../libs/random.ts";
+
+/** A kind of question. */
+export interface Cell {
+  topic: string;
+  type: QuestionType;
+  hops: number;
+  ask: Ask;
+}
+
+export interface Slot extends Cell {
+  expected: string;
+}
+
+const DIMENSIONS = ["type", "topic", "hops", "ask"] as const;
+
+export const cellKey = ({ topic, type, hops, ask }: Cell): string => `${type}/${hops}/${ask}/${topic}`;
+
+export const cellOf = ({ topic, type, facts, ask }: Question): Cell => ({ topic, type, hops: facts.length, ask });
+
+export function cellsOf({ topics, types, hops: lengths, ask: ends }: HuntSettings): Cell[] {
+  return (topics.length > 0 ? topics : [""]).flatMap((topic) =>
+    lengths.flatMap((hops) => ends.flatMap((ask) => types.map((type) => ({ topic, type, hops, ask })))),
+  );
+}
+
+/** The cells in an order whose every start is spread as evenly as it can be over each dimension. */
+function interleave(cells: Cell[]): Cell[] {
+  const left = cells.map((cell) => ({ cell, crowding: 0 }));
+  const order: Cell[] = [];
+  while (left.length > 0) {
+    const next = left.reduce((best, each) => (each.crowding < best.crowding ? each : best));
+    left.splice(left.indexOf(next), 1);
+    order.push(next.cell);
+    for (const each of left) each.crowding += DIMENSIONS.filter((key) => each.cell[key] === next.cell[key]).length;
+  }
+  return order;
+}
+
+/** `count` more slots for a round that has `planned` already. */
+export function layOut(count: number, cells: Cell[], planned: Question[], random: Random): Slot[] {
+  const order = interleave(cells);
+  const slots = Array.from({ length: count }, (_, i): Slot => ({ ...order[i % order.length]!, expected: "" }));
+  for (const [type, ofType] of groupBy(slots, (slot) => slot.type)) {
+    const uses = random.shuffle([...expectedChoices(type)]).map((choice) => ({
+      choice,
+      times: planned.filter((question) => question.type === type && question.expected === choice).length,
+    }));
+    // Cell by cell, so that each is balanced as well as the whole.
+    for (const ofCell of groupBy(ofType, cellKey).values()) {
+      for (const slot of random.shuffle(ofCell)) {
+        const rarest = uses.reduce((best, each) => (each.times < best.times ? each : best));
+        rarest.times++;
+        slot.expected = rarest.choice;
+      }
+    }
+  }
+  return slots;
+}
+
+/** Drops the last of whichever of Yes and No is ahead by more than one, or always saying it would score well. */
+export function balanceYesNo(questions: Question[]): Question[] {
+  const [yes, no] = ["Yes", "No"].map((answer) =>
+    questions.filter(({ type, expected }) => type === QuestionType.YES_NO && expected === answer),
+  ) as [Question[], Question[]];
+  const surplus = new Set([...yes.slice(no.length + 1), ...no.slice(yes.length + 1)]);
+  return questions.filter((question) => !surplus.has(question));
+}

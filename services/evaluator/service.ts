@@ -1,0 +1,122 @@
+import { sleep } from "../../libs/async.ts";
+import { chunks } from "../../libs/collections.ts";
+import { newHuntId } from "../../libs/domain/hunt-id.ts";
+import { huntStates } from "../../libs/domain/words.ts";
+import { Fault, invalid, isOutage, quote } from "../../libs/errors.ts";
+import { HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
+import { HuntService, type StartHuntRequest } from "../../libs/proto/halluhunter/evaluator/v1/evaluator_pb.ts";
+import type { Hunt } from "../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import { implement, type Route } from "../../libs/rpc/route.ts";
+import { badPageToken, checkName, inRange, pageSize } from "../../libs/rpc/validate.ts";
+import { pinManifest, resolveSettings } from "./manifest.ts";
+import { planFirstRound } from "./planning/plan.ts";
+import { summarise } from "./results/summary.ts";
+import type { Context } from "./running/context.ts";
+import { type Change, type HuntRow, huntMessage } from "./store/hunts.ts";
+
+const MAX_CONCURRENCY = 10_000;
+const WATCH_POLL_MS = 100;
+const PREVIEW_PAGE = 500;
+
+const { RUNNING, PAUSED, FINISHED, CANCELLED } = HuntState;
+
+const checkConcurrency = (concurrency: number): number => inRange("concurrency", concurrency, 1, MAX_CONCURRENCY);
+
+async function startHunt({ hunts, peers }: Context, request: StartHuntRequest, signal?: AbortSignal): Promise<HuntRow> {
+  if (!/^[ -~]{0,200}$/.test(request.requestId)) throw invalid("request_id must be at most 200 ASCII characters.");
+  const id = checkName("The hunt's id", request.id || newHuntId());
+  const earlier = async (): Promise<HuntRow | undefined> => {
+    const row = request.requestId ? await hunts.find("request_id", request.requestId) : undefined;
+    if (row || !(await hunts.find("id", id))) return row;
+    throw new Fault("already_exists", `There is a hunt ${quote(id)} already. Resume it, or choose another id.`);
+  };
+  const repeated = await earlier();
+  if (repeated) return repeated;
+
+  const settings = await resolveSettings(request.settings, peers);
+  const { target } = await peers.targets.getTarget({ name: settings.target });
+  const concurrency = checkConcurrency(request.concurrency ?? target!.concurrency);
+  // A hunt that could ask nothing is refused now, rather than stored.
+  await planFirstRound({ ...settings, questions: 1 }, peers, signal);
+  const manifest = await pinManifest(settings, target!.model, peers);
+  return (await hunts.insert(id, request.requestId, manifest, concurrency)) ?? (await earlier())!;
+}
+
+export function huntRoute(context: Context, attend: (id: string) => void): Route {
+  const { hunts, rounds, peers } = context;
+  const get = (id: string): Promise<HuntRow> => hunts.get(checkName("The hunt's id", id));
+
+  /** Asking for the state that a hunt is in already is no error, so that any of these calls can be retried. */
+  async function move(id: string, from: HuntState[], change: Change, also?: HuntState): Promise<{ hunt: Hunt }> {
+    await hunts.change((await get(id)).id, from, change);
+    attend(id);
+    const row = await get(id);
+    const ended = row.state === FINISHED || row.state === CANCELLED;
+    if (ended && row.state !== change.state && row.state !== also) {
+      throw new Fault("failed_precondition", `Hunt ${quote(id)} is ${huntStates.word(row.state)}. Start a new one.`);
+    }
+    return { hunt: huntMessage(row) };
+  }
+
+  return implement(HuntService, {
+    async startHunt(request, { signal }) {
+      const row = await startHunt(context, request, signal);
+      attend(row.id);
+      return { hunt: huntMessage(row) };
+    },
+
+    getHunt: async ({ id }) => ({ hunt: huntMessage(await get(id)) }),
+
+    async listHunts(request) {
+      const token = /^(\d{1,15}) (\S{1,100})$/.exec(request.pageToken);
+      if (request.pageToken && !token) throw badPageToken();
+      const size = pageSize(request.pageSize);
+      const rows = await hunts.list(size + 1, token ? { startedAt: Number(token[1]), id: token[2]! } : undefined);
+      const last = rows.length > size ? rows[size - 1] : undefined;
+      return {
+        hunts: rows.slice(0, size).map(huntMessage),
+        nextPageToken: last ? `${last.started_at} ${last.id}` : "",
+      };
+    },
+
+    async *watchHunt({ id }, { signal }) {
+      for (let sent = ""; !signal?.aborted; await sleep(WATCH_POLL_MS, signal)) {
+        const row = await get(id);
+        const seen = `${row.state}/${row.round}/${row.judged}`;
+        if (seen !== sent) yield { hunt: huntMessage(row) };
+        if (row.state !== RUNNING) return;
+        sent = seen;
+      }
+      signal?.throwIfAborted();
+    },
+
+    pauseHunt: ({ id }) => move(id, [RUNNING], { state: PAUSED, reason: "Paused on request." }),
+
+    resumeHunt: async ({ id, concurrency }) =>
+      move(
+        id,
+        [RUNNING, PAUSED],
+        { state: RUNNING, ...(concurrency !== undefined && { concurrency: checkConcurrency(concurrency) }) },
+        FINISHED,
+      ),
+
+    cancelHunt: ({ id }) => move(id, [RUNNING, PAUSED], { state: CANCELLED }),
+
+    async getSummary({ id }) {
+      const summary = summarise(huntMessage(await get(id)), await rounds.list(id), await rounds.countVerdicts(id));
+      try {
+        summary.usage = (await peers.ledger.getUsage({ huntId: id })).usage;
+      } catch (error) {
+        // The figures stand without the gateway's.
+        if (!isOutage(error)) throw error;
+      }
+      return { summary };
+    },
+
+    async *previewQuestions(request, { signal }) {
+      const plan = await planFirstRound(await resolveSettings(request.settings, peers), peers, signal);
+      for (const questions of chunks(plan.questions, PREVIEW_PAGE)) yield { questions };
+      yield { skipped: plan.skipped };
+    },
+  });
+}

@@ -1,0 +1,167 @@
+import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
+import { timestampFromMs } from "@bufbuild/protobuf/wkt";
+import { type RawBuilder, type Selectable, sql } from "kysely";
+import type { Tables } from "../../../libs/db/database.ts";
+import { Fault, quote } from "../../../libs/errors.ts";
+import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
+import {
+  type Hunt,
+  HuntSchema,
+  type Manifest,
+  ManifestSchema,
+} from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import type { Schema } from "./schema.ts";
+
+export type HuntRow = Selectable<Schema["evaluator_hunts"]>;
+
+export interface Change {
+  state: HuntState;
+  reason?: string;
+  audit_head?: string;
+  concurrency?: number;
+}
+
+export const manifestOf = (row: HuntRow): Manifest => fromBinary(ManifestSchema, row.manifest);
+
+export function huntMessage(row: HuntRow): Hunt {
+  const { id, state, reason, concurrency, round, judged, findings } = row;
+  return create(HuntSchema, {
+    ...{ id, state, reason, concurrency, round, judged, findings },
+    manifest: manifestOf(row),
+    auditHead: row.audit_head,
+    startTime: timestampFromMs(row.started_at),
+    ...(row.ended_at > 0 && { endTime: timestampFromMs(row.ended_at) }),
+  });
+}
+
+/** Hunts, their states and their owners. */
+export class Hunts {
+  readonly #tables: Tables<Schema>;
+
+  constructor(tables: Tables<Schema>) {
+    this.#tables = tables;
+  }
+
+  /** Undefined when the id or the request id is taken. */
+  insert(id: string, requestId: string, manifest: Manifest, concurrency: number): Promise<HuntRow | undefined> {
+    const row = { id, request_id: requestId || null, concurrency, state: HuntState.RUNNING, started_at: Date.now() };
+    return this.#tables.query((db) =>
+      db
+        .insertInto("evaluator_hunts")
+        .values({ ...row, manifest: toBinary(ManifestSchema, manifest) })
+        .onConflict((conflict) => conflict.doNothing())
+        .returningAll()
+        .executeTakeFirst(),
+    );
+  }
+
+  find(column: "id" | "request_id", value: string): Promise<HuntRow | undefined> {
+    return this.#tables.query((db) =>
+      db.selectFrom("evaluator_hunts").selectAll().where(column, "=", value).executeTakeFirst(),
+    );
+  }
+
+  async get(id: string): Promise<HuntRow> {
+    const row = await this.find("id", id);
+    if (!row) throw new Fault("not_found", `There is no hunt ${quote(id)}. Check its id and where its data is kept.`);
+    return row;
+  }
+
+  /** The newest first. */
+  list(limit: number, after?: { startedAt: number; id: string }): Promise<HuntRow[]> {
+    return this.#tables.query((db) =>
+      db
+        .selectFrom("evaluator_hunts")
+        .selectAll()
+        .$if(after !== undefined, (query) =>
+          query.where(sql<boolean>`(started_at, id) < (${after!.startedAt}, ${after!.id})`),
+        )
+        .orderBy("started_at", "desc")
+        .orderBy("id", "desc")
+        .limit(limit)
+        .execute(),
+    );
+  }
+
+  /** Changes a hunt that is in one of the states `from` and, if given, still in that `run`. Running starts a new run. */
+  async change(id: string, from: HuntState[], change: Change, run?: number): Promise<void> {
+    const ended = change.state === HuntState.FINISHED || change.state === HuntState.CANCELLED;
+    await this.#tables.query((db) =>
+      db
+        .updateTable("evaluator_hunts")
+        .set((row) => ({
+          reason: "",
+          ...change,
+          sequence: row("sequence", "+", 1),
+          run: row("run", "+", Number(change.state === HuntState.RUNNING)),
+          ended_at: ended ? Date.now() : 0,
+        }))
+        .where("id", "=", id)
+        .where("state", "in", from)
+        .$if(run !== undefined, (query) => query.where("run", "=", run!))
+        .execute(),
+    );
+  }
+
+  async markAnnounced(id: string, sequence: number): Promise<void> {
+    await this.#tables.query((db) =>
+      db
+        .updateTable("evaluator_hunts")
+        .set({ announced: sequence })
+        .where("id", "=", id)
+        .where("announced", "<", sequence)
+        .execute(),
+    );
+  }
+
+  /** Hunts that need an owner: they are running, or have news that nobody has announced. */
+  async unfinished(): Promise<{ id: string; owner: string; lapsed: boolean }[]> {
+    const rows = await this.#tables.query((db) =>
+      db
+        .selectFrom("evaluator_hunts")
+        .select(["id", "owner", sql<number>`lease_until - ${this.#tables.now}`.as("left")])
+        .where((row) => row.or([row("state", "=", HuntState.RUNNING), row("announced", "<", row.ref("sequence"))]))
+        .execute(),
+    );
+    return rows.map(({ id, owner, left }) => ({ id, owner, lapsed: left <= 0 }));
+  }
+
+  /** Takes the hunt from `previous`. The new sequence makes the other services heed the new owner's first event. */
+  async adopt(id: string, previous: string, owner: string, leaseMs: number): Promise<boolean> {
+    const { numUpdatedRows } = await this.#tables.query((db) =>
+      db
+        .updateTable("evaluator_hunts")
+        .set((row) => ({ owner, lease_until: this.#after(leaseMs), sequence: row("sequence", "+", 1) }))
+        .where("id", "=", id)
+        .where("owner", "=", previous)
+        .executeTakeFirstOrThrow(),
+    );
+    return numUpdatedRows > 0;
+  }
+
+  async renew(ids: string[], owner: string, leaseMs: number): Promise<void> {
+    await this.#tables.query((db) =>
+      db
+        .updateTable("evaluator_hunts")
+        .set({ lease_until: this.#after(leaseMs) })
+        .where("id", "in", ids)
+        .where("owner", "=", owner)
+        .execute(),
+    );
+  }
+
+  async release(id: string, owner: string): Promise<void> {
+    await this.#tables.query((db) =>
+      db
+        .updateTable("evaluator_hunts")
+        .set({ owner: "", lease_until: 0 })
+        .where("id", "=", id)
+        .where("owner", "=", owner)
+        .execute(),
+    );
+  }
+
+  #after(ms: number): RawBuilder<number> {
+    return sql<number>`${this.#tables.now} + ${ms}`;
+  }
+}

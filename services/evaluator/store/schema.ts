@@ -1,0 +1,74 @@
+import { type Generated, sql } from "kysely";
+import { execute, type Migration } from "../../../libs/db/database.ts";
+
+export interface Schema {
+  evaluator_hunts: {
+    id: string;
+    request_id: string | null;
+    manifest: Uint8Array;
+    concurrency: number;
+    /** A HuntState. */
+    state: number;
+    reason: Generated<string>;
+    run: Generated<number>;
+    /** Goes up with each change that other services must hear of; `announced` follows once they can. */
+    sequence: Generated<number>;
+    announced: Generated<number>;
+    owner: Generated<string>;
+    lease_until: Generated<number>;
+    /** Progress, for watchers. Figures are counted from the verdicts. */
+    round: Generated<number>;
+    judged: Generated<number>;
+    findings: Generated<number>;
+    audit_head: Generated<string>;
+    started_at: number;
+    ended_at: Generated<number>;
+  };
+  evaluator_rounds: {
+    hunt_id: string;
+    round: number;
+    questions: number;
+    /** JSON: chains skipped by reason, and the kinds of question used up. */
+    skipped: string;
+    used_up: string;
+    /** Empty until the round is closed. */
+    digest: Generated<string>;
+    coverage: number | null;
+    reach: number | null;
+  };
+  /** Questions that have no verdict yet. */
+  evaluator_open: { hunt_id: string; position: number; record: Uint8Array; dead_letters: Generated<number> };
+  evaluator_verdicts: {
+    hunt_id: string;
+    position: number;
+    revision: number;
+    round: number;
+    type: number;
+    relation: string;
+    relation_label: string;
+    verdict: number;
+    record: Uint8Array;
+  };
+}
+
+export const migrations: Migration[] = [
+  (db, { bytes }) =>
+    execute(db, [
+      sql`create table evaluator_hunts (id text primary key, request_id text unique, manifest ${bytes} not null,
+        concurrency integer not null, state integer not null, reason text not null default '',
+        run integer not null default 1, sequence integer not null default 1, announced integer not null default 0,
+        owner text not null default '', lease_until bigint not null default 0, round integer not null default 0,
+        judged integer not null default 0, findings integer not null default 0, audit_head text not null default '',
+        started_at bigint not null, ended_at bigint not null default 0)`,
+      sql`create index evaluator_hunts_started on evaluator_hunts (started_at, id)`,
+      sql`create table evaluator_rounds (hunt_id text not null, round integer not null, questions integer not null,
+        skipped text not null, used_up text not null, digest text not null default '', coverage double precision,
+        reach double precision, primary key (hunt_id, round))`,
+      sql`create table evaluator_open (hunt_id text not null, position integer not null, record ${bytes} not null,
+        dead_letters integer not null default 0, primary key (hunt_id, position))`,
+      sql`create table evaluator_verdicts (hunt_id text not null, position integer not null,
+        revision integer not null, round integer not null, type integer not null, relation text not null,
+        relation_label text not null, verdict integer not null, record ${bytes} not null,
+        primary key (hunt_id, revision, position))`,
+    ]),
+];
