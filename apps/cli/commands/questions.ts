@@ -1,0 +1,35 @@
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import { questionJson } from "../../../libs/domain/question.ts";
+import type { HuntSettingsSchema } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import { EXIT } from "../exit.ts";
+import { type Api, withApi } from "../launch/connect.ts";
+import { jsonLines, print, tell } from "../output/terminal.ts";
+import type { Resolved } from "../settings/settings.ts";
+import { pinGraph } from "./graph.ts";
+
+type QuestionSettings = Required<
+  Pick<MessageInitShape<typeof HuntSettingsSchema>, "graph" | "topics" | "types" | "hops" | "ask" | "seed">
+>;
+
+/** The settings that decide round 0's questions. */
+export async function questionSettings(api: Api, settings: Resolved): Promise<QuestionSettings> {
+  const { topic: topics = [], types = [], hops = [], ask = [], seed = 0 } = settings;
+  return { graph: await pinGraph(api, settings.graph), topics, types, hops, ask, seed };
+}
+
+export const questions = (settings: Resolved): Promise<number> =>
+  withApi(settings, { needs: ["kg", "question-gen", "evaluator"] }, async (api) => {
+    const { count = settings.questions } = settings;
+    let printed = 0;
+    let skipped: Record<string, number> = {};
+    const request = { settings: { ...(await questionSettings(api, settings)), questions: count } };
+    for await (const page of api.hunts.previewQuestions(request)) {
+      await print(jsonLines(page.questions.map(questionJson)));
+      printed += page.questions.length;
+      skipped = page.skipped;
+    }
+    const reasons = Object.entries(skipped).map(([reason, times]) => `${reason}: ${times}`);
+    if (reasons.length > 0) tell(`Passed over as unfair: ${reasons.join("; ")}.`);
+    if (count && printed < count) tell(`The graph gives only ${printed} fair questions of these kinds.`);
+    return EXIT.done;
+  });

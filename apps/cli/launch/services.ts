@@ -1,0 +1,72 @@
+// Builds each service from its ports. A service is loaded only when it is needed, which keeps commands quick to start.
+import type { Bus } from "../../../libs/bus/bus.ts";
+import type { Database } from "../../../libs/db/database.ts";
+import { ChainService } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
+import { createClient, type Transport } from "../../../libs/rpc/route.ts";
+import type { Service } from "../../../libs/service.ts";
+import type { Log } from "../../../libs/telemetry/log.ts";
+import type { GraphStore } from "../../../services/kg/store/store.ts";
+import type { TargetDefinition } from "../../../services/target-gateway/targets/target.ts";
+import type { ServiceName } from "./names.ts";
+
+/** Opened on first use, so that a service needs only its own. */
+export interface Ports {
+  transport: Transport;
+  bus(): Promise<Bus>;
+  database(): Promise<Database>;
+  graphStore(): Promise<GraphStore>;
+}
+
+export interface Tuning {
+  targets?: ReadonlyMap<string, TargetDefinition>;
+  sentenceModel?: string | undefined;
+  /** Whether the evaluator takes over hunts that it was not asked for. */
+  adoptsAll?: boolean;
+  maxCalls?: number | undefined;
+  leaseSeconds?: number | undefined;
+  graphMemoryMb?: number | undefined;
+  log: Log;
+}
+
+const leaseMs = ({ leaseSeconds = 30 }: Tuning): number => Math.round(leaseSeconds * 1000);
+
+export const FACTORIES: Record<ServiceName, (ports: Ports, tuning: Tuning) => Promise<Service>> = {
+  async kg(ports, { graphMemoryMb = 1024 }) {
+    const { createKg } = await import("../../../services/kg/index.ts");
+    return createKg({ store: await ports.graphStore(), memoryBytes: graphMemoryMb * 2 ** 20 });
+  },
+
+  async "question-gen"({ transport }) {
+    const { createQuestionGen } = await import("../../../services/question-gen/index.ts");
+    return createQuestionGen({ chains: createClient(ChainService, transport) });
+  },
+
+  async "target-gateway"(ports, tuning) {
+    const { createTargetGateway } = await import("../../../services/target-gateway/index.ts");
+    const { targets = new Map(), maxCalls = Number.POSITIVE_INFINITY, log } = tuning;
+    const [bus, database] = [await ports.bus(), await ports.database()];
+    return createTargetGateway({ bus, database, targets, maxCalls, leaseMs: leaseMs(tuning), log });
+  },
+
+  async judge(ports, { sentenceModel, log }) {
+    const { createJudge } = await import("../../../services/judge/index.ts");
+    const { DEFAULT_SENTENCE_MODEL, loadSentenceEmbedder } = await import("../../../libs/models/sentence-embedder.ts");
+    return createJudge({
+      bus: await ports.bus(),
+      sentenceModel: sentenceModel ?? DEFAULT_SENTENCE_MODEL,
+      loadEmbedder: (model) => loadSentenceEmbedder(model, { onProgress: (message) => log.info({}, message) }),
+    });
+  },
+
+  async evaluator(ports, tuning) {
+    const { createEvaluator } = await import("../../../services/evaluator/index.ts");
+    const { adoptsAll = false, log } = tuning;
+    const [bus, database] = [await ports.bus(), await ports.database()];
+    return createEvaluator({ bus, database, transport: ports.transport, adoptsAll, leaseMs: leaseMs(tuning), log });
+  },
+
+  async audit(ports) {
+    const { createAudit } = await import("../../../services/audit/index.ts");
+    return createAudit({ bus: await ports.bus(), database: await ports.database() });
+  },
+};

@@ -1,0 +1,107 @@
+// The commands and their flags. Each command's code is loaded only when it runs.
+import { readFileSync } from "node:fs";
+import { Command, Option as Flag } from "commander";
+import { packageFile } from "../../libs/paths.ts";
+import { CALL_OPTIONS, OPTIONS, type Option, type OptionName, TARGET_OPTIONS } from "./settings/options.ts";
+import { type Resolved, resolveSettings } from "./settings/settings.ts";
+
+type Groups = Record<string, readonly OptionName[]>;
+type Run = (settings: Resolved, argument: string) => Promise<number>;
+
+const QUESTIONS = ["graph", "topic", "types", "hops", "ask", "seed"] as const;
+const TARGET = ["target", ...TARGET_OPTIONS, ...CALL_OPTIONS] as const;
+const SEARCH = [
+  "rounds",
+  "questions",
+  "strategy",
+  "explore",
+  "low-accuracy",
+  "low-accuracy-percentile",
+  "similar",
+] as const;
+const JUDGING = ["judge", "threshold", "sentence-model"] as const;
+const EVERYWHERE = ["data-dir"] as const;
+
+function flagFor(name: OptionName): Flag {
+  const { value, help, repeatable } = OPTIONS[name] as Option;
+  const flag = new Flag(value ? `--${name} <${value}>` : `--${name}`, help);
+  return repeatable ? flag.argParser((each, earlier: string[] = []) => [...earlier, each]) : flag;
+}
+
+export function buildProgram(onExit: (code: number) => void): Command {
+  const { version } = JSON.parse(readFileSync(packageFile("package.json"), "utf8")) as { version: string };
+  const program = new Command("halluhunter")
+    .description("Finds the facts that a language model gets wrong.")
+    .version(version)
+    .exitOverride()
+    .addHelpText("after", "\nExit codes: 0 done, 1 a gate failed, 2 bad usage or input, 3 could not measure.");
+
+  function add(parent: Command, usage: string, description: string, groups: Groups, load: () => Promise<Run>): void {
+    const command = parent.command(usage).description(description);
+    const flags = new Map<OptionName, Flag>();
+    for (const [heading, names] of Object.entries({ ...groups, Options: [...(groups.Options ?? []), ...EVERYWHERE] })) {
+      for (const name of names) flags.set(name, flagFor(name).helpGroup(`${heading}:`));
+    }
+    for (const flag of flags.values()) command.addOption(flag);
+    command.option("--config <FILE>", "a YAML file whose keys are these flags");
+    command.action(async () => {
+      const values = command.opts<Record<string, unknown>>();
+      const given = Object.fromEntries([...flags].map(([name, flag]) => [name, values[flag.attributeName()]]));
+      const settings = await resolveSettings(given, values.config as string | undefined);
+      onExit(await (await load())(settings, command.args[0]!));
+    });
+  }
+
+  add(
+    program,
+    "hunt",
+    "ask a target questions in rounds, and report its errors",
+    { Questions: QUESTIONS, Target: TARGET, Search: SEARCH, Judging: JUDGING, Results: ["min-accuracy", "id", "out"] },
+    async () => (await import("./commands/hunt.ts")).hunt,
+  );
+  add(
+    program,
+    "resume <ID>",
+    "go on with a hunt that was paused or interrupted",
+    {
+      Results: ["min-accuracy", "out"],
+      "Target, if its address or key has changed": TARGET,
+      Judging: ["sentence-model"],
+    },
+    async () => (await import("./commands/hunt.ts")).resume,
+  );
+  add(
+    program,
+    "questions",
+    "print questions as JSON Lines, and ask no target",
+    { Questions: [...QUESTIONS, "count"] },
+    async () => (await import("./commands/questions.ts")).questions,
+  );
+  add(
+    program,
+    "judge <FILE>",
+    "judge JSON Lines of {question, gold, response}; - is standard input",
+    { Judging: JUDGING },
+    async () => (await import("./commands/judge.ts")).judge,
+  );
+  add(
+    program,
+    "export <ID>",
+    "print a hunt's records",
+    { Options: ["format"] },
+    async () => (await import("./commands/export.ts")).exportHunt,
+  );
+
+  const graph = program.command("graph").description("store and inspect graphs");
+  const graphs = (): Promise<typeof import("./commands/graph.ts")> => import("./commands/graph.ts");
+  add(
+    graph,
+    "import <PATH>",
+    "store a file or a folder",
+    { Options: ["name", "json"] },
+    async () => (await graphs()).graphImport,
+  );
+  add(graph, "list", "list the stored graphs", { Options: ["json"] }, async () => (await graphs()).graphList);
+  add(graph, "stats <G>", "count a graph's facts", { Options: ["json"] }, async () => (await graphs()).graphStats);
+  return program;
+}

@@ -1,0 +1,106 @@
+// The YAML file of --config. Its top-level keys are the flags; unknown keys are errors.
+import { existsSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { closest, distance } from "fastest-levenshtein";
+import { type Document, isMap, isScalar, LineCounter, parseDocument } from "yaml";
+import { z } from "zod";
+import { foldKey } from "../../../libs/domain/names.ts";
+import { invalid, messageOf, quote } from "../../../libs/errors.ts";
+import { fileSource, readAll } from "../../../libs/text/source.ts";
+import {
+  CALL_OPTIONS,
+  OPTIONS,
+  type Option,
+  type OptionName,
+  type Settings,
+  shapeOf,
+  TARGET_OPTIONS,
+} from "./options.ts";
+
+const MAX_CONFIG_CHARS = 2 ** 20;
+/** Parsing deep nesting is slow, and no config needs any. */
+const TOO_DEEP = /(?:[[{][^[\]{}]{0,100}){30}|(?:- ){30}|^ {200}/m;
+const A_MAP = "must be a map of keys and values";
+
+const OPTION_NAMES = Object.keys(OPTIONS) as OptionName[];
+
+const configSchema = z.strictObject(
+  {
+    ...shapeOf(OPTION_NAMES),
+    targets: z
+      .record(z.string(), z.strictObject(shapeOf([...TARGET_OPTIONS, ...CALL_OPTIONS]), A_MAP), A_MAP)
+      .optional(),
+  },
+  A_MAP,
+);
+
+export type Config = z.output<typeof configSchema>;
+
+const unwrap = (schema: z.ZodType): z.ZodType =>
+  schema instanceof z.ZodOptional || schema instanceof z.ZodPrefault ? (schema.unwrap() as z.ZodType) : schema;
+
+/** Respells keys such as `baseUrl`, drops those with no value, and refuses unknown ones. */
+function tidyKeys(node: unknown, schema: z.ZodType, at: (node: unknown) => string): void {
+  const inner = unwrap(schema);
+  if (!isMap(node)) return;
+  if (inner instanceof z.ZodRecord)
+    for (const { value } of node.items) tidyKeys(value, inner.valueType as z.ZodType, at);
+  if (!(inner instanceof z.ZodObject)) return;
+  const known = Object.keys(inner.shape);
+  const seen = new Set<string>();
+  for (const pair of node.items) {
+    const written = String(isScalar(pair.key) ? pair.key.value : pair.key);
+    const key = known.find((each) => foldKey(each) === foldKey(written));
+    if (!key || !isScalar(pair.key)) {
+      const near = closest(written, known);
+      const mend = distance(written, near) <= 3 ? `Did you mean "${near}"?` : "Keys are named like the flags.";
+      throw invalid(`${at(pair.key)}: unknown key ${quote(written)}. ${mend}`);
+    }
+    if (seen.has(key)) throw invalid(`${at(pair.key)}: "${key}" is given twice. Keep one.`);
+    seen.add(key);
+    pair.key.value = key;
+    tidyKeys(pair.value, inner.shape[key] as z.ZodType, at);
+  }
+  node.items = node.items.filter(({ value }) => !(isScalar(value) && value.value === null));
+}
+
+/** A path in the file is read from the file's folder. A graph or a model is a path only if something is there. */
+function anchorPaths(settings: Settings, folder: string): void {
+  for (const name of OPTION_NAMES) {
+    const value = settings[name];
+    if (typeof value !== "string") continue;
+    const path = resolve(folder, value);
+    const mayBePath = name === "graph" || name === "local-model" || name === "sentence-model";
+    if ((OPTIONS[name] as Option).path || (mayBePath && existsSync(path))) Object.assign(settings, { [name]: path });
+  }
+}
+
+export async function readConfig(file: string): Promise<Config> {
+  const source = await readAll(fileSource(file), MAX_CONFIG_CHARS);
+  if (TOO_DEEP.test(source)) throw invalid(`${file} is nested too deeply. A config is at most four levels deep.`);
+  const lineCounter = new LineCounter();
+  const document: Document = parseDocument(source.replace(/\r\n?/g, "\n"), { lineCounter, prettyErrors: false });
+  const line = (offset: number | undefined): string =>
+    offset === undefined ? file : `${file}, line ${lineCounter.linePos(offset).line}`;
+  const at = (node: unknown): string => line((node as { range?: number[] } | undefined)?.range?.[0]);
+  const [error] = document.errors;
+  if (error) throw invalid(`${line(error.pos[0])}: not valid YAML. ${error.message.split("\n")[0]}.`);
+
+  tidyKeys(document.contents, configSchema, at);
+  let data: unknown;
+  try {
+    data = document.toJS() ?? {};
+  } catch (cause) {
+    throw invalid(`${file}: not valid YAML. ${messageOf(cause)}.`);
+  }
+  const parsed = configSchema.safeParse(data);
+  if (!parsed.success) {
+    const { path, message } = parsed.error.issues[0]!;
+    const keys = path.filter((key) => typeof key === "string");
+    const node = document.getIn(keys, true) ?? document.getIn(keys.slice(0, -1), true);
+    throw invalid(`${at(node)}: ${keys.join(".") || "the config"} ${message}.`);
+  }
+  for (const settings of [parsed.data, ...Object.values(parsed.data.targets ?? {})])
+    anchorPaths(settings, dirname(file));
+  return parsed.data;
+}

@@ -1,0 +1,33 @@
+import { resolve } from "node:path";
+import { invalid } from "../../../libs/errors.ts";
+import type { Config } from "./config.ts";
+import { OPTIONS, type OptionName, type Settings, TARGET_OPTIONS } from "./options.ts";
+
+/** What a command runs with: flags over the environment over the config file. */
+export type Resolved = Config & { "data-dir": string; flags: Settings };
+
+/** Each of these says which target to ask. */
+const TARGET_CHOICES = ["target", "base-url", "target-module", "local-model"] as const;
+
+export async function resolveSettings(
+  given: Partial<Record<OptionName, unknown>>,
+  configFile?: string,
+): Promise<Resolved> {
+  const flags: Settings = {};
+  for (const [name, value] of Object.entries(given)) {
+    if (value === undefined) continue;
+    const parsed = OPTIONS[name as OptionName].schema.safeParse(value);
+    // The value is not repeated: it may be a key, given by mistake.
+    if (!parsed.success) throw invalid(`--${name} ${parsed.error.issues[0]!.message}.`);
+    Object.assign(flags, { [name]: parsed.data });
+  }
+  const config: Config = configFile ? await (await import("./config.ts")).readConfig(configFile) : {};
+  // A flag that chooses another kind of target sets the file's target aside.
+  if (TARGET_CHOICES.some((name) => flags[name] && !config[name])) {
+    for (const name of [...TARGET_OPTIONS, "target"] as const) {
+      if (!flags["base-url"] || (name !== "model" && name !== "api-key-env")) delete config[name];
+    }
+  }
+  const dataDir = flags["data-dir"] ?? (process.env.HALLUHUNTER_DATA_DIR || config["data-dir"]) ?? ".halluhunter";
+  return { ...config, ...flags, "data-dir": resolve(dataDir), flags };
+}

@@ -1,0 +1,73 @@
+import type { JSX } from "preact";
+import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { expectedText, factSentence, number, TYPE_NAMES } from "../format.ts";
+
+/** Shows the rows that hold every word of the search. Without scripts the page simply shows them all. */
+export const SEARCH_SCRIPT = `
+const box = document.querySelector("#findings input");
+const rows = [...document.querySelectorAll("#findings tbody tr")];
+const texts = rows.map((row) => [...row.querySelectorAll("td, small")].map((part) => part.textContent).join(" ").toLowerCase());
+box?.addEventListener("input", () => {
+  const words = box.value.toLowerCase().split(/\\s+/);
+  rows.forEach((row, i) => { row.hidden = !words.every((word) => texts[i].includes(word)); });
+  const shown = rows.filter((row) => !row.hidden).length;
+  document.querySelector("#findings output").textContent = box.value ? shown + " of " + rows.length + " match" : "";
+});
+`;
+
+function Finding({ record: { round, question, reply } }: { record: Record }): JSX.Element {
+  return (
+    <tr>
+      <td>
+        {question!.text}
+        {question!.options.length > 0 && (
+          <small>{question!.options.map((option, i) => `${"ABCD"[i]}. ${option}`).join(" · ")}</small>
+        )}
+      </td>
+      <td class="wrong">{reply!.text.trim()}</td>
+      <td class="right">{expectedText(question!)}</td>
+      <td>
+        {question!.facts.map(factSentence).join("; ")}
+        <small>{[`Round ${round}`, TYPE_NAMES[question!.type], question!.topic].filter(Boolean).join(" · ")}</small>
+      </td>
+    </tr>
+  );
+}
+
+export function Findings({ findings, total }: { findings: Record[]; total: number }): JSX.Element {
+  const shown =
+    findings.length < total
+      ? ` These are the first ${number(findings.length)} of ${number(total)}; records.jsonl has all.`
+      : "";
+  return (
+    <section id="findings">
+      <h2>Findings</h2>
+      <p class="soft">
+        {total === 0
+          ? "No reply was judged incorrect."
+          : `Replies judged incorrect, each with the fact it was asked from.${shown}`}
+      </p>
+      {findings.length > 0 && (
+        <>
+          <input type="search" placeholder="Search questions, replies and facts" aria-label="Search the findings" />
+          <output class="soft" />
+          <table>
+            <thead>
+              <tr>
+                <th style="width: 34%">Question</th>
+                <th style="width: 22%">Reply</th>
+                <th style="width: 16%">Expected</th>
+                <th>Fact</th>
+              </tr>
+            </thead>
+            <tbody>
+              {findings.map((record) => (
+                <Finding record={record} />
+              ))}
+            </tbody>
+          </table>
+        </>
+      )}
+    </section>
+  );
+}
