@@ -9,8 +9,8 @@ const NEGATIVES = 10;
 const LEARNING_RATE = 0.1;
 const REGULARISATION = 0.01;
 /** Small graphs get many epochs and large ones few, so that training takes about as long for all. */
-const FACTS_TO_TRAIN_ON = 1_500_000;
-const MIN_EPOCHS = 4;
+const FACTS_TO_TRAIN_ON = 500_000;
+const MIN_EPOCHS = 3;
 const MAX_EPOCHS = 60;
 
 /** Names everything above, which together with the graph's version fixes every weight. */
@@ -39,7 +39,10 @@ export function lossAndGradient({ given, relation, candidates, inverse }: Exampl
   const pull = gradient.given.fill(0);
   for (let i = 0; i < width; i += 4) {
     const scale = 1 / lengthAt(relation, i);
-    const [a, b, c, d] = [given[i]!, given[i + 1]!, given[i + 2]!, given[i + 3]!];
+    const a = given[i]!;
+    const b = given[i + 1]!;
+    const c = given[i + 2]!;
+    const d = given[i + 3]!;
     const p = relation[i]! * scale;
     const q = relation[i + 1]! * scale * sign;
     const u = relation[i + 2]! * scale * sign;
@@ -67,8 +70,14 @@ export function lossAndGradient({ given, relation, candidates, inverse }: Exampl
 
   for (let i = 0; i < width; i += 4) {
     const scale = 1 / lengthAt(relation, i);
-    const [a, b, c, d] = [given[i]!, given[i + 1]!, given[i + 2]!, given[i + 3]!];
-    const [w, x, y, z] = [pull[i]!, pull[i + 1]!, pull[i + 2]!, pull[i + 3]!];
+    const a = given[i]!;
+    const b = given[i + 1]!;
+    const c = given[i + 2]!;
+    const d = given[i + 3]!;
+    const w = pull[i]!;
+    const x = pull[i + 1]!;
+    const y = pull[i + 2]!;
+    const z = pull[i + 3]!;
     const p = relation[i]! * scale;
     const q = relation[i + 1]! * scale * sign;
     const u = relation[i + 2]! * scale * sign;
