@@ -20,7 +20,7 @@ const SEARCH = [
   "similar",
 ] as const;
 const JUDGING = ["judge", "threshold", "sentence-model"] as const;
-const EVERYWHERE = ["data-dir"] as const;
+const SERVING = ["host", "grpc-port", "http-port", "max-calls", "lease", "graph-memory", "sentence-model"] as const;
 
 function flagFor(name: OptionName): Flag {
   const { value, help, repeatable } = OPTIONS[name] as Option;
@@ -39,7 +39,8 @@ export function buildProgram(onExit: (code: number) => void): Command {
   function add(parent: Command, usage: string, description: string, groups: Groups, load: () => Promise<Run>): void {
     const command = parent.command(usage).description(description);
     const flags = new Map<OptionName, Flag>();
-    for (const [heading, names] of Object.entries({ ...groups, Options: [...(groups.Options ?? []), ...EVERYWHERE] })) {
+    const everywhere: OptionName[] = command.name() === "serve" ? ["data-dir"] : ["data-dir", "server"];
+    for (const [heading, names] of Object.entries({ ...groups, Options: [...(groups.Options ?? []), ...everywhere] })) {
       for (const name of names) flags.set(name, flagFor(name).helpGroup(`${heading}:`));
     }
     for (const flag of flags.values()) command.addOption(flag);
@@ -90,6 +91,14 @@ export function buildProgram(onExit: (code: number) => void): Command {
     "print a hunt's records",
     { Options: ["format"] },
     async () => (await import("./commands/export.ts")).exportHunt,
+  );
+
+  add(
+    program,
+    "serve [SERVICE]",
+    "run one service of a cluster, or all six in this process",
+    { Serving: SERVING, 'A target named "default", beside those in the config': [...TARGET_OPTIONS, ...CALL_OPTIONS] },
+    async () => (await import("./commands/serve.ts")).serve,
   );
 
   const graph = program.command("graph").description("store and inspect graphs");

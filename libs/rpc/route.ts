@@ -11,9 +11,15 @@ import {
 /** The largest request or response, on every transport. */
 export const MAX_MESSAGE_BYTES = 32 * 2 ** 20;
 
+/** How long a unary call over a network may take, unless it says. */
+export const DEFAULT_DEADLINE_MS = 60_000;
+
 export interface CallOptions {
   signal?: AbortSignal;
+  timeoutMs?: number;
 }
+
+export const pathOf = (method: DescMethod): string => `/${method.parent.typeName}/${method.name}`;
 
 /** Carries calls to a service: directly, over gRPC or over HTTP. */
 export interface Transport {
@@ -21,6 +27,10 @@ export interface Transport {
   call(method: DescMethod, request: Message | AsyncIterable<Message>, options: CallOptions): Promise<Message>;
   /** A server-streaming call. */
   stream(method: DescMethod, request: Message, options: CallOptions): AsyncIterable<Message>;
+}
+
+export interface RemoteTransport extends Transport {
+  close(): void;
 }
 
 /** A service and the way to it. Serving a route whose transport is remote makes a proxy. */

@@ -105,7 +105,7 @@ export function huntRoute(context: Context, attend: (id: string) => void): Route
     async getSummary({ id }) {
       const summary = summarise(huntMessage(await get(id)), await rounds.list(id), await rounds.countVerdicts(id));
       try {
-        summary.usage = (await peers.ledger.getUsage({ huntId: id })).usage;
+        summary.usage = (await peers.ledger.getUsage({ huntId: id }, { timeoutMs: 5000 })).usage;
       } catch (error) {
         // The figures stand without the gateway's.
         if (!isOutage(error)) throw error;

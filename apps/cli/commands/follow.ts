@@ -1,5 +1,5 @@
 // Watches a hunt to its end, writes its results, and decides the exit code.
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { outlast } from "../../../libs/async.ts";
 import { messageOf } from "../../../libs/errors.ts";
 import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
@@ -12,7 +12,7 @@ import { Progress } from "../output/progress.ts";
 import { writeResults } from "../output/results.ts";
 import { summaryText } from "../output/summary.ts";
 import { print, tell, terminalLog } from "../output/terminal.ts";
-import type { Resolved } from "../settings/settings.ts";
+import { DEFAULT_DATA_DIR, type Resolved } from "../settings/settings.ts";
 
 /** With more of round 0 ungraded than this, its accuracy says too little to pass or fail a gate. */
 const MAX_UNGRADED_SHARE = 0.2;
@@ -63,6 +63,9 @@ async function applyGate({ rounds, total }: Summary, minAccuracy: number | undef
   return passed ? EXIT.done : EXIT.gateFailed;
 }
 
+const dataDirFlag = (dataDir: string): string =>
+  dataDir === resolve(process.env.HALLUHUNTER_DATA_DIR || DEFAULT_DATA_DIR) ? "" : ` --data-dir ${dataDir}`;
+
 export async function follow(api: Api, id: string, settings: Resolved, memo: Memo): Promise<number> {
   const interrupted = await watch(api, id);
   const summary = (await patiently(() => api.hunts.getSummary({ id }))).summary!;
@@ -77,7 +80,7 @@ export async function follow(api: Api, id: string, settings: Resolved, memo: Mem
     await patiently(() => writeResults(api, summary, out));
     tell(`Report so far: ${join(out, "report.html")}`);
   }
-  const where = settings.flags["data-dir"] ? ` --data-dir ${settings.flags["data-dir"]}` : "";
+  const where = settings.server ? ` --server ${settings.server}` : dataDirFlag(settings["data-dir"]);
   if (state === HuntState.CANCELLED) tell(`Hunt ${id} was cancelled.`);
   else tell(`Hunt ${id} is paused.${interrupted ? "" : ` ${reason}`}\nTo go on: halluhunter resume ${id}${where}`);
   return interrupted ? EXIT.interrupted : EXIT.couldNotMeasure;

@@ -9,6 +9,7 @@ import { type Memo, readMemo, writeMemo } from "../launch/memo.ts";
 import { SERVICE_NAMES } from "../launch/names.ts";
 import { makeOutFolder } from "../output/results.ts";
 import { tell } from "../output/terminal.ts";
+import { TARGET_OPTIONS } from "../settings/options.ts";
 import type { Resolved } from "../settings/settings.ts";
 import { type ChosenTarget, chosenTarget, declaredTargets, defaultTarget, withLimits } from "../settings/targets.ts";
 import { follow } from "./follow.ts";
@@ -45,8 +46,17 @@ async function exists(api: Api, id: string): Promise<boolean> {
   }
 }
 
+/** The server's target that is named, or else its only one. */
+async function serverTarget(api: Api, settings: Resolved): Promise<string> {
+  if (settings.target) return settings.target;
+  const names = (await api.targets.listTargets({})).targets.map(({ name }) => name);
+  const spelled = TARGET_OPTIONS.some((name) => settings[name]);
+  if (names.length === 1 && !spelled) return names[0]!;
+  throw invalid(`With --server, name one of its targets with --target. It has: ${names.join(", ") || "none"}.`);
+}
+
 export async function hunt(settings: Resolved): Promise<number> {
-  const memo = memoOf(settings, chosenTarget(settings) ?? defaultTarget(settings));
+  const memo = memoOf(settings, settings.server ? undefined : (chosenTarget(settings) ?? defaultTarget(settings)));
   return withHuntApi(settings, memo, async (api) => {
     const { id = newHuntId(), concurrency, strategy = "", rounds, questions } = settings;
     if (await exists(api, id))
@@ -54,7 +64,7 @@ export async function hunt(settings: Resolved): Promise<number> {
     if (memo.out) await makeOutFolder(memo.out);
     const huntSettings = {
       ...(await questionSettings(api, settings)),
-      ...{ target: memo.target!.name, strategy, rounds, questions },
+      ...{ target: memo.target?.name ?? (await serverTarget(api, settings)), strategy, rounds, questions },
       judge: { method: settings.judge ?? "", threshold: settings.threshold },
       paper: {
         explore: settings.explore,
@@ -79,7 +89,9 @@ export async function hunt(settings: Resolved): Promise<number> {
 export async function resume(settings: Resolved, id: string): Promise<number> {
   const earlier = readMemo(settings["data-dir"], id);
   // A new address or key may be given. The hunt goes on knowing its target by the old name.
-  const given = chosenTarget({ ...settings, target: undefined, ...settings.flags })?.definition;
+  const given = settings.server
+    ? undefined
+    : chosenTarget({ ...settings, target: undefined, ...settings.flags })?.definition;
   const declared =
     earlier.target?.name === "local" ? undefined : declaredTargets(settings).get(earlier.target?.name ?? "");
   const definition = given ?? declared ?? earlier.target?.definition;

@@ -1,41 +1,51 @@
 import { atMost } from "../../../libs/async.ts";
-import { RecordService } from "../../../libs/proto/halluhunter/audit/v1/audit_pb.ts";
-import { HuntService } from "../../../libs/proto/halluhunter/evaluator/v1/evaluator_pb.ts";
-import { JudgeService } from "../../../libs/proto/halluhunter/judge/v1/judge_pb.ts";
-import { GraphService } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
-import { TargetService } from "../../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
-import { type Clients, createClients } from "../../../libs/rpc/route.ts";
+import { invalid } from "../../../libs/errors.ts";
+import { type Clients, createClients, type RemoteTransport } from "../../../libs/rpc/route.ts";
 import { terminalLog } from "../output/terminal.ts";
+import { TARGET_OPTIONS } from "../settings/options.ts";
 import type { Resolved } from "../settings/settings.ts";
-import { launchEmbedded } from "./embedded.ts";
+import { PUBLIC_API } from "./api.ts";
+import { embeddedMode } from "./embedded.ts";
 import type { ServiceName } from "./names.ts";
 import type { Tuning } from "./services.ts";
-
-const API = {
-  graphs: GraphService,
-  hunts: HuntService,
-  judge: JudgeService,
-  records: RecordService,
-  targets: TargetService,
-};
+import { assemble } from "./system.ts";
 
 /** How long a command that is done waits for calls in flight. Any that it leaves are asked again on resume. */
 const STOP_WAIT_MS = 5000;
 
-/** The public API, which is all that commands use. */
-export type Api = Clients<typeof API>;
+/** What only the server's operator may set. */
+const OPERATORS_OWN = [...TARGET_OPTIONS, "timeout", "retries", "max-tokens", "sentence-model"] as const;
 
-/** Gives `use` the API of the services that it `needs`. */
+export type Api = Clients<typeof PUBLIC_API>;
+
+/** `server` is host:port for gRPC, or an http or https address for the JSON API. */
+export async function connectServer(server: string): Promise<RemoteTransport> {
+  if (/^https?:/.test(server)) return (await import("../../../libs/rpc/http-client.ts")).connectHttp(server);
+  return (await import("../../../libs/rpc/grpc-client.ts")).connectGrpc(server.replace(/^grpc:\/\//, "").split(","));
+}
+
+/** Gives `use` the API: of the server, if one is named; else of the services that it `needs`, in this process. */
 export async function withApi<T>(
   settings: Resolved,
   { needs, ...tuning }: { needs: readonly ServiceName[] } & Pick<Tuning, "targets">,
   use: (api: Api) => Promise<T>,
 ): Promise<T> {
-  const sentenceModel = settings["sentence-model"];
-  const system = await launchEmbedded(needs, settings["data-dir"], { ...tuning, sentenceModel, log: terminalLog });
-  try {
-    return await use(createClients(API, system.transport));
-  } finally {
-    await atMost(STOP_WAIT_MS, system.stop());
+  if (settings.server) {
+    const refused = OPERATORS_OWN.find((name) => settings.flags[name] !== undefined);
+    if (refused)
+      throw invalid(
+        `--${refused} cannot be used with --server, whose operator sets it. Name one of its targets with --target.`,
+      );
+    const transport = await connectServer(settings.server);
+    return use(createClients(PUBLIC_API, transport)).finally(() => transport.close());
   }
+  const mode = embeddedMode(settings["data-dir"], terminalLog);
+  const system = await assemble(needs, mode, {
+    ...tuning,
+    sentenceModel: settings["sentence-model"],
+    log: terminalLog,
+  });
+  await system.check();
+  system.start();
+  return use(createClients(PUBLIC_API, system.transport)).finally(() => atMost(STOP_WAIT_MS, system.stop()));
 }

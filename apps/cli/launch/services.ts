@@ -28,7 +28,7 @@ export interface Tuning {
   log: Log;
 }
 
-const leaseMs = ({ leaseSeconds = 30 }: Tuning): number => Math.round(leaseSeconds * 1000);
+export const leaseMs = ({ leaseSeconds = 30 }: Tuning): number => Math.round(leaseSeconds * 1000);
 
 export const FACTORIES: Record<ServiceName, (ports: Ports, tuning: Tuning) => Promise<Service>> = {
   async kg(ports, { graphMemoryMb = 1024 }) {

@@ -7,6 +7,7 @@ import { z } from "zod";
 import { foldKey } from "../../../libs/domain/names.ts";
 import { invalid, messageOf, quote } from "../../../libs/errors.ts";
 import { fileSource, readAll } from "../../../libs/text/source.ts";
+import { clusterSchema } from "./cluster.ts";
 import {
   CALL_OPTIONS,
   OPTIONS,
@@ -27,6 +28,7 @@ const OPTION_NAMES = Object.keys(OPTIONS) as OptionName[];
 const configSchema = z.strictObject(
   {
     ...shapeOf(OPTION_NAMES),
+    cluster: clusterSchema.optional(),
     targets: z
       .record(z.string(), z.strictObject(shapeOf([...TARGET_OPTIONS, ...CALL_OPTIONS]), A_MAP), A_MAP)
       .optional(),

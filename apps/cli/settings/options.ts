@@ -156,6 +156,29 @@ export const OPTIONS = {
   format: { value: "FORMAT", help: "jsonl or csv (default: jsonl)", schema: choice("jsonl", "csv") },
   json: { help: "print JSON", schema: flag },
 
+  host: { value: "HOST", help: "the address to listen on (default: 127.0.0.1)", schema: text },
+  "grpc-port": { value: "N", help: "gRPC, with health and reflection (default: 50051)", schema: whole(0, 65_535) },
+  "http-port": { value: "N", help: "the JSON API, /livez and /readyz (default: 8080)", schema: whole(0, 65_535) },
+  "max-calls": {
+    value: "N",
+    help: "a gateway's calls in flight for each target (default: 64)",
+    schema: whole(1, 10_000),
+  },
+  lease: { value: "SECONDS", help: "how long a silent replica keeps its work (default: 30)", schema: decimal(1, 600) },
+  "graph-memory": { value: "MB", help: "memory for the graphs in use (default: 1024)", schema: whole(1, 1_000_000) },
+
+  server: {
+    value: "ADDRESS",
+    help: "talk to a running server: host:port for gRPC, or http://host:port",
+    schema: text.pipe(
+      z
+        .string()
+        .regex(
+          /^(https?:\/\/\S+|(grpc:\/\/)?[^\s/]+:\d{1,5})$/,
+          "must be like localhost:50051 or http://localhost:8080",
+        ),
+    ),
+  },
   "data-dir": {
     value: "DIR",
     help: "where graphs and hunts are kept (default: HALLUHUNTER_DATA_DIR, or .halluhunter)",

@@ -3,6 +3,8 @@ import { invalid } from "../../../libs/errors.ts";
 import type { Config } from "./config.ts";
 import { OPTIONS, type OptionName, type Settings, TARGET_OPTIONS } from "./options.ts";
 
+export const DEFAULT_DATA_DIR = ".halluhunter";
+
 /** What a command runs with: flags over the environment over the config file. */
 export type Resolved = Config & { "data-dir": string; flags: Settings };
 
@@ -28,6 +30,6 @@ export async function resolveSettings(
       if (!flags["base-url"] || (name !== "model" && name !== "api-key-env")) delete config[name];
     }
   }
-  const dataDir = flags["data-dir"] ?? (process.env.HALLUHUNTER_DATA_DIR || config["data-dir"]) ?? ".halluhunter";
+  const dataDir = flags["data-dir"] ?? (process.env.HALLUHUNTER_DATA_DIR || config["data-dir"]) ?? DEFAULT_DATA_DIR;
   return { ...config, ...flags, "data-dir": resolve(dataDir), flags };
 }

@@ -5,7 +5,7 @@ import type { TargetDefinition } from "../../../services/target-gateway/targets/
 import type { Config } from "./config.ts";
 import type { Settings } from "./options.ts";
 
-/** Always declared: the small model that runs in this process. */
+/** Always there for a command: the small model that runs in this process. */
 const LOCAL = "local";
 
 export interface ChosenTarget {
@@ -47,14 +47,26 @@ function definitionOf(settings: Settings, prefix: string): TargetDefinition | un
   return local ? { kind: "local", model: existsSync(local) ? resolve(local) : local } : undefined;
 }
 
-export function declaredTargets({ targets = {} }: Config): Map<string, TargetDefinition> {
-  const declared = new Map<string, TargetDefinition>([[LOCAL, { kind: "local" }]]);
+function namedTargets({ targets = {} }: Config): Map<string, TargetDefinition> {
+  const declared = new Map<string, TargetDefinition>();
   for (const [name, settings] of Object.entries(targets)) {
     const definition = definitionOf(settings, `targets.${name}.`);
     if (!definition) throw invalid(`targets.${name} needs a base-url and a model, a target-module or a local-model.`);
     declared.set(name, withLimits(definition, settings));
   }
   return declared;
+}
+
+export const declaredTargets = (config: Config): Map<string, TargetDefinition> =>
+  new Map([[LOCAL, { kind: "local" }], ...namedTargets(config)]);
+
+/** A server has only the targets that its operator declared. One that flags spell out is named "default". */
+export function servedTargets(settings: Config): Map<string, TargetDefinition> {
+  const spelled = definitionOf({ ...settings, target: undefined }, "--");
+  return new Map([
+    ...(spelled ? [["default", withLimits(spelled, settings)] as const] : []),
+    ...namedTargets(settings),
+  ]);
 }
 
 /** The target that the flags or the config choose, if they choose one. */

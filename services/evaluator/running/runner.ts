@@ -137,7 +137,11 @@ export class Runner {
 
     if (Date.now() - this.#gatewayAskedAt > GATEWAY_POLL_MS) {
       this.#gatewayAskedAt = Date.now();
-      const usage = await this.#context.peers.ledger.getUsage({ huntId: this.#id }, { signal: this.#signal });
+      // A short deadline, so that one stalled gateway does not hold up the hunt.
+      const usage = await this.#context.peers.ledger.getUsage(
+        { huntId: this.#id },
+        { signal: this.#signal, timeoutMs: 2000 },
+      );
       if (usage.blockedRun === hunt.run) return this.#pause(hunt, usage.blockedReason);
     }
     // Verdicts come in floods, and need not each cost a step.

@@ -1,0 +1,73 @@
+import { pino } from "pino";
+import { atMost } from "../../../libs/async.ts";
+import { Fault } from "../../../libs/errors.ts";
+import { serveGrpc } from "../../../libs/rpc/grpc-server.ts";
+import { serveHttp } from "../../../libs/rpc/http-server.ts";
+import { oneOf } from "../../../libs/rpc/validate.ts";
+import { EXIT } from "../exit.ts";
+import { PUBLIC_API } from "../launch/api.ts";
+import { clusterMode } from "../launch/cluster.ts";
+import { embeddedMode } from "../launch/embedded.ts";
+import { SERVICE_NAMES } from "../launch/names.ts";
+import type { Tuning } from "../launch/services.ts";
+import { assemble } from "../launch/system.ts";
+import type { Resolved } from "../settings/settings.ts";
+import { servedTargets } from "../settings/targets.ts";
+
+/** Longer than a model call's default timeout, so that paid calls finish. */
+const DRAIN_WAIT_MS = 140_000;
+/** A probe must be answered even when a store does not answer. */
+const CHECK_WAIT_MS = 3000;
+
+const stopSignal = (): Promise<string> =>
+  new Promise((resolve) => process.once("SIGTERM", resolve).once("SIGINT", resolve));
+
+/** Runs one service of a cluster or, with none named, all six on SQLite. */
+export async function serve(settings: Resolved, given: string | undefined): Promise<number> {
+  const name = given === undefined ? undefined : oneOf("SERVICE", given, SERVICE_NAMES);
+  const log = pino(
+    { base: { service: name ?? "all" }, formatters: { level: (level) => ({ level }) } },
+    pino.destination(2),
+  );
+  const tuning: Tuning = {
+    targets: servedTargets(settings),
+    sentenceModel: settings["sentence-model"],
+    adoptsAll: true,
+    maxCalls: settings["max-calls"] ?? 64,
+    leaseSeconds: settings.lease,
+    graphMemoryMb: settings["graph-memory"],
+    log,
+  };
+  const stopping = stopSignal();
+  const mode = name ? clusterMode(name, settings.cluster ?? {}, tuning) : embeddedMode(settings["data-dir"], log);
+  const system = await assemble(name ? [name] : SERVICE_NAMES, mode, tuning);
+
+  let draining = false;
+  async function ready(): Promise<void> {
+    if (draining) throw new Fault("unavailable", "The server is shutting down.");
+    const answered = await atMost(
+      CHECK_WAIT_MS,
+      system.check().then(() => true),
+    );
+    if (!answered) throw new Fault("unavailable", "A store or the bus is slow to answer.");
+  }
+  // The evaluator is the front door: it routes every public method, and no other.
+  const frontDoor = Object.values(PUBLIC_API).map((service) => ({ service, transport: system.transport }));
+  const serving = {
+    routes: !name || name === "evaluator" ? frontDoor : system.routes,
+    host: settings.host ?? "127.0.0.1",
+    ready,
+    log,
+  };
+  const grpc = await serveGrpc({ ...serving, port: settings["grpc-port"] ?? 50051 });
+  const http = await serveHttp({ ...serving, port: settings["http-port"] ?? 8080 });
+  system.start();
+  log.info({ host: serving.host, grpcPort: grpc.port, httpPort: http.port }, "Listening");
+
+  log.info({ signal: await stopping }, "Draining");
+  draining = true;
+  await Promise.all([grpc.close(), http.close()]);
+  await atMost(DRAIN_WAIT_MS, system.stop());
+  log.info({}, "Stopped");
+  return EXIT.done;
+}

@@ -1,0 +1,20 @@
+import { RecordService } from "../../../libs/proto/halluhunter/audit/v1/audit_pb.ts";
+import { HuntService } from "../../../libs/proto/halluhunter/evaluator/v1/evaluator_pb.ts";
+import { JudgeService } from "../../../libs/proto/halluhunter/judge/v1/judge_pb.ts";
+import { ChainService } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
+import { GraphService } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
+import { SearchService } from "../../../libs/proto/halluhunter/kg/v1/search_pb.ts";
+import { QuestionService } from "../../../libs/proto/halluhunter/question_gen/v1/question_gen_pb.ts";
+import { TargetService } from "../../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
+
+/** The public services: all that the front door routes, and all that commands use. */
+export const PUBLIC_API = {
+  hunts: HuntService,
+  records: RecordService,
+  graphs: GraphService,
+  chains: ChainService,
+  search: SearchService,
+  questions: QuestionService,
+  targets: TargetService,
+  judge: JudgeService,
+};

@@ -1,0 +1,163 @@
+import { type DescMessage, fromBinary, type MessageShape, toBinary } from "@bufbuild/protobuf";
+import type { EachBatchPayload, Kafka, Producer } from "kafkajs";
+import { atMost, lazy, sleep } from "../async.ts";
+import { chunks, chunksByWeight } from "../collections.ts";
+import { Fault, messageOf, unavailable } from "../errors.ts";
+import type { Log } from "../telemetry/log.ts";
+import type { Bus, Handler, Subscription, Topic } from "./bus.ts";
+import { BATCH_SIZE, bury, type Consumer, deliver } from "./consumer.ts";
+import { ensureTopics, kafkaClient, partitioner } from "./kafka-client.ts";
+import { topics } from "./topics.ts";
+
+/** Under a broker's default limit of 1 MiB for a batch. */
+const MAX_SEND_BYTES = 950_000;
+/** Brokers refuse shorter sessions by default. */
+const MIN_SESSION_MS = 6000;
+const HEARTBEAT_MS = 1000;
+const RESTART_WAIT_MS = 1000;
+const DISCONNECT_WAIT_MS = 15_000;
+const PARTITIONS_AT_ONCE = 3;
+
+export interface KafkaOptions {
+  brokers: string[];
+  /** Goes before the name of every topic and group. */
+  prefix: string;
+  /** For topics that do not exist yet. */
+  partitions: number;
+  /** How long a silent consumer keeps its partitions. */
+  leaseMs: number;
+  log: Log;
+}
+
+export class KafkaBus implements Bus {
+  readonly id: string = "kafka";
+  readonly #options: KafkaOptions;
+  readonly #kafka: Kafka;
+  readonly #producer: Producer;
+  readonly #connect: () => Promise<void>;
+
+  constructor(options: KafkaOptions) {
+    this.#options = options;
+    this.#kafka = kafkaClient(options.brokers);
+    this.#producer = this.#kafka.producer({ allowAutoTopicCreation: false, createPartitioner: partitioner });
+    this.#connect = lazy(async () => {
+      const names = Object.values(topics).map(({ name }) => options.prefix + name);
+      await ensureTopics(this.#kafka, names, options.partitions);
+      await this.#producer.connect();
+    });
+  }
+
+  async publish<S extends DescMessage>(topic: Topic<S>, messages: MessageShape<S>[]): Promise<void> {
+    const encoded = messages.map((message) => ({
+      key: topic.key(message),
+      value: Buffer.from(toBinary(topic.schema, message)),
+    }));
+    for (const batch of chunksByWeight(encoded, MAX_SEND_BYTES, ({ key, value }) => key.length + value.length + 32)) {
+      try {
+        await this.#connect();
+        await this.#producer.send({ topic: this.#options.prefix + topic.name, acks: -1, messages: batch });
+      } catch (error) {
+        if ((error as { type?: string }).type !== "MESSAGE_TOO_LARGE") throw unavailable("Kafka", error);
+        throw new Fault("resource_exhausted", `Kafka refuses a message for ${topic.name} as too large.`);
+      }
+    }
+  }
+
+  subscribe<S extends DescMessage>(topic: Topic<S>, group: string, handler: Handler<S>): Subscription {
+    const stopping = new AbortController();
+    const { signal } = stopping;
+    const { log } = this.#options;
+    const consuming = (async () => {
+      while (!signal.aborted) {
+        await this.#consume({ bus: this, topic, group, handler, signal, log }).catch((error: unknown) =>
+          log.warn({ topic: topic.name }, messageOf(unavailable("Kafka", error))),
+        );
+        await sleep(RESTART_WAIT_MS, signal);
+      }
+    })();
+    return {
+      async stop() {
+        stopping.abort();
+        await atMost(DISCONNECT_WAIT_MS, consuming);
+      },
+    };
+  }
+
+  async check(): Promise<void> {
+    const admin = this.#kafka.admin({ retry: { retries: 0 } });
+    try {
+      await this.#connect();
+      await admin.connect();
+    } catch (error) {
+      throw unavailable("Kafka", error);
+    } finally {
+      await admin.disconnect();
+    }
+  }
+
+  async close(): Promise<void> {
+    await atMost(DISCONNECT_WAIT_MS, this.#producer.disconnect());
+  }
+
+  /** One membership of the group. It ends when the subscription stops, or rejects when the consumer crashes. */
+  async #consume<S extends DescMessage>(consumer: Consumer<S>): Promise<void> {
+    const { topic, group, signal } = consumer;
+    const { prefix, leaseMs } = this.#options;
+    await this.#connect();
+    const member = this.#kafka.consumer({
+      groupId: `${prefix}${group}.${topic.name}`,
+      allowAutoTopicCreation: false,
+      sessionTimeout: Math.max(leaseMs, MIN_SESSION_MS),
+      heartbeatInterval: HEARTBEAT_MS,
+      maxWaitTimeInMs: HEARTBEAT_MS,
+      retry: { restartOnFailure: async () => false },
+    });
+    let end = (): void => {};
+    const ended = new Promise<Error | undefined>((resolve) => {
+      end = () => resolve(undefined);
+      member.on(member.events.CRASH, ({ payload }) => resolve(payload.error));
+    });
+    signal.addEventListener("abort", end);
+    try {
+      await member.connect();
+      await member.subscribe({ topic: prefix + topic.name, fromBeginning: true });
+      if (signal.aborted) return;
+      // Only resolved offsets are committed, and an offset is resolved once its work is stored.
+      await member.run({
+        eachBatchAutoResolve: false,
+        partitionsConsumedConcurrently: PARTITIONS_AT_ONCE,
+        eachBatch: (payload) => handleBatch(consumer, payload),
+      });
+      const crash = await ended;
+      if (crash) throw crash;
+    } finally {
+      signal.removeEventListener("abort", end);
+      await member.disconnect();
+    }
+  }
+}
+
+async function handleBatch<S extends DescMessage>(consumer: Consumer<S>, payload: EachBatchPayload): Promise<void> {
+  // kafkajs has no heartbeat of its own while a handler works, or waits for a store that is down.
+  const beating = setInterval(() => payload.heartbeat().catch(() => {}), HEARTBEAT_MS);
+  try {
+    for (const messages of chunks(payload.batch.messages, BATCH_SIZE)) {
+      if (!payload.isRunning() || payload.isStale()) return;
+      const decoded: MessageShape<S>[] = [];
+      for (const { key, value } of messages) {
+        const bytes = value ?? Buffer.alloc(0);
+        try {
+          decoded.push(fromBinary(consumer.topic.schema, bytes));
+        } catch (error) {
+          await bury(consumer, key?.toString() ?? "", bytes, error);
+        }
+      }
+      if (decoded.length > 0) await deliver(consumer, decoded);
+      payload.resolveOffset(messages.at(-1)!.offset);
+    }
+  } catch (error) {
+    if (!consumer.signal.aborted) throw error;
+  } finally {
+    clearInterval(beating);
+  }
+}

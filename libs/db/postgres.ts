@@ -1,0 +1,68 @@
+import { Kysely, PostgresDialect, type PostgresPool, sql } from "kysely";
+import pg from "pg";
+import { unavailable } from "../errors.ts";
+import type { Database } from "./database.ts";
+
+/** Any number, so long as every replica uses the same. */
+const SCHEMA_LOCK = 7_254_531;
+/** SQLSTATE classes that blame the statement or its data. Everything else may pass, so the work waits. */
+const LASTING = /^(0A|2[123]|42(?!501)|54)/;
+
+export interface PostgresOptions {
+  url: string;
+  password: string | undefined;
+  /** A replica that stalls inside a transaction loses its locks after this long, as it loses its leases. */
+  leaseMs: number;
+}
+
+function classified(error: unknown): never {
+  if (error instanceof pg.DatabaseError && LASTING.test(error.code ?? "")) throw error;
+  throw unavailable("PostgreSQL", error);
+}
+
+export function openPostgres({ url, password, leaseMs }: PostgresOptions): Database {
+  const address = new URL(url);
+  if (password) address.password = encodeURIComponent(password);
+  const types = new pg.TypeOverrides();
+  types.setTypeParser(pg.types.builtins.INT8, Number);
+  const pool = new pg.Pool({
+    connectionString: address.href,
+    application_name: "halluhunter",
+    types,
+    max: 8,
+    keepAlive: true,
+    connectionTimeoutMillis: 10_000,
+    query_timeout: 120_000,
+    idle_in_transaction_session_timeout: leaseMs,
+  });
+  // A connection that breaks is reported by its next query. Unheard, the event would end the process.
+  pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
+
+  const classifying = {
+    async connect() {
+      const client = await pool.connect().catch(classified);
+      let broken = false;
+      return {
+        query: (text: string, parameters: unknown[]) =>
+          client.query(text, parameters).catch((error: unknown) => {
+            broken ||= !(error instanceof pg.DatabaseError) || error.severity === "FATAL";
+            classified(error);
+          }),
+        release: () => client.release(broken),
+      };
+    },
+    end: () => pool.end(),
+  };
+  const kysely = new Kysely<unknown>({
+    dialect: new PostgresDialect({ pool: classifying as unknown as PostgresPool }),
+  });
+  return {
+    kysely,
+    bytes: sql`bytea`,
+    now: sql<number>`cast(extract(epoch from statement_timestamp()) * 1000 as bigint)`,
+    async lockSchema(transaction) {
+      await sql`select pg_advisory_xact_lock(${SCHEMA_LOCK})`.execute(transaction);
+    },
+    close: () => kysely.destroy(),
+  };
+}

@@ -1,0 +1,98 @@
+import { once } from "node:events";
+import type { Message } from "@bufbuild/protobuf";
+import * as grpc from "@grpc/grpc-js";
+import { type Code, Fault, STATUS } from "../errors.ts";
+import { definitionOf, FAULT_TRAILER, SHARED_OPTIONS } from "./grpc-definition.ts";
+import { DEFAULT_DEADLINE_MS, type RemoteTransport } from "./route.ts";
+
+/** One name that resolves to every replica, as a headless Service does; or the replicas' IPv4 addresses. */
+const targetOf = (addresses: readonly string[]): string =>
+  addresses.length === 1 ? `dns:${addresses[0]}` : `ipv4:${addresses.join(",")}`;
+
+/** Calls a service over gRPC, taking its replicas in turn. */
+export function connectGrpc(addresses: readonly string[]): RemoteTransport {
+  const client = new grpc.Client(targetOf(addresses), grpc.credentials.createInsecure(), {
+    ...SHARED_OPTIONS,
+    "grpc.service_config": JSON.stringify({ loadBalancingConfig: [{ round_robin: {} }] }),
+    "grpc.initial_reconnect_backoff_ms": 200,
+    "grpc.max_reconnect_backoff_ms": 2000,
+    "grpc.dns_min_time_between_resolutions_ms": 2000,
+  });
+
+  function faultOf(error: unknown): Fault {
+    const { code, details, metadata } = error as Partial<grpc.ServiceError>;
+    const own = metadata?.get(FAULT_TRAILER)[0];
+    if (typeof own === "string" && own in STATUS) return new Fault(own as Code, details ?? "");
+    const lasting = (["unimplemented", "resource_exhausted", "deadline_exceeded"] as const).find(
+      (each) => STATUS[each].grpc === code,
+    );
+    // Any other failure of the transport means a replica that is down or going down.
+    const reason = (details ?? String(error)).replace(/\. Resolution note:.*| \(\d{4}-[^)]*\)/gs, "");
+    return new Fault(lasting ?? "unavailable", `The call to ${addresses.join(", ")} failed: ${reason}`);
+  }
+
+  /** Cancels the call when the signal aborts. Returns the way to stop listening. */
+  function cancelOn(signal: AbortSignal | undefined, call: grpc.ClientUnaryCall): () => void {
+    const cancel = (): void => call.cancel();
+    if (signal?.aborted) cancel();
+    signal?.addEventListener("abort", cancel);
+    return () => signal?.removeEventListener("abort", cancel);
+  }
+
+  return {
+    call(method, request, { signal, timeoutMs = DEFAULT_DEADLINE_MS }) {
+      const { path, requestSerialize: write, responseDeserialize: read } = definitionOf(method);
+      let stopListening = (): void => {};
+      const answered = new AbortController();
+      return new Promise<Message>((resolve, reject) => {
+        const done = (error: grpc.ServiceError | null, response?: Message): void => {
+          if (error) reject(signal?.aborted ? signal.reason : faultOf(error));
+          else resolve(response!);
+        };
+        if (method.methodKind === "unary") {
+          const deadline = Date.now() + timeoutMs;
+          stopListening = cancelOn(
+            signal,
+            client.makeUnaryRequest(path, write, read, request as Message, { deadline }, done),
+          );
+          return;
+        }
+        // An upload has no deadline: it takes as long as its size demands.
+        const call = client.makeClientStreamRequest(path, write, read, done);
+        stopListening = cancelOn(signal, call);
+        const send = async (): Promise<void> => {
+          for await (const message of request as AsyncIterable<Message>) {
+            answered.signal.throwIfAborted();
+            if (!call.write(message)) await once(call, "drain", { signal: answered.signal });
+          }
+          call.end();
+        };
+        send().catch((error: unknown) => {
+          reject(error);
+          call.cancel();
+        });
+      }).finally(() => {
+        answered.abort();
+        stopListening();
+      });
+    },
+
+    async *stream(method, request, { signal }) {
+      const { path, requestSerialize: write, responseDeserialize: read } = definitionOf(method);
+      const call = client.makeServerStreamRequest(path, write, read, request);
+      // Leaving early cancels the call, which raises an error that nobody is waiting for.
+      call.on("error", () => {});
+      const stopListening = cancelOn(signal, call);
+      try {
+        yield* call.iterator({ destroyOnReturn: false });
+      } catch (error) {
+        throw signal?.aborted ? signal.reason : faultOf(error);
+      } finally {
+        stopListening();
+        call.cancel();
+      }
+    },
+
+    close: () => client.close(),
+  };
+}

@@ -1,0 +1,108 @@
+import { type EventEmitter, once } from "node:events";
+import { isIPv6 } from "node:net";
+import { promisify } from "node:util";
+import { type DescFile, type DescMethod, type Message, toBinary } from "@bufbuild/protobuf";
+import { FileDescriptorProtoSchema } from "@bufbuild/protobuf/wkt";
+import * as grpc from "@grpc/grpc-js";
+import { ReflectionService } from "@grpc/reflection";
+import { atMost, sleep } from "../async.ts";
+import { STATUS } from "../errors.ts";
+import type { Log } from "../telemetry/log.ts";
+import { definitionOf, FAULT_TRAILER, SHARED_OPTIONS } from "./grpc-definition.ts";
+import { healthRoute } from "./health.ts";
+import type { Route, Transport } from "./route.ts";
+import { CLOSE_WAIT_MS, cannotListen, type Listener, type Serving, Streams, toFault } from "./serving.ts";
+
+/** Connections are retired after this long, which makes clients look for replicas that were added. */
+const MAX_CONNECTION_AGE_MS = 120_000;
+/** grpc-js reports a cancelled upload as an end, and only then as a cancellation. */
+const CANCELLATION_WAIT_MS = 100;
+
+type UnaryCall = grpc.ServerUnaryCall<Message, Message>;
+type UploadCall = grpc.ServerReadableStream<Message, Message>;
+type StreamCall = grpc.ServerWritableStream<Message, Message>;
+
+function handlerFor(method: DescMethod, transport: Transport, streams: Streams, log: Log): grpc.UntypedHandleCall {
+  const watch = (call: EventEmitter): AbortController => {
+    const controller = new AbortController();
+    call.on("cancelled", () => controller.abort());
+    return controller;
+  };
+  const statusOf = (error: unknown, signal: AbortSignal): Partial<grpc.StatusObject> => {
+    const { code, message } = toFault(error, signal, log);
+    const metadata = new grpc.Metadata();
+    metadata.set(FAULT_TRAILER, code);
+    return { code: STATUS[code].grpc, details: message.slice(0, 2000).toWellFormed(), metadata };
+  };
+
+  if (method.methodKind === "server_streaming") {
+    return (call: StreamCall) => {
+      const controller = watch(call);
+      const { signal } = controller;
+      const send = async (): Promise<void> => {
+        for await (const message of transport.stream(method, call.request, { signal })) {
+          if (!call.write(message)) await once(call, "drain", { signal });
+        }
+        call.end();
+      };
+      streams.during(controller, send).catch((error: unknown) => call.emit("error", statusOf(error, signal)));
+    };
+  }
+  return (call: UnaryCall | UploadCall, done: grpc.sendUnaryData<Message>) => {
+    const { signal } = watch(call);
+    async function* upload(): AsyncIterable<Message> {
+      yield* (call as UploadCall).iterator({ destroyOnReturn: false });
+      await sleep(CANCELLATION_WAIT_MS, signal);
+      signal.throwIfAborted();
+    }
+    transport.call(method, method.methodKind === "unary" ? (call as UnaryCall).request : upload(), { signal }).then(
+      (response) => done(null, response),
+      (error: unknown) => done(statusOf(error, signal)),
+    );
+  };
+}
+
+function addReflection(server: grpc.Server, routes: Route[]): void {
+  const files = new Set<DescFile>(routes.map(({ service }) => service.file));
+  for (const file of files) for (const dependency of file.dependencies) files.add(dependency);
+  // protobuf-es leaves imports out of the descriptors that it embeds, and reflection needs them.
+  const fileDescriptorProtos = [...files].map(({ proto, dependencies }) =>
+    Buffer.from(
+      toBinary(FileDescriptorProtoSchema, { ...proto, dependency: dependencies.map((each) => each.proto.name) }),
+    ),
+  );
+  const definitions = { all: { fileDescriptorProtos } } as unknown as ConstructorParameters<
+    typeof ReflectionService
+  >[0];
+  new ReflectionService(definitions, { services: routes.map(({ service }) => service.typeName) }).addToServer(server);
+}
+
+/** Serves routes over gRPC, with health and reflection. */
+export async function serveGrpc(serving: Serving): Promise<Listener> {
+  grpc.setLogVerbosity(grpc.logVerbosity.NONE);
+  const server = new grpc.Server({ ...SHARED_OPTIONS, "grpc.max_connection_age_ms": MAX_CONNECTION_AGE_MS });
+  const streams = new Streams();
+  const routes = [...serving.routes, healthRoute(serving)];
+  for (const { service, transport } of routes) {
+    server.addService(
+      Object.fromEntries(service.methods.map((method) => [method.name, definitionOf(method)])),
+      Object.fromEntries(
+        service.methods.map((method) => [method.name, handlerFor(method, transport, streams, serving.log)]),
+      ),
+    );
+  }
+  addReflection(server, routes);
+  const address = `${isIPv6(serving.host) ? `[${serving.host}]` : serving.host}:${serving.port}`;
+  const port = await promisify(server.bindAsync.bind(server))(address, grpc.ServerCredentials.createInsecure()).catch(
+    (error: unknown) => Promise.reject(cannotListen(serving, "--grpc-port", error)),
+  );
+  return {
+    port,
+    async close() {
+      const closed = promisify(server.tryShutdown.bind(server))();
+      streams.end();
+      await atMost(CLOSE_WAIT_MS, closed);
+      server.forceShutdown();
+    },
+  };
+}

@@ -1,0 +1,77 @@
+import neo4j, { type Driver, Neo4jError } from "neo4j-driver";
+import { lazy } from "../../../libs/async.ts";
+import { Fault, unavailable } from "../../../libs/errors.ts";
+
+export interface Neo4jOptions {
+  url: string;
+  user: string;
+  password: string | undefined;
+  database?: string | undefined;
+}
+
+/** Each entry takes the schema one number further. A released entry never changes. */
+const MIGRATIONS: string[][] = [
+  [
+    "CREATE CONSTRAINT graph_name IF NOT EXISTS FOR (n:GraphName) REQUIRE n.name IS UNIQUE",
+    "CREATE CONSTRAINT graph_version IF NOT EXISTS FOR (n:GraphVersion) REQUIRE n.version IS UNIQUE",
+    "CREATE CONSTRAINT graph_import IF NOT EXISTS FOR (n:GraphImport) REQUIRE n.copy IS UNIQUE",
+    "CREATE CONSTRAINT graph_node IF NOT EXISTS FOR (n:GraphNode) REQUIRE (n.copy, n.place) IS UNIQUE",
+    "CREATE CONSTRAINT graph_embedding IF NOT EXISTS FOR (n:GraphEmbedding) REQUIRE (n.version, n.name, n.part) IS UNIQUE",
+  ],
+];
+
+/** Errors that blame the statement. Everything else may pass, so the work waits. */
+const LASTING = /^Neo\.ClientError\.Statement\./;
+
+/** A connection to Neo4j, whose schema is brought up to date on first use. */
+export class Neo4jClient {
+  readonly #driver: Driver;
+  readonly #database: string;
+  readonly #migrate = lazy(async () => {
+    await this.#send("CREATE CONSTRAINT graph_schema IF NOT EXISTS FOR (n:GraphSchema) REQUIRE n.service IS UNIQUE");
+    const [stored] = await this.#send<{ version: number }>(
+      "MERGE (n:GraphSchema {service: 'kg'}) ON CREATE SET n.version = 0 RETURN n.version AS version",
+    );
+    if (stored!.version > MIGRATIONS.length) {
+      throw new Fault(
+        "failed_precondition",
+        `The graphs in Neo4j have schema ${stored!.version}, but this release reads up to ${MIGRATIONS.length}. Upgrade HalluHunter.`,
+      );
+    }
+    for (const statement of MIGRATIONS.slice(stored!.version).flat()) await this.#send(statement);
+    await this.#send("MATCH (n:GraphSchema {service: 'kg'}) SET n.version = toInteger($version)", {
+      version: MIGRATIONS.length,
+    });
+  });
+
+  constructor({ url, user, password, database = "neo4j" }: Neo4jOptions) {
+    this.#database = database;
+    this.#driver = neo4j.driver(url, password ? neo4j.auth.basic(user, password) : undefined, {
+      disableLosslessIntegers: true,
+      connectionTimeout: 10_000,
+      connectionAcquisitionTimeout: 15_000,
+      telemetryDisabled: true,
+    });
+  }
+
+  /** Runs one statement as its own transaction. It is never retried here, since it may have been committed. */
+  async run<Row>(cypher: string, parameters: object = {}): Promise<Row[]> {
+    await this.#migrate();
+    return this.#send(cypher, parameters);
+  }
+
+  close(): Promise<void> {
+    return this.#driver.close();
+  }
+
+  async #send<Row>(cypher: string, parameters: object = {}): Promise<Row[]> {
+    const session = this.#driver.session({ database: this.#database });
+    try {
+      return (await session.run(cypher, parameters)).records.map((record) => record.toObject() as Row);
+    } catch (error) {
+      throw error instanceof Neo4jError && LASTING.test(error.code) ? error : unavailable("Neo4j", error);
+    } finally {
+      await session.close();
+    }
+  }
+}

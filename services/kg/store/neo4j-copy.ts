@@ -1,0 +1,134 @@
+// A version's nodes and relationships in Neo4j. They carry the id of the import that wrote them, their `copy`,
+// and belong to no version until that import is whole.
+import { Fault } from "../../../libs/errors.ts";
+import type { GraphContent, Literal, Node } from "../graph/content.ts";
+import { literalNode } from "../graph/literal.ts";
+import type { Neo4jClient } from "./neo4j-client.ts";
+
+const BATCH = 10_000;
+/** An import that has written nothing for this long is taken to be dead. */
+const ABANDONED_MS = 600_000;
+
+/** Each batch shows that its import is alive, and writes nothing once the import has been swept away. */
+const ALIVE = "MATCH (i:GraphImport {copy: $copy}) WHERE i.touched > 0 SET i.touched = timestamp() WITH 1 AS alive";
+
+/** "place of birth" is browsed as PLACE_OF_BIRTH. The relation's id is a property. */
+const relationshipType = (name: string): string =>
+  name
+    .toUpperCase()
+    .replace(/[^\p{L}\p{N}]+/gu, "_")
+    .replace(/^_|_$/g, "")
+    .slice(0, 100)
+    .toWellFormed() || "RELATED_TO";
+
+const range = (from: number, to: number): number[] => Array.from({ length: to - from }, (_, i) => from + i);
+
+export async function writeCopy(client: Neo4jClient, copy: string, content: GraphContent): Promise<void> {
+  const { nodes, relations, subjects, predicates, objects } = content;
+  await client.run("CREATE (:GraphImport {copy: $copy, touched: timestamp()})", { copy });
+  for (let from = 0; from < nodes.length; from += BATCH) {
+    const rows = range(from, Math.min(from + BATCH, nodes.length)).map((place) => {
+      const { literal, ...entity } = nodes[place]!;
+      return {
+        place,
+        literal: literal !== undefined,
+        properties: literal ? { id: entity.id, label: entity.label, ...literal } : entity,
+      };
+    });
+    for (const label of ["Entity", "Literal"]) {
+      const some = rows.filter(({ literal }) => literal === (label === "Literal"));
+      if (some.length === 0) continue;
+      await client.run(
+        `${ALIVE} UNWIND $rows AS row
+         CREATE (n:GraphNode:${label} {copy: $copy, place: toInteger(row.place)}) SET n += row.properties`,
+        { copy, rows: some },
+      );
+    }
+  }
+  const kinds = relations.map(({ id, label }) => ({ id, type: relationshipType(label || id) }));
+  for (let from = 0; from < subjects.length; from += BATCH) {
+    const rows = range(from, Math.min(from + BATCH, subjects.length)).map((fact) => {
+      const { id, type } = kinds[predicates[fact]!]!;
+      return [fact, subjects[fact], objects[fact], id, type];
+    });
+    await client.run(
+      `${ALIVE} UNWIND $rows AS row
+       MATCH (s:GraphNode {copy: $copy, place: toInteger(row[1])})
+       MATCH (o:GraphNode {copy: $copy, place: toInteger(row[2])})
+       CREATE (s)-[:$(row[4]) {relation: row[3], place: toInteger(row[0])}]->(o)`,
+      { copy, rows },
+    );
+  }
+}
+
+type StoredNode = Node & Partial<Literal>;
+
+function nodeOf({
+  id,
+  label,
+  description,
+  aliases,
+  types,
+  kind,
+  value,
+  precision,
+  unit,
+  lower,
+  upper,
+}: StoredNode): Node {
+  if (!kind) return { id, label, description, aliases, types };
+  return literalNode({ kind, value: value!, precision: precision!, unit: unit!, lower: lower!, upper: upper! });
+}
+
+type Columns = Pick<GraphContent, "nodes" | "subjects" | "predicates" | "objects">;
+
+export async function readCopy(
+  client: Neo4jClient,
+  copy: string,
+  size: { nodes: number; facts: number },
+  relations: GraphContent["relations"],
+): Promise<Columns> {
+  const relationPlaces = new Map(relations.map(({ id }, place) => [id, place]));
+  const column = (): Uint32Array => new Uint32Array(size.facts);
+  const columns: Columns = { nodes: [], subjects: column(), predicates: column(), objects: column() };
+  let factsRead = 0;
+  for (let from = 0; from < size.nodes; from += BATCH) {
+    const rows = await client.run<{ node: StoredNode; facts: [number, string, number][] }>(
+      `MATCH (n:GraphNode) WHERE n.copy = $copy AND n.place >= $from AND n.place < $to
+       RETURN properties(n) AS node, [(n)-[r]->(o) | [r.place, r.relation, o.place]] AS facts ORDER BY n.place`,
+      { copy, from, to: from + BATCH },
+    );
+    for (const { node, facts } of rows) {
+      const subject = columns.nodes.push(nodeOf(node)) - 1;
+      for (const [fact, relation, object] of facts) {
+        columns.subjects[fact] = subject;
+        columns.predicates[fact] = relationPlaces.get(relation)!;
+        columns.objects[fact] = object;
+      }
+      factsRead += facts.length;
+    }
+  }
+  if (columns.nodes.length !== size.nodes || factsRead !== size.facts) {
+    throw new Fault(
+      "failed_precondition",
+      "The graph's nodes or relationships were changed inside Neo4j. Restore it from a backup.",
+    );
+  }
+  return columns;
+}
+
+/** Removes what dead and superseded imports wrote. */
+export async function sweepCopies(client: Neo4jClient): Promise<void> {
+  const dead = await client.run<{ copy: string }>(
+    "MATCH (i:GraphImport) WHERE i.touched < timestamp() - $age SET i.touched = 0 RETURN i.copy AS copy",
+    { age: ABANDONED_MS },
+  );
+  for (const { copy } of dead) {
+    await client.run(
+      `MATCH (n:GraphNode) WHERE n.copy = $copy AND n.place >= 0
+       CALL (n) { DETACH DELETE n } IN TRANSACTIONS OF 1000 ROWS`,
+      { copy },
+    );
+    await client.run("MATCH (i:GraphImport {copy: $copy}) DELETE i", { copy });
+  }
+}

@@ -1,0 +1,124 @@
+import { randomUUID } from "node:crypto";
+import { Fault } from "../../../libs/errors.ts";
+import { bytesOf, type GraphContent } from "../graph/content.ts";
+import type { Graph } from "../graph/graph.ts";
+import type { Condition } from "../topics/criteria.ts";
+import { Neo4jClient, type Neo4jOptions } from "./neo4j-client.ts";
+import { readCopy, sweepCopies, writeCopy } from "./neo4j-copy.ts";
+import { type GraphEntry, type GraphStats, type GraphStore, joinBytes, splitBytes, statsOf } from "./store.ts";
+
+type Vocabulary = Pick<GraphContent, "relations" | "types" | "topics">;
+
+export class Neo4jGraphStore implements GraphStore {
+  readonly #client: Neo4jClient;
+
+  constructor(options: Neo4jOptions) {
+    this.#client = new Neo4jClient(options);
+  }
+
+  async save(name: string, version: string, content: GraphContent): Promise<boolean> {
+    const stored = await this.#client.run("MATCH (v:GraphVersion {version: $version}) RETURN 1", { version });
+    const created = stored.length === 0 && (await this.#create(version, content));
+    await this.#client.run(
+      `MATCH (v:GraphVersion {version: $version})
+       MERGE (n:GraphName {name: $name}) SET n.newest = $version
+       MERGE (n)-[has:HAS_VERSION]->(v) ON CREATE SET has.importedAt = timestamp()`,
+      { name, version },
+    );
+    await sweepCopies(this.#client);
+    return created;
+  }
+
+  async find(name: string, version?: string): Promise<GraphEntry | undefined> {
+    const condition = "n.name = $name AND v.version = coalesce($version, n.newest)";
+    return (await this.#entries(condition, { name, version: version ?? null }))[0];
+  }
+
+  list(): Promise<GraphEntry[]> {
+    return this.#entries("v.version = n.newest", {});
+  }
+
+  async load(version: string): Promise<GraphContent> {
+    const [stored] = await this.#client.run<{ copy: string; nodes: number; stats: string; vocabulary: string }>(
+      `MATCH (v:GraphVersion {version: $version})
+       RETURN v.copy AS copy, v.nodes AS nodes, v.stats AS stats, v.vocabulary AS vocabulary`,
+      { version },
+    );
+    if (!stored) throw new Fault("not_found", `There is no graph version ${version}.`);
+    const vocabulary = JSON.parse(stored.vocabulary) as Vocabulary;
+    const size = { nodes: stored.nodes, facts: (JSON.parse(stored.stats) as GraphStats).facts };
+    return { ...vocabulary, ...(await readCopy(this.#client, stored.copy, size, vocabulary.relations)) };
+  }
+
+  async select({ version, entityCount }: Graph, conditions: Condition[]): Promise<string[]> {
+    const [found] = await this.#client.run<{ ids: string[] }>(
+      `MATCH (v:GraphVersion {version: $version})
+       MATCH (n:GraphNode) WHERE n.copy = v.copy AND n.place < $entityCount
+         AND all(c IN $conditions WHERE any(type IN n.types WHERE type IN c.types)
+           OR EXISTS { MATCH (n)-[r]->(o) WHERE r.relation IN c.relations AND o.id IN c.objects })
+       RETURN collect(n.id) AS ids`,
+      { version, entityCount, conditions },
+    );
+    return found!.ids;
+  }
+
+  async saveEmbedding(version: string, name: string, vectors: Float32Array): Promise<void> {
+    const parts = [...splitBytes(bytesOf(vectors))].map(
+      (part) => new Int8Array(part.buffer, part.byteOffset, part.length),
+    );
+    await this.#client.run(
+      `UNWIND range(0, size($parts) - 1) AS part
+       MERGE (e:GraphEmbedding {version: $version, name: $name, part: part}) ON CREATE SET e.data = $parts[part]`,
+      { version, name, parts },
+    );
+  }
+
+  async loadEmbedding(version: string, name: string): Promise<Float32Array | undefined> {
+    const rows = await this.#client.run<{ data: Int8Array }>(
+      `MATCH (e:GraphEmbedding) WHERE e.version = $version AND e.name = $name AND e.part >= 0
+       RETURN e.data AS data ORDER BY e.part`,
+      { version, name },
+    );
+    const parts = rows.map(({ data }) => new Uint8Array(data.buffer, data.byteOffset, data.length));
+    return parts.length > 0 ? new Float32Array(joinBytes(parts)) : undefined;
+  }
+
+  async check(): Promise<void> {
+    await this.#client.run("RETURN 1");
+  }
+
+  close(): Promise<void> {
+    return this.#client.close();
+  }
+
+  /** One last statement makes the copy a version. When another import got there first, this copy is swept away. */
+  async #create(version: string, content: GraphContent): Promise<boolean> {
+    const copy = randomUUID();
+    await writeCopy(this.#client, copy, content);
+    const { relations, types, topics } = content;
+    const properties = {
+      copy,
+      stats: JSON.stringify(statsOf(content)),
+      vocabulary: JSON.stringify({ relations, types, topics }),
+    };
+    const [result] = await this.#client.run<{ won: boolean }>(
+      `MATCH (i:GraphImport {copy: $copy}) WHERE i.touched > 0 SET i.touched = 0
+       MERGE (v:GraphVersion {version: $version}) ON CREATE SET v += $properties, v.nodes = toInteger($nodes)
+       WITH i, v.copy = $copy AS won
+       FOREACH (_ IN CASE WHEN won THEN [1] ELSE [] END | DELETE i)
+       RETURN won`,
+      { copy, version, properties, nodes: content.nodes.length },
+    );
+    if (!result) throw new Fault("unavailable", "The import stalled and was swept away. Import the graph again.");
+    return result.won;
+  }
+
+  async #entries(condition: string, parameters: object): Promise<GraphEntry[]> {
+    const rows = await this.#client.run<{ name: string; version: string; importedAt: number; stats: string }>(
+      `MATCH (n:GraphName)-[has:HAS_VERSION]->(v:GraphVersion) WHERE ${condition}
+       RETURN n.name AS name, v.version AS version, has.importedAt AS importedAt, v.stats AS stats`,
+      parameters,
+    );
+    return rows.map(({ stats, ...entry }) => ({ ...(JSON.parse(stats) as GraphStats), ...entry }));
+  }
+}
