@@ -1,0 +1,95 @@
+import { expect, test } from "vitest";
+import { GraphBuilder } from "../../services/kg/graph/builder.ts";
+import { versionOf } from "../../services/kg/graph/content.ts";
+import { Graph } from "../../services/kg/graph/graph.ts";
+import { dateLiteral, quantityLiteral, textLiteral } from "../../services/kg/graph/literal.ts";
+import type { GraphStore } from "../../services/kg/store/store.ts";
+import { sliceOf } from "../../services/kg/topics/slice.ts";
+
+const HOSTILE = "\"}) DETACH DELETE n // '`; drop table kg_parts; --";
+
+/** `mark` makes it a version of its own. */
+export function sampleGraph(mark: string, filler = 0) {
+  const builder = new GraphBuilder();
+  builder.describeEntity({
+    id: "ada",
+    label: "Ada Løve",
+    description: mark,
+    aliases: ["A. L.", "😀"],
+    types: ["human"],
+  });
+  builder.describeEntity({ id: "bo", label: HOSTILE, description: "", aliases: [], types: ["human"] });
+  builder.describeRelation({ id: "job", label: "occupation", description: "work", complete: true });
+  builder.addTopic({ name: "people", domain: "society", criteria: "type: human" });
+  builder.addFact("ada", "job", "poet");
+  builder.addFact("ada", "job", "smith");
+  builder.addFact("bo", "job", "smith");
+  builder.addFact("bo", HOSTILE, "ada");
+  builder.addFact("cy", "job", "poet");
+  builder.addFact("cy", "admires", "cy");
+  builder.addFact("ada", "born", dateLiteral("1815-12-10"));
+  builder.addFact("ada", "height", quantityLiteral("1.65", "metre", "1.6", "1.7"));
+  builder.addFact("ada", "motto", textLiteral("ada"));
+  for (let i = 0; i < filler; i++) builder.addFact(`n${i}`, "next", `n${i + 1}`);
+  const content = builder.finish();
+  return { content, version: versionOf(content) };
+}
+
+/** `open` gives a connection to one and the same store. */
+export function graphStoreContract(open: () => GraphStore): void {
+  test("a graph comes back exactly, in its canonical order", async () => {
+    const { content, version } = sampleGraph("whole", 12_000);
+    expect(await open().save("whole", version, content)).toBe(true);
+    const loaded = await open().load(version);
+    expect(versionOf(loaded)).toBe(version);
+    expect(loaded).toEqual(content);
+    expect(await open().find("whole")).toMatchObject({ name: "whole", version, facts: 12_009, literalFacts: 3 });
+  });
+
+  test("a name follows its last import, and keeps its earlier versions", async () => {
+    const [store, one, two] = [open(), sampleGraph("one"), sampleGraph("two")];
+    await store.save("named", one.version, one.content);
+    await store.save("named", two.version, two.content);
+    expect((await store.find("named")).version).toBe(two.version);
+    expect((await store.find("named", one.version)).version).toBe(one.version);
+    expect(await store.save("named", one.version, one.content)).toBe(false);
+    expect((await store.list()).filter(({ name }) => name === "named")).toMatchObject([{ version: one.version }]);
+    expect(await store.find("named", "0000")).toBeUndefined();
+    expect(await store.find(HOSTILE)).toBeUndefined();
+  });
+
+  test("two imports of the same content at once make one version", async () => {
+    const { content, version } = sampleGraph("race");
+    const created = await Promise.all([
+      open().save("race-a", version, content),
+      open().save("race-b", version, content),
+    ]);
+    expect(created.sort()).toEqual([false, true]);
+    expect(await open().load(version)).toEqual(content);
+  });
+
+  test("criteria select the same subjects, less the facts that define the topic", async () => {
+    const [store, { content, version }] = [open(), sampleGraph("topics")];
+    await store.save("topics", version, content);
+    const graph = new Graph(version, content);
+    const subjects = async (topic) =>
+      [...(await sliceOf(graph, topic, store)).subjects].map((place) => graph.node(place).id);
+    expect(await subjects("people")).toEqual(["ada", "bo"]);
+    expect(await subjects("occupation: poet")).toEqual(["ada", "cy"]);
+    expect(await subjects("occupation: poet | smith")).toEqual(["ada", "bo", "cy"]);
+    expect(await subjects("Occupation: Poet; type: human")).toEqual(["ada"]);
+    expect((await sliceOf(graph, "occupation: poet", store)).facts).toHaveLength(5);
+  });
+
+  test("the first embedding saved is kept", async () => {
+    const [store, { content, version }] = [open(), sampleGraph("embedded")];
+    await store.save("embedded", version, content);
+    const vectors = Float32Array.from({ length: 600_000 }, (_, i) => Math.sin(i));
+    expect(await store.loadEmbedding(version, "e")).toBeUndefined();
+    await store.saveEmbedding(version, "e", vectors);
+    await store.saveEmbedding(version, "e", new Float32Array(600_000));
+    expect(Buffer.from((await open().loadEmbedding(version, "e")).buffer).equals(Buffer.from(vectors.buffer))).toBe(
+      true,
+    );
+  });
+}

@@ -1,0 +1,96 @@
+import { create } from "@bufbuild/protobuf";
+import { sql } from "kysely";
+import { afterEach, expect, test } from "vitest";
+import { sleep } from "../../libs/async.ts";
+import { type Database, Tables } from "../../libs/db/database.ts";
+import { isOutage } from "../../libs/errors.ts";
+import { HuntEventSchema, HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
+import { RecordSchema, ReplySchema } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { Ledger } from "../../services/target-gateway/ledger.ts";
+
+/** `open` gives a new connection to one and the same store. */
+export function tablesContract(open: () => Promise<Database>): void {
+  const opened = [];
+  const connect = async () => opened[opened.push(await open()) - 1];
+  afterEach(() => Promise.all(opened.splice(0).map((database) => database.close())));
+  const step = (statement) => (db) => sql.raw(statement).execute(db);
+  const rows = (tables, statement) => tables.query(async (db) => (await sql.raw(statement).execute(db)).rows);
+
+  test("replicas that start together migrate once; a later release goes on from there; an earlier one refuses", async () => {
+    const first = [step("create table steps (n integer)"), step("insert into steps values (1)")];
+    const replicas = await Promise.all([1, 2, 3, 4].map(async () => new Tables(await connect(), "steps", first)));
+    await Promise.all(replicas.map((tables) => tables.check()));
+    const later = new Tables(await connect(), "steps", [...first, step("insert into steps values (2)")]);
+    expect(await rows(later, "select n from steps order by n")).toEqual([{ n: 1 }, { n: 2 }]);
+    await expect(new Tables(await connect(), "steps", first).check()).rejects.toThrow(/schema 3.*Upgrade/);
+  });
+
+  test("a migration that fails leaves nothing behind", async () => {
+    const start = step("create table halves (n integer)");
+    await expect(new Tables(await connect(), "halves", [start, step("not sql")]).check()).rejects.toThrow();
+    expect(await rows(new Tables(await connect(), "halves", [start]), "select * from halves")).toEqual([]);
+  });
+
+  test("bytes and large numbers come back as they went in, and a broken rule is no outage", async () => {
+    const make = (db, { bytes }) => sql`create table things (id bigint primary key, data ${bytes})`.execute(db);
+    const tables = new Tables(await connect(), "things", [make]);
+    const thing = { id: 2 ** 45, data: new Uint8Array([9, 0, 255, 1]).subarray(1) };
+    const insert = (db, id) =>
+      db
+        .insertInto("things")
+        .values({ ...thing, id })
+        .execute();
+    await tables.query((db) => insert(db, thing.id));
+    const error = await tables
+      .transaction((db) => insert(db, 1).then(() => insert(db, thing.id)))
+      .catch((each) => each);
+    expect(error).toBeInstanceOf(Error);
+    expect(isOutage(error)).toBe(false);
+    expect((await rows(tables, "select * from things")).map(({ id, data }) => [id, [...data]])).toEqual([
+      [2 ** 45, [0, 255, 1]],
+    ]);
+  });
+
+  const event = (huntId, sequence, state, run = 1) =>
+    create(HuntEventSchema, { huntId, sequence, state, run, target: "t", concurrency: 5 });
+  const questions = (huntId, count) =>
+    Array.from({ length: count }, (_, slot) => create(RecordSchema, { huntId, slot, question: {} }));
+  const replied = (record, text) => ({
+    record,
+    run: 1,
+    outcome: { kind: "replied", calls: 1, reply: create(ReplySchema, { text }) },
+  });
+
+  test("gateways never claim the same question, nor more than the hunt's concurrency", async () => {
+    const ledgers = await Promise.all([1, 2, 3, 4].map(async () => new Ledger(await connect(), "bus", 60_000)));
+    await ledgers[0].accept("race", questions("race", 20));
+    expect(await ledgers[0].claim("race", 5)).toEqual([]);
+    await ledgers[0].applyEvent(event("race", 1, HuntState.RUNNING));
+    const claimed = (await Promise.all(ledgers.map((ledger) => ledger.claim("race", 2)))).flat();
+    expect(claimed.map(({ slot }) => slot).sort()).toEqual([0, 1, 2, 3, 4]);
+  });
+
+  test("a lapsed lease is taken over, the first reply wins, and a repeated question gets that reply", async () => {
+    const [slow, quick] = [new Ledger(await connect(), "bus", 50), new Ledger(await connect(), "bus", 60_000)];
+    await slow.applyEvent(event("lease", 1, HuntState.RUNNING));
+    await slow.accept("lease", questions("lease", 1));
+    const [record] = await slow.claim("lease", 1);
+    await sleep(100);
+    expect(await quick.claim("lease", 1)).toEqual([record]);
+    expect(await quick.settle("lease", [replied(record, "first\0")])).toHaveLength(1);
+    expect(await slow.settle("lease", [replied(record, "second")])).toEqual([]);
+    expect(await slow.accept("lease", [record])).toMatchObject([{ reply: { text: "first\0" } }]);
+    expect(await quick.claim("lease", 1)).toEqual([]);
+    expect(await quick.findHunt("lease")).toMatchObject({ calls: 2, interrupted_calls: 1 });
+  });
+
+  test("an event that arrives late changes nothing", async () => {
+    const ledger = new Ledger(await connect(), "bus", 60_000);
+    await ledger.accept("order", questions("order", 1));
+    await ledger.applyEvent(event("order", 2, HuntState.PAUSED));
+    await ledger.applyEvent(event("order", 1, HuntState.RUNNING));
+    expect(await ledger.claim("order", 1)).toEqual([]);
+    await ledger.applyEvent(event("order", 3, HuntState.RUNNING, 2));
+    expect(await ledger.claim("order", 1)).toHaveLength(1);
+  });
+}

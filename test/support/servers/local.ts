@@ -1,0 +1,147 @@
+// The servers as local processes: Kafka and Neo4j from Maven Central, PostgreSQL from the system.
+import { execFile, spawnSync } from "node:child_process";
+import {
+  chmodSync,
+  chownSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  renameSync,
+  writeFileSync,
+} from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { lazy } from "../../../libs/async.ts";
+import { Daemon, installed, scratch } from "../processes.ts";
+import { kafkaSettings, PASSWORD, type Ports, type Server, type ServerName } from "./server.ts";
+
+const run = promisify(execFile);
+const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "halluhunter", "servers");
+const NOBODY = 65_534;
+
+function postgresFolder(): string | undefined {
+  const debian = existsSync("/usr/lib/postgresql") ? readdirSync("/usr/lib/postgresql") : [];
+  return [
+    ...(process.env.PATH ?? "").split(":"),
+    spawnSync("pg_config", ["--bindir"], { encoding: "utf8" }).stdout?.trim() ?? "",
+    ...debian.map((version) => `/usr/lib/postgresql/${version}/bin`),
+  ].find((folder) => existsSync(join(folder, "initdb")) && existsSync(join(folder, "postgres")));
+}
+
+export const missingPrograms = (): string[] =>
+  Object.entries({
+    Java: installed("java", "-version"),
+    Maven: installed("mvn", "-version"),
+    PostgreSQL: postgresFolder(),
+  })
+    .filter(([, found]) => !found)
+    .map(([name]) => name);
+
+/** The class path of some artifacts and all that they need, fetched once. */
+async function classPath(...artifacts: string[]): Promise<string> {
+  const folder = join(CACHE, artifacts[0]!.replaceAll(":", "-"));
+  if (!existsSync(folder)) {
+    mkdirSync(CACHE, { recursive: true });
+    const work = mkdtempSync(`${folder}.part-`);
+    const coordinates = (artifact: string): string => {
+      const [group, name, version] = artifact.split(":");
+      return `<groupId>${group}</groupId><artifactId>${name}</artifactId><version>${version}</version>`;
+    };
+    const dependencies = artifacts.map((artifact) => `<dependency>${coordinates(artifact)}</dependency>`).join("");
+    writeFileSync(
+      join(work, "pom.xml"),
+      `<project><modelVersion>4.0.0</modelVersion>${coordinates("local:servers:1")}<dependencies>${dependencies}</dependencies></project>`,
+    );
+    await run("mvn", ["-q", "-B", "dependency:copy-dependencies", "-DoutputDirectory=lib"], { cwd: work });
+    renameSync(work, folder);
+  }
+  return join(folder, "lib", "*");
+}
+
+const properties = (settings: Record<string, string>): string =>
+  Object.entries(settings)
+    .map(([key, value]) => `${key}=${value}\n`)
+    .join("");
+
+function server(prepare: () => Promise<Daemon>, crash: NodeJS.Signals = "SIGKILL"): Server {
+  let daemon: Daemon | undefined;
+  const prepared = lazy(prepare);
+  const kill = async (): Promise<void> => void (await daemon?.stop(crash));
+  return {
+    async start() {
+      daemon = (await prepared()).start();
+    },
+    kill,
+    remove: kill,
+  };
+}
+
+async function kafka(ports: Ports): Promise<Daemon> {
+  const home = scratch();
+  const config = join(home, "server.properties");
+  // A restarted broker waits out its own old session before it may register again.
+  const quickRestart = { "broker.session.timeout.ms": "3000", "broker.heartbeat.interval.ms": "500" };
+  writeFileSync(
+    config,
+    properties({ ...kafkaSettings(ports, "127.0.0.1"), ...quickRestart, "log.dirs": join(home, "data") }),
+  );
+  const java = [
+    "-Xmx768m",
+    "-XX:+UseSerialGC",
+    "-cp",
+    await classPath("org.apache.kafka:kafka_2.13:4.1.2", "org.slf4j:slf4j-simple:1.7.36"),
+  ];
+  await run("java", [...java, "kafka.tools.StorageTool", "format", "-t", "aGFsbHVodW50ZXItdGVzdA", "-c", config]);
+  return new Daemon(join(home, "kafka.log"), "java", [
+    ...java,
+    "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
+    "kafka.Kafka",
+    config,
+  ]);
+}
+
+async function neo4j(ports: Ports): Promise<Daemon> {
+  const home = scratch();
+  writeFileSync(
+    join(home, "neo4j.conf"),
+    properties({
+      "server.bolt.enabled": "true",
+      "server.bolt.listen_address": `127.0.0.1:${ports.neo4j}`,
+      "server.http.enabled": "false",
+      "server.memory.pagecache.size": "512m",
+      "dbms.usage_report.enabled": "false",
+      "dbms.security.auth_enabled": "false",
+      "db.tx_log.preallocate": "false",
+    }),
+  );
+  const opens = ["java.nio", "java.io", "sun.nio.ch"].map((name) => `--add-opens=java.base/${name}=ALL-UNNAMED`);
+  return new Daemon(join(home, "console.log"), "java", [
+    ...["-Xmx1536m", "-XX:+UseSerialGC", ...opens, "-cp", await classPath("org.neo4j:neo4j:5.26.30")],
+    ...["org.neo4j.server.CommunityEntryPoint", `--home-dir=${home}`, `--config-dir=${home}`, "--console-mode"],
+  ]);
+}
+
+async function postgres(ports: Ports): Promise<Daemon> {
+  const [home, bin] = [scratch(), postgresFolder()!];
+  // PostgreSQL refuses to run as root.
+  const user = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY, cwd: home } : { cwd: home };
+  if ("uid" in user) chownSync(home, NOBODY, NOBODY);
+  writeFileSync(join(home, "password"), PASSWORD);
+  chmodSync(join(home, "password"), 0o644);
+  await run(
+    join(bin, "initdb"),
+    ["-D", "data", "-U", "postgres", "-E", "UTF8", "-A", "scram-sha-256", "--pwfile=password", "--no-sync"],
+    user,
+  );
+  const options = ["-D", "data", "-p", String(ports.postgres), "-h", "127.0.0.1", "-k", "", "-N", "300"];
+  return new Daemon(join(home, "postgres.log"), join(bin, "postgres"), options, user);
+}
+
+export const localServers = (ports: Ports): Record<ServerName, Server> => ({
+  kafka: server(() => kafka(ports)),
+  neo4j: server(() => neo4j(ports)),
+  // SIGQUIT is PostgreSQL's crash: it ends every backend too, and the next start must recover.
+  postgres: server(() => postgres(ports), "SIGQUIT"),
+});
