@@ -21,11 +21,6 @@ export const roundStart = (round: number): number => round * MAX_SLOTS;
 
 export const recordKey = (record: Record): string => `${record.huntId}/${record.round}/${record.slot}`;
 
-export function parseRecordKey(key: string): (Place & { huntId: string }) | undefined {
-  const match = /^([^/]+)\/(\d{1,3})\/(\d{1,6})$/.exec(key);
-  return match ? { huntId: match[1]!, round: Number(match[2]), slot: Number(match[3]) } : undefined;
-}
-
 export const encodeRecord = (record: Record): Uint8Array => toBinary(RecordSchema, record);
 export const decodeRecord = (bytes: Uint8Array): Record => fromBinary(RecordSchema, bytes);
 

@@ -1,4 +1,5 @@
 // Takes the answer out of a reply's reasoning and markup.
+import { foldName } from "../../libs/domain/names.ts";
 
 /** Longer replies are read by their start and their end, where answers stand. */
 const MAX_READ_CHARS = 4000;
@@ -35,3 +36,15 @@ const ABSTENTION = new RegExp(
 );
 
 export const abstains = (answer: string): boolean => ABSTENTION.test(answer);
+
+const FILLER = new Set("a an the is are was were of in on at it he she they his her its their".split(" "));
+
+/** The reply without the words that it repeats from the question, which would drown its answer. */
+export function ownWords(answer: string, question: string, names: readonly string[]): string {
+  const wordsOf = (text: string): string[] => text.replace(/'s\b/g, "").split(/\s+/);
+  const repeated = new Set([...FILLER, ...wordsOf(question).map(foldName)]);
+  for (const word of names.flatMap(wordsOf).map(foldName)) if (!FILLER.has(word)) repeated.delete(word);
+  return wordsOf(answer)
+    .filter((word) => !repeated.has(foldName(word)))
+    .join(" ");
+}

@@ -10,7 +10,7 @@ import {
   VerdictKind,
   VerdictSchema,
 } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import { abstains, visibleAnswer } from "./answer.ts";
+import { abstains, ownWords, visibleAnswer } from "./answer.ts";
 import { readLetter, readYesNo } from "./choice.ts";
 import { valueComparison } from "./values.ts";
 
@@ -65,12 +65,13 @@ export function judgeByRule(question: Question, reply: Reply, method: Method): V
     return abstains(answer) || cutOff ? unread() : { reply: answer, names: [question.expected] };
   }
   const compare = valueComparison(question.expected, question.literal);
-  const same = compare?.(answer);
+  const own = ownWords(answer, question.text, [question.expected, ...question.aliases]);
+  const same = compare?.(own);
   if (same) return graded(true, "value");
-  if (namesAnswer(answer, question)) return graded(true, "name");
+  if (same === undefined && namesAnswer(answer, question)) return graded(true, "name");
   // The right answer may have been just about to come.
-  if (abstains(answer) || cutOff) return unread();
+  if (abstains(answer) || cutOff || foldName(own) === "") return unread();
   if (compare) return same === false ? graded(false, "value") : unread();
   const aliases = question.aliases.filter((alias) => foldName(alias).length > SHORT_ALIAS);
-  return { reply: answer, names: [question.expected, ...aliases].slice(0, MAX_NAMES_COMPARED) };
+  return { reply: own, names: [question.expected, ...aliases].slice(0, MAX_NAMES_COMPARED) };
 }

@@ -2,7 +2,7 @@
 import { create } from "@bufbuild/protobuf";
 import { topics } from "../../../libs/bus/topics.ts";
 import { groupBy } from "../../../libs/collections.ts";
-import { checkRecord, parseRecordKey } from "../../../libs/domain/record.ts";
+import { checkRecord, decodeRecord } from "../../../libs/domain/record.ts";
 import type { DeadLetter } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import {
   Finish,
@@ -13,7 +13,7 @@ import {
 } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Context } from "./context.ts";
 
-/** A message may be damaged once by chance. A question that is poison every time fails, so that its round closes. */
+/** A handler may fail once by chance. A question that is poison every time fails, so that its round closes. */
 const MAX_DEAD_LETTERS = 3;
 
 export async function takeVerdicts({ rounds }: Context, batch: Record[], wake: (id: string) => void): Promise<void> {
@@ -24,10 +24,22 @@ export async function takeVerdicts({ rounds }: Context, batch: Record[], wake: (
   }
 }
 
+/** Damaged bytes say nothing against a question. If it went missing with them, it is published again in time. */
+function recordIn({ topic, value }: DeadLetter): Record | undefined {
+  try {
+    const record = decodeRecord(value);
+    checkRecord(record);
+    return topic === topics.huntEvents.name ? undefined : record;
+  } catch {
+    return undefined;
+  }
+}
+
 export async function takeDeadLetters({ rounds, bus }: Context, letters: DeadLetter[]): Promise<void> {
-  for (const { key, consumer, error } of letters) {
-    const place = parseRecordKey(key);
-    const open = place && (await rounds.countDeadLetter(place.huntId, place));
+  for (const letter of letters) {
+    const { consumer, error } = letter;
+    const record = recordIn(letter);
+    const open = record && (await rounds.countDeadLetter(record.huntId, record));
     if (!open) continue;
     if (open.times < MAX_DEAD_LETTERS) {
       await bus.publish(topics.questions, [open.record]);

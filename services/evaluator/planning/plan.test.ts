@@ -1,0 +1,105 @@
+// Planning against the real kg and question-gen.
+import { readdirSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { create } from "@bufbuild/protobuf";
+import { afterAll, expect, test } from "vitest";
+import { embeddedMode } from "../../../apps/cli/launch/embedded.ts";
+import { assemble } from "../../../apps/cli/launch/system.ts";
+import { outlast } from "../../../libs/async.ts";
+import { groupBy } from "../../../libs/collections.ts";
+import { Ask, QuestionType, VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { HuntSettingsSchema } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import { silentLog } from "../../../libs/telemetry/log.ts";
+import { scratch } from "../../../test/support/processes.ts";
+import { writeWorld } from "../../../test/support/world.ts";
+import { resolveSettings } from "../manifest.ts";
+import { connectPeers } from "../peers.ts";
+import { askedKey, History } from "./history.ts";
+import { planRound } from "./plan.ts";
+
+const { YES_NO, MC, WH } = QuestionType;
+const system = await assemble(["kg", "question-gen"], embeddedMode(scratch(), silentLog), { log: silentLog });
+afterAll(() => system.stop());
+const peers = connectPeers(system.transport);
+const world = writeWorld(scratch());
+await peers.graphs.importGraph(
+  (async function* () {
+    for (const file of readdirSync(world)) yield { name: "world", file, data: await readFile(join(world, file)) };
+  })(),
+);
+
+/** Plans rounds until one is empty. `isWrong` says which questions the target gets wrong. */
+async function plan(given, rounds, isWrong = () => false) {
+  const settings = await resolveSettings(create(HuntSettingsSchema, { graph: "world", ...given }), peers);
+  const request = {
+    settings,
+    embeddingVersion: "",
+    history: new History(),
+    usedUp: [],
+    signal: new AbortController().signal,
+  };
+  const planned = [];
+  for (let round = 0; round < rounds; round++) {
+    const { questions, usedUp } = await outlast(() => planRound({ ...request, round }, peers), request.signal);
+    if (questions.length === 0) break;
+    request.usedUp = usedUp;
+    for (const question of questions) {
+      request.history.add({
+        round,
+        question,
+        verdict: { kind: isWrong(question) ? VerdictKind.INCORRECT : VerdictKind.CORRECT },
+      });
+    }
+    planned.push(questions);
+  }
+  return planned;
+}
+const counts = (items, keyOf) => [...groupBy(items, keyOf).values()].map(({ length }) => length);
+const spread = (numbers) => Math.max(...numbers) - Math.min(...numbers);
+
+test("every round is shared evenly among types, topics and ends, and balanced among answers", async () => {
+  const given = { types: [YES_NO, MC], topics: ["people", "places"], ask: [Ask.OBJECT, Ask.SUBJECT], questions: 37 };
+  for (const round of await plan(given, 3, ({ id }) => id < "8")) {
+    expect(round).toHaveLength(37);
+    for (const key of ["type", "topic", "ask"])
+      expect(counts(round, (question) => question[key]).sort()).toEqual([18, 19]);
+    for (const [type, ofType] of groupBy(round, (question) => question.type)) {
+      const expected = counts(ofType, (question) => question.expected);
+      expect(expected).toHaveLength(type === MC ? 4 : 2);
+      expect(spread(expected)).toBeLessThanOrEqual(1);
+    }
+  }
+});
+
+test("the seed decides the questions, and round 0 is the same for every strategy", async () => {
+  const [first] = await plan({ seed: 1, strategy: "paper" }, 1);
+  expect((await plan({ seed: 1, strategy: "random" }, 1))[0]).toEqual(first);
+  expect((await plan({ seed: 2 }, 1))[0]).not.toEqual(first);
+});
+
+test("an error is followed by a question of its type about a similar subject", async () => {
+  const [first, second] = await plan({ questions: 12, paper: { explore: 0, similar: 10 } }, 2, () => true);
+  const entities = first.map(({ facts }) => facts[0].subject);
+  const { similar } = await peers.search.findSimilar({ graph: "world", entities, count: 10 });
+  for (const [slot, { type, facts }] of second.entries()) {
+    expect(type).toBe(first[slot].type);
+    expect(similar[slot].entities).toContain(facts[0].subject);
+  }
+});
+
+test("exploring asks the weak relation, and falls back to random chains when it is used up", async () => {
+  const isFounder = ({ facts }) => facts[0].relation === "founder";
+  const [first, second] = await plan({ types: [WH], questions: 100, paper: { explore: 1 } }, 2, isFounder);
+  const left = 12 - first.filter(isFounder).length;
+  expect(left).toBeGreaterThan(0);
+  expect(second.slice(0, left).every(isFounder)).toBe(true);
+  expect(second).toHaveLength(100);
+});
+
+test("a chain is asked once per type, until the topic is used up", async () => {
+  const rounds = await plan({ types: [MC, WH], topics: ["places"], questions: 20 }, 10, () => true);
+  const keys = rounds.flat().map(({ type, facts }) => askedKey(type, facts));
+  expect(rounds.map(({ length }) => length)).toEqual([20, 20, 20, 12]);
+  expect(new Set(keys).size).toBe(2 * (24 + 12));
+});
