@@ -9,15 +9,50 @@ import { DEFAULT_DEADLINE_MS, type RemoteTransport } from "./route.ts";
 const targetOf = (addresses: readonly string[]): string =>
   addresses.length === 1 ? `dns:${addresses[0]}` : `ipv4:${addresses.join(",")}`;
 
+/**
+ * grpc-js looks a name up again only when a connection fails, so a channel is replaced at this age to find replicas
+ * that were added. A maximum age at the server would do the same, but cuts long streams.
+ */
+const CHANNEL_AGE_MS = 60_000;
+
+/** Hands out the newest channel, and closes an older one once its last call is over. */
+class Channels {
+  readonly #target: string;
+  #newest: { client: grpc.Client; calls: number; openedAt: number } | undefined;
+
+  constructor(target: string) {
+    this.#target = target;
+  }
+
+  take(): { client: grpc.Client; release(): void } {
+    if (!this.#newest || Date.now() - this.#newest.openedAt > CHANNEL_AGE_MS) {
+      this.close();
+      const client = new grpc.Client(this.#target, grpc.credentials.createInsecure(), {
+        ...SHARED_OPTIONS,
+        "grpc.service_config": JSON.stringify({ loadBalancingConfig: [{ round_robin: {} }] }),
+        "grpc.initial_reconnect_backoff_ms": 200,
+        "grpc.max_reconnect_backoff_ms": 2000,
+        "grpc.dns_min_time_between_resolutions_ms": 2000,
+      });
+      this.#newest = { client, calls: 0, openedAt: Date.now() };
+    }
+    const channel = this.#newest;
+    channel.calls++;
+    const release = (): void => {
+      if (--channel.calls === 0 && channel !== this.#newest) channel.client.close();
+    };
+    return { client: channel.client, release };
+  }
+
+  close(): void {
+    if (this.#newest?.calls === 0) this.#newest.client.close();
+    this.#newest = undefined;
+  }
+}
+
 /** Calls a service over gRPC, taking its replicas in turn. */
 export function connectGrpc(addresses: readonly string[]): RemoteTransport {
-  const client = new grpc.Client(targetOf(addresses), grpc.credentials.createInsecure(), {
-    ...SHARED_OPTIONS,
-    "grpc.service_config": JSON.stringify({ loadBalancingConfig: [{ round_robin: {} }] }),
-    "grpc.initial_reconnect_backoff_ms": 200,
-    "grpc.max_reconnect_backoff_ms": 2000,
-    "grpc.dns_min_time_between_resolutions_ms": 2000,
-  });
+  const channels = new Channels(targetOf(addresses));
 
   function faultOf(error: unknown): Fault {
     const { code, details, metadata } = error as Partial<grpc.ServiceError>;
@@ -42,6 +77,7 @@ export function connectGrpc(addresses: readonly string[]): RemoteTransport {
   return {
     call(method, request, { signal, timeoutMs = DEFAULT_DEADLINE_MS }) {
       const { path, requestSerialize: write, responseDeserialize: read } = definitionOf(method);
+      const { client, release } = channels.take();
       let stopListening = (): void => {};
       const answered = new AbortController();
       return new Promise<Message>((resolve, reject) => {
@@ -73,12 +109,14 @@ export function connectGrpc(addresses: readonly string[]): RemoteTransport {
         });
       }).finally(() => {
         answered.abort();
+        release();
         stopListening();
       });
     },
 
     async *stream(method, request, { signal }) {
       const { path, requestSerialize: write, responseDeserialize: read } = definitionOf(method);
+      const { client, release } = channels.take();
       const call = client.makeServerStreamRequest(path, write, read, request);
       // Leaving early cancels the call, which raises an error that nobody is waiting for.
       call.on("error", () => {});
@@ -90,9 +128,10 @@ export function connectGrpc(addresses: readonly string[]): RemoteTransport {
       } finally {
         stopListening();
         call.cancel();
+        release();
       }
     },
 
-    close: () => client.close(),
+    close: () => channels.close(),
   };
 }

@@ -13,8 +13,6 @@ import { healthRoute } from "./health.ts";
 import type { Route, Transport } from "./route.ts";
 import { CLOSE_WAIT_MS, cannotListen, type Listener, type Serving, Streams, toFault } from "./serving.ts";
 
-/** Connections are retired after this long, which makes clients look for replicas that were added. */
-const MAX_CONNECTION_AGE_MS = 120_000;
 /** grpc-js reports a cancelled upload as an end, and only then as a cancellation. */
 const CANCELLATION_WAIT_MS = 100;
 
@@ -80,7 +78,7 @@ function addReflection(server: grpc.Server, routes: Route[]): void {
 /** Serves routes over gRPC, with health and reflection. */
 export async function serveGrpc(serving: Serving): Promise<Listener> {
   grpc.setLogVerbosity(grpc.logVerbosity.NONE);
-  const server = new grpc.Server({ ...SHARED_OPTIONS, "grpc.max_connection_age_ms": MAX_CONNECTION_AGE_MS });
+  const server = new grpc.Server(SHARED_OPTIONS);
   const streams = new Streams();
   const routes = [...serving.routes, healthRoute(serving)];
   for (const { service, transport } of routes) {

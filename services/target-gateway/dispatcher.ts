@@ -80,9 +80,14 @@ export class Dispatcher {
     for (const lane of this.#lanes.values()) {
       const batch = [...lane.finished];
       if (batch.length === 0) continue;
-      this.#deps.passOn(await this.#deps.ledger.settle(lane.huntId, batch));
+      // Room that other hunts of the target may want goes through #claim, which shares it out.
+      const shared = [...this.#lanes.values()].some((other) => other !== lane && other.target === lane.target);
+      const refill = shared || this.#draining || lane.stopping.signal.aborted ? 0 : batch.length;
+      const { stored, claimed } = await this.#deps.ledger.settle(lane.huntId, batch, refill);
       lane.finished.splice(0, batch.length);
       for (const { record } of batch) lane.held.delete(positionOf(record));
+      for (const record of claimed) this.#start(lane, record);
+      this.#deps.passOn(stored);
     }
   }
 

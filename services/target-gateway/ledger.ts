@@ -109,38 +109,7 @@ export class Ledger {
 
   /** Leases up to `most` questions, within the hunt's concurrency over all gateways. */
   claim(huntId: string, most: number): Promise<Record[]> {
-    const { now } = this.#tables;
-    return this.#tables.transaction(async (db) => {
-      const hunt = await lockHunt(db, huntId);
-      if (!hunt.running || hunt.bus !== this.#bus || hunt.blocked_run === hunt.run) return [];
-      const pending = db.selectFrom("gateway_pending").where("hunt_id", "=", huntId);
-      const { leased } = await pending
-        .select((row) => row.fn.countAll<number>().as("leased"))
-        .where("lease_until", ">", now)
-        .executeTakeFirstOrThrow();
-      const room = Math.min(most, hunt.concurrency - leased);
-      if (room <= 0) return [];
-      const rows = await pending
-        .select(["position", "record", "worker"])
-        // As an expression, this walks the queue's index in order instead of sorting every pending row.
-        .where(sql`lease_until + 0`, "<=", now)
-        .orderBy("setbacks")
-        .orderBy("position")
-        .limit(room)
-        .execute();
-      if (rows.length === 0) return [];
-      const positions = rows.map(({ position }) => position);
-      await this.#lease(db, huntId, positions).execute();
-      const interrupted = rows.filter(({ worker }) => worker !== "").length;
-      if (interrupted > 0) {
-        await db
-          .updateTable("gateway_hunts")
-          .set({ interrupted_calls: hunt.interrupted_calls + interrupted })
-          .where("hunt_id", "=", huntId)
-          .execute();
-      }
-      return rows.map(({ record }) => decodeRecord(record));
-    });
+    return this.#tables.transaction(async (db) => this.#claim(db, await lockHunt(db, huntId), most));
   }
 
   async renew(huntId: string, positions: number[]): Promise<void> {
@@ -150,8 +119,11 @@ export class Ledger {
     });
   }
 
-  /** Stores what became of claimed questions, and returns the records to pass on. A question's first reply wins. */
-  settle(huntId: string, settled: Settled[]): Promise<Record[]> {
+  /**
+   * Stores what became of claimed questions, and returns the records to pass on. A question's first reply wins.
+   * Up to `refill` more are claimed in the same transaction, since every gateway queues for the hunt's lock.
+   */
+  settle(huntId: string, settled: Settled[], refill = 0): Promise<{ stored: Record[]; claimed: Record[] }> {
     const replied = settled.flatMap(({ record, outcome }) =>
       outcome.kind === "replied" ? [{ ...record, reply: outcome.reply }] : [],
     );
@@ -187,7 +159,10 @@ export class Ledger {
         })
         .where("hunt_id", "=", huntId)
         .execute();
-      return replied.filter((record) => won.has(positionOf(record)));
+      return {
+        stored: replied.filter((record) => won.has(positionOf(record))),
+        claimed: refill > 0 && !block ? await this.#claim(db, hunt, refill) : [],
+      };
     });
   }
 
@@ -208,6 +183,39 @@ export class Ledger {
         .executeTakeFirst(),
     );
     return row && decodeRecord(row.record).question;
+  }
+
+  async #claim(db: Kysely<Schema>, hunt: HuntRow, most: number): Promise<Record[]> {
+    const { now } = this.#tables;
+    const huntId = hunt.hunt_id;
+    if (!hunt.running || hunt.bus !== this.#bus || hunt.blocked_run === hunt.run) return [];
+    const pending = db.selectFrom("gateway_pending").where("hunt_id", "=", huntId);
+    const { leased } = await pending
+      .select((row) => row.fn.countAll<number>().as("leased"))
+      .where("lease_until", ">", now)
+      .executeTakeFirstOrThrow();
+    const room = Math.min(most, hunt.concurrency - leased);
+    if (room <= 0) return [];
+    const rows = await pending
+      .select(["position", "record", "worker"])
+      // As an expression, this walks the queue's index in order instead of sorting every pending row.
+      .where(sql`lease_until + 0`, "<=", now)
+      .orderBy("setbacks")
+      .orderBy("position")
+      .limit(room)
+      .execute();
+    if (rows.length === 0) return [];
+    const positions = rows.map(({ position }) => position);
+    await this.#lease(db, huntId, positions).execute();
+    const interrupted = rows.filter(({ worker }) => worker !== "").length;
+    if (interrupted > 0) {
+      await db
+        .updateTable("gateway_hunts")
+        .set({ interrupted_calls: hunt.interrupted_calls + interrupted })
+        .where("hunt_id", "=", huntId)
+        .execute();
+    }
+    return rows.map(({ record }) => decodeRecord(record));
   }
 
   #lease(db: Kysely<Schema>, huntId: string, positions: number[]) {

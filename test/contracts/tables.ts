@@ -77,8 +77,8 @@ export function tablesContract(open: () => Promise<Database>): void {
     const [record] = await slow.claim("lease", 1);
     await sleep(100);
     expect(await quick.claim("lease", 1)).toEqual([record]);
-    expect(await quick.settle("lease", [replied(record, "first\0")])).toHaveLength(1);
-    expect(await slow.settle("lease", [replied(record, "second")])).toEqual([]);
+    expect((await quick.settle("lease", [replied(record, "first\0")])).stored).toHaveLength(1);
+    expect(await slow.settle("lease", [replied(record, "second")], 1)).toEqual({ stored: [], claimed: [] });
     expect(await slow.accept("lease", [record])).toMatchObject([{ reply: { text: "first\0" } }]);
     expect(await quick.claim("lease", 1)).toEqual([]);
     expect(await quick.findHunt("lease")).toMatchObject({ calls: 2, interrupted_calls: 1 });
