@@ -20,7 +20,16 @@ const SEARCH = [
   "similar",
 ] as const;
 const JUDGING = ["judge", "threshold", "sentence-model"] as const;
-const SERVING = ["host", "grpc-port", "http-port", "max-calls", "lease", "graph-memory", "sentence-model"] as const;
+const SERVING = [
+  "host",
+  "grpc-port",
+  "http-port",
+  "max-calls",
+  "lease",
+  "graph-memory",
+  "sentence-model",
+  "contact",
+] as const;
 
 function flagFor(name: OptionName): Flag {
   const { value, help, repeatable } = OPTIONS[name] as Option;
@@ -105,12 +114,31 @@ export function buildProgram(onExit: (code: number) => void): Command {
   const graphs = (): Promise<typeof import("./commands/graph.ts")> => import("./commands/graph.ts");
   add(
     graph,
-    "import <PATH>",
-    "store a file or a folder",
-    { Options: ["name", "json"] },
-    async () => (await graphs()).graphImport,
+    "import [PATH]",
+    "store a file, a folder, a topic of Wikidata, a SPARQL endpoint's graph or a Neo4j database",
+    {
+      Files: ["skip-bad", "layout", "sheet", "mapping", "decimal", "date-order"],
+      Wikidata: ["wikidata", "neighbours", "max-entities", "contact"],
+      "Other sources": ["source", "endpoint", "entity-types", "relations"],
+      Options: ["name", "json"],
+    },
+    async () => (await import("./commands/graph-import.ts")).graphImport,
   );
   add(graph, "list", "list the stored graphs", { Options: ["json"] }, async () => (await graphs()).graphList);
   add(graph, "stats <G>", "count a graph's facts", { Options: ["json"] }, async () => (await graphs()).graphStats);
+  add(
+    graph,
+    "export <G>",
+    "print a graph as JSON Lines, which import again as the same version",
+    {},
+    async () => (await graphs()).graphExport,
+  );
+  add(
+    graph,
+    "delete <NAME>",
+    "delete every version of a graph, or one as NAME@VERSION, unless a hunt pins it",
+    { Options: ["json"] },
+    async () => (await graphs()).graphDelete,
+  );
   return program;
 }

@@ -28,6 +28,7 @@ function byRound(document: Document, points: Point[], description: string): Elem
     height: 240,
     marginTop: 24,
     marginBottom: 40,
+    marginLeft: 48,
     style: { fontSize: "12px" },
     x: { type: "point", label: "Round", ticks: roundTicks(points.length), tickSize: 0 },
     y: { domain: [0, 1], tickFormat: ".0%", ticks: 5, grid: true, label: null, tickSize: 0 },

@@ -1,6 +1,6 @@
 // How figures and facts read, in the report and the terminal alike.
 import { type Fact, type Question, QuestionType } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import type { Tally } from "../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
+import type { Summary, Tally, TopicTally } from "../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 
 export const BIAS_NOTE =
   "Only round 0 estimates the target's accuracy. Later rounds may seek out errors, so they are biased on purpose.";
@@ -32,4 +32,11 @@ export const factSentence = (fact: Fact): string =>
 
 export function expectedText({ type, expected, options }: Question): string {
   return type === QuestionType.MC ? `${expected}. ${options[expected.charCodeAt(0) - 65]}` : expected;
+}
+
+/** Each domain with its topics under it, then the topics that have no domain. */
+export function topicRows({ topics, domains }: Summary): { row: TopicTally; nested: boolean }[] {
+  const within = (name: string): { row: TopicTally; nested: boolean }[] =>
+    topics.filter(({ domain }) => domain === name).map((row) => ({ row, nested: name !== "" }));
+  return [...domains.flatMap((row) => [{ row, nested: false }, ...within(row.name)]), ...within("")];
 }

@@ -5,6 +5,16 @@ export type GraphTable = (typeof GRAPH_TABLES)[number];
 
 /** Which table a file of a graph folder is, if any. */
 export function graphTableOf(file: string): GraphTable | undefined {
-  const stem = /^(\w+)\.(?:tsv|csv|txt)(?:\.gz)?$/.exec(file.toLowerCase())?.[1];
+  const stem = /^(\w+)\.(?:tsv|csv|txt|xlsx)(?:\.gz)?$/.exec(file.toLowerCase())?.[1];
   return GRAPH_TABLES.find((table) => table === stem);
+}
+
+export const MAX_MAPPING_CHARS = 2 ** 18;
+
+/** The files that make a folder's graph: its tables or, if it has none, its RDF and JSON. */
+export function graphFilesAmong(files: string[]): string[] {
+  const tables = files.filter(graphTableOf);
+  return (
+    tables.length > 0 ? tables : files.filter((file) => /^[^.].*\.(ttl|nt|jsonl?|ndjson)(\.gz)?$/i.test(file))
+  ).sort();
 }

@@ -8,9 +8,11 @@ import { Fault, invalid, messageOf } from "../errors.ts";
 /** The most that one file may hold, once unpacked. */
 export const MAX_FILE_BYTES = 8 * 2 ** 30;
 export const MAX_LINE_CHARS = 2 ** 20;
+/** As many as a spreadsheet has rows. */
+const MAX_BLANK_LINES = 2 ** 20;
 /** Real text packs about tenfold. The ratio is checked once the output is large enough to matter. */
 const MAX_GZIP_RATIO = 200;
-const RATIO_CHECKED_FROM = 32 * 2 ** 20;
+const RATIO_CHECKED_FROM = 4 * 2 ** 20;
 
 export interface Source {
   /** What messages call it. */
@@ -31,7 +33,6 @@ export function cannotRead(name: string, error: unknown): Fault {
 
 /** The source's bytes, unpacked if they are gzip. */
 export async function* readBytes(source: Source): AsyncGenerator<Buffer> {
-  let packed = 0;
   let unpacked = 0;
   try {
     const input = source.open()[Symbol.asyncIterator]();
@@ -39,22 +40,20 @@ export async function* readBytes(source: Source): AsyncGenerator<Buffer> {
     if (first.done) return;
     const raw = (async function* () {
       try {
-        for (let next: IteratorResult<Buffer> = first; !next.done; next = await input.next()) {
-          packed += next.value.length;
-          yield next.value;
-        }
+        for (let next: IteratorResult<Buffer> = first; !next.done; next = await input.next()) yield next.value;
       } finally {
         await input.return?.();
       }
     })();
-    const gzipped = first.value[0] === 0x1f && first.value[1] === 0x8b;
-    const output: AsyncIterable<Buffer> = gzipped
-      ? pipeline(Readable.from(raw, { objectMode: false }), createGunzip({ chunkSize: 2 ** 16 }), () => {})
+    const gunzip =
+      first.value[0] === 0x1f && first.value[1] === 0x8b ? createGunzip({ chunkSize: 2 ** 16 }) : undefined;
+    const output: AsyncIterable<Buffer> = gunzip
+      ? pipeline(Readable.from(raw, { objectMode: false }), gunzip, () => {})
       : raw;
     for await (const chunk of output) {
       unpacked += chunk.length;
       if (unpacked > MAX_FILE_BYTES) throw invalid(`${source.name} holds more than 8 GiB. Split it.`);
-      if (unpacked > RATIO_CHECKED_FROM && unpacked > packed * MAX_GZIP_RATIO) {
+      if (gunzip && unpacked > RATIO_CHECKED_FROM && unpacked > gunzip.bytesWritten * MAX_GZIP_RATIO) {
         throw invalid(
           `${source.name} unpacks to over ${MAX_GZIP_RATIO} times its size. If it is sound, unpack it first.`,
         );
@@ -78,7 +77,7 @@ const startsAsUtf8 = (bytes: Buffer): boolean =>
   [1, 2, 3].some((cut) => (bytes.at(-cut) ?? 0) >= 0xc2 && bytes.at(-1) !== 0x0a && isUtf8(bytes.subarray(0, -cut)));
 
 /** The source's text, without a byte order mark. The first byte beyond ASCII decides between UTF-8 and Windows-1252. */
-export async function* readText(source: Source): AsyncGenerator<string> {
+export async function* readText(source: Source, allowNul = false): AsyncGenerator<string> {
   let decoder: TextDecoder | undefined;
   let first = true;
   const decode = (chunk: Buffer | undefined): string => {
@@ -95,7 +94,7 @@ export async function* readText(source: Source): AsyncGenerator<string> {
       decoder = new TextDecoder(wide ?? (startsAsUtf8(chunk) ? "utf-8" : "windows-1252"), { fatal: true });
     }
     const text = decode(chunk);
-    if (text.includes("\0")) throw invalid(`${source.name} is not a text file. Save it as UTF-8 text.`);
+    if (!allowNul && text.includes("\0")) throw invalid(`${source.name} is not a text file. Save it as UTF-8 text.`);
     yield text;
   }
   yield decode(undefined);
@@ -108,16 +107,24 @@ export interface Lines {
 }
 
 /** The source's lines, in batches, whatever their line endings. */
-export async function* readLines(source: Source, maxChars: number = MAX_LINE_CHARS): AsyncGenerator<Lines> {
+export async function* readLines(
+  source: Source,
+  { maxChars = MAX_LINE_CHARS, allowNul = false }: { maxChars?: number; allowNul?: boolean } = {},
+): AsyncGenerator<Lines> {
   let first = 1;
   let rest = "";
   let afterReturn = false;
-  for await (const chunk of readText(source)) {
+  let blankLines = 0;
+  for await (const chunk of readText(source, allowNul)) {
     const lines = (afterReturn && chunk.startsWith("\n") ? chunk.slice(1) : chunk).split(/\r\n?|\n/);
     if (chunk) afterReturn = chunk.endsWith("\r");
     lines[0] = rest + lines[0];
     if (lines[0].length > maxChars) {
       throw invalid(`${source.name}, line ${first}: longer than ${maxChars} characters. Check the file's line breaks.`);
+    }
+    blankLines = /\S/.test(chunk) ? 0 : blankLines + lines.length - 1;
+    if (blankLines > MAX_BLANK_LINES) {
+      throw invalid(`${source.name}, line ${first}: over ${MAX_BLANK_LINES} empty lines in a row. Remove them.`);
     }
     rest = lines.pop()!;
     if (lines.length > 0) yield { first, lines };

@@ -13,6 +13,7 @@ import {
 } from "../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { inRange, oneOf } from "../../libs/rpc/validate.ts";
 import type { Peers } from "./peers.ts";
+import { expandDomains } from "./results/topics.ts";
 import { STRATEGIES, type StrategyName } from "./strategies/index.ts";
 
 const MAX_TOPICS = 100;
@@ -50,6 +51,8 @@ export async function resolveSettings(given: HuntSettings | undefined, peers: Pe
   });
   const { graph } = await peers.graphs.getGraph({ graph: given.graph });
   settings.graph = `${graph!.name}@${graph!.version}`;
+  settings.topics = expandDomains(settings.topics, graph!.topics);
+  inRange("The number of topics", settings.topics.length, 0, MAX_TOPICS);
   return settings;
 }
 
@@ -58,7 +61,10 @@ export async function pinManifest(settings: HuntSettings, targetModel: string, p
   const templates = await peers.questions.getTemplates({});
   const embeds = STRATEGIES[settings.strategy as StrategyName].needsEmbedding && settings.rounds! > 1;
   const embedding = embeds ? await peers.search.prepareEmbedding({ graph: settings.graph }) : undefined;
+  const { topics } = (await peers.graphs.getGraph({ graph: settings.graph })).graph!;
+  const asked = topics.filter(({ name, domain }) => domain && settings.topics.includes(name));
   return create(ManifestSchema, {
+    topicDomains: asked.map(({ name, domain }) => ({ name, domain })),
     settings: { ...settings, judge: judge.settings },
     embeddingVersion: embedding?.embeddingVersion ?? "",
     templatesVersion: templates.version,

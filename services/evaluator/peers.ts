@@ -1,7 +1,7 @@
 import { SealService } from "../../libs/proto/halluhunter/audit/v1/audit_pb.ts";
 import { JudgeService } from "../../libs/proto/halluhunter/judge/v1/judge_pb.ts";
 import { ChainService } from "../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
-import { GraphService } from "../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
+import { GraphRemovalService, GraphService } from "../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import { SearchService } from "../../libs/proto/halluhunter/kg/v1/search_pb.ts";
 import { QuestionService } from "../../libs/proto/halluhunter/question_gen/v1/question_gen_pb.ts";
 import { LedgerService, TargetService } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
@@ -9,6 +9,7 @@ import { type Clients, createClients, type Transport } from "../../libs/rpc/rout
 
 const SERVICES = {
   graphs: GraphService,
+  removals: GraphRemovalService,
   chains: ChainService,
   search: SearchService,
   questions: QuestionService,

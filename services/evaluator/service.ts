@@ -16,6 +16,7 @@ import { type Change, type HuntRow, huntMessage } from "./store/hunts.ts";
 
 const MAX_CONCURRENCY = 10_000;
 const WATCH_POLL_MS = 100;
+const DELETE_WAIT_MS = 540_000;
 const PREVIEW_PAGE = 500;
 
 const { RUNNING, PAUSED, FINISHED, CANCELLED } = HuntState;
@@ -39,7 +40,8 @@ async function startHunt({ hunts, peers }: Context, request: StartHuntRequest, s
   // A hunt that could ask nothing is refused now, rather than stored.
   await planFirstRound({ ...settings, questions: 1 }, peers, signal);
   const manifest = await pinManifest(settings, target!.model, peers);
-  return (await hunts.insert(id, request.requestId, manifest, concurrency)) ?? (await earlier())!;
+  const checkGraph = (): Promise<unknown> => peers.graphs.getGraph({ graph: settings.graph });
+  return (await hunts.insert(id, request.requestId, manifest, concurrency, checkGraph)) ?? (await earlier())!;
 }
 
 export function huntRoute(context: Context, attend: (id: string) => void): Route {
@@ -111,6 +113,13 @@ export function huntRoute(context: Context, attend: (id: string) => void): Route
         if (!isOutage(error)) throw error;
       }
       return { summary };
+    },
+
+    async deleteGraph({ graph }) {
+      await peers.graphs.getGraph({ graph });
+      const remove = (pins: Record<string, string>): Promise<{ removed: string[] }> =>
+        peers.removals.removeGraph({ graph, pins }, { timeoutMs: DELETE_WAIT_MS });
+      return { deleted: (await hunts.whileDeleting(graph, remove)).removed };
     },
 
     async *previewQuestions(request, { signal }) {

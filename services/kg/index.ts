@@ -2,21 +2,28 @@ import type { Service } from "../../libs/service.ts";
 import { chainRoute } from "./chains/service.ts";
 import { Embeddings } from "./embedding/embeddings.ts";
 import { searchRoute } from "./embedding/service.ts";
-import { graphRoute } from "./graph/service.ts";
+import { graphRoute, removalRoute } from "./graph/service.ts";
 import { Library } from "./library.ts";
+import type { Sources } from "./sources/fetch.ts";
 import type { GraphStore } from "./store/store.ts";
 
 export interface KgDependencies {
   store: GraphStore;
   /** How much memory the open graphs may take. */
   memoryBytes: number;
+  sources: Sources;
 }
 
-export function createKg({ store, memoryBytes }: KgDependencies): Service {
+export function createKg({ store, memoryBytes, sources }: KgDependencies): Service {
   const library = new Library(store, memoryBytes);
   const embeddings = new Embeddings(store);
   return {
-    routes: [graphRoute(library, store), chainRoute(library), searchRoute(library, embeddings)],
+    routes: [
+      graphRoute(library, store, sources),
+      removalRoute(library, store),
+      chainRoute(library),
+      searchRoute(library, embeddings),
+    ],
     check: () => store.check(),
     stop: () => embeddings.stop(),
   };

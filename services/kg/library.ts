@@ -44,18 +44,25 @@ export class Library {
     return { entry: await this.find(`${name}@${version}`), created };
   }
 
-  /** `reference` is "name" or "name@version". */
+  async remove(name: string, version: string): Promise<void> {
+    await this.#store.remove(name, version);
+    this.#pinned.delete(`${name}@${version}`);
+    this.#open.delete(version);
+  }
+
+  /** `reference` is "name" or "name@version". The store is always asked, since another replica may have deleted it. */
   async find(reference: string): Promise<GraphEntry> {
     if (!reference) throw invalid("Name a graph.");
     const [name, version] = reference.split("@", 2) as [string, string?];
-    const entry = this.#pinned.get(reference) ?? (await this.#store.find(name, version));
+    const entry = await this.#store.find(name, version);
     if (!entry) throw new Fault("not_found", `There is no stored graph ${quote(reference)}. Import it first.`);
     if (version) this.#pinned.set(reference, entry);
     return entry;
   }
 
   async graph(reference: string): Promise<Graph> {
-    return (await this.#open.forceFetch((await this.find(reference)).version)).graph;
+    const { version } = this.#pinned.get(reference) ?? (await this.find(reference));
+    return (await this.#open.forceFetch(version)).graph;
   }
 
   async slice(graph: Graph, topic: string): Promise<Slice> {

@@ -24,6 +24,7 @@ export interface Order {
 export type Skip =
   | "no usable label"
   | "ambiguous name"
+  | "may not hold today"
   | "several answers"
   | "may have other answers"
   | "too few wrong answers"
@@ -41,13 +42,14 @@ export function makeQuestion(order: Order, truth: ChainTruth): Question | Skip {
   const [given, answer] = ask === Ask.SUBJECT ? [object, subject] : [subject, object];
   const unusable = ({ label }: { label: string }): boolean => label === "" || label.length > MAX_LABEL_CHARS;
   if ([subject, relation, object].some(unusable)) return "no usable label";
+  if (truth.timeBound) return "may not hold today";
   if (given.hasNamesake) return "ambiguous name";
   if (type === QuestionType.WH) {
     if (truth.trueAnswers > 1) return "several answers";
     const open =
       ask === Ask.SUBJECT
         ? !(relation.identifying ?? relation.severalSubjects <= USUALLY_SINGLE)
-        : relation.severalObjects > USUALLY_SINGLE && !relation.complete;
+        : truth.lacksObjects || (relation.severalObjects > USUALLY_SINGLE && !relation.complete);
     if (open) return "may have other answers";
   }
   if (truth.wrongAnswers.length < wrongAnswersNeeded(order)) return "too few wrong answers";

@@ -5,15 +5,16 @@ import { questionTypes, verdictKinds } from "../../../libs/domain/words.ts";
 import { invalid, messageOf, quote } from "../../../libs/errors.ts";
 import { QuestionType } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { CaseSchema } from "../../../libs/proto/halluhunter/judge/v1/judge_pb.ts";
-import { fileSource, readLines, type Source } from "../../../libs/text/source.ts";
+import { isObject } from "../../../libs/text/json.ts";
+import { type JsonRecord, readRecords } from "../../../libs/text/records.ts";
+import { fileSource, type Source } from "../../../libs/text/source.ts";
 import { EXIT } from "../exit.ts";
 import { withApi } from "../launch/connect.ts";
-import { jsonLines, print } from "../output/terminal.ts";
+import { jsonLines, print, tell } from "../output/terminal.ts";
 import type { Resolved } from "../settings/settings.ts";
 
 const CASES_PER_REQUEST = 200;
 const CHARS_PER_REQUEST = 2 ** 22;
-const TOO_DEEP = /(?:(?:\[|\{\s*"[^"]{0,100}"\s*:)\s*){100}/;
 const SHAPE = '{"question": "…", "gold": ["…"], "response": "…"}';
 
 interface Line {
@@ -31,16 +32,9 @@ function texts(field: string, value: unknown): string[] {
   return items.map((item) => String(item).trim());
 }
 
-function readLine(text: string): Line {
-  let object: unknown;
-  try {
-    object = TOO_DEEP.test(text) ? undefined : JSON.parse(text);
-  } catch {
-    throw invalid(`not valid JSON. Each line must be one object, like ${SHAPE}.`);
-  }
-  if (!object || typeof object !== "object" || Array.isArray(object))
-    throw invalid(`each line must be one object, like ${SHAPE}.`);
-  const fields = new Map(Object.entries(object).map(([key, value]) => [foldKey(key), value as unknown]));
+function readLine({ value: object, length }: JsonRecord): Line {
+  if (!isObject(object)) throw invalid(`each line must be one object, like ${SHAPE}.`);
+  const fields = new Map(Object.entries(object).map(([key, value]) => [foldKey(key), value]));
   const typeWord = String(fields.get("type") || "wh");
   const type = questionTypes.parse(typeWord);
   if (!type) throw invalid(`"type" must be yes-no, mc or wh, not ${quote(typeWord)}.`);
@@ -60,16 +54,17 @@ function readLine(text: string): Line {
     options,
   };
   const reply = { text: texts("response", fields.get("response") ?? "").join("\n") };
-  return { object: object as Record<string, unknown>, length: text.length, type, case: { question, reply } };
+  return { object, length, type, case: { question, reply } };
 }
 
 async function* readCases(source: Source): AsyncGenerator<Line[]> {
-  for await (const { first, lines } of readLines(source)) {
-    yield lines.flatMap((text, i) => {
+  const mend = `Each line must be one object, like ${SHAPE}.`;
+  for await (const records of readRecords(source, { mend, maxChars: CHARS_PER_REQUEST })) {
+    yield records.map((record) => {
       try {
-        return text.trim() ? readLine(text) : [];
+        return readLine(record);
       } catch (error) {
-        throw invalid(`${source.name}, line ${first + i}: ${messageOf(error)}`);
+        throw invalid(`${source.name}, line ${record.line}: ${messageOf(error)}`);
       }
     });
   }
@@ -80,7 +75,9 @@ export async function judge(settings: Resolved, file: string): Promise<number> {
   const judgeSettings = { method: settings.judge ?? "", threshold: settings.threshold };
   return withApi(settings, { needs: ["judge"] }, async (api) => {
     await api.judge.prepareJudge({ settings: judgeSettings });
+    let count = 0;
     for await (const batch of readCases(source)) {
+      count += batch.length;
       for (const some of chunks(batch, CASES_PER_REQUEST)) {
         for (const lines of chunksByWeight(some, CHARS_PER_REQUEST, ({ length }) => length)) {
           const { verdicts } = await api.judge.judgeReplies({
@@ -97,6 +94,7 @@ export async function judge(settings: Resolved, file: string): Promise<number> {
         }
       }
     }
+    if (count === 0) tell(`${source.name} is empty, so nothing was judged.`);
     return EXIT.done;
   });
 }

@@ -12,6 +12,7 @@ import { SERVICE_NAMES } from "../launch/names.ts";
 import type { Tuning } from "../launch/services.ts";
 import { assemble } from "../launch/system.ts";
 import type { Resolved } from "../settings/settings.ts";
+import { declaredSources } from "../settings/sources.ts";
 import { servedTargets } from "../settings/targets.ts";
 
 /** Longer than a model call's default timeout, so that paid calls finish. */
@@ -31,6 +32,7 @@ export async function serve(settings: Resolved, given: string | undefined): Prom
   );
   const tuning: Tuning = {
     targets: servedTargets(settings),
+    sources: declaredSources(settings),
     sentenceModel: settings["sentence-model"],
     adoptsAll: true,
     maxCalls: settings["max-calls"] ?? 64,

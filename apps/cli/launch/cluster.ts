@@ -1,3 +1,5 @@
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { lazy } from "../../../libs/async.ts";
 import type { Bus } from "../../../libs/bus/bus.ts";
 import { invalid } from "../../../libs/errors.ts";
@@ -44,6 +46,7 @@ export function clusterMode(name: ServiceName, config: ClusterConfig, tuning: Tu
       const { url, "password-env": variable } = need(config.postgres, "postgres");
       return keep(openPostgres({ url, password: secret(variable), leaseMs: leaseMs(tuning) }));
     }),
+    importsFolder: join(tmpdir(), "halluhunter-imports"),
     async graphStore() {
       const { Neo4jGraphStore } = await import("../../../services/kg/store/neo4j.ts");
       const { "password-env": variable, ...options } = need(config.neo4j, "neo4j");

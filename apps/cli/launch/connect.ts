@@ -15,6 +15,7 @@ const STOP_WAIT_MS = 5000;
 
 /** What only the server's operator may set. */
 const OPERATORS_OWN = [...TARGET_OPTIONS, "timeout", "retries", "max-tokens", "sentence-model"] as const;
+const OPERATORS_SOURCES = ["endpoint", "contact"] as const;
 
 export type Api = Clients<typeof PUBLIC_API>;
 
@@ -27,7 +28,7 @@ export async function connectServer(server: string): Promise<RemoteTransport> {
 /** Gives `use` the API: of the server, if one is named; else of the services that it `needs`, in this process. */
 export async function withApi<T>(
   settings: Resolved,
-  { needs, ...tuning }: { needs: readonly ServiceName[] } & Pick<Tuning, "targets">,
+  { needs, ...tuning }: { needs: readonly ServiceName[] } & Pick<Tuning, "targets" | "sources">,
   use: (api: Api) => Promise<T>,
 ): Promise<T> {
   if (settings.server) {
@@ -35,6 +36,11 @@ export async function withApi<T>(
     if (refused)
       throw invalid(
         `--${refused} cannot be used with --server, whose operator sets it. Name one of its targets with --target.`,
+      );
+    const address = OPERATORS_SOURCES.find((name) => settings.flags[name] !== undefined);
+    if (address)
+      throw invalid(
+        `--${address} cannot be used with --server, whose operator sets it. Name one of its sources with --source.`,
       );
     const transport = await connectServer(settings.server);
     return use(createClients(PUBLIC_API, transport)).finally(() => transport.close());

@@ -5,6 +5,7 @@ import { ChainService } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts"
 import { createClient, type Transport } from "../../../libs/rpc/route.ts";
 import type { Service } from "../../../libs/service.ts";
 import type { Log } from "../../../libs/telemetry/log.ts";
+import type { GraphSource } from "../../../services/kg/sources/source.ts";
 import type { GraphStore } from "../../../services/kg/store/store.ts";
 import type { TargetDefinition } from "../../../services/target-gateway/targets/target.ts";
 import type { ServiceName } from "./names.ts";
@@ -15,10 +16,13 @@ export interface Ports {
   bus(): Promise<Bus>;
   database(): Promise<Database>;
   graphStore(): Promise<GraphStore>;
+  /** Where unfinished imports keep their pages. */
+  importsFolder: string;
 }
 
 export interface Tuning {
   targets?: ReadonlyMap<string, TargetDefinition>;
+  sources?: ReadonlyMap<string, GraphSource>;
   sentenceModel?: string | undefined;
   /** Whether the evaluator takes over hunts that it was not asked for. */
   adoptsAll?: boolean;
@@ -31,9 +35,13 @@ export interface Tuning {
 export const leaseMs = ({ leaseSeconds = 30 }: Tuning): number => Math.round(leaseSeconds * 1000);
 
 export const FACTORIES: Record<ServiceName, (ports: Ports, tuning: Tuning) => Promise<Service>> = {
-  async kg(ports, { graphMemoryMb = 1024 }) {
+  async kg(ports, { graphMemoryMb = 1024, sources: declared = new Map() }) {
     const { createKg } = await import("../../../services/kg/index.ts");
-    return createKg({ store: await ports.graphStore(), memoryBytes: graphMemoryMb * 2 ** 20 });
+    return createKg({
+      store: await ports.graphStore(),
+      memoryBytes: graphMemoryMb * 2 ** 20,
+      sources: { declared, folder: ports.importsFolder },
+    });
   },
 
   async "question-gen"({ transport }) {

@@ -1,8 +1,17 @@
 import { timestampDate } from "@bufbuild/protobuf/wkt";
 import { asks, huntStates, questionTypes } from "../../../libs/domain/words.ts";
 import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import type { Summary, Tally } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
-import { BIAS_NOTE, expectedText, factSentence, graded, interval, percent, ungraded } from "../../console/format.ts";
+import type { Summary, Tally, TopicTally } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
+import {
+  BIAS_NOTE,
+  expectedText,
+  factSentence,
+  graded,
+  interval,
+  percent,
+  topicRows,
+  ungraded,
+} from "../../console/format.ts";
 import { oneLine, table } from "./terminal.ts";
 
 const SAMPLE_FINDINGS = 3;
@@ -17,8 +26,15 @@ function tallyJson(tally: Tally): object {
   };
 }
 
+/** The accuracy is round 0's, the only one that estimates the target's. */
+const topicJson = ({ name, firstRound, total }: TopicTally): object => ({
+  name,
+  ...tallyJson(firstRound!),
+  allRounds: tallyJson(total!),
+});
+
 /** summary.json. */
-export function summaryJson({ hunt, rounds, total, weakestRelations, skipped, usage }: Summary): object {
+export function summaryJson({ hunt, rounds, total, weakestRelations, skipped, usage, ...by }: Summary): object {
   const { id, state, reason, manifest, auditHead, startTime, endTime } = hunt!;
   const { settings, targetModel, embeddingVersion, templatesVersion, sentenceModel } = manifest!;
   const { graph, topics, target, types, hops, ask, strategy, questions, seed, judge, paper } = settings!;
@@ -48,6 +64,8 @@ export function summaryJson({ hunt, rounds, total, weakestRelations, skipped, us
       types: Object.fromEntries(round.types.map(({ type, tally }) => [questionTypes.word(type), tallyJson(tally!)])),
     })),
     findings: total!.incorrect,
+    topics: by.topics.map((topic) => ({ ...topicJson(topic), domain: topic.domain || null })),
+    domains: by.domains.map(topicJson),
     weakestRelations: weakestRelations.map(({ relation, label, tally }) => ({ relation, label, ...tallyJson(tally!) })),
     skipped,
     usage: usage && {
@@ -69,8 +87,17 @@ function findingText({ question, reply }: Record): string {
   ].join("\n");
 }
 
+function topicsText(summary: Summary): string {
+  const rows = topicRows(summary).map(({ row: { name, firstRound, total }, nested }) => [
+    `${nested ? "  " : ""}${oneLine(name, 60)}`,
+    ...[percent(firstRound!.accuracy), interval(firstRound!), String(total!.incorrect)],
+  ]);
+  return table([["topic", "round 0", "95% interval", "errors"], ...rows]);
+}
+
 /** What a hunt prints when it ends: a table of rounds and a few findings, of different types where it can. */
-export function summaryText({ hunt, rounds, total }: Summary, findings: Record[]): string {
+export function summaryText(summary: Summary, findings: Record[]): string {
+  const { hunt, rounds, total, topics } = summary;
   const rows = rounds.map(({ round, questions, tally, coverage }) =>
     [
       round,
@@ -91,6 +118,7 @@ export function summaryText({ hunt, rounds, total }: Summary, findings: Record[]
     .slice(0, SAMPLE_FINDINGS);
   return [
     table([["round", "questions", "accuracy", "errors", "abstained", "ungraded", "coverage"], ...rows]),
+    ...(topics.length > 1 ? [topicsText(summary)] : []),
     graded(first) > 0
       ? `${hunt!.manifest!.targetModel}: accuracy ${percent(first.accuracy)} (95% interval ${interval(first)}) in round 0.`
       : "No reply of round 0 could be graded.",

@@ -2,11 +2,12 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { closest, distance } from "fastest-levenshtein";
-import { type Document, isMap, isScalar, LineCounter, parseDocument } from "yaml";
+import { isMap, isScalar } from "yaml";
 import { z } from "zod";
 import { foldKey } from "../../../libs/domain/names.ts";
-import { invalid, messageOf, quote } from "../../../libs/errors.ts";
+import { invalid, quote } from "../../../libs/errors.ts";
 import { fileSource, readAll } from "../../../libs/text/source.ts";
+import { parseYaml } from "../../../libs/text/yaml.ts";
 import { clusterSchema } from "./cluster.ts";
 import {
   CALL_OPTIONS,
@@ -17,10 +18,9 @@ import {
   shapeOf,
   TARGET_OPTIONS,
 } from "./options.ts";
+import { sourcesSchema } from "./sources.ts";
 
 const MAX_CONFIG_CHARS = 2 ** 20;
-/** Parsing deep nesting is slow, and no config needs any. */
-const TOO_DEEP = /(?:[[{][^[\]{}]{0,100}){30}|(?:- ){30}|^ {200}/m;
 const A_MAP = "must be a map of keys and values";
 
 const OPTION_NAMES = Object.keys(OPTIONS) as OptionName[];
@@ -28,6 +28,7 @@ const OPTION_NAMES = Object.keys(OPTIONS) as OptionName[];
 const configSchema = z.strictObject(
   {
     ...shapeOf(OPTION_NAMES),
+    sources: sourcesSchema.optional(),
     cluster: clusterSchema.optional(),
     targets: z
       .record(z.string(), z.strictObject(shapeOf([...TARGET_OPTIONS, ...CALL_OPTIONS]), A_MAP), A_MAP)
@@ -78,24 +79,9 @@ function anchorPaths(settings: Settings, folder: string): void {
 }
 
 export async function readConfig(file: string): Promise<Config> {
-  const source = await readAll(fileSource(file), MAX_CONFIG_CHARS);
-  if (TOO_DEEP.test(source)) throw invalid(`${file} is nested too deeply. A config is at most four levels deep.`);
-  const lineCounter = new LineCounter();
-  const document: Document = parseDocument(source.replace(/\r\n?/g, "\n"), { lineCounter, prettyErrors: false });
-  const line = (offset: number | undefined): string =>
-    offset === undefined ? file : `${file}, line ${lineCounter.linePos(offset).line}`;
-  const at = (node: unknown): string => line((node as { range?: number[] } | undefined)?.range?.[0]);
-  const [error] = document.errors;
-  if (error) throw invalid(`${line(error.pos[0])}: not valid YAML. ${error.message.split("\n")[0]}.`);
-
+  const { document, at, toJS } = parseYaml(file, await readAll(fileSource(file), MAX_CONFIG_CHARS));
   tidyKeys(document.contents, configSchema, at);
-  let data: unknown;
-  try {
-    data = document.toJS() ?? {};
-  } catch (cause) {
-    throw invalid(`${file}: not valid YAML. ${messageOf(cause)}.`);
-  }
-  const parsed = configSchema.safeParse(data);
+  const parsed = configSchema.safeParse(toJS());
   if (!parsed.success) {
     const { path, message } = parsed.error.issues[0]!;
     const keys = path.filter((key) => typeof key === "string");

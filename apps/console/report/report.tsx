@@ -12,7 +12,7 @@ import { accuracyChart, coverageChart, heatMap } from "../charts.ts";
 import { BIAS_NOTE, graded, interval, number, percent, ungraded } from "../format.ts";
 import { Findings, SEARCH_SCRIPT } from "./findings.tsx";
 import { STYLE } from "./style.ts";
-import { Method, WeakestRelations } from "./tables.tsx";
+import { Method, Topics, WeakestRelations } from "./tables.tsx";
 
 const scriptHash = createHash("sha256").update(SEARCH_SCRIPT).digest("base64");
 const POLICY = `default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${scriptHash}'`;
@@ -105,6 +105,7 @@ function Report({ summary, findings }: { summary: Summary; findings: Record[] })
             note="Stronger colour is higher accuracy. Guessing scores 50% on Yes/No and 25% on multiple choice."
             chart={heatMap(document, rounds)}
           />
+          {summary.topics.length > 1 && <Topics summary={summary} />}
           {weakestRelations.length > 0 && <WeakestRelations relations={weakestRelations} />}
           <Method summary={summary} />
           <Findings findings={findings} total={total!.incorrect} />

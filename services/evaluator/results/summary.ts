@@ -4,6 +4,7 @@ import type { Hunt } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.
 import { type Summary, SummarySchema } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import type { RoundRow, VerdictCount } from "../store/rounds.ts";
 import { tallyOf } from "./statistics.ts";
+import { tallyTopics } from "./topics.ts";
 
 const WEAKEST_RELATIONS = 15;
 
@@ -18,6 +19,7 @@ export function summarise(hunt: Hunt, rounds: RoundRow[], counts: VerdictCount[]
   return create(SummarySchema, {
     hunt,
     skipped,
+    ...tallyTopics(hunt.manifest!.settings!.topics, hunt.manifest!.topicDomains, counts),
     total: tallyOf(counts),
     rounds: rounds.map(({ round, questions, digest, coverage, reach }) => {
       const own = byRound.get(round) ?? [];

@@ -10,6 +10,7 @@ import {
   type Manifest,
   ManifestSchema,
 } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import { checkUndeleted, deletionsOf, whileDeleting } from "./pins.ts";
 import type { Schema } from "./schema.ts";
 
 export type HuntRow = Selectable<Schema["evaluator_hunts"]>;
@@ -42,17 +43,38 @@ export class Hunts {
     this.#tables = tables;
   }
 
-  /** Undefined when the id or the request id is taken. */
-  insert(id: string, requestId: string, manifest: Manifest, concurrency: number): Promise<HuntRow | undefined> {
-    const row = { id, request_id: requestId || null, concurrency, state: HuntState.RUNNING, started_at: Date.now() };
-    return this.#tables.query((db) =>
-      db
+  /** Undefined when the id or the request id is taken. `checkGraph` rejects if the graph is no longer stored. */
+  async insert(
+    id: string,
+    requestId: string,
+    manifest: Manifest,
+    concurrency: number,
+    checkGraph: () => Promise<unknown>,
+  ): Promise<HuntRow | undefined> {
+    const { graph } = manifest.settings!;
+    const deletions = await deletionsOf(this.#tables, graph);
+    await checkGraph();
+    const row = {
+      id,
+      graph,
+      request_id: requestId || null,
+      concurrency,
+      state: HuntState.RUNNING,
+      started_at: Date.now(),
+    };
+    return this.#tables.transaction(async (db) => {
+      await checkUndeleted(db, graph, deletions);
+      return db
         .insertInto("evaluator_hunts")
         .values({ ...row, manifest: toBinary(ManifestSchema, manifest) })
         .onConflict((conflict) => conflict.doNothing())
         .returningAll()
-        .executeTakeFirst(),
-    );
+        .executeTakeFirst();
+    });
+  }
+
+  whileDeleting<T>(graph: string, remove: (pins: Record<string, string>) => Promise<T>): Promise<T> {
+    return whileDeleting(this.#tables, graph, remove);
   }
 
   find(column: "id" | "request_id", value: string): Promise<HuntRow | undefined> {

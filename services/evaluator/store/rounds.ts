@@ -11,6 +11,7 @@ export type RoundRow = Selectable<Schema["evaluator_rounds"]>;
 export interface VerdictCount {
   round: number;
   type: number;
+  topic: string;
   relation: string;
   relation_label: string;
   verdict: number;
@@ -130,9 +131,9 @@ export class Rounds {
       if (closed.length === 0) return;
       const rows = closed.map(({ position }) => {
         const record = byPosition.get(position)!;
-        const { type, facts } = record.question!;
+        const { type, topic, facts } = record.question!;
         const { relation, relationLabel } = facts.at(-1)!;
-        const about = { round: record.round, type, relation, relation_label: relationLabel };
+        const about = { round: record.round, type, topic, relation, relation_label: relationLabel };
         return {
           hunt_id: huntId,
           position,
@@ -185,7 +186,7 @@ export class Rounds {
   }
 
   countVerdicts(huntId: string): Promise<VerdictCount[]> {
-    const keys = ["round", "type", "relation", "relation_label", "verdict"] as const;
+    const keys = ["round", "type", "topic", "relation", "relation_label", "verdict"] as const;
     return this.#tables.query((db) =>
       db
         .selectFrom("evaluator_verdicts")

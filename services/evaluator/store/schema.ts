@@ -6,6 +6,8 @@ export interface Schema {
     id: string;
     request_id: string | null;
     manifest: Uint8Array;
+    /** The "name@version" that it pins. */
+    graph: string;
     concurrency: number;
     /** A HuntState. */
     state: number;
@@ -24,6 +26,7 @@ export interface Schema {
     started_at: number;
     ended_at: Generated<number>;
   };
+  evaluator_graphs: { name: string; deletions: number; deleting_until: number };
   evaluator_rounds: {
     hunt_id: string;
     round: number;
@@ -44,6 +47,7 @@ export interface Schema {
     revision: number;
     round: number;
     type: number;
+    topic: string;
     relation: string;
     relation_label: string;
     verdict: number;
@@ -55,20 +59,22 @@ export const migrations: Migration[] = [
   (db, { bytes }) =>
     execute(db, [
       sql`create table evaluator_hunts (id text primary key, request_id text unique, manifest ${bytes} not null,
-        concurrency integer not null, state integer not null, reason text not null default '',
+        graph text not null, concurrency integer not null, state integer not null, reason text not null default '',
         run integer not null default 1, sequence integer not null default 1, announced integer not null default 0,
         owner text not null default '', lease_until bigint not null default 0, round integer not null default 0,
         judged integer not null default 0, findings integer not null default 0, audit_head text not null default '',
         started_at bigint not null, ended_at bigint not null default 0)`,
       sql`create index evaluator_hunts_started on evaluator_hunts (started_at, id)`,
+      sql`create table evaluator_graphs (name text primary key, deletions integer not null,
+        deleting_until bigint not null)`,
       sql`create table evaluator_rounds (hunt_id text not null, round integer not null, questions integer not null,
         skipped text not null, used_up text not null, digest text not null default '', coverage double precision,
         reach double precision, primary key (hunt_id, round))`,
       sql`create table evaluator_open (hunt_id text not null, position integer not null, record ${bytes} not null,
         dead_letters integer not null default 0, primary key (hunt_id, position))`,
       sql`create table evaluator_verdicts (hunt_id text not null, position integer not null,
-        revision integer not null, round integer not null, type integer not null, relation text not null,
-        relation_label text not null, verdict integer not null, record ${bytes} not null,
+        revision integer not null, round integer not null, type integer not null, topic text not null,
+        relation text not null, relation_label text not null, verdict integer not null, record ${bytes} not null,
         primary key (hunt_id, revision, position))`,
     ]),
 ];

@@ -60,7 +60,10 @@ function lookUp(
   const end = ask === Ask.SUBJECT ? "subject" : "object";
   const { id, label, complete, identifying } = relations[predicates[fact]!]!;
   const wrong = wanted > 0 ? wrongAnswers(graph, fact, end, wanted, new Random(seed, fact)) : [];
+  const { rank, known, periods } = graph.qualifiersOf(fact);
   return {
+    timeBound: rank === "outranked" || periods.length > 0,
+    lacksObjects: known === "some",
     nodes: [nodeMessage(graph, subjects[fact]!), nodeMessage(graph, objects[fact]!)],
     relations: [{ id, label, complete, identifying, ...graph.shapeOf(predicates[fact]!) }],
     trueAnswers: trueAnswers(graph, fact, end).length,

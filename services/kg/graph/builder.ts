@@ -9,22 +9,29 @@ import {
   type Relation,
   type Topic,
 } from "./content.ts";
+import { entityLabel, relationLabel } from "./labels.ts";
 import { literalNode } from "./literal.ts";
+import {
+  type FactQualifiers,
+  PLAIN,
+  type Qualifiers,
+  QualifierTable,
+  qualifiersKey,
+  settlePair,
+} from "./qualifiers.ts";
 import { count, groupByKey } from "./sort.ts";
 
 export const MAX_FACTS = 20_000_000;
 /** Just under what a JavaScript Map can hold. */
-const MAX_NODES = 16_000_000;
+export const MAX_NODES = 16_000_000;
+
+const tooLarge = (): Error =>
+  invalid(`A graph holds at most ${MAX_FACTS} facts and ${MAX_NODES} entities. Split it by topic.`);
 
 const NONE: readonly string[] = [];
 
-/** Wikidata's ids say nothing to a reader, so they are never a label. */
-const isIdentifier = (text: string): boolean => /^[QPL]\d+$/.test(text);
-
-const entityLabel = (id: string): string => (isIdentifier(id) ? "" : id.replaceAll("_", " ").trim());
-
-const relationLabel = (id: string): string =>
-  entityLabel(id).replace(/(\p{Ll})(\p{Lu})(?=\p{Ll})/gu, (_, a: string, b: string) => `${a} ${b.toLowerCase()}`);
+/** Subject, relation, object and qualifiers. */
+const FIELDS = 4;
 
 const canonical = (list: readonly string[]): readonly string[] =>
   list.length === 0 ? NONE : [...new Set(list)].sort(byCodeUnit);
@@ -35,6 +42,7 @@ class Register<T> {
   readonly items: T[] = [];
 
   place(key: string, make: () => T): number {
+    if (this.items.length >= MAX_NODES) throw tooLarge();
     return getOrAdd(this.places, key, () => this.items.push(make()) - 1);
   }
 
@@ -60,32 +68,41 @@ export class GraphBuilder {
   readonly #relations = new Register<Relation>();
   readonly #typeLabels = new Map<string, string>();
   readonly #topics = new Map<string, Topic>();
-  #facts = new Uint32Array(3 * 1024);
+  readonly #qualifiers = new QualifierTable();
+  readonly #plain = this.#qualifiers.place(PLAIN);
+  /** For each subject, the relations that lack a value. */
+  readonly #partial = new Map<number, Set<number>>();
+  #facts = new Uint32Array(FIELDS * 1024);
   #count = 0;
 
   get factCount(): number {
     return this.#count;
   }
 
-  addFact(subject: string, relation: string, object: string | Literal): void {
-    if (this.#count >= MAX_FACTS || this.#nodes.items.length >= MAX_NODES) {
-      throw invalid(`A graph holds at most ${MAX_FACTS} facts and ${MAX_NODES} entities. Split it by topic.`);
-    }
-    if (this.#facts.length === 3 * this.#count) {
+  addFact(subject: string, relation: string, object: string | Literal, qualifiers?: Qualifiers): void {
+    if (this.#count >= MAX_FACTS) throw tooLarge();
+    if (this.#facts.length === FIELDS * this.#count) {
       const larger = new Uint32Array(this.#facts.length * 2);
       larger.set(this.#facts);
       this.#facts = larger;
     }
-    const at = 3 * this.#count++;
+    const at = FIELDS * this.#count++;
     this.#facts[at] = this.#entity(subject);
     this.#facts[at + 1] = this.#relation(relation);
     this.#facts[at + 2] = typeof object === "string" ? this.#entity(object) : this.#literal(object);
+    this.#facts[at + 3] = qualifiers ? this.#qualifiers.place(qualifiers) : this.#plain;
+  }
+
+  /** Leaves out a value that is true, so that the pair's other values are not taken for all of them. */
+  skipValue(subject: string, relation: string, reason: string): void {
+    getOrAdd(this.#partial, this.#entity(subject), () => new Set()).add(this.#relation(relation));
+    this.skip(reason);
   }
 
   describeEntity({ id, label, description, aliases, types }: Node): void {
     this.#nodes.items[this.#entity(id)] = {
       id,
-      label: label === id && isIdentifier(id) ? "" : label,
+      label,
       description,
       aliases: canonical(aliases.filter((alias) => alias !== label)),
       types: canonical(types),
@@ -107,13 +124,13 @@ export class GraphBuilder {
     this.#topics.set(topic.name, topic);
   }
 
-  skip(reason: string): void {
-    addCount(this.skipped, reason);
+  skip(reason: string, times = 1): void {
+    addCount(this.skipped, reason, times);
   }
 
   finish(): GraphContent {
     const all = count(this.#count);
-    const column = (offset: number): Uint32Array => all.map((fact) => this.#facts[3 * fact + offset]!);
+    const column = (offset: number): Uint32Array => all.map((fact) => this.#facts[FIELDS * fact + offset]!);
     const [rawSubjects, rawPredicates, rawObjects] = [column(0), column(1), column(2)];
     const nodes = this.#nodes.sorted(rawSubjects, rawObjects);
     const relations = this.#relations.sorted(rawPredicates);
@@ -130,6 +147,8 @@ export class GraphBuilder {
     });
     if (facts.length < sorted.length) addCount(this.skipped, "repeated fact", sorted.length - facts.length);
 
+    const qualifiers = this.#settle(sorted, facts.length);
+
     const typeIds = new Set<string>();
     for (const node of nodes.items) for (const id of node.types) typeIds.add(id);
     return {
@@ -140,7 +159,28 @@ export class GraphBuilder {
       subjects: facts.map((fact) => s[fact]!),
       predicates: facts.map((fact) => p[fact]!),
       objects: facts.map((fact) => o[fact]!),
+      ...(qualifiers && { qualifiers }),
     };
+  }
+
+  /** Merges what was said of each of the `distinct` facts. `sorted` still holds the repeats. */
+  #settle(sorted: Uint32Array, distinct: number): FactQualifiers | undefined {
+    if (this.#qualifiers.items.length === 1 && this.#partial.size === 0) return undefined;
+    const field = (at: number, offset: number): number => this.#facts[FIELDS * sorted[at]! + offset]!;
+    const table = new QualifierTable();
+    const places = new Uint32Array(distinct);
+    for (let at = 0, fact = 0; at < sorted.length; ) {
+      const [subject, relation] = [field(at, 0), field(at, 1)];
+      const said = new Map<number, Qualifiers[]>();
+      for (; at < sorted.length && field(at, 0) === subject && field(at, 1) === relation; at++) {
+        getOrAdd(said, field(at, 2), () => []).push(this.#qualifiers.items[field(at, 3)]!);
+      }
+      const partial = this.#partial.get(subject)?.has(relation) ?? false;
+      for (const each of settlePair([...said.values()], partial)) places[fact++] = table.place(each);
+    }
+    return table.items.every((each) => qualifiersKey(each) === qualifiersKey(PLAIN))
+      ? undefined
+      : { table: table.items, places };
   }
 
   #typeLabel(id: string): string {

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { chunks } from "../../../libs/collections.ts";
+import { type FactQualifiers, qualifiersKey } from "./qualifiers.ts";
 
 export interface Literal {
   kind: "date" | "quantity" | "text";
@@ -56,6 +57,8 @@ export interface GraphContent {
   subjects: Uint32Array;
   predicates: Uint32Array;
   objects: Uint32Array;
+  /** Absent when every fact is plain. */
+  qualifiers?: FactQualifiers;
 }
 
 /** Tells nodes apart and orders them: the year 1960, the number 1960 and an entity named "1960" are three nodes. */
@@ -79,5 +82,9 @@ export function versionOf(content: GraphContent): string {
   add(content.types, ({ id, label }) => [id, label]);
   add(content.topics, ({ name, domain, criteria }) => [name, domain, criteria]);
   for (const column of [content.subjects, content.predicates, content.objects]) hash.update(bytesOf(column));
+  if (content.qualifiers) {
+    add(content.qualifiers.table, (each) => [qualifiersKey(each)]);
+    hash.update(bytesOf(content.qualifiers.places));
+  }
   return hash.digest("hex").slice(0, 16);
 }

@@ -1,6 +1,7 @@
 import { getOrAdd } from "../../../libs/collections.ts";
 import { foldName } from "../../../libs/domain/names.ts";
 import { type GraphContent, type Literal, type Node, nodeKey } from "./content.ts";
+import { PLAIN, type Qualifiers } from "./qualifiers.ts";
 import { count, type Grouping, groupByKey, groupOf, lowerBound, runOf } from "./sort.ts";
 
 const NODE_KINDS = [undefined, "date", "quantity", "text"] as const;
@@ -45,6 +46,11 @@ export class Graph {
 
   node(place: number): Node {
     return this.content.nodes[place]!;
+  }
+
+  qualifiersOf(fact: number): Qualifiers {
+    const { qualifiers } = this.content;
+    return qualifiers ? qualifiers.table[qualifiers.places[fact]!]! : PLAIN;
   }
 
   typeLabel(id: string): string {

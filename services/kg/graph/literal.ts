@@ -1,6 +1,9 @@
 import type { Literal, Node } from "./content.ts";
+import { isIdentifier } from "./labels.ts";
 
-const MONTHS = "January February March April May June July August September October November December".split(" ");
+export const MONTHS = "January February March April May June July August September October November December".split(
+  " ",
+);
 const NONE: readonly string[] = [];
 const ordinals = new Intl.PluralRules("en", { type: "ordinal" });
 const SUFFIXES: Record<string, string> = { one: "st", two: "nd", few: "rd" };
@@ -14,7 +17,9 @@ export function dateLiteral(text: string, precision?: number): Literal | undefin
   const match = /^([+-]?\d{1,12})(?:-(\d\d)(?:-(\d\d))?)?(?:[T ][\d:.]+(?:Z|[+-][\d:]+)?)?$/.exec(text);
   if (!match) return undefined;
   const [year, month, day] = [Number(match[1]), Number(match[2] ?? 0), Number(match[3] ?? 0)];
-  if (month > 12 || day > 31) return undefined;
+  // Every fourth year may be a leap year, as in the Julian calendar.
+  const days = month === 2 ? (year % 4 === 0 ? 29 : 28) : [4, 6, 9, 11].includes(month) ? 30 : 31;
+  if (month > 12 || day > days) return undefined;
   const known = Math.min(precision ?? 11, month === 0 ? 9 : day === 0 ? 10 : 11);
   const parts = [`${year < 0 ? "-" : ""}${String(Math.abs(year)).padStart(4, "0")}`, match[2], match[3]];
   return { ...plain, kind: "date", value: parts.slice(0, Math.max(known - 8, 1)).join("-"), precision: known };
@@ -44,8 +49,14 @@ function dateLabel({ value, precision }: Literal): string {
   return [day && Number(day), month && MONTHS[Number(month) - 1], `${year}${era}`].filter(Boolean).join(" ");
 }
 
+/** A date with its precision, as a period holds it. */
+export const dateText = ({ value, precision }: Literal): string => (precision < 9 ? `${value}/${precision}` : value);
+
 export function literalNode(literal: Literal): Node {
-  const label = literal.kind === "date" ? dateLabel(literal) : `${literal.value} ${literal.unit}`.trim();
-  const id = literal.kind === "date" && literal.precision >= 9 ? literal.value : label;
-  return { id, label, description: "", aliases: NONE, types: NONE, literal };
+  const { kind, value, precision, unit } = literal;
+  const vague = kind === "date" && precision < 6;
+  const text = kind === "date" ? dateLabel(literal) : `${value} ${unit}`.trim();
+  const id = kind === "date" && (precision >= 9 || vague) ? dateText(literal) : text;
+  // A value that cannot be put in words still counts as an answer, but is never shown.
+  return { id, label: vague || isIdentifier(unit) ? "" : text, description: "", aliases: NONE, types: NONE, literal };
 }

@@ -1,26 +1,80 @@
+import { PassThrough } from "node:stream";
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { timestampFromMs } from "@bufbuild/protobuf/wkt";
 import { byCodeUnit } from "../../../libs/collections.ts";
-import { type GraphSchema, GraphService } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
+import { Fault, quote } from "../../../libs/errors.ts";
+import {
+  GraphRemovalService,
+  type GraphSchema,
+  GraphService,
+  type ImportGraphResponseSchema,
+  type ImportSourceRequest,
+  type ImportSourceResponseSchema,
+} from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import { implement, type Route } from "../../../libs/rpc/route.ts";
-import { pageByName } from "../../../libs/rpc/validate.ts";
-import { readGraph } from "../import/tables.ts";
+import { checkName, pageByName } from "../../../libs/rpc/validate.ts";
+import { type ImportReport, storeIntake } from "../import/report.ts";
 import { withUpload } from "../import/upload.ts";
 import type { Library } from "../library.ts";
+import type { Sources } from "../sources/fetch.ts";
 import type { GraphEntry, GraphStore } from "../store/store.ts";
+import { exportRecords } from "./export.ts";
+
+const EXPORT_PART_CHARS = 2 ** 19;
 
 function graphMessage({ importedAt, ...entry }: GraphEntry): MessageInitShape<typeof GraphSchema> {
   return { ...entry, importTime: timestampFromMs(importedAt) };
 }
 
-export function graphRoute(library: Library, store: GraphStore): Route {
+function importMessage({ entry, ...report }: ImportReport): MessageInitShape<typeof ImportGraphResponseSchema> {
+  return { ...report, graph: graphMessage(entry) };
+}
+
+async function* importSource(
+  library: Library,
+  sources: Sources,
+  request: ImportSourceRequest,
+  signal: AbortSignal | undefined,
+): AsyncGenerator<MessageInitShape<typeof ImportSourceResponseSchema>> {
+  const name = checkName("The graph's name", request.name);
+  const { fetchGraph } = await import("../sources/fetch.ts");
+  const left = new AbortController();
+  const messages = new PassThrough({ objectMode: true });
+  const watching = {
+    signal: signal ? AbortSignal.any([signal, left.signal]) : left.signal,
+    progress: (message: string): void => void messages.write(message),
+  };
+  const work = fetchGraph(sources, request, watching, (intake) => storeIntake(library, name, "the source", intake));
+  const end = (): void => void messages.end();
+  work.then(end, end);
+  try {
+    for await (const progress of messages as AsyncIterable<string>) yield { progress };
+    yield { result: importMessage(await work) };
+  } finally {
+    left.abort();
+  }
+}
+
+export function graphRoute(library: Library, store: GraphStore, sources: Sources): Route {
   return implement(GraphService, {
     importGraph: (requests) =>
-      withUpload(requests, async (name, sources) => {
-        const builder = await readGraph(sources);
-        const { entry, created } = await library.add(name, builder.finish());
-        return { graph: graphMessage(entry), created, skipped: builder.skipped };
+      withUpload(requests, async (name, files, options) => {
+        const intake = await (await import("../import/files.ts")).readGraph(files, options);
+        return importMessage(await storeIntake(library, name, files.map((file) => file.name).join(", "), intake));
       }),
+
+    importSource: (request, { signal }) => importSource(library, sources, request, signal),
+
+    async *exportGraph(request) {
+      let text = "";
+      for (const record of exportRecords(await library.graph(request.graph))) {
+        text += `${JSON.stringify(record)}\n`;
+        if (text.length < EXPORT_PART_CHARS) continue;
+        yield { text };
+        text = "";
+      }
+      yield { text };
+    },
 
     getGraph: async (request) => ({ graph: graphMessage(await library.find(request.graph)) }),
 
@@ -33,6 +87,27 @@ export function graphRoute(library: Library, store: GraphStore): Route {
     async getTopic(request) {
       const { topic, facts } = await library.slice(await library.graph(request.graph), request.topic);
       return { topic, facts: facts.length };
+    },
+  });
+}
+
+export function removalRoute(library: Library, store: GraphStore): Route {
+  return implement(GraphRemovalService, {
+    async removeGraph({ graph, pins }) {
+      const { name, version } = await library.find(graph);
+      const versions = graph.includes("@") ? [version] : (await store.versions(name)).sort();
+      const references = versions.map((each) => `${name}@${each}`);
+      const pinned = references.find((reference) => pins[reference]);
+      if (pinned) {
+        const others = references.filter((reference) => !pins[reference]);
+        const mend = others.length > 0 ? ` Name a version that no hunt pins: ${others.join(", ")}.` : "";
+        throw new Fault(
+          "failed_precondition",
+          `${pinned} cannot be deleted: the hunt ${quote(pins[pinned]!)} pins it.${mend}`,
+        );
+      }
+      for (const each of versions) await library.remove(name, each);
+      return { removed: references };
     },
   });
 }

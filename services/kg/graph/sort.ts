@@ -5,7 +5,7 @@ export interface Grouping {
   starts: Uint32Array;
 }
 
-export const count = (length: number): Uint32Array => Uint32Array.from({ length }, (_, i) => i);
+export const count = (length: number): Uint32Array => new Uint32Array(length).map((_, i) => i);
 
 /** A counting sort of `items` by `keys[item]`, in linear time. */
 export function groupByKey(items: Uint32Array, keys: Uint32Array, keyCount: number): Grouping {

@@ -2,24 +2,39 @@ import { appendFile, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Fault, invalid } from "../../../libs/errors.ts";
-import type { ImportGraphRequest } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
-import { checkName } from "../../../libs/rpc/validate.ts";
+import type { FileOptions, ImportGraphRequest } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
+import { checkName, oneOf } from "../../../libs/rpc/validate.ts";
 import { fileSource, MAX_FILE_BYTES, type Source } from "../../../libs/text/source.ts";
+import type { ImportOptions } from "./intake.ts";
+import { DATE_ORDERS, DECIMALS } from "./tables/spelling.ts";
 
 const MAX_FILES = 1000;
+
+function readOptions({ skipBad, layout, sheet, decimal, dateOrder, mapping, mappingFile }: FileOptions): ImportOptions {
+  return {
+    skipBad,
+    layout: layout ? oneOf("layout", layout, ["triples", "wide"] as const) : undefined,
+    sheet: sheet || undefined,
+    decimal: decimal ? oneOf("decimal", decimal, DECIMALS) : undefined,
+    dateOrder: dateOrder ? oneOf("date_order", dateOrder, DATE_ORDERS) : undefined,
+    mapping: mapping === undefined ? undefined : { name: mappingFile || "the mapping", text: mapping },
+  };
+}
 
 /** Spools an upload to disk for the length of `use`. The caller's file names are only ever shown, never opened. */
 export async function withUpload<T>(
   requests: AsyncIterable<ImportGraphRequest>,
-  use: (name: string, sources: Source[]) => Promise<T>,
+  use: (name: string, sources: Source[], options: ImportOptions) => Promise<T>,
 ): Promise<T> {
   const folder = await mkdtemp(join(tmpdir(), "halluhunter-upload-"));
   try {
     const sources: Source[] = [];
     let name: string | undefined;
+    let options: ImportOptions | undefined;
     let bytes = 0;
     for await (const request of requests) {
       name ??= checkName("The graph's name", request.name);
+      options ??= request.options ? readOptions(request.options) : {};
       if (request.file && request.file !== sources.at(-1)?.name) {
         sources.push(fileSource(join(folder, String(sources.length + 1)), request.file));
       }
@@ -34,7 +49,7 @@ export async function withUpload<T>(
       else if (bytes > 0) throw invalid("Data came before any file was named. Set `file`.");
     }
     if (name === undefined || sources.length === 0) throw invalid("The upload holds no file.");
-    return await use(name, sources);
+    return await use(name, sources, options!);
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

@@ -24,7 +24,7 @@ const relationshipType = (name: string): string =>
 const range = (from: number, to: number): number[] => Array.from({ length: to - from }, (_, i) => from + i);
 
 export async function writeCopy(client: Neo4jClient, copy: string, content: GraphContent): Promise<void> {
-  const { nodes, relations, subjects, predicates, objects } = content;
+  const { nodes, relations, subjects, predicates, objects, qualifiers } = content;
   await client.run("CREATE (:GraphImport {copy: $copy, touched: timestamp()})", { copy });
   for (let from = 0; from < nodes.length; from += BATCH) {
     const rows = range(from, Math.min(from + BATCH, nodes.length)).map((place) => {
@@ -49,13 +49,13 @@ export async function writeCopy(client: Neo4jClient, copy: string, content: Grap
   for (let from = 0; from < subjects.length; from += BATCH) {
     const rows = range(from, Math.min(from + BATCH, subjects.length)).map((fact) => {
       const { id, type } = kinds[predicates[fact]!]!;
-      return [fact, subjects[fact], objects[fact], id, type];
+      return [fact, subjects[fact], objects[fact], id, type, qualifiers?.places[fact] || null];
     });
     await client.run(
       `${ALIVE} UNWIND $rows AS row
        MATCH (s:GraphNode {copy: $copy, place: toInteger(row[1])})
        MATCH (o:GraphNode {copy: $copy, place: toInteger(row[2])})
-       CREATE (s)-[:$(row[4]) {relation: row[3], place: toInteger(row[0])}]->(o)`,
+       CREATE (s)-[:$(row[4]) {relation: row[3], place: toInteger(row[0]), qualifiers: toInteger(row[5])}]->(o)`,
       { copy, rows },
     );
   }
@@ -80,7 +80,10 @@ function nodeOf({
   return literalNode({ kind, value: value!, precision: precision!, unit: unit!, lower: lower!, upper: upper! });
 }
 
-type Columns = Pick<GraphContent, "nodes" | "subjects" | "predicates" | "objects">;
+type Columns = Pick<GraphContent, "nodes" | "subjects" | "predicates" | "objects"> & {
+  /** Each fact's place in the version's table of qualifiers. Neo4j holds no property for place 0. */
+  places: Uint32Array;
+};
 
 export async function readCopy(
   client: Neo4jClient,
@@ -90,20 +93,21 @@ export async function readCopy(
 ): Promise<Columns> {
   const relationPlaces = new Map(relations.map(({ id }, place) => [id, place]));
   const column = (): Uint32Array => new Uint32Array(size.facts);
-  const columns: Columns = { nodes: [], subjects: column(), predicates: column(), objects: column() };
+  const columns: Columns = { nodes: [], subjects: column(), predicates: column(), objects: column(), places: column() };
   let factsRead = 0;
   for (let from = 0; from < size.nodes; from += BATCH) {
-    const rows = await client.run<{ node: StoredNode; facts: [number, string, number][] }>(
+    const rows = await client.run<{ node: StoredNode; facts: [number, string, number, number | null][] }>(
       `MATCH (n:GraphNode) WHERE n.copy = $copy AND n.place >= $from AND n.place < $to
-       RETURN properties(n) AS node, [(n)-[r]->(o) | [r.place, r.relation, o.place]] AS facts ORDER BY n.place`,
+       RETURN properties(n) AS node, [(n)-[r]->(o) | [r.place, r.relation, o.place, r.qualifiers]] AS facts ORDER BY n.place`,
       { copy, from, to: from + BATCH },
     );
     for (const { node, facts } of rows) {
       const subject = columns.nodes.push(nodeOf(node)) - 1;
-      for (const [fact, relation, object] of facts) {
+      for (const [fact, relation, object, qualifiers] of facts) {
         columns.subjects[fact] = subject;
         columns.predicates[fact] = relationPlaces.get(relation)!;
         columns.objects[fact] = object;
+        columns.places[fact] = qualifiers ?? 0;
       }
       factsRead += facts.length;
     }

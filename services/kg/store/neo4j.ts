@@ -2,12 +2,13 @@ import { randomUUID } from "node:crypto";
 import { Fault } from "../../../libs/errors.ts";
 import { bytesOf, type GraphContent } from "../graph/content.ts";
 import type { Graph } from "../graph/graph.ts";
+import type { Qualifiers } from "../graph/qualifiers.ts";
 import type { Condition } from "../topics/criteria.ts";
 import { Neo4jClient, type Neo4jOptions } from "./neo4j-client.ts";
 import { readCopy, sweepCopies, writeCopy } from "./neo4j-copy.ts";
 import { type GraphEntry, type GraphStats, type GraphStore, joinBytes, splitBytes, statsOf } from "./store.ts";
 
-type Vocabulary = Pick<GraphContent, "relations" | "types" | "topics">;
+type Vocabulary = Pick<GraphContent, "relations" | "types" | "topics"> & { table?: Qualifiers[] };
 
 export class Neo4jGraphStore implements GraphStore {
   readonly #client: Neo4jClient;
@@ -38,6 +39,29 @@ export class Neo4jGraphStore implements GraphStore {
     return this.#entries("v.version = n.newest", {});
   }
 
+  async versions(name: string): Promise<string[]> {
+    return (await this.#entries("n.name = $name", { name })).map(({ version }) => version);
+  }
+
+  /** One statement takes the version away, and hands its copy to the sweep. */
+  async remove(name: string, version: string): Promise<void> {
+    await this.#client.run(
+      `MATCH (n:GraphName {name: $name})-[has:HAS_VERSION]->(v:GraphVersion {version: $version}) DELETE has
+       WITH n, v, COLLECT {
+         MATCH (n)-[other:HAS_VERSION]->(heir) RETURN heir.version
+         ORDER BY heir.version = n.newest DESC, other.importedAt DESC, heir.version
+       } AS heirs
+       SET n.newest = heirs[0]
+       FOREACH (_ IN CASE WHEN heirs = [] THEN [1] ELSE [] END | DELETE n)
+       WITH v WHERE NOT EXISTS { (v)<-[:HAS_VERSION]-() }
+       CREATE (:GraphImport {copy: v.copy, touched: 0}) DELETE v
+       WITH 1 AS removed
+       MATCH (e:GraphEmbedding) WHERE e.version = $version DELETE e`,
+      { name, version },
+    );
+    await sweepCopies(this.#client);
+  }
+
   async load(version: string): Promise<GraphContent> {
     const [stored] = await this.#client.run<{ copy: string; nodes: number; stats: string; vocabulary: string }>(
       `MATCH (v:GraphVersion {version: $version})
@@ -45,9 +69,10 @@ export class Neo4jGraphStore implements GraphStore {
       { version },
     );
     if (!stored) throw new Fault("not_found", `There is no graph version ${version}.`);
-    const vocabulary = JSON.parse(stored.vocabulary) as Vocabulary;
+    const { table, ...vocabulary } = JSON.parse(stored.vocabulary) as Vocabulary;
     const size = { nodes: stored.nodes, facts: (JSON.parse(stored.stats) as GraphStats).facts };
-    return { ...vocabulary, ...(await readCopy(this.#client, stored.copy, size, vocabulary.relations)) };
+    const { places, ...columns } = await readCopy(this.#client, stored.copy, size, vocabulary.relations);
+    return { ...vocabulary, ...columns, ...(table && { qualifiers: { table, places } }) };
   }
 
   async select({ version, entityCount }: Graph, conditions: Condition[]): Promise<string[]> {
@@ -99,7 +124,7 @@ export class Neo4jGraphStore implements GraphStore {
     const properties = {
       copy,
       stats: JSON.stringify(statsOf(content)),
-      vocabulary: JSON.stringify({ relations, types, topics }),
+      vocabulary: JSON.stringify({ relations, types, topics, table: content.qualifiers?.table }),
     };
     const [result] = await this.#client.run<{ won: boolean }>(
       `MATCH (i:GraphImport {copy: $copy}) WHERE i.touched > 0 SET i.touched = 0

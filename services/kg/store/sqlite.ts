@@ -1,8 +1,10 @@
 import { type Kysely, type Selectable, sql } from "kysely";
 import { chunks } from "../../../libs/collections.ts";
 import { type Database, execute, type Migration, Tables } from "../../../libs/db/database.ts";
+import { Fault } from "../../../libs/errors.ts";
 import { bytesOf, type GraphContent, type Node } from "../graph/content.ts";
 import type { Graph } from "../graph/graph.ts";
+import type { Qualifiers } from "../graph/qualifiers.ts";
 import { type Condition, definingTest } from "../topics/criteria.ts";
 import { type GraphEntry, type GraphStats, type GraphStore, joinBytes, splitBytes, statsOf } from "./store.ts";
 
@@ -77,6 +79,10 @@ export class SqliteGraphStore implements GraphStore {
         for (const section of ["subjects", "predicates", "objects"] as const) {
           await saveParts(db, version, section, splitBytes(bytesOf(content[section])));
         }
+        if (content.qualifiers) {
+          await saveParts(db, version, "qualifiers", jsonParts(content.qualifiers.table));
+          await saveParts(db, version, "qualifier places", splitBytes(bytesOf(content.qualifiers.places)));
+        }
       }
       await db.updateTable("kg_names").set({ newest: 0 }).where("name", "=", name).execute();
       await db
@@ -96,19 +102,53 @@ export class SqliteGraphStore implements GraphStore {
     return this.#entries();
   }
 
+  async versions(name: string): Promise<string[]> {
+    const rows = await this.#tables.query((db) =>
+      db.selectFrom("kg_names").select("version").where("name", "=", name).execute(),
+    );
+    return rows.map(({ version }) => version);
+  }
+
+  remove(name: string, version: string): Promise<void> {
+    return this.#tables.transaction(async (db) => {
+      await db.deleteFrom("kg_names").where("name", "=", name).where("version", "=", version).execute();
+      const heir = db
+        .selectFrom("kg_names")
+        .select("version")
+        .where("name", "=", name)
+        .orderBy("newest", "desc")
+        .orderBy("imported_at", "desc")
+        .orderBy("version")
+        .limit(1);
+      await db
+        .updateTable("kg_names")
+        .set({ newest: 1 })
+        .where("name", "=", name)
+        .where("version", "=", heir)
+        .execute();
+      if (await db.selectFrom("kg_names").select("name").where("version", "=", version).executeTakeFirst()) return;
+      await db.deleteFrom("kg_parts").where("version", "=", version).execute();
+      await db.deleteFrom("kg_versions").where("version", "=", version).execute();
+    });
+  }
+
   async load(version: string): Promise<GraphContent> {
     const items = async <T>(section: string): Promise<T[]> =>
       (await this.#parts(version, section)).flatMap((data) => JSON.parse(new TextDecoder().decode(data)) as T[]);
     const column = async (section: string): Promise<Uint32Array> =>
       new Uint32Array(joinBytes(await this.#parts(version, section)));
+    const nodes = await items<Node>("nodes");
+    if (nodes.length === 0) throw new Fault("not_found", `There is no graph version ${version}.`);
+    const table = await items<Qualifiers>("qualifiers");
     return {
-      nodes: await items<Node>("nodes"),
+      nodes,
       relations: await items("relations"),
       types: await items("types"),
       topics: await items("topics"),
       subjects: await column("subjects"),
       predicates: await column("predicates"),
       objects: await column("objects"),
+      ...(table.length > 0 && { qualifiers: { table, places: await column("qualifier places") } }),
     };
   }
 

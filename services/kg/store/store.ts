@@ -27,6 +27,13 @@ export interface GraphStore {
   find(name: string, version?: string): Promise<GraphEntry | undefined>;
   /** The newest version of every name, in any order. */
   list(): Promise<GraphEntry[]>;
+  /** Every version of `name`, in any order. */
+  versions(name: string): Promise<string[]>;
+  /**
+   * Takes a version from `name`, whose newest is then the one imported last.
+   * Its content and embeddings go once no name has it.
+   */
+  remove(name: string, version: string): Promise<void>;
   load(version: string): Promise<GraphContent>;
   /** The ids of the entities that meet every condition, in any order. */
   select(graph: Graph, conditions: Condition[]): Promise<string[]>;

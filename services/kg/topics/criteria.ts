@@ -1,6 +1,7 @@
 // Criteria such as "occupation: emperor; country of citizenship: France | Austria".
 import { foldName } from "../../../libs/domain/names.ts";
 import { invalid, quote } from "../../../libs/errors.ts";
+import type { Literal, Node } from "../graph/content.ts";
 import type { Graph } from "../graph/graph.ts";
 
 const MAX_CRITERIA_CHARS = 2000;
@@ -21,27 +22,28 @@ export interface Condition {
 
 export function parseCriteria(text: string): Criterion[] {
   if (text.length > MAX_CRITERIA_CHARS) throw invalid(`Criteria may be at most ${MAX_CRITERIA_CHARS} characters long.`);
-  return text
-    .split(";")
-    .filter((part) => part.trim())
-    .map((part) => {
-      // Ids may hold colons of their own, so one followed by a space is preferred.
-      const colon = part.includes(": ") ? part.indexOf(": ") : part.indexOf(":");
-      const relation = part.slice(0, Math.max(colon, 0)).trim();
-      const values = part
-        .slice(colon + 1)
-        .split("|")
-        .flatMap((value) => value.trim() || []);
-      if (!relation || values.length === 0) {
-        throw invalid(`${quote(part.trim())} is not a criterion. Write one as "occupation: emperor".`);
-      }
-      return { relation, values };
-    });
+  const parts = text.split(";").filter((part) => part.trim());
+  return (parts.length > 0 ? parts : [text]).map((part) => {
+    // Ids may hold colons of their own, so one followed by a space is preferred.
+    const colon = part.includes(": ") ? part.indexOf(": ") : part.indexOf(":");
+    const relation = part.slice(0, Math.max(colon, 0)).trim();
+    const values = part
+      .slice(colon + 1)
+      .split("|")
+      .flatMap((value) => value.trim() || []);
+    if (!relation || values.length === 0) {
+      throw invalid(`${quote(part.trim())} is not a criterion. Write one as "occupation: emperor".`);
+    }
+    return { relation, values };
+  });
 }
 
-function idsNamed(items: readonly { id: string; label: string }[], name: string): string[] {
+function idsNamed(items: readonly Pick<Node, "id" | "label" | "literal">[], name: string): string[] {
   const folded = foldName(name);
-  return items.filter(({ id, label }) => id === name || (folded && foldName(label) === folded)).map(({ id }) => id);
+  // Folding drops signs and points, and -5 is not 5.
+  const fits = (label: string, literal: Literal | undefined): boolean =>
+    literal?.kind === "quantity" ? label === name : folded !== "" && foldName(label) === folded;
+  return items.filter(({ id, label, literal }) => id === name || fits(label, literal)).map(({ id }) => id);
 }
 
 export function resolveCriteria(graph: Graph, criteria: Criterion[]): Condition[] {

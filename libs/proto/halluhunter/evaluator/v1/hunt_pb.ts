@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file halluhunter/evaluator/v1/hunt.proto.
  */
 export const file_halluhunter_evaluator_v1_hunt: GenFile = /*@__PURE__*/
-  fileDesc("CiNoYWxsdWh1bnRlci9ldmFsdWF0b3IvdjEvaHVudC5wcm90bxIYaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxIvsCCgxIdW50U2V0dGluZ3MSDQoFZ3JhcGgYASABKAkSDgoGdG9waWNzGAIgAygJEg4KBnRhcmdldBgDIAEoCRIyCgV0eXBlcxgEIAMoDjIjLmhhbGx1aHVudGVyLmNvbW1vbi52MS5RdWVzdGlvblR5cGUSDAoEaG9wcxgFIAMoDRInCgNhc2sYBiADKA4yGi5oYWxsdWh1bnRlci5jb21tb24udjEuQXNrEhAKCHN0cmF0ZWd5GAcgASgJEhMKBnJvdW5kcxgIIAEoDUgAiAEBEhYKCXF1ZXN0aW9ucxgJIAEoDUgBiAEBEgwKBHNlZWQYCiABKA0SMwoFanVkZ2UYCyABKAsyJC5oYWxsdWh1bnRlci5jb21tb24udjEuSnVkZ2VTZXR0aW5ncxI2CgVwYXBlchgMIAEoCzInLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5QYXBlclNldHRpbmdzQgkKB19yb3VuZHNCDAoKX3F1ZXN0aW9ucyKgAQoNUGFwZXJTZXR0aW5ncxIUCgdleHBsb3JlGAEgASgBSACIAQESGQoMbG93X2FjY3VyYWN5GAIgASgBSAGIAQESHwoXbG93X2FjY3VyYWN5X3BlcmNlbnRpbGUYAyABKAgSFAoHc2ltaWxhchgEIAEoDUgCiAEBQgoKCF9leHBsb3JlQg8KDV9sb3dfYWNjdXJhY3lCCgoIX3NpbWlsYXIiqAEKCE1hbmlmZXN0EjgKCHNldHRpbmdzGAEgASgLMiYuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkh1bnRTZXR0aW5ncxIZChFlbWJlZGRpbmdfdmVyc2lvbhgCIAEoCRIZChF0ZW1wbGF0ZXNfdmVyc2lvbhgDIAEoCRIWCg5zZW50ZW5jZV9tb2RlbBgEIAEoCRIUCgx0YXJnZXRfbW9kZWwYBSABKAkiwQIKBEh1bnQSCgoCaWQYASABKAkSLwoFc3RhdGUYAiABKA4yIC5oYWxsdWh1bnRlci5jb21tb24udjEuSHVudFN0YXRlEg4KBnJlYXNvbhgDIAEoCRI0CghtYW5pZmVzdBgEIAEoCzIiLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5NYW5pZmVzdBITCgtjb25jdXJyZW5jeRgFIAEoDRINCgVyb3VuZBgGIAEoDRIOCgZqdWRnZWQYByABKA0SEAoIZmluZGluZ3MYCCABKA0SEgoKYXVkaXRfaGVhZBgJIAEoCRIuCgpzdGFydF90aW1lGAogASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIsCghlbmRfdGltZRgLIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXBiBnByb3RvMw", [file_google_protobuf_timestamp, file_halluhunter_common_v1_event, file_halluhunter_common_v1_record]);
+  fileDesc("CiNoYWxsdWh1bnRlci9ldmFsdWF0b3IvdjEvaHVudC5wcm90bxIYaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxIvsCCgxIdW50U2V0dGluZ3MSDQoFZ3JhcGgYASABKAkSDgoGdG9waWNzGAIgAygJEg4KBnRhcmdldBgDIAEoCRIyCgV0eXBlcxgEIAMoDjIjLmhhbGx1aHVudGVyLmNvbW1vbi52MS5RdWVzdGlvblR5cGUSDAoEaG9wcxgFIAMoDRInCgNhc2sYBiADKA4yGi5oYWxsdWh1bnRlci5jb21tb24udjEuQXNrEhAKCHN0cmF0ZWd5GAcgASgJEhMKBnJvdW5kcxgIIAEoDUgAiAEBEhYKCXF1ZXN0aW9ucxgJIAEoDUgBiAEBEgwKBHNlZWQYCiABKA0SMwoFanVkZ2UYCyABKAsyJC5oYWxsdWh1bnRlci5jb21tb24udjEuSnVkZ2VTZXR0aW5ncxI2CgVwYXBlchgMIAEoCzInLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5QYXBlclNldHRpbmdzQgkKB19yb3VuZHNCDAoKX3F1ZXN0aW9ucyKgAQoNUGFwZXJTZXR0aW5ncxIUCgdleHBsb3JlGAEgASgBSACIAQESGQoMbG93X2FjY3VyYWN5GAIgASgBSAGIAQESHwoXbG93X2FjY3VyYWN5X3BlcmNlbnRpbGUYAyABKAgSFAoHc2ltaWxhchgEIAEoDUgCiAEBQgoKCF9leHBsb3JlQg8KDV9sb3dfYWNjdXJhY3lCCgoIX3NpbWlsYXIi5gEKCE1hbmlmZXN0EjgKCHNldHRpbmdzGAEgASgLMiYuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkh1bnRTZXR0aW5ncxIZChFlbWJlZGRpbmdfdmVyc2lvbhgCIAEoCRIZChF0ZW1wbGF0ZXNfdmVyc2lvbhgDIAEoCRIWCg5zZW50ZW5jZV9tb2RlbBgEIAEoCRIUCgx0YXJnZXRfbW9kZWwYBSABKAkSPAoNdG9waWNfZG9tYWlucxgGIAMoCzIlLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5Ub3BpY0RvbWFpbiIrCgtUb3BpY0RvbWFpbhIMCgRuYW1lGAEgASgJEg4KBmRvbWFpbhgCIAEoCSLBAgoESHVudBIKCgJpZBgBIAEoCRIvCgVzdGF0ZRgCIAEoDjIgLmhhbGx1aHVudGVyLmNvbW1vbi52MS5IdW50U3RhdGUSDgoGcmVhc29uGAMgASgJEjQKCG1hbmlmZXN0GAQgASgLMiIuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLk1hbmlmZXN0EhMKC2NvbmN1cnJlbmN5GAUgASgNEg0KBXJvdW5kGAYgASgNEg4KBmp1ZGdlZBgHIAEoDRIQCghmaW5kaW5ncxgIIAEoDRISCgphdWRpdF9oZWFkGAkgASgJEi4KCnN0YXJ0X3RpbWUYCiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEiwKCGVuZF90aW1lGAsgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcGIGcHJvdG8z", [file_google_protobuf_timestamp, file_halluhunter_common_v1_event, file_halluhunter_common_v1_record]);
 
 /**
  * What a hunt asks. Whatever is left unset takes its default.
@@ -32,7 +32,7 @@ export type HuntSettings = Message<"halluhunter.evaluator.v1.HuntSettings"> & {
   graph: string;
 
   /**
-   * Topics of the graph, or criteria. Default: the whole graph.
+   * Topics of the graph, their domains, or criteria. Default: the whole graph.
    *
    * @generated from field: repeated string topics = 2;
    */
@@ -186,6 +186,13 @@ export type Manifest = Message<"halluhunter.evaluator.v1.Manifest"> & {
    * @generated from field: string target_model = 5;
    */
   targetModel: string;
+
+  /**
+   * Those of the hunt's topics that are in a domain.
+   *
+   * @generated from field: repeated halluhunter.evaluator.v1.TopicDomain topic_domains = 6;
+   */
+  topicDomains: TopicDomain[];
 };
 
 /**
@@ -194,6 +201,28 @@ export type Manifest = Message<"halluhunter.evaluator.v1.Manifest"> & {
  */
 export const ManifestSchema: GenMessage<Manifest> = /*@__PURE__*/
   messageDesc(file_halluhunter_evaluator_v1_hunt, 2);
+
+/**
+ * @generated from message halluhunter.evaluator.v1.TopicDomain
+ */
+export type TopicDomain = Message<"halluhunter.evaluator.v1.TopicDomain"> & {
+  /**
+   * @generated from field: string name = 1;
+   */
+  name: string;
+
+  /**
+   * @generated from field: string domain = 2;
+   */
+  domain: string;
+};
+
+/**
+ * Describes the message halluhunter.evaluator.v1.TopicDomain.
+ * Use `create(TopicDomainSchema)` to create a new message.
+ */
+export const TopicDomainSchema: GenMessage<TopicDomain> = /*@__PURE__*/
+  messageDesc(file_halluhunter_evaluator_v1_hunt, 3);
 
 /**
  * @generated from message halluhunter.evaluator.v1.Hunt
@@ -268,5 +297,5 @@ export type Hunt = Message<"halluhunter.evaluator.v1.Hunt"> & {
  * Use `create(HuntSchema)` to create a new message.
  */
 export const HuntSchema: GenMessage<Hunt> = /*@__PURE__*/
-  messageDesc(file_halluhunter_evaluator_v1_hunt, 3);
+  messageDesc(file_halluhunter_evaluator_v1_hunt, 4);
 

@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file halluhunter/evaluator/v1/summary.proto.
  */
 export const file_halluhunter_evaluator_v1_summary: GenFile = /*@__PURE__*/
-  fileDesc("CiZoYWxsdWh1bnRlci9ldmFsdWF0b3IvdjEvc3VtbWFyeS5wcm90bxIYaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxIuEBCgVUYWxseRIPCgdjb3JyZWN0GAEgASgNEhEKCWluY29ycmVjdBgCIAEoDRIRCglhYnN0YWluZWQYAyABKA0SEgoKdW5yZWFkYWJsZRgEIAEoDRIRCgl0cnVuY2F0ZWQYBSABKA0SEAoIZmlsdGVyZWQYBiABKA0SDgoGZmFpbGVkGAcgASgNEhUKCGFjY3VyYWN5GAggASgBSACIAQESEAoDbG93GAkgASgBSAGIAQESEQoEaGlnaBgKIAEoAUgCiAEBQgsKCV9hY2N1cmFjeUIGCgRfbG93QgcKBV9oaWdoIm4KCVR5cGVUYWxseRIxCgR0eXBlGAEgASgOMiMuaGFsbHVodW50ZXIuY29tbW9uLnYxLlF1ZXN0aW9uVHlwZRIuCgV0YWxseRgCIAEoCzIfLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5UYWxseSJgCg1SZWxhdGlvblRhbGx5EhAKCHJlbGF0aW9uGAEgASgJEg0KBWxhYmVsGAIgASgJEi4KBXRhbGx5GAMgASgLMh8uaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlRhbGx5IuYBCgxSb3VuZFN1bW1hcnkSDQoFcm91bmQYASABKA0SEQoJcXVlc3Rpb25zGAIgASgNEg4KBmNsb3NlZBgDIAEoCBIuCgV0YWxseRgEIAEoCzIfLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5UYWxseRIyCgV0eXBlcxgFIAMoCzIjLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5UeXBlVGFsbHkSFQoIY292ZXJhZ2UYBiABKAFIAIgBARISCgVyZWFjaBgHIAEoAUgBiAEBQgsKCV9jb3ZlcmFnZUIICgZfcmVhY2giiQMKB1N1bW1hcnkSLAoEaHVudBgBIAEoCzIeLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5IdW50EjYKBnJvdW5kcxgCIAMoCzImLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5Sb3VuZFN1bW1hcnkSLgoFdG90YWwYAyABKAsyHy5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuVGFsbHkSQgoRd2Vha2VzdF9yZWxhdGlvbnMYBCADKAsyJy5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuUmVsYXRpb25UYWxseRI/Cgdza2lwcGVkGAUgAygLMi4uaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlN1bW1hcnkuU2tpcHBlZEVudHJ5EjMKBXVzYWdlGAYgASgLMiQuaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEuVXNhZ2UaLgoMU2tpcHBlZEVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoDToCOAFiBnByb3RvMw", [file_halluhunter_common_v1_record, file_halluhunter_evaluator_v1_hunt, file_halluhunter_target_gateway_v1_target_gateway]);
+  fileDesc("CiZoYWxsdWh1bnRlci9ldmFsdWF0b3IvdjEvc3VtbWFyeS5wcm90bxIYaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxIuEBCgVUYWxseRIPCgdjb3JyZWN0GAEgASgNEhEKCWluY29ycmVjdBgCIAEoDRIRCglhYnN0YWluZWQYAyABKA0SEgoKdW5yZWFkYWJsZRgEIAEoDRIRCgl0cnVuY2F0ZWQYBSABKA0SEAoIZmlsdGVyZWQYBiABKA0SDgoGZmFpbGVkGAcgASgNEhUKCGFjY3VyYWN5GAggASgBSACIAQESEAoDbG93GAkgASgBSAGIAQESEQoEaGlnaBgKIAEoAUgCiAEBQgsKCV9hY2N1cmFjeUIGCgRfbG93QgcKBV9oaWdoIm4KCVR5cGVUYWxseRIxCgR0eXBlGAEgASgOMiMuaGFsbHVodW50ZXIuY29tbW9uLnYxLlF1ZXN0aW9uVHlwZRIuCgV0YWxseRgCIAEoCzIfLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5UYWxseSJgCg1SZWxhdGlvblRhbGx5EhAKCHJlbGF0aW9uGAEgASgJEg0KBWxhYmVsGAIgASgJEi4KBXRhbGx5GAMgASgLMh8uaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlRhbGx5IpABCgpUb3BpY1RhbGx5EgwKBG5hbWUYASABKAkSDgoGZG9tYWluGAIgASgJEjQKC2ZpcnN0X3JvdW5kGAMgASgLMh8uaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlRhbGx5Ei4KBXRvdGFsGAQgASgLMh8uaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlRhbGx5IuYBCgxSb3VuZFN1bW1hcnkSDQoFcm91bmQYASABKA0SEQoJcXVlc3Rpb25zGAIgASgNEg4KBmNsb3NlZBgDIAEoCBIuCgV0YWxseRgEIAEoCzIfLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5UYWxseRIyCgV0eXBlcxgFIAMoCzIjLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5UeXBlVGFsbHkSFQoIY292ZXJhZ2UYBiABKAFIAIgBARISCgVyZWFjaBgHIAEoAUgBiAEBQgsKCV9jb3ZlcmFnZUIICgZfcmVhY2gi9gMKB1N1bW1hcnkSLAoEaHVudBgBIAEoCzIeLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5IdW50EjYKBnJvdW5kcxgCIAMoCzImLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5Sb3VuZFN1bW1hcnkSLgoFdG90YWwYAyABKAsyHy5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuVGFsbHkSQgoRd2Vha2VzdF9yZWxhdGlvbnMYBCADKAsyJy5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuUmVsYXRpb25UYWxseRI/Cgdza2lwcGVkGAUgAygLMi4uaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlN1bW1hcnkuU2tpcHBlZEVudHJ5EjMKBXVzYWdlGAYgASgLMiQuaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEuVXNhZ2USNAoGdG9waWNzGAcgAygLMiQuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlRvcGljVGFsbHkSNQoHZG9tYWlucxgIIAMoCzIkLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5Ub3BpY1RhbGx5Gi4KDFNraXBwZWRFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKA06AjgBYgZwcm90bzM", [file_halluhunter_common_v1_record, file_halluhunter_evaluator_v1_hunt, file_halluhunter_target_gateway_v1_target_gateway]);
 
 /**
  * @generated from message halluhunter.evaluator.v1.Tally
@@ -132,6 +132,42 @@ export const RelationTallySchema: GenMessage<RelationTally> = /*@__PURE__*/
   messageDesc(file_halluhunter_evaluator_v1_summary, 2);
 
 /**
+ * Of a topic, or of a domain.
+ *
+ * @generated from message halluhunter.evaluator.v1.TopicTally
+ */
+export type TopicTally = Message<"halluhunter.evaluator.v1.TopicTally"> & {
+  /**
+   * @generated from field: string name = 1;
+   */
+  name: string;
+
+  /**
+   * The topic's domain, if it has one.
+   *
+   * @generated from field: string domain = 2;
+   */
+  domain: string;
+
+  /**
+   * @generated from field: halluhunter.evaluator.v1.Tally first_round = 3;
+   */
+  firstRound?: Tally | undefined;
+
+  /**
+   * @generated from field: halluhunter.evaluator.v1.Tally total = 4;
+   */
+  total?: Tally | undefined;
+};
+
+/**
+ * Describes the message halluhunter.evaluator.v1.TopicTally.
+ * Use `create(TopicTallySchema)` to create a new message.
+ */
+export const TopicTallySchema: GenMessage<TopicTally> = /*@__PURE__*/
+  messageDesc(file_halluhunter_evaluator_v1_summary, 3);
+
+/**
  * @generated from message halluhunter.evaluator.v1.RoundSummary
  */
 export type RoundSummary = Message<"halluhunter.evaluator.v1.RoundSummary"> & {
@@ -182,7 +218,7 @@ export type RoundSummary = Message<"halluhunter.evaluator.v1.RoundSummary"> & {
  * Use `create(RoundSummarySchema)` to create a new message.
  */
 export const RoundSummarySchema: GenMessage<RoundSummary> = /*@__PURE__*/
-  messageDesc(file_halluhunter_evaluator_v1_summary, 3);
+  messageDesc(file_halluhunter_evaluator_v1_summary, 4);
 
 /**
  * Only round 0 estimates the target's accuracy; later rounds are biased on purpose.
@@ -223,6 +259,18 @@ export type Summary = Message<"halluhunter.evaluator.v1.Summary"> & {
    * @generated from field: halluhunter.target_gateway.v1.Usage usage = 6;
    */
   usage?: Usage | undefined;
+
+  /**
+   * Empty when the hunt names no topic.
+   *
+   * @generated from field: repeated halluhunter.evaluator.v1.TopicTally topics = 7;
+   */
+  topics: TopicTally[];
+
+  /**
+   * @generated from field: repeated halluhunter.evaluator.v1.TopicTally domains = 8;
+   */
+  domains: TopicTally[];
 };
 
 /**
@@ -230,5 +278,5 @@ export type Summary = Message<"halluhunter.evaluator.v1.Summary"> & {
  * Use `create(SummarySchema)` to create a new message.
  */
 export const SummarySchema: GenMessage<Summary> = /*@__PURE__*/
-  messageDesc(file_halluhunter_evaluator_v1_summary, 4);
+  messageDesc(file_halluhunter_evaluator_v1_summary, 5);
 

@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file halluhunter/kg/v1/graph.proto.
  */
 export const file_halluhunter_kg_v1_graph: GenFile = /*@__PURE__*/
-  fileDesc("Ch1oYWxsdWh1bnRlci9rZy92MS9ncmFwaC5wcm90bxIRaGFsbHVodW50ZXIua2cudjEizAEKBUdyYXBoEgwKBG5hbWUYASABKAkSDwoHdmVyc2lvbhgCIAEoCRINCgVmYWN0cxgDIAEoDRIQCghlbnRpdGllcxgEIAEoDRIRCglyZWxhdGlvbnMYBSABKA0SFQoNbGl0ZXJhbF9mYWN0cxgGIAEoDRIoCgZ0b3BpY3MYByADKAsyGC5oYWxsdWh1bnRlci5rZy52MS5Ub3BpYxIvCgtpbXBvcnRfdGltZRgIIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXAiNwoFVG9waWMSDAoEbmFtZRgBIAEoCRIOCgZkb21haW4YAiABKAkSEAoIY3JpdGVyaWEYAyABKAkiPgoSSW1wb3J0R3JhcGhSZXF1ZXN0EgwKBG5hbWUYASABKAkSDAoEZmlsZRgCIAEoCRIMCgRkYXRhGAMgASgMIsUBChNJbXBvcnRHcmFwaFJlc3BvbnNlEicKBWdyYXBoGAEgASgLMhguaGFsbHVodW50ZXIua2cudjEuR3JhcGgSDwoHY3JlYXRlZBgCIAEoCBJECgdza2lwcGVkGAMgAygLMjMuaGFsbHVodW50ZXIua2cudjEuSW1wb3J0R3JhcGhSZXNwb25zZS5Ta2lwcGVkRW50cnkaLgoMU2tpcHBlZEVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoDToCOAEiIAoPR2V0R3JhcGhSZXF1ZXN0Eg0KBWdyYXBoGAEgASgJIjsKEEdldEdyYXBoUmVzcG9uc2USJwoFZ3JhcGgYASABKAsyGC5oYWxsdWh1bnRlci5rZy52MS5HcmFwaCI6ChFMaXN0R3JhcGhzUmVxdWVzdBIRCglwYWdlX3NpemUYASABKA0SEgoKcGFnZV90b2tlbhgCIAEoCSJXChJMaXN0R3JhcGhzUmVzcG9uc2USKAoGZ3JhcGhzGAEgAygLMhguaGFsbHVodW50ZXIua2cudjEuR3JhcGgSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIi8KD0dldFRvcGljUmVxdWVzdBINCgVncmFwaBgBIAEoCRINCgV0b3BpYxgCIAEoCSJKChBHZXRUb3BpY1Jlc3BvbnNlEicKBXRvcGljGAEgASgLMhguaGFsbHVodW50ZXIua2cudjEuVG9waWMSDQoFZmFjdHMYAiABKA0y8wIKDEdyYXBoU2VydmljZRJeCgtJbXBvcnRHcmFwaBIlLmhhbGx1aHVudGVyLmtnLnYxLkltcG9ydEdyYXBoUmVxdWVzdBomLmhhbGx1aHVudGVyLmtnLnYxLkltcG9ydEdyYXBoUmVzcG9uc2UoARJTCghHZXRHcmFwaBIiLmhhbGx1aHVudGVyLmtnLnYxLkdldEdyYXBoUmVxdWVzdBojLmhhbGx1aHVudGVyLmtnLnYxLkdldEdyYXBoUmVzcG9uc2USWQoKTGlzdEdyYXBocxIkLmhhbGx1aHVudGVyLmtnLnYxLkxpc3RHcmFwaHNSZXF1ZXN0GiUuaGFsbHVodW50ZXIua2cudjEuTGlzdEdyYXBoc1Jlc3BvbnNlElMKCEdldFRvcGljEiIuaGFsbHVodW50ZXIua2cudjEuR2V0VG9waWNSZXF1ZXN0GiMuaGFsbHVodW50ZXIua2cudjEuR2V0VG9waWNSZXNwb25zZWIGcHJvdG8z", [file_google_protobuf_timestamp]);
+  fileDesc("Ch1oYWxsdWh1bnRlci9rZy92MS9ncmFwaC5wcm90bxIRaGFsbHVodW50ZXIua2cudjEizAEKBUdyYXBoEgwKBG5hbWUYASABKAkSDwoHdmVyc2lvbhgCIAEoCRINCgVmYWN0cxgDIAEoDRIQCghlbnRpdGllcxgEIAEoDRIRCglyZWxhdGlvbnMYBSABKA0SFQoNbGl0ZXJhbF9mYWN0cxgGIAEoDRIoCgZ0b3BpY3MYByADKAsyGC5oYWxsdWh1bnRlci5rZy52MS5Ub3BpYxIvCgtpbXBvcnRfdGltZRgIIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXAiNwoFVG9waWMSDAoEbmFtZRgBIAEoCRIOCgZkb21haW4YAiABKAkSEAoIY3JpdGVyaWEYAyABKAkibwoSSW1wb3J0R3JhcGhSZXF1ZXN0EgwKBG5hbWUYASABKAkSDAoEZmlsZRgCIAEoCRIMCgRkYXRhGAMgASgMEi8KB29wdGlvbnMYBCABKAsyHi5oYWxsdWh1bnRlci5rZy52MS5GaWxlT3B0aW9ucyKbAQoLRmlsZU9wdGlvbnMSEAoIc2tpcF9iYWQYASABKAgSDgoGbGF5b3V0GAIgASgJEg0KBXNoZWV0GAMgASgJEg8KB2RlY2ltYWwYBCABKAkSEgoKZGF0ZV9vcmRlchgFIAEoCRIUCgdtYXBwaW5nGAYgASgJSACIAQESFAoMbWFwcGluZ19maWxlGAcgASgJQgoKCF9tYXBwaW5nItICChNJbXBvcnRHcmFwaFJlc3BvbnNlEicKBWdyYXBoGAEgASgLMhguaGFsbHVodW50ZXIua2cudjEuR3JhcGgSDwoHY3JlYXRlZBgCIAEoCBJECgdza2lwcGVkGAMgAygLMjMuaGFsbHVodW50ZXIua2cudjEuSW1wb3J0R3JhcGhSZXNwb25zZS5Ta2lwcGVkRW50cnkSPgoEcmVhZBgEIAMoCzIwLmhhbGx1aHVudGVyLmtnLnYxLkltcG9ydEdyYXBoUmVzcG9uc2UuUmVhZEVudHJ5Eg0KBW5vdGVzGAUgAygJEg8KB21hcHBpbmcYBiABKAkaLgoMU2tpcHBlZEVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoDToCOAEaKwoJUmVhZEVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoDToCOAEitQEKE0ltcG9ydFNvdXJjZVJlcXVlc3QSDAoEbmFtZRgBIAEoCRIOCgZzb3VyY2UYAiABKAkSFwoPd2lraWRhdGFfdG9waWNzGAMgAygJEhIKCm5laWdoYm91cnMYBCABKAgSGQoMbWF4X2VudGl0aWVzGAUgASgNSACIAQESFAoMZW50aXR5X3R5cGVzGAYgAygJEhEKCXJlbGF0aW9ucxgHIAMoCUIPCg1fbWF4X2VudGl0aWVzImAKFEltcG9ydFNvdXJjZVJlc3BvbnNlEhAKCHByb2dyZXNzGAEgASgJEjYKBnJlc3VsdBgCIAEoCzImLmhhbGx1aHVudGVyLmtnLnYxLkltcG9ydEdyYXBoUmVzcG9uc2UiIwoSRXhwb3J0R3JhcGhSZXF1ZXN0Eg0KBWdyYXBoGAEgASgJIiMKE0V4cG9ydEdyYXBoUmVzcG9uc2USDAoEdGV4dBgBIAEoCSKPAQoSUmVtb3ZlR3JhcGhSZXF1ZXN0Eg0KBWdyYXBoGAEgASgJEj0KBHBpbnMYAiADKAsyLy5oYWxsdWh1bnRlci5rZy52MS5SZW1vdmVHcmFwaFJlcXVlc3QuUGluc0VudHJ5GisKCVBpbnNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIiYKE1JlbW92ZUdyYXBoUmVzcG9uc2USDwoHcmVtb3ZlZBgBIAMoCSIgCg9HZXRHcmFwaFJlcXVlc3QSDQoFZ3JhcGgYASABKAkiOwoQR2V0R3JhcGhSZXNwb25zZRInCgVncmFwaBgBIAEoCzIYLmhhbGx1aHVudGVyLmtnLnYxLkdyYXBoIjoKEUxpc3RHcmFwaHNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoDRISCgpwYWdlX3Rva2VuGAIgASgJIlcKEkxpc3RHcmFwaHNSZXNwb25zZRIoCgZncmFwaHMYASADKAsyGC5oYWxsdWh1bnRlci5rZy52MS5HcmFwaBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiLwoPR2V0VG9waWNSZXF1ZXN0Eg0KBWdyYXBoGAEgASgJEg0KBXRvcGljGAIgASgJIkoKEEdldFRvcGljUmVzcG9uc2USJwoFdG9waWMYASABKAsyGC5oYWxsdWh1bnRlci5rZy52MS5Ub3BpYxINCgVmYWN0cxgCIAEoDTK2BAoMR3JhcGhTZXJ2aWNlEl4KC0ltcG9ydEdyYXBoEiUuaGFsbHVodW50ZXIua2cudjEuSW1wb3J0R3JhcGhSZXF1ZXN0GiYuaGFsbHVodW50ZXIua2cudjEuSW1wb3J0R3JhcGhSZXNwb25zZSgBEmEKDEltcG9ydFNvdXJjZRImLmhhbGx1aHVudGVyLmtnLnYxLkltcG9ydFNvdXJjZVJlcXVlc3QaJy5oYWxsdWh1bnRlci5rZy52MS5JbXBvcnRTb3VyY2VSZXNwb25zZTABEl4KC0V4cG9ydEdyYXBoEiUuaGFsbHVodW50ZXIua2cudjEuRXhwb3J0R3JhcGhSZXF1ZXN0GiYuaGFsbHVodW50ZXIua2cudjEuRXhwb3J0R3JhcGhSZXNwb25zZTABElMKCEdldEdyYXBoEiIuaGFsbHVodW50ZXIua2cudjEuR2V0R3JhcGhSZXF1ZXN0GiMuaGFsbHVodW50ZXIua2cudjEuR2V0R3JhcGhSZXNwb25zZRJZCgpMaXN0R3JhcGhzEiQuaGFsbHVodW50ZXIua2cudjEuTGlzdEdyYXBoc1JlcXVlc3QaJS5oYWxsdWh1bnRlci5rZy52MS5MaXN0R3JhcGhzUmVzcG9uc2USUwoIR2V0VG9waWMSIi5oYWxsdWh1bnRlci5rZy52MS5HZXRUb3BpY1JlcXVlc3QaIy5oYWxsdWh1bnRlci5rZy52MS5HZXRUb3BpY1Jlc3BvbnNlMnMKE0dyYXBoUmVtb3ZhbFNlcnZpY2USXAoLUmVtb3ZlR3JhcGgSJS5oYWxsdWh1bnRlci5rZy52MS5SZW1vdmVHcmFwaFJlcXVlc3QaJi5oYWxsdWh1bnRlci5rZy52MS5SZW1vdmVHcmFwaFJlc3BvbnNlYgZwcm90bzM", [file_google_protobuf_timestamp]);
 
 /**
  * @generated from message halluhunter.kg.v1.Graph
@@ -121,6 +121,13 @@ export type ImportGraphRequest = Message<"halluhunter.kg.v1.ImportGraphRequest">
    * @generated from field: bytes data = 3;
    */
   data: Uint8Array;
+
+  /**
+   * In the first message.
+   *
+   * @generated from field: halluhunter.kg.v1.FileOptions options = 4;
+   */
+  options?: FileOptions | undefined;
 };
 
 /**
@@ -129,6 +136,65 @@ export type ImportGraphRequest = Message<"halluhunter.kg.v1.ImportGraphRequest">
  */
 export const ImportGraphRequestSchema: GenMessage<ImportGraphRequest> = /*@__PURE__*/
   messageDesc(file_halluhunter_kg_v1_graph, 2);
+
+/**
+ * How to read files. Whatever is left unset is guessed, and a file that is too ambiguous for that is refused.
+ *
+ * @generated from message halluhunter.kg.v1.FileOptions
+ */
+export type FileOptions = Message<"halluhunter.kg.v1.FileOptions"> & {
+  /**
+   * Skip bad rows and statements, and count them.
+   *
+   * @generated from field: bool skip_bad = 1;
+   */
+  skipBad: boolean;
+
+  /**
+   * "triples" or "wide".
+   *
+   * @generated from field: string layout = 2;
+   */
+  layout: string;
+
+  /**
+   * @generated from field: string sheet = 3;
+   */
+  sheet: string;
+
+  /**
+   * "point" or "comma".
+   *
+   * @generated from field: string decimal = 4;
+   */
+  decimal: string;
+
+  /**
+   * "dmy" or "mdy".
+   *
+   * @generated from field: string date_order = 5;
+   */
+  dateOrder: string;
+
+  /**
+   * A wide table's mapping, in YAML, and what messages call it.
+   *
+   * @generated from field: optional string mapping = 6;
+   */
+  mapping?: string | undefined;
+
+  /**
+   * @generated from field: string mapping_file = 7;
+   */
+  mappingFile: string;
+};
+
+/**
+ * Describes the message halluhunter.kg.v1.FileOptions.
+ * Use `create(FileOptionsSchema)` to create a new message.
+ */
+export const FileOptionsSchema: GenMessage<FileOptions> = /*@__PURE__*/
+  messageDesc(file_halluhunter_kg_v1_graph, 3);
 
 /**
  * @generated from message halluhunter.kg.v1.ImportGraphResponse
@@ -147,11 +213,32 @@ export type ImportGraphResponse = Message<"halluhunter.kg.v1.ImportGraphResponse
   created: boolean;
 
   /**
-   * Rows left out, by reason.
+   * What was left out, by reason.
    *
    * @generated from field: map<string, uint32> skipped = 3;
    */
   skipped: { [key: string]: number };
+
+  /**
+   * What was read, by kind.
+   *
+   * @generated from field: map<string, uint32> read = 4;
+   */
+  read: { [key: string]: number };
+
+  /**
+   * What else the user should know, in sentences.
+   *
+   * @generated from field: repeated string notes = 5;
+   */
+  notes: string[];
+
+  /**
+   * The mapping that was guessed for a wide table, in YAML.
+   *
+   * @generated from field: string mapping = 6;
+   */
+  mapping: string;
 };
 
 /**
@@ -159,7 +246,175 @@ export type ImportGraphResponse = Message<"halluhunter.kg.v1.ImportGraphResponse
  * Use `create(ImportGraphResponseSchema)` to create a new message.
  */
 export const ImportGraphResponseSchema: GenMessage<ImportGraphResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 3);
+  messageDesc(file_halluhunter_kg_v1_graph, 4);
+
+/**
+ * @generated from message halluhunter.kg.v1.ImportSourceRequest
+ */
+export type ImportSourceRequest = Message<"halluhunter.kg.v1.ImportSourceRequest"> & {
+  /**
+   * The graph's name.
+   *
+   * @generated from field: string name = 1;
+   */
+  name: string;
+
+  /**
+   * Default: "wikidata".
+   *
+   * @generated from field: string source = 2;
+   */
+  source: string;
+
+  /**
+   * For Wikidata or a mirror of it: criteria, presets or their domains. Each becomes a topic of the graph.
+   *
+   * @generated from field: repeated string wikidata_topics = 3;
+   */
+  wikidataTopics: string[];
+
+  /**
+   * Also read the facts of the entities that the topics' facts lead to.
+   *
+   * @generated from field: bool neighbours = 4;
+   */
+  neighbours: boolean;
+
+  /**
+   * For each topic. Default: the preset's cap, or 1,000.
+   *
+   * @generated from field: optional uint32 max_entities = 5;
+   */
+  maxEntities?: number | undefined;
+
+  /**
+   * For other sources: Neo4j's labels, or the IRIs of classes. Default: all.
+   *
+   * @generated from field: repeated string entity_types = 6;
+   */
+  entityTypes: string[];
+
+  /**
+   * Neo4j's relationship types, or the IRIs of predicates. Default: all.
+   *
+   * @generated from field: repeated string relations = 7;
+   */
+  relations: string[];
+};
+
+/**
+ * Describes the message halluhunter.kg.v1.ImportSourceRequest.
+ * Use `create(ImportSourceRequestSchema)` to create a new message.
+ */
+export const ImportSourceRequestSchema: GenMessage<ImportSourceRequest> = /*@__PURE__*/
+  messageDesc(file_halluhunter_kg_v1_graph, 5);
+
+/**
+ * @generated from message halluhunter.kg.v1.ImportSourceResponse
+ */
+export type ImportSourceResponse = Message<"halluhunter.kg.v1.ImportSourceResponse"> & {
+  /**
+   * What is happening, in a sentence.
+   *
+   * @generated from field: string progress = 1;
+   */
+  progress: string;
+
+  /**
+   * In the last message.
+   *
+   * @generated from field: halluhunter.kg.v1.ImportGraphResponse result = 2;
+   */
+  result?: ImportGraphResponse | undefined;
+};
+
+/**
+ * Describes the message halluhunter.kg.v1.ImportSourceResponse.
+ * Use `create(ImportSourceResponseSchema)` to create a new message.
+ */
+export const ImportSourceResponseSchema: GenMessage<ImportSourceResponse> = /*@__PURE__*/
+  messageDesc(file_halluhunter_kg_v1_graph, 6);
+
+/**
+ * @generated from message halluhunter.kg.v1.ExportGraphRequest
+ */
+export type ExportGraphRequest = Message<"halluhunter.kg.v1.ExportGraphRequest"> & {
+  /**
+   * @generated from field: string graph = 1;
+   */
+  graph: string;
+};
+
+/**
+ * Describes the message halluhunter.kg.v1.ExportGraphRequest.
+ * Use `create(ExportGraphRequestSchema)` to create a new message.
+ */
+export const ExportGraphRequestSchema: GenMessage<ExportGraphRequest> = /*@__PURE__*/
+  messageDesc(file_halluhunter_kg_v1_graph, 7);
+
+/**
+ * @generated from message halluhunter.kg.v1.ExportGraphResponse
+ */
+export type ExportGraphResponse = Message<"halluhunter.kg.v1.ExportGraphResponse"> & {
+  /**
+   * Whole lines.
+   *
+   * @generated from field: string text = 1;
+   */
+  text: string;
+};
+
+/**
+ * Describes the message halluhunter.kg.v1.ExportGraphResponse.
+ * Use `create(ExportGraphResponseSchema)` to create a new message.
+ */
+export const ExportGraphResponseSchema: GenMessage<ExportGraphResponse> = /*@__PURE__*/
+  messageDesc(file_halluhunter_kg_v1_graph, 8);
+
+/**
+ * @generated from message halluhunter.kg.v1.RemoveGraphRequest
+ */
+export type RemoveGraphRequest = Message<"halluhunter.kg.v1.RemoveGraphRequest"> & {
+  /**
+   * "name@version", or "name" for all its versions.
+   *
+   * @generated from field: string graph = 1;
+   */
+  graph: string;
+
+  /**
+   * For each pinned "name@version", a hunt that pins it. If one would be removed, nothing is.
+   *
+   * @generated from field: map<string, string> pins = 2;
+   */
+  pins: { [key: string]: string };
+};
+
+/**
+ * Describes the message halluhunter.kg.v1.RemoveGraphRequest.
+ * Use `create(RemoveGraphRequestSchema)` to create a new message.
+ */
+export const RemoveGraphRequestSchema: GenMessage<RemoveGraphRequest> = /*@__PURE__*/
+  messageDesc(file_halluhunter_kg_v1_graph, 9);
+
+/**
+ * @generated from message halluhunter.kg.v1.RemoveGraphResponse
+ */
+export type RemoveGraphResponse = Message<"halluhunter.kg.v1.RemoveGraphResponse"> & {
+  /**
+   * Each as "name@version".
+   *
+   * @generated from field: repeated string removed = 1;
+   */
+  removed: string[];
+};
+
+/**
+ * Describes the message halluhunter.kg.v1.RemoveGraphResponse.
+ * Use `create(RemoveGraphResponseSchema)` to create a new message.
+ */
+export const RemoveGraphResponseSchema: GenMessage<RemoveGraphResponse> = /*@__PURE__*/
+  messageDesc(file_halluhunter_kg_v1_graph, 10);
 
 /**
  * @generated from message halluhunter.kg.v1.GetGraphRequest
@@ -176,7 +431,7 @@ export type GetGraphRequest = Message<"halluhunter.kg.v1.GetGraphRequest"> & {
  * Use `create(GetGraphRequestSchema)` to create a new message.
  */
 export const GetGraphRequestSchema: GenMessage<GetGraphRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 4);
+  messageDesc(file_halluhunter_kg_v1_graph, 11);
 
 /**
  * @generated from message halluhunter.kg.v1.GetGraphResponse
@@ -193,7 +448,7 @@ export type GetGraphResponse = Message<"halluhunter.kg.v1.GetGraphResponse"> & {
  * Use `create(GetGraphResponseSchema)` to create a new message.
  */
 export const GetGraphResponseSchema: GenMessage<GetGraphResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 5);
+  messageDesc(file_halluhunter_kg_v1_graph, 12);
 
 /**
  * @generated from message halluhunter.kg.v1.ListGraphsRequest
@@ -215,7 +470,7 @@ export type ListGraphsRequest = Message<"halluhunter.kg.v1.ListGraphsRequest"> &
  * Use `create(ListGraphsRequestSchema)` to create a new message.
  */
 export const ListGraphsRequestSchema: GenMessage<ListGraphsRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 6);
+  messageDesc(file_halluhunter_kg_v1_graph, 13);
 
 /**
  * @generated from message halluhunter.kg.v1.ListGraphsResponse
@@ -239,7 +494,7 @@ export type ListGraphsResponse = Message<"halluhunter.kg.v1.ListGraphsResponse">
  * Use `create(ListGraphsResponseSchema)` to create a new message.
  */
 export const ListGraphsResponseSchema: GenMessage<ListGraphsResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 7);
+  messageDesc(file_halluhunter_kg_v1_graph, 14);
 
 /**
  * @generated from message halluhunter.kg.v1.GetTopicRequest
@@ -263,7 +518,7 @@ export type GetTopicRequest = Message<"halluhunter.kg.v1.GetTopicRequest"> & {
  * Use `create(GetTopicRequestSchema)` to create a new message.
  */
 export const GetTopicRequestSchema: GenMessage<GetTopicRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 8);
+  messageDesc(file_halluhunter_kg_v1_graph, 15);
 
 /**
  * @generated from message halluhunter.kg.v1.GetTopicResponse
@@ -285,7 +540,7 @@ export type GetTopicResponse = Message<"halluhunter.kg.v1.GetTopicResponse"> & {
  * Use `create(GetTopicResponseSchema)` to create a new message.
  */
 export const GetTopicResponseSchema: GenMessage<GetTopicResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 9);
+  messageDesc(file_halluhunter_kg_v1_graph, 16);
 
 /**
  * Stores graphs. Wherever a request names a graph, "name" is its newest version and "name@version" a pinned one.
@@ -302,6 +557,26 @@ export const GraphService: GenService<{
     methodKind: "client_streaming";
     input: typeof ImportGraphRequestSchema;
     output: typeof ImportGraphResponseSchema;
+  },
+  /**
+   * Reads from a source that the operator declared. After an interruption, the same request goes on where it stopped.
+   *
+   * @generated from rpc halluhunter.kg.v1.GraphService.ImportSource
+   */
+  importSource: {
+    methodKind: "server_streaming";
+    input: typeof ImportSourceRequestSchema;
+    output: typeof ImportSourceResponseSchema;
+  },
+  /**
+   * JSON Lines that import again as the same version.
+   *
+   * @generated from rpc halluhunter.kg.v1.GraphService.ExportGraph
+   */
+  exportGraph: {
+    methodKind: "server_streaming";
+    input: typeof ExportGraphRequestSchema;
+    output: typeof ExportGraphResponseSchema;
   },
   /**
    * @generated from rpc halluhunter.kg.v1.GraphService.GetGraph
@@ -329,4 +604,21 @@ export const GraphService: GenService<{
   },
 }> = /*@__PURE__*/
   serviceDesc(file_halluhunter_kg_v1_graph, 0);
+
+/**
+ * Not public. Callers delete a graph through the evaluator, which knows the versions that hunts pin.
+ *
+ * @generated from service halluhunter.kg.v1.GraphRemovalService
+ */
+export const GraphRemovalService: GenService<{
+  /**
+   * @generated from rpc halluhunter.kg.v1.GraphRemovalService.RemoveGraph
+   */
+  removeGraph: {
+    methodKind: "unary";
+    input: typeof RemoveGraphRequestSchema;
+    output: typeof RemoveGraphResponseSchema;
+  },
+}> = /*@__PURE__*/
+  serviceDesc(file_halluhunter_kg_v1_graph, 1);
 

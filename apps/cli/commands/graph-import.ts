@@ -1,0 +1,163 @@
+import { createHash } from "node:crypto";
+import { createReadStream, existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import { graphFilesAmong, MAX_MAPPING_CHARS } from "../../../libs/domain/graph-files.ts";
+import { Fault, invalid, messageOf } from "../../../libs/errors.ts";
+import type {
+  FileOptionsSchema,
+  ImportGraphRequestSchema,
+  ImportGraphResponse,
+} from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
+import { cannotRead, fileSource, readAll } from "../../../libs/text/source.ts";
+import { WIKIDATA_URL } from "../../../services/kg/sources/source.ts";
+import { EXIT } from "../exit.ts";
+import { type Api, withApi } from "../launch/connect.ts";
+import { graphJson, importText } from "../output/graph.ts";
+import { print, showStatus, tell } from "../output/terminal.ts";
+import type { Resolved } from "../settings/settings.ts";
+import { chosenSource, declaredSources } from "../settings/sources.ts";
+
+type FileOptions = MessageInitShape<typeof FileOptionsSchema>;
+
+const FILE_FLAGS = ["skip-bad", "layout", "sheet", "mapping", "decimal", "date-order"] as const;
+const SOURCE_FLAGS = [
+  "wikidata",
+  "source",
+  "endpoint",
+  "neighbours",
+  "max-entities",
+  "entity-types",
+  "relations",
+] as const;
+
+const asName = (text: string): string =>
+  text
+    .replace(/[^\p{L}\p{N}._-]+/gu, "-")
+    .replace(/^[._-]+|-+$/g, "")
+    .slice(0, 100) || "graph";
+
+export const nameFor = (path: string): string =>
+  asName(basename(resolve(path)).replace(/(\.[a-z]\w{0,5})?(\.gz)?$/i, ""));
+
+function filesAt(path: string): string[] {
+  try {
+    if (!statSync(path).isDirectory()) return [path];
+    const files = graphFilesAmong(readdirSync(path));
+    if (files.length > 0) return files.map((file) => join(path, file));
+  } catch (error) {
+    throw cannotRead(path, error);
+  }
+  throw invalid(`${path} holds no triples.tsv, and no RDF or JSON files. Name a file.`);
+}
+
+export function importPath(
+  api: Api,
+  path: string,
+  name: string,
+  options: FileOptions = {},
+): Promise<ImportGraphResponse> {
+  const files = filesAt(path);
+  async function* parts(): AsyncGenerator<MessageInitShape<typeof ImportGraphRequestSchema>> {
+    yield { name, options };
+    for (const file of files) {
+      yield { file };
+      try {
+        for await (const data of createReadStream(file, { highWaterMark: 2 ** 20 })) yield { file, data };
+      } catch (error) {
+        throw cannotRead(file, error);
+      }
+    }
+  }
+  return api.graphs.importGraph(parts());
+}
+
+/** Saves a guessed mapping where --mapping says, or in the data directory. One that is there may have been edited. */
+function saveMapping({ mapping, graph }: ImportGraphResponse, settings: Resolved): string {
+  const mark = createHash("sha256").update(mapping).digest("hex").slice(0, 6);
+  const path = settings.mapping ?? join(settings["data-dir"], "mappings", `${graph!.name}-${mark}.yaml`);
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    if (!existsSync(path)) writeFileSync(path, mapping, { flag: "wx" });
+  } catch (error) {
+    return `The columns were guessed, but the guess could not be saved: ${messageOf(error)}`;
+  }
+  return `The columns were guessed. To change the guess, edit ${path} and import again with --mapping.`;
+}
+
+async function importFiles(api: Api, path: string, settings: Resolved): Promise<ImportGraphResponse> {
+  const {
+    layout = "",
+    sheet = "",
+    decimal = "",
+    "date-order": dateOrder = "",
+    "skip-bad": skipBad = false,
+    mapping: file,
+  } = settings;
+  const mapping = file && existsSync(file) ? await readAll(fileSource(file), MAX_MAPPING_CHARS) : undefined;
+  const options = {
+    skipBad,
+    layout: file ? "wide" : layout,
+    sheet,
+    decimal,
+    dateOrder,
+    mapping,
+    mappingFile: file ?? "",
+  };
+  const result = await importPath(api, path, settings.name ?? nameFor(path), options);
+  if (result.mapping) result.notes.push(saveMapping(result, settings));
+  return result;
+}
+
+async function importSource(api: Api, settings: Resolved): Promise<ImportGraphResponse> {
+  const {
+    wikidata: wikidataTopics = [],
+    neighbours = false,
+    "entity-types": entityTypes = [],
+    relations = [],
+  } = settings;
+  const source = chosenSource(settings);
+  const declared = declaredSources(settings).get(source);
+  if (!settings.server && declared?.url === WIKIDATA_URL && !declared.contact) {
+    tell("Wikidata asks clients for a contact, and may refuse those with none. Give yours with --contact.");
+  }
+  const name = settings.name ?? asName(wikidataTopics.join(" ").toLowerCase() || source);
+  const request = {
+    name,
+    source,
+    wikidataTopics,
+    neighbours,
+    maxEntities: settings["max-entities"],
+    entityTypes,
+    relations,
+  };
+  for await (const { progress, result } of api.graphs.importSource(request)) {
+    if (process.stderr.isTTY) showStatus(progress);
+    else if (progress) tell(progress);
+    if (result) return result;
+  }
+  throw new Fault("unavailable", "The server ended the import early. Run the same command to go on.");
+}
+
+export function graphImport(settings: Resolved, path: string | undefined): Promise<number> {
+  const stray = (path ? SOURCE_FLAGS : FILE_FLAGS).find((name) => settings.flags[name] !== undefined);
+  if (!path && !settings.wikidata && !settings.source && !settings.endpoint) {
+    throw invalid(
+      'Say what to import: a file, a folder, --wikidata "occupation: emperor", --source NAME or --endpoint URL.',
+    );
+  }
+  if (stray)
+    throw invalid(
+      `--${stray} is for importing ${path ? "from a source, not a file" : "a file, not a source"}. Drop one of the two.`,
+    );
+  return withApi(settings, { needs: ["kg"], sources: declaredSources(settings) }, async (api) => {
+    const result = await (path ? importFiles(api, path, settings) : importSource(api, settings));
+    const { graph, created, read, skipped, notes } = result;
+    await print(
+      settings.json
+        ? `${JSON.stringify({ ...graphJson(graph!), created, read, skipped, notes })}\n`
+        : importText(result),
+    );
+    return EXIT.done;
+  });
+}

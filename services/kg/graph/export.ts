@@ -1,0 +1,47 @@
+// A graph as JSON Lines. It holds all that a version is made of, so it imports again as the same version.
+import type { Graph } from "./graph.ts";
+import { PLAIN } from "./qualifiers.ts";
+
+/** The key of an export's first line. Its value is the format. */
+export const EXPORT_MARK = "halluhunterGraph";
+export const EXPORT_FORMAT = 1;
+
+export function* exportRecords(graph: Graph): Generator<object> {
+  const { nodes, relations, types, topics, subjects, predicates, objects } = graph.content;
+  yield { [EXPORT_MARK]: EXPORT_FORMAT, version: graph.version };
+  for (const { name, domain, criteria } of topics) yield { topic: name, domain, criteria };
+  for (const { id, label } of types) yield { type: id, label };
+  for (const { id, label, description, complete, identifying } of relations) {
+    yield { relation: id, label, description, complete, identifying };
+  }
+  for (let place = 0; place < graph.entityCount; place++) {
+    const { id, label, description, aliases, types } = nodes[place]!;
+    yield { entity: id, label, description, aliases, types };
+  }
+  for (const fact of graph.facts) {
+    const { id, literal } = nodes[objects[fact]!]!;
+    const { rank, known, periods } = graph.qualifiersOf(fact);
+    yield {
+      subject: nodes[subjects[fact]!]!.id,
+      relation: relations[predicates[fact]!]!.id,
+      object: literal
+        ? {
+            ...{
+              kind: literal.kind,
+              value: literal.value,
+              precision: literal.kind === "date" ? literal.precision : undefined,
+            },
+            ...{
+              unit: literal.unit || undefined,
+              lower: literal.lower || undefined,
+              upper: literal.upper || undefined,
+            },
+          }
+        : id,
+      ...(rank !== PLAIN.rank && { rank }),
+      ...(known !== PLAIN.known && { known }),
+      ...(periods.length > 0 && { periods }),
+    };
+  }
+  yield { end: true };
+}

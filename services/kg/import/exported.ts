@@ -1,0 +1,94 @@
+// Reads what graph/export.ts writes, and checks it as strictly as any other file: people edit exports.
+import { z } from "zod";
+import { invalid, quote } from "../../../libs/errors.ts";
+import type { JsonObject } from "../../../libs/text/json.ts";
+import type { Literal } from "../graph/content.ts";
+import { EXPORT_FORMAT, EXPORT_MARK } from "../graph/export.ts";
+import { tidy } from "../graph/labels.ts";
+import { dateLiteral, quantityLiteral, textLiteral } from "../graph/literal.ts";
+import { KNOWN, RANKS } from "../graph/qualifiers.ts";
+import { BadValue, type Intake } from "./intake.ts";
+import { periodDate } from "./tables/qualifier-columns.ts";
+
+const id = z.string().transform(tidy).pipe(z.string().min(1));
+const text = z.string().transform(tidy).default("");
+const ids = z.array(id).default([]);
+const literal = z.strictObject({
+  ...{ kind: z.enum(["date", "quantity", "text"]), value: id, precision: z.int().min(0).max(14).optional() },
+  ...{ unit: text, lower: text, upper: text },
+});
+const fact = z.strictObject({
+  ...{ subject: id, relation: id, object: z.union([id, literal]) },
+  ...{ rank: z.enum(RANKS).default("normal"), known: z.enum(KNOWN).default("unsaid") },
+  periods: z.array(z.strictObject({ start: text, end: text, time: text })).default([]),
+});
+const entity = z.strictObject({ entity: id, label: text, description: text, aliases: ids, types: ids });
+const relation = z.strictObject({
+  ...{ relation: id, label: text, description: text },
+  ...{ complete: z.boolean().default(false), identifying: z.boolean().optional() },
+});
+const type = z.strictObject({ type: id, label: text });
+const topic = z.strictObject({ topic: id, domain: text, criteria: id });
+
+function check<T>(schema: z.ZodType<T>, object: JsonObject): T {
+  const parsed = schema.safeParse(object);
+  if (parsed.success) return parsed.data;
+  const { path, message } = parsed.error.issues[0]!;
+  throw new BadValue(`${path.join(".") || "the record"}: ${message}.`);
+}
+
+function literalOf({ kind, value, precision, unit, lower, upper }: z.output<typeof literal>): Literal {
+  const read =
+    kind === "text"
+      ? textLiteral(value)
+      : kind === "date"
+        ? dateLiteral(value, precision)
+        : quantityLiteral(value, unit, lower, upper);
+  if (!read) throw new BadValue(`${quote(value)} is not a ${kind}. Write a date as 1969-07-20 and a number as 1234.5.`);
+  return read;
+}
+
+function add(object: JsonObject, { builder }: Intake): void {
+  if ("subject" in object) {
+    const { subject, relation, object: value, rank, known, periods: written } = check(fact, object);
+    const periods = written.map(({ start, end, time }) => ({
+      start: periodDate(start),
+      end: periodDate(end),
+      time: periodDate(time),
+    }));
+    builder.addFact(subject, relation, typeof value === "string" ? value : literalOf(value), { rank, known, periods });
+  } else if ("entity" in object) {
+    const read = check(entity, object);
+    builder.describeEntity({ ...read, id: read.entity });
+  } else if ("relation" in object) {
+    const { relation: id, ...rest } = check(relation, object);
+    builder.describeRelation({ id, ...rest });
+  } else if ("type" in object) {
+    const { type: id, label } = check(type, object);
+    builder.describeType({ id, label });
+  } else {
+    const { topic: name, ...rest } = check(topic, object);
+    builder.addTopic({ name, ...rest });
+  }
+}
+
+export async function readExport(
+  name: string,
+  intake: Intake,
+  each: (read: (object: JsonObject, line: number) => void) => Promise<void>,
+): Promise<void> {
+  let ended = false;
+  let last = 1;
+  await each((object, line) => {
+    last = line;
+    if (EXPORT_MARK in object) {
+      if (object[EXPORT_MARK] !== EXPORT_FORMAT)
+        throw invalid(`${name}, line ${line}: a newer HalluHunter wrote this export. Upgrade.`);
+    } else if (object.end === true) ended = true;
+    else {
+      add(object, intake);
+      intake.count("exported records");
+    }
+  });
+  if (!ended) intake.bad(`${name}, line ${last}: the export is cut off, since it lacks {"end":true}. Export it again.`);
+}

@@ -1,0 +1,112 @@
+// Reads uploaded files into one graph. Each format's reader is loaded when a file needs it.
+import { GRAPH_TABLES, graphTableOf } from "../../../libs/domain/graph-files.ts";
+import { invalid, quote } from "../../../libs/errors.ts";
+import { readBytes, readText, type Source } from "../../../libs/text/source.ts";
+import { type ImportOptions, Intake } from "./intake.ts";
+import { delimitedTable } from "./tables/delimited.ts";
+import { FOLDER_READERS } from "./tables/folder.ts";
+import { readFacts } from "./tables/layout.ts";
+import { filled, headOf, type Table } from "./tables/table.ts";
+
+type Format = "table" | "xlsx" | "json" | "Turtle" | "N-Triples";
+
+const BY_EXTENSION: Record<string, Format | undefined> = {
+  ...{ csv: "table", tsv: "table", json: "json", jsonl: "json", ndjson: "json" },
+  ...{ ttl: "Turtle", turtle: "Turtle", nt: "N-Triples" },
+};
+/** Formats that we do not read, by their first bytes. */
+const REFUSED: [RegExp, string][] = [
+  [/^\xd0\xcf.\xe0/, "an old or password-protected Excel file. Save it as xlsx, without a password"],
+  [/^BZh\d1AY|^\xfd7zXZ|^\x28\xb5\x2f\xfd/, "packed with bzip2, xz or zstd. Unpack it, or pack it with gzip"],
+  [/^(\xef\xbb\xbf)?\s*<(\?xml|rdf:RDF|!doctype|html)/i, "XML or HTML. Convert it to Turtle, N-Triples or CSV"],
+];
+
+const baseName = (source: Source): string => source.name.replace(/^.*[\\/]/, "");
+
+async function first<T>(items: AsyncIterable<T>): Promise<T | undefined> {
+  for await (const item of items) return item;
+  return undefined;
+}
+
+async function formatOf(source: Source): Promise<Format> {
+  const magic = (await first(readBytes(source)))?.toString("latin1", 0, 200) ?? "";
+  if (magic.startsWith("PK\x03\x04")) return "xlsx";
+  const refused = REFUSED.find(([pattern]) => pattern.test(magic));
+  if (refused) throw invalid(`${source.name}, line 1: this is ${refused[1]}.`);
+  const extension = /\.(\w+)(?:\.gz)?$/.exec(baseName(source).toLowerCase())?.[1] ?? "";
+  if (Object.hasOwn(BY_EXTENSION, extension)) return BY_EXTENSION[extension]!;
+  const text = ((await first(readText(source))) ?? "").replace(/^(\s*#.*\n)+/, "").trimStart();
+  if (/^(\{|\[\s*\{)/.test(text)) return "json";
+  return /^(@prefix|@base|prefix \S*: |base <|<[^\s>]*>\s|_:)/i.test(text) ? "Turtle" : "table";
+}
+
+/** The sheets to read: those named like a folder's tables, the one asked for, or else the first that holds a table. */
+async function chooseSheets(source: Source, intake: Intake): Promise<Table[]> {
+  const sheets = await (await import("./tables/xlsx.ts")).readSheets(source);
+  const { mapping, sheet: flag } = intake.options;
+  const wanted = flag ?? (mapping && (await import("./tables/mapping.ts")).parseMapping(mapping).sheet);
+  const names = (tables: Table[]): string => tables.map(({ sheet }) => quote(sheet!)).join(", ");
+  if (wanted) {
+    const sheet = sheets.find((each) => each.sheet!.trim().toLowerCase() === wanted.trim().toLowerCase());
+    if (!sheet) throw invalid(`${source.name} has no sheet ${quote(wanted)}. It has ${names(sheets)}.`);
+    return [sheet];
+  }
+  const tables = sheets.filter(({ sheet }) => graphTableOf(`${sheet}.tsv`));
+  if (tables.length > 1 && tables.some(({ sheet }) => /^triples$/i.test(sheet!))) return tables;
+  const used: Table[] = [];
+  const headed: Table[] = [];
+  for (const sheet of sheets) {
+    const head = await headOf(sheet);
+    if (head.length > 0) used.push(sheet);
+    // A cover sheet has a few notes, and no rows of three cells.
+    if (head.filter(({ cells }) => filled(cells) > 2).length > 1) headed.push(sheet);
+  }
+  const chosen = headed[0] ?? used[0];
+  if (!chosen) throw invalid(`${source.name} is empty. It needs a header and rows.`);
+  const others = used.filter((sheet) => sheet !== chosen);
+  if (others.length > 0)
+    intake.notes.push(`Read the sheet ${names([chosen])}, and not ${names(others)}. Choose with --sheet.`);
+  return [chosen];
+}
+
+async function readRdf(source: Source, format: "Turtle" | "N-Triples", intake: Intake): Promise<void> {
+  const { readTurtle } = await import("./rdf/turtle.ts");
+  const triples = (await import("./rdf/triples.ts")).rdfTriplesOf(intake);
+  await readTurtle(source, {
+    format,
+    onTriple: (triple) => triples.add(triple),
+    onBad: (message) => intake.bad(message),
+  });
+  triples.endDocument();
+}
+
+export async function readGraph(sources: Source[], options: ImportOptions = {}): Promise<Intake> {
+  const intake = new Intake(options);
+  const tables: { table: Table; file: string }[] = [];
+  for (const source of sources) {
+    const format = await formatOf(source);
+    if (format === "table") tables.push({ table: await delimitedTable(source), file: baseName(source) });
+    else if (format === "json") await (await import("./json.ts")).readJson(source, intake);
+    else if (format !== "xlsx") await readRdf(source, format, intake);
+    else {
+      const sheets = await chooseSheets(source, intake);
+      for (const table of sheets)
+        tables.push({ table, file: sheets.length > 1 ? `${table.sheet}.tsv` : baseName(source) });
+    }
+  }
+  // Alone, a file called entities.csv or types.csv is a table like any other.
+  const roles = tables
+    .map(({ file }) => graphTableOf(file))
+    .map((role) =>
+      sources.length + tables.length > 2 || role === "triples" || role === "literals" ? role : undefined,
+    );
+  const described = roles.includes("entities") || roles.includes("literals");
+  for (const role of [undefined, ...GRAPH_TABLES]) {
+    for (const { table } of tables.filter((_, i) => roles[i] === role)) {
+      if (!role || role === "triples") await readFacts(table, intake, role && (described ? "ids" : "triples"));
+      else intake.count(`rows of ${role}`, await FOLDER_READERS[role](table, intake));
+    }
+  }
+  intake.end();
+  return intake;
+}

@@ -1,0 +1,78 @@
+import { addCount } from "../../../libs/collections.ts";
+import { Fault, invalid } from "../../../libs/errors.ts";
+import { GraphBuilder } from "../graph/builder.ts";
+import { Names } from "./names.ts";
+import type { Spelling } from "./tables/spelling.ts";
+
+/** How many skipped statements are shown with their line. */
+const MAX_EXAMPLES = 3;
+
+export interface ImportOptions extends Spelling {
+  skipBad?: boolean | undefined;
+  layout?: "triples" | "wide" | undefined;
+  sheet?: string | undefined;
+  /** The text of a wide table's mapping, and what messages call it. */
+  mapping?: { name: string; text: string } | undefined;
+}
+
+/** One import in progress: the graph so far, and the account of it that the user gets. */
+export class Intake {
+  readonly builder = new GraphBuilder();
+  readonly names = new Names();
+  /** What was read, by kind. */
+  readonly read: Record<string, number> = {};
+  readonly notes: string[] = [];
+  readonly options: ImportOptions;
+  /** The mapping that was guessed for a wide table. */
+  guessedMapping = "";
+  readonly #endings: (() => void)[] = [];
+  #bad = 0;
+
+  constructor(options: ImportOptions = {}) {
+    this.options = options;
+  }
+
+  count(what: string, times = 1): void {
+    addCount(this.read, what, times);
+  }
+
+  /** Refuses a bad statement, or skips it if that was asked for. `message` names its file and line. */
+  bad(message: string): void {
+    if (!this.options.skipBad) throw invalid(`${message} To import the rest, pass --skip-bad.`);
+    this.builder.skip("bad statement");
+    if (this.#bad++ < MAX_EXAMPLES) this.notes.push(`Skipped ${message}`);
+  }
+
+  /** Reads one statement, whose faults are bad statements at `where`. */
+  attempt(where: () => string, read: () => void): void {
+    try {
+      read();
+    } catch (error) {
+      if (!(error instanceof BadValue)) throw error;
+      this.bad(`${where()}: ${error.message}`);
+    }
+  }
+
+  /** Puts off work that needs all the input, the last first: a reader ends before the readers that it feeds. */
+  atEnd(work: () => void): void {
+    this.#endings.push(work);
+  }
+
+  end(): void {
+    while (this.#endings.length > 0) this.#endings.pop()!();
+    this.names.describe(this.builder);
+  }
+}
+
+/** A fault of one row or statement. Whoever catches it knows the line. */
+export class BadValue extends Fault {
+  constructor(message: string) {
+    super("invalid_argument", message);
+  }
+}
+
+/** One `make(intake)` for each import, however many files ask for it. */
+export function perIntake<T extends object>(make: (intake: Intake) => T): (intake: Intake) => T {
+  const made = new WeakMap<Intake, T>();
+  return (intake) => made.get(intake) ?? made.set(intake, make(intake)).get(intake)!;
+}

@@ -1,0 +1,115 @@
+// The values of one column or relation. All are seen before any is read, since one value cannot tell what it is.
+import { quote } from "../../../../libs/errors.ts";
+import type { Literal } from "../../graph/content.ts";
+import { dateLiteral, quantityLiteral } from "../../graph/literal.ts";
+import { BadValue } from "../intake.ts";
+import { Evidence, hasShortYear, readDate, readNumber, type Spelling, shortest } from "./spelling.ts";
+import { splitUnit } from "./units.ts";
+
+export const KINDS = ["entity", "text", "quantity", "date"] as const;
+export type Kind = (typeof KINDS)[number];
+
+const CODE_NAME =
+  /\b(code|codes|id|sku|ean|gtin|upc|isbn|issn|zip|postcode|phone|fax|barcode|serial|version|(part|model|article|item) (no|number))$/i;
+const DATE_NAME =
+  /\b(year|date|since|born|died|founded|established|released?|launch(ed)?|built|opened|closed|published|introduced|discontinued|inception)\b/i;
+export const isDateName = (name: string): boolean => DATE_NAME.test(name);
+const isYear = (text: string): boolean => /^(1\d|20)\d\d$/.test(text);
+const isSerial = (text: string): boolean => /^[1-6]\d{4}([.,]0+)?$/.test(text);
+const compactDate = (text: string): string => text.replace(/^((?:1\d|20)\d\d)([01]\d)([0-3]\d)$/, "$1-$2-$3");
+
+/** Whether a text could be a number or a date at all. Most names fail this at once. */
+export const mayBeValue = (text: string): boolean =>
+  text.length <= 100 && /^[\d+−.$€£¥₹-]|^\p{L}{3,9}\.?,?[ -].*\d{4}/u.test(text);
+
+/** How one table spells numbers and dates. */
+export class Conventions {
+  readonly decimal = new Evidence<"point" | "comma">();
+  readonly dateOrder = new Evidence<"dmy" | "mdy">();
+  readonly given: Spelling;
+  readonly mayUseDecimalComma: boolean;
+
+  constructor(given: Spelling, mayUseDecimalComma = false) {
+    this.given = given;
+    this.mayUseDecimalComma = mayUseDecimalComma;
+  }
+}
+
+export class Column {
+  readonly #name: string;
+  readonly #table: Conventions;
+  readonly #decimal: Evidence<"point" | "comma">;
+  readonly #dateOrder: Evidence<"dmy" | "mdy">;
+  readonly #seen = { all: 0, dates: 0, numbers: 0, years: 0, padded: 0, serials: 0 };
+
+  constructor(name: string, table: Conventions) {
+    this.#name = name;
+    this.#table = table;
+    this.#decimal = new Evidence(table.decimal);
+    this.#dateOrder = new Evidence(table.dateOrder);
+  }
+
+  see(text: string): void {
+    const seen = this.#seen;
+    seen.all++;
+    if (!mayBeValue(text)) return;
+    const date = readDate(DATE_NAME.test(this.#name) ? compactDate(text) : text);
+    if (date) this.#dateOrder.see(date);
+    if (date || hasShortYear(text)) {
+      seen.dates++;
+      return;
+    }
+    const number = readNumber(splitUnit(text)?.number ?? "");
+    if (!number) return;
+    seen.numbers++;
+    if (isYear(text)) seen.years++;
+    if (isSerial(text)) seen.serials++;
+    if (/^0\d+$/.test(text)) seen.padded++;
+    if (!CODE_NAME.test(this.#name)) this.#decimal.see(number);
+  }
+
+  /** What most of its values are. */
+  get kind(): Kind {
+    const { all, dates, numbers, years, padded, serials } = this.#seen;
+    if (padded > 0) return "text";
+    if (2 * (dates + numbers) < all || all === 0) return "entity";
+    if (dates > numbers - years && dates > 0) return "date";
+    if (CODE_NAME.test(this.#name)) return "text";
+    if (2 * serials > numbers && /\bdate\b|^born$/i.test(this.#name)) return "date";
+    return years === numbers && DATE_NAME.test(this.#name) ? "date" : "quantity";
+  }
+
+  /** The date that `text` spells, if any. */
+  date(text: string, precision?: number): Literal | undefined {
+    if (hasShortYear(text))
+      throw new BadValue(`${quote(text)} does not say its century. Write the year in four digits.`);
+    if (isSerial(text))
+      throw new BadValue(
+        `${quote(text)} looks like a spreadsheet's count of days. Format the column as dates, and save it again.`,
+      );
+    const readings = readDate(compactDate(text));
+    if (!readings) return /^\d{5,}$/.test(text) && !precision ? undefined : dateLiteral(text, precision);
+    const { dmy = readings.mdy!, mdy = dmy } = readings;
+    const way = dmy === mdy ? "dmy" : (this.#table.given.dateOrder ?? this.#dateOrder.way);
+    if (way === "dmy" || way === "mdy") return dateLiteral(way === "dmy" ? dmy : mdy, precision);
+    throw new BadValue(`${quote(text)} could be ${dmy} or ${mdy}. Pass --date-order dmy or --date-order mdy.`);
+  }
+
+  /** The number that `text` spells, if any, with the digits that it was written with. */
+  number(text: string): string | undefined {
+    const readings = readNumber(text);
+    if (!readings) return undefined;
+    const { point = readings.comma!, comma = point } = readings;
+    const usual = text.includes(",") || this.#table.mayUseDecimalComma ? undefined : "point";
+    const way = point === comma ? "point" : (this.#table.given.decimal ?? this.#decimal.way ?? usual);
+    if (way === "point" || way === "comma") return way === "point" ? point : comma;
+    throw new BadValue(`${quote(text)} could be ${point} or ${comma}. Pass --decimal point or --decimal comma.`);
+  }
+
+  /** `unit` serves when the text has none of its own. */
+  quantity(text: string, unit = ""): Literal | undefined {
+    const parts = splitUnit(unit && text.endsWith(unit) ? text.slice(0, -unit.length).trim() : text);
+    const number = parts && this.number(parts.number);
+    return number ? quantityLiteral(shortest(number), parts.unit || unit) : undefined;
+  }
+}

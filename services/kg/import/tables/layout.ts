@@ -1,0 +1,80 @@
+// Whether a table holds triples or is a wide one, with an entity in each row.
+import { invalid } from "../../../../libs/errors.ts";
+import type { Intake } from "../intake.ts";
+import { namesRows } from "./guess.ts";
+import { filled, findColumns, headerAt, headOf, placesIn, type RawRow, type Table } from "./table.ts";
+import { readTriples, TRIPLES, type TripleColumns } from "./triples.ts";
+import { readWide } from "./wide.ts";
+
+/** The rows of a table of three columns, without the titles above them. */
+function threeColumns(head: RawRow[]): RawRow[] {
+  const wider = head.filter(({ cells }) => filled(cells) > 3).length;
+  const rows = head.filter(({ cells }) => filled(cells) === 3);
+  return rows.length > wider && filled(head.find(({ cells }) => filled(cells) >= 3)!.cells) === 3 ? rows : [];
+}
+
+const usedPlaces = ({ cells }: RawRow): number[] => cells.flatMap((cell, place) => (cell ? [place] : []));
+
+/** The columns of triples whose header is missing, or names only two of them. */
+function bareColumns(first: RawRow): TripleColumns {
+  const used = usedPlaces(first);
+  const required: readonly string[] = TRIPLES.required;
+  const named = placesIn(first.cells, TRIPLES);
+  const known = named.filter(([column, place]) => place >= 0 && required.includes(column)).map(([, place]) => place);
+  const spare = used.find((place) => !known.includes(place))!;
+  const headed = known.length === 2;
+  return {
+    ...(headed ? headerAt(first) : { cells: [], width: first.cells.length, from: first.line }),
+    places: named.map(([column, place]) => {
+      const order = required.indexOf(column);
+      return [column, order < 0 ? -1 : !headed ? used[order]! : place < 0 ? spare : place];
+    }),
+  };
+}
+
+/** What three columns without the headings of triples are, if their rows tell. */
+function guessLayout(rows: RawRow[]): "triples" | "wide" | undefined {
+  const [first, ...rest] = rows.map(({ cells }) => cells.filter(Boolean)) as [string[], ...string[][]];
+  // A heading does not come again as a value.
+  if (rest.length === 0 || rest.some((cells) => cells[1] === first[1] || cells[0] === first[0])) return "triples";
+  if (first.some(namesRows)) return "wide";
+  if (first.some((cell) => /^[\d.,/-]+$/.test(cell))) return "triples";
+  if (new Set(rest.map(([subject]) => subject)).size < rest.length) return "triples";
+  const middles = [first, ...rest].map((cells) => cells[1]!);
+  const isPhrase = (cell: string): boolean => / (of|in|by|to|at|with)$/i.test(cell);
+  if (isPhrase(first[1]!) && middles.slice(1).some(isPhrase)) return "triples";
+  if (!middles.every((cell) => /^[\p{Ll}_/]|^P\d+$|^[\p{Lu}_]{4,}$/u.test(cell))) return "wide";
+  const phrased = middles.some((cell) => isPhrase(cell) || /[_:/]|\p{Ll}\p{Lu}|^P\d/u.test(cell));
+  return phrased || /^\p{Lu}/u.test(first[0]!) ? "triples" : undefined;
+}
+
+/** `role` is "triples" for a folder's table of that name, and "ids" when the folder also describes its entities. */
+export async function readFacts(table: Table, intake: Intake, role?: "triples" | "ids"): Promise<void> {
+  const head = await headOf(table);
+  if (head.length === 0) throw invalid(`${table.name} is empty. It needs a header and rows.`);
+  const asked = role ? "triples" : intake.options.mapping ? "wide" : intake.options.layout;
+  if (asked === "wide") return readWide(table, head, intake);
+
+  const rows = threeColumns(head);
+  const bare = rows[0] && bareColumns(rows[0]);
+  // Only the top of a table can be its header: further down, "source, property, value" may be data.
+  const top = head.findIndex(({ cells }) => filled(cells) >= 3);
+  const headed = findColumns(head.slice(0, top + 10), TRIPLES) ?? (bare?.cells.length ? bare : undefined);
+  const lacksObject = head[0]!.cells.filter((cell) => /^(subject|relation|predicate)$/i.test(cell)).length > 1;
+  const layout = headed || lacksObject ? "triples" : (asked ?? (bare && !table.headed ? guessLayout(rows) : "wide"));
+  if (layout === "wide") return readWide(table, head, intake);
+  const columns = headed ?? bare;
+  const where = table.at((rows[0] ?? head[Math.max(top, 0)]!).line);
+  if (!layout) {
+    throw invalid(
+      `${where}: this could be a fact or the header of a wide table. Pass --layout triples or --layout wide.`,
+    );
+  }
+  if (!columns) {
+    throw invalid(
+      `${where}: no header names subject, relation and object, and the table does not have three columns. ` +
+        "Add such a header, and separate the columns with tabs, commas or semicolons.",
+    );
+  }
+  await readTriples(table, columns, intake, role === "ids");
+}

@@ -1,0 +1,74 @@
+// How a wide table becomes facts, as a YAML file that people edit.
+import { Document } from "yaml";
+import { z } from "zod";
+import { MAX_MAPPING_CHARS } from "../../../../libs/domain/graph-files.ts";
+import { invalid } from "../../../../libs/errors.ts";
+import { parseYaml } from "../../../../libs/text/yaml.ts";
+import { KINDS } from "./column.ts";
+import { DATE_ORDERS, DECIMALS } from "./spelling.ts";
+
+const text = z.string("must be text");
+const texts = z.preprocess((value) => [value].flat().filter(Boolean), z.array(text));
+const flag = z.stringbool("must be true or false");
+const choice = <const T extends string>(words: readonly [T, ...T[]]): z.ZodType<T> =>
+  z.preprocess((value) => String(value).toLowerCase(), z.enum(words, `must be one of ${words.join(", ")}`));
+
+/** Reads `List_Separator` as `list-separator`, and a key with no value as absent. */
+const tidyKeys = (value: unknown): unknown =>
+  value && typeof value === "object" && !Array.isArray(value)
+    ? Object.fromEntries(
+        Object.entries(value)
+          .filter(([, each]) => each !== "")
+          .map(([key, each]) => [key.replace(/(?<=[a-z])(?=[A-Z])|[_ ]/g, "-").toLowerCase(), each]),
+      )
+    : value || {};
+
+const columnSchema = z.preprocess(
+  tidyKeys,
+  z.strictObject({ relation: text, kind: choice(KINDS), unit: text, list: flag, complete: flag }).partial(),
+);
+
+const mappingSchema = z.preprocess(
+  tidyKeys,
+  z
+    .strictObject({
+      sheet: text,
+      key: text,
+      name: text,
+      aliases: texts,
+      description: text,
+      type: text,
+      "list-separator": text,
+      decimal: choice(DECIMALS),
+      "date-order": choice(DATE_ORDERS),
+      "leave-out": texts,
+      columns: z.record(z.string(), columnSchema, "must be a map of headings"),
+    })
+    .partial(),
+);
+
+export type Mapping = z.output<typeof mappingSchema>;
+export type ColumnMapping = z.output<typeof columnSchema>;
+
+export function parseMapping({ name, text }: { name: string; text: string }): Mapping {
+  if (text.length > MAX_MAPPING_CHARS) throw invalid(`${name} is longer than ${MAX_MAPPING_CHARS} characters.`);
+  // The heading 007 is not the number 7.
+  const { document, at, toJS } = parseYaml(name, text, "failsafe");
+  const parsed = mappingSchema.safeParse(toJS());
+  if (parsed.success) return parsed.data;
+  const issue = parsed.error.issues[0]!;
+  const unknown = issue.code === "unrecognized_keys";
+  const path = unknown ? [...issue.path, issue.keys[0]!] : issue.path;
+  const cause = unknown ? "is not a key of a mapping. Check its spelling" : issue.message;
+  throw invalid(`${at(document.getIn(path, true))}: ${path.join(".") || "the mapping"} ${cause}.`);
+}
+
+export function mappingText(mapping: Mapping): string {
+  const document = new Document(mapping);
+  document.commentBefore = [
+    " How the table becomes facts. Edit it, then import again with --mapping.",
+    " key, name, aliases, description and leave-out name columns by their headings; type says what a row is.",
+    ` A column has a relation, a kind (${KINDS.join(", ")}), and perhaps a unit, list: true or complete: false.`,
+  ].join("\n");
+  return document.toString();
+}

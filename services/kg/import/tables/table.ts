@@ -1,0 +1,134 @@
+// Rows of cells, wherever they come from, and the reading of a table whose columns are known by their headings.
+import { foldKey } from "../../../../libs/domain/names.ts";
+import { invalid } from "../../../../libs/errors.ts";
+import { tidy } from "../../graph/labels.ts";
+import { BadValue, Intake } from "../intake.ts";
+
+/** How far into a table its header is looked for. */
+const HEAD_ROWS = 200;
+const MAX_COLUMNS = 2000;
+
+export interface RawRow {
+  line: number;
+  cells: string[];
+}
+
+export interface Table {
+  name: string;
+  /** The sheet, in a workbook. */
+  sheet?: string;
+  /** Whether `1.234` could be a thousand and more. */
+  mayUseDecimalComma?: boolean;
+  /** Whether a row leaves out its blank cells at the end, so that a short row is not a cut-off one. */
+  sparse?: boolean;
+  /** Whether its first row is known to be a header. */
+  headed?: boolean;
+  at(line: number): string;
+  /** In batches, from the start each time. */
+  rows(): AsyncIterable<RawRow[]>;
+}
+
+export interface Header {
+  /** As written. Empty when the table has no header. */
+  cells: string[];
+  width: number;
+  /** The first line of data. */
+  from: number;
+}
+
+export interface Layout<Column extends string> {
+  /** Each column's other headings, folded. */
+  headings: Record<Column, readonly string[]>;
+  required: readonly NoInfer<Column>[];
+}
+
+export interface Columns<Column extends string> extends Header {
+  places: [Column, number][];
+}
+
+export const filled = (cells: string[]): number => cells.filter((cell) => cell.trim()).length;
+
+/** The first rows that are not blank. */
+export async function headOf(table: Table): Promise<RawRow[]> {
+  const head: RawRow[] = [];
+  for await (const rows of table.rows()) {
+    for (const { line, cells } of rows) {
+      if (cells.length > MAX_COLUMNS && filled(cells.slice(MAX_COLUMNS)) > 0) {
+        throw invalid(`${table.at(line)}: more than ${MAX_COLUMNS} columns. Split the table.`);
+      }
+      if (filled(cells) > 0 && head.push({ line, cells: cells.map(tidy) }) === HEAD_ROWS) return head;
+    }
+  }
+  return head;
+}
+
+export const headerAt = ({ line, cells }: RawRow): Header => ({ cells, width: cells.length, from: line + 1 });
+
+/** Where each column stands among these headings, or -1. */
+export function placesIn<Column extends string>(cells: string[], layout: Layout<Column>): [Column, number][] {
+  const keys = cells.map(foldKey);
+  return (Object.keys(layout.headings) as Column[]).map((column) => {
+    const headings = [foldKey(column), ...layout.headings[column]];
+    return [column, headings.map((heading) => keys.indexOf(heading)).find((place) => place >= 0) ?? -1];
+  });
+}
+
+export function findColumns<Column extends string>(
+  head: RawRow[],
+  layout: Layout<Column>,
+): Columns<Column> | undefined {
+  for (const row of head) {
+    const places = placesIn(row.cells, layout);
+    if (places.every(([column, place]) => place >= 0 || !layout.required.includes(column))) {
+      return { ...headerAt(row), places };
+    }
+  }
+  return undefined;
+}
+
+/** Calls `read` with each row of data, and counts them. Blank rows and repeats of the header are passed over. */
+export async function eachRow(
+  table: Table,
+  header: Header,
+  intake: Intake,
+  read: (cells: string[], line: number) => void,
+): Promise<number> {
+  const headerText = header.cells.join();
+  let count = 0;
+  for await (const rows of table.rows()) {
+    for (const { line, cells } of rows) {
+      if (line < header.from || !cells.some((cell) => cell.trim())) continue;
+      if (cells[0]!.trim() === header.cells[0] && cells.map(tidy).join() === headerText) continue;
+      count++;
+      intake.attempt(
+        () => table.at(line),
+        () => {
+          if (!table.sparse && cells.length > header.width && filled(cells.slice(header.width)) > 0) {
+            throw new BadValue(
+              `${cells.length} cells where the table has ${header.width}. Quote a cell that holds the separator.`,
+            );
+          }
+          read(cells, line);
+        },
+      );
+    }
+  }
+  return count;
+}
+
+/** A row's cells by column. A column that the table lacks is empty. */
+export function namedCells<Column extends string>(
+  cells: string[],
+  { places }: Columns<Column>,
+  required: readonly Column[],
+): Record<Column, string> {
+  const named = {} as Record<Column, string>;
+  for (const [column, place] of places) named[column] = place < 0 ? "" : tidy(cells[place] ?? "");
+  for (const column of required) {
+    if (!named[column]) throw new BadValue(`the ${column} is missing. Fill it in or remove the row.`);
+  }
+  return named;
+}
+
+/** For a first pass over a table: it passes over bad rows, which the second pass reports. */
+export const surveying = (): Intake => new Intake({ skipBad: true });

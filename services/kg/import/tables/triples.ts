@@ -1,0 +1,87 @@
+// A table with one fact in each row.
+import { getOrAdd } from "../../../../libs/collections.ts";
+import type { Literal } from "../../graph/content.ts";
+import { relationLabel } from "../../graph/labels.ts";
+import { textLiteral } from "../../graph/literal.ts";
+import type { Intake } from "../intake.ts";
+import { Column, Conventions, mayBeValue } from "./column.ts";
+import { QUALIFIER_HEADINGS, qualifiersOf, seeQualifiers } from "./qualifier-columns.ts";
+import { readDate } from "./spelling.ts";
+import { type Columns, eachRow, namedCells, surveying, type Table } from "./table.ts";
+import { UsualSpelling } from "./usual.ts";
+
+export const SUBJECT = "subjectid head headentity source from entity entity1 node1 subj s h".split(" ");
+export const RELATION = "relationid predicate relationship property attribute edge rel pred p r".split(" ");
+const OBJECT = "objectid tail tailentity target to value entity2 node2 obj o t".split(" ");
+
+export const TRIPLES = {
+  headings: { subject: SUBJECT, relation: RELATION, object: OBJECT, unit: ["units"], ...QUALIFIER_HEADINGS },
+  required: ["subject", "relation", "object"],
+} as const;
+
+export type TripleColumns = Columns<keyof typeof TRIPLES.headings>;
+
+/** What the objects of one relation are like. */
+interface Objects {
+  column: Column;
+  /** Those that could be numbers or dates, while they are few enough to keep. */
+  sample: string[];
+  areIds?: boolean;
+}
+
+const SAMPLE = 100;
+
+function objectOf(text: string, unit: string, objects: Objects, subjects: Set<string>): string | Literal {
+  if (/^".+"$/.test(text)) return textLiteral(text.slice(1, -1).trim() || text);
+  if (!mayBeValue(text)) return text;
+  const { column, sample } = objects;
+  objects.areIds ??= 2 * sample.filter((each) => subjects.has(each)).length > sample.length;
+  if (objects.areIds) return text;
+  const { kind } = column;
+  if (kind === "text") return textLiteral(text);
+  const date = kind === "date" || readDate(text) ? column.date(text) : undefined;
+  // Among names, a bare number is a name too: the album 1989.
+  const named = kind === "entity" && !unit && /^\d+$/.test(text);
+  return date ?? (named ? undefined : column.quantity(text, unit)) ?? text;
+}
+
+/** With `objectsAreIds`, as in a folder that describes its entities, no object is taken for a literal. */
+export async function readTriples(
+  table: Table,
+  columns: TripleColumns,
+  intake: Intake,
+  objectsAreIds: boolean,
+): Promise<void> {
+  const conventions = new Conventions(intake.options, table.mayUseDecimalComma);
+  const dates = new Column("date", conventions);
+  const byRelation = new Map<string, Objects>();
+  const objectsOf = (relation: string): Objects =>
+    getOrAdd(byRelation, relation, () => ({ column: new Column(relationLabel(relation), conventions), sample: [] }));
+  const subjects = new Set<string>();
+  const relations = new UsualSpelling();
+  const hasDates = columns.places.some(([column, place]) => place >= 0 && ["start", "end", "time"].includes(column));
+
+  if (!objectsAreIds || hasDates) {
+    await eachRow(table, columns, surveying(), (raw) => {
+      const cells = namedCells(raw, columns, TRIPLES.required);
+      seeQualifiers(cells, dates);
+      if (objectsAreIds) return;
+      relations.see(cells.relation);
+      const { column, sample } = objectsOf(cells.relation);
+      column.see(cells.object);
+      if (sample.length < SAMPLE && mayBeValue(cells.object)) sample.push(cells.object);
+      if (mayBeValue(cells.subject)) subjects.add(cells.subject);
+    });
+  }
+  const rows = await eachRow(table, columns, intake, (raw) => {
+    const cells = namedCells(raw, columns, ["subject", "relation"]);
+    const { subject, object, unit } = cells;
+    const relation = relations.of(cells.relation);
+    if (!object && (table.sparse || raw.length >= columns.width))
+      return intake.builder.skipValue(subject, relation, "blank value");
+    if (!object) namedCells(raw, columns, TRIPLES.required);
+    const value = objectsAreIds ? object : objectOf(object, unit, objectsOf(relation), subjects);
+    intake.builder.addFact(subject, relation, value, qualifiersOf(cells, dates));
+  });
+  intake.count("rows of triples", rows);
+}

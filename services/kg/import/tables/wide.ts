@@ -1,0 +1,224 @@
+// A wide table: an entity in each row, and a relation in each column.
+import { getOrAdd } from "../../../../libs/collections.ts";
+import { foldKey } from "../../../../libs/domain/names.ts";
+import { invalid, quote } from "../../../../libs/errors.ts";
+import type { Literal } from "../../graph/content.ts";
+import { tidy } from "../../graph/labels.ts";
+import { textLiteral } from "../../graph/literal.ts";
+import { BadValue, type Intake } from "../intake.ts";
+import { Column, Conventions, type Kind } from "./column.ts";
+import { addToSample, completeMapping, isUnknown, namesRows, type Surveyed, splitList } from "./guess.ts";
+import type { Mapping } from "./mapping.ts";
+import { readDate } from "./spelling.ts";
+import { eachRow, filled, type Header, headerAt, type RawRow, surveying, type Table } from "./table.ts";
+import { knownUnit, splitHeading } from "./units.ts";
+import { UsualSpelling } from "./usual.ts";
+
+const A_KIND: Record<Kind, string> = { entity: "a name", text: "a whole code", quantity: "a quantity", date: "a date" };
+
+/** A column that gives facts. */
+interface Attribute {
+  place: number;
+  heading: string;
+  relation: string;
+  kind: Kind;
+  unit: string;
+  separator: string | undefined;
+  values: Column;
+  spelling: UsualSpelling;
+  /** Whether its cells name other rows, as a successor does. */
+  links: boolean;
+  hasBlanks: boolean;
+}
+
+/** The first row that is about as full as any: titles and notes above it are not. */
+function findHeader(table: Table, head: RawRow[], { key }: Mapping): Header {
+  const widest = Math.max(...head.map(({ cells }) => filled(cells)));
+  const full = head.filter(({ cells }) => filled(cells) >= Math.max(2, 0.6 * widest));
+  const hasKey = (cell: string): boolean => (key ? foldKey(cell) === foldKey(key) : namesRows(cell));
+  const row = full.slice(0, 3).find(({ cells }) => cells.some(hasKey)) ?? full[0];
+  if (!row) {
+    throw invalid(
+      `${table.at(head[0]!.line)}: found one column only. Separate the columns with tabs, commas or semicolons.`,
+    );
+  }
+  const below = head.filter(({ line, cells }) => line > row.line && cells.join() !== row.cells.join());
+  const recurs = (cell: string, place: number): boolean =>
+    cell !== "" && below.some(({ cells }) => cells[place] === cell);
+  const value = row.cells.find((cell, place) => /^[+-]?[\d.,]+$/.test(cell) || readDate(cell) || recurs(cell, place));
+  if (value && !row.cells.some(hasKey)) {
+    throw invalid(
+      `${table.at(row.line)}: ${quote(value)} looks like a value, so the table has no header. ` +
+        "Add a row that names the columns or, if this is one, name its key column in a mapping.",
+    );
+  }
+  const keys = row.cells.map(foldKey);
+  const twice = row.cells.find((_, place) => keys[place] && keys.indexOf(keys[place]) < place);
+  if (twice) throw invalid(`${table.at(row.line)}: two columns are headed ${quote(twice)}. Rename one.`);
+  const next = head[head.indexOf(row) + 1];
+  const units = next?.cells.map((cell) => (isUnknown(cell) ? "" : knownUnit(cell.replace(/^[([](.*)[)\]]$/, "$1"))));
+  if (!units?.some(Boolean) || units.includes(undefined)) return headerAt(row);
+  // A row of units under the header belongs to it.
+  const cells = row.cells.map((cell, place) =>
+    units[place] && !splitHeading(cell).unit ? `${cell} (${units[place]})` : cell,
+  );
+  return headerAt({ line: next!.line, cells });
+}
+
+/** The rows' keys, and the key of each name that only one row has. */
+class Rows {
+  readonly byKey = new Map<string, { name: string; line: number }>();
+  readonly #byName = new Map<string, string | undefined>();
+
+  add(key: string, name: string, line: number): void {
+    if (this.byKey.has(key)) return;
+    this.byKey.set(key, { name, line });
+    this.#byName.set(name, this.#byName.has(name) ? undefined : key);
+  }
+
+  find(text: string): string | undefined {
+    return this.byKey.has(text) ? text : this.#byName.get(text);
+  }
+}
+
+function objectOf(text: string, attribute: Attribute, rows: Rows, { names }: Intake): string | Literal {
+  const { kind, values, unit, relation } = attribute;
+  const row = attribute.links ? rows.find(text) : undefined;
+  if (row) return row;
+  // A spreadsheet has rounded this code, and its digits are lost.
+  if (kind === "text" && /^\d[.,]\d+E\+\d+$/.test(text)) return "";
+  if (kind === "text")
+    return textLiteral(/^(yes|true)$/i.test(text) ? "yes" : /^(no|false)$/i.test(text) ? "no" : text);
+  if (kind === "entity") {
+    // The size "M" is not the row whose key is M.
+    const name = attribute.spelling.of(text);
+    const id = rows.byKey.has(name) ? `${relation}: ${name}` : name;
+    if (names.labelOf(id) === undefined) names.add(id, "label", name, 0);
+    return id;
+  }
+  return (kind === "date" ? values.date(text) : values.quantity(text, unit)) ?? "";
+}
+
+export async function readWide(table: Table, head: RawRow[], intake: Intake): Promise<void> {
+  const { builder, names, options } = intake;
+  const { mappingText, parseMapping } = await import("./mapping.ts");
+  const given: Mapping = { sheet: table.sheet, ...(options.mapping && parseMapping(options.mapping)) };
+  const spelling = { decimal: options.decimal ?? given.decimal, dateOrder: options.dateOrder ?? given["date-order"] };
+  const header = findHeader(table, head, given);
+  const columns = header.cells.flatMap((heading, place): Surveyed[] =>
+    foldKey(heading) ? [{ heading, place, sample: [] }] : [],
+  );
+  const columnOf = (heading: string): Surveyed => {
+    const column = columns.find((each) => foldKey(each.heading) === foldKey(heading));
+    if (column) return column;
+    const headings = columns.map((each) => quote(each.heading)).join(", ");
+    throw invalid(`${options.mapping?.name} names the column ${quote(heading)}, but ${table.name} has ${headings}.`);
+  };
+  for (const heading of [...Object.keys(given.columns ?? {}), ...(given["leave-out"] ?? [])]) columnOf(heading);
+
+  await eachRow(table, header, surveying(), (cells) => {
+    for (const column of columns) addToSample(column, cells[column.place] ?? "");
+  });
+  const mapping = completeMapping(given, columns, new Conventions(spelling));
+  if (!options.mapping)
+    intake.guessedMapping = mappingText({ ...mapping, decimal: spelling.decimal, "date-order": spelling.dateOrder });
+  const separator = mapping["list-separator"];
+  const conventions = new Conventions(spelling, table.mayUseDecimalComma);
+  const attributes = Object.entries(mapping.columns!).map(
+    ([heading, { relation, kind, unit = "", list }]): Attribute => ({
+      ...{ heading, place: columnOf(heading).place, relation: tidy(relation!), kind: kind!, unit: tidy(unit) },
+      ...{
+        separator: list ? separator : undefined,
+        values: new Column(relation!, conventions),
+        spelling: new UsualSpelling(),
+        links: false,
+        hasBlanks: false,
+      },
+    }),
+  );
+  const [keyPlace, namePlace] = [columnOf(mapping.key!).place, columnOf(mapping.name!).place];
+  const aliasPlaces = mapping.aliases!.map((heading) => columnOf(heading).place);
+  const descriptionPlace = mapping.description ? columnOf(mapping.description).place : -1;
+  const known = (cell = ""): string => (isUnknown(tidy(cell)) ? "" : tidy(cell));
+  const itemsOf = (cells: string[], { place, separator }: Attribute): string[] =>
+    splitList(cells[place] ?? "", separator);
+
+  const rows = new Rows();
+  await eachRow(table, header, surveying(), (cells, line) => {
+    const key = known(cells[keyPlace]);
+    if (key) rows.add(key, known(cells[namePlace]), line);
+    for (const each of attributes) {
+      for (const item of itemsOf(cells, each).filter((text) => !isUnknown(text))) {
+        each.values.see(item);
+        if (each.kind === "entity") each.spelling.see(item);
+      }
+    }
+  });
+  for (const attribute of attributes) {
+    const items = columnOf(attribute.heading).sample.flatMap((cell) => splitList(cell, attribute.separator));
+    const keyed = attribute.kind === "entity" || attribute.kind === "text";
+    attribute.links = keyed && 2 * items.filter((item) => rows.find(item)).length > items.length;
+  }
+
+  const unread = new Map<string, string>();
+  const count = await eachRow(table, header, intake, (cells) => {
+    const [key, name] = [known(cells[keyPlace]), known(cells[namePlace])];
+    if (!key || /^(grand |sub)?total:?$/i.test(key)) return builder.skip("row without a key");
+    if (filled(cells) === 1) return builder.skip("row without values");
+    const first = rows.byKey.get(key)!;
+    if (first.name !== name) {
+      throw new BadValue(
+        `the key ${quote(key)} is ${quote(name)} here, but ${quote(first.name)} at ${table.at(first.line)}. ` +
+          "Give each its own key, or name another key in a mapping.",
+      );
+    }
+    // Every cell is read before any is added, so that a bad row adds nothing.
+    const read = attributes.map((attribute) =>
+      itemsOf(cells, attribute).map((item) => ({
+        item,
+        object: isUnknown(item) ? "" : objectOf(item, attribute, rows, intake),
+      })),
+    );
+    names.add(key, "label", name, 0);
+    if (mapping.type) names.addType(key, tidy(mapping.type));
+    names.add(key, "description", known(cells[descriptionPlace]), 0);
+    for (const place of aliasPlaces)
+      for (const alias of splitList(known(cells[place]), separator)) names.add(key, "alias", alias, 0);
+    for (const [i, attribute] of attributes.entries()) {
+      const { relation, heading, kind } = attribute;
+      if (read[i]!.length === 0) builder.skip("blank cell");
+      attribute.hasBlanks ||= !read[i]!.some(({ object }) => object);
+      for (const { item, object } of read[i]!) {
+        if (object) builder.addFact(key, relation.toLowerCase(), object);
+        else if (isUnknown(item)) builder.skipValue(key, relation.toLowerCase(), "blank cell");
+        else {
+          builder.skipValue(key, relation.toLowerCase(), `cell that is not ${A_KIND[kind]}`);
+          getOrAdd(
+            unread,
+            heading,
+            () => `In ${quote(heading)}, ${quote(item)} is not ${A_KIND[kind]}, so it was left out.`,
+          );
+        }
+      }
+    }
+  });
+  for (const { relation, heading, hasBlanks } of attributes) {
+    const complete = mapping.columns![heading]!.complete ?? true;
+    // A blank cell may hide the same value, so no value is known to pick out one row.
+    builder.describeRelation({
+      id: relation.toLowerCase(),
+      label: relation,
+      description: "",
+      complete,
+      identifying: hasBlanks ? false : undefined,
+    });
+  }
+  intake.count("rows of a wide table", count);
+  const leftOut = mapping["leave-out"]!;
+  if (leftOut.length > 0) intake.notes.push(`Columns left out: ${leftOut.map(quote).join(", ")}.`);
+  const unheaded = header.cells.filter(
+    (cell, place) => !foldKey(cell) && head.some((row) => row.line >= header.from && row.cells[place]),
+  );
+  if (unheaded.length > 0) builder.skip("column without a heading", unheaded.length);
+  intake.notes.push(...unread.values());
+}

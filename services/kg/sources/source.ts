@@ -1,0 +1,45 @@
+// The endpoints and databases that an operator declares. A caller of the API only ever names one.
+import { Fault } from "../../../libs/errors.ts";
+import type { Intake } from "../import/intake.ts";
+
+export interface GraphSource {
+  /** http or https for SPARQL; bolt or neo4j for Neo4j. */
+  url: string;
+  user?: string | undefined;
+  /** The names of the variables that hold secrets. */
+  passwordEnv?: string | undefined;
+  tokenEnv?: string | undefined;
+  /** A named graph, or a Neo4j database. */
+  database?: string | undefined;
+  /** An address for the User-Agent, so that the endpoint's keepers can write to us. */
+  contact?: string | undefined;
+  /** Seconds that one query may take. */
+  timeout?: number | undefined;
+}
+
+export const WIKIDATA = "wikidata";
+export const WIKIDATA_URL = "https://query.wikidata.org/sparql";
+
+export const isNeo4j = ({ url }: GraphSource): boolean => /^(bolt|neo4j)/.test(url);
+
+/** One import from a source. */
+export interface Fetching {
+  name: string;
+  source: GraphSource;
+  intake: Intake;
+  signal: AbortSignal;
+  progress(message: string): void;
+}
+
+/** Narrows a source: by classes and predicates, or by Neo4j's labels and relationship types. Empty is all. */
+export interface Selection {
+  entityTypes: string[];
+  relations: string[];
+}
+
+export function secretOf(variable: string | undefined): string | undefined {
+  if (!variable) return undefined;
+  const secret = process.env[variable]?.trim();
+  if (!secret) throw new Fault("failed_precondition", `The source's variable ${variable} is not set. Export it.`);
+  return secret;
+}
