@@ -81,6 +81,49 @@ export function graphStoreContract(open: () => GraphStore): void {
     expect((await sliceOf(graph, "occupation: poet", store)).facts).toHaveLength(5);
   });
 
+  test("qualifiers come back with their facts", async () => {
+    const builder = new GraphBuilder();
+    const periods = [{ start: "1815", end: "unknown", time: "" }];
+    builder.addFact("ada", "home", "Ockham", { rank: "normal", known: "all", periods });
+    builder.addFact("ada", "home", "London", { rank: "preferred", known: "all", periods: [] });
+    builder.addFact("bo", "home", "London");
+    builder.skipValue("bo", "home", "unknown value");
+    const content = builder.finish();
+    expect(content.qualifiers.table).toHaveLength(3);
+    await open().save("qualified", versionOf(content), content);
+    expect(await open().load(versionOf(content))).toEqual(content);
+  });
+
+  test("a criterion stays text", async () => {
+    const [store, { content, version }] = [open(), sampleGraph("hostile")];
+    await store.save("hostile", version, content);
+    const graph = new Graph(version, content);
+    expect(await store.select(graph, [{ types: [HOSTILE], relations: [HOSTILE], objects: ["ada", HOSTILE] }])).toEqual([
+      "bo",
+    ]);
+    expect(await store.load(version)).toEqual(content);
+  });
+
+  test("a version goes when its last name lets go of it", async () => {
+    const [store, one, two] = [open(), sampleGraph("old"), sampleGraph("new")];
+    await store.save("going", one.version, one.content);
+    await store.save("going", two.version, two.content);
+    await store.save("staying", two.version, two.content);
+    await store.saveEmbedding(two.version, "e", new Float32Array(4));
+    expect((await store.versions("going")).sort()).toEqual([one.version, two.version].sort());
+
+    await store.remove("going", two.version);
+    expect((await store.find("going")).version).toBe(one.version);
+    expect(await store.load(two.version)).toEqual(two.content);
+    await store.remove("staying", two.version);
+    await expect(store.load(two.version)).rejects.toMatchObject({ code: "not_found" });
+    expect(await store.loadEmbedding(two.version, "e")).toBeUndefined();
+    await store.remove("going", one.version);
+    expect(await store.versions("going")).toEqual([]);
+    expect((await store.list()).map(({ name }) => name)).not.toContain("going");
+    expect(await store.save("going", two.version, two.content)).toBe(true);
+  });
+
   test("the first embedding saved is kept", async () => {
     const [store, { content, version }] = [open(), sampleGraph("embedded")];
     await store.save("embedded", version, content);
