@@ -8,7 +8,8 @@ import { type Resolved, resolveSettings } from "./settings/settings.ts";
 type Groups = Record<string, readonly OptionName[]>;
 type Run = (settings: Resolved, argument: string) => Promise<number>;
 
-const QUESTIONS = ["graph", "topic", "types", "hops", "ask", "seed"] as const;
+const FAIRNESS = ["fairness", "exclude"] as const;
+const QUESTIONS = ["graph", "topic", "types", "hops", "ask", "seed", ...FAIRNESS, "distractors"] as const;
 const TARGET = ["target", ...TARGET_OPTIONS, ...CALL_OPTIONS] as const;
 const SEARCH = [
   "rounds",
@@ -66,7 +67,13 @@ export function buildProgram(onExit: (code: number) => void): Command {
     program,
     "hunt",
     "ask a target questions in rounds, and report its errors",
-    { Questions: QUESTIONS, Target: TARGET, Search: SEARCH, Judging: JUDGING, Results: ["min-accuracy", "id", "out"] },
+    {
+      Questions: [...QUESTIONS, "rewriter"],
+      Target: TARGET,
+      Search: SEARCH,
+      Judging: JUDGING,
+      Results: ["min-accuracy", "id", "out"],
+    },
     async () => (await import("./commands/hunt.ts")).hunt,
   );
   add(
@@ -125,7 +132,13 @@ export function buildProgram(onExit: (code: number) => void): Command {
     async () => (await import("./commands/graph-import.ts")).graphImport,
   );
   add(graph, "list", "list the stored graphs", { Options: ["json"] }, async () => (await graphs()).graphList);
-  add(graph, "stats <G>", "count a graph's facts", { Options: ["json"] }, async () => (await graphs()).graphStats);
+  add(
+    graph,
+    "stats <G>",
+    "count a graph's facts, and those that give a fair question",
+    { Options: ["json", ...FAIRNESS] },
+    async () => (await graphs()).graphStats,
+  );
   add(
     graph,
     "export <G>",

@@ -1,5 +1,6 @@
 /** A name as it is compared: lower case, without accents or punctuation. "+" and "#" stay, for C++ and C#. */
 export function foldName(name: string): string {
+  if (/^[A-Za-z\d]+(?: [A-Za-z\d]+)*$/.test(name)) return name.toLowerCase();
   return name
     .normalize("NFKD")
     .replace(/[\p{M}\p{Cf}]/gu, "")

@@ -1,7 +1,7 @@
 import { type Fact, type Question, QuestionType } from "../proto/halluhunter/common/v1/record_pb.ts";
 import { asks, questionTypes } from "./words.ts";
 
-export const MAX_HOPS = 1;
+export const MAX_HOPS = 4;
 
 /** What `expected` can be. Each round is balanced among these. */
 export function expectedChoices(type: QuestionType): readonly string[] {
@@ -29,6 +29,8 @@ export interface QuestionJson {
   /** The same facts, by label. */
   labels: FactJson[];
   text: string;
+  /** The text before a model rewrote it. */
+  original?: string;
   options?: string[];
   candidates: string[];
   expected: string;
@@ -49,6 +51,7 @@ export function questionJson(question: Question): QuestionJson {
       object: fact.objectLabel,
     })),
     text: question.text,
+    ...(question.originalText && { original: question.originalText }),
     ...(question.type === QuestionType.MC && { options: [...question.options] }),
     candidates: [...question.candidates],
     expected: question.expected,

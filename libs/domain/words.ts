@@ -10,6 +10,13 @@ import {
   VerdictKindSchema,
 } from "../proto/halluhunter/common/v1/record_pb.ts";
 
+import {
+  type Distractors,
+  DistractorsSchema,
+  type Fairness,
+  FairnessSchema,
+} from "../proto/halluhunter/common/v1/settings_pb.ts";
+
 export interface Words<E extends number> {
   /** Every value but the unspecified one. */
   readonly values: E[];
@@ -34,3 +41,5 @@ export const questionTypes: Words<QuestionType> = wordsOf(QuestionTypeSchema);
 export const asks: Words<Ask> = wordsOf(AskSchema);
 export const verdictKinds: Words<VerdictKind> = wordsOf(VerdictKindSchema);
 export const huntStates: Words<HuntState> = wordsOf(HuntStateSchema);
+export const fairnesses: Words<Fairness> = wordsOf(FairnessSchema);
+export const distractorKinds: Words<Distractors> = wordsOf(DistractorsSchema);

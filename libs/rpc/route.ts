@@ -14,6 +14,9 @@ export const MAX_MESSAGE_BYTES = 32 * 2 ** 20;
 /** How long a unary call over a network may take, unless it says. */
 export const DEFAULT_DEADLINE_MS = 60_000;
 
+/** For calls that wait on a model. */
+export const MODEL_DEADLINE_MS = 1_800_000;
+
 export interface CallOptions {
   signal?: AbortSignal;
   timeoutMs?: number;

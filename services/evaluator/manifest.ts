@@ -5,6 +5,7 @@ import { MAX_ROUNDS, MAX_SLOTS } from "../../libs/domain/record.ts";
 import { asks, questionTypes, type Words } from "../../libs/domain/words.ts";
 import { invalid } from "../../libs/errors.ts";
 import { Ask } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { Distractors } from "../../libs/proto/halluhunter/common/v1/settings_pb.ts";
 import {
   type HuntSettings,
   HuntSettingsSchema,
@@ -42,6 +43,7 @@ export async function resolveSettings(given: HuntSettings | undefined, peers: Pe
     questions: inRange("questions", given.questions ?? 60, 1, MAX_SLOTS),
     seed: given.seed,
     judge: given.judge,
+    questionSettings: (await peers.questions.getTemplates({ settings: given.questionSettings })).settings,
     paper: {
       explore: inRange("explore", given.paper?.explore ?? 0.2, 0, 1),
       lowAccuracy: inRange("low-accuracy", given.paper?.lowAccuracy ?? 0.4, 0, 1),
@@ -59,7 +61,10 @@ export async function resolveSettings(given: HuntSettings | undefined, peers: Pe
 export async function pinManifest(settings: HuntSettings, targetModel: string, peers: Peers): Promise<Manifest> {
   const judge = await peers.judge.prepareJudge({ settings: settings.judge });
   const templates = await peers.questions.getTemplates({});
-  const embeds = STRATEGIES[settings.strategy as StrategyName].needsEmbedding && settings.rounds! > 1;
+  const { rewriter, distractors } = settings.questionSettings!;
+  if (rewriter) await peers.targets.getTarget({ name: rewriter });
+  const searches = STRATEGIES[settings.strategy as StrategyName].needsEmbedding && settings.rounds! > 1;
+  const embeds = searches || distractors === Distractors.NEAR;
   const embedding = embeds ? await peers.search.prepareEmbedding({ graph: settings.graph }) : undefined;
   const { topics } = (await peers.graphs.getGraph({ graph: settings.graph })).graph!;
   const asked = topics.filter(({ name, domain }) => domain && settings.topics.includes(name));

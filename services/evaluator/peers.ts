@@ -3,7 +3,7 @@ import { JudgeService } from "../../libs/proto/halluhunter/judge/v1/judge_pb.ts"
 import { ChainService } from "../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
 import { GraphRemovalService, GraphService } from "../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import { SearchService } from "../../libs/proto/halluhunter/kg/v1/search_pb.ts";
-import { QuestionService } from "../../libs/proto/halluhunter/question_gen/v1/question_gen_pb.ts";
+import { QuestionService, RewriteService } from "../../libs/proto/halluhunter/question_gen/v1/question_gen_pb.ts";
 import { LedgerService, TargetService } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import { type Clients, createClients, type Transport } from "../../libs/rpc/route.ts";
 
@@ -13,6 +13,7 @@ const SERVICES = {
   chains: ChainService,
   search: SearchService,
   questions: QuestionService,
+  rewrites: RewriteService,
   targets: TargetService,
   ledger: LedgerService,
   judge: JudgeService,

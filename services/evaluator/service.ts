@@ -1,9 +1,10 @@
-import { sleep } from "../../libs/async.ts";
+import { outlast, sleep } from "../../libs/async.ts";
 import { chunks } from "../../libs/collections.ts";
 import { newHuntId } from "../../libs/domain/hunt-id.ts";
 import { huntStates } from "../../libs/domain/words.ts";
 import { Fault, invalid, isOutage, quote } from "../../libs/errors.ts";
 import { HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
+import { Distractors } from "../../libs/proto/halluhunter/common/v1/settings_pb.ts";
 import { HuntService, type StartHuntRequest } from "../../libs/proto/halluhunter/evaluator/v1/evaluator_pb.ts";
 import type { Hunt } from "../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { implement, type Route } from "../../libs/rpc/route.ts";
@@ -38,7 +39,8 @@ async function startHunt({ hunts, peers }: Context, request: StartHuntRequest, s
   const { target } = await peers.targets.getTarget({ name: settings.target });
   const concurrency = checkConcurrency(request.concurrency ?? target!.concurrency);
   // A hunt that could ask nothing is refused now, rather than stored.
-  await planFirstRound({ ...settings, questions: 1 }, peers, signal);
+  const unembedded = { ...settings.questionSettings!, distractors: Distractors.BALANCED };
+  await planFirstRound({ ...settings, questions: 1, questionSettings: unembedded }, peers, signal);
   const manifest = await pinManifest(settings, target!.model, peers);
   const checkGraph = (): Promise<unknown> => peers.graphs.getGraph({ graph: settings.graph });
   return (await hunts.insert(id, request.requestId, manifest, concurrency, checkGraph)) ?? (await earlier())!;
@@ -123,7 +125,9 @@ export function huntRoute(context: Context, attend: (id: string) => void): Route
     },
 
     async *previewQuestions(request, { signal }) {
-      const plan = await planFirstRound(await resolveSettings(request.settings, peers), peers, signal);
+      const settings = await resolveSettings(request.settings, peers);
+      // Near distractors wait for the embedding.
+      const plan = await outlast(() => planFirstRound(settings, peers, signal), signal ?? new AbortController().signal);
       for (const questions of chunks(plan.questions, PREVIEW_PAGE)) yield { questions };
       yield { skipped: plan.skipped };
     },

@@ -21,7 +21,7 @@ export function createKg({ store, memoryBytes, sources }: KgDependencies): Servi
     routes: [
       graphRoute(library, store, sources),
       removalRoute(library, store),
-      chainRoute(library),
+      chainRoute(library, embeddings),
       searchRoute(library, embeddings),
     ],
     check: () => store.check(),

@@ -1,21 +1,30 @@
 import { chainKey, expectedChoices } from "../../libs/domain/question.ts";
 import { questionTypes } from "../../libs/domain/words.ts";
 import { invalid } from "../../libs/errors.ts";
-import { Ask } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import type { ChainService } from "../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
+import { Ask, type Question } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { Chain, ChainService } from "../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
 import {
+  type MakeQuestionsRequest,
   type Order as OrderMessage,
   QuestionService,
+  RewriteService,
 } from "../../libs/proto/halluhunter/question_gen/v1/question_gen_pb.ts";
+import type { LedgerService } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import { Random } from "../../libs/random.ts";
-import { type Client, implement } from "../../libs/rpc/route.ts";
-import { checkBatch, oneOf } from "../../libs/rpc/validate.ts";
+import { type CallOptions, type Client, implement, MODEL_DEADLINE_MS } from "../../libs/rpc/route.ts";
+import { checkBatch, inRange, MAX_BATCH, oneOf } from "../../libs/rpc/validate.ts";
 import type { Service } from "../../libs/service.ts";
+import { type Order, type Skip, wrongAnswersNeeded } from "./fairness.ts";
 import { NO_TOPIC } from "./prompts.ts";
-import { makeQuestion, type Order, TEMPLATES_VERSION, wrongAnswersNeeded } from "./question.ts";
+import { makeQuestion, TEMPLATES_VERSION } from "./question.ts";
+import { rewritePrompt, rewritten } from "./rewrite.ts";
+import { readSettings } from "./settings.ts";
+import { survey } from "./survey.ts";
+import { Lexicon } from "./wording/lexicon.ts";
 
 export interface QuestionGenDependencies {
   chains: Client<typeof ChainService>;
+  ledger: Client<typeof LedgerService>;
 }
 
 function readOrder({ facts, type, ask, expected, topicName }: OrderMessage, seed: string): Order {
@@ -31,28 +40,58 @@ function readOrder({ facts, type, ask, expected, topicName }: OrderMessage, seed
   };
 }
 
-export function createQuestionGen({ chains }: QuestionGenDependencies): Service {
-  const route = implement(QuestionService, {
-    async makeQuestions({ graph, orders: messages, seed }, options) {
-      checkBatch("orders", messages);
-      const orders = messages.map((message) => readOrder(message, seed));
-      const lookUps = orders.map((order, i) => ({
-        facts: messages[i]!.facts,
-        ask: order.ask,
-        wrongAnswers: wrongAnswersNeeded(order),
-        seed: `${seed}/${order.type}`,
-      }));
-      const { truths } = await chains.lookUpChains({ graph, lookUps }, options);
-      const made = orders.map((order, i) => makeQuestion(order, truths[i]!));
-      return {
-        made: made.map((value) => ({
-          result:
-            typeof value === "string" ? { case: "skipped" as const, value } : { case: "question" as const, value },
-        })),
-      };
-    },
+export function createQuestionGen({ chains, ledger }: QuestionGenDependencies): Service {
+  async function make(
+    request: Omit<MakeQuestionsRequest, "$typeName">,
+    options: CallOptions,
+  ): Promise<(Question | Skip)[]> {
+    const { graph, seed } = request;
+    checkBatch("orders", request.orders);
+    const settings = readSettings(request.settings);
+    const orders = request.orders.map((message) => readOrder(message, seed));
+    const lookUps = orders.map((order, i) => ({
+      facts: request.orders[i]!.facts,
+      ask: order.ask,
+      wrongAnswers: wrongAnswersNeeded(order),
+      seed: `${seed}/${order.type}`,
+    }));
+    const { fairness, distractors } = settings;
+    const { truths } = await chains.lookUpChains({ graph, lookUps, fairness, distractors }, options);
+    const lexicon = new Lexicon(settings);
+    return orders.map((order, i) => makeQuestion(order, truths[i]!, settings, lexicon));
+  }
 
-    getTemplates: async () => ({ version: TEMPLATES_VERSION }),
+  const questions = implement(QuestionService, {
+    makeQuestions: async (request, options) => ({
+      made: (await make(request, options)).map((value) => ({
+        result: typeof value === "string" ? { case: "skipped" as const, value } : { case: "question" as const, value },
+      })),
+    }),
+
+    getTemplates: async ({ settings }) => ({ version: TEMPLATES_VERSION, settings: readSettings(settings) }),
+
+    async surveyGraph({ graph, settings, facts }, options) {
+      const wanted = inRange("facts", facts || 500, 1, 100_000);
+      async function* pages(): AsyncIterable<Chain[]> {
+        for (let offset = 0, more = true; more && offset < wanted; offset += MAX_BATCH) {
+          const draws = [{ seed: "survey", offset, count: Math.min(MAX_BATCH, wanted - offset) }];
+          const [page] = (await chains.drawChains({ graph, draws }, options)).pages;
+          more = page!.more;
+          yield page!.chains;
+        }
+      }
+      return survey(pages(), (orders) => make({ graph, settings, orders, seed: "survey" }, options));
+    },
   });
-  return { routes: [route] };
+
+  const rewrites = implement(RewriteService, {
+    async rewriteQuestions({ huntId, rewriter, questions: given }, options) {
+      checkBatch("questions", given);
+      const asked = given.map((question) => ({ ...question, prompt: rewritePrompt(question) }));
+      const request = { huntId, target: rewriter, questions: asked };
+      const { replies } = await ledger.complete(request, { ...options, timeoutMs: MODEL_DEADLINE_MS });
+      return { questions: given.map((question, i) => rewritten(question, replies[i]!)) };
+    },
+  });
+  return { routes: [questions, rewrites] };
 }

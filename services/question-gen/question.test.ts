@@ -1,8 +1,10 @@
 import { create } from "@bufbuild/protobuf";
 import { expect, test } from "vitest";
-import { Ask, QuestionType } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { Ask, LiteralKind, QuestionType } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { ChainTruthSchema } from "../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
 import { makeQuestion } from "./question.ts";
+import { readSettings } from "./settings.ts";
+import { Lexicon } from "./wording/lexicon.ts";
 
 const { YES_NO, MC, WH } = QuestionType;
 const node = (label, more = {}) => ({ id: label.toLowerCase(), label, ...more });
@@ -14,11 +16,12 @@ function make(
 ) {
   const truth = create(ChainTruthSchema, {
     nodes: [node(subject, more.subject), node(object, more.object)],
-    relations: [{ id: "r", label: relation, ...more.relation }],
+    hops: [{ relation: "r", label: relation, values: 1, identifying: true, ...more.relation }],
     trueAnswers: more.trueAnswers ?? 1,
     wrongAnswers: wrong.map((label) => node(label)),
   });
-  return makeQuestion({ type, ask, expected, topicName }, truth);
+  const settings = readSettings(undefined);
+  return makeQuestion({ type, ask, expected, topicName }, truth, settings, new Lexicon(settings));
 }
 const NAPOLEON = ["Napoleon", "native language", "Corsican"];
 
@@ -45,28 +48,24 @@ test("the paper's table 2, with the prompts of appendix H", () => {
 });
 
 test.each([
-  ["educated at", "Was Ann educated at Bree?", "What was Ann educated at?", "What was educated at Bree?"],
+  ["trained at", "Was Ann trained at Bree?", "What was Ann trained at?", "What was trained at Bree?"],
   ["located in", "Is Ann located in Bree?", "What is Ann located in?", "What is located in Bree?"],
-  ["member of", "Is Ann a member of Bree?", "What is Ann a member of?", "What is a member of Bree?"],
-  ["follows", "Does Ann follow Bree?", "What does Ann follow?", "What follows Bree?"],
+  ["owner of", "Is Ann an owner of Bree?", "What is Ann an owner of?", "What is an owner of Bree?"],
+  ["inhibits", "Does Ann inhibit Bree?", "What does Ann inhibit?", "What inhibits Bree?"],
   [
-    "shares border with",
-    "Does Ann share border with Bree?",
-    "What does Ann share border with?",
-    "What shares border with Bree?",
+    "shares wall with",
+    "Does Ann share a wall with Bree?",
+    "What does Ann share a wall with?",
+    "What shares a wall with Bree?",
   ],
+  ["has cause", "Is Bree the cause of Ann?", "What is the cause of Ann?", "What has Bree as its cause?"],
+  ["may prevent", "Can Ann prevent Bree?", "What can Ann prevent?", "What can prevent Bree?"],
+  ["lyrics by", "Are the lyrics of Ann by Bree?", "What are the lyrics of Ann by?", "The lyrics of what are by Bree?"],
   [
-    "has one more proton than",
-    "Does Ann have one more proton than Bree?",
-    "What does Ann have one more proton than?",
-    "What has one more proton than Bree?",
-  ],
-  ["has part", "Is Bree the part of Ann?", "What is the part of Ann?", "What has Bree as its part?"],
-  [
-    "member of political party",
-    "Is Ann a member of the political party Bree?",
-    "Which political party is Ann a member of?",
-    "What is a member of the political party Bree?",
+    "located on or near body of ice",
+    "Is Ann located on or near the body of ice Bree?",
+    "Which body of ice is Ann located on or near?",
+    "What is located on or near the body of ice Bree?",
   ],
 ])("the relation %j", (relation, yesNo, forObject, forSubject) => {
   const fact = ["Ann", relation, "Bree"];
@@ -96,4 +95,22 @@ test.each([
   ["gives its answer away", WH, NAPOLEON, { topicName: "Corsican history" }],
 ])("a fact is skipped: %s", (reason, type, fact, options) => {
   expect(make(type, fact, options)).toBe(reason);
+});
+
+test.each([
+  ["date of birth", { kind: LiteralKind.DATE, value: "1815", precision: 9 }, "In what year was Ann born?"],
+  ["date of death", { kind: LiteralKind.DATE, value: "1852-11-27", precision: 11 }, "On what date did Ann die?"],
+  [
+    "area",
+    { kind: LiteralKind.QUANTITY, value: "5", unit: "square kilometre" },
+    "What is the area of Ann, in square kilometres?",
+  ],
+  ["number of seats", { kind: LiteralKind.QUANTITY, value: "5" }, "How many seats does Ann have?"],
+])("%s is asked at its precision and with its unit", (relation, literal, text) => {
+  expect(make(WH, ["Ann", relation, literal.value], { object: { literal } }).text).toBe(text);
+});
+
+test("a namesake gets a qualifier that does not give the answer away", () => {
+  const subject = { hasNamesake: true, qualifiers: ["city in Texas", "town"] };
+  expect(make(WH, ["Paris", "state", "Texas"], { subject }).text).toBe("What is the state of Paris (town)?");
 });

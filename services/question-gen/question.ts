@@ -1,96 +1,117 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { create } from "@bufbuild/protobuf";
 import { foldName, mentions } from "../../libs/domain/names.ts";
 import { chainKey, expectedChoices } from "../../libs/domain/question.ts";
-import { Ask, type Question, QuestionSchema, QuestionType } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import {
+  Ask,
+  LiteralKind,
+  type Question,
+  QuestionSchema,
+  QuestionType,
+} from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { QuestionSettings } from "../../libs/proto/halluhunter/common/v1/settings_pb.ts";
 import type { ChainTruth, Node } from "../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
+import { type Order, type Skip, unfairness, wrongAnswersNeeded } from "./fairness.ts";
+import { hints, names, safeQualifier, sharesWord } from "./leaks.ts";
 import { promptFor } from "./prompts.ts";
-import { objectQuestion, subjectQuestion, yesNoQuestion } from "./wording.ts";
+import type { Lexicon } from "./wording/lexicon.ts";
+import { optionOf } from "./wording/names.ts";
+import { questionText } from "./wording/text.ts";
 
 /** Names the wording and the prompts in a hunt's manifest. Raise it when either changes. */
 export const TEMPLATES_VERSION = "rules-1";
 
-/** Graphs are incomplete: where more subjects than this have several values, one recorded value may not be all. */
-const USUALLY_SINGLE = 0.1;
 const MAX_LABEL_CHARS = 200;
 
-export interface Order {
-  type: QuestionType;
-  ask: Ask;
-  expected: string;
-  topicName: string;
+/** Empty, overlong, or damaged by an escape that nobody decoded. */
+const unusable = ({ label }: { label: string }): boolean =>
+  label === "" || label.length > MAX_LABEL_CHARS || /\\u[\dA-F]{4}/i.test(label);
+
+export const questionId = ({ facts, prompt }: Question): string =>
+  hash("sha256", `${chainKey(facts)}\n${prompt}`).slice(0, 16);
+
+function answersShown(order: Order, truth: ChainTruth, answer: Node): Node[] {
+  const shown = truth.wrongAnswers.slice(0, wrongAnswersNeeded(order));
+  if (order.type === QuestionType.MC) shown.splice(expectedChoices(order.type).indexOf(order.expected), 0, answer);
+  else if (order.expected === "Yes") shown.push(answer);
+  return shown;
 }
 
-export type Skip =
-  | "no usable label"
-  | "ambiguous name"
-  | "may not hold today"
-  | "several answers"
-  | "may have other answers"
-  | "too few wrong answers"
-  | "gives its answer away";
-
-export function wrongAnswersNeeded({ type, expected }: Order): number {
-  return type === QuestionType.MC ? 3 : expected === "No" ? 1 : 0;
+/** Whether the prompt names a middle entity, or lets the answer be read off the rest of it. */
+function givesAway(order: Order, prompt: string, stated: string, hidden: Node[], shown: Node[]): boolean {
+  const [answer, ...middle] = hidden as [Node, ...Node[]];
+  const whole = foldName(prompt);
+  // In Yes/No the candidate is stated on purpose, once.
+  const rest =
+    order.type === QuestionType.YES_NO ? ` ${whole} `.replace(` ${foldName(optionOf(shown[0]!))} `, " ") : whole;
+  const options = foldName(shown.map(({ label }) => label).join(" | "));
+  if (middle.some((node) => names(whole, node) || mentions(options, foldName(node.label)))) return true;
+  // Of the options, only Kylie Minogue looks like a sibling of Dannii Minogue.
+  const standsOut =
+    order.type === QuestionType.MC &&
+    sharesWord(stated, answer) &&
+    shown.filter((node) => sharesWord(stated, node)).length === 1;
+  return (
+    standsOut ||
+    names(rest, answer) ||
+    hints(stated, answer) ||
+    shown.some(({ label }) => mentions(stated, foldName(label)))
+  );
 }
 
 /** The question for a chain, or why none would be fair. */
-export function makeQuestion(order: Order, truth: ChainTruth): Question | Skip {
+export function makeQuestion(
+  order: Order,
+  truth: ChainTruth,
+  settings: QuestionSettings,
+  lexicon: Lexicon,
+): Question | Skip {
   const { type, ask } = order;
-  const [subject, object] = truth.nodes as [Node, Node];
-  const relation = truth.relations[0]!;
-  const [given, answer] = ask === Ask.SUBJECT ? [object, subject] : [subject, object];
-  const unusable = ({ label }: { label: string }): boolean => label === "" || label.length > MAX_LABEL_CHARS;
-  if ([subject, relation, object].some(unusable)) return "no usable label";
-  if (truth.timeBound) return "may not hold today";
-  if (given.hasNamesake) return "ambiguous name";
-  if (type === QuestionType.WH) {
-    if (truth.trueAnswers > 1) return "several answers";
-    const open =
-      ask === Ask.SUBJECT
-        ? !(relation.identifying ?? relation.severalSubjects <= USUALLY_SINGLE)
-        : truth.lacksObjects || (relation.severalObjects > USUALLY_SINGLE && !relation.complete);
-    if (open) return "may have other answers";
-  }
-  if (truth.wrongAnswers.length < wrongAnswersNeeded(order)) return "too few wrong answers";
+  const { nodes, hops } = truth;
+  if (truth.tangled) return "doubles back or branches too widely";
+  const entries = hops.map((hop, i) => lexicon.entryFor(hop, nodes[i + 1]!.literal?.kind === LiteralKind.QUANTITY));
+  if (entries.some(({ excluded }) => excluded)) return "relation is excluded";
+  const [given, answer] = (ask === Ask.SUBJECT ? [nodes.at(-1), nodes[0]] : [nodes[0], nodes.at(-1)]) as [Node, Node];
+  if (unusable(given) || unusable(answer) || hops.some(unusable)) return "no usable label";
+  const unfair = unfairness(order, truth, entries, settings.fairness);
+  if (unfair) return unfair;
 
-  const shown = [...truth.wrongAnswers];
-  if (type === QuestionType.MC) shown.splice(expectedChoices(type).indexOf(order.expected), 0, answer);
-  else if (order.expected === "Yes") shown.push(answer);
+  const shown = answersShown(order, truth, answer);
   if (shown.some(unusable)) return "no usable label";
-  const known = foldName(`${order.topicName} ${given.label} ${relation.label}`);
-  if ([answer, ...shown].some(({ label }) => mentions(known, foldName(label)))) return "gives its answer away";
+  const hidden = [answer, ...nodes.slice(1, -1)];
+  const qualifier = given.hasNamesake ? safeQualifier(given.qualifiers, [...hidden, ...shown]) : "";
+  if (qualifier === undefined) return "ambiguous name";
+  const text = questionText({ type, ask, truth, entries, shown, qualifier });
+  if (!text) return "no fluent wording";
+  const stated = foldName(`${order.topicName} ${given.label}`);
+  if (givesAway(order, promptFor(type, settings.prompts, order.topicName, text, []), stated, hidden, shown)) {
+    return "gives its answer away";
+  }
 
-  // The article follows the relation alone, or it would tell Yes from No.
-  const statement = { subject, relation, object, several: relation.severalObjects > USUALLY_SINGLE };
-  const text =
-    type === QuestionType.YES_NO
-      ? yesNoQuestion({ ...statement, [ask === Ask.SUBJECT ? "subject" : "object"]: shown[0] })
-      : (ask === Ask.SUBJECT ? subjectQuestion : objectQuestion)(statement);
-  const options = type === QuestionType.MC ? shown.map(({ label }) => label) : [];
+  const options = type === QuestionType.MC ? shown.map(optionOf) : [];
   const question = create(QuestionSchema, {
     type,
     ask,
-    facts: [
-      {
-        subject: subject.id,
-        relation: relation.id,
-        object: object.id,
-        subjectLabel: subject.label,
-        relationLabel: relation.label,
-        objectLabel: object.label,
-      },
-    ],
+    facts: hops.map((hop, i) => ({
+      subject: nodes[i]!.id,
+      relation: hop.relation,
+      object: nodes[i + 1]!.id,
+      subjectLabel: nodes[i]!.label,
+      relationLabel: hop.label,
+      objectLabel: nodes[i + 1]!.label,
+    })),
     text,
-    prompt: promptFor(type, order.topicName, text, options),
+    prompt: promptFor(type, settings.prompts, order.topicName, text, options),
     expected: order.expected,
     options,
     candidates: shown.map(({ id }) => id),
+    names: [
+      optionOf(given),
+      ...(qualifier ? [qualifier] : []),
+      ...(type === QuestionType.YES_NO ? [optionOf(shown[0]!)] : []),
+    ],
     ...(type === QuestionType.WH && { expected: answer.label, aliases: answer.aliases, literal: answer.literal }),
   });
-  question.id = createHash("sha256")
-    .update(`${chainKey(question.facts)}\n${question.prompt}`)
-    .digest("hex")
-    .slice(0, 16);
+  question.id = questionId(question);
   return question;
 }

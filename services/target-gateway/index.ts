@@ -7,9 +7,10 @@ import { messageOf } from "../../libs/errors.ts";
 import type { Record } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { LedgerService, TargetService } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import { implement } from "../../libs/rpc/route.ts";
-import { checkName, pageByName } from "../../libs/rpc/validate.ts";
+import { checkBatch, checkName, pageByName } from "../../libs/rpc/validate.ts";
 import type { Service } from "../../libs/service.ts";
 import type { Log } from "../../libs/telemetry/log.ts";
+import { Completions } from "./completions.ts";
 import { Dispatcher } from "./dispatcher.ts";
 import { Ledger } from "./ledger.ts";
 import { Registry } from "./targets/registry.ts";
@@ -28,6 +29,7 @@ export interface GatewayDependencies {
 export function createTargetGateway({ bus, database, targets, maxCalls, leaseMs, log }: GatewayDependencies): Service {
   const ledger = new Ledger(database, bus.id, leaseMs);
   const registry = new Registry(targets, (message) => log.info({}, message));
+  const completions = new Completions(ledger.tables, registry);
   const publishing = new Set<Promise<unknown>>();
 
   /** The replies are stored, so a failure here loses nothing: the evaluator sends their questions again. */
@@ -61,6 +63,11 @@ export function createTargetGateway({ bus, database, targets, maxCalls, leaseMs,
   });
 
   const ledgerRoute = implement(LedgerService, {
+    async complete({ huntId, target, questions }) {
+      checkBatch("questions", questions);
+      return { replies: await completions.complete(checkName("hunt_id", huntId), target, questions) };
+    },
+
     async getUsage({ huntId }) {
       const hunt = await ledger.findHunt(checkName("hunt_id", huntId));
       if (!hunt) return { usage: {} };
@@ -103,7 +110,7 @@ export function createTargetGateway({ bus, database, targets, maxCalls, leaseMs,
     check: () => ledger.check(),
     async stop() {
       dispatcher.drain();
-      await Promise.all([dispatching, ...subscriptions.map((subscription) => subscription.stop())]);
+      await Promise.all([dispatching, completions.stop(), ...subscriptions.map((subscription) => subscription.stop())]);
       await Promise.all(publishing);
       await registry.close();
     },

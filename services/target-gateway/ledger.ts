@@ -27,7 +27,7 @@ export interface Settled {
 }
 
 /** Makes the hunt's row if need be, and holds it until the transaction ends. */
-function lockHunt(db: Kysely<Schema>, huntId: string): Promise<HuntRow> {
+export function lockHunt(db: Kysely<Schema>, huntId: string): Promise<HuntRow> {
   return db
     .insertInto("gateway_hunts")
     .values({ hunt_id: huntId })
@@ -38,22 +38,22 @@ function lockHunt(db: Kysely<Schema>, huntId: string): Promise<HuntRow> {
 
 export class Ledger {
   readonly leaseMs: number;
-  readonly #tables: Tables<Schema>;
+  readonly tables: Tables<Schema>;
   readonly #bus: string;
   readonly #worker = randomUUID();
 
   constructor(database: Database, bus: string, leaseMs: number) {
-    this.#tables = new Tables(database, "target-gateway", migrations);
+    this.tables = new Tables(database, "target-gateway", migrations);
     this.#bus = bus;
     this.leaseMs = leaseMs;
   }
 
   check(): Promise<void> {
-    return this.#tables.check();
+    return this.tables.check();
   }
 
   applyEvent({ huntId, sequence, state, run, target, concurrency }: HuntEvent): Promise<void> {
-    return this.#tables.transaction(async (db) => {
+    return this.tables.transaction(async (db) => {
       const hunt = await lockHunt(db, huntId);
       if (sequence <= hunt.sequence) return;
       const running = state === HuntState.RUNNING;
@@ -73,7 +73,7 @@ export class Ledger {
 
   /** Stores new questions as pending. Returns the replies that others of them have already. */
   accept(huntId: string, records: Record[]): Promise<Record[]> {
-    return this.#tables.transaction(async (db) => {
+    return this.tables.transaction(async (db) => {
       await lockHunt(db, huntId);
       const replied = await db
         .selectFrom("gateway_replies")
@@ -97,8 +97,8 @@ export class Ledger {
   }
 
   async runningHunts(): Promise<RunningHunt[]> {
-    const { now } = this.#tables;
-    const { rows } = await this.#tables.query((db) =>
+    const { now } = this.tables;
+    const { rows } = await this.tables.query((db) =>
       sql<HuntRow & { waiting: number | null }>`
         select hunt_id, run, target,
           (select 1 from gateway_pending p where p.hunt_id = h.hunt_id and p.lease_until <= ${now} limit 1) as waiting
@@ -109,8 +109,8 @@ export class Ledger {
 
   /** Leases up to `most` questions, within the hunt's concurrency over all gateways. */
   claim(huntId: string, most: number): Promise<Record[]> {
-    const { now } = this.#tables;
-    return this.#tables.transaction(async (db) => {
+    const { now } = this.tables;
+    return this.tables.transaction(async (db) => {
       const hunt = await lockHunt(db, huntId);
       if (!hunt.running || hunt.bus !== this.#bus || hunt.blocked_run === hunt.run) return [];
       const pending = db.selectFrom("gateway_pending").where("hunt_id", "=", huntId);
@@ -144,7 +144,7 @@ export class Ledger {
   }
 
   async renew(huntId: string, positions: number[]): Promise<void> {
-    await this.#tables.transaction(async (db) => {
+    await this.tables.transaction(async (db) => {
       await lockHunt(db, huntId);
       await this.#lease(db, huntId, positions).where("worker", "=", this.#worker).execute();
     });
@@ -155,7 +155,7 @@ export class Ledger {
     const replied = settled.flatMap(({ record, outcome }) =>
       outcome.kind === "replied" ? [{ ...record, reply: outcome.reply }] : [],
     );
-    return this.#tables.transaction(async (db) => {
+    return this.tables.transaction(async (db) => {
       const hunt = await lockHunt(db, huntId);
       const won = await this.#storeReplies(db, huntId, replied);
       let block: { blocked_run: number; blocked_reason: string } | undefined;
@@ -192,13 +192,13 @@ export class Ledger {
   }
 
   findHunt(huntId: string): Promise<HuntRow | undefined> {
-    return this.#tables.query((db) =>
+    return this.tables.query((db) =>
       db.selectFrom("gateway_hunts").selectAll().where("hunt_id", "=", huntId).executeTakeFirst(),
     );
   }
 
   async findAnswered(huntId: string): Promise<Question | undefined> {
-    const row = await this.#tables.query((db) =>
+    const row = await this.tables.query((db) =>
       db
         .selectFrom("gateway_replies")
         .select("record")
@@ -213,7 +213,7 @@ export class Ledger {
   #lease(db: Kysely<Schema>, huntId: string, positions: number[]) {
     return db
       .updateTable("gateway_pending")
-      .set({ worker: this.#worker, lease_until: sql<number>`${this.#tables.now} + ${this.leaseMs}` })
+      .set({ worker: this.#worker, lease_until: sql<number>`${this.tables.now} + ${this.leaseMs}` })
       .where("hunt_id", "=", huntId)
       .where("position", "in", positions);
   }

@@ -31,6 +31,8 @@ export interface Schema {
     setbacks: Generated<number>;
   };
   gateway_replies: { hunt_id: string; position: number; answered: number; record: Uint8Array };
+  /** Replies to other services, by a hash of the target and the prompt. */
+  gateway_completions: { hunt_id: string; key: string; reply: Uint8Array };
 }
 
 export const migrations: Migration[] = [
@@ -50,5 +52,10 @@ export const migrations: Migration[] = [
       sql`create index gateway_pending_leases on gateway_pending (hunt_id, lease_until)`,
       sql`create table gateway_replies (hunt_id text not null, position integer not null, answered integer not null,
         record ${bytes} not null, primary key (hunt_id, position))`,
+    ]),
+  (db, { bytes }) =>
+    execute(db, [
+      sql`create table gateway_completions (hunt_id text not null, key text not null, reply ${bytes} not null,
+        primary key (hunt_id, key))`,
     ]),
 ];

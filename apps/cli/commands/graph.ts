@@ -6,8 +6,10 @@ import { isName } from "../../../libs/rpc/validate.ts";
 import { EXIT } from "../exit.ts";
 import { type Api, withApi } from "../launch/connect.ts";
 import { graphJson, reference, statsText } from "../output/graph.ts";
+import { surveyJson, surveyText } from "../output/survey.ts";
 import { print, table, tell } from "../output/terminal.ts";
 import type { Resolved } from "../settings/settings.ts";
+import { wordingOf } from "../settings/wording.ts";
 import { importPath, nameFor } from "./graph-import.ts";
 
 const STARTER = "starter";
@@ -44,9 +46,11 @@ export async function findGraph(api: Api, given: string = STARTER): Promise<Grap
 export const pinGraph = async (api: Api, given?: string): Promise<string> => reference(await findGraph(api, given));
 
 export const graphStats = (settings: Resolved, given: string): Promise<number> =>
-  withApi(settings, { needs: ["kg"] }, async (api) => {
+  withApi(settings, { needs: ["kg", "question-gen"] }, async (api) => {
     const graph = await findGraph(api, given);
-    await print(settings.json ? `${JSON.stringify(graphJson(graph))}\n` : statsText(graph));
+    const survey = await api.questions.surveyGraph({ graph: reference(graph), settings: wordingOf(settings) });
+    const json = { ...graphJson(graph), questions: surveyJson(survey) };
+    await print(settings.json ? `${JSON.stringify(json)}\n` : statsText(graph) + surveyText(survey));
     return EXIT.done;
   });
 

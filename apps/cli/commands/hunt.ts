@@ -11,7 +11,14 @@ import { makeOutFolder } from "../output/results.ts";
 import { tell } from "../output/terminal.ts";
 import { TARGET_OPTIONS } from "../settings/options.ts";
 import type { Resolved } from "../settings/settings.ts";
-import { type ChosenTarget, chosenTarget, declaredTargets, defaultTarget, withLimits } from "../settings/targets.ts";
+import {
+  type ChosenTarget,
+  chosenTarget,
+  declaredTargets,
+  defaultTarget,
+  namedTarget,
+  withLimits,
+} from "../settings/targets.ts";
 import { follow } from "./follow.ts";
 import { questionSettings } from "./questions.ts";
 
@@ -20,6 +27,9 @@ function memoOf(settings: Resolved, target: ChosenTarget | undefined, earlier?: 
   return {
     format: 1,
     target,
+    rewriter:
+      earlier?.rewriter ??
+      (settings.rewriter && !settings.server ? namedTarget(settings, settings.rewriter) : undefined),
     sentenceModel: model ? (existsSync(model) ? resolve(model) : model) : earlier?.sentenceModel,
     minAccuracy: settings["min-accuracy"] ?? earlier?.minAccuracy,
     out: settings.out ? resolve(settings.out) : earlier?.out,
@@ -28,10 +38,11 @@ function memoOf(settings: Resolved, target: ChosenTarget | undefined, earlier?: 
 
 function withHuntApi(
   settings: Resolved,
-  { target, sentenceModel }: Memo,
+  { target, rewriter, sentenceModel }: Memo,
   use: (api: Api) => Promise<number>,
 ): Promise<number> {
   const targets = declaredTargets(settings);
+  if (rewriter && !targets.has(rewriter.name)) targets.set(rewriter.name, rewriter.definition);
   if (target) targets.set(target.name, target.definition);
   return withApi({ ...settings, "sentence-model": sentenceModel }, { needs: SERVICE_NAMES, targets }, use);
 }

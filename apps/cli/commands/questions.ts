@@ -5,16 +5,28 @@ import { EXIT } from "../exit.ts";
 import { type Api, withApi } from "../launch/connect.ts";
 import { jsonLines, print, tell } from "../output/terminal.ts";
 import type { Resolved } from "../settings/settings.ts";
+import { wordingOf } from "../settings/wording.ts";
 import { pinGraph } from "./graph.ts";
 
 type QuestionSettings = Required<
-  Pick<MessageInitShape<typeof HuntSettingsSchema>, "graph" | "topics" | "types" | "hops" | "ask" | "seed">
+  Pick<
+    MessageInitShape<typeof HuntSettingsSchema>,
+    "graph" | "topics" | "types" | "hops" | "ask" | "seed" | "questionSettings"
+  >
 >;
 
 /** The settings that decide round 0's questions. */
 export async function questionSettings(api: Api, settings: Resolved): Promise<QuestionSettings> {
   const { topic: topics = [], types = [], hops = [], ask = [], seed = 0 } = settings;
-  return { graph: await pinGraph(api, settings.graph), topics, types, hops, ask, seed };
+  return {
+    graph: await pinGraph(api, settings.graph),
+    topics,
+    types,
+    hops,
+    ask,
+    seed,
+    questionSettings: wordingOf(settings),
+  };
 }
 
 export const questions = (settings: Resolved): Promise<number> =>

@@ -12,7 +12,7 @@ import type { Mode } from "./system.ts";
 /** Who calls whom over gRPC. */
 const PEERS: Partial<Record<ServiceName, readonly ServiceName[]>> = {
   evaluator: SERVICE_NAMES.filter((name) => name !== "evaluator"),
-  "question-gen": ["kg"],
+  "question-gen": ["kg", "target-gateway"],
 };
 
 function secret(variable: string | undefined): string | undefined {

@@ -9,6 +9,7 @@ import type { ChosenTarget } from "../settings/targets.ts";
 export interface Memo {
   format: 1;
   target?: ChosenTarget | undefined;
+  rewriter?: ChosenTarget | undefined;
   sentenceModel?: string | undefined;
   minAccuracy?: number | undefined;
   out?: string | undefined;

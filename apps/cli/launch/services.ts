@@ -2,6 +2,7 @@
 import type { Bus } from "../../../libs/bus/bus.ts";
 import type { Database } from "../../../libs/db/database.ts";
 import { ChainService } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
+import { LedgerService } from "../../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import { createClient, type Transport } from "../../../libs/rpc/route.ts";
 import type { Service } from "../../../libs/service.ts";
 import type { Log } from "../../../libs/telemetry/log.ts";
@@ -46,7 +47,10 @@ export const FACTORIES: Record<ServiceName, (ports: Ports, tuning: Tuning) => Pr
 
   async "question-gen"({ transport }) {
     const { createQuestionGen } = await import("../../../services/question-gen/index.ts");
-    return createQuestionGen({ chains: createClient(ChainService, transport) });
+    return createQuestionGen({
+      chains: createClient(ChainService, transport),
+      ledger: createClient(LedgerService, transport),
+    });
   },
 
   async "target-gateway"(ports, tuning) {

@@ -25,11 +25,19 @@ const A_MAP = "must be a map of keys and values";
 
 const OPTION_NAMES = Object.keys(OPTIONS) as OptionName[];
 
+const texts = <Key extends string>(keys: Key[]): z.ZodType<Partial<Record<Key, string>>> =>
+  z.strictObject(
+    Object.fromEntries(keys.map((key) => [key, z.string("must be text, in quotes if it starts with {").optional()])),
+    A_MAP,
+  ) as never;
+
 const configSchema = z.strictObject(
   {
     ...shapeOf(OPTION_NAMES),
     sources: sourcesSchema.optional(),
     cluster: clusterSchema.optional(),
+    templates: z.record(z.string(), texts(["yes-no", "object", "subject", "phrase"]), A_MAP).optional(),
+    prompts: texts(["yes-no", "mc", "wh"]).optional(),
     targets: z
       .record(z.string(), z.strictObject(shapeOf([...TARGET_OPTIONS, ...CALL_OPTIONS]), A_MAP), A_MAP)
       .optional(),

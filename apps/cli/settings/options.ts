@@ -1,6 +1,6 @@
 // Every setting, once: its flag, its help, and the schema that reads it from the flag or the config file alike.
 import { z } from "zod";
-import { asks, questionTypes, type Words } from "../../../libs/domain/words.ts";
+import { asks, distractorKinds, fairnesses, questionTypes, type Words } from "../../../libs/domain/words.ts";
 
 const text = z
   .union([z.string().trim(), z.number().transform(String)], "must be text")
@@ -166,6 +166,23 @@ export const OPTIONS = {
     ),
   },
   seed: { value: "N", help: "the same seed asks the same questions (default: 0)", schema: whole(0, 2 ** 32 - 1) },
+  fairness: {
+    value: "LEVEL",
+    help: "how wary to be of facts that the graph may lack: lenient, standard or strict (default: standard)",
+    schema: word(fairnesses),
+  },
+  distractors: {
+    value: "KIND",
+    help: "wrong options: balanced, or near the answer in the embedding (default: balanced)",
+    schema: word(distractorKinds),
+  },
+  exclude: {
+    value: "RELATION",
+    help: "a relation never to ask, by label or id; may be repeated",
+    schema: many(text),
+    repeatable: true,
+  },
+  rewriter: { value: "NAME", help: "a declared target that rewrites each question (default: none)", schema: text },
   count: { value: "N", help: "how many questions to print (default: 60)", schema: whole(1, 1_000_000) },
 
   rounds: { value: "N", help: "rounds, counting round 0 (default: 6)", schema: whole(1, 1000) },

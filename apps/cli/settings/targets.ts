@@ -73,11 +73,15 @@ export function servedTargets(settings: Config): Map<string, TargetDefinition> {
 export function chosenTarget(settings: Config): ChosenTarget | undefined {
   const spelled = definitionOf(settings, "--");
   if (spelled) return { name: spelled.kind, definition: withLimits(spelled, settings) };
-  const name = settings.target;
-  if (name === undefined) return undefined;
-  const declared = declaredTargets(settings);
+  if (settings.target === undefined) return undefined;
+  const { name, definition } = namedTarget(settings, settings.target);
+  return { name, definition: withLimits(definition, settings) };
+}
+
+export function namedTarget(config: Config, name: string): ChosenTarget {
+  const declared = declaredTargets(config);
   const definition = declared.get(name);
-  if (definition) return { name, definition: withLimits(definition, settings) };
+  if (definition) return { name, definition };
   const names = [...declared.keys()].join(", ");
   throw invalid(
     `There is no target "${name}" (declared: ${names}). Add it under "targets" in the file given by --config.`,

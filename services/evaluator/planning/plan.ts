@@ -63,7 +63,15 @@ export async function planRound(request: PlanRequest, peers: Peers): Promise<Pla
   for (const topic of settings.topics) {
     topicNames.set(topic, (await peers.graphs.getTopic({ graph, topic }, { signal })).topic!.name);
   }
-  const supply = new Supply({ peers, graph, seed, topicNames, asked: history.keys, signal });
+  const supply = new Supply({
+    peers,
+    graph,
+    settings: settings.questionSettings!,
+    seed,
+    topicNames,
+    asked: history.keys,
+    signal,
+  });
   const usedUp = new Set(request.usedUp);
   let questions: Question[] = [];
 
@@ -92,7 +100,7 @@ export async function planFirstRound(settings: HuntSettings, peers: Peers, signa
   const reasons = Object.entries(plan.skipped).map(([reason, count]) => `${reason}: ${count}`);
   throw new Fault(
     "failed_precondition",
-    `No fair question can be made from ${settings.graph} (${reasons.join("; ") || "the topic has no facts"}). ` +
-      "Try other topics or types, and check that the graph's entities have names.",
+    `No fair question can be made from ${settings.graph} (${reasons.join("; ") || "the topic has no such chains"}). ` +
+      "Try other topics, types or hops, or --fairness lenient, and check that the graph's entities have names.",
   );
 }

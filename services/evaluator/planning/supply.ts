@@ -2,12 +2,16 @@
 import { breathe } from "../../../libs/async.ts";
 import { addCount, chunksByWeight, getOrAdd } from "../../../libs/collections.ts";
 import type { Question } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { QuestionSettings } from "../../../libs/proto/halluhunter/common/v1/settings_pb.ts";
 import type { Peers } from "../peers.ts";
 import { askedKey } from "./history.ts";
 import { cellKey, type Slot } from "./slots.ts";
 
 /** The most chains in one request. */
 const PAGE = 1000;
+
+/** A stream is given up after this many chains in a row that make no fair question, however large the graph. */
+const MAX_UNFAIR_RUN = 20_000;
 
 /** Narrows a draw. With neither list, it is from the whole topic. */
 export interface Source {
@@ -27,11 +31,13 @@ interface Stream extends Demand {
   more: boolean;
   /** Doubles with each page, so that a stream with few fair chains is soon read through. */
   stride: number;
+  unfairRun: number;
 }
 
 export interface SupplyOptions {
   peers: Pick<Peers, "chains" | "questions">;
   graph: string;
+  settings: QuestionSettings;
   seed: string;
   topicNames: ReadonlyMap<string, string>;
   /** Chains asked in earlier rounds. */
@@ -76,7 +82,16 @@ export class Supply {
 
   #stream({ slot, source }: Demand): Stream {
     const key = [cellKey(slot), slot.expected, source.subjects?.join("\t"), source.relations?.join("\t")].join("\n");
-    return getOrAdd(this.#streams, key, () => ({ key, slot, source, ready: [], offset: 0, more: true, stride: 1 }));
+    return getOrAdd(this.#streams, key, () => ({
+      key,
+      slot,
+      source,
+      ready: [],
+      offset: 0,
+      more: true,
+      stride: 1,
+      unfairRun: 0,
+    }));
   }
 
   #isUsed(key: string): boolean {
@@ -94,7 +109,7 @@ export class Supply {
   }
 
   async #read(pages: { stream: Stream; count: number }[]): Promise<void> {
-    const { peers, graph, seed, topicNames, signal } = this.#options;
+    const { peers, graph, settings, seed, topicNames, signal } = this.#options;
     await breathe();
     signal.throwIfAborted();
     const draws = pages.map(({ stream: { key, slot, source, offset }, count }) => ({
@@ -105,7 +120,7 @@ export class Supply {
       offset,
       count,
     }));
-    const drawn = await peers.chains.drawChains({ graph, draws }, { signal });
+    const drawn = await peers.chains.drawChains({ graph, draws, fairness: settings.fairness }, { signal });
 
     const candidates = pages.flatMap(({ stream, count }, i) => {
       const { chains, more } = drawn.pages[i]!;
@@ -115,16 +130,19 @@ export class Supply {
         const key = askedKey(type, facts);
         // A chain with no fair No may still make a Yes; the letter of an option makes no difference.
         const attempt = `${ask}/${expected === "No"}/${topic}/${key}`;
-        if (this.#isUsed(key) || this.#unfair.has(attempt)) return [];
+        if (this.#isUsed(key)) return [];
+        if (++stream.unfairRun > MAX_UNFAIR_RUN) stream.more = false;
+        if (this.#unfair.has(attempt)) return [];
         return { stream, attempt, order: { facts, type, ask, expected, topicName: topicNames.get(topic) ?? "" } };
       });
     });
     if (candidates.length === 0) return;
     const orders = candidates.map(({ order }) => order);
-    const { made } = await peers.questions.makeQuestions({ graph, orders, seed }, { signal });
+    const { made } = await peers.questions.makeQuestions({ graph, orders, seed, settings }, { signal });
     for (const [i, { stream, attempt }] of candidates.entries()) {
       const { result } = made[i]!;
       if (result.case === "question") {
+        stream.unfairRun = 0;
         stream.ready.push({ ...result.value, topic: stream.slot.topic });
       } else if (!this.#unfair.has(attempt)) {
         this.#unfair.add(attempt);

@@ -10,6 +10,7 @@ import { QuestionType, RecordSchema } from "../../../libs/proto/halluhunter/comm
 import { type Manifest, ManifestSchema } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { History } from "../planning/history.ts";
 import { planRound } from "../planning/plan.ts";
+import { rewriteRound } from "../planning/rewrite.ts";
 import { type HuntRow, manifestOf } from "../store/hunts.ts";
 import type { RoundRow } from "../store/rounds.ts";
 import type { Context } from "./context.ts";
@@ -122,7 +123,10 @@ export class Runner {
     };
     const plan = await planRound(request, peers);
     this.#usedUp = plan.questions.length === 0;
-    const records = plan.questions.map((question, slot) =>
+    const running = async (): Promise<boolean> => (await this.#context.hunts.get(this.#id)).state === HuntState.RUNNING;
+    const questions = await rewriteRound({ ...request, huntId: this.#id }, plan.questions, peers, running);
+    if (!questions) return;
+    const records = questions.map((question, slot) =>
       create(RecordSchema, { huntId: this.#id, round, slot, question, judge: settings!.judge }),
     );
     if (!this.#usedUp) await this.#context.rounds.open(this.#id, owner, round, plan, records);

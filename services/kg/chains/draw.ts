@@ -1,8 +1,16 @@
+import type { Fairness } from "../../../libs/proto/halluhunter/common/v1/settings_pb.ts";
 import { permutation, Random } from "../../../libs/random.ts";
 import { lowerBound } from "../graph/sort.ts";
 import type { Slice } from "../topics/slice.ts";
+import { walkerOf } from "./walk.ts";
+
+/** A fact can begin many chains, so the shuffle is gone through several times, with other turns each time. */
+const PASSES = 8;
+/** A narrowed draw may have few chains or none, and must not cost more as the graph grows. */
+const MAX_NARROWED_WALKS = 2000;
 
 export interface Draw {
+  hops: number;
   subjects: readonly string[];
   relations: readonly string[];
   seed: string;
@@ -10,33 +18,54 @@ export interface Draw {
   count: number;
 }
 
-/** The facts to draw from, as runs of the slice's own arrays, so that a draw does not cost more as the graph grows. */
-function runsOf(slice: Slice, { subjects, relations }: Draw): Uint32Array[] {
+/** Facts as runs of the slice's own arrays, and the way from one of them to a chain. */
+interface Source {
+  runs: Uint32Array[];
+  chainFrom(fact: number, random: Random): number[] | undefined;
+}
+
+function sourceOf(slice: Slice, { hops, subjects, relations }: Draw, fairness: Fairness): Source {
   const { graph } = slice;
   const places = (ids: readonly string[], find: (id: string) => number | undefined): number[] =>
     [...new Set(ids.flatMap((id) => find(id) ?? []))].sort((a, b) => a - b);
   const wanted = places(relations, (id) => graph.findRelation(id));
-  if (subjects.length === 0) return relations.length === 0 ? [slice.facts] : wanted.map((r) => slice.factsWith(r));
-  const runs = places(subjects, (id) => graph.findNode(id)).map((subject) => slice.factsFrom(subject));
-  if (relations.length === 0) return runs;
-  return runs.map((run) => run.filter((fact) => wanted.includes(graph.content.predicates[fact]!)));
+  const last = relations.length > 0 ? new Set(wanted) : undefined;
+  const own =
+    subjects.length > 0 && places(subjects, (id) => graph.findNode(id)).map((subject) => slice.factsFrom(subject));
+  if (hops <= 1) {
+    const runs = own || (last ? wanted.map((relation) => slice.factsWith(relation)) : [slice.facts]);
+    return { runs, chainFrom: (fact) => ((last?.has(graph.content.predicates[fact]!) ?? true) ? [fact] : undefined) };
+  }
+  const walker = walkerOf(slice, fairness);
+  if (last && !own) {
+    return {
+      runs: wanted.map((relation) => graph.factsWith(relation)),
+      chainFrom: (fact, random) => walker.backwards(fact, hops, random),
+    };
+  }
+  return { runs: own || [walker.starts(hops)], chainFrom: (fact, random) => walker.forwards(fact, hops, random, last) };
 }
 
-/** One page of a seeded shuffle. Each chain is a list of facts. */
-export function drawChains(slice: Slice, draw: Draw): { chains: number[][]; more: boolean } {
-  const runs = runsOf(slice, draw);
+/** One page of a seeded shuffle. Each chain is a list of facts; a longer one may come more than once. */
+export function drawChains(slice: Slice, draw: Draw, fairness: Fairness): { chains: number[][]; more: boolean } {
+  const { runs, chainFrom } = sourceOf(slice, draw, fairness);
   let size = 0;
   const ends = runs.map((run) => {
     size += run.length;
     return size;
   });
+  const narrowed = draw.subjects.length + draw.relations.length > 0;
+  const length =
+    draw.hops <= 1 ? size : Math.min(PASSES * size, narrowed ? MAX_NARROWED_WALKS : Number.POSITIVE_INFINITY);
   const shuffled = permutation(size, new Random(draw.seed));
-  const end = Math.min(draw.offset + draw.count, size);
+  const turns = new Random(draw.seed, "turns").below(2 ** 32);
+  const end = Math.min(draw.offset + draw.count, length);
   const chains: number[][] = [];
   for (let place = draw.offset; place < end; place++) {
-    const index = shuffled(place);
+    const index = shuffled(place % size);
     const run = lowerBound(0, runs.length, (i) => ends[i]! <= index);
-    chains.push([runs[run]![index - (ends[run - 1] ?? 0)]!]);
+    const chain = chainFrom(runs[run]![index - (ends[run - 1] ?? 0)]!, new Random(turns, place));
+    if (chain) chains.push(chain);
   }
-  return { chains, more: end < size };
+  return { chains, more: end < length };
 }

@@ -1,10 +1,14 @@
 import { Worker } from "node:worker_threads";
+import { atMost } from "../../../libs/async.ts";
 import { Fault } from "../../../libs/errors.ts";
 import { builtFile } from "../../../libs/paths.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { GraphStore } from "../store/store.ts";
 import { EMBEDDING_VERSION, type TrainingSet } from "./quate.ts";
 import { normalise } from "./similar.ts";
+
+/** How long a call waits for training before it tells the caller to come back. */
+const TRAINING_WAIT_MS = 2000;
 
 /** Each graph version's embedding: from the store, or else trained in a worker thread and stored. */
 export class Embeddings {
@@ -25,6 +29,13 @@ export class Embeddings {
       this.#vectors.set(graph, vectors);
       vectors.catch(() => this.#vectors.delete(graph));
     }
+    return vectors;
+  }
+
+  /** The vectors if they come within a call's patience. Training goes on either way. */
+  async soon(graph: Graph): Promise<Float32Array> {
+    const vectors = await atMost(TRAINING_WAIT_MS, this.of(graph));
+    if (!vectors) throw new Fault("unavailable", "The graph's embedding is still being trained.");
     return vectors;
   }
 

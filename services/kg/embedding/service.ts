@@ -1,4 +1,4 @@
-import { atMost, breathe } from "../../../libs/async.ts";
+import { breathe } from "../../../libs/async.ts";
 import { Fault, quote } from "../../../libs/errors.ts";
 import { SearchService } from "../../../libs/proto/halluhunter/kg/v1/search_pb.ts";
 import { implement, type Route } from "../../../libs/rpc/route.ts";
@@ -8,9 +8,6 @@ import { measureCoverage } from "../topics/coverage.ts";
 import type { Embeddings } from "./embeddings.ts";
 import { EMBEDDING_VERSION } from "./quate.ts";
 import { nearest } from "./similar.ts";
-
-/** How long a call waits for training before it tells the caller to come back. */
-const TRAINING_WAIT_MS = 2000;
 
 export function searchRoute(library: Library, embeddings: Embeddings): Route {
   return implement(SearchService, {
@@ -27,8 +24,7 @@ export function searchRoute(library: Library, embeddings: Embeddings): Route {
       }
       const graph = await library.graph(request.graph);
       const { subjects } = await library.slice(graph, request.topic);
-      const vectors = await atMost(TRAINING_WAIT_MS, embeddings.of(graph));
-      if (!vectors) throw new Fault("unavailable", "The graph's embedding is still being trained.");
+      const vectors = await embeddings.soon(graph);
       const similar = [];
       for (const id of request.entities) {
         const entity = graph.findNode(id);

@@ -1,5 +1,4 @@
 import { getOrAdd } from "../../../libs/collections.ts";
-import { foldName } from "../../../libs/domain/names.ts";
 import { type GraphContent, type Literal, type Node, nodeKey } from "./content.ts";
 import { PLAIN, type Qualifiers } from "./qualifiers.ts";
 import { count, type Grouping, groupByKey, groupOf, lowerBound, runOf } from "./sort.ts";
@@ -25,7 +24,6 @@ export class Graph {
   readonly #relationPlaces: Map<string, number>;
   readonly #typeLabels: Map<string, string>;
   readonly #shapes = new Map<number, RelationShape>();
-  #namesakes: Uint8Array | undefined;
 
   constructor(version: string, content: GraphContent) {
     const { nodes, relations, types, subjects, predicates, objects } = content;
@@ -112,18 +110,5 @@ export class Graph {
       };
       return { severalObjects: share(this.content.subjects), severalSubjects: share(this.content.objects) };
     });
-  }
-
-  /** Whether another entity has the same label. */
-  hasNamesake(place: number): boolean {
-    if (!this.#namesakes) {
-      this.#namesakes = new Uint8Array(this.entityCount);
-      const first = new Map<string, number>();
-      for (let entity = 0; entity < this.entityCount; entity++) {
-        const other = getOrAdd(first, foldName(this.node(entity).label), () => entity);
-        if (other !== entity) this.#namesakes[entity] = this.#namesakes[other] = 1;
-      }
-    }
-    return this.#namesakes[place] === 1;
   }
 }

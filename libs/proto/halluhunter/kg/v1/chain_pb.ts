@@ -2,17 +2,19 @@
 // @generated from file halluhunter/kg/v1/chain.proto (package halluhunter.kg.v1, syntax proto3)
 /* eslint-disable */
 
-import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
-import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
+import type { GenEnum, GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
+import { enumDesc, fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
 import type { Ask, Fact, Literal } from "../../common/v1/record_pb.ts";
 import { file_halluhunter_common_v1_record } from "../../common/v1/record_pb.ts";
+import type { Distractors, Fairness } from "../../common/v1/settings_pb.ts";
+import { file_halluhunter_common_v1_settings } from "../../common/v1/settings_pb.ts";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file halluhunter/kg/v1/chain.proto.
  */
 export const file_halluhunter_kg_v1_chain: GenFile = /*@__PURE__*/
-  fileDesc("Ch1oYWxsdWh1bnRlci9rZy92MS9jaGFpbi5wcm90bxIRaGFsbHVodW50ZXIua2cudjEiMwoFQ2hhaW4SKgoFZmFjdHMYASADKAsyGy5oYWxsdWh1bnRlci5jb21tb24udjEuRmFjdCJ1CgREcmF3Eg0KBXRvcGljGAEgASgJEgwKBGhvcHMYAiABKA0SEAoIc3ViamVjdHMYAyADKAkSEQoJcmVsYXRpb25zGAQgAygJEgwKBHNlZWQYBSABKAkSDgoGb2Zmc2V0GAYgASgNEg0KBWNvdW50GAcgASgNIkoKEURyYXdDaGFpbnNSZXF1ZXN0Eg0KBWdyYXBoGAEgASgJEiYKBWRyYXdzGAIgAygLMhcuaGFsbHVodW50ZXIua2cudjEuRHJhdyJFCgtEcmF3bkNoYWlucxIoCgZjaGFpbnMYASADKAsyGC5oYWxsdWh1bnRlci5rZy52MS5DaGFpbhIMCgRtb3JlGAIgASgIIkMKEkRyYXdDaGFpbnNSZXNwb25zZRItCgVwYWdlcxgBIAMoCzIeLmhhbGx1aHVudGVyLmtnLnYxLkRyYXduQ2hhaW5zIoIBCgZMb29rVXASKgoFZmFjdHMYASADKAsyGy5oYWxsdWh1bnRlci5jb21tb24udjEuRmFjdBInCgNhc2sYAiABKA4yGi5oYWxsdWh1bnRlci5jb21tb24udjEuQXNrEhUKDXdyb25nX2Fuc3dlcnMYAyABKA0SDAoEc2VlZBgEIAEoCSJRChNMb29rVXBDaGFpbnNSZXF1ZXN0Eg0KBWdyYXBoGAEgASgJEisKCGxvb2tfdXBzGAIgAygLMhkuaGFsbHVodW50ZXIua2cudjEuTG9va1VwIp0BCgROb2RlEgoKAmlkGAEgASgJEg0KBWxhYmVsGAIgASgJEhMKC2Rlc2NyaXB0aW9uGAMgASgJEg8KB2FsaWFzZXMYBCADKAkSDQoFdHlwZXMYBSADKAkSLwoHbGl0ZXJhbBgGIAEoCzIeLmhhbGx1aHVudGVyLmNvbW1vbi52MS5MaXRlcmFsEhQKDGhhc19uYW1lc2FrZRgHIAEoCCKUAQoIUmVsYXRpb24SCgoCaWQYASABKAkSDQoFbGFiZWwYAiABKAkSFwoPc2V2ZXJhbF9vYmplY3RzGAMgASgBEhgKEHNldmVyYWxfc3ViamVjdHMYBCABKAESEAoIY29tcGxldGUYBSABKAgSGAoLaWRlbnRpZnlpbmcYBiABKAhIAIgBAUIOCgxfaWRlbnRpZnlpbmci1QEKCkNoYWluVHJ1dGgSJgoFbm9kZXMYASADKAsyFy5oYWxsdWh1bnRlci5rZy52MS5Ob2RlEi4KCXJlbGF0aW9ucxgCIAMoCzIbLmhhbGx1aHVudGVyLmtnLnYxLlJlbGF0aW9uEhQKDHRydWVfYW5zd2VycxgDIAEoDRIuCg13cm9uZ19hbnN3ZXJzGAQgAygLMhcuaGFsbHVodW50ZXIua2cudjEuTm9kZRISCgp0aW1lX2JvdW5kGAUgASgIEhUKDWxhY2tzX29iamVjdHMYBiABKAgiRQoUTG9va1VwQ2hhaW5zUmVzcG9uc2USLQoGdHJ1dGhzGAEgAygLMh0uaGFsbHVodW50ZXIua2cudjEuQ2hhaW5UcnV0aDLKAQoMQ2hhaW5TZXJ2aWNlElkKCkRyYXdDaGFpbnMSJC5oYWxsdWh1bnRlci5rZy52MS5EcmF3Q2hhaW5zUmVxdWVzdBolLmhhbGx1aHVudGVyLmtnLnYxLkRyYXdDaGFpbnNSZXNwb25zZRJfCgxMb29rVXBDaGFpbnMSJi5oYWxsdWh1bnRlci5rZy52MS5Mb29rVXBDaGFpbnNSZXF1ZXN0GicuaGFsbHVodW50ZXIua2cudjEuTG9va1VwQ2hhaW5zUmVzcG9uc2ViBnByb3RvMw", [file_halluhunter_common_v1_record]);
+  fileDesc("Ch1oYWxsdWh1bnRlci9rZy92MS9jaGFpbi5wcm90bxIRaGFsbHVodW50ZXIua2cudjEiMwoFQ2hhaW4SKgoFZmFjdHMYASADKAsyGy5oYWxsdWh1bnRlci5jb21tb24udjEuRmFjdCJ1CgREcmF3Eg0KBXRvcGljGAEgASgJEgwKBGhvcHMYAiABKA0SEAoIc3ViamVjdHMYAyADKAkSEQoJcmVsYXRpb25zGAQgAygJEgwKBHNlZWQYBSABKAkSDgoGb2Zmc2V0GAYgASgNEg0KBWNvdW50GAcgASgNIn0KEURyYXdDaGFpbnNSZXF1ZXN0Eg0KBWdyYXBoGAEgASgJEiYKBWRyYXdzGAIgAygLMhcuaGFsbHVodW50ZXIua2cudjEuRHJhdxIxCghmYWlybmVzcxgDIAEoDjIfLmhhbGx1aHVudGVyLmNvbW1vbi52MS5GYWlybmVzcyJFCgtEcmF3bkNoYWlucxIoCgZjaGFpbnMYASADKAsyGC5oYWxsdWh1bnRlci5rZy52MS5DaGFpbhIMCgRtb3JlGAIgASgIIkMKEkRyYXdDaGFpbnNSZXNwb25zZRItCgVwYWdlcxgBIAMoCzIeLmhhbGx1aHVudGVyLmtnLnYxLkRyYXduQ2hhaW5zIoIBCgZMb29rVXASKgoFZmFjdHMYASADKAsyGy5oYWxsdWh1bnRlci5jb21tb24udjEuRmFjdBInCgNhc2sYAiABKA4yGi5oYWxsdWh1bnRlci5jb21tb24udjEuQXNrEhUKDXdyb25nX2Fuc3dlcnMYAyABKA0SDAoEc2VlZBgEIAEoCSK9AQoTTG9va1VwQ2hhaW5zUmVxdWVzdBINCgVncmFwaBgBIAEoCRIrCghsb29rX3VwcxgCIAMoCzIZLmhhbGx1aHVudGVyLmtnLnYxLkxvb2tVcBIxCghmYWlybmVzcxgDIAEoDjIfLmhhbGx1aHVudGVyLmNvbW1vbi52MS5GYWlybmVzcxI3CgtkaXN0cmFjdG9ycxgEIAEoDjIiLmhhbGx1aHVudGVyLmNvbW1vbi52MS5EaXN0cmFjdG9ycyLAAQoETm9kZRIKCgJpZBgBIAEoCRINCgVsYWJlbBgCIAEoCRITCgtkZXNjcmlwdGlvbhgDIAEoCRIPCgdhbGlhc2VzGAQgAygJEg0KBXR5cGVzGAUgAygJEi8KB2xpdGVyYWwYBiABKAsyHi5oYWxsdWh1bnRlci5jb21tb24udjEuTGl0ZXJhbBIUCgxoYXNfbmFtZXNha2UYByABKAgSEgoKcXVhbGlmaWVycxgIIAMoCRINCgVlbmRlZBgJIAEoCCLdAQoDSG9wEhAKCHJlbGF0aW9uGAEgASgJEg0KBWxhYmVsGAIgASgJEhcKD3NldmVyYWxfb2JqZWN0cxgDIAEoARIYChBzZXZlcmFsX3N1YmplY3RzGAQgASgBEg0KBWZhY3RzGAUgASgNEhAKCGNvbXBsZXRlGAYgASgIEhgKC2lkZW50aWZ5aW5nGAcgASgISACIAQESDgoGdmFsdWVzGAggASgNEhEKCWFsbF9rbm93bhgJIAEoCBIUCgxsYWNrc192YWx1ZXMYCiABKAhCDgoMX2lkZW50aWZ5aW5nIvkBCgpDaGFpblRydXRoEiYKBW5vZGVzGAEgAygLMhcuaGFsbHVodW50ZXIua2cudjEuTm9kZRIkCgRob3BzGAIgAygLMhYuaGFsbHVodW50ZXIua2cudjEuSG9wEhQKDHRydWVfYW5zd2VycxgDIAEoDRIuCg13cm9uZ19hbnN3ZXJzGAQgAygLMhcuaGFsbHVodW50ZXIua2cudjEuTm9kZRIRCglkb21pbmF0ZXMYBSABKAgSDwoHdGFuZ2xlZBgGIAEoCBIlCgR0aW1lGAcgASgOMhcuaGFsbHVodW50ZXIua2cudjEuVGltZRIMCgR5ZWFyGAggASgFIkUKFExvb2tVcENoYWluc1Jlc3BvbnNlEi0KBnRydXRocxgBIAMoCzIdLmhhbGx1aHVudGVyLmtnLnYxLkNoYWluVHJ1dGgqTwoEVGltZRIUChBUSU1FX1VOU1BFQ0lGSUVEEAASDgoKVElNRV9EQVRFRBABEg0KCVRJTUVfUEFTVBACEhIKDlRJTUVfT1VUUkFOS0VEEAMyygEKDENoYWluU2VydmljZRJZCgpEcmF3Q2hhaW5zEiQuaGFsbHVodW50ZXIua2cudjEuRHJhd0NoYWluc1JlcXVlc3QaJS5oYWxsdWh1bnRlci5rZy52MS5EcmF3Q2hhaW5zUmVzcG9uc2USXwoMTG9va1VwQ2hhaW5zEiYuaGFsbHVodW50ZXIua2cudjEuTG9va1VwQ2hhaW5zUmVxdWVzdBonLmhhbGx1aHVudGVyLmtnLnYxLkxvb2tVcENoYWluc1Jlc3BvbnNlYgZwcm90bzM", [file_halluhunter_common_v1_record, file_halluhunter_common_v1_settings]);
 
 /**
  * @generated from message halluhunter.kg.v1.Chain
@@ -99,6 +101,13 @@ export type DrawChainsRequest = Message<"halluhunter.kg.v1.DrawChainsRequest"> &
    * @generated from field: repeated halluhunter.kg.v1.Draw draws = 2;
    */
   draws: Draw[];
+
+  /**
+   * Decides which facts a chain may pass through.
+   *
+   * @generated from field: halluhunter.common.v1.Fairness fairness = 3;
+   */
+  fairness: Fairness;
 };
 
 /**
@@ -198,6 +207,18 @@ export type LookUpChainsRequest = Message<"halluhunter.kg.v1.LookUpChainsRequest
    * @generated from field: repeated halluhunter.kg.v1.LookUp look_ups = 2;
    */
   lookUps: LookUp[];
+
+  /**
+   * @generated from field: halluhunter.common.v1.Fairness fairness = 3;
+   */
+  fairness: Fairness;
+
+  /**
+   * With DISTRACTORS_NEAR, the call is UNAVAILABLE while the embedding is being trained.
+   *
+   * @generated from field: halluhunter.common.v1.Distractors distractors = 4;
+   */
+  distractors: Distractors;
 };
 
 /**
@@ -248,11 +269,23 @@ export type Node = Message<"halluhunter.kg.v1.Node"> & {
   literal?: Literal | undefined;
 
   /**
-   * Whether another entity has the same label.
+   * For the end that a question states: whether its label also fits another entity, and what sets it apart.
    *
    * @generated from field: bool has_namesake = 7;
    */
   hasNamesake: boolean;
+
+  /**
+   * @generated from field: repeated string qualifiers = 8;
+   */
+  qualifiers: string[];
+
+  /**
+   * Whether it has died or been dissolved.
+   *
+   * @generated from field: bool ended = 9;
+   */
+  ended: boolean;
 };
 
 /**
@@ -263,13 +296,15 @@ export const NodeSchema: GenMessage<Node> = /*@__PURE__*/
   messageDesc(file_halluhunter_kg_v1_chain, 7);
 
 /**
- * @generated from message halluhunter.kg.v1.Relation
+ * One step of a chain, over all the paths that its relations allow.
+ *
+ * @generated from message halluhunter.kg.v1.Hop
  */
-export type Relation = Message<"halluhunter.kg.v1.Relation"> & {
+export type Hop = Message<"halluhunter.kg.v1.Hop"> & {
   /**
-   * @generated from field: string id = 1;
+   * @generated from field: string relation = 1;
    */
-  id: string;
+  relation: string;
 
   /**
    * @generated from field: string label = 2;
@@ -277,7 +312,7 @@ export type Relation = Message<"halluhunter.kg.v1.Relation"> & {
   label: string;
 
   /**
-   * The share of its subjects that have several objects, and of its objects that have several subjects.
+   * The share of the relation's subjects that have several objects, and of its objects that have several subjects.
    *
    * @generated from field: double several_objects = 3;
    */
@@ -289,25 +324,51 @@ export type Relation = Message<"halluhunter.kg.v1.Relation"> & {
   severalSubjects: number;
 
   /**
+   * How many facts the relation has.
+   *
+   * @generated from field: uint32 facts = 5;
+   */
+  facts: number;
+
+  /**
    * Whether the source lists every object of each subject that has this relation.
    *
-   * @generated from field: bool complete = 5;
+   * @generated from field: bool complete = 6;
    */
   complete: boolean;
 
   /**
    * Whether an object has one subject, in the world and not only in the graph. Unset when the source does not say.
    *
-   * @generated from field: optional bool identifying = 6;
+   * @generated from field: optional bool identifying = 7;
    */
   identifying?: boolean | undefined;
+
+  /**
+   * How many nodes the step reaches.
+   *
+   * @generated from field: uint32 values = 8;
+   */
+  values: number;
+
+  /**
+   * Whether the graph has every value that its source has here, and whether it is known to lack one.
+   *
+   * @generated from field: bool all_known = 9;
+   */
+  allKnown: boolean;
+
+  /**
+   * @generated from field: bool lacks_values = 10;
+   */
+  lacksValues: boolean;
 };
 
 /**
- * Describes the message halluhunter.kg.v1.Relation.
- * Use `create(RelationSchema)` to create a new message.
+ * Describes the message halluhunter.kg.v1.Hop.
+ * Use `create(HopSchema)` to create a new message.
  */
-export const RelationSchema: GenMessage<Relation> = /*@__PURE__*/
+export const HopSchema: GenMessage<Hop> = /*@__PURE__*/
   messageDesc(file_halluhunter_kg_v1_chain, 8);
 
 /**
@@ -322,37 +383,50 @@ export type ChainTruth = Message<"halluhunter.kg.v1.ChainTruth"> & {
   nodes: Node[];
 
   /**
-   * @generated from field: repeated halluhunter.kg.v1.Relation relations = 2;
+   * @generated from field: repeated halluhunter.kg.v1.Hop hops = 2;
    */
-  relations: Relation[];
+  hops: Hop[];
 
   /**
-   * How many answers the graph has at the end asked for.
+   * How many answers the end asked for has, by any path, symmetric and inverse relations included. For a dated
+   * fact, those that may hold in its year.
    *
    * @generated from field: uint32 true_answers = 3;
    */
   trueAnswers: number;
 
   /**
-   * Fewer than asked for when the graph has too few.
+   * False at any time. Fewer than asked for when the graph has too few.
    *
    * @generated from field: repeated halluhunter.kg.v1.Node wrong_answers = 4;
    */
   wrongAnswers: Node[];
 
   /**
-   * Whether a fact of the chain has a start, an end or a point in time, or its source prefers another value.
+   * Whether the answer is so much commoner than any wrong one that guessing would find it.
    *
-   * @generated from field: bool time_bound = 5;
+   * @generated from field: bool dominates = 5;
    */
-  timeBound: boolean;
+  dominates: boolean;
 
   /**
-   * Whether the source has an object for the last subject and relation that the graph lacks.
+   * Whether the chain doubles back, as the spouse of the spouse does, or its paths are too many to check.
    *
-   * @generated from field: bool lacks_objects = 6;
+   * @generated from field: bool tangled = 6;
    */
-  lacksObjects: boolean;
+  tangled: boolean;
+
+  /**
+   * Unspecified when no fact of the chain is bound to a time.
+   *
+   * @generated from field: halluhunter.kg.v1.Time time = 7;
+   */
+  time: Time;
+
+  /**
+   * @generated from field: int32 year = 8;
+   */
+  year: number;
 };
 
 /**
@@ -380,6 +454,45 @@ export type LookUpChainsResponse = Message<"halluhunter.kg.v1.LookUpChainsRespon
  */
 export const LookUpChainsResponseSchema: GenMessage<LookUpChainsResponse> = /*@__PURE__*/
   messageDesc(file_halluhunter_kg_v1_chain, 10);
+
+/**
+ * When a fact holds.
+ *
+ * @generated from enum halluhunter.kg.v1.Time
+ */
+export enum Time {
+  /**
+   * @generated from enum value: TIME_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * In ChainTruth.year.
+   *
+   * @generated from enum value: TIME_DATED = 1;
+   */
+  DATED = 1,
+
+  /**
+   * At some time that is not known, and perhaps no longer.
+   *
+   * @generated from enum value: TIME_PAST = 2;
+   */
+  PAST = 2,
+
+  /**
+   * Its source prefers another value, and gives no time.
+   *
+   * @generated from enum value: TIME_OUTRANKED = 3;
+   */
+  OUTRANKED = 3,
+}
+
+/**
+ * Describes the enum halluhunter.kg.v1.Time.
+ */
+export const TimeSchema: GenEnum<Time> = /*@__PURE__*/
+  enumDesc(file_halluhunter_kg_v1_chain, 0);
 
 /**
  * Draws chains from a graph and says what is true of them.

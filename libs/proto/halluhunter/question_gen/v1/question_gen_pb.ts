@@ -6,13 +6,15 @@ import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegen
 import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
 import type { Ask, Fact, Question, QuestionType } from "../../common/v1/record_pb.ts";
 import { file_halluhunter_common_v1_record } from "../../common/v1/record_pb.ts";
+import type { QuestionSettings } from "../../common/v1/settings_pb.ts";
+import { file_halluhunter_common_v1_settings } from "../../common/v1/settings_pb.ts";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file halluhunter/question_gen/v1/question_gen.proto.
  */
 export const file_halluhunter_question_gen_v1_question_gen: GenFile = /*@__PURE__*/
-  fileDesc("Ci5oYWxsdWh1bnRlci9xdWVzdGlvbl9nZW4vdjEvcXVlc3Rpb25fZ2VuLnByb3RvEhtoYWxsdWh1bnRlci5xdWVzdGlvbl9nZW4udjEitQEKBU9yZGVyEioKBWZhY3RzGAEgAygLMhsuaGFsbHVodW50ZXIuY29tbW9uLnYxLkZhY3QSMQoEdHlwZRgCIAEoDjIjLmhhbGx1aHVudGVyLmNvbW1vbi52MS5RdWVzdGlvblR5cGUSJwoDYXNrGAMgASgOMhouaGFsbHVodW50ZXIuY29tbW9uLnYxLkFzaxIQCghleHBlY3RlZBgEIAEoCRISCgp0b3BpY19uYW1lGAUgASgJImcKFE1ha2VRdWVzdGlvbnNSZXF1ZXN0Eg0KBWdyYXBoGAEgASgJEjIKBm9yZGVycxgCIAMoCzIiLmhhbGx1aHVudGVyLnF1ZXN0aW9uX2dlbi52MS5PcmRlchIMCgRzZWVkGAMgASgJIlgKBE1hZGUSMwoIcXVlc3Rpb24YASABKAsyHy5oYWxsdWh1bnRlci5jb21tb24udjEuUXVlc3Rpb25IABIRCgdza2lwcGVkGAIgASgJSABCCAoGcmVzdWx0IkgKFU1ha2VRdWVzdGlvbnNSZXNwb25zZRIvCgRtYWRlGAEgAygLMiEuaGFsbHVodW50ZXIucXVlc3Rpb25fZ2VuLnYxLk1hZGUiFQoTR2V0VGVtcGxhdGVzUmVxdWVzdCInChRHZXRUZW1wbGF0ZXNSZXNwb25zZRIPCgd2ZXJzaW9uGAEgASgJMv4BCg9RdWVzdGlvblNlcnZpY2USdgoNTWFrZVF1ZXN0aW9ucxIxLmhhbGx1aHVudGVyLnF1ZXN0aW9uX2dlbi52MS5NYWtlUXVlc3Rpb25zUmVxdWVzdBoyLmhhbGx1aHVudGVyLnF1ZXN0aW9uX2dlbi52MS5NYWtlUXVlc3Rpb25zUmVzcG9uc2UScwoMR2V0VGVtcGxhdGVzEjAuaGFsbHVodW50ZXIucXVlc3Rpb25fZ2VuLnYxLkdldFRlbXBsYXRlc1JlcXVlc3QaMS5oYWxsdWh1bnRlci5xdWVzdGlvbl9nZW4udjEuR2V0VGVtcGxhdGVzUmVzcG9uc2ViBnByb3RvMw", [file_halluhunter_common_v1_record]);
+  fileDesc("Ci5oYWxsdWh1bnRlci9xdWVzdGlvbl9nZW4vdjEvcXVlc3Rpb25fZ2VuLnByb3RvEhtoYWxsdWh1bnRlci5xdWVzdGlvbl9nZW4udjEitQEKBU9yZGVyEioKBWZhY3RzGAEgAygLMhsuaGFsbHVodW50ZXIuY29tbW9uLnYxLkZhY3QSMQoEdHlwZRgCIAEoDjIjLmhhbGx1aHVudGVyLmNvbW1vbi52MS5RdWVzdGlvblR5cGUSJwoDYXNrGAMgASgOMhouaGFsbHVodW50ZXIuY29tbW9uLnYxLkFzaxIQCghleHBlY3RlZBgEIAEoCRISCgp0b3BpY19uYW1lGAUgASgJIqIBChRNYWtlUXVlc3Rpb25zUmVxdWVzdBINCgVncmFwaBgBIAEoCRIyCgZvcmRlcnMYAiADKAsyIi5oYWxsdWh1bnRlci5xdWVzdGlvbl9nZW4udjEuT3JkZXISDAoEc2VlZBgDIAEoCRI5CghzZXR0aW5ncxgEIAEoCzInLmhhbGx1aHVudGVyLmNvbW1vbi52MS5RdWVzdGlvblNldHRpbmdzIlgKBE1hZGUSMwoIcXVlc3Rpb24YASABKAsyHy5oYWxsdWh1bnRlci5jb21tb24udjEuUXVlc3Rpb25IABIRCgdza2lwcGVkGAIgASgJSABCCAoGcmVzdWx0IkgKFU1ha2VRdWVzdGlvbnNSZXNwb25zZRIvCgRtYWRlGAEgAygLMiEuaGFsbHVodW50ZXIucXVlc3Rpb25fZ2VuLnYxLk1hZGUiUAoTR2V0VGVtcGxhdGVzUmVxdWVzdBI5CghzZXR0aW5ncxgBIAEoCzInLmhhbGx1aHVudGVyLmNvbW1vbi52MS5RdWVzdGlvblNldHRpbmdzImIKFEdldFRlbXBsYXRlc1Jlc3BvbnNlEg8KB3ZlcnNpb24YASABKAkSOQoIc2V0dGluZ3MYAiABKAsyJy5oYWxsdWh1bnRlci5jb21tb24udjEuUXVlc3Rpb25TZXR0aW5ncyJtChJTdXJ2ZXlHcmFwaFJlcXVlc3QSDQoFZ3JhcGgYASABKAkSOQoIc2V0dGluZ3MYAiABKAsyJy5oYWxsdWh1bnRlci5jb21tb24udjEuUXVlc3Rpb25TZXR0aW5ncxINCgVmYWN0cxgDIAEoDSLFAQoKVHlwZVN1cnZleRIxCgR0eXBlGAEgASgOMiMuaGFsbHVodW50ZXIuY29tbW9uLnYxLlF1ZXN0aW9uVHlwZRINCgVhc2tlZBgCIAEoDRJFCgdza2lwcGVkGAMgAygLMjQuaGFsbHVodW50ZXIucXVlc3Rpb25fZ2VuLnYxLlR5cGVTdXJ2ZXkuU2tpcHBlZEVudHJ5Gi4KDFNraXBwZWRFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKA06AjgBImsKE1N1cnZleUdyYXBoUmVzcG9uc2USDQoFZmFjdHMYASABKA0SDQoFYXNrZWQYAiABKA0SNgoFdHlwZXMYAyADKAsyJy5oYWxsdWh1bnRlci5xdWVzdGlvbl9nZW4udjEuVHlwZVN1cnZleSJwChdSZXdyaXRlUXVlc3Rpb25zUmVxdWVzdBIPCgdodW50X2lkGAEgASgJEhAKCHJld3JpdGVyGAIgASgJEjIKCXF1ZXN0aW9ucxgDIAMoCzIfLmhhbGx1aHVudGVyLmNvbW1vbi52MS5RdWVzdGlvbiJOChhSZXdyaXRlUXVlc3Rpb25zUmVzcG9uc2USMgoJcXVlc3Rpb25zGAEgAygLMh8uaGFsbHVodW50ZXIuY29tbW9uLnYxLlF1ZXN0aW9uMvACCg9RdWVzdGlvblNlcnZpY2USdgoNTWFrZVF1ZXN0aW9ucxIxLmhhbGx1aHVudGVyLnF1ZXN0aW9uX2dlbi52MS5NYWtlUXVlc3Rpb25zUmVxdWVzdBoyLmhhbGx1aHVudGVyLnF1ZXN0aW9uX2dlbi52MS5NYWtlUXVlc3Rpb25zUmVzcG9uc2UScwoMR2V0VGVtcGxhdGVzEjAuaGFsbHVodW50ZXIucXVlc3Rpb25fZ2VuLnYxLkdldFRlbXBsYXRlc1JlcXVlc3QaMS5oYWxsdWh1bnRlci5xdWVzdGlvbl9nZW4udjEuR2V0VGVtcGxhdGVzUmVzcG9uc2UScAoLU3VydmV5R3JhcGgSLy5oYWxsdWh1bnRlci5xdWVzdGlvbl9nZW4udjEuU3VydmV5R3JhcGhSZXF1ZXN0GjAuaGFsbHVodW50ZXIucXVlc3Rpb25fZ2VuLnYxLlN1cnZleUdyYXBoUmVzcG9uc2UykQEKDlJld3JpdGVTZXJ2aWNlEn8KEFJld3JpdGVRdWVzdGlvbnMSNC5oYWxsdWh1bnRlci5xdWVzdGlvbl9nZW4udjEuUmV3cml0ZVF1ZXN0aW9uc1JlcXVlc3QaNS5oYWxsdWh1bnRlci5xdWVzdGlvbl9nZW4udjEuUmV3cml0ZVF1ZXN0aW9uc1Jlc3BvbnNlYgZwcm90bzM", [file_halluhunter_common_v1_record, file_halluhunter_common_v1_settings]);
 
 /**
  * @generated from message halluhunter.question_gen.v1.Order
@@ -75,6 +77,11 @@ export type MakeQuestionsRequest = Message<"halluhunter.question_gen.v1.MakeQues
    * @generated from field: string seed = 3;
    */
   seed: string;
+
+  /**
+   * @generated from field: halluhunter.common.v1.QuestionSettings settings = 4;
+   */
+  settings?: QuestionSettings | undefined;
 };
 
 /**
@@ -138,6 +145,10 @@ export const MakeQuestionsResponseSchema: GenMessage<MakeQuestionsResponse> = /*
  * @generated from message halluhunter.question_gen.v1.GetTemplatesRequest
  */
 export type GetTemplatesRequest = Message<"halluhunter.question_gen.v1.GetTemplatesRequest"> & {
+  /**
+   * @generated from field: halluhunter.common.v1.QuestionSettings settings = 1;
+   */
+  settings?: QuestionSettings | undefined;
 };
 
 /**
@@ -157,6 +168,11 @@ export type GetTemplatesResponse = Message<"halluhunter.question_gen.v1.GetTempl
    * @generated from field: string version = 1;
    */
   version: string;
+
+  /**
+   * @generated from field: halluhunter.common.v1.QuestionSettings settings = 2;
+   */
+  settings?: QuestionSettings | undefined;
 };
 
 /**
@@ -165,6 +181,141 @@ export type GetTemplatesResponse = Message<"halluhunter.question_gen.v1.GetTempl
  */
 export const GetTemplatesResponseSchema: GenMessage<GetTemplatesResponse> = /*@__PURE__*/
   messageDesc(file_halluhunter_question_gen_v1_question_gen, 5);
+
+/**
+ * @generated from message halluhunter.question_gen.v1.SurveyGraphRequest
+ */
+export type SurveyGraphRequest = Message<"halluhunter.question_gen.v1.SurveyGraphRequest"> & {
+  /**
+   * @generated from field: string graph = 1;
+   */
+  graph: string;
+
+  /**
+   * @generated from field: halluhunter.common.v1.QuestionSettings settings = 2;
+   */
+  settings?: QuestionSettings | undefined;
+
+  /**
+   * Default 500; at most 100,000.
+   *
+   * @generated from field: uint32 facts = 3;
+   */
+  facts: number;
+};
+
+/**
+ * Describes the message halluhunter.question_gen.v1.SurveyGraphRequest.
+ * Use `create(SurveyGraphRequestSchema)` to create a new message.
+ */
+export const SurveyGraphRequestSchema: GenMessage<SurveyGraphRequest> = /*@__PURE__*/
+  messageDesc(file_halluhunter_question_gen_v1_question_gen, 6);
+
+/**
+ * @generated from message halluhunter.question_gen.v1.TypeSurvey
+ */
+export type TypeSurvey = Message<"halluhunter.question_gen.v1.TypeSurvey"> & {
+  /**
+   * @generated from field: halluhunter.common.v1.QuestionType type = 1;
+   */
+  type: QuestionType;
+
+  /**
+   * Facts that give a question of this type, and those that do not, by reason.
+   *
+   * @generated from field: uint32 asked = 2;
+   */
+  asked: number;
+
+  /**
+   * @generated from field: map<string, uint32> skipped = 3;
+   */
+  skipped: { [key: string]: number };
+};
+
+/**
+ * Describes the message halluhunter.question_gen.v1.TypeSurvey.
+ * Use `create(TypeSurveySchema)` to create a new message.
+ */
+export const TypeSurveySchema: GenMessage<TypeSurvey> = /*@__PURE__*/
+  messageDesc(file_halluhunter_question_gen_v1_question_gen, 7);
+
+/**
+ * @generated from message halluhunter.question_gen.v1.SurveyGraphResponse
+ */
+export type SurveyGraphResponse = Message<"halluhunter.question_gen.v1.SurveyGraphResponse"> & {
+  /**
+   * How many facts were tried, and how many of them give some question.
+   *
+   * @generated from field: uint32 facts = 1;
+   */
+  facts: number;
+
+  /**
+   * @generated from field: uint32 asked = 2;
+   */
+  asked: number;
+
+  /**
+   * @generated from field: repeated halluhunter.question_gen.v1.TypeSurvey types = 3;
+   */
+  types: TypeSurvey[];
+};
+
+/**
+ * Describes the message halluhunter.question_gen.v1.SurveyGraphResponse.
+ * Use `create(SurveyGraphResponseSchema)` to create a new message.
+ */
+export const SurveyGraphResponseSchema: GenMessage<SurveyGraphResponse> = /*@__PURE__*/
+  messageDesc(file_halluhunter_question_gen_v1_question_gen, 8);
+
+/**
+ * @generated from message halluhunter.question_gen.v1.RewriteQuestionsRequest
+ */
+export type RewriteQuestionsRequest = Message<"halluhunter.question_gen.v1.RewriteQuestionsRequest"> & {
+  /**
+   * The hunt whose ledger keeps the rewrites and counts their cost.
+   *
+   * @generated from field: string hunt_id = 1;
+   */
+  huntId: string;
+
+  /**
+   * @generated from field: string rewriter = 2;
+   */
+  rewriter: string;
+
+  /**
+   * @generated from field: repeated halluhunter.common.v1.Question questions = 3;
+   */
+  questions: Question[];
+};
+
+/**
+ * Describes the message halluhunter.question_gen.v1.RewriteQuestionsRequest.
+ * Use `create(RewriteQuestionsRequestSchema)` to create a new message.
+ */
+export const RewriteQuestionsRequestSchema: GenMessage<RewriteQuestionsRequest> = /*@__PURE__*/
+  messageDesc(file_halluhunter_question_gen_v1_question_gen, 9);
+
+/**
+ * @generated from message halluhunter.question_gen.v1.RewriteQuestionsResponse
+ */
+export type RewriteQuestionsResponse = Message<"halluhunter.question_gen.v1.RewriteQuestionsResponse"> & {
+  /**
+   * In order. A question whose rewrite was unsound comes back as it was.
+   *
+   * @generated from field: repeated halluhunter.common.v1.Question questions = 1;
+   */
+  questions: Question[];
+};
+
+/**
+ * Describes the message halluhunter.question_gen.v1.RewriteQuestionsResponse.
+ * Use `create(RewriteQuestionsResponseSchema)` to create a new message.
+ */
+export const RewriteQuestionsResponseSchema: GenMessage<RewriteQuestionsResponse> = /*@__PURE__*/
+  messageDesc(file_halluhunter_question_gen_v1_question_gen, 10);
 
 /**
  * Turns chains of a stored graph into fair questions. Stateless.
@@ -181,6 +332,8 @@ export const QuestionService: GenService<{
     output: typeof MakeQuestionsResponseSchema;
   },
   /**
+   * Checks settings and fills in their defaults.
+   *
    * @generated from rpc halluhunter.question_gen.v1.QuestionService.GetTemplates
    */
   getTemplates: {
@@ -188,6 +341,33 @@ export const QuestionService: GenService<{
     input: typeof GetTemplatesRequestSchema;
     output: typeof GetTemplatesResponseSchema;
   },
+  /**
+   * Tries each type of one-hop question on a random sample of a graph's facts.
+   *
+   * @generated from rpc halluhunter.question_gen.v1.QuestionService.SurveyGraph
+   */
+  surveyGraph: {
+    methodKind: "unary";
+    input: typeof SurveyGraphRequestSchema;
+    output: typeof SurveyGraphResponseSchema;
+  },
 }> = /*@__PURE__*/
   serviceDesc(file_halluhunter_question_gen_v1_question_gen, 0);
+
+/**
+ * For the evaluator; the front door does not route it, because it spends a target's calls.
+ *
+ * @generated from service halluhunter.question_gen.v1.RewriteService
+ */
+export const RewriteService: GenService<{
+  /**
+   * @generated from rpc halluhunter.question_gen.v1.RewriteService.RewriteQuestions
+   */
+  rewriteQuestions: {
+    methodKind: "unary";
+    input: typeof RewriteQuestionsRequestSchema;
+    output: typeof RewriteQuestionsResponseSchema;
+  },
+}> = /*@__PURE__*/
+  serviceDesc(file_halluhunter_question_gen_v1_question_gen, 1);
 

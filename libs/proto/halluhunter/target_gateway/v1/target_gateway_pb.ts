@@ -4,13 +4,63 @@
 
 import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
 import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
+import type { Question, Reply } from "../../common/v1/record_pb.ts";
+import { file_halluhunter_common_v1_record } from "../../common/v1/record_pb.ts";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file halluhunter/target_gateway/v1/target_gateway.proto.
  */
 export const file_halluhunter_target_gateway_v1_target_gateway: GenFile = /*@__PURE__*/
-  fileDesc("CjJoYWxsdWh1bnRlci90YXJnZXRfZ2F0ZXdheS92MS90YXJnZXRfZ2F0ZXdheS5wcm90bxIdaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEiOgoGVGFyZ2V0EgwKBG5hbWUYASABKAkSDQoFbW9kZWwYAiABKAkSEwoLY29uY3VycmVuY3kYAyABKA0iOwoSTGlzdFRhcmdldHNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoDRISCgpwYWdlX3Rva2VuGAIgASgJImYKE0xpc3RUYXJnZXRzUmVzcG9uc2USNgoHdGFyZ2V0cxgBIAMoCzIlLmhhbGx1aHVudGVyLnRhcmdldF9nYXRld2F5LnYxLlRhcmdldBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiIAoQR2V0VGFyZ2V0UmVxdWVzdBIMCgRuYW1lGAEgASgJIkoKEUdldFRhcmdldFJlc3BvbnNlEjUKBnRhcmdldBgBIAEoCzIlLmhhbGx1aHVudGVyLnRhcmdldF9nYXRld2F5LnYxLlRhcmdldCJeCgVVc2FnZRINCgVjYWxscxgBIAEoDRIZChFpbnRlcnJ1cHRlZF9jYWxscxgCIAEoDRIUCgxpbnB1dF90b2tlbnMYAyABKAQSFQoNb3V0cHV0X3Rva2VucxgEIAEoBCIiCg9HZXRVc2FnZVJlcXVlc3QSDwoHaHVudF9pZBgBIAEoCSJ0ChBHZXRVc2FnZVJlc3BvbnNlEjMKBXVzYWdlGAEgASgLMiQuaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEuVXNhZ2USFgoOYmxvY2tlZF9yZWFzb24YAiABKAkSEwoLYmxvY2tlZF9ydW4YAyABKA0y9QEKDVRhcmdldFNlcnZpY2USdAoLTGlzdFRhcmdldHMSMS5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5MaXN0VGFyZ2V0c1JlcXVlc3QaMi5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5MaXN0VGFyZ2V0c1Jlc3BvbnNlEm4KCUdldFRhcmdldBIvLmhhbGx1aHVudGVyLnRhcmdldF9nYXRld2F5LnYxLkdldFRhcmdldFJlcXVlc3QaMC5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5HZXRUYXJnZXRSZXNwb25zZTJ8Cg1MZWRnZXJTZXJ2aWNlEmsKCEdldFVzYWdlEi4uaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEuR2V0VXNhZ2VSZXF1ZXN0Gi8uaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEuR2V0VXNhZ2VSZXNwb25zZWIGcHJvdG8z");
+  fileDesc("CjJoYWxsdWh1bnRlci90YXJnZXRfZ2F0ZXdheS92MS90YXJnZXRfZ2F0ZXdheS5wcm90bxIdaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEiZgoPQ29tcGxldGVSZXF1ZXN0Eg8KB2h1bnRfaWQYASABKAkSDgoGdGFyZ2V0GAIgASgJEjIKCXF1ZXN0aW9ucxgDIAMoCzIfLmhhbGx1aHVudGVyLmNvbW1vbi52MS5RdWVzdGlvbiJBChBDb21wbGV0ZVJlc3BvbnNlEi0KB3JlcGxpZXMYASADKAsyHC5oYWxsdWh1bnRlci5jb21tb24udjEuUmVwbHkiOgoGVGFyZ2V0EgwKBG5hbWUYASABKAkSDQoFbW9kZWwYAiABKAkSEwoLY29uY3VycmVuY3kYAyABKA0iOwoSTGlzdFRhcmdldHNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoDRISCgpwYWdlX3Rva2VuGAIgASgJImYKE0xpc3RUYXJnZXRzUmVzcG9uc2USNgoHdGFyZ2V0cxgBIAMoCzIlLmhhbGx1aHVudGVyLnRhcmdldF9nYXRld2F5LnYxLlRhcmdldBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiIAoQR2V0VGFyZ2V0UmVxdWVzdBIMCgRuYW1lGAEgASgJIkoKEUdldFRhcmdldFJlc3BvbnNlEjUKBnRhcmdldBgBIAEoCzIlLmhhbGx1aHVudGVyLnRhcmdldF9nYXRld2F5LnYxLlRhcmdldCJeCgVVc2FnZRINCgVjYWxscxgBIAEoDRIZChFpbnRlcnJ1cHRlZF9jYWxscxgCIAEoDRIUCgxpbnB1dF90b2tlbnMYAyABKAQSFQoNb3V0cHV0X3Rva2VucxgEIAEoBCIiCg9HZXRVc2FnZVJlcXVlc3QSDwoHaHVudF9pZBgBIAEoCSJ0ChBHZXRVc2FnZVJlc3BvbnNlEjMKBXVzYWdlGAEgASgLMiQuaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEuVXNhZ2USFgoOYmxvY2tlZF9yZWFzb24YAiABKAkSEwoLYmxvY2tlZF9ydW4YAyABKA0y9QEKDVRhcmdldFNlcnZpY2USdAoLTGlzdFRhcmdldHMSMS5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5MaXN0VGFyZ2V0c1JlcXVlc3QaMi5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5MaXN0VGFyZ2V0c1Jlc3BvbnNlEm4KCUdldFRhcmdldBIvLmhhbGx1aHVudGVyLnRhcmdldF9nYXRld2F5LnYxLkdldFRhcmdldFJlcXVlc3QaMC5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5HZXRUYXJnZXRSZXNwb25zZTLpAQoNTGVkZ2VyU2VydmljZRJrCghHZXRVc2FnZRIuLmhhbGx1aHVudGVyLnRhcmdldF9nYXRld2F5LnYxLkdldFVzYWdlUmVxdWVzdBovLmhhbGx1aHVudGVyLnRhcmdldF9nYXRld2F5LnYxLkdldFVzYWdlUmVzcG9uc2USawoIQ29tcGxldGUSLi5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5Db21wbGV0ZVJlcXVlc3QaLy5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5Db21wbGV0ZVJlc3BvbnNlYgZwcm90bzM", [file_halluhunter_common_v1_record]);
+
+/**
+ * @generated from message halluhunter.target_gateway.v1.CompleteRequest
+ */
+export type CompleteRequest = Message<"halluhunter.target_gateway.v1.CompleteRequest"> & {
+  /**
+   * @generated from field: string hunt_id = 1;
+   */
+  huntId: string;
+
+  /**
+   * @generated from field: string target = 2;
+   */
+  target: string;
+
+  /**
+   * The target is sent each one's prompt.
+   *
+   * @generated from field: repeated halluhunter.common.v1.Question questions = 3;
+   */
+  questions: Question[];
+};
+
+/**
+ * Describes the message halluhunter.target_gateway.v1.CompleteRequest.
+ * Use `create(CompleteRequestSchema)` to create a new message.
+ */
+export const CompleteRequestSchema: GenMessage<CompleteRequest> = /*@__PURE__*/
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 0);
+
+/**
+ * @generated from message halluhunter.target_gateway.v1.CompleteResponse
+ */
+export type CompleteResponse = Message<"halluhunter.target_gateway.v1.CompleteResponse"> & {
+  /**
+   * One for each question, in order.
+   *
+   * @generated from field: repeated halluhunter.common.v1.Reply replies = 1;
+   */
+  replies: Reply[];
+};
+
+/**
+ * Describes the message halluhunter.target_gateway.v1.CompleteResponse.
+ * Use `create(CompleteResponseSchema)` to create a new message.
+ */
+export const CompleteResponseSchema: GenMessage<CompleteResponse> = /*@__PURE__*/
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 1);
 
 /**
  * @generated from message halluhunter.target_gateway.v1.Target
@@ -39,7 +89,7 @@ export type Target = Message<"halluhunter.target_gateway.v1.Target"> & {
  * Use `create(TargetSchema)` to create a new message.
  */
 export const TargetSchema: GenMessage<Target> = /*@__PURE__*/
-  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 0);
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 2);
 
 /**
  * @generated from message halluhunter.target_gateway.v1.ListTargetsRequest
@@ -61,7 +111,7 @@ export type ListTargetsRequest = Message<"halluhunter.target_gateway.v1.ListTarg
  * Use `create(ListTargetsRequestSchema)` to create a new message.
  */
 export const ListTargetsRequestSchema: GenMessage<ListTargetsRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 1);
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 3);
 
 /**
  * @generated from message halluhunter.target_gateway.v1.ListTargetsResponse
@@ -83,7 +133,7 @@ export type ListTargetsResponse = Message<"halluhunter.target_gateway.v1.ListTar
  * Use `create(ListTargetsResponseSchema)` to create a new message.
  */
 export const ListTargetsResponseSchema: GenMessage<ListTargetsResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 2);
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 4);
 
 /**
  * @generated from message halluhunter.target_gateway.v1.GetTargetRequest
@@ -100,7 +150,7 @@ export type GetTargetRequest = Message<"halluhunter.target_gateway.v1.GetTargetR
  * Use `create(GetTargetRequestSchema)` to create a new message.
  */
 export const GetTargetRequestSchema: GenMessage<GetTargetRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 3);
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 5);
 
 /**
  * @generated from message halluhunter.target_gateway.v1.GetTargetResponse
@@ -117,7 +167,7 @@ export type GetTargetResponse = Message<"halluhunter.target_gateway.v1.GetTarget
  * Use `create(GetTargetResponseSchema)` to create a new message.
  */
 export const GetTargetResponseSchema: GenMessage<GetTargetResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 4);
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 6);
 
 /**
  * @generated from message halluhunter.target_gateway.v1.Usage
@@ -153,7 +203,7 @@ export type Usage = Message<"halluhunter.target_gateway.v1.Usage"> & {
  * Use `create(UsageSchema)` to create a new message.
  */
 export const UsageSchema: GenMessage<Usage> = /*@__PURE__*/
-  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 5);
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 7);
 
 /**
  * @generated from message halluhunter.target_gateway.v1.GetUsageRequest
@@ -170,7 +220,7 @@ export type GetUsageRequest = Message<"halluhunter.target_gateway.v1.GetUsageReq
  * Use `create(GetUsageRequestSchema)` to create a new message.
  */
 export const GetUsageRequestSchema: GenMessage<GetUsageRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 6);
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 8);
 
 /**
  * @generated from message halluhunter.target_gateway.v1.GetUsageResponse
@@ -199,7 +249,7 @@ export type GetUsageResponse = Message<"halluhunter.target_gateway.v1.GetUsageRe
  * Use `create(GetUsageResponseSchema)` to create a new message.
  */
 export const GetUsageResponseSchema: GenMessage<GetUsageResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 7);
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 9);
 
 /**
  * The targets that the operator declared. Their addresses and keys are never returned.
@@ -227,7 +277,7 @@ export const TargetService: GenService<{
   serviceDesc(file_halluhunter_target_gateway_v1_target_gateway, 0);
 
 /**
- * For the evaluator; the front door does not route it.
+ * For the other services; the front door does not route it.
  *
  * @generated from service halluhunter.target_gateway.v1.LedgerService
  */
@@ -239,6 +289,16 @@ export const LedgerService: GenService<{
     methodKind: "unary";
     input: typeof GetUsageRequestSchema;
     output: typeof GetUsageResponseSchema;
+  },
+  /**
+   * Asks a model for a service's own ends. Each reply is stored, and is not bought again within its hunt.
+   *
+   * @generated from rpc halluhunter.target_gateway.v1.LedgerService.Complete
+   */
+  complete: {
+    methodKind: "unary";
+    input: typeof CompleteRequestSchema;
+    output: typeof CompleteResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_halluhunter_target_gateway_v1_target_gateway, 1);

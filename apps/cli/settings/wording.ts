@@ -1,0 +1,29 @@
+import { create } from "@bufbuild/protobuf";
+import {
+  type QuestionSettings,
+  QuestionSettingsSchema,
+} from "../../../libs/proto/halluhunter/common/v1/settings_pb.ts";
+import type { Config } from "./config.ts";
+
+/** The settings that say how questions are made. */
+export function wordingOf({
+  fairness = 0,
+  distractors = 0,
+  exclude = [],
+  rewriter = "",
+  ...config
+}: Config): QuestionSettings {
+  const templates = Object.entries(config.templates ?? {}).map(([relation, { "yes-no": yesNo = "", ...parts }]) => [
+    relation,
+    { yesNo, ...parts },
+  ]);
+  const prompts = config.prompts ?? {};
+  return create(QuestionSettingsSchema, {
+    fairness,
+    distractors,
+    exclude,
+    rewriter,
+    prompts,
+    templates: Object.fromEntries(templates),
+  });
+}

@@ -1,0 +1,153 @@
+// What a graph implies beyond its facts as written: relations read backwards, and places within places.
+import { LRUCache } from "lru-cache";
+import { getOrAdd } from "../../../libs/collections.ts";
+import type { Graph } from "../graph/graph.ts";
+
+/** A relation implies another backwards when this share of its facts have that other one in return. */
+const MIRRORED = 0.3;
+const FACTS_SAMPLED = 100;
+const MAX_CONTAINERS = 500;
+
+/** The first of each, read backwards, implies the second. A graph may record one direction only. */
+const KNOWN_INVERSES = [
+  ..."spouse,sibling,married to,unmarried partner,relative,shares border with,borders,diplomatic relation,twinned administrative body,connects with,adjacent to,opposite of,related to"
+    .split(",")
+    .map((label) => [label, label]),
+  ...["father", "mother"].map((label) => [label, "child"]),
+  ...[
+    "parent/child",
+    "part of/has part",
+    "follows/followed by",
+    "replaces/replaced by",
+    "owned by/owner of",
+    "parent organization/subsidiary",
+    "broader/narrower",
+  ]
+    .map((pair) => pair.split("/"))
+    .flatMap((pair) => [pair, pair.toReversed()]),
+];
+
+/** The subject lies within the object, or the reverse: born in Paris, and so in France. */
+const WITHIN =
+  /^(country|continent|state|province|region|county|location|part of|subclass of|capital of|parent taxon|broader|isa|is a|(is )?(located|situated|contained) (in|on|within)\b(?! (time zone|or next)).*)$/;
+const CONTAINS = /^(capital|has parts?(\(s\))?|narrower|contains\b.*)$/;
+
+/** Whether someone was born in Russia or in the Soviet Union is a matter of words. */
+const SUCCEEDS = /^(replaces|replaced by|follows|followed by)$/;
+
+export class Links {
+  readonly #graph: Graph;
+  readonly #labels: string[];
+  readonly #within: boolean[];
+  readonly #contains: number[];
+  readonly #succeeds: number[];
+  #inverses: Map<number, number[]> | undefined;
+  readonly #containers = new LRUCache<number, ReadonlySet<number>>({
+    max: 200_000,
+    memoMethod: (node) => this.#findContainers(node),
+  });
+
+  constructor(graph: Graph) {
+    this.#graph = graph;
+    this.#labels = graph.content.relations.map(({ label }) => label.toLowerCase());
+    this.#within = this.#labels.map((label) => WITHIN.test(label));
+    this.#succeeds = this.#labels.flatMap((label, relation) => (SUCCEEDS.test(label) ? relation : []));
+    this.#contains = this.#labels.flatMap((label, relation) => (CONTAINS.test(label) ? relation : []));
+  }
+
+  /** The relations that imply `relation` when read backwards. A symmetric relation is its own. */
+  inversesOf(relation: number): readonly number[] {
+    this.#inverses ??= this.#findInverses();
+    return this.#inverses.get(relation) ?? [];
+  }
+
+  /** Adds to `into` every node that `node` has the relation to or, `backwards`, that has it to `node`. */
+  step(node: number, relation: number, into: Set<number>, backwards = false): Set<number> {
+    const graph = this.#graph;
+    const { subjects, objects } = graph.content;
+    const add = (each: number, reversed: boolean): void => {
+      if (reversed) for (const fact of graph.factsTo(node, each)) into.add(subjects[fact]!);
+      else for (const fact of graph.factsFrom(node, each)) into.add(objects[fact]!);
+    };
+    add(relation, backwards);
+    for (const inverse of this.inversesOf(relation)) add(inverse, !backwards);
+    return into;
+  }
+
+  /** Whether any fact joins the two, in either direction. */
+  joined(a: number, b: number): boolean {
+    return this.#leads(a, b) || this.#leads(b, a);
+  }
+
+  /** Whether one contains the other, or took its place. */
+  nested(a: number, b: number): boolean {
+    const linked = (relation: number): boolean =>
+      (this.#graph.factOf(a, relation, b) ?? this.#graph.factOf(b, relation, a)) !== undefined;
+    return this.containersOf(a).has(b) || this.containersOf(b).has(a) || this.#succeeds.some(linked);
+  }
+
+  containersOf(node: number): ReadonlySet<number> {
+    return this.#containers.memo(node);
+  }
+
+  /** Reads whichever side has fewer facts, since the other may be a hub. */
+  #leads(from: number, to: number, visit?: (fact: number) => void): boolean {
+    const { subjects, objects } = this.#graph.content;
+    const out = this.#graph.factsFrom(from);
+    const into = this.#graph.factsTo(to);
+    let found = false;
+    for (const fact of out.length < into.length ? out : into) {
+      if (subjects[fact] !== from || objects[fact] !== to) continue;
+      found = true;
+      visit?.(fact);
+    }
+    return found;
+  }
+
+  #findContainers(node: number): ReadonlySet<number> {
+    const graph = this.#graph;
+    const { subjects, predicates, objects } = graph.content;
+    const found = new Set([node]);
+    for (const inner of found) {
+      if (found.size > MAX_CONTAINERS) break;
+      for (const fact of graph.factsFrom(inner)) if (this.#within[predicates[fact]!]) found.add(objects[fact]!);
+      for (const relation of this.#contains)
+        for (const fact of graph.factsTo(inner, relation)) found.add(subjects[fact]!);
+    }
+    found.delete(node);
+    return found;
+  }
+
+  #findInverses(): Map<number, number[]> {
+    const { subjects, predicates, objects } = this.#graph.content;
+    const inverses = new Map<number, number[]>();
+    const byLabel = new Map(this.#labels.map((label, relation) => [label, relation]));
+    for (const [relation, label] of this.#labels.entries()) {
+      const named = KNOWN_INVERSES.flatMap(([from, to]) => (from === label ? to! : []));
+      named.push(
+        `${label} of`,
+        `is ${label} of`,
+        ...(/^(?:is )?(.+) of$/
+          .exec(label)
+          ?.slice(1)
+          .flatMap((noun) => [noun, `has ${noun}`]) ?? []),
+      );
+      if (label.startsWith("has ")) named.push(`${label.slice(4)} of`);
+      const implied = new Set(named.flatMap((each) => byLabel.get(each) ?? []));
+
+      const facts = this.#graph.factsWith(relation);
+      const sampled = Math.min(facts.length, FACTS_SAMPLED);
+      const returns = new Map<number, number>();
+      for (let i = 0; i < sampled; i++) {
+        const fact = facts[Math.floor((i * facts.length) / sampled)]!;
+        if (subjects[fact] === objects[fact]) continue;
+        this.#leads(objects[fact]!, subjects[fact]!, (back) =>
+          returns.set(predicates[back]!, (returns.get(predicates[back]!) ?? 0) + 1),
+        );
+      }
+      for (const [other, times] of returns) if (times >= 2 && times >= MIRRORED * sampled) implied.add(other);
+      for (const other of implied) getOrAdd(inverses, other, () => []).push(relation);
+    }
+    return inverses;
+  }
+}

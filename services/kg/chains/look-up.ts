@@ -1,0 +1,139 @@
+// What is true of a chain, and what is false of it, on the whole graph.
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import { Fault, invalid, quote } from "../../../libs/errors.ts";
+import { Ask, type Fact, LiteralKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { Fairness } from "../../../libs/proto/halluhunter/common/v1/settings_pb.ts";
+import {
+  type ChainTruthSchema,
+  type LookUp,
+  type NodeSchema,
+  Time,
+} from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
+import { Random } from "../../../libs/random.ts";
+import type { Graph } from "../graph/graph.ts";
+import { follow, MAX_PATHS, recorded, undoes } from "./paths.ts";
+import type { Study } from "./study.ts";
+import { isTimeless, mayHoldIn, timeOf } from "./time.ts";
+import { wrongAnswers } from "./wrong.ts";
+
+const LITERAL_KINDS = { date: LiteralKind.DATE, quantity: LiteralKind.QUANTITY, text: LiteralKind.TEXT };
+const ENDINGS = /^((date|place|cause|manner) of (death|burial)|death (date|place)|died\b.*|dissolved\b.*)$/;
+/** With more subjects than this having several values, a relation may well lack some. */
+const OFTEN_SEVERAL = 0.1;
+
+type NodeInit = MessageInitShape<typeof NodeSchema>;
+
+function findChain(graph: Graph, facts: Fact[]): number[] {
+  const { subjects, objects } = graph.content;
+  const chain = facts.map((ids) => {
+    const fact = graph.findFact(ids);
+    if (fact !== undefined) return fact;
+    const named = [ids.subject, ids.relation, ids.object].map(quote).join(", ");
+    throw new Fault("not_found", `The graph has no fact (${named}). Name its parts by their ids.`);
+  });
+  if (chain.some((fact, i) => i > 0 && subjects[fact] !== objects[chain[i - 1]!])) {
+    throw invalid("Each fact of a chain must start where the one before it ends.");
+  }
+  return chain;
+}
+
+function nodeMessage(
+  graph: Graph,
+  place: number,
+  extra?: Partial<Record<"hasNamesake" | "ended", boolean> & { qualifiers: string[] }>,
+): NodeInit {
+  const { id, label, description, aliases, types, literal } = graph.node(place);
+  return {
+    id,
+    label,
+    description,
+    // Nobody changes a message's lists, so they need no copy.
+    aliases: aliases as string[],
+    types: types.map((type) => graph.typeLabel(type)),
+    literal: literal && { ...literal, kind: LITERAL_KINDS[literal.kind] },
+    ...extra,
+  };
+}
+
+const endings = new WeakMap<Graph, number[]>();
+
+function hasEnded(graph: Graph, place: number): boolean {
+  if (!endings.has(graph)) {
+    endings.set(
+      graph,
+      graph.content.relations.flatMap(({ label }, relation) => (ENDINGS.test(label) ? relation : [])),
+    );
+  }
+  if (endings.get(graph)!.some((relation) => graph.factsFrom(place, relation).length > 0)) return true;
+  return /\(.*\d ?[-–] ?(c\. )?\d{3,4}\)|^(former|defunct|ancient)\b/.test(graph.node(place).description);
+}
+
+/** The answers of a dated fact that may hold in its year. One known only from its inverse has no dates, so it may. */
+function countIn(graph: Graph, year: number, fact: number, answers: Set<number>, backwards: boolean): number {
+  const { subjects, predicates, objects } = graph.content;
+  return [...answers].filter((answer) => {
+    const other = graph.factOf(
+      backwards ? answer : subjects[fact]!,
+      predicates[fact]!,
+      backwards ? objects[fact]! : answer,
+    );
+    return other === undefined || mayHoldIn(graph.qualifiersOf(other), year);
+  }).length;
+}
+
+export function lookUp(
+  study: Study,
+  request: LookUp,
+  fairness: Fairness,
+  vectors?: Float32Array,
+): MessageInitShape<typeof ChainTruthSchema> {
+  const { graph, names } = study;
+  const { subjects, predicates, objects } = graph.content;
+  const chain = findChain(graph, request.facts);
+  const nodes = [subjects[chain[0]!]!, ...chain.map((fact) => objects[fact]!)];
+  const relations = chain.map((fact) => predicates[fact]!);
+  const backwards = request.ask === Ask.SUBJECT;
+  const given = nodes.at(backwards ? -1 : 0)!;
+
+  const reached = follow(study, nodes[0]!, relations);
+  const found = (backwards ? follow(study, given, relations, true) : reached)?.at(-1);
+  // Subjects too many to list are several for sure, and a wrong one is checked along its own path.
+  const answers = found ?? new Set([nodes[0]!]);
+  const doublesBack =
+    new Set(nodes).size < nodes.length ||
+    relations.some((relation, i) => i > 0 && undoes(study, relations[i - 1]!, relation)) ||
+    reached?.slice(1).some((each) => each.has(nodes[0]!));
+  if (!reached || doublesBack) return { tangled: true };
+
+  const hops = relations.map((relation, i) => {
+    const { id, label, identifying } = graph.content.relations[relation]!;
+    const { severalSubjects } = graph.shapeOf(relation);
+    const step = recorded(study, reached[i - 1] ?? [nodes[0]!], relation, reached[i]!.size);
+    return { relation: id, label, identifying, severalSubjects, facts: graph.factsWith(relation).length, ...step };
+  });
+  // The facts of a longer chain would have to hold at one time, which no year in a question can say.
+  const bound = chain.length > 1 && !chain.every((fact) => isTimeless(graph.qualifiersOf(fact)));
+  const { time, year } = bound ? { time: Time.PAST, year: 0 } : timeOf(graph.qualifiersOf(chain[0]!));
+  const last = hops.at(-1)!;
+  const open = fairness !== Fairness.LENIENT && !last.complete && last.severalObjects > OFTEN_SEVERAL;
+  const claim = { nodes, relations, end: backwards ? "subject" : "object", answers, open } as const;
+  const wrong =
+    request.wrongAnswers > 0
+      ? wrongAnswers(study, claim, request.wrongAnswers, new Random(request.seed, ...chain), vectors)
+      : undefined;
+  const namesakes = names.namesakesOf(given);
+  const ambiguity =
+    namesakes.length > 0 ? { hasNamesake: true, qualifiers: names.qualifiersOf(given, namesakes) } : undefined;
+  return {
+    nodes: nodes.map((node) =>
+      nodeMessage(graph, node, { ended: hasEnded(graph, node), ...(node === given && ambiguity) }),
+    ),
+    hops,
+    trueAnswers: time === Time.DATED ? countIn(graph, year, chain[0]!, answers, backwards) : (found?.size ?? MAX_PATHS),
+    wrongAnswers:
+      wrong?.nodes.map((node) => nodeMessage(graph, node, { ended: backwards && hasEnded(graph, node) })) ?? [],
+    dominates: wrong?.dominates ?? false,
+    time,
+    year,
+  };
+}

@@ -1,0 +1,83 @@
+// Which entities a name may stand for, and what tells them apart.
+import { getOrAdd } from "../../../libs/collections.ts";
+import { foldName } from "../../../libs/domain/names.ts";
+import type { Graph } from "../graph/graph.ts";
+
+/** A name that fits more entities than this is no use, with any qualifier. */
+const MAX_NAMESAKES = 50;
+
+export class Names {
+  readonly #graph: Graph;
+  readonly #folded: (readonly string[] | undefined)[];
+  #bearers: Map<string, number[]> | undefined;
+
+  constructor(graph: Graph) {
+    this.#graph = graph;
+    this.#folded = new Array(graph.content.nodes.length);
+  }
+
+  /** A node's label and then its aliases, folded. */
+  of(node: number): readonly string[] {
+    let names = this.#folded[node];
+    if (!names) {
+      const { label, aliases } = this.#graph.node(node);
+      names = [foldName(label), ...aliases.flatMap((alias) => foldName(alias) || [])];
+      this.#folded[node] = names;
+    }
+    return names;
+  }
+
+  /** The other entities that have this one's label: as their label, or as an alias if they are the better known. */
+  namesakesOf(node: number): number[] {
+    if (node >= this.#graph.entityCount) return [];
+    this.#bearers ??= this.#index();
+    const [label] = this.of(node);
+    const degree = (each: number): number => this.#graph.factsFrom(each).length + this.#graph.factsTo(each).length;
+    const rivals = (other: number): boolean =>
+      other !== node && (this.of(other)[0] === label || degree(other) >= degree(node));
+    return this.#bearers.get(label!)?.filter(rivals) ?? [];
+  }
+
+  /** The description, if it is the entity's own, and then the types that no namesake has, the plainest first. */
+  qualifiersOf(node: number, namesakes: number[]): string[] {
+    if (namesakes.length > MAX_NAMESAKES) return [];
+    const graph = this.#graph;
+    const { types, description } = graph.node(node);
+    const others = namesakes.map((other) => graph.node(other));
+    // "city" does not tell it from a "big city", nor from an entity whose type is not known.
+    const lastWord = (type: string): string =>
+      foldName(graph.typeLabel(type))
+        .replace(/ (of|in) .*/, "")
+        .replace(/.* /, "");
+    const taken = new Set(others.flatMap((other) => other.types.map(lastWord)));
+    const own = others.every((other) => other.types.length > 0)
+      ? types.filter((type) => !taken.has(lastWord(type)))
+      : [];
+    const alike = (other: string): boolean => foldName(other).includes(foldName(description));
+    const distinct = description !== "" && !others.some((other) => alike(other.description));
+    const labels = own.flatMap((type) => graph.typeLabel(type) || []).sort((a, b) => a.length - b.length);
+    // A description is the surer of the two: a town and a commune differ only on paper.
+    return [...(distinct ? [description] : []), ...labels];
+  }
+
+  /** Only names that several entities bear are kept. */
+  #index(): Map<string, number[]> {
+    const graph = this.#graph;
+    const first = new Map<string, number>();
+    const shared = new Map<string, number[]>();
+    const share = (name: string, entity: number): void => {
+      const owner = first.get(name);
+      if (owner !== undefined && owner !== entity) getOrAdd(shared, name, () => [owner]).push(entity);
+    };
+    for (let entity = 0; entity < graph.entityCount; entity++) {
+      const name = foldName(graph.node(entity).label);
+      if (first.has(name)) share(name, entity);
+      else if (name) first.set(name, entity);
+    }
+    // Lower case alone is quick, and finds the aliases that are spelled like a label.
+    for (let entity = 0; entity < graph.entityCount; entity++) {
+      for (const alias of graph.node(entity).aliases) share(alias.toLowerCase(), entity);
+    }
+    return shared;
+  }
+}

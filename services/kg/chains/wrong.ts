@@ -1,0 +1,70 @@
+// Chooses wrong answers. A guesser who picks the commonest or the rarest option must do no better than chance.
+import { permutation, type Random } from "../../../libs/random.ts";
+import { nearest } from "../embedding/similar.ts";
+import { type Claim, falsehoodTest, overlap } from "./falsehood.ts";
+import type { Pool } from "./pools.ts";
+import type { Study } from "./study.ts";
+
+/** Wrong answers come from this many neighbours in the pool on each side, and then from the next so many. */
+const WINDOW = 12;
+const MAX_TRIES = 48;
+/** In a smaller pool, counts say nothing of what a model would guess. */
+const FACTS_TO_DOMINATE = 100;
+const DOMINANT = 1.5;
+const NEAREST = 40;
+
+export interface Wrong {
+  nodes: number[];
+  dominates: boolean;
+}
+
+/** The pool's nodes on one side of `rank`, the nearest window first, each window shuffled. */
+function* side({ nodes }: Pool, rank: number, direction: 1 | -1, random: Random): Generator<number> {
+  const length = Math.min(direction < 0 ? rank : nodes.length - 1 - rank, MAX_TRIES);
+  for (let from = 0; from < length; from += WINDOW) {
+    const size = Math.min(WINDOW, length - from);
+    const shuffled = permutation(size, random);
+    for (let i = 0; i < size; i++) yield nodes[rank + direction * (1 + from + shuffled(i))]!;
+  }
+}
+
+/** Given `vectors`, the wrong answers are those nearest to the true one in the embedding. */
+export function wrongAnswers(
+  study: Study,
+  claim: Claim,
+  wanted: number,
+  random: Random,
+  vectors?: Float32Array,
+): Wrong {
+  const { nodes, relations, end } = claim;
+  const answer = nodes.at(end === "object" ? -1 : 0)!;
+  const pool = study.pools.around(relations.at(end === "object" ? -1 : 0)!, end, answer);
+  const isFalse = falsehoodTest(study, claim);
+  const take = (candidates: Iterable<number>, count: number, beside: number[]): number[] => {
+    const found: number[] = [];
+    if (count <= 0) return found;
+    for (const candidate of candidates) {
+      const apart = (other: number): boolean => !overlap(study, other, candidate);
+      if (isFalse(candidate) && found.every(apart) && beside.every(apart) && found.push(candidate) === count) break;
+    }
+    return found;
+  };
+
+  if (vectors && answer < study.graph.entityCount) {
+    const entities = Uint32Array.from(pool.nodes).filter((node) => node < study.graph.entityCount);
+    return { nodes: random.shuffle(take(nearest(vectors, answer, entities, NEAREST), wanted, [])), dominates: false };
+  }
+  // The answer's rank among the options is drawn first, evenly, and the options are then found to fit it.
+  const rank = pool.ranks.get(answer)!;
+  const commoner = take(side(pool, rank, -1, random), wanted, []);
+  const above = commoner.slice(0, random.below(wanted + 1));
+  const below = take(side(pool, rank, 1, random), wanted - above.length, commoner);
+  const found = [...commoner.slice(0, wanted - below.length), ...below];
+  const next = pool.nodes[rank + wanted - commoner.length];
+  const dominates =
+    wanted > 1 &&
+    commoner.length < wanted &&
+    pool.facts >= FACTS_TO_DOMINATE &&
+    pool.counts.get(answer)! > DOMINANT * (pool.counts.get(next ?? -1) ?? 0);
+  return { nodes: random.shuffle(found), dominates };
+}

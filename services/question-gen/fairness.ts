@@ -1,0 +1,92 @@
+// Whether a question about a chain could call a right reply wrong.
+import { isClosed, warinessOf } from "../../libs/domain/fairness.ts";
+import { Ask, LiteralKind, QuestionType } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { Fairness } from "../../libs/proto/halluhunter/common/v1/settings_pb.ts";
+import { type ChainTruth, type Hop, Time } from "../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
+import type { Entry } from "./wording/lexicon.ts";
+
+/** A relation that pairs its subjects and objects off one to one, over this many facts, is taken to do so always. */
+const FACTS_TO_IDENTIFY = 30;
+const NEARLY_NEVER = 0.01;
+
+export type Skip =
+  | "doubles back or branches too widely"
+  | "relation is excluded"
+  | "no usable label"
+  | "changes with time"
+  | "unsure middle step"
+  | "several answers"
+  | "may have other answers"
+  | "nothing is surely false"
+  | "too few wrong answers"
+  | "answer dominates its relation"
+  | "ambiguous name"
+  | "no fluent wording"
+  | "gives its answer away";
+
+export interface Order {
+  type: QuestionType;
+  ask: Ask;
+  expected: string;
+  topicName: string;
+}
+
+export function wrongAnswersNeeded({ type, expected }: Order): number {
+  return type === QuestionType.MC ? 3 : expected === "No" ? 1 : 0;
+}
+
+function identifies(hop: Hop, entry: Entry): boolean {
+  if (hop.identifying !== undefined) return hop.identifying;
+  const oneToOne =
+    hop.severalSubjects <= NEARLY_NEVER && hop.severalObjects <= NEARLY_NEVER && hop.facts >= FACTS_TO_IDENTIFY;
+  return entry.identifying
+    ? hop.severalSubjects <= NEARLY_NEVER
+    : oneToOne && !entry.values && !entry.changes && hop.complete;
+}
+
+function isUnsettled({ time, hops, nodes, trueAnswers }: ChainTruth, entries: Entry[], ask: Ask): boolean {
+  if (time === Time.OUTRANKED || (hops.length > 1 && time !== Time.UNSPECIFIED)) return true;
+  if (entries.slice(0, -1).some((entry, i) => entry.values === "successive" && !hops[i]!.complete)) return true;
+  if (nodes.at(-1)!.literal?.kind !== LiteralKind.QUANTITY) return false;
+  // No tense rescues a figure: a town has had every population up to its present one.
+  if (time === Time.DATED) return ask === Ask.OBJECT && trueAnswers > 1;
+  const last = hops.at(-1)!;
+  return (
+    time === Time.PAST ||
+    (!last.complete && (last.values > 1 || Boolean(entries.at(-1)!.changes) || last.severalObjects > 0.3))
+  );
+}
+
+function mayHaveOtherAnswers({ hops, time }: ChainTruth, entries: Entry[], ask: Ask, fairness: Fairness): boolean {
+  if (fairness === Fairness.LENIENT) return ask === Ask.OBJECT && hops.some(({ lacksValues }) => lacksValues);
+  if (ask === Ask.SUBJECT) return !hops.every((hop, i) => identifies(hop, entries[i]!));
+  const { answer } = warinessOf(fairness);
+  return hops.some((hop, i) => {
+    const { values } = entries[i]!;
+    if (time === Time.PAST) return true;
+    // The values of other years do not count against a dated one.
+    if (time === Time.DATED && values === "successive") return hop.lacksValues;
+    return !isClosed(hop, answer) || (values !== undefined && !hop.complete);
+  });
+}
+
+/** Why no question of this kind would be fair, as far as the graph can tell. */
+export function unfairness(order: Order, truth: ChainTruth, entries: Entry[], fairness: Fairness): Skip | undefined {
+  const { hop: hopLimit, falsehood } = warinessOf(fairness);
+  const last = truth.hops.at(-1)!;
+  if (isUnsettled(truth, entries, order.ask)) return "changes with time";
+  const wary = fairness !== Fairness.LENIENT;
+  const unsure = (hop: Hop, i: number): boolean =>
+    !isClosed(hop, hopLimit) || (wary && !hop.complete && entries[i]!.values !== undefined);
+  if (truth.hops.slice(0, -1).some(unsure)) return "unsure middle step";
+  if (order.type === QuestionType.WH) {
+    if (truth.trueAnswers > 1) return "several answers";
+    return mayHaveOtherAnswers(truth, entries, order.ask, fairness) ? "may have other answers" : undefined;
+  }
+  const needed = wrongAnswersNeeded(order);
+  if (needed === 0) return undefined;
+  const unrecorded = last.severalObjects > falsehood || (wary && entries.at(-1)!.unrecorded);
+  if (last.lacksValues || (unrecorded && !last.complete)) return "nothing is surely false";
+  if (truth.wrongAnswers.length < needed) return "too few wrong answers";
+  return truth.dominates ? "answer dominates its relation" : undefined;
+}

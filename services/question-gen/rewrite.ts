@@ -1,0 +1,46 @@
+// Appendix G.3 of the paper: a model rewrites each question. Nothing that it returns is trusted.
+import { foldName, mentions } from "../../libs/domain/names.ts";
+import { Finish, type Question, QuestionType, type Reply } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { names } from "./leaks.ts";
+import { questionId } from "./question.ts";
+
+const OPENS_YES_NO = /(^|\. )(Is|Are|Was|Were|Do|Does|Did|Has|Have|Had|Can)\b/;
+const NEGATION = /\b(not|never|no|neither|except)\b|n't\b/gi;
+
+export const rewritePrompt = ({ text }: Question): string =>
+  "Rewrite this question in fluent, natural English. Keep its meaning, and keep every name and number exactly as " +
+  `written. Do not answer it. Reply with the rewritten question only.\n\n${text}`;
+
+function isSound(question: Question, text: string): boolean {
+  const { type, facts, expected, aliases, options } = question;
+  const [before, after] = [foldName(question.text), foldName(text)];
+  if (!/^[^\n]+\?$/.test(text) || text.length > 2 * question.text.length + 40) return false;
+  const count = (pattern: RegExp, within: string): number => within.match(pattern)?.length ?? 0;
+  if (count(/\?/g, text) > count(/\?/g, question.text) || count(NEGATION, text) !== count(NEGATION, question.text))
+    return false;
+  if (OPENS_YES_NO.test(text) !== (type === QuestionType.YES_NO)) return false;
+  const kept = [...question.names, ...(question.text.match(/\d+/g) ?? [])];
+  if (!kept.every((name) => mentions(after, foldName(name)))) return false;
+  const secrets = [...facts.flatMap((fact) => [fact.subjectLabel, fact.objectLabel]), ...options].map((label) => ({
+    label,
+    aliases: [] as string[],
+  }));
+  if (type === QuestionType.WH) secrets.push({ label: expected, aliases });
+  return !secrets.some((secret) => names(after, secret) && !names(before, secret));
+}
+
+/** The question with the reply as its text, or as it was if the reply drops a name, leaks the answer or changes the kind. */
+export function rewritten(question: Question, reply: Reply): Question {
+  const text = reply.text
+    .replace(/^.*<\/think>/s, "")
+    .trim()
+    .replace(/^["“](.*\?)["”]$/, "$1");
+  if (reply.finish !== Finish.COMPLETE || text === question.text || !isSound(question, text)) return question;
+  const changed = {
+    ...question,
+    text,
+    originalText: question.text,
+    prompt: question.prompt.replace(question.text, () => text),
+  };
+  return { ...changed, id: questionId(changed) };
+}

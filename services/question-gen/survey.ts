@@ -1,0 +1,40 @@
+import { create } from "@bufbuild/protobuf";
+import { addCount } from "../../libs/collections.ts";
+import { expectedChoices } from "../../libs/domain/question.ts";
+import { questionTypes } from "../../libs/domain/words.ts";
+import type { Question } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { Chain } from "../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
+import {
+  type Order,
+  OrderSchema,
+  type SurveyGraphResponse,
+  SurveyGraphResponseSchema,
+} from "../../libs/proto/halluhunter/question_gen/v1/question_gen_pb.ts";
+import type { Skip } from "./fairness.ts";
+
+/** Tries each type on each chain. Yes/No is tried as a Yes, which needs no false value. */
+export async function survey(
+  pages: AsyncIterable<Chain[]>,
+  make: (orders: Order[]) => Promise<(Question | Skip)[]>,
+): Promise<SurveyGraphResponse> {
+  const result = create(SurveyGraphResponseSchema, { types: questionTypes.values.map((type) => ({ type })) });
+  for await (const chains of pages) {
+    const asked = new Set<number>();
+    for (const each of result.types) {
+      const { type } = each;
+      const orders = chains.map(({ facts }) =>
+        create(OrderSchema, { facts, type, expected: expectedChoices(type)[0]! }),
+      );
+      for (const [i, made] of (await make(orders)).entries()) {
+        if (typeof made === "string") addCount(each.skipped, made);
+        else {
+          each.asked++;
+          asked.add(i);
+        }
+      }
+    }
+    result.facts += chains.length;
+    result.asked += asked.size;
+  }
+  return result;
+}

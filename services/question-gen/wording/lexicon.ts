@@ -1,0 +1,53 @@
+import { LRUCache } from "lru-cache";
+import { type Curated, curatedFor } from "../../../libs/domain/curated.ts";
+import { foldName } from "../../../libs/domain/names.ts";
+import type { QuestionSettings } from "../../../libs/proto/halluhunter/common/v1/settings_pb.ts";
+import type { Hop } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
+import { type Frame, frameOf } from "./frame.ts";
+
+/** All that is known of how to ask a relation. */
+export interface Entry extends Curated {
+  frame: Frame | undefined;
+}
+
+const builtIn = new LRUCache<string, Entry>({
+  max: 20_000,
+  memoMethod(key) {
+    const label = key.slice(1);
+    const known = curatedFor(label);
+    return {
+      ...known,
+
+      frame: frameOf(known.reads ?? label, key[0] === "#"),
+    };
+  },
+});
+
+/** The user's templates and exclusions, laid over the curated ones and the rules. */
+export class Lexicon {
+  readonly #templates: Map<string, Curated>;
+  readonly #excluded: Set<string>;
+
+  constructor({ templates, exclude }: Pick<QuestionSettings, "templates" | "exclude">) {
+    const given = ([part, text]: [string, unknown]): boolean => !part.startsWith("$") && text !== "";
+    this.#templates = new Map(
+      Object.entries(templates).map(([name, parts]) => [
+        foldName(name),
+        Object.fromEntries(Object.entries(parts).filter(given)),
+      ]),
+    );
+    this.#excluded = new Set(exclude.map(foldName));
+  }
+
+  entryFor({ relation, label }: Hop, measured: boolean): Entry {
+    const entry = builtIn.memo(`${measured ? "#" : " "}${label}`);
+    if (this.#templates.size + this.#excluded.size === 0) return entry;
+    const names = [foldName(relation), foldName(label)];
+    if (names.some((name) => this.#excluded.has(name))) return { ...entry, excluded: true };
+    const own = this.#templates.get(names[0]!) ?? this.#templates.get(names[1]!);
+    if (!own) return entry;
+    // To word a relation is to want it asked.
+    const { excluded, ...rest } = entry;
+    return { ...rest, ...own };
+  }
+}
