@@ -17,6 +17,8 @@ const HEARTBEAT_MS = 1000;
 const RESTART_WAIT_MS = 1000;
 const DISCONNECT_WAIT_MS = 15_000;
 const PARTITIONS_AT_ONCE = 3;
+/** After a small batch the next fetch waits this long, so that a busy topic is stored in few transactions. */
+const LINGER_MS = 50;
 
 export interface KafkaOptions {
   brokers: string[];
@@ -155,6 +157,7 @@ async function handleBatch<S extends DescMessage>(consumer: Consumer<S>, payload
       if (decoded.length > 0) await deliver(consumer, decoded);
       payload.resolveOffset(messages.at(-1)!.offset);
     }
+    if (payload.batch.messages.length < BATCH_SIZE / 5) await sleep(LINGER_MS, consumer.signal);
   } catch (error) {
     if (!consumer.signal.aborted) throw error;
   } finally {

@@ -1,4 +1,4 @@
-import { type Expression, type Kysely, sql } from "kysely";
+import { type Expression, type Kysely, type SqlBool, sql } from "kysely";
 import { lazy } from "../async.ts";
 import { Fault } from "../errors.ts";
 
@@ -77,3 +77,10 @@ export async function execute(
 ): Promise<void> {
   for (const statement of statements) await statement.execute(db);
 }
+
+/**
+ * Rows at these positions. A queue table's statistics are always stale, and on them PostgreSQL reads a list as a
+ * filter over the whole hunt. The bounds keep it to the index.
+ */
+export const atPositions = (positions: readonly number[]): Expression<SqlBool> =>
+  sql<SqlBool>`position between ${Math.min(...positions)} and ${Math.max(...positions)} and position in (${sql.join(positions)})`;

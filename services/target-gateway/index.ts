@@ -3,8 +3,6 @@ import { topics } from "../../libs/bus/topics.ts";
 import { groupBy } from "../../libs/collections.ts";
 import type { Database } from "../../libs/db/database.ts";
 import { checkRecord } from "../../libs/domain/record.ts";
-import { messageOf } from "../../libs/errors.ts";
-import type { Record } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { LedgerService, TargetService } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import { implement } from "../../libs/rpc/route.ts";
 import { checkBatch, checkName, pageByName } from "../../libs/rpc/validate.ts";
@@ -13,6 +11,7 @@ import type { Log } from "../../libs/telemetry/log.ts";
 import { Completions } from "./completions.ts";
 import { Dispatcher } from "./dispatcher.ts";
 import { Ledger } from "./ledger.ts";
+import { Outbox } from "./outbox.ts";
 import { Registry } from "./targets/registry.ts";
 import type { TargetDefinition } from "./targets/target.ts";
 
@@ -30,17 +29,8 @@ export function createTargetGateway({ bus, database, targets, maxCalls, leaseMs,
   const ledger = new Ledger(database, bus.id, leaseMs);
   const registry = new Registry(targets, (message) => log.info({}, message));
   const completions = new Completions(ledger.tables, registry);
-  const publishing = new Set<Promise<unknown>>();
-
-  /** The replies are stored, so a failure here loses nothing: the evaluator sends their questions again. */
-  function passOn(records: Record[]): void {
-    const published = bus
-      .publish(topics.replies, records)
-      .catch((error: unknown) => log.warn({}, messageOf(error)))
-      .finally(() => publishing.delete(published));
-    publishing.add(published);
-  }
-  const dispatcher = new Dispatcher({ ledger, registry, maxCalls, passOn, log });
+  const outbox = new Outbox(bus, log);
+  const dispatcher = new Dispatcher({ ledger, registry, maxCalls, passOn: (records) => outbox.add(records), log });
 
   const targetRoute = implement(TargetService, {
     async listTargets(request) {
@@ -111,7 +101,7 @@ export function createTargetGateway({ bus, database, targets, maxCalls, leaseMs,
     async stop() {
       dispatcher.drain();
       await Promise.all([dispatching, completions.stop(), ...subscriptions.map((subscription) => subscription.stop())]);
-      await Promise.all(publishing);
+      await outbox.flushed();
       await registry.close();
     },
   };

@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { type Kysely, type Selectable, sql } from "kysely";
 import { chunks, sum } from "../../libs/collections.ts";
-import { type Database, ROWS_PER_INSERT, Tables } from "../../libs/db/database.ts";
+import { atPositions, type Database, ROWS_PER_INSERT, Tables } from "../../libs/db/database.ts";
 import { decodeRecord, encodeRecord, positionOf } from "../../libs/domain/record.ts";
 import { type HuntEvent, HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { Finish, type Question, type Record } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
@@ -79,7 +79,7 @@ export class Ledger {
         .selectFrom("gateway_replies")
         .select(["position", "record"])
         .where("hunt_id", "=", huntId)
-        .where("position", "in", records.map(positionOf))
+        .where(atPositions(records.map(positionOf)))
         .execute();
       const done = new Set(replied.map(({ position }) => position));
       const rows = records
@@ -116,14 +116,13 @@ export class Ledger {
       const pending = db.selectFrom("gateway_pending").where("hunt_id", "=", huntId);
       const { leased } = await pending
         .select((row) => row.fn.countAll<number>().as("leased"))
-        .where("lease_until", ">", now)
+        .where(sql<boolean>`lease_until > 0 and lease_until > ${now}`)
         .executeTakeFirstOrThrow();
       const room = Math.min(most, hunt.concurrency - leased);
       if (room <= 0) return [];
       const rows = await pending
         .select(["position", "record", "worker"])
-        // As an expression, this walks the queue's index in order instead of sorting every pending row.
-        .where(sql`lease_until + 0`, "<=", now)
+        .where(sql<boolean>`setbacks >= 0 and lease_until <= ${now}`)
         .orderBy("setbacks")
         .orderBy("position")
         .limit(room)
@@ -215,7 +214,7 @@ export class Ledger {
       .updateTable("gateway_pending")
       .set({ worker: this.#worker, lease_until: sql<number>`${this.tables.now} + ${this.leaseMs}` })
       .where("hunt_id", "=", huntId)
-      .where("position", "in", positions);
+      .where(atPositions(positions));
   }
 
   async #storeReplies(db: Kysely<Schema>, huntId: string, records: Record[]): Promise<Set<number>> {
@@ -237,7 +236,7 @@ export class Ledger {
       await db
         .deleteFrom("gateway_pending")
         .where("hunt_id", "=", huntId)
-        .where("position", "in", chunk.map(positionOf))
+        .where(atPositions(chunk.map(positionOf)))
         .execute();
     }
     return won;

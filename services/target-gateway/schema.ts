@@ -48,8 +48,9 @@ export const migrations: Migration[] = [
       sql`create table gateway_pending (hunt_id text not null, position integer not null, record ${bytes} not null,
         worker text not null default '', lease_until bigint not null default 0, setbacks integer not null default 0,
         primary key (hunt_id, position))`,
-      sql`create index gateway_pending_queue on gateway_pending (hunt_id, setbacks, position)`,
-      sql`create index gateway_pending_leases on gateway_pending (hunt_id, lease_until)`,
+      // Partial, so that only the query that repeats an index's condition can choose it.
+      sql`create index gateway_pending_queue on gateway_pending (hunt_id, setbacks, position) where setbacks >= 0`,
+      sql`create index gateway_pending_leases on gateway_pending (hunt_id, lease_until) where lease_until > 0`,
       sql`create table gateway_replies (hunt_id text not null, position integer not null, answered integer not null,
         record ${bytes} not null, primary key (hunt_id, position))`,
     ]),

@@ -1,6 +1,6 @@
 import type { Kysely, Selectable } from "kysely";
 import { chunks } from "../../../libs/collections.ts";
-import { ROWS_PER_INSERT, type Tables } from "../../../libs/db/database.ts";
+import { atPositions, ROWS_PER_INSERT, type Tables } from "../../../libs/db/database.ts";
 import { decodeRecord, encodeRecord, type Place, positionOf, roundStart } from "../../../libs/domain/record.ts";
 import { type Record, VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Plan } from "../planning/plan.ts";
@@ -125,7 +125,7 @@ export class Rounds {
       const closed = await db
         .deleteFrom("evaluator_open")
         .where("hunt_id", "=", huntId)
-        .where("position", "in", [...byPosition.keys()])
+        .where(atPositions([...byPosition.keys()]))
         .returning("position")
         .execute();
       if (closed.length === 0) return;

@@ -29,8 +29,8 @@ const KNOWN_INVERSES = [
 
 /** The subject lies within the object, or the reverse: born in Paris, and so in France. */
 const WITHIN =
-  /^(country|continent|state|province|region|county|location|part of|subclass of|capital of|parent taxon|broader|isa|is a|(is )?(located|situated|contained) (in|on|within)\b(?! (time zone|or next)).*)$/;
-const CONTAINS = /^(capital|has parts?(\(s\))?|narrower|contains\b.*)$/;
+  /^(country|continent|state|province|region|county|location|part of|subclass of|capital of|parent taxon|broader( concept)?|isa|is a|(is )?(located|situated|contained) (in|on|within)\b(?! (time zone|or next)).*)$/;
+const CONTAINS = /^(capital|has parts?(\(s\))?|narrower( concept)?|contains\b.*)$/;
 
 /** Whether someone was born in Russia or in the Soviet Union is a matter of words. */
 const SUCCEEDS = /^(replaces|replaced by|follows|followed by)$/;
