@@ -10,7 +10,7 @@ export interface Curated {
   subject?: string;
   phrase?: string;
   /** "many": one recorded value is seldom all. "successive": one at a time, and others before and after. */
-  values?: "many" | "successive";
+  values?: "many" | "successive" | undefined;
   /** It can stop being true, so without a date it is asked in the past tense. */
   changes?: true;
   /** Most of its true values are not recorded, so nothing else can be called false. */
@@ -225,3 +225,12 @@ const byLabel = new Map(
 
 export const curatedFor = (label: string): Curated =>
   HOUSEKEEPING.test(label) ? { excluded: true } : (byLabel.get(foldName(label)) ?? {});
+
+/** Enough facts to believe a graph in which no subject has two values. */
+const FACTS_TO_OVERRULE = 10;
+
+/** A user's "employer" may have one value each, whatever Wikidata's has. */
+export const isOverruled = (
+  { values, unrecorded }: Curated,
+  graph: { severalObjects: number; facts: number },
+): boolean => values === "many" && !unrecorded && graph.severalObjects === 0 && graph.facts >= FACTS_TO_OVERRULE;

@@ -18,7 +18,7 @@ function make(
     nodes: [node(subject, more.subject), node(object, more.object)],
     hops: [{ relation: "r", label: relation, values: 1, identifying: true, ...more.relation }],
     trueAnswers: more.trueAnswers ?? 1,
-    wrongAnswers: wrong.map((label) => node(label)),
+    wrongAnswers: wrong.map((label) => node(label, more.object)),
   });
   const settings = readSettings(undefined);
   return makeQuestion({ type, ask, expected, topicName }, truth, settings, new Lexicon(settings));

@@ -1,6 +1,6 @@
 // Extends one fact into a chain, by steps that a fair question can take.
 import { getOrAdd } from "../../../libs/collections.ts";
-import { curatedFor } from "../../../libs/domain/curated.ts";
+import { curatedFor, isOverruled } from "../../../libs/domain/curated.ts";
 import { isClosed, warinessOf } from "../../../libs/domain/fairness.ts";
 import { Fairness } from "../../../libs/proto/halluhunter/common/v1/settings_pb.ts";
 import type { Random } from "../../../libs/random.ts";
@@ -38,9 +38,11 @@ export class Walker {
     this.#barred = relations.map(
       ({ label }) => CLASSIFYING.test(label.toLowerCase()) || Boolean(curatedFor(label).excluded),
     );
-    this.#unsure = relations.map(
-      ({ label, complete }) => fairness !== Fairness.LENIENT && !complete && Boolean(curatedFor(label).values),
-    );
+    this.#unsure = relations.map(({ label, complete }, relation) => {
+      const curated = curatedFor(label);
+      if (fairness === Fairness.LENIENT || complete || !curated.values) return false;
+      return !isOverruled(curated, { ...slice.graph.shapeOf(relation), facts: slice.graph.factsWith(relation).length });
+    });
   }
 
   /** The topic's facts from which a chain of so many hops may lead on. */

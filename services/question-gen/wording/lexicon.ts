@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { type Curated, curatedFor } from "../../../libs/domain/curated.ts";
+import { type Curated, curatedFor, isOverruled } from "../../../libs/domain/curated.ts";
 import { foldName } from "../../../libs/domain/names.ts";
 import type { QuestionSettings } from "../../../libs/proto/halluhunter/common/v1/settings_pb.ts";
 import type { Hop } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
@@ -39,8 +39,10 @@ export class Lexicon {
     this.#excluded = new Set(exclude.map(foldName));
   }
 
-  entryFor({ relation, label }: Hop, measured: boolean): Entry {
-    const entry = builtIn.memo(`${measured ? "#" : " "}${label}`);
+  entryFor(hop: Hop, measured: boolean): Entry {
+    const { relation, label } = hop;
+    const usual = builtIn.memo(`${measured ? "#" : " "}${label}`);
+    const entry = isOverruled(usual, hop) ? { ...usual, values: undefined } : usual;
     if (this.#templates.size + this.#excluded.size === 0) return entry;
     const names = [foldName(relation), foldName(label)];
     if (names.some((name) => this.#excluded.has(name))) return { ...entry, excluded: true };
