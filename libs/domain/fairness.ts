@@ -37,3 +37,19 @@ export function isClosed(
   if (lacksValues) return false;
   return complete || limit >= 1 || (values === 1 && severalObjects <= limit * (allKnown ? ALL_KNOWN_TRUST : 1));
 }
+
+/** Why a chain makes no fair question. */
+export type Skip =
+  | "doubles back or branches too widely"
+  | "relation is excluded"
+  | "no usable label"
+  | "changes with time"
+  | "unsure middle step"
+  | "several answers"
+  | "may have other answers"
+  | "nothing is surely false"
+  | "too few wrong answers"
+  | "answer dominates its relation"
+  | "ambiguous name"
+  | "no fluent wording"
+  | "gives its answer away";

@@ -1,5 +1,5 @@
 // Whether a question about a chain could call a right reply wrong.
-import { isClosed, warinessOf } from "../../libs/domain/fairness.ts";
+import { isClosed, type Skip, warinessOf } from "../../libs/domain/fairness.ts";
 import { Ask, LiteralKind, QuestionType } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { Fairness } from "../../libs/proto/halluhunter/common/v1/settings_pb.ts";
 import { type ChainTruth, type Hop, Time } from "../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
@@ -8,21 +8,6 @@ import type { Entry } from "./wording/lexicon.ts";
 /** A relation that pairs its subjects and objects off one to one, over this many facts, is taken to do so always. */
 const FACTS_TO_IDENTIFY = 30;
 const NEARLY_NEVER = 0.01;
-
-export type Skip =
-  | "doubles back or branches too widely"
-  | "relation is excluded"
-  | "no usable label"
-  | "changes with time"
-  | "unsure middle step"
-  | "several answers"
-  | "may have other answers"
-  | "nothing is surely false"
-  | "too few wrong answers"
-  | "answer dominates its relation"
-  | "ambiguous name"
-  | "no fluent wording"
-  | "gives its answer away";
 
 export interface Order {
   type: QuestionType;

@@ -1,3 +1,4 @@
+import type { Skip } from "../../libs/domain/fairness.ts";
 import { chainKey, expectedChoices } from "../../libs/domain/question.ts";
 import { questionTypes } from "../../libs/domain/words.ts";
 import { invalid } from "../../libs/errors.ts";
@@ -14,7 +15,7 @@ import { Random } from "../../libs/random.ts";
 import { type CallOptions, type Client, implement, MODEL_DEADLINE_MS } from "../../libs/rpc/route.ts";
 import { checkBatch, inRange, MAX_BATCH, oneOf } from "../../libs/rpc/validate.ts";
 import type { Service } from "../../libs/service.ts";
-import { type Order, type Skip, wrongAnswersNeeded } from "./fairness.ts";
+import { type Order, wrongAnswersNeeded } from "./fairness.ts";
 import { NO_TOPIC } from "./prompts.ts";
 import { makeQuestion, TEMPLATES_VERSION } from "./question.ts";
 import { rewritePrompt, rewritten } from "./rewrite.ts";

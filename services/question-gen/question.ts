@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import { create } from "@bufbuild/protobuf";
+import type { Skip } from "../../libs/domain/fairness.ts";
 import { foldName, mentions } from "../../libs/domain/names.ts";
 import { chainKey, expectedChoices } from "../../libs/domain/question.ts";
 import {
@@ -11,7 +12,7 @@ import {
 } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { QuestionSettings } from "../../libs/proto/halluhunter/common/v1/settings_pb.ts";
 import type { ChainTruth, Node } from "../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
-import { type Order, type Skip, unfairness, wrongAnswersNeeded } from "./fairness.ts";
+import { type Order, unfairness, wrongAnswersNeeded } from "./fairness.ts";
 import { hints, names, safeQualifier, sharesWord } from "./leaks.ts";
 import { promptFor } from "./prompts.ts";
 import type { Lexicon } from "./wording/lexicon.ts";

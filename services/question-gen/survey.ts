@@ -1,5 +1,6 @@
 import { create } from "@bufbuild/protobuf";
 import { addCount } from "../../libs/collections.ts";
+import type { Skip } from "../../libs/domain/fairness.ts";
 import { expectedChoices } from "../../libs/domain/question.ts";
 import { questionTypes } from "../../libs/domain/words.ts";
 import type { Question } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
@@ -10,7 +11,6 @@ import {
   type SurveyGraphResponse,
   SurveyGraphResponseSchema,
 } from "../../libs/proto/halluhunter/question_gen/v1/question_gen_pb.ts";
-import type { Skip } from "./fairness.ts";
 
 /** Tries each type on each chain. Yes/No is tried as a Yes, which needs no false value. */
 export async function survey(

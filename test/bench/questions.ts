@@ -46,7 +46,7 @@ async function fairness(api: Api, larger: string[][]): Promise<void> {
     for (const ask of [Ask.OBJECT, Ask.SUBJECT]) {
       const settings = { graph: "codex-s", ask: [ask], questions: 40_000, questionSettings: { fairness: level } };
       const wh = await make(api, { ...settings, types: [WH] });
-      const shown = (await make(api, { ...settings, types: [YES_NO, MC] })).flatMap((question) => {
+      const shown = (await make(api, { ...settings, types: [YES_NO, MC], questions: 10_000 })).flatMap((question) => {
         const wrong = question.candidates.filter(
           (id) => id !== question.facts[0]![ask === Ask.OBJECT ? "object" : "subject"],
         );

@@ -1,8 +1,9 @@
 // Fills slots with fair questions. Each kind of slot reads its own seeded stream of chains, a page at a time.
 import { breathe } from "../../../libs/async.ts";
 import { addCount, chunksByWeight, getOrAdd } from "../../../libs/collections.ts";
-import type { Question } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { Ask, type Question, QuestionType } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { QuestionSettings } from "../../../libs/proto/halluhunter/common/v1/settings_pb.ts";
+import { Need } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
 import type { Peers } from "../peers.ts";
 import { askedKey } from "./history.ts";
 import { cellKey, type Slot } from "./slots.ts";
@@ -43,6 +44,11 @@ export interface SupplyOptions {
   /** Chains asked in earlier rounds. */
   asked: ReadonlySet<string>;
   signal: AbortSignal;
+}
+
+function needOf({ type, ask, expected }: Slot): Need {
+  if (type === QuestionType.WH) return ask === Ask.OBJECT ? Need.ONE_OBJECT : Need.UNSPECIFIED;
+  return expected === "Yes" ? Need.UNSPECIFIED : Need.FALSEHOOD;
 }
 
 export class Supply {
@@ -116,6 +122,7 @@ export class Supply {
       ...source,
       topic: slot.topic,
       hops: slot.hops,
+      need: needOf(slot),
       seed: `${seed}/${key}`,
       offset,
       count,
@@ -123,9 +130,13 @@ export class Supply {
     const drawn = await peers.chains.drawChains({ graph, draws, fairness: settings.fairness }, { signal });
 
     const candidates = pages.flatMap(({ stream, count }, i) => {
-      const { chains, more } = drawn.pages[i]!;
+      const { chains, more, skipped } = drawn.pages[i]!;
+      for (const [reason, times] of Object.entries(skipped)) addCount(this.skipped, reason, times);
       const { type, ask, expected, topic } = stream.slot;
       Object.assign(stream, { more, offset: stream.offset + count, stride: Math.min(stream.stride * 2, PAGE) });
+      // What kg left out cost far less, and counts for less.
+      stream.unfairRun += (count - chains.length) / 10;
+      if (stream.unfairRun > MAX_UNFAIR_RUN) stream.more = false;
       return chains.flatMap(({ facts }) => {
         const key = askedKey(type, facts);
         // A chain with no fair No may still make a Yes; the letter of an option makes no difference.

@@ -1,8 +1,10 @@
+import { addCount } from "../../../libs/collections.ts";
 import type { Fairness } from "../../../libs/proto/halluhunter/common/v1/settings_pb.ts";
+import type { Need } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
 import { permutation, Random } from "../../../libs/random.ts";
 import { lowerBound } from "../graph/sort.ts";
 import type { Slice } from "../topics/slice.ts";
-import { walkerOf } from "./walk.ts";
+import { type Walker, walkerOf } from "./walk.ts";
 
 /** A fact can begin many chains, so the shuffle is gone through several times, with other turns each time. */
 const PASSES = 8;
@@ -11,6 +13,7 @@ const MAX_NARROWED_WALKS = 2000;
 
 export interface Draw {
   hops: number;
+  need: Need;
   subjects: readonly string[];
   relations: readonly string[];
   seed: string;
@@ -24,7 +27,7 @@ interface Source {
   chainFrom(fact: number, random: Random): number[] | undefined;
 }
 
-function sourceOf(slice: Slice, { hops, subjects, relations }: Draw, fairness: Fairness): Source {
+function sourceOf(slice: Slice, { hops, subjects, relations }: Draw, walker: Walker): Source {
   const { graph } = slice;
   const places = (ids: readonly string[], find: (id: string) => number | undefined): number[] =>
     [...new Set(ids.flatMap((id) => find(id) ?? []))].sort((a, b) => a - b);
@@ -36,7 +39,6 @@ function sourceOf(slice: Slice, { hops, subjects, relations }: Draw, fairness: F
     const runs = own || (last ? wanted.map((relation) => slice.factsWith(relation)) : [slice.facts]);
     return { runs, chainFrom: (fact) => ((last?.has(graph.content.predicates[fact]!) ?? true) ? [fact] : undefined) };
   }
-  const walker = walkerOf(slice, fairness);
   if (last && !own) {
     return {
       runs: wanted.map((relation) => graph.factsWith(relation)),
@@ -47,8 +49,14 @@ function sourceOf(slice: Slice, { hops, subjects, relations }: Draw, fairness: F
 }
 
 /** One page of a seeded shuffle. Each chain is a list of facts; a longer one may come more than once. */
-export function drawChains(slice: Slice, draw: Draw, fairness: Fairness): { chains: number[][]; more: boolean } {
-  const { runs, chainFrom } = sourceOf(slice, draw, fairness);
+export function drawChains(
+  slice: Slice,
+  draw: Draw,
+  fairness: Fairness,
+): { chains: number[][]; more: boolean; skipped: Record<string, number> } {
+  const walker = walkerOf(slice, fairness, draw.need);
+  const skipped: Record<string, number> = {};
+  const { runs, chainFrom } = sourceOf(slice, draw, walker);
   let size = 0;
   const ends = runs.map((run) => {
     size += run.length;
@@ -65,7 +73,9 @@ export function drawChains(slice: Slice, draw: Draw, fairness: Fairness): { chai
     const index = shuffled(place % size);
     const run = lowerBound(0, runs.length, (i) => ends[i]! <= index);
     const chain = chainFrom(runs[run]![index - (ends[run - 1] ?? 0)]!, new Random(turns, place));
-    if (chain) chains.push(chain);
+    const objection = chain && walker.sieve.objection(chain.at(-1)!);
+    if (objection) addCount(skipped, objection);
+    else if (chain) chains.push(chain);
   }
-  return { chains, more: end < length };
+  return { chains, more: end < length, skipped };
 }

@@ -76,7 +76,7 @@ export function falsehoodTest(
   const misses = (holder: number, values: readonly number[], object: number): boolean =>
     // Any fact between the two makes a trap of the question, even when it is of another relation.
     !links.joined(holder, object) &&
-    !links.containersOf(holder).has(object) &&
+    !links.liesWithin(holder, object) &&
     !graph.node(holder).types.includes(graph.node(object).id) &&
     !values.some((value) => overlap(study, value, object)) &&
     !(open && values.slice(0, 3).some((value) => isLikely(study, holder, relation, value, object)));
@@ -85,7 +85,7 @@ export function falsehoodTest(
     if (answers.has(candidate) || nodes.includes(candidate) || !names.of(candidate)[0]) return false;
     if (end === "object") {
       // Its name may stand for another entity, one that does contain the answer.
-      const containsAnswer = (other: number): boolean => links.containersOf(nodes.at(-1)!).has(other);
+      const containsAnswer = (other: number): boolean => links.liesWithin(nodes.at(-1)!, other);
       return misses(nodes.at(-2)!, compared, candidate) && !names.namesakesOf(candidate).some(containsAnswer);
     }
     if (names.namesakesOf(candidate).length > 0 || compared.some((answer) => overlap(study, answer, candidate)))

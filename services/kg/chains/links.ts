@@ -38,21 +38,29 @@ const SUCCEEDS = /^(replaces|replaced by|follows|followed by)$/;
 export class Links {
   readonly #graph: Graph;
   readonly #labels: string[];
-  readonly #within: boolean[];
-  readonly #contains: number[];
-  readonly #succeeds: number[];
+  /** What each node lies directly within, and the nodes that have anything within them. */
+  readonly #outers = new Map<number, number[]>();
+  readonly #holders = new Set<number>();
+  readonly #successions = new Map<number, number[]>();
   #inverses: Map<number, number[]> | undefined;
   readonly #containers = new LRUCache<number, ReadonlySet<number>>({
-    max: 200_000,
+    max: 50_000,
     memoMethod: (node) => this.#findContainers(node),
   });
 
   constructor(graph: Graph) {
     this.#graph = graph;
     this.#labels = graph.content.relations.map(({ label }) => label.toLowerCase());
-    this.#within = this.#labels.map((label) => WITHIN.test(label));
-    this.#succeeds = this.#labels.flatMap((label, relation) => (SUCCEEDS.test(label) ? relation : []));
-    this.#contains = this.#labels.flatMap((label, relation) => (CONTAINS.test(label) ? relation : []));
+    const { subjects, objects } = graph.content;
+    for (const [relation, label] of this.#labels.entries()) {
+      const [within, contains] = [WITHIN.test(label), CONTAINS.test(label)];
+      if (!within && !contains && !SUCCEEDS.test(label)) continue;
+      for (const fact of graph.factsWith(relation)) {
+        const [inner, outer] = contains ? [objects[fact]!, subjects[fact]!] : [subjects[fact]!, objects[fact]!];
+        getOrAdd(within || contains ? this.#outers : this.#successions, inner, () => []).push(outer);
+        if (within || contains) this.#holders.add(outer);
+      }
+    }
   }
 
   /** The relations that imply `relation` when read backwards. A symmetric relation is its own. */
@@ -81,13 +89,12 @@ export class Links {
 
   /** Whether one contains the other, or took its place. */
   nested(a: number, b: number): boolean {
-    const linked = (relation: number): boolean =>
-      (this.#graph.factOf(a, relation, b) ?? this.#graph.factOf(b, relation, a)) !== undefined;
-    return this.containersOf(a).has(b) || this.containersOf(b).has(a) || this.#succeeds.some(linked);
+    const succeeds = this.#successions.get(a)?.includes(b) || this.#successions.get(b)?.includes(a);
+    return succeeds || this.liesWithin(a, b) || this.liesWithin(b, a);
   }
 
-  containersOf(node: number): ReadonlySet<number> {
-    return this.#containers.memo(node);
+  liesWithin(inner: number, outer: number): boolean {
+    return this.#holders.has(outer) && this.#outers.has(inner) && this.#containers.memo(inner).has(outer);
   }
 
   /** Reads whichever side has fewer facts, since the other may be a hub. */
@@ -105,14 +112,10 @@ export class Links {
   }
 
   #findContainers(node: number): ReadonlySet<number> {
-    const graph = this.#graph;
-    const { subjects, predicates, objects } = graph.content;
     const found = new Set([node]);
     for (const inner of found) {
       if (found.size > MAX_CONTAINERS) break;
-      for (const fact of graph.factsFrom(inner)) if (this.#within[predicates[fact]!]) found.add(objects[fact]!);
-      for (const relation of this.#contains)
-        for (const fact of graph.factsTo(inner, relation)) found.add(subjects[fact]!);
+      for (const outer of this.#outers.get(inner) ?? []) found.add(outer);
     }
     found.delete(node);
     return found;

@@ -33,8 +33,11 @@ export function chainRoute(library: Library, embeddings: Embeddings): Route {
       const pages = [];
       for (const draw of request.draws) {
         inRange("hops", draw.hops || 1, 1, MAX_HOPS);
-        const { chains, more } = drawChains(await library.slice(graph, draw.topic), draw, request.fairness);
-        pages.push({ chains: chains.map((chain) => ({ facts: chain.map((fact) => factMessage(graph, fact)) })), more });
+        const { chains, ...page } = drawChains(await library.slice(graph, draw.topic), draw, request.fairness);
+        pages.push({
+          chains: chains.map((chain) => ({ facts: chain.map((fact) => factMessage(graph, fact)) })),
+          ...page,
+        });
       }
       return { pages };
     },

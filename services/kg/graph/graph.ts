@@ -1,7 +1,7 @@
 import { getOrAdd } from "../../../libs/collections.ts";
 import { type GraphContent, type Literal, type Node, nodeKey } from "./content.ts";
 import { PLAIN, type Qualifiers } from "./qualifiers.ts";
-import { count, type Grouping, groupByKey, groupOf, lowerBound, runOf } from "./sort.ts";
+import { count, firstAtLeast, type Grouping, groupByKey, groupOf, lowerBound, runOf } from "./sort.ts";
 
 const NODE_KINDS = [undefined, "date", "quantity", "text"] as const;
 
@@ -84,17 +84,25 @@ export class Graph {
   }
 
   factOf(subject: number, relation: number, object: number): number | undefined {
-    return runOf(this.factsFrom(subject, relation), this.content.objects, object)[0];
+    const { order, starts } = this.#bySubject;
+    const { predicates, objects } = this.content;
+    const from = firstAtLeast(order, predicates, relation, starts[subject]!, starts[subject + 1]!);
+    const to = firstAtLeast(order, predicates, relation + 1, from, starts[subject + 1]!);
+    const fact = firstAtLeast(order, objects, object, from, to);
+    return fact < to && objects[fact] === object ? fact : undefined;
   }
 
   factsFrom(subject: number, relation?: number): Uint32Array {
-    const facts = groupOf(this.#bySubject, subject);
-    return relation === undefined ? facts : runOf(facts, this.content.predicates, relation);
+    return this.#factsAt(this.#bySubject, subject, relation);
   }
 
   factsTo(object: number, relation?: number): Uint32Array {
-    const facts = groupOf(this.#byObject, object);
-    return relation === undefined ? facts : runOf(facts, this.content.predicates, relation);
+    return this.#factsAt(this.#byObject, object, relation);
+  }
+
+  #factsAt(grouping: Grouping, node: number, relation: number | undefined): Uint32Array {
+    if (relation === undefined) return groupOf(grouping, node);
+    return runOf(grouping.order, this.content.predicates, relation, grouping.starts[node], grouping.starts[node + 1]);
   }
 
   factsWith(relation: number): Uint32Array {

@@ -32,11 +32,28 @@ export function lowerBound(low: number, high: number, before: (place: number) =>
   return from;
 }
 
-/** The run of `items` whose key is `key`. `items` must be sorted by `keys`. */
-export function runOf(items: Uint32Array, keys: Uint32Array, key: number): Uint32Array {
-  const from = lowerBound(0, items.length, (place) => keys[items[place]!]! < key);
-  return items.subarray(
-    from,
-    lowerBound(from, items.length, (place) => keys[items[place]!]! <= key),
-  );
+/** The first place in `items[from..to)` whose key is at least `key`. It is hot, so it takes no closure. */
+export function firstAtLeast(items: Uint32Array, keys: Uint32Array, key: number, from: number, to: number): number {
+  let low = from;
+  for (let high = to; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if (keys[items[middle]!]! < key) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+const EMPTY = new Uint32Array(0);
+
+/** The run of `items[from..to)` whose key is `key`. That part of `items` must be sorted by `keys`. */
+export function runOf(
+  items: Uint32Array,
+  keys: Uint32Array,
+  key: number,
+  from = 0,
+  to: number = items.length,
+): Uint32Array {
+  const start = firstAtLeast(items, keys, key, from, to);
+  if (start === to || keys[items[start]!] !== key) return EMPTY;
+  return items.subarray(start, firstAtLeast(items, keys, key + 1, start, to));
 }

@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file halluhunter/kg/v1/chain.proto.
  */
 export const file_halluhunter_kg_v1_chain: GenFile = /*@__PURE__*/
-  fileDesc("Ch1oYWxsdWh1bnRlci9rZy92MS9jaGFpbi5wcm90bxIRaGFsbHVodW50ZXIua2cudjEiMwoFQ2hhaW4SKgoFZmFjdHMYASADKAsyGy5oYWxsdWh1bnRlci5jb21tb24udjEuRmFjdCJ1CgREcmF3Eg0KBXRvcGljGAEgASgJEgwKBGhvcHMYAiABKA0SEAoIc3ViamVjdHMYAyADKAkSEQoJcmVsYXRpb25zGAQgAygJEgwKBHNlZWQYBSABKAkSDgoGb2Zmc2V0GAYgASgNEg0KBWNvdW50GAcgASgNIn0KEURyYXdDaGFpbnNSZXF1ZXN0Eg0KBWdyYXBoGAEgASgJEiYKBWRyYXdzGAIgAygLMhcuaGFsbHVodW50ZXIua2cudjEuRHJhdxIxCghmYWlybmVzcxgDIAEoDjIfLmhhbGx1aHVudGVyLmNvbW1vbi52MS5GYWlybmVzcyJFCgtEcmF3bkNoYWlucxIoCgZjaGFpbnMYASADKAsyGC5oYWxsdWh1bnRlci5rZy52MS5DaGFpbhIMCgRtb3JlGAIgASgIIkMKEkRyYXdDaGFpbnNSZXNwb25zZRItCgVwYWdlcxgBIAMoCzIeLmhhbGx1aHVudGVyLmtnLnYxLkRyYXduQ2hhaW5zIoIBCgZMb29rVXASKgoFZmFjdHMYASADKAsyGy5oYWxsdWh1bnRlci5jb21tb24udjEuRmFjdBInCgNhc2sYAiABKA4yGi5oYWxsdWh1bnRlci5jb21tb24udjEuQXNrEhUKDXdyb25nX2Fuc3dlcnMYAyABKA0SDAoEc2VlZBgEIAEoCSK9AQoTTG9va1VwQ2hhaW5zUmVxdWVzdBINCgVncmFwaBgBIAEoCRIrCghsb29rX3VwcxgCIAMoCzIZLmhhbGx1aHVudGVyLmtnLnYxLkxvb2tVcBIxCghmYWlybmVzcxgDIAEoDjIfLmhhbGx1aHVudGVyLmNvbW1vbi52MS5GYWlybmVzcxI3CgtkaXN0cmFjdG9ycxgEIAEoDjIiLmhhbGx1aHVudGVyLmNvbW1vbi52MS5EaXN0cmFjdG9ycyLAAQoETm9kZRIKCgJpZBgBIAEoCRINCgVsYWJlbBgCIAEoCRITCgtkZXNjcmlwdGlvbhgDIAEoCRIPCgdhbGlhc2VzGAQgAygJEg0KBXR5cGVzGAUgAygJEi8KB2xpdGVyYWwYBiABKAsyHi5oYWxsdWh1bnRlci5jb21tb24udjEuTGl0ZXJhbBIUCgxoYXNfbmFtZXNha2UYByABKAgSEgoKcXVhbGlmaWVycxgIIAMoCRINCgVlbmRlZBgJIAEoCCLdAQoDSG9wEhAKCHJlbGF0aW9uGAEgASgJEg0KBWxhYmVsGAIgASgJEhcKD3NldmVyYWxfb2JqZWN0cxgDIAEoARIYChBzZXZlcmFsX3N1YmplY3RzGAQgASgBEg0KBWZhY3RzGAUgASgNEhAKCGNvbXBsZXRlGAYgASgIEhgKC2lkZW50aWZ5aW5nGAcgASgISACIAQESDgoGdmFsdWVzGAggASgNEhEKCWFsbF9rbm93bhgJIAEoCBIUCgxsYWNrc192YWx1ZXMYCiABKAhCDgoMX2lkZW50aWZ5aW5nIvkBCgpDaGFpblRydXRoEiYKBW5vZGVzGAEgAygLMhcuaGFsbHVodW50ZXIua2cudjEuTm9kZRIkCgRob3BzGAIgAygLMhYuaGFsbHVodW50ZXIua2cudjEuSG9wEhQKDHRydWVfYW5zd2VycxgDIAEoDRIuCg13cm9uZ19hbnN3ZXJzGAQgAygLMhcuaGFsbHVodW50ZXIua2cudjEuTm9kZRIRCglkb21pbmF0ZXMYBSABKAgSDwoHdGFuZ2xlZBgGIAEoCBIlCgR0aW1lGAcgASgOMhcuaGFsbHVodW50ZXIua2cudjEuVGltZRIMCgR5ZWFyGAggASgFIkUKFExvb2tVcENoYWluc1Jlc3BvbnNlEi0KBnRydXRocxgBIAMoCzIdLmhhbGx1aHVudGVyLmtnLnYxLkNoYWluVHJ1dGgqTwoEVGltZRIUChBUSU1FX1VOU1BFQ0lGSUVEEAASDgoKVElNRV9EQVRFRBABEg0KCVRJTUVfUEFTVBACEhIKDlRJTUVfT1VUUkFOS0VEEAMyygEKDENoYWluU2VydmljZRJZCgpEcmF3Q2hhaW5zEiQuaGFsbHVodW50ZXIua2cudjEuRHJhd0NoYWluc1JlcXVlc3QaJS5oYWxsdWh1bnRlci5rZy52MS5EcmF3Q2hhaW5zUmVzcG9uc2USXwoMTG9va1VwQ2hhaW5zEiYuaGFsbHVodW50ZXIua2cudjEuTG9va1VwQ2hhaW5zUmVxdWVzdBonLmhhbGx1aHVudGVyLmtnLnYxLkxvb2tVcENoYWluc1Jlc3BvbnNlYgZwcm90bzM", [file_halluhunter_common_v1_record, file_halluhunter_common_v1_settings]);
+  fileDesc("Ch1oYWxsdWh1bnRlci9rZy92MS9jaGFpbi5wcm90bxIRaGFsbHVodW50ZXIua2cudjEiMwoFQ2hhaW4SKgoFZmFjdHMYASADKAsyGy5oYWxsdWh1bnRlci5jb21tb24udjEuRmFjdCKcAQoERHJhdxINCgV0b3BpYxgBIAEoCRIMCgRob3BzGAIgASgNEhAKCHN1YmplY3RzGAMgAygJEhEKCXJlbGF0aW9ucxgEIAMoCRIMCgRzZWVkGAUgASgJEg4KBm9mZnNldBgGIAEoDRINCgVjb3VudBgHIAEoDRIlCgRuZWVkGAggASgOMhcuaGFsbHVodW50ZXIua2cudjEuTmVlZCJ9ChFEcmF3Q2hhaW5zUmVxdWVzdBINCgVncmFwaBgBIAEoCRImCgVkcmF3cxgCIAMoCzIXLmhhbGx1aHVudGVyLmtnLnYxLkRyYXcSMQoIZmFpcm5lc3MYAyABKA4yHy5oYWxsdWh1bnRlci5jb21tb24udjEuRmFpcm5lc3MiswEKC0RyYXduQ2hhaW5zEigKBmNoYWlucxgBIAMoCzIYLmhhbGx1aHVudGVyLmtnLnYxLkNoYWluEgwKBG1vcmUYAiABKAgSPAoHc2tpcHBlZBgDIAMoCzIrLmhhbGx1aHVudGVyLmtnLnYxLkRyYXduQ2hhaW5zLlNraXBwZWRFbnRyeRouCgxTa2lwcGVkRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgNOgI4ASJDChJEcmF3Q2hhaW5zUmVzcG9uc2USLQoFcGFnZXMYASADKAsyHi5oYWxsdWh1bnRlci5rZy52MS5EcmF3bkNoYWlucyKCAQoGTG9va1VwEioKBWZhY3RzGAEgAygLMhsuaGFsbHVodW50ZXIuY29tbW9uLnYxLkZhY3QSJwoDYXNrGAIgASgOMhouaGFsbHVodW50ZXIuY29tbW9uLnYxLkFzaxIVCg13cm9uZ19hbnN3ZXJzGAMgASgNEgwKBHNlZWQYBCABKAkivQEKE0xvb2tVcENoYWluc1JlcXVlc3QSDQoFZ3JhcGgYASABKAkSKwoIbG9va191cHMYAiADKAsyGS5oYWxsdWh1bnRlci5rZy52MS5Mb29rVXASMQoIZmFpcm5lc3MYAyABKA4yHy5oYWxsdWh1bnRlci5jb21tb24udjEuRmFpcm5lc3MSNwoLZGlzdHJhY3RvcnMYBCABKA4yIi5oYWxsdWh1bnRlci5jb21tb24udjEuRGlzdHJhY3RvcnMiwAEKBE5vZGUSCgoCaWQYASABKAkSDQoFbGFiZWwYAiABKAkSEwoLZGVzY3JpcHRpb24YAyABKAkSDwoHYWxpYXNlcxgEIAMoCRINCgV0eXBlcxgFIAMoCRIvCgdsaXRlcmFsGAYgASgLMh4uaGFsbHVodW50ZXIuY29tbW9uLnYxLkxpdGVyYWwSFAoMaGFzX25hbWVzYWtlGAcgASgIEhIKCnF1YWxpZmllcnMYCCADKAkSDQoFZW5kZWQYCSABKAgi3QEKA0hvcBIQCghyZWxhdGlvbhgBIAEoCRINCgVsYWJlbBgCIAEoCRIXCg9zZXZlcmFsX29iamVjdHMYAyABKAESGAoQc2V2ZXJhbF9zdWJqZWN0cxgEIAEoARINCgVmYWN0cxgFIAEoDRIQCghjb21wbGV0ZRgGIAEoCBIYCgtpZGVudGlmeWluZxgHIAEoCEgAiAEBEg4KBnZhbHVlcxgIIAEoDRIRCglhbGxfa25vd24YCSABKAgSFAoMbGFja3NfdmFsdWVzGAogASgIQg4KDF9pZGVudGlmeWluZyL5AQoKQ2hhaW5UcnV0aBImCgVub2RlcxgBIAMoCzIXLmhhbGx1aHVudGVyLmtnLnYxLk5vZGUSJAoEaG9wcxgCIAMoCzIWLmhhbGx1aHVudGVyLmtnLnYxLkhvcBIUCgx0cnVlX2Fuc3dlcnMYAyABKA0SLgoNd3JvbmdfYW5zd2VycxgEIAMoCzIXLmhhbGx1aHVudGVyLmtnLnYxLk5vZGUSEQoJZG9taW5hdGVzGAUgASgIEg8KB3RhbmdsZWQYBiABKAgSJQoEdGltZRgHIAEoDjIXLmhhbGx1aHVudGVyLmtnLnYxLlRpbWUSDAoEeWVhchgIIAEoBSJFChRMb29rVXBDaGFpbnNSZXNwb25zZRItCgZ0cnV0aHMYASADKAsyHS5oYWxsdWh1bnRlci5rZy52MS5DaGFpblRydXRoKkUKBE5lZWQSFAoQTkVFRF9VTlNQRUNJRklFRBAAEhMKD05FRURfT05FX09CSkVDVBABEhIKDk5FRURfRkFMU0VIT09EEAIqTwoEVGltZRIUChBUSU1FX1VOU1BFQ0lGSUVEEAASDgoKVElNRV9EQVRFRBABEg0KCVRJTUVfUEFTVBACEhIKDlRJTUVfT1VUUkFOS0VEEAMyygEKDENoYWluU2VydmljZRJZCgpEcmF3Q2hhaW5zEiQuaGFsbHVodW50ZXIua2cudjEuRHJhd0NoYWluc1JlcXVlc3QaJS5oYWxsdWh1bnRlci5rZy52MS5EcmF3Q2hhaW5zUmVzcG9uc2USXwoMTG9va1VwQ2hhaW5zEiYuaGFsbHVodW50ZXIua2cudjEuTG9va1VwQ2hhaW5zUmVxdWVzdBonLmhhbGx1aHVudGVyLmtnLnYxLkxvb2tVcENoYWluc1Jlc3BvbnNlYgZwcm90bzM", [file_halluhunter_common_v1_record, file_halluhunter_common_v1_settings]);
 
 /**
  * @generated from message halluhunter.kg.v1.Chain
@@ -79,6 +79,13 @@ export type Draw = Message<"halluhunter.kg.v1.Draw"> & {
    * @generated from field: uint32 count = 7;
    */
   count: number;
+
+  /**
+   * Leaves out chains that plainly cannot meet the need, which is far cheaper than looking each one up.
+   *
+   * @generated from field: halluhunter.kg.v1.Need need = 8;
+   */
+  need: Need;
 };
 
 /**
@@ -132,6 +139,13 @@ export type DrawnChains = Message<"halluhunter.kg.v1.DrawnChains"> & {
    * @generated from field: bool more = 2;
    */
   more: boolean;
+
+  /**
+   * Chains left out for the draw's need, by reason.
+   *
+   * @generated from field: map<string, uint32> skipped = 3;
+   */
+  skipped: { [key: string]: number };
 };
 
 /**
@@ -456,6 +470,36 @@ export const LookUpChainsResponseSchema: GenMessage<LookUpChainsResponse> = /*@_
   messageDesc(file_halluhunter_kg_v1_chain, 10);
 
 /**
+ * @generated from enum halluhunter.kg.v1.Need
+ */
+export enum Need {
+  /**
+   * @generated from enum value: NEED_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * One object, and no other that the graph may lack.
+   *
+   * @generated from enum value: NEED_ONE_OBJECT = 1;
+   */
+  ONE_OBJECT = 1,
+
+  /**
+   * A value that is surely false.
+   *
+   * @generated from enum value: NEED_FALSEHOOD = 2;
+   */
+  FALSEHOOD = 2,
+}
+
+/**
+ * Describes the enum halluhunter.kg.v1.Need.
+ */
+export const NeedSchema: GenEnum<Need> = /*@__PURE__*/
+  enumDesc(file_halluhunter_kg_v1_chain, 0);
+
+/**
  * When a fact holds.
  *
  * @generated from enum halluhunter.kg.v1.Time
@@ -492,7 +536,7 @@ export enum Time {
  * Describes the enum halluhunter.kg.v1.Time.
  */
 export const TimeSchema: GenEnum<Time> = /*@__PURE__*/
-  enumDesc(file_halluhunter_kg_v1_chain, 0);
+  enumDesc(file_halluhunter_kg_v1_chain, 1);
 
 /**
  * Draws chains from a graph and says what is true of them.
