@@ -3,15 +3,15 @@ import { topics } from "../../libs/bus/topics.ts";
 import { groupBy } from "../../libs/collections.ts";
 import type { Database } from "../../libs/db/database.ts";
 import { checkRecord } from "../../libs/domain/record.ts";
-import { messageOf } from "../../libs/errors.ts";
-import type { Record } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { LedgerService, TargetService } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import { implement } from "../../libs/rpc/route.ts";
-import { checkName, pageByName } from "../../libs/rpc/validate.ts";
+import { checkBatch, checkName, pageByName } from "../../libs/rpc/validate.ts";
 import type { Service } from "../../libs/service.ts";
 import type { Log } from "../../libs/telemetry/log.ts";
+import { Completions } from "./completions.ts";
 import { Dispatcher } from "./dispatcher.ts";
 import { Ledger } from "./ledger.ts";
+import { Outbox } from "./outbox.ts";
 import { Registry } from "./targets/registry.ts";
 import type { TargetDefinition } from "./targets/target.ts";
 
@@ -28,17 +28,9 @@ export interface GatewayDependencies {
 export function createTargetGateway({ bus, database, targets, maxCalls, leaseMs, log }: GatewayDependencies): Service {
   const ledger = new Ledger(database, bus.id, leaseMs);
   const registry = new Registry(targets, (message) => log.info({}, message));
-  const publishing = new Set<Promise<unknown>>();
-
-  /** The replies are stored, so a failure here loses nothing: the evaluator sends their questions again. */
-  function passOn(records: Record[]): void {
-    const published = bus
-      .publish(topics.replies, records)
-      .catch((error: unknown) => log.warn({}, messageOf(error)))
-      .finally(() => publishing.delete(published));
-    publishing.add(published);
-  }
-  const dispatcher = new Dispatcher({ ledger, registry, maxCalls, passOn, log });
+  const completions = new Completions(ledger.tables, registry);
+  const outbox = new Outbox(bus, log);
+  const dispatcher = new Dispatcher({ ledger, registry, maxCalls, passOn: (records) => outbox.add(records), log });
 
   const targetRoute = implement(TargetService, {
     async listTargets(request) {
@@ -61,6 +53,11 @@ export function createTargetGateway({ bus, database, targets, maxCalls, leaseMs,
   });
 
   const ledgerRoute = implement(LedgerService, {
+    async complete({ huntId, target, questions }) {
+      checkBatch("questions", questions);
+      return { replies: await completions.complete(checkName("hunt_id", huntId), target, questions) };
+    },
+
     async getUsage({ huntId }) {
       const hunt = await ledger.findHunt(checkName("hunt_id", huntId));
       if (!hunt) return { usage: {} };
@@ -103,8 +100,8 @@ export function createTargetGateway({ bus, database, targets, maxCalls, leaseMs,
     check: () => ledger.check(),
     async stop() {
       dispatcher.drain();
-      await Promise.all([dispatching, ...subscriptions.map((subscription) => subscription.stop())]);
-      await Promise.all(publishing);
+      await Promise.all([dispatching, completions.stop(), ...subscriptions.map((subscription) => subscription.stop())]);
+      await outbox.flushed();
       await registry.close();
     },
   };

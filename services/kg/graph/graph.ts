@@ -1,8 +1,7 @@
 import { getOrAdd } from "../../../libs/collections.ts";
-import { foldName } from "../../../libs/domain/names.ts";
 import { type GraphContent, type Literal, type Node, nodeKey } from "./content.ts";
 import { PLAIN, type Qualifiers } from "./qualifiers.ts";
-import { count, type Grouping, groupByKey, groupOf, lowerBound, runOf } from "./sort.ts";
+import { count, firstAtLeast, type Grouping, groupByKey, groupOf, lowerBound, runOf } from "./sort.ts";
 
 const NODE_KINDS = [undefined, "date", "quantity", "text"] as const;
 
@@ -25,7 +24,6 @@ export class Graph {
   readonly #relationPlaces: Map<string, number>;
   readonly #typeLabels: Map<string, string>;
   readonly #shapes = new Map<number, RelationShape>();
-  #namesakes: Uint8Array | undefined;
 
   constructor(version: string, content: GraphContent) {
     const { nodes, relations, types, subjects, predicates, objects } = content;
@@ -86,17 +84,25 @@ export class Graph {
   }
 
   factOf(subject: number, relation: number, object: number): number | undefined {
-    return runOf(this.factsFrom(subject, relation), this.content.objects, object)[0];
+    const { order, starts } = this.#bySubject;
+    const { predicates, objects } = this.content;
+    const from = firstAtLeast(order, predicates, relation, starts[subject]!, starts[subject + 1]!);
+    const to = firstAtLeast(order, predicates, relation + 1, from, starts[subject + 1]!);
+    const fact = firstAtLeast(order, objects, object, from, to);
+    return fact < to && objects[fact] === object ? fact : undefined;
   }
 
   factsFrom(subject: number, relation?: number): Uint32Array {
-    const facts = groupOf(this.#bySubject, subject);
-    return relation === undefined ? facts : runOf(facts, this.content.predicates, relation);
+    return this.#factsAt(this.#bySubject, subject, relation);
   }
 
   factsTo(object: number, relation?: number): Uint32Array {
-    const facts = groupOf(this.#byObject, object);
-    return relation === undefined ? facts : runOf(facts, this.content.predicates, relation);
+    return this.#factsAt(this.#byObject, object, relation);
+  }
+
+  #factsAt(grouping: Grouping, node: number, relation: number | undefined): Uint32Array {
+    if (relation === undefined) return groupOf(grouping, node);
+    return runOf(grouping.order, this.content.predicates, relation, grouping.starts[node], grouping.starts[node + 1]);
   }
 
   factsWith(relation: number): Uint32Array {
@@ -112,18 +118,5 @@ export class Graph {
       };
       return { severalObjects: share(this.content.subjects), severalSubjects: share(this.content.objects) };
     });
-  }
-
-  /** Whether another entity has the same label. */
-  hasNamesake(place: number): boolean {
-    if (!this.#namesakes) {
-      this.#namesakes = new Uint8Array(this.entityCount);
-      const first = new Map<string, number>();
-      for (let entity = 0; entity < this.entityCount; entity++) {
-        const other = getOrAdd(first, foldName(this.node(entity).label), () => entity);
-        if (other !== entity) this.#namesakes[entity] = this.#namesakes[other] = 1;
-      }
-    }
-    return this.#namesakes[place] === 1;
   }
 }
