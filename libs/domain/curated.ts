@@ -143,7 +143,7 @@ const CURATED: Record<string, Curated> = {
   "head of state|head of government|chairperson|chief executive officer|head coach|officeholder|director / manager|league|operator":
     successive,
   "owned by": { ...changes, phrase: "the owner of {subject}" },
-  replaces: { ...changes, phrase: "the predecessor of {subject}" },
+  replaces: { ...many, ...changes, phrase: "the predecessor of {subject}" },
   "replaced by": { phrase: "the successor of {subject}" },
   "parent organization": changes,
   location: { reads: "the location" },
@@ -171,7 +171,8 @@ const CURATED: Record<string, Curated> = {
   "country of origin": { reads: "the country of origin" },
   "founded by": { ...many, phrase: "the founder of {subject}" },
   "member of": many,
-  "named after": { reads: "is named after", phrase: "the namesake of {subject}" },
+  "emergency telephone number|located in/on physical feature": open,
+  "named after": { ...many, reads: "is named after", phrase: "the namesake of {subject}" },
   "original language of film or tv show": { reads: "the original language" },
   "language of work or name": { reads: "the language" },
   "has works in the collection": { ...open, reads: "has works in the collection of" },

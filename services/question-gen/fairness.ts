@@ -73,5 +73,5 @@ export function unfairness(order: Order, truth: ChainTruth, entries: Entry[], fa
   const unrecorded = last.severalObjects > falsehood || (wary && entries.at(-1)!.unrecorded);
   if (last.lacksValues || (unrecorded && !last.complete)) return "nothing is surely false";
   if (truth.wrongAnswers.length < needed) return "too few wrong answers";
-  return truth.dominates ? "answer dominates its relation" : undefined;
+  return wary && truth.dominates ? "answer dominates its relation" : undefined;
 }

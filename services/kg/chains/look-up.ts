@@ -102,7 +102,7 @@ export function lookUp(
   const doublesBack =
     new Set(nodes).size < nodes.length ||
     relations.some((relation, i) => i > 0 && undoes(study, relations[i - 1]!, relation)) ||
-    reached?.slice(1).some((each) => each.has(nodes[0]!));
+    reached?.some((each, i) => i > 0 && nodes.slice(0, i + 1).some((node) => each.has(node)));
   if (!reached || doublesBack) return { tangled: true };
 
   const hops = relations.map((relation, i) => {

@@ -10,7 +10,7 @@ const WINDOW = 12;
 const MAX_TRIES = 48;
 /** In a smaller pool, counts say nothing of what a model would guess. */
 const FACTS_TO_DOMINATE = 100;
-const DOMINANT = 1.5;
+const DOMINANT = 1.15;
 const NEAREST = 40;
 
 export interface Wrong {
@@ -60,11 +60,13 @@ export function wrongAnswers(
   const above = commoner.slice(0, random.below(wanted + 1));
   const below = take(side(pool, rank, 1, random), wanted - above.length, commoner);
   const found = [...commoner.slice(0, wanted - below.length), ...below];
-  const next = pool.nodes[rank + wanted - commoner.length];
+  // With too few commoner options its rank could not be drawn evenly, which matters unless all are about as common.
+  const rarer = pool.counts.get(pool.nodes[rank + wanted] ?? pool.nodes.at(-1)!)!;
+  const rarest = Math.min(rarer, ...found.map((node) => pool.counts.get(node)!));
   const dominates =
     wanted > 1 &&
     commoner.length < wanted &&
     pool.facts >= FACTS_TO_DOMINATE &&
-    pool.counts.get(answer)! > DOMINANT * (pool.counts.get(next ?? -1) ?? 0);
+    pool.counts.get(answer)! > DOMINANT * rarest;
   return { nodes: random.shuffle(found), dominates };
 }

@@ -130,7 +130,8 @@ function lastQuestion(wording: Wording, subject: string, object: string): string
 export function questionText(wording: Wording): string | undefined {
   const { type, ask, truth, shown, qualifier } = wording;
   const given = truth.nodes.at(ask === Ask.SUBJECT ? -1 : 0)!;
-  const stated = qualifier ? `${nameOf(given)} (${qualifier})` : nameOf(given);
+  const name = nameOf(given);
+  const stated = qualifier && !name.startsWith(`the ${qualifier} "`) ? `${name} (${qualifier})` : name;
   const other = type === QuestionType.YES_NO ? nameOf(shown[0]!) : ask === Ask.SUBJECT ? askingWords(wording) : "";
   const [start, object] = ask === Ask.SUBJECT ? [other, stated] : [stated, other];
   const lead = leadIn(wording, start, ask === Ask.SUBJECT && type !== QuestionType.YES_NO);
