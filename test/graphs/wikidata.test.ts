@@ -75,23 +75,24 @@ describe("Wikidata's files", () => {
     expect(content.qualifiers.table.map(({ known }) => known)).not.toContain("all");
   });
 
-  test("a dated or outranked fact is true, but is not asked; nor is a pair with an unknown value asked by WH", async () => {
+  test("an ended fact is asked in the past tense, an outranked one never; a pair with an unknown value gets no WH", async () => {
     const folder = scratch();
     writeFileSync(join(folder, "w.ttl"), worldTurtle());
     const { stdout, stderr } = await halluhunter(folder, ["questions", "--graph", "w.ttl", "--count", "3000"]);
-    const asked = parseLines(stdout).map(({ type, expected, candidates, facts: [{ subject, relation, object }] }) => ({
-      ...{ type, expected, candidates },
+    const asked = parseLines(stdout).map(({ type, expected, text, facts: [{ subject, relation, object }] }) => ({
+      ...{ type, expected, text },
       fact: `${subject} ${relation} ${object}`,
     }));
     expect(asked.map(({ fact }) => fact)).toContain("Q100 P19 Q201");
-    expect(asked.filter(({ fact }) => ["Q100 P26 Q301", "Q100 P551 Q202"].includes(fact))).toEqual([]);
+    expect(asked.find(({ fact }) => fact === "Q100 P26 Q301").text).toBe("Was Aurelia married to Edda?");
+    expect(asked.filter(({ fact }) => fact === "Q100 P551 Q202")).toEqual([]);
     expect(
       asked.filter(
         ({ fact, type, expected }) => fact.startsWith("Q100 P551") && (type !== "yes-no" || expected === "No"),
       ),
     ).toEqual([]);
     expect(asked.filter(({ fact, type }) => fact.startsWith("Q101 P19") && type === "wh")).toEqual([]);
-    expect(stderr).toContain("may not hold today");
+    expect(stderr).toContain("changes with time");
     expect(parseLines(stdout).filter(({ text }) => /\bQ\d+/.test(text))).toEqual([]);
   });
 });
