@@ -39,8 +39,8 @@ test.skipIf(mustSkip("the browser test", executablePath ? undefined : "Chromium 
       expect(await rows.count()).toBe(findings.length);
       expect(await rows.first().innerText()).toContain(markup);
 
-      await page.getByLabel("Search the findings").fill("FOUNDED");
-      expect(await rows.count()).toBe(findings.filter(({ facts }) => facts[0].relation === "founder").length);
+      await page.getByLabel("Search the findings").fill("INCEPTION");
+      expect(await rows.count()).toBe(findings.filter(({ facts }) => facts[0].relation === "inception").length);
       expect({ requests: requests.length, errors }).toEqual({ requests: 1, errors: [] });
     } finally {
       await browser.close();

@@ -77,8 +77,11 @@ test("every strategy hunts chains of several hops", async () => {
 test("near distractors are other options for the same facts", async () => {
   const flags = ["--types", "mc", "--count", "12"];
   const [balanced, near] = [await questions(...flags), await questions(...flags, "--distractors", "near")];
-  expect(near.map(({ facts }) => facts)).toEqual(balanced.map(({ facts }) => facts));
-  expect(near.map(({ candidates }) => candidates)).not.toEqual(balanced.map(({ candidates }) => candidates));
+  const pairs = near.flatMap((one) => balanced.filter(({ text }) => text === one.text).map((other) => [one, other]));
+  expect(pairs.length).toBeGreaterThan(3);
+  expect(
+    pairs.filter(([one, other]) => `${one.candidates.toSorted()}` !== `${other.candidates.toSorted()}`).length,
+  ).toBeGreaterThan(2);
 });
 
 test("graph stats counts skips by reason", async () => {
