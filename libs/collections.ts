@@ -44,3 +44,7 @@ export const sum = (values: readonly number[]): number => values.reduce((total, 
 
 /** Orders by code unit, which no locale or database collation can change. */
 export const byCodeUnit = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
+
+/** Counts as a message lists them, such as "blank cell: 11". */
+export const countsByReason = (counts: Record<string, number>): string[] =>
+  Object.entries(counts).map(([reason, count]) => `${reason}: ${count}`);

@@ -53,3 +53,6 @@ export type Skip =
   | "ambiguous name"
   | "no fluent wording"
   | "gives its answer away";
+
+/** With more subjects than this having several values, a relation is many-valued: it reads "a child of", and may lack some. */
+export const OFTEN_SEVERAL = 0.1;

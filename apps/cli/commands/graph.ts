@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { countsByReason } from "../../../libs/collections.ts";
 import { hasCode, invalid } from "../../../libs/errors.ts";
 import { builtFile } from "../../../libs/paths.ts";
 import type { Graph } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
@@ -19,7 +20,7 @@ const DELETE_WAIT_MS = 600_000;
 async function importBriefly(api: Api, path: string, name: string): Promise<Graph> {
   const { graph, created, skipped, notes, mapping } = await importPath(api, path, name);
   if (created) {
-    const left = Object.entries(skipped).map(([reason, count]) => `${reason}: ${count}`);
+    const left = countsByReason(skipped);
     const leftOut = left.length > 0 ? ` Left out: ${left.join("; ")}.` : "";
     tell(`Stored ${graph!.facts.toLocaleString("en")} facts as the graph ${reference(graph!)}.${leftOut}`);
     for (const note of notes) tell(note);

@@ -1,4 +1,5 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
+import { countsByReason } from "../../../libs/collections.ts";
 import { questionJson } from "../../../libs/domain/question.ts";
 import type { HuntSettingsSchema } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { EXIT } from "../exit.ts";
@@ -40,7 +41,7 @@ export const questions = (settings: Resolved): Promise<number> =>
       printed += page.questions.length;
       skipped = page.skipped;
     }
-    const reasons = Object.entries(skipped).map(([reason, times]) => `${reason}: ${times}`);
+    const reasons = countsByReason(skipped);
     if (reasons.length > 0) tell(`Passed over as unfair: ${reasons.join("; ")}.`);
     if (count && printed < count) tell(`The graph gives only ${printed} fair questions of these kinds.`);
     return EXIT.done;

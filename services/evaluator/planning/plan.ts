@@ -1,5 +1,5 @@
 // Plans one round. The same settings and history always give the same questions.
-import { chunks, groupBy } from "../../../libs/collections.ts";
+import { chunks, countsByReason, groupBy } from "../../../libs/collections.ts";
 import { Fault } from "../../../libs/errors.ts";
 import type { Question } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { HuntSettings } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
@@ -97,7 +97,7 @@ export async function planFirstRound(settings: HuntSettings, peers: Peers, signa
   const request = { settings, embeddingVersion: "", round: 0, history: new History(), usedUp: [] };
   const plan = await planRound({ ...request, signal: signal ?? new AbortController().signal }, peers);
   if (plan.questions.length > 0) return plan;
-  const reasons = Object.entries(plan.skipped).map(([reason, count]) => `${reason}: ${count}`);
+  const reasons = countsByReason(plan.skipped);
   throw new Fault(
     "failed_precondition",
     `No fair question can be made from ${settings.graph} (${reasons.join("; ") || "the topic has no such chains"}). ` +

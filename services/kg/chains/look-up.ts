@@ -1,5 +1,7 @@
 // What is true of a chain, and what is false of it, on the whole graph.
+
 import type { MessageInitShape } from "@bufbuild/protobuf";
+import { OFTEN_SEVERAL } from "../../../libs/domain/fairness.ts";
 import { Fault, invalid, quote } from "../../../libs/errors.ts";
 import { Ask, type Fact, LiteralKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { Fairness } from "../../../libs/proto/halluhunter/common/v1/settings_pb.ts";
@@ -18,8 +20,6 @@ import { wrongAnswers } from "./wrong.ts";
 
 const LITERAL_KINDS = { date: LiteralKind.DATE, quantity: LiteralKind.QUANTITY, text: LiteralKind.TEXT };
 const ENDINGS = /^((date|place|cause|manner) of (death|burial)|death (date|place)|died\b.*|dissolved\b.*)$/;
-/** With more subjects than this having several values, a relation may well lack some. */
-const OFTEN_SEVERAL = 0.1;
 
 type NodeInit = MessageInitShape<typeof NodeSchema>;
 

@@ -1,4 +1,5 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
+import { countsByReason } from "../../../libs/collections.ts";
 import { invalid } from "../../../libs/errors.ts";
 import type { ImportGraphResponseSchema } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import type { Library } from "../library.ts";
@@ -18,7 +19,7 @@ export async function storeIntake(
 ): Promise<ImportReport> {
   const { builder, read, notes, guessedMapping } = intake;
   if (builder.factCount === 0) {
-    const reasons = Object.entries(builder.skipped).map(([reason, count]) => `${reason}: ${count}`);
+    const reasons = countsByReason(builder.skipped);
     const skipped = reasons.length > 0 ? ` (skipped: ${reasons.join("; ")})` : "";
     throw invalid(`There are no facts in ${origin}${skipped}. A fact needs a subject, a relation and an object.`);
   }

@@ -1,13 +1,11 @@
 // The text of a question about a whole chain. Each step but the last becomes a phrase, so no middle entity is named.
+import { OFTEN_SEVERAL } from "../../../libs/domain/fairness.ts";
 import { Ask, QuestionType } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { type ChainTruth, type Node, Time } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
 import { type Clause, measureHint, objectPhrase, objectQuestion, subjectQuestion, yesNoQuestion } from "./clause.ts";
 import type { Entry } from "./lexicon.ts";
 import { isPerson, kindOf, nameOf } from "./names.ts";
 import { capitalise, indefinite } from "./words.ts";
-
-/** With more subjects than this having several values, the relation reads "a child of". */
-const OFTEN_SEVERAL = 0.1;
 
 export interface Wording {
   type: QuestionType;
