@@ -2,7 +2,13 @@
 import { readFileSync } from "node:fs";
 import { Command, Option as Flag } from "commander";
 import { packageFile } from "../../libs/paths.ts";
-import { CALL_OPTIONS, OPTIONS, type Option, type OptionName, TARGET_OPTIONS } from "./settings/options.ts";
+import { GATES } from "./settings/options/gates.ts";
+import { namesOf, OPTIONS, type OptionName } from "./settings/options/index.ts";
+import { JUDGING } from "./settings/options/judging.ts";
+import type { Option } from "./settings/options/option.ts";
+import { RECORDS } from "./settings/options/records.ts";
+import { SEARCH } from "./settings/options/search.ts";
+import { ASKING, CALL_OPTIONS, TARGET_OPTIONS } from "./settings/options/target.ts";
 import { type Resolved, resolveSettings } from "./settings/settings.ts";
 
 type Groups = Record<string, readonly OptionName[]>;
@@ -10,17 +16,6 @@ type Run = (settings: Resolved, argument: string) => Promise<number>;
 
 const FAIRNESS = ["fairness", "exclude"] as const;
 const QUESTIONS = ["graph", "topic", "types", "hops", "ask", "seed", ...FAIRNESS, "distractors"] as const;
-const TARGET = ["target", ...TARGET_OPTIONS, ...CALL_OPTIONS] as const;
-const SEARCH = [
-  "rounds",
-  "questions",
-  "strategy",
-  "explore",
-  "low-accuracy",
-  "low-accuracy-percentile",
-  "similar",
-] as const;
-const JUDGING = ["judge", "threshold", "sentence-model"] as const;
 const SERVING = [
   "host",
   "grpc-port",
@@ -69,10 +64,11 @@ export function buildProgram(onExit: (code: number) => void): Command {
     "ask a target questions in rounds, and report its errors",
     {
       Questions: [...QUESTIONS, "rewriter"],
-      Target: TARGET,
-      Search: SEARCH,
-      Judging: JUDGING,
-      Results: ["min-accuracy", "id", "out"],
+      Target: namesOf(ASKING),
+      Search: namesOf(SEARCH),
+      Judging: namesOf(JUDGING),
+      Gates: namesOf(GATES),
+      Results: ["id", "out"],
     },
     async () => (await import("./commands/hunt.ts")).hunt,
   );
@@ -81,8 +77,9 @@ export function buildProgram(onExit: (code: number) => void): Command {
     "resume <ID>",
     "go on with a hunt that was paused or interrupted",
     {
-      Results: ["min-accuracy", "out"],
-      "Target, if its address or key has changed": TARGET,
+      Gates: namesOf(GATES),
+      Results: ["out"],
+      "Target, if its address or key has changed": ["target", ...TARGET_OPTIONS, ...CALL_OPTIONS],
       Judging: ["sentence-model"],
     },
     async () => (await import("./commands/hunt.ts")).resume,
@@ -98,14 +95,14 @@ export function buildProgram(onExit: (code: number) => void): Command {
     program,
     "judge <FILE>",
     "judge JSON Lines of {question, gold, response}; - is standard input",
-    { Judging: JUDGING },
+    { Judging: namesOf(JUDGING) },
     async () => (await import("./commands/judge.ts")).judge,
   );
   add(
     program,
     "export <ID>",
     "print a hunt's records",
-    { Options: ["format"] },
+    { Options: namesOf(RECORDS) },
     async () => (await import("./commands/export.ts")).exportHunt,
   );
 

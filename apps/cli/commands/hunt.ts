@@ -9,7 +9,7 @@ import { type Memo, readMemo, writeMemo } from "../launch/memo.ts";
 import { SERVICE_NAMES } from "../launch/names.ts";
 import { makeOutFolder } from "../output/results.ts";
 import { tell } from "../output/terminal.ts";
-import { TARGET_OPTIONS } from "../settings/options.ts";
+import { TARGET_OPTIONS } from "../settings/options/target.ts";
 import type { Resolved } from "../settings/settings.ts";
 import {
   type ChosenTarget,
@@ -20,7 +20,7 @@ import {
   withLimits,
 } from "../settings/targets.ts";
 import { follow } from "./follow.ts";
-import { questionSettings } from "./questions.ts";
+import { huntSettings } from "./hunt-settings.ts";
 
 function memoOf(settings: Resolved, target: ChosenTarget | undefined, earlier?: Memo): Memo {
   const model = settings["sentence-model"];
@@ -69,28 +69,18 @@ async function serverTarget(api: Api, settings: Resolved): Promise<string> {
 export async function hunt(settings: Resolved): Promise<number> {
   const memo = memoOf(settings, settings.server ? undefined : (chosenTarget(settings) ?? defaultTarget(settings)));
   return withHuntApi(settings, memo, async (api) => {
-    const { id = newHuntId(), concurrency, strategy = "", rounds, questions } = settings;
+    const { id = newHuntId(), concurrency } = settings;
     if (await exists(api, id))
       throw invalid(`There is a hunt "${id}" already. Run "halluhunter resume ${id}", or choose another --id.`);
     if (memo.out) await makeOutFolder(memo.out);
-    const huntSettings = {
-      ...(await questionSettings(api, settings)),
-      ...{ target: memo.target?.name ?? (await serverTarget(api, settings)), strategy, rounds, questions },
-      judge: { method: settings.judge ?? "", threshold: settings.threshold },
-      paper: {
-        explore: settings.explore,
-        lowAccuracy: settings["low-accuracy"],
-        lowAccuracyPercentile: settings["low-accuracy-percentile"] ?? false,
-        similar: settings.similar,
-      },
-    };
+    const asked = await huntSettings(api, settings, memo.target?.name ?? (await serverTarget(api, settings)));
     // Before the hunt exists, so that there is no moment at which it could not be resumed.
     writeMemo(settings["data-dir"], id, memo);
     const { hunt: started } = await api.hunts.startHunt({
       id,
       requestId: randomUUID(),
       concurrency,
-      settings: huntSettings,
+      settings: asked,
     });
     tell(`Hunt ${id}: asking ${started!.manifest!.targetModel} about ${started!.manifest!.settings!.graph}.`);
     return follow(api, id, settings, memo);

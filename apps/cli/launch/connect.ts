@@ -2,7 +2,7 @@ import { atMost } from "../../../libs/async.ts";
 import { invalid } from "../../../libs/errors.ts";
 import { type Clients, createClients, type RemoteTransport } from "../../../libs/rpc/route.ts";
 import { terminalLog } from "../output/terminal.ts";
-import { TARGET_OPTIONS } from "../settings/options.ts";
+import { TARGET_OPTIONS } from "../settings/options/target.ts";
 import type { Resolved } from "../settings/settings.ts";
 import { PUBLIC_API } from "./api.ts";
 import { embeddedMode } from "./embedded.ts";

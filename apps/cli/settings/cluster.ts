@@ -1,9 +1,7 @@
 // The "cluster" section of the config: where a service that runs alone finds the servers and its peers.
 import { z } from "zod";
 import { SERVICE_NAMES } from "../launch/names.ts";
-import { schemas } from "./options.ts";
-
-const { text, whole, commaList, variable } = schemas;
+import { commaList, text, variable, whole } from "./options/option.ts";
 
 const section = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> =>
   z.strictObject(shape, "must be a map of keys and values");

@@ -9,15 +9,9 @@ import { invalid, quote } from "../../../libs/errors.ts";
 import { fileSource, readAll } from "../../../libs/text/source.ts";
 import { parseYaml } from "../../../libs/text/yaml.ts";
 import { clusterSchema } from "./cluster.ts";
-import {
-  CALL_OPTIONS,
-  OPTIONS,
-  type Option,
-  type OptionName,
-  type Settings,
-  shapeOf,
-  TARGET_OPTIONS,
-} from "./options.ts";
+import { OPTIONS, type OptionName, type Settings, shapeOf } from "./options/index.ts";
+import type { Option } from "./options/option.ts";
+import { CALL_OPTIONS, TARGET_OPTIONS } from "./options/target.ts";
 import { sourcesSchema } from "./sources.ts";
 
 const MAX_CONFIG_CHARS = 2 ** 20;

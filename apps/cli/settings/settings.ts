@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import { invalid } from "../../../libs/errors.ts";
 import type { Config } from "./config.ts";
-import { OPTIONS, type OptionName, type Settings, TARGET_OPTIONS } from "./options.ts";
+import { OPTIONS, type OptionName, type Settings } from "./options/index.ts";
+import { TARGET_OPTIONS } from "./options/target.ts";
 
 export const DEFAULT_DATA_DIR = ".halluhunter";
 

@@ -2,9 +2,9 @@
 import { z } from "zod";
 import { invalid } from "../../../libs/errors.ts";
 import { type GraphSource, WIKIDATA, WIKIDATA_URL } from "../../../services/kg/sources/source.ts";
-import { OPTIONS, type Settings, schemas } from "./options.ts";
+import { OPTIONS, type Settings } from "./options/index.ts";
+import { decimal, text, variable } from "./options/option.ts";
 
-const { text, decimal, variable } = schemas;
 const A_MAP = "must be a map of keys and values";
 /** The name of the source that --endpoint spells out. */
 const ENDPOINT = "endpoint";

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { invalid } from "../../../libs/errors.ts";
 import type { TargetDefinition } from "../../../services/target-gateway/targets/target.ts";
 import type { Config } from "./config.ts";
-import type { Settings } from "./options.ts";
+import type { Settings } from "./options/index.ts";
 
 /** Always there for a command: the small model that runs in this process. */
 const LOCAL = "local";

@@ -1,0 +1,31 @@
+import { z } from "zod";
+import { flag, type Option, text } from "./option.ts";
+
+export const GENERAL = {
+  id: { value: "NAME", help: "the hunt's name (default: made from the date)", schema: text },
+  out: {
+    value: "DIR",
+    help: "where to write report.html, summary.json and records.jsonl (default: in the data directory)",
+    schema: text,
+    path: true,
+  },
+  json: { help: "print JSON", schema: flag },
+  server: {
+    value: "ADDRESS",
+    help: "talk to a running server: host:port for gRPC, or http://host:port",
+    schema: text.pipe(
+      z
+        .string()
+        .regex(
+          /^(https?:\/\/\S+|(grpc:\/\/)?[^\s/]+:\d{1,5})$/,
+          "must be like localhost:50051 or http://localhost:8080",
+        ),
+    ),
+  },
+  "data-dir": {
+    value: "DIR",
+    help: "where graphs and hunts are kept (default: HALLUHUNTER_DATA_DIR, or .halluhunter)",
+    schema: text,
+    path: true,
+  },
+} satisfies Record<string, Option>;

@@ -1,0 +1,39 @@
+// Every setting, once: its flag, its help and its schema.
+import type { z } from "zod";
+import { GATES } from "./gates.ts";
+import { GENERAL } from "./general.ts";
+import { IMPORTING } from "./graph.ts";
+import { JUDGING } from "./judging.ts";
+import { QUESTIONS } from "./questions.ts";
+import { RECORDS } from "./records.ts";
+import { SEARCH } from "./search.ts";
+import { SERVING } from "./serving.ts";
+import { ASKING } from "./target.ts";
+
+export const OPTIONS = {
+  ...IMPORTING,
+  ...ASKING,
+  ...QUESTIONS,
+  ...SEARCH,
+  ...JUDGING,
+  ...GATES,
+  ...RECORDS,
+  ...SERVING,
+  ...GENERAL,
+};
+
+export type OptionName = keyof typeof OPTIONS;
+
+export type Settings = { [Name in OptionName]?: z.output<(typeof OPTIONS)[Name]["schema"]> | undefined };
+
+/** The schemas of some options, each optional, as the shape of an object. */
+export function shapeOf<Name extends OptionName>(
+  names: readonly Name[],
+): {
+  [Key in Name]: z.ZodOptional<(typeof OPTIONS)[Key]["schema"]>;
+} {
+  return Object.fromEntries(names.map((name) => [name, OPTIONS[name].schema.optional()])) as never;
+}
+
+export const namesOf = <Group extends Partial<typeof OPTIONS>>(group: Group): (keyof Group)[] =>
+  Object.keys(group) as (keyof Group)[];

@@ -1,0 +1,66 @@
+// What an option is, and the schemas that read a value from a flag or the config file alike.
+import { z } from "zod";
+import type { Words } from "../../../../libs/domain/words.ts";
+
+export interface Option {
+  /** The flag's argument. A switch has none. */
+  value?: string;
+  help: string;
+  schema: z.ZodType;
+  repeatable?: boolean;
+  /** In a config file it is read from that file's folder. */
+  path?: boolean;
+}
+
+export const text = z
+  .union([z.string().trim(), z.number().transform(String)], "must be text")
+  .pipe(z.string().min(1, "is empty"));
+
+/** Flags are strings, and people quote numbers in YAML and write decimal commas. */
+const numeric = (value: unknown): unknown =>
+  typeof value === "string" && value.trim() ? Number(value.replace(/^0,/, "0.")) : value;
+
+export function whole(min: number, max: number): z.ZodType<number> {
+  const error = `must be a whole number from ${min} to ${max}`;
+  return z.preprocess(numeric, z.int(error).min(min, error).max(max, error));
+}
+
+export function decimal(min: number, max: number): z.ZodType<number> {
+  const error = `must be a number from ${min} to ${max}`;
+  return z.preprocess(numeric, z.number(error).min(min, error).max(max, error));
+}
+
+export const flag = z.union([z.boolean(), z.stringbool()], "must be true or false");
+
+export const many = <T>(item: z.ZodType<T>): z.ZodType<T[]> => z.preprocess((value) => [value].flat(), z.array(item));
+
+export const commaList = <T>(item: z.ZodType<T>): z.ZodType<T[]> =>
+  z.preprocess(
+    (value) => [value].flat().flatMap((each) => (typeof each === "string" ? each.trim().split(/\s*,\s*/) : each)),
+    z.array(item).min(1, "is empty"),
+  );
+
+export const word = <E extends number>(words: Words<E>, others = ""): z.ZodType<E> =>
+  z.preprocess(
+    (value) => words.parse(String(value)),
+    z.custom<E>((value) => value !== undefined, `must be among ${words.values.map(words.word).join(", ")}${others}`),
+  );
+
+export const lowerCase = text.transform((value) => value.toLowerCase());
+
+export const choice = <const T extends string>(...choices: [T, ...T[]]): z.ZodType<T> =>
+  lowerCase.pipe(z.enum(choices, `must be one of ${choices.join(", ")}`));
+
+export const baseUrl = text.refine((value) => {
+  const url = URL.canParse(value) ? new URL(value) : undefined;
+  return url && /^https?:$/.test(url.protocol) && !url.username && !url.password && !url.search;
+}, "must be like https://host/v1, with no password or query in it");
+
+export const sourceUrl = text.refine((value) => {
+  const url = URL.canParse(value) ? new URL(value) : undefined;
+  return url && /^(https?|(bolt|neo4j)(\+s|\+ssc)?):$/.test(url.protocol) && !url.username && !url.password;
+}, "must be like https://host/sparql or neo4j://host:7687, with no password in it");
+
+export const variable = text.pipe(
+  z.string().regex(/^[A-Za-z_]\w{0,63}$/, "must be the name of a variable, not the key itself"),
+);

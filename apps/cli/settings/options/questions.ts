@@ -1,0 +1,42 @@
+import { z } from "zod";
+import { asks, distractorKinds, fairnesses, questionTypes } from "../../../../libs/domain/words.ts";
+import { commaList, many, type Option, text, whole, word } from "./option.ts";
+
+export const QUESTIONS = {
+  graph: { value: "G", help: "a stored graph's name, a file or a folder (default: the starter graph)", schema: text },
+  topic: {
+    value: "T",
+    help: 'a topic or domain of the graph, or criteria such as "occupation: emperor"; may be repeated',
+    schema: many(text),
+    repeatable: true,
+  },
+  types: { value: "LIST", help: "yes-no, mc, wh (default: all three)", schema: commaList(word(questionTypes)) },
+  hops: { value: "LIST", help: "facts in a question's chain (default: 1)", schema: commaList(whole(1, 4)) },
+  ask: {
+    value: "END",
+    help: "object, subject or both (default: object)",
+    schema: z.preprocess(
+      (value) => (/^both$/i.test(String(value)) ? "object,subject" : value),
+      commaList(word(asks, ", both")),
+    ),
+  },
+  seed: { value: "N", help: "the same seed asks the same questions (default: 0)", schema: whole(0, 2 ** 32 - 1) },
+  fairness: {
+    value: "LEVEL",
+    help: "how wary to be of facts that the graph may lack: lenient, standard or strict (default: standard)",
+    schema: word(fairnesses),
+  },
+  distractors: {
+    value: "KIND",
+    help: "wrong options: balanced, or near the answer in the embedding (default: balanced)",
+    schema: word(distractorKinds),
+  },
+  exclude: {
+    value: "RELATION",
+    help: "a relation never to ask, by label or id; may be repeated",
+    schema: many(text),
+    repeatable: true,
+  },
+  rewriter: { value: "NAME", help: "a declared target that rewrites each question (default: none)", schema: text },
+  count: { value: "N", help: "how many questions to print (default: 60)", schema: whole(1, 1_000_000) },
+} satisfies Record<string, Option>;

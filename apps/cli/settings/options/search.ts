@@ -1,0 +1,23 @@
+import { decimal, flag, lowerCase, type Option, whole } from "./option.ts";
+
+export const SEARCH = {
+  rounds: { value: "N", help: "rounds, counting round 0 (default: 6)", schema: whole(1, 1000) },
+  questions: { value: "N", help: "questions in each round (default: 60)", schema: whole(1, 1_000_000) },
+  strategy: { value: "NAME", help: "how later rounds are chosen: paper or random (default: paper)", schema: lowerCase },
+  explore: {
+    value: "X",
+    help: "Algorithm 1's e: the share of slots for weak relations (default: 0.2)",
+    schema: decimal(0, 1),
+  },
+  "low-accuracy": {
+    value: "X",
+    help: "Algorithm 1's a: a relation is weak below it (default: 0.4)",
+    schema: decimal(0, 1),
+  },
+  "low-accuracy-percentile": { help: "read --low-accuracy as a percentile of the relations", schema: flag },
+  similar: {
+    value: "N",
+    help: "Algorithm 1's k: similar subjects to follow an error to (default: 10)",
+    schema: whole(1, 1000),
+  },
+} satisfies Record<string, Option>;

@@ -1,0 +1,14 @@
+import { decimal, type Option, text, whole } from "./option.ts";
+
+export const SERVING = {
+  host: { value: "HOST", help: "the address to listen on (default: 127.0.0.1)", schema: text },
+  "grpc-port": { value: "N", help: "gRPC, with health and reflection (default: 50051)", schema: whole(0, 65_535) },
+  "http-port": { value: "N", help: "the JSON API, /livez and /readyz (default: 8080)", schema: whole(0, 65_535) },
+  "max-calls": {
+    value: "N",
+    help: "a gateway's calls in flight for each target (default: 64)",
+    schema: whole(1, 10_000),
+  },
+  lease: { value: "SECONDS", help: "how long a silent replica keeps its work (default: 30)", schema: decimal(1, 600) },
+  "graph-memory": { value: "MB", help: "memory for the graphs in use (default: 1024)", schema: whole(1, 1_000_000) },
+} satisfies Record<string, Option>;
