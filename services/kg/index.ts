@@ -1,9 +1,9 @@
 import type { Service } from "../../libs/service.ts";
 import { chainRoute } from "./chains/service.ts";
 import { Embeddings } from "./embedding/embeddings.ts";
-import { searchRoute } from "./embedding/service.ts";
 import { graphRoute, removalRoute } from "./graph/service.ts";
 import { Library } from "./library.ts";
+import { searchRoute } from "./search/service.ts";
 import type { Sources } from "./sources/fetch.ts";
 import type { GraphStore } from "./store/store.ts";
 

@@ -3,11 +3,11 @@ import { Fault, quote } from "../../../libs/errors.ts";
 import { SearchService } from "../../../libs/proto/halluhunter/kg/v1/search_pb.ts";
 import { implement, type Route } from "../../../libs/rpc/route.ts";
 import { checkBatch, inRange } from "../../../libs/rpc/validate.ts";
+import type { Embeddings } from "../embedding/embeddings.ts";
+import { EMBEDDING_VERSION } from "../embedding/quate.ts";
+import { nearest } from "../embedding/similar.ts";
 import type { Library } from "../library.ts";
 import { measureCoverage } from "../topics/coverage.ts";
-import type { Embeddings } from "./embeddings.ts";
-import { EMBEDDING_VERSION } from "./quate.ts";
-import { nearest } from "./similar.ts";
 
 export function searchRoute(library: Library, embeddings: Embeddings): Route {
   return implement(SearchService, {
