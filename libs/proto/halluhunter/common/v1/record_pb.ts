@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file halluhunter/common/v1/record.proto.
  */
 export const file_halluhunter_common_v1_record: GenFile = /*@__PURE__*/
-  fileDesc("CiJoYWxsdWh1bnRlci9jb21tb24vdjEvcmVjb3JkLnByb3RvEhVoYWxsdWh1bnRlci5jb21tb24udjEi/AEKBlJlY29yZBIPCgdodW50X2lkGAEgASgJEg0KBXJvdW5kGAIgASgNEgwKBHNsb3QYAyABKA0SMQoIcXVlc3Rpb24YBCABKAsyHy5oYWxsdWh1bnRlci5jb21tb24udjEuUXVlc3Rpb24SMwoFanVkZ2UYBSABKAsyJC5oYWxsdWh1bnRlci5jb21tb24udjEuSnVkZ2VTZXR0aW5ncxIrCgVyZXBseRgGIAEoCzIcLmhhbGx1aHVudGVyLmNvbW1vbi52MS5SZXBseRIvCgd2ZXJkaWN0GAcgASgLMh4uaGFsbHVodW50ZXIuY29tbW9uLnYxLlZlcmRpY3QifgoERmFjdBIPCgdzdWJqZWN0GAEgASgJEhAKCHJlbGF0aW9uGAIgASgJEg4KBm9iamVjdBgDIAEoCRIVCg1zdWJqZWN0X2xhYmVsGAQgASgJEhYKDnJlbGF0aW9uX2xhYmVsGAUgASgJEhQKDG9iamVjdF9sYWJlbBgGIAEoCSKJAQoHTGl0ZXJhbBIwCgRraW5kGAEgASgOMiIuaGFsbHVodW50ZXIuY29tbW9uLnYxLkxpdGVyYWxLaW5kEg0KBXZhbHVlGAIgASgJEhEKCXByZWNpc2lvbhgDIAEoDRIMCgR1bml0GAQgASgJEg0KBWxvd2VyGAUgASgJEg0KBXVwcGVyGAYgASgJIuoCCghRdWVzdGlvbhIKCgJpZBgBIAEoCRIxCgR0eXBlGAIgASgOMiMuaGFsbHVodW50ZXIuY29tbW9uLnYxLlF1ZXN0aW9uVHlwZRInCgNhc2sYAyABKA4yGi5oYWxsdWh1bnRlci5jb21tb24udjEuQXNrEioKBWZhY3RzGAQgAygLMhsuaGFsbHVodW50ZXIuY29tbW9uLnYxLkZhY3QSDQoFdG9waWMYBSABKAkSDAoEdGV4dBgGIAEoCRIOCgZwcm9tcHQYByABKAkSEAoIZXhwZWN0ZWQYCCABKAkSDwoHb3B0aW9ucxgJIAMoCRISCgpjYW5kaWRhdGVzGAogAygJEg8KB2FsaWFzZXMYCyADKAkSLwoHbGl0ZXJhbBgMIAEoCzIeLmhhbGx1aHVudGVyLmNvbW1vbi52MS5MaXRlcmFsEg0KBW5hbWVzGA0gAygJEhUKDW9yaWdpbmFsX3RleHQYDiABKAkiowEKBVJlcGx5EgwKBHRleHQYASABKAkSLQoGZmluaXNoGAIgASgOMh0uaGFsbHVodW50ZXIuY29tbW9uLnYxLkZpbmlzaBINCgVlcnJvchgDIAEoCRINCgVtb2RlbBgEIAEoCRIUCgxpbnB1dF90b2tlbnMYBSABKA0SFQoNb3V0cHV0X3Rva2VucxgGIAEoDRISCgpsYXRlbmN5X21zGAcgASgNIqUBCgdWZXJkaWN0EjAKBGtpbmQYASABKA4yIi5oYWxsdWh1bnRlci5jb21tb24udjEuVmVyZGljdEtpbmQSDAoEc3RlcBgCIAEoCRIOCgZjaG9pY2UYAyABKAkSEAoIcmV2aXNpb24YBCABKA0SFwoKY29uZmlkZW5jZRgFIAEoAUgAiAEBEhAKCGRvdWJ0ZnVsGAYgASgIQg0KC19jb25maWRlbmNlIkUKDUp1ZGdlU2V0dGluZ3MSDgoGbWV0aG9kGAEgASgJEhYKCXRocmVzaG9sZBgCIAEoAUgAiAEBQgwKCl90aHJlc2hvbGQqcwoMUXVlc3Rpb25UeXBlEh0KGVFVRVNUSU9OX1RZUEVfVU5TUEVDSUZJRUQQABIYChRRVUVTVElPTl9UWVBFX1lFU19OTxABEhQKEFFVRVNUSU9OX1RZUEVfTUMQAhIUChBRVUVTVElPTl9UWVBFX1dIEAMqOwoDQXNrEhMKD0FTS19VTlNQRUNJRklFRBAAEg4KCkFTS19PQkpFQ1QQARIPCgtBU0tfU1VCSkVDVBACKnQKC0xpdGVyYWxLaW5kEhwKGExJVEVSQUxfS0lORF9VTlNQRUNJRklFRBAAEhUKEUxJVEVSQUxfS0lORF9EQVRFEAESGQoVTElURVJBTF9LSU5EX1FVQU5USVRZEAISFQoRTElURVJBTF9LSU5EX1RFWFQQAypzCgZGaW5pc2gSFgoSRklOSVNIX1VOU1BFQ0lGSUVEEAASEwoPRklOSVNIX0NPTVBMRVRFEAESFAoQRklOSVNIX1RSVU5DQVRFRBACEhMKD0ZJTklTSF9GSUxURVJFRBADEhEKDUZJTklTSF9GQUlMRUQQBCrqAQoLVmVyZGljdEtpbmQSHAoYVkVSRElDVF9LSU5EX1VOU1BFQ0lGSUVEEAASGAoUVkVSRElDVF9LSU5EX0NPUlJFQ1QQARIaChZWRVJESUNUX0tJTkRfSU5DT1JSRUNUEAISGgoWVkVSRElDVF9LSU5EX0FCU1RBSU5FRBADEhsKF1ZFUkRJQ1RfS0lORF9VTlJFQURBQkxFEAQSGgoWVkVSRElDVF9LSU5EX1RSVU5DQVRFRBAFEhkKFVZFUkRJQ1RfS0lORF9GSUxURVJFRBAGEhcKE1ZFUkRJQ1RfS0lORF9GQUlMRUQQB2IGcHJvdG8z");
+  fileDesc("CiJoYWxsdWh1bnRlci9jb21tb24vdjEvcmVjb3JkLnByb3RvEhVoYWxsdWh1bnRlci5jb21tb24udjEi/AEKBlJlY29yZBIPCgdodW50X2lkGAEgASgJEg0KBXJvdW5kGAIgASgNEgwKBHNsb3QYAyABKA0SMQoIcXVlc3Rpb24YBCABKAsyHy5oYWxsdWh1bnRlci5jb21tb24udjEuUXVlc3Rpb24SMwoFanVkZ2UYBSABKAsyJC5oYWxsdWh1bnRlci5jb21tb24udjEuSnVkZ2VTZXR0aW5ncxIrCgVyZXBseRgGIAEoCzIcLmhhbGx1aHVudGVyLmNvbW1vbi52MS5SZXBseRIvCgd2ZXJkaWN0GAcgASgLMh4uaGFsbHVodW50ZXIuY29tbW9uLnYxLlZlcmRpY3QifgoERmFjdBIPCgdzdWJqZWN0GAEgASgJEhAKCHJlbGF0aW9uGAIgASgJEg4KBm9iamVjdBgDIAEoCRIVCg1zdWJqZWN0X2xhYmVsGAQgASgJEhYKDnJlbGF0aW9uX2xhYmVsGAUgASgJEhQKDG9iamVjdF9sYWJlbBgGIAEoCSKJAQoHTGl0ZXJhbBIwCgRraW5kGAEgASgOMiIuaGFsbHVodW50ZXIuY29tbW9uLnYxLkxpdGVyYWxLaW5kEg0KBXZhbHVlGAIgASgJEhEKCXByZWNpc2lvbhgDIAEoDRIMCgR1bml0GAQgASgJEg0KBWxvd2VyGAUgASgJEg0KBXVwcGVyGAYgASgJIrQDCghRdWVzdGlvbhIKCgJpZBgBIAEoCRIxCgR0eXBlGAIgASgOMiMuaGFsbHVodW50ZXIuY29tbW9uLnYxLlF1ZXN0aW9uVHlwZRInCgNhc2sYAyABKA4yGi5oYWxsdWh1bnRlci5jb21tb24udjEuQXNrEioKBWZhY3RzGAQgAygLMhsuaGFsbHVodW50ZXIuY29tbW9uLnYxLkZhY3QSDQoFdG9waWMYBSABKAkSDAoEdGV4dBgGIAEoCRIOCgZwcm9tcHQYByABKAkSEAoIZXhwZWN0ZWQYCCABKAkSDwoHb3B0aW9ucxgJIAMoCRISCgpjYW5kaWRhdGVzGAogAygJEg8KB2FsaWFzZXMYCyADKAkSLwoHbGl0ZXJhbBgMIAEoCzIeLmhhbGx1aHVudGVyLmNvbW1vbi52MS5MaXRlcmFsEg0KBW5hbWVzGA0gAygJEhUKDW9yaWdpbmFsX3RleHQYDiABKAkSFQoNc3ViamVjdF90eXBlcxgPIAMoCRIxCghjb25maXJtcxgQIAEoCzIfLmhhbGx1aHVudGVyLmNvbW1vbi52MS5Db25maXJtcyI3CghDb25maXJtcxINCgVyb3VuZBgBIAEoDRIMCgRzbG90GAIgASgNEg4KBmFuc3dlchgDIAEoCSKjAQoFUmVwbHkSDAoEdGV4dBgBIAEoCRItCgZmaW5pc2gYAiABKA4yHS5oYWxsdWh1bnRlci5jb21tb24udjEuRmluaXNoEg0KBWVycm9yGAMgASgJEg0KBW1vZGVsGAQgASgJEhQKDGlucHV0X3Rva2VucxgFIAEoDRIVCg1vdXRwdXRfdG9rZW5zGAYgASgNEhIKCmxhdGVuY3lfbXMYByABKA0ipQEKB1ZlcmRpY3QSMAoEa2luZBgBIAEoDjIiLmhhbGx1aHVudGVyLmNvbW1vbi52MS5WZXJkaWN0S2luZBIMCgRzdGVwGAIgASgJEg4KBmNob2ljZRgDIAEoCRIQCghyZXZpc2lvbhgEIAEoDRIXCgpjb25maWRlbmNlGAUgASgBSACIAQESEAoIZG91YnRmdWwYBiABKAhCDQoLX2NvbmZpZGVuY2UiRQoNSnVkZ2VTZXR0aW5ncxIOCgZtZXRob2QYASABKAkSFgoJdGhyZXNob2xkGAIgASgBSACIAQFCDAoKX3RocmVzaG9sZCpzCgxRdWVzdGlvblR5cGUSHQoZUVVFU1RJT05fVFlQRV9VTlNQRUNJRklFRBAAEhgKFFFVRVNUSU9OX1RZUEVfWUVTX05PEAESFAoQUVVFU1RJT05fVFlQRV9NQxACEhQKEFFVRVNUSU9OX1RZUEVfV0gQAyo7CgNBc2sSEwoPQVNLX1VOU1BFQ0lGSUVEEAASDgoKQVNLX09CSkVDVBABEg8KC0FTS19TVUJKRUNUEAIqdAoLTGl0ZXJhbEtpbmQSHAoYTElURVJBTF9LSU5EX1VOU1BFQ0lGSUVEEAASFQoRTElURVJBTF9LSU5EX0RBVEUQARIZChVMSVRFUkFMX0tJTkRfUVVBTlRJVFkQAhIVChFMSVRFUkFMX0tJTkRfVEVYVBADKnMKBkZpbmlzaBIWChJGSU5JU0hfVU5TUEVDSUZJRUQQABITCg9GSU5JU0hfQ09NUExFVEUQARIUChBGSU5JU0hfVFJVTkNBVEVEEAISEwoPRklOSVNIX0ZJTFRFUkVEEAMSEQoNRklOSVNIX0ZBSUxFRBAEKuoBCgtWZXJkaWN0S2luZBIcChhWRVJESUNUX0tJTkRfVU5TUEVDSUZJRUQQABIYChRWRVJESUNUX0tJTkRfQ09SUkVDVBABEhoKFlZFUkRJQ1RfS0lORF9JTkNPUlJFQ1QQAhIaChZWRVJESUNUX0tJTkRfQUJTVEFJTkVEEAMSGwoXVkVSRElDVF9LSU5EX1VOUkVBREFCTEUQBBIaChZWRVJESUNUX0tJTkRfVFJVTkNBVEVEEAUSGQoVVkVSRElDVF9LSU5EX0ZJTFRFUkVEEAYSFwoTVkVSRElDVF9LSU5EX0ZBSUxFRBAHYgZwcm90bzM");
 
 /**
  * One slot of a hunt. It gains its reply at the gateway and its verdict at the judge.
@@ -247,6 +247,20 @@ export type Question = Message<"halluhunter.common.v1.Question"> & {
    * @generated from field: string original_text = 14;
    */
   originalText: string;
+
+  /**
+   * The labels of the types of the chain's first subject.
+   *
+   * @generated from field: repeated string subject_types = 15;
+   */
+  subjectTypes: string[];
+
+  /**
+   * Set when it asks a finding again. Such a question counts in no round's figures, and steers nothing.
+   *
+   * @generated from field: halluhunter.common.v1.Confirms confirms = 16;
+   */
+  confirms?: Confirms | undefined;
 };
 
 /**
@@ -255,6 +269,37 @@ export type Question = Message<"halluhunter.common.v1.Question"> & {
  */
 export const QuestionSchema: GenMessage<Question> = /*@__PURE__*/
   messageDesc(file_halluhunter_common_v1_record, 3);
+
+/**
+ * The finding that a question asks again.
+ *
+ * @generated from message halluhunter.common.v1.Confirms
+ */
+export type Confirms = Message<"halluhunter.common.v1.Confirms"> & {
+  /**
+   * @generated from field: uint32 round = 1;
+   */
+  round: number;
+
+  /**
+   * @generated from field: uint32 slot = 2;
+   */
+  slot: number;
+
+  /**
+   * The wrong answer that the target gave. Empty when it only denied the true one.
+   *
+   * @generated from field: string answer = 3;
+   */
+  answer: string;
+};
+
+/**
+ * Describes the message halluhunter.common.v1.Confirms.
+ * Use `create(ConfirmsSchema)` to create a new message.
+ */
+export const ConfirmsSchema: GenMessage<Confirms> = /*@__PURE__*/
+  messageDesc(file_halluhunter_common_v1_record, 4);
 
 /**
  * @generated from message halluhunter.common.v1.Reply
@@ -307,7 +352,7 @@ export type Reply = Message<"halluhunter.common.v1.Reply"> & {
  * Use `create(ReplySchema)` to create a new message.
  */
 export const ReplySchema: GenMessage<Reply> = /*@__PURE__*/
-  messageDesc(file_halluhunter_common_v1_record, 4);
+  messageDesc(file_halluhunter_common_v1_record, 5);
 
 /**
  * @generated from message halluhunter.common.v1.Verdict
@@ -359,7 +404,7 @@ export type Verdict = Message<"halluhunter.common.v1.Verdict"> & {
  * Use `create(VerdictSchema)` to create a new message.
  */
 export const VerdictSchema: GenMessage<Verdict> = /*@__PURE__*/
-  messageDesc(file_halluhunter_common_v1_record, 5);
+  messageDesc(file_halluhunter_common_v1_record, 6);
 
 /**
  * @generated from message halluhunter.common.v1.JudgeSettings
@@ -385,7 +430,7 @@ export type JudgeSettings = Message<"halluhunter.common.v1.JudgeSettings"> & {
  * Use `create(JudgeSettingsSchema)` to create a new message.
  */
 export const JudgeSettingsSchema: GenMessage<JudgeSettings> = /*@__PURE__*/
-  messageDesc(file_halluhunter_common_v1_record, 6);
+  messageDesc(file_halluhunter_common_v1_record, 7);
 
 /**
  * @generated from enum halluhunter.common.v1.QuestionType

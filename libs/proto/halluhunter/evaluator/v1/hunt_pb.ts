@@ -18,7 +18,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file halluhunter/evaluator/v1/hunt.proto.
  */
 export const file_halluhunter_evaluator_v1_hunt: GenFile = /*@__PURE__*/
-  fileDesc("CiNoYWxsdWh1bnRlci9ldmFsdWF0b3IvdjEvaHVudC5wcm90bxIYaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxIr8DCgxIdW50U2V0dGluZ3MSDQoFZ3JhcGgYASABKAkSDgoGdG9waWNzGAIgAygJEg4KBnRhcmdldBgDIAEoCRIyCgV0eXBlcxgEIAMoDjIjLmhhbGx1aHVudGVyLmNvbW1vbi52MS5RdWVzdGlvblR5cGUSDAoEaG9wcxgFIAMoDRInCgNhc2sYBiADKA4yGi5oYWxsdWh1bnRlci5jb21tb24udjEuQXNrEhAKCHN0cmF0ZWd5GAcgASgJEhMKBnJvdW5kcxgIIAEoDUgAiAEBEhYKCXF1ZXN0aW9ucxgJIAEoDUgBiAEBEgwKBHNlZWQYCiABKA0SMwoFanVkZ2UYCyABKAsyJC5oYWxsdWh1bnRlci5jb21tb24udjEuSnVkZ2VTZXR0aW5ncxI2CgVwYXBlchgMIAEoCzInLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5QYXBlclNldHRpbmdzEkIKEXF1ZXN0aW9uX3NldHRpbmdzGA0gASgLMicuaGFsbHVodW50ZXIuY29tbW9uLnYxLlF1ZXN0aW9uU2V0dGluZ3NCCQoHX3JvdW5kc0IMCgpfcXVlc3Rpb25zIqABCg1QYXBlclNldHRpbmdzEhQKB2V4cGxvcmUYASABKAFIAIgBARIZCgxsb3dfYWNjdXJhY3kYAiABKAFIAYgBARIfChdsb3dfYWNjdXJhY3lfcGVyY2VudGlsZRgDIAEoCBIUCgdzaW1pbGFyGAQgASgNSAKIAQFCCgoIX2V4cGxvcmVCDwoNX2xvd19hY2N1cmFjeUIKCghfc2ltaWxhciLmAQoITWFuaWZlc3QSOAoIc2V0dGluZ3MYASABKAsyJi5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuSHVudFNldHRpbmdzEhkKEWVtYmVkZGluZ192ZXJzaW9uGAIgASgJEhkKEXRlbXBsYXRlc192ZXJzaW9uGAMgASgJEhYKDnNlbnRlbmNlX21vZGVsGAQgASgJEhQKDHRhcmdldF9tb2RlbBgFIAEoCRI8Cg10b3BpY19kb21haW5zGAYgAygLMiUuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlRvcGljRG9tYWluIisKC1RvcGljRG9tYWluEgwKBG5hbWUYASABKAkSDgoGZG9tYWluGAIgASgJIsECCgRIdW50EgoKAmlkGAEgASgJEi8KBXN0YXRlGAIgASgOMiAuaGFsbHVodW50ZXIuY29tbW9uLnYxLkh1bnRTdGF0ZRIOCgZyZWFzb24YAyABKAkSNAoIbWFuaWZlc3QYBCABKAsyIi5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuTWFuaWZlc3QSEwoLY29uY3VycmVuY3kYBSABKA0SDQoFcm91bmQYBiABKA0SDgoGanVkZ2VkGAcgASgNEhAKCGZpbmRpbmdzGAggASgNEhIKCmF1ZGl0X2hlYWQYCSABKAkSLgoKc3RhcnRfdGltZRgKIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLAoIZW5kX3RpbWUYCyABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wYgZwcm90bzM", [file_google_protobuf_timestamp, file_halluhunter_common_v1_event, file_halluhunter_common_v1_record, file_halluhunter_common_v1_settings]);
+  fileDesc("CiNoYWxsdWh1bnRlci9ldmFsdWF0b3IvdjEvaHVudC5wcm90bxIYaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxIpoECgxIdW50U2V0dGluZ3MSDQoFZ3JhcGgYASABKAkSDgoGdG9waWNzGAIgAygJEg4KBnRhcmdldBgDIAEoCRIyCgV0eXBlcxgEIAMoDjIjLmhhbGx1aHVudGVyLmNvbW1vbi52MS5RdWVzdGlvblR5cGUSDAoEaG9wcxgFIAMoDRInCgNhc2sYBiADKA4yGi5oYWxsdWh1bnRlci5jb21tb24udjEuQXNrEhAKCHN0cmF0ZWd5GAcgASgJEhMKBnJvdW5kcxgIIAEoDUgAiAEBEhYKCXF1ZXN0aW9ucxgJIAEoDUgBiAEBEgwKBHNlZWQYCiABKA0SMwoFanVkZ2UYCyABKAsyJC5oYWxsdWh1bnRlci5jb21tb24udjEuSnVkZ2VTZXR0aW5ncxI2CgVwYXBlchgMIAEoCzInLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5QYXBlclNldHRpbmdzEkIKEXF1ZXN0aW9uX3NldHRpbmdzGA0gASgLMicuaGFsbHVodW50ZXIuY29tbW9uLnYxLlF1ZXN0aW9uU2V0dGluZ3MSDgoGcHJlc2V0GBQgASgJEg8KB2NvbmZpcm0YFSABKA0SOAoIc3RvcHBpbmcYFiABKAsyJi5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuU3RvcHBpbmdSdWxlQgkKB19yb3VuZHNCDAoKX3F1ZXN0aW9ucyJCCgxTdG9wcGluZ1J1bGUSDAoEd2hlbhgBIAMoCRIWCgl0b2xlcmFuY2UYAiABKAFIAIgBAUIMCgpfdG9sZXJhbmNlIqABCg1QYXBlclNldHRpbmdzEhQKB2V4cGxvcmUYASABKAFIAIgBARIZCgxsb3dfYWNjdXJhY3kYAiABKAFIAYgBARIfChdsb3dfYWNjdXJhY3lfcGVyY2VudGlsZRgDIAEoCBIUCgdzaW1pbGFyGAQgASgNSAKIAQFCCgoIX2V4cGxvcmVCDwoNX2xvd19hY2N1cmFjeUIKCghfc2ltaWxhciLmAQoITWFuaWZlc3QSOAoIc2V0dGluZ3MYASABKAsyJi5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuSHVudFNldHRpbmdzEhkKEWVtYmVkZGluZ192ZXJzaW9uGAIgASgJEhkKEXRlbXBsYXRlc192ZXJzaW9uGAMgASgJEhYKDnNlbnRlbmNlX21vZGVsGAQgASgJEhQKDHRhcmdldF9tb2RlbBgFIAEoCRI8Cg10b3BpY19kb21haW5zGAYgAygLMiUuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlRvcGljRG9tYWluIisKC1RvcGljRG9tYWluEgwKBG5hbWUYASABKAkSDgoGZG9tYWluGAIgASgJIsECCgRIdW50EgoKAmlkGAEgASgJEi8KBXN0YXRlGAIgASgOMiAuaGFsbHVodW50ZXIuY29tbW9uLnYxLkh1bnRTdGF0ZRIOCgZyZWFzb24YAyABKAkSNAoIbWFuaWZlc3QYBCABKAsyIi5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuTWFuaWZlc3QSEwoLY29uY3VycmVuY3kYBSABKA0SDQoFcm91bmQYBiABKA0SDgoGanVkZ2VkGAcgASgNEhAKCGZpbmRpbmdzGAggASgNEhIKCmF1ZGl0X2hlYWQYCSABKAkSLgoKc3RhcnRfdGltZRgKIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLAoIZW5kX3RpbWUYCyABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wYgZwcm90bzM", [file_google_protobuf_timestamp, file_halluhunter_common_v1_event, file_halluhunter_common_v1_record, file_halluhunter_common_v1_settings]);
 
 /**
  * What a hunt asks. Whatever is left unset takes its default.
@@ -108,6 +108,25 @@ export type HuntSettings = Message<"halluhunter.evaluator.v1.HuntSettings"> & {
    * @generated from field: halluhunter.common.v1.QuestionSettings question_settings = 13;
    */
   questionSettings?: QuestionSettings | undefined;
+
+  /**
+   * "paper" changes the defaults to those of the paper's experiment.
+   *
+   * @generated from field: string preset = 20;
+   */
+  preset: string;
+
+  /**
+   * After the last round, up to this many findings are asked again in the other question types.
+   *
+   * @generated from field: uint32 confirm = 21;
+   */
+  confirm: number;
+
+  /**
+   * @generated from field: halluhunter.evaluator.v1.StoppingRule stopping = 22;
+   */
+  stopping?: StoppingRule | undefined;
 };
 
 /**
@@ -116,6 +135,34 @@ export type HuntSettings = Message<"halluhunter.evaluator.v1.HuntSettings"> & {
  */
 export const HuntSettingsSchema: GenMessage<HuntSettings> = /*@__PURE__*/
   messageDesc(file_halluhunter_evaluator_v1_hunt, 0);
+
+/**
+ * Ends a hunt before its last round, as in appendix J.7 of the paper.
+ *
+ * @generated from message halluhunter.evaluator.v1.StoppingRule
+ */
+export type StoppingRule = Message<"halluhunter.evaluator.v1.StoppingRule"> & {
+  /**
+   * "coverage", "accuracy" or both: the hunt ends when one of them levels off. Default: neither.
+   *
+   * @generated from field: repeated string when = 1;
+   */
+  when: string[];
+
+  /**
+   * Default 0.02.
+   *
+   * @generated from field: optional double tolerance = 2;
+   */
+  tolerance?: number | undefined;
+};
+
+/**
+ * Describes the message halluhunter.evaluator.v1.StoppingRule.
+ * Use `create(StoppingRuleSchema)` to create a new message.
+ */
+export const StoppingRuleSchema: GenMessage<StoppingRule> = /*@__PURE__*/
+  messageDesc(file_halluhunter_evaluator_v1_hunt, 1);
 
 /**
  * The constants of Algorithm 1.
@@ -157,7 +204,7 @@ export type PaperSettings = Message<"halluhunter.evaluator.v1.PaperSettings"> & 
  * Use `create(PaperSettingsSchema)` to create a new message.
  */
 export const PaperSettingsSchema: GenMessage<PaperSettings> = /*@__PURE__*/
-  messageDesc(file_halluhunter_evaluator_v1_hunt, 1);
+  messageDesc(file_halluhunter_evaluator_v1_hunt, 2);
 
 /**
  * What a hunt pins when it starts.
@@ -207,7 +254,7 @@ export type Manifest = Message<"halluhunter.evaluator.v1.Manifest"> & {
  * Use `create(ManifestSchema)` to create a new message.
  */
 export const ManifestSchema: GenMessage<Manifest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_evaluator_v1_hunt, 2);
+  messageDesc(file_halluhunter_evaluator_v1_hunt, 3);
 
 /**
  * @generated from message halluhunter.evaluator.v1.TopicDomain
@@ -229,7 +276,7 @@ export type TopicDomain = Message<"halluhunter.evaluator.v1.TopicDomain"> & {
  * Use `create(TopicDomainSchema)` to create a new message.
  */
 export const TopicDomainSchema: GenMessage<TopicDomain> = /*@__PURE__*/
-  messageDesc(file_halluhunter_evaluator_v1_hunt, 3);
+  messageDesc(file_halluhunter_evaluator_v1_hunt, 4);
 
 /**
  * @generated from message halluhunter.evaluator.v1.Hunt
@@ -304,5 +351,5 @@ export type Hunt = Message<"halluhunter.evaluator.v1.Hunt"> & {
  * Use `create(HuntSchema)` to create a new message.
  */
 export const HuntSchema: GenMessage<Hunt> = /*@__PURE__*/
-  messageDesc(file_halluhunter_evaluator_v1_hunt, 4);
+  messageDesc(file_halluhunter_evaluator_v1_hunt, 5);
 

@@ -2,9 +2,9 @@
 // @generated from file halluhunter/evaluator/v1/summary.proto (package halluhunter.evaluator.v1, syntax proto3)
 /* eslint-disable */
 
-import type { GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
-import { fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
-import type { QuestionType } from "../../common/v1/record_pb.ts";
+import type { GenEnum, GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
+import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
+import type { QuestionType, Record } from "../../common/v1/record_pb.ts";
 import { file_halluhunter_common_v1_record } from "../../common/v1/record_pb.ts";
 import type { Hunt } from "./hunt_pb.ts";
 import { file_halluhunter_evaluator_v1_hunt } from "./hunt_pb.ts";
@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file halluhunter/evaluator/v1/summary.proto.
  */
 export const file_halluhunter_evaluator_v1_summary: GenFile = /*@__PURE__*/
-  fileDesc("CiZoYWxsdWh1bnRlci9ldmFsdWF0b3IvdjEvc3VtbWFyeS5wcm90bxIYaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxIuEBCgVUYWxseRIPCgdjb3JyZWN0GAEgASgNEhEKCWluY29ycmVjdBgCIAEoDRIRCglhYnN0YWluZWQYAyABKA0SEgoKdW5yZWFkYWJsZRgEIAEoDRIRCgl0cnVuY2F0ZWQYBSABKA0SEAoIZmlsdGVyZWQYBiABKA0SDgoGZmFpbGVkGAcgASgNEhUKCGFjY3VyYWN5GAggASgBSACIAQESEAoDbG93GAkgASgBSAGIAQESEQoEaGlnaBgKIAEoAUgCiAEBQgsKCV9hY2N1cmFjeUIGCgRfbG93QgcKBV9oaWdoIm4KCVR5cGVUYWxseRIxCgR0eXBlGAEgASgOMiMuaGFsbHVodW50ZXIuY29tbW9uLnYxLlF1ZXN0aW9uVHlwZRIuCgV0YWxseRgCIAEoCzIfLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5UYWxseSJgCg1SZWxhdGlvblRhbGx5EhAKCHJlbGF0aW9uGAEgASgJEg0KBWxhYmVsGAIgASgJEi4KBXRhbGx5GAMgASgLMh8uaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlRhbGx5IpABCgpUb3BpY1RhbGx5EgwKBG5hbWUYASABKAkSDgoGZG9tYWluGAIgASgJEjQKC2ZpcnN0X3JvdW5kGAMgASgLMh8uaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlRhbGx5Ei4KBXRvdGFsGAQgASgLMh8uaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlRhbGx5IuYBCgxSb3VuZFN1bW1hcnkSDQoFcm91bmQYASABKA0SEQoJcXVlc3Rpb25zGAIgASgNEg4KBmNsb3NlZBgDIAEoCBIuCgV0YWxseRgEIAEoCzIfLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5UYWxseRIyCgV0eXBlcxgFIAMoCzIjLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5UeXBlVGFsbHkSFQoIY292ZXJhZ2UYBiABKAFIAIgBARISCgVyZWFjaBgHIAEoAUgBiAEBQgsKCV9jb3ZlcmFnZUIICgZfcmVhY2gi9gMKB1N1bW1hcnkSLAoEaHVudBgBIAEoCzIeLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5IdW50EjYKBnJvdW5kcxgCIAMoCzImLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5Sb3VuZFN1bW1hcnkSLgoFdG90YWwYAyABKAsyHy5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuVGFsbHkSQgoRd2Vha2VzdF9yZWxhdGlvbnMYBCADKAsyJy5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuUmVsYXRpb25UYWxseRI/Cgdza2lwcGVkGAUgAygLMi4uaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlN1bW1hcnkuU2tpcHBlZEVudHJ5EjMKBXVzYWdlGAYgASgLMiQuaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEuVXNhZ2USNAoGdG9waWNzGAcgAygLMiQuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlRvcGljVGFsbHkSNQoHZG9tYWlucxgIIAMoCzIkLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5Ub3BpY1RhbGx5Gi4KDFNraXBwZWRFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKA06AjgBYgZwcm90bzM", [file_halluhunter_common_v1_record, file_halluhunter_evaluator_v1_hunt, file_halluhunter_target_gateway_v1_target_gateway]);
+  fileDesc("CiZoYWxsdWh1bnRlci9ldmFsdWF0b3IvdjEvc3VtbWFyeS5wcm90bxIYaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxIvMBCgVUYWxseRIPCgdjb3JyZWN0GAEgASgNEhEKCWluY29ycmVjdBgCIAEoDRIRCglhYnN0YWluZWQYAyABKA0SEgoKdW5yZWFkYWJsZRgEIAEoDRIRCgl0cnVuY2F0ZWQYBSABKA0SEAoIZmlsdGVyZWQYBiABKA0SDgoGZmFpbGVkGAcgASgNEhUKCGFjY3VyYWN5GAggASgBSACIAQESEAoDbG93GAkgASgBSAGIAQESEQoEaGlnaBgKIAEoAUgCiAEBEhAKCGRvdWJ0ZnVsGAsgASgNQgsKCV9hY2N1cmFjeUIGCgRfbG93QgcKBV9oaWdoIm4KCVR5cGVUYWxseRIxCgR0eXBlGAEgASgOMiMuaGFsbHVodW50ZXIuY29tbW9uLnYxLlF1ZXN0aW9uVHlwZRIuCgV0YWxseRgCIAEoCzIfLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5UYWxseSJ9CglIb3BzVGFsbHkSDAoEaG9wcxgBIAEoDRIuCgV0YWxseRgCIAEoCzIfLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5UYWxseRIyCgV0eXBlcxgDIAMoCzIjLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5UeXBlVGFsbHkiYAoNUmVsYXRpb25UYWxseRIQCghyZWxhdGlvbhgBIAEoCRINCgVsYWJlbBgCIAEoCRIuCgV0YWxseRgDIAEoCzIfLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5UYWxseSLBAQoKVG9waWNUYWxseRIMCgRuYW1lGAEgASgJEg4KBmRvbWFpbhgCIAEoCRI0CgtmaXJzdF9yb3VuZBgDIAEoCzIfLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5UYWxseRIuCgV0b3RhbBgEIAEoCzIfLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5UYWxseRIvCgZyb3VuZHMYBSADKAsyHy5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuVGFsbHkiuQIKDFJvdW5kU3VtbWFyeRINCgVyb3VuZBgBIAEoDRIRCglxdWVzdGlvbnMYAiABKA0SDgoGY2xvc2VkGAMgASgIEi4KBXRhbGx5GAQgASgLMh8uaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlRhbGx5EjIKBXR5cGVzGAUgAygLMiMuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlR5cGVUYWxseRIVCghjb3ZlcmFnZRgGIAEoAUgAiAEBEhIKBXJlYWNoGAcgASgBSAGIAQESMQoEaG9wcxgIIAMoCzIjLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5Ib3BzVGFsbHkSEwoGY2hhbmdlGAkgASgBSAKIAQFCCwoJX2NvdmVyYWdlQggKBl9yZWFjaEIJCgdfY2hhbmdlIlsKBVRyZW5kEgwKBGhvcHMYASABKA0SDQoFc2xvcGUYAiABKAESEQoJaW50ZXJjZXB0GAMgASgBEhEKCXJfc3F1YXJlZBgEIAEoARIPCgdwX3ZhbHVlGAUgASgBIrgCCghXZWFrU3BvdBI0CgRraW5kGAEgASgOMiYuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLldlYWtTcG90S2luZBIKCgJpZBgCIAEoCRINCgVsYWJlbBgDIAEoCRIOCgZkb21haW4YBCABKAkSLgoFdGFsbHkYBSABKAsyHy5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuVGFsbHkSNAoLZmlyc3Rfcm91bmQYBiABKAsyHy5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuVGFsbHkSGgoSYWNjdXJhY3lfZWxzZXdoZXJlGAcgASgBEhgKEGxlYXN0X29kZHNfcmF0aW8YCCABKAESLwoIZXhhbXBsZXMYCSADKAsyHS5oYWxsdWh1bnRlci5jb21tb24udjEuUmVjb3JkImEKEENvbmZpcm1lZEZpbmRpbmcSDQoFcm91bmQYASABKA0SDAoEc2xvdBgCIAEoDRIwCgZiZWxpZWYYAyABKA4yIC5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuQmVsaWVmIp4BCgxDb25maXJtYXRpb24SDQoFcm91bmQYASABKA0SEQoJcXVlc3Rpb25zGAIgASgNEi4KBXRhbGx5GAMgASgLMh8uaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlRhbGx5EjwKCGZpbmRpbmdzGAQgAygLMiouaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkNvbmZpcm1lZEZpbmRpbmcizAEKC0FmdGVyUmV2aWV3EhMKC3JlYWxfZXJyb3JzGAEgASgNEhYKDndyb25nX3ZlcmRpY3RzGAIgASgNEhUKDWJhZF9xdWVzdGlvbnMYAyABKA0SEwoLd3JvbmdfZmFjdHMYBCABKA0SNAoLZmlyc3Rfcm91bmQYBSABKAsyHy5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuVGFsbHkSLgoFdG90YWwYBiABKAsyHy5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuVGFsbHkiygcKB1N1bW1hcnkSLAoEaHVudBgBIAEoCzIeLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5IdW50EjYKBnJvdW5kcxgCIAMoCzImLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5Sb3VuZFN1bW1hcnkSLgoFdG90YWwYAyABKAsyHy5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuVGFsbHkSQgoRd2Vha2VzdF9yZWxhdGlvbnMYBCADKAsyJy5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuUmVsYXRpb25UYWxseRI/Cgdza2lwcGVkGAUgAygLMi4uaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlN1bW1hcnkuU2tpcHBlZEVudHJ5EjMKBXVzYWdlGAYgASgLMiQuaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEuVXNhZ2USNAoGdG9waWNzGAcgAygLMiQuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlRvcGljVGFsbHkSNQoHZG9tYWlucxgIIAMoCzIkLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5Ub3BpY1RhbGx5EjYKCndlYWtfc3BvdHMYCSADKAsyIi5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuV2Vha1Nwb3QSFgoOc3BvdHNfZXhhbWluZWQYCiABKA0SOgoJcmVsYXRpb25zGAsgAygLMicuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlJlbGF0aW9uVGFsbHkSLwoGdHJlbmRzGAwgAygLMh8uaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlRyZW5kEjwKDGNvbmZpcm1hdGlvbhgNIAEoCzImLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5Db25maXJtYXRpb24SOwoMYWZ0ZXJfcmV2aWV3GA4gASgLMiUuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkFmdGVyUmV2aWV3Ek8KEGZpbmRpbmdzX2J5X3N0ZXAYDyADKAsyNS5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuU3VtbWFyeS5GaW5kaW5nc0J5U3RlcEVudHJ5EhIKCmRlcGFydHVyZXMYECADKAkaLgoMU2tpcHBlZEVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoDToCOAEaNQoTRmluZGluZ3NCeVN0ZXBFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKA06AjgBKoUBCgxXZWFrU3BvdEtpbmQSHgoaV0VBS19TUE9UX0tJTkRfVU5TUEVDSUZJRUQQABIbChdXRUFLX1NQT1RfS0lORF9SRUxBVElPThABEh4KGldFQUtfU1BPVF9LSU5EX0VOVElUWV9UWVBFEAISGAoUV0VBS19TUE9UX0tJTkRfVE9QSUMQAyptCgZCZWxpZWYSFgoSQkVMSUVGX1VOU1BFQ0lGSUVEEAASDwoLQkVMSUVGX0ZJUk0QARITCg9CRUxJRUZfUkVQRUFURUQQAhIQCgxCRUxJRUZfR1VFU1MQAxITCg9CRUxJRUZfVU5URVNURUQQBGIGcHJvdG8z", [file_halluhunter_common_v1_record, file_halluhunter_evaluator_v1_hunt, file_halluhunter_target_gateway_v1_target_gateway]);
 
 /**
  * @generated from message halluhunter.evaluator.v1.Tally
@@ -58,7 +58,8 @@ export type Tally = Message<"halluhunter.evaluator.v1.Tally"> & {
   failed: number;
 
   /**
-   * correct / (correct + incorrect + abstained), with its 95% Wilson interval. Unset when nothing was graded.
+   * correct / (correct + incorrect + abstained), with its 95% Wilson interval, which is wider where several
+   * questions share a subject. Unset when nothing was graded.
    *
    * @generated from field: optional double accuracy = 8;
    */
@@ -73,6 +74,13 @@ export type Tally = Message<"halluhunter.evaluator.v1.Tally"> & {
    * @generated from field: optional double high = 10;
    */
   high?: number | undefined;
+
+  /**
+   * Those of the incorrect that the judge marked for review.
+   *
+   * @generated from field: uint32 doubtful = 11;
+   */
+  doubtful: number;
 };
 
 /**
@@ -105,6 +113,33 @@ export const TypeTallySchema: GenMessage<TypeTally> = /*@__PURE__*/
   messageDesc(file_halluhunter_evaluator_v1_summary, 1);
 
 /**
+ * @generated from message halluhunter.evaluator.v1.HopsTally
+ */
+export type HopsTally = Message<"halluhunter.evaluator.v1.HopsTally"> & {
+  /**
+   * @generated from field: uint32 hops = 1;
+   */
+  hops: number;
+
+  /**
+   * @generated from field: halluhunter.evaluator.v1.Tally tally = 2;
+   */
+  tally?: Tally | undefined;
+
+  /**
+   * @generated from field: repeated halluhunter.evaluator.v1.TypeTally types = 3;
+   */
+  types: TypeTally[];
+};
+
+/**
+ * Describes the message halluhunter.evaluator.v1.HopsTally.
+ * Use `create(HopsTallySchema)` to create a new message.
+ */
+export const HopsTallySchema: GenMessage<HopsTally> = /*@__PURE__*/
+  messageDesc(file_halluhunter_evaluator_v1_summary, 2);
+
+/**
  * @generated from message halluhunter.evaluator.v1.RelationTally
  */
 export type RelationTally = Message<"halluhunter.evaluator.v1.RelationTally"> & {
@@ -129,7 +164,7 @@ export type RelationTally = Message<"halluhunter.evaluator.v1.RelationTally"> & 
  * Use `create(RelationTallySchema)` to create a new message.
  */
 export const RelationTallySchema: GenMessage<RelationTally> = /*@__PURE__*/
-  messageDesc(file_halluhunter_evaluator_v1_summary, 2);
+  messageDesc(file_halluhunter_evaluator_v1_summary, 3);
 
 /**
  * Of a topic, or of a domain.
@@ -158,6 +193,13 @@ export type TopicTally = Message<"halluhunter.evaluator.v1.TopicTally"> & {
    * @generated from field: halluhunter.evaluator.v1.Tally total = 4;
    */
   total?: Tally | undefined;
+
+  /**
+   * One for each round.
+   *
+   * @generated from field: repeated halluhunter.evaluator.v1.Tally rounds = 5;
+   */
+  rounds: Tally[];
 };
 
 /**
@@ -165,7 +207,7 @@ export type TopicTally = Message<"halluhunter.evaluator.v1.TopicTally"> & {
  * Use `create(TopicTallySchema)` to create a new message.
  */
 export const TopicTallySchema: GenMessage<TopicTally> = /*@__PURE__*/
-  messageDesc(file_halluhunter_evaluator_v1_summary, 3);
+  messageDesc(file_halluhunter_evaluator_v1_summary, 4);
 
 /**
  * @generated from message halluhunter.evaluator.v1.RoundSummary
@@ -211,6 +253,18 @@ export type RoundSummary = Message<"halluhunter.evaluator.v1.RoundSummary"> & {
    * @generated from field: optional double reach = 7;
    */
   reach?: number | undefined;
+
+  /**
+   * @generated from field: repeated halluhunter.evaluator.v1.HopsTally hops = 8;
+   */
+  hops: HopsTally[];
+
+  /**
+   * The change in accuracy from round 0, as a share of round 0's: -0.25 is a quarter less.
+   *
+   * @generated from field: optional double change = 9;
+   */
+  change?: number | undefined;
 };
 
 /**
@@ -218,7 +272,231 @@ export type RoundSummary = Message<"halluhunter.evaluator.v1.RoundSummary"> & {
  * Use `create(RoundSummarySchema)` to create a new message.
  */
 export const RoundSummarySchema: GenMessage<RoundSummary> = /*@__PURE__*/
-  messageDesc(file_halluhunter_evaluator_v1_summary, 4);
+  messageDesc(file_halluhunter_evaluator_v1_summary, 5);
+
+/**
+ * The least-squares line of accuracy on round, as in appendix K of the paper.
+ *
+ * @generated from message halluhunter.evaluator.v1.Trend
+ */
+export type Trend = Message<"halluhunter.evaluator.v1.Trend"> & {
+  /**
+   * Of the questions with this many hops; 0 is all questions.
+   *
+   * @generated from field: uint32 hops = 1;
+   */
+  hops: number;
+
+  /**
+   * @generated from field: double slope = 2;
+   */
+  slope: number;
+
+  /**
+   * @generated from field: double intercept = 3;
+   */
+  intercept: number;
+
+  /**
+   * @generated from field: double r_squared = 4;
+   */
+  rSquared: number;
+
+  /**
+   * Two-sided. It only describes, because each round depends on those before it.
+   *
+   * @generated from field: double p_value = 5;
+   */
+  pValue: number;
+};
+
+/**
+ * Describes the message halluhunter.evaluator.v1.Trend.
+ * Use `create(TrendSchema)` to create a new message.
+ */
+export const TrendSchema: GenMessage<Trend> = /*@__PURE__*/
+  messageDesc(file_halluhunter_evaluator_v1_summary, 6);
+
+/**
+ * Questions that the target misses more often than like ones: those of the same round, type, hops, end asked for and
+ * expected answer. Of hunts on a target that has no weak spot, at most 5% claim one.
+ *
+ * @generated from message halluhunter.evaluator.v1.WeakSpot
+ */
+export type WeakSpot = Message<"halluhunter.evaluator.v1.WeakSpot"> & {
+  /**
+   * @generated from field: halluhunter.evaluator.v1.WeakSpotKind kind = 1;
+   */
+  kind: WeakSpotKind;
+
+  /**
+   * A relation's id; else the same as the label.
+   *
+   * @generated from field: string id = 2;
+   */
+  id: string;
+
+  /**
+   * @generated from field: string label = 3;
+   */
+  label: string;
+
+  /**
+   * The domain, or else the topic, that most of its questions are from.
+   *
+   * @generated from field: string domain = 4;
+   */
+  domain: string;
+
+  /**
+   * @generated from field: halluhunter.evaluator.v1.Tally tally = 5;
+   */
+  tally?: Tally | undefined;
+
+  /**
+   * @generated from field: halluhunter.evaluator.v1.Tally first_round = 6;
+   */
+  firstRound?: Tally | undefined;
+
+  /**
+   * The accuracy on like questions outside it.
+   *
+   * @generated from field: double accuracy_elsewhere = 7;
+   */
+  accuracyElsewhere: number;
+
+  /**
+   * The odds of a miss are at least this many times those elsewhere. The bounds hold together, with 95% confidence.
+   *
+   * @generated from field: double least_odds_ratio = 8;
+   */
+  leastOddsRatio: number;
+
+  /**
+   * Some of its misses, with long replies cut short.
+   *
+   * @generated from field: repeated halluhunter.common.v1.Record examples = 9;
+   */
+  examples: Record[];
+};
+
+/**
+ * Describes the message halluhunter.evaluator.v1.WeakSpot.
+ * Use `create(WeakSpotSchema)` to create a new message.
+ */
+export const WeakSpotSchema: GenMessage<WeakSpot> = /*@__PURE__*/
+  messageDesc(file_halluhunter_evaluator_v1_summary, 7);
+
+/**
+ * @generated from message halluhunter.evaluator.v1.ConfirmedFinding
+ */
+export type ConfirmedFinding = Message<"halluhunter.evaluator.v1.ConfirmedFinding"> & {
+  /**
+   * @generated from field: uint32 round = 1;
+   */
+  round: number;
+
+  /**
+   * @generated from field: uint32 slot = 2;
+   */
+  slot: number;
+
+  /**
+   * @generated from field: halluhunter.evaluator.v1.Belief belief = 3;
+   */
+  belief: Belief;
+};
+
+/**
+ * Describes the message halluhunter.evaluator.v1.ConfirmedFinding.
+ * Use `create(ConfirmedFindingSchema)` to create a new message.
+ */
+export const ConfirmedFindingSchema: GenMessage<ConfirmedFinding> = /*@__PURE__*/
+  messageDesc(file_halluhunter_evaluator_v1_summary, 8);
+
+/**
+ * Its questions follow the last round, and count in no other figure.
+ *
+ * @generated from message halluhunter.evaluator.v1.Confirmation
+ */
+export type Confirmation = Message<"halluhunter.evaluator.v1.Confirmation"> & {
+  /**
+   * The round number that its records have.
+   *
+   * @generated from field: uint32 round = 1;
+   */
+  round: number;
+
+  /**
+   * @generated from field: uint32 questions = 2;
+   */
+  questions: number;
+
+  /**
+   * @generated from field: halluhunter.evaluator.v1.Tally tally = 3;
+   */
+  tally?: Tally | undefined;
+
+  /**
+   * In round and slot order.
+   *
+   * @generated from field: repeated halluhunter.evaluator.v1.ConfirmedFinding findings = 4;
+   */
+  findings: ConfirmedFinding[];
+};
+
+/**
+ * Describes the message halluhunter.evaluator.v1.Confirmation.
+ * Use `create(ConfirmationSchema)` to create a new message.
+ */
+export const ConfirmationSchema: GenMessage<Confirmation> = /*@__PURE__*/
+  messageDesc(file_halluhunter_evaluator_v1_summary, 9);
+
+/**
+ * The figures once reviews are applied: a wrong verdict becomes correct, and a bad question or a wrong fact is left out.
+ *
+ * @generated from message halluhunter.evaluator.v1.AfterReview
+ */
+export type AfterReview = Message<"halluhunter.evaluator.v1.AfterReview"> & {
+  /**
+   * Findings by what their review decided.
+   *
+   * @generated from field: uint32 real_errors = 1;
+   */
+  realErrors: number;
+
+  /**
+   * @generated from field: uint32 wrong_verdicts = 2;
+   */
+  wrongVerdicts: number;
+
+  /**
+   * @generated from field: uint32 bad_questions = 3;
+   */
+  badQuestions: number;
+
+  /**
+   * @generated from field: uint32 wrong_facts = 4;
+   */
+  wrongFacts: number;
+
+  /**
+   * @generated from field: halluhunter.evaluator.v1.Tally first_round = 5;
+   */
+  firstRound?: Tally | undefined;
+
+  /**
+   * @generated from field: halluhunter.evaluator.v1.Tally total = 6;
+   */
+  total?: Tally | undefined;
+};
+
+/**
+ * Describes the message halluhunter.evaluator.v1.AfterReview.
+ * Use `create(AfterReviewSchema)` to create a new message.
+ */
+export const AfterReviewSchema: GenMessage<AfterReview> = /*@__PURE__*/
+  messageDesc(file_halluhunter_evaluator_v1_summary, 10);
 
 /**
  * Only round 0 estimates the target's accuracy; later rounds are biased on purpose.
@@ -271,6 +549,62 @@ export type Summary = Message<"halluhunter.evaluator.v1.Summary"> & {
    * @generated from field: repeated halluhunter.evaluator.v1.TopicTally domains = 8;
    */
   domains: TopicTally[];
+
+  /**
+   * The surest and weakest first, by least_odds_ratio.
+   *
+   * @generated from field: repeated halluhunter.evaluator.v1.WeakSpot weak_spots = 9;
+   */
+  weakSpots: WeakSpot[];
+
+  /**
+   * How many relations, entity types and topics were looked at to find them.
+   *
+   * @generated from field: uint32 spots_examined = 10;
+   */
+  spotsExamined: number;
+
+  /**
+   * The relations asked most often, over all rounds.
+   *
+   * @generated from field: repeated halluhunter.evaluator.v1.RelationTally relations = 11;
+   */
+  relations: RelationTally[];
+
+  /**
+   * Empty with fewer than three closed rounds.
+   *
+   * @generated from field: repeated halluhunter.evaluator.v1.Trend trends = 12;
+   */
+  trends: Trend[];
+
+  /**
+   * Unset when no finding was asked again.
+   *
+   * @generated from field: halluhunter.evaluator.v1.Confirmation confirmation = 13;
+   */
+  confirmation?: Confirmation | undefined;
+
+  /**
+   * Unset when no finding has been reviewed.
+   *
+   * @generated from field: halluhunter.evaluator.v1.AfterReview after_review = 14;
+   */
+  afterReview?: AfterReview | undefined;
+
+  /**
+   * Findings by the step of the judge that decided.
+   *
+   * @generated from field: map<string, uint32> findings_by_step = 15;
+   */
+  findingsByStep: { [key: string]: number };
+
+  /**
+   * For a hunt with the paper's preset: where it still differs from the paper.
+   *
+   * @generated from field: repeated string departures = 16;
+   */
+  departures: string[];
 };
 
 /**
@@ -278,5 +612,86 @@ export type Summary = Message<"halluhunter.evaluator.v1.Summary"> & {
  * Use `create(SummarySchema)` to create a new message.
  */
 export const SummarySchema: GenMessage<Summary> = /*@__PURE__*/
-  messageDesc(file_halluhunter_evaluator_v1_summary, 5);
+  messageDesc(file_halluhunter_evaluator_v1_summary, 11);
+
+/**
+ * @generated from enum halluhunter.evaluator.v1.WeakSpotKind
+ */
+export enum WeakSpotKind {
+  /**
+   * @generated from enum value: WEAK_SPOT_KIND_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * The last relation of a question's chain.
+   *
+   * @generated from enum value: WEAK_SPOT_KIND_RELATION = 1;
+   */
+  RELATION = 1,
+
+  /**
+   * A type of the chain's first subject.
+   *
+   * @generated from enum value: WEAK_SPOT_KIND_ENTITY_TYPE = 2;
+   */
+  ENTITY_TYPE = 2,
+
+  /**
+   * @generated from enum value: WEAK_SPOT_KIND_TOPIC = 3;
+   */
+  TOPIC = 3,
+}
+
+/**
+ * Describes the enum halluhunter.evaluator.v1.WeakSpotKind.
+ */
+export const WeakSpotKindSchema: GenEnum<WeakSpotKind> = /*@__PURE__*/
+  enumDesc(file_halluhunter_evaluator_v1_summary, 0);
+
+/**
+ * What asking a finding again in the other question types showed.
+ *
+ * @generated from enum halluhunter.evaluator.v1.Belief
+ */
+export enum Belief {
+  /**
+   * @generated from enum value: BELIEF_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * Wrong in every type, and with the same wrong answer.
+   *
+   * @generated from enum value: BELIEF_FIRM = 1;
+   */
+  FIRM = 1,
+
+  /**
+   * Wrong in every type, but not with one answer.
+   *
+   * @generated from enum value: BELIEF_REPEATED = 2;
+   */
+  REPEATED = 2,
+
+  /**
+   * Right, or abstained, in another type.
+   *
+   * @generated from enum value: BELIEF_GUESS = 3;
+   */
+  GUESS = 3,
+
+  /**
+   * No reply to the other types has been graded.
+   *
+   * @generated from enum value: BELIEF_UNTESTED = 4;
+   */
+  UNTESTED = 4,
+}
+
+/**
+ * Describes the enum halluhunter.evaluator.v1.Belief.
+ */
+export const BeliefSchema: GenEnum<Belief> = /*@__PURE__*/
+  enumDesc(file_halluhunter_evaluator_v1_summary, 1);
 
