@@ -12,13 +12,15 @@ import type { Ask, JudgeSettings, QuestionType } from "../../common/v1/record_pb
 import { file_halluhunter_common_v1_record } from "../../common/v1/record_pb.ts";
 import type { QuestionSettings } from "../../common/v1/settings_pb.ts";
 import { file_halluhunter_common_v1_settings } from "../../common/v1/settings_pb.ts";
+import type { Baseline, GateSettings, GateState, SuiteLabel } from "./regression_pb.ts";
+import { file_halluhunter_evaluator_v1_regression } from "./regression_pb.ts";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file halluhunter/evaluator/v1/hunt.proto.
  */
 export const file_halluhunter_evaluator_v1_hunt: GenFile = /*@__PURE__*/
-  fileDesc("CiNoYWxsdWh1bnRlci9ldmFsdWF0b3IvdjEvaHVudC5wcm90bxIYaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxIpoECgxIdW50U2V0dGluZ3MSDQoFZ3JhcGgYASABKAkSDgoGdG9waWNzGAIgAygJEg4KBnRhcmdldBgDIAEoCRIyCgV0eXBlcxgEIAMoDjIjLmhhbGx1aHVudGVyLmNvbW1vbi52MS5RdWVzdGlvblR5cGUSDAoEaG9wcxgFIAMoDRInCgNhc2sYBiADKA4yGi5oYWxsdWh1bnRlci5jb21tb24udjEuQXNrEhAKCHN0cmF0ZWd5GAcgASgJEhMKBnJvdW5kcxgIIAEoDUgAiAEBEhYKCXF1ZXN0aW9ucxgJIAEoDUgBiAEBEgwKBHNlZWQYCiABKA0SMwoFanVkZ2UYCyABKAsyJC5oYWxsdWh1bnRlci5jb21tb24udjEuSnVkZ2VTZXR0aW5ncxI2CgVwYXBlchgMIAEoCzInLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5QYXBlclNldHRpbmdzEkIKEXF1ZXN0aW9uX3NldHRpbmdzGA0gASgLMicuaGFsbHVodW50ZXIuY29tbW9uLnYxLlF1ZXN0aW9uU2V0dGluZ3MSDgoGcHJlc2V0GBQgASgJEg8KB2NvbmZpcm0YFSABKA0SOAoIc3RvcHBpbmcYFiABKAsyJi5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuU3RvcHBpbmdSdWxlQgkKB19yb3VuZHNCDAoKX3F1ZXN0aW9ucyJCCgxTdG9wcGluZ1J1bGUSDAoEd2hlbhgBIAMoCRIWCgl0b2xlcmFuY2UYAiABKAFIAIgBAUIMCgpfdG9sZXJhbmNlIqABCg1QYXBlclNldHRpbmdzEhQKB2V4cGxvcmUYASABKAFIAIgBARIZCgxsb3dfYWNjdXJhY3kYAiABKAFIAYgBARIfChdsb3dfYWNjdXJhY3lfcGVyY2VudGlsZRgDIAEoCBIUCgdzaW1pbGFyGAQgASgNSAKIAQFCCgoIX2V4cGxvcmVCDwoNX2xvd19hY2N1cmFjeUIKCghfc2ltaWxhciLmAQoITWFuaWZlc3QSOAoIc2V0dGluZ3MYASABKAsyJi5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuSHVudFNldHRpbmdzEhkKEWVtYmVkZGluZ192ZXJzaW9uGAIgASgJEhkKEXRlbXBsYXRlc192ZXJzaW9uGAMgASgJEhYKDnNlbnRlbmNlX21vZGVsGAQgASgJEhQKDHRhcmdldF9tb2RlbBgFIAEoCRI8Cg10b3BpY19kb21haW5zGAYgAygLMiUuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlRvcGljRG9tYWluIisKC1RvcGljRG9tYWluEgwKBG5hbWUYASABKAkSDgoGZG9tYWluGAIgASgJIsECCgRIdW50EgoKAmlkGAEgASgJEi8KBXN0YXRlGAIgASgOMiAuaGFsbHVodW50ZXIuY29tbW9uLnYxLkh1bnRTdGF0ZRIOCgZyZWFzb24YAyABKAkSNAoIbWFuaWZlc3QYBCABKAsyIi5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuTWFuaWZlc3QSEwoLY29uY3VycmVuY3kYBSABKA0SDQoFcm91bmQYBiABKA0SDgoGanVkZ2VkGAcgASgNEhAKCGZpbmRpbmdzGAggASgNEhIKCmF1ZGl0X2hlYWQYCSABKAkSLgoKc3RhcnRfdGltZRgKIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLAoIZW5kX3RpbWUYCyABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wYgZwcm90bzM", [file_google_protobuf_timestamp, file_halluhunter_common_v1_event, file_halluhunter_common_v1_record, file_halluhunter_common_v1_settings]);
+  fileDesc("CiNoYWxsdWh1bnRlci9ldmFsdWF0b3IvdjEvaHVudC5wcm90bxIYaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxIt8ECgxIdW50U2V0dGluZ3MSDQoFZ3JhcGgYASABKAkSDgoGdG9waWNzGAIgAygJEg4KBnRhcmdldBgDIAEoCRINCgVzdWl0ZRgeIAEoCRI0CgRnYXRlGB8gASgLMiYuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkdhdGVTZXR0aW5ncxIyCgV0eXBlcxgEIAMoDjIjLmhhbGx1aHVudGVyLmNvbW1vbi52MS5RdWVzdGlvblR5cGUSDAoEaG9wcxgFIAMoDRInCgNhc2sYBiADKA4yGi5oYWxsdWh1bnRlci5jb21tb24udjEuQXNrEhAKCHN0cmF0ZWd5GAcgASgJEhMKBnJvdW5kcxgIIAEoDUgAiAEBEhYKCXF1ZXN0aW9ucxgJIAEoDUgBiAEBEgwKBHNlZWQYCiABKA0SMwoFanVkZ2UYCyABKAsyJC5oYWxsdWh1bnRlci5jb21tb24udjEuSnVkZ2VTZXR0aW5ncxI2CgVwYXBlchgMIAEoCzInLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5QYXBlclNldHRpbmdzEkIKEXF1ZXN0aW9uX3NldHRpbmdzGA0gASgLMicuaGFsbHVodW50ZXIuY29tbW9uLnYxLlF1ZXN0aW9uU2V0dGluZ3MSDgoGcHJlc2V0GBQgASgJEg8KB2NvbmZpcm0YFSABKA0SOAoIc3RvcHBpbmcYFiABKAsyJi5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuU3RvcHBpbmdSdWxlQgkKB19yb3VuZHNCDAoKX3F1ZXN0aW9ucyJCCgxTdG9wcGluZ1J1bGUSDAoEd2hlbhgBIAMoCRIWCgl0b2xlcmFuY2UYAiABKAFIAIgBAUIMCgpfdG9sZXJhbmNlIqABCg1QYXBlclNldHRpbmdzEhQKB2V4cGxvcmUYASABKAFIAIgBARIZCgxsb3dfYWNjdXJhY3kYAiABKAFIAYgBARIfChdsb3dfYWNjdXJhY3lfcGVyY2VudGlsZRgDIAEoCBIUCgdzaW1pbGFyGAQgASgNSAKIAQFCCgoIX2V4cGxvcmVCDwoNX2xvd19hY2N1cmFjeUIKCghfc2ltaWxhciLRAgoITWFuaWZlc3QSOAoIc2V0dGluZ3MYASABKAsyJi5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuSHVudFNldHRpbmdzEhkKEWVtYmVkZGluZ192ZXJzaW9uGAIgASgJEhkKEXRlbXBsYXRlc192ZXJzaW9uGAMgASgJEhYKDnNlbnRlbmNlX21vZGVsGAQgASgJEhQKDHRhcmdldF9tb2RlbBgFIAEoCRIzCgVzdWl0ZRgeIAEoCzIkLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5TdWl0ZUxhYmVsEjQKCGJhc2VsaW5lGB8gASgLMiIuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkJhc2VsaW5lEjwKDXRvcGljX2RvbWFpbnMYBiADKAsyJS5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuVG9waWNEb21haW4iKwoLVG9waWNEb21haW4SDAoEbmFtZRgBIAEoCRIOCgZkb21haW4YAiABKAkijgMKBEh1bnQSCgoCaWQYASABKAkSLwoFc3RhdGUYAiABKA4yIC5oYWxsdWh1bnRlci5jb21tb24udjEuSHVudFN0YXRlEg4KBnJlYXNvbhgDIAEoCRI0CghtYW5pZmVzdBgEIAEoCzIiLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5NYW5pZmVzdBITCgtjb25jdXJyZW5jeRgFIAEoDRINCgVyb3VuZBgGIAEoDRIOCgZqdWRnZWQYByABKA0SEAoIZmluZGluZ3MYCCABKA0SEgoKYXVkaXRfaGVhZBgJIAEoCRI3CgpnYXRlX3N0YXRlGB4gASgOMiMuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkdhdGVTdGF0ZRISCgpnYXRlX3JvdW5kGB8gASgNEi4KCnN0YXJ0X3RpbWUYCiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEiwKCGVuZF90aW1lGAsgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcGIGcHJvdG8z", [file_google_protobuf_timestamp, file_halluhunter_common_v1_event, file_halluhunter_common_v1_record, file_halluhunter_common_v1_settings, file_halluhunter_evaluator_v1_regression]);
 
 /**
  * What a hunt asks. Whatever is left unset takes its default.
@@ -46,6 +48,18 @@ export type HuntSettings = Message<"halluhunter.evaluator.v1.HuntSettings"> & {
    * @generated from field: string target = 3;
    */
   target: string;
+
+  /**
+   * Ask this suite, in one round. It then decides the questions, and its graph's newest version is the default.
+   *
+   * @generated from field: string suite = 30;
+   */
+  suite: string;
+
+  /**
+   * @generated from field: halluhunter.evaluator.v1.GateSettings gate = 31;
+   */
+  gate?: GateSettings | undefined;
 
   /**
    * Default: all three.
@@ -242,6 +256,18 @@ export type Manifest = Message<"halluhunter.evaluator.v1.Manifest"> & {
   targetModel: string;
 
   /**
+   * @generated from field: halluhunter.evaluator.v1.SuiteLabel suite = 30;
+   */
+  suite?: SuiteLabel | undefined;
+
+  /**
+   * The baseline that the gate names, as it was approved when the hunt started.
+   *
+   * @generated from field: halluhunter.evaluator.v1.Baseline baseline = 31;
+   */
+  baseline?: Baseline | undefined;
+
+  /**
    * Those of the hunt's topics that are in a domain.
    *
    * @generated from field: repeated halluhunter.evaluator.v1.TopicDomain topic_domains = 6;
@@ -334,6 +360,18 @@ export type Hunt = Message<"halluhunter.evaluator.v1.Hunt"> & {
    * @generated from field: string audit_head = 9;
    */
   auditHead: string;
+
+  /**
+   * @generated from field: halluhunter.evaluator.v1.GateState gate_state = 30;
+   */
+  gateState: GateState;
+
+  /**
+   * The last round, if the gate asked round 0 again to confirm a drop; else 0. It counts in no figure but the gate's.
+   *
+   * @generated from field: uint32 gate_round = 31;
+   */
+  gateRound: number;
 
   /**
    * @generated from field: google.protobuf.Timestamp start_time = 10;
