@@ -3,6 +3,7 @@ import { topics } from "../../libs/bus/topics.ts";
 import { groupBy } from "../../libs/collections.ts";
 import type { Database } from "../../libs/db/database.ts";
 import { checkRecord } from "../../libs/domain/record.ts";
+import { Fault } from "../../libs/errors.ts";
 import { LedgerService, TargetService } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import { implement } from "../../libs/rpc/route.ts";
 import { checkBatch, checkName, pageByName } from "../../libs/rpc/validate.ts";
@@ -25,6 +26,8 @@ export interface GatewayDependencies {
   log: Log;
 }
 
+const notYet = (): Promise<never> => Promise.reject(new Fault("unimplemented", "The gateway does not offer this yet."));
+
 export function createTargetGateway({ bus, database, targets, maxCalls, leaseMs, log }: GatewayDependencies): Service {
   const ledger = new Ledger(database, bus.id, leaseMs);
   const registry = new Registry(targets, (message) => log.info({}, message));
@@ -46,6 +49,9 @@ export function createTargetGateway({ bus, database, targets, maxCalls, leaseMs,
       return { targets: page, nextPageToken };
     },
 
+    checkTarget: notYet,
+    estimateCalls: notYet,
+
     async getTarget({ name }) {
       const { target, concurrency } = await registry.open(name);
       return { target: { name, model: target.model, concurrency } };
@@ -53,6 +59,8 @@ export function createTargetGateway({ bus, database, targets, maxCalls, leaseMs,
   });
 
   const ledgerRoute = implement(LedgerService, {
+    setTerms: notYet,
+
     async complete({ huntId, target, questions }) {
       checkBatch("questions", questions);
       return { replies: await completions.complete(checkName("hunt_id", huntId), target, questions) };
