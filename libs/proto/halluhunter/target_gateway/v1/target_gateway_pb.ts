@@ -2,8 +2,8 @@
 // @generated from file halluhunter/target_gateway/v1/target_gateway.proto (package halluhunter.target_gateway.v1, syntax proto3)
 /* eslint-disable */
 
-import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
-import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
+import type { GenEnum, GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
+import { enumDesc, fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
 import type { Question, Reply } from "../../common/v1/record_pb.ts";
 import { file_halluhunter_common_v1_record } from "../../common/v1/record_pb.ts";
 import type { Message } from "@bufbuild/protobuf";
@@ -12,13 +12,104 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file halluhunter/target_gateway/v1/target_gateway.proto.
  */
 export const file_halluhunter_target_gateway_v1_target_gateway: GenFile = /*@__PURE__*/
-  fileDesc("CjJoYWxsdWh1bnRlci90YXJnZXRfZ2F0ZXdheS92MS90YXJnZXRfZ2F0ZXdheS5wcm90bxIdaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEiZgoPQ29tcGxldGVSZXF1ZXN0Eg8KB2h1bnRfaWQYASABKAkSDgoGdGFyZ2V0GAIgASgJEjIKCXF1ZXN0aW9ucxgDIAMoCzIfLmhhbGx1aHVudGVyLmNvbW1vbi52MS5RdWVzdGlvbiJBChBDb21wbGV0ZVJlc3BvbnNlEi0KB3JlcGxpZXMYASADKAsyHC5oYWxsdWh1bnRlci5jb21tb24udjEuUmVwbHkiOgoGVGFyZ2V0EgwKBG5hbWUYASABKAkSDQoFbW9kZWwYAiABKAkSEwoLY29uY3VycmVuY3kYAyABKA0iOwoSTGlzdFRhcmdldHNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoDRISCgpwYWdlX3Rva2VuGAIgASgJImYKE0xpc3RUYXJnZXRzUmVzcG9uc2USNgoHdGFyZ2V0cxgBIAMoCzIlLmhhbGx1aHVudGVyLnRhcmdldF9nYXRld2F5LnYxLlRhcmdldBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiIAoQR2V0VGFyZ2V0UmVxdWVzdBIMCgRuYW1lGAEgASgJIkoKEUdldFRhcmdldFJlc3BvbnNlEjUKBnRhcmdldBgBIAEoCzIlLmhhbGx1aHVudGVyLnRhcmdldF9nYXRld2F5LnYxLlRhcmdldCJeCgVVc2FnZRINCgVjYWxscxgBIAEoDRIZChFpbnRlcnJ1cHRlZF9jYWxscxgCIAEoDRIUCgxpbnB1dF90b2tlbnMYAyABKAQSFQoNb3V0cHV0X3Rva2VucxgEIAEoBCIiCg9HZXRVc2FnZVJlcXVlc3QSDwoHaHVudF9pZBgBIAEoCSJ0ChBHZXRVc2FnZVJlc3BvbnNlEjMKBXVzYWdlGAEgASgLMiQuaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEuVXNhZ2USFgoOYmxvY2tlZF9yZWFzb24YAiABKAkSEwoLYmxvY2tlZF9ydW4YAyABKA0y9QEKDVRhcmdldFNlcnZpY2USdAoLTGlzdFRhcmdldHMSMS5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5MaXN0VGFyZ2V0c1JlcXVlc3QaMi5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5MaXN0VGFyZ2V0c1Jlc3BvbnNlEm4KCUdldFRhcmdldBIvLmhhbGx1aHVudGVyLnRhcmdldF9nYXRld2F5LnYxLkdldFRhcmdldFJlcXVlc3QaMC5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5HZXRUYXJnZXRSZXNwb25zZTLpAQoNTGVkZ2VyU2VydmljZRJrCghHZXRVc2FnZRIuLmhhbGx1aHVudGVyLnRhcmdldF9nYXRld2F5LnYxLkdldFVzYWdlUmVxdWVzdBovLmhhbGx1aHVudGVyLnRhcmdldF9nYXRld2F5LnYxLkdldFVzYWdlUmVzcG9uc2USawoIQ29tcGxldGUSLi5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5Db21wbGV0ZVJlcXVlc3QaLy5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5Db21wbGV0ZVJlc3BvbnNlYgZwcm90bzM", [file_halluhunter_common_v1_record]);
+  fileDesc("CjJoYWxsdWh1bnRlci90YXJnZXRfZ2F0ZXdheS92MS90YXJnZXRfZ2F0ZXdheS5wcm90bxIdaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEiYgoGQnVkZ2V0EhIKBWNhbGxzGAEgASgNSACIAQESEwoGdG9rZW5zGAIgASgESAGIAQESEQoEY29zdBgDIAEoAUgCiAEBQggKBl9jYWxsc0IJCgdfdG9rZW5zQgcKBV9jb3N0Io8BCg9TZXRUZXJtc1JlcXVlc3QSDwoHaHVudF9pZBgBIAEoCRI1CgZidWRnZXQYAiABKAsyJS5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5CdWRnZXQSDgoGdGFyZ2V0GAMgASgJEhUKDXJld3JpdGVzX2Zyb20YBCABKAkSDQoFYW1lbmQYBSABKAgiEgoQU2V0VGVybXNSZXNwb25zZSKfAQoPQ29tcGxldGVSZXF1ZXN0Eg8KB2h1bnRfaWQYASABKAkSDgoGdGFyZ2V0GAIgASgJEjIKCXF1ZXN0aW9ucxgDIAMoCzIfLmhhbGx1aHVudGVyLmNvbW1vbi52MS5RdWVzdGlvbhI3CgdwdXJwb3NlGAQgASgOMiYuaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEuUHVycG9zZSJBChBDb21wbGV0ZVJlc3BvbnNlEi0KB3JlcGxpZXMYASADKAsyHC5oYWxsdWh1bnRlci5jb21tb24udjEuUmVwbHkiOgoGVGFyZ2V0EgwKBG5hbWUYASABKAkSDQoFbW9kZWwYAiABKAkSEwoLY29uY3VycmVuY3kYAyABKA0iOwoSTGlzdFRhcmdldHNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoDRISCgpwYWdlX3Rva2VuGAIgASgJImYKE0xpc3RUYXJnZXRzUmVzcG9uc2USNgoHdGFyZ2V0cxgBIAMoCzIlLmhhbGx1aHVudGVyLnRhcmdldF9nYXRld2F5LnYxLlRhcmdldBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiIAoQR2V0VGFyZ2V0UmVxdWVzdBIMCgRuYW1lGAEgASgJIkoKEUdldFRhcmdldFJlc3BvbnNlEjUKBnRhcmdldBgBIAEoCzIlLmhhbGx1aHVudGVyLnRhcmdldF9nYXRld2F5LnYxLlRhcmdldCIiChJDaGVja1RhcmdldFJlcXVlc3QSDAoEbmFtZRgBIAEoCSJjChNDaGVja1RhcmdldFJlc3BvbnNlEg4KBnByb21wdBgBIAEoCRIrCgVyZXBseRgCIAEoCzIcLmhhbGx1aHVudGVyLmNvbW1vbi52MS5SZXBseRIPCgdwcm9ibGVtGAMgASgJIpMBChRFc3RpbWF0ZUNhbGxzUmVxdWVzdBIOCgZ0YXJnZXQYASABKAkSNwoHcHVycG9zZRgCIAEoDjImLmhhbGx1aHVudGVyLnRhcmdldF9nYXRld2F5LnYxLlB1cnBvc2USMgoJcXVlc3Rpb25zGAMgAygLMh8uaGFsbHVodW50ZXIuY29tbW9uLnYxLlF1ZXN0aW9uIrgBChVFc3RpbWF0ZUNhbGxzUmVzcG9uc2USDQoFbW9kZWwYASABKAkSDwoHcHJvbXB0cxgCIAMoCRIUCgxpbnB1dF90b2tlbnMYAyABKAQSFQoNb3V0cHV0X3Rva2VucxgEIAEoBBIRCgRjb3N0GAUgASgBSACIAQESHwoSY29zdF9hdF9tYXhfdG9rZW5zGAYgASgBSAGIAQFCBwoFX2Nvc3RCFQoTX2Nvc3RfYXRfbWF4X3Rva2VucyJaCgdMYXRlbmN5Eg4KBnA1MF9tcxgBIAEoDRIOCgZwOTBfbXMYAiABKA0SDgoGcDk5X21zGAMgASgNEg8KB21lYW5fbXMYBCABKA0SDgoGbWF4X21zGAUgASgNIp0DCgVVc2FnZRINCgVjYWxscxgBIAEoDRIZChFpbnRlcnJ1cHRlZF9jYWxscxgCIAEoDRIUCgxpbnB1dF90b2tlbnMYAyABKAQSFQoNb3V0cHV0X3Rva2VucxgEIAEoBBIYChByZWFzb25pbmdfdG9rZW5zGAUgASgEEhEKBGNvc3QYBiABKAFIAIgBARI3CgdsYXRlbmN5GAcgASgLMiYuaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEuTGF0ZW5jeRIOCgZtb2RlbHMYCCADKAkSFwoPdGhyb3R0bGVkX2NhbGxzGAkgASgNEhcKD2VzdGltYXRlZF9jYWxscxgKIAEoDRIWCg51bnByaWNlZF9jYWxscxgLIAEoDRI9CghwdXJwb3NlcxgMIAMoCzIrLmhhbGx1aHVudGVyLnRhcmdldF9nYXRld2F5LnYxLlB1cnBvc2VVc2FnZRI1CgZidWRnZXQYDSABKAsyJS5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5CdWRnZXRCBwoFX2Nvc3QifAoMUHVycG9zZVVzYWdlEjcKB3B1cnBvc2UYASABKA4yJi5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5QdXJwb3NlEjMKBXVzYWdlGAIgASgLMiQuaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEuVXNhZ2UiIgoPR2V0VXNhZ2VSZXF1ZXN0Eg8KB2h1bnRfaWQYASABKAkidAoQR2V0VXNhZ2VSZXNwb25zZRIzCgV1c2FnZRgBIAEoCzIkLmhhbGx1aHVudGVyLnRhcmdldF9nYXRld2F5LnYxLlVzYWdlEhYKDmJsb2NrZWRfcmVhc29uGAIgASgJEhMKC2Jsb2NrZWRfcnVuGAMgASgNKl4KB1B1cnBvc2USFwoTUFVSUE9TRV9VTlNQRUNJRklFRBAAEhIKDlBVUlBPU0VfVEFSR0VUEAESEQoNUFVSUE9TRV9KVURHRRACEhMKD1BVUlBPU0VfUkVXUklURRADMucDCg1UYXJnZXRTZXJ2aWNlEnQKC0xpc3RUYXJnZXRzEjEuaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEuTGlzdFRhcmdldHNSZXF1ZXN0GjIuaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEuTGlzdFRhcmdldHNSZXNwb25zZRJuCglHZXRUYXJnZXQSLy5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5HZXRUYXJnZXRSZXF1ZXN0GjAuaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEuR2V0VGFyZ2V0UmVzcG9uc2USdAoLQ2hlY2tUYXJnZXQSMS5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5DaGVja1RhcmdldFJlcXVlc3QaMi5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5DaGVja1RhcmdldFJlc3BvbnNlEnoKDUVzdGltYXRlQ2FsbHMSMy5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5Fc3RpbWF0ZUNhbGxzUmVxdWVzdBo0LmhhbGx1aHVudGVyLnRhcmdldF9nYXRld2F5LnYxLkVzdGltYXRlQ2FsbHNSZXNwb25zZTLWAgoNTGVkZ2VyU2VydmljZRJrCghHZXRVc2FnZRIuLmhhbGx1aHVudGVyLnRhcmdldF9nYXRld2F5LnYxLkdldFVzYWdlUmVxdWVzdBovLmhhbGx1aHVudGVyLnRhcmdldF9nYXRld2F5LnYxLkdldFVzYWdlUmVzcG9uc2USawoIU2V0VGVybXMSLi5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5TZXRUZXJtc1JlcXVlc3QaLy5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5TZXRUZXJtc1Jlc3BvbnNlEmsKCENvbXBsZXRlEi4uaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEuQ29tcGxldGVSZXF1ZXN0Gi8uaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEuQ29tcGxldGVSZXNwb25zZWIGcHJvdG8z", [file_halluhunter_common_v1_record]);
+
+/**
+ * The most that a hunt may use, judge and rewrite calls included. A limit that is unset does not apply.
+ *
+ * @generated from message halluhunter.target_gateway.v1.Budget
+ */
+export type Budget = Message<"halluhunter.target_gateway.v1.Budget"> & {
+  /**
+   * @generated from field: optional uint32 calls = 1;
+   */
+  calls?: number | undefined;
+
+  /**
+   * Input and output together.
+   *
+   * @generated from field: optional uint64 tokens = 2;
+   */
+  tokens?: bigint | undefined;
+
+  /**
+   * In the currency of the targets' prices.
+   *
+   * @generated from field: optional double cost = 3;
+   */
+  cost?: number | undefined;
+};
+
+/**
+ * Describes the message halluhunter.target_gateway.v1.Budget.
+ * Use `create(BudgetSchema)` to create a new message.
+ */
+export const BudgetSchema: GenMessage<Budget> = /*@__PURE__*/
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 0);
+
+/**
+ * @generated from message halluhunter.target_gateway.v1.SetTermsRequest
+ */
+export type SetTermsRequest = Message<"halluhunter.target_gateway.v1.SetTermsRequest"> & {
+  /**
+   * @generated from field: string hunt_id = 1;
+   */
+  huntId: string;
+
+  /**
+   * @generated from field: halluhunter.target_gateway.v1.Budget budget = 2;
+   */
+  budget?: Budget | undefined;
+
+  /**
+   * The hunt's target, which needs a price if the budget has a cost.
+   *
+   * @generated from field: string target = 3;
+   */
+  target: string;
+
+  /**
+   * A hunt whose stored rewrites this one shares.
+   *
+   * @generated from field: string rewrites_from = 4;
+   */
+  rewritesFrom: string;
+
+  /**
+   * Change only the limits that the budget sets, and keep the other terms.
+   *
+   * @generated from field: bool amend = 5;
+   */
+  amend: boolean;
+};
+
+/**
+ * Describes the message halluhunter.target_gateway.v1.SetTermsRequest.
+ * Use `create(SetTermsRequestSchema)` to create a new message.
+ */
+export const SetTermsRequestSchema: GenMessage<SetTermsRequest> = /*@__PURE__*/
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 1);
+
+/**
+ * @generated from message halluhunter.target_gateway.v1.SetTermsResponse
+ */
+export type SetTermsResponse = Message<"halluhunter.target_gateway.v1.SetTermsResponse"> & {
+};
+
+/**
+ * Describes the message halluhunter.target_gateway.v1.SetTermsResponse.
+ * Use `create(SetTermsResponseSchema)` to create a new message.
+ */
+export const SetTermsResponseSchema: GenMessage<SetTermsResponse> = /*@__PURE__*/
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 2);
 
 /**
  * @generated from message halluhunter.target_gateway.v1.CompleteRequest
  */
 export type CompleteRequest = Message<"halluhunter.target_gateway.v1.CompleteRequest"> & {
   /**
+   * Empty for calls outside any hunt, which keep to the target's limits but are neither stored nor counted.
+   *
    * @generated from field: string hunt_id = 1;
    */
   huntId: string;
@@ -34,6 +125,13 @@ export type CompleteRequest = Message<"halluhunter.target_gateway.v1.CompleteReq
    * @generated from field: repeated halluhunter.common.v1.Question questions = 3;
    */
   questions: Question[];
+
+  /**
+   * Judge, or by default rewrite.
+   *
+   * @generated from field: halluhunter.target_gateway.v1.Purpose purpose = 4;
+   */
+  purpose: Purpose;
 };
 
 /**
@@ -41,7 +139,7 @@ export type CompleteRequest = Message<"halluhunter.target_gateway.v1.CompleteReq
  * Use `create(CompleteRequestSchema)` to create a new message.
  */
 export const CompleteRequestSchema: GenMessage<CompleteRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 0);
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 3);
 
 /**
  * @generated from message halluhunter.target_gateway.v1.CompleteResponse
@@ -60,7 +158,7 @@ export type CompleteResponse = Message<"halluhunter.target_gateway.v1.CompleteRe
  * Use `create(CompleteResponseSchema)` to create a new message.
  */
 export const CompleteResponseSchema: GenMessage<CompleteResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 1);
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 4);
 
 /**
  * @generated from message halluhunter.target_gateway.v1.Target
@@ -89,7 +187,7 @@ export type Target = Message<"halluhunter.target_gateway.v1.Target"> & {
  * Use `create(TargetSchema)` to create a new message.
  */
 export const TargetSchema: GenMessage<Target> = /*@__PURE__*/
-  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 2);
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 5);
 
 /**
  * @generated from message halluhunter.target_gateway.v1.ListTargetsRequest
@@ -111,7 +209,7 @@ export type ListTargetsRequest = Message<"halluhunter.target_gateway.v1.ListTarg
  * Use `create(ListTargetsRequestSchema)` to create a new message.
  */
 export const ListTargetsRequestSchema: GenMessage<ListTargetsRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 3);
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 6);
 
 /**
  * @generated from message halluhunter.target_gateway.v1.ListTargetsResponse
@@ -133,7 +231,7 @@ export type ListTargetsResponse = Message<"halluhunter.target_gateway.v1.ListTar
  * Use `create(ListTargetsResponseSchema)` to create a new message.
  */
 export const ListTargetsResponseSchema: GenMessage<ListTargetsResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 4);
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 7);
 
 /**
  * @generated from message halluhunter.target_gateway.v1.GetTargetRequest
@@ -150,7 +248,7 @@ export type GetTargetRequest = Message<"halluhunter.target_gateway.v1.GetTargetR
  * Use `create(GetTargetRequestSchema)` to create a new message.
  */
 export const GetTargetRequestSchema: GenMessage<GetTargetRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 5);
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 8);
 
 /**
  * @generated from message halluhunter.target_gateway.v1.GetTargetResponse
@@ -167,14 +265,184 @@ export type GetTargetResponse = Message<"halluhunter.target_gateway.v1.GetTarget
  * Use `create(GetTargetResponseSchema)` to create a new message.
  */
 export const GetTargetResponseSchema: GenMessage<GetTargetResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 6);
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 9);
 
 /**
+ * @generated from message halluhunter.target_gateway.v1.CheckTargetRequest
+ */
+export type CheckTargetRequest = Message<"halluhunter.target_gateway.v1.CheckTargetRequest"> & {
+  /**
+   * @generated from field: string name = 1;
+   */
+  name: string;
+};
+
+/**
+ * Describes the message halluhunter.target_gateway.v1.CheckTargetRequest.
+ * Use `create(CheckTargetRequestSchema)` to create a new message.
+ */
+export const CheckTargetRequestSchema: GenMessage<CheckTargetRequest> = /*@__PURE__*/
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 10);
+
+/**
+ * @generated from message halluhunter.target_gateway.v1.CheckTargetResponse
+ */
+export type CheckTargetResponse = Message<"halluhunter.target_gateway.v1.CheckTargetResponse"> & {
+  /**
+   * @generated from field: string prompt = 1;
+   */
+  prompt: string;
+
+  /**
+   * Unset when the call failed.
+   *
+   * @generated from field: halluhunter.common.v1.Reply reply = 2;
+   */
+  reply?: Reply | undefined;
+
+  /**
+   * What is wrong and how to mend it. Empty when a hunt would work.
+   *
+   * @generated from field: string problem = 3;
+   */
+  problem: string;
+};
+
+/**
+ * Describes the message halluhunter.target_gateway.v1.CheckTargetResponse.
+ * Use `create(CheckTargetResponseSchema)` to create a new message.
+ */
+export const CheckTargetResponseSchema: GenMessage<CheckTargetResponse> = /*@__PURE__*/
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 11);
+
+/**
+ * @generated from message halluhunter.target_gateway.v1.EstimateCallsRequest
+ */
+export type EstimateCallsRequest = Message<"halluhunter.target_gateway.v1.EstimateCallsRequest"> & {
+  /**
+   * @generated from field: string target = 1;
+   */
+  target: string;
+
+  /**
+   * Default: the target's.
+   *
+   * @generated from field: halluhunter.target_gateway.v1.Purpose purpose = 2;
+   */
+  purpose: Purpose;
+
+  /**
+   * One call is counted for each.
+   *
+   * @generated from field: repeated halluhunter.common.v1.Question questions = 3;
+   */
+  questions: Question[];
+};
+
+/**
+ * Describes the message halluhunter.target_gateway.v1.EstimateCallsRequest.
+ * Use `create(EstimateCallsRequestSchema)` to create a new message.
+ */
+export const EstimateCallsRequestSchema: GenMessage<EstimateCallsRequest> = /*@__PURE__*/
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 12);
+
+/**
+ * Totals over the questions. Tokens are estimated from the length of the text, for a model that does not reason.
+ *
+ * @generated from message halluhunter.target_gateway.v1.EstimateCallsResponse
+ */
+export type EstimateCallsResponse = Message<"halluhunter.target_gateway.v1.EstimateCallsResponse"> & {
+  /**
+   * @generated from field: string model = 1;
+   */
+  model: string;
+
+  /**
+   * Each question as a hunt would send it.
+   *
+   * @generated from field: repeated string prompts = 2;
+   */
+  prompts: string[];
+
+  /**
+   * @generated from field: uint64 input_tokens = 3;
+   */
+  inputTokens: bigint;
+
+  /**
+   * @generated from field: uint64 output_tokens = 4;
+   */
+  outputTokens: bigint;
+
+  /**
+   * Unset when the target has no price.
+   *
+   * @generated from field: optional double cost = 5;
+   */
+  cost?: number | undefined;
+
+  /**
+   * If every reply ran to the target's max-tokens. Unset without that, or without a price.
+   *
+   * @generated from field: optional double cost_at_max_tokens = 6;
+   */
+  costAtMaxTokens?: number | undefined;
+};
+
+/**
+ * Describes the message halluhunter.target_gateway.v1.EstimateCallsResponse.
+ * Use `create(EstimateCallsResponseSchema)` to create a new message.
+ */
+export const EstimateCallsResponseSchema: GenMessage<EstimateCallsResponse> = /*@__PURE__*/
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 13);
+
+/**
+ * Of calls that brought a reply. Percentiles are within 2%.
+ *
+ * @generated from message halluhunter.target_gateway.v1.Latency
+ */
+export type Latency = Message<"halluhunter.target_gateway.v1.Latency"> & {
+  /**
+   * @generated from field: uint32 p50_ms = 1;
+   */
+  p50Ms: number;
+
+  /**
+   * @generated from field: uint32 p90_ms = 2;
+   */
+  p90Ms: number;
+
+  /**
+   * @generated from field: uint32 p99_ms = 3;
+   */
+  p99Ms: number;
+
+  /**
+   * @generated from field: uint32 mean_ms = 4;
+   */
+  meanMs: number;
+
+  /**
+   * @generated from field: uint32 max_ms = 5;
+   */
+  maxMs: number;
+};
+
+/**
+ * Describes the message halluhunter.target_gateway.v1.Latency.
+ * Use `create(LatencySchema)` to create a new message.
+ */
+export const LatencySchema: GenMessage<Latency> = /*@__PURE__*/
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 14);
+
+/**
+ * What a hunt has used. Counts and cost cover every purpose; latency and models are the target's alone.
+ *
  * @generated from message halluhunter.target_gateway.v1.Usage
  */
 export type Usage = Message<"halluhunter.target_gateway.v1.Usage"> & {
   /**
-   * Requests sent to the target, failed ones included.
+   * Requests sent, failed ones included.
    *
    * @generated from field: uint32 calls = 1;
    */
@@ -193,9 +461,70 @@ export type Usage = Message<"halluhunter.target_gateway.v1.Usage"> & {
   inputTokens: bigint;
 
   /**
+   * Reasoning included.
+   *
    * @generated from field: uint64 output_tokens = 4;
    */
   outputTokens: bigint;
+
+  /**
+   * @generated from field: uint64 reasoning_tokens = 5;
+   */
+  reasoningTokens: bigint;
+
+  /**
+   * In the currency of the config's prices. Unset when no model that replied has a price.
+   *
+   * @generated from field: optional double cost = 6;
+   */
+  cost?: number | undefined;
+
+  /**
+   * Unset until a reply has come.
+   *
+   * @generated from field: halluhunter.target_gateway.v1.Latency latency = 7;
+   */
+  latency?: Latency | undefined;
+
+  /**
+   * The model versions that the provider reported, in the order first seen; at most 20.
+   *
+   * @generated from field: repeated string models = 8;
+   */
+  models: string[];
+
+  /**
+   * Calls that were refused for coming too fast.
+   *
+   * @generated from field: uint32 throttled_calls = 9;
+   */
+  throttledCalls: number;
+
+  /**
+   * Replies that came with no token counts. Their tokens are estimated from the length of the text.
+   *
+   * @generated from field: uint32 estimated_calls = 10;
+   */
+  estimatedCalls: number;
+
+  /**
+   * Replies from models that have no price, which the cost leaves out.
+   *
+   * @generated from field: uint32 unpriced_calls = 11;
+   */
+  unpricedCalls: number;
+
+  /**
+   * The same figures for each purpose that made a call. Only the whole hunt's usage has these two.
+   *
+   * @generated from field: repeated halluhunter.target_gateway.v1.PurposeUsage purposes = 12;
+   */
+  purposes: PurposeUsage[];
+
+  /**
+   * @generated from field: halluhunter.target_gateway.v1.Budget budget = 13;
+   */
+  budget?: Budget | undefined;
 };
 
 /**
@@ -203,7 +532,29 @@ export type Usage = Message<"halluhunter.target_gateway.v1.Usage"> & {
  * Use `create(UsageSchema)` to create a new message.
  */
 export const UsageSchema: GenMessage<Usage> = /*@__PURE__*/
-  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 7);
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 15);
+
+/**
+ * @generated from message halluhunter.target_gateway.v1.PurposeUsage
+ */
+export type PurposeUsage = Message<"halluhunter.target_gateway.v1.PurposeUsage"> & {
+  /**
+   * @generated from field: halluhunter.target_gateway.v1.Purpose purpose = 1;
+   */
+  purpose: Purpose;
+
+  /**
+   * @generated from field: halluhunter.target_gateway.v1.Usage usage = 2;
+   */
+  usage?: Usage | undefined;
+};
+
+/**
+ * Describes the message halluhunter.target_gateway.v1.PurposeUsage.
+ * Use `create(PurposeUsageSchema)` to create a new message.
+ */
+export const PurposeUsageSchema: GenMessage<PurposeUsage> = /*@__PURE__*/
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 16);
 
 /**
  * @generated from message halluhunter.target_gateway.v1.GetUsageRequest
@@ -220,7 +571,7 @@ export type GetUsageRequest = Message<"halluhunter.target_gateway.v1.GetUsageReq
  * Use `create(GetUsageRequestSchema)` to create a new message.
  */
 export const GetUsageRequestSchema: GenMessage<GetUsageRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 8);
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 17);
 
 /**
  * @generated from message halluhunter.target_gateway.v1.GetUsageResponse
@@ -249,7 +600,42 @@ export type GetUsageResponse = Message<"halluhunter.target_gateway.v1.GetUsageRe
  * Use `create(GetUsageResponseSchema)` to create a new message.
  */
 export const GetUsageResponseSchema: GenMessage<GetUsageResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 9);
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 18);
+
+/**
+ * Why a model is called.
+ *
+ * @generated from enum halluhunter.target_gateway.v1.Purpose
+ */
+export enum Purpose {
+  /**
+   * @generated from enum value: PURPOSE_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * A hunt's question, to its target.
+   *
+   * @generated from enum value: PURPOSE_TARGET = 1;
+   */
+  TARGET = 1,
+
+  /**
+   * @generated from enum value: PURPOSE_JUDGE = 2;
+   */
+  JUDGE = 2,
+
+  /**
+   * @generated from enum value: PURPOSE_REWRITE = 3;
+   */
+  REWRITE = 3,
+}
+
+/**
+ * Describes the enum halluhunter.target_gateway.v1.Purpose.
+ */
+export const PurposeSchema: GenEnum<Purpose> = /*@__PURE__*/
+  enumDesc(file_halluhunter_target_gateway_v1_target_gateway, 0);
 
 /**
  * The targets that the operator declared. Their addresses and keys are never returned.
@@ -273,6 +659,26 @@ export const TargetService: GenService<{
     input: typeof GetTargetRequestSchema;
     output: typeof GetTargetResponseSchema;
   },
+  /**
+   * Makes one call, outside any hunt, and says what is wrong.
+   *
+   * @generated from rpc halluhunter.target_gateway.v1.TargetService.CheckTarget
+   */
+  checkTarget: {
+    methodKind: "unary";
+    input: typeof CheckTargetRequestSchema;
+    output: typeof CheckTargetResponseSchema;
+  },
+  /**
+   * What calls about some questions would use. It makes no call, and needs no key.
+   *
+   * @generated from rpc halluhunter.target_gateway.v1.TargetService.EstimateCalls
+   */
+  estimateCalls: {
+    methodKind: "unary";
+    input: typeof EstimateCallsRequestSchema;
+    output: typeof EstimateCallsResponseSchema;
+  },
 }> = /*@__PURE__*/
   serviceDesc(file_halluhunter_target_gateway_v1_target_gateway, 0);
 
@@ -291,7 +697,18 @@ export const LedgerService: GenService<{
     output: typeof GetUsageResponseSchema;
   },
   /**
+   * Sets a hunt's terms. It is a call and not an event, so that they hold before anything is spent.
+   *
+   * @generated from rpc halluhunter.target_gateway.v1.LedgerService.SetTerms
+   */
+  setTerms: {
+    methodKind: "unary";
+    input: typeof SetTermsRequestSchema;
+    output: typeof SetTermsResponseSchema;
+  },
+  /**
    * Asks a model for a service's own ends. Each reply is stored, and is not bought again within its hunt.
+   * An outage, a bad key or a spent budget is FAILED_PRECONDITION with the reason; for a judge it also pauses the hunt.
    *
    * @generated from rpc halluhunter.target_gateway.v1.LedgerService.Complete
    */
