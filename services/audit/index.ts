@@ -40,7 +40,12 @@ export function createAudit({ bus, database }: AuditDependencies): Service {
     }
   }
 
+  const notYet = (): never => {
+    throw new Fault("unimplemented", "This method is not served yet.");
+  };
+
   const records = implement(RecordService, {
+    exportRecords: notYet,
     async listRecords(request) {
       const huntId = checkName("hunt_id", request.huntId);
       if (!/^\d{0,9}$/.test(request.pageToken)) throw badPageToken();
@@ -62,6 +67,8 @@ export function createAudit({ bus, database }: AuditDependencies): Service {
   });
 
   const seals = implement(SealService, {
+    appendRevision: notYet,
+    takeEvent: notYet,
     sealHunt: (request) => sealHunt(tables, checkName("hunt_id", request.huntId)),
 
     async restoreRecords(request) {
