@@ -9,7 +9,7 @@ import {
   type VerdictKind,
   VerdictKindSchema,
 } from "../proto/halluhunter/common/v1/record_pb.ts";
-
+import { type ReviewMark, ReviewMarkSchema } from "../proto/halluhunter/common/v1/review_pb.ts";
 import {
   type Distractors,
   DistractorsSchema,
@@ -24,7 +24,7 @@ export interface Words<E extends number> {
   parse(word: string): E | undefined;
 }
 
-function wordsOf<E extends number>(schema: DescEnum): Words<E> {
+export function wordsOf<E extends number>(schema: DescEnum): Words<E> {
   const words = new Map(
     schema.values.slice(1).map((value) => [value.number as E, value.localName.toLowerCase().replaceAll("_", "-")]),
   );
@@ -40,6 +40,7 @@ function wordsOf<E extends number>(schema: DescEnum): Words<E> {
 export const questionTypes: Words<QuestionType> = wordsOf(QuestionTypeSchema);
 export const asks: Words<Ask> = wordsOf(AskSchema);
 export const verdictKinds: Words<VerdictKind> = wordsOf(VerdictKindSchema);
+export const reviewMarks: Words<ReviewMark> = wordsOf(ReviewMarkSchema);
 export const huntStates: Words<HuntState> = wordsOf(HuntStateSchema);
 export const fairnesses: Words<Fairness> = wordsOf(FairnessSchema);
 export const distractorKinds: Words<Distractors> = wordsOf(DistractorsSchema);

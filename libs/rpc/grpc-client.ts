@@ -2,6 +2,7 @@ import { once } from "node:events";
 import type { Message } from "@bufbuild/protobuf";
 import * as grpc from "@grpc/grpc-js";
 import { type Code, Fault, STATUS } from "../errors.ts";
+import { callerHeaders } from "./caller.ts";
 import { definitionOf, FAULT_TRAILER, SHARED_OPTIONS } from "./grpc-definition.ts";
 import { DEFAULT_DEADLINE_MS, type RemoteTransport } from "./route.ts";
 
@@ -14,6 +15,8 @@ const targetOf = (addresses: readonly string[]): string =>
  * that were added. A maximum age at the server would do the same, but cuts long streams.
  */
 const CHANNEL_AGE_MS = 60_000;
+
+const metadataOf = (caller: string | undefined): grpc.Metadata => grpc.Metadata.fromHttp2Headers(callerHeaders(caller));
 
 /** Hands out the newest channel, and closes an older one once its last call is over. */
 class Channels {
@@ -75,7 +78,7 @@ export function connectGrpc(addresses: readonly string[]): RemoteTransport {
   }
 
   return {
-    call(method, request, { signal, timeoutMs = DEFAULT_DEADLINE_MS }) {
+    call(method, request, { signal, caller, timeoutMs = DEFAULT_DEADLINE_MS }) {
       const { path, requestSerialize: write, responseDeserialize: read } = definitionOf(method);
       const { client, release } = channels.take();
       let stopListening = (): void => {};
@@ -89,12 +92,12 @@ export function connectGrpc(addresses: readonly string[]): RemoteTransport {
           const deadline = Date.now() + timeoutMs;
           stopListening = cancelOn(
             signal,
-            client.makeUnaryRequest(path, write, read, request as Message, { deadline }, done),
+            client.makeUnaryRequest(path, write, read, request as Message, metadataOf(caller), { deadline }, done),
           );
           return;
         }
         // An upload has no deadline: it takes as long as its size demands.
-        const call = client.makeClientStreamRequest(path, write, read, done);
+        const call = client.makeClientStreamRequest(path, write, read, metadataOf(caller), done);
         stopListening = cancelOn(signal, call);
         const send = async (): Promise<void> => {
           for await (const message of request as AsyncIterable<Message>) {
@@ -114,10 +117,10 @@ export function connectGrpc(addresses: readonly string[]): RemoteTransport {
       });
     },
 
-    async *stream(method, request, { signal }) {
+    async *stream(method, request, { signal, caller }) {
       const { path, requestSerialize: write, responseDeserialize: read } = definitionOf(method);
       const { client, release } = channels.take();
-      const call = client.makeServerStreamRequest(path, write, read, request);
+      const call = client.makeServerStreamRequest(path, write, read, request, metadataOf(caller));
       // Leaving early cancels the call, which raises an error that nobody is waiting for.
       call.on("error", () => {});
       const stopListening = cancelOn(signal, call);

@@ -8,6 +8,7 @@ import { ReflectionService } from "@grpc/reflection";
 import { atMost, sleep } from "../async.ts";
 import { STATUS } from "../errors.ts";
 import type { Log } from "../telemetry/log.ts";
+import { CALLER_HEADER, readCaller } from "./caller.ts";
 import { definitionOf, FAULT_TRAILER, SHARED_OPTIONS } from "./grpc-definition.ts";
 import { healthRoute } from "./health.ts";
 import type { Route, Transport } from "./route.ts";
@@ -19,6 +20,8 @@ const CANCELLATION_WAIT_MS = 100;
 type UnaryCall = grpc.ServerUnaryCall<Message, Message>;
 type UploadCall = grpc.ServerReadableStream<Message, Message>;
 type StreamCall = grpc.ServerWritableStream<Message, Message>;
+
+const callerOf = ({ metadata }: { metadata: grpc.Metadata }): string => readCaller(metadata.get(CALLER_HEADER)[0]);
 
 function handlerFor(method: DescMethod, transport: Transport, streams: Streams, log: Log): grpc.UntypedHandleCall {
   const watch = (call: EventEmitter): AbortController => {
@@ -38,7 +41,7 @@ function handlerFor(method: DescMethod, transport: Transport, streams: Streams, 
       const controller = watch(call);
       const { signal } = controller;
       const send = async (): Promise<void> => {
-        for await (const message of transport.stream(method, call.request, { signal })) {
+        for await (const message of transport.stream(method, call.request, { signal, caller: callerOf(call) })) {
           if (!call.write(message)) await once(call, "drain", { signal });
         }
         call.end();
@@ -53,7 +56,9 @@ function handlerFor(method: DescMethod, transport: Transport, streams: Streams, 
       await sleep(CANCELLATION_WAIT_MS, signal);
       signal.throwIfAborted();
     }
-    transport.call(method, method.methodKind === "unary" ? (call as UnaryCall).request : upload(), { signal }).then(
+    const request = method.methodKind === "unary" ? (call as UnaryCall).request : upload();
+    const answer = async (): Promise<Message> => transport.call(method, request, { signal, caller: callerOf(call) });
+    answer().then(
       (response) => done(null, response),
       (error: unknown) => done(statusOf(error, signal)),
     );

@@ -1,5 +1,6 @@
 import { type DescMethod, fromJson, type JsonValue, type Message, toJsonString } from "@bufbuild/protobuf";
 import { type Code, Fault, rootCause, STATUS } from "../errors.ts";
+import { callerHeaders } from "./caller.ts";
 import { JSON_LINES, splitLines } from "./json-lines.ts";
 import { type CallOptions, DEFAULT_DEADLINE_MS, pathOf, type RemoteTransport } from "./route.ts";
 
@@ -41,7 +42,7 @@ export function connectHttp(baseUrl: string): RemoteTransport {
       method.methodKind === "unary" ? AbortSignal.timeout(options.timeoutMs ?? DEFAULT_DEADLINE_MS) : undefined;
     const response = await fetch(baseUrl.replace(/\/$/, "") + pathOf(method), {
       method: "POST",
-      headers: { "content-type": upload ? JSON_LINES : "application/json" },
+      headers: { "content-type": upload ? JSON_LINES : "application/json", ...callerHeaders(options.caller) },
       body: upload ? lines() : toJsonString(method.input, request as Message),
       duplex: "half",
       signal: AbortSignal.any([deadline, options.signal].filter((signal) => signal !== undefined)),

@@ -20,6 +20,8 @@ export const MODEL_DEADLINE_MS = 1_800_000;
 export interface CallOptions {
   signal?: AbortSignal;
   timeoutMs?: number;
+  /** Who makes the call. Nothing takes a name from a request's body. */
+  caller?: string | undefined;
 }
 
 export const pathOf = (method: DescMethod): string => `/${method.parent.typeName}/${method.name}`;

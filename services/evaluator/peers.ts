@@ -1,4 +1,5 @@
-import { SealService } from "../../libs/proto/halluhunter/audit/v1/audit_pb.ts";
+import { RecordService, SealService } from "../../libs/proto/halluhunter/audit/v1/audit_pb.ts";
+import { ReviewService } from "../../libs/proto/halluhunter/audit/v1/review_pb.ts";
 import { JudgeService } from "../../libs/proto/halluhunter/judge/v1/judge_pb.ts";
 import { ChainService } from "../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
 import { GraphRemovalService, GraphService } from "../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
@@ -18,6 +19,8 @@ const SERVICES = {
   ledger: LedgerService,
   judge: JudgeService,
   seals: SealService,
+  records: RecordService,
+  reviews: ReviewService,
 };
 
 /** The services that the evaluator calls. */

@@ -1,11 +1,13 @@
 import { atMost } from "../../../libs/async.ts";
 import { invalid } from "../../../libs/errors.ts";
+import { asCaller } from "../../../libs/rpc/caller.ts";
 import { type Clients, createClients, type RemoteTransport } from "../../../libs/rpc/route.ts";
 import { terminalLog } from "../output/terminal.ts";
 import { TARGET_OPTIONS } from "../settings/options/target.ts";
 import type { Resolved } from "../settings/settings.ts";
 import { PUBLIC_API } from "./api.ts";
 import { embeddedMode } from "./embedded.ts";
+import { loginName } from "./login.ts";
 import type { ServiceName } from "./names.ts";
 import type { Tuning } from "./services.ts";
 import { assemble } from "./system.ts";
@@ -43,7 +45,7 @@ export async function withApi<T>(
         `--${address} cannot be used with --server, whose operator sets it. Name one of its sources with --source.`,
       );
     const transport = await connectServer(settings.server);
-    return use(createClients(PUBLIC_API, transport)).finally(() => transport.close());
+    return use(createClients(PUBLIC_API, asCaller(transport, loginName()))).finally(() => transport.close());
   }
   const mode = embeddedMode(settings["data-dir"], terminalLog);
   const system = await assemble(needs, mode, {
@@ -53,5 +55,7 @@ export async function withApi<T>(
   });
   await system.check();
   system.start();
-  return use(createClients(PUBLIC_API, system.transport)).finally(() => atMost(STOP_WAIT_MS, system.stop()));
+  return use(createClients(PUBLIC_API, asCaller(system.transport, loginName()))).finally(() =>
+    atMost(STOP_WAIT_MS, system.stop()),
+  );
 }

@@ -2,9 +2,11 @@
 // @generated from file halluhunter/audit/v1/audit.proto (package halluhunter.audit.v1, syntax proto3)
 /* eslint-disable */
 
-import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
-import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
-import type { Record, VerdictKind } from "../../common/v1/record_pb.ts";
+import type { GenEnum, GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
+import { enumDesc, fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
+import type { HuntEvent } from "../../common/v1/event_pb.ts";
+import { file_halluhunter_common_v1_event } from "../../common/v1/event_pb.ts";
+import type { JudgeSettings, Record, Verdict, VerdictKind } from "../../common/v1/record_pb.ts";
 import { file_halluhunter_common_v1_record } from "../../common/v1/record_pb.ts";
 import type { Message } from "@bufbuild/protobuf";
 
@@ -12,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file halluhunter/audit/v1/audit.proto.
  */
 export const file_halluhunter_audit_v1_audit: GenFile = /*@__PURE__*/
-  fileDesc("CiBoYWxsdWh1bnRlci9hdWRpdC92MS9hdWRpdC5wcm90bxIUaGFsbHVodW50ZXIuYXVkaXQudjEigQEKEkxpc3RSZWNvcmRzUmVxdWVzdBIPCgdodW50X2lkGAEgASgJEjMKB3ZlcmRpY3QYAiABKA4yIi5oYWxsdWh1bnRlci5jb21tb24udjEuVmVyZGljdEtpbmQSEQoJcGFnZV9zaXplGAMgASgNEhIKCnBhZ2VfdG9rZW4YBCABKAkiXgoTTGlzdFJlY29yZHNSZXNwb25zZRIuCgdyZWNvcmRzGAEgAygLMh0uaGFsbHVodW50ZXIuY29tbW9uLnYxLlJlY29yZBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiIgoPU2VhbEh1bnRSZXF1ZXN0Eg8KB2h1bnRfaWQYASABKAkiZQoQU2VhbEh1bnRSZXNwb25zZRIVCg1jbG9zZWRfcm91bmRzGAEgASgNEhUKDXNlYWxlZF9yb3VuZHMYAiABKA0SDAoEaGVhZBgDIAEoCRIVCg1sYWNraW5nX3Nsb3RzGAQgAygNIkcKFVJlc3RvcmVSZWNvcmRzUmVxdWVzdBIuCgdyZWNvcmRzGAEgAygLMh0uaGFsbHVodW50ZXIuY29tbW9uLnYxLlJlY29yZCIYChZSZXN0b3JlUmVjb3Jkc1Jlc3BvbnNlMnMKDVJlY29yZFNlcnZpY2USYgoLTGlzdFJlY29yZHMSKC5oYWxsdWh1bnRlci5hdWRpdC52MS5MaXN0UmVjb3Jkc1JlcXVlc3QaKS5oYWxsdWh1bnRlci5hdWRpdC52MS5MaXN0UmVjb3Jkc1Jlc3BvbnNlMtUBCgtTZWFsU2VydmljZRJZCghTZWFsSHVudBIlLmhhbGx1aHVudGVyLmF1ZGl0LnYxLlNlYWxIdW50UmVxdWVzdBomLmhhbGx1aHVudGVyLmF1ZGl0LnYxLlNlYWxIdW50UmVzcG9uc2USawoOUmVzdG9yZVJlY29yZHMSKy5oYWxsdWh1bnRlci5hdWRpdC52MS5SZXN0b3JlUmVjb3Jkc1JlcXVlc3QaLC5oYWxsdWh1bnRlci5hdWRpdC52MS5SZXN0b3JlUmVjb3Jkc1Jlc3BvbnNlYgZwcm90bzM", [file_halluhunter_common_v1_record]);
+  fileDesc("CiBoYWxsdWh1bnRlci9hdWRpdC92MS9hdWRpdC5wcm90bxIUaGFsbHVodW50ZXIuYXVkaXQudjEipQEKEkxpc3RSZWNvcmRzUmVxdWVzdBIPCgdodW50X2lkGAEgASgJEjMKB3ZlcmRpY3QYAiABKA4yIi5oYWxsdWh1bnRlci5jb21tb24udjEuVmVyZGljdEtpbmQSEQoJcGFnZV9zaXplGAMgASgNEhIKCnBhZ2VfdG9rZW4YBCABKAkSFQoIcmV2aXNpb24YBSABKA1IAIgBAUILCglfcmV2aXNpb24iXgoTTGlzdFJlY29yZHNSZXNwb25zZRIuCgdyZWNvcmRzGAEgAygLMh0uaGFsbHVodW50ZXIuY29tbW9uLnYxLlJlY29yZBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkikQEKFEV4cG9ydFJlY29yZHNSZXF1ZXN0Eg8KB2h1bnRfaWQYASABKAkSMgoGZm9ybWF0GAIgASgOMiIuaGFsbHVodW50ZXIuYXVkaXQudjEuRXhwb3J0Rm9ybWF0EhAKCGZpbmRpbmdzGAMgASgIEhUKCHJldmlzaW9uGAQgASgNSACIAQFCCwoJX3JldmlzaW9uIrMBChVFeHBvcnRSZWNvcmRzUmVzcG9uc2USDAoEdGV4dBgBIAEoCRIQCghleHBvcnRlZBgCIAEoDRJKCghsZWZ0X291dBgDIAMoCzI4LmhhbGx1aHVudGVyLmF1ZGl0LnYxLkV4cG9ydFJlY29yZHNSZXNwb25zZS5MZWZ0T3V0RW50cnkaLgoMTGVmdE91dEVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoDToCOAEiMgoPU2VhbEh1bnRSZXF1ZXN0Eg8KB2h1bnRfaWQYASABKAkSDgoGcm91bmRzGAIgASgNImUKEFNlYWxIdW50UmVzcG9uc2USFQoNY2xvc2VkX3JvdW5kcxgBIAEoDRIVCg1zZWFsZWRfcm91bmRzGAIgASgNEgwKBGhlYWQYAyABKAkSFQoNbGFja2luZ19zbG90cxgEIAMoDSJHChVSZXN0b3JlUmVjb3Jkc1JlcXVlc3QSLgoHcmVjb3JkcxgBIAMoCzIdLmhhbGx1aHVudGVyLmNvbW1vbi52MS5SZWNvcmQiGAoWUmVzdG9yZVJlY29yZHNSZXNwb25zZSJeCg5SZXZpc2VkVmVyZGljdBINCgVyb3VuZBgBIAEoDRIMCgRzbG90GAIgASgNEi8KB3ZlcmRpY3QYAyABKAsyHi5oYWxsdWh1bnRlci5jb21tb24udjEuVmVyZGljdCK5AQoVQXBwZW5kUmV2aXNpb25SZXF1ZXN0Eg8KB2h1bnRfaWQYASABKAkSEAoIcmV2aXNpb24YAiABKA0SMwoFanVkZ2UYAyABKAsyJC5oYWxsdWh1bnRlci5jb21tb24udjEuSnVkZ2VTZXR0aW5ncxIQCghtYW5pZmVzdBgEIAEoCRI2Cgh2ZXJkaWN0cxgFIAMoCzIkLmhhbGx1aHVudGVyLmF1ZGl0LnYxLlJldmlzZWRWZXJkaWN0IiYKFkFwcGVuZFJldmlzaW9uUmVzcG9uc2USDAoEaGVhZBgBIAEoCSJDChBUYWtlRXZlbnRSZXF1ZXN0Ei8KBWV2ZW50GAEgASgLMiAuaGFsbHVodW50ZXIuY29tbW9uLnYxLkh1bnRFdmVudCITChFUYWtlRXZlbnRSZXNwb25zZSrVAQoMRXhwb3J0Rm9ybWF0Eh0KGUVYUE9SVF9GT1JNQVRfVU5TUEVDSUZJRUQQABIXChNFWFBPUlRfRk9STUFUX0pTT05MEAESFQoRRVhQT1JUX0ZPUk1BVF9DU1YQAhIbChdFWFBPUlRfRk9STUFUX1BST01QVEZPTxADEhYKEkVYUE9SVF9GT1JNQVRfQ0hBVBAEEhwKGEVYUE9SVF9GT1JNQVRfUFJFRkVSRU5DRRAFEiMKH0VYUE9SVF9GT1JNQVRfT1BFTkFJX1BSRUZFUkVOQ0UQBjLfAQoNUmVjb3JkU2VydmljZRJiCgtMaXN0UmVjb3JkcxIoLmhhbGx1aHVudGVyLmF1ZGl0LnYxLkxpc3RSZWNvcmRzUmVxdWVzdBopLmhhbGx1aHVudGVyLmF1ZGl0LnYxLkxpc3RSZWNvcmRzUmVzcG9uc2USagoNRXhwb3J0UmVjb3JkcxIqLmhhbGx1aHVudGVyLmF1ZGl0LnYxLkV4cG9ydFJlY29yZHNSZXF1ZXN0GisuaGFsbHVodW50ZXIuYXVkaXQudjEuRXhwb3J0UmVjb3Jkc1Jlc3BvbnNlMAEyogMKC1NlYWxTZXJ2aWNlElkKCFNlYWxIdW50EiUuaGFsbHVodW50ZXIuYXVkaXQudjEuU2VhbEh1bnRSZXF1ZXN0GiYuaGFsbHVodW50ZXIuYXVkaXQudjEuU2VhbEh1bnRSZXNwb25zZRJrCg5SZXN0b3JlUmVjb3JkcxIrLmhhbGx1aHVudGVyLmF1ZGl0LnYxLlJlc3RvcmVSZWNvcmRzUmVxdWVzdBosLmhhbGx1aHVudGVyLmF1ZGl0LnYxLlJlc3RvcmVSZWNvcmRzUmVzcG9uc2USbQoOQXBwZW5kUmV2aXNpb24SKy5oYWxsdWh1bnRlci5hdWRpdC52MS5BcHBlbmRSZXZpc2lvblJlcXVlc3QaLC5oYWxsdWh1bnRlci5hdWRpdC52MS5BcHBlbmRSZXZpc2lvblJlc3BvbnNlKAESXAoJVGFrZUV2ZW50EiYuaGFsbHVodW50ZXIuYXVkaXQudjEuVGFrZUV2ZW50UmVxdWVzdBonLmhhbGx1aHVudGVyLmF1ZGl0LnYxLlRha2VFdmVudFJlc3BvbnNlYgZwcm90bzM", [file_halluhunter_common_v1_event, file_halluhunter_common_v1_record]);
 
 /**
  * @generated from message halluhunter.audit.v1.ListRecordsRequest
@@ -39,6 +41,13 @@ export type ListRecordsRequest = Message<"halluhunter.audit.v1.ListRecordsReques
    * @generated from field: string page_token = 4;
    */
   pageToken: string;
+
+  /**
+   * Of the verdicts. Default: the newest.
+   *
+   * @generated from field: optional uint32 revision = 5;
+   */
+  revision?: number | undefined;
 };
 
 /**
@@ -73,6 +82,71 @@ export const ListRecordsResponseSchema: GenMessage<ListRecordsResponse> = /*@__P
   messageDesc(file_halluhunter_audit_v1_audit, 1);
 
 /**
+ * @generated from message halluhunter.audit.v1.ExportRecordsRequest
+ */
+export type ExportRecordsRequest = Message<"halluhunter.audit.v1.ExportRecordsRequest"> & {
+  /**
+   * @generated from field: string hunt_id = 1;
+   */
+  huntId: string;
+
+  /**
+   * @generated from field: halluhunter.audit.v1.ExportFormat format = 2;
+   */
+  format: ExportFormat;
+
+  /**
+   * Only records that count as incorrect after review.
+   *
+   * @generated from field: bool findings = 3;
+   */
+  findings: boolean;
+
+  /**
+   * Of the verdicts. Default: the newest.
+   *
+   * @generated from field: optional uint32 revision = 4;
+   */
+  revision?: number | undefined;
+};
+
+/**
+ * Describes the message halluhunter.audit.v1.ExportRecordsRequest.
+ * Use `create(ExportRecordsRequestSchema)` to create a new message.
+ */
+export const ExportRecordsRequestSchema: GenMessage<ExportRecordsRequest> = /*@__PURE__*/
+  messageDesc(file_halluhunter_audit_v1_audit, 2);
+
+/**
+ * @generated from message halluhunter.audit.v1.ExportRecordsResponse
+ */
+export type ExportRecordsResponse = Message<"halluhunter.audit.v1.ExportRecordsResponse"> & {
+  /**
+   * @generated from field: string text = 1;
+   */
+  text: string;
+
+  /**
+   * In the last message: how many records the file has, and those that its format leaves out, by reason.
+   *
+   * @generated from field: uint32 exported = 2;
+   */
+  exported: number;
+
+  /**
+   * @generated from field: map<string, uint32> left_out = 3;
+   */
+  leftOut: { [key: string]: number };
+};
+
+/**
+ * Describes the message halluhunter.audit.v1.ExportRecordsResponse.
+ * Use `create(ExportRecordsResponseSchema)` to create a new message.
+ */
+export const ExportRecordsResponseSchema: GenMessage<ExportRecordsResponse> = /*@__PURE__*/
+  messageDesc(file_halluhunter_audit_v1_audit, 3);
+
+/**
  * @generated from message halluhunter.audit.v1.SealHuntRequest
  */
 export type SealHuntRequest = Message<"halluhunter.audit.v1.SealHuntRequest"> & {
@@ -80,6 +154,13 @@ export type SealHuntRequest = Message<"halluhunter.audit.v1.SealHuntRequest"> & 
    * @generated from field: string hunt_id = 1;
    */
   huntId: string;
+
+  /**
+   * How many rounds the hunt has in all. Once they are sealed, the chain records that it finished.
+   *
+   * @generated from field: uint32 rounds = 2;
+   */
+  rounds: number;
 };
 
 /**
@@ -87,7 +168,7 @@ export type SealHuntRequest = Message<"halluhunter.audit.v1.SealHuntRequest"> & 
  * Use `create(SealHuntRequestSchema)` to create a new message.
  */
 export const SealHuntRequestSchema: GenMessage<SealHuntRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_audit_v1_audit, 2);
+  messageDesc(file_halluhunter_audit_v1_audit, 4);
 
 /**
  * @generated from message halluhunter.audit.v1.SealHuntResponse
@@ -106,7 +187,7 @@ export type SealHuntResponse = Message<"halluhunter.audit.v1.SealHuntResponse"> 
   sealedRounds: number;
 
   /**
-   * The head of the hash chain over the manifest and the sealed rounds.
+   * The head of the audit chain.
    *
    * @generated from field: string head = 3;
    */
@@ -125,7 +206,7 @@ export type SealHuntResponse = Message<"halluhunter.audit.v1.SealHuntResponse"> 
  * Use `create(SealHuntResponseSchema)` to create a new message.
  */
 export const SealHuntResponseSchema: GenMessage<SealHuntResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_audit_v1_audit, 3);
+  messageDesc(file_halluhunter_audit_v1_audit, 5);
 
 /**
  * @generated from message halluhunter.audit.v1.RestoreRecordsRequest
@@ -142,7 +223,7 @@ export type RestoreRecordsRequest = Message<"halluhunter.audit.v1.RestoreRecords
  * Use `create(RestoreRecordsRequestSchema)` to create a new message.
  */
 export const RestoreRecordsRequestSchema: GenMessage<RestoreRecordsRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_audit_v1_audit, 4);
+  messageDesc(file_halluhunter_audit_v1_audit, 6);
 
 /**
  * @generated from message halluhunter.audit.v1.RestoreRecordsResponse
@@ -155,7 +236,178 @@ export type RestoreRecordsResponse = Message<"halluhunter.audit.v1.RestoreRecord
  * Use `create(RestoreRecordsResponseSchema)` to create a new message.
  */
 export const RestoreRecordsResponseSchema: GenMessage<RestoreRecordsResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_audit_v1_audit, 5);
+  messageDesc(file_halluhunter_audit_v1_audit, 7);
+
+/**
+ * @generated from message halluhunter.audit.v1.RevisedVerdict
+ */
+export type RevisedVerdict = Message<"halluhunter.audit.v1.RevisedVerdict"> & {
+  /**
+   * @generated from field: uint32 round = 1;
+   */
+  round: number;
+
+  /**
+   * @generated from field: uint32 slot = 2;
+   */
+  slot: number;
+
+  /**
+   * @generated from field: halluhunter.common.v1.Verdict verdict = 3;
+   */
+  verdict?: Verdict | undefined;
+};
+
+/**
+ * Describes the message halluhunter.audit.v1.RevisedVerdict.
+ * Use `create(RevisedVerdictSchema)` to create a new message.
+ */
+export const RevisedVerdictSchema: GenMessage<RevisedVerdict> = /*@__PURE__*/
+  messageDesc(file_halluhunter_audit_v1_audit, 8);
+
+/**
+ * Only the verdicts are read from messages after the first.
+ *
+ * @generated from message halluhunter.audit.v1.AppendRevisionRequest
+ */
+export type AppendRevisionRequest = Message<"halluhunter.audit.v1.AppendRevisionRequest"> & {
+  /**
+   * @generated from field: string hunt_id = 1;
+   */
+  huntId: string;
+
+  /**
+   * One more than the newest.
+   *
+   * @generated from field: uint32 revision = 2;
+   */
+  revision: number;
+
+  /**
+   * @generated from field: halluhunter.common.v1.JudgeSettings judge = 3;
+   */
+  judge?: JudgeSettings | undefined;
+
+  /**
+   * The judge's settings and models as JSON, for the chain.
+   *
+   * @generated from field: string manifest = 4;
+   */
+  manifest: string;
+
+  /**
+   * Over all messages: one for each record of the hunt, in round and slot order.
+   *
+   * @generated from field: repeated halluhunter.audit.v1.RevisedVerdict verdicts = 5;
+   */
+  verdicts: RevisedVerdict[];
+};
+
+/**
+ * Describes the message halluhunter.audit.v1.AppendRevisionRequest.
+ * Use `create(AppendRevisionRequestSchema)` to create a new message.
+ */
+export const AppendRevisionRequestSchema: GenMessage<AppendRevisionRequest> = /*@__PURE__*/
+  messageDesc(file_halluhunter_audit_v1_audit, 9);
+
+/**
+ * @generated from message halluhunter.audit.v1.AppendRevisionResponse
+ */
+export type AppendRevisionResponse = Message<"halluhunter.audit.v1.AppendRevisionResponse"> & {
+  /**
+   * @generated from field: string head = 1;
+   */
+  head: string;
+};
+
+/**
+ * Describes the message halluhunter.audit.v1.AppendRevisionResponse.
+ * Use `create(AppendRevisionResponseSchema)` to create a new message.
+ */
+export const AppendRevisionResponseSchema: GenMessage<AppendRevisionResponse> = /*@__PURE__*/
+  messageDesc(file_halluhunter_audit_v1_audit, 10);
+
+/**
+ * @generated from message halluhunter.audit.v1.TakeEventRequest
+ */
+export type TakeEventRequest = Message<"halluhunter.audit.v1.TakeEventRequest"> & {
+  /**
+   * @generated from field: halluhunter.common.v1.HuntEvent event = 1;
+   */
+  event?: HuntEvent | undefined;
+};
+
+/**
+ * Describes the message halluhunter.audit.v1.TakeEventRequest.
+ * Use `create(TakeEventRequestSchema)` to create a new message.
+ */
+export const TakeEventRequestSchema: GenMessage<TakeEventRequest> = /*@__PURE__*/
+  messageDesc(file_halluhunter_audit_v1_audit, 11);
+
+/**
+ * @generated from message halluhunter.audit.v1.TakeEventResponse
+ */
+export type TakeEventResponse = Message<"halluhunter.audit.v1.TakeEventResponse"> & {
+};
+
+/**
+ * Describes the message halluhunter.audit.v1.TakeEventResponse.
+ * Use `create(TakeEventResponseSchema)` to create a new message.
+ */
+export const TakeEventResponseSchema: GenMessage<TakeEventResponse> = /*@__PURE__*/
+  messageDesc(file_halluhunter_audit_v1_audit, 12);
+
+/**
+ * @generated from enum halluhunter.audit.v1.ExportFormat
+ */
+export enum ExportFormat {
+  /**
+   * @generated from enum value: EXPORT_FORMAT_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * The default.
+   *
+   * @generated from enum value: EXPORT_FORMAT_JSONL = 1;
+   */
+  JSONL = 1,
+
+  /**
+   * @generated from enum value: EXPORT_FORMAT_CSV = 2;
+   */
+  CSV = 2,
+
+  /**
+   * A promptfoo config, with a test for each question that review has not rejected.
+   *
+   * @generated from enum value: EXPORT_FORMAT_PROMPTFOO = 3;
+   */
+  PROMPTFOO = 3,
+
+  /**
+   * The rest are for fine-tuning, and hold only findings that can be trusted.
+   *
+   * @generated from enum value: EXPORT_FORMAT_CHAT = 4;
+   */
+  CHAT = 4,
+
+  /**
+   * @generated from enum value: EXPORT_FORMAT_PREFERENCE = 5;
+   */
+  PREFERENCE = 5,
+
+  /**
+   * @generated from enum value: EXPORT_FORMAT_OPENAI_PREFERENCE = 6;
+   */
+  OPENAI_PREFERENCE = 6,
+}
+
+/**
+ * Describes the enum halluhunter.audit.v1.ExportFormat.
+ */
+export const ExportFormatSchema: GenEnum<ExportFormat> = /*@__PURE__*/
+  enumDesc(file_halluhunter_audit_v1_audit, 0);
 
 /**
  * Every question, reply and verdict.
@@ -170,6 +422,16 @@ export const RecordService: GenService<{
     methodKind: "unary";
     input: typeof ListRecordsRequestSchema;
     output: typeof ListRecordsResponseSchema;
+  },
+  /**
+   * A file, in parts. It has the newest verdicts and reviews.
+   *
+   * @generated from rpc halluhunter.audit.v1.RecordService.ExportRecords
+   */
+  exportRecords: {
+    methodKind: "server_streaming";
+    input: typeof ExportRecordsRequestSchema;
+    output: typeof ExportRecordsResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_halluhunter_audit_v1_audit, 0);
@@ -199,6 +461,27 @@ export const SealService: GenService<{
     methodKind: "unary";
     input: typeof RestoreRecordsRequestSchema;
     output: typeof RestoreRecordsResponseSchema;
+  },
+  /**
+   * Adds a revision of an ended hunt's verdicts in the caller's name, whole or not at all.
+   * Sending the same revision again adds nothing; other verdicts under its number are ALREADY_EXISTS.
+   *
+   * @generated from rpc halluhunter.audit.v1.SealService.AppendRevision
+   */
+  appendRevision: {
+    methodKind: "client_streaming";
+    input: typeof AppendRevisionRequestSchema;
+    output: typeof AppendRevisionResponseSchema;
+  },
+  /**
+   * Does what the event does on the bus, and returns when it is done.
+   *
+   * @generated from rpc halluhunter.audit.v1.SealService.TakeEvent
+   */
+  takeEvent: {
+    methodKind: "unary";
+    input: typeof TakeEventRequestSchema;
+    output: typeof TakeEventResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_halluhunter_audit_v1_audit, 1);
