@@ -1,77 +1,60 @@
-import fc from "fast-check";
+import { createHash } from "node:crypto";
 import { expect, test } from "vitest";
-import { Random } from "../../../libs/random.ts";
-import { lossAndGradient, trainQuatE, WIDTH } from "./quate.ts";
+import { checkSize, EMBEDDING_VERSION, trainQuatE, WIDTH } from "./quate.ts";
 import { nearest, normalise } from "./similar.ts";
 
-const blank = (width, count) => ({
-  given: new Float64Array(width),
-  relation: new Float64Array(width),
-  candidates: Array.from({ length: count }, () => new Float64Array(width)),
-});
-
-test("the gradient matches finite differences, for either end", () => {
-  fc.assert(
-    fc.property(fc.nat(), fc.boolean(), (seed, inverse) => {
-      const random = new Random(seed);
-      const vector = () => new Float64Array(12).map(() => 2 * random.next() - 1);
-      const example = { given: vector(), relation: vector(), candidates: [vector(), vector(), vector()], inverse };
-      const gradient = blank(12, 3);
-      lossAndGradient(example, gradient);
-      const parts = ({ given, relation, candidates }) => [given, relation, ...candidates];
-      for (const [part, weights] of parts(example).entries()) {
-        for (const [i, weight] of [...weights].entries()) {
-          const lossAt = (step) => {
-            weights[i] = weight + step;
-            return lossAndGradient(example, blank(12, 3));
-          };
-          expect(parts(gradient)[part][i]).toBeCloseTo((lossAt(1e-6) - lossAt(-1e-6)) / 2e-6, 5);
-          weights[i] = weight;
-        }
-      }
-    }),
-    { seed: 1, numRuns: 20 },
-  );
-});
-
-test("the score is the Hamilton product with a unit relation, from either end", () => {
-  // i ⊗ j = k, and j ⊗ i = -k.
-  const [i, j, k] = [1, 2, 3].map((axis) => new Float64Array(4).with(axis, 1));
-  const loss = (given, relation, other, inverse) =>
-    lossAndGradient({ given, relation, candidates: [other], inverse }, blank(4, 1));
-  const lossOfScore = (score) => Math.log1p(Math.exp(-score));
-  expect(
-    loss(
-      i,
-      j.map((value) => 5 * value),
-      k,
-      false,
-    ),
-  ).toBeCloseTo(lossOfScore(1));
-  expect(loss(k, j, i, true)).toBeCloseTo(lossOfScore(1));
-  expect(loss(j, i, k, false)).toBeCloseTo(lossOfScore(-1));
-});
-
-test("entities with the same facts end up nearest, and training repeats exactly", () => {
-  // Thirty members in three clubs; each club has four things that its members like.
-  const facts = Array.from({ length: 120 }, (_, fact) => [
-    fact >> 2,
-    fact % 2,
-    30 + 4 * ((fact >> 2) % 3) + (fact % 4),
-  ]);
+function setOf(facts, entityCount, relationCount) {
   const [subjects, predicates, objects] = [0, 1, 2].map((part) => Uint32Array.from(facts, (fact) => fact[part]));
-  const set = { entityCount: 42, relationCount: 2, subjects, predicates, objects };
-  const vectors = trainQuatE(set);
-  expect(vectors).toHaveLength(42 * WIDTH);
-  expect(trainQuatE(set)).toEqual(vectors);
-  normalise(vectors);
+  return { entityCount, relationCount, subjects, predicates, objects };
+}
+
+// Thirty members in three clubs; each club has four things that its members like.
+const LIKES = Array.from({ length: 120 }, (_, fact) => [fact >> 2, fact % 2, 30 + 4 * ((fact >> 2) % 3) + (fact % 4)]);
+const CLUBS = setOf(LIKES, 42, 2);
+
+test("entities with the same facts end up nearest", () => {
+  const vectors = normalise(trainQuatE(CLUBS).entities);
+  const all = Uint32Array.from({ length: 42 }, (_, entity) => entity);
   for (const member of [0, 1, 2]) {
-    const found = nearest(
-      vectors,
-      member,
-      Uint32Array.from({ length: 42 }, (_, entity) => entity),
-      9,
-    );
-    expect(found.sort((a, b) => a - b)).toEqual(Array.from({ length: 9 }, (_, n) => member + 3 * (n + 1)));
+    const found = nearest(vectors, member, all, 9).sort((a, b) => a - b);
+    expect(found).toEqual(Array.from({ length: 9 }, (_, n) => member + 3 * (n + 1)));
   }
+});
+
+test("a seed gives the same weights on every machine, for as long as the version stands", () => {
+  const digest = (training) =>
+    createHash("sha256").update(trainQuatE(CLUBS, training).entities).digest("hex").slice(0, 16);
+  // If training was changed on purpose, change both.
+  expect([EMBEDDING_VERSION, digest()]).toEqual(["quate-2", "64502e5dd323c719"]);
+  expect(digest({ seed: 2 })).not.toBe(digest());
+});
+
+test("facts about literals change nothing", () => {
+  expect(trainQuatE(setOf([[3, 1, 42], ...LIKES, [5, 0, 50]], 42, 2))).toEqual(trainQuatE(CLUBS));
+});
+
+test.each([
+  ["no entities", [], 0],
+  ["only literals", [[0, 0, 1]], 1],
+  ["one fact", [[0, 0, 1]], 2],
+  ["one entity, related to itself", [[0, 0, 0]], 1],
+  ["one hub", Array.from({ length: 300 }, (_, entity) => [entity, 0, 300]), 301],
+])("a graph with %s has finite vectors", (_, facts, entityCount) => {
+  const { entities } = trainQuatE(setOf(facts, entityCount, 1));
+  expect(entities).toHaveLength(entityCount * WIDTH);
+  expect(entities.every(Number.isFinite)).toBe(true);
+});
+
+test("progress rises to one", () => {
+  const ring = Array.from({ length: 2000 }, (_, entity) => [entity, 0, (entity + 1) % 2000]);
+  const heard = [];
+  trainQuatE(setOf(ring, 2000, 1), { onProgress: (done) => heard.push(done) });
+  expect(heard.length).toBeGreaterThan(2);
+  expect(heard).toEqual([...new Set(heard)].sort((a, b) => a - b));
+  expect(heard.at(-1)).toBe(1);
+});
+
+test("a graph beyond the kernel's memory is refused", () => {
+  expect(() => checkSize({ ...CLUBS, entityCount: 7_000_000 })).not.toThrow();
+  expect(() => checkSize({ ...CLUBS, entityCount: 9_000_000 })).toThrow(/too large to embed/);
 });

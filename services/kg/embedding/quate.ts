@@ -1,132 +1,23 @@
-// QuatE (Zhang et al. 2019): a fact scores high when the subject, rotated by the relation, points along the object.
-// A vector holds its quaternions one after another, each as (real, i, j, k).
-import { Random } from "../../../libs/random.ts";
+// QuatE (Zhang et al. 2019): a fact's score compares the subject, rotated by the relation, with the object.
+// Each relation has a second rotation for the way back, from object to subject.
+import { invalid } from "../../../libs/errors.ts";
+import { floatsAt, integersAt, newKernel, VECTOR_BYTES, WIDTH } from "./kernel.ts";
 
-export const QUATERNIONS = 32;
-export const WIDTH = 4 * QUATERNIONS;
+export { QUATERNIONS, WIDTH } from "./kernel.ts";
 
-const NEGATIVES = 10;
-const LEARNING_RATE = 0.1;
-const REGULARISATION = 0.01;
-/** Small graphs get many epochs and large ones few, so that training takes about as long for all. */
-const FACTS_TO_TRAIN_ON = 500_000;
-const MIN_EPOCHS = 3;
-const MAX_EPOCHS = 60;
+/** Names the settings here and in assembly/train.ts, which together with the graph's version fix every weight. */
+export const EMBEDDING_VERSION = "quate-2";
 
-/** Names everything above, which together with the graph's version fixes every weight. */
-export const EMBEDDING_VERSION = "quate-1";
+const SEED = 1;
+/** Small graphs get many epochs and large ones few. */
+const FACTS_TO_TRAIN_ON = 1_000_000;
+const MIN_EPOCHS = 6;
+const MAX_EPOCHS = 40;
+const BATCHES_PER_REPORT = 2000;
 
-type Vector = Float32Array | Float64Array;
-
-/** One fact against its corruptions. `given` is the end that stays; the first candidate is the true other end. */
-export interface Example {
-  given: Vector;
-  relation: Vector;
-  candidates: Vector[];
-  /** Whether `given` is the object. */
-  inverse: boolean;
-}
-
-export type Gradient = Omit<Example, "inverse">;
-
-/** Writes the gradient of the example's logistic loss into `gradient`, and returns that loss. */
-export function lossAndGradient({ given, relation, candidates, inverse }: Example, gradient: Gradient): number {
-  const width = given.length;
-  // (s ⊗ r) · o equals (o ⊗ conj r) · s, so either end is rotated once and compared with all candidates.
-  const sign = inverse ? -1 : 1;
-  // Until the last loop these two hold the rotated vector and the loss's gradient by it.
-  const rotated = gradient.relation;
-  const pull = gradient.given.fill(0);
-  for (let i = 0; i < width; i += 4) {
-    const scale = 1 / lengthAt(relation, i);
-    const a = given[i]!;
-    const b = given[i + 1]!;
-    const c = given[i + 2]!;
-    const d = given[i + 3]!;
-    const p = relation[i]! * scale;
-    const q = relation[i + 1]! * scale * sign;
-    const u = relation[i + 2]! * scale * sign;
-    const v = relation[i + 3]! * scale * sign;
-    rotated[i] = a * p - b * q - c * u - d * v;
-    rotated[i + 1] = a * q + b * p + c * v - d * u;
-    rotated[i + 2] = a * u - b * v + c * p + d * q;
-    rotated[i + 3] = a * v + b * u - c * q + d * p;
-  }
-
-  let loss = 0;
-  for (let n = 0; n < candidates.length; n++) {
-    const candidate = candidates[n]!;
-    const out = gradient.candidates[n]!;
-    let score = 0;
-    for (let i = 0; i < width; i++) score += rotated[i]! * candidate[i]!;
-    const margin = n === 0 ? score : -score;
-    loss += Math.max(-margin, 0) + Math.log1p(Math.exp(-Math.abs(margin)));
-    const slope = (n === 0 ? -1 : 1) / (1 + Math.exp(margin));
-    for (let i = 0; i < width; i++) {
-      out[i] = slope * rotated[i]!;
-      pull[i]! += slope * candidate[i]!;
-    }
-  }
-
-  for (let i = 0; i < width; i += 4) {
-    const scale = 1 / lengthAt(relation, i);
-    const a = given[i]!;
-    const b = given[i + 1]!;
-    const c = given[i + 2]!;
-    const d = given[i + 3]!;
-    const w = pull[i]!;
-    const x = pull[i + 1]!;
-    const y = pull[i + 2]!;
-    const z = pull[i + 3]!;
-    const p = relation[i]! * scale;
-    const q = relation[i + 1]! * scale * sign;
-    const u = relation[i + 2]! * scale * sign;
-    const v = relation[i + 3]! * scale * sign;
-    gradient.given[i] = w * p + x * q + y * u + z * v;
-    gradient.given[i + 1] = -w * q + x * p - y * v + z * u;
-    gradient.given[i + 2] = -w * u + x * v + y * p - z * q;
-    gradient.given[i + 3] = -w * v - x * u + y * q + z * p;
-    const dp = w * a + x * b + y * c + z * d;
-    const dq = -w * b + x * a + y * d - z * c;
-    const du = -w * c - x * d + y * a + z * b;
-    const dv = -w * d + x * c - y * b + z * a;
-    // The relation is scaled to unit length, so the part of the gradient along it drops out.
-    const along = dp * p + dq * q + du * u + dv * v;
-    gradient.relation[i] = (dp - along * p) * scale;
-    gradient.relation[i + 1] = (dq - along * q) * scale * sign;
-    gradient.relation[i + 2] = (du - along * u) * scale * sign;
-    gradient.relation[i + 3] = (dv - along * v) * scale * sign;
-  }
-  return loss;
-}
-
-function lengthAt(vector: Vector, i: number): number {
-  return Math.sqrt(vector[i]! ** 2 + vector[i + 1]! ** 2 + vector[i + 2]! ** 2 + vector[i + 3]! ** 2);
-}
-
-/** A table of vectors, trained by Adagrad with one accumulator a row. */
-class Weights {
-  readonly values: Float32Array;
-  readonly #squares: Float32Array;
-
-  constructor(rows: number, random: Random) {
-    this.values = new Float32Array(rows * WIDTH).map(() => (random.next() - 0.5) * 0.1);
-    this.#squares = new Float32Array(rows).fill(1e-4);
-  }
-
-  row(index: number): Float32Array {
-    return this.values.subarray(index * WIDTH, (index + 1) * WIDTH);
-  }
-
-  step(index: number, row: Vector, gradient: Vector, decay: number): void {
-    let square = 0;
-    for (let i = 0; i < WIDTH; i++) square += gradient[i]! * gradient[i]!;
-    this.#squares[index]! += square / WIDTH;
-    const rate = LEARNING_RATE / Math.sqrt(this.#squares[index]!);
-    const keep = Math.max(1 - rate * decay, 0);
-    for (let i = 0; i < WIDTH; i++) row[i] = row[i]! * keep - rate * gradient[i]!;
-  }
-}
+const EXAMPLE_BYTES = 12;
+/** WebAssembly addresses 4 GiB. This leaves room for the sums that go with each vector. */
+const MAX_BYTES = 3.8 * 2 ** 30;
 
 export interface TrainingSet {
   entityCount: number;
@@ -137,36 +28,47 @@ export interface TrainingSet {
   objects: Uint32Array;
 }
 
-/** The entities' vectors, `WIDTH` numbers each. The same set always gives the same numbers. */
-export function trainQuatE({ entityCount, relationCount, subjects, predicates, objects }: TrainingSet): Float32Array {
-  const random = new Random(EMBEDDING_VERSION);
-  const entities = new Weights(entityCount, random);
-  const relations = new Weights(relationCount, random);
-  const facts = [...objects.keys()].filter((fact) => objects[fact]! < entityCount);
-  const epochs = Math.min(Math.max(Math.round(FACTS_TO_TRAIN_ON / facts.length), MIN_EPOCHS), MAX_EPOCHS);
-  const vector = (): Float32Array => new Float32Array(WIDTH);
-  const gradient = { given: vector(), relation: vector(), candidates: Array.from({ length: 1 + NEGATIVES }, vector) };
-  const ends = new Array<number>(1 + NEGATIVES).fill(0);
+export interface Training {
+  seed?: number;
+  /** Hears the share that is done, ending with 1. */
+  onProgress?: (done: number) => void;
+}
 
-  for (let epoch = 0; epoch < epochs; epoch++) {
-    for (const fact of random.shuffle(facts)) {
-      const inverse = random.next() < 0.5;
-      const given = (inverse ? objects : subjects)[fact]!;
-      ends[0] = (inverse ? subjects : objects)[fact]!;
-      for (let n = 1; n <= NEGATIVES; n++) ends[n] = random.below(entityCount);
-      const example = {
-        given: entities.row(given),
-        relation: relations.row(predicates[fact]!),
-        candidates: ends.map((end) => entities.row(end)),
-        inverse,
-      };
-      lossAndGradient(example, gradient);
-      entities.step(given, example.given, gradient.given, REGULARISATION);
-      relations.step(predicates[fact]!, example.relation, gradient.relation, 0);
-      for (let n = 0; n <= NEGATIVES; n++) {
-        entities.step(ends[n]!, example.candidates[n]!, gradient.candidates[n]!, n === 0 ? REGULARISATION : 0);
-      }
-    }
+/** `WIDTH` numbers a vector. */
+export interface Weights {
+  entities: Float32Array;
+  /** Two vectors for each relation: from subject to object, and back. */
+  relations: Float32Array;
+}
+
+/** Refuses a set that the kernel's memory cannot hold, which takes about seven million entities. */
+export function checkSize({ entityCount, relationCount, objects }: TrainingSet): void {
+  if ((entityCount + 2 * relationCount) * VECTOR_BYTES + 2 * objects.length * EXAMPLE_BYTES <= MAX_BYTES) return;
+  throw invalid(
+    `A graph of ${entityCount} entities is too large to embed. Import a part of it, or use the random strategy.`,
+  );
+}
+
+/** The same set and seed give the same numbers, on any machine. */
+export function trainQuatE(set: TrainingSet, { seed = SEED, onProgress }: Training = {}): Weights {
+  const { entityCount, relationCount, subjects, predicates, objects } = set;
+  const facts = objects.reduce((count, object) => count + Number(object < entityCount), 0);
+  const rows = entityCount + 2 * relationCount;
+  const kernel = newKernel();
+  const list = kernel.allocate(2 * facts * EXAMPLE_BYTES);
+  const examples = integersAt(kernel, list, 6 * facts);
+  for (let fact = 0, at = 0; fact < objects.length; fact++) {
+    const [subject, there, object] = [subjects[fact]!, entityCount + 2 * predicates[fact]!, objects[fact]!];
+    if (object >= entityCount) continue;
+    examples.set([subject, there, object, object, there + 1, subject], at);
+    at += 6;
   }
-  return entities.values;
+  const epochs = Math.min(Math.max(Math.round(FACTS_TO_TRAIN_ON / facts), MIN_EPOCHS), MAX_EPOCHS);
+  const address = kernel.startTraining(entityCount, rows, list, 2 * facts, epochs, seed);
+  for (let done = 0; done < 1; ) {
+    done = kernel.train(BATCHES_PER_REPORT);
+    onProgress?.(done);
+  }
+  const weights = floatsAt(kernel, address, rows * WIDTH);
+  return { entities: weights.slice(0, entityCount * WIDTH), relations: weights.slice(entityCount * WIDTH) };
 }

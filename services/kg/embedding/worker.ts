@@ -1,5 +1,8 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { type TrainingSet, trainQuatE } from "./quate.ts";
 
-const vectors = trainQuatE(workerData as TrainingSet);
-parentPort!.postMessage(vectors, [vectors.buffer as ArrayBuffer]);
+/** The share of training that is done, any number of times, and then the entities' vectors. */
+export type TrainingMessage = number | Float32Array;
+
+const { entities } = trainQuatE(workerData as TrainingSet, { onProgress: (done) => parentPort!.postMessage(done) });
+parentPort!.postMessage(entities, [entities.buffer as ArrayBuffer]);
