@@ -1,4 +1,4 @@
-// Compiles the source into dist/ and writes the starter graph beside it.
+// Compiles the source into dist/, and writes the embedding's kernel and the starter graph beside it.
 import { execFileSync } from "node:child_process";
 import { chmodSync, rmSync, writeFileSync } from "node:fs";
 
@@ -6,6 +6,7 @@ const node = (...args) => execFileSync(process.execPath, args, { stdio: ["ignore
 
 rmSync("dist", { recursive: true, force: true });
 node("node_modules/typescript/bin/tsc", "--noCheck");
+node("scripts/build-kernel.js");
 node("--import", "tsx", "scripts/starter-graph/build.ts", "dist/starter");
 chmodSync("dist/apps/cli/main.js", 0o755);
 writeFileSync("dist/.built", "");
