@@ -1,4 +1,4 @@
-// The same methods as JSON: POST /package.Service/Method. Also the liveness and readiness probes.
+// The same methods as JSON: POST /package.Service/Method. Also the probes, and the console at the front door.
 import { once } from "node:events";
 import type { AddressInfo } from "node:net";
 import { type DescMethod, fromJsonString, type Message, toJson } from "@bufbuild/protobuf";
@@ -6,9 +6,19 @@ import Fastify, { type FastifyError, type FastifyReply, type FastifyRequest } fr
 import { atMost } from "../async.ts";
 import { Fault, invalid, messageOf, STATUS } from "../errors.ts";
 import type { Log } from "../telemetry/log.ts";
+import { CALLER_HEADER, readCaller } from "./caller.ts";
 import { JSON_LINES, splitLines } from "./json-lines.ts";
+import { foreignRequest, isLoopback } from "./origin.ts";
 import { MAX_MESSAGE_BYTES, pathOf, type Transport } from "./route.ts";
 import { CLOSE_WAIT_MS, cannotListen, type Listener, type Serving, Streams, toFault } from "./serving.ts";
+import { addSite } from "./site.ts";
+
+export interface HttpServing extends Serving {
+  /** A folder of web pages to serve beside the methods. */
+  site?: string | undefined;
+  /** The names, other than localhost and addresses, by which callers reach this listener. */
+  allowedHosts?: readonly string[] | undefined;
+}
 
 const faultJson = ({ code, message }: Fault): object => ({ code, message });
 
@@ -30,20 +40,23 @@ async function* parseEach(method: DescMethod, body: unknown): AsyncIterable<Mess
 
 function handlerFor(method: DescMethod, transport: Transport, streams: Streams, log: Log) {
   const json = (message: Message): unknown => toJson(method.output, message, { alwaysEmitImplicit: true });
-  return async ({ body }: FastifyRequest, reply: FastifyReply): Promise<void> => {
+  return async ({ body, headers }: FastifyRequest, reply: FastifyReply): Promise<void> => {
     const controller = new AbortController();
     const { signal } = controller;
     const { raw } = reply;
     raw.once("close", () => controller.abort());
     try {
+      const caller = readCaller(headers[CALLER_HEADER]);
+      // A request that names nobody leaves the name to the transport: `view` has the user's own.
+      const options = { signal, ...(caller && { caller }) };
       if (method.methodKind === "client_streaming") {
-        return reply.send(json(await transport.call(method, parseEach(method, body), { signal })));
+        return reply.send(json(await transport.call(method, parseEach(method, body), options)));
       }
       if (typeof body !== "string") throw invalid("Send one JSON object, with the content type application/json.");
       const request = parse(method, body);
-      if (method.methodKind === "unary") return reply.send(json(await transport.call(method, request, { signal })));
+      if (method.methodKind === "unary") return reply.send(json(await transport.call(method, request, options)));
       await streams.during(controller, async () => {
-        for await (const message of transport.stream(method, request, { signal })) {
+        for await (const message of transport.stream(method, request, options)) {
           if (!raw.headersSent) reply.hijack().raw.writeHead(200, { "content-type": JSON_LINES, connection: "close" });
           if (!raw.write(`${JSON.stringify({ result: json(message) })}\n`)) await once(raw, "drain", { signal });
         }
@@ -57,9 +70,14 @@ function handlerFor(method: DescMethod, transport: Transport, streams: Streams, 
   };
 }
 
-export async function serveHttp(serving: Serving): Promise<Listener> {
+export async function serveHttp(serving: HttpServing): Promise<Listener> {
   const app = Fastify({ bodyLimit: MAX_MESSAGE_BYTES });
   const streams = new Streams();
+  const door = { loopback: true, allowedHosts: serving.allowedHosts ?? [] };
+  app.addHook("onRequest", async ({ headers }, reply) => {
+    const fault = foreignRequest(headers, door);
+    if (fault) return refuse(reply, fault);
+  });
   // Without text/plain and forms, another site's page cannot post here unasked.
   app.removeAllContentTypeParsers();
   app.addContentTypeParser("application/json", { parseAs: "string" }, (_, body, done) => done(null, body));
@@ -86,12 +104,15 @@ export async function serveHttp(serving: Serving): Promise<Listener> {
   for (const { service, transport } of serving.routes) {
     for (const method of service.methods) app.post(pathOf(method), handlerFor(method, transport, streams, serving.log));
   }
+  if (serving.site) await addSite(app, serving.site);
 
   await app
     .listen({ host: serving.host, port: serving.port })
     .catch((error: unknown) => Promise.reject(cannotListen(serving, "--http-port", error)));
+  const { address, port } = app.server.address() as AddressInfo;
+  door.loopback = isLoopback(address);
   return {
-    port: (app.server.address() as AddressInfo).port,
+    port,
     async close() {
       streams.end();
       await atMost(CLOSE_WAIT_MS, app.close());
