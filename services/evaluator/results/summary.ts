@@ -1,42 +1,113 @@
-import { create } from "@bufbuild/protobuf";
+// A hunt's figures from its outcomes.
+import { create, type MessageInitShape } from "@bufbuild/protobuf";
 import { addCount, byCodeUnit, groupBy } from "../../../libs/collections.ts";
-import type { Hunt } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
-import { type Summary, SummarySchema } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
-import type { RoundRow, VerdictCount } from "../store/rounds.ts";
-import { tallyOf } from "./statistics.ts";
-import { tallyTopics } from "./topics.ts";
+import { VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { HuntSettings, Manifest } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import {
+  type RoundSummary,
+  RoundSummarySchema,
+  type Summary,
+  SummarySchema,
+  type TrendSchema,
+  type TypeTallySchema,
+  WeakSpotKind,
+  type WeakSpotSchema,
+} from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
+import type { RoundRow } from "../store/rounds.ts";
+import { beliefsOf } from "./beliefs.ts";
+import { isMiss, type Outcome } from "./outcome.ts";
+import { regress, tallyOf } from "./statistics.ts";
+import { domainOf, tallyTopics } from "./topics.ts";
+import { findWeakSpots, type Spot } from "./weak-spots.ts";
 
-const WEAKEST_RELATIONS = 15;
+const MAX_RELATIONS = 50;
+const EXAMPLES = 3;
 
-export function summarise(hunt: Hunt, rounds: RoundRow[], counts: VerdictCount[]): Summary {
+function summariseRounds({ types, hops }: HuntSettings, rows: RoundRow[], outcomes: Outcome[]): RoundSummary[] {
+  const byRound = groupBy(outcomes, ({ round }) => round);
+  const byType = (own: Outcome[]): MessageInitShape<typeof TypeTallySchema>[] =>
+    types.map((type) => ({ type, tally: tallyOf(own.filter((each) => each.type === type)) }));
+  const first = tallyOf(byRound.get(0) ?? []).accuracy;
+  return rows.map(({ round, questions, digest, coverage, reach }) => {
+    const own = byRound.get(round) ?? [];
+    const tally = tallyOf(own);
+    return create(RoundSummarySchema, {
+      ...{ round, questions, closed: digest !== "", coverage: coverage ?? undefined, reach: reach ?? undefined, tally },
+      change: round > 0 && first && tally.accuracy !== undefined ? tally.accuracy / first - 1 : undefined,
+      types: byType(own),
+      hops: hops.map((length) => {
+        const ofLength = own.filter((each) => each.hops === length);
+        return { hops: length, tally: tallyOf(ofLength), types: byType(ofLength) };
+      }),
+    });
+  });
+}
+
+/** For all questions and, as the paper sets single and multiple hops apart, for each length of chain. */
+function trendsOf(rounds: RoundSummary[], lengths: number[]): MessageInitShape<typeof TrendSchema>[] {
+  return [0, ...(lengths.length > 1 ? lengths : [])].flatMap((hops) => {
+    const points = rounds.flatMap((round) => {
+      const { accuracy } = (round.hops.find((each) => each.hops === hops) ?? round).tally!;
+      return round.closed && accuracy !== undefined ? { x: round.round, y: accuracy } : [];
+    });
+    const line = regress(points);
+    return line ? { hops, ...line } : [];
+  });
+}
+
+/** Sure errors before doubtful ones and abstentions, each on a subject of its own. They hold only their places. */
+function examplesOf(outcomes: Outcome[]): { round: number; slot: number }[] {
+  const doubt = ({ verdict, doubtful }: Outcome): number => (verdict === VerdictKind.INCORRECT ? Number(doubtful) : 2);
+  const misses = outcomes.filter(isMiss).sort((a, b) => doubt(a) - doubt(b));
+  return [...groupBy(misses, ({ subject }) => subject).values()]
+    .slice(0, EXAMPLES)
+    .map(([first]) => ({ round: first!.round, slot: first!.slot }));
+}
+
+function weakSpotOf({ outcomes, ...spot }: Spot, { topicDomains }: Manifest): MessageInitShape<typeof WeakSpotSchema> {
+  const [topic] = [...groupBy(outcomes, (each) => each.topic)].sort(([, a], [, b]) => b.length - a.length)[0]!;
+  return {
+    ...spot,
+    label: (spot.kind === WeakSpotKind.RELATION && outcomes[0]!.relationLabel) || spot.id,
+    domain: domainOf(topic, topicDomains) || (spot.kind === WeakSpotKind.TOPIC ? "" : topic),
+    tally: tallyOf(outcomes),
+    firstRound: tallyOf(outcomes.filter(({ round }) => round === 0)),
+    examples: examplesOf(outcomes),
+  };
+}
+
+/** `stored` and `all` may end with rounds that ask things again, which count in none of the rounds' figures. */
+export function summarise(manifest: Manifest, stored: RoundRow[], all: Outcome[]): Summary {
+  const settings = manifest.settings!;
+  const rows = stored.filter(({ purpose }) => !purpose);
+  const confirming = stored.find(({ purpose }) => purpose === "confirmation");
+  const outcomes = all.filter(({ round }) => round < rows.length);
+  const confirmations = all.filter(({ confirms }) => confirms);
+
   const skipped: Record<string, number> = {};
-  for (const round of rounds) {
-    for (const [reason, count] of Object.entries(JSON.parse(round.skipped) as Record<string, number>)) {
+  for (const row of rows) {
+    for (const [reason, count] of Object.entries(JSON.parse(row.skipped) as Record<string, number>)) {
       addCount(skipped, reason, count);
     }
   }
-  const byRound = groupBy(counts, ({ round }) => round);
+  const findingsByStep: Record<string, number> = {};
+  for (const { verdict, step } of outcomes) if (verdict === VerdictKind.INCORRECT) addCount(findingsByStep, step);
+  const rounds = summariseRounds(settings, rows, outcomes);
+  const { spots, examined } = findWeakSpots(outcomes);
   return create(SummarySchema, {
-    hunt,
-    skipped,
-    ...tallyTopics(hunt.manifest!.settings!.topics, hunt.manifest!.topicDomains, counts),
-    total: tallyOf(counts),
-    rounds: rounds.map(({ round, questions, digest, coverage, reach }) => {
-      const own = byRound.get(round) ?? [];
-      return {
-        ...{ round, questions, closed: digest !== "", coverage: coverage ?? undefined, reach: reach ?? undefined },
-        tally: tallyOf(own),
-        types: hunt.manifest!.settings!.types.map((type) => ({
-          type,
-          tally: tallyOf(own.filter((row) => row.type === type)),
-        })),
-      };
-    }),
-    // By the interval's upper end, so that one miss in one question does not top the list.
-    weakestRelations: [...groupBy(counts, ({ relation }) => relation)]
-      .map(([relation, own]) => ({ relation, label: own[0]!.relation_label, tally: tallyOf(own) }))
-      .filter(({ tally }) => tally.incorrect + tally.abstained > 0)
-      .sort((a, b) => a.tally.high! - b.tally.high! || byCodeUnit(a.relation, b.relation))
-      .slice(0, WEAKEST_RELATIONS),
+    ...{ rounds, skipped, findingsByStep, total: tallyOf(outcomes), trends: trendsOf(rounds, settings.hops) },
+    ...tallyTopics(settings.topics, manifest.topicDomains, outcomes, rows.length),
+    weakSpots: spots.map((spot) => weakSpotOf(spot, manifest)),
+    spotsExamined: examined,
+    relations: [...groupBy(outcomes, ({ relation }) => relation)]
+      .sort(([a, ofA], [b, ofB]) => ofB.length - ofA.length || byCodeUnit(a, b))
+      .slice(0, MAX_RELATIONS)
+      .map(([relation, own]) => ({ relation, label: own[0]!.relationLabel, tally: tallyOf(own) })),
+    confirmation: confirming && {
+      round: confirming.round,
+      questions: confirming.questions,
+      tally: tallyOf(confirmations),
+      findings: beliefsOf(confirmations),
+    },
   });
 }

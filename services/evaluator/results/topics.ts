@@ -2,7 +2,7 @@ import type { MessageInitShape } from "@bufbuild/protobuf";
 import { groupBy } from "../../../libs/collections.ts";
 import type { TopicTallySchema } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import type { Topic } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
-import type { VerdictCount } from "../store/rounds.ts";
+import type { Outcome } from "./outcome.ts";
 import { tallyOf } from "./statistics.ts";
 
 type TopicTally = MessageInitShape<typeof TopicTallySchema>;
@@ -20,19 +20,28 @@ export function expandDomains(topics: string[], declared: Declared[]): string[] 
   return [...new Set(expanded)];
 }
 
+/** The domain that a topic is in, or "". */
+export const domainOf = (topic: string, declared: Declared[]): string =>
+  declared.find(({ name }) => sameName(name, topic))?.domain ?? "";
+
 /** The figures of each of a hunt's topics, and of each domain that they are in. */
 export function tallyTopics(
   topics: string[],
   declared: Declared[],
-  counts: VerdictCount[],
+  outcomes: Outcome[],
+  rounds: number,
 ): { topics: TopicTally[]; domains: TopicTally[] } {
-  const domainOf = (topic: string): string => declared.find(({ name }) => sameName(name, topic))?.domain ?? "";
-  const tallies = (members: string[]): Pick<TopicTally, "firstRound" | "total"> => {
-    const own = counts.filter(({ topic }) => members.includes(topic));
-    return { firstRound: tallyOf(own.filter(({ round }) => round === 0)), total: tallyOf(own) };
+  const byTopic = groupBy(outcomes, ({ topic }) => topic);
+  const tallies = (members: string[]): Pick<TopicTally, "firstRound" | "total" | "rounds"> => {
+    const own = members.flatMap((topic) => byTopic.get(topic) ?? []);
+    const byRound = groupBy(own, ({ round }) => round);
+    const each = Array.from({ length: rounds }, (_, round) => tallyOf(byRound.get(round) ?? []));
+    return { firstRound: each[0] ?? tallyOf([]), total: tallyOf(own), rounds: each };
   };
+  const byDomain = groupBy(topics, (topic) => domainOf(topic, declared));
+  byDomain.delete("");
   return {
-    topics: topics.map((name) => ({ name, domain: domainOf(name), ...tallies([name]) })),
-    domains: [...groupBy(topics.filter(domainOf), domainOf)].map(([name, members]) => ({ name, ...tallies(members) })),
+    topics: topics.map((name) => ({ name, domain: domainOf(name, declared), ...tallies([name]) })),
+    domains: [...byDomain].map(([name, members]) => ({ name, ...tallies(members) })),
   };
 }

@@ -1,0 +1,96 @@
+// Plans the questions that ask findings again in the other question types.
+import { create } from "@bufbuild/protobuf";
+import { getOrAdd } from "../../../libs/collections.ts";
+import { foldName } from "../../../libs/domain/names.ts";
+import { expectedChoices } from "../../../libs/domain/question.ts";
+import { MAX_ROUNDS, positionOf } from "../../../libs/domain/record.ts";
+import { questionTypes } from "../../../libs/domain/words.ts";
+import { invalid } from "../../../libs/errors.ts";
+import {
+  ConfirmsSchema,
+  type Question,
+  QuestionType,
+  type Record,
+  VerdictKind,
+} from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { HuntSettings } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import { Random } from "../../../libs/random.ts";
+import { inRange } from "../../../libs/rpc/validate.ts";
+import { sameAnswer } from "../results/beliefs.ts";
+import { wrongAnswerOf } from "../results/outcome.ts";
+import type { RoundRow } from "../store/rounds.ts";
+import type { Context } from "./context.ts";
+
+const MAX_CONFIRMED = 10_000;
+const FINDINGS_PER_REQUEST = 200;
+
+export function checkConfirm({ confirm, rounds }: HuntSettings): number {
+  if (confirm > 0 && rounds === MAX_ROUNDS) throw invalid(`With confirm, rounds must be under ${MAX_ROUNDS}.`);
+  return inRange("confirm", confirm, 0, MAX_CONFIRMED);
+}
+
+export const lacksConfirmation = ({ confirm }: HuntSettings, rounds: RoundRow[]): boolean =>
+  confirm > 0 && !rounds.some(({ purpose }) => purpose === "confirmation");
+
+/** The questions to try for a finding. Of those of one type, the first that serves is asked. */
+function attemptsFor({ question }: Record, random: Random): { type: QuestionType; expected: string }[] {
+  return questionTypes.values
+    .filter((type) => type !== question!.type)
+    .flatMap((type) => {
+      const choices =
+        type === QuestionType.YES_NO ? ["No", "Yes"] : random.shuffle([...expectedChoices(type)]).slice(-1);
+      return choices.map((expected) => ({ type, expected }));
+    });
+}
+
+/** A false statement tests the belief only if it is the one that the target made. */
+const serves = ({ type, expected, names }: Question, wrongAnswer: string): boolean =>
+  type !== QuestionType.YES_NO || expected === "Yes" || sameAnswer(foldName(names.at(-1)!), foldName(wrongAnswer));
+
+/**
+ * Questions for a seeded sample of `settings.confirm` findings, so that the shares of the beliefs hold for all of
+ * them. A finding that makes no fair question of another type gives its place to the next.
+ */
+export async function planConfirmation(
+  { outcomes, peers }: Context,
+  huntId: string,
+  settings: HuntSettings,
+  rounds: RoundRow[],
+  signal: AbortSignal,
+): Promise<Question[]> {
+  const { graph, questionSettings } = settings;
+  const seed = `${settings.seed}/confirm`;
+  const random = new Random(seed);
+  const findings = (await outcomes.list(huntId, 0)).filter(
+    ({ round, verdict }) => verdict === VerdictKind.INCORRECT && !rounds[round]!.purpose,
+  );
+  const left = random.shuffle(findings);
+  const topicNames = new Map<string, string>();
+  for (const topic of new Set(left.flatMap(({ topic }) => topic || []))) {
+    topicNames.set(topic, (await peers.graphs.getTopic({ graph, topic }, { signal })).topic!.name);
+  }
+
+  const planned = new Map<number, Question[]>();
+  while (left.length > 0 && planned.size < settings.confirm) {
+    const places = left.splice(-Math.min(FINDINGS_PER_REQUEST, settings.confirm - planned.size));
+    const attempts = (await outcomes.records(huntId, 0, places)).flatMap((finding) => {
+      const { facts, ask, topic } = finding.question!;
+      const shared = { facts, ask, topicName: topicNames.get(topic) ?? "", wrongAnswer: wrongAnswerOf(finding) };
+      return attemptsFor(finding, random).map((attempt) => ({ finding, order: { ...shared, ...attempt } }));
+    });
+    const orders = attempts.map(({ order }) => order);
+    const { made } = await peers.questions.makeQuestions(
+      { graph, orders, seed, settings: questionSettings },
+      { signal },
+    );
+    for (const [i, { finding, order }] of attempts.entries()) {
+      const { result } = made[i]!;
+      if (result.case !== "question" || !serves(result.value, order.wrongAnswer)) continue;
+      const own = getOrAdd(planned, positionOf(finding), () => []);
+      if (own.some(({ type }) => type === order.type)) continue;
+      const confirms = create(ConfirmsSchema, { round: finding.round, slot: finding.slot, answer: order.wrongAnswer });
+      own.push({ ...result.value, topic: finding.question!.topic, confirms });
+    }
+  }
+  return [...planned.values()].flat();
+}
