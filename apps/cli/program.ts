@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { Command, Option as Flag } from "commander";
 import { packageFile } from "../../libs/paths.ts";
+import { EXPERIMENT } from "./settings/options/experiment.ts";
 import { GATES } from "./settings/options/gates.ts";
 import { namesOf, OPTIONS, type OptionName } from "./settings/options/index.ts";
 import { JUDGING } from "./settings/options/judging.ts";
@@ -65,7 +66,7 @@ export function buildProgram(onExit: (code: number) => void): Command {
     {
       Questions: [...QUESTIONS, "rewriter"],
       Target: namesOf(ASKING),
-      Search: namesOf(SEARCH),
+      Search: [...namesOf(SEARCH), ...namesOf(EXPERIMENT)],
       Judging: namesOf(JUDGING),
       Gates: namesOf(GATES),
       Results: ["id", "out"],

@@ -35,6 +35,8 @@ export interface QuestionJson {
   candidates: string[];
   expected: string;
   prompt: string;
+  /** The finding that it asks again. */
+  confirms?: { round: number; slot: number };
 }
 
 export function questionJson(question: Question): QuestionJson {
@@ -56,5 +58,6 @@ export function questionJson(question: Question): QuestionJson {
     candidates: [...question.candidates],
     expected: question.expected,
     prompt: question.prompt,
+    ...(question.confirms && { confirms: { round: question.confirms.round, slot: question.confirms.slot } }),
   };
 }

@@ -11,6 +11,7 @@ import { newOwner } from "./running/owner.ts";
 import { Supervisor } from "./running/supervisor.ts";
 import { huntRoute } from "./service.ts";
 import { Hunts } from "./store/hunts.ts";
+import { Outcomes } from "./store/outcomes.ts";
 import { Rounds } from "./store/rounds.ts";
 import { migrations, type Schema } from "./store/schema.ts";
 
@@ -31,6 +32,7 @@ export function createEvaluator({ bus, database, transport, adoptsAll, leaseMs, 
     bus,
     hunts: new Hunts(tables),
     rounds: new Rounds(tables),
+    outcomes: new Outcomes(tables),
     peers: connectPeers(transport),
     owner: newOwner(),
     leaseMs,

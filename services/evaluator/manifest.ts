@@ -14,7 +14,10 @@ import {
 } from "../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { inRange, oneOf } from "../../libs/rpc/validate.ts";
 import type { Peers } from "./peers.ts";
+import { withPreset } from "./results/preset.ts";
+import { resolveStoppingRule } from "./results/stopping.ts";
 import { expandDomains } from "./results/topics.ts";
+import { checkConfirm } from "./running/confirmation.ts";
 import { STRATEGIES, type StrategyName } from "./strategies/index.ts";
 
 const MAX_TOPICS = 100;
@@ -29,8 +32,9 @@ function checkWords<E extends number>(field: string, values: E[], words: Words<E
 }
 
 /** The settings with every default filled in, and the graph pinned to its newest version. */
-export async function resolveSettings(given: HuntSettings | undefined, peers: Peers): Promise<HuntSettings> {
-  if (!given) throw invalid("settings is required.");
+export async function resolveSettings(asked: HuntSettings | undefined, peers: Peers): Promise<HuntSettings> {
+  if (!asked) throw invalid("settings is required.");
+  const given = await withPreset(asked, peers);
   inRange("The number of topics", given.topics.length, 0, MAX_TOPICS);
   const settings = create(HuntSettingsSchema, {
     target: given.target,
@@ -42,6 +46,9 @@ export async function resolveSettings(given: HuntSettings | undefined, peers: Pe
     rounds: inRange("rounds", given.rounds ?? 6, 1, MAX_ROUNDS),
     questions: inRange("questions", given.questions ?? 60, 1, MAX_SLOTS),
     seed: given.seed,
+    preset: given.preset,
+    confirm: checkConfirm(given),
+    stopping: resolveStoppingRule(given.stopping),
     judge: given.judge,
     questionSettings: (await peers.questions.getTemplates({ settings: given.questionSettings })).settings,
     paper: {

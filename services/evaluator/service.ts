@@ -2,7 +2,7 @@ import { outlast, sleep } from "../../libs/async.ts";
 import { chunks } from "../../libs/collections.ts";
 import { newHuntId } from "../../libs/domain/hunt-id.ts";
 import { huntStates } from "../../libs/domain/words.ts";
-import { Fault, invalid, isOutage, quote } from "../../libs/errors.ts";
+import { Fault, invalid, quote } from "../../libs/errors.ts";
 import { HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { Distractors } from "../../libs/proto/halluhunter/common/v1/settings_pb.ts";
 import { HuntService, type StartHuntRequest } from "../../libs/proto/halluhunter/evaluator/v1/evaluator_pb.ts";
@@ -11,7 +11,7 @@ import { implement, type Route } from "../../libs/rpc/route.ts";
 import { badPageToken, checkName, inRange, pageSize } from "../../libs/rpc/validate.ts";
 import { pinManifest, resolveSettings } from "./manifest.ts";
 import { planFirstRound } from "./planning/plan.ts";
-import { summarise } from "./results/summary.ts";
+import { Summaries } from "./results/summaries.ts";
 import type { Context } from "./running/context.ts";
 import { type Change, type HuntRow, huntMessage } from "./store/hunts.ts";
 
@@ -47,7 +47,8 @@ async function startHunt({ hunts, peers }: Context, request: StartHuntRequest, s
 }
 
 export function huntRoute(context: Context, attend: (id: string) => void): Route {
-  const { hunts, rounds, peers } = context;
+  const { hunts, peers } = context;
+  const summaries = new Summaries(context);
   const get = (id: string): Promise<HuntRow> => hunts.get(checkName("The hunt's id", id));
 
   /** Asking for the state that a hunt is in already is no error, so that any of these calls can be retried. */
@@ -106,16 +107,7 @@ export function huntRoute(context: Context, attend: (id: string) => void): Route
 
     cancelHunt: ({ id }) => move(id, [RUNNING, PAUSED], { state: CANCELLED }),
 
-    async getSummary({ id }) {
-      const summary = summarise(huntMessage(await get(id)), await rounds.list(id), await rounds.countVerdicts(id));
-      try {
-        summary.usage = (await peers.ledger.getUsage({ huntId: id }, { timeoutMs: 5000 })).usage;
-      } catch (error) {
-        // The figures stand without the gateway's.
-        if (!isOutage(error)) throw error;
-      }
-      return { summary };
-    },
+    getSummary: async ({ id }) => ({ summary: await summaries.of(huntMessage(await get(id))) }),
 
     async deleteGraph({ graph }) {
       await peers.graphs.getGraph({ graph });

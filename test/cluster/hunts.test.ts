@@ -169,7 +169,8 @@ describe.skipIf(mustSkip("the cluster tests", whyNoServers()))("a cluster", () =
     expect(readRecords(join(folder, out))).toEqual(calm);
     const [clustered, embedded] = [readSummary(join(folder, out)), readSummary(join(folder, "embedded"))];
     expect(clustered.rounds).toEqual(embedded.rounds);
-    expect(clustered.weakestRelations).toEqual(embedded.weakestRelations);
+    expect(clustered.relations).toEqual(embedded.relations);
+    expect(clustered.weakSpots).toEqual(embedded.weakSpots);
   });
 
   test.each(SERVICE_NAMES)("SIGKILL of every %s", async (name) => {

@@ -11,6 +11,9 @@ export async function huntSettings(api: Api, settings: Resolved, target: string)
     ...(await questionSettings(api, settings)),
     ...{ target, strategy, rounds, questions },
     judge: { method: settings.judge ?? "", threshold: settings.threshold },
+    preset: settings.preset ?? "",
+    confirm: settings.confirm ?? 0,
+    stopping: { when: settings["stop-when"] ?? [], tolerance: settings["stop-tolerance"] },
     paper: {
       explore: settings.explore,
       lowAccuracy: settings["low-accuracy"],

@@ -18,7 +18,8 @@ export class Progress {
 
   show({ manifest, round, judged, findings }: Hunt): void {
     const { rounds, questions } = manifest!.settings!;
-    const total = rounds! * questions!;
+    // Questions that are asked again come after the last round.
+    const total = Math.max(rounds! * questions!, judged);
     const now = Date.now();
     if (judged > 0) this.#first ??= { at: now, judged };
     const done = judged - (this.#first?.judged ?? 0);

@@ -7,13 +7,19 @@ import { RoundDigest } from "../../../libs/domain/record.ts";
 import { Fault, isOutage, messageOf } from "../../../libs/errors.ts";
 import { HuntEventSchema, HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { QuestionType, RecordSchema } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import { type Manifest, ManifestSchema } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import {
+  type HuntSettings,
+  type Manifest,
+  ManifestSchema,
+} from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { History } from "../planning/history.ts";
-import { planRound } from "../planning/plan.ts";
+import { type Plan, planRound } from "../planning/plan.ts";
 import { rewriteRound } from "../planning/rewrite.ts";
 import { type HuntRow, manifestOf } from "../store/hunts.ts";
 import type { RoundRow } from "../store/rounds.ts";
+import { lacksConfirmation, planConfirmation } from "./confirmation.ts";
 import type { Context } from "./context.ts";
+import { Ending } from "./ending.ts";
 import { Feeder } from "./feeder.ts";
 
 /** How soon a verdict that another replica stored is noticed. */
@@ -28,6 +34,7 @@ export class Runner {
   readonly #context: Context;
   readonly #id: string;
   readonly #signal: AbortSignal;
+  readonly #ending: Ending;
   #history = new History();
   /** The digest of each round that is in the history. */
   #digests: string[] = [];
@@ -35,12 +42,14 @@ export class Runner {
   #preparedRun = 0;
   #gatewayAskedAt = 0;
   #usedUp = false;
+  #nothingToConfirm = false;
   #lacking = "";
 
   constructor(context: Context, id: string, signal: AbortSignal) {
     this.#context = context;
     this.#id = id;
     this.#signal = signal;
+    this.#ending = new Ending(context);
   }
 
   /** Ends when the hunt stops running, has another owner, or this replica stops. */
@@ -74,8 +83,11 @@ export class Runner {
     const rounds = await this.#context.rounds.list(this.#id);
     const last = rounds.at(-1);
     if (last && !last.digest) return this.#ask(hunt, manifest, rounds);
-    if (rounds.length < manifest.settings!.rounds! && !this.#usedUp) return this.#plan(manifest, rounds);
-    return this.#seal(hunt, rounds);
+    const reason = await this.#ending.reason(manifest.settings!, rounds, this.#usedUp);
+    if (reason === undefined) return this.#plan(manifest, rounds);
+    if (!this.#nothingToConfirm && lacksConfirmation(manifest.settings!, rounds))
+      return this.#confirm(manifest, rounds);
+    return this.#seal(hunt, rounds, reason);
   }
 
   async #announce(hunt: HuntRow): Promise<void> {
@@ -103,13 +115,13 @@ export class Runner {
     const options = { signal: this.#signal };
     if (embeddingVersion) await search.prepareEmbedding({ graph: settings!.graph }, options);
     await judge.prepareJudge(
-      { settings: settings!.judge, loadModels: settings!.types.includes(QuestionType.WH) },
+      { settings: settings!.judge, loadModels: settings!.types.includes(QuestionType.WH) || settings!.confirm > 0 },
       options,
     );
   }
 
   async #plan({ settings, embeddingVersion }: Manifest, rounds: RoundRow[]): Promise<void> {
-    const { peers, owner } = this.#context;
+    const { peers } = this.#context;
     await this.#recall(rounds);
     const round = rounds.length;
     const usedUp = JSON.parse(rounds.at(-1)?.used_up ?? "[]") as string[];
@@ -123,13 +135,25 @@ export class Runner {
     };
     const plan = await planRound(request, peers);
     this.#usedUp = plan.questions.length === 0;
+    if (!this.#usedUp) await this.#open(settings!, round, plan);
+  }
+
+  async #confirm({ settings }: Manifest, rounds: RoundRow[]): Promise<void> {
+    const questions = await planConfirmation(this.#context, this.#id, settings!, rounds, this.#signal);
+    this.#nothingToConfirm = questions.length === 0;
+    if (!this.#nothingToConfirm) await this.#open(settings!, rounds.length, { questions, skipped: {}, usedUp: [] });
+  }
+
+  async #open(settings: HuntSettings, round: number, plan: Plan): Promise<void> {
+    const { peers, owner } = this.#context;
     const running = async (): Promise<boolean> => (await this.#context.hunts.get(this.#id)).state === HuntState.RUNNING;
-    const questions = await rewriteRound({ ...request, huntId: this.#id }, plan.questions, peers, running);
+    const request = { huntId: this.#id, settings, signal: this.#signal };
+    const questions = await rewriteRound(request, plan.questions, peers, running);
     if (!questions) return;
     const records = questions.map((question, slot) =>
-      create(RecordSchema, { huntId: this.#id, round, slot, question, judge: settings!.judge }),
+      create(RecordSchema, { huntId: this.#id, round, slot, question, judge: settings.judge }),
     );
-    if (!this.#usedUp) await this.#context.rounds.open(this.#id, owner, round, plan, records);
+    await this.#context.rounds.open(this.#id, owner, round, plan, records);
   }
 
   async #ask(hunt: HuntRow, manifest: Manifest, rounds: RoundRow[]): Promise<void> {
@@ -185,12 +209,11 @@ export class Runner {
   }
 
   /** A hunt is finished once audit has sealed it. What audit lacks twice running is sent again. */
-  async #seal(hunt: HuntRow, rounds: RoundRow[]): Promise<void> {
+  async #seal(hunt: HuntRow, rounds: RoundRow[], reason: string): Promise<void> {
     const { peers, hunts } = this.#context;
     const options = { signal: this.#signal };
     const seal = await peers.seals.sealHunt({ huntId: this.#id }, options);
     if (seal.sealedRounds >= rounds.length) {
-      const reason = this.#usedUp ? `Every fair question had been asked after round ${rounds.length - 1}.` : "";
       return hunts.change(this.#id, [HuntState.RUNNING], { state: HuntState.FINISHED, reason, audit_head: seal.head });
     }
     const lacking = `${seal.closedRounds}/${seal.sealedRounds}/${seal.lackingSlots.length}`;

@@ -4,21 +4,15 @@ import { atPositions, ROWS_PER_INSERT, type Tables } from "../../../libs/db/data
 import { decodeRecord, encodeRecord, type Place, positionOf, roundStart } from "../../../libs/domain/record.ts";
 import { type Record, VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Plan } from "../planning/plan.ts";
+import { storeOutcomes } from "./outcomes.ts";
 import type { Schema } from "./schema.ts";
 
 export type RoundRow = Selectable<Schema["evaluator_rounds"]>;
 
-export interface VerdictCount {
-  round: number;
-  type: number;
-  topic: string;
-  relation: string;
-  relation_label: string;
-  verdict: number;
-  count: number;
-}
-
 const PAGE = 500;
+
+const purposeOf = (record: Record | undefined): RoundRow["purpose"] =>
+  record?.question?.confirms ? "confirmation" : record?.question?.repeat ? "gate" : "";
 
 /** Locks the hunt's row. False when it has another owner by now, who will do the same work. */
 async function stillOwned(db: Kysely<Schema>, id: string, owner: string): Promise<boolean> {
@@ -52,6 +46,7 @@ export class Rounds {
           questions: records.length,
           skipped: JSON.stringify(plan.skipped),
           used_up: JSON.stringify(plan.usedUp),
+          purpose: purposeOf(records[0]),
         })
         .onConflict((conflict) => conflict.doNothing())
         .returning("round")
@@ -144,7 +139,9 @@ export class Rounds {
         };
       });
       await db.insertInto("evaluator_verdicts").values(rows).execute();
-      const findings = rows.filter(({ verdict }) => verdict === VerdictKind.INCORRECT).length;
+      const stored = closed.map(({ position }) => byPosition.get(position)!);
+      await storeOutcomes(db, huntId, 0, stored);
+      const findings = stored.filter((each) => each.verdict!.kind === VerdictKind.INCORRECT && !purposeOf(each)).length;
       await db
         .updateTable("evaluator_hunts")
         .set((row) => ({ judged: row("judged", "+", rows.length), findings: row("findings", "+", findings) }))
@@ -183,18 +180,5 @@ export class Rounds {
       );
       yield rows.map(({ record }) => decodeRecord(record));
     }
-  }
-
-  countVerdicts(huntId: string): Promise<VerdictCount[]> {
-    const keys = ["round", "type", "topic", "relation", "relation_label", "verdict"] as const;
-    return this.#tables.query((db) =>
-      db
-        .selectFrom("evaluator_verdicts")
-        .select((row) => [...keys, row.fn.countAll<number>().as("count")])
-        .where("hunt_id", "=", huntId)
-        .where("revision", "=", 0)
-        .groupBy(keys)
-        .execute(),
-    );
   }
 }

@@ -1,5 +1,6 @@
 import { type Generated, sql } from "kysely";
 import { execute, type Migration } from "../../../libs/db/database.ts";
+import { fillOutcomes } from "./outcomes.ts";
 
 export interface Schema {
   evaluator_hunts: {
@@ -38,9 +39,13 @@ export interface Schema {
     digest: Generated<string>;
     coverage: number | null;
     reach: number | null;
+    /** Empty for the hunt's own rounds. The others follow them, and ask things again. */
+    purpose: Generated<"" | "confirmation" | "gate">;
   };
   /** Questions that have no verdict yet. */
   evaluator_open: { hunt_id: string; position: number; record: Uint8Array; dead_letters: Generated<number> };
+  /** `traits` is JSON. */
+  evaluator_outcomes: { hunt_id: string; revision: number; position: number; subject: string; traits: string };
   evaluator_verdicts: {
     hunt_id: string;
     position: number;
@@ -77,4 +82,11 @@ export const migrations: Migration[] = [
         relation text not null, relation_label text not null, verdict integer not null, record ${bytes} not null,
         primary key (hunt_id, revision, position))`,
     ]),
+  (db) =>
+    execute(db, [
+      sql`alter table evaluator_rounds add column purpose text not null default ''`,
+      sql`create table evaluator_outcomes (hunt_id text not null, revision integer not null, position integer not null,
+        subject text not null, traits text not null, primary key (hunt_id, revision, position))`,
+    ]),
+  fillOutcomes,
 ];

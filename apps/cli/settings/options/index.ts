@@ -1,5 +1,6 @@
 // Every setting, once: its flag, its help and its schema.
 import type { z } from "zod";
+import { EXPERIMENT } from "./experiment.ts";
 import { GATES } from "./gates.ts";
 import { GENERAL } from "./general.ts";
 import { IMPORTING } from "./graph.ts";
@@ -15,6 +16,7 @@ export const OPTIONS = {
   ...ASKING,
   ...QUESTIONS,
   ...SEARCH,
+  ...EXPERIMENT,
   ...JUDGING,
   ...GATES,
   ...RECORDS,
