@@ -1,9 +1,29 @@
-import { VerdictKind } from "../proto/halluhunter/common/v1/record_pb.ts";
+import { type Record, VerdictKind } from "../proto/halluhunter/common/v1/record_pb.ts";
 import { ReviewMark } from "../proto/halluhunter/common/v1/review_pb.ts";
+import type { Corrections } from "./corrections.ts";
+import { foldName } from "./names.ts";
+import { asksAgain } from "./question.ts";
 
 /** What a verdict counts as after review. Undefined when its question does not count at all. */
 export function afterReview(kind: VerdictKind, mark: ReviewMark | undefined): VerdictKind | undefined {
   if (mark === ReviewMark.REAL_ERROR) return VerdictKind.INCORRECT;
   if (mark === ReviewMark.WRONG_VERDICT) return VerdictKind.CORRECT;
   return mark === ReviewMark.BAD_QUESTION || mark === ReviewMark.WRONG_FACT ? undefined : kind;
+}
+
+/** Whether the judge or a reviewer has called the reply wrong. */
+export const wasCalledWrong = ({ question, verdict, review }: Record): boolean =>
+  !asksAgain(question!) && (verdict!.kind === VerdictKind.INCORRECT || review?.mark === ReviewMark.REAL_ERROR);
+
+/** Why a reply that was called wrong is not sure enough to train on, if it is not. Other hunts' reviews count too. */
+export function whyUntrusted(
+  { question, reply, verdict, review }: Record,
+  corrections: Corrections,
+): string | undefined {
+  if (review?.mark === ReviewMark.WRONG_VERDICT) return "review accepted the reply";
+  const rejection = corrections.rejection(question!);
+  if (rejection || review?.mark === ReviewMark.REAL_ERROR) return rejection;
+  const accepted = corrections.accepted(question!).some((answer) => foldName(answer) === foldName(reply!.text));
+  if (accepted) return "review accepted the reply";
+  return verdict!.doubtful ? "doubtful, and not reviewed" : undefined;
 }

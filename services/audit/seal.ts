@@ -1,12 +1,11 @@
-// A hunt's hash chain starts from its manifest and takes in each record's stored bytes, in round and slot order.
-import { createHash } from "node:crypto";
-import { fromBinary } from "@bufbuild/protobuf";
-import type { Tables } from "../../libs/db/database.ts";
+// Takes a hunt's records into its chain, a round at a time.
 import { decodeRecord, RoundDigest, roundStart } from "../../libs/domain/record.ts";
-import { HuntEventSchema, type RoundClose } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
-import { readRecords, type Schema } from "./store.ts";
-
-const PAGE = 500;
+import { HuntState, type RoundClose } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
+import type { Record } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { type ChainEvent, recordEvents, withChain } from "./store/chain.ts";
+import { eventOf, findHunt, type HuntRow } from "./store/hunts.ts";
+import { indexOf, positionsIn, recordRow, type Span, storedRows, storeRows } from "./store/records.ts";
+import type { AuditTables } from "./store/schema.ts";
 
 export interface Seal {
   closedRounds: number;
@@ -15,68 +14,76 @@ export interface Seal {
   lackingSlots: number[];
 }
 
-const link = (head: string, data: string | Uint8Array): string =>
-  createHash("sha256").update(head).update(data).digest("hex");
-
-/** The head after a round, or the slots that keep it from being sealed. */
-async function chainRound(
-  tables: Tables<Schema>,
-  huntId: string,
-  round: number,
-  close: RoundClose,
-  previous: string,
-): Promise<string | number[]> {
+/** The entries for the records in a span, and the digest by which the evaluator knows them. */
+async function readSpan(tables: AuditTables, span: Span): Promise<{ events: ChainEvent[]; digest: string }> {
   const digest = new RoundDigest();
-  const start = roundStart(round);
-  const present = new Set<number>();
-  let head = previous;
-  for (let from = start; from < start + close.count; from += PAGE) {
-    const to = Math.min(from + PAGE, start + close.count);
-    for (const row of await tables.query((db) => readRecords(db, { huntId, from, to, limit: PAGE }))) {
-      present.add(row.position - start);
-      digest.add(decodeRecord(row.record));
-      head = link(head, row.record);
-    }
+  const events: ChainEvent[] = [];
+  for await (const rows of storedRows(tables, span)) {
+    const asSent = rows.map((row) => {
+      const record = decodeRecord(row.record);
+      digest.add(record);
+      return { ...row, ...indexOf(record) };
+    });
+    events.push(...recordEvents(asSent));
   }
-  const slots = Array.from({ length: close.count }, (_, slot) => slot);
-  if (present.size < close.count) return slots.filter((slot) => !present.has(slot));
-  // With a wrong digest there is no telling which record differs.
-  return digest.finish() === close.digest ? head : slots;
+  return { events, digest: digest.finish() };
 }
 
-export async function sealHunt(tables: Tables<Schema>, huntId: string): Promise<Seal> {
-  const [hunt, last] = await tables.query(
-    async (db) =>
-      [
-        await db.selectFrom("audit_hunts").select("event").where("hunt_id", "=", huntId).executeTakeFirst(),
-        await db
-          .selectFrom("audit_seals")
-          .selectAll()
-          .where("hunt_id", "=", huntId)
-          .orderBy("round", "desc")
-          .limit(1)
-          .executeTakeFirst(),
-      ] as const,
-  );
-  if (!hunt) return { closedRounds: 0, sealedRounds: 0, head: "", lackingSlots: [] };
-  const { manifest, closedRounds } = fromBinary(HuntEventSchema, hunt.event);
-  const seal: Seal = {
-    closedRounds: closedRounds.length,
-    sealedRounds: last ? last.round + 1 : 0,
-    head: last?.head ?? link("", manifest),
-    lackingSlots: [],
-  };
-  for (let round = seal.sealedRounds; round < closedRounds.length; round++) {
-    const head = await chainRound(tables, huntId, round, closedRounds[round]!, seal.head);
-    if (typeof head !== "string") return { ...seal, lackingSlots: head };
-    await tables.query((db) =>
-      db
-        .insertInto("audit_seals")
-        .values({ hunt_id: huntId, round, head })
-        .onConflict((conflict) => conflict.doNothing())
-        .execute(),
-    );
-    Object.assign(seal, { head, sealedRounds: round + 1 });
+/** The entries that seal the next round, or the slots that keep it from being sealed. */
+async function readRound(
+  tables: AuditTables,
+  { hunt_id: huntId, sealed_rounds: round }: HuntRow,
+  close: RoundClose,
+): Promise<{ events?: ChainEvent[]; lacking: number[] }> {
+  const span = { huntId, revision: 0, from: roundStart(round), to: roundStart(round) + close.count };
+  const slots = Array.from({ length: close.count }, (_, slot) => slot);
+  const present = new Set(await positionsIn(tables, span));
+  if (present.size < close.count) return { lacking: slots.filter((slot) => !present.has(span.from + slot)) };
+  const { events, digest } = await readSpan(tables, span);
+  // With a wrong digest there is no telling which record differs.
+  if (digest !== close.digest) return { lacking: slots };
+  return { events: [...events, { case: "round", value: { round, records: close.count } }], lacking: [] };
+}
+
+/** Seals every closed round that is whole. With `rounds` sealed, the hunt is finished. */
+export async function sealHunt(tables: AuditTables, huntId: string, rounds = 0): Promise<Seal> {
+  for (;;) {
+    const hunt = await findHunt(tables, huntId);
+    if (!hunt) return { closedRounds: 0, sealedRounds: 0, head: "", lackingSlots: [] };
+    const { closedRounds, state } = eventOf(hunt);
+    const close = hunt.ended ? undefined : closedRounds[hunt.sealed_rounds];
+    const round = close && (await readRound(tables, hunt, close));
+
+    let events = round?.events;
+    if (!events && !hunt.ended && state === HuntState.CANCELLED) {
+      // Its last round will never close, so it is sealed as far as it got.
+      const rest = await readSpan(tables, { huntId, revision: 0, from: roundStart(hunt.sealed_rounds) });
+      events = [...rest.events, { case: "ended", value: { state } }];
+    } else if (!close && !hunt.ended && rounds > 0 && hunt.sealed_rounds >= rounds) {
+      events = [{ case: "ended", value: { state: HuntState.FINISHED } }];
+    }
+    if (!events) {
+      const { head, sealed_rounds: sealedRounds } = hunt;
+      return { closedRounds: closedRounds.length, sealedRounds, head, lackingSlots: round?.lacking ?? [] };
+    }
+    // Reading held no lock, so another replica may have sealed or replaced the same records.
+    await withChain(tables, huntId, async (chain) => {
+      const unchanged = (["sealed_rounds", "ended", "restores"] as const).every((key) => chain.hunt[key] === hunt[key]);
+      if (unchanged) await chain.append(events);
+    });
   }
-  return seal;
+}
+
+/** Replaces records with the evaluator's copies, unless they are sealed. */
+export function restoreRecords(tables: AuditTables, huntId: string, records: Record[]): Promise<void> {
+  return withChain(tables, huntId, async ({ db, hunt }) => {
+    if (hunt.ended) return;
+    const rows = records.filter(({ round }) => round >= hunt.sealed_rounds).map((record) => recordRow(record, 0));
+    await storeRows(db, rows, true);
+    await db
+      .updateTable("audit_hunts")
+      .set({ restores: hunt.restores + 1 })
+      .where("hunt_id", "=", huntId)
+      .execute();
+  });
 }

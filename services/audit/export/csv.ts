@@ -1,0 +1,56 @@
+import { factSentence } from "../../../libs/domain/question.ts";
+import { recordJson } from "../../../libs/domain/record-json.ts";
+import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { Exporter } from "./exporter.ts";
+
+const COLUMNS = [
+  "round",
+  "slot",
+  "id",
+  "type",
+  "hops",
+  "ask",
+  "topic",
+  "facts",
+  "text",
+  "options",
+  "expected",
+  "reply",
+  "verdict",
+  "step",
+  "confidence",
+  "doubtful",
+  "revision",
+  "model",
+  "repeats",
+  "review",
+  "reviewer",
+  "note",
+] as const;
+
+/** A spreadsheet runs a cell that starts like a formula, so such text gets an apostrophe. A number stays a number. */
+function cell(value: string | number | boolean | null | undefined): string {
+  const raw = String(value ?? "");
+  const text = /^(\s*[=+\-@＝＋－＠]|[\t\r])/.test(raw) && !/^-?\d+(\.\d+)?$/.test(raw) ? `'${raw}` : raw;
+  return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}
+
+function line(record: Record): string {
+  const { review, options, revision = 0, doubtful = false, ...json } = recordJson(record);
+  const { facts, confirms, repeat } = record.question!;
+  const row = {
+    ...json,
+    facts: facts.map(factSentence).join("; "),
+    options: options?.join(" | "),
+    doubtful,
+    revision,
+    // Words, because a spreadsheet reads 1/2 as a date.
+    repeats: confirms ? `round ${confirms.round}, slot ${confirms.slot}` : repeat ? "round 0" : "",
+    review: review?.mark,
+    reviewer: review?.reviewer,
+    note: review?.note,
+  };
+  return `${COLUMNS.map((column) => cell(row[column])).join(",")}\r\n`;
+}
+
+export const csv: Exporter = { header: () => `${COLUMNS.join(",")}\r\n`, line };

@@ -1,0 +1,14 @@
+import type { Corrections } from "../../../libs/domain/corrections.ts";
+import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+
+/** One format of file. */
+export interface Exporter {
+  /** Whether it holds only findings. */
+  findings?: boolean;
+  header?(huntId: string): string;
+  /** Why a record has no place in the file, if it has none. */
+  leavesOut?(record: Record, corrections: Corrections): string | undefined;
+  line(record: Record, corrections: Corrections): string;
+}
+
+export const jsonLine = (value: unknown): string => `${JSON.stringify(value)}\n`;

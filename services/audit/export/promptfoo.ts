@@ -1,0 +1,66 @@
+// A promptfoo config. promptfoo renders its strings as templates, some more than once, and loads those that start with
+// "file://" or "package:". No quoting survives all of that, so the few characters that set it off are percent-encoded,
+// and the prompt and the assertion decode them as their last step.
+import type { Corrections } from "../../../libs/domain/corrections.ts";
+import { asksAgain } from "../../../libs/domain/question.ts";
+import { questionTypes, verdictKinds } from "../../../libs/domain/words.ts";
+import { QuestionType, type Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { Exporter } from "./exporter.ts";
+
+const inert = (text: string): string =>
+  text.replace(/%(?=7B|3A|0A|25)|\{|:(?=\/\/)|(?<=^package):|\n$/g, encodeURIComponent);
+
+const header = (huntId: string): string => String.raw`# Run with: promptfoo eval -c FILE -r PROVIDER
+description: ${JSON.stringify(`HalluHunter hunt ${huntId}`)}
+providers: []
+prompts:
+  - label: as the hunt asked it
+    raw: |-
+      {{ prompt | replace("%7B", "{") | replace("%3A", ":") | replace("%0A", "\n") | replace("%25", "%") }}
+defaultTest:
+  assert:
+    - type: javascript
+      value: |
+        const decode = (text) => text.replace(/%(7B|3A|0A|25)/g, decodeURIComponent);
+        const words = (text) =>
+          " " + text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " ").trim() + " ";
+        const { type, accepted } = context.test.metadata;
+        const reply = String(output).split("</think>").pop().replace(/^\W*(the )?answer( is)?\W+/i, "");
+        const letter = type === "mc" && /^\W*([A-D])(?![ ']?\w)/.exec(reply);
+        if (letter) return letter[1] === context.vars.expected;
+        return accepted.map(decode).some((answer) => {
+          if (words(answer).trim() === "") return reply.trim() === answer;
+          return type === "wh" ? words(reply).includes(words(answer)) : words(reply).startsWith(words(answer));
+        });
+tests:
+`;
+
+/** JSON is YAML, but for the characters that YAML does not allow unescaped. */
+const yamlLine = (value: unknown): string =>
+  JSON.stringify(value).replace(
+    /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+
+function line({ round, slot, question, verdict }: Record, corrections: Corrections): string {
+  const { id, type, text, prompt, expected, options, aliases } = question!;
+  const accepted =
+    type === QuestionType.MC
+      ? [options[expected.charCodeAt(0) - 65]!]
+      : [expected, ...aliases, ...corrections.accepted(question!)];
+  const test = {
+    description: inert(text),
+    vars: { prompt: inert(prompt), expected: inert(expected) },
+    metadata: {
+      ...{ id, round, slot, type: questionTypes.word(type), verdict: verdictKinds.word(verdict!.kind) },
+      accepted: [...new Set(accepted)].map(inert),
+    },
+  };
+  return `  - ${yamlLine(test)}\n`;
+}
+
+export const promptfoo: Exporter = {
+  header,
+  leavesOut: ({ question }, corrections) => (asksAgain(question!) ? "asked again" : corrections.rejection(question!)),
+  line,
+};

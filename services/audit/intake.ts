@@ -1,0 +1,60 @@
+// What audit hears on the bus.
+import { toBinary } from "@bufbuild/protobuf";
+import { checkRecord } from "../../libs/domain/record.ts";
+import { type HuntEvent, HuntEventSchema, HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
+import type { Record } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { checkName } from "../../libs/rpc/validate.ts";
+import { sealHunt } from "./seal.ts";
+import { type Chain, lockChain } from "./store/chain.ts";
+import { purgeRecords, recordRow, storeRows } from "./store/records.ts";
+import type { AuditTables } from "./store/schema.ts";
+
+/** The digests go with their records. The entries' own digests stay, and so every head can still be checked. */
+async function recordDeletion(chain: Chain, { huntId, deletedBy, deletionReason }: HuntEvent): Promise<void> {
+  await chain.append([{ case: "deleted", value: { reason: deletionReason } }], deletedBy);
+  await chain.db
+    .updateTable("audit_entries")
+    .set({ entry: new Uint8Array() })
+    .where("hunt_id", "=", huntId)
+    .where("kind", "=", "records")
+    .execute();
+}
+
+export async function takeEvent(tables: AuditTables, event: HuntEvent): Promise<void> {
+  const huntId = checkName("hunt_id", event.huntId);
+  const row = { sequence: event.sequence, event: toBinary(HuntEventSchema, event) };
+  const deleted = event.state === HuntState.DELETED;
+  await tables.transaction(async (db) => {
+    await db
+      .insertInto("audit_hunts")
+      .values({ hunt_id: huntId, ...row })
+      .onConflict((conflict) =>
+        conflict
+          .column("hunt_id")
+          .doUpdateSet(row)
+          .where("audit_hunts.sequence", "<", event.sequence)
+          .where("audit_hunts.ended", "!=", HuntState.DELETED),
+      )
+      .execute();
+    const chain = await lockChain(db, huntId);
+    if (deleted && chain.hunt.ended !== HuntState.DELETED) await recordDeletion(chain, event);
+  });
+  if (deleted) await purgeRecords(tables, huntId);
+  else await sealHunt(tables, huntId);
+}
+
+export async function takeVerdicts(tables: AuditTables, batch: Record[]): Promise<void> {
+  for (const record of batch) checkRecord(record, "reply", "verdict");
+  const rows = batch.map((record) => recordRow(record, 0));
+  await tables.query((db) => storeRows(db, rows));
+  // Looking afterwards needs no lock: a deletion that is not seen here has yet to purge these rows.
+  const deleted = await tables.query((db) =>
+    db
+      .selectFrom("audit_hunts")
+      .select("hunt_id")
+      .where("hunt_id", "in", [...new Set(batch.map(({ huntId }) => huntId))])
+      .where("ended", "=", HuntState.DELETED)
+      .execute(),
+  );
+  for (const { hunt_id } of deleted) await purgeRecords(tables, hunt_id);
+}

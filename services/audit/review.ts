@@ -1,0 +1,95 @@
+// Takes a person's review of one record into the hunt's chain.
+import { create, equals, fromBinary } from "@bufbuild/protobuf";
+import { timestampNow } from "@bufbuild/protobuf/wkt";
+import { asksAgain } from "../../libs/domain/question.ts";
+import { MAX_ROUNDS, MAX_SLOTS, positionOf } from "../../libs/domain/record.ts";
+import { reviewMarks } from "../../libs/domain/words.ts";
+import { Fault, invalid, quote } from "../../libs/errors.ts";
+import { CorrectionSchema, type ReviewRecordRequest } from "../../libs/proto/halluhunter/audit/v1/review_pb.ts";
+import { ReviewedSchema } from "../../libs/proto/halluhunter/audit/v1/trail_pb.ts";
+import { type Question, QuestionType, type Record } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { type Review, ReviewMark, ReviewSchema } from "../../libs/proto/halluhunter/common/v1/review_pb.ts";
+import { checkName, inRange, oneOf } from "../../libs/rpc/validate.ts";
+import { type Chain, withChain } from "./store/chain.ts";
+import { graphOf, refuseDeleted } from "./store/hunts.ts";
+import { recordsAt } from "./store/pages.ts";
+import { nextReviewNumber, reviewRow, standingReview, storeReview } from "./store/reviews.ts";
+import type { AuditTables } from "./store/schema.ts";
+
+const MAX_NOTE_CHARS = 2000;
+const MAX_ANSWER_CHARS = 200;
+
+const { REAL_ERROR, WRONG_VERDICT, WRONG_FACT, WITHDRAWN } = ReviewMark;
+
+const fitsAsAnswer = (text: string): boolean => text.length <= MAX_ANSWER_CHARS && !/\p{Cc}/u.test(text);
+
+/** The answer that later hunts are to accept, once the request is known to fit the record. */
+function acceptedAnswer({ mark, answer, fact }: ReviewRecordRequest, { question, reply }: Record): string {
+  const text = reply!.text.trim();
+  if (!text && (mark === REAL_ERROR || mark === WRONG_VERDICT)) {
+    throw invalid(
+      "This record has no reply, so it is neither right nor wrong. Only its question or fact can be marked.",
+    );
+  }
+  inRange("fact", fact || 1, 1, question!.facts.length);
+  if (mark === WRONG_VERDICT && question!.type === QuestionType.WH)
+    return answer.trim() || (fitsAsAnswer(text) ? text : "");
+  if (answer) throw invalid("answer goes only with the mark wrong-verdict, on a WH question.");
+  return "";
+}
+
+function checkRequest({ huntId, round, slot, mark, note, answer, fact }: ReviewRecordRequest): void {
+  checkName("The hunt's id", huntId);
+  inRange("round", round, 0, MAX_ROUNDS - 1);
+  inRange("slot", slot, 0, MAX_SLOTS - 1);
+  oneOf("mark", reviewMarks.word(mark), reviewMarks.values.map(reviewMarks.word));
+  inRange("The length of note", note.length, 0, MAX_NOTE_CHARS);
+  if (!fitsAsAnswer(answer.trim())) throw invalid(`answer must be one line of at most ${MAX_ANSWER_CHARS} characters.`);
+  if (fact && mark !== WRONG_FACT) throw invalid("fact goes only with the mark wrong-fact.");
+}
+
+async function reviewedRecord({ db, hunt }: Chain, request: ReviewRecordRequest): Promise<Record> {
+  refuseDeleted(hunt);
+  const [record] = await recordsAt(db, hunt, [positionOf(request)]);
+  const place = `${request.round}/${request.slot}`;
+  if (!record) throw new Fault("not_found", `Hunt ${quote(hunt.hunt_id)} has no record ${place}.`);
+  if (asksAgain(record.question!)) throw invalid(`Record ${place} asks an earlier question again. Review that one.`);
+  return record;
+}
+
+async function append(chain: Chain, request: ReviewRecordRequest, question: Question, review: Review): Promise<void> {
+  const { huntId, round, slot } = request;
+  const { id, type, ask, facts, literal } = question;
+  const graph = graphOf(chain.hunt);
+  const reviewed = create(ReviewedSchema, {
+    graph,
+    number: await nextReviewNumber(chain.db, graph),
+    correction: { huntId, round, slot, question: { id, type, ask, facts, literal }, review },
+  });
+  await chain.append([{ case: "reviewed", value: reviewed }], review.reviewer, review.time);
+  await storeReview(chain.db, reviewRow(reviewed));
+}
+
+export async function reviewRecord(
+  tables: AuditTables,
+  request: ReviewRecordRequest,
+  reviewer = "",
+): Promise<{ review: Review; head: string }> {
+  checkRequest(request);
+  const { huntId, mark, note, fact } = request;
+  return withChain(tables, huntId, async (chain) => {
+    const row = await standingReview(chain.db, huntId, positionOf(request));
+    const standing = row && fromBinary(CorrectionSchema, row.correction);
+    const review = create(ReviewSchema, { mark, note, fact, reviewer, time: timestampNow() });
+    if (standing && mark === WITHDRAWN) {
+      // A correction outlives its record, so taking it back must not need the record.
+      await append(chain, request, standing.question!, review);
+      return { review, head: chain.hunt.head };
+    }
+    const record = await reviewedRecord(chain, request);
+    review.answer = acceptedAnswer(request, record);
+    const repeated = standing && equals(ReviewSchema, standing.review!, { ...review, time: standing.review!.time });
+    if (!repeated && mark !== WITHDRAWN) await append(chain, request, record.question!, review);
+    return { review: repeated ? standing.review! : review, head: chain.hunt.head };
+  });
+}

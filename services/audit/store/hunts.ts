@@ -1,0 +1,50 @@
+import { create, fromBinary } from "@bufbuild/protobuf";
+import type { Selectable } from "kysely";
+import { Fault, quote } from "../../../libs/errors.ts";
+import { type Trail, TrailSchema } from "../../../libs/proto/halluhunter/audit/v1/trail_pb.ts";
+import { type HuntEvent, HuntEventSchema, HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
+import { checkName } from "../../../libs/rpc/validate.ts";
+import type { AuditTables, Schema } from "./schema.ts";
+
+export type HuntRow = Selectable<Schema["audit_hunts"]>;
+
+export const eventOf = (hunt: HuntRow): HuntEvent => fromBinary(HuntEventSchema, hunt.event);
+
+export const noSuchHunt = (id: string): Fault => new Fault("not_found", `There is no hunt ${quote(id)}.`);
+
+export function findHunt(tables: AuditTables, id: string): Promise<HuntRow | undefined> {
+  checkName("The hunt's id", id);
+  return tables.query((db) => db.selectFrom("audit_hunts").selectAll().where("hunt_id", "=", id).executeTakeFirst());
+}
+
+export function refuseDeleted({ hunt_id, ended }: HuntRow): void {
+  if (ended !== HuntState.DELETED) return;
+  throw new Fault("not_found", `Hunt ${quote(hunt_id)} was deleted. See "halluhunter audit log ${hunt_id}".`);
+}
+
+/** A hunt that has not been deleted, as of a revision of its verdicts. Default: the newest. */
+export async function liveHunt(tables: AuditTables, id: string, revision?: number): Promise<HuntRow> {
+  const hunt = await findHunt(tables, id);
+  if (!hunt) throw noSuchHunt(id);
+  refuseDeleted(hunt);
+  if (revision === undefined) return hunt;
+  if (revision <= hunt.revision) return { ...hunt, revision };
+  throw new Fault("not_found", `Hunt ${quote(id)} has no revision ${revision}. Its newest is ${hunt.revision}.`);
+}
+
+/** The name of the graph that a hunt pins. */
+export function graphOf(hunt: HuntRow): string {
+  const { settings } = JSON.parse(eventOf(hunt).manifest) as { settings: { graph: string } };
+  return graphName(settings.graph);
+}
+
+export const graphName = (graph: string): string => checkName("The graph's name", graph.split("@")[0]!);
+
+export const trailOf = (hunt: Pick<HuntRow, "hunt_id" | "entries" | "head" | "revision" | "ended">): Trail =>
+  create(TrailSchema, {
+    huntId: hunt.hunt_id,
+    entries: hunt.entries,
+    head: hunt.head,
+    revision: hunt.revision,
+    deleted: hunt.ended === HuntState.DELETED,
+  });

@@ -1,0 +1,117 @@
+// Records as they are stored.
+import { createHash } from "node:crypto";
+import { type Kysely, sql } from "kysely";
+import { breathe } from "../../../libs/async.ts";
+import { chunks, takeUpTo } from "../../../libs/collections.ts";
+import { ROWS_PER_INSERT } from "../../../libs/db/database.ts";
+import { asksAgain } from "../../../libs/domain/question.ts";
+import { encodeRecord, positionOf, roundStart } from "../../../libs/domain/record.ts";
+import { type Record, VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { AuditTables, Schema } from "./schema.ts";
+
+const PAGE = 500;
+const PAGE_BYTES = 2 ** 23;
+
+export type RecordRow = Schema["audit_records"];
+
+/** A record's turn in the review queue. Only those above 0 are in it. */
+export const PRIORITY = { askedAgain: -1, none: 0, doubtful: 1, finding: 2 } as const;
+
+function priorityOf({ question, verdict }: Record): number {
+  if (question && asksAgain(question)) return PRIORITY.askedAgain;
+  if (verdict!.doubtful) return PRIORITY.doubtful;
+  return verdict!.kind === VerdictKind.INCORRECT ? PRIORITY.finding : PRIORITY.none;
+}
+
+/** The columns that index a record. */
+export const indexOf = (record: Record): Pick<RecordRow, "verdict" | "priority"> => ({
+  verdict: record.verdict!.kind,
+  priority: priorityOf(record),
+});
+
+export const recordRow = (record: Record, revision: number): RecordRow => ({
+  hunt_id: record.huntId,
+  position: positionOf(record),
+  revision,
+  ...indexOf(record),
+  record: encodeRecord(record),
+});
+
+/** It takes in the indexed columns, since lists and counts go by them. */
+export const recordDigest = ({ verdict, priority, record }: RecordRow): Buffer =>
+  createHash("sha256").update(`${verdict} ${priority} `).update(record).digest();
+
+/** The first copy of a record is kept, unless `replace` is set. */
+export async function storeRows(db: Kysely<Schema>, rows: RecordRow[], replace = false): Promise<void> {
+  for (const chunk of chunks(rows, ROWS_PER_INSERT)) {
+    await db
+      .insertInto("audit_records")
+      .values(chunk)
+      .onConflict((conflict) =>
+        replace
+          ? conflict.columns(["hunt_id", "revision", "position"]).doUpdateSet((row) => ({
+              verdict: row.ref("excluded.verdict"),
+              priority: row.ref("excluded.priority"),
+              record: row.ref("excluded.record"),
+            }))
+          : conflict.doNothing(),
+      )
+      .execute();
+  }
+}
+
+/** Positions of one revision, from `from` up to `to`. */
+export interface Span {
+  huntId: string;
+  revision: number;
+  from: number;
+  to?: number | undefined;
+}
+
+const within = (db: Kysely<Schema>, { huntId, revision, from, to }: Span) =>
+  db
+    .selectFrom("audit_records")
+    .where("hunt_id", "=", huntId)
+    .where("revision", "=", revision)
+    .where("position", ">=", from)
+    .$if(to !== undefined, (query) => query.where("position", "<", to!));
+
+export async function positionsIn(tables: AuditTables, span: Span): Promise<number[]> {
+  const rows = await tables.query((db) => within(db, span).select("position").orderBy("position").execute());
+  return rows.map(({ position }) => position);
+}
+
+/** Whether a round asks earlier questions again. Such a round holds nothing else, so its first record tells. */
+export async function isRepeatRound(tables: AuditTables, huntId: string, round: number): Promise<boolean> {
+  const span = { huntId, revision: 0, from: roundStart(round), to: roundStart(round + 1) };
+  const first = await tables.query((db) =>
+    within(db, span).select("priority").orderBy("position").limit(1).executeTakeFirst(),
+  );
+  return first?.priority === PRIORITY.askedAgain;
+}
+
+/** Rows in order, in pages of bounded size however long the replies. */
+export async function* storedRows(tables: AuditTables, span: Span): AsyncGenerator<RecordRow[]> {
+  for (let { from } = span; span.to === undefined || from < span.to; await breathe()) {
+    const sizes = await tables.query((db) =>
+      within(db, { ...span, from })
+        .select(["position", sql<number>`length(record)`.as("bytes")])
+        .orderBy("position")
+        .limit(PAGE)
+        .execute(),
+    );
+    if (sizes.length === 0) return;
+    const to = takeUpTo(sizes, PAGE_BYTES, ({ bytes }) => bytes).at(-1)!.position + 1;
+    yield await tables.query((db) =>
+      within(db, { ...span, from, to })
+        .selectAll()
+        .orderBy("position")
+        .execute(),
+    );
+    from = to;
+  }
+}
+
+export async function purgeRecords(tables: AuditTables, huntId: string): Promise<void> {
+  await tables.query((db) => db.deleteFrom("audit_records").where("hunt_id", "=", huntId).execute());
+}

@@ -1,0 +1,77 @@
+import { type Generated, sql } from "kysely";
+import { execute, type Migration, type Tables } from "../../../libs/db/database.ts";
+
+export interface Schema {
+  audit_hunts: {
+    hunt_id: string;
+    /** The newest event. */
+    sequence: number;
+    event: Uint8Array;
+    /** Where the chain stands. All five follow from its entries. */
+    entries: Generated<number>;
+    head: Generated<string>;
+    sealed_rounds: Generated<number>;
+    revision: Generated<number>;
+    /** A HuntState: finished, cancelled or deleted. */
+    ended: Generated<number>;
+    /** Goes up whenever records that are not sealed yet are replaced. */
+    restores: Generated<number>;
+  };
+  /** Past revision 0, a record holds only its place, its judge and its verdict. */
+  audit_records: {
+    hunt_id: string;
+    position: number;
+    revision: number;
+    verdict: number;
+    /** Its turn in the review queue: a PRIORITY. */
+    priority: number;
+    record: Uint8Array;
+  };
+  /** `digest` stands for `entry` in the chain, so that deletion can empty an entry and leave every head as it was. */
+  audit_entries: { hunt_id: string; sequence: number; kind: string; digest: string; head: string; entry: Uint8Array };
+  /** A graph's row is locked to number its reviews. */
+  audit_graphs: { name: string };
+  /** An index of the chains' reviews. */
+  audit_reviews: {
+    graph: string;
+    number: number;
+    hunt_id: string;
+    position: number;
+    type: number;
+    mark: number;
+    /** The number of the review that ended it; 0 while it stands. A withdrawal ends itself. */
+    replaced_by: number;
+    correction: Uint8Array;
+  };
+}
+
+export type AuditTables = Tables<Schema>;
+
+export const migrations: Migration[] = [
+  (db, { bytes }) =>
+    execute(db, [
+      sql`create table audit_hunts (hunt_id text primary key, sequence integer not null, event ${bytes} not null)`,
+      sql`create table audit_records (hunt_id text not null, position integer not null, revision integer not null,
+        verdict integer not null, record ${bytes} not null, primary key (hunt_id, revision, position))`,
+      sql`create table audit_seals (hunt_id text not null, round integer not null, head text not null,
+        primary key (hunt_id, round))`,
+    ]),
+  (db, { bytes }) =>
+    execute(db, [
+      sql`drop table audit_seals`,
+      ...["entries", "sealed_rounds", "revision", "ended", "restores"].map(
+        (column) => sql`alter table audit_hunts add column ${sql.id(column)} integer not null default 0`,
+      ),
+      sql`alter table audit_hunts add column head text not null default ''`,
+      sql`alter table audit_records add column priority integer not null default 0`,
+      sql`update audit_records set priority = 2 where verdict = 2`,
+      sql`create index audit_records_queue on audit_records (hunt_id, revision, priority, position) where priority > 0`,
+      sql`create table audit_entries (hunt_id text not null, sequence integer not null, kind text not null,
+        digest text not null, head text not null, entry ${bytes} not null, primary key (hunt_id, sequence))`,
+      sql`create table audit_graphs (name text primary key)`,
+      sql`create table audit_reviews (graph text not null, number integer not null, hunt_id text not null,
+        position integer not null, type integer not null, mark integer not null, replaced_by integer not null,
+        correction ${bytes} not null, primary key (graph, number))`,
+      sql`create index audit_reviews_records on audit_reviews (hunt_id, position, replaced_by)`,
+    ]),
+];

@@ -1,0 +1,15 @@
+import { MAX_SLOTS } from "../../../libs/domain/record.ts";
+
+/** Something stored is not as its chain says. */
+export class Damage extends Error {}
+
+/** What `decode` gives; or nothing, since altered bytes need not decode at all. */
+export function ifReadable<T>(decode: () => T): T | undefined {
+  try {
+    return decode();
+  } catch {
+    return undefined;
+  }
+}
+
+export const place = (position: number): string => `${Math.floor(position / MAX_SLOTS)}/${position % MAX_SLOTS}`;
