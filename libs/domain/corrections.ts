@@ -13,8 +13,10 @@ const questionKey = ({ type, ask, facts }: Question): string => `${type}\t${ask}
 
 /** An entity keeps its alias in every question. A date or a number that was near enough once may not be elsewhere. */
 function answerKey(question: Question): string {
-  if (question.literal) return questionKey(question);
-  return question.ask === Ask.SUBJECT ? question.facts[0]!.subject : question.facts.at(-1)!.object;
+  const [first, last] = [question.facts[0]!, question.facts.at(-1)!];
+  const [id, label] =
+    question.ask === Ask.SUBJECT ? [first.subject, first.subjectLabel] : [last.object, last.objectLabel];
+  return question.literal || !/\p{L}/u.test(label) ? questionKey(question) : id;
 }
 
 export class Corrections {
