@@ -12,6 +12,12 @@ export function expectedChoices(type: QuestionType): readonly string[] {
 export const chainKey = (facts: readonly Fact[]): string =>
   facts.map((fact) => `${fact.subject}\t${fact.relation}\t${fact.object}`).join("\t");
 
+export const factSentence = (fact: Fact): string =>
+  `${fact.subjectLabel} → ${fact.relationLabel} → ${fact.objectLabel}`;
+
+/** It confirms a finding or a gate's drop, and counts in no round's figures. */
+export const asksAgain = ({ confirms, repeat }: Question): boolean => confirms !== undefined || repeat;
+
 export interface FactJson {
   subject: string;
   relation: string;

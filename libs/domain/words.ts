@@ -1,5 +1,6 @@
 // The design's words for the values of protobuf enums, as flags, files and reports spell them.
 import type { DescEnum } from "@bufbuild/protobuf";
+import { type ExportFormat, ExportFormatSchema } from "../proto/halluhunter/audit/v1/audit_pb.ts";
 import { type HuntState, HuntStateSchema } from "../proto/halluhunter/common/v1/event_pb.ts";
 import {
   type Ask,
@@ -24,7 +25,7 @@ export interface Words<E extends number> {
   parse(word: string): E | undefined;
 }
 
-export function wordsOf<E extends number>(schema: DescEnum): Words<E> {
+function wordsOf<E extends number>(schema: DescEnum): Words<E> {
   const words = new Map(
     schema.values.slice(1).map((value) => [value.number as E, value.localName.toLowerCase().replaceAll("_", "-")]),
   );
@@ -41,6 +42,7 @@ export const questionTypes: Words<QuestionType> = wordsOf(QuestionTypeSchema);
 export const asks: Words<Ask> = wordsOf(AskSchema);
 export const verdictKinds: Words<VerdictKind> = wordsOf(VerdictKindSchema);
 export const reviewMarks: Words<ReviewMark> = wordsOf(ReviewMarkSchema);
+export const exportFormats: Words<ExportFormat> = wordsOf(ExportFormatSchema);
 export const huntStates: Words<HuntState> = wordsOf(HuntStateSchema);
 export const fairnesses: Words<Fairness> = wordsOf(FairnessSchema);
 export const distractorKinds: Words<Distractors> = wordsOf(DistractorsSchema);

@@ -60,6 +60,8 @@ export async function resolveSettings(asked: HuntSettings | undefined, peers: Pe
   });
   const { graph } = await peers.graphs.getGraph({ graph: given.graph });
   settings.graph = `${graph!.name}@${graph!.version}`;
+  const corrections = await peers.reviews.listCorrections({ graph: graph!.name, reviews: given.reviews, pageSize: 1 });
+  settings.reviews = corrections.reviews;
   settings.topics = expandDomains(settings.topics, graph!.topics);
   inRange("The number of topics", settings.topics.length, 0, MAX_TOPICS);
   return settings;

@@ -7,7 +7,7 @@ import { HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { Distractors } from "../../libs/proto/halluhunter/common/v1/settings_pb.ts";
 import { HuntService, type StartHuntRequest } from "../../libs/proto/halluhunter/evaluator/v1/evaluator_pb.ts";
 import type { Hunt } from "../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
-import { implement, type Route } from "../../libs/rpc/route.ts";
+import { type CallOptions, implement, type Route } from "../../libs/rpc/route.ts";
 import { badPageToken, checkName, inRange, pageSize } from "../../libs/rpc/validate.ts";
 import { pinManifest, resolveSettings } from "./manifest.ts";
 import { planFirstRound } from "./planning/plan.ts";
@@ -24,7 +24,11 @@ const { RUNNING, PAUSED, FINISHED, CANCELLED } = HuntState;
 
 const checkConcurrency = (concurrency: number): number => inRange("concurrency", concurrency, 1, MAX_CONCURRENCY);
 
-async function startHunt({ hunts, peers }: Context, request: StartHuntRequest, signal?: AbortSignal): Promise<HuntRow> {
+async function startHunt(
+  { hunts, peers }: Context,
+  request: StartHuntRequest,
+  { signal, caller }: CallOptions,
+): Promise<HuntRow> {
   if (!/^[ -~]{0,200}$/.test(request.requestId)) throw invalid("request_id must be at most 200 ASCII characters.");
   const id = checkName("The hunt's id", request.id || newHuntId());
   const earlier = async (): Promise<HuntRow | undefined> => {
@@ -43,7 +47,7 @@ async function startHunt({ hunts, peers }: Context, request: StartHuntRequest, s
   await planFirstRound({ ...settings, questions: 1, questionSettings: unembedded }, peers, signal);
   const manifest = await pinManifest(settings, target!.model, peers);
   const checkGraph = (): Promise<unknown> => peers.graphs.getGraph({ graph: settings.graph });
-  return (await hunts.insert(id, request.requestId, manifest, concurrency, checkGraph)) ?? (await earlier())!;
+  return (await hunts.insert(id, request.requestId, manifest, concurrency, checkGraph, caller)) ?? (await earlier())!;
 }
 
 export function huntRoute(context: Context, attend: (id: string) => void): Route {
@@ -64,8 +68,8 @@ export function huntRoute(context: Context, attend: (id: string) => void): Route
   }
 
   return implement(HuntService, {
-    async startHunt(request, { signal }) {
-      const row = await startHunt(context, request, signal);
+    async startHunt(request, options) {
+      const row = await startHunt(context, request, options);
       attend(row.id);
       return { hunt: huntMessage(row) };
     },

@@ -1,5 +1,6 @@
 import { RecordService } from "../../../libs/proto/halluhunter/audit/v1/audit_pb.ts";
 import { ReviewService } from "../../../libs/proto/halluhunter/audit/v1/review_pb.ts";
+import { TrailService } from "../../../libs/proto/halluhunter/audit/v1/trail_pb.ts";
 import { HuntService } from "../../../libs/proto/halluhunter/evaluator/v1/evaluator_pb.ts";
 import { JudgeService } from "../../../libs/proto/halluhunter/judge/v1/judge_pb.ts";
 import { ChainService } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
@@ -13,6 +14,7 @@ export const PUBLIC_API = {
   hunts: HuntService,
   records: RecordService,
   reviews: ReviewService,
+  trails: TrailService,
   graphs: GraphService,
   chains: ChainService,
   search: SearchService,

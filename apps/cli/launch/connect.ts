@@ -48,7 +48,8 @@ export async function withApi<T>(
     return use(createClients(PUBLIC_API, asCaller(transport, loginName()))).finally(() => transport.close());
   }
   const mode = embeddedMode(settings["data-dir"], terminalLog);
-  const system = await assemble(needs, mode, {
+  // Whatever the evaluator plans, it first asks audit what review has corrected.
+  const system = await assemble(needs.includes("evaluator") ? [...needs, "audit"] : needs, mode, {
     ...tuning,
     sentenceModel: settings["sentence-model"],
     log: terminalLog,

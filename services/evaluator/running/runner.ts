@@ -1,5 +1,6 @@
 // Drives one hunt. Each step reads where the hunt stands from the store, so any owner can take the next one.
 import { create, toJsonString } from "@bufbuild/protobuf";
+import { timestampFromMs } from "@bufbuild/protobuf/wkt";
 import { Bell, sleep } from "../../../libs/async.ts";
 import { topics } from "../../../libs/bus/topics.ts";
 import { chunksByWeight } from "../../../libs/collections.ts";
@@ -98,6 +99,8 @@ export class Runner {
     const event = create(HuntEventSchema, {
       ...{ huntId: this.#id, sequence, state, run, concurrency },
       target: manifest.settings!.target,
+      startedBy: hunt.started_by,
+      startTime: timestampFromMs(hunt.started_at),
       manifest: toJsonString(ManifestSchema, manifest),
       closedRounds: closed.map(({ questions, digest }) => ({ count: questions, digest })),
     });
@@ -212,7 +215,7 @@ export class Runner {
   async #seal(hunt: HuntRow, rounds: RoundRow[], reason: string): Promise<void> {
     const { peers, hunts } = this.#context;
     const options = { signal: this.#signal };
-    const seal = await peers.seals.sealHunt({ huntId: this.#id }, options);
+    const seal = await peers.seals.sealHunt({ huntId: this.#id, rounds: rounds.length }, options);
     if (seal.sealedRounds >= rounds.length) {
       return hunts.change(this.#id, [HuntState.RUNNING], { state: HuntState.FINISHED, reason, audit_head: seal.head });
     }

@@ -30,6 +30,7 @@ export function huntMessage(row: HuntRow): Hunt {
     ...{ id, state, reason, concurrency, round, judged, findings },
     manifest: manifestOf(row),
     auditHead: row.audit_head,
+    startedBy: row.started_by,
     startTime: timestampFromMs(row.started_at),
     ...(row.ended_at > 0 && { endTime: timestampFromMs(row.ended_at) }),
   });
@@ -50,6 +51,7 @@ export class Hunts {
     manifest: Manifest,
     concurrency: number,
     checkGraph: () => Promise<unknown>,
+    caller = "",
   ): Promise<HuntRow | undefined> {
     const { graph } = manifest.settings!;
     const deletions = await deletionsOf(this.#tables, graph);
@@ -60,6 +62,7 @@ export class Hunts {
       request_id: requestId || null,
       concurrency,
       state: HuntState.RUNNING,
+      started_by: caller,
       started_at: Date.now(),
     };
     return this.#tables.transaction(async (db) => {

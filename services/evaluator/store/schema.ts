@@ -24,6 +24,7 @@ export interface Schema {
     judged: Generated<number>;
     findings: Generated<number>;
     audit_head: Generated<string>;
+    started_by: Generated<string>;
     started_at: number;
     ended_at: Generated<number>;
   };
@@ -89,4 +90,5 @@ export const migrations: Migration[] = [
         subject text not null, traits text not null, primary key (hunt_id, revision, position))`,
     ]),
   fillOutcomes,
+  (db) => execute(db, [sql`alter table evaluator_hunts add column started_by text not null default ''`]),
 ];
