@@ -18,3 +18,12 @@ export function graphFilesAmong(files: string[]): string[] {
     tables.length > 0 ? tables : files.filter((file) => /^[^.].*\.(ttl|nt|jsonl?|ndjson)(\.gz)?$/i.test(file))
   ).sort();
 }
+
+/** Any text as a graph's name. */
+export const asName = (text: string): string =>
+  text
+    .replace(/[^\p{L}\p{N}._-]+/gu, "-")
+    .replace(/^[._-]+|-+$/g, "")
+    .slice(0, 100) || "graph";
+
+export const graphNameOf = (file: string): string => asName(file.replace(/(\.[a-z]\w{0,5})?(\.gz)?$/i, ""));

@@ -10,7 +10,10 @@ interface FaultJson {
 }
 
 /** Calls the JSON API, for where only HTTP gets through. */
-export function connectHttp(baseUrl: string): RemoteTransport {
+export function connectHttp(
+  baseUrl: string,
+  send: (url: string, request: RequestInit) => Promise<Response> = fetch,
+): RemoteTransport {
   const read = (method: DescMethod, json: unknown): Message =>
     fromJson(method.output, json as JsonValue, { ignoreUnknownFields: true });
 
@@ -40,7 +43,7 @@ export function connectHttp(baseUrl: string): RemoteTransport {
     }
     const deadline =
       method.methodKind === "unary" ? AbortSignal.timeout(options.timeoutMs ?? DEFAULT_DEADLINE_MS) : undefined;
-    const response = await fetch(baseUrl.replace(/\/$/, "") + pathOf(method), {
+    const response = await send(baseUrl.replace(/\/$/, "") + pathOf(method), {
       method: "POST",
       headers: { "content-type": upload ? JSON_LINES : "application/json", ...callerHeaders(options.caller) },
       body: upload ? lines() : toJsonString(method.input, request as Message),

@@ -14,6 +14,7 @@ import { Hunts } from "./store/hunts.ts";
 import { Outcomes } from "./store/outcomes.ts";
 import { Rounds } from "./store/rounds.ts";
 import { migrations, type Schema } from "./store/schema.ts";
+import { trendRoute } from "./trends/service.ts";
 
 export interface EvaluatorDependencies {
   bus: Bus;
@@ -42,7 +43,7 @@ export function createEvaluator({ bus, database, transport, adoptsAll, leaseMs, 
   let subscriptions: Subscription[] = [];
   let supervising: Promise<void> | undefined;
   return {
-    routes: [huntRoute(context, (id) => supervisor.attend(id))],
+    routes: [huntRoute(context, (id) => supervisor.attend(id)), trendRoute(context)],
     start() {
       supervising = supervisor.run();
       subscriptions = [

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { createReadStream, existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { graphFilesAmong, MAX_MAPPING_CHARS } from "../../../libs/domain/graph-files.ts";
+import { asName, graphFilesAmong, graphNameOf, MAX_MAPPING_CHARS } from "../../../libs/domain/graph-files.ts";
 import { Fault, invalid, messageOf } from "../../../libs/errors.ts";
 import type {
   FileOptionsSchema,
@@ -31,14 +31,7 @@ const SOURCE_FLAGS = [
   "relations",
 ] as const;
 
-const asName = (text: string): string =>
-  text
-    .replace(/[^\p{L}\p{N}._-]+/gu, "-")
-    .replace(/^[._-]+|-+$/g, "")
-    .slice(0, 100) || "graph";
-
-export const nameFor = (path: string): string =>
-  asName(basename(resolve(path)).replace(/(\.[a-z]\w{0,5})?(\.gz)?$/i, ""));
+export const nameFor = (path: string): string => graphNameOf(basename(resolve(path)));
 
 function filesAt(path: string): string[] {
   try {

@@ -5,11 +5,12 @@ import { serveGrpc } from "../../../libs/rpc/grpc-server.ts";
 import { serveHttp } from "../../../libs/rpc/http-server.ts";
 import { oneOf } from "../../../libs/rpc/validate.ts";
 import { EXIT } from "../exit.ts";
-import { PUBLIC_API } from "../launch/api.ts";
+import { publicRoutes } from "../launch/api.ts";
 import { clusterMode } from "../launch/cluster.ts";
 import { embeddedMode } from "../launch/embedded.ts";
 import { SERVICE_NAMES } from "../launch/names.ts";
 import type { Tuning } from "../launch/services.ts";
+import { stopSignal } from "../launch/signals.ts";
 import { assemble } from "../launch/system.ts";
 import type { Resolved } from "../settings/settings.ts";
 import { declaredSources } from "../settings/sources.ts";
@@ -19,9 +20,6 @@ import { servedTargets } from "../settings/targets.ts";
 const DRAIN_WAIT_MS = 140_000;
 /** A probe must be answered even when a store does not answer. */
 const CHECK_WAIT_MS = 3000;
-
-const stopSignal = (): Promise<string> =>
-  new Promise((resolve) => process.once("SIGTERM", resolve).once("SIGINT", resolve));
 
 /** Runs one service of a cluster or, with none named, all six on SQLite. */
 export async function serve(settings: Resolved, given: string | undefined): Promise<number> {
@@ -54,15 +52,19 @@ export async function serve(settings: Resolved, given: string | undefined): Prom
     if (!answered) throw new Fault("unavailable", "A store or the bus is slow to answer.");
   }
   // The evaluator is the front door: it routes every public method, and no other.
-  const frontDoor = Object.values(PUBLIC_API).map((service) => ({ service, transport: system.transport }));
+  const isFrontDoor = !name || name === "evaluator";
   const serving = {
-    routes: !name || name === "evaluator" ? frontDoor : system.routes,
+    routes: isFrontDoor ? publicRoutes(system.transport) : system.routes,
     host: settings.host ?? "127.0.0.1",
     ready,
     log,
   };
   const grpc = await serveGrpc({ ...serving, port: settings["grpc-port"] ?? 50051 });
-  const http = await serveHttp({ ...serving, port: settings["http-port"] ?? 8080 });
+  const http = await serveHttp({
+    ...serving,
+    port: settings["http-port"] ?? 8080,
+    allowedHosts: settings["allowed-hosts"],
+  });
   system.start();
   log.info({ host: serving.host, grpcPort: grpc.port, httpPort: http.port }, "Listening");
 

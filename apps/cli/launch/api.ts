@@ -2,12 +2,14 @@ import { RecordService } from "../../../libs/proto/halluhunter/audit/v1/audit_pb
 import { ReviewService } from "../../../libs/proto/halluhunter/audit/v1/review_pb.ts";
 import { TrailService } from "../../../libs/proto/halluhunter/audit/v1/trail_pb.ts";
 import { HuntService } from "../../../libs/proto/halluhunter/evaluator/v1/evaluator_pb.ts";
+import { TrendService } from "../../../libs/proto/halluhunter/evaluator/v1/trend_pb.ts";
 import { JudgeService } from "../../../libs/proto/halluhunter/judge/v1/judge_pb.ts";
 import { ChainService } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
 import { GraphService } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import { SearchService } from "../../../libs/proto/halluhunter/kg/v1/search_pb.ts";
 import { QuestionService } from "../../../libs/proto/halluhunter/question_gen/v1/question_gen_pb.ts";
 import { TargetService } from "../../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
+import type { Route, Transport } from "../../../libs/rpc/route.ts";
 
 /** The public services: all that the front door routes, and all that commands use. */
 export const PUBLIC_API = {
@@ -20,5 +22,9 @@ export const PUBLIC_API = {
   search: SearchService,
   questions: QuestionService,
   targets: TargetService,
+  trends: TrendService,
   judge: JudgeService,
 };
+
+export const publicRoutes = (transport: Transport): Route[] =>
+  Object.values(PUBLIC_API).map((service) => ({ service, transport }));

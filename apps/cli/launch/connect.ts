@@ -1,7 +1,7 @@
 import { atMost } from "../../../libs/async.ts";
 import { invalid } from "../../../libs/errors.ts";
 import { asCaller } from "../../../libs/rpc/caller.ts";
-import { type Clients, createClients, type RemoteTransport } from "../../../libs/rpc/route.ts";
+import { type Clients, createClients, type RemoteTransport, type Transport } from "../../../libs/rpc/route.ts";
 import { terminalLog } from "../output/terminal.ts";
 import { TARGET_OPTIONS } from "../settings/options/target.ts";
 import type { Resolved } from "../settings/settings.ts";
@@ -31,8 +31,12 @@ export async function connectServer(server: string): Promise<RemoteTransport> {
 export async function withApi<T>(
   settings: Resolved,
   { needs, ...tuning }: { needs: readonly ServiceName[] } & Pick<Tuning, "targets" | "sources">,
-  use: (api: Api) => Promise<T>,
+  use: (api: Api, transport: Transport) => Promise<T>,
 ): Promise<T> {
+  const through = (transport: Transport): Promise<T> => {
+    const signed = asCaller(transport, loginName());
+    return use(createClients(PUBLIC_API, signed), signed);
+  };
   if (settings.server) {
     const refused = OPERATORS_OWN.find((name) => settings.flags[name] !== undefined);
     if (refused)
@@ -45,7 +49,7 @@ export async function withApi<T>(
         `--${address} cannot be used with --server, whose operator sets it. Name one of its sources with --source.`,
       );
     const transport = await connectServer(settings.server);
-    return use(createClients(PUBLIC_API, asCaller(transport, loginName()))).finally(() => transport.close());
+    return through(transport).finally(() => transport.close());
   }
   const mode = embeddedMode(settings["data-dir"], terminalLog);
   // Whatever the evaluator plans, it first asks audit what review has corrected.
@@ -56,7 +60,5 @@ export async function withApi<T>(
   });
   await system.check();
   system.start();
-  return use(createClients(PUBLIC_API, asCaller(system.transport, loginName()))).finally(() =>
-    atMost(STOP_WAIT_MS, system.stop()),
-  );
+  return through(system.transport).finally(() => atMost(STOP_WAIT_MS, system.stop()));
 }

@@ -17,6 +17,7 @@ export class Supervisor {
   readonly #stopping = new AbortController();
   readonly #bell = new Bell();
   #renewedAt = 0;
+  #attended = 0;
 
   /** A command adopts only the hunts that it names; a server adopts all. */
   constructor(context: Context, adoptsAll: boolean) {
@@ -27,6 +28,7 @@ export class Supervisor {
   /** Says that a hunt was started or changed here. */
   attend(id: string): void {
     if (!this.#adoptsAll) this.#wanted.add(id);
+    this.#attended++;
     this.wake(id);
     this.#bell.ring();
   }
@@ -56,7 +58,13 @@ export class Supervisor {
       this.#renewedAt = Date.now();
     }
     if (!this.#adoptsAll && this.#wanted.size === 0) return;
-    for (const hunt of await hunts.unfinished()) {
+    const attended = this.#attended;
+    const unfinished = await hunts.unfinished();
+    // A hunt that has stopped is let go, so that whoever resumes it runs it.
+    for (const id of attended === this.#attended ? this.#wanted : []) {
+      if (!unfinished.some((hunt) => hunt.id === id)) this.#wanted.delete(id);
+    }
+    for (const hunt of unfinished) {
       if (this.#running.has(hunt.id) || !(this.#adoptsAll || this.#wanted.has(hunt.id))) continue;
       const free = hunt.lapsed || hunt.owner === owner || isGone(hunt.owner);
       if (free && (await hunts.adopt(hunt.id, hunt.owner, owner, leaseMs))) this.#start(hunt.id);

@@ -10,6 +10,7 @@ import {
   type Manifest,
   ManifestSchema,
 } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import { isGone } from "../running/owner.ts";
 import { checkUndeleted, deletionsOf, whileDeleting } from "./pins.ts";
 import type { Schema } from "./schema.ts";
 
@@ -31,6 +32,7 @@ export function huntMessage(row: HuntRow): Hunt {
     manifest: manifestOf(row),
     auditHead: row.audit_head,
     startedBy: row.started_by,
+    unattended: state === HuntState.RUNNING && (row.lease_until < Date.now() || isGone(row.owner)),
     startTime: timestampFromMs(row.started_at),
     ...(row.ended_at > 0 && { endTime: timestampFromMs(row.ended_at) }),
   });

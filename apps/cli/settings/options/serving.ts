@@ -1,9 +1,15 @@
-import { decimal, type Option, text, whole } from "./option.ts";
+import { commaList, decimal, flag, lowerCase, type Option, text, whole } from "./option.ts";
 
 export const SERVING = {
   host: { value: "HOST", help: "the address to listen on (default: 127.0.0.1)", schema: text },
   "grpc-port": { value: "N", help: "gRPC, with health and reflection (default: 50051)", schema: whole(0, 65_535) },
-  "http-port": { value: "N", help: "the JSON API, /livez and /readyz (default: 8080)", schema: whole(0, 65_535) },
+  "http-port": { value: "N", help: "the console and the JSON API (default: 8080)", schema: whole(0, 65_535) },
+  "allowed-hosts": {
+    value: "LIST",
+    help: "the names by which browsers reach the HTTP port, as through a proxy",
+    schema: commaList(lowerCase.refine((name) => /^[\w.-]+$/.test(name), "must be names with no scheme or port")),
+  },
+  headless: { help: "print the console's address, and open no browser", schema: flag },
   "max-calls": {
     value: "N",
     help: "a gateway's calls in flight for each target (default: 64)",
