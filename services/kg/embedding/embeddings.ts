@@ -6,7 +6,6 @@ import { builtFile } from "../../../libs/paths.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { GraphStore } from "../store/store.ts";
 import { checkSize, EMBEDDING_VERSION, type TrainingSet } from "./quate.ts";
-import { normalise } from "./similar.ts";
 import type { TrainingMessage } from "./worker.ts";
 
 /** How long a call waits for training before it tells the caller to come back. */
@@ -37,9 +36,7 @@ export class Embeddings {
     if (!vectors) {
       checkSize(trainingSetOf(graph));
       vectors = getOrAdd(this.#coming, graph.version, () =>
-        this.#loadOrTrain(graph)
-          .then(normalise)
-          .finally(() => this.#coming.delete(graph.version)),
+        this.#loadOrTrain(graph).finally(() => this.#coming.delete(graph.version)),
       );
       this.#vectors.set(graph, vectors);
       vectors.catch(() => this.#vectors.delete(graph));

@@ -14,6 +14,16 @@ export interface Kernel {
   memory: WebAssembly.Memory;
   allocate(bytes: number): Address;
   releaseAll(): void;
+  multiply(
+    out: Address,
+    left: Address,
+    right: Address,
+    rows: number,
+    depth: number,
+    columns: number,
+    rowStride: number,
+    depthStride: number,
+  ): void;
   score(head: Address, relation: Address, tail: Address): number;
   unrotate(byHead: Address, byRelation: Address, head: Address, relation: Address, pull: Address): void;
   penalise(gradient: Address, vector: Address, weight: number): void;

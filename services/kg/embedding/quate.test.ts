@@ -25,7 +25,7 @@ test("a seed gives the same weights on every machine, for as long as the version
   const digest = (training) =>
     createHash("sha256").update(trainQuatE(CLUBS, training).entities).digest("hex").slice(0, 16);
   // If training was changed on purpose, change both.
-  expect([EMBEDDING_VERSION, digest()]).toEqual(["quate-2", "64502e5dd323c719"]);
+  expect([EMBEDDING_VERSION, digest()]).toEqual(["quate-3", "f89916114cb9444b"]);
   expect(digest({ seed: 2 })).not.toBe(digest());
 });
 

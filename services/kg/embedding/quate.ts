@@ -6,12 +6,12 @@ import { floatsAt, integersAt, newKernel, VECTOR_BYTES, WIDTH } from "./kernel.t
 export { QUATERNIONS, WIDTH } from "./kernel.ts";
 
 /** Names the settings here and in assembly/train.ts, which together with the graph's version fix every weight. */
-export const EMBEDDING_VERSION = "quate-2";
+export const EMBEDDING_VERSION = "quate-3";
 
 const SEED = 1;
 /** Small graphs get many epochs and large ones few. */
 const FACTS_TO_TRAIN_ON = 1_000_000;
-const MIN_EPOCHS = 6;
+const MIN_EPOCHS = 4;
 const MAX_EPOCHS = 40;
 const BATCHES_PER_REPORT = 2000;
 

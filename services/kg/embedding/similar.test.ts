@@ -1,20 +1,18 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Random } from "../../../libs/random.ts";
+import { turnToAxes } from "./axes.ts";
 import { WIDTH } from "./quate.ts";
-import { nearest, nearestToEach, normalise } from "./similar.ts";
+import { cosine, nearest, nearestToEach, normalise } from "./similar.ts";
 
 /** Vectors around five centres. A small spread makes near ties, and `used` leaves all but some numbers at zero. */
 function cloud(size, spread, used, random) {
   const centres = new Float32Array(5 * WIDTH).map(() => random.next() - 0.5);
-  const at = (i) => centres[i % centres.length] + spread * (random.next() - 0.5);
-  return normalise(new Float32Array(size * WIDTH).map((_, i) => (used(i % WIDTH) ? at(i) : 0)));
-}
-
-function cosine(vectors, a, b) {
-  let sum = 0;
-  for (let i = 0; i < WIDTH; i++) sum += vectors[a * WIDTH + i] * vectors[b * WIDTH + i];
-  return sum;
+  const vectors = new Float32Array(size * WIDTH);
+  for (let i = 0; i < vectors.length; i++) {
+    if (used(i % WIDTH)) vectors[i] = centres[i % centres.length] + spread * (random.next() - 0.5);
+  }
+  return normalise(vectors);
 }
 
 const places = (size) => Array.from({ length: size }, (_, place) => place);
@@ -53,14 +51,14 @@ test("a batch finds what a plain sort by cosine finds", async () => {
   await fc.assert(property, { seed: 1, numRuns: 40 });
 });
 
-test("of equals the earlier candidate comes first", async () => {
+test("of equals the lower place comes first", async () => {
   const vectors = normalise(new Float32Array(300 * WIDTH).fill(1));
   const candidates = Uint32Array.from(places(300).reverse());
   expect(await nearestToEach(vectors, [0, 1, 2, 298], candidates, 2)).toEqual([
-    [299, 298],
-    [299, 298],
-    [299, 298],
-    [299, 297],
+    [1, 2],
+    [0, 2],
+    [0, 1],
+    [0, 1],
   ]);
 });
 
@@ -71,6 +69,19 @@ test("searches that overlap in time do not disturb each other", async () => {
   const together = await Promise.all([search(first), search(second)]);
   expect(together[0]).toEqual(await search(first));
   expect(together[1]).toEqual(together[0].toReversed());
+});
+
+test.each([
+  ["fill the space", () => true],
+  ["span only a part of it", (i) => i > 100],
+])("turning vectors that %s keeps their cosines, and moves their length forward", (_, used) => {
+  const before = cloud(9001, 0.3, used, new Random(1));
+  const after = turnToAxes(before.slice());
+  for (const entity of [0, 4095, 4096, 9000]) {
+    for (const other of [entity, 7, 8200])
+      expect(cosine(after, entity, other)).toBeCloseTo(cosine(before, entity, other), 5);
+    expect(Math.hypot(...after.subarray(entity * WIDTH, entity * WIDTH + 5))).toBeGreaterThan(0.9);
+  }
 });
 
 test("nothing to search gives nothing", async () => {

@@ -1,4 +1,6 @@
 import { breathe } from "../../../libs/async.ts";
+import { chunks } from "../../../libs/collections.ts";
+import { Random } from "../../../libs/random.ts";
 import { floatsAt, integersAt, type Kernel, newKernel, VECTOR_BYTES, WIDTH } from "./kernel.ts";
 
 /** The kernel takes candidates in tiles that fit the processor's cache. */
@@ -7,6 +9,13 @@ const TILE = 128;
 const PAIRS_PER_BREATH = 5_000_000;
 /** Handing a candidate to the kernel costs about as much as comparing it with this many entities. */
 const PAIRS_PER_COPY = 50;
+const SAMPLE_EVERY = 32;
+
+export function cosine(vectors: Float32Array, a: number, b: number): number {
+  let sum = 0;
+  for (let i = 0; i < WIDTH; i++) sum += vectors[a * WIDTH + i]! * vectors[b * WIDTH + i]!;
+  return sum;
+}
 
 /** Scales each vector to unit length, in place, so that a dot product is a cosine. */
 export function normalise(vectors: Float32Array): Float32Array {
@@ -19,7 +28,7 @@ export function normalise(vectors: Float32Array): Float32Array {
   return vectors;
 }
 
-/** One search for the neighbours of some entities, which is shown the candidates a part at a time. */
+/** One search for the neighbours of some entities, which is shown the candidates a tile at a time. */
 class Search {
   readonly #kernel: Kernel;
   readonly #vectors: Float32Array;
@@ -41,12 +50,9 @@ class Search {
     this.#lists = entities.map((_, i) => integersAt(kernel, lists + 4 * i * count, count));
   }
 
-  show(candidates: Uint32Array): void {
-    for (let from = 0; from < candidates.length; from += TILE) {
-      const tile = candidates.subarray(from, from + TILE);
-      this.#copy(tile, this.#copies, this.#ids);
-      this.#kernel.scan(tile.length);
-    }
+  show(tile: Uint32Array): void {
+    this.#copy(tile, this.#copies, this.#ids);
+    this.#kernel.scan(tile.length);
   }
 
   found(): number[][] {
@@ -55,24 +61,30 @@ class Search {
 
   #copy(entities: ArrayLike<number>, copies: Float32Array, ids: Int32Array): void {
     ids.set(entities);
-    for (let i = 0; i < entities.length; i++) {
-      copies.set(this.#vectors.subarray(entities[i]! * WIDTH, (entities[i]! + 1) * WIDTH), i * WIDTH);
+    // Entities that follow one another are copied together.
+    for (let from = 0, to = 1; from < entities.length; to++) {
+      if (to < entities.length && entities[to] === entities[to - 1]! + 1) continue;
+      copies.set(this.#vectors.subarray(entities[from]! * WIDTH, (entities[to - 1]! + 1) * WIDTH), from * WIDTH);
+      from = to;
     }
   }
 }
+
+const tilesOf = (candidates: Uint32Array): Uint32Array[] =>
+  Array.from({ length: Math.ceil(candidates.length / TILE) }, (_, i) => candidates.subarray(i * TILE, (i + 1) * TILE));
 
 /** Searches that never pause can share a kernel. */
 let shared: Kernel | undefined;
 
 /**
- * Exactly the `count` candidates nearest to `entity`, the nearest first; of equals, the earlier candidate. The entity
+ * Exactly the `count` candidates nearest to `entity`, the nearest first; of equals, the lower place. The entity
  * itself is left out. The vectors must be at unit length.
  */
 export function nearest(vectors: Float32Array, entity: number, candidates: Uint32Array, count: number): number[] {
   if (count < 1) return [];
   shared ??= newKernel();
   const search = new Search(shared, vectors, [entity], count);
-  search.show(candidates);
+  for (const tile of tilesOf(candidates)) search.show(tile);
   return search.found()[0]!;
 }
 
@@ -84,11 +96,26 @@ export async function nearestToEach(
   count: number,
 ): Promise<number[][]> {
   if (count < 1 || entities.length === 0) return entities.map(() => []);
-  const search = new Search(newKernel(), vectors, entities, count);
-  const part = TILE * Math.ceil(PAIRS_PER_BREATH / (entities.length + PAIRS_PER_COPY) / TILE);
-  for (let from = 0; from < candidates.length; from += part) {
-    search.show(candidates.subarray(from, from + part));
-    await breathe();
-  }
-  return search.found();
+  const kernel = newKernel();
+  const searchAmong = async (queries: readonly number[], among: Uint32Array, wanted: number): Promise<number[][]> => {
+    const search = new Search(kernel, vectors, queries, wanted);
+    // Like entities often lie together. Shuffled, the good candidates come early and raise the bar for the rest.
+    const tiles = new Random().shuffle(tilesOf(among));
+    for (const part of chunks(tiles, Math.ceil(PAIRS_PER_BREATH / TILE / (queries.length + PAIRS_PER_COPY)))) {
+      for (const tile of part) search.show(tile);
+      await breathe();
+    }
+    return search.found();
+  };
+  // The sieve stops early only when all of a group of entities have close neighbours. A sample shows which do.
+  const distinct = [...new Set(entities)];
+  const sample = candidates.filter((_, place) => place % SAMPLE_EVERY === 0);
+  const trial = await searchAmong(distinct, sample, 1);
+  const ordered = distinct
+    .map((entity, i) => ({ entity, closeness: cosine(vectors, entity, trial[i]![0] ?? entity) }))
+    .sort((a, b) => a.closeness - b.closeness)
+    .map(({ entity }) => entity);
+  const lists = await searchAmong(ordered, candidates, count);
+  const listOf = new Map(ordered.map((entity, i) => [entity, lists[i]!]));
+  return entities.map((entity) => [...listOf.get(entity)!]);
 }

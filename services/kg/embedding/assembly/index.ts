@@ -5,3 +5,4 @@ export { allocate, releaseAll } from "./memory";
 export { penalise, score, unrotate } from "./quaternion";
 export { scan, startSearch } from "./search";
 export { startTraining, train } from "./train";
+export { multiply } from "./vector";

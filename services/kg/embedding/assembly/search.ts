@@ -115,7 +115,7 @@ function sieve(first: usize, count: usize): void {
     let b3 = a3;
     let words = group;
     let at = packedTile + candidate * PACKED;
-    for (let stage: usize = 1; ; stage++) {
+    for (let stage: usize = 1; stage <= STAGES; stage++) {
       for (const stop = at + PACKED_STAGE - 4; at < stop; at += 4, words += GROUP * 4) {
         const a = v128.load32_splat(at);
         const b = v128.load32_splat(at, PACKED);
@@ -135,11 +135,8 @@ function sieve(first: usize, count: usize): void {
       const hopesOfA = hopes(a0, a1, a2, a3, words, v128.load32_splat(at));
       const hopesOfB = hopes(b0, b1, b2, b3, words, v128.load32_splat(at, PACKED));
       const left = hopesOfA | (hopesOfB << 16);
-      // One pair is quicker scored in full than taken through the other stages.
-      if (stage === STAGES || (left & (left - 1)) === 0) {
-        if (left) offerAll(left, first, candidate);
-        break;
-      }
+      if (!left) break;
+      if (stage === STAGES) offerAll(left, first, candidate);
       at += 4;
       words += GROUP * 4;
     }
@@ -160,21 +157,31 @@ function offerAll(pairs: u32, first: usize, candidate: usize): void {
   }
 }
 
-/** Of equal cosines, the one offered first stays ahead. */
+/** Puts the candidate on the query's list, if it belongs there. */
 function offer(query: usize, candidate: usize): void {
   const cosine = dot(queries + query * ROW, tile + candidate * ROW);
   const cosines = bestCosines + query * wanted * 4;
   const ids = bestIds + query * wanted * 4;
   const last = (wanted - 1) * 4;
   const id = load<u32>(tileIds + candidate * 4);
-  if (cosine <= load<f32>(cosines + last) || id === load<u32>(queryIds + query * 4)) return;
-  let at = last;
-  while (at > 0 && load<f32>(cosines + at - 4) < cosine) at -= 4;
+  if (!beats(cosine, id, cosines + last, ids + last) || id === load<u32>(queryIds + query * 4)) return;
+  let at: usize = 0;
+  for (let high = last; at < high; ) {
+    const middle = ((at + high) >> 3) << 2;
+    if (beats(cosine, id, cosines + middle, ids + middle)) high = middle;
+    else at = middle + 4;
+  }
   memory.copy(cosines + at + 4, cosines + at, last - at);
   memory.copy(ids + at + 4, ids + at, last - at);
   store<f32>(cosines + at, cosine);
   store<u32>(ids + at, id);
   setBar(query, load<f32>(cosines + last));
+}
+
+/** Of equal cosines, the lower id comes first, so the order of the candidates makes no difference. */
+function beats(cosine: f32, id: u32, otherCosine: usize, otherId: usize): bool {
+  const other = load<f32>(otherCosine);
+  return cosine > other || (cosine === other && id < load<u32>(otherId));
 }
 
 function setBar(query: usize, cosine: f32): void {

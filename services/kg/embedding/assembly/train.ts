@@ -11,11 +11,12 @@ const RIVALS: usize = 32;
 const COMMON_RIVALS: usize = 8;
 /** At 1 the rivals would stand for all entities together. Less keeps easy facts from drowning the hard ones. */
 const RIVAL_WEIGHT: f32 = 0.1;
-const LEARNING_RATE: f32 = 0.25;
+const LEARNING_RATE: f32 = 0.2;
 const REGULARISATION: f32 = 0.04;
 const FIRST_ENTITY_SIZE: f32 = 0.05;
 const FIRST_RELATION_SIZE: f32 = 0.5;
-const FIRST_SQUARE: f32 = 1e-4;
+/** Where Adagrad's sums start. From zero, an entity with few facts would take full steps on faint gradients. */
+const FIRST_SQUARE: f32 = 0.3;
 
 /** Three rows of the weights. */
 @unmanaged
