@@ -91,7 +91,7 @@ export function huntRoute(context: Context, attend: (id: string) => void): Route
     async *watchHunt({ id }, { signal }) {
       for (let sent = ""; !signal?.aborted; await sleep(WATCH_POLL_MS, signal)) {
         const row = await get(id);
-        const seen = `${row.state}/${row.round}/${row.judged}`;
+        const seen = `${row.state}/${row.round}/${row.judged}/${row.reason}`;
         if (seen !== sent) yield { hunt: huntMessage(row) };
         if (row.state !== RUNNING) return;
         sent = seen;

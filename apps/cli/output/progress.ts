@@ -1,5 +1,6 @@
+import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import type { Hunt } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
-import { showStatus, tell } from "./terminal.ts";
+import { oneLine, showStatus, tell } from "./terminal.ts";
 
 const BAR_WIDTH = 24;
 /** Where standard error is a log, a line is written this often, and at each new round. */
@@ -16,7 +17,7 @@ export class Progress {
   #first: { at: number; judged: number } | undefined;
   #logged = { at: 0, round: -1 };
 
-  show({ manifest, round, judged, findings }: Hunt): void {
+  show({ manifest, round, judged, findings, state, reason }: Hunt): void {
     const { rounds, questions } = manifest!.settings!;
     // Questions that are asked again come after the last round.
     const total = Math.max(rounds! * questions!, judged);
@@ -27,7 +28,10 @@ export class Progress {
       done > 0 && judged < total ? ` · ${duration(((now - this.#first!.at) / done) * (total - judged))} left` : "";
     const filled = Math.round((BAR_WIDTH * judged) / total);
     const bar = "█".repeat(filled) + "░".repeat(BAR_WIDTH - filled);
-    const line = `${bar} ${judged}/${total} · round ${round} · ${findings} error${findings === 1 ? "" : "s"} found${left}`;
+    const line =
+      state === HuntState.RUNNING && reason
+        ? `${judged}/${total} · waiting · ${oneLine(reason, 200)}`
+        : `${bar} ${judged}/${total} · round ${round} · ${findings} error${findings === 1 ? "" : "s"} found${left}`;
     if (process.stderr.isTTY) showStatus(line);
     else if (round !== this.#logged.round || now - this.#logged.at > LOG_EVERY_MS) {
       tell(line);

@@ -22,6 +22,7 @@ import { lacksConfirmation, planConfirmation } from "./confirmation.ts";
 import type { Context } from "./context.ts";
 import { Ending } from "./ending.ts";
 import { Feeder } from "./feeder.ts";
+import { Waiting } from "./waiting.ts";
 
 /** How soon a verdict that another replica stored is noticed. */
 const POLL_MS = 100;
@@ -56,6 +57,7 @@ export class Runner {
   /** Ends when the hunt stops running, has another owner, or this replica stops. */
   async run(): Promise<void> {
     const { hunts, owner, log } = this.#context;
+    const waiting = new Waiting(this.#context, this.#id);
     while (!this.#signal.aborted) {
       let hunt: HuntRow | undefined;
       try {
@@ -64,10 +66,11 @@ export class Runner {
         if (hunt.announced < hunt.sequence) await this.#announce(hunt);
         if (hunt.state !== HuntState.RUNNING) return;
         await this.#step(hunt);
+        await waiting.end(hunt);
       } catch (error) {
         if (this.#signal.aborted) return;
         if (isOutage(error)) {
-          log.warn({ hunt: this.#id }, messageOf(error));
+          await waiting.on(error, hunt);
           await sleep(OUTAGE_WAIT_MS, this.#signal);
         } else if (hunt?.state === HuntState.RUNNING) {
           if (!(error instanceof Fault)) log.error({ hunt: this.#id, err: error }, messageOf(error));

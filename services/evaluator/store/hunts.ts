@@ -130,6 +130,19 @@ export class Hunts {
     );
   }
 
+  /** Says what a running hunt is waiting for; nothing, if `reason` is empty. */
+  async explain(id: string, owner: string, reason: string): Promise<void> {
+    await this.#tables.query((db) =>
+      db
+        .updateTable("evaluator_hunts")
+        .set({ reason })
+        .where("id", "=", id)
+        .where("owner", "=", owner)
+        .where("state", "=", HuntState.RUNNING)
+        .execute(),
+    );
+  }
+
   async markAnnounced(id: string, sequence: number): Promise<void> {
     await this.#tables.query((db) =>
       db

@@ -326,7 +326,7 @@ export type Hunt = Message<"halluhunter.evaluator.v1.Hunt"> & {
   state: HuntState;
 
   /**
-   * Why it is paused, or why it ended before its last round.
+   * What a running hunt is waiting for, why it is paused, or why it ended before its last round.
    *
    * @generated from field: string reason = 3;
    */
