@@ -1,7 +1,12 @@
-// kafkajs is no longer maintained, so only this file and kafka.ts know of it.
+// kafkajs is no longer maintained, so only the kafka files in this folder know of it.
+
 import { createRequire } from "node:module";
-import kafkajs, { type Kafka } from "kafkajs";
+import { isIP } from "node:net";
+import { connect } from "node:tls";
+import kafkajs, { type ISocketFactory, type Kafka } from "kafkajs";
 import { sleep } from "../async.ts";
+import { readTls, type TlsFiles } from "../tls.ts";
+import { type Sasl, saslOptions } from "./kafka-sasl.ts";
 
 interface RequestQueue {
   pending: unknown[];
@@ -20,10 +25,40 @@ function stopIdleWakeUps(): void {
 }
 stopIdleWakeUps();
 
-export function kafkaClient(brokers: string[]): Kafka {
+export interface KafkaAccess {
+  brokers: string[];
+  tls?: TlsFiles | undefined;
+  sasl?: Sasl | undefined;
+}
+
+/** How topics that do not exist yet are made. */
+export interface TopicOptions {
+  /** False where an administrator makes them beforehand. */
+  create?: boolean | undefined;
+  partitions: number;
+  /** Default: the broker's. */
+  replicationFactor?: number | undefined;
+  retentionHours?: number | undefined;
+}
+
+/** What the bus loses is published again from the stores, so messages need only outlast a short outage. */
+const DEFAULT_RETENTION_HOURS = 72;
+
+/** kafkajs takes its TLS options once, so it is given sockets that read the files afresh: they may be renewed. */
+const secureSockets =
+  (tls: TlsFiles): ISocketFactory =>
+  ({ host, port, onConnect }) =>
+    connect({ host, port, ...(!isIP(host) && { servername: host }), ...readTls(tls) }, onConnect).setKeepAlive(
+      true,
+      60_000,
+    );
+
+export function kafkaClient({ brokers, tls, sasl }: KafkaAccess): Kafka {
   return new kafkajs.Kafka({
     clientId: "halluhunter",
     brokers,
+    ...(tls && { ssl: true, socketFactory: secureSockets(tls) }),
+    ...(sasl && { sasl: saslOptions(sasl) }),
     connectionTimeout: 10_000,
     // Callers outlast an outage themselves, and log it in the product's own words.
     retry: { retries: 3, initialRetryTime: 100, maxRetryTime: 1000 },
@@ -33,15 +68,23 @@ export function kafkaClient(brokers: string[]): Kafka {
 
 export const partitioner = kafkajs.Partitioners.DefaultPartitioner;
 
-/** Makes the topics that are missing, with the broker's own replication factor, and waits for their leaders. */
-export async function ensureTopics(kafka: Kafka, names: string[], partitions: number): Promise<void> {
+/** Makes the topics that are missing, and waits for their leaders. */
+export async function ensureTopics(kafka: Kafka, names: string[], options: TopicOptions): Promise<void> {
+  const { create = true, partitions, replicationFactor = -1, retentionHours = DEFAULT_RETENTION_HOURS } = options;
+  const configEntries = [{ name: "retention.ms", value: String(retentionHours * 3_600_000) }];
   const admin = kafka.admin();
   try {
     await admin.connect();
     const existing = await admin.listTopics();
-    for (const topic of names.filter((name) => !existing.includes(name))) {
+    const missing = names.filter((name) => !existing.includes(name));
+    if (missing.length > 0 && !create)
+      throw new Error(`it lacks the topics ${missing.join(", ")}. Make them, or let this user see them.`);
+    for (const topic of missing) {
       // On KRaft, kafkajs's own wait for leaders fails.
-      await admin.createTopics({ waitForLeaders: false, topics: [{ topic, numPartitions: partitions }] });
+      await admin.createTopics({
+        waitForLeaders: false,
+        topics: [{ topic, numPartitions: partitions, replicationFactor, configEntries }],
+      });
     }
     for (let tries = 0; ; tries++) {
       try {

@@ -6,7 +6,7 @@ import { Fault, messageOf, unavailable } from "../errors.ts";
 import type { Log } from "../telemetry/log.ts";
 import type { Bus, Handler, Subscription, Topic } from "./bus.ts";
 import { BATCH_SIZE, bury, type Consumer, deliver } from "./consumer.ts";
-import { ensureTopics, kafkaClient, partitioner } from "./kafka-client.ts";
+import { ensureTopics, type KafkaAccess, kafkaClient, partitioner, type TopicOptions } from "./kafka-client.ts";
 import { topics } from "./topics.ts";
 
 /** Under a broker's default limit of 1 MiB for a batch. */
@@ -20,12 +20,9 @@ const PARTITIONS_AT_ONCE = 3;
 /** After a small batch the next fetch waits this long, so that a busy topic is stored in few transactions. */
 const LINGER_MS = 50;
 
-export interface KafkaOptions {
-  brokers: string[];
+export interface KafkaOptions extends KafkaAccess, TopicOptions {
   /** Goes before the name of every topic and group. */
   prefix: string;
-  /** For topics that do not exist yet. */
-  partitions: number;
   /** How long a silent consumer keeps its partitions. */
   leaseMs: number;
   log: Log;
@@ -40,11 +37,11 @@ export class KafkaBus implements Bus {
 
   constructor(options: KafkaOptions) {
     this.#options = options;
-    this.#kafka = kafkaClient(options.brokers);
+    this.#kafka = kafkaClient(options);
     this.#producer = this.#kafka.producer({ allowAutoTopicCreation: false, createPartitioner: partitioner });
     this.#connect = lazy(async () => {
       const names = Object.values(topics).map(({ name }) => options.prefix + name);
-      await ensureTopics(this.#kafka, names, options.partitions);
+      await ensureTopics(this.#kafka, names, options);
       await this.#producer.connect();
     });
   }
@@ -59,7 +56,7 @@ export class KafkaBus implements Bus {
         await this.#connect();
         await this.#producer.send({ topic: this.#options.prefix + topic.name, acks: -1, messages: batch });
       } catch (error) {
-        if ((error as { type?: string }).type !== "MESSAGE_TOO_LARGE") throw unavailable("Kafka", error);
+        if ((error as { type?: string }).type !== "MESSAGE_TOO_LARGE") throw this.#outage(error);
         throw new Fault("resource_exhausted", `Kafka refuses a message for ${topic.name} as too large.`);
       }
     }
@@ -72,7 +69,7 @@ export class KafkaBus implements Bus {
     const consuming = (async () => {
       while (!signal.aborted) {
         await this.#consume({ bus: this, topic, group, handler, signal, log }).catch((error: unknown) =>
-          log.warn({ topic: topic.name }, messageOf(unavailable("Kafka", error))),
+          log.warn({ topic: topic.name }, messageOf(this.#outage(error))),
         );
         await sleep(RESTART_WAIT_MS, signal);
       }
@@ -91,7 +88,7 @@ export class KafkaBus implements Bus {
       await this.#connect();
       await admin.connect();
     } catch (error) {
-      throw unavailable("Kafka", error);
+      throw this.#outage(error);
     } finally {
       await admin.disconnect();
     }
@@ -99,6 +96,12 @@ export class KafkaBus implements Bus {
 
   async close(): Promise<void> {
     await atMost(DISCONNECT_WAIT_MS, this.#producer.disconnect());
+  }
+
+  /** kafkajs does not hear a broker refuse an OAuth token, and sees only a connection that breaks. */
+  #outage(error: unknown): Fault {
+    const unexplained = this.#options.sasl?.mechanism === "oauthbearer" && !/SASL|token/.test(messageOf(error));
+    return unavailable("Kafka", unexplained ? `${messageOf(error)}. It may have refused the OAuth token.` : error);
   }
 
   /** One membership of the group. It ends when the subscription stops, or rejects when the consumer crashes. */

@@ -1,6 +1,7 @@
 import { Kysely, PostgresDialect, type PostgresPool, sql } from "kysely";
 import pg from "pg";
 import { unavailable } from "../errors.ts";
+import { readTls, type TlsFiles } from "../tls.ts";
 import type { Database } from "./database.ts";
 
 /** Any number, so long as every replica uses the same. */
@@ -11,6 +12,7 @@ const LASTING = /^(0A|2[123]|42(?!501)|54)/;
 export interface PostgresOptions {
   url: string;
   password: string | undefined;
+  tls?: TlsFiles | undefined;
   /** A replica that stalls inside a transaction loses its locks after this long, as it loses its leases. */
   leaseMs: number;
 }
@@ -20,12 +22,19 @@ function classified(error: unknown): never {
   throw unavailable("PostgreSQL", error);
 }
 
-export function openPostgres({ url, password, leaseMs }: PostgresOptions): Database {
+export function openPostgres({ url, password, tls, leaseMs }: PostgresOptions): Database {
   const address = new URL(url);
   if (password) address.password = encodeURIComponent(password);
   const types = new pg.TypeOverrides();
   types.setTypeParser(pg.types.builtins.INT8, Number);
+  // Each connection reads the files afresh, since they may be renewed. pg names no host to TLS when it is an address.
+  class Client extends pg.Client {
+    constructor(config?: pg.ClientConfig) {
+      super({ ...config, ...(tls && { ssl: { host: address.hostname, ...readTls(tls) } }) });
+    }
+  }
   const pool = new pg.Pool({
+    Client,
     connectionString: address.href,
     application_name: "halluhunter",
     types,

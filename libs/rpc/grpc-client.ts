@@ -2,8 +2,10 @@ import { once } from "node:events";
 import type { Message } from "@bufbuild/protobuf";
 import * as grpc from "@grpc/grpc-js";
 import { type Code, Fault, STATUS } from "../errors.ts";
+import type { TlsFiles } from "../tls.ts";
 import { callerHeaders } from "./caller.ts";
 import { definitionOf, FAULT_TRAILER, SHARED_OPTIONS } from "./grpc-definition.ts";
+import { channelCredentials } from "./grpc-tls.ts";
 import { DEFAULT_DEADLINE_MS, type RemoteTransport } from "./route.ts";
 
 /** One name that resolves to every replica, as a headless Service does; or the replicas' IPv4 addresses. */
@@ -12,25 +14,36 @@ const targetOf = (addresses: readonly string[]): string =>
 
 /**
  * grpc-js looks a name up again only when a connection fails, so a channel is replaced at this age to find replicas
- * that were added. A maximum age at the server would do the same, but cuts long streams.
+ * that were added, and to take up renewed certificates. A maximum age at the server would do the same, but cuts long streams.
  */
 const CHANNEL_AGE_MS = 60_000;
 
 const metadataOf = (caller: string | undefined): grpc.Metadata => grpc.Metadata.fromHttp2Headers(callerHeaders(caller));
 
+export interface GrpcOptions {
+  tls?: TlsFiles | undefined;
+  /** The name that the server's certificate must bear. Default: the address's. */
+  serverName?: string | undefined;
+}
+
 /** Hands out the newest channel, and closes an older one once its last call is over. */
 class Channels {
   readonly #target: string;
+  readonly #options: GrpcOptions;
   #newest: { client: grpc.Client; calls: number; openedAt: number } | undefined;
 
-  constructor(target: string) {
+  constructor(target: string, options: GrpcOptions) {
+    this.#options = options;
     this.#target = target;
   }
 
   take(): { client: grpc.Client; release(): void } {
     if (!this.#newest || Date.now() - this.#newest.openedAt > CHANNEL_AGE_MS) {
+      const { tls, serverName } = this.#options;
+      const credentials = channelCredentials(tls);
       this.close();
-      const client = new grpc.Client(this.#target, grpc.credentials.createInsecure(), {
+      const client = new grpc.Client(this.#target, credentials, {
+        ...(tls && serverName && { "grpc.ssl_target_name_override": serverName }),
         ...SHARED_OPTIONS,
         "grpc.service_config": JSON.stringify({ loadBalancingConfig: [{ round_robin: {} }] }),
         "grpc.initial_reconnect_backoff_ms": 200,
@@ -54,8 +67,8 @@ class Channels {
 }
 
 /** Calls a service over gRPC, taking its replicas in turn. */
-export function connectGrpc(addresses: readonly string[]): RemoteTransport {
-  const channels = new Channels(targetOf(addresses));
+export function connectGrpc(addresses: readonly string[], options: GrpcOptions = {}): RemoteTransport {
+  const channels = new Channels(targetOf(addresses), options);
 
   function faultOf(error: unknown): Fault {
     const { code, details, metadata } = error as Partial<grpc.ServiceError>;

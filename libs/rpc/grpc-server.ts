@@ -10,6 +10,7 @@ import { STATUS } from "../errors.ts";
 import type { Log } from "../telemetry/log.ts";
 import { CALLER_HEADER, readCaller } from "./caller.ts";
 import { definitionOf, FAULT_TRAILER, SHARED_OPTIONS } from "./grpc-definition.ts";
+import { serverCredentials } from "./grpc-tls.ts";
 import { healthRoute } from "./health.ts";
 import type { Route, Transport } from "./route.ts";
 import { CLOSE_WAIT_MS, cannotListen, type Listener, type Serving, Streams, toFault } from "./serving.ts";
@@ -96,13 +97,15 @@ export async function serveGrpc(serving: Serving): Promise<Listener> {
   }
   addReflection(server, routes);
   const address = `${isIPv6(serving.host) ? `[${serving.host}]` : serving.host}:${serving.port}`;
-  const port = await promisify(server.bindAsync.bind(server))(address, grpc.ServerCredentials.createInsecure()).catch(
-    (error: unknown) => Promise.reject(cannotListen(serving, "--grpc-port", error)),
+  const tls = serverCredentials(serving.tls, serving.log);
+  const port = await promisify(server.bindAsync.bind(server))(address, tls.credentials).catch((error: unknown) =>
+    Promise.reject(cannotListen(serving, "--grpc-port", error)),
   );
   return {
     port,
     async close() {
       const closed = promisify(server.tryShutdown.bind(server))();
+      tls.close();
       streams.end();
       await atMost(CLOSE_WAIT_MS, closed);
       server.forceShutdown();

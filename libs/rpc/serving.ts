@@ -1,5 +1,6 @@
 import { Fault, messageOf } from "../errors.ts";
 import type { Log } from "../telemetry/log.ts";
+import type { TlsFiles } from "../tls.ts";
 import type { Route } from "./route.ts";
 
 /** What a listener serves, over gRPC or HTTP. */
@@ -8,6 +9,8 @@ export interface Serving {
   host: string;
   /** 0 takes any free port. */
   port: number;
+  /** With a `ca`, callers must show a certificate that it signed. */
+  tls?: TlsFiles | undefined;
   /** Rejects with the reason while the process should get no traffic. */
   ready(): Promise<void>;
   log: Log;

@@ -74,7 +74,7 @@ describe.skipIf(mustSkip("the cluster tests", whyNoServers()))("a cluster", () =
   }
 
   async function withKafka(use) {
-    const kafka = kafkaClient(servers.kafka.brokers);
+    const kafka = kafkaClient(servers.kafka);
     const producer = kafka.producer({ createPartitioner: partitioner });
     const consumer = kafka.consumer({ groupId: `test-${++hunts}`, maxWaitTimeInMs: 100 });
     const heard = [];

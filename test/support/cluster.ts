@@ -6,6 +6,7 @@ import type { Api } from "../../apps/cli/launch/connect.ts";
 import { SERVICE_NAMES, type ServiceName } from "../../apps/cli/launch/names.ts";
 import { connectGrpc } from "../../libs/rpc/grpc-client.ts";
 import { createClients, type RemoteTransport } from "../../libs/rpc/route.ts";
+import type { TlsFiles } from "../../libs/tls.ts";
 import { MAIN } from "./cli.ts";
 import { Daemon, freePort, scratch, until } from "./processes.ts";
 import type { Servers } from "./servers/index.ts";
@@ -22,6 +23,8 @@ export interface ClusterOptions {
   /** Further keys of the config, such as its targets. */
   config: object;
   partitions?: number;
+  /** For mutual TLS between the services. */
+  tls?: TlsFiles;
   /** The first evaluator's ports. */
   frontDoor?: { grpc: number; http: number };
 }
@@ -49,6 +52,7 @@ export class Cluster {
     const env = {
       ...process.env,
       NEO4J_PASSWORD: servers.neo4j.password,
+      KAFKA_PASSWORD: servers.kafka.sasl?.password,
       POSTGRES_PASSWORD: servers.postgres.password,
     };
     const replicas: Replica[] = [];
@@ -62,10 +66,13 @@ export class Cluster {
       }
     }
     const cluster = new Cluster(replicas);
+    const { mechanism, user } = servers.kafka.sasl ?? {};
+    const sasl = mechanism && { mechanism, user, "password-env": "KAFKA_PASSWORD" };
     const section = {
-      kafka: { ...servers.kafka, partitions: options.partitions ?? 6 },
-      neo4j: { url: servers.neo4j.url, "password-env": "NEO4J_PASSWORD" },
-      postgres: { url: servers.postgres.url, "password-env": "POSTGRES_PASSWORD" },
+      tls: options.tls,
+      kafka: { ...servers.kafka, sasl, partitions: options.partitions ?? 6 },
+      neo4j: { url: servers.neo4j.url, "password-env": "NEO4J_PASSWORD", tls: servers.neo4j.tls },
+      postgres: { url: servers.postgres.url, "password-env": "POSTGRES_PASSWORD", tls: servers.postgres.tls },
       services: Object.fromEntries(SERVICE_NAMES.map((name) => [name, cluster.of(name).map(({ grpc }) => grpc)])),
     };
     writeFileSync(config, stringify({ ...options.config, cluster: section }));

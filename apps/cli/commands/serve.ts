@@ -6,7 +6,7 @@ import { serveHttp } from "../../../libs/rpc/http-server.ts";
 import { oneOf } from "../../../libs/rpc/validate.ts";
 import { EXIT } from "../exit.ts";
 import { publicRoutes } from "../launch/api.ts";
-import { clusterMode } from "../launch/cluster.ts";
+import { clusterMode, peerListenerTls } from "../launch/cluster.ts";
 import { embeddedMode } from "../launch/embedded.ts";
 import { SERVICE_NAMES } from "../launch/names.ts";
 import type { Tuning } from "../launch/services.ts";
@@ -59,9 +59,12 @@ export async function serve(settings: Resolved, given: string | undefined): Prom
     ready,
     log,
   };
-  const grpc = await serveGrpc({ ...serving, port: settings["grpc-port"] ?? 50051 });
+  const tls = isFrontDoor ? undefined : peerListenerTls(settings.cluster ?? {});
+  const grpc = await serveGrpc({ ...serving, tls, port: settings["grpc-port"] ?? 50051 });
   const http = await serveHttp({
     ...serving,
+    // Probes bring no certificate. So under TLS an inner service keeps plain HTTP for them, and serves no method there.
+    ...(tls && { routes: [] }),
     port: settings["http-port"] ?? 8080,
     allowedHosts: settings["allowed-hosts"],
   });

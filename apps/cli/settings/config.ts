@@ -8,7 +8,7 @@ import { foldKey } from "../../../libs/domain/names.ts";
 import { invalid, quote } from "../../../libs/errors.ts";
 import { fileSource, readAll } from "../../../libs/text/source.ts";
 import { parseYaml } from "../../../libs/text/yaml.ts";
-import { clusterSchema } from "./cluster.ts";
+import { anchorTlsFiles, clusterSchema } from "./cluster.ts";
 import { OPTIONS, type OptionName, type Settings, shapeOf } from "./options/index.ts";
 import type { Option } from "./options/option.ts";
 import { CALL_OPTIONS, TARGET_OPTIONS } from "./options/target.ts";
@@ -92,5 +92,6 @@ export async function readConfig(file: string): Promise<Config> {
   }
   for (const settings of [parsed.data, ...Object.values(parsed.data.targets ?? {})])
     anchorPaths(settings, dirname(file));
+  if (parsed.data.cluster) anchorTlsFiles(parsed.data.cluster, dirname(file));
   return parsed.data;
 }

@@ -1,12 +1,24 @@
-import neo4j, { type Driver, Neo4jError } from "neo4j-driver";
+import neo4j, { type Config, type Driver, Neo4jError } from "neo4j-driver";
 import { lazy } from "../../../libs/async.ts";
 import { Fault, unavailable } from "../../../libs/errors.ts";
+import type { TlsFiles } from "../../../libs/tls.ts";
 
 export interface Neo4jOptions {
   url: string;
   user: string;
   password: string | undefined;
   database?: string | undefined;
+  tls?: TlsFiles | undefined;
+}
+
+function encryption({ ca, cert, key }: TlsFiles): Config {
+  return {
+    encrypted: true,
+    trust: ca ? "TRUST_CUSTOM_CA_SIGNED_CERTIFICATES" : "TRUST_SYSTEM_CA_SIGNED_CERTIFICATES",
+    ...(ca && { trustedCertificates: [ca] }),
+    // Said to be new each time, so that renewed files are read.
+...(cert && key && { clientCertificate: { hasUpdate: () => true, getClientCertificate: () => ({ certfile: cert, keyfile: key }) } }),
+  };
 }
 
 /** Each entry takes the schema one number further. A released entry never changes. */
@@ -44,9 +56,12 @@ export class Neo4jClient {
     });
   });
 
-  constructor({ url, user, password, database = "neo4j" }: Neo4jOptions) {
+  constructor({ url, user, password, tls, database = "neo4j" }: Neo4jOptions) {
     this.#database = database;
-    this.#driver = neo4j.driver(url, password ? neo4j.auth.basic(user, password) : undefined, {
+    // The driver refuses a scheme such as bolt+s together with settings of its own.
+    const address = tls ? url.replace(/\+ss?c?:/, ":") : url;
+    this.#driver = neo4j.driver(address, password ? neo4j.auth.basic(user, password) : undefined, {
+      ...(tls && encryption(tls)),
       disableLosslessIntegers: true,
       connectionTimeout: 10_000,
       connectionAcquisitionTimeout: 15_000,

@@ -1,9 +1,11 @@
 import { sql } from "kysely";
-import { kafkaClient } from "../../../libs/bus/kafka-client.ts";
-import { openPostgres } from "../../../libs/db/postgres.ts";
-import { Neo4jClient } from "../../../services/kg/store/neo4j-client.ts";
+import neo4j from "neo4j-driver";
+import { type KafkaAccess, kafkaClient } from "../../../libs/bus/kafka-client.ts";
+import { openPostgres, type PostgresOptions } from "../../../libs/db/postgres.ts";
+import { Neo4jClient, type Neo4jOptions } from "../../../services/kg/store/neo4j-client.ts";
 import { freePort, installed, until } from "../processes.ts";
 import { localServers, missingPrograms } from "./local.ts";
+import { KAFKA_USER, type Security } from "./security.ts";
 import { PASSWORD, type Ports, type Server, type ServerName } from "./server.ts";
 
 const NAMES = ["kafka", "neo4j", "postgres"] as const;
@@ -26,30 +28,32 @@ export function mustSkip(what: string, reason: string | undefined): boolean {
 
 /** Real Kafka, Neo4j and PostgreSQL on loopback. */
 export class Servers {
-  readonly kafka: { brokers: string[] };
-  readonly neo4j: { url: string; user: string; password: string };
-  readonly postgres: { url: string; password: string; leaseMs: number };
+  readonly kafka: KafkaAccess;
+  readonly neo4j: Neo4jOptions;
+  readonly postgres: PostgresOptions;
   readonly #servers: Record<ServerName, Server>;
 
-  private constructor(ports: Ports, servers: Record<ServerName, Server>) {
-    this.kafka = { brokers: [`127.0.0.1:${ports.kafka}`] };
-    this.neo4j = { url: `bolt://127.0.0.1:${ports.neo4j}`, user: "neo4j", password: PASSWORD };
-    this.postgres = {
-      url: `postgres://postgres@127.0.0.1:${ports.postgres}/postgres`,
-      password: PASSWORD,
-      leaseMs: 30_000,
-    };
+  private constructor(ports: Ports, servers: Record<ServerName, Server>, security?: Security) {
+    const { ca, cert, key } = security?.client ?? {};
+    const secured = security && { tls: { ca, cert, key } };
+    const sasl = { mechanism: "scram-sha-512", user: KAFKA_USER, password: PASSWORD } as const;
+    this.kafka = { brokers: [`127.0.0.1:${ports.kafka}`], ...(secured && { ...secured, sasl }) };
+    this.neo4j = { url: `bolt://127.0.0.1:${ports.neo4j}`, user: "neo4j", password: PASSWORD, ...secured };
+    const url = `postgres://postgres@127.0.0.1:${ports.postgres}/postgres`;
+    this.postgres = { url, password: PASSWORD, leaseMs: 30_000, ...secured };
     this.#servers = servers;
   }
 
-  /** Has their addresses, and starts nothing yet. */
-  static async prepare(): Promise<Servers> {
+  /** Has their addresses, and starts nothing yet. Secured servers are always local processes. */
+  static async prepare(security?: Security): Promise<Servers> {
     const ports = {
       kafka: await freePort(),
       controller: await freePort(),
+      broker: await freePort(),
       neo4j: await freePort(),
       postgres: await freePort(),
     };
+    if (security) return new Servers(ports, localServers(ports, security), security);
     return new Servers(
       ports,
       dockerAnswers() ? (await import("./containers.ts")).containerServers(ports) : localServers(ports),
@@ -89,10 +93,23 @@ export class Servers {
     return client.run<Row>(statement, parameters).finally(() => client.close());
   }
 
+  /** A new Neo4j that checks passwords takes only its own, and only to change it. */
+  async #setFirstPassword(error: Error): Promise<never> {
+    const { url, tls } = this.neo4j;
+    if (!tls || !/unauthorized/.test(error.message)) throw error;
+    const driver = neo4j.driver(url.replace("bolt:", "bolt+ssc:"), neo4j.auth.basic("neo4j", "neo4j"), {
+      clientCertificate: neo4j.clientCertificateProviders.rotating({ initialCertificate: { certfile: tls.cert, keyfile: tls.key } }),
+    });
+    await driver
+      .executeQuery("ALTER CURRENT USER SET PASSWORD FROM 'neo4j' TO $to", { to: PASSWORD }, { database: "system" })
+      .finally(() => driver.close());
+    throw error;
+  }
+
   async #probe(name: ServerName): Promise<unknown> {
     if (name === "postgres") return this.sql("select 1");
-    if (name === "neo4j") return this.cypher("RETURN 1");
-    const admin = kafkaClient(this.kafka.brokers).admin();
+    if (name === "neo4j") return this.cypher("RETURN 1").catch((error) => this.#setFirstPassword(error));
+    const admin = kafkaClient(this.kafka).admin();
     return admin.connect().finally(() => admin.disconnect());
   }
 }

@@ -1,8 +1,10 @@
 // The servers as local processes: Kafka and Neo4j from Maven Central, PostgreSQL from the system.
+
 import { execFile, spawnSync } from "node:child_process";
 import {
   chmodSync,
   chownSync,
+  copyFileSync,
   existsSync,
   mkdirSync,
   mkdtempSync,
@@ -15,11 +17,14 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { lazy } from "../../../libs/async.ts";
 import { Daemon, installed, scratch } from "../processes.ts";
+import { KAFKA_USER, type Security } from "./security.ts";
 import { kafkaSettings, PASSWORD, type Ports, type Server, type ServerName } from "./server.ts";
 
 const run = promisify(execFile);
 const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "halluhunter", "servers");
 const NOBODY = 65_534;
+/** A test is over before the optimising compiler pays for itself. Benchmarks keep it. */
+const JVM = ["-XX:+UseSerialGC", ...(process.env.VITEST ? ["-XX:TieredStopAtLevel=1"] : [])];
 
 function postgresFolder(): string | undefined {
   const debian = existsSync("/usr/lib/postgresql") ? readdirSync("/usr/lib/postgresql") : [];
@@ -78,22 +83,41 @@ function server(prepare: () => Promise<Daemon>, crash: NodeJS.Signals = "SIGKILL
   };
 }
 
-async function kafka(ports: Ports): Promise<Daemon> {
+async function kafka(ports: Ports, security?: Security): Promise<Daemon> {
   const home = scratch();
   const config = join(home, "server.properties");
   // A restarted broker waits out its own old session before it may register again.
   const quickRestart = { "broker.session.timeout.ms": "3000", "broker.heartbeat.interval.ms": "500" };
   writeFileSync(
     config,
-    properties({ ...kafkaSettings(ports, "127.0.0.1"), ...quickRestart, "log.dirs": join(home, "data") }),
+    properties({
+      ...kafkaSettings(ports, "127.0.0.1"),
+      ...quickRestart,
+      ...security?.kafkaSettings(ports),
+      "log.dirs": join(home, "data"),
+    }),
   );
   const java = [
     "-Xmx768m",
-    "-XX:+UseSerialGC",
+    ...JVM,
+    ...(security ? [`-Dorg.apache.kafka.sasl.oauthbearer.allowed.urls=${security.jwksUrl}`] : []),
     "-cp",
     await classPath("org.apache.kafka:kafka_2.13:4.1.2", "org.slf4j:slf4j-simple:1.7.36"),
   ];
-  await run("java", [...java, "kafka.tools.StorageTool", "format", "-t", "aGFsbHVodW50ZXItdGVzdA", "-c", config]);
+  const users = ["256", "512"].flatMap((bits) => [
+    "--add-scram",
+    `SCRAM-SHA-${bits}=[name=${KAFKA_USER},password=${PASSWORD}]`,
+  ]);
+  await run("java", [
+    ...java,
+    "kafka.tools.StorageTool",
+    "format",
+    "-t",
+    "aGFsbHVodW50ZXItdGVzdA",
+    "-c",
+    config,
+    ...users,
+  ]);
   return new Daemon(join(home, "kafka.log"), "java", [
     ...java,
     "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
@@ -102,7 +126,20 @@ async function kafka(ports: Ports): Promise<Daemon> {
   ]);
 }
 
-async function neo4j(ports: Ports): Promise<Daemon> {
+function neo4jTls(home: string, { server }: Security): Record<string, string> {
+  mkdirSync(join(home, "tls", "trusted"), { recursive: true });
+  copyFileSync(server.ca, join(home, "tls", "trusted", "ca.crt"));
+  return {
+    "server.bolt.tls_level": "REQUIRED",
+    "dbms.ssl.policy.bolt.enabled": "true",
+    "dbms.ssl.policy.bolt.base_directory": "tls",
+    "dbms.ssl.policy.bolt.private_key": server.key,
+    "dbms.ssl.policy.bolt.public_certificate": server.cert,
+    "dbms.ssl.policy.bolt.client_auth": "REQUIRE",
+  };
+}
+
+async function neo4j(ports: Ports, security?: Security): Promise<Daemon> {
   const home = scratch();
   writeFileSync(
     join(home, "neo4j.conf"),
@@ -112,18 +149,19 @@ async function neo4j(ports: Ports): Promise<Daemon> {
       "server.http.enabled": "false",
       "server.memory.pagecache.size": "512m",
       "dbms.usage_report.enabled": "false",
-      "dbms.security.auth_enabled": "false",
+      "dbms.security.auth_enabled": String(Boolean(security)),
+      ...(security && neo4jTls(home, security)),
       "db.tx_log.preallocate": "false",
     }),
   );
   const opens = ["java.nio", "java.io", "sun.nio.ch"].map((name) => `--add-opens=java.base/${name}=ALL-UNNAMED`);
   return new Daemon(join(home, "console.log"), "java", [
-    ...["-Xmx1536m", "-XX:+UseSerialGC", ...opens, "-cp", await classPath("org.neo4j:neo4j:5.26.30")],
+    ...["-Xmx1536m", ...JVM, ...opens, "-cp", await classPath("org.neo4j:neo4j:5.26.30")],
     ...["org.neo4j.server.CommunityEntryPoint", `--home-dir=${home}`, `--config-dir=${home}`, "--console-mode"],
   ]);
 }
 
-async function postgres(ports: Ports): Promise<Daemon> {
+async function postgres(ports: Ports, security?: Security): Promise<Daemon> {
   const [home, bin] = [scratch(), postgresFolder()!];
   // PostgreSQL refuses to run as root.
   const user = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY, cwd: home } : { cwd: home };
@@ -136,12 +174,23 @@ async function postgres(ports: Ports): Promise<Daemon> {
     user,
   );
   const options = ["-D", "data", "-p", String(ports.postgres), "-h", "127.0.0.1", "-k", "", "-N", "300"];
+  if (security) {
+    const { ca, cert, key } = security.server;
+    copyFileSync(key, join(home, "key"));
+    chmodSync(join(home, "key"), 0o600);
+    if ("uid" in user) chownSync(join(home, "key"), NOBODY, NOBODY);
+    writeFileSync(
+      join(home, "data", "pg_hba.conf"),
+      "hostssl all all 127.0.0.1/32 scram-sha-256 clientcert=verify-ca\n",
+    );
+    options.push("-l", `--ssl_ca_file=${ca}`, `--ssl_cert_file=${cert}`, `--ssl_key_file=${join(home, "key")}`);
+  }
   return new Daemon(join(home, "postgres.log"), join(bin, "postgres"), options, user);
 }
 
-export const localServers = (ports: Ports): Record<ServerName, Server> => ({
-  kafka: server(() => kafka(ports)),
-  neo4j: server(() => neo4j(ports)),
+export const localServers = (ports: Ports, security?: Security): Record<ServerName, Server> => ({
+  kafka: server(() => kafka(ports, security)),
+  neo4j: server(() => neo4j(ports, security)),
   // SIGQUIT is PostgreSQL's crash: it ends every backend too, and the next start must recover.
-  postgres: server(() => postgres(ports), "SIGQUIT"),
+  postgres: server(() => postgres(ports, security), "SIGQUIT"),
 });

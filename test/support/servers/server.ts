@@ -11,6 +11,8 @@ export interface Server {
 export interface Ports {
   kafka: number;
   controller: number;
+  /** Where a secured Kafka talks to itself. */
+  broker: number;
   neo4j: number;
   postgres: number;
 }

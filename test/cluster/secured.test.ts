@@ -1,0 +1,202 @@
+// A cluster whose servers all demand TLS, a client certificate and credentials, with mutual TLS between its services.
+import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { connect } from "node:tls";
+import { SignJWT } from "jose";
+import { sql } from "kysely";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { SERVICE_NAMES } from "../../apps/cli/launch/names.ts";
+import { KafkaBus } from "../../libs/bus/kafka.ts";
+import { kafkaClient } from "../../libs/bus/kafka-client.ts";
+import { openPostgres } from "../../libs/db/postgres.ts";
+import { GraphService } from "../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
+import { connectGrpc } from "../../libs/rpc/grpc-client.ts";
+import { createClient } from "../../libs/rpc/route.ts";
+import { silentLog } from "../../libs/telemetry/log.ts";
+import { readTls } from "../../libs/tls.ts";
+import { Neo4jClient } from "../../services/kg/store/neo4j-client.ts";
+import { read } from "../graphs/support.ts";
+import { worldTurtle } from "../graphs/wikidata-world.ts";
+import { Authority } from "../support/certificates.ts";
+import { halluhunter, readSummary } from "../support/cli.ts";
+import { Cluster } from "../support/cluster.ts";
+import { scratch, until } from "../support/processes.ts";
+import { mustSkip, Servers } from "../support/servers/index.ts";
+import { missingPrograms } from "../support/servers/local.ts";
+import { Security } from "../support/servers/security.ts";
+import { writeWorld } from "../support/world.ts";
+
+const missing = missingPrograms().join(", ");
+
+describe.skipIf(mustSkip("the secured cluster", missing ? `It needs ${missing}.` : undefined))(
+  "a secured cluster",
+  () => {
+    const security = new Security();
+    const stranger = new Authority().issue("stranger");
+    const folder = scratch();
+    let servers: Servers;
+    let cluster: Cluster;
+    const run = (...args) => halluhunter(folder, [...args, "--server", cluster.of("evaluator")[0].grpc]);
+
+    beforeAll(async () => {
+      const module = join(folder, "t.mjs");
+      writeFileSync(module, "export default async ({ question }) => question.expected;");
+      servers = await (await Servers.prepare(security)).start();
+      const { ca, cert, key } = security.authority.issue("services", [...SERVICE_NAMES]);
+      cluster = await Cluster.prepare(servers, {
+        tls: { ca, cert, key },
+        replicas: () => 1,
+        config: { targets: { oracle: { "target-module": module } } },
+      });
+      await cluster.start();
+    });
+    afterAll(async () => {
+      await cluster?.stop();
+      await servers?.remove();
+    });
+
+    test("a graph comes back from Neo4j as the same version, and can be deleted", async () => {
+      writeFileSync(join(folder, "w.ttl"), worldTurtle());
+      await run("graph", "import", "w.ttl");
+      // A new process has nothing in memory.
+      await cluster.of("kg")[0].daemon.stop();
+      await cluster.start(cluster.of("kg"));
+      await until("kg", async () => (await run("graph", "list")).code === 0);
+      const { version } = await read({ "w.ttl": worldTurtle() });
+      expect((await read({ "e.jsonl": (await run("graph", "export", "w")).stdout })).version).toBe(version);
+      expect((await run("graph", "delete", "w")).stdout).toBe(`Deleted w@${version}.\n`);
+      expect(await servers.cypher("MATCH (n:GraphNode) RETURN count(n) AS left")).toEqual([{ left: 0 }]);
+    });
+
+    test("a hunt reports by domain, and its version cannot be deleted", async () => {
+      const flags = ["--target", "oracle", "--types", "yes-no", "--rounds", "1", "--questions", "8", "--out", "out"];
+      await run("hunt", "--graph", writeWorld(folder), "--topic", "society", "--id", "h", ...flags);
+      expect(readSummary(join(folder, "out")).domains).toMatchObject([{ name: "society", correct: 8 }]);
+      expect(await run("graph", "delete", "world")).toMatchObject({
+        code: 2,
+        stderr: expect.stringContaining('the hunt "h" pins it'),
+      });
+    });
+
+    /** Ways to get TLS wrong, each of which must be refused. */
+    const badTls = ({ ca, cert, key }) => [
+      undefined,
+      { ca },
+      { ca, cert: stranger.cert, key: stranger.key },
+      { ca: stranger.ca, cert, key },
+    ];
+    const refused = { code: "unavailable" };
+
+    async function checkKafka(options) {
+      const bus = new KafkaBus({
+        ...servers.kafka,
+        prefix: "halluhunter.",
+        partitions: 1,
+        leaseMs: 6000,
+        log: silentLog,
+        ...options,
+      });
+      await bus.check().finally(() => bus.close());
+    }
+
+    test.each(["plain", "scram-sha-256", "scram-sha-512"])(
+      "Kafka takes %s with the right password only",
+      async (mechanism) => {
+        const sasl = { ...servers.kafka.sasl, mechanism };
+        await checkKafka({ sasl });
+        const error = await checkKafka({ sasl: { ...sasl, password: "not-the-password" } }).catch((error) => error);
+        expect(error.message).toMatch(/authentication failed/i);
+        expect(error.message).not.toContain("not-the-password");
+      },
+    );
+
+    test("Kafka takes an OAuth token bought with the client's secret, which is bought once", async () => {
+      let [sold, audience] = [0, "kafka"];
+      const issuer = createServer(async (request, response) => {
+        if (request.headers.authorization !== `Basic ${btoa("app:s%26cret")}`) return response.writeHead(401).end("{}");
+        const token = new SignJWT({ sub: "app", aud: audience }).setProtectedHeader({ alg: "RS256", kid: "test" });
+        const access_token = await token.setIssuedAt().setExpirationTime("1h").sign(security.tokenKeys.privateKey);
+        sold++;
+        response.end(JSON.stringify({ access_token, expires_in: 3600 }));
+      }).listen(0, "127.0.0.1");
+      await once(issuer, "listening");
+      const sasl = {
+        mechanism: "oauthbearer",
+        user: "app",
+        password: "s&cret",
+        tokenUrl: `http://127.0.0.1:${issuer.address().port}/token`,
+      };
+      await checkKafka({ sasl });
+      expect(sold).toBe(1);
+      await expect(checkKafka({ sasl: { ...sasl, password: "wrong" } })).rejects.toThrow("gave no token (status 401)");
+      audience = "another";
+      await expect(checkKafka({ sasl })).rejects.toThrow("refused the OAuth token");
+      issuer.close();
+    });
+
+    test("topics have the stated retention, and are only named when they must be made beforehand", async () => {
+      await expect(checkKafka({ prefix: "theirs.", create: false })).rejects.toThrow(
+        "lacks the topics theirs.questions",
+      );
+      await checkKafka({ create: false });
+      const admin = kafkaClient(servers.kafka).admin();
+      const resources = [{ type: 2, name: "halluhunter.replies", configNames: ["retention.ms"] }];
+      await admin.connect();
+      const [topics, described] = [await admin.listTopics(), await admin.describeConfigs({ resources })];
+      await admin.disconnect();
+      expect(topics.filter((name) => name.startsWith("theirs."))).toEqual([]);
+      expect(Number(described.resources[0].configEntries[0].configValue)).toBe(72 * 3_600_000);
+    });
+
+    test("each server refuses plain text, no certificate and a stranger's, and is refused under another CA", async () => {
+      await Promise.all(
+        badTls(servers.postgres.tls).map(async (tls) => {
+          await expect(checkKafka({ tls })).rejects.toMatchObject(refused);
+          const database = openPostgres({ ...servers.postgres, tls });
+          await expect(sql`select 1`.execute(database.kysely).finally(() => database.close())).rejects.toMatchObject(
+            refused,
+          );
+          const graphs = new Neo4jClient({ ...servers.neo4j, tls });
+          await expect(graphs.run("RETURN 1").finally(() => graphs.close())).rejects.toMatchObject(refused);
+        }),
+      );
+    });
+
+    test("PostgreSQL and Neo4j refuse a wrong password", async () => {
+      const database = openPostgres({ ...servers.postgres, password: "wrong" });
+      await expect(sql`select 1`.execute(database.kysely).finally(() => database.close())).rejects.toThrow(/password/);
+      const graphs = new Neo4jClient({ ...servers.neo4j, password: "wrong" });
+      await expect(graphs.run("RETURN 1").finally(() => graphs.close())).rejects.toThrow(/unauthorized/);
+    });
+
+    test("an inner service answers only a peer with a certificate, and serves no method over plain HTTP", async () => {
+      const { grpc, http } = cluster.of("kg")[0];
+      const list = (tls, serverName = "kg") => {
+        const transport = connectGrpc([grpc], { tls, serverName });
+        return createClient(GraphService, transport)
+          .listGraphs({})
+          .finally(() => transport.close());
+      };
+      await list(security.client);
+      for (const tls of badTls(security.client)) await expect(list(tls)).rejects.toMatchObject(refused);
+      await expect(list(security.client, "another")).rejects.toMatchObject(refused);
+      const post = { method: "POST", headers: { "content-type": "application/json" }, body: "{}" };
+      expect((await fetch(`${http}/halluhunter.kg.v1.GraphService/ListGraphs`, post)).status).toBe(404);
+    });
+
+    test("a renewed certificate is served with no restart", async () => {
+      security.authority.issue("services", [...SERVICE_NAMES, "renewed"]);
+      const port = Number(cluster.of("kg")[0].grpc.split(":")[1]);
+      const names = await until("the new certificate", async () => {
+        const socket = connect({ host: "127.0.0.1", port, servername: "renewed", ...readTls(security.client) });
+        await once(socket, "secureConnect");
+        const { subjectaltname } = socket.getPeerCertificate();
+        socket.destroy();
+        return subjectaltname;
+      });
+      expect(names).toContain("DNS:renewed");
+    });
+  },
+);
