@@ -14,10 +14,13 @@ export interface Order {
   ask: Ask;
   expected: string;
   topicName: string;
+  /** Makes a Yes only of a chain that could be a No. */
+  eitherWay?: boolean;
 }
 
-export function wrongAnswersNeeded({ type, expected }: Order): number {
-  return type === QuestionType.MC ? 3 : expected === "No" ? 1 : 0;
+export function wrongAnswersNeeded({ type, expected, eitherWay }: Order): number {
+  if (type === QuestionType.YES_NO) return expected === "No" || eitherWay ? 1 : 0;
+  return type === QuestionType.MC ? 3 : 0;
 }
 
 function identifies(hop: Hop, entry: Entry): boolean {

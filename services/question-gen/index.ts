@@ -28,7 +28,7 @@ export interface QuestionGenDependencies {
   ledger: Client<typeof LedgerService>;
 }
 
-function readOrder({ facts, type, ask, expected, topicName }: OrderMessage, seed: string): Order {
+function readOrder({ facts, type, ask, expected, topicName, eitherWay }: OrderMessage, seed: string): Order {
   if (!questionTypes.word(type)) throw invalid("Each order needs a type: yes-no, mc or wh.");
   const choices = expectedChoices(type);
   return {
@@ -38,6 +38,7 @@ function readOrder({ facts, type, ask, expected, topicName }: OrderMessage, seed
       ? oneOf("expected", expected, choices)
       : choices[new Random(seed, chainKey(facts)).below(choices.length)]!,
     topicName: topicName || NO_TOPIC,
+    eitherWay,
   };
 }
 
@@ -54,6 +55,7 @@ export function createQuestionGen({ chains, ledger }: QuestionGenDependencies): 
       facts: request.orders[i]!.facts,
       ask: order.ask,
       wrongAnswers: wrongAnswersNeeded(order),
+      wrongAnswer: request.orders[i]!.wrongAnswer,
       seed: `${seed}/${order.type}`,
     }));
     const { fairness, distractors } = settings;

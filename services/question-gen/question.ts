@@ -32,9 +32,9 @@ export const questionId = ({ facts, prompt }: Question): string =>
   hash("sha256", `${chainKey(facts)}\n${prompt}`).slice(0, 16);
 
 function answersShown(order: Order, truth: ChainTruth, answer: Node): Node[] {
+  if (order.expected === "Yes") return [answer];
   const shown = truth.wrongAnswers.slice(0, wrongAnswersNeeded(order));
   if (order.type === QuestionType.MC) shown.splice(expectedChoices(order.type).indexOf(order.expected), 0, answer);
-  else if (order.expected === "Yes") shown.push(answer);
   return shown;
 }
 
@@ -101,6 +101,7 @@ export function makeQuestion(
       relationLabel: hop.label,
       objectLabel: nodes[i + 1]!.label,
     })),
+    subjectTypes: nodes[0]!.types,
     text,
     prompt: promptFor(type, settings.prompts, order.topicName, text, options),
     expected: order.expected,

@@ -11,7 +11,7 @@ import { createClients } from "../../libs/rpc/route.ts";
 import { silentLog } from "../../libs/telemetry/log.ts";
 import { scratch } from "../support/processes.ts";
 
-const system = await assemble(["kg", "question-gen", "evaluator"], embeddedMode(scratch(), silentLog), {
+const system = await assemble(["kg", "question-gen", "evaluator", "audit"], embeddedMode(scratch(), silentLog), {
   log: silentLog,
 });
 afterAll(() => system.stop());

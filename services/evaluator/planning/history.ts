@@ -1,30 +1,79 @@
 import { getOrAdd } from "../../../libs/collections.ts";
 import { chainKey } from "../../../libs/domain/question.ts";
-import type { Fact, QuestionType, Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import type { Asked } from "../strategies/strategy.ts";
+import { isGraded } from "../../../libs/domain/record.ts";
+import {
+  type Fact,
+  type Question,
+  QuestionType,
+  type Record,
+  VerdictKind,
+} from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { placesOf } from "../strategies/learned/choose.ts";
+import { type Asked, trustIn } from "../strategies/strategy.ts";
+import { Covered } from "./covered.ts";
 import { type Cell, cellKey, cellOf } from "./slots.ts";
+
+/** `learned` is fitted to the newest verdicts, so that a round costs no more as a hunt goes on. */
+const MAX_LESSONS = 10_000;
+
+/** An abstention shows a gap in knowledge, but is no finding. */
+const ABSTAINING = 0.5;
 
 /** A chain is asked once per question type in a hunt. */
 export const askedKey = (type: QuestionType, facts: Fact[]): string => `${type}\t${chainKey(facts)}`;
+
+/** What `learned` keeps of a graded question. */
+export interface Lesson extends Pick<Question, "facts" | "type" | "ask" | "expected"> {
+  /** How much of an error it was, from 0 to 1. */
+  blame: number;
+}
 
 /** What planning needs of a hunt's closed rounds. Records are added in round and slot order. */
 export class History {
   readonly asked: Asked[] = [];
   readonly keys = new Set<string>();
-  /** S, for coverage. */
-  readonly entities = new Set<string>();
+  /** The chains asked in any type, by this hunt or an earlier one. */
+  readonly chains = new Set<string>();
+  /** This hunt's errors, by where they lie. */
+  readonly errors = new Map<string, number>();
+  readonly covered = new Covered();
+  /** Whether `addEarlier` has been given every record of the earlier hunts. */
+  knowsEarlier = false;
+  #earlier: Lesson[] = [];
+  #lessons: Lesson[] = [];
   #lastRound = -1;
   #lastByCell = new Map<string, Asked[]>();
 
-  add({ round, question, verdict }: Record): void {
+  add(record: Record): void {
+    const { round, question, verdict } = record;
     const { type, facts } = question!;
-    const asked = { subject: facts[0]!.subject, relation: facts.at(-1)!.relation, verdict: verdict!.kind };
+    const { relation } = facts.at(-1)!;
+    const asked = { subject: facts[0]!.subject, relation, verdict: verdict!.kind, trust: trustIn(verdict!) };
     if (round !== this.#lastRound) this.#lastByCell = new Map();
     this.#lastRound = round;
     getOrAdd(this.#lastByCell, cellKey(cellOf(question!)), () => []).push(asked);
     this.asked.push(asked);
     this.keys.add(askedKey(type, facts));
-    for (const { subject, object } of facts) this.entities.add(subject).add(object);
+    this.chains.add(chainKey(facts));
+    this.covered.add(facts);
+    const blame = learn(this.#lessons, record);
+    if (blame > 0) for (const [place] of placesOf(facts)) this.errors.set(place, (this.errors.get(place) ?? 0) + blame);
+  }
+
+  /** Takes the records of the earlier hunts, the oldest first. A question that went ungraded there is still open. */
+  async addEarlier(records: AsyncIterable<Record> | Record[]): Promise<void> {
+    const lessons: Lesson[] = [];
+    for await (const record of records) {
+      if (isGraded(record.verdict!.kind)) this.chains.add(chainKey(record.question!.facts));
+      learn(lessons, record);
+    }
+    this.#earlier = lessons;
+    this.knowsEarlier = true;
+  }
+
+  /** The newest, in order. */
+  get lessons(): Lesson[] {
+    return [...this.#earlier, ...this.#lessons].slice(-MAX_LESSONS);
   }
 
   /** Pairs the slots with the last round's questions of the same kind, in order. */
@@ -32,4 +81,15 @@ export class History {
     const queues = new Map([...this.#lastByCell].map(([key, asked]) => [key, asked.values()]));
     return slots.map((slot) => queues.get(cellKey(slot))?.next().value);
   }
+}
+
+/** Adds the record's lesson, if it was graded, and returns its blame. */
+function learn(lessons: Lesson[], { question, verdict }: Record): number {
+  if (!isGraded(verdict!.kind)) return 0;
+  const { facts, type, ask, expected } = question!;
+  const wrong = verdict!.kind === VerdictKind.INCORRECT ? trustIn(verdict!) : 0;
+  const blame = verdict!.kind === VerdictKind.ABSTAINED ? ABSTAINING : wrong;
+  if (lessons.length === 2 * MAX_LESSONS) lessons.splice(0, MAX_LESSONS);
+  lessons.push({ facts, type, ask, expected: type === QuestionType.WH ? "" : expected, blame });
+  return blame;
 }

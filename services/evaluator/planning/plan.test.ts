@@ -1,59 +1,22 @@
 // Planning against the real kg and question-gen.
-import { readdirSync } from "node:fs";
-import { readFile } from "node:fs/promises";
-import { join } from "node:path";
-import { create } from "@bufbuild/protobuf";
 import { afterAll, expect, test } from "vitest";
-import { embeddedMode } from "../../../apps/cli/launch/embedded.ts";
-import { assemble } from "../../../apps/cli/launch/system.ts";
-import { outlast } from "../../../libs/async.ts";
 import { groupBy } from "../../../libs/collections.ts";
-import { Ask, QuestionType, VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import { HuntSettingsSchema } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
-import { silentLog } from "../../../libs/telemetry/log.ts";
+import { Ask, QuestionType } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { openPlanner, verdictOf } from "../../../test/support/planner.ts";
 import { scratch } from "../../../test/support/processes.ts";
 import { writeWorld } from "../../../test/support/world.ts";
-import { resolveSettings } from "../manifest.ts";
-import { connectPeers } from "../peers.ts";
-import { askedKey, History } from "./history.ts";
-import { planRound } from "./plan.ts";
+import { askedKey } from "./history.ts";
 
 const { YES_NO, MC, WH } = QuestionType;
-const system = await assemble(["kg", "question-gen"], embeddedMode(scratch(), silentLog), { log: silentLog });
-afterAll(() => system.stop());
-const peers = connectPeers(system.transport);
-const world = writeWorld(scratch());
-await peers.graphs.importGraph(
-  (async function* () {
-    for (const file of readdirSync(world)) yield { name: "world", file, data: await readFile(join(world, file)) };
-  })(),
-);
+const planner = await openPlanner();
+afterAll(() => planner.close());
+const { peers } = planner;
+await planner.importFolder("world", writeWorld(scratch()));
 
 /** Plans rounds until one is empty. `isWrong` says which questions the target gets wrong. */
 async function plan(given, rounds, isWrong = () => false) {
-  const settings = await resolveSettings(create(HuntSettingsSchema, { graph: "world", ...given }), peers);
-  const request = {
-    settings,
-    embeddingVersion: "",
-    history: new History(),
-    usedUp: [],
-    signal: new AbortController().signal,
-  };
-  const planned = [];
-  for (let round = 0; round < rounds; round++) {
-    const { questions, usedUp } = await outlast(() => planRound({ ...request, round }, peers), request.signal);
-    if (questions.length === 0) break;
-    request.usedUp = usedUp;
-    for (const question of questions) {
-      request.history.add({
-        round,
-        question,
-        verdict: { kind: isWrong(question) ? VerdictKind.INCORRECT : VerdictKind.CORRECT },
-      });
-    }
-    planned.push(questions);
-  }
-  return planned;
+  const played = await planner.play({ graph: "world", rounds, ...given }, (question) => verdictOf(isWrong(question)));
+  return played.map(({ records }) => records.map(({ question }) => question));
 }
 const counts = (items, keyOf) => [...groupBy(items, keyOf).values()].map(({ length }) => length);
 const spread = (numbers) => Math.max(...numbers) - Math.min(...numbers);
@@ -79,7 +42,11 @@ test("the seed decides the questions, and round 0 is the same for every strategy
 });
 
 test("an error is followed by a question of its type about a similar subject", async () => {
-  const [first, second] = await plan({ questions: 12, paper: { explore: 0, similar: 10 } }, 2, () => true);
+  const [first, second] = await plan(
+    { strategy: "paper", questions: 12, paper: { explore: 0, similar: 10 } },
+    2,
+    () => true,
+  );
   const entities = first.map(({ facts }) => facts[0].subject);
   const { similar } = await peers.search.findSimilar({ graph: "world", entities, count: 10 });
   for (const [slot, { type, facts }] of second.entries()) {
@@ -90,7 +57,11 @@ test("an error is followed by a question of its type about a similar subject", a
 
 test("exploring asks the weak relation, and falls back to random chains when it is used up", async () => {
   const isFounder = ({ facts }) => facts[0].relation === "founder";
-  const [first, second] = await plan({ types: [WH], questions: 100, paper: { explore: 1 } }, 2, isFounder);
+  const [first, second] = await plan(
+    { strategy: "paper", types: [WH], questions: 100, paper: { explore: 1 } },
+    2,
+    isFounder,
+  );
   const left = 12 - first.filter(isFounder).length;
   expect(left).toBeGreaterThan(0);
   expect(second.slice(0, left).every(isFounder)).toBe(true);

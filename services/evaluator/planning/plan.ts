@@ -8,20 +8,19 @@ import type { Peers } from "../peers.ts";
 import { STRATEGIES, type StrategyName } from "../strategies/index.ts";
 import type { Wish } from "../strategies/strategy.ts";
 import { History } from "./history.ts";
+import { type Planning, pinnedCorrections } from "./planning.ts";
+import { fillRanked } from "./ranked.ts";
 import { balanceYesNo, cellKey, cellsOf, layOut, type Slot } from "./slots.ts";
 import { type Demand, Supply } from "./supply.ts";
 
 /** Few enough that one request stays well inside its deadline on a large graph. */
-const SIMILAR_PER_REQUEST = 50;
+const SIMILAR_PER_REQUEST = 500;
 
-export interface PlanRequest {
-  settings: HuntSettings;
+export interface PlanRequest extends Omit<Planning, "peers" | "corrections"> {
   embeddingVersion: string;
   round: number;
-  history: History;
   /** Kinds of question that earlier rounds used up. */
   usedUp: string[];
-  signal: AbortSignal;
 }
 
 export interface Plan {
@@ -63,29 +62,25 @@ export async function planRound(request: PlanRequest, peers: Peers): Promise<Pla
   for (const topic of settings.topics) {
     topicNames.set(topic, (await peers.graphs.getTopic({ graph, topic }, { signal })).topic!.name);
   }
-  const supply = new Supply({
-    peers,
-    graph,
-    settings: settings.questionSettings!,
-    seed,
-    topicNames,
-    asked: history.keys,
-    signal,
-  });
+  const planning = { ...request, peers, corrections: await pinnedCorrections(settings, peers, signal) };
+  const supply = new Supply(planning, seed, topicNames);
   const usedUp = new Set(request.usedUp);
   let questions: Question[] = [];
 
-  // Slots of a kind that is used up go to the other kinds, so that the round keeps its size.
+  // Slots of a kind that is used up go to others of its type, or else to other types, so that the round keeps its size.
   for (let pass = 0; questions.length < settings.questions!; pass++) {
     const cells = cellsOf(settings).filter((cell) => !usedUp.has(cellKey(cell)));
     if (cells.length === 0) break;
     const slots = layOut(settings.questions! - questions.length, cells, questions, random);
     const strategy = STRATEGIES[round === 0 || pass > 0 ? "random" : (settings.strategy as StrategyName)];
-    const wishes = strategy.wish(history.parentsOf(slots), history.asked, settings, random);
-    const filled = await supply.fill(await demandsFor(slots, wishes, request, peers));
-    for (const [i, question] of filled.entries()) {
+    const filled = strategy.ranks ? await fillRanked(slots, seed, supply, planning) : [];
+    const open = slots.filter((_, i) => !filled[i]);
+    const wishes = strategy.wish(history.parentsOf(open), history.asked, settings, random);
+    const wished = (await supply.fill(await demandsFor(open, wishes, request, peers))).values();
+    for (const [i, slot] of slots.entries()) {
+      const question = filled[i] ?? wished.next().value;
       if (question) questions.push(question);
-      else usedUp.add(cellKey(slots[i]!));
+      else usedUp.add(cellKey(slot));
     }
     questions = balanceYesNo(questions);
   }

@@ -21,6 +21,8 @@ const DIMENSIONS = ["type", "topic", "hops", "ask"] as const;
 
 export const cellKey = ({ topic, type, hops, ask }: Cell): string => `${type}/${hops}/${ask}/${topic}`;
 
+export const slotKey = (slot: Slot): string => `${slot.expected}/${cellKey(slot)}`;
+
 export const cellOf = ({ topic, type, facts, ask }: Question): Cell => ({ topic, type, hops: facts.length, ask });
 
 export function cellsOf({ topics, types, hops: lengths, ask: ends }: HuntSettings): Cell[] {
@@ -42,10 +44,28 @@ function interleave(cells: Cell[]): Cell[] {
   return order;
 }
 
+/** The types stay even, though one may have fewer cells left than another. Each type goes round its own cells. */
+function share(count: number, cells: Cell[], planned: Question[]): Cell[] {
+  const order = interleave(cells);
+  const types = [...groupBy(order.keys(), (place) => order[place]!.type)].map(([type, places]) => ({
+    places,
+    dealt: 0,
+    before: planned.filter((question) => question.type === type).length,
+  }));
+  type Turns = (typeof types)[number];
+  const placeOf = ({ places, dealt }: Turns): number => places[dealt % places.length]!;
+  const lead = (a: Turns, b: Turns): number => a.before + a.dealt - b.before - b.dealt || placeOf(a) - placeOf(b);
+  return Array.from({ length: count }, () => {
+    const next = types.reduce((best, each) => (lead(each, best) < 0 ? each : best));
+    const cell = order[placeOf(next)]!;
+    next.dealt++;
+    return cell;
+  });
+}
+
 /** `count` more slots for a round that has `planned` already. */
 export function layOut(count: number, cells: Cell[], planned: Question[], random: Random): Slot[] {
-  const order = interleave(cells);
-  const slots = Array.from({ length: count }, (_, i): Slot => ({ ...order[i % order.length]!, expected: "" }));
+  const slots = share(count, cells, planned).map((cell): Slot => ({ ...cell, expected: "" }));
   for (const [type, ofType] of groupBy(slots, (slot) => slot.type)) {
     const uses = random.shuffle([...expectedChoices(type)]).map((choice) => ({
       choice,

@@ -1,11 +1,11 @@
 // Fills slots with fair questions. Each kind of slot reads its own seeded stream of chains, a page at a time.
 import { breathe } from "../../../libs/async.ts";
-import { addCount, chunksByWeight, getOrAdd } from "../../../libs/collections.ts";
-import { Ask, type Question, QuestionType } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import type { QuestionSettings } from "../../../libs/proto/halluhunter/common/v1/settings_pb.ts";
+import { addCount, chunks, chunksByWeight, getOrAdd } from "../../../libs/collections.ts";
+import { chainKey } from "../../../libs/domain/question.ts";
+import { Ask, type Fact, type Question, QuestionType } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { Need } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
-import type { Peers } from "../peers.ts";
 import { askedKey } from "./history.ts";
+import type { Planning } from "./planning.ts";
 import { cellKey, type Slot } from "./slots.ts";
 
 /** The most chains in one request. */
@@ -35,32 +35,74 @@ interface Stream extends Demand {
   unfairRun: number;
 }
 
-export interface SupplyOptions {
-  peers: Pick<Peers, "chains" | "questions">;
-  graph: string;
-  settings: QuestionSettings;
-  seed: string;
-  topicNames: ReadonlyMap<string, string>;
-  /** Chains asked in earlier rounds. */
-  asked: ReadonlySet<string>;
-  signal: AbortSignal;
+/** `eitherWay` has a Yes made only of a chain that could be a No. */
+export function needOf({ type, ask, expected }: Slot, eitherWay = false): Need {
+  if (type === QuestionType.WH) return ask === Ask.OBJECT ? Need.ONE_OBJECT : Need.UNSPECIFIED;
+  return expected === "Yes" && !eitherWay ? Need.UNSPECIFIED : Need.FALSEHOOD;
 }
 
-function needOf({ type, ask, expected }: Slot): Need {
-  if (type === QuestionType.WH) return ask === Ask.OBJECT ? Need.ONE_OBJECT : Need.UNSPECIFIED;
-  return expected === "Yes" ? Need.UNSPECIFIED : Need.FALSEHOOD;
+/** A chain to be asked in a slot. */
+export interface Attempt {
+  facts: Fact[];
+  slot: Slot;
 }
 
 export class Supply {
   /** Chains passed over, by reason. */
   readonly skipped: Record<string, number> = {};
-  readonly #options: SupplyOptions;
+  readonly #planning: Planning;
+  readonly #seed: string;
+  readonly #topicNames: ReadonlyMap<string, string>;
   readonly #streams = new Map<string, Stream>();
   readonly #taken = new Set<string>();
   readonly #unfair = new Set<string>();
 
-  constructor(options: SupplyOptions) {
-    this.#options = options;
+  constructor(planning: Planning, seed: string, topicNames: ReadonlyMap<string, string>) {
+    this.#planning = planning;
+    this.#seed = seed;
+    this.#topicNames = topicNames;
+  }
+
+  /** Takes a question for this round. False if its chain has been asked in this type already. */
+  claim({ type, facts }: Question): boolean {
+    const key = askedKey(type, facts);
+    if (this.#isUsed(key)) return false;
+    this.#taken.add(key);
+    return true;
+  }
+
+  /** A question for each attempt; or none, where it would be unfair. */
+  async make(attempts: Attempt[], eitherWay = false): Promise<(Question | undefined)[]> {
+    const { peers, settings, corrections, signal } = this.#planning;
+    const questions: (Question | undefined)[] = attempts.map(() => undefined);
+    const untried = attempts.flatMap(({ facts, slot }, index) => {
+      // A chain with no fair No may still make a Yes; the letter of an option makes no difference.
+      const key = `${needOf(slot, eitherWay)}/${cellKey(slot)}\t${chainKey(facts)}`;
+      return this.#unfair.has(key) ? [] : { facts, slot, index, key };
+    });
+    for (const batch of chunks(untried, PAGE)) {
+      await breathe();
+      const orders = batch.map(({ facts, slot: { type, ask, expected, topic } }) => ({
+        facts,
+        type,
+        ask,
+        expected,
+        eitherWay,
+        topicName: this.#topicNames.get(topic) ?? "",
+      }));
+      const request = { graph: settings.graph, orders, seed: this.#seed, settings: settings.questionSettings };
+      const { made } = await peers.questions.makeQuestions(request, { signal });
+      for (const [i, { slot, index, key }] of batch.entries()) {
+        const { result } = made[i]!;
+        const outcome = result.case === "question" ? corrections.apply(result.value) : (result.value ?? "unknown");
+        if (typeof outcome !== "string") questions[index] = { ...outcome, topic: slot.topic };
+        else if (!this.#unfair.has(key)) {
+          this.#unfair.add(key);
+          addCount(this.skipped, outcome);
+        }
+      }
+    }
+    return questions;
   }
 
   /** A question for each demand; or none, where its kind of question is used up. */
@@ -101,21 +143,18 @@ export class Supply {
   }
 
   #isUsed(key: string): boolean {
-    return this.#taken.has(key) || this.#options.asked.has(key);
+    return this.#taken.has(key) || this.#planning.history.keys.has(key);
   }
 
   #take(stream: Stream): Question | undefined {
     for (let question = stream.ready.shift(); question; question = stream.ready.shift()) {
-      const key = askedKey(question.type, question.facts);
-      if (this.#isUsed(key)) continue;
-      this.#taken.add(key);
-      return question;
+      if (this.claim(question)) return question;
     }
     return undefined;
   }
 
   async #read(pages: { stream: Stream; count: number }[]): Promise<void> {
-    const { peers, graph, settings, seed, topicNames, signal } = this.#options;
+    const { peers, settings, signal } = this.#planning;
     await breathe();
     signal.throwIfAborted();
     const draws = pages.map(({ stream: { key, slot, source, offset }, count }) => ({
@@ -123,42 +162,28 @@ export class Supply {
       topic: slot.topic,
       hops: slot.hops,
       need: needOf(slot),
-      seed: `${seed}/${key}`,
+      seed: `${this.#seed}/${key}`,
       offset,
       count,
     }));
-    const drawn = await peers.chains.drawChains({ graph, draws, fairness: settings.fairness }, { signal });
+    const { fairness } = settings.questionSettings!;
+    const drawn = await peers.chains.drawChains({ graph: settings.graph, draws, fairness }, { signal });
 
-    const candidates = pages.flatMap(({ stream, count }, i) => {
+    const attempts = pages.flatMap(({ stream, count }, i) => {
       const { chains, more, skipped } = drawn.pages[i]!;
       for (const [reason, times] of Object.entries(skipped)) addCount(this.skipped, reason, times);
-      const { type, ask, expected, topic } = stream.slot;
       Object.assign(stream, { more, offset: stream.offset + count, stride: Math.min(stream.stride * 2, PAGE) });
+      const { slot } = stream;
+      const unused = chains.filter(({ facts }) => !this.#isUsed(askedKey(slot.type, facts)));
       // What kg left out cost far less, and counts for less.
-      stream.unfairRun += (count - chains.length) / 10;
-      if (stream.unfairRun > MAX_UNFAIR_RUN) stream.more = false;
-      return chains.flatMap(({ facts }) => {
-        const key = askedKey(type, facts);
-        // A chain with no fair No may still make a Yes; the letter of an option makes no difference.
-        const attempt = `${ask}/${expected === "No"}/${topic}/${key}`;
-        if (this.#isUsed(key)) return [];
-        if (++stream.unfairRun > MAX_UNFAIR_RUN) stream.more = false;
-        if (this.#unfair.has(attempt)) return [];
-        return { stream, attempt, order: { facts, type, ask, expected, topicName: topicNames.get(topic) ?? "" } };
-      });
+      stream.unfairRun += unused.length + (count - chains.length) / 10;
+      return unused.map(({ facts }) => ({ facts, slot, stream }));
     });
-    if (candidates.length === 0) return;
-    const orders = candidates.map(({ order }) => order);
-    const { made } = await peers.questions.makeQuestions({ graph, orders, seed, settings }, { signal });
-    for (const [i, { stream, attempt }] of candidates.entries()) {
-      const { result } = made[i]!;
-      if (result.case === "question") {
-        stream.unfairRun = 0;
-        stream.ready.push({ ...result.value, topic: stream.slot.topic });
-      } else if (!this.#unfair.has(attempt)) {
-        this.#unfair.add(attempt);
-        addCount(this.skipped, result.value ?? "unknown");
-      }
+    for (const [i, question] of (await this.make(attempts)).entries()) {
+      if (!question) continue;
+      attempts[i]!.stream.unfairRun = 0;
+      attempts[i]!.stream.ready.push(question);
     }
+    for (const { stream } of pages) if (stream.unfairRun > MAX_UNFAIR_RUN) stream.more = false;
   }
 }

@@ -6,7 +6,7 @@ import { paper, weakRelations } from "./paper.ts";
 const { CORRECT, INCORRECT, ABSTAINED, UNREADABLE, TRUNCATED, FILTERED, FAILED } = VerdictKind;
 const DEFAULTS = { explore: 0.2, lowAccuracy: 0.4, lowAccuracyPercentile: false, similar: 10 };
 
-const asked = (verdict, relation = "r") => ({ subject: "s", relation, verdict });
+const asked = (verdict, relation = "r", trust = 1) => ({ subject: "s", relation, verdict, trust });
 const scoring = (relation, correct, of) =>
   Array.from({ length: of }, (_, i) => asked(i < correct ? CORRECT : INCORRECT, relation));
 const history = [
@@ -58,6 +58,14 @@ describe("Algorithm 1", () => {
       new Random(1),
     );
     expect(wishes.filter(({ from }) => from === "relations").length / 5000).toBeCloseTo(0.3, 1);
+  });
+
+  test("a doubtful finding steers less, unless the paper is followed to the letter", () => {
+    const doubtful = asked(INCORRECT, "r", 0.5);
+    expect([0.3, 0.7].map((draw) => wishFor(doubtful, draw).from)).toEqual(["similar subjects", "anywhere"]);
+    expect(weakRelations([doubtful], DEFAULTS)).toEqual([]);
+    expect(wishFor(doubtful, 0.7, history, { followDoubtful: true }).from).toBe("similar subjects");
+    expect(weakRelations([doubtful], { ...DEFAULTS, followDoubtful: true })).toEqual(["r"]);
   });
 
   test("a is a threshold, or on request a percentile", () => {

@@ -1,9 +1,9 @@
-import { addCount } from "../../../libs/collections.ts";
+import { addCount, sum } from "../../../libs/collections.ts";
 import type { Fairness } from "../../../libs/proto/halluhunter/common/v1/settings_pb.ts";
 import type { Need } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
-import { permutation, Random } from "../../../libs/random.ts";
-import { lowerBound } from "../graph/sort.ts";
+import { Random } from "../../../libs/random.ts";
 import type { Slice } from "../topics/slice.ts";
+import { shuffleInTurn, shuffleTogether } from "./shuffles.ts";
 import { type Walker, walkerOf } from "./walk.ts";
 
 /** A fact can begin many chains, so the shuffle is gone through several times, with other turns each time. */
@@ -16,6 +16,7 @@ export interface Draw {
   need: Need;
   subjects: readonly string[];
   relations: readonly string[];
+  inTurn: boolean;
   seed: string;
   offset: number;
   count: number;
@@ -24,15 +25,18 @@ export interface Draw {
 /** Facts as runs of the slice's own arrays, and the way from one of them to a chain. */
 interface Source {
   runs: Uint32Array[];
-  chainFrom(fact: number, random: Random): number[] | undefined;
+  chainFrom(fact: number, turns: () => Random): number[] | undefined;
 }
 
-function sourceOf(slice: Slice, { hops, subjects, relations }: Draw, walker: Walker): Source {
+function sourceOf(slice: Slice, { hops, subjects, relations, inTurn }: Draw, walker: Walker): Source {
   const { graph } = slice;
   const places = (ids: readonly string[], find: (id: string) => number | undefined): number[] =>
     [...new Set(ids.flatMap((id) => find(id) ?? []))].sort((a, b) => a - b);
-  const wanted = places(relations, (id) => graph.findRelation(id));
-  const last = relations.length > 0 ? new Set(wanted) : undefined;
+  const everyRelation = inTurn && subjects.length + relations.length === 0;
+  const wanted = everyRelation
+    ? [...graph.content.relations.keys()]
+    : places(relations, (id) => graph.findRelation(id));
+  const last = everyRelation || relations.length > 0 ? new Set(wanted) : undefined;
   const own =
     subjects.length > 0 && places(subjects, (id) => graph.findNode(id)).map((subject) => slice.factsFrom(subject));
   if (hops <= 1) {
@@ -42,10 +46,10 @@ function sourceOf(slice: Slice, { hops, subjects, relations }: Draw, walker: Wal
   if (last && !own) {
     return {
       runs: wanted.map((relation) => graph.factsWith(relation)),
-      chainFrom: (fact, random) => walker.backwards(fact, hops, random),
+      chainFrom: (fact, turns) => walker.backwards(fact, hops, turns()),
     };
   }
-  return { runs: own || [walker.starts(hops)], chainFrom: (fact, random) => walker.forwards(fact, hops, random, last) };
+  return { runs: own || [walker.starts(hops)], chainFrom: (fact, turns) => walker.forwards(fact, hops, turns(), last) };
 }
 
 /** One page of a seeded shuffle. Each chain is a list of facts; a longer one may come more than once. */
@@ -57,22 +61,17 @@ export function drawChains(
   const walker = walkerOf(slice, fairness, draw.need);
   const skipped: Record<string, number> = {};
   const { runs, chainFrom } = sourceOf(slice, draw, walker);
-  let size = 0;
-  const ends = runs.map((run) => {
-    size += run.length;
-    return size;
-  });
-  const narrowed = draw.subjects.length + draw.relations.length > 0;
+  const size = sum(runs.map((run) => run.length));
+  const narrowed = draw.inTurn || draw.subjects.length + draw.relations.length > 0;
   const length =
     draw.hops <= 1 ? size : Math.min(PASSES * size, narrowed ? MAX_NARROWED_WALKS : Number.POSITIVE_INFINITY);
-  const shuffled = permutation(size, new Random(draw.seed));
+  const factAt = (draw.inTurn ? shuffleInTurn : shuffleTogether)(runs, new Random(draw.seed));
   const turns = new Random(draw.seed, "turns").below(2 ** 32);
   const end = Math.min(draw.offset + draw.count, length);
   const chains: number[][] = [];
   for (let place = draw.offset; place < end; place++) {
-    const index = shuffled(place % size);
-    const run = lowerBound(0, runs.length, (i) => ends[i]! <= index);
-    const chain = chainFrom(runs[run]![index - (ends[run - 1] ?? 0)]!, new Random(turns, place));
+    const fact = factAt(place % size);
+    const chain = chainFrom(fact, () => new Random(turns, place));
     const objection = chain && walker.sieve.objection(chain.at(-1)!);
     if (objection) addCount(skipped, objection);
     else if (chain) chains.push(chain);

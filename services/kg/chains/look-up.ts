@@ -119,7 +119,10 @@ export function lookUp(
   const claim = { nodes, relations, end: backwards ? "subject" : "object", answers, open } as const;
   const wrong =
     request.wrongAnswers > 0
-      ? wrongAnswers(study, claim, request.wrongAnswers, new Random(request.seed, ...chain), vectors)
+      ? wrongAnswers(study, claim, request.wrongAnswers, new Random(request.seed, ...chain), {
+          vectors,
+          named: request.wrongAnswer,
+        })
       : undefined;
   const namesakes = names.namesakesOf(given);
   const ambiguity =

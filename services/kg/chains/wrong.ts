@@ -1,4 +1,6 @@
 // Chooses wrong answers. A guesser who picks the commonest or the rarest option must do no better than chance.
+import { getOrAdd } from "../../../libs/collections.ts";
+import { foldName } from "../../../libs/domain/names.ts";
 import { permutation, type Random } from "../../../libs/random.ts";
 import { nearest } from "../embedding/similar.ts";
 import { type Claim, falsehoodTest, overlap } from "./falsehood.ts";
@@ -28,13 +30,31 @@ function* side({ nodes }: Pool, rank: number, direction: 1 | -1, random: Random)
   }
 }
 
-/** Given `vectors`, the wrong answers are those nearest to the true one in the embedding. */
+const bearers = new WeakMap<Pool, Map<string, number[]>>();
+
+/** The pool's nodes that have this label or alias, the commonest first. */
+function bearersOf({ names }: Study, pool: Pool, name: string): number[] {
+  if (!bearers.has(pool)) {
+    const index = new Map<string, number[]>();
+    for (const node of pool.nodes) for (const each of names.of(node)) getOrAdd(index, each, () => []).push(node);
+    bearers.set(pool, index);
+  }
+  return bearers.get(pool)!.get(foldName(name)) ?? [];
+}
+
+export interface Preference {
+  /** Takes the answers nearest to the true one in this embedding. */
+  vectors?: Float32Array | undefined;
+  /** Takes the answer of this name too, if it is surely false. */
+  named?: string;
+}
+
 export function wrongAnswers(
   study: Study,
   claim: Claim,
   wanted: number,
   random: Random,
-  vectors?: Float32Array,
+  { vectors, named }: Preference,
 ): Wrong {
   const { nodes, relations, end } = claim;
   const answer = nodes.at(end === "object" ? -1 : 0)!;
@@ -50,6 +70,16 @@ export function wrongAnswers(
     return found;
   };
 
+  const own = named ? take(bearersOf(study, pool, named), 1, []) : [];
+  if (own.length > 0) {
+    const around = [-1, 1] as const;
+    const others = take(
+      random.shuffle(around.flatMap((way) => [...side(pool, pool.ranks.get(answer)!, way, random)])),
+      wanted - 1,
+      own,
+    );
+    return { nodes: random.shuffle([...own, ...others]), dominates: false };
+  }
   if (vectors && answer < study.graph.entityCount) {
     const entities = Uint32Array.from(pool.nodes).filter((node) => node < study.graph.entityCount);
     return { nodes: random.shuffle(take(nearest(vectors, answer, entities, NEAREST), wanted, [])), dominates: false };

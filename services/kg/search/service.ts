@@ -1,15 +1,25 @@
-import { breathe } from "../../../libs/async.ts";
+import { MAX_HOPS } from "../../../libs/domain/question.ts";
 import { Fault, quote } from "../../../libs/errors.ts";
 import { SearchService } from "../../../libs/proto/halluhunter/kg/v1/search_pb.ts";
 import { implement, type Route } from "../../../libs/rpc/route.ts";
 import { checkBatch, inRange } from "../../../libs/rpc/validate.ts";
 import type { Embeddings } from "../embedding/embeddings.ts";
 import { EMBEDDING_VERSION } from "../embedding/quate.ts";
-import { nearest } from "../embedding/similar.ts";
+import { nearestToEach } from "../embedding/similar.ts";
 import type { Library } from "../library.ts";
-import { measureCoverage } from "../topics/coverage.ts";
+import { Visit } from "../topics/coverage.ts";
+import { profileChains } from "./profile.ts";
 
 export function searchRoute(library: Library, embeddings: Embeddings): Route {
+  async function visitOf(request: { graph: string; topics: string[]; visited: Uint8Array }): Promise<Visit> {
+    checkBatch("topics", request.topics);
+    const graph = await library.graph(request.graph);
+    const slices = [];
+    for (const topic of request.topics.length > 0 ? request.topics : [""])
+      slices.push(await library.slice(graph, topic));
+    return new Visit(slices, request.visited);
+  }
+
   return implement(SearchService, {
     async prepareEmbedding(request) {
       void embeddings.of(await library.graph(request.graph));
@@ -24,25 +34,25 @@ export function searchRoute(library: Library, embeddings: Embeddings): Route {
       }
       const graph = await library.graph(request.graph);
       const { subjects } = await library.slice(graph, request.topic);
-      const vectors = await embeddings.soon(graph);
-      const similar = [];
-      for (const id of request.entities) {
+      const entities = request.entities.map((id) => {
         const entity = graph.findNode(id);
         if (entity === undefined) throw new Fault("not_found", `The graph has no entity ${quote(id)}.`);
-        similar.push({ entities: nearest(vectors, entity, subjects, count).map((place) => graph.node(place).id) });
-        await breathe();
-      }
-      return { similar };
+        return entity;
+      });
+      const found = await nearestToEach(await embeddings.soon(graph), entities, subjects, count);
+      return { similar: found.map((places) => ({ entities: places.map((place) => graph.node(place).id) })) };
     },
 
     async measureCoverage(request) {
-      checkBatch("topics", request.topics);
-      const graph = await library.graph(request.graph);
-      const slices = [];
-      for (const topic of request.topics.length > 0 ? request.topics : [""])
-        slices.push(await library.slice(graph, topic));
-      const asked = request.entities.flatMap((id) => graph.findNode(id) ?? []);
-      return measureCoverage(graph, slices, asked);
+      const visit = await visitOf(request);
+      for (const id of request.entities) visit.add(visit.graph.findNode(id));
+      return { ...visit.measure(), visited: visit.save() };
+    },
+
+    async profileChains(request) {
+      checkBatch("chains", request.chains);
+      for (const { facts } of request.chains) inRange("The number of facts in a chain", facts.length, 1, MAX_HOPS);
+      return profileChains(await visitOf(request), request.chains);
     },
   });
 }

@@ -1,37 +1,139 @@
+// How much of the topics a hunt has been near. V is the entities of their facts, and S those asked about.
+import { deflateRawSync, inflateRawSync } from "node:zlib";
+import { LRUCache } from "lru-cache";
+import { invalid } from "../../../libs/errors.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { Slice } from "./slice.ts";
 
 export interface Coverage {
-  /** The paper's weighted coverage, |N(S)| / (|V| - |S|). Undefined when S is V. */
+  /** The paper's weighted coverage, |N(S)| / (|V| - |S|), along edges from subject to object. Undefined when S is V. */
   coverage: number | undefined;
+  undirectedCoverage: number | undefined;
   /** The share of V in or next to S. Unlike the coverage, it only rises. */
   reach: number;
 }
 
-const OUTSIDE = 0;
-const IN_TOPIC = 1;
-const NEIGHBOUR = 2;
-const ASKED = 3;
+export interface Frontier {
+  near: boolean;
+  far: number[];
+  weight: number;
+}
 
-/** V is the entities of the slices' facts, and an edge leads from subject to object. */
-export function measureCoverage(graph: Graph, slices: Slice[], asked: number[]): Coverage {
-  const { subjects, objects } = graph.content;
-  // Literals lie past the end of this array, so they are never marked or counted.
-  const marks = new Uint8Array(graph.entityCount);
-  for (const { facts } of slices) for (const fact of facts) marks[subjects[fact]!] = marks[objects[fact]!] = IN_TOPIC;
-  for (const entity of asked) if (marks[entity] !== OUTSIDE) marks[entity] = ASKED;
-  for (const entity of asked) {
+// An entity's mark only rises.
+const OUTSIDE = 0;
+const FAR = 1;
+const POINTS_AT_S = 2;
+const POINTED_AT = 3;
+const ASKED = 4;
+
+/** The least mark of an entity in N(S). */
+const NEAR = { directed: POINTED_AT, undirected: POINTS_AT_S };
+
+/** So that a hub costs no more than any other entity. */
+const NEIGHBOURS_SAMPLED = 48;
+const REGIONS_PER_GRAPH = 16;
+
+/** The slices together: which facts they have, and each entity's mark before anything is asked. */
+interface Region {
+  facts: Uint8Array;
+  marks: Uint8Array;
+}
+
+const regions = new WeakMap<Graph, LRUCache<string, Region>>();
+
+function regionOf(graph: Graph, slices: Slice[]): Region {
+  if (!regions.has(graph)) regions.set(graph, new LRUCache({ max: REGIONS_PER_GRAPH }));
+  const key = slices.map(({ topic }) => topic.criteria).join("\n");
+  let region = regions.get(graph)!.get(key);
+  if (!region) {
+    const { subjects, objects } = graph.content;
+    // Literals lie past the end of the marks, so they are never marked or counted.
+    const [facts, marks] = [new Uint8Array(subjects.length), new Uint8Array(graph.entityCount)];
     for (const slice of slices) {
-      for (const fact of slice.factsFrom(entity)) {
-        if (marks[objects[fact]!] === IN_TOPIC) marks[objects[fact]!] = NEIGHBOUR;
+      for (const fact of slice.facts) {
+        facts[fact] = 1;
+        marks[subjects[fact]!] = marks[objects[fact]!] = FAR;
       }
     }
+    region = { facts, marks };
+    regions.get(graph)!.set(key, region);
   }
-  const counts = [0, 0, 0, 0];
-  for (const mark of marks) counts[mark]!++;
-  const [, distant, near, visited] = counts as [number, number, number, number];
-  return {
-    coverage: distant + near > 0 ? near / (distant + near) : undefined,
-    reach: (visited + near) / Math.max(visited + near + distant, 1),
-  };
+  return region;
+}
+
+function restore(saved: Uint8Array, length: number): Uint8Array {
+  try {
+    const marks = inflateRawSync(saved, { maxOutputLength: length });
+    if (marks.length === length) return marks;
+  } catch {
+    // Refused below, like one of the wrong length.
+  }
+  throw invalid("visited must be that of an earlier response for the same graph version and topics.");
+}
+
+/** S and its neighbours. The caller keeps it between rounds, so kg keeps nothing of a hunt. */
+export class Visit {
+  readonly graph: Graph;
+  readonly #facts: Uint8Array;
+  readonly #marks: Uint8Array;
+
+  /** `saved` comes from `save`, or is empty. */
+  constructor(slices: Slice[], saved: Uint8Array) {
+    this.graph = slices[0]!.graph;
+    const { facts, marks } = regionOf(this.graph, slices);
+    this.#facts = facts;
+    this.#marks = saved.length > 0 ? restore(saved, marks.length) : marks.slice();
+  }
+
+  save(): Uint8Array {
+    return deflateRawSync(this.#marks, { level: 1 });
+  }
+
+  add(entity: number | undefined): void {
+    if (entity === undefined || !this.#isUnasked(entity)) return;
+    const marks = this.#marks;
+    const { subjects, objects } = this.graph.content;
+    const raise = (facts: Uint32Array, ends: Uint32Array, mark: number): void => {
+      for (const fact of facts) if (this.#facts[fact] && marks[ends[fact]!]! < mark) marks[ends[fact]!] = mark;
+    };
+    marks[entity] = ASKED;
+    raise(this.graph.factsFrom(entity), objects, POINTED_AT);
+    raise(this.graph.factsTo(entity), subjects, POINTS_AT_S);
+  }
+
+  measure(): Coverage {
+    const counts = new Uint32Array(256);
+    for (let entity = 0; entity < this.#marks.length; entity++) counts[this.#marks[entity]!]!++;
+    const [near, asked] = [counts[POINTED_AT]!, counts[ASKED]!];
+    const unasked = counts[FAR]! + counts[POINTS_AT_S]! + near;
+    return {
+      coverage: unasked > 0 ? near / unasked : undefined,
+      undirectedCoverage: unasked > 0 ? (near + counts[POINTS_AT_S]!) / unasked : undefined,
+      reach: (asked + near) / Math.max(asked + unasked, 1),
+    };
+  }
+
+  /** What asking about a node would do to N(S). Undefined if it is in S, or not in V. */
+  frontierOf(node: number, edges: keyof typeof NEAR): Frontier | undefined {
+    if (!this.#isUnasked(node)) return undefined;
+    const { subjects, objects } = this.graph.content;
+    const from = this.graph.factsFrom(node);
+    const to = edges === "undirected" ? this.graph.factsTo(node) : [];
+    const degree = from.length + to.length;
+    const sampled = Math.min(degree, NEIGHBOURS_SAMPLED);
+    const far: number[] = [];
+    for (let i = 0; i < sampled; i++) {
+      const at = Math.floor((i * degree) / sampled);
+      const fact = at < from.length ? from[at]! : to[at - from.length]!;
+      const other = (at < from.length ? objects : subjects)[fact]!;
+      if (this.#facts[fact] && this.#marks[other]! < NEAR[edges] && other !== node && !far.includes(other))
+        far.push(other);
+    }
+    return { near: this.#marks[node]! >= NEAR[edges], far, weight: degree / sampled };
+  }
+
+  #isUnasked(node: number): boolean {
+    const mark = this.#marks[node] ?? OUTSIDE;
+    return mark !== OUTSIDE && mark !== ASKED;
+  }
 }

@@ -3,7 +3,16 @@ import { decimal, flag, lowerCase, type Option, whole } from "./option.ts";
 export const SEARCH = {
   rounds: { value: "N", help: "rounds, counting round 0 (default: 6)", schema: whole(1, 1000) },
   questions: { value: "N", help: "questions in each round (default: 60)", schema: whole(1, 1_000_000) },
-  strategy: { value: "NAME", help: "how later rounds are chosen: paper or random (default: paper)", schema: lowerCase },
+  strategy: {
+    value: "NAME",
+    help: "how later rounds are chosen: learned, paper or random (default: learned)",
+    schema: lowerCase,
+  },
+  "earlier-hunts": {
+    value: "N",
+    help: "how many earlier hunts of this target to learn from (default: 30, or 0 with --seed)",
+    schema: whole(0, 1000),
+  },
   explore: {
     value: "X",
     help: "Algorithm 1's e: the share of slots for weak relations (default: 0.2)",
@@ -15,6 +24,7 @@ export const SEARCH = {
     schema: decimal(0, 1),
   },
   "low-accuracy-percentile": { help: "read --low-accuracy as a percentile of the relations", schema: flag },
+  "follow-doubtful": { help: "let doubtful findings steer Algorithm 1 in full, as in the paper", schema: flag },
   similar: {
     value: "N",
     help: "Algorithm 1's k: similar subjects to follow an error to (default: 10)",

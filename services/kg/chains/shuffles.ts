@@ -1,0 +1,45 @@
+// Seeded orders of several runs of facts. Each is read one place at a time, at a cost that no run's length changes.
+import { permutation, type Random } from "../../../libs/random.ts";
+import { lowerBound } from "../graph/sort.ts";
+
+type Shuffle = (place: number) => number;
+
+function runningTotals(lengths: number[]): number[] {
+  let total = 0;
+  return lengths.map((length) => {
+    total += length;
+    return total;
+  });
+}
+
+/** Which stretch a place falls in, and how far into it. */
+function locate(ends: number[], place: number): [stretch: number, within: number] {
+  const stretch = lowerBound(0, ends.length, (i) => ends[i]! <= place);
+  return [stretch, place - (ends[stretch - 1] ?? 0)];
+}
+
+/** Every fact is as likely as any other to come next. */
+export function shuffleTogether(runs: Uint32Array[], random: Random): Shuffle {
+  const ends = runningTotals(runs.map(({ length }) => length));
+  const shuffled = permutation(ends.at(-1) ?? 0, random);
+  return (place) => {
+    const [run, within] = locate(ends, shuffled(place));
+    return runs[run]![within]!;
+  };
+}
+
+/** Each run gives one fact in turn, until it has no more. */
+export function shuffleInTurn(given: Uint32Array[], random: Random): Shuffle {
+  const runs = given.filter(({ length }) => length > 0).sort((a, b) => a.length - b.length);
+  const turnsBefore = (stretch: number): number => runs[stretch - 1]?.length ?? 0;
+  // In stretch k the k shortest runs are spent, and the others take turns until the next one is.
+  const ends = runningTotals(runs.map(({ length }, k) => (length - turnsBefore(k)) * (runs.length - k)));
+  const ofRuns = runs.map((_, k) => permutation(runs.length - k, random));
+  const ofFacts = runs.map(({ length }) => permutation(length, random));
+  return (place) => {
+    const [stretch, within] = locate(ends, place);
+    const left = runs.length - stretch;
+    const run = stretch + ofRuns[stretch]!(within % left);
+    return runs[run]![ofFacts[run]!(turnsBefore(stretch) + Math.floor(within / left))]!;
+  };
+}
