@@ -42,9 +42,11 @@ export async function resolveSettings(asked: HuntSettings | undefined, peers: Pe
     types: distinct(checkWords("types", given.types, questionTypes), questionTypes.values),
     hops: distinct(given.hops, [1]).map((hops) => inRange("hops", hops, 1, MAX_HOPS)),
     ask: distinct(checkWords("ask", given.ask, asks), [Ask.OBJECT]),
-    strategy: oneOf("strategy", given.strategy || "paper", Object.keys(STRATEGIES)),
+    strategy: oneOf("strategy", given.strategy || "learned", Object.keys(STRATEGIES)),
     rounds: inRange("rounds", given.rounds ?? 6, 1, MAX_ROUNDS),
     questions: inRange("questions", given.questions ?? 60, 1, MAX_SLOTS),
+    // Whoever names a seed expects the same questions again.
+    earlierHunts: inRange("earlier-hunts", given.earlierHunts ?? (given.seed ? 0 : 30), 0, 1000),
     seed: given.seed,
     preset: given.preset,
     confirm: checkConfirm(given),
@@ -56,6 +58,7 @@ export async function resolveSettings(asked: HuntSettings | undefined, peers: Pe
       lowAccuracy: inRange("low-accuracy", given.paper?.lowAccuracy ?? 0.4, 0, 1),
       lowAccuracyPercentile: given.paper?.lowAccuracyPercentile ?? false,
       similar: inRange("similar", given.paper?.similar ?? 10, 1, 1000),
+      followDoubtful: given.paper?.followDoubtful ?? false,
     },
   });
   const { graph } = await peers.graphs.getGraph({ graph: given.graph });

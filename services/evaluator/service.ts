@@ -10,6 +10,7 @@ import type { Hunt } from "../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts"
 import { type CallOptions, implement, type Route } from "../../libs/rpc/route.ts";
 import { badPageToken, checkName, inRange, pageSize } from "../../libs/rpc/validate.ts";
 import { pinManifest, resolveSettings } from "./manifest.ts";
+import { findEarlierHunts } from "./planning/earlier.ts";
 import { planFirstRound } from "./planning/plan.ts";
 import { Summaries } from "./results/summaries.ts";
 import type { Context } from "./running/context.ts";
@@ -46,6 +47,7 @@ async function startHunt(
   const unembedded = { ...settings.questionSettings!, distractors: Distractors.BALANCED };
   await planFirstRound({ ...settings, questions: 1, questionSettings: unembedded }, peers, signal);
   const manifest = await pinManifest(settings, target!.model, peers);
+  manifest.earlierHunts = await findEarlierHunts(manifest, hunts);
   const checkGraph = (): Promise<unknown> => peers.graphs.getGraph({ graph: settings.graph });
   return (await hunts.insert(id, request.requestId, manifest, concurrency, checkGraph, caller)) ?? (await earlier())!;
 }

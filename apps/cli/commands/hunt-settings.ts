@@ -14,11 +14,13 @@ export async function huntSettings(api: Api, settings: Resolved, target: string)
     preset: settings.preset ?? "",
     confirm: settings.confirm ?? 0,
     stopping: { when: settings["stop-when"] ?? [], tolerance: settings["stop-tolerance"] },
+    earlierHunts: settings["earlier-hunts"] ?? (settings.seed === undefined ? undefined : 0),
     paper: {
       explore: settings.explore,
       lowAccuracy: settings["low-accuracy"],
       lowAccuracyPercentile: settings["low-accuracy-percentile"] ?? false,
       similar: settings.similar,
+      followDoubtful: settings["follow-doubtful"] ?? false,
     },
   });
 }

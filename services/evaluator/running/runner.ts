@@ -13,6 +13,7 @@ import {
   type Manifest,
   ManifestSchema,
 } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import { earlierRecords } from "../planning/earlier.ts";
 import { History } from "../planning/history.ts";
 import { type Plan, planRound } from "../planning/plan.ts";
 import { rewriteRound } from "../planning/rewrite.ts";
@@ -126,10 +127,13 @@ export class Runner {
     );
   }
 
-  async #plan({ settings, embeddingVersion }: Manifest, rounds: RoundRow[]): Promise<void> {
+  async #plan(manifest: Manifest, rounds: RoundRow[]): Promise<void> {
+    const { settings, embeddingVersion } = manifest;
     const { peers } = this.#context;
     await this.#recall(rounds);
     const round = rounds.length;
+    if (round > 0 && !this.#history.knowsEarlier)
+      await this.#history.addEarlier(earlierRecords(manifest, this.#context, this.#signal));
     const usedUp = JSON.parse(rounds.at(-1)?.used_up ?? "[]") as string[];
     const request = {
       settings: settings!,
@@ -187,8 +191,7 @@ export class Runner {
     const { peers, owner } = this.#context;
     const round = rounds.length - 1;
     await this.#recall(rounds);
-    const query = { graph: settings!.graph, topics: settings!.topics, entities: [...this.#history.entities] };
-    const { coverage, reach } = await peers.search.measureCoverage(query, { signal: this.#signal });
+    const { coverage, reach } = await this.#history.covered.measure(settings!, peers, this.#signal);
     const result = { digest: this.#digests[round]!, coverage: coverage ?? null, reach };
     await this.#context.rounds.close(this.#id, owner, round, result);
   }

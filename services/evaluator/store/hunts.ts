@@ -110,6 +110,22 @@ export class Hunts {
     );
   }
 
+  /** Finished hunts on any version of a graph, the newest first. */
+  finishedOn(graphName: string, limit: number): Promise<HuntRow[]> {
+    const prefix = `${graphName}@`;
+    return this.#tables.query((db) =>
+      db
+        .selectFrom("evaluator_hunts")
+        .selectAll()
+        .where("state", "=", HuntState.FINISHED)
+        .where(sql<boolean>`substr(graph, 1, length(${prefix})) = ${prefix}`)
+        .orderBy("started_at", "desc")
+        .orderBy("id", "desc")
+        .limit(limit)
+        .execute(),
+    );
+  }
+
   /** Changes a hunt that is in one of the states `from` and, if given, still in that `run`. Running starts a new run. */
   async change(id: string, from: HuntState[], change: Change, run?: number): Promise<void> {
     const ended = change.state === HuntState.FINISHED || change.state === HuntState.CANCELLED;

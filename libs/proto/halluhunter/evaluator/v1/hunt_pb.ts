@@ -20,7 +20,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file halluhunter/evaluator/v1/hunt.proto.
  */
 export const file_halluhunter_evaluator_v1_hunt: GenFile = /*@__PURE__*/
-  fileDesc("CiNoYWxsdWh1bnRlci9ldmFsdWF0b3IvdjEvaHVudC5wcm90bxIYaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxIoEFCgxIdW50U2V0dGluZ3MSDQoFZ3JhcGgYASABKAkSDgoGdG9waWNzGAIgAygJEg4KBnRhcmdldBgDIAEoCRINCgVzdWl0ZRgeIAEoCRI0CgRnYXRlGB8gASgLMiYuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkdhdGVTZXR0aW5ncxIyCgV0eXBlcxgEIAMoDjIjLmhhbGx1aHVudGVyLmNvbW1vbi52MS5RdWVzdGlvblR5cGUSDAoEaG9wcxgFIAMoDRInCgNhc2sYBiADKA4yGi5oYWxsdWh1bnRlci5jb21tb24udjEuQXNrEhAKCHN0cmF0ZWd5GAcgASgJEhMKBnJvdW5kcxgIIAEoDUgAiAEBEhYKCXF1ZXN0aW9ucxgJIAEoDUgBiAEBEgwKBHNlZWQYCiABKA0SMwoFanVkZ2UYCyABKAsyJC5oYWxsdWh1bnRlci5jb21tb24udjEuSnVkZ2VTZXR0aW5ncxI2CgVwYXBlchgMIAEoCzInLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5QYXBlclNldHRpbmdzEkIKEXF1ZXN0aW9uX3NldHRpbmdzGA0gASgLMicuaGFsbHVodW50ZXIuY29tbW9uLnYxLlF1ZXN0aW9uU2V0dGluZ3MSFAoHcmV2aWV3cxgYIAEoDUgCiAEBEg4KBnByZXNldBgUIAEoCRIPCgdjb25maXJtGBUgASgNEjgKCHN0b3BwaW5nGBYgASgLMiYuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlN0b3BwaW5nUnVsZUIJCgdfcm91bmRzQgwKCl9xdWVzdGlvbnNCCgoIX3Jldmlld3MiQgoMU3RvcHBpbmdSdWxlEgwKBHdoZW4YASADKAkSFgoJdG9sZXJhbmNlGAIgASgBSACIAQFCDAoKX3RvbGVyYW5jZSKgAQoNUGFwZXJTZXR0aW5ncxIUCgdleHBsb3JlGAEgASgBSACIAQESGQoMbG93X2FjY3VyYWN5GAIgASgBSAGIAQESHwoXbG93X2FjY3VyYWN5X3BlcmNlbnRpbGUYAyABKAgSFAoHc2ltaWxhchgEIAEoDUgCiAEBQgoKCF9leHBsb3JlQg8KDV9sb3dfYWNjdXJhY3lCCgoIX3NpbWlsYXIi0QIKCE1hbmlmZXN0EjgKCHNldHRpbmdzGAEgASgLMiYuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkh1bnRTZXR0aW5ncxIZChFlbWJlZGRpbmdfdmVyc2lvbhgCIAEoCRIZChF0ZW1wbGF0ZXNfdmVyc2lvbhgDIAEoCRIWCg5zZW50ZW5jZV9tb2RlbBgEIAEoCRIUCgx0YXJnZXRfbW9kZWwYBSABKAkSMwoFc3VpdGUYHiABKAsyJC5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuU3VpdGVMYWJlbBI0CghiYXNlbGluZRgfIAEoCzIiLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5CYXNlbGluZRI8Cg10b3BpY19kb21haW5zGAYgAygLMiUuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlRvcGljRG9tYWluIisKC1RvcGljRG9tYWluEgwKBG5hbWUYASABKAkSDgoGZG9tYWluGAIgASgJIrYDCgRIdW50EgoKAmlkGAEgASgJEi8KBXN0YXRlGAIgASgOMiAuaGFsbHVodW50ZXIuY29tbW9uLnYxLkh1bnRTdGF0ZRIOCgZyZWFzb24YAyABKAkSNAoIbWFuaWZlc3QYBCABKAsyIi5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuTWFuaWZlc3QSEwoLY29uY3VycmVuY3kYBSABKA0SDQoFcm91bmQYBiABKA0SDgoGanVkZ2VkGAcgASgNEhAKCGZpbmRpbmdzGAggASgNEhIKCmF1ZGl0X2hlYWQYCSABKAkSNwoKZ2F0ZV9zdGF0ZRgeIAEoDjIjLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5HYXRlU3RhdGUSEgoKZ2F0ZV9yb3VuZBgfIAEoDRIuCgpzdGFydF90aW1lGAogASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIsCghlbmRfdGltZRgLIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASEgoKc3RhcnRlZF9ieRgSIAEoCRISCgp1bmF0dGVuZGVkGBQgASgIYgZwcm90bzM", [file_google_protobuf_timestamp, file_halluhunter_common_v1_event, file_halluhunter_common_v1_record, file_halluhunter_common_v1_settings, file_halluhunter_evaluator_v1_regression]);
+  fileDesc("CiNoYWxsdWh1bnRlci9ldmFsdWF0b3IvdjEvaHVudC5wcm90bxIYaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxIq8FCgxIdW50U2V0dGluZ3MSDQoFZ3JhcGgYASABKAkSDgoGdG9waWNzGAIgAygJEg4KBnRhcmdldBgDIAEoCRINCgVzdWl0ZRgeIAEoCRI0CgRnYXRlGB8gASgLMiYuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkdhdGVTZXR0aW5ncxIyCgV0eXBlcxgEIAMoDjIjLmhhbGx1aHVudGVyLmNvbW1vbi52MS5RdWVzdGlvblR5cGUSDAoEaG9wcxgFIAMoDRInCgNhc2sYBiADKA4yGi5oYWxsdWh1bnRlci5jb21tb24udjEuQXNrEhAKCHN0cmF0ZWd5GAcgASgJEhMKBnJvdW5kcxgIIAEoDUgAiAEBEhYKCXF1ZXN0aW9ucxgJIAEoDUgBiAEBEgwKBHNlZWQYCiABKA0SMwoFanVkZ2UYCyABKAsyJC5oYWxsdWh1bnRlci5jb21tb24udjEuSnVkZ2VTZXR0aW5ncxI2CgVwYXBlchgMIAEoCzInLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5QYXBlclNldHRpbmdzEkIKEXF1ZXN0aW9uX3NldHRpbmdzGA0gASgLMicuaGFsbHVodW50ZXIuY29tbW9uLnYxLlF1ZXN0aW9uU2V0dGluZ3MSFAoHcmV2aWV3cxgYIAEoDUgCiAEBEhoKDWVhcmxpZXJfaHVudHMYMiABKA1IA4gBARIOCgZwcmVzZXQYFCABKAkSDwoHY29uZmlybRgVIAEoDRI4CghzdG9wcGluZxgWIAEoCzImLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5TdG9wcGluZ1J1bGVCCQoHX3JvdW5kc0IMCgpfcXVlc3Rpb25zQgoKCF9yZXZpZXdzQhAKDl9lYXJsaWVyX2h1bnRzIkIKDFN0b3BwaW5nUnVsZRIMCgR3aGVuGAEgAygJEhYKCXRvbGVyYW5jZRgCIAEoAUgAiAEBQgwKCl90b2xlcmFuY2UiuQEKDVBhcGVyU2V0dGluZ3MSFAoHZXhwbG9yZRgBIAEoAUgAiAEBEhkKDGxvd19hY2N1cmFjeRgCIAEoAUgBiAEBEh8KF2xvd19hY2N1cmFjeV9wZXJjZW50aWxlGAMgASgIEhQKB3NpbWlsYXIYBCABKA1IAogBARIXCg9mb2xsb3dfZG91YnRmdWwYBSABKAhCCgoIX2V4cGxvcmVCDwoNX2xvd19hY2N1cmFjeUIKCghfc2ltaWxhciLoAgoITWFuaWZlc3QSOAoIc2V0dGluZ3MYASABKAsyJi5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuSHVudFNldHRpbmdzEhkKEWVtYmVkZGluZ192ZXJzaW9uGAIgASgJEhkKEXRlbXBsYXRlc192ZXJzaW9uGAMgASgJEhYKDnNlbnRlbmNlX21vZGVsGAQgASgJEhQKDHRhcmdldF9tb2RlbBgFIAEoCRIzCgVzdWl0ZRgeIAEoCzIkLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5TdWl0ZUxhYmVsEjQKCGJhc2VsaW5lGB8gASgLMiIuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkJhc2VsaW5lEjwKDXRvcGljX2RvbWFpbnMYBiADKAsyJS5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuVG9waWNEb21haW4SFQoNZWFybGllcl9odW50cxgyIAMoCSIrCgtUb3BpY0RvbWFpbhIMCgRuYW1lGAEgASgJEg4KBmRvbWFpbhgCIAEoCSK2AwoESHVudBIKCgJpZBgBIAEoCRIvCgVzdGF0ZRgCIAEoDjIgLmhhbGx1aHVudGVyLmNvbW1vbi52MS5IdW50U3RhdGUSDgoGcmVhc29uGAMgASgJEjQKCG1hbmlmZXN0GAQgASgLMiIuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLk1hbmlmZXN0EhMKC2NvbmN1cnJlbmN5GAUgASgNEg0KBXJvdW5kGAYgASgNEg4KBmp1ZGdlZBgHIAEoDRIQCghmaW5kaW5ncxgIIAEoDRISCgphdWRpdF9oZWFkGAkgASgJEjcKCmdhdGVfc3RhdGUYHiABKA4yIy5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuR2F0ZVN0YXRlEhIKCmdhdGVfcm91bmQYHyABKA0SLgoKc3RhcnRfdGltZRgKIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLAoIZW5kX3RpbWUYCyABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEhIKCnN0YXJ0ZWRfYnkYEiABKAkSEgoKdW5hdHRlbmRlZBgUIAEoCGIGcHJvdG8z", [file_google_protobuf_timestamp, file_halluhunter_common_v1_event, file_halluhunter_common_v1_record, file_halluhunter_common_v1_settings, file_halluhunter_evaluator_v1_regression]);
 
 /**
  * What a hunt asks. Whatever is left unset takes its default.
@@ -83,7 +83,7 @@ export type HuntSettings = Message<"halluhunter.evaluator.v1.HuntSettings"> & {
   ask: Ask[];
 
   /**
-   * "paper" (the default) or "random".
+   * "learned" (the default), "paper" or "random".
    *
    * @generated from field: string strategy = 7;
    */
@@ -129,6 +129,14 @@ export type HuntSettings = Message<"halluhunter.evaluator.v1.HuntSettings"> & {
    * @generated from field: optional uint32 reviews = 24;
    */
   reviews?: number | undefined;
+
+  /**
+   * The most earlier hunts of this target and graph that `learned` draws on after round 0.
+   * Default 30; or 0 when a seed is set, so that a seed always means the same questions.
+   *
+   * @generated from field: optional uint32 earlier_hunts = 50;
+   */
+  earlierHunts?: number | undefined;
 
   /**
    * "paper" changes the defaults to those of the paper's experiment.
@@ -218,6 +226,13 @@ export type PaperSettings = Message<"halluhunter.evaluator.v1.PaperSettings"> & 
    * @generated from field: optional uint32 similar = 4;
    */
   similar?: number | undefined;
+
+  /**
+   * Let a doubtful finding steer as much as any other, as in the paper.
+   *
+   * @generated from field: bool follow_doubtful = 5;
+   */
+  followDoubtful: boolean;
 };
 
 /**
@@ -280,6 +295,13 @@ export type Manifest = Message<"halluhunter.evaluator.v1.Manifest"> & {
    * @generated from field: repeated halluhunter.evaluator.v1.TopicDomain topic_domains = 6;
    */
   topicDomains: TopicDomain[];
+
+  /**
+   * The ids of the earlier hunts that it learns from, the oldest first.
+   *
+   * @generated from field: repeated string earlier_hunts = 50;
+   */
+  earlierHunts: string[];
 };
 
 /**

@@ -4,13 +4,15 @@
 
 import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
 import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
+import type { Chain } from "./chain_pb.ts";
+import { file_halluhunter_kg_v1_chain } from "./chain_pb.ts";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file halluhunter/kg/v1/search.proto.
  */
 export const file_halluhunter_kg_v1_search: GenFile = /*@__PURE__*/
-  fileDesc("Ch5oYWxsdWh1bnRlci9rZy92MS9zZWFyY2gucHJvdG8SEWhhbGx1aHVudGVyLmtnLnYxIigKF1ByZXBhcmVFbWJlZGRpbmdSZXF1ZXN0Eg0KBWdyYXBoGAEgASgJIjUKGFByZXBhcmVFbWJlZGRpbmdSZXNwb25zZRIZChFlbWJlZGRpbmdfdmVyc2lvbhgBIAEoCSJuChJGaW5kU2ltaWxhclJlcXVlc3QSDQoFZ3JhcGgYASABKAkSGQoRZW1iZWRkaW5nX3ZlcnNpb24YAiABKAkSDQoFdG9waWMYAyABKAkSEAoIZW50aXRpZXMYBCADKAkSDQoFY291bnQYBSABKA0iIwoPU2ltaWxhckVudGl0aWVzEhAKCGVudGl0aWVzGAEgAygJIkoKE0ZpbmRTaW1pbGFyUmVzcG9uc2USMwoHc2ltaWxhchgBIAMoCzIiLmhhbGx1aHVudGVyLmtnLnYxLlNpbWlsYXJFbnRpdGllcyJJChZNZWFzdXJlQ292ZXJhZ2VSZXF1ZXN0Eg0KBWdyYXBoGAEgASgJEg4KBnRvcGljcxgCIAMoCRIQCghlbnRpdGllcxgDIAMoCSJMChdNZWFzdXJlQ292ZXJhZ2VSZXNwb25zZRIVCghjb3ZlcmFnZRgBIAEoAUgAiAEBEg0KBXJlYWNoGAIgASgBQgsKCV9jb3ZlcmFnZTLEAgoNU2VhcmNoU2VydmljZRJrChBQcmVwYXJlRW1iZWRkaW5nEiouaGFsbHVodW50ZXIua2cudjEuUHJlcGFyZUVtYmVkZGluZ1JlcXVlc3QaKy5oYWxsdWh1bnRlci5rZy52MS5QcmVwYXJlRW1iZWRkaW5nUmVzcG9uc2USXAoLRmluZFNpbWlsYXISJS5oYWxsdWh1bnRlci5rZy52MS5GaW5kU2ltaWxhclJlcXVlc3QaJi5oYWxsdWh1bnRlci5rZy52MS5GaW5kU2ltaWxhclJlc3BvbnNlEmgKD01lYXN1cmVDb3ZlcmFnZRIpLmhhbGx1aHVudGVyLmtnLnYxLk1lYXN1cmVDb3ZlcmFnZVJlcXVlc3QaKi5oYWxsdWh1bnRlci5rZy52MS5NZWFzdXJlQ292ZXJhZ2VSZXNwb25zZWIGcHJvdG8z");
+  fileDesc("Ch5oYWxsdWh1bnRlci9rZy92MS9zZWFyY2gucHJvdG8SEWhhbGx1aHVudGVyLmtnLnYxIigKF1ByZXBhcmVFbWJlZGRpbmdSZXF1ZXN0Eg0KBWdyYXBoGAEgASgJIjUKGFByZXBhcmVFbWJlZGRpbmdSZXNwb25zZRIZChFlbWJlZGRpbmdfdmVyc2lvbhgBIAEoCSJuChJGaW5kU2ltaWxhclJlcXVlc3QSDQoFZ3JhcGgYASABKAkSGQoRZW1iZWRkaW5nX3ZlcnNpb24YAiABKAkSDQoFdG9waWMYAyABKAkSEAoIZW50aXRpZXMYBCADKAkSDQoFY291bnQYBSABKA0iIwoPU2ltaWxhckVudGl0aWVzEhAKCGVudGl0aWVzGAEgAygJIkoKE0ZpbmRTaW1pbGFyUmVzcG9uc2USMwoHc2ltaWxhchgBIAMoCzIiLmhhbGx1aHVudGVyLmtnLnYxLlNpbWlsYXJFbnRpdGllcyJaChZNZWFzdXJlQ292ZXJhZ2VSZXF1ZXN0Eg0KBWdyYXBoGAEgASgJEg4KBnRvcGljcxgCIAMoCRIQCghlbnRpdGllcxgDIAMoCRIPCgd2aXNpdGVkGAQgASgMIpcBChdNZWFzdXJlQ292ZXJhZ2VSZXNwb25zZRIVCghjb3ZlcmFnZRgBIAEoAUgAiAEBEg0KBXJlYWNoGAIgASgBEiAKE3VuZGlyZWN0ZWRfY292ZXJhZ2UYAyABKAFIAYgBARIPCgd2aXNpdGVkGAQgASgMQgsKCV9jb3ZlcmFnZUIWChRfdW5kaXJlY3RlZF9jb3ZlcmFnZSJwChRQcm9maWxlQ2hhaW5zUmVxdWVzdBINCgVncmFwaBgBIAEoCRIOCgZ0b3BpY3MYAiADKAkSDwoHdmlzaXRlZBgDIAEoDBIoCgZjaGFpbnMYBCADKAsyGC5oYWxsdWh1bnRlci5rZy52MS5DaGFpbiI1CghGcm9udGllchIMCgRuZWFyGAEgASgIEgsKA2ZhchgCIAMoDRIOCgZ3ZWlnaHQYAyABKAEihAIKC05vZGVQcm9maWxlEg4KBm51bWJlchgBIAEoDRINCgVsYWJlbBgCIAEoCRIPCgdsaXRlcmFsGAMgASgIEhIKCmZhY3RzX2Zyb20YBCABKA0SEAoIZmFjdHNfdG8YBSABKA0SDwoHYWxpYXNlcxgGIAEoDRIRCglkZXNjcmliZWQYByABKAgSDQoFdHlwZXMYCCADKAkSDAoEdGllcxgJIAMoDRItCghkaXJlY3RlZBgKIAEoCzIbLmhhbGx1aHVudGVyLmtnLnYxLkZyb250aWVyEi8KCnVuZGlyZWN0ZWQYCyABKAsyGy5oYWxsdWh1bnRlci5rZy52MS5Gcm9udGllciKTAQoMQ2hhaW5Qcm9maWxlEg0KBW5vZGVzGAEgAygNEhYKDnJlbGF0aW9uX2xhYmVsGAIgASgJEhYKDnJlbGF0aW9uX2ZhY3RzGAMgASgNEhMKC3NhbWVfb2JqZWN0GAQgASgNEhQKDHNhbWVfc3ViamVjdBgFIAEoDRIZChF1c3VhbF9zYW1lX29iamVjdBgGIAEoASJ3ChVQcm9maWxlQ2hhaW5zUmVzcG9uc2USLwoGY2hhaW5zGAEgAygLMh8uaGFsbHVodW50ZXIua2cudjEuQ2hhaW5Qcm9maWxlEi0KBW5vZGVzGAIgAygLMh4uaGFsbHVodW50ZXIua2cudjEuTm9kZVByb2ZpbGUyqAMKDVNlYXJjaFNlcnZpY2USawoQUHJlcGFyZUVtYmVkZGluZxIqLmhhbGx1aHVudGVyLmtnLnYxLlByZXBhcmVFbWJlZGRpbmdSZXF1ZXN0GisuaGFsbHVodW50ZXIua2cudjEuUHJlcGFyZUVtYmVkZGluZ1Jlc3BvbnNlElwKC0ZpbmRTaW1pbGFyEiUuaGFsbHVodW50ZXIua2cudjEuRmluZFNpbWlsYXJSZXF1ZXN0GiYuaGFsbHVodW50ZXIua2cudjEuRmluZFNpbWlsYXJSZXNwb25zZRJoCg9NZWFzdXJlQ292ZXJhZ2USKS5oYWxsdWh1bnRlci5rZy52MS5NZWFzdXJlQ292ZXJhZ2VSZXF1ZXN0GiouaGFsbHVodW50ZXIua2cudjEuTWVhc3VyZUNvdmVyYWdlUmVzcG9uc2USYgoNUHJvZmlsZUNoYWlucxInLmhhbGx1aHVudGVyLmtnLnYxLlByb2ZpbGVDaGFpbnNSZXF1ZXN0GiguaGFsbHVodW50ZXIua2cudjEuUHJvZmlsZUNoYWluc1Jlc3BvbnNlYgZwcm90bzM", [file_halluhunter_kg_v1_chain]);
 
 /**
  * @generated from message halluhunter.kg.v1.PrepareEmbeddingRequest
@@ -140,11 +142,18 @@ export type MeasureCoverageRequest = Message<"halluhunter.kg.v1.MeasureCoverageR
   topics: string[];
 
   /**
-   * S, the entities asked about.
+   * Entities asked about, which join S.
    *
    * @generated from field: repeated string entities = 3;
    */
   entities: string[];
+
+  /**
+   * S so far: the `visited` of an earlier response for this graph version and these topics. Empty at first.
+   *
+   * @generated from field: bytes visited = 4;
+   */
+  visited: Uint8Array;
 };
 
 /**
@@ -171,6 +180,20 @@ export type MeasureCoverageResponse = Message<"halluhunter.kg.v1.MeasureCoverage
    * @generated from field: double reach = 2;
    */
   reach: number;
+
+  /**
+   * The coverage with edges followed both ways.
+   *
+   * @generated from field: optional double undirected_coverage = 3;
+   */
+  undirectedCoverage?: number | undefined;
+
+  /**
+   * Opaque. It saves sending S again, and any replica can read it.
+   *
+   * @generated from field: bytes visited = 4;
+   */
+  visited: Uint8Array;
 };
 
 /**
@@ -179,6 +202,222 @@ export type MeasureCoverageResponse = Message<"halluhunter.kg.v1.MeasureCoverage
  */
 export const MeasureCoverageResponseSchema: GenMessage<MeasureCoverageResponse> = /*@__PURE__*/
   messageDesc(file_halluhunter_kg_v1_search, 6);
+
+/**
+ * @generated from message halluhunter.kg.v1.ProfileChainsRequest
+ */
+export type ProfileChainsRequest = Message<"halluhunter.kg.v1.ProfileChainsRequest"> & {
+  /**
+   * @generated from field: string graph = 1;
+   */
+  graph: string;
+
+  /**
+   * As in MeasureCoverageRequest.
+   *
+   * @generated from field: repeated string topics = 2;
+   */
+  topics: string[];
+
+  /**
+   * @generated from field: bytes visited = 3;
+   */
+  visited: Uint8Array;
+
+  /**
+   * @generated from field: repeated halluhunter.kg.v1.Chain chains = 4;
+   */
+  chains: Chain[];
+};
+
+/**
+ * Describes the message halluhunter.kg.v1.ProfileChainsRequest.
+ * Use `create(ProfileChainsRequestSchema)` to create a new message.
+ */
+export const ProfileChainsRequestSchema: GenMessage<ProfileChainsRequest> = /*@__PURE__*/
+  messageDesc(file_halluhunter_kg_v1_search, 7);
+
+/**
+ * What asking about an entity would do to N(S).
+ *
+ * @generated from message halluhunter.kg.v1.Frontier
+ */
+export type Frontier = Message<"halluhunter.kg.v1.Frontier"> & {
+  /**
+   * Whether it is in N(S), which it would leave.
+   *
+   * @generated from field: bool near = 1;
+   */
+  near: boolean;
+
+  /**
+   * The numbers of its neighbours that would join N(S). A hub's are a sample, in which each stands for `weight`.
+   *
+   * @generated from field: repeated uint32 far = 2;
+   */
+  far: number[];
+
+  /**
+   * @generated from field: double weight = 3;
+   */
+  weight: number;
+};
+
+/**
+ * Describes the message halluhunter.kg.v1.Frontier.
+ * Use `create(FrontierSchema)` to create a new message.
+ */
+export const FrontierSchema: GenMessage<Frontier> = /*@__PURE__*/
+  messageDesc(file_halluhunter_kg_v1_search, 8);
+
+/**
+ * @generated from message halluhunter.kg.v1.NodeProfile
+ */
+export type NodeProfile = Message<"halluhunter.kg.v1.NodeProfile"> & {
+  /**
+   * Names the node within this graph version.
+   *
+   * @generated from field: uint32 number = 1;
+   */
+  number: number;
+
+  /**
+   * @generated from field: string label = 2;
+   */
+  label: string;
+
+  /**
+   * @generated from field: bool literal = 3;
+   */
+  literal: boolean;
+
+  /**
+   * How many facts it is the subject of, and the object of.
+   *
+   * @generated from field: uint32 facts_from = 4;
+   */
+  factsFrom: number;
+
+  /**
+   * @generated from field: uint32 facts_to = 5;
+   */
+  factsTo: number;
+
+  /**
+   * @generated from field: uint32 aliases = 6;
+   */
+  aliases: number;
+
+  /**
+   * @generated from field: bool described = 7;
+   */
+  described: boolean;
+
+  /**
+   * A few of its types' ids, and the numbers of a few objects of its facts.
+   *
+   * @generated from field: repeated string types = 8;
+   */
+  types: string[];
+
+  /**
+   * @generated from field: repeated uint32 ties = 9;
+   */
+  ties: number[];
+
+  /**
+   * Unset for a node that is in S, or not in V.
+   *
+   * @generated from field: halluhunter.kg.v1.Frontier directed = 10;
+   */
+  directed?: Frontier | undefined;
+
+  /**
+   * @generated from field: halluhunter.kg.v1.Frontier undirected = 11;
+   */
+  undirected?: Frontier | undefined;
+};
+
+/**
+ * Describes the message halluhunter.kg.v1.NodeProfile.
+ * Use `create(NodeProfileSchema)` to create a new message.
+ */
+export const NodeProfileSchema: GenMessage<NodeProfile> = /*@__PURE__*/
+  messageDesc(file_halluhunter_kg_v1_search, 9);
+
+/**
+ * @generated from message halluhunter.kg.v1.ChainProfile
+ */
+export type ChainProfile = Message<"halluhunter.kg.v1.ChainProfile"> & {
+  /**
+   * From the first subject to the last object, as places in the response's `nodes`. Empty if the graph lacks the chain.
+   *
+   * @generated from field: repeated uint32 nodes = 1;
+   */
+  nodes: number[];
+
+  /**
+   * The rest is of its last fact: the relation's label, and how many facts the relation has.
+   *
+   * @generated from field: string relation_label = 2;
+   */
+  relationLabel: string;
+
+  /**
+   * @generated from field: uint32 relation_facts = 3;
+   */
+  relationFacts: number;
+
+  /**
+   * How many of those have this object, and how many have this subject.
+   *
+   * @generated from field: uint32 same_object = 4;
+   */
+  sameObject: number;
+
+  /**
+   * @generated from field: uint32 same_subject = 5;
+   */
+  sameSubject: number;
+
+  /**
+   * The geometric mean of same_object over the relation's facts.
+   *
+   * @generated from field: double usual_same_object = 6;
+   */
+  usualSameObject: number;
+};
+
+/**
+ * Describes the message halluhunter.kg.v1.ChainProfile.
+ * Use `create(ChainProfileSchema)` to create a new message.
+ */
+export const ChainProfileSchema: GenMessage<ChainProfile> = /*@__PURE__*/
+  messageDesc(file_halluhunter_kg_v1_search, 10);
+
+/**
+ * @generated from message halluhunter.kg.v1.ProfileChainsResponse
+ */
+export type ProfileChainsResponse = Message<"halluhunter.kg.v1.ProfileChainsResponse"> & {
+  /**
+   * One for each chain, in order.
+   *
+   * @generated from field: repeated halluhunter.kg.v1.ChainProfile chains = 1;
+   */
+  chains: ChainProfile[];
+
+  /**
+   * @generated from field: repeated halluhunter.kg.v1.NodeProfile nodes = 2;
+   */
+  nodes: NodeProfile[];
+};
+
+/**
+ * Describes the message halluhunter.kg.v1.ProfileChainsResponse.
+ * Use `create(ProfileChainsResponseSchema)` to create a new message.
+ */
+export const ProfileChainsResponseSchema: GenMessage<ProfileChainsResponse> = /*@__PURE__*/
+  messageDesc(file_halluhunter_kg_v1_search, 11);
 
 /**
  * What a strategy needs to know of a graph's shape.
@@ -213,6 +452,16 @@ export const SearchService: GenService<{
     methodKind: "unary";
     input: typeof MeasureCoverageRequestSchema;
     output: typeof MeasureCoverageResponseSchema;
+  },
+  /**
+   * What the graph shows of how well known each chain is, and what asking it would add to coverage.
+   *
+   * @generated from rpc halluhunter.kg.v1.SearchService.ProfileChains
+   */
+  profileChains: {
+    methodKind: "unary";
+    input: typeof ProfileChainsRequestSchema;
+    output: typeof ProfileChainsResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_halluhunter_kg_v1_search, 0);
