@@ -1,0 +1,43 @@
+// The words for suites, comparisons, gates, schedules and webhooks.
+import { type Outcome, OutcomeSchema } from "../proto/halluhunter/evaluator/v1/compare_pb.ts";
+import {
+  type GateSettings,
+  type GateState,
+  GateStateSchema,
+  type SuiteLabel,
+  SuiteSource,
+  SuiteSourceSchema,
+} from "../proto/halluhunter/evaluator/v1/regression_pb.ts";
+import { type FiringOutcome, FiringOutcomeSchema } from "../proto/halluhunter/evaluator/v1/schedule_pb.ts";
+import { type DeliveryState, DeliveryStateSchema } from "../proto/halluhunter/evaluator/v1/webhook_pb.ts";
+import { type Words, wordsOf } from "./words.ts";
+
+export const suiteSources: Words<SuiteSource> = wordsOf(SuiteSourceSchema);
+export const outcomes: Words<Outcome> = wordsOf(OutcomeSchema);
+export const gateStates: Words<GateState> = wordsOf(GateStateSchema);
+export const firingOutcomes: Words<FiringOutcome> = wordsOf(FiringOutcomeSchema);
+export const deliveryStates: Words<DeliveryState> = wordsOf(DeliveryStateSchema);
+
+export const WEBHOOK_EVENTS = ["hunt.finished", "hunt.paused", "gate.failed", "schedule.failed"] as const;
+export type WebhookEvent = (typeof WEBHOOK_EVENTS)[number];
+
+export const hasChecks = ({ minAccuracy, minTopicAccuracy, maxWrong, baseline }: GateSettings): boolean =>
+  minAccuracy !== undefined || maxWrong !== undefined || baseline !== "" || Object.keys(minTopicAccuracy).length > 0;
+
+/** What a reader must know of a suite that is no fair sample. */
+export function suiteCaveat(label: SuiteLabel | undefined): string | undefined {
+  if (label?.source !== SuiteSource.FINDINGS && label?.source !== SuiteSource.SAME_FACTS) return undefined;
+  const made = label.source === SuiteSource.FINDINGS ? "is made of" : "asks about the facts behind";
+  return (
+    `The suite ${label.name} ${made} the errors of ${label.targetModel} in hunt ${label.huntId}, so it favours every ` +
+    "other target, and even the same one asked again. Its accuracy is no estimate of accuracy at large."
+  );
+}
+
+/** A change in accuracy, in percentage points and with its sign. */
+export function points(change: number): string {
+  const size = Math.abs(100 * change).toFixed(1);
+  return size === "0.0" ? size : `${change < 0 ? "−" : "+"}${size}`;
+}
+
+export const pText = (p: number): string => (p < 0.0001 ? "p < 0.0001" : `p = ${Number(p.toPrecision(2))}`);

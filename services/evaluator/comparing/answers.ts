@@ -1,0 +1,73 @@
+// Reads a round for comparing. The replies are left behind, so that a large round fits in memory.
+import type { Corrections } from "../../../libs/domain/corrections.ts";
+import { foldName, mentions } from "../../../libs/domain/names.ts";
+import { Fault, quote } from "../../../libs/errors.ts";
+import {
+  type JudgeSettings,
+  type Record,
+  type Reply,
+  VerdictKind,
+} from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { Hunt } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import type { Context } from "../running/context.ts";
+import type { RoundRow } from "../store/rounds.ts";
+import type { Retirement } from "../suites/retirement.ts";
+import type { Answer } from "./pairs.ts";
+
+export interface RunAnswer
+  extends Answer,
+    Pick<Reply, "model" | "latencyMs" | "inputTokens" | "outputTokens" | "cost"> {
+  slot: number;
+  /** The chain's first. */
+  subject: string;
+  doubtful: boolean;
+}
+
+export interface Run {
+  hunt: Hunt;
+  round: RoundRow;
+  /** By question id, in slot order. */
+  answers: Map<string, RunAnswer>;
+  /** The judge that gave these verdicts. */
+  judge: JudgeSettings | undefined;
+}
+
+/** An answer that review has accepted is right in every run, also in those from before the review. */
+export function reviewedVerdict({ question, reply, verdict }: Record, corrections: Corrections): VerdictKind {
+  if (verdict!.kind !== VerdictKind.INCORRECT) return verdict!.kind;
+  const unknown = corrections.accepted(question!).filter((answer) => !question!.aliases.includes(answer));
+  const accepted = unknown.some((answer) => mentions(foldName(reply!.text), foldName(answer)));
+  return accepted ? VerdictKind.CORRECT : VerdictKind.INCORRECT;
+}
+
+export async function readRun({ rounds }: Context, hunt: Hunt, round: RoundRow, retirement: Retirement): Promise<Run> {
+  const run: Run = { hunt, round, answers: new Map(), judge: undefined };
+  for await (const records of rounds.judged(round, hunt.revision)) {
+    const questions = records.map(({ question }) => question!);
+    const reasons = await retirement.reasons(questions, hunt.manifest!.settings!.graph);
+    for (const [i, record] of records.entries()) {
+      const { id, type, topic, facts } = record.question!;
+      const { model, latencyMs, inputTokens, outputTokens, cost } = record.reply!;
+      run.judge ??= record.judge;
+      run.answers.set(id, {
+        ...{ type, topic, model, latencyMs, inputTokens, outputTokens, cost },
+        slot: record.slot,
+        subject: facts[0]!.subject,
+        verdict: reviewedVerdict(record, retirement.corrections),
+        doubtful: record.verdict!.doubtful,
+        retired: reasons[i],
+      });
+    }
+  }
+  return run;
+}
+
+export async function readFirstRound(context: Context, hunt: Hunt, retirement: Retirement): Promise<Run> {
+  const [round] = await context.rounds.list(hunt.id);
+  if (round?.digest) return readRun(context, hunt, round, retirement);
+  throw new Fault("failed_precondition", `Hunt ${quote(hunt.id)} has not finished round 0. Resume it, or wait for it.`);
+}
+
+/** The questions of a suite that its run did not ask, by the reason for which they were retired. */
+export const unasked = ({ hunt, round }: Run): { [reason: string]: number } =>
+  hunt.manifest!.suite ? (JSON.parse(round.skipped) as { [reason: string]: number }) : {};

@@ -1,0 +1,111 @@
+// A hunt's gate, from its start to its result.
+import { create } from "@bufbuild/protobuf";
+import { timestampNow } from "@bufbuild/protobuf/wkt";
+import { addCount } from "../../../libs/collections.ts";
+import { isGraded, MAX_ROUNDS } from "../../../libs/domain/record.ts";
+import { Fault, invalid, quote } from "../../../libs/errors.ts";
+import { type Record, RecordSchema } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { type GateResult, GateResultSchema } from "../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
+import type { Hunt, Manifest } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import type { Baseline, GateSettings } from "../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
+import type { CallOptions } from "../../../libs/rpc/route.ts";
+import { type Run, readFirstRound, readRun, unasked } from "../comparing/answers.ts";
+import { judgeCaveat } from "../comparing/caveats.ts";
+import type { Context } from "../running/context.ts";
+import { type HuntRow, huntMessage, manifestOf } from "../store/hunts.ts";
+import { Retirement } from "../suites/retirement.ts";
+import { checkDrop, checkLimits, stateOf } from "./checks.ts";
+import { topicMinimums } from "./settings.ts";
+import { getBaseline, storeResult } from "./store.ts";
+
+/** Room for a round of confirmations, and one that asks again. */
+const MAX_GATED_ROUNDS = MAX_ROUNDS - 2;
+
+/** Why two hunts will share no round 0, where their settings show it. */
+function mismatch(ours: Manifest, theirs: Manifest): string | undefined {
+  if (ours.suite && theirs.suite) {
+    const { name, version } = theirs.suite;
+    return ours.suite.version === version ? undefined : `it is a run of the suite ${name}, version ${version}`;
+  }
+  // A suite may be the very round 0 that the other hunt draws.
+  const { seed } = theirs.settings!;
+  return ours.settings!.seed === seed ? undefined : `its questions were drawn with seed ${seed}`;
+}
+
+/** The baseline to pin. A gate that could never be measured is refused before anything is spent. */
+export async function pinGate({ tables, hunts }: Context, manifest: Manifest): Promise<Baseline | undefined> {
+  const { gate, rounds } = manifest.settings!;
+  if (!gate) return undefined;
+  topicMinimums(gate, manifest);
+  if (!gate.baseline) return undefined;
+  if (rounds! > MAX_GATED_ROUNDS) throw invalid(`With a baseline, rounds must be at most ${MAX_GATED_ROUNDS}.`);
+  const baseline = await getBaseline(tables, gate.baseline);
+  const why = mismatch(manifest, manifestOf(await hunts.get(baseline.huntId)));
+  if (!why) return baseline;
+  throw new Fault(
+    "failed_precondition",
+    `The baseline ${quote(baseline.name)} asked other questions: ${why}. Ask the same, or approve another hunt.`,
+  );
+}
+
+interface Evaluation {
+  result: GateResult;
+  run: Run;
+  /** The slots of round 0 to ask again, before the result can stand. */
+  again?: Set<number>;
+}
+
+/** Questions are retired by the hunt's own graph, and by every review so far. */
+export async function evaluateGate(
+  context: Context,
+  hunt: Hunt,
+  gate: GateSettings,
+  baseline: Baseline | undefined,
+  options: CallOptions,
+): Promise<Evaluation> {
+  const { graph, target } = hunt.manifest!.settings!;
+  const retirement = await Retirement.load(context.peers, { graph }, options);
+  const run = await readFirstRound(context, hunt, retirement);
+  const retired = unasked(run);
+  for (const answer of run.answers.values()) if (answer.retired) addCount(retired, answer.retired);
+  const checks = checkLimits(gate, hunt.manifest!, run.answers);
+  const result = create(GateResultSchema, { huntId: hunt.id, target, retired, baseline, decideTime: timestampNow() });
+  if (!baseline) return { run, result: { ...result, checks, state: stateOf(checks) } };
+
+  const row = await context.hunts.find("id", baseline.huntId);
+  const before = row && (await readFirstRound(context, huntMessage(row), retirement));
+  const round = (await context.rounds.list(hunt.id)).find(({ purpose }) => purpose === "gate");
+  const repeated = round && (await readRun(context, hunt, round, retirement));
+  const { check, unconfirmed, ...differences } = checkDrop(gate, before?.answers, run.answers, repeated?.answers);
+  const caveat = before && judgeCaveat(before, run);
+  checks.push(caveat ? { ...check, message: `${check.message} ${caveat}` } : check);
+  const evaluation = { run, result: { ...result, ...differences, checks, state: stateOf(checks) } };
+  if (!unconfirmed) return evaluation;
+  const comparable = [...run.answers].filter(([id, { retired }]) => {
+    const earlier = before!.answers.get(id);
+    return !retired && earlier && !earlier.retired && isGraded(earlier.verdict);
+  });
+  return { ...evaluation, again: new Set(comparable.map(([, { slot }]) => slot)) };
+}
+
+/**
+ * The last step before a hunt is sealed. It stores the gate's result; or, to confirm a drop, it opens one more round,
+ * which is asked, paid for and resumed like any other, and is then called again.
+ */
+export async function advanceGate(context: Context, row: HuntRow, round: number, signal: AbortSignal): Promise<void> {
+  const { tables, rounds, owner } = context;
+  const hunt = huntMessage(row);
+  const { settings, baseline } = hunt.manifest!;
+  const { result, run, again } = await evaluateGate(context, hunt, settings!.gate!, baseline, { signal });
+  if (!again) return storeResult(tables, owner, result);
+  const records: Record[] = [];
+  for await (const page of rounds.judged(run.round)) {
+    for (const { question } of page.filter(({ slot }) => again.has(slot))) {
+      const place = { huntId: hunt.id, round, slot: records.length };
+      records.push(
+        create(RecordSchema, { ...place, question: { ...question!, repeat: true }, judge: settings!.judge }),
+      );
+    }
+  }
+  await rounds.open(hunt.id, owner, round, { questions: [], skipped: {}, usedUp: [] }, records);
+}

@@ -1,0 +1,104 @@
+// Where a suite's questions come from.
+import { outlast } from "../../../libs/async.ts";
+import { chunks, getOrAdd, groupBy } from "../../../libs/collections.ts";
+import { chainKey, expectedChoices } from "../../../libs/domain/question.ts";
+import { questionTypes } from "../../../libs/domain/words.ts";
+import { type Question, type QuestionType, VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { Hunt, HuntSettings } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import { Random } from "../../../libs/random.ts";
+import { reviewedVerdict } from "../comparing/answers.ts";
+import type { Peers } from "../peers.ts";
+import { planFirstRound } from "../planning/plan.ts";
+import { balanceYesNo } from "../planning/slots.ts";
+import type { Context } from "../running/context.ts";
+import type { Retirement } from "./retirement.ts";
+
+const ORDERS_PER_REQUEST = 1000;
+
+/** Near distractors wait for the embedding. */
+export const draw = async (settings: HuntSettings, peers: Peers, signal: AbortSignal): Promise<Question[]> =>
+  (await outlast(() => planFirstRound(settings, peers, signal), signal)).questions;
+
+/** The questions of the hunt's round 0, or of its findings. */
+export async function askedIn(
+  { rounds }: Context,
+  hunt: Hunt,
+  which: "first round" | "findings",
+  { corrections }: Retirement,
+): Promise<Question[]> {
+  const questions: Question[] = [];
+  for (const round of await rounds.list(hunt.id)) {
+    if (round.purpose || (which === "first round" && round.round > 0)) break;
+    for await (const records of rounds.judged(round, hunt.revision)) {
+      for (const record of records) {
+        const wanted = which === "first round" || reviewedVerdict(record, corrections) === VerdictKind.INCORRECT;
+        if (wanted && !corrections.rejection(record.question!)) questions.push(record.question!);
+      }
+    }
+  }
+  return questions;
+}
+
+/** As in appendix N of the paper: a model that has only learned the findings by heart fails these. */
+export async function sameFacts(
+  findings: Question[],
+  { graph, seed, questionSettings }: HuntSettings,
+  peers: Peers,
+  signal: AbortSignal,
+): Promise<Question[]> {
+  const topicNames = new Map<string, string>();
+  for (const topic of new Set(findings.flatMap(({ topic }) => topic || []))) {
+    topicNames.set(topic, (await peers.graphs.getTopic({ graph, topic }, { signal })).topic!.name);
+  }
+  const turns = new Map<QuestionType, string[]>();
+  const random = new Random(seed, "same facts");
+  // Each expected answer comes once before any comes twice.
+  const nextExpected = (type: QuestionType): string => {
+    const left = getOrAdd(turns, type, () => []);
+    if (left.length === 0) left.push(...random.shuffle([...expectedChoices(type)]));
+    return left.pop()!;
+  };
+  const wanted = [...groupBy(findings, ({ facts }) => chainKey(facts)).values()].flatMap((found) => {
+    const { facts, ask, topic } = found[0]!;
+    return questionTypes.values
+      .filter((type) => !found.some((finding) => finding.type === type))
+      .map((type) => ({
+        topic,
+        order: { facts, ask, type, expected: nextExpected(type), topicName: topicNames.get(topic) ?? "" },
+      }));
+  });
+  const questions: Question[] = [];
+  for (const chunk of chunks(wanted, ORDERS_PER_REQUEST)) {
+    const orders = chunk.map(({ order }) => order);
+    const request = { graph, orders, seed: `${seed}/same facts`, settings: questionSettings };
+    const { made } = await outlast(() => peers.questions.makeQuestions(request, { signal }), signal);
+    for (const [i, { result }] of made.entries()) {
+      if (result.case === "question") questions.push({ ...result.value, topic: chunk[i]!.topic });
+    }
+  }
+  return balanceYesNo(questions);
+}
+
+/** `count` random questions that share no fact with the findings; fewer only when the graph has no more. */
+export async function control(
+  findings: Question[],
+  settings: HuntSettings,
+  count: number,
+  peers: Peers,
+  signal: AbortSignal,
+): Promise<Question[]> {
+  const factKeys = ({ facts }: Question): string[] => facts.map((fact) => chainKey([fact]));
+  const found = new Set(findings.flatMap(factKeys));
+  // The hunt's own seed would draw its round 0 again, and leave the questions that the target is known to get right.
+  const seed = new Random(settings.seed, "control").below(2 ** 32);
+  for (let size = 2 * count; ; size *= 2) {
+    const drawn = await draw({ ...settings, seed, questions: size }, peers, signal);
+    const apart = drawn.filter((question) => !factKeys(question).some((key) => found.has(key)));
+    let chosen: Question[] = [];
+    for (let taken = 0; chosen.length < count && taken < apart.length; ) {
+      taken += count - chosen.length;
+      chosen = balanceYesNo(apart.slice(0, taken));
+    }
+    if (chosen.length >= count || drawn.length < size) return chosen.slice(0, count);
+  }
+}

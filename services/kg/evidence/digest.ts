@@ -1,0 +1,43 @@
+// A question stands on a new version of its graph if its digest there is the same.
+import { hash } from "node:crypto";
+import { Ask, type Question, QuestionType } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { falsehoodTest } from "../chains/falsehood.ts";
+import { follow } from "../chains/paths.ts";
+import type { Study } from "../chains/study.ts";
+import { timeOf } from "../chains/time.ts";
+
+/** Covers what could make the expected answer wrong, or another one right. Empty when a fact is gone. */
+export function digestEvidence(study: Study, { facts, type, ask, candidates }: Question): string {
+  const { graph, names } = study;
+  const { subjects, predicates, objects } = graph.content;
+  const chain = facts.flatMap((fact) => graph.findFact(fact) ?? []);
+  if (chain.length < facts.length) return "";
+  const nodes = [subjects[chain[0]!]!, ...chain.map((fact) => objects[fact]!)];
+  const relations = chain.map((fact) => predicates[fact]!);
+  const backwards = ask === Ask.SUBJECT;
+  const [given, answer] = backwards ? [nodes.at(-1)!, nodes[0]!] : [nodes[0]!, nodes.at(-1)!];
+  const ids = (places: Iterable<number>): string[] => [...places].map((place) => graph.node(place).id).sort();
+  const answers = follow(study, given, relations, backwards)?.at(-1) ?? new Set([answer]);
+  const { id, aliases, literal } = graph.node(answer);
+
+  const isFalse = falsehoodTest(study, {
+    nodes,
+    relations,
+    end: backwards ? "subject" : "object",
+    answers,
+    open: false,
+  });
+  const doubted = candidates.filter((candidate) => {
+    const place = candidate === id ? undefined : graph.findNode(candidate, literal?.kind);
+    return place !== undefined && !isFalse(place);
+  });
+  const evidence = [
+    [given, answer].map((place) => graph.node(place).label),
+    names.namesakesOf(given).length > 0,
+    chain.map((fact) => [timeOf(graph.qualifiersOf(fact)), graph.qualifiersOf(fact).known === "some"]),
+    follow(study, nodes[0]!, relations)?.slice(0, -1).map(ids),
+    // One more true answer harms only a question that takes a single one, or that offers it as wrong.
+    type === QuestionType.WH ? [ids(answers), aliases.toSorted(), literal] : doubted,
+  ];
+  return hash("sha256", JSON.stringify(evidence)).slice(0, 16);
+}
