@@ -3,8 +3,9 @@ import { join, resolve } from "node:path";
 import { outlast } from "../../../libs/async.ts";
 import { messageOf } from "../../../libs/errors.ts";
 import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
+import type { GateSettings } from "../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
 import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
-import { graded, percent, ungraded } from "../../console/format.ts";
+import { graded } from "../../console/format.ts";
 import { EXIT } from "../exit.ts";
 import type { Api } from "../launch/connect.ts";
 import { huntFolder, type Memo } from "../launch/memo.ts";
@@ -12,10 +13,9 @@ import { Progress } from "../output/progress.ts";
 import { writeResults } from "../output/results.ts";
 import { summaryText } from "../output/summary.ts";
 import { print, tell, terminalLog } from "../output/terminal.ts";
+import { gateOf } from "../settings/gate.ts";
 import { DEFAULT_DATA_DIR, type Resolved } from "../settings/settings.ts";
-
-/** With more of round 0 ungraded than this, its accuracy says too little to pass or fail a gate. */
-const MAX_UNGRADED_SHARE = 0.2;
+import { resultOf, tellGate, unfinished, writeGate } from "./gate.ts";
 
 /** A server may restart in the middle of a hunt, which goes on without its watcher. */
 const patiently = <T>(work: () => Promise<T>): Promise<T> =>
@@ -43,24 +43,12 @@ async function watch(api: Api, id: string): Promise<boolean> {
   return interrupted;
 }
 
-async function applyGate({ rounds, total }: Summary, minAccuracy: number | undefined): Promise<number> {
-  const first = rounds[0]!.tally!;
-  if (minAccuracy === undefined) {
-    if (graded(total!) > 0) return EXIT.done;
-    tell("Could not measure: no reply could be graded. See the replies in records.jsonl.");
-    return EXIT.couldNotMeasure;
-  }
-  if (ungraded(first) > MAX_UNGRADED_SHARE * rounds[0]!.questions) {
-    tell(
-      `Could not measure: ${ungraded(first)} of round 0's ${rounds[0]!.questions} replies are ungraded. See records.jsonl.`,
-    );
-    return EXIT.couldNotMeasure;
-  }
-  const passed = first.accuracy! >= minAccuracy;
-  await print(
-    `Gate ${passed ? "passed" : "failed"}: round 0's accuracy is ${percent(first.accuracy)}, and the minimum is ${percent(minAccuracy)}.\n`,
-  );
-  return passed ? EXIT.done : EXIT.gateFailed;
+async function applyGate(api: Api, { hunt, total }: Summary, gate: GateSettings, out: string): Promise<number> {
+  const result = await patiently(() => resultOf(api, hunt!, gate));
+  if (result) return tellGate(result, await patiently(() => writeGate(api, hunt!, result, out)));
+  if (graded(total!) > 0) return EXIT.done;
+  tell("Could not measure: no reply could be graded. See the replies in records.jsonl.");
+  return EXIT.couldNotMeasure;
 }
 
 const dataDirFlag = (dataDir: string): string =>
@@ -74,14 +62,16 @@ export async function follow(api: Api, id: string, settings: Resolved, memo: Mem
   if (state === HuntState.FINISHED) {
     const findings = await patiently(() => writeResults(api, summary, out));
     await print(`${summaryText(summary, findings)}Report: ${join(out, "report.html")}\n`);
-    return applyGate(summary, memo.minAccuracy);
+    return applyGate(api, summary, gateOf({ ...settings, "min-accuracy": memo.minAccuracy }), out);
   }
   if (judged > 0 && !interrupted) {
     await patiently(() => writeResults(api, summary, out));
     tell(`Report so far: ${join(out, "report.html")}`);
   }
   const where = settings.server ? ` --server ${settings.server}` : dataDirFlag(settings["data-dir"]);
-  if (state === HuntState.CANCELLED) tell(`Hunt ${id} was cancelled.`);
-  else tell(`Hunt ${id} is paused.${interrupted ? "" : ` ${reason}`}\nTo go on: halluhunter resume ${id}${where}`);
+  const cancelled = state === HuntState.CANCELLED;
+  const why = cancelled ? `Hunt ${id} was cancelled.` : `Hunt ${id} is paused.${interrupted ? "" : ` ${reason}`}`;
+  if (summary.hunt!.manifest!.settings!.gate) await writeGate(api, summary.hunt!, unfinished(summary.hunt!, why), out);
+  tell(cancelled ? why : `${why}\nTo go on: halluhunter resume ${id}${where}`);
   return interrupted ? EXIT.interrupted : EXIT.couldNotMeasure;
 }

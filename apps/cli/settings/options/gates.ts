@@ -1,4 +1,18 @@
-import { decimal, type Option } from "./option.ts";
+import { z } from "zod";
+import { decimal, type Option, text } from "./option.ts";
+
+/** "emperors=0.7", or a bare "0.7" for every topic. In the config it may also be a map. */
+const topicMinimums = z
+  .preprocess(
+    (value) =>
+      [value].flat().flatMap((each) => {
+        if (typeof each === "object" && each) return Object.entries(each);
+        const at = String(each).lastIndexOf("=");
+        return [at < 0 ? ["*", each] : [String(each).slice(0, at), String(each).slice(at + 1)]];
+      }),
+    z.array(z.tuple([text, decimal(0, 1)])),
+  )
+  .transform((entries) => Object.fromEntries(entries));
 
 export const GATES = {
   "min-accuracy": {
@@ -6,4 +20,53 @@ export const GATES = {
     help: "exit 1 if round 0's accuracy is below this, such as 0.8",
     schema: decimal(0, 1),
   },
+  "min-topic-accuracy": {
+    value: "[TOPIC=]X",
+    help: "the same for one topic or domain, or for each topic; may be repeated",
+    schema: topicMinimums,
+    repeatable: true,
+  },
+  "max-wrong": {
+    value: "X",
+    help: "exit 1 if a larger share of answers is wrong; an abstention is not a wrong answer",
+    schema: decimal(0, 1),
+  },
+  baseline: {
+    value: "NAME",
+    help: "exit 1 if accuracy drops from this approved baseline, and does so when asked again",
+    schema: text,
+  },
+  "min-drop": { value: "X", help: "a drop counts only if it is larger (default: 0.02)", schema: decimal(0, 1) },
+  significance: {
+    value: "P",
+    help: "a drop counts only if its one-sided p is at most this (default: 0.01)",
+    schema: decimal(1e-9, 0.5),
+  },
+  "max-ungraded": {
+    value: "X",
+    help: "exit 3 if a larger share of replies is ungraded (default: 0.2)",
+    schema: decimal(0, 1),
+  },
+} satisfies Record<string, Option>;
+
+/** Where `suite create` takes its questions from, if not from a random draw. */
+export const SUITE_SOURCES = {
+  "findings-of": { value: "ID", help: "the findings of this hunt", schema: text },
+  "first-round-of": { value: "ID", help: "round 0 of this hunt", schema: text },
+  "same-facts-as": { value: "ID", help: "this hunt's findings, asked in the other question types", schema: text },
+  "control-for": { value: "ID", help: "a draw that shares no fact with this hunt's findings", schema: text },
+} satisfies Record<string, Option>;
+
+export const REGRESSION = {
+  ...GATES,
+  ...SUITE_SOURCES,
+  suite: { value: "NAME", help: "ask this suite's questions, in one round", schema: text },
+  margin: {
+    value: "X",
+    help: "the loss of accuracy that is still acceptable, such as 0.02; with it, the comparison has an outcome",
+    schema: decimal(0, 1),
+  },
+  why: { value: "TEXT", help: "why it is approved, for those who come later", schema: text },
+  cron: { value: "EXPRESSION", help: 'minute, hour, day, month and weekday, such as "30 2 * * *"', schema: text },
+  "time-zone": { value: "ZONE", help: "such as Europe/Berlin (default: UTC)", schema: text },
 } satisfies Record<string, Option>;

@@ -1,0 +1,81 @@
+import { create } from "@bufbuild/protobuf";
+import { deliveryStates, firingOutcomes } from "../../../libs/domain/regression.ts";
+import {
+  type Schedule,
+  ScheduleSchema,
+  ScheduleStatusSchema,
+} from "../../../libs/proto/halluhunter/evaluator/v1/schedule_pb.ts";
+import { DeliverySchema } from "../../../libs/proto/halluhunter/evaluator/v1/webhook_pb.ts";
+import { checkSchedule } from "../../../services/evaluator/schedules/settings.ts";
+import { utc } from "../../console/compare/wording.ts";
+import { EXIT } from "../exit.ts";
+import { withApi } from "../launch/connect.ts";
+import { SERVICE_NAMES } from "../launch/names.ts";
+import { everyPage, printList } from "../output/list.ts";
+import { print } from "../output/terminal.ts";
+import type { Config } from "../settings/config.ts";
+import type { Resolved } from "../settings/settings.ts";
+import { refuseBesideSuite } from "../settings/suite.ts";
+import { servedTargets } from "../settings/targets.ts";
+import { huntSettingsOn } from "./hunt-settings.ts";
+
+/** `at` says where the settings stand, for messages. */
+function scheduleOf(name: string, given: Config, at: string): Schedule {
+  const { cron = "", "time-zone": timeZone = "", graph = "", target = "", concurrency } = given;
+  const settings = huntSettingsOn(graph, given, target);
+  return checkSchedule(create(ScheduleSchema, { name, cron, timeZone, settings, concurrency }), at);
+}
+
+/** Of the config's other keys, a schedule takes only the wording. */
+export const declaredSchedules = ({ schedules = {}, templates, prompts }: Config): Schedule[] =>
+  Object.entries(schedules).map(([name, given]) => {
+    refuseBesideSuite(given.suite, given, `schedules.${name}.`);
+    return scheduleOf(name, { ...given, templates, prompts }, `schedules.${name}.`);
+  });
+
+export async function scheduleSet(settings: Resolved, name: string): Promise<number> {
+  refuseBesideSuite(settings.suite, settings.flags, "--");
+  const schedule = scheduleOf(name, settings, "--");
+  return withApi(settings, { needs: SERVICE_NAMES, targets: servedTargets(settings) }, async (api) => {
+    const { nextTime } = (await api.schedules.setSchedule({ schedule })).status!;
+    const when = settings.server ? "" : ', if "halluhunter serve" is running on this data directory';
+    await print(`The schedule ${name} fires next on ${utc(nextTime)}${when}.\n`);
+    return EXIT.done;
+  });
+}
+
+export const scheduleList = (settings: Resolved): Promise<number> =>
+  withApi(settings, { needs: ["evaluator"] }, async (api) => {
+    const schedules = await everyPage(api.schedules.listSchedules, (page) => page.schedules);
+    await printList(ScheduleStatusSchema, schedules, settings.json, {
+      schedule: ({ schedule }) => schedule!.name,
+      cron: ({ schedule }) => `${schedule!.cron} ${schedule!.timeZone || "UTC"}`,
+      from: ({ fromConfig }) => (fromConfig ? "config" : "API"),
+      next: ({ nextTime }) => utc(nextTime),
+      last: ({ lastTime }) => utc(lastTime),
+      outcome: ({ lastOutcome, lastReason, lastHuntId }) =>
+        lastOutcome ? `${firingOutcomes.word(lastOutcome)}: ${lastReason || lastHuntId}` : "",
+    });
+    return EXIT.done;
+  });
+
+export const scheduleDelete = (settings: Resolved, name: string): Promise<number> =>
+  withApi(settings, { needs: ["evaluator"] }, async (api) => {
+    await api.schedules.deleteSchedule({ name });
+    await print(`Deleted the schedule ${name}. Its hunts are kept.\n`);
+    return EXIT.done;
+  });
+
+export const deliveryList = (settings: Resolved): Promise<number> =>
+  withApi(settings, { needs: ["evaluator"] }, async (api) => {
+    await printList(DeliverySchema, (await api.webhooks.listDeliveries({})).deliveries, settings.json, {
+      webhook: ({ webhook }) => webhook,
+      event: ({ event }) => event,
+      hunt: ({ huntId }) => huntId,
+      time: ({ createTime }) => utc(createTime),
+      state: ({ state }) => deliveryStates.word(state),
+      attempts: ({ attempts }) => String(attempts),
+      error: ({ error }) => error,
+    });
+    return EXIT.done;
+  });

@@ -1,0 +1,26 @@
+// The "schedules" section of the config. A schedule's keys are the flags of `schedule set`.
+import { z } from "zod";
+import { EXPERIMENT } from "./options/experiment.ts";
+import { GATES } from "./options/gates.ts";
+import { namesOf, shapeOf } from "./options/index.ts";
+import { JUDGING } from "./options/judging.ts";
+import { QUESTIONS } from "./options/questions.ts";
+import { SEARCH } from "./options/search.ts";
+
+const A_MAP = "must be a map of keys and values";
+
+/** By their headings in the help. */
+export const SCHEDULED = {
+  When: ["cron", "time-zone"],
+  Questions: ["suite", ...namesOf(QUESTIONS).filter((name) => name !== "count")],
+  Target: ["target", "concurrency"],
+  Search: [...namesOf(SEARCH), ...namesOf(EXPERIMENT)],
+  Judging: namesOf(JUDGING).filter((name) => name !== "sentence-model"),
+  Gates: namesOf(GATES),
+} as const;
+
+export const schedulesSchema = z.record(
+  z.string(),
+  z.strictObject(shapeOf(Object.values(SCHEDULED).flat()), A_MAP),
+  A_MAP,
+);

@@ -1,0 +1,13 @@
+import { invalid } from "../../../libs/errors.ts";
+import type { Settings } from "./options/index.ts";
+
+const FROZEN = [
+  ...["topic", "types", "hops", "ask", "seed", "fairness", "distractors", "exclude", "rewriter"],
+  ...["questions", "rounds", "strategy"],
+] as const;
+
+/** A suite decides its own questions. `at` says where `given` stands, for messages. */
+export function refuseBesideSuite(suite: string | undefined, given: Settings, at: string): void {
+  const frozen = suite && FROZEN.find((name) => given[name] !== undefined);
+  if (frozen) throw invalid(`${at}${frozen} cannot be used with a suite, which asks its own questions in one round.`);
+}

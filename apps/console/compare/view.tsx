@@ -1,0 +1,171 @@
+// Two runs side by side, for comparison.html and the console alike.
+import type { JSX } from "preact";
+import { points } from "../../../libs/domain/regression.ts";
+import { questionTypes } from "../../../libs/domain/words.ts";
+import { type Record, VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import {
+  type ChangedQuestion,
+  type Comparison,
+  Outcome,
+} from "../../../libs/proto/halluhunter/evaluator/v1/compare_pb.ts";
+import { expectedText, number, TYPE_NAMES } from "../format.ts";
+import { Span } from "./span.tsx";
+import {
+  changeInterval,
+  changeSentence,
+  leftOutSentences,
+  OUTCOME_TITLES,
+  outcomeSentence,
+  sideRows,
+} from "./wording.ts";
+
+type Props = { comparison: Comparison };
+
+const TONES = ["", "tone-good", "tone-good", "tone-bad", "tone-unsure"] satisfies { [O in Outcome]: string };
+
+function Verdict({ comparison }: Props): JSX.Element {
+  const { outcome, difference, margin } = comparison;
+  return (
+    <section class={`verdict ${TONES[outcome]}`}>
+      <h2>{OUTCOME_TITLES[outcome] || `${points(difference!.change!)} points from A to B`}</h2>
+      {outcome !== Outcome.UNSPECIFIED && <p>{outcomeSentence(comparison)}</p>}
+      <p class="soft">{changeSentence(difference!)}</p>
+      <Span difference={difference!} margin={margin} />
+    </section>
+  );
+}
+
+function Sides({ comparison }: Props): JSX.Element {
+  return (
+    <section>
+      <h2>The two runs</h2>
+      <p class="soft">{`On the ${number(comparison.difference!.pairs)} questions that are graded in both.`}</p>
+      <table class="sides">
+        <thead>
+          <tr>
+            <th />
+            <th class="number">A</th>
+            <th class="number">B</th>
+          </tr>
+        </thead>
+        <tbody>
+          {sideRows(comparison).map(([heading, a, b]) => (
+            <tr>
+              <td class="soft side-heading">{heading}</td>
+              <td>{a}</td>
+              <td>{b}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </section>
+  );
+}
+
+function Groups({ comparison }: Props): JSX.Element {
+  const { types, topics, graph } = comparison;
+  const groups = [...types.map((type) => ({ ...type, name: TYPE_NAMES[questionTypes.parse(type.name)!] })), ...topics];
+  return (
+    <section>
+      <h2>Where it changed</h2>
+      <p class="soft">Each interval stands alone, so among many groups one may stray by chance.</p>
+      <table>
+        <thead>
+          <tr>
+            <th />
+            {["Asked", "Broke", "Mended", "Points", "95% interval"].map((heading) => (
+              <th class="number">{heading}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {groups.map(({ name, difference }) => (
+            <tr>
+              <td>{name}</td>
+              {[difference!.pairs, difference!.broke, difference!.mended].map((count) => (
+                <td class="number">{number(count)}</td>
+              ))}
+              <td class="number">{points(difference!.change!)}</td>
+              <td class="number soft">{changeInterval(difference!)}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      <h2 class="left-out">Left out</h2>
+      {leftOutSentences(comparison).map((sentence) => (
+        <p>{sentence}</p>
+      ))}
+      {leftOutSentences(comparison).length === 0 && <p>Nothing: every question counts.</p>}
+      <p class="soft">{`Questions were checked against ${graph} and its reviews.`}</p>
+    </section>
+  );
+}
+
+function ReplyCell({ record, right }: { record: Record; right: boolean }): JSX.Element {
+  return (
+    <td class={right ? "right" : "wrong"}>
+      {record.reply!.text}
+      {record.verdict!.kind === VerdictKind.ABSTAINED && <small>abstained</small>}
+    </td>
+  );
+}
+
+function Changed({
+  broke,
+  changed,
+  total,
+}: {
+  broke: boolean;
+  changed: ChangedQuestion[];
+  total: number;
+}): JSX.Element {
+  const shown = changed.length < total ? ` These are the first ${number(changed.length)}.` : "";
+  return (
+    <section>
+      <h2>{`${broke ? "What broke" : "What was mended"}: ${number(total)}`}</h2>
+      <p class="soft">{`Questions that ${broke ? "A" : "B"} got right and ${broke ? "B" : "A"} did not.${shown}`}</p>
+      {changed.length > 0 && (
+        <table class="changed">
+          <thead>
+            <tr>
+              {["Question", "Expected", "A replied", "B replied"].map((heading) => (
+                <th>{heading}</th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {changed.map(({ a, b }) => (
+              <tr>
+                <td>
+                  {b!.question!.text}
+                  <small>{b!.question!.options.map((option, i) => `${"ABCD"[i]}. ${option}`).join(" · ")}</small>
+                </td>
+                <td>{expectedText(b!.question!)}</td>
+                <ReplyCell record={a!} right={broke} />
+                <ReplyCell record={b!} right={!broke} />
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+    </section>
+  );
+}
+
+export function ComparisonView({ comparison }: Props): JSX.Element {
+  const { caveats, broke, mended, difference } = comparison;
+  return (
+    <>
+      <Verdict comparison={comparison} />
+      {caveats.map((caveat) => (
+        <section class="notice">{caveat}</section>
+      ))}
+      <div class="row wide">
+        <Sides comparison={comparison} />
+        <Groups comparison={comparison} />
+      </div>
+      <Changed broke changed={broke} total={difference!.broke} />
+      <Changed broke={false} changed={mended} total={difference!.mended} />
+    </>
+  );
+}
