@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { Command, Option as Flag } from "commander";
 import { packageFile } from "../../libs/paths.ts";
+import { addRegressionCommands } from "./regression-commands.ts";
 import { EXPERIMENT } from "./settings/options/experiment.ts";
 import { GATES } from "./settings/options/gates.ts";
 import { namesOf, OPTIONS, type OptionName } from "./settings/options/index.ts";
@@ -13,7 +14,7 @@ import { ASKING, CALL_OPTIONS, TARGET_OPTIONS } from "./settings/options/target.
 import { type Resolved, resolveSettings } from "./settings/settings.ts";
 
 type Groups = Record<string, readonly OptionName[]>;
-type Run = (settings: Resolved, argument: string) => Promise<number>;
+type Run = (settings: Resolved, ...args: string[]) => Promise<number>;
 
 const FAIRNESS = ["fairness", "exclude"] as const;
 const QUESTIONS = ["graph", "topic", "types", "hops", "ask", "seed", ...FAIRNESS, "distractors"] as const;
@@ -55,7 +56,7 @@ export function buildProgram(onExit: (code: number) => void): Command {
       const values = command.opts<Record<string, unknown>>();
       const given = Object.fromEntries([...flags].map(([name, flag]) => [name, values[flag.attributeName()]]));
       const settings = await resolveSettings(given, values.config as string | undefined);
-      onExit(await (await load())(settings, command.args[0]!));
+      onExit(await (await load())(settings, ...command.args));
     });
   }
 
@@ -64,7 +65,7 @@ export function buildProgram(onExit: (code: number) => void): Command {
     "hunt",
     "ask a target questions in rounds, and report its errors",
     {
-      Questions: [...QUESTIONS, "rewriter"],
+      Questions: [...QUESTIONS, "rewriter", "suite"],
       Target: namesOf(ASKING),
       Search: [...namesOf(SEARCH), ...namesOf(EXPERIMENT)],
       Judging: namesOf(JUDGING),
@@ -115,6 +116,8 @@ export function buildProgram(onExit: (code: number) => void): Command {
     async () => (await import("./commands/serve.ts")).serve,
   );
 
+  addRegressionCommands(program, add, QUESTIONS);
+
   const graph = program.command("graph").description("store and inspect graphs");
   const graphs = (): Promise<typeof import("./commands/graph.ts")> => import("./commands/graph.ts");
   add(
@@ -147,7 +150,7 @@ export function buildProgram(onExit: (code: number) => void): Command {
   add(
     graph,
     "delete <NAME>",
-    "delete every version of a graph, or one as NAME@VERSION, unless a hunt pins it",
+    "delete every version of a graph, or one as NAME@VERSION, unless a hunt or a suite pins it",
     { Options: ["json"] },
     async () => (await graphs()).graphDelete,
   );

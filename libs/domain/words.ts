@@ -25,7 +25,7 @@ export interface Words<E extends number> {
   parse(word: string): E | undefined;
 }
 
-function wordsOf<E extends number>(schema: DescEnum): Words<E> {
+export function wordsOf<E extends number>(schema: DescEnum): Words<E> {
   const words = new Map(
     schema.values.slice(1).map((value) => [value.number as E, value.localName.toLowerCase().replaceAll("_", "-")]),
   );

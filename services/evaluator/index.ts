@@ -1,10 +1,12 @@
 import type { Bus, Subscription } from "../../libs/bus/bus.ts";
 import { topics } from "../../libs/bus/topics.ts";
 import { type Database, Tables } from "../../libs/db/database.ts";
+import type { Schedule } from "../../libs/proto/halluhunter/evaluator/v1/schedule_pb.ts";
 import type { Transport } from "../../libs/rpc/route.ts";
 import type { Service } from "../../libs/service.ts";
 import type { Log } from "../../libs/telemetry/log.ts";
 import { connectPeers } from "./peers.ts";
+import { createRegression } from "./regression.ts";
 import type { Context } from "./running/context.ts";
 import { takeDeadLetters, takeVerdicts } from "./running/intake.ts";
 import { newOwner } from "./running/owner.ts";
@@ -15,6 +17,8 @@ import { Outcomes } from "./store/outcomes.ts";
 import { Rounds } from "./store/rounds.ts";
 import { migrations, type Schema } from "./store/schema.ts";
 import { trendRoute } from "./trends/service.ts";
+import { Outbox } from "./webhooks/outbox.ts";
+import type { Webhook } from "./webhooks/webhook.ts";
 
 export interface EvaluatorDependencies {
   bus: Bus;
@@ -23,14 +27,20 @@ export interface EvaluatorDependencies {
   transport: Transport;
   /** Whether to take over every hunt that has no owner, or only those started or resumed here. */
   adoptsAll: boolean;
+  /** Those of the config. Schedules fire only where `adoptsAll` is set. */
+  schedules: readonly Schedule[];
+  webhooks: readonly Webhook[];
   leaseMs: number;
   log: Log;
 }
 
-export function createEvaluator({ bus, database, transport, adoptsAll, leaseMs, log }: EvaluatorDependencies): Service {
+export function createEvaluator(dependencies: EvaluatorDependencies): Service {
+  const { bus, database, transport, adoptsAll, schedules, webhooks, leaseMs, log } = dependencies;
   const tables = new Tables<Schema>(database, "evaluator", migrations);
   const context: Context = {
     bus,
+    tables,
+    outbox: new Outbox(tables, webhooks, log),
     hunts: new Hunts(tables),
     rounds: new Rounds(tables),
     outcomes: new Outcomes(tables),
@@ -40,12 +50,14 @@ export function createEvaluator({ bus, database, transport, adoptsAll, leaseMs, 
     log,
   };
   const supervisor = new Supervisor(context, adoptsAll);
+  const regression = createRegression(context, transport, adoptsAll ? schedules : undefined);
   let subscriptions: Subscription[] = [];
   let supervising: Promise<void> | undefined;
   return {
-    routes: [huntRoute(context, (id) => supervisor.attend(id)), trendRoute(context)],
+    routes: [huntRoute(context, (id) => supervisor.attend(id)), trendRoute(context), ...regression.routes],
     start() {
       supervising = supervisor.run();
+      regression.start();
       subscriptions = [
         bus.subscribe(topics.verdicts, "evaluator", (batch) =>
           takeVerdicts(context, batch, (id) => supervisor.wake(id)),
@@ -57,6 +69,7 @@ export function createEvaluator({ bus, database, transport, adoptsAll, leaseMs, 
     async stop() {
       supervisor.stop();
       await Promise.all([supervising, ...subscriptions.map((subscription) => subscription.stop())]);
+      await regression.stop();
     },
   };
 }

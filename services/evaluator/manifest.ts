@@ -13,6 +13,7 @@ import {
   ManifestSchema,
 } from "../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { inRange, oneOf } from "../../libs/rpc/validate.ts";
+import { resolveGate } from "./gates/settings.ts";
 import type { Peers } from "./peers.ts";
 import { withPreset } from "./results/preset.ts";
 import { resolveStoppingRule } from "./results/stopping.ts";
@@ -38,6 +39,8 @@ export async function resolveSettings(asked: HuntSettings | undefined, peers: Pe
   inRange("The number of topics", given.topics.length, 0, MAX_TOPICS);
   const settings = create(HuntSettingsSchema, {
     target: given.target,
+    suite: given.suite,
+    gate: resolveGate(given.gate),
     topics: [...new Set(given.topics)],
     types: distinct(checkWords("types", given.types, questionTypes), questionTypes.values),
     hops: distinct(given.hops, [1]).map((hops) => inRange("hops", hops, 1, MAX_HOPS)),

@@ -2,6 +2,7 @@ import { RecordService, SealService } from "../../libs/proto/halluhunter/audit/v
 import { ReviewService } from "../../libs/proto/halluhunter/audit/v1/review_pb.ts";
 import { JudgeService } from "../../libs/proto/halluhunter/judge/v1/judge_pb.ts";
 import { ChainService } from "../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
+import { EvidenceService } from "../../libs/proto/halluhunter/kg/v1/evidence_pb.ts";
 import { GraphRemovalService, GraphService } from "../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import { SearchService } from "../../libs/proto/halluhunter/kg/v1/search_pb.ts";
 import { QuestionService, RewriteService } from "../../libs/proto/halluhunter/question_gen/v1/question_gen_pb.ts";
@@ -12,6 +13,7 @@ const SERVICES = {
   graphs: GraphService,
   removals: GraphRemovalService,
   chains: ChainService,
+  evidence: EvidenceService,
   search: SearchService,
   questions: QuestionService,
   rewrites: RewriteService,

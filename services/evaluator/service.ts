@@ -9,12 +9,14 @@ import { HuntService, type StartHuntRequest } from "../../libs/proto/halluhunter
 import type { Hunt } from "../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { type CallOptions, implement, type Route } from "../../libs/rpc/route.ts";
 import { badPageToken, checkName, inRange, pageSize } from "../../libs/rpc/validate.ts";
-import { pinManifest, resolveSettings } from "./manifest.ts";
+import { pinGate } from "./gates/gate.ts";
+import { pinManifest } from "./manifest.ts";
 import { findEarlierHunts } from "./planning/earlier.ts";
 import { planFirstRound } from "./planning/plan.ts";
 import { Summaries } from "./results/summaries.ts";
 import type { Context } from "./running/context.ts";
 import { type Change, type HuntRow, huntMessage } from "./store/hunts.ts";
+import { planSuite, resolveRun } from "./suites/run.ts";
 
 const MAX_CONCURRENCY = 10_000;
 const WATCH_POLL_MS = 100;
@@ -26,10 +28,11 @@ const { RUNNING, PAUSED, FINISHED, CANCELLED } = HuntState;
 const checkConcurrency = (concurrency: number): number => inRange("concurrency", concurrency, 1, MAX_CONCURRENCY);
 
 async function startHunt(
-  { hunts, peers }: Context,
+  context: Context,
   request: StartHuntRequest,
   { signal, caller }: CallOptions,
 ): Promise<HuntRow> {
+  const { hunts, peers } = context;
   if (!/^[ -~]{0,200}$/.test(request.requestId)) throw invalid("request_id must be at most 200 ASCII characters.");
   const id = checkName("The hunt's id", request.id || newHuntId());
   const earlier = async (): Promise<HuntRow | undefined> => {
@@ -40,14 +43,17 @@ async function startHunt(
   const repeated = await earlier();
   if (repeated) return repeated;
 
-  const settings = await resolveSettings(request.settings, peers);
+  const { settings, suite } = await resolveRun(context, request.settings);
   const { target } = await peers.targets.getTarget({ name: settings.target });
   const concurrency = checkConcurrency(request.concurrency ?? target!.concurrency);
   // A hunt that could ask nothing is refused now, rather than stored.
   const unembedded = { ...settings.questionSettings!, distractors: Distractors.BALANCED };
-  await planFirstRound({ ...settings, questions: 1, questionSettings: unembedded }, peers, signal);
+  if (suite) await planSuite(context, settings, suite, signal);
+  else await planFirstRound({ ...settings, questions: 1, questionSettings: unembedded }, peers, signal);
   const manifest = await pinManifest(settings, target!.model, peers);
   manifest.earlierHunts = await findEarlierHunts(manifest, hunts);
+  manifest.suite = suite;
+  manifest.baseline = await pinGate(context, manifest);
   const checkGraph = (): Promise<unknown> => peers.graphs.getGraph({ graph: settings.graph });
   return (await hunts.insert(id, request.requestId, manifest, concurrency, checkGraph, caller)) ?? (await earlier())!;
 }
@@ -123,9 +129,11 @@ export function huntRoute(context: Context, attend: (id: string) => void): Route
     },
 
     async *previewQuestions(request, { signal }) {
-      const settings = await resolveSettings(request.settings, peers);
+      const { settings, suite } = await resolveRun(context, request.settings);
       // Near distractors wait for the embedding.
-      const plan = await outlast(() => planFirstRound(settings, peers, signal), signal ?? new AbortController().signal);
+      const plan = suite
+        ? await planSuite(context, settings, suite, signal)
+        : await outlast(() => planFirstRound(settings, peers, signal), signal ?? new AbortController().signal);
       for (const questions of chunks(plan.questions, PREVIEW_PAGE)) yield { questions };
       yield { skipped: plan.skipped };
     },

@@ -1,6 +1,7 @@
 import type { Service } from "../../libs/service.ts";
 import { chainRoute } from "./chains/service.ts";
 import { Embeddings } from "./embedding/embeddings.ts";
+import { evidenceRoute } from "./evidence/service.ts";
 import { graphRoute, removalRoute } from "./graph/service.ts";
 import { Library } from "./library.ts";
 import { searchRoute } from "./search/service.ts";
@@ -21,6 +22,7 @@ export function createKg({ store, memoryBytes, sources }: KgDependencies): Servi
     routes: [
       graphRoute(library, store, sources),
       removalRoute(library, store),
+      evidenceRoute(library),
       chainRoute(library, embeddings),
       searchRoute(library, embeddings),
     ],

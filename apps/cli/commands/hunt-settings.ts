@@ -1,14 +1,26 @@
 import { create } from "@bufbuild/protobuf";
 import { type HuntSettings, HuntSettingsSchema } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import type { Api } from "../launch/connect.ts";
+import type { Config } from "../settings/config.ts";
+import { gateOf } from "../settings/gate.ts";
 import type { Resolved } from "../settings/settings.ts";
-import { questionSettings } from "./questions.ts";
+import { refuseBesideSuite } from "../settings/suite.ts";
+import { pinGraph } from "./graph.ts";
+import { questionSettingsOn } from "./questions.ts";
 
 /** The flags as the API takes them. A graph given as a file is stored first. */
 export async function huntSettings(api: Api, settings: Resolved, target: string): Promise<HuntSettings> {
+  refuseBesideSuite(settings.suite, settings.flags, "--");
+  const graph = settings.suite && !settings.graph ? "" : await pinGraph(api, settings.graph);
+  return huntSettingsOn(graph, settings, target);
+}
+
+export function huntSettingsOn(graph: string, settings: Config, target: string): HuntSettings {
   const { strategy = "", rounds, questions } = settings;
   return create(HuntSettingsSchema, {
-    ...(await questionSettings(api, settings)),
+    ...questionSettingsOn(graph, settings),
+    suite: settings.suite ?? "",
+    gate: gateOf(settings),
     ...{ target, strategy, rounds, questions },
     judge: { method: settings.judge ?? "", threshold: settings.threshold },
     preset: settings.preset ?? "",

@@ -5,6 +5,7 @@ import type { HuntSettingsSchema } from "../../../libs/proto/halluhunter/evaluat
 import { EXIT } from "../exit.ts";
 import { type Api, withApi } from "../launch/connect.ts";
 import { jsonLines, print, tell } from "../output/terminal.ts";
+import type { Config } from "../settings/config.ts";
 import type { Resolved } from "../settings/settings.ts";
 import { wordingOf } from "../settings/wording.ts";
 import { pinGraph } from "./graph.ts";
@@ -16,11 +17,14 @@ type QuestionSettings = Required<
   >
 >;
 
-/** The settings that decide round 0's questions. */
-export async function questionSettings(api: Api, settings: Resolved): Promise<QuestionSettings> {
+/** The settings that decide round 0's questions. A graph given as a file is stored first. */
+export const questionSettings = async (api: Api, settings: Resolved): Promise<QuestionSettings> =>
+  questionSettingsOn(await pinGraph(api, settings.graph), settings);
+
+export function questionSettingsOn(graph: string, settings: Config): QuestionSettings {
   const { topic: topics = [], types = [], hops = [], ask = [], seed = 0 } = settings;
   return {
-    graph: await pinGraph(api, settings.graph),
+    graph,
     topics,
     types,
     hops,

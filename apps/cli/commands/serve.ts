@@ -15,6 +15,8 @@ import { assemble } from "../launch/system.ts";
 import type { Resolved } from "../settings/settings.ts";
 import { declaredSources } from "../settings/sources.ts";
 import { servedTargets } from "../settings/targets.ts";
+import { declaredWebhooks } from "../settings/webhooks.ts";
+import { declaredSchedules } from "./schedule.ts";
 
 /** Longer than a model call's default timeout, so that paid calls finish. */
 const DRAIN_WAIT_MS = 140_000;
@@ -31,6 +33,8 @@ export async function serve(settings: Resolved, given: string | undefined): Prom
   const tuning: Tuning = {
     targets: servedTargets(settings),
     sources: declaredSources(settings),
+    schedules: declaredSchedules(settings),
+    webhooks: () => declaredWebhooks(settings),
     sentenceModel: settings["sentence-model"],
     adoptsAll: true,
     maxCalls: settings["max-calls"] ?? 64,

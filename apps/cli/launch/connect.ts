@@ -5,6 +5,7 @@ import { type Clients, createClients, type RemoteTransport, type Transport } fro
 import { terminalLog } from "../output/terminal.ts";
 import { TARGET_OPTIONS } from "../settings/options/target.ts";
 import type { Resolved } from "../settings/settings.ts";
+import { declaredWebhooks } from "../settings/webhooks.ts";
 import { PUBLIC_API } from "./api.ts";
 import { embeddedMode } from "./embedded.ts";
 import { loginName } from "./login.ts";
@@ -55,6 +56,8 @@ export async function withApi<T>(
   // Whatever the evaluator plans, it first asks audit what review has corrected.
   const system = await assemble(needs.includes("evaluator") ? [...needs, "audit"] : needs, mode, {
     ...tuning,
+    // Only a command that asks a target has news for them.
+    webhooks: () => (tuning.targets ? declaredWebhooks(settings) : []),
     sentenceModel: settings["sentence-model"],
     log: terminalLog,
   });

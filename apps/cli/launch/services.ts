@@ -1,11 +1,13 @@
 // Builds each service from its ports. A service is loaded only when it is needed, which keeps commands quick to start.
 import type { Bus } from "../../../libs/bus/bus.ts";
 import type { Database } from "../../../libs/db/database.ts";
+import type { Schedule } from "../../../libs/proto/halluhunter/evaluator/v1/schedule_pb.ts";
 import { ChainService } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
 import { LedgerService } from "../../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import { createClient, type Transport } from "../../../libs/rpc/route.ts";
 import type { Service } from "../../../libs/service.ts";
 import type { Log } from "../../../libs/telemetry/log.ts";
+import type { Webhook } from "../../../services/evaluator/webhooks/webhook.ts";
 import type { GraphSource } from "../../../services/kg/sources/source.ts";
 import type { GraphStore } from "../../../services/kg/store/store.ts";
 import type { TargetDefinition } from "../../../services/target-gateway/targets/target.ts";
@@ -24,6 +26,9 @@ export interface Ports {
 export interface Tuning {
   targets?: ReadonlyMap<string, TargetDefinition>;
   sources?: ReadonlyMap<string, GraphSource>;
+  /** Asked for only where the evaluator runs, because no other service needs the webhooks' secrets. */
+  webhooks?: () => Webhook[];
+  schedules?: readonly Schedule[];
   sentenceModel?: string | undefined;
   /** Whether the evaluator takes over hunts that it was not asked for. */
   adoptsAll?: boolean;
@@ -72,9 +77,19 @@ export const FACTORIES: Record<ServiceName, (ports: Ports, tuning: Tuning) => Pr
 
   async evaluator(ports, tuning) {
     const { createEvaluator } = await import("../../../services/evaluator/index.ts");
-    const { adoptsAll = false, log } = tuning;
+    const { adoptsAll = false, schedules = [], log } = tuning;
+    const webhooks = tuning.webhooks?.() ?? [];
     const [bus, database] = [await ports.bus(), await ports.database()];
-    return createEvaluator({ bus, database, transport: ports.transport, adoptsAll, leaseMs: leaseMs(tuning), log });
+    return createEvaluator({
+      bus,
+      database,
+      transport: ports.transport,
+      adoptsAll,
+      schedules,
+      webhooks,
+      leaseMs: leaseMs(tuning),
+      log,
+    });
   },
 
   async audit(ports) {

@@ -12,7 +12,9 @@ import { anchorTlsFiles, clusterSchema } from "./cluster.ts";
 import { OPTIONS, type OptionName, type Settings, shapeOf } from "./options/index.ts";
 import type { Option } from "./options/option.ts";
 import { CALL_OPTIONS, TARGET_OPTIONS } from "./options/target.ts";
+import { schedulesSchema } from "./schedules.ts";
 import { sourcesSchema } from "./sources.ts";
+import { webhooksSchema } from "./webhooks.ts";
 
 const MAX_CONFIG_CHARS = 2 ** 20;
 const A_MAP = "must be a map of keys and values";
@@ -29,6 +31,8 @@ const configSchema = z.strictObject(
   {
     ...shapeOf(OPTION_NAMES),
     sources: sourcesSchema.optional(),
+    schedules: schedulesSchema.optional(),
+    webhooks: webhooksSchema.optional(),
     cluster: clusterSchema.optional(),
     templates: z.record(z.string(), texts(["yes-no", "object", "subject", "phrase"]), A_MAP).optional(),
     prompts: texts(["yes-no", "mc", "wh"]).optional(),

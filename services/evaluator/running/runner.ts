@@ -13,12 +13,15 @@ import {
   type Manifest,
   ManifestSchema,
 } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import { advanceGate } from "../gates/gate.ts";
 import { earlierRecords } from "../planning/earlier.ts";
 import { History } from "../planning/history.ts";
 import { type Plan, planRound } from "../planning/plan.ts";
 import { rewriteRound } from "../planning/rewrite.ts";
 import { type HuntRow, manifestOf } from "../store/hunts.ts";
 import type { RoundRow } from "../store/rounds.ts";
+import { planSuite } from "../suites/run.ts";
+import { noteHuntChange } from "../webhooks/events.ts";
 import { lacksConfirmation, planConfirmation } from "./confirmation.ts";
 import type { Context } from "./context.ts";
 import { Ending } from "./ending.ts";
@@ -89,9 +92,11 @@ export class Runner {
     const last = rounds.at(-1);
     if (last && !last.digest) return this.#ask(hunt, manifest, rounds);
     const reason = await this.#ending.reason(manifest.settings!, rounds, this.#usedUp);
-    if (reason === undefined) return this.#plan(manifest, rounds);
+    if (reason === undefined) return manifest.suite ? this.#openSuite(manifest) : this.#plan(manifest, rounds);
     if (!this.#nothingToConfirm && lacksConfirmation(manifest.settings!, rounds))
       return this.#confirm(manifest, rounds);
+    if (manifest.settings!.gate && !hunt.gate_state)
+      return advanceGate(this.#context, hunt, rounds.length, this.#signal);
     return this.#seal(hunt, rounds, reason);
   }
 
@@ -109,6 +114,7 @@ export class Runner {
       closedRounds: closed.map(({ questions, digest }) => ({ count: questions, digest })),
     });
     await bus.publish(topics.huntEvents, [event]);
+    await noteHuntChange(this.#context, hunt);
     await hunts.markAnnounced(this.#id, sequence);
   }
 
@@ -146,6 +152,10 @@ export class Runner {
     const plan = await planRound(request, peers);
     this.#usedUp = plan.questions.length === 0;
     if (!this.#usedUp) await this.#open(settings!, round, plan);
+  }
+
+  async #openSuite({ settings, suite }: Manifest): Promise<void> {
+    await this.#open(settings!, 0, await planSuite(this.#context, settings!, suite!, this.#signal));
   }
 
   async #confirm({ settings }: Manifest, rounds: RoundRow[]): Promise<void> {

@@ -33,6 +33,7 @@ export function huntMessage(row: HuntRow): Hunt {
     auditHead: row.audit_head,
     startedBy: row.started_by,
     unattended: state === HuntState.RUNNING && (row.lease_until < Date.now() || isGone(row.owner)),
+    gateState: row.gate_state,
     startTime: timestampFromMs(row.started_at),
     ...(row.ended_at > 0 && { endTime: timestampFromMs(row.ended_at) }),
   });

@@ -1,4 +1,4 @@
-// Which graph versions hunts pin. A deletion and a hunt's start both lock the graph's row, so one always sees the other.
+// Which graph versions hunts and suites pin. A deletion and a hunt's start both lock the graph's row, so one always sees the other.
 import { type Kysely, sql } from "kysely";
 import type { Tables } from "../../../libs/db/database.ts";
 import { Fault, quote } from "../../../libs/errors.ts";
@@ -7,7 +7,7 @@ import type { Schema } from "./schema.ts";
 /** A deletion that has not ended by now is taken to be dead. */
 const DELETION_MS = 600_000;
 
-const nameOf = (graph: string): string => graph.split("@")[0]!;
+export const nameOf = (graph: string): string => graph.split("@")[0]!;
 
 const beingDeleted = (graph: string): Fault =>
   new Fault("failed_precondition", `A version of the graph ${quote(nameOf(graph))} is being deleted. Try again.`);
@@ -41,7 +41,7 @@ export async function checkUndeleted(db: Kysely<Schema>, graph: string, deletion
   if ((await lock(db, graph)) !== deletions) throw beingDeleted(graph);
 }
 
-/** Gives `remove` a hunt for each pinned "name@version" of the graph. No hunt can pin another meanwhile. */
+/** Gives `remove` a hunt or a suite for each pinned "name@version" of the graph. No hunt can pin another meanwhile. */
 export async function whileDeleting<T>(
   tables: Tables<Schema>,
   graph: string,
@@ -52,15 +52,20 @@ export async function whileDeleting<T>(
     const deletions = (await lock(db, graph)) + 1;
     const deleting = { deletions, deleting_until: sql<number>`${tables.now} + ${DELETION_MS}` };
     await db.updateTable("evaluator_graphs").set(deleting).where("name", "=", name).execute();
-    return db
+    const suites = await db.selectFrom("evaluator_suites").select(["graph", "name"]).execute();
+    const hunts = await db
       .selectFrom("evaluator_hunts")
       .select((row) => ["graph", row.fn.min("id").as("id")])
       .groupBy("graph")
       .execute();
+    return [
+      ...suites.map((suite) => ({ graph: suite.graph, by: `the suite ${quote(suite.name)}` })),
+      ...hunts.map((hunt) => ({ graph: hunt.graph, by: `the hunt ${quote(hunt.id)}` })),
+    ];
   });
   try {
     return await remove(
-      Object.fromEntries(rows.filter((row) => nameOf(row.graph) === name).map((row) => [row.graph, row.id])),
+      Object.fromEntries(rows.filter((row) => nameOf(row.graph) === name).map((row) => [row.graph, row.by])),
     );
   } finally {
     await tables.query((db) =>

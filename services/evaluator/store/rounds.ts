@@ -165,14 +165,14 @@ export class Rounds {
   }
 
   /** A round's judged records in slot order, a page at a time. */
-  async *judged({ hunt_id, round, questions }: RoundRow): AsyncGenerator<Record[]> {
+  async *judged({ hunt_id, round, questions }: RoundRow, revision = 0): AsyncGenerator<Record[]> {
     for (let from = roundStart(round); from < roundStart(round) + questions; from += PAGE) {
       const rows = await this.#tables.query((db) =>
         db
           .selectFrom("evaluator_verdicts")
           .select("record")
           .where("hunt_id", "=", hunt_id)
-          .where("revision", "=", 0)
+          .where("revision", "=", revision)
           .where("position", ">=", from)
           .where("position", "<", from + PAGE)
           .orderBy("position")

@@ -1,8 +1,9 @@
 import { type Generated, sql } from "kysely";
 import { execute, type Migration } from "../../../libs/db/database.ts";
 import { fillOutcomes } from "./outcomes.ts";
+import { type RegressionSchema, regressionMigration } from "./regression-schema.ts";
 
-export interface Schema {
+export interface Schema extends RegressionSchema {
   evaluator_hunts: {
     id: string;
     request_id: string | null;
@@ -25,6 +26,8 @@ export interface Schema {
     findings: Generated<number>;
     audit_head: Generated<string>;
     started_by: Generated<string>;
+    /** A GateState. */
+    gate_state: Generated<number>;
     started_at: number;
     ended_at: Generated<number>;
   };
@@ -91,4 +94,5 @@ export const migrations: Migration[] = [
     ]),
   fillOutcomes,
   (db) => execute(db, [sql`alter table evaluator_hunts add column started_by text not null default ''`]),
+  regressionMigration,
 ];

@@ -2,7 +2,7 @@ import { PassThrough } from "node:stream";
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { timestampFromMs } from "@bufbuild/protobuf/wkt";
 import { byCodeUnit } from "../../../libs/collections.ts";
-import { Fault, quote } from "../../../libs/errors.ts";
+import { Fault } from "../../../libs/errors.ts";
 import {
   GraphRemovalService,
   type GraphSchema,
@@ -100,11 +100,8 @@ export function removalRoute(library: Library, store: GraphStore): Route {
       const pinned = references.find((reference) => pins[reference]);
       if (pinned) {
         const others = references.filter((reference) => !pins[reference]);
-        const mend = others.length > 0 ? ` Name a version that no hunt pins: ${others.join(", ")}.` : "";
-        throw new Fault(
-          "failed_precondition",
-          `${pinned} cannot be deleted: the hunt ${quote(pins[pinned]!)} pins it.${mend}`,
-        );
+        const mend = others.length > 0 ? ` Name a version that nothing pins: ${others.join(", ")}.` : "";
+        throw new Fault("failed_precondition", `${pinned} cannot be deleted: ${pins[pinned]} pins it.${mend}`);
       }
       for (const each of versions) await library.remove(name, each);
       return { removed: references };

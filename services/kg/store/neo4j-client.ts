@@ -17,7 +17,10 @@ function encryption({ ca, cert, key }: TlsFiles): Config {
     trust: ca ? "TRUST_CUSTOM_CA_SIGNED_CERTIFICATES" : "TRUST_SYSTEM_CA_SIGNED_CERTIFICATES",
     ...(ca && { trustedCertificates: [ca] }),
     // Said to be new each time, so that renewed files are read.
-...(cert && key && { clientCertificate: { hasUpdate: () => true, getClientCertificate: () => ({ certfile: cert, keyfile: key }) } }),
+    ...(cert &&
+      key && {
+        clientCertificate: { hasUpdate: () => true, getClientCertificate: () => ({ certfile: cert, keyfile: key }) },
+      }),
   };
 }
 

@@ -98,7 +98,9 @@ export class Servers {
     const { url, tls } = this.neo4j;
     if (!tls || !/unauthorized/.test(error.message)) throw error;
     const driver = neo4j.driver(url.replace("bolt:", "bolt+ssc:"), neo4j.auth.basic("neo4j", "neo4j"), {
-      clientCertificate: neo4j.clientCertificateProviders.rotating({ initialCertificate: { certfile: tls.cert, keyfile: tls.key } }),
+      clientCertificate: neo4j.clientCertificateProviders.rotating({
+        initialCertificate: { certfile: tls.cert, keyfile: tls.key },
+      }),
     });
     await driver
       .executeQuery("ALTER CURRENT USER SET PASSWORD FROM 'neo4j' TO $to", { to: PASSWORD }, { database: "system" })

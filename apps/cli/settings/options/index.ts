@@ -1,7 +1,7 @@
 // Every setting, once: its flag, its help and its schema.
 import type { z } from "zod";
 import { EXPERIMENT } from "./experiment.ts";
-import { GATES } from "./gates.ts";
+import { REGRESSION } from "./gates.ts";
 import { GENERAL } from "./general.ts";
 import { IMPORTING } from "./graph.ts";
 import { JUDGING } from "./judging.ts";
@@ -18,7 +18,7 @@ export const OPTIONS = {
   ...SEARCH,
   ...EXPERIMENT,
   ...JUDGING,
-  ...GATES,
+  ...REGRESSION,
   ...RECORDS,
   ...SERVING,
   ...GENERAL,

@@ -38,5 +38,5 @@ export const QUESTIONS = {
     repeatable: true,
   },
   rewriter: { value: "NAME", help: "a declared target that rewrites each question (default: none)", schema: text },
-  count: { value: "N", help: "how many questions to print (default: 60)", schema: whole(1, 1_000_000) },
+  count: { value: "N", help: "how many questions (default: 60, or 1,000 for a suite)", schema: whole(1, 1_000_000) },
 } satisfies Record<string, Option>;

@@ -383,7 +383,7 @@ export type RemoveGraphRequest = Message<"halluhunter.kg.v1.RemoveGraphRequest">
   graph: string;
 
   /**
-   * For each pinned "name@version", a hunt that pins it. If one would be removed, nothing is.
+   * For each pinned "name@version", what pins it, such as 'the hunt "nightly"'. If one would be removed, nothing is.
    *
    * @generated from field: map<string, string> pins = 2;
    */
