@@ -1,120 +1,154 @@
-// The one layer of timeouts and retries, and the line between a failed question and an outage.
+// The one layer of retries, and the line between a failed question and an outage.
 import { create } from "@bufbuild/protobuf";
 import { sleep } from "../../libs/async.ts";
-import { messageOf } from "../../libs/errors.ts";
+import { isOutage, messageOf } from "../../libs/errors.ts";
 import { Finish, type Question, type Reply, ReplySchema } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { callTarget } from "./call.ts";
+import { MAX_WAIT_MS } from "./limits/allowance.ts";
+import type { Meter } from "./spending/account.ts";
+import { promptTokens, whyUnpriced } from "./spending/price.ts";
 import type { OpenTarget } from "./targets/registry.ts";
 import { TargetError } from "./targets/target.ts";
 
-/** Longer replies are cut, so that any record fits a Kafka message. */
-export const MAX_REPLY_CHARS = 200_000;
-/** A longer Retry-After pauses the hunt, which would otherwise look hung. */
-const MAX_WAIT_MS = 60_000;
+const DEFAULT_RETRIES = 3;
 /** Throttling passes by itself, so it gets more tries than a fault does. */
-const THROTTLED_RETRIES = 12;
+const THROTTLED_RETRIES = 30;
+/** No limit by the minute refuses every call for longer than this. */
+const THROTTLED_MS = 65_000;
+/** A reply that ran out of tokens is asked for again with this many times as many, and at least this many. */
+const [LONGER_TIMES, LONGER_TOKENS] = [4, 1024];
 
-export type Outcome = { calls: number } & (
+export type Outcome =
   | { kind: "replied"; reply: Reply }
   /** The question stays open, and the hunt must pause. */
   | { kind: "blocked"; reason: string }
-  /** The question stays open, because the hunt or the gateway is stopping. */
-  | { kind: "released" }
-);
+  /** The question stays open, because the hunt or the gateway is stopping, or the store is down. */
+  | { kind: "released" };
+
+export const outcomeOfError = (error: unknown): Outcome =>
+  error instanceof Released || isOutage(error) ? { kind: "released" } : { kind: "blocked", reason: messageOf(error) };
+
+class Released extends Error {}
 
 const backoffMs = (retry: number): number => Math.min(500 * 2 ** retry, 8000) * (0.75 + Math.random() / 2);
 
-/** Asks one hunt's questions of its target. */
+/** The later reply, with what the earlier one used added. */
+const withUseOf = (earlier: Reply, later: Reply): Reply => ({
+  ...later,
+  inputTokens: earlier.inputTokens + later.inputTokens,
+  outputTokens: earlier.outputTokens + later.outputTokens,
+  reasoningTokens: earlier.reasoningTokens + later.reasoningTokens,
+  ...(later.cost !== undefined && { cost: earlier.cost! + later.cost }),
+});
+
+export interface AskerDependencies {
+  open: OpenTarget;
+  meter: Meter;
+  /** Ends the waits between tries, never a call: that may be paid for already. */
+  stopping: AbortSignal;
+  /** Gives a question that the target has answered before. */
+  findAnswered(): Promise<Question | undefined>;
+}
+
+/** Asks one hunt's questions of a target. */
 export class Asker {
-  readonly #open: OpenTarget;
-  readonly #findAnswered: () => Promise<Question | undefined>;
-  readonly #attempts = new Set<Promise<unknown>>();
+  readonly #deps: AskerDependencies;
+  readonly #retries: number;
+  readonly #calls = new Set<Promise<unknown>>();
   #lastAnswered: Question | undefined;
+  #answeredAt = 0;
 
-  /** `findAnswered` gives a question of this hunt that the target has answered before. */
-  constructor(open: OpenTarget, findAnswered: () => Promise<Question | undefined>) {
-    this.#open = open;
-    this.#findAnswered = findAnswered;
+  constructor(deps: AskerDependencies) {
+    this.#deps = deps;
+    this.#retries = deps.open.definition.retries ?? DEFAULT_RETRIES;
   }
 
-  /** `stopping` ends the waits between tries, never a call: that may be paid for already. */
-  async ask(question: Question, stopping: AbortSignal): Promise<Outcome> {
-    let calls = 0;
-    const attempt = (asked: Question): Promise<Reply | TargetError> => {
-      calls++;
-      const result = this.#attempt(asked).finally(() => this.#attempts.delete(result));
-      this.#attempts.add(result);
-      return result;
-    };
-
-    let result = await attempt(question);
-    for (let retry = 0; result instanceof TargetError && retry < this.#retriesFor(result); retry++) {
-      const wait = Math.max(result.retryAfterMs ?? 0, backoffMs(retry));
-      if (wait > MAX_WAIT_MS) {
-        return {
-          kind: "blocked",
-          calls,
-          reason: `${result.message} It asks for a wait of ${Math.round(wait / 1000)} s.`,
-        };
-      }
-      await sleep(wait, stopping);
-      if (stopping.aborted) return { kind: "released", calls };
-      result = await attempt(question);
-    }
-    if (!(result instanceof TargetError)) return { kind: "replied", calls, reply: result };
-
-    // The question is at fault only if the target still answers one that it answered before.
-    const mayBeTheQuestion = result.trouble === "erratic" || result.trouble === "refused";
-    const witness = mayBeTheQuestion ? await this.#witness() : undefined;
-    if (stopping.aborted) return { kind: "released", calls };
-    if (!witness || (await attempt(witness)) instanceof TargetError)
-      return { kind: "blocked", calls, reason: result.message };
-    // An outage may have ended just before the witness was asked.
-    if (this.#retriesFor(result) > 0) result = await attempt(question);
-    const reply =
-      result instanceof TargetError ? create(ReplySchema, { finish: Finish.FAILED, error: result.message }) : result;
-    return { kind: "replied", calls, reply };
-  }
-
-  #retriesFor({ trouble }: TargetError): number {
-    const { retries } = this.#open;
-    if (trouble === "barred" || trouble === "refused" || retries === 0) return 0;
-    return trouble === "throttled" ? Math.max(retries, THROTTLED_RETRIES) : retries;
-  }
-
-  async #witness(): Promise<Question | undefined> {
-    if (!this.#lastAnswered) await Promise.all(this.#attempts);
-    return this.#lastAnswered ?? this.#findAnswered();
-  }
-
-  async #attempt(question: Question): Promise<Reply | TargetError> {
-    const { target, timeoutMs } = this.#open;
-    const call = new AbortController();
-    let timer: NodeJS.Timeout | undefined;
-    const timeout = new Promise<never>((_, reject) => {
-      timer = setTimeout(() => {
-        reject(
-          new TargetError(
-            "erratic",
-            `No reply came within ${timeoutMs / 1000} s. Raise --timeout if the target is slow.`,
-          ),
-        );
-        call.abort();
-      }, timeoutMs);
-    });
-    const started = performance.now();
+  async ask(question: Question): Promise<Outcome> {
     try {
-      const answer = await Promise.race([target.ask(question, call.signal), timeout]);
-      this.#lastAnswered = question;
-      return create(ReplySchema, {
-        ...answer,
-        text: answer.text.slice(0, MAX_REPLY_CHARS).toWellFormed(),
-        ...(answer.text.length > MAX_REPLY_CHARS && { finish: Finish.TRUNCATED }),
-        latencyMs: Math.round(performance.now() - started),
-      });
+      return { kind: "replied", reply: await this.#reply(question) };
     } catch (error) {
-      return error instanceof TargetError ? error : new TargetError("erratic", messageOf(error));
-    } finally {
-      clearTimeout(timer);
+      // A command ends soon after its hunt pauses, and must not leave paid calls behind.
+      await Promise.all(this.#calls);
+      return outcomeOfError(error);
     }
+  }
+
+  async #reply(question: Question): Promise<Reply> {
+    const { target, definition } = this.#deps.open;
+    const first = await this.#persist(question);
+    if (first instanceof TargetError) return this.#blame(question, first);
+    const unanswered = first.finish === Finish.TRUNCATED && !first.text.trim() && !first.error;
+    if (!unanswered || !target.lengthens || this.#retries === 0) return first;
+    const maxTokens = Math.max(LONGER_TIMES * (definition.maxTokens ?? first.outputTokens), LONGER_TOKENS);
+    const second = await this.#persist(question, maxTokens);
+    if (!(second instanceof TargetError)) return withUseOf(first, second);
+    // The longer reply may be more than the model allows, or than fits the timeout.
+    if (second.trouble !== "refused") await this.#checkWitness(second);
+    return first;
+  }
+
+  /** Tries until a reply comes, or until more tries would not help. */
+  async #persist(question: Question, maxTokens?: number): Promise<Reply | TargetError> {
+    const tries = { throttled: 0, failed: 0 };
+    let throttledSince = Number.POSITIVE_INFINITY;
+    for (;;) {
+      const result = await this.#attempt(question, maxTokens);
+      if (!(result instanceof TargetError)) return result;
+      const { trouble, retryAfterMs = 0, message } = result;
+      if (trouble === "mended") continue;
+      if (trouble === "barred" || trouble === "refused") return result;
+      if (retryAfterMs > MAX_WAIT_MS)
+        throw new Error(`${message} It asks for a wait of ${Math.round(retryAfterMs / 1000)} s.`);
+      if (trouble === "throttled") {
+        throttledSince = Math.min(throttledSince, performance.now());
+        const hopeless = performance.now() - Math.max(throttledSince, this.#answeredAt) > THROTTLED_MS;
+        if (hopeless || this.#retries === 0 || tries.throttled >= THROTTLED_RETRIES) return result;
+        await sleep(retryAfterMs || backoffMs(tries.throttled), this.#deps.stopping);
+        tries.throttled++;
+      } else {
+        if (tries.failed >= this.#retries) return result;
+        await sleep(Math.max(retryAfterMs, backoffMs(tries.failed++)), this.#deps.stopping);
+      }
+    }
+  }
+
+  async #blame(question: Question, error: TargetError): Promise<Reply> {
+    await this.#checkWitness(error);
+    // An outage may have ended just before the witness was asked.
+    const last = error.trouble === "erratic" && this.#retries > 0 ? await this.#patiently(question) : error;
+    if (!(last instanceof TargetError)) return last;
+    if (last.trouble !== "erratic" && last.trouble !== "refused") throw last;
+    return create(ReplySchema, { finish: Finish.FAILED, error: last.message });
+  }
+
+  /** Throws `error` unless the question is at fault: that is, unless the target still answers one that it did before. */
+  async #checkWitness(error: TargetError): Promise<void> {
+    if (error.trouble !== "erratic" && error.trouble !== "refused") throw error;
+    if (!this.#lastAnswered) await Promise.all(this.#calls);
+    const witness = this.#lastAnswered ?? (await this.#deps.findAnswered());
+    if (!witness || (await this.#patiently(witness)) instanceof TargetError) throw error;
+  }
+
+  /** One try, but being throttled does not count as one. */
+  async #patiently(question: Question): Promise<Reply | TargetError> {
+    const result = await this.#attempt(question);
+    const passing = result instanceof TargetError && (result.trouble === "throttled" || result.trouble === "mended");
+    return passing ? this.#persist(question) : result;
+  }
+
+  async #attempt(question: Question, maxTokens?: number): Promise<Reply | TargetError> {
+    const { open, meter, stopping } = this.#deps;
+    const unpriced = meter.budget?.cost !== undefined && whyUnpriced(open.name, open.definition);
+    if (unpriced) throw new Error(unpriced);
+    const turn = await open.pacer.turn(promptTokens(open.definition, question.prompt), stopping);
+    if (!turn) throw new Released();
+    const spent = await meter.admit();
+    if (spent) throw new Error(spent);
+    const call = callTarget(open, question, { turn, meter, maxTokens });
+    this.#calls.add(call);
+    const result = await call;
+    this.#calls.delete(call);
+    if (!(result instanceof TargetError)) [this.#lastAnswered, this.#answeredAt] = [question, performance.now()];
+    return result;
   }
 }

@@ -1,95 +1,144 @@
-// Calls that other services make to a model, such as rewrites. They have room of their own beside a hunt's questions.
+// Calls that the judge and the rewriter make to a model. They have room of their own beside a hunt's questions.
 import { hash } from "node:crypto";
+import { setMaxListeners } from "node:events";
 import { fromBinary, toBinary } from "@bufbuild/protobuf";
+import type { Kysely } from "kysely";
 import { chunks, getOrAdd } from "../../libs/collections.ts";
-import type { Tables } from "../../libs/db/database.ts";
-import { Fault, messageOf } from "../../libs/errors.ts";
+import { ROWS_PER_INSERT, type Tables } from "../../libs/db/database.ts";
+import { Fault, quote } from "../../libs/errors.ts";
 import { type Question, type Reply, ReplySchema } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import { Asker } from "./asker.ts";
-import { lockHunt } from "./ledger.ts";
+import { type CompleteRequest, Purpose } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
+import { Asker, type Outcome, outcomeOfError } from "./asker.ts";
+import { PROBE } from "./check.ts";
+import { block, type HuntRow, isBlocked, lockHunt } from "./hunts.ts";
+import { Slots } from "./limits/slots.ts";
 import type { Schema } from "./schema.ts";
+import { Account, UNMETERED } from "./spending/account.ts";
+import { concurrencyOf } from "./targets/definition.ts";
 import type { Registry } from "./targets/registry.ts";
+
+/** A hunt's part in a request. */
+interface Books {
+  hunt: HuntRow;
+  account: Account;
+  /** The hunt under whose id the replies are stored. */
+  shelf: string;
+}
+
+async function stored(db: Kysely<Schema>, shelf: string, keys: string[]): Promise<[string, Reply][]> {
+  const rows = await db
+    .selectFrom("gateway_completions")
+    .select(["key", "reply"])
+    .where("hunt_id", "=", shelf)
+    .where("key", "in", keys)
+    .execute();
+  return rows.map(({ key, reply }) => [key, fromBinary(ReplySchema, reply)]);
+}
+
+/** Saves what the call used, and its reply. Another replica may have stored one first, and the first is what counts. */
+function store({ account, shelf }: Books, key: string, outcome: Outcome): Promise<Outcome> {
+  return account.transaction(async (db, hunt) => {
+    if (outcome.kind !== "replied" || hunt.deleted) return outcome;
+    const owner = shelf === hunt.hunt_id ? hunt : await lockHunt(db, shelf);
+    if (owner.deleted) return outcome;
+    await db
+      .insertInto("gateway_completions")
+      .values({ hunt_id: shelf, key, reply: toBinary(ReplySchema, outcome.reply) })
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
+    return { kind: "replied", reply: (await stored(db, shelf, [key]))[0]![1] };
+  });
+}
 
 export class Completions {
   readonly #tables: Tables<Schema>;
   readonly #registry: Registry;
   readonly #stopping = new AbortController();
-  /** Each target serves one batch at a time, so that its concurrency holds however many hunts call. */
-  readonly #turns = new Map<string, Promise<unknown>>();
+  /** By target, so that its concurrency holds however many hunts call. */
+  readonly #slots = new Map<string, Slots>();
+  /** A prompt that comes again while its call is in flight waits for that call. */
+  readonly #asking = new Map<string, Promise<Outcome>>();
 
   constructor(tables: Tables<Schema>, registry: Registry) {
     this.#tables = tables;
     this.#registry = registry;
+    setMaxListeners(0, this.#stopping.signal);
   }
 
-  async complete(huntId: string, target: string, questions: Question[]): Promise<Reply[]> {
-    const open = await this.#registry.open(target);
-    await open.target
-      .prepare?.()
-      .catch((error: unknown) => Promise.reject(new Fault("failed_precondition", messageOf(error))));
-    const asker = new Asker(open, async () => undefined);
-    const asking = new Map<string, Promise<Reply>>();
-    const ask = (question: Question): Promise<Reply> =>
-      getOrAdd(asking, question.prompt, () => this.#ask(huntId, target, asker, question));
-    const replies: Reply[] = [];
-    for (const chunk of chunks(questions, open.concurrency)) {
-      const turn = (this.#turns.get(target) ?? Promise.resolve()).then(() => Promise.allSettled(chunk.map(ask)));
-      this.#turns.set(target, turn);
-      for (const result of await turn) {
-        if (result.status === "rejected") throw result.reason;
-        replies.push(result.value);
-      }
+  async complete({ huntId, target, questions, purpose: given }: CompleteRequest): Promise<Reply[]> {
+    const purpose = given === Purpose.JUDGE ? given : Purpose.REWRITE;
+    const books = huntId ? await this.#openBooks(huntId, purpose) : undefined;
+    const keys = questions.map(({ prompt }) => hash("sha256", `${target}\n${prompt}`));
+    const replies = new Map<string, Reply>();
+    for (const some of chunks(books ? keys : [], ROWS_PER_INSERT)) {
+      for (const entry of await this.#tables.query((db) => stored(db, books!.shelf, some))) replies.set(...entry);
     }
-    return replies;
+    const wanted = new Map(keys.flatMap((key, i) => (replies.has(key) ? [] : [[key, questions[i]!] as const])));
+    // A rewrite's failure reaches the hunt's owner by itself. A judge's would not.
+    const pausable = purpose === Purpose.JUDGE && books?.hunt.running ? books : undefined;
+    if (wanted.size > 0 && pausable && isBlocked(pausable.hunt)) {
+      throw new Fault("failed_precondition", pausable.hunt.blocked_reason);
+    }
+
+    const stop = wanted.size > 0 ? await this.#askAll(target, wanted, replies, books).catch(outcomeOfError) : undefined;
+    if (stop?.kind === "released")
+      throw new Fault("unavailable", "The gateway is shutting down, or its store is down.");
+    if (stop?.kind === "blocked") {
+      const reason = `The ${purpose === Purpose.JUDGE ? "judge's model" : "rewriter"} "${target}" stopped. ${stop.reason}`;
+      await pausable?.account.transaction((db, hunt) => block(db, hunt, pausable.hunt.run, reason));
+      throw new Fault("failed_precondition", reason);
+    }
+    return keys.map((key) => replies.get(key)!);
   }
 
   /** Lets the calls in flight be stored. */
   async stop(): Promise<void> {
     this.#stopping.abort();
-    await Promise.all(this.#turns.values());
+    await Promise.allSettled(this.#asking.values());
   }
 
-  async #ask(huntId: string, target: string, asker: Asker, question: Question): Promise<Reply> {
-    const key = hash("sha256", `${target}\n${question.prompt}`);
-    const stored = async (): Promise<Reply | undefined> => {
-      const row = await this.#tables.query((db) =>
-        db
-          .selectFrom("gateway_completions")
-          .select("reply")
-          .where("hunt_id", "=", huntId)
-          .where("key", "=", key)
-          .executeTakeFirst(),
-      );
-      return row && fromBinary(ReplySchema, row.reply);
-    };
-    const earlier = await stored();
-    if (earlier) return earlier;
-    const stopping = new Fault("unavailable", "The gateway is shutting down.");
-    if (this.#stopping.signal.aborted) throw stopping;
+  async #openBooks(huntId: string, purpose: Purpose): Promise<Books> {
+    const hunt = await this.#tables.transaction((db) => lockHunt(db, huntId));
+    if (hunt.deleted) throw new Fault("failed_precondition", `Hunt ${quote(huntId)} was deleted.`);
+    const shelf = (purpose === Purpose.REWRITE && hunt.rewrites_from) || huntId;
+    return { hunt, shelf, account: new Account(this.#tables, hunt, purpose) };
+  }
 
-    const outcome = await asker.ask(question, this.#stopping.signal);
-    const reply = outcome.kind === "replied" ? outcome.reply : undefined;
-    await this.#tables.transaction(async (db) => {
-      const hunt = await lockHunt(db, huntId);
-      await db
-        .updateTable("gateway_hunts")
-        .set({
-          calls: hunt.calls + outcome.calls,
-          input_tokens: hunt.input_tokens + (reply?.inputTokens ?? 0),
-          output_tokens: hunt.output_tokens + (reply?.outputTokens ?? 0),
-        })
-        .where("hunt_id", "=", huntId)
-        .execute();
-      if (!reply) return;
-      await db
-        .insertInto("gateway_completions")
-        .values({ hunt_id: huntId, key, reply: toBinary(ReplySchema, reply) })
-        .onConflict((conflict) => conflict.doNothing())
-        .execute();
-    });
-    if (outcome.kind === "blocked")
-      throw new Fault("failed_precondition", `The target "${target}" failed. ${outcome.reason}`);
-    // Another replica may have stored its reply first, and the first is the one that counts.
-    return (reply && (await stored())) ?? Promise.reject(stopping);
+  /** Adds to `replies`. Resolves to the outcome that stopped it, if one did. */
+  async #askAll(
+    target: string,
+    wanted: Map<string, Question>,
+    replies: Map<string, Reply>,
+    books: Books | undefined,
+  ): Promise<Outcome | undefined> {
+    const open = await this.#registry.open(target);
+    await open.target.prepare?.();
+    const meter = books?.account ?? UNMETERED;
+    // A batch may hold one prompt alone, so the witness to a working model is a stock question.
+    const asker = new Asker({ open, meter, stopping: this.#stopping.signal, findAnswered: async () => PROBE });
+    const slots = getOrAdd(this.#slots, target, () => new Slots(concurrencyOf(open.definition)));
+    const ask = async (key: string, question: Question): Promise<Outcome> => {
+      const outcome = await asker.ask(question);
+      return books ? store(books, key, outcome) : outcome;
+    };
+
+    let stop: Outcome | undefined;
+    const queue = wanted.entries();
+    const work = async (): Promise<void> => {
+      for (const [key, question] of queue) {
+        const id = `${books?.hunt.hunt_id}/${key}`;
+        const call = (): Promise<Outcome> =>
+          slots
+            .run(async () => stop ?? ask(key, question))
+            .catch(outcomeOfError)
+            .finally(() => this.#asking.delete(id));
+        const outcome = await getOrAdd(this.#asking, id, call);
+        if (outcome.kind === "replied") replies.set(key, outcome.reply);
+        else stop ??= outcome;
+        if (stop) return;
+      }
+    };
+    await Promise.all(Array.from({ length: Math.min(slots.size, wanted.size) }, work));
+    return stop;
   }
 }

@@ -5,9 +5,12 @@ import { getOrAdd, groupBy, sum } from "../../libs/collections.ts";
 import { positionOf } from "../../libs/domain/record.ts";
 import { isOutage, messageOf } from "../../libs/errors.ts";
 import type { Record } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { Purpose } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import type { Log } from "../../libs/telemetry/log.ts";
-import { Asker, type Outcome } from "./asker.ts";
+import { Asker, outcomeOfError } from "./asker.ts";
 import type { Ledger, RunningHunt, Settled } from "./ledger.ts";
+import { Account } from "./spending/account.ts";
+import { asSent } from "./targets/definition.ts";
 import type { Registry } from "./targets/registry.ts";
 
 /** How soon work that another replica stored, or left, is noticed. */
@@ -16,6 +19,7 @@ const IDLE_POLL_MS = 500;
 
 /** One run of one hunt, at this gateway. */
 interface Lane extends Omit<RunningHunt, "waiting"> {
+  account: Account;
   asker?: Asker;
   /** Positions that are claimed and not yet settled in the ledger. */
   held: Set<number>;
@@ -82,8 +86,9 @@ export class Dispatcher {
       if (batch.length === 0) continue;
       // Room that other hunts of the target may want goes through #claim, which shares it out.
       const shared = [...this.#lanes.values()].some((other) => other !== lane && other.target === lane.target);
-      const refill = shared || this.#draining || lane.stopping.signal.aborted ? 0 : batch.length;
-      const { stored, claimed } = await this.#deps.ledger.settle(lane.huntId, batch, refill);
+      const stopping = this.#draining || lane.stopping.signal.aborted;
+      const refill = shared || stopping ? 0 : batch.length;
+      const { stored, claimed } = await this.#deps.ledger.settle(lane.account, batch, refill);
       lane.finished.splice(0, batch.length);
       for (const { record } of batch) lane.held.delete(positionOf(record));
       for (const record of claimed) this.#start(lane, record);
@@ -120,7 +125,12 @@ export class Dispatcher {
     return getOrAdd(this.#lanes, laneKey(hunt), () => {
       const stopping = new AbortController();
       setMaxListeners(0, stopping.signal);
-      return { ...hunt, held: new Set(), finished: [], stopping, servedAt: 0 };
+      const account = new Account(
+        this.#deps.ledger.tables,
+        { hunt_id: hunt.huntId, budget: hunt.budget },
+        Purpose.TARGET,
+      );
+      return { ...hunt, account, held: new Set(), finished: [], stopping, servedAt: 0 };
     });
   }
 
@@ -129,20 +139,28 @@ export class Dispatcher {
     if (lane.held.has(positionOf(record))) return;
     lane.held.add(positionOf(record));
     lane.servedAt = performance.now();
-    void this.#ask(lane, record).then((outcome) => {
-      lane.finished.push({ record, run: lane.run, outcome });
+    void this.#ask(lane, record).then((settled) => {
+      lane.finished.push(settled);
       this.bell.ring();
     });
   }
 
-  async #ask(lane: Lane, record: Record): Promise<Outcome> {
+  async #ask(lane: Lane, claimed: Record): Promise<Settled> {
+    const { registry, ledger } = this.#deps;
+    const { huntId, run, account: meter, stopping } = lane;
     try {
-      const open = await this.#deps.registry.open(lane.target);
+      const open = await registry.open(lane.target);
       await open.target.prepare?.();
-      lane.asker ??= new Asker(open, () => this.#deps.ledger.findAnswered(lane.huntId));
-      return await lane.asker.ask(record.question!, lane.stopping.signal);
+      lane.asker ??= new Asker({
+        open,
+        meter,
+        stopping: stopping.signal,
+        findAnswered: () => ledger.findAnswered(huntId),
+      });
+      const question = asSent(open.definition, claimed.question!);
+      return { record: { ...claimed, question }, run, outcome: await lane.asker.ask(question) };
     } catch (error) {
-      return isOutage(error) ? { kind: "released", calls: 0 } : { kind: "blocked", calls: 0, reason: messageOf(error) };
+      return { record: claimed, run, outcome: outcomeOfError(error) };
     }
   }
 }

@@ -1,18 +1,19 @@
 import type { Bus, Subscription } from "../../libs/bus/bus.ts";
 import { topics } from "../../libs/bus/topics.ts";
 import { groupBy } from "../../libs/collections.ts";
-import type { Database } from "../../libs/db/database.ts";
+import { type Database, Tables } from "../../libs/db/database.ts";
 import { checkRecord } from "../../libs/domain/record.ts";
-import { Fault } from "../../libs/errors.ts";
-import { LedgerService, TargetService } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
-import { implement } from "../../libs/rpc/route.ts";
-import { checkBatch, checkName, pageByName } from "../../libs/rpc/validate.ts";
+import { checkName } from "../../libs/rpc/validate.ts";
 import type { Service } from "../../libs/service.ts";
 import type { Log } from "../../libs/telemetry/log.ts";
 import { Completions } from "./completions.ts";
 import { Dispatcher } from "./dispatcher.ts";
+import { Hunts } from "./hunts.ts";
 import { Ledger } from "./ledger.ts";
+import { Paces } from "./limits/paces.ts";
 import { Outbox } from "./outbox.ts";
+import { ledgerRoute, targetRoute } from "./routes.ts";
+import { migrations, type Schema } from "./schema.ts";
 import { Registry } from "./targets/registry.ts";
 import type { TargetDefinition } from "./targets/target.ts";
 
@@ -26,73 +27,26 @@ export interface GatewayDependencies {
   log: Log;
 }
 
-const notYet = (): Promise<never> => Promise.reject(new Fault("unimplemented", "The gateway does not offer this yet."));
-
 export function createTargetGateway({ bus, database, targets, maxCalls, leaseMs, log }: GatewayDependencies): Service {
-  const ledger = new Ledger(database, bus.id, leaseMs);
-  const registry = new Registry(targets, (message) => log.info({}, message));
-  const completions = new Completions(ledger.tables, registry);
+  const tables = new Tables<Schema>(database, "target-gateway", migrations);
+  const hunts = new Hunts(tables, bus.id);
+  const ledger = new Ledger(tables, bus.id, leaseMs);
+  const registry = new Registry(targets, new Paces(tables), log);
+  const completions = new Completions(tables, registry);
   const outbox = new Outbox(bus, log);
   const dispatcher = new Dispatcher({ ledger, registry, maxCalls, passOn: (records) => outbox.add(records), log });
-
-  const targetRoute = implement(TargetService, {
-    async listTargets(request) {
-      const declared = registry.names.map((name) => {
-        const definition = targets.get(name)!;
-        return {
-          name,
-          model: ("model" in definition && definition.model) || "",
-          concurrency: definition.concurrency ?? 0,
-        };
-      });
-      const { page, nextPageToken } = pageByName(declared, request);
-      return { targets: page, nextPageToken };
-    },
-
-    checkTarget: notYet,
-    estimateCalls: notYet,
-
-    async getTarget({ name }) {
-      const { target, concurrency } = await registry.open(name);
-      return { target: { name, model: target.model, concurrency } };
-    },
-  });
-
-  const ledgerRoute = implement(LedgerService, {
-    setTerms: notYet,
-
-    async complete({ huntId, target, questions }) {
-      checkBatch("questions", questions);
-      return { replies: await completions.complete(checkName("hunt_id", huntId), target, questions) };
-    },
-
-    async getUsage({ huntId }) {
-      const hunt = await ledger.findHunt(checkName("hunt_id", huntId));
-      if (!hunt) return { usage: {} };
-      return {
-        usage: {
-          calls: hunt.calls,
-          interruptedCalls: hunt.interrupted_calls,
-          inputTokens: BigInt(hunt.input_tokens),
-          outputTokens: BigInt(hunt.output_tokens),
-        },
-        blockedReason: hunt.blocked_reason,
-        blockedRun: hunt.blocked_run,
-      };
-    },
-  });
 
   let subscriptions: Subscription[] = [];
   let dispatching: Promise<void> | undefined;
   return {
-    routes: [targetRoute, ledgerRoute],
+    routes: [targetRoute(registry), ledgerRoute({ hunts, completions, registry })],
     start() {
       dispatching = dispatcher.run();
       subscriptions = [
         bus.subscribe(topics.huntEvents, "target-gateway", async (events) => {
           for (const event of events) {
             checkName("hunt_id", event.huntId);
-            await ledger.applyEvent(event);
+            await hunts.applyEvent(event);
           }
           dispatcher.bell.ring();
         }),
@@ -105,7 +59,7 @@ export function createTargetGateway({ bus, database, targets, maxCalls, leaseMs,
         }),
       ];
     },
-    check: () => ledger.check(),
+    check: () => tables.check(),
     async stop() {
       dispatcher.drain();
       await Promise.all([dispatching, completions.stop(), ...subscriptions.map((subscription) => subscription.stop())]);

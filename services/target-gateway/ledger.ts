@@ -1,20 +1,21 @@
 // Questions wait here as pending rows, are claimed under a lease, and leave as stored replies.
 import { randomUUID } from "node:crypto";
-import { type Kysely, type Selectable, sql } from "kysely";
-import { chunks, sum } from "../../libs/collections.ts";
-import { atPositions, type Database, ROWS_PER_INSERT, Tables } from "../../libs/db/database.ts";
+import { type Kysely, sql } from "kysely";
+import { chunks } from "../../libs/collections.ts";
+import { atPositions, ROWS_PER_INSERT, type Tables } from "../../libs/db/database.ts";
 import { decodeRecord, encodeRecord, positionOf } from "../../libs/domain/record.ts";
-import { type HuntEvent, HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { Finish, type Question, type Record } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Outcome } from "./asker.ts";
-import { migrations, type Schema } from "./schema.ts";
-
-export type HuntRow = Selectable<Schema["gateway_hunts"]>;
+import { block, type HuntRow, isBlocked, lockHunt, updateHunt } from "./hunts.ts";
+import type { Schema } from "./schema.ts";
+import type { Account } from "./spending/account.ts";
 
 export interface RunningHunt {
   huntId: string;
   run: number;
   target: string;
+  /** As it is stored. */
+  budget: string;
   /** Whether a question is waiting to be claimed. */
   waiting: boolean;
 }
@@ -26,55 +27,22 @@ export interface Settled {
   outcome: Outcome;
 }
 
-/** Makes the hunt's row if need be, and holds it until the transaction ends. */
-export function lockHunt(db: Kysely<Schema>, huntId: string): Promise<HuntRow> {
-  return db
-    .insertInto("gateway_hunts")
-    .values({ hunt_id: huntId })
-    .onConflict((conflict) => conflict.column("hunt_id").doUpdateSet((row) => ({ run: row.ref("gateway_hunts.run") })))
-    .returningAll()
-    .executeTakeFirstOrThrow();
-}
-
 export class Ledger {
   readonly leaseMs: number;
   readonly tables: Tables<Schema>;
   readonly #bus: string;
   readonly #worker = randomUUID();
 
-  constructor(database: Database, bus: string, leaseMs: number) {
-    this.tables = new Tables(database, "target-gateway", migrations);
+  constructor(tables: Tables<Schema>, bus: string, leaseMs: number) {
+    this.tables = tables;
     this.#bus = bus;
     this.leaseMs = leaseMs;
-  }
-
-  check(): Promise<void> {
-    return this.tables.check();
-  }
-
-  applyEvent({ huntId, sequence, state, run, target, concurrency }: HuntEvent): Promise<void> {
-    return this.tables.transaction(async (db) => {
-      const hunt = await lockHunt(db, huntId);
-      if (sequence <= hunt.sequence) return;
-      const running = state === HuntState.RUNNING;
-      await db
-        .updateTable("gateway_hunts")
-        .set({ sequence, running: Number(running), run, target, concurrency, ...(running && { bus: this.#bus }) })
-        .where("hunt_id", "=", huntId)
-        .execute();
-      if (state === HuntState.FINISHED || state === HuntState.CANCELLED) {
-        await db.deleteFrom("gateway_pending").where("hunt_id", "=", huntId).execute();
-      } else if (running && hunt.bus !== this.#bus) {
-        // The hunt has moved here from a process that is gone, so its leases need not run out.
-        await db.updateTable("gateway_pending").set({ lease_until: 0 }).where("hunt_id", "=", huntId).execute();
-      }
-    });
   }
 
   /** Stores new questions as pending. Returns the replies that others of them have already. */
   accept(huntId: string, records: Record[]): Promise<Record[]> {
     return this.tables.transaction(async (db) => {
-      await lockHunt(db, huntId);
+      if ((await lockHunt(db, huntId)).deleted) return [];
       const replied = await db
         .selectFrom("gateway_replies")
         .select(["position", "record"])
@@ -100,11 +68,17 @@ export class Ledger {
     const { now } = this.tables;
     const { rows } = await this.tables.query((db) =>
       sql<HuntRow & { waiting: number | null }>`
-        select hunt_id, run, target,
+        select hunt_id, run, target, budget,
           (select 1 from gateway_pending p where p.hunt_id = h.hunt_id and p.lease_until <= ${now} limit 1) as waiting
         from gateway_hunts h where running = 1 and bus = ${this.#bus} and blocked_run <> run`.execute(db),
     );
-    return rows.map(({ hunt_id, run, target, waiting }) => ({ huntId: hunt_id, run, target, waiting: waiting === 1 }));
+    return rows.map(({ hunt_id, run, target, budget, waiting }) => ({
+      huntId: hunt_id,
+      run,
+      target,
+      budget,
+      waiting: waiting === 1,
+    }));
   }
 
   /** Leases up to `most` questions, within the hunt's concurrency over all gateways. */
@@ -123,14 +97,14 @@ export class Ledger {
    * Stores what became of claimed questions, and returns the records to pass on. A question's first reply wins.
    * Up to `refill` more are claimed in the same transaction, since every gateway queues for the hunt's lock.
    */
-  settle(huntId: string, settled: Settled[], refill = 0): Promise<{ stored: Record[]; claimed: Record[] }> {
+  settle(account: Account, settled: Settled[], refill = 0): Promise<{ stored: Record[]; claimed: Record[] }> {
     const replied = settled.flatMap(({ record, outcome }) =>
       outcome.kind === "replied" ? [{ ...record, reply: outcome.reply }] : [],
     );
-    return this.tables.transaction(async (db) => {
-      const hunt = await lockHunt(db, huntId);
+    return account.transaction(async (db, hunt) => {
+      if (hunt.deleted) return { stored: [], claimed: [] };
+      const huntId = hunt.hunt_id;
       const won = await this.#storeReplies(db, huntId, replied);
-      let block: { blocked_run: number; blocked_reason: string } | undefined;
       for (const { record, run, outcome } of settled) {
         if (outcome.kind === "replied") continue;
         const { numUpdatedRows } = await db
@@ -144,32 +118,14 @@ export class Ledger {
           .where("position", "=", positionOf(record))
           .where("worker", "=", this.#worker)
           .executeTakeFirstOrThrow();
-        // A gateway that lost its lease, or speaks of an earlier run, has no say in the hunt.
-        if (outcome.kind === "blocked" && numUpdatedRows > 0 && run === hunt.run && hunt.blocked_run !== run) {
-          block ??= { blocked_run: run, blocked_reason: outcome.reason.replaceAll("\0", "") };
-        }
+        // A gateway that lost its lease has no say in the hunt.
+        if (outcome.kind === "blocked" && numUpdatedRows > 0) await block(db, hunt, run, outcome.reason);
       }
-      await db
-        .updateTable("gateway_hunts")
-        .set({
-          ...block,
-          calls: hunt.calls + sum(settled.map(({ outcome }) => outcome.calls)),
-          input_tokens: hunt.input_tokens + sum(replied.map(({ reply }) => reply.inputTokens)),
-          output_tokens: hunt.output_tokens + sum(replied.map(({ reply }) => reply.outputTokens)),
-        })
-        .where("hunt_id", "=", huntId)
-        .execute();
       return {
         stored: replied.filter((record) => won.has(positionOf(record))),
-        claimed: refill > 0 && !block ? await this.#claim(db, hunt, refill) : [],
+        claimed: refill > 0 ? await this.#claim(db, hunt, refill) : [],
       };
     });
-  }
-
-  findHunt(huntId: string): Promise<HuntRow | undefined> {
-    return this.tables.query((db) =>
-      db.selectFrom("gateway_hunts").selectAll().where("hunt_id", "=", huntId).executeTakeFirst(),
-    );
   }
 
   async findAnswered(huntId: string): Promise<Question | undefined> {
@@ -188,7 +144,7 @@ export class Ledger {
   async #claim(db: Kysely<Schema>, hunt: HuntRow, most: number): Promise<Record[]> {
     const { now } = this.tables;
     const huntId = hunt.hunt_id;
-    if (!hunt.running || hunt.bus !== this.#bus || hunt.blocked_run === hunt.run) return [];
+    if (!hunt.running || hunt.bus !== this.#bus || isBlocked(hunt)) return [];
     const pending = db.selectFrom("gateway_pending").where("hunt_id", "=", huntId);
     const { leased } = await pending
       .select((row) => row.fn.countAll<number>().as("leased"))
@@ -207,13 +163,7 @@ export class Ledger {
     const positions = rows.map(({ position }) => position);
     await this.#lease(db, huntId, positions).execute();
     const interrupted = rows.filter(({ worker }) => worker !== "").length;
-    if (interrupted > 0) {
-      await db
-        .updateTable("gateway_hunts")
-        .set({ interrupted_calls: hunt.interrupted_calls + interrupted })
-        .where("hunt_id", "=", huntId)
-        .execute();
-    }
+    if (interrupted > 0) await updateHunt(db, huntId, { interrupted_calls: hunt.interrupted_calls + interrupted });
     return rows.map(({ record }) => decodeRecord(record));
   }
 

@@ -15,10 +15,14 @@ export interface Schema {
     bus: Generated<string>;
     blocked_run: Generated<number>;
     blocked_reason: Generated<string>;
-    calls: Generated<number>;
     interrupted_calls: Generated<number>;
-    input_tokens: Generated<number>;
-    output_tokens: Generated<number>;
+    /** JSON: what its calls have used, by purpose. */
+    spending: Generated<string>;
+    /** JSON, or empty. */
+    budget: Generated<string>;
+    /** The hunt whose stored rewrites it shares, if any. */
+    rewrites_from: Generated<string>;
+    deleted: Generated<number>;
   };
   gateway_pending: {
     hunt_id: string;
@@ -33,6 +37,8 @@ export interface Schema {
   gateway_replies: { hunt_id: string; position: number; answered: number; record: Uint8Array };
   /** Replies to other services, by a hash of the target and the prompt. */
   gateway_completions: { hunt_id: string; key: string; reply: Uint8Array };
+  /** JSON, by a hash of what a provider counts calls by. */
+  gateway_paces: { key: string; pace: string };
 }
 
 export const migrations: Migration[] = [
@@ -58,5 +64,18 @@ export const migrations: Migration[] = [
     execute(db, [
       sql`create table gateway_completions (hunt_id text not null, key text not null, reply ${bytes} not null,
         primary key (hunt_id, key))`,
+    ]),
+  (db) =>
+    execute(db, [
+      sql`alter table gateway_hunts add column spending text not null default '{}'`,
+      sql`update gateway_hunts set spending = '{"1":{"calls":' || calls || ',"inputTokens":' || input_tokens
+        || ',"outputTokens":' || output_tokens || '}}'`,
+      sql`alter table gateway_hunts drop column calls`,
+      sql`alter table gateway_hunts drop column input_tokens`,
+      sql`alter table gateway_hunts drop column output_tokens`,
+      sql`alter table gateway_hunts add column budget text not null default ''`,
+      sql`alter table gateway_hunts add column rewrites_from text not null default ''`,
+      sql`alter table gateway_hunts add column deleted integer not null default 0`,
+      sql`create table gateway_paces (key text primary key, pace text not null)`,
     ]),
 ];

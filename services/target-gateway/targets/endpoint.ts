@@ -1,95 +1,132 @@
-import OpenAI, { APIConnectionError, APIConnectionTimeoutError, APIError } from "openai";
-import { invalid, messageOf, rootCause } from "../../../libs/errors.ts";
+// Any server that speaks OpenAI's chat completions.
 import { Finish } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import { type Answer, type Target, type TargetDefinition, TargetError } from "./target.ts";
+import { isObject } from "../../../libs/text/json.ts";
+import { type Advice, answerOrThrow, failureOf, OVERSIZED } from "./failure.ts";
+import { NO_PRESET, PRESETS } from "./presets.ts";
+import { type Answer, type EndpointDefinition, type Json, type Target, TargetError } from "./target.ts";
+import { fill } from "./template.ts";
+import { checkedHeaders, type Response, Wire } from "./wire.ts";
 
-const DEFAULT_KEY_ENV = "OPENAI_API_KEY";
-const FILTER_CODES = new Set(["content_filter", "invalid_prompt", "content_policy_violation"]);
-const FINISHES: Record<string, Finish> = { length: Finish.TRUNCATED, content_filter: Finish.FILTERED };
+const FINISHES = new Map<unknown, Finish>([
+  ["length", Finish.TRUNCATED],
+  ["content_filter", Finish.FILTERED],
+  ["refusal", Finish.FILTERED],
+]);
+/** The server gave up in the middle of a reply. */
+const BROKEN_OFF: unknown[] = ["error", "abort", "insufficient_system_resource"];
 
-function retryAfterMs(headers: Headers | undefined): number | undefined {
-  const seconds = headers?.get("retry-after") ?? "";
-  const waits = [
-    Number.parseFloat(headers?.get("retry-after-ms") ?? ""),
-    Number(seconds || Number.NaN) * 1000,
-    Date.parse(seconds) - Date.now(),
-  ];
-  return waits.find((wait) => wait >= 0);
+const fieldsOf = (value: unknown): Record<string, unknown> => (isObject(value) ? value : {});
+const count = (value: unknown): number => Math.min(Math.max(Math.trunc(Number(value)) || 0, 0), 2 ** 30);
+
+/** Some servers send content in parts, with thinking as parts of their own type. */
+function textOf(content: unknown, field = "text"): string {
+  if (!Array.isArray(content)) return typeof content === "string" || typeof content === "number" ? String(content) : "";
+  return content
+    .map((part) => textOf(typeof part === "string" && field === "text" ? part : fieldsOf(part)[field]))
+    .join("");
 }
 
-function explain(error: unknown, baseUrl: string, keyEnv: string, hide: (text: string) => string): TargetError {
-  if (error instanceof APIConnectionError && !(error instanceof APIConnectionTimeoutError)) {
-    const message = `Cannot reach ${baseUrl} (${hide(rootCause(error))}). Check the address, and that the server is up.`;
-    return new TargetError(/other side closed|ECONNRESET/.test(message) ? "erratic" : "unreachable", message);
+function answerOf(response: Response, advice: Advice): Answer {
+  const completion = fieldsOf(response.json);
+  const choice = fieldsOf(Array.isArray(completion.choices) && completion.choices[0]);
+  const error = completion.error || choice.error;
+  if (error) return answerOrThrow(failureOf(response, error), advice);
+  const finish = FINISHES.get(choice.finish_reason) ?? Finish.COMPLETE;
+  if (!isObject(choice.message) && finish === Finish.COMPLETE) {
+    throw new TargetError("erratic", `${advice.where} did not answer with a chat completion. ${advice.path}`);
   }
-  const detail = hide(messageOf(error)).replace(/\s+/g, " ").slice(0, 300).replace(/\.$/, "");
-  if (!(error instanceof APIError) || !error.status) return new TargetError("erratic", `${baseUrl} failed: ${detail}.`);
-  const { status, code, type, headers } = error as APIError<number, Headers>;
-  const said = `${baseUrl} answered ${detail}.`;
-  if (status === 401 || status === 403) return new TargetError("barred", `${said} Check the key in ${keyEnv}.`);
-  if (status === 404) return new TargetError("barred", `${said} Check the model's name, and the path (often /v1).`);
-  if (status === 402 || code === "insufficient_quota" || type === "insufficient_quota") {
-    return new TargetError("barred", `${said} The quota is spent: check the account's billing.`);
+  if (BROKEN_OFF.includes(choice.finish_reason)) {
+    throw new TargetError("erratic", `${advice.where} broke off its reply (${choice.finish_reason}).`);
   }
-  if (status === 429) return new TargetError("throttled", said, retryAfterMs(headers));
-  const passing = status >= 500 || status === 408 || status === 409;
-  return new TargetError(passing ? "erratic" : "refused", said, retryAfterMs(headers));
-}
-
-function answerOf(completion: OpenAI.ChatCompletion, baseUrl: string): Answer {
-  const choice = completion?.choices?.[0];
-  if (!choice?.message) {
-    throw new TargetError("erratic", `${baseUrl} did not answer with a chat completion. Check the path (often /v1).`);
-  }
-  // Some servers send the content in parts.
-  const content = choice.message.content as string | { text?: string }[] | null;
-  const text = Array.isArray(content) ? content.map((part) => part.text ?? "").join("") : String(content ?? "");
-  const tokens = (count: unknown): number => Number(count) >>> 0;
+  const message = fieldsOf(choice.message);
+  const hide = (text: unknown): string => advice.secrets.hideInReply(textOf(text));
+  const [text, refusal] = [hide(message.content), hide(message.refusal)];
+  const thinking = Array.isArray(message.content) && textOf(message.content, "thinking");
+  const usage = fieldsOf(completion.usage);
+  const [input, output] = [count(usage.prompt_tokens), count(usage.completion_tokens)];
+  // Gemini bills thinking as output, and counts it only in the total.
+  const unlisted = Math.max(count(usage.total_tokens) - input - output, 0);
   return {
-    text: text || String(choice.message.refusal ?? ""),
-    finish: !text && choice.message.refusal ? Finish.FILTERED : (FINISHES[choice.finish_reason] ?? Finish.COMPLETE),
-    model: String(completion.model ?? "").slice(0, 200),
-    inputTokens: tokens(completion.usage?.prompt_tokens),
-    outputTokens: tokens(completion.usage?.completion_tokens),
+    text: text || refusal,
+    reasoning: hide(message.reasoning || message.reasoning_content || thinking),
+    ...(refusal ? { finish: Finish.FILTERED, error: "refusal" } : { finish }),
+    model: hide(completion.model),
+    inputTokens: input,
+    outputTokens: output + unlisted,
+    reasoningTokens: count(fieldsOf(usage.completion_tokens_details).reasoning_tokens) || unlisted,
   };
 }
 
-/** Any server that speaks OpenAI's chat completions. */
-export function endpointTarget(definition: TargetDefinition & { kind: "endpoint" }): Target {
-  const { baseUrl, model, maxTokens, apiKeyEnv = DEFAULT_KEY_ENV } = definition;
-  const key = process.env[apiKeyEnv]?.trim();
-  if (!key && apiKeyEnv !== DEFAULT_KEY_ENV) throw invalid(`The key's variable, ${apiKeyEnv}, is not set. Export it.`);
-  // A stand-in such as "x" or "EMPTY" is no secret, and hiding it would damage replies.
-  const hide = (text: string): string => (key && key.length >= 8 ? text.replaceAll(key, "[key]") : text);
-  const client = new OpenAI({
-    baseURL: baseUrl,
-    apiKey: key || "none",
-    organization: null,
-    project: null,
-    ...(!key && { defaultHeaders: { Authorization: null } }),
-    // The gateway has the one layer of retries and timeouts.
-    maxRetries: 0,
-    timeout: 2 ** 31 - 1,
-    logLevel: "off",
-  });
+function addressOf({ provider, baseUrl, model, apiVersion }: EndpointDefinition): string {
+  const base = baseUrl.replace(/\/+$/, "").replace(/\/chat\/completions$/, "");
+  if (provider !== "azure" || /\/openai\/./.test(base)) return base;
+  const root = `${base.replace(/\/openai$/, "")}/openai`;
+  return apiVersion ? `${root}/deployments/${encodeURIComponent(model)}` : `${root}/v1`;
+}
+
+export function endpointTarget(definition: EndpointDefinition): Target {
+  const { model, systemPrompt, apiVersion } = definition;
+  const preset = definition.provider ? PRESETS[definition.provider] : NO_PRESET;
+  const where = addressOf(definition);
+  const wire = new Wire(`${where}/chat/completions`, definition);
+  const { secrets } = wire;
+
+  const own = checkedHeaders(fill(definition.headers ?? {}, secrets));
+  const { apiKeyEnv = preset.keyEnv } = definition;
+  const ownKey = !definition.apiKeyEnv && ("authorization" in own || "api-key" in own);
+  const keyless = ownKey || (preset.keyless && apiKeyEnv === preset.keyEnv && !process.env[apiKeyEnv]?.trim());
+  const key = keyless ? undefined : secrets.read(apiKeyEnv, "The key");
+  const keyHeader = key && (preset.keyHeader ? { [preset.keyHeader]: key } : { authorization: `Bearer ${key}` });
+  const headers = checkedHeaders({ ...keyHeader, ...own });
+  const query = { ...(apiVersion && { "api-version": apiVersion }), ...fill(definition.query ?? {}, secrets) };
+
+  const sampling = {
+    temperature: definition.temperature,
+    top_p: definition.topP,
+    reasoning_effort: definition.reasoningEffort,
+  };
+  const fields: Record<string, Json> = {
+    ...Object.fromEntries(
+      Object.entries(sampling).flatMap(([name, value]) => (value === undefined ? [] : [[name, value]])),
+    ),
+    ...fill(definition.body ?? {}, secrets),
+  };
+  const system = systemPrompt ? [{ role: "system", content: systemPrompt }] : [];
+  let tokensField = definition.maxTokensField ?? (preset.completionTokens ? "max_completion_tokens" : "max_tokens");
+
+  const set = Object.keys(fields);
+  const advice: Advice = {
+    ...{ where, secrets, hints: preset.hints },
+    key: ownKey
+      ? "Check the key in the target's headers."
+      : `Check the key in ${apiKeyEnv}${key ? "" : ", which is not set"}.`,
+    path: "Check the model's name, and the path (often /v1).",
+    request: set.length > 0 ? `The target sets ${set.join(", ")}: check that the model takes that.` : "",
+  };
+
   return {
-    model,
-    concurrency: 8,
-    async ask({ prompt }, signal) {
-      let completion: OpenAI.ChatCompletion;
-      try {
-        completion = await client.chat.completions.create(
-          { model, messages: [{ role: "user", content: prompt }], ...(maxTokens && { max_tokens: maxTokens }) },
-          { signal },
-        );
-      } catch (error) {
-        if (error instanceof APIError && FILTER_CODES.has(error.code ?? "")) {
-          return { text: "", finish: Finish.FILTERED, error: String(error.code) };
-        }
-        throw explain(error, baseUrl, apiKeyEnv, hide);
+    lengthens: true,
+    async ask({ prompt }, call) {
+      const { maxTokens = definition.maxTokens } = call;
+      const sentField = tokensField;
+      const messages = [...system, { role: "user", content: prompt }];
+      const body = { model, messages, ...fields, ...(maxTokens && { [sentField]: maxTokens }) };
+      const response = await wire.send({ method: "POST", headers, query, body }, call);
+      if (response.status < 300) return response.oversized ? OVERSIZED : answerOf(response, advice);
+
+      const failure = failureOf(response);
+      const { codes, param = null } = failure;
+      const renamed = codes.includes("unsupported_parameter") && (param === null || param === "max_tokens");
+      if (renamed && maxTokens && sentField === "max_tokens" && !definition.maxTokensField) {
+        tokensField = "max_completion_tokens";
+        throw new TargetError("mended", `${where} takes max_completion_tokens.`);
       }
-      const answer = answerOf(completion, baseUrl);
-      return { ...answer, text: hide(answer.text) };
+      const unwanted = set.find((name) => name === param);
+      return answerOrThrow(
+        failure,
+        unwanted ? { ...advice, request: `The model refuses this ${unwanted}: take it out of the target.` } : advice,
+      );
     },
+    close: () => wire.close(),
   };
 }

@@ -21,8 +21,6 @@ export function localTarget(
     return loaded;
   });
   return {
-    model,
-    concurrency: 1,
     async prepare() {
       await load();
     },

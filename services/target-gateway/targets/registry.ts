@@ -1,52 +1,48 @@
 import { lazy } from "../../../libs/async.ts";
+import { getOrAdd } from "../../../libs/collections.ts";
 import { Fault, quote } from "../../../libs/errors.ts";
+import type { Log } from "../../../libs/telemetry/log.ts";
+import { Pacer } from "../limits/pacer.ts";
+import type { Paces } from "../limits/paces.ts";
+import { limitsKey } from "./definition.ts";
 import type { Target, TargetDefinition } from "./target.ts";
 
-const DEFAULT_TIMEOUT_SECONDS = 120;
-const DEFAULT_RETRIES = 3;
-
 export interface OpenTarget {
+  name: string;
+  definition: TargetDefinition;
   target: Target;
-  concurrency: number;
-  timeoutMs: number;
-  retries: number;
+  pacer: Pacer;
 }
 
 /** Each kind is loaded only when it is used, which keeps start-up short. */
-async function openTarget(definition: TargetDefinition, onProgress: (message: string) => void): Promise<Target> {
+async function openTarget(definition: TargetDefinition, log: Log): Promise<Target> {
   if (definition.kind === "endpoint") return (await import("./endpoint.ts")).endpointTarget(definition);
+  if (definition.kind === "http") return (await import("./http.ts")).httpTarget(definition);
   if (definition.kind === "module") return (await import("./module.ts")).moduleTarget(definition.path);
-  return (await import("./local.ts")).localTarget(definition, onProgress);
+  return (await import("./local.ts")).localTarget(definition, (message) => log.info({}, message));
 }
 
 /** The declared targets, each opened on first use. */
 export class Registry {
+  readonly #definitions: ReadonlyMap<string, TargetDefinition>;
+  readonly #paces: Paces;
+  readonly #log: Log;
   readonly #openers = new Map<string, () => Promise<OpenTarget>>();
-  readonly #opened: Target[] = [];
+  readonly #opened: OpenTarget[] = [];
 
-  constructor(definitions: ReadonlyMap<string, TargetDefinition>, onProgress: (message: string) => void) {
-    for (const [name, definition] of definitions) {
-      const open = async (): Promise<OpenTarget> => {
-        const target = await openTarget(definition, onProgress);
-        this.#opened.push(target);
-        return {
-          target,
-          concurrency: definition.concurrency ?? target.concurrency,
-          timeoutMs: (definition.timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000,
-          retries: definition.retries ?? DEFAULT_RETRIES,
-        };
-      };
-      this.#openers.set(name, lazy(open));
-    }
+  constructor(definitions: ReadonlyMap<string, TargetDefinition>, paces: Paces, log: Log) {
+    this.#definitions = definitions;
+    this.#paces = paces;
+    this.#log = log;
   }
 
   get names(): string[] {
-    return [...this.#openers.keys()].sort();
+    return [...this.#definitions.keys()].sort();
   }
 
-  async open(name: string): Promise<OpenTarget> {
-    const open = this.#openers.get(name);
-    if (open) return open();
+  definition(name: string): TargetDefinition {
+    const definition = this.#definitions.get(name);
+    if (definition) return definition;
     const declared = this.names.join(", ") || "none";
     throw new Fault(
       "not_found",
@@ -54,7 +50,25 @@ export class Registry {
     );
   }
 
+  async open(name: string): Promise<OpenTarget> {
+    const definition = this.definition(name);
+    const open = async (): Promise<OpenTarget> => {
+      const target = await openTarget(definition, this.#log);
+      const pacer = new Pacer({
+        name,
+        key: limitsKey(definition),
+        declared: definition,
+        paces: this.#paces,
+        log: this.#log,
+      });
+      const opened = { name, definition, target, pacer };
+      this.#opened.push(opened);
+      return opened;
+    };
+    return getOrAdd(this.#openers, name, () => lazy(open))();
+  }
+
   async close(): Promise<void> {
-    await Promise.all(this.#opened.map((target) => target.close?.()));
+    await Promise.all(this.#opened.flatMap(({ target, pacer }) => [target.close?.(), pacer.close()]));
   }
 }

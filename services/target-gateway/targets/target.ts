@@ -1,31 +1,87 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { Question, ReplySchema } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { Provider } from "./presets.ts";
 
-interface Limits {
+export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
+
+export type TokensField = "max_tokens" | "max_completion_tokens";
+
+/** What any kind of target may set. */
+export interface Terms {
   /** Calls in flight for a hunt that does not say. */
   concurrency?: number | undefined;
   /** Seconds for one call. */
   timeout?: number | undefined;
   retries?: number | undefined;
   maxTokens?: number | undefined;
+  requestsPerMinute?: number | undefined;
+  tokensPerMinute?: number | undefined;
+  /** For a million tokens. */
+  inputPrice?: number | undefined;
+  outputPrice?: number | undefined;
+  callPrice?: number | undefined;
+  /** Whether it is sent a question's text and options alone, with no instruction. */
+  plainQuestions?: boolean | undefined;
 }
 
-/** What the operator declares. It names a key's variable, never the key. */
-export type TargetDefinition = Limits &
-  (
-    | { kind: "endpoint"; baseUrl: string; model: string; apiKeyEnv?: string | undefined }
-    | { kind: "module"; path: string }
-    | { kind: "local"; model?: string | undefined }
-  );
+/** How a server is reached. Texts in headers, query and body may name a variable, as ${NAME}. */
+export interface Connection {
+  apiKeyEnv?: string | undefined;
+  headers?: Record<string, string> | undefined;
+  query?: Record<string, string> | undefined;
+  body?: Record<string, Json> | undefined;
+  proxy?: string | undefined;
+  proxyEnv?: string | undefined;
+  caFile?: string | undefined;
+}
+
+export interface EndpointDefinition extends Terms, Connection {
+  kind: "endpoint";
+  provider?: Provider | undefined;
+  baseUrl: string;
+  model: string;
+  apiVersion?: string | undefined;
+  systemPrompt?: string | undefined;
+  temperature?: number | undefined;
+  topP?: number | undefined;
+  reasoningEffort?: string | undefined;
+  maxTokensField?: TokensField | undefined;
+}
+
+export interface HttpDefinition extends Terms, Connection {
+  kind: "http";
+  url: string;
+  /** A name for reports. */
+  model?: string | undefined;
+  method?: "GET" | "POST" | "PUT" | undefined;
+  answerPath?: string | undefined;
+}
+
+/** What the operator declares. It names the variables that hold secrets, never the secrets. */
+export type TargetDefinition =
+  | EndpointDefinition
+  | HttpDefinition
+  | (Terms & { kind: "module"; path: string })
+  | (Terms & { kind: "local"; model?: string | undefined });
 
 export type Answer = Extract<MessageInitShape<typeof ReplySchema>, { $typeName?: undefined }> & { text: string };
 
+export type Headers = Record<string, string | string[] | undefined>;
+
+export interface Call {
+  signal: AbortSignal;
+  /** In place of the target's own limit on the reply. */
+  maxTokens: number | undefined;
+  /** Told of the response's headers, whatever its status. */
+  onHeaders(headers: Headers): void;
+}
+
 export interface Target {
-  readonly model: string;
-  readonly concurrency: number;
+  /** Whether a reply that ran out of tokens before its answer is worth asking for again with more. */
+  readonly lengthens?: boolean;
   /** Does what must come before the first call and should not count toward its timeout. */
   prepare?(): Promise<void>;
-  ask(question: Question, signal: AbortSignal): Promise<Answer>;
+  ask(question: Question, call: Call): Promise<Answer>;
   close?(): Promise<void>;
 }
 
@@ -37,6 +93,8 @@ export type Trouble =
   | "erratic"
   /** The request was refused: a wrong setting, or something about this question. */
   | "refused"
+  /** The request was refused, and the target has mended it for good. It can be sent again at once. */
+  | "mended"
   /** A person must act, for instance on a bad key or a spent quota. */
   | "barred";
 

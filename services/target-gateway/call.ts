@@ -1,0 +1,64 @@
+// One call to a target: timed, cut off at its timeout, and counted.
+import { messageOf } from "../../libs/errors.ts";
+import type { Question, Reply } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { Turn } from "./limits/pacer.ts";
+import { replyOf } from "./reply.ts";
+import type { Meter } from "./spending/account.ts";
+import { costOf, promptTokens, tokensIn } from "./spending/price.ts";
+import { timed } from "./spending/spend.ts";
+import type { OpenTarget } from "./targets/registry.ts";
+import { type Answer, type Call, TargetError } from "./targets/target.ts";
+
+const DEFAULT_TIMEOUT_SECONDS = 120;
+
+function askInTime(
+  { target, definition }: OpenTarget,
+  question: Question,
+  call: Omit<Call, "signal">,
+): Promise<Answer> {
+  const { timeout = DEFAULT_TIMEOUT_SECONDS } = definition;
+  const abort = new AbortController();
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => {
+      reject(new TargetError("erratic", `No reply came within ${timeout} s. Raise --timeout if the target is slow.`));
+      abort.abort();
+    }, timeout * 1000);
+    target
+      .ask(question, { ...call, signal: abort.signal })
+      .then(resolve, reject)
+      .finally(() => clearTimeout(timer));
+  });
+}
+
+export async function callTarget(
+  open: OpenTarget,
+  question: Question,
+  { turn, meter, maxTokens }: { turn: Turn; meter: Meter; maxTokens: number | undefined },
+): Promise<Reply | TargetError> {
+  const started = performance.now();
+  let answer: Answer;
+  try {
+    answer = await askInTime(open, question, { maxTokens, onHeaders: turn.onHeaders });
+  } catch (error) {
+    if (!(error instanceof TargetError)) return new TargetError("erratic", messageOf(error));
+    if (error.trouble === "throttled") {
+      turn.refused(error.retryAfterMs);
+      meter.add({ throttledCalls: 1 });
+    }
+    return error;
+  }
+  const reply = replyOf(answer, Math.round(performance.now() - started));
+  // A budget must hold even where nothing is counted for us.
+  const counted = reply.inputTokens + reply.outputTokens > 0;
+  const inputTokens = counted ? reply.inputTokens : promptTokens(open.definition, question.prompt);
+  const outputTokens = counted ? reply.outputTokens : tokensIn(reply.text) + tokensIn(reply.reasoning);
+  reply.cost = costOf(open.definition, 1, inputTokens, outputTokens);
+  turn.used(inputTokens + outputTokens);
+  meter.add({
+    ...{ inputTokens, outputTokens, reasoningTokens: reply.reasoningTokens, estimatedCalls: Number(!counted) },
+    ...(reply.cost === undefined ? { unpricedCalls: 1 } : { pricedCalls: 1, cost: reply.cost }),
+    ...timed(reply.latencyMs),
+    models: reply.model ? [reply.model] : [],
+  });
+  return reply;
+}

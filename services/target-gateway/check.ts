@@ -1,0 +1,54 @@
+// One call, to say whether a hunt would work and what to mend if not.
+import { create, type MessageInitShape } from "@bufbuild/protobuf";
+import { messageOf } from "../../libs/errors.ts";
+import {
+  Finish,
+  type Question,
+  QuestionSchema,
+  QuestionType,
+  type Reply,
+} from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { CheckTargetResponseSchema } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
+import { callTarget } from "./call.ts";
+import { UNMETERED } from "./spending/account.ts";
+import { promptTokens } from "./spending/price.ts";
+import { asSent } from "./targets/definition.ts";
+import type { OpenTarget } from "./targets/registry.ts";
+import { TargetError } from "./targets/target.ts";
+
+const TEXT = "Is Paris the capital of France?";
+
+/** A question that any working target answers. */
+export const PROBE: Question = create(QuestionSchema, {
+  ...{ type: QuestionType.YES_NO, text: TEXT, expected: "Yes" },
+  prompt: `Only answer 'Yes' or 'No', and do not provide an explanation.\n${TEXT}`,
+});
+
+function problemWith({ text, finish, error }: Reply): string {
+  if (finish === Finish.FILTERED)
+    return `A harmless question was filtered (${error || "content_filter"}). Check the filter's settings.`;
+  if (text.trim()) return "";
+  if (finish !== Finish.TRUNCATED) return "The reply is empty.";
+  return error || "The reply ran out of tokens before its answer, as a reasoning model's can. Raise max-tokens.";
+}
+
+export async function checkTarget(
+  open: OpenTarget,
+  stopping: AbortSignal,
+): Promise<MessageInitShape<typeof CheckTargetResponseSchema>> {
+  const question = asSent(open.definition, PROBE);
+  const { prompt } = question;
+  try {
+    await open.target.prepare?.();
+  } catch (error) {
+    return { prompt, problem: messageOf(error) };
+  }
+  for (;;) {
+    const turn = await open.pacer.turn(promptTokens(open.definition, prompt), stopping);
+    if (!turn) return { prompt, problem: "The check was stopped before its call." };
+    const result = await callTarget(open, question, { turn, meter: UNMETERED, maxTokens: undefined });
+    if (!(result instanceof TargetError)) return { prompt, reply: result, problem: problemWith(result) };
+    const wait = result.trouble === "throttled" ? " The target is at its rate limit, which a hunt would wait out." : "";
+    if (result.trouble !== "mended") return { prompt, problem: result.message + wait };
+  }
+}

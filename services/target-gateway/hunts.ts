@@ -1,0 +1,94 @@
+// What the gateway knows of each hunt: its state, its terms and what it has used.
+import type { Kysely, Selectable, Updateable } from "kysely";
+import type { Tables } from "../../libs/db/database.ts";
+import { type HuntEvent, HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
+import type { SetTermsRequest } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
+import type { Schema } from "./schema.ts";
+import { readBudget, storedBudget } from "./spending/budget.ts";
+
+export type HuntRow = Selectable<Schema["gateway_hunts"]>;
+
+/** Makes the hunt's row if need be, and holds it until the transaction ends. */
+export function lockHunt(db: Kysely<Schema>, huntId: string): Promise<HuntRow> {
+  return db
+    .insertInto("gateway_hunts")
+    .values({ hunt_id: huntId })
+    .onConflict((conflict) => conflict.column("hunt_id").doUpdateSet((row) => ({ run: row.ref("gateway_hunts.run") })))
+    .returningAll()
+    .executeTakeFirstOrThrow();
+}
+
+export async function updateHunt(
+  db: Kysely<Schema>,
+  huntId: string,
+  change: Updateable<Schema["gateway_hunts"]>,
+): Promise<void> {
+  await db.updateTable("gateway_hunts").set(change).where("hunt_id", "=", huntId).execute();
+}
+
+export const isBlocked = (hunt: HuntRow): boolean => hunt.blocked_run === hunt.run;
+
+/** Marks `run` as blocked, which the hunt's owner answers with a pause. The first reason stands; an earlier run has no say. */
+export async function block(db: Kysely<Schema>, hunt: HuntRow, run: number, reason: string): Promise<void> {
+  if (run !== hunt.run || isBlocked(hunt)) return;
+  Object.assign(hunt, { blocked_run: run });
+  await updateHunt(db, hunt.hunt_id, { blocked_run: run, blocked_reason: reason.replaceAll("\0", "") });
+}
+
+/** Only a marker stays, so that messages still on their way store nothing. */
+async function purge(db: Kysely<Schema>, huntId: string): Promise<void> {
+  for (const table of ["gateway_pending", "gateway_replies", "gateway_completions", "gateway_hunts"] as const) {
+    await db.deleteFrom(table).where("hunt_id", "=", huntId).execute();
+  }
+  await db.insertInto("gateway_hunts").values({ hunt_id: huntId, deleted: 1 }).execute();
+}
+
+export class Hunts {
+  readonly #tables: Tables<Schema>;
+  readonly #bus: string;
+
+  constructor(tables: Tables<Schema>, bus: string) {
+    this.#tables = tables;
+    this.#bus = bus;
+  }
+
+  find(huntId: string): Promise<HuntRow | undefined> {
+    return this.#tables.query((db) =>
+      db.selectFrom("gateway_hunts").selectAll().where("hunt_id", "=", huntId).executeTakeFirst(),
+    );
+  }
+
+  applyEvent({ huntId, sequence, state, run, target, concurrency }: HuntEvent): Promise<void> {
+    return this.#tables.transaction(async (db) => {
+      const hunt = await lockHunt(db, huntId);
+      if (state === HuntState.DELETED) return purge(db, huntId);
+      if (hunt.deleted || sequence <= hunt.sequence) return;
+      const running = state === HuntState.RUNNING;
+      await updateHunt(db, huntId, {
+        sequence,
+        running: Number(running),
+        run,
+        target,
+        concurrency,
+        ...(running && { bus: this.#bus }),
+      });
+      if (state === HuntState.FINISHED || state === HuntState.CANCELLED) {
+        await db.deleteFrom("gateway_pending").where("hunt_id", "=", huntId).execute();
+      } else if (running && hunt.bus !== this.#bus) {
+        // The hunt has moved here from a process that is gone, so its leases need not run out.
+        await db.updateTable("gateway_pending").set({ lease_until: 0 }).where("hunt_id", "=", huntId).execute();
+      }
+    });
+  }
+
+  setTerms({ huntId, budget, rewritesFrom, amend }: SetTermsRequest): Promise<void> {
+    return this.#tables.transaction(async (db) => {
+      const hunt = await lockHunt(db, huntId);
+      if (hunt.deleted) return;
+      const terms = amend
+        ? { budget: storedBudget(budget, readBudget(hunt.budget)) }
+        : { budget: storedBudget(budget), rewrites_from: rewritesFrom };
+      await updateHunt(db, huntId, terms);
+    });
+  }
+}

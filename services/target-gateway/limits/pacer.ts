@@ -1,0 +1,174 @@
+// Holds back one target's calls at this replica. Until a limit is declared or met, it costs no trip to the store.
+import { sleep } from "../../../libs/async.ts";
+import { messageOf } from "../../../libs/errors.ts";
+import type { Log } from "../../../libs/telemetry/log.ts";
+import type { Headers } from "../targets/target.ts";
+import { Allowance, MAX_WAIT_MS } from "./allowance.ts";
+import { type Declared, grant, hear, type News, OPENING_RATE } from "./pace.ts";
+import type { Paces } from "./paces.ts";
+
+/** The first calls are spread out, and the gap between them halves after this many. */
+const OPENING_CALLS = 48;
+/** A reply's tokens, until one has come. */
+const FIRST_GUESS_TOKENS = 256;
+const OUTAGE_WAIT_MS = 500;
+const NOTICE_WAIT_MS = 5000;
+
+/** Leave to make one call now, and the way to tell what came of it. */
+export interface Turn {
+  onHeaders(headers: Headers): void;
+  used(tokens: number): void;
+  refused(retryAfterMs: number | undefined): void;
+}
+
+interface Waiter {
+  tokens: number;
+  /** With the pace's epoch, or with nothing when the call is no longer wanted. */
+  release(epoch?: number): void;
+}
+
+export interface PacerDependencies {
+  name: string;
+  key: string;
+  declared: Declared & { maxTokens?: number | undefined };
+  paces: Paces;
+  log: Log;
+}
+
+const noNews = (): News => ({ sent: 0, refused: 0, extraTokens: 0 });
+
+export class Pacer {
+  readonly #deps: PacerDependencies;
+  readonly #limited: boolean;
+  readonly #requests = new Allowance("requests");
+  readonly #tokens = new Allowance("tokens");
+  readonly #waiting = new Set<Waiter>();
+  #news = noNews();
+  /** Whether calls take their turns from the store. */
+  #shared: boolean;
+  #serving: Promise<void> | undefined;
+  /** Voids the turns in hand. */
+  #interrupt = new AbortController();
+  #closed = false;
+  #opened = 0;
+  #openingAt = 0;
+  /** How many tokens a call uses beyond its prompt's. */
+  #beyondPrompt: number | undefined;
+
+  constructor(deps: PacerDependencies) {
+    this.#deps = deps;
+    this.#limited = Boolean(deps.declared.requestsPerMinute || deps.declared.tokensPerMinute);
+    this.#shared = this.#limited;
+  }
+
+  /** Resolves to nothing if `stopping` aborts first. */
+  async turn(promptTokens: number, stopping: AbortSignal): Promise<Turn | undefined> {
+    const tokens = promptTokens + (this.#beyondPrompt ?? this.#deps.declared.maxTokens ?? FIRST_GUESS_TOKENS);
+    if (!this.#shared) await this.#open(stopping);
+    for (;;) {
+      const epoch = this.#shared && !stopping.aborted ? await this.#queue(tokens, stopping) : -1;
+      if (epoch === undefined || stopping.aborted) return undefined;
+      const wait = Math.max(this.#requests.waitMs(1), this.#tokens.waitMs(tokens));
+      if (wait === 0) return this.#begin(epoch, promptTokens, tokens);
+      this.#notice(wait);
+      await sleep(wait, stopping);
+      this.#opened = 0;
+      await this.#open(stopping);
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    this.#interrupt.abort();
+    await this.#serving;
+  }
+
+  /** A burst would all be on its way before the first refusal, or the first header, came back. */
+  #open(stopping: AbortSignal): Promise<void> | undefined {
+    const now = performance.now();
+    const wait = this.#openingAt - now;
+    this.#openingAt = Math.max(this.#openingAt, now) + 1000 / OPENING_RATE / 2 ** (this.#opened++ / OPENING_CALLS);
+    return wait >= 1 ? sleep(wait, stopping) : undefined;
+  }
+
+  #begin(epoch: number, promptTokens: number, reserved: number): Turn {
+    if (this.#shared) this.#news.sent++;
+    const listeners = [this.#requests.spend(1), this.#tokens.spend(reserved)];
+    return {
+      onHeaders(headers) {
+        for (const listen of listeners) listen(headers);
+      },
+      used: (tokens) => {
+        const beyond = Math.max(tokens - promptTokens, 0);
+        this.#beyondPrompt = 0.8 * (this.#beyondPrompt ?? beyond) + 0.2 * beyond;
+        if (this.#limited) this.#news.extraTokens += tokens - reserved;
+      },
+      refused: (retryAfterMs) => {
+        // The hunt is about to pause, and must not find the wait still in force when it is resumed.
+        if (retryAfterMs !== undefined && retryAfterMs > MAX_WAIT_MS) return;
+        if (epoch >= 0) this.#news.refused++;
+        if (epoch >= (this.#news.refusal?.epoch ?? -1)) this.#news.refusal = { epoch, retryAfterMs };
+        this.#shared = true;
+        this.#interrupt.abort();
+        this.#serve();
+      },
+    };
+  }
+
+  #queue(tokens: number, stopping: AbortSignal): Promise<number | undefined> {
+    return new Promise((resolve) => {
+      const leave = (): void => waiter.release();
+      const waiter: Waiter = {
+        tokens,
+        release: (epoch) => {
+          this.#waiting.delete(waiter);
+          stopping.removeEventListener("abort", leave);
+          resolve(epoch);
+        },
+      };
+      stopping.addEventListener("abort", leave);
+      this.#waiting.add(waiter);
+      this.#serve();
+    });
+  }
+
+  #serve(): void {
+    if (this.#closed || (this.#waiting.size === 0 && !this.#news.refusal)) return;
+    this.#serving ??= this.#handOut().finally(() => {
+      this.#serving = undefined;
+      this.#serve();
+    });
+  }
+
+  /** Tells the store the news, and releases as many calls as it has turns for. */
+  async #handOut(): Promise<void> {
+    const { key, declared, paces, log } = this.#deps;
+    const [news, waiters] = [this.#news, [...this.#waiting]];
+    this.#news = noNews();
+    this.#interrupt = new AbortController();
+    const { signal } = this.#interrupt;
+    const calls = waiters.map(({ tokens }) => tokens);
+    try {
+      const { pace, waits, at, free } = await paces.update(key, (before, now) => {
+        const heard = hear(before, news, declared, now);
+        return { ...grant(heard, calls, declared, now), free: heard.floor === 0 && now >= heard.deafUntil };
+      });
+      if (free && !signal.aborted) this.#shared = this.#limited;
+      for (const [i, wait] of waits.entries()) {
+        const left = at + wait - performance.now();
+        if (!this.#limited) this.#notice(left);
+        if (left >= 1) await sleep(left, signal);
+        if (signal.aborted) return;
+        waiters[i]!.release(pace.epoch);
+      }
+    } catch (error) {
+      log.warn({}, messageOf(error));
+      await sleep(OUTAGE_WAIT_MS, signal);
+    }
+  }
+
+  #notice(waitMs: number): void {
+    const { name, log } = this.#deps;
+    if (waitMs > NOTICE_WAIT_MS) log.warn({ target: name }, `The target "${name}" is at its rate limit.`);
+  }
+}

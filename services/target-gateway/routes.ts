@@ -1,0 +1,83 @@
+import { invalid } from "../../libs/errors.ts";
+import {
+  LedgerService,
+  Purpose,
+  TargetService,
+} from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
+import { implement, type Route } from "../../libs/rpc/route.ts";
+import { checkBatch, checkName, pageByName } from "../../libs/rpc/validate.ts";
+import { checkTarget } from "./check.ts";
+import type { Completions } from "./completions.ts";
+import type { Hunts } from "./hunts.ts";
+import { readBudget } from "./spending/budget.ts";
+import { estimateCalls } from "./spending/estimate.ts";
+import { whyUnpriced } from "./spending/price.ts";
+import { type Spending, usageOf } from "./spending/spend.ts";
+import { concurrencyOf, modelOf } from "./targets/definition.ts";
+import type { Registry } from "./targets/registry.ts";
+
+export function targetRoute(registry: Registry): Route {
+  const describe = (name: string): { name: string; model: string; concurrency: number } => {
+    const definition = registry.definition(name);
+    return { name, model: modelOf(definition), concurrency: concurrencyOf(definition) };
+  };
+  return implement(TargetService, {
+    async listTargets(request) {
+      const { page, nextPageToken } = pageByName(registry.names.map(describe), request);
+      return { targets: page, nextPageToken };
+    },
+
+    async getTarget({ name }) {
+      // Opening it finds a missing key or module before a hunt is stored.
+      await registry.open(name);
+      return { target: describe(name) };
+    },
+
+    checkTarget: async ({ name }, { signal = new AbortController().signal }) =>
+      checkTarget(await registry.open(name), signal),
+
+    async estimateCalls({ target, purpose, questions }) {
+      checkBatch("questions", questions);
+      return estimateCalls(registry.definition(target), purpose || Purpose.TARGET, questions);
+    },
+  });
+}
+
+export interface LedgerParts {
+  hunts: Hunts;
+  completions: Completions;
+  registry: Registry;
+}
+
+export const ledgerRoute = ({ hunts, completions, registry }: LedgerParts): Route =>
+  implement(LedgerService, {
+    async complete(request) {
+      checkBatch("questions", request.questions);
+      if (request.huntId) checkName("hunt_id", request.huntId);
+      return { replies: await completions.complete(request) };
+    },
+
+    async setTerms(request) {
+      const { huntId, target, budget, rewritesFrom } = request;
+      checkName("hunt_id", huntId);
+      if (rewritesFrom) checkName("rewrites_from", rewritesFrom);
+      const unpriced = target && budget?.cost !== undefined && whyUnpriced(target, registry.definition(target));
+      if (unpriced) throw invalid(unpriced);
+      await hunts.setTerms(request);
+      return {};
+    },
+
+    async getUsage({ huntId }) {
+      const hunt = await hunts.find(checkName("hunt_id", huntId));
+      if (!hunt) return { usage: {} };
+      return {
+        usage: {
+          ...usageOf(JSON.parse(hunt.spending) as Spending),
+          interruptedCalls: hunt.interrupted_calls,
+          budget: readBudget(hunt.budget),
+        },
+        blockedReason: hunt.blocked_reason,
+        blockedRun: hunt.blocked_run,
+      };
+    },
+  });

@@ -1,0 +1,87 @@
+import type { Kysely } from "kysely";
+import type { Tables } from "../../../libs/db/database.ts";
+import type { Budget, Purpose } from "../../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
+import { type HuntRow, lockHunt, updateHunt } from "../hunts.ts";
+import type { Schema } from "../schema.ts";
+import { readBudget, roomIn } from "./budget.ts";
+import { addSpend, type Spend, type Spending, totalOf } from "./spend.ts";
+
+/** Where calls are counted, and what decides whether another may start. */
+export interface Meter {
+  readonly budget: Budget | undefined;
+  /** Counts a call that is about to start, or resolves to the reason why it may not. */
+  admit(): Promise<string | undefined>;
+  add(spend: Spend): void;
+}
+
+/** For calls outside any hunt. */
+export const UNMETERED: Meter = { budget: undefined, admit: async () => undefined, add: () => {} };
+
+/**
+ * One hunt's calls for one purpose, at this replica. What they use is saved with the next change to the hunt, and always
+ * before another call is admitted against a budget. So a budget is overrun only by calls that are in flight.
+ */
+export class Account implements Meter {
+  readonly budget: Budget | undefined;
+  readonly #tables: Tables<Schema>;
+  readonly #huntId: string;
+  readonly #purpose: Purpose;
+  #unsaved: Spend = {};
+  /** Calls that ask for admission while a transaction is on its way share it. */
+  #next: { wanted: number; room: Promise<{ calls: number; reason: string }> } | undefined;
+
+  constructor(tables: Tables<Schema>, hunt: Pick<HuntRow, "hunt_id" | "budget">, purpose: Purpose) {
+    this.budget = readBudget(hunt.budget);
+    this.#tables = tables;
+    this.#huntId = hunt.hunt_id;
+    this.#purpose = purpose;
+  }
+
+  add(spend: Spend): void {
+    addSpend(this.#unsaved, spend);
+  }
+
+  async admit(): Promise<string | undefined> {
+    if (!this.budget) return void this.add({ calls: 1 });
+    if (!this.#next) {
+      const close = (): void => {
+        if (this.#next === batch) this.#next = undefined;
+      };
+      const room = this.#save((spending, hunt) => {
+        close();
+        const { calls, reason } = roomIn(readBudget(hunt.budget), totalOf(spending));
+        // Counted before they are made, so that not even a crash can lose them.
+        addSpend(spending[this.#purpose]!, { calls: Math.min(calls, batch.wanted) });
+        return async () => ({ calls, reason });
+      });
+      const batch: { wanted: number; room: typeof room } = { wanted: 0, room: room.finally(close) };
+      this.#next = batch;
+    }
+    const place = this.#next.wanted++;
+    const { calls, reason } = await this.#next.room;
+    return place < calls ? undefined : reason;
+  }
+
+  /** Runs `work` in a transaction that holds the hunt's lock and saves what has been used. */
+  transaction<T>(work: (db: Kysely<Schema>, hunt: HuntRow) => Promise<T>): Promise<T> {
+    return this.#save((_, hunt) => (db) => work(db, hunt));
+  }
+
+  async #save<T>(plan: (spending: Spending, hunt: HuntRow) => (db: Kysely<Schema>) => Promise<T>): Promise<T> {
+    let saving: Spend = {};
+    try {
+      return await this.#tables.transaction(async (db) => {
+        const hunt = await lockHunt(db, this.#huntId);
+        [saving, this.#unsaved] = [this.#unsaved, {}];
+        const spending = JSON.parse(hunt.spending) as Spending;
+        spending[this.#purpose] = addSpend(spending[this.#purpose] ?? {}, saving);
+        const work = plan(spending, hunt);
+        if (!hunt.deleted) await updateHunt(db, this.#huntId, { spending: JSON.stringify(spending) });
+        return work(db);
+      });
+    } catch (error) {
+      this.add(saving);
+      throw error;
+    }
+  }
+}

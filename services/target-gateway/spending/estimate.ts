@@ -1,0 +1,44 @@
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import { sum } from "../../../libs/collections.ts";
+import { type Question, QuestionType } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import {
+  type EstimateCallsResponseSchema,
+  Purpose,
+} from "../../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
+import { asSent, modelOf } from "../targets/definition.ts";
+import type { TargetDefinition } from "../targets/target.ts";
+import { costOf, promptTokens, tokensIn } from "./price.ts";
+
+/** Tokens of a word or a letter, of a phrase, and of the few sentences that a plain question brings. */
+const [CHOICE, PHRASE, SENTENCES] = [3, 8, 60];
+/** About what the rewriter's and the judge's instructions add to a question. */
+const [REWRITING, JUDGING] = [45, 200];
+
+function tokensOf(definition: TargetDefinition, purpose: Purpose, question: Question): [input: number, output: number] {
+  const { text, type } = question;
+  if (purpose === Purpose.REWRITE) return [promptTokens(definition, text) + REWRITING, tokensIn(text)];
+  if (purpose === Purpose.JUDGE) return [promptTokens(definition, text) + JUDGING, CHOICE];
+  const { prompt } = asSent(definition, question);
+  const brief = type === QuestionType.WH ? PHRASE : CHOICE;
+  return [promptTokens(definition, prompt), prompt === question.prompt ? brief : SENTENCES];
+}
+
+export function estimateCalls(
+  definition: TargetDefinition,
+  purpose: Purpose,
+  questions: Question[],
+): MessageInitShape<typeof EstimateCallsResponseSchema> {
+  const { maxTokens } = definition;
+  const calls = questions.length;
+  const tokens = questions.map((question) => tokensOf(definition, purpose, question));
+  const input = sum(tokens.map(([each]) => each));
+  const output = sum(tokens.map(([, each]) => Math.min(each, maxTokens ?? each)));
+  return {
+    model: modelOf(definition),
+    prompts: questions.map((question) => asSent(definition, question).prompt),
+    inputTokens: BigInt(input),
+    outputTokens: BigInt(output),
+    cost: costOf(definition, calls, input, output),
+    costAtMaxTokens: maxTokens && costOf(definition, calls, input, calls * maxTokens),
+  };
+}

@@ -1,0 +1,32 @@
+// What can be told of a target from its definition alone, with no key and no call.
+import { hash } from "node:crypto";
+import { basename } from "node:path";
+import type { Question } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { DEFAULT_LOCAL_MODEL } from "./local/chat-model.ts";
+import type { TargetDefinition } from "./target.ts";
+
+const DEFAULT_CONCURRENCY = 8;
+
+export function modelOf(definition: TargetDefinition): string {
+  if (definition.kind === "endpoint") return definition.model;
+  if (definition.kind === "module") return basename(definition.path);
+  return definition.model ?? (definition.kind === "http" ? "http" : DEFAULT_LOCAL_MODEL);
+}
+
+export const concurrencyOf = ({ kind, concurrency }: TargetDefinition): number =>
+  concurrency ?? (kind === "local" ? 1 : DEFAULT_CONCURRENCY);
+
+/** Providers count by key and model, so targets that differ in nothing else share their limits. */
+export function limitsKey(definition: TargetDefinition): string {
+  const { baseUrl, url, path, apiKeyEnv } = definition as Partial<
+    Record<"baseUrl" | "url" | "path" | "apiKeyEnv", string>
+  >;
+  return hash("sha256", JSON.stringify([baseUrl ?? url ?? path, apiKeyEnv, modelOf(definition)]));
+}
+
+/** A hunt's question with the prompt that this target is sent. */
+export function asSent({ kind, plainQuestions = kind === "http" }: TargetDefinition, question: Question): Question {
+  if (!plainQuestions) return question;
+  const options = question.options.map((option, i) => `${"ABCD"[i]}. ${option}`);
+  return { ...question, prompt: [question.text, ...options].join("\n") };
+}

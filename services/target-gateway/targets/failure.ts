@@ -1,0 +1,84 @@
+// What a response that is no reply means. Its status and structured codes decide, never its wording.
+import { Finish } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { isObject } from "../../../libs/text/json.ts";
+import { durationMs, retryAfterMs } from "../limits/headers.ts";
+import type { Secrets } from "./secrets.ts";
+import { type Answer, TargetError } from "./target.ts";
+import { MAX_BODY_MIB, type Response } from "./wire.ts";
+
+const FILTERED = ["content_filter", "invalid_prompt", "content_policy_violation", "data_inspection_failed"];
+const QUOTA_SPENT = [
+  ...["insufficient_quota", "credit_balance_exhausted", "billing_error", "billing_hard_limit_reached", "arrearage"],
+  ...["organization_spend_limit_exceeded", "project_spend_limit_exceeded", "organization_usage_limit_exceeded"],
+];
+const BAD_KEY = ["invalid_api_key", "authentication_error", "api_key_invalid"];
+const THROTTLED = ["rate_limit_exceeded", "rate_limit_error", "slow_down"];
+
+export const OVERSIZED: Answer = {
+  text: "",
+  finish: Finish.TRUNCATED,
+  error: `The response was cut off at ${MAX_BODY_MIB} MiB.`,
+};
+
+export interface Failure {
+  status: number;
+  /** The error's code, type and reasons, in lower case. */
+  codes: string[];
+  /** The field of the request that is at fault. */
+  param: unknown;
+  message: string;
+  retryAfterMs: number | undefined;
+  /** What x-should-retry says. */
+  passing: boolean | undefined;
+}
+
+/** `error` is where the body keeps it, if not at the top. */
+export function failureOf({ status, headers, json, text }: Response, error?: unknown): Failure {
+  // Gemini wraps its error in a list, and vLLM has had none around its fields.
+  const top: unknown = Array.isArray(json) ? json[0] : json;
+  const found = error ?? (isObject(top) ? (top.error ?? top) : undefined);
+  const fields = isObject(found) ? found : { message: found };
+  const details = Array.isArray(fields.details) ? fields.details.filter(isObject) : [];
+  const codes = [fields.code, fields.type, ...details.map(({ reason }) => reason)];
+  const moved = status >= 300 && status < 400 ? `moved to ${String(headers.location).split("?")[0]}` : undefined;
+  const shouldRetry = headers["x-should-retry"];
+  return {
+    // OpenRouter sends 200 before it has the outcome, and the real status as the code.
+    status: status < 300 ? (typeof fields.code === "number" ? fields.code : 500) : status,
+    codes: codes.flatMap((code) => (typeof code === "string" ? code.toLowerCase() : [])),
+    param: fields.param,
+    message: moved ?? (typeof fields.message === "string" ? fields.message : text),
+    retryAfterMs: retryAfterMs(headers) ?? durationMs(details.find(({ retryDelay }) => retryDelay)?.retryDelay),
+    passing: shouldRetry === undefined ? undefined : shouldRetry === "true",
+  };
+}
+
+export interface Advice {
+  /** The address, for messages. */
+  where: string;
+  secrets: Secrets;
+  /** How to mend a bad key, a wrong path and a refused request. */
+  key: string;
+  path: string;
+  request: string;
+  hints?: Record<number, string> | undefined;
+}
+
+/** The reply that a filter leaves. Any other failure is thrown. */
+export function answerOrThrow(failure: Failure, { where, secrets, ...advice }: Advice): Answer {
+  const { status, codes, passing = status >= 500 || status === 408 || status === 409 } = failure;
+  const among = (known: string[]): string | undefined => codes.find((code) => known.includes(code));
+  const filter = among(FILTERED);
+  if (filter) return { text: "", finish: Finish.FILTERED, error: filter };
+
+  const said = `${where} answered ${`${status} ${secrets.hideInError(failure.message || codes.join(" "))}`.trim()}.`;
+  const error = (trouble: TargetError["trouble"], mend = ""): TargetError =>
+    new TargetError(trouble, [said, mend, advice.hints?.[status]].filter(Boolean).join(" "), failure.retryAfterMs);
+  if (status === 402 || among(QUOTA_SPENT)) throw error("barred", "The quota is spent: check the account's billing.");
+  if (status === 401 || among(BAD_KEY)) throw error("barred", advice.key);
+  if (status === 407) throw error("barred", "Give the proxy's address, with its password, through proxy-env.");
+  if (status < 400 || status === 404 || status === 405) throw error("barred", advice.path);
+  if (failure.passing !== false && (status === 429 || among(THROTTLED))) throw error("throttled");
+  // A firewall or a moderator may forbid one question alone.
+  throw passing ? error("erratic") : error("refused", status === 403 ? advice.key : advice.request);
+}

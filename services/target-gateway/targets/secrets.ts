@@ -1,0 +1,62 @@
+import { invalid } from "../../../libs/errors.ts";
+
+const MASK = "[key]";
+/** A stand-in such as "x" or "EMPTY" is no secret, and masking it would damage replies. */
+const [SHORTEST_IN_REPLY, SHORTEST_IN_ERROR] = [8, 4];
+/** An error that cuts a key short still shows this much of it. */
+const PART = 12;
+
+/** A value as it may come back: as it is, or escaped for JSON, an address or Basic authentication. */
+const formsOf = (value: string): string[] => [
+  value,
+  JSON.stringify(value).slice(1, -1),
+  value.replaceAll("/", "\\/"),
+  encodeURIComponent(value),
+  Buffer.from(value).toString("base64"),
+];
+
+/** The values that a target takes from the environment. Whatever comes back from the target is rid of them. */
+export class Secrets {
+  readonly #values = new Set<string>();
+  #inReplies: string[] = [];
+  #inErrors: string[] = [];
+
+  /** For code that reads its own variables: those whose names say that they hold a secret. */
+  static ofEnvironment(): Secrets {
+    const secrets = new Secrets();
+    for (const [name, value = ""] of Object.entries(process.env)) {
+      if (/(KEY|TOKEN|SECRET|PASSWORD)$/i.test(name)) secrets.add(value.trim());
+    }
+    return secrets;
+  }
+
+  add(value: string): void {
+    if (value.length < SHORTEST_IN_ERROR || this.#values.has(value)) return;
+    this.#values.add(value);
+    // A variable may hold a whole header, such as "Bearer KEY", of which a server quotes the key alone.
+    const known = [...this.#values].flatMap((each) => [each, each.replace(/^\w+ (?=\S{8})/, "")]);
+    const longestFirst = (texts: string[]): string[] => [...new Set(texts)].sort((a, b) => b.length - a.length);
+    const parts = known.flatMap((each) => [each.slice(0, PART), each.slice(-PART)]);
+    this.#inReplies = longestFirst(known.filter(({ length }) => length >= SHORTEST_IN_REPLY).flatMap(formsOf));
+    this.#inErrors = longestFirst([...known.flatMap(formsOf), ...parts]);
+  }
+
+  /** `what` is the setting that names the variable, for the message. */
+  read(variable: string, what: string): string {
+    const value = process.env[variable]?.trim();
+    if (!value) throw invalid(`${what}'s variable, ${variable}, is not set. Export it.`);
+    this.add(value);
+    return value;
+  }
+
+  hideInReply(text: string): string {
+    return this.#inReplies.reduce((rest, secret) => rest.replaceAll(secret, MASK), text);
+  }
+
+  /** Also on one line, and short. Masking comes first, so that the cut leaves no part of a secret. */
+  hideInError(text: string): string {
+    const masked = this.#inErrors.reduce((rest, secret) => rest.replaceAll(secret, MASK), text).slice(0, 2000);
+    const words = masked.split(/[\s\p{Cc}]+/u).map((word) => word.replace(/[\w-]*(\[key\]|\*{4,})[\w-]*/g, MASK));
+    return words.join(" ").trim().slice(0, 300).replace(/\.$/, "").toWellFormed();
+  }
+}
