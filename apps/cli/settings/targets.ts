@@ -1,58 +1,27 @@
-import { existsSync } from "node:fs";
-import { resolve } from "node:path";
-import { invalid } from "../../../libs/errors.ts";
+// Which targets there are, and which of them a command asks.
+import { invalid, quote } from "../../../libs/errors.ts";
+import { checkName } from "../../../libs/rpc/validate.ts";
 import type { TargetDefinition } from "../../../services/target-gateway/targets/target.ts";
 import type { Config } from "./config.ts";
-import type { Settings } from "./options/index.ts";
+import { checkApplies, definitionOf, type Overrides, overridesOf } from "./target-definition.ts";
 
 /** Always there for a command: the small model that runs in this process. */
-const LOCAL = "local";
+export const LOCAL = "local";
 
 export interface ChosenTarget {
   name: string;
   definition: TargetDefinition;
-}
-
-/** `definition` with the limits that `settings` gives laid over it. */
-export function withLimits(definition: TargetDefinition, settings: Settings): TargetDefinition {
-  return {
-    ...definition,
-    concurrency: settings.concurrency ?? definition.concurrency,
-    timeout: settings.timeout ?? definition.timeout,
-    retries: settings.retries ?? definition.retries,
-    maxTokens: settings["max-tokens"] ?? definition.maxTokens,
-  };
-}
-
-/** The target that these settings spell out, if any. `prefix` says where they stand, for messages. */
-function definitionOf(settings: Settings, prefix: string): TargetDefinition | undefined {
-  const {
-    "base-url": baseUrl,
-    model,
-    "api-key-env": apiKeyEnv,
-    "target-module": path,
-    "local-model": local,
-  } = settings;
-  const given = (["target", "base-url", "target-module", "local-model"] as const).filter((name) => settings[name]);
-  if (given.length > 1)
-    throw invalid(`${given.map((name) => prefix + name).join(" and ")} each name a target. Keep one.`);
-  if (baseUrl && !model) throw invalid(`${prefix}base-url needs ${prefix}model, the model to ask there.`);
-  if (!baseUrl && (model || apiKeyEnv)) {
-    throw invalid(
-      `${prefix}${model ? "model" : "api-key-env"} needs ${prefix}base-url, such as https://api.openai.com/v1.`,
-    );
-  }
-  if (baseUrl) return { kind: "endpoint", baseUrl, model: model!, apiKeyEnv };
-  if (path) return { kind: "module", path: resolve(path) };
-  return local ? { kind: "local", model: existsSync(local) ? resolve(local) : local } : undefined;
+  /** What the command laid over the definition. */
+  overrides?: Overrides;
 }
 
 function namedTargets({ targets = {} }: Config): Map<string, TargetDefinition> {
   const declared = new Map<string, TargetDefinition>();
   for (const [name, settings] of Object.entries(targets)) {
-    const definition = definitionOf(settings, `targets.${name}.`);
-    if (!definition) throw invalid(`targets.${name} needs a base-url and a model, a target-module or a local-model.`);
-    declared.set(name, withLimits(definition, settings));
+    const definition = definitionOf(settings, `targets.${checkName("The target's name", name)}.`);
+    if (!definition)
+      throw invalid(`targets.${name} needs a provider, a base-url, a url, a target-module or a local-model.`);
+    declared.set(name, definition.kind === "http" ? { model: name, ...definition } : definition);
   }
   return declared;
 }
@@ -63,19 +32,7 @@ export const declaredTargets = (config: Config): Map<string, TargetDefinition> =
 /** A server has only the targets that its operator declared. One that flags spell out is named "default". */
 export function servedTargets(settings: Config): Map<string, TargetDefinition> {
   const spelled = definitionOf({ ...settings, target: undefined }, "--");
-  return new Map([
-    ...(spelled ? [["default", withLimits(spelled, settings)] as const] : []),
-    ...namedTargets(settings),
-  ]);
-}
-
-/** The target that the flags or the config choose, if they choose one. */
-export function chosenTarget(settings: Config): ChosenTarget | undefined {
-  const spelled = definitionOf(settings, "--");
-  if (spelled) return { name: spelled.kind, definition: withLimits(spelled, settings) };
-  if (settings.target === undefined) return undefined;
-  const { name, definition } = namedTarget(settings, settings.target);
-  return { name, definition: withLimits(definition, settings) };
+  return new Map([...(spelled ? [["default", spelled] as const] : []), ...namedTargets(settings)]);
 }
 
 export function namedTarget(config: Config, name: string): ChosenTarget {
@@ -84,9 +41,24 @@ export function namedTarget(config: Config, name: string): ChosenTarget {
   if (definition) return { name, definition };
   const names = [...declared.keys()].join(", ");
   throw invalid(
-    `There is no target "${name}" (declared: ${names}). Add it under "targets" in the file given by --config.`,
+    `There is no target ${quote(name)} (declared: ${names}). Add it under "targets" in the file given by --config.`,
   );
 }
 
-/** With no target named, a hunt asks the local model: never a paid one that the user did not name. */
-export const defaultTarget = (settings: Config): ChosenTarget => chosenTarget({ ...settings, target: LOCAL })!;
+export const targetNames = ({ target }: Config): string[] => target?.split(",") ?? [];
+
+export const overridden = ({ name, definition }: ChosenTarget, overrides: Overrides): ChosenTarget => ({
+  ...{ name, overrides },
+  definition: { ...definition, ...overrides },
+});
+
+/** The targets that the flags or the config choose: `otherwise` if they choose none. */
+export function chosenTargets(settings: Config, otherwise: string[] = []): ChosenTarget[] {
+  const spelled = definitionOf(settings, "--");
+  const names = settings.target ? targetNames(settings) : otherwise;
+  const chosen = spelled
+    ? [{ name: spelled.kind, definition: spelled }]
+    : names.map((name) => namedTarget(settings, name));
+  for (const { definition } of chosen) checkApplies(definition.kind, settings, "--");
+  return chosen.map((target) => overridden(target, overridesOf(settings)));
+}

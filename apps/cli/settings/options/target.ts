@@ -1,14 +1,24 @@
-import { baseUrl, decimal, type Option, text, variable, whole } from "./option.ts";
+import { PRESETS, type Provider } from "../../../../services/target-gateway/targets/presets.ts";
+import { baseUrl, choice, commaList, decimal, flag, type Option, text, variable, whole } from "./option.ts";
 
-export const ASKING = {
+const PROVIDERS = Object.keys(PRESETS) as [Provider, ...Provider[]];
+
+export const price = decimal(0, 1e9);
+
+/** Which target to ask. */
+const CHOICE = {
+  provider: { value: "NAME", help: `a preset: ${PROVIDERS.join(", ")}`, schema: choice(...PROVIDERS) },
   "base-url": {
     value: "URL",
     help: "an OpenAI-compatible endpoint, such as http://localhost:11434/v1",
     schema: baseUrl,
   },
   model: { value: "M", help: "the model to ask there", schema: text },
-  "api-key-env": { value: "NAME", help: "the variable that holds the key (default: OPENAI_API_KEY)", schema: variable },
-  target: { value: "NAME", help: "a target that the config or the server declares", schema: text },
+  "api-key-env": {
+    value: "NAME",
+    help: "the variable that holds the key (default: the provider's own, or OPENAI_API_KEY)",
+    schema: variable,
+  },
   "target-module": {
     value: "FILE",
     help: "an ES module whose default export is async ({ prompt, question }) => string",
@@ -20,7 +30,11 @@ export const ASKING = {
     help: "a small model to run here, by Hugging Face name or folder (default with no target: SmolLM2-360M-Instruct)",
     schema: text,
   },
-  concurrency: { value: "N", help: "calls in flight (default: 8)", schema: whole(1, 10_000) },
+} satisfies Record<string, Option>;
+
+/** How to call it. Outside "targets", these lie over the chosen target's own. */
+const CALLS = {
+  concurrency: { value: "N", help: "the most calls in flight (default: 8)", schema: whole(1, 10_000) },
   timeout: { value: "SECONDS", help: "how long one call may take (default: 120)", schema: decimal(0.01, 3600) },
   retries: { value: "N", help: "further tries after a call fails (default: 3)", schema: whole(0, 100) },
   "max-tokens": {
@@ -28,7 +42,34 @@ export const ASKING = {
     help: "the longest reply to ask for (default: none is sent)",
     schema: whole(1, 1_000_000),
   },
+  temperature: { value: "X", help: "the sampling temperature (default: none is sent)", schema: decimal(0, 2) },
+  "system-prompt": { value: "TEXT", help: "a system message before each question (default: none)", schema: text },
+  "requests-per-minute": { value: "N", help: "a limit to keep to, over all gateways", schema: decimal(0.1, 1e8) },
+  "tokens-per-minute": { value: "N", help: "the same for tokens", schema: whole(100, 1e12) },
+  "input-price": { value: "X", help: "the price of a million input tokens", schema: price },
+  "output-price": { value: "X", help: "the price of a million output tokens", schema: price },
+  proxy: { value: "URL", help: "an HTTP proxy to go through", schema: baseUrl },
+  "ca-file": { value: "FILE", help: "a private CA to trust as well, in PEM", schema: text, path: true },
 } satisfies Record<string, Option>;
 
-export const TARGET_OPTIONS = ["base-url", "model", "api-key-env", "target-module", "local-model"] as const;
-export const CALL_OPTIONS = ["concurrency", "timeout", "retries", "max-tokens"] as const;
+export const ASKING = {
+  target: {
+    value: "NAME",
+    help: "a target that the config or the server declares; hunt takes several, as a,b",
+    schema: commaList(text).transform((names) => [...new Set(names)].join(",")),
+    repeatable: true,
+  },
+  ...CHOICE,
+  ...CALLS,
+} satisfies Record<string, Option>;
+
+export const BUDGET = {
+  "budget-calls": { value: "N", help: "pause a hunt once it has made this many calls", schema: whole(0, 2 ** 32 - 1) },
+  "budget-tokens": { value: "N", help: "or has used this many tokens", schema: whole(0, 1e15) },
+  "budget-cost": { value: "X", help: "or has cost this much, at the targets' prices", schema: decimal(0, 1e12) },
+  "dry-run": { help: "show sample questions and the estimated cost, and call no model", schema: flag },
+} satisfies Record<string, Option>;
+
+export const TARGET_OPTIONS = Object.keys(CHOICE) as (keyof typeof CHOICE)[];
+export const CALL_OPTIONS = Object.keys(CALLS) as (keyof typeof CALLS)[];
+export const BUDGET_OPTIONS = ["budget-calls", "budget-tokens", "budget-cost"] as const;

@@ -1,0 +1,113 @@
+// What a hunt would ask and use. No model is called.
+import { sum } from "../../../libs/collections.ts";
+import { questionJson } from "../../../libs/domain/question.ts";
+import { invalid } from "../../../libs/errors.ts";
+import { type Question, QuestionType } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { HuntSettings } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import { Purpose } from "../../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
+import { Random } from "../../../libs/random.ts";
+import { EXIT } from "../exit.ts";
+import type { Api } from "../launch/connect.ts";
+import { type Estimate, estimateText, type Figures, type HuntEstimate } from "../output/estimate.ts";
+import { print } from "../output/terminal.ts";
+import type { Resolved } from "../settings/settings.ts";
+
+/** Questions whose tokens are counted; the rest are taken to be like them. */
+const MEASURED = 500;
+const SAMPLES_PER_TYPE = 2;
+/** A finding is confirmed in the two other question types. */
+const CALLS_PER_CONFIRMATION = 2;
+
+/** Round 0's size, an even sample of it, and the settings with their defaults. */
+async function preview(
+  api: Api,
+  asked: HuntSettings,
+): Promise<{ count: number; sample: Question[]; settings: HuntSettings }> {
+  const random = new Random("dry run");
+  const sample: Question[] = [];
+  let [count, settings] = [0, asked];
+  for await (const page of api.hunts.previewQuestions({ settings: asked })) {
+    for (const question of page.questions) {
+      const place = count < MEASURED ? count : random.below(count + 1);
+      if (place < MEASURED) sample[place] = question;
+      count++;
+    }
+    settings = page.settings ?? settings;
+  }
+  if (count === 0)
+    throw invalid("No fair question can be made with these settings. See why with `halluhunter questions`.");
+  return { count, sample, settings };
+}
+
+function total(parts: Figures[]): Figures {
+  const add = (field: keyof Figures): number => sum(parts.map((part) => part[field] ?? 0));
+  const priced = parts.some(({ cost }) => cost !== null);
+  const capped = priced && parts.every(({ cost, costAtMaxTokens }) => cost === null || costAtMaxTokens !== null);
+  return {
+    ...{ calls: add("calls"), inputTokens: add("inputTokens"), outputTokens: add("outputTokens") },
+    cost: priced ? add("cost") : null,
+    costAtMaxTokens: capped ? add("costAtMaxTokens") : null,
+  };
+}
+
+async function estimate(
+  api: Api,
+  asked: HuntSettings,
+  targets: string[],
+  judgeModel: string | undefined,
+): Promise<Estimate> {
+  const { count, sample, settings } = await preview(api, asked);
+  // A graph that cannot fill round 0 has nothing left for a second.
+  const rounds = count < settings.questions! ? 1 : settings.rounds!;
+  const questions = count * rounds;
+  const calls = questions + CALLS_PER_CONFIRMATION * Math.min(settings.confirm ?? 0, questions);
+
+  async function part(
+    purpose: Purpose,
+    target: string | undefined,
+    about: Question[],
+    scale: number,
+  ): Promise<HuntEstimate["purposes"]> {
+    if (!target || about.length === 0) return [];
+    const found = await api.targets.estimateCalls({ target, purpose, questions: about });
+    const times = scale / sample.length;
+    const [cost, costAtMaxTokens] = [found.cost, found.costAtMaxTokens].map((each) =>
+      each === undefined ? null : each * times,
+    );
+    const whole = (amount: number | bigint): number => Math.round(Number(amount) * times);
+    return [
+      {
+        ...{ purpose: Purpose[purpose].toLowerCase(), target, model: found.model, calls: whole(about.length) },
+        ...{ inputTokens: whole(found.inputTokens), outputTokens: whole(found.outputTokens) },
+        ...{ cost: cost ?? null, costAtMaxTokens: costAtMaxTokens ?? null },
+      },
+    ];
+  }
+  const helpers = [
+    ...(await part(
+      Purpose.JUDGE,
+      judgeModel,
+      sample.filter(({ type }) => type === QuestionType.WH),
+      calls,
+    )),
+    ...(await part(Purpose.REWRITE, settings.questionSettings?.rewriter, sample, questions)),
+  ];
+  const hunts: HuntEstimate[] = [];
+  for (const target of targets) {
+    const purposes = [...(await part(Purpose.TARGET, target, sample, calls)), ...helpers];
+    hunts.push({ target, model: purposes[0]!.model, ...total(purposes), purposes });
+  }
+
+  const shown = [...new Set(sample.map(({ type }) => type))].flatMap((type) =>
+    sample.filter((question) => question.type === type).slice(0, SAMPLES_PER_TYPE),
+  );
+  const { prompts } = await api.targets.estimateCalls({ target: targets[0]!, questions: shown });
+  const samples = shown.map((question, i) => questionJson({ ...question, prompt: prompts[i]! }));
+  return { rounds, questions: count, ...total(hunts), hunts, samples };
+}
+
+export async function dryRun(api: Api, settings: Resolved, asked: HuntSettings, targets: string[]): Promise<number> {
+  const found = await estimate(api, asked, targets, (settings as { "judge-model"?: string })["judge-model"]);
+  await print(settings.json ? `${JSON.stringify(found, null, 2)}\n` : estimateText(found, settings));
+  return EXIT.done;
+}

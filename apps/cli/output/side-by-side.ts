@@ -1,0 +1,19 @@
+import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
+import { interval, number, percent } from "../../console/format.ts";
+import { money } from "./estimate.ts";
+import { oneLine, table } from "./terminal.ts";
+
+/** The hunts of several targets, which share their round 0. */
+export function sideBySide(summaries: Summary[]): string {
+  const rows = summaries.map(({ hunt, rounds, usage }) => {
+    const first = rounds[0]?.closed ? rounds[0].tally : undefined;
+    return [
+      oneLine(hunt!.manifest!.settings!.target, 40),
+      ...(first ? [percent(first.accuracy), interval(first)] : ["–", "–"]),
+      number(hunt!.findings),
+      usage?.cost === undefined ? "–" : money(usage.cost),
+      usage?.latency ? `${number(usage.latency.p50Ms)} ms` : "–",
+    ];
+  });
+  return table([["target", "round 0", "95% interval", "errors found", "cost", "median latency"], ...rows]);
+}

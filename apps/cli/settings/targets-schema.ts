@@ -1,0 +1,55 @@
+// The "targets" section of the config.
+import { z } from "zod";
+import type { Json } from "../../../services/target-gateway/targets/target.ts";
+import { VARIABLE } from "../../../services/target-gateway/targets/template.ts";
+import { shapeOf } from "./options/index.ts";
+import { baseUrl, choice, decimal, flag, text, variable } from "./options/option.ts";
+import { CALL_OPTIONS, price, TARGET_OPTIONS } from "./options/target.ts";
+
+const A_MAP = "must be a map of keys and values";
+const SECRET_NAME =
+  /authorization|cookie|secret|password|^(key|token|code|sig)$|(api|access|auth|subscription|functions)[-_]?(key|token)/i;
+
+/** A definition is written to disk for `resume`, so a secret may stand in it only by its variable's name. */
+function withoutSecrets<T extends Json>(schema: z.ZodType<Record<string, T>>): z.ZodType<Record<string, T>> {
+  return schema.superRefine((fields, context) => {
+    for (const [name, value] of Object.entries(fields)) {
+      if (typeof value !== "string" || !SECRET_NAME.test(name) || VARIABLE.test(value)) continue;
+      context.addIssue({ code: "custom", path: [name], message: `must take its secret from a variable, as \${NAME}` });
+    }
+  });
+}
+
+const field = z.union(
+  [z.string(), z.number().transform(String), z.boolean().transform(String)],
+  "must be text, in quotes if it starts with {",
+);
+const headerName = z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/);
+
+const targetSchema = z.strictObject(
+  {
+    ...shapeOf([...TARGET_OPTIONS, ...CALL_OPTIONS]),
+    ...z
+      .object({
+        url: baseUrl,
+        method: choice("get", "post", "put"),
+        "answer-path": text,
+        headers: withoutSecrets(z.record(headerName, field, "must be a map of header names and values")),
+        query: withoutSecrets(z.record(z.string(), field, A_MAP)),
+        body: withoutSecrets(z.record(z.string(), z.json(), A_MAP)),
+        "proxy-env": variable,
+        "api-version": text,
+        "top-p": decimal(0, 1),
+        "reasoning-effort": text,
+        "max-tokens-field": choice("max_tokens", "max_completion_tokens"),
+        "call-price": price,
+        "plain-questions": flag,
+      })
+      .partial().shape,
+  },
+  A_MAP,
+);
+
+export const targetsSchema = z.record(z.string(), targetSchema, A_MAP);
+
+export type TargetSettings = z.output<typeof targetSchema>;
