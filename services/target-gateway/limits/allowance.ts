@@ -1,4 +1,3 @@
-import type { Headers } from "../targets/target.ts";
 import { allowanceIn, type Unit } from "./headers.ts";
 
 /** A longer wait pauses the hunt, which would otherwise look hung. */

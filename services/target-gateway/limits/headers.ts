@@ -1,5 +1,4 @@
 // What a provider's headers say of its limits.
-import type { Headers } from "../targets/target.ts";
 
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
 
@@ -21,8 +20,8 @@ export function durationMs(value: unknown): number | undefined {
 }
 
 export function retryAfterMs(headers: Headers): number | undefined {
-  const ms = numberIn(headers["retry-after-ms"]);
-  return ms >= 0 ? ms : durationMs(headers["retry-after"]);
+  const ms = numberIn(headers.get("retry-after-ms"));
+  return ms >= 0 ? ms : durationMs(headers.get("retry-after"));
 }
 
 export type Unit = "requests" | "tokens";
@@ -30,9 +29,9 @@ export type Unit = "requests" | "tokens";
 /** How much is left, and for how long. Undefined when the provider does not say, or says -1. */
 export function allowanceIn(headers: Headers, unit: Unit): { left: number; resetMs: number } | undefined {
   const header = (part: string): unknown =>
-    headers[`x-ratelimit-${part}-${unit}`] ??
-    headers[`anthropic-ratelimit-${unit}-${part}`] ??
-    (unit === "requests" ? headers[`x-ratelimit-${part}`] : undefined);
+    headers.get(`x-ratelimit-${part}-${unit}`) ??
+    headers.get(`anthropic-ratelimit-${unit}-${part}`) ??
+    (unit === "requests" ? headers.get(`x-ratelimit-${part}`) : undefined);
   const left = numberIn(header("remaining"));
   const resetMs = left >= 0 ? durationMs(header("reset")) : undefined;
   return resetMs === undefined ? undefined : { left, resetMs };

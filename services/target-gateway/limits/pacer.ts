@@ -2,7 +2,6 @@
 import { sleep } from "../../../libs/async.ts";
 import { messageOf } from "../../../libs/errors.ts";
 import type { Log } from "../../../libs/telemetry/log.ts";
-import type { Headers } from "../targets/target.ts";
 import { Allowance, MAX_WAIT_MS } from "./allowance.ts";
 import { type Declared, grant, hear, type News, OPENING_RATE } from "./pace.ts";
 import type { Paces } from "./paces.ts";

@@ -1,11 +1,12 @@
 // Any server that speaks OpenAI's chat completions.
 import { Finish } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { isObject } from "../../../libs/text/json.ts";
-import { type Advice, answerOrThrow, failureOf, OVERSIZED } from "./failure.ts";
+import { chatClient } from "./chat-client.ts";
+import { type Advice, answerOrThrow, cutOff, failureOf } from "./failure.ts";
 import { NO_PRESET, PRESETS } from "./presets.ts";
-import { type Answer, type EndpointDefinition, type Json, type Target, TargetError } from "./target.ts";
+import { type Answer, type Call, type EndpointDefinition, type Json, type Target, TargetError } from "./target.ts";
 import { fill } from "./template.ts";
-import { checkedHeaders, type Response, Wire } from "./wire.ts";
+import { checkedHeaders, type Received, Wire } from "./wire.ts";
 
 const FINISHES = new Map<unknown, Finish>([
   ["length", Finish.TRUNCATED],
@@ -26,7 +27,7 @@ function textOf(content: unknown, field = "text"): string {
     .join("");
 }
 
-function answerOf(response: Response, advice: Advice): Answer {
+function answerOf(response: Received, advice: Advice): Answer {
   const completion = fieldsOf(response.json);
   const choice = fieldsOf(Array.isArray(completion.choices) && completion.choices[0]);
   const error = completion.error || choice.error;
@@ -68,7 +69,7 @@ export function endpointTarget(definition: EndpointDefinition): Target {
   const { model, systemPrompt, apiVersion } = definition;
   const preset = definition.provider ? PRESETS[definition.provider] : NO_PRESET;
   const where = addressOf(definition);
-  const wire = new Wire(`${where}/chat/completions`, definition);
+  const wire = new Wire(where, definition);
   const { secrets } = wire;
 
   const own = checkedHeaders(fill(definition.headers ?? {}, secrets));
@@ -79,6 +80,7 @@ export function endpointTarget(definition: EndpointDefinition): Target {
   const keyHeader = key && (preset.keyHeader ? { [preset.keyHeader]: key } : { authorization: `Bearer ${key}` });
   const headers = checkedHeaders({ ...keyHeader, ...own });
   const query = { ...(apiVersion && { "api-version": apiVersion }), ...fill(definition.query ?? {}, secrets) };
+  const chat = chatClient(wire, { baseUrl: where, headers, query });
 
   const sampling = {
     temperature: definition.temperature,
@@ -104,29 +106,27 @@ export function endpointTarget(definition: EndpointDefinition): Target {
     request: set.length > 0 ? `The target sets ${set.join(", ")}: check that the model takes that.` : "",
   };
 
-  return {
-    lengthens: true,
-    async ask({ prompt }, call) {
-      const { maxTokens = definition.maxTokens } = call;
-      const sentField = tokensField;
-      const messages = [...system, { role: "user", content: prompt }];
-      const body = { model, messages, ...fields, ...(maxTokens && { [sentField]: maxTokens }) };
-      const response = await wire.send({ method: "POST", headers, query, body }, call);
-      if (response.status < 300) return response.oversized ? OVERSIZED : answerOf(response, advice);
+  async function ask(prompt: string, call: Call): Promise<Answer> {
+    const { maxTokens = definition.maxTokens } = call;
+    const sentField = tokensField;
+    const messages = [...system, { role: "user", content: prompt }];
+    const body = { model, messages, ...fields, ...(maxTokens && { [sentField]: maxTokens }) };
+    const response = await chat(body, call.signal);
+    call.onHeaders(response.headers);
+    if (response.status < 300) return answerOf(response, advice);
 
-      const failure = failureOf(response);
-      const { codes, param = null } = failure;
-      const renamed = codes.includes("unsupported_parameter") && (param === null || param === "max_tokens");
-      if (renamed && maxTokens && sentField === "max_tokens" && !definition.maxTokensField) {
-        tokensField = "max_completion_tokens";
-        throw new TargetError("mended", `${where} takes max_completion_tokens.`);
-      }
-      const unwanted = set.find((name) => name === param);
-      return answerOrThrow(
-        failure,
-        unwanted ? { ...advice, request: `The model refuses this ${unwanted}: take it out of the target.` } : advice,
-      );
-    },
-    close: () => wire.close(),
-  };
+    const failure = failureOf(response);
+    const { codes, param = null } = failure;
+    const renamed = codes.includes("unsupported_parameter") && (param === null || param === "max_tokens");
+    if (renamed && maxTokens && sentField === "max_tokens" && !definition.maxTokensField) {
+      tokensField = "max_completion_tokens";
+      throw new TargetError("mended", `${where} takes max_completion_tokens.`);
+    }
+    const unwanted = set.find((name) => name === param);
+    return answerOrThrow(
+      failure,
+      unwanted ? { ...advice, request: `The model refuses this ${unwanted}: take it out of the target.` } : advice,
+    );
+  }
+  return { lengthens: true, ask: ({ prompt }, call) => ask(prompt, call).catch(cutOff), close: () => wire.close() };
 }

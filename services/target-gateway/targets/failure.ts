@@ -4,7 +4,7 @@ import { isObject } from "../../../libs/text/json.ts";
 import { durationMs, retryAfterMs } from "../limits/headers.ts";
 import type { Secrets } from "./secrets.ts";
 import { type Answer, TargetError } from "./target.ts";
-import { MAX_BODY_MIB, type Response } from "./wire.ts";
+import { Oversized, type Received } from "./wire.ts";
 
 const FILTERED = ["content_filter", "invalid_prompt", "content_policy_violation", "data_inspection_failed"];
 const QUOTA_SPENT = [
@@ -14,11 +14,11 @@ const QUOTA_SPENT = [
 const BAD_KEY = ["invalid_api_key", "authentication_error", "api_key_invalid"];
 const THROTTLED = ["rate_limit_exceeded", "rate_limit_error", "slow_down"];
 
-export const OVERSIZED: Answer = {
-  text: "",
-  finish: Finish.TRUNCATED,
-  error: `The response was cut off at ${MAX_BODY_MIB} MiB.`,
-};
+/** The reply that a response past its limit leaves. Any other error is thrown again. */
+export function cutOff(error: unknown): Answer {
+  if (error instanceof Oversized) return { text: "", finish: Finish.TRUNCATED, error: error.message };
+  throw error;
+}
 
 export interface Failure {
   status: number;
@@ -33,15 +33,15 @@ export interface Failure {
 }
 
 /** `error` is where the body keeps it, if not at the top. */
-export function failureOf({ status, headers, json, text }: Response, error?: unknown): Failure {
+export function failureOf({ status, headers, json, text }: Received, error?: unknown): Failure {
   // Gemini wraps its error in a list, and vLLM has had none around its fields.
   const top: unknown = Array.isArray(json) ? json[0] : json;
   const found = error ?? (isObject(top) ? (top.error ?? top) : undefined);
   const fields = isObject(found) ? found : { message: found };
   const details = Array.isArray(fields.details) ? fields.details.filter(isObject) : [];
   const codes = [fields.code, fields.type, ...details.map(({ reason }) => reason)];
-  const moved = status >= 300 && status < 400 ? `moved to ${String(headers.location).split("?")[0]}` : undefined;
-  const shouldRetry = headers["x-should-retry"];
+  const moved = status >= 300 && status < 400 ? `moved to ${headers.get("location")?.split("?")[0]}` : undefined;
+  const shouldRetry = headers.get("x-should-retry");
   return {
     // OpenRouter sends 200 before it has the outcome, and the real status as the code.
     status: status < 300 ? (typeof fields.code === "number" ? fields.code : 500) : status,
@@ -49,7 +49,7 @@ export function failureOf({ status, headers, json, text }: Response, error?: unk
     param: fields.param,
     message: moved ?? (typeof fields.message === "string" ? fields.message : text),
     retryAfterMs: retryAfterMs(headers) ?? durationMs(details.find(({ retryDelay }) => retryDelay)?.retryDelay),
-    passing: shouldRetry === undefined ? undefined : shouldRetry === "true",
+    passing: shouldRetry === null ? undefined : shouldRetry === "true",
   };
 }
 

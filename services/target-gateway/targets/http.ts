@@ -2,10 +2,10 @@
 import { randomUUID } from "node:crypto";
 import { Finish } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { isObject } from "../../../libs/text/json.ts";
-import { type Advice, answerOrThrow, failureOf, OVERSIZED } from "./failure.ts";
-import { type HttpDefinition, type Target, TargetError } from "./target.ts";
-import { fill, type Placeholders } from "./template.ts";
-import { checkedHeaders, type Request, type Response, Wire } from "./wire.ts";
+import { type Advice, answerOrThrow, cutOff, failureOf } from "./failure.ts";
+import { type Answer, type Call, type HttpDefinition, type Target, TargetError } from "./target.ts";
+import { fill } from "./template.ts";
+import { checkedHeaders, type Received, receive, type Sent, Wire } from "./wire.ts";
 
 /** Follows a path such as "$.messages[-1].text". Returns the text there, or else what the path ran into. */
 function follow(json: unknown, path: string): { text: string } | { found: string } {
@@ -27,8 +27,8 @@ function follow(json: unknown, path: string): { text: string } | { found: string
 }
 
 /** Only an answer is judged: an error page or an envelope that was taken for one would count against the target. */
-function answerIn({ headers, json, text }: Response, path: string | undefined, { where, secrets }: Advice): string {
-  const type = String(headers["content-type"] ?? "no content type").split(";")[0]!;
+function answerIn({ headers, json, text }: Received, path: string | undefined, { where, secrets }: Advice): string {
+  const type = (headers.get("content-type") ?? "no content type").split(";")[0]!;
   if (json === undefined && !path && !/html|event-stream|json/.test(type)) return text;
   const result = json === undefined ? { found: `${type} that is no JSON` } : follow(json, path ?? "");
   if ("text" in result) return result.text;
@@ -42,14 +42,18 @@ export function httpTarget(definition: HttpDefinition): Target {
   const wire = new Wire(url, definition);
   const { secrets } = wire;
   const key = apiKeyEnv && { authorization: `Bearer ${secrets.read(apiKeyEnv, "The key")}` };
-  const request = ({ question = "", conversation = "" }: Placeholders): Request => ({
-    method,
-    headers: checkedHeaders({ ...key, ...fill(definition.headers ?? {}, secrets, { conversation }) }),
-    query: fill(definition.query ?? {}, secrets, { question, conversation }),
-    body: body && fill(body, secrets, { question, conversation }),
-  });
+  function request(question: string): Omit<Sent, "signal"> & { address: string } {
+    const conversation = randomUUID();
+    const search = new URLSearchParams(fill(definition.query ?? {}, secrets, { question, conversation })).toString();
+    const own = fill(definition.headers ?? {}, secrets, { conversation });
+    return {
+      ...{ method, address: search ? `${url}?${search}` : url },
+      headers: checkedHeaders({ ...(body && { "content-type": "application/json" }), ...key, ...own }),
+      body: body && JSON.stringify(fill(body, secrets, { question, conversation })),
+    };
+  }
   // A variable that is not set is found now, rather than at the first question.
-  request({});
+  request("");
   const advice: Advice = {
     ...{ where: url, secrets },
     key: apiKeyEnv ? `Check the key in ${apiKeyEnv}.` : "Check the key in the target's headers.",
@@ -57,13 +61,12 @@ export function httpTarget(definition: HttpDefinition): Target {
     request: "Check the target's body.",
   };
 
-  return {
-    async ask({ prompt }, call) {
-      const response = await wire.send(request({ question: prompt, conversation: randomUUID() }), call);
-      if (response.status >= 300) return answerOrThrow(failureOf(response), advice);
-      if (response.oversized) return OVERSIZED;
-      return { text: secrets.hideInReply(answerIn(response, answerPath, advice)), finish: Finish.COMPLETE };
-    },
-    close: () => wire.close(),
-  };
+  async function ask(prompt: string, { signal, onHeaders }: Call): Promise<Answer> {
+    const { address, ...sent } = request(prompt);
+    const response = await receive(await wire.fetch(address, { ...sent, signal }));
+    onHeaders(response.headers);
+    if (response.status >= 300) return answerOrThrow(failureOf(response), advice);
+    return { text: secrets.hideInReply(answerIn(response, answerPath, advice)), finish: Finish.COMPLETE };
+  }
+  return { ask: ({ prompt }, call) => ask(prompt, call).catch(cutOff), close: () => wire.close() };
 }

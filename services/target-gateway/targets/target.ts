@@ -66,8 +66,6 @@ export type TargetDefinition =
 
 export type Answer = Extract<MessageInitShape<typeof ReplySchema>, { $typeName?: undefined }> & { text: string };
 
-export type Headers = Record<string, string | string[] | undefined>;
-
 export interface Call {
   signal: AbortSignal;
   /** In place of the target's own limit on the reply. */

@@ -5,7 +5,7 @@ import type { Json } from "./target.ts";
 export const VARIABLE = /\$\{([A-Za-z_]\w*)\}/;
 const SLOT = new RegExp(`${VARIABLE.source}|\\{(question|conversation)\\}`, "g");
 
-export type Placeholders = Partial<Record<"question" | "conversation", string>>;
+type Placeholders = Partial<Record<"question" | "conversation", string>>;
 
 /** In one pass, so that nothing in a question is taken for a variable. */
 export function fill<T extends Json>(template: T, secrets: Secrets, placeholders: Placeholders = {}): T {

@@ -5,29 +5,35 @@ import { Agent, type Dispatcher, ProxyAgent } from "undici";
 import { invalid, rootCause } from "../../../libs/errors.ts";
 import { cannotRead } from "../../../libs/text/source.ts";
 import { Secrets } from "./secrets.ts";
-import { type Call, type Connection, type Headers, type Json, TargetError } from "./target.ts";
+import { type Connection, TargetError } from "./target.ts";
 
-export const MAX_BODY_MIB = 8;
+const MAX_BODY_MIB = 8;
+/** Statuses whose responses may have no body. */
+const BODILESS = [204, 205, 304];
 
 /** A connection that was made and then broke. Any other code means that nothing could be reached. */
 const BROKEN = /^(ECONNRESET|EPIPE|UND_ERR_(SOCKET|RES_|HEADERS_)|HPE_)/;
 const UNTRUSTED = /CERT|UNABLE_TO_VERIFY/;
 
-export interface Request {
-  method: "GET" | "POST" | "PUT";
-  headers: Record<string, string>;
-  query: Record<string, string>;
-  body: Json | undefined;
+export class Oversized extends Error {
+  constructor() {
+    super(`The response was cut off at ${MAX_BODY_MIB} MiB.`);
+  }
 }
 
-export interface Response {
+export interface Sent {
+  method: "GET" | "POST" | "PUT";
+  headers: Record<string, string>;
+  body: string | undefined;
+  signal: AbortSignal;
+}
+
+export interface Received {
   status: number;
   headers: Headers;
   text: string;
   /** Undefined unless the body is JSON. */
   json: unknown;
-  /** The body went past its limit, and was dropped. */
-  oversized: boolean;
 }
 
 function trusted(caFile: string | undefined): { ca?: string[] } {
@@ -53,11 +59,12 @@ function proxyOf({ proxy, proxyEnv }: Connection, secrets: Secrets): string | un
   return address;
 }
 
-function parsed(text: string): unknown {
+export async function receive(response: Response): Promise<Received> {
+  const received = { status: response.status, headers: response.headers, text: await response.text() };
   try {
-    return JSON.parse(text);
+    return { ...received, json: JSON.parse(received.text) };
   } catch {
-    return undefined;
+    return { ...received, json: undefined };
   }
 }
 
@@ -73,12 +80,12 @@ export function checkedHeaders(headers: Record<string, string>): Record<string, 
 
 export class Wire {
   readonly secrets = new Secrets();
-  readonly #url: URL;
+  readonly #origin: string;
   readonly #agent: Dispatcher;
   readonly #proxied: boolean;
 
   constructor(url: string, connection: Connection) {
-    this.#url = new URL(url);
+    this.#origin = new URL(url).origin;
     const tls = trusted(connection.caFile);
     const proxy = proxyOf(connection, this.secrets);
     // The gateway has the one layer of timeouts.
@@ -89,29 +96,26 @@ export class Wire {
       : new Agent({ ...patient, connect: tls });
   }
 
-  async send({ method, headers, query, body }: Request, { signal, onHeaders }: Call): Promise<Response> {
-    const search = new URLSearchParams(query).toString();
+  /** Resolves once the whole body is in. */
+  async fetch(url: string, { method, headers, body, signal }: Sent): Promise<Response> {
+    const { pathname, search } = new URL(url);
     try {
       const response = await this.#agent.request({
-        ...{ method, signal, origin: this.#url.origin, path: this.#url.pathname + (search && `?${search}`) },
-        headers: { "user-agent": "halluhunter", ...(body && { "content-type": "application/json" }), ...headers },
-        body: body ? JSON.stringify(body) : null,
+        ...{ method, signal, origin: this.#origin, path: pathname + search, body: body ?? null },
+        headers: { "user-agent": "halluhunter", ...headers },
       });
-      onHeaders(response.headers);
-      const head = { status: response.statusCode, headers: response.headers };
       const parts: Buffer[] = [];
       let bytes = 0;
       for await (const part of response.body as AsyncIterable<Buffer>) {
         bytes += part.length;
-        if (bytes > MAX_BODY_MIB * 2 ** 20) return { ...head, text: "", json: undefined, oversized: true };
+        if (bytes > MAX_BODY_MIB * 2 ** 20) throw new Oversized();
         parts.push(part);
       }
-      const text = Buffer.concat(parts)
-        .toString()
-        .replace(/^\uFEFF/, "");
-      return { ...head, text, json: parsed(text), oversized: false };
+      const status = Math.min(response.statusCode, 599);
+      const init = { status, headers: response.headers as Record<string, string> };
+      return new Response(BODILESS.includes(status) ? null : Buffer.concat(parts), init);
     } catch (error) {
-      throw this.#explain(error);
+      throw error instanceof Oversized ? error : this.explain(error);
     }
   }
 
@@ -119,9 +123,9 @@ export class Wire {
     return this.#agent.destroy();
   }
 
-  #explain(error: unknown): TargetError {
+  explain(error: unknown): TargetError {
     const code = String((error as { code?: unknown }).code);
-    const said = `Cannot reach ${this.#url.origin} (${this.secrets.hideInError(rootCause(error))}).`;
+    const said = `Cannot reach ${this.#origin} (${this.secrets.hideInError(rootCause(error))}).`;
     if (UNTRUSTED.test(code)) {
       return new TargetError("barred", `${said} If a private CA signed its certificate, name that with ca-file.`);
     }
