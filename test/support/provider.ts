@@ -1,15 +1,20 @@
 // A fake OpenAI-compatible provider, for faults and load. It bills every call and marks each reply with a nonce.
 import { once } from "node:events";
-import { createServer, type IncomingHttpHeaders } from "node:http";
+import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from "node:http";
+import { createServer as createTlsServer } from "node:https";
 import type { AddressInfo } from "node:net";
-import { json } from "node:stream/consumers";
+import { text } from "node:stream/consumers";
 import { sleep } from "../../libs/async.ts";
 import { Random } from "../../libs/random.ts";
 
 export interface Call {
   prompt: string;
   body: Record<string, unknown>;
+  method: string;
+  url: string;
   headers: IncomingHttpHeaders;
+  /** When it came, by `performance.now`. */
+  at: number;
   /** Sent back as the model's version. */
   nonce: string;
 }
@@ -20,6 +25,13 @@ export interface Response {
   status?: number;
   error?: object;
   headers?: Record<string, string>;
+  /** More fields of the message, such as its reasoning. */
+  message?: object;
+  usage?: object | null;
+  /** The whole body, in place of a completion or an error. Text is sent as it is. */
+  body?: unknown;
+  /** Writes the body itself. */
+  stream?: (response: ServerResponse) => void;
 }
 
 /** A guess that depends on the prompt alone. */
@@ -41,42 +53,53 @@ export class Provider {
   respond: (call: Call) => Response | undefined | Promise<Response | undefined> = () => undefined;
   #billed = 0;
 
-  readonly #server = createServer(async (request, response) => {
-    const body = (await json(request).catch(() => undefined)) as { messages: { content: string }[] } | undefined;
-    if (!body) return void response.destroy();
+  readonly #server;
+  readonly #scheme: string;
+
+  constructor(tls?: { key: string; cert: string }) {
+    const listener = (request: IncomingMessage, response: ServerResponse) => this.#serve(request, response);
+    this.#server = tls ? createTlsServer(tls, listener) : createServer(listener);
+    this.#scheme = tls ? "https" : "http";
+  }
+
+  async #serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const sent = await text(request).catch(() => undefined);
+    if (sent === undefined) return void response.destroy();
+    const body = JSON.parse(sent || "{}");
     const call = {
-      prompt: body.messages.at(-1)!.content,
-      body,
-      headers: request.headers,
+      ...{ body, method: request.method!, url: request.url!, headers: request.headers, at: performance.now() },
+      prompt: body.messages?.at(-1).content ?? "",
       nonce: `nonce-${++this.#billed}`,
     };
     this.calls.push(call);
     this.mostInFlight = Math.max(this.mostInFlight, ++this.inFlight);
     if (this.latencyMs > 0) await sleep(this.latencyMs);
-    const {
-      content = guess(call.prompt),
-      finishReason = "stop",
-      status = 200,
-      error,
-      headers,
-    } = (await this.respond(call)) ?? {};
+    const given = (await this.respond(call)) ?? {};
+    const { content = guess(call.prompt), finishReason = "stop", status = 200, error, headers, message } = given;
+    const { usage = { prompt_tokens: 40, completion_tokens: 2 } } = given;
     this.inFlight--;
     const completion = {
       model: call.nonce,
-      choices: [{ message: { role: "assistant", content }, finish_reason: finishReason }],
-      usage: { prompt_tokens: 40, completion_tokens: 2 },
+      choices: [{ message: { role: "assistant", content, ...message }, finish_reason: finishReason }],
+      usage,
     };
     response.writeHead(status, { "content-type": "application/json", ...headers });
-    response.end(JSON.stringify(status === 200 ? completion : { error }));
-  });
+    const whole = given.body ?? (status === 200 ? completion : { error });
+    if (given.stream) given.stream(response);
+    else response.end(typeof whole === "string" ? whole : JSON.stringify(whole));
+  }
 
   async start(port = 0): Promise<this> {
     await once(this.#server.listen(port, "127.0.0.1"), "listening");
     return this;
   }
 
+  get port(): number {
+    return (this.#server.address() as AddressInfo).port;
+  }
+
   get url(): string {
-    return `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}/v1`;
+    return `${this.#scheme}://127.0.0.1:${this.port}/v1`;
   }
 
   get flags(): string[] {
