@@ -10,7 +10,7 @@ import { JUDGING } from "./settings/options/judging.ts";
 import type { Option } from "./settings/options/option.ts";
 import { RECORDS } from "./settings/options/records.ts";
 import { SEARCH } from "./settings/options/search.ts";
-import { ASKING, CALL_OPTIONS, TARGET_OPTIONS } from "./settings/options/target.ts";
+import { ASKING, BUDGET_OPTIONS, CALL_OPTIONS, TARGET_OPTIONS } from "./settings/options/target.ts";
 import { type Resolved, resolveSettings } from "./settings/settings.ts";
 
 type Groups = Record<string, readonly OptionName[]>;
@@ -67,6 +67,7 @@ export function buildProgram(onExit: (code: number) => void): Command {
     {
       Questions: [...QUESTIONS, "rewriter", "suite"],
       Target: namesOf(ASKING),
+      Budget: [...BUDGET_OPTIONS, "dry-run", "json"],
       Search: [...namesOf(SEARCH), ...namesOf(EXPERIMENT)],
       Judging: namesOf(JUDGING),
       Gates: namesOf(GATES),
@@ -81,6 +82,7 @@ export function buildProgram(onExit: (code: number) => void): Command {
     {
       Gates: namesOf(GATES),
       Results: ["out"],
+      Budget: BUDGET_OPTIONS,
       "Target, if its address or key has changed": ["target", ...TARGET_OPTIONS, ...CALL_OPTIONS],
       Judging: ["sentence-model"],
     },
@@ -117,6 +119,16 @@ export function buildProgram(onExit: (code: number) => void): Command {
   );
 
   addRegressionCommands(program, add, QUESTIONS);
+  const target = program.command("target").description("list and try targets");
+  const targets = (): Promise<typeof import("./commands/target.ts")> => import("./commands/target.ts");
+  add(target, "list", "list the declared targets", { Options: ["json"] }, async () => (await targets()).targetList);
+  add(
+    target,
+    "check [NAME]",
+    "make one call to a target, and explain what is wrong",
+    { Target: namesOf(ASKING), Options: ["json"] },
+    async () => (await targets()).targetCheck,
+  );
 
   const graph = program.command("graph").description("store and inspect graphs");
   const graphs = (): Promise<typeof import("./commands/graph.ts")> => import("./commands/graph.ts");

@@ -54,6 +54,8 @@ async function startHunt(
   manifest.earlierHunts = await findEarlierHunts(manifest, hunts);
   manifest.suite = suite;
   manifest.baseline = await pinGate(context, manifest);
+  const { budget, rewritesFrom } = request;
+  await peers.ledger.setTerms({ huntId: id, target: settings.target, budget, rewritesFrom });
   const checkGraph = (): Promise<unknown> => peers.graphs.getGraph({ graph: settings.graph });
   return (await hunts.insert(id, request.requestId, manifest, concurrency, checkGraph, caller)) ?? (await earlier())!;
 }
@@ -109,13 +111,14 @@ export function huntRoute(context: Context, attend: (id: string) => void): Route
 
     pauseHunt: ({ id }) => move(id, [RUNNING], { state: PAUSED, reason: "Paused on request." }),
 
-    resumeHunt: async ({ id, concurrency }) =>
-      move(
-        id,
-        [RUNNING, PAUSED],
-        { state: RUNNING, ...(concurrency !== undefined && { concurrency: checkConcurrency(concurrency) }) },
-        FINISHED,
-      ),
+    async resumeHunt({ id, concurrency, budget }) {
+      const change = {
+        state: RUNNING,
+        ...(concurrency !== undefined && { concurrency: checkConcurrency(concurrency) }),
+      };
+      if (budget) await peers.ledger.setTerms({ huntId: (await get(id)).id, budget, amend: true });
+      return move(id, [RUNNING, PAUSED], change, FINISHED);
+    },
 
     cancelHunt: ({ id }) => move(id, [RUNNING, PAUSED], { state: CANCELLED }),
 
@@ -135,7 +138,7 @@ export function huntRoute(context: Context, attend: (id: string) => void): Route
         ? await planSuite(context, settings, suite, signal)
         : await outlast(() => planFirstRound(settings, peers, signal), signal ?? new AbortController().signal);
       for (const questions of chunks(plan.questions, PREVIEW_PAGE)) yield { questions };
-      yield { skipped: plan.skipped };
+      yield { skipped: plan.skipped, settings };
     },
   });
 }

@@ -3,7 +3,7 @@ import { invalid } from "../../../libs/errors.ts";
 import { asCaller } from "../../../libs/rpc/caller.ts";
 import { type Clients, createClients, type RemoteTransport, type Transport } from "../../../libs/rpc/route.ts";
 import { terminalLog } from "../output/terminal.ts";
-import { TARGET_OPTIONS } from "../settings/options/target.ts";
+import { CALL_OPTIONS, TARGET_OPTIONS } from "../settings/options/target.ts";
 import type { Resolved } from "../settings/settings.ts";
 import { declaredWebhooks } from "../settings/webhooks.ts";
 import { PUBLIC_API } from "./api.ts";
@@ -17,7 +17,11 @@ import { assemble } from "./system.ts";
 const STOP_WAIT_MS = 5000;
 
 /** What only the server's operator may set. */
-const OPERATORS_OWN = [...TARGET_OPTIONS, "timeout", "retries", "max-tokens", "sentence-model"] as const;
+const OPERATORS_OWN = [
+  ...TARGET_OPTIONS,
+  ...CALL_OPTIONS.filter((name) => name !== "concurrency"),
+  "sentence-model",
+] as const;
 const OPERATORS_SOURCES = ["endpoint", "contact"] as const;
 
 export type Api = Clients<typeof PUBLIC_API>;

@@ -11,9 +11,9 @@ import { parseYaml } from "../../../libs/text/yaml.ts";
 import { anchorTlsFiles, clusterSchema } from "./cluster.ts";
 import { OPTIONS, type OptionName, type Settings, shapeOf } from "./options/index.ts";
 import type { Option } from "./options/option.ts";
-import { CALL_OPTIONS, TARGET_OPTIONS } from "./options/target.ts";
 import { schedulesSchema } from "./schedules.ts";
 import { sourcesSchema } from "./sources.ts";
+import { targetsSchema } from "./targets-schema.ts";
 import { webhooksSchema } from "./webhooks.ts";
 
 const MAX_CONFIG_CHARS = 2 ** 20;
@@ -36,9 +36,7 @@ const configSchema = z.strictObject(
     cluster: clusterSchema.optional(),
     templates: z.record(z.string(), texts(["yes-no", "object", "subject", "phrase"]), A_MAP).optional(),
     prompts: texts(["yes-no", "mc", "wh"]).optional(),
-    targets: z
-      .record(z.string(), z.strictObject(shapeOf([...TARGET_OPTIONS, ...CALL_OPTIONS]), A_MAP), A_MAP)
-      .optional(),
+    targets: targetsSchema.optional(),
   },
   A_MAP,
 );

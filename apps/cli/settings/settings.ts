@@ -10,7 +10,7 @@ export const DEFAULT_DATA_DIR = ".halluhunter";
 export type Resolved = Config & { "data-dir": string; flags: Settings };
 
 /** Each of these says which target to ask. */
-const TARGET_CHOICES = ["target", "base-url", "target-module", "local-model"] as const;
+const TARGET_CHOICES = ["target", "provider", "base-url", "target-module", "local-model"] as const;
 
 export async function resolveSettings(
   given: Partial<Record<OptionName, unknown>>,
@@ -28,7 +28,7 @@ export async function resolveSettings(
   // A flag that chooses another kind of target sets the file's target aside.
   if (TARGET_CHOICES.some((name) => flags[name] && !config[name])) {
     for (const name of [...TARGET_OPTIONS, "target"] as const) {
-      if (!flags["base-url"] || (name !== "model" && name !== "api-key-env")) delete config[name];
+      if (!flags["base-url"] || !["provider", "model", "api-key-env"].includes(name)) delete config[name];
     }
   }
   const dataDir = flags["data-dir"] ?? (process.env.HALLUHUNTER_DATA_DIR || config["data-dir"]) ?? DEFAULT_DATA_DIR;

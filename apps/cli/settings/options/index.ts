@@ -9,11 +9,12 @@ import { QUESTIONS } from "./questions.ts";
 import { RECORDS } from "./records.ts";
 import { SEARCH } from "./search.ts";
 import { SERVING } from "./serving.ts";
-import { ASKING } from "./target.ts";
+import { ASKING, BUDGET } from "./target.ts";
 
 export const OPTIONS = {
   ...IMPORTING,
   ...ASKING,
+  ...BUDGET,
   ...QUESTIONS,
   ...SEARCH,
   ...EXPERIMENT,
