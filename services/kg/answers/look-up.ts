@@ -1,0 +1,102 @@
+// The true answers of a chain, and how the entities that a reply names stand to them.
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import { foldName } from "../../../libs/domain/names.ts";
+import { Ask, LiteralKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import {
+  type AnswerLookUp,
+  type AnswerTruthSchema,
+  type MentionSchema,
+  Standing,
+} from "../../../libs/proto/halluhunter/kg/v1/answer_pb.ts";
+import { Time } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
+import { follow } from "../chains/paths.ts";
+import type { Study } from "../chains/study.ts";
+import { mayHoldIn, timeOf } from "../chains/time.ts";
+import { type Bearers, namesOf } from "./bearers.ts";
+
+const MAX_NAME_WORDS = 12;
+const MAX_LISTED = 50;
+/** Containment is checked against this many true answers. */
+const MAX_COMPARED = 300;
+
+interface Asked {
+  /** The answer that the question was made from, and then the other true ones. */
+  answers: number[];
+  /** The relation at the end that is asked for. */
+  relation: number;
+  backwards: boolean;
+}
+
+function trueAnswers(study: Study, chain: number[], backwards: boolean): Asked {
+  const { graph } = study;
+  const { subjects, predicates, objects } = graph.content;
+  const [first, last] = [subjects[chain[0]!]!, objects[chain.at(-1)!]!];
+  const relations = chain.map((fact) => predicates[fact]!);
+  const relation = relations.at(backwards ? 0 : -1)!;
+  const reached = follow(study, backwards ? last : first, relations, backwards)?.at(-1) ?? [];
+  const { time, year } = timeOf(graph.qualifiersOf(chain[0]!));
+  // A question about one year is not answered by the holder of another.
+  const holds = (answer: number): boolean => {
+    if (chain.length > 1 || time !== Time.DATED) return true;
+    const fact = backwards ? graph.factOf(answer, relation, last) : graph.factOf(first, relation, answer);
+    return fact === undefined || mayHoldIn(graph.qualifiersOf(fact), year);
+  };
+  return { answers: [...new Set([backwards ? first : last, ...[...reached].filter(holds)])], relation, backwards };
+}
+
+function standingOf({ graph, links }: Study, { answers, relation, backwards }: Asked, entity: number): Standing {
+  if (answers.includes(entity)) return Standing.TRUE;
+  const compared = answers.slice(0, MAX_COMPARED);
+  // What lies within a subject does not share its facts: Lyon has not the capital of France.
+  if (!backwards && compared.some((answer) => links.liesWithin(entity, answer))) return Standing.NARROWER;
+  if (compared.some((answer) => links.nested(entity, answer))) return Standing.VAGUE;
+  const { types } = graph.node(answers[0]!);
+  const playsItsPart = (backwards ? graph.factsFrom(entity, relation) : graph.factsTo(entity, relation)).length > 0;
+  const alike = playsItsPart || graph.node(entity).types.some((type) => types.includes(type));
+  return alike ? Standing.RIVAL : Standing.OTHER;
+}
+
+function mentionOf(
+  study: Study,
+  asked: Asked,
+  name: string,
+  entities: number[],
+): MessageInitShape<typeof MentionSchema> {
+  const isAlias = (entity: number): number => Number(namesOf(study.graph, entity)[0] !== name);
+  const [best] = entities
+    .map((entity) => ({ entity, standing: standingOf(study, asked, entity) }))
+    .sort((a, b) => a.standing - b.standing || isAlias(a.entity) - isAlias(b.entity));
+  return { name, label: study.graph.node(best!.entity).label, standing: best!.standing };
+}
+
+export function lookUpAnswer(
+  study: Study,
+  bearers: Bearers,
+  { facts, ask, text }: AnswerLookUp,
+): MessageInitShape<typeof AnswerTruthSchema> {
+  const { graph } = study;
+  const chain = facts.flatMap((ids) => graph.findFact(ids) ?? []);
+  if (chain.length < facts.length) return {};
+  const asked = trueAnswers(study, chain, ask === Ask.SUBJECT);
+
+  const words = foldName(text).split(" ");
+  const mentions = [];
+  for (let start = 0; start < words.length; start++) {
+    for (let end = Math.min(start + MAX_NAME_WORDS, words.length); end > start; end--) {
+      const name = words.slice(start, end).join(" ");
+      const entities = bearers.of(name);
+      if (entities.length === 0) continue;
+      mentions.push(mentionOf(study, asked, name, entities));
+      start = end - 1;
+      break;
+    }
+  }
+
+  const nodes = asked.answers.slice(0, MAX_LISTED).map((answer) => graph.node(answer));
+  const kinds = { date: LiteralKind.DATE, quantity: LiteralKind.QUANTITY, text: LiteralKind.TEXT };
+  return {
+    mentions,
+    values: nodes.flatMap(({ literal }) => (literal ? { ...literal, kind: kinds[literal.kind] } : [])),
+    labels: nodes.flatMap(({ literal, label }) => (literal || !label ? [] : label)),
+  };
+}
