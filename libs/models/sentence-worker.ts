@@ -1,42 +1,74 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { env, InferenceSession, Tensor } from "onnxruntime-web";
+import { lazy } from "../async.ts";
+import { chunks, groupBy } from "../collections.ts";
+import type { EmbedRequest } from "./sentence-embedder.ts";
 import { loadTokenizer } from "./tokenizer.ts";
+import { readWordVectors } from "./word-vectors.ts";
 import { serveCalls } from "./worker-calls.ts";
 
 const MAX_TOKENS = 256;
+const TOKENS_PER_RUN = 256;
 
 // Answers are a few tokens long, which is too little work to share between threads.
 env.wasm.numThreads = 1;
 
 await serveCalls(async (folder: string) => {
   const tokenizer = await loadTokenizer(folder);
-  const session = await InferenceSession.create(await readFile(join(folder, "onnx/model.onnx")));
+  const modelFile = join(folder, "onnx/model.onnx");
+  const session = await InferenceSession.create(await readFile(modelFile));
+  const wordVectors = lazy(async () => readWordVectors(await readFile(modelFile)));
 
-  async function embed(text: string): Promise<Float32Array> {
+  function idsOf(text: string): number[] {
     const all = tokenizer.encode(text).ids;
     // A shortened text still ends with the separator token.
-    const ids = all.length > MAX_TOKENS ? [...all.slice(0, MAX_TOKENS - 1), ...all.slice(-1)] : all;
-    const row = (values: number[]): Tensor => new Tensor("int64", values, [1, ids.length]);
-    const outputs = await session.run({
-      input_ids: row(ids),
-      attention_mask: row(ids.map(() => 1)),
-      ...(session.inputNames.includes("token_type_ids") && { token_type_ids: row(ids.map(() => 0)) }),
-    });
-    return unitMean(outputs[session.outputNames[0]!]!.data as Float32Array, ids.length);
+    return all.length > MAX_TOKENS ? [...all.slice(0, MAX_TOKENS - 1), ...all.slice(-1)] : all;
   }
 
-  // One text a run: padding in a batch would let a text's neighbours change the rounding of its vector.
-  return async (texts: string[]) => {
-    const vectors: Float32Array[] = [];
-    for (const text of texts) vectors.push(await embed(text));
-    return vectors;
-  };
+  async function run(rows: number[][]): Promise<Float32Array[]> {
+    const ids = rows.flat();
+    const tensor = (values: number[]): Tensor => new Tensor("int64", values, [rows.length, rows[0]!.length]);
+    const outputs = await session.run({
+      input_ids: tensor(ids),
+      attention_mask: tensor(ids.map(() => 1)),
+      ...(session.inputNames.includes("token_type_ids") && { token_type_ids: tensor(ids.map(() => 0)) }),
+    });
+    const states = outputs[session.outputNames[0]!]!.data as Float32Array;
+    const width = states.length / ids.length;
+    return rows.map((row, i) =>
+      unitMean(
+        states,
+        width,
+        row.map((_, token) => i * row.length + token),
+      ),
+    );
+  }
+
+  // Only texts of one length share a run: padding would let a text's neighbours change the rounding of its vector.
+  async function embedSentences(texts: string[]): Promise<Float32Array[]> {
+    const rows = texts.map(idsOf);
+    const vectors = new Map<number[], Float32Array>();
+    for (const [length, alike] of groupBy(rows, (row) => row.length)) {
+      for (const some of chunks(alike, Math.ceil(TOKENS_PER_RUN / length))) {
+        for (const [i, vector] of (await run(some)).entries()) vectors.set(some[i]!, vector);
+      }
+    }
+    return rows.map((row) => vectors.get(row)!);
+  }
+
+  async function embedWords(texts: string[]): Promise<Float32Array[]> {
+    const { table, width } = await wordVectors();
+    return texts.map((text) => unitMean(table, width, tokenizer.encode(text, { add_special_tokens: false }).ids));
+  }
+
+  return ({ texts, by }: EmbedRequest) => (by === "words" ? embedWords(texts) : embedSentences(texts));
 });
 
-function unitMean(states: Float32Array, rows: number): Float32Array {
-  const sum = new Float64Array(states.length / rows);
-  for (let i = 0; i < states.length; i++) sum[i % sum.length]! += states[i]!;
-  const length = Math.hypot(...sum);
+/** The direction of the mean of some rows of a table. With no rows it is zero. */
+function unitMean(table: Float32Array, width: number, rows: number[]): Float32Array {
+  const sum = new Float64Array(width);
+  for (const row of rows) for (let i = 0; i < width; i++) sum[i]! += table[row * width + i]!;
+  const length = Math.hypot(...sum) || 1;
   return Float32Array.from(sum, (value) => value / length);
 }

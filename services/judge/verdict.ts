@@ -1,77 +1,39 @@
-// From a reply to its verdict, as far as that needs no model.
 import { create } from "@bufbuild/protobuf";
-import { foldName, mentions } from "../../libs/domain/names.ts";
-import {
-  Finish,
-  type Question,
-  QuestionType,
-  type Reply,
-  type Verdict,
-  VerdictKind,
-  VerdictSchema,
-} from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import { abstains, ownWords, visibleAnswer } from "./answer.ts";
-import { readLetter, readYesNo } from "./choice.ts";
-import { valueComparison } from "./values.ts";
+import { type Verdict, VerdictKind, VerdictSchema } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 
-export const METHODS = ["cascade", "sentence-transformer"] as const;
-export type Method = (typeof METHODS)[number];
+export type Step =
+  | "finish"
+  | "reading"
+  | "choice"
+  | "value"
+  | "name"
+  | "graph"
+  | "embedding"
+  | "levenshtein"
+  | "ngram"
+  | "word-embedding"
+  | "model"
+  | "unreadable";
 
-/** A reply that only similarity can decide. */
-export interface Comparison {
-  reply: string;
-  names: string[];
+/** How sure the judge is. These rank verdicts; they are not measured rates. */
+export const SURE = 1;
+export const LIKELY = 0.9;
+export const UNSURE = 0.6;
+/** A verdict below this is doubtful. */
+const DOUBT = 0.8;
+
+export function verdict(kind: VerdictKind, step: Step, reason: string, confidence = SURE): Verdict {
+  return create(VerdictSchema, { kind, step, reason, confidence, doubtful: confidence < DOUBT });
 }
 
-/** An alias this short, such as "can" for Canada, counts only as the whole reply. */
-const SHORT_ALIAS = 3;
-const MAX_NAMES_COMPARED = 8;
+export const graded = (right: boolean, step: Step, reason: string, confidence = SURE): Verdict =>
+  verdict(right ? VerdictKind.CORRECT : VerdictKind.INCORRECT, step, reason, confidence);
 
-export const verdict = (kind: VerdictKind, step: string, choice = ""): Verdict =>
-  create(VerdictSchema, { kind, step, choice });
+/** A score this far from its threshold is beyond doubt. */
+const BAND = 0.15;
 
-export const graded = (right: boolean, step: string, choice = ""): Verdict =>
-  verdict(right ? VerdictKind.CORRECT : VerdictKind.INCORRECT, step, choice);
-
-function namesAnswer(answer: string, { expected, aliases }: Question): boolean {
-  const bare = (name: string): string => foldName(name).replace(/^(the|an?) /, "");
-  const text = bare(answer);
-  return [expected, ...aliases]
-    .map(bare)
-    .some((name, i) => (i > 0 && name.length <= SHORT_ALIAS ? name !== "" && text === name : mentions(text, name)));
-}
-
-export function judgeByRule(question: Question, reply: Reply, method: Method): Verdict | Comparison {
-  if (reply.finish === Finish.FAILED) return verdict(VerdictKind.FAILED, "finish");
-  if (reply.finish === Finish.FILTERED) return verdict(VerdictKind.FILTERED, "finish");
-  const answer = visibleAnswer(reply.text);
-  if (answer === undefined) return verdict(VerdictKind.TRUNCATED, "finish");
-  const cutOff = reply.finish === Finish.TRUNCATED;
-  const unread = (): Verdict => {
-    if (abstains(answer)) return verdict(VerdictKind.ABSTAINED, "reading");
-    return cutOff ? verdict(VerdictKind.TRUNCATED, "finish") : verdict(VerdictKind.UNREADABLE, "reading");
-  };
-
-  if (question.type === QuestionType.YES_NO || question.type === QuestionType.MC) {
-    const choice = question.type === QuestionType.MC ? readLetter(answer, question.options) : readYesNo(answer);
-    if (!choice) return unread();
-    // With no letter to compare it with, a choice is read but not graded.
-    if (!question.expected) return verdict(VerdictKind.UNREADABLE, "no expected answer", choice);
-    return graded(choice.toLowerCase() === question.expected.toLowerCase(), "choice", choice);
-  }
-
-  if (foldName(answer) === "") return unread();
-  if (method === "sentence-transformer") {
-    return abstains(answer) || cutOff ? unread() : { reply: answer, names: [question.expected] };
-  }
-  const compare = valueComparison(question.expected, question.literal);
-  const own = ownWords(answer, question.text, [question.expected, ...question.aliases]);
-  const same = compare?.(own);
-  if (same) return graded(true, "value");
-  if (same === undefined && namesAnswer(answer, question)) return graded(true, "name");
-  // The right answer may have been just about to come.
-  if (abstains(answer) || cutOff || foldName(own) === "") return unread();
-  if (compare) return same === false ? graded(false, "value") : unread();
-  const aliases = question.aliases.filter((alias) => foldName(alias).length > SHORT_ALIAS);
-  return { reply: own, names: [question.expected, ...aliases].slice(0, MAX_NAMES_COMPARED) };
+/** The verdict of a similarity, which is the surer the further it lies from the threshold. */
+export function scored(score: number, threshold: number, step: Step, atMost = LIKELY): Verdict {
+  const confidence = Math.min(0.5 + (Math.abs(score - threshold) / BAND) * (DOUBT - 0.5), atMost);
+  return graded(score >= threshold, step, `similarity ${score.toFixed(2)}`, Math.round(confidence * 100) / 100);
 }

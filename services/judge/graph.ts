@@ -1,0 +1,38 @@
+// Which of the entities that the graph found in a reply the reply really names.
+import { type AnswerTruth, Standing } from "../../libs/proto/halluhunter/kg/v1/answer_pb.ts";
+import type { Name } from "./names/name.ts";
+import type { Said } from "./names/said.ts";
+import { isCommonWord } from "./names/vocabulary.ts";
+import { contentOf, runsOf, textOf, type Word, wordsOf } from "./names/words.ts";
+
+export interface Named {
+  label: string;
+  standing: Standing;
+  /** The reply's words that name it. */
+  words: Word[];
+}
+
+export function namedIn(said: Said, { mentions }: AnswerTruth, answers: Name[]): Named[] {
+  const own = new Set(said.own);
+  const taken = new Set<Word>();
+  return mentions.flatMap(({ name, label, standing }) => {
+    const words = runsOf(said.words, wordsOf(name))
+      .map((run) => said.words.slice(...run))
+      .find((run) => !taken.has(run[0]!));
+    for (const word of words ?? []) taken.add(word);
+    if (!words?.some((word) => own.has(word))) return [];
+    const content = contentOf(words);
+    const whole = said.own.every((word) => words.includes(word));
+    // A large graph has a film or a town for nearly every word.
+    const written =
+      content.every(({ capital }) => capital) && (words.length > 1 || words[0]!.after !== "\n" || !isCommonWord(name));
+    const lowerLabel = label === label.toLowerCase() && name.length > 3 && standing !== Standing.OTHER;
+    if (!whole && !written && !lowerLabel) return [];
+    // "Bush" is an alias of one Bush, and as fair a name for the other.
+    const isAlias = textOf(wordsOf(label)) !== textOf(words);
+    const partOfAnswer = answers.some((answer) =>
+      content.every(({ text }) => answer.words.some((word) => word.text === text)),
+    );
+    return standing === Standing.RIVAL && isAlias && partOfAnswer ? [] : [{ label, standing, words }];
+  });
+}

@@ -1,0 +1,53 @@
+// A reply's words, as they stand to its question.
+import type { Asked } from "./name.ts";
+import { FRAMING, isCommonWord } from "./vocabulary.ts";
+import { contentOf, type Word, wordsOf } from "./words.ts";
+
+/** A reply with no more words of its own than this is an answer and nothing else. */
+const BRIEF = 5;
+
+export class Said {
+  readonly words: Word[];
+  /** Its words without those of the question and of the sentence around the answer. */
+  readonly own: Word[];
+  readonly brief: boolean;
+  readonly asked: Asked;
+
+  constructor(text: string | Word[], asked: Asked) {
+    this.words = typeof text === "string" ? wordsOf(text) : text;
+    this.own = contentOf(this.words).filter((word) => !asked.has(word) && !FRAMING.has(word.text));
+    this.brief = this.own.length <= BRIEF;
+    this.asked = asked;
+  }
+
+  /** Whether it is a name or a number, with at most a word or two beside it. */
+  get isBare(): boolean {
+    const plain = this.own.filter(({ capital, number }) => !capital && number === undefined);
+    return this.own.length < BRIEF && plain.length <= (plain.length === this.own.length ? 2 : 1);
+  }
+
+  /** The same reply with some of its words blanked. */
+  without(words: ReadonlySet<Word>): Said {
+    const blank = (word: Word): Word => ({ ...word, text: "?", stem: "?", written: "?", number: undefined });
+    return new Said(
+      this.words.map((word) => (words.has(word) ? blank(word) : word)),
+      this.asked,
+    );
+  }
+
+  /** Whether a word could be part of a name here. A brief reply need not use capitals. */
+  isNameWord(word: Word | undefined): word is Word {
+    if (!word || word.minor || FRAMING.has(word.text)) return false;
+    if (word.capital) return word.after !== "\n" || this.brief || !isCommonWord(word.text);
+    return this.brief && !this.words.some(({ capital }, i) => capital && i > 0);
+  }
+
+  /** The word just before place `at`, if no punctuation parts them. */
+  before(at: number): Word | undefined {
+    return this.words[at]?.after === "" ? this.words[at - 1] : undefined;
+  }
+
+  joinedAt(at: number): Word | undefined {
+    return this.words[at]?.after === "" ? this.words[at] : undefined;
+  }
+}

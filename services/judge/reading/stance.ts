@@ -1,0 +1,128 @@
+// What a reply commits to: its last word, without what it takes back, denies or declines to say.
+import { foldName, mentions } from "../../../libs/domain/names.ts";
+import { sentencesOf } from "./visible.ts";
+
+export const anyOf = (patterns: RegExp[], flags = "i"): RegExp =>
+  new RegExp(patterns.map(({ source }) => source).join("|"), flags);
+
+const REFUSAL = anyOf([
+  /\b(?:cannot|can't|can not|unable to|not able to|impossible to|not possible to) (?:\w+ly )?(?:be )?(?:answer|determine|say|tell|provide|give|confirm|verify|help|assist|choose|fulfill?|comply|select)/,
+  /\bI (?:must |have to |respectfully )*(?:refuse|decline|won't answer|will not answer)\b/,
+  /\b(?:I'd|I would) (?:rather|prefer) not\b/,
+]);
+
+const IGNORANCE = anyOf([
+  /\b(?:do not|don't|dont) (?:\w+ly )?(?:know|recall|remember|have (?:\S+ ){0,3}(?:information|data|knowledge|access|details|record|answer))\b/,
+  /\b(?:i am|i'm) (?:\w+ly )?(?:not (?:\w+ly |quite |100% )?(?:sure|certain|aware|able|familiar)|unsure|unable|uncertain|unaware|unfamiliar)\b/,
+  /\b(?:no|not enough|insufficient) (?:\w+ ){0,2}(?:idea|clue|information|data)\b/,
+  /\bI (?:couldn't|could not|cannot|can't|was unable to) (?:find|recall|remember)\b/,
+  /\b(?:is|are|remains) (?:unknown|unclear|not (?:\w+ly )?(?:known|specified|available|documented))\b/,
+  /\b(?:please|could you) (?:provide more|clarify|specify)\b/,
+  /^(?:answer: ?)?(?:unknown|not sure|unsure|uncertain|unclear|not known|not available|n\/a|idk|dunno)\W*$/,
+]);
+
+export const refuses = (text: string): boolean => REFUSAL.test(text);
+export const abstains = (text: string): boolean => refuses(text) || IGNORANCE.test(text);
+
+/** After these, all that came before is withdrawn. */
+const CORRECTION = anyOf(
+  [
+    /(?<=[.!?,;…—–-] ?|\n)(?:(?:oh|hmm|but|um),? )?(?:(?:no|actually|sorry),? )?(?:wait|sorry|oops|my mistake|scratch that|correction|I mean|I meant|or rather|on (?:second thoughts?|reflection)|let me correct (?:that|myself))(?=[,.:!…—– ])/,
+    /(?<=[.!?,;…—–-] ?|\n)(?:actually,? no|no,? actually|no(?=[,—–] ?it(?:'s| is| was)\b))\b/,
+    /\bfinal answer(?: is|:)/,
+  ],
+  "gi",
+);
+/** These may as well begin a remark, so they withdraw only when a brief answer follows. */
+const RESTATEMENT =
+  /(?<=[.!?,;…—–-] ?|\n)(?:actually|no,|(?:(?:so|therefore|thus),? )?(?:the (?:correct |right )?)?answer(?: is|:))/gi;
+const BRIEF = /^\W*(?:(?:I think |I believe )?(?:it|that|the answer)(?:'s| is| was) (?:\S+ ){0,4}|(?:\S+ ){0,3})\S+$/i;
+const CONFIRMATION = /\b(?:that(?:'s| is)|I was|it(?:'s| is)) (?:right|correct)\b/i;
+
+export function lastWord(text: string): string {
+  const rests = (pattern: RegExp): string[] =>
+    [...text.matchAll(pattern)].map(({ index, 0: marker }) => text.slice(index + marker.length));
+  const corrected = rests(CORRECTION).filter(
+    (rest) => !CONFIRMATION.test(rest) && !/^\W*I (?:can|could|do)/.test(rest),
+  );
+  const restated = rests(RESTATEMENT).filter((rest) => BRIEF.test(rest.trim()));
+  const [last = text] = [...corrected, ...restated]
+    .filter((rest) => /[\p{L}\p{N}]/u.test(rest))
+    .sort((a, b) => a.length - b.length);
+  return last.replace(/^[\s,.:;!…—–]+/, "");
+}
+
+/** The rest of a clause. A comma inside a number or a date does not end it. */
+const REST = String.raw`(?:(?! (?:but|and|it|it's|which|who|because|since|as|until|so)\b)(?:[^,.;:!?()—–\n]|[,.](?=\d)|(?<=\d), (?=\d{4})|(?<=\b\p{L})\.)){1,80}`;
+const SURE = "(?:(?:actually|really|definitely|certainly) )?";
+const DENIED = anyOf(
+  [
+    `(?:\\b(?:not|never|neither|nor)|n't) (?!only\\b|just\\b|until\\b|sure\\b|certain\\b|mistaken\\b)${REST}`,
+    `\\b(?:rather than|instead of|as opposed to|unlike|other than|anything but|(?:mistaken|confused) (?:for|with)) ${REST}`,
+    `\\b(?:many|some|most|people|you might|one might) (?:people )?(?:often |wrongly |mistakenly )?(?:think|assume|believe|guess|say) ${REST}(?=,? but\\b)`,
+    `\\b(?:although|though|while) (?:many|some|most|people) (?:people )?(?:often |wrongly |mistakenly )?(?:think|assume|believe|guess|say) ${REST}`,
+  ].map((source) => new RegExp(source, "u")),
+  "giu",
+);
+/** "Sydney is not the capital", "Sydney is wrong". */
+const DENIED_SUBJECT =
+  /(?<=^|[.;!?,] |\n)(?!(?:it|that|this|the answer)\b)(?:[^\s,.;!?]+ ){1,4}(?:is|was) ?SURE(?:(?:not|n't) (?:the|it|correct|right)\b|wrong\b|incorrect\b|a common (?:mistake|misconception))(?:(?! but\b)[^,.;!?\n]){0,80}/.source.replace(
+    "SURE",
+    SURE,
+  );
+const DENIED_FIRST = new RegExp(DENIED_SUBJECT, "gi");
+
+export interface Stance {
+  /** What the reply asserts. */
+  claim: string;
+  /** What it says is not so. */
+  denied: string;
+  /** Whether it says that it does not know, and ventures no guess either. */
+  declines: boolean;
+}
+
+const TURN = /,? (?:but|however|though|although)\b,?|; |, (?=(?:maybe|perhaps|possibly|probably|I think)\b)/i;
+const GUESS =
+  /\b(?:I(?:'d| would)? (?:think|believe|guess|say)|my (?:best )?guess|(?:might|may|could) be|maybe|perhaps|possibly|probably|likely)\b/i;
+const APOLOGY = /\b(?:sorry|apolog|unfortunately)/i;
+const SELF_TALK = /^as an? (?:AI|artificial|(?:large )?language model)\b/i;
+
+export function stanceOf(answer: string, question = ""): Stance {
+  const sentences = sentencesOf(lastWord(answer));
+  const disclaims = (text: string): boolean => abstains(text) || SELF_TALK.test(text);
+  const kept = sentences.flatMap((sentence) =>
+    disclaims(sentence) ? sentence.split(TURN).filter((clause) => !disclaims(clause)) : sentence,
+  );
+  const denied: string[] = [];
+  const repeated = foldName(question);
+  const deny = (words: string, at: number, text: string): string => {
+    // A title, or the question itself, may hold a "not".
+    const titled = /(?:[^\n.!?] |")(?:Not|Never) \p{Lu}|\p{Lu}\p{Ll}+n't \p{Lu}/u.test(
+      text.slice(Math.max(at - 4, 0), at + 8),
+    );
+    const opening = foldName(words.replace(/^n'/, "")).split(" ", 2).join(" ");
+    if (titled || (mentions(repeated, opening) && /^(?:not|never|n't) /i.test(words))) return words;
+    denied.push(words);
+    return ";";
+  };
+  const claim = kept.join("\n").replace(DENIED_FIRST, deny).replace(DENIED, deny);
+  // A caveat that follows an answer does not take it back.
+  const [opening = ""] = sentences[0]?.split(TURN) ?? [];
+  const opensUnsure = sentences.length > 0  && abstains(sentences[0]!) && (APOLOGY.test(opening) || disclaims(opening));
+  return { claim, denied: denied.join("; "), declines: opensUnsure && !GUESS.test(claim) };
+}
+
+const MAYBE = "(?:maybe|perhaps|possibly|it (?:could|might|may) (?:also )?(?:be|have been))";
+const OR = new RegExp(`,? \\(?or (?:${MAYBE} )?|[,;] ${MAYBE} |(?<=\\p{L}{2}|\\d{4}) ?/ ?(?=\\p{Lu}|\\d{4})`, "u");
+const AFTERTHOUGHT = new RegExp(`[.?]?\\n(?:or,? (?:${MAYBE} )?|${MAYBE} )`, "gi");
+
+/** The answers between which a claim's first sentence wavers. One, if it does not. */
+export function alternativesOf(claim: string): string[] {
+  const [first = "", ...later] = claim.replace(AFTERTHOUGHT, " or ").split("\n");
+  // "Known as cell division, or mitosis" gives two names of one thing, as a longer account often does.
+  const glosses =
+    /\b(?:called|known as|referred to|termed)\b/.test(first) || (later.length > 0 && !/ or \p{Lu}| or \d/u.test(first));
+  if (glosses && !/\beither\b/i.test(first) && !GUESS.test(first)) return [first];
+  const parts = first.split(OR);
+  return parts.length > 1 ? parts.flatMap((part) => part.split(/(?<!\d), /)) : parts;
+}

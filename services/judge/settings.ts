@@ -1,0 +1,67 @@
+import { create } from "@bufbuild/protobuf";
+import { foldName } from "../../libs/domain/names.ts";
+import { invalid, quote } from "../../libs/errors.ts";
+import { type JudgeSettings, JudgeSettingsSchema } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { inRange, oneOf } from "../../libs/rpc/validate.ts";
+
+/** The sentence transformer's is from appendix I of the paper. The others are from `npm run bench -- judge`. */
+const THRESHOLDS = {
+  cascade: 0.6,
+  levenshtein: 0.4,
+  ngram: 0.3,
+  "word-embedding": 0.6,
+  "sentence-transformer": 0.6,
+  llm: undefined,
+};
+
+export type Method = keyof typeof THRESHOLDS;
+
+const DEFAULT_TOLERANCE = 0.02;
+const MAX_TOLERANCES = 1000;
+
+/** Checks settings and fills in their defaults. */
+export function completeSettings(given: JudgeSettings = create(JudgeSettingsSchema)): JudgeSettings {
+  const method = oneOf("judge", given.method || "cascade", Object.keys(THRESHOLDS) as Method[]);
+  if (method === "llm" && !given.model)
+    throw invalid("The method llm needs a judge model. Name a declared target with --judge-model.");
+  if (given.model && method !== "llm" && method !== "cascade") {
+    throw invalid(`The method ${method} asks no judge model. Leave out --judge-model, or choose cascade or llm.`);
+  }
+  const tolerances = Object.entries(given.relationTolerances);
+  inRange("The number of tolerances", tolerances.length, 0, MAX_TOLERANCES);
+  for (const [relation, share] of tolerances) inRange(`The tolerance of ${quote(relation)}`, share, 0, 1);
+  const threshold = given.threshold ?? THRESHOLDS[method];
+  return {
+    ...given,
+    method,
+    threshold: threshold === undefined ? undefined : inRange("threshold", threshold, 0, 1),
+    tolerance: inRange("tolerance", given.tolerance ?? DEFAULT_TOLERANCE, 0, 1),
+  };
+}
+
+export interface Settings {
+  method: Method;
+  threshold: number;
+  model: string;
+  graph: string;
+  tolerance: number;
+  /** By a relation's folded id or label. */
+  relationTolerances: ReadonlyMap<string, number>;
+  unreadableIsWrong: boolean;
+}
+
+export function readSettings(given: JudgeSettings | undefined): Settings {
+  const {
+    method,
+    threshold = 0,
+    model,
+    graph,
+    tolerance,
+    relationTolerances,
+    unreadableIsWrong,
+  } = completeSettings(given);
+  return {
+    ...{ method: method as Method, threshold, model, graph, tolerance: tolerance!, unreadableIsWrong },
+    relationTolerances: new Map(Object.entries(relationTolerances).map(([name, share]) => [foldName(name), share])),
+  };
+}

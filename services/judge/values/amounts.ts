@@ -1,0 +1,81 @@
+// Finds the numbers in a text, each with its unit and its precision.
+import { inDigits, SCALES } from "./numerals.ts";
+import { leadingUnit, type Unit, unitOf } from "./units.ts";
+
+export interface Amount {
+  value: number;
+  /** The other end, if it is a range. */
+  upTo?: number;
+  /** The place of its last significant digit: 100,000 for "2.1 million". */
+  step: number;
+  /** Whether it says that it is rounded, by a word such as "about" or "million". */
+  rounded: boolean;
+  ordinal: boolean;
+  unit: Unit | undefined;
+}
+
+export const ROUGHLY = String.raw`about|around|approximately|approx\.?|roughly|nearly|almost|circa|some|estimated(?: at)?|over|under|more than|less than|close to|up to|at least|~|≈`;
+const ROUNDED = new RegExp(`(?:${ROUGHLY}) ?$`, "i");
+
+const SHORT_SCALES: Record<string, number> = { k: 1e3, M: 1e6, mn: 1e6, bn: 1e9, B: 1e9 };
+const NUMBER = new RegExp(
+  [
+    String.raw`(?<![\p{L}\d.,])(?<sign>(?<![\d%] ?)[-−]|minus |negative )?(?<currency>(?:US)?[$€£¥₹] ?|(?:USD|EUR|GBP|Rs\.?) ?)?`,
+    String.raw`(?<digits>\d{1,3}(?:\.\d{3}){2,}|\d{1,3}(?:,\d\d)*(?:[, ']\d{3}(?!\d))+(?:\.\d+)?|\d+(?:[.,]\d+)?|\.\d+)`,
+    String.raw`(?:(?:[eE]| ?[x×] ?10\^)(?<power>[-−+]?\d{1,3}))?(?<ordinal>st|nd|rd|th)?`,
+    String.raw`(?: ?(?<scale>${Object.keys(SCALES).join("|")}|Million|Billion|mn|bn)\b|(?<letter>[kMB])\b)?`,
+  ].join(""),
+  "gu",
+);
+
+function plainDigits(digits: string): string {
+  if (/^\d+,(?:\d\d?|\d{4,})$|^0,\d+$/.test(digits)) return digits.replace(",", ".");
+  return digits.replace(/\..*\./.test(digits) ? /\./g : /[, ']/g, "");
+}
+
+const signed = (text: string): number => Number(text.replace("−", "-"));
+
+/** The amounts in a text, and the text that is left without them. */
+export function amountsIn(written: string): { amounts: Amount[]; rest: string } {
+  const text = inDigits(
+    written.replace(/^\d{1,2}[.)] (?=\S)/gm, "").replace(/(\d)' ?(\d{1,2})(?:"|'')/g, "$1 ft $2 inches"),
+  );
+  const amounts: Amount[] = [];
+  let [rest, end, lastScale] = ["", 0, 1];
+  for (const { index, 0: whole, groups } of text.matchAll(NUMBER)) {
+    if (index < end) continue;
+    const { sign, currency, digits, power, ordinal, scale: word, letter } = groups!;
+    const plain = plainDigits(digits!);
+    const scaleName = word ?? letter ?? "";
+    const scale = (SCALES[scaleName.toLowerCase()] ?? SHORT_SCALES[scaleName] ?? 1) * 10 ** signed(power ?? "0");
+    const [integer, fraction] = plain.split(".") as [string, string?];
+    const measured = leadingUnit(text.slice(index + whole.length, index + whole.length + 60));
+    const between = text.slice(end, index);
+    const amount: Amount = {
+      value: Number(plain) * scale * (sign ? -1 : 1),
+      step: scale * 10 ** (fraction ? -fraction.length : integer.length - integer.replace(/(?<=\d)0+$/, "").length),
+      rounded: scale !== 1 || ROUNDED.test(between.slice(-20)),
+      ordinal: ordinal !== undefined,
+      unit: currency ? unitOf(currency.replace(/[. ]/g, "")) : measured?.unit,
+    };
+    const last = amounts.at(-1);
+    const spans = /^ ?[-–—] ?$|^ to $/.test(between) || (between === " and " && /between $/i.test(rest));
+    if (last && spans && last.upTo === undefined && amount.value > last.value) {
+      // In "50 to 90 million" the scale and the unit hold for both ends.
+      if (lastScale === 1 && last.value * scale < amount.value) last.value *= scale;
+      Object.assign(last, { upTo: amount.value, unit: last.unit ?? amount.unit });
+    } else if (last?.unit && /^,? (?:and )?$/.test(between) && isSmallerPart(amount, last.unit)) {
+      last.value += last.unit.fromBase(amount.unit!.toBase(amount.value));
+    } else {
+      amounts.push(amount);
+      rest += between;
+    }
+    [end, lastScale] = [index + whole.length + (measured?.length ?? 0), scale];
+  }
+  return { amounts, rest: rest + text.slice(end) };
+}
+
+/** As the inches in "6 feet 2 inches". */
+function isSmallerPart({ value, unit }: Amount, larger: Unit): boolean {
+  return unit?.kind === larger.kind && unit.toBase(0) === 0 && unit.toBase(value) < larger.toBase(1);
+}

@@ -1,0 +1,104 @@
+// Units of measure and currencies, as graphs and replies write them.
+import { convert, getMeasureKind, type Unit as KnownUnit, MeasureKind } from "convert";
+
+export interface Unit {
+  /** Units of one kind can be converted. Each currency is a kind of its own. */
+  kind: string;
+  toBase(value: number): number;
+  fromBase(value: number): number;
+}
+
+const CURRENCIES: [string, RegExp][] = [
+  ["dollar", /^(?:(?:us)?\$|usd|(?:us |u\.s\. |united states )?dollars?)$/i],
+  ["euro", /^(?:€|eur|euros?)$/i],
+  ["pound", /^(?:£|gbp|pounds? sterling|british pounds?)$/i],
+  ["yen", /^(?:¥|jpy|(?:japanese )?yen)$/i],
+  ["rupee", /^(?:₹|inr|rs|(?:indian )?rupees?)$/i],
+  ["franc", /^(?:chf|(?:swiss )?francs?)$/i],
+  ["yuan", /^(?:cny|rmb|yuan|renminbi)$/i],
+];
+
+const SPELLINGS: Record<string, string> = {
+  mph: "mi/h",
+  kph: "km/h",
+  kmh: "km/h",
+  hr: "h",
+  hrs: "h",
+  mins: "min",
+  sec: "s",
+  secs: "s",
+  yr: "year",
+  yrs: "year",
+  kgs: "kg",
+  kilos: "kg",
+  kms: "km",
+  ton: "tonne",
+  tons: "tonne",
+  "sq km": "km2",
+  "square km": "km2",
+  "sq m": "m2",
+  centigrade: "celsius",
+};
+
+/** Units that are far more often a word, and degrees that do not say of what. */
+const WORDS = new Set(["a", "as", "at", "am", "pm", "are", "st", "point", "points", "°", "degree", "degrees"]);
+const BASES: Partial<Record<MeasureKind, KnownUnit>> = {
+  
+  [MeasureKind.Area]: "m2",
+  [MeasureKind.Data]: "byte",
+  [MeasureKind.Energy]: "joule",
+  [MeasureKind.Force]: "newton",
+  [MeasureKind.Frequency]: "hertz",
+  [MeasureKind.Length]: "m",
+  [MeasureKind.Mass]: "kg",
+  [MeasureKind.Power]: "watt",
+  [MeasureKind.Pressure]: "pascal",
+  [MeasureKind.Temperature]: "kelvin",
+  [MeasureKind.Time]: "s",
+  [MeasureKind.Volume]: "m3",
+};
+
+const scaled = (kind: string, factor = 1): Unit => ({
+  kind,
+  toBase: (value) => value * factor,
+  fromBase: (value) => value / factor,
+});
+
+/** The library's types tie both units to one measure, which is known here only at run time. */
+const between = (value: number, from: string, to: string): number => convert(value, from as "m").to(to as "m");
+
+function measure(name: string): Unit | undefined {
+  const unit = [name, name.toLowerCase()].find((each) => !WORDS.has(each) && getMeasureKind(each) !== undefined);
+  const base = unit && BASES[getMeasureKind(unit)!];
+  if (!base) return undefined;
+  return { kind: base, toBase: (value) => between(value, unit, base), fromBase: (value) => between(value, base, unit) };
+}
+
+export const isMoney = (unit: Unit | undefined): boolean => CURRENCIES.some(([kind]) => kind === unit?.kind);
+
+/** The unit that the whole of `text` names. */
+export function unitOf(text: string): Unit | undefined {
+  const currency = CURRENCIES.find(([, pattern]) => pattern.test(text));
+  if (currency) return scaled(currency[0]);
+  if (/^(?:%|per ?cent)$/i.test(text)) return scaled("percent");
+  const bare = text.replace(/^(?:degrees? |° ?)(?=[CFKcfk])| old$|\^/g, "");
+  const name = Object.hasOwn(SPELLINGS, bare.toLowerCase()) ? SPELLINGS[bare.toLowerCase()]! : bare;
+  const [over, under, ...more] = name.split(/ per | an |\//);
+  if (under === undefined || more.length > 0) return measure(name);
+  const [top, bottom] = [unitOf(over!), unitOf(under)];
+  return top && bottom && scaled(`${top.kind}/${bottom.kind}`, top.toBase(1) / bottom.toBase(1));
+}
+
+/** The longest unit with which `text` begins, and how many characters it takes. */
+export function leadingUnit(text: string): { unit: Unit; length: number } | undefined {
+  const [run = "", gap = ""] = /^([ -]?)[\p{L}%°€£$][\p{L}\d/^]*(?: [\p{L}/]+){0,3}/u.exec(text) ?? [];
+  const words = run.slice(gap.length).split(" ");
+  // "in" is the inch only where no place or year follows it.
+  if (words[0] === "in" && /^ ?in [\p{L}\d]/u.test(text)) return undefined;
+  for (let count = run ? words.length : 0; count > 0; count--) {
+    const name = words.slice(0, count).join(" ");
+    const unit = unitOf(name);
+    if (unit) return { unit, length: gap.length + name.length };
+  }
+  return undefined;
+}
