@@ -7,7 +7,7 @@ import { type Named, namedIn } from "./graph.ts";
 import { bestMatch, type Match } from "./names/match.ts";
 import { Asked, acceptedAnswers, type Name, namesOf } from "./names/name.ts";
 import { Said } from "./names/said.ts";
-import { isCity, isCountry } from "./names/vocabulary.ts";
+import { isCity, isCountry, isLand } from "./names/vocabulary.ts";
 import { textOf } from "./names/words.ts";
 import { type Answer, abstention, unanswered } from "./reading/reply.ts";
 import { abstains, alternativesOf, type Stance, stanceOf } from "./reading/stance.ts";
@@ -156,8 +156,10 @@ export class Trial {
     if (bare && answers.some(({ text, said }) => this.#weigh(text, said, truth)?.kind !== CORRECT)) return true;
     // A bare list of several of the answer's kind.
     const items = this.stance.claim.split(/, | and /).map(foldName);
-    const listsPlaces = [isCity, isCountry].some((fits) => items.filter(fits).length > 2);
-    if (listsPlaces && !/\b(?:are|were|countries|cities|where)\b/.test(this.#asked.text)) return true;
+    const listsPlaces =
+      items.length > 2 && (items.filter(isCountry).length > 2 || (items.some(isCity) && !items.some(isLand)));
+    if (this.#said.brief && listsPlaces && !/\b(?:are|were|countries|cities|where)\b/.test(this.#asked.text))
+      return true;
     const rivals = truth
       ? namedIn(this.#said, truth, this.#names).filter(({ standing }) => standing === Standing.RIVAL)
       : [];

@@ -3,15 +3,21 @@ import { chunks, chunksByWeight } from "../../../libs/collections.ts";
 import { foldKey } from "../../../libs/domain/names.ts";
 import { questionTypes, verdictKinds } from "../../../libs/domain/words.ts";
 import { invalid, messageOf, quote } from "../../../libs/errors.ts";
-import { QuestionType } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { QuestionType, type Verdict } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { CaseSchema } from "../../../libs/proto/halluhunter/judge/v1/judge_pb.ts";
+import { MODEL_DEADLINE_MS } from "../../../libs/rpc/route.ts";
 import { isObject } from "../../../libs/text/json.ts";
 import { type JsonRecord, readRecords } from "../../../libs/text/records.ts";
 import { fileSource, type Source } from "../../../libs/text/source.ts";
 import { EXIT } from "../exit.ts";
 import { withApi } from "../launch/connect.ts";
+import { LetterScores, Scores } from "../output/scores.ts";
 import { jsonLines, print, tell } from "../output/terminal.ts";
+import { judgeSettings } from "../settings/judge.ts";
+import { flag } from "../settings/options/option.ts";
+import { TARGET_OPTIONS } from "../settings/options/target.ts";
 import type { Resolved } from "../settings/settings.ts";
+import { type ChosenTarget, chosenTarget, namedTarget, withLimits } from "../settings/targets.ts";
 
 const CASES_PER_REQUEST = 200;
 const CHARS_PER_REQUEST = 2 ** 22;
@@ -22,6 +28,9 @@ interface Line {
   length: number;
   type: QuestionType;
   case: MessageInitShape<typeof CaseSchema>;
+  /** The labels: whether the reply is right, and which letter it chose. */
+  correct: boolean | undefined;
+  chosen: string;
 }
 
 function texts(field: string, value: unknown): string[] {
@@ -54,7 +63,11 @@ function readLine({ value: object, length }: JsonRecord): Line {
     options,
   };
   const reply = { text: texts("response", fields.get("response") ?? "").join("\n") };
-  return { object, length, type, case: { question, reply } };
+  const label = String(fields.get("correct") ?? "").trim();
+  const correct = label ? flag.safeParse(label) : undefined;
+  if (correct && !correct.success) throw invalid(`"correct" must be true or false, not ${quote(label)}.`);
+  const chosen = type === QuestionType.MC ? String(fields.get("chosen") ?? "").trim() : "";
+  return { object, length, type, case: { question, reply }, correct: correct?.data, chosen };
 }
 
 async function* readCases(source: Source): AsyncGenerator<Line[]> {
@@ -70,31 +83,44 @@ async function* readCases(source: Source): AsyncGenerator<Line[]> {
   }
 }
 
+/** The judge model: one that is named, or for `--judge llm` one that the target's flags spell out. */
+function judgeModel(settings: Resolved): ChosenTarget | undefined {
+  if (settings.server) return undefined;
+  if (settings["judge-model"]) return namedTarget(settings, settings["judge-model"]);
+  const spelled = TARGET_OPTIONS.some((name) => settings.flags[name]);
+  return spelled ? chosenTarget(settings) : undefined;
+}
+
+function judged({ object, type }: Line, { kind, choice, step, reason, confidence = 1, doubtful }: Verdict): object {
+  const chose = type === QuestionType.MC && { choice: choice || null };
+  return { ...object, verdict: verdictKinds.word(kind), ...chose, step, reason, confidence, doubtful };
+}
+
 export async function judge(settings: Resolved, file: string): Promise<number> {
   const source: Source = file === "-" ? { name: "standard input", open: () => process.stdin } : fileSource(file);
-  const judgeSettings = { method: settings.judge ?? "", threshold: settings.threshold };
-  return withApi(settings, { needs: ["judge"] }, async (api) => {
-    await api.judge.prepareJudge({ settings: judgeSettings });
+  const model = judgeModel(settings);
+  const asked = { ...judgeSettings(settings), ...(model && { model: model.name }) };
+  const targets = new Map(model && [[model.name, withLimits(model.definition, settings)]]);
+  return withApi(settings, { needs: model ? ["judge", "target-gateway"] : ["judge"], targets }, async (api) => {
+    await api.judge.prepareJudge({ settings: asked });
+    const [scores, letters] = [new Scores(), new LetterScores()];
     let count = 0;
     for await (const batch of readCases(source)) {
       count += batch.length;
       for (const some of chunks(batch, CASES_PER_REQUEST)) {
         for (const lines of chunksByWeight(some, CHARS_PER_REQUEST, ({ length }) => length)) {
-          const { verdicts } = await api.judge.judgeReplies({
-            cases: lines.map((line) => line.case),
-            settings: judgeSettings,
-          });
-          const judged = lines.map(({ object, type }, i) => ({
-            ...object,
-            verdict: verdictKinds.word(verdicts[i]!.kind),
-            ...(type === QuestionType.MC && { choice: verdicts[i]!.choice || null }),
-            step: verdicts[i]!.step,
-          }));
-          await print(jsonLines(judged));
+          const request = { cases: lines.map((line) => line.case), settings: asked };
+          const { verdicts } = await api.judge.judgeReplies(request, { timeoutMs: MODEL_DEADLINE_MS });
+          for (const [i, { correct, chosen }] of lines.entries()) {
+            if (correct !== undefined) scores.add(verdicts[i]!.kind, correct);
+            if (chosen) letters.add(verdicts[i]!.choice, chosen);
+          }
+          await print(jsonLines(lines.map((line, i) => judged(line, verdicts[i]!))));
         }
       }
     }
     if (count === 0) tell(`${source.name} is empty, so nothing was judged.`);
+    for (const each of [scores, letters]) if (each.count > 0) tell(String(each));
     return EXIT.done;
   });
 }

@@ -46,7 +46,8 @@ export class Asked {
 export const isKind = ({ text }: Word): boolean => KINDS.has(text) || KINDS.has(text.replace(/s$/, ""));
 export const isTitle = ({ text }: Word): boolean => TITLES.has(text);
 /** Without such a word a name is another's. */
-export const setsApart = ({ text, number }: Word): boolean => number !== undefined || text.length === 1 || CONTRASTS.has(text);
+export const setsApart = ({ text, number }: Word): boolean =>
+  number !== undefined || text.length === 1 || CONTRASTS.has(text);
 
 function nameOf(written: string, alias: boolean, asked: Asked, within: Word[] = []): Name {
   const all = wordsOf(written);

@@ -108,7 +108,7 @@ export function stanceOf(answer: string, question = ""): Stance {
   const claim = kept.join("\n").replace(DENIED_FIRST, deny).replace(DENIED, deny);
   // A caveat that follows an answer does not take it back.
   const [opening = ""] = sentences[0]?.split(TURN) ?? [];
-  const opensUnsure = sentences.length > 0  && abstains(sentences[0]!) && (APOLOGY.test(opening) || disclaims(opening));
+  const opensUnsure = sentences.length > 0 && abstains(sentences[0]!) && (APOLOGY.test(opening) || disclaims(opening));
   return { claim, denied: denied.join("; "), declines: opensUnsure && !GUESS.test(claim) };
 }
 

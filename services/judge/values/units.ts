@@ -43,7 +43,6 @@ const SPELLINGS: Record<string, string> = {
 /** Units that are far more often a word, and degrees that do not say of what. */
 const WORDS = new Set(["a", "as", "at", "am", "pm", "are", "st", "point", "points", "°", "degree", "degrees"]);
 const BASES: Partial<Record<MeasureKind, KnownUnit>> = {
-  
   [MeasureKind.Area]: "m2",
   [MeasureKind.Data]: "byte",
   [MeasureKind.Energy]: "joule",
