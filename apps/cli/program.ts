@@ -99,7 +99,7 @@ export function buildProgram(onExit: (code: number) => void): Command {
     program,
     "judge <FILE>",
     "judge JSON Lines of {question, gold, response}; - is standard input",
-    { Judging: namesOf(JUDGING) },
+    { Judging: namesOf(JUDGING), "A judge model, instead of --judge-model": [...TARGET_OPTIONS, ...CALL_OPTIONS] },
     async () => (await import("./commands/judge.ts")).judge,
   );
   add(

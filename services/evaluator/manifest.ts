@@ -4,7 +4,7 @@ import { MAX_HOPS } from "../../libs/domain/question.ts";
 import { MAX_ROUNDS, MAX_SLOTS } from "../../libs/domain/record.ts";
 import { asks, questionTypes, type Words } from "../../libs/domain/words.ts";
 import { invalid } from "../../libs/errors.ts";
-import { Ask } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { Ask, JudgeSettingsSchema } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { Distractors } from "../../libs/proto/halluhunter/common/v1/settings_pb.ts";
 import {
   type HuntSettings,
@@ -74,7 +74,9 @@ export async function resolveSettings(asked: HuntSettings | undefined, peers: Pe
 }
 
 export async function pinManifest(settings: HuntSettings, targetModel: string, peers: Peers): Promise<Manifest> {
-  const judge = await peers.judge.prepareJudge({ settings: settings.judge });
+  const judge = await peers.judge.prepareJudge({
+    settings: { ...(settings.judge ?? create(JudgeSettingsSchema)), graph: settings.graph },
+  });
   const templates = await peers.questions.getTemplates({});
   const { rewriter, distractors } = settings.questionSettings!;
   if (rewriter) await peers.targets.getTarget({ name: rewriter });

@@ -1,4 +1,5 @@
 import type { Service } from "../../libs/service.ts";
+import { answerRoute } from "./answers/service.ts";
 import { chainRoute } from "./chains/service.ts";
 import { Embeddings } from "./embedding/embeddings.ts";
 import { evidenceRoute } from "./evidence/service.ts";
@@ -24,6 +25,7 @@ export function createKg({ store, memoryBytes, sources }: KgDependencies): Servi
       removalRoute(library, store),
       evidenceRoute(library),
       chainRoute(library, embeddings),
+      answerRoute(library),
       searchRoute(library, embeddings),
     ],
     check: () => store.check(),

@@ -3,6 +3,7 @@ import { type HuntSettings, HuntSettingsSchema } from "../../../libs/proto/hallu
 import type { Api } from "../launch/connect.ts";
 import type { Config } from "../settings/config.ts";
 import { gateOf } from "../settings/gate.ts";
+import { judgeSettings } from "../settings/judge.ts";
 import type { Resolved } from "../settings/settings.ts";
 import { refuseBesideSuite } from "../settings/suite.ts";
 import { pinGraph } from "./graph.ts";
@@ -22,7 +23,7 @@ export function huntSettingsOn(graph: string, settings: Config, target: string):
     suite: settings.suite ?? "",
     gate: gateOf(settings),
     ...{ target, strategy, rounds, questions },
-    judge: { method: settings.judge ?? "", threshold: settings.threshold },
+    judge: judgeSettings(settings),
     preset: settings.preset ?? "",
     confirm: settings.confirm ?? 0,
     stopping: { when: settings["stop-when"] ?? [], tolerance: settings["stop-tolerance"] },

@@ -15,6 +15,7 @@ import type { Mode } from "./system.ts";
 const PEERS: Partial<Record<ServiceName, readonly ServiceName[]>> = {
   evaluator: SERVICE_NAMES.filter((name) => name !== "evaluator"),
   "question-gen": ["kg", "target-gateway"],
+  judge: ["kg", "target-gateway"],
 };
 
 function secret(variable: string | undefined): string | undefined {

@@ -70,6 +70,8 @@ export const FACTORIES: Record<ServiceName, (ports: Ports, tuning: Tuning) => Pr
     const { DEFAULT_SENTENCE_MODEL, loadSentenceEmbedder } = await import("../../../libs/models/sentence-embedder.ts");
     return createJudge({
       bus: await ports.bus(),
+      transport: ports.transport,
+      log,
       sentenceModel: sentenceModel ?? DEFAULT_SENTENCE_MODEL,
       loadEmbedder: (model) => loadSentenceEmbedder(model, { onProgress: (message) => log.info({}, message) }),
     });

@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file halluhunter/common/v1/record.proto.
  */
 export const file_halluhunter_common_v1_record: GenFile = /*@__PURE__*/
-  fileDesc("CiJoYWxsdWh1bnRlci9jb21tb24vdjEvcmVjb3JkLnByb3RvEhVoYWxsdWh1bnRlci5jb21tb24udjEiqwIKBlJlY29yZBIPCgdodW50X2lkGAEgASgJEg0KBXJvdW5kGAIgASgNEgwKBHNsb3QYAyABKA0SMQoIcXVlc3Rpb24YBCABKAsyHy5oYWxsdWh1bnRlci5jb21tb24udjEuUXVlc3Rpb24SMwoFanVkZ2UYBSABKAsyJC5oYWxsdWh1bnRlci5jb21tb24udjEuSnVkZ2VTZXR0aW5ncxIrCgVyZXBseRgGIAEoCzIcLmhhbGx1aHVudGVyLmNvbW1vbi52MS5SZXBseRIvCgd2ZXJkaWN0GAcgASgLMh4uaGFsbHVodW50ZXIuY29tbW9uLnYxLlZlcmRpY3QSLQoGcmV2aWV3GAogASgLMh0uaGFsbHVodW50ZXIuY29tbW9uLnYxLlJldmlldyJ+CgRGYWN0Eg8KB3N1YmplY3QYASABKAkSEAoIcmVsYXRpb24YAiABKAkSDgoGb2JqZWN0GAMgASgJEhUKDXN1YmplY3RfbGFiZWwYBCABKAkSFgoOcmVsYXRpb25fbGFiZWwYBSABKAkSFAoMb2JqZWN0X2xhYmVsGAYgASgJIokBCgdMaXRlcmFsEjAKBGtpbmQYASABKA4yIi5oYWxsdWh1bnRlci5jb21tb24udjEuTGl0ZXJhbEtpbmQSDQoFdmFsdWUYAiABKAkSEQoJcHJlY2lzaW9uGAMgASgNEgwKBHVuaXQYBCABKAkSDQoFbG93ZXIYBSABKAkSDQoFdXBwZXIYBiABKAkixAMKCFF1ZXN0aW9uEgoKAmlkGAEgASgJEjEKBHR5cGUYAiABKA4yIy5oYWxsdWh1bnRlci5jb21tb24udjEuUXVlc3Rpb25UeXBlEicKA2FzaxgDIAEoDjIaLmhhbGx1aHVudGVyLmNvbW1vbi52MS5Bc2sSKgoFZmFjdHMYBCADKAsyGy5oYWxsdWh1bnRlci5jb21tb24udjEuRmFjdBINCgV0b3BpYxgFIAEoCRIMCgR0ZXh0GAYgASgJEg4KBnByb21wdBgHIAEoCRIQCghleHBlY3RlZBgIIAEoCRIPCgdvcHRpb25zGAkgAygJEhIKCmNhbmRpZGF0ZXMYCiADKAkSDwoHYWxpYXNlcxgLIAMoCRIvCgdsaXRlcmFsGAwgASgLMh4uaGFsbHVodW50ZXIuY29tbW9uLnYxLkxpdGVyYWwSDQoFbmFtZXMYDSADKAkSDgoGcmVwZWF0GB4gASgIEhUKDW9yaWdpbmFsX3RleHQYDiABKAkSFQoNc3ViamVjdF90eXBlcxgPIAMoCRIxCghjb25maXJtcxgQIAEoCzIfLmhhbGx1aHVudGVyLmNvbW1vbi52MS5Db25maXJtcyI3CghDb25maXJtcxINCgVyb3VuZBgBIAEoDRIMCgRzbG90GAIgASgNEg4KBmFuc3dlchgDIAEoCSLsAQoFUmVwbHkSDAoEdGV4dBgBIAEoCRItCgZmaW5pc2gYAiABKA4yHS5oYWxsdWh1bnRlci5jb21tb24udjEuRmluaXNoEg0KBWVycm9yGAMgASgJEg0KBW1vZGVsGAQgASgJEhQKDGlucHV0X3Rva2VucxgFIAEoDRIVCg1vdXRwdXRfdG9rZW5zGAYgASgNEhIKCmxhdGVuY3lfbXMYByABKA0SEQoJcmVhc29uaW5nGAggASgJEhgKEHJlYXNvbmluZ190b2tlbnMYCSABKA0SEQoEY29zdBgKIAEoAUgAiAEBQgcKBV9jb3N0IqUBCgdWZXJkaWN0EjAKBGtpbmQYASABKA4yIi5oYWxsdWh1bnRlci5jb21tb24udjEuVmVyZGljdEtpbmQSDAoEc3RlcBgCIAEoCRIOCgZjaG9pY2UYAyABKAkSEAoIcmV2aXNpb24YBCABKA0SFwoKY29uZmlkZW5jZRgFIAEoAUgAiAEBEhAKCGRvdWJ0ZnVsGAYgASgIQg0KC19jb25maWRlbmNlIkUKDUp1ZGdlU2V0dGluZ3MSDgoGbWV0aG9kGAEgASgJEhYKCXRocmVzaG9sZBgCIAEoAUgAiAEBQgwKCl90aHJlc2hvbGQqcwoMUXVlc3Rpb25UeXBlEh0KGVFVRVNUSU9OX1RZUEVfVU5TUEVDSUZJRUQQABIYChRRVUVTVElPTl9UWVBFX1lFU19OTxABEhQKEFFVRVNUSU9OX1RZUEVfTUMQAhIUChBRVUVTVElPTl9UWVBFX1dIEAMqOwoDQXNrEhMKD0FTS19VTlNQRUNJRklFRBAAEg4KCkFTS19PQkpFQ1QQARIPCgtBU0tfU1VCSkVDVBACKnQKC0xpdGVyYWxLaW5kEhwKGExJVEVSQUxfS0lORF9VTlNQRUNJRklFRBAAEhUKEUxJVEVSQUxfS0lORF9EQVRFEAESGQoVTElURVJBTF9LSU5EX1FVQU5USVRZEAISFQoRTElURVJBTF9LSU5EX1RFWFQQAypzCgZGaW5pc2gSFgoSRklOSVNIX1VOU1BFQ0lGSUVEEAASEwoPRklOSVNIX0NPTVBMRVRFEAESFAoQRklOSVNIX1RSVU5DQVRFRBACEhMKD0ZJTklTSF9GSUxURVJFRBADEhEKDUZJTklTSF9GQUlMRUQQBCrqAQoLVmVyZGljdEtpbmQSHAoYVkVSRElDVF9LSU5EX1VOU1BFQ0lGSUVEEAASGAoUVkVSRElDVF9LSU5EX0NPUlJFQ1QQARIaChZWRVJESUNUX0tJTkRfSU5DT1JSRUNUEAISGgoWVkVSRElDVF9LSU5EX0FCU1RBSU5FRBADEhsKF1ZFUkRJQ1RfS0lORF9VTlJFQURBQkxFEAQSGgoWVkVSRElDVF9LSU5EX1RSVU5DQVRFRBAFEhkKFVZFUkRJQ1RfS0lORF9GSUxURVJFRBAGEhcKE1ZFUkRJQ1RfS0lORF9GQUlMRUQQB2IGcHJvdG8z", [file_halluhunter_common_v1_review]);
+  fileDesc("CiJoYWxsdWh1bnRlci9jb21tb24vdjEvcmVjb3JkLnByb3RvEhVoYWxsdWh1bnRlci5jb21tb24udjEiqwIKBlJlY29yZBIPCgdodW50X2lkGAEgASgJEg0KBXJvdW5kGAIgASgNEgwKBHNsb3QYAyABKA0SMQoIcXVlc3Rpb24YBCABKAsyHy5oYWxsdWh1bnRlci5jb21tb24udjEuUXVlc3Rpb24SMwoFanVkZ2UYBSABKAsyJC5oYWxsdWh1bnRlci5jb21tb24udjEuSnVkZ2VTZXR0aW5ncxIrCgVyZXBseRgGIAEoCzIcLmhhbGx1aHVudGVyLmNvbW1vbi52MS5SZXBseRIvCgd2ZXJkaWN0GAcgASgLMh4uaGFsbHVodW50ZXIuY29tbW9uLnYxLlZlcmRpY3QSLQoGcmV2aWV3GAogASgLMh0uaGFsbHVodW50ZXIuY29tbW9uLnYxLlJldmlldyJ+CgRGYWN0Eg8KB3N1YmplY3QYASABKAkSEAoIcmVsYXRpb24YAiABKAkSDgoGb2JqZWN0GAMgASgJEhUKDXN1YmplY3RfbGFiZWwYBCABKAkSFgoOcmVsYXRpb25fbGFiZWwYBSABKAkSFAoMb2JqZWN0X2xhYmVsGAYgASgJIokBCgdMaXRlcmFsEjAKBGtpbmQYASABKA4yIi5oYWxsdWh1bnRlci5jb21tb24udjEuTGl0ZXJhbEtpbmQSDQoFdmFsdWUYAiABKAkSEQoJcHJlY2lzaW9uGAMgASgNEgwKBHVuaXQYBCABKAkSDQoFbG93ZXIYBSABKAkSDQoFdXBwZXIYBiABKAkixAMKCFF1ZXN0aW9uEgoKAmlkGAEgASgJEjEKBHR5cGUYAiABKA4yIy5oYWxsdWh1bnRlci5jb21tb24udjEuUXVlc3Rpb25UeXBlEicKA2FzaxgDIAEoDjIaLmhhbGx1aHVudGVyLmNvbW1vbi52MS5Bc2sSKgoFZmFjdHMYBCADKAsyGy5oYWxsdWh1bnRlci5jb21tb24udjEuRmFjdBINCgV0b3BpYxgFIAEoCRIMCgR0ZXh0GAYgASgJEg4KBnByb21wdBgHIAEoCRIQCghleHBlY3RlZBgIIAEoCRIPCgdvcHRpb25zGAkgAygJEhIKCmNhbmRpZGF0ZXMYCiADKAkSDwoHYWxpYXNlcxgLIAMoCRIvCgdsaXRlcmFsGAwgASgLMh4uaGFsbHVodW50ZXIuY29tbW9uLnYxLkxpdGVyYWwSDQoFbmFtZXMYDSADKAkSDgoGcmVwZWF0GB4gASgIEhUKDW9yaWdpbmFsX3RleHQYDiABKAkSFQoNc3ViamVjdF90eXBlcxgPIAMoCRIxCghjb25maXJtcxgQIAEoCzIfLmhhbGx1aHVudGVyLmNvbW1vbi52MS5Db25maXJtcyI3CghDb25maXJtcxINCgVyb3VuZBgBIAEoDRIMCgRzbG90GAIgASgNEg4KBmFuc3dlchgDIAEoCSLsAQoFUmVwbHkSDAoEdGV4dBgBIAEoCRItCgZmaW5pc2gYAiABKA4yHS5oYWxsdWh1bnRlci5jb21tb24udjEuRmluaXNoEg0KBWVycm9yGAMgASgJEg0KBW1vZGVsGAQgASgJEhQKDGlucHV0X3Rva2VucxgFIAEoDRIVCg1vdXRwdXRfdG9rZW5zGAYgASgNEhIKCmxhdGVuY3lfbXMYByABKA0SEQoJcmVhc29uaW5nGAggASgJEhgKEHJlYXNvbmluZ190b2tlbnMYCSABKA0SEQoEY29zdBgKIAEoAUgAiAEBQgcKBV9jb3N0IrUBCgdWZXJkaWN0EjAKBGtpbmQYASABKA4yIi5oYWxsdWh1bnRlci5jb21tb24udjEuVmVyZGljdEtpbmQSDAoEc3RlcBgCIAEoCRIOCgZjaG9pY2UYAyABKAkSEAoIcmV2aXNpb24YBCABKA0SFwoKY29uZmlkZW5jZRgFIAEoAUgAiAEBEhAKCGRvdWJ0ZnVsGAYgASgIEg4KBnJlYXNvbhgHIAEoCUINCgtfY29uZmlkZW5jZSK8AgoNSnVkZ2VTZXR0aW5ncxIOCgZtZXRob2QYASABKAkSFgoJdGhyZXNob2xkGAIgASgBSACIAQESDQoFbW9kZWwYAyABKAkSDQoFZ3JhcGgYBCABKAkSFgoJdG9sZXJhbmNlGAUgASgBSAGIAQESWQoTcmVsYXRpb25fdG9sZXJhbmNlcxgGIAMoCzI8LmhhbGx1aHVudGVyLmNvbW1vbi52MS5KdWRnZVNldHRpbmdzLlJlbGF0aW9uVG9sZXJhbmNlc0VudHJ5EhsKE3VucmVhZGFibGVfaXNfd3JvbmcYByABKAgaOQoXUmVsYXRpb25Ub2xlcmFuY2VzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgBOgI4AUIMCgpfdGhyZXNob2xkQgwKCl90b2xlcmFuY2UqcwoMUXVlc3Rpb25UeXBlEh0KGVFVRVNUSU9OX1RZUEVfVU5TUEVDSUZJRUQQABIYChRRVUVTVElPTl9UWVBFX1lFU19OTxABEhQKEFFVRVNUSU9OX1RZUEVfTUMQAhIUChBRVUVTVElPTl9UWVBFX1dIEAMqOwoDQXNrEhMKD0FTS19VTlNQRUNJRklFRBAAEg4KCkFTS19PQkpFQ1QQARIPCgtBU0tfU1VCSkVDVBACKnQKC0xpdGVyYWxLaW5kEhwKGExJVEVSQUxfS0lORF9VTlNQRUNJRklFRBAAEhUKEUxJVEVSQUxfS0lORF9EQVRFEAESGQoVTElURVJBTF9LSU5EX1FVQU5USVRZEAISFQoRTElURVJBTF9LSU5EX1RFWFQQAypzCgZGaW5pc2gSFgoSRklOSVNIX1VOU1BFQ0lGSUVEEAASEwoPRklOSVNIX0NPTVBMRVRFEAESFAoQRklOSVNIX1RSVU5DQVRFRBACEhMKD0ZJTklTSF9GSUxURVJFRBADEhEKDUZJTklTSF9GQUlMRUQQBCrqAQoLVmVyZGljdEtpbmQSHAoYVkVSRElDVF9LSU5EX1VOU1BFQ0lGSUVEEAASGAoUVkVSRElDVF9LSU5EX0NPUlJFQ1QQARIaChZWRVJESUNUX0tJTkRfSU5DT1JSRUNUEAISGgoWVkVSRElDVF9LSU5EX0FCU1RBSU5FRBADEhsKF1ZFUkRJQ1RfS0lORF9VTlJFQURBQkxFEAQSGgoWVkVSRElDVF9LSU5EX1RSVU5DQVRFRBAFEhkKFVZFUkRJQ1RfS0lORF9GSUxURVJFRBAGEhcKE1ZFUkRJQ1RfS0lORF9GQUlMRUQQB2IGcHJvdG8z", [file_halluhunter_common_v1_review]);
 
 /**
  * One slot of a hunt. It gains its reply at the gateway and its verdict at the judge.
@@ -408,7 +408,7 @@ export type Verdict = Message<"halluhunter.common.v1.Verdict"> & {
   step: string;
 
   /**
-   * What the reply chose: "Yes", "No" or a letter.
+   * What the reply chose: "Yes", "No", a letter, or a WH reply's answer if that is brief.
    *
    * @generated from field: string choice = 3;
    */
@@ -434,6 +434,13 @@ export type Verdict = Message<"halluhunter.common.v1.Verdict"> & {
    * @generated from field: bool doubtful = 6;
    */
   doubtful: boolean;
+
+  /**
+   * Why, in a few words.
+   *
+   * @generated from field: string reason = 7;
+   */
+  reason: string;
 };
 
 /**
@@ -448,18 +455,53 @@ export const VerdictSchema: GenMessage<Verdict> = /*@__PURE__*/
  */
 export type JudgeSettings = Message<"halluhunter.common.v1.JudgeSettings"> & {
   /**
-   * "cascade" (the default) or "sentence-transformer".
+   * "cascade" (the default), "levenshtein", "ngram", "word-embedding", "sentence-transformer" or "llm".
    *
    * @generated from field: string method = 1;
    */
   method: string;
 
   /**
-   * The least similarity at which a WH reply is right. Default 0.6.
+   * The least similarity at which a WH reply is right. Each method has its own default.
    *
    * @generated from field: optional double threshold = 2;
    */
   threshold?: number | undefined;
+
+  /**
+   * A declared target that is the judge model: for "llm", or for the cascade's doubtful band.
+   *
+   * @generated from field: string model = 3;
+   */
+  model: string;
+
+  /**
+   * The stored graph that the cascade consults. A hunt sets it to the version that it pins.
+   *
+   * @generated from field: string graph = 4;
+   */
+  graph: string;
+
+  /**
+   * The share by which a measurement may be off. Default 0.02. Prices and counts are exact.
+   *
+   * @generated from field: optional double tolerance = 5;
+   */
+  tolerance?: number | undefined;
+
+  /**
+   * The same by a relation's id or label. These hold for prices and counts too.
+   *
+   * @generated from field: map<string, double> relation_tolerances = 6;
+   */
+  relationTolerances: { [key: string]: number };
+
+  /**
+   * Counts an unreadable reply as incorrect, as the paper does. Such a finding is doubtful.
+   *
+   * @generated from field: bool unreadable_is_wrong = 7;
+   */
+  unreadableIsWrong: boolean;
 };
 
 /**

@@ -12,14 +12,15 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file halluhunter/judge/v1/judge.proto.
  */
 export const file_halluhunter_judge_v1_judge: GenFile = /*@__PURE__*/
-  fileDesc("CiBoYWxsdWh1bnRlci9qdWRnZS92MS9qdWRnZS5wcm90bxIUaGFsbHVodW50ZXIuanVkZ2UudjEiZgoEQ2FzZRIxCghxdWVzdGlvbhgBIAEoCzIfLmhhbGx1aHVudGVyLmNvbW1vbi52MS5RdWVzdGlvbhIrCgVyZXBseRgCIAEoCzIcLmhhbGx1aHVudGVyLmNvbW1vbi52MS5SZXBseSJ4ChNKdWRnZVJlcGxpZXNSZXF1ZXN0EikKBWNhc2VzGAEgAygLMhouaGFsbHVodW50ZXIuanVkZ2UudjEuQ2FzZRI2CghzZXR0aW5ncxgCIAEoCzIkLmhhbGx1aHVudGVyLmNvbW1vbi52MS5KdWRnZVNldHRpbmdzIkgKFEp1ZGdlUmVwbGllc1Jlc3BvbnNlEjAKCHZlcmRpY3RzGAEgAygLMh4uaGFsbHVodW50ZXIuY29tbW9uLnYxLlZlcmRpY3QiYgoTUHJlcGFyZUp1ZGdlUmVxdWVzdBI2CghzZXR0aW5ncxgBIAEoCzIkLmhhbGx1aHVudGVyLmNvbW1vbi52MS5KdWRnZVNldHRpbmdzEhMKC2xvYWRfbW9kZWxzGAIgASgIImYKFFByZXBhcmVKdWRnZVJlc3BvbnNlEjYKCHNldHRpbmdzGAEgASgLMiQuaGFsbHVodW50ZXIuY29tbW9uLnYxLkp1ZGdlU2V0dGluZ3MSFgoOc2VudGVuY2VfbW9kZWwYAiABKAky3AEKDEp1ZGdlU2VydmljZRJlCgxKdWRnZVJlcGxpZXMSKS5oYWxsdWh1bnRlci5qdWRnZS52MS5KdWRnZVJlcGxpZXNSZXF1ZXN0GiouaGFsbHVodW50ZXIuanVkZ2UudjEuSnVkZ2VSZXBsaWVzUmVzcG9uc2USZQoMUHJlcGFyZUp1ZGdlEikuaGFsbHVodW50ZXIuanVkZ2UudjEuUHJlcGFyZUp1ZGdlUmVxdWVzdBoqLmhhbGx1aHVudGVyLmp1ZGdlLnYxLlByZXBhcmVKdWRnZVJlc3BvbnNlYgZwcm90bzM", [file_halluhunter_common_v1_record]);
+  fileDesc("CiBoYWxsdWh1bnRlci9qdWRnZS92MS9qdWRnZS5wcm90bxIUaGFsbHVodW50ZXIuanVkZ2UudjEiZgoEQ2FzZRIxCghxdWVzdGlvbhgBIAEoCzIfLmhhbGx1aHVudGVyLmNvbW1vbi52MS5RdWVzdGlvbhIrCgVyZXBseRgCIAEoCzIcLmhhbGx1aHVudGVyLmNvbW1vbi52MS5SZXBseSJ4ChNKdWRnZVJlcGxpZXNSZXF1ZXN0EikKBWNhc2VzGAEgAygLMhouaGFsbHVodW50ZXIuanVkZ2UudjEuQ2FzZRI2CghzZXR0aW5ncxgCIAEoCzIkLmhhbGx1aHVudGVyLmNvbW1vbi52MS5KdWRnZVNldHRpbmdzIkgKFEp1ZGdlUmVwbGllc1Jlc3BvbnNlEjAKCHZlcmRpY3RzGAEgAygLMh4uaGFsbHVodW50ZXIuY29tbW9uLnYxLlZlcmRpY3QiYgoTUHJlcGFyZUp1ZGdlUmVxdWVzdBI2CghzZXR0aW5ncxgBIAEoCzIkLmhhbGx1aHVudGVyLmNvbW1vbi52MS5KdWRnZVNldHRpbmdzEhMKC2xvYWRfbW9kZWxzGAIgASgIImYKFFByZXBhcmVKdWRnZVJlc3BvbnNlEjYKCHNldHRpbmdzGAEgASgLMiQuaGFsbHVodW50ZXIuY29tbW9uLnYxLkp1ZGdlU2V0dGluZ3MSFgoOc2VudGVuY2VfbW9kZWwYAiABKAkiiQEKE0dyYWRlUmVwbGllc1JlcXVlc3QSKQoFY2FzZXMYASADKAsyGi5oYWxsdWh1bnRlci5qdWRnZS52MS5DYXNlEjYKCHNldHRpbmdzGAIgASgLMiQuaGFsbHVodW50ZXIuY29tbW9uLnYxLkp1ZGdlU2V0dGluZ3MSDwoHaHVudF9pZBgDIAEoCSJIChRHcmFkZVJlcGxpZXNSZXNwb25zZRIwCgh2ZXJkaWN0cxgBIAMoCzIeLmhhbGx1aHVudGVyLmNvbW1vbi52MS5WZXJkaWN0MtwBCgxKdWRnZVNlcnZpY2USZQoMSnVkZ2VSZXBsaWVzEikuaGFsbHVodW50ZXIuanVkZ2UudjEuSnVkZ2VSZXBsaWVzUmVxdWVzdBoqLmhhbGx1aHVudGVyLmp1ZGdlLnYxLkp1ZGdlUmVwbGllc1Jlc3BvbnNlEmUKDFByZXBhcmVKdWRnZRIpLmhhbGx1aHVudGVyLmp1ZGdlLnYxLlByZXBhcmVKdWRnZVJlcXVlc3QaKi5oYWxsdWh1bnRlci5qdWRnZS52MS5QcmVwYXJlSnVkZ2VSZXNwb25zZTJ3Cg5HcmFkaW5nU2VydmljZRJlCgxHcmFkZVJlcGxpZXMSKS5oYWxsdWh1bnRlci5qdWRnZS52MS5HcmFkZVJlcGxpZXNSZXF1ZXN0GiouaGFsbHVodW50ZXIuanVkZ2UudjEuR3JhZGVSZXBsaWVzUmVzcG9uc2ViBnByb3RvMw", [file_halluhunter_common_v1_record]);
 
 /**
  * @generated from message halluhunter.judge.v1.Case
  */
 export type Case = Message<"halluhunter.judge.v1.Case"> & {
   /**
-   * The judge reads its type (default WH), text, expected, options, aliases and literal.
+   * The judge reads its type (default WH), text, expected, options, aliases and literal; with a graph, also
+   * its facts and ask.
    *
    * @generated from field: halluhunter.common.v1.Question question = 1;
    */
@@ -124,6 +125,52 @@ export const PrepareJudgeResponseSchema: GenMessage<PrepareJudgeResponse> = /*@_
   messageDesc(file_halluhunter_judge_v1_judge, 4);
 
 /**
+ * @generated from message halluhunter.judge.v1.GradeRepliesRequest
+ */
+export type GradeRepliesRequest = Message<"halluhunter.judge.v1.GradeRepliesRequest"> & {
+  /**
+   * @generated from field: repeated halluhunter.judge.v1.Case cases = 1;
+   */
+  cases: Case[];
+
+  /**
+   * @generated from field: halluhunter.common.v1.JudgeSettings settings = 2;
+   */
+  settings?: JudgeSettings | undefined;
+
+  /**
+   * @generated from field: string hunt_id = 3;
+   */
+  huntId: string;
+};
+
+/**
+ * Describes the message halluhunter.judge.v1.GradeRepliesRequest.
+ * Use `create(GradeRepliesRequestSchema)` to create a new message.
+ */
+export const GradeRepliesRequestSchema: GenMessage<GradeRepliesRequest> = /*@__PURE__*/
+  messageDesc(file_halluhunter_judge_v1_judge, 5);
+
+/**
+ * @generated from message halluhunter.judge.v1.GradeRepliesResponse
+ */
+export type GradeRepliesResponse = Message<"halluhunter.judge.v1.GradeRepliesResponse"> & {
+  /**
+   * One for each case, in order.
+   *
+   * @generated from field: repeated halluhunter.common.v1.Verdict verdicts = 1;
+   */
+  verdicts: Verdict[];
+};
+
+/**
+ * Describes the message halluhunter.judge.v1.GradeRepliesResponse.
+ * Use `create(GradeRepliesResponseSchema)` to create a new message.
+ */
+export const GradeRepliesResponseSchema: GenMessage<GradeRepliesResponse> = /*@__PURE__*/
+  messageDesc(file_halluhunter_judge_v1_judge, 6);
+
+/**
  * Turns replies into verdicts. Stateless.
  *
  * @generated from service halluhunter.judge.v1.JudgeService
@@ -149,4 +196,23 @@ export const JudgeService: GenService<{
   },
 }> = /*@__PURE__*/
   serviceDesc(file_halluhunter_judge_v1_judge, 0);
+
+/**
+ * For the evaluator; the front door does not route it.
+ *
+ * @generated from service halluhunter.judge.v1.GradingService
+ */
+export const GradingService: GenService<{
+  /**
+   * As JudgeReplies, with the judge model's calls on a hunt's ledger.
+   *
+   * @generated from rpc halluhunter.judge.v1.GradingService.GradeReplies
+   */
+  gradeReplies: {
+    methodKind: "unary";
+    input: typeof GradeRepliesRequestSchema;
+    output: typeof GradeRepliesResponseSchema;
+  },
+}> = /*@__PURE__*/
+  serviceDesc(file_halluhunter_judge_v1_judge, 1);
 
