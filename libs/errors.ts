@@ -11,6 +11,7 @@ export const STATUS = {
   unimplemented: { grpc: 12, http: 501 },
   internal: { grpc: 13, http: 500 },
   unavailable: { grpc: 14, http: 503 },
+  unauthenticated: { grpc: 16, http: 401 },
 } as const;
 
 export type Code = keyof typeof STATUS;

@@ -1,8 +1,10 @@
 // The commands and their flags. Each command's code is loaded only when it runs.
+
 import { readFileSync } from "node:fs";
 import { Command, Option as Flag } from "commander";
 import { packageFile } from "../../libs/paths.ts";
 import { addRegressionCommands } from "./regression-commands.ts";
+import { ACCESS, KEYS } from "./settings/options/access.ts";
 import { EXPERIMENT } from "./settings/options/experiment.ts";
 import { GATES } from "./settings/options/gates.ts";
 import { namesOf, OPTIONS, type OptionName } from "./settings/options/index.ts";
@@ -46,7 +48,7 @@ export function buildProgram(onExit: (code: number) => void): Command {
   function add(parent: Command, usage: string, description: string, groups: Groups, load: () => Promise<Run>): void {
     const command = parent.command(usage).description(description);
     const flags = new Map<OptionName, Flag>();
-    const everywhere: OptionName[] = command.name() === "serve" ? ["data-dir"] : ["data-dir", "server"];
+    const everywhere: OptionName[] = command.name() === "serve" ? ["data-dir"] : ["data-dir", "server", "token-env"];
     for (const [heading, names] of Object.entries({ ...groups, Options: [...(groups.Options ?? []), ...everywhere] })) {
       for (const name of names) flags.set(name, flagFor(name).helpGroup(`${heading}:`));
     }
@@ -114,7 +116,11 @@ export function buildProgram(onExit: (code: number) => void): Command {
     program,
     "serve [SERVICE]",
     "run one service of a cluster, or all six in this process",
-    { Serving: SERVING, 'A target named "default", beside those in the config': [...TARGET_OPTIONS, ...CALL_OPTIONS] },
+    {
+      Serving: SERVING,
+      Access: namesOf(ACCESS),
+      'A target named "default", beside those in the config': [...TARGET_OPTIONS, ...CALL_OPTIONS],
+    },
     async () => (await import("./commands/serve.ts")).serve,
   );
 
@@ -129,6 +135,17 @@ export function buildProgram(onExit: (code: number) => void): Command {
     { Target: namesOf(ASKING), Options: ["json"] },
     async () => (await targets()).targetCheck,
   );
+  const key = program.command("key").description("make and revoke API keys");
+  const keys = (): Promise<typeof import("./commands/key.ts")> => import("./commands/key.ts");
+  add(
+    key,
+    "create <NAME>",
+    "make a key, and print it once",
+    { Options: namesOf(KEYS) },
+    async () => (await keys()).keyCreate,
+  );
+  add(key, "list", "list the keys, but not their secrets", { Options: ["json"] }, async () => (await keys()).keyList);
+  add(key, "revoke <NAME>", "refuse a key from now on", {}, async () => (await keys()).keyRevoke);
 
   const graph = program.command("graph").description("store and inspect graphs");
   const graphs = (): Promise<typeof import("./commands/graph.ts")> => import("./commands/graph.ts");

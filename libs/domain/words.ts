@@ -1,4 +1,5 @@
 // The design's words for the values of protobuf enums, as flags, files and reports spell them.
+
 import type { DescEnum } from "@bufbuild/protobuf";
 import { type ExportFormat, ExportFormatSchema } from "../proto/halluhunter/audit/v1/audit_pb.ts";
 import { type HuntState, HuntStateSchema } from "../proto/halluhunter/common/v1/event_pb.ts";
@@ -17,6 +18,7 @@ import {
   type Fairness,
   FairnessSchema,
 } from "../proto/halluhunter/common/v1/settings_pb.ts";
+import { type Role, RoleSchema } from "../proto/halluhunter/evaluator/v1/access_pb.ts";
 
 export interface Words<E extends number> {
   /** Every value but the unspecified one. */
@@ -46,3 +48,4 @@ export const exportFormats: Words<ExportFormat> = wordsOf(ExportFormatSchema);
 export const huntStates: Words<HuntState> = wordsOf(HuntStateSchema);
 export const fairnesses: Words<Fairness> = wordsOf(FairnessSchema);
 export const distractorKinds: Words<Distractors> = wordsOf(DistractorsSchema);
+export const roles: Words<Role> = wordsOf(RoleSchema);

@@ -10,6 +10,9 @@ const MAX_CALLER_CHARS = 200;
 export const callerHeaders = (caller: string | undefined): Record<string, string> =>
   caller ? { [CALLER_HEADER]: encodeURIComponent(caller.toWellFormed()) } : {};
 
+export const tokenHeaders = (token: string | undefined): Record<string, string> =>
+  token ? { authorization: `Bearer ${token}` } : {};
+
 function decoded(value: string): string {
   try {
     return decodeURIComponent(value);

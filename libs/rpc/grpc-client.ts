@@ -3,7 +3,7 @@ import type { Message } from "@bufbuild/protobuf";
 import * as grpc from "@grpc/grpc-js";
 import { type Code, Fault, STATUS } from "../errors.ts";
 import type { TlsFiles } from "../tls.ts";
-import { callerHeaders } from "./caller.ts";
+import { callerHeaders, tokenHeaders } from "./caller.ts";
 import { definitionOf, FAULT_TRAILER, SHARED_OPTIONS } from "./grpc-definition.ts";
 import { channelCredentials } from "./grpc-tls.ts";
 import { DEFAULT_DEADLINE_MS, type RemoteTransport } from "./route.ts";
@@ -18,12 +18,12 @@ const targetOf = (addresses: readonly string[]): string =>
  */
 const CHANNEL_AGE_MS = 60_000;
 
-const metadataOf = (caller: string | undefined): grpc.Metadata => grpc.Metadata.fromHttp2Headers(callerHeaders(caller));
-
 export interface GrpcOptions {
   tls?: TlsFiles | undefined;
   /** The name that the server's certificate must bear. Default: the address's. */
   serverName?: string | undefined;
+  /** An API key or an OIDC token. */
+  token?: string | undefined;
 }
 
 /** Hands out the newest channel, and closes an older one once its last call is over. */
@@ -69,6 +69,8 @@ class Channels {
 /** Calls a service over gRPC, taking its replicas in turn. */
 export function connectGrpc(addresses: readonly string[], options: GrpcOptions = {}): RemoteTransport {
   const channels = new Channels(targetOf(addresses), options);
+  const metadataOf = (caller: string | undefined): grpc.Metadata =>
+    grpc.Metadata.fromHttp2Headers({ ...callerHeaders(caller), ...tokenHeaders(options.token) });
 
   function faultOf(error: unknown): Fault {
     const { code, details, metadata } = error as Partial<grpc.ServiceError>;

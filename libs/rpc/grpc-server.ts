@@ -6,14 +6,24 @@ import { FileDescriptorProtoSchema } from "@bufbuild/protobuf/wkt";
 import * as grpc from "@grpc/grpc-js";
 import { ReflectionService } from "@grpc/reflection";
 import { atMost, sleep } from "../async.ts";
-import { STATUS } from "../errors.ts";
+import { type Fault, STATUS } from "../errors.ts";
+import type { Identity } from "../proto/halluhunter/evaluator/v1/access_pb.ts";
 import type { Log } from "../telemetry/log.ts";
-import { CALLER_HEADER, readCaller } from "./caller.ts";
+import { CALLER_HEADER } from "./caller.ts";
 import { definitionOf, FAULT_TRAILER, SHARED_OPTIONS } from "./grpc-definition.ts";
 import { serverCredentials } from "./grpc-tls.ts";
 import { healthRoute } from "./health.ts";
-import type { Route, Transport } from "./route.ts";
-import { CLOSE_WAIT_MS, cannotListen, type Listener, type Serving, Streams, toFault } from "./serving.ts";
+import type { CallOptions, Route, Transport } from "./route.ts";
+import {
+  type Admit,
+  CLOSE_WAIT_MS,
+  cannotListen,
+  type Listener,
+  type Serving,
+  Streams,
+  toFault,
+  whoCalls,
+} from "./serving.ts";
 
 /** grpc-js reports a cancelled upload as an end, and only then as a cancellation. */
 const CANCELLATION_WAIT_MS = 100;
@@ -22,7 +32,37 @@ type UnaryCall = grpc.ServerUnaryCall<Message, Message>;
 type UploadCall = grpc.ServerReadableStream<Message, Message>;
 type StreamCall = grpc.ServerWritableStream<Message, Message>;
 
-const callerOf = ({ metadata }: { metadata: grpc.Metadata }): string => readCaller(metadata.get(CALLER_HEADER)[0]);
+/** By each call's metadata, which is all that an interceptor and a handler share. */
+const identities = new WeakMap<grpc.Metadata, Identity>();
+
+const callerOf = ({ metadata }: { metadata: grpc.Metadata }): CallOptions =>
+  whoCalls(identities.get(metadata), metadata.get(CALLER_HEADER)[0]);
+
+function statusOf({ code, message }: Fault): Pick<grpc.StatusObject, "code" | "details" | "metadata"> {
+  const metadata = new grpc.Metadata();
+  metadata.set(FAULT_TRAILER, code);
+  return { code: STATUS[code].grpc, details: message.slice(0, 2000).toWellFormed(), metadata };
+}
+
+/** It stands before every method, health and reflection included. */
+const admitting =
+  (admit: Admit, log: Log): grpc.ServerInterceptor =>
+  ({ path }, call) =>
+    new grpc.ServerInterceptingCall(call, {
+      start: (listen) =>
+        listen({
+          onReceiveMetadata(metadata, proceed) {
+            const authorization = metadata.get("authorization")[0]?.toString();
+            admit({ path, authorization, address: call.getPeer().replace(/:\d+$/, "") }).then(
+              (identity) => {
+                if (identity) identities.set(metadata, identity);
+                proceed(metadata);
+              },
+              (error: unknown) => call.sendStatus(statusOf(toFault(error, undefined, log))),
+            );
+          },
+        }),
+    });
 
 function handlerFor(method: DescMethod, transport: Transport, streams: Streams, log: Log): grpc.UntypedHandleCall {
   const watch = (call: EventEmitter): AbortController => {
@@ -30,24 +70,20 @@ function handlerFor(method: DescMethod, transport: Transport, streams: Streams, 
     call.on("cancelled", () => controller.abort());
     return controller;
   };
-  const statusOf = (error: unknown, signal: AbortSignal): Partial<grpc.StatusObject> => {
-    const { code, message } = toFault(error, signal, log);
-    const metadata = new grpc.Metadata();
-    metadata.set(FAULT_TRAILER, code);
-    return { code: STATUS[code].grpc, details: message.slice(0, 2000).toWellFormed(), metadata };
-  };
 
   if (method.methodKind === "server_streaming") {
     return (call: StreamCall) => {
       const controller = watch(call);
       const { signal } = controller;
       const send = async (): Promise<void> => {
-        for await (const message of transport.stream(method, call.request, { signal, caller: callerOf(call) })) {
+        for await (const message of transport.stream(method, call.request, { signal, ...callerOf(call) })) {
           if (!call.write(message)) await once(call, "drain", { signal });
         }
         call.end();
       };
-      streams.during(controller, send).catch((error: unknown) => call.emit("error", statusOf(error, signal)));
+      streams
+        .during(controller, send)
+        .catch((error: unknown) => call.emit("error", statusOf(toFault(error, signal, log))));
     };
   }
   return (call: UnaryCall | UploadCall, done: grpc.sendUnaryData<Message>) => {
@@ -58,10 +94,10 @@ function handlerFor(method: DescMethod, transport: Transport, streams: Streams, 
       signal.throwIfAborted();
     }
     const request = method.methodKind === "unary" ? (call as UnaryCall).request : upload();
-    const answer = async (): Promise<Message> => transport.call(method, request, { signal, caller: callerOf(call) });
+    const answer = async (): Promise<Message> => transport.call(method, request, { signal, ...callerOf(call) });
     answer().then(
       (response) => done(null, response),
-      (error: unknown) => done(statusOf(error, signal)),
+      (error: unknown) => done(statusOf(toFault(error, signal, log))),
     );
   };
 }
@@ -84,7 +120,10 @@ function addReflection(server: grpc.Server, routes: Route[]): void {
 /** Serves routes over gRPC, with health and reflection. */
 export async function serveGrpc(serving: Serving): Promise<Listener> {
   grpc.setLogVerbosity(grpc.logVerbosity.NONE);
-  const server = new grpc.Server(SHARED_OPTIONS);
+  const server = new grpc.Server({
+    ...SHARED_OPTIONS,
+    interceptors: serving.admit ? [admitting(serving.admit, serving.log)] : [],
+  });
   const streams = new Streams();
   const routes = [...serving.routes, healthRoute(serving)];
   for (const { service, transport } of routes) {

@@ -1,17 +1,31 @@
 // The same methods as JSON: POST /package.Service/Method. Also the probes, and the console at the front door.
+
 import { once } from "node:events";
+import type { Server } from "node:https";
 import type { AddressInfo } from "node:net";
 import { type DescMethod, fromJsonString, type Message, toJson } from "@bufbuild/protobuf";
-import Fastify, { type FastifyError, type FastifyReply, type FastifyRequest } from "fastify";
+import Fastify, { type FastifyError, type FastifyInstance, type FastifyReply, type FastifyRequest } from "fastify";
 import { atMost } from "../async.ts";
 import { Fault, invalid, messageOf, STATUS } from "../errors.ts";
+import type { Identity } from "../proto/halluhunter/evaluator/v1/access_pb.ts";
 import type { Log } from "../telemetry/log.ts";
-import { CALLER_HEADER, readCaller } from "./caller.ts";
+import { readTls, watchTls } from "../tls.ts";
+import { CALLER_HEADER } from "./caller.ts";
 import { JSON_LINES, splitLines } from "./json-lines.ts";
 import { foreignRequest, isLoopback } from "./origin.ts";
 import { MAX_MESSAGE_BYTES, pathOf, type Transport } from "./route.ts";
-import { CLOSE_WAIT_MS, cannotListen, type Listener, type Serving, Streams, toFault } from "./serving.ts";
+import {
+  type Admit,
+  CLOSE_WAIT_MS,
+  cannotListen,
+  type Listener,
+  type Serving,
+  Streams,
+  toFault,
+  whoCalls,
+} from "./serving.ts";
 import { addSite } from "./site.ts";
+import { Throttled } from "./throttle.ts";
 
 export interface HttpServing extends Serving {
   /** A folder of web pages to serve beside the methods. */
@@ -22,8 +36,24 @@ export interface HttpServing extends Serving {
 
 const faultJson = ({ code, message }: Fault): object => ({ code, message });
 
-const refuse = (reply: FastifyReply, fault: Fault): FastifyReply =>
-  reply.code(STATUS[fault.code].http).send(faultJson(fault));
+const identities = new WeakMap<FastifyRequest, Identity>();
+
+function refuse(reply: FastifyReply, fault: Fault): FastifyReply {
+  if (fault.code === "unauthenticated") reply.header("www-authenticate", "Bearer");
+  if (fault instanceof Throttled) return reply.code(429).header("retry-after", 1).send(faultJson(fault));
+  return reply.code(STATUS[fault.code].http).send(faultJson(fault));
+}
+
+const admitting =
+  (admit: Admit | undefined, path: string, log: Log) =>
+  async (request: FastifyRequest, reply: FastifyReply): Promise<unknown> => {
+    try {
+      const identity = await admit?.({ path, authorization: request.headers.authorization, address: request.ip });
+      return identity && identities.set(request, identity);
+    } catch (error) {
+      return refuse(reply, toFault(error, undefined, log));
+    }
+  };
 
 function parse(method: DescMethod, text: string): Message {
   try {
@@ -40,15 +70,14 @@ async function* parseEach(method: DescMethod, body: unknown): AsyncIterable<Mess
 
 function handlerFor(method: DescMethod, transport: Transport, streams: Streams, log: Log) {
   const json = (message: Message): unknown => toJson(method.output, message, { alwaysEmitImplicit: true });
-  return async ({ body, headers }: FastifyRequest, reply: FastifyReply): Promise<void> => {
+  return async (call: FastifyRequest, reply: FastifyReply): Promise<void> => {
+    const { body, headers } = call;
     const controller = new AbortController();
     const { signal } = controller;
     const { raw } = reply;
     raw.once("close", () => controller.abort());
     try {
-      const caller = readCaller(headers[CALLER_HEADER]);
-      // A request that names nobody leaves the name to the transport: `view` has the user's own.
-      const options = { signal, ...(caller && { caller }) };
+      const options = { signal, ...whoCalls(identities.get(call), headers[CALLER_HEADER]) };
       if (method.methodKind === "client_streaming") {
         return reply.send(json(await transport.call(method, parseEach(method, body), options)));
       }
@@ -71,7 +100,9 @@ function handlerFor(method: DescMethod, transport: Transport, streams: Streams, 
 }
 
 export async function serveHttp(serving: HttpServing): Promise<Listener> {
-  const app = Fastify({ bodyLimit: MAX_MESSAGE_BYTES });
+  const { tls, admit, log } = serving;
+  const pems = tls && readTls(tls);
+  const app: FastifyInstance = Fastify({ bodyLimit: MAX_MESSAGE_BYTES, https: pems ?? null });
   const streams = new Streams();
   const door = { loopback: true, allowedHosts: serving.allowedHosts ?? [] };
   app.addHook("onRequest", async ({ headers }, reply) => {
@@ -102,7 +133,10 @@ export async function serveHttp(serving: HttpServing): Promise<Listener> {
     ),
   );
   for (const { service, transport } of serving.routes) {
-    for (const method of service.methods) app.post(pathOf(method), handlerFor(method, transport, streams, serving.log));
+    for (const method of service.methods) {
+      const path = pathOf(method);
+      app.post(path, { onRequest: admitting(admit, path, log) }, handlerFor(method, transport, streams, log));
+    }
   }
   if (serving.site) await addSite(app, serving.site);
 
@@ -111,9 +145,11 @@ export async function serveHttp(serving: HttpServing): Promise<Listener> {
     .catch((error: unknown) => Promise.reject(cannotListen(serving, "--http-port", error)));
   const { address, port } = app.server.address() as AddressInfo;
   door.loopback = isLoopback(address);
+  const stopWatching = pems && watchTls(tls, pems, log, (renewed) => (app.server as Server).setSecureContext(renewed));
   return {
     port,
     async close() {
+      stopWatching?.();
       streams.end();
       await atMost(CLOSE_WAIT_MS, app.close());
       app.server.closeAllConnections();

@@ -7,6 +7,7 @@ import {
   type MessageInitShape,
   type MessageShape,
 } from "@bufbuild/protobuf";
+import type { Identity } from "../proto/halluhunter/evaluator/v1/access_pb.ts";
 
 /** The largest request or response, on every transport. */
 export const MAX_MESSAGE_BYTES = 32 * 2 ** 20;
@@ -22,6 +23,8 @@ export interface CallOptions {
   timeoutMs?: number;
   /** Who makes the call. Nothing takes a name from a request's body. */
   caller?: string | undefined;
+  /** Set by a front door that has authenticated the caller. It does not leave the process. */
+  identity?: Identity | undefined;
 }
 
 export const pathOf = (method: DescMethod): string => `/${method.parent.typeName}/${method.name}`;

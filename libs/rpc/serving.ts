@@ -1,7 +1,23 @@
 import { Fault, messageOf } from "../errors.ts";
+import type { Identity } from "../proto/halluhunter/evaluator/v1/access_pb.ts";
 import type { Log } from "../telemetry/log.ts";
 import type { TlsFiles } from "../tls.ts";
-import type { Route } from "./route.ts";
+import { readCaller } from "./caller.ts";
+import type { CallOptions, Route } from "./route.ts";
+
+/** Decides on a call before its request is read. Resolves to the caller's identity, if the listener authenticates. */
+export type Admit = (call: {
+  path: string;
+  authorization: string | undefined;
+  address: string;
+}) => Promise<Identity | undefined>;
+
+/** The name that a caller gives counts only where nobody has checked who it is. With none, the transport may have one. */
+export function whoCalls(identity: Identity | undefined, header: unknown): Pick<CallOptions, "caller" | "identity"> {
+  if (identity) return { caller: identity.name, identity };
+  const caller = readCaller(header);
+  return caller ? { caller } : {};
+}
 
 /** What a listener serves, over gRPC or HTTP. */
 export interface Serving {
@@ -11,6 +27,7 @@ export interface Serving {
   port: number;
   /** With a `ca`, callers must show a certificate that it signed. */
   tls?: TlsFiles | undefined;
+  admit?: Admit | undefined;
   /** Rejects with the reason while the process should get no traffic. */
   ready(): Promise<void>;
   log: Log;
@@ -44,8 +61,8 @@ export class Streams {
 }
 
 /** What a caller may be told. An unexpected error goes to the log instead. */
-export function toFault(error: unknown, call: AbortSignal, log: Log): Fault {
-  if (call.aborted)
+export function toFault(error: unknown, call: AbortSignal | undefined, log: Log): Fault {
+  if (call?.aborted)
     return call.reason instanceof Fault ? call.reason : new Fault("canceled", "The call was cancelled.");
   if (error instanceof Fault) return error;
   log.error({ err: error }, messageOf(error));

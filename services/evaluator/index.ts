@@ -5,6 +5,7 @@ import type { Schedule } from "../../libs/proto/halluhunter/evaluator/v1/schedul
 import type { Transport } from "../../libs/rpc/route.ts";
 import type { Service } from "../../libs/service.ts";
 import type { Log } from "../../libs/telemetry/log.ts";
+import { type AccessSettings, accessRoutes } from "./access/service.ts";
 import { connectPeers } from "./peers.ts";
 import { createRegression } from "./regression.ts";
 import type { Context } from "./running/context.ts";
@@ -30,12 +31,13 @@ export interface EvaluatorDependencies {
   /** Those of the config. Schedules fire only where `adoptsAll` is set. */
   schedules: readonly Schedule[];
   webhooks: readonly Webhook[];
+  access?: AccessSettings | undefined;
   leaseMs: number;
   log: Log;
 }
 
 export function createEvaluator(dependencies: EvaluatorDependencies): Service {
-  const { bus, database, transport, adoptsAll, schedules, webhooks, leaseMs, log } = dependencies;
+  const { bus, database, transport, adoptsAll, access, schedules, webhooks, leaseMs, log } = dependencies;
   const tables = new Tables<Schema>(database, "evaluator", migrations);
   const context: Context = {
     bus,
@@ -54,7 +56,12 @@ export function createEvaluator(dependencies: EvaluatorDependencies): Service {
   let subscriptions: Subscription[] = [];
   let supervising: Promise<void> | undefined;
   return {
-    routes: [huntRoute(context, (id) => supervisor.attend(id)), trendRoute(context), ...regression.routes],
+    routes: [
+      huntRoute(context, (id) => supervisor.attend(id)),
+      trendRoute(context),
+      ...regression.routes,
+      ...accessRoutes(database, access),
+    ],
     start() {
       supervising = supervisor.run();
       regression.start();

@@ -1,17 +1,16 @@
 import { pino } from "pino";
 import { atMost } from "../../../libs/async.ts";
 import { Fault } from "../../../libs/errors.ts";
-import { serveGrpc } from "../../../libs/rpc/grpc-server.ts";
-import { serveHttp } from "../../../libs/rpc/http-server.ts";
 import { oneOf } from "../../../libs/rpc/validate.ts";
 import { EXIT } from "../exit.ts";
-import { publicRoutes } from "../launch/api.ts";
-import { clusterMode, peerListenerTls } from "../launch/cluster.ts";
+import { clusterMode } from "../launch/cluster.ts";
 import { embeddedMode } from "../launch/embedded.ts";
+import { listenAsFrontDoor, listenAsPeer } from "../launch/listen.ts";
 import { SERVICE_NAMES } from "../launch/names.ts";
 import type { Tuning } from "../launch/services.ts";
 import { stopSignal } from "../launch/signals.ts";
 import { assemble } from "../launch/system.ts";
+import { accessSettings } from "../settings/access.ts";
 import type { Resolved } from "../settings/settings.ts";
 import { declaredSources } from "../settings/sources.ts";
 import { servedTargets } from "../settings/targets.ts";
@@ -30,7 +29,9 @@ export async function serve(settings: Resolved, given: string | undefined): Prom
     { base: { service: name ?? "all" }, formatters: { level: (level) => ({ level }) } },
     pino.destination(2),
   );
+  const isFrontDoor = !name || name === "evaluator";
   const tuning: Tuning = {
+    access: isFrontDoor ? accessSettings(settings) : undefined,
     targets: servedTargets(settings),
     sources: declaredSources(settings),
     schedules: declaredSchedules(settings),
@@ -55,25 +56,10 @@ export async function serve(settings: Resolved, given: string | undefined): Prom
     );
     if (!answered) throw new Fault("unavailable", "A store or the bus is slow to answer.");
   }
-  // The evaluator is the front door: it routes every public method, and no other.
-  const isFrontDoor = !name || name === "evaluator";
-  const serving = {
-    routes: isFrontDoor ? publicRoutes(system.transport) : system.routes,
-    host: settings.host ?? "127.0.0.1",
-    ready,
-    log,
-  };
-  const tls = isFrontDoor ? undefined : peerListenerTls(settings.cluster ?? {});
-  const grpc = await serveGrpc({ ...serving, tls, port: settings["grpc-port"] ?? 50051 });
-  const http = await serveHttp({
-    ...serving,
-    // Probes bring no certificate. So under TLS an inner service keeps plain HTTP for them, and serves no method there.
-    ...(tls && { routes: [] }),
-    port: settings["http-port"] ?? 8080,
-    allowedHosts: settings["allowed-hosts"],
-  });
+  const host = settings.host ?? "127.0.0.1";
+  const { grpc, http } = await (isFrontDoor ? listenAsFrontDoor : listenAsPeer)(settings, system, { host, ready, log });
   system.start();
-  log.info({ host: serving.host, grpcPort: grpc.port, httpPort: http.port }, "Listening");
+  log.info({ host, grpcPort: grpc.port, httpPort: http.port }, "Listening");
 
   log.info({ signal: await stopping }, "Draining");
   draining = true;

@@ -1,6 +1,7 @@
 import { RecordService } from "../../../libs/proto/halluhunter/audit/v1/audit_pb.ts";
 import { ReviewService } from "../../../libs/proto/halluhunter/audit/v1/review_pb.ts";
 import { TrailService } from "../../../libs/proto/halluhunter/audit/v1/trail_pb.ts";
+import { AccessService } from "../../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";
 import { CompareService } from "../../../libs/proto/halluhunter/evaluator/v1/compare_pb.ts";
 import { HuntService } from "../../../libs/proto/halluhunter/evaluator/v1/evaluator_pb.ts";
 import { GateService } from "../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
@@ -18,6 +19,7 @@ import type { Route, Transport } from "../../../libs/rpc/route.ts";
 
 /** The public services: all that the front door routes, and all that commands use. */
 export const PUBLIC_API = {
+  access: AccessService,
   hunts: HuntService,
   suites: SuiteService,
   comparisons: CompareService,

@@ -7,6 +7,7 @@ import { invalid } from "../../../libs/errors.ts";
 import { connectGrpc } from "../../../libs/rpc/grpc-client.ts";
 import { readTls, type TlsFiles } from "../../../libs/tls.ts";
 import type { ClusterConfig } from "../settings/cluster.ts";
+import { secretIn } from "../settings/secret.ts";
 import { SERVICE_NAMES, type ServiceName } from "./names.ts";
 import { leaseMs, type Tuning } from "./services.ts";
 import type { Mode } from "./system.ts";
@@ -17,11 +18,6 @@ const PEERS: Partial<Record<ServiceName, readonly ServiceName[]>> = {
   "question-gen": ["kg", "target-gateway"],
   judge: ["kg", "target-gateway"],
 };
-
-function secret(variable: string | undefined): string | undefined {
-  if (variable && !process.env[variable]) throw invalid(`The password's variable, ${variable}, is not set. Export it.`);
-  return variable && process.env[variable];
-}
 
 /** A bad file is named now, and not as an outage at the first connection. */
 function checked(tls: TlsFiles | undefined): TlsFiles | undefined {
@@ -36,7 +32,7 @@ function kafkaOptions(kafka: NonNullable<ClusterConfig["kafka"]>): KafkaAccess &
     create: kafka["create-topics"],
     replicationFactor: kafka["replication-factor"],
     retentionHours: kafka["retention-hours"],
-    sasl: sasl && { ...sasl, password: secret(sasl["password-env"])!, tokenUrl: sasl["token-url"] },
+    sasl: sasl && { ...sasl, password: secretIn(sasl["password-env"])!, tokenUrl: sasl["token-url"] },
   };
 }
 
@@ -79,13 +75,13 @@ export function clusterMode(name: ServiceName, config: ClusterConfig, tuning: Tu
     database: lazy(async () => {
       const { openPostgres } = await import("../../../libs/db/postgres.ts");
       const { url, tls, "password-env": variable } = need(config.postgres, "postgres");
-      return keep(openPostgres({ url, tls: checked(tls), password: secret(variable), leaseMs: leaseMs(tuning) }));
+      return keep(openPostgres({ url, tls: checked(tls), password: secretIn(variable), leaseMs: leaseMs(tuning) }));
     }),
     importsFolder: join(tmpdir(), "halluhunter-imports"),
     async graphStore() {
       const { Neo4jGraphStore } = await import("../../../services/kg/store/neo4j.ts");
       const { "password-env": variable, ...options } = need(config.neo4j, "neo4j");
-      return keep(new Neo4jGraphStore({ ...options, tls: checked(options.tls), password: secret(variable) }));
+      return keep(new Neo4jGraphStore({ ...options, tls: checked(options.tls), password: secretIn(variable) }));
     },
     // A package is named after its service: halluhunter.question_gen.v1.
     elsewhere: ({ typeName }) => peers.get(typeName.split(".")[1]!.replace("_", "-") as ServiceName)!,

@@ -1,9 +1,10 @@
 import { atMost } from "../../../libs/async.ts";
 import { invalid } from "../../../libs/errors.ts";
-import { asCaller } from "../../../libs/rpc/caller.ts";
+import { asCaller, tokenHeaders } from "../../../libs/rpc/caller.ts";
 import { type Clients, createClients, type RemoteTransport, type Transport } from "../../../libs/rpc/route.ts";
 import { terminalLog } from "../output/terminal.ts";
 import { CALL_OPTIONS, TARGET_OPTIONS } from "../settings/options/target.ts";
+import { secretIn } from "../settings/secret.ts";
 import type { Resolved } from "../settings/settings.ts";
 import { declaredWebhooks } from "../settings/webhooks.ts";
 import { PUBLIC_API } from "./api.ts";
@@ -16,6 +17,8 @@ import { assemble } from "./system.ts";
 /** How long a command that is done waits for calls in flight. Any that it leaves are asked again on resume. */
 const STOP_WAIT_MS = 5000;
 
+const TOKEN_VARIABLE = "HALLUHUNTER_TOKEN";
+
 /** What only the server's operator may set. */
 const OPERATORS_OWN = [
   ...TARGET_OPTIONS,
@@ -26,10 +29,26 @@ const OPERATORS_SOURCES = ["endpoint", "contact"] as const;
 
 export type Api = Clients<typeof PUBLIC_API>;
 
-/** `server` is host:port for gRPC, or an http or https address for the JSON API. */
-export async function connectServer(server: string): Promise<RemoteTransport> {
-  if (/^https?:/.test(server)) return (await import("../../../libs/rpc/http-client.ts")).connectHttp(server);
-  return (await import("../../../libs/rpc/grpc-client.ts")).connectGrpc(server.replace(/^grpc:\/\//, "").split(","));
+function tokenOf(settings: Resolved): string | undefined {
+  const variable = settings["token-env"];
+  const token = (variable ? secretIn(variable) : process.env[TOKEN_VARIABLE])?.trim();
+  // Left to the transport, the error would quote it.
+  if (token && !/^[!-~]+$/.test(token))
+    throw invalid(`${variable ?? TOKEN_VARIABLE} must hold the token alone, on one line.`);
+  return token;
+}
+
+/** `server` is host:port for gRPC, grpcs://host:port for gRPC over TLS, or an http or https address for the JSON API. */
+export async function connectServer(server: string, token?: string): Promise<RemoteTransport> {
+  if (/^https?:/.test(server)) {
+    const { connectHttp } = await import("../../../libs/rpc/http-client.ts");
+    return connectHttp(server, (url, request) =>
+      fetch(url, { ...request, headers: { ...request.headers, ...tokenHeaders(token) } }),
+    );
+  }
+  const { connectGrpc } = await import("../../../libs/rpc/grpc-client.ts");
+  const tls = server.startsWith("grpcs:") ? {} : undefined;
+  return connectGrpc(server.replace(/^grpcs?:\/\//, "").split(","), { tls, token });
 }
 
 /** Gives `use` the API: of the server, if one is named; else of the services that it `needs`, in this process. */
@@ -53,7 +72,7 @@ export async function withApi<T>(
       throw invalid(
         `--${address} cannot be used with --server, whose operator sets it. Name one of its sources with --source.`,
       );
-    const transport = await connectServer(settings.server);
+    const transport = await connectServer(settings.server, tokenOf(settings));
     return through(transport).finally(() => transport.close());
   }
   const mode = embeddedMode(settings["data-dir"], terminalLog);

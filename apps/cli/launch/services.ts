@@ -1,4 +1,5 @@
 // Builds each service from its ports. A service is loaded only when it is needed, which keeps commands quick to start.
+
 import type { Bus } from "../../../libs/bus/bus.ts";
 import type { Database } from "../../../libs/db/database.ts";
 import type { Schedule } from "../../../libs/proto/halluhunter/evaluator/v1/schedule_pb.ts";
@@ -7,6 +8,7 @@ import { LedgerService } from "../../../libs/proto/halluhunter/target_gateway/v1
 import { createClient, type Transport } from "../../../libs/rpc/route.ts";
 import type { Service } from "../../../libs/service.ts";
 import type { Log } from "../../../libs/telemetry/log.ts";
+import type { AccessSettings } from "../../../services/evaluator/access/service.ts";
 import type { Webhook } from "../../../services/evaluator/webhooks/webhook.ts";
 import type { GraphSource } from "../../../services/kg/sources/source.ts";
 import type { GraphStore } from "../../../services/kg/store/store.ts";
@@ -32,6 +34,7 @@ export interface Tuning {
   sentenceModel?: string | undefined;
   /** Whether the evaluator takes over hunts that it was not asked for. */
   adoptsAll?: boolean;
+  access?: AccessSettings | undefined;
   maxCalls?: number | undefined;
   leaseSeconds?: number | undefined;
   graphMemoryMb?: number | undefined;
@@ -79,7 +82,7 @@ export const FACTORIES: Record<ServiceName, (ports: Ports, tuning: Tuning) => Pr
 
   async evaluator(ports, tuning) {
     const { createEvaluator } = await import("../../../services/evaluator/index.ts");
-    const { adoptsAll = false, schedules = [], log } = tuning;
+    const { adoptsAll = false, access, schedules = [], log } = tuning;
     const webhooks = tuning.webhooks?.() ?? [];
     const [bus, database] = [await ports.bus(), await ports.database()];
     return createEvaluator({
@@ -89,6 +92,7 @@ export const FACTORIES: Record<ServiceName, (ports: Ports, tuning: Tuning) => Pr
       adoptsAll,
       schedules,
       webhooks,
+      access,
       leaseMs: leaseMs(tuning),
       log,
     });

@@ -3,10 +3,7 @@ import { resolve } from "node:path";
 import { z } from "zod";
 import { SASL_MECHANISMS } from "../../../libs/bus/kafka-sasl.ts";
 import { SERVICE_NAMES } from "../launch/names.ts";
-import { choice, commaList, flag, text, variable, whole } from "./options/option.ts";
-
-const section = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> =>
-  z.strictObject(shape, "must be a map of keys and values");
+import { choice, commaList, flag, section, text, variable, whole } from "./options/option.ts";
 
 const address = text.pipe(z.string().regex(/^[^\s/]+:\d{1,5}$/, "must be like host:port"));
 

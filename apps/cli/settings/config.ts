@@ -1,4 +1,5 @@
 // The YAML file of --config. Its top-level keys are the flags; unknown keys are errors.
+
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { closest, distance } from "fastest-levenshtein";
@@ -8,6 +9,7 @@ import { foldKey } from "../../../libs/domain/names.ts";
 import { invalid, quote } from "../../../libs/errors.ts";
 import { fileSource, readAll } from "../../../libs/text/source.ts";
 import { parseYaml } from "../../../libs/text/yaml.ts";
+import { oidcSchema } from "./access.ts";
 import { anchorTlsFiles, clusterSchema } from "./cluster.ts";
 import { OPTIONS, type OptionName, type Settings, shapeOf } from "./options/index.ts";
 import type { Option } from "./options/option.ts";
@@ -33,6 +35,7 @@ const configSchema = z.strictObject(
     sources: sourcesSchema.optional(),
     schedules: schedulesSchema.optional(),
     webhooks: webhooksSchema.optional(),
+    oidc: oidcSchema.optional(),
     cluster: clusterSchema.optional(),
     templates: z.record(z.string(), texts(["yes-no", "object", "subject", "phrase"]), A_MAP).optional(),
     prompts: texts(["yes-no", "mc", "wh"]).optional(),

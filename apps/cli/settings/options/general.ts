@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { flag, type Option, text } from "./option.ts";
+import { flag, type Option, text, variable } from "./option.ts";
 
 export const GENERAL = {
   id: { value: "NAME", help: "the hunt's name (default: made from the date)", schema: text },
@@ -12,15 +12,20 @@ export const GENERAL = {
   json: { help: "print JSON", schema: flag },
   server: {
     value: "ADDRESS",
-    help: "talk to a running server: host:port for gRPC, or http://host:port",
+    help: "talk to a running server: host:port or grpcs://host:port for gRPC, or http(s)://host:port",
     schema: text.pipe(
       z
         .string()
         .regex(
-          /^(https?:\/\/\S+|(grpc:\/\/)?[^\s/]+:\d{1,5})$/,
+          /^(https?:\/\/\S+|(grpcs?:\/\/)?[^\s/]+:\d{1,5})$/,
           "must be like localhost:50051 or http://localhost:8080",
         ),
     ),
+  },
+  "token-env": {
+    value: "NAME",
+    help: "the variable that holds the server's API key or OIDC token (default: HALLUHUNTER_TOKEN)",
+    schema: variable,
   },
   "data-dir": {
     value: "DIR",

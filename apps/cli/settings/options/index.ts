@@ -1,5 +1,7 @@
 // Every setting, once: its flag, its help and its schema.
+
 import type { z } from "zod";
+import { ACCESS, KEYS } from "./access.ts";
 import { EXPERIMENT } from "./experiment.ts";
 import { REGRESSION } from "./gates.ts";
 import { GENERAL } from "./general.ts";
@@ -22,6 +24,8 @@ export const OPTIONS = {
   ...REGRESSION,
   ...RECORDS,
   ...SERVING,
+  ...ACCESS,
+  ...KEYS,
   ...GENERAL,
 };
 

@@ -64,3 +64,6 @@ export const sourceUrl = text.refine((value) => {
 export const variable = text.pipe(
   z.string().regex(/^[A-Za-z_]\w{0,63}$/, "must be the name of a variable, not the key itself"),
 );
+
+export const section = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> =>
+  z.strictObject(shape, "must be a map of keys and values");

@@ -1,0 +1,52 @@
+// The "oidc" section of the config, and what the front door demands of its callers.
+import type { z } from "zod";
+import { invalid } from "../../../libs/errors.ts";
+import { Role } from "../../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";
+import type { AccessSettings } from "../../../services/evaluator/access/service.ts";
+import { many, section, text, variable } from "./options/option.ts";
+import { secretIn } from "./secret.ts";
+
+const issuer = text.refine(
+  (value) => URL.canParse(value) && /^(https:\/\/|http:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?(\/|$))/.test(value),
+  "must be like https://login.example.com, as the issuer's tokens name it",
+);
+
+const groups = many(text).optional();
+
+export const oidcSchema = section({
+  issuer,
+  "client-id": text,
+  "client-secret-env": variable.optional(),
+  audience: text.optional(),
+  scope: text.default("openid profile email"),
+  "name-claim": text.default("email"),
+  "groups-claim": text.default("groups"),
+  roles: section({ viewer: groups, reviewer: groups, operator: groups }),
+});
+
+/** Undefined when the front door does not authenticate. */
+export function accessSettings(settings: {
+  auth?: boolean | undefined;
+  oidc?: z.output<typeof oidcSchema> | undefined;
+}): AccessSettings | undefined {
+  const { auth, oidc } = settings;
+  if (!oidc) return auth ? {} : undefined;
+  if (auth === false) throw invalid("The config has an oidc section, and auth: false. Remove one of them.");
+  const { viewer = [], reviewer = [], operator = [] } = oidc.roles;
+  return {
+    oidc: {
+      issuer: oidc.issuer,
+      clientId: oidc["client-id"],
+      clientSecret: secretIn(oidc["client-secret-env"]),
+      audience: oidc.audience ?? oidc["client-id"],
+      scope: oidc.scope,
+      nameClaim: oidc["name-claim"],
+      groupsClaim: oidc["groups-claim"],
+      groups: new Map([
+        [Role.VIEWER, viewer],
+        [Role.REVIEWER, reviewer],
+        [Role.OPERATOR, operator],
+      ]),
+    },
+  };
+}

@@ -1,0 +1,24 @@
+import { roles } from "../../../../libs/domain/words.ts";
+import { flag, type Option, text, whole, word } from "./option.ts";
+
+export const ACCESS = {
+  auth: { help: "let in only callers with an API key, or with a token of the config's OIDC issuer", schema: flag },
+  "allow-unauthenticated": { help: "listen beyond loopback with no authentication", schema: flag },
+  "tls-cert": {
+    value: "FILE",
+    help: "serve the front door over TLS, with this PEM certificate",
+    schema: text,
+    path: true,
+  },
+  "tls-key": { value: "FILE", help: "and this PEM key", schema: text, path: true },
+  "rate-limit": {
+    value: "N",
+    help: "calls a second for each caller, at each replica (default: 200)",
+    schema: whole(1, 1_000_000),
+  },
+} satisfies Record<string, Option>;
+
+export const KEYS = {
+  role: { value: "ROLE", help: "viewer, reviewer or operator", schema: word(roles) },
+  days: { value: "N", help: "how long the key lasts (default: until it is revoked)", schema: whole(1, 3650) },
+} satisfies Record<string, Option>;

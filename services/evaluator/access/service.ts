@@ -1,0 +1,95 @@
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import { type Timestamp, timestampFromMs } from "@bufbuild/protobuf/wkt";
+import { lazy } from "../../../libs/async.ts";
+import { byCodeUnit } from "../../../libs/collections.ts";
+import type { Database } from "../../../libs/db/database.ts";
+import { roles } from "../../../libs/domain/words.ts";
+import { Fault, invalid } from "../../../libs/errors.ts";
+import {
+  AccessService,
+  IdentityService,
+  type KeySchema,
+} from "../../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";
+import { implement, type Route } from "../../../libs/rpc/route.ts";
+import { checkName, inRange, oneOf, pageByName } from "../../../libs/rpc/validate.ts";
+import type { Issuer, OidcSettings } from "./issuer.ts";
+import { isOwnToken, type KeyRow, Tokens } from "./tokens.ts";
+
+const DAY_MS = 86_400_000;
+/** A session keeps the role that it began with, so this is how long a change of groups may take to tell. */
+const SESSION_MS = 8 * 3_600_000;
+const MAX_SIGN_IN_CHARS = 16_384;
+
+/** Set when the front door authenticates its callers. */
+export interface AccessSettings {
+  oidc?: OidcSettings | undefined;
+}
+
+const timeOf = (ms: number): Timestamp | undefined => (ms ? timestampFromMs(ms) : undefined);
+
+const keyMessage = (row: KeyRow): MessageInitShape<typeof KeySchema> => ({
+  name: row.name,
+  role: row.role,
+  createdBy: row.created_by,
+  createTime: timeOf(row.created_at),
+  expireTime: timeOf(row.expires_at),
+  revokedBy: row.revoked_by,
+  revokeTime: timeOf(row.revoked_at),
+});
+
+export function accessRoutes(database: Database, settings: AccessSettings | undefined): Route[] {
+  const tokens = new Tokens(database);
+  const oidc = settings?.oidc;
+  const issuer = oidc && lazy(async (): Promise<Issuer> => new (await import("./issuer.ts")).Issuer(oidc));
+
+  const identities = implement(IdentityService, {
+    async identify({ token }) {
+      const identity =
+        issuer && !isOwnToken(token) ? await (await issuer()).holderOf(token) : await tokens.holderOf(token);
+      if (!identity) throw new Fault("unauthenticated", "The token is unknown, revoked or expired.");
+      return { identity };
+    },
+  });
+
+  const access = implement(AccessService, {
+    async getSignIn() {
+      if (!issuer) return { required: settings !== undefined };
+      const authorizationEndpoint = await (await issuer()).authorizationEndpoint();
+      return { required: true, authorizationEndpoint, clientId: oidc.clientId, scope: oidc.scope };
+    },
+
+    async signIn(request) {
+      if (!issuer) throw new Fault("failed_precondition", "This server has no OIDC issuer. Use an API key.");
+      const fields = [request.code, request.codeVerifier, request.redirectUri, request.nonce];
+      if (fields.some((field) => !field || field.length > MAX_SIGN_IN_CHARS)) {
+        throw invalid(`code, code_verifier, redirect_uri and nonce must each be 1 to ${MAX_SIGN_IN_CHARS} characters.`);
+      }
+      return { token: await tokens.startSession(await (await issuer()).signIn(request), SESSION_MS) };
+    },
+
+    async signOut(_, { identity }) {
+      if (identity?.session) await tokens.endSession(identity.session);
+      return {};
+    },
+
+    getCaller: async (_, { identity }) => ({ identity }),
+
+    async createKey({ name, role, days }, { caller = "" }) {
+      oneOf("role", roles.word(role), roles.values.map(roles.word));
+      const lifeMs = inRange("days", days, 0, 3650) * DAY_MS;
+      const { row, token } = await tokens.createKey(checkName("The key's name", name), role, lifeMs, caller);
+      return { key: keyMessage(row), token };
+    },
+
+    async listKeys(request) {
+      const rows = (await tokens.keys()).sort((a, b) => byCodeUnit(a.name, b.name));
+      const { page, nextPageToken } = pageByName(rows, request);
+      return { keys: page.map(keyMessage), nextPageToken };
+    },
+
+    revokeKey: async ({ name }, { caller = "" }) => ({
+      key: keyMessage(await tokens.revokeKey(checkName("The key's name", name), caller)),
+    }),
+  });
+  return [access, identities];
+}

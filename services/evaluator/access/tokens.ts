@@ -1,0 +1,127 @@
+// API keys and the console's sessions. A token is 256 random bits, so one plain hash of it cannot be reversed.
+import { createHash, randomBytes } from "node:crypto";
+import { type Selectable, sql } from "kysely";
+import { type Database, execute, type Migration, Tables } from "../../../libs/db/database.ts";
+import { Fault, quote } from "../../../libs/errors.ts";
+import type { Role } from "../../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";
+
+const KEY_PREFIX = "hhk_";
+const SESSION_PREFIX = "hhs_";
+const MAX_KEYS = 10_000;
+
+interface Schema {
+  /** A time of 0 means never. */
+  evaluator_keys: {
+    name: string;
+    hash: string;
+    role: number;
+    created_by: string;
+    created_at: number;
+    expires_at: number;
+    revoked_by: string;
+    revoked_at: number;
+  };
+  evaluator_sessions: { hash: string; name: string; role: number; expires_at: number };
+}
+
+export type KeyRow = Selectable<Schema["evaluator_keys"]>;
+
+export interface Holder {
+  name: string;
+  role: Role;
+  session?: string;
+}
+
+const migrations: Migration[] = [
+  (db) =>
+    execute(db, [
+      sql`create table evaluator_keys (name text primary key, hash text not null unique, role integer not null,
+        created_by text not null, created_at bigint not null, expires_at bigint not null, revoked_by text not null,
+        revoked_at bigint not null)`,
+      sql`create table evaluator_sessions (hash text primary key, name text not null, role integer not null,
+        expires_at bigint not null)`,
+    ]),
+];
+
+const newToken = (prefix: string): string => prefix + randomBytes(32).toString("base64url");
+const hashOf = (token: string): string => createHash("sha256").update(token).digest("hex");
+
+/** Whether it was made here, and not by an OIDC issuer. */
+export const isOwnToken = (token: string): boolean => token.startsWith(KEY_PREFIX) || token.startsWith(SESSION_PREFIX);
+
+export class Tokens {
+  readonly #tables: Tables<Schema>;
+
+  constructor(database: Database) {
+    this.#tables = new Tables(database, "evaluator-access", migrations);
+  }
+
+  /** Undefined for a token that is unknown, revoked or expired. */
+  async holderOf(token: string): Promise<Holder | undefined> {
+    const hash = hashOf(token);
+    if (token.startsWith(SESSION_PREFIX)) {
+      const row = await this.#tables.query((db) =>
+        db.selectFrom("evaluator_sessions").selectAll().where("hash", "=", hash).executeTakeFirst(),
+      );
+      return row && row.expires_at > Date.now() ? { name: row.name, role: row.role, session: hash } : undefined;
+    }
+    const row = await this.#tables.query((db) =>
+      db.selectFrom("evaluator_keys").selectAll().where("hash", "=", hash).executeTakeFirst(),
+    );
+    if (!row || row.revoked_at || (row.expires_at && row.expires_at <= Date.now())) return undefined;
+    return { name: `key:${row.name}`, role: row.role };
+  }
+
+  keys(): Promise<KeyRow[]> {
+    return this.#tables.query((db) => db.selectFrom("evaluator_keys").selectAll().execute());
+  }
+
+  async createKey(name: string, role: Role, lifeMs: number, by: string): Promise<{ row: KeyRow; token: string }> {
+    if ((await this.keys()).length >= MAX_KEYS) {
+      throw new Fault("resource_exhausted", `There are ${MAX_KEYS} keys already. Use OIDC tokens for more callers.`);
+    }
+    const [token, now] = [newToken(KEY_PREFIX), Date.now()];
+    const times = { created_at: now, expires_at: lifeMs && now + lifeMs, revoked_at: 0 };
+    const row = await this.#tables.query((db) =>
+      db
+        .insertInto("evaluator_keys")
+        .values({ name, hash: hashOf(token), role, created_by: by, revoked_by: "", ...times })
+        .onConflict((conflict) => conflict.doNothing())
+        .returningAll()
+        .executeTakeFirst(),
+    );
+    if (!row) throw new Fault("already_exists", `There is or was a key ${quote(name)}. Choose another name.`);
+    return { row, token };
+  }
+
+  revokeKey(name: string, by: string): Promise<KeyRow> {
+    return this.#tables.query(async (db) => {
+      const revoked = { revoked_by: by, revoked_at: Date.now() };
+      await db
+        .updateTable("evaluator_keys")
+        .set(revoked)
+        .where("name", "=", name)
+        .where("revoked_at", "=", 0)
+        .execute();
+      const row = await db.selectFrom("evaluator_keys").selectAll().where("name", "=", name).executeTakeFirst();
+      if (!row) throw new Fault("not_found", `There is no key ${quote(name)}. "halluhunter key list" names them.`);
+      return row;
+    });
+  }
+
+  startSession({ name, role }: Holder, lifeMs: number): Promise<string> {
+    return this.#tables.query(async (db) => {
+      const [token, now] = [newToken(SESSION_PREFIX), Date.now()];
+      await db.deleteFrom("evaluator_sessions").where("expires_at", "<=", now).execute();
+      await db
+        .insertInto("evaluator_sessions")
+        .values({ hash: hashOf(token), name, role, expires_at: now + lifeMs })
+        .execute();
+      return token;
+    });
+  }
+
+  async endSession(session: string): Promise<void> {
+    await this.#tables.query((db) => db.deleteFrom("evaluator_sessions").where("hash", "=", session).execute());
+  }
+}
