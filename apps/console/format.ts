@@ -1,9 +1,11 @@
 // How figures and facts read, in the report and the terminal alike.
-import { type Fact, type Question, QuestionType } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { points } from "../../libs/domain/regression.ts";
+import {
+  type Record as Judged,
+  type Question,
+  QuestionType,
+} from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Summary, Tally, TopicTally } from "../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
-
-export const BIAS_NOTE =
-  "Only round 0 estimates the target's accuracy. Later rounds may seek out errors, so they are biased on purpose.";
 
 export const TYPE_NAMES: Record<QuestionType, string> = {
   [QuestionType.UNSPECIFIED]: "",
@@ -20,6 +22,26 @@ export const interval = ({ low, high }: Tally): string =>
 
 export const number = (count: number | bigint): string => count.toLocaleString("en");
 
+export const counted = (count: number, noun: string): string => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+export const hopsName = (hops: number): string => counted(hops, "hop");
+
+export const signedPercent = (change: number | undefined): string =>
+  change === undefined ? "–" : `${points(change)}%`;
+
+/** Money, in the currency of the config's prices. A fraction of a cent keeps its digits. */
+export const amount = (cost: number): string =>
+  cost.toLocaleString(
+    "en",
+    cost >= 1 ? { minimumFractionDigits: 2, maximumFractionDigits: 2 } : { maximumSignificantDigits: 3 },
+  );
+
+export const duration = (ms: number): string => (ms < 1000 ? `${ms} ms` : `${(ms / 1000).toFixed(1)} s`);
+
+/** A lower bound, so it is rounded down. */
+export const times = (ratio: number): string =>
+  `${ratio < 10 ? (Math.floor(10 * ratio) / 10).toFixed(1) : number(Math.floor(ratio))}×`;
+
 export const graded = (tally: Tally): number => tally.correct + tally.incorrect + tally.abstained;
 
 export const ungraded = (tally: Tally): number => tally.unreadable + tally.truncated + tally.filtered + tally.failed;
@@ -27,11 +49,15 @@ export const ungraded = (tally: Tally): number => tally.unreadable + tally.trunc
 export const clip = (text: string, length: number): string =>
   text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;
 
-export const factSentence = (fact: Fact): string =>
-  `${fact.subjectLabel} → ${fact.relationLabel} → ${fact.objectLabel}`;
-
 export function expectedText({ type, expected, options }: Question): string {
   return type === QuestionType.MC ? `${expected}. ${options[expected.charCodeAt(0) - 65]}` : expected;
+}
+
+/** A bare letter is given its option's text. */
+export function replyText({ question, reply }: Judged): string {
+  const text = reply!.text.trim();
+  const option = /^[A-D]\.?$/.test(text) && question!.options[text.charCodeAt(0) - 65];
+  return option ? `${text[0]}. ${option}` : text;
 }
 
 /** Each domain with its topics under it, then the topics that have no domain. */

@@ -1,14 +1,13 @@
-import { createWriteStream } from "node:fs";
-import { mkdir, rename } from "node:fs/promises";
+import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
-import { pipeline } from "node:stream/promises";
 import { invalid, messageOf } from "../../../libs/errors.ts";
 import { type Record, VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import { clip } from "../../console/format.ts";
 import type { Api } from "../launch/connect.ts";
 import { exportRecords, recordPages } from "./records.ts";
-import { summaryJson } from "./summary.ts";
+import { summaryJson } from "./summary-json.ts";
+import { writeWhole } from "./whole.ts";
 
 /** The report must open in a mail client's browser however large the hunt. records.jsonl has everything. */
 const MAX_REPORTED_FINDINGS = 2000;
@@ -20,17 +19,15 @@ export async function makeOutFolder(folder: string): Promise<void> {
   });
 }
 
-/** A file appears whole or not at all. */
-async function writeWhole(path: string, parts: Iterable<string> | AsyncIterable<string>): Promise<void> {
-  await pipeline(parts, createWriteStream(`${path}.part`));
-  await rename(`${path}.part`, path);
-}
-
-async function firstFindings(api: Api, huntId: string): Promise<Record[]> {
+async function firstFindings(api: Api, { hunt, rounds }: Summary): Promise<Record[]> {
   const findings: Record[] = [];
-  for await (const page of recordPages(api, huntId, VerdictKind.INCORRECT)) {
-    for (const record of page) {
-      findings.push({ ...record, reply: { ...record.reply!, text: clip(record.reply!.text, MAX_REPORTED_REPLY) } });
+  for await (const page of recordPages(api, hunt!.id, VerdictKind.INCORRECT)) {
+    // Later rounds than these only ask things again.
+    for (const record of page.filter(({ round }) => round < rounds.length)) {
+      findings.push({
+        ...record,
+        reply: { ...record.reply!, text: clip(record.reply!.text, MAX_REPORTED_REPLY), reasoning: "" },
+      });
     }
     if (findings.length >= MAX_REPORTED_FINDINGS) break;
   }
@@ -41,7 +38,7 @@ async function firstFindings(api: Api, huntId: string): Promise<Record[]> {
 export async function writeResults(api: Api, summary: Summary, folder: string): Promise<Record[]> {
   const { id } = summary.hunt!;
   const { renderReport } = await import("../../console/report/report.tsx");
-  const findings = await firstFindings(api, id);
+  const findings = await firstFindings(api, summary);
   await makeOutFolder(folder);
   await writeWhole(join(folder, "records.jsonl"), exportRecords(api, id, "jsonl"));
   await writeWhole(join(folder, "summary.json"), [`${JSON.stringify(summaryJson(summary), null, 2)}\n`]);

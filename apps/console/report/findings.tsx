@@ -1,6 +1,11 @@
 import type { JSX } from "preact";
+import { factSentence } from "../../../libs/domain/question.ts";
+import { positionOf } from "../../../libs/domain/record.ts";
+import { reviewMarks } from "../../../libs/domain/words.ts";
 import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import { expectedText, factSentence, number, TYPE_NAMES } from "../format.ts";
+import type { Belief, Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
+import { expectedText, number, replyText, TYPE_NAMES } from "../format.ts";
+import { BELIEFS } from "../wording.ts";
 
 /** Shows the rows that hold every word of the search. Without scripts the page simply shows them all. */
 export const SEARCH_SCRIPT = `
@@ -15,7 +20,19 @@ box?.addEventListener("input", () => {
 });
 `;
 
-function Finding({ record: { round, question, reply } }: { record: Record }): JSX.Element {
+/** What is known of a finding beyond its verdict. Each is a word that the search finds. */
+function tagsOf({ verdict, review }: Record, belief: Belief | undefined): string[] {
+  const tags = [
+    verdict!.doubtful && "doubtful",
+    BELIEFS.find((each) => each.belief === belief)?.word,
+    review && `reviewed: ${reviewMarks.word(review.mark).replace("-", " ")}`,
+  ];
+  return tags.flatMap((tag) => tag || []);
+}
+
+function Finding({ record, belief }: { record: Record; belief: Belief | undefined }): JSX.Element {
+  const { round, question, verdict } = record;
+  const { step, confidence = 1 } = verdict!;
   return (
     <tr>
       <td>
@@ -24,7 +41,13 @@ function Finding({ record: { round, question, reply } }: { record: Record }): JS
           <small>{question!.options.map((option, i) => `${"ABCD"[i]}. ${option}`).join(" · ")}</small>
         )}
       </td>
-      <td class="wrong">{reply!.text.trim()}</td>
+      <td class="wrong">
+        {replyText(record)}
+        <small>{`judged by ${step}${confidence < 1 ? `, ${Math.round(100 * confidence)}% sure` : ""}`}</small>
+        {tagsOf(record, belief).map((tag) => (
+          <small class="tag">{tag}</small>
+        ))}
+      </td>
       <td class="right">{expectedText(question!)}</td>
       <td>
         {question!.facts.map(factSentence).join("; ")}
@@ -34,7 +57,9 @@ function Finding({ record: { round, question, reply } }: { record: Record }): JS
   );
 }
 
-export function Findings({ findings, total }: { findings: Record[]; total: number }): JSX.Element {
+export function Findings({ findings, summary }: { findings: Record[]; summary: Summary }): JSX.Element {
+  const total = summary.total!.incorrect;
+  const beliefs = new Map(summary.confirmation?.findings.map((each) => [positionOf(each), each.belief]));
   const shown =
     findings.length < total
       ? ` These are the first ${number(findings.length)} of ${number(total)}; records.jsonl has all.`
@@ -62,7 +87,7 @@ export function Findings({ findings, total }: { findings: Record[]; total: numbe
             </thead>
             <tbody>
               {findings.map((record) => (
-                <Finding record={record} />
+                <Finding record={record} belief={beliefs.get(positionOf(record))} />
               ))}
             </tbody>
           </table>

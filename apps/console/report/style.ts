@@ -1,38 +1,80 @@
+/** The colours, and the look of whatever is inside .report. The console builds on both. */
 export const STYLE = `
-:root { color-scheme: light dark; --page: #f6f7f9; --card: #fff; --ink: #1a2230; --soft: #5b6676; --line: #e1e5ea;
-  --accent: #2b5fd0; --wrong: #b42318; --right: #116b3c; --type-1: #f08c2e; --type-2: #4f8fe8; --type-3: #3fae73; }
-@media (prefers-color-scheme: dark) {
-  :root { --page: #11151c; --card: #1a202a; --ink: #e7ebf1; --soft: #9aa6b6; --line: #2c3542; --accent: #7ea6ff;
-    --wrong: #ff9288; --right: #6fd59b; --type-1: #b8620f; --type-2: #2f6ac0; --type-3: #218550; }
-}
+:root { color-scheme: light dark; --page: light-dark(#f6f7f9, #11151c); --card: light-dark(#fff, #1a202a);
+  --ink: light-dark(#1a2230, #e7ebf1); --soft: light-dark(#5b6676, #9aa6b6); --line: light-dark(#e1e5ea, #2c3542);
+  --accent: light-dark(#2b5fd0, #7ea6ff); --wrong: light-dark(#b42318, #ff9288); --right: light-dark(#116b3c, #6fd59b);
+  --type-1: light-dark(#f08c2e, #b8620f); --type-2: light-dark(#4f8fe8, #2f6ac0); --type-3: light-dark(#3fae73, #218550); }
 * { box-sizing: border-box; }
 body { margin: 0; background: var(--page); color: var(--ink); font: 15px/1.5 system-ui, sans-serif; }
-main { max-width: 1100px; margin: 0 auto; padding: 32px 20px 56px; display: grid; gap: 16px; }
-main > * { min-width: 0; }
-h1 { margin: 2px 0; font-size: 28px; line-height: 1.2; overflow-wrap: anywhere; }
-h2 { margin: 0; font-size: 17px; }
-p { margin: 2px 0 10px; }
-.soft, th, dt { color: var(--soft); }
-.brand { color: var(--accent); font-weight: 700; }
-section, .tile { background: var(--card); border: 1px solid var(--line); border-radius: 10px; padding: 18px 20px; overflow-x: auto; }
-.notice { border-left: 4px solid var(--type-1); }
-.row { display: grid; gap: 16px; grid-template-columns: repeat(auto-fit, minmax(min(100%, 230px), 1fr)); }
-.row.wide { grid-template-columns: repeat(auto-fit, minmax(min(100%, 380px), 1fr)); }
-.figure { font-size: 34px; font-weight: 700; line-height: 1.25; }
-svg { width: 100%; }
-table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
-th, td { padding: 8px 12px 8px 0; text-align: left; vertical-align: top; border-top: 1px solid var(--line); }
-th { border-top: 0; font-size: 13px; font-weight: 600; white-space: nowrap; }
-td { overflow-wrap: anywhere; }
-.number { text-align: right; white-space: nowrap; }
-meter { width: 100%; min-width: 80px; }
-#findings table { table-layout: fixed; min-width: 720px; }
-#findings small { display: block; color: var(--soft); }
-.wrong { color: var(--wrong); white-space: pre-wrap; }
+.soft { color: var(--soft); }
+.wrong { color: var(--wrong); }
 .right { color: var(--right); }
-input { width: 100%; margin: 4px 0 8px; padding: 9px 12px; border: 1px solid var(--line); border-radius: 8px;
+.plot { display: block; width: 100%; height: auto; font: inherit; font-size: 12px; }
+.plot text { white-space: pre; }
+
+.report, .report .tiles, .report .halves { display: grid; gap: 16px; }
+.report > * { min-width: 0; }
+.report .tiles { grid-template-columns: repeat(auto-fit, minmax(min(100%, 210px), 1fr)); }
+.report .halves { grid-template-columns: repeat(auto-fit, minmax(min(100%, 380px), 1fr)); }
+.report section, .report .tile { background: var(--card); border: 1px solid var(--line); border-radius: 10px;
+  padding: 18px 20px; overflow-x: auto; }
+.report .caveat { border-left: 4px solid var(--type-1); }
+.report .figure { font-size: 34px; font-weight: 700; line-height: 1.25; letter-spacing: -0.02em; }
+.report h2 { margin: 0; font-size: 17px; }
+.report h3 { margin: 18px 0 0; font-size: 1em; }
+.report p { margin: 2px 0 10px; max-width: 92ch; }
+.report p:last-child, .report ul { margin-block: 2px 0; }
+.report ul { padding-left: 1.2em; }
+.report b { font-weight: 600; }
+.report small { display: block; }
+.report small, .report .detail, .report summary, .report th { color: var(--soft); font-size: 13px; }
+.report summary { width: fit-content; cursor: pointer; }
+.report table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
+.report th, .report td { padding: 7px 0 7px 16px; text-align: left; vertical-align: top; border: 0; }
+.report tr > :first-child { padding-left: 0; }
+.report tr > .nested { padding-left: 1.5em; color: var(--soft); }
+.report tbody tr { border-top: 1px solid var(--line); }
+.report th { font-weight: 600; white-space: nowrap; }
+.report td, .report dd { overflow-wrap: break-word; }
+.report .number { text-align: right; white-space: nowrap; }
+.report dl { margin: 8px 0 0; display: grid; grid-template-columns: fit-content(35%) minmax(0, 1fr); gap: 4px 24px; }
+.report dt { color: var(--soft); }
+.report dd { margin: 0; }
+
+.report .range-cell { width: 26%; min-width: 110px; }
+.range { position: relative; display: block; height: 1.5em;
+  background: linear-gradient(var(--line), var(--line)) center / 100% 2px no-repeat; }
+.range > * { position: absolute; top: 50%; translate: -50% -50%; border-radius: 5px; background: var(--accent); }
+.range .range-band { height: 8px; translate: 0 -50%; opacity: 0.3; }
+.range .range-dot { width: 10px; height: 10px; }
+.range .range-tick { width: 2px; height: 16px; background: var(--soft); }
+
+.spots { margin: 0; padding: 0; list-style: none; }
+.spot { --accent: var(--wrong); display: grid; grid-template-columns: 3fr 3fr 4fr 2fr; gap: 2px 24px; padding: 12px 0;
+  border-top: 1px solid var(--line); overflow-wrap: anywhere; }
+.spot:last-child { padding-bottom: 0; }
+.spot details { grid-column: 1 / -1; }
+.report .spot details p { margin: 6px 0 0; padding-left: 12px; border-left: 2px solid var(--line); }
+@media (max-width: 720px) { .spot { grid-template-columns: 1fr 1fr; row-gap: 8px; } }
+
+.shares { display: flex; gap: 2px; height: 12px; margin: 14px 0 12px; border-radius: 6px; overflow: hidden; }
+.swatch { display: inline-block; width: 10px; height: 10px; margin-right: 8px; border-radius: 3px; }
+.belief-firm { background: var(--wrong); }
+.belief-repeated { background: var(--type-1); }
+.belief-guess { background: var(--type-2); }
+.belief-untested { background: var(--soft); }
+`;
+
+/** What a page that stands alone adds: its frame, and the table of findings. */
+export const PAGE_STYLE = `
+main { max-width: 1100px; margin: 0 auto; padding: 32px 20px 56px; }
+h1 { margin: 2px 0; font-size: 28px; line-height: 1.2; overflow-wrap: anywhere; }
+.brand { color: var(--accent); font-weight: 700; }
+#findings table { table-layout: fixed; min-width: 760px; }
+#findings td.wrong { white-space: pre-wrap; }
+#findings input { width: 100%; margin: 4px 0 8px; padding: 9px 12px; border: 1px solid var(--line); border-radius: 8px;
   background: var(--page); color: inherit; font: inherit; }
-dl { margin: 8px 0 0; display: grid; grid-template-columns: max-content 1fr; gap: 4px 24px; }
-dd { margin: 0; overflow-wrap: anywhere; }
-@media print { input { display: none; } tr { break-inside: avoid; } }
+.report .tag { display: inline-block; margin: 4px 4px 0 0; padding: 0 8px; border: 1px solid var(--line); border-radius: 10px;
+  color: var(--ink); font-size: 12px; }
+@media print { #findings input { display: none; } tr, .spot { break-inside: avoid; } * { print-color-adjust: exact; } }
 `;

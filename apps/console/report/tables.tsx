@@ -1,104 +1,83 @@
+// Accuracy by kind of question.
 import type { JSX } from "preact";
-import { asks } from "../../../libs/domain/words.ts";
-import type { RelationTally, Summary, Tally } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
-import { graded, interval, number, percent, topicRows } from "../format.ts";
+import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
+import { hopsName, number, percent, signedPercent, TYPE_NAMES, topicRows } from "../format.ts";
+import { whereMeasured } from "../wording.ts";
+import { Section, TALLY_HEADINGS, Table, TallyCells } from "./parts.tsx";
 
-interface AccuracyRow {
-  name: string;
-  tally: Tally;
-  nested?: boolean;
-  errors?: number;
-}
+const measured = (summary: Summary): string => `Measured ${whereMeasured(summary)}.`;
 
-function AccuracyTable({ heading, rows }: { heading: string; rows: AccuracyRow[] }): JSX.Element {
+export function Kinds({ summary }: { summary: Summary }): JSX.Element {
+  const { types, hops } = summary.rounds[0]!;
+  const byType = (own: typeof types, nested: boolean): JSX.Element[] =>
+    own.map(({ type, tally }) => (
+      <tr>
+        <td class={nested ? "nested" : undefined}>{TYPE_NAMES[type]}</td>
+        <TallyCells tally={tally!} />
+      </tr>
+    ));
   return (
-    <table>
-      <thead>
-        <tr>
-          <th>{heading}</th>
-          <th class="number">Accuracy</th>
-          <th style="width: 25%" />
-          <th class="number">95% interval</th>
-          <th class="number">Correct</th>
-          {rows[0]?.errors !== undefined && <th class="number">Errors in all rounds</th>}
-        </tr>
-      </thead>
-      <tbody>
-        {rows.map(({ name, tally, nested, errors }) => (
-          <tr>
-            <td style={nested ? "padding-left: 1.5em" : undefined}>{name}</td>
-            <td class="number">{percent(tally.accuracy)}</td>
-            <td>
-              <meter value={tally.accuracy ?? 0} aria-label="Accuracy" />
-            </td>
-            <td class="number">{interval(tally)}</td>
-            <td class="number">{`${number(tally.correct)} of ${number(graded(tally))}`}</td>
-            {errors !== undefined && <td class="number">{number(errors)}</td>}
-          </tr>
-        ))}
-      </tbody>
-    </table>
+    <Section title={hops.length > 1 ? "Accuracy by type and hops" : "Accuracy by type"} note={measured(summary)}>
+      <Table headings={["Questions", ...TALLY_HEADINGS]}>
+        {byType(types, false)}
+        {hops.length > 1 &&
+          hops.map((each) => (
+            <>
+              <tr>
+                <td>{hopsName(each.hops)}</td>
+                <TallyCells tally={each.tally!} />
+              </tr>
+              {types.length > 1 && byType(each.types, true)}
+            </>
+          ))}
+      </Table>
+    </Section>
   );
 }
 
 export function Topics({ summary }: { summary: Summary }): JSX.Element {
-  const rows = topicRows(summary).map(({ row, nested }) => ({
-    name: row.name,
-    tally: row.firstRound!,
-    nested,
-    errors: row.total!.incorrect,
-  }));
+  const last = summary.rounds.findLast(({ closed }) => closed)?.round ?? 0;
+  const later = last > 0 ? [`In round ${last}`, "Change"] : [];
   return (
-    <section>
-      <h2>{summary.domains.length > 0 ? "Accuracy by domain and topic" : "Accuracy by topic"}</h2>
-      <p class="soft">In round 0, whose questions are random.</p>
-      <AccuracyTable heading="Topic" rows={rows} />
-    </section>
+    <Section
+      title={summary.domains.length > 0 ? "Accuracy by domain and topic" : "Accuracy by topic"}
+      note={measured(summary) + (summary.rounds.length > 1 ? " The errors are those of all rounds." : "")}
+    >
+      <Table headings={["Topic", ...TALLY_HEADINGS, ...later, "Errors"]}>
+        {topicRows(summary).map(({ row: { name, firstRound, total, rounds }, nested }) => {
+          const [before, after] = [firstRound!.accuracy, rounds[last]?.accuracy];
+          const change = before && after !== undefined ? after / before - 1 : undefined;
+          return (
+            <tr>
+              <td class={nested ? "nested" : undefined}>{name}</td>
+              <TallyCells tally={firstRound!} />
+              {last > 0 && [percent(after), signedPercent(change)].map((figure) => <td class="number">{figure}</td>)}
+              <td class="number">{number(total!.incorrect)}</td>
+            </tr>
+          );
+        })}
+      </Table>
+    </Section>
   );
 }
 
-export function WeakestRelations({ relations }: { relations: RelationTally[] }): JSX.Element {
+export function Relations({ summary: { relations } }: { summary: Summary }): JSX.Element {
   return (
-    <section>
-      <h2>Weakest relations</h2>
-      <p class="soft">
-        Over all rounds, ranked by the upper end of the 95% interval, so that one unlucky question does not lead.
-      </p>
-      <AccuracyTable heading="Relation" rows={relations.map(({ label, tally }) => ({ name: label, tally: tally! }))} />
-    </section>
-  );
-}
-
-export function Method({ summary: { hunt, skipped, usage } }: { summary: Summary }): JSX.Element {
-  const { settings, sentenceModel, targetModel } = hunt!.manifest!;
-  const { graph, topics, strategy, paper, hops, ask, seed, judge } = settings!;
-  const constants = `e = ${paper!.explore}, a = ${paper!.lowAccuracy}${paper!.lowAccuracyPercentile ? " as a percentile" : ""}, k = ${paper!.similar}`;
-  const passedOver = Object.entries(skipped).map(([reason, count]) => `${reason}: ${number(count)}`);
-  const rows = {
-    Target: targetModel,
-    Graph: graph,
-    Topics: topics.join(" · ") || "the whole graph",
-    Questions: `hops: ${hops.join(", ")} · asking for the ${ask.map(asks.word).join(" or the ")} · seed ${seed}`,
-    Strategy: strategy === "paper" ? `paper (Algorithm 1; ${constants})` : strategy,
-    Judge: `${judge!.method} (${sentenceModel}, threshold ${judge!.threshold})`,
-    "Passed over as unfair": passedOver.join(" · ") || "none",
-    Calls: usage && `${number(usage.calls)}, and ${number(usage.interruptedCalls)} interrupted and repeated`,
-    Tokens: usage?.inputTokens ? `${number(usage.inputTokens)} in, ${number(usage.outputTokens)} out` : undefined,
-    "Audit chain head": hunt!.auditHead,
-  };
-  return (
-    <section>
-      <h2>How it was measured</h2>
-      <dl>
-        {Object.entries(rows)
-          .filter(([, value]) => value)
-          .map(([name, value]) => (
-            <>
-              <dt>{name}</dt>
-              <dd>{value}</dd>
-            </>
+    <Section
+      title="Relations asked most"
+      note="Over all rounds. They differ in their mix of questions, so a low accuracy alone does not make a weak spot."
+    >
+      <details>
+        <summary>{`Show ${relations.length}`}</summary>
+        <Table headings={["Relation", ...TALLY_HEADINGS]}>
+          {relations.map(({ label, tally }) => (
+            <tr>
+              <td>{label}</td>
+              <TallyCells tally={tally!} />
+            </tr>
           ))}
-      </dl>
-    </section>
+        </Table>
+      </details>
+    </Section>
   );
 }

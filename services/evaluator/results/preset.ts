@@ -3,7 +3,11 @@ import { create } from "@bufbuild/protobuf";
 import { questionTypes } from "../../../libs/domain/words.ts";
 import { JudgeSettingsSchema } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { Fairness } from "../../../libs/proto/halluhunter/common/v1/settings_pb.ts";
-import type { HuntSettings, Manifest } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import {
+  type HuntSettings,
+  type Manifest,
+  PaperSettingsSchema,
+} from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { oneOf } from "../../../libs/rpc/validate.ts";
 import type { Peers } from "../peers.ts";
 import { domainOf, expandDomains } from "./topics.ts";
@@ -31,6 +35,7 @@ export async function withPreset(given: HuntSettings, peers: Pick<Peers, "graphs
     strategy: given.strategy || PAPER.strategy,
     rounds: given.rounds ?? PAPER.rounds,
     questions: given.questions ?? paperSize(given, topics),
+    paper: { ...(given.paper ?? create(PaperSettingsSchema)), followDoubtful: true },
     judge: { ...judge, method, threshold },
   };
 }

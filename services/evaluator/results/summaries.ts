@@ -66,7 +66,7 @@ export class Summaries {
 
   async #figures(hunt: Hunt): Promise<Summary> {
     const rounds = await this.#context.rounds.list(hunt.id);
-    const revision = 0;
+    const { revision } = hunt;
     const version = [hunt.judged, revision, rounds.length, rounds.at(-1)?.digest].join();
     const kept = this.#kept.get(hunt.id);
     if (kept?.version === version) return kept.figures;

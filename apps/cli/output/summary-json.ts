@@ -1,0 +1,163 @@
+// summary.json.
+import { timestampDate } from "@bufbuild/protobuf/wkt";
+import { asks, huntStates, questionTypes, verdictKinds, wordsOf } from "../../../libs/domain/words.ts";
+import type { Manifest } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import {
+  BeliefSchema,
+  type Confirmation,
+  type RoundSummary,
+  type Summary,
+  type Tally,
+  type TopicTally,
+  type TypeTally,
+  type WeakSpot,
+  WeakSpotKindSchema,
+} from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
+import { PurposeSchema, type Usage } from "../../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
+import { expectedText, ungraded } from "../../console/format.ts";
+import { BELIEFS, caveatOf, costPerError, countBelief, errorsPerQuestion, TREND_NOTE } from "../../console/wording.ts";
+
+const beliefs = wordsOf(BeliefSchema);
+const spotKinds = wordsOf(WeakSpotKindSchema);
+const purposes = wordsOf(PurposeSchema);
+
+/** A message's own fields. */
+const fields = <T extends { $typeName: string; $unknown?: unknown }>({
+  $typeName,
+  $unknown,
+  ...own
+}: T): Omit<T, "$typeName" | "$unknown"> => own;
+
+function tallyJson(tally: Tally): object {
+  const { accuracy, low, high, ...counts } = fields(tally);
+  return {
+    accuracy: accuracy ?? null,
+    interval: low === undefined ? null : [low, high],
+    ...counts,
+    ungraded: ungraded(tally),
+  };
+}
+
+const typesJson = (types: TypeTally[]): object =>
+  Object.fromEntries(types.map(({ type, tally }) => [questionTypes.word(type), tallyJson(tally!)]));
+
+const roundJson = ({ round, questions, tally, change, coverage, reach, types, hops }: RoundSummary): object => ({
+  ...{ round, questions, ...tallyJson(tally!) },
+  ...{ change: change ?? null, coverage: coverage ?? null, reach: reach ?? null, types: typesJson(types) },
+  hops: Object.fromEntries(
+    hops.map((each) => [each.hops, { ...tallyJson(each.tally!), types: typesJson(each.types) }]),
+  ),
+});
+
+/** The accuracy is round 0's, the only one that estimates the target's. */
+const topicJson = ({ name, firstRound, total, rounds }: TopicTally): object => ({
+  name,
+  ...tallyJson(firstRound!),
+  allRounds: tallyJson(total!),
+  accuracyByRound: rounds.map(({ accuracy }) => accuracy ?? null),
+});
+
+const weakSpotJson = ({ kind, id, label, domain, tally, firstRound, examples, ...spot }: WeakSpot): object => ({
+  ...{ kind: spotKinds.word(kind), id, label, domain: domain || null, ...tallyJson(tally!) },
+  firstRound: tallyJson(firstRound!),
+  accuracyElsewhere: spot.accuracyElsewhere,
+  leastOddsRatio: spot.leastOddsRatio,
+  examples: examples.map(({ round, slot, question, reply, verdict }) => ({
+    ...{ round, slot, text: question!.text, expected: expectedText(question!) },
+    ...{ reply: reply!.text, verdict: verdictKinds.word(verdict!.kind) },
+  })),
+});
+
+const confirmationJson = (confirmation: Confirmation): object => ({
+  round: confirmation.round,
+  questions: confirmation.questions,
+  ...Object.fromEntries(BELIEFS.map(({ belief, word }) => [word, countBelief(confirmation, belief)])),
+  findings: confirmation.findings.map(({ round, slot, belief }) => ({ round, slot, belief: beliefs.word(belief) })),
+});
+
+function usageJson(usage: Usage): object {
+  const {
+    inputTokens,
+    outputTokens,
+    reasoningTokens,
+    cost,
+    latency,
+    purposes: parts,
+    budget,
+    ...counts
+  } = fields(usage);
+  return {
+    ...counts,
+    ...{
+      inputTokens: Number(inputTokens),
+      outputTokens: Number(outputTokens),
+      reasoningTokens: Number(reasoningTokens),
+    },
+    cost: cost ?? null,
+    latency: latency ? fields(latency) : null,
+    ...(budget && {
+      budget: { ...fields(budget), tokens: budget.tokens === undefined ? undefined : Number(budget.tokens) },
+    }),
+    ...(parts.length > 0 && {
+      purposes: Object.fromEntries(parts.map((part) => [purposes.word(part.purpose), usageJson(part.usage!)])),
+    }),
+  };
+}
+
+function manifestJson({
+  settings,
+  targetModel,
+  embeddingVersion,
+  templatesVersion,
+  sentenceModel,
+  suite,
+}: Manifest): object {
+  const { graph, topics, target, types, hops, ask, strategy, rounds, questions, seed } = settings!;
+  const { judge, paper, preset, confirm, stopping } = settings!;
+  return {
+    ...{ graph, topics, target, targetModel, hops, strategy, rounds, questions, seed },
+    types: types.map(questionTypes.word),
+    ask: ask.map(asks.word),
+    suite: suite ? { name: suite.name, version: suite.version } : null,
+    ...{ preset: preset || null, confirm, stopping: stopping?.when.length ? fields(stopping) : null },
+    judge: { ...fields(judge!), sentenceModel },
+    paper: paper && fields(paper),
+    embeddingVersion: embeddingVersion || null,
+    templatesVersion,
+  };
+}
+
+export function summaryJson(summary: Summary): object {
+  const { hunt, total, confirmation, afterReview, usage } = summary;
+  const { id, state, reason, manifest, startTime, endTime } = hunt!;
+  return {
+    format: 1,
+    id,
+    state: huntStates.word(state),
+    reason: reason || null,
+    started: timestampDate(startTime!),
+    ended: endTime ? timestampDate(endTime) : null,
+    manifest: manifestJson(manifest!),
+    note: caveatOf(summary) ?? null,
+    rounds: summary.rounds.map(roundJson),
+    findings: total!.incorrect,
+    doubtful: total!.doubtful,
+    findingsByStep: summary.findingsByStep,
+    errorsPerQuestion: errorsPerQuestion(summary) ?? null,
+    trends: summary.trends.map((trend) => ({ ...fields(trend), hops: trend.hops || null, note: TREND_NOTE })),
+    topics: summary.topics.map((topic) => ({ ...topicJson(topic), domain: topic.domain || null })),
+    domains: summary.domains.map(topicJson),
+    relations: summary.relations.map(({ relation, label, tally }) => ({ relation, label, ...tallyJson(tally!) })),
+    weakSpots: summary.weakSpots.map(weakSpotJson),
+    spotsExamined: summary.spotsExamined,
+    confirmation: confirmation ? confirmationJson(confirmation) : null,
+    afterReview: afterReview
+      ? { ...fields(afterReview), firstRound: tallyJson(afterReview.firstRound!), total: tallyJson(afterReview.total!) }
+      : null,
+    departures: summary.departures,
+    skipped: summary.skipped,
+    usage: usage && { ...usageJson(usage), costPerError: costPerError(summary) ?? null },
+    revision: hunt!.revision,
+    auditHead: summary.auditHead || null,
+  };
+}

@@ -1,0 +1,55 @@
+import type { JSX } from "preact";
+import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
+import { amount, counted, graded, interval, number, percent, ungraded } from "../format.ts";
+import { costPerError, errorsPerQuestion, judgedOf } from "../wording.ts";
+
+function Tile({ title, figure, details }: { title: string; figure: string; details: (string | false)[] }): JSX.Element {
+  return (
+    <div class="tile">
+      <div class="soft">{title}</div>
+      <div class="figure">{figure}</div>
+      {details.map((detail) => detail && <div class="soft detail">{detail}</div>)}
+    </div>
+  );
+}
+
+export function Headlines({ summary }: { summary: Summary }): JSX.Element {
+  const { hunt, rounds, total, afterReview } = summary;
+  const { suite } = hunt!.manifest!;
+  const first = rounds[0]!.tally!;
+  const kinds = (["unreadable", "truncated", "filtered", "failed"] as const).filter((kind) => total![kind] > 0);
+  const [perQuestion, perError] = [errorsPerQuestion(summary), costPerError(summary)];
+  return (
+    <div class="tiles">
+      <Tile
+        title={suite ? "Accuracy on the suite" : "Accuracy in round 0"}
+        figure={percent(first.accuracy)}
+        details={[
+          graded(first) > 0 && `95% interval ${interval(first)}`,
+          `from ${counted(graded(first), suite ? "graded question" : "random question")}`,
+          !!afterReview && `${percent(afterReview.firstRound!.accuracy)} after review`,
+        ]}
+      />
+      <Tile
+        title="Errors found"
+        figure={number(total!.incorrect)}
+        details={[
+          `in ${counted(judgedOf(summary), "question")}${perQuestion === undefined ? "" : `, or ${percent(perQuestion)}`}`,
+          total!.doubtful > 0 && `${number(total!.doubtful)} of them doubtful`,
+          perError !== undefined && `at a cost of ${amount(perError)} each`,
+          !!afterReview && `${number(afterReview.total!.incorrect)} after review`,
+        ]}
+      />
+      <Tile
+        title="Abstained"
+        figure={number(total!.abstained)}
+        details={["counted against accuracy, but not as errors"]}
+      />
+      <Tile
+        title="Ungraded"
+        figure={number(ungraded(total!))}
+        details={[kinds.map((kind) => `${number(total![kind])} ${kind}`).join(", ") || "every reply could be graded"]}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,76 @@
+// The pieces that the sections are made of.
+import type { ComponentChildren, JSX } from "preact";
+import type { Tally } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
+import { graded, interval, number, percent } from "../format.ts";
+
+export function Section(props: { title: string; note?: string; children?: ComponentChildren }): JSX.Element {
+  return (
+    <section>
+      <h2>{props.title}</h2>
+      {props.note && <p class="soft">{props.note}</p>}
+      {props.children}
+    </section>
+  );
+}
+
+/** The first column names the rows. The others hold figures, but for one with no heading, which holds a Range. */
+export function Table({ headings, children }: { headings: string[]; children: ComponentChildren }): JSX.Element {
+  return (
+    <table>
+      <thead>
+        <tr>
+          {headings.map((heading, i) =>
+            heading ? <th class={i > 0 ? "number" : undefined}>{heading}</th> : <td class="range-cell" />,
+          )}
+        </tr>
+      </thead>
+      <tbody>{children}</tbody>
+    </table>
+  );
+}
+
+const at = (share: number): string => `${(100 * share).toFixed(1)}%`;
+
+/** An accuracy and its interval on a scale of 0 to 100%, with a tick at the accuracy that it is compared with. */
+export function Range({ tally, against }: { tally: Tally; against?: number }): JSX.Element | null {
+  const { accuracy, low, high } = tally;
+  if (accuracy === undefined) return null;
+  return (
+    <span class="range" aria-hidden="true">
+      <span class="range-band" style={{ left: at(low!), width: at(high! - low!) }} />
+      {against !== undefined && <span class="range-tick" style={{ left: at(against) }} />}
+      <span class="range-dot" style={{ left: at(accuracy) }} />
+    </span>
+  );
+}
+
+export const TALLY_HEADINGS = ["Accuracy", "", "95% interval", "Correct"];
+
+export function TallyCells({ tally }: { tally: Tally }): JSX.Element {
+  return (
+    <>
+      <td class="number">{percent(tally.accuracy)}</td>
+      <td class="range-cell">
+        <Range tally={tally} />
+      </td>
+      <td class="number">{interval(tally)}</td>
+      <td class="number">{`${number(tally.correct)} of ${number(graded(tally))}`}</td>
+    </>
+  );
+}
+
+/** Terms with no text are left out. */
+export function Terms({ terms }: { terms: Record<string, string | false | undefined> }): JSX.Element {
+  return (
+    <dl>
+      {Object.entries(terms)
+        .filter(([, text]) => text)
+        .map(([term, text]) => (
+          <>
+            <dt>{term}</dt>
+            <dd>{text}</dd>
+          </>
+        ))}
+    </dl>
+  );
+}

@@ -1,0 +1,34 @@
+// A hunt's figures, as report.html and the console both show them. It runs in a browser, and needs a ChartHost.
+import type { JSX } from "preact";
+import { suiteCaveat } from "../../../libs/domain/regression.ts";
+import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
+import { Headlines } from "./headlines.tsx";
+import { Departures, Method } from "./method.tsx";
+import { HeatMap, RoundCharts, Rounds } from "./rounds.tsx";
+import { Beliefs, Review } from "./second-looks.tsx";
+import { Kinds, Relations, Topics } from "./tables.tsx";
+import { WeakSpots } from "./weak-spots.tsx";
+
+export function SummaryView({ summary }: { summary: Summary }): JSX.Element | null {
+  const { hunt, rounds, topics, relations, spotsExamined, confirmation, afterReview, departures } = summary;
+  if (rounds.length === 0) return null;
+  const caveat = suiteCaveat(hunt!.manifest!.suite);
+  const several = rounds.length > 1;
+  return (
+    <div class="report">
+      {caveat && <section class="caveat">{caveat}</section>}
+      <Headlines summary={summary} />
+      {several && <RoundCharts summary={summary} />}
+      {spotsExamined > 0 && <WeakSpots summary={summary} />}
+      {confirmation && <Beliefs summary={summary} />}
+      {afterReview && <Review summary={summary} />}
+      {several && <HeatMap summary={summary} />}
+      {several && <Rounds summary={summary} />}
+      <Kinds summary={summary} />
+      {topics.length > 1 && <Topics summary={summary} />}
+      {relations.length > 1 && <Relations summary={summary} />}
+      <Method summary={summary} />
+      {departures.length > 0 && <Departures summary={summary} />}
+    </div>
+  );
+}

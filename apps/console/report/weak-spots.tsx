@@ -1,0 +1,64 @@
+import type { JSX } from "preact";
+import type { Summary, WeakSpot } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
+import { clip, expectedText, graded, number, percent, replyText, times } from "../format.ts";
+import { SPOT_KINDS } from "../wording.ts";
+import { Range, Section } from "./parts.tsx";
+
+/** The examples of the spots after these start folded. */
+const UNFOLDED = 2;
+
+function Spot({ spot, open }: { spot: WeakSpot; open: boolean }): JSX.Element {
+  const { kind, label, domain, tally, firstRound, accuracyElsewhere, leastOddsRatio, examples } = spot;
+  const inFirst = graded(firstRound!) > 0 && graded(firstRound!) < graded(tally!);
+  return (
+    <li class="spot">
+      <div>
+        <b>{label}</b>
+        <small>{[SPOT_KINDS[kind], domain].filter(Boolean).join(" · ")}</small>
+      </div>
+      <div>
+        <b>{percent(tally!.accuracy)}</b> right, {number(tally!.correct)} of {number(graded(tally!))}
+        {inFirst && <small>{`${number(firstRound!.correct)} of ${number(graded(firstRound!))} in round 0`}</small>}
+      </div>
+      <div>
+        <Range tally={tally!} against={accuracyElsewhere} />
+        <small>{percent(accuracyElsewhere)} on like questions elsewhere</small>
+      </div>
+      <div class="number">
+        <b>≥ {times(leastOddsRatio)}</b>
+        <small>the odds of a miss</small>
+      </div>
+      <details open={open}>
+        <summary>Examples</summary>
+        {examples.map((record) => (
+          <p>
+            {record.question!.text}
+            <small>
+              replied <span class="wrong">{clip(replyText(record), 160)}</span> · expected{" "}
+              <span class="right">{expectedText(record.question!)}</span>
+            </small>
+          </p>
+        ))}
+      </details>
+    </li>
+  );
+}
+
+export function WeakSpots({ summary: { weakSpots, spotsExamined } }: { summary: Summary }): JSX.Element {
+  const examined = `the ${number(spotsExamined)} relations, entity types and topics looked at`;
+  const note =
+    weakSpots.length > 0
+      ? `Of ${examined}, these are missed more often than like questions, by more than chance and the search itself explain. The weakest by its confidence bound is first.`
+      : `None of ${examined} is surely weaker than the rest. More questions would show smaller differences.`;
+  return (
+    <Section title="Weak spots" note={note}>
+      {weakSpots.length > 0 && (
+        <ol class="spots">
+          {weakSpots.map((spot, i) => (
+            <Spot key={`${spot.kind} ${spot.id}`} spot={spot} open={i < UNFOLDED} />
+          ))}
+        </ol>
+      )}
+    </Section>
+  );
+}
