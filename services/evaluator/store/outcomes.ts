@@ -44,21 +44,6 @@ export async function storeOutcomes(
   }
 }
 
-/** A migration, for the verdicts that were stored before this table was. */
-export async function fillOutcomes(untyped: Kysely<unknown>): Promise<void> {
-  const db = untyped as Kysely<Schema>;
-  const verdicts = db.selectFrom("evaluator_verdicts");
-  for (const { hunt_id, revision } of await verdicts.select(["hunt_id", "revision"]).distinct().execute()) {
-    const own = verdicts.select("record").where("hunt_id", "=", hunt_id).where("revision", "=", revision);
-    for (let next: number | undefined = 0; next !== undefined; ) {
-      const rows = await own.where("position", ">=", next).orderBy("position").limit(ROWS_PER_INSERT).execute();
-      const records: Record[] = rows.map(({ record }) => decodeRecord(record));
-      await storeOutcomes(db, hunt_id, revision, records);
-      next = records.length === 0 ? undefined : positionOf(records.at(-1)!) + 1;
-    }
-  }
-}
-
 export class Outcomes {
   readonly #tables: Tables<Schema>;
 
