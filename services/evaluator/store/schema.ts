@@ -1,6 +1,6 @@
 import { type Generated, sql } from "kysely";
 import { execute, type Migration } from "../../../libs/db/database.ts";
-import { fillOutcomes } from "./outcomes.ts";
+import { fillOutcomes } from "./fill-outcomes.ts";
 import { type RegressionSchema, regressionMigration } from "./regression-schema.ts";
 
 export interface Schema extends RegressionSchema {
