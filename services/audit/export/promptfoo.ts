@@ -8,7 +8,7 @@ import { QuestionType, type Record } from "../../../libs/proto/halluhunter/commo
 import type { Exporter } from "./exporter.ts";
 
 const inert = (text: string): string =>
-  text.replace(/%(?=7B|3A|0A|25)|\{|:(?=\/\/)|(?<=^package):|\n$/g, encodeURIComponent);
+  text.replace(/%(?=7B|7D|3A|25)|[{}]|:(?=\/\/)|(?<=^package):/g, encodeURIComponent);
 
 const header = (huntId: string): string => String.raw`# Run with: promptfoo eval -c FILE -r PROVIDER
 description: ${JSON.stringify(`HalluHunter hunt ${huntId}`)}
@@ -16,12 +16,12 @@ providers: []
 prompts:
   - label: as the hunt asked it
     raw: |-
-      {{ prompt | replace("%7B", "{") | replace("%3A", ":") | replace("%0A", "\n") | replace("%25", "%") }}
+      {{ prompt | replace("%7B", "{") | replace("%7D", "}") | replace("%3A", ":") | replace("%25", "%") }}
 defaultTest:
   assert:
     - type: javascript
       value: |
-        const decode = (text) => text.replace(/%(7B|3A|0A|25)/g, decodeURIComponent);
+        const decode = (text) => text.replace(/%(7B|7D|3A|25)/g, decodeURIComponent);
         const words = (text) =>
           " " + text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " ").trim() + " ";
         const { type, accepted } = context.test.metadata;

@@ -1,0 +1,40 @@
+import { rm } from "node:fs/promises";
+import { invalid } from "../../../libs/errors.ts";
+import { EXIT } from "../exit.ts";
+import { withApi } from "../launch/connect.ts";
+import { huntFolder, readMemo } from "../launch/memo.ts";
+import { print, tell } from "../output/terminal.ts";
+import type { Resolved } from "../settings/settings.ts";
+
+const DELETE_WAIT_MS = 600_000;
+
+/** A server cannot reach the copy of the results that `hunt --server` left here. A folder with a target is a local hunt's. */
+async function removeLocalCopy({ server, "data-dir": dataDir }: Resolved, id: string): Promise<void> {
+  if (server && !readMemo(dataDir, id).target) await rm(huntFolder(dataDir, id), { recursive: true, force: true });
+}
+
+export function deleteHunts(settings: Resolved, id: string | undefined): Promise<number> {
+  const { "older-than": days, "dry-run": dryRun = false, note: reason = "" } = settings;
+  if (id ? settings.flags["older-than"] : !days) throw invalid("Name one hunt, or give --older-than DAYS.");
+
+  async function report(deleted: string): Promise<void> {
+    if (!dryRun) await removeLocalCopy(settings, deleted);
+    await print(`${dryRun ? "Would delete" : "Deleted"} hunt ${deleted}.\n`);
+  }
+
+  return withApi(settings, { needs: ["target-gateway", "evaluator"] }, async (api) => {
+    if (id) {
+      await api.deletions.deleteHunt({ id, reason, dryRun }, { timeoutMs: DELETE_WAIT_MS });
+      await report(id);
+      return EXIT.done;
+    }
+    let found = false;
+    for await (const old of api.deletions.deleteOldHunts({ days: days!, reason, dryRun })) {
+      found = true;
+      if (old.kept) tell(old.kept);
+      else await report(old.id);
+    }
+    if (!found) tell("No hunt ended that long ago.");
+    return EXIT.done;
+  });
+}

@@ -1,0 +1,38 @@
+import { factSentence } from "../../../libs/domain/question.ts";
+import { reviewMarks, verdictKinds } from "../../../libs/domain/words.ts";
+import type { Correction } from "../../../libs/proto/halluhunter/audit/v1/review_pb.ts";
+import type { Question, Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { Review } from "../../../libs/proto/halluhunter/common/v1/review_pb.ts";
+import { expectedText } from "../../console/format.ts";
+import { oneLine } from "./terminal.ts";
+
+const WIDTH = 300;
+
+const field = (name: string, text: string): string => `  ${`${name}:`.padEnd(9)} ${oneLine(text, WIDTH)}\n`;
+
+const factFields = ({ facts }: Question): string =>
+  facts.map((fact, i) => field(facts.length > 1 ? `fact ${i + 1}` : "fact", factSentence(fact))).join("");
+
+export const callerText = (caller: string): string => oneLine(caller, WIDTH) || "an unnamed caller";
+
+export function reviewText({ mark, fact, answer, reviewer, note }: Review): string {
+  const what = `${reviewMarks.word(mark)}${fact ? ` (fact ${fact})` : ""}${answer ? `, accepting "${answer}"` : ""}`;
+  return oneLine(`${what}, by ${callerText(reviewer)}${note ? `: ${note}` : ""}`, WIDTH);
+}
+
+export function queuedText({ round, slot, question, reply, verdict, review }: Record): string {
+  const options = question!.options.map((option, i) => `${"ABCD"[i]}. ${option}`);
+  return [
+    `${round}/${slot}  ${oneLine(question!.text, WIDTH)}\n`,
+    options.length > 0 ? field("options", options.join("  ")) : "",
+    field("replied", reply!.text),
+    field("expected", expectedText(question!)),
+    factFields(question!),
+    field("verdict", `${verdictKinds.word(verdict!.kind)}${verdict!.doubtful ? ", doubtful" : ""} (${verdict!.step})`),
+    review ? field("review", reviewText(review)) : "",
+    "\n",
+  ].join("");
+}
+
+export const correctionText = ({ huntId, round, slot, question, review }: Correction): string =>
+  `${huntId} ${round}/${slot}  ${reviewText(review!)}\n${factFields(question!)}`;

@@ -1,0 +1,43 @@
+import { toJson } from "@bufbuild/protobuf";
+import { timestampDate } from "@bufbuild/protobuf/wkt";
+import { huntStates } from "../../../libs/domain/words.ts";
+import { type ChainedEntry, type Entry, EntrySchema } from "../../../libs/proto/halluhunter/audit/v1/trail_pb.ts";
+import { number } from "../../console/format.ts";
+import { callerText, reviewText } from "./review.ts";
+import { oneLine } from "./terminal.ts";
+
+/** The fewest digits that `audit verify --head` takes. */
+const SHORT_HEAD = 12;
+
+function whatHappened({ event, caller }: Entry): string {
+  const by = `by ${callerText(caller)}`;
+  switch (event.case) {
+    case "started":
+      return `started ${by}`;
+    case "round":
+      return `round ${event.value.round} sealed, with ${number(event.value.records)} records`;
+    case "ended":
+      return huntStates.word(event.value.state);
+    case "revised":
+      return `judged again as revision ${event.value.revision}, ${by}`;
+    case "reviewed": {
+      const { round, slot, review } = event.value.correction!;
+      return `record ${round}/${slot} marked ${reviewText(review!)}`;
+    }
+    case "deleted":
+      return `deleted ${by}${event.value.reason && `: ${oneLine(event.value.reason, 300)}`}`;
+    default:
+      return "an entry that this release does not know";
+  }
+}
+
+export function entryText({ head, entry }: ChainedEntry): string {
+  const time = timestampDate(entry!.time!).toISOString().replace(/\.\d+/, "");
+  return `${time}  ${head.slice(0, SHORT_HEAD)}  ${whatHappened(entry!)}\n`;
+}
+
+export const entryJson = ({ sequence, head, entry }: ChainedEntry): object => ({
+  sequence,
+  head,
+  ...(toJson(EntrySchema, entry!, { alwaysEmitImplicit: true }) as object),
+});
