@@ -44,7 +44,7 @@ export const reviewJson = ({ mark, reviewer, time, note, answer, fact }: Review)
 
 export function recordJson({ round, slot, question, reply, verdict, review }: Record): RecordJson {
   const { text, reasoning, model, error } = reply!;
-  const { kind, step, choice, confidence, doubtful, revision } = verdict!;
+  const { kind, step, reason, choice, confidence, doubtful, revision } = verdict!;
   return {
     round,
     slot,
@@ -54,6 +54,7 @@ export function recordJson({ round, slot, question, reply, verdict, review }: Re
     ...(model && { model }),
     verdict: verdictKinds.word(kind),
     step,
+    ...(reason && { reason }),
     ...(choice && { choice }),
     ...(confidence !== undefined && { confidence }),
     ...(doubtful && { doubtful }),

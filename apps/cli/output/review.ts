@@ -28,7 +28,10 @@ export function queuedText({ round, slot, question, reply, verdict, review }: Re
     field("replied", reply!.text),
     field("expected", expectedText(question!)),
     factFields(question!),
-    field("verdict", `${verdictKinds.word(verdict!.kind)}${verdict!.doubtful ? ", doubtful" : ""} (${verdict!.step})`),
+    field(
+      "verdict",
+      `${verdictKinds.word(verdict!.kind)}${verdict!.doubtful ? ", doubtful" : ""} (${verdict!.reason || verdict!.step})`,
+    ),
     review ? field("review", reviewText(review)) : "",
     "\n",
   ].join("");

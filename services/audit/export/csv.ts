@@ -18,6 +18,7 @@ const COLUMNS = [
   "reply",
   "verdict",
   "step",
+  "reason",
   "confidence",
   "doubtful",
   "revision",

@@ -41,7 +41,6 @@ export const RECORDS = {
     schema: commaList(text),
     repeatable: true,
   },
-  "dry-run": { help: "only show what would be done", schema: flag },
   "older-than": { value: "DAYS", help: "every hunt that ended more than DAYS ago", schema: whole(1, MAX_DAYS) },
   "retain-days": {
     value: "DAYS",
