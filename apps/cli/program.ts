@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 import { Command, Option as Flag } from "commander";
 import { packageFile } from "../../libs/paths.ts";
+import { addRecordCommands } from "./record-commands.ts";
 import { addRegressionCommands } from "./regression-commands.ts";
 import { ACCESS, KEYS } from "./settings/options/access.ts";
 import { EXPERIMENT } from "./settings/options/experiment.ts";
@@ -10,7 +11,6 @@ import { GATES } from "./settings/options/gates.ts";
 import { namesOf, OPTIONS, type OptionName } from "./settings/options/index.ts";
 import { JUDGING } from "./settings/options/judging.ts";
 import type { Option } from "./settings/options/option.ts";
-import { RECORDS } from "./settings/options/records.ts";
 import { SEARCH } from "./settings/options/search.ts";
 import { ASKING, BUDGET_OPTIONS, CALL_OPTIONS, TARGET_OPTIONS } from "./settings/options/target.ts";
 import { type Resolved, resolveSettings } from "./settings/settings.ts";
@@ -19,7 +19,7 @@ type Groups = Record<string, readonly OptionName[]>;
 type Run = (settings: Resolved, ...args: string[]) => Promise<number>;
 
 const FAIRNESS = ["fairness", "exclude"] as const;
-const QUESTIONS = ["graph", "topic", "types", "hops", "ask", "seed", ...FAIRNESS, "distractors"] as const;
+const QUESTIONS = ["graph", "topic", "types", "hops", "ask", "seed", ...FAIRNESS, "distractors", "reviews"] as const;
 const SERVING = [
   "host",
   "grpc-port",
@@ -29,6 +29,7 @@ const SERVING = [
   "graph-memory",
   "sentence-model",
   "contact",
+  "retain-days",
 ] as const;
 
 function flagFor(name: OptionName): Flag {
@@ -104,13 +105,7 @@ export function buildProgram(onExit: (code: number) => void): Command {
     { Judging: namesOf(JUDGING), "A judge model, instead of --judge-model": [...TARGET_OPTIONS, ...CALL_OPTIONS] },
     async () => (await import("./commands/judge.ts")).judge,
   );
-  add(
-    program,
-    "export <ID>",
-    "print a hunt's records",
-    { Options: namesOf(RECORDS) },
-    async () => (await import("./commands/export.ts")).exportHunt,
-  );
+  addRecordCommands(program, add);
 
   add(
     program,

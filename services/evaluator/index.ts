@@ -6,6 +6,7 @@ import type { Transport } from "../../libs/rpc/route.ts";
 import type { Service } from "../../libs/service.ts";
 import type { Log } from "../../libs/telemetry/log.ts";
 import { type AccessSettings, accessRoutes } from "./access/service.ts";
+import { createDeletion, type Retention } from "./deletion/index.ts";
 import { connectPeers } from "./peers.ts";
 import { createRegression } from "./regression.ts";
 import type { Context } from "./running/context.ts";
@@ -32,6 +33,7 @@ export interface EvaluatorDependencies {
   schedules: readonly Schedule[];
   webhooks: readonly Webhook[];
   access?: AccessSettings | undefined;
+  retention: Retention;
   leaseMs: number;
   log: Log;
 }
@@ -53,6 +55,7 @@ export function createEvaluator(dependencies: EvaluatorDependencies): Service {
   };
   const supervisor = new Supervisor(context, adoptsAll);
   const regression = createRegression(context, transport, adoptsAll ? schedules : undefined);
+  const deletion = createDeletion(context, dependencies.retention, adoptsAll);
   let subscriptions: Subscription[] = [];
   let supervising: Promise<void> | undefined;
   return {
@@ -61,9 +64,11 @@ export function createEvaluator(dependencies: EvaluatorDependencies): Service {
       trendRoute(context),
       ...regression.routes,
       ...accessRoutes(database, access),
+      ...deletion.routes,
     ],
     start() {
       supervising = supervisor.run();
+      deletion.start();
       regression.start();
       subscriptions = [
         bus.subscribe(topics.verdicts, "evaluator", (batch) =>
@@ -75,7 +80,7 @@ export function createEvaluator(dependencies: EvaluatorDependencies): Service {
     check: () => tables.check(),
     async stop() {
       supervisor.stop();
-      await Promise.all([supervising, ...subscriptions.map((subscription) => subscription.stop())]);
+      await Promise.all([supervising, deletion.stop(), ...subscriptions.map((subscription) => subscription.stop())]);
       await regression.stop();
     },
   };

@@ -12,7 +12,8 @@ export function rpcContract(connect: Connect): void {
   const events = [];
   const routes = [
     implement(GraphService, {
-      async getGraph({ graph }) {
+      async getGraph({ graph }, { caller }) {
+        if (graph === "caller") return { graph: { name: caller } };
         if (graph in STATUS) throw new Fault(graph, `Ünïcode "${graph}" 100%`);
         return { graph: { name: graph, facts: 3 } };
       },
@@ -53,6 +54,12 @@ export function rpcContract(connect: Connect): void {
     api = createClients({ graphs: GraphService, hunts: HuntService }, connection.transport);
   });
   afterAll(() => connection.close());
+
+  test("the caller's name arrives as it was sent", async () => {
+    const caller = "Zoë 100% O'Neill, 张";
+    expect((await api.graphs.getGraph({ graph: "caller" }, { caller })).graph.name).toBe(caller);
+    expect((await api.graphs.getGraph({ graph: "caller" })).graph.name).toBe("");
+  });
 
   const watch = async (id, seen = []) => {
     for await (const { hunt } of api.hunts.watchHunt({ id })) if (seen.push(hunt.judged) === 5) break;

@@ -13,7 +13,7 @@ import { pinGraph } from "./graph.ts";
 type QuestionSettings = Required<
   Pick<
     MessageInitShape<typeof HuntSettingsSchema>,
-    "graph" | "topics" | "types" | "hops" | "ask" | "seed" | "questionSettings"
+    "graph" | "topics" | "types" | "hops" | "ask" | "seed" | "reviews" | "questionSettings"
   >
 >;
 
@@ -30,6 +30,7 @@ export function questionSettingsOn(graph: string, settings: Config): QuestionSet
     hops,
     ask,
     seed,
+    reviews: settings.reviews,
     questionSettings: wordingOf(settings),
   };
 }

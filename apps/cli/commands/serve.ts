@@ -40,6 +40,7 @@ export async function serve(settings: Resolved, given: string | undefined): Prom
     adoptsAll: true,
     maxCalls: settings["max-calls"] ?? 64,
     leaseSeconds: settings.lease,
+    retainDays: settings["retain-days"],
     graphMemoryMb: settings["graph-memory"],
     log,
   };

@@ -3,6 +3,7 @@ import { ReviewService } from "../../../libs/proto/halluhunter/audit/v1/review_p
 import { TrailService } from "../../../libs/proto/halluhunter/audit/v1/trail_pb.ts";
 import { AccessService } from "../../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";
 import { CompareService } from "../../../libs/proto/halluhunter/evaluator/v1/compare_pb.ts";
+import { DeletionService } from "../../../libs/proto/halluhunter/evaluator/v1/deletion_pb.ts";
 import { HuntService } from "../../../libs/proto/halluhunter/evaluator/v1/evaluator_pb.ts";
 import { GateService } from "../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
 import { ScheduleService } from "../../../libs/proto/halluhunter/evaluator/v1/schedule_pb.ts";
@@ -29,6 +30,7 @@ export const PUBLIC_API = {
   records: RecordService,
   reviews: ReviewService,
   trails: TrailService,
+  deletions: DeletionService,
   graphs: GraphService,
   chains: ChainService,
   search: SearchService,

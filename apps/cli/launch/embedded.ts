@@ -18,6 +18,7 @@ export function embeddedMode(dataDir: string, log: Log): Mode {
   return {
     bus: async () => bus,
     database,
+    huntsFolder: join(dataDir, "hunts"),
     importsFolder: join(dataDir, "imports"),
     async graphStore() {
       const { SqliteGraphStore } = await import("../../../services/kg/store/sqlite.ts");

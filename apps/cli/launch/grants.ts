@@ -37,6 +37,7 @@ const GRANTS: { [Service in keyof Api]?: { [Method in keyof Api[Service]["method
   records: { listRecords: VIEWER, exportRecords: VIEWER },
   reviews: { listQueue: VIEWER, countReviews: VIEWER, listCorrections: VIEWER, reviewRecord: REVIEWER },
   trails: { listTrails: VIEWER, listEntries: VIEWER, verifyTrail: VIEWER },
+  deletions: { deleteHunt: OPERATOR, deleteOldHunts: OPERATOR },
   graphs: {
     getGraph: VIEWER,
     listGraphs: VIEWER,

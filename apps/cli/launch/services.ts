@@ -23,6 +23,8 @@ export interface Ports {
   graphStore(): Promise<GraphStore>;
   /** Where unfinished imports keep their pages. */
   importsFolder: string;
+  /** Where commands keep each hunt's results. A cluster has none. */
+  huntsFolder?: string;
 }
 
 export interface Tuning {
@@ -38,6 +40,7 @@ export interface Tuning {
   maxCalls?: number | undefined;
   leaseSeconds?: number | undefined;
   graphMemoryMb?: number | undefined;
+  retainDays?: number | undefined;
   log: Log;
 }
 
@@ -85,7 +88,9 @@ export const FACTORIES: Record<ServiceName, (ports: Ports, tuning: Tuning) => Pr
     const { adoptsAll = false, access, schedules = [], log } = tuning;
     const webhooks = tuning.webhooks?.() ?? [];
     const [bus, database] = [await ports.bus(), await ports.database()];
+    const retention = { huntsFolder: ports.huntsFolder, days: tuning.retainDays };
     return createEvaluator({
+      retention,
       bus,
       database,
       transport: ports.transport,

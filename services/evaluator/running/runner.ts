@@ -1,24 +1,19 @@
 // Drives one hunt. Each step reads where the hunt stands from the store, so any owner can take the next one.
-import { create, toJsonString } from "@bufbuild/protobuf";
-import { timestampFromMs } from "@bufbuild/protobuf/wkt";
+import { create } from "@bufbuild/protobuf";
 import { Bell, sleep } from "../../../libs/async.ts";
 import { topics } from "../../../libs/bus/topics.ts";
 import { chunksByWeight } from "../../../libs/collections.ts";
 import { RoundDigest } from "../../../libs/domain/record.ts";
 import { Fault, isOutage, messageOf } from "../../../libs/errors.ts";
-import { HuntEventSchema, HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
+import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { QuestionType, RecordSchema } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import {
-  type HuntSettings,
-  type Manifest,
-  ManifestSchema,
-} from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import type { HuntSettings, Manifest } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { advanceGate } from "../gates/gate.ts";
 import { earlierRecords } from "../planning/earlier.ts";
 import { History } from "../planning/history.ts";
 import { type Plan, planRound } from "../planning/plan.ts";
 import { rewriteRound } from "../planning/rewrite.ts";
-import { type HuntRow, manifestOf } from "../store/hunts.ts";
+import { type HuntRow, huntEvent, manifestOf } from "../store/hunts.ts";
 import type { RoundRow } from "../store/rounds.ts";
 import { planSuite } from "../suites/run.ts";
 import { noteHuntChange } from "../webhooks/events.ts";
@@ -102,20 +97,10 @@ export class Runner {
 
   async #announce(hunt: HuntRow): Promise<void> {
     const { bus, hunts, rounds } = this.#context;
-    const manifest = manifestOf(hunt);
     const closed = (await rounds.list(this.#id)).filter(({ digest }) => digest);
-    const { sequence, state, run, concurrency } = hunt;
-    const event = create(HuntEventSchema, {
-      ...{ huntId: this.#id, sequence, state, run, concurrency },
-      target: manifest.settings!.target,
-      startedBy: hunt.started_by,
-      startTime: timestampFromMs(hunt.started_at),
-      manifest: toJsonString(ManifestSchema, manifest),
-      closedRounds: closed.map(({ questions, digest }) => ({ count: questions, digest })),
-    });
-    await bus.publish(topics.huntEvents, [event]);
+    await bus.publish(topics.huntEvents, [huntEvent(hunt, closed)]);
     await noteHuntChange(this.#context, hunt);
-    await hunts.markAnnounced(this.#id, sequence);
+    await hunts.markAnnounced(this.#id, hunt.sequence);
   }
 
   #pause(hunt: HuntRow, reason: string): Promise<void> {

@@ -1,15 +1,16 @@
-import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
+import { create, fromBinary, toBinary, toJsonString } from "@bufbuild/protobuf";
 import { timestampFromMs } from "@bufbuild/protobuf/wkt";
 import { type RawBuilder, type Selectable, sql } from "kysely";
 import type { Tables } from "../../../libs/db/database.ts";
 import { Fault, quote } from "../../../libs/errors.ts";
-import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
+import { type HuntEvent, HuntEventSchema, HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import {
   type Hunt,
   HuntSchema,
   type Manifest,
   ManifestSchema,
 } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import { refuseDeleted } from "../deletion/tombstones.ts";
 import { isGone } from "../running/owner.ts";
 import { checkUndeleted, deletionsOf, whileDeleting } from "./pins.ts";
 import type { Schema } from "./schema.ts";
@@ -36,6 +37,20 @@ export function huntMessage(row: HuntRow): Hunt {
     gateState: row.gate_state,
     startTime: timestampFromMs(row.started_at),
     ...(row.ended_at > 0 && { endTime: timestampFromMs(row.ended_at) }),
+  });
+}
+
+/** What the other services hear of a hunt. */
+export function huntEvent(row: HuntRow, closed: { questions: number; digest: string }[]): HuntEvent {
+  const { id, sequence, state, run, concurrency } = row;
+  const manifest = manifestOf(row);
+  return create(HuntEventSchema, {
+    ...{ huntId: id, sequence, state, run, concurrency },
+    target: manifest.settings!.target,
+    startedBy: row.started_by,
+    startTime: timestampFromMs(row.started_at),
+    manifest: toJsonString(ManifestSchema, manifest),
+    closedRounds: closed.map(({ questions, digest }) => ({ count: questions, digest })),
   });
 }
 
@@ -70,12 +85,14 @@ export class Hunts {
     };
     return this.#tables.transaction(async (db) => {
       await checkUndeleted(db, graph, deletions);
-      return db
+      const stored = await db
         .insertInto("evaluator_hunts")
         .values({ ...row, manifest: toBinary(ManifestSchema, manifest) })
         .onConflict((conflict) => conflict.doNothing())
         .returningAll()
         .executeTakeFirst();
+      await refuseDeleted(db, id, manifest.earlierHunts);
+      return stored;
     });
   }
 

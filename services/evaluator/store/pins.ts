@@ -13,7 +13,7 @@ const beingDeleted = (graph: string): Fault =>
   new Fault("failed_precondition", `A version of the graph ${quote(nameOf(graph))} is being deleted. Try again.`);
 
 /** Locks the graph's row until the transaction ends, and gives the number of its deletions so far. */
-async function lock(db: Kysely<Schema>, graph: string): Promise<number> {
+export async function lockGraph(db: Kysely<Schema>, graph: string): Promise<number> {
   const name = nameOf(graph);
   const row = await db
     .insertInto("evaluator_graphs")
@@ -38,7 +38,7 @@ export async function deletionsOf(tables: Tables<Schema>, graph: string): Promis
 }
 
 export async function checkUndeleted(db: Kysely<Schema>, graph: string, deletions: number): Promise<void> {
-  if ((await lock(db, graph)) !== deletions) throw beingDeleted(graph);
+  if ((await lockGraph(db, graph)) !== deletions) throw beingDeleted(graph);
 }
 
 /** Gives `remove` a hunt or a suite for each pinned "name@version" of the graph. No hunt can pin another meanwhile. */
@@ -49,7 +49,7 @@ export async function whileDeleting<T>(
 ): Promise<T> {
   const name = nameOf(graph);
   const rows = await tables.transaction(async (db) => {
-    const deletions = (await lock(db, graph)) + 1;
+    const deletions = (await lockGraph(db, graph)) + 1;
     const deleting = { deletions, deleting_until: sql<number>`${tables.now} + ${DELETION_MS}` };
     await db.updateTable("evaluator_graphs").set(deleting).where("name", "=", name).execute();
     const suites = await db.selectFrom("evaluator_suites").select(["graph", "name"]).execute();

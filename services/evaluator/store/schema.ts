@@ -31,6 +31,8 @@ export interface Schema extends RegressionSchema {
     started_at: number;
     ended_at: Generated<number>;
   };
+  /** Deleted hunts. `event` is null once every service has purged its rows. */
+  evaluator_deletions: { id: string; event: Uint8Array | null };
   evaluator_graphs: { name: string; deletions: number; deleting_until: number };
   evaluator_rounds: {
     hunt_id: string;
@@ -95,4 +97,5 @@ export const migrations: Migration[] = [
   fillOutcomes,
   (db) => execute(db, [sql`alter table evaluator_hunts add column started_by text not null default ''`]),
   regressionMigration,
+  (db, { bytes }) => execute(db, [sql`create table evaluator_deletions (id text primary key, event ${bytes})`]),
 ];
