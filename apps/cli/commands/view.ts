@@ -1,0 +1,74 @@
+import { spawn } from "node:child_process";
+import { hasCode } from "../../../libs/errors.ts";
+import { builtFile } from "../../../libs/paths.ts";
+import { serveHttp } from "../../../libs/rpc/http-server.ts";
+import type { Transport } from "../../../libs/rpc/route.ts";
+import type { Listener } from "../../../libs/rpc/serving.ts";
+import { LINKS } from "../../console/web/links.ts";
+import { EXIT } from "../exit.ts";
+import { publicRoutes } from "../launch/api.ts";
+import { withApi } from "../launch/connect.ts";
+import { SERVICE_NAMES } from "../launch/names.ts";
+import { stopSignal } from "../launch/signals.ts";
+import { print, tell, terminalLog } from "../output/terminal.ts";
+import type { Resolved } from "../settings/settings.ts";
+import { declaredTargets, servedTargets } from "../settings/targets.ts";
+import { findGraph } from "./graph.ts";
+
+const HOST = "127.0.0.1";
+/** A browser keeps its theme and reviewer's name by port. This one is not that of `serve`, which may start later. */
+const USUAL_PORT = 8642;
+
+const OPENERS: Partial<Record<NodeJS.Platform, string[]>> = {
+  darwin: ["open"],
+  win32: ["rundll32", "url.dll,FileProtocolHandler"],
+};
+
+function openBrowser(url: string): void {
+  const { BROWSER } = process.env;
+  const [command, ...args] = BROWSER ? [BROWSER] : (OPENERS[process.platform] ?? ["xdg-open"]);
+  const explain = (): void => tell("No browser could be opened. Open the address yourself.");
+  spawn(command!, [...args, url], { stdio: "ignore", detached: true })
+    .once("error", explain)
+    .once("exit", (code) => code && explain())
+    .unref();
+}
+
+async function listen(transport: Transport, chosenPort: number | undefined): Promise<Listener> {
+  const on = (port: number): Promise<Listener> =>
+    serveHttp({
+      routes: publicRoutes(transport),
+      site: builtFile("console"),
+      host: HOST,
+      port,
+      ready: async () => {},
+      log: terminalLog,
+    });
+  try {
+    return await on(chosenPort ?? USUAL_PORT);
+  } catch (error) {
+    if (chosenPort === undefined && hasCode(error, "failed_precondition")) return on(0);
+    throw error;
+  }
+}
+
+/** Serves the console on loopback. It runs only the hunts that are started or resumed in it. */
+export function view(settings: Resolved, id: string | undefined): Promise<number> {
+  const targets = new Map([...declaredTargets(settings), ...servedTargets(settings)]);
+  return withApi(settings, { needs: SERVICE_NAMES, targets }, async (api, transport) => {
+    if (id !== undefined) await api.hunts.getHunt({ id });
+    const { graphs } = await api.graphs.listGraphs({ pageSize: 1 });
+    if (graphs.length === 0 && !settings.server) await findGraph(api);
+
+    const stopping = stopSignal();
+    // The config's port is that of `serve`.
+    const listener = await listen(transport, settings.flags["http-port"]);
+    const url = `http://${HOST}:${listener.port}/${id === undefined ? "" : LINKS.hunt(id)}`;
+    await print(`${url}\n`);
+    tell("The console is at that address until you press Ctrl-C.");
+    if (!settings.headless) openBrowser(url);
+    await stopping;
+    await listener.close();
+    return EXIT.done;
+  });
+}

@@ -1,0 +1,21 @@
+// Who is at the console, and what they may do. The server decides; this only spares them buttons that it would refuse.
+import type { DescMethod } from "@bufbuild/protobuf";
+import type { Identity } from "../../../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";
+import { pathOf } from "../../../../libs/rpc/route.ts";
+import { PUBLIC_API } from "../../../cli/launch/api.ts";
+import { ANYONE, grantOf } from "../../../cli/launch/grants.ts";
+import { Cell } from "../cell.ts";
+
+type Services = typeof PUBLIC_API;
+
+/** Undefined on a server that does not authenticate. It is set before any page is drawn. */
+export const identity = new Cell<Identity | undefined>(undefined);
+
+export function may<Name extends keyof Services>(
+  service: Name,
+  method: keyof Services[Name]["method"] & string,
+): boolean {
+  const methods: Record<string, DescMethod> = PUBLIC_API[service].method;
+  const needed = grantOf(pathOf(methods[method]!));
+  return !identity.value || needed === ANYONE || (needed !== undefined && identity.value.role >= needed);
+}

@@ -1,0 +1,107 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useState } from "preact/hooks";
+import { hasCode, invalid } from "../../../../libs/errors.ts";
+import type { GetSignInResponse } from "../../../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";
+import { api, refusals, token } from "../api.ts";
+import { Cell, rememberedCell, useCell } from "../cell.ts";
+import { useAction, useQuery } from "../hooks.ts";
+import { Form, Input, Submit } from "../ui/form.tsx";
+import { useTitle } from "../ui/page.tsx";
+import { Loaded, Refusal } from "../ui/states.tsx";
+import { identity } from "./caller.ts";
+import { leaveForIssuer, returnFromIssuer } from "./oidc.ts";
+
+/** Why the last sign-in failed, or ended unasked. */
+const trouble = new Cell<unknown>(undefined);
+/** Set after a sign-out or a refusal, when the issuer must not quietly choose the same account again. */
+const afresh = rememberedCell("afresh");
+
+/** Call it once, before the address is read. */
+export async function finishSignIn(): Promise<void> {
+  try {
+    const session = await returnFromIssuer();
+    if (!session) return;
+    token.set(session);
+    afresh.set("");
+  } catch (error) {
+    trouble.set(error);
+    afresh.set("yes");
+  }
+}
+
+export async function signOut(): Promise<void> {
+  afresh.set("yes");
+  // This browser forgets the token even if the server cannot be told.
+  await api.access.signOut({}).catch(() => {});
+  token.set("");
+}
+
+/** There is no offer when the reader is let in. Under `view --server` that needs no token of the browser's own. */
+async function signInNeeded(signal: AbortSignal): Promise<{ offer?: GetSignInResponse }> {
+  try {
+    identity.set((await api.access.getCaller({}, { signal })).identity);
+    trouble.set(undefined);
+    return {};
+  } catch (error) {
+    if (!hasCode(error, "unauthenticated", "permission_denied")) throw error;
+    if (token.value) trouble.set(error);
+    token.set("");
+    return { offer: await api.access.getSignIn({}, { signal }) };
+  }
+}
+
+function SignIn({ offer }: { offer: GetSignInResponse }): JSX.Element {
+  const [wantsKey, setWantsKey] = useState(!offer.authorizationEndpoint);
+  const action = useAction();
+  const earlier = useCell(trouble);
+  useTitle("Sign in");
+  async function tryKey(key: string): Promise<void> {
+    if (!/^[!-~]+$/.test(key)) throw invalid("That is not an API key. Paste it whole, with nothing around it.");
+    token.set(key);
+  }
+  return (
+    <Form
+      name="Sign in"
+      class="panel form"
+      onSend={(values) =>
+        action.run(() => (wantsKey ? tryKey(values.text("key")) : leaveForIssuer(offer, !!afresh.value)))
+      }
+    >
+      <div>
+        <h1>Sign in</h1>
+        <p class="soft">{wantsKey ? "This server needs to know who you are." : "Use your organisation's account."}</p>
+      </div>
+      <Refusal error={action.error ?? earlier} />
+      {wantsKey && (
+        <Input label="API key" name="key" secret required hint="An operator makes one with “halluhunter key create”." />
+      )}
+      <Submit busy={action.busy}>{wantsKey ? "Sign in" : "Continue to sign in"}</Submit>
+      {offer.authorizationEndpoint && (
+        <button type="button" class="link" onClick={() => setWantsKey(!wantsKey)}>
+          {wantsKey ? "Use your account instead" : "Use an API key instead"}
+        </button>
+      )}
+    </Form>
+  );
+}
+
+/** Shows the console to those whom the server lets in, and the way in to the others. */
+export function Door({ children }: { children: ComponentChildren }): JSX.Element {
+  const query = useQuery(useCell(token), ({ signal }) => signInNeeded(signal), undefined, useCell(refusals));
+  if (query.data && !query.data.offer) return <>{children}</>;
+  if (!query.data && !query.error)
+    return (
+      <div class="unseen" role="status">
+        Loading
+      </div>
+    );
+  return (
+    <main class="door">
+      <div class="logo">
+        <img src="icon.svg" alt="" width="28" height="28" />
+        HalluHunter
+      </div>
+      <Loaded query={query}>{({ offer }) => <SignIn offer={offer!} />}</Loaded>
+    </main>
+  );
+}

@@ -1,0 +1,110 @@
+import type { JSX } from "preact";
+import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
+import type { Hunt } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import { ComparisonView } from "../compare/view.tsx";
+import { api } from "./api.ts";
+import { useQuery } from "./hooks.ts";
+import { StartLink } from "./hunts/start-link.tsx";
+import { subjectOf } from "./hunts/status.tsx";
+import { LINKS } from "./links.ts";
+import { Form, Input, Select, Submit } from "./ui/form.tsx";
+import { Page } from "./ui/page.tsx";
+import { Empty, Loaded } from "./ui/states.tsx";
+
+/** The newest hunts are offered. An older one is reached from its own page. */
+const OFFERED = 500;
+const DEFAULT_MARGIN = "2";
+
+interface Pair {
+  a: string;
+  b: string;
+  /** In points of accuracy. */
+  margin: string;
+}
+
+/** What makes round 0 the same questions. */
+function drawOf({ manifest }: Hunt): string {
+  const { graph, topics, types, hops, ask, seed } = manifest!.settings!;
+  return manifest!.suite?.version ?? JSON.stringify([graph, topics, types, hops, ask, seed]);
+}
+
+/** The run before `id` that asked the same questions, or else one after it. */
+function partnerOf(id: string, hunts: Hunt[]): string {
+  const at = hunts.findIndex((hunt) => hunt.id === id);
+  if (at < 0) return "";
+  const others = [...hunts.slice(at + 1), ...hunts.slice(0, at).reverse()];
+  return others.find((hunt) => hunt.state === HuntState.FINISHED && drawOf(hunt) === drawOf(hunts[at]!))?.id ?? "";
+}
+
+function Comparison({ a, b, margin }: Pair): JSX.Element {
+  const query = useQuery(`${a} ${b} ${margin}`, (options) =>
+    api.comparisons.compareHunts({ a, b, margin: Number(margin) / 100 }, options),
+  );
+  return (
+    <Loaded query={query}>
+      {({ comparison }) => (
+        <div class="report">
+          <ComparisonView comparison={comparison!} />
+        </div>
+      )}
+    </Loaded>
+  );
+}
+
+function Chooser({ hunts, pair: { a, b, margin } }: { hunts: Hunt[]; pair: Pair }): JSX.Element {
+  const unlisted = [...new Set([a, b])].filter((id) => id && !hunts.some((hunt) => hunt.id === id));
+  const choices = [
+    { value: "", label: "Choose a hunt" },
+    ...unlisted.map((id) => ({ value: id, label: id })),
+    ...hunts.map((hunt) => ({
+      value: hunt.id,
+      label: [hunt.id, hunt.manifest!.targetModel, subjectOf(hunt)].join(" · "),
+    })),
+  ];
+  return (
+    <Form
+      name="Runs to compare"
+      class="panel toolbar spread"
+      onSend={(values) => {
+        location.hash = LINKS.compare({ a: values.text("a"), b: values.text("b"), margin: values.text("margin") });
+      }}
+    >
+      <Select label="A: to compare with" name="a" choices={choices} start={a} />
+      <Select label="B: the run in question" name="b" choices={choices} start={b} />
+      <Input label="Margin, in points" name="margin" start={margin} range={{ min: 0, max: 99, step: "any" }} />
+      <Submit>Compare</Submit>
+    </Form>
+  );
+}
+
+export function ComparePage({ choices }: { choices: URLSearchParams }): JSX.Element {
+  const query = useQuery("", async (options) => (await api.hunts.listHunts({ pageSize: OFFERED }, options)).hunts);
+  function show(hunts: Hunt[]): JSX.Element {
+    const b = choices.get("b") ?? "";
+    const pair = { a: choices.get("a") ?? partnerOf(b, hunts), b, margin: choices.get("margin") ?? DEFAULT_MARGIN };
+    return (
+      <>
+        {hunts.length > 1 && <Chooser hunts={hunts} pair={pair} />}
+        {pair.a && pair.b ? (
+          <Comparison {...pair} />
+        ) : (
+          <Empty
+            icon="compare"
+            title={hunts.length > 1 ? "Choose two runs" : "It takes two runs"}
+            text="They need questions in common: run the same suite twice, or a hunt again with the same seed."
+          >
+            <StartLink like={b || hunts[0]?.id} />
+          </Empty>
+        )}
+      </>
+    );
+  }
+  return (
+    <Page
+      title="Compare"
+      about="Two runs on the same questions: what broke, what was mended, and whether it is chance."
+    >
+      <Loaded query={query}>{show}</Loaded>
+    </Page>
+  );
+}

@@ -1,0 +1,53 @@
+import type { JSX } from "preact";
+import { number } from "../../format.ts";
+import { may } from "../access/caller.ts";
+import { api } from "../api.ts";
+import { usePages, useQuery } from "../hooks.ts";
+import { LINKS } from "../links.ts";
+import { Moment, Page, Pager, Table } from "../ui/page.tsx";
+import { Empty, Loaded } from "../ui/states.tsx";
+import { Upload } from "./upload.tsx";
+
+const PAGE_SIZE = 20;
+const COLUMNS = ["Graph", "#Facts", "#Entities", "#Relations", "#Topics", "Imported"];
+
+export function GraphsPage(): JSX.Element {
+  const pages = usePages();
+  const query = useQuery(pages.token, (options) =>
+    api.graphs.listGraphs({ pageSize: PAGE_SIZE, pageToken: pages.token }, options),
+  );
+  return (
+    <Page title="Graphs" about="The facts that questions are made from. A hunt pins one version.">
+      <Loaded query={query}>
+        {({ graphs, nextPageToken }) =>
+          graphs.length === 0 ? (
+            <Empty icon="graph" title="No graphs yet" text="A table of subject, relation and object is enough." />
+          ) : (
+            <>
+              <Table name="Graphs" columns={COLUMNS}>
+                {graphs.map(({ name, version, facts, entities, relations, topics, importTime }) => (
+                  <tr key={name}>
+                    <th scope="row">
+                      <a href={LINKS.graph(name)}>{name}</a>
+                      <small>{version}</small>
+                    </th>
+                    {[facts, entities, relations, topics.length].map((count, i) => (
+                      <td key={i} class="number" data-label={COLUMNS[i + 1]!.slice(1)}>
+                        {number(count)}
+                      </td>
+                    ))}
+                    <td class="soft">
+                      <Moment time={importTime} />
+                    </td>
+                  </tr>
+                ))}
+              </Table>
+              <Pager pages={pages} next={nextPageToken} />
+            </>
+          )
+        }
+      </Loaded>
+      {may("graphs", "importGraph") && <Upload onStored={query.reload} />}
+    </Page>
+  );
+}

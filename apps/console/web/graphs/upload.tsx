@@ -1,0 +1,162 @@
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { countsByReason, sum } from "../../../../libs/collections.ts";
+import { graphFilesAmong, graphNameOf, MAX_MAPPING_CHARS } from "../../../../libs/domain/graph-files.ts";
+import { invalid } from "../../../../libs/errors.ts";
+import type {
+  ImportGraphRequestSchema,
+  ImportGraphResponse,
+} from "../../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
+import { number } from "../../format.ts";
+import { api } from "../api.ts";
+import { useAction } from "../hooks.ts";
+import { LINKS } from "../links.ts";
+import { Form, Input, Select, Submit, TextArea, type Values } from "../ui/form.tsx";
+import { Icon } from "../ui/icons.tsx";
+import { Callout, Refusal } from "../ui/states.tsx";
+
+/** The browser holds the whole upload until it is sent. */
+const MAX_UPLOAD_MIB = 256;
+const PART_BYTES = 2 ** 20;
+
+const guessed = (choices: Record<string, string>): { value: string; label: string }[] =>
+  Object.entries({ "": "Guess", ...choices }).map(([value, label]) => ({ value, label }));
+
+/** Of a folder's files, its licence and notes are passed over. */
+function graphFiles(chosen: File[]): File[] {
+  const names = graphFilesAmong(chosen.map(({ name }) => name));
+  return chosen.length > 1 && names.length > 0
+    ? names.map((name) => chosen.find((file) => file.name === name)!)
+    : chosen;
+}
+
+async function* parts(
+  files: File[],
+  values: Values,
+): AsyncGenerator<MessageInitShape<typeof ImportGraphRequestSchema>> {
+  const mapping = values.text("mapping") || undefined;
+  yield {
+    name: values.text("name") || graphNameOf(files[0]!.name),
+    options: {
+      ...{ mapping, layout: mapping ? "wide" : values.text("layout"), sheet: values.text("sheet") },
+      ...{ decimal: values.text("decimal"), dateOrder: values.text("date-order"), skipBad: !!values.text("skip-bad") },
+    },
+  };
+  for (const file of files) {
+    yield { file: file.name };
+    for (let at = 0; at < file.size; at += PART_BYTES) {
+      const data = await file
+        .slice(at, at + PART_BYTES)
+        .arrayBuffer()
+        .catch(() => Promise.reject(invalid(`${file.name} has changed or cannot be read. Choose it again.`)));
+      yield { file: file.name, data: new Uint8Array(data) };
+    }
+  }
+}
+
+function Stored({ result: { graph, created, skipped, notes, mapping } }: { result: ImportGraphResponse }): JSX.Element {
+  const leftOut = countsByReason(skipped).join("; ");
+  return (
+    <Callout tone="success">
+      <p>
+        {created
+          ? `Stored ${number(graph!.facts)} facts as ${graph!.name}. `
+          : `${graph!.name} has these facts already. `}
+        <a href={LINKS.graph(graph!.name)}>Preview its questions</a>
+      </p>
+      {leftOut && <p>Left out: {leftOut}.</p>}
+      {notes.map((note) => (
+        <p key={note}>{note}</p>
+      ))}
+      {mapping && (
+        <details>
+          <summary>The columns were guessed. To change the guess, edit it under “How to read it”.</summary>
+          <pre>{mapping}</pre>
+        </details>
+      )}
+    </Callout>
+  );
+}
+
+function ReadingFields(): JSX.Element {
+  return (
+    <details>
+      <summary>How to read it</summary>
+      <div class="form">
+        <div class="fields">
+          <Select
+            label="Layout"
+            name="layout"
+            choices={guessed({ triples: "A fact a row", wide: "An entity a row" })}
+          />
+          <Select label="Decimal mark" name="decimal" choices={guessed({ point: "Point", comma: "Comma" })} />
+          <Select label="Date order" name="date-order" choices={guessed({ dmy: "Day first", mdy: "Month first" })} />
+        </div>
+        <div class="fields">
+          <Input label="Sheet" name="sheet" placeholder="The first with a table" />
+          <Select
+            label="Bad rows"
+            name="skip-bad"
+            choices={[
+              { value: "", label: "Refuse the file" },
+              { value: "skip", label: "Skip and count them" },
+            ]}
+          />
+        </div>
+        <TextArea
+          label="Mapping"
+          name="mapping"
+          maxLength={MAX_MAPPING_CHARS}
+          hint="A wide table's columns, in YAML."
+        />
+      </div>
+    </details>
+  );
+}
+
+export function Upload({ onStored }: { onStored(): void }): JSX.Element {
+  const [files, setFiles] = useState<File[]>([]);
+  const [result, setResult] = useState<ImportGraphResponse>();
+  const action = useAction();
+  const upload = (values: Values): void =>
+    action.run(async () => {
+      setResult(undefined);
+      if (sum(files.map(({ size }) => size)) > MAX_UPLOAD_MIB * 2 ** 20) {
+        throw invalid(`The console uploads up to ${MAX_UPLOAD_MIB} MiB. Gzip it, or use "halluhunter graph import".`);
+      }
+      setResult(await api.graphs.importGraph(parts(files, values)));
+      onStored();
+    });
+  return (
+    <Form name="Upload a graph" class="panel form" onSend={upload}>
+      <h2>Upload a graph</h2>
+      <div class="drop">
+        <input
+          type="file"
+          aria-label="Files"
+          multiple
+          required
+          onChange={({ currentTarget }) => setFiles(graphFiles([...currentTarget.files!]))}
+        />
+        <Icon name="upload" />
+        <b>{files.map(({ name }) => name).join(", ") || "Drop a file here, or choose one"}</b>
+        <small>CSV, TSV, xlsx, Turtle, N-Triples or JSON, gzipped or not; or the tables of a graph's folder</small>
+      </div>
+      <Input
+        label="Name"
+        name="name"
+        maxLength={100}
+        required={files.length > 1}
+        placeholder={files.length === 1 ? graphNameOf(files[0]!.name) : ""}
+        hint="A name that is in use gets a new version."
+      />
+      <ReadingFields />
+      <Refusal error={action.error} />
+      {result && <Stored result={result} />}
+      <div class="actions">
+        <Submit busy={action.busy}>Upload</Submit>
+      </div>
+    </Form>
+  );
+}

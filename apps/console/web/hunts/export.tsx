@@ -1,0 +1,56 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { ExportFormat } from "../../../../libs/proto/halluhunter/audit/v1/audit_pb.ts";
+import { api } from "../api.ts";
+import { useAction } from "../hooks.ts";
+import { Dialog, Select, type Values } from "../ui/form.tsx";
+import { Icon } from "../ui/icons.tsx";
+
+const FORMATS = [
+  { value: "csv", label: "CSV", format: ExportFormat.CSV },
+  { value: "jsonl", label: "JSON Lines", format: ExportFormat.JSONL },
+];
+
+const SCOPES = [
+  { value: "records", label: "All" },
+  { value: "findings", label: "Findings" },
+];
+
+async function download(huntId: string, values: Values): Promise<void> {
+  const { value: extension, format } = FORMATS.find(({ value }) => value === values.text("format"))!;
+  const scope = values.text("scope");
+  // A browser may keep blobs on disk, but never strings.
+  const parts: Blob[] = [];
+  for await (const { text } of api.records.exportRecords({ huntId, format, findings: scope === "findings" })) {
+    parts.push(new Blob([text]));
+  }
+  const href = URL.createObjectURL(new Blob(parts));
+  Object.assign(document.createElement("a"), { href, download: `${huntId}-${scope}.${extension}` }).click();
+  URL.revokeObjectURL(href);
+}
+
+export function Export({ id }: { id: string }): JSX.Element {
+  const [open, setOpen] = useState(false);
+  const action = useAction();
+  return (
+    <>
+      <button type="button" class="button" onClick={() => setOpen(true)}>
+        <Icon name="download" /> Export
+      </button>
+      {open && (
+        <Dialog
+          title="Export the records"
+          confirm="Download"
+          action={action}
+          onClose={() => setOpen(false)}
+          onSend={(values) => action.run(() => download(id, values).then(() => setOpen(false)))}
+        >
+          <div class="fields">
+            <Select label="Format" name="format" choices={FORMATS} />
+            <Select label="Records" name="scope" choices={SCOPES} />
+          </div>
+        </Dialog>
+      )}
+    </>
+  );
+}

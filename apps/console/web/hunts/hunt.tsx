@@ -1,0 +1,112 @@
+import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
+import { HuntState } from "../../../../libs/proto/halluhunter/common/v1/event_pb.ts";
+import type { Hunt } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import { GateView } from "../../compare/gate.tsx";
+import { SummaryView } from "../../report/summary-view.tsx";
+import { api } from "../api.ts";
+import { IDLE_MS, LIVE_MS, useAction, useQuery } from "../hooks.ts";
+import { LINKS } from "../links.ts";
+import { Icon } from "../ui/icons.tsx";
+import { momentText, Page } from "../ui/page.tsx";
+import { Callout, Empty, Loaded, Refusal } from "../ui/states.tsx";
+import { Controls } from "./controls.tsx";
+import { Export } from "./export.tsx";
+import { Records } from "./records.tsx";
+import { StartLink } from "./start-link.tsx";
+import { Badges, hasEnded, isInterrupted, isRunning, Progress, subjectOf } from "./status.tsx";
+
+function Results({ hunt }: { hunt: Hunt }): JSX.Element {
+  const { id } = hunt;
+  const query = useQuery(
+    id,
+    async (options) => {
+      const summary = (await api.hunts.getSummary({ id }, options)).summary!;
+      const gate = summary.hunt!.gateState ? (await api.gates.getGate({ huntId: id }, options)).result : undefined;
+      return { summary, gate };
+    },
+    ({ summary }) => (isRunning(summary.hunt!) ? 2 * LIVE_MS : undefined),
+    hunt.state,
+  );
+  // Progress comes more often than figures, and should not draw the charts again.
+  const report = useMemo(
+    () =>
+      query.data && (
+        <div class="report">
+          {query.data.gate && <GateView result={query.data.gate} />}
+          <SummaryView summary={query.data.summary} />
+        </div>
+      ),
+    [query.data],
+  );
+  const text = hasEnded(hunt) ? "It ended before any reply was judged." : "Figures come with the first verdicts.";
+  return (
+    <Loaded query={query}>
+      {({ summary }) => (summary.hunt!.judged > 0 ? report : <Empty icon="trend" title="No figures" text={text} />)}
+    </Loaded>
+  );
+}
+
+function Onward({ hunt: { id, findings } }: { hunt: Hunt }): JSX.Element {
+  return (
+    <>
+      <StartLink like={id} />
+      <a class="button" href={LINKS.compare({ b: id })}>
+        <Icon name="compare" /> Compare
+      </a>
+      <Export id={id} />
+      <a class={findings > 0 ? "button primary" : "button"} href={LINKS.review(id)}>
+        <Icon name="review" /> Review findings
+      </a>
+    </>
+  );
+}
+
+function about(hunt: Hunt): string {
+  const started = `started ${momentText(hunt.startTime!)}${hunt.startedBy && ` by ${hunt.startedBy}`}`;
+  return [hunt.manifest!.targetModel, subjectOf(hunt), started].join(" · ");
+}
+
+export function HuntPage({ id, showRecords }: { id: string; showRecords: boolean }): JSX.Element {
+  const query = useQuery(
+    id,
+    async (options) => (await api.hunts.getHunt({ id }, options)).hunt!,
+    (hunt) => (hasEnded(hunt) ? undefined : isRunning(hunt) ? LIVE_MS : IDLE_MS),
+  );
+  const action = useAction();
+  const found = query.data;
+  return (
+    <Page
+      title={id}
+      parent={{ name: "Hunts", href: LINKS.hunts() }}
+      badge={<span role="status">{found && <Badges hunt={found} />}</span>}
+      about={found && about(found)}
+      actions={
+        found &&
+        (hasEnded(found) ? <Onward hunt={found} /> : <Controls hunt={found} action={action} onChange={query.reload} />)
+      }
+    >
+      <Refusal error={action.error} />
+      <Loaded query={query}>
+        {(hunt) => (
+          <>
+            {isInterrupted(hunt) && <Callout tone="warning">The process that ran this hunt has stopped.</Callout>}
+            {hunt.reason && (
+              <Callout tone={hunt.state === HuntState.PAUSED ? "warning" : "info"}>{hunt.reason}</Callout>
+            )}
+            {!hasEnded(hunt) && <Progress hunt={hunt} />}
+            <nav class="tabs" aria-label="This hunt">
+              <a href={LINKS.hunt(id)} aria-current={showRecords ? undefined : "page"}>
+                Results
+              </a>
+              <a href={LINKS.records(id)} aria-current={showRecords ? "page" : undefined}>
+                Records
+              </a>
+            </nav>
+            {showRecords ? <Records hunt={hunt} /> : <Results hunt={hunt} />}
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}

@@ -1,0 +1,14 @@
+import type { JSX } from "preact";
+import { may } from "../access/caller.ts";
+import { LINKS } from "../links.ts";
+import { Icon } from "../ui/icons.tsx";
+
+/** Leads those who may start a hunt to the form: for a new one, or to run the hunt `like` again. */
+export function StartLink(choices: { graph?: string; like?: string | undefined }): JSX.Element | null {
+  if (!may("hunts", "startHunt")) return null;
+  return (
+    <a class={choices.like ? "button" : "button primary"} href={LINKS.start(choices)}>
+      <Icon name={choices.like ? "undo" : "plus"} /> {choices.like ? "Run again" : "New hunt"}
+    </a>
+  );
+}

@@ -1,0 +1,39 @@
+// The console's addresses. They lie after the "#", so that it works under any path of a proxy.
+const part = encodeURIComponent;
+
+type Choices = Record<string, string | undefined>;
+
+function withChoices(path: string, choices: Choices): string {
+  const query = new URLSearchParams(Object.entries(choices).filter((pair): pair is [string, string] => !!pair[1]));
+  return query.size > 0 ? `${path}?${query}` : path;
+}
+
+export const LINKS = {
+  hunts: (): string => "#/hunts",
+  start: (choices: { graph?: string; like?: string | undefined } = {}): string => withChoices("#/start", choices),
+  hunt: (id: string): string => `#/hunts/${part(id)}`,
+  records: (id: string): string => `#/hunts/${part(id)}/records`,
+  review: (id?: string): string => (id ? `#/review/${part(id)}` : "#/review"),
+  trends: (choices: { target?: string; days?: string } = {}): string => withChoices("#/trends", choices),
+  compare: (choices: { a?: string; b?: string; margin?: string } = {}): string => withChoices("#/compare", choices),
+  graphs: (): string => "#/graphs",
+  graph: (name: string): string => `#/graphs/${part(name)}`,
+};
+
+export interface Place {
+  path: string[];
+  choices: URLSearchParams;
+}
+
+function decoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
+export function placeOf(hash: string): Place {
+  const [path = "", query] = hash.replace(/^#/, "").split("?");
+  return { path: path.split("/").filter(Boolean).map(decoded), choices: new URLSearchParams(query) };
+}

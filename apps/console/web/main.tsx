@@ -1,0 +1,85 @@
+import { type JSX, render } from "preact";
+import { useEffect, useErrorBoundary, useRef } from "preact/hooks";
+import { ChartHost } from "../report/chart.tsx";
+import { Door, finishSignIn } from "./access/sign-in.tsx";
+import { Cell, useCell } from "./cell.ts";
+import { ComparePage } from "./compare.tsx";
+import { GraphPage } from "./graphs/graph.tsx";
+import { GraphsPage } from "./graphs/list.tsx";
+import { HuntPage } from "./hunts/hunt.tsx";
+import { HuntsPage } from "./hunts/list.tsx";
+import { StartPage } from "./hunts/start.tsx";
+import { LINKS, type Place, placeOf } from "./links.ts";
+import { QueuesPage } from "./review/list.tsx";
+import { ReviewPage } from "./review/page.tsx";
+import { Shell } from "./shell.tsx";
+import { TrendsPage } from "./trends/page.tsx";
+import { LiveChart } from "./ui/chart.tsx";
+import { Page } from "./ui/page.tsx";
+import { Empty, Failure } from "./ui/states.tsx";
+
+await finishSignIn();
+const hash = new Cell(location.hash);
+addEventListener("hashchange", () => hash.set(location.hash));
+
+function pageAt({ path: [section = "hunts", name, tab], choices }: Place): JSX.Element {
+  switch (section) {
+    case "hunts":
+      return name ? <HuntPage key={name} id={name} showRecords={tab === "records"} /> : <HuntsPage />;
+    case "start":
+      return <StartPage key={String(choices)} choices={choices} />;
+    case "review":
+      return name ? <ReviewPage key={name} id={name} /> : <QueuesPage />;
+    case "trends":
+      return <TrendsPage choices={choices} />;
+    case "compare":
+      return <ComparePage choices={choices} />;
+    case "graphs":
+      return name ? <GraphPage key={name} name={name} /> : <GraphsPage />;
+    default:
+      return (
+        <Page title="Not found">
+          <Empty icon="alert" title="There is no such page" text="Check the address.">
+            <a class="button" href={LINKS.hunts()}>
+              Go to the hunts
+            </a>
+          </Empty>
+        </Page>
+      );
+  }
+}
+
+/** A page that fails to draw leaves the rest of the console working. */
+function Guarded({ place }: { place: Place }): JSX.Element {
+  const [error, retry] = useErrorBoundary(reportError);
+  return error ? <Failure error={error} retry={retry} /> : pageAt(place);
+}
+
+function Console(): JSX.Element {
+  const place = placeOf(useCell(hash));
+  const [section = "hunts", name] = place.path;
+  const page = `${section}/${name}`;
+  const main = useRef<HTMLElement>(null);
+  // As after a full load, reading starts at the top of the new page.
+  useEffect(() => {
+    scrollTo(0, 0);
+    main.current!.focus({ preventScroll: true });
+  }, [page]);
+  return (
+    <Shell section={section === "start" ? "hunts" : section}>
+      <main ref={main} tabIndex={-1}>
+        <ChartHost.Provider value={LiveChart}>
+          <Guarded key={page} place={place} />
+        </ChartHost.Provider>
+      </main>
+    </Shell>
+  );
+}
+
+document.body.replaceChildren();
+render(
+  <Door>
+    <Console />
+  </Door>,
+  document.body,
+);

@@ -1,0 +1,74 @@
+import type { JSX } from "preact";
+import { VerdictKind } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { ReviewMark } from "../../../../libs/proto/halluhunter/common/v1/review_pb.ts";
+import { expectedText } from "../../format.ts";
+import { momentText } from "../ui/page.tsx";
+import { aboutQuestion, Chain, optionLetter, VerdictBadge } from "../ui/question.tsx";
+import { MarkBadge } from "./marks.tsx";
+import type { Entry } from "./queue.ts";
+
+const SHOWN_ALIASES = 8;
+
+function ReviewLine({ entry: { review, saving } }: { entry: Entry }): JSX.Element | null {
+  if (!review) return null;
+  const { mark, reviewer, time, answer, note } = review;
+  const who = saving > 0 ? ["Saving…"] : [reviewer, time && momentText(time)];
+  return (
+    <p class="reviewed">
+      <MarkBadge mark={mark} />
+      <span class="soft">{[...who, answer && `accepts “${answer}”`, note].filter(Boolean).join(" · ")}</span>
+    </p>
+  );
+}
+
+/** All the evidence for one record. */
+export function Finding({ entry }: { entry: Entry }): JSX.Element {
+  const { record, review } = entry;
+  const question = record.question!;
+  const { kind, choice, step, reason } = record.verdict!;
+  return (
+    <article class="finding" aria-label="Finding">
+      <header>
+        <small>{aboutQuestion(question, record.round)}</small>
+        <VerdictBadge verdict={record.verdict!} />
+      </header>
+      <h2>{question.text}</h2>
+      {question.options.length > 0 && (
+        <ol class="options">
+          {question.options.map((option, i) => {
+            const letter = optionLetter(i);
+            const tone = letter === question.expected ? "success" : letter === choice ? "danger" : undefined;
+            return (
+              <li key={letter} class={tone}>
+                <b>{letter}</b> {option}
+              </li>
+            );
+          })}
+        </ol>
+      )}
+      <div class="answers">
+        <section class={kind === VerdictKind.INCORRECT ? "danger" : undefined} aria-label="Reply">
+          <h3>Reply</h3>
+          <p>{record.reply!.text.trim()}</p>
+        </section>
+        <section class="success" aria-label="Expected">
+          <h3>Expected</h3>
+          <p>{expectedText(question)}</p>
+          {question.aliases.length > 0 && <small>Or {question.aliases.slice(0, SHOWN_ALIASES).join(" · ")}</small>}
+        </section>
+      </div>
+      <div>
+        <h3>According to the graph</h3>
+        <Chain facts={question.facts} wrong={review?.mark === ReviewMark.WRONG_FACT ? review.fact : undefined} />
+      </div>
+      <details>
+        <summary>
+          The prompt, and the judge's step: {step}
+          {reason && ` (${reason})`}
+        </summary>
+        <pre>{question.prompt}</pre>
+      </details>
+      <ReviewLine entry={entry} />
+    </article>
+  );
+}

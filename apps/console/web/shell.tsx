@@ -1,0 +1,121 @@
+// What surrounds every page: the sections, the reader's name and theme, and word of a server that has gone.
+
+import type { ComponentChildren, JSX } from "preact";
+import { useState } from "preact/hooks";
+import { roles } from "../../../libs/domain/words.ts";
+import type { Identity } from "../../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";
+import { identity } from "./access/caller.ts";
+import { signOut } from "./access/sign-in.tsx";
+import { api, callerName, reachable, token } from "./api.ts";
+import { rememberedCell, useCell } from "./cell.ts";
+import { useQuery } from "./hooks.ts";
+import { LINKS } from "./links.ts";
+import { Dialog, Input } from "./ui/form.tsx";
+import { Icon, type IconName } from "./ui/icons.tsx";
+
+const SECTIONS: { name: string; icon: IconName; href: string }[] = [
+  { name: "Hunts", icon: "hunt", href: LINKS.hunts() },
+  { name: "Review", icon: "review", href: LINKS.review() },
+  { name: "Trends", icon: "trend", href: LINKS.trends() },
+  { name: "Compare", icon: "compare", href: LINKS.compare() },
+  { name: "Graphs", icon: "graph", href: LINKS.graphs() },
+];
+
+const theme = rememberedCell("theme");
+const NEXT_THEME: Record<string, string> = { "": "light", light: "dark" };
+theme.watch((chosen) => {
+  document.documentElement.style.colorScheme = chosen;
+});
+
+function ThemeButton(): JSX.Element {
+  const chosen = useCell(theme);
+  return (
+    <button type="button" onClick={() => theme.set(NEXT_THEME[chosen] ?? "")}>
+      <Icon name="theme" />
+      <span>Theme: {chosen || "system"}</span>
+    </button>
+  );
+}
+
+function NameButton(): JSX.Element {
+  const name = useCell(callerName);
+  const [asking, setAsking] = useState(false);
+  return (
+    <>
+      <button type="button" onClick={() => setAsking(true)}>
+        <Icon name="person" />
+        <span>{name || "Give your name"}</span>
+      </button>
+      {asking && (
+        <Dialog
+          title="Your name"
+          confirm="Save"
+          onClose={() => setAsking(false)}
+          onSend={(values) => {
+            callerName.set(values.text("name").replace(/\p{Cc}/gu, " "));
+            setAsking(false);
+          }}
+        >
+          <Input
+            label="Name"
+            name="name"
+            start={name}
+            maxLength={200}
+            hint="The audit chain records it with the hunts that you start and the findings that you review."
+          />
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+function Account({ who: { name, role } }: { who: Identity }): JSX.Element {
+  return (
+    <>
+      <div class="whoami">
+        {name}
+        <small>{roles.word(role)}</small>
+      </div>
+      {token.value && (
+        <button type="button" onClick={signOut}>
+          <Icon name="leave" />
+          <span>Sign out</span>
+        </button>
+      )}
+    </>
+  );
+}
+
+export function Shell({ section, children }: { section: string; children: ComponentChildren }): JSX.Element {
+  const online = useCell(reachable);
+  // A page at rest makes no call that would notice the server's return.
+  useQuery(String(online), async (options) => online || api.targets.listTargets({ pageSize: 1 }, options));
+  return (
+    <div class="shell">
+      <aside class="side">
+        <a class="logo" href={LINKS.hunts()}>
+          <img src="icon.svg" alt="" width="28" height="28" />
+          HalluHunter
+        </a>
+        <nav aria-label="Sections">
+          {SECTIONS.map(({ name, icon, href }) => (
+            <a key={name} href={href} aria-current={href === `#/${section}` ? "page" : undefined}>
+              <Icon name={icon} />
+              {name}
+            </a>
+          ))}
+        </nav>
+        <div class="preferences">
+          {identity.value ? <Account who={identity.value} /> : <NameButton />}
+          <ThemeButton />
+        </div>
+      </aside>
+      {children}
+      {!online && (
+        <div class="offline" role="alert">
+          <Icon name="alert" /> The server does not answer, so this page may be out of date.
+        </div>
+      )}
+    </div>
+  );
+}

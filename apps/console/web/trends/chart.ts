@@ -1,0 +1,49 @@
+import { timestampDate } from "@bufbuild/protobuf/wkt";
+import * as Plot from "@observablehq/plot";
+import { GateState } from "../../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
+import type { TrendSeries } from "../../../../libs/proto/halluhunter/evaluator/v1/trend_pb.ts";
+import { plot } from "../../charts.ts";
+import { interval, percent } from "../../format.ts";
+import { LINKS } from "../links.ts";
+
+const COLOURS = ["--accent", "--type-1", "--type-3", "--series-4", "--series-5", "--soft"];
+/** With more runs than this in a line, dots of the usual size would hide it. */
+const SPARSE_RUNS = 40;
+
+export const seriesColour = (index: number): string => `var(${COLOURS[index % COLOURS.length]})`;
+
+/** A line for each series, with its 95% interval. Each dot leads to its hunt. */
+export function trendChart(document: Document, width: number, series: TrendSeries[]): Element {
+  const marks = series.flatMap(({ points }, index) => {
+    const colour = seriesColour(index);
+    const runs = points.map(({ huntId, startTime, tally, gateState }) => ({
+      ...tally!,
+      time: timestampDate(startTime!),
+      href: LINKS.hunt(huntId),
+      title: `${huntId}: ${percent(tally!.accuracy)} (${interval(tally!)})`,
+      failed: gateState === GateState.FAILED,
+    }));
+    const xy = { x: "time", y: "accuracy" };
+    const range = { x: "time", y1: "low", y2: "high" };
+    const r = runs.length > SPARSE_RUNS ? 2.5 : 4;
+    return [
+      runs.length > 1
+        ? Plot.areaY(runs, { ...range, fill: colour, fillOpacity: 0.1 })
+        : Plot.ruleX(runs, { ...range, stroke: colour, strokeOpacity: 0.35, strokeWidth: 2 }),
+      Plot.line(runs, { ...xy, stroke: colour, strokeWidth: 2 }),
+      Plot.dot(runs, { ...xy, filter: "failed", stroke: "var(--wrong)", strokeWidth: 2, r: r + 4 }),
+      Plot.dot(runs, { ...xy, fill: colour, r, href: "href", title: "title" }),
+    ];
+  });
+  return plot(document, {
+    ariaLabel: "Accuracy over time",
+    width,
+    height: 260,
+    marginTop: 16,
+    marginBottom: 40,
+    marginLeft: 44,
+    x: { type: "time", label: null, tickSize: 0, tickPadding: 8, tickSpacing: 110, inset: 16 },
+    y: { label: null, tickFormat: "~%", ticks: 5, nice: true, grid: true, tickSize: 0 },
+    marks,
+  });
+}

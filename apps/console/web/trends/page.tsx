@@ -1,0 +1,131 @@
+import { timestampFromMs } from "@bufbuild/protobuf/wkt";
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { suiteCaveat } from "../../../../libs/domain/regression.ts";
+import { asks } from "../../../../libs/domain/words.ts";
+import { GateState } from "../../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
+import type { TrendGroup, TrendSeries } from "../../../../libs/proto/halluhunter/evaluator/v1/trend_pb.ts";
+import { interval, number, percent, TYPE_NAMES } from "../../format.ts";
+import { Chart } from "../../report/chart.tsx";
+import { api } from "../api.ts";
+import { useQuery } from "../hooks.ts";
+import { graphName } from "../hunts/status.tsx";
+import { LINKS } from "../links.ts";
+import { Select } from "../ui/form.tsx";
+import { Page } from "../ui/page.tsx";
+import { Callout, Empty, Loaded } from "../ui/states.tsx";
+import { seriesColour, trendChart } from "./chart.ts";
+
+const DAY_MS = 86_400_000;
+/** Each group is a chart to draw, so older ones wait to be asked for. */
+const GROUPS_AT_ONCE = 8;
+
+const PERIODS = [
+  { value: "", label: "All time" },
+  { value: "7", label: "The last week" },
+  { value: "30", label: "The last 30 days" },
+  { value: "365", label: "The last year" },
+];
+
+function conditions({ settings }: TrendGroup): string {
+  const { graph, topics, types, hops, ask, judge } = settings!;
+  return [
+    graph,
+    topics.join(", ") || "the whole graph",
+    types.map((type) => TYPE_NAMES[type]).join(", "),
+    `hops: ${hops.join(", ")}`,
+    `asking for the ${ask.map(asks.word).join(" or the ")}`,
+    `judge: ${judge!.method}`,
+  ].join(" · ");
+}
+
+function Latest({ series: { target, model, points }, index }: { series: TrendSeries; index: number }): JSX.Element {
+  const { huntId, tally, gateState } = points.at(-1)!;
+  return (
+    <li>
+      <i style={{ background: seriesColour(index) }} />
+      <b>{target === model ? target : `${target} (${model})`}</b>
+      <a href={LINKS.hunt(huntId)}>{`${percent(tally!.accuracy)} at its last run`}</a>
+      <small>{`${interval(tally!)} · ${number(points.length)} ${points.length === 1 ? "run" : "runs"}`}</small>
+      {gateState === GateState.FAILED && <span class="badge danger">gate failed</span>}
+    </li>
+  );
+}
+
+function Group({ group }: { group: TrendGroup }): JSX.Element {
+  const title = group.suite ? `Suite ${group.suite.name}` : `Round 0 on ${graphName(group.settings!.graph)}`;
+  const caveat = suiteCaveat(group.suite);
+  return (
+    <section class="panel form" aria-label={title}>
+      <div>
+        <h2>{title}</h2>
+        <small>{conditions(group)}</small>
+      </div>
+      {caveat && <Callout tone="warning">{caveat}</Callout>}
+      <ul class="legend">
+        {group.series.map((series, index) => (
+          <Latest key={index} series={series} index={index} />
+        ))}
+      </ul>
+      <Chart draw={(document, width) => trendChart(document, width, group.series)} />
+    </section>
+  );
+}
+
+function Groups({ groups }: { groups: TrendGroup[] }): JSX.Element {
+  const [shown, setShown] = useState(GROUPS_AT_ONCE);
+  if (groups.length === 0) {
+    return <Empty icon="trend" title="No runs to show" text="A hunt comes here once its round 0 is complete." />;
+  }
+  return (
+    <>
+      {groups.slice(0, shown).map((group, index) => (
+        <Group key={index} group={group} />
+      ))}
+      {shown < groups.length && (
+        <div class="pager">
+          <button type="button" class="button" onClick={() => setShown(shown + GROUPS_AT_ONCE)}>
+            Show more
+          </button>
+        </div>
+      )}
+      <small>Bands are 95% intervals, and a ring marks a failed gate. Figures are before review.</small>
+    </>
+  );
+}
+
+export function TrendsPage({ choices }: { choices: URLSearchParams }): JSX.Element {
+  const target = choices.get("target") ?? "";
+  const days = PERIODS.find(({ value }) => value === choices.get("days"))?.value ?? "";
+  const query = useQuery(`${target} ${days}`, (options) => {
+    const since = days ? timestampFromMs(Date.now() - Number(days) * DAY_MS) : undefined;
+    return api.trends.getTrends({ target, since }, options);
+  });
+  const choose = (change: object): void => {
+    location.hash = LINKS.trends({ target, days, ...change });
+  };
+  const targets = [...new Set(["", ...(query.data?.targets ?? []), target])];
+  return (
+    <Page title="Trends" about="A line joins only runs of like graph, topics, question mix and judge.">
+      <div class="toolbar">
+        <Select
+          label="Target"
+          choices={targets.map((value) => ({ value, label: value || "Every target" }))}
+          start={target}
+          onChoose={(chosen) => choose({ target: chosen })}
+        />
+        <Select label="Period" choices={PERIODS} start={days} onChoose={(chosen) => choose({ days: chosen })} />
+      </div>
+      <Loaded query={query}>
+        {({ groups, truncated }) => (
+          <>
+            {truncated && (
+              <Callout tone="info">Only the newest runs are shown. Choose a target to go further back.</Callout>
+            )}
+            <Groups groups={groups} />
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}

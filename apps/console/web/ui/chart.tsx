@@ -1,0 +1,20 @@
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Draw } from "../../report/chart.tsx";
+
+/** Draws a chart at the width that it has, so that its text keeps its size. */
+export function LiveChart({ draw }: { draw: Draw }): JSX.Element {
+  const box = useRef<HTMLDivElement>(null);
+  const [width, setWidth] = useState(0);
+  useLayoutEffect(() => {
+    const element = box.current!;
+    setWidth(element.clientWidth);
+    const observer = new ResizeObserver(() => setWidth(element.clientWidth));
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, []);
+  useLayoutEffect(() => {
+    if (width > 0) box.current!.replaceChildren(draw(document, width));
+  }, [draw, width]);
+  return <div ref={box} class="chart" />;
+}
