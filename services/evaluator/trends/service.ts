@@ -33,8 +33,7 @@ export function trendRoute({ hunts, rounds, outcomes }: Context): Route {
   const tallies = new LRUCache<string, Tally>({ max: MAX_HUNTS });
 
   /** Undefined while the round is open. */
-  async function firstRound({ id }: Hunt): Promise<Tally | undefined> {
-    const revision = 0;
+  async function firstRound({ id, revision }: Hunt): Promise<Tally | undefined> {
     const key = `${id}/${revision}`;
     if (!tallies.has(key) && (await rounds.list(id))[0]?.digest) {
       tallies.set(key, tallyOf(await outcomes.list(id, revision, 0, 1)));
