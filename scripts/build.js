@@ -1,4 +1,4 @@
-// Compiles the source into dist/, and writes the embedding's kernel and the starter graph beside it.
+// Compiles the source into dist/, and writes the embedding's kernel, the starter graph and the console beside it.
 import { execFileSync } from "node:child_process";
 import { chmodSync, rmSync, writeFileSync } from "node:fs";
 
@@ -8,5 +8,6 @@ rmSync("dist", { recursive: true, force: true });
 node("node_modules/typescript/bin/tsc", "--noCheck");
 node("scripts/build-kernel.js");
 node("--import", "tsx", "scripts/starter-graph/build.ts", "dist/starter");
+node("--import", "tsx", "scripts/build-console.ts", "dist/console");
 chmodSync("dist/apps/cli/main.js", 0o755);
 writeFileSync("dist/.built", "");

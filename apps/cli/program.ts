@@ -24,6 +24,7 @@ const SERVING = [
   "host",
   "grpc-port",
   "http-port",
+  "allowed-hosts",
   "max-calls",
   "lease",
   "graph-memory",
@@ -117,6 +118,16 @@ export function buildProgram(onExit: (code: number) => void): Command {
       'A target named "default", beside those in the config': [...TARGET_OPTIONS, ...CALL_OPTIONS],
     },
     async () => (await import("./commands/serve.ts")).serve,
+  );
+  add(
+    program,
+    "view [ID]",
+    "open the console in a browser, at a hunt if one is named",
+    {
+      Console: ["http-port", "headless", "sentence-model"],
+      'A target named "default", beside those in the config': [...TARGET_OPTIONS, ...CALL_OPTIONS],
+    },
+    async () => (await import("./commands/view.ts")).view,
   );
 
   addRegressionCommands(program, add, QUESTIONS);

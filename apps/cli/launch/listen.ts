@@ -1,6 +1,7 @@
 // The listeners of `serve`: the front door's, or an inner service's.
 import { lookup } from "node:dns/promises";
 import { invalid } from "../../../libs/errors.ts";
+import { builtFile } from "../../../libs/paths.ts";
 import { serveGrpc } from "../../../libs/rpc/grpc-server.ts";
 import { serveHttp } from "../../../libs/rpc/http-server.ts";
 import { isLoopback } from "../../../libs/rpc/origin.ts";
@@ -53,6 +54,7 @@ export async function listenAsFrontDoor(settings: Resolved, { transport }: Syste
     http: await serveHttp({
       ...serving,
       port: ports.http,
+      site: builtFile("console"),
       allowedHosts: settings["allowed-hosts"],
     }),
   };
