@@ -1,4 +1,5 @@
 import type { Route } from "./rpc/route.ts";
+import type { Reading } from "./telemetry/metrics.ts";
 
 /** What each service's factory returns. Only the launcher knows how it is reached. */
 export interface Service {
@@ -7,6 +8,8 @@ export interface Service {
   start?(): void;
   /** Rejects with the reason while the service's own store is out of reach. */
   check?(): Promise<void>;
+  /** Reads its gauges from its store. */
+  measure?(): Promise<Reading[]>;
   /** Finishes the work in hand and takes no more. */
   stop?(): Promise<void>;
 }

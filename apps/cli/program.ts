@@ -25,6 +25,7 @@ const SERVING = [
   "grpc-port",
   "http-port",
   "allowed-hosts",
+  "metrics-port",
   "max-calls",
   "lease",
   "graph-memory",

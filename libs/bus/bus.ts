@@ -8,6 +8,12 @@ export interface Topic<S extends DescMessage> {
 
 export type Handler<S extends DescMessage> = (batch: MessageShape<S>[]) => Promise<void>;
 
+export interface Lag {
+  topic: string;
+  group: string;
+  messages: number;
+}
+
 export interface Subscription {
   /** Lets the batch in hand finish, then leaves the group. */
   stop(): Promise<void>;
@@ -23,6 +29,8 @@ export interface Bus {
   publish<S extends DescMessage>(topic: Topic<S>, messages: MessageShape<S>[]): Promise<void>;
   /** Each group gets every message, shared among its subscribers. */
   subscribe<S extends DescMessage>(topic: Topic<S>, group: string, handler: Handler<S>): Subscription;
+  /** What each group that has ever subscribed has yet to handle. */
+  lag(): Promise<Lag[]>;
   /** Rejects with the reason while the bus is out of reach. */
   check(): Promise<void>;
   close(): Promise<void>;

@@ -1,8 +1,10 @@
-import { create, type DescMessage, type MessageShape, toBinary } from "@bufbuild/protobuf";
+import { create, type DescMessage, isMessage, type MessageShape, toBinary } from "@bufbuild/protobuf";
 import { outlast } from "../async.ts";
 import { messageOf } from "../errors.ts";
 import { DeadLetterSchema } from "../proto/halluhunter/common/v1/event_pb.ts";
+import { RecordSchema } from "../proto/halluhunter/common/v1/record_pb.ts";
 import type { Log } from "../telemetry/log.ts";
+import { logFieldsOf } from "../telemetry/tracing.ts";
 import type { Bus, Handler, Topic } from "./bus.ts";
 import { topics } from "./topics.ts";
 
@@ -33,7 +35,11 @@ export async function deliver<S extends DescMessage>(consumer: Consumer<S>, batc
     );
   } catch (error) {
     signal.throwIfAborted();
-    if (batch.length === 1) return bury(consumer, topic.key(batch[0]!), toBinary(topic.schema, batch[0]!), error);
+    if (batch.length === 1) {
+      const [only] = batch;
+      const about = isMessage(only, RecordSchema) ? logFieldsOf(only) : {};
+      return bury(consumer, topic.key(only!), toBinary(topic.schema, only!), error, about);
+    }
     // Halving finds the poison without holding back its neighbours.
     const half = batch.length >> 1;
     await deliver(consumer, batch.slice(0, half));
@@ -47,9 +53,10 @@ export async function bury<S extends DescMessage>(
   key: string,
   value: Uint8Array,
   cause: unknown,
+  about: object = {},
 ): Promise<void> {
   const error = messageOf(cause).slice(0, 2000);
-  log.error({ topic: topic.name, key }, `A message could not be handled: ${error}`);
+  log.error({ ...about, topic: topic.name, key }, `A message could not be handled: ${error}`);
   if (topic.name === topics.deadLetters.name) return;
   const letter = create(DeadLetterSchema, {
     topic: topic.name,

@@ -1,10 +1,10 @@
 import { type DescMessage, fromBinary, type MessageShape, toBinary } from "@bufbuild/protobuf";
-import type { EachBatchPayload, Kafka, Producer } from "kafkajs";
+import type { Admin, EachBatchPayload, Kafka, Producer } from "kafkajs";
 import { atMost, lazy, sleep } from "../async.ts";
-import { chunks, chunksByWeight } from "../collections.ts";
+import { chunks, chunksByWeight, sum } from "../collections.ts";
 import { Fault, messageOf, unavailable } from "../errors.ts";
 import type { Log } from "../telemetry/log.ts";
-import type { Bus, Handler, Subscription, Topic } from "./bus.ts";
+import type { Bus, Handler, Lag, Subscription, Topic } from "./bus.ts";
 import { BATCH_SIZE, bury, type Consumer, deliver } from "./consumer.ts";
 import { ensureTopics, type KafkaAccess, kafkaClient, partitioner, type TopicOptions } from "./kafka-client.ts";
 import { topics } from "./topics.ts";
@@ -82,20 +82,52 @@ export class KafkaBus implements Bus {
     };
   }
 
-  async check(): Promise<void> {
+  /** Asked of the brokers, so that it also shows for a group whose every member is dead. */
+  lag(): Promise<Lag[]> {
+    const { prefix } = this.#options;
+    return this.#asAdmin(async (admin) => {
+      const { groups } = await admin.listGroups();
+      const lags: Lag[] = [];
+      for (const { name } of Object.values(topics)) {
+        const ends = await admin.fetchTopicOffsets(prefix + name);
+        for (const { groupId } of groups) {
+          const group = groupId.slice(prefix.length, -name.length - 1);
+          if (groupId !== this.#groupId(group, name) || group.includes(".")) continue;
+          const [committed] = await admin.fetchOffsets({ groupId, topics: [prefix + name] });
+          const behind = ends.map(({ partition, low, high }) => {
+            const offset = committed?.partitions.find((each) => each.partition === partition)?.offset;
+            return Math.max(0, Number(high) - Math.max(Number(offset ?? -1), Number(low)));
+          });
+          lags.push({ topic: name, group, messages: sum(behind) });
+        }
+      }
+      return lags;
+    });
+  }
+
+  check(): Promise<void> {
+    return this.#asAdmin(async () => {});
+  }
+
+  async close(): Promise<void> {
+    await atMost(DISCONNECT_WAIT_MS, this.#producer.disconnect());
+  }
+
+  #groupId(group: string, topic: string): string {
+    return `${this.#options.prefix}${group}.${topic}`;
+  }
+
+  async #asAdmin<T>(work: (admin: Admin) => Promise<T>): Promise<T> {
     const admin = this.#kafka.admin({ retry: { retries: 0 } });
     try {
       await this.#connect();
       await admin.connect();
+      return await work(admin);
     } catch (error) {
       throw this.#outage(error);
     } finally {
       await admin.disconnect();
     }
-  }
-
-  async close(): Promise<void> {
-    await atMost(DISCONNECT_WAIT_MS, this.#producer.disconnect());
   }
 
   /** kafkajs does not hear a broker refuse an OAuth token, and sees only a connection that breaks. */
@@ -110,7 +142,7 @@ export class KafkaBus implements Bus {
     const { prefix, leaseMs } = this.#options;
     await this.#connect();
     const member = this.#kafka.consumer({
-      groupId: `${prefix}${group}.${topic.name}`,
+      groupId: this.#groupId(group, topic.name),
       allowAutoTopicCreation: false,
       sessionTimeout: Math.max(leaseMs, MIN_SESSION_MS),
       heartbeatInterval: HEARTBEAT_MS,

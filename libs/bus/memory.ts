@@ -3,7 +3,7 @@ import type { DescMessage, MessageShape } from "@bufbuild/protobuf";
 import { breathe } from "../async.ts";
 import { getOrAdd } from "../collections.ts";
 import type { Log } from "../telemetry/log.ts";
-import type { Bus, Handler, Subscription, Topic } from "./bus.ts";
+import type { Bus, Handler, Lag, Subscription, Topic } from "./bus.ts";
 import { BATCH_SIZE, deliver } from "./consumer.ts";
 
 interface Group {
@@ -66,6 +66,12 @@ export class MemoryBus implements Bus {
         return consuming;
       },
     };
+  }
+
+  async lag(): Promise<Lag[]> {
+    return [...this.#groups].flatMap(([topic, groups]) =>
+      [...groups].map(([group, { queue }]) => ({ topic, group, messages: queue.length })),
+    );
   }
 
   async check(): Promise<void> {}

@@ -6,7 +6,7 @@ import type { TlsFiles } from "../tls.ts";
 import { callerHeaders, tokenHeaders } from "./caller.ts";
 import { definitionOf, FAULT_TRAILER, SHARED_OPTIONS } from "./grpc-definition.ts";
 import { channelCredentials } from "./grpc-tls.ts";
-import { DEFAULT_DEADLINE_MS, type RemoteTransport } from "./route.ts";
+import { type CallOptions, DEFAULT_DEADLINE_MS, type RemoteTransport } from "./route.ts";
 
 /** One name that resolves to every replica, as a headless Service does; or the replicas' IPv4 addresses. */
 const targetOf = (addresses: readonly string[]): string =>
@@ -69,8 +69,12 @@ class Channels {
 /** Calls a service over gRPC, taking its replicas in turn. */
 export function connectGrpc(addresses: readonly string[], options: GrpcOptions = {}): RemoteTransport {
   const channels = new Channels(targetOf(addresses), options);
-  const metadataOf = (caller: string | undefined): grpc.Metadata =>
-    grpc.Metadata.fromHttp2Headers({ ...callerHeaders(caller), ...tokenHeaders(options.token) });
+  const metadataOf = ({ caller, traceparent }: CallOptions): grpc.Metadata =>
+    grpc.Metadata.fromHttp2Headers({
+      ...callerHeaders(caller),
+      ...tokenHeaders(options.token),
+      ...(traceparent && { traceparent }),
+    });
 
   function faultOf(error: unknown): Fault {
     const { code, details, metadata } = error as Partial<grpc.ServiceError>;
@@ -93,7 +97,7 @@ export function connectGrpc(addresses: readonly string[], options: GrpcOptions =
   }
 
   return {
-    call(method, request, { signal, caller, timeoutMs = DEFAULT_DEADLINE_MS }) {
+    call(method, request, { signal, timeoutMs = DEFAULT_DEADLINE_MS, ...about }) {
       const { path, requestSerialize: write, responseDeserialize: read } = definitionOf(method);
       const { client, release } = channels.take();
       let stopListening = (): void => {};
@@ -107,12 +111,12 @@ export function connectGrpc(addresses: readonly string[], options: GrpcOptions =
           const deadline = Date.now() + timeoutMs;
           stopListening = cancelOn(
             signal,
-            client.makeUnaryRequest(path, write, read, request as Message, metadataOf(caller), { deadline }, done),
+            client.makeUnaryRequest(path, write, read, request as Message, metadataOf(about), { deadline }, done),
           );
           return;
         }
         // An upload has no deadline: it takes as long as its size demands.
-        const call = client.makeClientStreamRequest(path, write, read, metadataOf(caller), done);
+        const call = client.makeClientStreamRequest(path, write, read, metadataOf(about), done);
         stopListening = cancelOn(signal, call);
         const send = async (): Promise<void> => {
           for await (const message of request as AsyncIterable<Message>) {
@@ -132,10 +136,10 @@ export function connectGrpc(addresses: readonly string[], options: GrpcOptions =
       });
     },
 
-    async *stream(method, request, { signal, caller }) {
+    async *stream(method, request, { signal, ...about }) {
       const { path, requestSerialize: write, responseDeserialize: read } = definitionOf(method);
       const { client, release } = channels.take();
-      const call = client.makeServerStreamRequest(path, write, read, request, metadataOf(caller));
+      const call = client.makeServerStreamRequest(path, write, read, request, metadataOf(about));
       // Leaving early cancels the call, which raises an error that nobody is waiting for.
       call.on("error", () => {});
       const stopListening = cancelOn(signal, call);

@@ -35,8 +35,10 @@ type StreamCall = grpc.ServerWritableStream<Message, Message>;
 /** By each call's metadata, which is all that an interceptor and a handler share. */
 const identities = new WeakMap<grpc.Metadata, Identity>();
 
-const callerOf = ({ metadata }: { metadata: grpc.Metadata }): CallOptions =>
-  whoCalls(identities.get(metadata), metadata.get(CALLER_HEADER)[0]);
+const optionsOf = ({ metadata }: { metadata: grpc.Metadata }): CallOptions => ({
+  ...whoCalls(identities.get(metadata), metadata.get(CALLER_HEADER)[0]),
+  traceparent: metadata.get("traceparent")[0]?.toString(),
+});
 
 function statusOf({ code, message }: Fault): Pick<grpc.StatusObject, "code" | "details" | "metadata"> {
   const metadata = new grpc.Metadata();
@@ -76,7 +78,7 @@ function handlerFor(method: DescMethod, transport: Transport, streams: Streams, 
       const controller = watch(call);
       const { signal } = controller;
       const send = async (): Promise<void> => {
-        for await (const message of transport.stream(method, call.request, { signal, ...callerOf(call) })) {
+        for await (const message of transport.stream(method, call.request, { signal, ...optionsOf(call) })) {
           if (!call.write(message)) await once(call, "drain", { signal });
         }
         call.end();
@@ -94,7 +96,7 @@ function handlerFor(method: DescMethod, transport: Transport, streams: Streams, 
       signal.throwIfAborted();
     }
     const request = method.methodKind === "unary" ? (call as UnaryCall).request : upload();
-    const answer = async (): Promise<Message> => transport.call(method, request, { signal, ...callerOf(call) });
+    const answer = async (): Promise<Message> => transport.call(method, request, { signal, ...optionsOf(call) });
     answer().then(
       (response) => done(null, response),
       (error: unknown) => done(statusOf(toFault(error, signal, log))),

@@ -1,3 +1,4 @@
+import { createSecureContext } from "node:tls";
 import * as grpc from "@grpc/grpc-js";
 import type { Log } from "../telemetry/log.ts";
 import { readTls, type TlsFiles, watchTls } from "../tls.ts";
@@ -6,8 +7,8 @@ type Provider = grpc.experimental.CertificateProvider;
 
 export function channelCredentials(tls: TlsFiles | undefined): grpc.ChannelCredentials {
   if (!tls) return grpc.credentials.createInsecure();
-  const { ca, key, cert } = readTls(tls);
-  return grpc.credentials.createSsl(ca, key, cert);
+  // Node's own context, so that NODE_EXTRA_CA_CERTS holds for gRPC as it does for HTTPS.
+  return grpc.credentials.createFromSecureContext(createSecureContext(readTls(tls)));
 }
 
 /** With a `ca`, every caller must show a certificate that it signed. Renewed files are taken up with no restart. */

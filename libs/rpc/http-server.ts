@@ -1,4 +1,4 @@
-// The same methods as JSON: POST /package.Service/Method. Also the probes, and the console at the front door.
+// The same methods as JSON: POST /package.Service/Method. Also the probes and metrics, and the console at the front door.
 
 import { once } from "node:events";
 import type { Server } from "node:https";
@@ -9,6 +9,7 @@ import { atMost } from "../async.ts";
 import { Fault, invalid, messageOf, STATUS } from "../errors.ts";
 import type { Identity } from "../proto/halluhunter/evaluator/v1/access_pb.ts";
 import type { Log } from "../telemetry/log.ts";
+import type { Exposition } from "../telemetry/prometheus.ts";
 import { readTls, watchTls } from "../tls.ts";
 import { CALLER_HEADER } from "./caller.ts";
 import { JSON_LINES, splitLines } from "./json-lines.ts";
@@ -28,6 +29,9 @@ import { addSite } from "./site.ts";
 import { Throttled } from "./throttle.ts";
 
 export interface HttpServing extends Serving {
+  metrics?: Exposition | undefined;
+  /** The flag that chose the port, if not --http-port. */
+  portFlag?: string;
   /** A folder of web pages to serve beside the methods. */
   site?: string | undefined;
   /** The names, other than localhost and addresses, by which callers reach this listener. */
@@ -77,7 +81,8 @@ function handlerFor(method: DescMethod, transport: Transport, streams: Streams, 
     const { raw } = reply;
     raw.once("close", () => controller.abort());
     try {
-      const options = { signal, ...whoCalls(identities.get(call), headers[CALLER_HEADER]) };
+      const traceparent = headers.traceparent?.toString();
+      const options = { signal, traceparent, ...whoCalls(identities.get(call), headers[CALLER_HEADER]) };
       if (method.methodKind === "client_streaming") {
         return reply.send(json(await transport.call(method, parseEach(method, body), options)));
       }
@@ -100,7 +105,7 @@ function handlerFor(method: DescMethod, transport: Transport, streams: Streams, 
 }
 
 export async function serveHttp(serving: HttpServing): Promise<Listener> {
-  const { tls, admit, log } = serving;
+  const { tls, admit, metrics, log } = serving;
   const pems = tls && readTls(tls);
   const app: FastifyInstance = Fastify({ bodyLimit: MAX_MESSAGE_BYTES, https: pems ?? null });
   const streams = new Streams();
@@ -132,6 +137,11 @@ export async function serveHttp(serving: HttpServing): Promise<Listener> {
       (error: unknown) => refuse(reply, new Fault("unavailable", messageOf(error))),
     ),
   );
+  if (metrics) {
+    app.get("/metrics", { onRequest: admitting(admit, "/metrics", log) }, async (_, reply) =>
+      reply.type(metrics.contentType).send(await metrics.text()),
+    );
+  }
   for (const { service, transport } of serving.routes) {
     for (const method of service.methods) {
       const path = pathOf(method);
@@ -142,7 +152,7 @@ export async function serveHttp(serving: HttpServing): Promise<Listener> {
 
   await app
     .listen({ host: serving.host, port: serving.port })
-    .catch((error: unknown) => Promise.reject(cannotListen(serving, "--http-port", error)));
+    .catch((error: unknown) => Promise.reject(cannotListen(serving, serving.portFlag ?? "--http-port", error)));
   const { address, port } = app.server.address() as AddressInfo;
   door.loopback = isLoopback(address);
   const stopWatching = pems && watchTls(tls, pems, log, (renewed) => (app.server as Server).setSecureContext(renewed));

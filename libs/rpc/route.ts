@@ -25,6 +25,8 @@ export interface CallOptions {
   caller?: string | undefined;
   /** Set by a front door that has authenticated the caller. It does not leave the process. */
   identity?: Identity | undefined;
+  /** W3C's header, for a call that is part of a trace. */
+  traceparent?: string | undefined;
 }
 
 export const pathOf = (method: DescMethod): string => `/${method.parent.typeName}/${method.name}`;

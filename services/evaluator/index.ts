@@ -8,6 +8,7 @@ import type { Log } from "../../libs/telemetry/log.ts";
 import { type AccessSettings, accessRoutes } from "./access/service.ts";
 import { createDeletion, type Retention } from "./deletion/index.ts";
 import { connectPeers } from "./peers.ts";
+import { Readings } from "./readings.ts";
 import { createRegression } from "./regression.ts";
 import type { Context } from "./running/context.ts";
 import { takeDeadLetters, takeVerdicts } from "./running/intake.ts";
@@ -56,6 +57,7 @@ export function createEvaluator(dependencies: EvaluatorDependencies): Service {
   const supervisor = new Supervisor(context, adoptsAll);
   const regression = createRegression(context, transport, adoptsAll ? schedules : undefined);
   const deletion = createDeletion(context, dependencies.retention, adoptsAll);
+  const readings = new Readings(context, transport);
   let subscriptions: Subscription[] = [];
   let supervising: Promise<void> | undefined;
   return {
@@ -77,6 +79,7 @@ export function createEvaluator(dependencies: EvaluatorDependencies): Service {
         bus.subscribe(topics.deadLetters, "evaluator", (letters) => takeDeadLetters(context, letters)),
       ];
     },
+    measure: () => readings.read(),
     check: () => tables.check(),
     async stop() {
       supervisor.stop();

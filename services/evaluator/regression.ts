@@ -16,7 +16,7 @@ export function createRegression(
   context: Context,
   transport: Transport,
   declared: readonly Schedule[] | undefined,
-): Required<Omit<Service, "check">> {
+): Required<Omit<Service, "check" | "measure">> {
   const scheduler = declared && new Scheduler(context, createClient(HuntService, transport), declared);
   const stopping = new AbortController();
   let running: Promise<unknown> | undefined;

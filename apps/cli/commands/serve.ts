@@ -1,6 +1,6 @@
-import { pino } from "pino";
 import { atMost } from "../../../libs/async.ts";
 import { Fault } from "../../../libs/errors.ts";
+import { serveHttp } from "../../../libs/rpc/http-server.ts";
 import { oneOf } from "../../../libs/rpc/validate.ts";
 import { EXIT } from "../exit.ts";
 import { clusterMode } from "../launch/cluster.ts";
@@ -10,6 +10,7 @@ import { SERVICE_NAMES } from "../launch/names.ts";
 import type { Tuning } from "../launch/services.ts";
 import { stopSignal } from "../launch/signals.ts";
 import { assemble } from "../launch/system.ts";
+import { lagOf, observedMode, startTelemetry } from "../launch/telemetry.ts";
 import { accessSettings } from "../settings/access.ts";
 import type { Resolved } from "../settings/settings.ts";
 import { declaredSources } from "../settings/sources.ts";
@@ -25,10 +26,8 @@ const CHECK_WAIT_MS = 3000;
 /** Runs one service of a cluster or, with none named, all six on SQLite. */
 export async function serve(settings: Resolved, given: string | undefined): Promise<number> {
   const name = given === undefined ? undefined : oneOf("SERVICE", given, SERVICE_NAMES);
-  const log = pino(
-    { base: { service: name ?? "all" }, formatters: { level: (level) => ({ level }) } },
-    pino.destination(2),
-  );
+  const telemetry = await startTelemetry(name);
+  const { log, metrics, measures } = telemetry;
   const isFrontDoor = !name || name === "evaluator";
   const tuning: Tuning = {
     access: isFrontDoor ? accessSettings(settings) : undefined,
@@ -46,7 +45,8 @@ export async function serve(settings: Resolved, given: string | undefined): Prom
   };
   const stopping = stopSignal();
   const mode = name ? clusterMode(name, settings.cluster ?? {}, tuning) : embeddedMode(settings["data-dir"], log);
-  const system = await assemble(name ? [name] : SERVICE_NAMES, mode, tuning);
+  const system = await assemble(name ? [name] : SERVICE_NAMES, observedMode(mode), tuning);
+  measures.push(...system.measures, ...(isFrontDoor ? [lagOf(mode)] : []));
 
   let draining = false;
   async function ready(): Promise<void> {
@@ -58,14 +58,20 @@ export async function serve(settings: Resolved, given: string | undefined): Prom
     if (!answered) throw new Fault("unavailable", "A store or the bus is slow to answer.");
   }
   const host = settings.host ?? "127.0.0.1";
-  const { grpc, http } = await (isFrontDoor ? listenAsFrontDoor : listenAsPeer)(settings, system, { host, ready, log });
+  const basics = { host, ready, metrics, log };
+  const { grpc, http } = await (isFrontDoor ? listenAsFrontDoor : listenAsPeer)(settings, system, basics);
+  const port = settings["metrics-port"];
+  const watched =
+    port === undefined ? undefined : await serveHttp({ ...basics, routes: [], port, portFlag: "--metrics-port" });
   system.start();
-  log.info({ host, grpcPort: grpc.port, httpPort: http.port }, "Listening");
+  log.info({ host, grpcPort: grpc.port, httpPort: http.port, metricsPort: watched?.port }, "Listening");
 
   log.info({ signal: await stopping }, "Draining");
   draining = true;
   await Promise.all([grpc.close(), http.close()]);
   await atMost(DRAIN_WAIT_MS, system.stop());
+  // Probes and scrapes are answered to the end.
+  await Promise.all([watched?.close(), atMost(CHECK_WAIT_MS, telemetry.stop())]);
   log.info({}, "Stopped");
   return EXIT.done;
 }

@@ -47,7 +47,7 @@ const GRANTS: { [Service in keyof Api]?: { [Method in keyof Api[Service]["method
     importSource: OPERATOR,
   },
   chains: { drawChains: VIEWER, lookUpChains: VIEWER },
-  search: { findSimilar: VIEWER, measureCoverage: VIEWER, prepareEmbedding: OPERATOR },
+  search: { findSimilar: VIEWER, measureCoverage: VIEWER, profileChains: VIEWER, prepareEmbedding: OPERATOR },
   questions: { makeQuestions: VIEWER, getTemplates: VIEWER, surveyGraph: VIEWER },
   targets: { listTargets: VIEWER, getTarget: VIEWER, estimateCalls: VIEWER, checkTarget: OPERATOR },
   suites: { getSuite: VIEWER, listSuites: VIEWER, exportSuite: VIEWER, createSuite: OPERATOR, deleteSuite: OPERATOR },
@@ -67,6 +67,7 @@ const GRANTS: { [Service in keyof Api]?: { [Method in keyof Api[Service]["method
 };
 
 const BY_PATH = new Map<string, Grant>([
+  ["/metrics", VIEWER],
   ["/grpc.health.v1.Health/Check", ANYONE],
   ["/grpc.health.v1.Health/Watch", ANYONE],
   ["/grpc.reflection.v1.ServerReflection/ServerReflectionInfo", VIEWER],

@@ -1,11 +1,13 @@
 // The listeners of `serve`: the front door's, or an inner service's.
+
 import { lookup } from "node:dns/promises";
 import { invalid } from "../../../libs/errors.ts";
 import { builtFile } from "../../../libs/paths.ts";
 import { serveGrpc } from "../../../libs/rpc/grpc-server.ts";
-import { serveHttp } from "../../../libs/rpc/http-server.ts";
+import { type HttpServing, serveHttp } from "../../../libs/rpc/http-server.ts";
+import { observedDoor, observedRoute } from "../../../libs/rpc/observed.ts";
 import { isLoopback } from "../../../libs/rpc/origin.ts";
-import type { Listener, Serving } from "../../../libs/rpc/serving.ts";
+import type { Listener } from "../../../libs/rpc/serving.ts";
 import { accessSettings } from "../settings/access.ts";
 import type { Resolved } from "../settings/settings.ts";
 import { publicRoutes } from "./api.ts";
@@ -15,7 +17,7 @@ import type { System } from "./system.ts";
 
 const DEFAULT_RATE_LIMIT = 200;
 
-type Basics = Pick<Serving, "host" | "ready" | "log">;
+type Basics = Pick<HttpServing, "metrics" | "host" | "ready" | "log">;
 
 export interface Listeners {
   grpc: Listener;
@@ -44,9 +46,9 @@ export async function listenAsFrontDoor(settings: Resolved, { transport }: Syste
   const { "tls-cert": cert, "tls-key": key, "rate-limit": rateLimit = DEFAULT_RATE_LIMIT } = settings;
   const serving = {
     ...basics,
-    routes: publicRoutes(transport),
+    routes: publicRoutes(transport).map(observedRoute),
     tls: cert || key ? { cert, key } : undefined,
-    admit: frontDoor(transport, { authenticates, rateLimit }),
+    admit: observedDoor(frontDoor(transport, { authenticates, rateLimit })),
   };
   const ports = portsOf(settings);
   return {
@@ -61,7 +63,8 @@ export async function listenAsFrontDoor(settings: Resolved, { transport }: Syste
 }
 
 /** An inner service knows its callers by their certificates alone. */
-export async function listenAsPeer(settings: Resolved, { routes }: System, basics: Basics): Promise<Listeners> {
+export async function listenAsPeer(settings: Resolved, system: System, basics: Basics): Promise<Listeners> {
+  const routes = system.routes.map(observedRoute);
   const tls = peerListenerTls(settings.cluster ?? {});
   if (!tls?.ca) await refuseToExpose(settings, basics.host, "Set cluster.tls in the config, for mutual TLS.");
   const ports = portsOf(settings);

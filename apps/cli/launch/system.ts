@@ -1,6 +1,7 @@
 import type { DescService } from "@bufbuild/protobuf";
 import { dispatch, type Route, type Transport } from "../../../libs/rpc/route.ts";
 import type { Service } from "../../../libs/service.ts";
+import type { Reading } from "../../../libs/telemetry/metrics.ts";
 import { SERVICE_NAMES, type ServiceName } from "./names.ts";
 import { FACTORIES, type Ports, type Tuning } from "./services.ts";
 
@@ -18,6 +19,8 @@ export interface System {
   /** The way to every service, here or elsewhere. */
   transport: Transport;
   routes: Route[];
+  /** Each reads the gauges of one store. */
+  measures: (() => Promise<Reading[]>)[];
   start(): void;
   /** Rejects with the reason while a store or the bus is out of reach. */
   check(): Promise<void>;
@@ -39,6 +42,7 @@ export async function assemble(names: readonly ServiceName[], mode: Mode, tuning
   return {
     transport,
     routes,
+    measures: services.flatMap(({ measure }) => measure ?? []),
     start() {
       for (const service of services) service.start?.();
     },

@@ -25,7 +25,7 @@ export function createDeletion(
   context: Context,
   retention: Retention,
   sweeps: boolean,
-): Required<Omit<Service, "check">> {
+): Required<Omit<Service, "check" | "measure">> {
   const { log } = context;
   const deleter = new Deleter(context, new Deletions(context.tables), retention.huntsFolder);
   const stopping = new AbortController();

@@ -4,6 +4,11 @@ export const SERVING = {
   host: { value: "HOST", help: "the address to listen on (default: 127.0.0.1)", schema: text },
   "grpc-port": { value: "N", help: "gRPC, with health and reflection (default: 50051)", schema: whole(0, 65_535) },
   "http-port": { value: "N", help: "the console and the JSON API (default: 8080)", schema: whole(0, 65_535) },
+  "metrics-port": {
+    value: "N",
+    help: "also serve /metrics, /livez and /readyz here, with no TLS or token",
+    schema: whole(0, 65_535),
+  },
   "allowed-hosts": {
     value: "LIST",
     help: "the names by which browsers reach the HTTP port, as through a proxy",

@@ -1,0 +1,47 @@
+// What a server tells of itself: JSON logs, metrics and traces.
+import { pino } from "pino";
+import { lazy } from "../../../libs/async.ts";
+import { observedBus } from "../../../libs/bus/observed.ts";
+import { tracedClient } from "../../../libs/rpc/observed.ts";
+import type { Log } from "../../../libs/telemetry/log.ts";
+import { reading } from "../../../libs/telemetry/metrics.ts";
+import { type Exposition, type Measure, startMetrics } from "../../../libs/telemetry/prometheus.ts";
+import { activeLogFields } from "../../../libs/telemetry/tracing.ts";
+import type { ServiceName } from "./names.ts";
+import type { Mode } from "./system.ts";
+
+export interface Telemetry {
+  log: Log;
+  metrics: Exposition;
+  /** What each scrape reads. */
+  measures: Measure[];
+  stop(): Promise<void>;
+}
+
+/** With no name, all six services are in this process. */
+export async function startTelemetry(name: ServiceName | undefined): Promise<Telemetry> {
+  const log = pino(
+    { base: { service: name ?? "all" }, formatters: { level: (level) => ({ level }) }, mixin: activeLogFields },
+    pino.destination(2),
+  );
+  const { OTEL_EXPORTER_OTLP_ENDPOINT, OTEL_EXPORTER_OTLP_TRACES_ENDPOINT, OTEL_SDK_DISABLED } = process.env;
+  const traces = (OTEL_EXPORTER_OTLP_ENDPOINT || OTEL_EXPORTER_OTLP_TRACES_ENDPOINT) && OTEL_SDK_DISABLED !== "true";
+  const stop = traces
+    ? (await import("../../../libs/telemetry/otlp.ts")).startTracing(name ? `halluhunter-${name}` : "halluhunter", log)
+    : async (): Promise<void> => {};
+  const measures: Measure[] = [];
+  return { log, metrics: startMetrics(measures, log), measures, stop };
+}
+
+export const observedMode = (mode: Mode): Mode => ({
+  ...mode,
+  bus: lazy(async () => observedBus(await mode.bus())),
+  elsewhere: (service) => tracedClient(mode.elsewhere(service)),
+});
+
+export const lagOf =
+  (mode: Mode): Measure =>
+  async () =>
+    (await (await mode.bus()).lag()).map(({ topic, group, messages }) =>
+      reading("consumer_lag_messages", { topic, consumer: group }, messages),
+    );

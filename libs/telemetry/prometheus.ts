@@ -1,0 +1,60 @@
+// prom-client's successor needs a newer Node, so only this file knows of it.
+import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
+import { atMost } from "../async.ts";
+import { messageOf } from "../errors.ts";
+import type { Log } from "./log.ts";
+import { COUNTERS, GAUGES, HISTOGRAMS, installSink, METRIC_PREFIX, type Reading, reading } from "./metrics.ts";
+
+/** A scrape must be answered even when a store does not answer. */
+const READ_WAIT_MS = 5000;
+
+export interface Exposition {
+  contentType: string;
+  text(): Promise<string>;
+}
+
+/** A store that is down costs its own gauges and no others. */
+export type Measure = () => Promise<Reading[]>;
+
+/** Starts to record. `measures` may be added to later. */
+export function startMetrics(measures: readonly Measure[], log: Log): Exposition {
+  const registry = new Registry();
+  collectDefaultMetrics({ register: registry });
+  const make = <Made>(
+    Kind: new (options: { name: string; help: string; labelNames: readonly string[]; registers: Registry[] }) => Made,
+    metrics: Record<string, { help: string; labels: readonly string[] }>,
+  ): Map<string, Made> =>
+    new Map(
+      Object.entries(metrics).map(([name, { labels, ...rest }]) => [
+        name,
+        new Kind({ ...rest, name: METRIC_PREFIX + name, labelNames: labels, registers: [registry] }),
+      ]),
+    );
+  const [counters, histograms, gauges] = [make(Counter, COUNTERS), make(Histogram, HISTOGRAMS), make(Gauge, GAUGES)];
+  installSink({
+    count: (name, labels, amount) => counters.get(name)!.inc(labels, amount),
+    observe: (name, labels, value) => histograms.get(name)!.observe(labels, value),
+  });
+
+  async function scrape(): Promise<string> {
+    const read = (measure: Measure): Promise<Reading[] | undefined> =>
+      atMost(READ_WAIT_MS, measure()).catch((error: unknown) => void log.warn({}, messageOf(error)));
+    const found = await Promise.all(measures.map(read));
+    const readings = [...found.flatMap((each) => each ?? []), reading("store_up", {}, Number(found.every(Boolean)))];
+    for (const gauge of gauges.values()) gauge.reset();
+    for (const { name, labels, value } of readings) gauges.get(name)!.set(labels, value);
+    return registry.metrics();
+  }
+
+  // Scrapes that overlap share one reading of the stores.
+  let scraping: Promise<string> | undefined;
+  return {
+    contentType: registry.contentType,
+    text() {
+      scraping ??= scrape().finally(() => {
+        scraping = undefined;
+      });
+      return scraping;
+    },
+  };
+}

@@ -1,0 +1,158 @@
+// The gauges of hunts and targets. They come from the store, so that replicas agree and a restart loses none.
+import { timestampMs } from "@bufbuild/protobuf/wkt";
+import { sql } from "kysely";
+import { groupBy } from "../../libs/collections.ts";
+import { huntStates, wordsOf } from "../../libs/domain/words.ts";
+import { HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
+import { GateService } from "../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
+import { type GateState, GateStateSchema } from "../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
+import {
+  type FiringOutcome,
+  FiringOutcomeSchema,
+  ScheduleService,
+} from "../../libs/proto/halluhunter/evaluator/v1/schedule_pb.ts";
+import type { Tally } from "../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
+import { type TrendGroup, type TrendPoint, TrendService } from "../../libs/proto/halluhunter/evaluator/v1/trend_pb.ts";
+import { type Clients, createClients, type Transport } from "../../libs/rpc/route.ts";
+import { type Reading, reading } from "../../libs/telemetry/metrics.ts";
+import type { Context } from "./running/context.ts";
+import { manifestOf } from "./store/hunts.ts";
+
+const SERVICES = { trends: TrendService, gates: GateService, schedules: ScheduleService };
+const WHOLE_LIST = { pageSize: 1000 };
+/** Judging again changes results and no hunt's sequence, so they are also read again at this age. */
+const RESULTS_MS = 300_000;
+/** How far back a target's last finished hunt is looked for. */
+const MAX_FINISHED = 20_000;
+
+const gateStates = wordsOf<GateState>(GateStateSchema);
+const firingOutcomes = wordsOf<FiringOutcome>(FiringOutcomeSchema);
+
+const bounds = (
+  name: "target_accuracy_ratio" | "target_previous_accuracy_ratio",
+  target: string,
+  tally: Tally | undefined,
+): Reading[] =>
+  Object.entries(tally ? { estimate: tally.accuracy, low: tally.low, high: tally.high } : {}).map(([bound, value]) =>
+    reading(name, { target, bound }, value!),
+  );
+
+/** The runs of the target's line that has the newest. */
+function newestLine(groups: TrendGroup[], target: string): TrendPoint[] {
+  const lines = groups.flatMap(({ series }) => series).filter((line) => line.target === target);
+  const started = (points: TrendPoint[]): number => timestampMs(points.at(-1)!.startTime!);
+  return lines.map(({ points }) => points).sort((a, b) => started(b) - started(a))[0] ?? [];
+}
+
+export class Readings {
+  readonly #context: Context;
+  readonly #api: Clients<typeof SERVICES>;
+  #results: { version: string; readAt: number; readings: Reading[] } | undefined;
+  /** Where each running hunt stood when it last moved. */
+  #progress = new Map<string, { place: string; since: number }>();
+
+  constructor(context: Context, transport: Transport) {
+    this.#context = context;
+    this.#api = createClients(SERVICES, transport);
+  }
+
+  async read(): Promise<Reading[]> {
+    return [...(await this.#openHunts()), ...(await this.#schedules()), ...(await this.#latestResults())];
+  }
+
+  async #openHunts(): Promise<Reading[]> {
+    const { RUNNING, PAUSED } = HuntState;
+    const rows = await this.#context.tables.query((db) =>
+      db.selectFrom("evaluator_hunts").selectAll().where("state", "in", [RUNNING, PAUSED]).execute(),
+    );
+    const now = performance.now();
+    this.#progress = new Map(
+      rows
+        .filter(({ state }) => state === RUNNING)
+        .map(({ id, run, round, judged }) => {
+          const [place, before] = [`${run}/${round}/${judged}`, this.#progress.get(id)];
+          return [id, before?.place === place ? before : { place, since: now }];
+        }),
+    );
+    return [...groupBy(rows, (row) => manifestOf(row).settings!.target)].flatMap(([target, own]) => {
+      const since = own.reduce((earliest, { id }) => Math.min(earliest, this.#progress.get(id)?.since ?? now), now);
+      return [
+        ...[RUNNING, PAUSED].map((state) =>
+          reading("hunts", { target, state: huntStates.word(state) }, own.filter((row) => row.state === state).length),
+        ),
+        reading("hunt_idle_seconds", { target }, (now - since) / 1000),
+      ];
+    });
+  }
+
+  async #schedules(): Promise<Reading[]> {
+    const { schedules } = await this.#api.schedules.listSchedules(WHOLE_LIST);
+    return schedules.flatMap(({ schedule, nextTime, lastOutcome }) => {
+      const labels = { schedule: schedule!.name, target: schedule!.settings!.target };
+      return [
+        ...(nextTime ? [reading("schedule_next_timestamp_seconds", labels, timestampMs(nextTime) / 1000)] : []),
+        ...firingOutcomes.values.map((each) =>
+          reading(
+            "schedule_last_outcome",
+            { ...labels, outcome: firingOutcomes.word(each) },
+            Number(each === lastOutcome),
+          ),
+        ),
+      ];
+    });
+  }
+
+  /** These take a look through past hunts, so they are kept until one changes. */
+  async #latestResults(): Promise<Reading[]> {
+    const { version } = await this.#context.tables.query((db) =>
+      db
+        .selectFrom("evaluator_hunts")
+        .select(sql<string>`count(*) || '/' || coalesce(sum(sequence), 0)`.as("version"))
+        .executeTakeFirstOrThrow(),
+    );
+    if (this.#results?.version !== version || performance.now() - this.#results.readAt > RESULTS_MS) {
+      const readings = [...(await this.#accuracies()), ...(await this.#gates()), ...(await this.#lastFinished())];
+      this.#results = { version, readAt: performance.now(), readings };
+    }
+    return this.#results.readings;
+  }
+
+  async #accuracies(): Promise<Reading[]> {
+    const { groups, targets, truncated } = await this.#api.trends.getTrends({});
+    const readings: Reading[] = [];
+    for (const target of targets) {
+      let runs = newestLine(groups, target);
+      if (truncated && runs.length < 2)
+        runs = newestLine((await this.#api.trends.getTrends({ target })).groups, target);
+      readings.push(
+        ...bounds("target_accuracy_ratio", target, runs.at(-1)?.tally),
+        ...bounds("target_previous_accuracy_ratio", target, runs.at(-2)?.tally),
+      );
+    }
+    return readings;
+  }
+
+  async #gates(): Promise<Reading[]> {
+    const { results } = await this.#api.gates.listLatestGates(WHOLE_LIST);
+    return results.flatMap(({ target, state }) =>
+      gateStates.values.map((each) =>
+        reading("target_gate_state", { target, state: gateStates.word(each) }, Number(each === state)),
+      ),
+    );
+  }
+
+  async #lastFinished(): Promise<Reading[]> {
+    const rows = await this.#context.tables.query((db) =>
+      db
+        .selectFrom("evaluator_hunts")
+        .selectAll()
+        .where("state", "=", HuntState.FINISHED)
+        .orderBy("ended_at", "desc")
+        .limit(MAX_FINISHED)
+        .execute(),
+    );
+    return [...groupBy(rows, (row) => manifestOf(row).settings!.target)].map(([target, [newest]]) =>
+      reading("target_last_finished_timestamp_seconds", { target }, newest!.ended_at / 1000),
+    );
+  }
+}
