@@ -1,0 +1,94 @@
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
+import { GateState } from "../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
+import { scratch } from "../support/processes.ts";
+import { writeWorld } from "../support/world.ts";
+import { CHANGES, NOISES, simulate } from "./simulation.ts";
+import { CHOICES, launch, missing, right, target, wrong } from "./support.ts";
+
+const { PASSED, FAILED, UNMEASURED } = GateState;
+const SIZE = 80;
+const folder = scratch();
+let running: Awaited<ReturnType<typeof launch>>;
+
+const gated = (id, reply, gate, request = {}) => running.run(id, reply, { suite: "core", gate }, request);
+const states = ({ checks }) => Object.fromEntries(checks.map(({ name, state }) => [name, state]));
+/** Replies one way to the first asking, and another way to the second. */
+const twice = (first, second) => (question) =>
+  (target.asked.filter((id) => id === question.id).length > 1 ? second : first)(question);
+
+beforeAll(async () => {
+  running = await launch(folder);
+  await running.importGraph(writeWorld(folder));
+  const settings = { graph: "world", topics: ["society"], types: CHOICES, questions: SIZE };
+  await running.api.suites.createSuite({ name: "core", settings });
+  await running.run("approved", right, { suite: "core" });
+  await running.api.gates.approveBaseline({ name: "live", huntId: "approved" });
+});
+afterAll(() => running.system.stop());
+
+test("abstaining counts against accuracy, but is no wrong answer", async () => {
+  const abstains = (question) => (question.topic === "places" && question.type === "mc" ? "I do not know" : right(question));
+  const limits = { minAccuracy: 0.5, maxWrong: 0, minTopicAccuracy: { "*": 0.9, People: 1 } };
+  const { hunt, gate } = await gated("abstains", abstains, limits);
+  expect(states(gate)).toEqual({ accuracy: PASSED, "accuracy on People": PASSED, "accuracy on places": FAILED, "wrong answers": PASSED });
+  expect([hunt.state, hunt.gateState]).toEqual([HuntState.FINISHED, FAILED]);
+  const checked = await running.api.gates.checkGate({ huntId: "abstains", gate: { minTopicAccuracy: { society: 0.5 } } });
+  expect(states(checked.result)).toMatchObject({ "accuracy on society": PASSED, accuracy: PASSED });
+  expect((await running.api.gates.listLatestGates({})).results).toEqual([gate]);
+});
+
+test("too many ungraded replies never pass", async () => {
+  const { gate } = await gated("mumbles", missing(0.4, () => "banana"), { minAccuracy: 0, maxWrong: 1, baseline: "live" });
+  expect(gate.checks.map(({ state }) => state)).toEqual([UNMEASURED, UNMEASURED, UNMEASURED]);
+  expect(gate.state).toBe(UNMEASURED);
+  await expect(running.api.gates.approveBaseline({ name: "poor", huntId: "mumbles" })).rejects.toThrow("ungraded");
+});
+
+test("a drop that is small or could be chance passes, with nothing asked twice", async () => {
+  const small = await gated("small", missing(0.3), { baseline: "live", minDrop: 0.6 });
+  expect([small.gate.state, target.asked.length]).toEqual([PASSED, SIZE]);
+  const chance = await gated("chance", (question) => (target.asked.indexOf(question.id) < 3 ? wrong : right)(question), { baseline: "live" });
+  expect(chance.gate).toMatchObject({ state: PASSED, difference: { broke: 3 }, checks: [{ message: expect.stringContaining("chance") }] });
+  expect(target.asked).toHaveLength(SIZE);
+});
+
+test("a drop fails only if it is there when asked again", async () => {
+  const passing = await gated("passing", twice(missing(0.3), right), { baseline: "live" });
+  expect(passing.gate).toMatchObject({ state: PASSED, repeatedDifference: { broke: 0, pairs: SIZE } });
+  const garbled = await gated("garbled", twice(missing(0.3), () => "banana"), { baseline: "live" });
+  expect(garbled.gate.state).toBe(UNMEASURED);
+
+  const { hunt, gate } = await gated("lasting", missing(0.3), { baseline: "live" });
+  expect(gate).toMatchObject({ state: FAILED, baseline: { huntId: "approved", approver: "ada" } });
+  expect(target.asked).toHaveLength(2 * SIZE);
+  const { summary } = await running.api.hunts.getSummary({ id: "lasting" });
+  expect([summary.rounds.length, hunt.findings, summary.usage.calls]).toEqual([1, gate.difference.broke, 2 * SIZE]);
+});
+
+test("asking again counts in the budget, and goes on after a restart against the baseline that was pinned", async () => {
+  const request = { budget: { calls: SIZE + 10 }, concurrency: 4 };
+  const { hunt, gate } = await gated("broke", missing(0.3), { baseline: "live" }, request);
+  expect([hunt.state, hunt.round, gate]).toEqual([HuntState.PAUSED, 1, undefined]);
+  await running.api.gates.approveBaseline({ name: "live", huntId: "lasting" });
+  await running.system.stop();
+  running = await launch(folder);
+  await running.api.hunts.resumeHunt({ id: "broke", budget: { calls: 2 * SIZE } });
+  expect((await running.ended("broke")).gateState).toBe(FAILED);
+  expect(target.asked).toHaveLength(2 * SIZE);
+  expect((await gated("accepted", missing(0.3), { baseline: "live" })).gate.state).toBe(PASSED);
+});
+
+test("a gate that could not be measured is refused before anything is asked", async () => {
+  await expect(gated("x", right, { baseline: "nobody" })).rejects.toThrow("no baseline");
+  await expect(gated("x", right, { minTopicAccuracy: { moons: 0.5 } })).rejects.toThrow('"people", "places"');
+  await expect(gated("x", right, { maxWrong: 5 })).rejects.toThrow("max-wrong must be from 0 to 1");
+  await expect(running.run("x", right, { graph: "world", seed: 7, gate: { baseline: "live" } })).rejects.toThrow("other questions");
+  expect(target.asked).toEqual([]);
+});
+
+test("in simulation, noise seldom fires the gate and a drop of five points mostly does", () => {
+  const chances = NOISES["any verdict may flip"];
+  expect(simulate(chances, chances, 400).fired).toBeLessThanOrEqual(2);
+  expect(simulate(chances, CHANGES["forgets some facts"](chances), 100).fired).toBeGreaterThanOrEqual(90);
+});
