@@ -5,7 +5,7 @@ import { namesOf, type OptionName } from "./settings/options/index.ts";
 import { SCHEDULED } from "./settings/schedules.ts";
 import type { Resolved } from "./settings/settings.ts";
 
-type Add = (
+export type Add = (
   parent: Command,
   usage: string,
   description: string,

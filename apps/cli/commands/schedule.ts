@@ -13,6 +13,7 @@ import { withApi } from "../launch/connect.ts";
 import { SERVICE_NAMES } from "../launch/names.ts";
 import { everyPage, printList } from "../output/list.ts";
 import { print } from "../output/terminal.ts";
+import { budgetOf } from "../settings/budget.ts";
 import type { Config } from "../settings/config.ts";
 import type { Resolved } from "../settings/settings.ts";
 import { refuseBesideSuite } from "../settings/suite.ts";
@@ -23,7 +24,7 @@ import { huntSettingsOn } from "./hunt-settings.ts";
 function scheduleOf(name: string, given: Config, at: string): Schedule {
   const { cron = "", "time-zone": timeZone = "", graph = "", target = "", concurrency } = given;
   const settings = huntSettingsOn(graph, given, target);
-  return checkSchedule(create(ScheduleSchema, { name, cron, timeZone, settings, concurrency }), at);
+  return checkSchedule(create(ScheduleSchema, { name, cron, timeZone, settings, concurrency, budget: budgetOf(given) }), at);
 }
 
 /** Of the config's other keys, a schedule takes only the wording. */

@@ -6,6 +6,7 @@ import { namesOf, shapeOf } from "./options/index.ts";
 import { JUDGING } from "./options/judging.ts";
 import { QUESTIONS } from "./options/questions.ts";
 import { SEARCH } from "./options/search.ts";
+import { BUDGET_OPTIONS } from "./options/target.ts";
 
 const A_MAP = "must be a map of keys and values";
 
@@ -14,6 +15,7 @@ export const SCHEDULED = {
   When: ["cron", "time-zone"],
   Questions: ["suite", ...namesOf(QUESTIONS).filter((name) => name !== "count")],
   Target: ["target", "concurrency"],
+  Budget: BUDGET_OPTIONS,
   Search: [...namesOf(SEARCH), ...namesOf(EXPERIMENT)],
   Judging: namesOf(JUDGING).filter((name) => name !== "sentence-model"),
   Gates: namesOf(GATES),

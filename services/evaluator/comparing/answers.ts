@@ -33,7 +33,7 @@ export interface Run {
 }
 
 /** An answer that review has accepted is right in every run, also in those from before the review. */
-export function reviewedVerdict({ question, reply, verdict }: Record, corrections: Corrections): VerdictKind {
+function reviewedVerdict({ question, reply, verdict }: Record, corrections: Corrections): VerdictKind {
   if (verdict!.kind !== VerdictKind.INCORRECT) return verdict!.kind;
   const unknown = corrections.accepted(question!).filter((answer) => !question!.aliases.includes(answer));
   const accepted = unknown.some((answer) => mentions(foldName(reply!.text), foldName(answer)));

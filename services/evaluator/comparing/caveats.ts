@@ -7,7 +7,7 @@ import type { Answer, Pairing } from "./pairs.ts";
 
 /** The graph that a judge consults is left out: where its versions differ, the question is retired. */
 export function judgeCaveat({ judge: a }: Run, { judge: b }: Run): string | undefined {
-  if (!a || !b || equals(JudgeSettingsSchema, a, b)) return undefined;
+  if (!a || !b || equals(JudgeSettingsSchema, { ...a, graph: "" }, { ...b, graph: "" })) return undefined;
   return "The two were judged with different settings, which alone can change verdicts. Rejudge one with those of the other.";
 }
 

@@ -1,11 +1,13 @@
 import { createHash } from "node:crypto";
 import { create } from "@bufbuild/protobuf";
 import { timestampNow } from "@bufbuild/protobuf/wkt";
+import { loadCorrections } from "../../../libs/domain/corrections.ts";
+import { wasCalledWrong, whyUntrusted } from "../../../libs/domain/review.ts";
 import { suiteSources } from "../../../libs/domain/regression.ts";
 import { huntStates } from "../../../libs/domain/words.ts";
 import { Fault, invalid, quote } from "../../../libs/errors.ts";
 import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
-import type { Question } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { Question, Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Hunt, HuntSettings } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { SuiteSource } from "../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
 import {
@@ -19,7 +21,6 @@ import { checkName, inRange, oneOf, pageByName } from "../../../libs/rpc/validat
 import { resolveSettings } from "../manifest.ts";
 import type { Context } from "../running/context.ts";
 import { huntMessage } from "../store/hunts.ts";
-import { Retirement } from "./retirement.ts";
 import { askedIn, control, draw, sameFacts } from "./sources.ts";
 import { Suites } from "./store.ts";
 
@@ -27,7 +28,7 @@ const MAX_QUESTIONS = 100_000;
 /** Enough for a gate to notice a drop of five points. */
 const DEFAULT_QUESTIONS = 1000;
 
-const { DRAW, FIRST_ROUND, FINDINGS, SAME_FACTS } = SuiteSource;
+const { DRAW, FIRST_ROUND, FINDINGS, SAME_FACTS, CONTROL } = SuiteSource;
 
 interface Gathered {
   questions: Question[];
@@ -57,8 +58,13 @@ async function fromHunt(context: Context, request: CreateSuiteRequest, signal: A
     );
   }
   const settings = { ...hunt.manifest!.settings!, reviews: undefined };
-  const retirement = await Retirement.load(peers, settings, { signal });
-  const asked = await askedIn(context, hunt, source === FIRST_ROUND ? "first round" : "findings", retirement);
+  const corrections = await loadCorrections(peers.reviews, settings, { signal });
+  // A control keeps clear even of the findings that are too doubtful for the other suites.
+  const isFinding = (record: Record): boolean =>
+    wasCalledWrong(record) && (source === CONTROL || !whyUntrusted(record, corrections));
+  const asked = await (source === FIRST_ROUND
+    ? askedIn(peers, huntId, ({ question }) => !corrections.rejection(question!), signal, 1)
+    : askedIn(peers, huntId, isFinding, signal));
   if (asked.length === 0) {
     throw new Fault(
       "failed_precondition",
@@ -70,7 +76,7 @@ async function fromHunt(context: Context, request: CreateSuiteRequest, signal: A
     source === SAME_FACTS
       ? await sameFacts(asked, settings, peers, signal)
       : await control(asked, settings, checkSize(request.questions ?? asked.length), peers, signal);
-  const questions = made.filter((question) => !retirement.corrections.rejection(question));
+  const questions = made.filter((question) => !corrections.rejection(question));
   if (questions.length > 0) return { hunt, settings, questions };
   const lacking =
     source === SAME_FACTS ? "of another type about the findings' facts" : "apart from the findings' facts";

@@ -2,40 +2,37 @@
 import { outlast } from "../../../libs/async.ts";
 import { chunks, getOrAdd, groupBy } from "../../../libs/collections.ts";
 import { chainKey, expectedChoices } from "../../../libs/domain/question.ts";
+import { MAX_ROUNDS } from "../../../libs/domain/record.ts";
 import { questionTypes } from "../../../libs/domain/words.ts";
-import { type Question, type QuestionType, VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import type { Hunt, HuntSettings } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import { type Question, type QuestionType, type Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { HuntSettings } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { Random } from "../../../libs/random.ts";
-import { reviewedVerdict } from "../comparing/answers.ts";
 import type { Peers } from "../peers.ts";
 import { planFirstRound } from "../planning/plan.ts";
 import { balanceYesNo } from "../planning/slots.ts";
-import type { Context } from "../running/context.ts";
-import type { Retirement } from "./retirement.ts";
 
-const ORDERS_PER_REQUEST = 1000;
+const PER_REQUEST = 1000;
 
 /** Near distractors wait for the embedding. */
 export const draw = async (settings: HuntSettings, peers: Peers, signal: AbortSignal): Promise<Question[]> =>
   (await outlast(() => planFirstRound(settings, peers, signal), signal)).questions;
 
-/** The questions of the hunt's round 0, or of its findings. */
+/** The questions of the hunt's records that are `wanted`, in order, from the rounds before `beforeRound`. */
 export async function askedIn(
-  { rounds }: Context,
-  hunt: Hunt,
-  which: "first round" | "findings",
-  { corrections }: Retirement,
+  { records: audit }: Peers,
+  huntId: string,
+  wanted: (record: Record) => boolean,
+  signal: AbortSignal,
+  beforeRound = MAX_ROUNDS,
 ): Promise<Question[]> {
   const questions: Question[] = [];
-  for (const round of await rounds.list(hunt.id)) {
-    if (round.purpose || (which === "first round" && round.round > 0)) break;
-    for await (const records of rounds.judged(round, hunt.revision)) {
-      for (const record of records) {
-        const wanted = which === "first round" || reviewedVerdict(record, corrections) === VerdictKind.INCORRECT;
-        if (wanted && !corrections.rejection(record.question!)) questions.push(record.question!);
-      }
-    }
-  }
+  let pageToken = "";
+  do {
+    const { records, nextPageToken } = await audit.listRecords({ huntId, pageToken, pageSize: PER_REQUEST }, { signal });
+    const early = records.filter(({ round }) => round < beforeRound);
+    questions.push(...early.filter(wanted).map(({ question }) => question!));
+    pageToken = early.length < records.length ? "" : nextPageToken;
+  } while (pageToken);
   return questions;
 }
 
@@ -68,7 +65,7 @@ export async function sameFacts(
       }));
   });
   const questions: Question[] = [];
-  for (const chunk of chunks(wanted, ORDERS_PER_REQUEST)) {
+  for (const chunk of chunks(wanted, PER_REQUEST)) {
     const orders = chunk.map(({ order }) => order);
     const request = { graph, orders, seed: `${seed}/same facts`, settings: questionSettings };
     const { made } = await outlast(() => peers.questions.makeQuestions(request, { signal }), signal);
