@@ -2,7 +2,7 @@
 import { render } from "preact-render-to-string";
 import type { Comparison, Side } from "../../../libs/proto/halluhunter/evaluator/v1/compare_pb.ts";
 import type { GateResult } from "../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
-import { STYLE } from "../report/style.ts";
+import { PAGE_STYLE, STYLE } from "../report/style.ts";
 import { GateView } from "./gate.tsx";
 import { COMPARE_STYLE } from "./style.ts";
 import { ComparisonView } from "./view.tsx";
@@ -19,10 +19,10 @@ export function renderComparison(comparison: Comparison, gate?: GateResult): str
         <meta name="viewport" content="width=device-width, initial-scale=1" />
         <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'" />
         <title>{`${nameOf(a)} and ${nameOf(b)} · HalluHunter`}</title>
-        <style {...{ dangerouslySetInnerHTML: { __html: STYLE + COMPARE_STYLE } }} />
+        <style {...{ dangerouslySetInnerHTML: { __html: STYLE + PAGE_STYLE + COMPARE_STYLE } }} />
       </head>
       <body>
-        <main>
+        <main class="report">
           <header>
             <div class="brand">HalluHunter</div>
             <h1>{`A: ${nameOf(a)} · B: ${nameOf(b)}`}</h1>

@@ -51,7 +51,7 @@ function Sides({ comparison }: Props): JSX.Element {
         <tbody>
           {sideRows(comparison).map(([heading, a, b]) => (
             <tr>
-              <td class="soft side-heading">{heading}</td>
+              <td class="soft">{heading}</td>
               <td>{a}</td>
               <td>{b}</td>
             </tr>
@@ -91,7 +91,7 @@ function Groups({ comparison }: Props): JSX.Element {
           ))}
         </tbody>
       </table>
-      <h2 class="left-out">Left out</h2>
+      <h3>Left out</h3>
       {leftOutSentences(comparison).map((sentence) => (
         <p>{sentence}</p>
       ))}
@@ -158,9 +158,9 @@ export function ComparisonView({ comparison }: Props): JSX.Element {
     <>
       <Verdict comparison={comparison} />
       {caveats.map((caveat) => (
-        <section class="notice">{caveat}</section>
+        <section class="caveat">{caveat}</section>
       ))}
-      <div class="row wide">
+      <div class="halves">
         <Sides comparison={comparison} />
         <Groups comparison={comparison} />
       </div>
