@@ -7,7 +7,8 @@ export async function run(): Promise<void> {
   const rows = Object.entries(NOISES).flatMap(([noise, chances]) =>
     Object.entries(CHANGES).map(([target, change]) => {
       const { askedAgain, fired } = simulate(chances, change(chances), RUNS);
-      const rate = target === "unchanged" ? `1 in ${Math.round(RUNS / fired)}` : `${((100 * fired) / RUNS).toFixed(1)}%`;
+      const rate =
+        target === "unchanged" ? `1 in ${Math.round(RUNS / fired)}` : `${((100 * fired) / RUNS).toFixed(1)}%`;
       return { noise, target, "asked again": askedAgain, fired, rate };
     }),
   );

@@ -47,7 +47,9 @@ test("a suite, a baseline and a gate catch a worse model, and say so in every fo
   expect((await run("suite create core --graph world --types yes-no --count 30")).stdout).toContain("30 questions");
   expect((await run("hunt --suite core --target-module good.mjs --id good")).code).toBe(0);
   expect((await run("baseline approve live good")).code).toBe(0);
-  const bad = await run("hunt --suite core --target-module bad.mjs --id bad --baseline live --min-accuracy 0.4 --out out --config config.yaml");
+  const bad = await run(
+    "hunt --suite core --target-module bad.mjs --id bad --baseline live --min-accuracy 0.4 --out out --config config.yaml",
+  );
   expect([bad.code, bad.stdout]).toEqual([1, expect.stringContaining("confirms the drop")]);
   expect(receiver.events).toMatchObject([{ type: "gate.failed", data: { hunt: { id: "bad" } } }]);
 
@@ -76,15 +78,25 @@ test("a topic's name stays text in XML and Markdown, and what is unmeasured is a
 test("the config declares schedules and webhooks, and names what is wrong with them", async () => {
   const nightly = "cron: 30 2 * * *, timeZone: Europe/Berlin, target: app";
   const limits = "min-topic-accuracy: { people: 0.7 }, budget-calls: 50";
-  expect(declaredSchedules(await config(`schedules: { nightly: { ${nightly}, suite: core, ${limits} } }`))).toMatchObject([
-    { timeZone: "Europe/Berlin", budget: { calls: 50 }, settings: { suite: "core", gate: { minTopicAccuracy: { people: 0.7 } } } },
+  expect(
+    declaredSchedules(await config(`schedules: { nightly: { ${nightly}, suite: core, ${limits} } }`)),
+  ).toMatchObject([
+    {
+      timeZone: "Europe/Berlin",
+      budget: { calls: 50 },
+      settings: { suite: "core", gate: { minTopicAccuracy: { people: 0.7 } } },
+    },
   ]);
   const declare = async (yaml) => {
     const read = await config(yaml);
     return [declaredSchedules(read), declaredWebhooks(read)];
   };
-  await expect(declare(`schedules: { nightly: { ${nightly} } }`)).rejects.toThrow("schedules.nightly.graph or suite is required");
-  await expect(declare(`schedules: { nightly: { ${nightly}, suite: core, rounds: 3 } }`)).rejects.toThrow("schedules.nightly.rounds");
+  await expect(declare(`schedules: { nightly: { ${nightly} } }`)).rejects.toThrow(
+    "schedules.nightly.graph or suite is required",
+  );
+  await expect(declare(`schedules: { nightly: { ${nightly}, suite: core, rounds: 3 } }`)).rejects.toThrow(
+    "schedules.nightly.rounds",
+  );
   const hook = `webhooks: { team: { url: "${receiver.url}", secret-env: HOOK_SECRET } }`;
   await expect(declare(hook)).rejects.toThrow("HOOK_SECRET, which is not set");
   vi.stubEnv("HOOK_SECRET", "hunter2");

@@ -28,18 +28,31 @@ beforeAll(async () => {
 afterAll(() => running.system.stop());
 
 test("abstaining counts against accuracy, but is no wrong answer", async () => {
-  const abstains = (question) => (question.topic === "places" && question.type === "mc" ? "I do not know" : right(question));
+  const abstains = (question) =>
+    question.topic === "places" && question.type === "mc" ? "I do not know" : right(question);
   const limits = { minAccuracy: 0.5, maxWrong: 0, minTopicAccuracy: { "*": 0.9, People: 1 } };
   const { hunt, gate } = await gated("abstains", abstains, limits);
-  expect(states(gate)).toEqual({ accuracy: PASSED, "accuracy on People": PASSED, "accuracy on places": FAILED, "wrong answers": PASSED });
+  expect(states(gate)).toEqual({
+    accuracy: PASSED,
+    "accuracy on People": PASSED,
+    "accuracy on places": FAILED,
+    "wrong answers": PASSED,
+  });
   expect([hunt.state, hunt.gateState]).toEqual([HuntState.FINISHED, FAILED]);
-  const checked = await running.api.gates.checkGate({ huntId: "abstains", gate: { minTopicAccuracy: { society: 0.5 } } });
+  const checked = await running.api.gates.checkGate({
+    huntId: "abstains",
+    gate: { minTopicAccuracy: { society: 0.5 } },
+  });
   expect(states(checked.result)).toMatchObject({ "accuracy on society": PASSED, accuracy: PASSED });
   expect((await running.api.gates.listLatestGates({})).results).toEqual([gate]);
 });
 
 test("too many ungraded replies never pass", async () => {
-  const { gate } = await gated("mumbles", missing(0.4, () => "banana"), { minAccuracy: 0, maxWrong: 1, baseline: "live" });
+  const { gate } = await gated(
+    "mumbles",
+    missing(0.4, () => "banana"),
+    { minAccuracy: 0, maxWrong: 1, baseline: "live" },
+  );
   expect(gate.checks.map(({ state }) => state)).toEqual([UNMEASURED, UNMEASURED, UNMEASURED]);
   expect(gate.state).toBe(UNMEASURED);
   await expect(running.api.gates.approveBaseline({ name: "poor", huntId: "mumbles" })).rejects.toThrow("ungraded");
@@ -48,15 +61,27 @@ test("too many ungraded replies never pass", async () => {
 test("a drop that is small or could be chance passes, with nothing asked twice", async () => {
   const small = await gated("small", missing(0.3), { baseline: "live", minDrop: 0.6 });
   expect([small.gate.state, target.asked.length]).toEqual([PASSED, SIZE]);
-  const chance = await gated("chance", (question) => (target.asked.indexOf(question.id) < 3 ? wrong : right)(question), { baseline: "live" });
-  expect(chance.gate).toMatchObject({ state: PASSED, difference: { broke: 3 }, checks: [{ message: expect.stringContaining("chance") }] });
+  const chance = await gated(
+    "chance",
+    (question) => (target.asked.indexOf(question.id) < 3 ? wrong : right)(question),
+    { baseline: "live" },
+  );
+  expect(chance.gate).toMatchObject({
+    state: PASSED,
+    difference: { broke: 3 },
+    checks: [{ message: expect.stringContaining("chance") }],
+  });
   expect(target.asked).toHaveLength(SIZE);
 });
 
 test("a drop fails only if it is there when asked again", async () => {
   const passing = await gated("passing", twice(missing(0.3), right), { baseline: "live" });
   expect(passing.gate).toMatchObject({ state: PASSED, repeatedDifference: { broke: 0, pairs: SIZE } });
-  const garbled = await gated("garbled", twice(missing(0.3), () => "banana"), { baseline: "live" });
+  const garbled = await gated(
+    "garbled",
+    twice(missing(0.3), () => "banana"),
+    { baseline: "live" },
+  );
   expect(garbled.gate.state).toBe(UNMEASURED);
 
   const { hunt, gate } = await gated("lasting", missing(0.3), { baseline: "live" });
@@ -83,7 +108,9 @@ test("a gate that could not be measured is refused before anything is asked", as
   await expect(gated("x", right, { baseline: "nobody" })).rejects.toThrow("no baseline");
   await expect(gated("x", right, { minTopicAccuracy: { moons: 0.5 } })).rejects.toThrow('"people", "places"');
   await expect(gated("x", right, { maxWrong: 5 })).rejects.toThrow("max-wrong must be from 0 to 1");
-  await expect(running.run("x", right, { graph: "world", seed: 7, gate: { baseline: "live" } })).rejects.toThrow("other questions");
+  await expect(running.run("x", right, { graph: "world", seed: 7, gate: { baseline: "live" } })).rejects.toThrow(
+    "other questions",
+  );
   expect(target.asked).toEqual([]);
 });
 

@@ -25,20 +25,36 @@ function twoEvaluators(openPorts: () => Promise<object>) {
   let two: typeof one;
   let tuning: object;
   const launchSecond = (more = {}) =>
-    launch(folder, { ...tuning, ...more }, { ...one.mode, elsewhere: () => one.system.transport, close: async () => {} }, ["evaluator"]);
+    launch(
+      folder,
+      { ...tuning, ...more },
+      { ...one.mode, elsewhere: () => one.system.transport, close: async () => {} },
+      ["evaluator"],
+    );
   const execute = async (statement) => statement.execute((await one.mode.database()).kysely);
-  const status = async (name) => (await two.api.schedules.listSchedules({})).schedules.find(({ schedule }) => schedule.name === name);
-  const huntsOf = async (name) => (await one.api.hunts.listHunts({})).hunts.filter(({ id }) => id.startsWith(`${name}-`));
-  const deliveries = async (id) => (await two.api.webhooks.listDeliveries({})).deliveries.filter(({ huntId }) => huntId === id);
+  const status = async (name) =>
+    (await two.api.schedules.listSchedules({})).schedules.find(({ schedule }) => schedule.name === name);
+  const huntsOf = async (name) =>
+    (await one.api.hunts.listHunts({})).hunts.filter(({ id }) => id.startsWith(`${name}-`));
+  const deliveries = async (id) =>
+    (await two.api.webhooks.listDeliveries({})).deliveries.filter(({ huntId }) => huntId === id);
   const makeDue = (name) =>
-    execute(sql`update evaluator_schedules set next_at = ${Date.now() - 3000 * DAY_MS}, last_outcome = 0 where name = ${name}`);
+    execute(
+      sql`update evaluator_schedules set next_at = ${Date.now() - 3000 * DAY_MS}, last_outcome = 0 where name = ${name}`,
+    );
   const fired = (name) => until("a firing", async () => ((await status(name)).lastOutcome ? status(name) : undefined));
 
   beforeAll(async () => {
     await receiver.start();
     tuning = {
       adoptsAll: true,
-      schedules: [create(ScheduleSchema, { name: "nightly", cron: LEAP_DAY, settings: { ...SETTINGS, gate: { minAccuracy: 0.5 } } })],
+      schedules: [
+        create(ScheduleSchema, {
+          name: "nightly",
+          cron: LEAP_DAY,
+          settings: { ...SETTINGS, gate: { minAccuracy: 0.5 } },
+        }),
+      ],
       webhooks: () => [{ name: "team", url: receiver.url, key: KEY, events: WEBHOOK_EVENTS }],
     };
     one = await launch(folder, tuning, await openPorts());
@@ -64,7 +80,10 @@ function twoEvaluators(openPorts: () => Promise<object>) {
     await makeDue("nightly");
     expect(await fired("nightly")).toMatchObject({ lastOutcome: FiringOutcome.SKIPPED, lastHuntId });
     release();
-    await until("two deliveries", async () => (await deliveries(lastHuntId)).filter(({ state }) => state === DeliveryState.DELIVERED).length === 2);
+    await until(
+      "two deliveries",
+      async () => (await deliveries(lastHuntId)).filter(({ state }) => state === DeliveryState.DELIVERED).length === 2,
+    );
 
     expect(await huntsOf("nightly")).toMatchObject([{ id: lastHuntId, startedBy: "schedule nightly" }]);
     const verifier = new Webhook(`whsec_${KEY.toString("base64")}`);
@@ -77,15 +96,29 @@ function twoEvaluators(openPorts: () => Promise<object>) {
     target.reply = right;
     await one.api.suites.createSuite({ name: "gone", settings: SETTINGS });
     await one.api.schedules.setSchedule({ schedule: { name: "weekly", cron: LEAP_DAY, settings: SETTINGS } });
-    await one.api.schedules.setSchedule({ schedule: { name: "stale", cron: LEAP_DAY, settings: { target: "app", suite: "gone" } } });
+    await one.api.schedules.setSchedule({
+      schedule: { name: "stale", cron: LEAP_DAY, settings: { target: "app", suite: "gone" } },
+    });
     await one.api.suites.deleteSuite({ name: "gone" });
-    await execute(sql`update evaluator_schedules set firing_at = ${Date.parse("2026-01-31T02:30Z")} where name = 'weekly'`);
+    await execute(
+      sql`update evaluator_schedules set firing_at = ${Date.parse("2026-01-31T02:30Z")} where name = 'weekly'`,
+    );
     await makeDue("stale");
     expect((await fired("weekly")).lastHuntId).toBe("weekly-20260131-0230");
     expect(await huntsOf("weekly")).toHaveLength(1);
-    expect(await fired("stale")).toMatchObject({ lastOutcome: FiringOutcome.FAILED, lastReason: expect.stringContaining("no suite") });
-    await until("every delivery", async () => (await deliveries("weekly-20260131-0230"))[0]?.state === DeliveryState.DELIVERED && (await deliveries(""))[0]?.state === DeliveryState.DELIVERED);
-    expect(receiver.events.filter(({ type }) => type === "schedule.failed")).toMatchObject([{ data: { schedule: "stale" } }]);
+    expect(await fired("stale")).toMatchObject({
+      lastOutcome: FiringOutcome.FAILED,
+      lastReason: expect.stringContaining("no suite"),
+    });
+    await until(
+      "every delivery",
+      async () =>
+        (await deliveries("weekly-20260131-0230"))[0]?.state === DeliveryState.DELIVERED &&
+        (await deliveries(""))[0]?.state === DeliveryState.DELIVERED,
+    );
+    expect(receiver.events.filter(({ type }) => type === "schedule.failed")).toMatchObject([
+      { data: { schedule: "stale" } },
+    ]);
   });
 
   test("a delivery that fails is sent again under its id, and no redirect is followed", async () => {
@@ -100,11 +133,14 @@ function twoEvaluators(openPorts: () => Promise<object>) {
     const [{ id, attempts, event }] = await deliveries("paused");
     expect(event).toBe("hunt.paused");
     expect(attempts).toBeGreaterThan(1);
-    expect(receiver.requests.map(({ path, headers }) => [path, headers["webhook-id"]])).toEqual(Array(attempts).fill(["/hook", id]));
+    expect(receiver.requests.map(({ path, headers }) => [path, headers["webhook-id"]])).toEqual(
+      Array(attempts).fill(["/hook", id]),
+    );
   });
 
   test("the config's schedules are the operator's alone, and a bad one is refused at once", async () => {
-    const set = (change) => one.api.schedules.setSchedule({ schedule: { name: "new", cron: LEAP_DAY, settings: SETTINGS, ...change } });
+    const set = (change) =>
+      one.api.schedules.setSchedule({ schedule: { name: "new", cron: LEAP_DAY, settings: SETTINGS, ...change } });
     await expect(set({ name: "nightly" })).rejects.toThrow("config");
     await expect(one.api.schedules.deleteSchedule({ name: "nightly" })).rejects.toThrow("config");
     await expect(set({ settings: { ...SETTINGS, graph: "world@1" } })).rejects.toThrow("newest");

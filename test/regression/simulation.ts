@@ -46,7 +46,8 @@ export const CHANGES: Record<string, (chances: Chances) => Chances> = {
 export function simulate(before: Chances, after: Chances, runs: number): { askedAgain: number; fired: number } {
   const gate = resolveGate(create(GateSettingsSchema, { baseline: "approved" }))!;
   const random = new Random("gate");
-  const ask = (chances: Chances): Answers => new Map(IDS.map((id, i) => [id, random.next() < chances[i]! ? RIGHT! : WRONG!]));
+  const ask = (chances: Chances): Answers =>
+    new Map(IDS.map((id, i) => [id, random.next() < chances[i]! ? RIGHT! : WRONG!]));
   const counts = { askedAgain: 0, fired: 0 };
   for (let run = 0; run < runs; run++) {
     const [baseline, first] = [ask(before), ask(after)];

@@ -54,7 +54,11 @@ test("a comparison pairs the questions, and shows what broke", async () => {
   expect(comparison).toMatchObject({ outcome: Outcome.WORSE, caveats: [], a: { tally: { incorrect: before.length } } });
   expect(comparison.broke).toHaveLength(5);
   for (const { a, b } of comparison.broke) {
-    expect([a.question.id, a.verdict.kind, b.verdict.kind]).toEqual([b.question.id, VerdictKind.CORRECT, VerdictKind.INCORRECT]);
+    expect([a.question.id, a.verdict.kind, b.verdict.kind]).toEqual([
+      b.question.id,
+      VerdictKind.CORRECT,
+      VerdictKind.INCORRECT,
+    ]);
   }
   expect((await compare("bad", "good", { margin: 0.02 })).outcome).toBe(Outcome.BETTER);
 });
@@ -72,7 +76,11 @@ test("rounds after the first are never compared", async () => {
 });
 
 test("many ungraded replies leave a comparison inconclusive", async () => {
-  await running.run("mumbles", missing(0.4, () => "banana"), { suite: "core" });
+  await running.run(
+    "mumbles",
+    missing(0.4, () => "banana"),
+    { suite: "core" },
+  );
   const comparison = await compare("bad", "mumbles", { margin: 0.5 });
   expect(comparison).toMatchObject({ outcome: Outcome.INCONCLUSIVE, caveats: [expect.stringContaining("ungraded")] });
   expect(comparison.ungraded + comparison.difference.pairs).toBe(100);
@@ -83,7 +91,9 @@ test("a suite of one target's errors says whom it favours", async () => {
   const ids = (await findingsOf("bad")).map(({ question }) => question.id);
   expect((await questionsOf("errors")).map(({ id }) => id)).toEqual(ids);
   await running.run("errors-1", wrong, { suite: "errors" });
-  expect((await compare("bad", "errors-1")).caveats).toEqual([expect.stringMatching(/errors of app.mjs.*favours every other/)]);
+  expect((await compare("bad", "errors-1")).caveats).toEqual([
+    expect.stringMatching(/errors of app.mjs.*favours every other/),
+  ]);
 });
 
 test("the same facts come in other types, and the control shares none of them", async () => {
@@ -95,14 +105,18 @@ test("the same facts come in other types, and the control shares none of them", 
   const [same, control] = [await questionsOf("same"), await questionsOf("control")];
   expect(same.length).toBeGreaterThan(findings.length);
   expect(same.some(({ type }) => type === QuestionType.WH)).toBe(true);
-  expect(same.filter(({ type, facts }) => !chains.has(chainKey(facts)) || trained.has(`${type} ${chainKey(facts)}`))).toEqual([]);
+  expect(
+    same.filter(({ type, facts }) => !chains.has(chainKey(facts)) || trained.has(`${type} ${chainKey(facts)}`)),
+  ).toEqual([]);
   expect(control).toHaveLength(findings.length);
   expect(control.filter(({ facts }) => chains.has(chainKey(facts)))).toEqual([]);
 });
 
 test("questions that review rejects or a new graph affects are retired from both sides, and counted", async () => {
   const questions = await questionsOf("core");
-  const alone = questions.filter(({ facts }) => questions.filter((other) => other.facts[0].subject === facts[0].subject).length === 1);
+  const alone = questions.filter(
+    ({ facts }) => questions.filter((other) => other.facts[0].subject === facts[0].subject).length === 1,
+  );
   const rejected = (await findingsOf("bad")).find(({ question }) => alone.some(({ id }) => id === question.id));
   await api.reviews.reviewRecord({ huntId: "bad", round: 0, slot: rejected.slot, mark: ReviewMark.BAD_QUESTION });
   const members = alone.filter(({ id, facts }) => id !== rejected.question.id && facts[0].relation === "member");
@@ -122,7 +136,12 @@ test("questions that review rejects or a new graph affects are retired from both
 
   const { hunt, gate } = await running.run("later", right, { suite: "core", gate: { minAccuracy: 1 } });
   expect(hunt.manifest.settings.graph).toBe(secondVersion);
-  expect(questions.filter(({ id }) => !target.asked.includes(id)).map(({ id }) => id).sort()).toEqual([rejected.question.id, gone.id, nowTrue.id].sort());
+  expect(
+    questions
+      .filter(({ id }) => !target.asked.includes(id))
+      .map(({ id }) => id)
+      .sort(),
+  ).toEqual([rejected.question.id, gone.id, nowTrue.id].sort());
   expect(gate.retired).toEqual(retired);
   expect((await compare("good", "later")).retired).toEqual(retired);
   await running.run("later-2", right, { suite: "core" });

@@ -21,8 +21,10 @@ export const CHOICES = [QuestionType.YES_NO, QuestionType.MC];
 export const right = ({ expected }: QuestionJson) => expected;
 export const wrong = ({ expected }: QuestionJson) => ({ Yes: "No", No: "Yes", A: "B" })[expected] ?? "A";
 /** Always misses the same questions, and a larger share includes a smaller one. */
-export const missing = (share: number, miss = wrong) => (question: QuestionJson) =>
-  (new Random(question.id).next() < share ? miss : right)(question);
+export const missing =
+  (share: number, miss = wrong) =>
+  (question: QuestionJson) =>
+    (new Random(question.id).next() < share ? miss : right)(question);
 
 export const target = { reply: right as (question: QuestionJson) => string | Promise<string>, asked: [] as string[] };
 Object.assign(globalThis, { regressionTarget: target });

@@ -24,7 +24,10 @@ import { huntSettingsOn } from "./hunt-settings.ts";
 function scheduleOf(name: string, given: Config, at: string): Schedule {
   const { cron = "", "time-zone": timeZone = "", graph = "", target = "", concurrency } = given;
   const settings = huntSettingsOn(graph, given, target);
-  return checkSchedule(create(ScheduleSchema, { name, cron, timeZone, settings, concurrency, budget: budgetOf(given) }), at);
+  return checkSchedule(
+    create(ScheduleSchema, { name, cron, timeZone, settings, concurrency, budget: budgetOf(given) }),
+    at,
+  );
 }
 
 /** Of the config's other keys, a schedule takes only the wording. */

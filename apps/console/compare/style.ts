@@ -15,6 +15,7 @@ export const COMPARE_STYLE = `
 .span circle { fill: var(--tone, var(--accent)); }
 .span .span-figure { fill: var(--ink); font-weight: 600; }
 .report .sides td + td { text-align: right; overflow-wrap: anywhere; }
+.sides td:first-child { white-space: nowrap; }
 .changed { table-layout: fixed; min-width: 640px; }
 .changed th:first-child { width: 40%; }
 `;

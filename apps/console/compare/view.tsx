@@ -1,5 +1,6 @@
 // Two runs side by side, for comparison.html and the console alike.
 import type { JSX } from "preact";
+import { factSentence } from "../../../libs/domain/question.ts";
 import { points } from "../../../libs/domain/regression.ts";
 import { questionTypes } from "../../../libs/domain/words.ts";
 import { type Record, VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
@@ -73,7 +74,7 @@ function Groups({ comparison }: Props): JSX.Element {
         <thead>
           <tr>
             <th />
-            {["Asked", "Broke", "Mended", "Points", "95% interval"].map((heading) => (
+            {["Pairs", "Broke", "Mended", "Points", "95% interval"].map((heading) => (
               <th class="number">{heading}</th>
             ))}
           </tr>
@@ -139,6 +140,7 @@ function Changed({
                 <td>
                   {b!.question!.text}
                   <small>{b!.question!.options.map((option, i) => `${"ABCD"[i]}. ${option}`).join(" · ")}</small>
+                  <small>{b!.question!.facts.map(factSentence).join("; ")}</small>
                 </td>
                 <td>{expectedText(b!.question!)}</td>
                 <ReplyCell record={a!} right={broke} />

@@ -85,13 +85,15 @@ const SIDE_ROWS: [string, (side: Side) => string][] = [
   ["Hunt", ({ hunt }) => hunt!.id],
   ["Model", ({ hunt }) => hunt!.manifest!.targetModel],
   ["Version reported", ({ modelVersions }) => modelVersions.join(", ") || "–"],
-  ["Started", ({ hunt }) => utc(hunt!.startTime)],
-  ["Accuracy", ({ tally }) => `${percent(tally!.accuracy)} (${interval(tally!)})`],
+  ["Started, UTC", ({ hunt }) => utc(hunt!.startTime).replace(" UTC", "")],
+  ["Accuracy", ({ tally }) => percent(tally!.accuracy)],
+  ["95% interval", ({ tally }) => interval(tally!)],
   ["Wrong answers", ({ tally }) => number(tally!.incorrect)],
   ["Abstained", ({ tally }) => number(tally!.abstained)],
   ["Median latency", ({ medianLatencyMs }) => `${number(medianLatencyMs)} ms`],
   ["95th percentile", ({ p95LatencyMs }) => `${number(p95LatencyMs)} ms`],
-  ["Tokens in, out", ({ inputTokens, outputTokens }) => `${number(inputTokens)}, ${number(outputTokens)}`],
+  ["Input tokens", ({ inputTokens }) => (inputTokens ? number(inputTokens) : "–")],
+  ["Output tokens", ({ outputTokens }) => (outputTokens ? number(outputTokens) : "–")],
   ["Cost", (side) => cost(side.cost)],
 ];
 

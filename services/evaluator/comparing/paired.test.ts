@@ -41,7 +41,10 @@ test("swapping the sides mirrors the interval, which holds the estimate", () => 
   const mirrors = fc.property(count, count, count, (broke, mended, same) => {
     const pairs = broke + mended + same;
     fc.pre(pairs > 0);
-    const [there, back] = [differenceOf({ pairs, broke, mended }), differenceOf({ pairs, broke: mended, mended: broke })];
+    const [there, back] = [
+      differenceOf({ pairs, broke, mended }),
+      differenceOf({ pairs, broke: mended, mended: broke }),
+    ];
     expect(there.low).toBeCloseTo(-back.high, 6);
     expect(-1 <= there.low && there.low <= there.change && there.change <= there.high && there.high <= 1).toBe(true);
   });

@@ -82,7 +82,7 @@ function changeText(counts: Counts): string {
   const { pairs, broke, mended } = counts;
   const size = `${((100 * Math.abs(broke - mended)) / pairs).toFixed(1)} points`;
   const moved = broke === mended ? "did not change" : `${broke > mended ? "fell" : "rose"} by ${size}`;
-  const test = broke > mended ? `; ${pText(dropP(counts))}` : "";
+  const test = broke > mended ? `; one-sided ${pText(dropP(counts))}` : "";
   return `accuracy ${moved} (${broke} broke and ${mended} mended, of ${pairs}${test})`;
 }
 

@@ -4,7 +4,7 @@ import { chunks, getOrAdd, groupBy } from "../../../libs/collections.ts";
 import { chainKey, expectedChoices } from "../../../libs/domain/question.ts";
 import { MAX_ROUNDS } from "../../../libs/domain/record.ts";
 import { questionTypes } from "../../../libs/domain/words.ts";
-import { type Question, type QuestionType, type Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { Question, QuestionType, Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { HuntSettings } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { Random } from "../../../libs/random.ts";
 import type { Peers } from "../peers.ts";
@@ -28,7 +28,10 @@ export async function askedIn(
   const questions: Question[] = [];
   let pageToken = "";
   do {
-    const { records, nextPageToken } = await audit.listRecords({ huntId, pageToken, pageSize: PER_REQUEST }, { signal });
+    const { records, nextPageToken } = await audit.listRecords(
+      { huntId, pageToken, pageSize: PER_REQUEST },
+      { signal },
+    );
     const early = records.filter(({ round }) => round < beforeRound);
     questions.push(...early.filter(wanted).map(({ question }) => question!));
     pageToken = early.length < records.length ? "" : nextPageToken;
