@@ -37,7 +37,9 @@ async function startHunt(
   const id = checkName("The hunt's id", request.id || newHuntId());
   const earlier = async (): Promise<HuntRow | undefined> => {
     const row = request.requestId ? await hunts.find("request_id", request.requestId) : undefined;
-    if (row || !(await hunts.find("id", id))) return row;
+    // Another replica may store this very request between the two look-ups.
+    const found = row ?? (await hunts.find("id", id));
+    if (!found || found.request_id === request.requestId) return found;
     throw new Fault("already_exists", `There is a hunt ${quote(id)} already. Resume it, or choose another id.`);
   };
   const repeated = await earlier();

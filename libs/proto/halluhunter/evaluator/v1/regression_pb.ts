@@ -216,7 +216,7 @@ export enum SuiteSource {
   FIRST_ROUND = 2,
 
   /**
-   * A hunt's findings, but for those that review rejected.
+   * A hunt's findings, but for those that review rejected and doubtful ones that it has not confirmed.
    *
    * @generated from enum value: SUITE_SOURCE_FINDINGS = 3;
    */
