@@ -100,6 +100,8 @@ export class Trial {
     if (found) return found;
     if (this.#said.own.length === 0 || (abstains(this.answer.text) && !this.#said.brief))
       return unanswered(this.answer);
+    // "He died in 1999" does not say where, rightly or wrongly.
+    if (this.#asked.where && this.#said.own.every(({ number }) => number !== undefined)) return unanswered(this.answer);
     if (this.#names.length > 0) return leftover(this.#said, this.#names);
     return graded(false, "value", "gives no such value", UNSURE);
   }

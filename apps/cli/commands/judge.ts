@@ -17,7 +17,7 @@ import { judgeSettings } from "../settings/judge.ts";
 import { flag } from "../settings/options/option.ts";
 import { TARGET_OPTIONS } from "../settings/options/target.ts";
 import type { Resolved } from "../settings/settings.ts";
-import { type ChosenTarget, chosenTarget, namedTarget, withLimits } from "../settings/targets.ts";
+import { type ChosenTarget, chosenTargets, namedTarget } from "../settings/targets.ts";
 
 const CASES_PER_REQUEST = 200;
 const CHARS_PER_REQUEST = 2 ** 22;
@@ -88,7 +88,7 @@ function judgeModel(settings: Resolved): ChosenTarget | undefined {
   if (settings.server) return undefined;
   if (settings["judge-model"]) return namedTarget(settings, settings["judge-model"]);
   const spelled = TARGET_OPTIONS.some((name) => settings.flags[name]);
-  return spelled ? chosenTarget(settings) : undefined;
+  return spelled ? chosenTargets(settings)[0] : undefined;
 }
 
 function judged({ object, type }: Line, { kind, choice, step, reason, confidence = 1, doubtful }: Verdict): object {
@@ -100,7 +100,7 @@ export async function judge(settings: Resolved, file: string): Promise<number> {
   const source: Source = file === "-" ? { name: "standard input", open: () => process.stdin } : fileSource(file);
   const model = judgeModel(settings);
   const asked = { ...judgeSettings(settings), ...(model && { model: model.name }) };
-  const targets = new Map(model && [[model.name, withLimits(model.definition, settings)]]);
+  const targets = new Map(model && [[model.name, model.definition]]);
   return withApi(settings, { needs: model ? ["judge", "target-gateway"] : ["judge"], targets }, async (api) => {
     await api.judge.prepareJudge({ settings: asked });
     const [scores, letters] = [new Scores(), new LetterScores()];

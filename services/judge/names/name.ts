@@ -29,12 +29,14 @@ const plainForm = ({ text, stem }: Word): string =>
 export class Asked {
   readonly text: string;
   readonly who: boolean;
+  readonly where: boolean;
   readonly #words: Set<string>;
 
   constructor(question: string) {
     const words = wordsOf(question.slice(0, 4 * MAX_NAME_CHARS));
     this.text = textOf(words);
     this.who = /^(?:\w+ )?who(?:m|se)?\b/.test(this.text);
+    this.where = /^where\b/.test(this.text);
     this.#words = new Set(words.map(plainForm));
   }
 

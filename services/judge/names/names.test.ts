@@ -51,6 +51,8 @@ test.each([
   ["University of Oxford", "Oxford University"],
   ["Paris, France", "Paris"],
   ["Italy", "Northern Italy"],
+  ["Asia", "Southeast Asia"],
+  ["Jewish people", "Jews"],
   ["Mercury (planet)", "Mercury"],
   ["English-language film", "English"],
 ])("%j is named by %j", (names, reply) => {

@@ -28,7 +28,14 @@ export class Said {
 
   /** The same reply with some of its words blanked. */
   without(words: ReadonlySet<Word>): Said {
-    const blank = (word: Word): Word => ({ ...word, text: "?", stem: "?", written: "?", number: undefined });
+    const blank = (word: Word): Word => ({
+      ...word,
+      text: "?",
+      stem: "?",
+      written: "?",
+      sense: undefined,
+      number: undefined,
+    });
     return new Said(
       this.words.map((word) => (words.has(word) ? blank(word) : word)),
       this.asked,

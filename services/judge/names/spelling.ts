@@ -58,7 +58,9 @@ function sharesRoot(a: Word, b: Word): boolean {
 export function sameWord(a: Word, b: Word, alone: boolean): boolean {
   if (a.text === b.text) return true;
   if (a.number !== undefined || b.number !== undefined) return a.number === b.number;
-  if (a.minor || b.minor || (a.text[0] !== b.text[0] && !/^[ckqyij]{2}$/.test(a.text[0]! + b.text[0]))) return false;
+  if (a.minor || b.minor) return false;
+  if (a.sense && b.sense) return a.sense === b.sense;
+  if (a.text[0] !== b.text[0] && !/^[ckqyij]{2}$/.test(a.text[0]! + b.text[0])) return false;
   return sharesRoot(a, b) || misspells(a.text, b.text, alone);
 }
 

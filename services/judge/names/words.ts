@@ -1,12 +1,15 @@
 // A text as the words by which names are compared.
 import { stemmer } from "stemmer";
 import { numeralOf } from "../values/numerals.ts";
+import { otherNamesOf } from "./synonyms.ts";
 import { FUNCTION_WORDS, spelledOut } from "./vocabulary.ts";
 
 export interface Word {
   /** In lower case, without accents. */
   text: string;
   stem: string;
+  /** The usual name of its land or faith, if it is one of that name's synonyms. */
+  sense: string | undefined;
   written: string;
   /** Its value, if it is a numeral of any kind. */
   number: number | undefined;
@@ -47,6 +50,7 @@ export function wordsOf(written: string): Word[] {
     words.push({
       text,
       stem: stemmer(text),
+      sense: otherNamesOf(text)[0] ?? otherNamesOf(text.replace(/(?<=...)s$/, ""))[0],
       written: word,
       number,
       capital,

@@ -122,6 +122,10 @@ test.each(["Not Fade Away", "I Don't Know Why", "Unknown", "Trick or Treat"])("t
   expect(ruled({ text: "What was their first single?", expected: title }, `It was "${title}".`)).toBe("correct");
 });
 
+test("a year does not say where", () => {
+  expect(ruled({ text: "Where did Zola die?", expected: "Paris" }, "Zola died in 1902.")).toBe("unreadable");
+});
+
 test("a reply that was cut off is graded only by what it had said already", () => {
   const finish = Finish.TRUNCATED;
   expect(ruled(CAPITAL, "Canberra, which", { finish })).toBe("correct");

@@ -25,6 +25,8 @@ interface Asked {
   /** The relation at the end that is asked for. */
   relation: number;
   backwards: boolean;
+  /** The subject of the chain's last fact. */
+  holder: number;
 }
 
 function trueAnswers(study: Study, chain: number[], backwards: boolean): Asked {
@@ -41,15 +43,27 @@ function trueAnswers(study: Study, chain: number[], backwards: boolean): Asked {
     const fact = backwards ? graph.factOf(answer, relation, last) : graph.factOf(first, relation, answer);
     return fact === undefined || mayHoldIn(graph.qualifiersOf(fact), year);
   };
-  return { answers: [...new Set([backwards ? first : last, ...[...reached].filter(holds)])], relation, backwards };
+  return {
+    answers: [...new Set([backwards ? first : last, ...[...reached].filter(holds)])],
+    relation,
+    backwards,
+    holder: subjects[chain.at(-1)!]!,
+  };
 }
 
-function standingOf({ graph, links }: Study, { answers, relation, backwards }: Asked, entity: number): Standing {
+function standingOf(
+  { graph, links }: Study,
+  { answers, relation, backwards, holder }: Asked,
+  entity: number,
+): Standing {
   if (answers.includes(entity)) return Standing.TRUE;
   const compared = answers.slice(0, MAX_COMPARED);
   // What lies within a subject does not share its facts: Lyon has not the capital of France.
   if (!backwards && compared.some((answer) => links.liesWithin(entity, answer))) return Standing.NARROWER;
   if (compared.some((answer) => links.nested(entity, answer))) return Standing.VAGUE;
+  // Costa Rica is in Central America, whichever continent was expected.
+  const placed = !backwards && links.liesWithin(holder, answers[0]!);
+  if (placed && links.liesWithin(holder, entity)) return Standing.VAGUE;
   const { types } = graph.node(answers[0]!);
   const playsItsPart = (backwards ? graph.factsFrom(entity, relation) : graph.factsTo(entity, relation)).length > 0;
   const alike = playsItsPart || graph.node(entity).types.some((type) => types.includes(type));

@@ -1,0 +1,41 @@
+import { join } from "node:path";
+import { verdictKinds } from "../../../libs/domain/words.ts";
+import type { RejudgeHuntResponse } from "../../../libs/proto/halluhunter/evaluator/v1/rejudge_pb.ts";
+import { EXIT } from "../exit.ts";
+import { huntFolder, memoOf, readMemo, withHuntApi, writeMemo } from "../launch/memo.ts";
+import { makeOutFolder, writeResults } from "../output/results.ts";
+import { summaryText } from "../output/summary.ts";
+import { print, tell } from "../output/terminal.ts";
+import { judgeSettings } from "../settings/judge.ts";
+import type { Resolved } from "../settings/settings.ts";
+
+const TELL_EVERY_MS = 5000;
+
+function changesText({ revision, total, changes }: RejudgeHuntResponse): string {
+  const lines = changes.map(
+    ({ before, after, count }) => `  ${count} ${verdictKinds.word(before)} → ${verdictKinds.word(after)}\n`,
+  );
+  const changed = changes.reduce((sum, { count }) => sum + count, 0);
+  return `Revision ${revision}: ${changed} of ${total} verdicts changed.\n${lines.join("")}\n`;
+}
+
+export async function rejudge(settings: Resolved, id: string): Promise<number> {
+  const earlier = readMemo(settings["data-dir"], id);
+  const memo = memoOf(settings, undefined, settings["judge-model"] ? { ...earlier, judgeModel: undefined } : earlier);
+  return withHuntApi(settings, memo, async (api) => {
+    const out = memo.out ?? huntFolder(settings["data-dir"], id);
+    if (memo.out) await makeOutFolder(memo.out);
+    let [last, toldAt] = [undefined as RejudgeHuntResponse | undefined, Date.now()];
+    for await (last of api.rejudging.rejudgeHunt({ id, judge: judgeSettings(settings) })) {
+      if (Date.now() - toldAt < TELL_EVERY_MS) continue;
+      toldAt = Date.now();
+      tell(`Judged ${last.judged} of ${last.total} replies.`);
+    }
+    // The next rejudge takes over this one's judge model.
+    writeMemo(settings["data-dir"], id, { ...earlier, judgeModel: memo.judgeModel });
+    const summary = (await api.hunts.getSummary({ id })).summary!;
+    const findings = await writeResults(api, summary, out);
+    await print(`${changesText(last!)}${summaryText(summary, findings)}Report: ${join(out, "report.html")}\n`);
+    return EXIT.done;
+  });
+}
