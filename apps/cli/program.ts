@@ -107,6 +107,13 @@ export function buildProgram(onExit: (code: number) => void): Command {
     { Judging: namesOf(JUDGING), "A judge model, instead of --judge-model": [...TARGET_OPTIONS, ...CALL_OPTIONS] },
     async () => (await import("./commands/judge.ts")).judge,
   );
+  add(
+    program,
+    "rejudge <ID>",
+    "judge a hunt's stored replies again, and keep the earlier verdicts",
+    { Judging: namesOf(JUDGING), Results: ["out"] },
+    async () => (await import("./commands/rejudge.ts")).rejudge,
+  );
   addRecordCommands(program, add);
 
   add(

@@ -10,6 +10,7 @@ import { createDeletion, type Retention } from "./deletion/index.ts";
 import { connectPeers } from "./peers.ts";
 import { Readings } from "./readings.ts";
 import { createRegression } from "./regression.ts";
+import { rejudgeRoute } from "./rejudging/service.ts";
 import type { Context } from "./running/context.ts";
 import { takeDeadLetters, takeVerdicts } from "./running/intake.ts";
 import { newOwner } from "./running/owner.ts";
@@ -64,6 +65,7 @@ export function createEvaluator(dependencies: EvaluatorDependencies): Service {
     routes: [
       huntRoute(context, (id) => supervisor.attend(id)),
       trendRoute(context),
+      rejudgeRoute(context),
       ...regression.routes,
       ...accessRoutes(database, access),
       ...deletion.routes,

@@ -1,6 +1,6 @@
 import { RecordService, SealService } from "../../libs/proto/halluhunter/audit/v1/audit_pb.ts";
 import { ReviewService } from "../../libs/proto/halluhunter/audit/v1/review_pb.ts";
-import { JudgeService } from "../../libs/proto/halluhunter/judge/v1/judge_pb.ts";
+import { GradingService, JudgeService } from "../../libs/proto/halluhunter/judge/v1/judge_pb.ts";
 import { ChainService } from "../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
 import { EvidenceService } from "../../libs/proto/halluhunter/kg/v1/evidence_pb.ts";
 import { GraphRemovalService, GraphService } from "../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
@@ -20,6 +20,7 @@ const SERVICES = {
   targets: TargetService,
   ledger: LedgerService,
   judge: JudgeService,
+  grading: GradingService,
   seals: SealService,
   records: RecordService,
   reviews: ReviewService,

@@ -6,6 +6,7 @@ import { CompareService } from "../../../libs/proto/halluhunter/evaluator/v1/com
 import { DeletionService } from "../../../libs/proto/halluhunter/evaluator/v1/deletion_pb.ts";
 import { HuntService } from "../../../libs/proto/halluhunter/evaluator/v1/evaluator_pb.ts";
 import { GateService } from "../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
+import { RejudgeService } from "../../../libs/proto/halluhunter/evaluator/v1/rejudge_pb.ts";
 import { ScheduleService } from "../../../libs/proto/halluhunter/evaluator/v1/schedule_pb.ts";
 import { SuiteService } from "../../../libs/proto/halluhunter/evaluator/v1/suite_pb.ts";
 import { TrendService } from "../../../libs/proto/halluhunter/evaluator/v1/trend_pb.ts";
@@ -38,6 +39,7 @@ export const PUBLIC_API = {
   targets: TargetService,
   trends: TrendService,
   judge: JudgeService,
+  rejudging: RejudgeService,
 };
 
 export const publicRoutes = (transport: Transport): Route[] =>

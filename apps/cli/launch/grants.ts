@@ -64,6 +64,7 @@ const GRANTS: { [Service in keyof Api]?: { [Method in keyof Api[Service]["method
   webhooks: { listDeliveries: VIEWER },
   trends: { getTrends: VIEWER },
   judge: { judgeReplies: OPERATOR, prepareJudge: OPERATOR },
+  rejudging: { rejudgeHunt: OPERATOR },
 };
 
 const BY_PATH = new Map<string, Grant>([

@@ -1,9 +1,10 @@
-import { create, fromBinary, toBinary, toJsonString } from "@bufbuild/protobuf";
+import { create, fromBinary, fromJsonString, toBinary, toJsonString } from "@bufbuild/protobuf";
 import { timestampFromMs } from "@bufbuild/protobuf/wkt";
 import { type RawBuilder, type Selectable, sql } from "kysely";
 import type { Tables } from "../../../libs/db/database.ts";
 import { Fault, quote } from "../../../libs/errors.ts";
 import { type HuntEvent, HuntEventSchema, HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
+import { JudgeSettingsSchema } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import {
   type Hunt,
   HuntSchema,
@@ -27,10 +28,11 @@ export interface Change {
 export const manifestOf = (row: HuntRow): Manifest => fromBinary(ManifestSchema, row.manifest);
 
 export function huntMessage(row: HuntRow): Hunt {
-  const { id, state, reason, concurrency, round, judged, findings } = row;
+  const { id, state, reason, concurrency, round, judged, findings, revision } = row;
+  const manifest = manifestOf(row);
   return create(HuntSchema, {
-    ...{ id, state, reason, concurrency, round, judged, findings },
-    manifest: manifestOf(row),
+    ...{ id, state, reason, concurrency, round, judged, findings, revision, manifest },
+    judge: row.revision_judge ? fromJsonString(JudgeSettingsSchema, row.revision_judge) : manifest.settings!.judge,
     auditHead: row.audit_head,
     startedBy: row.started_by,
     unattended: state === HuntState.RUNNING && (row.lease_until < Date.now() || isGone(row.owner)),

@@ -20,6 +20,26 @@ async function stillOwned(db: Kysely<Schema>, id: string, owner: string): Promis
   return (await update.executeTakeFirstOrThrow()).numUpdatedRows > 0;
 }
 
+export const countFindings = (records: Record[]): number =>
+  records.filter((record) => record.verdict!.kind === VerdictKind.INCORRECT && !purposeOf(record)).length;
+
+export async function insertVerdicts(
+  db: Kysely<Schema>,
+  huntId: string,
+  revision: number,
+  records: Record[],
+): Promise<void> {
+  const rows = records.map((record) => {
+    const { type, topic, facts } = record.question!;
+    const { relation, relationLabel } = facts.at(-1)!;
+    const about = { round: record.round, type, topic, relation, relation_label: relationLabel };
+    const place = { hunt_id: huntId, position: positionOf(record), revision };
+    return { ...place, ...about, verdict: record.verdict!.kind, record: encodeRecord(record) };
+  });
+  await db.insertInto("evaluator_verdicts").values(rows).execute();
+  await storeOutcomes(db, huntId, revision, records);
+}
+
 /** Rounds, their open questions and their verdicts. */
 export class Rounds {
   readonly #tables: Tables<Schema>;
@@ -124,27 +144,12 @@ export class Rounds {
         .returning("position")
         .execute();
       if (closed.length === 0) return;
-      const rows = closed.map(({ position }) => {
-        const record = byPosition.get(position)!;
-        const { type, topic, facts } = record.question!;
-        const { relation, relationLabel } = facts.at(-1)!;
-        const about = { round: record.round, type, topic, relation, relation_label: relationLabel };
-        return {
-          hunt_id: huntId,
-          position,
-          revision: 0,
-          ...about,
-          verdict: record.verdict!.kind,
-          record: encodeRecord(record),
-        };
-      });
-      await db.insertInto("evaluator_verdicts").values(rows).execute();
       const stored = closed.map(({ position }) => byPosition.get(position)!);
-      await storeOutcomes(db, huntId, 0, stored);
-      const findings = stored.filter((each) => each.verdict!.kind === VerdictKind.INCORRECT && !purposeOf(each)).length;
+      await insertVerdicts(db, huntId, 0, stored);
+      const findings = countFindings(stored);
       await db
         .updateTable("evaluator_hunts")
-        .set((row) => ({ judged: row("judged", "+", rows.length), findings: row("findings", "+", findings) }))
+        .set((row) => ({ judged: row("judged", "+", stored.length), findings: row("findings", "+", findings) }))
         .where("id", "=", huntId)
         .execute();
     });

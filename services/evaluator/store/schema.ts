@@ -1,5 +1,6 @@
 import { type Generated, sql } from "kysely";
 import { execute, type Migration } from "../../../libs/db/database.ts";
+import { rejudgingMigration } from "../rejudging/migration.ts";
 import { fillOutcomes } from "./fill-outcomes.ts";
 import { type RegressionSchema, regressionMigration } from "./regression-schema.ts";
 
@@ -25,6 +26,12 @@ export interface Schema extends RegressionSchema {
     judged: Generated<number>;
     findings: Generated<number>;
     audit_head: Generated<string>;
+    /** The newest whole revision of its verdicts, and after revision 0 its judge's settings as JSON. */
+    revision: Generated<number>;
+    revision_judge: Generated<string>;
+    /** The latest try at the next revision, and a WholeRevision as JSON once it has every verdict. */
+    rejudge_attempt: Generated<string>;
+    rejudge_whole: Generated<string>;
     started_by: Generated<string>;
     /** A GateState. */
     gate_state: Generated<number>;
@@ -98,4 +105,5 @@ export const migrations: Migration[] = [
   (db) => execute(db, [sql`alter table evaluator_hunts add column started_by text not null default ''`]),
   regressionMigration,
   (db, { bytes }) => execute(db, [sql`create table evaluator_deletions (id text primary key, event ${bytes})`]),
+  rejudgingMigration,
 ];
