@@ -13,6 +13,8 @@ export interface Pace {
   learnedAt: number;
   /** Goes up with each refusal that is heeded. The refusal of a call that was granted before it is no news. */
   epoch: number;
+  /** Turns given out in this epoch. */
+  granted: number;
   /** Where the rate starts after a refusal; 0 while nothing is learned. It climbs from there until the next. */
   floor: number;
   /** The logarithm of the climb over one span. */
@@ -23,6 +25,8 @@ export interface Pace {
   /** The runs before that, the older ones faded. */
   pastCalls: number;
   pastMs: number;
+  /** The first refusal asked for a long wait, and nothing has been measured since. */
+  replaying: boolean;
   /** Refusals in a row. */
   streak: number;
   /** Refusals that came soon, and at a rate that the provider had been taking. */
@@ -31,23 +35,34 @@ export interface Pace {
   deafUntil: number;
 }
 
+/** One turn: its epoch, its place in that, and its time. */
+export interface Ticket {
+  epoch: number;
+  place: number;
+  at: number;
+}
+
+export interface Refusal extends Ticket {
+  retryAfterMs: number | undefined;
+}
+
 /** What one replica has seen since it last touched the pace. */
 export interface News {
   sent: number;
   refused: number;
   /** Tokens used beyond what was reserved for their calls; negative for fewer. */
   extraTokens: number;
-  /** The newest refusal. */
-  refusal?: { epoch: number; retryAfterMs: number | undefined } | undefined;
+  /** The first refusal of the newest epoch. */
+  refusal?: Refusal | undefined;
 }
 
 export const NEW_PACE: Pace = {
-  ...{ declaredAt: 0, learnedAt: 0, epoch: 0, floor: 0, growth: 0, markedAt: 0, accepted: 0 },
-  ...{ pastCalls: 0, pastMs: 0, streak: 0, surprises: 0, deafUntil: 0 },
+  ...{ declaredAt: 0, learnedAt: 0, epoch: 0, granted: 0, floor: 0, growth: 0, markedAt: 0, accepted: 0 },
+  ...{ pastCalls: 0, pastMs: 0, replaying: false, streak: 0, surprises: 0, deafUntil: 0 },
 };
 
-/** A limit that is met at this rate costs few calls, since its first refusal is back before many more have left. */
-export const OPENING_RATE = 250;
+/** The search starts here after the first refusal, and doubles with each span. */
+const OPENING_RATE = 100;
 /** A rate that has climbed this far holds nothing back, and is forgotten. */
 const UNBOUNDED_RATE = 20_000;
 const FORGET_MS = 600_000;
@@ -55,7 +70,7 @@ const FORGET_MS = 600_000;
 const HORIZON_MS = 25;
 /** A turn that was missed by less than this is still taken. */
 const SLACK_MS = 40;
-const [FIRST_HOLD_MS, MAX_HOLD_MS] = [40, 8000];
+const [LONE_HOLD_MS, MAX_HOLD_MS] = [20, 8000];
 /** A span is at least this many calls and this long, which bounds the share of calls that probing loses. */
 const [SPAN_CALLS, SPAN_SECONDS] = [70, 1.5];
 const [MIN_GROWTH, MAX_GROWTH] = [0.008, 2];
@@ -63,11 +78,11 @@ const MEMORY_CALLS = 150;
 const [SOON_CALLS, MAX_SURPRISES] = [25, 4];
 const [DEAF_MS, DEAF_STREAK] = [30_000, 24];
 
-function rateOf({ floor, growth, accepted }: Pace): number {
+function rateOf({ floor, growth, granted }: Pace): number {
   if (floor === 0) return Number.POSITIVE_INFINITY;
-  const spans = Math.max(accepted, 0) / Math.max(SPAN_CALLS, floor * SPAN_SECONDS);
+  const spans = granted / Math.max(SPAN_CALLS, floor * SPAN_SECONDS);
   // The longer a rate goes unrefused, the likelier it is that the limit was raised.
-  return floor * Math.exp(growth * Math.max(spans, spans ** 2));
+  return floor * Math.exp(growth * spans + MIN_GROWTH * spans ** 3);
 }
 
 const forget = ({ declaredAt, epoch }: Pace): Pace => ({ ...NEW_PACE, declaredAt, epoch });
@@ -76,36 +91,50 @@ const forget = ({ declaredAt, epoch }: Pace): Pace => ({ ...NEW_PACE, declaredAt
  * Whatever its design, a limiter is empty at each refusal. So what it accepted between refusals, over the time between
  * them, is at most its rate; and the rate that it refused is above it. The pace searches between the two.
  */
-function heed(pace: Pace, retryAfterMs: number | undefined, now: number): Pace {
-  const { floor, accepted, markedAt, streak } = pace;
-  const hold = (ms: number): Pace => ({
-    ...{ ...pace, epoch: pace.epoch + 1, accepted: 0 },
-    learnedAt: Math.max(pace.learnedAt, now + ms),
-  });
-  const backoff = Math.min(FIRST_HOLD_MS * 2 ** streak, MAX_HOLD_MS);
-  if (floor === 0) {
-    return { ...hold(retryAfterMs ?? 4 * backoff), floor: OPENING_RATE, growth: Math.LN2, markedAt: now, streak: 2 };
-  }
-  // Retry-After counts in whole seconds, so "1" says only that the wait is short.
-  if (accepted <= 0) return { ...hold((retryAfterMs !== 1000 && retryAfterMs) || backoff), streak: streak + 1 };
-
-  const refused = rateOf(pace);
+function search(pace: Pace, place: number, now: number): Pace {
+  const { floor, accepted } = pace;
+  const refused = rateOf({ ...pace, granted: place });
   const fade = Math.exp(-accepted / MEMORY_CALLS);
-  const ms = Math.max(now - markedAt, 1);
+  const ms = Math.max(now - pace.markedAt, 1);
   const [pastCalls, pastMs] = [pace.pastCalls * fade + accepted, pace.pastMs * fade + ms];
   const usual = (1000 * pastCalls) / pastMs;
-  const change = accepted >= SPAN_CALLS / 2 ? -1 : Number(accepted < SOON_CALLS && refused < usual * 1.5);
+  const change = place >= SPAN_CALLS / 2 ? -1 : Number(place < SOON_CALLS && refused < usual * 1.2);
   const surprises = Math.max(pace.surprises + change, 0);
   // Slowing down does not help, so these refusals are not about the rate. Each call is left to its own waits.
   if (surprises > MAX_SURPRISES) return { ...forget(pace), deafUntil: now + DEAF_MS };
 
-  const known = Math.min(Math.max((1000 * accepted) / ms, usual), refused);
+  // A refusal well above the last floor says nothing against that floor.
+  const standing = pace.pastMs > 0 ? Math.min(floor, refused / 1.2) : 0;
+  const known = Math.min(Math.max((1000 * accepted) / ms, usual, standing), refused);
   // A few calls measure too little.
   const trust = Math.max(accepted / (accepted + 3), 0.65);
   const next = known ** trust * refused ** (1 - trust) * 0.993;
-  const growth = Math.min(Math.max(Math.log(refused / next) / 2, MIN_GROWTH), MAX_GROWTH);
+  // One stray refusal must not end the search.
+  const growth = Math.min(Math.max(Math.log(refused / next) / 2, pace.growth * 0.4, MIN_GROWTH), MAX_GROWTH);
+  return { ...pace, floor: next, growth, markedAt: now, accepted: 0, pastCalls, pastMs, replaying: false, surprises };
+}
+
+function heed(pace: Pace, { place, at, retryAfterMs }: Refusal, now: number): Pace {
+  const { floor, markedAt, streak } = pace;
+  const held = (changed: Pace, until: number, inRow: number): Pace => ({
+    ...{ ...changed, epoch: pace.epoch + 1, granted: 0, streak: inRow },
+    learnedAt: Math.max(pace.learnedAt, until),
+  });
+  const longWait = (retryAfterMs ?? 0) > 1000;
+  if (floor === 0) {
+    const opening = { floor: OPENING_RATE, growth: Math.LN2, markedAt: now, replaying: longWait };
+    return held({ ...pace, ...opening }, now + (retryAfterMs ?? 8 * LONE_HOLD_MS), 2);
+  }
+  if (place === 0 || pace.accepted <= 0) {
+    const backoff = at + Math.min(2 * LONE_HOLD_MS * 2 ** streak, MAX_HOLD_MS);
+    if (retryAfterMs !== 1000) return held(pace, retryAfterMs ? at + retryAfterMs : backoff, streak + 1);
+    // Retry-After counts in whole seconds, so "1" says only that the wait ends within a second of the first refusal.
+    return held(pace, now - markedAt < 1000 ? Math.min(backoff, markedAt + 1000) : backoff, streak + 1);
+  }
+  // After the first long wait, a sliding window frees calls only as fast as they first came. That measures nothing.
+  const replayed = pace.replaying && !longWait && floor > OPENING_RATE / 4;
   // A lone refusal means one call too many. Only that call waits as long as it was told.
-  return { ...hold(FIRST_HOLD_MS / 2), floor: next, growth, markedAt: now, pastCalls, pastMs, streak: 1, surprises };
+  return held(replayed ? { ...pace, floor: floor * 0.8 } : search(pace, place, now), at + LONE_HOLD_MS, 1);
 }
 
 export function hear(before: Pace, news: News, { tokensPerMinute }: Declared, now: number): Pace {
@@ -116,31 +145,31 @@ export function hear(before: Pace, news: News, { tokensPerMinute }: Declared, no
   }
   if (now < pace.deafUntil) {
     // When most calls are refused, it is a limit after all.
-    pace.streak = Math.max(pace.streak + 2 * news.refused - news.sent, 0);
+    pace.streak = Math.max(pace.streak + 2 * news.refused - news.sent, -4 * DEAF_STREAK);
     if (pace.streak < DEAF_STREAK) return pace;
   }
   const { refusal } = news;
   if (!refusal) return pace;
-  if (pace.floor === 0) return heed(forget(pace), refusal.retryAfterMs, now);
-  return refusal.epoch === pace.epoch ? heed(pace, refusal.retryAfterMs, now) : pace;
+  if (pace.floor === 0) return heed(forget(pace), refusal, now);
+  return refusal.epoch === pace.epoch ? heed(pace, refusal, now) : pace;
 }
 
-/** Gives turns to the first of some calls, each stated by its tokens, and says how long each must wait. */
+/** Gives the turns that are near to the first of some calls, each stated by its tokens. `nextAt` is when to ask again. */
 export function grant(
   before: Pace,
   calls: readonly number[],
   { requestsPerMinute = Number.POSITIVE_INFINITY, tokensPerMinute = Number.POSITIVE_INFINITY }: Declared,
   now: number,
-): { pace: Pace; waits: number[] } {
+): { pace: Pace; tickets: Ticket[]; nextAt: number } {
   const pace = { ...before };
-  const gap = 1000 / rateOf(pace);
-  const waits: number[] = [];
+  const tickets: Ticket[] = [];
+  const freeAt = (): number => Math.max(pace.declaredAt, pace.learnedAt, now - SLACK_MS);
   for (const tokens of calls) {
-    const at = Math.max(pace.declaredAt, pace.learnedAt, now - SLACK_MS);
-    if (waits.length > 0 && at - now > waits[0]! + HORIZON_MS) break;
-    waits.push(Math.max(at - now, 0));
+    const at = freeAt();
+    if (at > now + HORIZON_MS) break;
     pace.declaredAt = at + 60_000 * Math.max(1 / requestsPerMinute, tokens / tokensPerMinute);
-    pace.learnedAt = at + gap;
+    pace.learnedAt = at + 1000 / rateOf(pace);
+    tickets.push({ epoch: pace.epoch, place: pace.granted++, at });
   }
-  return { pace, waits };
+  return { pace, tickets, nextAt: freeAt() - HORIZON_MS / 2 };
 }

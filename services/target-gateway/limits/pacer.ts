@@ -3,11 +3,11 @@ import { sleep } from "../../../libs/async.ts";
 import { messageOf } from "../../../libs/errors.ts";
 import type { Log } from "../../../libs/telemetry/log.ts";
 import { Allowance, MAX_WAIT_MS } from "./allowance.ts";
-import { type Declared, grant, hear, type News, OPENING_RATE } from "./pace.ts";
+import { type Declared, grant, hear, type News, type Ticket } from "./pace.ts";
 import type { Paces } from "./paces.ts";
 
-/** The first calls are spread out, and the gap between them halves after this many. */
-const OPENING_CALLS = 48;
+/** The first calls are this far apart, and the gap halves with each so many replies. */
+const [OPENING_GAP_MS, OPENING_REPLIES] = [10, 12];
 /** A reply's tokens, until one has come. */
 const FIRST_GUESS_TOKENS = 256;
 const OUTAGE_WAIT_MS = 500;
@@ -22,8 +22,8 @@ export interface Turn {
 
 interface Waiter {
   tokens: number;
-  /** With the pace's epoch, or with nothing when the call is no longer wanted. */
-  release(epoch?: number): void;
+  /** With no ticket when the call is no longer wanted. */
+  release(ticket?: Ticket): void;
 }
 
 export interface PacerDependencies {
@@ -33,6 +33,9 @@ export interface PacerDependencies {
   paces: Paces;
   log: Log;
 }
+
+/** For a call that took no turn from the store. */
+const UNPACED: Ticket = { epoch: -1, place: 0, at: 0 };
 
 const noNews = (): News => ({ sent: 0, refused: 0, extraTokens: 0 });
 
@@ -49,7 +52,7 @@ export class Pacer {
   /** Voids the turns in hand. */
   #interrupt = new AbortController();
   #closed = false;
-  #opened = 0;
+  #replies = 0;
   #openingAt = 0;
   /** How many tokens a call uses beyond its prompt's. */
   #beyondPrompt: number | undefined;
@@ -62,16 +65,17 @@ export class Pacer {
 
   /** Resolves to nothing if `stopping` aborts first. */
   async turn(promptTokens: number, stopping: AbortSignal): Promise<Turn | undefined> {
-    const tokens = promptTokens + (this.#beyondPrompt ?? this.#deps.declared.maxTokens ?? FIRST_GUESS_TOKENS);
+    const { maxTokens = FIRST_GUESS_TOKENS } = this.#deps.declared;
+    const tokens = promptTokens + (this.#beyondPrompt ?? Math.min(maxTokens, FIRST_GUESS_TOKENS));
     if (!this.#shared) await this.#open(stopping);
     for (;;) {
-      const epoch = this.#shared && !stopping.aborted ? await this.#queue(tokens, stopping) : -1;
-      if (epoch === undefined || stopping.aborted) return undefined;
+      const ticket = this.#shared && !stopping.aborted ? await this.#queue(tokens, stopping) : UNPACED;
+      if (!ticket || stopping.aborted) return undefined;
       const wait = Math.max(this.#requests.waitMs(1), this.#tokens.waitMs(tokens));
-      if (wait === 0) return this.#begin(epoch, promptTokens, tokens);
+      if (wait === 0) return this.#begin(ticket, promptTokens, tokens);
       this.#notice(wait);
       await sleep(wait, stopping);
-      this.#opened = 0;
+      this.#replies = 0;
       await this.#open(stopping);
     }
   }
@@ -86,18 +90,19 @@ export class Pacer {
   #open(stopping: AbortSignal): Promise<void> | undefined {
     const now = performance.now();
     const wait = this.#openingAt - now;
-    this.#openingAt = Math.max(this.#openingAt, now) + 1000 / OPENING_RATE / 2 ** (this.#opened++ / OPENING_CALLS);
+    this.#openingAt = Math.max(this.#openingAt, now) + OPENING_GAP_MS / 2 ** (this.#replies / OPENING_REPLIES);
     return wait >= 1 ? sleep(wait, stopping) : undefined;
   }
 
-  #begin(epoch: number, promptTokens: number, reserved: number): Turn {
-    if (this.#shared) this.#news.sent++;
+  #begin(ticket: Ticket, promptTokens: number, reserved: number): Turn {
+    if (ticket !== UNPACED) this.#news.sent++;
     const listeners = [this.#requests.spend(1), this.#tokens.spend(reserved)];
     return {
       onHeaders(headers) {
         for (const listen of listeners) listen(headers);
       },
       used: (tokens) => {
+        this.#replies++;
         const beyond = Math.max(tokens - promptTokens, 0);
         this.#beyondPrompt = 0.8 * (this.#beyondPrompt ?? beyond) + 0.2 * beyond;
         if (this.#limited) this.#news.extraTokens += tokens - reserved;
@@ -105,8 +110,8 @@ export class Pacer {
       refused: (retryAfterMs) => {
         // The hunt is about to pause, and must not find the wait still in force when it is resumed.
         if (retryAfterMs !== undefined && retryAfterMs > MAX_WAIT_MS) return;
-        if (epoch >= 0) this.#news.refused++;
-        if (epoch >= (this.#news.refusal?.epoch ?? -1)) this.#news.refusal = { epoch, retryAfterMs };
+        if (ticket !== UNPACED) this.#news.refused++;
+        if (ticket.epoch > (this.#news.refusal?.epoch ?? -2)) this.#news.refusal = { ...ticket, retryAfterMs };
         this.#shared = true;
         this.#interrupt.abort();
         this.#serve();
@@ -114,15 +119,15 @@ export class Pacer {
     };
   }
 
-  #queue(tokens: number, stopping: AbortSignal): Promise<number | undefined> {
+  #queue(tokens: number, stopping: AbortSignal): Promise<Ticket | undefined> {
     return new Promise((resolve) => {
       const leave = (): void => waiter.release();
       const waiter: Waiter = {
         tokens,
-        release: (epoch) => {
+        release: (ticket) => {
           this.#waiting.delete(waiter);
           stopping.removeEventListener("abort", leave);
-          resolve(epoch);
+          resolve(ticket);
         },
       };
       stopping.addEventListener("abort", leave);
@@ -148,18 +153,23 @@ export class Pacer {
     const { signal } = this.#interrupt;
     const calls = waiters.map(({ tokens }) => tokens);
     try {
-      const { pace, waits, at, free } = await paces.update(key, (before, now) => {
+      const { tickets, nextAt, offset, free } = await paces.update(key, (before, now) => {
         const heard = hear(before, news, declared, now);
-        return { ...grant(heard, calls, declared, now), free: heard.floor === 0 && now >= heard.deafUntil };
+        const free = heard.floor === 0 && now >= heard.deafUntil;
+        return { ...grant(heard, calls, declared, now), free, offset: performance.now() - now };
       });
       if (free && !signal.aborted) this.#shared = this.#limited;
-      for (const [i, wait] of waits.entries()) {
-        const left = at + wait - performance.now();
+      const until = async (at: number): Promise<void> => {
+        const left = at + offset - performance.now();
         if (!this.#limited) this.#notice(left);
         if (left >= 1) await sleep(left, signal);
+      };
+      for (const [i, ticket] of tickets.entries()) {
+        await until(ticket.at);
         if (signal.aborted) return;
-        waiters[i]!.release(pace.epoch);
+        waiters[i]!.release(ticket);
       }
+      if (this.#waiting.size > 0) await until(nextAt);
     } catch (error) {
       log.warn({}, messageOf(error));
       await sleep(OUTAGE_WAIT_MS, signal);

@@ -10,8 +10,7 @@ export class Paces {
     this.#tables = tables;
   }
 
-  /** `at` is the moment on this process's clock that `now` was on the store's. */
-  update<T extends { pace: Pace }>(key: string, change: (pace: Pace, now: number) => T): Promise<T & { at: number }> {
+  update<T extends { pace: Pace }>(key: string, change: (pace: Pace, now: number) => T): Promise<T> {
     return this.#tables.transaction(async (db) => {
       const row = await db
         .insertInto("gateway_paces")
@@ -21,14 +20,13 @@ export class Paces {
         .executeTakeFirstOrThrow();
       // Read once the lock is held, since the wait for it may have been long.
       const { now } = await db.selectNoFrom((row) => row.parens(this.#tables.now).as("now")).executeTakeFirstOrThrow();
-      const at = performance.now();
       const changed = change({ ...NEW_PACE, ...(JSON.parse(row.pace) as Partial<Pace>) }, now);
       await db
         .updateTable("gateway_paces")
         .set({ pace: JSON.stringify(changed.pace) })
         .where("key", "=", key)
         .execute();
-      return { ...changed, at };
+      return changed;
     });
   }
 }

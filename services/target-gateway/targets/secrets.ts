@@ -21,11 +21,12 @@ export class Secrets {
   #inReplies: string[] = [];
   #inErrors: string[] = [];
 
-  /** For code that reads its own variables: those whose names say that they hold a secret. */
+  /** For code that reads its own variables: those that look like secrets, by name and by value. */
   static ofEnvironment(): Secrets {
     const secrets = new Secrets();
     for (const [name, value = ""] of Object.entries(process.env)) {
-      if (/(KEY|TOKEN|SECRET|PASSWORD)$/i.test(name)) secrets.add(value.trim());
+      if (/(KEY|TOKEN|SECRET|PASSWORD)$/i.test(name) && value.length >= PART && /\d/.test(value))
+        secrets.add(value.trim());
     }
     return secrets;
   }
