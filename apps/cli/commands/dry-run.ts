@@ -50,12 +50,7 @@ function total(parts: Figures[]): Figures {
   };
 }
 
-async function estimate(
-  api: Api,
-  asked: HuntSettings,
-  targets: string[],
-  judgeModel: string | undefined,
-): Promise<Estimate> {
+async function estimate(api: Api, asked: HuntSettings, targets: string[]): Promise<Estimate> {
   const { count, sample, settings } = await preview(api, asked);
   // A graph that cannot fill round 0 has nothing left for a second.
   const rounds = count < settings.questions! ? 1 : settings.rounds!;
@@ -86,7 +81,7 @@ async function estimate(
   const helpers = [
     ...(await part(
       Purpose.JUDGE,
-      judgeModel,
+      settings.judge?.model,
       sample.filter(({ type }) => type === QuestionType.WH),
       calls,
     )),
@@ -107,7 +102,7 @@ async function estimate(
 }
 
 export async function dryRun(api: Api, settings: Resolved, asked: HuntSettings, targets: string[]): Promise<number> {
-  const found = await estimate(api, asked, targets, (settings as { "judge-model"?: string })["judge-model"]);
+  const found = await estimate(api, asked, targets);
   await print(settings.json ? `${JSON.stringify(found, null, 2)}\n` : estimateText(found, settings));
   return EXIT.done;
 }

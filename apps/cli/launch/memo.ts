@@ -19,11 +19,8 @@ export interface Memo {
   out?: string | undefined;
 }
 
-/** The settings that name a model beside the target. */
-type Helpers = { rewriter?: string | undefined; "judge-model"?: string | undefined };
-
 /** The memo of a command, over that of the command before it. */
-export function memoOf(settings: Resolved & Helpers, target: ChosenTarget | undefined, earlier?: Memo): Memo {
+export function memoOf(settings: Resolved, target: ChosenTarget | undefined, earlier?: Memo): Memo {
   const model = settings["sentence-model"];
   const declared = (name: string | undefined): ChosenTarget | undefined =>
     name && !settings.server ? namedTarget(settings, name) : undefined;

@@ -67,7 +67,10 @@ export const BUDGET = {
   "budget-calls": { value: "N", help: "pause a hunt once it has made this many calls", schema: whole(0, 2 ** 32 - 1) },
   "budget-tokens": { value: "N", help: "or has used this many tokens", schema: whole(0, 1e15) },
   "budget-cost": { value: "X", help: "or has cost this much, at the targets' prices", schema: decimal(0, 1e12) },
-  "dry-run": { help: "show sample questions and the estimated cost, and call no model", schema: flag },
+  "dry-run": {
+    help: "only show what would be done: for a hunt, sample questions and the estimated cost",
+    schema: flag,
+  },
 } satisfies Record<string, Option>;
 
 export const TARGET_OPTIONS = Object.keys(CHOICE) as (keyof typeof CHOICE)[];
