@@ -8,7 +8,7 @@ import { MAX_WAIT_MS } from "./limits/allowance.ts";
 import type { Meter } from "./spending/account.ts";
 import { promptTokens, whyUnpriced } from "./spending/price.ts";
 import type { OpenTarget } from "./targets/registry.ts";
-import { TargetError } from "./targets/target.ts";
+import { type Cause, TargetError } from "./targets/target.ts";
 
 const DEFAULT_RETRIES = 3;
 /** Throttling passes by itself, so it gets more tries than a fault does. */
@@ -21,14 +21,16 @@ const [LONGER_TIMES, LONGER_TOKENS] = [4, 1024];
 export type Outcome =
   | { kind: "replied"; reply: Reply }
   /** The question stays open, and the hunt must pause. */
-  | { kind: "blocked"; reason: string }
+  | { kind: "blocked"; reason: string; cause: Cause }
   /** The question stays open, because the hunt or the gateway is stopping, or the store is down. */
   | { kind: "released" };
 
-export const outcomeOfError = (error: unknown): Outcome =>
-  error instanceof Released || isOutage(error) ? { kind: "released" } : { kind: "blocked", reason: messageOf(error) };
-
 class Released extends Error {}
+
+export function outcomeOfError(error: unknown): Outcome {
+  if (error instanceof Released || isOutage(error)) return { kind: "released" };
+  return { kind: "blocked", reason: messageOf(error), cause: error instanceof TargetError ? error.pause : "other" };
+}
 
 const backoffMs = (retry: number): number => Math.min(500 * 2 ** retry, 8000) * (0.75 + Math.random() / 2);
 
@@ -98,7 +100,9 @@ export class Asker {
       if (trouble === "mended") continue;
       if (trouble === "barred" || trouble === "refused") return result;
       if (retryAfterMs > MAX_WAIT_MS)
-        throw new Error(`${message} It asks for a wait of ${Math.round(retryAfterMs / 1000)} s.`);
+        throw new TargetError("barred", `${message} It asks for a wait of ${Math.round(retryAfterMs / 1000)} s.`, {
+          pause: result.pause,
+        });
       if (trouble === "throttled") {
         throttledSince = Math.min(throttledSince, performance.now());
         const hopeless = performance.now() - Math.max(throttledSince, this.#answeredAt) > THROTTLED_MS;
@@ -139,11 +143,11 @@ export class Asker {
   async #attempt(question: Question, maxTokens?: number): Promise<Reply | TargetError> {
     const { open, meter, stopping } = this.#deps;
     const unpriced = meter.budget?.cost !== undefined && whyUnpriced(open.name, open.definition);
-    if (unpriced) throw new Error(unpriced);
+    if (unpriced) throw new TargetError("barred", unpriced);
     const turn = await open.pacer.turn(promptTokens(open.definition, question.prompt), stopping);
     if (!turn) throw new Released();
     const spent = await meter.admit();
-    if (spent) throw new Error(spent);
+    if (spent) throw new TargetError("barred", spent, { pause: "budget" });
     const call = callTarget(open, question, { turn, meter, maxTokens });
     this.#calls.add(call);
     const result = await call;

@@ -1,6 +1,9 @@
 // One call to a target: timed, cut off at its timeout, and counted.
 import { messageOf } from "../../libs/errors.ts";
 import type { Question, Reply } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { inChatSpan, replyAttributes } from "../../libs/telemetry/gen-ai.ts";
+import { count, observe } from "../../libs/telemetry/metrics.ts";
+import { markFailed } from "../../libs/telemetry/tracing.ts";
 import type { Turn } from "./limits/pacer.ts";
 import { replyOf } from "./reply.ts";
 import type { Meter } from "./spending/account.ts";
@@ -30,10 +33,32 @@ function askInTime(
   });
 }
 
-export async function callTarget(
+export interface Leave {
+  turn: Turn;
+  meter: Meter;
+  maxTokens: number | undefined;
+}
+
+/** Makes a target's series, so that a rate sees their first rise. */
+export function startCounting(target: string): void {
+  for (const outcome of ["replied", "throttled", "failed"]) count("provider_calls_total", { target, outcome }, 0);
+}
+
+export const callTarget = (open: OpenTarget, question: Question, leave: Leave): Promise<Reply | TargetError> =>
+  inChatSpan({ ...open.chat, maxTokens: leave.maxTokens ?? open.definition.maxTokens }, async (span) => {
+    const result = await meteredCall(open, question, leave);
+    const trouble = result instanceof TargetError ? result.trouble : undefined;
+    const outcome = !trouble ? "replied" : trouble === "throttled" ? trouble : "failed";
+    count("provider_calls_total", { target: open.name, outcome });
+    if (span && result instanceof TargetError) markFailed(span, result.trouble);
+    else span?.setAttributes(replyAttributes(result as Reply));
+    return result;
+  });
+
+async function meteredCall(
   open: OpenTarget,
   question: Question,
-  { turn, meter, maxTokens }: { turn: Turn; meter: Meter; maxTokens: number | undefined },
+  { turn, meter, maxTokens }: Leave,
 ): Promise<Reply | TargetError> {
   const started = performance.now();
   let answer: Answer;
@@ -60,5 +85,10 @@ export async function callTarget(
     ...timed(reply.latencyMs),
     models: reply.model ? [reply.model] : [],
   });
+  const target = open.name;
+  count("provider_tokens_total", { target, type: "input" }, inputTokens);
+  count("provider_tokens_total", { target, type: "output" }, outputTokens);
+  if (reply.cost !== undefined) count("provider_cost_total", { target }, reply.cost);
+  observe("provider_duration_seconds", { target }, reply.latencyMs / 1000);
   return reply;
 }

@@ -74,10 +74,9 @@ export class Completions {
       for (const entry of await this.#tables.query((db) => stored(db, books!.shelf, some))) replies.set(...entry);
     }
     const wanted = new Map(keys.flatMap((key, i) => (replies.has(key) ? [] : [[key, questions[i]!] as const])));
-    // A rewrite's failure reaches the hunt's owner by itself. A judge's would not.
-    const pausable = purpose === Purpose.JUDGE && books?.hunt.running ? books : undefined;
-    if (wanted.size > 0 && pausable && isBlocked(pausable.hunt)) {
-      throw new Fault("failed_precondition", pausable.hunt.blocked_reason);
+    // The judge's backlog must not go on calling while the hunt's owner has yet to pause it.
+    if (wanted.size > 0 && purpose === Purpose.JUDGE && books?.hunt.running && isBlocked(books.hunt)) {
+      throw new Fault("failed_precondition", books.hunt.blocked_reason);
     }
 
     const stop = wanted.size > 0 ? await this.#askAll(target, wanted, replies, books).catch(outcomeOfError) : undefined;
@@ -85,7 +84,9 @@ export class Completions {
       throw new Fault("unavailable", "The gateway is shutting down, or its store is down.");
     if (stop?.kind === "blocked") {
       const reason = `The ${purpose === Purpose.JUDGE ? "judge's model" : "rewriter"} "${target}" stopped. ${stop.reason}`;
-      await pausable?.account.transaction((db, hunt) => block(db, hunt, pausable.hunt.run, reason));
+      await books?.account.transaction(async (db, hunt) => {
+        if (hunt.running) await block(db, hunt, { run: books.hunt.run, reason, cause: stop.cause, target });
+      });
       throw new Fault("failed_precondition", reason);
     }
     return keys.map((key) => replies.get(key)!);

@@ -4,9 +4,10 @@ import { Bell, breathe, sleep } from "../../libs/async.ts";
 import { getOrAdd, groupBy, sum } from "../../libs/collections.ts";
 import { positionOf } from "../../libs/domain/record.ts";
 import { isOutage, messageOf } from "../../libs/errors.ts";
-import type { Record } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { Finish, type Record } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { Purpose } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import type { Log } from "../../libs/telemetry/log.ts";
+import { forQuestion, logFieldsOf } from "../../libs/telemetry/tracing.ts";
 import { Asker, outcomeOfError } from "./asker.ts";
 import type { Ledger, RunningHunt, Settled } from "./ledger.ts";
 import { Account } from "./spending/account.ts";
@@ -21,6 +22,7 @@ const IDLE_POLL_MS = 500;
 interface Lane extends Omit<RunningHunt, "waiting"> {
   account: Account;
   asker?: Asker;
+  warnedOfBlock?: boolean;
   /** Positions that are claimed and not yet settled in the ledger. */
   held: Set<number>;
   finished: Settled[];
@@ -139,10 +141,22 @@ export class Dispatcher {
     if (lane.held.has(positionOf(record))) return;
     lane.held.add(positionOf(record));
     lane.servedAt = performance.now();
-    void this.#ask(lane, record).then((settled) => {
+    void forQuestion(record, () => this.#ask(lane, record)).then((settled) => {
+      this.#warn(lane, settled);
       lane.finished.push(settled);
       this.bell.ring();
     });
+  }
+
+  #warn(lane: Lane, { record, outcome }: Settled): void {
+    const warn = (message: string, more?: object): void =>
+      this.#deps.log.warn({ ...logFieldsOf(record), target: lane.target, ...more }, message);
+    if (outcome.kind === "replied" && outcome.reply.finish === Finish.FAILED) {
+      warn(`A question failed. ${outcome.reply.error}`);
+    } else if (outcome.kind === "blocked" && !lane.warnedOfBlock) {
+      lane.warnedOfBlock = true;
+      warn(`The hunt must pause. ${outcome.reason}`, { cause: outcome.cause });
+    }
   }
 
   async #ask(lane: Lane, claimed: Record): Promise<Settled> {

@@ -5,6 +5,7 @@ import { type HuntEvent, HuntState } from "../../libs/proto/halluhunter/common/v
 import type { SetTermsRequest } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import type { Schema } from "./schema.ts";
 import { readBudget, storedBudget } from "./spending/budget.ts";
+import type { Cause } from "./targets/target.ts";
 
 export type HuntRow = Selectable<Schema["gateway_hunts"]>;
 
@@ -28,11 +29,23 @@ export async function updateHunt(
 
 export const isBlocked = (hunt: HuntRow): boolean => hunt.blocked_run === hunt.run;
 
-/** Marks `run` as blocked, which the hunt's owner answers with a pause. The first reason stands; an earlier run has no say. */
-export async function block(db: Kysely<Schema>, hunt: HuntRow, run: number, reason: string): Promise<void> {
+export interface Block {
+  run: number;
+  reason: string;
+  cause: Cause;
+  target: string;
+}
+
+/** Marks a run as blocked, which the hunt's owner answers with a pause. An earlier run has no say, nor a second reason. */
+export async function block(db: Kysely<Schema>, hunt: HuntRow, { run, reason, cause, target }: Block): Promise<void> {
   if (run !== hunt.run || isBlocked(hunt)) return;
-  Object.assign(hunt, { blocked_run: run });
-  await updateHunt(db, hunt.hunt_id, { blocked_run: run, blocked_reason: reason.replaceAll("\0", "") });
+  hunt.blocked_run = run;
+  await updateHunt(db, hunt.hunt_id, {
+    blocked_run: run,
+    blocked_reason: reason.replaceAll("\0", ""),
+    blocked_cause: cause,
+    blocked_target: cause === "budget" ? hunt.target : target,
+  });
 }
 
 /** Only a marker stays, so that messages still on their way store nothing. */
@@ -64,6 +77,7 @@ export class Hunts {
       if (state === HuntState.DELETED) return purge(db, huntId);
       if (hunt.deleted || sequence <= hunt.sequence) return;
       const running = state === HuntState.RUNNING;
+      const over = state === HuntState.FINISHED || state === HuntState.CANCELLED;
       await updateHunt(db, huntId, {
         sequence,
         running: Number(running),
@@ -71,8 +85,9 @@ export class Hunts {
         target,
         concurrency,
         ...(running && { bus: this.#bus }),
+        ...((over || run !== hunt.blocked_run) && { blocked_cause: "" }),
       });
-      if (state === HuntState.FINISHED || state === HuntState.CANCELLED) {
+      if (over) {
         await db.deleteFrom("gateway_pending").where("hunt_id", "=", huntId).execute();
       } else if (running && hunt.bus !== this.#bus) {
         // The hunt has moved here from a process that is gone, so its leases need not run out.

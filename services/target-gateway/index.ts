@@ -6,8 +6,10 @@ import { checkRecord } from "../../libs/domain/record.ts";
 import { checkName } from "../../libs/rpc/validate.ts";
 import type { Service } from "../../libs/service.ts";
 import type { Log } from "../../libs/telemetry/log.ts";
+import { startCounting } from "./call.ts";
 import { Completions } from "./completions.ts";
 import { Dispatcher } from "./dispatcher.ts";
+import { readGauges } from "./gauges.ts";
 import { Hunts } from "./hunts.ts";
 import { Ledger } from "./ledger.ts";
 import { Paces } from "./limits/paces.ts";
@@ -41,6 +43,7 @@ export function createTargetGateway({ bus, database, targets, maxCalls, leaseMs,
   return {
     routes: [targetRoute(registry), ledgerRoute({ hunts, completions, registry })],
     start() {
+      for (const name of targets.keys()) startCounting(name);
       dispatching = dispatcher.run();
       subscriptions = [
         bus.subscribe(topics.huntEvents, "target-gateway", async (events) => {
@@ -60,6 +63,7 @@ export function createTargetGateway({ bus, database, targets, maxCalls, leaseMs,
       ];
     },
     check: () => tables.check(),
+    measure: () => readGauges(tables, targets),
     async stop() {
       dispatcher.drain();
       await Promise.all([dispatching, completions.stop(), ...subscriptions.map((subscription) => subscription.stop())]);

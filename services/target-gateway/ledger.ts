@@ -119,7 +119,8 @@ export class Ledger {
           .where("worker", "=", this.#worker)
           .executeTakeFirstOrThrow();
         // A gateway that lost its lease has no say in the hunt.
-        if (outcome.kind === "blocked" && numUpdatedRows > 0) await block(db, hunt, run, outcome.reason);
+        if (outcome.kind === "blocked" && numUpdatedRows > 0)
+          await block(db, hunt, { ...outcome, run, target: hunt.target });
       }
       return {
         stored: replied.filter((record) => won.has(positionOf(record))),

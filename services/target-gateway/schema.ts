@@ -15,6 +15,9 @@ export interface Schema {
     bus: Generated<string>;
     blocked_run: Generated<number>;
     blocked_reason: Generated<string>;
+    /** Empty once the hunt is resumed or over. The target may be the judge's model or the rewriter. */
+    blocked_cause: Generated<string>;
+    blocked_target: Generated<string>;
     interrupted_calls: Generated<number>;
     /** JSON: what its calls have used, by purpose. */
     spending: Generated<string>;
@@ -77,5 +80,11 @@ export const migrations: Migration[] = [
       sql`alter table gateway_hunts add column rewrites_from text not null default ''`,
       sql`alter table gateway_hunts add column deleted integer not null default 0`,
       sql`create table gateway_paces (key text primary key, pace text not null)`,
+    ]),
+  (db) =>
+    execute(db, [
+      sql`alter table gateway_hunts add column blocked_cause text not null default ''`,
+      sql`alter table gateway_hunts add column blocked_target text not null default ''`,
+      sql`create index gateway_hunts_blocked on gateway_hunts (blocked_target) where blocked_cause <> ''`,
     ]),
 ];

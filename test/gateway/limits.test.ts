@@ -193,6 +193,11 @@ test.skipIf(mustSkip("the gateway on PostgreSQL", whyNoServers()))(
     const { id, paused } = await gateways.hunt(40, { budget: { calls: 30 }, concurrency: 6 });
     expect(performance.now() - started).toBeGreaterThan(29 * 20 - 40);
     expect([paused, provider.calls.length]).toEqual([expect.stringContaining("30 calls"), 30]);
+    expect(await gateways.gauges()).toContainEqual({
+      name: "target_blocked",
+      labels: { target: "t", cause: "budget" },
+      value: 1,
+    });
     await gateways.announce(id, HuntState.DELETED);
     await until("the purge", async () => (await gateways.ledger.getUsage({ huntId: id })).usage.calls === 0);
   },

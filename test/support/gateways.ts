@@ -47,6 +47,11 @@ export class Gateways {
     for (const service of this.#services) service.start!();
   }
 
+  /** The gauges that are not 0. */
+  async gauges() {
+    return (await this.#services[0]!.measure!()).filter(({ value }) => value !== 0);
+  }
+
   announce(huntId: string, state: HuntState, { run = 1, target = "t", concurrency = 1 } = {}): Promise<void> {
     const event = create(HuntEventSchema, { huntId, state, run, target, concurrency, sequence: ++this.#sequence });
     return this.#bus.publish(topics.huntEvents, [event]);

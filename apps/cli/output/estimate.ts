@@ -1,5 +1,5 @@
 import type { QuestionJson } from "../../../libs/domain/question.ts";
-import { number } from "../../console/format.ts";
+import { amount, number } from "../../console/format.ts";
 import type { Settings } from "../settings/options/index.ts";
 import { oneLine, table } from "./terminal.ts";
 
@@ -27,12 +27,9 @@ export interface Estimate extends Figures {
   samples: QuestionJson[];
 }
 
-export const money = (cost: number | null): string =>
-  cost === null ? "no price" : cost >= 1 ? cost.toFixed(2) : cost.toLocaleString("en", { maximumSignificantDigits: 2 });
-
 const row = (label: string, { calls, inputTokens, outputTokens, cost }: Figures): string[] => [
   ...[oneLine(label, 60), number(calls), number(inputTokens), number(outputTokens)],
-  money(cost),
+  cost === null ? "no price" : amount(cost),
 ];
 
 function overBudget({ calls, inputTokens, outputTokens, cost }: Figures, settings: Settings): boolean {
@@ -51,7 +48,7 @@ export function estimateText(estimate: Estimate, settings: Settings): string {
   );
   const notes = [
     "Tokens are estimated from the text, for a model that does not reason.",
-    costAtMaxTokens !== null && `If every reply ran to max-tokens, the cost would be ${money(costAtMaxTokens)}.`,
+    costAtMaxTokens !== null && `If every reply ran to max-tokens, the cost would be ${amount(costAtMaxTokens)}.`,
     parts.some(({ purpose }) => purpose === "judge") && "The judge's calls are the most that it could make.",
     parts.some(({ cost }) => cost === null) && "A target gets a price from input-price and output-price.",
     ...hunts.map(

@@ -1,6 +1,5 @@
 import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
-import { interval, number, percent } from "../../console/format.ts";
-import { money } from "./estimate.ts";
+import { amount, duration, interval, number, percent } from "../../console/format.ts";
 import { oneLine, table } from "./terminal.ts";
 
 /** The hunts of several targets, which share their round 0. */
@@ -11,8 +10,8 @@ export function sideBySide(summaries: Summary[]): string {
       oneLine(hunt!.manifest!.settings!.target, 40),
       ...(first ? [percent(first.accuracy), interval(first)] : ["–", "–"]),
       number(hunt!.findings),
-      usage?.cost === undefined ? "–" : money(usage.cost),
-      usage?.latency ? `${number(usage.latency.p50Ms)} ms` : "–",
+      usage?.cost === undefined ? "–" : amount(usage.cost),
+      usage?.latency ? duration(usage.latency.p50Ms) : "–",
     ];
   });
   return table([["target", "round 0", "95% interval", "errors found", "cost", "median latency"], ...rows]);

@@ -129,6 +129,7 @@ export function definitionOf(
     ...core,
     ...overridesOf(settings),
     ...{ headers, query, body, apiKeyEnv, proxyEnv },
+    owner: settings.owner,
     callPrice: settings["call-price"],
     plainQuestions: settings["plain-questions"],
   });

@@ -31,6 +31,7 @@ const targetSchema = z.strictObject(
     ...shapeOf([...TARGET_OPTIONS, ...CALL_OPTIONS]),
     ...z
       .object({
+        owner: text,
         url: baseUrl,
         method: choice("get", "post", "put"),
         "answer-path": text,

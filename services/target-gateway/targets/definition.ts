@@ -2,8 +2,9 @@
 import { hash } from "node:crypto";
 import { basename } from "node:path";
 import type { Question } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { Chat } from "../../../libs/telemetry/gen-ai.ts";
 import { DEFAULT_LOCAL_MODEL } from "./local/chat-model.ts";
-import type { TargetDefinition } from "./target.ts";
+import type { EndpointDefinition, TargetDefinition } from "./target.ts";
 
 const DEFAULT_CONCURRENCY = 8;
 
@@ -11,6 +12,21 @@ export function modelOf(definition: TargetDefinition): string {
   if (definition.kind === "endpoint") return definition.model;
   if (definition.kind === "module") return basename(definition.path);
   return definition.model ?? (definition.kind === "http" ? "http" : DEFAULT_LOCAL_MODEL);
+}
+
+/** The preset's name, or else the kind of target. */
+export const providerOf = (definition: TargetDefinition): string =>
+  (definition.kind === "endpoint" && definition.provider) || definition.kind;
+
+/** What a call's span says of its target. */
+export function chatOf(target: string, definition: TargetDefinition): Chat {
+  const {
+    baseUrl,
+    url = baseUrl,
+    temperature,
+  } = definition as Partial<Omit<EndpointDefinition, "kind"> & { url: string }>;
+  const host = url && new URL(url).hostname;
+  return { target, provider: providerOf(definition), model: modelOf(definition), host, temperature };
 }
 
 export const concurrencyOf = ({ kind, concurrency }: TargetDefinition): number =>

@@ -3,7 +3,7 @@ import { Finish } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { isObject } from "../../../libs/text/json.ts";
 import { durationMs, retryAfterMs } from "../limits/headers.ts";
 import type { Secrets } from "./secrets.ts";
-import { type Answer, TargetError } from "./target.ts";
+import { type Answer, type Cause, TargetError } from "./target.ts";
 import { Oversized, type Received } from "./wire.ts";
 
 const FILTERED = ["content_filter", "invalid_prompt", "content_policy_violation", "data_inspection_failed"];
@@ -72,13 +72,18 @@ export function answerOrThrow(failure: Failure, { where, secrets, ...advice }: A
   if (filter) return { text: "", finish: Finish.FILTERED, error: filter };
 
   const said = `${where} answered ${`${status} ${secrets.hideInError(failure.message || codes.join(" "))}`.trim()}.`;
-  const error = (trouble: TargetError["trouble"], mend = ""): TargetError =>
-    new TargetError(trouble, [said, mend, advice.hints?.[status]].filter(Boolean).join(" "), failure.retryAfterMs);
-  if (status === 402 || among(QUOTA_SPENT)) throw error("barred", "The quota is spent: check the account's billing.");
-  if (status === 401 || among(BAD_KEY)) throw error("barred", advice.key);
+  const error = (trouble: TargetError["trouble"], mend = "", pause?: Cause): TargetError =>
+    new TargetError(trouble, [said, mend, advice.hints?.[status]].filter(Boolean).join(" "), {
+      retryAfterMs: failure.retryAfterMs,
+      pause,
+    });
+  if (status === 402 || among(QUOTA_SPENT))
+    throw error("barred", "The quota is spent: check the account's billing.", "quota");
+  if (status === 401 || among(BAD_KEY)) throw error("barred", advice.key, "key");
   if (status === 407) throw error("barred", "Give the proxy's address, with its password, through proxy-env.");
   if (status < 400 || status === 404 || status === 405) throw error("barred", advice.path);
   if (failure.passing !== false && (status === 429 || among(THROTTLED))) throw error("throttled");
+  if (passing) throw error("erratic");
   // A firewall or a moderator may forbid one question alone.
-  throw passing ? error("erratic") : error("refused", status === 403 ? advice.key : advice.request);
+  throw status === 403 ? error("refused", advice.key, "key") : error("refused", advice.request);
 }

@@ -1,10 +1,11 @@
 import { lazy } from "../../../libs/async.ts";
 import { getOrAdd } from "../../../libs/collections.ts";
 import { Fault, quote } from "../../../libs/errors.ts";
+import type { Chat } from "../../../libs/telemetry/gen-ai.ts";
 import type { Log } from "../../../libs/telemetry/log.ts";
 import { Pacer } from "../limits/pacer.ts";
 import type { Paces } from "../limits/paces.ts";
-import { limitsKey } from "./definition.ts";
+import { chatOf, limitsKey } from "./definition.ts";
 import type { Target, TargetDefinition } from "./target.ts";
 
 export interface OpenTarget {
@@ -12,6 +13,7 @@ export interface OpenTarget {
   definition: TargetDefinition;
   target: Target;
   pacer: Pacer;
+  chat: Chat;
 }
 
 /** Each kind is loaded only when it is used, which keeps start-up short. */
@@ -61,7 +63,7 @@ export class Registry {
         paces: this.#paces,
         log: this.#log,
       });
-      const opened = { name, definition, target, pacer };
+      const opened = { name, definition, target, pacer, chat: chatOf(name, definition) };
       this.#opened.push(opened);
       return opened;
     };

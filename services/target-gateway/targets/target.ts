@@ -8,6 +8,8 @@ export type TokensField = "max_tokens" | "max_completion_tokens";
 
 /** What any kind of target may set. */
 export interface Terms {
+  /** The team that its alerts are routed to. */
+  owner?: string | undefined;
   /** Calls in flight for a hunt that does not say. */
   concurrency?: number | undefined;
   /** Seconds for one call. */
@@ -96,13 +98,25 @@ export type Trouble =
   /** A person must act, for instance on a bad key or a spent quota. */
   | "barred";
 
+/** Why a hunt had to pause, as alerts tell it. */
+export const CAUSES = ["quota", "key", "budget", "outage", "other"] as const;
+export type Cause = (typeof CAUSES)[number];
+
 export class TargetError extends Error {
   readonly trouble: Trouble;
   readonly retryAfterMs: number | undefined;
+  /** The cause of the pause, if it comes to one. */
+  readonly pause: Cause;
 
-  constructor(trouble: Trouble, message: string, retryAfterMs?: number) {
+  constructor(
+    trouble: Trouble,
+    message: string,
+    more: { retryAfterMs?: number | undefined; pause?: Cause | undefined } = {},
+  ) {
     super(message);
     this.trouble = trouble;
-    this.retryAfterMs = retryAfterMs;
+    this.retryAfterMs = more.retryAfterMs;
+    const usual: Partial<Record<Trouble, Cause>> = { unreachable: "outage", erratic: "outage", throttled: "quota" };
+    this.pause = more.pause ?? usual[trouble] ?? "other";
   }
 }
