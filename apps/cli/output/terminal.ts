@@ -42,7 +42,9 @@ let lastWarning = "";
 
 export const terminalLog: Log = {
   info: (_, message) => tell(message),
-  warn(_, message) {
+  warn(fields, message) {
+    // A command tells of a question's trouble in its results, or as the reason for a pause.
+    if ("question" in fields) return;
     if (message !== lastWarning) tell(`Waiting: ${message}`);
     lastWarning = message;
   },

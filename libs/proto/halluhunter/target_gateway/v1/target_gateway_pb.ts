@@ -708,7 +708,7 @@ export const LedgerService: GenService<{
   },
   /**
    * Asks a model for a service's own ends. Each reply is stored, and is not bought again within its hunt.
-   * An outage, a bad key or a spent budget is FAILED_PRECONDITION with the reason; for a judge it also pauses the hunt.
+   * An outage, a bad key or a spent budget is FAILED_PRECONDITION with the reason, and pauses a running hunt.
    *
    * @generated from rpc halluhunter.target_gateway.v1.LedgerService.Complete
    */
