@@ -98,6 +98,27 @@ test("a strategy that chases noise claims a weak spot in under 5% of hunts", () 
   expect(claiming / 150).toBeLessThan(0.05);
 });
 
+test("weak relations are found even when later rounds hold little else", () => {
+  const random = new Random("crowded");
+  const all = outcomes(720, (slot) => {
+    const weak = random.next() < (slot < 120 ? 0.25 : 0.8);
+    const relation = weak ? `weak${random.below(4)}` : `sound${random.below(12)}`;
+    return { round: Math.floor(slot / 120), relation, wrong: random.next() < (weak ? 0.6 : 0.15) };
+  });
+  expect(claims(all).sort()).toEqual([0, 1, 2, 3].map((i) => `RELATION weak${i}`));
+});
+
+test("a relation is not weak for being the way back to subjects that were missed", () => {
+  const all = outcomes(400, (slot) => {
+    const again = slot >= 200 && slot % 4 === 0;
+    const relation = slot < 200 ? "first" : again ? "back" : "fresh";
+    const wrong = again || slot % 8 === (slot < 200 ? 0 : 1) || (slot < 200 && slot % 4 === 0);
+    return { round: Number(slot >= 200), relation, subject: `s${again ? slot - 200 : slot}`, wrong };
+  });
+  expect(claims(all)).toEqual([]);
+  expect(claims(all.map((outcome) => ({ ...outcome, subject: `s${outcome.slot}` })))).toEqual(["RELATION back"]);
+});
+
 test("the bound lies under the true odds ratio, and nears it with more questions", () => {
   // 60% against 20% is an odds ratio of 6.
   const bound = (scale) =>

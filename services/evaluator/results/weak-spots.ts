@@ -1,9 +1,10 @@
 // Finds the relations, entity types and topics whose questions are missed more often than like ones.
-import { byCodeUnit, getOrAdd, sum } from "../../../libs/collections.ts";
+import { byCodeUnit, sum } from "../../../libs/collections.ts";
 import { isGraded } from "../../../libs/domain/record.ts";
 import { WeakSpotKind } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import { leastOddsRatio, type Stratum } from "./odds-ratio.ts";
-import { isMiss, type Outcome } from "./outcome.ts";
+import type { Outcome } from "./outcome.ts";
+import { stratify } from "./strata.ts";
 
 /** The chance that a hunt claims any weak spot that is not one. It is shared among all that are looked at. */
 const RISK = 0.05;
@@ -21,49 +22,6 @@ export interface Spot {
   leastOddsRatio: number;
   accuracyElsewhere: number;
   outcomes: Outcome[];
-}
-
-interface Counts {
-  size: number;
-  misses: number;
-}
-
-/** The round is part of it because a strategy makes each round harder than the last. */
-const stratumKey = ({ round, type, hops, ask, expected }: Outcome): string =>
-  `${round} ${type} ${hops} ${ask} ${expected}`;
-
-/**
- * For each group, the strata in which it can be compared with questions outside it. Only a subject's first question
- * in a group counts: the others would repeat its verdict, and a strategy may have asked them because of it.
- */
-function stratify(graded: Outcome[], groupsOf: (outcome: Outcome) => string[]): Map<string, Stratum[]> {
-  const seen = new Set<string>();
-  const wholes = new Map<string, Counts>();
-  const parts = new Map<string, Map<Counts, Counts>>();
-  const none = (): Counts => ({ size: 0, misses: 0 });
-  for (const outcome of graded) {
-    const groups = groupsOf(outcome);
-    const unit = `${outcome.subject}\t${groups.join("\t")}`;
-    if (seen.has(unit)) continue;
-    seen.add(unit);
-    const whole = getOrAdd(wholes, stratumKey(outcome), none);
-    const own = groups.filter(Boolean).map((group) => {
-      const ofGroup = getOrAdd(parts, group, () => new Map<Counts, Counts>());
-      return getOrAdd(ofGroup, whole, none);
-    });
-    for (const counts of [whole, ...own]) {
-      counts.size++;
-      if (isMiss(outcome)) counts.misses++;
-    }
-  }
-  const comparable = new Map<string, Stratum[]>();
-  for (const [group, ofGroup] of parts) {
-    const strata = [...ofGroup]
-      .filter(([whole, own]) => own.size < whole.size)
-      .map(([{ size, misses }, own]) => ({ size, misses, ownSize: own.size, ownMisses: own.misses }));
-    if (strata.length > 0) comparable.set(group, strata);
-  }
-  return comparable;
 }
 
 /** The accuracy outside a group, on its own mix of questions. */
