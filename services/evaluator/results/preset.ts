@@ -36,7 +36,7 @@ export async function withPreset(given: HuntSettings, peers: Pick<Peers, "graphs
     rounds: given.rounds ?? PAPER.rounds,
     questions: given.questions ?? paperSize(given, topics),
     paper: { ...(given.paper ?? create(PaperSettingsSchema)), followDoubtful: true },
-    judge: { ...judge, method, threshold },
+    judge: { ...judge, method, threshold, unreadableIsWrong: true },
   };
 }
 

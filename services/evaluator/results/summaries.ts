@@ -76,7 +76,8 @@ export class Summaries {
     const figures = this.#context.outcomes
       .list(hunt.id, revision)
       .then((outcomes) => this.#withExamples(hunt.id, revision, summarise(hunt.manifest!, rounds, outcomes)));
-    const entry = { version, figures, reusableUntil: 0 };
+    // Pollers share the work in hand, so that they cannot pile up copies of a large hunt.
+    const entry = { version, figures, reusableUntil: Number.POSITIVE_INFINITY };
     this.#kept.set(hunt.id, entry);
     try {
       await figures;
@@ -85,7 +86,7 @@ export class Summaries {
       throw error;
     }
     const took = Date.now() - started;
-    if (took > SLOW_MS) entry.reusableUntil = Date.now() + REUSE_FACTOR * took;
+    entry.reusableUntil = took > SLOW_MS ? Date.now() + REUSE_FACTOR * took : 0;
     return figures;
   }
 

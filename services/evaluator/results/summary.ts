@@ -1,6 +1,7 @@
 // A hunt's figures from its outcomes.
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
 import { addCount, byCodeUnit, groupBy } from "../../../libs/collections.ts";
+import { positionOf } from "../../../libs/domain/record.ts";
 import { VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { HuntSettings, Manifest } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import {
@@ -90,8 +91,11 @@ export function summarise(manifest: Manifest, stored: RoundRow[], all: Outcome[]
       addCount(skipped, reason, count);
     }
   }
+  const findings = outcomes.filter(({ verdict }) => verdict === VerdictKind.INCORRECT);
   const findingsByStep: Record<string, number> = {};
-  for (const { verdict, step } of outcomes) if (verdict === VerdictKind.INCORRECT) addCount(findingsByStep, step);
+  for (const { step } of findings) addCount(findingsByStep, step);
+  // A later revision may have cleared a finding that was asked again.
+  const standing = new Set(findings.map(positionOf));
   const rounds = summariseRounds(settings, rows, outcomes);
   const { spots, examined } = findWeakSpots(outcomes);
   return create(SummarySchema, {
@@ -107,7 +111,7 @@ export function summarise(manifest: Manifest, stored: RoundRow[], all: Outcome[]
       round: confirming.round,
       questions: confirming.questions,
       tally: tallyOf(confirmations),
-      findings: beliefsOf(confirmations),
+      findings: beliefsOf(confirmations).filter((finding) => standing.has(positionOf(finding))),
     },
   });
 }

@@ -5,7 +5,7 @@ import { foldName } from "../../../libs/domain/names.ts";
 import { expectedChoices } from "../../../libs/domain/question.ts";
 import { MAX_ROUNDS, positionOf } from "../../../libs/domain/record.ts";
 import { questionTypes } from "../../../libs/domain/words.ts";
-import { invalid } from "../../../libs/errors.ts";
+import { Fault, invalid, isOutage } from "../../../libs/errors.ts";
 import {
   ConfirmsSchema,
   type Question,
@@ -16,6 +16,8 @@ import {
 import type { HuntSettings } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { Random } from "../../../libs/random.ts";
 import { inRange } from "../../../libs/rpc/validate.ts";
+import type { Peers } from "../peers.ts";
+import { pinnedCorrections } from "../planning/planning.ts";
 import { sameAnswer } from "../results/beliefs.ts";
 import { wrongAnswerOf } from "../results/outcome.ts";
 import type { RoundRow } from "../store/rounds.ts";
@@ -32,14 +34,24 @@ export function checkConfirm({ confirm, rounds }: HuntSettings): number {
 export const lacksConfirmation = ({ confirm }: HuntSettings, rounds: RoundRow[]): boolean =>
   confirm > 0 && !rounds.some(({ purpose }) => purpose === "confirmation");
 
+/** A suite may have a topic that this version of the graph no longer has. */
+async function nameOfTopic(peers: Peers, graph: string, topic: string, signal: AbortSignal): Promise<string> {
+  try {
+    return (await peers.graphs.getTopic({ graph, topic }, { signal })).topic!.name;
+  } catch (error) {
+    if (error instanceof Fault && !isOutage(error)) return "";
+    throw error;
+  }
+}
+
 /** The questions to try for a finding. Of those of one type, the first that serves is asked. */
 function attemptsFor({ question }: Record, random: Random): { type: QuestionType; expected: string }[] {
   return questionTypes.values
     .filter((type) => type !== question!.type)
     .flatMap((type) => {
-      const choices =
-        type === QuestionType.YES_NO ? ["No", "Yes"] : random.shuffle([...expectedChoices(type)]).slice(-1);
-      return choices.map((expected) => ({ type, expected }));
+      const choices = expectedChoices(type);
+      const tried = type === QuestionType.YES_NO ? ["No", "Yes"] : [choices[random.below(choices.length)]!];
+      return tried.map((expected) => ({ type, expected }));
     });
 }
 
@@ -67,9 +79,10 @@ export async function planConfirmation(
   const left = random.shuffle(findings);
   const topicNames = new Map<string, string>();
   for (const topic of new Set(left.flatMap(({ topic }) => topic || []))) {
-    topicNames.set(topic, (await peers.graphs.getTopic({ graph, topic }, { signal })).topic!.name);
+    topicNames.set(topic, await nameOfTopic(peers, graph, topic, signal));
   }
 
+  const corrections = await pinnedCorrections(settings, peers, signal);
   const planned = new Map<number, Question[]>();
   while (left.length > 0 && planned.size < settings.confirm) {
     const places = left.splice(-Math.min(FINDINGS_PER_REQUEST, settings.confirm - planned.size));
@@ -85,11 +98,12 @@ export async function planConfirmation(
     );
     for (const [i, { finding, order }] of attempts.entries()) {
       const { result } = made[i]!;
-      if (result.case !== "question" || !serves(result.value, order.wrongAnswer)) continue;
+      const question = result.case === "question" ? corrections.apply(result.value) : "unfair";
+      if (typeof question === "string" || !serves(question, order.wrongAnswer)) continue;
       const own = getOrAdd(planned, positionOf(finding), () => []);
       if (own.some(({ type }) => type === order.type)) continue;
       const confirms = create(ConfirmsSchema, { round: finding.round, slot: finding.slot, answer: order.wrongAnswer });
-      own.push({ ...result.value, topic: finding.question!.topic, confirms });
+      own.push({ ...question, topic: finding.question!.topic, confirms });
     }
   }
   return [...planned.values()].flat();
