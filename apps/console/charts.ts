@@ -5,6 +5,8 @@ import { percent, TYPE_NAMES } from "./format.ts";
 
 const ACCENT = "var(--accent)";
 const SOFT = "var(--soft)";
+/** Keeps a figure legible where a line runs behind it. */
+const HALO = { fill: "currentColor", stroke: "var(--card)", strokeWidth: 3 };
 /** With less room than this for each round, figures on the marks would overlap. */
 const LABEL_WIDTH = 48;
 
@@ -42,7 +44,7 @@ function byRound(document: Document, width: number, description: string, points:
       Plot.line(dashed, { ...xy, stroke: SOFT, strokeDasharray: "4 4" }),
       Plot.line(points, { ...xy, stroke: ACCENT, strokeWidth: 2 }),
       Plot.dot(points, { ...xy, fill: ACCENT, r: roomy ? 4 : 1.5 }),
-      roomy ? Plot.text(points, { ...xy, text: ({ value }: Point) => percent(value), dy: -13 }) : null,
+      roomy ? Plot.text(points, { ...xy, text: ({ value }: Point) => percent(value), dy: -13, ...HALO }) : null,
     ],
   });
 }

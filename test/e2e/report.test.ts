@@ -1,19 +1,13 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
 import { expect, test } from "vitest";
+import { lacksBrowser, launchBrowser } from "../support/browser.ts";
 import { halluhunter, readRecords, readSummary } from "../support/cli.ts";
 import { scratch } from "../support/processes.ts";
 import { guess, Provider } from "../support/provider.ts";
-import { mustSkip } from "../support/servers/index.ts";
 import { writeWorld } from "../support/world.ts";
 
-const executablePath = process.env.PATH.split(delimiter)
-  .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)))
-  .find(existsSync);
-
-test.skipIf(mustSkip("the browser test", executablePath ? undefined : "Chromium is not on the PATH."))(
+test.skipIf(lacksBrowser("the browser test"))(
   "the report needs nothing else, shows replies as text, and can be searched",
   async () => {
     const folder = scratch();
@@ -24,7 +18,7 @@ test.skipIf(mustSkip("the browser test", executablePath ? undefined : "Chromium 
     await halluhunter(folder, ["hunt", ...provider.flags, ...flags]).finally(() => provider.stop());
     const findings = readRecords(folder).filter(({ verdict }) => verdict === "incorrect");
 
-    const browser = await chromium.launch({ executablePath });
+    const browser = await launchBrowser();
     try {
       const page = await browser.newPage();
       const [requests, errors] = [[], []];

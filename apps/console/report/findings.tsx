@@ -32,7 +32,7 @@ function tagsOf({ verdict, review }: Record, belief: Belief | undefined): string
 
 function Finding({ record, belief }: { record: Record; belief: Belief | undefined }): JSX.Element {
   const { round, question, verdict } = record;
-  const { step, confidence = 1 } = verdict!;
+  const { step, reason, confidence = 1 } = verdict!;
   return (
     <tr>
       <td>
@@ -43,7 +43,11 @@ function Finding({ record, belief }: { record: Record; belief: Belief | undefine
       </td>
       <td class="wrong">
         {replyText(record)}
-        <small>{`judged by ${step}${confidence < 1 ? `, ${Math.round(100 * confidence)}% sure` : ""}`}</small>
+        <small>
+          {[`step: ${step}`, reason, confidence < 1 && `${Math.round(100 * confidence)}% sure`]
+            .filter(Boolean)
+            .join(" · ")}
+        </small>
         {tagsOf(record, belief).map((tag) => (
           <small class="tag">{tag}</small>
         ))}

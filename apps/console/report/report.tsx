@@ -23,7 +23,12 @@ const markup = (html: string): { dangerouslySetInnerHTML: { __html: string } } =
 
 /** Drawn for the page at its widest; a narrower one scales it down. */
 function DrawnChart({ draw, half }: ChartProps): JSX.Element {
-  return <div {...markup(draw(parseHTML("<html></html>").document, half ? 480 : 1018).outerHTML)} />;
+  return (
+    <div
+      class={half ? undefined : "whole-width"}
+      {...markup(draw(parseHTML("<html></html>").document, half ? 480 : 1018).outerHTML)}
+    />
+  );
 }
 
 function Report({ summary, findings }: { summary: Summary; findings: Record[] }): JSX.Element {

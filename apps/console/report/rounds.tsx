@@ -11,7 +11,10 @@ export function RoundCharts({ summary: { rounds, trends } }: { summary: Summary 
   const trend = trends.find(({ hops }) => hops === 0);
   return (
     <div class="halves">
-      <Section title="Accuracy by round" note={BIAS_NOTE}>
+      <Section
+        title="Accuracy by round"
+        note={`${BIAS_NOTE} The band is the 95% interval${trend ? ", the dashed line the regression" : ""}.`}
+      >
         <Chart half draw={(document, width) => accuracyChart(document, width, rounds, trend)} />
       </Section>
       <Section
