@@ -62,7 +62,7 @@ async function start(id, graph, settings = {}, concurrency = undefined) {
     target: "app",
     rounds: 1,
     questions: 18,
-    strategy: "random",
+    strategy: "random", judge: { method: "levenshtein" },
   };
   await api.hunts.startHunt({ id, concurrency, settings: { ...usual, ...settings } });
 }
