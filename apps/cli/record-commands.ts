@@ -1,15 +1,6 @@
 // The commands that work on what hunts leave behind.
 import type { Command } from "commander";
-import type { OptionName } from "./settings/options/index.ts";
-import type { Resolved } from "./settings/settings.ts";
-
-type Add = (
-  parent: Command,
-  usage: string,
-  description: string,
-  groups: Record<string, readonly OptionName[]>,
-  load: () => Promise<(settings: Resolved, argument: string) => Promise<number>>,
-) => void;
+import type { Add } from "./regression-commands.ts";
 
 export function addRecordCommands(program: Command, add: Add): void {
   add(

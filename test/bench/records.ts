@@ -5,17 +5,14 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { withApi } from "../../apps/cli/launch/connect.ts";
 import { launchBrowser } from "../support/browser.ts";
-import { MAIN } from "../support/cli.ts";
+import { MAIN, REPORT_USAGE } from "../support/cli.ts";
 import { scratch } from "../support/processes.ts";
 import { writeWorld } from "../support/world.ts";
 
-const REPLIES = Number(process.env.REPLIES ?? 100_000);
+const REPLIES = 100_000;
 const ROUNDS = 10;
 const REPLY_BYTES = 8192;
 const HEAP_MEGABYTES = 256;
-
-/** Makes the command print what it used as it exits. */
-const REPORT = "data:text/javascript,process.on('exit',()=>console.error(JSON.stringify(process.resourceUsage())))";
 
 /** Wrong half the time, and always at length. */
 const TARGET = `export default async ({ question: { id, expected } }) => {
@@ -28,7 +25,7 @@ const megabytes = (bytes: number): number => Math.round(bytes / 1e5) / 10;
 function measure(folder: string, name: string, ...flags: string[]): void {
   const output = join(folder, "output");
   const stdout = openSync(output, "w");
-  const node = [`--max-old-space-size=${HEAP_MEGABYTES}`, "--import", REPORT];
+  const node = [`--max-old-space-size=${HEAP_MEGABYTES}`, "--import", REPORT_USAGE];
   const args = [...node, MAIN, ...name.split(" "), ...flags, "--data-dir", folder];
   const { status, stderr } = spawnSync(process.execPath, args, {
     cwd: folder,
