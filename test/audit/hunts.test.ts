@@ -62,7 +62,8 @@ async function start(id, graph, settings = {}, concurrency = undefined) {
     target: "app",
     rounds: 1,
     questions: 18,
-    strategy: "random", judge: { method: "levenshtein" },
+    strategy: "random",
+    judge: { method: "levenshtein" },
   };
   await api.hunts.startHunt({ id, concurrency, settings: { ...usual, ...settings } });
 }
