@@ -6,13 +6,11 @@ import { pipeline } from "node:stream/promises";
 import { pathToFileURL } from "node:url";
 import { createGzip, gunzipSync } from "node:zlib";
 import { builtFile } from "../../libs/paths.ts";
-import { MAIN } from "../support/cli.ts";
+import { MAIN, REPORT_USAGE } from "../support/cli.ts";
 import { scratch } from "../support/processes.ts";
 
 const COPIES = 10;
 const TRIES = 3;
-/** Makes the command print what it used as it exits. */
-const REPORT = "data:text/javascript,process.on('exit',()=>console.error(JSON.stringify(process.resourceUsage())))";
 
 interface Cost {
   wall: number;
@@ -30,7 +28,7 @@ type Step = (typeof STEPS)[number];
 
 function measure(...args: string[]): Cost {
   const started = performance.now();
-  const { status, stderr } = spawnSync(process.execPath, ["--import", REPORT, ...args], { encoding: "utf8" });
+  const { status, stderr } = spawnSync(process.execPath, ["--import", REPORT_USAGE, ...args], { encoding: "utf8" });
   if (status !== 0) throw new Error(stderr);
   const used = JSON.parse(stderr.trim().split("\n").at(-1)!) as NodeJS.ResourceUsage;
   return {

@@ -8,6 +8,10 @@ import { track } from "./processes.ts";
 
 export const MAIN = builtFile("apps/cli/main.js");
 
+/** For `node --import`. Makes the command print what it used as it exits. */
+export const REPORT_USAGE =
+  "data:text/javascript,process.on('exit',()=>console.error(JSON.stringify(process.resourceUsage())))";
+
 export interface Finished {
   code: number | null;
   stdout: string;
