@@ -104,6 +104,16 @@ test("asking again counts in the budget, and goes on after a restart against the
   expect((await gated("accepted", missing(0.3), { baseline: "live" })).gate.state).toBe(PASSED);
 });
 
+test("a baseline is kept, and a result outlives the hunt that was its baseline", async () => {
+  const { deletions, gates } = running.api;
+  await expect(deletions.deleteHunt({ id: "lasting" })).rejects.toThrow('it is the baseline "live"');
+  await deletions.deleteHunt({ id: "approved" });
+  expect((await gates.getGate({ huntId: "broke" })).result.state).toBe(FAILED);
+  expect((await gates.checkGate({ huntId: "broke" })).result.state).toBe(UNMEASURED);
+  await deletions.deleteHunt({ id: "accepted" });
+  expect((await gates.listLatestGates({})).results).toMatchObject([{ huntId: "broke" }]);
+});
+
 test("a gate that could not be measured is refused before anything is asked", async () => {
   await expect(gated("x", right, { baseline: "nobody" })).rejects.toThrow("no baseline");
   await expect(gated("x", right, { minTopicAccuracy: { moons: 0.5 } })).rejects.toThrow('"people", "places"');

@@ -75,6 +75,13 @@ test("rounds after the first are never compared", async () => {
   await expect(compare("adaptive-1", "apart")).rejects.toThrow("share no question");
 });
 
+test("a comparison warns of different judges, until one side is judged again", async () => {
+  await running.run("strict", right, { suite: "core", judge: { tolerance: 0 } });
+  expect((await compare("good", "strict")).caveats).toEqual([expect.stringContaining("judged with different")]);
+  for await (const _ of api.rejudging.rejudgeHunt({ id: "strict", judge: { tolerance: 0.02 } }));
+  expect(await compare("good", "strict")).toMatchObject({ caveats: [], difference: { pairs: 100, broke: 0 } });
+});
+
 test("many ungraded replies leave a comparison inconclusive", async () => {
   await running.run(
     "mumbles",

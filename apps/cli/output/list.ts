@@ -1,4 +1,5 @@
 import { type DescMessage, type MessageShape, toJson } from "@bufbuild/protobuf";
+import { pages } from "./records.ts";
 import { oneLine, print, table } from "./terminal.ts";
 
 /** A message on one line, in the JSON form of the HTTP API. */
@@ -10,12 +11,7 @@ export async function everyPage<Page extends { nextPageToken: string }, T>(
   itemsOf: (page: Page) => T[],
 ): Promise<T[]> {
   const items: T[] = [];
-  let pageToken = "";
-  do {
-    const page = await list({ pageToken });
-    items.push(...itemsOf(page));
-    pageToken = page.nextPageToken;
-  } while (pageToken);
+  for await (const page of pages(list)) items.push(...itemsOf(page));
   return items;
 }
 

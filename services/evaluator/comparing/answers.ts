@@ -2,12 +2,7 @@
 import type { Corrections } from "../../../libs/domain/corrections.ts";
 import { foldName, mentions } from "../../../libs/domain/names.ts";
 import { Fault, quote } from "../../../libs/errors.ts";
-import {
-  type JudgeSettings,
-  type Record,
-  type Reply,
-  VerdictKind,
-} from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { type Record, type Reply, VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Hunt } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import type { Context } from "../running/context.ts";
 import type { RoundRow } from "../store/rounds.ts";
@@ -28,8 +23,6 @@ export interface Run {
   round: RoundRow;
   /** By question id, in slot order. */
   answers: Map<string, RunAnswer>;
-  /** The judge that gave these verdicts. */
-  judge: JudgeSettings | undefined;
 }
 
 /** An answer that review has accepted is right in every run, also in those from before the review. */
@@ -41,14 +34,13 @@ function reviewedVerdict({ question, reply, verdict }: Record, corrections: Corr
 }
 
 export async function readRun({ rounds }: Context, hunt: Hunt, round: RoundRow, retirement: Retirement): Promise<Run> {
-  const run: Run = { hunt, round, answers: new Map(), judge: undefined };
+  const run: Run = { hunt, round, answers: new Map() };
   for await (const records of rounds.judged(round, hunt.revision)) {
     const questions = records.map(({ question }) => question!);
     const reasons = await retirement.reasons(questions, hunt.manifest!.settings!.graph);
     for (const [i, record] of records.entries()) {
       const { id, type, topic, facts } = record.question!;
       const { model, latencyMs, inputTokens, outputTokens, cost } = record.reply!;
-      run.judge ??= record.judge;
       run.answers.set(id, {
         ...{ type, topic, model, latencyMs, inputTokens, outputTokens, cost },
         slot: record.slot,

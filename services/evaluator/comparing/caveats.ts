@@ -6,8 +6,8 @@ import type { Run } from "./answers.ts";
 import type { Answer, Pairing } from "./pairs.ts";
 
 /** The graph that a judge consults is left out: where its versions differ, the question is retired. */
-export function judgeCaveat({ judge: a }: Run, { judge: b }: Run): string | undefined {
-  if (!a || !b || equals(JudgeSettingsSchema, { ...a, graph: "" }, { ...b, graph: "" })) return undefined;
+export function judgeCaveat(a: Run, b: Run): string | undefined {
+  if (equals(JudgeSettingsSchema, { ...a.hunt.judge!, graph: "" }, { ...b.hunt.judge!, graph: "" })) return undefined;
   return "The two were judged with different settings, which alone can change verdicts. Rejudge one with those of the other.";
 }
 

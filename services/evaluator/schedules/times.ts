@@ -20,6 +20,7 @@ export function checkTiming(timing: Timing, at = ""): void {
   } catch {
     throw invalid(`${at}time-zone ${quote(timeZone)} is unknown. Name one such as Europe/Berlin or UTC.`);
   }
+  if (!cron) throw invalid(`${at}cron is required, such as "30 2 * * *" for 02:30 each day.`);
   const refuse = (why: string): Error =>
     invalid(`${at}cron ${quote(cron)} ${why}. Write minute, hour, day, month and weekday, such as "30 2 * * *".`);
   // Croner would take a date for a single run.
