@@ -176,7 +176,7 @@ describe.skipIf(lacksBrowser("the console's test"))("the console", () => {
 
   test("both runs are on one trend chart, whose dots lead to them", async () => {
     await click("link", "Trends");
-    const chart = page.getByRole("region", { name: "Round 0 on world" });
+    const chart = page.getByRole("article", { name: "Round 0 on world" });
     await chart.locator("svg a", { hasText: "after" }).click();
     await page.getByRole("heading", { name: "after", exact: true }).waitFor();
   });

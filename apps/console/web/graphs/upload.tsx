@@ -71,7 +71,7 @@ function Stored({ result: { graph, created, skipped, notes, mapping } }: { resul
       ))}
       {mapping && (
         <details>
-          <summary>The columns were guessed. To change the guess, edit it under “How to read it”.</summary>
+          <summary>The columns were guessed. To change the guess, copy it into Mapping and edit it.</summary>
           <pre>{mapping}</pre>
         </details>
       )}

@@ -68,7 +68,7 @@ export function Records({ hunt }: { hunt: Hunt }): JSX.Element {
                     <td>
                       <span class="badges">
                         <VerdictBadge verdict={record.verdict!} />
-                        <MarkBadge mark={record.review?.mark} />
+                        <MarkBadge record={record} review={record.review} />
                       </span>
                     </td>
                   </tr>

@@ -33,7 +33,6 @@ const GATES: Partial<Record<GateState, { word: string; tone: string }>> = {
 const TONES: Partial<Record<HuntState, string>> = {
   [HuntState.RUNNING]: "live",
   [HuntState.PAUSED]: "warning",
-  [HuntState.FINISHED]: "success",
 };
 
 export function Badges({ hunt }: { hunt: Hunt }): JSX.Element {

@@ -3,20 +3,20 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { factSentence } from "../../../../libs/domain/question.ts";
-import { QuestionType, type Record } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { QuestionType, type Record, VerdictKind } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { ReviewMark } from "../../../../libs/proto/halluhunter/common/v1/review_pb.ts";
 import { may } from "../access/caller.ts";
 import { sourceLinks } from "../sources.ts";
-import { Dialog, Input, Select } from "../ui/form.tsx";
-import { MARKS } from "./marks.tsx";
+import { Dialog, Input, Radios } from "../ui/form.tsx";
+import { MARKS, markName } from "./marks.tsx";
 import type { Decision, Entry, Queue } from "./queue.ts";
 
 const MAX_NOTE_CHARS = 2000;
 const MAX_ANSWER_CHARS = 200;
 
 /** Later hunts learn from these decisions, so they must say which answer is right, or which fact is wrong. */
-const needsDetail = (mark: ReviewMark, { question }: Record): boolean =>
-  (mark === ReviewMark.WRONG_VERDICT && question!.type === QuestionType.WH) ||
+const needsDetail = (mark: ReviewMark, { question, verdict }: Record): boolean =>
+  (mark === ReviewMark.WRONG_VERDICT && question!.type === QuestionType.WH && verdict!.kind !== VerdictKind.CORRECT) ||
   (mark === ReviewMark.WRONG_FACT && question!.facts.length > 1);
 
 interface DetailProps {
@@ -28,7 +28,7 @@ interface DetailProps {
 
 function Detail({ mark, record: { question, reply }, onSend, onClose }: DetailProps): JSX.Element {
   const isFact = mark === ReviewMark.WRONG_FACT;
-  const facts = question!.facts.map((fact, i) => ({ value: i + 1, label: `${i + 1}. ${factSentence(fact)}` }));
+  const facts = question!.facts.map((fact, i) => ({ value: i + 1, label: factSentence(fact) }));
   const said = reply!.text.trim();
   return (
     <Dialog
@@ -38,7 +38,7 @@ function Detail({ mark, record: { question, reply }, onSend, onClose }: DetailPr
       onSend={(values) => onSend({ mark, answer: values.text("answer"), fact: values.number("fact") ?? 0 })}
     >
       {isFact ? (
-        <Select
+        <Radios
           label="Fact"
           name="fact"
           choices={[...facts, { value: 0, label: "All of them" }]}
@@ -98,6 +98,7 @@ export function Decide({ queue, entry, canUndo }: { queue: Queue; entry: Entry; 
   const readOnly = !may("reviews", "reviewRecord");
   const marks = MARKS.map((each, i) => ({
     ...each,
+    name: markName(each.mark, record),
     keys: [String(i + 1)],
     off: readOnly,
     press: () => (needsDetail(each.mark, record) ? setDetailing(each.mark) : decide({ mark: each.mark })),

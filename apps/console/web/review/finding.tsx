@@ -9,13 +9,13 @@ import type { Entry } from "./queue.ts";
 
 const SHOWN_ALIASES = 8;
 
-function ReviewLine({ entry: { review, saving } }: { entry: Entry }): JSX.Element | null {
+function ReviewLine({ entry: { record, review, saving } }: { entry: Entry }): JSX.Element | null {
   if (!review) return null;
-  const { mark, reviewer, time, answer, note } = review;
+  const { reviewer, time, answer, note } = review;
   const who = saving > 0 ? ["Saving…"] : [reviewer, time && momentText(time)];
   return (
     <p class="reviewed">
-      <MarkBadge mark={mark} />
+      <MarkBadge record={record} review={review} />
       <span class="soft">{[...who, answer && `accepts “${answer}”`, note].filter(Boolean).join(" · ")}</span>
     </p>
   );
@@ -62,11 +62,12 @@ export function Finding({ entry }: { entry: Entry }): JSX.Element {
         <Chain facts={question.facts} wrong={review?.mark === ReviewMark.WRONG_FACT ? review.fact : undefined} />
       </div>
       <details>
-        <summary>
-          The prompt, and the judge's step: {step}
-          {reason && ` (${reason})`}
-        </summary>
+        <summary>The prompt, and how the reply was judged</summary>
         <pre>{question.prompt}</pre>
+        {record.reply!.reasoning && <pre>Its reasoning: {record.reply!.reasoning}</pre>}
+        <pre>
+          Judged by the step “{step}”{reason && `: ${reason}`}
+        </pre>
       </details>
       <ReviewLine entry={entry} />
     </article>

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
-import { ReviewMark } from "../../../../libs/proto/halluhunter/common/v1/review_pb.ts";
+import { type Record, VerdictKind } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { type Review, ReviewMark } from "../../../../libs/proto/halluhunter/common/v1/review_pb.ts";
 
 /** In the order of their keys, 1 to 4. */
 export const MARKS = [
@@ -10,10 +11,13 @@ export const MARKS = [
 ];
 
 /** Undefined when there is no review, or it was withdrawn. */
-export const markName = (mark: ReviewMark | undefined): string | undefined =>
-  MARKS.find((each) => each.mark === mark)?.name;
+export function markName(mark: ReviewMark | undefined, { verdict }: Record): string | undefined {
+  // The queue also holds correct verdicts that the judge doubted. To agree with one is not to call it wrong.
+  if (mark === ReviewMark.WRONG_VERDICT && verdict!.kind === VerdictKind.CORRECT) return "Right reply";
+  return MARKS.find((each) => each.mark === mark)?.name;
+}
 
-export function MarkBadge({ mark }: { mark: ReviewMark | undefined }): JSX.Element | null {
-  const name = markName(mark);
+export function MarkBadge({ record, review }: { record: Record; review: Review | undefined }): JSX.Element | null {
+  const name = markName(review?.mark, record);
   return name ? <span class="badge mark">{name}</span> : null;
 }

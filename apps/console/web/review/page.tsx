@@ -49,7 +49,7 @@ function List({ queue, state: { entries, cursor } }: { queue: Queue; state: Queu
             onClick={() => queue.goTo(first + i)}
           >
             <span>{record.question!.text}</span>
-            <MarkBadge mark={review?.mark} />
+            <MarkBadge record={record} review={review} />
           </button>
         </li>
       ))}
@@ -59,8 +59,8 @@ function List({ queue, state: { entries, cursor } }: { queue: Queue; state: Queu
 
 /** For those who listen to the page: the last decision, and the question that is up now. */
 function spoken({ entries, cursor, history }: QueueState): string {
-  const last = history.at(-1);
-  const decided = last?.index === cursor - 1 && markName(entries[last.index]!.review?.mark);
+  const last = history.at(-1)?.index === cursor - 1 && entries[cursor - 1]!;
+  const decided = last && markName(last.review?.mark, last.record);
   return [decided, entries[cursor]!.record.question!.text].filter(Boolean).join(". ");
 }
 
@@ -86,7 +86,7 @@ function Workspace({ id, queue, filter }: { id: string; queue: Queue; filter: Qu
   }
   return (
     <>
-      {!!error && <Callout tone="danger">The last step was not saved. {messageOf(error)}</Callout>}
+      {!!error && <Callout tone="danger">The last step failed. {messageOf(error)}</Callout>}
       {reviewed >= queued && !unsaved && history.length > 0 && (
         <Callout tone="success">Every finding is reviewed. {figures}</Callout>
       )}

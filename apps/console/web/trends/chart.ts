@@ -43,7 +43,7 @@ export function trendChart(document: Document, width: number, series: TrendSerie
     marginBottom: 40,
     marginLeft: 44,
     x: { type: "time", label: null, tickSize: 0, tickPadding: 8, tickSpacing: 110, inset: 16 },
-    y: { label: null, tickFormat: "~%", ticks: 5, nice: true, grid: true, tickSize: 0 },
+    y: { label: null, tickFormat: "~%", ticks: 5, insetBottom: 6, grid: true, tickSize: 0 },
     marks,
   });
 }

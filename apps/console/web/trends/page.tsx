@@ -27,6 +27,9 @@ const PERIODS = [
   { value: "365", label: "The last year" },
 ];
 
+/** One run alone is a figure, not a trend. */
+const hasChart = ({ series }: TrendGroup): boolean => series.length > 1 || series[0]!.points.length > 1;
+
 function conditions({ settings }: TrendGroup): string {
   const { graph, topics, types, hops, ask, judge } = settings!;
   return [
@@ -45,7 +48,7 @@ function Latest({ series: { target, model, points }, index }: { series: TrendSer
     <li>
       <i style={{ background: seriesColour(index) }} />
       <b>{target === model ? target : `${target} (${model})`}</b>
-      <a href={LINKS.hunt(huntId)}>{`${percent(tally!.accuracy)} at its last run`}</a>
+      <a href={LINKS.hunt(huntId)}>{`${percent(tally!.accuracy)} in ${huntId}`}</a>
       <small>{`${interval(tally!)} · ${number(points.length)} ${points.length === 1 ? "run" : "runs"}`}</small>
       {gateState === GateState.FAILED && <span class="badge danger">gate failed</span>}
     </li>
@@ -56,7 +59,7 @@ function Group({ group }: { group: TrendGroup }): JSX.Element {
   const title = group.suite ? `Suite ${group.suite.name}` : `Round 0 on ${graphName(group.settings!.graph)}`;
   const caveat = suiteCaveat(group.suite);
   return (
-    <section class="panel form" aria-label={title}>
+    <article class="panel form" aria-label={title}>
       <div>
         <h2>{title}</h2>
         <small>{conditions(group)}</small>
@@ -67,8 +70,8 @@ function Group({ group }: { group: TrendGroup }): JSX.Element {
           <Latest key={index} series={series} index={index} />
         ))}
       </ul>
-      <Chart draw={(document, width) => trendChart(document, width, group.series)} />
-    </section>
+      {hasChart(group) && <Chart draw={(document, width) => trendChart(document, width, group.series)} />}
+    </article>
   );
 }
 
@@ -79,9 +82,12 @@ function Groups({ groups }: { groups: TrendGroup[] }): JSX.Element {
   }
   return (
     <>
-      {groups.slice(0, shown).map((group, index) => (
-        <Group key={index} group={group} />
-      ))}
+      {groups
+        .toSorted((a, b) => Number(hasChart(b)) - Number(hasChart(a)))
+        .slice(0, shown)
+        .map((group, index) => (
+          <Group key={index} group={group} />
+        ))}
       {shown < groups.length && (
         <div class="pager">
           <button type="button" class="button" onClick={() => setShown(shown + GROUPS_AT_ONCE)}>

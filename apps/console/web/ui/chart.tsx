@@ -14,7 +14,11 @@ export function LiveChart({ draw }: { draw: Draw }): JSX.Element {
     return () => observer.disconnect();
   }, []);
   useLayoutEffect(() => {
-    if (width > 0) box.current!.replaceChildren(draw(document, width));
+    if (width === 0) return;
+    const chart = draw(document, width);
+    // Plot names its layers "area" and "dot", which tells a listener nothing.
+    for (const layer of chart.querySelectorAll("g[aria-label]")) layer.removeAttribute("aria-label");
+    box.current!.replaceChildren(chart);
   }, [draw, width]);
   return <div ref={box} class="chart" />;
 }

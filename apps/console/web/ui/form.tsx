@@ -1,6 +1,6 @@
 // Fields keep their own values, and a form reads them all when it is sent.
 import type { ComponentChildren, JSX } from "preact";
-import { useEffect, useId, useRef } from "preact/hooks";
+import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import type { Action } from "../hooks.ts";
 import { Refusal } from "./states.tsx";
 
@@ -105,7 +105,7 @@ interface SelectProps extends Labelled {
 
 export function Select({ label, hint, name, choices, start, onChoose }: SelectProps): JSX.Element {
   const select = useRef<HTMLSelectElement>(null);
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (choices.some(({ value }) => value === start)) select.current!.value = String(start);
   }, [start]);
   return (
@@ -147,6 +147,24 @@ export function Chips({ label, hint, name, choices, start, required }: ChipsProp
         {choices.map(({ value, label }) => (
           <label key={value}>
             <input type="checkbox" name={name} value={value} defaultChecked={start.includes(value)} />
+            {label}
+          </label>
+        ))}
+      </div>
+      {hint && <small>{hint}</small>}
+    </fieldset>
+  );
+}
+
+/** One choice out of a few, at first the first. Unlike in a select, Enter sends the form. */
+export function Radios({ label, hint, name, choices }: Labelled & { name: string; choices: Choice[] }): JSX.Element {
+  return (
+    <fieldset class="field">
+      <legend>{label}</legend>
+      <div>
+        {choices.map(({ value, label }, i) => (
+          <label key={value} class="radio">
+            <input type="radio" name={name} value={value} defaultChecked={i === 0} />
             {label}
           </label>
         ))}
@@ -206,7 +224,7 @@ interface DialogProps {
 export function Dialog(props: DialogProps): JSX.Element {
   const { title, confirm, dismiss = "Close", danger = false, action, onSend, onClose, children } = props;
   const dialog = useRef<HTMLDialogElement>(null);
-  useEffect(() => dialog.current!.showModal(), []);
+  useLayoutEffect(() => dialog.current!.showModal(), []);
   return (
     <dialog ref={dialog} aria-label={title} onClose={onClose}>
       <Form name={title} onSend={onSend}>
