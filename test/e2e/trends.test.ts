@@ -86,6 +86,10 @@ test("a trend joins only runs of like graph, topics, question mix and judge", as
   expect(lines(await api.trends.getTrends({ since }))).toEqual([["graph"]]);
   const newest = await api.trends.getTrends({ runs: 2 });
   expect([lines(newest), newest.truncated]).toEqual([[["graph"], ["reworded"]], true]);
+
+  // Judged again, a run moves to the line of its new judge.
+  for await (const _ of api.rejudging.rejudgeHunt({ id: "first", judge: { threshold: 0.91 } }));
+  expect(lines(await api.trends.getTrends({}))).toContainEqual(["first,judge"]);
 });
 
 test("a process that once paused a hunt leaves it to whoever resumes it", async () => {

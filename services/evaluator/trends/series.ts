@@ -15,8 +15,9 @@ export interface Run {
   tally: Tally;
 }
 
-function sharedSettings({ manifest }: Hunt): HuntSettings {
-  const { graph, topics, types, hops, ask, questionSettings, judge } = manifest!.settings!;
+/** The judge is that of the newest revision. */
+function sharedSettings({ manifest, judge }: Hunt): HuntSettings {
+  const { graph, topics, types, hops, ask, questionSettings } = manifest!.settings!;
   return create(HuntSettingsSchema, {
     ...{ graph, types, hops, ask, judge },
     topics: topics.toSorted(),
