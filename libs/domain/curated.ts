@@ -15,6 +15,10 @@ export interface Curated {
   changes?: true;
   /** Most of its true values are not recorded, so nothing else can be called false. */
   unrecorded?: true;
+  /** It has one present value. Several recorded ones, or one that has ended, are of other times. */
+  present?: true;
+  /** Its object is a category, from which no chain goes on: "the country of the religion of X" asks nothing. */
+  category?: true;
   /** An object has one subject. */
   identifying?: true;
   /** It is about the database, or no question about it has a clear answer. */
@@ -50,6 +54,7 @@ const CURATED: Record<string, Curated> = {
     reads: "died of",
     object: "What did {subject} die of?",
     phrase: "the cause of death of {subject}",
+    category: true,
   },
   "country of citizenship": { reads: "is a citizen of", phrase: "the country of citizenship of {subject}" },
   occupation: {
@@ -63,11 +68,12 @@ const CURATED: Record<string, Curated> = {
   spouse: { ...changes, reads: "was married to", phrase: "the spouse of {subject}" },
   "unmarried partner": { ...open, ...changes },
   "child|sibling|doctoral student|student|relative": many,
-  "religion|religion or worldview": { reads: "the religion" },
+  "religion|religion or worldview": { reads: "the religion", category: true },
   "ethnic group": {
     yesNo: "{Does} {subject} belong to the ethnic group {object}?",
     object: "Which ethnic group {does} {subject} belong to?",
     unrecorded: true,
+    category: true,
   },
   "languages spoken, written or signed|languages spoken, written, or signed": {
     ...open,
@@ -109,7 +115,7 @@ const CURATED: Record<string, Curated> = {
     object: "Which medical condition did {subject} have?",
     subject: "{Who} had {object}?",
   },
-  movement: { unrecorded: true, reads: "is associated with movement" },
+  movement: { ...open, reads: "is associated with movement" },
   "participant in": { ...open, reads: "took part in" },
   victory: { ...open, reads: "won" },
   conflict: { ...open, reads: "took part in" },
@@ -125,7 +131,12 @@ const CURATED: Record<string, Curated> = {
   "number of children": changes,
 
   // Places
-  country: { reads: "is in", object: "In which country {is} {subject}?", phrase: "the country of {subject}" },
+  country: {
+    reads: "is in",
+    object: "In which country {is} {subject}?",
+    phrase: "the country of {subject}",
+    present: true,
+  },
   continent: { reads: "is in", object: "In which continent {is} {subject}?", phrase: "the continent of {subject}" },
   capital: { identifying: true },
   "capital of": { ...many, ...changes, reads: "is the capital of" },
@@ -170,7 +181,7 @@ const CURATED: Record<string, Curated> = {
   genre: many,
   "country of origin": { reads: "the country of origin" },
   "founded by": { ...many, phrase: "the founder of {subject}" },
-  "member of": many,
+  "member of|practiced by": many,
   "emergency telephone number|located in/on physical feature": open,
   "named after": { ...many, reads: "is named after", phrase: "the namesake of {subject}" },
   "original language of film or tv show": { reads: "the original language" },

@@ -1,5 +1,5 @@
 // Whether a question about a chain could call a right reply wrong.
-import { isClosed, type Skip, warinessOf } from "../../libs/domain/fairness.ts";
+import { isClosed, isRefutable, leadsOn, type Skip } from "../../libs/domain/fairness.ts";
 import { Ask, LiteralKind, QuestionType } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { Fairness } from "../../libs/proto/halluhunter/common/v1/settings_pb.ts";
 import { type ChainTruth, type Hop, Time } from "../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
@@ -14,12 +14,12 @@ export interface Order {
   ask: Ask;
   expected: string;
   topicName: string;
-  /** Makes a Yes only of a chain that could be a No. */
-  eitherWay?: boolean;
+  /** Asks only where other answers are surely false, so a Yes only of a chain that could be a No. */
+  refutable?: boolean;
 }
 
-export function wrongAnswersNeeded({ type, expected, eitherWay }: Order): number {
-  if (type === QuestionType.YES_NO) return expected === "No" || eitherWay ? 1 : 0;
+export function wrongAnswersNeeded({ type, expected, refutable }: Order): number {
+  if (type === QuestionType.YES_NO) return expected === "No" || refutable ? 1 : 0;
   return type === QuestionType.MC ? 3 : 0;
 }
 
@@ -45,36 +45,37 @@ function isUnsettled({ time, hops, nodes, trueAnswers }: ChainTruth, entries: En
   );
 }
 
+/** Vienna's countries include Austria-Hungary, but "Is Vienna in Austria-Hungary?" deserves a No. */
+function isOfOtherTimes({ time, hops, nodes }: ChainTruth, entries: Entry[]): boolean {
+  const bygone = (hop: Hop, i: number): boolean =>
+    Boolean(entries[i]!.present) && !hop.complete && (hop.values > 1 || (nodes[i + 1]!.ended && !nodes[i]!.ended));
+  return time === Time.UNSPECIFIED && hops.some(bygone);
+}
+
 function mayHaveOtherAnswers({ hops, time }: ChainTruth, entries: Entry[], ask: Ask, fairness: Fairness): boolean {
   if (fairness === Fairness.LENIENT) return ask === Ask.OBJECT && hops.some(({ lacksValues }) => lacksValues);
   if (ask === Ask.SUBJECT) return !hops.every((hop, i) => identifies(hop, entries[i]!));
-  const { answer } = warinessOf(fairness);
   return hops.some((hop, i) => {
-    const { values } = entries[i]!;
+    const { changes, ...timeless } = entries[i]!;
     if (time === Time.PAST) return true;
     // The values of other years do not count against a dated one.
-    if (time === Time.DATED && values === "successive") return hop.lacksValues;
-    return !isClosed(hop, answer) || (values !== undefined && !hop.complete);
+    if (time === Time.DATED && timeless.values === "successive") return hop.lacksValues;
+    return !isClosed(hop, time === Time.DATED ? timeless : entries[i]!, fairness, "answer");
   });
 }
 
 /** Why no question of this kind would be fair, as far as the graph can tell. */
 export function unfairness(order: Order, truth: ChainTruth, entries: Entry[], fairness: Fairness): Skip | undefined {
-  const { hop: hopLimit, falsehood } = warinessOf(fairness);
-  const last = truth.hops.at(-1)!;
-  if (isUnsettled(truth, entries, order.ask)) return "changes with time";
   const wary = fairness !== Fairness.LENIENT;
-  const unsure = (hop: Hop, i: number): boolean =>
-    !isClosed(hop, hopLimit) || (wary && !hop.complete && entries[i]!.values !== undefined);
-  if (truth.hops.slice(0, -1).some(unsure)) return "unsure middle step";
+  if (isUnsettled(truth, entries, order.ask) || (wary && isOfOtherTimes(truth, entries))) return "changes with time";
+  if (!truth.hops.slice(0, -1).every((hop, i) => leadsOn(hop, entries[i]!, fairness))) return "unsure middle step";
   if (order.type === QuestionType.WH) {
     if (truth.trueAnswers > 1) return "several answers";
-    return mayHaveOtherAnswers(truth, entries, order.ask, fairness) ? "may have other answers" : undefined;
+    if (mayHaveOtherAnswers(truth, entries, order.ask, fairness)) return "may have other answers";
   }
   const needed = wrongAnswersNeeded(order);
-  if (needed === 0) return undefined;
-  const unrecorded = last.severalObjects > falsehood || (wary && entries.at(-1)!.unrecorded);
-  if (last.lacksValues || (unrecorded && !last.complete)) return "nothing is surely false";
+  if (needed === 0 && !order.refutable) return undefined;
+  if (!isRefutable(truth.hops.at(-1)!, entries.at(-1)!, fairness)) return "nothing is surely false";
   if (truth.wrongAnswers.length < needed) return "too few wrong answers";
   return wary && truth.dominates ? "answer dominates its relation" : undefined;
 }

@@ -28,7 +28,7 @@ export interface QuestionGenDependencies {
   ledger: Client<typeof LedgerService>;
 }
 
-function readOrder({ facts, type, ask, expected, topicName, eitherWay }: OrderMessage, seed: string): Order {
+function readOrder({ facts, type, ask, expected, topicName, refutable }: OrderMessage, seed: string): Order {
   if (!questionTypes.word(type)) throw invalid("Each order needs a type: yes-no, mc or wh.");
   const choices = expectedChoices(type);
   return {
@@ -38,7 +38,7 @@ function readOrder({ facts, type, ask, expected, topicName, eitherWay }: OrderMe
       ? oneOf("expected", expected, choices)
       : choices[new Random(seed, chainKey(facts)).below(choices.length)]!,
     topicName: topicName || NO_TOPIC,
-    eitherWay,
+    refutable,
   };
 }
 

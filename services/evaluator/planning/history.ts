@@ -57,7 +57,7 @@ export class History {
     this.chains.add(chainKey(facts));
     this.covered.add(facts);
     const blame = learn(this.#lessons, record);
-    if (blame > 0) for (const [place] of placesOf(facts)) this.errors.set(place, (this.errors.get(place) ?? 0) + blame);
+    if (blame > 0) for (const place of placesOf(facts)) this.errors.set(place, (this.errors.get(place) ?? 0) + blame);
   }
 
   /** Takes the records of the earlier hunts, the oldest first. A question that went ungraded there is still open. */

@@ -14,7 +14,7 @@ import { balanceYesNo, cellKey, cellsOf, layOut, type Slot } from "./slots.ts";
 import { type Demand, Supply } from "./supply.ts";
 
 /** Few enough that one request stays well inside its deadline on a large graph. */
-const SIMILAR_PER_REQUEST = 500;
+const SIMILAR_PER_REQUEST = 1000;
 
 export interface PlanRequest extends Omit<Planning, "peers" | "corrections"> {
   embeddingVersion: string;

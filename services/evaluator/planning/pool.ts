@@ -1,21 +1,28 @@
 // Draws the chains that `learned` chooses among. Their number depends on the slots, and never on the graph.
 import type { MessageInitShape } from "@bufbuild/protobuf";
+import { breathe } from "../../../libs/async.ts";
 import { chunks, chunksByWeight, getOrAdd, groupBy } from "../../../libs/collections.ts";
 import { chainKey } from "../../../libs/domain/question.ts";
 import type { Fact } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { DrawSchema } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
+import type { ChainProfile, NodeProfile } from "../../../libs/proto/halluhunter/kg/v1/search_pb.ts";
 import { MAX_BATCH } from "../../../libs/rpc/validate.ts";
-import type { Profiled } from "../strategies/learned/features.ts";
 import type { Lesson } from "./history.ts";
 import type { Planning } from "./planning.ts";
 import { cellKey, type Slot } from "./slots.ts";
 import { needOf } from "./supply.ts";
 
-export const TUNE = { POOL: 8000, MOST_PER_SLOT: 40, RANDOM: 0.4, TURN: 0.3, REL: 0.2, SUBJ: 0.1 };
+/** The chains drawn for a pool: this many in all, unless the slots are few. */
+const POOL = 8000;
+const MOST_PER_SLOT = 40;
+/** Where they come from. Taking relations in turn finds the rare ones, which random draws miss. */
+const SHARES = { random: 0.4, everyRelation: 0.3, weakRelations: 0.2, weakSubjects: 0.1 };
 const MOST_LEADS = 200;
 
 export interface Drawn {
   facts: Fact[];
+  /** The facts as kg numbers them, which spares it finding them again. */
+  numbers: number[];
   key: string;
   /** Stands for all the slots of its kind and expected answer. */
   slot: Slot;
@@ -43,12 +50,12 @@ export async function drawPool(
 ): Promise<Drawn[]> {
   const { relations, subjects } = leadsOf(history.lessons);
   const sources = [
-    { share: TUNE.RANDOM },
-    { share: TUNE.TURN, inTurn: true },
-    ...(relations.length > 0 ? [{ share: TUNE.REL, relations, inTurn: true }] : []),
-    ...(subjects.length > 0 ? [{ share: TUNE.SUBJ, subjects, inTurn: true }] : []),
+    { share: SHARES.random },
+    { share: SHARES.everyRelation, inTurn: true },
+    ...(relations.length > 0 ? [{ share: SHARES.weakRelations, relations, inTurn: true }] : []),
+    ...(subjects.length > 0 ? [{ share: SHARES.weakSubjects, subjects, inTurn: true }] : []),
   ];
-  const perSlot = Math.min(TUNE.POOL / slots.length, TUNE.MOST_PER_SLOT);
+  const perSlot = Math.min(POOL / slots.length, MOST_PER_SLOT);
   const pages = [...groupBy(slots, cellKey)].flatMap(([cell, ofCell]) => {
     const { topic, hops } = ofCell[0]!;
     const dealt = new Map<string, Slot>();
@@ -74,32 +81,34 @@ export async function drawPool(
     };
     const drawn = await peers.chains.drawChains(request, { signal });
     for (const [i, { draw, ofCell, dealt }] of batch.entries()) {
-      for (const { facts } of drawn.pages[i]!.chains) {
+      for (const { facts, numbers } of drawn.pages[i]!.chains) {
         const key = chainKey(facts);
         if (history.chains.has(key) || dealt.has(key)) continue;
         // Its answer is dealt before it is ranked, so no chain can be given the answer that the target leans against.
         const slot = getOrAdd(dealt, key, () => ofCell[dealt.size % ofCell.length]!);
-        pool.push({ facts, key, slot, atRandom: !("inTurn" in draw) });
+        pool.push({ facts, numbers, key, slot, atRandom: !("inTurn" in draw) });
       }
     }
   }
   return pool;
 }
 
-/** Each item with its chain's profile. One whose chain the graph lacks is left out. */
-export async function withProfiles<T extends { facts: Fact[] }>(
+/** Joins each item with its chain's profile. One whose chain the graph lacks is left out. */
+export async function withProfiles<T extends { facts: Fact[]; numbers?: number[] }, Joined>(
   items: T[],
   visited: Uint8Array,
   { settings: { graph, topics }, peers, signal }: Planning,
-): Promise<(T & Pick<Profiled, "profile" | "nodes">)[]> {
-  const profiled = [];
+  join: (item: T, profile: ChainProfile, nodes: NodeProfile[]) => Joined,
+): Promise<Joined[]> {
+  const joined: Joined[] = [];
   for (const chunk of chunks(items, MAX_BATCH)) {
-    const chains = chunk.map(({ facts }) => ({ facts }));
+    await breathe();
+    const chains = chunk.map(({ facts, numbers }) => (numbers ? { numbers } : { facts }));
     const response = await peers.search.profileChains({ graph, topics, visited, chains }, { signal });
     for (const [i, profile] of response.chains.entries()) {
       const nodes = profile.nodes.map((place) => response.nodes[place]!);
-      if (nodes.length > 0) profiled.push({ ...chunk[i]!, profile, nodes });
+      if (nodes.length > 0) joined.push(join(chunk[i]!, profile, nodes));
     }
   }
-  return profiled;
+  return joined;
 }

@@ -1,10 +1,9 @@
 // Fills slots the `learned` way: fit a model to the verdicts, rank a pool by it, word the best, and choose among the fair.
-import { breathe } from "../../../libs/async.ts";
 import { chunks, groupBy } from "../../../libs/collections.ts";
 import type { Question } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import { Random } from "../../../libs/random.ts";
-import { type Candidate, choose, type Standing } from "../strategies/learned/choose.ts";
+import { choose, type Standing } from "../strategies/learned/choose.ts";
 import { ErrorModel } from "../strategies/learned/model.ts";
+import type { Candidate } from "../strategies/learned/pace.ts";
 import type { Planning } from "./planning.ts";
 import { type Drawn, drawPool, withProfiles } from "./pool.ts";
 import { type Slot, slotKey } from "./slots.ts";
@@ -15,7 +14,7 @@ const SLOTS_PER_POOL = 1000;
 /** Chains are worded until there are this many fair ones for each slot, which leaves the last choice some room. */
 const SPARE = 1.25;
 
-type Ranked = Drawn & Candidate;
+type Ranked = Omit<Drawn, "numbers"> & Candidate;
 
 /** Words the best of the pool, and ever more of it while too few turn out fair. */
 async function shortlist(
@@ -30,7 +29,7 @@ async function shortlist(
     const wanted = new Map([...lacking].map(([group, count]) => [group, Math.max(count, 0) * stride]));
     const best = new Set(choose(untried, wanted, standing));
     if (best.size === 0) return fair;
-    // Yes and No come from the same chains, so that a leaning to either gains the search nothing.
+    // Refutable only: Yes and No then come from the same chains, and a leaning to either gains the search nothing.
     const made = await supply.make([...best], true);
     for (const [i, candidate] of [...best].entries()) {
       if (!made[i]) continue;
@@ -51,18 +50,22 @@ export async function fillRanked(
 ): Promise<(Question | undefined)[]> {
   const { settings, history, peers, signal } = planning;
   const { visited, coverage = 1, undirectedCoverage = 1 } = await history.covered.measure(settings, peers, signal);
-  const model = new ErrorModel(await withProfiles(history.lessons, visited, planning));
-  const random = new Random(seed, "chances");
+  const model = new ErrorModel(
+    await withProfiles(history.lessons, visited, planning, (lesson, profile, nodes) => ({ ...lesson, profile, nodes })),
+  );
   const taken = new Set<string>();
   const filled: (Question | undefined)[] = [];
   for (const part of chunks(slots, SLOTS_PER_POOL)) {
     const drawn = (await drawPool(part, `${seed}/${filled.length}`, planning)).filter(({ key }) => !taken.has(key));
-    const pool = (await withProfiles(drawn, visited, planning)).map((each) => {
-      const { facts, slot, profile, nodes } = each;
-      const chance = model.chance({ facts, type: slot.type, ask: slot.ask, profile, nodes }, random);
-      return { ...each, group: slotKey(slot), chance };
-    });
-    await breathe();
+    const pool = await withProfiles(
+      drawn,
+      visited,
+      planning,
+      ({ facts, key, slot, atRandom }, profile, nodes): Ranked => {
+        const chance = model.chance({ facts, type: slot.type, ask: slot.ask, profile, nodes });
+        return { facts, key, slot, atRandom, nodes, group: slotKey(slot), chance };
+      },
+    );
     const quotas = new Map([...groupBy(part, slotKey)].map(([group, { length }]) => [group, length]));
     const standing = {
       coverage: { directed: coverage, undirected: undirectedCoverage },

@@ -35,10 +35,10 @@ interface Stream extends Demand {
   unfairRun: number;
 }
 
-/** `eitherWay` has a Yes made only of a chain that could be a No. */
-export function needOf({ type, ask, expected }: Slot, eitherWay = false): Need {
+/** `refutable` is as in an order to question-gen. */
+export function needOf({ type, ask, expected }: Slot, refutable = false): Need {
   if (type === QuestionType.WH) return ask === Ask.OBJECT ? Need.ONE_OBJECT : Need.UNSPECIFIED;
-  return expected === "Yes" && !eitherWay ? Need.UNSPECIFIED : Need.FALSEHOOD;
+  return expected === "Yes" && !refutable ? Need.UNSPECIFIED : Need.FALSEHOOD;
 }
 
 /** A chain to be asked in a slot. */
@@ -72,12 +72,12 @@ export class Supply {
   }
 
   /** A question for each attempt; or none, where it would be unfair. */
-  async make(attempts: Attempt[], eitherWay = false): Promise<(Question | undefined)[]> {
+  async make(attempts: Attempt[], refutable = false): Promise<(Question | undefined)[]> {
     const { peers, settings, corrections, signal } = this.#planning;
     const questions: (Question | undefined)[] = attempts.map(() => undefined);
     const untried = attempts.flatMap(({ facts, slot }, index) => {
       // A chain with no fair No may still make a Yes; the letter of an option makes no difference.
-      const key = `${needOf(slot, eitherWay)}/${cellKey(slot)}\t${chainKey(facts)}`;
+      const key = `${refutable || slot.expected === "No"}/${cellKey(slot)}\t${chainKey(facts)}`;
       return this.#unfair.has(key) ? [] : { facts, slot, index, key };
     });
     for (const batch of chunks(untried, PAGE)) {
@@ -87,7 +87,7 @@ export class Supply {
         type,
         ask,
         expected,
-        eitherWay,
+        refutable,
         topicName: this.#topicNames.get(topic) ?? "",
       }));
       const request = { graph: settings.graph, orders, seed: this.#seed, settings: settings.questionSettings };

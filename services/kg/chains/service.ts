@@ -35,7 +35,7 @@ export function chainRoute(library: Library, embeddings: Embeddings): Route {
         inRange("hops", draw.hops || 1, 1, MAX_HOPS);
         const { chains, ...page } = drawChains(await library.slice(graph, draw.topic), draw, request.fairness);
         pages.push({
-          chains: chains.map((chain) => ({ facts: chain.map((fact) => factMessage(graph, fact)) })),
+          chains: chains.map((chain) => ({ facts: chain.map((fact) => factMessage(graph, fact)), numbers: chain })),
           ...page,
         });
       }

@@ -1,6 +1,6 @@
-// Quick tests on single facts, which keep hopeless chains out of a draw. question-gen has the last word.
-import { curatedFor, isOverruled } from "../../../libs/domain/curated.ts";
-import { isClosed, type Skip, warinessOf } from "../../../libs/domain/fairness.ts";
+// Keeps hopeless chains out of a draw, by the rules of fairness that a single fact can fail.
+import { type Curated, curatedFor, isOverruled } from "../../../libs/domain/curated.ts";
+import { isClosed, isRefutable, leadsOn, type Recorded, type Skip } from "../../../libs/domain/fairness.ts";
 import { Fairness } from "../../../libs/proto/halluhunter/common/v1/settings_pb.ts";
 import { Need } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
 import { MAX_PATHS, recorded } from "./paths.ts";
@@ -10,48 +10,43 @@ import { isTimeless } from "./time.ts";
 /** These say what a thing is. "The country of the class of X" asks nothing. */
 const CLASSIFYING = /^(instance of|subclass of|type|isa|is a)$/;
 
-interface Traits {
-  /** No longer chain has it. */
-  barred: boolean;
-  seldomAlone: boolean;
-  unrecorded: boolean;
-}
-
 export class Sieve {
   readonly #study: Study;
   readonly #need: Need;
-  readonly #limit: number;
-  readonly #traits: Traits[];
+  readonly #fairness: Fairness;
+  /** By relation. */
+  readonly #curated: Curated[];
+  readonly #barred: boolean[];
   /** For each fact: 0 until it has been tested, then 1 if a chain can pass through it and 2 if not. */
   #passable: Uint8Array | undefined;
 
   constructor(study: Study, fairness: Fairness, need: Need) {
     const { graph } = study;
+    const { relations } = graph.content;
     this.#study = study;
     this.#need = need;
-    this.#limit = warinessOf(fairness)[need === Need.ONE_OBJECT ? "answer" : "hop"];
-    this.#traits = graph.content.relations.map(({ label, complete }, relation) => {
+    this.#fairness = fairness;
+    this.#curated = relations.map(({ label }, relation) => {
       const curated = curatedFor(label);
-      const wary = fairness !== Fairness.LENIENT && !complete;
-      const overruled = (): boolean =>
-        isOverruled(curated, { ...graph.shapeOf(relation), facts: graph.factsWith(relation).length });
-      return {
-        barred: CLASSIFYING.test(label.toLowerCase()) || Boolean(curated.excluded),
-        seldomAlone: wary && curated.values !== undefined && !overruled(),
-        unrecorded: wary && Boolean(curated.unrecorded),
-      };
+      const overruled =
+        curated.values && isOverruled(curated, { ...graph.shapeOf(relation), facts: graph.factsWith(relation).length });
+      return overruled ? { ...curated, values: undefined } : curated;
     });
+    this.#barred = relations.map(
+      ({ label }, i) => CLASSIFYING.test(label.toLowerCase()) || Boolean(this.#curated[i]!.excluded),
+    );
   }
 
   /** Why a chain that ends with this fact cannot meet the need, if that is plain. A dated fact's case never is. */
   objection(fact: number): Skip | undefined {
-    const { graph } = this.#study;
-    const relation = graph.content.predicates[fact]!;
     if (this.#need === Need.FALSEHOOD)
-      return this.#traits[relation]!.unrecorded ? "nothing is surely false" : undefined;
-    if (this.#need !== Need.ONE_OBJECT || !isTimeless(graph.qualifiersOf(fact))) return undefined;
-    if (this.#valuesAt(fact) > 1) return "several answers";
-    return this.#isSure(fact) ? undefined : "may have other answers";
+      return isRefutable(this.#stepOf(fact), this.#curatedOf(fact), this.#fairness)
+        ? undefined
+        : "nothing is surely false";
+    if (this.#need !== Need.ONE_OBJECT || !isTimeless(this.#study.graph.qualifiersOf(fact))) return undefined;
+    const step = this.#stepOf(fact);
+    if (step.values > 1) return "several answers";
+    return isClosed(step, this.#curatedOf(fact), this.#fairness, "answer") ? undefined : "may have other answers";
   }
 
   /** Whether a longer chain can end with this fact. */
@@ -61,24 +56,29 @@ export class Sieve {
 
   canPass(fact: number): boolean {
     this.#passable ??= new Uint8Array(this.#study.graph.facts.length);
-    const most = this.#need === Need.ONE_OBJECT && this.#limit < 1 ? 1 : MAX_PATHS;
-    this.#passable[fact] ||= this.#canJoin(fact) && this.#valuesAt(fact) <= most && this.#isSure(fact) ? 1 : 2;
+    this.#passable[fact] ||= this.#canJoin(fact) && this.#leadsOn(fact) ? 1 : 2;
     return this.#passable[fact] === 1;
+  }
+
+  #leadsOn(fact: number): boolean {
+    const step = this.#stepOf(fact);
+    const toOne = this.#need === Need.ONE_OBJECT;
+    const most = toOne && this.#fairness !== Fairness.LENIENT ? 1 : MAX_PATHS;
+    return step.values <= most && leadsOn(step, this.#curatedOf(fact), this.#fairness, toOne ? "answer" : "hop");
   }
 
   #canJoin(fact: number): boolean {
     const { graph } = this.#study;
-    return !this.#traits[graph.content.predicates[fact]!]!.barred && isTimeless(graph.qualifiersOf(fact));
+    return !this.#barred[graph.content.predicates[fact]!] && isTimeless(graph.qualifiersOf(fact));
   }
 
-  #valuesAt(fact: number): number {
+  #curatedOf(fact: number): Curated {
+    return this.#curated[this.#study.graph.content.predicates[fact]!]!;
+  }
+
+  #stepOf(fact: number): Recorded {
     const { graph } = this.#study;
-    return graph.factsFrom(graph.content.subjects[fact]!, graph.content.predicates[fact]!).length;
-  }
-
-  #isSure(fact: number): boolean {
-    const { subjects, predicates } = this.#study.graph.content;
-    if (this.#traits[predicates[fact]!]!.seldomAlone) return false;
-    return isClosed(recorded(this.#study, [subjects[fact]!], predicates[fact]!, this.#valuesAt(fact)), this.#limit);
+    const [subject, relation] = [graph.content.subjects[fact]!, graph.content.predicates[fact]!];
+    return recorded(this.#study, [subject], relation, graph.factsFrom(subject, relation).length);
   }
 }

@@ -60,10 +60,10 @@ export function profileChains(visit: Visit, chains: Chain[]): MessageInitShape<t
   const usual = new Map<number, number>();
   const placeOf = (node: number): number => getOrAdd(places, node, () => nodes.push(profileNode(visit, node)) - 1);
 
-  const profiles = chains.map(({ facts }): MessageInitShape<typeof ChainProfileSchema> => {
-    const chain = facts.flatMap((ids) => graph.findFact(ids) ?? []);
+  const profiles = chains.map(({ facts, numbers }): MessageInitShape<typeof ChainProfileSchema> => {
+    const chain = numbers.length > 0 ? numbers : facts.map((ids) => graph.findFact(ids) ?? subjects.length);
     // An earlier hunt may have asked a fact that this version no longer has.
-    if (chain.length < facts.length) return {};
+    if (chain.some((fact) => fact >= subjects.length)) return {};
     const last = chain.at(-1)!;
     const relation = predicates[last]!;
     return {

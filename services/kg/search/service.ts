@@ -51,7 +51,8 @@ export function searchRoute(library: Library, embeddings: Embeddings): Route {
 
     async profileChains(request) {
       checkBatch("chains", request.chains);
-      for (const { facts } of request.chains) inRange("The number of facts in a chain", facts.length, 1, MAX_HOPS);
+      for (const { facts, numbers } of request.chains)
+        inRange("The number of facts in a chain", numbers.length || facts.length, 1, MAX_HOPS);
       return profileChains(await visitOf(request), request.chains);
     },
   });

@@ -1,86 +1,48 @@
-// Chooses a round from a pool: the likeliest errors, spread out, at no less coverage than a random round would add.
-import { groupBy, sum } from "../../../../libs/collections.ts";
+// Chooses a round from a pool: the likeliest errors that keep up with a random round's coverage and spread.
+import { getOrAdd } from "../../../../libs/collections.ts";
 import type { Fact } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import type { NodeProfile } from "../../../../libs/proto/halluhunter/kg/v1/search_pb.ts";
 import { EDGES, type Edges, Ground } from "./ground.ts";
-
-export interface Candidate {
-  /** Names the chain, which is chosen at most once. */
-  key: string;
-  facts: readonly Fact[];
-  nodes: readonly NodeProfile[];
-  /** The kind of slot that it can fill. */
-  group: string;
-  chance: number;
-}
+import { type Candidate, coveragePace, expectedSpread, randomRounds, spreadPace } from "./pace.ts";
 
 /** Where the hunt stands. */
 export interface Standing {
   coverage: Record<Edges, number>;
   /** The errors so far in each of the places that `placesOf` names. */
   errors: ReadonlyMap<string, number>;
-  /** Chains drawn at random, in proportion to the slots. */
-  sample: readonly Pick<Candidate, "nodes" | "group">[];
+  /** Candidates that were drawn at random. */
+  sample: readonly Candidate[];
 }
 
-export const TUNE = {
-  /** What an error loses in worth for each e-fold of those found already in its relation, about its subject, or by one of its facts. */
-  relation: 0.03,
-  subject: 0.02,
-  fact: 0.1,
-  /** The round aims this far above a random one, which is itself a matter of luck. */
-  MARGIN: 0.15,
-  /** The worth, in errors, of a random chain's gain in coverage: where it starts, and how it rises while too low. */
-  FIRST_PRICE: 0.005,
-  PRICE_RISE: 1.6,
-  MAX_RISES: 9,
-  undirected: 1,
-};
-const SAMPLES = 4;
+/** An error is worth (1 + n) ^ -crowding, where n have been found in the same place already. */
+const CROWDING = { relation: 0.04, mostForRelation: 0.4, subject: 0.03, fact: 0.2 };
+/** What a random chain's gain in coverage is worth at first, in errors. */
+const FIRST_PRICE = 0.003;
+/** While a round falls behind, the price of what it lacks rises, and it is chosen again. */
+const RISE = 1.6;
+const MAX_RISES = 11;
 /** Worth is ranked in steps of this size, up to a limit. */
 const STEP = 0.002;
-const MAX_WORTH = 3;
+const MAX_WORTH = 2;
 
-/** Where an error on this chain would lie, each place with what crowding costs there. */
-export function placesOf(facts: readonly Fact[]): [place: string, cost: number][] {
-  const shared = facts.length > 1 ? facts : [];
-  return [
-    [`relation ${facts.at(-1)!.relation}`, TUNE.relation],
-    [`subject ${facts[0]!.subject}`, TUNE.subject],
-    ...shared.map(({ subject, relation }): [string, number] => [`fact ${subject}\t${relation}`, TUNE.fact]),
-  ];
-}
-
-const groundsOf = ({ coverage }: Standing): Ground[] => EDGES.map((edges) => new Ground(edges, coverage[edges]));
-
-/** For each way of counting edges: what a random round of this size gains, and the size of one chain's gain. */
-function randomGains(standing: Standing, quotas: ReadonlyMap<string, number>): { total: number; unit: number }[] {
-  const rounds: Pick<Candidate, "nodes">[][] = Array.from({ length: SAMPLES }, () => []);
-  for (const [group, sample] of groupBy(standing.sample, (each) => each.group)) {
-    const quota = Math.min(quotas.get(group) ?? 0, sample.length);
-    for (const [i, round] of rounds.entries()) {
-      for (let slot = 0; slot < quota; slot++) round.push(sample[(i * quota + slot) % sample.length]!);
-    }
-  }
-  return EDGES.map((edges) => {
-    let [total, size] = [0, 0];
-    for (const round of rounds) {
-      const ground = new Ground(edges, standing.coverage[edges]);
-      for (const { nodes } of round) {
-        size += Math.abs(ground.gainOf(nodes));
-        ground.take(nodes);
-      }
-      total += ground.gained;
-    }
-    return { total: total / SAMPLES, unit: size / Math.max(sum(rounds.map(({ length }) => length)), 1) };
-  });
+/** Where an error on this chain would lie: its relation, its subject and, in a longer chain, each step. */
+export function placesOf(facts: readonly Fact[]): string[] {
+  const places = [`relation ${facts.at(-1)!.relation}`, `subject ${facts[0]!.subject}`];
+  if (facts.length > 1) for (const { subject, relation } of facts) places.push(`step ${subject}\t${relation}`);
+  return places;
 }
 
 interface Entry<C> {
   candidate: C;
-  places: { place: number; cost: number }[];
-  /** Its gains before anything is chosen. */
+  /** By number. */
+  places: number[];
+  /** Its gains in coverage before anything is chosen. */
   gains: number[];
+}
+
+interface Terms {
+  /** For each way of counting edges. */
+  prices: number[];
+  relationCrowding: number;
 }
 
 /** Takes the worthiest candidate again and again. Worth falls as others are taken, so it is checked when a turn comes. */
@@ -89,13 +51,15 @@ function takeBest<C extends Candidate>(
   quotas: ReadonlyMap<string, number>,
   errorsBefore: number[],
   grounds: Ground[],
-  prices: number[],
+  { prices, relationCrowding }: Terms,
 ): C[] {
   const [left, errors] = [new Map(quotas), [...errorsBefore]];
+  const crowding = [relationCrowding, CROWDING.subject];
   const rankOf = ({ candidate, places }: Entry<C>, gains: number[]): number => {
-    let worth = candidate.chance;
-    for (const { place, cost } of places) worth -= candidate.chance * cost * Math.log1p(errors[place]!);
-    for (const [i, gain] of gains.entries()) worth += prices[i]! * gain;
+    let crowded = 0;
+    for (let i = 0; i < places.length; i++) crowded += (crowding[i] ?? CROWDING.fact) * Math.log1p(errors[places[i]!]!);
+    let worth = candidate.chance * Math.exp(-crowded);
+    for (let i = 0; i < gains.length; i++) worth += prices[i]! * gains[i]!;
     return Math.round((MAX_WORTH + Math.max(-MAX_WORTH, Math.min(worth, MAX_WORTH))) / STEP);
   };
   const ranks: Entry<C>[][] = Array.from({ length: Math.round((2 * MAX_WORTH) / STEP) + 1 }, () => []);
@@ -116,7 +80,7 @@ function takeBest<C extends Candidate>(
       }
       chosen.set(candidate.key, candidate);
       left.set(candidate.group, left.get(candidate.group)! - 1);
-      for (const { place } of places) errors[place]! += candidate.chance;
+      for (const place of places) errors[place]! += candidate.chance;
       for (const ground of grounds) ground.take(candidate.nodes);
     }
   }
@@ -129,29 +93,29 @@ export function choose<C extends Candidate>(
   quotas: ReadonlyMap<string, number>,
   standing: Standing,
 ): C[] {
-  const numbers = new Map<string, number>();
-  const errors: number[] = [];
-  const numberOf = (place: string): number => {
-    if (!numbers.has(place)) numbers.set(place, errors.push(standing.errors.get(place) ?? 0) - 1);
-    return numbers.get(place)!;
-  };
-  const untouched = groundsOf(standing);
+  const freshGrounds = (): Ground[] => EDGES.map((edges) => new Ground(edges, standing.coverage[edges]));
+  const [numbers, errors, untouched] = [new Map<string, number>(), [] as number[], freshGrounds()];
+  const numberOf = (place: string): number =>
+    getOrAdd(numbers, place, () => errors.push(standing.errors.get(place) ?? 0) - 1);
   const entries = pool.map((candidate) => ({
     candidate,
-    places: placesOf(candidate.facts).map(([place, cost]) => ({ place: numberOf(place), cost })),
+    places: placesOf(candidate.facts).map(numberOf),
     gains: untouched.map((ground) => ground.gainOf(candidate.nodes)),
   }));
 
-  const random = randomGains(standing, quotas);
-  const prices = random.map(({ unit }) => (unit > 0 ? TUNE.FIRST_PRICE / unit : 0));
-  if (!TUNE.undirected) prices[1] = 0;
+  const rounds = randomRounds(standing.sample, quotas);
+  const paces = EDGES.map((edges) => coveragePace(rounds, edges, standing.coverage[edges]));
+  const spread = spreadPace(rounds, pool);
+  const prices = paces.map(({ unit }) => (unit > 0 ? FIRST_PRICE / unit : 0));
+  const terms = { prices, relationCrowding: CROWDING.relation };
   for (let rises = 0; ; rises++) {
-    const grounds = groundsOf(standing);
-    const chosen = takeBest(entries, quotas, errors, grounds, prices);
-    const short = random.flatMap(({ total }, i) =>
-      prices[i] && grounds[i]!.gained < total + TUNE.MARGIN * Math.abs(total) ? i : [],
-    );
-    if (short.length === 0 || rises === TUNE.MAX_RISES) return chosen;
-    for (const i of short) prices[i]! *= TUNE.PRICE_RISE;
+    const grounds = freshGrounds();
+    const chosen = takeBest(entries, quotas, errors, grounds, terms);
+    const behind = paces.flatMap(({ aim, unit }, i) => (unit > 0 && grounds[i]!.gained < aim ? i : []));
+    const narrow = terms.relationCrowding * RISE <= CROWDING.mostForRelation && expectedSpread(chosen) < spread;
+    // When all were taken, no price can change the choice.
+    if ((behind.length === 0 && !narrow) || rises === MAX_RISES || chosen.length === pool.length) return chosen;
+    for (const i of behind) prices[i]! *= RISE;
+    if (narrow) terms.relationCrowding *= RISE;
   }
 }

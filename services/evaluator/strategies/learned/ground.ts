@@ -32,12 +32,15 @@ export class Ground {
     return gain;
   }
 
-  take(nodes: readonly NodeProfile[]): void {
-    this.gained += this.gainOf(nodes);
+  /** Returns its gain. */
+  take(nodes: readonly NodeProfile[]): number {
+    const gain = this.gainOf(nodes);
+    this.gained += gain;
     for (const node of nodes) {
       this.#asked.add(node.number);
       this.#near.add(node.number);
       for (const far of node[this.#edges]?.far ?? []) this.#near.add(far);
     }
+    return gain;
   }
 }

@@ -1,11 +1,7 @@
 // Learns from the verdicts so far how likely a question is to be answered wrongly.
 import { getOrAdd } from "../../../../libs/collections.ts";
-import type { Random } from "../../../../libs/random.ts";
 import { describe, FAMILIES, type Family, type Profiled } from "./features.ts";
-import { type Example, type Fit, fit, type Prior, sigmoid } from "./regression.ts";
-
-/** How far a chance may stray, as a share of how unsure it is, so that what has not been tried gets its turn. */
-export const TUNE = { DARING: 0.3, OPT: 0 };
+import { type Example, fit, type Prior, sigmoid } from "./regression.ts";
 
 /** A question that has been graded. */
 export interface Taught extends Profiled {
@@ -15,7 +11,7 @@ export interface Taught extends Profiled {
 
 export class ErrorModel {
   readonly #numbers = new Map<Family, Map<string | number, number>>();
-  readonly #fit: Fit;
+  readonly #weights: Float64Array;
 
   constructor(lessons: readonly Taught[]) {
     const priors: Prior[] = [];
@@ -32,19 +28,16 @@ export class ErrorModel {
       if (lesson.expected) add("expected", lesson.expected);
       return example;
     });
-    this.#fit = fit(examples, priors);
+    this.#weights = fit(examples, priors);
   }
 
-  /** The chance of an error, drawn around the best estimate. */
-  chance(chain: Profiled, random: Random): number {
-    const { weights, variances } = this.#fit;
-    let [logit, variance] = [0, 0];
+  /** The chance of an error. */
+  chance(chain: Profiled): number {
+    let logit = 0;
     describe(chain, (family, name, value = 1) => {
       const feature = this.#numbers.get(family)?.get(name);
-      logit += value * (feature === undefined ? FAMILIES[family].mean : weights[feature]!);
-      variance += value * value * (feature === undefined ? FAMILIES[family].variance : variances[feature]!);
+      logit += value * (feature === undefined ? FAMILIES[family].mean : this.#weights[feature]!);
     });
-    const stray = (TUNE.OPT + TUNE.DARING * (2 * random.next() - 1)) * Math.sqrt(variance);
-    return sigmoid(logit + stray);
+    return sigmoid(logit);
   }
 }

@@ -5,21 +5,12 @@ export interface Prior {
   variance: number;
 }
 
-/** Features by number, with their values. */
-export interface Row {
+export interface Example {
+  /** Features by number, with their values. */
   features: number[];
   values: number[];
-}
-
-export interface Example extends Row {
   /** From 0 to 1. */
   outcome: number;
-}
-
-/** Each weight's most likely value, and how unsure it is if the others are held fixed. */
-export interface Fit {
-  weights: Float64Array;
-  variances: Float64Array;
 }
 
 const SWEEPS = 15;
@@ -28,10 +19,9 @@ const MAX_STEP = 1;
 
 export const sigmoid = (logit: number): number => 1 / (1 + Math.exp(-logit));
 
-/** Takes a Newton step for one weight at a time. The order is fixed, so the same examples give the same fit. */
-export function fit(examples: readonly Example[], priors: readonly Prior[]): Fit {
+/** The likeliest weights, by a Newton step for one at a time. The order is fixed, so the same examples give the same fit. */
+export function fit(examples: readonly Example[], priors: readonly Prior[]): Float64Array {
   const weights = Float64Array.from(priors, ({ mean }) => mean);
-  const variances = Float64Array.from(priors, ({ variance }) => variance);
   const logits = new Float64Array(examples.length);
   const columns = new Map<number, { rows: number[]; values: number[] }>();
   for (const [row, { features, values }] of examples.entries()) {
@@ -56,9 +46,8 @@ export function fit(examples: readonly Example[], priors: readonly Prior[]): Fit
       }
       const step = Math.max(-MAX_STEP, Math.min(slope / curvature, MAX_STEP));
       weights[feature]! += step;
-      variances[feature] = 1 / curvature;
       for (let i = 0; i < rows.length; i++) logits[rows[i]!]! += step * values[i]!;
     }
   }
-  return { weights, variances };
+  return weights;
 }
