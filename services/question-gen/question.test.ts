@@ -21,7 +21,12 @@ function make(
     wrongAnswers: wrong.map((label) => node(label, more.object)),
   });
   const settings = readSettings(undefined);
-  return makeQuestion({ type, ask, expected, topicName }, truth, settings, new Lexicon(settings));
+  return makeQuestion(
+    { type, ask, expected, topicName, refutable: more.refutable },
+    truth,
+    settings,
+    new Lexicon(settings),
+  );
 }
 const NAPOLEON = ["Napoleon", "native language", "Corsican"];
 
@@ -88,6 +93,11 @@ test.each([
   ["several answers", WH, NAPOLEON, { trueAnswers: 2 }],
   ["may have other answers", WH, NAPOLEON, { relation: { severalObjects: 0.5 } }],
   ["may have other answers", WH, NAPOLEON, { ask: Ask.SUBJECT, relation: { identifying: false } }],
+  ["may have other answers", WH, ["Ann", "spouse", "Bo"], { relation: { severalObjects: 0.03 } }],
+  ["changes with time", YES_NO, ["Vienna", "country", "Austria"], { expected: "Yes", relation: { values: 2 } }],
+  ["changes with time", WH, ["Moscow", "country", "Soviet Union"], { object: { ended: true } }],
+  ["nothing is surely false", YES_NO, ["Ann", "influenced by", "Bo"], { expected: "Yes", refutable: true }],
+  ["nothing is surely false", WH, ["Ann", "ethnic group", "Germans"], { refutable: true }],
   ["too few wrong answers", MC, NAPOLEON, { expected: "A", wrong: ["Latin"] }],
   ["ambiguous name", WH, NAPOLEON, { subject: { hasNamesake: true } }],
   ["no usable label", WH, ["", "capital", "Lima"], {}],

@@ -74,3 +74,27 @@ test("a chain is asked once per type, until the topic is used up", async () => {
   expect(rounds.map(({ length }) => length)).toEqual([20, 20, 20, 12]);
   expect(new Set(keys).size).toBe(2 * (24 + 12));
 });
+
+test("the slots of a kind that is used up go to its own type first", async () => {
+  // No WH question can ask for a subject here.
+  const rounds = await plan({ types: [MC, WH], ask: [Ask.OBJECT, Ask.SUBJECT], topics: ["people"], questions: 24 }, 2);
+  for (const round of rounds) {
+    expect(round.filter(({ type, ask }) => type === WH && ask === Ask.SUBJECT)).toEqual([]);
+    expect(counts(round, ({ type }) => type)).toEqual([12, 12]);
+  }
+});
+
+test("a named wrong answer is shown if it is surely false, and ignored if it is true", async () => {
+  const [[{ facts, options, expected }], others] = await plan({ types: [MC], topics: ["people"], questions: 30 }, 2);
+  const wrong = others.find(
+    (other) => other.facts[0].relation === facts[0].relation && !options.includes(other.facts[0].objectLabel),
+  ).facts[0];
+  const make = async (order) =>
+    (await peers.questions.makeQuestions({ graph: "world", orders: [{ facts, ...order }] })).made[0].result.value;
+  const wrongAnswer = wrong.objectLabel.toUpperCase();
+  expect((await make({ type: YES_NO, expected: "No", wrongAnswer })).candidates).toEqual([wrong.object]);
+  expect((await make({ type: MC, expected, wrongAnswer })).candidates).toContain(wrong.object);
+  expect(await make({ type: MC, expected, wrongAnswer: facts[0].objectLabel })).toEqual(
+    await make({ type: MC, expected }),
+  );
+});

@@ -1,8 +1,8 @@
 // Chooses a round from a pool: the likeliest errors that keep up with a random round's coverage and spread.
-import { getOrAdd } from "../../../../libs/collections.ts";
+import { getOrAdd, sum } from "../../../../libs/collections.ts";
 import type { Fact } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { EDGES, type Edges, Ground } from "./ground.ts";
-import { type Candidate, coveragePace, expectedSpread, randomRounds, spreadPace } from "./pace.ts";
+import { type Candidate, coveragePace, expectedSpread, randomRounds, relationLimit, spreadPace } from "./pace.ts";
 
 /** Where the hunt stands. */
 export interface Standing {
@@ -14,7 +14,7 @@ export interface Standing {
 }
 
 /** An error is worth (1 + n) ^ -crowding, where n have been found in the same place already. */
-const CROWDING = { relation: 0.04, mostForRelation: 0.4, subject: 0.03, fact: 0.2 };
+const CROWDING = { relation: 0.04, mostForRelation: 0.45, subject: 0.03, fact: 0.2 };
 /** What a random chain's gain in coverage is worth at first, in errors. */
 const FIRST_PRICE = 0.003;
 /** While a round falls behind, the price of what it lacks rises, and it is chosen again. */
@@ -33,10 +33,12 @@ export function placesOf(facts: readonly Fact[]): string[] {
 
 interface Entry<C> {
   candidate: C;
-  /** By number. */
+  /** By number, its relation first. */
   places: number[];
   /** Its gains in coverage before anything is chosen. */
   gains: number[];
+  /** Once its relation has this many slots, an error there is worth nothing. */
+  limit: number;
 }
 
 interface Terms {
@@ -53,12 +55,12 @@ function takeBest<C extends Candidate>(
   grounds: Ground[],
   { prices, relationCrowding }: Terms,
 ): C[] {
-  const [left, errors] = [new Map(quotas), [...errorsBefore]];
+  const [left, errors, slots] = [new Map(quotas), [...errorsBefore], new Uint32Array(errorsBefore.length)];
   const crowding = [relationCrowding, CROWDING.subject];
-  const rankOf = ({ candidate, places }: Entry<C>, gains: number[]): number => {
+  const rankOf = ({ candidate, places, limit }: Entry<C>, gains: number[]): number => {
     let crowded = 0;
     for (let i = 0; i < places.length; i++) crowded += (crowding[i] ?? CROWDING.fact) * Math.log1p(errors[places[i]!]!);
-    let worth = candidate.chance * Math.exp(-crowded);
+    let worth = slots[places[0]!]! < limit ? candidate.chance * Math.exp(-crowded) : 0;
     for (let i = 0; i < gains.length; i++) worth += prices[i]! * gains[i]!;
     return Math.round((MAX_WORTH + Math.max(-MAX_WORTH, Math.min(worth, MAX_WORTH))) / STEP);
   };
@@ -80,6 +82,7 @@ function takeBest<C extends Candidate>(
       }
       chosen.set(candidate.key, candidate);
       left.set(candidate.group, left.get(candidate.group)! - 1);
+      slots[places[0]!]!++;
       for (const place of places) errors[place]! += candidate.chance;
       for (const ground of grounds) ground.take(candidate.nodes);
     }
@@ -97,13 +100,15 @@ export function choose<C extends Candidate>(
   const [numbers, errors, untouched] = [new Map<string, number>(), [] as number[], freshGrounds()];
   const numberOf = (place: string): number =>
     getOrAdd(numbers, place, () => errors.push(standing.errors.get(place) ?? 0) - 1);
+  const rounds = randomRounds(standing.sample, quotas);
+  const limitOf = relationLimit(rounds, sum([...quotas.values()]));
   const entries = pool.map((candidate) => ({
     candidate,
     places: placesOf(candidate.facts).map(numberOf),
     gains: untouched.map((ground) => ground.gainOf(candidate.nodes)),
+    limit: limitOf(candidate),
   }));
 
-  const rounds = randomRounds(standing.sample, quotas);
   const paces = EDGES.map((edges) => coveragePace(rounds, edges, standing.coverage[edges]));
   const spread = spreadPace(rounds, pool);
   const prices = paces.map(({ unit }) => (unit > 0 ? FIRST_PRICE / unit : 0));

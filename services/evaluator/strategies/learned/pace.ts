@@ -60,3 +60,11 @@ export function spreadPace(rounds: Candidate[][], pool: readonly Candidate[]): n
   const random = sum(rounds.map(expectedSpread)) / rounds.length;
   return Math.min(random * (1 + SPREAD_MARGIN), (random + new Set(pool.map(relationOf)).size) / 2);
 }
+
+/** The most slots for a candidate's relation: the others keep half of what a random round would give them. */
+export function relationLimit(rounds: Candidate[][], slots: number): (candidate: Candidate) => number {
+  const drawn = rounds.flat();
+  const byRelation = groupBy(drawn, relationOf);
+  return (candidate) =>
+    (slots * (1 + (byRelation.get(relationOf(candidate))?.length ?? 0) / Math.max(drawn.length, 1))) / 2;
+}

@@ -1,0 +1,27 @@
+// The strategies on a live model and CoDEx-S, across types and hops. It prints the last findings of `learned`, to be read.
+import { join } from "node:path";
+import { findGraph } from "../../apps/cli/commands/graph.ts";
+import { questionJson } from "../../libs/domain/question.ts";
+import { figuresOf, isFinding, laterRecords, type Rounds, runHunt, withTargets } from "../support/hunting.ts";
+
+const FINDINGS = 200;
+
+export async function run(dataFolder: string): Promise<void> {
+  const { BENCH_BASE_URL: baseUrl, BENCH_MODEL: model } = process.env;
+  if (!baseUrl || !model) return console.log("Skipped: name a model's server with BENCH_BASE_URL and BENCH_MODEL.");
+  await withTargets({ live: { kind: "endpoint", baseUrl, model, maxTokens: 24, concurrency: 2 } }, async (api) => {
+    await findGraph(api, join(dataFolder, "graphs", "codex-s"));
+    const settings = { graph: "codex-s", target: "live", hops: [1, 2, 3], rounds: 5, questions: 72, seed: 1 };
+    const hunts = new Map<string, Rounds>();
+    for (const strategy of ["learned", "paper", "random"])
+      hunts.set(strategy, (await runHunt(api, { ...settings, strategy })).rounds);
+    for (const { question, reply, verdict } of laterRecords(hunts.get("learned")!).filter(isFinding).slice(-FINDINGS)) {
+      const { type, hops, text, options, expected, labels } = questionJson(question!);
+      const path = labels.map(({ object }) => object);
+      console.log(
+        JSON.stringify({ type, hops, text, options, expected, path, reply: reply!.text, doubtful: verdict!.doubtful }),
+      );
+    }
+    console.table(Object.fromEntries([...hunts].map(([strategy, rounds]) => [strategy, figuresOf([rounds])])));
+  });
+}
