@@ -1,15 +1,12 @@
 // How long a large graph takes to import and to open again, embedded, and how that grows with its size.
 import { spawnSync } from "node:child_process";
-import { createWriteStream, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { pipeline } from "node:stream/promises";
 import { pathToFileURL } from "node:url";
-import { createGzip, gunzipSync } from "node:zlib";
 import { builtFile } from "../../libs/paths.ts";
 import { MAIN, REPORT_USAGE } from "../support/cli.ts";
+import { COPIES, multiply } from "../support/larger-graph.ts";
 import { scratch } from "../support/processes.ts";
 
-const COPIES = 10;
 const TRIES = 3;
 
 interface Cost {
@@ -36,26 +33,6 @@ function measure(...args: string[]): Cost {
     cpu: (used.userCPUTime + used.systemCPUTime) / 1e6,
     megabytes: (used.maxRSS * 1024) / 1e6,
   };
-}
-
-/** Disjoint copies of the graph's entities and facts, which share its relations and types. */
-async function multiply(from: string): Promise<string> {
-  const to = join(scratch(), "larger");
-  mkdirSync(to);
-  for (const file of readdirSync(from).filter((name) => name.includes(".tsv"))) {
-    const bytes = readFileSync(join(from, file));
-    const [header, ...rows] = (file.endsWith(".gz") ? gunzipSync(bytes) : bytes).toString().trimEnd().split("\n");
-    const renamed = file.startsWith("triples") ? [0, 2] : file.startsWith("entities") ? [0, 1] : [];
-    function* copies(): Generator<string> {
-      yield `${header}\n`;
-      for (let copy = 0; copy < (renamed.length > 0 ? COPIES : 1); copy++) {
-        const rename = (cell: string, place: number): string => (cell && renamed.includes(place) ? cell + copy : cell);
-        yield rows.map((row) => `${row.split("\t").map(rename).join("\t")}\n`).join("");
-      }
-    }
-    await pipeline(copies(), createGzip({ level: 1 }), createWriteStream(join(to, `${file.replace(/\.gz$/, "")}.gz`)));
-  }
-  return to;
 }
 
 /** The median of each figure. */
