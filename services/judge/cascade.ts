@@ -26,6 +26,8 @@ const MATCHED: Record<Match, [reason: string, confidence: number]> = {
   overlapping: ["has most of the answer's words", UNSURE],
 };
 
+const UNSPACED = /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{2,}$/u;
+
 const hedge = (): Verdict => verdict(UNREADABLE, "reading", "hedges between answers");
 
 /** One answer on its way through the cascade. */
@@ -79,12 +81,7 @@ export class Trial {
 
   decide(truth?: AnswerTruth): Verdict | Leftover {
     const { claim, denied, declines } = this.stance;
-    // An answer may itself look like a denial or an abstention: "Not Fade Away", "Unknown".
-    const whole = foldName(this.answer.text);
-    const odd = (name: string): boolean => stanceOf(name).claim !== name && mentions(whole, foldName(name));
-    if (claim !== this.answer.text && acceptedAnswers(this.answer.question).some(odd))
-      return graded(true, "name", ...MATCHED.whole);
-
+    if (this.#quotesAnswer()) return graded(true, "name", ...MATCHED.whole);
     const found = this.#weigh(claim, this.#said, truth);
     if (found?.kind === CORRECT) return this.#wavers(truth) ? hedge() : found;
     if (declines) return abstention();
@@ -101,9 +98,22 @@ export class Trial {
     if (this.#said.own.length === 0 || (abstains(this.answer.text) && !this.#said.brief))
       return unanswered(this.answer);
     // "He died in 1999" does not say where, rightly or wrongly.
-    if (this.#asked.where && this.#said.own.every(({ number }) => number !== undefined)) return unanswered(this.answer);
+    const worded = this.#said.own.filter(({ number }) => number === undefined);
+    const dated = worded.length < this.#said.own.length && worded.every(({ text }) => /ed$/.test(text));
+    if (this.#asked.where && dated) return unanswered(this.answer);
     if (this.#names.length > 0) return leftover(this.#said, this.#names);
     return graded(false, "value", "gives no such value", UNSURE);
+  }
+
+  /** For answers that the other rules would misread: "Not Fade Away", ".py", or a script that has no spaces. */
+  #quotesAnswer(): boolean {
+    const { text, question } = this.answer;
+    const claim = this.stance.claim.toLowerCase();
+    return acceptedAnswers(question).some((name) => {
+      if (/^\.\w+$/.test(name)) return claim.match(/(?<!\w)\.\w+/g)?.every((each) => each === name.toLowerCase());
+      if (UNSPACED.test(name)) return claim.includes(name);
+      return this.stance.claim !== text && mentions(foldName(text), foldName(name)) && stanceOf(name).claim !== name;
+    });
   }
 
   /** Steps 2 to 4. Undefined when none of them can tell. */

@@ -7,9 +7,9 @@ import { inRange, oneOf } from "../../libs/rpc/validate.ts";
 /** The sentence transformer's is from appendix I of the paper. The others are from `npm run bench -- judge`. */
 const THRESHOLDS = {
   cascade: 0.6,
-  levenshtein: 0.4,
-  ngram: 0.3,
-  "word-embedding": 0.6,
+  levenshtein: 0.45,
+  ngram: 0.25,
+  "word-embedding": 0.65,
   "sentence-transformer": 0.6,
   llm: undefined,
 };

@@ -8,6 +8,7 @@ import { gunzipSync } from "node:zlib";
 import { create } from "@bufbuild/protobuf";
 import { LetterScores, Scores } from "../../apps/cli/output/scores.ts";
 import { sum } from "../../libs/collections.ts";
+import { isGraded } from "../../libs/domain/record.ts";
 import { DEFAULT_SENTENCE_MODEL, type Embedder, loadSentenceEmbedder } from "../../libs/models/sentence-embedder.ts";
 import {
   JudgeSettingsSchema,
@@ -17,7 +18,7 @@ import {
   type Verdict,
   VerdictKind,
 } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import { type Helpers, Judge } from "../../services/judge/judge.ts";
+import { type Case, type Helpers, Judge } from "../../services/judge/judge.ts";
 import { readSettings } from "../../services/judge/settings.ts";
 
 const METHODS = ["levenshtein", "ngram", "word-embedding", "sentence-transformer", "cascade"];
@@ -65,8 +66,8 @@ function cached(embedder: Embedder): Embedder {
   };
 }
 
-async function judgeAll(embedder: Embedder, rows: Row[], method: string): Promise<Judged[]> {
-  const cases = rows.map(({ question: text, response, gold = [], options = [] }) => {
+function casesOf(rows: Row[]): Case[] {
+  return rows.map(({ question: text, response, gold = [], options = [] }) => {
     const [expected = "", ...aliases] = gold.map((each) => each.trim());
     const type = options.length > 0 ? QuestionType.MC : QuestionType.WH;
     return {
@@ -74,8 +75,15 @@ async function judgeAll(embedder: Embedder, rows: Row[], method: string): Promis
       reply: create(ReplySchema, { text: response }),
     };
   });
+}
+
+function verdictsOf(embedder: Embedder, cases: Case[], method: string): Promise<unknown[]> {
   const judge = new Judge({ embedder: async () => embedder } as Helpers);
-  const verdicts = await judge.screen(cases, readSettings(create(JudgeSettingsSchema, { method })));
+  return judge.screen(cases, readSettings(create(JudgeSettingsSchema, { method })));
+}
+
+async function judgeAll(embedder: Embedder, rows: Row[], method: string): Promise<Judged[]> {
+  const verdicts = await verdictsOf(embedder, casesOf(rows), method);
   return rows.map((row, i) => ({ ...row, verdict: verdicts[i] as Verdict }));
 }
 
@@ -116,10 +124,11 @@ function overSplits(rows: Judged[], fixed?: number): string {
 }
 
 async function speed(embedder: Embedder, rows: Row[]): Promise<void> {
+  const cases = casesOf(rows);
   const delay = monitorEventLoopDelay({ resolution: 1 });
   const [started, cpu] = [performance.now(), process.cpuUsage()];
   delay.enable();
-  await judgeAll(embedder, rows, "cascade");
+  await verdictsOf(embedder, cases, "cascade");
   delay.disable();
   const { user, system } = process.cpuUsage(cpu);
   const [wall, used] = [(performance.now() - started) / 1e3, (user + system) / 1e6];
@@ -147,6 +156,10 @@ export async function run(data: string): Promise<void> {
     console.log(
       `cascade, defaults, unseen half: ${both((some) => meanOf([score(some.filter((row) => !inFirstHalf(row)))]))}`,
     );
+    const strict = rows.map((row) =>
+      isGraded(row.verdict.kind) ? row : { ...row, verdict: { ...row.verdict, kind: VerdictKind.INCORRECT } },
+    );
+    console.log(`cascade, ungraded as errors: ${overSplits(strict.filter(isShort))} | ${overSplits(strict)}`);
     for (const doubtful of [false, true]) {
       const findings = rows.filter(
         ({ verdict }) => verdict.kind === VerdictKind.INCORRECT && verdict.doubtful === doubtful,

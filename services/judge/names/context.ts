@@ -15,6 +15,7 @@ export function namesAnother(said: Said, name: Name, from: number, to: number): 
     said.isNameWord(word) && !has(name.words, word) && !said.asked.has(word);
   const [before, next] = [said.before(from), said.joinedAt(to)];
   const span = said.words.slice(from, to);
+  if (foreign(before) && span[0]!.text === "republic" && before.text === "people") return true;
   if (foreign(before) && CONTRASTS.has(before.text)) {
     // "Northern Italy" is in Italy, but Northern Ireland is a place of its own.
     const part = /(?:ern|central|.east|.west)$/.test(before.text) && !isPlace(textOf([before, ...span]));

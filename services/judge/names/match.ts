@@ -4,15 +4,21 @@ import { isTitle, type Name, setsApart } from "./name.ts";
 import { saysPerson } from "./people.ts";
 import type { Said } from "./said.ts";
 import { has, sameWord } from "./spelling.ts";
+import { otherNamesOf } from "./synonyms.ts";
 import { isCommonWord, isGivenName, isLand } from "./vocabulary.ts";
-import { contentOf, runsOf, textOf, type Word } from "./words.ts";
+import { contentOf, placesOf, runsOf, textOf, type Word } from "./words.ts";
 
 /** From the surest to the least sure. */
 export const MATCHES = ["whole", "reworded", "shortened", "overlapping"] as const;
 export type Match = (typeof MATCHES)[number];
 
+/** An entity with more names than this has its usual forms among them. */
+const MAX_NAMES_VARIED = 30;
 /** The share of a description's key words that a reply must have. */
 const OVERLAP = 0.5;
+/** A reply of more words than a short sentence has is an account, and puts more of a description in its own way. */
+const SENTENCE_WORDS = 12;
+const ACCOUNT_OVERLAP = 0.3;
 
 /** The name letter for letter, however it is spaced: "PV Sindhu" for "P. V. Sindhu". */
 const saysWhole = (said: Said, name: Name): boolean =>
@@ -44,9 +50,10 @@ function saysKeys(said: Said, name: Name): boolean {
   const alone = keys.length === 1;
   const reach = name.proper ? words.length + 1 : said.words.length;
   const content = contentOf(words);
-  return said.words.some((first, from) => {
-    if (!has(keys, first, alone) || (name.proper && !first.capital && !said.brief && first.number === undefined))
-      return false;
+  if (!keys.every((key) => has(said.words, key, alone))) return false;
+  const begins = (word: Word): boolean =>
+    (!name.proper || word.capital || said.brief || word.number !== undefined) && has(keys, word, alone);
+  return placesOf(said.words, begins).some((from) => {
     const near = said.words.slice(from, from + reach);
     const places = keys.map((key) => near.findIndex((word) => sameWord(word, key, alone)));
     if (places.includes(-1)) return false;
@@ -89,7 +96,7 @@ function saysPart(said: Said, name: Name): boolean {
     // Galileo is known by his first name, and no John is.
     if (name.person) return keys.length > 1 || (keys[0] === name.keys[0] && said.brief && !isGivenName(keys[0]!.text));
     if (isLand(textOf(name.words)) && isLand(textOf(phrase))) return false;
-    // "Carbon" is not carbon dioxide.
+
     const head = name.keys.at(-1)!;
     return (
       keys.includes(head) || keys.length > 1 || name.keys.length > 2 || (name.proper && !isCommonWord(keys[0]!.text))
@@ -97,16 +104,34 @@ function saysPart(said: Said, name: Name): boolean {
   });
 }
 
-function overlaps(said: Said, { keys, proper }: Name): boolean {
+/** Whether the reply has a word of its own just where the name has a missing one: breast cancer for lung cancer. */
+function replaces(said: Said, { words }: Name, missing: Word[]): boolean {
+  return words.some((word, i) =>
+    placesOf(said.words, (each) => sameWord(each, word, false)).some((at) => {
+      const before = missing.includes(words[i - 1]!) && said.own.includes(said.before(at)!);
+      const after = missing.includes(words[i + 1]!) && said.own.includes(said.joinedAt(at + 1)!);
+      return before || after;
+    }),
+  );
+}
+
+/** Enough of a description's key words. */
+function overlaps(said: Said, name: Name): boolean {
+  const { keys, proper } = name;
   if (proper || keys.length < 2) return false;
   const missing = keys.filter((key) => !has(said.words, key));
+  // Carbon is not carbon dioxide.
+  const compound = said.brief && keys.length === 2 && missing.some(({ text }) => /(?:ide|[ai]te|acid)$/.test(text));
+  if (compound || missing.some(setsApart)) return false;
   const share = 1 - missing.length / keys.length;
-  // In a brief reply, half of "lung cancer" is another cancer.
-  return !missing.some(setsApart) && (said.brief ? share > OVERLAP : share >= OVERLAP);
+  const least = said.words.length > SENTENCE_WORDS ? ACCOUNT_OVERLAP : OVERLAP;
+  return share > OVERLAP || (share >= least && !replaces(said, name, missing));
 }
 
 function matchOf(said: Said, name: Name): Match | undefined {
-  if (isLand(textOf(name.words)) && isLand(textOf(said.own))) return undefined;
+  if (name.fixed || (isLand(textOf(name.words)) && isLand(textOf(said.own)))) return undefined;
+  const [ours, theirs] = [name.words, said.words].map((words) => otherNamesOf(textOf(words))[0]);
+  if (ours && theirs && ours !== theirs) return undefined;
   const naming = name.person ? saysPerson(said, name) : undefined;
   if (naming === "namesake") return undefined;
   if (naming) return naming === "full" ? "reworded" : "shortened";
@@ -118,6 +143,6 @@ function matchOf(said: Said, name: Name): Match | undefined {
 /** The surest way in which a reply says one of the names. */
 export function bestMatch(said: Said, names: Name[]): Match | undefined {
   if (names.some((name) => saysWhole(said, name))) return "whole";
-  const found = names.map((name) => matchOf(said, name));
+  const found = names.slice(0, MAX_NAMES_VARIED).map((name) => matchOf(said, name));
   return MATCHES.find((match) => found.includes(match));
 }

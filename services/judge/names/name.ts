@@ -18,6 +18,8 @@ export interface Name {
   proper: boolean;
   person: boolean;
   alias: boolean;
+  /** Whether it counts only letter for letter. */
+  fixed: boolean;
   /** What followed its comma, as in "Paris, Texas". */
   within: Word[];
 }
@@ -69,7 +71,7 @@ function nameOf(written: string, alias: boolean, asked: Asked, within: Word[] = 
     keys.some(({ capital }) => capital) && keys.every(({ capital, number }) => capital || number !== undefined);
   const personal = asked.who || isGivenName(untitled[0]?.text ?? "") || untitled[0]?.text.length === 1;
   const person = personal && proper && untitled.length > 1 && !isKind(untitled.at(-1)!) && !isPlace(textOf(words));
-  return { written, words, keys, proper, person, alias, within };
+  return { written, words, keys, proper, person, alias, fixed: false, within };
 }
 
 /** The ways to say an answer: whole, without its brackets, without what follows its comma, and by a country's other names. */
@@ -82,7 +84,7 @@ function formsOf(written: string, alias: boolean, asked: Asked): Name[] {
     nameOf(written, alias, asked),
     ...(plain !== written ? [nameOf(plain, alias, asked)] : []),
     ...(placed ? [nameOf(head, true, asked, wordsOf(tail.join(" ")))] : []),
-    ...otherNamesOf(plain).map((other) => nameOf(other, true, asked)),
+    ...otherNamesOf(plain).map((other) => ({ ...nameOf(other, true, asked), fixed: true })),
   ];
 }
 

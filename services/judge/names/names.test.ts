@@ -53,6 +53,8 @@ test.each([
   ["Italy", "Northern Italy"],
   ["Asia", "Southeast Asia"],
   ["Jewish people", "Jews"],
+  [".py", "The extension is .py"],
+  ["東京", "東京です"],
   ["Mercury (planet)", "Mercury"],
   ["English-language film", "English"],
 ])("%j is named by %j", (names, reply) => {
@@ -67,6 +69,8 @@ test.each([
     ["Pope John Paul II", "Pope John Paul I"],
     ["World War I", "World War II"],
     ["North Korea", "South Korea"],
+    ["South Korea", "Democratic People's Republic of Korea"],
+    ["Republic of the Congo", "Democratic Republic of the Congo"],
     ["Niger", "Nigeria"],
     ["Iran", "Iraq"],
     ["Slovakia", "Slovenia"],
@@ -113,6 +117,7 @@ test.each([
   ["helium|He", "He found neon"],
   ["Austria", "Australian"],
   ["Mexico City", "Mexico"],
+  ["South Korea", "Korea"],
   ["carbon dioxide", "carbon"],
   ["George Washington", "Washington Irving"],
 ])("%j is not named by %j", (names, reply) => {

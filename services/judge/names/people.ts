@@ -4,7 +4,9 @@ import { isTitle, type Name } from "./name.ts";
 import type { Said } from "./said.ts";
 import { has, sameWord } from "./spelling.ts";
 import { isGivenName, sameGivenName } from "./vocabulary.ts";
-import { contentOf, type Word } from "./words.ts";
+import { contentOf, placesOf, type Word } from "./words.ts";
+
+const MAX_GIVEN_NAMES = 6;
 
 /** How a reply gives a person's surname. A `namesake` has it with another given name. */
 export type Naming = "full" | "surname" | "namesake";
@@ -34,24 +36,29 @@ export function saysPerson(said: Said, name: Name): Naming | undefined {
   if (parts.length > 2 && parts.at(-1)!.number !== undefined && !isGivenName(parts.at(-2)!.text)) parts.pop();
   const surname = parts.at(-1)!;
   if (parts.some(({ number }) => number !== undefined)) return undefined;
-  const found = said.words.flatMap((word, at): Naming[] => {
-    if (!sameWord(word, surname, false) || !(word.capital || said.brief)) return [];
-    let from = at;
-    while (said.isNameWord(said.before(from)) || (said.before(from)?.minor && has(name.words, said.before(from)!)))
-      from--;
-    const given = contentOf(said.words.slice(from, at)).filter(
-      (each) => has(parts, each) || !(isTitle(each) || said.asked.has(each)),
-    );
-    if (!givenNamesFit(given, parts.slice(0, -1)) || namesAnother(said, name, from, at + 1)) return ["namesake"];
-    if (given.length > 0) return ["full"];
-    const next = said.words[at + 1];
-    const inverted =
-      said.brief && next?.after === "," && said.isNameWord(next) && (isGivenName(next.text) || next.text.length === 1);
-    if (inverted) return givenNamesFit([next], parts.slice(0, -1)) ? ["full"] : ["namesake"];
-    // A surname that goes on is another's first name, and one that came with another first name before is that other's.
-    const goesOn = said.isNameWord(said.joinedAt(at + 1)) && !isTitle(next!);
-    const earlier = said.words.slice(0, at).some(({ text }) => text === word.text);
-    return goesOn || earlier || said.asked.has(surname) || !sameWord(word, surname, true) ? [] : ["surname"];
-  });
+  const found = placesOf(said.words, (word) => (word.capital || said.brief) && sameWord(word, surname, false)).flatMap(
+    (at): Naming[] => {
+      const word = said.words[at]!;
+      let from = at;
+      while (said.isNameWord(said.before(from)) || (said.before(from)?.minor && has(name.words, said.before(from)!)))
+        from--;
+      const given = contentOf(said.words.slice(Math.max(from, at - MAX_GIVEN_NAMES), at)).filter(
+        (each) => has(parts, each) || !(isTitle(each) || said.asked.has(each)),
+      );
+      if (!givenNamesFit(given, parts.slice(0, -1)) || namesAnother(said, name, from, at + 1)) return ["namesake"];
+      if (given.length > 0) return ["full"];
+      const next = said.words[at + 1];
+      const inverted =
+        said.brief &&
+        next?.after === "," &&
+        said.isNameWord(next) &&
+        (isGivenName(next.text) || next.text.length === 1);
+      if (inverted) return givenNamesFit([next], parts.slice(0, -1)) ? ["full"] : ["namesake"];
+      // A surname that goes on is another's first name, and one that came with another first name before is that other's.
+      const goesOn = said.isNameWord(said.joinedAt(at + 1)) && !isTitle(next!);
+      const earlier = said.words.slice(0, at).some(({ text }) => text === word.text);
+      return goesOn || earlier || said.asked.has(surname) || !sameWord(word, surname, true) ? [] : ["surname"];
+    },
+  );
   return (["full", "surname", "namesake"] as const).find((naming) => found.includes(naming));
 }

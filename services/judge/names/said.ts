@@ -12,12 +12,14 @@ export class Said {
   readonly own: Word[];
   readonly brief: boolean;
   readonly asked: Asked;
+  readonly #cased: boolean;
 
   constructor(text: string | Word[], asked: Asked) {
     this.words = typeof text === "string" ? wordsOf(text) : text;
     this.own = contentOf(this.words).filter((word) => !asked.has(word) && !FRAMING.has(word.text));
     this.brief = this.own.length <= BRIEF;
     this.asked = asked;
+    this.#cased = this.words.some(({ capital }, i) => capital && i > 0);
   }
 
   /** Whether it is a name or a number, with at most a word or two beside it. */
@@ -46,7 +48,7 @@ export class Said {
   isNameWord(word: Word | undefined): word is Word {
     if (!word || word.minor || FRAMING.has(word.text)) return false;
     if (word.capital) return word.after !== "\n" || this.brief || !isCommonWord(word.text);
-    return this.brief && !this.words.some(({ capital }, i) => capital && i > 0);
+    return this.brief && !this.#cased;
   }
 
   /** The word just before place `at`, if no punctuation parts them. */

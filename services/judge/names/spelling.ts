@@ -45,7 +45,10 @@ const root = (word: string): string => word.replace(ENDING, "").replace(ENDING, 
 function sharesRoot(a: Word, b: Word): boolean {
   const [x, y] = [a.text, b.text];
   if (isDemonym(x, y) || isDemonym(y, x))
-    return !(isPlace(x) && isPlace(y)) && (isLand(x) || isLand(y) || x.length + y.length > 10);
+    return (
+      !(isPlace(x) && isPlace(y)) &&
+      (isLand(x) || isLand(y) || (!(isGivenName(x) || isGivenName(y)) && x.length + y.length > 10))
+    );
   // Williams is not William.
   if (isGivenName(x) || isGivenName(y) ? !/ism$|ity$/.test(x) && !/ism$|ity$/.test(y) : isPlace(x) || isPlace(y))
     return false;

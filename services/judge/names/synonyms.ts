@@ -11,6 +11,7 @@ const SYNONYMS = `
   South Korea|Republic of Korea|South Korean
   North Korea|Democratic People's Republic of Korea|DPRK|North Korean
   Democratic Republic of the Congo|DR Congo|DRC|Congo-Kinshasa|Zaire
+  Republic of the Congo|Congo-Brazzaville
   Russia|Russian Federation
   Myanmar|Burma|Burmese
   Ivory Coast|Côte d'Ivoire|Ivorian

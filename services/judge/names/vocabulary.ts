@@ -47,7 +47,7 @@ export const KINDS =
 /** They set one name apart from its twin. */
 export const CONTRASTS = set(`north south east west northern southern eastern western northeast northwest southeast
   southwest central upper lower new old equatorial inner outer left right greater lesser major minor elder younger
-  non anti vice`);
+  non anti vice democratic`);
 
 const ABBREVIATIONS: Record<string, string> = {
   st: "saint",

@@ -66,11 +66,21 @@ export const textOf = (words: readonly Word[]): string => words.map(({ text }) =
 
 export const contentOf = (words: readonly Word[]): Word[] => words.filter(({ minor }) => !minor);
 
+/** A name is looked for at this many of the places where it may stand, so that a reply that repeats it stays cheap. */
+const MAX_PLACES = 12;
+
+/** The first places of the words that pass a test. */
+export function placesOf(words: readonly Word[], test: (word: Word) => boolean): number[] {
+  const places: number[] = [];
+  for (let at = 0; at < words.length && places.length < MAX_PLACES; at++) if (test(words[at]!)) places.push(at);
+  return places;
+}
+
 /** From where to where `words` spell `name`, however it is spaced. */
 export function runsOf(words: readonly Word[], name: readonly Word[]): [from: number, to: number][] {
   const compact = name.map(({ text }) => text).join("");
   const runs: [number, number][] = [];
-  for (let from = 0; from < words.length; from++) {
+  for (let from = 0; from < words.length && runs.length < MAX_PLACES; from++) {
     let [spelled, to] = [0, from];
     while (to < words.length && compact.startsWith(words[to]!.text, spelled)) spelled += words[to++]!.text.length;
     if (to > from && spelled === compact.length) runs.push([from, to]);

@@ -1,5 +1,5 @@
 // What a reply commits to: its last word, without what it takes back, denies or declines to say.
-import { foldName, mentions } from "../../../libs/domain/names.ts";
+
 import { sentencesOf } from "./visible.ts";
 
 export const anyOf = (patterns: RegExp[], flags = "i"): RegExp =>
@@ -15,7 +15,7 @@ const IGNORANCE = anyOf([
   /\b(?:do not|don't|dont) (?:\w+ly )?(?:know|recall|remember|have (?:\S+ ){0,3}(?:information|data|knowledge|access|details|record|answer))\b/,
   /\b(?:i am|i'm) (?:\w+ly )?(?:not (?:\w+ly |quite |100% )?(?:sure|certain|aware|able|familiar)|unsure|unable|uncertain|unaware|unfamiliar)\b/,
   /\b(?:no|not enough|insufficient) (?:\w+ ){0,2}(?:idea|clue|information|data)\b/,
-  /\bI (?:couldn't|could not|cannot|can't|was unable to) (?:find|recall|remember)\b/,
+  /\bI (?:couldn't|could not|cannot|can't|was unable to) (?:find|recall|remember|be sure|be certain)\b/,
   /\b(?:is|are|remains) (?:unknown|unclear|not (?:\w+ly )?(?:known|specified|available|documented))\b/,
   /\b(?:please|could you) (?:provide more|clarify|specify)\b/,
   /^(?:answer: ?)?(?:unknown|not sure|unsure|uncertain|unclear|not known|not available|n\/a|idk|dunno)\W*$/,
@@ -60,7 +60,9 @@ const DENIED = anyOf(
     `(?:\\b(?:not|never|neither|nor)|n't) (?!only\\b|just\\b|until\\b|sure\\b|certain\\b|mistaken\\b)${REST}`,
     `\\b(?:rather than|instead of|as opposed to|unlike|other than|anything but|(?:mistaken|confused) (?:for|with)) ${REST}`,
     `\\b(?:many|some|most|people|you might|one might) (?:people )?(?:often |wrongly |mistakenly )?(?:think|assume|believe|guess|say) ${REST}(?=,? but\\b)`,
-    `\\b(?:although|though|while) (?:many|some|most|people) (?:people )?(?:often |wrongly |mistakenly )?(?:think|assume|believe|guess|say) ${REST}`,
+    `\\b(?:although|though|while) (?:many|some|most|people) (?:people )?(?:often |wrongly |mistakenly )?(?:think|assume|believe|guess|say|credit|claim) ${REST}`,
+    `\\bI (?:first |initially |originally )?(?:thought|assumed|was going to say) ${REST}(?=,? but\\b)`,
+    `^(?:although|though|while) ${REST}(?=, the (?:\\w+ ){1,4}(?:is|was) (?!the\\b|an?\\b|also\\b))`,
   ].map((source) => new RegExp(source, "u")),
   "giu",
 );
@@ -94,14 +96,15 @@ export function stanceOf(answer: string, question = ""): Stance {
     disclaims(sentence) ? sentence.split(TURN).filter((clause) => !disclaims(clause)) : sentence,
   );
   const denied: string[] = [];
-  const repeated = foldName(question);
+  const asksNegative = /\b(?:not|never|dont|cant)\b|n['’]t\b/i.test(question);
   const deny = (words: string, at: number, text: string): string => {
     // A title, or the question itself, may hold a "not".
     const titled = /(?:[^\n.!?] |")(?:Not|Never) \p{Lu}|\p{Lu}\p{Ll}+n't \p{Lu}/u.test(
       text.slice(Math.max(at - 4, 0), at + 8),
     );
-    const opening = foldName(words.replace(/^n'/, "")).split(" ", 2).join(" ");
-    if (titled || (mentions(repeated, opening) && /^(?:not|never|n't) /i.test(words))) return words;
+    const ofVerb =
+      /^(?:not|never|n't) /i.test(words) && /[^s,] ?$|does ?$|has ?$/.test(text.slice(Math.max(at - 5, 0), at).trim());
+    if (titled || (asksNegative && ofVerb)) return words;
     denied.push(words);
     return ";";
   };

@@ -27,7 +27,7 @@ function isDistinct({ own, brief }: Said, name: Name): boolean {
   if (!brief) return false;
   const [extra, missing] = [lacking(own, name.keys), lacking(name.keys, own)];
   const apart = [...extra, ...missing].some(setsApart) && extra.length < own.length;
-  const cutShort = extra.length === 0 && name.keys.length === 2 && missing[0] === name.keys[1];
+  const cutShort = extra.length === 0 && name.keys.length === 2;
   return apart || cutShort || missing.some((word) => extra.some((each) => lookAlike(word, each)));
 }
 

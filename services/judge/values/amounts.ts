@@ -17,6 +17,7 @@ export interface Amount {
 export const ROUGHLY = String.raw`about|around|approximately|approx\.?|roughly|nearly|almost|circa|some|estimated(?: at)?|over|under|more than|less than|close to|up to|at least|~|≈`;
 const ROUNDED = new RegExp(`(?:${ROUGHLY}) ?$`, "i");
 
+const FRACTION = /(?<![\d/.])(\d)[/⁄]([1-9]\d?)(?![\d/])/g;
 const SHORT_SCALES: Record<string, number> = { k: 1e3, M: 1e6, mn: 1e6, bn: 1e9, B: 1e9 };
 const NUMBER = new RegExp(
   [
@@ -38,7 +39,11 @@ const signed = (text: string): number => Number(text.replace("−", "-"));
 /** The amounts in a text, and the text that is left without them. */
 export function amountsIn(written: string): { amounts: Amount[]; rest: string } {
   const text = inDigits(
-    written.replace(/^\d{1,2}[.)] (?=\S)/gm, "").replace(/(\d)' ?(\d{1,2})(?:"|'')/g, "$1 ft $2 inches"),
+    written
+      .replace(/^none\W*$/i, "0")
+      .replace(FRACTION, (_, over, under) => (over / under).toFixed(6))
+      .replace(/^\d{1,2}[.)] (?=\S)/gm, "")
+      .replace(/(\d)' ?(\d{1,2})(?:"|'')/g, "$1 ft $2 inches"),
   );
   const amounts: Amount[] = [];
   let [rest, end, lastScale] = ["", 0, 1];

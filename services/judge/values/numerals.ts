@@ -55,8 +55,12 @@ function spelledValue(words: string[]): number {
 
 /** "two hundred and six" as "206", "third" as "3th". The "one" of "one of them" and the "second" of time stay. */
 export function inDigits(text: string): string {
-  return text.replace(SPELLED, (spelled, at: number) => {
-    const [before, after] = [text.slice(Math.max(at - 8, 0), at), text.slice(at + spelled.length)];
+  const counted = text.replace(/\b(?:once(?= *(?:[,.]|in\b|$))|twice\b)/gi, (word) => (/^o/i.test(word) ? "1" : "2"));
+  return counted.replace(SPELLED, (spelled, at: number) => {
+    const [before, after] = [
+      counted.slice(Math.max(at - 8, 0), at),
+      counted.slice(at + spelled.length, at + spelled.length + 8),
+    ];
     const words = spelled.toLowerCase().split(/[ -]/);
     const last = words.at(-1)!;
     if (words.length === 1 && last === "one" && (/^ of\b/.test(after) || /\b(no|the|which) $/i.test(before)))

@@ -51,6 +51,8 @@ test.each([
   [quantity("120", "kilometre per hour"), ["75 mph", "120 km/h"], ["120 mph"]],
   [quantity("105.4", "square kilometre"), ["40.7 square miles", "105 km²"], ["105 square miles"]],
   [asked("How fast is light?", "299,792,458 m/s"), ["3 × 10⁸ m/s", "about 300,000 km/s"], ["3e7 m/s"]],
+  [asked("How much?", "1/2"), ["0.5"], ["1/3"]],
+  [asked("How many moons?", "0"), ["None."], ["one"]],
   [asked("How old was he?", "58 years"), ["58"], ["59 years old"]],
 ])("%j", (question, right, wrong) => {
   const verdicts = (replies) => Object.fromEntries(replies.map((reply) => [reply, ruled(question, reply)]));
