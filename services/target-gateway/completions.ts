@@ -127,7 +127,7 @@ export class Completions {
     const queue = wanted.entries();
     const work = async (): Promise<void> => {
       for (const [key, question] of queue) {
-        const id = `${books?.hunt.hunt_id}/${key}`;
+        const id = `${books?.hunt.hunt_id ?? ""}/${key}`;
         const call = (): Promise<Outcome> =>
           slots
             .run(async () => stop ?? ask(key, question))
