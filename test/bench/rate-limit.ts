@@ -5,6 +5,7 @@ import { Gateways } from "../support/gateways.ts";
 import { fixedWindow, slidingWindow, tokenBucket } from "../support/limiters.ts";
 import { Provider } from "../support/provider.ts";
 import { Servers } from "../support/servers/index.ts";
+import { simulate } from "../support/simulation.ts";
 
 const LIMIT = 30;
 const QUESTIONS = 900;
@@ -16,7 +17,26 @@ const TOKENS_A_CALL = 42;
 
 const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
 
+const DESIGNS = Object.entries({ tokenBucket, fixedWindow, slidingWindow });
+
+function show(name: string, replicas: number, seconds: number, refused: number): void {
+  // The first second's worth is there from the start, and is left out.
+  const share = (QUESTIONS - LIMIT) / seconds / LIMIT;
+  console.log(
+    `  ${name.padEnd(14)} ${replicas} gateway(s): ${percent(share)} of the limit, ${percent(refused)} refused`,
+  );
+}
+
 export async function run(): Promise<void> {
+  console.log(`${QUESTIONS} questions, ${LIMIT} calls a second allowed, and no header but Retry-After.`);
+  console.log("In simulated time, which a busy machine cannot disturb:");
+  for (const [name, design] of DESIGNS) {
+    for (const replicas of [1, 4]) {
+      const { rate, refused } = await simulate(design(LIMIT), { questions: QUESTIONS, replicas });
+      show(name, replicas, QUESTIONS / rate, refused);
+    }
+  }
+
   const servers = await (await Servers.prepare()).start(["postgres"]);
   const provider = await new Provider().start();
 
@@ -33,8 +53,8 @@ export async function run(): Promise<void> {
   }
 
   try {
-    console.log(`${QUESTIONS} questions, ${LIMIT} calls a second allowed, no rate-limit headers but Retry-After:`);
-    for (const [name, design] of Object.entries({ tokenBucket, fixedWindow, slidingWindow })) {
+    console.log("Over HTTP and PostgreSQL:");
+    for (const [name, design] of DESIGNS) {
       for (const replicas of [1, 4]) {
         const limiter = design(LIMIT);
         provider.reset();
@@ -45,12 +65,8 @@ export async function run(): Promise<void> {
         };
         const { paused, usage } = await hunt(replicas, `${name}-${replicas}`);
         if (paused) throw new Error(`The hunt paused. ${paused}`);
-        // The first second's worth is there from the start, and is left out.
-        const rate = (1000 * (QUESTIONS - LIMIT)) / (provider.calls.at(-1)!.at - provider.calls[0]!.at);
-        const refused = usage.throttledCalls / usage.calls;
-        console.log(
-          `  ${name.padEnd(14)} ${replicas} gateway(s): ${percent(rate / LIMIT)} of the limit, ${percent(refused)} refused`,
-        );
+        const seconds = (provider.calls.at(-1)!.at - provider.calls[0]!.at) / 1000;
+        show(name, replicas, seconds, usage.throttledCalls / usage.calls);
       }
     }
     console.log(`Budgets worth ${BUDGET_CALLS} calls, 4 gateways, ${CONCURRENCY} calls in flight:`);
