@@ -158,6 +158,7 @@ export function summaryJson(summary: Summary): object {
     skipped: summary.skipped,
     usage: usage && { ...usageJson(usage), costPerError: costPerError(summary) ?? null },
     revision: hunt!.revision,
+    judge: fields(hunt!.judge!),
     auditHead: summary.auditHead || null,
   };
 }

@@ -21,10 +21,13 @@ function strategyText({ strategy, paper }: HuntSettings): string {
 export function Method({ summary }: { summary: Summary }): JSX.Element {
   const { hunt, skipped, findingsByStep, auditHead } = summary;
   const { settings, sentenceModel, targetModel, suite } = hunt!.manifest!;
-  const { graph, topics, hops, ask, seed, judge, rounds, stopping } = settings!;
-  const judgeDetails = [sentenceModel, judge!.threshold !== undefined && `threshold ${judge!.threshold}`].filter(
-    Boolean,
-  );
+  const { graph, topics, hops, ask, seed, rounds, stopping } = settings!;
+  const { judge } = hunt!;
+  const judgeDetails = [
+    sentenceModel,
+    judge!.model && `judge model ${judge!.model}`,
+    judge!.threshold !== undefined && `threshold ${judge!.threshold}`,
+  ].filter(Boolean);
   const terms = {
     Target: targetModel,
     Suite: suite && `${suite.name}@${suite.version}`,

@@ -4,8 +4,8 @@ import { questionTypes } from "../../../libs/domain/words.ts";
 import { JudgeSettingsSchema } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { Fairness } from "../../../libs/proto/halluhunter/common/v1/settings_pb.ts";
 import {
+  type Hunt,
   type HuntSettings,
-  type Manifest,
   PaperSettingsSchema,
 } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { oneOf } from "../../../libs/rpc/validate.ts";
@@ -41,9 +41,10 @@ export async function withPreset(given: HuntSettings, peers: Pick<Peers, "graphs
 }
 
 /** Empty for a hunt without the preset. */
-export function departuresOf({ settings, topicDomains }: Manifest): string[] {
+export function departuresOf({ manifest, judge }: Hunt): string[] {
+  const { settings, topicDomains } = manifest!;
   if (!settings!.preset) return [];
-  const { strategy, rounds, questions, judge, paper, questionSettings } = settings!;
+  const { strategy, rounds, questions, paper, questionSettings } = settings!;
   const changed: [string, unknown, unknown][] = [
     ["The strategy", strategy, PAPER.strategy],
     ["The number of rounds", rounds, PAPER.rounds],
@@ -58,6 +59,7 @@ export function departuresOf({ settings, topicDomains }: Manifest): string[] {
     ...changed.flatMap(([name, here, there]) =>
       here === there || here === undefined ? [] : `${name} is ${here}; the paper's is ${there}.`,
     ),
+    ...(judge!.unreadableIsWrong ? [] : ["This revision leaves an unreadable reply ungraded."]),
     "The graph is not the paper's extract of Wikidata, which has over 500,000 facts in each domain.",
     questionSettings!.fairness === Fairness.LENIENT
       ? "Questions that are ambiguous or give their answer away are skipped."

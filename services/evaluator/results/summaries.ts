@@ -60,7 +60,7 @@ export class Summaries {
       usage: used?.usage,
       afterReview: applyReviews(figures, reviews?.counts ?? []),
       auditHead: reviews?.head || hunt.auditHead,
-      departures: departuresOf(hunt.manifest!),
+      departures: departuresOf(hunt),
     };
   }
 
