@@ -83,7 +83,7 @@ export class Completions {
     if (stop?.kind === "released")
       throw new Fault("unavailable", "The gateway is shutting down, or its store is down.");
     if (stop?.kind === "blocked") {
-      const reason = `The ${purpose === Purpose.JUDGE ? "judge's model" : "rewriter"} "${target}" stopped. ${stop.reason}`;
+      const reason = `The ${purpose === Purpose.JUDGE ? "judge's model" : "rewriter"} "${target}" failed. ${stop.reason}`;
       await books?.account.transaction(async (db, hunt) => {
         if (hunt.running) await block(db, hunt, { run: books.hunt.run, reason, cause: stop.cause, target });
       });
