@@ -15,6 +15,7 @@ import { respaced, sentencesOf } from "./reading/visible.ts";
 import type { Settings } from "./settings.ts";
 import { type Leftover, leftover } from "./similarity/leftover.ts";
 import { bestAgreement, type Comparison, literalComparison, textComparison } from "./values/compare.ts";
+import { datesIn } from "./values/dates.ts";
 import { graded, LIKELY, SURE, UNSURE, verdict } from "./verdict.ts";
 
 const { CORRECT, INCORRECT, UNREADABLE } = VerdictKind;
@@ -98,9 +99,7 @@ export class Trial {
     if (this.#said.own.length === 0 || (abstains(this.answer.text) && !this.#said.brief))
       return unanswered(this.answer);
     // "He died in 1999" does not say where, rightly or wrongly.
-    const worded = this.#said.own.filter(({ number }) => number === undefined);
-    const dated = worded.length < this.#said.own.length && worded.every(({ text }) => /ed$/.test(text));
-    if (this.#asked.where && dated) return unanswered(this.answer);
+    if (this.#asked.where && onlyDates(claim, this.#asked)) return unanswered(this.answer);
     if (this.#names.length > 0) return leftover(this.#said, this.#names);
     return graded(false, "value", "gives no such value", UNSURE);
   }
@@ -177,6 +176,12 @@ export class Trial {
       : [];
     return this.#said.brief && rivals.length > 1;
   }
+}
+
+function onlyDates(claim: string, asked: Asked): boolean {
+  const { dates, rest } = datesIn(claim);
+  const { own } = new Said(rest, asked);
+  return dates.length > 0 && own.every(({ text, number }) => number !== undefined || /ed$|^age$/.test(text));
 }
 
 /** What the graph says of a reply that gave no true answer. */

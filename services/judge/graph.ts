@@ -2,7 +2,8 @@
 import { type AnswerTruth, Standing } from "../../libs/proto/halluhunter/kg/v1/answer_pb.ts";
 import type { Name } from "./names/name.ts";
 import type { Said } from "./names/said.ts";
-import { isCommonWord } from "./names/vocabulary.ts";
+import { has } from "./names/spelling.ts";
+import { isCommonWord, isNationality, isPlace } from "./names/vocabulary.ts";
 import { contentOf, runsOf, textOf, type Word, wordsOf } from "./names/words.ts";
 
 export interface Named {
@@ -33,6 +34,13 @@ export function namedIn(said: Said, { mentions }: AnswerTruth, answers: Name[]):
     const partOfAnswer = answers.some((answer) =>
       content.every(({ text }) => answer.words.some((word) => word.text === text)),
     );
-    return standing === Standing.RIVAL && isAlias && partOfAnswer ? [] : [{ label, standing, words }];
+    const accepted = answers.some((answer) => textOf(answer.words) === textOf(words));
+    // American Jews are Jews, though the graph may not say so. American Samoa is not Samoa.
+    const narrows =
+      isNationality(words[0]!.text) &&
+      !isPlace(name) &&
+      answers.some(({ keys }) => keys.every((key) => has(words.slice(1), key)));
+    const mayBeAnswer = (isAlias && partOfAnswer) || accepted || narrows;
+    return standing === Standing.RIVAL && mayBeAnswer ? [] : [{ label, standing, words }];
   });
 }

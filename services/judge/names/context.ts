@@ -19,7 +19,7 @@ export function namesAnother(said: Said, name: Name, from: number, to: number): 
   if (foreign(before) && CONTRASTS.has(before.text)) {
     // "Northern Italy" is in Italy, but Northern Ireland is a place of its own.
     const part = /(?:ern|central|.east|.west)$/.test(before.text) && !isPlace(textOf([before, ...span]));
-    if (!part && !/^(?:africa|asia|europe)$/.test(textOf(span))) return true;
+    if (!part && !/^(?:african?|asian?|europe(?:an)?)$/.test(textOf(span))) return true;
   }
   if (foreign(next) && name.proper && /^[ivx]{2,}$/.test(next.text) && !said.asked.who) return true;
   if (name.proper && foreign(next) && isLand(textOf(span)) && isLand(textOf([...span, next]))) return true;

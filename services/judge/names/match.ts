@@ -5,7 +5,7 @@ import { saysPerson } from "./people.ts";
 import type { Said } from "./said.ts";
 import { has, sameWord } from "./spelling.ts";
 import { otherNamesOf } from "./synonyms.ts";
-import { isCommonWord, isGivenName, isLand } from "./vocabulary.ts";
+import { isCommonWord, isGivenName, isLand, isNationality } from "./vocabulary.ts";
 import { contentOf, placesOf, runsOf, textOf, type Word } from "./words.ts";
 
 /** From the surest to the least sure. */
@@ -65,7 +65,7 @@ function saysKeys(said: Said, name: Name): boolean {
     if (missing.length === 0) return true;
     // Without its kind it must be neither another thing of that name, nor the land that it is named for.
     const beside = [said.before(from), said.joinedAt(to)].filter(
-      (word) => said.isNameWord(word) && !has(words, word) && !said.asked.has(word),
+      (word) => said.isNameWord(word) && !has(words, word) && !said.asked.has(word) && !isNationality(word.text),
     );
     const isCity = missing.some(({ text }) => text === "city");
     return !(name.proper && beside.length > 0) && !(isCity && isLand(textOf(keys)));

@@ -54,6 +54,9 @@ const SYNONYMS = `
   Peru|Peruvian
   Argentina|Argentine|Argentinian
   Niger|Nigerien
+  Africa|African
+  Asia|Asian
+  Europe|European
   Islam|Muslim|Islamic
   Judaism|Jewish|Jew
   Catholicism|Catholic|Catholic Church|Roman Catholicism`

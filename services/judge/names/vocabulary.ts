@@ -12,6 +12,7 @@ const tagged = (word: string, tag: RegExp): boolean => tag.test(String(LEXICON.g
 export const isKnown = (word: string): boolean => LEXICON.has(word);
 export const isGivenName = (word: string): boolean => tagged(word, /MaleName|FemaleName|FirstName/);
 export const isCountry = (name: string): boolean => tagged(name, /Country/);
+export const isNationality = (word: string): boolean => tagged(word, /Demonym/);
 export const isCity = (name: string): boolean => tagged(name, /City/);
 export const isLand = (name: string): boolean => tagged(name, /Country|Region/) || name === "northern ireland";
 export const isPlace = (name: string): boolean => isLand(name) || isCity(name);
