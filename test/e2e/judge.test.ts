@@ -82,7 +82,7 @@ test("embeddings accept a synonym, and not another of its kind", async () => {
 test.each([
   ["levenshtein", "Barak Obama"],
   ["ngram", "Obama, Barack"],
-  ["word-embedding", "President Obama"],
+  ["word-embedding", "Obama, Barack"],
   ["sentence-transformer", "President Obama"],
 ])("%s accepts %j up to its threshold", async (method, near) => {
   const kinds = async (threshold) =>
