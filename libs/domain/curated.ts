@@ -17,13 +17,19 @@ export interface Curated {
   unrecorded?: true;
   /** It has one present value. Several recorded ones, or one that has ended, are of other times. */
   present?: true;
+  /** Of several recorded values, some hold only on a technicality: France is in Africa. */
+  mainly?: true;
   /** Its object is a category, from which no chain goes on: "the country of the religion of X" asks nothing. */
   category?: true;
+  /** Types of subject of which it is recorded at times, but asks nothing clear: where a singer was formed. */
+  notOf?: RegExp;
   /** An object has one subject. */
   identifying?: true;
   /** It is about the database, or no question about it has a clear answer. */
   excluded?: true;
 }
+
+const STATE_OR_RELIGION = /^(sovereign state|(historical )?country)$|religion$/;
 
 const many = { values: "many" } as const;
 const open = { values: "many", unrecorded: true } as const;
@@ -136,8 +142,14 @@ const CURATED: Record<string, Curated> = {
     object: "In which country {is} {subject}?",
     phrase: "the country of {subject}",
     present: true,
+    notOf: STATE_OR_RELIGION,
   },
-  continent: { reads: "is in", object: "In which continent {is} {subject}?", phrase: "the continent of {subject}" },
+  continent: {
+    reads: "is in",
+    object: "In which continent {is} {subject}?",
+    phrase: "the continent of {subject}",
+    mainly: true,
+  },
   capital: { identifying: true },
   "capital of": { ...many, ...changes, reads: "is the capital of" },
   "located in the administrative territorial entity": {
@@ -162,11 +174,13 @@ const CURATED: Record<string, Curated> = {
     reads: "is headquartered in",
     object: "Where {is} {subject} headquartered?",
     phrase: "the headquarters location of {subject}",
+    notOf: STATE_OR_RELIGION,
   },
   "location of formation": {
     reads: "was formed in",
     object: "Where was {subject} formed?",
     phrase: "the place of formation of {subject}",
+    notOf: /^human$/,
   },
   "elevation above sea level": { reads: "the elevation" },
   "population|human development index|social media followers|life expectancy|total fertility rate|employees|students count|count of students|patronage|visitors per year|total revenue|net profit|operating income|total assets|market capitalization|member count|number of households|number of speakers|number of subscribers|unemployment rate|nominal gdp|male population|female population|number of out-of-school children|bti governance index|bti status index":

@@ -65,6 +65,7 @@ export type Skip =
   | "doubles back or branches too widely"
   | "relation is excluded"
   | "no usable label"
+  | "relation does not suit its subject"
   | "changes with time"
   | "unsure middle step"
   | "several answers"

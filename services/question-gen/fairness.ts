@@ -52,6 +52,9 @@ function isOfOtherTimes({ time, hops, nodes }: ChainTruth, entries: Entry[]): bo
   return time === Time.UNSPECIFIED && hops.some(bygone);
 }
 
+const isUnsuited = ({ hops, nodes }: ChainTruth, entries: Entry[]): boolean =>
+  entries.some(({ notOf }, i) => notOf && !hops[i]!.complete && nodes[i]!.types.some((type) => notOf.test(type)));
+
 function mayHaveOtherAnswers({ hops, time }: ChainTruth, entries: Entry[], ask: Ask, fairness: Fairness): boolean {
   if (fairness === Fairness.LENIENT) return ask === Ask.OBJECT && hops.some(({ lacksValues }) => lacksValues);
   if (ask === Ask.SUBJECT) return !hops.every((hop, i) => identifies(hop, entries[i]!));
@@ -67,8 +70,11 @@ function mayHaveOtherAnswers({ hops, time }: ChainTruth, entries: Entry[], ask: 
 /** Why no question of this kind would be fair, as far as the graph can tell. */
 export function unfairness(order: Order, truth: ChainTruth, entries: Entry[], fairness: Fairness): Skip | undefined {
   const wary = fairness !== Fairness.LENIENT;
+  if (wary && isUnsuited(truth, entries)) return "relation does not suit its subject";
   if (isUnsettled(truth, entries, order.ask) || (wary && isOfOtherTimes(truth, entries))) return "changes with time";
   if (!truth.hops.slice(0, -1).every((hop, i) => leadsOn(hop, entries[i]!, fairness))) return "unsure middle step";
+  if (wary && truth.hops.some(({ values, complete }, i) => entries[i]!.mainly && values > 1 && !complete))
+    return "several answers";
   if (order.type === QuestionType.WH) {
     if (truth.trueAnswers > 1) return "several answers";
     if (mayHaveOtherAnswers(truth, entries, order.ask, fairness)) return "may have other answers";

@@ -98,6 +98,13 @@ test.each([
   ["changes with time", WH, ["Moscow", "country", "Soviet Union"], { object: { ended: true } }],
   ["nothing is surely false", YES_NO, ["Ann", "influenced by", "Bo"], { expected: "Yes", refutable: true }],
   ["nothing is surely false", WH, ["Ann", "ethnic group", "Germans"], { refutable: true }],
+  [
+    "relation does not suit its subject",
+    WH,
+    ["Sting", "location of formation", "England"],
+    { subject: { types: ["human"] } },
+  ],
+  ["several answers", YES_NO, ["France", "continent", "Africa"], { expected: "Yes", relation: { values: 3 } }],
   ["too few wrong answers", MC, NAPOLEON, { expected: "A", wrong: ["Latin"] }],
   ["ambiguous name", WH, NAPOLEON, { subject: { hasNamesake: true } }],
   ["no usable label", WH, ["", "capital", "Lima"], {}],

@@ -1,10 +1,8 @@
 // Draws the chains that `learned` chooses among. Their number depends on the slots, and never on the graph.
-import type { MessageInitShape } from "@bufbuild/protobuf";
 import { breathe } from "../../../libs/async.ts";
-import { chunks, chunksByWeight, getOrAdd, groupBy } from "../../../libs/collections.ts";
+import { chunks, chunksByWeight, groupBy } from "../../../libs/collections.ts";
 import { chainKey } from "../../../libs/domain/question.ts";
 import type { Fact } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import type { DrawSchema } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
 import type { ChainProfile, NodeProfile } from "../../../libs/proto/halluhunter/kg/v1/search_pb.ts";
 import { MAX_BATCH } from "../../../libs/rpc/validate.ts";
 import type { Lesson } from "./history.ts";
@@ -50,7 +48,7 @@ export async function drawPool(
 ): Promise<Drawn[]> {
   const { relations, subjects } = leadsOf(history.lessons);
   const sources = [
-    { share: SHARES.random },
+    { share: SHARES.random, inTurn: false },
     { share: SHARES.everyRelation, inTurn: true },
     ...(relations.length > 0 ? [{ share: SHARES.weakRelations, relations, inTurn: true }] : []),
     ...(subjects.length > 0 ? [{ share: SHARES.weakSubjects, subjects, inTurn: true }] : []),
@@ -58,15 +56,13 @@ export async function drawPool(
   const perSlot = Math.min(POOL / slots.length, MOST_PER_SLOT);
   const pages = [...groupBy(slots, cellKey)].flatMap(([cell, ofCell]) => {
     const { topic, hops } = ofCell[0]!;
-    const dealt = new Map<string, Slot>();
+    const dealt = new Set<string>();
     return sources.flatMap(({ share, ...source }, i) => {
       const size = Math.ceil(share * perSlot * ofCell.length);
       return Array.from({ length: Math.ceil(size / MAX_BATCH) }, (_, page) => {
         const offset = page * MAX_BATCH;
         const place = { seed: `${seed}/${cell}/${i}`, offset, count: Math.min(size - offset, MAX_BATCH) };
-        const draw = { ...source, ...place, topic, hops, need: needOf(ofCell[0]!, true) } satisfies MessageInitShape<
-          typeof DrawSchema
-        >;
+        const draw = { ...source, ...place, topic, hops, need: needOf(ofCell[0]!, true) };
         return { draw, ofCell, dealt };
       });
     });
@@ -85,8 +81,9 @@ export async function drawPool(
         const key = chainKey(facts);
         if (history.chains.has(key) || dealt.has(key)) continue;
         // Its answer is dealt before it is ranked, so no chain can be given the answer that the target leans against.
-        const slot = getOrAdd(dealt, key, () => ofCell[dealt.size % ofCell.length]!);
-        pool.push({ facts, numbers, key, slot, atRandom: !("inTurn" in draw) });
+        const slot = ofCell[dealt.size % ofCell.length]!;
+        dealt.add(key);
+        pool.push({ facts, numbers, key, slot, atRandom: !draw.inTurn });
       }
     }
   }
