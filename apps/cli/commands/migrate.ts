@@ -1,0 +1,25 @@
+import { MemoryBus } from "../../../libs/bus/memory.ts";
+import { Tokens } from "../../../services/evaluator/access/tokens.ts";
+import { EXIT } from "../exit.ts";
+import { clusterMode } from "../launch/cluster.ts";
+import { embeddedMode } from "../launch/embedded.ts";
+import { SERVICE_NAMES } from "../launch/names.ts";
+import { assemble } from "../launch/system.ts";
+import { terminalLog as log, print } from "../output/terminal.ts";
+import type { Resolved } from "../settings/settings.ts";
+
+/** Does now what each service would do on first use, so that an upgrade can stop before it replaces any of them. */
+export async function migrate({ cluster, "data-dir": dataDir }: Resolved): Promise<number> {
+  const mode = cluster ? clusterMode("kg", cluster, { log }) : embeddedMode(dataDir, log);
+  try {
+    // No service is started, so none needs Kafka.
+    const system = await assemble(SERVICE_NAMES, { ...mode, bus: async () => new MemoryBus(log) }, { log });
+    await system.check();
+    // The keys have tables of their own, which no check opens.
+    await new Tokens(await mode.database()).keys();
+  } finally {
+    await mode.close();
+  }
+  await print(`The data in ${cluster ? "PostgreSQL and Neo4j" : dataDir} is up to date.\n`);
+  return EXIT.done;
+}
