@@ -51,7 +51,8 @@ export function buildProgram(onExit: (code: number) => void): Command {
   function add(parent: Command, usage: string, description: string, groups: Groups, load: () => Promise<Run>): void {
     const command = parent.command(usage).description(description);
     const flags = new Map<OptionName, Flag>();
-    const everywhere: OptionName[] = command.name() === "serve" ? ["data-dir"] : ["data-dir", "server", "token-env"];
+    const isLocal = ["serve", "migrate"].includes(command.name());
+    const everywhere: OptionName[] = isLocal ? ["data-dir"] : ["data-dir", "server", "token-env"];
     for (const [heading, names] of Object.entries({ ...groups, Options: [...(groups.Options ?? []), ...everywhere] })) {
       for (const name of names) flags.set(name, flagFor(name).helpGroup(`${heading}:`));
     }
@@ -126,6 +127,13 @@ export function buildProgram(onExit: (code: number) => void): Command {
       'A target named "default", beside those in the config': [...TARGET_OPTIONS, ...CALL_OPTIONS],
     },
     async () => (await import("./commands/serve.ts")).serve,
+  );
+  add(
+    program,
+    "migrate",
+    "bring stored data up to this release now, and not on first use",
+    {},
+    async () => (await import("./commands/migrate.ts")).migrate,
   );
   add(
     program,
