@@ -1,6 +1,7 @@
 // The chart of the strategies in the docs.
 import * as Plot from "@observablehq/plot";
 import { parseHTML } from "linkedom";
+import { plot } from "../../apps/console/charts.ts";
 import { errorRate, mean, type Rounds } from "./hunting.ts";
 
 const COLOURS = { learned: "#1f5fbf", "rarest first": "#8a5fb0", paper: "#c2571a", random: "#5c6670" };
@@ -16,8 +17,7 @@ export function strategyChart(hunts: ReadonlyMap<string, Rounds[]>): string {
   );
   const xy = { x: "round", y: "rate" };
   const label = ({ strategy, rate }: (typeof points)[number]): string => `${strategy} ${Math.round(100 * rate)}%`;
-  const svg = Plot.plot({
-    document: parseHTML("<html></html>").document,
+  const svg = plot(parseHTML("<html></html>").document, {
     ariaLabel: "Error rate by round and strategy",
     width: 640,
     height: 340,
