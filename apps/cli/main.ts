@@ -3,7 +3,7 @@ import { CommanderError } from "commander";
 import { Fault } from "../../libs/errors.ts";
 import { EXIT, exitCodeOf } from "./exit.ts";
 import { tell } from "./output/terminal.ts";
-import { buildProgram } from "./program.ts";
+import { buildProgram } from "./program/index.ts";
 
 // A reader such as `head` may leave early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) =>

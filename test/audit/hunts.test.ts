@@ -8,7 +8,7 @@ import { PUBLIC_API } from "../../apps/cli/launch/api.ts";
 import { embeddedMode } from "../../apps/cli/launch/embedded.ts";
 import { SERVICE_NAMES } from "../../apps/cli/launch/names.ts";
 import { assemble } from "../../apps/cli/launch/system.ts";
-import { buildProgram } from "../../apps/cli/program.ts";
+import { buildProgram } from "../../apps/cli/program/index.ts";
 import { topics } from "../../libs/bus/topics.ts";
 import { HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { QuestionType, VerdictKind } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";

@@ -1,4 +1,5 @@
 // Gates are decided by the evaluator. These commands fetch the result, write it out, and turn it into an exit code.
+
 import { join, resolve } from "node:path";
 import { clone, create, equals, merge } from "@bufbuild/protobuf";
 import { hasChecks } from "../../../libs/domain/regression.ts";
@@ -12,13 +13,14 @@ import {
   GateSettingsSchema,
   GateState,
 } from "../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
+import { everyPage } from "../../../libs/rpc/pages.ts";
 import { utc } from "../../console/compare/wording.ts";
 import { EXIT } from "../exit.ts";
 import { type Api, withApi } from "../launch/connect.ts";
 import { huntFolder } from "../launch/memo.ts";
 import { writeComparison } from "../output/comparison.ts";
 import { gateJunit, gateMarkdown, gateText } from "../output/gate.ts";
-import { everyPage, jsonOf, printList } from "../output/list.ts";
+import { jsonOf, printList } from "../output/list.ts";
 import { makeOutFolder } from "../output/results.ts";
 import { print } from "../output/terminal.ts";
 import { writeWhole } from "../output/whole.ts";
@@ -100,7 +102,7 @@ export const gate = (settings: Resolved, id: string): Promise<number> =>
 
 export const baselineApprove = (settings: Resolved, name: string, huntId: string): Promise<number> =>
   withApi(settings, { needs: ["evaluator"] }, async (api) => {
-    await api.gates.approveBaseline({ name, huntId, note: settings.why ?? "" });
+    await api.gates.approveBaseline({ name, huntId, note: settings.note ?? "" });
     await print(`Hunt ${huntId} is now the baseline ${name}. Gate on it with --baseline ${name}.\n`);
     return EXIT.done;
   });
@@ -112,7 +114,7 @@ export const baselineList = (settings: Resolved): Promise<number> =>
       hunt: ({ huntId }) => huntId,
       approved: ({ approveTime }) => utc(approveTime),
       by: ({ approver }) => approver,
-      why: ({ note }) => note,
+      note: ({ note }) => note,
     });
     return EXIT.done;
   });

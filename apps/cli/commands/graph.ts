@@ -3,6 +3,7 @@ import { countsByReason } from "../../../libs/collections.ts";
 import { hasCode, invalid } from "../../../libs/errors.ts";
 import { builtFile } from "../../../libs/paths.ts";
 import type { Graph } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
+import { everyPage } from "../../../libs/rpc/pages.ts";
 import { isName } from "../../../libs/rpc/validate.ts";
 import { EXIT } from "../exit.ts";
 import { type Api, withApi } from "../launch/connect.ts";
@@ -70,13 +71,7 @@ export const graphDelete = (settings: Resolved, graph: string): Promise<number> 
 
 export const graphList = (settings: Resolved): Promise<number> =>
   withApi(settings, { needs: ["kg"] }, async (api) => {
-    const graphs: Graph[] = [];
-    let pageToken = "";
-    do {
-      const page = await api.graphs.listGraphs({ pageToken });
-      graphs.push(...page.graphs);
-      pageToken = page.nextPageToken;
-    } while (pageToken);
+    const graphs = await everyPage(api.graphs.listGraphs, (page) => page.graphs);
     const rows = graphs.map((graph) => [
       graph.name,
       graph.version,

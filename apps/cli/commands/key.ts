@@ -1,9 +1,9 @@
-import { toJson } from "@bufbuild/protobuf";
 import { type Timestamp, timestampDate } from "@bufbuild/protobuf/wkt";
 import { roles } from "../../../libs/domain/words.ts";
 import { invalid } from "../../../libs/errors.ts";
-import { AccessService, type Key, KeySchema } from "../../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";
+import { AccessService, KeySchema } from "../../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";
 import { asCaller } from "../../../libs/rpc/caller.ts";
+import { everyPage } from "../../../libs/rpc/pages.ts";
 import { type Client, createClient } from "../../../libs/rpc/route.ts";
 import { accessRoutes } from "../../../services/evaluator/access/service.ts";
 import { EXIT } from "../exit.ts";
@@ -11,7 +11,8 @@ import { clusterMode } from "../launch/cluster.ts";
 import { withApi } from "../launch/connect.ts";
 import { embeddedMode } from "../launch/embedded.ts";
 import { loginName } from "../launch/login.ts";
-import { jsonLines, oneLine, print, table, tell, terminalLog } from "../output/terminal.ts";
+import { printList } from "../output/list.ts";
+import { print, tell, terminalLog } from "../output/terminal.ts";
 import type { Resolved } from "../settings/settings.ts";
 
 /** With no --server it works on the store itself, which is how the first key is made. */
@@ -48,20 +49,15 @@ export const keyCreate = (settings: Resolved, name: string): Promise<number> =>
 
 export const keyList = (settings: Resolved): Promise<number> =>
   withKeys(settings, async (access) => {
-    const keys: Key[] = [];
-    let pageToken = "";
-    do {
-      const page = await access.listKeys({ pageSize: 1000, pageToken });
-      keys.push(...page.keys);
-      pageToken = page.nextPageToken;
-    } while (pageToken);
-    if (settings.json) return print(jsonLines(keys.map((key) => toJson(KeySchema, key))));
-    if (keys.length === 0) return tell("There are no keys. Make one: halluhunter key create NAME --role operator");
-    const rows = keys.map(({ name, role, createTime, createdBy, expireTime, revokeTime }) => [
-      ...[name, roles.word(role), day(createTime), oneLine(createdBy, 40)],
-      ...[day(expireTime), day(revokeTime)],
-    ]);
-    return print(table([["key", "role", "made", "by", "expires", "revoked"], ...rows]));
+    const keys = await everyPage(access.listKeys, (page) => page.keys);
+    await printList(KeySchema, keys, settings.json, {
+      key: ({ name }) => name,
+      role: ({ role }) => roles.word(role),
+      made: ({ createTime }) => day(createTime),
+      by: ({ createdBy }) => createdBy,
+      expires: ({ expireTime }) => day(expireTime),
+      revoked: ({ revokeTime }) => day(revokeTime),
+    });
   });
 
 export const keyRevoke = (settings: Resolved, name: string): Promise<number> =>

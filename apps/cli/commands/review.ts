@@ -1,10 +1,10 @@
 import { recordJson, reviewJson } from "../../../libs/domain/record-json.ts";
 import { invalid } from "../../../libs/errors.ts";
 import { QueueFilter } from "../../../libs/proto/halluhunter/audit/v1/review_pb.ts";
+import { pages } from "../../../libs/rpc/pages.ts";
 import { number } from "../../console/format.ts";
 import { EXIT } from "../exit.ts";
 import { withApi } from "../launch/connect.ts";
-import { pages } from "../output/records.ts";
 import { correctionText, queuedText, reviewText } from "../output/review.ts";
 import { jsonLines, print, tell } from "../output/terminal.ts";
 import type { Resolved } from "../settings/settings.ts";

@@ -6,12 +6,13 @@ import {
   ScheduleStatusSchema,
 } from "../../../libs/proto/halluhunter/evaluator/v1/schedule_pb.ts";
 import { DeliverySchema } from "../../../libs/proto/halluhunter/evaluator/v1/webhook_pb.ts";
+import { everyPage } from "../../../libs/rpc/pages.ts";
 import { checkSchedule } from "../../../services/evaluator/schedules/settings.ts";
 import { utc } from "../../console/compare/wording.ts";
 import { EXIT } from "../exit.ts";
 import { withApi } from "../launch/connect.ts";
 import { SERVICE_NAMES } from "../launch/names.ts";
-import { everyPage, printList } from "../output/list.ts";
+import { printList } from "../output/list.ts";
 import { print } from "../output/terminal.ts";
 import { budgetOf } from "../settings/budget.ts";
 import type { Config } from "../settings/config.ts";

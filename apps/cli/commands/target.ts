@@ -4,6 +4,7 @@ import type {
   CheckTargetResponse,
   Target,
 } from "../../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
+import { everyPage } from "../../../libs/rpc/pages.ts";
 import { MODEL_DEADLINE_MS } from "../../../libs/rpc/route.ts";
 import { EXIT } from "../exit.ts";
 import { type Api, withApi } from "../launch/connect.ts";
@@ -12,15 +13,7 @@ import { TARGET_OPTIONS } from "../settings/options/target.ts";
 import type { Resolved } from "../settings/settings.ts";
 import { chosenTargets, declaredTargets, targetNames } from "../settings/targets.ts";
 
-async function allTargets(api: Api): Promise<Target[]> {
-  const all: Target[] = [];
-  for (let pageToken = ""; ; ) {
-    const page = await api.targets.listTargets({ pageToken });
-    all.push(...page.targets);
-    pageToken = page.nextPageToken;
-    if (!pageToken) return all;
-  }
-}
+const allTargets = (api: Api): Promise<Target[]> => everyPage(api.targets.listTargets, (page) => page.targets);
 
 /** The server's targets that are named, or else its only one. */
 export async function serverTargets(api: Api, settings: Resolved): Promise<string[]> {
@@ -35,7 +28,7 @@ export const targetList = (settings: Resolved): Promise<number> =>
   withApi(settings, { needs: ["target-gateway"], targets: declaredTargets(settings) }, async (api) => {
     const targets = (await allTargets(api)).map(({ name, model, concurrency }) => ({ name, model, concurrency }));
     const rows = targets.map(({ name, model, concurrency }) => [name, oneLine(model, 60), String(concurrency)]);
-    await print(settings.json ? jsonLines(targets) : table([["target", "model", "concurrency"], ...rows]));
+    await print(settings.json ? `${JSON.stringify(targets)}\n` : table([["target", "model", "concurrency"], ...rows]));
     return EXIT.done;
   });
 

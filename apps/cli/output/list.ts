@@ -1,19 +1,9 @@
 import { type DescMessage, type MessageShape, toJson } from "@bufbuild/protobuf";
-import { pages } from "./records.ts";
 import { oneLine, print, table } from "./terminal.ts";
 
 /** A message on one line, in the JSON form of the HTTP API. */
 export const jsonOf = <Desc extends DescMessage>(schema: Desc, message: MessageShape<Desc>): string =>
   JSON.stringify(toJson(schema, message, { alwaysEmitImplicit: true }));
-
-export async function everyPage<Page extends { nextPageToken: string }, T>(
-  list: (request: { pageToken: string }) => Promise<Page>,
-  itemsOf: (page: Page) => T[],
-): Promise<T[]> {
-  const items: T[] = [];
-  for await (const page of pages(list)) items.push(...itemsOf(page));
-  return items;
-}
 
 /** As a table with these columns, or as a JSON array. */
 export function printList<Desc extends DescMessage>(

@@ -1,18 +1,7 @@
 import { exportFormats } from "../../../libs/domain/words.ts";
 import { type Record, VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { pages } from "../../../libs/rpc/pages.ts";
 import type { Api } from "../launch/connect.ts";
-
-/** Every page of a list. */
-export async function* pages<Page extends { nextPageToken: string }>(
-  read: (paging: { pageSize: number; pageToken: string }) => Promise<Page>,
-): AsyncGenerator<Page> {
-  let pageToken = "";
-  do {
-    const page = await read({ pageSize: 1000, pageToken });
-    yield page;
-    pageToken = page.nextPageToken;
-  } while (pageToken);
-}
 
 export async function* recordPages(
   api: Api,

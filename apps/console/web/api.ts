@@ -54,18 +54,3 @@ ReadableStream.prototype[Symbol.asyncIterator] ??= async function* (this: Readab
 } as ReadableStream[typeof Symbol.asyncIterator];
 
 export const api = createClients(PUBLIC_API, connectHttp(ROOT, send));
-
-/** Every item of a short list that the API serves in pages. */
-export async function everyPage<Page extends { nextPageToken: string }, Item>(
-  list: (request: { pageSize: number; pageToken: string }) => Promise<Page>,
-  itemsOf: (page: Page) => Item[],
-): Promise<Item[]> {
-  const items: Item[] = [];
-  let pageToken = "";
-  do {
-    const page = await list({ pageSize: 1000, pageToken });
-    items.push(...itemsOf(page));
-    pageToken = page.nextPageToken;
-  } while (pageToken);
-  return items;
-}

@@ -66,7 +66,6 @@ export const REGRESSION = {
     help: "the loss of accuracy that is still acceptable, such as 0.02; with it, the comparison has an outcome",
     schema: decimal(0, 1),
   },
-  why: { value: "TEXT", help: "why it is approved, for those who come later", schema: text },
   cron: { value: "EXPRESSION", help: 'minute, hour, day, month and weekday, such as "30 2 * * *"', schema: text },
   "time-zone": { value: "ZONE", help: "such as Europe/Berlin (default: UTC)", schema: text },
 } satisfies Record<string, Option>;

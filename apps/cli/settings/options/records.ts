@@ -20,7 +20,7 @@ export const RECORDS = {
     help: "real-error, wrong-verdict (the reply is right), bad-question, wrong-fact, or withdrawn",
     schema: word(reviewMarks),
   },
-  note: { value: "TEXT", help: "why, for the audit chain", schema: text },
+  note: { value: "TEXT", help: "why, for those who come later", schema: text },
   answer: {
     value: "TEXT",
     help: "for wrong-verdict on a WH question: the answer to accept from now on (default: the reply)",

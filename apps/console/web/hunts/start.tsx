@@ -9,9 +9,10 @@ import {
 import type { Suite } from "../../../../libs/proto/halluhunter/evaluator/v1/suite_pb.ts";
 import type { Graph } from "../../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import type { Target } from "../../../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
+import { everyPage } from "../../../../libs/rpc/pages.ts";
 import { number } from "../../format.ts";
 import { may } from "../access/caller.ts";
-import { api, everyPage } from "../api.ts";
+import { api } from "../api.ts";
 import { useAction, useQuery } from "../hooks.ts";
 import { LINKS } from "../links.ts";
 import { Form, Input, Select, Submit, type Values } from "../ui/form.tsx";

@@ -1,6 +1,6 @@
 // The commands that work on what hunts leave behind.
 import type { Command } from "commander";
-import type { Add } from "./regression-commands.ts";
+import type { Add } from "./command.ts";
 
 export function addRecordCommands(program: Command, add: Add): void {
   add(
@@ -8,18 +8,18 @@ export function addRecordCommands(program: Command, add: Add): void {
     "export <ID>",
     "print a hunt's records, promptfoo tests or a fine-tuning file",
     { Options: ["format", "findings", "revision", "skip-suites"] },
-    async () => (await import("./commands/export.ts")).exportHunt,
+    async () => (await import("../commands/export.ts")).exportHunt,
   );
   add(
     program,
     "delete [ID]",
     "delete a hunt, or every old one; its audit chain stays",
     { Options: ["older-than", "note", "dry-run"] },
-    async () => (await import("./commands/delete.ts")).deleteHunts,
+    async () => (await import("../commands/delete.ts")).deleteHunts,
   );
 
   const review = program.command("review").description("check findings, and teach later hunts");
-  const reviews = (): Promise<typeof import("./commands/review.ts")> => import("./commands/review.ts");
+  const reviews = (): Promise<typeof import("../commands/review.ts")> => import("../commands/review.ts");
   add(
     review,
     "list <ID>",
@@ -43,7 +43,7 @@ export function addRecordCommands(program: Command, add: Add): void {
   );
 
   const audit = program.command("audit").description("read and verify audit chains");
-  const audits = (): Promise<typeof import("./commands/audit.ts")> => import("./commands/audit.ts");
+  const audits = (): Promise<typeof import("../commands/audit.ts")> => import("../commands/audit.ts");
   add(
     audit,
     "verify [ID]",

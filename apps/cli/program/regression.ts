@@ -1,32 +1,23 @@
 // The commands that catch regressions.
 import type { Command } from "commander";
-import { GATES, SUITE_SOURCES } from "./settings/options/gates.ts";
-import { namesOf, type OptionName } from "./settings/options/index.ts";
-import { SCHEDULED } from "./settings/schedules.ts";
-import type { Resolved } from "./settings/settings.ts";
-
-export type Add = (
-  parent: Command,
-  usage: string,
-  description: string,
-  groups: Record<string, readonly OptionName[]>,
-  load: () => Promise<(settings: Resolved, ...args: string[]) => Promise<number>>,
-) => void;
+import { GATES, SUITE_SOURCES } from "../settings/options/gates.ts";
+import { namesOf } from "../settings/options/index.ts";
+import { SCHEDULED } from "../settings/schedules.ts";
+import { type Add, QUESTIONS } from "./command.ts";
 
 const LISTING = { Options: ["json"] } as const;
 
-const suites = (): Promise<typeof import("./commands/suite.ts")> => import("./commands/suite.ts");
-const gates = (): Promise<typeof import("./commands/gate.ts")> => import("./commands/gate.ts");
-const schedules = (): Promise<typeof import("./commands/schedule.ts")> => import("./commands/schedule.ts");
+const suites = (): Promise<typeof import("../commands/suite.ts")> => import("../commands/suite.ts");
+const gates = (): Promise<typeof import("../commands/gate.ts")> => import("../commands/gate.ts");
+const schedules = (): Promise<typeof import("../commands/schedule.ts")> => import("../commands/schedule.ts");
 
-/** `questions` are the flags that decide a draw. */
-export function addRegressionCommands(program: Command, add: Add, questions: readonly OptionName[]): void {
+export function addRegressionCommands(program: Command, add: Add): void {
   const suite = program.command("suite").description("freeze sets of questions; run one with hunt --suite");
   add(
     suite,
     "create <NAME>",
     "freeze a random draw, or questions from a hunt",
-    { "A random draw": [...questions, "count"], "Or from a hunt": namesOf(SUITE_SOURCES), ...LISTING },
+    { "A random draw": [...QUESTIONS, "count"], "Or from a hunt": namesOf(SUITE_SOURCES), ...LISTING },
     async () => (await suites()).suiteCreate,
   );
   add(suite, "list", "list the suites", LISTING, async () => (await suites()).suiteList);
@@ -38,7 +29,7 @@ export function addRegressionCommands(program: Command, add: Add, questions: rea
     "compare <A> <B>",
     "pair the questions of two hunts' round 0, and say how B stands to A",
     { Options: ["margin", "graph", "out", "json"] },
-    async () => (await import("./commands/compare.ts")).compare,
+    async () => (await import("../commands/compare.ts")).compare,
   );
   add(
     program,
@@ -53,7 +44,7 @@ export function addRegressionCommands(program: Command, add: Add, questions: rea
     baseline,
     "approve <NAME> <ID>",
     "make a finished hunt the baseline of this name",
-    { Options: ["why"] },
+    { Options: ["note"] },
     async () => (await gates()).baselineApprove,
   );
   add(baseline, "list", "list the baselines", LISTING, async () => (await gates()).baselineList);

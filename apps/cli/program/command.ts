@@ -1,0 +1,57 @@
+import { type Command, Option as Flag } from "commander";
+import { OPTIONS, type OptionName } from "../settings/options/index.ts";
+import type { Option } from "../settings/options/option.ts";
+import { type Resolved, resolveSettings } from "../settings/settings.ts";
+
+/** Flags, under the headings of a command's help. */
+type Groups = Record<string, readonly OptionName[]>;
+/** Resolves to the exit code. */
+type Run = (settings: Resolved, ...args: string[]) => Promise<number>;
+
+export type Add = (
+  parent: Command,
+  usage: string,
+  description: string,
+  groups: Groups,
+  load: () => Promise<Run>,
+) => void;
+
+export const FAIRNESS = ["fairness", "exclude"] as const;
+export const QUESTIONS = [
+  "graph",
+  "topic",
+  "types",
+  "hops",
+  "ask",
+  "seed",
+  ...FAIRNESS,
+  "distractors",
+  "reviews",
+] as const;
+
+function flagFor(name: OptionName): Flag {
+  const { value, help, repeatable } = OPTIONS[name] as Option;
+  const flag = new Flag(value ? `--${name} <${value}>` : `--${name}`, help);
+  return repeatable ? flag.argParser((each, earlier: string[] = []) => [...earlier, each]) : flag;
+}
+
+/** A command's code is loaded only when it runs. */
+export const adder =
+  (onExit: (code: number) => void): Add =>
+  (parent, usage, description, groups, load) => {
+    const command = parent.command(usage).description(description);
+    const flags = new Map<OptionName, Flag>();
+    const isLocal = ["serve", "migrate"].includes(command.name());
+    const everywhere: OptionName[] = isLocal ? ["data-dir"] : ["data-dir", "server", "token-env"];
+    for (const [heading, names] of Object.entries({ ...groups, Options: [...(groups.Options ?? []), ...everywhere] })) {
+      for (const name of names) flags.set(name, flagFor(name).helpGroup(`${heading}:`));
+    }
+    for (const flag of flags.values()) command.addOption(flag);
+    command.option("--config <FILE>", "a YAML file whose keys are these flags");
+    command.action(async () => {
+      const values = command.opts<Record<string, unknown>>();
+      const given = Object.fromEntries([...flags].map(([name, flag]) => [name, values[flag.attributeName()]]));
+      const settings = await resolveSettings(given, values.config as string | undefined);
+      onExit(await (await load())(settings, ...command.args));
+    });
+  };
