@@ -1,7 +1,6 @@
 // Metrics and spans of messages.
 import { isMessage } from "@bufbuild/protobuf";
 import { type Span, SpanKind } from "@opentelemetry/api";
-import { questionTypes, verdictKinds } from "../domain/words.ts";
 import { DeadLetterSchema } from "../proto/halluhunter/common/v1/event_pb.ts";
 import { type Record, RecordSchema } from "../proto/halluhunter/common/v1/record_pb.ts";
 import { addEvaluation } from "../telemetry/gen-ai.ts";
@@ -24,6 +23,7 @@ function spansOf(bus: Bus, topic: string, messages: unknown[], consumer?: string
     attributes: {
       "messaging.system": bus.id === "kafka" ? "kafka" : "memory",
       "messaging.operation.name": operation,
+      "messaging.operation.type": operation,
       "messaging.destination.name": topic,
       "messaging.consumer.group.name": consumer,
     },
@@ -38,13 +38,7 @@ function spansOf(bus: Bus, topic: string, messages: unknown[], consumer?: string
 export const observedBus = (bus: Bus): Bus => ({
   id: bus.id,
 
-  async publish(topic, messages) {
-    await inSpans(spansOf(bus, topic.name, messages), () => bus.publish(topic, messages));
-    for (const { question, verdict } of recordsIn(messages)) {
-      if (verdict)
-        count("verdicts_total", { type: questionTypes.word(question!.type), verdict: verdictKinds.word(verdict.kind) });
-    }
-  },
+  publish: (topic, messages) => inSpans(spansOf(bus, topic.name, messages), () => bus.publish(topic, messages)),
 
   subscribe({ name, ...topic }, consumer, handler) {
     count("consumed_messages_total", { topic: name, consumer }, 0);

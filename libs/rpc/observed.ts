@@ -70,7 +70,7 @@ export const observedDoor =
 /** Passes the active trace on to a service in another process. */
 export const tracedClient = (transport: Transport): Transport => ({
   call: (method, request, options) =>
-    inClientSpan(nameOf(method), attributesOf(method), () => {
+    inClientSpan(nameOf(method), { "rpc.system": "grpc", ...attributesOf(method) }, () => {
       const carrier: { traceparent?: string } = {};
       propagation.inject(context.active(), carrier);
       return transport.call(method, request, { ...options, traceparent: carrier.traceparent });

@@ -18,7 +18,10 @@ export const COUNTERS = {
   },
   provider_tokens_total: { help: "Tokens used. The type is input or output.", labels: ["target", "type"] },
   provider_cost_total: { help: "Money spent, in the unit of the config's prices.", labels: ["target"] },
-  verdicts_total: { help: "Verdicts given in hunts, by the question's type.", labels: ["type", "verdict"] },
+  verdicts_total: {
+    help: "Verdicts stored, in all rounds, by the question's type.",
+    labels: ["target", "type", "verdict"],
+  },
 } as const;
 
 export const HISTOGRAMS = {
@@ -36,7 +39,7 @@ export const GAUGES = {
     labels: ["target", "cause"],
   },
   target_accuracy_ratio: {
-    help: "Of the latest round 0 or suite. The bound is estimate, or low or high of its 95% interval.",
+    help: "Of the latest round 0 or randomly drawn suite. The bound is estimate, or low or high of its 95% interval.",
     labels: ["target", "bound"],
   },
   target_previous_accuracy_ratio: {
@@ -58,7 +61,9 @@ export const GAUGES = {
     help: "1 for the last firing's outcome: started, skipped or failed.",
     labels: ["schedule", "target", "outcome"],
   },
-  store_up: { help: "0 when this replica could not read its gauges.", labels: [] },
+  // These two are each replica's own.
+  ready: { help: "1 while this replica passes its readiness probe.", labels: [] },
+  gauges_complete: { help: "0 when this replica could not read some of its gauges.", labels: [] },
 } as const;
 
 type Labels<Metric extends { labels: readonly string[] }> = Record<Metric["labels"][number], string>;

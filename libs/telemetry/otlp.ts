@@ -1,4 +1,5 @@
 // Sends traces by OTLP over HTTP, as OpenTelemetry's own variables say. It is loaded only when an endpoint is set.
+import { setGlobalErrorHandler } from "@opentelemetry/core";
 import { OTLPTraceExporter } from "@opentelemetry/exporter-trace-otlp-proto";
 import { detectResources, envDetector, resourceFromAttributes } from "@opentelemetry/resources";
 import {
@@ -38,7 +39,9 @@ export function startTracing(service: string, log: Log): () => Promise<void> {
     },
     spanProcessors: [new BatchSpanProcessor(new OTLPTraceExporter(), { maxQueueSize: MAX_QUEUED_SPANS })],
   });
+  const warn = (error: unknown): void => log.warn({}, `Traces were lost: ${messageOf(error)}`);
+  setGlobalErrorHandler(warn);
   provider.register();
   installTracer(provider.getTracer("halluhunter"));
-  return () => provider.shutdown().catch((error: unknown) => log.warn({}, `Traces were lost: ${messageOf(error)}`));
+  return () => provider.shutdown().catch(warn);
 }

@@ -1,6 +1,7 @@
 // prom-client's successor needs a newer Node, so only this file knows of it.
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import { atMost } from "../async.ts";
+import { getOrAdd } from "../collections.ts";
 import { messageOf } from "../errors.ts";
 import type { Log } from "./log.ts";
 import { COUNTERS, GAUGES, HISTOGRAMS, installSink, METRIC_PREFIX, type Reading, reading } from "./metrics.ts";
@@ -36,25 +37,23 @@ export function startMetrics(measures: readonly Measure[], log: Log): Exposition
     observe: (name, labels, value) => histograms.get(name)!.observe(labels, value),
   });
 
+  // Scrapes that overlap share a reading, so that readings of a slow store do not pile up.
+  const underWay = new Map<Measure, Promise<Reading[] | undefined>>();
+  const read = (measure: Measure): Promise<Reading[] | undefined> =>
+    getOrAdd(underWay, measure, () =>
+      measure()
+        .catch((error: unknown) => void log.warn({}, `Gauges could not be read: ${messageOf(error)}`))
+        .finally(() => underWay.delete(measure)),
+    );
+
   async function scrape(): Promise<string> {
-    const read = (measure: Measure): Promise<Reading[] | undefined> =>
-      atMost(READ_WAIT_MS, measure()).catch((error: unknown) => void log.warn({}, messageOf(error)));
-    const found = await Promise.all(measures.map(read));
-    const readings = [...found.flatMap((each) => each ?? []), reading("store_up", {}, Number(found.every(Boolean)))];
+    const found = await Promise.all(measures.map((measure) => atMost(READ_WAIT_MS, read(measure))));
+    const complete = reading("gauges_complete", {}, Number(found.every(Boolean)));
+    const readings = [...found.flatMap((each) => each ?? []), complete];
     for (const gauge of gauges.values()) gauge.reset();
     for (const { name, labels, value } of readings) gauges.get(name)!.set(labels, value);
     return registry.metrics();
   }
 
-  // Scrapes that overlap share one reading of the stores.
-  let scraping: Promise<string> | undefined;
-  return {
-    contentType: registry.contentType,
-    text() {
-      scraping ??= scrape().finally(() => {
-        scraping = undefined;
-      });
-      return scraping;
-    },
-  };
+  return { contentType: registry.contentType, text: scrape };
 }

@@ -5,7 +5,11 @@ import { groupBy } from "../../libs/collections.ts";
 import { huntStates, wordsOf } from "../../libs/domain/words.ts";
 import { HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { GateService } from "../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
-import { type GateState, GateStateSchema } from "../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
+import {
+  type GateState,
+  GateStateSchema,
+  SuiteSource,
+} from "../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
 import {
   type FiringOutcome,
   FiringOutcomeSchema,
@@ -17,11 +21,10 @@ import { type Clients, createClients, type Transport } from "../../libs/rpc/rout
 import { type Reading, reading } from "../../libs/telemetry/metrics.ts";
 import type { Context } from "./running/context.ts";
 import { manifestOf } from "./store/hunts.ts";
+import { startCountingVerdicts } from "./verdict-counts.ts";
 
 const SERVICES = { trends: TrendService, gates: GateService, schedules: ScheduleService };
 const WHOLE_LIST = { pageSize: 1000 };
-/** Judging again changes results and no hunt's sequence, so they are also read again at this age. */
-const RESULTS_MS = 300_000;
 /** How far back a target's last finished hunt is looked for. */
 const MAX_FINISHED = 20_000;
 
@@ -37,17 +40,26 @@ const bounds = (
     reading(name, { target, bound }, value!),
   );
 
-/** The runs of the target's line that has the newest. */
+/** A suite made from a hunt's findings, or around them, is no sample of the graph. */
+const isUnbiased = ({ suite }: TrendGroup): boolean =>
+  !suite || suite.source === SuiteSource.DRAW || suite.source === SuiteSource.FIRST_ROUND;
+
+const started = ({ startTime }: TrendPoint): number => timestampMs(startTime!);
+
+/** The target's newest run and those like it, the oldest first. Its model may differ: that is when accuracy drops. */
 function newestLine(groups: TrendGroup[], target: string): TrendPoint[] {
-  const lines = groups.flatMap(({ series }) => series).filter((line) => line.target === target);
-  const started = (points: TrendPoint[]): number => timestampMs(points.at(-1)!.startTime!);
-  return lines.map(({ points }) => points).sort((a, b) => started(b) - started(a))[0] ?? [];
+  const lines = groups
+    .filter(isUnbiased)
+    .map(({ series }) =>
+      series.flatMap((line) => (line.target === target ? line.points : [])).sort((a, b) => started(a) - started(b)),
+    );
+  return lines.filter((line) => line.length > 0).sort((a, b) => started(b.at(-1)!) - started(a.at(-1)!))[0] ?? [];
 }
 
 export class Readings {
   readonly #context: Context;
   readonly #api: Clients<typeof SERVICES>;
-  #results: { version: string; readAt: number; readings: Reading[] } | undefined;
+  #results: { version: string; readings: Reading[] } | undefined;
   /** Where each running hunt stood when it last moved. */
   #progress = new Map<string, { place: string; since: number }>();
 
@@ -57,10 +69,12 @@ export class Readings {
   }
 
   async read(): Promise<Reading[]> {
-    return [...(await this.#openHunts()), ...(await this.#schedules()), ...(await this.#latestResults())];
+    const others = [...(await this.#schedules()), ...(await this.#latestResults())];
+    return [...others, ...(await this.#openHunts(others.map(({ labels }) => labels.target!)))];
   }
 
-  async #openHunts(): Promise<Reading[]> {
+  /** Targets that are `known` have these at 0 too. */
+  async #openHunts(known: string[]): Promise<Reading[]> {
     const { RUNNING, PAUSED } = HuntState;
     const rows = await this.#context.tables.query((db) =>
       db.selectFrom("evaluator_hunts").selectAll().where("state", "in", [RUNNING, PAUSED]).execute(),
@@ -69,12 +83,17 @@ export class Readings {
     this.#progress = new Map(
       rows
         .filter(({ state }) => state === RUNNING)
-        .map(({ id, run, round, judged }) => {
-          const [place, before] = [`${run}/${round}/${judged}`, this.#progress.get(id)];
+        .map(({ id, run, round, judged, reason }) => {
+          // A hunt that waits for its embedding says how far training has come.
+          const place = [run, round, judged, /\d+%/.exec(reason)].join();
+          const before = this.#progress.get(id);
           return [id, before?.place === place ? before : { place, since: now }];
         }),
     );
-    return [...groupBy(rows, (row) => manifestOf(row).settings!.target)].flatMap(([target, own]) => {
+    const byTarget = groupBy(rows, (row) => manifestOf(row).settings!.target);
+    return [...new Set([...known, ...byTarget.keys()])].flatMap((target) => {
+      startCountingVerdicts(target);
+      const own = byTarget.get(target) ?? [];
       const since = own.reduce((earliest, { id }) => Math.min(earliest, this.#progress.get(id)?.since ?? now), now);
       return [
         ...[RUNNING, PAUSED].map((state) =>
@@ -107,12 +126,14 @@ export class Readings {
     const { version } = await this.#context.tables.query((db) =>
       db
         .selectFrom("evaluator_hunts")
-        .select(sql<string>`count(*) || '/' || coalesce(sum(sequence), 0)`.as("version"))
+        .select(
+          sql<string>`count(*) || '/' || coalesce(sum(sequence + revision + gate_state + started_at), 0)`.as("version"),
+        )
         .executeTakeFirstOrThrow(),
     );
-    if (this.#results?.version !== version || performance.now() - this.#results.readAt > RESULTS_MS) {
+    if (this.#results?.version !== version) {
       const readings = [...(await this.#accuracies()), ...(await this.#gates()), ...(await this.#lastFinished())];
-      this.#results = { version, readAt: performance.now(), readings };
+      this.#results = { version, readings };
     }
     return this.#results.readings;
   }

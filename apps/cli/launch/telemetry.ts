@@ -18,15 +18,18 @@ export interface Telemetry {
   stop(): Promise<void>;
 }
 
+const wantsTraces = (env: NodeJS.ProcessEnv): boolean =>
+  Boolean(env.OTEL_EXPORTER_OTLP_ENDPOINT || env.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT) &&
+  env.OTEL_SDK_DISABLED?.toLowerCase() !== "true" &&
+  env.OTEL_TRACES_EXPORTER !== "none";
+
 /** With no name, all six services are in this process. */
 export async function startTelemetry(name: ServiceName | undefined): Promise<Telemetry> {
   const log = pino(
     { base: { service: name ?? "all" }, formatters: { level: (level) => ({ level }) }, mixin: activeLogFields },
     pino.destination(2),
   );
-  const { OTEL_EXPORTER_OTLP_ENDPOINT, OTEL_EXPORTER_OTLP_TRACES_ENDPOINT, OTEL_SDK_DISABLED } = process.env;
-  const traces = (OTEL_EXPORTER_OTLP_ENDPOINT || OTEL_EXPORTER_OTLP_TRACES_ENDPOINT) && OTEL_SDK_DISABLED !== "true";
-  const stop = traces
+  const stop = wantsTraces(process.env)
     ? (await import("../../../libs/telemetry/otlp.ts")).startTracing(name ? `halluhunter-${name}` : "halluhunter", log)
     : async (): Promise<void> => {};
   const measures: Measure[] = [];
@@ -38,6 +41,19 @@ export const observedMode = (mode: Mode): Mode => ({
   bus: lazy(async () => observedBus(await mode.bus())),
   elsewhere: (service) => tracedClient(mode.elsewhere(service)),
 });
+
+export const readinessOf =
+  (ready: () => Promise<void>): Measure =>
+  async () => [
+    reading(
+      "ready",
+      {},
+      await ready().then(
+        () => 1,
+        () => 0,
+      ),
+    ),
+  ];
 
 export const lagOf =
   (mode: Mode): Measure =>
