@@ -8,6 +8,8 @@ import { BATCH_SIZE, deliver } from "./consumer.ts";
 
 interface Group {
   queue: unknown[];
+  /** The batches that are being handled. */
+  inHand: Set<unknown[]>;
   /** Subscribers that have nothing to do. */
   idle: Set<() => void>;
 }
@@ -31,7 +33,11 @@ export class MemoryBus implements Bus {
 
   subscribe<S extends DescMessage>(topic: Topic<S>, group: string, handler: Handler<S>): Subscription {
     const groups = getOrAdd(this.#groups, topic.name, () => new Map<string, Group>());
-    const { queue, idle } = getOrAdd(groups, group, (): Group => ({ queue: [], idle: new Set() }));
+    const { queue, inHand, idle } = getOrAdd(
+      groups,
+      group,
+      (): Group => ({ queue: [], inHand: new Set(), idle: new Set() }),
+    );
     const stopping = new AbortController();
     const consumer = { bus: this, topic, group, handler, signal: stopping.signal, log: this.#log };
     let wake = (): void => {};
@@ -49,12 +55,15 @@ export class MemoryBus implements Bus {
         // Waiting one turn lets messages gather into a batch.
         await breathe();
         const batch = queue.splice(0, BATCH_SIZE) as MessageShape<S>[];
+        inHand.add(batch);
         try {
           if (batch.length > 0) await deliver(consumer, batch);
         } catch {
           queue.unshift(...batch);
           for (const other of idle) other();
           return;
+        } finally {
+          inHand.delete(batch);
         }
       }
     };
@@ -70,7 +79,11 @@ export class MemoryBus implements Bus {
 
   async lag(): Promise<Lag[]> {
     return [...this.#groups].flatMap(([topic, groups]) =>
-      [...groups].map(([group, { queue }]) => ({ topic, group, messages: queue.length })),
+      [...groups].map(([group, { queue, inHand }]) => ({
+        topic,
+        group,
+        messages: queue.length + [...inHand].flat().length,
+      })),
     );
   }
 

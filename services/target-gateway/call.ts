@@ -42,6 +42,8 @@ export interface Leave {
 /** Makes a target's series, so that a rate sees their first rise. */
 export function startCounting(target: string): void {
   for (const outcome of ["replied", "throttled", "failed"]) count("provider_calls_total", { target, outcome }, 0);
+  for (const type of ["input", "output"]) count("provider_tokens_total", { target, type }, 0);
+  count("provider_cost_total", { target }, 0);
 }
 
 export const callTarget = (open: OpenTarget, question: Question, leave: Leave): Promise<Reply | TargetError> =>

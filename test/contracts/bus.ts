@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { create } from "@bufbuild/protobuf";
 import { afterEach, beforeEach, expect, test } from "vitest";
 import { sleep } from "../../libs/async.ts";
@@ -65,6 +66,25 @@ export function busContract(open: () => Bus): void {
     await until("all", () => seen.length >= 19 && letters.length > 0);
     expect(sorted(seen)).toEqual(slots(20).filter((slot) => slot !== 7));
     expect(letters).toMatchObject([{ topic: "replies", consumer: "judge", key: "h/0/7", error: "cannot read 7" }]);
+  });
+
+  test("lag counts what each group has yet to handle, even a group with no subscriber", async () => {
+    const lagIs = (expected) => async () =>
+      isDeepStrictEqual(
+        Object.fromEntries((await bus.lag()).map((each) => [`${each.group} ${each.topic}`, each.messages])),
+        expected,
+      );
+    let refused = 0;
+    collect("quick");
+    const stuck = subscribe(topics.replies, "stuck", async () => {
+      throw new Fault("unavailable", `down ${++refused} times`);
+    });
+    await bus.publish(topics.replies, records(12));
+    await until("a refusal", () => refused > 0);
+    await until("one group to lag", lagIs({ "quick replies": 0, "stuck replies": 12 }));
+    await stuck.stop();
+    await bus.publish(topics.replies, records(3));
+    await until("its lag to grow", lagIs({ "quick replies": 0, "stuck replies": 15 }));
   });
 
   test("what one subscriber could not store goes to the next, and what it stored does not", async () => {

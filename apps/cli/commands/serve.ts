@@ -10,7 +10,7 @@ import { SERVICE_NAMES } from "../launch/names.ts";
 import type { Tuning } from "../launch/services.ts";
 import { stopSignal } from "../launch/signals.ts";
 import { assemble } from "../launch/system.ts";
-import { lagOf, observedMode, startTelemetry } from "../launch/telemetry.ts";
+import { lagOf, observedMode, readinessOf, startTelemetry } from "../launch/telemetry.ts";
 import { accessSettings } from "../settings/access.ts";
 import type { Resolved } from "../settings/settings.ts";
 import { declaredSources } from "../settings/sources.ts";
@@ -46,7 +46,7 @@ export async function serve(settings: Resolved, given: string | undefined): Prom
   const stopping = stopSignal();
   const mode = name ? clusterMode(name, settings.cluster ?? {}, tuning) : embeddedMode(settings["data-dir"], log);
   const system = await assemble(name ? [name] : SERVICE_NAMES, observedMode(mode), tuning);
-  measures.push(...system.measures, ...(isFrontDoor ? [lagOf(mode)] : []));
+  measures.push(readinessOf(ready), ...system.measures, ...(isFrontDoor ? [lagOf(mode)] : []));
 
   let draining = false;
   async function ready(): Promise<void> {

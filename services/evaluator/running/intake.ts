@@ -11,16 +11,22 @@ import {
   VerdictKind,
   VerdictSchema,
 } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { countVerdicts } from "../verdict-counts.ts";
 import type { Context } from "./context.ts";
 
 /** A handler may fail once by chance. A question that is poison every time fails, so that its round closes. */
 const MAX_DEAD_LETTERS = 3;
 
-export async function takeVerdicts({ rounds }: Context, batch: Record[], wake: (id: string) => void): Promise<void> {
+export async function takeVerdicts(
+  { rounds, hunts }: Context,
+  batch: Record[],
+  wake: (id: string) => void,
+): Promise<void> {
   for (const record of batch) checkRecord(record, "reply", "verdict");
   for (const [huntId, records] of groupBy(batch, (record) => record.huntId)) {
-    await rounds.storeVerdicts(huntId, records);
+    const stored = await rounds.storeVerdicts(huntId, records);
     wake(huntId);
+    await countVerdicts(hunts, huntId, stored);
   }
 }
 

@@ -133,8 +133,8 @@ export class Rounds {
     return count;
   }
 
-  /** A verdict counts only if it closes an open question, so each question counts exactly once. */
-  storeVerdicts(huntId: string, records: Record[]): Promise<void> {
+  /** A verdict counts only if it closes an open question, so each question counts exactly once. Returns those. */
+  storeVerdicts(huntId: string, records: Record[]): Promise<Record[]> {
     const byPosition = new Map(records.toReversed().map((record) => [positionOf(record), record]));
     return this.#tables.transaction(async (db) => {
       const closed = await db
@@ -143,7 +143,7 @@ export class Rounds {
         .where(atPositions([...byPosition.keys()]))
         .returning("position")
         .execute();
-      if (closed.length === 0) return;
+      if (closed.length === 0) return [];
       const stored = closed.map(({ position }) => byPosition.get(position)!);
       await insertVerdicts(db, huntId, 0, stored);
       const findings = countFindings(stored);
@@ -152,6 +152,7 @@ export class Rounds {
         .set((row) => ({ judged: row("judged", "+", stored.length), findings: row("findings", "+", findings) }))
         .where("id", "=", huntId)
         .execute();
+      return stored;
     });
   }
 
