@@ -161,7 +161,7 @@ test("--server takes a token, the trail has its holder's name, and a revoked key
   expect(hunt.code, hunt.stderr).toBe(0);
   // The command also sent the user's login name, which must not count.
   const { entries } = await apiWith(first).trails.listEntries({ huntId: "h" });
-  expect(entries[0].caller).toBe("key:nightly");
+  expect(entries[0].entry.caller).toBe("key:nightly");
 
   expect((await run(first, "key", "revoke", "nightly")).stdout).toBe("Revoked nightly.\n");
   expect(await run(token, "graph", "list")).toMatchObject({ code: 2, stderr: expect.stringContaining("revoked") });

@@ -110,7 +110,7 @@ test("a hunt cannot pin a version while it is being deleted", async () => {
   await expect(hunts.whileDeleting("g", () => start())).rejects.toThrow("being deleted");
   await expect(start(() => hunts.whileDeleting("g@1", async () => {}))).rejects.toThrow("being deleted");
   await start();
-  expect(await hunts.whileDeleting("g", async (pins) => pins)).toEqual({ "g@1": "h" });
+  expect(await hunts.whileDeleting("g", async (pins) => pins)).toEqual({ "g@1": 'the hunt "h"' });
   await database.close();
 });
 
