@@ -8,6 +8,8 @@ export default defineConfig({
           name: "embedded",
           include: ["{apps,libs,scripts,services,test}/**/*.test.ts"],
           exclude: ["test/cluster/**"],
+          // Many tests wait on a process or a lease, so there are more workers than cores.
+          maxWorkers: "150%",
           testTimeout: 120_000,
           hookTimeout: 300_000,
           setupFiles: ["test/support/setup.ts"],

@@ -6,7 +6,11 @@ import { type Database, Tables } from "../../libs/db/database.ts";
 import { isOutage } from "../../libs/errors.ts";
 import { HuntEventSchema, HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { RecordSchema, ReplySchema } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { Purpose } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
+import { Hunts } from "../../services/target-gateway/hunts.ts";
 import { Ledger } from "../../services/target-gateway/ledger.ts";
+import { migrations } from "../../services/target-gateway/schema.ts";
+import { Account } from "../../services/target-gateway/spending/account.ts";
 
 /** `open` gives a new connection to one and the same store. */
 export function tablesContract(open: () => Promise<Database>): void {
@@ -58,39 +62,45 @@ export function tablesContract(open: () => Promise<Database>): void {
   const replied = (record, text) => ({
     record,
     run: 1,
-    outcome: { kind: "replied", calls: 1, reply: create(ReplySchema, { text }) },
+    outcome: { kind: "replied", reply: create(ReplySchema, { text }) },
   });
 
+  async function gateway(leaseMs) {
+    const tables = new Tables(await connect(), "target-gateway", migrations);
+    return Object.assign(new Ledger(tables, "bus", leaseMs), { hunts: new Hunts(tables, "bus") });
+  }
+  const accountAt = ({ tables }) => new Account(tables, { hunt_id: "lease", budget: "" }, Purpose.TARGET);
+
   test("gateways never claim the same question, nor more than the hunt's concurrency", async () => {
-    const ledgers = await Promise.all([1, 2, 3, 4].map(async () => new Ledger(await connect(), "bus", 60_000)));
+    const ledgers = await Promise.all([1, 2, 3, 4].map(() => gateway(60_000)));
     await ledgers[0].accept("race", questions("race", 20));
     expect(await ledgers[0].claim("race", 5)).toEqual([]);
-    await ledgers[0].applyEvent(event("race", 1, HuntState.RUNNING));
+    await ledgers[0].hunts.applyEvent(event("race", 1, HuntState.RUNNING));
     const claimed = (await Promise.all(ledgers.map((ledger) => ledger.claim("race", 2)))).flat();
     expect(claimed.map(({ slot }) => slot).sort()).toEqual([0, 1, 2, 3, 4]);
   });
 
   test("a lapsed lease is taken over, the first reply wins, and a repeated question gets that reply", async () => {
-    const [slow, quick] = [new Ledger(await connect(), "bus", 50), new Ledger(await connect(), "bus", 60_000)];
-    await slow.applyEvent(event("lease", 1, HuntState.RUNNING));
+    const [slow, quick] = [await gateway(50), await gateway(60_000)];
+    await slow.hunts.applyEvent(event("lease", 1, HuntState.RUNNING));
     await slow.accept("lease", questions("lease", 1));
     const [record] = await slow.claim("lease", 1);
     await sleep(100);
     expect(await quick.claim("lease", 1)).toEqual([record]);
-    expect((await quick.settle("lease", [replied(record, "first\0")])).stored).toHaveLength(1);
-    expect(await slow.settle("lease", [replied(record, "second")], 1)).toEqual({ stored: [], claimed: [] });
+    expect((await quick.settle(accountAt(quick), [replied(record, "first\0")])).stored).toHaveLength(1);
+    expect(await slow.settle(accountAt(slow), [replied(record, "second")], 1)).toEqual({ stored: [], claimed: [] });
     expect(await slow.accept("lease", [record])).toMatchObject([{ reply: { text: "first\0" } }]);
     expect(await quick.claim("lease", 1)).toEqual([]);
-    expect(await quick.findHunt("lease")).toMatchObject({ calls: 2, interrupted_calls: 1 });
+    expect(await quick.hunts.find("lease")).toMatchObject({ interrupted_calls: 1 });
   });
 
   test("an event that arrives late changes nothing", async () => {
-    const ledger = new Ledger(await connect(), "bus", 60_000);
+    const ledger = await gateway(60_000);
     await ledger.accept("order", questions("order", 1));
-    await ledger.applyEvent(event("order", 2, HuntState.PAUSED));
-    await ledger.applyEvent(event("order", 1, HuntState.RUNNING));
+    await ledger.hunts.applyEvent(event("order", 2, HuntState.PAUSED));
+    await ledger.hunts.applyEvent(event("order", 1, HuntState.RUNNING));
     expect(await ledger.claim("order", 1)).toEqual([]);
-    await ledger.applyEvent(event("order", 3, HuntState.RUNNING, 2));
+    await ledger.hunts.applyEvent(event("order", 3, HuntState.RUNNING, 2));
     expect(await ledger.claim("order", 1)).toHaveLength(1);
   });
 }

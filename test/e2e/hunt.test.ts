@@ -132,7 +132,7 @@ test("the starter graph gives questions on each of its topics", async () => {
   expect(JSON.parse((await run("graph", "stats", "starter", "--json")).stdout).facts).toBeGreaterThan(10_000);
 });
 
-test("judge prints each line again with its verdict, using the sentence transformer", async () => {
+test("judge prints each line again with its verdict", async () => {
   const lines = [
     { question: "Which country?", gold: ["United Kingdom"], response: "Great Britain", note: 1 },
     { question: "Which country?", gold: ["United Kingdom"], response: "Photosynthesis" },
@@ -141,7 +141,7 @@ test("judge prints each line again with its verdict, using the sentence transfor
   ];
   writeFileSync(join(folder, "cases.jsonl"), lines.map((line) => JSON.stringify(line)).join("\n"));
   const verdicts = [
-    { verdict: "correct", step: "embedding" },
+    { verdict: "correct" },
     { verdict: "incorrect" },
     { verdict: "incorrect", choice: "A" },
     { verdict: "abstained", choice: null },

@@ -35,11 +35,15 @@ export function halluhunter(
   );
 }
 
+/** The fake provider's nonce differs in every call, so it is left out of records that are compared. */
+const withoutNonce = (key: string, value: unknown): unknown =>
+  key === "model" && /^nonce-/.test(String(value)) ? undefined : value;
+
 export const parseLines = (lines: string) =>
   lines
     .split("\n")
     .filter(Boolean)
-    .map((line) => JSON.parse(line));
+    .map((line) => JSON.parse(line, withoutNonce));
 
 export const readRecords = (out: string) => parseLines(readFileSync(join(out, "records.jsonl"), "utf8"));
 
