@@ -7,8 +7,25 @@ podSelector:
     - { key: app.kubernetes.io/component, operator: In, values: {{ toJson (last .) }} }
 {{- end }}
 
-{{- with .Values.networkPolicy }}
-{{- if .enabled }}
+{{- /* A policy's types and its egress. It takes (list $ RULES). */}}
+{{- define "halluhunter.egress" -}}
+{{- if (first .).Values.networkPolicy.restrictEgress -}}
+policyTypes: [Ingress, Egress]
+egress:
+  - ports: [{ port: 53, protocol: UDP }, { port: 53, protocol: TCP }]
+  - to:
+      - podSelector:
+          matchLabels:
+            {{- include "halluhunter.release" (first .) | nindent 12 }}
+  {{- range last . }}
+  - {{ toJson . }}
+  {{- end }}
+{{- else -}}
+policyTypes: [Ingress]
+{{- end }}
+{{- end }}
+
+{{- if .Values.networkPolicy.enabled }}
 {{- $services := include "halluhunter.services" $ | fromYaml }}
 {{- range $name, $service := $services }}
 ---
@@ -20,7 +37,6 @@ spec:
   podSelector:
     matchLabels:
       {{- include "halluhunter.selector" (list $ $name) | nindent 6 }}
-  policyTypes: [Ingress{{ if $.Values.networkPolicy.restrictEgress }}, Egress{{ end }}]
   ingress:
     - ports: [{ port: grpc }]
       from:
@@ -35,18 +51,17 @@ spec:
     - ports: [{ port: metrics }]
       from: {{ toJson . }}
     {{- end }}
-  {{- if $.Values.networkPolicy.restrictEgress }}
-  egress:
-    - ports: [{ port: 53, protocol: UDP }, { port: 53, protocol: TCP }]
-    - to:
-        - podSelector:
-            matchLabels:
-              {{- include "halluhunter.release" $ | nindent 14 }}
-    {{- range $service.egress }}
-    - {{ toJson . }}
-    {{- end }}
-  {{- end }}
+  {{- include "halluhunter.egress" (list $ $service.egress) | nindent 2 }}
 {{- end }}
+---
+# The pods of the migration and the chart's test take no calls. They reach Neo4j as kg does, and PostgreSQL as audit does.
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  {{- include "halluhunter.metadata" (list $ "hooks") | nindent 2 }}
+spec:
+  {{- include "halluhunter.components" (list $ (list "migrate" "test")) | nindent 2 }}
+  {{- include "halluhunter.egress" (list $ (concat $services.kg.egress $services.audit.egress | uniq)) | nindent 2 }}
 
 {{- if $.Values.devServers.enabled }}
 {{- range $server := list "kafka" "neo4j" "postgres" }}
@@ -66,7 +81,6 @@ spec:
     - ports: [{ port: {{ $server }} }]
       from:
         - {{- include "halluhunter.components" (list $ $users) | nindent 10 }}
-{{- end }}
 {{- end }}
 {{- end }}
 {{- end }}
