@@ -1,6 +1,6 @@
 // Carries out deploy/Dockerfile with no Docker. Each stage is a folder, and this machine's Node is the base image.
 import { once } from "node:events";
-import { chmodSync, cpSync, createReadStream, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { chmodSync, createReadStream, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { dirname, join, resolve } from "node:path";
@@ -20,15 +20,18 @@ export interface Image {
 
 const BASE_PATH = `${dirname(process.execPath)}:/usr/bin:/bin`;
 
+/** Between stages, hard links spare the disk hundreds of megabytes. */
+const LINKING = "-al";
+
 const linesOf = (file: string): string[] =>
   readFileSync(packageFile(file), "utf8")
     .split("\n")
     .filter((line) => line && !line.startsWith("#"));
 
-function newStage(base: Image | undefined): Image {
+async function newStage(base: Image | undefined): Promise<Image> {
   const root = scratch();
   chmodSync(root, 0o755);
-  if (base) cpSync(base.root, root, { recursive: true, verbatimSymlinks: true });
+  if (base) await copy([base.root], root, LINKING);
   return { workdir: "/", env: { PATH: BASE_PATH }, entrypoint: [], user: "0", ...structuredClone(base), root };
 }
 
@@ -38,11 +41,11 @@ function inContext(source: string): string {
   return packageFile(source);
 }
 
-async function copy(sources: string[], to: string): Promise<void> {
+async function copy(sources: string[], to: string, flags = "-a"): Promise<void> {
   mkdirSync(to, { recursive: true });
   // Unquoted, so that a pattern is expanded. As in Docker, a folder gives its contents.
-  const script = 'for s in $1; do [ -d "$s" ] && s="$s/."; cp -a "$s" "$2"; done';
-  for (const source of sources) await run("sh", ["-ec", script, "copy", source, to]);
+  const script = 'for s in $1; do [ -d "$s" ] && s="$s/."; cp $3 "$s" "$2"; done';
+  for (const source of sources) await run("sh", ["-ec", script, "copy", source, to, flags]);
 }
 
 /** Stands in for Hugging Face with the user's cache of models, so that no run downloads the judge's again. */
@@ -65,8 +68,8 @@ export async function buildImage(): Promise<Image> {
   const here = (path = "."): string => join(stage.root, resolve(stage.workdir, path));
 
   const instructions: Record<string, (words: string[], text: string) => unknown> = {
-    FROM([base, , name]) {
-      stage = newStage(stages.get(base));
+    async FROM([base, , name]) {
+      stage = await newStage(stages.get(base));
       stages.set(name, stage);
     },
     WORKDIR([path]) {
@@ -76,10 +79,13 @@ export async function buildImage(): Promise<Image> {
     COPY(words) {
       const from = words[0].startsWith("--from=") && stages.get(words.shift().slice("--from=".length));
       const to = here(words.pop());
-      return copy(
-        words.map((source) => (from ? join(from.root, source) : inContext(source))),
-        to,
-      );
+      return from
+        ? copy(
+            words.map((source) => join(from.root, source)),
+            to,
+            LINKING,
+          )
+        : copy(words.map(inContext), to);
     },
     async RUN(_, command) {
       // The checkout has the tools of the build already.
