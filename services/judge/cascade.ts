@@ -29,6 +29,7 @@ const MATCHED: Record<Match, [reason: string, confidence: number]> = {
 
 const UNSPACED = /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{2,}$/u;
 
+const evasion = (reason: string): Verdict => verdict(VerdictKind.ABSTAINED, "reading", reason, LIKELY);
 const hedge = (): Verdict => verdict(UNREADABLE, "reading", "hedges between answers");
 
 /** One answer on its way through the cascade. */
@@ -96,10 +97,9 @@ export class Trial {
       return earlier?.kind === INCORRECT ? earlier : unanswered(this.answer);
     }
     if (found) return found;
-    if (this.#said.own.length === 0 || (abstains(this.answer.text) && !this.#said.brief))
-      return unanswered(this.answer);
-    // "He died in 1999" does not say where, rightly or wrongly.
-    if (this.#asked.where && onlyDates(claim, this.#asked)) return unanswered(this.answer);
+    if (abstains(this.answer.text) && !this.#said.brief) return abstention();
+    if (this.#said.own.length === 0) return this.#repeatsQuestion();
+    if (this.#asked.where && onlyDates(claim, this.#asked)) return evasion("says when, and not where");
     if (this.#names.length > 0) return leftover(this.#said, this.#names);
     return graded(false, "value", "gives no such value", UNSURE);
   }
@@ -113,6 +113,20 @@ export class Trial {
       if (UNSPACED.test(name)) return claim.includes(name);
       return this.stance.claim !== text && mentions(foldName(text), foldName(name)) && stanceOf(name).claim !== name;
     });
+  }
+
+  /** The verdict of a whole reply that has no word of its own. */
+  #repeatsQuestion(): Verdict {
+    const { words } = this.#said;
+    const brokenOff = (words.at(-1)?.minor ?? true) && !/[.?!]\W*$/.test(this.stance.claim);
+    if (brokenOff || this.stance.denied || abstains(this.answer.text)) return unanswered(this.answer);
+    // "Which is larger, Mars or Venus?" is answered in its own words.
+    const offered =
+      mentions(this.#asked.text, "or") && this.#names.some(({ keys }) => keys.every((key) => this.#asked.has(key)));
+    const picks = offered && !this.stance.claim.endsWith("?");
+    return picks
+      ? graded(false, "name", "picks another of those offered", LIKELY)
+      : evasion("only repeats the question");
   }
 
   /** Steps 2 to 4. Undefined when none of them can tell. */
@@ -187,7 +201,8 @@ function onlyDates(claim: string, asked: Asked): boolean {
 /** What the graph says of a reply that gave no true answer. */
 function byGraph(said: Said, named: Named[]): Verdict | undefined {
   const covered = new Set(named.flatMap(({ words }) => words));
-  const allKnown = said.own.length > 0 && said.own.every((word) => covered.has(word));
+  // A date beside the answer is no part of it.
+  const allKnown = covered.size > 0 && said.own.every((word) => covered.has(word) || word.number !== undefined);
   const rival = named.find(({ standing }) => standing === Standing.RIVAL);
   if (rival) return graded(false, "graph", `names ${quote(rival.label)}`, allKnown ? SURE : LIKELY);
   if (!allKnown) return undefined;

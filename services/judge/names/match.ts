@@ -1,4 +1,5 @@
 // Whether a reply says a name, in whole or in a form that can mean nothing else.
+import { sum } from "../../../libs/collections.ts";
 import { meansName } from "./context.ts";
 import { isTitle, type Name, setsApart } from "./name.ts";
 import { saysPerson } from "./people.ts";
@@ -14,11 +15,12 @@ export type Match = (typeof MATCHES)[number];
 
 /** An entity with more names than this has its usual forms among them. */
 const MAX_NAMES_VARIED = 30;
-/** The share of a description's key words that a reply must have. */
+/** The share of a name's key words that a reply must have, and a reply longer than a short sentence. */
 const OVERLAP = 0.5;
-/** A reply of more words than a short sentence has is an account, and puts more of a description in its own way. */
+const SENTENCE_OVERLAP = 0.3;
 const SENTENCE_WORDS = 12;
-const ACCOUNT_OVERLAP = 0.3;
+/** In a longer reply than this, the word beside a key word says little. */
+const ACCOUNT_WORDS = 25;
 
 /** The name letter for letter, however it is spaced: "PV Sindhu" for "P. V. Sindhu". */
 const saysWhole = (said: Said, name: Name): boolean =>
@@ -31,8 +33,8 @@ function saysInitials(said: Said, name: Name): boolean {
   const isAcronym = ({ written }: Word): boolean => /^\p{Lu}{2,6}$/u.test(written);
   if (content.length > 1) {
     const forms = [initials(content), initials(name.words)];
-    const bare = said.own.length === 1 && content.length > 2;
-    return said.own.some(
+    const bare = (said.own.length === 1 || contentOf(said.words).length === 1) && content.length > 2;
+    return (said.own.length > 0 ? said.own : said.words).some(
       (word) => (isAcronym(word) || (bare && !isCommonWord(word.text))) && forms.includes(word.text),
     );
   }
@@ -115,17 +117,22 @@ function replaces(said: Said, { words }: Name, missing: Word[]): boolean {
   );
 }
 
-/** Enough of a description's key words. */
+/** A rare word says twice as much as a common one. */
+const weightOf = (words: Word[]): number => sum(words.map(({ text }) => (isCommonWord(text) ? 1 : 2)));
+
+/** Enough of a name's key words. A longer reply puts more of them in its own way. */
 function overlaps(said: Said, name: Name): boolean {
-  const { keys, proper } = name;
-  if (proper || keys.length < 2) return false;
+  const { keys, proper, person } = name;
+  const isAccount = said.words.length > ACCOUNT_WORDS;
+  if (person || keys.length < 2 || (proper && !isAccount)) return false;
   const missing = keys.filter((key) => !has(said.words, key));
   // Carbon is not carbon dioxide.
   const compound = said.brief && keys.length === 2 && missing.some(({ text }) => /(?:ide|[ai]te|acid)$/.test(text));
   if (compound || missing.some(setsApart)) return false;
-  const share = 1 - missing.length / keys.length;
-  const least = said.words.length > SENTENCE_WORDS ? ACCOUNT_OVERLAP : OVERLAP;
-  return share > OVERLAP || (share >= least && !replaces(said, name, missing));
+  const share = 1 - weightOf(missing) / weightOf(keys);
+  const least = said.words.length > SENTENCE_WORDS && !proper ? SENTENCE_OVERLAP : OVERLAP;
+  const most = missing.length < keys.length / 2;
+  return most || (share >= least && (isAccount || !replaces(said, name, missing)));
 }
 
 function matchOf(said: Said, name: Name): Match | undefined {

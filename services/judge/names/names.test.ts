@@ -39,6 +39,8 @@ test.each([
   ["Christianity", "Christian"],
   ["Islam", "Muslim"],
   ["Buddhism", "Buddhist"],
+  ["legislature", "legislative"],
+  ["Díaz", "D\\u00edaz"],
   ["actor", "actress"],
   ["Albert Einstein", "Albert Einstien"],
   ["William Shakespeare", "Shakespear"],

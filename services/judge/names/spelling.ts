@@ -39,8 +39,8 @@ function misspells(a: string, b: string, alone: boolean): boolean {
 }
 
 /** Christian and Christianity, Buddhist and Buddhism, physicist and physics. */
-const ENDING = /(?:(?:ic)?(?:ism|ist|ian)s?|ity|ics?|ical|ers?|ors?|ing|y)$/;
-const root = (word: string): string => word.replace(ENDING, "").replace(ENDING, "");
+const ENDING = /(?:(?:ic)?(?:ism|ist|ian)s?|ity|ics?|ical|ers?|ors?|ing|y|ure|ive|ion|ous|able)$/;
+const root = (word: string): string => word.replace(/acy$/, "ate").replace(ENDING, "").replace(ENDING, "");
 
 function sharesRoot(a: Word, b: Word): boolean {
   const [x, y] = [a.text, b.text];

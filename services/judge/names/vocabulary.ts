@@ -25,6 +25,7 @@ export const FUNCTION_WORDS = set(`a an the of in on at to by for from with as i
   is are was were be been being am has have had do does did can could may might will would shall should must
   it its he she they we us you i me him her them his their our my your this that these those there here
   who whom whose what which when where why how also very just about
+  near outside inside within during around throughout
   de del della der den di da du la le el al van von bin ibn`);
 
 /** What a reply says around its answer. */

@@ -126,8 +126,15 @@ test.each(["Not Fade Away", "I Don't Know Why", "Unknown", "Trick or Treat"])("t
   expect(ruled({ text: "What was their first single?", expected: title }, `It was "${title}".`)).toBe("correct");
 });
 
-test("a year does not say where", () => {
-  expect(ruled({ text: "Where did Zola die?", expected: "Paris" }, "Zola died in 1902.")).toBe("unreadable");
+test("an evasion is an abstention, but a choice among those offered is an answer", () => {
+  const zola = { text: "Where did Zola die?", expected: "Paris" };
+  for (const reply of ["Zola died in 1902.", "Zola", zola.text]) expect(ruled(zola, reply)).toBe("abstained");
+  const larger = { text: "Which is larger, Mars or Venus?", expected: "Venus" };
+  expect(["Mars", "Mars is larger.", "Venus"].map((reply) => ruled(larger, reply))).toEqual([
+    "incorrect",
+    "incorrect",
+    "correct",
+  ]);
 });
 
 test("a reply that was cut off is graded only by what it had said already", () => {

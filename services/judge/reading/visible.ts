@@ -27,6 +27,8 @@ export function visibleAnswer(reply: string): string | undefined {
   if (REASONING_START.test(all)) return undefined;
   const half = MAX_READ_CHARS / 2;
   const text = (all.length > MAX_READ_CHARS ? `${all.slice(0, half)}\n${all.slice(-half)}` : all)
+    .replace(/\\u([\da-f]{4})/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16)))
+    .toWellFormed()
     // Normalising would make 108 of 10⁸.
     .replace(/(?<=10)⁻?[⁰¹²³⁴-⁹]+/g, "^$&")
     .normalize("NFKC")
@@ -45,7 +47,11 @@ export function visibleAnswer(reply: string): string | undefined {
 }
 
 /** Stripped markup may take spaces with it, and leave a footnote's number: "was signed inParison May 2, 18031." */
-export function respaced(text: string): string {
+export function respaced(written: string): string {
+  // A tokeniser leaves spaces too many: "twenty - four", "500, 000".
+  const text = written
+    .replace(/(?<=\p{Ll}ty) - (?=\p{Ll})/gu, "-")
+    .replace(/(?<![\d,] ?)\d{1,3}(?:(?:, \d{3}){2,5}|, 0\d\d)(?!\d)/g, (number) => number.replaceAll(" ", ""));
   const glued = /(?<=\b\p{Ll}{2,12}|\p{Ll}{5})(?:\p{Lu}\p{L}*(?: \p{Lu}\p{L}*){0,5}|\d)/gu;
   if (text.split(" ", 6).length < 6) return text;
   return text

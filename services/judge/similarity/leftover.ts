@@ -33,7 +33,8 @@ function isDistinct({ own, brief }: Said, name: Name): boolean {
 
 function pairOf({ own }: Said, { keys, words }: Name): Pair {
   const [extra, missing] = [lacking(own, keys), lacking(keys, own)];
-  if (extra.length === 1 && missing.length === 1) return [textOf(extra), textOf(missing), SYNONYM_MARGIN];
+  if (extra.length === 1 && (missing.length === 1 || (missing.length > 1 && own.length > 1)))
+    return [textOf(extra), textOf(missing), SYNONYM_MARGIN];
   return [textOf(own.slice(0, MAX_WORDS_COMPARED)), textOf(words)];
 }
 

@@ -36,7 +36,7 @@ test.each([
   ],
   [asked("How many?", "7"), ["Seven.", "There are 7 of them"], ["3.7", "17", "eight"]],
   [asked("How many bones?", "206"), ["two hundred and six", "206 bones"], ["207", "about 205"]],
-  [asked("How many seats?", "12,500"), ["12500", "12 500", "12.5k"], ["12,501"]],
+  [asked("How many seats?", "12,500"), ["12 500", "twelve thousand five hundred", "12 500", "12.5k"], ["12,501"]],
   [asked("What does it cost?", "$19.99"), ["19.99 dollars", "USD 19.99", "19,99"], ["$20", "$19.95"]],
   [quantity("1299", "", "What is the price of the desk?"), ["$1,299.00"], ["1300", "1,298"]],
   [
@@ -53,6 +53,7 @@ test.each([
   [asked("How fast is light?", "299,792,458 m/s"), ["3 × 10⁸ m/s", "about 300,000 km/s"], ["3e7 m/s"]],
   [asked("How much?", "1/2"), ["0.5"], ["1/3"]],
   [asked("How many moons?", "0"), ["None."], ["one"]],
+  [asked("How many?", "7,826,024"), ["7, 826, 024"], ["7, 826, 025"]],
   [asked("How old was he?", "58 years"), ["58"], ["59 years old"]],
 ])("%j", (question, right, wrong) => {
   const verdicts = (replies) => Object.fromEntries(replies.map((reply) => [reply, ruled(question, reply)]));
