@@ -16,6 +16,9 @@ const THRESHOLDS = {
 
 export type Method = keyof typeof THRESHOLDS;
 
+/** Names the rules in a hunt's manifest. Raise it when a change to them can change a verdict. */
+const JUDGE_VERSION = "rules-1";
+
 const DEFAULT_TOLERANCE = 0.02;
 const MAX_TOLERANCES = 1000;
 
@@ -34,6 +37,7 @@ export function completeSettings(given: JudgeSettings = create(JudgeSettingsSche
   return {
     ...given,
     method,
+    version: JUDGE_VERSION,
     threshold: threshold === undefined ? undefined : inRange("threshold", threshold, 0, 1),
     tolerance: inRange("tolerance", given.tolerance ?? DEFAULT_TOLERANCE, 0, 1),
   };

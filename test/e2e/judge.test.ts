@@ -195,7 +195,7 @@ describe("judging again", () => {
     expect(await huntOf("again")).toMatchObject({
       revision: 1,
       findings: 0,
-      judge: { method: "cascade", threshold: 0.6 },
+      judge: { method: "cascade", threshold: 0.6, version: expect.stringMatching(/^rules-/) },
     });
 
     expect((await api.hunts.getSummary({ id: "again" })).summary.total.accuracy).toBe(1);

@@ -6,7 +6,7 @@ import { saysPerson } from "./people.ts";
 import type { Said } from "./said.ts";
 import { has, sameWord } from "./spelling.ts";
 import { otherNamesOf } from "./synonyms.ts";
-import { isCommonWord, isGivenName, isLand, isNationality } from "./vocabulary.ts";
+import { CONTRASTS, isCommonWord, isGivenName, isLand, isNationality, isPlace } from "./vocabulary.ts";
 import { contentOf, placesOf, runsOf, textOf, type Word } from "./words.ts";
 
 /** From the surest to the least sure. */
@@ -88,9 +88,12 @@ function phrasesOf(said: Said): Word[][] {
 
 /** Part of the name and nothing else: "Stanford" for the Stanford Cardinal. */
 function saysPart(said: Said, name: Name): boolean {
-  if (name.keys.length < 2 || name.keys.some((word) => setsApart(word) && !has(said.words, word))) return false;
+  // London will do for West London, and Virginia will not for West Virginia.
+  const needed = (word: Word): boolean => (CONTRASTS.has(word.text) ? isPlace(textOf(name.words)) : setsApart(word));
+  if (name.keys.length < 2 || name.keys.some((word) => needed(word) && !has(said.words, word))) return false;
+  const numbered = name.words.some(({ number }) => number !== undefined);
   const candidates = said.brief
-    ? [said.own]
+    ? [said.own.filter(({ number, capital }) => numbered || capital || number === undefined)]
     : phrasesOf(said).filter((phrase) => phrase.length > 1 || !isCommonWord(phrase[0]!.text));
   return candidates.some((phrase) => {
     const keys = name.keys.filter((key) => has(phrase, key, phrase.length === 1));

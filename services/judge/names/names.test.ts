@@ -40,6 +40,8 @@ test.each([
   ["Islam", "Muslim"],
   ["Buddhism", "Buddhist"],
   ["legislature", "legislative"],
+  ["West London", "London"],
+  ["Serbia", "Serb"],
   ["Díaz", "D\\u00edaz"],
   ["actor", "actress"],
   ["Albert Einstein", "Albert Einstien"],

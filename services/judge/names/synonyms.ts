@@ -76,5 +76,6 @@ export function isDemonym(word: string, place: string): boolean {
   // Nigerian is from Nigeria, and Dominican may be from either Dominica.
   if (place.length < 4 || (place === "niger" && word.startsWith("nigeria"))) return false;
   const roots = [place, place.replace(/(?:[aeoy]|ia|as)$/, "")];
+  if (word.length > 3 && place === `${word}ia`) return true;
   return roots.some((root) => word.startsWith(root) && SUFFIX.test(word.slice(root.length)));
 }

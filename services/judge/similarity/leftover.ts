@@ -49,7 +49,9 @@ export function leftover(said: Said, names: Name[]): Verdict | Leftover {
   const described = open.filter(
     ({ proper, words, written }) => written.length > 3 && (!proper || isCommonWord(textOf(words))),
   );
-  if (described.length > 0) {
+  // No description is a person, a place or a number in other words.
+  const named = (said.asked.who && said.own.every(({ capital }) => capital)) || isPlace(textOf(said.own));
+  if (described.length > 0 && !named && said.own.some(({ number }) => number === undefined)) {
     return { pairs: described.slice(0, MAX_NAMES_COMPARED).map((name) => pairOf(said, name)), brief: said.brief };
   }
   // A thing may have a name that nobody told the judge, as Mumbai has Bombay.

@@ -22,7 +22,7 @@ const LEAST_ROUNDED = 1000;
 const ASKS_DATE = /\bwhen\b|\b(?:what|which) (?:\w+ )?(?:year|date|day|month|decade|century)\b|\bdate of\b/i;
 const ASKS_DAY = /\b(?:what|which|exact|full) (?:date|day|month)\b|\(.*\bmonth\b.*\)/i;
 const ASKS_AMOUNT =
-  /\bhow (?:many|much|long|old|far|tall|high|big|deep|fast|large|wide|heavy)\b|\b(?:number of|population|percent(?:age)?)\b/i;
+  /\bhow (?:many|much|long|old|far|tall|high|big|deep|fast|large|wide|heavy)\b|\b(?:number of|population|percent(?:age)?|rate|size|speed|length|height|weight|capacity|temperature|price|cost)\b/i;
 const PRICE = /\b(?:prices?|costs?|fees?|salary|fare|msrp)\b/i;
 const MEASURED =
   /\bhow (?:far|tall|high|big|deep|fast|large|wide|heavy)\b|\b(?:population|inhabitants|people live|height|length|width|depth|area|(?<!mass )weight|mass(?! number)|elevation|distance|speed|density)\b/i;
@@ -124,7 +124,7 @@ export function textComparison(answer: string, question: Question, settings: Set
     return dateComparison(dates, question.text);
   }
   const { amounts, rest: words } = amountsIn(asksAmount ? text.replace(/^an? (?=\p{L}+$)/u, "1 ") : text);
-  if (amounts.length !== 1) return undefined;
+  if (amounts.length === 0 || (amounts.length > 1 && !/\bhow many\b/i.test(question.text))) return undefined;
   // "13 episodes" is a number, and "12 Monkeys" and "Apollo 13" are names.
   const opens = amountsIn(text.replace(AMOUNT_FILLER, "").split(" ")[0]!).amounts.length > 0;
   const bare = foldName(words.replace(AMOUNT_FILLER, "")) === "";
