@@ -85,6 +85,24 @@ describe.skipIf(mustSkip("the chart's tests", whyNot("helm")))("the chart", () =
     expect(ofKind(objects, "ScaledObject").map(componentOf)).toEqual(["audit", "judge", "target-gateway"]);
   });
 
+  test("ships the dashboards and the alerts, and gives scrapes the labels that they look for", async () => {
+    const prometheusRule = { enabled: true, labels: { release: "watcher" }, runbookUrl: "https://example.com/runbook" };
+    const objects = await production({ monitoring: { prometheusRule, serviceMonitor: { enabled: true } } }, "qa");
+    const { metadata, data } = find(objects, "ConfigMap", "dashboards");
+    expect(metadata.labels.grafana_dashboard).toBe("1");
+    for (const name of ["model-quality.json", "pipeline-health.json"])
+      expect(data[`halluhunter-${name}`]).toBe(readFileSync(join(CHART, "files/dashboards", name), "utf8"));
+
+    const alerts = find(objects, "PrometheusRule", "alerts");
+    const rules = readFileSync(join(CHART, "files/rules.yaml"), "utf8");
+    expect(alerts.metadata.labels.release).toBe("watcher");
+    expect(alerts.spec).toEqual(parse(rules.replaceAll("docs/runbook.md", prometheusRule.runbookUrl)));
+    expect(find(objects, "ServiceMonitor", "metrics").spec.endpoints[0].relabelings).toMatchObject([
+      { targetLabel: "service" },
+      { targetLabel: "job", replacement: "halluhunter-qa" },
+    ]);
+  });
+
   test.each([
     [{ kafka: { brokers: [] } }, "Set kafka.brokers."],
     [{ postgres: { url: "postgres://me:secret@host/db" } }, /postgres.url/],
