@@ -92,7 +92,9 @@ export const stacked = (panel: Panel): Timeseries =>
 /** A row for each series and a column for each label. The value's column has the query's legend, or is hidden. */
 export function table(panel: Panel): Table {
   const [heading] = Object.keys(panel.queries);
-  return described(new Table(), panel, 8)
+  // A unit of time would also be tried on the labels.
+  return described(new Table(), { ...panel, unit: "none" }, 8)
+    .overrideByFieldType("number", [{ id: "unit", value: panel.unit }])
     .targets(queriesOf(panel).map((query) => query.instant().format(PromQueryFormat.Table)))
     .withTransformation({
       id: "organize",

@@ -52,16 +52,16 @@ export const GAUGES = {
   },
   target_last_finished_timestamp_seconds: { help: "When the latest finished hunt ended.", labels: ["target"] },
   hunts: { help: "Hunts that are running or paused.", labels: ["target", "state"] },
-  hunt_idle_seconds: {
-    help: "The longest that this replica has seen a running hunt make no progress.",
-    labels: ["target"],
-  },
   schedule_next_timestamp_seconds: { help: "When a schedule is next due.", labels: ["schedule", "target"] },
   schedule_last_outcome: {
     help: "1 for the last firing's outcome: started, skipped or failed.",
     labels: ["schedule", "target", "outcome"],
   },
-  // These two are each replica's own.
+  // These three are each replica's own.
+  hunt_idle_seconds: {
+    help: "The longest that this replica has seen a running hunt make no progress.",
+    labels: ["target"],
+  },
   ready: { help: "1 while this replica passes its readiness probe.", labels: [] },
   gauges_complete: { help: "0 when this replica could not read some of its gauges.", labels: [] },
 } as const;

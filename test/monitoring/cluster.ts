@@ -167,15 +167,20 @@ export function watchingTests({ provider, collector }: Watching, running: () => 
           .map(({ trace }) => collector.trace(trace))
           .find((trace) => steps.every((step) => trace.map(stepOf).includes(step))),
       );
-      const [root, , chat, , judging, client, server, judged] = steps.map((step) =>
-        spans.find((span) => stepOf(span) === step),
-      );
-      expect(spans.filter(({ parent }) => parent && !spans.some(({ id }) => id === parent))).toEqual([]);
-      expect([client.parent, server.parent]).toEqual([judging.id, client.id]);
+      const spanAt = (step) => spans.find((span) => stepOf(span) === step);
+      const [root, , chat, , , , , judged] = steps.map(spanAt);
+      const parentOf = ({ parent }) => spans.find(({ id }) => id === parent);
+      const parents = [undefined, 0, 0, 0, 0, 4, 5, 0, 0, 0].map((step) => steps[step]);
+      expect(
+        steps
+          .map(spanAt)
+          .map(parentOf)
+          .map((span) => span && stepOf(span)),
+      ).toEqual(parents);
       const record = records.after[root.attributes["halluhunter.slot"]];
       expect(root.attributes).toMatchObject({
         "messaging.system": "kafka",
-        "halluhunter.question.id": record.question.id,
+        "halluhunter.question.id": record.id,
       });
       expect(chat.attributes).toEqual({
         "gen_ai.operation.name": "chat",
@@ -196,8 +201,8 @@ export function watchingTests({ provider, collector }: Watching, running: () => 
     test("a log line leads to its question's trace", async () => {
       const log = release.pods["target-gateway"].daemon.log + added["target-gateway"].daemon.log;
       const line = JSON.parse(log.split("\n").find((text) => text.includes(REFUSAL)));
-      const { question } = records.before.find(({ error }) => error);
-      expect(line).toMatchObject({ level: "warn", service: "target-gateway", hunt: "before", question: question.id });
+      const { id } = records.before.find(({ error }) => error);
+      expect(line).toMatchObject({ level: "warn", service: "target-gateway", hunt: "before", question: id });
       await expect
         .poll(() => collector.trace(line.trace_id).map(({ attributes }) => attributes["error.type"]), PATIENTLY)
         .toContain("refused");
@@ -205,7 +210,7 @@ export function watchingTests({ provider, collector }: Watching, running: () => 
 
     test("no trace holds a prompt, a reply or a key", () => {
       expect(collector.received).toContain("chat fake");
-      const texts = [...records.before, ...records.after].map(({ question }) => question.text);
+      const texts = [...records.before, ...records.after].map(({ text }) => text);
       const secrets = [...texts, "Dunmarrow", "I do not know", REFUSAL, KEY, release.token];
       expect(secrets.filter((text) => collector.received.includes(text))).toEqual([]);
     });
