@@ -27,7 +27,7 @@ function application(name, body) {
 test("a hunt prints its table and findings, and writes its records in order", async () => {
   expect(unbroken.code, unbroken.stderr).toBe(0);
   expect(unbroken.stdout).toMatch(
-    /round +questions +accuracy.*95% interval.*biased on purpose.*findings:.*Report: .*report\.html\n$/s,
+    /round +questions +accuracy.*95% interval.*biased on purpose.*findings.*expected:.*Report: .*report\.html\n$/s,
   );
   expect(unbroken.stderr).toMatch(/\d+\/60 · round \d · \d+ errors? found/);
   expect(calm.map(({ round, slot }) => 20 * round + slot)).toEqual([...Array(60).keys()]);
