@@ -1,7 +1,6 @@
 import { type Generated, sql } from "kysely";
 import { execute, type Migration } from "../../../libs/db/database.ts";
 import { rejudgingMigration } from "../rejudging/migration.ts";
-import { fillOutcomes } from "./fill-outcomes.ts";
 import { type RegressionSchema, regressionMigration } from "./regression-schema.ts";
 
 export interface Schema extends RegressionSchema {
@@ -101,7 +100,6 @@ export const migrations: Migration[] = [
       sql`create table evaluator_outcomes (hunt_id text not null, revision integer not null, position integer not null,
         subject text not null, traits text not null, primary key (hunt_id, revision, position))`,
     ]),
-  fillOutcomes,
   (db) => execute(db, [sql`alter table evaluator_hunts add column started_by text not null default ''`]),
   regressionMigration,
   (db, { bytes }) => execute(db, [sql`create table evaluator_deletions (id text primary key, event ${bytes})`]),

@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file halluhunter/common/v1/event.proto.
  */
 export const file_halluhunter_common_v1_event: GenFile = /*@__PURE__*/
-  fileDesc("CiFoYWxsdWh1bnRlci9jb21tb24vdjEvZXZlbnQucHJvdG8SFWhhbGx1aHVudGVyLmNvbW1vbi52MSLOAgoJSHVudEV2ZW50Eg8KB2h1bnRfaWQYASABKAkSEAoIc2VxdWVuY2UYAiABKA0SLwoFc3RhdGUYAyABKA4yIC5oYWxsdWh1bnRlci5jb21tb24udjEuSHVudFN0YXRlEgsKA3J1bhgEIAEoDRIOCgZ0YXJnZXQYBSABKAkSEwoLY29uY3VycmVuY3kYBiABKA0SEAoIbWFuaWZlc3QYByABKAkSOAoNY2xvc2VkX3JvdW5kcxgIIAMoCzIhLmhhbGx1aHVudGVyLmNvbW1vbi52MS5Sb3VuZENsb3NlEhIKCnN0YXJ0ZWRfYnkYDCABKAkSLgoKc3RhcnRfdGltZRgNIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASEgoKZGVsZXRlZF9ieRgOIAEoCRIXCg9kZWxldGlvbl9yZWFzb24YDyABKAkiKwoKUm91bmRDbG9zZRINCgVjb3VudBgBIAEoDRIOCgZkaWdlc3QYAiABKAkiWAoKRGVhZExldHRlchINCgV0b3BpYxgBIAEoCRIQCghjb25zdW1lchgCIAEoCRILCgNrZXkYAyABKAkSDQoFdmFsdWUYBCABKAwSDQoFZXJyb3IYBSABKAkqoQEKCUh1bnRTdGF0ZRIaChZIVU5UX1NUQVRFX1VOU1BFQ0lGSUVEEAASFgoSSFVOVF9TVEFURV9SVU5OSU5HEAESFQoRSFVOVF9TVEFURV9QQVVTRUQQAhIXChNIVU5UX1NUQVRFX0ZJTklTSEVEEAMSGAoUSFVOVF9TVEFURV9DQU5DRUxMRUQQBBIWChJIVU5UX1NUQVRFX0RFTEVURUQQBWIGcHJvdG8z", [file_google_protobuf_timestamp]);
+  fileDesc("CiFoYWxsdWh1bnRlci9jb21tb24vdjEvZXZlbnQucHJvdG8SFWhhbGx1aHVudGVyLmNvbW1vbi52MSLOAgoJSHVudEV2ZW50Eg8KB2h1bnRfaWQYASABKAkSEAoIc2VxdWVuY2UYAiABKA0SLwoFc3RhdGUYAyABKA4yIC5oYWxsdWh1bnRlci5jb21tb24udjEuSHVudFN0YXRlEgsKA3J1bhgEIAEoDRIOCgZ0YXJnZXQYBSABKAkSEwoLY29uY3VycmVuY3kYBiABKA0SEAoIbWFuaWZlc3QYByABKAkSOAoNY2xvc2VkX3JvdW5kcxgIIAMoCzIhLmhhbGx1aHVudGVyLmNvbW1vbi52MS5Sb3VuZENsb3NlEhIKCnN0YXJ0ZWRfYnkYCSABKAkSLgoKc3RhcnRfdGltZRgKIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASEgoKZGVsZXRlZF9ieRgLIAEoCRIXCg9kZWxldGlvbl9yZWFzb24YDCABKAkiKwoKUm91bmRDbG9zZRINCgVjb3VudBgBIAEoDRIOCgZkaWdlc3QYAiABKAkiWAoKRGVhZExldHRlchINCgV0b3BpYxgBIAEoCRIQCghjb25zdW1lchgCIAEoCRILCgNrZXkYAyABKAkSDQoFdmFsdWUYBCABKAwSDQoFZXJyb3IYBSABKAkqoQEKCUh1bnRTdGF0ZRIaChZIVU5UX1NUQVRFX1VOU1BFQ0lGSUVEEAASFgoSSFVOVF9TVEFURV9SVU5OSU5HEAESFQoRSFVOVF9TVEFURV9QQVVTRUQQAhIXChNIVU5UX1NUQVRFX0ZJTklTSEVEEAMSGAoUSFVOVF9TVEFURV9DQU5DRUxMRUQQBBIWChJIVU5UX1NUQVRFX0RFTEVURUQQBWIGcHJvdG8z", [file_google_protobuf_timestamp]);
 
 /**
  * The message of the hunt-events topic. Each event holds the hunt's whole state, so events may be
@@ -70,22 +70,22 @@ export type HuntEvent = Message<"halluhunter.common.v1.HuntEvent"> & {
   /**
    * For the audit chain: who started the hunt and when, and who deleted it and why.
    *
-   * @generated from field: string started_by = 12;
+   * @generated from field: string started_by = 9;
    */
   startedBy: string;
 
   /**
-   * @generated from field: google.protobuf.Timestamp start_time = 13;
+   * @generated from field: google.protobuf.Timestamp start_time = 10;
    */
   startTime?: Timestamp | undefined;
 
   /**
-   * @generated from field: string deleted_by = 14;
+   * @generated from field: string deleted_by = 11;
    */
   deletedBy: string;
 
   /**
-   * @generated from field: string deletion_reason = 15;
+   * @generated from field: string deletion_reason = 12;
    */
   deletionReason: string;
 };

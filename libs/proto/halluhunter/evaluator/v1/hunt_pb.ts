@@ -20,7 +20,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file halluhunter/evaluator/v1/hunt.proto.
  */
 export const file_halluhunter_evaluator_v1_hunt: GenFile = /*@__PURE__*/
-  fileDesc("CiNoYWxsdWh1bnRlci9ldmFsdWF0b3IvdjEvaHVudC5wcm90bxIYaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxIq8FCgxIdW50U2V0dGluZ3MSDQoFZ3JhcGgYASABKAkSDgoGdG9waWNzGAIgAygJEg4KBnRhcmdldBgDIAEoCRINCgVzdWl0ZRgeIAEoCRI0CgRnYXRlGB8gASgLMiYuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkdhdGVTZXR0aW5ncxIyCgV0eXBlcxgEIAMoDjIjLmhhbGx1aHVudGVyLmNvbW1vbi52MS5RdWVzdGlvblR5cGUSDAoEaG9wcxgFIAMoDRInCgNhc2sYBiADKA4yGi5oYWxsdWh1bnRlci5jb21tb24udjEuQXNrEhAKCHN0cmF0ZWd5GAcgASgJEhMKBnJvdW5kcxgIIAEoDUgAiAEBEhYKCXF1ZXN0aW9ucxgJIAEoDUgBiAEBEgwKBHNlZWQYCiABKA0SMwoFanVkZ2UYCyABKAsyJC5oYWxsdWh1bnRlci5jb21tb24udjEuSnVkZ2VTZXR0aW5ncxI2CgVwYXBlchgMIAEoCzInLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5QYXBlclNldHRpbmdzEkIKEXF1ZXN0aW9uX3NldHRpbmdzGA0gASgLMicuaGFsbHVodW50ZXIuY29tbW9uLnYxLlF1ZXN0aW9uU2V0dGluZ3MSFAoHcmV2aWV3cxgYIAEoDUgCiAEBEhoKDWVhcmxpZXJfaHVudHMYMiABKA1IA4gBARIOCgZwcmVzZXQYFCABKAkSDwoHY29uZmlybRgVIAEoDRI4CghzdG9wcGluZxgWIAEoCzImLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5TdG9wcGluZ1J1bGVCCQoHX3JvdW5kc0IMCgpfcXVlc3Rpb25zQgoKCF9yZXZpZXdzQhAKDl9lYXJsaWVyX2h1bnRzIkIKDFN0b3BwaW5nUnVsZRIMCgR3aGVuGAEgAygJEhYKCXRvbGVyYW5jZRgCIAEoAUgAiAEBQgwKCl90b2xlcmFuY2UiuQEKDVBhcGVyU2V0dGluZ3MSFAoHZXhwbG9yZRgBIAEoAUgAiAEBEhkKDGxvd19hY2N1cmFjeRgCIAEoAUgBiAEBEh8KF2xvd19hY2N1cmFjeV9wZXJjZW50aWxlGAMgASgIEhQKB3NpbWlsYXIYBCABKA1IAogBARIXCg9mb2xsb3dfZG91YnRmdWwYBSABKAhCCgoIX2V4cGxvcmVCDwoNX2xvd19hY2N1cmFjeUIKCghfc2ltaWxhciLoAgoITWFuaWZlc3QSOAoIc2V0dGluZ3MYASABKAsyJi5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuSHVudFNldHRpbmdzEhkKEWVtYmVkZGluZ192ZXJzaW9uGAIgASgJEhkKEXRlbXBsYXRlc192ZXJzaW9uGAMgASgJEhYKDnNlbnRlbmNlX21vZGVsGAQgASgJEhQKDHRhcmdldF9tb2RlbBgFIAEoCRIzCgVzdWl0ZRgeIAEoCzIkLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5TdWl0ZUxhYmVsEjQKCGJhc2VsaW5lGB8gASgLMiIuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkJhc2VsaW5lEjwKDXRvcGljX2RvbWFpbnMYBiADKAsyJS5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuVG9waWNEb21haW4SFQoNZWFybGllcl9odW50cxgyIAMoCSIrCgtUb3BpY0RvbWFpbhIMCgRuYW1lGAEgASgJEg4KBmRvbWFpbhgCIAEoCSLpAwoESHVudBIKCgJpZBgBIAEoCRIvCgVzdGF0ZRgCIAEoDjIgLmhhbGx1aHVudGVyLmNvbW1vbi52MS5IdW50U3RhdGUSDgoGcmVhc29uGAMgASgJEjQKCG1hbmlmZXN0GAQgASgLMiIuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLk1hbmlmZXN0EhMKC2NvbmN1cnJlbmN5GAUgASgNEg0KBXJvdW5kGAYgASgNEg4KBmp1ZGdlZBgHIAEoDRIQCghmaW5kaW5ncxgIIAEoDRISCgphdWRpdF9oZWFkGAkgASgJEjcKCmdhdGVfc3RhdGUYHiABKA4yIy5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuR2F0ZVN0YXRlEhAKCHJldmlzaW9uGB8gASgNEjMKBWp1ZGdlGC0gASgLMiQuaGFsbHVodW50ZXIuY29tbW9uLnYxLkp1ZGdlU2V0dGluZ3MSLgoKc3RhcnRfdGltZRgKIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLAoIZW5kX3RpbWUYCyABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEhIKCnN0YXJ0ZWRfYnkYEiABKAkSEgoKdW5hdHRlbmRlZBgUIAEoCGIGcHJvdG8z", [file_google_protobuf_timestamp, file_halluhunter_common_v1_event, file_halluhunter_common_v1_record, file_halluhunter_common_v1_settings, file_halluhunter_evaluator_v1_regression]);
+  fileDesc("CiNoYWxsdWh1bnRlci9ldmFsdWF0b3IvdjEvaHVudC5wcm90bxIYaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxIq8FCgxIdW50U2V0dGluZ3MSDQoFZ3JhcGgYASABKAkSDgoGdG9waWNzGAIgAygJEg4KBnRhcmdldBgDIAEoCRINCgVzdWl0ZRgEIAEoCRI0CgRnYXRlGAUgASgLMiYuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkdhdGVTZXR0aW5ncxIyCgV0eXBlcxgGIAMoDjIjLmhhbGx1aHVudGVyLmNvbW1vbi52MS5RdWVzdGlvblR5cGUSDAoEaG9wcxgHIAMoDRInCgNhc2sYCCADKA4yGi5oYWxsdWh1bnRlci5jb21tb24udjEuQXNrEhAKCHN0cmF0ZWd5GAkgASgJEhMKBnJvdW5kcxgKIAEoDUgAiAEBEhYKCXF1ZXN0aW9ucxgLIAEoDUgBiAEBEgwKBHNlZWQYDCABKA0SMwoFanVkZ2UYDSABKAsyJC5oYWxsdWh1bnRlci5jb21tb24udjEuSnVkZ2VTZXR0aW5ncxI2CgVwYXBlchgOIAEoCzInLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5QYXBlclNldHRpbmdzEkIKEXF1ZXN0aW9uX3NldHRpbmdzGA8gASgLMicuaGFsbHVodW50ZXIuY29tbW9uLnYxLlF1ZXN0aW9uU2V0dGluZ3MSFAoHcmV2aWV3cxgQIAEoDUgCiAEBEhoKDWVhcmxpZXJfaHVudHMYESABKA1IA4gBARIOCgZwcmVzZXQYEiABKAkSDwoHY29uZmlybRgTIAEoDRI4CghzdG9wcGluZxgUIAEoCzImLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5TdG9wcGluZ1J1bGVCCQoHX3JvdW5kc0IMCgpfcXVlc3Rpb25zQgoKCF9yZXZpZXdzQhAKDl9lYXJsaWVyX2h1bnRzIkIKDFN0b3BwaW5nUnVsZRIMCgR3aGVuGAEgAygJEhYKCXRvbGVyYW5jZRgCIAEoAUgAiAEBQgwKCl90b2xlcmFuY2UiuQEKDVBhcGVyU2V0dGluZ3MSFAoHZXhwbG9yZRgBIAEoAUgAiAEBEhkKDGxvd19hY2N1cmFjeRgCIAEoAUgBiAEBEh8KF2xvd19hY2N1cmFjeV9wZXJjZW50aWxlGAMgASgIEhQKB3NpbWlsYXIYBCABKA1IAogBARIXCg9mb2xsb3dfZG91YnRmdWwYBSABKAhCCgoIX2V4cGxvcmVCDwoNX2xvd19hY2N1cmFjeUIKCghfc2ltaWxhciLoAgoITWFuaWZlc3QSOAoIc2V0dGluZ3MYASABKAsyJi5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuSHVudFNldHRpbmdzEhkKEWVtYmVkZGluZ192ZXJzaW9uGAIgASgJEhkKEXRlbXBsYXRlc192ZXJzaW9uGAMgASgJEhYKDnNlbnRlbmNlX21vZGVsGAQgASgJEhQKDHRhcmdldF9tb2RlbBgFIAEoCRIzCgVzdWl0ZRgGIAEoCzIkLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5TdWl0ZUxhYmVsEjQKCGJhc2VsaW5lGAcgASgLMiIuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkJhc2VsaW5lEjwKDXRvcGljX2RvbWFpbnMYCCADKAsyJS5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuVG9waWNEb21haW4SFQoNZWFybGllcl9odW50cxgJIAMoCSIrCgtUb3BpY0RvbWFpbhIMCgRuYW1lGAEgASgJEg4KBmRvbWFpbhgCIAEoCSLpAwoESHVudBIKCgJpZBgBIAEoCRIvCgVzdGF0ZRgCIAEoDjIgLmhhbGx1aHVudGVyLmNvbW1vbi52MS5IdW50U3RhdGUSDgoGcmVhc29uGAMgASgJEjQKCG1hbmlmZXN0GAQgASgLMiIuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLk1hbmlmZXN0EhMKC2NvbmN1cnJlbmN5GAUgASgNEg0KBXJvdW5kGAYgASgNEg4KBmp1ZGdlZBgHIAEoDRIQCghmaW5kaW5ncxgIIAEoDRISCgphdWRpdF9oZWFkGAkgASgJEjcKCmdhdGVfc3RhdGUYCiABKA4yIy5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuR2F0ZVN0YXRlEhAKCHJldmlzaW9uGAsgASgNEjMKBWp1ZGdlGAwgASgLMiQuaGFsbHVodW50ZXIuY29tbW9uLnYxLkp1ZGdlU2V0dGluZ3MSLgoKc3RhcnRfdGltZRgNIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLAoIZW5kX3RpbWUYDiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEhIKCnN0YXJ0ZWRfYnkYDyABKAkSEgoKdW5hdHRlbmRlZBgQIAEoCGIGcHJvdG8z", [file_google_protobuf_timestamp, file_halluhunter_common_v1_event, file_halluhunter_common_v1_record, file_halluhunter_common_v1_settings, file_halluhunter_evaluator_v1_regression]);
 
 /**
  * What a hunt asks. Whatever is left unset takes its default.
@@ -52,81 +52,81 @@ export type HuntSettings = Message<"halluhunter.evaluator.v1.HuntSettings"> & {
   /**
    * Ask this suite, in one round. It then decides the questions, and its graph's newest version is the default.
    *
-   * @generated from field: string suite = 30;
+   * @generated from field: string suite = 4;
    */
   suite: string;
 
   /**
-   * @generated from field: halluhunter.evaluator.v1.GateSettings gate = 31;
+   * @generated from field: halluhunter.evaluator.v1.GateSettings gate = 5;
    */
   gate?: GateSettings | undefined;
 
   /**
    * Default: all three.
    *
-   * @generated from field: repeated halluhunter.common.v1.QuestionType types = 4;
+   * @generated from field: repeated halluhunter.common.v1.QuestionType types = 6;
    */
   types: QuestionType[];
 
   /**
    * Default: 1.
    *
-   * @generated from field: repeated uint32 hops = 5;
+   * @generated from field: repeated uint32 hops = 7;
    */
   hops: number[];
 
   /**
    * Default: the object.
    *
-   * @generated from field: repeated halluhunter.common.v1.Ask ask = 6;
+   * @generated from field: repeated halluhunter.common.v1.Ask ask = 8;
    */
   ask: Ask[];
 
   /**
    * "learned" (the default), "paper" or "random".
    *
-   * @generated from field: string strategy = 7;
+   * @generated from field: string strategy = 9;
    */
   strategy: string;
 
   /**
    * Round 0 counts. Default 6.
    *
-   * @generated from field: optional uint32 rounds = 8;
+   * @generated from field: optional uint32 rounds = 10;
    */
   rounds?: number | undefined;
 
   /**
    * Per round, shared evenly among types, hops and topics. Default 60.
    *
-   * @generated from field: optional uint32 questions = 9;
+   * @generated from field: optional uint32 questions = 11;
    */
   questions?: number | undefined;
 
   /**
-   * @generated from field: uint32 seed = 10;
+   * @generated from field: uint32 seed = 12;
    */
   seed: number;
 
   /**
-   * @generated from field: halluhunter.common.v1.JudgeSettings judge = 11;
+   * @generated from field: halluhunter.common.v1.JudgeSettings judge = 13;
    */
   judge?: JudgeSettings | undefined;
 
   /**
-   * @generated from field: halluhunter.evaluator.v1.PaperSettings paper = 12;
+   * @generated from field: halluhunter.evaluator.v1.PaperSettings paper = 14;
    */
   paper?: PaperSettings | undefined;
 
   /**
-   * @generated from field: halluhunter.common.v1.QuestionSettings question_settings = 13;
+   * @generated from field: halluhunter.common.v1.QuestionSettings question_settings = 15;
    */
   questionSettings?: QuestionSettings | undefined;
 
   /**
    * The hunt learns from this many of its graph's reviews, the oldest first. Default: all so far.
    *
-   * @generated from field: optional uint32 reviews = 24;
+   * @generated from field: optional uint32 reviews = 16;
    */
   reviews?: number | undefined;
 
@@ -134,26 +134,26 @@ export type HuntSettings = Message<"halluhunter.evaluator.v1.HuntSettings"> & {
    * The most earlier hunts of this target and graph that `learned` draws on after round 0.
    * Default 30; or 0 when a seed is set, so that a seed always means the same questions.
    *
-   * @generated from field: optional uint32 earlier_hunts = 50;
+   * @generated from field: optional uint32 earlier_hunts = 17;
    */
   earlierHunts?: number | undefined;
 
   /**
    * "paper" changes the defaults to those of the paper's experiment.
    *
-   * @generated from field: string preset = 20;
+   * @generated from field: string preset = 18;
    */
   preset: string;
 
   /**
    * After the last round, up to this many findings are asked again in the other question types.
    *
-   * @generated from field: uint32 confirm = 21;
+   * @generated from field: uint32 confirm = 19;
    */
   confirm: number;
 
   /**
-   * @generated from field: halluhunter.evaluator.v1.StoppingRule stopping = 22;
+   * @generated from field: halluhunter.evaluator.v1.StoppingRule stopping = 20;
    */
   stopping?: StoppingRule | undefined;
 };
@@ -278,28 +278,28 @@ export type Manifest = Message<"halluhunter.evaluator.v1.Manifest"> & {
   targetModel: string;
 
   /**
-   * @generated from field: halluhunter.evaluator.v1.SuiteLabel suite = 30;
+   * @generated from field: halluhunter.evaluator.v1.SuiteLabel suite = 6;
    */
   suite?: SuiteLabel | undefined;
 
   /**
    * The baseline that the gate names, as it was approved when the hunt started.
    *
-   * @generated from field: halluhunter.evaluator.v1.Baseline baseline = 31;
+   * @generated from field: halluhunter.evaluator.v1.Baseline baseline = 7;
    */
   baseline?: Baseline | undefined;
 
   /**
    * Those of the hunt's topics that are in a domain.
    *
-   * @generated from field: repeated halluhunter.evaluator.v1.TopicDomain topic_domains = 6;
+   * @generated from field: repeated halluhunter.evaluator.v1.TopicDomain topic_domains = 8;
    */
   topicDomains: TopicDomain[];
 
   /**
    * The ids of the earlier hunts that it learns from, the oldest first.
    *
-   * @generated from field: repeated string earlier_hunts = 50;
+   * @generated from field: repeated string earlier_hunts = 9;
    */
   earlierHunts: string[];
 };
@@ -391,45 +391,45 @@ export type Hunt = Message<"halluhunter.evaluator.v1.Hunt"> & {
   auditHead: string;
 
   /**
-   * @generated from field: halluhunter.evaluator.v1.GateState gate_state = 30;
+   * @generated from field: halluhunter.evaluator.v1.GateState gate_state = 10;
    */
   gateState: GateState;
 
   /**
    * The newest whole revision of its verdicts.
    *
-   * @generated from field: uint32 revision = 31;
+   * @generated from field: uint32 revision = 11;
    */
   revision: number;
 
   /**
    * The settings that judged that revision.
    *
-   * @generated from field: halluhunter.common.v1.JudgeSettings judge = 45;
+   * @generated from field: halluhunter.common.v1.JudgeSettings judge = 12;
    */
   judge?: JudgeSettings | undefined;
 
   /**
-   * @generated from field: google.protobuf.Timestamp start_time = 10;
+   * @generated from field: google.protobuf.Timestamp start_time = 13;
    */
   startTime?: Timestamp | undefined;
 
   /**
-   * @generated from field: google.protobuf.Timestamp end_time = 11;
+   * @generated from field: google.protobuf.Timestamp end_time = 14;
    */
   endTime?: Timestamp | undefined;
 
   /**
    * The caller who started it.
    *
-   * @generated from field: string started_by = 18;
+   * @generated from field: string started_by = 15;
    */
   startedBy: string;
 
   /**
    * Running, but with no live owner. A server soon adopts it; without one it waits to be resumed.
    *
-   * @generated from field: bool unattended = 20;
+   * @generated from field: bool unattended = 16;
    */
   unattended: boolean;
 };

@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file halluhunter/evaluator/v1/summary.proto.
  */
 export const file_halluhunter_evaluator_v1_summary: GenFile = /*@__PURE__*/
-  fileDesc("CiZoYWxsdWh1bnRlci9ldmFsdWF0b3IvdjEvc3VtbWFyeS5wcm90bxIYaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxIooCCgVUYWxseRIPCgdjb3JyZWN0GAEgASgNEhEKCWluY29ycmVjdBgCIAEoDRIRCglhYnN0YWluZWQYAyABKA0SEgoKdW5yZWFkYWJsZRgEIAEoDRIRCgl0cnVuY2F0ZWQYBSABKA0SEAoIZmlsdGVyZWQYBiABKA0SDgoGZmFpbGVkGAcgASgNEhUKCGFjY3VyYWN5GAggASgBSACIAQESEAoDbG93GAkgASgBSAGIAQESEQoEaGlnaBgKIAEoAUgCiAEBEhAKCGRvdWJ0ZnVsGAsgASgNEhUKDWRlc2lnbl9lZmZlY3QYDCABKAFCCwoJX2FjY3VyYWN5QgYKBF9sb3dCBwoFX2hpZ2gibgoJVHlwZVRhbGx5EjEKBHR5cGUYASABKA4yIy5oYWxsdWh1bnRlci5jb21tb24udjEuUXVlc3Rpb25UeXBlEi4KBXRhbGx5GAIgASgLMh8uaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlRhbGx5In0KCUhvcHNUYWxseRIMCgRob3BzGAEgASgNEi4KBXRhbGx5GAIgASgLMh8uaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlRhbGx5EjIKBXR5cGVzGAMgAygLMiMuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlR5cGVUYWxseSJgCg1SZWxhdGlvblRhbGx5EhAKCHJlbGF0aW9uGAEgASgJEg0KBWxhYmVsGAIgASgJEi4KBXRhbGx5GAMgASgLMh8uaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlRhbGx5IsEBCgpUb3BpY1RhbGx5EgwKBG5hbWUYASABKAkSDgoGZG9tYWluGAIgASgJEjQKC2ZpcnN0X3JvdW5kGAMgASgLMh8uaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlRhbGx5Ei4KBXRvdGFsGAQgASgLMh8uaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlRhbGx5Ei8KBnJvdW5kcxgFIAMoCzIfLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5UYWxseSK5AgoMUm91bmRTdW1tYXJ5Eg0KBXJvdW5kGAEgASgNEhEKCXF1ZXN0aW9ucxgCIAEoDRIOCgZjbG9zZWQYAyABKAgSLgoFdGFsbHkYBCABKAsyHy5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuVGFsbHkSMgoFdHlwZXMYBSADKAsyIy5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuVHlwZVRhbGx5EhUKCGNvdmVyYWdlGAYgASgBSACIAQESEgoFcmVhY2gYByABKAFIAYgBARIxCgRob3BzGAggAygLMiMuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkhvcHNUYWxseRITCgZjaGFuZ2UYCSABKAFIAogBAUILCglfY292ZXJhZ2VCCAoGX3JlYWNoQgkKB19jaGFuZ2UiWwoFVHJlbmQSDAoEaG9wcxgBIAEoDRINCgVzbG9wZRgCIAEoARIRCglpbnRlcmNlcHQYAyABKAESEQoJcl9zcXVhcmVkGAQgASgBEg8KB3BfdmFsdWUYBSABKAEiuAIKCFdlYWtTcG90EjQKBGtpbmQYASABKA4yJi5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuV2Vha1Nwb3RLaW5kEgoKAmlkGAIgASgJEg0KBWxhYmVsGAMgASgJEg4KBmRvbWFpbhgEIAEoCRIuCgV0YWxseRgFIAEoCzIfLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5UYWxseRI0CgtmaXJzdF9yb3VuZBgGIAEoCzIfLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5UYWxseRIaChJhY2N1cmFjeV9lbHNld2hlcmUYByABKAESGAoQbGVhc3Rfb2Rkc19yYXRpbxgIIAEoARIvCghleGFtcGxlcxgJIAMoCzIdLmhhbGx1aHVudGVyLmNvbW1vbi52MS5SZWNvcmQiYQoQQ29uZmlybWVkRmluZGluZxINCgVyb3VuZBgBIAEoDRIMCgRzbG90GAIgASgNEjAKBmJlbGllZhgDIAEoDjIgLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5CZWxpZWYingEKDENvbmZpcm1hdGlvbhINCgVyb3VuZBgBIAEoDRIRCglxdWVzdGlvbnMYAiABKA0SLgoFdGFsbHkYAyABKAsyHy5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuVGFsbHkSPAoIZmluZGluZ3MYBCADKAsyKi5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuQ29uZmlybWVkRmluZGluZyLMAQoLQWZ0ZXJSZXZpZXcSEwoLcmVhbF9lcnJvcnMYASABKA0SFgoOd3JvbmdfdmVyZGljdHMYAiABKA0SFQoNYmFkX3F1ZXN0aW9ucxgDIAEoDRITCgt3cm9uZ19mYWN0cxgEIAEoDRI0CgtmaXJzdF9yb3VuZBgFIAEoCzIfLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5UYWxseRIuCgV0b3RhbBgGIAEoCzIfLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5UYWxseSKaBwoHU3VtbWFyeRIsCgRodW50GAEgASgLMh4uaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkh1bnQSNgoGcm91bmRzGAIgAygLMiYuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlJvdW5kU3VtbWFyeRIuCgV0b3RhbBgDIAEoCzIfLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5UYWxseRI/Cgdza2lwcGVkGAUgAygLMi4uaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlN1bW1hcnkuU2tpcHBlZEVudHJ5EjMKBXVzYWdlGAYgASgLMiQuaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEuVXNhZ2USNAoGdG9waWNzGAcgAygLMiQuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlRvcGljVGFsbHkSNQoHZG9tYWlucxgIIAMoCzIkLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5Ub3BpY1RhbGx5EjYKCndlYWtfc3BvdHMYCSADKAsyIi5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuV2Vha1Nwb3QSFgoOc3BvdHNfZXhhbWluZWQYCiABKA0SOgoJcmVsYXRpb25zGAsgAygLMicuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlJlbGF0aW9uVGFsbHkSLwoGdHJlbmRzGAwgAygLMh8uaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlRyZW5kEjwKDGNvbmZpcm1hdGlvbhgNIAEoCzImLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5Db25maXJtYXRpb24SOwoMYWZ0ZXJfcmV2aWV3GA4gASgLMiUuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkFmdGVyUmV2aWV3Ek8KEGZpbmRpbmdzX2J5X3N0ZXAYDyADKAsyNS5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuU3VtbWFyeS5GaW5kaW5nc0J5U3RlcEVudHJ5EhIKCmRlcGFydHVyZXMYECADKAkSEgoKYXVkaXRfaGVhZBgRIAEoCRouCgxTa2lwcGVkRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgNOgI4ARo1ChNGaW5kaW5nc0J5U3RlcEVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoDToCOAEqhQEKDFdlYWtTcG90S2luZBIeChpXRUFLX1NQT1RfS0lORF9VTlNQRUNJRklFRBAAEhsKF1dFQUtfU1BPVF9LSU5EX1JFTEFUSU9OEAESHgoaV0VBS19TUE9UX0tJTkRfRU5USVRZX1RZUEUQAhIYChRXRUFLX1NQT1RfS0lORF9UT1BJQxADKm0KBkJlbGllZhIWChJCRUxJRUZfVU5TUEVDSUZJRUQQABIPCgtCRUxJRUZfRklSTRABEhMKD0JFTElFRl9SRVBFQVRFRBACEhAKDEJFTElFRl9HVUVTUxADEhMKD0JFTElFRl9VTlRFU1RFRBAEYgZwcm90bzM", [file_halluhunter_common_v1_record, file_halluhunter_evaluator_v1_hunt, file_halluhunter_target_gateway_v1_target_gateway]);
+  fileDesc("CiZoYWxsdWh1bnRlci9ldmFsdWF0b3IvdjEvc3VtbWFyeS5wcm90bxIYaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxIooCCgVUYWxseRIPCgdjb3JyZWN0GAEgASgNEhEKCWluY29ycmVjdBgCIAEoDRIRCglhYnN0YWluZWQYAyABKA0SEgoKdW5yZWFkYWJsZRgEIAEoDRIRCgl0cnVuY2F0ZWQYBSABKA0SEAoIZmlsdGVyZWQYBiABKA0SDgoGZmFpbGVkGAcgASgNEhUKCGFjY3VyYWN5GAggASgBSACIAQESEAoDbG93GAkgASgBSAGIAQESEQoEaGlnaBgKIAEoAUgCiAEBEhAKCGRvdWJ0ZnVsGAsgASgNEhUKDWRlc2lnbl9lZmZlY3QYDCABKAFCCwoJX2FjY3VyYWN5QgYKBF9sb3dCBwoFX2hpZ2gibgoJVHlwZVRhbGx5EjEKBHR5cGUYASABKA4yIy5oYWxsdWh1bnRlci5jb21tb24udjEuUXVlc3Rpb25UeXBlEi4KBXRhbGx5GAIgASgLMh8uaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlRhbGx5In0KCUhvcHNUYWxseRIMCgRob3BzGAEgASgNEi4KBXRhbGx5GAIgASgLMh8uaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlRhbGx5EjIKBXR5cGVzGAMgAygLMiMuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlR5cGVUYWxseSJgCg1SZWxhdGlvblRhbGx5EhAKCHJlbGF0aW9uGAEgASgJEg0KBWxhYmVsGAIgASgJEi4KBXRhbGx5GAMgASgLMh8uaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlRhbGx5IsEBCgpUb3BpY1RhbGx5EgwKBG5hbWUYASABKAkSDgoGZG9tYWluGAIgASgJEjQKC2ZpcnN0X3JvdW5kGAMgASgLMh8uaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlRhbGx5Ei4KBXRvdGFsGAQgASgLMh8uaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlRhbGx5Ei8KBnJvdW5kcxgFIAMoCzIfLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5UYWxseSK5AgoMUm91bmRTdW1tYXJ5Eg0KBXJvdW5kGAEgASgNEhEKCXF1ZXN0aW9ucxgCIAEoDRIOCgZjbG9zZWQYAyABKAgSLgoFdGFsbHkYBCABKAsyHy5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuVGFsbHkSMgoFdHlwZXMYBSADKAsyIy5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuVHlwZVRhbGx5EhUKCGNvdmVyYWdlGAYgASgBSACIAQESEgoFcmVhY2gYByABKAFIAYgBARIxCgRob3BzGAggAygLMiMuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkhvcHNUYWxseRITCgZjaGFuZ2UYCSABKAFIAogBAUILCglfY292ZXJhZ2VCCAoGX3JlYWNoQgkKB19jaGFuZ2UiWwoFVHJlbmQSDAoEaG9wcxgBIAEoDRINCgVzbG9wZRgCIAEoARIRCglpbnRlcmNlcHQYAyABKAESEQoJcl9zcXVhcmVkGAQgASgBEg8KB3BfdmFsdWUYBSABKAEiuAIKCFdlYWtTcG90EjQKBGtpbmQYASABKA4yJi5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuV2Vha1Nwb3RLaW5kEgoKAmlkGAIgASgJEg0KBWxhYmVsGAMgASgJEg4KBmRvbWFpbhgEIAEoCRIuCgV0YWxseRgFIAEoCzIfLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5UYWxseRI0CgtmaXJzdF9yb3VuZBgGIAEoCzIfLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5UYWxseRIaChJhY2N1cmFjeV9lbHNld2hlcmUYByABKAESGAoQbGVhc3Rfb2Rkc19yYXRpbxgIIAEoARIvCghleGFtcGxlcxgJIAMoCzIdLmhhbGx1aHVudGVyLmNvbW1vbi52MS5SZWNvcmQiYQoQQ29uZmlybWVkRmluZGluZxINCgVyb3VuZBgBIAEoDRIMCgRzbG90GAIgASgNEjAKBmJlbGllZhgDIAEoDjIgLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5CZWxpZWYingEKDENvbmZpcm1hdGlvbhINCgVyb3VuZBgBIAEoDRIRCglxdWVzdGlvbnMYAiABKA0SLgoFdGFsbHkYAyABKAsyHy5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuVGFsbHkSPAoIZmluZGluZ3MYBCADKAsyKi5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuQ29uZmlybWVkRmluZGluZyLMAQoLQWZ0ZXJSZXZpZXcSEwoLcmVhbF9lcnJvcnMYASABKA0SFgoOd3JvbmdfdmVyZGljdHMYAiABKA0SFQoNYmFkX3F1ZXN0aW9ucxgDIAEoDRITCgt3cm9uZ19mYWN0cxgEIAEoDRI0CgtmaXJzdF9yb3VuZBgFIAEoCzIfLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5UYWxseRIuCgV0b3RhbBgGIAEoCzIfLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5UYWxseSKaBwoHU3VtbWFyeRIsCgRodW50GAEgASgLMh4uaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkh1bnQSNgoGcm91bmRzGAIgAygLMiYuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlJvdW5kU3VtbWFyeRIuCgV0b3RhbBgDIAEoCzIfLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5UYWxseRI/Cgdza2lwcGVkGAQgAygLMi4uaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlN1bW1hcnkuU2tpcHBlZEVudHJ5EjMKBXVzYWdlGAUgASgLMiQuaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEuVXNhZ2USNAoGdG9waWNzGAYgAygLMiQuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlRvcGljVGFsbHkSNQoHZG9tYWlucxgHIAMoCzIkLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5Ub3BpY1RhbGx5EjYKCndlYWtfc3BvdHMYCCADKAsyIi5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuV2Vha1Nwb3QSFgoOc3BvdHNfZXhhbWluZWQYCSABKA0SOgoJcmVsYXRpb25zGAogAygLMicuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlJlbGF0aW9uVGFsbHkSLwoGdHJlbmRzGAsgAygLMh8uaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlRyZW5kEjwKDGNvbmZpcm1hdGlvbhgMIAEoCzImLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5Db25maXJtYXRpb24SOwoMYWZ0ZXJfcmV2aWV3GA0gASgLMiUuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkFmdGVyUmV2aWV3Ek8KEGZpbmRpbmdzX2J5X3N0ZXAYDiADKAsyNS5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuU3VtbWFyeS5GaW5kaW5nc0J5U3RlcEVudHJ5EhIKCmRlcGFydHVyZXMYDyADKAkSEgoKYXVkaXRfaGVhZBgQIAEoCRouCgxTa2lwcGVkRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgNOgI4ARo1ChNGaW5kaW5nc0J5U3RlcEVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoDToCOAEqhQEKDFdlYWtTcG90S2luZBIeChpXRUFLX1NQT1RfS0lORF9VTlNQRUNJRklFRBAAEhsKF1dFQUtfU1BPVF9LSU5EX1JFTEFUSU9OEAESHgoaV0VBS19TUE9UX0tJTkRfRU5USVRZX1RZUEUQAhIYChRXRUFLX1NQT1RfS0lORF9UT1BJQxADKm0KBkJlbGllZhIWChJCRUxJRUZfVU5TUEVDSUZJRUQQABIPCgtCRUxJRUZfRklSTRABEhMKD0JFTElFRl9SRVBFQVRFRBACEhAKDEJFTElFRl9HVUVTUxADEhMKD0JFTElFRl9VTlRFU1RFRBAEYgZwcm90bzM", [file_halluhunter_common_v1_record, file_halluhunter_evaluator_v1_hunt, file_halluhunter_target_gateway_v1_target_gateway]);
 
 /**
  * @generated from message halluhunter.evaluator.v1.Tally
@@ -529,87 +529,87 @@ export type Summary = Message<"halluhunter.evaluator.v1.Summary"> & {
   /**
    * Chains passed over because they make no fair question, by reason.
    *
-   * @generated from field: map<string, uint32> skipped = 5;
+   * @generated from field: map<string, uint32> skipped = 4;
    */
   skipped: { [key: string]: number };
 
   /**
-   * @generated from field: halluhunter.target_gateway.v1.Usage usage = 6;
+   * @generated from field: halluhunter.target_gateway.v1.Usage usage = 5;
    */
   usage?: Usage | undefined;
 
   /**
    * Empty when the hunt names no topic.
    *
-   * @generated from field: repeated halluhunter.evaluator.v1.TopicTally topics = 7;
+   * @generated from field: repeated halluhunter.evaluator.v1.TopicTally topics = 6;
    */
   topics: TopicTally[];
 
   /**
-   * @generated from field: repeated halluhunter.evaluator.v1.TopicTally domains = 8;
+   * @generated from field: repeated halluhunter.evaluator.v1.TopicTally domains = 7;
    */
   domains: TopicTally[];
 
   /**
    * The surest and weakest first, by least_odds_ratio.
    *
-   * @generated from field: repeated halluhunter.evaluator.v1.WeakSpot weak_spots = 9;
+   * @generated from field: repeated halluhunter.evaluator.v1.WeakSpot weak_spots = 8;
    */
   weakSpots: WeakSpot[];
 
   /**
    * How many relations, entity types and topics were looked at to find them.
    *
-   * @generated from field: uint32 spots_examined = 10;
+   * @generated from field: uint32 spots_examined = 9;
    */
   spotsExamined: number;
 
   /**
    * The relations asked most often, over all rounds.
    *
-   * @generated from field: repeated halluhunter.evaluator.v1.RelationTally relations = 11;
+   * @generated from field: repeated halluhunter.evaluator.v1.RelationTally relations = 10;
    */
   relations: RelationTally[];
 
   /**
    * Empty with fewer than three closed rounds.
    *
-   * @generated from field: repeated halluhunter.evaluator.v1.Trend trends = 12;
+   * @generated from field: repeated halluhunter.evaluator.v1.Trend trends = 11;
    */
   trends: Trend[];
 
   /**
    * Unset when no finding was asked again.
    *
-   * @generated from field: halluhunter.evaluator.v1.Confirmation confirmation = 13;
+   * @generated from field: halluhunter.evaluator.v1.Confirmation confirmation = 12;
    */
   confirmation?: Confirmation | undefined;
 
   /**
    * Unset when no finding has been reviewed.
    *
-   * @generated from field: halluhunter.evaluator.v1.AfterReview after_review = 14;
+   * @generated from field: halluhunter.evaluator.v1.AfterReview after_review = 13;
    */
   afterReview?: AfterReview | undefined;
 
   /**
    * Findings by the step of the judge that decided.
    *
-   * @generated from field: map<string, uint32> findings_by_step = 15;
+   * @generated from field: map<string, uint32> findings_by_step = 14;
    */
   findingsByStep: { [key: string]: number };
 
   /**
    * For a hunt with the paper's preset: where it still differs from the paper.
    *
-   * @generated from field: repeated string departures = 16;
+   * @generated from field: repeated string departures = 15;
    */
   departures: string[];
 
   /**
    * The head of the audit chain now. Reviews and revisions move it on from the hunt's own.
    *
-   * @generated from field: string audit_head = 17;
+   * @generated from field: string audit_head = 16;
    */
   auditHead: string;
 };
