@@ -6,6 +6,7 @@ import { SERVICE_NAMES } from "../../apps/cli/launch/names.ts";
 import { find, whyNot } from "../deploy/helm.ts";
 import { buildImage, type Image } from "../deploy/image.ts";
 import { Release } from "../deploy/release.ts";
+import { Watching, watchingTests } from "../monitoring/cluster.ts";
 import { readRecords, readSummary } from "../support/cli.ts";
 import { Provider } from "../support/provider.ts";
 import { mustSkip, Servers } from "../support/servers/index.ts";
@@ -17,6 +18,7 @@ const missing = missingPrograms().join(", ");
 
 describe.skipIf(mustSkip("the chart's release", missing ? `It needs ${missing}.` : whyNot("helm")))("a release", () => {
   const provider = new Provider();
+  const watching = new Watching();
   let servers: Servers;
   let image: Image;
   let release: Release;
@@ -27,12 +29,15 @@ describe.skipIf(mustSkip("the chart's release", missing ? `It needs ${missing}.`
 
   beforeAll(async () => {
     servers = await Servers.prepare(new Security());
-    [image] = await Promise.all([buildImage(), servers.start(), provider.start()]);
+    [image] = await Promise.all([buildImage(), servers.start(), provider.start(), watching.start()]);
     const values = {
       config: { targets: { fake: { "base-url": provider.url, model: "fake", "api-key-env": "FAKE_KEY" } } },
       services: { "target-gateway": { secretEnv: { FAKE_KEY: { name: "targets", key: "fake" } } } },
     };
-    release = await Release.prepare(image, servers, { values: [values], secrets: { targets: { fake: "sk-fake" } } });
+    release = await Release.prepare(image, servers, {
+      values: [values, watching.values],
+      secrets: { targets: { fake: "sk-fake" }, ...watching.secrets },
+    });
   });
   afterAll(async () => {
     provider.stop();
@@ -74,6 +79,8 @@ describe.skipIf(mustSkip("the chart's release", missing ? `It needs ${missing}.`
     expect(release.pods.judge.daemon.log).not.toContain("Downloading");
     expect(await schemas()).toEqual(migrated);
   });
+
+  watchingTests(watching, () => release);
 
   test("the hook stops a rollback to a release that cannot read the data", async () => {
     await servers.sql("update schema_versions set version = version + 1 where service = 'audit'");
