@@ -28,7 +28,12 @@ import {
 import { addSite } from "./site.ts";
 import { Throttled } from "./throttle.ts";
 
+/** For methods that anyone may call. */
+const MAX_OPEN_BYTES = 2 ** 17;
+
 export interface HttpServing extends Serving {
+  /** Whether anyone may call the method at this path. */
+  isOpen?(path: string): boolean;
   metrics?: Exposition | undefined;
   /** The flag that chose the port, if not --http-port. */
   portFlag?: string;
@@ -110,22 +115,25 @@ export async function serveHttp(serving: HttpServing): Promise<Listener> {
   const app: FastifyInstance = Fastify({ bodyLimit: MAX_MESSAGE_BYTES, https: pems ?? null });
   const streams = new Streams();
   const door = { loopback: true, allowedHosts: serving.allowedHosts ?? [] };
-  app.addHook("onRequest", async ({ headers }, reply) => {
+  app.addHook("onRequest", async ({ headers, is404 }, reply) => {
     const fault = foreignRequest(headers, door);
     if (fault) return refuse(reply, fault);
+    // Here, because Fastify would read the whole body before it called a handler for unknown paths.
+    if (is404)
+      return refuse(reply, new Fault("not_found", "There is no such method. POST to /package.Service/Method."));
   });
   // Without text/plain and forms, another site's page cannot post here unasked.
   app.removeAllContentTypeParsers();
   app.addContentTypeParser("application/json", { parseAs: "string" }, (_, body, done) => done(null, body));
   app.addContentTypeParser(JSON_LINES, (_, payload, done) => done(null, payload.iterator({ destroyOnReturn: false })));
-  app.setNotFoundHandler((_, reply) =>
-    refuse(reply, new Fault("not_found", "There is no such method. POST to /package.Service/Method.")),
-  );
-  app.setErrorHandler(({ statusCode, message }: FastifyError, _, reply) =>
+  app.setErrorHandler(({ statusCode, message }: FastifyError, { routeOptions }, reply) =>
     refuse(
       reply,
       statusCode === 413
-        ? new Fault("resource_exhausted", "The request is larger than 32 MiB.")
+        ? new Fault(
+            "resource_exhausted",
+            `The request is larger than ${routeOptions.bodyLimit === MAX_OPEN_BYTES ? "128 KiB" : "32 MiB"}.`,
+          )
         : invalid(`${message}. Send JSON, with the content type application/json.`),
     ),
   );
@@ -145,7 +153,12 @@ export async function serveHttp(serving: HttpServing): Promise<Listener> {
   for (const { service, transport } of serving.routes) {
     for (const method of service.methods) {
       const path = pathOf(method);
-      app.post(path, { onRequest: admitting(admit, path, log) }, handlerFor(method, transport, streams, log));
+      const bodyLimit = serving.isOpen?.(path) ? MAX_OPEN_BYTES : MAX_MESSAGE_BYTES;
+      app.post(
+        path,
+        { bodyLimit, onRequest: admitting(admit, path, log) },
+        handlerFor(method, transport, streams, log),
+      );
     }
   }
   if (serving.site) await addSite(app, serving.site);

@@ -5,6 +5,7 @@ import { huntStates } from "../../libs/domain/words.ts";
 import { Fault, invalid, quote } from "../../libs/errors.ts";
 import { HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { Distractors } from "../../libs/proto/halluhunter/common/v1/settings_pb.ts";
+import { Role } from "../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";
 import { HuntService, type StartHuntRequest } from "../../libs/proto/halluhunter/evaluator/v1/evaluator_pb.ts";
 import type { Hunt } from "../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { type CallOptions, implement, type Route } from "../../libs/rpc/route.ts";
@@ -22,6 +23,8 @@ const MAX_CONCURRENCY = 10_000;
 const WATCH_POLL_MS = 100;
 const DELETE_WAIT_MS = 540_000;
 const PREVIEW_PAGE = 500;
+/** A preview is planned whole, in memory. */
+const MAX_VIEWER_PREVIEW = 10_000;
 
 const { RUNNING, PAUSED, FINISHED, CANCELLED } = HuntState;
 
@@ -133,8 +136,11 @@ export function huntRoute(context: Context, attend: (id: string) => void): Route
       return { deleted: (await hunts.whileDeleting(graph, remove)).removed };
     },
 
-    async *previewQuestions(request, { signal }) {
+    async *previewQuestions(request, { signal, identity }) {
       const { settings, suite } = await resolveRun(context, request.settings);
+      if (identity && identity.role < Role.OPERATOR && settings.questions! > MAX_VIEWER_PREVIEW) {
+        throw new Fault("permission_denied", `Only an operator may preview more than ${MAX_VIEWER_PREVIEW} questions.`);
+      }
       // Near distractors wait for the embedding.
       const plan = suite
         ? await planSuite(context, settings, suite, signal)

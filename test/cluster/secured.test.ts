@@ -20,7 +20,7 @@ import { Neo4jClient } from "../../services/kg/store/neo4j-client.ts";
 import { read } from "../graphs/support.ts";
 import { worldTurtle } from "../graphs/wikidata-world.ts";
 import { Authority } from "../support/certificates.ts";
-import { halluhunter, readSummary } from "../support/cli.ts";
+import { halluhunter, readRecords, readSummary } from "../support/cli.ts";
 import { Cluster } from "../support/cluster.ts";
 import { scratch, until } from "../support/processes.ts";
 import { mustSkip, Servers } from "../support/servers/index.ts";
@@ -43,12 +43,13 @@ describe.skipIf(mustSkip("the secured cluster", missing ? `It needs ${missing}.`
     beforeAll(async () => {
       const module = join(folder, "t.mjs");
       writeFileSync(module, "export default async ({ question }) => question.expected;");
+      writeFileSync(join(folder, "yes.mjs"), "export default async () => 'Yes';");
       servers = await (await Servers.prepare(security)).start();
       const { ca, cert, key } = security.authority.issue("services", [...SERVICE_NAMES]);
       cluster = await Cluster.prepare(servers, {
         tls: { ca, cert, key },
         replicas: () => 1,
-        config: { targets: { oracle: { "target-module": module } } },
+        config: { targets: { oracle: { "target-module": module }, yes: { "target-module": join(folder, "yes.mjs") } } },
       });
       await cluster.start();
     });
@@ -78,6 +79,41 @@ describe.skipIf(mustSkip("the secured cluster", missing ? `It needs ${missing}.`
         code: 2,
         stderr: expect.stringContaining('the hunt "h" pins it'),
       });
+    });
+
+    test("a regression is gated within a budget, compared, judged again, reviewed, verified and deleted", async () => {
+      const succeed = async (...args) => {
+        const { code, stdout, stderr } = await run(...args);
+        expect(code, stderr).toBe(0);
+        return stdout;
+      };
+      await succeed("suite", "create", "core", "--graph", "world", "--types", "yes-no", "--count", "40");
+      await succeed("hunt", "--suite", "core", "--target", "oracle", "--id", "good");
+      await succeed("baseline", "approve", "main", "good");
+      const gated = ["--suite", "core", "--target", "yes", "--baseline", "main", "--id", "bad", "--out", "bad"];
+      expect(await run("hunt", ...gated, "--budget-calls", "10")).toMatchObject({
+        code: 3,
+        stderr: expect.stringMatching(/budget/i),
+      });
+      expect((await run("resume", "bad", "--budget-calls", "1000")).code).toBe(1);
+      expect(readSummary(join(folder, "bad")).usage.calls).toBe(80);
+      expect(await succeed("compare", "good", "bad")).toMatch(/worse/i);
+
+      await succeed("rejudge", "bad", "--judge", "ngram", "--out", "again");
+      expect(readSummary(join(folder, "again"))).toMatchObject({ revision: 1, findings: 20 });
+      const { round, slot } = readRecords(join(folder, "again")).find(({ verdict }) => verdict === "incorrect");
+      await succeed("review", "mark", "bad", "--record", `${round}/${slot}`, "--mark", "bad-question");
+      await succeed("audit", "verify");
+      expect((await cluster.api.trends.getTrends({})).targets).toEqual(["oracle", "yes"]);
+
+      expect((await run("delete", "good")).code).toBe(2);
+      await succeed("delete", "bad");
+      for (const table of ["evaluator_verdicts", "gateway_replies", "audit_records"]) {
+        await until(
+          table,
+          async () => (await servers.sql(`select 1 from ${table} where hunt_id = 'bad'`)).length === 0,
+        );
+      }
     });
 
     /** Ways to get TLS wrong, each of which must be refused. */

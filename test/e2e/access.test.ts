@@ -159,6 +159,9 @@ test("--server takes a token, the trail has its holder's name, and a revoked key
     "4",
   );
   expect(hunt.code, hunt.stderr).toBe(0);
+  const viewer = apiWith(await issuer.tokenFor("viewer"));
+  const preview = viewer.hunts.previewQuestions({ settings: { graph: "world", questions: 10_001 } });
+  await expect(preview[Symbol.asyncIterator]().next()).rejects.toThrow("Only an operator");
   // The command also sent the user's login name, which must not count.
   const { entries } = await apiWith(first).trails.listEntries({ huntId: "h" });
   expect(entries[0].entry.caller).toBe("key:nightly");
@@ -185,6 +188,18 @@ test("failed attempts are throttled, and lock out nobody who has a key", async (
   const codes = await Promise.all(Array.from({ length: 20 }, () => admit(call).catch(({ code }) => code)));
   expect([codes[0], codes[19]]).toEqual(["unauthenticated", "resource_exhausted"]);
   expect(await admit({ ...call, authorization: "Bearer t" })).toMatchObject({ name: "v" });
+  await admit({ ...call, path: pathOf(PUBLIC_API.access.method.getSignIn) });
+});
+
+test("a caller with no token can send only a small request", async () => {
+  const post = {
+    method: "POST",
+    dispatcher,
+    headers: { "content-type": "application/json" },
+    body: " ".repeat(140_000),
+  };
+  const response = await fetch(url + pathOf(PUBLIC_API.access.method.signIn), post);
+  expect(await response.json()).toEqual({ code: "resource_exhausted", message: "The request is larger than 128 KiB." });
 });
 
 test("serve refuses to listen beyond loopback with no authentication", async () => {

@@ -22,6 +22,8 @@ import { declaredSchedules } from "./schedule.ts";
 const DRAIN_WAIT_MS = 140_000;
 /** A probe must be answered even when a store does not answer. */
 const CHECK_WAIT_MS = 3000;
+/** Anyone may probe, so probes share their checks of the stores. */
+const CHECK_SHARED_MS = 250;
 
 /** Runs one service of a cluster or, with none named, all six on SQLite. */
 export async function serve(settings: Resolved, given: string | undefined): Promise<number> {
@@ -49,13 +51,19 @@ export async function serve(settings: Resolved, given: string | undefined): Prom
   measures.push(readinessOf(ready), ...system.measures, ...(isFrontDoor ? [lagOf(mode)] : []));
 
   let draining = false;
+  let checked: { at: number; answered: Promise<boolean | undefined> } | undefined;
   async function ready(): Promise<void> {
     if (draining) throw new Fault("unavailable", "The server is shutting down.");
-    const answered = await atMost(
-      CHECK_WAIT_MS,
-      system.check().then(() => true),
-    );
-    if (!answered) throw new Fault("unavailable", "A store or the bus is slow to answer.");
+    if (!checked || performance.now() - checked.at > CHECK_SHARED_MS) {
+      checked = {
+        at: performance.now(),
+        answered: atMost(
+          CHECK_WAIT_MS,
+          system.check().then(() => true),
+        ),
+      };
+    }
+    if (!(await checked.answered)) throw new Fault("unavailable", "A store or the bus is slow to answer.");
   }
   const host = settings.host ?? "127.0.0.1";
   const basics = { host, ready, metrics, log };

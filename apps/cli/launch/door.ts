@@ -29,9 +29,9 @@ export function frontDoor(transport: Transport, { authenticates, rateLimit }: Do
   return async ({ path, authorization, address }) => {
     const needed = grantOf(path);
     if (!authenticates || needed === ANYONE) return void count(`address ${address}`);
-    // Failures count against the address alone, so that they lock out nobody who shares it.
+    // Failures are counted apart, so that they lock out nobody who shares the address.
     const identity = await identify(authorization).catch((error: unknown) => {
-      count(`address ${address}`);
+      count(`failures ${address}`);
       throw error;
     });
     count(`identity ${identity.name}`);

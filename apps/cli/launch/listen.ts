@@ -13,6 +13,7 @@ import type { Resolved } from "../settings/settings.ts";
 import { publicRoutes } from "./api.ts";
 import { peerListenerTls } from "./cluster.ts";
 import { frontDoor } from "./door.ts";
+import { ANYONE, grantOf } from "./grants.ts";
 import type { System } from "./system.ts";
 
 const DEFAULT_RATE_LIMIT = 200;
@@ -56,6 +57,7 @@ export async function listenAsFrontDoor(settings: Resolved, { transport }: Syste
     http: await serveHttp({
       ...serving,
       port: ports.http,
+      isOpen: (path) => grantOf(path) === ANYONE,
       site: builtFile("console"),
       allowedHosts: settings["allowed-hosts"],
     }),

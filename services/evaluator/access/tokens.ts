@@ -1,6 +1,8 @@
 // API keys and the console's sessions. A token is 256 random bits, so one plain hash of it cannot be reversed.
+
 import { createHash, randomBytes } from "node:crypto";
 import { type Selectable, sql } from "kysely";
+import { LRUCache } from "lru-cache";
 import { type Database, execute, type Migration, Tables } from "../../../libs/db/database.ts";
 import { Fault, quote } from "../../../libs/errors.ts";
 import type { Role } from "../../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";
@@ -8,6 +10,7 @@ import type { Role } from "../../../libs/proto/halluhunter/evaluator/v1/access_p
 const KEY_PREFIX = "hhk_";
 const SESSION_PREFIX = "hhs_";
 const MAX_KEYS = 10_000;
+const MAX_WAITING = 1000;
 
 interface Schema {
   /** A time of 0 means never. */
@@ -51,6 +54,10 @@ export const isOwnToken = (token: string): boolean => token.startsWith(KEY_PREFI
 
 export class Tokens {
   readonly #tables: Tables<Schema>;
+  /** Hashes of tokens that were good when last used. They are still looked up each time. */
+  readonly #known = new LRUCache<string, true>({ max: MAX_KEYS });
+  #line: Promise<unknown> = Promise.resolve();
+  #waiting = 0;
 
   constructor(database: Database) {
     this.#tables = new Tables(database, "evaluator-access", migrations);
@@ -59,6 +66,23 @@ export class Tokens {
   /** Undefined for a token that is unknown, revoked or expired. */
   async holderOf(token: string): Promise<Holder | undefined> {
     const hash = hashOf(token);
+    const lookUp = (): Promise<Holder | undefined> => this.#lookUp(token, hash);
+    const holder = await (this.#known.has(hash) ? lookUp() : this.#inLine(lookUp));
+    this.#known.set(hash, holder && true);
+    return holder;
+  }
+
+  /** Other tokens are looked up one at a time, so that guesses cannot take the store's connections. */
+  #inLine<T>(work: () => Promise<T>): Promise<T> {
+    if (this.#waiting >= MAX_WAITING)
+      throw new Fault("unavailable", "Too many unknown tokens are being checked. Try again.");
+    this.#waiting++;
+    const done = this.#line.then(work).finally(() => this.#waiting--);
+    this.#line = done.catch(() => {});
+    return done;
+  }
+
+  async #lookUp(token: string, hash: string): Promise<Holder | undefined> {
     if (token.startsWith(SESSION_PREFIX)) {
       const row = await this.#tables.query((db) =>
         db.selectFrom("evaluator_sessions").selectAll().where("hash", "=", hash).executeTakeFirst(),
