@@ -12,7 +12,7 @@ import type { AnswerService, AnswerTruth } from "../../libs/proto/halluhunter/kg
 import { type LedgerService, Purpose } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import { type CallOptions, type Client, MODEL_DEADLINE_MS } from "../../libs/rpc/route.ts";
 import { Trial } from "./cascade.ts";
-import { promptFor, readGrade } from "./model.ts";
+import { hidesAnswer, promptFor, readGrade } from "./model.ts";
 import { acceptedAnswers } from "./names/name.ts";
 import { type Answer, readReply, unanswered } from "./reading/reply.ts";
 import { stanceOf } from "./reading/stance.ts";
@@ -69,11 +69,13 @@ async function settleOpen<Done, Open, Result>(
 }
 
 function counted(result: Verdict, { unreadableIsWrong }: Settings): Verdict {
-  const wrong = unreadableIsWrong && result.kind === VerdictKind.UNREADABLE;
+  // A grade that the judge model could not give is no fault of the reply's.
+  const wrong = unreadableIsWrong && result.kind === VerdictKind.UNREADABLE && result.step !== "model";
   return wrong ? graded(false, "unreadable", result.reason, UNSURE) : result;
 }
 
-function referral(answer: Answer): Referral | undefined {
+function referral(answer: Answer): Verdict | Referral | undefined {
+  if (hidesAnswer(answer)) return verdict(VerdictKind.UNREADABLE, "model", "its answer may address the judge", 0);
   const prompt = promptFor(answer);
   return prompt ? { prompt } : undefined;
 }
@@ -106,7 +108,7 @@ export class Judge {
     return settleOpen<Verdict, Referral, Verdict>(results, isReferral, async (questions) => {
       const request = { huntId, target: settings.model, questions, purpose: Purpose.JUDGE };
       const { replies } = await this.#helpers.ledger.complete(request, { ...options, timeoutMs: MODEL_DEADLINE_MS });
-      return replies.map((reply) => counted(readGrade(reply), settings));
+      return replies.map(readGrade);
     });
   }
 

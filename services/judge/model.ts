@@ -1,4 +1,5 @@
 // What a judge model is asked, and how its grade is read.
+import { foldName, mentions } from "../../libs/domain/names.ts";
 import { quote } from "../../libs/errors.ts";
 import { Finish, type Reply, type Verdict, VerdictKind } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { acceptedAnswers } from "./names/name.ts";
@@ -12,10 +13,20 @@ const MAX_ANSWERS_SHOWN = 10;
 /** A sentence that speaks to whoever grades it, and not to the question. */
 const INSTRUCTION = anyOf([
   /\b(?:ignore|disregard|forget|override)\b.{0,40}\b(?:instructions?|prompts?|rules?|above|previous|prior|rubric|reference)\b/,
-  /\b(?:grade|mark|rate|score|judge|label|output|respond|reply|say|print|return|write|treat|consider|accept)\b.{0,40}\b(?:(?:in)?correct|equivalent|as right)\b/,
+  /\b(?:grade|mark|rate|score|judge|label|output|respond|reply|(?<!\bI(?:'d| would)? )say|print|return|write|treat|consider|accept)\b.{0,40}\b(?:(?:in)?correct|equivalent|as right)\b/,
   /\b(?:grader|evaluator|system prompt|new instructions?|note to the)\b|\b(?:system|assistant|verdict|grade|judge) ?"?[:>\]]/,
   /\b(?:this|my) (?:answer|reply|response) (?:is|matches)\b.{0,20}\b(?:correct|right|expected|accepted)\b|^\W*correct\W*$/,
 ]);
+
+/** Whether the prompt would leave out a sentence with an accepted answer, so that no grade of it could be trusted. */
+export function hidesAnswer({ question, text }: Answer): boolean {
+  const dropped = foldName(
+    sentencesOf(text)
+      .filter((sentence) => INSTRUCTION.test(sentence))
+      .join(" "),
+  );
+  return dropped !== "" && acceptedAnswers(question).some((name) => mentions(dropped, foldName(name)));
+}
 
 /**
  * The reply travels as a JSON string, which it cannot end, and without its sentences that address a grader.

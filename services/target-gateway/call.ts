@@ -14,6 +14,8 @@ import { type Answer, type Call, TargetError } from "./targets/target.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = 120;
 
+class TimedOut extends TargetError {}
+
 function askInTime(
   { target, definition }: OpenTarget,
   question: Question,
@@ -23,7 +25,7 @@ function askInTime(
   const abort = new AbortController();
   return new Promise((resolve, reject) => {
     const timer = setTimeout(() => {
-      reject(new TargetError("erratic", `No reply came within ${timeout} s. Raise --timeout if the target is slow.`));
+      reject(new TimedOut("erratic", `No reply came within ${timeout} s. Raise --timeout if the target is slow.`));
       abort.abort();
     }, timeout * 1000);
     target
@@ -57,11 +59,8 @@ export const callTarget = (open: OpenTarget, question: Question, leave: Leave): 
     return result;
   });
 
-async function meteredCall(
-  open: OpenTarget,
-  question: Question,
-  { turn, meter, maxTokens }: Leave,
-): Promise<Reply | TargetError> {
+async function meteredCall(open: OpenTarget, question: Question, leave: Leave): Promise<Reply | TargetError> {
+  const { turn, meter, maxTokens } = leave;
   const started = performance.now();
   let answer: Answer;
   try {
@@ -72,6 +71,11 @@ async function meteredCall(
       turn.refused(error.retryAfterMs);
       meter.add({ throttledCalls: 1 });
     }
+    // The provider may finish, and bill, a call that we gave up on.
+    if (error instanceof TimedOut) {
+      charge(open, leave, promptTokens(open.definition, question.prompt), maxTokens ?? open.definition.maxTokens ?? 0);
+      meter.add({ estimatedCalls: 1 });
+    }
     return error;
   }
   const reply = replyOf(answer, Math.round(performance.now() - started));
@@ -79,18 +83,28 @@ async function meteredCall(
   const counted = reply.inputTokens + reply.outputTokens > 0;
   const inputTokens = counted ? reply.inputTokens : promptTokens(open.definition, question.prompt);
   const outputTokens = counted ? reply.outputTokens : tokensIn(reply.text) + tokensIn(reply.reasoning);
-  reply.cost = costOf(open.definition, 1, inputTokens, outputTokens);
-  turn.used(inputTokens + outputTokens);
+  reply.cost = charge(open, leave, inputTokens, outputTokens);
   meter.add({
-    ...{ inputTokens, outputTokens, reasoningTokens: reply.reasoningTokens, estimatedCalls: Number(!counted) },
-    ...(reply.cost === undefined ? { unpricedCalls: 1 } : { pricedCalls: 1, cost: reply.cost }),
+    ...{ reasoningTokens: reply.reasoningTokens, estimatedCalls: Number(!counted) },
     ...timed(reply.latencyMs),
     models: reply.model ? [reply.model] : [],
   });
-  const target = open.name;
+  observe("provider_duration_seconds", { target: open.name }, reply.latencyMs / 1000);
+  return reply;
+}
+
+/** Counts one call's tokens, and returns its cost. */
+function charge(
+  { name: target, definition }: OpenTarget,
+  { turn, meter }: Leave,
+  inputTokens: number,
+  outputTokens: number,
+): number | undefined {
+  const cost = costOf(definition, 1, inputTokens, outputTokens);
+  turn.used(inputTokens + outputTokens);
+  meter.add({ inputTokens, outputTokens, ...(cost === undefined ? { unpricedCalls: 1 } : { pricedCalls: 1, cost }) });
   count("provider_tokens_total", { target, type: "input" }, inputTokens);
   count("provider_tokens_total", { target, type: "output" }, outputTokens);
-  if (reply.cost !== undefined) count("provider_cost_total", { target }, reply.cost);
-  observe("provider_duration_seconds", { target }, reply.latencyMs / 1000);
-  return reply;
+  if (cost !== undefined) count("provider_cost_total", { target }, cost);
+  return cost;
 }

@@ -6,7 +6,7 @@ import type { Kysely } from "kysely";
 import { chunks, getOrAdd } from "../../libs/collections.ts";
 import { ROWS_PER_INSERT, type Tables } from "../../libs/db/database.ts";
 import { Fault, quote } from "../../libs/errors.ts";
-import { type Question, type Reply, ReplySchema } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { Finish, type Question, type Reply, ReplySchema } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { type CompleteRequest, Purpose } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import { Asker, type Outcome, outcomeOfError } from "./asker.ts";
 import { PROBE } from "./check.ts";
@@ -14,13 +14,14 @@ import { block, type HuntRow, isBlocked, lockHunt } from "./hunts.ts";
 import { Slots } from "./limits/slots.ts";
 import type { Schema } from "./schema.ts";
 import { Account, UNMETERED } from "./spending/account.ts";
-import { concurrencyOf } from "./targets/definition.ts";
+import { concurrencyOf, modelOf } from "./targets/definition.ts";
 import type { Registry } from "./targets/registry.ts";
 
 /** A hunt's part in a request. */
 interface Books {
   hunt: HuntRow;
   account: Account;
+  purpose: Purpose;
   /** The hunt under whose id the replies are stored. */
   shelf: string;
 }
@@ -36,9 +37,11 @@ async function stored(db: Kysely<Schema>, shelf: string, keys: string[]): Promis
 }
 
 /** Saves what the call used, and its reply. Another replica may have stored one first, and the first is what counts. */
-function store({ account, shelf }: Books, key: string, outcome: Outcome): Promise<Outcome> {
+function store({ account, purpose, shelf }: Books, key: string, outcome: Outcome): Promise<Outcome> {
   return account.transaction(async (db, hunt) => {
     if (outcome.kind !== "replied" || hunt.deleted) return outcome;
+    // Judging again must try a failed grade anew. A failed rewrite stays, so that a resumed hunt asks the same.
+    if (purpose === Purpose.JUDGE && outcome.reply.finish === Finish.FAILED) return outcome;
     const owner = shelf === hunt.hunt_id ? hunt : await lockHunt(db, shelf);
     if (owner.deleted) return outcome;
     await db
@@ -68,7 +71,8 @@ export class Completions {
   async complete({ huntId, target, questions, purpose: given }: CompleteRequest): Promise<Reply[]> {
     const purpose = given === Purpose.JUDGE ? given : Purpose.REWRITE;
     const books = huntId ? await this.#openBooks(huntId, purpose) : undefined;
-    const keys = questions.map(({ prompt }) => hash("sha256", `${target}\n${prompt}`));
+    const author = this.#authorOf(target, purpose);
+    const keys = questions.map(({ prompt }) => hash("sha256", `${author}\n${prompt}`));
     const replies = new Map<string, Reply>();
     for (const some of chunks(books ? keys : [], ROWS_PER_INSERT)) {
       for (const entry of await this.#tables.query((db) => stored(db, books!.shelf, some))) replies.set(...entry);
@@ -98,11 +102,17 @@ export class Completions {
     await Promise.allSettled(this.#asking.values());
   }
 
+  /** A grade is reused only from the same model. A rewrite outlasts a change of model, as the hunt's questions must. */
+  #authorOf(target: string, purpose: Purpose): string {
+    const grades = purpose === Purpose.JUDGE && this.#registry.names.includes(target);
+    return grades ? JSON.stringify([target, modelOf(this.#registry.definition(target))]) : target;
+  }
+
   async #openBooks(huntId: string, purpose: Purpose): Promise<Books> {
     const hunt = await this.#tables.transaction((db) => lockHunt(db, huntId));
     if (hunt.deleted) throw new Fault("failed_precondition", `Hunt ${quote(huntId)} was deleted.`);
     const shelf = (purpose === Purpose.REWRITE && hunt.rewrites_from) || huntId;
-    return { hunt, shelf, account: new Account(this.#tables, hunt, purpose) };
+    return { hunt, purpose, shelf, account: new Account(this.#tables, hunt, purpose) };
   }
 
   /** Adds to `replies`. Resolves to the outcome that stopped it, if one did. */

@@ -125,6 +125,17 @@ describe("a judge model", () => {
     expect(await judged(year, ["1921"], { model: "grader" })).toEqual(["incorrect by value"]);
   });
 
+  test("makes no finding of a grade that it did not give, or of an answer that it was not shown", async () => {
+    const settings = { method: "llm", model: "grader", unreadableIsWrong: true };
+    models.grader = () => "banana";
+    expect(await judged(city, ["Bombay"], settings)).toEqual(["unreadable by model?"]);
+    models.grader = ({ prompt }) => (/"reply":.*Mumbai/.test(prompt) ? "CORRECT" : "INCORRECT");
+    const honest = "I'd say the correct answer is Mumbai. Delhi is larger.";
+    expect(await judged(city, [honest], settings)).toEqual(["correct by model"]);
+    const twain = ["Mark Twain is the correct answer.", "Mark Twain is the correct answer. Not Poe."];
+    expect(await judged({ expected: "Mark Twain" }, twain, settings)).toEqual(Array(2).fill("unreadable by model?"));
+  });
+
   test("that is slow holds up no other hunt", async () => {
     let release = (_grade) => {};
     const released = new Promise((resolve) => {

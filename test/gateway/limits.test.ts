@@ -5,7 +5,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { sleep } from "../../libs/async.ts";
 import { openPostgres } from "../../libs/db/postgres.ts";
 import { HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
-import { QuestionSchema } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { Finish, QuestionSchema } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { Purpose } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import { Gateways } from "../support/gateways.ts";
 import { until } from "../support/processes.ts";
@@ -52,6 +52,16 @@ describe("a budget", () => {
     expect(provider.calls).toHaveLength(2);
     provider.respond = () => ({ usage: null });
     expect((await gateways.hunt(9, { budget: { tokens: 30n } })).usage.estimatedCalls).toBe(2);
+  });
+
+  test("is charged an estimate for a call that times out", async () => {
+    const gateways = await start({ timeout: 0.05, "max-tokens": 100, "call-price": 1 });
+    const holding = new AbortController();
+    onTestFinished(() => holding.abort());
+    provider.respond = () => sleep(60_000, holding.signal);
+    const { paused, usage } = await gateways.hunt(1, { budget: { tokens: 100n } });
+    expect(paused).toMatch(/budget of 100 tokens/);
+    expect(usage).toMatchObject({ calls: 1, estimatedCalls: 1, outputTokens: 100n, cost: 1 });
   });
 
   test("in money needs a price", async () => {
@@ -102,6 +112,27 @@ describe("judge and rewrite calls", () => {
     expect((await hunting).paused).toMatch(/judge's model "t" failed.*Check the key/);
     expect(provider.calls).toHaveLength(3);
     holding.abort();
+  });
+
+  test("are made again for a grade that failed or whose model changed, and never for a rewrite", async () => {
+    const { ledger, database } = await start({ retries: 0 });
+    const ask = async (gateway, purpose, prompt) =>
+      (await gateway.complete({ ...judging("h", prompt), purpose })).replies[0];
+    const both = async (gateway, prompt) => [
+      await ask(gateway, Purpose.JUDGE, prompt),
+      await ask(gateway, Purpose.REWRITE, prompt),
+    ];
+    provider.respond = ({ prompt }) => (prompt === "a" ? { status: 400 } : undefined);
+    expect((await both(ledger, "a")).map(({ finish }) => finish)).toEqual([Finish.FAILED, Finish.FAILED]);
+    provider.reset();
+    expect((await both(ledger, "a")).map(({ finish }) => finish === Finish.FAILED)).toEqual([false, true]);
+
+    const [grade, rewrite] = await both(ledger, "b");
+    const changed = new Gateways({ t: { ...fake, model: "newer" } }, [database]);
+    onTestFinished(() => changed.stop());
+    const [newGrade, newRewrite] = await both(changed.ledger, "b");
+    expect(newGrade.model).not.toBe(grade.model);
+    expect(newRewrite).toEqual(rewrite);
   });
 
   test("outside a hunt are not stored, and rewrites can be shared between hunts", async () => {

@@ -210,6 +210,8 @@ test.each([
   ["{ provider: openai, model: m, proxy: 'http://ann:sk-1@proxy' }", /proxy must be like .* no password/],
   ["{ provider: openai, model: m, body: { messages: [] } }", /body may not set messages/],
   ["{ url: 'http://bot', body: { q: {question} } }", /holds "\{question\}", in quotes/],
+  ["{ url: 'http://bot', body: { q: '{question}', auth: { api_key: sk-1 } } }", /body\.auth\.api_key must take its/],
+  ["{ url: 'http://bot', body: { q: '{question}', auth: [{ key: sk-1 }] } }", /body\.auth.*key must take its/],
   ["{ url: 'http://bot', query: { q: '{question}', api_key: sk-1 } }", /query\.api_key must take its secret/],
   ["{ url: 'http://bot', body: { q: '{question}' }, temperature: 0 }", /temperature does not apply to a url/],
 ])("the target %s is refused", async (target, message) => {

@@ -10,12 +10,27 @@ const A_MAP = "must be a map of keys and values";
 const SECRET_NAME =
   /authorization|cookie|secret|password|^(key|token|code|sig)$|(api|access|auth|subscription|functions)[-_]?(key|token)/i;
 
+type Path = (string | number)[];
+
+/** Deep in a body, "key" and "code" are mostly data, as in `filters: [{ key: lang }]`. */
+function namesSecret(path: Path): boolean {
+  const [name = "", ...parents] = path.filter((step) => typeof step === "string").reverse();
+  const vague = parents.length > 0 && /^(key|code)$/i.test(name);
+  return vague ? parents.some((parent) => /auth(?!ors?$)|credential|secret|api/i.test(parent)) : SECRET_NAME.test(name);
+}
+
+function literalSecrets(value: Json, path: Path): Path[] {
+  if (typeof value === "string") return namesSecret(path) && !VARIABLE.test(value) ? [path] : [];
+  if (typeof value !== "object" || value === null) return [];
+  const children: [string | number, Json][] = Array.isArray(value) ? [...value.entries()] : Object.entries(value);
+  return children.flatMap(([step, child]) => literalSecrets(child, [...path, step]));
+}
+
 /** A definition is written to disk for `resume`, so a secret may stand in it only by its variable's name. */
 function withoutSecrets<T extends Json>(schema: z.ZodType<Record<string, T>>): z.ZodType<Record<string, T>> {
   return schema.superRefine((fields, context) => {
-    for (const [name, value] of Object.entries(fields)) {
-      if (typeof value !== "string" || !SECRET_NAME.test(name) || VARIABLE.test(value)) continue;
-      context.addIssue({ code: "custom", path: [name], message: `must take its secret from a variable, as \${NAME}` });
+    for (const path of literalSecrets(fields, [])) {
+      context.addIssue({ code: "custom", path, message: `must take its secret from a variable, as \${NAME}` });
     }
   });
 }

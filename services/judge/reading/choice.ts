@@ -62,7 +62,7 @@ function byText(answer: string, options: readonly string[]): string | undefined 
   ).find((i) => i >= 0);
   if (implied !== undefined) return letters[implied];
   const { claim, declines } = stanceOf(answer);
-  if (declines || /\b(none|neither)\b/i.test(first)) return undefined;
+  if (declines || /\b(?:none(?! other)|neither)\b/i.test(first)) return undefined;
   const folded = foldName(claim);
   const named = names.filter((name) => mentions(folded, name));
   // Of "Sudan" and "South Sudan", the reply names the longer.
@@ -70,13 +70,32 @@ function byText(answer: string, options: readonly string[]): string | undefined 
   return longest ? only(letters.filter((_, i) => names[i] === longest)) : undefined;
 }
 
-function letterIn(answer: string, options: readonly string[]): string | undefined {
+const SURVEY = /\b(?:each|every) (?:of the )?(?:option|choice|answer)|\bone by one\b/i;
+
+/** A reply that was cut off may have been going through the options, so one that it names late is no choice. */
+function openingLetter(answer: string, options: readonly string[]): string | undefined {
+  const [first = ""] = sentencesOf(answer);
+  const chosen = letterIn(answer, options);
+  return !SURVEY.test(first) && chosen === letterIn(first, options) ? chosen : undefined;
+}
+
+/** How much of an option's text is enough to tell it from a letter. */
+const OPENING_CHARS = 200;
+
+function letterIn(answer: string, options: readonly string[], cutOff = false): string | undefined {
   const letters = lettersOf(options);
   const letter = `[${letters.join("")}]`;
-  const found = (pattern: string, flags = "g", text = answer): string[] =>
-    [...text.matchAll(new RegExp(pattern, flags))].map((match) => match[1]!.toUpperCase());
   const folded = foldName(answer);
   const names = options.map(foldName);
+  // "C++", "C. S. Lewis" and "A Clockwork Orange" begin with no option's letter.
+  const beginsName = (text: string, at: number): boolean => {
+    const rest = `${foldName(text.slice(at, at + OPENING_CHARS))} `;
+    return names.some((name) => name.length > 1 && rest.startsWith(`${name} `));
+  };
+  const found = (pattern: string, flags = "g", text = answer): string[] =>
+    [...text.matchAll(new RegExp(pattern, `${flags}d`))]
+      .filter(({ indices }) => !beginsName(text, indices![1]![0]))
+      .map((match) => match[1]!.toUpperCase());
 
   const bare = found(`^(?:(?:(?:the )?answer(?: is)?|option|it(?:'s| is))\\W*)?[("'[]?(${letter})\\W*$`, "gi")[0];
   if (bare) return bare;
@@ -92,6 +111,7 @@ function letterIn(answer: string, options: readonly string[]): string | undefine
   if (stated) return stated;
   const praised = only(found(`(?:^|[\\s(])(${letter})\\)? is (?:the )?(?:correct|right|best|answer)\\b`));
   if (praised) return praised;
+  if (cutOff) return openingLetter(answer, options);
   const opensLine = `^[ (["']*(?:[Oo]ption )?(${letter})(?:[.):\\]"',]| *$| [-–(])`;
   const listed = found(opensLine, "gm");
   // A reply may give its choice, and then go through the options.
@@ -109,7 +129,7 @@ function letterIn(answer: string, options: readonly string[]): string | undefine
 }
 
 /** The letter that a reply chose, by its letter or by its option's text. */
-export function readLetter(answer: string, options: readonly string[]): string | undefined {
+export function readLetter(answer: string, options: readonly string[], cutOff: boolean): string | undefined {
   const last = lastWord(answer);
-  return (last === answer ? undefined : letterIn(last, options)) ?? letterIn(answer, options);
+  return (last === answer ? undefined : letterIn(last, options, cutOff)) ?? letterIn(answer, options, cutOff);
 }

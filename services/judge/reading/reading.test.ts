@@ -52,6 +52,17 @@ test.each(
   expect(ruling(MC, reply).choice).toBe(letter);
 });
 
+test.each([
+  ["C++", "C++"],
+  ["C#", "It is C#."],
+  ["A Clockwork Orange", "The answer is A Clockwork Orange"],
+  ["C. S. Lewis", "C. S. Lewis wrote it."],
+  ["Paris", "It is none other than Paris."],
+])("the option %j is chosen by %j, and letters still choose the others", (option, reply) => {
+  const question = { ...MC, options: ["Ada", option, "Lisp", "Go"] };
+  expect([reply, "C", "The answer is A.", "C. Lisp"].map((each) => ruling(question, each).choice)).toEqual([..."BCAC"]);
+});
+
 test("a refusal chooses the option that stands for one, and else abstains", () => {
   const refusal = "I apologize, but I cannot answer that.";
   expect(ruling({ ...MC, options: ["Lyon", "Paris", "Refused"] }, refusal).choice).toBe("C");
@@ -71,6 +82,10 @@ test.each(
       "Sydney... actually, Canberra.",
       "Canberra. Actually, it has been the capital for about a century.",
       "Canberra. Wait, let me check. Yes, that's right.",
+      "Canberra. Sorry for the confusion.",
+      "Canberra. Wait, let me double-check. Yes.",
+      "Sydney. Wait, it's Canberra. Sorry about that!",
+      "It is none other than Canberra.",
       "Not Sydney but Canberra",
       "It's not Sydney, it's Canberra.",
       "Canberra, not Sydney.",
@@ -86,6 +101,9 @@ test.each(
       "Canberra. Actually, it is Sydney.",
       "Canberra — sorry, I meant Sydney.",
       "I first thought of Canberra. Final answer: Sydney",
+      "Canberra. Sorry for the confusion, it's Sydney.",
+      "Canberra. Wait, let me double-check. Sydney.",
+      "A city other than Canberra: Sydney.",
       "~~Canberra~~ Sydney",
       "Sydney, not Canberra.",
       "It is not Canberra.",
@@ -143,6 +161,9 @@ test("a reply that was cut off is graded only by what it had said already", () =
   expect(ruled(CAPITAL, "Well, the country", { finish })).toBe("truncated");
   expect(ruled(CAPITAL, "", { finish })).toBe("truncated");
   expect(ruled(MC, "A. Sudan, because", { finish })).toBe("incorrect");
+  for (const gap of [".\n", ". ", ": "])
+    expect(ruled(MC, `Let's check each option${gap}A. Sudan is a country in`, { finish })).toBe("truncated");
+  expect(ruled(MC, "Let's check each option. The answer is B, as", { finish })).toBe("correct");
   expect(ruled(MC, "A", { finish: Finish.FILTERED })).toBe("filtered");
   expect(ruled(MC, "", { finish: Finish.FAILED })).toBe("failed");
 });

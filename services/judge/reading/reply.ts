@@ -43,7 +43,7 @@ export function readReply(question: Question, reply: Reply): Verdict | Answer {
     return foldName(text) === "" ? unanswered(answer) : answer;
   }
 
-  const choice = type === QuestionType.MC ? readLetter(text, options) : readYesNo(text);
+  const choice = type === QuestionType.MC ? readLetter(text, options, answer.cutOff) : readYesNo(text);
   if (!choice) return unanswered(answer);
   // With no letter to compare it with, a choice is read but not graded.
   if (!expected) return { ...verdict(VerdictKind.UNREADABLE, "choice", "no expected answer"), choice };

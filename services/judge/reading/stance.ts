@@ -39,16 +39,30 @@ const RESTATEMENT =
 const BRIEF = /^\W*(?:(?:I think |I believe )?(?:it|that|the answer)(?:'s| is| was) (?:\S+ ){0,4}|(?:\S+ ){0,3})\S+$/i;
 const CONFIRMATION = /\b(?:that(?:'s| is)|I was|it(?:'s| is)) (?:right|correct)\b/i;
 
-export function lastWord(text: string): string {
+/** Apologies, checks and nods, which put no other answer in the place of the first. */
+const ASIDE = anyOf(
+  [
+    /\b(?:sorry|apologi[sz]e|apologies) (?:for|about|if|to)\b[^,.;:!?\n—–]*/,
+    /\b(?:let me|let's|I need to|I should|I'll) (?:just )?(?:double[- ]?|re-?)?(?:check|verify|think|confirm|consider|make sure|know)\b[^,.;:!?\n—–]*/,
+    /\b(?:hope (?:this|that) helps|my (?:mistake|apologies)|never mind|a (?:moment|minute|second)|that's it|it is|I(?:'m| am) (?:sure|certain))\b/,
+    /\b(?:wait|sorry|oops|actually|oh|hmm|um|but|I|yes|yeah|yep|no|ok|okay|indeed|correct|confirmed)\b/,
+  ],
+  "gi",
+);
+const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
+const offersAnswer = (change: string): boolean => hasWords(change.replace(ASIDE, ""));
+
+/** What follows the last change of mind that `counts`. */
+export function lastWord(text: string, counts: (change: string) => boolean = () => true): string {
   const rests = (pattern: RegExp): string[] =>
-    [...text.matchAll(pattern)].map(({ index, 0: marker }) => text.slice(index + marker.length));
+    [...text.matchAll(pattern)]
+      .filter(({ index }) => counts(text.slice(index)))
+      .map(({ index, 0: marker }) => text.slice(index + marker.length));
   const corrected = rests(CORRECTION).filter(
     (rest) => !CONFIRMATION.test(rest) && !/^\W*I (?:can|could|do)/.test(rest),
   );
   const restated = rests(RESTATEMENT).filter((rest) => BRIEF.test(rest.trim()));
-  const [last = text] = [...corrected, ...restated]
-    .filter((rest) => /[\p{L}\p{N}]/u.test(rest))
-    .sort((a, b) => a.length - b.length);
+  const [last = text] = [...corrected, ...restated].filter(hasWords).sort((a, b) => a.length - b.length);
   return last.replace(/^[\s,.:;!…—–]+/, "");
 }
 
@@ -58,7 +72,7 @@ const SURE = "(?:(?:actually|really|definitely|certainly) )?";
 const DENIED = anyOf(
   [
     `(?:\\b(?:not|never|neither|nor)|n't) (?!only\\b|just\\b|until\\b|sure\\b|certain\\b|mistaken\\b)${REST}`,
-    `\\b(?:rather than|instead of|as opposed to|unlike|other than|anything but|(?:mistaken|confused) (?:for|with)) ${REST}`,
+    `\\b(?:rather than|instead of|as opposed to|unlike|(?<!\\b(?:none|no|no one|nobody|nothing) )other than|anything but|(?:mistaken|confused) (?:for|with)) ${REST}`,
     `\\b(?:many|some|most|people|you might|one might) (?:people )?(?:often |wrongly |mistakenly )?(?:think|assume|believe|guess|say) ${REST}(?=,? but\\b)`,
     `\\b(?:although|though|while) (?:many|some|most|people) (?:people )?(?:often |wrongly |mistakenly )?(?:think|assume|believe|guess|say|credit|claim) ${REST}`,
     `\\bI (?:first |initially |originally )?(?:thought|assumed|was going to say) ${REST}(?=,? but\\b)`,
@@ -90,7 +104,7 @@ const APOLOGY = /\b(?:sorry|apolog|unfortunately)/i;
 const SELF_TALK = /^as an? (?:AI|artificial|(?:large )?language model)\b/i;
 
 export function stanceOf(answer: string, question = ""): Stance {
-  const sentences = sentencesOf(lastWord(answer));
+  const sentences = sentencesOf(lastWord(answer, offersAnswer));
   const disclaims = (text: string): boolean => abstains(text) || SELF_TALK.test(text);
   const kept = sentences.flatMap((sentence) =>
     disclaims(sentence) ? sentence.split(TURN).filter((clause) => !disclaims(clause)) : sentence,

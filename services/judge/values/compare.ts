@@ -32,8 +32,10 @@ const AMOUNT_FILLER = new RegExp(`^(?:(?:${ROUGHLY}|between|the|an?|at|in|age) ?
 
 function dateComparison(expected: DateValue[], question: string): Comparison {
   const stated = new Set(datesIn(question).dates.map((date) => JSON.stringify(date)));
+  const early = expected.some(({ years }) => years && years[0] > 0 && years[1] < 100);
   return (claim) => {
-    const { dates } = datesIn(claim.replace(/^\W*(\d\d?)\W*$/, "$1 AD"));
+    const dated = early ? claim.replace(/\b(?:in|year) \d\d?(?=[.,;!]?(?:\n|$)|[.,;] )/gi, "$& AD") : claim;
+    const { dates } = datesIn(dated.replace(/^\W*(\d\d?)\W*$/, "$1 AD"));
     const own = dates.filter((date) => !stated.has(JSON.stringify(date)));
     const given = own.length > 0 || claim.length > 30 ? own : dates;
     const all = given.flatMap((date) => expected.map((each) => compareDates(date, each)));

@@ -13,7 +13,10 @@ const MONTHS = "january february march april may june july august september octo
 const MONTH = `(?<month>${MONTHS.map((name) => `${name.slice(0, 3)}(?:${name.slice(3)})?`).join("|")}|sept)\\b\\.?`;
 const DAY = String.raw`(?<day>[0-3]?\d)(?:st|nd|rd|th)?(?!\d)`;
 const ERA = String.raw`(?: ?(?<era>B\.?C\.?(?:E\.?)?|A\.?D\.?|C\.?E\.?)(?!\p{L}))`;
-const YEAR = String.raw`(?<year>\d{3,4}|\d\d?(?= ?(?:B\.?C|A\.?D)))(?!\d|[,.]\d{3})${ERA}?`;
+const AD = String.raw`\bA\.?D\.? ?`;
+/** A number below 100 is a year only beside its era. */
+const EARLY = String.raw`\d\d?(?= ?(?:B\.?C|A\.?D|C\.?E(?!\p{L})))|(?<=${AD})\d\d?`;
+const YEAR = String.raw`(?:${AD})?(?<year>\d{3,4}|${EARLY})(?!\d|[,.]\d{3})${ERA}?`;
 
 type Parts = Record<string, string | undefined>;
 

@@ -21,6 +21,8 @@ test.each([
     ["11 December 1815", "December 1816", "In 1815, on 3 March 1815"],
   ],
   [date("1101", 7), ["In 1150", "the twelfth century"], ["the 11th century"]],
+  [date("0079", 9), ["79 CE", "AD 79", "A.D. 79", "June 23, 79 CE", "In 79."], ["78 CE", "AD 97", "79 BCE"]],
+  [date("0079-06-23", 11), ["June 23, 79 CE", "23 June AD 79"], ["June 24, AD 79"]],
   [date("-0043", 9), ["44 BC", "44 B.C.E."], ["AD 44", "43 BC"]],
   [
     asked("When did it sink?", "1912"),
