@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
+import { ReviewMark } from "../../libs/proto/halluhunter/common/v1/review_pb.ts";
 import { GateState } from "../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
 import { scratch } from "../support/processes.ts";
 import { writeWorld } from "../support/world.ts";
@@ -122,6 +123,38 @@ test("a gate that could not be measured is refused before anything is asked", as
     "other questions",
   );
   expect(target.asked).toEqual([]);
+});
+
+test("a run that covers a sliver of its baseline is unmeasured", async () => {
+  const draw = { graph: "world", types: CHOICES, rounds: 1, seed: 5 };
+  await running.run("whole", right, { ...draw, questions: SIZE });
+  await running.api.gates.approveBaseline({ name: "whole", huntId: "whole" });
+  const { gate } = await running.run("sliver", right, { ...draw, questions: 5, gate: { baseline: "whole" } });
+  expect(gate).toMatchObject({ state: UNMEASURED, checks: [{ message: expect.stringContaining(`of ${SIZE} `) }] });
+});
+
+test("a check is unmeasured when too many of its questions are retired, asked or not", async () => {
+  const gate = { minAccuracy: 1, maxWrong: 0, minTopicAccuracy: { people: 1, places: 1 }, baseline: "fresh" };
+  await running.run("fresh", right, { suite: "core" });
+  await running.api.gates.approveBaseline({ name: "fresh", huntId: "fresh" });
+  const { records } = await running.api.records.listRecords({ huntId: "fresh", pageSize: SIZE });
+  const places = records.filter(({ question }) => question.topic === "places");
+  async function retire(some) {
+    for (const { slot } of some)
+      await running.api.reviews.reviewRecord({ huntId: "fresh", round: 0, slot, mark: ReviewMark.BAD_QUESTION });
+  }
+  const unmeasured = ({ checks }) => checks.filter(({ state }) => state === UNMEASURED).map(({ name }) => name);
+
+  await retire(places.slice(0, 12));
+  expect(unmeasured((await gated("thin", right, gate)).gate)).toEqual(["accuracy on places"]);
+  await retire(places.slice(12, 20));
+  const stale = ["accuracy", "accuracy on places", "wrong answers", "no drop from fresh"];
+  expect(unmeasured((await running.api.gates.checkGate({ huntId: "thin" })).result)).toEqual(stale);
+  await running.run("late", right, { suite: "core" });
+  await running.api.gates.approveBaseline({ name: "fresh", huntId: "late" });
+  const result = (await gated("thinner", right, gate)).gate;
+  expect(unmeasured(result)).toEqual(stale);
+  expect(result.checks[0].message).toContain(`20 of ${SIZE} questions are retired. Freeze a new suite`);
 });
 
 test("in simulation, noise seldom fires the gate and a drop of five points mostly does", () => {

@@ -138,6 +138,21 @@ function twoEvaluators(openPorts: () => Promise<object>) {
     );
   });
 
+  test("a pending delivery outlives its hunt until it is taken", async () => {
+    receiver.status = 503;
+    await one.run("deleted", right, SETTINGS);
+    await until("a failed attempt", async () => (await deliveries("deleted"))[0]?.error.includes("503"));
+    await one.api.deletions.deleteHunt({ id: "deleted" });
+    expect(await deliveries("deleted")).toMatchObject([{ state: DeliveryState.PENDING }]);
+    receiver.requests.length = 0;
+    receiver.status = 200;
+    await execute(sql`update evaluator_deliveries set due_at = 0`);
+    await until("the delivery to go", async () => (await deliveries("deleted")).length === 0);
+    expect(receiver.events).toContainEqual(
+      expect.objectContaining({ data: { hunt: expect.objectContaining({ id: "deleted" }) } }),
+    );
+  });
+
   test("the config's schedules are the operator's alone, and a bad one is refused at once", async () => {
     const set = (change) =>
       one.api.schedules.setSchedule({ schedule: { name: "new", cron: LEAP_DAY, settings: SETTINGS, ...change } });

@@ -1,6 +1,6 @@
 // Reads a round for comparing. The replies are left behind, so that a large round fits in memory.
 import type { Corrections } from "../../../libs/domain/corrections.ts";
-import { foldName, mentions } from "../../../libs/domain/names.ts";
+import { foldName } from "../../../libs/domain/names.ts";
 import { Fault, quote } from "../../../libs/errors.ts";
 import { type Record, type Reply, VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Hunt } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
@@ -26,10 +26,12 @@ export interface Run {
 }
 
 /** An answer that review has accepted is right in every run, also in those from before the review. */
-function reviewedVerdict({ question, reply, verdict }: Record, corrections: Corrections): VerdictKind {
+export function reviewedVerdict({ question, reply, verdict }: Record, corrections: Corrections): VerdictKind {
   if (verdict!.kind !== VerdictKind.INCORRECT) return verdict!.kind;
   const unknown = corrections.accepted(question!).filter((answer) => !question!.aliases.includes(answer));
-  const accepted = unknown.some((answer) => mentions(foldName(reply!.text), foldName(answer)));
+  // The whole answer must match: "New York" and "Not York, but Leeds" both mention York.
+  const given = [reply!.text, verdict!.choice].map(foldName).filter(Boolean);
+  const accepted = unknown.some((answer) => given.includes(foldName(answer)));
   return accepted ? VerdictKind.CORRECT : VerdictKind.INCORRECT;
 }
 

@@ -1,6 +1,6 @@
 // A gate's checks, as pure functions of the answers.
 import { create } from "@bufbuild/protobuf";
-import { groupBy } from "../../../libs/collections.ts";
+import { groupBy, sum } from "../../../libs/collections.ts";
 import { isGraded } from "../../../libs/domain/record.ts";
 import { pText } from "../../../libs/domain/regression.ts";
 import { VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
@@ -14,7 +14,16 @@ import { topicMinimums } from "./settings.ts";
 
 const { PASSED, FAILED, UNMEASURED } = GateState;
 
+/** With a larger share retired, what is left no longer stands for the questions that were chosen. */
+const MAX_RETIRED = 0.2;
+
 export type Answers = ReadonlyMap<string, Answer>;
+
+/** The questions of a suite that were retired before its run, and so have no answer. */
+export interface Unasked {
+  total: number;
+  inTopics(topics: string[]): number;
+}
 
 const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
 
@@ -24,12 +33,24 @@ const makeCheck = (name: string, limit: number, state: GateState, message: strin
 const tooFew = (usable: number, all: number, gate: GateSettings): boolean =>
   usable === 0 || (all - usable) / all > gate.maxUngraded! + ROUNDING;
 
+const countRetired = (answers: Answer[]): number => answers.filter(({ retired }) => retired).length;
+
+/** The end of a message, if too many of `all` are retired. */
+const tooManyRetired = (retired: number, all: number): string | undefined =>
+  retired > (MAX_RETIRED + ROUNDING) * all
+    ? `${retired} of ${all} questions are retired. Freeze a new suite`
+    : undefined;
+
 /** `subject` starts the sentence. Among too many ungraded replies, the others say too little to pass or fail. */
 function checkShare(
   gate: GateSettings,
-  answers: Answer[],
+  asked: Answer[],
+  unasked: number,
   { name, subject, kind, limit }: { name: string; subject: string; kind: "minimum" | "maximum"; limit: number },
 ): GateCheck {
+  const stale = tooManyRetired(countRetired(asked) + unasked, asked.length + unasked);
+  if (stale) return makeCheck(name, limit, UNMEASURED, `${subject} is unknown: ${stale}.`);
+  const answers = asked.filter(({ retired }) => !retired);
   const graded = answers.filter(({ verdict }) => isGraded(verdict));
   if (answers.length === 0) return makeCheck(name, limit, UNMEASURED, `${subject} is unknown: no question counts.`);
   if (tooFew(graded.length, answers.length, gate)) {
@@ -45,24 +66,36 @@ function checkShare(
 }
 
 /** The checks that need no baseline. */
-export function checkLimits(gate: GateSettings, manifest: Manifest, answers: Answers): GateCheck[] {
-  const live = [...answers.values()].filter(({ retired }) => !retired);
-  const byTopic = groupBy(live, ({ topic }) => topic);
+export function checkLimits(gate: GateSettings, manifest: Manifest, answers: Answers, unasked: Unasked): GateCheck[] {
+  const all = [...answers.values()];
+  const byTopic = groupBy(all, ({ topic }) => topic);
   const checks: GateCheck[] = [];
   if (gate.minAccuracy !== undefined) {
     checks.push(
-      checkShare(gate, live, { name: "accuracy", subject: "Accuracy", kind: "minimum", limit: gate.minAccuracy }),
+      checkShare(gate, all, unasked.total, {
+        name: "accuracy",
+        subject: "Accuracy",
+        kind: "minimum",
+        limit: gate.minAccuracy,
+      }),
     );
   }
   for (const { name, topics, limit } of topicMinimums(gate, manifest)) {
     const own = topics.flatMap((topic) => byTopic.get(topic) ?? []);
     checks.push(
-      checkShare(gate, own, { name: `accuracy on ${name}`, subject: `Accuracy on ${name}`, kind: "minimum", limit }),
+      checkShare(gate, own, unasked.inTopics(topics), {
+        name: `accuracy on ${name}`,
+        subject: `Accuracy on ${name}`,
+        kind: "minimum",
+        limit,
+      }),
     );
   }
   if (gate.maxWrong !== undefined) {
     const subject = "The share of wrong answers";
-    checks.push(checkShare(gate, live, { name: "wrong answers", subject, kind: "maximum", limit: gate.maxWrong }));
+    checks.push(
+      checkShare(gate, all, unasked.total, { name: "wrong answers", subject, kind: "maximum", limit: gate.maxWrong }),
+    );
   }
   return checks;
 }
@@ -88,21 +121,31 @@ function changeText(counts: Counts): string {
 
 /**
  * `repeated` is round 0 asked again, whole. To ask only the questions that broke would confirm noise: they were chosen
- * for having been right in the baseline. `baseline` is undefined when its hunt has been deleted.
+ * for having been right in the baseline. `baseline` is undefined when its hunt has been deleted. `unasked` counts
+ * the questions that were retired before the run.
  */
 export function checkDrop(
   gate: GateSettings,
   baseline: Answers | undefined,
   run: Answers,
   repeated?: Answers,
+  unasked = 0,
 ): DropCheck {
   const check = (state: GateState, message: string, value?: number): GateCheck =>
     makeCheck(`no drop from ${gate.baseline}`, gate.minDrop!, state, message, value);
   if (!baseline) return { check: check(UNMEASURED, "The baseline's hunt has been deleted.") };
-  const { pairs, ungraded, unpaired } = pairUp(baseline, run);
-  const asked = pairs.length + ungraded + unpaired.b;
+  const { pairs, ungraded, unpaired, retired } = pairUp(baseline, run);
+  const paired = pairs.length + ungraded;
+  // The baseline may have asked the unasked questions or not, so the two counts overlap.
+  const retiredInEither = sum(Object.values(retired));
+  const stale =
+    tooManyRetired(countRetired([...run.values()]) + unasked, run.size + unasked) ??
+    tooManyRetired(retiredInEither, retiredInEither + paired + unpaired.a + unpaired.b);
+  if (stale) return { check: check(UNMEASURED, `The change is unknown: ${stale}, and approve a run of it.`) };
+  // The pairs must cover each side, or a sliver of the baseline would stand for all of it.
+  const asked = paired + Math.max(unpaired.a, unpaired.b);
   if (tooFew(pairs.length, asked, gate)) {
-    const why = `${ungraded} have an ungraded reply, and the baseline did not ask ${unpaired.b}`;
+    const why = `${ungraded} have an ungraded reply, the baseline did not ask ${unpaired.b}, and this hunt did not ask ${unpaired.a}`;
     return { check: check(UNMEASURED, `Only ${pairs.length} of ${asked} questions can be compared: ${why}.`) };
   }
   const counts = countPairs(pairs);

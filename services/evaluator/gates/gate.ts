@@ -17,6 +17,7 @@ import { Retirement } from "../suites/retirement.ts";
 import { checkDrop, checkLimits, stateOf } from "./checks.ts";
 import { topicMinimums } from "./settings.ts";
 import { getBaseline, storeResult } from "./store.ts";
+import { readUnasked } from "./unasked.ts";
 
 /** Room for a round of confirmations, and one that asks again. */
 const MAX_GATED_ROUNDS = MAX_ROUNDS - 2;
@@ -68,7 +69,8 @@ export async function evaluateGate(
   const run = await readFirstRound(context, hunt, retirement);
   const retired = unasked(run);
   for (const answer of run.answers.values()) if (answer.retired) addCount(retired, answer.retired);
-  const checks = checkLimits(gate, hunt.manifest!, run.answers);
+  const left = await readUnasked(context, run);
+  const checks = checkLimits(gate, hunt.manifest!, run.answers, left);
   const result = create(GateResultSchema, { huntId: hunt.id, target, retired, baseline, decideTime: timestampNow() });
   if (!baseline) return { run, result: { ...result, checks, state: stateOf(checks) } };
 
@@ -76,7 +78,13 @@ export async function evaluateGate(
   const before = row && (await readFirstRound(context, huntMessage(row), retirement));
   const round = (await context.rounds.list(hunt.id)).find(({ purpose }) => purpose === "gate");
   const repeated = round && (await readRun(context, hunt, round, retirement));
-  const { check, unconfirmed, ...differences } = checkDrop(gate, before?.answers, run.answers, repeated?.answers);
+  const { check, unconfirmed, ...differences } = checkDrop(
+    gate,
+    before?.answers,
+    run.answers,
+    repeated?.answers,
+    left.total,
+  );
   const caveat = before && judgeCaveat(before, run);
   checks.push(caveat ? { ...check, message: `${check.message} ${caveat}` } : check);
   const evaluation = { run, result: { ...result, ...differences, checks, state: stateOf(checks) } };

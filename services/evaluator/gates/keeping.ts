@@ -4,6 +4,7 @@ import type { Kysely } from "kysely";
 import { quote } from "../../../libs/errors.ts";
 import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { ManifestSchema } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import { DeliveryState } from "../../../libs/proto/halluhunter/evaluator/v1/webhook_pb.ts";
 import type { Schema } from "../store/schema.ts";
 
 /** Why the hunt must be kept, if it must, as the end of a sentence. */
@@ -25,5 +26,10 @@ export async function whyKept(db: Kysely<Schema>, huntId: string): Promise<strin
 
 export async function purgeGate(db: Kysely<Schema>, huntId: string): Promise<void> {
   await db.deleteFrom("evaluator_gates").where("hunt_id", "=", huntId).execute();
-  await db.deleteFrom("evaluator_deliveries").where("hunt_id", "=", huntId).execute();
+  // The outbox drops the pending ones once it is done with them.
+  await db
+    .deleteFrom("evaluator_deliveries")
+    .where("hunt_id", "=", huntId)
+    .where("state", "!=", DeliveryState.PENDING)
+    .execute();
 }

@@ -23,11 +23,14 @@ export interface Firing {
 
 export const scheduleOf = (row: ScheduleRow): Schedule => fromBinary(ScheduleSchema, row.schedule);
 
+/** A firing that has no outcome yet is still due, so one that waits for a service shows as overdue. */
+const dueAt = ({ firing_at, next_at }: ScheduleRow): number => firing_at || next_at;
+
 export const statusOf = (row: ScheduleRow): ScheduleStatus =>
   create(ScheduleStatusSchema, {
     schedule: scheduleOf(row),
     fromConfig: row.from_config === 1,
-    ...(row.next_at > 0 && { nextTime: timestampFromMs(row.next_at) }),
+    ...(dueAt(row) > 0 && { nextTime: timestampFromMs(dueAt(row)) }),
     ...(row.last_at > 0 && { lastTime: timestampFromMs(row.last_at) }),
     lastOutcome: row.last_outcome,
     lastReason: row.last_reason,

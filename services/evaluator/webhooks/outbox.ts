@@ -15,7 +15,7 @@ const POLL_MS = 1000;
 const AT_ONCE = 10;
 /** The wait after each failed attempt: ten attempts in about two days. */
 const RETRY_SECONDS = [5, 30, 300, 1800, 7200, 18_000, 36_000, 50_400, 72_000];
-/** Deliveries go with their hunt. Those of no hunt go after this long. */
+/** Deliveries go with their hunt, unless they are pending. Those, and those of no hunt, go after this long at most. */
 const KEPT_MS = 30 * 86_400_000;
 
 const { PENDING, DELIVERED, FAILED } = DeliveryState;
@@ -96,6 +96,18 @@ export class Outbox {
     );
     await Promise.all(due.map((delivery) => this.#attempt(webhook, delivery)));
     if (due.length === AT_ONCE) this.#bells.get(webhook)!.ring();
+    if (due.length > 0) await this.#dropOutlived();
+  }
+
+  /** A delivery outlives its hunt only to be sent. */
+  async #dropOutlived(): Promise<void> {
+    await this.#tables.query((db) =>
+      db
+        .deleteFrom("evaluator_deliveries")
+        .where("hunt_id", "in", db.selectFrom("evaluator_deletions").select("id"))
+        .where((row) => row.or([row("state", "!=", PENDING), row("created_at", "<", Date.now() - KEPT_MS)]))
+        .execute(),
+    );
   }
 
   async #attempt(webhook: Webhook, { id, body, event, attempts: before }: DeliveryRow): Promise<void> {

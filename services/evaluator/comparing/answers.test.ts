@@ -1,0 +1,23 @@
+import { create } from "@bufbuild/protobuf";
+import { expect, test } from "vitest";
+import { Corrections } from "../../../libs/domain/corrections.ts";
+import { CorrectionSchema } from "../../../libs/proto/halluhunter/audit/v1/review_pb.ts";
+import { QuestionType, RecordSchema, VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { ReviewMark } from "../../../libs/proto/halluhunter/common/v1/review_pb.ts";
+import { reviewedVerdict } from "./answers.ts";
+
+const { CORRECT, INCORRECT } = VerdictKind;
+const question = { type: QuestionType.WH, facts: [{ subject: "e1", object: "e2", objectLabel: "Eboracum" }] };
+
+test.each([
+  ["York", "york.", "", CORRECT],
+  ["York", "The answer is York.", "York", CORRECT],
+  ["York", "New York", "New York", INCORRECT],
+  ["York", "Not York, but Leeds", "Leeds", INCORRECT],
+  ["?", "Leeds", "", INCORRECT],
+])("once review accepts %j, the reply %j must equal it", (answer, text, choice, kind) => {
+  const corrections = new Corrections();
+  corrections.add(create(CorrectionSchema, { question, review: { mark: ReviewMark.WRONG_VERDICT, answer } }));
+  const record = create(RecordSchema, { question, reply: { text }, verdict: { kind: INCORRECT, choice } });
+  expect(reviewedVerdict(record, corrections)).toBe(kind);
+});
