@@ -39,12 +39,17 @@ export class Suites {
     });
   }
 
-  async get(name: string): Promise<Suite> {
-    checkName("The suite's name", name);
+  async find(name: string): Promise<Suite | undefined> {
     const row = await this.#tables.query((db) =>
       db.selectFrom("evaluator_suites").select("suite").where("name", "=", name).executeTakeFirst(),
     );
-    if (row) return fromBinary(SuiteSchema, row.suite);
+    return row && fromBinary(SuiteSchema, row.suite);
+  }
+
+  async get(name: string): Promise<Suite> {
+    checkName("The suite's name", name);
+    const suite = await this.find(name);
+    if (suite) return suite;
     throw new Fault("not_found", `There is no suite ${quote(name)}. Freeze one with "halluhunter suite create".`);
   }
 
