@@ -45,6 +45,9 @@ export interface QuestionJson {
   confirms?: { round: number; slot: number };
 }
 
+/** An application under test: it is given a question, and resolves to its reply. */
+export type Application = (input: { prompt: string; question: QuestionJson }) => Promise<string> | string;
+
 export function questionJson(question: Question): QuestionJson {
   return {
     id: question.id,

@@ -10,7 +10,7 @@ const DEFAULT_CONCURRENCY = 8;
 
 export function modelOf(definition: TargetDefinition): string {
   if (definition.kind === "endpoint") return definition.model;
-  if (definition.kind === "module") return basename(definition.path);
+  if (definition.kind === "module") return definition.model ?? basename(definition.path);
   return definition.model ?? (definition.kind === "http" ? "http" : DEFAULT_LOCAL_MODEL);
 }
 

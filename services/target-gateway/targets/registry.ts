@@ -20,7 +20,7 @@ export interface OpenTarget {
 async function openTarget(definition: TargetDefinition, log: Log): Promise<Target> {
   if (definition.kind === "endpoint") return (await import("./endpoint.ts")).endpointTarget(definition);
   if (definition.kind === "http") return (await import("./http.ts")).httpTarget(definition);
-  if (definition.kind === "module") return (await import("./module.ts")).moduleTarget(definition.path);
+  if (definition.kind === "module") return (await import("./module.ts")).moduleTarget(definition);
   return (await import("./local.ts")).localTarget(definition, (message) => log.info({}, message));
 }
 

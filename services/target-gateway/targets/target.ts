@@ -1,4 +1,5 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
+import type { Application } from "../../../libs/domain/question.ts";
 import type { Question, ReplySchema } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Provider } from "./presets.ts";
 
@@ -60,10 +61,18 @@ export interface HttpDefinition extends Terms, Connection {
 }
 
 /** What the operator declares. It names the variables that hold secrets, never the secrets. */
+export interface ModuleDefinition {
+  kind: "module";
+  path: string;
+  /** These two come from a program that runs the hunt in its own process, and stand in for the module. */
+  model?: string | undefined;
+  application?: Application;
+}
+
 export type TargetDefinition =
   | EndpointDefinition
   | HttpDefinition
-  | (Terms & { kind: "module"; path: string })
+  | (Terms & ModuleDefinition)
   | (Terms & { kind: "local"; model?: string | undefined });
 
 export type Answer = Extract<MessageInitShape<typeof ReplySchema>, { $typeName?: undefined }> & { text: string };

@@ -1,0 +1,107 @@
+// A hunt in the caller's process: what the command does, without its terminal, signals and exit code.
+import { newHuntId } from "../../libs/domain/hunt-id.ts";
+import { invalid, quote } from "../../libs/errors.ts";
+import { HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
+import type { Record } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { GateResult } from "../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
+import type { Summary } from "../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
+import { resultOf, unfinished, writeGate } from "../cli/commands/gate.ts";
+import { huntSettings } from "../cli/commands/hunt-settings.ts";
+import { checkPlanned, goOn, resumedMemo, startPlanned } from "../cli/commands/hunt-start.ts";
+import type { Api } from "../cli/launch/connect.ts";
+import { huntFolder, type Memo, memoOf, withHuntApi } from "../cli/launch/memo.ts";
+import { writeResults } from "../cli/output/results.ts";
+import { gateOf } from "../cli/settings/gate.ts";
+import { OPTIONS } from "../cli/settings/options/index.ts";
+import { type Resolved, resolveSettings } from "../cli/settings/settings.ts";
+import { type ChosenTarget, chosenTargets } from "../cli/settings/targets.ts";
+import type { HuntOptions, ResumeOptions } from "./options.ts";
+
+export interface HuntResult {
+  id: string;
+  /** FINISHED; or PAUSED by the signal, an outage or a budget; or CANCELLED. */
+  state: HuntState;
+  /** Why it stopped. */
+  reason: string;
+  summary: Summary;
+  /** The first 2,000, with long replies cut short. records.jsonl has everything. */
+  findings: Record[];
+  /** If the hunt has a gate. */
+  gate?: GateResult;
+  /** The folder of report.html, summary.json and records.jsonl. */
+  out: string;
+}
+
+async function settingsOf({ config, onProgress, signal, ...given }: HuntOptions): Promise<Resolved> {
+  const { target, model, ...others } = given;
+  const named = Object.entries(typeof target === "function" ? { ...others, targetModule: "function" } : given);
+  const flags = named.map(([name, value]) => {
+    const flag = name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+    if (!Object.hasOwn(OPTIONS, flag))
+      throw invalid(`There is no option ${quote(name)}. Options are named like flags.`);
+    return [flag, value];
+  });
+  const settings = await resolveSettings(Object.fromEntries(flags), config);
+  if (settings.server) throw invalid("This runs a hunt in this process. For a server, use connect().");
+  if (settings["dry-run"]) throw invalid('dry-run is for the command. Run "halluhunter hunt --dry-run".');
+  return settings;
+}
+
+/** A function stands in for the module that `settingsOf` named. */
+function withFunction(chosen: ChosenTarget | undefined, { target, model }: ResumeOptions): ChosenTarget | undefined {
+  if (typeof target !== "function" || chosen?.definition.kind !== "module") return chosen;
+  return { ...chosen, definition: { ...chosen.definition, application: target, ...(model && { model }) } };
+}
+
+async function watch(api: Api, id: string, { onProgress, signal }: ResumeOptions): Promise<void> {
+  // It may have finished meanwhile.
+  const pause = (): Promise<unknown> => api.hunts.pauseHunt({ id }).catch(() => undefined);
+  if (signal?.aborted) await pause();
+  signal?.addEventListener("abort", pause);
+  try {
+    for await (const { hunt } of api.hunts.watchHunt({ id })) onProgress?.(hunt!);
+  } finally {
+    signal?.removeEventListener("abort", pause);
+  }
+}
+
+async function collect(api: Api, id: string, settings: Resolved, memo: Memo): Promise<HuntResult> {
+  const summary = (await api.hunts.getSummary({ id })).summary!;
+  const hunt = summary.hunt!;
+  const { state, reason } = hunt;
+  const out = memo.out ?? huntFolder(settings["data-dir"], id);
+  const findings = hunt.judged > 0 ? await writeResults(api, summary, out) : [];
+  const gate =
+    state === HuntState.FINISHED
+      ? await resultOf(api, hunt, gateOf({ ...settings, "min-accuracy": memo.minAccuracy }))
+      : hunt.manifest!.settings!.gate && unfinished(hunt, `Hunt ${id} did not finish. ${reason}`.trim());
+  if (gate) await writeGate(api, hunt, gate, out);
+  return { id, state, reason, summary, findings, out, ...(gate && { gate }) };
+}
+
+/** Runs a hunt to its end, or until it pauses. Rejects with a `Fault` if it cannot start. */
+export async function runHunt(options: HuntOptions): Promise<HuntResult> {
+  const settings = await settingsOf(options);
+  const [chosen, ...others] = chosenTargets(settings);
+  if (!chosen || others.length > 0) throw invalid("Name one target: with target, or with baseUrl and model.");
+  const memo = memoOf(settings, withFunction(chosen, options));
+  const planned = { id: settings.id ?? newHuntId(), target: chosen.name, memo };
+  return withHuntApi(settings, memo, async (api) => {
+    await checkPlanned(api, planned);
+    await startPlanned(api, settings, await huntSettings(api, settings, chosen.name), planned);
+    await watch(api, planned.id, options);
+    return collect(api, planned.id, settings, memo);
+  });
+}
+
+/** Goes on with a hunt that was paused or interrupted. A target that is a function must be given again. */
+export async function resumeHunt(id: string, options: ResumeOptions = {}): Promise<HuntResult> {
+  const settings = await settingsOf(options);
+  const earlier = resumedMemo(settings, id);
+  const memo = { ...earlier, target: withFunction(earlier.target, options) };
+  return withHuntApi(settings, memo, async (api) => {
+    await goOn(api, settings, id, memo);
+    await watch(api, id, options);
+    return collect(api, id, settings, memo);
+  });
+}

@@ -1,0 +1,75 @@
+// A hunt beside a bare `openai` loop, and beside promptfoo if BENCH_PROMPTFOO gives its command line.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { MAIN, readRecords } from "../support/cli.ts";
+import { InstantServer, measure } from "../support/measuring.ts";
+import { scratch } from "../support/processes.ts";
+import { writeWorld } from "../support/world.ts";
+
+const QUESTIONS = 20_000;
+const AT_ONCE = 32;
+
+const BARE_LOOP = `
+import { readFileSync } from "node:fs";
+import OpenAI from "${import.meta.resolve("openai")}";
+const client = new OpenAI({ baseURL: process.argv[2], apiKey: "none" });
+const prompts = JSON.parse(readFileSync("prompts.json", "utf8")).values();
+await Promise.all(Array.from({ length: ${AT_ONCE} }, async () => {
+  for (const content of prompts) await client.chat.completions.create({ model: "instant", messages: [{ role: "user", content }] });
+}));`;
+
+async function promptfooSeconds(command: string, folder: string, url: string, records): Promise<number> {
+  const config = {
+    prompts: ["{{prompt}}"],
+    providers: [{ id: "openai:chat:instant", config: { apiBaseUrl: url, apiKey: "none" } }],
+    tests: records.map(({ prompt, expected }) => ({ vars: { prompt }, assert: [{ type: "equals", value: expected }] })),
+  };
+  writeFileSync(join(folder, "promptfooconfig.json"), JSON.stringify(config));
+  const off = ["TELEMETRY", "UPDATE", "SHARING", "REMOTE_GENERATION"].map((name) => [`PROMPTFOO_DISABLE_${name}`, "1"]);
+  // Its replies are guesses, so failed checks are no failure here.
+  const settings = { PROMPTFOO_CONFIG_DIR: folder, PROMPTFOO_FAILED_TEST_EXIT_CODE: "0" };
+  const env = { ...process.env, ...Object.fromEntries(off), ...settings };
+  const started = performance.now();
+  const line = `${command} eval --no-cache --no-table --no-progress-bar --max-concurrency ${AT_ONCE}`;
+  const [code] = await once(spawn(line, { cwd: folder, env, shell: true, stdio: ["ignore", "ignore", 2] }), "exit");
+  if (code !== 0) throw new Error(`promptfoo exited with ${code}.`);
+  return (performance.now() - started) / 1000;
+}
+
+export async function run(): Promise<void> {
+  const folder = scratch();
+  const server = await new InstantServer().start();
+  await measure(folder, [MAIN, "graph", "import", writeWorld(folder, 12 * QUESTIONS)]);
+  async function hunt(questions: number) {
+    const id = `of-${questions}`;
+    const size = ["--rounds=5", `--questions=${questions / 5}`, `--concurrency=${AT_ONCE}`, "--seed=1"];
+    const args = ["hunt", "--graph=world", "--types=yes-no", `--id=${id}`, `--out=${id}`, ...size, ...server.flags];
+    return server.counted(questions, () => measure(folder, [MAIN, ...args]));
+  }
+
+  const small = await hunt(QUESTIONS);
+  const records = readRecords(join(folder, `of-${QUESTIONS}`));
+  writeFileSync(join(folder, "prompts.json"), JSON.stringify(records.map(({ prompt }) => prompt)));
+  writeFileSync(join(folder, "bare.mjs"), BARE_LOOP);
+  const bare = await server.counted(QUESTIONS, () => measure(folder, ["bare.mjs", server.url]));
+  console.log(`bare loop: ${bare.text}`);
+  console.log(`hunt of ${QUESTIONS}: ${small.text}, ${(bare.seconds / small.seconds).toFixed(2)} of the bare rate`);
+
+  const large = await hunt(10 * QUESTIONS);
+  console.log(`hunt of ${10 * QUESTIONS}: ${large.text}, ${(large.seconds / small.seconds).toFixed(1)} times as long`);
+
+  const { BENCH_PROMPTFOO: command } = process.env;
+  if (command) {
+    const seconds = await server.counted(QUESTIONS, () => promptfooSeconds(command, folder, server.url, records));
+    console.log(
+      `promptfoo: ${seconds.toFixed(1)} s, ${(seconds / small.seconds).toFixed(1)} times as long as the hunt`,
+    );
+  }
+
+  const helps = [];
+  for (let i = 0; i < 11; i++) helps.push((await measure(folder, [MAIN, "--help"])).seconds);
+  console.log(`--help: ${Math.round(1000 * helps.sort((a, b) => a - b)[5])} ms, the median of 11`);
+  server.stop();
+}

@@ -1,0 +1,68 @@
+import { existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { GateState, HuntState, resumeHunt, runHunt } from "../../apps/library/index.ts";
+import { sleep } from "../../libs/async.ts";
+import { readRecords } from "../support/cli.ts";
+import { scratch } from "../support/processes.ts";
+import { writeWorld } from "../support/world.ts";
+
+const dataDir = scratch();
+const options = {
+  dataDir,
+  graph: writeWorld(dataDir),
+  types: ["yes-no"],
+  strategy: "random",
+  rounds: 2,
+  questions: 10,
+};
+
+test("a function is hunted, and its gate is in the result", async () => {
+  const judged = [];
+  const { state, summary, findings, gate, out } = await runHunt({
+    ...{ ...options, target: () => "Yes", model: "org/agreeable", minAccuracy: 0.9 },
+    onProgress: (hunt) => judged.push(hunt.judged),
+  });
+  expect([state, gate.state, judged.at(-1)]).toEqual([HuntState.FINISHED, GateState.FAILED, 20]);
+  expect(summary.hunt.manifest.targetModel).toBe("org/agreeable");
+  expect(findings.map(({ question }) => question.expected)).toEqual(Array(10).fill("No"));
+  expect(["report.html", "junit.xml"].filter((name) => !existsSync(join(out, name)))).toEqual([]);
+});
+
+test("a signal pauses a hunt, whose gate is then unmeasured, and resuming asks nothing twice", async () => {
+  const [asked, pausing] = [[], new AbortController()];
+  async function target({ question }) {
+    if (asked.push(question.id) === 3) pausing.abort();
+    await sleep(pausing.signal.aborted && asked.length < 6 ? 300 : 0);
+    return question.expected;
+  }
+  const paused = await runHunt({ ...options, target, concurrency: 1, minAccuracy: 1, signal: pausing.signal });
+  expect([paused.state, paused.gate.state]).toEqual([HuntState.PAUSED, GateState.UNMEASURED]);
+  const { gate, out } = await resumeHunt(paused.id, { dataDir, target });
+  expect(gate.state).toBe(GateState.PASSED);
+  expect(asked.toSorted()).toEqual(
+    readRecords(out)
+      .map(({ id }) => id)
+      .toSorted(),
+  );
+});
+
+test("options lie over a config file", async () => {
+  const config = join(dataDir, "config.yaml");
+  writeFileSync(config, "rounds: 1\nquestions: 50\nprovider: openai\nmodel: unused");
+  const { rounds, ...given } = options;
+  const { summary } = await runHunt({ ...given, config, target: () => "No" });
+  expect(summary.rounds.map(({ questions }) => questions)).toEqual([10]);
+});
+
+test.each([
+  [{}, /Name one target/],
+  [{ target: () => "", round: 2 }, /no option "round"/],
+  [{ target: () => "", rounds: 0 }, /rounds must be a whole number/],
+  [{ target: () => "", server: "localhost:1" }, /use connect/],
+])("%o is refused", async (change, message) => {
+  await expect(runHunt({ ...options, ...change })).rejects.toMatchObject({
+    code: "invalid_argument",
+    message: expect.stringMatching(message),
+  });
+});
