@@ -19,7 +19,6 @@ RUN npm run build && mkdir bin && ln -s ../dist/apps/cli/main.js bin/halluhunter
 # It takes only the code that loads the model, so that other changes do not download it again.
 FROM dependencies AS model
 ARG HF_ENDPOINT
-COPY --from=build /app/dist/libs/*.js dist/libs/
 COPY --from=build /app/dist/libs/models dist/libs/models
 COPY --from=build /app/dist/scripts/image/fetch-model.js dist/scripts/image/
 RUN HALLUHUNTER_MODELS_DIR=models node dist/scripts/image/fetch-model.js

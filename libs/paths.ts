@@ -1,10 +1,10 @@
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
 
-// This file runs from libs/ under test and from dist/libs/ otherwise.
-const root = fileURLToPath(new URL(import.meta.url.endsWith(".ts") ? ".." : "../..", import.meta.url));
+// By the package's own name, since the build puts this code at several depths.
+const root = dirname(createRequire(import.meta.url).resolve("halluhunter/package.json"));
 
 export const packageFile = (path: string): string => join(root, path);
 
-/** A file of the build. Worker threads always run compiled code. */
+/** A file of the build. Worker threads always run built code. */
 export const builtFile = (path: string): string => join(root, "dist", path);

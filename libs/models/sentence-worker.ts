@@ -1,8 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { env, InferenceSession, Tensor } from "onnxruntime-web";
 import { lazy } from "../async.ts";
 import { chunks, groupBy } from "../collections.ts";
-import { env, InferenceSession, Tensor } from "./onnx-runtime.ts";
 import type { EmbedRequest } from "./sentence-embedder.ts";
 import { loadTokenizer } from "./tokenizer.ts";
 import { readWordVectors } from "./word-vectors.ts";

@@ -2,21 +2,21 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
+import { buildSync } from "esbuild";
 import { afterAll, expect, test } from "vitest";
-import { builtFile } from "../paths.ts";
 import { startWorker } from "./worker-calls.ts";
 
-const built = (path: string): string => JSON.stringify(pathToFileURL(builtFile(path)));
+function bundled(contents: string): string {
+  const stdin = { contents, resolveDir: import.meta.dirname };
+  return buildSync({ stdin, bundle: true, platform: "node", format: "esm", write: false }).outputFiles[0].text;
+}
 const folder = mkdtempSync(join(tmpdir(), "worker-"));
 const file = join(folder, "worker.mjs");
 afterAll(() => rmSync(folder, { recursive: true }));
 
-writeFileSync(
-  file,
-  `import { setTimeout as sleep } from "node:timers/promises";
-  import { invalid } from ${built("libs/errors.js")};
-  import { serveCalls } from ${built("libs/models/worker-calls.js")};
+const contents = `import { setTimeout as sleep } from "node:timers/promises";
+  import { invalid } from "../errors.ts";
+  import { serveCalls } from "./worker-calls.ts";
   await serveCalls(async (log) => {
     if (!log) throw new Error("no log");
     return async (word) => {
@@ -25,8 +25,8 @@ writeFileSync(
       if (word === "crash" || word === "slow") await sleep(200);
       return (log += " " + word);
     };
-  });`,
-);
+  });`;
+writeFileSync(file, bundled(contents));
 const start = (log = "log:") => startWorker<string, string, string>(file, log);
 
 test("calls run in order, and a failed one keeps its code and spoils no other", async () => {
@@ -52,9 +52,9 @@ test("a crash rejects open and later calls", async () => {
 });
 
 test("a busy worker keeps the process alive and an idle one does not", () => {
-  const script = `import { startWorker } from ${built("libs/models/worker-calls.js")};
+  const script = `import { startWorker } from "./worker-calls.ts";
     const worker = await startWorker(${JSON.stringify(file)}, "log:");
     console.log(await worker.call("slow"));`;
-  const output = execFileSync(process.execPath, ["--input-type=module", "-e", script], { timeout: 20_000 });
+  const output = execFileSync(process.execPath, ["--input-type=module", "-e", bundled(script)], { timeout: 20_000 });
   expect(String(output)).toBe("log: slow\n");
 });

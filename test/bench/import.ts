@@ -1,7 +1,7 @@
 // How long a large graph takes to import and to open again, embedded, and how that grows with its size.
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
+import { buildSync } from "esbuild";
 import { builtFile } from "../../libs/paths.ts";
 import { MAIN, REPORT_USAGE } from "../support/cli.ts";
 import { COPIES, multiply } from "../support/larger-graph.ts";
@@ -17,8 +17,8 @@ interface Cost {
 
 /** A new process loads and indexes the graph, and selects a topic of it. */
 const OPEN = `
-  const { withApi } = await import(${JSON.stringify(pathToFileURL(builtFile("apps/cli/launch/connect.js")))});
-  await withApi({ "data-dir": process.argv[1] }, { needs: ["kg"] }, (api) => api.graphs.getTopic({ graph: "g", topic: "type: human" }));`;
+  import { withApi } from "../../apps/cli/launch/connect.ts";
+  await withApi({ "data-dir": process.argv[2] }, { needs: ["kg"] }, (api) => api.graphs.getTopic({ graph: "g", topic: "type: human" }));`;
 
 const STEPS = ["import", "open", "first question"] as const;
 type Step = (typeof STEPS)[number];
@@ -37,11 +37,24 @@ function measure(...args: string[]): Cost {
 
 /** The median of each figure. */
 function costsOf(folder: string): (step: Step) => Cost {
+  const opener = builtFile("scripts/bench-open.js");
+  const stdin = { contents: OPEN, resolveDir: import.meta.dirname };
+  const outdir = builtFile("scripts");
+  buildSync({
+    stdin,
+    outdir,
+    entryNames: "bench-open",
+    bundle: true,
+    splitting: true,
+    packages: "external",
+    format: "esm",
+    platform: "node",
+  });
   const runs = Array.from({ length: TRIES }, (): Record<Step, Cost> => {
     const dataDir = scratch();
     return {
       import: measure(MAIN, "graph", "import", folder, "--name", "g", "--data-dir", dataDir),
-      open: measure("--input-type=module", "--eval", OPEN, dataDir),
+      open: measure(opener, dataDir),
       "first question": measure(MAIN, "questions", "--graph", "g", "--count", "1", "--data-dir", dataDir),
     };
   });
