@@ -77,6 +77,8 @@ export class Supervisor {
     const done = runner
       .run()
       .then(() => hunts.release(id, owner))
+      // The next tick lets a stopped hunt go, and must come before another process resumes it.
+      .then(() => this.#bell.ring())
       .catch((error: unknown) => log.warn({ hunt: id }, messageOf(error)))
       .finally(() => this.#running.delete(id));
     this.#running.set(id, { runner, done });

@@ -105,7 +105,7 @@ function letterIn(answer: string, options: readonly string[], cutOff = false): s
   if (new RegExp(several).test(answer)) return undefined;
   // "A" before a word is the article, unless that word gives a reason.
   const end = `(?![\\w'-])(?!\\)? (?:or|and) \\(?${letter}\\b)(?!(?<=[AI]) (?!is\\b|because\\b|since\\b|as\\b)[a-z])`;
-  const states = `(?:[Aa]nswer|ANSWER|[Oo]ption|[Cc]hoice)(?: is| seems to be| would be| should be|:)`;
+  const states = `(?<!(?:[Ee]ach|[Ee]very) )(?:[Aa]nswer|ANSWER|[Oo]ption|[Cc]hoice)(?: is| seems to be| would be| should be|:)`;
   const picks = `\\bI(?:'d|'ll| would| will)? (?:choose|pick|select|go with|say|guess|think it's|think it is)|\\b[Ii]t(?:'s| is| must be)(?= ${letter}\\W*$)`;
   const stated = found(`(?:${states}|${picks})[\\s:("'[]*(?:[Oo]ption )?(${letter})${end}`).at(-1);
   if (stated) return stated;
