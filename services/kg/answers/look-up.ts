@@ -1,7 +1,8 @@
 // The true answers of a chain, and how the entities that a reply names stand to them.
+
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { foldName } from "../../../libs/domain/names.ts";
-import { Ask, LiteralKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { Ask } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import {
   type AnswerLookUp,
   type AnswerTruthSchema,
@@ -9,9 +10,11 @@ import {
   Standing,
 } from "../../../libs/proto/halluhunter/kg/v1/answer_pb.ts";
 import { Time } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
+import { findChain, nodesOf, relationsOf } from "../chains/chain.ts";
 import { follow } from "../chains/paths.ts";
 import type { Study } from "../chains/study.ts";
-import { mayHoldIn, timeOf } from "../chains/time.ts";
+import { answersIn, timeOf } from "../chains/time.ts";
+import { literalMessage } from "../graph/messages.ts";
 import { type Bearers, namesOf } from "./bearers.ts";
 
 const MAX_NAME_WORDS = 12;
@@ -31,23 +34,17 @@ interface Asked {
 
 function trueAnswers(study: Study, chain: number[], backwards: boolean): Asked {
   const { graph } = study;
-  const { subjects, predicates, objects } = graph.content;
-  const [first, last] = [subjects[chain[0]!]!, objects[chain.at(-1)!]!];
-  const relations = chain.map((fact) => predicates[fact]!);
-  const relation = relations.at(backwards ? 0 : -1)!;
-  const reached = follow(study, backwards ? last : first, relations, backwards)?.at(-1) ?? [];
+  const [nodes, relations] = [nodesOf(graph, chain), relationsOf(graph, chain)];
+  const [given, answer] = backwards ? [nodes.at(-1)!, nodes[0]!] : [nodes[0]!, nodes.at(-1)!];
+  const reached = follow(study, given, relations, backwards)?.at(-1) ?? [];
   const { time, year } = timeOf(graph.qualifiersOf(chain[0]!));
   // A question about one year is not answered by the holder of another.
-  const holds = (answer: number): boolean => {
-    if (chain.length > 1 || time !== Time.DATED) return true;
-    const fact = backwards ? graph.factOf(answer, relation, last) : graph.factOf(first, relation, answer);
-    return fact === undefined || mayHoldIn(graph.qualifiersOf(fact), year);
-  };
+  const dated = chain.length === 1 && time === Time.DATED;
   return {
-    answers: [...new Set([backwards ? first : last, ...[...reached].filter(holds)])],
-    relation,
+    answers: [...new Set([answer, ...(dated ? answersIn(year, graph, chain[0]!, reached, backwards) : reached)])],
+    relation: relations.at(backwards ? 0 : -1)!,
     backwards,
-    holder: subjects[chain.at(-1)!]!,
+    holder: nodes.at(-2)!,
   };
 }
 
@@ -89,8 +86,8 @@ export function lookUpAnswer(
   { facts, ask, text }: AnswerLookUp,
 ): MessageInitShape<typeof AnswerTruthSchema> {
   const { graph } = study;
-  const chain = facts.flatMap((ids) => graph.findFact(ids) ?? []);
-  if (chain.length < facts.length) return {};
+  const chain = findChain(graph, facts);
+  if (!chain) return {};
   const asked = trueAnswers(study, chain, ask === Ask.SUBJECT);
 
   const words = foldName(text).split(" ");
@@ -107,10 +104,9 @@ export function lookUpAnswer(
   }
 
   const nodes = asked.answers.slice(0, MAX_LISTED).map((answer) => graph.node(answer));
-  const kinds = { date: LiteralKind.DATE, quantity: LiteralKind.QUANTITY, text: LiteralKind.TEXT };
   return {
     mentions,
-    values: nodes.flatMap(({ literal }) => (literal ? { ...literal, kind: kinds[literal.kind] } : [])),
+    values: nodes.flatMap(({ literal }) => (literal ? literalMessage(literal) : [])),
     labels: nodes.flatMap(({ literal, label }) => (literal || !label ? [] : label)),
   };
 }

@@ -1,12 +1,12 @@
 import { breathe } from "../../../libs/async.ts";
 import { chunks } from "../../../libs/collections.ts";
-import { MAX_HOPS } from "../../../libs/domain/question.ts";
 import { AnswerService } from "../../../libs/proto/halluhunter/kg/v1/answer_pb.ts";
 import { implement, type Route } from "../../../libs/rpc/route.ts";
 import { checkBatch, inRange } from "../../../libs/rpc/validate.ts";
+import { checkHops } from "../chains/chain.ts";
 import { studyOf } from "../chains/study.ts";
-import type { Graph } from "../graph/graph.ts";
 import type { Library } from "../library.ts";
+import { oncePer } from "../once.ts";
 import { Bearers } from "./bearers.ts";
 import { lookUpAnswer } from "./look-up.ts";
 
@@ -14,17 +14,16 @@ const MAX_TEXT_CHARS = 2000;
 const LOOK_UPS_PER_TURN = 20;
 
 export function answerRoute(library: Library): Route {
-  const indexes = new WeakMap<Graph, Promise<Bearers>>();
+  const bearersOf = oncePer(Bearers.index);
   return implement(AnswerService, {
     async lookUpAnswers({ graph: reference, lookUps }) {
       checkBatch("look_ups", lookUps);
       for (const { facts, text } of lookUps) {
-        inRange("The number of facts in a chain", facts.length, 1, MAX_HOPS);
+        checkHops(facts.length);
         inRange("The length of text", text.length, 0, MAX_TEXT_CHARS);
       }
       const graph = await library.graph(reference);
-      if (!indexes.has(graph)) indexes.set(graph, Bearers.index(graph));
-      const bearers = await indexes.get(graph)!;
+      const bearers = await bearersOf(graph);
       const truths = [];
       for (const some of chunks(lookUps, LOOK_UPS_PER_TURN)) {
         truths.push(...some.map((each) => lookUpAnswer(studyOf(graph), bearers, each)));

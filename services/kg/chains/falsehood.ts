@@ -1,6 +1,8 @@
 // Whether a candidate is certainly not an answer to a chain.
+
 import { mentions } from "../../../libs/domain/names.ts";
 import type { Literal } from "../graph/content.ts";
+import { evenSample } from "../graph/sort.ts";
 import { follow } from "./paths.ts";
 import type { End } from "./pools.ts";
 import type { Study } from "./study.ts";
@@ -25,7 +27,7 @@ export interface Claim {
 }
 
 /** Whether a reader, or the judge, could take one value for the other. */
-export function tooClose(a: Literal, b: Literal): boolean {
+function tooClose(a: Literal, b: Literal): boolean {
   if (a.kind !== b.kind || a.kind === "text") return false;
   const [x, y] = [Number.parseFloat(a.value), Number.parseFloat(b.value)];
   if (a.kind === "date") return Math.abs(x - y) <= 10 ** Math.max(9 - Math.min(a.precision, b.precision), 0);
@@ -48,14 +50,13 @@ export function overlap({ graph, names, links }: Study, a: number, b: number): b
 
 /** Whether subjects that share a value with this one often have `object` too, as singers are often songwriters. */
 function isLikely({ graph }: Study, subject: number, relation: number, value: number, object: number): boolean {
-  const peers = graph.factsTo(value, relation);
-  const sampled = Math.min(peers.length, PEERS);
+  const peers = evenSample(graph.factsTo(value, relation), PEERS);
   let having = 0;
-  for (let i = 0; i < sampled; i++) {
-    const peer = graph.content.subjects[peers[Math.floor((i * peers.length) / sampled)]!]!;
+  for (const fact of peers) {
+    const peer = graph.content.subjects[fact]!;
     if (peer !== subject && graph.factOf(peer, relation, object) !== undefined) having++;
   }
-  return having >= 2 && having > LIKELY * sampled;
+  return having >= 2 && having > LIKELY * peers.length;
 }
 
 function firstOf(nodes: ReadonlySet<number>): number[] {

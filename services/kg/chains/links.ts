@@ -1,7 +1,9 @@
 // What a graph implies beyond its facts as written: relations read backwards, and places within places.
+
 import { LRUCache } from "lru-cache";
 import { getOrAdd } from "../../../libs/collections.ts";
 import type { Graph } from "../graph/graph.ts";
+import { evenSample } from "../graph/sort.ts";
 
 /** A relation implies another backwards when this share of its facts have that other one in return. */
 const MIRRORED = 0.3;
@@ -138,17 +140,15 @@ export class Links {
       if (label.startsWith("has ")) named.push(`${label.slice(4)} of`);
       const implied = new Set(named.flatMap((each) => byLabel.get(each) ?? []));
 
-      const facts = this.#graph.factsWith(relation);
-      const sampled = Math.min(facts.length, FACTS_SAMPLED);
+      const facts = evenSample(this.#graph.factsWith(relation), FACTS_SAMPLED);
       const returns = new Map<number, number>();
-      for (let i = 0; i < sampled; i++) {
-        const fact = facts[Math.floor((i * facts.length) / sampled)]!;
+      for (const fact of facts) {
         if (subjects[fact] === objects[fact]) continue;
         this.#leads(objects[fact]!, subjects[fact]!, (back) =>
           returns.set(predicates[back]!, (returns.get(predicates[back]!) ?? 0) + 1),
         );
       }
-      for (const [other, times] of returns) if (times >= 2 && times >= MIRRORED * sampled) implied.add(other);
+      for (const [other, times] of returns) if (times >= 2 && times >= MIRRORED * facts.length) implied.add(other);
       for (const other of implied) getOrAdd(inverses, other, () => []).push(relation);
     }
     return inverses;

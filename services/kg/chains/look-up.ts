@@ -3,7 +3,7 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { OFTEN_SEVERAL } from "../../../libs/domain/fairness.ts";
 import { Fault, invalid, quote } from "../../../libs/errors.ts";
-import { Ask, type Fact, LiteralKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { Ask, type Fact } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { Fairness } from "../../../libs/proto/halluhunter/common/v1/settings_pb.ts";
 import {
   type ChainTruthSchema,
@@ -13,17 +13,19 @@ import {
 } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
 import { Random } from "../../../libs/random.ts";
 import type { Graph } from "../graph/graph.ts";
+import { literalMessage } from "../graph/messages.ts";
+import { oncePer } from "../once.ts";
+import { nodesOf, relationsOf } from "./chain.ts";
 import { follow, MAX_PATHS, recorded, undoes } from "./paths.ts";
 import type { Study } from "./study.ts";
-import { isTimeless, mayHoldIn, timeOf } from "./time.ts";
+import { answersIn, isTimeless, timeOf } from "./time.ts";
 import { wrongAnswers } from "./wrong.ts";
 
-const LITERAL_KINDS = { date: LiteralKind.DATE, quantity: LiteralKind.QUANTITY, text: LiteralKind.TEXT };
 const ENDINGS = /^((date|place|cause|manner) of (death|burial)|death (date|place)|died\b.*|dissolved\b.*)$/;
 
 type NodeInit = MessageInitShape<typeof NodeSchema>;
 
-function findChain(graph: Graph, facts: Fact[]): number[] {
+function requireChain(graph: Graph, facts: Fact[]): number[] {
   const { subjects, objects } = graph.content;
   const chain = facts.map((ids) => {
     const fact = graph.findFact(ids);
@@ -50,35 +52,18 @@ function nodeMessage(
     // Nobody changes a message's lists, so they need no copy.
     aliases: aliases as string[],
     types: types.map((type) => graph.typeLabel(type)),
-    literal: literal && { ...literal, kind: LITERAL_KINDS[literal.kind] },
+    literal: literal && literalMessage(literal),
     ...extra,
   };
 }
 
-const endings = new WeakMap<Graph, number[]>();
+const endingsOf = oncePer(({ content }: Graph) =>
+  content.relations.flatMap(({ label }, relation) => (ENDINGS.test(label) ? relation : [])),
+);
 
 function hasEnded(graph: Graph, place: number): boolean {
-  if (!endings.has(graph)) {
-    endings.set(
-      graph,
-      graph.content.relations.flatMap(({ label }, relation) => (ENDINGS.test(label) ? relation : [])),
-    );
-  }
-  if (endings.get(graph)!.some((relation) => graph.factsFrom(place, relation).length > 0)) return true;
+  if (endingsOf(graph).some((relation) => graph.factsFrom(place, relation).length > 0)) return true;
   return /\(.*\d ?[-–] ?(c\. )?\d{3,4}\)|^(former|defunct|ancient)\b/.test(graph.node(place).description);
-}
-
-/** The answers of a dated fact that may hold in its year. One known only from its inverse has no dates, so it may. */
-function countIn(graph: Graph, year: number, fact: number, answers: Set<number>, backwards: boolean): number {
-  const { subjects, predicates, objects } = graph.content;
-  return [...answers].filter((answer) => {
-    const other = graph.factOf(
-      backwards ? answer : subjects[fact]!,
-      predicates[fact]!,
-      backwards ? objects[fact]! : answer,
-    );
-    return other === undefined || mayHoldIn(graph.qualifiersOf(other), year);
-  }).length;
 }
 
 export function lookUp(
@@ -88,10 +73,9 @@ export function lookUp(
   vectors?: Float32Array,
 ): MessageInitShape<typeof ChainTruthSchema> {
   const { graph, names } = study;
-  const { subjects, predicates, objects } = graph.content;
-  const chain = findChain(graph, request.facts);
-  const nodes = [subjects[chain[0]!]!, ...chain.map((fact) => objects[fact]!)];
-  const relations = chain.map((fact) => predicates[fact]!);
+  const chain = requireChain(graph, request.facts);
+  const nodes = nodesOf(graph, chain);
+  const relations = relationsOf(graph, chain);
   const backwards = request.ask === Ask.SUBJECT;
   const given = nodes.at(backwards ? -1 : 0)!;
 
@@ -132,7 +116,8 @@ export function lookUp(
       nodeMessage(graph, node, { ended: hasEnded(graph, node), ...(node === given && ambiguity) }),
     ),
     hops,
-    trueAnswers: time === Time.DATED ? countIn(graph, year, chain[0]!, answers, backwards) : (found?.size ?? MAX_PATHS),
+    trueAnswers:
+      time === Time.DATED ? answersIn(year, graph, chain[0]!, answers, backwards).length : (found?.size ?? MAX_PATHS),
     wrongAnswers:
       wrong?.nodes.map((node) => nodeMessage(graph, node, { ended: backwards && hasEnded(graph, node) })) ?? [],
     dominates: wrong?.dominates ?? false,

@@ -1,28 +1,18 @@
-import type { MessageInitShape } from "@bufbuild/protobuf";
 import { sum } from "../../../libs/collections.ts";
 import { MAX_HOPS } from "../../../libs/domain/question.ts";
-import type { FactSchema } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { Distractors } from "../../../libs/proto/halluhunter/common/v1/settings_pb.ts";
 import { ChainService } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
 import { implement, type Route } from "../../../libs/rpc/route.ts";
 import { checkBatch, inRange, MAX_BATCH } from "../../../libs/rpc/validate.ts";
 import type { Embeddings } from "../embedding/embeddings.ts";
-import type { Graph } from "../graph/graph.ts";
+import { factMessage } from "../graph/messages.ts";
 import type { Library } from "../library.ts";
+import { checkHops } from "./chain.ts";
 import { drawChains } from "./draw.ts";
 import { lookUp } from "./look-up.ts";
 import { studyOf } from "./study.ts";
 
 const MAX_WRONG_ANSWERS = 10;
-
-function factMessage(graph: Graph, fact: number): MessageInitShape<typeof FactSchema> {
-  const { subjects, predicates, objects, relations } = graph.content;
-  return {
-    subject: graph.node(subjects[fact]!).id,
-    relation: relations[predicates[fact]!]!.id,
-    object: graph.node(objects[fact]!).id,
-  };
-}
 
 export function chainRoute(library: Library, embeddings: Embeddings): Route {
   return implement(ChainService, {
@@ -45,7 +35,7 @@ export function chainRoute(library: Library, embeddings: Embeddings): Route {
     async lookUpChains({ graph: reference, lookUps, fairness, distractors }) {
       checkBatch("look_ups", lookUps);
       for (const { facts, wrongAnswers } of lookUps) {
-        inRange("The number of facts in a chain", facts.length, 1, MAX_HOPS);
+        checkHops(facts.length);
         inRange("wrong_answers", wrongAnswers, 0, MAX_WRONG_ANSWERS);
       }
       const graph = await library.graph(reference);

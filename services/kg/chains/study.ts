@@ -1,4 +1,5 @@
 import type { Graph } from "../graph/graph.ts";
+import { oncePer } from "../once.ts";
 import { Links } from "./links.ts";
 import { Names } from "./names.ts";
 import { Pools } from "./pools.ts";
@@ -11,13 +12,9 @@ export interface Study {
   pools: Pools;
 }
 
-const studies = new WeakMap<Graph, Study>();
-
-export function studyOf(graph: Graph): Study {
-  let study = studies.get(graph);
-  if (!study) {
-    study = { graph, links: new Links(graph), names: new Names(graph), pools: new Pools(graph) };
-    studies.set(graph, study);
-  }
-  return study;
-}
+export const studyOf: (graph: Graph) => Study = oncePer((graph) => ({
+  graph,
+  links: new Links(graph),
+  names: new Names(graph),
+  pools: new Pools(graph),
+}));

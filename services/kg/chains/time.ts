@@ -1,4 +1,5 @@
 import { Time } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
+import type { Graph } from "../graph/graph.ts";
 import type { Qualifiers } from "../graph/qualifiers.ts";
 
 /** NaN unless the date is known to the year or better. */
@@ -19,8 +20,24 @@ export function timeOf(qualifiers: Qualifiers): { time: Time; year: number } {
 }
 
 /** False only when the fact's dates rule that year out. */
-export function mayHoldIn({ periods }: Qualifiers, year: number): boolean {
+function mayHoldIn({ periods }: Qualifiers, year: number): boolean {
   const rulesOut = ({ start, end, time }: Qualifiers["periods"][number]): boolean =>
     Math.abs(yearOf(time) - year) > 0 || yearOf(start) > year || yearOf(end) < year;
   return periods.length === 0 || !periods.every(rulesOut);
+}
+
+/** The answers of a dated fact that may hold in `year`. One known only from its inverse has no dates, so it may. */
+export function answersIn(
+  year: number,
+  graph: Graph,
+  fact: number,
+  answers: Iterable<number>,
+  backwards: boolean,
+): number[] {
+  const { subjects, predicates, objects } = graph.content;
+  return [...answers].filter((answer) => {
+    const [subject, object] = backwards ? [answer, objects[fact]!] : [subjects[fact]!, answer];
+    const other = graph.factOf(subject, predicates[fact]!, object);
+    return other === undefined || mayHoldIn(graph.qualifiersOf(other), year);
+  });
 }

@@ -1,9 +1,12 @@
 // Extends one fact into a chain, by steps that a fair question can take.
+
 import { getOrAdd } from "../../../libs/collections.ts";
 import type { Fairness } from "../../../libs/proto/halluhunter/common/v1/settings_pb.ts";
 import type { Need } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
 import type { Random } from "../../../libs/random.ts";
+import { oncePer } from "../once.ts";
 import type { Slice } from "../topics/slice.ts";
+import { nodesOf } from "./chain.ts";
 import { undoes } from "./paths.ts";
 import { Sieve } from "./sieve.ts";
 import { type Study, studyOf } from "./study.ts";
@@ -97,16 +100,15 @@ export class Walker {
 
   /** No node comes twice, and no step undoes the one before. */
   #isSimple(chain: number[]): boolean {
-    const { subjects, predicates, objects } = this.#study.graph.content;
-    const nodes = [subjects[chain[0]!], ...chain.map((fact) => objects[fact])];
+    const { predicates } = this.#study.graph.content;
+    const nodes = nodesOf(this.#study.graph, chain);
     if (nodes.some((node, i) => nodes.indexOf(node) < i)) return false;
     return chain.every((fact, i) => i === 0 || !undoes(this.#study, predicates[chain[i - 1]!]!, predicates[fact]!));
   }
 }
 
-const walkers = new WeakMap<Slice, Map<string, Walker>>();
+const walkersOf = oncePer((_: Slice) => new Map<string, Walker>());
 
 export function walkerOf(slice: Slice, fairness: Fairness, need: Need): Walker {
-  if (!walkers.has(slice)) walkers.set(slice, new Map());
-  return getOrAdd(walkers.get(slice)!, `${fairness} ${need}`, () => new Walker(slice, fairness, need));
+  return getOrAdd(walkersOf(slice), `${fairness} ${need}`, () => new Walker(slice, fairness, need));
 }

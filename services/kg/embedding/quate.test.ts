@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { expect, test } from "vitest";
-import { checkSize, EMBEDDING_VERSION, trainQuatE, WIDTH } from "./quate.ts";
+import { WIDTH } from "./kernel.ts";
+import { checkSize, EMBEDDING_VERSION, trainQuatE } from "./quate.ts";
 import { nearest, normalise } from "./similar.ts";
 
 function setOf(facts, entityCount, relationCount) {

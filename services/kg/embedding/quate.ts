@@ -3,8 +3,6 @@
 import { invalid } from "../../../libs/errors.ts";
 import { floatsAt, integersAt, newKernel, VECTOR_BYTES, WIDTH } from "./kernel.ts";
 
-export { QUATERNIONS, WIDTH } from "./kernel.ts";
-
 /** Names the settings here and in assembly/train.ts, which together with the graph's version fix every weight. */
 export const EMBEDDING_VERSION = "quate-3";
 

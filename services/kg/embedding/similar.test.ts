@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Random } from "../../../libs/random.ts";
 import { turnToAxes } from "./axes.ts";
-import { WIDTH } from "./quate.ts";
+import { WIDTH } from "./kernel.ts";
 import { cosine, nearest, nearestToEach, normalise } from "./similar.ts";
 
 /** Vectors around five centres. A small spread makes near ties, and `used` leaves all but some numbers at zero. */

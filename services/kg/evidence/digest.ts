@@ -1,6 +1,8 @@
 // A question stands on a new version of its graph if its digest there is the same.
+
 import { hash } from "node:crypto";
 import { Ask, type Question, QuestionType } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { findChain, nodesOf, relationsOf } from "../chains/chain.ts";
 import { falsehoodTest } from "../chains/falsehood.ts";
 import { follow } from "../chains/paths.ts";
 import type { Study } from "../chains/study.ts";
@@ -9,11 +11,10 @@ import { timeOf } from "../chains/time.ts";
 /** Covers what could make the expected answer wrong, or another one right. Empty when a fact is gone. */
 export function digestEvidence(study: Study, { facts, type, ask, candidates }: Question): string {
   const { graph, names } = study;
-  const { subjects, predicates, objects } = graph.content;
-  const chain = facts.flatMap((fact) => graph.findFact(fact) ?? []);
-  if (chain.length < facts.length) return "";
-  const nodes = [subjects[chain[0]!]!, ...chain.map((fact) => objects[fact]!)];
-  const relations = chain.map((fact) => predicates[fact]!);
+  const chain = findChain(graph, facts);
+  if (!chain) return "";
+  const nodes = nodesOf(graph, chain);
+  const relations = relationsOf(graph, chain);
   const backwards = ask === Ask.SUBJECT;
   const [given, answer] = backwards ? [nodes.at(-1)!, nodes[0]!] : [nodes[0]!, nodes.at(-1)!];
   const ids = (places: Iterable<number>): string[] => [...places].map((place) => graph.node(place).id).sort();

@@ -21,7 +21,7 @@ import {
 } from "./qualifiers.ts";
 import { count, groupByKey } from "./sort.ts";
 
-export const MAX_FACTS = 20_000_000;
+const MAX_FACTS = 20_000_000;
 /** Just under what a JavaScript Map can hold. */
 export const MAX_NODES = 16_000_000;
 

@@ -1,10 +1,22 @@
 // A graph as JSON Lines. It holds all that a version is made of, so it imports again as the same version.
+import type { Literal } from "./content.ts";
 import type { Graph } from "./graph.ts";
 import { PLAIN } from "./qualifiers.ts";
 
 /** The key of an export's first line. Its value is the format. */
 export const EXPORT_MARK = "halluhunterGraph";
 export const EXPORT_FORMAT = 1;
+
+function literalRecord({ kind, value, precision, unit, lower, upper }: Literal): object {
+  return {
+    kind,
+    value,
+    ...(kind === "date" && { precision }),
+    ...(unit && { unit }),
+    ...(lower && { lower }),
+    ...(upper && { upper }),
+  };
+}
 
 export function* exportRecords(graph: Graph): Generator<object> {
   const { nodes, relations, types, topics, subjects, predicates, objects } = graph.content;
@@ -24,20 +36,7 @@ export function* exportRecords(graph: Graph): Generator<object> {
     yield {
       subject: nodes[subjects[fact]!]!.id,
       relation: relations[predicates[fact]!]!.id,
-      object: literal
-        ? {
-            ...{
-              kind: literal.kind,
-              value: literal.value,
-              precision: literal.kind === "date" ? literal.precision : undefined,
-            },
-            ...{
-              unit: literal.unit || undefined,
-              lower: literal.lower || undefined,
-              upper: literal.upper || undefined,
-            },
-          }
-        : id,
+      object: literal ? literalRecord(literal) : id,
       ...(rank !== PLAIN.rank && { rank }),
       ...(known !== PLAIN.known && { known }),
       ...(periods.length > 0 && { periods }),

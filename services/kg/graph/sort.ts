@@ -57,3 +57,11 @@ export function runOf(
   if (start === to || keys[items[start]!] !== key) return EMPTY;
   return items.subarray(start, firstAtLeast(items, keys, key + 1, start, to));
 }
+
+/** At most `most` of the items, evenly spaced, so that a hub costs no more than any other node. */
+export function evenSample(items: Uint32Array, most: number): number[] {
+  const taken: number[] = [];
+  const length = Math.min(items.length, most);
+  for (let i = 0; i < length; i++) taken.push(items[Math.floor((i * items.length) / length)]!);
+  return taken;
+}

@@ -70,9 +70,3 @@ export class BadValue extends Fault {
     super("invalid_argument", message);
   }
 }
-
-/** One `make(intake)` for each import, however many files ask for it. */
-export function perIntake<T extends object>(make: (intake: Intake) => T): (intake: Intake) => T {
-  const made = new WeakMap<Intake, T>();
-  return (intake) => made.get(intake) ?? made.set(intake, make(intake)).get(intake)!;
-}

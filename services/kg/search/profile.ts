@@ -1,4 +1,5 @@
 // What a graph shows of how well known a chain is. No part costs more for a hub or a large relation.
+
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { getOrAdd, sum } from "../../../libs/collections.ts";
 import type { Chain } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
@@ -7,7 +8,9 @@ import type {
   NodeProfileSchema,
   ProfileChainsResponseSchema,
 } from "../../../libs/proto/halluhunter/kg/v1/search_pb.ts";
+import { findChain, nodesOf } from "../chains/chain.ts";
 import type { Graph } from "../graph/graph.ts";
+import { evenSample } from "../graph/sort.ts";
 import type { Visit } from "../topics/coverage.ts";
 
 const TYPES = 3;
@@ -17,19 +20,11 @@ const LABEL_CHARS = 100;
 
 type NodeInit = MessageInitShape<typeof NodeProfileSchema>;
 
-/** At most `count` of the facts, evenly spaced. */
-function sample(facts: Uint32Array, count: number): number[] {
-  const taken: number[] = [];
-  const length = Math.min(facts.length, count);
-  for (let i = 0; i < length; i++) taken.push(facts[Math.floor((i * facts.length) / length)]!);
-  return taken;
-}
-
 const sameObject = (graph: Graph, fact: number): number =>
   graph.factsTo(graph.content.objects[fact]!, graph.content.predicates[fact]!).length;
 
 function usualSameObject(graph: Graph, relation: number): number {
-  const logs = sample(graph.factsWith(relation), FACTS_SAMPLED).map((fact) => Math.log(sameObject(graph, fact)));
+  const logs = evenSample(graph.factsWith(relation), FACTS_SAMPLED).map((fact) => Math.log(sameObject(graph, fact)));
   return Math.exp(sum(logs) / logs.length);
 }
 
@@ -46,7 +41,7 @@ function profileNode(visit: Visit, node: number): NodeInit {
     aliases: aliases.length,
     described: description !== "",
     types: types.slice(0, TYPES),
-    ties: sample(from, TIES).map((fact) => graph.content.objects[fact]!),
+    ties: evenSample(from, TIES).map((fact) => graph.content.objects[fact]!),
     directed: visit.frontierOf(node, "directed"),
     undirected: visit.frontierOf(node, "undirected"),
   };
@@ -54,20 +49,20 @@ function profileNode(visit: Visit, node: number): NodeInit {
 
 export function profileChains(visit: Visit, chains: Chain[]): MessageInitShape<typeof ProfileChainsResponseSchema> {
   const { graph } = visit;
-  const { subjects, predicates, objects, relations } = graph.content;
+  const { subjects, predicates, relations } = graph.content;
   const nodes: NodeInit[] = [];
   const places = new Map<number, number>();
   const usual = new Map<number, number>();
   const placeOf = (node: number): number => getOrAdd(places, node, () => nodes.push(profileNode(visit, node)) - 1);
 
   const profiles = chains.map(({ facts, numbers }): MessageInitShape<typeof ChainProfileSchema> => {
-    const chain = numbers.length > 0 ? numbers : facts.map((ids) => graph.findFact(ids) ?? subjects.length);
+    const chain = numbers.length > 0 ? numbers : findChain(graph, facts);
     // An earlier hunt may have asked a fact that this version no longer has.
-    if (chain.some((fact) => fact >= subjects.length)) return {};
+    if (!chain || chain.some((fact) => fact >= subjects.length)) return {};
     const last = chain.at(-1)!;
     const relation = predicates[last]!;
     return {
-      nodes: [subjects[chain[0]!]!, ...chain.map((fact) => objects[fact]!)].map(placeOf),
+      nodes: nodesOf(graph, chain).map(placeOf),
       relationLabel: relations[relation]!.label,
       relationFacts: graph.factsWith(relation).length,
       sameObject: sameObject(graph, last),

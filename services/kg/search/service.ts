@@ -1,8 +1,8 @@
-import { MAX_HOPS } from "../../../libs/domain/question.ts";
 import { Fault, quote } from "../../../libs/errors.ts";
 import { SearchService } from "../../../libs/proto/halluhunter/kg/v1/search_pb.ts";
 import { implement, type Route } from "../../../libs/rpc/route.ts";
 import { checkBatch, inRange } from "../../../libs/rpc/validate.ts";
+import { checkHops } from "../chains/chain.ts";
 import type { Embeddings } from "../embedding/embeddings.ts";
 import { EMBEDDING_VERSION } from "../embedding/quate.ts";
 import { nearestToEach } from "../embedding/similar.ts";
@@ -51,8 +51,7 @@ export function searchRoute(library: Library, embeddings: Embeddings): Route {
 
     async profileChains(request) {
       checkBatch("chains", request.chains);
-      for (const { facts, numbers } of request.chains)
-        inRange("The number of facts in a chain", numbers.length || facts.length, 1, MAX_HOPS);
+      for (const { facts, numbers } of request.chains) checkHops(numbers.length || facts.length);
       return profileChains(await visitOf(request), request.chains);
     },
   });

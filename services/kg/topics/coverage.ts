@@ -1,8 +1,10 @@
 // How much of the topics a hunt has been near. V is the entities of their facts, and S those asked about.
+
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { LRUCache } from "lru-cache";
 import { invalid } from "../../../libs/errors.ts";
 import type { Graph } from "../graph/graph.ts";
+import { oncePer } from "../once.ts";
 import type { Slice } from "./slice.ts";
 
 export interface Coverage {
@@ -39,12 +41,11 @@ interface Region {
   marks: Uint8Array;
 }
 
-const regions = new WeakMap<Graph, LRUCache<string, Region>>();
+const regionsOf = oncePer((_: Graph) => new LRUCache<string, Region>({ max: REGIONS_PER_GRAPH }));
 
 function regionOf(graph: Graph, slices: Slice[]): Region {
-  if (!regions.has(graph)) regions.set(graph, new LRUCache({ max: REGIONS_PER_GRAPH }));
   const key = slices.map(({ topic }) => topic.criteria).join("\n");
-  let region = regions.get(graph)!.get(key);
+  let region = regionsOf(graph).get(key);
   if (!region) {
     const { subjects, objects } = graph.content;
     // Literals lie past the end of the marks, so they are never marked or counted.
@@ -56,7 +57,7 @@ function regionOf(graph: Graph, slices: Slice[]): Region {
       }
     }
     region = { facts, marks };
-    regions.get(graph)!.set(key, region);
+    regionsOf(graph).set(key, region);
   }
   return region;
 }

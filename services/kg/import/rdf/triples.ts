@@ -1,7 +1,8 @@
 // Sorts RDF triples into facts, names and things that make no question.
 import { getOrAdd } from "../../../../libs/collections.ts";
 import { detach, tidy } from "../../graph/labels.ts";
-import { type Intake, perIntake } from "../intake.ts";
+import { oncePer } from "../../once.ts";
+import type { Intake } from "../intake.ts";
 import { languageRank } from "../names.ts";
 import { wikibaseRdfOf } from "../wikibase/rdf.ts";
 import {
@@ -48,7 +49,7 @@ interface Role {
   skipped: string | undefined;
 }
 
-export class RdfTriples {
+class RdfTriples {
   readonly #intake: Intake;
   readonly #roles = new Map<string, Role>();
   readonly #ids = new Map<string, string>();
@@ -134,4 +135,4 @@ export class RdfTriples {
   }
 }
 
-export const rdfTriplesOf: (intake: Intake) => RdfTriples = perIntake((intake) => new RdfTriples(intake));
+export const rdfTriplesOf: (intake: Intake) => RdfTriples = oncePer((intake) => new RdfTriples(intake));

@@ -15,7 +15,7 @@ export const QUALIFIER_HEADINGS = {
 
 export type QualifierCells = Record<keyof typeof QUALIFIER_HEADINGS, string>;
 
-export function wordOf<T extends string>(field: string, cell: string, words: readonly T[], blank: T): T {
+function wordOf<T extends string>(field: string, cell: string, words: readonly T[], blank: T): T {
   const word = cell ? words.find((each) => each === cell.toLowerCase()) : blank;
   if (!word) throw new BadValue(`the ${field} must be ${words.join(", ")} or blank, not ${quote(cell)}.`);
   return word;

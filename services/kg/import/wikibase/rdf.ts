@@ -3,7 +3,8 @@ import { getOrAdd } from "../../../../libs/collections.ts";
 import { detach } from "../../graph/labels.ts";
 import { quantityLiteral } from "../../graph/literal.ts";
 import type { Period } from "../../graph/qualifiers.ts";
-import { type Intake, perIntake } from "../intake.ts";
+import { oncePer } from "../../once.ts";
+import type { Intake } from "../intake.ts";
 import { ILL_TYPED, namingOf, RDF, type Term, type Triple, XSD } from "../rdf/terms.ts";
 import { type Claims, type Statement, statementsOf, textValue, type Value } from "./statements.ts";
 import { rdfDate } from "./time.ts";
@@ -55,7 +56,7 @@ function datatypeOf({ termType, value, language, datatype }: Term): string {
   return datatype?.value === `${XSD}dateTime` ? "Time" : datatype?.value === `${XSD}decimal` ? "Quantity" : "";
 }
 
-export class WikibaseRdf {
+class WikibaseRdf {
   readonly #entities = new Map<string, Map<string, Pair>>();
   readonly #statements = new Map<string, StatementNode>();
   readonly #values = new Map<string, ValueNode>();
@@ -171,4 +172,4 @@ export class WikibaseRdf {
   }
 }
 
-export const wikibaseRdfOf: (intake: Intake) => WikibaseRdf = perIntake((intake) => new WikibaseRdf(intake));
+export const wikibaseRdfOf: (intake: Intake) => WikibaseRdf = oncePer((intake) => new WikibaseRdf(intake));

@@ -3,7 +3,8 @@ import type { Literal } from "../../graph/content.ts";
 import { isIdentifier, tidy } from "../../graph/labels.ts";
 import { dateText, textLiteral } from "../../graph/literal.ts";
 import type { Period, Qualifiers } from "../../graph/qualifiers.ts";
-import { type Intake, perIntake } from "../intake.ts";
+import { oncePer } from "../../once.ts";
+import type { Intake } from "../intake.ts";
 import { languageRank } from "../names.ts";
 import { ASKED_TYPES, HOUSEKEEPING, INSTANCE_OF, UNITS, WIKIMEDIA_PAGES } from "./vocabulary.ts";
 
@@ -54,7 +55,7 @@ function reasonToSkip({ property, datatype }: Claims): string | undefined {
     : "coordinates, formula or lexeme";
 }
 
-export class WikibaseStatements {
+class WikibaseStatements {
   readonly #intake: Intake;
   /** Quantities whose unit may be named further on. */
   readonly #waiting: [string, string, Literal, Qualifiers][] = [];
@@ -109,6 +110,4 @@ export class WikibaseStatements {
   }
 }
 
-export const statementsOf: (intake: Intake) => WikibaseStatements = perIntake(
-  (intake) => new WikibaseStatements(intake),
-);
+export const statementsOf: (intake: Intake) => WikibaseStatements = oncePer((intake) => new WikibaseStatements(intake));
