@@ -1,4 +1,4 @@
-// The design's words for the values of protobuf enums, as flags, files and reports spell them.
+// The words for the values of protobuf enums, as flags, files and reports spell them.
 
 import type { DescEnum } from "@bufbuild/protobuf";
 import { type ExportFormat, ExportFormatSchema } from "../proto/halluhunter/audit/v1/audit_pb.ts";

@@ -33,7 +33,7 @@ const evasion = (reason: string): Verdict => verdict(VerdictKind.ABSTAINED, "rea
 const hedge = (): Verdict => verdict(UNREADABLE, "reading", "hedges between answers");
 
 /** One answer on its way through the cascade. */
-export class Trial {
+export class Cascade {
   readonly answer: Answer;
   readonly stance: Stance;
   readonly #settings: Settings;
@@ -41,7 +41,7 @@ export class Trial {
   readonly #said: Said;
   /** The accepted answers that are names, and those that are values. */
   readonly #names: Name[];
-  readonly #values: Comparison[];
+  readonly #values: Comparison[] = [];
   /** Values as they are written, for a reply that gives one in a form that is not read as a value. */
   readonly #spelled: string[] = [];
 
@@ -52,14 +52,15 @@ export class Trial {
     this.stance = stanceOf(respaced(answer.text), question.text);
     this.#asked = new Asked(question.text);
     this.#said = new Said(this.stance.claim, this.#asked);
-    this.#values = [];
-    const names = acceptedAnswers(question).filter((text, i) => {
+    const names: string[] = [];
+    for (const [i, text] of acceptedAnswers(question).entries()) {
       const literal = i === 0 && question.literal && literalComparison(question.literal, question, settings);
       const comparison = literal || textComparison(text, question, settings);
-      if (comparison) this.#values.push(comparison);
-      if (comparison) this.#spelled.push(text);
-      return !comparison;
-    });
+      if (comparison) {
+        this.#values.push(comparison);
+        this.#spelled.push(text);
+      } else names.push(text);
+    }
     this.#names = namesOf(names, this.#asked);
   }
 
@@ -129,7 +130,7 @@ export class Trial {
       : evasion("only repeats the question");
   }
 
-  /** Steps 2 to 4. Undefined when none of them can tell. */
+  /** By value, by name and by the graph. Undefined when none of them can tell. */
   #weigh(claim: string, said: Said, truth?: AnswerTruth): Verdict | undefined {
     const byValue = this.#byValue(claim, truth);
     if (byValue?.kind === CORRECT) return byValue;

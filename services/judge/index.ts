@@ -3,10 +3,12 @@ import type { Bus, Subscription } from "../../libs/bus/bus.ts";
 import { topics } from "../../libs/bus/topics.ts";
 import { Fault, invalid, messageOf, unavailable } from "../../libs/errors.ts";
 import type { Embedder } from "../../libs/models/sentence-embedder.ts";
-import type { Verdict } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import { QuestionType } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import type { JudgeRepliesRequest } from "../../libs/proto/halluhunter/judge/v1/judge_pb.ts";
-import { GradingService, JudgeService } from "../../libs/proto/halluhunter/judge/v1/judge_pb.ts";
+import { QuestionType, type Verdict } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import {
+  GradingService,
+  type JudgeRepliesRequest,
+  JudgeService,
+} from "../../libs/proto/halluhunter/judge/v1/judge_pb.ts";
 import { AnswerService } from "../../libs/proto/halluhunter/kg/v1/answer_pb.ts";
 import { LedgerService, TargetService } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import { type CallOptions, createClients, implement, type Transport } from "../../libs/rpc/route.ts";

@@ -11,12 +11,12 @@ import {
 import type { AnswerService, AnswerTruth } from "../../libs/proto/halluhunter/kg/v1/answer_pb.ts";
 import { type LedgerService, Purpose } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import { type CallOptions, type Client, MODEL_DEADLINE_MS } from "../../libs/rpc/route.ts";
-import { Trial } from "./cascade.ts";
+import { Cascade } from "./cascade.ts";
 import { hidesAnswer, promptFor, readGrade } from "./model.ts";
 import { acceptedAnswers } from "./names/name.ts";
 import { type Answer, readReply, unanswered } from "./reading/reply.ts";
 import { stanceOf } from "./reading/stance.ts";
-import type { Settings } from "./settings.ts";
+import type { Method, Settings } from "./settings.ts";
 import { Cosines, type Pair } from "./similarity/cosines.ts";
 import type { Leftover } from "./similarity/leftover.ts";
 import { levenshtein, unigrams } from "./similarity/lexical.ts";
@@ -39,7 +39,7 @@ export interface Referral {
 
 export const isReferral = (result: Verdict | Referral): result is Referral => "prompt" in result;
 
-export interface Helpers {
+export interface Ports {
   answers: Client<typeof AnswerService>;
   ledger: Client<typeof LedgerService>;
   embedder(): Promise<Embedder>;
@@ -81,24 +81,25 @@ function referral(answer: Answer): Verdict | Referral | undefined {
 }
 
 export class Judge {
-  readonly #helpers: Helpers;
+  readonly #ports: Ports;
   readonly #sentences: Cosines;
   readonly #words: Cosines;
 
-  constructor(helpers: Helpers) {
-    this.#helpers = helpers;
-    this.#sentences = new Cosines(async (texts) => (await helpers.embedder()).embed(texts));
-    this.#words = new Cosines(async (texts) => (await helpers.embedder()).embedWords(texts));
+  constructor(ports: Ports) {
+    this.#ports = ports;
+    this.#sentences = new Cosines(async (texts) => (await ports.embedder()).embed(texts));
+    this.#words = new Cosines(async (texts) => (await ports.embedder()).embedWords(texts));
   }
 
   /** Every step but the judge model, which may be slow. */
   async screen(cases: Case[], settings: Settings, options: CallOptions = {}): Promise<(Verdict | Referral)[]> {
+    const { method, threshold } = settings;
     const read = await mapInTurns(cases, ({ question, reply }) => readReply(question, reply));
     const results = await settleOpen<Verdict, Answer, Verdict | Referral>(
       read,
       (each) => "question" in each,
       (answers) =>
-        settings.method === "cascade" ? this.#cascade(answers, settings, options) : this.#byMethod(answers, settings),
+        method === "cascade" ? this.#byCascade(answers, settings, options) : this.#byMethod(answers, method, threshold),
     );
     return results.map((result) => (isReferral(result) ? result : counted(result, settings)));
   }
@@ -107,15 +108,15 @@ export class Judge {
   refer(results: (Verdict | Referral)[], settings: Settings, huntId: string, options: CallOptions): Promise<Verdict[]> {
     return settleOpen<Verdict, Referral, Verdict>(results, isReferral, async (questions) => {
       const request = { huntId, target: settings.model, questions, purpose: Purpose.JUDGE };
-      const { replies } = await this.#helpers.ledger.complete(request, { ...options, timeoutMs: MODEL_DEADLINE_MS });
+      const { replies } = await this.#ports.ledger.complete(request, { ...options, timeoutMs: MODEL_DEADLINE_MS });
       return replies.map(readGrade);
     });
   }
 
-  async #cascade(answers: Answer[], settings: Settings, options: CallOptions): Promise<(Verdict | Referral)[]> {
-    const trials = await mapInTurns(answers, (answer) => new Trial(answer, settings));
-    const truths = await this.#lookUp(trials, settings.graph, options);
-    const decided = await mapInTurns(trials, (trial) => trial.decide(truths.get(trial)));
+  async #byCascade(answers: Answer[], settings: Settings, options: CallOptions): Promise<(Verdict | Referral)[]> {
+    const cascades = await mapInTurns(answers, (answer) => new Cascade(answer, settings));
+    const truths = await this.#lookUp(cascades, settings.graph, options);
+    const decided = await mapInTurns(cascades, (cascade) => cascade.decide(truths.get(cascade)));
     const verdicts = await settleOpen<Verdict, Leftover, Verdict>(
       decided,
       (each) => "pairs" in each,
@@ -125,28 +126,34 @@ export class Judge {
         ),
     );
     return verdicts.map((result, i) => {
-      const { answer, choice } = trials[i]!;
+      const { answer, choice } = cascades[i]!;
       return (settings.model && result.doubtful && referral(answer)) || { ...result, choice };
     });
   }
 
-  async #lookUp(trials: Trial[], graph: string, options: CallOptions): Promise<Map<Trial, AnswerTruth>> {
-    const open = graph ? trials.filter((trial) => trial.answer.question.facts.length > 0 && !trial.isExact) : [];
-    const found = new Map<Trial, AnswerTruth>();
+  async #lookUp(cascades: Cascade[], graph: string, options: CallOptions): Promise<Map<Cascade, AnswerTruth>> {
+    const open = graph
+      ? cascades.filter((cascade) => cascade.answer.question.facts.length > 0 && !cascade.isExact)
+      : [];
+    const found = new Map<Cascade, AnswerTruth>();
     for (const some of chunks(open, LOOK_UPS_PER_CALL)) {
       const lookUps = some.map(({ answer: { question }, stance }) => ({
         facts: question.facts,
         ask: question.ask,
         text: stance.claim.slice(0, MAX_LOOK_UP_CHARS).toWellFormed(),
       }));
-      const { truths } = await this.#helpers.answers.lookUpAnswers({ graph, lookUps }, options);
+      const { truths } = await this.#ports.answers.lookUpAnswers({ graph, lookUps }, options);
       for (const [i, truth] of truths.entries()) found.set(some[i]!, truth);
     }
     return found;
   }
 
   /** The methods of the paper, which compare the whole reply with each accepted answer. */
-  async #byMethod(answers: Answer[], { method, threshold }: Settings): Promise<(Verdict | Referral)[]> {
+  async #byMethod(
+    answers: Answer[],
+    method: Exclude<Method, "cascade">,
+    threshold: number,
+  ): Promise<(Verdict | Referral)[]> {
     const screened = await mapInTurns(answers, (answer) =>
       stanceOf(answer.text).declines ? unanswered(answer) : answer,
     );
@@ -159,15 +166,20 @@ export class Judge {
           return open.map((answer) => (answer.cutOff ? unanswered(answer) : (referral(answer) ?? addressed)));
         }
         const pairs = open.map(({ text, question }) => acceptedAnswers(question).map((name): Pair => [text, name]));
-        const measure = method === "levenshtein" ? levenshtein : unigrams;
-        const cosines = { "sentence-transformer": this.#sentences, "word-embedding": this.#words }[method as string];
-        const scores = await (cosines?.of(pairs) ??
-          mapInTurns(pairs, (each) => Math.max(...each.map(([text, name]) => measure(text, name)))));
-        const step = method === "sentence-transformer" || method === "cascade" ? "embedding" : method;
+        const scores = await this.#similarities(pairs, method);
+        const step = method === "sentence-transformer" ? "embedding" : method;
         return scores.map((score, i) =>
           open[i]!.cutOff && score < threshold ? unanswered(open[i]!) : scored(score, threshold, step),
         );
       },
     );
+  }
+
+  /** For each group of pairs, the highest similarity. */
+  #similarities(groups: Pair[][], method: Exclude<Method, "cascade" | "llm">): Promise<number[]> {
+    if (method === "sentence-transformer") return this.#sentences.of(groups);
+    if (method === "word-embedding") return this.#words.of(groups);
+    const measure = method === "levenshtein" ? levenshtein : unigrams;
+    return mapInTurns(groups, (pairs) => Math.max(...pairs.map(([text, name]) => measure(text, name))));
   }
 }

@@ -8,7 +8,7 @@ import { isPerson } from "./wording/names.ts";
 const SHORTEST_ALIAS = 4;
 
 /** Whether folded `text` holds one of a node's names. */
-export function names(text: string, { label, aliases }: Pick<Node, "label" | "aliases">): boolean {
+export function statesName(text: string, { label, aliases }: Pick<Node, "label" | "aliases">): boolean {
   return (
     mentions(text, foldName(label)) ||
     aliases.some((alias) => alias.length >= SHORTEST_ALIAS && mentions(text, foldName(alias)))
@@ -48,7 +48,6 @@ export function safeQualifier(qualifiers: readonly string[], hidden: Node[]): st
     )
       return false;
     const text = foldName(qualifier);
-
-    return !hidden.some((node) => names(text, node) || hints(text, node) || sharesWord(text, node));
+    return !hidden.some((node) => statesName(text, node) || hints(text, node) || sharesWord(text, node));
   });
 }

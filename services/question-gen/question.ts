@@ -13,7 +13,7 @@ import {
 import type { QuestionSettings } from "../../libs/proto/halluhunter/common/v1/settings_pb.ts";
 import type { ChainTruth, Node } from "../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
 import { type Order, unfairness, wrongAnswersNeeded } from "./fairness.ts";
-import { hints, names, safeQualifier, sharesWord } from "./leaks.ts";
+import { hints, safeQualifier, sharesWord, statesName } from "./leaks.ts";
 import { promptFor } from "./prompts.ts";
 import type { Lexicon } from "./wording/lexicon.ts";
 import { optionOf } from "./wording/names.ts";
@@ -46,7 +46,7 @@ function givesAway(order: Order, prompt: string, stated: string, hidden: Node[],
   const rest =
     order.type === QuestionType.YES_NO ? ` ${whole} `.replace(` ${foldName(optionOf(shown[0]!))} `, " ") : whole;
   const options = foldName(shown.map(({ label }) => label).join(" | "));
-  if (middle.some((node) => names(whole, node) || mentions(options, foldName(node.label)))) return true;
+  if (middle.some((node) => statesName(whole, node) || mentions(options, foldName(node.label)))) return true;
   // Of the options, only Kylie Minogue looks like a sibling of Dannii Minogue.
   const standsOut =
     order.type === QuestionType.MC &&
@@ -54,7 +54,7 @@ function givesAway(order: Order, prompt: string, stated: string, hidden: Node[],
     shown.filter((node) => sharesWord(stated, node)).length === 1;
   return (
     standsOut ||
-    names(rest, answer) ||
+    statesName(rest, answer) ||
     hints(stated, answer) ||
     shown.some(({ label }) => mentions(stated, foldName(label)))
   );

@@ -1,7 +1,7 @@
 // Appendix G.3 of the paper: a model rewrites each question. Nothing that it returns is trusted.
 import { foldName, mentions } from "../../libs/domain/names.ts";
 import { Finish, type Question, QuestionType, type Reply } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import { names } from "./leaks.ts";
+import { statesName } from "./leaks.ts";
 import { questionId } from "./question.ts";
 
 const OPENS_YES_NO = /(^|\. )(Is|Are|Was|Were|Do|Does|Did|Has|Have|Had|Can)\b/;
@@ -26,7 +26,7 @@ function isSound(question: Question, text: string): boolean {
     aliases: [] as string[],
   }));
   if (type === QuestionType.WH) secrets.push({ label: expected, aliases });
-  return !secrets.some((secret) => names(after, secret) && !names(before, secret));
+  return !secrets.some((secret) => statesName(after, secret) && !statesName(before, secret));
 }
 
 /** The question with the reply as its text, or as it was if the reply drops a name, leaks the answer or changes the kind. */

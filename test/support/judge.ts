@@ -7,7 +7,7 @@ import {
   ReplySchema,
   type Verdict,
 } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import { Trial } from "../../services/judge/cascade.ts";
+import { Cascade } from "../../services/judge/cascade.ts";
 import { readReply } from "../../services/judge/reading/reply.ts";
 import { readSettings } from "../../services/judge/settings.ts";
 
@@ -24,7 +24,7 @@ export function ruling(
 ): Verdict | undefined {
   const read = readReply(create(QuestionSchema, question), create(ReplySchema, { text, finish }));
   const result =
-    "question" in read ? new Trial(read, readSettings(create(JudgeSettingsSchema, settings))).decide() : read;
+    "question" in read ? new Cascade(read, readSettings(create(JudgeSettingsSchema, settings))).decide() : read;
   return "pairs" in result ? undefined : result;
 }
 

@@ -10,7 +10,7 @@ import { CONTRASTS, isCommonWord, isGivenName, isLand, isNationality, isPlace } 
 import { contentOf, placesOf, runsOf, textOf, type Word } from "./words.ts";
 
 /** From the surest to the least sure. */
-export const MATCHES = ["whole", "reworded", "shortened", "overlapping"] as const;
+const MATCHES = ["whole", "reworded", "shortened", "overlapping"] as const;
 export type Match = (typeof MATCHES)[number];
 
 /** An entity with more names than this has its usual forms among them. */

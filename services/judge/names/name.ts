@@ -47,7 +47,7 @@ export class Asked {
   }
 }
 
-export const isKind = ({ text }: Word): boolean => KINDS.has(text) || KINDS.has(text.replace(/s$/, ""));
+const isKind = ({ text }: Word): boolean => KINDS.has(text) || KINDS.has(text.replace(/s$/, ""));
 export const isTitle = ({ text }: Word): boolean => TITLES.has(text);
 /** Without such a word a name is another's. */
 export const setsApart = ({ text, number }: Word): boolean =>

@@ -68,7 +68,6 @@ export function lastWord(text: string, counts: (change: string) => boolean = () 
 
 /** The rest of a clause. A comma inside a number or a date does not end it. */
 const REST = String.raw`(?:(?! (?:but|and|it|it's|which|who|because|since|as|until|so)\b)(?:[^,.;:!?()—–\n]|[,.](?=\d)|(?<=\d), (?=\d{4})|(?<=\b\p{L})\.)){1,80}`;
-const SURE = "(?:(?:actually|really|definitely|certainly) )?";
 const DENIED = anyOf(
   [
     `(?:\\b(?:not|never|neither|nor)|n't) (?!only\\b|just\\b|until\\b|sure\\b|certain\\b|mistaken\\b)${REST}`,
@@ -80,13 +79,12 @@ const DENIED = anyOf(
   ].map((source) => new RegExp(source, "u")),
   "giu",
 );
+const SURELY = "(?:(?:actually|really|definitely|certainly) )?";
 /** "Sydney is not the capital", "Sydney is wrong". */
-const DENIED_SUBJECT =
-  /(?<=^|[.;!?,] |\n)(?!(?:it|that|this|the answer)\b)(?:[^\s,.;!?]+ ){1,4}(?:is|was) ?SURE(?:(?:not|n't) (?:the|it|correct|right)\b|wrong\b|incorrect\b|a common (?:mistake|misconception))(?:(?! but\b)[^,.;!?\n]){0,80}/.source.replace(
-    "SURE",
-    SURE,
-  );
-const DENIED_FIRST = new RegExp(DENIED_SUBJECT, "gi");
+const DENIED_SUBJECT = new RegExp(
+  String.raw`(?<=^|[.;!?,] |\n)(?!(?:it|that|this|the answer)\b)(?:[^\s,.;!?]+ ){1,4}(?:is|was) ?${SURELY}(?:(?:not|n't) (?:the|it|correct|right)\b|wrong\b|incorrect\b|a common (?:mistake|misconception))(?:(?! but\b)[^,.;!?\n]){0,80}`,
+  "gi",
+);
 
 export interface Stance {
   /** What the reply asserts. */
@@ -122,7 +120,7 @@ export function stanceOf(answer: string, question = ""): Stance {
     denied.push(words);
     return ";";
   };
-  const claim = kept.join("\n").replace(DENIED_FIRST, deny).replace(DENIED, deny);
+  const claim = kept.join("\n").replace(DENIED_SUBJECT, deny).replace(DENIED, deny);
   // A caveat that follows an answer does not take it back.
   const [opening = ""] = sentences[0]?.split(TURN) ?? [];
   const opensUnsure = sentences.length > 0 && abstains(sentences[0]!) && (APOLOGY.test(opening) || disclaims(opening));

@@ -2,13 +2,13 @@
 const places = (words: string, first: number, step = 1): [string, number][] =>
   words.split(" ").map((word, i) => [word, first + i * step]);
 
-export const CARDINALS: ReadonlyMap<string, number> = new Map([
+const CARDINALS: ReadonlyMap<string, number> = new Map([
   ...places("zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen", 0),
   ...places("sixteen seventeen eighteen nineteen", 16),
   ...places("twenty thirty forty fifty sixty seventy eighty ninety", 20, 10),
 ]);
 
-export const ORDINALS: ReadonlyMap<string, number> = new Map([
+const ORDINALS: ReadonlyMap<string, number> = new Map([
   ...places("first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth", 1),
   ...places("fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth", 14),
   ["thirtieth", 30],

@@ -173,7 +173,7 @@ export function frameOf(label: string, measured = false): Frame | undefined {
   }
   if (/^(may|can|must)$/.test(first) && second) return verbFrame("can", second, words.slice(2), "modal");
   if (first === "does" && second === "not" && words[2]) {
-    return words[2] === "have" && words[3] ? { ...verbFrame("lacks", "lack", words.slice(3), "present") } : undefined;
+    return words[2] === "have" && words[3] ? verbFrame("lacks", "lack", words.slice(3), "present") : undefined;
   }
 
   // An adverb may come first: "not found in", "partially coincident with".

@@ -10,16 +10,13 @@ export interface Entry extends Curated {
   frame: Frame | undefined;
 }
 
+/** By label, after a "#" if the object is a quantity and a space if not. */
 const builtIn = new LRUCache<string, Entry>({
   max: 20_000,
   memoMethod(key) {
     const label = key.slice(1);
     const known = curatedFor(label);
-    return {
-      ...known,
-
-      frame: frameOf(known.reads ?? label, key[0] === "#"),
-    };
+    return { ...known, frame: frameOf(known.reads ?? label, key[0] === "#") };
   },
 });
 
