@@ -2,6 +2,7 @@ import { gzipSync } from "node:zlib";
 import { strToU8, zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { entityLabel, relationLabel } from "../../services/kg/graph/labels.ts";
+import { caseNote } from "../../services/kg/import/report.ts";
 import { read } from "./support.ts";
 
 const ROWS = [
@@ -102,6 +103,11 @@ describe("triples", () => {
     ["fruit,colour,taste\napple,red,sweet\n", "--layout"],
     ["just some words\nand more\n", "one column only"],
   ])("%j is refused", (text, cause) => expect(read({ "a.csv": text })).rejects.toThrow(cause));
+
+  test("a day number is the same date as one that is spelled out", async () => {
+    const born = async (date) => (await read({ "a.csv": `${CSV}Cy,birthDate,${date}\n` })).version;
+    expect(await born("43538")).toBe(await born("2019-03-14"));
+  });
 
   test("numbers that are names or ids stay entities", async () => {
     const rows =
@@ -240,6 +246,32 @@ describe("a wide table", () => {
     expect(facts).toEqual(["Bo | badge code | 4006381333931 [text]", "Bo | manager ID | Ann"]);
   });
 
+  test("day numbers are dates only under a heading that can mean nothing else", async () => {
+    const { facts, intake } = await read({
+      "c.csv": "Name,Launched,Review date,Units built,Sales to date\nX200,43538,43538.75,43538,43538\n",
+    });
+    expect(facts).toEqual([
+      "X200 | launched | 14 March 2019 [date]",
+      "X200 | review date | 14 March 2019 [date]",
+      "X200 | sales to date | 43538 [quantity]",
+      "X200 | units built | 43538 [quantity]",
+    ]);
+    expect(intake.notes).toEqual(['Read day numbers in c.csv as dates: "43538" is 2019-03-14.']);
+  });
+
+  test("a header that could be a row of names is shown", async () => {
+    const { intake } = await read({ "c.csv": "France,Paris,Euro,Europe\nJapan,Tokyo,Yen,Asia\n" });
+    expect(intake.notes[0]).toContain('Took c.csv, line 1 ("France", "Paris", "Euro", "Europe") for the header');
+  });
+
+  test("a link may differ by case from its row, and keys that do so stay apart", async () => {
+    const { facts, content } = await read({
+      "c.csv": "SKU,Name,Successor,Size\nab1,Kettle,CD2,\nAB1,Fan,ab1,\ncd2,Lamp,FAN,\n",
+    });
+    expect(facts).toEqual(["Fan | successor | Kettle", "Kettle | successor | Lamp", "Lamp | successor | Fan"]);
+    expect(caseNote(content)).toContain('"AB1" and "ab1" differ only by letter case.');
+  });
+
   test("JSON records are a wide table too", async () => {
     const { facts } = await read({
       "c.jsonl":
@@ -255,7 +287,10 @@ describe("a wide table", () => {
 
   test.each([
     ["X200,1.2,red,2019-01-01\nY1,2,blue,2020-01-01\n", "has no header"],
-    ["name,launch date,size,colour\na,43538,2,red\n", "count of days"],
+    ["Kettle,1.2 kg,red,steel\nFan,2 kg,blue,plastic\n", 'line 1: "1.2 kg" looks like a value'],
+    ["K-200,Kettle,red,steel\nF-10,Fan,blue,plastic\n", 'line 1: "K-200" looks like a value'],
+    ["Kettle,1.2,red\nFan,2,blue\n", 'line 1: "1.2" looks like a value'],
+    ["name,born,size,colour\na,43538,2,red\nb,12000,2,red\nc,9000,2,red\n", 'line 4: "9000" could be a year'],
     ["France,Paris,euro,Europe\nItaly,Rome,euro,Europe\n", '"euro" looks like a value'],
     ["name,size,Size,colour\na,1,2,red\n", 'two columns are headed "Size"'],
     [
@@ -270,12 +305,11 @@ describe("a workbook", () => {
   const number = (value, style = 0) => `<c s="${style}"><v>${value}</v></c>`;
   const sheet = (rows) =>
     `<worksheet><sheetData>${rows.map((cells) => `<row>${cells.join("")}</row>`).join("")}</sheetData></worksheet>`;
-  const workbook = (products) =>
+  const workbook = (products, settings = "") =>
     zipSync(
       Object.fromEntries(
         Object.entries({
-          "xl/workbook.xml":
-            '<workbook><sheets><sheet name="Read me" r:id="a"/><sheet name="Products" r:id="b"/></sheets></workbook>',
+          "xl/workbook.xml": `<workbook>${settings}<sheets><sheet name="Read me" r:id="a"/><sheet name="Products" r:id="b"/></sheets></workbook>`,
           "xl/_rels/workbook.xml.rels":
             '<Relationships><Relationship Id="a" Target="s/1.xml"/><Relationship Id="b" Target="/xl/s/2.xml"/></Relationships>',
           "xl/sharedStrings.xml": "<sst><si><r><t>X200</t></r><r><t> Pro</t></r><rPh><t>x</t></rPh></si></sst>",
@@ -310,6 +344,12 @@ describe("a workbook", () => {
     ]);
     expect(content.nodes[0].id).toBe("00123");
     expect(intake.guessedMapping).toContain("sheet: Products");
+  });
+
+  test("a date that lost its format counts from the workbook's own first day", async () => {
+    const rows = sheet([["Name", "Launched", "Size"].map(text), [text("X200"), number(42_076), text("big")]]);
+    const { facts } = await read({ "c.xlsx": workbook(rows, '<workbookPr date1904="1"/>') });
+    expect(facts).toContain("X200 | launched | 14 March 2019 [date]");
   });
 
   test("triples in a sheet give the same version as in a CSV file", async () => {

@@ -1,7 +1,8 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { countsByReason } from "../../../libs/collections.ts";
-import { invalid } from "../../../libs/errors.ts";
+import { countsByReason, getOrAdd } from "../../../libs/collections.ts";
+import { invalid, quote } from "../../../libs/errors.ts";
 import type { ImportGraphResponseSchema } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
+import type { GraphContent } from "../graph/content.ts";
 import type { Library } from "../library.ts";
 import type { GraphEntry } from "../store/store.ts";
 import type { Intake } from "./intake.ts";
@@ -9,6 +10,20 @@ import type { Intake } from "./intake.ts";
 export type ImportReport = Omit<MessageInitShape<typeof ImportGraphResponseSchema>, "graph" | "$typeName"> & {
   entry: GraphEntry;
 };
+
+/** Turkey is not a turkey, so such ids are never merged. Whoever meant one entity is told. */
+export function caseNote({ nodes }: GraphContent): string | undefined {
+  const first = new Map<string, string>();
+  let [count, example] = [0, ""];
+  for (const { id, literal } of nodes) {
+    if (literal) break;
+    const twin = getOrAdd(first, id.toLowerCase(), () => id);
+    if (twin !== id && count++ === 0) example = `${quote(twin)} and ${quote(id)}`;
+  }
+  if (count === 0) return undefined;
+  const more = count > 1 ? `, as do ${(count - 1).toLocaleString("en")} more` : "";
+  return `The ids ${example} differ only by letter case${more}. They are separate entities; to join them, spell them alike.`;
+}
 
 /** Stores what was read from `origin`, and gives the account of it. */
 export async function storeIntake(
@@ -32,5 +47,7 @@ export async function storeIntake(
         "Their facts count as true, but are not asked. To name them, import a folder that also holds their labels.",
     );
   }
+  const twins = caseNote(content);
+  if (twins) notes.push(twins);
   return { ...(await library.add(name, content)), read, skipped: builder.skipped, notes, mapping: guessedMapping };
 }

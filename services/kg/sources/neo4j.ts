@@ -8,7 +8,7 @@ import { relationLabel, tidy } from "../graph/labels.ts";
 import { dateLiteral, dateText, quantityLiteral, textLiteral } from "../graph/literal.ts";
 import { type Period, PLAIN } from "../graph/qualifiers.ts";
 import type { Intake } from "../import/intake.ts";
-import { isDateName } from "../import/tables/column.ts";
+import { isDateName, isYear } from "../import/tables/column.ts";
 import { QUALIFIER_HEADINGS } from "../import/tables/qualifier-columns.ts";
 import { splitHeading } from "../import/tables/units.ts";
 import { type Fetching, type Selection, secretOf } from "./source.ts";
@@ -41,7 +41,7 @@ function literalOf(value: unknown, name: string, unit: string): Literal | undefi
   if (typeof value === "boolean") return textLiteral(value ? "yes" : "no");
   if (typeof value === "number" || neo4j.isInt(value)) {
     const digits = (value as number | Integer).toString();
-    return isDateName(name) && /^(1\d|20)\d\d$/.test(digits) ? dateLiteral(digits) : quantityLiteral(digits, unit);
+    return isDateName(name) && isYear(digits) ? dateLiteral(digits) : quantityLiteral(digits, unit);
   }
   if (neo4j.isDate(value) || neo4j.isDateTime(value) || neo4j.isLocalDateTime(value))
     return dateLiteral(String(value).split("T")[0]!);

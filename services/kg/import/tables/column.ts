@@ -3,7 +3,8 @@ import { quote } from "../../../../libs/errors.ts";
 import type { Literal } from "../../graph/content.ts";
 import { dateLiteral, quantityLiteral } from "../../graph/literal.ts";
 import { BadValue } from "../intake.ts";
-import { Evidence, hasShortYear, readDate, readNumber, type Spelling, shortest } from "./spelling.ts";
+import { dateOfDayNumber, Evidence, hasShortYear, readDate, readNumber, type Spelling, shortest } from "./spelling.ts";
+import type { Table } from "./table.ts";
 import { splitUnit } from "./units.ts";
 
 export const KINDS = ["entity", "text", "quantity", "date"] as const;
@@ -14,13 +15,21 @@ const CODE_NAME =
 const DATE_NAME =
   /\b(year|date|since|born|died|founded|established|released?|launch(ed)?|built|opened|closed|published|introduced|discontinued|inception)\b/i;
 export const isDateName = (name: string): boolean => DATE_NAME.test(name);
-const isYear = (text: string): boolean => /^(1\d|20)\d\d$/.test(text);
-const isSerial = (text: string): boolean => /^[1-6]\d{4}([.,]0+)?$/.test(text);
+/** Stricter, since "units built" and "sales to date" may run to five digits too. */
+const ONLY_DATE_NAME =
+  /(?<!\bto )\bdate$|^date\b|^(born|died|birthday|dob|founded|established|released|launched|published|introduced|discontinued|inception)( on)?$/i;
+export const isYear = (text: string): boolean => /^(1\d|20)\d\d$/.test(text);
+/** From 1927 to 2091. A fraction is the time of day. */
+const isDayNumber = (text: string): boolean => /^[1-6]\d{4}([.,]\d+)?$/.test(text);
 const compactDate = (text: string): string => text.replace(/^((?:1\d|20)\d\d)([01]\d)([0-3]\d)$/, "$1-$2-$3");
 
 /** Whether a text could be a number or a date at all. Most names fail this at once. */
 export const mayBeValue = (text: string): boolean =>
   text.length <= 100 && /^[\d+−.$€£¥₹-]|^\p{L}{3,9}\.?,?[ -].*\d{4}/u.test(text);
+
+/** Whether a text is a date or a number, with or without a unit. */
+export const isValue = (text: string): boolean =>
+  mayBeValue(text) && (hasShortYear(text) || Boolean(readDate(text) ?? readNumber(splitUnit(text)?.number ?? "")));
 
 /** How one table spells numbers and dates. */
 export class Conventions {
@@ -28,25 +37,39 @@ export class Conventions {
   readonly dateOrder = new Evidence<"dmy" | "mdy">();
   readonly given: Spelling;
   readonly mayUseDecimalComma: boolean;
+  readonly #table: Table;
+  readonly #notes: string[];
+  #toldOfDayNumbers = false;
 
-  constructor(given: Spelling, mayUseDecimalComma = false) {
+  constructor(given: Spelling, table: Table, notes: string[] = []) {
     this.given = given;
-    this.mayUseDecimalComma = mayUseDecimalComma;
+    this.mayUseDecimalComma = table.mayUseDecimalComma ?? false;
+    this.#table = table;
+    this.#notes = notes;
+  }
+
+  /** Only a workbook says where its count starts, so the user is shown one reading to check. */
+  readDayNumber(text: string): string {
+    const date = dateOfDayNumber(Number.parseInt(text, 10), this.#table.from1904 ?? false);
+    if (!this.#toldOfDayNumbers)
+      this.#notes.push(`Read day numbers in ${this.#table.name} as dates: ${quote(text)} is ${date}.`);
+    this.#toldOfDayNumbers = true;
+    return date;
   }
 }
 
 export class Column {
   readonly #name: string;
-  readonly #table: Conventions;
+  readonly #conventions: Conventions;
   readonly #decimal: Evidence<"point" | "comma">;
   readonly #dateOrder: Evidence<"dmy" | "mdy">;
-  readonly #seen = { all: 0, dates: 0, numbers: 0, years: 0, padded: 0, serials: 0 };
+  readonly #seen = { all: 0, dates: 0, numbers: 0, years: 0, padded: 0, dayNumbers: 0 };
 
-  constructor(name: string, table: Conventions) {
+  constructor(name: string, conventions: Conventions) {
     this.#name = name;
-    this.#table = table;
-    this.#decimal = new Evidence(table.decimal);
-    this.#dateOrder = new Evidence(table.dateOrder);
+    this.#conventions = conventions;
+    this.#decimal = new Evidence(conventions.decimal);
+    this.#dateOrder = new Evidence(conventions.dateOrder);
   }
 
   see(text: string): void {
@@ -63,19 +86,19 @@ export class Column {
     if (!number) return;
     seen.numbers++;
     if (isYear(text)) seen.years++;
-    if (isSerial(text)) seen.serials++;
+    if (isDayNumber(text)) seen.dayNumbers++;
     if (/^0\d+$/.test(text)) seen.padded++;
     if (!CODE_NAME.test(this.#name)) this.#decimal.see(number);
   }
 
   /** What most of its values are. */
   get kind(): Kind {
-    const { all, dates, numbers, years, padded, serials } = this.#seen;
+    const { all, dates, numbers, years, padded, dayNumbers } = this.#seen;
     if (padded > 0) return "text";
     if (2 * (dates + numbers) < all || all === 0) return "entity";
     if (dates > numbers - years && dates > 0) return "date";
     if (CODE_NAME.test(this.#name)) return "text";
-    if (2 * serials > numbers && /\bdate\b|^born$/i.test(this.#name)) return "date";
+    if (2 * dayNumbers > numbers && ONLY_DATE_NAME.test(this.#name)) return "date";
     return years === numbers && DATE_NAME.test(this.#name) ? "date" : "quantity";
   }
 
@@ -83,14 +106,16 @@ export class Column {
   date(text: string, precision?: number): Literal | undefined {
     if (hasShortYear(text))
       throw new BadValue(`${quote(text)} does not say its century. Write the year in four digits.`);
-    if (isSerial(text))
+    if (isDayNumber(text)) return dateLiteral(this.#conventions.readDayNumber(text), precision);
+    if (this.#seen.dayNumbers > this.#seen.years && /^\d{1,4}$/.test(text)) {
       throw new BadValue(
-        `${quote(text)} looks like a spreadsheet's count of days. Format the column as dates, and save it again.`,
+        `${quote(text)} could be a year or a spreadsheet's day number. Format the column as dates, and save it again.`,
       );
+    }
     const readings = readDate(compactDate(text));
     if (!readings) return /^\d{5,}$/.test(text) && !precision ? undefined : dateLiteral(text, precision);
     const { dmy = readings.mdy!, mdy = dmy } = readings;
-    const way = dmy === mdy ? "dmy" : (this.#table.given.dateOrder ?? this.#dateOrder.way);
+    const way = dmy === mdy ? "dmy" : (this.#conventions.given.dateOrder ?? this.#dateOrder.way);
     if (way === "dmy" || way === "mdy") return dateLiteral(way === "dmy" ? dmy : mdy, precision);
     throw new BadValue(`${quote(text)} could be ${dmy} or ${mdy}. Pass --date-order dmy or --date-order mdy.`);
   }
@@ -100,8 +125,8 @@ export class Column {
     const readings = readNumber(text);
     if (!readings) return undefined;
     const { point = readings.comma!, comma = point } = readings;
-    const usual = text.includes(",") || this.#table.mayUseDecimalComma ? undefined : "point";
-    const way = point === comma ? "point" : (this.#table.given.decimal ?? this.#decimal.way ?? usual);
+    const usual = text.includes(",") || this.#conventions.mayUseDecimalComma ? undefined : "point";
+    const way = point === comma ? "point" : (this.#conventions.given.decimal ?? this.#decimal.way ?? usual);
     if (way === "point" || way === "comma") return way === "point" ? point : comma;
     throw new BadValue(`${quote(text)} could be ${point} or ${comma}. Pass --decimal point or --decimal comma.`);
   }

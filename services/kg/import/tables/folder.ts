@@ -80,7 +80,7 @@ function literalOf(cells: Record<keyof typeof LITERALS.headings, string>, column
 
 async function readLiterals(table: Table, intake: Intake): Promise<number> {
   const columns = await columnsOf(table, LITERALS);
-  const conventions = new Conventions(intake.options, table.mayUseDecimalComma);
+  const conventions = new Conventions(intake.options, table, intake.notes);
   const dates = new Column("date", conventions);
   const byRelation = new Map<string, Column>();
   const columnOf = (relation: string): Column => getOrAdd(byRelation, relation, () => new Column("", conventions));

@@ -1,6 +1,8 @@
 // Whether a table holds triples or is a wide one, with an entity in each row.
+
 import { invalid } from "../../../../libs/errors.ts";
 import type { Intake } from "../intake.ts";
+import { isValue } from "./column.ts";
 import { namesRows } from "./guess.ts";
 import { filled, findColumns, headerAt, headOf, placesIn, type RawRow, type Table } from "./table.ts";
 import { readTriples, TRIPLES, type TripleColumns } from "./triples.ts";
@@ -35,6 +37,9 @@ function bareColumns(first: RawRow): TripleColumns {
 /** What three columns without the headings of triples are, if their rows tell. */
 function guessLayout(rows: RawRow[]): "triples" | "wide" | undefined {
   const [first, ...rest] = rows.map(({ cells }) => cells.filter(Boolean)) as [string[], ...string[][]];
+  // A number or a date is no relation, unless the subjects are numbered too.
+  const hasValues = (place: number): boolean => 2 * rest.filter((cells) => isValue(cells[place]!)).length > rest.length;
+  if (hasValues(1) && !hasValues(0)) return "wide";
   // A heading does not come again as a value.
   if (rest.length === 0 || rest.some((cells) => cells[1] === first[1] || cells[0] === first[0])) return "triples";
   if (first.some(namesRows)) return "wide";

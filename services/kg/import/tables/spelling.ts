@@ -74,6 +74,15 @@ export function readDate(written: string): Readings<"dmy" | "mdy"> | undefined {
   return (dmy ?? mdy) ? { dmy, mdy } : undefined;
 }
 
+const DAY_MS = 86_400_000;
+
+/** The ISO date of a spreadsheet's count of days. */
+export function dateOfDayNumber(days: number, from1904: boolean): string {
+  // Excel counts a 29 February 1900 that never was.
+  const epoch = from1904 ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, days < 60 ? 31 : 30);
+  return new Date(epoch + Math.floor(days) * DAY_MS).toISOString().slice(0, 10);
+}
+
 /** The conventions that some values have shown. What a column shows counts for its table too. */
 export class Evidence<Way extends string> {
   readonly #shown = new Set<Way>();

@@ -19,6 +19,8 @@ export interface Table {
   sheet?: string;
   /** Whether `1.234` could be a thousand and more. */
   mayUseDecimalComma?: boolean;
+  /** Whether its day numbers count from 1904, as those of old Mac workbooks do. */
+  from1904?: boolean;
   /** Whether a row leaves out its blank cells at the end, so that a short row is not a cut-off one. */
   sparse?: boolean;
   /** Whether its first row is known to be a header. */

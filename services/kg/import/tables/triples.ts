@@ -52,7 +52,7 @@ export async function readTriples(
   intake: Intake,
   objectsAreIds: boolean,
 ): Promise<void> {
-  const conventions = new Conventions(intake.options, table.mayUseDecimalComma);
+  const conventions = new Conventions(intake.options, table, intake.notes);
   const dates = new Column("date", conventions);
   const byRelation = new Map<string, Objects>();
   const objectsOf = (relation: string): Objects =>

@@ -1,4 +1,5 @@
 // A wide table: an entity in each row, and a relation in each column.
+
 import { getOrAdd } from "../../../../libs/collections.ts";
 import { foldKey } from "../../../../libs/domain/names.ts";
 import { invalid, quote } from "../../../../libs/errors.ts";
@@ -7,12 +8,11 @@ import { tidy } from "../../graph/labels.ts";
 import { textLiteral } from "../../graph/literal.ts";
 import { BadValue, type Intake } from "../intake.ts";
 import { Column, Conventions, type Kind } from "./column.ts";
-import { addToSample, completeMapping, isUnknown, namesRows, type Surveyed, splitList } from "./guess.ts";
+import { addToSample, completeMapping, isUnknown, type Surveyed, splitList } from "./guess.ts";
 import type { Mapping } from "./mapping.ts";
-import { readDate } from "./spelling.ts";
-import { eachRow, filled, type Header, headerAt, type RawRow, surveying, type Table } from "./table.ts";
-import { knownUnit, splitHeading } from "./units.ts";
+import { eachRow, filled, type RawRow, surveying, type Table } from "./table.ts";
 import { UsualSpelling } from "./usual.ts";
+import { findHeader } from "./wide-header.ts";
 
 const A_KIND: Record<Kind, string> = { entity: "a name", text: "a whole code", quantity: "a quantity", date: "a date" };
 
@@ -31,53 +31,23 @@ interface Attribute {
   hasBlanks: boolean;
 }
 
-/** The first row that is about as full as any: titles and notes above it are not. */
-function findHeader(table: Table, head: RawRow[], { key }: Mapping): Header {
-  const widest = Math.max(...head.map(({ cells }) => filled(cells)));
-  const full = head.filter(({ cells }) => filled(cells) >= Math.max(2, 0.6 * widest));
-  const hasKey = (cell: string): boolean => (key ? foldKey(cell) === foldKey(key) : namesRows(cell));
-  const row = full.slice(0, 3).find(({ cells }) => cells.some(hasKey)) ?? full[0];
-  if (!row) {
-    throw invalid(
-      `${table.at(head[0]!.line)}: found one column only. Separate the columns with tabs, commas or semicolons.`,
-    );
-  }
-  const below = head.filter(({ line, cells }) => line > row.line && cells.join() !== row.cells.join());
-  const recurs = (cell: string, place: number): boolean =>
-    cell !== "" && below.some(({ cells }) => cells[place] === cell);
-  const value = row.cells.find((cell, place) => /^[+-]?[\d.,]+$/.test(cell) || readDate(cell) || recurs(cell, place));
-  if (value && !row.cells.some(hasKey)) {
-    throw invalid(
-      `${table.at(row.line)}: ${quote(value)} looks like a value, so the table has no header. ` +
-        "Add a row that names the columns or, if this is one, name its key column in a mapping.",
-    );
-  }
-  const keys = row.cells.map(foldKey);
-  const twice = row.cells.find((_, place) => keys[place] && keys.indexOf(keys[place]) < place);
-  if (twice) throw invalid(`${table.at(row.line)}: two columns are headed ${quote(twice)}. Rename one.`);
-  const next = head[head.indexOf(row) + 1];
-  const units = next?.cells.map((cell) => (isUnknown(cell) ? "" : knownUnit(cell.replace(/^[([](.*)[)\]]$/, "$1"))));
-  if (!units?.some(Boolean) || units.includes(undefined)) return headerAt(row);
-  // A row of units under the header belongs to it.
-  const cells = row.cells.map((cell, place) =>
-    units[place] && !splitHeading(cell).unit ? `${cell} (${units[place]})` : cell,
-  );
-  return headerAt({ line: next!.line, cells });
-}
-
-/** The rows' keys, and the key of each name that only one row has. */
+/** The rows' keys, and the row that a cell names. */
 class Rows {
   readonly byKey = new Map<string, { name: string; line: number }>();
+  /** Undefined for a text that fits several rows. */
   readonly #byName = new Map<string, string | undefined>();
+  readonly #byLowerCase = new Map<string, string | undefined>();
 
   add(key: string, name: string, line: number): void {
     if (this.byKey.has(key)) return;
     this.byKey.set(key, { name, line });
     this.#byName.set(name, this.#byName.has(name) ? undefined : key);
+    for (const text of new Set([key.toLowerCase(), name.toLowerCase()]))
+      this.#byLowerCase.set(text, this.#byLowerCase.has(text) ? undefined : key);
   }
 
   find(text: string): string | undefined {
-    return this.byKey.has(text) ? text : this.#byName.get(text);
+    return this.byKey.has(text) ? text : (this.#byName.get(text) ?? this.#byLowerCase.get(text.toLowerCase()));
   }
 }
 
@@ -104,7 +74,7 @@ export async function readWide(table: Table, head: RawRow[], intake: Intake): Pr
   const { mappingText, parseMapping } = await import("./mapping.ts");
   const given: Mapping = { sheet: table.sheet, ...(options.mapping && parseMapping(options.mapping)) };
   const spelling = { decimal: options.decimal ?? given.decimal, dateOrder: options.dateOrder ?? given["date-order"] };
-  const header = findHeader(table, head, given);
+  const header = findHeader(table, head, given.key, intake.notes);
   const columns = header.cells.flatMap((heading, place): Surveyed[] =>
     foldKey(heading) ? [{ heading, place, sample: [] }] : [],
   );
@@ -119,11 +89,11 @@ export async function readWide(table: Table, head: RawRow[], intake: Intake): Pr
   await eachRow(table, header, surveying(), (cells) => {
     for (const column of columns) addToSample(column, cells[column.place] ?? "");
   });
-  const mapping = completeMapping(given, columns, new Conventions(spelling));
+  const mapping = completeMapping(given, columns, new Conventions(spelling, table));
   if (!options.mapping)
     intake.guessedMapping = mappingText({ ...mapping, decimal: spelling.decimal, "date-order": spelling.dateOrder });
   const separator = mapping["list-separator"];
-  const conventions = new Conventions(spelling, table.mayUseDecimalComma);
+  const conventions = new Conventions(spelling, table, intake.notes);
   const attributes = Object.entries(mapping.columns!).map(
     ([heading, { relation, kind, unit = "", list }]): Attribute => ({
       ...{ heading, place: columnOf(heading).place, relation: tidy(relation!), kind: kind!, unit: tidy(unit) },

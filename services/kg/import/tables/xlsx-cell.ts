@@ -1,6 +1,6 @@
 // A workbook stores dates, percentages and padded codes as plain numbers. Only the format tells them apart.
+import { dateOfDayNumber } from "./spelling.ts";
 
-const DAY_MS = 86_400_000;
 const BUILT_IN: Record<number, string> = {
   ...{ 9: "0%", 10: "0%", 14: "yyyy-mm-dd", 15: "d-mmm-yy", 16: "d-mmm", 17: "mmm-yy", 22: "yyyy-mm-dd h:mm" },
   ...Object.fromEntries([18, 19, 20, 21, 45, 46, 47].map((id) => [id, "h:mm"])),
@@ -16,9 +16,7 @@ export function cellText(value: string, type: string | undefined, format: string
   const written = typeof format === "number" ? (BUILT_IN[format] ?? "") : format;
   const code = written.replace(/"[^"]*"|\\.|\[[^\]]*\]|General/gi, "").toLowerCase();
   if (/[dy]/.test(code) && number >= 0 && number < 3_000_000) {
-    // Excel counts a 29 February 1900 that never was.
-    const epoch = from1904 ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, number < 60 ? 31 : 30);
-    const date = new Date(epoch + Math.floor(number) * DAY_MS).toISOString();
+    const date = dateOfDayNumber(number, from1904);
     return date.slice(0, code.includes("d") ? 10 : code.includes("m") ? 7 : 4);
   }
   if (/h+:m|m:s/.test(code) || /\[h+\]/.test(written)) {

@@ -197,6 +197,6 @@ export async function readSheets(source: Source): Promise<Table[]> {
     .sort((a, b) => Number(a.hidden) - Number(b.hidden))
     .map(({ sheet, path }) => {
       const name = `${source.name}, sheet ${quote(sheet)}`;
-      return { name, sheet, sparse: true, at: (line) => `${name}, row ${line}`, rows: () => rowsOf(path) };
+      return { name, sheet, sparse: true, from1904, at: (line) => `${name}, row ${line}`, rows: () => rowsOf(path) };
     });
 }
