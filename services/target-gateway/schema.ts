@@ -51,9 +51,11 @@ export const migrations: Migration[] = [
         running integer not null default 0, run integer not null default 0, target text not null default '',
         concurrency integer not null default 0, bus text not null default '',
         blocked_run integer not null default 0, blocked_reason text not null default '',
-        calls integer not null default 0, interrupted_calls integer not null default 0,
-        input_tokens bigint not null default 0, output_tokens bigint not null default 0)`,
+        interrupted_calls integer not null default 0, spending text not null default '{}',
+        budget text not null default '', rewrites_from text not null default '', deleted integer not null default 0,
+        blocked_cause text not null default '', blocked_target text not null default '')`,
       sql`create index gateway_hunts_running on gateway_hunts (running, bus)`,
+      sql`create index gateway_hunts_blocked on gateway_hunts (blocked_target) where blocked_cause <> ''`,
       sql`create table gateway_pending (hunt_id text not null, position integer not null, record ${bytes} not null,
         worker text not null default '', lease_until bigint not null default 0, setbacks integer not null default 0,
         primary key (hunt_id, position))`,
@@ -62,29 +64,8 @@ export const migrations: Migration[] = [
       sql`create index gateway_pending_leases on gateway_pending (hunt_id, lease_until) where lease_until > 0`,
       sql`create table gateway_replies (hunt_id text not null, position integer not null, answered integer not null,
         record ${bytes} not null, primary key (hunt_id, position))`,
-    ]),
-  (db, { bytes }) =>
-    execute(db, [
       sql`create table gateway_completions (hunt_id text not null, key text not null, reply ${bytes} not null,
         primary key (hunt_id, key))`,
-    ]),
-  (db) =>
-    execute(db, [
-      sql`alter table gateway_hunts add column spending text not null default '{}'`,
-      sql`update gateway_hunts set spending = '{"1":{"calls":' || calls || ',"inputTokens":' || input_tokens
-        || ',"outputTokens":' || output_tokens || '}}'`,
-      sql`alter table gateway_hunts drop column calls`,
-      sql`alter table gateway_hunts drop column input_tokens`,
-      sql`alter table gateway_hunts drop column output_tokens`,
-      sql`alter table gateway_hunts add column budget text not null default ''`,
-      sql`alter table gateway_hunts add column rewrites_from text not null default ''`,
-      sql`alter table gateway_hunts add column deleted integer not null default 0`,
       sql`create table gateway_paces (key text primary key, pace text not null)`,
-    ]),
-  (db) =>
-    execute(db, [
-      sql`alter table gateway_hunts add column blocked_cause text not null default ''`,
-      sql`alter table gateway_hunts add column blocked_target text not null default ''`,
-      sql`create index gateway_hunts_blocked on gateway_hunts (blocked_target) where blocked_cause <> ''`,
     ]),
 ];

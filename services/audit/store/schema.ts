@@ -50,21 +50,13 @@ export type AuditTables = Tables<Schema>;
 export const migrations: Migration[] = [
   (db, { bytes }) =>
     execute(db, [
-      sql`create table audit_hunts (hunt_id text primary key, sequence integer not null, event ${bytes} not null)`,
+      sql`create table audit_hunts (hunt_id text primary key, sequence integer not null, event ${bytes} not null,
+        entries integer not null default 0, sealed_rounds integer not null default 0,
+        revision integer not null default 0, ended integer not null default 0, restores integer not null default 0,
+        head text not null default '')`,
       sql`create table audit_records (hunt_id text not null, position integer not null, revision integer not null,
-        verdict integer not null, record ${bytes} not null, primary key (hunt_id, revision, position))`,
-      sql`create table audit_seals (hunt_id text not null, round integer not null, head text not null,
-        primary key (hunt_id, round))`,
-    ]),
-  (db, { bytes }) =>
-    execute(db, [
-      sql`drop table audit_seals`,
-      ...["entries", "sealed_rounds", "revision", "ended", "restores"].map(
-        (column) => sql`alter table audit_hunts add column ${sql.id(column)} integer not null default 0`,
-      ),
-      sql`alter table audit_hunts add column head text not null default ''`,
-      sql`alter table audit_records add column priority integer not null default 0`,
-      sql`update audit_records set priority = 2 where verdict = 2`,
+        verdict integer not null, record ${bytes} not null, priority integer not null default 0,
+        primary key (hunt_id, revision, position))`,
       sql`create index audit_records_queue on audit_records (hunt_id, revision, priority, position) where priority > 0`,
       sql`create table audit_entries (hunt_id text not null, sequence integer not null, kind text not null,
         digest text not null, head text not null, entry ${bytes} not null, primary key (hunt_id, sequence))`,

@@ -1,9 +1,7 @@
 import { type Generated, sql } from "kysely";
 import { execute, type Migration } from "../../../libs/db/database.ts";
-import { rejudgingMigration } from "../rejudging/migration.ts";
-import { type RegressionSchema, regressionMigration } from "./regression-schema.ts";
 
-export interface Schema extends RegressionSchema {
+export interface Schema {
   evaluator_hunts: {
     id: string;
     request_id: string | null;
@@ -70,6 +68,39 @@ export interface Schema extends RegressionSchema {
     verdict: number;
     record: Uint8Array;
   };
+  evaluator_suites: { name: string; graph: string; suite: Uint8Array };
+  evaluator_suite_questions: { name: string; version: string; slot: number; question: Uint8Array };
+  evaluator_gates: { hunt_id: string; target: string; decided_at: number; result: Uint8Array };
+  evaluator_baselines: { name: string; hunt_id: string; baseline: Uint8Array };
+  evaluator_schedules: {
+    name: string;
+    schedule: Uint8Array;
+    /** The cron expression and the time zone that `next_at` follows from. */
+    timing: string;
+    from_config: number;
+    /** 0 when it never comes again. */
+    next_at: number;
+    /** The time of a firing that is claimed but has no outcome yet; else 0. */
+    firing_at: Generated<number>;
+    last_at: Generated<number>;
+    /** A FiringOutcome. */
+    last_outcome: Generated<number>;
+    last_reason: Generated<string>;
+    last_hunt_id: Generated<string>;
+  };
+  evaluator_deliveries: {
+    id: string;
+    webhook: string;
+    event: string;
+    hunt_id: string;
+    body: string;
+    /** A DeliveryState. */
+    state: number;
+    attempts: Generated<number>;
+    due_at: Generated<number>;
+    error: Generated<string>;
+    created_at: number;
+  };
 }
 
 export const migrations: Migration[] = [
@@ -80,28 +111,41 @@ export const migrations: Migration[] = [
         run integer not null default 1, sequence integer not null default 1, announced integer not null default 0,
         owner text not null default '', lease_until bigint not null default 0, round integer not null default 0,
         judged integer not null default 0, findings integer not null default 0, audit_head text not null default '',
-        started_at bigint not null, ended_at bigint not null default 0)`,
+        started_at bigint not null, ended_at bigint not null default 0, started_by text not null default '',
+        gate_state integer not null default 0, revision integer not null default 0,
+        revision_judge text not null default '', rejudge_attempt text not null default '',
+        rejudge_whole text not null default '')`,
       sql`create index evaluator_hunts_started on evaluator_hunts (started_at, id)`,
       sql`create table evaluator_graphs (name text primary key, deletions integer not null,
         deleting_until bigint not null)`,
       sql`create table evaluator_rounds (hunt_id text not null, round integer not null, questions integer not null,
         skipped text not null, used_up text not null, digest text not null default '', coverage double precision,
-        reach double precision, primary key (hunt_id, round))`,
+        reach double precision, purpose text not null default '', primary key (hunt_id, round))`,
       sql`create table evaluator_open (hunt_id text not null, position integer not null, record ${bytes} not null,
         dead_letters integer not null default 0, primary key (hunt_id, position))`,
       sql`create table evaluator_verdicts (hunt_id text not null, position integer not null,
         revision integer not null, round integer not null, type integer not null, topic text not null,
         relation text not null, relation_label text not null, verdict integer not null, record ${bytes} not null,
         primary key (hunt_id, revision, position))`,
-    ]),
-  (db) =>
-    execute(db, [
-      sql`alter table evaluator_rounds add column purpose text not null default ''`,
       sql`create table evaluator_outcomes (hunt_id text not null, revision integer not null, position integer not null,
         subject text not null, traits text not null, primary key (hunt_id, revision, position))`,
+      sql`create table evaluator_deletions (id text primary key, event ${bytes})`,
+      sql`create table evaluator_suites (name text primary key, graph text not null, suite ${bytes} not null)`,
+      sql`create table evaluator_suite_questions (name text not null, version text not null, slot integer not null,
+        question ${bytes} not null, primary key (name, version, slot))`,
+      sql`create table evaluator_gates (hunt_id text primary key, target text not null, decided_at bigint not null,
+        result ${bytes} not null)`,
+      sql`create index evaluator_gates_target on evaluator_gates (target, decided_at)`,
+      sql`create table evaluator_baselines (name text primary key, hunt_id text not null, baseline ${bytes} not null)`,
+      sql`create table evaluator_schedules (name text primary key, schedule ${bytes} not null, timing text not null,
+        from_config integer not null, next_at bigint not null, firing_at bigint not null default 0,
+        last_at bigint not null default 0, last_outcome integer not null default 0,
+        last_reason text not null default '', last_hunt_id text not null default '')`,
+      sql`create table evaluator_deliveries (id text primary key, webhook text not null, event text not null,
+        hunt_id text not null, body text not null, state integer not null, attempts integer not null default 0,
+        due_at bigint not null default 0, error text not null default '', created_at bigint not null)`,
+      sql`create index evaluator_deliveries_due on evaluator_deliveries (webhook, state, due_at)`,
+      sql`create index evaluator_deliveries_hunt on evaluator_deliveries (hunt_id)`,
+      sql`create index evaluator_deliveries_created on evaluator_deliveries (created_at, id)`,
     ]),
-  (db) => execute(db, [sql`alter table evaluator_hunts add column started_by text not null default ''`]),
-  regressionMigration,
-  (db, { bytes }) => execute(db, [sql`create table evaluator_deletions (id text primary key, event ${bytes})`]),
-  rejudgingMigration,
 ];
