@@ -1,27 +1,33 @@
 import type { Bus, Subscription } from "../../libs/bus/bus.ts";
 import { topics } from "../../libs/bus/topics.ts";
 import { type Database, Tables } from "../../libs/db/database.ts";
+import { HuntService } from "../../libs/proto/halluhunter/evaluator/v1/evaluator_pb.ts";
 import type { Schedule } from "../../libs/proto/halluhunter/evaluator/v1/schedule_pb.ts";
-import type { Transport } from "../../libs/rpc/route.ts";
+import { createClient, type Transport } from "../../libs/rpc/route.ts";
 import type { Service } from "../../libs/service.ts";
 import type { Log } from "../../libs/telemetry/log.ts";
 import { type AccessSettings, accessRoutes } from "./access/service.ts";
+import { compareRoute } from "./comparing/service.ts";
 import { createDeletion, type Retention } from "./deletion/index.ts";
+import { gateRoute } from "./gates/service.ts";
 import { connectPeers } from "./peers.ts";
 import { Readings } from "./readings.ts";
-import { createRegression } from "./regression.ts";
 import { rejudgeRoute } from "./rejudging/service.ts";
 import type { Context } from "./running/context.ts";
 import { takeDeadLetters, takeVerdicts } from "./running/intake.ts";
 import { newOwner } from "./running/owner.ts";
 import { Supervisor } from "./running/supervisor.ts";
+import { Scheduler } from "./schedules/scheduler.ts";
+import { scheduleRoute } from "./schedules/service.ts";
 import { huntRoute } from "./service.ts";
 import { Hunts } from "./store/hunts.ts";
 import { Outcomes } from "./store/outcomes.ts";
 import { Rounds } from "./store/rounds.ts";
 import { migrations, type Schema } from "./store/schema.ts";
+import { suiteRoute } from "./suites/service.ts";
 import { trendRoute } from "./trends/service.ts";
 import { Outbox } from "./webhooks/outbox.ts";
+import { webhookRoute } from "./webhooks/service.ts";
 import type { Webhook } from "./webhooks/webhook.ts";
 
 export interface EvaluatorDependencies {
@@ -56,24 +62,30 @@ export function createEvaluator(dependencies: EvaluatorDependencies): Service {
     log,
   };
   const supervisor = new Supervisor(context, adoptsAll);
-  const regression = createRegression(context, transport, adoptsAll ? schedules : undefined);
+  const scheduler = adoptsAll ? new Scheduler(context, createClient(HuntService, transport), schedules) : undefined;
   const deletion = createDeletion(context, dependencies.retention, adoptsAll);
   const readings = new Readings(context, transport);
   let subscriptions: Subscription[] = [];
+  const stopping = new AbortController();
   let supervising: Promise<void> | undefined;
+  let background: Promise<unknown> | undefined;
   return {
     routes: [
       huntRoute(context, (id) => supervisor.attend(id)),
       trendRoute(context),
       rejudgeRoute(context),
-      ...regression.routes,
+      suiteRoute(context),
+      compareRoute(context),
+      gateRoute(context),
+      scheduleRoute(context),
+      webhookRoute(context),
       ...accessRoutes(database, access),
       ...deletion.routes,
     ],
     start() {
       supervising = supervisor.run();
       deletion.start();
-      regression.start();
+      background = Promise.all([context.outbox.run(), scheduler?.run(stopping.signal)]);
       subscriptions = [
         bus.subscribe(topics.verdicts, "evaluator", (batch) =>
           takeVerdicts(context, batch, (id) => supervisor.wake(id)),
@@ -86,7 +98,10 @@ export function createEvaluator(dependencies: EvaluatorDependencies): Service {
     async stop() {
       supervisor.stop();
       await Promise.all([supervising, deletion.stop(), ...subscriptions.map((subscription) => subscription.stop())]);
-      await regression.stop();
+      stopping.abort();
+      // Only now, so that its last pass sends the news of the hunts that have just stopped.
+      context.outbox.stop();
+      await background;
     },
   };
 }

@@ -1,20 +1,14 @@
 // The gauges of hunts and targets. They come from the store, so that replicas agree and a restart loses none.
+
 import { timestampMs } from "@bufbuild/protobuf/wkt";
 import { sql } from "kysely";
 import { groupBy } from "../../libs/collections.ts";
-import { huntStates, wordsOf } from "../../libs/domain/words.ts";
+import { firingOutcomes, gateStates } from "../../libs/domain/regression.ts";
+import { huntStates } from "../../libs/domain/words.ts";
 import { HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { GateService } from "../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
-import {
-  type GateState,
-  GateStateSchema,
-  SuiteSource,
-} from "../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
-import {
-  type FiringOutcome,
-  FiringOutcomeSchema,
-  ScheduleService,
-} from "../../libs/proto/halluhunter/evaluator/v1/schedule_pb.ts";
+import { SuiteSource } from "../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
+import { ScheduleService } from "../../libs/proto/halluhunter/evaluator/v1/schedule_pb.ts";
 import type { Tally } from "../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import { type TrendGroup, type TrendPoint, TrendService } from "../../libs/proto/halluhunter/evaluator/v1/trend_pb.ts";
 import { type Clients, createClients, type Transport } from "../../libs/rpc/route.ts";
@@ -27,9 +21,6 @@ const SERVICES = { trends: TrendService, gates: GateService, schedules: Schedule
 const WHOLE_LIST = { pageSize: 1000 };
 /** How far back a target's last finished hunt is looked for. */
 const MAX_FINISHED = 20_000;
-
-const gateStates = wordsOf<GateState>(GateStateSchema);
-const firingOutcomes = wordsOf<FiringOutcome>(FiringOutcomeSchema);
 
 const bounds = (
   name: "target_accuracy_ratio" | "target_previous_accuracy_ratio",

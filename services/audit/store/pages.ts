@@ -26,17 +26,17 @@ export interface Page {
   next: { position: number; priority: number } | undefined;
 }
 
-const standingReview = sql`from audit_reviews where audit_reviews.hunt_id = listed.hunt_id
+const fromStandingReview = sql`from audit_reviews where audit_reviews.hunt_id = listed.hunt_id
   and audit_reviews.position = listed.position and replaced_by = 0`;
 
-export const isReviewed = sql<SqlBool>`exists (select 1 ${standingReview})`;
+export const isReviewed = sql<SqlBool>`exists (select 1 ${fromStandingReview})`;
 
 /** Written out as the queue's partial index has it, so that both stores use that index. */
 export const isQueued = sql<SqlBool>`priority > 0`;
 
 export const fromPosition = (position: number): Expression<SqlBool> => sql<SqlBool>`position >= ${position}`;
 
-const bytesOfListed = sql<number>`coalesce((select length(correction) ${standingReview}), 0)
+const bytesOfListed = sql<number>`coalesce((select length(correction) ${fromStandingReview}), 0)
   + case when listed.revision = 0 then 0 else length(listed.record) end
   + (select length(record) from audit_records as first
     where first.hunt_id = listed.hunt_id and first.revision = 0 and first.position = listed.position)`;

@@ -1,9 +1,11 @@
 // The earlier hunts that a hunt learns from. Its manifest pins them, so that a resumed hunt asks the same questions.
+
 import { asksAgain } from "../../../libs/domain/question.ts";
 import { type Record, VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Manifest } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import type { Peers } from "../peers.ts";
 import { type Hunts, manifestOf } from "../store/hunts.ts";
+import { nameOf } from "../store/pins.ts";
 import type { Rounds } from "../store/rounds.ts";
 import { STRATEGIES, type StrategyName } from "../strategies/index.ts";
 import { pinnedCorrections } from "./planning.ts";
@@ -19,7 +21,7 @@ export async function findEarlierHunts({ settings, targetModel }: Manifest, hunt
   if (!STRATEGIES[strategy as StrategyName].ranks || rounds === 1 || !earlierHunts) return [];
   const ids: string[] = [];
   let records = 0;
-  for (const row of await hunts.finishedOn(graph.split("@")[0]!, HUNTS_SEARCHED)) {
+  for (const row of await hunts.finishedOn(nameOf(graph), HUNTS_SEARCHED)) {
     const earlier = manifestOf(row);
     if (earlier.settings!.target !== target || earlier.targetModel !== targetModel) continue;
     ids.unshift(row.id);

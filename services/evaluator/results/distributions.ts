@@ -2,14 +2,12 @@
 import { createRequire } from "node:module";
 
 interface JStat {
-  normal: { cdf(x: number, mean: number, sd: number): number; inv(p: number, mean: number, sd: number): number };
+  normal: { inv(p: number, mean: number, sd: number): number };
   studentt: { cdf(t: number, degrees: number): number };
   ibeta(x: number, a: number, b: number): number;
 }
 
 const jStat = createRequire(import.meta.url)("jstat") as JStat;
-
-export const normalCdf = (z: number): number => jStat.normal.cdf(z, 0, 1);
 
 export const normalQuantile = (p: number): number => jStat.normal.inv(p, 0, 1);
 
