@@ -1,4 +1,5 @@
 // How figures and facts read, in the report and the terminal alike.
+import { type Timestamp, timestampDate } from "@bufbuild/protobuf/wkt";
 import { points } from "../../libs/domain/regression.ts";
 import {
   type Record as Judged,
@@ -6,6 +7,7 @@ import {
   QuestionType,
 } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Summary, Tally, TopicTally } from "../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
+import type { Graph } from "../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 
 export const TYPE_NAMES: Record<QuestionType, string> = {
   [QuestionType.UNSPECIFIED]: "",
@@ -22,7 +24,8 @@ export const interval = ({ low, high }: Tally): string =>
 
 export const number = (count: number | bigint): string => count.toLocaleString("en");
 
-export const counted = (count: number, noun: string): string => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count: number, one: string, several = `${one}s`): string =>
+  `${number(count)} ${count === 1 ? one : several}`;
 
 export const hopsName = (hops: number): string => counted(hops, "hop");
 
@@ -38,6 +41,13 @@ export const amount = (cost: number): string =>
 
 export const duration = (ms: number): string => (ms < 1000 ? `${ms} ms` : `${(ms / 1000).toFixed(1)} s`);
 
+export const utc = (time: Timestamp | undefined): string =>
+  time ? `${timestampDate(time).toISOString().slice(0, 16).replace("T", " ")} UTC` : "–";
+
+export const graphReference = ({ name, version }: Graph): string => `${name}@${version}`;
+
+export const graphName = (reference: string): string => reference.split("@")[0]!;
+
 /** A lower bound, so it is rounded down. */
 export const times = (ratio: number): string =>
   `${ratio < 10 ? (Math.floor(10 * ratio) / 10).toFixed(1) : number(Math.floor(ratio))}×`;
@@ -48,6 +58,11 @@ export const ungraded = (tally: Tally): number => tally.unreadable + tally.trunc
 
 export const clip = (text: string, length: number): string =>
   text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;
+
+export const optionLetter = (index: number): string => String.fromCharCode(65 + index);
+
+export const letteredOptions = ({ options }: Question): string[] =>
+  options.map((option, i) => `${optionLetter(i)}. ${option}`);
 
 export function expectedText({ type, expected, options }: Question): string {
   return type === QuestionType.MC ? `${expected}. ${options[expected.charCodeAt(0) - 65]}` : expected;

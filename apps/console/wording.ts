@@ -55,7 +55,7 @@ export const costPerError = ({ usage, total }: Summary): number | undefined =>
 export const trendText = ({ slope, rSquared, pValue }: Trend): string =>
   `${points(slope)} points a round (R² = ${rSquared.toFixed(2)}, ${pText(pValue)})`;
 
-export function reviewText({ realErrors, wrongVerdicts, badQuestions, wrongFacts }: AfterReview): string {
+export function marksText({ realErrors, wrongVerdicts, badQuestions, wrongFacts }: AfterReview): string {
   const marks = {
     "real error": realErrors,
     "wrong verdict": wrongVerdicts,

@@ -14,7 +14,7 @@ import {
   GateState,
 } from "../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
 import { everyPage } from "../../../libs/rpc/pages.ts";
-import { utc } from "../../console/compare/wording.ts";
+import { utc } from "../../console/format.ts";
 import { EXIT } from "../exit.ts";
 import { type Api, withApi } from "../launch/connect.ts";
 import { huntFolder } from "../launch/memo.ts";

@@ -5,9 +5,10 @@ import { builtFile } from "../../../libs/paths.ts";
 import type { Graph } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import { everyPage } from "../../../libs/rpc/pages.ts";
 import { isName } from "../../../libs/rpc/validate.ts";
+import { graphName, graphReference, number } from "../../console/format.ts";
 import { EXIT } from "../exit.ts";
 import { type Api, withApi } from "../launch/connect.ts";
-import { graphJson, reference, statsText } from "../output/graph.ts";
+import { graphJson, statsText } from "../output/graph.ts";
 import { surveyJson, surveyText } from "../output/survey.ts";
 import { print, table, tell } from "../output/terminal.ts";
 import type { Resolved } from "../settings/settings.ts";
@@ -23,7 +24,7 @@ async function importBriefly(api: Api, path: string, name: string): Promise<Grap
   if (created) {
     const left = countsByReason(skipped);
     const leftOut = left.length > 0 ? ` Left out: ${left.join("; ")}.` : "";
-    tell(`Stored ${graph!.facts.toLocaleString("en")} facts as the graph ${reference(graph!)}.${leftOut}`);
+    tell(`Stored ${number(graph!.facts)} facts as the graph ${graphReference(graph!)}.${leftOut}`);
     for (const note of notes) tell(note);
     if (mapping) tell('The columns were guessed. "halluhunter graph import" saves the guess for editing.');
   }
@@ -37,7 +38,7 @@ export async function findGraph(api: Api, given: string = STARTER): Promise<Grap
   const missing = invalid(
     `${given} is not a file, a folder or a stored graph. Check the path, or see "halluhunter graph list".`,
   );
-  if (!isName(given.split("@")[0]!)) throw missing;
+  if (!isName(graphName(given))) throw missing;
   try {
     return (await api.graphs.getGraph({ graph: given })).graph!;
   } catch (error) {
@@ -45,12 +46,13 @@ export async function findGraph(api: Api, given: string = STARTER): Promise<Grap
   }
 }
 
-export const pinGraph = async (api: Api, given?: string): Promise<string> => reference(await findGraph(api, given));
+export const pinGraph = async (api: Api, given?: string): Promise<string> =>
+  graphReference(await findGraph(api, given));
 
 export const graphStats = (settings: Resolved, given: string): Promise<number> =>
   withApi(settings, { needs: ["kg", "question-gen"] }, async (api) => {
     const graph = await findGraph(api, given);
-    const survey = await api.questions.surveyGraph({ graph: reference(graph), settings: wordingOf(settings) });
+    const survey = await api.questions.surveyGraph({ graph: graphReference(graph), settings: wordingOf(settings) });
     const json = { ...graphJson(graph), questions: surveyJson(survey) };
     await print(settings.json ? `${JSON.stringify(json)}\n` : statsText(graph) + surveyText(survey));
     return EXIT.done;
@@ -72,11 +74,7 @@ export const graphDelete = (settings: Resolved, graph: string): Promise<number> 
 export const graphList = (settings: Resolved): Promise<number> =>
   withApi(settings, { needs: ["kg"] }, async (api) => {
     const graphs = await everyPage(api.graphs.listGraphs, (page) => page.graphs);
-    const rows = graphs.map((graph) => [
-      graph.name,
-      graph.version,
-      ...[graph.facts, graph.entities].map((n) => n.toLocaleString("en")),
-    ]);
+    const rows = graphs.map((graph) => [graph.name, graph.version, ...[graph.facts, graph.entities].map(number)]);
     await print(
       settings.json
         ? `${JSON.stringify(graphs.map(graphJson))}\n`

@@ -1,8 +1,6 @@
 import type { Graph, ImportGraphResponse } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
-import { number } from "../../console/format.ts";
+import { counted, graphReference, number } from "../../console/format.ts";
 import { oneLine, table } from "./terminal.ts";
-
-export const reference = ({ name, version }: Graph): string => `${name}@${version}`;
 
 export function graphJson({ name, version, facts, entities, relations, literalFacts, topics }: Graph): object {
   const declared = topics.map(({ name, domain, criteria }) => ({ name, domain, criteria }));
@@ -15,11 +13,8 @@ export function statsText(graph: Graph): string {
   const declared = topics.map(
     ({ name, domain, criteria }) => `  ${oneLine(`${name}${domain && ` (${domain})`}: ${criteria}`, 200)}\n`,
   );
-  return `${reference(graph)}\n${table(counts.map(([what, count]) => [what, number(count)]))}${topics.length > 0 ? "topics\n" : ""}${declared.join("")}`;
+  return `${graphReference(graph)}\n${table(counts.map(([what, count]) => [what, number(count)]))}${topics.length > 0 ? "topics\n" : ""}${declared.join("")}`;
 }
-
-const counted = (count: number, one: string, several = `${one}s`): string =>
-  `${number(count)} ${count === 1 ? one : several}`;
 
 /** The largest count first. */
 function countsText(title: string, counts: Record<string, number>): string {
@@ -32,7 +27,7 @@ function countsText(title: string, counts: Record<string, number>): string {
 export function importText({ graph, created, read, skipped, notes }: ImportGraphResponse): string {
   const { facts, entities, relations, topics } = graph!;
   return [
-    `${created ? "Stored" : "No new version: this is"} ${reference(graph!)}, with ${counted(facts, "fact")}, `,
+    `${created ? "Stored" : "No new version: this is"} ${graphReference(graph!)}, with ${counted(facts, "fact")}, `,
     `${counted(entities, "entity", "entities")} and ${counted(relations, "relation")}.\n`,
     topics.length > 0 ? `${oneLine(`Topics: ${topics.map(({ name }) => name).join("; ")}`, 500)}\n` : "",
     countsText("Read", read),

@@ -6,7 +6,7 @@ const BAR_WIDTH = 24;
 /** Where standard error is a log, a line is written this often, and at each new round. */
 const LOG_EVERY_MS = 10_000;
 
-function duration(ms: number): string {
+function roughTime(ms: number): string {
   const seconds = Math.ceil(ms / 1000);
   if (seconds < 90) return `${seconds} s`;
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
@@ -25,7 +25,7 @@ export class Progress {
     if (judged > 0) this.#first ??= { at: now, judged };
     const done = judged - (this.#first?.judged ?? 0);
     const left =
-      done > 0 && judged < total ? ` · ${duration(((now - this.#first!.at) / done) * (total - judged))} left` : "";
+      done > 0 && judged < total ? ` · ${roughTime(((now - this.#first!.at) / done) * (total - judged))} left` : "";
     const filled = Math.round((BAR_WIDTH * judged) / total);
     const bar = "█".repeat(filled) + "░".repeat(BAR_WIDTH - filled);
     const line =

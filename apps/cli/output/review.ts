@@ -3,7 +3,7 @@ import { reviewMarks, verdictKinds } from "../../../libs/domain/words.ts";
 import type { Correction } from "../../../libs/proto/halluhunter/audit/v1/review_pb.ts";
 import type { Question, Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Review } from "../../../libs/proto/halluhunter/common/v1/review_pb.ts";
-import { expectedText } from "../../console/format.ts";
+import { expectedText, letteredOptions } from "../../console/format.ts";
 import { oneLine } from "./terminal.ts";
 
 const WIDTH = 300;
@@ -21,7 +21,7 @@ export function reviewText({ mark, fact, answer, reviewer, note }: Review): stri
 }
 
 export function queuedText({ round, slot, question, reply, verdict, review }: Record): string {
-  const options = question!.options.map((option, i) => `${"ABCD"[i]}. ${option}`);
+  const options = letteredOptions(question!);
   return [
     `${round}/${slot}  ${oneLine(question!.text, WIDTH)}\n`,
     options.length > 0 ? field("options", options.join("  ")) : "",

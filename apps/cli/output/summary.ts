@@ -20,7 +20,7 @@ import {
   BELIEFS,
   caveatOf,
   countBelief,
-  reviewText,
+  marksText,
   SPOT_KINDS,
   usageLines,
   whereMeasured,
@@ -83,7 +83,7 @@ function conclusionText(summary: Summary): string {
     confirmation &&
       `${counted(confirmation.findings.length, "finding")} asked again in other types: ${beliefs.join(", ")}.`,
     afterReview &&
-      `${reviewText(afterReview)}. After review: accuracy ${percent(afterReview.firstRound!.accuracy)}, ${counted(afterReview.total!.incorrect, "error")}.`,
+      `${marksText(afterReview)}. After review: accuracy ${percent(afterReview.firstRound!.accuracy)}, ${counted(afterReview.total!.incorrect, "error")}.`,
     departures.length > 0 && `The report lists ${departures.length} departures from the paper.`,
   ]);
 }

@@ -1,7 +1,9 @@
 // comparison.html: one page with no script, which needs nothing else, so that it can be forwarded.
+
 import { render } from "preact-render-to-string";
 import type { Comparison, Side } from "../../../libs/proto/halluhunter/evaluator/v1/compare_pb.ts";
 import type { GateResult } from "../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
+import { graphName } from "../format.ts";
 import { PAGE_STYLE, STYLE } from "../report/style.ts";
 import { GateView } from "./gate.tsx";
 import { COMPARE_STYLE } from "./style.ts";
@@ -26,7 +28,7 @@ export function renderComparison(comparison: Comparison, gate?: GateResult): str
           <header>
             <div class="brand">HalluHunter</div>
             <h1>{`A: ${nameOf(a)} · B: ${nameOf(b)}`}</h1>
-            <div class="soft">{`${suite ? `Suite ${suite.name}` : "Round 0"} · graph ${settings!.graph.split("@")[0]}`}</div>
+            <div class="soft">{`${suite ? `Suite ${suite.name}` : "Round 0"} · graph ${graphName(settings!.graph)}`}</div>
           </header>
           {gate && <GateView result={gate} />}
           <ComparisonView comparison={comparison} />

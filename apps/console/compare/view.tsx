@@ -9,7 +9,7 @@ import {
   type Comparison,
   Outcome,
 } from "../../../libs/proto/halluhunter/evaluator/v1/compare_pb.ts";
-import { expectedText, number, TYPE_NAMES } from "../format.ts";
+import { expectedText, letteredOptions, number, TYPE_NAMES } from "../format.ts";
 import { Span } from "./span.tsx";
 import {
   changeInterval,
@@ -139,7 +139,7 @@ function Changed({
               <tr>
                 <td>
                   {b!.question!.text}
-                  <small>{b!.question!.options.map((option, i) => `${"ABCD"[i]}. ${option}`).join(" · ")}</small>
+                  <small>{letteredOptions(b!.question!).join(" · ")}</small>
                   <small>{b!.question!.facts.map(factSentence).join("; ")}</small>
                 </td>
                 <td>{expectedText(b!.question!)}</td>

@@ -1,6 +1,5 @@
 // How a comparison and a gate read, on a page, in a terminal and in Markdown alike.
 
-import { type Timestamp, timestampDate } from "@bufbuild/protobuf/wkt";
 import { sum } from "../../../libs/collections.ts";
 import { points, pText } from "../../../libs/domain/regression.ts";
 import {
@@ -11,7 +10,7 @@ import {
 } from "../../../libs/proto/halluhunter/evaluator/v1/compare_pb.ts";
 import type { GateResult } from "../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
 import { type Baseline, GateState } from "../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
-import { interval, number, percent } from "../format.ts";
+import { interval, number, percent, utc } from "../format.ts";
 
 export const OUTCOME_TITLES: Record<Outcome, string> = {
   [Outcome.UNSPECIFIED]: "",
@@ -27,9 +26,6 @@ export const GATE_TITLES: Record<GateState, string> = {
   [GateState.FAILED]: "Gate failed",
   [GateState.UNMEASURED]: "Gate could not be measured",
 };
-
-export const utc = (time: Timestamp | undefined): string =>
-  time ? `${timestampDate(time).toISOString().slice(0, 16).replace("T", " ")} UTC` : "–";
 
 export const changeInterval = ({ low, high }: Difference): string => `${points(low!)} to ${points(high!)}`;
 

@@ -4,7 +4,7 @@ import { positionOf } from "../../../libs/domain/record.ts";
 import { reviewMarks } from "../../../libs/domain/words.ts";
 import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Belief, Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
-import { expectedText, number, replyText, TYPE_NAMES } from "../format.ts";
+import { expectedText, letteredOptions, number, replyText, TYPE_NAMES } from "../format.ts";
 import { BELIEFS } from "../wording.ts";
 
 /** Shows the rows that hold every word of the search. Without scripts the page simply shows them all. */
@@ -37,9 +37,7 @@ function Finding({ record, belief }: { record: Record; belief: Belief | undefine
     <tr>
       <td>
         {question!.text}
-        {question!.options.length > 0 && (
-          <small>{question!.options.map((option, i) => `${"ABCD"[i]}. ${option}`).join(" · ")}</small>
-        )}
+        {question!.options.length > 0 && <small>{letteredOptions(question!).join(" · ")}</small>}
       </td>
       <td class="wrong">
         {replyText(record)}

@@ -29,17 +29,15 @@ export function Table({ headings, children }: { headings: string[]; children: Co
   );
 }
 
-const at = (share: number): string => `${(100 * share).toFixed(1)}%`;
-
 /** An accuracy and its interval on a scale of 0 to 100%, with a tick at the accuracy that it is compared with. */
 export function Range({ tally, against }: { tally: Tally; against?: number }): JSX.Element | null {
   const { accuracy, low, high } = tally;
   if (accuracy === undefined) return null;
   return (
     <span class="range" aria-hidden="true">
-      <span class="range-band" style={{ left: at(low!), width: at(high! - low!) }} />
-      {against !== undefined && <span class="range-tick" style={{ left: at(against) }} />}
-      <span class="range-dot" style={{ left: at(accuracy) }} />
+      <span class="range-band" style={{ left: percent(low!), width: percent(high! - low!) }} />
+      {against !== undefined && <span class="range-tick" style={{ left: percent(against) }} />}
+      <span class="range-dot" style={{ left: percent(accuracy) }} />
     </span>
   );
 }

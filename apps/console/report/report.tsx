@@ -1,6 +1,6 @@
 // report.html: one page that needs nothing else, so that it can be forwarded.
+
 import { createHash } from "node:crypto";
-import { timestampDate } from "@bufbuild/protobuf/wkt";
 import { parseHTML } from "linkedom";
 import type { JSX } from "preact";
 import { render } from "preact-render-to-string";
@@ -8,6 +8,7 @@ import { huntStates } from "../../../libs/domain/words.ts";
 import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
+import { graphName, utc } from "../format.ts";
 import { ChartHost, type ChartProps } from "./chart.tsx";
 import { Findings, SEARCH_SCRIPT } from "./findings.tsx";
 import { PAGE_STYLE, STYLE } from "./style.ts";
@@ -34,8 +35,7 @@ function DrawnChart({ draw, half }: ChartProps): JSX.Element {
 function Report({ summary, findings }: { summary: Summary; findings: Record[] }): JSX.Element {
   const { id, state, reason, manifest, startTime } = summary.hunt!;
   const { suite, settings } = manifest!;
-  const asked = suite ? `Suite ${suite.name}` : `Graph ${settings!.graph.split("@")[0]}`;
-  const started = `${timestampDate(startTime!).toISOString().slice(0, 16).replace("T", " ")} UTC`;
+  const asked = suite ? `Suite ${suite.name}` : `Graph ${graphName(settings!.graph)}`;
   const unfinished =
     state === HuntState.FINISHED ? "" : `This hunt is ${huntStates.word(state)}, so its figures are partial. `;
   return (
@@ -52,7 +52,7 @@ function Report({ summary, findings }: { summary: Summary; findings: Record[] })
           <header>
             <div class="brand">HalluHunter</div>
             <h1>{manifest!.targetModel}</h1>
-            <div class="soft">{`${asked} · hunt ${id} · ${started}`}</div>
+            <div class="soft">{`${asked} · hunt ${id} · ${utc(startTime)}`}</div>
           </header>
           {(unfinished || reason) && <section class="caveat">{unfinished + reason}</section>}
           <ChartHost.Provider value={DrawnChart}>

@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import { Belief, type Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import { counted, number, percent } from "../format.ts";
-import { BELIEFS, countBelief, reviewText, whereMeasured } from "../wording.ts";
+import { BELIEFS, countBelief, marksText, whereMeasured } from "../wording.ts";
 import { Section, TALLY_HEADINGS, Table, TallyCells } from "./parts.tsx";
 
 export function Beliefs({ summary }: { summary: Summary }): JSX.Element {
@@ -41,7 +41,7 @@ export function Review({ summary }: { summary: Summary }): JSX.Element {
   return (
     <Section
       title="Review"
-      note={`${reviewText(after)}. Accuracy is measured ${whereMeasured(summary)}. The other sections show the judge's verdicts.`}
+      note={`${marksText(after)}. Accuracy is measured ${whereMeasured(summary)}. The other sections show the judge's verdicts.`}
     >
       <Table headings={["Figures", ...TALLY_HEADINGS, "Errors found"]}>
         {rows.map(({ name, first, total }) => (

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { countsByReason } from "../../../../libs/collections.ts";
 import type { Question } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Graph } from "../../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
-import { expectedText, number } from "../../format.ts";
+import { expectedText, graphReference, number } from "../../format.ts";
 import { api } from "../api.ts";
 import { useQuery } from "../hooks.ts";
 import { QuestionFields, readQuestions, USUAL_QUESTIONS } from "../hunts/question-fields.tsx";
@@ -19,7 +19,7 @@ const PREVIEWED = 24;
 function Preview({ graph }: { graph: Graph }): JSX.Element {
   const [choices, setChoices] = useState(USUAL_QUESTIONS);
   const query = useQuery(JSON.stringify(choices), async (options) => {
-    const settings = { ...choices, graph: `${graph.name}@${graph.version}`, questions: PREVIEWED };
+    const settings = { ...choices, graph: graphReference(graph), questions: PREVIEWED };
     const questions: Question[] = [];
     let skipped: string[] = [];
     for await (const page of api.hunts.previewQuestions({ settings }, options)) {

@@ -10,7 +10,7 @@ import type { Suite } from "../../../../libs/proto/halluhunter/evaluator/v1/suit
 import type { Graph } from "../../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import type { Target } from "../../../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import { everyPage } from "../../../../libs/rpc/pages.ts";
-import { number } from "../../format.ts";
+import { graphReference, number } from "../../format.ts";
 import { may } from "../access/caller.ts";
 import { api } from "../api.ts";
 import { useAction, useQuery } from "../hooks.ts";
@@ -36,11 +36,9 @@ interface Offer {
   like: Hunt | undefined;
 }
 
-const referenceOf = ({ name, version }: Graph): string => `${name}@${version}`;
-
 const graphSource = (graph: Graph, label = graph.name): Source => ({
   graph,
-  value: referenceOf(graph),
+  value: graphReference(graph),
   label: `${label} (${number(graph.facts)} facts)`,
 });
 

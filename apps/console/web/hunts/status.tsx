@@ -4,7 +4,7 @@ import { huntStates } from "../../../../libs/domain/words.ts";
 import { HuntState } from "../../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import type { Hunt } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { GateState } from "../../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
-import { number } from "../../format.ts";
+import { graphName, number } from "../../format.ts";
 import { LINKS } from "../links.ts";
 
 export const isRunning = (hunt: Hunt): boolean => hunt.state === HuntState.RUNNING;
@@ -12,8 +12,6 @@ export const hasEnded = (hunt: Hunt): boolean => !isRunning(hunt) && hunt.state 
 
 /** A hunt that has just started has no owner for a moment. */
 export const isInterrupted = (hunt: Hunt): boolean => hunt.unattended && hunt.judged > 0;
-
-export const graphName = (reference: string): string => reference.split("@")[0]!;
 
 /** What its questions come from. */
 export function subjectOf({ manifest }: Hunt): string {

@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
 import { VerdictKind } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { ReviewMark } from "../../../../libs/proto/halluhunter/common/v1/review_pb.ts";
-import { expectedText } from "../../format.ts";
+import { expectedText, optionLetter } from "../../format.ts";
 import { momentText } from "../ui/page.tsx";
-import { aboutQuestion, Chain, optionLetter, VerdictBadge } from "../ui/question.tsx";
+import { aboutQuestion, Chain, VerdictBadge } from "../ui/question.tsx";
 import { MarkBadge } from "./marks.tsx";
 import type { Entry } from "./queue.ts";
 

@@ -5,11 +5,10 @@ import { suiteCaveat } from "../../../../libs/domain/regression.ts";
 import { asks } from "../../../../libs/domain/words.ts";
 import { GateState } from "../../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
 import type { TrendGroup, TrendSeries } from "../../../../libs/proto/halluhunter/evaluator/v1/trend_pb.ts";
-import { interval, number, percent, TYPE_NAMES } from "../../format.ts";
+import { counted, graphName, interval, percent, TYPE_NAMES } from "../../format.ts";
 import { Chart } from "../../report/chart.tsx";
 import { api } from "../api.ts";
 import { useQuery } from "../hooks.ts";
-import { graphName } from "../hunts/status.tsx";
 import { LINKS } from "../links.ts";
 import { Select } from "../ui/form.tsx";
 import { Page } from "../ui/page.tsx";
@@ -49,7 +48,7 @@ function Latest({ series: { target, model, points }, index }: { series: TrendSer
       <i style={{ background: seriesColour(index) }} />
       <b>{target === model ? target : `${target} (${model})`}</b>
       <a href={LINKS.hunt(huntId)}>{`${percent(tally!.accuracy)} in ${huntId}`}</a>
-      <small>{`${interval(tally!)} · ${number(points.length)} ${points.length === 1 ? "run" : "runs"}`}</small>
+      <small>{`${interval(tally!)} · ${counted(points.length, "run")}`}</small>
       {gateState === GateState.FAILED && <span class="badge danger">gate failed</span>}
     </li>
   );

@@ -6,11 +6,9 @@ import {
   type Verdict,
   VerdictKind,
 } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import { TYPE_NAMES } from "../../format.ts";
+import { letteredOptions, TYPE_NAMES } from "../../format.ts";
 import { sourceLinks } from "../sources.ts";
 import { Icon } from "./icons.tsx";
-
-export const optionLetter = (index: number): string => String.fromCharCode(65 + index);
 
 export function aboutQuestion({ type, facts, topic }: Question, round?: number): string {
   const hops = facts.length > 1 && `${facts.length} hops`;
@@ -18,7 +16,7 @@ export function aboutQuestion({ type, facts, topic }: Question, round?: number):
 }
 
 export function QuestionCell({ question, round }: { question: Question; round?: number }): JSX.Element {
-  const options = question.options.map((option, i) => `${optionLetter(i)}. ${option}`);
+  const options = letteredOptions(question);
   return (
     <th scope="row" class="asked">
       {question.text}
