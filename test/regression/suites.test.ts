@@ -2,6 +2,7 @@ import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { chainKey } from "../../libs/domain/question.ts";
+import { HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { QuestionType, VerdictKind } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { ReviewMark } from "../../libs/proto/halluhunter/common/v1/review_pb.ts";
 import { Outcome } from "../../libs/proto/halluhunter/evaluator/v1/compare_pb.ts";
@@ -162,4 +163,20 @@ test("a suite pins its version of the graph until it is deleted", async () => {
   await expect(api.hunts.deleteGraph({ graph })).rejects.toThrow('the suite "pins" pins it');
   await api.suites.deleteSuite({ name: "pins" });
   expect((await api.hunts.deleteGraph({ graph })).deleted).toEqual([graph]);
+});
+
+test("a suite outlives a topic that a new version of its graph drops", async () => {
+  await api.suites.createSuite({ name: "topical", settings: { ...DRAW, topics: ["people", "places"], questions: 20 } });
+  writeFileSync(join(world, "topics.tsv"), "name\tdomain\tcriteria\nplaces\tsociety\ttype: town | guild\n");
+  await running.importGraph(world);
+
+  const { hunt, gate } = await running.run("dropped", wrong, {
+    suite: "topical",
+    gate: { minTopicAccuracy: { "*": 0.5 } },
+  });
+  expect(hunt).toMatchObject({ state: HuntState.FINISHED, judged: 20 });
+  expect(gate.checks.map(({ name }) => name)).toEqual(["accuracy on people", "accuracy on places"]);
+
+  await api.suites.createSuite({ name: "dropped-same", source: SuiteSource.SAME_FACTS, huntId: "dropped" });
+  expect((await questionsOf("dropped-same")).map(({ topic }) => topic)).toContain("people");
 });

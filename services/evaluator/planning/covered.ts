@@ -3,6 +3,7 @@ import type { Fact } from "../../../libs/proto/halluhunter/common/v1/record_pb.t
 import type { HuntSettings } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import type { MeasureCoverageResponse } from "../../../libs/proto/halluhunter/kg/v1/search_pb.ts";
 import type { Peers } from "../peers.ts";
+import { survivingTopicNames } from "./topic-names.ts";
 
 const ENTITIES_PER_REQUEST = 50_000;
 
@@ -15,7 +16,11 @@ export class Covered {
     for (const { subject, object } of facts) this.#unsent.add(subject).add(object);
   }
 
-  async measure({ graph, topics }: HuntSettings, peers: Peers, signal: AbortSignal): Promise<MeasureCoverageResponse> {
+  async measure(settings: HuntSettings, peers: Peers, signal: AbortSignal): Promise<MeasureCoverageResponse> {
+    const { graph, suite } = settings;
+    const topics = suite
+      ? [...(await survivingTopicNames(peers, graph, settings.topics, signal)).keys()]
+      : settings.topics;
     const send = (entities: string[]): Promise<MeasureCoverageResponse> =>
       peers.search.measureCoverage(
         { graph, topics, entities, visited: this.#measured?.visited ?? new Uint8Array() },

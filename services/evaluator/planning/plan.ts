@@ -1,4 +1,5 @@
 // Plans one round. The same settings and history always give the same questions.
+
 import { chunks, countsByReason, groupBy } from "../../../libs/collections.ts";
 import { Fault } from "../../../libs/errors.ts";
 import type { Question } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
@@ -12,6 +13,7 @@ import { type Planning, pinnedCorrections } from "./planning.ts";
 import { fillRanked } from "./ranked.ts";
 import { balanceYesNo, cellKey, cellsOf, layOut, type Slot } from "./slots.ts";
 import { type Demand, Supply } from "./supply.ts";
+import { topicNames } from "./topic-names.ts";
 
 /** Few enough that one request stays well inside its deadline on a large graph. */
 const SIMILAR_PER_REQUEST = 1000;
@@ -58,12 +60,9 @@ export async function planRound(request: PlanRequest, peers: Peers): Promise<Pla
   const { graph } = settings;
   const seed = `${settings.seed}/${round}`;
   const random = new Random(seed);
-  const topicNames = new Map<string, string>();
-  for (const topic of settings.topics) {
-    topicNames.set(topic, (await peers.graphs.getTopic({ graph, topic }, { signal })).topic!.name);
-  }
+  const names = await topicNames(peers, graph, settings.topics, signal);
   const planning = { ...request, peers, corrections: await pinnedCorrections(settings, peers, signal) };
-  const supply = new Supply(planning, seed, topicNames);
+  const supply = new Supply(planning, seed, names);
   const usedUp = new Set(request.usedUp);
   let questions: Question[] = [];
 

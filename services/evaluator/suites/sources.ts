@@ -1,4 +1,5 @@
 // Where a suite's questions come from.
+
 import { outlast } from "../../../libs/async.ts";
 import { chunks, getOrAdd, groupBy } from "../../../libs/collections.ts";
 import { chainKey, expectedChoices } from "../../../libs/domain/question.ts";
@@ -10,6 +11,7 @@ import { Random } from "../../../libs/random.ts";
 import type { Peers } from "../peers.ts";
 import { planFirstRound } from "../planning/plan.ts";
 import { balanceYesNo } from "../planning/slots.ts";
+import { survivingTopicNames } from "../planning/topic-names.ts";
 
 const PER_REQUEST = 1000;
 
@@ -46,10 +48,8 @@ export async function sameFacts(
   peers: Peers,
   signal: AbortSignal,
 ): Promise<Question[]> {
-  const topicNames = new Map<string, string>();
-  for (const topic of new Set(findings.flatMap(({ topic }) => topic || []))) {
-    topicNames.set(topic, (await peers.graphs.getTopic({ graph, topic }, { signal })).topic!.name);
-  }
+  const topics = findings.map(({ topic }) => topic);
+  const topicNames = await survivingTopicNames(peers, graph, topics, signal);
   const turns = new Map<QuestionType, string[]>();
   const random = new Random(seed, "same facts");
   // Each expected answer comes once before any comes twice.
