@@ -25,7 +25,9 @@ function askInTime(
   const abort = new AbortController();
   return new Promise((resolve, reject) => {
     const timer = setTimeout(() => {
-      reject(new TimedOut("erratic", `No reply came within ${timeout} s. Raise --timeout if the target is slow.`));
+      reject(
+        new TimedOut("erratic", `No reply came within ${timeout} s. Raise --timeout-seconds if the target is slow.`),
+      );
       abort.abort();
     }, timeout * 1000);
     target

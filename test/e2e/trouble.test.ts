@@ -105,7 +105,7 @@ test("an outage in the middle of a hunt is no verdict", async () => {
 test("passing errors and timeouts are tried again", async () => {
   const faults = [() => ({ status: 500 }), () => ({ status: 429, headers: { "retry-after": "1" } }), () => sleep(4000)];
   provider.respond = () => faults.shift()?.();
-  expect((await hunt("flaky", "--timeout", "2")).code).toBe(0);
+  expect((await hunt("flaky", "--timeout-seconds", "2")).code).toBe(0);
   expect(provider.calls).toHaveLength(15);
   expect(ungraded("flaky")).toEqual([]);
 });

@@ -55,7 +55,7 @@ describe("a budget", () => {
   });
 
   test("is charged an estimate for a call that times out", async () => {
-    const gateways = await start({ timeout: 0.05, "max-tokens": 100, "call-price": 1 });
+    const gateways = await start({ "timeout-seconds": 0.05, "max-tokens": 100, "call-price": 1 });
     const holding = new AbortController();
     onTestFinished(() => holding.abort());
     provider.respond = () => sleep(60_000, holding.signal);

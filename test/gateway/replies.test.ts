@@ -172,7 +172,7 @@ test("a reply of no bounded size, or with no end, is cut off", async () => {
     const timer = setInterval(() => response.write(" "), 10);
     response.on("close", () => clearInterval(timer));
   };
-  const gateways = await declare({ t: fake, brief: { ...fake, timeout: 0.2, retries: 0 } });
+  const gateways = await declare({ t: fake, brief: { ...fake, "timeout-seconds": 0.2, retries: 0 } });
   provider.respond = only(0, { stream: flood });
   expect((await gateways.hunt(1)).replies).toMatchObject([
     { finish: TRUNCATED, error: expect.stringContaining("8 MiB") },

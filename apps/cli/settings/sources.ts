@@ -15,7 +15,7 @@ export const sourcesSchema = z.record(
     .strictObject(
       {
         ...{ url: OPTIONS.endpoint.schema, user: text, "password-env": variable, "token-env": variable },
-        ...{ database: text, contact: OPTIONS.contact.schema, timeout: decimal(0.01, 86_400) },
+        ...{ database: text, contact: OPTIONS.contact.schema, "timeout-seconds": decimal(0.01, 86_400) },
       },
       A_MAP,
     )
@@ -30,7 +30,7 @@ export function declaredSources({ sources = {}, endpoint, contact }: SourceSetti
   const declared = new Map<string, GraphSource>([[WIKIDATA, { url: WIKIDATA_URL, contact }]]);
   for (const [name, { url = declared.get(name)?.url, ...rest }] of Object.entries(sources)) {
     if (!url) throw invalid(`sources.${name} needs a url, such as https://host/sparql or neo4j://host:7687.`);
-    const { user, "password-env": passwordEnv, "token-env": tokenEnv, database, timeout } = rest;
+    const { user, "password-env": passwordEnv, "token-env": tokenEnv, database, "timeout-seconds": timeout } = rest;
     declared.set(name, { url, user, passwordEnv, tokenEnv, database, timeout, contact: rest.contact ?? contact });
   }
   if (endpoint) declared.set(ENDPOINT, { url: endpoint, contact });

@@ -55,7 +55,7 @@ export type Overrides = Omit<Partial<EndpointDefinition>, "kind" | "baseUrl" | "
 export const overridesOf = (settings: TargetSettings): Overrides =>
   withoutUnset({
     concurrency: settings.concurrency,
-    timeout: settings.timeout,
+    timeout: settings["timeout-seconds"],
     retries: settings.retries,
     maxTokens: settings["max-tokens"],
     temperature: settings.temperature,

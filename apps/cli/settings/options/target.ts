@@ -35,7 +35,7 @@ const CHOICE = {
 /** How to call it. Outside "targets", these lie over the chosen target's own. */
 const CALLS = {
   concurrency: { value: "N", help: "the most calls in flight (default: 8)", schema: whole(1, 10_000) },
-  timeout: { value: "SECONDS", help: "how long one call may take (default: 120)", schema: decimal(0.01, 3600) },
+  "timeout-seconds": { value: "N", help: "how long one call may take (default: 120)", schema: decimal(0.01, 3600) },
   retries: { value: "N", help: "further tries after a call fails (default: 3)", schema: whole(0, 100) },
   "max-tokens": {
     value: "N",
