@@ -40,7 +40,7 @@ export async function serve(settings: Resolved, given: string | undefined): Prom
     sentenceModel: settings["sentence-model"],
     adoptsAll: true,
     maxCalls: settings["max-calls"] ?? 64,
-    leaseSeconds: settings.lease,
+    leaseSeconds: settings["lease-seconds"],
     retainDays: settings["retain-days"],
     graphMemoryMb: settings["graph-memory"],
     log,

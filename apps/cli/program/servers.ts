@@ -11,7 +11,7 @@ const SERVING = [
   "allowed-hosts",
   "metrics-port",
   "max-calls",
-  "lease",
+  "lease-seconds",
   "graph-memory",
   "sentence-model",
   "contact",

@@ -20,6 +20,10 @@ export const SERVING = {
     help: "a gateway's calls in flight for each target (default: 64)",
     schema: whole(1, 10_000),
   },
-  lease: { value: "SECONDS", help: "how long a silent replica keeps its work (default: 30)", schema: decimal(1, 600) },
+  "lease-seconds": {
+    value: "N",
+    help: "how long a silent replica keeps its work (default: 30)",
+    schema: decimal(1, 600),
+  },
   "graph-memory": { value: "MB", help: "memory for the graphs in use (default: 1024)", schema: whole(1, 1_000_000) },
 } satisfies Record<string, Option>;
