@@ -155,7 +155,7 @@ services:
   kg:
     resources:
       requests: { memory: 1Gi }
-      limits: { memory: 3Gi } # config.graph-memory (1024), and room to import and to train an embedding
+      limits: { memory: 3Gi } # config.graph-memory-mb (1024), and room to import and to train an embedding
     tmpSize: 10Gi # an upload is spooled here
   question-gen: {}
   # secretEnv: the targets' keys.

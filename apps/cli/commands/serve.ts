@@ -42,7 +42,7 @@ export async function serve(settings: Resolved, given: string | undefined): Prom
     maxCalls: settings["max-calls"] ?? 64,
     leaseSeconds: settings["lease-seconds"],
     retainDays: settings["retain-days"],
-    graphMemoryMb: settings["graph-memory"],
+    graphMemoryMb: settings["graph-memory-mb"],
     log,
   };
   const stopping = stopSignal();

@@ -12,7 +12,7 @@ const SERVING = [
   "metrics-port",
   "max-calls",
   "lease-seconds",
-  "graph-memory",
+  "graph-memory-mb",
   "sentence-model",
   "contact",
   "retain-days",

@@ -25,5 +25,5 @@ export const SERVING = {
     help: "how long a silent replica keeps its work (default: 30)",
     schema: decimal(1, 600),
   },
-  "graph-memory": { value: "MB", help: "memory for the graphs in use (default: 1024)", schema: whole(1, 1_000_000) },
+  "graph-memory-mb": { value: "N", help: "memory for the graphs in use (default: 1024)", schema: whole(1, 1_000_000) },
 } satisfies Record<string, Option>;
