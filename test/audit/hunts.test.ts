@@ -263,7 +263,7 @@ test("the retention rule deletes old hunts, keeps those in use, and completes a 
   await alone.system.stop();
   expect(await tablesWith("cut-short")).toContain("audit_records");
 
-  const server = await open(SERVICE_NAMES, { adoptsAll: true, retainDays: 30 });
+  const server = await open(SERVICE_NAMES, { adoptsAll: true, retentionDays: 30 });
   await until(
     "the sweep",
     async () =>

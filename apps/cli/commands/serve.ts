@@ -41,7 +41,7 @@ export async function serve(settings: Resolved, given: string | undefined): Prom
     adoptsAll: true,
     maxCalls: settings["max-calls"] ?? 64,
     leaseSeconds: settings["lease-seconds"],
-    retainDays: settings["retain-days"],
+    retentionDays: settings["retention-days"],
     graphMemoryMb: settings["graph-memory-mb"],
     log,
   };

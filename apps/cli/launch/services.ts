@@ -40,7 +40,7 @@ export interface Tuning {
   maxCalls?: number | undefined;
   leaseSeconds?: number | undefined;
   graphMemoryMb?: number | undefined;
-  retainDays?: number | undefined;
+  retentionDays?: number | undefined;
   log: Log;
 }
 
@@ -88,7 +88,7 @@ export const FACTORIES: Record<ServiceName, (ports: Ports, tuning: Tuning) => Pr
     const { adoptsAll = false, access, schedules = [], log } = tuning;
     const webhooks = tuning.webhooks?.() ?? [];
     const [bus, database] = [await ports.bus(), await ports.database()];
-    const retention = { huntsFolder: ports.huntsFolder, days: tuning.retainDays };
+    const retention = { huntsFolder: ports.huntsFolder, days: tuning.retentionDays };
     return createEvaluator({
       retention,
       bus,

@@ -15,7 +15,7 @@ const SERVING = [
   "graph-memory-mb",
   "sentence-model",
   "contact",
-  "retain-days",
+  "retention-days",
 ] as const;
 
 export function addServerCommands(program: Command, add: Add): void {

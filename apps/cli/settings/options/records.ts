@@ -42,7 +42,7 @@ export const RECORDS = {
     repeatable: true,
   },
   "older-than": { value: "DAYS", help: "every hunt that ended more than DAYS ago", schema: whole(1, MAX_DAYS) },
-  "retain-days": {
+  "retention-days": {
     value: "DAYS",
     help: "delete hunts that ended more than DAYS ago (default: keep all)",
     schema: whole(1, MAX_DAYS),
