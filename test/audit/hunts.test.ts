@@ -251,7 +251,7 @@ test("the retention rule deletes old hunts, keeps those in use, and completes a 
   await run(
     "update evaluator_hunts set ended_at = ended_at - 31 * 86400000 where id in ('old', 'teacher', 'approved')",
   );
-  expect(await command("delete", "--older-than", "30", "--dry-run")).toMatchObject({
+  expect(await command("delete", "--older-than-days", "30", "--dry-run")).toMatchObject({
     stdout: "Would delete hunt old.\n",
     stderr: expect.stringMatching(/it is the baseline "main".*\n.*"learner" learns from it/),
   });

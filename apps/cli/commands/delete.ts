@@ -14,8 +14,8 @@ async function removeLocalCopy({ server, "data-dir": dataDir }: Resolved, id: st
 }
 
 export function deleteHunts(settings: Resolved, id: string | undefined): Promise<number> {
-  const { "older-than": days, "dry-run": dryRun = false, note: reason = "" } = settings;
-  if (id ? settings.flags["older-than"] : !days) throw invalid("Name one hunt, or give --older-than DAYS.");
+  const { "older-than-days": days, "dry-run": dryRun = false, note: reason = "" } = settings;
+  if (id ? settings.flags["older-than-days"] : !days) throw invalid("Name one hunt, or give --older-than-days N.");
 
   async function report(deleted: string): Promise<void> {
     if (!dryRun) await removeLocalCopy(settings, deleted);
@@ -29,7 +29,7 @@ export function deleteHunts(settings: Resolved, id: string | undefined): Promise
       return EXIT.done;
     }
     let found = false;
-    for await (const old of api.deletions.deleteOldHunts({ days: days!, reason, dryRun })) {
+    for await (const old of api.deletions.deleteOldHunts({ olderThanDays: days!, reason, dryRun })) {
       found = true;
       if (old.kept) tell(old.kept);
       else await report(old.id);

@@ -14,7 +14,7 @@ export function addRecordCommands(program: Command, add: Add): void {
     program,
     "delete [ID]",
     "delete a hunt, or every old one; its audit chain stays",
-    { Options: ["older-than", "note", "dry-run"] },
+    { Options: ["older-than-days", "note", "dry-run"] },
     async () => (await import("../commands/delete.ts")).deleteHunts,
   );
 

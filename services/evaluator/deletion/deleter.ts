@@ -48,7 +48,7 @@ export class Deleter {
     order: Omit<Order, "id">,
     dryRun: boolean,
   ): AsyncGenerator<{ id: string; kept: string }> {
-    inRange("days", days, 1, MAX_DAYS);
+    inRange("older_than_days", days, 1, MAX_DAYS);
     const reason = order.reason || `It ended more than ${days} ${days === 1 ? "day" : "days"} ago.`;
     if (!dryRun) await this.finish();
     for (const id of await this.#deletions.endedBefore(Date.now() - days * DAY_MS)) {

@@ -56,7 +56,8 @@ export function createDeletion(
       await deleter.delete({ id, caller, reason }, dryRun);
       return {};
     },
-    deleteOldHunts: ({ days, reason, dryRun }, { caller }) => deleter.deleteOld(days, { caller, reason }, dryRun),
+    deleteOldHunts: ({ olderThanDays, reason, dryRun }, { caller }) =>
+      deleter.deleteOld(olderThanDays, { caller, reason }, dryRun),
   });
   return {
     routes: [route],

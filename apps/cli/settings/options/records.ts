@@ -41,10 +41,10 @@ export const RECORDS = {
     schema: commaList(text),
     repeatable: true,
   },
-  "older-than": { value: "DAYS", help: "every hunt that ended more than DAYS ago", schema: whole(1, MAX_DAYS) },
+  "older-than-days": { value: "N", help: "every hunt that ended more than N days ago", schema: whole(1, MAX_DAYS) },
   "retention-days": {
-    value: "DAYS",
-    help: "delete hunts that ended more than DAYS ago (default: keep all)",
+    value: "N",
+    help: "delete hunts that ended more than N days ago (default: keep all)",
     schema: whole(1, MAX_DAYS),
   },
 } satisfies Record<string, Option>;

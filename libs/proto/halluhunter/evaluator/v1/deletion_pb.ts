@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file halluhunter/evaluator/v1/deletion.proto.
  */
 export const file_halluhunter_evaluator_v1_deletion: GenFile = /*@__PURE__*/
-  fileDesc("CidoYWxsdWh1bnRlci9ldmFsdWF0b3IvdjEvZGVsZXRpb24ucHJvdG8SGGhhbGx1aHVudGVyLmV2YWx1YXRvci52MSJAChFEZWxldGVIdW50UmVxdWVzdBIKCgJpZBgBIAEoCRIOCgZyZWFzb24YAiABKAkSDwoHZHJ5X3J1bhgDIAEoCCIUChJEZWxldGVIdW50UmVzcG9uc2UiRgoVRGVsZXRlT2xkSHVudHNSZXF1ZXN0EgwKBGRheXMYASABKA0SDgoGcmVhc29uGAIgASgJEg8KB2RyeV9ydW4YAyABKAgiMgoWRGVsZXRlT2xkSHVudHNSZXNwb25zZRIKCgJpZBgBIAEoCRIMCgRrZXB0GAIgASgJMvEBCg9EZWxldGlvblNlcnZpY2USZwoKRGVsZXRlSHVudBIrLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5EZWxldGVIdW50UmVxdWVzdBosLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5EZWxldGVIdW50UmVzcG9uc2USdQoORGVsZXRlT2xkSHVudHMSLy5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuRGVsZXRlT2xkSHVudHNSZXF1ZXN0GjAuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkRlbGV0ZU9sZEh1bnRzUmVzcG9uc2UwAWIGcHJvdG8z");
+  fileDesc("CidoYWxsdWh1bnRlci9ldmFsdWF0b3IvdjEvZGVsZXRpb24ucHJvdG8SGGhhbGx1aHVudGVyLmV2YWx1YXRvci52MSJAChFEZWxldGVIdW50UmVxdWVzdBIKCgJpZBgBIAEoCRIOCgZyZWFzb24YAiABKAkSDwoHZHJ5X3J1bhgDIAEoCCIUChJEZWxldGVIdW50UmVzcG9uc2UiUQoVRGVsZXRlT2xkSHVudHNSZXF1ZXN0EhcKD29sZGVyX3RoYW5fZGF5cxgBIAEoDRIOCgZyZWFzb24YAiABKAkSDwoHZHJ5X3J1bhgDIAEoCCIyChZEZWxldGVPbGRIdW50c1Jlc3BvbnNlEgoKAmlkGAEgASgJEgwKBGtlcHQYAiABKAky8QEKD0RlbGV0aW9uU2VydmljZRJnCgpEZWxldGVIdW50EisuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkRlbGV0ZUh1bnRSZXF1ZXN0GiwuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkRlbGV0ZUh1bnRSZXNwb25zZRJ1Cg5EZWxldGVPbGRIdW50cxIvLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5EZWxldGVPbGRIdW50c1JlcXVlc3QaMC5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuRGVsZXRlT2xkSHVudHNSZXNwb25zZTABYgZwcm90bzM");
 
 /**
  * @generated from message halluhunter.evaluator.v1.DeleteHuntRequest
@@ -63,9 +63,9 @@ export type DeleteOldHuntsRequest = Message<"halluhunter.evaluator.v1.DeleteOldH
   /**
    * Hunts that ended more than this many days ago. At least 1.
    *
-   * @generated from field: uint32 days = 1;
+   * @generated from field: uint32 older_than_days = 1;
    */
-  days: number;
+  olderThanDays: number;
 
   /**
    * @generated from field: string reason = 2;
