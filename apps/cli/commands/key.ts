@@ -40,9 +40,9 @@ const day = (time: Timestamp | undefined): string => (time ? timestampDate(time)
 
 export const keyCreate = (settings: Resolved, name: string): Promise<number> =>
   withKeys(settings, async (access) => {
-    const { role, days = 0 } = settings;
+    const { role, "lifetime-days": lifetimeDays = 0 } = settings;
     if (!role) throw invalid("Give the key a role: --role viewer, reviewer or operator.");
-    const { token } = await access.createKey({ name, role, days });
+    const { token } = await access.createKey({ name, role, lifetimeDays });
     await print(`${token}\n`);
     tell(`This is the key ${name}, with the role ${roles.word(role)}. Keep it now: it is never shown again.`);
   });

@@ -74,9 +74,9 @@ export function accessRoutes(database: Database, settings: AccessSettings | unde
 
     getCaller: async (_, { identity }) => ({ identity }),
 
-    async createKey({ name, role, days }, { caller = "" }) {
+    async createKey({ name, role, lifetimeDays }, { caller = "" }) {
       oneOf("role", roles.word(role), roles.values.map(roles.word));
-      const lifeMs = inRange("days", days, 0, 3650) * DAY_MS;
+      const lifeMs = inRange("lifetime_days", lifetimeDays, 0, 3650) * DAY_MS;
       const { row, token } = await tokens.createKey(checkName("The key's name", name), role, lifeMs, caller);
       return { key: keyMessage(row), token };
     },

@@ -20,5 +20,9 @@ export const ACCESS = {
 
 export const KEYS = {
   role: { value: "ROLE", help: "viewer, reviewer or operator", schema: word(roles) },
-  days: { value: "N", help: "how long the key lasts (default: until it is revoked)", schema: whole(1, 3650) },
+  "lifetime-days": {
+    value: "N",
+    help: "how long the key lasts (default: until it is revoked)",
+    schema: whole(1, 3650),
+  },
 } satisfies Record<string, Option>;
