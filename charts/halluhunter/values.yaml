@@ -11,7 +11,7 @@ image:
   pullPolicy: IfNotPresent
   pullSecrets: [] # names
 
-# HalluHunter's own config, with its own keys: targets, schedules, webhooks, oidc, rate-limit, retention-days and so on.
+# HalluHunter's own config, with its own keys: targets, schedules, webhooks, oidc, retention-days and so on.
 # The chart adds the address, the ports, TLS and the cluster section.
 config:
   auth: true

@@ -8,7 +8,10 @@ const BURST_SECONDS = 5;
 /** Over HTTP its status is 429, where a message that is too large has 413. */
 export class Throttled extends Fault {
   constructor(perSecond: number) {
-    super("resource_exhausted", `More than ${perSecond} calls a second. Call less often, or raise --rate-limit.`);
+    super(
+      "resource_exhausted",
+      `More than ${perSecond} calls a second. Call less often, or raise --caller-requests-per-second.`,
+    );
   }
 }
 

@@ -44,7 +44,7 @@ describe.skipIf(mustSkip("the chart's install", reason))("on an API server", () 
     expect((await deploy("dev", DEV)).stderr).toBe("");
     const before = await stored("dev");
     expect(ofKind(before, "Deployment")).toHaveLength(6);
-    expect((await deploy("dev", DEV, { config: { "rate-limit": 50 } })).stderr).toBe("");
+    expect((await deploy("dev", DEV, { config: { "caller-requests-per-second": 50 } })).stderr).toBe("");
     const after = await stored("dev");
     for (const name of ["peers", "dev"])
       expect(find(after, "Secret", name).data).toEqual(find(before, "Secret", name).data);

@@ -44,7 +44,7 @@ async function refuseToExpose(settings: Resolved, host: string, mend: string): P
 export async function listenAsFrontDoor(settings: Resolved, { transport }: System, basics: Basics): Promise<Listeners> {
   const authenticates = accessSettings(settings) !== undefined;
   if (!authenticates) await refuseToExpose(settings, basics.host, "Turn on --auth, or set oidc in the config.");
-  const { "tls-cert": cert, "tls-key": key, "rate-limit": rateLimit = DEFAULT_RATE_LIMIT } = settings;
+  const { "tls-cert": cert, "tls-key": key, "caller-requests-per-second": rateLimit = DEFAULT_RATE_LIMIT } = settings;
   const serving = {
     ...basics,
     routes: publicRoutes(transport).map(observedRoute),

@@ -11,7 +11,7 @@ export const ACCESS = {
     path: true,
   },
   "tls-key": { value: "FILE", help: "and this PEM key", schema: text, path: true },
-  "rate-limit": {
+  "caller-requests-per-second": {
     value: "N",
     help: "calls a second for each caller, at each replica (default: 200)",
     schema: whole(1, 1_000_000),
