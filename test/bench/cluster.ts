@@ -44,7 +44,7 @@ function cpuSeconds(cluster: Cluster): Map<string, number> {
 export async function run(): Promise<void> {
   const provider = await new Provider().start();
   const servers = await (await Servers.prepare()).start();
-  const config = { targets: { fake: { "base-url": provider.url, model: "fake" } }, "max-calls": MAX_CALLS };
+  const config = { targets: { fake: { "base-url": provider.url, model: "fake" } }, "gateway-concurrency": MAX_CALLS };
   const cluster = await Cluster.prepare(servers, { replicas: (name) => (name === "target-gateway" ? 4 : 1), config });
 
   /** Questions a second, from the request that starts a hunt to its seal. */

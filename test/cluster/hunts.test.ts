@@ -116,7 +116,7 @@ describe.skipIf(mustSkip("the cluster tests", whyNoServers()))("a cluster", () =
       fake: { "base-url": provider.url, model: "fake" },
       slow: { "base-url": slow.url, model: "slow" },
     };
-    const config = { targets, "lease-seconds": LEASE_SECONDS, "max-calls": MAX_CALLS };
+    const config = { targets, "lease-seconds": LEASE_SECONDS, "gateway-concurrency": MAX_CALLS };
     cluster = await Cluster.prepare(servers, { replicas: () => 2, partitions: 2, config });
     await cluster.start(cluster.replicas, "livez");
     const stateful = cluster.replicas.filter(({ name }) => name !== "question-gen");

@@ -39,7 +39,7 @@ export async function serve(settings: Resolved, given: string | undefined): Prom
     webhooks: () => declaredWebhooks(settings),
     sentenceModel: settings["sentence-model"],
     adoptsAll: true,
-    maxCalls: settings["max-calls"] ?? 64,
+    maxCalls: settings["gateway-concurrency"] ?? 64,
     leaseSeconds: settings["lease-seconds"],
     retentionDays: settings["retention-days"],
     graphMemoryMb: settings["graph-memory-mb"],

@@ -10,7 +10,7 @@ const SERVING = [
   "http-port",
   "allowed-hosts",
   "metrics-port",
-  "max-calls",
+  "gateway-concurrency",
   "lease-seconds",
   "graph-memory-mb",
   "sentence-model",

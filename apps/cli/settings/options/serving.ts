@@ -15,7 +15,7 @@ export const SERVING = {
     schema: commaList(lowerCase.refine((name) => /^[\w.-]+$/.test(name), "must be names with no scheme or port")),
   },
   headless: { help: "print the console's address, and open no browser", schema: flag },
-  "max-calls": {
+  "gateway-concurrency": {
     value: "N",
     help: "a gateway's calls in flight for each target (default: 64)",
     schema: whole(1, 10_000),
