@@ -80,7 +80,7 @@ async function entity(folder: string, id: string): Promise<void> {
   const endpoint = await Endpoint.start(turtle);
   const cwd = scratch();
   const criteria = `P31: ${fromTurtle.content.nodes.find((node) => node.id === id)!.types[0]}`;
-  await halluhunter(cwd, ["graph", "import", "--wikidata", criteria, "--endpoint", endpoint.url, "--name", "g"]);
+  await halluhunter(cwd, ["graph", "import", "--wikidata", criteria, "--source-url", endpoint.url, "--name", "g"]);
   endpoint.stop();
   const fetched = await read({ "e.jsonl": (await halluhunter(cwd, ["graph", "export", "g"])).stdout });
   const verdict = (a: string[], b: string[]): string =>

@@ -140,7 +140,7 @@ test("through a server: files are uploaded, sources are only named, and removal 
   const { version } = await json("graph", "import", "--wikidata", "Philosophy", ...overGrpc);
   write("e.jsonl", (await run("graph", "export", "philosophy", ...overHttp)).stdout);
   expect(await json("graph", "import", "e.jsonl", ...overHttp)).toMatchObject({ version, created: false });
-  expect(await run("graph", "import", "--endpoint", endpoint.url, ...overGrpc)).toMatchObject({
+  expect(await run("graph", "import", "--source-url", endpoint.url, ...overGrpc)).toMatchObject({
     code: 2,
     stderr: expect.stringContaining("--source"),
   });

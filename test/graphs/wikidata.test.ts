@@ -242,7 +242,7 @@ describe("Wikidata's query service", () => {
   });
 
   test("a killed import stores nothing, and goes on where it stopped", async () => {
-    const args = ["graph", "import", "--wikidata", "occupation: emperor", "--endpoint", endpoint.url, "--json"];
+    const args = ["graph", "import", "--wikidata", "occupation: emperor", "--source-url", endpoint.url, "--json"];
     const first = halluhunter(folder, args);
     endpoint.fault = () => endpoint.queries.length === 7 && first.child.kill("SIGKILL");
     await first;

@@ -24,7 +24,7 @@ const FILE_FLAGS = ["skip-bad", "layout", "sheet", "mapping", "decimal", "date-o
 const SOURCE_FLAGS = [
   "wikidata",
   "source",
-  "endpoint",
+  "source-url",
   "neighbours",
   "max-entities",
   "entity-types",
@@ -134,9 +134,9 @@ async function importSource(api: Api, settings: Resolved): Promise<ImportGraphRe
 
 export function graphImport(settings: Resolved, path: string | undefined): Promise<number> {
   const stray = (path ? SOURCE_FLAGS : FILE_FLAGS).find((name) => settings.flags[name] !== undefined);
-  if (!path && !settings.wikidata && !settings.source && !settings.endpoint) {
+  if (!path && !settings.wikidata && !settings.source && !settings["source-url"]) {
     throw invalid(
-      'Say what to import: a file, a folder, --wikidata "occupation: emperor", --source NAME or --endpoint URL.',
+      'Say what to import: a file, a folder, --wikidata "occupation: emperor", --source NAME or --source-url URL.',
     );
   }
   if (stray)

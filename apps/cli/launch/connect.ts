@@ -25,7 +25,7 @@ const OPERATORS_OWN = [
   ...CALL_OPTIONS.filter((name) => name !== "concurrency"),
   "sentence-model",
 ] as const;
-const OPERATORS_SOURCES = ["endpoint", "contact"] as const;
+const OPERATORS_SOURCES = ["source-url", "contact"] as const;
 
 export type Api = Clients<typeof PUBLIC_API>;
 

@@ -11,7 +11,7 @@ export function addGraphCommands(program: Command, add: Add): void {
     {
       Files: ["skip-bad", "layout", "sheet", "mapping", "decimal", "date-order"],
       Wikidata: ["wikidata", "neighbours", "max-entities", "contact"],
-      "Other sources": ["source", "endpoint", "entity-types", "relations"],
+      "Other sources": ["source", "source-url", "entity-types", "relations"],
       Options: ["name", "json"],
     },
     async () => (await import("../commands/graph-import.ts")).graphImport,

@@ -6,7 +6,7 @@ import { OPTIONS, type Settings } from "./options/index.ts";
 import { decimal, text, variable } from "./options/option.ts";
 
 const A_MAP = "must be a map of keys and values";
-/** The name of the source that --endpoint spells out. */
+/** The name of the source that --source-url spells out. */
 const ENDPOINT = "endpoint";
 
 export const sourcesSchema = z.record(
@@ -14,7 +14,7 @@ export const sourcesSchema = z.record(
   z
     .strictObject(
       {
-        ...{ url: OPTIONS.endpoint.schema, user: text, "password-env": variable, "token-env": variable },
+        ...{ url: OPTIONS["source-url"].schema, user: text, "password-env": variable, "token-env": variable },
         ...{ database: text, contact: OPTIONS.contact.schema, "timeout-seconds": decimal(0.01, 86_400) },
       },
       A_MAP,
@@ -26,7 +26,11 @@ export const sourcesSchema = z.record(
 type SourceSettings = Settings & { sources?: z.output<typeof sourcesSchema> | undefined };
 
 /** Wikidata is always declared. The config may give it another url, such as a mirror's. */
-export function declaredSources({ sources = {}, endpoint, contact }: SourceSettings): Map<string, GraphSource> {
+export function declaredSources({
+  sources = {},
+  "source-url": endpoint,
+  contact,
+}: SourceSettings): Map<string, GraphSource> {
   const declared = new Map<string, GraphSource>([[WIKIDATA, { url: WIKIDATA_URL, contact }]]);
   for (const [name, { url = declared.get(name)?.url, ...rest }] of Object.entries(sources)) {
     if (!url) throw invalid(`sources.${name} needs a url, such as https://host/sparql or neo4j://host:7687.`);
@@ -37,7 +41,7 @@ export function declaredSources({ sources = {}, endpoint, contact }: SourceSetti
   return declared;
 }
 
-export function chosenSource({ source, endpoint }: SourceSettings): string {
-  if (source && endpoint) throw invalid("--source and --endpoint each name a source. Keep one.");
+export function chosenSource({ source, "source-url": endpoint }: SourceSettings): string {
+  if (source && endpoint) throw invalid("--source and --source-url each name a source. Keep one.");
   return endpoint ? ENDPOINT : (source ?? WIKIDATA);
 }

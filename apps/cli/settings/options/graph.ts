@@ -40,7 +40,7 @@ export const IMPORTING = {
     help: "a SPARQL endpoint or Neo4j database that the config or the server declares",
     schema: text,
   },
-  endpoint: { value: "URL", help: "the address of one that needs no credentials", schema: sourceUrl },
+  "source-url": { value: "URL", help: "the address of one that needs no credentials", schema: sourceUrl },
   "entity-types": {
     value: "LIST",
     help: "Neo4j's labels, or the IRIs of classes (default: all)",
