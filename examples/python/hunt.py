@@ -36,7 +36,7 @@ def main(server: str, target: str, path: str) -> None:
     if hunt.state != event_pb2.HUNT_STATE_FINISHED:
         sys.exit(f"Hunt {hunt.id} did not finish. {hunt.reason}")
 
-    for each in hunts.GetSummary(evaluator_pb2.GetSummaryRequest(id=hunt.id)).summary.rounds:
+    for each in hunts.GetSummary(evaluator_pb2.GetSummaryRequest(hunt_id=hunt.id)).summary.rounds:
         print(f"round {each.round}: accuracy {each.tally.accuracy:.0%}")
     findings = audit_pb2.ListRecordsRequest(hunt_id=hunt.id, verdict=record_pb2.VERDICT_KIND_INCORRECT, page_size=5)
     for record in audit_pb2_grpc.RecordServiceStub(channel).ListRecords(findings).records:

@@ -127,7 +127,7 @@ export function huntRoute(context: Context, attend: (id: string) => void): Route
 
     cancelHunt: ({ id }) => move(id, [RUNNING, PAUSED], { state: CANCELLED }),
 
-    getSummary: async ({ id }) => ({ summary: await summaries.of(huntMessage(await get(id))) }),
+    getSummary: async ({ huntId }) => ({ summary: await summaries.of(huntMessage(await get(huntId))) }),
 
     async deleteGraph({ graph }) {
       await peers.graphs.getGraph({ graph });

@@ -54,7 +54,7 @@ export async function run(): Promise<void> {
   const { hunts } = createClients({ hunts: HuntService }, system.transport);
   for (const name of ["first", "second"]) {
     const [wall, cpu] = [performance.now(), process.cpuUsage()];
-    const { total, weakSpots } = (await hunts.getSummary({ id: "large" })).summary!;
+    const { total, weakSpots } = (await hunts.getSummary({ huntId: "large" })).summary!;
     const { user, system: kernel } = process.cpuUsage(cpu);
     console.log(
       `The ${name} summary of ${total!.correct + total!.incorrect} records, with ${weakSpots.length} weak spots: ` +

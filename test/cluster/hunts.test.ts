@@ -180,7 +180,7 @@ describe.skipIf(mustSkip("the cluster tests", whyNoServers()))("a cluster", () =
       await cluster.start();
     });
     expect(violations(outcome, calm, name === "target-gateway" ? CONCURRENCY : 0)).toEqual([]);
-    const { usage } = (await patiently(() => cluster.api.hunts.getSummary({ id: outcome.id }))).summary;
+    const { usage } = (await patiently(() => cluster.api.hunts.getSummary({ huntId: outcome.id }))).summary;
     expect(usage?.interruptedCalls ?? 0).toBeGreaterThanOrEqual(outcome.calls.length - calm.length);
   });
 
@@ -282,7 +282,7 @@ describe.skipIf(mustSkip("the cluster tests", whyNoServers()))("a cluster", () =
       return started;
     });
     await finish(id);
-    expect((await cluster.api.hunts.getSummary({ id })).summary.total.failed).toBe(1);
+    expect((await cluster.api.hunts.getSummary({ huntId: id })).summary.total.failed).toBe(1);
     expect(provider.calls).toHaveLength(24);
   });
 

@@ -116,7 +116,7 @@ describe.skipIf(lacksBrowser("the console's test"))("the console", () => {
     await click("button", "Resume");
     await state("finished");
 
-    const { summary } = await api.hunts.getSummary({ id: "before" });
+    const { summary } = await api.hunts.getSummary({ huntId: "before" });
     expect(summary.hunt).toMatchObject({ judged: 80, startedBy: "Zoë" });
     await page
       .locator(".figure", { hasText: percent(summary.rounds[0].tally.accuracy) })

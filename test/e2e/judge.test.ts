@@ -209,7 +209,7 @@ describe("judging again", () => {
       judge: { method: "cascade", threshold: 0.6, version: expect.stringMatching(/^rules-/) },
     });
 
-    expect((await api.hunts.getSummary({ id: "again" })).summary.total.accuracy).toBe(1);
+    expect((await api.hunts.getSummary({ huntId: "again" })).summary.total.accuracy).toBe(1);
     expect(await kindsOf("again", 0)).toEqual(new Set([INCORRECT]));
   });
 

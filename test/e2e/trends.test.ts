@@ -77,7 +77,7 @@ test("a trend joins only runs of like graph, topics, question mix and judge", as
     ["topics"],
     ["first,longer", "rival"],
   ]);
-  const { summary } = await api.hunts.getSummary({ id: "longer" });
+  const { summary } = await api.hunts.getSummary({ huntId: "longer" });
   expect(all.groups.at(-1).series[0].points[1].tally).toEqual(summary.rounds[0].tally);
   expect(all.truncated).toBe(false);
 

@@ -34,7 +34,7 @@ export async function runHunt(api: Api, settings: Settings): Promise<{ id: strin
     records.push(...page.records);
     pageToken = page.nextPageToken;
   } while (pageToken);
-  const { summary } = await api.hunts.getSummary({ id });
+  const { summary } = await api.hunts.getSummary({ huntId: id });
   const byRound = groupBy(records, ({ round }) => round);
   return { id, rounds: summary!.rounds.map(({ round, coverage }) => ({ records: byRound.get(round)!, coverage })) };
 }

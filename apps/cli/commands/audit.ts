@@ -40,7 +40,7 @@ async function disagreement(api: Api, hunt: Hunt, { trail, verdicts }: VerifyTra
   });
   if (!equals(ManifestSchema, manifest, hunt.manifest!)) return "The manifest that reports show was changed.";
   if (hunt.state !== HuntState.FINISHED || trail!.deleted) return "";
-  const { total, hunt: now } = (await api.hunts.getSummary({ id: hunt.id })).summary!;
+  const { total, hunt: now } = (await api.hunts.getSummary({ huntId: hunt.id })).summary!;
   if (now!.revision !== trail!.revision) return "";
   const shown = total as unknown as Record<string, number>;
   const kind = verdictKinds.values.map(verdictKinds.word).find((word) => shown[word] !== (verdicts[word] ?? 0));

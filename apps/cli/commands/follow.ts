@@ -56,7 +56,7 @@ const dataDirFlag = (dataDir: string): string =>
 
 export async function follow(api: Api, id: string, settings: Resolved, memo: Memo): Promise<number> {
   const interrupted = await watch(api, id);
-  const summary = (await patiently(() => api.hunts.getSummary({ id }))).summary!;
+  const summary = (await patiently(() => api.hunts.getSummary({ huntId: id }))).summary!;
   const { state, reason, judged } = summary.hunt!;
   const out = memo.out ?? huntFolder(settings["data-dir"], id);
   if (state === HuntState.FINISHED) {

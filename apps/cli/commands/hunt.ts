@@ -73,7 +73,9 @@ async function followAll(api: Api, settings: Resolved, hunts: Planned[]): Promis
     return gravest;
   }
   if (hunts.length > 1) {
-    const summaries = await Promise.all(hunts.map(async ({ id }) => (await api.hunts.getSummary({ id })).summary!));
+    const summaries = await Promise.all(
+      hunts.map(async ({ id }) => (await api.hunts.getSummary({ huntId: id })).summary!),
+    );
     await print(`\n${sideBySide(summaries)}`);
   }
   return gravest;

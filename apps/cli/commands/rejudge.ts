@@ -33,7 +33,7 @@ export async function rejudge(settings: Resolved, id: string): Promise<number> {
     }
     // The next rejudge takes over this one's judge model.
     writeMemo(settings["data-dir"], id, { ...earlier, judgeModel: memo.judgeModel });
-    const summary = (await api.hunts.getSummary({ id })).summary!;
+    const summary = (await api.hunts.getSummary({ huntId: id })).summary!;
     const findings = await writeResults(api, summary, out);
     await print(`${changesText(last!)}${summaryText(summary, findings)}Report: ${join(out, "report.html")}\n`);
     return EXIT.done;

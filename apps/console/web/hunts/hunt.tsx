@@ -21,7 +21,7 @@ function Results({ hunt }: { hunt: Hunt }): JSX.Element {
   const query = useQuery(
     id,
     async (options) => {
-      const summary = (await api.hunts.getSummary({ id }, options)).summary!;
+      const summary = (await api.hunts.getSummary({ huntId: id }, options)).summary!;
       const gate = summary.hunt!.gateState ? (await api.gates.getGate({ huntId: id }, options)).result : undefined;
       return { summary, gate };
     },
