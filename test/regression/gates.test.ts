@@ -86,7 +86,7 @@ test("a drop fails only if it is there when asked again", async () => {
   expect(garbled.gate.state).toBe(UNMEASURED);
 
   const { hunt, gate } = await gated("lasting", missing(0.3), { baseline: "live" });
-  expect(gate).toMatchObject({ state: FAILED, baseline: { huntId: "approved", approver: "ada" } });
+  expect(gate).toMatchObject({ state: FAILED, baseline: { huntId: "approved", approvedBy: "ada" } });
   expect(target.asked).toHaveLength(2 * SIZE);
   const { summary } = await running.api.hunts.getSummary({ huntId: "lasting" });
   expect([summary.rounds.length, hunt.findings, summary.usage.calls]).toEqual([1, gate.difference.broke, 2 * SIZE]);

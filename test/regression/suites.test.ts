@@ -43,7 +43,7 @@ test("a run asks the frozen questions, whatever else its settings say", async ()
 });
 
 test("a name keeps its questions", async () => {
-  expect((await api.suites.createSuite({ name: "core", settings: DRAW })).suite.creator).toBe("ada");
+  expect((await api.suites.createSuite({ name: "core", settings: DRAW })).suite.createdBy).toBe("ada");
   await expect(api.suites.createSuite({ name: "core", settings: { ...DRAW, seed: 4 } })).rejects.toThrow("already");
 });
 

@@ -113,7 +113,7 @@ export const baselineList = (settings: Resolved): Promise<number> =>
       baseline: ({ name }) => name,
       hunt: ({ huntId }) => huntId,
       approved: ({ approveTime }) => utc(approveTime),
-      by: ({ approver }) => approver,
+      by: ({ approvedBy }) => approvedBy,
       note: ({ note }) => note,
     });
     return EXIT.done;

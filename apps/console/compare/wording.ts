@@ -72,8 +72,8 @@ export const leftOutSentences = ({ retired, ungraded, a, b }: Comparison): strin
       : "",
   ].filter(Boolean);
 
-const baselineSentence = ({ name, huntId, approver, approveTime }: Baseline): string =>
-  `The baseline ${name} is hunt ${huntId}, approved ${approver ? `by ${approver} ` : ""}on ${utc(approveTime)}.`;
+const baselineSentence = ({ name, huntId, approvedBy, approveTime }: Baseline): string =>
+  `The baseline ${name} is hunt ${huntId}, approved ${approvedBy ? `by ${approvedBy} ` : ""}on ${utc(approveTime)}.`;
 
 export const gateNotes = ({ baseline, retired }: GateResult): string[] =>
   [baseline ? baselineSentence(baseline) : "", retiredSentence(retired)].filter(Boolean);

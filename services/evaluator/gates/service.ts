@@ -60,7 +60,7 @@ export function gateRoute(context: Context): Route {
           `Hunt ${quote(huntId)} would make a poor baseline: ${ungraded} of round 0's ${first.length} replies are ungraded. Run it again.`,
         );
       }
-      const baseline = create(BaselineSchema, { name, huntId, note, approver: caller, approveTime: timestampNow() });
+      const baseline = create(BaselineSchema, { name, huntId, note, approvedBy: caller, approveTime: timestampNow() });
       await storeBaseline(tables, baseline);
       return { baseline };
     },

@@ -83,7 +83,7 @@ async function fromHunt(context: Context, request: CreateSuiteRequest, signal: A
   throw new Fault("failed_precondition", `The graph of hunt ${quote(huntId)} gives no fair question ${lacking}.`);
 }
 
-function suiteOf(name: string, source: SuiteSource, { questions, settings, hunt }: Gathered, creator: string): Suite {
+function suiteOf(name: string, source: SuiteSource, { questions, settings, hunt }: Gathered, createdBy: string): Suite {
   const digest = createHash("sha256");
   for (const { id, expected } of questions) digest.update(JSON.stringify([id, expected]));
   const { graph, topics, hops, ask, seed, questionSettings } = settings;
@@ -97,7 +97,7 @@ function suiteOf(name: string, source: SuiteSource, { questions, settings, hunt 
     // A run asks the questions as they are, so no model rewrites them again.
     settings: { graph, topics, types, hops, ask, seed, questionSettings: { ...questionSettings!, rewriter: "" } },
     createTime: timestampNow(),
-    creator,
+    createdBy,
   });
 }
 
