@@ -10,8 +10,8 @@ import { purgeRecords, recordRow, storeRows } from "./store/records.ts";
 import type { AuditTables } from "./store/schema.ts";
 
 /** The digests go with their records. The entries' own digests stay, and so every head can still be checked. */
-async function recordDeletion(chain: Chain, { huntId, deletedBy, deletionReason }: HuntEvent): Promise<void> {
-  await chain.append([{ case: "deleted", value: { reason: deletionReason } }], deletedBy);
+async function recordDeletion(chain: Chain, { huntId, deletedBy, deletionNote }: HuntEvent): Promise<void> {
+  await chain.append([{ case: "deleted", value: { note: deletionNote } }], deletedBy);
   await chain.db
     .updateTable("audit_entries")
     .set({ entry: new Uint8Array() })

@@ -221,7 +221,7 @@ test("deleting a hunt purges every service, frees its graph, is recorded, and is
   expect((await command("delete", "doomed", "--dry-run")).stdout).toBe("Would delete hunt doomed.\n");
   expect(await records("doomed")).toHaveLength(18);
 
-  await api.deletions.deleteHunt({ id: "doomed", reason: "A mistake" });
+  await api.deletions.deleteHunt({ id: "doomed", note: "A mistake" });
   const bus = await mode.bus();
   for (const topic of [topics.questions, topics.replies, topics.verdicts]) await bus.publish(topic, all);
   await hunted("bystander", "other");

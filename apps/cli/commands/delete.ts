@@ -14,7 +14,7 @@ async function removeLocalCopy({ server, "data-dir": dataDir }: Resolved, id: st
 }
 
 export function deleteHunts(settings: Resolved, id: string | undefined): Promise<number> {
-  const { "older-than-days": days, "dry-run": dryRun = false, note: reason = "" } = settings;
+  const { "older-than-days": days, "dry-run": dryRun = false, note = "" } = settings;
   if (id ? settings.flags["older-than-days"] : !days) throw invalid("Name one hunt, or give --older-than-days N.");
 
   async function report(deleted: string): Promise<void> {
@@ -24,12 +24,12 @@ export function deleteHunts(settings: Resolved, id: string | undefined): Promise
 
   return withApi(settings, { needs: ["target-gateway", "evaluator"] }, async (api) => {
     if (id) {
-      await api.deletions.deleteHunt({ id, reason, dryRun }, { timeoutMs: DELETE_WAIT_MS });
+      await api.deletions.deleteHunt({ id, note, dryRun }, { timeoutMs: DELETE_WAIT_MS });
       await report(id);
       return EXIT.done;
     }
     let found = false;
-    for await (const old of api.deletions.deleteOldHunts({ olderThanDays: days!, reason, dryRun })) {
+    for await (const old of api.deletions.deleteOldHunts({ olderThanDays: days!, note, dryRun })) {
       found = true;
       if (old.kept) tell(old.kept);
       else await report(old.id);

@@ -25,7 +25,7 @@ function whatHappened({ event, caller }: Entry): string {
       return `record ${round}/${slot} marked ${reviewText(review!)}`;
     }
     case "deleted":
-      return `deleted ${by}${event.value.reason && `: ${oneLine(event.value.reason, 300)}`}`;
+      return `deleted ${by}${event.value.note && `: ${oneLine(event.value.note, 300)}`}`;
     default:
       return "an entry that this release does not know";
   }

@@ -10,7 +10,7 @@ import type { Deletions, Order } from "./store.ts";
 
 const DAY_MS = 86_400_000;
 const MAX_DAYS = 36_500;
-const MAX_REASON_CHARS = 2000;
+const MAX_NOTE_CHARS = 2000;
 const PURGE_WAIT_MS = 300_000;
 const GATEWAY_WAIT_MS = 30_000;
 const GATEWAY_POLL_MS = 20;
@@ -29,7 +29,7 @@ export class Deleter {
 
   async delete(order: Order, dryRun: boolean): Promise<void> {
     const id = checkName("The hunt's id", order.id);
-    inRange("The length of reason", order.reason.length, 0, MAX_REASON_CHARS);
+    inRange("The length of note", order.note.length, 0, MAX_NOTE_CHARS);
     const hunt = await this.#context.hunts.get(id).catch(async (error: unknown) => {
       if (!hasCode(error, "not_found") || !(await this.#deletions.has(id))) throw error;
     });
@@ -49,12 +49,12 @@ export class Deleter {
     dryRun: boolean,
   ): AsyncGenerator<{ id: string; kept: string }> {
     inRange("older_than_days", days, 1, MAX_DAYS);
-    const reason = order.reason || `It ended more than ${days} ${days === 1 ? "day" : "days"} ago.`;
+    const note = order.note || `It ended more than ${days} ${days === 1 ? "day" : "days"} ago.`;
     if (!dryRun) await this.finish();
     for (const id of await this.#deletions.endedBefore(Date.now() - days * DAY_MS)) {
       let kept = "";
       try {
-        await this.delete({ ...order, id, reason }, dryRun);
+        await this.delete({ ...order, id, note }, dryRun);
       } catch (error) {
         if (!hasCode(error, "failed_precondition")) throw error;
         kept = error.message;

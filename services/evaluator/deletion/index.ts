@@ -32,7 +32,7 @@ export function createDeletion(
   let sweeping = Promise.resolve();
 
   async function retain(days: number): Promise<void> {
-    for await (const { id, kept } of deleter.deleteOld(days, { caller: "retention rule", reason: "" }, false)) {
+    for await (const { id, kept } of deleter.deleteOld(days, { caller: "retention rule", note: "" }, false)) {
       if (!kept) log.info({ hunt: id }, "Deleted under the retention rule");
       if (stopping.signal.aborted) return;
     }
@@ -52,12 +52,12 @@ export function createDeletion(
   }
 
   const route = implement(DeletionService, {
-    async deleteHunt({ id, reason, dryRun }, { caller }) {
-      await deleter.delete({ id, caller, reason }, dryRun);
+    async deleteHunt({ id, note, dryRun }, { caller }) {
+      await deleter.delete({ id, caller, note }, dryRun);
       return {};
     },
-    deleteOldHunts: ({ olderThanDays, reason, dryRun }, { caller }) =>
-      deleter.deleteOld(olderThanDays, { caller, reason }, dryRun),
+    deleteOldHunts: ({ olderThanDays, note, dryRun }, { caller }) =>
+      deleter.deleteOld(olderThanDays, { caller, note }, dryRun),
   });
   return {
     routes: [route],

@@ -17,7 +17,7 @@ const HUNTS_TABLES = ["evaluator_open", "evaluator_verdicts", "evaluator_outcome
 export interface Order {
   id: string;
   caller: string | undefined;
-  reason: string;
+  note: string;
 }
 
 /** Why the hunt must be kept, if it must, as the end of a sentence. */
@@ -52,7 +52,7 @@ export class Deletions {
   }
 
   /** Replaces the hunt with its tombstone, unless someone else just has. */
-  bury({ id, graph }: HuntRow, { caller = "", reason }: Order): Promise<void> {
+  bury({ id, graph }: HuntRow, { caller = "", note }: Order): Promise<void> {
     return this.#tables.transaction(async (db) => {
       // A late verdict locks its open question and then the hunt, so this takes them in the same order.
       await db.deleteFrom("evaluator_open").where("hunt_id", "=", id).execute();
@@ -64,7 +64,7 @@ export class Deletions {
       for (const table of HUNTS_TABLES) await db.deleteFrom(table).where("hunt_id", "=", id).execute();
       await purgeGate(db, id);
       const last = huntEvent({ ...hunt, state: DELETED, sequence: hunt.sequence + 1 }, []);
-      const event = create(HuntEventSchema, { ...last, deletedBy: caller, deletionReason: reason });
+      const event = create(HuntEventSchema, { ...last, deletedBy: caller, deletionNote: note });
       await db
         .insertInto("evaluator_deletions")
         .values({ id, event: toBinary(HuntEventSchema, event) })

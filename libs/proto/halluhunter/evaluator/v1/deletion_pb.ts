@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file halluhunter/evaluator/v1/deletion.proto.
  */
 export const file_halluhunter_evaluator_v1_deletion: GenFile = /*@__PURE__*/
-  fileDesc("CidoYWxsdWh1bnRlci9ldmFsdWF0b3IvdjEvZGVsZXRpb24ucHJvdG8SGGhhbGx1aHVudGVyLmV2YWx1YXRvci52MSJAChFEZWxldGVIdW50UmVxdWVzdBIKCgJpZBgBIAEoCRIOCgZyZWFzb24YAiABKAkSDwoHZHJ5X3J1bhgDIAEoCCIUChJEZWxldGVIdW50UmVzcG9uc2UiUQoVRGVsZXRlT2xkSHVudHNSZXF1ZXN0EhcKD29sZGVyX3RoYW5fZGF5cxgBIAEoDRIOCgZyZWFzb24YAiABKAkSDwoHZHJ5X3J1bhgDIAEoCCIyChZEZWxldGVPbGRIdW50c1Jlc3BvbnNlEgoKAmlkGAEgASgJEgwKBGtlcHQYAiABKAky8QEKD0RlbGV0aW9uU2VydmljZRJnCgpEZWxldGVIdW50EisuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkRlbGV0ZUh1bnRSZXF1ZXN0GiwuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkRlbGV0ZUh1bnRSZXNwb25zZRJ1Cg5EZWxldGVPbGRIdW50cxIvLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5EZWxldGVPbGRIdW50c1JlcXVlc3QaMC5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuRGVsZXRlT2xkSHVudHNSZXNwb25zZTABYgZwcm90bzM");
+  fileDesc("CidoYWxsdWh1bnRlci9ldmFsdWF0b3IvdjEvZGVsZXRpb24ucHJvdG8SGGhhbGx1aHVudGVyLmV2YWx1YXRvci52MSI+ChFEZWxldGVIdW50UmVxdWVzdBIKCgJpZBgBIAEoCRIMCgRub3RlGAIgASgJEg8KB2RyeV9ydW4YAyABKAgiFAoSRGVsZXRlSHVudFJlc3BvbnNlIk8KFURlbGV0ZU9sZEh1bnRzUmVxdWVzdBIXCg9vbGRlcl90aGFuX2RheXMYASABKA0SDAoEbm90ZRgCIAEoCRIPCgdkcnlfcnVuGAMgASgIIjIKFkRlbGV0ZU9sZEh1bnRzUmVzcG9uc2USCgoCaWQYASABKAkSDAoEa2VwdBgCIAEoCTLxAQoPRGVsZXRpb25TZXJ2aWNlEmcKCkRlbGV0ZUh1bnQSKy5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuRGVsZXRlSHVudFJlcXVlc3QaLC5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuRGVsZXRlSHVudFJlc3BvbnNlEnUKDkRlbGV0ZU9sZEh1bnRzEi8uaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkRlbGV0ZU9sZEh1bnRzUmVxdWVzdBowLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5EZWxldGVPbGRIdW50c1Jlc3BvbnNlMAFiBnByb3RvMw");
 
 /**
  * @generated from message halluhunter.evaluator.v1.DeleteHuntRequest
@@ -24,9 +24,9 @@ export type DeleteHuntRequest = Message<"halluhunter.evaluator.v1.DeleteHuntRequ
   /**
    * At most 2,000 characters.
    *
-   * @generated from field: string reason = 2;
+   * @generated from field: string note = 2;
    */
-  reason: string;
+  note: string;
 
   /**
    * Only checks that it could be deleted.
@@ -68,9 +68,9 @@ export type DeleteOldHuntsRequest = Message<"halluhunter.evaluator.v1.DeleteOldH
   olderThanDays: number;
 
   /**
-   * @generated from field: string reason = 2;
+   * @generated from field: string note = 2;
    */
-  reason: string;
+  note: string;
 
   /**
    * Only says what would be deleted.
