@@ -97,7 +97,7 @@ export function usageLines(summary: Summary): Record<string, string> {
       ),
     Latency:
       latency && `median ${duration(latency.p50Ms)}, p90 ${duration(latency.p90Ms)}, p99 ${duration(latency.p99Ms)}`,
-    "Model reported": usage.models.join(", "),
+    "Model reported": usage.modelVersions.join(", "),
   };
   return Object.fromEntries(Object.entries(lines).flatMap(([name, line]) => (line ? [[name, line]] : [])));
 }

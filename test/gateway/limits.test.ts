@@ -87,7 +87,7 @@ describe("a budget", () => {
       calls: 5,
       cost: 2.5,
       budget: { calls: 5 },
-      models: provider.calls.slice(0, 2).map(({ nonce }) => nonce),
+      modelVersions: provider.calls.slice(0, 2).map(({ nonce }) => nonce),
     });
     expect(usage.purposes.map(({ purpose, usage }) => [purpose, usage.calls, usage.cost])).toEqual([
       [Purpose.TARGET, 2, 1],
@@ -164,7 +164,11 @@ test("a deleted hunt leaves nothing, and late messages store nothing", async () 
   await expect(gateways.ledger.complete(judging(id, "a"))).rejects.toThrow(/deleted/);
   await gateways.hunt(1, { id: "later" });
   expect(await rows()).toEqual([{ hunt_id: "later" }]);
-  expect((await gateways.ledger.getUsage({ huntId: id })).usage).toMatchObject({ calls: 0, purposes: [], models: [] });
+  expect((await gateways.ledger.getUsage({ huntId: id })).usage).toMatchObject({
+    calls: 0,
+    purposes: [],
+    modelVersions: [],
+  });
 });
 
 // A slow machine only spreads calls further, so these bounds are all from below, with room for a late first call.

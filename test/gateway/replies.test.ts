@@ -217,7 +217,7 @@ test("no secret comes back, in any form that a provider may quote it", async () 
     provider.respond = () => ({ status: 401, error: { message } });
     reasons.push((await gateways.hunt(1)).paused);
   }
-  const output = JSON.stringify([answered.replies, answered.usage.models, reasons, gateways.logged]);
+  const output = JSON.stringify([answered.replies, answered.usage.modelVersions, reasons, gateways.logged]);
   expect(output).not.toMatch(new RegExp(`sk-live|AbCd|ZyXw|9876|${btoa(key).slice(0, 8)}`));
   expect(answered.replies[0].text).toMatch(/^No \[key\]/);
   expect(reasons).toEqual(Array(4).fill(expect.stringContaining("[key]")));

@@ -90,7 +90,7 @@ const SIDE_ROWS: [string, (side: Side) => string][] = [
   ["95% interval", ({ tally }) => interval(tally!)],
   ["Wrong answers", ({ tally }) => number(tally!.incorrect)],
   ["Abstained", ({ tally }) => number(tally!.abstained)],
-  ["Median latency", ({ medianLatencyMs }) => `${number(medianLatencyMs)} ms`],
+  ["Median latency", ({ p50LatencyMs }) => `${number(p50LatencyMs)} ms`],
   ["95th percentile", ({ p95LatencyMs }) => `${number(p95LatencyMs)} ms`],
   ["Input tokens", ({ inputTokens }) => (inputTokens ? number(inputTokens) : "–")],
   ["Output tokens", ({ outputTokens }) => (outputTokens ? number(outputTokens) : "–")],

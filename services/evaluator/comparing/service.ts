@@ -40,7 +40,7 @@ function sideOf(hunt: Hunt, answers: RunAnswer[], unpaired: number): MessageInit
     tally: tallyOf(answers),
     inputTokens: BigInt(sum(answers.map(({ inputTokens }) => inputTokens))),
     outputTokens: BigInt(sum(answers.map(({ outputTokens }) => outputTokens))),
-    medianLatencyMs: percentile(0.5),
+    p50LatencyMs: percentile(0.5),
     p95LatencyMs: percentile(0.95),
     cost: costs.length > 0 ? sum(costs) : undefined,
     modelVersions: versions.flatMap(([model]) => model || []).slice(0, MAX_MODEL_VERSIONS),

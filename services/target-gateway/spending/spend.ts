@@ -85,7 +85,7 @@ function figuresOf(spend: Spend, replies: Spend): UsageInit {
     // A sum of many small prices gathers noise in its last digits.
     cost: spend.pricedCalls ? Number(cost.toPrecision(10)) : undefined,
     latency: latencyOf(replies),
-    models: replies.models ?? [],
+    modelVersions: replies.models ?? [],
   };
 }
 
