@@ -52,7 +52,7 @@ function medians(hunts) {
       round,
       ...domains.flatMap((domain) => {
         const own = matching(hunts, { domain }).map(({ figures }) => figures[round]);
-        const change = round === 0 ? 0 : median(own.map((figures) => figures?.change));
+        const change = round === 0 ? 0 : median(own.map((figures) => figures?.relativeChange));
         return [share(median(own.map((figures) => figures?.accuracy))), percent(change)];
       }),
     ]),

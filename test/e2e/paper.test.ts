@@ -45,7 +45,11 @@ test("the experiment is priced before anything is asked, and goes on where it st
 test("the tables take means and medians over targets, and leave unmeasured cells empty", () => {
   const hunt = (target, strategy, hops, ...rounds) => ({
     ...{ target, strategy, hops, domain: "d", type: "mc", rounds: 2 },
-    figures: rounds.map(([accuracy, coverage]) => ({ accuracy, coverage, change: accuracy / rounds[0][0] - 1 })),
+    figures: rounds.map(([accuracy, coverage]) => ({
+      accuracy,
+      coverage,
+      relativeChange: accuracy / rounds[0][0] - 1,
+    })),
   });
   const tables = tablesOf([
     hunt("a", "paper", 1, [0.8, 0.1], [0.4, 0.2]),

@@ -41,9 +41,23 @@ function tallyJson(tally: Tally): object {
 const typesJson = (types: TypeTally[]): object =>
   Object.fromEntries(types.map(({ type, tally }) => [questionTypes.word(type), tallyJson(tally!)]));
 
-const roundJson = ({ round, questions, tally, change, coverage, reach, types, hops }: RoundSummary): object => ({
+const roundJson = ({
+  round,
+  questions,
+  tally,
+  relativeChange,
+  coverage,
+  reach,
+  types,
+  hops,
+}: RoundSummary): object => ({
   ...{ round, questions, ...tallyJson(tally!) },
-  ...{ change: change ?? null, coverage: coverage ?? null, reach: reach ?? null, types: typesJson(types) },
+  ...{
+    relativeChange: relativeChange ?? null,
+    coverage: coverage ?? null,
+    reach: reach ?? null,
+    types: typesJson(types),
+  },
   hops: Object.fromEntries(
     hops.map((each) => [each.hops, { ...tallyJson(each.tally!), types: typesJson(each.types) }]),
   ),

@@ -33,8 +33,8 @@ const SHOWN_SPOTS = 5;
 function roundsText({ rounds }: Summary): string {
   const rows = [
     ["round", "questions", "accuracy", "change", "errors", "abstained", "ungraded", "coverage"],
-    ...rounds.map(({ round, questions, tally, change, coverage }) => [
-      ...[String(round), String(questions), percent(tally!.accuracy), signedPercent(change)],
+    ...rounds.map(({ round, questions, tally, relativeChange, coverage }) => [
+      ...[String(round), String(questions), percent(tally!.accuracy), signedPercent(relativeChange)],
       ...[...[tally!.incorrect, tally!.abstained, ungraded(tally!)].map(String), percent(coverage)],
     ]),
   ];

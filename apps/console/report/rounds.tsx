@@ -56,11 +56,11 @@ export function Rounds({ summary: { rounds, trends } }: { summary: Summary }): J
           "Ungraded",
         ]}
       >
-        {rounds.map(({ round, closed, questions, tally, change, hops }) => (
+        {rounds.map(({ round, closed, questions, tally, relativeChange, hops }) => (
           <tr>
             <td>{closed ? round : `${round} (open)`}</td>
             {[
-              ...[number(questions), percent(tally!.accuracy), interval(tally!), signedPercent(change)],
+              ...[number(questions), percent(tally!.accuracy), interval(tally!), signedPercent(relativeChange)],
               ...lengths.map((_, i) => percent(hops[i]!.tally!.accuracy)),
               ...[tally!.incorrect, tally!.abstained, ungraded(tally!)].map(number),
             ].map((figure) => (

@@ -31,7 +31,11 @@ const summary = summarise(manifest, rows, [
 
 test("figures by round, hops and domain leave out the questions asked again", () => {
   expect(summary.total).toMatchObject({ correct: 18, incorrect: 12 });
-  expect(summary.rounds.map(({ change }) => change)).toEqual([undefined, expect.closeTo(-0.25), expect.closeTo(-0.5)]);
+  expect(summary.rounds.map(({ relativeChange }) => relativeChange)).toEqual([
+    undefined,
+    expect.closeTo(-0.25),
+    expect.closeTo(-0.5),
+  ]);
   expect(summary.rounds[2].hops.map(({ tally }) => tally.accuracy)).toEqual([0.8, 0]);
   expect(summary.domains[0].rounds.map(({ accuracy }) => accuracy)).toEqual([0.8, 0.6, 0.4]);
   expect(summary.trends.map(({ hops, slope }) => [hops, slope])).toEqual([

@@ -34,7 +34,7 @@ function summariseRounds({ types, hops }: HuntSettings, rows: RoundRow[], outcom
     const tally = tallyOf(own);
     return create(RoundSummarySchema, {
       ...{ round, questions, closed: digest !== "", coverage: coverage ?? undefined, reach: reach ?? undefined, tally },
-      change: round > 0 && first && tally.accuracy !== undefined ? tally.accuracy / first - 1 : undefined,
+      relativeChange: round > 0 && first && tally.accuracy !== undefined ? tally.accuracy / first - 1 : undefined,
       types: byType(own),
       hops: hops.map((length) => {
         const ofLength = own.filter((each) => each.hops === length);
