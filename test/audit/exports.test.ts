@@ -51,7 +51,7 @@ test("a fine-tuning file teaches only findings that can be trusted", async () =>
     { messages: [user, right] },
     { messages: [{}, { content: "Town 0.15" }] },
   ]);
-  expect(chat.leftOut).toEqual({
+  expect(chat.skipped).toEqual({
     "review accepted the reply": 2,
     "review rejected the question": 1,
     "review found the fact wrong": 2,

@@ -98,7 +98,7 @@ export function openAudit(database) {
     async exported(huntId, format, options = {}) {
       let [text, last] = ["", undefined];
       for await (last of api.records.exportRecords({ huntId, format, ...options })) text += last.text;
-      return { text, leftOut: last.leftOut, exported: last.exported };
+      return { text, skipped: last.skipped, exported: last.exported };
     },
   };
 }

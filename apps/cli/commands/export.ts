@@ -43,12 +43,12 @@ export function exportHunt(settings: Resolved, huntId: string): Promise<number> 
   const tunes = FINE_TUNING.includes(format);
   const withSuites = tunes && !settings["skip-suites"];
   return withApi(settings, { needs: withSuites ? ["kg", "question-gen", "evaluator"] : ["audit"] }, async (api) => {
-    let counts = { exported: 0, leftOut: {} };
+    let counts = { exported: 0, skipped: {} };
     for await (const { text, ...rest } of api.records.exportRecords({ huntId, format, findings, revision })) {
       await print(text);
       counts = rest;
     }
-    const reasons = countsByReason(counts.leftOut);
+    const reasons = countsByReason(counts.skipped);
     const leftOut = reasons.length > 0 ? ` Left out: ${reasons.join("; ")}.` : "";
     if (tunes || leftOut || counts.exported === 0) tell(`Records exported: ${number(counts.exported)}.${leftOut}`);
     if (withSuites && counts.exported > 0) {

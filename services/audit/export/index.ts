@@ -48,14 +48,14 @@ export async function* exportRecords(
   if (!exporter) throw invalid(`format ${format} is not known.`);
   const hunt = await liveHunt(tables, huntId, revision);
   const corrections = await loadCorrections(reviews, { graph: graphOf(hunt) });
-  const leftOut: { [reason: string]: number } = {};
+  const skipped: { [reason: string]: number } = {};
   let exported = 0;
 
   function keeps(record: Record): boolean {
     if ((findings || exporter!.findings) && !wasCalledWrong(record)) return false;
     const reason =
       exporter!.leavesOut?.(record, corrections) ?? (findings && isRejected(record) && "rejected by review");
-    if (reason) addCount(leftOut, reason);
+    if (reason) addCount(skipped, reason);
     return !reason;
   }
 
@@ -73,5 +73,5 @@ export async function* exportRecords(
   }
   // A file that a deletion cut short must not pass for a whole one.
   await liveHunt(tables, huntId);
-  yield { exported, leftOut };
+  yield { exported, skipped };
 }
