@@ -106,7 +106,7 @@ const verdicts = [
 ];
 
 const findings = total("verdicts_total", "target", 'verdict="incorrect"');
-const cost = total("provider_cost_total", "target");
+const cost = total("target_cost_total", "target");
 
 const spending = [
   stat({
@@ -119,7 +119,7 @@ const spending = [
   stat({
     title: "Tokens",
     description: "In and out, in the time shown. A judge's or rewriter's calls count for its own target.",
-    queries: { "{{target}}": total("provider_tokens_total", "target") },
+    queries: { "{{target}}": total("target_tokens_total", "target") },
     unit: "short",
     width: 6,
   }).decimals(0),
@@ -140,14 +140,14 @@ const spending = [
   stacked({
     title: "Tokens a minute",
     description: "Compare with the provider's limit. Reasoning counts as output.",
-    queries: { "{{target}} {{type}}": `60 * ${rate("provider_tokens_total", "target, type")}` },
+    queries: { "{{target}} {{type}}": `60 * ${rate("target_tokens_total", "target, type")}` },
     unit: "short",
     width: 12,
   }),
   stacked({
     title: "Cost an hour",
     description: "The pace of spending, in the currency of the config's prices.",
-    queries: { "{{target}}": `3600 * ${rate("provider_cost_total", "target")}` },
+    queries: { "{{target}}": `3600 * ${rate("target_cost_total", "target")}` },
     unit: "none",
     width: 12,
   }),

@@ -98,7 +98,7 @@ const providers = [
   stacked({
     title: "Model calls",
     description: "Each try counts, as do the judge's and the rewriter's calls.",
-    queries: { "{{target}} {{outcome}}": rate("provider_calls_total", "target, outcome") },
+    queries: { "{{target}} {{outcome}}": rate("target_calls_total", "target, outcome") },
     unit: "reqps",
     width: 8,
   }),
@@ -106,8 +106,8 @@ const providers = [
     title: "Failed and throttled calls",
     description: "Some throttling is how a rate limit is learned. Failures above the line raise an alert.",
     queries: {
-      "{{target}} failed": share("provider_calls_total", "target", 'outcome="failed"'),
-      "{{target}} throttled": share("provider_calls_total", "target", 'outcome="throttled"'),
+      "{{target}} failed": share("target_calls_total", "target", 'outcome="failed"'),
+      "{{target}} throttled": share("target_calls_total", "target", 'outcome="throttled"'),
     },
     unit: "percentunit",
     width: 8,
@@ -117,8 +117,8 @@ const providers = [
     title: "Model latency",
     description: "Of calls that got a reply. The default timeout is 120 s.",
     queries: {
-      "{{target}} median": quantile(0.5, "provider_duration_seconds", "target"),
-      "{{target}} p95": quantile(0.95, "provider_duration_seconds", "target"),
+      "{{target}} median": quantile(0.5, "target_call_duration_seconds", "target"),
+      "{{target}} p95": quantile(0.95, "target_call_duration_seconds", "target"),
     },
     unit: "s",
     width: 8,

@@ -12,12 +12,12 @@ export const COUNTERS = {
   rpc_requests_total: { help: "Calls served, by status.", labels: ["method", "code"] },
   consumed_messages_total: { help: "Messages handled.", labels: ["topic", "consumer"] },
   dead_letters_total: { help: "Messages that could not be handled, by their topic.", labels: ["topic"] },
-  provider_calls_total: {
+  target_calls_total: {
     help: "Calls to a model. The outcome is replied, throttled or failed.",
     labels: ["target", "outcome"],
   },
-  provider_tokens_total: { help: "Tokens used. The type is input or output.", labels: ["target", "type"] },
-  provider_cost_total: { help: "Money spent, in the unit of the config's prices.", labels: ["target"] },
+  target_tokens_total: { help: "Tokens used. The type is input or output.", labels: ["target", "type"] },
+  target_cost_total: { help: "Money spent, in the unit of the config's prices.", labels: ["target"] },
   verdicts_total: {
     help: "Verdicts stored, in all rounds, by the question's type.",
     labels: ["target", "type", "verdict"],
@@ -26,7 +26,7 @@ export const COUNTERS = {
 
 export const HISTOGRAMS = {
   rpc_duration_seconds: { help: "How long unary calls took.", labels: ["method"], buckets: RPC_SECONDS },
-  provider_duration_seconds: { help: "How long a model took to reply.", labels: ["target"], buckets: CALL_SECONDS },
+  target_call_duration_seconds: { help: "How long a model took to reply.", labels: ["target"], buckets: CALL_SECONDS },
 } as const;
 
 /** Read from a store at each scrape, so every replica gives the same, also after a restart: take their max. */

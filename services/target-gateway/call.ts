@@ -45,9 +45,9 @@ export interface Leave {
 
 /** Makes a target's series, so that a rate sees their first rise. */
 export function startCounting(target: string): void {
-  for (const outcome of ["replied", "throttled", "failed"]) count("provider_calls_total", { target, outcome }, 0);
-  for (const type of ["input", "output"]) count("provider_tokens_total", { target, type }, 0);
-  count("provider_cost_total", { target }, 0);
+  for (const outcome of ["replied", "throttled", "failed"]) count("target_calls_total", { target, outcome }, 0);
+  for (const type of ["input", "output"]) count("target_tokens_total", { target, type }, 0);
+  count("target_cost_total", { target }, 0);
 }
 
 export const callTarget = (open: OpenTarget, question: Question, leave: Leave): Promise<Reply | TargetError> =>
@@ -55,7 +55,7 @@ export const callTarget = (open: OpenTarget, question: Question, leave: Leave): 
     const result = await meteredCall(open, question, leave);
     const trouble = result instanceof TargetError ? result.trouble : undefined;
     const outcome = !trouble ? "replied" : trouble === "throttled" ? trouble : "failed";
-    count("provider_calls_total", { target: open.name, outcome });
+    count("target_calls_total", { target: open.name, outcome });
     if (span && result instanceof TargetError) markFailed(span, result.trouble);
     else span?.setAttributes(replyAttributes(result as Reply));
     return result;
@@ -91,7 +91,7 @@ async function meteredCall(open: OpenTarget, question: Question, leave: Leave): 
     ...timed(reply.latencyMs),
     models: reply.model ? [reply.model] : [],
   });
-  observe("provider_duration_seconds", { target: open.name }, reply.latencyMs / 1000);
+  observe("target_call_duration_seconds", { target: open.name }, reply.latencyMs / 1000);
   return reply;
 }
 
@@ -105,8 +105,8 @@ function charge(
   const cost = costOf(definition, 1, inputTokens, outputTokens);
   turn.used(inputTokens + outputTokens);
   meter.add({ inputTokens, outputTokens, ...(cost === undefined ? { unpricedCalls: 1 } : { pricedCalls: 1, cost }) });
-  count("provider_tokens_total", { target, type: "input" }, inputTokens);
-  count("provider_tokens_total", { target, type: "output" }, outputTokens);
-  if (cost !== undefined) count("provider_cost_total", { target }, cost);
+  count("target_tokens_total", { target, type: "input" }, inputTokens);
+  count("target_tokens_total", { target, type: "output" }, outputTokens);
+  if (cost !== undefined) count("target_cost_total", { target }, cost);
   return cost;
 }

@@ -19,7 +19,7 @@ test("calls, tokens, cost and latency are counted, and a failed question is logg
     observe: (name, labels) => addCount(counts, key(name, labels)),
   });
   const gateways = await start({ "call-price": 2 });
-  expect(counts["provider_calls_total t failed"]).toBe(0);
+  expect(counts["target_calls_total t failed"]).toBe(0);
   provider.respond = ({ prompt }) => {
     if (provider.calls.length === 1) return { status: 429, headers: { "retry-after-ms": "1" } };
     return prompt === promptAt(1) ? { status: 400, error: { message: "Too odd" } } : undefined;
@@ -27,13 +27,13 @@ test("calls, tokens, cost and latency are counted, and a failed question is logg
   await gateways.hunt(2);
   // The second reply is the witness's.
   expect(counts).toMatchObject({
-    "provider_calls_total t replied": 2,
-    "provider_calls_total t throttled": 1,
-    "provider_calls_total t failed": 1,
-    "provider_tokens_total t input": 80,
-    "provider_tokens_total t output": 4,
-    "provider_cost_total t": 4,
-    "provider_duration_seconds t": 2,
+    "target_calls_total t replied": 2,
+    "target_calls_total t throttled": 1,
+    "target_calls_total t failed": 1,
+    "target_tokens_total t input": 80,
+    "target_tokens_total t output": 4,
+    "target_cost_total t": 4,
+    "target_call_duration_seconds t": 2,
   });
   expect(gateways.logged).toEqual([expect.stringMatching(/A question failed.*Too odd/)]);
 });

@@ -129,9 +129,9 @@ export function watchingTests({ provider, collector }: Watching, running: () => 
       const counted = async () => ({
         verdicts: await sum("verdicts_total"),
         ungraded: await sum("verdicts_total", 'verdict="failed"'),
-        calls: await sum("provider_calls_total"),
-        failed: await sum("provider_calls_total", 'outcome="failed"'),
-        cost: await sum("provider_cost_total"),
+        calls: await sum("target_calls_total"),
+        failed: await sum("target_calls_total", 'outcome="failed"'),
+        cost: await sum("target_cost_total"),
       });
       const calls = provider.calls.length;
       await expect

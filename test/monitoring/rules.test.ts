@@ -35,7 +35,7 @@ const OWNED = 'target_info{target="gpt",owner="search",model="a"}';
 const high = 'target_accuracy_ratio{target="gpt",bound="high"}';
 const fired = (outcome) => `schedule_last_outcome{schedule="nightly",target="gpt",outcome="${outcome}"}`;
 const gate = (state) => `target_gate_state{target="gpt",state="${state}"}`;
-const calls = (outcome) => `provider_calls_total{target="gpt",outcome="${outcome}"}`;
+const calls = (outcome) => `target_calls_total{target="gpt",outcome="${outcome}"}`;
 const blocked = (cause) => `target_blocked{target="gpt",cause="${cause}"}`;
 
 const ALIVE = { up: always(1), ready: always(1), gauges_complete: always(1) };

@@ -21,7 +21,7 @@ groups:
         # While models are being called, even in vain, it is they that are slow.
         expr: |
           max by (namespace, job, target) (halluhunter_hunt_idle_seconds) > 900
-          unless on (namespace, job) sum by (namespace, job) (rate(halluhunter_provider_calls_total[10m])) > 0
+          unless on (namespace, job) sum by (namespace, job) (rate(halluhunter_target_calls_total[10m])) > 0
         for: 5m
         labels: { severity: page }
         annotations:
@@ -31,7 +31,7 @@ groups:
       - alert: HalluHunterHuntIdle
         expr: |
           max by (namespace, job, target) (halluhunter_hunt_idle_seconds) > 7200
-          and on (namespace, job) sum by (namespace, job) (rate(halluhunter_provider_calls_total[10m])) > 0
+          and on (namespace, job) sum by (namespace, job) (rate(halluhunter_target_calls_total[10m])) > 0
         for: 5m
         labels: { severity: ticket }
         annotations:
@@ -102,7 +102,7 @@ groups:
           )
           or on (namespace, job, target)
           group by (namespace, job, target) (
-            halluhunter_target_accuracy_ratio or halluhunter_target_gate_state or halluhunter_provider_calls_total
+            halluhunter_target_accuracy_ratio or halluhunter_target_gate_state or halluhunter_target_calls_total
           )
 
       - alert: HalluHunterAccuracyDropped
@@ -138,9 +138,9 @@ groups:
         expr: |
           (
             (
-              sum by (namespace, job, target) (increase(halluhunter_provider_calls_total{outcome="failed"}[10m])) >= 10
+              sum by (namespace, job, target) (increase(halluhunter_target_calls_total{outcome="failed"}[10m])) >= 10
             )
-            / sum by (namespace, job, target) (increase(halluhunter_provider_calls_total{outcome!="throttled"}[10m])) > 0.25
+            / sum by (namespace, job, target) (increase(halluhunter_target_calls_total{outcome!="throttled"}[10m])) > 0.25
             or max by (namespace, job, target) (halluhunter_target_blocked{cause=~"outage|key|other"}) == 1
           )
           * on (namespace, job, target) group_left (owner) target:halluhunter_owner:info
