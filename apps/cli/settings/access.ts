@@ -3,25 +3,27 @@ import type { z } from "zod";
 import { invalid } from "../../../libs/errors.ts";
 import { Role } from "../../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";
 import type { AccessSettings } from "../../../services/evaluator/access/service.ts";
-import { many, section, text, variable } from "./options/option.ts";
+import { many, section, text, urlText, variable } from "./options/option.ts";
 import { secretIn } from "./secret.ts";
 
-const issuer = text.refine(
+const issuer = urlText("https?").refine(
   (value) => URL.canParse(value) && /^(https:\/\/|http:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?(\/|$))/.test(value),
   "must be like https://login.example.com, as the issuer's tokens name it",
 );
 
-const groups = many(text).optional();
+const groups = many(text).optional().describe("the groups whose members have this role");
 
 export const oidcSchema = section({
-  issuer,
-  "client-id": text,
-  "client-secret-env": variable.optional(),
-  audience: text.optional(),
-  scope: text.default("openid profile email"),
-  "name-claim": text.default("email"),
-  "groups-claim": text.default("groups"),
-  roles: section({ viewer: groups, reviewer: groups, operator: groups }),
+  issuer: issuer.describe("the issuer's address, as its tokens name it"),
+  "client-id": text.describe("the console's client"),
+  "client-secret-env": variable.optional().describe("the variable that holds a confidential client's secret"),
+  audience: text.optional().describe("what the aud of a token for the API must hold (default: the client's id)"),
+  scope: text.default("openid profile email").describe("what the console asks for; it must bring the groups"),
+  "name-claim": text.default("email").describe("the claim that names the caller"),
+  "groups-claim": text.default("groups").describe("a claim's name, or a path such as realm_access.roles"),
+  roles: section({ viewer: groups, reviewer: groups, operator: groups }).describe(
+    "a caller has the highest role of their groups",
+  ),
 });
 
 /** Undefined when the front door does not authenticate. */

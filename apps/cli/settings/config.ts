@@ -11,43 +11,47 @@ import { fileSource, readAll } from "../../../libs/text/source.ts";
 import { parseYaml } from "../../../libs/text/yaml.ts";
 import { oidcSchema } from "./access.ts";
 import { anchorTlsFiles, clusterSchema } from "./cluster.ts";
+import { written } from "./options/form.ts";
 import { OPTIONS, type OptionName, type Settings, shapeOf } from "./options/index.ts";
-import type { Option } from "./options/option.ts";
+import { byName, type Option, section } from "./options/option.ts";
 import { schedulesSchema } from "./schedules.ts";
 import { sourcesSchema } from "./sources.ts";
 import { targetsSchema } from "./targets-schema.ts";
 import { webhooksSchema } from "./webhooks.ts";
 
 const MAX_CONFIG_CHARS = 2 ** 20;
-const A_MAP = "must be a map of keys and values";
 
 const OPTION_NAMES = Object.keys(OPTIONS) as OptionName[];
 
-const texts = <Key extends string>(keys: Key[]): z.ZodType<Partial<Record<Key, string>>> =>
-  z.strictObject(
-    Object.fromEntries(keys.map((key) => [key, z.string("must be text, in quotes if it starts with {").optional()])),
-    A_MAP,
-  ) as never;
+const wording = written({ kind: "text", called: "text" }, z.string("must be text, in quotes if it starts with {"));
 
-const configSchema = z.strictObject(
-  {
-    ...shapeOf(OPTION_NAMES),
-    sources: sourcesSchema.optional(),
-    schedules: schedulesSchema.optional(),
-    webhooks: webhooksSchema.optional(),
-    oidc: oidcSchema.optional(),
-    cluster: clusterSchema.optional(),
-    templates: z.record(z.string(), texts(["yes-no", "object", "subject", "phrase"]), A_MAP).optional(),
-    prompts: texts(["yes-no", "mc", "wh"]).optional(),
-    targets: targetsSchema.optional(),
-  },
-  A_MAP,
-);
+const templateSchema = section({
+  "yes-no": wording.describe("with {subject} and {object}"),
+  object: wording.describe("asks for the object, with {subject}"),
+  subject: wording.describe("asks for the subject, with {object}"),
+  phrase: wording.describe("names the object inside a chain, with {subject}"),
+}).partial();
+
+const prompt = wording.describe("all that the target is sent, with {question} and perhaps {topic}");
+
+export const configSchema = section({
+  ...shapeOf(OPTION_NAMES),
+  targets: targetsSchema.describe("the models and applications that may be asked, by name"),
+  sources: sourcesSchema.describe("the SPARQL endpoints and Neo4j databases that graphs may come from, by name"),
+  templates: byName(templateSchema).describe("your own wording, by a relation's label or id"),
+  prompts: section({ "yes-no": prompt, mc: prompt, wh: prompt })
+    .partial()
+    .describe("your own prompts, by question type"),
+  schedules: schedulesSchema.describe("the hunts that a server starts at set times, by name"),
+  webhooks: webhooksSchema.describe("where a server posts events, by name"),
+  oidc: oidcSchema.describe("the issuer through which callers sign in"),
+  cluster: clusterSchema.describe("where a service that runs alone finds the servers and its peers"),
+}).partial();
 
 export type Config = z.output<typeof configSchema>;
 
 const unwrap = (schema: z.ZodType): z.ZodType =>
-  schema instanceof z.ZodOptional || schema instanceof z.ZodPrefault ? (schema.unwrap() as z.ZodType) : schema;
+  schema instanceof z.ZodOptional ? unwrap(schema.unwrap() as z.ZodType) : schema;
 
 /** Respells keys such as `baseUrl`, drops those with no value, and refuses unknown ones. */
 function tidyKeys(node: unknown, schema: z.ZodType, at: (node: unknown) => string): void {
@@ -59,12 +63,14 @@ function tidyKeys(node: unknown, schema: z.ZodType, at: (node: unknown) => strin
   const known = Object.keys(inner.shape);
   const seen = new Set<string>();
   for (const pair of node.items) {
-    const written = String(isScalar(pair.key) ? pair.key.value : pair.key);
-    const key = known.find((each) => foldKey(each) === foldKey(written));
+    const given = String(isScalar(pair.key) ? pair.key.value : pair.key);
+    const key = known.find((each) => foldKey(each) === foldKey(given));
     if (!key || !isScalar(pair.key)) {
-      const near = closest(written, known);
-      const mend = distance(written, near) <= 3 ? `Did you mean "${near}"?` : "Keys are named like the flags.";
-      throw invalid(`${at(pair.key)}: unknown key ${quote(written)}. ${mend}`);
+      const withUnit = known.find((each) => each.replace(/-(seconds|hours|days|mb)$/, "") === given);
+      const near = withUnit ?? closest(given, known);
+      const mend =
+        withUnit || distance(given, near) <= 3 ? `Did you mean "${near}"?` : "Keys are named like the flags.";
+      throw invalid(`${at(pair.key)}: unknown key ${quote(given)}. ${mend}`);
     }
     if (seen.has(key)) throw invalid(`${at(pair.key)}: "${key}" is given twice. Keep one.`);
     seen.add(key);

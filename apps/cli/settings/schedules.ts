@@ -1,14 +1,12 @@
 // The "schedules" section of the config. A schedule's keys are the flags of `schedule set`.
-import { z } from "zod";
 import { EXPERIMENT } from "./options/experiment.ts";
 import { GATES } from "./options/gates.ts";
 import { namesOf, shapeOf } from "./options/index.ts";
 import { JUDGING } from "./options/judging.ts";
+import { byName, section } from "./options/option.ts";
 import { QUESTIONS } from "./options/questions.ts";
 import { SEARCH } from "./options/search.ts";
 import { BUDGET_OPTIONS } from "./options/target.ts";
-
-const A_MAP = "must be a map of keys and values";
 
 /** By their headings in the help. */
 export const SCHEDULED = {
@@ -21,8 +19,4 @@ export const SCHEDULED = {
   Gates: namesOf(GATES),
 } as const;
 
-export const schedulesSchema = z.record(
-  z.string(),
-  z.strictObject(shapeOf(Object.values(SCHEDULED).flat()), A_MAP),
-  A_MAP,
-);
+export const schedulesSchema = byName(section(shapeOf(Object.values(SCHEDULED).flat())));

@@ -1,26 +1,29 @@
 // The "sources" section of the config: the SPARQL endpoints and Neo4j databases that graphs may come from.
-import { z } from "zod";
+import type { z } from "zod";
 import { invalid } from "../../../libs/errors.ts";
 import { type GraphSource, WIKIDATA, WIKIDATA_URL } from "../../../services/kg/sources/source.ts";
 import { OPTIONS, type Settings } from "./options/index.ts";
-import { decimal, text, variable } from "./options/option.ts";
+import { byName, decimal, section, text, variable } from "./options/option.ts";
 
-const A_MAP = "must be a map of keys and values";
 /** The name of the source that --source-url spells out. */
 const ENDPOINT = "endpoint";
 
-export const sourcesSchema = z.record(
-  z.string(),
-  z
-    .strictObject(
-      {
-        ...{ url: OPTIONS["source-url"].schema, user: text, "password-env": variable, "token-env": variable },
-        ...{ database: text, contact: OPTIONS.contact.schema, "timeout-seconds": decimal(0.01, 86_400) },
-      },
-      A_MAP,
-    )
-    .partial(),
-  A_MAP,
+export const sourcesSchema = byName(
+  section({
+    url: OPTIONS["source-url"].schema.describe(
+      "http(s) for SPARQL 1.1, bolt or neo4j for Neo4j; only wikidata needs none",
+    ),
+    user: text.describe("the user, for basic authentication"),
+    "password-env": variable.describe("the variable that holds the user's password"),
+    "token-env": variable.describe("the variable that holds a bearer token"),
+    database: text.describe("a named graph's IRI, or a Neo4j database"),
+    contact: OPTIONS.contact.schema.describe(
+      "your email or web address for the User-Agent (default: the top-level contact)",
+    ),
+    "timeout-seconds": decimal(0.01, 86_400).describe(
+      "for one SPARQL query, or for Neo4j's transaction (default: 70 for SPARQL)",
+    ),
+  }).partial(),
 );
 
 type SourceSettings = Settings & { sources?: z.output<typeof sourcesSchema> | undefined };

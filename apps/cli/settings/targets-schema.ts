@@ -2,11 +2,11 @@
 import { z } from "zod";
 import type { Json } from "../../../services/target-gateway/targets/target.ts";
 import { VARIABLE } from "../../../services/target-gateway/targets/template.ts";
+import { written } from "./options/form.ts";
 import { shapeOf } from "./options/index.ts";
-import { baseUrl, choice, decimal, flag, text, variable } from "./options/option.ts";
+import { baseUrl, byName, choice, decimal, flag, section, text, variable } from "./options/option.ts";
 import { CALL_OPTIONS, price, TARGET_OPTIONS } from "./options/target.ts";
 
-const A_MAP = "must be a map of keys and values";
 const SECRET_NAME =
   /authorization|cookie|secret|password|^(key|token|code|sig)$|(api|access|auth|subscription|functions)[-_]?(key|token)/i;
 
@@ -35,37 +35,41 @@ function withoutSecrets<T extends Json>(schema: z.ZodType<Record<string, T>>): z
   });
 }
 
-const field = z.union(
-  [z.string(), z.number().transform(String), z.boolean().transform(String)],
-  "must be text, in quotes if it starts with {",
+const field = written(
+  { kind: "either", of: [text, flag] },
+  z.union(
+    [z.string(), z.number().transform(String), z.boolean().transform(String)],
+    "must be text, in quotes if it starts with {",
+  ),
 );
 const headerName = z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/);
 
-const targetSchema = z.strictObject(
-  {
-    ...shapeOf([...TARGET_OPTIONS, ...CALL_OPTIONS]),
-    ...z
-      .object({
-        owner: text,
-        url: baseUrl,
-        method: choice("get", "post", "put"),
-        "answer-path": text,
-        headers: withoutSecrets(z.record(headerName, field, "must be a map of header names and values")),
-        query: withoutSecrets(z.record(z.string(), field, A_MAP)),
-        body: withoutSecrets(z.record(z.string(), z.json(), A_MAP)),
-        "proxy-env": variable,
-        "api-version": text,
-        "top-p": decimal(0, 1),
-        "reasoning-effort": text,
-        "max-tokens-field": choice("max_tokens", "max_completion_tokens"),
-        "call-price": price,
-        "plain-questions": flag,
-      })
-      .partial().shape,
-  },
-  A_MAP,
-);
+const targetSchema = section({
+  ...shapeOf([...TARGET_OPTIONS, ...CALL_OPTIONS]),
+  owner: text.describe("the team that alerts about this target are routed to"),
+  url: baseUrl.describe("the address of a chatbot or another HTTP application"),
+  method: choice("get", "post", "put").describe("for a url (default: post with a body, else get)"),
+  "answer-path": text.describe(
+    "for a url: where the JSON response holds the answer, such as choices[0].text (default: the response is plain text)",
+  ),
+  headers: withoutSecrets(z.record(headerName, field, "must be a map of header names and values")).describe(
+    `more headers; a value may name a variable, as \${NAME}`,
+  ),
+  query: withoutSecrets(byName(field)).describe("parameters for the address"),
+  body: withoutSecrets(byName(written({ kind: "anything" }, z.json()))).describe(
+    "more fields for a chat request; for a url, the whole request, with {question} in it",
+  ),
+  "proxy-env": variable.describe("the variable that holds a proxy's address, if it has a password"),
+  "api-version": text.describe("for Azure: chooses the older route, through /openai/deployments"),
+  "top-p": decimal(0, 1).describe("for nucleus sampling (default: none is sent)"),
+  "reasoning-effort": text.describe("for a reasoning model, such as low (default: none is sent)"),
+  "max-tokens-field": choice("max_tokens", "max_completion_tokens").describe(
+    "the request's field for max-tokens (default: the one that the server takes)",
+  ),
+  "call-price": price.describe("the price of one call"),
+  "plain-questions": flag.describe("send a question's text and options with no instruction (default: only to a url)"),
+}).partial();
 
-export const targetsSchema = z.record(z.string(), targetSchema, A_MAP);
+export const targetsSchema = byName(targetSchema);
 
 export type TargetSettings = z.output<typeof targetSchema>;

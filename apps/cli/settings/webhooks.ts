@@ -1,12 +1,11 @@
 // The "webhooks" section of the config. Only the operator can say where events go.
-import { z } from "zod";
+import type { z } from "zod";
 import { WEBHOOK_EVENTS } from "../../../libs/domain/regression.ts";
 import { invalid } from "../../../libs/errors.ts";
 import { checkName, inRange } from "../../../libs/rpc/validate.ts";
 import type { Webhook } from "../../../services/evaluator/webhooks/webhook.ts";
-import { choice, commaList, text, variable } from "./options/option.ts";
+import { byName, choice, commaList, section, urlText, variable } from "./options/option.ts";
 
-const A_MAP = "must be a map of keys and values";
 const AN_ADDRESS = "must be like https://host/path, with no password in it";
 const MAX_WEBHOOKS = 20;
 const MIN_KEY_BYTES = 24;
@@ -16,20 +15,13 @@ function isAddress(value: string): boolean {
   return url !== undefined && /^https?:$/.test(url.protocol) && !url.username && !url.password;
 }
 
-export const webhooksSchema = z.record(
-  z.string(),
-  z
-    .strictObject(
-      {
-        url: text.refine(isAddress, AN_ADDRESS),
-        "url-env": variable,
-        "secret-env": variable,
-        events: commaList(choice(...WEBHOOK_EVENTS)),
-      },
-      A_MAP,
-    )
-    .partial(),
-  A_MAP,
+export const webhooksSchema = byName(
+  section({
+    url: urlText("https?").refine(isAddress, AN_ADDRESS).describe("where to post events; give this or url-env"),
+    "url-env": variable.describe("the variable that holds the address, if it is a secret"),
+    "secret-env": variable.describe("the variable that holds the signing secret, which a server needs"),
+    events: commaList(choice(...WEBHOOK_EVENTS)).describe("the events to send (default: all)"),
+  }).partial(),
 );
 
 function fromEnvironment(name: string, key: string): string {

@@ -10,16 +10,16 @@ export const ACCESS = {
     schema: text,
     path: true,
   },
-  "tls-key": { value: "FILE", help: "and this PEM key", schema: text, path: true },
+  "tls-key": { value: "FILE", help: "the PEM key of --tls-cert", schema: text, path: true },
   "caller-requests-per-second": {
     value: "N",
-    help: "calls a second for each caller, at each replica (default: 200)",
+    help: "API calls for each caller, at each replica (default: 200)",
     schema: whole(1, 1_000_000),
   },
 } satisfies Record<string, Option>;
 
 export const KEYS = {
-  role: { value: "ROLE", help: "viewer, reviewer or operator", schema: word(roles) },
+  role: { value: "ROLE", help: "the key's role: viewer, reviewer or operator", schema: word(roles) },
   "lifetime-days": {
     value: "N",
     help: "how long the key lasts (default: until it is revoked)",

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { decimal, type Option, text } from "./option.ts";
+import { written } from "./form.ts";
+import { byName, decimal, many, type Option, shaped, text } from "./option.ts";
 
 /** "emperors=0.7", or a bare "0.7" for every topic. In the config it may also be a map. */
 const topicMinimums = z
@@ -14,6 +15,8 @@ const topicMinimums = z
   )
   .transform((entries) => Object.fromEntries(entries));
 
+const topicMinimum = written({ kind: "either", of: [decimal(0, 1), shaped("TOPIC=X", /=/)] }, text);
+
 export const GATES = {
   "min-accuracy": {
     value: "X",
@@ -22,8 +25,8 @@ export const GATES = {
   },
   "min-topic-accuracy": {
     value: "[TOPIC=]X",
-    help: "the same for one topic or domain, or for each topic; may be repeated",
-    schema: topicMinimums,
+    help: "as --min-accuracy, for one topic or domain, or for each topic; may be repeated",
+    schema: written({ kind: "either", of: [many(topicMinimum), byName(decimal(0, 1))] }, topicMinimums),
     repeatable: true,
   },
   "max-wrong": {
@@ -67,5 +70,5 @@ export const REGRESSION = {
     schema: decimal(0, 1),
   },
   cron: { value: "EXPRESSION", help: 'minute, hour, day, month and weekday, such as "30 2 * * *"', schema: text },
-  "time-zone": { value: "ZONE", help: "such as Europe/Berlin (default: UTC)", schema: text },
+  "time-zone": { value: "ZONE", help: "the schedule's, such as Europe/Berlin (default: UTC)", schema: text },
 } satisfies Record<string, Option>;

@@ -1,5 +1,4 @@
-import { z } from "zod";
-import { flag, type Option, text, variable } from "./option.ts";
+import { flag, matching, type Option, text, variable } from "./option.ts";
 
 export const GENERAL = {
   id: { value: "NAME", help: "the hunt's name (default: made from the date)", schema: text },
@@ -13,13 +12,10 @@ export const GENERAL = {
   server: {
     value: "ADDRESS",
     help: "talk to a running server: host:port or grpcs://host:port for gRPC, or http(s)://host:port",
-    schema: text.pipe(
-      z
-        .string()
-        .regex(
-          /^(https?:\/\/\S+|(grpcs?:\/\/)?[^\s/]+:\d{1,5})$/,
-          "must be like localhost:50051 or http://localhost:8080",
-        ),
+    schema: matching(
+      "address",
+      /^(https?:\/\/\S+|(grpcs?:\/\/)?[^\s/]+:\d{1,5})$/,
+      "must be like localhost:50051 or http://localhost:8080",
     ),
   },
   "token-env": {

@@ -1,5 +1,4 @@
-import { z } from "zod";
-import { choice, commaList, flag, many, type Option, sourceUrl, text, whole } from "./option.ts";
+import { choice, commaList, flag, many, matching, type Option, sourceUrl, text, whole } from "./option.ts";
 
 export const IMPORTING = {
   name: { value: "NAME", help: "the name to store the graph under (default: the file's)", schema: text },
@@ -33,14 +32,14 @@ export const IMPORTING = {
   contact: {
     value: "ADDRESS",
     help: "your email or web address for the User-Agent, as Wikidata asks",
-    schema: text.pipe(z.string().regex(/^[ -~]{1,200}$/, "must be an email or web address in ASCII")),
+    schema: matching("text", /^[ -~]{1,200}$/, "must be an email or web address in ASCII"),
   },
   source: {
     value: "NAME",
     help: "a SPARQL endpoint or Neo4j database that the config or the server declares",
     schema: text,
   },
-  "source-url": { value: "URL", help: "the address of one that needs no credentials", schema: sourceUrl },
+  "source-url": { value: "URL", help: "the address of a source that needs no credentials", schema: sourceUrl },
   "entity-types": {
     value: "LIST",
     help: "Neo4j's labels, or the IRIs of classes (default: all)",

@@ -1,10 +1,14 @@
 import { z } from "zod";
 import { isObject } from "../../../../libs/text/json.ts";
-import { decimal, lowerCase, many, type Option, text } from "./option.ts";
+import { written } from "./form.ts";
+import { byName, decimal, many, type Option, serviceWord, shaped, text } from "./option.ts";
 
-const share = z.preprocess(
-  (value) => (typeof value === "string" && /\d ?%$/.test(value) ? Number(value.slice(0, -1)) / 100 : value),
-  decimal(0, 1),
+const share = written(
+  { kind: "either", of: [decimal(0, 1), shaped("percentage", /^[\d.]+ ?%$/)] },
+  z.preprocess(
+    (value) => (typeof value === "string" && /\d ?%$/.test(value) ? Number(value.slice(0, -1)) / 100 : value),
+    decimal(0, 1),
+  ),
 );
 
 /** "0.05" or "height=5%". With no relation it is for every measurement. */
@@ -15,17 +19,22 @@ const tolerance = text
   })
   .pipe(z.object({ relation: z.string(), share }));
 
+const writtenTolerance = written({ kind: "either", of: [share, shaped("RELATION=X", /=/)] }, text);
+
 /** A config file may give them as a map. */
-const tolerances = z.preprocess(
-  (value) => (isObject(value) ? Object.entries(value).map((entry) => entry.join("=")) : value),
-  many(tolerance),
+const tolerances = written(
+  { kind: "either", of: [many(writtenTolerance), byName(share)] },
+  z.preprocess(
+    (value) => (isObject(value) ? Object.entries(value).map((entry) => entry.join("=")) : value),
+    many(tolerance),
+  ),
 );
 
 export const JUDGING = {
   judge: {
     value: "METHOD",
-    help: "cascade, levenshtein, ngram, word-embedding, sentence-transformer or llm (default: cascade)",
-    schema: lowerCase,
+    help: "how WH replies are judged: cascade, levenshtein, ngram, word-embedding, sentence-transformer or llm (default: cascade)",
+    schema: serviceWord("cascade", "levenshtein", "ngram", "word-embedding", "sentence-transformer", "llm"),
   },
   threshold: {
     value: "X",
@@ -34,7 +43,7 @@ export const JUDGING = {
   },
   tolerance: {
     value: "[RELATION=]X",
-    help: "the share by which a number may be off; repeatable (default: 0.02, and 0 for prices and counts)",
+    help: "the share by which a number may be off; may be repeated (default: 0.02, and 0 for prices and counts)",
     schema: tolerances,
     repeatable: true,
   },

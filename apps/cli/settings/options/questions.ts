@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { asks, distractorKinds, fairnesses, questionTypes } from "../../../../libs/domain/words.ts";
-import { commaList, many, type Option, text, whole, word } from "./option.ts";
+import { written } from "./form.ts";
+import { choice, commaList, many, type Option, text, whole, word } from "./option.ts";
 
 export const QUESTIONS = {
   graph: { value: "G", help: "a stored graph's name, a file or a folder (default: the starter graph)", schema: text },
@@ -10,14 +11,21 @@ export const QUESTIONS = {
     schema: many(text),
     repeatable: true,
   },
-  types: { value: "LIST", help: "yes-no, mc, wh (default: all three)", schema: commaList(word(questionTypes)) },
+  types: {
+    value: "LIST",
+    help: "question types: yes-no, mc, wh (default: all three)",
+    schema: commaList(word(questionTypes)),
+  },
   hops: { value: "LIST", help: "facts in a question's chain (default: 1)", schema: commaList(whole(1, 4)) },
   ask: {
     value: "END",
-    help: "object, subject or both (default: object)",
-    schema: z.preprocess(
-      (value) => (/^both$/i.test(String(value)) ? "object,subject" : value),
-      commaList(word(asks, ", both")),
+    help: "the end of a chain to ask for: object, subject or both (default: object)",
+    schema: written(
+      { kind: "either", of: [commaList(word(asks)), choice("both")] },
+      z.preprocess(
+        (value) => (/^both$/i.test(String(value)) ? "object,subject" : value),
+        commaList(word(asks, ", both")),
+      ),
     ),
   },
   seed: { value: "N", help: "the same seed asks the same questions (default: 0)", schema: whole(0, 2 ** 32 - 1) },

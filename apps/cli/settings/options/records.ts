@@ -7,7 +7,7 @@ const MAX_UINT32 = 2 ** 32 - 1;
 export const RECORDS = {
   format: {
     value: "FORMAT",
-    help: "jsonl (the default), csv, promptfoo; for fine-tuning: chat, preference or openai-preference",
+    help: "jsonl, csv, promptfoo; for fine-tuning: chat, preference or openai-preference (default: jsonl)",
     schema: word(exportFormats),
   },
   findings: { help: "only the records that count as incorrect after review", schema: flag },

@@ -1,4 +1,4 @@
-import { decimal, flag, lowerCase, type Option, whole } from "./option.ts";
+import { decimal, flag, type Option, serviceWord, whole } from "./option.ts";
 
 export const SEARCH = {
   rounds: { value: "N", help: "rounds, counting round 0 (default: 6)", schema: whole(1, 1000) },
@@ -6,7 +6,7 @@ export const SEARCH = {
   strategy: {
     value: "NAME",
     help: "how later rounds are chosen: learned, paper or random (default: learned)",
-    schema: lowerCase,
+    schema: serviceWord("learned", "paper", "random"),
   },
   "earlier-hunts": {
     value: "N",

@@ -1,4 +1,4 @@
-import { commaList, decimal, flag, lowerCase, type Option, text, whole } from "./option.ts";
+import { commaList, decimal, flag, matching, type Option, text, whole } from "./option.ts";
 
 export const SERVING = {
   host: { value: "HOST", help: "the address to listen on (default: 127.0.0.1)", schema: text },
@@ -12,7 +12,11 @@ export const SERVING = {
   "allowed-hosts": {
     value: "LIST",
     help: "the names by which browsers reach the HTTP port, as through a proxy",
-    schema: commaList(lowerCase.refine((name) => /^[\w.-]+$/.test(name), "must be names with no scheme or port")),
+    schema: commaList(
+      matching("host name", /^[\w.-]+$/, "must be names with no scheme or port").transform((name) =>
+        name.toLowerCase(),
+      ),
+    ),
   },
   headless: { help: "print the console's address, and open no browser", schema: flag },
   "gateway-concurrency": {

@@ -13,7 +13,7 @@ const CHOICE = {
     help: "an OpenAI-compatible endpoint, such as http://localhost:11434/v1",
     schema: baseUrl,
   },
-  model: { value: "M", help: "the model to ask there", schema: text },
+  model: { value: "M", help: "the model to ask at the provider or the base URL", schema: text },
   "api-key-env": {
     value: "NAME",
     help: "the variable that holds the key (default: the provider's own, or OPENAI_API_KEY)",
@@ -44,8 +44,16 @@ const CALLS = {
   },
   temperature: { value: "X", help: "the sampling temperature (default: none is sent)", schema: decimal(0, 2) },
   "system-prompt": { value: "TEXT", help: "a system message before each question (default: none)", schema: text },
-  "requests-per-minute": { value: "N", help: "a limit to keep to, over all gateways", schema: decimal(0.1, 1e8) },
-  "tokens-per-minute": { value: "N", help: "the same for tokens", schema: whole(100, 1e12) },
+  "requests-per-minute": {
+    value: "N",
+    help: "a limit on calls to keep to, over all gateways",
+    schema: decimal(0.1, 1e8),
+  },
+  "tokens-per-minute": {
+    value: "N",
+    help: "a limit on tokens to keep to, over all gateways",
+    schema: whole(100, 1e12),
+  },
   "input-price": { value: "X", help: "the price of a million input tokens", schema: price },
   "output-price": { value: "X", help: "the price of a million output tokens", schema: price },
   proxy: { value: "URL", help: "an HTTP proxy to go through", schema: baseUrl },
@@ -65,8 +73,12 @@ export const ASKING = {
 
 export const BUDGET = {
   "budget-calls": { value: "N", help: "pause a hunt once it has made this many calls", schema: whole(0, 2 ** 32 - 1) },
-  "budget-tokens": { value: "N", help: "or has used this many tokens", schema: whole(0, 1e15) },
-  "budget-cost": { value: "X", help: "or has cost this much, at the targets' prices", schema: decimal(0, 1e12) },
+  "budget-tokens": { value: "N", help: "pause a hunt once it has used this many tokens", schema: whole(0, 1e15) },
+  "budget-cost": {
+    value: "X",
+    help: "pause a hunt once it has cost this much, at the targets' prices",
+    schema: decimal(0, 1e12),
+  },
   "dry-run": {
     help: "only show what would be done: for a hunt, sample questions and the estimated cost",
     schema: flag,
