@@ -11,7 +11,7 @@ image:
   pullPolicy: IfNotPresent
   pullSecrets: [] # names
 
-# HalluHunter's own config, with its own keys: targets, schedules, webhooks, oidc, rate-limit, retain-days and so on.
+# HalluHunter's own config, with its own keys: targets, schedules, webhooks, oidc, retention-days and so on.
 # The chart adds the address, the ports, TLS and the cluster section.
 config:
   auth: true
@@ -155,7 +155,7 @@ services:
   kg:
     resources:
       requests: { memory: 1Gi }
-      limits: { memory: 3Gi } # config.graph-memory (1024), and room to import and to train an embedding
+      limits: { memory: 3Gi } # config.graph-memory-mb (1024), and room to import and to train an embedding
     tmpSize: 10Gi # an upload is spooled here
   question-gen: {}
   # secretEnv: the targets' keys.

@@ -221,7 +221,7 @@ test("deleting a hunt purges every service, frees its graph, is recorded, and is
   expect((await command("delete", "doomed", "--dry-run")).stdout).toBe("Would delete hunt doomed.\n");
   expect(await records("doomed")).toHaveLength(18);
 
-  await api.deletions.deleteHunt({ id: "doomed", reason: "A mistake" });
+  await api.deletions.deleteHunt({ id: "doomed", note: "A mistake" });
   const bus = await mode.bus();
   for (const topic of [topics.questions, topics.replies, topics.verdicts]) await bus.publish(topic, all);
   await hunted("bystander", "other");
@@ -251,7 +251,7 @@ test("the retention rule deletes old hunts, keeps those in use, and completes a 
   await run(
     "update evaluator_hunts set ended_at = ended_at - 31 * 86400000 where id in ('old', 'teacher', 'approved')",
   );
-  expect(await command("delete", "--older-than", "30", "--dry-run")).toMatchObject({
+  expect(await command("delete", "--older-than-days", "30", "--dry-run")).toMatchObject({
     stdout: "Would delete hunt old.\n",
     stderr: expect.stringMatching(/it is the baseline "main".*\n.*"learner" learns from it/),
   });
@@ -263,7 +263,7 @@ test("the retention rule deletes old hunts, keeps those in use, and completes a 
   await alone.system.stop();
   expect(await tablesWith("cut-short")).toContain("audit_records");
 
-  const server = await open(SERVICE_NAMES, { adoptsAll: true, retainDays: 30 });
+  const server = await open(SERVICE_NAMES, { adoptsAll: true, retentionDays: 30 });
   await until(
     "the sweep",
     async () =>

@@ -116,7 +116,7 @@ describe.skipIf(mustSkip("the cluster tests", whyNoServers()))("a cluster", () =
       fake: { "base-url": provider.url, model: "fake" },
       slow: { "base-url": slow.url, model: "slow" },
     };
-    const config = { targets, lease: LEASE_SECONDS, "max-calls": MAX_CALLS };
+    const config = { targets, "lease-seconds": LEASE_SECONDS, "gateway-concurrency": MAX_CALLS };
     cluster = await Cluster.prepare(servers, { replicas: () => 2, partitions: 2, config });
     await cluster.start(cluster.replicas, "livez");
     const stateful = cluster.replicas.filter(({ name }) => name !== "question-gen");
@@ -180,7 +180,7 @@ describe.skipIf(mustSkip("the cluster tests", whyNoServers()))("a cluster", () =
       await cluster.start();
     });
     expect(violations(outcome, calm, name === "target-gateway" ? CONCURRENCY : 0)).toEqual([]);
-    const { usage } = (await patiently(() => cluster.api.hunts.getSummary({ id: outcome.id }))).summary;
+    const { usage } = (await patiently(() => cluster.api.hunts.getSummary({ huntId: outcome.id }))).summary;
     expect(usage?.interruptedCalls ?? 0).toBeGreaterThanOrEqual(outcome.calls.length - calm.length);
   });
 
@@ -282,7 +282,7 @@ describe.skipIf(mustSkip("the cluster tests", whyNoServers()))("a cluster", () =
       return started;
     });
     await finish(id);
-    expect((await cluster.api.hunts.getSummary({ id })).summary.total.failed).toBe(1);
+    expect((await cluster.api.hunts.getSummary({ huntId: id })).summary.total.failed).toBe(1);
     expect(provider.calls).toHaveLength(24);
   });
 

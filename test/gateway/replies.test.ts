@@ -172,7 +172,7 @@ test("a reply of no bounded size, or with no end, is cut off", async () => {
     const timer = setInterval(() => response.write(" "), 10);
     response.on("close", () => clearInterval(timer));
   };
-  const gateways = await declare({ t: fake, brief: { ...fake, timeout: 0.2, retries: 0 } });
+  const gateways = await declare({ t: fake, brief: { ...fake, "timeout-seconds": 0.2, retries: 0 } });
   provider.respond = only(0, { stream: flood });
   expect((await gateways.hunt(1)).replies).toMatchObject([
     { finish: TRUNCATED, error: expect.stringContaining("8 MiB") },
@@ -217,7 +217,7 @@ test("no secret comes back, in any form that a provider may quote it", async () 
     provider.respond = () => ({ status: 401, error: { message } });
     reasons.push((await gateways.hunt(1)).paused);
   }
-  const output = JSON.stringify([answered.replies, answered.usage.models, reasons, gateways.logged]);
+  const output = JSON.stringify([answered.replies, answered.usage.modelVersions, reasons, gateways.logged]);
   expect(output).not.toMatch(new RegExp(`sk-live|AbCd|ZyXw|9876|${btoa(key).slice(0, 8)}`));
   expect(answered.replies[0].text).toMatch(/^No \[key\]/);
   expect(reasons).toEqual(Array(4).fill(expect.stringContaining("[key]")));

@@ -10,12 +10,12 @@ const SERVING = [
   "http-port",
   "allowed-hosts",
   "metrics-port",
-  "max-calls",
-  "lease",
-  "graph-memory",
+  "gateway-concurrency",
+  "lease-seconds",
+  "graph-memory-mb",
   "sentence-model",
   "contact",
-  "retain-days",
+  "retention-days",
 ] as const;
 
 export function addServerCommands(program: Command, add: Add): void {

@@ -68,8 +68,8 @@ export const leftOutSentences = ({ retired, ungraded, a, b }: Comparison): strin
       : "",
   ].filter(Boolean);
 
-const baselineSentence = ({ name, huntId, approver, approveTime }: Baseline): string =>
-  `The baseline ${name} is hunt ${huntId}, approved ${approver ? `by ${approver} ` : ""}on ${utc(approveTime)}.`;
+const baselineSentence = ({ name, huntId, approvedBy, approveTime }: Baseline): string =>
+  `The baseline ${name} is hunt ${huntId}, approved ${approvedBy ? `by ${approvedBy} ` : ""}on ${utc(approveTime)}.`;
 
 export const gateNotes = ({ baseline, retired }: GateResult): string[] =>
   [baseline ? baselineSentence(baseline) : "", retiredSentence(retired)].filter(Boolean);
@@ -86,7 +86,7 @@ const SIDE_ROWS: [string, (side: Side) => string][] = [
   ["95% interval", ({ tally }) => interval(tally!)],
   ["Wrong answers", ({ tally }) => number(tally!.incorrect)],
   ["Abstained", ({ tally }) => number(tally!.abstained)],
-  ["Median latency", ({ medianLatencyMs }) => `${number(medianLatencyMs)} ms`],
+  ["Median latency", ({ p50LatencyMs }) => `${number(p50LatencyMs)} ms`],
   ["95th percentile", ({ p95LatencyMs }) => `${number(p95LatencyMs)} ms`],
   ["Input tokens", ({ inputTokens }) => (inputTokens ? number(inputTokens) : "–")],
   ["Output tokens", ({ outputTokens }) => (outputTokens ? number(outputTokens) : "–")],

@@ -7,7 +7,7 @@ const MAX_UINT32 = 2 ** 32 - 1;
 export const RECORDS = {
   format: {
     value: "FORMAT",
-    help: "jsonl (the default), csv, promptfoo; for fine-tuning: chat, preference or openai-preference",
+    help: "jsonl, csv, promptfoo; for fine-tuning: chat, preference or openai-preference (default: jsonl)",
     schema: word(exportFormats),
   },
   findings: { help: "only the records that count as incorrect after review", schema: flag },
@@ -41,10 +41,10 @@ export const RECORDS = {
     schema: commaList(text),
     repeatable: true,
   },
-  "older-than": { value: "DAYS", help: "every hunt that ended more than DAYS ago", schema: whole(1, MAX_DAYS) },
-  "retain-days": {
-    value: "DAYS",
-    help: "delete hunts that ended more than DAYS ago (default: keep all)",
+  "older-than-days": { value: "N", help: "every hunt that ended more than N days ago", schema: whole(1, MAX_DAYS) },
+  "retention-days": {
+    value: "N",
+    help: "delete hunts that ended more than N days ago (default: keep all)",
     schema: whole(1, MAX_DAYS),
   },
 } satisfies Record<string, Option>;

@@ -1,4 +1,4 @@
-import { commaList, decimal, flag, lowerCase, type Option, text, whole } from "./option.ts";
+import { commaList, decimal, flag, matching, type Option, text, whole } from "./option.ts";
 
 export const SERVING = {
   host: { value: "HOST", help: "the address to listen on (default: 127.0.0.1)", schema: text },
@@ -12,14 +12,22 @@ export const SERVING = {
   "allowed-hosts": {
     value: "LIST",
     help: "the names by which browsers reach the HTTP port, as through a proxy",
-    schema: commaList(lowerCase.refine((name) => /^[\w.-]+$/.test(name), "must be names with no scheme or port")),
+    schema: commaList(
+      matching("host name", /^[\w.-]+$/, "must be names with no scheme or port").transform((name) =>
+        name.toLowerCase(),
+      ),
+    ),
   },
   headless: { help: "print the console's address, and open no browser", schema: flag },
-  "max-calls": {
+  "gateway-concurrency": {
     value: "N",
     help: "a gateway's calls in flight for each target (default: 64)",
     schema: whole(1, 10_000),
   },
-  lease: { value: "SECONDS", help: "how long a silent replica keeps its work (default: 30)", schema: decimal(1, 600) },
-  "graph-memory": { value: "MB", help: "memory for the graphs in use (default: 1024)", schema: whole(1, 1_000_000) },
+  "lease-seconds": {
+    value: "N",
+    help: "how long a silent replica keeps its work (default: 30)",
+    schema: decimal(1, 600),
+  },
+  "graph-memory-mb": { value: "N", help: "memory for the graphs in use (default: 1024)", schema: whole(1, 1_000_000) },
 } satisfies Record<string, Option>;

@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file halluhunter/evaluator/v1/deletion.proto.
  */
 export const file_halluhunter_evaluator_v1_deletion: GenFile = /*@__PURE__*/
-  fileDesc("CidoYWxsdWh1bnRlci9ldmFsdWF0b3IvdjEvZGVsZXRpb24ucHJvdG8SGGhhbGx1aHVudGVyLmV2YWx1YXRvci52MSJAChFEZWxldGVIdW50UmVxdWVzdBIKCgJpZBgBIAEoCRIOCgZyZWFzb24YAiABKAkSDwoHZHJ5X3J1bhgDIAEoCCIUChJEZWxldGVIdW50UmVzcG9uc2UiRgoVRGVsZXRlT2xkSHVudHNSZXF1ZXN0EgwKBGRheXMYASABKA0SDgoGcmVhc29uGAIgASgJEg8KB2RyeV9ydW4YAyABKAgiMgoWRGVsZXRlT2xkSHVudHNSZXNwb25zZRIKCgJpZBgBIAEoCRIMCgRrZXB0GAIgASgJMvEBCg9EZWxldGlvblNlcnZpY2USZwoKRGVsZXRlSHVudBIrLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5EZWxldGVIdW50UmVxdWVzdBosLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5EZWxldGVIdW50UmVzcG9uc2USdQoORGVsZXRlT2xkSHVudHMSLy5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuRGVsZXRlT2xkSHVudHNSZXF1ZXN0GjAuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkRlbGV0ZU9sZEh1bnRzUmVzcG9uc2UwAWIGcHJvdG8z");
+  fileDesc("CidoYWxsdWh1bnRlci9ldmFsdWF0b3IvdjEvZGVsZXRpb24ucHJvdG8SGGhhbGx1aHVudGVyLmV2YWx1YXRvci52MSI+ChFEZWxldGVIdW50UmVxdWVzdBIKCgJpZBgBIAEoCRIMCgRub3RlGAIgASgJEg8KB2RyeV9ydW4YAyABKAgiFAoSRGVsZXRlSHVudFJlc3BvbnNlIk8KFURlbGV0ZU9sZEh1bnRzUmVxdWVzdBIXCg9vbGRlcl90aGFuX2RheXMYASABKA0SDAoEbm90ZRgCIAEoCRIPCgdkcnlfcnVuGAMgASgIIjIKFkRlbGV0ZU9sZEh1bnRzUmVzcG9uc2USCgoCaWQYASABKAkSDAoEa2VwdBgCIAEoCTLxAQoPRGVsZXRpb25TZXJ2aWNlEmcKCkRlbGV0ZUh1bnQSKy5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuRGVsZXRlSHVudFJlcXVlc3QaLC5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuRGVsZXRlSHVudFJlc3BvbnNlEnUKDkRlbGV0ZU9sZEh1bnRzEi8uaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkRlbGV0ZU9sZEh1bnRzUmVxdWVzdBowLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5EZWxldGVPbGRIdW50c1Jlc3BvbnNlMAFiBnByb3RvMw");
 
 /**
  * @generated from message halluhunter.evaluator.v1.DeleteHuntRequest
@@ -24,9 +24,9 @@ export type DeleteHuntRequest = Message<"halluhunter.evaluator.v1.DeleteHuntRequ
   /**
    * At most 2,000 characters.
    *
-   * @generated from field: string reason = 2;
+   * @generated from field: string note = 2;
    */
-  reason: string;
+  note: string;
 
   /**
    * Only checks that it could be deleted.
@@ -63,14 +63,14 @@ export type DeleteOldHuntsRequest = Message<"halluhunter.evaluator.v1.DeleteOldH
   /**
    * Hunts that ended more than this many days ago. At least 1.
    *
-   * @generated from field: uint32 days = 1;
+   * @generated from field: uint32 older_than_days = 1;
    */
-  days: number;
+  olderThanDays: number;
 
   /**
-   * @generated from field: string reason = 2;
+   * @generated from field: string note = 2;
    */
-  reason: string;
+  note: string;
 
   /**
    * Only says what would be deleted.
