@@ -66,7 +66,7 @@ async function watch(api: Api, id: string, { onProgress, signal }: ResumeOptions
 }
 
 async function collect(api: Api, id: string, settings: Resolved, memo: Memo): Promise<HuntResult> {
-  const summary = (await api.hunts.getSummary({ id })).summary!;
+  const summary = (await api.hunts.getSummary({ huntId: id })).summary!;
   const hunt = summary.hunt!;
   const { state, reason } = hunt;
   const out = memo.out ?? huntFolder(settings["data-dir"], id);

@@ -20,7 +20,11 @@ import type { Database } from "./database.ts";
 /** How long to wait for another process's transaction. */
 const BUSY_WAIT_MS = 60_000;
 
-type Statement = Sqlite.Statement<unknown[]>;
+interface Prepared {
+  statement: Sqlite.Statement<unknown[]>;
+  /** libsql works this out anew each time that it is asked. */
+  reads: boolean;
+}
 
 const codeOf = (error: unknown): string => String((error as { code?: unknown }).code);
 
@@ -42,7 +46,7 @@ async function whenFree<T>(work: () => T): Promise<T> {
 /** One connection, taken in turns. Kysely's own driver begins deferred transactions, which fail between processes. */
 class SqliteDriver implements Driver, DatabaseConnection {
   readonly #db: Sqlite.Database;
-  readonly #statements = new LRUCache<string, Statement>({ max: 256 });
+  readonly #statements = new LRUCache<string, Prepared>({ max: 256, memoMethod: (text) => this.#prepare(text) });
   #queue: Promise<void> = Promise.resolve();
   #release = (): void => {};
 
@@ -93,10 +97,14 @@ class SqliteDriver implements Driver, DatabaseConnection {
     }
   }
 
+  #prepare(text: string): Prepared {
+    const statement = this.#db.prepare<unknown[]>(text);
+    return { statement, reads: statement.reader };
+  }
+
   #run<R>({ sql: text, parameters }: CompiledQuery): QueryResult<R> {
-    const statement = this.#statements.get(text) ?? this.#db.prepare<unknown[]>(text);
-    this.#statements.set(text, statement);
-    if (!statement.reader) return { rows: [], numAffectedRows: BigInt(statement.run(parameters).changes) };
+    const { statement, reads } = this.#statements.memo(text);
+    if (!reads) return { rows: [], numAffectedRows: BigInt(statement.run(parameters).changes) };
     const rows = statement.all(parameters) as Record<string, unknown>[];
     for (const row of rows) {
       for (const column in row) {

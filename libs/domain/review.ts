@@ -15,15 +15,18 @@ export function afterReview(kind: VerdictKind, mark: ReviewMark | undefined): Ve
 export const wasCalledWrong = ({ question, verdict, review }: Record): boolean =>
   !asksAgain(question!) && (verdict!.kind === VerdictKind.INCORRECT || review?.mark === ReviewMark.REAL_ERROR);
 
+/** The whole answer must match: "New York" and "Not York, but Leeds" both mention York. */
+export function givesOneOf({ reply, verdict }: Record, answers: string[]): boolean {
+  const given = [reply!.text, verdict!.choice].map(foldName).filter(Boolean);
+  return answers.some((answer) => given.includes(foldName(answer)));
+}
+
 /** Why a reply that was called wrong is not sure enough to train on, if it is not. Other hunts' reviews count too. */
-export function whyUntrusted(
-  { question, reply, verdict, review }: Record,
-  corrections: Corrections,
-): string | undefined {
+export function whyUntrusted(record: Record, corrections: Corrections): string | undefined {
+  const { question, verdict, review } = record;
   if (review?.mark === ReviewMark.WRONG_VERDICT) return "review accepted the reply";
   const rejection = corrections.rejection(question!);
   if (rejection || review?.mark === ReviewMark.REAL_ERROR) return rejection;
-  const accepted = corrections.accepted(question!).some((answer) => foldName(answer) === foldName(reply!.text));
-  if (accepted) return "review accepted the reply";
+  if (givesOneOf(record, corrections.accepted(question!))) return "review accepted the reply";
   return verdict!.doubtful ? "doubtful, and not reviewed" : undefined;
 }

@@ -1,5 +1,5 @@
 // config.schema.json. It is draft 7, which editors know best.
-import type { z } from "zod";
+import type * as z from "zod";
 import { SETTINGS, type Setting, type Value, wordsIn } from "./setting.ts";
 
 type Schema = z.core.JSONSchema.JSONSchema;

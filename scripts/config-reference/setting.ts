@@ -1,5 +1,5 @@
 // The config's zod schema, read as a tree of what people write.
-import { z } from "zod";
+import * as z from "zod";
 import { configSchema } from "../../apps/cli/settings/config.ts";
 import { type Form, formOf } from "../../apps/cli/settings/options/form.ts";
 import { OPTIONS } from "../../apps/cli/settings/options/index.ts";

@@ -5,14 +5,14 @@ import { type HuntEvent, HuntEventSchema, HuntState } from "../../libs/proto/hal
 import type { Record } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { checkName } from "../../libs/rpc/validate.ts";
 import { sealHunt } from "./seal.ts";
-import { type Chain, lockChain } from "./store/chain.ts";
+import { type OpenTrail, lockTrail } from "./store/trail.ts";
 import { purgeRecords, recordRow, storeRows } from "./store/records.ts";
 import type { AuditTables } from "./store/schema.ts";
 
 /** The digests go with their records. The entries' own digests stay, and so every head can still be checked. */
-async function recordDeletion(chain: Chain, { huntId, deletedBy, deletionNote }: HuntEvent): Promise<void> {
-  await chain.append([{ case: "deleted", value: { note: deletionNote } }], deletedBy);
-  await chain.db
+async function recordDeletion(trail: OpenTrail, { huntId, deletedBy, deletionNote }: HuntEvent): Promise<void> {
+  await trail.append([{ case: "deleted", value: { note: deletionNote } }], deletedBy);
+  await trail.db
     .updateTable("audit_entries")
     .set({ entry: new Uint8Array() })
     .where("hunt_id", "=", huntId)
@@ -36,8 +36,8 @@ export async function takeEvent(tables: AuditTables, event: HuntEvent): Promise<
           .where("audit_hunts.ended", "!=", HuntState.DELETED),
       )
       .execute();
-    const chain = await lockChain(db, huntId);
-    if (deleted && chain.hunt.ended !== HuntState.DELETED) await recordDeletion(chain, event);
+    const trail = await lockTrail(db, huntId);
+    if (deleted && trail.hunt.ended !== HuntState.DELETED) await recordDeletion(trail, event);
   });
   if (deleted) await purgeRecords(tables, huntId);
   else await sealHunt(tables, huntId);

@@ -1,4 +1,4 @@
-// Takes a person's review of one record into the hunt's chain.
+// Takes a person's review of one record into the hunt's trail.
 import { create, equals, fromBinary } from "@bufbuild/protobuf";
 import { timestampNow } from "@bufbuild/protobuf/wkt";
 import { asksAgain } from "../../libs/domain/question.ts";
@@ -10,7 +10,7 @@ import { ReviewedSchema } from "../../libs/proto/halluhunter/audit/v1/trail_pb.t
 import { type Question, QuestionType, type Record } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { type Review, ReviewMark, ReviewSchema } from "../../libs/proto/halluhunter/common/v1/review_pb.ts";
 import { checkName, inRange, oneOf } from "../../libs/rpc/validate.ts";
-import { type Chain, withChain } from "./store/chain.ts";
+import { type OpenTrail, withTrail } from "./store/trail.ts";
 import { graphOf, refuseDeleted } from "./store/hunts.ts";
 import { recordsAt } from "./store/pages.ts";
 import { nextReviewNumber, reviewRow, standingReview, storeReview } from "./store/reviews.ts";
@@ -48,7 +48,7 @@ function checkRequest({ huntId, round, slot, mark, note, answer, fact }: ReviewR
   if (fact && mark !== WRONG_FACT) throw invalid("fact goes only with the mark wrong-fact.");
 }
 
-async function reviewedRecord({ db, hunt }: Chain, request: ReviewRecordRequest): Promise<Record> {
+async function reviewedRecord({ db, hunt }: OpenTrail, request: ReviewRecordRequest): Promise<Record> {
   refuseDeleted(hunt);
   const [record] = await recordsAt(db, hunt, [positionOf(request)]);
   const place = `${request.round}/${request.slot}`;
@@ -57,17 +57,17 @@ async function reviewedRecord({ db, hunt }: Chain, request: ReviewRecordRequest)
   return record;
 }
 
-async function append(chain: Chain, request: ReviewRecordRequest, question: Question, review: Review): Promise<void> {
+async function append(trail: OpenTrail, request: ReviewRecordRequest, question: Question, review: Review): Promise<void> {
   const { huntId, round, slot } = request;
   const { id, type, ask, facts, literal } = question;
-  const graph = graphOf(chain.hunt);
+  const graph = graphOf(trail.hunt);
   const reviewed = create(ReviewedSchema, {
     graph,
-    number: await nextReviewNumber(chain.db, graph),
+    number: await nextReviewNumber(trail.db, graph),
     correction: { huntId, round, slot, question: { id, type, ask, facts, literal }, review },
   });
-  await chain.append([{ case: "reviewed", value: reviewed }], review.reviewer, review.time);
-  await storeReview(chain.db, reviewRow(reviewed));
+  await trail.append([{ case: "reviewed", value: reviewed }], review.reviewer, review.time);
+  await storeReview(trail.db, reviewRow(reviewed));
 }
 
 export async function reviewRecord(
@@ -77,19 +77,19 @@ export async function reviewRecord(
 ): Promise<{ review: Review; head: string }> {
   checkRequest(request);
   const { huntId, mark, note, fact } = request;
-  return withChain(tables, huntId, async (chain) => {
-    const row = await standingReview(chain.db, huntId, positionOf(request));
+  return withTrail(tables, huntId, async (trail) => {
+    const row = await standingReview(trail.db, huntId, positionOf(request));
     const standing = row && fromBinary(CorrectionSchema, row.correction);
     const review = create(ReviewSchema, { mark, note, fact, reviewer, time: timestampNow() });
     if (standing && mark === WITHDRAWN) {
       // A correction outlives its record, so taking it back must not need the record.
-      await append(chain, request, standing.question!, review);
-      return { review, head: chain.hunt.head };
+      await append(trail, request, standing.question!, review);
+      return { review, head: trail.hunt.head };
     }
-    const record = await reviewedRecord(chain, request);
+    const record = await reviewedRecord(trail, request);
     review.answer = acceptedAnswer(request, record);
     const repeated = standing && equals(ReviewSchema, standing.review!, { ...review, time: standing.review!.time });
-    if (!repeated && mark !== WITHDRAWN) await append(chain, request, record.question!, review);
-    return { review: repeated ? standing.review! : review, head: chain.hunt.head };
+    if (!repeated && mark !== WITHDRAWN) await append(trail, request, record.question!, review);
+    return { review: repeated ? standing.review! : review, head: trail.hunt.head };
   });
 }

@@ -8,7 +8,7 @@ import { Fault, invalid, quote } from "../../libs/errors.ts";
 import type { AppendRevisionRequest } from "../../libs/proto/halluhunter/audit/v1/audit_pb.ts";
 import { HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { RecordSchema } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import { type Chain, decodeEntry, recordEvents, withChain } from "./store/chain.ts";
+import { type OpenTrail, decodeEntry, recordEvents, withTrail } from "./store/trail.ts";
 import { liveHunt, refuseDeleted } from "./store/hunts.ts";
 import { isRepeatRound, PRIORITY, positionsIn, type RecordRow, recordRow, storeRows } from "./store/records.ts";
 import type { AuditTables } from "./store/schema.ts";
@@ -39,7 +39,7 @@ async function receive(requests: AsyncIterable<AppendRevisionRequest>): Promise<
   return { first, rows, digest: digest.digest("hex") };
 }
 
-async function isChained({ db, hunt }: Chain, digest: string): Promise<boolean> {
+async function isChained({ db, hunt }: OpenTrail, digest: string): Promise<boolean> {
   const rows = await db
     .selectFrom("audit_entries")
     .selectAll()
@@ -49,7 +49,7 @@ async function isChained({ db, hunt }: Chain, digest: string): Promise<boolean> 
   return rows.map(decodeEntry).some(({ event }) => event.case === "revised" && event.value.digest === digest);
 }
 
-/** Resolves to the chain's head. */
+/** Resolves to the trail's head. */
 export async function appendRevision(
   tables: AuditTables,
   requests: AsyncIterable<AppendRevisionRequest>,
@@ -67,16 +67,16 @@ export async function appendRevision(
   for (const [round, own] of groupBy(rows, ({ position }) => Math.floor(position / MAX_SLOTS))) {
     if (await isRepeatRound(tables, huntId, round)) for (const row of own) row.priority = PRIORITY.askedAgain;
   }
-  return withChain(tables, huntId, async (chain) => {
-    refuseDeleted(chain.hunt);
-    const next = chain.hunt.revision + 1;
+  return withTrail(tables, huntId, async (trail) => {
+    refuseDeleted(trail.hunt);
+    const next = trail.hunt.revision + 1;
     if (revision > next) throw invalid(`The next revision of hunt ${quote(huntId)} is ${next}, not ${revision}.`);
     if (revision === next) {
-      await storeRows(chain.db, rows);
-      await chain.append([...recordEvents(rows), { case: "revised", value: { revision, manifest, digest } }], caller);
-    } else if (!(await isChained(chain, digest))) {
+      await storeRows(trail.db, rows);
+      await trail.append([...recordEvents(rows), { case: "revised", value: { revision, manifest, digest } }], caller);
+    } else if (!(await isChained(trail, digest))) {
       throw new Fault("already_exists", `Hunt ${quote(huntId)} has another revision ${revision} already.`);
     }
-    return chain.hunt.head;
+    return trail.hunt.head;
   });
 }

@@ -1,8 +1,8 @@
-// Takes a hunt's records into its chain, a round at a time.
+// Takes a hunt's records into its trail, a round at a time.
 import { decodeRecord, RoundDigest, roundStart } from "../../libs/domain/record.ts";
 import { HuntState, type RoundClose } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import type { Record } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import { type ChainEvent, recordEvents, withChain } from "./store/chain.ts";
+import { type TrailEvent, recordEvents, withTrail } from "./store/trail.ts";
 import { eventOf, findHunt, type HuntRow } from "./store/hunts.ts";
 import { indexOf, positionsIn, recordRow, type Span, storedRows, storeRows } from "./store/records.ts";
 import type { AuditTables } from "./store/schema.ts";
@@ -15,9 +15,9 @@ export interface Seal {
 }
 
 /** The entries for the records in a span, and the digest by which the evaluator knows them. */
-async function readSpan(tables: AuditTables, span: Span): Promise<{ events: ChainEvent[]; digest: string }> {
+async function readSpan(tables: AuditTables, span: Span): Promise<{ events: TrailEvent[]; digest: string }> {
   const digest = new RoundDigest();
-  const events: ChainEvent[] = [];
+  const events: TrailEvent[] = [];
   for await (const rows of storedRows(tables, span)) {
     const asSent = rows.map((row) => {
       const record = decodeRecord(row.record);
@@ -34,7 +34,7 @@ async function readRound(
   tables: AuditTables,
   { hunt_id: huntId, sealed_rounds: round }: HuntRow,
   close: RoundClose,
-): Promise<{ events?: ChainEvent[]; lacking: number[] }> {
+): Promise<{ events?: TrailEvent[]; lacking: number[] }> {
   const span = { huntId, revision: 0, from: roundStart(round), to: roundStart(round) + close.count };
   const slots = Array.from({ length: close.count }, (_, slot) => slot);
   const present = new Set(await positionsIn(tables, span));
@@ -67,16 +67,16 @@ export async function sealHunt(tables: AuditTables, huntId: string, rounds = 0):
       return { closedRounds: closedRounds.length, sealedRounds, head, lackingSlots: round?.lacking ?? [] };
     }
     // Reading held no lock, so another replica may have sealed or replaced the same records.
-    await withChain(tables, huntId, async (chain) => {
-      const unchanged = (["sealed_rounds", "ended", "restores"] as const).every((key) => chain.hunt[key] === hunt[key]);
-      if (unchanged) await chain.append(events);
+    await withTrail(tables, huntId, async (trail) => {
+      const unchanged = (["sealed_rounds", "ended", "restores"] as const).every((key) => trail.hunt[key] === hunt[key]);
+      if (unchanged) await trail.append(events);
     });
   }
 }
 
 /** Replaces records with the evaluator's copies, unless they are sealed. */
 export function restoreRecords(tables: AuditTables, huntId: string, records: Record[]): Promise<void> {
-  return withChain(tables, huntId, async ({ db, hunt }) => {
+  return withTrail(tables, huntId, async ({ db, hunt }) => {
     if (hunt.ended) return;
     const rows = records.filter(({ round }) => round >= hunt.sealed_rounds).map((record) => recordRow(record, 0));
     await storeRows(db, rows, true);

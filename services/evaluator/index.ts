@@ -13,7 +13,7 @@ import { gateRoute } from "./gates/service.ts";
 import { connectPeers } from "./peers.ts";
 import { Readings } from "./readings.ts";
 import { rejudgeRoute } from "./rejudging/service.ts";
-import type { Context } from "./running/context.ts";
+import type { Context } from "./context.ts";
 import { takeDeadLetters, takeVerdicts } from "./running/intake.ts";
 import { newOwner } from "./running/owner.ts";
 import { Supervisor } from "./running/supervisor.ts";

@@ -18,7 +18,7 @@ import type { Peers } from "./peers.ts";
 import { withPreset } from "./results/preset.ts";
 import { resolveStoppingRule } from "./results/stopping.ts";
 import { expandDomains } from "./results/topics.ts";
-import { checkConfirm } from "./running/confirmation.ts";
+import { checkConfirm } from "./planning/confirmation.ts";
 import { STRATEGIES, type StrategyName } from "./strategies/index.ts";
 
 const MAX_TOPICS = 100;

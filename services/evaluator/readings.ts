@@ -13,7 +13,7 @@ import type { Tally } from "../../libs/proto/halluhunter/evaluator/v1/summary_pb
 import { type TrendGroup, type TrendPoint, TrendService } from "../../libs/proto/halluhunter/evaluator/v1/trend_pb.ts";
 import { type Clients, createClients, type Transport } from "../../libs/rpc/route.ts";
 import { type Reading, reading } from "../../libs/telemetry/metrics.ts";
-import type { Context } from "./running/context.ts";
+import type { Context } from "./context.ts";
 import { manifestOf } from "./store/hunts.ts";
 import { startCountingVerdicts } from "./verdict-counts.ts";
 

@@ -15,7 +15,7 @@ import { pinManifest } from "./manifest.ts";
 import { findEarlierHunts } from "./planning/earlier.ts";
 import { planFirstRound } from "./planning/plan.ts";
 import { Summaries } from "./results/summaries.ts";
-import type { Context } from "./running/context.ts";
+import type { Context } from "./context.ts";
 import { type Change, type HuntRow, huntMessage } from "./store/hunts.ts";
 import { planSuite, resolveRun } from "./suites/run.ts";
 

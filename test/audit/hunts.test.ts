@@ -194,7 +194,7 @@ test("verify exits 1 when either copy of a hunt was altered, and checks a report
   expect(await damage("delete from audit_records where hunt_id = 'checked' and position = 5")).toContain(
     "Record 0/5 was removed",
   );
-  expect(await damage("delete from audit_hunts where hunt_id = 'checked'")).toContain("whole chain is missing");
+  expect(await damage("delete from audit_hunts where hunt_id = 'checked'")).toContain("whole trail is missing");
   expect(await command("audit", "verify")).toMatchObject({
     code: 1,
     stdout: expect.stringContaining("checked: DAMAGED"),

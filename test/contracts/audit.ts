@@ -98,7 +98,7 @@ export function auditContract(open): void {
     [
       "an entry's removal",
       ["delete from audit_entries where hunt_id = '$' and sequence = 2"],
-      "Entry 2 of the chain was removed",
+      "Entry 2 of the trail was removed",
     ],
     ["the tail", ["delete from audit_entries where hunt_id = '$' and kind = 'reviewed'"], "tail was removed"],
     [
@@ -121,7 +121,7 @@ export function auditContract(open): void {
     expect((await audit.verify(id)).damage).toContain(damage);
   });
 
-  test("a chain that was cut back neatly is sound by itself, and fails against a head noted before", async () => {
+  test("a trail that was cut back neatly is sound by itself, and fails against a head noted before", async () => {
     const { id, head } = await finished();
     const later = (await mark(id, 0, REAL_ERROR)).head;
     await run(`delete from audit_entries where hunt_id = '${id}' and kind = 'reviewed'`);
@@ -258,7 +258,7 @@ export function auditContract(open): void {
     for (const id of ["pin-a", "pin-b"]) expect((await audit.verify(id)).damage).toBe("");
   });
 
-  test("a deletion purges the records, stays in the chain, keeps corrections, and lets nothing back in", async () => {
+  test("a deletion purges the records, stays in the trail, keeps corrections, and lets nothing back in", async () => {
     const { id, head, records } = await finished();
     await mark(id, 0, WRONG_FACT);
     const event = eventFor(id, [], { sequence: 9, state: HuntState.DELETED, deletedBy: "alan" });

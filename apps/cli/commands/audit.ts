@@ -32,7 +32,7 @@ async function verifyTrail(api: Api, huntId: string, heads: string[]): Promise<V
   return undefined;
 }
 
-/** Reports are made from the evaluator's copy of a hunt, so that must agree with the chain too. */
+/** Reports are made from the evaluator's copy of a hunt, so that must agree with the trail too. */
 async function disagreement(api: Api, hunt: Hunt, { trail, verdicts }: VerifyTrailResponse): Promise<string> {
   const { event } = (await api.trails.listEntries({ huntId: hunt.id, pageSize: 1 })).entries[0]!.entry!;
   const manifest = fromJsonString(ManifestSchema, event.case === "started" ? event.value.manifest : "{}", {
@@ -44,7 +44,7 @@ async function disagreement(api: Api, hunt: Hunt, { trail, verdicts }: VerifyTra
   if (now!.revision !== trail!.revision) return "";
   const shown = total as unknown as Record<string, number>;
   const kind = verdictKinds.values.map(verdictKinds.word).find((word) => shown[word] !== (verdicts[word] ?? 0));
-  return kind ? `Reports count ${shown[kind]} ${kind} verdicts, but the chain has ${verdicts[kind] ?? 0}.` : "";
+  return kind ? `Reports count ${shown[kind]} ${kind} verdicts, but the trail has ${verdicts[kind] ?? 0}.` : "";
 }
 
 async function check(api: Api, id: string, heads: string[]): Promise<Checked> {
@@ -57,7 +57,7 @@ async function check(api: Api, id: string, heads: string[]): Promise<Checked> {
     // Audit may not have heard of a hunt that has only just started.
     if (known.length === 0 && hunt!.state !== HuntState.FINISHED)
       return { hunt: id, sound: true, records: 0, unsealed: hunt!.judged };
-    return { hunt: id, sound: false, damage: "Its whole chain is missing." };
+    return { hunt: id, sound: false, damage: "Its whole trail is missing." };
   }
   const damage = found.damage || (hunt ? await disagreement(api, hunt, found) : "");
   if (damage) return { hunt: id, sound: false, damage };
@@ -91,7 +91,7 @@ export function auditVerify(settings: Resolved, id: string | undefined): Promise
       damaged += Number(!checked.sound);
       await print(settings.json ? jsonLines([checked]) : checkedText(checked));
     }
-    if (ids.length > 1) tell(`${number(damaged)} of ${number(ids.length)} chains are damaged.`);
+    if (ids.length > 1) tell(`${number(damaged)} of ${number(ids.length)} trails are damaged.`);
     return damaged > 0 ? EXIT.gateFailed : EXIT.done;
   });
 }

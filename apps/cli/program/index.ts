@@ -1,7 +1,6 @@
 // The commands and their flags.
-import { readFileSync } from "node:fs";
 import { Command } from "commander";
-import { packageFile } from "../../../libs/paths.ts";
+import { packageVersion } from "../../../libs/paths.ts";
 import { adder } from "./command.ts";
 import { addGraphCommands } from "./graphs.ts";
 import { addHuntCommands } from "./hunts.ts";
@@ -10,10 +9,9 @@ import { addRegressionCommands } from "./regression.ts";
 import { addServerCommands } from "./servers.ts";
 
 export function buildProgram(onExit: (code: number) => void): Command {
-  const { version } = JSON.parse(readFileSync(packageFile("package.json"), "utf8")) as { version: string };
   const program = new Command("halluhunter")
     .description("Finds the facts that a language model gets wrong.")
-    .version(version)
+    .version(packageVersion())
     .exitOverride()
     .addHelpText("after", "\nExit codes: 0 done, 1 a gate failed, 2 bad usage or input, 3 could not measure.");
 

@@ -13,7 +13,7 @@ export function addRecordCommands(program: Command, add: Add): void {
   add(
     program,
     "delete [ID]",
-    "delete a hunt, or every old one; its audit chain stays",
+    "delete a hunt, or every old one; its audit trail stays",
     { Options: ["older-than-days", "note", "dry-run"] },
     async () => (await import("../commands/delete.ts")).deleteHunts,
   );
@@ -42,7 +42,7 @@ export function addRecordCommands(program: Command, add: Add): void {
     async () => (await reviews()).reviewCorrections,
   );
 
-  const audit = program.command("audit").description("read and verify audit chains");
+  const audit = program.command("audit").description("read and verify audit trails");
   const audits = (): Promise<typeof import("../commands/audit.ts")> => import("../commands/audit.ts");
   add(
     audit,

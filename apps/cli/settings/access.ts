@@ -1,5 +1,5 @@
 // The "oidc" section of the config, and what the front door demands of its callers.
-import type { z } from "zod";
+import type * as z from "zod";
 import { invalid } from "../../../libs/errors.ts";
 import { Role } from "../../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";
 import type { AccessSettings } from "../../../services/evaluator/access/service.ts";

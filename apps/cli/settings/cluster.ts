@@ -1,6 +1,6 @@
 // The "cluster" section of the config: where a service that runs alone finds the servers and its peers.
 import { resolve } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { SASL_MECHANISMS } from "../../../libs/bus/kafka-sasl.ts";
 import { SERVICE_NAMES } from "../launch/names.ts";
 import { written } from "./options/form.ts";

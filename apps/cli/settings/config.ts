@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { closest, distance } from "fastest-levenshtein";
 import { isMap, isScalar } from "yaml";
-import { z } from "zod";
+import * as z from "zod";
 import { foldKey } from "../../../libs/domain/names.ts";
 import { invalid, quote } from "../../../libs/errors.ts";
 import { fileSource, readAll } from "../../../libs/text/source.ts";

@@ -1,5 +1,5 @@
 // The "sources" section of the config: the SPARQL endpoints and Neo4j databases that graphs may come from.
-import type { z } from "zod";
+import type * as z from "zod";
 import { invalid } from "../../../libs/errors.ts";
 import { type GraphSource, WIKIDATA, WIKIDATA_URL } from "../../../services/kg/sources/source.ts";
 import { OPTIONS, type Settings } from "./options/index.ts";

@@ -1,5 +1,5 @@
 // The "targets" section of the config.
-import { z } from "zod";
+import * as z from "zod";
 import type { Json } from "../../../services/target-gateway/targets/target.ts";
 import { VARIABLE } from "../../../services/target-gateway/targets/template.ts";
 import { written } from "./options/form.ts";

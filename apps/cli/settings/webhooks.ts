@@ -1,5 +1,5 @@
 // The "webhooks" section of the config. Only the operator can say where events go.
-import type { z } from "zod";
+import type * as z from "zod";
 import { WEBHOOK_EVENTS } from "../../../libs/domain/regression.ts";
 import { invalid } from "../../../libs/errors.ts";
 import { checkName, inRange } from "../../../libs/rpc/validate.ts";

@@ -44,7 +44,7 @@ export function Method({ summary }: { summary: Summary }): JSX.Element {
     "Passed over": byCount(skipped),
     ...usageLines(summary),
     "Started by": hunt!.startedBy,
-    "Audit chain head": auditHead,
+    "Audit trail head": auditHead,
     "To verify it": auditHead && `halluhunter audit verify ${hunt!.id} --head ${auditHead}`,
   };
   return (

@@ -20,7 +20,7 @@ export const token = rememberedCell("token");
 /** Goes up with each call that the server turns away for want of a good token. */
 export const refusals = new Cell(0);
 
-/** On a server that does not authenticate, the name that the audit chain records. Nothing checks it. */
+/** On a server that does not authenticate, the name that the audit trail records. Nothing checks it. */
 export const callerName = rememberedCell("name");
 
 /** Over HTTP/1.1 a browser cannot stream a request, so an upload is gathered first. */

@@ -61,7 +61,7 @@ function NameButton(): JSX.Element {
             name="name"
             start={name}
             maxLength={200}
-            hint="The audit chain records it with the hunts that you start and the findings that you review."
+            hint="The audit trail records it with the hunts that you start and the findings that you review."
           />
         </Dialog>
       )}

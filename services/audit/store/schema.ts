@@ -7,7 +7,7 @@ export interface Schema {
     /** The newest event. */
     sequence: number;
     event: Uint8Array;
-    /** Where the chain stands. All five follow from its entries. */
+    /** Where the trail stands. All five follow from its entries. */
     entries: Generated<number>;
     head: Generated<string>;
     sealed_rounds: Generated<number>;
@@ -27,11 +27,11 @@ export interface Schema {
     priority: number;
     record: Uint8Array;
   };
-  /** `digest` stands for `entry` in the chain, so that deletion can empty an entry and leave every head as it was. */
+  /** `digest` stands for `entry` in the trail, so that deletion can empty an entry and leave every head as it was. */
   audit_entries: { hunt_id: string; sequence: number; kind: string; digest: string; head: string; entry: Uint8Array };
   /** A graph's row is locked to number its reviews. */
   audit_graphs: { name: string };
-  /** An index of the chains' reviews. */
+  /** An index of the trails' reviews. */
   audit_reviews: {
     graph: string;
     number: number;

@@ -1,6 +1,6 @@
 import { MAX_SLOTS } from "../../../libs/domain/record.ts";
 
-/** Something stored is not as its chain says. */
+/** Something stored is not as its trail says. */
 export class Damage extends Error {}
 
 /** What `decode` gives; or nothing, since altered bytes need not decode at all. */

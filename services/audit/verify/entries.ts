@@ -1,8 +1,8 @@
-// Follows a chain from its start, and checks all that is derived from it but the records.
+// Follows a trail from its start, and checks all that is derived from it but the records.
 import { isDeepStrictEqual } from "node:util";
 import { getOrAdd } from "../../../libs/collections.ts";
 import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
-import { advance, type ChainState, decodeEntry, EMPTY_CHAIN, entryDigest, entryRows } from "../store/chain.ts";
+import { advance, type ChainState, decodeEntry, EMPTY_CHAIN, entryDigest, entryRows } from "../store/trail.ts";
 import { eventOf, type HuntRow } from "../store/hunts.ts";
 import { type ReviewRow, reviewRow } from "../store/reviews.ts";
 import type { AuditTables } from "../store/schema.ts";
@@ -12,7 +12,7 @@ interface Replay {
   state: ChainState;
   manifest: string;
   reviews: ReviewRow[];
-  /** Those of the heads asked about that the chain never had. */
+  /** Those of the heads asked about that the trail never had. */
   unmet: string[];
 }
 
@@ -20,12 +20,12 @@ async function replay(tables: AuditTables, hunt: HuntRow, heads: string[]): Prom
   const found: Replay = { state: EMPTY_CHAIN, manifest: "", reviews: [], unmet: heads };
   for await (const row of entryRows(tables, hunt.hunt_id)) {
     const { entries } = found.state;
-    if (row.sequence !== entries) throw new Damage(`Entry ${entries} of the chain was removed.`);
+    if (row.sequence !== entries) throw new Damage(`Entry ${entries} of the trail was removed.`);
     const purged = hunt.ended === HuntState.DELETED && row.kind === "records" && row.entry.length === 0;
     const entry = purged || entryDigest(row.entry) === row.digest ? ifReadable(() => decodeEntry(row)) : undefined;
     if (entry) found.state = advance(found.state, row, entry);
     if (!entry || found.state.head !== row.head || !(purged || entry.huntId === hunt.hunt_id)) {
-      throw new Damage(`Entry ${entries} of the chain${entries === 0 ? ", the manifest," : ""} was changed or moved.`);
+      throw new Damage(`Entry ${entries} of the trail${entries === 0 ? ", the manifest," : ""} was changed or moved.`);
     }
     if (entry.event.case === "started") found.manifest = entry.event.value.manifest;
     if (entry.event.case === "reviewed") found.reviews.push(reviewRow(entry.event.value));
@@ -55,22 +55,22 @@ async function checkReviews(tables: AuditTables, huntId: string, chained: Review
     stored.delete(key);
   }
   const [added] = stored.values();
-  if (added) throw new Damage(`A review of record ${place(added.position)} was added outside the chain.`);
+  if (added) throw new Damage(`A review of record ${place(added.position)} was added outside the trail.`);
 }
 
 export async function checkEntries(tables: AuditTables, hunt: HuntRow, heads: string[]): Promise<void> {
   const { state, manifest, reviews, unmet } = await replay(tables, hunt, heads);
   if (state.entries < hunt.entries) {
-    throw new Damage(`The chain's tail was removed, from entry ${state.entries} of its ${hunt.entries} on.`);
+    throw new Damage(`The trail's tail was removed, from entry ${state.entries} of its ${hunt.entries} on.`);
   }
   for (const [column, value] of Object.entries(state)) {
     if (hunt[column as keyof ChainState] !== value)
-      throw new Damage(`The hunt's "${column}" is not what its chain says.`);
+      throw new Damage(`The hunt's "${column}" is not what its trail says.`);
   }
   if (ifReadable(() => eventOf(hunt).manifest) !== manifest) throw new Damage("The manifest was changed.");
   if (unmet.length > 0) {
     throw new Damage(
-      `The chain never had the head ${unmet[0]}: it was cut short or rewritten, or that is another hunt's.`,
+      `The trail never had the head ${unmet[0]}: it was cut short or rewritten, or that is another hunt's.`,
     );
   }
   await checkReviews(tables, hunt.hunt_id, reviews);

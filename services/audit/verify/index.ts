@@ -37,5 +37,5 @@ export async function verifyTrail(tables: AuditTables, request: VerifyTrailReque
       if (unchanged) return create(VerifyTrailResponseSchema, { trail, damage: error.message });
     }
   }
-  throw new Fault("unavailable", `The chain of hunt ${quote(huntId)} kept growing while it was checked. Try again.`);
+  throw new Fault("unavailable", `The trail of hunt ${quote(huntId)} kept growing while it was checked. Try again.`);
 }

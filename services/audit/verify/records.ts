@@ -1,10 +1,10 @@
-// Holds the stored records against the digests in a chain that is known to be sound.
+// Holds the stored records against the digests in a trail that is known to be sound.
 import { addCount } from "../../../libs/collections.ts";
 import { decodeRecord, positionOf, roundStart } from "../../../libs/domain/record.ts";
 import { verdictKinds } from "../../../libs/domain/words.ts";
 import type { RecordDigests } from "../../../libs/proto/halluhunter/audit/v1/trail_pb.ts";
 import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
-import { decodeEntry, entryRows } from "../store/chain.ts";
+import { decodeEntry, entryRows } from "../store/trail.ts";
 import type { HuntRow } from "../store/hunts.ts";
 import { PRIORITY, positionsIn, type RecordRow, recordDigest, storedRows } from "../store/records.ts";
 import type { AuditTables } from "../store/schema.ts";
@@ -59,7 +59,7 @@ class Check {
     if (next < positions.length) throw damaged(revision, positions[next]!, "was removed");
   }
 
-  /** Rows past the last that the chain knows. */
+  /** Rows past the last that the trail knows. */
   async rest(): Promise<void> {
     const huntId = this.#hunt.hunt_id;
     const revisions = await this.#tables.query((db) =>
@@ -83,7 +83,7 @@ class Check {
   #unchained(revision: number, position: number): void {
     const { ended, sealed_rounds } = this.#hunt;
     const open = revision === 0 && ended !== HuntState.FINISHED && position >= roundStart(sealed_rounds);
-    if (!open && ended !== HuntState.DELETED) throw damaged(revision, position, "was added outside the chain");
+    if (!open && ended !== HuntState.DELETED) throw damaged(revision, position, "was added outside the trail");
     this.counts.unsealedRecords++;
   }
 }

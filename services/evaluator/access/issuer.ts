@@ -1,6 +1,6 @@
 // An OpenID Connect issuer: its tokens, and the last step of its authorization code flow.
 import { createRemoteJWKSet, errors, type JWTPayload, type JWTVerifyGetKey, jwtVerify } from "jose";
-import { z } from "zod";
+import * as z from "zod";
 import { lazy } from "../../../libs/async.ts";
 import { Fault, quote, rootCause, unavailable } from "../../../libs/errors.ts";
 import { Role, type SignInRequest } from "../../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";

@@ -1,10 +1,10 @@
 // Reads a round for comparing. The replies are left behind, so that a large round fits in memory.
 import type { Corrections } from "../../../libs/domain/corrections.ts";
-import { foldName } from "../../../libs/domain/names.ts";
+import { givesOneOf } from "../../../libs/domain/review.ts";
 import { Fault, quote } from "../../../libs/errors.ts";
 import { type Record, type Reply, VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Hunt } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
-import type { Context } from "../running/context.ts";
+import type { Context } from "../context.ts";
 import type { RoundRow } from "../store/rounds.ts";
 import type { Retirement } from "../suites/retirement.ts";
 import type { Answer } from "./pairs.ts";
@@ -26,13 +26,11 @@ export interface Run {
 }
 
 /** An answer that review has accepted is right in every run, also in those from before the review. */
-export function reviewedVerdict({ question, reply, verdict }: Record, corrections: Corrections): VerdictKind {
+export function reviewedVerdict(record: Record, corrections: Corrections): VerdictKind {
+  const { question, verdict } = record;
   if (verdict!.kind !== VerdictKind.INCORRECT) return verdict!.kind;
   const unknown = corrections.accepted(question!).filter((answer) => !question!.aliases.includes(answer));
-  // The whole answer must match: "New York" and "Not York, but Leeds" both mention York.
-  const given = [reply!.text, verdict!.choice].map(foldName).filter(Boolean);
-  const accepted = unknown.some((answer) => given.includes(foldName(answer)));
-  return accepted ? VerdictKind.CORRECT : VerdictKind.INCORRECT;
+  return givesOneOf(record, unknown) ? VerdictKind.CORRECT : VerdictKind.INCORRECT;
 }
 
 export async function readRun({ rounds }: Context, hunt: Hunt, round: RoundRow, retirement: Retirement): Promise<Run> {

@@ -5,7 +5,7 @@ import { topics } from "../../../libs/bus/topics.ts";
 import { Fault, hasCode, isOutage, messageOf } from "../../../libs/errors.ts";
 import type { HuntEvent } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { checkName, inRange } from "../../../libs/rpc/validate.ts";
-import type { Context } from "../running/context.ts";
+import type { Context } from "../context.ts";
 import type { Deletions, Order } from "./store.ts";
 
 const DAY_MS = 86_400_000;

@@ -4,7 +4,7 @@ import { messageOf } from "../../../libs/errors.ts";
 import { DeletionService } from "../../../libs/proto/halluhunter/evaluator/v1/deletion_pb.ts";
 import { implement } from "../../../libs/rpc/route.ts";
 import type { Service } from "../../../libs/service.ts";
-import type { Context } from "../running/context.ts";
+import type { Context } from "../context.ts";
 import { Deleter } from "./deleter.ts";
 import { Deletions } from "./store.ts";
 

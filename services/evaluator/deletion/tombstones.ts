@@ -11,6 +11,6 @@ export async function refuseDeleted(db: Kysely<Schema>, id: string, earlierHunts
     .executeTakeFirst();
   if (!deleted) return;
   throw deleted.id === id
-    ? new Fault("already_exists", `Hunt ${quote(id)} was deleted, and its audit chain keeps the id. Choose another.`)
+    ? new Fault("already_exists", `Hunt ${quote(id)} was deleted, and its audit trail keeps the id. Choose another.`)
     : new Fault("failed_precondition", `Hunt ${quote(deleted.id)} was deleted as this one was starting. Try again.`);
 }

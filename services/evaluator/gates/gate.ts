@@ -11,7 +11,7 @@ import type { Baseline, GateSettings } from "../../../libs/proto/halluhunter/eva
 import type { CallOptions } from "../../../libs/rpc/route.ts";
 import { type Run, readFirstRound, readRun, unasked } from "../comparing/answers.ts";
 import { judgeCaveat } from "../comparing/caveats.ts";
-import type { Context } from "../running/context.ts";
+import type { Context } from "../context.ts";
 import { type HuntRow, huntMessage, manifestOf } from "../store/hunts.ts";
 import { Retirement } from "../suites/retirement.ts";
 import { checkDrop, checkLimits, stateOf } from "./checks.ts";

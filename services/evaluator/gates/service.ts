@@ -9,7 +9,7 @@ import type { Hunt } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.
 import { BaselineSchema, GateSettingsSchema } from "../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
 import { implement, type Route } from "../../../libs/rpc/route.ts";
 import { checkName, inRange, pageByName } from "../../../libs/rpc/validate.ts";
-import type { Context } from "../running/context.ts";
+import type { Context } from "../context.ts";
 import { huntMessage } from "../store/hunts.ts";
 import { evaluateGate } from "./gate.ts";
 import { DEFAULT_MAX_UNGRADED, resolveGate } from "./settings.ts";

@@ -1,6 +1,6 @@
 import { sum } from "../../../libs/collections.ts";
 import { type Run, unasked } from "../comparing/answers.ts";
-import type { Context } from "../running/context.ts";
+import type { Context } from "../context.ts";
 import { Suites } from "../suites/store.ts";
 import type { Unasked } from "./checks.ts";
 

@@ -14,7 +14,7 @@ import {
 import { RejudgeService, type VerdictChangeSchema } from "../../../libs/proto/halluhunter/evaluator/v1/rejudge_pb.ts";
 import { type CallOptions, implement, MODEL_DEADLINE_MS, type Route } from "../../../libs/rpc/route.ts";
 import { checkName } from "../../../libs/rpc/validate.ts";
-import type { Context } from "../running/context.ts";
+import type { Context } from "../context.ts";
 import { type HuntRow, huntMessage } from "../store/hunts.ts";
 import { countFindings } from "../store/rounds.ts";
 import { Attempt, type WholeRevision } from "./store.ts";

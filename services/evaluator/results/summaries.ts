@@ -6,7 +6,7 @@ import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts
 import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Hunt } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
-import type { Context } from "../running/context.ts";
+import type { Context } from "../context.ts";
 import { departuresOf } from "./preset.ts";
 import { applyReviews } from "./review.ts";
 import { summarise } from "./summary.ts";

@@ -1,6 +1,6 @@
 import { topics } from "../../../libs/bus/topics.ts";
 import { positionOf } from "../../../libs/domain/record.ts";
-import type { Context } from "./context.ts";
+import type { Context } from "../context.ts";
 
 /** Questions published and not yet judged. A bound keeps a large hunt from filling the bus ahead of a small one. */
 const MIN_WINDOW = 2000;

@@ -1,6 +1,6 @@
 import { atMost, Bell } from "../../../libs/async.ts";
 import { messageOf } from "../../../libs/errors.ts";
-import type { Context } from "./context.ts";
+import type { Context } from "../context.ts";
 import { isGone } from "./owner.ts";
 import { Runner } from "./runner.ts";
 

@@ -6,7 +6,7 @@ import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts
 import type { HuntService } from "../../../libs/proto/halluhunter/evaluator/v1/evaluator_pb.ts";
 import { FiringOutcome, type Schedule } from "../../../libs/proto/halluhunter/evaluator/v1/schedule_pb.ts";
 import type { Client } from "../../../libs/rpc/route.ts";
-import type { Context } from "../running/context.ts";
+import type { Context } from "../context.ts";
 import { noteFailedSchedule } from "../webhooks/events.ts";
 import { type Firing, type ScheduleRow, Schedules, scheduleOf } from "./store.ts";
 

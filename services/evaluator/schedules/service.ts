@@ -4,7 +4,7 @@ import { implement, type Route } from "../../../libs/rpc/route.ts";
 import { pageByName } from "../../../libs/rpc/validate.ts";
 import { pinGate } from "../gates/gate.ts";
 import { pinManifest } from "../manifest.ts";
-import type { Context } from "../running/context.ts";
+import type { Context } from "../context.ts";
 import { resolveRun } from "../suites/run.ts";
 import { checkSchedule } from "./settings.ts";
 import { Schedules, statusOf } from "./store.ts";

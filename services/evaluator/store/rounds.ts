@@ -29,13 +29,7 @@ export async function insertVerdicts(
   revision: number,
   records: Record[],
 ): Promise<void> {
-  const rows = records.map((record) => {
-    const { type, topic, facts } = record.question!;
-    const { relation, relationLabel } = facts.at(-1)!;
-    const about = { round: record.round, type, topic, relation, relation_label: relationLabel };
-    const place = { hunt_id: huntId, position: positionOf(record), revision };
-    return { ...place, ...about, verdict: record.verdict!.kind, record: encodeRecord(record) };
-  });
+  const rows = records.map((record) => ({ hunt_id: huntId, revision, position: positionOf(record), record: encodeRecord(record) }));
   await db.insertInto("evaluator_verdicts").values(rows).execute();
   await storeOutcomes(db, huntId, revision, records);
 }

@@ -56,18 +56,7 @@ export interface Schema {
   evaluator_open: { hunt_id: string; position: number; record: Uint8Array; dead_letters: Generated<number> };
   /** `traits` is JSON. */
   evaluator_outcomes: { hunt_id: string; revision: number; position: number; subject: string; traits: string };
-  evaluator_verdicts: {
-    hunt_id: string;
-    position: number;
-    revision: number;
-    round: number;
-    type: number;
-    topic: string;
-    relation: string;
-    relation_label: string;
-    verdict: number;
-    record: Uint8Array;
-  };
+  evaluator_verdicts: { hunt_id: string; revision: number; position: number; record: Uint8Array };
   evaluator_suites: { name: string; graph: string; suite: Uint8Array };
   evaluator_suite_questions: { name: string; version: string; slot: number; question: Uint8Array };
   evaluator_gates: { hunt_id: string; target: string; decided_at: number; result: Uint8Array };
@@ -123,10 +112,8 @@ export const migrations: Migration[] = [
         reach double precision, purpose text not null default '', primary key (hunt_id, round))`,
       sql`create table evaluator_open (hunt_id text not null, position integer not null, record ${bytes} not null,
         dead_letters integer not null default 0, primary key (hunt_id, position))`,
-      sql`create table evaluator_verdicts (hunt_id text not null, position integer not null,
-        revision integer not null, round integer not null, type integer not null, topic text not null,
-        relation text not null, relation_label text not null, verdict integer not null, record ${bytes} not null,
-        primary key (hunt_id, revision, position))`,
+      sql`create table evaluator_verdicts (hunt_id text not null, revision integer not null, position integer not null,
+        record ${bytes} not null, primary key (hunt_id, revision, position))`,
       sql`create table evaluator_outcomes (hunt_id text not null, revision integer not null, position integer not null,
         subject text not null, traits text not null, primary key (hunt_id, revision, position))`,
       sql`create table evaluator_deletions (id text primary key, event ${bytes})`,

@@ -5,7 +5,7 @@ import type { HuntSettings } from "../../../libs/proto/halluhunter/evaluator/v1/
 import type { SuiteLabel } from "../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
 import { resolveSettings } from "../manifest.ts";
 import type { Plan } from "../planning/plan.ts";
-import type { Context } from "../running/context.ts";
+import type { Context } from "../context.ts";
 import { nameOf } from "../store/pins.ts";
 import { Retirement } from "./retirement.ts";
 import { Suites } from "./store.ts";

@@ -7,7 +7,7 @@ import { TrendService } from "../../../libs/proto/halluhunter/evaluator/v1/trend
 import { implement, type Route } from "../../../libs/rpc/route.ts";
 import { inRange } from "../../../libs/rpc/validate.ts";
 import { tallyOf } from "../results/statistics.ts";
-import type { Context } from "../running/context.ts";
+import type { Context } from "../context.ts";
 import { type Hunts, huntMessage } from "../store/hunts.ts";
 import { groupRuns, type Run } from "./series.ts";
 

@@ -5,7 +5,7 @@ import { GateResultSchema } from "../../../libs/proto/halluhunter/evaluator/v1/g
 import { HuntSchema } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { GateState } from "../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
 import { findResult } from "../gates/store.ts";
-import type { Context } from "../running/context.ts";
+import type { Context } from "../context.ts";
 import { type HuntRow, huntMessage } from "../store/hunts.ts";
 
 const JSON_FORM = { alwaysEmitImplicit: true };

@@ -3,7 +3,7 @@ import { sql } from "kysely";
 import { WebhookService } from "../../../libs/proto/halluhunter/evaluator/v1/webhook_pb.ts";
 import { implement, type Route } from "../../../libs/rpc/route.ts";
 import { badPageToken, pageSize } from "../../../libs/rpc/validate.ts";
-import type { Context } from "../running/context.ts";
+import type { Context } from "../context.ts";
 
 export function webhookRoute({ tables }: Context): Route {
   return implement(WebhookService, {

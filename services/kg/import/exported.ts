@@ -1,5 +1,5 @@
 // Reads what graph/export.ts writes, and checks it as strictly as any other file: people edit exports.
-import { z } from "zod";
+import * as z from "zod";
 import { invalid, quote } from "../../../libs/errors.ts";
 import type { JsonObject } from "../../../libs/text/json.ts";
 import type { Literal } from "../graph/content.ts";

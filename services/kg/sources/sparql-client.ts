@@ -1,8 +1,7 @@
 // A polite SPARQL client: one query at a time, waiting when told to, and never trusting half a result.
-import { readFileSync } from "node:fs";
 import { sleep } from "../../../libs/async.ts";
 import { Fault, invalid, quote, rootCause } from "../../../libs/errors.ts";
-import { packageFile } from "../../../libs/paths.ts";
+import { packageVersion } from "../../../libs/paths.ts";
 import { type Row, rowsOf } from "../import/rdf/results.ts";
 import type { Checkpoint } from "./checkpoint.ts";
 import { type Fetching, secretOf } from "./source.ts";
@@ -75,7 +74,6 @@ export class SparqlClient {
 
   constructor(fetching: Fetching, checkpoint: Checkpoint) {
     const { contact, user = "", passwordEnv, tokenEnv } = fetching.source;
-    const { version } = JSON.parse(readFileSync(packageFile("package.json"), "utf8")) as { version: string };
     const [token, password] = [secretOf(tokenEnv), secretOf(passwordEnv)];
     if (token && !/^[ -~]+$/.test(token))
       throw invalid(`${tokenEnv} holds characters that a token cannot. Set it again.`);
@@ -83,7 +81,7 @@ export class SparqlClient {
     this.#checkpoint = checkpoint;
     this.#headers = {
       accept: "application/sparql-results+json",
-      "user-agent": `HalluHunter/${version} (${contact ?? "knowledge graph import"}) Node.js/${process.versions.node}`,
+      "user-agent": `HalluHunter/${packageVersion()} (${contact ?? "knowledge graph import"}) Node.js/${process.versions.node}`,
       ...(password && { authorization: `Basic ${Buffer.from(`${user}:${password}`).toString("base64")}` }),
       ...(token && { authorization: `Bearer ${token}` }),
     };

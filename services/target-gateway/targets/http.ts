@@ -5,7 +5,7 @@ import { isObject } from "../../../libs/text/json.ts";
 import { type Advice, answerOrThrow, cutOff, failureOf } from "./failure.ts";
 import { type Answer, type Call, type HttpDefinition, type Target, TargetError } from "./target.ts";
 import { fill } from "./template.ts";
-import { checkedHeaders, type Received, receive, type Sent, Wire } from "./wire.ts";
+import { checkedHeaders, type Received, type Sent, Wire } from "./wire.ts";
 
 /** Follows a path such as "$.messages[-1].text". Returns the text there, or else what the path ran into. */
 function follow(json: unknown, path: string): { text: string } | { found: string } {
@@ -63,7 +63,7 @@ export function httpTarget(definition: HttpDefinition): Target {
 
   async function ask(prompt: string, { signal, onHeaders }: Call): Promise<Answer> {
     const { address, ...sent } = request(prompt);
-    const response = await receive(await wire.fetch(address, { ...sent, signal }));
+    const response = await wire.send(address, { ...sent, signal });
     onHeaders(response.headers);
     if (response.status >= 300) return answerOrThrow(failureOf(response), advice);
     return { text: secrets.hideInReply(answerIn(response, answerPath, advice)), finish: Finish.COMPLETE };

@@ -8,8 +8,7 @@ import { Secrets } from "./secrets.ts";
 import { type Connection, TargetError } from "./target.ts";
 
 const MAX_BODY_MIB = 8;
-/** Statuses whose responses may have no body. */
-const BODILESS = [204, 205, 304];
+const UTF8 = new TextDecoder();
 
 /** A connection that was made and then broke. Any other code means that nothing could be reached. */
 const BROKEN = /^(ECONNRESET|EPIPE|UND_ERR_(SOCKET|RES_|HEADERS_)|HPE_)/;
@@ -59,12 +58,11 @@ function proxyOf({ proxy, proxyEnv }: Connection, secrets: Secrets): string | un
   return address;
 }
 
-export async function receive(response: Response): Promise<Received> {
-  const received = { status: response.status, headers: response.headers, text: await response.text() };
+function jsonIn(text: string): unknown {
   try {
-    return { ...received, json: JSON.parse(received.text) };
+    return JSON.parse(text);
   } catch {
-    return { ...received, json: undefined };
+    return undefined;
   }
 }
 
@@ -97,7 +95,7 @@ export class Wire {
   }
 
   /** Resolves once the whole body is in. */
-  async fetch(url: string, { method, headers, body, signal }: Sent): Promise<Response> {
+  async send(url: string, { method, headers, body, signal }: Sent): Promise<Received> {
     const { pathname, search } = new URL(url);
     try {
       const response = await this.#agent.request({
@@ -111,9 +109,9 @@ export class Wire {
         if (bytes > MAX_BODY_MIB * 2 ** 20) throw new Oversized();
         parts.push(part);
       }
-      const status = Math.min(response.statusCode, 599);
-      const init = { status, headers: response.headers as Record<string, string> };
-      return new Response(BODILESS.includes(status) ? null : Buffer.concat(parts), init);
+      const text = UTF8.decode(Buffer.concat(parts));
+      const received = new Headers(response.headers as Record<string, string>);
+      return { status: response.statusCode, headers: received, text, json: jsonIn(text) };
     } catch (error) {
       throw error instanceof Oversized ? error : this.explain(error);
     }

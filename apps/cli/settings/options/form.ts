@@ -1,6 +1,6 @@
 // What people write for a setting. A schema that respells its input cannot show this, so it is noted beside it.
 // The configuration reference and config.schema.json are generated from these notes.
-import { z } from "zod";
+import * as z from "zod";
 
 export type Form =
   | { kind: "text"; called: string; pattern?: RegExp }

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { written } from "./form.ts";
 import { byName, decimal, many, type Option, shaped, text } from "./option.ts";
 

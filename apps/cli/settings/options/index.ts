@@ -1,6 +1,6 @@
 // Every setting, once: its flag, its help and its schema.
 
-import type { z } from "zod";
+import type * as z from "zod";
 import { ACCESS, KEYS } from "./access.ts";
 import { EXPERIMENT } from "./experiment.ts";
 import { REGRESSION } from "./gates.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { isObject } from "../../../../libs/text/json.ts";
 import { written } from "./form.ts";
 import { byName, decimal, many, type Option, serviceWord, shaped, text } from "./option.ts";

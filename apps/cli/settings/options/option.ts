@@ -1,5 +1,5 @@
 // What an option is, and the schemas that read a value from a flag or the config file alike.
-import { z } from "zod";
+import * as z from "zod";
 import type { Words } from "../../../../libs/domain/words.ts";
 import { written } from "./form.ts";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { asks, distractorKinds, fairnesses, questionTypes } from "../../../../libs/domain/words.ts";
 import { written } from "./form.ts";
 import { choice, commaList, many, type Option, text, whole, word } from "./option.ts";

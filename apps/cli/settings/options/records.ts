@@ -37,7 +37,7 @@ export const RECORDS = {
 
   head: {
     value: "HASH",
-    help: "a head that a report printed; the chain must pass through it",
+    help: "a head that a report printed; the trail must pass through it",
     schema: commaList(text),
     repeatable: true,
   },

@@ -1,5 +1,5 @@
 // The JSON form of SPARQL results.
-import { z } from "zod";
+import * as z from "zod";
 import type { Term, Triple } from "./terms.ts";
 
 const TERM_TYPES: Record<string, string> = {

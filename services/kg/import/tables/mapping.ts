@@ -1,6 +1,6 @@
 // How a wide table becomes facts, as a YAML file that people edit.
 import { Document } from "yaml";
-import { z } from "zod";
+import * as z from "zod";
 import { MAX_MAPPING_CHARS } from "../../../../libs/domain/graph-files.ts";
 import { invalid } from "../../../../libs/errors.ts";
 import { parseYaml } from "../../../../libs/text/yaml.ts";

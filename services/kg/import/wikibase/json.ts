@@ -1,5 +1,5 @@
 // An entity in Wikidata's JSON, from a dump or an entity file.
-import { z } from "zod";
+import * as z from "zod";
 import { isObject, type JsonObject } from "../../../../libs/text/json.ts";
 import { quantityLiteral } from "../../graph/literal.ts";
 import { BadValue, type Intake } from "../intake.ts";

@@ -1,5 +1,5 @@
 import { Template } from "@huggingface/jinja";
-import { z } from "zod";
+import * as z from "zod";
 import { readJson, type Tokenizer } from "../../../../libs/models/tokenizer.ts";
 
 const specialToken = z.union([z.string(), z.object({ content: z.string() }).transform(({ content }) => content)]);

@@ -1,5 +1,5 @@
 import { fstatSync, readSync } from "node:fs";
-import { z } from "zod";
+import * as z from "zod";
 
 export interface Weights {
   /** How many numbers the file holds. */

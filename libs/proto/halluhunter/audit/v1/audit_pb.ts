@@ -187,7 +187,7 @@ export type SealHuntResponse = Message<"halluhunter.audit.v1.SealHuntResponse"> 
   sealedRounds: number;
 
   /**
-   * The head of the audit chain.
+   * The head of the audit trail.
    *
    * @generated from field: string head = 3;
    */

@@ -137,7 +137,7 @@ export type ReviewRecordResponse = Message<"halluhunter.audit.v1.ReviewRecordRes
   review?: Review | undefined;
 
   /**
-   * The head of the audit chain, now.
+   * The head of the audit trail, now.
    *
    * @generated from field: string head = 2;
    */
@@ -231,7 +231,7 @@ export type CountReviewsResponse = Message<"halluhunter.audit.v1.CountReviewsRes
   unreviewed: number;
 
   /**
-   * The head of the audit chain, now.
+   * The head of the audit trail, now.
    *
    * @generated from field: string head = 4;
    */
@@ -403,7 +403,7 @@ export const ReviewService: GenService<{
     output: typeof ListQueueResponseSchema;
   },
   /**
-   * Adds the review to the hunt's audit chain, in the caller's name. Sending the same one again adds nothing.
+   * Adds the review to the hunt's audit trail, in the caller's name. Sending the same one again adds nothing.
    *
    * @generated from rpc halluhunter.audit.v1.ReviewService.ReviewRecord
    */

@@ -496,7 +496,7 @@ export const VerifyTrailResponseSchema: GenMessage<VerifyTrailResponse> = /*@__P
   messageDesc(file_halluhunter_audit_v1_trail, 15);
 
 /**
- * Each hunt's audit chain: all that happened to it, as entries that are only ever appended.
+ * Each hunt's audit trail: all that happened to it, as entries that are only ever appended.
  *
  * @generated from service halluhunter.audit.v1.TrailService
  */

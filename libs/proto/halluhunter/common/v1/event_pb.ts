@@ -56,7 +56,7 @@ export type HuntEvent = Message<"halluhunter.common.v1.HuntEvent"> & {
   concurrency: number;
 
   /**
-   * The pinned settings and manifest as JSON: the first link of the audit chain.
+   * The pinned settings and manifest as JSON: the first link of the audit trail.
    *
    * @generated from field: string manifest = 7;
    */
@@ -68,7 +68,7 @@ export type HuntEvent = Message<"halluhunter.common.v1.HuntEvent"> & {
   closedRounds: RoundClose[];
 
   /**
-   * For the audit chain: who started the hunt and when, and who deleted it and why.
+   * For the audit trail: who started the hunt and when, and who deleted it and why.
    *
    * @generated from field: string started_by = 9;
    */

@@ -112,7 +112,7 @@ export const DeleteOldHuntsResponseSchema: GenMessage<DeleteOldHuntsResponse> = 
   messageDesc(file_halluhunter_evaluator_v1_deletion, 3);
 
 /**
- * Deletes hunts from every service. A hunt's audit chain stays, and records who deleted it and why.
+ * Deletes hunts from every service. A hunt's audit trail stays, and records who deleted it and why.
  *
  * @generated from service halluhunter.evaluator.v1.DeletionService
  */

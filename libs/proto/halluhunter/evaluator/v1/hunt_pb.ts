@@ -384,7 +384,7 @@ export type Hunt = Message<"halluhunter.evaluator.v1.Hunt"> & {
   findings: number;
 
   /**
-   * The head of the audit chain, once the hunt is finished.
+   * The head of the audit trail, once the hunt is finished.
    *
    * @generated from field: string audit_head = 9;
    */

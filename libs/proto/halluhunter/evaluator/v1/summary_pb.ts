@@ -607,7 +607,7 @@ export type Summary = Message<"halluhunter.evaluator.v1.Summary"> & {
   departures: string[];
 
   /**
-   * The head of the audit chain now. Reviews and revisions move it on from the hunt's own.
+   * The head of the audit trail now. Reviews and revisions move it on from the hunt's own.
    *
    * @generated from field: string audit_head = 16;
    */

@@ -5,7 +5,7 @@ import { foldName } from "../../../libs/domain/names.ts";
 import { expectedChoices } from "../../../libs/domain/question.ts";
 import { MAX_ROUNDS, positionOf } from "../../../libs/domain/record.ts";
 import { questionTypes } from "../../../libs/domain/words.ts";
-import { Fault, invalid, isOutage } from "../../../libs/errors.ts";
+import { invalid } from "../../../libs/errors.ts";
 import {
   ConfirmsSchema,
   type Question,
@@ -16,12 +16,12 @@ import {
 import type { HuntSettings } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { Random } from "../../../libs/random.ts";
 import { inRange } from "../../../libs/rpc/validate.ts";
-import type { Peers } from "../peers.ts";
-import { pinnedCorrections } from "../planning/planning.ts";
+import { pinnedCorrections } from "./planning.ts";
+import { survivingTopicNames } from "./topic-names.ts";
 import { sameAnswer } from "../results/beliefs.ts";
 import { wrongAnswerOf } from "../results/outcome.ts";
 import type { RoundRow } from "../store/rounds.ts";
-import type { Context } from "./context.ts";
+import type { Context } from "../context.ts";
 
 const MAX_CONFIRMED = 10_000;
 const FINDINGS_PER_REQUEST = 200;
@@ -33,16 +33,6 @@ export function checkConfirm({ confirm, rounds }: HuntSettings): number {
 
 export const lacksConfirmation = ({ confirm }: HuntSettings, rounds: RoundRow[]): boolean =>
   confirm > 0 && !rounds.some(({ purpose }) => purpose === "confirmation");
-
-/** A suite may have a topic that this version of the graph no longer has. */
-async function nameOfTopic(peers: Peers, graph: string, topic: string, signal: AbortSignal): Promise<string> {
-  try {
-    return (await peers.graphs.getTopic({ graph, topic }, { signal })).topic!.name;
-  } catch (error) {
-    if (error instanceof Fault && !isOutage(error)) return "";
-    throw error;
-  }
-}
 
 /** The questions to try for a finding. Of those of one type, the first that serves is asked. */
 function attemptsFor({ question }: Record, random: Random): { type: QuestionType; expected: string }[] {
@@ -77,10 +67,8 @@ export async function planConfirmation(
     ({ round, verdict }) => verdict === VerdictKind.INCORRECT && !rounds[round]!.purpose,
   );
   const left = random.shuffle(findings);
-  const topicNames = new Map<string, string>();
-  for (const topic of new Set(left.flatMap(({ topic }) => topic || []))) {
-    topicNames.set(topic, await nameOfTopic(peers, graph, topic, signal));
-  }
+  const topics = left.map(({ topic }) => topic);
+  const topicNames = await survivingTopicNames(peers, graph, topics, signal);
 
   const corrections = await pinnedCorrections(settings, peers, signal);
   const planned = new Map<number, Question[]>();

@@ -1,4 +1,4 @@
-// A hunt's audit chain. Each head is the hash of the head before it, and of one entry's kind and digest.
+// A hunt's audit trail. Each head is the hash of the head before it, and of one entry's kind and digest.
 import { hash } from "node:crypto";
 import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
 import { type Timestamp, timestampNow } from "@bufbuild/protobuf/wkt";
@@ -14,7 +14,7 @@ const RECORDS_PER_ENTRY = 500;
 const ENTRIES_PER_PAGE = 200;
 
 export type EntryRow = Schema["audit_entries"];
-export type ChainEvent = NonNullable<MessageInitShape<typeof EntrySchema>["event"]>;
+export type TrailEvent = NonNullable<MessageInitShape<typeof EntrySchema>["event"]>;
 export type ChainState = Pick<HuntRow, "entries" | "head" | "sealed_rounds" | "revision" | "ended">;
 
 export const EMPTY_CHAIN: ChainState = { entries: 0, head: "", sealed_rounds: 0, revision: 0, ended: 0 };
@@ -23,7 +23,7 @@ export const entryDigest = (entry: Uint8Array): string => hash("sha256", entry);
 
 export const decodeEntry = (row: EntryRow): Entry => fromBinary(EntrySchema, row.entry);
 
-/** Where a chain stands after one more entry. */
+/** Where a trail stands after one more entry. */
 export function advance(
   state: ChainState,
   { kind, digest }: Pick<EntryRow, "kind" | "digest">,
@@ -41,14 +41,14 @@ export function advance(
 }
 
 /** The entries that vouch for these rows, which are of one revision and in order. */
-export const recordEvents = (rows: RecordRow[]): ChainEvent[] =>
+export const recordEvents = (rows: RecordRow[]): TrailEvent[] =>
   [...chunks(rows, RECORDS_PER_ENTRY)].map((run) => ({
     case: "records",
     value: { revision: run[0]!.revision, positions: run.map((row) => row.position), digests: run.map(recordDigest) },
   }));
 
-/** A chain that is locked for one transaction. */
-export class Chain {
+/** A trail that is locked for one transaction. */
+export class OpenTrail {
   readonly db: Kysely<Schema>;
   hunt: HuntRow;
 
@@ -57,7 +57,7 @@ export class Chain {
     this.hunt = hunt;
   }
 
-  async append(events: ChainEvent[], caller = "", time: Timestamp = timestampNow()): Promise<void> {
+  async append(events: TrailEvent[], caller = "", time: Timestamp = timestampNow()): Promise<void> {
     const { hunt_id } = this.hunt;
     let state: ChainState = this.hunt;
     const rows = events.map((event): EntryRow => {
@@ -74,8 +74,8 @@ export class Chain {
   }
 }
 
-/** Locks a hunt's chain until the transaction ends, and gives it its first entry if it has none. */
-export async function lockChain(db: Kysely<Schema>, huntId: string): Promise<Chain> {
+/** Locks a hunt's trail until the transaction ends, and gives it its first entry if it has none. */
+export async function lockTrail(db: Kysely<Schema>, huntId: string): Promise<OpenTrail> {
   const hunt = await db
     .updateTable("audit_hunts")
     .set((row) => ({ entries: row.ref("entries") }))
@@ -83,16 +83,16 @@ export async function lockChain(db: Kysely<Schema>, huntId: string): Promise<Cha
     .returningAll()
     .executeTakeFirst();
   if (!hunt) throw noSuchHunt(huntId);
-  const chain = new Chain(db, hunt);
+  const trail = new OpenTrail(db, hunt);
   if (hunt.entries === 0) {
     const { manifest, startedBy, startTime } = eventOf(hunt);
-    await chain.append([{ case: "started", value: { manifest } }], startedBy, startTime);
+    await trail.append([{ case: "started", value: { manifest } }], startedBy, startTime);
   }
-  return chain;
+  return trail;
 }
 
-export const withChain = <T>(tables: AuditTables, huntId: string, work: (chain: Chain) => Promise<T>): Promise<T> =>
-  tables.transaction(async (db) => work(await lockChain(db, huntId)));
+export const withTrail = <T>(tables: AuditTables, huntId: string, work: (trail: OpenTrail) => Promise<T>): Promise<T> =>
+  tables.transaction(async (db) => work(await lockTrail(db, huntId)));
 
 /** A hunt's entries in order, whatever their numbers. */
 export async function* entryRows(tables: AuditTables, huntId: string, kind?: string): AsyncGenerator<EntryRow> {
