@@ -5,3 +5,5 @@ lint:
   use: [STANDARD]
   # The health protocol's names are fixed by gRPC.
   ignore: [proto/grpc]
+breaking:
+  use: [FILE]

@@ -122,6 +122,12 @@ class SqliteDriver implements Driver, DatabaseConnection {
   async destroy(): Promise<void> {
     await this.acquireConnection();
     this.#statements.clear();
+    try {
+      // libsql closes only when it is collected, so recent commits would stay out of the main file.
+      this.#db.exec("pragma wal_checkpoint(truncate)");
+    } catch {
+      // They are safe in the log, and the next process to close will move them.
+    }
     this.#db.close();
   }
 }

@@ -30,7 +30,9 @@ function schemaOf(value: Value): Schema {
       return { anyOf: [list, item, ...(value.commas ? [commaSeparated(value.item)] : [])] };
     }
     case "either":
-      return { anyOf: value.of.map(schemaOf).flatMap((each) => each.anyOf ?? each) };
+      return {
+        anyOf: value.of.map(schemaOf).flatMap((each): Schema[] => (each.anyOf as Schema[] | undefined) ?? [each]),
+      };
     case "map":
       return { type: "object", additionalProperties: schemaOf(value.of) };
     case "section":

@@ -5,9 +5,9 @@ import { type HuntEvent, HuntEventSchema, HuntState } from "../../libs/proto/hal
 import type { Record } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { checkName } from "../../libs/rpc/validate.ts";
 import { sealHunt } from "./seal.ts";
-import { type OpenTrail, lockTrail } from "./store/trail.ts";
 import { purgeRecords, recordRow, storeRows } from "./store/records.ts";
 import type { AuditTables } from "./store/schema.ts";
+import { lockTrail, type OpenTrail } from "./store/trail.ts";
 
 /** The digests go with their records. The entries' own digests stay, and so every head can still be checked. */
 async function recordDeletion(trail: OpenTrail, { huntId, deletedBy, deletionNote }: HuntEvent): Promise<void> {

@@ -10,11 +10,11 @@ import { ReviewedSchema } from "../../libs/proto/halluhunter/audit/v1/trail_pb.t
 import { type Question, QuestionType, type Record } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { type Review, ReviewMark, ReviewSchema } from "../../libs/proto/halluhunter/common/v1/review_pb.ts";
 import { checkName, inRange, oneOf } from "../../libs/rpc/validate.ts";
-import { type OpenTrail, withTrail } from "./store/trail.ts";
 import { graphOf, refuseDeleted } from "./store/hunts.ts";
 import { recordsAt } from "./store/pages.ts";
 import { nextReviewNumber, reviewRow, standingReview, storeReview } from "./store/reviews.ts";
 import type { AuditTables } from "./store/schema.ts";
+import { type OpenTrail, withTrail } from "./store/trail.ts";
 
 const MAX_NOTE_CHARS = 2000;
 const MAX_ANSWER_CHARS = 200;
@@ -57,7 +57,12 @@ async function reviewedRecord({ db, hunt }: OpenTrail, request: ReviewRecordRequ
   return record;
 }
 
-async function append(trail: OpenTrail, request: ReviewRecordRequest, question: Question, review: Review): Promise<void> {
+async function append(
+  trail: OpenTrail,
+  request: ReviewRecordRequest,
+  question: Question,
+  review: Review,
+): Promise<void> {
   const { huntId, round, slot } = request;
   const { id, type, ask, facts, literal } = question;
   const graph = graphOf(trail.hunt);

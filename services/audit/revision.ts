@@ -8,10 +8,10 @@ import { Fault, invalid, quote } from "../../libs/errors.ts";
 import type { AppendRevisionRequest } from "../../libs/proto/halluhunter/audit/v1/audit_pb.ts";
 import { HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { RecordSchema } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import { type OpenTrail, decodeEntry, recordEvents, withTrail } from "./store/trail.ts";
 import { liveHunt, refuseDeleted } from "./store/hunts.ts";
 import { isRepeatRound, PRIORITY, positionsIn, type RecordRow, recordRow, storeRows } from "./store/records.ts";
 import type { AuditTables } from "./store/schema.ts";
+import { decodeEntry, type OpenTrail, recordEvents, withTrail } from "./store/trail.ts";
 
 interface Revision {
   first: AppendRevisionRequest;
@@ -39,7 +39,7 @@ async function receive(requests: AsyncIterable<AppendRevisionRequest>): Promise<
   return { first, rows, digest: digest.digest("hex") };
 }
 
-async function isChained({ db, hunt }: OpenTrail, digest: string): Promise<boolean> {
+async function isInTrail({ db, hunt }: OpenTrail, digest: string): Promise<boolean> {
   const rows = await db
     .selectFrom("audit_entries")
     .selectAll()
@@ -74,7 +74,7 @@ export async function appendRevision(
     if (revision === next) {
       await storeRows(trail.db, rows);
       await trail.append([...recordEvents(rows), { case: "revised", value: { revision, manifest, digest } }], caller);
-    } else if (!(await isChained(trail, digest))) {
+    } else if (!(await isInTrail(trail, digest))) {
       throw new Fault("already_exists", `Hunt ${quote(huntId)} has another revision ${revision} already.`);
     }
     return trail.hunt.head;

@@ -2,10 +2,10 @@
 import { decodeRecord, RoundDigest, roundStart } from "../../libs/domain/record.ts";
 import { HuntState, type RoundClose } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import type { Record } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import { type TrailEvent, recordEvents, withTrail } from "./store/trail.ts";
 import { eventOf, findHunt, type HuntRow } from "./store/hunts.ts";
 import { indexOf, positionsIn, recordRow, type Span, storedRows, storeRows } from "./store/records.ts";
 import type { AuditTables } from "./store/schema.ts";
+import { recordEvents, type TrailEvent, withTrail } from "./store/trail.ts";
 
 export interface Seal {
   closedRounds: number;

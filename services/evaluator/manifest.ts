@@ -15,10 +15,10 @@ import {
 import { inRange, oneOf } from "../../libs/rpc/validate.ts";
 import { resolveGate } from "./gates/settings.ts";
 import type { Peers } from "./peers.ts";
+import { checkConfirm } from "./planning/confirmation.ts";
 import { withPreset } from "./results/preset.ts";
 import { resolveStoppingRule } from "./results/stopping.ts";
 import { expandDomains } from "./results/topics.ts";
-import { checkConfirm } from "./planning/confirmation.ts";
 import { STRATEGIES, type StrategyName } from "./strategies/index.ts";
 
 const MAX_TOPICS = 100;

@@ -10,12 +10,12 @@ import { HuntService, type StartHuntRequest } from "../../libs/proto/halluhunter
 import type { Hunt } from "../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { type CallOptions, implement, type Route } from "../../libs/rpc/route.ts";
 import { badPageToken, checkName, inRange, pageSize } from "../../libs/rpc/validate.ts";
+import type { Context } from "./context.ts";
 import { pinGate } from "./gates/gate.ts";
 import { pinManifest } from "./manifest.ts";
 import { findEarlierHunts } from "./planning/earlier.ts";
 import { planFirstRound } from "./planning/plan.ts";
 import { Summaries } from "./results/summaries.ts";
-import type { Context } from "./context.ts";
 import { type Change, type HuntRow, huntMessage } from "./store/hunts.ts";
 import { planSuite, resolveRun } from "./suites/run.ts";
 

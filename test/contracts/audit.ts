@@ -89,7 +89,7 @@ export function auditContract(open): void {
       "The manifest was changed",
     ],
     [
-      "the chained manifest",
+      "the manifest in the trail",
       [
         "update audit_entries set entry = (select entry from audit_entries where hunt_id = 'h1' and sequence = 0) where hunt_id = '$' and sequence = 0",
       ],

@@ -29,10 +29,13 @@ await hunt("--id paused --graph planets --types yes-no --rounds 2 --questions 6 
 await run("key create reader --role viewer");
 const dataDir = join(folder, ".halluhunter");
 const targets = new Map([["nightly", { kind: "endpoint", baseUrl: provider.url, model: "fake" }]]);
-await withApi({ "data-dir": dataDir, flags: {} }, { needs: ["evaluator", "kg", "target-gateway"], targets }, (api) =>
-  api.schedules.setSchedule({
-    schedule: { name: "leap-day", cron: "0 2 29 2 *", settings: { suite: "core", target: "nightly" } },
-  }),
+await withApi(
+  { "data-dir": dataDir, flags: {} },
+  { needs: ["evaluator", "kg", "question-gen", "target-gateway", "judge"], targets },
+  (api) =>
+    api.schedules.setSchedule({
+      schedule: { name: "leap-day", cron: "0 2 29 2 *", settings: { suite: "core", target: "nightly" } },
+    }),
 );
 
 const files = { "readings.json": Buffer.from(JSON.stringify(await readStored(folder))) };

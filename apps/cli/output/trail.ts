@@ -1,7 +1,7 @@
 import { toJson } from "@bufbuild/protobuf";
 import { timestampDate } from "@bufbuild/protobuf/wkt";
 import { huntStates } from "../../../libs/domain/words.ts";
-import { type ChainedEntry, type Entry, EntrySchema } from "../../../libs/proto/halluhunter/audit/v1/trail_pb.ts";
+import { type Entry, EntrySchema, type LinkedEntry } from "../../../libs/proto/halluhunter/audit/v1/trail_pb.ts";
 import { number } from "../../console/format.ts";
 import { callerText, reviewText } from "./review.ts";
 import { oneLine } from "./terminal.ts";
@@ -31,12 +31,12 @@ function whatHappened({ event, caller }: Entry): string {
   }
 }
 
-export function entryText({ head, entry }: ChainedEntry): string {
+export function entryText({ head, entry }: LinkedEntry): string {
   const time = timestampDate(entry!.time!).toISOString().replace(/\.\d+/, "");
   return `${time}  ${head.slice(0, SHORT_HEAD)}  ${whatHappened(entry!)}\n`;
 }
 
-export const entryJson = ({ sequence, head, entry }: ChainedEntry): object => ({
+export const entryJson = ({ sequence, head, entry }: LinkedEntry): object => ({
   sequence,
   head,
   ...(toJson(EntrySchema, entry!, { alwaysEmitImplicit: true }) as object),

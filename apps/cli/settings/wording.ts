@@ -17,7 +17,7 @@ export function wordingOf({
     relation,
     { yesNo, ...parts },
   ]);
-  const prompts = config.prompts ?? {};
+  const prompts = (config.prompts ?? {}) as Record<string, string>;
   return create(QuestionSettingsSchema, {
     fairness,
     distractors,

@@ -2,10 +2,10 @@ import { takeUpTo } from "../../../libs/collections.ts";
 import { TrailService } from "../../../libs/proto/halluhunter/audit/v1/trail_pb.ts";
 import { implement, type Route } from "../../../libs/rpc/route.ts";
 import { badPageToken, isName, pageSize } from "../../../libs/rpc/validate.ts";
-import { decodeEntry } from "../store/trail.ts";
 import { findHunt, noSuchHunt, trailOf } from "../store/hunts.ts";
 import { MAX_PAGE_BYTES } from "../store/pages.ts";
 import type { AuditTables } from "../store/schema.ts";
+import { decodeEntry } from "../store/trail.ts";
 import { verifyTrail } from "../verify/index.ts";
 import { numberToken } from "./token.ts";
 

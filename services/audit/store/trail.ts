@@ -15,9 +15,9 @@ const ENTRIES_PER_PAGE = 200;
 
 export type EntryRow = Schema["audit_entries"];
 export type TrailEvent = NonNullable<MessageInitShape<typeof EntrySchema>["event"]>;
-export type ChainState = Pick<HuntRow, "entries" | "head" | "sealed_rounds" | "revision" | "ended">;
+export type TrailState = Pick<HuntRow, "entries" | "head" | "sealed_rounds" | "revision" | "ended">;
 
-export const EMPTY_CHAIN: ChainState = { entries: 0, head: "", sealed_rounds: 0, revision: 0, ended: 0 };
+export const EMPTY_TRAIL: TrailState = { entries: 0, head: "", sealed_rounds: 0, revision: 0, ended: 0 };
 
 export const entryDigest = (entry: Uint8Array): string => hash("sha256", entry);
 
@@ -25,10 +25,10 @@ export const decodeEntry = (row: EntryRow): Entry => fromBinary(EntrySchema, row
 
 /** Where a trail stands after one more entry. */
 export function advance(
-  state: ChainState,
+  state: TrailState,
   { kind, digest }: Pick<EntryRow, "kind" | "digest">,
   entry: Entry,
-): ChainState {
+): TrailState {
   const { event } = entry;
   const ended = event.case === "ended" ? event.value.state : state.ended;
   return {
@@ -59,7 +59,7 @@ export class OpenTrail {
 
   async append(events: TrailEvent[], caller = "", time: Timestamp = timestampNow()): Promise<void> {
     const { hunt_id } = this.hunt;
-    let state: ChainState = this.hunt;
+    let state: TrailState = this.hunt;
     const rows = events.map((event): EntryRow => {
       const entry = create(EntrySchema, { huntId: hunt_id, time, caller, event });
       const bytes = toBinary(EntrySchema, entry);

@@ -2,14 +2,14 @@
 import { isDeepStrictEqual } from "node:util";
 import { getOrAdd } from "../../../libs/collections.ts";
 import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
-import { advance, type ChainState, decodeEntry, EMPTY_CHAIN, entryDigest, entryRows } from "../store/trail.ts";
 import { eventOf, type HuntRow } from "../store/hunts.ts";
 import { type ReviewRow, reviewRow } from "../store/reviews.ts";
 import type { AuditTables } from "../store/schema.ts";
+import { advance, decodeEntry, EMPTY_TRAIL, entryDigest, entryRows, type TrailState } from "../store/trail.ts";
 import { Damage, ifReadable, place } from "./damage.ts";
 
 interface Replay {
-  state: ChainState;
+  state: TrailState;
   manifest: string;
   reviews: ReviewRow[];
   /** Those of the heads asked about that the trail never had. */
@@ -17,7 +17,7 @@ interface Replay {
 }
 
 async function replay(tables: AuditTables, hunt: HuntRow, heads: string[]): Promise<Replay> {
-  const found: Replay = { state: EMPTY_CHAIN, manifest: "", reviews: [], unmet: heads };
+  const found: Replay = { state: EMPTY_TRAIL, manifest: "", reviews: [], unmet: heads };
   for await (const row of entryRows(tables, hunt.hunt_id)) {
     const { entries } = found.state;
     if (row.sequence !== entries) throw new Damage(`Entry ${entries} of the trail was removed.`);
@@ -36,9 +36,9 @@ async function replay(tables: AuditTables, hunt: HuntRow, heads: string[]): Prom
 
 const comparable = (row: ReviewRow | undefined): unknown => row && { ...row, correction: entryDigest(row.correction) };
 
-async function checkReviews(tables: AuditTables, huntId: string, chained: ReviewRow[]): Promise<void> {
+async function checkReviews(tables: AuditTables, huntId: string, linked: ReviewRow[]): Promise<void> {
   const newest = new Map<number, ReviewRow>();
-  for (const row of chained) {
+  for (const row of linked) {
     const earlier = getOrAdd(newest, row.position, () => row);
     if (earlier !== row) earlier.replaced_by ||= row.number;
     newest.set(row.position, row);
@@ -47,7 +47,7 @@ async function checkReviews(tables: AuditTables, huntId: string, chained: Review
     db.selectFrom("audit_reviews").selectAll().where("hunt_id", "=", huntId).execute(),
   );
   const stored = new Map(rows.map((row) => [`${row.graph} ${row.number}`, row]));
-  for (const row of chained) {
+  for (const row of linked) {
     const key = `${row.graph} ${row.number}`;
     if (!isDeepStrictEqual(comparable(stored.get(key)), comparable(row))) {
       throw new Damage(`A review of record ${place(row.position)} was ${stored.has(key) ? "changed" : "removed"}.`);
@@ -64,7 +64,7 @@ export async function checkEntries(tables: AuditTables, hunt: HuntRow, heads: st
     throw new Damage(`The trail's tail was removed, from entry ${state.entries} of its ${hunt.entries} on.`);
   }
   for (const [column, value] of Object.entries(state)) {
-    if (hunt[column as keyof ChainState] !== value)
+    if (hunt[column as keyof TrailState] !== value)
       throw new Damage(`The hunt's "${column}" is not what its trail says.`);
   }
   if (ifReadable(() => eventOf(hunt).manifest) !== manifest) throw new Damage("The manifest was changed.");

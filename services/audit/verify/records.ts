@@ -4,10 +4,10 @@ import { decodeRecord, positionOf, roundStart } from "../../../libs/domain/recor
 import { verdictKinds } from "../../../libs/domain/words.ts";
 import type { RecordDigests } from "../../../libs/proto/halluhunter/audit/v1/trail_pb.ts";
 import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
-import { decodeEntry, entryRows } from "../store/trail.ts";
 import type { HuntRow } from "../store/hunts.ts";
 import { PRIORITY, positionsIn, type RecordRow, recordDigest, storedRows } from "../store/records.ts";
 import type { AuditTables } from "../store/schema.ts";
+import { decodeEntry, entryRows } from "../store/trail.ts";
 import { Damage, ifReadable, place } from "./damage.ts";
 
 /** Below any position that a row can have. */
@@ -52,8 +52,8 @@ class Check {
     for await (const rows of storedRows(this.#tables, span)) {
       for (const row of rows) {
         if (row.position > positions[next]!) throw damaged(revision, positions[next]!, "was removed");
-        if (row.position < positions[next]!) this.#unchained(revision, row.position);
-        else this.#chained(row, digests[next++]!);
+        if (row.position < positions[next]!) this.#unsealed(revision, row.position);
+        else this.#sealed(row, digests[next++]!);
       }
     }
     if (next < positions.length) throw damaged(revision, positions[next]!, "was removed");
@@ -68,11 +68,11 @@ class Check {
     for (const { revision } of revisions) {
       const from = this.#cursors.get(revision) ?? LOWEST;
       for (const position of await positionsIn(this.#tables, { huntId, revision, from }))
-        this.#unchained(revision, position);
+        this.#unsealed(revision, position);
     }
   }
 
-  #chained(row: RecordRow, digest: Uint8Array): void {
+  #sealed(row: RecordRow, digest: Uint8Array): void {
     if (!recordDigest(row).equals(digest)) throw damaged(row.revision, row.position, whatChanged(row));
     if (row.revision === 0) this.counts.sealedRecords++;
     const counted = row.revision === this.#hunt.revision && row.priority !== PRIORITY.askedAgain;
@@ -80,7 +80,7 @@ class Check {
   }
 
   /** An open round has such rows. So may a cancelled hunt, whose last replies came late, and one that is being purged. */
-  #unchained(revision: number, position: number): void {
+  #unsealed(revision: number, position: number): void {
     const { ended, sealed_rounds } = this.#hunt;
     const open = revision === 0 && ended !== HuntState.FINISHED && position >= roundStart(sealed_rounds);
     if (!open && ended !== HuntState.DELETED) throw damaged(revision, position, "was added outside the trail");

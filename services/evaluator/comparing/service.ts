@@ -15,8 +15,8 @@ import {
 import type { Hunt } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { type CallOptions, implement, type Route } from "../../../libs/rpc/route.ts";
 import { checkName, inRange } from "../../../libs/rpc/validate.ts";
-import { tallyOf } from "../results/statistics.ts";
 import type { Context } from "../context.ts";
+import { tallyOf } from "../results/statistics.ts";
 import { huntMessage } from "../store/hunts.ts";
 import { nameOf } from "../store/pins.ts";
 import { Retirement } from "../suites/retirement.ts";

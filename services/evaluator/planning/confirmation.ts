@@ -16,12 +16,12 @@ import {
 import type { HuntSettings } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { Random } from "../../../libs/random.ts";
 import { inRange } from "../../../libs/rpc/validate.ts";
-import { pinnedCorrections } from "./planning.ts";
-import { survivingTopicNames } from "./topic-names.ts";
+import type { Context } from "../context.ts";
 import { sameAnswer } from "../results/beliefs.ts";
 import { wrongAnswerOf } from "../results/outcome.ts";
 import type { RoundRow } from "../store/rounds.ts";
-import type { Context } from "../context.ts";
+import { pinnedCorrections } from "./planning.ts";
+import { survivingTopicNames } from "./topic-names.ts";
 
 const MAX_CONFIRMED = 10_000;
 const FINDINGS_PER_REQUEST = 200;

@@ -1,9 +1,9 @@
 import { groupBy } from "../../../libs/collections.ts";
 import type { HuntSettings } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import type { Context } from "../context.ts";
 import { tallyOf } from "../results/statistics.ts";
 import { levelledOff } from "../results/stopping.ts";
 import type { RoundRow } from "../store/rounds.ts";
-import type { Context } from "../context.ts";
 
 /** Decides when a hunt has asked its last round. It reads only what is stored, so that every owner decides alike. */
 export class Ending {

@@ -11,8 +11,8 @@ import {
   VerdictKind,
   VerdictSchema,
 } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import { countVerdicts } from "../verdict-counts.ts";
 import type { Context } from "../context.ts";
+import { countVerdicts } from "../verdict-counts.ts";
 
 /** A handler may fail once by chance. A question that is poison every time fails, so that its round closes. */
 const MAX_DEAD_LETTERS = 3;

@@ -1,6 +1,6 @@
 import { isOutage, messageOf } from "../../../libs/errors.ts";
-import type { HuntRow } from "../store/hunts.ts";
 import type { Context } from "../context.ts";
+import type { HuntRow } from "../store/hunts.ts";
 
 /** Tells a hunt's watchers, on any replica, what it is waiting for: an embedding in training, or a service that is down. */
 export class Waiting {

@@ -29,7 +29,12 @@ export async function insertVerdicts(
   revision: number,
   records: Record[],
 ): Promise<void> {
-  const rows = records.map((record) => ({ hunt_id: huntId, revision, position: positionOf(record), record: encodeRecord(record) }));
+  const rows = records.map((record) => ({
+    hunt_id: huntId,
+    revision,
+    position: positionOf(record),
+    record: encodeRecord(record),
+  }));
   await db.insertInto("evaluator_verdicts").values(rows).execute();
   await storeOutcomes(db, huntId, revision, records);
 }

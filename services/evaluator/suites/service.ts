@@ -18,8 +18,8 @@ import {
 } from "../../../libs/proto/halluhunter/evaluator/v1/suite_pb.ts";
 import { implement, type Route } from "../../../libs/rpc/route.ts";
 import { checkName, inRange, oneOf, pageByName } from "../../../libs/rpc/validate.ts";
-import { resolveSettings } from "../manifest.ts";
 import type { Context } from "../context.ts";
+import { resolveSettings } from "../manifest.ts";
 import { huntMessage } from "../store/hunts.ts";
 import { askedIn, control, draw, sameFacts } from "./sources.ts";
 import { Suites } from "./store.ts";

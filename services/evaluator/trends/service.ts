@@ -6,8 +6,8 @@ import type { Tally } from "../../../libs/proto/halluhunter/evaluator/v1/summary
 import { TrendService } from "../../../libs/proto/halluhunter/evaluator/v1/trend_pb.ts";
 import { implement, type Route } from "../../../libs/rpc/route.ts";
 import { inRange } from "../../../libs/rpc/validate.ts";
-import { tallyOf } from "../results/statistics.ts";
 import type { Context } from "../context.ts";
+import { tallyOf } from "../results/statistics.ts";
 import { type Hunts, huntMessage } from "../store/hunts.ts";
 import { groupRuns, type Run } from "./series.ts";
 

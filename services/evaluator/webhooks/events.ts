@@ -4,8 +4,8 @@ import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts
 import { GateResultSchema } from "../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
 import { HuntSchema } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { GateState } from "../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
-import { findResult } from "../gates/store.ts";
 import type { Context } from "../context.ts";
+import { findResult } from "../gates/store.ts";
 import { type HuntRow, huntMessage } from "../store/hunts.ts";
 
 const JSON_FORM = { alwaysEmitImplicit: true };

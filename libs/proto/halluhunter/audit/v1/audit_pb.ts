@@ -156,7 +156,7 @@ export type SealHuntRequest = Message<"halluhunter.audit.v1.SealHuntRequest"> & 
   huntId: string;
 
   /**
-   * How many rounds the hunt has in all. Once they are sealed, the chain records that it finished.
+   * How many rounds the hunt has in all. Once they are sealed, the trail records that it finished.
    *
    * @generated from field: uint32 rounds = 2;
    */
@@ -289,7 +289,7 @@ export type AppendRevisionRequest = Message<"halluhunter.audit.v1.AppendRevision
   judge?: JudgeSettings | undefined;
 
   /**
-   * The judge's settings and models as JSON, for the chain.
+   * The judge's settings and models as JSON, for the trail.
    *
    * @generated from field: string manifest = 4;
    */
@@ -443,7 +443,7 @@ export const RecordService: GenService<{
  */
 export const SealService: GenService<{
   /**
-   * Chains every closed round that is whole, and says what the next one lacks.
+   * Seals every closed round that is whole, and says what the next one lacks.
    *
    * @generated from rpc halluhunter.audit.v1.SealService.SealHunt
    */

@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file halluhunter/audit/v1/trail.proto.
  */
 export const file_halluhunter_audit_v1_trail: GenFile = /*@__PURE__*/
-  fileDesc("CiBoYWxsdWh1bnRlci9hdWRpdC92MS90cmFpbC5wcm90bxIUaGFsbHVodW50ZXIuYXVkaXQudjEivwMKBUVudHJ5Eg8KB2h1bnRfaWQYASABKAkSKAoEdGltZRgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASDgoGY2FsbGVyGAMgASgJEjAKB3N0YXJ0ZWQYBCABKAsyHS5oYWxsdWh1bnRlci5hdWRpdC52MS5TdGFydGVkSAASNgoHcmVjb3JkcxgFIAEoCzIjLmhhbGx1aHVudGVyLmF1ZGl0LnYxLlJlY29yZERpZ2VzdHNIABIyCgVyb3VuZBgGIAEoCzIhLmhhbGx1aHVudGVyLmF1ZGl0LnYxLlJvdW5kU2VhbGVkSAASLAoFZW5kZWQYByABKAsyGy5oYWxsdWh1bnRlci5hdWRpdC52MS5FbmRlZEgAEjAKB3JldmlzZWQYCCABKAsyHS5oYWxsdWh1bnRlci5hdWRpdC52MS5SZXZpc2VkSAASMgoIcmV2aWV3ZWQYCSABKAsyHi5oYWxsdWh1bnRlci5hdWRpdC52MS5SZXZpZXdlZEgAEjAKB2RlbGV0ZWQYCiABKAsyHS5oYWxsdWh1bnRlci5hdWRpdC52MS5EZWxldGVkSABCBwoFZXZlbnQiGwoHU3RhcnRlZBIQCghtYW5pZmVzdBgBIAEoCSJFCg1SZWNvcmREaWdlc3RzEhAKCHJldmlzaW9uGAEgASgNEhEKCXBvc2l0aW9ucxgCIAMoDRIPCgdkaWdlc3RzGAMgAygMIi0KC1JvdW5kU2VhbGVkEg0KBXJvdW5kGAEgASgNEg8KB3JlY29yZHMYAiABKA0iOAoFRW5kZWQSLwoFc3RhdGUYASABKA4yIC5oYWxsdWh1bnRlci5jb21tb24udjEuSHVudFN0YXRlIj0KB1JldmlzZWQSEAoIcmV2aXNpb24YASABKA0SEAoIbWFuaWZlc3QYAiABKAkSDgoGZGlnZXN0GAMgASgJIl8KCFJldmlld2VkEg0KBWdyYXBoGAEgASgJEg4KBm51bWJlchgCIAEoDRI0Cgpjb3JyZWN0aW9uGAMgASgLMiAuaGFsbHVodW50ZXIuYXVkaXQudjEuQ29ycmVjdGlvbiIXCgdEZWxldGVkEgwKBG5vdGUYASABKAkiWgoFVHJhaWwSDwoHaHVudF9pZBgBIAEoCRIPCgdlbnRyaWVzGAIgASgNEgwKBGhlYWQYAyABKAkSDwoHZGVsZXRlZBgEIAEoCBIQCghyZXZpc2lvbhgFIAEoDSI6ChFMaXN0VHJhaWxzUmVxdWVzdBIRCglwYWdlX3NpemUYASABKA0SEgoKcGFnZV90b2tlbhgCIAEoCSJaChJMaXN0VHJhaWxzUmVzcG9uc2USKwoGdHJhaWxzGAEgAygLMhsuaGFsbHVodW50ZXIuYXVkaXQudjEuVHJhaWwSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIkwKEkxpc3RFbnRyaWVzUmVxdWVzdBIPCgdodW50X2lkGAEgASgJEhEKCXBhZ2Vfc2l6ZRgCIAEoDRISCgpwYWdlX3Rva2VuGAMgASgJIloKDENoYWluZWRFbnRyeRIQCghzZXF1ZW5jZRgBIAEoDRIMCgRoZWFkGAIgASgJEioKBWVudHJ5GAMgASgLMhsuaGFsbHVodW50ZXIuYXVkaXQudjEuRW50cnkiYwoTTGlzdEVudHJpZXNSZXNwb25zZRIzCgdlbnRyaWVzGAEgAygLMiIuaGFsbHVodW50ZXIuYXVkaXQudjEuQ2hhaW5lZEVudHJ5EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSI0ChJWZXJpZnlUcmFpbFJlcXVlc3QSDwoHaHVudF9pZBgBIAEoCRINCgVoZWFkcxgCIAMoCSL/AQoTVmVyaWZ5VHJhaWxSZXNwb25zZRIqCgV0cmFpbBgBIAEoCzIbLmhhbGx1aHVudGVyLmF1ZGl0LnYxLlRyYWlsEg4KBmRhbWFnZRgCIAEoCRIWCg5zZWFsZWRfcmVjb3JkcxgDIAEoDRIYChB1bnNlYWxlZF9yZWNvcmRzGAQgASgNEkkKCHZlcmRpY3RzGAUgAygLMjcuaGFsbHVodW50ZXIuYXVkaXQudjEuVmVyaWZ5VHJhaWxSZXNwb25zZS5WZXJkaWN0c0VudHJ5Gi8KDVZlcmRpY3RzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgNOgI4ATK5AgoMVHJhaWxTZXJ2aWNlEl8KCkxpc3RUcmFpbHMSJy5oYWxsdWh1bnRlci5hdWRpdC52MS5MaXN0VHJhaWxzUmVxdWVzdBooLmhhbGx1aHVudGVyLmF1ZGl0LnYxLkxpc3RUcmFpbHNSZXNwb25zZRJiCgtMaXN0RW50cmllcxIoLmhhbGx1aHVudGVyLmF1ZGl0LnYxLkxpc3RFbnRyaWVzUmVxdWVzdBopLmhhbGx1aHVudGVyLmF1ZGl0LnYxLkxpc3RFbnRyaWVzUmVzcG9uc2USZAoLVmVyaWZ5VHJhaWwSKC5oYWxsdWh1bnRlci5hdWRpdC52MS5WZXJpZnlUcmFpbFJlcXVlc3QaKS5oYWxsdWh1bnRlci5hdWRpdC52MS5WZXJpZnlUcmFpbFJlc3BvbnNlMAFiBnByb3RvMw", [file_google_protobuf_timestamp, file_halluhunter_audit_v1_review, file_halluhunter_common_v1_event]);
+  fileDesc("CiBoYWxsdWh1bnRlci9hdWRpdC92MS90cmFpbC5wcm90bxIUaGFsbHVodW50ZXIuYXVkaXQudjEivwMKBUVudHJ5Eg8KB2h1bnRfaWQYASABKAkSKAoEdGltZRgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASDgoGY2FsbGVyGAMgASgJEjAKB3N0YXJ0ZWQYBCABKAsyHS5oYWxsdWh1bnRlci5hdWRpdC52MS5TdGFydGVkSAASNgoHcmVjb3JkcxgFIAEoCzIjLmhhbGx1aHVudGVyLmF1ZGl0LnYxLlJlY29yZERpZ2VzdHNIABIyCgVyb3VuZBgGIAEoCzIhLmhhbGx1aHVudGVyLmF1ZGl0LnYxLlJvdW5kU2VhbGVkSAASLAoFZW5kZWQYByABKAsyGy5oYWxsdWh1bnRlci5hdWRpdC52MS5FbmRlZEgAEjAKB3JldmlzZWQYCCABKAsyHS5oYWxsdWh1bnRlci5hdWRpdC52MS5SZXZpc2VkSAASMgoIcmV2aWV3ZWQYCSABKAsyHi5oYWxsdWh1bnRlci5hdWRpdC52MS5SZXZpZXdlZEgAEjAKB2RlbGV0ZWQYCiABKAsyHS5oYWxsdWh1bnRlci5hdWRpdC52MS5EZWxldGVkSABCBwoFZXZlbnQiGwoHU3RhcnRlZBIQCghtYW5pZmVzdBgBIAEoCSJFCg1SZWNvcmREaWdlc3RzEhAKCHJldmlzaW9uGAEgASgNEhEKCXBvc2l0aW9ucxgCIAMoDRIPCgdkaWdlc3RzGAMgAygMIi0KC1JvdW5kU2VhbGVkEg0KBXJvdW5kGAEgASgNEg8KB3JlY29yZHMYAiABKA0iOAoFRW5kZWQSLwoFc3RhdGUYASABKA4yIC5oYWxsdWh1bnRlci5jb21tb24udjEuSHVudFN0YXRlIj0KB1JldmlzZWQSEAoIcmV2aXNpb24YASABKA0SEAoIbWFuaWZlc3QYAiABKAkSDgoGZGlnZXN0GAMgASgJIl8KCFJldmlld2VkEg0KBWdyYXBoGAEgASgJEg4KBm51bWJlchgCIAEoDRI0Cgpjb3JyZWN0aW9uGAMgASgLMiAuaGFsbHVodW50ZXIuYXVkaXQudjEuQ29ycmVjdGlvbiIXCgdEZWxldGVkEgwKBG5vdGUYASABKAkiWgoFVHJhaWwSDwoHaHVudF9pZBgBIAEoCRIPCgdlbnRyaWVzGAIgASgNEgwKBGhlYWQYAyABKAkSDwoHZGVsZXRlZBgEIAEoCBIQCghyZXZpc2lvbhgFIAEoDSI6ChFMaXN0VHJhaWxzUmVxdWVzdBIRCglwYWdlX3NpemUYASABKA0SEgoKcGFnZV90b2tlbhgCIAEoCSJaChJMaXN0VHJhaWxzUmVzcG9uc2USKwoGdHJhaWxzGAEgAygLMhsuaGFsbHVodW50ZXIuYXVkaXQudjEuVHJhaWwSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIkwKEkxpc3RFbnRyaWVzUmVxdWVzdBIPCgdodW50X2lkGAEgASgJEhEKCXBhZ2Vfc2l6ZRgCIAEoDRISCgpwYWdlX3Rva2VuGAMgASgJIlkKC0xpbmtlZEVudHJ5EhAKCHNlcXVlbmNlGAEgASgNEgwKBGhlYWQYAiABKAkSKgoFZW50cnkYAyABKAsyGy5oYWxsdWh1bnRlci5hdWRpdC52MS5FbnRyeSJiChNMaXN0RW50cmllc1Jlc3BvbnNlEjIKB2VudHJpZXMYASADKAsyIS5oYWxsdWh1bnRlci5hdWRpdC52MS5MaW5rZWRFbnRyeRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiNAoSVmVyaWZ5VHJhaWxSZXF1ZXN0Eg8KB2h1bnRfaWQYASABKAkSDQoFaGVhZHMYAiADKAki/wEKE1ZlcmlmeVRyYWlsUmVzcG9uc2USKgoFdHJhaWwYASABKAsyGy5oYWxsdWh1bnRlci5hdWRpdC52MS5UcmFpbBIOCgZkYW1hZ2UYAiABKAkSFgoOc2VhbGVkX3JlY29yZHMYAyABKA0SGAoQdW5zZWFsZWRfcmVjb3JkcxgEIAEoDRJJCgh2ZXJkaWN0cxgFIAMoCzI3LmhhbGx1aHVudGVyLmF1ZGl0LnYxLlZlcmlmeVRyYWlsUmVzcG9uc2UuVmVyZGljdHNFbnRyeRovCg1WZXJkaWN0c0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoDToCOAEyuQIKDFRyYWlsU2VydmljZRJfCgpMaXN0VHJhaWxzEicuaGFsbHVodW50ZXIuYXVkaXQudjEuTGlzdFRyYWlsc1JlcXVlc3QaKC5oYWxsdWh1bnRlci5hdWRpdC52MS5MaXN0VHJhaWxzUmVzcG9uc2USYgoLTGlzdEVudHJpZXMSKC5oYWxsdWh1bnRlci5hdWRpdC52MS5MaXN0RW50cmllc1JlcXVlc3QaKS5oYWxsdWh1bnRlci5hdWRpdC52MS5MaXN0RW50cmllc1Jlc3BvbnNlEmQKC1ZlcmlmeVRyYWlsEiguaGFsbHVodW50ZXIuYXVkaXQudjEuVmVyaWZ5VHJhaWxSZXF1ZXN0GikuaGFsbHVodW50ZXIuYXVkaXQudjEuVmVyaWZ5VHJhaWxSZXNwb25zZTABYgZwcm90bzM", [file_google_protobuf_timestamp, file_halluhunter_audit_v1_review, file_halluhunter_common_v1_event]);
 
 /**
  * @generated from message halluhunter.audit.v1.Entry
@@ -373,9 +373,9 @@ export const ListEntriesRequestSchema: GenMessage<ListEntriesRequest> = /*@__PUR
   messageDesc(file_halluhunter_audit_v1_trail, 11);
 
 /**
- * @generated from message halluhunter.audit.v1.ChainedEntry
+ * @generated from message halluhunter.audit.v1.LinkedEntry
  */
-export type ChainedEntry = Message<"halluhunter.audit.v1.ChainedEntry"> & {
+export type LinkedEntry = Message<"halluhunter.audit.v1.LinkedEntry"> & {
   /**
    * From 0.
    *
@@ -384,7 +384,7 @@ export type ChainedEntry = Message<"halluhunter.audit.v1.ChainedEntry"> & {
   sequence: number;
 
   /**
-   * The chain's head once it had this entry.
+   * The trail's head once it had this entry.
    *
    * @generated from field: string head = 2;
    */
@@ -397,10 +397,10 @@ export type ChainedEntry = Message<"halluhunter.audit.v1.ChainedEntry"> & {
 };
 
 /**
- * Describes the message halluhunter.audit.v1.ChainedEntry.
- * Use `create(ChainedEntrySchema)` to create a new message.
+ * Describes the message halluhunter.audit.v1.LinkedEntry.
+ * Use `create(LinkedEntrySchema)` to create a new message.
  */
-export const ChainedEntrySchema: GenMessage<ChainedEntry> = /*@__PURE__*/
+export const LinkedEntrySchema: GenMessage<LinkedEntry> = /*@__PURE__*/
   messageDesc(file_halluhunter_audit_v1_trail, 12);
 
 /**
@@ -410,9 +410,9 @@ export type ListEntriesResponse = Message<"halluhunter.audit.v1.ListEntriesRespo
   /**
    * The oldest first. Entries that only hold records' digests are left out.
    *
-   * @generated from field: repeated halluhunter.audit.v1.ChainedEntry entries = 1;
+   * @generated from field: repeated halluhunter.audit.v1.LinkedEntry entries = 1;
    */
-  entries: ChainedEntry[];
+  entries: LinkedEntry[];
 
   /**
    * @generated from field: string next_page_token = 2;
@@ -437,7 +437,7 @@ export type VerifyTrailRequest = Message<"halluhunter.audit.v1.VerifyTrailReques
   huntId: string;
 
   /**
-   * Heads that were noted elsewhere, as in a report, or their first 12 or more digits. The chain must pass through each.
+   * Heads that were noted elsewhere, as in a report, or their first 12 or more digits. The trail must pass through each.
    *
    * @generated from field: repeated string heads = 2;
    */
@@ -461,14 +461,14 @@ export type VerifyTrailResponse = Message<"halluhunter.audit.v1.VerifyTrailRespo
   trail?: Trail | undefined;
 
   /**
-   * The first thing that is wrong. Empty when the chain is sound.
+   * The first thing that is wrong. Empty when the trail is sound.
    *
    * @generated from field: string damage = 2;
    */
   damage: string;
 
   /**
-   * Records that the chain vouches for, and those that it does not hold yet.
+   * Records that the trail vouches for, and those that it does not hold yet.
    *
    * @generated from field: uint32 sealed_records = 3;
    */
@@ -502,7 +502,7 @@ export const VerifyTrailResponseSchema: GenMessage<VerifyTrailResponse> = /*@__P
  */
 export const TrailService: GenService<{
   /**
-   * Every hunt that has a chain, deleted ones too.
+   * Every hunt that has a trail, deleted ones too.
    *
    * @generated from rpc halluhunter.audit.v1.TrailService.ListTrails
    */
@@ -520,7 +520,7 @@ export const TrailService: GenService<{
     output: typeof ListEntriesResponseSchema;
   },
   /**
-   * Checks the chain, and all that is stored against it. It sends one message, as a stream so that it has no deadline.
+   * Checks the trail, and all that is stored against it. It sends one message, as a stream so that it has no deadline.
    *
    * @generated from rpc halluhunter.audit.v1.TrailService.VerifyTrail
    */
