@@ -139,6 +139,8 @@ export async function openSqlite(path: string): Promise<Database> {
     db = new Sqlite(path);
     // WAL lets two processes share the file. With it, a commit survives any crash of the process.
     await whenFree(() => db.exec("pragma journal_mode = wal; pragma synchronous = normal"));
+    // A busy hunt rewrites the same pages, so the log is moved into the main file only every 32 MB.
+    db.exec("pragma wal_autocheckpoint = 8000; pragma cache_size = -8000");
   } catch (error) {
     throw invalid(`Cannot open ${path}: ${messageOf(error)}. Name a writable folder with --data-dir.`);
   }

@@ -10,7 +10,7 @@ export function expectedChoices(type: QuestionType): readonly string[] {
 }
 
 export const chainKey = (facts: readonly Fact[]): string =>
-  facts.map((fact) => `${fact.subject}\t${fact.relation}\t${fact.object}`).join("\t");
+  facts.map((fact) => [fact.subject, fact.relation, fact.object].join("\t")).join("\t");
 
 export const factSentence = (fact: Fact): string =>
   `${fact.subjectLabel} → ${fact.relationLabel} → ${fact.objectLabel}`;

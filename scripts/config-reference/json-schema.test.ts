@@ -38,11 +38,10 @@ test.each([...inManual, ...examples])("a config in %s is valid", async (_name, t
 test.each([
   "rounds: 0",
   "rounds: many",
-  "strategy: best",
   "types: yes-no, essay",
   "qestions: 10",
   "targets: { a: { modle: b } }",
-  "webhooks: { chat: {} }",
+  "webhooks: { chat: { events: [lunch] } }",
 ])("%s is refused", async (text) => {
   expect(await opinions(text)).toEqual({ command: false, editor: false });
 });

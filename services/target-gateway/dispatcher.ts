@@ -108,7 +108,9 @@ export class Dispatcher {
       if (lane.held.size === 0) this.#lanes.delete(key);
     }
 
-    const waiting = running.filter((hunt) => hunt.waiting).map((hunt) => this.#lane(hunt));
+    const waiting = running
+      .filter((hunt) => hunt.waiting && this.#lane(hunt).held.size < hunt.concurrency)
+      .map((hunt) => this.#lane(hunt));
     for (const [target, lanes] of groupBy(waiting, (lane) => lane.target)) {
       let room = maxCalls - sum([...this.#lanes.values()].map((lane) => (lane.target === target ? lane.held.size : 0)));
       // The hunt with the fewest calls in flight goes first, so a large one does not starve a small one.

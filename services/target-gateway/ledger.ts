@@ -14,6 +14,7 @@ export interface RunningHunt {
   huntId: string;
   run: number;
   target: string;
+  concurrency: number;
   /** As it is stored. */
   budget: string;
   /** Whether a question is waiting to be claimed. */
@@ -68,14 +69,15 @@ export class Ledger {
     const { now } = this.tables;
     const { rows } = await this.tables.query((db) =>
       sql<HuntRow & { waiting: number | null }>`
-        select hunt_id, run, target, budget,
+        select hunt_id, run, target, concurrency, budget,
           (select 1 from gateway_pending p where p.hunt_id = h.hunt_id and p.lease_until <= ${now} limit 1) as waiting
         from gateway_hunts h where running = 1 and bus = ${this.#bus} and blocked_run <> run`.execute(db),
     );
-    return rows.map(({ hunt_id, run, target, budget, waiting }) => ({
+    return rows.map(({ hunt_id, run, target, concurrency, budget, waiting }) => ({
       huntId: hunt_id,
       run,
       target,
+      concurrency,
       budget,
       waiting: waiting === 1,
     }));

@@ -6,7 +6,6 @@ import { join } from "node:path";
 import { MAIN, readRecords } from "../support/cli.ts";
 import { InstantServer, measure } from "../support/measuring.ts";
 import { scratch } from "../support/processes.ts";
-import { writeWorld } from "../support/world.ts";
 
 const QUESTIONS = 20_000;
 const AT_ONCE = 32;
@@ -30,7 +29,9 @@ async function promptfooSeconds(command: string, folder: string, url: string, re
   const off = ["TELEMETRY", "UPDATE", "SHARING", "REMOTE_GENERATION"].map((name) => [`PROMPTFOO_DISABLE_${name}`, "1"]);
   // Its replies are guesses, so failed checks are no failure here.
   const settings = { PROMPTFOO_CONFIG_DIR: folder, PROMPTFOO_FAILED_TEST_EXIT_CODE: "0" };
-  const env = { ...process.env, ...Object.fromEntries(off), ...settings };
+  // It reports to its makers that telemetry is off. The instant server drops that call.
+  const proxy = { HTTPS_PROXY: new URL(url).origin, https_proxy: new URL(url).origin };
+  const env = { ...process.env, ...Object.fromEntries(off), ...settings, ...proxy };
   const started = performance.now();
   const line = `${command} eval --no-cache --no-table --no-progress-bar --max-concurrency ${AT_ONCE}`;
   const [code] = await once(spawn(line, { cwd: folder, env, shell: true, stdio: ["ignore", "ignore", 2] }), "exit");
@@ -38,34 +39,35 @@ async function promptfooSeconds(command: string, folder: string, url: string, re
   return (performance.now() - started) / 1000;
 }
 
-export async function run(): Promise<void> {
+export async function run(dataFolder: string): Promise<void> {
   const folder = scratch();
   const server = await new InstantServer().start();
-  await measure(folder, [MAIN, "graph", "import", writeWorld(folder, 12 * QUESTIONS)]);
-  async function hunt(questions: number) {
-    const id = `of-${questions}`;
+  await measure(folder, [MAIN, "graph", "import", join(dataFolder, "graphs/wikidata-large"), "--name=large"]);
+  async function hunt(strategy: string, questions: number) {
+    const id = `${strategy}-${questions}`;
     const size = ["--rounds=5", `--questions=${questions / 5}`, `--concurrency=${AT_ONCE}`, "--seed=1"];
-    const args = ["hunt", "--graph=world", "--types=yes-no", `--id=${id}`, `--out=${id}`, ...size, ...server.flags];
-    return server.counted(questions, () => measure(folder, [MAIN, ...args]));
+    const args = ["hunt", "--graph=large", "--types=yes-no", `--strategy=${strategy}`, `--id=${id}`, `--out=${id}`];
+    return server.counted(questions, () => measure(folder, [MAIN, ...args, ...size, ...server.flags]));
   }
 
-  const small = await hunt(QUESTIONS);
-  const records = readRecords(join(folder, `of-${QUESTIONS}`));
+  const small = { random: await hunt("random", QUESTIONS), learned: await hunt("learned", QUESTIONS) };
+  const records = readRecords(join(folder, `random-${QUESTIONS}`));
   writeFileSync(join(folder, "prompts.json"), JSON.stringify(records.map(({ prompt }) => prompt)));
   writeFileSync(join(folder, "bare.mjs"), BARE_LOOP);
   const bare = await server.counted(QUESTIONS, () => measure(folder, ["bare.mjs", server.url]));
   console.log(`bare loop: ${bare.text}`);
-  console.log(`hunt of ${QUESTIONS}: ${small.text}, ${(bare.seconds / small.seconds).toFixed(2)} of the bare rate`);
-
-  const large = await hunt(10 * QUESTIONS);
-  console.log(`hunt of ${10 * QUESTIONS}: ${large.text}, ${(large.seconds / small.seconds).toFixed(1)} times as long`);
-
   const { BENCH_PROMPTFOO: command } = process.env;
-  if (command) {
-    const seconds = await server.counted(QUESTIONS, () => promptfooSeconds(command, folder, server.url, records));
+  const peer =
+    command && (await server.counted(QUESTIONS, () => promptfooSeconds(command, folder, server.url, records)));
+  if (peer) console.log(`promptfoo: ${peer.toFixed(1)} s`);
+
+  for (const [strategy, { text, seconds }] of Object.entries(small)) {
+    const againstPeer = peer ? `, ${(peer / seconds).toFixed(1)} times promptfoo's` : "";
     console.log(
-      `promptfoo: ${seconds.toFixed(1)} s, ${(seconds / small.seconds).toFixed(1)} times as long as the hunt`,
+      `${strategy}, ${QUESTIONS}: ${text}, ${(bare.seconds / seconds).toFixed(2)} of the bare rate${againstPeer}`,
     );
+    const large = await hunt(strategy, 10 * QUESTIONS);
+    console.log(`${strategy}, ${10 * QUESTIONS}: ${large.text}, ${(large.seconds / seconds).toFixed(1)} times as long`);
   }
 
   const helps = [];

@@ -31,9 +31,8 @@ export interface Lesson extends Pick<Question, "facts" | "type" | "ask" | "expec
 /** What planning needs of a hunt's closed rounds. Records are added in round and slot order. */
 export class History {
   readonly asked: Asked[] = [];
-  readonly keys = new Set<string>();
-  /** The chains asked in any type, by this hunt or an earlier one. */
-  readonly chains = new Set<string>();
+  /** The chains asked by this hunt or an earlier one, each with a bit for every type that this hunt asked it in. */
+  readonly chains = new Map<string, number>();
   /** This hunt's errors, by where they lie. */
   readonly errors = new Map<string, number>();
   readonly covered = new Covered();
@@ -53,8 +52,7 @@ export class History {
     this.#lastRound = round;
     getOrAdd(this.#lastByCell, cellKey(cellOf(question!)), () => []).push(asked);
     this.asked.push(asked);
-    this.keys.add(askedKey(type, facts));
-    this.chains.add(chainKey(facts));
+    this.#note(facts, 1 << type);
     this.covered.add(facts);
     const blame = learn(this.#lessons, record);
     if (blame > 0) for (const place of placesOf(facts)) this.errors.set(place, (this.errors.get(place) ?? 0) + blame);
@@ -64,11 +62,20 @@ export class History {
   async addEarlier(records: AsyncIterable<Record> | Record[]): Promise<void> {
     const lessons: Lesson[] = [];
     for await (const record of records) {
-      if (isGraded(record.verdict!.kind)) this.chains.add(chainKey(record.question!.facts));
+      if (isGraded(record.verdict!.kind)) this.#note(record.question!.facts, 0);
       learn(lessons, record);
     }
     this.#earlier = lessons;
     this.knowsEarlier = true;
+  }
+
+  hasAsked(type: QuestionType, facts: Fact[]): boolean {
+    return ((this.chains.get(chainKey(facts)) ?? 0) & (1 << type)) !== 0;
+  }
+
+  #note(facts: Fact[], types: number): void {
+    const key = chainKey(facts);
+    this.chains.set(key, (this.chains.get(key) ?? 0) | types);
   }
 
   /** The newest, in order. */
@@ -89,7 +96,7 @@ function learn(lessons: Lesson[], { question, verdict }: Record): number {
   const { facts, type, ask, expected } = question!;
   const wrong = verdict!.kind === VerdictKind.INCORRECT ? trustIn(verdict!) : 0;
   const blame = verdict!.kind === VerdictKind.ABSTAINED ? ABSTAINING : wrong;
-  if (lessons.length === 2 * MAX_LESSONS) lessons.splice(0, MAX_LESSONS);
+  if (lessons.length === MAX_LESSONS + 1000) lessons.splice(0, 1000);
   lessons.push({ facts, type, ask, expected: type === QuestionType.WH ? "" : expected, blame });
   return blame;
 }

@@ -65,7 +65,9 @@ function share(count: number, cells: Cell[], planned: Question[]): Cell[] {
 
 /** `count` more slots for a round that has `planned` already. */
 export function layOut(count: number, cells: Cell[], planned: Question[], random: Random): Slot[] {
-  const slots = share(count, cells, planned).map((cell): Slot => ({ ...cell, expected: "" }));
+  const slots = share(count, cells, planned).map(
+    ({ topic, type, hops, ask }): Slot => ({ topic, type, hops, ask, expected: "" }),
+  );
   for (const [type, ofType] of groupBy(slots, (slot) => slot.type)) {
     const uses = random.shuffle([...expectedChoices(type)]).map((choice) => ({
       choice,

@@ -65,9 +65,8 @@ export class Supply {
 
   /** Takes a question for this round. False if its chain has been asked in this type already. */
   claim({ type, facts }: Question): boolean {
-    const key = askedKey(type, facts);
-    if (this.#isUsed(key)) return false;
-    this.#taken.add(key);
+    if (this.#isUsed(type, facts)) return false;
+    this.#taken.add(askedKey(type, facts));
     return true;
   }
 
@@ -95,7 +94,7 @@ export class Supply {
       for (const [i, { slot, index, key }] of batch.entries()) {
         const { result } = made[i]!;
         const outcome = result.case === "question" ? corrections.apply(result.value) : (result.value ?? "unknown");
-        if (typeof outcome !== "string") questions[index] = { ...outcome, topic: slot.topic };
+        if (typeof outcome !== "string") questions[index] = Object.assign(outcome, { topic: slot.topic });
         else if (!this.#unfair.has(key)) {
           this.#unfair.add(key);
           addCount(this.skipped, outcome);
@@ -142,8 +141,8 @@ export class Supply {
     }));
   }
 
-  #isUsed(key: string): boolean {
-    return this.#taken.has(key) || this.#planning.history.keys.has(key);
+  #isUsed(type: QuestionType, facts: Fact[]): boolean {
+    return this.#taken.has(askedKey(type, facts)) || this.#planning.history.hasAsked(type, facts);
   }
 
   #take(stream: Stream): Question | undefined {
@@ -174,7 +173,7 @@ export class Supply {
       for (const [reason, times] of Object.entries(skipped)) addCount(this.skipped, reason, times);
       Object.assign(stream, { more, offset: stream.offset + count, stride: Math.min(stream.stride * 2, PAGE) });
       const { slot } = stream;
-      const unused = chains.filter(({ facts }) => !this.#isUsed(askedKey(slot.type, facts)));
+      const unused = chains.filter(({ facts }) => !this.#isUsed(slot.type, facts));
       // What kg left out cost far less, and counts for less.
       stream.unfairRun += unused.length + (count - chains.length) / 10;
       return unused.map(({ facts }) => ({ facts, slot, stream }));

@@ -9,6 +9,7 @@ import { evenSample } from "../graph/sort.ts";
 const MIRRORED = 0.3;
 const FACTS_SAMPLED = 100;
 const MAX_CONTAINERS = 500;
+const CONTAINERS_KEPT = 1_000_000;
 
 /** The first of each, read backwards, implies the second. A graph may record one direction only. */
 const KNOWN_INVERSES = [
@@ -45,8 +46,9 @@ export class Links {
   readonly #holders = new Set<number>();
   readonly #successions = new Map<number, number[]>();
   #inverses: Map<number, number[]> | undefined;
-  readonly #containers = new LRUCache<number, ReadonlySet<number>>({
-    max: 50_000,
+  readonly #containers = new LRUCache<number, readonly number[]>({
+    maxSize: CONTAINERS_KEPT,
+    sizeCalculation: ({ length }) => length + 20,
     memoMethod: (node) => this.#findContainers(node),
   });
 
@@ -63,6 +65,8 @@ export class Links {
         if (within || contains) this.#holders.add(outer);
       }
     }
+    // An array that has been pushed to keeps room for sixteen more.
+    for (const [inner, outers] of this.#outers) this.#outers.set(inner, outers.slice());
   }
 
   /** The relations that imply `relation` when read backwards. A symmetric relation is its own. */
@@ -96,7 +100,7 @@ export class Links {
   }
 
   liesWithin(inner: number, outer: number): boolean {
-    return this.#holders.has(outer) && this.#outers.has(inner) && this.#containers.memo(inner).has(outer);
+    return this.#holders.has(outer) && this.#outers.has(inner) && this.#containers.memo(inner).includes(outer);
   }
 
   /** Reads whichever side has fewer facts, since the other may be a hub. */
@@ -113,14 +117,13 @@ export class Links {
     return found;
   }
 
-  #findContainers(node: number): ReadonlySet<number> {
+  #findContainers(node: number): number[] {
     const found = new Set([node]);
     for (const inner of found) {
       if (found.size > MAX_CONTAINERS) break;
       for (const outer of this.#outers.get(inner) ?? []) found.add(outer);
     }
-    found.delete(node);
-    return found;
+    return [...found].slice(1);
   }
 
   #findInverses(): Map<number, number[]> {

@@ -64,12 +64,17 @@ function takeBest<C extends Candidate>(
     for (let i = 0; i < gains.length; i++) worth += prices[i]! * gains[i]!;
     return Math.round((MAX_WORTH + Math.max(-MAX_WORTH, Math.min(worth, MAX_WORTH))) / STEP);
   };
-  const ranks: Entry<C>[][] = Array.from({ length: Math.round((2 * MAX_WORTH) / STEP) + 1 }, () => []);
-  for (const entry of entries) ranks[rankOf(entry, entry.gains)]!.push(entry);
+  const ranks = new Array<Entry<C>[] | undefined>(Math.round((2 * MAX_WORTH) / STEP) + 1);
+  const file = (entry: Entry<C>, rank: number): void => {
+    ranks[rank] ??= [];
+    ranks[rank].push(entry);
+  };
+  for (const entry of entries) file(entry, rankOf(entry, entry.gains));
 
   const chosen = new Map<string, C>();
-  for (let rank = ranks.length - 1; rank >= 0; rank--) {
-    for (const entry of ranks[rank]!) {
+  const wanted = sum([...quotas.values()]);
+  for (let rank = ranks.length - 1; rank >= 0 && chosen.size < wanted; rank--) {
+    for (const entry of ranks[rank] ?? []) {
       const { candidate, places } = entry;
       if (!left.get(candidate.group) || chosen.has(candidate.key)) continue;
       const now = rankOf(
@@ -77,7 +82,7 @@ function takeBest<C extends Candidate>(
         grounds.map((ground) => ground.gainOf(candidate.nodes)),
       );
       if (now < rank) {
-        ranks[now]!.push(entry);
+        file(entry, now);
         continue;
       }
       chosen.set(candidate.key, candidate);

@@ -19,34 +19,47 @@ const MAX_STEP = 1;
 
 export const sigmoid = (logit: number): number => 1 / (1 + Math.exp(-logit));
 
+/** The examples by feature. Those that have feature `f` are in `rows`, from `starts[f]` up to `starts[f + 1]`. */
+function columnsOf(
+  examples: readonly Example[],
+  count: number,
+): { starts: Uint32Array; rows: Uint32Array; values: Float64Array } {
+  const starts = new Uint32Array(count + 1);
+  for (const { features } of examples) for (const feature of features) starts[feature + 1]!++;
+  for (let feature = 0; feature < count; feature++) starts[feature + 1]! += starts[feature]!;
+  const [next, rows, values] = [starts.slice(), new Uint32Array(starts[count]!), new Float64Array(starts[count]!)];
+  for (const [row, example] of examples.entries()) {
+    for (let i = 0; i < example.features.length; i++) {
+      const at = next[example.features[i]!]!++;
+      rows[at] = row;
+      values[at] = example.values[i]!;
+    }
+  }
+  return { starts, rows, values };
+}
+
 /** The likeliest weights, by a Newton step for one at a time. The order is fixed, so the same examples give the same fit. */
 export function fit(examples: readonly Example[], priors: readonly Prior[]): Float64Array {
   const weights = Float64Array.from(priors, ({ mean }) => mean);
-  const logits = new Float64Array(examples.length);
-  const columns = new Map<number, { rows: number[]; values: number[] }>();
-  for (const [row, { features, values }] of examples.entries()) {
-    for (let i = 0; i < features.length; i++) {
-      const feature = features[i]!;
-      if (!columns.has(feature)) columns.set(feature, { rows: [], values: [] });
-      const column = columns.get(feature)!;
-      column.rows.push(row);
-      column.values.push(values[i]!);
-      logits[row]! += weights[feature]! * values[i]!;
-    }
-  }
+  const outcomes = Float64Array.from(examples, ({ outcome }) => outcome);
+  const logits = Float64Array.from(examples, ({ features, values }) =>
+    features.reduce((logit, feature, i) => logit + weights[feature]! * values[i]!, 0),
+  );
+  const { starts, rows, values } = columnsOf(examples, priors.length);
   for (let sweep = 0; sweep < SWEEPS; sweep++) {
-    for (const [feature, { rows, values }] of columns) {
+    for (let feature = 0; feature < priors.length; feature++) {
       const { mean, variance } = priors[feature]!;
+      const end = starts[feature + 1]!;
       let slope = (mean - weights[feature]!) / variance;
       let curvature = 1 / variance;
-      for (let i = 0; i < rows.length; i++) {
+      for (let i = starts[feature]!; i < end; i++) {
         const chance = sigmoid(logits[rows[i]!]!);
-        slope += (examples[rows[i]!]!.outcome - chance) * values[i]!;
+        slope += (outcomes[rows[i]!]! - chance) * values[i]!;
         curvature += chance * (1 - chance) * values[i]! * values[i]!;
       }
       const step = Math.max(-MAX_STEP, Math.min(slope / curvature, MAX_STEP));
       weights[feature]! += step;
-      for (let i = 0; i < rows.length; i++) logits[rows[i]!]! += step * values[i]!;
+      for (let i = starts[feature]!; i < end; i++) logits[rows[i]!]! += step * values[i]!;
     }
   }
   return weights;
