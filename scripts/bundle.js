@@ -10,6 +10,8 @@ const external = Object.keys(manifestOf(".").dependencies).filter((name) => name
 const shared = {
   ...{ bundle: true, platform: "node", format: "esm", target: "node20", metafile: true },
   ...{ outbase: ".", outdir: "dist", external },
+  // The CommonJS packages that go in ask for Node's own modules by `require`.
+  banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
 };
 
 const results = await Promise.all([
