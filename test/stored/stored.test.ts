@@ -11,6 +11,8 @@ import { readStored, succeed } from "./readings.ts";
 
 const releases = readdirSync(packageFile("test/stored")).filter((name) => name.endsWith(".zip"));
 
+test("the first release is among them", () => expect(releases).toContain("0.1.0.zip"));
+
 test.each(releases)("the data of %s reads the same, and its paused hunt goes on", async (release) => {
   const folder = scratch();
   for (const [name, bytes] of Object.entries(unzipSync(readFileSync(packageFile(`test/stored/${release}`))))) {

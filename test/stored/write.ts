@@ -1,4 +1,4 @@
-// Writes a small data directory with this version, and what it reads from it. Run it at a release that changes a schema.
+// Writes a small data directory with this version, and what it reads from it. `npm run freeze` runs it.
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { zipSync } from "fflate";
