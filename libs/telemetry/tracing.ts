@@ -39,7 +39,7 @@ function rootOf(record: Record): SpanContext {
   return { traceId: hash.slice(0, 32), spanId: hash.slice(32, 48), traceFlags: TraceFlags.SAMPLED, isRemote: true };
 }
 
-export const contextOf = (record: Record): Context => trace.setSpanContext(ROOT_CONTEXT, rootOf(record));
+const contextOf = (record: Record): Context => trace.setSpanContext(ROOT_CONTEXT, rootOf(record));
 
 const attributesOf = ({ huntId, round, slot, question }: Record): Attributes => ({
   "halluhunter.hunt.id": huntId,

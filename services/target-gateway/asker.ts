@@ -18,7 +18,7 @@ const THROTTLED_MS = 65_000;
 /** A reply that ran out of tokens is asked for again with this many times as many, and at least this many. */
 const [LONGER_TIMES, LONGER_TOKENS] = [4, 1024];
 
-export type Outcome =
+export type CallResult =
   | { kind: "replied"; reply: Reply }
   /** The question stays open, and the hunt must pause. */
   | { kind: "blocked"; reason: string; cause: Cause }
@@ -27,7 +27,7 @@ export type Outcome =
 
 class Released extends Error {}
 
-export function outcomeOfError(error: unknown): Outcome {
+export function outcomeOfError(error: unknown): CallResult {
   if (error instanceof Released || isOutage(error)) return { kind: "released" };
   return { kind: "blocked", reason: messageOf(error), cause: error instanceof TargetError ? error.pause : "other" };
 }
@@ -65,7 +65,7 @@ export class Asker {
     this.#retries = deps.open.definition.retries ?? DEFAULT_RETRIES;
   }
 
-  async ask(question: Question): Promise<Outcome> {
+  async ask(question: Question): Promise<CallResult> {
     try {
       return { kind: "replied", reply: await this.#reply(question) };
     } catch (error) {

@@ -8,7 +8,7 @@ import { ROWS_PER_INSERT, type Tables } from "../../libs/db/database.ts";
 import { Fault, quote } from "../../libs/errors.ts";
 import { Finish, type Question, type Reply, ReplySchema } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { type CompleteRequest, Purpose } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
-import { Asker, type Outcome, outcomeOfError } from "./asker.ts";
+import { Asker, type CallResult, outcomeOfError } from "./asker.ts";
 import { PROBE } from "./check.ts";
 import { block, type HuntRow, isBlocked, lockHunt } from "./hunts.ts";
 import { Slots } from "./limits/slots.ts";
@@ -37,7 +37,7 @@ async function stored(db: Kysely<Schema>, shelf: string, keys: string[]): Promis
 }
 
 /** Saves what the call used, and its reply. Another replica may have stored one first, and the first is what counts. */
-function store({ account, purpose, shelf }: Books, key: string, outcome: Outcome): Promise<Outcome> {
+function store({ account, purpose, shelf }: Books, key: string, outcome: CallResult): Promise<CallResult> {
   return account.transaction(async (db, hunt) => {
     if (outcome.kind !== "replied" || hunt.deleted) return outcome;
     // Judging again must try a failed grade anew. A failed rewrite stays, so that a resumed hunt asks the same.
@@ -60,7 +60,7 @@ export class Completions {
   /** By target, so that its concurrency holds however many hunts call. */
   readonly #slots = new Map<string, Slots>();
   /** A prompt that comes again while its call is in flight waits for that call. */
-  readonly #asking = new Map<string, Promise<Outcome>>();
+  readonly #asking = new Map<string, Promise<CallResult>>();
 
   constructor(tables: Tables<Schema>, registry: Registry) {
     this.#tables = tables;
@@ -121,24 +121,24 @@ export class Completions {
     wanted: Map<string, Question>,
     replies: Map<string, Reply>,
     books: Books | undefined,
-  ): Promise<Outcome | undefined> {
+  ): Promise<CallResult | undefined> {
     const open = await this.#registry.open(target);
     await open.target.prepare?.();
     const meter = books?.account ?? UNMETERED;
     // A batch may hold one prompt alone, so the witness to a working model is a stock question.
     const asker = new Asker({ open, meter, stopping: this.#stopping.signal, findAnswered: async () => PROBE });
     const slots = getOrAdd(this.#slots, target, () => new Slots(concurrencyOf(open.definition)));
-    const ask = async (key: string, question: Question): Promise<Outcome> => {
+    const ask = async (key: string, question: Question): Promise<CallResult> => {
       const outcome = await asker.ask(question);
       return books ? store(books, key, outcome) : outcome;
     };
 
-    let stop: Outcome | undefined;
+    let stop: CallResult | undefined;
     const queue = wanted.entries();
     const work = async (): Promise<void> => {
       for (const [key, question] of queue) {
         const id = `${books?.hunt.hunt_id ?? ""}/${key}`;
-        const call = (): Promise<Outcome> =>
+        const call = (): Promise<CallResult> =>
           slots
             .run(async () => stop ?? ask(key, question))
             .catch(outcomeOfError)

@@ -5,7 +5,7 @@ import { chunks } from "../../libs/collections.ts";
 import { atPositions, ROWS_PER_INSERT, type Tables } from "../../libs/db/database.ts";
 import { decodeRecord, encodeRecord, positionOf } from "../../libs/domain/record.ts";
 import { Finish, type Question, type Record } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import type { Outcome } from "./asker.ts";
+import type { CallResult } from "./asker.ts";
 import { block, type HuntRow, isBlocked, lockHunt, updateHunt } from "./hunts.ts";
 import type { Schema } from "./schema.ts";
 import type { Account } from "./spending/account.ts";
@@ -25,7 +25,7 @@ export interface Settled {
   record: Record;
   /** The run of the hunt in which it was claimed. */
   run: number;
-  outcome: Outcome;
+  outcome: CallResult;
 }
 
 export class Ledger {

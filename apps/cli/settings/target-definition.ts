@@ -45,7 +45,7 @@ export function checkApplies(kind: Kind, settings: TargetSettings, prefix: strin
   if (stray) throw invalid(`${prefix}${stray} does not apply to ${CALLED[kind]}. Remove it.`);
 }
 
-export function withoutUnset<T extends object>(fields: T): T {
+function withoutUnset<T extends object>(fields: T): T {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as T;
 }
 

@@ -2,6 +2,7 @@
 import { sleep } from "../../../libs/async.ts";
 import { Fault, invalid, quote, rootCause } from "../../../libs/errors.ts";
 import { packageVersion } from "../../../libs/paths.ts";
+import { retryAfterMs } from "../../../libs/text/waits.ts";
 import { type Row, rowsOf } from "../import/rdf/results.ts";
 import type { Checkpoint } from "./checkpoint.ts";
 import { type Fetching, secretOf } from "./source.ts";
@@ -35,10 +36,9 @@ export function sparqlIri(iri: string): string {
   return `<${iri}>`;
 }
 
-function retryAfter(response: Response): number | undefined {
-  const header = response.headers.get("retry-after")?.trim() ?? "";
-  const seconds = /^\d+(\.\d+)?$/.test(header) ? Number(header) : (Date.parse(header) - Date.now()) / 1000;
-  return Number.isNaN(seconds) ? undefined : Math.max(seconds, 0);
+function retryAfter({ headers }: Response): number | undefined {
+  const ms = retryAfterMs(headers);
+  return ms === undefined ? undefined : ms / 1000;
 }
 
 /** Undefined when the body breaks off or has no end. */

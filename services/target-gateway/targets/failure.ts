@@ -1,7 +1,7 @@
 // What a response that is no reply means. Its status and structured codes decide, never its wording.
 import { Finish } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { isObject } from "../../../libs/text/json.ts";
-import { durationMs, retryAfterMs } from "../limits/headers.ts";
+import { durationMs, retryAfterMs } from "../../../libs/text/waits.ts";
 import type { Secrets } from "./secrets.ts";
 import { type Answer, type Cause, TargetError } from "./target.ts";
 import { Oversized, type Received } from "./wire.ts";

@@ -68,7 +68,7 @@ export const word = <E extends number>(words: Words<E>, others = ""): z.ZodType<
     ),
   );
 
-export const lowerCase = text.transform((value) => value.toLowerCase());
+const lowerCase = text.transform((value) => value.toLowerCase());
 
 export const choice = <const T extends string>(...words: [T, ...T[]]): z.ZodType<T> =>
   written({ kind: "word", words }, lowerCase.pipe(z.enum(words, `must be one of ${words.join(", ")}`)));
