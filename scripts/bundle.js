@@ -27,7 +27,8 @@ const results = await Promise.all([
     entryPoints: [
       "libs/models/sentence-worker.ts",
       "services/kg/embedding/worker.ts",
-      "services/target-gateway/targets/local/chat-worker.ts",
+      // Beside the other, so that they share one copy of the ONNX runtime.
+      { in: "services/target-gateway/targets/local/chat-worker.ts", out: "libs/models/chat-worker" },
       "scripts/image/*.ts",
     ],
   }),

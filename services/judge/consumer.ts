@@ -35,7 +35,7 @@ export class Consumer {
 
   async take(batch: Record[]): Promise<void> {
     for (const record of batch) checkRecord(record, "reply");
-    for (const records of groupBy(batch, ({ huntId }) => huntId).values()) {
+    for (const records of groupBy(batch, ({ huntId, judge }) => JSON.stringify([huntId, judge])).values()) {
       const settings = readSettings(records[0]!.judge);
       const cases = records.map(({ question, reply }) => ({ question: question!, reply: reply! }));
       const results = await this.#judge.screen(cases, settings);

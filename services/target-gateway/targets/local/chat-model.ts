@@ -26,7 +26,7 @@ export interface ChatModel {
 /** Runs a small chat model of the Llama architecture, given as a folder or a Hugging Face name, in a worker thread. */
 export async function loadChatModel(model: string, options: LoadOptions): Promise<ChatModel> {
   const worker = await startModelWorker<ChatRequest, ChatReply>(
-    builtFile("services/target-gateway/targets/local/chat-worker.js"),
+    builtFile("libs/models/chat-worker.js"),
     model,
     ["config.json", "tokenizer_config.json", "tokenizer.json", "model.safetensors"],
     options,
