@@ -1,13 +1,9 @@
 #!/usr/bin/env node
-import { setFlagsFromString } from "node:v8";
 import { CommanderError } from "commander";
 import { Fault } from "../../libs/errors.ts";
 import { EXIT, exitCodeOf } from "./exit.ts";
 import { tell } from "./output/terminal.ts";
 import { buildProgram } from "./program/index.ts";
-
-// Where memory is plentiful, V8 would let garbage pile up to three times the size of what is in use.
-setFlagsFromString("--heap-growing-percent=20");
 
 // A reader such as `head` may leave early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) =>

@@ -74,6 +74,7 @@ export type Skip =
   | "too few wrong answers"
   | "answer dominates its relation"
   | "ambiguous name"
+  | "value is yes or no"
   | "no fluent wording"
   | "gives its answer away";
 

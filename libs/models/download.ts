@@ -54,7 +54,8 @@ export async function download(url: string, path: string, options: DownloadOptio
 
 function progressReporter(total: number, onProgress: (amount: string) => void): (bytes: number) => void {
   let received = 0;
-  let reportedAt = 0;
+  // A small file is done before there is anything to say.
+  let reportedAt = total > 0 && total < 5e6 ? Date.now() : 0;
   return (bytes) => {
     received += bytes;
     if (Date.now() - reportedAt < REPORT_EVERY_MS) return;

@@ -16,7 +16,7 @@ import { pinManifest } from "./manifest.ts";
 import { findEarlierHunts } from "./planning/earlier.ts";
 import { planFirstRound } from "./planning/plan.ts";
 import { Summaries } from "./results/summaries.ts";
-import { type Change, type HuntRow, huntMessage } from "./store/hunts.ts";
+import { type Change, type HuntRow, huntMessage, manifestOf } from "./store/hunts.ts";
 import { planSuite, resolveRun } from "./suites/run.ts";
 
 const MAX_CONCURRENCY = 10_000;
@@ -121,7 +121,10 @@ export function huntRoute(context: Context, attend: (id: string) => void): Route
         state: RUNNING,
         ...(concurrency !== undefined && { concurrency: checkConcurrency(concurrency) }),
       };
-      if (budget) await peers.ledger.setTerms({ huntId: (await get(id)).id, budget, amend: true });
+      if (budget) {
+        const { target } = manifestOf(await get(id)).settings!;
+        await peers.ledger.setTerms({ huntId: id, target, budget, amend: true });
+      }
       return move(id, [RUNNING, PAUSED], change, FINISHED);
     },
 

@@ -15,7 +15,7 @@ import type { ChainTruth, Node } from "../../libs/proto/halluhunter/kg/v1/chain_
 import { type Order, unfairness, wrongAnswersNeeded } from "./fairness.ts";
 import { hints, safeQualifier, sharesWord, statesName } from "./leaks.ts";
 import { promptFor } from "./prompts.ts";
-import type { Lexicon } from "./wording/lexicon.ts";
+import type { Entry, Lexicon } from "./wording/lexicon.ts";
 import { optionOf } from "./wording/names.ts";
 import { questionText } from "./wording/text.ts";
 
@@ -27,6 +27,12 @@ const MAX_LABEL_CHARS = 200;
 /** Empty, overlong, or damaged by an escape that nobody decoded. */
 const unusable = ({ label }: { label: string }): boolean =>
   label === "" || label.length > MAX_LABEL_CHARS || /\\u[\dA-F]{4}/i.test(label);
+
+/** As in a column "in stock", where the rules would ask "What is the kettle in?". The band Yes has a type. */
+const isYesOrNo = ({ label, types }: Node): boolean => types.length === 0 && /^(yes|no|true|false)$/i.test(label);
+
+const templateFor = ({ type, ask }: Order, entry: Entry): string | undefined =>
+  type === QuestionType.YES_NO ? entry.yesNo : ask === Ask.SUBJECT ? entry.subject : entry.object;
 
 export const questionId = ({ facts, prompt }: Question): string =>
   hash("sha256", `${chainKey(facts)}\n${prompt}`).slice(0, 16);
@@ -74,6 +80,7 @@ export function makeQuestion(
   if (entries.some(({ excluded }) => excluded)) return "relation is excluded";
   const [given, answer] = (ask === Ask.SUBJECT ? [nodes.at(-1), nodes[0]] : [nodes[0], nodes.at(-1)]) as [Node, Node];
   if (unusable(given) || unusable(answer) || hops.some(unusable)) return "no usable label";
+  if (isYesOrNo(nodes.at(-1)!) && !templateFor(order, entries.at(-1)!)) return "value is yes or no";
   const unfair = unfairness(order, truth, entries, settings.fairness);
   if (unfair) return unfair;
 

@@ -28,7 +28,7 @@ test("an import gives its account, saves its guess, and makes no second version"
   expect(stdout).toMatch(
     /^Stored catalogue@\w+, with 89 facts.*\nRead\n {2}rows of a wide table {2}12\nSkipped\n {2}blank cell {2}11\n/,
   );
-  expect((await run("graph", "import", CATALOGUE, "--mapping", "m.yaml")).stdout).toContain("No new version");
+  expect((await run("graph", "import", CATALOGUE, "--mapping", "m.yaml")).stdout).toContain("was stored before");
   write(
     "m.yaml",
     readFileSync(join(folder, "m.yaml"), "utf8").replace("  - Internal notes", "  - Internal notes\n  - Category"),

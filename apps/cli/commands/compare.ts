@@ -17,7 +17,7 @@ export const READING = { timeoutMs: 1_800_000 };
 export const compare = (settings: Resolved, a: string, b: string): Promise<number> =>
   withApi(settings, COMPARING, async (api) => {
     // The config's graph is the one to hunt on, and may have nothing to do with these two.
-    const graph = settings.flags.graph ? await pinGraph(api, settings.flags.graph) : "";
+    const graph = settings.flags.graph ? await pinGraph(api, settings, settings.flags.graph) : "";
     const comparison = (await api.comparisons.compareHunts({ a, b, graph, margin: settings.margin }, READING))
       .comparison!;
     const folder = settings.out ? resolve(settings.out) : join(settings["data-dir"], "comparisons", a, b);

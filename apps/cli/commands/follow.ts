@@ -72,6 +72,10 @@ export async function follow(api: Api, id: string, settings: Resolved, memo: Mem
   const cancelled = state === HuntState.CANCELLED;
   const why = cancelled ? `Hunt ${id} was cancelled.` : `Hunt ${id} is paused.${interrupted ? "" : ` ${reason}`}`;
   if (summary.hunt!.manifest!.settings!.gate) await writeGate(api, summary.hunt!, unfinished(summary.hunt!, why), out);
-  tell(cancelled ? why : `${why}\nTo go on: halluhunter resume ${id}${where}`);
+  const neverAnswered = judged === 0 && !interrupted && memo.target?.definition.kind === "endpoint";
+  const mend = neverAnswered
+    ? "\nThat takes a new --base-url or --api-key-env. For another model, start a new hunt."
+    : "";
+  tell(cancelled ? why : `${why}\nTo go on: halluhunter resume ${id}${where}${mend}`);
   return interrupted ? EXIT.interrupted : EXIT.couldNotMeasure;
 }

@@ -17,7 +17,7 @@ import { everyPage } from "../../../libs/rpc/pages.ts";
 import { utc } from "../../console/format.ts";
 import { EXIT } from "../exit.ts";
 import { type Api, withApi } from "../launch/connect.ts";
-import { huntFolder } from "../launch/memo.ts";
+import { huntFolder, readMemo } from "../launch/memo.ts";
 import { writeComparison } from "../output/comparison.ts";
 import { gateJunit, gateMarkdown, gateText } from "../output/gate.ts";
 import { jsonOf, printList } from "../output/list.ts";
@@ -93,7 +93,9 @@ export const gate = (settings: Resolved, id: string): Promise<number> =>
       api,
       hunt,
       result,
-      settings.out ? resolve(settings.out) : huntFolder(settings["data-dir"], id),
+      settings.out
+        ? resolve(settings.out)
+        : (readMemo(settings["data-dir"], id).out ?? huntFolder(settings["data-dir"], id)),
     );
     if (!settings.json) return tellGate(result, page);
     await print(`${jsonOf(GateResultSchema, result)}\n`);

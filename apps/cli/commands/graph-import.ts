@@ -2,14 +2,10 @@ import { createHash } from "node:crypto";
 import { createReadStream, existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { asName, graphFilesAmong, graphNameOf, MAX_MAPPING_CHARS } from "../../../libs/domain/graph-files.ts";
+import { asName, graphFilesAmong, graphNameOf } from "../../../libs/domain/graph-files.ts";
 import { Fault, invalid, messageOf } from "../../../libs/errors.ts";
-import type {
-  FileOptionsSchema,
-  ImportGraphRequestSchema,
-  ImportGraphResponse,
-} from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
-import { cannotRead, fileSource, readAll } from "../../../libs/text/source.ts";
+import type { ImportGraphRequestSchema, ImportGraphResponse } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
+import { cannotRead } from "../../../libs/text/source.ts";
 import { WIKIDATA_URL } from "../../../services/kg/sources/source.ts";
 import { EXIT } from "../exit.ts";
 import { type Api, withApi } from "../launch/connect.ts";
@@ -17,10 +13,8 @@ import { graphJson, importText } from "../output/graph.ts";
 import { print, showStatus, tell } from "../output/terminal.ts";
 import type { Resolved } from "../settings/settings.ts";
 import { chosenSource, declaredSources } from "../settings/sources.ts";
+import { FILE_FLAGS, type FileOptions, fileOptions, rememberReading } from "./graph-reading.ts";
 
-type FileOptions = MessageInitShape<typeof FileOptionsSchema>;
-
-const FILE_FLAGS = ["skip-bad", "layout", "sheet", "mapping", "decimal", "date-order"] as const;
 const SOURCE_FLAGS = [
   "wikidata",
   "source",
@@ -44,12 +38,7 @@ function filesAt(path: string): string[] {
   throw invalid(`${path} holds no triples.tsv, and no RDF or JSON files. Name a file.`);
 }
 
-export function importPath(
-  api: Api,
-  path: string,
-  name: string,
-  options: FileOptions = {},
-): Promise<ImportGraphResponse> {
+export function importPath(api: Api, path: string, name: string, options: FileOptions): Promise<ImportGraphResponse> {
   const files = filesAt(path);
   async function* parts(): AsyncGenerator<MessageInitShape<typeof ImportGraphRequestSchema>> {
     yield { name, options };
@@ -79,25 +68,8 @@ function saveMapping({ mapping, graph }: ImportGraphResponse, settings: Resolved
 }
 
 async function importFiles(api: Api, path: string, settings: Resolved): Promise<ImportGraphResponse> {
-  const {
-    layout = "",
-    sheet = "",
-    decimal = "",
-    "date-order": dateOrder = "",
-    "skip-bad": skipBad = false,
-    mapping: file,
-  } = settings;
-  const mapping = file && existsSync(file) ? await readAll(fileSource(file), MAX_MAPPING_CHARS) : undefined;
-  const options = {
-    skipBad,
-    layout: file ? "wide" : layout,
-    sheet,
-    decimal,
-    dateOrder,
-    mapping,
-    mappingFile: file ?? "",
-  };
-  const result = await importPath(api, path, settings.name ?? nameFor(path), options);
+  const result = await importPath(api, path, settings.name ?? nameFor(path), await fileOptions(settings));
+  rememberReading(settings["data-dir"], path, settings);
   if (result.mapping) result.notes.push(saveMapping(result, settings));
   return result;
 }

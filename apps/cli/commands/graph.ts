@@ -14,13 +14,14 @@ import { print, table, tell } from "../output/terminal.ts";
 import type { Resolved } from "../settings/settings.ts";
 import { wordingOf } from "../settings/wording.ts";
 import { importPath, nameFor } from "./graph-import.ts";
+import { fileOptions, lastReading, type Reading } from "./graph-reading.ts";
 
 const STARTER = "starter";
 const DELETE_WAIT_MS = 600_000;
 
 /** Imports on the way to something else, so it says little. */
-async function importBriefly(api: Api, path: string, name: string): Promise<Graph> {
-  const { graph, created, skipped, notes, mapping } = await importPath(api, path, name);
+async function importBriefly(api: Api, path: string, name: string, reading: Reading = {}): Promise<Graph> {
+  const { graph, created, skipped, notes, mapping } = await importPath(api, path, name, await fileOptions(reading));
   if (created) {
     const left = countsByReason(skipped);
     const leftOut = left.length > 0 ? ` Left out: ${left.join("; ")}.` : "";
@@ -32,8 +33,8 @@ async function importBriefly(api: Api, path: string, name: string): Promise<Grap
 }
 
 /** The graph that `G` stands for: a file or folder, which is imported, or else a stored graph. */
-export async function findGraph(api: Api, given: string = STARTER): Promise<Graph> {
-  if (existsSync(given)) return importBriefly(api, given, nameFor(given));
+export async function findGraph(api: Api, settings: Resolved, given: string = STARTER): Promise<Graph> {
+  if (existsSync(given)) return importBriefly(api, given, nameFor(given), lastReading(settings["data-dir"], given));
   if (given === STARTER) return importBriefly(api, builtFile(STARTER), STARTER);
   const missing = invalid(
     `${given} is not a file, a folder or a stored graph. Check the path, or see "halluhunter graph list".`,
@@ -46,12 +47,12 @@ export async function findGraph(api: Api, given: string = STARTER): Promise<Grap
   }
 }
 
-export const pinGraph = async (api: Api, given?: string): Promise<string> =>
-  graphReference(await findGraph(api, given));
+export const pinGraph = async (api: Api, settings: Resolved, given?: string): Promise<string> =>
+  graphReference(await findGraph(api, settings, given));
 
 export const graphStats = (settings: Resolved, given: string): Promise<number> =>
   withApi(settings, { needs: ["kg", "question-gen"] }, async (api) => {
-    const graph = await findGraph(api, given);
+    const graph = await findGraph(api, settings, given);
     const survey = await api.questions.surveyGraph({ graph: graphReference(graph), settings: wordingOf(settings) });
     const json = { ...graphJson(graph), questions: surveyJson(survey) };
     await print(settings.json ? `${JSON.stringify(json)}\n` : statsText(graph) + surveyText(survey));
@@ -60,7 +61,8 @@ export const graphStats = (settings: Resolved, given: string): Promise<number> =
 
 export const graphExport = (settings: Resolved, given: string): Promise<number> =>
   withApi(settings, { needs: ["kg"] }, async (api) => {
-    for await (const { text } of api.graphs.exportGraph({ graph: await pinGraph(api, given) })) await print(text);
+    for await (const { text } of api.graphs.exportGraph({ graph: await pinGraph(api, settings, given) }))
+      await print(text);
     return EXIT.done;
   });
 

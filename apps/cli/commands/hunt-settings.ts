@@ -6,13 +6,12 @@ import { gateOf } from "../settings/gate.ts";
 import { judgeSettings } from "../settings/judge.ts";
 import type { Resolved } from "../settings/settings.ts";
 import { refuseBesideSuite } from "../settings/suite.ts";
-import { pinGraph } from "./graph.ts";
-import { questionSettingsOn } from "./questions.ts";
+import { graphToAsk, questionSettingsOn } from "./questions.ts";
 
 /** The flags as the API takes them. A graph given as a file is stored first. */
 export async function huntSettings(api: Api, settings: Resolved, target: string): Promise<HuntSettings> {
   refuseBesideSuite(settings.suite, settings.flags, "--");
-  const graph = settings.suite && !settings.graph ? "" : await pinGraph(api, settings.graph);
+  const graph = settings.suite && !settings.graph ? "" : await graphToAsk(api, settings);
   return huntSettingsOn(graph, settings, target);
 }
 

@@ -3,10 +3,12 @@ import { randomUUID } from "node:crypto";
 import { hasCode, invalid } from "../../../libs/errors.ts";
 import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import type { Hunt, HuntSettings } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import type { TargetDefinition } from "../../../services/target-gateway/targets/target.ts";
 import type { Api } from "../launch/connect.ts";
 import { type Memo, memoOf, readMemo, writeMemo } from "../launch/memo.ts";
 import { makeOutFolder } from "../output/results.ts";
 import { budgetOf } from "../settings/budget.ts";
+import type { Settings } from "../settings/options/index.ts";
 import type { Resolved } from "../settings/settings.ts";
 import { definitionOf, overridesOf } from "../settings/target-definition.ts";
 import { type ChosenTarget, namedTarget, overridden, targetNames } from "../settings/targets.ts";
@@ -51,13 +53,22 @@ export async function startPlanned(
   return hunt!;
 }
 
+/** What stays as it was, when the flags give only a part of an endpoint. */
+function sameEndpoint({ flags }: Resolved, earlier: TargetDefinition): Settings {
+  if (earlier.kind !== "endpoint" || !(flags["base-url"] ?? flags.model ?? flags["api-key-env"])) return {};
+  return { model: earlier.model, ...(!flags.provider && { "base-url": earlier.baseUrl, provider: earlier.provider }) };
+}
+
 /** A new address or key may be given, or stand in the config. The hunt goes on knowing its target by the old name. */
 function resumedTarget(settings: Resolved, earlier: ChosenTarget): ChosenTarget {
   const [named, ...others] = targetNames(settings.flags);
   if (others.length > 0) throw invalid("A hunt has one target. Resume each hunt by itself.");
   const inConfig = Object.hasOwn(settings.targets ?? {}, earlier.name) ? earlier.name : undefined;
   const name = named ?? inConfig;
-  const spelled = definitionOf({ ...settings, target: named }, "--");
+  const spelled = definitionOf(
+    { ...(!named && sameEndpoint(settings, earlier.definition)), ...settings, target: named },
+    "--",
+  );
   // An address alone does not take away the headers and fields of the first command.
   const moved = spelled?.kind === earlier.definition.kind ? { ...earlier.definition, ...spelled } : spelled;
   const definition = moved ?? (name ? namedTarget(settings, name) : earlier).definition;

@@ -8,7 +8,7 @@ import {
   outcomeSentence,
   sideRows,
 } from "../../console/compare/wording.ts";
-import { expectedText } from "../../console/format.ts";
+import { expectedText, replyText } from "../../console/format.ts";
 import { oneLine, table } from "./terminal.ts";
 import { writeWhole } from "./whole.ts";
 
@@ -21,7 +21,7 @@ export function comparisonText(comparison: Comparison): string {
     .slice(0, EXAMPLES)
     .flatMap(({ b }) => [
       `  ${oneLine(b!.question!.text, 110)}`,
-      `    B replied "${oneLine(b!.reply!.text, 50)}"; expected "${oneLine(expectedText(b!.question!), 50)}"`,
+      `    B replied "${oneLine(replyText(b!), 50)}"; expected "${oneLine(expectedText(b!.question!), 50)}"`,
     ]);
   const paragraphs = [
     [table([["", "A", "B"], ...rows]).trimEnd()],

@@ -5,7 +5,7 @@ import type { GateResult } from "../../../libs/proto/halluhunter/evaluator/v1/ga
 import type { Hunt } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { GateState } from "../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
 import { GATE_TITLES, gateNotes } from "../../console/compare/wording.ts";
-import { expectedText, number } from "../../console/format.ts";
+import { expectedText, number, replyText } from "../../console/format.ts";
 import { oneLine } from "./terminal.ts";
 
 const MAX_SENTENCE = 1000;
@@ -68,8 +68,8 @@ const code = (text: string): string => `\`${oneLine(text, 200).replaceAll("`", "
 
 function brokenList({ broke, difference }: Comparison): string {
   const items = broke.slice(0, EXAMPLES).map(({ b }) => {
-    const { question, reply } = b!;
-    return `- ${code(question!.text)}\n  Replied ${code(reply!.text)}; expected ${code(expectedText(question!))}.`;
+    const { question } = b!;
+    return `- ${code(question!.text)}\n  Replied ${code(replyText(b!))}; expected ${code(expectedText(question!))}.`;
   });
   const title = `What broke: ${items.length < difference!.broke ? `${items.length} of ` : ""}${number(difference!.broke)}`;
   return `<details><summary>${title}</summary>\n\n${items.join("\n")}\n\n</details>`;

@@ -27,7 +27,7 @@ function countsText(title: string, counts: Record<string, number>): string {
 export function importText({ graph, created, read, skipped, notes }: ImportGraphResponse): string {
   const { facts, entities, relations, topics } = graph!;
   return [
-    `${created ? "Stored" : "No new version: this is"} ${graphReference(graph!)}, with ${counted(facts, "fact")}, `,
+    `${created ? "Stored" : "This content was stored before. It is"} ${graphReference(graph!)}, with ${counted(facts, "fact")}, `,
     `${counted(entities, "entity", "entities")} and ${counted(relations, "relation")}.\n`,
     topics.length > 0 ? `${oneLine(`Topics: ${topics.map(({ name }) => name).join("; ")}`, 500)}\n` : "",
     countsText("Read", read),

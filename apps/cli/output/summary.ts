@@ -29,6 +29,7 @@ import { oneLine, table } from "./terminal.ts";
 
 const SAMPLE_FINDINGS = 3;
 const SHOWN_SPOTS = 5;
+const MOSTLY = 0.8;
 
 function roundsText({ rounds }: Summary): string {
   const rows = [
@@ -57,7 +58,7 @@ function weakSpotsText({ weakSpots }: Summary): string {
     .map(({ kind, label, tally, accuracyElsewhere, leastOddsRatio }) => [
       `${oneLine(label, 40)} (${SPOT_KINDS[kind]})`,
       ...[percent(tally!.accuracy), `${tally!.correct}/${graded(tally!)}`, percent(accuracyElsewhere)],
-      `≥ ${times(leastOddsRatio)}`,
+      `surely ≥ ${times(leastOddsRatio)}`,
     ]);
   const more = weakSpots.length > SHOWN_SPOTS ? `The report has ${weakSpots.length - SHOWN_SPOTS} more.\n` : "";
   return table([["weak spot", "accuracy", "correct", "elsewhere", "odds of a miss"], ...rows]) + more;
@@ -78,6 +79,10 @@ function conclusionText(summary: Summary): string {
       ? `${hunt!.manifest!.targetModel}: accuracy ${percent(first.accuracy)} (95% interval ${interval(first)}) ${whereMeasured(summary)}.`
       : `No reply ${whereMeasured(summary)} could be graded.`,
     caveatOf(summary),
+    first.abstained > MOSTLY * graded(first) &&
+      "It abstained on nearly everything. Read some questions: does it know these entities by these names?",
+    rounds.length > 1 &&
+      "Coverage is the share of the unasked entities that lie next to an asked one. It can fall, and ends when none is left.",
     hunt!.reason,
     hunt!.revision > 0 && `These figures are of revision ${hunt!.revision} of the verdicts.`,
     confirmation &&

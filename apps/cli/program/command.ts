@@ -52,6 +52,10 @@ export const adder =
       const values = command.opts<Record<string, unknown>>();
       const given = Object.fromEntries([...flags].map(([name, flag]) => [name, values[flag.attributeName()]]));
       const settings = await resolveSettings(given, values.config as string | undefined);
-      onExit(await (await load())(settings, ...command.args));
+      const run = await load();
+      // Where memory is plentiful, V8 lets garbage pile up to three times what is in use. This is set late, because
+      // Node's own modules load more slowly after it.
+      (await import("node:v8")).setFlagsFromString("--heap-growing-percent=20");
+      onExit(await run(settings, ...command.args));
     });
   };

@@ -36,6 +36,15 @@ export function addHuntCommands(program: Command, add: Add): void {
     },
     async () => (await import("../commands/hunt.ts")).resume,
   );
+  const listing = (): Promise<typeof import("../commands/hunt-list.ts")> => import("../commands/hunt-list.ts");
+  add(
+    program,
+    "list",
+    "list the hunts, the newest first",
+    { Options: ["json"] },
+    async () => (await listing()).huntList,
+  );
+  add(program, "cancel <ID>", "end a running or paused hunt for good", {}, async () => (await listing()).huntCancel);
   add(
     program,
     "questions",

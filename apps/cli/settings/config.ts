@@ -2,11 +2,11 @@
 
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { closest, distance } from "fastest-levenshtein";
 import { isMap, isScalar } from "yaml";
 import * as z from "zod";
 import { foldKey } from "../../../libs/domain/names.ts";
 import { invalid, quote } from "../../../libs/errors.ts";
+import { didYouMean, nearest } from "../../../libs/text/nearest.ts";
 import { fileSource, readAll } from "../../../libs/text/source.ts";
 import { parseYaml } from "../../../libs/text/yaml.ts";
 import { oidcSchema } from "./access.ts";
@@ -67,9 +67,7 @@ function tidyKeys(node: unknown, schema: z.ZodType, at: (node: unknown) => strin
     const key = known.find((each) => foldKey(each) === foldKey(given));
     if (!key || !isScalar(pair.key)) {
       const withUnit = known.find((each) => each.replace(/-(seconds|hours|days|mb)$/, "") === given);
-      const near = withUnit ?? closest(given, known);
-      const mend =
-        withUnit || distance(given, near) <= 3 ? `Did you mean "${near}"?` : "Keys are named like the flags.";
+      const mend = didYouMean(withUnit ?? nearest(given, known)) ?? "Keys are named like the flags.";
       throw invalid(`${at(pair.key)}: unknown key ${quote(given)}. ${mend}`);
     }
     if (seen.has(key)) throw invalid(`${at(pair.key)}: "${key}" is given twice. Keep one.`);

@@ -2,6 +2,7 @@ import { PassThrough } from "node:stream";
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { timestampFromMs } from "@bufbuild/protobuf/wkt";
 import { byCodeUnit } from "../../../libs/collections.ts";
+import { foldName } from "../../../libs/domain/names.ts";
 import { Fault } from "../../../libs/errors.ts";
 import {
   GraphRemovalService,
@@ -12,13 +13,17 @@ import {
   type ImportSourceResponseSchema,
 } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import { implement, type Route } from "../../../libs/rpc/route.ts";
-import { checkName, pageByName } from "../../../libs/rpc/validate.ts";
+import { checkBatch, checkName, pageByName } from "../../../libs/rpc/validate.ts";
+import { nearest } from "../../../libs/text/nearest.ts";
 import { type ImportReport, storeIntake } from "../import/report.ts";
 import { withUpload } from "../import/upload.ts";
 import type { Library } from "../library.ts";
 import type { Sources } from "../sources/fetch.ts";
 import type { GraphEntry, GraphStore } from "../store/store.ts";
 import { exportRecords } from "./export.ts";
+
+/** Each unknown name is compared with this many labels. */
+const MAX_SUGGESTED_FROM = 2000;
 
 const EXPORT_PART_CHARS = 2 ** 19;
 
@@ -76,7 +81,16 @@ export function graphRoute(library: Library, store: GraphStore, sources: Sources
       yield { text };
     },
 
-    getGraph: async (request) => ({ graph: graphMessage(await library.find(request.graph)) }),
+    async getGraph({ graph: reference, findRelations }) {
+      checkBatch("find_relations", findRelations);
+      const graph = graphMessage(await library.find(reference));
+      if (findRelations.length === 0) return { graph };
+      const { relations } = (await library.graph(reference)).content;
+      const known = new Set(relations.flatMap(({ id, label }) => [foldName(id), foldName(label)]));
+      const labels = relations.slice(0, MAX_SUGGESTED_FROM).map(({ label }) => label);
+      const unknown = findRelations.filter((name) => !known.has(foldName(name)));
+      return { graph, unknownRelations: unknown.map((name) => ({ name, nearest: nearest(name, labels) ?? "" })) };
+    },
 
     async listGraphs(request) {
       const entries = (await store.list()).sort((a, b) => byCodeUnit(a.name, b.name));

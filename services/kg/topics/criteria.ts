@@ -1,6 +1,7 @@
 // Criteria such as "occupation: emperor; country of citizenship: France | Austria".
 import { foldName } from "../../../libs/domain/names.ts";
 import { invalid, quote } from "../../../libs/errors.ts";
+import { didYouMean, nearest } from "../../../libs/text/nearest.ts";
 import type { Literal, Node } from "../graph/content.ts";
 import type { Graph } from "../graph/graph.ts";
 
@@ -46,19 +47,46 @@ function idsNamed(items: readonly Pick<Node, "id" | "label" | "literal">[], name
   return items.filter(({ id, label, literal }) => id === name || fits(label, literal)).map(({ id }) => id);
 }
 
+/** Criteria that hold in this graph, and end in `value` if that is one of its objects. */
+export function exampleCriteria(graph: Graph, value: string): string {
+  const { nodes, relations, predicates, objects } = graph.content;
+  const [id] = idsNamed(nodes, value);
+  const named = id === undefined ? undefined : graph.findNode(id);
+  const fact =
+    (named === undefined ? undefined : graph.factsTo(named)[0]) ??
+    objects.findIndex((node) => node < graph.entityCount);
+  return fact < 0 ? "type: product" : `${relations[predicates[fact]!]!.label}: ${graph.node(objects[fact]!).label}`;
+}
+
 export function resolveCriteria(graph: Graph, criteria: Criterion[]): Condition[] {
   const { nodes, relations, types } = graph.content;
   return criteria.map(({ relation, values }) => {
     const byType = TYPE_NAMES.has(foldName(relation));
     const condition: Condition = { types: [], relations: idsNamed(relations, relation), objects: [] };
     if (condition.relations.length === 0 && !byType) {
-      throw invalid(`The graph has no relation ${quote(relation)}. Use a relation's label or id, or "type".`);
+      const mend = didYouMean(
+        nearest(
+          relation,
+          relations.map(({ label }) => label),
+        ),
+      );
+      throw invalid(
+        `The graph has no relation ${quote(relation)}. ${mend ?? `Use a relation's label or id, or "type".`}`,
+      );
     }
     for (const value of values) {
       const asTypes = byType ? idsNamed(types, value) : [];
       const asObjects = condition.relations.length > 0 ? idsNamed(nodes, value) : [];
       if (asTypes.length + asObjects.length === 0) {
-        throw invalid(`The graph has no ${byType ? "type" : "entity"} ${quote(value)}. Use its label or id.`);
+        const mend = didYouMean(
+          nearest(
+            value,
+            (byType ? types : nodes).map(({ label }) => label),
+          ),
+        );
+        throw invalid(
+          `The graph has no ${byType ? "type" : "entity"} ${quote(value)}. ${mend ?? "Use its label or id."}`,
+        );
       }
       condition.types.push(...asTypes);
       condition.objects.push(...asObjects);

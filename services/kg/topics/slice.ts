@@ -3,7 +3,7 @@ import type { Topic } from "../graph/content.ts";
 import type { Graph } from "../graph/graph.ts";
 import { type Grouping, groupByKey, groupOf, runOf } from "../graph/sort.ts";
 import type { GraphStore } from "../store/store.ts";
-import { definingTest, parseCriteria, resolveCriteria } from "./criteria.ts";
+import { definingTest, exampleCriteria, parseCriteria, resolveCriteria } from "./criteria.ts";
 
 const WHOLE_GRAPH: Topic = { name: "", domain: "", criteria: "" };
 
@@ -48,7 +48,7 @@ function findTopic(graph: Graph, text: string): Topic {
     const known = topics.length > 0 ? `one of its topics (${topics.map(({ name }) => name).join(", ")}) or ` : "";
     throw new Fault(
       "not_found",
-      `The graph has no topic ${quote(text)}. Give ${known}criteria like "occupation: emperor".`,
+      `The graph has no topic ${quote(text)}. Give ${known}criteria like ${quote(exampleCriteria(graph, text))}.`,
     );
   }
   // The prompt names the topic, so ids become labels.

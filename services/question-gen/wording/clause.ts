@@ -30,6 +30,8 @@ const DATE_PARTS: Record<number, string> = {
   7: "century",
   6: "millennium",
 };
+/** Nouns for a person, where the graph gives no types to tell by. */
+const ROLE = /\b((?<!package |window |file )manager|director|author|designer|founder|officer|supervisor|engineer|CEO)$/;
 const PLACE = /^(city|town|village|place|location)$/;
 
 const join = (...parts: (string | undefined)[]): string => parts.filter(Boolean).join(" ");
@@ -102,8 +104,8 @@ export function yesNoQuestion(clause: Clause, subject: string, object: string): 
   if (clause.literal?.kind !== LiteralKind.QUANTITY) return ask(clause, verb, object, noun);
   const counted = countedThings(clause, frame);
   if (counted && object !== "1") return ask(clause, clause.past ? "did" : "does", subject, "have", object, counted);
-  // After a name that ends in a number, a bare figure would run on from it.
-  return ask(clause, verb, noun, /\d\W*$/.test(subject) ? "equal to" : undefined, object);
+  // After a name such as "Metro 5 Plus" or "Metro SL", a figure would seem a part of it.
+  return ask(clause, verb, noun, /\d|\b\p{Lu}{1,3}$/u.test(subject) ? "equal to" : undefined, object);
 }
 
 /** The things that a count is of, where the subject can be said to have them: "seats" in "number of seats". */
@@ -133,7 +135,7 @@ export function objectQuestion(clause: Clause, subject: string): string {
     if (counted) return ask(clause, "How many", counted, clause.past ? "did" : "does", subject, "have");
     return ask(
       hinted,
-      clause.objectPersonal ? "who" : "what",
+      clause.objectPersonal || (!literal && !clause.objectKind && ROLE.test(frame.noun)) ? "who" : "what",
       be(clause.past, agreesInPlural(clause, frame)),
       nounOf(clause, frame, subject),
     );

@@ -1,6 +1,6 @@
 // The text of a question about a whole chain. Each step but the last becomes a phrase, so no middle entity is named.
 import { OFTEN_SEVERAL } from "../../../libs/domain/fairness.ts";
-import { Ask, QuestionType } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { Ask, LiteralKind, QuestionType } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { type ChainTruth, type Node, Time } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
 import { type Clause, measureHint, objectPhrase, objectQuestion, subjectQuestion, yesNoQuestion } from "./clause.ts";
 import type { Entry } from "./lexicon.ts";
@@ -131,6 +131,9 @@ export function questionText(wording: Wording): string | undefined {
   const name = nameOf(given);
   const stated = qualifier && !name.startsWith(`the ${qualifier} "`) ? `${name} (${qualifier})` : name;
   const other = type === QuestionType.YES_NO ? nameOf(shown[0]!) : ask === Ask.SUBJECT ? askingWords(wording) : "";
+  // Anything at all may have that date.
+  if (other === "what" && given.literal?.kind === LiteralKind.DATE && !wording.entries.at(-1)!.subject)
+    return undefined;
   const [start, object] = ask === Ask.SUBJECT ? [other, stated] : [stated, other];
   const lead = leadIn(wording, start, ask === Ask.SUBJECT && type !== QuestionType.YES_NO);
   const question = lead && lastQuestion(wording, lead.subject, object);

@@ -21,5 +21,5 @@ export function costOf(definition: TargetDefinition, calls: number, input: numbe
 /** Why a budget in money cannot be kept with this target, if it cannot. The local model costs nothing. */
 export function whyUnpriced(name: string, definition: TargetDefinition): string | undefined {
   if (definition.kind === "local" || costOf(definition, 0, 0, 0) !== undefined) return undefined;
-  return `The budget has a cost, and the target "${name}" has no price. Give it an input-price and an output-price.`;
+  return `The budget has a cost, and the target "${name}" has no price. Give it --input-price and --output-price, or those keys in the config.`;
 }

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type Application, questionJson } from "../../../libs/domain/question.ts";
-import { invalid, messageOf } from "../../../libs/errors.ts";
+import { invalid, messageOf, rootCause } from "../../../libs/errors.ts";
 import { Finish } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { Secrets } from "./secrets.ts";
 import { type ModuleDefinition, type Target, TargetError } from "./target.ts";
@@ -30,7 +30,8 @@ export async function moduleTarget({ path, application: given }: ModuleDefinitio
       try {
         text = await application({ prompt: question.prompt, question: questionJson(question) });
       } catch (error) {
-        throw new TargetError("erratic", `${name} threw: ${secrets.hideInError(messageOf(error))}.`);
+        const said = [...new Set([messageOf(error), rootCause(error)])].join(": ");
+        throw new TargetError("erratic", `${name} threw: ${secrets.hideInError(said)}.`);
       }
       if (typeof text !== "string") {
         throw new TargetError("refused", `${name} returned ${typeof text}. Its default export must be ${SHAPE}.`);

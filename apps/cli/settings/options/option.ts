@@ -81,7 +81,7 @@ export const urlText = (schemes: string): z.ZodType<string> => shaped("URL", new
 export const baseUrl = urlText("https?").refine((value) => {
   const url = URL.canParse(value) ? new URL(value) : undefined;
   return url && /^https?:$/.test(url.protocol) && !url.username && !url.password && !url.search;
-}, "must be like https://host/v1, with no password or query in it");
+}, "must be like https://host/v1: beginning with http:// or https://, and with no password or query in it");
 
 export const sourceUrl = urlText("https?|(bolt|neo4j)(\\+s|\\+ssc)?").refine((value) => {
   const url = URL.canParse(value) ? new URL(value) : undefined;

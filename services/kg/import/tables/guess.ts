@@ -23,11 +23,23 @@ const PROSE_CHARS = 120;
 
 export const isUnknown = (text: string): boolean => text === "" || UNKNOWN.test(text);
 
+export const isYesOrNo = (cell: string): boolean => /^(yes|no|true|false|y|n)$/i.test(cell.trim());
+
+/** A column of N alone may be a compass point. */
+export const holdsYesOrNo = (cells: string[]): boolean =>
+  cells.every(isYesOrNo) && cells.some((cell) => !/^\s*n\s*$/i.test(cell));
+
 const isThing = (key: string): boolean => new RegExp(`^${THING}$`).test(key);
+
+/** "Item #" is "Item no". */
+const keyOf = (heading: string): string => foldKey(heading.replace(/[#№]\s*$/, "no"));
+
+/** Whether its cells are like BK-1003. */
+const holdsCodes = ({ sample }: Surveyed): boolean => sample.every((cell) => /^\S*\d\S*$/.test(cell.trim()));
 
 /** Whether this heading is that of a key or a name. */
 export const namesRows = (heading: string): boolean =>
-  KEY.test(foldKey(heading)) ||
+  KEY.test(keyOf(heading)) ||
   NAME.test(foldKey(heading)) ||
   (isThing(foldKey(heading)) && foldKey(heading) !== "entity");
 
@@ -79,7 +91,7 @@ function guessColumn(column: Surveyed, separator: string, shouting: boolean, con
   const values = new Column(headingLabel(name), conventions);
   const items = column.sample.flatMap((cell) => splitList(cell, list ? separator : undefined));
   for (const item of items) values.see(item);
-  const kind = items.length > 0 && items.every((item) => /^(yes|no|true|false)$/i.test(item)) ? "text" : values.kind;
+  const kind = holdsYesOrNo(items) ? "text" : values.kind;
   const measured = unit !== "" && (kind === "quantity" || items.length === 0);
   const label = headingLabel(measured ? name : heading);
   return { relation: list ? singular(label) : label, kind, ...(measured && { unit }), ...(list && { list }) };
@@ -87,7 +99,7 @@ function guessColumn(column: Surveyed, separator: string, shouting: boolean, con
 
 /** `given`, with whatever it leaves open filled in. */
 export function completeMapping(given: Mapping, columns: Surveyed[], conventions: Conventions): Mapping {
-  const headed = (pattern: RegExp): Surveyed[] => columns.filter(({ heading }) => pattern.test(foldKey(heading)));
+  const headed = (pattern: RegExp): Surveyed[] => columns.filter(({ heading }) => pattern.test(keyOf(heading)));
   const mentioned = new Set([...Object.keys(given.columns ?? {}), ...(given["leave-out"] ?? [])].map(foldKey));
   const free = (column: Surveyed): boolean => !mentioned.has(foldKey(column.heading));
   const rows = Math.max(...columns.map(({ sample }) => sample.length));
@@ -96,17 +108,22 @@ export function completeMapping(given: Mapping, columns: Surveyed[], conventions
     sample.some((cell) => /\p{L}/u.test(cell) && !readDate(cell) && !splitUnit(cell));
   const candidates = columns.filter(free);
   // "Employee ID" is the key when it comes first, and "Manager ID" further on is not.
-  const leading = columns.slice(0, 1).filter(({ heading }) => / (id|no\.?|number|code)$/i.test(headingLabel(heading)));
+  const leading = columns
+    .slice(0, 1)
+    .filter(({ heading }) => / (id|no\.?|number|code)$/i.test(headingLabel(heading.replace(/ ?[#№]\s*$/, " no"))));
   const keyed = [...headed(KEY), ...leading].filter(free);
+  const things = candidates.filter((column) => isThing(keyOf(column.heading)) && worded(column));
   const named =
     headed(NAME).find(free) ??
-    candidates.find((column) => isThing(foldKey(column.heading)) && worded(column)) ??
+    things.find((column) => !holdsCodes(column) && distinct(column)) ??
+    things[0] ??
     (given.key
       ? undefined
       : candidates.find(
           (each) => !keyed.includes(each) && distinct(each) && worded(each) && !DESCRIPTION.test(foldKey(each.heading)),
         ));
-  const key = given.key ?? keyed.find(distinct) ?? given.name ?? named ?? keyed[0] ?? columns[0]!;
+  const coded = things.filter((column) => column !== named && holdsCodes(column));
+  const key = given.key ?? [...keyed, ...coded].find(distinct) ?? given.name ?? named ?? keyed[0] ?? columns[0]!;
   const keyHeading = typeof key === "string" ? key : key.heading;
   const name = given.name ?? named?.heading ?? keyHeading;
   const aliases =

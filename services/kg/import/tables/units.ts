@@ -6,13 +6,25 @@ const SYMBOLS = (
   "GHz W kW MW Wh kWh V mA mAh Ah N Nm Pa kPa bar psi dB lm °C °F ° % kB MB GB TB Mbps Gbps km/h mph m/s rpm hp px " +
   "kcal USD EUR GBP CHF JPY CNY CAD AUD INR"
 ).split(" ");
-const CURRENCIES: Record<string, string> = { $: "dollars", "€": "EUR", "£": "GBP", "¥": "¥", "₹": "INR" };
+const SPELLED: Record<string, string> = {
+  yr: "years",
+  yrs: "years",
+  mos: "months",
+  wks: "weeks",
+  mins: "minutes",
+  secs: "seconds",
+  $: "dollars",
+  "€": "EUR",
+  "£": "GBP",
+  "¥": "¥",
+  "₹": "INR",
+};
 const WORDS =
   /\b(?:kilo|centi|milli|micro|mega|giga|tera)?(?:metre|meter|gram|litre|liter|second|watt|volt|byte|hertz|minute|hour|day|week|month|year|inch|inche|foot|feet|mile|pound|ounce|tonne|ton|kelvin|degree|dollar|euro|percent|hectare|acre|lumen|knot)s?\b/;
 
 /** The unit that `text` names, if it is one that we know. */
 export function knownUnit(text: string): string | undefined {
-  if (Object.hasOwn(CURRENCIES, text)) return CURRENCIES[text];
+  if (Object.hasOwn(SPELLED, text)) return SPELLED[text];
   if (SYMBOLS.includes(text)) return text;
   const words = /^\p{Ll}/u.test(text) ? relationLabel(text) : "";
   return WORDS.test(words) && !/\d/.test(words) && (words.includes(" per ") || words.split(" ").length <= 2)
@@ -48,6 +60,6 @@ export function splitHeading(heading: string): { name: string; unit: string } {
   const words = heading.replace(/(\p{Ll}{2})(\p{Lu})/gu, "$1 $2").replace(/[_-]/g, " ");
   const [, name, last] = /^(.+?),?(?: in)? (\S{1,12})$/.exec(words) ?? [];
   // "Launch year" and "Made in" end in words that only look like units.
-  const suffix = last && !/^(in|min|bar|second|(year|month|week|day|hour|degree))$/i.test(last) && headingUnit(last);
+  const suffix = last && !/^(in|min|bar|second|(yr|year|month|week|day|hour|degree))$/i.test(last) && headingUnit(last);
   return suffix ? { name: name!, unit: suffix } : { name: heading, unit: "" };
 }

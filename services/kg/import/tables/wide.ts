@@ -8,7 +8,7 @@ import { tidy } from "../../graph/labels.ts";
 import { textLiteral } from "../../graph/literal.ts";
 import { BadValue, type Intake } from "../intake.ts";
 import { Column, Conventions, type Kind } from "./column.ts";
-import { addToSample, completeMapping, isUnknown, type Surveyed, splitList } from "./guess.ts";
+import { addToSample, completeMapping, holdsYesOrNo, isUnknown, isYesOrNo, type Surveyed, splitList } from "./guess.ts";
 import type { Mapping } from "./mapping.ts";
 import { eachRow, filled, type RawRow, surveying, type Table } from "./table.ts";
 import { UsualSpelling } from "./usual.ts";
@@ -29,6 +29,7 @@ interface Attribute {
   /** Whether its cells name other rows, as a successor does. */
   links: boolean;
   hasBlanks: boolean;
+  yesOrNo: boolean;
 }
 
 /** The rows' keys, and the row that a cell names. */
@@ -58,7 +59,7 @@ function objectOf(text: string, attribute: Attribute, rows: Rows, { names }: Int
   // A spreadsheet has rounded this code, and its digits are lost.
   if (kind === "text" && /^\d[.,]\d+E\+\d+$/.test(text)) return "";
   if (kind === "text")
-    return textLiteral(/^(yes|true)$/i.test(text) ? "yes" : /^(no|false)$/i.test(text) ? "no" : text);
+    return textLiteral(attribute.yesOrNo && isYesOrNo(text) ? (/^[yt]/i.test(text) ? "yes" : "no") : text);
   if (kind === "entity") {
     // The size "M" is not the row whose key is M.
     const name = attribute.spelling.of(text);
@@ -103,6 +104,7 @@ export async function readWide(table: Table, head: RawRow[], intake: Intake): Pr
         spelling: new UsualSpelling(),
         links: false,
         hasBlanks: false,
+        yesOrNo: kind === "text" && holdsYesOrNo(columnOf(heading).sample),
       },
     }),
   );
@@ -184,6 +186,12 @@ export async function readWide(table: Table, head: RawRow[], intake: Intake): Pr
     });
   }
   intake.count("rows of a wide table", count);
+  const example = rows.byKey.values().next().value?.name;
+  if (example && !given.name)
+    intake.notes.push(`Questions name each row by ${quote(mapping.name!)}, as in ${quote(example)}.`);
+  const flags = attributes.filter(({ yesOrNo }) => yesOrNo).map(({ heading }) => quote(heading));
+  if (flags.length > 0)
+    intake.notes.push(`Columns of yes and no are not asked without a template: ${flags.join(", ")}.`);
   const leftOut = mapping["leave-out"]!;
   if (leftOut.length > 0) intake.notes.push(`Columns left out: ${leftOut.map(quote).join(", ")}.`);
   const unheaded = header.cells.filter(

@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file halluhunter/kg/v1/graph.proto.
  */
 export const file_halluhunter_kg_v1_graph: GenFile = /*@__PURE__*/
-  fileDesc("Ch1oYWxsdWh1bnRlci9rZy92MS9ncmFwaC5wcm90bxIRaGFsbHVodW50ZXIua2cudjEizAEKBUdyYXBoEgwKBG5hbWUYASABKAkSDwoHdmVyc2lvbhgCIAEoCRINCgVmYWN0cxgDIAEoDRIQCghlbnRpdGllcxgEIAEoDRIRCglyZWxhdGlvbnMYBSABKA0SFQoNbGl0ZXJhbF9mYWN0cxgGIAEoDRIoCgZ0b3BpY3MYByADKAsyGC5oYWxsdWh1bnRlci5rZy52MS5Ub3BpYxIvCgtpbXBvcnRfdGltZRgIIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXAiNwoFVG9waWMSDAoEbmFtZRgBIAEoCRIOCgZkb21haW4YAiABKAkSEAoIY3JpdGVyaWEYAyABKAkibwoSSW1wb3J0R3JhcGhSZXF1ZXN0EgwKBG5hbWUYASABKAkSDAoEZmlsZRgCIAEoCRIMCgRkYXRhGAMgASgMEi8KB29wdGlvbnMYBCABKAsyHi5oYWxsdWh1bnRlci5rZy52MS5GaWxlT3B0aW9ucyKbAQoLRmlsZU9wdGlvbnMSEAoIc2tpcF9iYWQYASABKAgSDgoGbGF5b3V0GAIgASgJEg0KBXNoZWV0GAMgASgJEg8KB2RlY2ltYWwYBCABKAkSEgoKZGF0ZV9vcmRlchgFIAEoCRIUCgdtYXBwaW5nGAYgASgJSACIAQESFAoMbWFwcGluZ19maWxlGAcgASgJQgoKCF9tYXBwaW5nItICChNJbXBvcnRHcmFwaFJlc3BvbnNlEicKBWdyYXBoGAEgASgLMhguaGFsbHVodW50ZXIua2cudjEuR3JhcGgSDwoHY3JlYXRlZBgCIAEoCBJECgdza2lwcGVkGAMgAygLMjMuaGFsbHVodW50ZXIua2cudjEuSW1wb3J0R3JhcGhSZXNwb25zZS5Ta2lwcGVkRW50cnkSPgoEcmVhZBgEIAMoCzIwLmhhbGx1aHVudGVyLmtnLnYxLkltcG9ydEdyYXBoUmVzcG9uc2UuUmVhZEVudHJ5Eg0KBW5vdGVzGAUgAygJEg8KB21hcHBpbmcYBiABKAkaLgoMU2tpcHBlZEVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoDToCOAEaKwoJUmVhZEVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoDToCOAEitQEKE0ltcG9ydFNvdXJjZVJlcXVlc3QSDAoEbmFtZRgBIAEoCRIOCgZzb3VyY2UYAiABKAkSFwoPd2lraWRhdGFfdG9waWNzGAMgAygJEhIKCm5laWdoYm91cnMYBCABKAgSGQoMbWF4X2VudGl0aWVzGAUgASgNSACIAQESFAoMZW50aXR5X3R5cGVzGAYgAygJEhEKCXJlbGF0aW9ucxgHIAMoCUIPCg1fbWF4X2VudGl0aWVzImAKFEltcG9ydFNvdXJjZVJlc3BvbnNlEhAKCHByb2dyZXNzGAEgASgJEjYKBnJlc3VsdBgCIAEoCzImLmhhbGx1aHVudGVyLmtnLnYxLkltcG9ydEdyYXBoUmVzcG9uc2UiIwoSRXhwb3J0R3JhcGhSZXF1ZXN0Eg0KBWdyYXBoGAEgASgJIiMKE0V4cG9ydEdyYXBoUmVzcG9uc2USDAoEdGV4dBgBIAEoCSKPAQoSUmVtb3ZlR3JhcGhSZXF1ZXN0Eg0KBWdyYXBoGAEgASgJEj0KBHBpbnMYAiADKAsyLy5oYWxsdWh1bnRlci5rZy52MS5SZW1vdmVHcmFwaFJlcXVlc3QuUGluc0VudHJ5GisKCVBpbnNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIiYKE1JlbW92ZUdyYXBoUmVzcG9uc2USDwoHcmVtb3ZlZBgBIAMoCSIgCg9HZXRHcmFwaFJlcXVlc3QSDQoFZ3JhcGgYASABKAkiOwoQR2V0R3JhcGhSZXNwb25zZRInCgVncmFwaBgBIAEoCzIYLmhhbGx1aHVudGVyLmtnLnYxLkdyYXBoIjoKEUxpc3RHcmFwaHNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoDRISCgpwYWdlX3Rva2VuGAIgASgJIlcKEkxpc3RHcmFwaHNSZXNwb25zZRIoCgZncmFwaHMYASADKAsyGC5oYWxsdWh1bnRlci5rZy52MS5HcmFwaBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiLwoPR2V0VG9waWNSZXF1ZXN0Eg0KBWdyYXBoGAEgASgJEg0KBXRvcGljGAIgASgJIkoKEEdldFRvcGljUmVzcG9uc2USJwoFdG9waWMYASABKAsyGC5oYWxsdWh1bnRlci5rZy52MS5Ub3BpYxINCgVmYWN0cxgCIAEoDTK2BAoMR3JhcGhTZXJ2aWNlEl4KC0ltcG9ydEdyYXBoEiUuaGFsbHVodW50ZXIua2cudjEuSW1wb3J0R3JhcGhSZXF1ZXN0GiYuaGFsbHVodW50ZXIua2cudjEuSW1wb3J0R3JhcGhSZXNwb25zZSgBEmEKDEltcG9ydFNvdXJjZRImLmhhbGx1aHVudGVyLmtnLnYxLkltcG9ydFNvdXJjZVJlcXVlc3QaJy5oYWxsdWh1bnRlci5rZy52MS5JbXBvcnRTb3VyY2VSZXNwb25zZTABEl4KC0V4cG9ydEdyYXBoEiUuaGFsbHVodW50ZXIua2cudjEuRXhwb3J0R3JhcGhSZXF1ZXN0GiYuaGFsbHVodW50ZXIua2cudjEuRXhwb3J0R3JhcGhSZXNwb25zZTABElMKCEdldEdyYXBoEiIuaGFsbHVodW50ZXIua2cudjEuR2V0R3JhcGhSZXF1ZXN0GiMuaGFsbHVodW50ZXIua2cudjEuR2V0R3JhcGhSZXNwb25zZRJZCgpMaXN0R3JhcGhzEiQuaGFsbHVodW50ZXIua2cudjEuTGlzdEdyYXBoc1JlcXVlc3QaJS5oYWxsdWh1bnRlci5rZy52MS5MaXN0R3JhcGhzUmVzcG9uc2USUwoIR2V0VG9waWMSIi5oYWxsdWh1bnRlci5rZy52MS5HZXRUb3BpY1JlcXVlc3QaIy5oYWxsdWh1bnRlci5rZy52MS5HZXRUb3BpY1Jlc3BvbnNlMnMKE0dyYXBoUmVtb3ZhbFNlcnZpY2USXAoLUmVtb3ZlR3JhcGgSJS5oYWxsdWh1bnRlci5rZy52MS5SZW1vdmVHcmFwaFJlcXVlc3QaJi5oYWxsdWh1bnRlci5rZy52MS5SZW1vdmVHcmFwaFJlc3BvbnNlYgZwcm90bzM", [file_google_protobuf_timestamp]);
+  fileDesc("Ch1oYWxsdWh1bnRlci9rZy92MS9ncmFwaC5wcm90bxIRaGFsbHVodW50ZXIua2cudjEizAEKBUdyYXBoEgwKBG5hbWUYASABKAkSDwoHdmVyc2lvbhgCIAEoCRINCgVmYWN0cxgDIAEoDRIQCghlbnRpdGllcxgEIAEoDRIRCglyZWxhdGlvbnMYBSABKA0SFQoNbGl0ZXJhbF9mYWN0cxgGIAEoDRIoCgZ0b3BpY3MYByADKAsyGC5oYWxsdWh1bnRlci5rZy52MS5Ub3BpYxIvCgtpbXBvcnRfdGltZRgIIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXAiNwoFVG9waWMSDAoEbmFtZRgBIAEoCRIOCgZkb21haW4YAiABKAkSEAoIY3JpdGVyaWEYAyABKAkibwoSSW1wb3J0R3JhcGhSZXF1ZXN0EgwKBG5hbWUYASABKAkSDAoEZmlsZRgCIAEoCRIMCgRkYXRhGAMgASgMEi8KB29wdGlvbnMYBCABKAsyHi5oYWxsdWh1bnRlci5rZy52MS5GaWxlT3B0aW9ucyKbAQoLRmlsZU9wdGlvbnMSEAoIc2tpcF9iYWQYASABKAgSDgoGbGF5b3V0GAIgASgJEg0KBXNoZWV0GAMgASgJEg8KB2RlY2ltYWwYBCABKAkSEgoKZGF0ZV9vcmRlchgFIAEoCRIUCgdtYXBwaW5nGAYgASgJSACIAQESFAoMbWFwcGluZ19maWxlGAcgASgJQgoKCF9tYXBwaW5nItICChNJbXBvcnRHcmFwaFJlc3BvbnNlEicKBWdyYXBoGAEgASgLMhguaGFsbHVodW50ZXIua2cudjEuR3JhcGgSDwoHY3JlYXRlZBgCIAEoCBJECgdza2lwcGVkGAMgAygLMjMuaGFsbHVodW50ZXIua2cudjEuSW1wb3J0R3JhcGhSZXNwb25zZS5Ta2lwcGVkRW50cnkSPgoEcmVhZBgEIAMoCzIwLmhhbGx1aHVudGVyLmtnLnYxLkltcG9ydEdyYXBoUmVzcG9uc2UuUmVhZEVudHJ5Eg0KBW5vdGVzGAUgAygJEg8KB21hcHBpbmcYBiABKAkaLgoMU2tpcHBlZEVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoDToCOAEaKwoJUmVhZEVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoDToCOAEitQEKE0ltcG9ydFNvdXJjZVJlcXVlc3QSDAoEbmFtZRgBIAEoCRIOCgZzb3VyY2UYAiABKAkSFwoPd2lraWRhdGFfdG9waWNzGAMgAygJEhIKCm5laWdoYm91cnMYBCABKAgSGQoMbWF4X2VudGl0aWVzGAUgASgNSACIAQESFAoMZW50aXR5X3R5cGVzGAYgAygJEhEKCXJlbGF0aW9ucxgHIAMoCUIPCg1fbWF4X2VudGl0aWVzImAKFEltcG9ydFNvdXJjZVJlc3BvbnNlEhAKCHByb2dyZXNzGAEgASgJEjYKBnJlc3VsdBgCIAEoCzImLmhhbGx1aHVudGVyLmtnLnYxLkltcG9ydEdyYXBoUmVzcG9uc2UiIwoSRXhwb3J0R3JhcGhSZXF1ZXN0Eg0KBWdyYXBoGAEgASgJIiMKE0V4cG9ydEdyYXBoUmVzcG9uc2USDAoEdGV4dBgBIAEoCSKPAQoSUmVtb3ZlR3JhcGhSZXF1ZXN0Eg0KBWdyYXBoGAEgASgJEj0KBHBpbnMYAiADKAsyLy5oYWxsdWh1bnRlci5rZy52MS5SZW1vdmVHcmFwaFJlcXVlc3QuUGluc0VudHJ5GisKCVBpbnNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIiYKE1JlbW92ZUdyYXBoUmVzcG9uc2USDwoHcmVtb3ZlZBgBIAMoCSI4Cg9HZXRHcmFwaFJlcXVlc3QSDQoFZ3JhcGgYASABKAkSFgoOZmluZF9yZWxhdGlvbnMYAiADKAkiegoQR2V0R3JhcGhSZXNwb25zZRInCgVncmFwaBgBIAEoCzIYLmhhbGx1aHVudGVyLmtnLnYxLkdyYXBoEj0KEXVua25vd25fcmVsYXRpb25zGAIgAygLMiIuaGFsbHVodW50ZXIua2cudjEuVW5rbm93blJlbGF0aW9uIjAKD1Vua25vd25SZWxhdGlvbhIMCgRuYW1lGAEgASgJEg8KB25lYXJlc3QYAiABKAkiOgoRTGlzdEdyYXBoc1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgNEhIKCnBhZ2VfdG9rZW4YAiABKAkiVwoSTGlzdEdyYXBoc1Jlc3BvbnNlEigKBmdyYXBocxgBIAMoCzIYLmhhbGx1aHVudGVyLmtnLnYxLkdyYXBoEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSIvCg9HZXRUb3BpY1JlcXVlc3QSDQoFZ3JhcGgYASABKAkSDQoFdG9waWMYAiABKAkiSgoQR2V0VG9waWNSZXNwb25zZRInCgV0b3BpYxgBIAEoCzIYLmhhbGx1aHVudGVyLmtnLnYxLlRvcGljEg0KBWZhY3RzGAIgASgNMrYECgxHcmFwaFNlcnZpY2USXgoLSW1wb3J0R3JhcGgSJS5oYWxsdWh1bnRlci5rZy52MS5JbXBvcnRHcmFwaFJlcXVlc3QaJi5oYWxsdWh1bnRlci5rZy52MS5JbXBvcnRHcmFwaFJlc3BvbnNlKAESYQoMSW1wb3J0U291cmNlEiYuaGFsbHVodW50ZXIua2cudjEuSW1wb3J0U291cmNlUmVxdWVzdBonLmhhbGx1aHVudGVyLmtnLnYxLkltcG9ydFNvdXJjZVJlc3BvbnNlMAESXgoLRXhwb3J0R3JhcGgSJS5oYWxsdWh1bnRlci5rZy52MS5FeHBvcnRHcmFwaFJlcXVlc3QaJi5oYWxsdWh1bnRlci5rZy52MS5FeHBvcnRHcmFwaFJlc3BvbnNlMAESUwoIR2V0R3JhcGgSIi5oYWxsdWh1bnRlci5rZy52MS5HZXRHcmFwaFJlcXVlc3QaIy5oYWxsdWh1bnRlci5rZy52MS5HZXRHcmFwaFJlc3BvbnNlElkKCkxpc3RHcmFwaHMSJC5oYWxsdWh1bnRlci5rZy52MS5MaXN0R3JhcGhzUmVxdWVzdBolLmhhbGx1aHVudGVyLmtnLnYxLkxpc3RHcmFwaHNSZXNwb25zZRJTCghHZXRUb3BpYxIiLmhhbGx1aHVudGVyLmtnLnYxLkdldFRvcGljUmVxdWVzdBojLmhhbGx1aHVudGVyLmtnLnYxLkdldFRvcGljUmVzcG9uc2UycwoTR3JhcGhSZW1vdmFsU2VydmljZRJcCgtSZW1vdmVHcmFwaBIlLmhhbGx1aHVudGVyLmtnLnYxLlJlbW92ZUdyYXBoUmVxdWVzdBomLmhhbGx1aHVudGVyLmtnLnYxLlJlbW92ZUdyYXBoUmVzcG9uc2ViBnByb3RvMw", [file_google_protobuf_timestamp]);
 
 /**
  * @generated from message halluhunter.kg.v1.Graph
@@ -424,6 +424,13 @@ export type GetGraphRequest = Message<"halluhunter.kg.v1.GetGraphRequest"> & {
    * @generated from field: string graph = 1;
    */
   graph: string;
+
+  /**
+   * Labels or ids of relations. The response names those that the graph lacks.
+   *
+   * @generated from field: repeated string find_relations = 2;
+   */
+  findRelations: string[];
 };
 
 /**
@@ -441,6 +448,11 @@ export type GetGraphResponse = Message<"halluhunter.kg.v1.GetGraphResponse"> & {
    * @generated from field: halluhunter.kg.v1.Graph graph = 1;
    */
   graph?: Graph | undefined;
+
+  /**
+   * @generated from field: repeated halluhunter.kg.v1.UnknownRelation unknown_relations = 2;
+   */
+  unknownRelations: UnknownRelation[];
 };
 
 /**
@@ -449,6 +461,30 @@ export type GetGraphResponse = Message<"halluhunter.kg.v1.GetGraphResponse"> & {
  */
 export const GetGraphResponseSchema: GenMessage<GetGraphResponse> = /*@__PURE__*/
   messageDesc(file_halluhunter_kg_v1_graph, 12);
+
+/**
+ * @generated from message halluhunter.kg.v1.UnknownRelation
+ */
+export type UnknownRelation = Message<"halluhunter.kg.v1.UnknownRelation"> & {
+  /**
+   * @generated from field: string name = 1;
+   */
+  name: string;
+
+  /**
+   * A label of the graph that differs by a few letters. Empty if there is none.
+   *
+   * @generated from field: string nearest = 2;
+   */
+  nearest: string;
+};
+
+/**
+ * Describes the message halluhunter.kg.v1.UnknownRelation.
+ * Use `create(UnknownRelationSchema)` to create a new message.
+ */
+export const UnknownRelationSchema: GenMessage<UnknownRelation> = /*@__PURE__*/
+  messageDesc(file_halluhunter_kg_v1_graph, 13);
 
 /**
  * @generated from message halluhunter.kg.v1.ListGraphsRequest
@@ -470,7 +506,7 @@ export type ListGraphsRequest = Message<"halluhunter.kg.v1.ListGraphsRequest"> &
  * Use `create(ListGraphsRequestSchema)` to create a new message.
  */
 export const ListGraphsRequestSchema: GenMessage<ListGraphsRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 13);
+  messageDesc(file_halluhunter_kg_v1_graph, 14);
 
 /**
  * @generated from message halluhunter.kg.v1.ListGraphsResponse
@@ -494,7 +530,7 @@ export type ListGraphsResponse = Message<"halluhunter.kg.v1.ListGraphsResponse">
  * Use `create(ListGraphsResponseSchema)` to create a new message.
  */
 export const ListGraphsResponseSchema: GenMessage<ListGraphsResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 14);
+  messageDesc(file_halluhunter_kg_v1_graph, 15);
 
 /**
  * @generated from message halluhunter.kg.v1.GetTopicRequest
@@ -518,7 +554,7 @@ export type GetTopicRequest = Message<"halluhunter.kg.v1.GetTopicRequest"> & {
  * Use `create(GetTopicRequestSchema)` to create a new message.
  */
 export const GetTopicRequestSchema: GenMessage<GetTopicRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 15);
+  messageDesc(file_halluhunter_kg_v1_graph, 16);
 
 /**
  * @generated from message halluhunter.kg.v1.GetTopicResponse
@@ -540,7 +576,7 @@ export type GetTopicResponse = Message<"halluhunter.kg.v1.GetTopicResponse"> & {
  * Use `create(GetTopicResponseSchema)` to create a new message.
  */
 export const GetTopicResponseSchema: GenMessage<GetTopicResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 16);
+  messageDesc(file_halluhunter_kg_v1_graph, 17);
 
 /**
  * Stores graphs. Wherever a request names a graph, "name" is its newest version and "name@version" a pinned one.

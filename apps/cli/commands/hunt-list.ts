@@ -1,0 +1,32 @@
+import { gateStates } from "../../../libs/domain/regression.ts";
+import { huntStates } from "../../../libs/domain/words.ts";
+import { HuntSchema } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import { everyPage } from "../../../libs/rpc/pages.ts";
+import { graphName, number, utc } from "../../console/format.ts";
+import { EXIT } from "../exit.ts";
+import { withApi } from "../launch/connect.ts";
+import { printList } from "../output/list.ts";
+import { print } from "../output/terminal.ts";
+import type { Resolved } from "../settings/settings.ts";
+
+export const huntList = (settings: Resolved): Promise<number> =>
+  withApi(settings, { needs: ["evaluator"] }, async (api) => {
+    await printList(HuntSchema, await everyPage(api.hunts.listHunts, (page) => page.hunts), settings.json, {
+      hunt: ({ id }) => id,
+      started: ({ startTime }) => utc(startTime),
+      model: ({ manifest }) => manifest!.targetModel,
+      asked: ({ manifest }) => manifest!.suite?.name ?? graphName(manifest!.settings!.graph),
+      state: ({ state }) => huntStates.word(state),
+      judged: ({ judged }) => number(judged),
+      findings: ({ findings }) => number(findings),
+      gate: ({ gateState }) => (gateState ? gateStates.word(gateState) : ""),
+    });
+    return EXIT.done;
+  });
+
+export const huntCancel = (settings: Resolved, id: string): Promise<number> =>
+  withApi(settings, { needs: ["evaluator"] }, async (api) => {
+    await api.hunts.cancelHunt({ id });
+    await print(`Cancelled hunt ${id}. Its records are kept.\n`);
+    return EXIT.done;
+  });
