@@ -54,14 +54,13 @@ export async function download(url: string, path: string, options: DownloadOptio
 
 function progressReporter(total: number, onProgress: (amount: string) => void): (bytes: number) => void {
   let received = 0;
-  // A small file is done before there is anything to say.
-  let reportedAt = total > 0 && total < 5e6 ? Date.now() : 0;
+  let reportedAt = 0;
   return (bytes) => {
     received += bytes;
     if (Date.now() - reportedAt < REPORT_EVERY_MS) return;
     reportedAt = Date.now();
     const of = total >= received ? ` of ${Math.ceil(total / 1e6)}` : "";
-    onProgress(`${Math.floor(received / 1e6)}${of} MB`);
+    onProgress(total > 0 && total < 1e6 ? `${Math.ceil(total / 1e3)} kB` : `${Math.floor(received / 1e6)}${of} MB`);
   };
 }
 

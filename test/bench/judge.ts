@@ -18,7 +18,7 @@ import {
   type Verdict,
   VerdictKind,
 } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import { type Case, type Helpers, Judge } from "../../services/judge/judge.ts";
+import { type Case, Judge, type Ports } from "../../services/judge/judge.ts";
 import { readSettings } from "../../services/judge/settings.ts";
 
 const METHODS = ["levenshtein", "ngram", "word-embedding", "sentence-transformer", "cascade"];
@@ -78,7 +78,7 @@ function casesOf(rows: Row[]): Case[] {
 }
 
 function verdictsOf(embedder: Embedder, cases: Case[], method: string): Promise<unknown[]> {
-  const judge = new Judge({ embedder: async () => embedder } as Helpers);
+  const judge = new Judge({ embedder: async () => embedder } as Ports);
   return judge.screen(cases, readSettings(create(JudgeSettingsSchema, { method })));
 }
 

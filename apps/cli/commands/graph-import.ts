@@ -38,7 +38,12 @@ function filesAt(path: string): string[] {
   throw invalid(`${path} holds no triples.tsv, and no RDF or JSON files. Name a file.`);
 }
 
-export function importPath(api: Api, path: string, name: string, options: FileOptions): Promise<ImportGraphResponse> {
+export function importPath(
+  api: Api,
+  path: string,
+  name: string,
+  options: FileOptions = {},
+): Promise<ImportGraphResponse> {
   const files = filesAt(path);
   async function* parts(): AsyncGenerator<MessageInitShape<typeof ImportGraphRequestSchema>> {
     yield { name, options };

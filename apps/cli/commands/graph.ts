@@ -33,8 +33,8 @@ async function importBriefly(api: Api, path: string, name: string, reading: Read
 }
 
 /** The graph that `G` stands for: a file or folder, which is imported, or else a stored graph. */
-export async function findGraph(api: Api, settings: Resolved, given: string = STARTER): Promise<Graph> {
-  if (existsSync(given)) return importBriefly(api, given, nameFor(given), lastReading(settings["data-dir"], given));
+export async function findGraph(api: Api, given: string = STARTER, dataDir?: string): Promise<Graph> {
+  if (existsSync(given)) return importBriefly(api, given, nameFor(given), dataDir ? lastReading(dataDir, given) : {});
   if (given === STARTER) return importBriefly(api, builtFile(STARTER), STARTER);
   const missing = invalid(
     `${given} is not a file, a folder or a stored graph. Check the path, or see "halluhunter graph list".`,
@@ -48,11 +48,11 @@ export async function findGraph(api: Api, settings: Resolved, given: string = ST
 }
 
 export const pinGraph = async (api: Api, settings: Resolved, given?: string): Promise<string> =>
-  graphReference(await findGraph(api, settings, given));
+  graphReference(await findGraph(api, given, settings["data-dir"]));
 
 export const graphStats = (settings: Resolved, given: string): Promise<number> =>
   withApi(settings, { needs: ["kg", "question-gen"] }, async (api) => {
-    const graph = await findGraph(api, settings, given);
+    const graph = await findGraph(api, given, settings["data-dir"]);
     const survey = await api.questions.surveyGraph({ graph: graphReference(graph), settings: wordingOf(settings) });
     const json = { ...graphJson(graph), questions: surveyJson(survey) };
     await print(settings.json ? `${JSON.stringify(json)}\n` : statsText(graph) + surveyText(survey));

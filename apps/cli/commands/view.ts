@@ -58,7 +58,7 @@ export function view(settings: Resolved, id: string | undefined): Promise<number
   return withApi(settings, { needs: SERVICE_NAMES, targets }, async (api, transport) => {
     if (id !== undefined) await api.hunts.getHunt({ id });
     const { graphs } = await api.graphs.listGraphs({ pageSize: 1 });
-    if (graphs.length === 0 && !settings.server) await findGraph(api, settings);
+    if (graphs.length === 0 && !settings.server) await findGraph(api);
 
     const stopping = stopSignal();
     // The config's port is that of `serve`.

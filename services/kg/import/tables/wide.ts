@@ -187,7 +187,7 @@ export async function readWide(table: Table, head: RawRow[], intake: Intake): Pr
   }
   intake.count("rows of a wide table", count);
   const example = rows.byKey.values().next().value?.name;
-  if (example && !given.name)
+  if (example && !given.name && foldKey(mapping.name!) !== "name")
     intake.notes.push(`Questions name each row by ${quote(mapping.name!)}, as in ${quote(example)}.`);
   const flags = attributes.filter(({ yesOrNo }) => yesOrNo).map(({ heading }) => quote(heading));
   if (flags.length > 0)
