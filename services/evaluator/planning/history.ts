@@ -9,7 +9,7 @@ import {
   VerdictKind,
 } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { placesOf } from "../strategies/learned/choose.ts";
-import { type Asked, trustIn } from "../strategies/strategy.ts";
+import { type Asked, type Scored, trustIn } from "../strategies/strategy.ts";
 import { Covered } from "./covered.ts";
 import { type Cell, cellKey, cellOf } from "./slots.ts";
 
@@ -20,7 +20,7 @@ const MAX_LESSONS = 10_000;
 const ABSTAINING = 0.5;
 
 /** A chain is asked once per question type in a hunt. */
-export const askedKey = (type: QuestionType, facts: Fact[]): string => `${type}\t${chainKey(facts)}`;
+export const askedKey = (type: QuestionType, facts: Fact[]): string => [type, chainKey(facts)].join("\t");
 
 /** What `learned` keeps of a graded question. */
 export interface Lesson extends Pick<Question, "facts" | "type" | "ask" | "expected"> {
@@ -30,7 +30,9 @@ export interface Lesson extends Pick<Question, "facts" | "type" | "ask" | "expec
 
 /** What planning needs of a hunt's closed rounds. Records are added in round and slot order. */
 export class History {
-  readonly asked: Asked[] = [];
+  /** Questions that fared alike share one object, so that a long hunt stays small. */
+  readonly scored: Scored[] = [];
+  readonly #alike = new Map<string, Scored>();
   /** The chains asked by this hunt or an earlier one, each with a bit for every type that this hunt asked it in. */
   readonly chains = new Map<string, number>();
   /** This hunt's errors, by where they lie. */
@@ -47,11 +49,13 @@ export class History {
     const { round, question, verdict } = record;
     const { type, facts } = question!;
     const { relation } = facts.at(-1)!;
-    const asked = { subject: facts[0]!.subject, relation, verdict: verdict!.kind, trust: trustIn(verdict!) };
+    const [kind, trust] = [verdict!.kind, trustIn(verdict!)];
+    const scored = getOrAdd(this.#alike, `${kind} ${trust} ${relation}`, () => ({ relation, verdict: kind, trust }));
+    const asked = { subject: facts[0]!.subject, relation: scored.relation, verdict: kind, trust };
     if (round !== this.#lastRound) this.#lastByCell = new Map();
     this.#lastRound = round;
     getOrAdd(this.#lastByCell, cellKey(cellOf(question!)), () => []).push(asked);
-    this.asked.push(asked);
+    this.scored.push(scored);
     this.#note(facts, 1 << type);
     this.covered.add(facts);
     const blame = learn(this.#lessons, record);

@@ -74,7 +74,7 @@ export async function planRound(request: PlanRequest, peers: Peers): Promise<Pla
     const strategy = STRATEGIES[round === 0 || pass > 0 ? "random" : (settings.strategy as StrategyName)];
     const filled = strategy.ranks ? await fillRanked(slots, seed, supply, planning) : [];
     const open = slots.filter((_, i) => !filled[i]);
-    const wishes = strategy.wish(history.parentsOf(open), history.asked, settings, random);
+    const wishes = strategy.wish(history.parentsOf(open), history.scored, settings, random);
     const wished = (await supply.fill(await demandsFor(open, wishes, request, peers))).values();
     for (const [i, slot] of slots.entries()) {
       const question = filled[i] ?? wished.next().value;

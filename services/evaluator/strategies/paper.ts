@@ -3,16 +3,16 @@ import { groupBy, sum } from "../../../libs/collections.ts";
 import { isGraded } from "../../../libs/domain/record.ts";
 import { VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { PaperSettings } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
-import type { Asked, Strategy, Wish } from "./strategy.ts";
+import type { Scored, Strategy, Wish } from "./strategy.ts";
 
 /** How much of an error a question was. Abstaining is one here, as in the paper; an ungraded reply says nothing. */
-const errorOf = ({ verdict, trust }: Asked, { followDoubtful }: PaperSettings): number => {
+const errorOf = ({ verdict, trust }: Scored, { followDoubtful }: PaperSettings): number => {
   if (!isGraded(verdict) || verdict === VerdictKind.CORRECT) return 0;
   return followDoubtful ? 1 : trust;
 };
 
 /** The relations with R(r) < a. One that has no graded reply has no accuracy, and is not weak. */
-export function weakRelations(history: Asked[], settings: PaperSettings): string[] {
+export function weakRelations(history: Scored[], settings: PaperSettings): string[] {
   const { lowAccuracy, lowAccuracyPercentile } = settings;
   const graded = history.filter(({ verdict }) => isGraded(verdict));
   const relations = [...groupBy(graded, ({ relation }) => relation)]

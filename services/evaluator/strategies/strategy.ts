@@ -11,12 +11,16 @@ export function trustIn({ kind, confidence = 1, doubtful }: Verdict): number {
 }
 
 /** What Algorithm 1 may learn from an earlier question. */
-export interface Asked {
-  /** Its chain's first subject and last relation. */
-  subject: string;
+export interface Scored {
+  /** Its chain's last. */
   relation: string;
   verdict: VerdictKind;
   trust: number;
+}
+
+export interface Asked extends Scored {
+  /** Its chain's first. */
+  subject: string;
 }
 
 /** Where a slot's chain should come from. When no fair chain is left there, it gets a random one. */
@@ -33,5 +37,5 @@ export interface Strategy {
    * A wish for each slot of the next round. `parents` holds, for each slot, the question of the same kind that it
    * follows from the last round, if there is one. `history` holds every question so far.
    */
-  wish(parents: (Asked | undefined)[], history: Asked[], settings: HuntSettings, random: Random): Wish[];
+  wish(parents: (Asked | undefined)[], history: Scored[], settings: HuntSettings, random: Random): Wish[];
 }

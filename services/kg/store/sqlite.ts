@@ -1,5 +1,5 @@
 import { type Kysely, type Selectable, sql } from "kysely";
-import { chunks } from "../../../libs/collections.ts";
+import { chunks, getOrAdd } from "../../../libs/collections.ts";
 import { type Database, execute, type Migration, Tables } from "../../../libs/db/database.ts";
 import { Fault } from "../../../libs/errors.ts";
 import { bytesOf, type GraphContent, type Node } from "../graph/content.ts";
@@ -139,6 +139,12 @@ export class SqliteGraphStore implements GraphStore {
       new Uint32Array(joinBytes(await this.#parts(version, section)));
     const nodes = await items<Node>("nodes");
     if (nodes.length === 0) throw new Fault("not_found", `There is no graph version ${version}.`);
+    // Most entities have the same types as many others, and no alias.
+    const lists = new Map<string, readonly string[]>();
+    for (const node of nodes) {
+      node.types = getOrAdd(lists, JSON.stringify(node.types), () => node.types);
+      if (node.aliases.length === 0) node.aliases = getOrAdd(lists, "[]", () => []);
+    }
     const table = await items<Qualifiers>("qualifiers");
     return {
       nodes,
