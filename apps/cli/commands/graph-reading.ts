@@ -1,12 +1,13 @@
 // How a file is read. `--graph FILE` reads it as `graph import` last did, or it would undo a corrected mapping.
 import { hash } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { existsSync, rmSync } from "node:fs";
+import { join, resolve } from "node:path";
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { MAX_MAPPING_CHARS } from "../../../libs/domain/graph-files.ts";
 import { invalid } from "../../../libs/errors.ts";
 import type { FileOptionsSchema } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
-import { cannotRead, fileSource, readAll } from "../../../libs/text/source.ts";
+import { fileSource, readAll } from "../../../libs/text/source.ts";
+import { savedJson, saveJson } from "../saved-json.ts";
 import type { Settings } from "../settings/options/index.ts";
 
 export const FILE_FLAGS = ["skip-bad", "layout", "sheet", "mapping", "decimal", "date-order"] as const;
@@ -29,21 +30,12 @@ export function rememberReading(dataDir: string, path: string, given: Reading): 
   const flags = FILE_FLAGS.flatMap((name) => (given[name] ? [[name, given[name]]] : []));
   if (flags.length > 0) {
     const reading = { ...Object.fromEntries(flags), mapping: given.mapping && resolve(given.mapping) };
-    mkdirSync(dirname(place), { recursive: true });
-    writeFileSync(`${place}.${process.pid}`, `${JSON.stringify({ format: 1, reading })}\n`);
-    renameSync(`${place}.${process.pid}`, place);
+    saveJson(place, { format: 1, reading });
   } else rmSync(place, { force: true });
 }
 
 export function lastReading(dataDir: string, path: string): Reading {
-  const place = placeOf(dataDir, path);
-  if (!existsSync(place)) return {};
-  let reading: Reading;
-  try {
-    ({ reading } = JSON.parse(readFileSync(place, "utf8")) as { reading: Reading });
-  } catch (error) {
-    throw cannotRead(place, error);
-  }
+  const reading = savedJson<{ reading: Reading }>(placeOf(dataDir, path))?.reading ?? {};
   if (!reading.mapping || existsSync(reading.mapping)) return reading;
   throw invalid(
     `${path} was imported with the mapping ${reading.mapping}, which is gone. Run "halluhunter graph import" on it again.`,

@@ -1,9 +1,9 @@
 // What `resume` needs of the command that started a hunt. It is kept apart from the hunt itself, because an API
 // caller may never supply an address, a path or the name of a secret.
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { checkName } from "../../../libs/rpc/validate.ts";
-import { cannotRead } from "../../../libs/text/source.ts";
+import { savedJson, saveJson } from "../saved-json.ts";
 import type { Resolved } from "../settings/settings.ts";
 import { type ChosenTarget, declaredTargets, namedTarget } from "../settings/targets.ts";
 import { type Api, withApi } from "./connect.ts";
@@ -56,19 +56,6 @@ export const huntFolder = (dataDir: string, id: string): string =>
 
 const memoPath = (dataDir: string, id: string): string => join(huntFolder(dataDir, id), "command.json");
 
-export function writeMemo(dataDir: string, id: string, memo: Memo): void {
-  const path = memoPath(dataDir, id);
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(`${path}.${process.pid}`, `${JSON.stringify(memo, null, 2)}\n`);
-  renameSync(`${path}.${process.pid}`, path);
-}
+export const writeMemo = (dataDir: string, id: string, memo: Memo): void => saveJson(memoPath(dataDir, id), memo);
 
-export function readMemo(dataDir: string, id: string): Memo {
-  const path = memoPath(dataDir, id);
-  try {
-    return JSON.parse(readFileSync(path, "utf8")) as Memo;
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ENOENT") return { format: 1 };
-    throw cannotRead(path, error);
-  }
-}
+export const readMemo = (dataDir: string, id: string): Memo => savedJson<Memo>(memoPath(dataDir, id)) ?? { format: 1 };

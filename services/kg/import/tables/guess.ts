@@ -32,7 +32,9 @@ export const holdsYesOrNo = (cells: string[]): boolean =>
 const isThing = (key: string): boolean => new RegExp(`^${THING}$`).test(key);
 
 /** "Item #" is "Item no". */
-const keyOf = (heading: string): string => foldKey(heading.replace(/[#№]\s*$/, "no"));
+const spelledOut = (heading: string): string => heading.replace(/ ?[#№]\s*$/, " no");
+
+const keyOf = (heading: string): string => foldKey(spelledOut(heading));
 
 /** Whether its cells are like BK-1003. */
 const holdsCodes = ({ sample }: Surveyed): boolean => sample.every((cell) => /^\S*\d\S*$/.test(cell.trim()));
@@ -110,7 +112,7 @@ export function completeMapping(given: Mapping, columns: Surveyed[], conventions
   // "Employee ID" is the key when it comes first, and "Manager ID" further on is not.
   const leading = columns
     .slice(0, 1)
-    .filter(({ heading }) => / (id|no\.?|number|code)$/i.test(headingLabel(heading.replace(/ ?[#№]\s*$/, " no"))));
+    .filter(({ heading }) => / (id|no\.?|number|code)$/i.test(headingLabel(spelledOut(heading))));
   const keyed = [...headed(KEY), ...leading].filter(free);
   const things = candidates.filter((column) => isThing(keyOf(column.heading)) && worded(column));
   const named =
