@@ -91,7 +91,10 @@ describe.skipIf(mustSkip("the cluster tests", whyNoServers()))("a cluster", () =
   const replay = (id) =>
     withKafka(async ({ heard, send }) => {
       const own = () => heard.filter(({ key }) => key.split("/")[0] === id);
-      await until("the hunt's messages", () => own().filter(({ topic }) => topic.endsWith("verdicts")).length >= 24);
+      const count = (name) => own().filter(({ topic }) => topic === `halluhunter.${name}`).length;
+      // Kafka keeps no order between topics: the verdicts can be heard before their questions.
+      const said = { questions: 48, replies: 24, verdicts: 24, "hunt-events": 2 };
+      await until("the hunt's messages", () => Object.entries(said).every(([name, least]) => count(name) >= least));
       for (const message of new Random(id).shuffle([...own(), ...own()])) await send(message);
     });
 
