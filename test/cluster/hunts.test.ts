@@ -59,9 +59,11 @@ describe.skipIf(mustSkip("the cluster tests", whyNoServers()))("a cluster", () =
   /** Runs the hunt, calls `fault` in round 1 while calls are in flight, and gives what the checker needs. */
   async function huntThrough(fault) {
     provider.reset(150);
-    const id = await start();
-    await until("round 1", () => provider.calls.length >= 33);
-    const stored = await servers.sql(`select record from gateway_replies where hunt_id = '${id}'`);
+    const { id, stored } = await whileHeld(async () => {
+      const id = await start();
+      await until("round 1", () => provider.calls.length > 32);
+      return { id, stored: await servers.sql(`select record from gateway_replies where hunt_id = '${id}'`) };
+    }, 32);
     await fault(id);
     await finish(id);
     return patiently(async () => {
@@ -98,13 +100,13 @@ describe.skipIf(mustSkip("the cluster tests", whyNoServers()))("a cluster", () =
       for (const message of new Random(id).shuffle([...own(), ...own()])) await send(message);
     });
 
-  /** Holds the provider's replies for the length of `work`, so that the hunt cannot end first. */
-  async function whileHeld(work) {
+  /** Holds the replies to all but the first `free` calls for the length of `work`, so that the hunt cannot end first. */
+  async function whileHeld(work, free = 0) {
     let release = () => {};
     const released = new Promise((resolve) => {
       release = () => resolve(undefined);
     });
-    provider.respond = () => released;
+    provider.respond = (call) => (provider.calls.indexOf(call) < free ? undefined : released);
     try {
       return await work();
     } finally {
@@ -204,6 +206,7 @@ describe.skipIf(mustSkip("the cluster tests", whyNoServers()))("a cluster", () =
     const outcome = await huntThrough(async (id) => {
       await whileHeld(async () => {
         await sleep(500);
+        await until("a call that is held", () => provider.inFlight > 0);
         frozen.daemon.signal("SIGSTOP");
       });
       await cluster.start([other]);
@@ -290,8 +293,8 @@ describe.skipIf(mustSkip("the cluster tests", whyNoServers()))("a cluster", () =
   });
 
   test("a stuck target, a paused hunt and a large hunt do not hold up a small one", async () => {
-    provider.reset(100);
-    slow.respond = () => sleep(15_000);
+    provider.reset(300);
+    slow.respond = () => new Promise(() => {});
     const quick = { rounds: 1, topics: [], types: [QuestionType.YES_NO, QuestionType.MC] };
     const [stuck, paused] = [
       await start({ ...quick, target: "slow", questions: 100 }, 100),
