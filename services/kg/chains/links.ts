@@ -1,15 +1,13 @@
 // What a graph implies beyond its facts as written: relations read backwards, and places within places.
 
-import { LRUCache } from "lru-cache";
 import { getOrAdd } from "../../../libs/collections.ts";
 import type { Graph } from "../graph/graph.ts";
 import { evenSample } from "../graph/sort.ts";
+import { Containment } from "./containment.ts";
 
 /** A relation implies another backwards when this share of its facts have that other one in return. */
 const MIRRORED = 0.3;
 const FACTS_SAMPLED = 100;
-const MAX_CONTAINERS = 500;
-const CONTAINERS_KEPT = 1_000_000;
 
 /** The first of each, read backwards, implies the second. A graph may record one direction only. */
 const KNOWN_INVERSES = [
@@ -30,43 +28,26 @@ const KNOWN_INVERSES = [
     .flatMap((pair) => [pair, pair.toReversed()]),
 ];
 
-/** The subject lies within the object, or the reverse: born in Paris, and so in France. */
-const WITHIN =
-  /^(country|continent|state|province|region|county|location|part of|subclass of|capital of|parent taxon|broader( concept)?|isa|is a|(is )?(located|situated|contained) (in|on|within)\b(?! (time zone|or next)).*)$/;
-const CONTAINS = /^(capital|has parts?(\(s\))?|narrower( concept)?|contains\b.*)$/;
-
 /** Whether someone was born in Russia or in the Soviet Union is a matter of words. */
 const SUCCEEDS = /^(replaces|replaced by|follows|followed by)$/;
 
 export class Links {
   readonly #graph: Graph;
   readonly #labels: string[];
-  /** What each node lies directly within, and the nodes that have anything within them. */
-  readonly #outers = new Map<number, number[]>();
-  readonly #holders = new Set<number>();
+  readonly #containment: Containment;
   readonly #successions = new Map<number, number[]>();
   #inverses: Map<number, number[]> | undefined;
-  readonly #containers = new LRUCache<number, readonly number[]>({
-    maxSize: CONTAINERS_KEPT,
-    sizeCalculation: ({ length }) => length + 20,
-    memoMethod: (node) => this.#findContainers(node),
-  });
 
   constructor(graph: Graph) {
     this.#graph = graph;
     this.#labels = graph.content.relations.map(({ label }) => label.toLowerCase());
+    this.#containment = new Containment(graph);
     const { subjects, objects } = graph.content;
     for (const [relation, label] of this.#labels.entries()) {
-      const [within, contains] = [WITHIN.test(label), CONTAINS.test(label)];
-      if (!within && !contains && !SUCCEEDS.test(label)) continue;
-      for (const fact of graph.factsWith(relation)) {
-        const [inner, outer] = contains ? [objects[fact]!, subjects[fact]!] : [subjects[fact]!, objects[fact]!];
-        getOrAdd(within || contains ? this.#outers : this.#successions, inner, () => []).push(outer);
-        if (within || contains) this.#holders.add(outer);
-      }
+      if (!SUCCEEDS.test(label)) continue;
+      for (const fact of graph.factsWith(relation))
+        getOrAdd(this.#successions, subjects[fact]!, () => []).push(objects[fact]!);
     }
-    // An array that has been pushed to keeps room for sixteen more.
-    for (const [inner, outers] of this.#outers) this.#outers.set(inner, outers.slice());
   }
 
   /** The relations that imply `relation` when read backwards. A symmetric relation is its own. */
@@ -100,7 +81,7 @@ export class Links {
   }
 
   liesWithin(inner: number, outer: number): boolean {
-    return this.#holders.has(outer) && this.#outers.has(inner) && this.#containers.memo(inner).includes(outer);
+    return this.#containment.liesWithin(inner, outer);
   }
 
   /** Reads whichever side has fewer facts, since the other may be a hub. */
@@ -115,15 +96,6 @@ export class Links {
       visit?.(fact);
     }
     return found;
-  }
-
-  #findContainers(node: number): number[] {
-    const found = new Set([node]);
-    for (const inner of found) {
-      if (found.size > MAX_CONTAINERS) break;
-      for (const outer of this.#outers.get(inner) ?? []) found.add(outer);
-    }
-    return [...found].slice(1);
   }
 
   #findInverses(): Map<number, number[]> {

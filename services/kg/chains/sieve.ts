@@ -19,6 +19,8 @@ export class Sieve {
   readonly #barred: boolean[];
   /** For each fact: 0 until it has been tested, then 1 if a chain can pass through it and 2 if not. */
   #passable: Uint8Array | undefined;
+  /** The same for ending with it. */
+  #endable: Uint8Array | undefined;
 
   constructor(study: Study, fairness: Fairness, need: Need) {
     const { graph } = study;
@@ -51,7 +53,9 @@ export class Sieve {
 
   /** Whether a longer chain can end with this fact. */
   canEnd(fact: number): boolean {
-    return this.#canJoin(fact) && !this.objection(fact);
+    this.#endable ??= new Uint8Array(this.#study.graph.facts.length);
+    this.#endable[fact] ||= this.#canJoin(fact) && !this.objection(fact) ? 1 : 2;
+    return this.#endable[fact] === 1;
   }
 
   canPass(fact: number): boolean {

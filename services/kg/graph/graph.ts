@@ -1,7 +1,7 @@
 import { getOrAdd } from "../../../libs/collections.ts";
 import { type GraphContent, type Literal, type Node, nodeKey } from "./content.ts";
 import { PLAIN, type Qualifiers } from "./qualifiers.ts";
-import { count, firstAtLeast, type Grouping, groupByKey, groupOf, lowerBound, runOf } from "./sort.ts";
+import { count, type Grouping, groupByKey, groupOf, lowerBound, runOf } from "./sort.ts";
 
 const NODE_KINDS = [undefined, "date", "quantity", "text"] as const;
 
@@ -84,12 +84,17 @@ export class Graph {
   }
 
   factOf(subject: number, relation: number, object: number): number | undefined {
-    const { order, starts } = this.#bySubject;
+    const { starts } = this.#bySubject;
     const { predicates, objects } = this.content;
-    const from = firstAtLeast(order, predicates, relation, starts[subject]!, starts[subject + 1]!);
-    const to = firstAtLeast(order, predicates, relation + 1, from, starts[subject + 1]!);
-    const fact = firstAtLeast(order, objects, object, from, to);
-    return fact < to && objects[fact] === object ? fact : undefined;
+    // A subject's facts are in the order of their relations, and then of their objects.
+    const end = starts[subject + 1]!;
+    let fact = starts[subject]!;
+    for (let high = end; fact < high; ) {
+      const middle = (fact + high) >>> 1;
+      if ((predicates[middle]! - relation || objects[middle]! - object) < 0) fact = middle + 1;
+      else high = middle;
+    }
+    return fact < end && predicates[fact] === relation && objects[fact] === object ? fact : undefined;
   }
 
   factsFrom(subject: number, relation?: number): Uint32Array {

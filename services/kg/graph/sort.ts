@@ -33,7 +33,7 @@ export function lowerBound(low: number, high: number, before: (place: number) =>
 }
 
 /** The first place in `items[from..to)` whose key is at least `key`. It is hot, so it takes no closure. */
-export function firstAtLeast(items: Uint32Array, keys: Uint32Array, key: number, from: number, to: number): number {
+function firstAtLeast(items: Uint32Array, keys: Uint32Array, key: number, from: number, to: number): number {
   let low = from;
   for (let high = to; low < high; ) {
     const middle = (low + high) >>> 1;
