@@ -15,9 +15,9 @@ import type { ChainTruth, Node } from "../../libs/proto/halluhunter/kg/v1/chain_
 import { type Order, unfairness, wrongAnswersNeeded } from "./fairness.ts";
 import { hints, safeQualifier, sharesWord, statesName } from "./leaks.ts";
 import { promptFor } from "./prompts.ts";
-import type { Entry, Lexicon } from "./wording/lexicon.ts";
+import type { Lexicon } from "./wording/lexicon.ts";
 import { optionOf } from "./wording/names.ts";
-import { questionText } from "./wording/text.ts";
+import { questionText, templateFor } from "./wording/text.ts";
 
 /** Names the wording and the prompts in a hunt's manifest. Raise it when either changes. */
 export const TEMPLATES_VERSION = "rules-1";
@@ -30,9 +30,6 @@ const unusable = ({ label }: { label: string }): boolean =>
 
 /** As in a column "in stock", where the rules would ask "What is the kettle in?". The band Yes has a type. */
 const isYesOrNo = ({ label, types }: Node): boolean => types.length === 0 && /^(yes|no|true|false)$/i.test(label);
-
-const templateFor = ({ type, ask }: Order, entry: Entry): string | undefined =>
-  type === QuestionType.YES_NO ? entry.yesNo : ask === Ask.SUBJECT ? entry.subject : entry.object;
 
 export const questionId = ({ facts, prompt }: Question): string =>
   hash("sha256", `${chainKey(facts)}\n${prompt}`).slice(0, 16);

@@ -109,8 +109,8 @@ export class Dispatcher {
     }
 
     const waiting = running
-      .filter((hunt) => hunt.waiting && this.#lane(hunt).held.size < hunt.concurrency)
-      .map((hunt) => this.#lane(hunt));
+      .flatMap((hunt) => (hunt.waiting ? this.#lane(hunt) : []))
+      .filter(({ held, concurrency }) => held.size < concurrency);
     for (const [target, lanes] of groupBy(waiting, (lane) => lane.target)) {
       let room = maxCalls - sum([...this.#lanes.values()].map((lane) => (lane.target === target ? lane.held.size : 0)));
       // The hunt with the fewest calls in flight goes first, so a large one does not starve a small one.

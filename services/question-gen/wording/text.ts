@@ -104,22 +104,26 @@ function leadIn(
   return { sentences, subject };
 }
 
+/** The relation's own wording for this kind of question, if it has one. */
+export const templateFor = ({ type, ask }: Pick<Wording, "type" | "ask">, entry: Entry): string | undefined =>
+  type === QuestionType.YES_NO ? entry.yesNo : ask === Ask.SUBJECT ? entry.subject : entry.object;
+
 function lastQuestion(wording: Wording, subject: string, object: string): string | undefined {
   const { type, ask, entries } = wording;
-  const { frame, ...templates } = entries.at(-1)!;
+  const { frame } = entries.at(-1)!;
+  const template = templateFor(wording, entries.at(-1)!);
   const clause = clauseAt(wording, entries.length - 1);
   if (type === QuestionType.YES_NO) {
-    if (templates.yesNo) return fill(templates.yesNo, clause, { subject, object });
+    if (template) return fill(template, clause, { subject, object });
     return frame && yesNoQuestion({ ...clause, frame }, subject, object);
   }
   if (ask === Ask.OBJECT) {
-    if (templates.object)
-      return fill(templates.object, { ...clause, when: clause.when + measureHint(clause) }, { subject });
+    if (template) return fill(template, { ...clause, when: clause.when + measureHint(clause) }, { subject });
     return frame && objectQuestion({ ...clause, frame }, subject);
   }
   // A template that brings its own question word asks for the last fact's subject, which is the chain's only at one hop.
-  if (templates.subject && (entries.length === 1 || /\{who\}/i.test(templates.subject))) {
-    return fill(templates.subject, clause, { who: subject, object });
+  if (template && (entries.length === 1 || /\{who\}/i.test(template))) {
+    return fill(template, clause, { who: subject, object });
   }
   return frame && subjectQuestion({ ...clause, frame }, subject, object);
 }
