@@ -74,16 +74,22 @@ function nameOf(written: string, alias: boolean, asked: Asked, within: Word[] = 
   return { written, words, keys, proper, person, alias, fixed: false, within };
 }
 
-/** The ways to say an answer: whole, without its brackets, without what follows its comma, and by a country's other names. */
+/**
+ * The ways to say an answer: whole, without its brackets, without what follows its comma, by either side of its "or",
+ * and by a country's other names.
+ */
 function formsOf(written: string, alias: boolean, asked: Asked): Name[] {
   const plain = written.replace(/\([^()]*\)/g, " ").trim();
   const [head = "", ...tail] = plain.split(", ");
   const placed =
     tail.length > 0 && tail.length < 3 && !/\band\b|\d/.test(plain) && tail.every((part) => /^\p{Lu}/u.test(part));
+  // With a capital it may be one name, such as "Truth or Consequences".
+  const choices = /\p{Lu}|\d/u.test(plain) ? [] : plain.split(" or ");
   return [
     nameOf(written, alias, asked),
     ...(plain !== written ? [nameOf(plain, alias, asked)] : []),
     ...(placed ? [nameOf(head, true, asked, wordsOf(tail.join(" ")))] : []),
+    ...(choices.length > 1 ? choices.map((choice) => nameOf(choice, true, asked)) : []),
     ...otherNamesOf(plain).map((other) => ({ ...nameOf(other, true, asked), fixed: true })),
   ];
 }

@@ -54,6 +54,7 @@ test.each([
   ["Pacific Ocean", "the Pacific"],
   ["University of Oxford", "Oxford University"],
   ["Paris, France", "Paris"],
+  ["the landlord or the tenant", "the landlord"],
   ["Italy", "Northern Italy"],
   ["Asia", "Southeast Asia"],
   ["Jewish people", "American Jews"],
