@@ -2,11 +2,12 @@
 import { create } from "@bufbuild/protobuf";
 import { sql } from "kysely";
 import { Webhook } from "standardwebhooks";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { openPostgres } from "../../libs/db/postgres.ts";
 import { WEBHOOK_EVENTS } from "../../libs/domain/regression.ts";
 import { FiringOutcome, ScheduleSchema } from "../../libs/proto/halluhunter/evaluator/v1/schedule_pb.ts";
 import { DeliveryState } from "../../libs/proto/halluhunter/evaluator/v1/webhook_pb.ts";
+import { halluhunter } from "../support/cli.ts";
 import { scratch, until } from "../support/processes.ts";
 import { mustSkip, Servers, whyNoServers } from "../support/servers/index.ts";
 import { writeWorld } from "../support/world.ts";
@@ -166,6 +167,23 @@ function twoEvaluators(openPorts: () => Promise<object>) {
     expect(await status("weekly")).toBeDefined();
   });
 }
+
+test("the list of schedules shows a failed gate, until its hunt is deleted", async () => {
+  const folder = scratch();
+  const { api, mode, system, ended, importGraph } = await launch(folder, { adoptsAll: true });
+  onTestFinished(() => system.stop());
+  await importGraph(writeWorld(folder, 30));
+  target.reply = wrong;
+  const settings = { ...SETTINGS, gate: { minAccuracy: 0.5 } };
+  await api.schedules.setSchedule({ schedule: { name: "nightly", cron: LEAP_DAY, settings } });
+  await sql`update evaluator_schedules set next_at = ${Date.now() - DAY_MS}`.execute((await mode.database()).kysely);
+  const id = await until("a firing", async () => (await api.schedules.listSchedules({})).schedules[0].lastHuntId);
+  await ended(id);
+  const listed = async () => (await halluhunter(folder, ["schedule", "list", "--data-dir", "data"])).stdout;
+  expect(await listed()).toMatch(new RegExp(`${id} +failed\\n`));
+  await api.deletions.deleteHunt({ id });
+  expect(await listed()).toMatch(new RegExp(`${id} +–\\n`));
+});
 
 describe("on SQLite", () => twoEvaluators(async () => ({})));
 

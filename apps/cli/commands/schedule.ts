@@ -1,5 +1,6 @@
 import { create } from "@bufbuild/protobuf";
-import { deliveryStates, firingOutcomes } from "../../../libs/domain/regression.ts";
+import { deliveryStates, firingOutcomes, gateStates } from "../../../libs/domain/regression.ts";
+import { hasCode } from "../../../libs/errors.ts";
 import {
   type Schedule,
   ScheduleSchema,
@@ -10,7 +11,7 @@ import { everyPage } from "../../../libs/rpc/pages.ts";
 import { checkSchedule } from "../../../services/evaluator/schedules/settings.ts";
 import { utc } from "../../console/format.ts";
 import { EXIT } from "../exit.ts";
-import { withApi } from "../launch/connect.ts";
+import { type Api, withApi } from "../launch/connect.ts";
 import { SERVICE_NAMES } from "../launch/names.ts";
 import { printList } from "../output/list.ts";
 import { print } from "../output/terminal.ts";
@@ -49,9 +50,22 @@ export async function scheduleSet(settings: Resolved, name: string): Promise<num
   });
 }
 
+/** Empty where the hunt has no gate, or has been deleted. */
+async function gateOf(api: Api, id: string): Promise<string> {
+  try {
+    const { gateState } = (await api.hunts.getHunt({ id })).hunt!;
+    return gateState ? gateStates.word(gateState) : "";
+  } catch (error) {
+    if (hasCode(error, "not_found")) return "";
+    throw error;
+  }
+}
+
 export const scheduleList = (settings: Resolved): Promise<number> =>
   withApi(settings, { needs: ["evaluator"] }, async (api) => {
     const schedules = await everyPage(api.schedules.listSchedules, (page) => page.schedules);
+    const gates = new Map<string, string>();
+    for (const { lastHuntId: id } of settings.json ? [] : schedules) if (id) gates.set(id, await gateOf(api, id));
     await printList(ScheduleStatusSchema, schedules, settings.json, {
       schedule: ({ schedule }) => schedule!.name,
       cron: ({ schedule }) => `${schedule!.cron} ${schedule!.timeZone || "UTC"}`,
@@ -60,6 +74,7 @@ export const scheduleList = (settings: Resolved): Promise<number> =>
       last: ({ lastTime }) => utc(lastTime),
       outcome: ({ lastOutcome, lastReason, lastHuntId }) =>
         lastOutcome ? `${firingOutcomes.word(lastOutcome)}: ${lastReason || lastHuntId}` : "",
+      gate: ({ lastHuntId }) => gates.get(lastHuntId) ?? "",
     });
     return EXIT.done;
   });
