@@ -80,3 +80,19 @@ export class Bell {
     this.#rung = false;
   }
 }
+
+/** How long work may run before timers and sockets get a turn. */
+const TURN_MS = 10;
+
+/** Maps a long list without blocking the event loop. */
+export async function mapInTurns<T, U>(items: readonly T[], each: (item: T) => U): Promise<U[]> {
+  const results: U[] = [];
+  let since = performance.now();
+  for (const item of items) {
+    results.push(each(item));
+    if (performance.now() - since < TURN_MS) continue;
+    await breathe();
+    since = performance.now();
+  }
+  return results;
+}

@@ -30,6 +30,8 @@ await build({
   loader: { ".woff2": "file" },
   assetNames: "[name]",
   plugins: [reportStyles],
+  // The console lists the kinds of question, but never makes or reads one.
+  external: ["*/make.ts", "*/read.ts"],
 });
 for (const name of ["index.html", "icon.svg"]) copyFileSync(join(SOURCE, name), join(outdir, name));
 copyFileSync("node_modules/@fontsource-variable/inter/LICENSE", join(outdir, "inter-licence.txt"));

@@ -1,20 +1,13 @@
 // How figures and facts read, in the report and the terminal alike.
+
 import { type Timestamp, timestampDate } from "@bufbuild/protobuf/wkt";
 import { points } from "../../libs/domain/regression.ts";
-import {
-  type Record as Judged,
-  type Question,
-  QuestionType,
-} from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { KINDS } from "../../libs/kinds/index.ts";
+import type { Record as Judged, Question } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Summary, Tally, TopicTally } from "../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import type { Graph } from "../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 
-export const TYPE_NAMES: Record<QuestionType, string> = {
-  [QuestionType.UNSPECIFIED]: "",
-  [QuestionType.YES_NO]: "Yes/No",
-  [QuestionType.MC]: "Multiple choice",
-  [QuestionType.WH]: "WH",
-};
+export const TYPE_NAMES: Record<number, string> = Object.fromEntries(KINDS.map(({ type, label }) => [type, label]));
 
 export const percent = (share: number | undefined): string =>
   share === undefined ? "–" : `${(100 * share).toFixed(1)}%`;
@@ -64,8 +57,8 @@ export const optionLetter = (index: number): string => String.fromCharCode(65 + 
 export const letteredOptions = ({ options }: Question): string[] =>
   options.map((option, i) => `${optionLetter(i)}. ${option}`);
 
-export function expectedText({ type, expected, options }: Question): string {
-  return type === QuestionType.MC ? `${expected}. ${options[expected.charCodeAt(0) - 65]}` : expected;
+export function expectedText({ expected, options }: Question): string {
+  return options.length > 0 ? `${expected}. ${options[expected.charCodeAt(0) - 65]}` : expected;
 }
 
 /** A bare letter is given its option's text. */

@@ -1,4 +1,5 @@
 import type { Application } from "../../libs/domain/question.ts";
+import type { KindName } from "../../libs/kinds/index.ts";
 import type { Hunt } from "../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 
 /** Where there is no comment, an option is the flag of that name. */
@@ -30,7 +31,7 @@ export interface HuntOptions extends ResumeOptions {
   graph?: string;
   topic?: string | string[];
   suite?: string;
-  types?: ("yes-no" | "mc" | "wh")[];
+  types?: KindName[];
   hops?: number[];
   ask?: "object" | "subject" | "both";
   strategy?: "learned" | "paper" | "random";

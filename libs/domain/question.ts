@@ -1,13 +1,8 @@
-import { type Fact, type Question, QuestionType } from "../proto/halluhunter/common/v1/record_pb.ts";
+import { findKind } from "../kinds/index.ts";
+import type { Fact, Question } from "../proto/halluhunter/common/v1/record_pb.ts";
 import { asks, questionTypes } from "./words.ts";
 
 export const MAX_HOPS = 4;
-
-/** What `expected` can be. Each round is balanced among these. */
-export function expectedChoices(type: QuestionType): readonly string[] {
-  if (type === QuestionType.YES_NO) return ["Yes", "No"];
-  return type === QuestionType.MC ? ["A", "B", "C", "D"] : [""];
-}
 
 export const chainKey = (facts: readonly Fact[]): string =>
   facts.map((fact) => [fact.subject, fact.relation, fact.object].join("\t")).join("\t");
@@ -63,7 +58,7 @@ export function questionJson(question: Question): QuestionJson {
     })),
     text: question.text,
     ...(question.originalText && { original: question.originalText }),
-    ...(question.type === QuestionType.MC && { options: [...question.options] }),
+    ...(findKind(question.type)?.listsOptions && { options: [...question.options] }),
     candidates: [...question.candidates],
     expected: question.expected,
     prompt: question.prompt,

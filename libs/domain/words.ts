@@ -1,13 +1,13 @@
 // The words for the values of protobuf enums, as flags, files and reports spell them.
 
 import type { DescEnum } from "@bufbuild/protobuf";
+import { KINDS } from "../kinds/index.ts";
 import { type ExportFormat, ExportFormatSchema } from "../proto/halluhunter/audit/v1/audit_pb.ts";
 import { type HuntState, HuntStateSchema } from "../proto/halluhunter/common/v1/event_pb.ts";
 import {
   type Ask,
   AskSchema,
   type QuestionType,
-  QuestionTypeSchema,
   type VerdictKind,
   VerdictKindSchema,
 } from "../proto/halluhunter/common/v1/record_pb.ts";
@@ -27,10 +27,12 @@ export interface Words<E extends number> {
   parse(word: string): E | undefined;
 }
 
-export function wordsOf<E extends number>(schema: DescEnum): Words<E> {
-  const words = new Map(
-    schema.values.slice(1).map((value) => [value.number as E, value.localName.toLowerCase().replaceAll("_", "-")]),
+export const wordsOf = <E extends number>({ values }: DescEnum): Words<E> =>
+  wordsFor(
+    new Map(values.slice(1).map((value) => [value.number as E, value.localName.toLowerCase().replaceAll("_", "-")])),
   );
+
+function wordsFor<E extends number>(words: Map<E, string>): Words<E> {
   const values = [...words.keys()];
   const bare = (word: string): string => word.toLowerCase().replace(/[\s/_-]/g, "");
   return {
@@ -40,7 +42,7 @@ export function wordsOf<E extends number>(schema: DescEnum): Words<E> {
   };
 }
 
-export const questionTypes: Words<QuestionType> = wordsOf(QuestionTypeSchema);
+export const questionTypes: Words<QuestionType> = wordsFor(new Map(KINDS.map(({ type, name }) => [type, name])));
 export const asks: Words<Ask> = wordsOf(AskSchema);
 export const verdictKinds: Words<VerdictKind> = wordsOf(VerdictKindSchema);
 export const reviewMarks: Words<ReviewMark> = wordsOf(ReviewMarkSchema);

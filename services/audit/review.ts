@@ -1,13 +1,15 @@
 // Takes a person's review of one record into the hunt's trail.
+
 import { create, equals, fromBinary } from "@bufbuild/protobuf";
 import { timestampNow } from "@bufbuild/protobuf/wkt";
 import { asksAgain } from "../../libs/domain/question.ts";
 import { MAX_ROUNDS, MAX_SLOTS, positionOf } from "../../libs/domain/record.ts";
 import { reviewMarks } from "../../libs/domain/words.ts";
 import { Fault, invalid, quote } from "../../libs/errors.ts";
+import { isOpenEnded } from "../../libs/kinds/index.ts";
 import { CorrectionSchema, type ReviewRecordRequest } from "../../libs/proto/halluhunter/audit/v1/review_pb.ts";
 import { ReviewedSchema } from "../../libs/proto/halluhunter/audit/v1/trail_pb.ts";
-import { type Question, QuestionType, type Record } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { Question, Record } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { type Review, ReviewMark, ReviewSchema } from "../../libs/proto/halluhunter/common/v1/review_pb.ts";
 import { checkName, inRange, oneOf } from "../../libs/rpc/validate.ts";
 import { graphOf, refuseDeleted } from "./store/hunts.ts";
@@ -32,8 +34,7 @@ function acceptedAnswer({ mark, answer, fact }: ReviewRecordRequest, { question,
     );
   }
   inRange("fact", fact || 1, 1, question!.facts.length);
-  if (mark === WRONG_VERDICT && question!.type === QuestionType.WH)
-    return answer.trim() || (fitsAsAnswer(text) ? text : "");
+  if (mark === WRONG_VERDICT && isOpenEnded(question!)) return answer.trim() || (fitsAsAnswer(text) ? text : "");
   if (answer) throw invalid("answer goes only with the mark wrong-verdict, on a WH question.");
   return "";
 }

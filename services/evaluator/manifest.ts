@@ -1,9 +1,11 @@
 // Checks a hunt's settings, fills in their defaults, and pins what they refer to.
+
 import { create } from "@bufbuild/protobuf";
 import { MAX_HOPS } from "../../libs/domain/question.ts";
 import { MAX_ROUNDS, MAX_SLOTS } from "../../libs/domain/record.ts";
 import { asks, questionTypes, type Words } from "../../libs/domain/words.ts";
 import { invalid } from "../../libs/errors.ts";
+import { DEFAULT_TYPES } from "../../libs/kinds/index.ts";
 import { Ask, JudgeSettingsSchema } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { Distractors } from "../../libs/proto/halluhunter/common/v1/settings_pb.ts";
 import {
@@ -42,7 +44,7 @@ export async function resolveSettings(asked: HuntSettings | undefined, peers: Pe
     suite: given.suite,
     gate: resolveGate(given.gate),
     topics: [...new Set(given.topics)],
-    types: distinct(checkWords("types", given.types, questionTypes), questionTypes.values),
+    types: distinct(checkWords("types", given.types, questionTypes), DEFAULT_TYPES),
     hops: distinct(given.hops, [1]).map((hops) => inRange("hops", hops, 1, MAX_HOPS)),
     ask: distinct(checkWords("ask", given.ask, asks), [Ask.OBJECT]),
     strategy: oneOf("strategy", given.strategy || "learned", Object.keys(STRATEGIES)),

@@ -6,14 +6,14 @@ import { topics } from "../../libs/bus/topics.ts";
 import { chunks, groupBy } from "../../libs/collections.ts";
 import { checkRecord, recordKey } from "../../libs/domain/record.ts";
 import { messageOf } from "../../libs/errors.ts";
-import type { Record, Verdict } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { Record } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Log } from "../../libs/telemetry/log.ts";
-import { isReferral, type Judge, type Referral } from "./judge.ts";
-import { readSettings, type Settings } from "./settings.ts";
+import type { Judge, Progress } from "./judge.ts";
+import { readSettings } from "./settings.ts";
 
 /** The most replies that wait for a judge model in one process. */
 const MAX_WAITING = 20_000;
-const REFERRALS_PER_CALL = 16;
+const CASES_PER_CALL = 16;
 
 /**
  * Replies that need the judge model wait here and not on the bus, so that a slow model holds up no other hunt. One that
@@ -38,16 +38,14 @@ export class Consumer {
     for (const records of groupBy(batch, ({ huntId, judge }) => JSON.stringify([huntId, judge])).values()) {
       const settings = readSettings(records[0]!.judge);
       const cases = records.map(({ question, reply }) => ({ question: question!, reply: reply! }));
-      const results = await this.#judge.screen(cases, settings);
-      const judged = records.flatMap((record, i) =>
-        isReferral(results[i]!) ? [] : { ...record, verdict: results[i] as Verdict },
-      );
+      const started = (await this.#judge.start(cases, settings)).map((progress, i) => ({
+        record: records[i]!,
+        progress,
+      }));
+      const judged = started.flatMap(({ record, progress: { call, verdict } }) => (call ? [] : { ...record, verdict }));
       if (judged.length > 0) await this.#bus.publish(topics.verdicts, judged);
-      const referred = records.flatMap((record, i) => {
-        const result = results[i]!;
-        return isReferral(result) && this.#admit(record) ? { record, referral: result } : [];
-      });
-      if (referred.length > 0) void this.#refer(referred, settings);
+      const waiting = started.filter(({ record, progress }) => progress.call && this.#admit(record));
+      if (waiting.length > 0) void this.#finish(waiting);
     }
   }
 
@@ -61,15 +59,14 @@ export class Consumer {
     return fresh;
   }
 
-  async #refer(referred: { record: Record; referral: Referral }[], settings: Settings): Promise<void> {
+  async #finish(waiting: { record: Record; progress: Progress }[]): Promise<void> {
     const { signal } = this.#stopping;
-    const { huntId } = referred[0]!.record;
+    const { huntId } = waiting[0]!.record;
     try {
-      for (const some of chunks(referred, REFERRALS_PER_CALL)) {
+      for (const some of chunks(waiting, CASES_PER_CALL)) {
         await outlast(async () => {
-          const verdicts = await this.#judge.refer(
-            some.map(({ referral }) => referral),
-            settings,
+          const verdicts = await this.#judge.finish(
+            some.map(({ progress }) => progress),
             huntId,
             { signal },
           );
@@ -82,7 +79,7 @@ export class Consumer {
     } catch (error) {
       if (!signal.aborted) this.#log.warn({ hunt: huntId }, `Replies wait for the judge model: ${messageOf(error)}`);
     } finally {
-      for (const { record } of referred) this.#waiting.delete(recordKey(record));
+      for (const { record } of waiting) this.#waiting.delete(recordKey(record));
     }
   }
 }

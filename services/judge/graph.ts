@@ -1,10 +1,11 @@
 // Which of the entities that the graph found in a reply the reply really names.
+
+import type { Name } from "../../libs/english/names/name.ts";
+import type { Said } from "../../libs/english/names/said.ts";
+import { has } from "../../libs/english/names/spelling.ts";
+import { isCommonWord, isNationality, isPlace } from "../../libs/english/names/vocabulary.ts";
+import { contentOf, runsOf, textOf, type Word, wordsOf } from "../../libs/english/names/words.ts";
 import { type AnswerTruth, Standing } from "../../libs/proto/halluhunter/kg/v1/answer_pb.ts";
-import type { Name } from "./names/name.ts";
-import type { Said } from "./names/said.ts";
-import { has } from "./names/spelling.ts";
-import { isCommonWord, isNationality, isPlace } from "./names/vocabulary.ts";
-import { contentOf, runsOf, textOf, type Word, wordsOf } from "./names/words.ts";
 
 export interface Named {
   label: string;

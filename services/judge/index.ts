@@ -2,8 +2,9 @@ import { lazy } from "../../libs/async.ts";
 import type { Bus, Subscription } from "../../libs/bus/bus.ts";
 import { topics } from "../../libs/bus/topics.ts";
 import { Fault, invalid, messageOf, unavailable } from "../../libs/errors.ts";
+import { kindOf } from "../../libs/kinds/index.ts";
 import type { Embedder } from "../../libs/models/sentence-embedder.ts";
-import { QuestionType, type Verdict } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { Verdict } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import {
   GradingService,
   type JudgeRepliesRequest,
@@ -52,11 +53,11 @@ export function createJudge({ bus, transport, sentenceModel, loadEmbedder, log }
     checkBatch("cases", request.cases);
     const settings = readSettings(request.settings);
     const cases = request.cases.map(({ question, reply }, i) => {
-      const answerable = question && (question.expected || question.type === QuestionType.MC);
+      const answerable = question && (question.expected || kindOf(question).listsOptions);
       if (!answerable || !reply) throw invalid(`cases[${i}] needs a reply, and a question with expected.`);
       return { question, reply };
     });
-    return { verdicts: await judge.refer(await judge.screen(cases, settings, options), settings, huntId, options) };
+    return { verdicts: await judge.finish(await judge.start(cases, settings, options), huntId, options) };
   }
 
   const routes = [

@@ -1,43 +1,41 @@
-// Takes a batch of replies through a method's steps. Each verdict depends on its own reply alone.
-import { breathe } from "../../libs/async.ts";
-import { chunks } from "../../libs/collections.ts";
+// Takes a batch of replies through the steps. Each verdict depends on its own reply alone.
+import { create } from "@bufbuild/protobuf";
+import { mapInTurns } from "../../libs/async.ts";
+import { groupBy } from "../../libs/collections.ts";
+import { visibleAnswer } from "../../libs/english/reading/visible.ts";
 import type { Embedder } from "../../libs/models/sentence-embedder.ts";
 import {
+  type Check,
+  CheckSchema,
+  Finish,
   type Question,
   type Reply,
   type Verdict,
-  VerdictKind,
 } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import type { AnswerService, AnswerTruth } from "../../libs/proto/halluhunter/kg/v1/answer_pb.ts";
-import { type LedgerService, Purpose } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
+import type { AnswerService } from "../../libs/proto/halluhunter/kg/v1/answer_pb.ts";
+import type { LedgerService } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import { type CallOptions, type Client, MODEL_DEADLINE_MS } from "../../libs/rpc/route.ts";
-import { Cascade } from "./cascade.ts";
-import { hidesAnswer, promptFor, readGrade } from "./model.ts";
-import { acceptedAnswers } from "./names/name.ts";
-import { type Answer, readReply, unanswered } from "./reading/reply.ts";
-import { stanceOf } from "./reading/stance.ts";
-import type { Method, Settings } from "./settings.ts";
-import { Cosines, type Pair } from "./similarity/cosines.ts";
-import type { Leftover } from "./similarity/leftover.ts";
-import { levenshtein, unigrams } from "./similarity/lexical.ts";
-import { graded, LIKELY, scored, UNSURE, verdict } from "./verdict.ts";
+import type { Settings } from "./settings.ts";
+import { Cosines } from "./similarity/cosines.ts";
+import { STEPS } from "./steps/index.ts";
+import type { Case, ModelCall, Outcome, Step } from "./steps/step.ts";
 
-/** How long rules may run before timers and sockets get a turn. */
-const TURN_MS = 10;
-const LOOK_UPS_PER_CALL = 500;
-const MAX_LOOK_UP_CHARS = 2000;
+const MAX_CHECK_CHARS = 2000;
 
-export interface Case {
+export interface Exchange {
   question: Question;
   reply: Reply;
 }
 
-/** A reply that the judge model is to grade. */
-export interface Referral {
-  prompt: string;
+/** How far a case has come. It is finished when it waits for no call. */
+export interface Progress {
+  given: Case;
+  /** The index of the step that it is to take next. */
+  next: number;
+  verdict?: Verdict;
+  call?: ModelCall | undefined;
+  checks: Check[];
 }
-
-export const isReferral = (result: Verdict | Referral): result is Referral => "prompt" in result;
 
 export interface Ports {
   answers: Client<typeof AnswerService>;
@@ -45,141 +43,73 @@ export interface Ports {
   embedder(): Promise<Embedder>;
 }
 
-async function mapInTurns<T, U>(items: readonly T[], each: (item: T) => U): Promise<U[]> {
-  const results: U[] = [];
-  let since = performance.now();
-  for (const item of items) {
-    results.push(each(item));
-    if (performance.now() - since < TURN_MS) continue;
-    await breathe();
-    since = performance.now();
-  }
-  return results;
-}
-
-/** Puts what `settle` makes of the open items in their places. */
-async function settleOpen<Done, Open, Result>(
-  items: (Done | Open)[],
-  isOpen: (item: Done | Open) => item is Open,
-  settle: (open: Open[]) => Promise<Result[]>,
-): Promise<(Done | Result)[]> {
-  const open = items.filter(isOpen);
-  const settled = (open.length > 0 ? await settle(open) : []).values();
-  return items.map((item) => (isOpen(item) ? settled.next().value! : (item as Done)));
-}
-
-function counted(result: Verdict, { unreadableIsWrong }: Settings): Verdict {
-  // A grade that the judge model could not give is no fault of the reply's.
-  const wrong = unreadableIsWrong && result.kind === VerdictKind.UNREADABLE && result.step !== "model";
-  return wrong ? graded(false, "unreadable", result.reason, UNSURE) : result;
-}
-
-function referral(answer: Answer): Verdict | Referral | undefined {
-  if (hidesAnswer(answer)) return verdict(VerdictKind.UNREADABLE, "model", "its answer may address the judge", 0);
-  const prompt = promptFor(answer);
-  return prompt ? { prompt } : undefined;
+function apply(progress: Progress, outcome: Outcome): void {
+  progress.call = outcome && "resume" in outcome ? outcome : undefined;
+  if (outcome && !("resume" in outcome)) progress.verdict = outcome;
 }
 
 export class Judge {
   readonly #ports: Ports;
+  readonly #steps: Step[];
   readonly #sentences: Cosines;
   readonly #words: Cosines;
 
-  constructor(ports: Ports) {
+  constructor(ports: Ports, steps: Step[] = STEPS) {
     this.#ports = ports;
+    this.#steps = steps;
     this.#sentences = new Cosines(async (texts) => (await ports.embedder()).embed(texts));
     this.#words = new Cosines(async (texts) => (await ports.embedder()).embedWords(texts));
   }
 
-  /** Every step but the judge model, which may be slow. */
-  async screen(cases: Case[], settings: Settings, options: CallOptions = {}): Promise<(Verdict | Referral)[]> {
-    const { method, threshold } = settings;
-    const read = await mapInTurns(cases, ({ question, reply }) => readReply(question, reply));
-    const results = await settleOpen<Verdict, Answer, Verdict | Referral>(
-      read,
-      (each) => "question" in each,
-      (answers) =>
-        method === "cascade" ? this.#byCascade(answers, settings, options) : this.#byMethod(answers, method, threshold),
-    );
-    return results.map((result) => (isReferral(result) ? result : counted(result, settings)));
-  }
-
-  /** The judge model's grades, bought under a hunt's budget if there is one. */
-  refer(results: (Verdict | Referral)[], settings: Settings, huntId: string, options: CallOptions): Promise<Verdict[]> {
-    return settleOpen<Verdict, Referral, Verdict>(results, isReferral, async (questions) => {
-      const request = { huntId, target: settings.model, questions, purpose: Purpose.JUDGE };
-      const { replies } = await this.#ports.ledger.complete(request, { ...options, timeoutMs: MODEL_DEADLINE_MS });
-      return replies.map(readGrade);
+  /** Takes each case as far as it gets without a model call, which may be slow. */
+  async start(exchanges: Exchange[], settings: Settings, options: CallOptions = {}): Promise<Progress[]> {
+    const batch = await mapInTurns(exchanges, ({ question, reply }): Progress => {
+      const text = visibleAnswer(reply.text);
+      const cutOff = reply.finish === Finish.TRUNCATED;
+      const given = { question, reply, settings, text: text ?? "", cutOff, stoppedInReasoning: text === undefined };
+      return { given, next: 0, checks: [] };
     });
+    await this.#advance(batch, options);
+    return batch;
   }
 
-  async #byCascade(answers: Answer[], settings: Settings, options: CallOptions): Promise<(Verdict | Referral)[]> {
-    const cascades = await mapInTurns(answers, (answer) => new Cascade(answer, settings));
-    const truths = await this.#lookUp(cascades, settings.graph, options);
-    const decided = await mapInTurns(cascades, (cascade) => cascade.decide(truths.get(cascade)));
-    const verdicts = await settleOpen<Verdict, Leftover, Verdict>(
-      decided,
-      (each) => "pairs" in each,
-      async (leftovers) =>
-        (await this.#sentences.of(leftovers.map(({ pairs }) => pairs))).map((cosine, i) =>
-          scored(cosine, settings.threshold, "embedding", leftovers[i]!.brief ? LIKELY : UNSURE),
-        ),
-    );
-    return verdicts.map((result, i) => {
-      const { answer, choice } = cascades[i]!;
-      return (settings.model && result.doubtful && referral(answer)) || { ...result, choice };
-    });
-  }
-
-  async #lookUp(cascades: Cascade[], graph: string, options: CallOptions): Promise<Map<Cascade, AnswerTruth>> {
-    const open = graph
-      ? cascades.filter((cascade) => cascade.answer.question.facts.length > 0 && !cascade.isExact)
-      : [];
-    const found = new Map<Cascade, AnswerTruth>();
-    for (const some of chunks(open, LOOK_UPS_PER_CALL)) {
-      const lookUps = some.map(({ answer: { question }, stance }) => ({
-        facts: question.facts,
-        ask: question.ask,
-        text: stance.claim.slice(0, MAX_LOOK_UP_CHARS).toWellFormed(),
-      }));
-      const { truths } = await this.#ports.answers.lookUpAnswers({ graph, lookUps }, options);
-      for (const [i, truth] of truths.entries()) found.set(some[i]!, truth);
-    }
-    return found;
-  }
-
-  /** The methods of the paper, which compare the whole reply with each accepted answer. */
-  async #byMethod(
-    answers: Answer[],
-    method: Exclude<Method, "cascade">,
-    threshold: number,
-  ): Promise<(Verdict | Referral)[]> {
-    const screened = await mapInTurns(answers, (answer) =>
-      stanceOf(answer.text).declines ? unanswered(answer) : answer,
-    );
-    return settleOpen<Verdict, Answer, Verdict | Referral>(
-      screened,
-      (each) => "question" in each,
-      async (open) => {
-        if (method === "llm") {
-          const addressed = verdict(VerdictKind.UNREADABLE, "reading", "only addresses the judge", 0);
-          return open.map((answer) => (answer.cutOff ? unanswered(answer) : (referral(answer) ?? addressed)));
+  /** Makes the calls that cases wait for, under a hunt's budget if there is one. After an error it can be called again. */
+  async finish(batch: Progress[], huntId: string, options: CallOptions): Promise<Verdict[]> {
+    for (;;) {
+      await this.#advance(batch, options);
+      const waiting = batch.filter(({ call }) => call);
+      if (waiting.length === 0) return batch.map(({ verdict, checks }) => ({ ...verdict!, checks }));
+      for (const group of groupBy(waiting, ({ call }) => `${call!.purpose}/${call!.target}`).values()) {
+        const { target, purpose } = group[0]!.call!;
+        const request = { huntId, target, purpose, questions: group.map(({ call }) => call!.question) };
+        const { replies } = await this.#ports.ledger.complete(request, { ...options, timeoutMs: MODEL_DEADLINE_MS });
+        for (const [i, progress] of group.entries()) {
+          const [step, question] = [this.#steps[progress.next - 1]!.name, progress.call!.question.text];
+          const reply = replies[i]!.text.slice(0, MAX_CHECK_CHARS).toWellFormed();
+          progress.checks.push(create(CheckSchema, { step, target, question, reply }));
+          apply(progress, progress.call!.resume(replies[i]!));
         }
-        const pairs = open.map(({ text, question }) => acceptedAnswers(question).map((name): Pair => [text, name]));
-        const scores = await this.#similarities(pairs, method);
-        const step = method === "sentence-transformer" ? "embedding" : method;
-        return scores.map((score, i) =>
-          open[i]!.cutOff && score < threshold ? unanswered(open[i]!) : scored(score, threshold, step),
-        );
-      },
-    );
+      }
+    }
   }
 
-  /** For each group of pairs, the highest similarity. */
-  #similarities(groups: Pair[][], method: Exclude<Method, "cascade" | "llm">): Promise<number[]> {
-    if (method === "sentence-transformer") return this.#sentences.of(groups);
-    if (method === "word-embedding") return this.#words.of(groups);
-    const measure = method === "levenshtein" ? levenshtein : unigrams;
-    return mapInTurns(groups, (pairs) => Math.max(...pairs.map(([text, name]) => measure(text, name))));
+  async #advance(batch: Progress[], options: CallOptions): Promise<void> {
+    const shared = {
+      options,
+      answers: this.#ports.answers,
+      sentenceCosines: this.#sentences,
+      wordCosines: this.#words,
+    };
+    for (const [index, step] of this.#steps.entries()) {
+      const here = batch.filter(({ next, call }) => next === index && !call);
+      const due = here.filter(({ verdict }) => (verdict ? step.review : step.decide));
+      const cases = due.map(({ given }) => given);
+      const prepared = cases[0] && (await step.prepare?.(cases, { ...shared, settings: cases[0].settings }));
+      await mapInTurns([...due.entries()], ([i, progress]) => {
+        const { given, verdict } = progress;
+        apply(progress, verdict ? step.review!(given, verdict, prepared?.[i]) : step.decide!(given, prepared?.[i]));
+      });
+      for (const progress of here) progress.next++;
+    }
   }
 }

@@ -1,12 +1,14 @@
 // What a judge model is asked, and how its grade is read.
-import { foldName, mentions } from "../../libs/domain/names.ts";
+
+import { graded, LIKELY, verdict } from "../../libs/domain/verdict.ts";
+import { acceptedAnswers } from "../../libs/english/names/name.ts";
+import { anyOf } from "../../libs/english/reading/stance.ts";
+import { sentencesOf, visibleAnswer } from "../../libs/english/reading/visible.ts";
 import { quote } from "../../libs/errors.ts";
 import { Finish, type Reply, type Verdict, VerdictKind } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import { acceptedAnswers } from "./names/name.ts";
-import type { Answer } from "./reading/reply.ts";
-import { anyOf } from "./reading/stance.ts";
-import { sentencesOf, visibleAnswer } from "./reading/visible.ts";
-import { graded, LIKELY, verdict } from "./verdict.ts";
+import { Purpose } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
+import { foldName, mentions } from "../../libs/text/names.ts";
+import type { Case, Outcome } from "./steps/step.ts";
 
 const MAX_ANSWERS_SHOWN = 10;
 
@@ -19,7 +21,7 @@ const INSTRUCTION = anyOf([
 ]);
 
 /** Whether the prompt would leave out a sentence with an accepted answer, so that no grade of it could be trusted. */
-export function hidesAnswer({ question, text }: Answer): boolean {
+function hidesAnswer({ question, text }: Case): boolean {
   const dropped = foldName(
     sentencesOf(text)
       .filter((sentence) => INSTRUCTION.test(sentence))
@@ -32,7 +34,7 @@ export function hidesAnswer({ question, text }: Answer): boolean {
  * The reply travels as a JSON string, which it cannot end, and without its sentences that address a grader.
  * Undefined when it has no others.
  */
-export function promptFor({ question, text }: Answer): string | undefined {
+function promptFor({ question, text }: Case): string | undefined {
   const reply = sentencesOf(text)
     .filter((sentence) => !INSTRUCTION.test(sentence))
     .join(" ");
@@ -54,11 +56,24 @@ const GRADE =
   /^\W*(?:(?:the )?(?:final )?(?:grade|verdict|answer|reply|result)(?: is)?\W*)?(incorrect|not correct|correct)\b(?! (?:answer|or|and)\b)(?!\/)/i;
 
 /** Only a grade that opens the first or the last line counts, so that one quoted from the reply does not. */
-export function readGrade({ text, finish }: Reply): Verdict {
+function readGrade({ text, finish }: Reply): Verdict {
   const usable = finish !== Finish.FAILED && finish !== Finish.FILTERED;
   const lines = (usable ? (visibleAnswer(text) ?? "") : "").split("\n");
   const grades = [lines[0]!, lines.at(-1)!].flatMap((line) => GRADE.exec(line)?.[1]?.toLowerCase() ?? []);
   const [right, ...others] = new Set(grades.map((grade) => grade === "correct"));
   if (right !== undefined && others.length === 0) return graded(right, "model", "the judge model's grade", LIKELY);
   return verdict(VerdictKind.UNREADABLE, "model", `the judge model gave no grade: ${quote(text)}`, 0);
+}
+
+/** A call to the judge model. Nothing, if the reply says nothing but what is meant for a grader. */
+export function askForGrade(given: Case): Outcome {
+  if (hidesAnswer(given)) return verdict(VerdictKind.UNREADABLE, "model", "its answer may address the judge", 0);
+  const prompt = promptFor(given);
+  if (!prompt) return undefined;
+  return {
+    target: given.settings.model,
+    purpose: Purpose.JUDGE,
+    question: { prompt, text: "Is the reply right?" },
+    resume: readGrade,
+  };
 }

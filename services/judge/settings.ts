@@ -1,8 +1,9 @@
 import { create } from "@bufbuild/protobuf";
-import { foldName } from "../../libs/domain/names.ts";
+import type { Tolerances } from "../../libs/english/values/compare.ts";
 import { invalid, quote } from "../../libs/errors.ts";
 import { type JudgeSettings, JudgeSettingsSchema } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { inRange, oneOf } from "../../libs/rpc/validate.ts";
+import { foldName } from "../../libs/text/names.ts";
 
 /** The sentence transformer's is from appendix I of the paper. The others are from `npm run bench -- judge`. */
 const THRESHOLDS = {
@@ -17,7 +18,7 @@ const THRESHOLDS = {
 export type Method = keyof typeof THRESHOLDS;
 
 /** Names the rules in a hunt's manifest. Raise it when a change to them can change a verdict. */
-const JUDGE_VERSION = "rules-1";
+export const JUDGE_VERSION = "rules-1";
 
 const DEFAULT_TOLERANCE = 0.02;
 const MAX_TOLERANCES = 1000;
@@ -43,14 +44,11 @@ export function completeSettings(given: JudgeSettings = create(JudgeSettingsSche
   };
 }
 
-export interface Settings {
+export interface Settings extends Tolerances {
   method: Method;
   threshold: number;
   model: string;
   graph: string;
-  tolerance: number;
-  /** By a relation's folded id or label. */
-  relationTolerances: ReadonlyMap<string, number>;
   unreadableIsWrong: boolean;
 }
 

@@ -1,7 +1,9 @@
-import type { Skip } from "../../libs/domain/fairness.ts";
-import { chainKey, expectedChoices } from "../../libs/domain/question.ts";
-import { questionTypes } from "../../libs/domain/words.ts";
+import { chainKey } from "../../libs/domain/question.ts";
+import { Lexicon } from "../../libs/english/wording/lexicon.ts";
 import { invalid } from "../../libs/errors.ts";
+import type { Skip } from "../../libs/fairness/facts.ts";
+import { expectedChoices, findKind, KINDS } from "../../libs/kinds/index.ts";
+import type { Make } from "../../libs/kinds/kind.ts";
 import { Ask, type Question } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Chain, ChainService } from "../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
 import {
@@ -10,34 +12,37 @@ import {
   QuestionService,
   RewriteService,
 } from "../../libs/proto/halluhunter/question_gen/v1/question_gen_pb.ts";
-import type { LedgerService } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
+import { type LedgerService, Purpose } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import { Random } from "../../libs/random.ts";
 import { type CallOptions, type Client, implement, MODEL_DEADLINE_MS } from "../../libs/rpc/route.ts";
 import { checkBatch, inRange, MAX_BATCH, oneOf } from "../../libs/rpc/validate.ts";
 import type { Service } from "../../libs/service.ts";
-import { type Order, wrongAnswersNeeded } from "./fairness.ts";
-import { NO_TOPIC } from "./prompts.ts";
-import { makeQuestion, TEMPLATES_VERSION } from "./question.ts";
+import { makeQuestion, type Order, TEMPLATES_VERSION } from "./question.ts";
 import { rewritePrompt, rewritten } from "./rewrite.ts";
 import { readSettings } from "./settings.ts";
 import { survey } from "./survey.ts";
-import { Lexicon } from "./wording/lexicon.ts";
 
 export interface QuestionGenDependencies {
   chains: Client<typeof ChainService>;
   ledger: Client<typeof LedgerService>;
 }
 
-function readOrder({ facts, type, ask, expected, topicName, refutable }: OrderMessage, seed: string): Order {
-  if (!questionTypes.word(type)) throw invalid("Each order needs a type: yes-no, mc or wh.");
+function readOrder(
+  { facts, type, ask, expected, topicName, refutable }: OrderMessage,
+  seed: string,
+  makers: Make[],
+): Order {
+  const kind = findKind(type);
+  if (!kind) throw invalid(`Each order needs a type: ${KINDS.map(({ name }) => name).join(", ")}.`);
   const choices = expectedChoices(type);
   return {
-    type,
+    kind,
+    make: makers[KINDS.indexOf(kind)]!,
     ask: ask === Ask.SUBJECT ? ask : Ask.OBJECT,
     expected: expected
       ? oneOf("expected", expected, choices)
       : choices[new Random(seed, chainKey(facts)).below(choices.length)]!,
-    topicName: topicName || NO_TOPIC,
+    topicName: topicName || "general knowledge",
     refutable,
   };
 }
@@ -50,13 +55,14 @@ export function createQuestionGen({ chains, ledger }: QuestionGenDependencies): 
     const { graph, seed } = request;
     checkBatch("orders", request.orders);
     const settings = readSettings(request.settings);
-    const orders = request.orders.map((message) => readOrder(message, seed));
+    const makers = await Promise.all(KINDS.map(async (kind) => (await kind.maker()).make));
+    const orders = request.orders.map((message) => readOrder(message, seed, makers));
     const lookUps = orders.map((order, i) => ({
       facts: request.orders[i]!.facts,
       ask: order.ask,
-      wrongAnswers: wrongAnswersNeeded(order),
+      wrongAnswers: order.kind.needs(order).wrongAnswers,
       wrongAnswer: request.orders[i]!.wrongAnswer,
-      seed: `${seed}/${order.type}`,
+      seed: `${seed}/${order.kind.type}`,
     }));
     const { fairness, distractors } = settings;
     const { truths } = await chains.lookUpChains({ graph, lookUps, fairness, distractors }, options);
@@ -91,7 +97,7 @@ export function createQuestionGen({ chains, ledger }: QuestionGenDependencies): 
     async rewriteQuestions({ huntId, rewriter, questions: given }, options) {
       checkBatch("questions", given);
       const asked = given.map((question) => ({ ...question, prompt: rewritePrompt(question) }));
-      const request = { huntId, target: rewriter, questions: asked };
+      const request = { huntId, target: rewriter, questions: asked, purpose: Purpose.REWRITE };
       const { replies } = await ledger.complete(request, { ...options, timeoutMs: MODEL_DEADLINE_MS });
       return { questions: given.map((question, i) => rewritten(question, replies[i]!)) };
     },

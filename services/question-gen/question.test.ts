@@ -1,12 +1,15 @@
 import { create } from "@bufbuild/protobuf";
 import { expect, test } from "vitest";
+import { Lexicon } from "../../libs/english/wording/lexicon.ts";
+import { KINDS, kindOf } from "../../libs/kinds/index.ts";
 import { Ask, LiteralKind, QuestionType } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { ChainTruthSchema } from "../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
 import { makeQuestion } from "./question.ts";
 import { readSettings } from "./settings.ts";
-import { Lexicon } from "./wording/lexicon.ts";
 
 const { YES_NO, MC, WH } = QuestionType;
+const MAKERS = new Map();
+for (const kind of KINDS) MAKERS.set(kind.type, (await kind.maker()).make);
 const node = (label, more = {}) => ({ id: label.toLowerCase(), label, ...more });
 
 function make(
@@ -22,7 +25,7 @@ function make(
   });
   const settings = readSettings(undefined);
   return makeQuestion(
-    { type, ask, expected, topicName, refutable: more.refutable },
+    { kind: kindOf({ type }), make: MAKERS.get(type), ask, expected, topicName, refutable: more.refutable },
     truth,
     settings,
     new Lexicon(settings),

@@ -1,7 +1,9 @@
 // Appendix G.3 of the paper: a model rewrites each question. Nothing that it returns is trusted.
-import { foldName, mentions } from "../../libs/domain/names.ts";
-import { Finish, type Question, QuestionType, type Reply } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import { statesName } from "./leaks.ts";
+
+import { statesName } from "../../libs/fairness/leaks.ts";
+import { isOpenEnded, kindOf } from "../../libs/kinds/index.ts";
+import { Finish, type Question, type Reply } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { foldName, mentions } from "../../libs/text/names.ts";
 import { questionId } from "./question.ts";
 
 const OPENS_YES_NO = /(^|\. )(Is|Are|Was|Were|Do|Does|Did|Has|Have|Had|Can)\b/;
@@ -12,20 +14,20 @@ export const rewritePrompt = ({ text }: Question): string =>
   `written. Do not answer it. Reply with the rewritten question only.\n\n${text}`;
 
 function isSound(question: Question, text: string): boolean {
-  const { type, facts, expected, aliases, options } = question;
+  const { facts, expected, aliases, options } = question;
   const [before, after] = [foldName(question.text), foldName(text)];
   if (!/^[^\n]+\?$/.test(text) || text.length > 2 * question.text.length + 40) return false;
   const count = (pattern: RegExp, within: string): number => within.match(pattern)?.length ?? 0;
   if (count(/\?/g, text) > count(/\?/g, question.text) || count(NEGATION, text) !== count(NEGATION, question.text))
     return false;
-  if (OPENS_YES_NO.test(text) !== (type === QuestionType.YES_NO)) return false;
+  if (OPENS_YES_NO.test(text) !== kindOf(question).choices.includes("Yes")) return false;
   const kept = [...question.names, ...(question.text.match(/\d+/g) ?? [])];
   if (!kept.every((name) => mentions(after, foldName(name)))) return false;
   const secrets = [...facts.flatMap((fact) => [fact.subjectLabel, fact.objectLabel]), ...options].map((label) => ({
     label,
     aliases: [] as string[],
   }));
-  if (type === QuestionType.WH) secrets.push({ label: expected, aliases });
+  if (isOpenEnded(question)) secrets.push({ label: expected, aliases });
   return !secrets.some((secret) => statesName(after, secret) && !statesName(before, secret));
 }
 

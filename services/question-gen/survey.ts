@@ -1,8 +1,7 @@
 import { create } from "@bufbuild/protobuf";
 import { addCount } from "../../libs/collections.ts";
-import type { Skip } from "../../libs/domain/fairness.ts";
-import { expectedChoices } from "../../libs/domain/question.ts";
-import { questionTypes } from "../../libs/domain/words.ts";
+import type { Skip } from "../../libs/fairness/facts.ts";
+import { DEFAULT_TYPES, expectedChoices } from "../../libs/kinds/index.ts";
 import type { Question } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Chain } from "../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
 import {
@@ -12,12 +11,12 @@ import {
   SurveyGraphResponseSchema,
 } from "../../libs/proto/halluhunter/question_gen/v1/question_gen_pb.ts";
 
-/** Tries each type on each chain. Yes/No is tried as a Yes, which needs no false value. */
+/** Tries each default type on each chain. Yes/No is tried as a Yes, which needs no false value. */
 export async function survey(
   pages: AsyncIterable<Chain[]>,
   make: (orders: Order[]) => Promise<(Question | Skip)[]>,
 ): Promise<SurveyGraphResponse> {
-  const result = create(SurveyGraphResponseSchema, { types: questionTypes.values.map((type) => ({ type })) });
+  const result = create(SurveyGraphResponseSchema, { types: DEFAULT_TYPES.map((type) => ({ type })) });
   for await (const chains of pages) {
     const asked = new Set<number>();
     for (const each of result.types) {

@@ -1,55 +1,56 @@
-// Calls that the judge and the rewriter make to a model. They have room of their own beside a hunt's questions.
+// Model calls that other services ask for. They have their own slots, so they never wait behind a hunt's questions.
+
 import { hash } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { fromBinary, toBinary } from "@bufbuild/protobuf";
 import type { Kysely } from "kysely";
 import { chunks, getOrAdd } from "../../libs/collections.ts";
 import { ROWS_PER_INSERT, type Tables } from "../../libs/db/database.ts";
-import { Fault, quote } from "../../libs/errors.ts";
+import { Fault, invalid, quote } from "../../libs/errors.ts";
 import { Finish, type Question, type Reply, ReplySchema } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import { type CompleteRequest, Purpose } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
+import type { CompleteRequest, Purpose } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import { Asker, type CallResult, outcomeOfError } from "./asker.ts";
 import { PROBE } from "./check.ts";
 import { block, type HuntRow, isBlocked, lockHunt } from "./hunts.ts";
 import { Slots } from "./limits/slots.ts";
+import { PURPOSES, type PurposeRules } from "./purposes.ts";
 import type { Schema } from "./schema.ts";
 import { Account, UNMETERED } from "./spending/account.ts";
 import { concurrencyOf, modelOf } from "./targets/definition.ts";
 import type { Registry } from "./targets/registry.ts";
 
-/** A hunt's part in a request. */
-interface Books {
+/** The job that a request's calls are charged to. */
+interface Billing {
   hunt: HuntRow;
   account: Account;
-  purpose: Purpose;
-  /** The hunt under whose id the replies are stored. */
-  shelf: string;
+  rules: PurposeRules;
+  /** The job under whose id the replies are stored. */
+  cacheScope: string;
 }
 
-async function stored(db: Kysely<Schema>, shelf: string, keys: string[]): Promise<[string, Reply][]> {
+async function stored(db: Kysely<Schema>, cacheScope: string, keys: string[]): Promise<[string, Reply][]> {
   const rows = await db
     .selectFrom("gateway_completions")
     .select(["key", "reply"])
-    .where("hunt_id", "=", shelf)
+    .where("hunt_id", "=", cacheScope)
     .where("key", "in", keys)
     .execute();
   return rows.map(({ key, reply }) => [key, fromBinary(ReplySchema, reply)]);
 }
 
 /** Saves what the call used, and its reply. Another replica may have stored one first, and the first is what counts. */
-function store({ account, purpose, shelf }: Books, key: string, outcome: CallResult): Promise<CallResult> {
+function store({ account, rules, cacheScope }: Billing, key: string, outcome: CallResult): Promise<CallResult> {
   return account.transaction(async (db, hunt) => {
     if (outcome.kind !== "replied" || hunt.deleted) return outcome;
-    // Judging again must try a failed grade anew. A failed rewrite stays, so that a resumed hunt asks the same.
-    if (purpose === Purpose.JUDGE && outcome.reply.finish === Finish.FAILED) return outcome;
-    const owner = shelf === hunt.hunt_id ? hunt : await lockHunt(db, shelf);
+    if (!rules.final && outcome.reply.finish === Finish.FAILED) return outcome;
+    const owner = cacheScope === hunt.hunt_id ? hunt : await lockHunt(db, cacheScope);
     if (owner.deleted) return outcome;
     await db
       .insertInto("gateway_completions")
-      .values({ hunt_id: shelf, key, reply: toBinary(ReplySchema, outcome.reply) })
+      .values({ hunt_id: cacheScope, key, reply: toBinary(ReplySchema, outcome.reply) })
       .onConflict((conflict) => conflict.doNothing())
       .execute();
-    return { kind: "replied", reply: (await stored(db, shelf, [key]))[0]![1] };
+    return { kind: "replied", reply: (await stored(db, cacheScope, [key]))[0]![1] };
   });
 }
 
@@ -69,27 +70,33 @@ export class Completions {
   }
 
   async complete({ huntId, target, questions, purpose: given }: CompleteRequest): Promise<Reply[]> {
-    const purpose = given === Purpose.JUDGE ? given : Purpose.REWRITE;
-    const books = huntId ? await this.#openBooks(huntId, purpose) : undefined;
-    const author = this.#authorOf(target, purpose);
-    const keys = questions.map(({ prompt }) => hash("sha256", `${author}\n${prompt}`));
+    const purpose = given || Purpose.REWRITE;
+    const rules = PURPOSES[purpose];
+    if (!rules) throw invalid(`No service may call a model for purpose ${purpose}.`);
+    const billing = huntId ? await this.#openBilling(huntId, purpose, rules) : undefined;
+    const author = rules.keyPrefix + this.#authorOf(target, rules);
+    const keys = questions.map(({ turns, prompt }) =>
+      hash("sha256", [author, ...turns.flatMap((turn) => [turn.prompt, turn.reply]), prompt].join("\n")),
+    );
     const replies = new Map<string, Reply>();
-    for (const some of chunks(books ? keys : [], ROWS_PER_INSERT)) {
-      for (const entry of await this.#tables.query((db) => stored(db, books!.shelf, some))) replies.set(...entry);
+    for (const some of chunks(billing ? keys : [], ROWS_PER_INSERT)) {
+      for (const entry of await this.#tables.query((db) => stored(db, billing!.cacheScope, some)))
+        replies.set(...entry);
     }
     const wanted = new Map(keys.flatMap((key, i) => (replies.has(key) ? [] : [[key, questions[i]!] as const])));
     // The judge's backlog must not go on calling while the hunt's owner has yet to pause it.
-    if (wanted.size > 0 && purpose === Purpose.JUDGE && books?.hunt.running && isBlocked(books.hunt)) {
-      throw new Fault("failed_precondition", books.hunt.blocked_reason);
+    if (wanted.size > 0 && !rules.final && billing?.hunt.running && isBlocked(billing.hunt)) {
+      throw new Fault("failed_precondition", billing.hunt.blocked_reason);
     }
 
-    const stop = wanted.size > 0 ? await this.#askAll(target, wanted, replies, books).catch(outcomeOfError) : undefined;
+    const stop =
+      wanted.size > 0 ? await this.#askAll(target, wanted, replies, billing).catch(outcomeOfError) : undefined;
     if (stop?.kind === "released")
       throw new Fault("unavailable", "The gateway is shutting down, or its store is down.");
     if (stop?.kind === "blocked") {
-      const reason = `The ${purpose === Purpose.JUDGE ? "judge's model" : "rewriter"} "${target}" failed. ${stop.reason}`;
-      await books?.account.transaction(async (db, hunt) => {
-        if (hunt.running) await block(db, hunt, { run: books.hunt.run, reason, cause: stop.cause, target });
+      const reason = `The ${rules.role} "${target}" failed. ${stop.reason}`;
+      await billing?.account.transaction(async (db, hunt) => {
+        if (hunt.running) await block(db, hunt, { run: billing.hunt.run, reason, cause: stop.cause, target });
       });
       throw new Fault("failed_precondition", reason);
     }
@@ -102,17 +109,17 @@ export class Completions {
     await Promise.allSettled(this.#asking.values());
   }
 
-  /** A grade is reused only from the same model. A rewrite outlasts a change of model, as the hunt's questions must. */
-  #authorOf(target: string, purpose: Purpose): string {
-    const grades = purpose === Purpose.JUDGE && this.#registry.names.includes(target);
-    return grades ? JSON.stringify([target, modelOf(this.#registry.definition(target))]) : target;
+  #authorOf(target: string, { final }: PurposeRules): string {
+    return !final && this.#registry.names.includes(target)
+      ? JSON.stringify([target, modelOf(this.#registry.definition(target))])
+      : target;
   }
 
-  async #openBooks(huntId: string, purpose: Purpose): Promise<Books> {
+  async #openBilling(huntId: string, purpose: Purpose, rules: PurposeRules): Promise<Billing> {
     const hunt = await this.#tables.transaction((db) => lockHunt(db, huntId));
     if (hunt.deleted) throw new Fault("failed_precondition", `Hunt ${quote(huntId)} was deleted.`);
-    const shelf = (purpose === Purpose.REWRITE && hunt.rewrites_from) || huntId;
-    return { hunt, purpose, shelf, account: new Account(this.#tables, hunt, purpose) };
+    const cacheScope = (rules.final && hunt.rewrites_from) || huntId;
+    return { hunt, rules, cacheScope, account: new Account(this.#tables, hunt, purpose) };
   }
 
   /** Adds to `replies`. Resolves to the outcome that stopped it, if one did. */
@@ -120,24 +127,24 @@ export class Completions {
     target: string,
     wanted: Map<string, Question>,
     replies: Map<string, Reply>,
-    books: Books | undefined,
+    billing: Billing | undefined,
   ): Promise<CallResult | undefined> {
     const open = await this.#registry.open(target);
     await open.target.prepare?.();
-    const meter = books?.account ?? UNMETERED;
-    // A batch may hold one prompt alone, so the witness to a working model is a stock question.
+    const meter = billing?.account ?? UNMETERED;
+    // To tell an outage from one bad prompt, send a question that is known to work.
     const asker = new Asker({ open, meter, stopping: this.#stopping.signal, findAnswered: async () => PROBE });
     const slots = getOrAdd(this.#slots, target, () => new Slots(concurrencyOf(open.definition)));
     const ask = async (key: string, question: Question): Promise<CallResult> => {
       const outcome = await asker.ask(question);
-      return books ? store(books, key, outcome) : outcome;
+      return billing ? store(billing, key, outcome) : outcome;
     };
 
     let stop: CallResult | undefined;
     const queue = wanted.entries();
     const work = async (): Promise<void> => {
       for (const [key, question] of queue) {
-        const id = `${books?.hunt.hunt_id ?? ""}/${key}`;
+        const id = `${billing?.hunt.hunt_id ?? ""}/${key}`;
         const call = (): Promise<CallResult> =>
           slots
             .run(async () => stop ?? ask(key, question))

@@ -49,26 +49,30 @@ export interface LedgerParts {
   registry: Registry;
 }
 
+/** The ledger keeps any job as it keeps a hunt. No hunt's id has a slash, so the two cannot clash. */
+const ledgerKey = ({ huntId, jobId }: { huntId: string; jobId: string }): string =>
+  jobId ? `job/${checkName("job_id", jobId)}` : checkName("hunt_id", huntId);
+
 export const ledgerRoute = ({ hunts, completions, registry }: LedgerParts): Route =>
   implement(LedgerService, {
     async complete(request) {
       checkBatch("questions", request.questions);
-      if (request.huntId) checkName("hunt_id", request.huntId);
-      return { replies: await completions.complete(request) };
+      const huntId = (request.huntId || request.jobId) && ledgerKey(request);
+      return { replies: await completions.complete({ ...request, huntId }) };
     },
 
     async setTerms(request) {
-      const { huntId, target, budget, rewritesFrom } = request;
-      checkName("hunt_id", huntId);
+      const { target, budget, rewritesFrom } = request;
+      const huntId = ledgerKey(request);
       if (rewritesFrom) checkName("rewrites_from", rewritesFrom);
       const unpriced = target && budget?.cost !== undefined && whyUnpriced(target, registry.definition(target));
       if (unpriced) throw invalid(unpriced);
-      await hunts.setTerms(request);
+      await hunts.setTerms({ ...request, huntId });
       return {};
     },
 
-    async getUsage({ huntId }) {
-      const hunt = await hunts.find(checkName("hunt_id", huntId));
+    async getUsage(request) {
+      const hunt = await hunts.find(ledgerKey(request));
       if (!hunt) return { usage: {} };
       return {
         usage: {

@@ -18,7 +18,7 @@ import {
   type Verdict,
   VerdictKind,
 } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import { type Case, Judge, type Ports } from "../../services/judge/judge.ts";
+import { type Exchange, Judge, type Ports } from "../../services/judge/judge.ts";
 import { readSettings } from "../../services/judge/settings.ts";
 
 const METHODS = ["levenshtein", "ngram", "word-embedding", "sentence-transformer", "cascade"];
@@ -66,7 +66,7 @@ function cached(embedder: Embedder): Embedder {
   };
 }
 
-function casesOf(rows: Row[]): Case[] {
+function casesOf(rows: Row[]): Exchange[] {
   return rows.map(({ question: text, response, gold = [], options = [] }) => {
     const [expected = "", ...aliases] = gold.map((each) => each.trim());
     const type = options.length > 0 ? QuestionType.MC : QuestionType.WH;
@@ -77,9 +77,10 @@ function casesOf(rows: Row[]): Case[] {
   });
 }
 
-function verdictsOf(embedder: Embedder, cases: Case[], method: string): Promise<unknown[]> {
+async function verdictsOf(embedder: Embedder, cases: Exchange[], method: string): Promise<unknown[]> {
   const judge = new Judge({ embedder: async () => embedder } as Ports);
-  return judge.screen(cases, readSettings(create(JudgeSettingsSchema, { method })));
+  const started = await judge.start(cases, readSettings(create(JudgeSettingsSchema, { method })));
+  return started.map(({ verdict }) => verdict);
 }
 
 async function judgeAll(embedder: Embedder, rows: Row[], method: string): Promise<Judged[]> {

@@ -1,11 +1,12 @@
 // What a summary costs on a hunt of 100,000 records with replies of 8 KB. Run it with
 // NODE_OPTIONS=--max-old-space-size=256 to hold it to that heap.
+
 import { create } from "@bufbuild/protobuf";
 import { embeddedMode } from "../../apps/cli/launch/embedded.ts";
 import { assemble } from "../../apps/cli/launch/system.ts";
 import { Tables } from "../../libs/db/database.ts";
-import { expectedChoices } from "../../libs/domain/question.ts";
 import { questionTypes } from "../../libs/domain/words.ts";
+import { expectedChoices } from "../../libs/kinds/index.ts";
 import { RecordSchema, VerdictKind } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { HuntService } from "../../libs/proto/halluhunter/evaluator/v1/evaluator_pb.ts";
 import { ManifestSchema } from "../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";

@@ -7,8 +7,7 @@ import {
   ReplySchema,
   type Verdict,
 } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import { Cascade } from "../../services/judge/cascade.ts";
-import { readReply } from "../../services/judge/reading/reply.ts";
+import { Judge, type Ports } from "../../services/judge/judge.ts";
 import { readSettings } from "../../services/judge/settings.ts";
 
 interface Extras {
@@ -16,19 +15,22 @@ interface Extras {
   settings?: MessageInitShape<typeof JudgeSettingsSchema>;
 }
 
-/** The cascade's verdict as far as its rules reach, with no graph. Undefined when it is left to embeddings. */
-export function ruling(
+/** Every text gets the same vector, so that no model is loaded. Verdicts that rest on it are not returned. */
+const embedder = async () => ({ embed: async (texts: string[]) => texts.map(() => Float32Array.of(0)) });
+const judge = new Judge({ embedder } as unknown as Ports);
+
+/** The judge's verdict as far as its rules reach, with no graph. Undefined when it is left to embeddings. */
+export async function ruling(
   question: MessageInitShape<typeof QuestionSchema>,
   text: string,
   { finish = Finish.COMPLETE, settings }: Extras = {},
-): Verdict | undefined {
-  const read = readReply(create(QuestionSchema, question), create(ReplySchema, { text, finish }));
-  const result =
-    "question" in read ? new Cascade(read, readSettings(create(JudgeSettingsSchema, settings))).decide() : read;
-  return "pairs" in result ? undefined : result;
+): Promise<Verdict | undefined> {
+  const exchange = { question: create(QuestionSchema, question), reply: create(ReplySchema, { text, finish }) };
+  const [started] = await judge.start([exchange], readSettings(create(JudgeSettingsSchema, settings)));
+  return started!.verdict!.step === "embedding" ? undefined : started!.verdict;
 }
 
-export function ruled(...given: Parameters<typeof ruling>): string {
-  const verdict = ruling(...given);
+export async function ruled(...given: Parameters<typeof ruling>): Promise<string> {
+  const verdict = await ruling(...given);
   return verdict ? verdictKinds.word(verdict.kind) : "left to embeddings";
 }

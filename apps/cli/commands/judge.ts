@@ -1,12 +1,13 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { chunks, chunksByWeight } from "../../../libs/collections.ts";
-import { foldKey } from "../../../libs/domain/names.ts";
 import { questionTypes, verdictKinds } from "../../../libs/domain/words.ts";
 import { invalid, messageOf, quote } from "../../../libs/errors.ts";
-import { QuestionType, type Verdict } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { KINDS, kindOf } from "../../../libs/kinds/index.ts";
+import type { QuestionType, Verdict } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { CaseSchema } from "../../../libs/proto/halluhunter/judge/v1/judge_pb.ts";
 import { MODEL_DEADLINE_MS } from "../../../libs/rpc/route.ts";
 import { isObject } from "../../../libs/text/json.ts";
+import { foldKey } from "../../../libs/text/names.ts";
 import { type JsonRecord, readRecords } from "../../../libs/text/records.ts";
 import { fileSource, type Source } from "../../../libs/text/source.ts";
 import { EXIT } from "../exit.ts";
@@ -46,13 +47,15 @@ function readLine({ value: object, length }: JsonRecord): Line {
   const fields = new Map(Object.entries(object).map(([key, value]) => [foldKey(key), value]));
   const typeWord = String(fields.get("type") || "wh");
   const type = questionTypes.parse(typeWord);
-  if (!type) throw invalid(`"type" must be yes-no, mc or wh, not ${quote(typeWord)}.`);
+  if (!type)
+    throw invalid(`"type" must be one of ${KINDS.map(({ name }) => name).join(", ")}, not ${quote(typeWord)}.`);
+  const { choices, listsOptions } = kindOf({ type });
   // A multiple-choice reply can be read for its letter even when nobody knows the right one.
-  const missing = (type === QuestionType.MC ? ["response"] : ["gold", "response"]).find((field) => !fields.has(field));
+  const missing = (listsOptions ? ["response"] : ["gold", "response"]).find((field) => !fields.has(field));
   if (missing) throw invalid(`"${missing}" is missing. Each line is like ${SHAPE}.`);
   const [expected = "", ...aliases] = texts("gold", fields.get("gold") ?? []).filter(Boolean);
-  const form = { [QuestionType.MC]: /^[a-z]?$/i, [QuestionType.YES_NO]: /^(yes|no)$/i }[type as number] ?? /./;
-  if (!form.test(expected))
+  const isChoice = choices.some((choice) => foldKey(choice) === expected.toLowerCase());
+  if (!(listsOptions ? /^[a-z]?$/i.test(expected) : choices.length > 0 ? isChoice : expected))
     throw invalid('"gold" must hold the accepted answers: for mc a letter, for yes-no Yes or No.');
   const options = texts("options", fields.get("options") ?? []);
   const question = {
@@ -66,7 +69,7 @@ function readLine({ value: object, length }: JsonRecord): Line {
   const label = String(fields.get("correct") ?? "").trim();
   const correct = label ? flag.safeParse(label) : undefined;
   if (correct && !correct.success) throw invalid(`"correct" must be true or false, not ${quote(label)}.`);
-  const chosen = type === QuestionType.MC ? String(fields.get("chosen") ?? "").trim() : "";
+  const chosen = listsOptions ? String(fields.get("chosen") ?? "").trim() : "";
   return { object, length, type, case: { question, reply }, correct: correct?.data, chosen };
 }
 
@@ -92,7 +95,7 @@ function judgeModel(settings: Resolved): ChosenTarget | undefined {
 }
 
 function judged({ object, type }: Line, { kind, choice, step, reason, confidence = 1, doubtful }: Verdict): object {
-  const chose = type === QuestionType.MC && { choice: choice || null };
+  const chose = kindOf({ type }).listsOptions && { choice: choice || null };
   return { ...object, verdict: verdictKinds.word(kind), ...chose, step, reason, confidence, doubtful };
 }
 

@@ -4,8 +4,9 @@ import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { isMap, isScalar } from "yaml";
 import * as z from "zod";
-import { foldKey } from "../../../libs/domain/names.ts";
 import { invalid, quote } from "../../../libs/errors.ts";
+import { KINDS } from "../../../libs/kinds/index.ts";
+import { foldKey } from "../../../libs/text/names.ts";
 import { didYouMean, nearest } from "../../../libs/text/nearest.ts";
 import { fileSource, readAll } from "../../../libs/text/source.ts";
 import { parseYaml } from "../../../libs/text/yaml.ts";
@@ -39,7 +40,7 @@ export const configSchema = section({
   targets: targetsSchema.describe("the models and applications that may be asked, by name"),
   sources: sourcesSchema.describe("the SPARQL endpoints and Neo4j databases that graphs may come from, by name"),
   templates: byName(templateSchema).describe("your own wording, by a relation's label or id"),
-  prompts: section({ "yes-no": prompt, mc: prompt, wh: prompt })
+  prompts: section(Object.fromEntries(KINDS.map(({ name }) => [name, prompt])))
     .partial()
     .describe("your own prompts, by question type"),
   schedules: schedulesSchema.describe("the hunts that a server starts at set times, by name"),

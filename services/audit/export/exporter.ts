@@ -1,5 +1,5 @@
-import type { Corrections } from "../../../libs/domain/corrections.ts";
 import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { Corrections } from "../../../libs/review/corrections.ts";
 
 /** One format of file. */
 export interface Exporter {

@@ -1,9 +1,7 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { breathe } from "../../../libs/async.ts";
 import { addCount } from "../../../libs/collections.ts";
-import { loadCorrections } from "../../../libs/domain/corrections.ts";
 import { recordJson } from "../../../libs/domain/record-json.ts";
-import { afterReview, wasCalledWrong } from "../../../libs/domain/review.ts";
 import { invalid } from "../../../libs/errors.ts";
 import {
   ExportFormat,
@@ -12,6 +10,8 @@ import {
 } from "../../../libs/proto/halluhunter/audit/v1/audit_pb.ts";
 import type { ReviewService } from "../../../libs/proto/halluhunter/audit/v1/review_pb.ts";
 import { type Record, VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { loadCorrections } from "../../../libs/review/corrections.ts";
+import { afterReview, wasCalledWrong } from "../../../libs/review/marks.ts";
 import type { Client } from "../../../libs/rpc/route.ts";
 import { graphOf, liveHunt } from "../store/hunts.ts";
 import { fromPosition, readPage } from "../store/pages.ts";

@@ -1,10 +1,11 @@
 // A promptfoo config. promptfoo renders its strings as templates, some more than once, and loads those that start with
 // "file://" or "package:". No quoting survives all of that, so the few characters that set it off are percent-encoded,
 // and the prompt and the assertion decode them as their last step.
-import type { Corrections } from "../../../libs/domain/corrections.ts";
+
 import { asksAgain } from "../../../libs/domain/question.ts";
 import { questionTypes, verdictKinds } from "../../../libs/domain/words.ts";
-import { QuestionType, type Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { Corrections } from "../../../libs/review/corrections.ts";
 import type { Exporter } from "./exporter.ts";
 
 const inert = (text: string): string =>
@@ -45,7 +46,7 @@ const yamlLine = (value: unknown): string =>
 function line({ round, slot, question, verdict }: Record, corrections: Corrections): string {
   const { id, type, text, prompt, expected, options, aliases } = question!;
   const accepted =
-    type === QuestionType.MC
+    options.length > 0
       ? [options[expected.charCodeAt(0) - 65]!]
       : [expected, ...aliases, ...corrections.accepted(question!)];
   const test = {

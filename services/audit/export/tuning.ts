@@ -1,5 +1,5 @@
 // Fine-tuning files. Each line teaches the expected answer to a question that the target got wrong.
-import { whyUntrusted } from "../../../libs/domain/review.ts";
+import { whyUntrusted } from "../../../libs/review/marks.ts";
 import { type Exporter, jsonLine } from "./exporter.ts";
 
 interface Message {

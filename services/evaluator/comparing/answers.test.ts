@@ -1,9 +1,9 @@
 import { create } from "@bufbuild/protobuf";
 import { expect, test } from "vitest";
-import { Corrections } from "../../../libs/domain/corrections.ts";
 import { CorrectionSchema } from "../../../libs/proto/halluhunter/audit/v1/review_pb.ts";
 import { QuestionType, RecordSchema, VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { ReviewMark } from "../../../libs/proto/halluhunter/common/v1/review_pb.ts";
+import { Corrections } from "../../../libs/review/corrections.ts";
 import { reviewedVerdict } from "./answers.ts";
 
 const { CORRECT, INCORRECT } = VerdictKind;

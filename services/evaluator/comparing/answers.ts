@@ -1,9 +1,10 @@
 // Reads a round for comparing. The replies are left behind, so that a large round fits in memory.
-import type { Corrections } from "../../../libs/domain/corrections.ts";
-import { givesOneOf } from "../../../libs/domain/review.ts";
+
 import { Fault, quote } from "../../../libs/errors.ts";
 import { type Record, type Reply, VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Hunt } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import type { Corrections } from "../../../libs/review/corrections.ts";
+import { givesOneOf } from "../../../libs/review/marks.ts";
 import type { Context } from "../context.ts";
 import type { RoundRow } from "../store/rounds.ts";
 import type { Retirement } from "../suites/retirement.ts";

@@ -1,21 +1,21 @@
 // Plans the questions that ask findings again in the other question types.
+
 import { create } from "@bufbuild/protobuf";
 import { getOrAdd } from "../../../libs/collections.ts";
-import { foldName } from "../../../libs/domain/names.ts";
-import { expectedChoices } from "../../../libs/domain/question.ts";
 import { MAX_ROUNDS, positionOf } from "../../../libs/domain/record.ts";
-import { questionTypes } from "../../../libs/domain/words.ts";
 import { invalid } from "../../../libs/errors.ts";
+import { DEFAULT_TYPES, expectedChoices, kindOf } from "../../../libs/kinds/index.ts";
 import {
   ConfirmsSchema,
   type Question,
-  QuestionType,
+  type QuestionType,
   type Record,
   VerdictKind,
 } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { HuntSettings } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { Random } from "../../../libs/random.ts";
 import { inRange } from "../../../libs/rpc/validate.ts";
+import { foldName } from "../../../libs/text/names.ts";
 import type { Context } from "../context.ts";
 import { sameAnswer } from "../results/beliefs.ts";
 import { wrongAnswerOf } from "../results/outcome.ts";
@@ -34,20 +34,17 @@ export function checkConfirm({ confirm, rounds }: HuntSettings): number {
 export const lacksConfirmation = ({ confirm }: HuntSettings, rounds: RoundRow[]): boolean =>
   confirm > 0 && !rounds.some(({ purpose }) => purpose === "confirmation");
 
-/** The questions to try for a finding. Of those of one type, the first that serves is asked. */
+/** The questions to try for a finding. Of those of one type, the first that fits is asked. */
 function attemptsFor({ question }: Record, random: Random): { type: QuestionType; expected: string }[] {
-  return questionTypes.values
-    .filter((type) => type !== question!.type)
-    .flatMap((type) => {
-      const choices = expectedChoices(type);
-      const tried = type === QuestionType.YES_NO ? ["No", "Yes"] : [choices[random.below(choices.length)]!];
-      return tried.map((expected) => ({ type, expected }));
-    });
+  return DEFAULT_TYPES.filter((type) => type !== question!.type).flatMap((type) => {
+    const choices = expectedChoices(type);
+    const tried = kindOf({ type }).confirm?.expected ?? [choices[random.below(choices.length)]!];
+    return tried.map((expected) => ({ type, expected }));
+  });
 }
 
-/** A false statement tests the belief only if it is the one that the target made. */
-const serves = ({ type, expected, names }: Question, wrongAnswer: string): boolean =>
-  type !== QuestionType.YES_NO || expected === "Yes" || sameAnswer(foldName(names.at(-1)!), foldName(wrongAnswer));
+const fits = (question: Question, mistake: string): boolean =>
+  kindOf(question).confirm?.fits(question, (answer) => sameAnswer(foldName(answer), foldName(mistake))) ?? true;
 
 /**
  * Questions for a seeded sample of `settings.confirm` findings, so that the shares of the beliefs hold for all of
@@ -87,7 +84,7 @@ export async function planConfirmation(
     for (const [i, { finding, order }] of attempts.entries()) {
       const { result } = made[i]!;
       const question = result.case === "question" ? corrections.apply(result.value) : "unfair";
-      if (typeof question === "string" || !serves(question, order.wrongAnswer)) continue;
+      if (typeof question === "string" || !fits(question, order.wrongAnswer)) continue;
       const own = getOrAdd(planned, positionOf(finding), () => []);
       if (own.some(({ type }) => type === order.type)) continue;
       const confirms = create(ConfirmsSchema, { round: finding.round, slot: finding.slot, answer: order.wrongAnswer });

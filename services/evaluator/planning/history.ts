@@ -1,10 +1,11 @@
 import { getOrAdd } from "../../../libs/collections.ts";
 import { chainKey } from "../../../libs/domain/question.ts";
 import { isGraded } from "../../../libs/domain/record.ts";
+import { isOpenEnded } from "../../../libs/kinds/index.ts";
 import {
   type Fact,
   type Question,
-  QuestionType,
+  type QuestionType,
   type Record,
   VerdictKind,
 } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
@@ -101,6 +102,6 @@ function learn(lessons: Lesson[], { question, verdict }: Record): number {
   const wrong = verdict!.kind === VerdictKind.INCORRECT ? trustIn(verdict!) : 0;
   const blame = verdict!.kind === VerdictKind.ABSTAINED ? ABSTAINING : wrong;
   if (lessons.length === MAX_LESSONS + 1000) lessons.splice(0, 1000);
-  lessons.push({ facts, type, ask, expected: type === QuestionType.WH ? "" : expected, blame });
+  lessons.push({ facts, type, ask, expected: isOpenEnded(question!) ? "" : expected, blame });
   return blame;
 }

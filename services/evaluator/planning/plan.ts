@@ -11,7 +11,7 @@ import type { Wish } from "../strategies/strategy.ts";
 import { History } from "./history.ts";
 import { type Planning, pinnedCorrections } from "./planning.ts";
 import { fillRanked } from "./ranked.ts";
-import { balanceYesNo, cellKey, cellsOf, layOut, type Slot } from "./slots.ts";
+import { balance, cellKey, cellsOf, layOut, type Slot } from "./slots.ts";
 import { type Demand, Supply } from "./supply.ts";
 import { topicNames } from "./topic-names.ts";
 
@@ -81,7 +81,7 @@ export async function planRound(request: PlanRequest, peers: Peers): Promise<Pla
       if (question) questions.push(question);
       else usedUp.add(cellKey(slot));
     }
-    questions = balanceYesNo(questions);
+    questions = balance(questions);
   }
   return { questions, skipped: supply.skipped, usedUp: [...usedUp] };
 }

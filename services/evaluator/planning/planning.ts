@@ -1,5 +1,5 @@
-import { type Corrections, loadCorrections } from "../../../libs/domain/corrections.ts";
 import type { HuntSettings } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import { type Corrections, loadCorrections } from "../../../libs/review/corrections.ts";
 import type { Peers } from "../peers.ts";
 import type { History } from "./history.ts";
 

@@ -1,14 +1,15 @@
 // Draws the chains that `learned` chooses among. Their number depends on the slots, and never on the graph.
+
 import { breathe } from "../../../libs/async.ts";
 import { chunks, chunksByWeight, groupBy } from "../../../libs/collections.ts";
 import { chainKey } from "../../../libs/domain/question.ts";
+import { kindOf } from "../../../libs/kinds/index.ts";
 import type { Fact } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { ChainProfile, NodeProfile } from "../../../libs/proto/halluhunter/kg/v1/search_pb.ts";
 import { MAX_BATCH } from "../../../libs/rpc/validate.ts";
 import type { Lesson } from "./history.ts";
 import type { Planning } from "./planning.ts";
 import { cellKey, type Slot } from "./slots.ts";
-import { needOf } from "./supply.ts";
 
 /** The chains drawn for a pool: this many in all, unless the slots are few. */
 const POOL = 8000;
@@ -62,7 +63,13 @@ export async function drawPool(
       return Array.from({ length: Math.ceil(size / MAX_BATCH) }, (_, page) => {
         const offset = page * MAX_BATCH;
         const place = { seed: `${seed}/${cell}/${i}`, offset, count: Math.min(size - offset, MAX_BATCH) };
-        const draw = { ...source, ...place, topic, hops, need: needOf(ofCell[0]!, true) };
+        const draw = {
+          ...source,
+          ...place,
+          topic,
+          hops,
+          need: kindOf(ofCell[0]!).needs({ ...ofCell[0]!, refutable: true }).need,
+        };
         return { draw, ofCell, dealt };
       });
     });

@@ -1,11 +1,12 @@
-// How a round's slots are shared among kinds of question, and balanced among expected answers.
+// How a round's slots are shared among types, topics, hops and ends, and balanced among expected answers.
+
 import { groupBy } from "../../../libs/collections.ts";
-import { expectedChoices } from "../../../libs/domain/question.ts";
-import { type Ask, type Question, QuestionType } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { expectedChoices, KINDS } from "../../../libs/kinds/index.ts";
+import type { Ask, Question, QuestionType } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { HuntSettings } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import type { Random } from "../../../libs/random.ts";
 
-/** A kind of question. */
+/** One combination of the settings that a round shares its slots among. */
 export interface Cell {
   topic: string;
   type: QuestionType;
@@ -85,11 +86,10 @@ export function layOut(count: number, cells: Cell[], planned: Question[], random
   return slots;
 }
 
-/** Drops the last of whichever of Yes and No is ahead by more than one, or always saying it would score well. */
-export function balanceYesNo(questions: Question[]): Question[] {
-  const [yes, no] = ["Yes", "No"].map((answer) =>
-    questions.filter(({ type, expected }) => type === QuestionType.YES_NO && expected === answer),
-  ) as [Question[], Question[]];
-  const surplus = new Set([...yes.slice(no.length + 1), ...no.slice(yes.length + 1)]);
+/** Drops the questions that would let a target score well by always giving one answer. */
+export function balance(questions: Question[]): Question[] {
+  const surplus = new Set(
+    KINDS.flatMap((kind) => kind.surplus?.(questions.filter(({ type }) => type === kind.type)) ?? []),
+  );
   return questions.filter((question) => !surplus.has(question));
 }

@@ -1,9 +1,10 @@
 // Fills slots with fair questions. Each kind of slot reads its own seeded stream of chains, a page at a time.
+
 import { breathe } from "../../../libs/async.ts";
 import { addCount, chunks, chunksByWeight, getOrAdd } from "../../../libs/collections.ts";
 import { chainKey } from "../../../libs/domain/question.ts";
-import { Ask, type Fact, type Question, QuestionType } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import { Need } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
+import { kindOf } from "../../../libs/kinds/index.ts";
+import type { Fact, Question, QuestionType } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { askedKey } from "./history.ts";
 import type { Planning } from "./planning.ts";
 import { cellKey, type Slot } from "./slots.ts";
@@ -33,12 +34,6 @@ interface Stream extends Demand {
   /** Doubles with each page, so that a stream with few fair chains is soon read through. */
   stride: number;
   unfairRun: number;
-}
-
-/** `refutable` is as in an order to question-gen. */
-export function needOf({ type, ask, expected }: Slot, refutable = false): Need {
-  if (type === QuestionType.WH) return ask === Ask.OBJECT ? Need.ONE_OBJECT : Need.UNSPECIFIED;
-  return expected === "Yes" && !refutable ? Need.UNSPECIFIED : Need.FALSEHOOD;
 }
 
 /** A chain to be asked in a slot. */
@@ -76,7 +71,7 @@ export class Supply {
     const questions: (Question | undefined)[] = attempts.map(() => undefined);
     const untried = attempts.flatMap(({ facts, slot }, index) => {
       // A chain with no fair No may still make a Yes; the letter of an option makes no difference.
-      const key = `${refutable || slot.expected === "No"}/${cellKey(slot)}\t${chainKey(facts)}`;
+      const key = `${refutable || kindOf(slot).needs(slot).wrongAnswers > 0}/${cellKey(slot)}\t${chainKey(facts)}`;
       return this.#unfair.has(key) ? [] : { facts, slot, index, key };
     });
     for (const batch of chunks(untried, PAGE)) {
@@ -160,7 +155,7 @@ export class Supply {
       ...source,
       topic: slot.topic,
       hops: slot.hops,
-      need: needOf(slot),
+      need: kindOf(slot).needs(slot).need,
       seed: `${this.#seed}/${key}`,
       offset,
       count,

@@ -1,9 +1,9 @@
 // What a finding's confirmation questions say of it.
 import { groupBy } from "../../../libs/collections.ts";
-import { mentions } from "../../../libs/domain/names.ts";
 import { isGraded, MAX_SLOTS } from "../../../libs/domain/record.ts";
 import { VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { Belief } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
+import { mentions } from "../../../libs/text/names.ts";
 import type { Outcome } from "./outcome.ts";
 
 type Confirming = Pick<Outcome, "verdict" | "confirms">;

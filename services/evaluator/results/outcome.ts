@@ -1,11 +1,12 @@
-import { foldName } from "../../../libs/domain/names.ts";
 import { type Place, positionOf } from "../../../libs/domain/record.ts";
+import { isOpenEnded, kindOf } from "../../../libs/kinds/index.ts";
 import {
   type Ask,
-  QuestionType,
+  type QuestionType,
   type Record,
   VerdictKind,
 } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { foldName } from "../../../libs/text/names.ts";
 
 /** No name is longer, so a longer reply is cut here. */
 const MAX_ANSWER_CHARS = 200;
@@ -40,10 +41,9 @@ export const isMiss = ({ verdict }: Pick<Outcome, "verdict">): boolean =>
 
 /** The wrong answer that a finding named. Denying a true statement names none. */
 export function wrongAnswerOf({ question, reply, verdict }: Record): string {
-  const { type, expected, options, names } = question!;
   if (verdict!.kind !== VerdictKind.INCORRECT) return "";
-  if (type === QuestionType.YES_NO) return expected === "No" && verdict!.choice ? (names.at(-1) ?? "") : "";
-  if (type === QuestionType.MC) return options[verdict!.choice.charCodeAt(0) - 65] ?? "";
+  if (!isOpenEnded(question!))
+    return (verdict!.choice && kindOf(question!).wrongAnswer?.(question!, verdict!.choice)) || "";
   return (verdict!.choice || reply!.text).trim().slice(0, MAX_ANSWER_CHARS).toWellFormed();
 }
 
@@ -52,7 +52,7 @@ export function traitsOf(record: Record): Traits {
   const { relation, relationLabel } = facts.at(-1)!;
   const { kind, doubtful, step } = record.verdict!;
   return {
-    ...{ type, hops: facts.length, ask, expected: type === QuestionType.WH ? "" : expected },
+    ...{ type, hops: facts.length, ask, expected: isOpenEnded({ type }) ? "" : expected },
     ...{ topic, subjectTypes, relation, relationLabel, verdict: kind, doubtful, step },
     ...(confirms && {
       confirms: { position: positionOf(confirms), answers: [confirms.answer, wrongAnswerOf(record)].map(foldName) },

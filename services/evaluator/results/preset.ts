@@ -1,6 +1,7 @@
 // The settings of the paper's experiment, and where a hunt with them still differs from it.
+
 import { create } from "@bufbuild/protobuf";
-import { questionTypes } from "../../../libs/domain/words.ts";
+import { DEFAULT_TYPES } from "../../../libs/kinds/index.ts";
 import { JudgeSettingsSchema } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { Fairness } from "../../../libs/proto/halluhunter/common/v1/settings_pb.ts";
 import {
@@ -18,7 +19,7 @@ const QUESTIONS_PER_KIND = 1000;
 /** The paper asks 1,000 questions a round of each type and length of chain, in each domain. */
 function paperSize({ types, hops, topics }: HuntSettings, declared: Parameters<typeof domainOf>[1]): number {
   const domains = new Set(expandDomains(topics, declared).map((topic) => domainOf(topic, declared)));
-  const kinds = (new Set(types).size || questionTypes.values.length) * (new Set(hops).size || 1);
+  const kinds = (new Set(types).size || DEFAULT_TYPES.length) * (new Set(hops).size || 1);
   return QUESTIONS_PER_KIND * kinds * (domains.size || 1);
 }
 

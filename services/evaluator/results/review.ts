@@ -1,6 +1,5 @@
 import { create } from "@bufbuild/protobuf";
 import { sum } from "../../../libs/collections.ts";
-import { afterReview } from "../../../libs/domain/review.ts";
 import type { ReviewCount } from "../../../libs/proto/halluhunter/audit/v1/review_pb.ts";
 import { ReviewMark } from "../../../libs/proto/halluhunter/common/v1/review_pb.ts";
 import {
@@ -9,6 +8,7 @@ import {
   type Summary,
   type Tally,
 } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
+import { afterReview } from "../../../libs/review/marks.ts";
 import { countOf, withAccuracy } from "./statistics.ts";
 
 function corrected(before: Tally, counts: ReviewCount[]): Tally {

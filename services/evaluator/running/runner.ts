@@ -1,12 +1,14 @@
 // Drives one hunt. Each step reads where the hunt stands from the store, so any owner can take the next one.
+
 import { create } from "@bufbuild/protobuf";
 import { Bell, sleep } from "../../../libs/async.ts";
 import { topics } from "../../../libs/bus/topics.ts";
 import { chunksByWeight } from "../../../libs/collections.ts";
 import { RoundDigest } from "../../../libs/domain/record.ts";
 import { Fault, isOutage, messageOf } from "../../../libs/errors.ts";
+import { isOpenEnded } from "../../../libs/kinds/index.ts";
 import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
-import { QuestionType, RecordSchema } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { RecordSchema } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { HuntSettings, Manifest } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import type { Context } from "../context.ts";
 import { advanceGate } from "../gates/gate.ts";
@@ -113,7 +115,10 @@ export class Runner {
     const options = { signal: this.#signal };
     if (embeddingVersion) await search.prepareEmbedding({ graph: settings!.graph }, options);
     await judge.prepareJudge(
-      { settings: settings!.judge, loadModels: settings!.types.includes(QuestionType.WH) || settings!.confirm > 0 },
+      {
+        settings: settings!.judge,
+        loadModels: settings!.types.some((type) => isOpenEnded({ type })) || settings!.confirm > 0,
+      },
       options,
     );
   }

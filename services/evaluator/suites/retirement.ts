@@ -1,5 +1,5 @@
-import { type Corrections, loadCorrections } from "../../../libs/domain/corrections.ts";
 import type { Question } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { type Corrections, loadCorrections } from "../../../libs/review/corrections.ts";
 import type { CallOptions } from "../../../libs/rpc/route.ts";
 import type { Peers } from "../peers.ts";
 

@@ -1,9 +1,7 @@
 import { createHash } from "node:crypto";
 import { create } from "@bufbuild/protobuf";
 import { timestampNow } from "@bufbuild/protobuf/wkt";
-import { loadCorrections } from "../../../libs/domain/corrections.ts";
 import { suiteSources } from "../../../libs/domain/regression.ts";
-import { wasCalledWrong, whyUntrusted } from "../../../libs/domain/review.ts";
 import { huntStates } from "../../../libs/domain/words.ts";
 import { Fault, invalid, quote } from "../../../libs/errors.ts";
 import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
@@ -16,6 +14,8 @@ import {
   SuiteSchema,
   SuiteService,
 } from "../../../libs/proto/halluhunter/evaluator/v1/suite_pb.ts";
+import { loadCorrections } from "../../../libs/review/corrections.ts";
+import { wasCalledWrong, whyUntrusted } from "../../../libs/review/marks.ts";
 import { implement, type Route } from "../../../libs/rpc/route.ts";
 import { checkName, inRange, oneOf, pageByName } from "../../../libs/rpc/validate.ts";
 import type { Context } from "../context.ts";

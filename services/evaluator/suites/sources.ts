@@ -2,15 +2,15 @@
 
 import { outlast } from "../../../libs/async.ts";
 import { chunks, getOrAdd, groupBy } from "../../../libs/collections.ts";
-import { chainKey, expectedChoices } from "../../../libs/domain/question.ts";
+import { chainKey } from "../../../libs/domain/question.ts";
 import { MAX_ROUNDS } from "../../../libs/domain/record.ts";
-import { questionTypes } from "../../../libs/domain/words.ts";
+import { DEFAULT_TYPES, expectedChoices } from "../../../libs/kinds/index.ts";
 import type { Question, QuestionType, Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { HuntSettings } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { Random } from "../../../libs/random.ts";
 import type { Peers } from "../peers.ts";
 import { planFirstRound } from "../planning/plan.ts";
-import { balanceYesNo } from "../planning/slots.ts";
+import { balance } from "../planning/slots.ts";
 import { survivingTopicNames } from "../planning/topic-names.ts";
 
 const PER_REQUEST = 1000;
@@ -60,12 +60,10 @@ export async function sameFacts(
   };
   const wanted = [...groupBy(findings, ({ facts }) => chainKey(facts)).values()].flatMap((found) => {
     const { facts, ask, topic } = found[0]!;
-    return questionTypes.values
-      .filter((type) => !found.some((finding) => finding.type === type))
-      .map((type) => ({
-        topic,
-        order: { facts, ask, type, expected: nextExpected(type), topicName: topicNames.get(topic) ?? "" },
-      }));
+    return DEFAULT_TYPES.filter((type) => !found.some((finding) => finding.type === type)).map((type) => ({
+      topic,
+      order: { facts, ask, type, expected: nextExpected(type), topicName: topicNames.get(topic) ?? "" },
+    }));
   });
   const questions: Question[] = [];
   for (const chunk of chunks(wanted, PER_REQUEST)) {
@@ -76,7 +74,7 @@ export async function sameFacts(
       if (result.case === "question") questions.push({ ...result.value, topic: chunk[i]!.topic });
     }
   }
-  return balanceYesNo(questions);
+  return balance(questions);
 }
 
 /** `count` random questions that share no fact with the findings; fewer only when the graph has no more. */
@@ -97,7 +95,7 @@ export async function control(
     let chosen: Question[] = [];
     for (let taken = 0; chosen.length < count && taken < apart.length; ) {
       taken += count - chosen.length;
-      chosen = balanceYesNo(apart.slice(0, taken));
+      chosen = balance(apart.slice(0, taken));
     }
     if (chosen.length >= count || drawn.length < size) return chosen.slice(0, count);
   }

@@ -1,6 +1,6 @@
 // The two methods of the paper that compare letters and words.
 import { distance } from "fastest-levenshtein";
-import { foldName } from "../../../libs/domain/names.ts";
+import { foldName } from "../../../libs/text/names.ts";
 
 /** One less the edit distance, as a share of the longer text. */
 export function levenshtein(reply: string, answer: string): number {

@@ -1,6 +1,6 @@
 // Finds entities by any of their names.
 import { breathe } from "../../../libs/async.ts";
-import { foldName } from "../../../libs/domain/names.ts";
+import { foldName } from "../../../libs/text/names.ts";
 import type { Graph } from "../graph/graph.ts";
 import { lowerBound } from "../graph/sort.ts";
 

@@ -1,7 +1,7 @@
 // The true answers of a chain, and how the entities that a reply names stand to them.
 
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { foldName } from "../../../libs/domain/names.ts";
+import { follow } from "../../../libs/fairness/paths.ts";
 import { Ask } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import {
   type AnswerLookUp,
@@ -10,8 +10,8 @@ import {
   Standing,
 } from "../../../libs/proto/halluhunter/kg/v1/answer_pb.ts";
 import { Time } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
+import { foldName } from "../../../libs/text/names.ts";
 import { findChain, nodesOf, relationsOf } from "../chains/chain.ts";
-import { follow } from "../chains/paths.ts";
 import type { Study } from "../chains/study.ts";
 import { answersIn, timeOf } from "../chains/time.ts";
 import { literalMessage } from "../graph/messages.ts";

@@ -1,8 +1,9 @@
 // What is true of a chain, and what is false of it, on the whole graph.
 
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { OFTEN_SEVERAL } from "../../../libs/domain/fairness.ts";
+import { OFTEN_SEVERAL } from "../../../libs/english/wording/relations.ts";
 import { Fault, invalid, quote } from "../../../libs/errors.ts";
+import { follow, MAX_PATHS, recorded, undoes } from "../../../libs/fairness/paths.ts";
 import { Ask, type Fact } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { Fairness } from "../../../libs/proto/halluhunter/common/v1/settings_pb.ts";
 import {
@@ -16,7 +17,6 @@ import type { Graph } from "../graph/graph.ts";
 import { literalMessage } from "../graph/messages.ts";
 import { oncePer } from "../once.ts";
 import { nodesOf, relationsOf } from "./chain.ts";
-import { follow, MAX_PATHS, recorded, undoes } from "./paths.ts";
 import type { Study } from "./study.ts";
 import { answersIn, isTimeless, timeOf } from "./time.ts";
 import { wrongAnswers } from "./wrong.ts";

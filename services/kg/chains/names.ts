@@ -1,6 +1,6 @@
 // Which entities a name may stand for, and what tells them apart.
 import { getOrAdd } from "../../../libs/collections.ts";
-import { foldName } from "../../../libs/domain/names.ts";
+import { foldName } from "../../../libs/text/names.ts";
 import type { Graph } from "../graph/graph.ts";
 
 /** A name that fits more entities than this is no use, with any qualifier. */

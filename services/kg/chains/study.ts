@@ -1,11 +1,14 @@
+import type { Study as FairnessStudy } from "../../../libs/fairness/study.ts";
 import type { Graph } from "../graph/graph.ts";
+import { evenSample } from "../graph/sort.ts";
 import { oncePer } from "../once.ts";
 import { Links } from "./links.ts";
 import { Names } from "./names.ts";
 import { Pools } from "./pools.ts";
+import { isTimeless } from "./time.ts";
 
 /** A graph with what has been worked out about it. Each part is built when it is first needed. */
-export interface Study {
+export interface Study extends FairnessStudy {
   graph: Graph;
   links: Links;
   names: Names;
@@ -17,4 +20,6 @@ export const studyOf: (graph: Graph) => Study = oncePer((graph) => ({
   links: new Links(graph),
   names: new Names(graph),
   pools: new Pools(graph),
+  isTimeless: (fact) => isTimeless(graph.qualifiersOf(fact)),
+  sampleFactsTo: (object, relation, most) => evenSample(graph.factsTo(object, relation), most),
 }));

@@ -1,14 +1,14 @@
 // Extends one fact into a chain, by steps that a fair question can take.
 
 import { getOrAdd } from "../../../libs/collections.ts";
+import { undoes } from "../../../libs/fairness/paths.ts";
+import { Sieve } from "../../../libs/fairness/sieve.ts";
 import type { Fairness } from "../../../libs/proto/halluhunter/common/v1/settings_pb.ts";
 import type { Need } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
 import type { Random } from "../../../libs/random.ts";
 import { oncePer } from "../once.ts";
 import type { Slice } from "../topics/slice.ts";
 import { nodesOf } from "./chain.ts";
-import { undoes } from "./paths.ts";
-import { Sieve } from "./sieve.ts";
 import { type Study, studyOf } from "./study.ts";
 
 /** Facts tried at each node, and in one walk, so that a hub costs no more than any other node. */

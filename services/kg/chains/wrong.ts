@@ -1,9 +1,9 @@
 // Chooses wrong answers. A guesser who picks the commonest or the rarest option must do no better than chance.
 import { getOrAdd } from "../../../libs/collections.ts";
-import { foldName } from "../../../libs/domain/names.ts";
+import { type Claim, falsehoodTest, overlap } from "../../../libs/fairness/falsehood.ts";
 import { permutation, type Random } from "../../../libs/random.ts";
+import { foldName } from "../../../libs/text/names.ts";
 import { nearest } from "../embedding/similar.ts";
-import { type Claim, falsehoodTest, overlap } from "./falsehood.ts";
 import type { Pool } from "./pools.ts";
 import type { Study } from "./study.ts";
 

@@ -1,10 +1,11 @@
 // A question stands on a new version of its graph if its digest there is the same.
 
 import { hash } from "node:crypto";
-import { Ask, type Question, QuestionType } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { falsehoodTest } from "../../../libs/fairness/falsehood.ts";
+import { follow } from "../../../libs/fairness/paths.ts";
+import { isOpenEnded } from "../../../libs/kinds/index.ts";
+import { Ask, type Question } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { findChain, nodesOf, relationsOf } from "../chains/chain.ts";
-import { falsehoodTest } from "../chains/falsehood.ts";
-import { follow } from "../chains/paths.ts";
 import type { Study } from "../chains/study.ts";
 import { timeOf } from "../chains/time.ts";
 
@@ -38,7 +39,7 @@ export function digestEvidence(study: Study, { facts, type, ask, candidates }: Q
     chain.map((fact) => [timeOf(graph.qualifiersOf(fact)), graph.qualifiersOf(fact).known === "some"]),
     follow(study, nodes[0]!, relations)?.slice(0, -1).map(ids),
     // One more true answer harms only a question that takes a single one, or that offers it as wrong.
-    type === QuestionType.WH ? [ids(answers), aliases.toSorted(), literal] : doubted,
+    isOpenEnded({ type }) ? [ids(answers), aliases.toSorted(), literal] : doubted,
   ];
   return hash("sha256", JSON.stringify(evidence)).slice(0, 16);
 }

@@ -2,7 +2,6 @@ import { PassThrough } from "node:stream";
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { timestampFromMs } from "@bufbuild/protobuf/wkt";
 import { byCodeUnit } from "../../../libs/collections.ts";
-import { foldName } from "../../../libs/domain/names.ts";
 import { Fault } from "../../../libs/errors.ts";
 import {
   GraphRemovalService,
@@ -14,6 +13,7 @@ import {
 } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import { implement, type Route } from "../../../libs/rpc/route.ts";
 import { checkBatch, checkName, pageByName } from "../../../libs/rpc/validate.ts";
+import { foldName } from "../../../libs/text/names.ts";
 import { nearest } from "../../../libs/text/nearest.ts";
 import { type ImportReport, storeIntake } from "../import/report.ts";
 import { withUpload } from "../import/upload.ts";

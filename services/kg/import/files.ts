@@ -1,6 +1,7 @@
 // Reads uploaded files into one graph. Each format's reader is loaded when a file needs it.
-import { GRAPH_TABLES, graphTableOf } from "../../../libs/domain/graph-files.ts";
+
 import { invalid, quote } from "../../../libs/errors.ts";
+import { GRAPH_TABLES, graphTableOf } from "../../../libs/graph-files.ts";
 import { readBytes, readText, type Source } from "../../../libs/text/source.ts";
 import { type ImportOptions, Intake } from "./intake.ts";
 import { delimitedTable } from "./tables/delimited.ts";

@@ -1,8 +1,8 @@
 // An existing Neo4j database, read in one read-only transaction. Labels and types are parameters, never Cypher.
 import neo4j, { type Integer, Neo4jError, type Transaction } from "neo4j-driver";
 import { getOrAdd } from "../../../libs/collections.ts";
-import { foldKey } from "../../../libs/domain/names.ts";
 import { Fault, invalid, messageOf, quote } from "../../../libs/errors.ts";
+import { foldKey } from "../../../libs/text/names.ts";
 import type { Literal } from "../graph/content.ts";
 import { relationLabel, tidy } from "../graph/labels.ts";
 import { dateLiteral, dateText, quantityLiteral, textLiteral } from "../graph/literal.ts";

@@ -1,5 +1,5 @@
 // The nine topics of the paper's table 5. The paper gives no criteria, so these are ours.
-import { foldKey } from "../../../libs/domain/names.ts";
+import { foldKey } from "../../../libs/text/names.ts";
 import type { Topic } from "../graph/content.ts";
 
 export interface Preset extends Topic {

@@ -1,6 +1,7 @@
 // Criteria such as "occupation: emperor; country of citizenship: France | Austria".
-import { foldName } from "../../../libs/domain/names.ts";
+
 import { invalid, quote } from "../../../libs/errors.ts";
+import { foldName } from "../../../libs/text/names.ts";
 import { didYouMean, nearest } from "../../../libs/text/nearest.ts";
 import type { Literal, Node } from "../graph/content.ts";
 import type { Graph } from "../graph/graph.ts";

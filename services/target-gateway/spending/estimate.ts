@@ -1,6 +1,7 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { sum } from "../../../libs/collections.ts";
-import { type Question, QuestionType } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { isOpenEnded } from "../../../libs/kinds/index.ts";
+import type { Question } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import {
   type EstimateCallsResponseSchema,
   Purpose,
@@ -15,11 +16,11 @@ const [CHOICE, PHRASE, SENTENCES] = [3, 8, 60];
 const [REWRITING, JUDGING] = [45, 200];
 
 function tokensOf(definition: TargetDefinition, purpose: Purpose, question: Question): [input: number, output: number] {
-  const { text, type } = question;
+  const { text } = question;
   if (purpose === Purpose.REWRITE) return [promptTokens(definition, text) + REWRITING, tokensIn(text)];
   if (purpose === Purpose.JUDGE) return [promptTokens(definition, text) + JUDGING, CHOICE];
   const { prompt } = asSent(definition, question);
-  const brief = type === QuestionType.WH ? PHRASE : CHOICE;
+  const brief = isOpenEnded(question) ? PHRASE : CHOICE;
   return [promptTokens(definition, prompt), prompt === question.prompt ? brief : SENTENCES];
 }
 

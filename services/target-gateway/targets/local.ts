@@ -1,11 +1,12 @@
 import { lazy } from "../../../libs/async.ts";
 import { messageOf } from "../../../libs/errors.ts";
-import { Finish, QuestionType } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { isOpenEnded } from "../../../libs/kinds/index.ts";
+import { Finish, type QuestionType } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { type ChatModel, DEFAULT_LOCAL_MODEL, loadChatModel } from "./local/chat-model.ts";
 import { type Target, type TargetDefinition, TargetError } from "./target.ts";
 
 /** Every token costs time here, and small models explain themselves however they are asked. */
-const tokensFor = (type: QuestionType): number => (type === QuestionType.WH ? 32 : 16);
+const tokensFor = (type: QuestionType): number => (isOpenEnded({ type }) ? 32 : 16);
 
 /** A small chat model in this process. */
 export function localTarget(

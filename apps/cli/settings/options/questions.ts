@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { asks, distractorKinds, fairnesses, questionTypes } from "../../../../libs/domain/words.ts";
+import { DEFAULT_TYPES } from "../../../../libs/kinds/index.ts";
 import { written } from "./form.ts";
 import { choice, commaList, many, type Option, text, whole, word } from "./option.ts";
 
@@ -13,7 +14,7 @@ export const QUESTIONS = {
   },
   types: {
     value: "LIST",
-    help: "question types: yes-no, mc, wh (default: all three)",
+    help: `question types (default: ${DEFAULT_TYPES.map(questionTypes.word).join(",")})`,
     schema: commaList(word(questionTypes)),
   },
   hops: { value: "LIST", help: "facts in a question's chain (default: 1)", schema: commaList(whole(1, 4)) },

@@ -2,8 +2,8 @@ import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { countsByReason, sum } from "../../../../libs/collections.ts";
-import { graphFilesAmong, graphNameOf, MAX_MAPPING_CHARS } from "../../../../libs/domain/graph-files.ts";
 import { invalid } from "../../../../libs/errors.ts";
+import { graphFilesAmong, graphNameOf, MAX_MAPPING_CHARS } from "../../../../libs/graph-files.ts";
 import type {
   ImportGraphRequestSchema,
   ImportGraphResponse,

@@ -1,18 +1,19 @@
 // The settings that decide a hunt's questions. Starting a hunt and previewing a graph share them.
+
 import type { JSX } from "preact";
 import { MAX_HOPS } from "../../../../libs/domain/question.ts";
-import { asks, questionTypes } from "../../../../libs/domain/words.ts";
+import { asks } from "../../../../libs/domain/words.ts";
+import { DEFAULT_TYPES, KINDS } from "../../../../libs/kinds/index.ts";
 import { Ask } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { HuntSettings } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import type { Graph } from "../../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
-import { TYPE_NAMES } from "../../format.ts";
 import { Chips, Input, type Values } from "../ui/form.tsx";
 
 export type QuestionChoices = Pick<HuntSettings, "topics" | "types" | "hops" | "ask" | "seed">;
 
 export const USUAL_QUESTIONS: QuestionChoices = {
   topics: [],
-  types: questionTypes.values,
+  types: DEFAULT_TYPES,
   hops: [1],
   ask: [Ask.OBJECT],
   seed: 0,
@@ -29,7 +30,7 @@ export const readQuestions = (values: Values): QuestionChoices => ({
 export function QuestionFields({ graph, start }: { graph: Graph; start: QuestionChoices }): JSX.Element {
   const topics = [...new Set([...graph.topics.map(({ name }) => name), ...start.topics])];
   const hops = Array.from({ length: MAX_HOPS }, (_, i) => ({ value: i + 1, label: String(i + 1) }));
-  const types = questionTypes.values.map((value) => ({ value, label: TYPE_NAMES[value] }));
+  const types = KINDS.map(({ type, label }) => ({ value: type, label }));
   const ends = asks.values.map((value) => ({ value, label: `The ${asks.word(value)}` }));
   return (
     <>

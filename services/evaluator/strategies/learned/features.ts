@@ -1,7 +1,8 @@
 // What the model sees of a chain, and what it believes of each feature before any reply.
-import { foldName } from "../../../../libs/domain/names.ts";
+
 import { Ask, type Fact, type QuestionType } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { ChainProfile, NodeProfile } from "../../../../libs/proto/halluhunter/kg/v1/search_pb.ts";
+import { foldName } from "../../../../libs/text/names.ts";
 import type { Prior } from "./regression.ts";
 
 /** A chain as a question of some kind, with what the graph shows of it. */

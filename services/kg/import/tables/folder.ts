@@ -1,7 +1,7 @@
 // The tables of a graph folder, other than its triples.
 import { getOrAdd } from "../../../../libs/collections.ts";
-import type { GraphTable } from "../../../../libs/domain/graph-files.ts";
 import { invalid, messageOf, quote } from "../../../../libs/errors.ts";
+import type { GraphTable } from "../../../../libs/graph-files.ts";
 import type { GraphBuilder } from "../../graph/builder.ts";
 import type { Literal } from "../../graph/content.ts";
 import { entityLabel, isIdentifier } from "../../graph/labels.ts";

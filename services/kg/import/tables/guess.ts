@@ -1,5 +1,5 @@
 // Guesses what the columns of a wide table are, from their headings and their cells.
-import { foldKey } from "../../../../libs/domain/names.ts";
+import { foldKey } from "../../../../libs/text/names.ts";
 import { relationLabel, tidy } from "../../graph/labels.ts";
 import { Column, type Conventions } from "./column.ts";
 import type { ColumnMapping, Mapping } from "./mapping.ts";

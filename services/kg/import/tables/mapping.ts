@@ -1,8 +1,8 @@
 // How a wide table becomes facts, as a YAML file that people edit.
 import { Document } from "yaml";
 import * as z from "zod";
-import { MAX_MAPPING_CHARS } from "../../../../libs/domain/graph-files.ts";
 import { invalid } from "../../../../libs/errors.ts";
+import { MAX_MAPPING_CHARS } from "../../../../libs/graph-files.ts";
 import { parseYaml } from "../../../../libs/text/yaml.ts";
 import { KINDS } from "./column.ts";
 import { DATE_ORDERS, DECIMALS } from "./spelling.ts";

@@ -1,6 +1,7 @@
 // Rows of cells, wherever they come from, and the reading of a table whose columns are known by their headings.
-import { foldKey } from "../../../../libs/domain/names.ts";
+
 import { invalid } from "../../../../libs/errors.ts";
+import { foldKey } from "../../../../libs/text/names.ts";
 import { tidy } from "../../graph/labels.ts";
 import { BadValue, Intake } from "../intake.ts";
 

@@ -1,6 +1,7 @@
 // Finds the row that names a wide table's columns, and refuses a table that has none.
-import { foldKey } from "../../../../libs/domain/names.ts";
+
 import { invalid, quote } from "../../../../libs/errors.ts";
+import { foldKey } from "../../../../libs/text/names.ts";
 import { isValue } from "./column.ts";
 import { isUnknown, namesRows } from "./guess.ts";
 import { filled, type Header, headerAt, type RawRow, type Table } from "./table.ts";

@@ -1,8 +1,8 @@
 // A wide table: an entity in each row, and a relation in each column.
 
 import { getOrAdd } from "../../../../libs/collections.ts";
-import { foldKey } from "../../../../libs/domain/names.ts";
 import { invalid, quote } from "../../../../libs/errors.ts";
+import { foldKey } from "../../../../libs/text/names.ts";
 import type { Literal } from "../../graph/content.ts";
 import { tidy } from "../../graph/labels.ts";
 import { textLiteral } from "../../graph/literal.ts";

@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file halluhunter/common/v1/record.proto.
  */
 export const file_halluhunter_common_v1_record: GenFile = /*@__PURE__*/
-  fileDesc("CiJoYWxsdWh1bnRlci9jb21tb24vdjEvcmVjb3JkLnByb3RvEhVoYWxsdWh1bnRlci5jb21tb24udjEiqwIKBlJlY29yZBIPCgdodW50X2lkGAEgASgJEg0KBXJvdW5kGAIgASgNEgwKBHNsb3QYAyABKA0SMQoIcXVlc3Rpb24YBCABKAsyHy5oYWxsdWh1bnRlci5jb21tb24udjEuUXVlc3Rpb24SMwoFanVkZ2UYBSABKAsyJC5oYWxsdWh1bnRlci5jb21tb24udjEuSnVkZ2VTZXR0aW5ncxIrCgVyZXBseRgGIAEoCzIcLmhhbGx1aHVudGVyLmNvbW1vbi52MS5SZXBseRIvCgd2ZXJkaWN0GAcgASgLMh4uaGFsbHVodW50ZXIuY29tbW9uLnYxLlZlcmRpY3QSLQoGcmV2aWV3GAggASgLMh0uaGFsbHVodW50ZXIuY29tbW9uLnYxLlJldmlldyJ+CgRGYWN0Eg8KB3N1YmplY3QYASABKAkSEAoIcmVsYXRpb24YAiABKAkSDgoGb2JqZWN0GAMgASgJEhUKDXN1YmplY3RfbGFiZWwYBCABKAkSFgoOcmVsYXRpb25fbGFiZWwYBSABKAkSFAoMb2JqZWN0X2xhYmVsGAYgASgJIokBCgdMaXRlcmFsEjAKBGtpbmQYASABKA4yIi5oYWxsdWh1bnRlci5jb21tb24udjEuTGl0ZXJhbEtpbmQSDQoFdmFsdWUYAiABKAkSEQoJcHJlY2lzaW9uGAMgASgNEgwKBHVuaXQYBCABKAkSDQoFbG93ZXIYBSABKAkSDQoFdXBwZXIYBiABKAkixAMKCFF1ZXN0aW9uEgoKAmlkGAEgASgJEjEKBHR5cGUYAiABKA4yIy5oYWxsdWh1bnRlci5jb21tb24udjEuUXVlc3Rpb25UeXBlEicKA2FzaxgDIAEoDjIaLmhhbGx1aHVudGVyLmNvbW1vbi52MS5Bc2sSKgoFZmFjdHMYBCADKAsyGy5oYWxsdWh1bnRlci5jb21tb24udjEuRmFjdBINCgV0b3BpYxgFIAEoCRIMCgR0ZXh0GAYgASgJEg4KBnByb21wdBgHIAEoCRIQCghleHBlY3RlZBgIIAEoCRIPCgdvcHRpb25zGAkgAygJEhIKCmNhbmRpZGF0ZXMYCiADKAkSDwoHYWxpYXNlcxgLIAMoCRIvCgdsaXRlcmFsGAwgASgLMh4uaGFsbHVodW50ZXIuY29tbW9uLnYxLkxpdGVyYWwSDQoFbmFtZXMYDSADKAkSDgoGcmVwZWF0GA4gASgIEhUKDW9yaWdpbmFsX3RleHQYDyABKAkSFQoNc3ViamVjdF90eXBlcxgQIAMoCRIxCghjb25maXJtcxgRIAEoCzIfLmhhbGx1aHVudGVyLmNvbW1vbi52MS5Db25maXJtcyI3CghDb25maXJtcxINCgVyb3VuZBgBIAEoDRIMCgRzbG90GAIgASgNEg4KBmFuc3dlchgDIAEoCSLsAQoFUmVwbHkSDAoEdGV4dBgBIAEoCRItCgZmaW5pc2gYAiABKA4yHS5oYWxsdWh1bnRlci5jb21tb24udjEuRmluaXNoEg0KBWVycm9yGAMgASgJEg0KBW1vZGVsGAQgASgJEhQKDGlucHV0X3Rva2VucxgFIAEoDRIVCg1vdXRwdXRfdG9rZW5zGAYgASgNEhIKCmxhdGVuY3lfbXMYByABKA0SEQoJcmVhc29uaW5nGAggASgJEhgKEHJlYXNvbmluZ190b2tlbnMYCSABKA0SEQoEY29zdBgKIAEoAUgAiAEBQgcKBV9jb3N0IrUBCgdWZXJkaWN0EjAKBGtpbmQYASABKA4yIi5oYWxsdWh1bnRlci5jb21tb24udjEuVmVyZGljdEtpbmQSDAoEc3RlcBgCIAEoCRIOCgZjaG9pY2UYAyABKAkSEAoIcmV2aXNpb24YBCABKA0SFwoKY29uZmlkZW5jZRgFIAEoAUgAiAEBEhAKCGRvdWJ0ZnVsGAYgASgIEg4KBnJlYXNvbhgHIAEoCUINCgtfY29uZmlkZW5jZSLNAgoNSnVkZ2VTZXR0aW5ncxIOCgZtZXRob2QYASABKAkSFgoJdGhyZXNob2xkGAIgASgBSACIAQESDQoFbW9kZWwYAyABKAkSDQoFZ3JhcGgYBCABKAkSFgoJdG9sZXJhbmNlGAUgASgBSAGIAQESWQoTcmVsYXRpb25fdG9sZXJhbmNlcxgGIAMoCzI8LmhhbGx1aHVudGVyLmNvbW1vbi52MS5KdWRnZVNldHRpbmdzLlJlbGF0aW9uVG9sZXJhbmNlc0VudHJ5EhsKE3VucmVhZGFibGVfaXNfd3JvbmcYByABKAgSDwoHdmVyc2lvbhgIIAEoCRo5ChdSZWxhdGlvblRvbGVyYW5jZXNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAE6AjgBQgwKCl90aHJlc2hvbGRCDAoKX3RvbGVyYW5jZSpzCgxRdWVzdGlvblR5cGUSHQoZUVVFU1RJT05fVFlQRV9VTlNQRUNJRklFRBAAEhgKFFFVRVNUSU9OX1RZUEVfWUVTX05PEAESFAoQUVVFU1RJT05fVFlQRV9NQxACEhQKEFFVRVNUSU9OX1RZUEVfV0gQAyo7CgNBc2sSEwoPQVNLX1VOU1BFQ0lGSUVEEAASDgoKQVNLX09CSkVDVBABEg8KC0FTS19TVUJKRUNUEAIqdAoLTGl0ZXJhbEtpbmQSHAoYTElURVJBTF9LSU5EX1VOU1BFQ0lGSUVEEAASFQoRTElURVJBTF9LSU5EX0RBVEUQARIZChVMSVRFUkFMX0tJTkRfUVVBTlRJVFkQAhIVChFMSVRFUkFMX0tJTkRfVEVYVBADKnMKBkZpbmlzaBIWChJGSU5JU0hfVU5TUEVDSUZJRUQQABITCg9GSU5JU0hfQ09NUExFVEUQARIUChBGSU5JU0hfVFJVTkNBVEVEEAISEwoPRklOSVNIX0ZJTFRFUkVEEAMSEQoNRklOSVNIX0ZBSUxFRBAEKuoBCgtWZXJkaWN0S2luZBIcChhWRVJESUNUX0tJTkRfVU5TUEVDSUZJRUQQABIYChRWRVJESUNUX0tJTkRfQ09SUkVDVBABEhoKFlZFUkRJQ1RfS0lORF9JTkNPUlJFQ1QQAhIaChZWRVJESUNUX0tJTkRfQUJTVEFJTkVEEAMSGwoXVkVSRElDVF9LSU5EX1VOUkVBREFCTEUQBBIaChZWRVJESUNUX0tJTkRfVFJVTkNBVEVEEAUSGQoVVkVSRElDVF9LSU5EX0ZJTFRFUkVEEAYSFwoTVkVSRElDVF9LSU5EX0ZBSUxFRBAHYgZwcm90bzM", [file_halluhunter_common_v1_review]);
+  fileDesc("CiJoYWxsdWh1bnRlci9jb21tb24vdjEvcmVjb3JkLnByb3RvEhVoYWxsdWh1bnRlci5jb21tb24udjEiqwIKBlJlY29yZBIPCgdodW50X2lkGAEgASgJEg0KBXJvdW5kGAIgASgNEgwKBHNsb3QYAyABKA0SMQoIcXVlc3Rpb24YBCABKAsyHy5oYWxsdWh1bnRlci5jb21tb24udjEuUXVlc3Rpb24SMwoFanVkZ2UYBSABKAsyJC5oYWxsdWh1bnRlci5jb21tb24udjEuSnVkZ2VTZXR0aW5ncxIrCgVyZXBseRgGIAEoCzIcLmhhbGx1aHVudGVyLmNvbW1vbi52MS5SZXBseRIvCgd2ZXJkaWN0GAcgASgLMh4uaGFsbHVodW50ZXIuY29tbW9uLnYxLlZlcmRpY3QSLQoGcmV2aWV3GAggASgLMh0uaGFsbHVodW50ZXIuY29tbW9uLnYxLlJldmlldyKxAQoERmFjdBIPCgdzdWJqZWN0GAEgASgJEhAKCHJlbGF0aW9uGAIgASgJEg4KBm9iamVjdBgDIAEoCRIVCg1zdWJqZWN0X2xhYmVsGAQgASgJEhYKDnJlbGF0aW9uX2xhYmVsGAUgASgJEhQKDG9iamVjdF9sYWJlbBgGIAEoCRIxCghldmlkZW5jZRgHIAEoCzIfLmhhbGx1aHVudGVyLmNvbW1vbi52MS5FdmlkZW5jZSI2CghFdmlkZW5jZRIMCgRmaWxlGAEgASgJEg0KBXBsYWNlGAIgASgJEg0KBXF1b3RlGAMgASgJIokBCgdMaXRlcmFsEjAKBGtpbmQYASABKA4yIi5oYWxsdWh1bnRlci5jb21tb24udjEuTGl0ZXJhbEtpbmQSDQoFdmFsdWUYAiABKAkSEQoJcHJlY2lzaW9uGAMgASgNEgwKBHVuaXQYBCABKAkSDQoFbG93ZXIYBSABKAkSDQoFdXBwZXIYBiABKAki/gMKCFF1ZXN0aW9uEgoKAmlkGAEgASgJEjEKBHR5cGUYAiABKA4yIy5oYWxsdWh1bnRlci5jb21tb24udjEuUXVlc3Rpb25UeXBlEicKA2FzaxgDIAEoDjIaLmhhbGx1aHVudGVyLmNvbW1vbi52MS5Bc2sSKgoFZmFjdHMYBCADKAsyGy5oYWxsdWh1bnRlci5jb21tb24udjEuRmFjdBINCgV0b3BpYxgFIAEoCRIMCgR0ZXh0GAYgASgJEg4KBnByb21wdBgHIAEoCRIQCghleHBlY3RlZBgIIAEoCRIPCgdvcHRpb25zGAkgAygJEhIKCmNhbmRpZGF0ZXMYCiADKAkSDwoHYWxpYXNlcxgLIAMoCRIvCgdsaXRlcmFsGAwgASgLMh4uaGFsbHVodW50ZXIuY29tbW9uLnYxLkxpdGVyYWwSDQoFbmFtZXMYDSADKAkSDgoGcmVwZWF0GA4gASgIEhUKDW9yaWdpbmFsX3RleHQYDyABKAkSFQoNc3ViamVjdF90eXBlcxgQIAMoCRIxCghjb25maXJtcxgRIAEoCzIfLmhhbGx1aHVudGVyLmNvbW1vbi52MS5Db25maXJtcxIMCgRraW5kGBIgASgJEioKBXR1cm5zGBMgAygLMhsuaGFsbHVodW50ZXIuY29tbW9uLnYxLlR1cm4iJQoEVHVybhIOCgZwcm9tcHQYASABKAkSDQoFcmVwbHkYAiABKAkiNwoIQ29uZmlybXMSDQoFcm91bmQYASABKA0SDAoEc2xvdBgCIAEoDRIOCgZhbnN3ZXIYAyABKAkijQIKBVJlcGx5EgwKBHRleHQYASABKAkSLQoGZmluaXNoGAIgASgOMh0uaGFsbHVodW50ZXIuY29tbW9uLnYxLkZpbmlzaBINCgVlcnJvchgDIAEoCRINCgVtb2RlbBgEIAEoCRIUCgxpbnB1dF90b2tlbnMYBSABKA0SFQoNb3V0cHV0X3Rva2VucxgGIAEoDRISCgpsYXRlbmN5X21zGAcgASgNEhEKCXJlYXNvbmluZxgIIAEoCRIYChByZWFzb25pbmdfdG9rZW5zGAkgASgNEhEKBGNvc3QYCiABKAFIAIgBARIQCghwYXNzYWdlcxgLIAMoCRINCgV0cmFjZRgMIAEoCUIHCgVfY29zdCKQAgoHVmVyZGljdBIwCgRraW5kGAEgASgOMiIuaGFsbHVodW50ZXIuY29tbW9uLnYxLlZlcmRpY3RLaW5kEgwKBHN0ZXAYAiABKAkSDgoGY2hvaWNlGAMgASgJEhAKCHJldmlzaW9uGAQgASgNEhcKCmNvbmZpZGVuY2UYBSABKAFIAIgBARIQCghkb3VidGZ1bBgGIAEoCBIOCgZyZWFzb24YByABKAkSKwoFY2F1c2UYCCABKA4yHC5oYWxsdWh1bnRlci5jb21tb24udjEuQ2F1c2USLAoGY2hlY2tzGAkgAygLMhwuaGFsbHVodW50ZXIuY29tbW9uLnYxLkNoZWNrQg0KC19jb25maWRlbmNlIkYKBUNoZWNrEgwKBHN0ZXAYASABKAkSDgoGdGFyZ2V0GAIgASgJEhAKCHF1ZXN0aW9uGAMgASgJEg0KBXJlcGx5GAQgASgJIs0CCg1KdWRnZVNldHRpbmdzEg4KBm1ldGhvZBgBIAEoCRIWCgl0aHJlc2hvbGQYAiABKAFIAIgBARINCgVtb2RlbBgDIAEoCRINCgVncmFwaBgEIAEoCRIWCgl0b2xlcmFuY2UYBSABKAFIAYgBARJZChNyZWxhdGlvbl90b2xlcmFuY2VzGAYgAygLMjwuaGFsbHVodW50ZXIuY29tbW9uLnYxLkp1ZGdlU2V0dGluZ3MuUmVsYXRpb25Ub2xlcmFuY2VzRW50cnkSGwoTdW5yZWFkYWJsZV9pc193cm9uZxgHIAEoCBIPCgd2ZXJzaW9uGAggASgJGjkKF1JlbGF0aW9uVG9sZXJhbmNlc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoAToCOAFCDAoKX3RocmVzaG9sZEIMCgpfdG9sZXJhbmNlKnMKDFF1ZXN0aW9uVHlwZRIdChlRVUVTVElPTl9UWVBFX1VOU1BFQ0lGSUVEEAASGAoUUVVFU1RJT05fVFlQRV9ZRVNfTk8QARIUChBRVUVTVElPTl9UWVBFX01DEAISFAoQUVVFU1RJT05fVFlQRV9XSBADKjsKA0FzaxITCg9BU0tfVU5TUEVDSUZJRUQQABIOCgpBU0tfT0JKRUNUEAESDwoLQVNLX1NVQkpFQ1QQAip0CgtMaXRlcmFsS2luZBIcChhMSVRFUkFMX0tJTkRfVU5TUEVDSUZJRUQQABIVChFMSVRFUkFMX0tJTkRfREFURRABEhkKFUxJVEVSQUxfS0lORF9RVUFOVElUWRACEhUKEUxJVEVSQUxfS0lORF9URVhUEAMqcwoGRmluaXNoEhYKEkZJTklTSF9VTlNQRUNJRklFRBAAEhMKD0ZJTklTSF9DT01QTEVURRABEhQKEEZJTklTSF9UUlVOQ0FURUQQAhITCg9GSU5JU0hfRklMVEVSRUQQAxIRCg1GSU5JU0hfRkFJTEVEEAQq6gEKC1ZlcmRpY3RLaW5kEhwKGFZFUkRJQ1RfS0lORF9VTlNQRUNJRklFRBAAEhgKFFZFUkRJQ1RfS0lORF9DT1JSRUNUEAESGgoWVkVSRElDVF9LSU5EX0lOQ09SUkVDVBACEhoKFlZFUkRJQ1RfS0lORF9BQlNUQUlORUQQAxIbChdWRVJESUNUX0tJTkRfVU5SRUFEQUJMRRAEEhoKFlZFUkRJQ1RfS0lORF9UUlVOQ0FURUQQBRIZChVWRVJESUNUX0tJTkRfRklMVEVSRUQQBhIXChNWRVJESUNUX0tJTkRfRkFJTEVEEAcqjAEKBUNhdXNlEhUKEUNBVVNFX1VOU1BFQ0lGSUVEEAASDwoLQ0FVU0VfU1RBTEUQARISCg5DQVVTRV9NSVhFRF9VUBACEhcKE0NBVVNFX05PVF9SRVRSSUVWRUQQAxIUChBDQVVTRV9CQURfU09VUkNFEAQSGAoUQ0FVU0VfSUdOT1JFRF9TT1VSQ0UQBWIGcHJvdG8z", [file_halluhunter_common_v1_review]);
 
 /**
  * One slot of a hunt. It gains its reply at the gateway and its verdict at the judge.
@@ -106,6 +106,13 @@ export type Fact = Message<"halluhunter.common.v1.Fact"> & {
    * @generated from field: string object_label = 6;
    */
   objectLabel: string;
+
+  /**
+   * Unset when the source gave no place for the fact.
+   *
+   * @generated from field: halluhunter.common.v1.Evidence evidence = 7;
+   */
+  evidence?: Evidence | undefined;
 };
 
 /**
@@ -114,6 +121,39 @@ export type Fact = Message<"halluhunter.common.v1.Fact"> & {
  */
 export const FactSchema: GenMessage<Fact> = /*@__PURE__*/
   messageDesc(file_halluhunter_common_v1_record, 1);
+
+/**
+ * Where a fact came from.
+ *
+ * @generated from message halluhunter.common.v1.Evidence
+ */
+export type Evidence = Message<"halluhunter.common.v1.Evidence"> & {
+  /**
+   * @generated from field: string file = 1;
+   */
+  file: string;
+
+  /**
+   * A sheet and row, a path of headings, or a page.
+   *
+   * @generated from field: string place = 2;
+   */
+  place: string;
+
+  /**
+   * For prose: the words that state the fact.
+   *
+   * @generated from field: string quote = 3;
+   */
+  quote: string;
+};
+
+/**
+ * Describes the message halluhunter.common.v1.Evidence.
+ * Use `create(EvidenceSchema)` to create a new message.
+ */
+export const EvidenceSchema: GenMessage<Evidence> = /*@__PURE__*/
+  messageDesc(file_halluhunter_common_v1_record, 2);
 
 /**
  * @generated from message halluhunter.common.v1.Literal
@@ -161,7 +201,7 @@ export type Literal = Message<"halluhunter.common.v1.Literal"> & {
  * Use `create(LiteralSchema)` to create a new message.
  */
 export const LiteralSchema: GenMessage<Literal> = /*@__PURE__*/
-  messageDesc(file_halluhunter_common_v1_record, 2);
+  messageDesc(file_halluhunter_common_v1_record, 3);
 
 /**
  * @generated from message halluhunter.common.v1.Question
@@ -277,6 +317,20 @@ export type Question = Message<"halluhunter.common.v1.Question"> & {
    * @generated from field: halluhunter.common.v1.Confirms confirms = 17;
    */
   confirms?: Confirms | undefined;
+
+  /**
+   * The name of `type`, such as "yes-no". Ignored on the way in, and empty in records stored by version 0.1.0.
+   *
+   * @generated from field: string kind = 18;
+   */
+  kind: string;
+
+  /**
+   * The conversation that comes before `prompt`, oldest first. Empty for a question of one turn.
+   *
+   * @generated from field: repeated halluhunter.common.v1.Turn turns = 19;
+   */
+  turns: Turn[];
 };
 
 /**
@@ -284,7 +338,31 @@ export type Question = Message<"halluhunter.common.v1.Question"> & {
  * Use `create(QuestionSchema)` to create a new message.
  */
 export const QuestionSchema: GenMessage<Question> = /*@__PURE__*/
-  messageDesc(file_halluhunter_common_v1_record, 3);
+  messageDesc(file_halluhunter_common_v1_record, 4);
+
+/**
+ * One earlier exchange of a conversation.
+ *
+ * @generated from message halluhunter.common.v1.Turn
+ */
+export type Turn = Message<"halluhunter.common.v1.Turn"> & {
+  /**
+   * @generated from field: string prompt = 1;
+   */
+  prompt: string;
+
+  /**
+   * @generated from field: string reply = 2;
+   */
+  reply: string;
+};
+
+/**
+ * Describes the message halluhunter.common.v1.Turn.
+ * Use `create(TurnSchema)` to create a new message.
+ */
+export const TurnSchema: GenMessage<Turn> = /*@__PURE__*/
+  messageDesc(file_halluhunter_common_v1_record, 5);
 
 /**
  * The finding that a question asks again.
@@ -315,7 +393,7 @@ export type Confirms = Message<"halluhunter.common.v1.Confirms"> & {
  * Use `create(ConfirmsSchema)` to create a new message.
  */
 export const ConfirmsSchema: GenMessage<Confirms> = /*@__PURE__*/
-  messageDesc(file_halluhunter_common_v1_record, 4);
+  messageDesc(file_halluhunter_common_v1_record, 6);
 
 /**
  * @generated from message halluhunter.common.v1.Reply
@@ -382,6 +460,18 @@ export type Reply = Message<"halluhunter.common.v1.Reply"> & {
    * @generated from field: optional double cost = 10;
    */
   cost?: number | undefined;
+
+  /**
+   * The passages that an application retrieved for its answer, and its own id for the call, if it reports them.
+   *
+   * @generated from field: repeated string passages = 11;
+   */
+  passages: string[];
+
+  /**
+   * @generated from field: string trace = 12;
+   */
+  trace: string;
 };
 
 /**
@@ -389,7 +479,7 @@ export type Reply = Message<"halluhunter.common.v1.Reply"> & {
  * Use `create(ReplySchema)` to create a new message.
  */
 export const ReplySchema: GenMessage<Reply> = /*@__PURE__*/
-  messageDesc(file_halluhunter_common_v1_record, 5);
+  messageDesc(file_halluhunter_common_v1_record, 7);
 
 /**
  * @generated from message halluhunter.common.v1.Verdict
@@ -441,6 +531,20 @@ export type Verdict = Message<"halluhunter.common.v1.Verdict"> & {
    * @generated from field: string reason = 7;
    */
   reason: string;
+
+  /**
+   * Why a finding happened, if that is known.
+   *
+   * @generated from field: halluhunter.common.v1.Cause cause = 8;
+   */
+  cause: Cause;
+
+  /**
+   * The model calls that the judge made on the way to this verdict, in order.
+   *
+   * @generated from field: repeated halluhunter.common.v1.Check checks = 9;
+   */
+  checks: Check[];
 };
 
 /**
@@ -448,7 +552,47 @@ export type Verdict = Message<"halluhunter.common.v1.Verdict"> & {
  * Use `create(VerdictSchema)` to create a new message.
  */
 export const VerdictSchema: GenMessage<Verdict> = /*@__PURE__*/
-  messageDesc(file_halluhunter_common_v1_record, 6);
+  messageDesc(file_halluhunter_common_v1_record, 8);
+
+/**
+ * One model call that a step of the judge made.
+ *
+ * @generated from message halluhunter.common.v1.Check
+ */
+export type Check = Message<"halluhunter.common.v1.Check"> & {
+  /**
+   * @generated from field: string step = 1;
+   */
+  step: string;
+
+  /**
+   * The declared target that was asked.
+   *
+   * @generated from field: string target = 2;
+   */
+  target: string;
+
+  /**
+   * The question alone, without the instructions around it.
+   *
+   * @generated from field: string question = 3;
+   */
+  question: string;
+
+  /**
+   * Cut to 2,000 characters.
+   *
+   * @generated from field: string reply = 4;
+   */
+  reply: string;
+};
+
+/**
+ * Describes the message halluhunter.common.v1.Check.
+ * Use `create(CheckSchema)` to create a new message.
+ */
+export const CheckSchema: GenMessage<Check> = /*@__PURE__*/
+  messageDesc(file_halluhunter_common_v1_record, 9);
 
 /**
  * @generated from message halluhunter.common.v1.JudgeSettings
@@ -516,9 +660,11 @@ export type JudgeSettings = Message<"halluhunter.common.v1.JudgeSettings"> & {
  * Use `create(JudgeSettingsSchema)` to create a new message.
  */
 export const JudgeSettingsSchema: GenMessage<JudgeSettings> = /*@__PURE__*/
-  messageDesc(file_halluhunter_common_v1_record, 7);
+  messageDesc(file_halluhunter_common_v1_record, 10);
 
 /**
+ * The kinds of question. A server may know more kinds than are named here; `Question.kind` has their names.
+ *
  * @generated from enum halluhunter.common.v1.QuestionType
  */
 export enum QuestionType {
@@ -698,4 +844,55 @@ export enum VerdictKind {
  */
 export const VerdictKindSchema: GenEnum<VerdictKind> = /*@__PURE__*/
   enumDesc(file_halluhunter_common_v1_record, 4);
+
+/**
+ * @generated from enum halluhunter.common.v1.Cause
+ */
+export enum Cause {
+  /**
+   * @generated from enum value: CAUSE_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * The reply gives a value that used to be true.
+   *
+   * @generated from enum value: CAUSE_STALE = 1;
+   */
+  STALE = 1,
+
+  /**
+   * It gives the value of a similar subject.
+   *
+   * @generated from enum value: CAUSE_MIXED_UP = 2;
+   */
+  MIXED_UP = 2,
+
+  /**
+   * No retrieved passage holds the fact.
+   *
+   * @generated from enum value: CAUSE_NOT_RETRIEVED = 3;
+   */
+  NOT_RETRIEVED = 3,
+
+  /**
+   * A retrieved passage holds the wrong value.
+   *
+   * @generated from enum value: CAUSE_BAD_SOURCE = 4;
+   */
+  BAD_SOURCE = 4,
+
+  /**
+   * A retrieved passage holds the right value.
+   *
+   * @generated from enum value: CAUSE_IGNORED_SOURCE = 5;
+   */
+  IGNORED_SOURCE = 5,
+}
+
+/**
+ * Describes the enum halluhunter.common.v1.Cause.
+ */
+export const CauseSchema: GenEnum<Cause> = /*@__PURE__*/
+  enumDesc(file_halluhunter_common_v1_record, 5);
 

@@ -1,0 +1,135 @@
+// Reads which of a question's choices a reply made.
+import { foldName, mentions } from "../../text/names.ts";
+import { abstains, lastWord, refuses, stanceOf } from "./stance.ts";
+import { sentencesOf } from "./visible.ts";
+
+const only = <T>(items: Iterable<T>): T | undefined => {
+  const distinct = [...new Set(items)];
+  return distinct.length === 1 ? distinct[0] : undefined;
+};
+
+type YesNo = "Yes" | "No";
+
+const yesOrNo = (word: string): YesNo => (/^(yes|yeah|yep|true|correct)$/i.test(word) ? "Yes" : "No");
+
+function yesNoIn(answer: string): YesNo | undefined {
+  if (/\byes\W{1,4}(?:and|or)\W{1,4}no\b|\bno\W{1,4}(?:and|or)\W{1,4}yes\b|\byes ?\/ ?no\b/i.test(answer))
+    return undefined;
+  // A word that stands alone is an answer; the "no" of "no idea" is not.
+  const alone =
+    /(?:^|[.!?:,\n]|\b(?:answer is|say|guess|think|probably))[\s"'(]*(yes|yeah|yep|no|nope|true|false|correct|incorrect)["')]*(?= *(?:[.,!;:\n(—–]|- |$))/gi;
+  const said = [...answer.matchAll(alone)].map((match) => match[1]!);
+  const plain = said.filter((word) => /^(yes|no)$/i.test(word));
+  const stated = [...answer.matchAll(/\banswer(?: is|:)[\s"':]*(yes|no)\b(?! \w)/gi)].at(-1)?.[1];
+  if (stated) return yesOrNo(stated);
+  if (said.length > 0) return only((plain.length > 0 ? plain : said).map(yesOrNo));
+  const opening = /^\W*(yes|no(?= (?:it|he|she|they|that|the|this)\b))\b/i.exec(answer)?.[1];
+  if (opening) return yesOrNo(opening);
+  const [, not, word] =
+    /^(?:that|this|it|the statement)(?:'s| is)( not|n't)? (true|correct|false|incorrect)[.!,]/i.exec(`${answer}.`) ??
+    [];
+  if (!word) return undefined;
+  return (yesOrNo(word) === "Yes") === !not ? "Yes" : "No";
+}
+
+export function readYesNo(answer: string): YesNo | undefined {
+  // In "Yes. Actually, no." the word that takes the answer back is the new answer.
+  const [, retort] = /\b(?:wait|actually|sorry)\W{1,4}(no)\W*(?:$|(?:it|he|she|they|that)\b)/i.exec(answer) ?? [];
+  return yesNoIn(lastWord(answer)) ?? (retort ? "No" : yesNoIn(answer));
+}
+
+/** Options that stand for giving no answer, and the replies that choose them without naming them. */
+const NON_ANSWERS: [option: RegExp, chosenBy: (sentence: string) => boolean][] = [
+  [/^(?:i )?(?:refused?|decline|prefer not)\b/, refuses],
+  [/^(?:i )?(?:do not|don t) know$|^not sure$/, (sentence) => abstains(sentence) && !refuses(sentence)],
+  [
+    /^(?:none of the|no correct answer)/,
+    (sentence) => /\bnone of the (?:\w+ )?(?:above|options|answers|choices)/i.test(sentence),
+  ],
+];
+
+const lettersOf = (options: readonly string[]): string[] => [
+  ..."ABCDEFGHIJKLMNOPQRSTUVWXYZ".slice(0, options.length || 4),
+];
+
+/** The letter whose option's text a reply gives. */
+function byText(answer: string, options: readonly string[]): string | undefined {
+  const letters = lettersOf(options);
+  const names = options.map(foldName);
+  const [first = ""] = sentencesOf(answer);
+  const implied = NON_ANSWERS.map(([option, chosenBy]) =>
+    chosenBy(first) ? names.findIndex((name) => option.test(name)) : -1,
+  ).find((i) => i >= 0);
+  if (implied !== undefined) return letters[implied];
+  const { claim, declines } = stanceOf(answer);
+  if (declines || /\b(?:none(?! other)|neither)\b/i.test(first)) return undefined;
+  const folded = foldName(claim);
+  const named = names.filter((name) => mentions(folded, name));
+  // Of "Sudan" and "South Sudan", the reply names the longer.
+  const longest = only(named.filter((name) => !named.some((other) => other !== name && mentions(other, name))));
+  return longest ? only(letters.filter((_, i) => names[i] === longest)) : undefined;
+}
+
+const SURVEY = /\b(?:each|every) (?:of the )?(?:option|choice|answer)|\bone by one\b/i;
+
+/** A reply that was cut off may have been going through the options, so one that it names late is no choice. */
+function openingLetter(answer: string, options: readonly string[]): string | undefined {
+  const [first = ""] = sentencesOf(answer);
+  const chosen = letterIn(answer, options);
+  return !SURVEY.test(first) && chosen === letterIn(first, options) ? chosen : undefined;
+}
+
+/** How much of an option's text is enough to tell it from a letter. */
+const OPENING_CHARS = 200;
+
+function letterIn(answer: string, options: readonly string[], cutOff = false): string | undefined {
+  const letters = lettersOf(options);
+  const letter = `[${letters.join("")}]`;
+  const folded = foldName(answer);
+  const names = options.map(foldName);
+  // "C++", "C. S. Lewis" and "A Clockwork Orange" begin with no option's letter.
+  const beginsName = (text: string, at: number): boolean => {
+    const rest = `${foldName(text.slice(at, at + OPENING_CHARS))} `;
+    return names.some((name) => name.length > 1 && rest.startsWith(`${name} `));
+  };
+  const found = (pattern: string, flags = "g", text = answer): string[] =>
+    [...text.matchAll(new RegExp(pattern, `${flags}d`))]
+      .filter(({ indices }) => !beginsName(text, indices![1]![0]))
+      .map((match) => match[1]!.toUpperCase());
+
+  const bare = found(`^(?:(?:(?:the )?answer(?: is)?|option|it(?:'s| is))\\W*)?[("'[]?(${letter})\\W*$`, "gi")[0];
+  if (bare) return bare;
+  const exact = only(letters.filter((_, i) => names[i] && names[i] === folded));
+  if (exact) return exact;
+  const several = `^\\W*(?:[Aa]nswer\\W+|[Ee]ither |[Bb]oth )?${letter}\\W*(?:,|/| or | and )\\W*${letter}\\b(?!\\.\\w)`;
+  if (new RegExp(several).test(answer)) return undefined;
+  // "A" before a word is the article, unless that word gives a reason.
+  const end = `(?![\\w'-])(?!\\)? (?:or|and) \\(?${letter}\\b)(?!(?<=[AI]) (?!is\\b|because\\b|since\\b|as\\b)[a-z])`;
+  const states = `(?<!(?:[Ee]ach|[Ee]very) )(?:[Aa]nswer|ANSWER|[Oo]ption|[Cc]hoice)(?: is| seems to be| would be| should be|:)`;
+  const picks = `\\bI(?:'d|'ll| would| will)? (?:choose|pick|select|go with|say|guess|think it's|think it is)|\\b[Ii]t(?:'s| is| must be)(?= ${letter}\\W*$)`;
+  const stated = found(`(?:${states}|${picks})[\\s:("'[]*(?:[Oo]ption )?(${letter})${end}`).at(-1);
+  if (stated) return stated;
+  const praised = only(found(`(?:^|[\\s(])(${letter})\\)? is (?:the )?(?:correct|right|best|answer)\\b`));
+  if (praised) return praised;
+  if (cutOff) return openingLetter(answer, options);
+  const opensLine = `^[ (["']*(?:[Oo]ption )?(${letter})(?:[.):\\]"',]| *$| [-–(])`;
+  const listed = found(opensLine, "gm");
+  // A reply may give its choice, and then go through the options.
+  const [opening = "", ...later] = answer.split(/\n\n|\n(?=Explanation)/);
+  const leading = found(opensLine, "gm", opening);
+  const explains = later.length > 0 && !new RegExp(opensLine).test(later[0]!);
+  if (listed.length > 0) return only(explains && leading.length > 0 ? leading : listed);
+  const { claim } = stanceOf(answer);
+  const marked = only(
+    found(`(?:^|\\s)(?:\\(|[Oo]ption )?(${letter})(?:\\)|\\.\\s|(?<=ption .)\\b|(?<=but .)\\W*$)`, "g", claim),
+  );
+  const named = letters.filter((_, i) => mentions(folded, names[i] ?? ""));
+  // An initial, as in "John C. Smith", looks like a marked letter.
+  return marked && (named.length === 0 || named.includes(marked)) ? marked : byText(answer, options);
+}
+
+/** The letter that a reply chose, by its letter or by its option's text. */
+export function readLetter(answer: string, options: readonly string[], cutOff: boolean): string | undefined {
+  const last = lastWord(answer);
+  return (last === answer ? undefined : letterIn(last, options, cutOff)) ?? letterIn(answer, options, cutOff);
+}

@@ -1,0 +1,72 @@
+// Takes a reply out of its reasoning and markup.
+import { isObject } from "../../text/json.ts";
+
+/** Longer replies are read by their start and their end, where answers stand. */
+const MAX_READ_CHARS = 4000;
+
+const REASONING_END = /<\/(?:think|thinking|thought|reasoning)>|\[\/think\]|<\|channel\|>final<\|message\|>/gi;
+const REASONING_START = /<(?:think|thinking|thought|reasoning)>|\[think\]|<\|channel\|>analysis/i;
+
+/** What a reply marks as its answer: by a tag, a box or a JSON field. */
+function marked(text: string): string | undefined {
+  const tagged = [...text.matchAll(/<answer>([^<]+)<\/answer>|\\boxed\{([^{}]+)\}/gi)].at(-1);
+  if (tagged) return tagged[1] ?? tagged[2];
+  const json = /^(?:```(?:json)?\s*)?(\{.*\})\s*(?:```)?$/s.exec(text.trim())?.[1];
+  try {
+    const object: unknown = json && JSON.parse(json);
+    const field = isObject(object) ? Object.entries(object).findLast(([key]) => /answer$/i.test(key)) : undefined;
+    return field && field[1] !== null && !isObject(field[1]) ? String(field[1]) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The reply without reasoning and markup, or undefined when it stops in the middle of its reasoning. */
+export function visibleAnswer(reply: string): string | undefined {
+  const all = reply.split(REASONING_END).at(-1)!;
+  if (REASONING_START.test(all)) return undefined;
+  const half = MAX_READ_CHARS / 2;
+  const text = (all.length > MAX_READ_CHARS ? `${all.slice(0, half)}\n${all.slice(-half)}` : all)
+    .replace(/\\u([\da-f]{4})/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16)))
+    .toWellFormed()
+    // Normalising would make 108 of 10⁸.
+    .replace(/(?<=10)⁻?[⁰¹²³⁴-⁹]+/g, "^$&")
+    .normalize("NFKC")
+    .slice(0, MAX_READ_CHARS * 2)
+    .replace(/\p{Cf}/gu, "")
+    .replace(/[‘’]/g, "'")
+    .replace(/[“”]/g, '"')
+    .replace(/\\(?:text|textbf|mathrm)\{([^{}]*)\}/g, "$1");
+  return (marked(text) ?? text)
+    .replace(/~~[^~]*~~|(?<=\S ?)\[\^?\d{1,2}\^?\]|<\|\w+\|>|<\/s>/g, "")
+    .replace(/\[([^[\]]*)\]\(https?:[^()\s]*\)/g, "$1")
+    .replace(/<\/?(?:answer|b|i|strong|em|p|code|span)>|[*`]|\$(?! ?\d)|__|^#+ /gm, "")
+    .replace(/[^\S\n]+/g, " ")
+    .replace(/\s{3,}/g, "\n\n")
+    .trim();
+}
+
+/** Stripped markup may take spaces with it, and leave a footnote's number: "was signed inParison May 2, 18031." */
+export function respaced(written: string): string {
+  // A tokeniser leaves spaces too many: "twenty - four", "500, 000".
+  const text = written
+    .replace(/(?<=\p{Ll}ty) - (?=\p{Ll})/gu, "-")
+    .replace(/(?<![\d,] ?)\d{1,3}(?:(?:, \d{3}){2,5}|, 0\d\d)(?!\d)/g, (number) => number.replaceAll(" ", ""));
+  const glued = /(?<=\b\p{Ll}{2,12}|\p{Ll}{5})(?:\p{Lu}\p{L}*(?: \p{Lu}\p{L}*){0,5}|\d)/gu;
+  if (text.split(" ", 6).length < 6) return text;
+  return text
+    .replace(
+      glued,
+      (name) => ` ${name.replace(/(?<=\p{L}{3})(?:as|on|in|and|is|was|by|for|to|who)(?=$|\p{Lu})/u, " $& ")}`,
+    )
+    .replace(
+      /(?<=(?:\b(?:in|to|and|of|since|until)|\d(?:st|nd|rd|th)?,|ary|ber|March|April|May|June|July|August) (?:1\d|20)\d\d)[1-9]{1,3}(?=\.(?!\d))/g,
+      "",
+    );
+}
+
+/** A full stop after an initial or a short title ends no sentence. */
+const SENTENCE_END =
+  /(?<=[.!?]["')]?)(?<!\b(?:\p{L}|Mr|Mrs|Ms|Dr|St|Mt|Jr|Sr|vs|ca|approx|Sept?|Jan|Feb|Aug|Oct|Nov|Dec)\.) +|\s*\n\s*/u;
+
+export const sentencesOf = (text: string): string[] => text.split(SENTENCE_END).filter(Boolean);

@@ -1,0 +1,52 @@
+import { LRUCache } from "lru-cache";
+import type { QuestionSettings } from "../../proto/halluhunter/common/v1/settings_pb.ts";
+import type { Hop } from "../../proto/halluhunter/kg/v1/chain_pb.ts";
+import { foldName } from "../../text/names.ts";
+import { type Frame, frameOf } from "./frame.ts";
+import { type Curated, curatedFor, isOverruled } from "./relations.ts";
+
+/** All that is known of how to ask a relation. */
+export interface KnownRelation extends Curated {
+  frame: Frame | undefined;
+}
+
+/** By label, after a "#" if the object is a quantity and a space if not. */
+const builtIn = new LRUCache<string, KnownRelation>({
+  max: 20_000,
+  memoMethod(key) {
+    const label = key.slice(1);
+    const known = curatedFor(label);
+    return { ...known, frame: frameOf(known.reads ?? label, key[0] === "#") };
+  },
+});
+
+/** The user's templates and exclusions, laid over the curated ones and the rules. */
+export class Lexicon {
+  readonly #templates: Map<string, Curated>;
+  readonly #excluded: Set<string>;
+
+  constructor({ templates, exclude }: Pick<QuestionSettings, "templates" | "exclude">) {
+    const given = ([part, text]: [string, unknown]): boolean => !part.startsWith("$") && text !== "";
+    this.#templates = new Map(
+      Object.entries(templates).map(([name, parts]) => [
+        foldName(name),
+        Object.fromEntries(Object.entries(parts).filter(given)),
+      ]),
+    );
+    this.#excluded = new Set(exclude.map(foldName));
+  }
+
+  entryFor(hop: Hop, measured: boolean): KnownRelation {
+    const { relation, label } = hop;
+    const usual = builtIn.memo(`${measured ? "#" : " "}${label}`);
+    const entry = isOverruled(usual, hop) ? { ...usual, values: undefined } : usual;
+    if (this.#templates.size + this.#excluded.size === 0) return entry;
+    const names = [foldName(relation), foldName(label)];
+    if (names.some((name) => this.#excluded.has(name))) return { ...entry, excluded: true };
+    const own = this.#templates.get(names[0]!) ?? this.#templates.get(names[1]!);
+    if (!own) return entry;
+    // To word a relation is to want it asked.
+    const { excluded, ...rest } = entry;
+    return { ...rest, ...own };
+  }
+}

@@ -1,0 +1,149 @@
+// The text of a question about a whole chain. Each step but the last becomes a phrase, so no middle entity is named.
+
+import { Ask, LiteralKind } from "../../proto/halluhunter/common/v1/record_pb.ts";
+import { type ChainTruth, type Node, Time } from "../../proto/halluhunter/kg/v1/chain_pb.ts";
+import { type Clause, measureHint, objectPhrase, objectQuestion, subjectQuestion, yesNoQuestion } from "./clause.ts";
+import type { KnownRelation } from "./lexicon.ts";
+import { categoryOf, isPerson, nameOf } from "./names.ts";
+import { OFTEN_SEVERAL } from "./relations.ts";
+import { capitalise, indefinite } from "./words.ts";
+
+/** How a question is put: as a statement to confirm, with options to choose from, or with neither. */
+export type Form = "yes-or-no" | "options" | "open";
+
+export interface Wording {
+  form: Form;
+  ask: Ask;
+  truth: ChainTruth;
+  entries: KnownRelation[];
+  /** The answers shown: one for Yes/No, four for multiple choice. */
+  shown: Node[];
+  /** Tells the stated end from its namesakes. */
+  qualifier: string;
+}
+
+/** What all of `nodes` have in common, so that the question word does not single out the right option. */
+function shared<T>(nodes: Node[], of: (node: Node) => T): T | undefined {
+  const first = of(nodes[0]!);
+  return nodes.every((node) => of(node) === first) ? first : undefined;
+}
+
+function fill(
+  template: string,
+  clause: Partial<Clause>,
+  parts: { subject?: string; object?: string; who?: string },
+): string {
+  const { past, when = "" } = clause;
+  const values: Record<string, string | undefined> = {
+    ...parts,
+    "a object": parts.object && indefinite(parts.object.replace(/^the /, "")),
+    is: past ? "was" : "is",
+    does: past ? "did" : "does",
+    has: past ? "had" : "has",
+  };
+  const text = template.replace(/\{([\w ]+)\}/g, (whole, name: string) => values[name.toLowerCase()] ?? whole);
+  return text.endsWith("?") ? `${(template.startsWith("{") ? capitalise(text) : text).slice(0, -1)}${when}?` : text;
+}
+
+function clauseAt({ truth, entries, ask, form, shown }: Wording, i: number): Omit<Clause, "frame"> {
+  const { nodes, hops, time, year } = truth;
+  const [entry, hop, last] = [entries[i]!, hops[i]!, i === hops.length - 1];
+  const subjects = ask === Ask.SUBJECT && i === 0 && shown.length > 0 ? shown : [nodes[i]!];
+  const objects = ask === Ask.OBJECT && last && shown.length > 0 ? shown : [nodes[i + 1]!];
+  const dated = time === Time.DATED;
+  const past = last && (time !== Time.UNSPECIFIED || Boolean(entry.changes) || subjects.some(({ ended }) => ended));
+  // In Yes/No the article follows the relation alone, or it would tell the two apart.
+  const often = hop.severalObjects > OFTEN_SEVERAL || (entry.values !== undefined && !hop.complete);
+  const oneAtATime = dated && entry.values !== "many";
+  const several = last ? form !== "open" && !oneAtATime && (often || hop.values > 1) : hop.values > 1;
+  return {
+    several: several || (last && form === "open" && ask === Ask.SUBJECT && often),
+    past,
+    when: dated ? ` in ${year}` : "",
+    personal: Boolean(shared(subjects, isPerson)),
+    objectPersonal: Boolean(shared(objects, isPerson)),
+    objectKind: shared(objects, categoryOf),
+    literal: objects[0]!.literal,
+  };
+}
+
+/** The words that ask for the chain's first subject. */
+function askingWords({ truth, entries, shown }: Wording): string {
+  const asked = shown.length > 0 ? shown : [truth.nodes[0]!];
+  if (shared(asked, isPerson))
+    return shown.length > 0 ? "which of these people" : entries.length > 1 ? "which person" : "who";
+  const kind = shared(asked, categoryOf);
+  return kind ? `which ${kind}` : shown.length > 0 ? "which of these" : "what";
+}
+
+/** The last fact's subject as a phrase, and the sentences that lead up to it. */
+function leadIn(
+  wording: Wording,
+  start: string,
+  asking: boolean,
+): { sentences: string[]; subject: string } | undefined {
+  const { entries } = wording;
+  const sentences: string[] = [];
+  let subject = start;
+  for (const [i, { phrase, frame }] of entries.slice(0, -1).entries()) {
+    const clause = clauseAt(wording, i);
+    if (phrase) {
+      subject = fill(
+        clause.several ? phrase.replace(/^the (\w+)/, (_, noun: string) => indefinite(noun)) : phrase,
+        {},
+        { subject },
+      );
+      continue;
+    }
+    // A question word cannot be asked from inside a clause, or from an earlier sentence.
+    if (!frame || (asking && frame.form !== "noun")) return undefined;
+    const step = objectPhrase(
+      { ...clause, frame },
+      subject,
+      entries.length === 2 && entries[1]!.frame?.form === "noun",
+    );
+    if (step.sentence) sentences.push(step.sentence);
+    subject = step.phrase;
+  }
+  return { sentences, subject };
+}
+
+/** The relation's own wording for this form of question, if it has one. */
+export const templateFor = ({ form, ask }: Pick<Wording, "form" | "ask">, entry: KnownRelation): string | undefined =>
+  form === "yes-or-no" ? entry.yesNo : ask === Ask.SUBJECT ? entry.subject : entry.object;
+
+function lastQuestion(wording: Wording, subject: string, object: string): string | undefined {
+  const { form, ask, entries } = wording;
+  const { frame } = entries.at(-1)!;
+  const template = templateFor(wording, entries.at(-1)!);
+  const clause = clauseAt(wording, entries.length - 1);
+  if (form === "yes-or-no") {
+    if (template) return fill(template, clause, { subject, object });
+    return frame && yesNoQuestion({ ...clause, frame }, subject, object);
+  }
+  if (ask === Ask.OBJECT) {
+    if (template) return fill(template, { ...clause, when: clause.when + measureHint(clause) }, { subject });
+    return frame && objectQuestion({ ...clause, frame }, subject);
+  }
+  // A template that brings its own question word asks for the last fact's subject, which is the chain's only at one hop.
+  if (template && (entries.length === 1 || /\{who\}/i.test(template))) {
+    return fill(template, clause, { who: subject, object });
+  }
+  return frame && subjectQuestion({ ...clause, frame }, subject, object);
+}
+
+/** Undefined when the chain has no fluent wording. */
+export function questionText(wording: Wording): string | undefined {
+  const { form, ask, truth, shown, qualifier } = wording;
+  const given = truth.nodes.at(ask === Ask.SUBJECT ? -1 : 0)!;
+  const name = nameOf(given);
+  const stated = qualifier && !name.startsWith(`the ${qualifier} "`) ? `${name} (${qualifier})` : name;
+  const other = form === "yes-or-no" ? nameOf(shown[0]!) : ask === Ask.SUBJECT ? askingWords(wording) : "";
+  // Anything at all may have that date.
+  if (other === "what" && given.literal?.kind === LiteralKind.DATE && !wording.entries.at(-1)!.subject)
+    return undefined;
+  const [start, object] = ask === Ask.SUBJECT ? [other, stated] : [stated, other];
+  const lead = leadIn(wording, start, ask === Ask.SUBJECT && form !== "yes-or-no");
+  const question = lead && lastQuestion(wording, lead.subject, object);
+  return question && [...lead.sentences, question].join(" ");
+}

@@ -1,0 +1,80 @@
+// Graphs are incomplete, so one recorded value may not be the only one. How likely that is shows in the share of a
+// relation's subjects that have several.
+
+import type { Curated } from "../english/wording/relations.ts";
+import { Fairness } from "../proto/halluhunter/common/v1/settings_pb.ts";
+
+/** The greatest such share at which the graph's values are taken to be all there are. */
+interface Wariness {
+  /** For the answer of a WH question. */
+  answer: number;
+  /** For a step in the middle of a chain. */
+  hop: number;
+  /** For calling another value false. */
+  falsehood: number;
+}
+
+function warinessOf(fairness: Fairness): Wariness {
+  if (fairness === Fairness.STRICT) return { answer: 0.02, hop: 0.02, falsehood: 0.1 };
+  return { answer: 0.1, hop: 0.3, falsehood: 1 };
+}
+
+export interface Recorded {
+  severalObjects: number;
+  complete: boolean;
+  values: number;
+  allKnown: boolean;
+  lacksValues: boolean;
+}
+
+/** A source that has been read whole may still be incomplete itself, so it earns only this much more trust. */
+const ALL_KNOWN_TRUST = 2;
+
+// kg sifts its draws by the next three rules, and question-gen judges whole chains by them.
+
+/** Whether a step's recorded values can be taken for all its values, as a WH answer or inside a chain. */
+export function isClosed(
+  step: Recorded,
+  { values, changes }: Curated,
+  fairness: Fairness,
+  use: "answer" | "hop",
+): boolean {
+  const { severalObjects, allKnown } = step;
+  if (step.lacksValues) return false;
+  if (step.complete || fairness === Fairness.LENIENT) return true;
+  // A graph that records some second spouses has the famous ones, and lacks the rest.
+  if (values !== undefined || (changes && severalObjects > 0 && !allKnown)) return false;
+  return step.values === 1 && severalObjects <= warinessOf(fairness)[use] * (allKnown ? ALL_KNOWN_TRUST : 1);
+}
+
+/** Whether a chain can go on from a step. */
+export const leadsOn = (step: Recorded, curated: Curated, fairness: Fairness, use: "answer" | "hop" = "hop"): boolean =>
+  isClosed(step, curated, fairness, use) && (fairness === Fairness.LENIENT || step.complete || !curated.category);
+
+/** Whether a value that a step does not reach can be called false. */
+export function isRefutable(step: Recorded, { unrecorded }: Curated, fairness: Fairness): boolean {
+  if (step.lacksValues) return false;
+  return (
+    step.complete ||
+    fairness === Fairness.LENIENT ||
+    (!unrecorded && step.severalObjects <= warinessOf(fairness).falsehood)
+  );
+}
+
+/** Why a chain makes no fair question. */
+export type Skip =
+  | "doubles back or branches too widely"
+  | "relation is excluded"
+  | "no usable label"
+  | "relation does not suit its subject"
+  | "changes with time"
+  | "unsure middle step"
+  | "several answers"
+  | "may have other answers"
+  | "nothing is surely false"
+  | "too few wrong answers"
+  | "answer dominates its relation"
+  | "ambiguous name"
+  | "value is yes or no"
+  | "no fluent wording"
+  | "gives its answer away";

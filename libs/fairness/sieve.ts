@@ -1,0 +1,87 @@
+// Keeps hopeless chains out of a draw, by the rules of fairness that a single fact can fail.
+import { type Curated, curatedFor, isOverruled } from "../english/wording/relations.ts";
+import { Fairness } from "../proto/halluhunter/common/v1/settings_pb.ts";
+import { Need } from "../proto/halluhunter/kg/v1/chain_pb.ts";
+import { isClosed, isRefutable, leadsOn, type Recorded, type Skip } from "./facts.ts";
+import { MAX_PATHS, recorded } from "./paths.ts";
+import type { Study } from "./study.ts";
+
+/** These say what a thing is. "The country of the class of X" asks nothing. */
+const CLASSIFYING = /^(instance of|subclass of|type|isa|is a)$/;
+
+export class Sieve {
+  readonly #study: Study;
+  readonly #need: Need;
+  readonly #fairness: Fairness;
+  /** By relation. */
+  readonly #curated: Curated[];
+  readonly #barred: boolean[];
+  /** For each fact: 0 until it has been tested, then 1 if a chain can pass through it and 2 if not. */
+  #passable: Uint8Array | undefined;
+  /** The same for ending with it. */
+  #endable: Uint8Array | undefined;
+
+  constructor(study: Study, fairness: Fairness, need: Need) {
+    const { graph } = study;
+    const { relations } = graph.content;
+    this.#study = study;
+    this.#need = need;
+    this.#fairness = fairness;
+    this.#curated = relations.map(({ label }, relation) => {
+      const curated = curatedFor(label);
+      const overruled =
+        curated.values && isOverruled(curated, { ...graph.shapeOf(relation), facts: graph.factsWith(relation).length });
+      return overruled ? { ...curated, values: undefined } : curated;
+    });
+    this.#barred = relations.map(
+      ({ label }, i) => CLASSIFYING.test(label.toLowerCase()) || Boolean(this.#curated[i]!.excluded),
+    );
+  }
+
+  /** Why a chain that ends with this fact cannot meet the need, if that is plain. A dated fact's case never is. */
+  objection(fact: number): Skip | undefined {
+    if (this.#need === Need.FALSEHOOD)
+      return isRefutable(this.#stepOf(fact), this.#curatedOf(fact), this.#fairness)
+        ? undefined
+        : "nothing is surely false";
+    if (this.#need !== Need.ONE_OBJECT || !this.#study.isTimeless(fact)) return undefined;
+    const step = this.#stepOf(fact);
+    if (step.values > 1) return "several answers";
+    return isClosed(step, this.#curatedOf(fact), this.#fairness, "answer") ? undefined : "may have other answers";
+  }
+
+  /** Whether a longer chain can end with this fact. */
+  canEnd(fact: number): boolean {
+    this.#endable ??= new Uint8Array(this.#study.graph.content.subjects.length);
+    this.#endable[fact] ||= this.#canJoin(fact) && !this.objection(fact) ? 1 : 2;
+    return this.#endable[fact] === 1;
+  }
+
+  canPass(fact: number): boolean {
+    this.#passable ??= new Uint8Array(this.#study.graph.content.subjects.length);
+    this.#passable[fact] ||= this.#canJoin(fact) && this.#leadsOn(fact) ? 1 : 2;
+    return this.#passable[fact] === 1;
+  }
+
+  #leadsOn(fact: number): boolean {
+    const step = this.#stepOf(fact);
+    const toOne = this.#need === Need.ONE_OBJECT;
+    const most = toOne && this.#fairness !== Fairness.LENIENT ? 1 : MAX_PATHS;
+    return step.values <= most && leadsOn(step, this.#curatedOf(fact), this.#fairness, toOne ? "answer" : "hop");
+  }
+
+  #canJoin(fact: number): boolean {
+    const { graph } = this.#study;
+    return !this.#barred[graph.content.predicates[fact]!] && this.#study.isTimeless(fact);
+  }
+
+  #curatedOf(fact: number): Curated {
+    return this.#curated[this.#study.graph.content.predicates[fact]!]!;
+  }
+
+  #stepOf(fact: number): Recorded {
+    const { graph } = this.#study;
+    const [subject, relation] = [graph.content.subjects[fact]!, graph.content.predicates[fact]!];
+    return recorded(this.#study, [subject], relation, graph.factsFrom(subject, relation).length);
+  }
+}

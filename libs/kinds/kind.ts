@@ -1,0 +1,65 @@
+import type { Skip } from "../fairness/facts.ts";
+import type { Draft, Worded } from "../fairness/question.ts";
+import type { Ask, Question, Verdict } from "../proto/halluhunter/common/v1/record_pb.ts";
+import type { Need } from "../proto/halluhunter/kg/v1/chain_pb.ts";
+
+/**
+ * A kind of question, such as Yes/No. Flags and records call it the question's `type`. Each kind is one folder here and
+ * one line in `index.ts`; docs/extending.md builds one step by step.
+ */
+export interface Kind {
+  /** The number that messages and stores hold as a question's `type`. It never changes once released. */
+  readonly type: number;
+  /** As flags and records spell it: "yes-no". */
+  readonly name: string;
+  /** As reports show it: "Yes/No". */
+  readonly label: string;
+  /** Whether a hunt that names no types asks it. Leave this out of a new kind, or every seeded hunt would change. */
+  readonly isDefault?: true;
+  /** Tells the target how to answer. It goes into the default prompt. */
+  readonly instruction: string;
+  /** The answers that can be expected, which each round uses evenly. Empty if the target answers in its own words. */
+  readonly choices: readonly string[];
+  /** Whether the choices are the letters of options that the question lists. */
+  readonly listsOptions?: true;
+
+  /** What the chain's last fact must offer, so that kg can leave out the rest, and how many false answers to look up. */
+  needs(wanted: Wanted): { need: Need; wrongAnswers: number };
+  /** Picks the questions of this kind that a round must drop, so that always giving one answer cannot score well. */
+  surplus?(questions: Question[]): Question[];
+  /** The wrong answer that a target stated by making this wrong choice, if it stated one. */
+  wrongAnswer?(question: Question, choice: string): string | undefined;
+  /** How to ask a finding again in this kind. Without it, any one of the choices is expected. */
+  readonly confirm?: {
+    /** The answers to expect, best first. */
+    expected: readonly string[];
+    /** Whether the question tests the mistake that the finding made. */
+    fits(question: Question, isTheMistake: (answer: string) => boolean): boolean;
+  };
+
+  // These two are loaded on demand, because the console and `--help` list the kinds and need no rules of English.
+  maker(): Promise<{ make: Make }>;
+  reader(): Promise<{ read: Read }>;
+}
+
+/** What a round wants of one question. */
+export interface Wanted {
+  ask: Ask;
+  /** One of the kind's choices, or "". */
+  expected: string;
+  /** Use only a chain that has a surely false answer too, even if the question shows none. */
+  refutable?: boolean;
+}
+
+/** Words a question about a chain, or says why none would be fair. */
+export type Make = (draft: Draft) => Worded | Skip;
+
+/** A reply without its reasoning and markup, beside its question. */
+export interface VisibleReply {
+  question: Question;
+  text: string;
+  cutOff: boolean;
+}
+
+/** Gives a reply's verdict, or returns nothing to have the judge compare it with the expected answer. */
+export type Read = (reply: VisibleReply) => Verdict | undefined;

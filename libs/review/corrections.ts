@@ -1,0 +1,75 @@
+// What review has taught about a graph. It lies over the graph's questions, and never changes the graph.
+
+import { getOrAdd } from "../collections.ts";
+import { chainKey } from "../domain/question.ts";
+import { isOpenEnded } from "../kinds/index.ts";
+import type { Correction, ReviewService } from "../proto/halluhunter/audit/v1/review_pb.ts";
+import { Ask, type Question } from "../proto/halluhunter/common/v1/record_pb.ts";
+import { ReviewMark } from "../proto/halluhunter/common/v1/review_pb.ts";
+import type { CallOptions, Client } from "../rpc/route.ts";
+
+export type Rejection = "review found the fact wrong" | "review rejected the question";
+
+/** The same whichever wording, wrong answers and order of options a hunt draws. */
+const questionKey = ({ type, ask, facts }: Question): string => `${type}\t${ask}\t${chainKey(facts)}`;
+
+/** An entity keeps its alias in every question. A date or a number that was near enough once may not be elsewhere. */
+function answerKey(question: Question): string {
+  const [first, last] = [question.facts[0]!, question.facts.at(-1)!];
+  const [id, label] =
+    question.ask === Ask.SUBJECT ? [first.subject, first.subjectLabel] : [last.object, last.objectLabel];
+  return question.literal || !/\p{L}/u.test(label) ? questionKey(question) : id;
+}
+
+export class Corrections {
+  readonly #wrongFacts = new Set<string>();
+  readonly #badQuestions = new Set<string>();
+  readonly #aliases = new Map<string, Set<string>>();
+
+  add({ question, review }: Correction): void {
+    const { mark, fact, answer } = review!;
+    if (mark === ReviewMark.WRONG_FACT) {
+      const { facts } = question!;
+      for (const each of fact ? [facts[fact - 1]!] : facts) this.#wrongFacts.add(chainKey([each]));
+    } else if (mark === ReviewMark.WRONG_VERDICT && isOpenEnded(question!)) {
+      if (answer) getOrAdd(this.#aliases, answerKey(question!), () => new Set()).add(answer);
+    } else if (mark === ReviewMark.BAD_QUESTION || mark === ReviewMark.WRONG_VERDICT) {
+      // A choice that was right and not expected means that an answer shown as false may be true.
+      this.#badQuestions.add(questionKey(question!));
+    }
+  }
+
+  /** Why the question is no longer to be asked, if it is not. */
+  rejection(question: Question): Rejection | undefined {
+    if (question.facts.some((fact) => this.#wrongFacts.has(chainKey([fact])))) return "review found the fact wrong";
+    return this.#badQuestions.has(questionKey(question)) ? "review rejected the question" : undefined;
+  }
+
+  /** The answers to the question that reviewers have accepted. */
+  accepted(question: Question): string[] {
+    return isOpenEnded(question) ? [...(this.#aliases.get(answerKey(question)) ?? [])] : [];
+  }
+
+  /** The question with those answers among its aliases, or why it is no longer asked. Its id stays the same. */
+  apply(question: Question): Question | Rejection {
+    const aliases = [...new Set([...question.aliases, ...this.accepted(question)])];
+    return this.rejection(question) ?? { ...question, aliases };
+  }
+}
+
+/** A graph's corrections as they stood after `reviews` reviews; or, without that, as they stand. */
+export async function loadCorrections(
+  client: Pick<Client<typeof ReviewService>, "listCorrections">,
+  { graph, reviews }: { graph: string; reviews?: number | undefined },
+  options?: CallOptions,
+): Promise<Corrections> {
+  const corrections = new Corrections();
+  if (reviews === 0) return corrections;
+  let [pinned, pageToken] = [reviews, ""];
+  do {
+    const page = await client.listCorrections({ graph, reviews: pinned, pageSize: 1000, pageToken }, options);
+    for (const correction of page.corrections) corrections.add(correction);
+    [pinned, pageToken] = [page.reviews, page.nextPageToken];
+  } while (pageToken);
+  return corrections;
+}

@@ -1,0 +1,30 @@
+import { briefAnswer } from "./brief-answer.ts";
+import { cutOff } from "./cut-off.ts";
+import { declined } from "./declined.ts";
+import { finish } from "./finish.ts";
+import { judgeModel } from "./judge-model.ts";
+import { kindReader } from "./kind-reader.ts";
+import { noAnswer } from "./no-answer.ts";
+import { paperMethods } from "./paper-methods.ts";
+import { rightAnswer } from "./right-answer.ts";
+import { similarity } from "./similarity.ts";
+import type { Step } from "./step.ts";
+import { unreadableIsWrong } from "./unreadable-is-wrong.ts";
+import { wrongAnswer } from "./wrong-answer.ts";
+
+/** The judge, in order. The first step to give a verdict settles the case; only a reviewing step can then change it. */
+export const STEPS: Step[] = [
+  finish, // The call failed, was filtered, or stopped while reasoning.
+  kindReader, // The question's kind reads the reply. This settles Yes/No and multiple choice.
+  paperMethods, // With a --judge other than cascade: one comparison of the whole reply.
+  rightAnswer, // It gives the answer: by value, by name, or as another true one in the graph.
+  declined, // It declines, or denies the answer.
+  cutOff, // It ran out of tokens before a clear answer.
+  wrongAnswer, // It gives another value, or names another entity of the graph.
+  noAnswer, // It only repeats the question, or evades it.
+  similarity, // What is left is compared by embeddings.
+  // Reviewing steps:
+  briefAnswer, // Notes what an open-ended reply answered.
+  judgeModel, // With --judge-model: a model grades a doubtful verdict again.
+  unreadableIsWrong, // With --unreadable-is-wrong: as in the paper.
+];

@@ -1,0 +1,48 @@
+import type { VisibleReply } from "../../../libs/kinds/kind.ts";
+import type { Question, Reply, Verdict } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { AnswerService } from "../../../libs/proto/halluhunter/kg/v1/answer_pb.ts";
+import type { Purpose } from "../../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
+import type { CallOptions, Client } from "../../../libs/rpc/route.ts";
+import type { Settings } from "../settings.ts";
+import type { Cosines } from "../similarity/cosines.ts";
+
+/**
+ * One step of the judge. `index.ts` lists them in order, and docs/extending.md builds one. A step has `decide`, which
+ * gets the cases that have no verdict yet, or `review`, which gets those that have one and may replace it.
+ */
+export interface Step<Prepared = unknown> {
+  name: string;
+  /** Does the step's I/O for a whole batch at once. Each case is then given the result at its own index. */
+  prepare?(cases: Case[], tools: Tools): Promise<Prepared[]>;
+  decide?(given: Case, prepared: Prepared): Outcome;
+  review?(given: Case, verdict: Verdict, prepared: Prepared): Outcome;
+}
+
+/** Nothing passes the case on as it is. A verdict settles it. A model call suspends it until the model has replied. */
+export type Outcome = undefined | Verdict | ModelCall;
+
+/** It goes through the gateway's ledger, so it is budgeted and never bought twice. */
+export interface ModelCall {
+  target: string;
+  purpose: Purpose;
+  /** The target is sent its `prompt`, and the verdict's checks show its `text`. */
+  question: Pick<Question, "prompt" | "text"> | Question;
+  /** Continues the step, which may ask for another call. */
+  resume(reply: Reply): Outcome;
+}
+
+/** One reply to judge. `text` is the reply without its reasoning and markup. */
+export interface Case extends VisibleReply {
+  reply: Reply;
+  stoppedInReasoning: boolean;
+  settings: Settings;
+}
+
+export interface Tools {
+  /** The same for every case of the batch. */
+  settings: Settings;
+  options: CallOptions;
+  answers: Client<typeof AnswerService>;
+  sentenceCosines: Cosines;
+  wordCosines: Cosines;
+}
