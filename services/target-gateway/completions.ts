@@ -8,7 +8,7 @@ import { chunks, getOrAdd } from "../../libs/collections.ts";
 import { ROWS_PER_INSERT, type Tables } from "../../libs/db/database.ts";
 import { Fault, invalid, quote } from "../../libs/errors.ts";
 import { Finish, type Question, type Reply, ReplySchema } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import type { CompleteRequest, Purpose } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
+import { type CompleteRequest, Purpose } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import { Asker, type CallResult, outcomeOfError } from "./asker.ts";
 import { PROBE } from "./check.ts";
 import { block, type HuntRow, isBlocked, lockHunt } from "./hunts.ts";
