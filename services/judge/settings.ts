@@ -17,7 +17,7 @@ const THRESHOLDS = {
 
 export type Method = keyof typeof THRESHOLDS;
 
-/** Names the rules in a hunt's manifest. Raise it when a change to them can change a verdict. */
+/** Names the rules in a hunt's manifest. Raise it when a verdict can change; test/golden holds it to that. */
 export const JUDGE_VERSION = "rules-1";
 
 const DEFAULT_TOLERANCE = 0.02;

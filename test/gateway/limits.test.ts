@@ -135,6 +135,19 @@ describe("judge and rewrite calls", () => {
     expect(newRewrite).toEqual(rewrite);
   });
 
+  test("of a job that is no hunt have their own budget and stored replies", async () => {
+    const { ledger } = await start();
+    await ledger.setTerms({ jobId: "h", budget: { calls: 2 } });
+    const read = (prompt) =>
+      ledger.complete({ jobId: "h", target: "t", purpose: Purpose.IMPORT, questions: prompts(prompt) });
+    for (const prompt of ["a", "a", "b"]) await read(prompt);
+    await expect(read("c")).rejects.toThrow(/budget of 2 calls/);
+    expect(provider.calls).toHaveLength(2);
+    expect((await ledger.getUsage({ jobId: "h" })).usage.calls).toBe(2);
+    expect((await ledger.getUsage({ huntId: "h" })).usage.calls).toBe(0);
+    await expect(ledger.complete({ ...judging("h", "a"), purpose: Purpose.TARGET })).rejects.toThrow(/purpose/);
+  });
+
   test("outside a hunt are not stored, and rewrites can be shared between hunts", async () => {
     const { ledger } = await start();
     for (const _ of [1, 2]) await ledger.complete(judging("", "a"));

@@ -37,7 +37,7 @@ const successive = { values: "successive", changes: true } as const;
 const changes = { changes: true } as const;
 
 /** Labels that mean the same are joined by "|". */
-const CURATED: Record<string, Curated> = {
+export const CURATED: Record<string, Curated> = {
   // People
   "place of birth|birth place": {
     reads: "was born in",
