@@ -9,6 +9,8 @@ export interface DownloadOptions {
   /** Give up after this long without a byte. A slow download may take as long as it needs. */
   stallSeconds: number;
   onProgress(amount: string): void;
+  /** Rejects if the file at this path must not be kept. */
+  verify(path: string): Promise<void>;
 }
 
 const PARTIAL = ".partial";
@@ -44,6 +46,7 @@ export async function download(url: string, path: string, options: DownloadOptio
       },
       createWriteStream(partial, { flush: true }),
     );
+    await options.verify(partial);
     await rename(partial, path);
   } finally {
     clearTimeout(stall);

@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { modelFolder } from "./files.ts";
+import { DEFAULT_LOCAL_MODEL, DEFAULT_SENTENCE_MODEL } from "./pins.ts";
 
 let cache: string;
 let hub: Server;
@@ -111,4 +112,20 @@ test("a local folder must hold the files, and a wrong path is not sent to the hu
   expect(await get(cache)).toBe(cache);
   await expect(get("../no-such-folder")).rejects.toMatchObject(fault("neither a folder nor a Hugging Face name"));
   expect(requests).toEqual([]);
+});
+
+test.each([DEFAULT_SENTENCE_MODEL, DEFAULT_LOCAL_MODEL, DEFAULT_SENTENCE_MODEL.toUpperCase()])(
+  "a swapped file of %s is refused and not kept, whether downloaded or found in the cache",
+  async (model) => {
+    const load = () => modelFolder(model, ["tokenizer.json"], {});
+    await expect(load()).rejects.toMatchObject(fault("SHA-256 is not the pinned one"));
+    expect(cachedFiles()).toEqual([]);
+    writeFileSync(join(cache, model, "tokenizer.json"), "{}");
+    await expect(load()).rejects.toMatchObject(fault("is damaged or was replaced"));
+    expect(cachedFiles()).toEqual([]);
+  },
+);
+
+test("a default model's file that has no pin is refused", async () => {
+  await expect(get(DEFAULT_SENTENCE_MODEL)).rejects.toMatchObject(fault("SHA-256"));
 });

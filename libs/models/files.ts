@@ -1,8 +1,11 @@
 import { existsSync, statSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { cannotWrite, isDiskTrouble } from "../disk.ts";
 import { Fault, quote, rootCause } from "../errors.ts";
 import { download } from "./download.ts";
+import { matchesPin } from "./pins.ts";
 
 export interface LoadOptions {
   onProgress?: (message: string) => void;
@@ -22,8 +25,22 @@ export async function modelFolder(model: string, files: string[], options: LoadO
   if (!HUB_NAME.test(model)) throw failure(`The model ${quote(model)} is neither a folder nor a Hugging Face name.`);
 
   const folder = join(cacheFolder(), model);
-  for (const file of missingFrom(folder, files)) await fetchFromHub(model, file, join(folder, file), options);
+  for (const file of files) {
+    const path = join(folder, file);
+    if (existsSync(path)) await verifyCached(model, file, path);
+    else await fetchFromHub(model, file, path, options);
+  }
   return folder;
+}
+
+/** The cache may have been damaged since, or filled by a release that checked nothing. */
+async function verifyCached(model: string, file: string, path: string): Promise<void> {
+  if (await matchesPin(model, file, path)) return;
+  const next = await rm(path).then(
+    () => "It has been deleted. Try again, to download it anew.",
+    () => "Delete it, and try again.",
+  );
+  throw failure(`${path} is damaged or was replaced: its SHA-256 is not the pinned one. ${next}`);
 }
 
 async function fetchFromHub(model: string, file: string, path: string, options: LoadOptions): Promise<void> {
@@ -38,9 +55,14 @@ async function fetchFromHub(model: string, file: string, path: string, options: 
     await download(`${endpoint}/${model}/resolve/main/${file}`, path, {
       headers: HF_TOKEN ? { authorization: `Bearer ${HF_TOKEN}` } : {},
       stallSeconds: stallSeconds > 0 ? stallSeconds : DEFAULT_STALL_SECONDS,
+      async verify(fetched) {
+        if (!(await matchesPin(model, file, fetched)))
+          throw new Error("its SHA-256 is not the pinned one, so it was damaged or replaced, and has not been kept");
+      },
       onProgress: (amount) => options.onProgress?.(`Downloading ${file} of ${model}: ${amount}`),
     });
   } catch (cause) {
+    if (isDiskTrouble(cause)) throw cannotWrite(cacheFolder(), cause);
     throw failure(`Could not download ${file} of ${model} from ${new URL(endpoint).host}: ${rootCause(cause)}.`, cause);
   }
 }

@@ -2,7 +2,7 @@ import { builtFile } from "../paths.ts";
 import type { LoadOptions } from "./files.ts";
 import { startModelWorker } from "./model-worker.ts";
 
-export const DEFAULT_SENTENCE_MODEL = "Xenova/all-MiniLM-L6-v2";
+export { DEFAULT_SENTENCE_MODEL } from "./pins.ts";
 
 export interface EmbedRequest {
   texts: string[];

@@ -2,7 +2,7 @@ import type { LoadOptions } from "../../../../libs/models/files.ts";
 import { startModelWorker } from "../../../../libs/models/model-worker.ts";
 import { builtFile } from "../../../../libs/paths.ts";
 
-export const DEFAULT_LOCAL_MODEL: string = "HuggingFaceTB/SmolLM2-360M-Instruct";
+export { DEFAULT_LOCAL_MODEL } from "../../../../libs/models/pins.ts";
 
 export interface ChatRequest {
   prompt: string;
