@@ -5,7 +5,7 @@ import { Fault, quote } from "../errors.ts";
 
 const parse = (url: string): URL | undefined => (URL.canParse(url) ? new URL(url) : undefined);
 
-export const isLoopback = (address: string): boolean => /^(::1$|(::ffff:)?127\.)/.test(address);
+export const isLoopback = (address: string): boolean => /^(::1|(::ffff:)?127(\.\d+){3})$/.test(address);
 
 /** No other site can make one of these its own name. */
 const isFixedName = (name: string): boolean => name === "localhost" || isIP(name.replace(/^\[|\]$/g, "")) > 0;

@@ -82,7 +82,7 @@ test("an unreachable endpoint pauses the hunt, which resumes once it is up", asy
 });
 
 test.each([
-  ["a bad key", { status: 401, error: { message: "no" } }, /Check the key/],
+  ["a bad key", { status: 401, error: { message: "no" } }, /--api-key-env NAME/],
   ["a spent quota", { status: 429, error: { type: "insufficient_quota" } }, /billing/],
   ["a day's wait", { status: 429, headers: { "retry-after": "86400" } }, /wait of 86400 s/],
   ["a wrong setting", { status: 400, error: { message: "unknown model" } }, /unknown model/],

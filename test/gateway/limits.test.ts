@@ -109,7 +109,7 @@ describe("judge and rewrite calls", () => {
     await expect(gateways.ledger.complete(judging("h", "bad", "a2"))).rejects.toMatchObject({
       code: "failed_precondition",
     });
-    expect((await hunting).paused).toMatch(/judge's model "t" failed.*Check the key/);
+    expect((await hunting).paused).toMatch(/judge's model "t" failed.*--api-key-env/);
     expect(provider.calls).toHaveLength(3);
     holding.abort();
   });

@@ -136,23 +136,18 @@ describe.skipIf(mustSkip("tests of TLS", installed("openssl", "version") ? undef
 
 test("Azure takes its key in its own header, on either route", async () => {
   vi.stubEnv("AZURE_OPENAI_API_KEY", "azure-key");
-  const azure = { provider: "azure", "base-url": `http://127.0.0.1:${provider.port}/`, model: "my gpt" };
+  const azure = {
+    provider: "azure",
+    "base-url": `http://127.0.0.1:${provider.port}/`,
+    model: "my gpt",
+    "api-key-env": "AZURE_OPENAI_API_KEY",
+  };
   const gateways = await declare({ t: azure, old: { ...azure, "api-version": "2024-10-21" } });
   for (const name of ["t", "old"]) await gateways.targets.checkTarget({ name });
   expect(provider.calls.map(({ url, headers }) => [url, headers["api-key"], headers.authorization])).toEqual([
     ["/openai/v1/chat/completions", "azure-key", undefined],
     ["/openai/deployments/my%20gpt/chat/completions?api-version=2024-10-21", "azure-key", undefined],
   ]);
-});
-
-test("a preset never gets another provider's key, and a paid one needs its own", async () => {
-  vi.stubEnv("OPENAI_API_KEY", "key-of-openai");
-  for (const name of ["OLLAMA_API_KEY", "DEEPSEEK_API_KEY"]) vi.stubEnv(name, "");
-  await (await start({ provider: "ollama" })).hunt(1);
-  expect(provider.calls[0].headers.authorization).toBeUndefined();
-  await expect((await start({ provider: "deepseek" })).targets.getTarget({ name: "t" })).rejects.toThrow(
-    /DEEPSEEK_API_KEY, is not set/,
-  );
 });
 
 test("an HTTP target gets plain questions, each in a fresh conversation", async () => {

@@ -59,6 +59,13 @@ function sameEndpoint({ flags }: Resolved, earlier: TargetDefinition): Settings 
   return { model: earlier.model, ...(!flags.provider && { "base-url": earlier.baseUrl, provider: earlier.provider }) };
 }
 
+/** An address alone does not take away the first command's headers and fields. Its key stays with its host. */
+function movedTo(now: TargetDefinition, earlier: TargetDefinition): TargetDefinition {
+  if (now.kind !== "endpoint" || earlier.kind !== "endpoint") return { ...earlier, ...now };
+  const sameHost = new URL(now.baseUrl).hostname === new URL(earlier.baseUrl).hostname;
+  return { ...earlier, ...(!sameHost && { apiKeyEnv: undefined }), ...now };
+}
+
 /** A new address or key may be given, or stand in the config. The hunt goes on knowing its target by the old name. */
 function resumedTarget(settings: Resolved, earlier: ChosenTarget): ChosenTarget {
   const [named, ...others] = targetNames(settings.flags);
@@ -69,8 +76,7 @@ function resumedTarget(settings: Resolved, earlier: ChosenTarget): ChosenTarget 
     { ...(!named && sameEndpoint(settings, earlier.definition)), ...settings, target: named },
     "--",
   );
-  // An address alone does not take away the headers and fields of the first command.
-  const moved = spelled?.kind === earlier.definition.kind ? { ...earlier.definition, ...spelled } : spelled;
+  const moved = spelled?.kind === earlier.definition.kind ? movedTo(spelled, earlier.definition) : spelled;
   const definition = moved ?? (name ? namedTarget(settings, name) : earlier).definition;
   return overridden({ name: earlier.name, definition }, { ...earlier.overrides, ...overridesOf(settings) });
 }

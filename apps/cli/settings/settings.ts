@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { invalid } from "../../../libs/errors.ts";
+import { hostOf } from "../../../services/target-gateway/targets/presets.ts";
 import type { Config } from "./config.ts";
 import { OPTIONS, type OptionName, type Settings } from "./options/index.ts";
 import { TARGET_OPTIONS } from "./options/target.ts";
@@ -25,6 +26,9 @@ export async function resolveSettings(
     Object.assign(flags, { [name]: parsed.data });
   }
   const config: Config = configFile ? await (await import("./config.ts")).readConfig(configFile) : {};
+  // The file named its key for its own address, and not for one that a flag puts in its place.
+  const [before, after] = [hostOf(config), hostOf(config["base-url"] ? { ...config, ...flags } : flags)];
+  if (before && after && before !== after) delete config["api-key-env"];
   // A flag that chooses another kind of target sets the file's target aside.
   if (TARGET_CHOICES.some((name) => flags[name] && !config[name])) {
     for (const name of [...TARGET_OPTIONS, "target"] as const) {

@@ -3,7 +3,8 @@ import { Finish } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { isObject } from "../../../libs/text/json.ts";
 import { chatClient } from "./chat-client.ts";
 import { type Advice, answerOrThrow, cutOff, failureOf } from "./failure.ts";
-import { NO_PRESET, PRESETS } from "./presets.ts";
+import { keyOf } from "./key.ts";
+import { PRESETS } from "./presets.ts";
 import { type Answer, type Call, type EndpointDefinition, type Json, type Target, TargetError } from "./target.ts";
 import { fill } from "./template.ts";
 import { checkedHeaders, type Received, Wire } from "./wire.ts";
@@ -67,18 +68,14 @@ function addressOf({ provider, baseUrl, model, apiVersion }: EndpointDefinition)
 
 export function endpointTarget(definition: EndpointDefinition): Target {
   const { model, systemPrompt, apiVersion } = definition;
-  const preset = definition.provider ? PRESETS[definition.provider] : NO_PRESET;
+  const preset = definition.provider && PRESETS[definition.provider];
   const where = addressOf(definition);
   const wire = new Wire(where, definition);
   const { secrets } = wire;
 
   const own = checkedHeaders(fill(definition.headers ?? {}, secrets));
-  const { apiKeyEnv = preset.keyEnv } = definition;
-  const ownKey = !definition.apiKeyEnv && ("authorization" in own || "api-key" in own);
-  const keyless = ownKey || (preset.keyless && apiKeyEnv === preset.keyEnv && !process.env[apiKeyEnv]?.trim());
-  const key = keyless ? undefined : secrets.read(apiKeyEnv, "The key");
-  const keyHeader = key && (preset.keyHeader ? { [preset.keyHeader]: key } : { authorization: `Bearer ${key}` });
-  const headers = checkedHeaders({ ...keyHeader, ...own });
+  const key = keyOf(definition, own, secrets);
+  const headers = checkedHeaders({ ...key.headers, ...own });
   const query = { ...(apiVersion && { "api-version": apiVersion }), ...fill(definition.query ?? {}, secrets) };
   const chat = chatClient(wire, { baseUrl: where, headers, query });
 
@@ -94,14 +91,12 @@ export function endpointTarget(definition: EndpointDefinition): Target {
     ...fill(definition.body ?? {}, secrets),
   };
   const system = systemPrompt ? [{ role: "system", content: systemPrompt }] : [];
-  let tokensField = definition.maxTokensField ?? (preset.completionTokens ? "max_completion_tokens" : "max_tokens");
+  let tokensField = definition.maxTokensField ?? (preset?.completionTokens ? "max_completion_tokens" : "max_tokens");
 
   const set = Object.keys(fields);
   const advice: Advice = {
-    ...{ where, secrets, hints: preset.hints },
-    key: ownKey
-      ? "Check the key in the target's headers."
-      : `Check the key in ${apiKeyEnv}${key ? "" : ", which is not set"}.`,
+    ...{ where, secrets, hints: preset?.hints },
+    key: key.advice,
     path: "Check the model's name, and the path (often /v1).",
     request: set.length > 0 ? `The target sets ${set.join(", ")}: check that the model takes that.` : "",
   };

@@ -3,6 +3,7 @@ import { randomUUID } from "node:crypto";
 import { Finish } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { isObject } from "../../../libs/text/json.ts";
 import { type Advice, answerOrThrow, cutOff, failureOf } from "./failure.ts";
+import { NAME_A_KEY } from "./key.ts";
 import { type Answer, type Call, type HttpDefinition, type Target, TargetError } from "./target.ts";
 import { fill } from "./template.ts";
 import { checkedHeaders, type Received, type Sent, Wire } from "./wire.ts";
@@ -56,7 +57,9 @@ export function httpTarget(definition: HttpDefinition): Target {
   request("");
   const advice: Advice = {
     ...{ where: url, secrets },
-    key: apiKeyEnv ? `Check the key in ${apiKeyEnv}.` : "Check the key in the target's headers.",
+    key: apiKeyEnv
+      ? `Check the key in ${apiKeyEnv}.`
+      : `Check the key in the target's headers, if it has one. ${NAME_A_KEY}`,
     path: "Check the url and the method.",
     request: "Check the target's body.",
   };

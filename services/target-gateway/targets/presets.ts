@@ -3,8 +3,10 @@ export interface Preset {
   /** Unset where each customer has an address of their own. */
   baseUrl?: string;
   keyEnv: string;
-  /** A server of one's own may run without a key. */
-  keyless?: boolean;
+  /** The provider's own hosts. Its key is sent to these alone, and only over HTTPS. */
+  hosts?: RegExp;
+  /** A server of one's own. It may run without a key, and on this machine is sent one that is set. */
+  selfHosted?: boolean;
   /** The header that takes the key, if not Authorization. */
   keyHeader?: string;
   /** Whether the reply's limit is named max_completion_tokens. */
@@ -14,37 +16,60 @@ export interface Preset {
 }
 
 const presets = {
-  openai: { baseUrl: "https://api.openai.com/v1", keyEnv: "OPENAI_API_KEY", completionTokens: true },
+  openai: {
+    baseUrl: "https://api.openai.com/v1",
+    keyEnv: "OPENAI_API_KEY",
+    hosts: /^(\w+\.)?api\.openai\.com$/,
+    completionTokens: true,
+  },
   azure: {
     keyEnv: "AZURE_OPENAI_API_KEY",
+    hosts: /\.(openai|cognitiveservices|services\.ai)\.azure\.(com|us|cn)$|\.api\.cognitive\.microsoft\.com$/,
     keyHeader: "api-key",
     hints: { 404: "At Azure the model is the deployment's name." },
   },
-  anthropic: { baseUrl: "https://api.anthropic.com/v1", keyEnv: "ANTHROPIC_API_KEY" },
-  gemini: { baseUrl: "https://generativelanguage.googleapis.com/v1beta/openai", keyEnv: "GEMINI_API_KEY" },
-  deepseek: { baseUrl: "https://api.deepseek.com", keyEnv: "DEEPSEEK_API_KEY" },
+  anthropic: { baseUrl: "https://api.anthropic.com/v1", keyEnv: "ANTHROPIC_API_KEY", hosts: /^api\.anthropic\.com$/ },
+  gemini: {
+    baseUrl: "https://generativelanguage.googleapis.com/v1beta/openai",
+    keyEnv: "GEMINI_API_KEY",
+    hosts: /^generativelanguage\.googleapis\.com$/,
+  },
+  deepseek: { baseUrl: "https://api.deepseek.com", keyEnv: "DEEPSEEK_API_KEY", hosts: /^api\.deepseek\.com$/ },
   dashscope: {
     baseUrl: "https://dashscope-intl.aliyuncs.com/compatible-mode/v1",
     keyEnv: "DASHSCOPE_API_KEY",
+    hosts: /^dashscope(-intl|-us)?\.aliyuncs\.com$/,
     hints: {
       400: "Some Qwen3 models need body: { enable_thinking: false }.",
       401: 'Keys are regional: for Beijing, set a base-url without "-intl".',
     },
   },
-  openrouter: { baseUrl: "https://openrouter.ai/api/v1", keyEnv: "OPENROUTER_API_KEY" },
-  vllm: { baseUrl: "http://localhost:8000/v1", keyEnv: "VLLM_API_KEY", keyless: true },
+  openrouter: {
+    baseUrl: "https://openrouter.ai/api/v1",
+    keyEnv: "OPENROUTER_API_KEY",
+    hosts: /^(\w+\.)?openrouter\.ai$/,
+  },
+  vllm: { baseUrl: "http://localhost:8000/v1", keyEnv: "VLLM_API_KEY", selfHosted: true },
   ollama: {
     baseUrl: "http://localhost:11434/v1",
     keyEnv: "OLLAMA_API_KEY",
-    keyless: true,
+    hosts: /^ollama\.com$/,
+    selfHosted: true,
     hints: { 404: 'Fetch the model with "ollama pull".' },
   },
-  "llama.cpp": { baseUrl: "http://localhost:8080/v1", keyEnv: "LLAMA_API_KEY", keyless: true },
+  "llama.cpp": { baseUrl: "http://localhost:8080/v1", keyEnv: "LLAMA_API_KEY", selfHosted: true },
 } satisfies Record<string, Preset>;
 
 export type Provider = keyof typeof presets;
 
 export const PRESETS: Record<Provider, Preset> = presets;
 
-/** For an address with no provider named. */
-export const NO_PRESET: Preset = { keyEnv: "OPENAI_API_KEY", keyless: true };
+type Address = { provider?: Provider | undefined; "base-url"?: string | undefined };
+
+/** The host that these settings lead to, if any. */
+export function hostOf({
+  provider,
+  "base-url": url = provider && PRESETS[provider].baseUrl,
+}: Address): string | undefined {
+  return url && new URL(url).hostname;
+}

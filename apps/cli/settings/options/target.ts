@@ -16,7 +16,7 @@ const CHOICE = {
   model: { value: "M", help: "the model to ask at the provider or the base URL", schema: text },
   "api-key-env": {
     value: "NAME",
-    help: "the variable that holds the key (default: the provider's own, or OPENAI_API_KEY)",
+    help: "the variable that holds the key (default: the provider's own, which is sent only to that provider)",
     schema: variable,
   },
   "target-module": {
