@@ -57,6 +57,17 @@ async function reviewedRecord({ db, hunt }: OpenTrail, request: ReviewRecordRequ
   return record;
 }
 
+function checkReplaces({ round, slot, replaces }: ReviewRecordRequest, standing: Review | undefined): void {
+  if (!replaces || equals(ReviewSchema, replaces, standing ?? create(ReviewSchema))) return;
+  const now = standing
+    ? `it is now marked ${reviewMarks.word(standing.mark)}${standing.reviewer && ` by ${quote(standing.reviewer)}`}`
+    : "it now has none";
+  throw new Fault(
+    "failed_precondition",
+    `The review of record ${round}/${slot} has changed since you read it: ${now}. Read it again before you replace it.`,
+  );
+}
+
 async function append(
   trail: OpenTrail,
   request: ReviewRecordRequest,
@@ -79,22 +90,24 @@ export async function reviewRecord(
   tables: AuditTables,
   request: ReviewRecordRequest,
   reviewer = "",
-): Promise<{ review: Review; head: string }> {
+): Promise<{ review: Review; head: string; replaced: Review | undefined }> {
   checkRequest(request);
   const { huntId, mark, note, fact } = request;
   return withTrail(tables, huntId, async (trail) => {
     const row = await standingReview(trail.db, huntId, positionOf(request));
     const standing = row && fromBinary(CorrectionSchema, row.correction);
+    checkReplaces(request, standing?.review);
     const review = create(ReviewSchema, { mark, note, fact, reviewer, time: timestampNow() });
     if (standing && mark === WITHDRAWN) {
       // A correction outlives its record, so taking it back must not need the record.
       await append(trail, request, standing.question!, review);
-      return { review, head: trail.hunt.head };
+      return { review, head: trail.hunt.head, replaced: standing.review };
     }
     const record = await reviewedRecord(trail, request);
     review.answer = acceptedAnswer(request, record);
     const repeated = standing && equals(ReviewSchema, standing.review!, { ...review, time: standing.review!.time });
-    if (!repeated && mark !== WITHDRAWN) await append(trail, request, record.question!, review);
-    return { review: repeated ? standing.review! : review, head: trail.hunt.head };
+    if (repeated) return { review: standing.review!, head: trail.hunt.head, replaced: undefined };
+    if (mark !== WITHDRAWN) await append(trail, request, record.question!, review);
+    return { review, head: trail.hunt.head, replaced: standing?.review };
   });
 }

@@ -231,6 +231,35 @@ export function auditContract(open): void {
     expect((await audit.reviews.countReviews({ huntId: id })).head).toBe(head);
   });
 
+  test("a review that names the one it replaces is refused once that has changed", async () => {
+    const { id } = await finished();
+    const race = await Promise.allSettled([
+      mark(id, 0, WRONG_FACT, { replaces: {}, note: "ours" }),
+      mark(id, 0, WRONG_FACT, { replaces: {}, note: "theirs" }, other),
+    ]);
+    const won = race.find(({ status }) => status === "fulfilled").value;
+    expect(race.find(({ status }) => status === "rejected").reason).toMatchObject({
+      code: "failed_precondition",
+      message: expect.stringContaining('now marked wrong-fact by "grace"'),
+    });
+    await expect(mark(id, 0, WITHDRAWN, { replaces: {} })).rejects.toThrow("has changed");
+    expect((await audit.reviews.countReviews({ huntId: id })).head).toBe(won.head);
+
+    const second = await mark(id, 0, REAL_ERROR, { replaces: won.review });
+    await expect(mark(id, 0, BAD_QUESTION, { replaces: won.review })).rejects.toThrow("has changed");
+    // Without `replaces` the later review wins, and the caller is told what it replaced.
+    expect((await mark(id, 0, WITHDRAWN)).replaced).toEqual(second.review);
+    await expect(mark(id, 0, BAD_QUESTION, { replaces: second.review })).rejects.toThrow("now has none");
+  });
+
+  test("the queue can be read from any of its records", async () => {
+    const { id: huntId } = await finished();
+    const { records } = await audit.reviews.listQueue({ huntId });
+    const [, { round, slot }] = records;
+    expect((await audit.reviews.listQueue({ huntId, start: { round, slot } })).records).toEqual(records.slice(1));
+    expect((await audit.reviews.listQueue({ huntId, start: { round: 9 } })).records).toEqual([]);
+  });
+
   test("a count of reviews pins a graph's corrections, whatever is reviewed or withdrawn later", async () => {
     for (const id of ["pin-a", "pin-b"]) await audit.finish(id, [round(id, 0, 30)], { graph: "pinned" });
     const corrections = async (reviews) =>

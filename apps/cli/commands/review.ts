@@ -35,9 +35,11 @@ export function reviewMark(settings: Resolved, huntId: string): Promise<number> 
   if (!mark) throw invalid("Give --mark: real-error, wrong-verdict, bad-question, wrong-fact or withdrawn.");
   const [round, slot] = [Number(place[1]), Number(place[2])];
   return withApi(settings, { needs: ["audit"] }, async (api) => {
-    const { review, head } = await api.reviews.reviewRecord({ huntId, round, slot, mark, note, answer, fact });
+    const request = { huntId, round, slot, mark, note, answer, fact };
+    const { review, head, replaced } = await api.reviews.reviewRecord(request);
     const json = { round, slot, ...reviewJson(review!), head };
     await print(settings.json ? jsonLines([json]) : `${round}/${slot}: ${reviewText(review!)}\nHead: ${head}\n`);
+    if (replaced) tell(`This replaces the earlier review: ${reviewText(replaced)}`);
     return EXIT.done;
   });
 }

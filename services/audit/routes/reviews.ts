@@ -1,8 +1,13 @@
 import { fromBinary } from "@bufbuild/protobuf";
-import { type Kysely, type SqlBool, sql } from "kysely";
+import { type Expression, type Kysely, type SqlBool, sql } from "kysely";
 import { sum, takeUpTo } from "../../../libs/collections.ts";
-import { MAX_SLOTS } from "../../../libs/domain/record.ts";
-import { CorrectionSchema, QueueFilter, ReviewService } from "../../../libs/proto/halluhunter/audit/v1/review_pb.ts";
+import { MAX_ROUNDS, MAX_SLOTS, positionOf } from "../../../libs/domain/record.ts";
+import {
+  CorrectionSchema,
+  QueueFilter,
+  type RecordPlace,
+  ReviewService,
+} from "../../../libs/proto/halluhunter/audit/v1/review_pb.ts";
 import { ReviewMark } from "../../../libs/proto/halluhunter/common/v1/review_pb.ts";
 import { implement, type Route } from "../../../libs/rpc/route.ts";
 import { badPageToken, inRange, pageSize } from "../../../libs/rpc/validate.ts";
@@ -34,17 +39,23 @@ async function countReviews(db: Kysely<Schema>, { hunt_id, revision }: HuntRow):
   return rows;
 }
 
+/** The priority and position at which a page of the queue starts. */
+function pageStart({ hunt_id, revision }: HuntRow, pageToken: string, start?: RecordPlace): Expression<unknown> {
+  const token = /^(?:(\d) (\d{1,9}))?$/.exec(pageToken);
+  if (!token) throw badPageToken();
+  if (pageToken || !start) return sql`(${Number(token[1] ?? 1)}, ${Number(token[2] ?? 0)})`;
+  inRange("start.round", start.round, 0, MAX_ROUNDS - 1);
+  inRange("start.slot", start.slot, 0, MAX_SLOTS - 1);
+  return sql`(select priority, position from audit_records
+    where hunt_id = ${hunt_id} and revision = ${revision} and position = ${positionOf(start)})`;
+}
+
 export const reviewRoute = (tables: AuditTables): Route =>
   implement(ReviewService, {
-    async listQueue({ huntId, filter, pageToken, pageSize: size }) {
-      const token = /^(?:(\d) (\d{1,9}))?$/.exec(pageToken);
-      if (!token) throw badPageToken();
-      const where = [
-        isQueued,
-        sql<SqlBool>`(priority, position) >= (${Number(token[1] ?? 1)}, ${Number(token[2] ?? 0)})`,
-      ];
-      if (filter !== QueueFilter.ALL) where.push(filter === QueueFilter.REVIEWED ? isReviewed : sql`not ${isReviewed}`);
+    async listQueue({ huntId, filter, pageToken, pageSize: size, start }) {
       const hunt = await liveHunt(tables, huntId);
+      const where = [isQueued, sql<SqlBool>`(priority, position) >= ${pageStart(hunt, pageToken, start)}`];
+      if (filter !== QueueFilter.ALL) where.push(filter === QueueFilter.REVIEWED ? isReviewed : sql`not ${isReviewed}`);
       const { records, next } = await readPage(tables, hunt, {
         where,
         order: ["priority", "position"],

@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file halluhunter/audit/v1/review.proto.
  */
 export const file_halluhunter_audit_v1_review: GenFile = /*@__PURE__*/
-  fileDesc("CiFoYWxsdWh1bnRlci9hdWRpdC92MS9yZXZpZXcucHJvdG8SFGhhbGx1aHVudGVyLmF1ZGl0LnYxIn0KEExpc3RRdWV1ZVJlcXVlc3QSDwoHaHVudF9pZBgBIAEoCRIxCgZmaWx0ZXIYAiABKA4yIS5oYWxsdWh1bnRlci5hdWRpdC52MS5RdWV1ZUZpbHRlchIRCglwYWdlX3NpemUYAyABKA0SEgoKcGFnZV90b2tlbhgEIAEoCSJcChFMaXN0UXVldWVSZXNwb25zZRIuCgdyZWNvcmRzGAEgAygLMh0uaGFsbHVodW50ZXIuY29tbW9uLnYxLlJlY29yZBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkioAEKE1Jldmlld1JlY29yZFJlcXVlc3QSDwoHaHVudF9pZBgBIAEoCRINCgVyb3VuZBgCIAEoDRIMCgRzbG90GAMgASgNEi8KBG1hcmsYBCABKA4yIS5oYWxsdWh1bnRlci5jb21tb24udjEuUmV2aWV3TWFyaxIMCgRub3RlGAUgASgJEg4KBmFuc3dlchgGIAEoCRIMCgRmYWN0GAcgASgNIlMKFFJldmlld1JlY29yZFJlc3BvbnNlEi0KBnJldmlldxgBIAEoCzIdLmhhbGx1aHVudGVyLmNvbW1vbi52MS5SZXZpZXcSDAoEaGVhZBgCIAEoCSImChNDb3VudFJldmlld3NSZXF1ZXN0Eg8KB2h1bnRfaWQYASABKAkixAEKC1Jldmlld0NvdW50Eg0KBXJvdW5kGAEgASgNEjEKBHR5cGUYAiABKA4yIy5oYWxsdWh1bnRlci5jb21tb24udjEuUXVlc3Rpb25UeXBlEjMKB3ZlcmRpY3QYAyABKA4yIi5oYWxsdWh1bnRlci5jb21tb24udjEuVmVyZGljdEtpbmQSLwoEbWFyaxgEIAEoDjIhLmhhbGx1aHVudGVyLmNvbW1vbi52MS5SZXZpZXdNYXJrEg0KBWNvdW50GAUgASgNInsKFENvdW50UmV2aWV3c1Jlc3BvbnNlEjEKBmNvdW50cxgBIAMoCzIhLmhhbGx1aHVudGVyLmF1ZGl0LnYxLlJldmlld0NvdW50Eg4KBnF1ZXVlZBgCIAEoDRISCgp1bnJldmlld2VkGAMgASgNEgwKBGhlYWQYBCABKAkicAoWTGlzdENvcnJlY3Rpb25zUmVxdWVzdBINCgVncmFwaBgBIAEoCRIUCgdyZXZpZXdzGAIgASgNSACIAQESEQoJcGFnZV9zaXplGAMgASgNEhIKCnBhZ2VfdG9rZW4YBCABKAlCCgoIX3Jldmlld3MinAEKCkNvcnJlY3Rpb24SDwoHaHVudF9pZBgBIAEoCRINCgVyb3VuZBgCIAEoDRIMCgRzbG90GAMgASgNEjEKCHF1ZXN0aW9uGAQgASgLMh8uaGFsbHVodW50ZXIuY29tbW9uLnYxLlF1ZXN0aW9uEi0KBnJldmlldxgFIAEoCzIdLmhhbGx1aHVudGVyLmNvbW1vbi52MS5SZXZpZXciegoXTGlzdENvcnJlY3Rpb25zUmVzcG9uc2USNQoLY29ycmVjdGlvbnMYASADKAsyIC5oYWxsdWh1bnRlci5hdWRpdC52MS5Db3JyZWN0aW9uEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCRIPCgdyZXZpZXdzGAMgASgNKnkKC1F1ZXVlRmlsdGVyEhwKGFFVRVVFX0ZJTFRFUl9VTlNQRUNJRklFRBAAEhsKF1FVRVVFX0ZJTFRFUl9VTlJFVklFV0VEEAESGQoVUVVFVUVfRklMVEVSX1JFVklFV0VEEAISFAoQUVVFVUVfRklMVEVSX0FMTBADMqsDCg1SZXZpZXdTZXJ2aWNlElwKCUxpc3RRdWV1ZRImLmhhbGx1aHVudGVyLmF1ZGl0LnYxLkxpc3RRdWV1ZVJlcXVlc3QaJy5oYWxsdWh1bnRlci5hdWRpdC52MS5MaXN0UXVldWVSZXNwb25zZRJlCgxSZXZpZXdSZWNvcmQSKS5oYWxsdWh1bnRlci5hdWRpdC52MS5SZXZpZXdSZWNvcmRSZXF1ZXN0GiouaGFsbHVodW50ZXIuYXVkaXQudjEuUmV2aWV3UmVjb3JkUmVzcG9uc2USZQoMQ291bnRSZXZpZXdzEikuaGFsbHVodW50ZXIuYXVkaXQudjEuQ291bnRSZXZpZXdzUmVxdWVzdBoqLmhhbGx1aHVudGVyLmF1ZGl0LnYxLkNvdW50UmV2aWV3c1Jlc3BvbnNlEm4KD0xpc3RDb3JyZWN0aW9ucxIsLmhhbGx1aHVudGVyLmF1ZGl0LnYxLkxpc3RDb3JyZWN0aW9uc1JlcXVlc3QaLS5oYWxsdWh1bnRlci5hdWRpdC52MS5MaXN0Q29ycmVjdGlvbnNSZXNwb25zZWIGcHJvdG8z", [file_halluhunter_common_v1_record, file_halluhunter_common_v1_review]);
+  fileDesc("CiFoYWxsdWh1bnRlci9hdWRpdC92MS9yZXZpZXcucHJvdG8SFGhhbGx1aHVudGVyLmF1ZGl0LnYxIq8BChBMaXN0UXVldWVSZXF1ZXN0Eg8KB2h1bnRfaWQYASABKAkSMQoGZmlsdGVyGAIgASgOMiEuaGFsbHVodW50ZXIuYXVkaXQudjEuUXVldWVGaWx0ZXISEQoJcGFnZV9zaXplGAMgASgNEhIKCnBhZ2VfdG9rZW4YBCABKAkSMAoFc3RhcnQYBSABKAsyIS5oYWxsdWh1bnRlci5hdWRpdC52MS5SZWNvcmRQbGFjZSIqCgtSZWNvcmRQbGFjZRINCgVyb3VuZBgBIAEoDRIMCgRzbG90GAIgASgNIlwKEUxpc3RRdWV1ZVJlc3BvbnNlEi4KB3JlY29yZHMYASADKAsyHS5oYWxsdWh1bnRlci5jb21tb24udjEuUmVjb3JkEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSLRAQoTUmV2aWV3UmVjb3JkUmVxdWVzdBIPCgdodW50X2lkGAEgASgJEg0KBXJvdW5kGAIgASgNEgwKBHNsb3QYAyABKA0SLwoEbWFyaxgEIAEoDjIhLmhhbGx1aHVudGVyLmNvbW1vbi52MS5SZXZpZXdNYXJrEgwKBG5vdGUYBSABKAkSDgoGYW5zd2VyGAYgASgJEgwKBGZhY3QYByABKA0SLwoIcmVwbGFjZXMYCCABKAsyHS5oYWxsdWh1bnRlci5jb21tb24udjEuUmV2aWV3IoQBChRSZXZpZXdSZWNvcmRSZXNwb25zZRItCgZyZXZpZXcYASABKAsyHS5oYWxsdWh1bnRlci5jb21tb24udjEuUmV2aWV3EgwKBGhlYWQYAiABKAkSLwoIcmVwbGFjZWQYAyABKAsyHS5oYWxsdWh1bnRlci5jb21tb24udjEuUmV2aWV3IiYKE0NvdW50UmV2aWV3c1JlcXVlc3QSDwoHaHVudF9pZBgBIAEoCSLEAQoLUmV2aWV3Q291bnQSDQoFcm91bmQYASABKA0SMQoEdHlwZRgCIAEoDjIjLmhhbGx1aHVudGVyLmNvbW1vbi52MS5RdWVzdGlvblR5cGUSMwoHdmVyZGljdBgDIAEoDjIiLmhhbGx1aHVudGVyLmNvbW1vbi52MS5WZXJkaWN0S2luZBIvCgRtYXJrGAQgASgOMiEuaGFsbHVodW50ZXIuY29tbW9uLnYxLlJldmlld01hcmsSDQoFY291bnQYBSABKA0iewoUQ291bnRSZXZpZXdzUmVzcG9uc2USMQoGY291bnRzGAEgAygLMiEuaGFsbHVodW50ZXIuYXVkaXQudjEuUmV2aWV3Q291bnQSDgoGcXVldWVkGAIgASgNEhIKCnVucmV2aWV3ZWQYAyABKA0SDAoEaGVhZBgEIAEoCSJwChZMaXN0Q29ycmVjdGlvbnNSZXF1ZXN0Eg0KBWdyYXBoGAEgASgJEhQKB3Jldmlld3MYAiABKA1IAIgBARIRCglwYWdlX3NpemUYAyABKA0SEgoKcGFnZV90b2tlbhgEIAEoCUIKCghfcmV2aWV3cyKcAQoKQ29ycmVjdGlvbhIPCgdodW50X2lkGAEgASgJEg0KBXJvdW5kGAIgASgNEgwKBHNsb3QYAyABKA0SMQoIcXVlc3Rpb24YBCABKAsyHy5oYWxsdWh1bnRlci5jb21tb24udjEuUXVlc3Rpb24SLQoGcmV2aWV3GAUgASgLMh0uaGFsbHVodW50ZXIuY29tbW9uLnYxLlJldmlldyJ6ChdMaXN0Q29ycmVjdGlvbnNSZXNwb25zZRI1Cgtjb3JyZWN0aW9ucxgBIAMoCzIgLmhhbGx1aHVudGVyLmF1ZGl0LnYxLkNvcnJlY3Rpb24SFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJEg8KB3Jldmlld3MYAyABKA0qeQoLUXVldWVGaWx0ZXISHAoYUVVFVUVfRklMVEVSX1VOU1BFQ0lGSUVEEAASGwoXUVVFVUVfRklMVEVSX1VOUkVWSUVXRUQQARIZChVRVUVVRV9GSUxURVJfUkVWSUVXRUQQAhIUChBRVUVVRV9GSUxURVJfQUxMEAMyqwMKDVJldmlld1NlcnZpY2USXAoJTGlzdFF1ZXVlEiYuaGFsbHVodW50ZXIuYXVkaXQudjEuTGlzdFF1ZXVlUmVxdWVzdBonLmhhbGx1aHVudGVyLmF1ZGl0LnYxLkxpc3RRdWV1ZVJlc3BvbnNlEmUKDFJldmlld1JlY29yZBIpLmhhbGx1aHVudGVyLmF1ZGl0LnYxLlJldmlld1JlY29yZFJlcXVlc3QaKi5oYWxsdWh1bnRlci5hdWRpdC52MS5SZXZpZXdSZWNvcmRSZXNwb25zZRJlCgxDb3VudFJldmlld3MSKS5oYWxsdWh1bnRlci5hdWRpdC52MS5Db3VudFJldmlld3NSZXF1ZXN0GiouaGFsbHVodW50ZXIuYXVkaXQudjEuQ291bnRSZXZpZXdzUmVzcG9uc2USbgoPTGlzdENvcnJlY3Rpb25zEiwuaGFsbHVodW50ZXIuYXVkaXQudjEuTGlzdENvcnJlY3Rpb25zUmVxdWVzdBotLmhhbGx1aHVudGVyLmF1ZGl0LnYxLkxpc3RDb3JyZWN0aW9uc1Jlc3BvbnNlYgZwcm90bzM", [file_halluhunter_common_v1_record, file_halluhunter_common_v1_review]);
 
 /**
  * @generated from message halluhunter.audit.v1.ListQueueRequest
@@ -41,6 +41,13 @@ export type ListQueueRequest = Message<"halluhunter.audit.v1.ListQueueRequest"> 
    * @generated from field: string page_token = 4;
    */
   pageToken: string;
+
+  /**
+   * Without a page token: start at this record of the queue. Default: at the first.
+   *
+   * @generated from field: halluhunter.audit.v1.RecordPlace start = 5;
+   */
+  start?: RecordPlace | undefined;
 };
 
 /**
@@ -49,6 +56,28 @@ export type ListQueueRequest = Message<"halluhunter.audit.v1.ListQueueRequest"> 
  */
 export const ListQueueRequestSchema: GenMessage<ListQueueRequest> = /*@__PURE__*/
   messageDesc(file_halluhunter_audit_v1_review, 0);
+
+/**
+ * @generated from message halluhunter.audit.v1.RecordPlace
+ */
+export type RecordPlace = Message<"halluhunter.audit.v1.RecordPlace"> & {
+  /**
+   * @generated from field: uint32 round = 1;
+   */
+  round: number;
+
+  /**
+   * @generated from field: uint32 slot = 2;
+   */
+  slot: number;
+};
+
+/**
+ * Describes the message halluhunter.audit.v1.RecordPlace.
+ * Use `create(RecordPlaceSchema)` to create a new message.
+ */
+export const RecordPlaceSchema: GenMessage<RecordPlace> = /*@__PURE__*/
+  messageDesc(file_halluhunter_audit_v1_review, 1);
 
 /**
  * @generated from message halluhunter.audit.v1.ListQueueResponse
@@ -72,7 +101,7 @@ export type ListQueueResponse = Message<"halluhunter.audit.v1.ListQueueResponse"
  * Use `create(ListQueueResponseSchema)` to create a new message.
  */
 export const ListQueueResponseSchema: GenMessage<ListQueueResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_audit_v1_review, 1);
+  messageDesc(file_halluhunter_audit_v1_review, 2);
 
 /**
  * @generated from message halluhunter.audit.v1.ReviewRecordRequest
@@ -118,6 +147,14 @@ export type ReviewRecordRequest = Message<"halluhunter.audit.v1.ReviewRecordRequ
    * @generated from field: uint32 fact = 7;
    */
   fact: number;
+
+  /**
+   * The record's review as the caller last read it, or an empty one if it had none. If that is no longer so, the call
+   * fails with FAILED_PRECONDITION and stores nothing. Default: replace whichever review the record has.
+   *
+   * @generated from field: halluhunter.common.v1.Review replaces = 8;
+   */
+  replaces?: Review | undefined;
 };
 
 /**
@@ -125,7 +162,7 @@ export type ReviewRecordRequest = Message<"halluhunter.audit.v1.ReviewRecordRequ
  * Use `create(ReviewRecordRequestSchema)` to create a new message.
  */
 export const ReviewRecordRequestSchema: GenMessage<ReviewRecordRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_audit_v1_review, 2);
+  messageDesc(file_halluhunter_audit_v1_review, 3);
 
 /**
  * @generated from message halluhunter.audit.v1.ReviewRecordResponse
@@ -142,6 +179,13 @@ export type ReviewRecordResponse = Message<"halluhunter.audit.v1.ReviewRecordRes
    * @generated from field: string head = 2;
    */
   head: string;
+
+  /**
+   * The review that this one replaced or withdrew, if any.
+   *
+   * @generated from field: halluhunter.common.v1.Review replaced = 3;
+   */
+  replaced?: Review | undefined;
 };
 
 /**
@@ -149,7 +193,7 @@ export type ReviewRecordResponse = Message<"halluhunter.audit.v1.ReviewRecordRes
  * Use `create(ReviewRecordResponseSchema)` to create a new message.
  */
 export const ReviewRecordResponseSchema: GenMessage<ReviewRecordResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_audit_v1_review, 3);
+  messageDesc(file_halluhunter_audit_v1_review, 4);
 
 /**
  * @generated from message halluhunter.audit.v1.CountReviewsRequest
@@ -166,7 +210,7 @@ export type CountReviewsRequest = Message<"halluhunter.audit.v1.CountReviewsRequ
  * Use `create(CountReviewsRequestSchema)` to create a new message.
  */
 export const CountReviewsRequestSchema: GenMessage<CountReviewsRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_audit_v1_review, 4);
+  messageDesc(file_halluhunter_audit_v1_review, 5);
 
 /**
  * Reviewed records that are alike in these four ways.
@@ -207,7 +251,7 @@ export type ReviewCount = Message<"halluhunter.audit.v1.ReviewCount"> & {
  * Use `create(ReviewCountSchema)` to create a new message.
  */
 export const ReviewCountSchema: GenMessage<ReviewCount> = /*@__PURE__*/
-  messageDesc(file_halluhunter_audit_v1_review, 5);
+  messageDesc(file_halluhunter_audit_v1_review, 6);
 
 /**
  * @generated from message halluhunter.audit.v1.CountReviewsResponse
@@ -243,7 +287,7 @@ export type CountReviewsResponse = Message<"halluhunter.audit.v1.CountReviewsRes
  * Use `create(CountReviewsResponseSchema)` to create a new message.
  */
 export const CountReviewsResponseSchema: GenMessage<CountReviewsResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_audit_v1_review, 6);
+  messageDesc(file_halluhunter_audit_v1_review, 7);
 
 /**
  * @generated from message halluhunter.audit.v1.ListCorrectionsRequest
@@ -279,7 +323,7 @@ export type ListCorrectionsRequest = Message<"halluhunter.audit.v1.ListCorrectio
  * Use `create(ListCorrectionsRequestSchema)` to create a new message.
  */
 export const ListCorrectionsRequestSchema: GenMessage<ListCorrectionsRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_audit_v1_review, 7);
+  messageDesc(file_halluhunter_audit_v1_review, 8);
 
 /**
  * A review with what it was about. It outlives its hunt.
@@ -320,7 +364,7 @@ export type Correction = Message<"halluhunter.audit.v1.Correction"> & {
  * Use `create(CorrectionSchema)` to create a new message.
  */
 export const CorrectionSchema: GenMessage<Correction> = /*@__PURE__*/
-  messageDesc(file_halluhunter_audit_v1_review, 8);
+  messageDesc(file_halluhunter_audit_v1_review, 9);
 
 /**
  * @generated from message halluhunter.audit.v1.ListCorrectionsResponse
@@ -351,7 +395,7 @@ export type ListCorrectionsResponse = Message<"halluhunter.audit.v1.ListCorrecti
  * Use `create(ListCorrectionsResponseSchema)` to create a new message.
  */
 export const ListCorrectionsResponseSchema: GenMessage<ListCorrectionsResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_audit_v1_review, 9);
+  messageDesc(file_halluhunter_audit_v1_review, 10);
 
 /**
  * @generated from enum halluhunter.audit.v1.QueueFilter
