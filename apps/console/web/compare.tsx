@@ -1,5 +1,5 @@
+import { timestampMs } from "@bufbuild/protobuf/wkt";
 import type { JSX } from "preact";
-import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import type { Hunt } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { ComparisonView } from "../compare/view.tsx";
 import { api } from "./api.ts";
@@ -7,9 +7,10 @@ import { useQuery } from "./hooks.ts";
 import { StartLink } from "./hunts/start-link.tsx";
 import { subjectOf } from "./hunts/status.tsx";
 import { LINKS } from "./links.ts";
+import { defaultPair, sameTarget } from "./partner.ts";
 import { Form, Input, Select, Submit } from "./ui/form.tsx";
 import { Page } from "./ui/page.tsx";
-import { Empty, Loaded } from "./ui/states.tsx";
+import { Callout, Empty, Loaded } from "./ui/states.tsx";
 
 /** The newest hunts are offered. An older one is reached from its own page. */
 const OFFERED = 500;
@@ -22,18 +23,27 @@ interface Pair {
   margin: string;
 }
 
-/** What makes round 0 the same questions. */
-function drawOf({ manifest }: Hunt): string {
-  const { graph, topics, types, hops, ask, seed } = manifest!.settings!;
-  return manifest!.suite?.version ?? JSON.stringify([graph, topics, types, hops, ask, seed]);
-}
+const targetOf = ({ manifest }: Hunt): string => `${manifest!.settings!.target} (${manifest!.targetModel})`;
 
-/** The run before `id` that asked the same questions, or else one after it. */
-function partnerOf(id: string, hunts: Hunt[]): string {
-  const at = hunts.findIndex((hunt) => hunt.id === id);
-  if (at < 0) return "";
-  const others = [...hunts.slice(at + 1), ...hunts.slice(0, at).reverse()];
-  return others.find((hunt) => hunt.state === HuntState.FINISHED && drawOf(hunt) === drawOf(hunts[at]!))?.id ?? "";
+/** Links to both runs, and says when "better" and "worse" are not about one target's change over time. */
+function Runs({ a, b }: { a: Hunt; b: Hunt }): JSX.Element {
+  const alike = sameTarget(a, b);
+  return (
+    <>
+      {!alike && (
+        <Callout tone="info">{`These are different targets: A is ${targetOf(a)}, and B is ${targetOf(b)}.`}</Callout>
+      )}
+      {alike && timestampMs(a.startTime!) > timestampMs(b.startTime!) && (
+        <Callout tone="warning">
+          B is the earlier run. To see how the target changed,{" "}
+          <a href={LINKS.compare({ a: b.id, b: a.id })}>swap A and B</a>.
+        </Callout>
+      )}
+      <small>
+        Open <a href={LINKS.hunt(a.id)}>A: {a.id}</a> or <a href={LINKS.hunt(b.id)}>B: {b.id}</a>
+      </small>
+    </>
+  );
 }
 
 function Comparison({ a, b, margin }: Pair): JSX.Element {
@@ -43,9 +53,12 @@ function Comparison({ a, b, margin }: Pair): JSX.Element {
   return (
     <Loaded query={query}>
       {({ comparison }) => (
-        <div class="report">
-          <ComparisonView comparison={comparison!} />
-        </div>
+        <>
+          <Runs a={comparison!.a!.hunt!} b={comparison!.b!.hunt!} />
+          <div class="report">
+            <ComparisonView comparison={comparison!} />
+          </div>
+        </>
       )}
     </Loaded>
   );
@@ -81,10 +94,11 @@ export function ComparePage({ choices }: { choices: URLSearchParams }): JSX.Elem
   const query = useQuery("", async (options) => (await api.hunts.listHunts({ pageSize: OFFERED }, options)).hunts);
   function show(hunts: Hunt[]): JSX.Element {
     const b = choices.get("b") ?? "";
-    const pair = { a: choices.get("a") ?? partnerOf(b, hunts), b, margin: choices.get("margin") ?? DEFAULT_MARGIN };
+    const a = choices.get("a");
+    const pair = { ...(a ? { a, b } : defaultPair(b, hunts)), margin: choices.get("margin") ?? DEFAULT_MARGIN };
     return (
       <>
-        {hunts.length > 1 && <Chooser hunts={hunts} pair={pair} />}
+        {hunts.length > 1 && <Chooser key={String(choices)} hunts={hunts} pair={pair} />}
         {pair.a && pair.b ? (
           <Comparison {...pair} />
         ) : (
