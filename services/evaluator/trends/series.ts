@@ -53,7 +53,13 @@ export function groupRuns(runs: Run[]): TrendGroup[] {
         ...whoWasAsked(own[0]!),
         points: own
           .toReversed()
-          .map(({ hunt: { id, startTime, gateState }, tally }) => ({ huntId: id, startTime, gateState, tally })),
+          .map(({ hunt: { id, startTime, gateState, manifest }, tally }) => ({
+            huntId: id,
+            startTime,
+            gateState,
+            tally,
+            reviews: manifest!.settings!.reviews ?? 0,
+          })),
       })),
     });
   });

@@ -3,8 +3,9 @@ import * as Plot from "@observablehq/plot";
 import { GateState } from "../../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
 import type { TrendSeries } from "../../../../libs/proto/halluhunter/evaluator/v1/trend_pb.ts";
 import { plot } from "../../charts.ts";
-import { interval, percent } from "../../format.ts";
+import { counted, interval, percent } from "../../format.ts";
 import { LINKS } from "../links.ts";
+import { momentText } from "../ui/page.tsx";
 
 const COLOURS = ["--accent", "--type-1", "--type-3", "--series-4", "--series-5", "--soft"];
 /** With more runs than this in a line, dots of the usual size would hide it. */
@@ -16,13 +17,20 @@ export const seriesColour = (index: number): string => `var(${COLOURS[index % CO
 export function trendChart(document: Document, width: number, series: TrendSeries[]): Element {
   const marks = series.flatMap(({ points }, index) => {
     const colour = seriesColour(index);
-    const runs = points.map(({ huntId, startTime, tally, gateState }) => ({
+    const runs = points.map(({ huntId, startTime, tally, gateState, reviews }) => ({
       ...tally!,
+      reviews,
       time: timestampDate(startTime!),
       href: LINKS.hunt(huntId),
-      title: `${huntId}: ${percent(tally!.accuracy)} (${interval(tally!)})`,
+      title: `${huntId}: ${percent(tally!.accuracy)} (${interval(tally!)})\n${momentText(startTime!)}, learnt from ${counted(reviews, "review")}`,
       failed: gateState === GateState.FAILED,
     }));
+    // Corrections move accuracy too, so a solid line joins only runs that learnt from the same reviews.
+    const steps = runs.slice(1).map((run, i) => [runs[i]!, run] as const);
+    const line = (reviewed: boolean, style: Plot.LineOptions): Plot.Line => {
+      const ends = steps.filter(([from, to]) => (from.reviews !== to.reviews) === reviewed).flat();
+      return Plot.line(ends, { ...xy, z: (_, i) => Math.floor(i / 2), stroke: colour, strokeWidth: 2, ...style });
+    };
     const xy = { x: "time", y: "accuracy" };
     const range = { x: "time", y1: "low", y2: "high" };
     const r = runs.length > SPARSE_RUNS ? 2.5 : 4;
@@ -30,7 +38,8 @@ export function trendChart(document: Document, width: number, series: TrendSerie
       runs.length > 1
         ? Plot.areaY(runs, { ...range, fill: colour, fillOpacity: 0.1 })
         : Plot.ruleX(runs, { ...range, stroke: colour, strokeOpacity: 0.35, strokeWidth: 2 }),
-      Plot.line(runs, { ...xy, stroke: colour, strokeWidth: 2 }),
+      line(false, {}),
+      line(true, { strokeDasharray: "2 6" }),
       Plot.dot(runs, { ...xy, filter: "failed", stroke: "var(--wrong)", strokeWidth: 2, r: r + 4 }),
       Plot.dot(runs, { ...xy, fill: colour, r, href: "href", title: "title" }),
     ];

@@ -29,6 +29,9 @@ const PERIODS = [
 /** One run alone is a figure, not a trend. */
 const hasChart = ({ series }: TrendGroup): boolean => series.length > 1 || series[0]!.points.length > 1;
 
+const spansReviews = ({ series }: TrendGroup): boolean =>
+  new Set(series.flatMap(({ points }) => points.map(({ reviews }) => reviews))).size > 1;
+
 function conditions({ settings }: TrendGroup): string {
   const { graph, topics, types, hops, ask, judge } = settings!;
   return [
@@ -70,6 +73,12 @@ function Group({ group }: { group: TrendGroup }): JSX.Element {
         ))}
       </ul>
       {hasChart(group) && <Chart draw={(document, width) => trendChart(document, width, group.series)} />}
+      {spansReviews(group) && (
+        <small>
+          These runs learnt from different reviews. A dashed line joins two with reviews in between, so its change may
+          come from the corrections and not the target. Compare them to see the target's own.
+        </small>
+      )}
     </article>
   );
 }
@@ -94,7 +103,10 @@ function Groups({ groups }: { groups: TrendGroup[] }): JSX.Element {
           </button>
         </div>
       )}
-      <small>Bands are 95% intervals, and a ring marks a failed gate. Figures are before review.</small>
+      <small>
+        Bands are 95% intervals, and a ring marks a failed gate. A run's figure is from before its own findings were
+        reviewed.
+      </small>
     </>
   );
 }
