@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 
 /** A value that the whole page shares. Components that read it with `useCell` follow its changes. */
 export class Cell<T> {
@@ -29,7 +29,7 @@ export class Cell<T> {
 
 export function useCell<T>(cell: Cell<T>): T {
   const [value, setValue] = useState(cell.value);
-  useEffect(() => cell.watch(setValue), [cell]);
+  useLayoutEffect(() => cell.watch(setValue), [cell]);
   return value;
 }
 

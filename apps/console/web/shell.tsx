@@ -10,6 +10,7 @@ import { api, callerName, reachable, token } from "./api.ts";
 import { rememberedCell, useCell } from "./cell.ts";
 import { useQuery } from "./hooks.ts";
 import { LINKS } from "./links.ts";
+import { Unsaved } from "./review/unsaved.tsx";
 import { Dialog, Input } from "./ui/form.tsx";
 import { Icon, type IconName } from "./ui/icons.tsx";
 
@@ -111,11 +112,14 @@ export function Shell({ section, children }: { section: string; children: Compon
         </div>
       </aside>
       {children}
-      {!online && (
-        <div class="offline" role="alert">
-          <Icon name="alert" /> The server does not answer, so this page may be out of date.
-        </div>
-      )}
+      <div class="notices">
+        <Unsaved />
+        {!online && (
+          <div class="notice" role="alert">
+            <Icon name="alert" /> The server does not answer, so this page may be out of date.
+          </div>
+        )}
+      </div>
     </div>
   );
 }

@@ -5,7 +5,7 @@ import type { Hunt } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_
 import { may } from "../access/caller.ts";
 import { api } from "../api.ts";
 import type { Action } from "../hooks.ts";
-import { Dialog } from "../ui/form.tsx";
+import { Dialog, singleClick } from "../ui/form.tsx";
 import { Icon, type IconName } from "../ui/icons.tsx";
 import { hasEnded, isInterrupted, isRunning } from "./status.tsx";
 
@@ -38,7 +38,7 @@ export function Controls({ hunt, action, onChange, compact }: ControlsProps): JS
       type="button"
       class={compact ? "button quiet" : "button"}
       {...(compact && { "aria-label": `${word} ${id}`, title: word })}
-      onClick={onClick}
+      onClick={singleClick(onClick)}
     >
       <Icon name={icon} />
       {!compact && word}

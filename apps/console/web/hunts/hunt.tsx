@@ -5,8 +5,10 @@ import type { Hunt } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_
 import { GateView } from "../../compare/gate.tsx";
 import { SummaryView } from "../../report/summary-view.tsx";
 import { api } from "../api.ts";
+import { useCell } from "../cell.ts";
 import { IDLE_MS, LIVE_MS, useAction, useQuery } from "../hooks.ts";
 import { LINKS } from "../links.ts";
+import { outbox } from "../review/outbox.ts";
 import { Icon } from "../ui/icons.tsx";
 import { momentText, Page } from "../ui/page.tsx";
 import { Callout, Empty, Loaded, Refusal } from "../ui/states.tsx";
@@ -18,6 +20,7 @@ import { Badges, hasEnded, isInterrupted, isRunning, Progress, subjectOf } from 
 
 function Results({ hunt }: { hunt: Hunt }): JSX.Element {
   const { id } = hunt;
+  const unsaved = useCell(outbox.saves).length;
   const query = useQuery(
     id,
     async (options) => {
@@ -26,7 +29,7 @@ function Results({ hunt }: { hunt: Hunt }): JSX.Element {
       return { summary, gate };
     },
     ({ summary }) => (isRunning(summary.hunt!) ? 2 * LIVE_MS : undefined),
-    hunt.state,
+    `${hunt.state} ${unsaved}`,
   );
   // Progress comes more often than figures, and should not draw the charts again.
   const report = useMemo(

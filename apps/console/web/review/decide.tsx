@@ -4,10 +4,10 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { factSentence } from "../../../../libs/domain/question.ts";
 import { QuestionType, type Record, VerdictKind } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import { ReviewMark } from "../../../../libs/proto/halluhunter/common/v1/review_pb.ts";
+import { type Review, ReviewMark } from "../../../../libs/proto/halluhunter/common/v1/review_pb.ts";
 import { may } from "../access/caller.ts";
 import { sourceLinks } from "../sources.ts";
-import { Dialog, Input, Radios } from "../ui/form.tsx";
+import { Dialog, Input, Radios, singleClick } from "../ui/form.tsx";
 import { MARKS, markName } from "./marks.tsx";
 import type { Decision, Entry, Queue } from "./queue.ts";
 
@@ -22,11 +22,13 @@ const needsDetail = (mark: ReviewMark, { question, verdict }: Record): boolean =
 interface DetailProps {
   mark: ReviewMark;
   record: Record;
+  /** The record's review, if it has this mark already. */
+  earlier: Review | undefined;
   onSend(decision: Decision): void;
   onClose(): void;
 }
 
-function Detail({ mark, record: { question, reply }, onSend, onClose }: DetailProps): JSX.Element {
+function Detail({ mark, record: { question, reply }, earlier, onSend, onClose }: DetailProps): JSX.Element {
   const isFact = mark === ReviewMark.WRONG_FACT;
   const facts = question!.facts.map((fact, i) => ({ value: i + 1, label: factSentence(fact) }));
   const said = reply!.text.trim();
@@ -42,13 +44,16 @@ function Detail({ mark, record: { question, reply }, onSend, onClose }: DetailPr
           label="Fact"
           name="fact"
           choices={[...facts, { value: 0, label: "All of them" }]}
+          start={earlier?.fact ?? 1}
           hint="Later hunts no longer ask it."
         />
       ) : (
         <Input
           label="Answer"
           name="answer"
-          start={said.length <= MAX_ANSWER_CHARS && !said.includes("\n") ? said : ""}
+          start={earlier?.answer || (said.length <= MAX_ANSWER_CHARS && !said.includes("\n") ? said : "")}
+          required
+          pattern=".*\S.*"
           maxLength={MAX_ANSWER_CHARS}
           hint="Later hunts accept it as another name of the answer."
         />
@@ -70,7 +75,7 @@ interface Key {
 function useKeys(bindings: Key[]): void {
   useLayoutEffect(() => {
     function onKey(event: KeyboardEvent): void {
-      const typing = (event.target as Element).closest("input, select, textarea, dialog");
+      const typing = (event.target as Element).closest("input, select, textarea") ?? document.querySelector(":modal");
       if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
       const binding = bindings.find(({ keys }) => keys.includes(event.key.toLowerCase()));
       if (!binding || binding.off) return;
@@ -82,47 +87,55 @@ function useKeys(bindings: Key[]): void {
   });
 }
 
-export function Decide({ queue, entry, canUndo }: { queue: Queue; entry: Entry; canUndo: boolean }): JSX.Element {
-  const { record, review } = entry;
-  const note = useRef<HTMLInputElement>(null);
-  const [detailing, setDetailing] = useState<ReviewMark>();
-  useLayoutEffect(() => {
-    note.current!.value = review?.note ?? "";
-    setDetailing(undefined);
-  }, [record]);
+interface DecideProps {
+  queue: Queue;
+  /** Undefined at the end of the queue. */
+  entry: Entry | undefined;
+  /** A note that is typed and not saved. */
+  draft: string | undefined;
+  canUndo: boolean;
+}
 
-  function decide(decision: Decision): void {
-    setDetailing(undefined);
-    queue.decide({ ...decision, note: note.current!.value.trim() });
-  }
+export function Decide({ queue, entry, draft, canUndo }: DecideProps): JSX.Element {
+  const { record, review } = entry ?? {};
+  const note = useRef<HTMLInputElement>(null);
+  const [detailing, setDetailing] = useState<{ mark: ReviewMark; record: Record }>();
   const readOnly = !may("reviews", "reviewRecord");
+  const locked = readOnly || !record;
+
+  function choose(mark: ReviewMark): void {
+    if (record && needsDetail(mark, record)) setDetailing({ mark, record });
+    else queue.decide({ mark });
+  }
   const marks = MARKS.map((each, i) => ({
     ...each,
-    name: markName(each.mark, record),
+    name: record ? markName(each.mark, record) : each.name,
     keys: [String(i + 1)],
-    off: readOnly,
-    press: () => (needsDetail(each.mark, record) ? setDetailing(each.mark) : decide({ mark: each.mark })),
+    off: locked,
+    press: () => choose(each.mark),
   }));
-  const source = record.question!.facts.map((fact) => sourceLinks(fact).subject).findLast(Boolean);
+  const source = record?.question?.facts.map((fact) => sourceLinks(fact).subject).findLast(Boolean);
   const tools = [
     { name: "Previous", keys: ["k", "arrowleft"], repeats: true, press: () => queue.move(-1) },
     { name: "Next", keys: ["j", "arrowright"], repeats: true, press: () => queue.move(1) },
     { name: "Undo", keys: ["u"], off: !canUndo, press: () => queue.undo() },
-    {
-      name: "Withdraw",
-      keys: ["0"],
-      off: readOnly || !review,
-      press: () => queue.decide({ mark: ReviewMark.WITHDRAWN }),
-    },
+    { name: "Withdraw", keys: ["0"], off: locked || !review, press: () => queue.withdraw() },
     { name: "Source", keys: ["s"], off: !source, press: () => void open(source, "_blank", "noopener,noreferrer") },
   ];
   useKeys([...marks, ...tools, { keys: ["n"], press: () => note.current!.focus() }]);
 
   return (
     <div class="decide">
-      <fieldset class="marks" aria-label="Decision" disabled={readOnly}>
+      <fieldset class="marks" aria-label="Decision" disabled={locked}>
         {marks.map(({ mark, name, meaning, keys: [key], press }) => (
-          <button key={mark} type="button" aria-pressed={review?.mark === mark} aria-keyshortcuts={key} onClick={press}>
+          <button
+            key={mark}
+            type="button"
+            aria-pressed={review?.mark === mark}
+            aria-keyshortcuts={key}
+            onClick={singleClick(press)}
+            onKeyDown={(event) => event.repeat && event.key === "Enter" && event.preventDefault()}
+          >
             <kbd>{key}</kbd>
             <b>{name}</b>
             <small>{meaning}</small>
@@ -134,18 +147,38 @@ export function Decide({ queue, entry, canUndo }: { queue: Queue; entry: Entry; 
           ref={note}
           aria-label="Note"
           aria-keyshortcuts="n"
-          placeholder={readOnly ? "Your role cannot review" : "Add a note first (N)"}
-          disabled={readOnly}
+          placeholder={readOnly ? "Your role cannot review" : "Add a note (N)"}
+          disabled={locked}
           maxLength={MAX_NOTE_CHARS}
+          value={draft ?? review?.note ?? ""}
+          onInput={({ currentTarget }) => queue.typeNote(currentTarget.value)}
+          onBlur={() => queue.saveNote()}
           onKeyDown={({ key, currentTarget }) => (key === "Enter" || key === "Escape") && currentTarget.blur()}
         />
-        {tools.map(({ name, keys: [key], off, press }) => (
-          <button key={name} type="button" class="button quiet" disabled={off} aria-keyshortcuts={key} onClick={press}>
+        {tools.map(({ name, keys: [key], off, repeats, press }) => (
+          <button
+            key={name}
+            type="button"
+            class="button quiet"
+            disabled={off}
+            aria-keyshortcuts={key}
+            onClick={repeats ? press : singleClick(press)}
+          >
             <kbd>{key}</kbd> {name}
           </button>
         ))}
       </div>
-      {detailing && <Detail mark={detailing} record={record} onSend={decide} onClose={() => setDetailing(undefined)} />}
+      {detailing && detailing.record === record && (
+        <Detail
+          {...detailing}
+          earlier={review?.mark === detailing.mark ? review : undefined}
+          onSend={(decision) => {
+            setDetailing(undefined);
+            queue.decide(decision);
+          }}
+          onClose={() => setDetailing(undefined)}
+        />
+      )}
     </div>
   );
 }

@@ -9,14 +9,14 @@ import type { Entry } from "./queue.ts";
 
 const SHOWN_ALIASES = 8;
 
-function ReviewLine({ entry: { record, review, saving } }: { entry: Entry }): JSX.Element | null {
+export function ReviewLine({ record, review }: Pick<Entry, "record" | "review">): JSX.Element | null {
   if (!review) return null;
-  const { reviewer, time, answer, note } = review;
-  const who = saving > 0 ? ["Saving…"] : [reviewer, time && momentText(time)];
+  const { reviewer, time, answer, fact, note } = review;
+  const details = [reviewer, time && momentText(time), answer && `accepts “${answer}”`, fact && `fact ${fact}`, note];
   return (
     <p class="reviewed">
       <MarkBadge record={record} review={review} />
-      <span class="soft">{[...who, answer && `accepts “${answer}”`, note].filter(Boolean).join(" · ")}</span>
+      <span class="soft">{details.filter(Boolean).join(" · ")}</span>
     </p>
   );
 }
@@ -33,6 +33,7 @@ export function Finding({ entry }: { entry: Entry }): JSX.Element {
         <VerdictBadge verdict={record.verdict!} />
       </header>
       <h2>{question.text}</h2>
+      <ReviewLine record={record} review={review} />
       {question.options.length > 0 && (
         <ol class="options">
           {question.options.map((option, i) => {
@@ -69,7 +70,6 @@ export function Finding({ entry }: { entry: Entry }): JSX.Element {
           Judged by the step “{step}”{reason && `: ${reason}`}
         </pre>
       </details>
-      <ReviewLine entry={entry} />
     </article>
   );
 }

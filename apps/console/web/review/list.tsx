@@ -2,20 +2,23 @@ import type { JSX } from "preact";
 import type { Hunt } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { number } from "../../format.ts";
 import { api } from "../api.ts";
+import { useCell } from "../cell.ts";
 import { IDLE_MS, useQuery } from "../hooks.ts";
 import { useHunts } from "../hunts/list.tsx";
 import { HuntCell, isRunning } from "../hunts/status.tsx";
 import { LINKS } from "../links.ts";
 import { Moment, Page, Pager, Table } from "../ui/page.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
+import { outbox } from "./outbox.ts";
 import { Reviewed } from "./page.tsx";
 
 function Row({ hunt }: { hunt: Hunt }): JSX.Element {
+  const unsaved = useCell(outbox.saves).filter(({ record }) => record.huntId === hunt.id).length;
   const { data, error } = useQuery(
     hunt.id,
     (options) => api.reviews.countReviews({ huntId: hunt.id }, options),
     () => (isRunning(hunt) ? IDLE_MS : undefined),
-    hunt.state,
+    `${hunt.state} ${unsaved}`,
   );
   return (
     <tr>

@@ -1,14 +1,21 @@
-// A review queue as one person works it. A decision shows at once and is saved behind, in order, so that no key waits.
+// A review queue as one person works it. A decision shows at once and is saved behind, so that no key waits.
+// Only the reviewer moves the cursor, and entries are only appended, so a key always means the finding on the screen.
 import { create } from "@bufbuild/protobuf";
-import type { QueueFilter, ReviewService } from "../../../../libs/proto/halluhunter/audit/v1/review_pb.ts";
+import { hasCode } from "../../../../libs/errors.ts";
+import { QueueFilter, type ReviewService } from "../../../../libs/proto/halluhunter/audit/v1/review_pb.ts";
 import type { Record } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { type Review, ReviewMark, ReviewSchema } from "../../../../libs/proto/halluhunter/common/v1/review_pb.ts";
 import type { Client } from "../../../../libs/rpc/route.ts";
 import { Cell } from "../cell.ts";
+import { Conflict, keyOf, type Outbox } from "./outbox.ts";
 
 const PAGE_SIZE = 50;
 /** The next page is fetched when the cursor comes this near the end. */
 const READ_AHEAD = 20;
+/** A refresh reads a page that starts this far before the cursor. */
+const READ_BEHIND = 10;
+
+type Reviews = Client<typeof ReviewService>;
 
 export type Decision = Pick<Review, "mark"> & Partial<Pick<Review, "note" | "answer" | "fact">>;
 
@@ -17,78 +24,201 @@ export interface Entry {
   /** What the server holds, and what it will hold once this entry's saves are through. */
   saved: Review | undefined;
   review: Review | undefined;
+  /** What a save may replace. A refresh leaves it alone, since the reviewer may not have seen what that brought. */
+  replaces: Review | undefined;
   saving: number;
+}
+
+/** A decision that can be undone, and the review that it replaced. */
+interface Step {
+  index: number;
+  before: Review | undefined;
 }
 
 export interface QueueState {
   entries: Entry[];
+  /** Past the last entry at the end of the queue, where there is nothing to decide. */
   cursor: number;
-  /** Of the hunt's whole queue, whatever the filter. */
+  /** Of the hunt's whole queue, whatever the filter. Only saved reviews count. */
   queued: number;
   reviewed: number;
-  /** What each decision that can be undone replaced, the latest last. */
-  history: { index: number; before: Review | undefined }[];
-  /** Why a decision could not be saved, or the next page read. */
+  /** The latest last. */
+  history: Step[];
+  /** Why the next page could not be read. */
   error?: unknown;
 }
+
+const WITHDRAWAL = { mark: ReviewMark.WITHDRAWN };
 
 const standing = (review: Review | undefined): Review | undefined =>
   review?.mark === ReviewMark.WITHDRAWN ? undefined : review;
 
+const saysTheSame = (a: Review | undefined, b: Review | undefined): boolean =>
+  (["mark", "note", "answer", "fact"] as const).every((field) => a?.[field] === b?.[field]);
+
 export class Queue {
   readonly state = new Cell<QueueState>({ entries: [], cursor: 0, queued: 0, reviewed: 0, history: [] });
-  readonly #reviews: Client<typeof ReviewService>;
+  readonly #reviews: Reviews;
+  readonly #outbox: Outbox;
   readonly #huntId: string;
   readonly #filter: QueueFilter;
+  readonly #indexes = new Map<string, number>();
   /** Undefined after the last page. */
   #pageToken: string | undefined = "";
-  #reading = false;
-  #saves: Promise<void> = Promise.resolve();
+  #reading: Promise<void> | undefined;
+  /** Counts the saves that have ended. What was read while it changed may be older than one of them. */
+  #ended = 0;
+  /** The trail's head and the cursor at the last refresh. */
+  #refreshedAt = "";
 
-  private constructor(reviews: Client<typeof ReviewService>, huntId: string, filter: QueueFilter) {
+  private constructor(reviews: Reviews, outbox: Outbox, huntId: string, filter: QueueFilter) {
     this.#reviews = reviews;
+    this.#outbox = outbox;
     this.#huntId = huntId;
     this.#filter = filter;
   }
 
-  static async open(reviews: Client<typeof ReviewService>, huntId: string, filter: QueueFilter): Promise<Queue> {
-    const queue = new Queue(reviews, huntId, filter);
-    const [{ queued, unreviewed }] = await Promise.all([reviews.countReviews({ huntId }), queue.#readPage()]);
+  static async open(reviews: Reviews, outbox: Outbox, huntId: string, filter: QueueFilter): Promise<Queue> {
+    await outbox.settled();
+    const queue = new Queue(reviews, outbox, huntId, filter);
+    const [{ queued, unreviewed }] = await Promise.all([reviews.countReviews({ huntId }), queue.#readAhead()]);
     queue.#update({ queued, reviewed: queued - unreviewed });
     return queue;
   }
 
+  /** Takes in new findings, and other people's reviews near the cursor. */
+  async refresh(): Promise<void> {
+    const ended = this.#ended;
+    const { queued, unreviewed, head } = await this.#reviews.countReviews({ huntId: this.#huntId });
+    const { entries, cursor } = this.state.value;
+    if (ended !== this.#ended || entries.some(({ saving }) => saving > 0)) return;
+    this.#update({ queued, reviewed: queued - unreviewed });
+
+    const near = entries[Math.max(0, cursor - READ_BEHIND)];
+    if (near && this.#refreshedAt !== `${head} ${cursor}`) {
+      this.#updateEntries(await this.#readFrom(near.record, PAGE_SIZE), ended);
+      this.#refreshedAt = `${head} ${cursor}`;
+    }
+    // A new finding can sort before those that are read already, so the search for it starts from the top.
+    const known = this.state.value.entries.filter(({ saved }) => saved).length;
+    const lacksReviewed = this.#filter !== QueueFilter.UNREVIEWED && known < queued - unreviewed;
+    const lacksUnreviewed = this.#filter !== QueueFilter.REVIEWED && entries.length - known < unreviewed;
+    if (lacksReviewed || lacksUnreviewed) this.#pageToken ??= "";
+    await this.#readAhead();
+  }
+
   goTo(index: number): void {
-    const { length } = this.state.value.entries;
-    const cursor = Math.max(0, Math.min(index, length - 1));
-    this.#update({ cursor });
-    if (length - cursor > READ_AHEAD) return;
-    this.#readPage().catch((error: unknown) => this.#update({ error }));
+    this.#update({ cursor: Math.max(0, Math.min(index, this.state.value.entries.length)) });
+    this.#readAhead().catch((error: unknown) => this.#update({ error }));
   }
 
   move(by: number): void {
     this.goTo(this.state.value.cursor + by);
   }
 
-  /** Reviews the record at the cursor, and goes on to the next. A withdrawal stays where it is. */
+  /** Reviews the record at the cursor, with its note, and goes on to the next that the filter asks for. */
   decide(decision: Decision): void {
-    const { cursor, entries, history } = this.state.value;
-    this.#update({ history: [...history, { index: cursor, before: entries[cursor]!.review }] });
-    this.#save(cursor, decision);
-    if (decision.mark !== ReviewMark.WITHDRAWN) this.move(1);
+    if (!this.#review(decision)) return;
+    const { entries, cursor } = this.state.value;
+    let next = cursor + 1;
+    while (this.#filter === QueueFilter.UNREVIEWED && entries[next]?.review) next++;
+    this.goTo(next);
+  }
+
+  withdraw(): void {
+    this.#review({ ...WITHDRAWAL, note: "" });
+  }
+
+  /** Keeps the note for the record at the cursor, until it is saved. */
+  typeNote(note: string): void {
+    const { record, review } = this.#current!;
+    this.#outbox.setDraft(record, note === (review?.note ?? "") ? undefined : note);
+  }
+
+  /** Adds the typed note to the record's review. With no review, it waits for a decision. */
+  saveNote(): void {
+    const entry = this.#current;
+    if (!entry?.review || !this.#outbox.drafts.value.has(keyOf(entry.record))) return;
+    const { mark, answer, fact } = entry.review;
+    this.#review({ mark, answer, fact });
   }
 
   undo(): void {
-    const { history } = this.state.value;
-    const last = history.at(-1);
-    if (!last) return;
-    this.#update({ history: history.slice(0, -1), cursor: last.index });
-    this.#save(last.index, last.before ?? { mark: ReviewMark.WITHDRAWN });
+    const { history, entries } = this.state.value;
+    const step = history.at(-1);
+    if (!step || this.#outbox.hasFailures) return;
+    const { record, review } = entries[step.index]!;
+    if (review?.note && !step.before) this.#outbox.setDraft(record, review.note);
+    this.#update({ history: history.slice(0, -1), cursor: step.index });
+    this.#save(step, step.before ?? WITHDRAWAL, (steps) => [...steps, step]);
   }
 
-  /** Resolves once every decision so far is saved or given up. */
-  settled(): Promise<void> {
-    return this.#saves;
+  get #current(): Entry | undefined {
+    return this.state.value.entries[this.state.value.cursor];
+  }
+
+  /** False if there is nothing at the cursor, or a failed save has to be dealt with first. */
+  #review(decision: Decision): boolean {
+    const entry = this.#current;
+    if (!entry || this.#outbox.hasFailures) return false;
+    const { cursor, history } = this.state.value;
+    const note = this.#outbox.drafts.value.get(keyOf(entry.record))?.trim() ?? entry.review?.note ?? "";
+    const step = { index: cursor, before: entry.review };
+    this.#update({ history: [...history, step] });
+    this.#save(step, { note, ...decision }, (steps) => steps.filter((each) => each !== step));
+    if (decision.mark !== ReviewMark.WITHDRAWN) this.#outbox.setDraft(entry.record, undefined);
+    return true;
+  }
+
+  /** `revert` gives the history as it should be if the save is discarded. */
+  #save(step: Step, { mark, note = "", answer = "", fact = 0 }: Decision, revert: (history: Step[]) => Step[]): void {
+    const { index } = step;
+    const { record } = this.state.value.entries[index]!;
+    const decision = { mark, note, answer, fact };
+    const review = standing(create(ReviewSchema, decision));
+    const end = (): void => {
+      this.#ended++;
+      this.#change(index, ({ saving, saved, review }) => ({ saving: saving - 1, review: saving > 1 ? review : saved }));
+    };
+    const accept = (saved: Review | undefined): void => this.#change(index, () => ({ saved, replaces: saved }));
+
+    this.#change(index, ({ saving }) => ({ review, saving: saving + 1 }));
+    this.#outbox.add({
+      record,
+      review,
+      send: async (failure) => {
+        if (failure instanceof Conflict) {
+          accept(failure.theirs);
+          step.before = failure.theirs;
+        }
+        const stored = await this.#store(index, decision).catch((error: unknown) => {
+          // The attempt that seemed to fail reached the server, and only its response was lost.
+          if (failure && error instanceof Conflict && saysTheSame(error.theirs, review)) return error.theirs;
+          throw error;
+        });
+        accept(stored);
+        end();
+      },
+      discard: (failure) => {
+        if (failure instanceof Conflict) accept(failure.theirs);
+        // To undo an earlier step on this record would now overwrite their review.
+        const kept = (each: Step): boolean => !(failure instanceof Conflict) || each.index !== index;
+        this.#update({ history: revert(this.state.value.history).filter(kept) });
+        end();
+      },
+    });
+  }
+
+  async #store(index: number, decision: Decision): Promise<Review | undefined> {
+    const { record, replaces = {} } = this.state.value.entries[index]!;
+    const { huntId, round, slot } = record;
+    try {
+      return standing((await this.#reviews.reviewRecord({ huntId, round, slot, ...decision, replaces })).review);
+    } catch (error) {
+      if (!hasCode(error, "failed_precondition")) throw error;
+      const [now] = await this.#readFrom(record, 1);
+      throw now && keyOf(now) === keyOf(record) ? new Conflict(now.review) : error;
+    }
   }
 
   #update(change: Partial<QueueState>): void {
@@ -101,46 +231,48 @@ export class Queue {
     const after = { ...before, ...change(before) };
     this.#update({
       entries: entries.with(index, after),
-      reviewed: reviewed + Number(!!after.review) - Number(!!before.review),
+      reviewed: reviewed + Number(!!after.saved) - Number(!!before.saved),
     });
   }
 
-  #save(index: number, { mark, note = "", answer = "", fact = 0 }: Decision): void {
-    const { huntId, round, slot } = this.state.value.entries[index]!.record;
-    const decision = { mark, note, answer, fact };
-    this.#update({ error: undefined });
-    this.#change(index, ({ saving }) => ({ review: standing(create(ReviewSchema, decision)), saving: saving + 1 }));
-    this.#saves = this.#saves.then(async () => {
-      try {
-        const { review } = await this.#reviews.reviewRecord({ huntId, round, slot, ...decision });
-        this.#change(index, () => ({ saved: standing(review) }));
-      } catch (error) {
-        // Back to the first decision that was lost.
-        const { cursor, history } = this.state.value;
-        this.#update({
-          error,
-          cursor: Math.min(cursor, index),
-          history: history.filter((step) => step.index !== index),
-        });
-      }
-      this.#change(index, ({ saving, saved, review }) => ({ saving: saving - 1, review: saving > 1 ? review : saved }));
-    });
+  async #readFrom({ round, slot }: Record, pageSize: number): Promise<Record[]> {
+    const request = { huntId: this.#huntId, filter: QueueFilter.ALL, pageSize, start: { round, slot } };
+    return (await this.#reviews.listQueue(request)).records;
   }
 
-  async #readPage(): Promise<void> {
-    if (this.#reading || this.#pageToken === undefined) return;
-    this.#reading = true;
-    try {
+  /** Shows the reviews of records that were read when `ended` saves had ended, unless they may be stale. */
+  #updateEntries(records: Record[], ended: number): void {
+    if (ended !== this.#ended) return;
+    const entries = [...this.state.value.entries];
+    for (const record of records) {
+      const index = this.#indexes.get(keyOf(record)) ?? -1;
+      const entry = entries[index];
+      if (entry?.saving === 0) entries[index] = { ...entry, saved: record.review, review: record.review };
+    }
+    this.#update({ entries });
+  }
+
+  #readAhead(): Promise<void> {
+    this.#reading ??= this.#readPages().finally(() => {
+      this.#reading = undefined;
+    });
+    return this.#reading;
+  }
+
+  async #readPages(): Promise<void> {
+    while (this.#pageToken !== undefined && this.state.value.entries.length - this.state.value.cursor <= READ_AHEAD) {
+      const ended = this.#ended;
       const request = { huntId: this.#huntId, filter: this.#filter, pageSize: PAGE_SIZE, pageToken: this.#pageToken };
       const { records, nextPageToken } = await this.#reviews.listQueue(request);
       this.#pageToken = nextPageToken || undefined;
-      const read = records.map((record) => {
-        const review = standing(record.review);
-        return { record, saved: review, review, saving: 0 };
-      });
-      this.#update({ entries: [...this.state.value.entries, ...read] });
-    } finally {
-      this.#reading = false;
+      this.#updateEntries(records, ended);
+      const entries = [...this.state.value.entries];
+      for (const record of records.filter((each) => !this.#indexes.has(keyOf(each)))) {
+        const { review } = record;
+        this.#indexes.set(keyOf(record), entries.length);
+        entries.push({ record, saved: review, review, replaces: review, saving: 0 });
+      }
+      this.#update({ entries, error: undefined });
     }
   }
 }

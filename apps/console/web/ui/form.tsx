@@ -4,6 +4,13 @@ import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import type { Action } from "../hooks.ts";
 import { Refusal } from "./states.tsx";
 
+/** A click handler that ignores the second click of a double click, by when the button may mean something else. */
+export const singleClick =
+  (act: () => void) =>
+  ({ detail }: MouseEvent): void => {
+    if (detail <= 1) act();
+  };
+
 export class Values {
   readonly #data: FormData;
 
@@ -75,6 +82,7 @@ interface InputProps extends Labelled {
   start?: string | number | undefined;
   placeholder?: string;
   required?: boolean;
+  pattern?: string;
   maxLength?: number;
   secret?: boolean;
   /** Makes it a field for a number. */
@@ -156,15 +164,27 @@ export function Chips({ label, hint, name, choices, start, required }: ChipsProp
   );
 }
 
-/** One choice out of a few, at first the first. Unlike in a select, Enter sends the form. */
-export function Radios({ label, hint, name, choices }: Labelled & { name: string; choices: Choice[] }): JSX.Element {
+interface RadiosProps extends Labelled {
+  name: string;
+  choices: Choice[];
+  start: string | number;
+}
+
+/** One choice out of a few. Unlike in a select, Enter sends the form. */
+export function Radios({ label, hint, name, choices, start }: RadiosProps): JSX.Element {
   return (
     <fieldset class="field">
       <legend>{label}</legend>
       <div>
-        {choices.map(({ value, label }, i) => (
+        {choices.map(({ value, label }) => (
           <label key={value} class="radio">
-            <input type="radio" name={name} value={value} defaultChecked={i === 0} />
+            <input
+              type="radio"
+              name={name}
+              value={value}
+              defaultChecked={value === start}
+              autofocus={value === start}
+            />
             {label}
           </label>
         ))}

@@ -68,7 +68,7 @@ export function Chain({ facts, wrong }: { facts: Fact[]; wrong?: number | undefi
       {facts.map((fact, i) => {
         const links = sourceLinks(fact);
         return (
-          <li key={i} class={wrong === i + 1 ? "rejected" : undefined}>
+          <li key={i} class={wrong === 0 || wrong === i + 1 ? "rejected" : undefined}>
             <Term kind="node" id={fact.subject} label={fact.subjectLabel} href={links.subject} />{" "}
             <Term kind="edge" id={fact.relation} label={fact.relationLabel} href={links.relation} />{" "}
             <Term kind="node" id={fact.object} label={fact.objectLabel} href={links.object} />
