@@ -59,9 +59,11 @@ function Failures({ failed }: { failed: Save[] }): JSX.Element {
           {title}
         </h2>
         {errors.length > 1 && (
-          <button type="button" class="button primary" onClick={retryAll}>
-            Try all again
-          </button>
+          <div class="actions">
+            <button type="button" class="button primary" onClick={retryAll}>
+              Try all again
+            </button>
+          </div>
         )}
         {failed.map((save) => (
           <Failed key={keyOf(save.record)} save={save} />
