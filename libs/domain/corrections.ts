@@ -1,7 +1,8 @@
 // What review has taught about a graph. It lies over the graph's questions, and never changes the graph.
+import { createHash } from "node:crypto";
 import { getOrAdd } from "../collections.ts";
 import type { Correction, ReviewService } from "../proto/halluhunter/audit/v1/review_pb.ts";
-import { Ask, type Question, QuestionType } from "../proto/halluhunter/common/v1/record_pb.ts";
+import { Ask, type Question, QuestionType, type Record } from "../proto/halluhunter/common/v1/record_pb.ts";
 import { ReviewMark } from "../proto/halluhunter/common/v1/review_pb.ts";
 import type { CallOptions, Client } from "../rpc/route.ts";
 import { chainKey } from "./question.ts";
@@ -19,17 +20,26 @@ function answerKey(question: Question): string {
   return question.literal || !/\p{L}/u.test(label) ? questionKey(question) : id;
 }
 
+export const replyDigest = ({ reply }: Record): string => createHash("sha256").update(reply!.text.trim()).digest("hex");
+
+const placeKey = ({ huntId, round, slot }: Record | Correction): string => `${huntId}/${round}/${slot}`;
+
 export class Corrections {
   readonly #wrongFacts = new Set<string>();
   readonly #badQuestions = new Set<string>();
   readonly #aliases = new Map<string, Set<string>>();
+  /** By question: the digests of the replies that were marked right, or their records' places if there is no digest. */
+  readonly #rightReplies = new Map<string, Set<string>>();
 
-  add({ question, review }: Correction): void {
+  add(correction: Correction): void {
+    const { question, review } = correction;
     const { mark, fact, answer } = review!;
     if (mark === ReviewMark.WRONG_FACT) {
       const { facts } = question!;
       for (const each of fact ? [facts[fact - 1]!] : facts) this.#wrongFacts.add(chainKey([each]));
     } else if (mark === ReviewMark.WRONG_VERDICT && question!.type === QuestionType.WH) {
+      const reply = correction.replyDigest || placeKey(correction);
+      getOrAdd(this.#rightReplies, questionKey(question!), () => new Set()).add(reply);
       if (answer) getOrAdd(this.#aliases, answerKey(question!), () => new Set()).add(answer);
     } else if (mark === ReviewMark.BAD_QUESTION || mark === ReviewMark.WRONG_VERDICT) {
       // A choice that was right and not expected means that an answer shown as false may be true.
@@ -46,6 +56,12 @@ export class Corrections {
   /** The answers to the question that reviewers have accepted. */
   accepted(question: Question): string[] {
     return question.type === QuestionType.WH ? [...(this.#aliases.get(answerKey(question)) ?? [])] : [];
+  }
+
+  /** Whether a reviewer marked this very reply to this WH question right, in any hunt. */
+  markedRight(record: Record): boolean {
+    const replies = this.#rightReplies.get(questionKey(record.question!));
+    return !!replies && (replies.has(placeKey(record)) || replies.has(replyDigest(record)));
   }
 
   /** The question with those answers among its aliases, or why it is no longer asked. Its id stays the same. */

@@ -1,6 +1,7 @@
 // Takes a person's review of one record into the hunt's trail.
 import { create, equals, fromBinary } from "@bufbuild/protobuf";
 import { timestampNow } from "@bufbuild/protobuf/wkt";
+import { replyDigest } from "../../libs/domain/corrections.ts";
 import { asksAgain } from "../../libs/domain/question.ts";
 import { MAX_ROUNDS, MAX_SLOTS, positionOf } from "../../libs/domain/record.ts";
 import { reviewMarks } from "../../libs/domain/words.ts";
@@ -73,6 +74,7 @@ async function append(
   request: ReviewRecordRequest,
   question: Question,
   review: Review,
+  digest = "",
 ): Promise<void> {
   const { huntId, round, slot } = request;
   const { id, type, ask, facts, literal } = question;
@@ -80,7 +82,7 @@ async function append(
   const reviewed = create(ReviewedSchema, {
     graph,
     number: await nextReviewNumber(trail.db, graph),
-    correction: { huntId, round, slot, question: { id, type, ask, facts, literal }, review },
+    correction: { huntId, round, slot, question: { id, type, ask, facts, literal }, review, replyDigest: digest },
   });
   await trail.append([{ case: "reviewed", value: reviewed }], review.reviewer, review.time);
   await storeReview(trail.db, reviewRow(reviewed));
@@ -107,7 +109,8 @@ export async function reviewRecord(
     review.answer = acceptedAnswer(request, record);
     const repeated = standing && equals(ReviewSchema, standing.review!, { ...review, time: standing.review!.time });
     if (repeated) return { review: standing.review!, head: trail.hunt.head, replaced: undefined };
-    if (mark !== WITHDRAWN) await append(trail, request, record.question!, review);
+    const digest = mark === WRONG_VERDICT ? replyDigest(record) : "";
+    if (mark !== WITHDRAWN) await append(trail, request, record.question!, review, digest);
     return { review, head: trail.hunt.head, replaced: standing?.review };
   });
 }
