@@ -1,3 +1,4 @@
+import { equals, fromBinary, toBinary } from "@bufbuild/protobuf";
 import { outlast, sleep } from "../../libs/async.ts";
 import { chunks } from "../../libs/collections.ts";
 import { newHuntId } from "../../libs/domain/hunt-id.ts";
@@ -6,7 +7,11 @@ import { Fault, invalid, quote } from "../../libs/errors.ts";
 import { HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { Distractors } from "../../libs/proto/halluhunter/common/v1/settings_pb.ts";
 import { Role } from "../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";
-import { HuntService, type StartHuntRequest } from "../../libs/proto/halluhunter/evaluator/v1/evaluator_pb.ts";
+import {
+  HuntService,
+  type StartHuntRequest,
+  StartHuntRequestSchema,
+} from "../../libs/proto/halluhunter/evaluator/v1/evaluator_pb.ts";
 import type { Hunt } from "../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { type CallOptions, implement, type Route } from "../../libs/rpc/route.ts";
 import { badPageToken, checkName, inRange, pageSize } from "../../libs/rpc/validate.ts";
@@ -30,6 +35,12 @@ const { RUNNING, PAUSED, FINISHED, CANCELLED } = HuntState;
 
 const checkConcurrency = (concurrency: number): number => inRange("concurrency", concurrency, 1, MAX_CONCURRENCY);
 
+/** Where the request was not stored, only the hunt's id can be compared. */
+const wasStartedBy = (hunt: HuntRow, request: StartHuntRequest): boolean =>
+  hunt.request
+    ? equals(StartHuntRequestSchema, fromBinary(StartHuntRequestSchema, hunt.request), request)
+    : !request.id || request.id === hunt.id;
+
 async function startHunt(
   context: Context,
   request: StartHuntRequest,
@@ -38,12 +49,22 @@ async function startHunt(
   const { hunts, peers } = context;
   if (!/^[ -~]{0,200}$/.test(request.requestId)) throw invalid("request_id must be at most 200 ASCII characters.");
   const id = checkName("The hunt's id", request.id || newHuntId());
+  // Each caller has request ids of its own.
+  const origin = request.requestId
+    ? { key: `${caller ?? ""}\n${request.requestId}`, request: toBinary(StartHuntRequestSchema, request) }
+    : undefined;
   const earlier = async (): Promise<HuntRow | undefined> => {
-    const row = request.requestId ? await hunts.find("request_id", request.requestId) : undefined;
+    const row = origin && (await hunts.find("request_id", origin.key));
     // Another replica may store this very request between the two look-ups.
     const found = row ?? (await hunts.find("id", id));
-    if (!found || found.request_id === request.requestId) return found;
-    throw new Fault("already_exists", `There is a hunt ${quote(id)} already. Resume it, or choose another id.`);
+    if (!found) return undefined;
+    if (found.request_id !== origin?.key)
+      throw new Fault("already_exists", `There is a hunt ${quote(id)} already. Resume it, or choose another id.`);
+    if (wasStartedBy(found, request)) return found;
+    throw new Fault(
+      "already_exists",
+      `The request_id ${quote(request.requestId)} started hunt ${quote(found.id)} with other settings. Use a new request_id for a new hunt.`,
+    );
   };
   const repeated = await earlier();
   if (repeated) return repeated;
@@ -62,7 +83,7 @@ async function startHunt(
   const { budget, rewritesFrom } = request;
   await peers.ledger.setTerms({ huntId: id, target: settings.target, budget, rewritesFrom });
   const checkGraph = (): Promise<unknown> => peers.graphs.getGraph({ graph: settings.graph });
-  return (await hunts.insert(id, request.requestId, manifest, concurrency, checkGraph, caller)) ?? (await earlier())!;
+  return (await hunts.insert(id, origin, manifest, concurrency, checkGraph, caller)) ?? (await earlier())!;
 }
 
 export function huntRoute(context: Context, attend: (id: string) => void): Route {

@@ -23,7 +23,7 @@ const TOPICS = ["a", "b", "c", "d", "e"];
 
 async function storeHunt(tables: Tables<Schema>): Promise<void> {
   const settings = { graph: "g@1", types: questionTypes.values, hops: [1], topics: TOPICS };
-  await new Hunts(tables).insert("large", "", create(ManifestSchema, { settings }), 1, async () => {});
+  await new Hunts(tables).insert("large", undefined, create(ManifestSchema, { settings }), 1, async () => {});
   const rounds = new Rounds(tables);
   const random = new Random("summary");
   for (let round = 0; round < ROUNDS; round++) {

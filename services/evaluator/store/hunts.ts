@@ -25,6 +25,12 @@ export interface Change {
   concurrency?: number;
 }
 
+/** A request that may be sent again. */
+export interface Origin {
+  key: string;
+  request: Uint8Array;
+}
+
 export const manifestOf = (row: HuntRow): Manifest => fromBinary(ManifestSchema, row.manifest);
 
 export function huntMessage(row: HuntRow): Hunt {
@@ -67,7 +73,7 @@ export class Hunts {
   /** Undefined when the id or the request id is taken. `checkGraph` rejects if the graph is no longer stored. */
   async insert(
     id: string,
-    requestId: string,
+    origin: Origin | undefined,
     manifest: Manifest,
     concurrency: number,
     checkGraph: () => Promise<unknown>,
@@ -79,7 +85,8 @@ export class Hunts {
     const row = {
       id,
       graph,
-      request_id: requestId || null,
+      request_id: origin?.key ?? null,
+      request: origin?.request ?? null,
       concurrency,
       state: HuntState.RUNNING,
       started_by: caller,

@@ -4,7 +4,10 @@ import { execute, type Migration } from "../../../libs/db/database.ts";
 export interface Schema {
   evaluator_hunts: {
     id: string;
+    /** The caller's name, a line break, and the id that the caller gave. */
     request_id: string | null;
+    /** The StartHuntRequest that had that id. Hunts of release 0.1.0 have none. */
+    request: Uint8Array | null;
     manifest: Uint8Array;
     /** The "name@version" that it pins. */
     graph: string;
@@ -134,5 +137,10 @@ export const migrations: Migration[] = [
       sql`create index evaluator_deliveries_due on evaluator_deliveries (webhook, state, due_at)`,
       sql`create index evaluator_deliveries_hunt on evaluator_deliveries (hunt_id)`,
       sql`create index evaluator_deliveries_created on evaluator_deliveries (created_at, id)`,
+    ]),
+  (db, { bytes }) =>
+    execute(db, [
+      sql`alter table evaluator_hunts add column request ${bytes}`,
+      sql`update evaluator_hunts set request_id = started_by || ${sql.lit("\n")} || request_id where request_id is not null`,
     ]),
 ];

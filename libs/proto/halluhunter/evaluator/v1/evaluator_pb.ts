@@ -37,7 +37,8 @@ export type StartHuntRequest = Message<"halluhunter.evaluator.v1.StartHuntReques
   id: string;
 
   /**
-   * A request sent again with the same request_id returns the hunt that it started before.
+   * The same request, sent again by the same caller with the same request_id, returns the hunt that it started before.
+   * With any other field changed, it is refused with ALREADY_EXISTS.
    *
    * @generated from field: string request_id = 3;
    */
