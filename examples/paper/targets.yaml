@@ -1,6 +1,6 @@
 # The targets of the experiment. Give a paid one its input-price and output-price, so that the run can be priced.
 targets:
   smollm2:
-    base-url: http://127.0.0.1:8080/v1
-    model: smollm2
+    # It runs in the hunt's own process. For a server, put its base-url and model here instead.
+    local-model: HuggingFaceTB/SmolLM2-360M-Instruct
     max-tokens: 16
