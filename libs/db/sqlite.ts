@@ -14,11 +14,14 @@ import {
 import Sqlite from "libsql";
 import { LRUCache } from "lru-cache";
 import { sleep } from "../async.ts";
+import { cannotWrite, isDiskTrouble } from "../disk.ts";
 import { Fault, invalid, messageOf, unavailable } from "../errors.ts";
 import type { Database } from "./database.ts";
 
 /** How long to wait for another process's transaction. */
 const BUSY_WAIT_MS = 60_000;
+
+export const IN_MEMORY = ":memory:";
 
 interface Prepared {
   statement: Sqlite.Statement<unknown[]>;
@@ -29,7 +32,7 @@ interface Prepared {
 const codeOf = (error: unknown): string => String((error as { code?: unknown }).code);
 
 /** SQLite's own wait would block the event loop, so the waiting is done here. */
-async function whenFree<T>(work: () => T): Promise<T> {
+async function whenFree<T>(folder: string, work: () => T): Promise<T> {
   const giveUpAt = Date.now() + BUSY_WAIT_MS;
   for (;;) {
     try {
@@ -37,8 +40,9 @@ async function whenFree<T>(work: () => T): Promise<T> {
     } catch (error) {
       const busy = /BUSY|LOCKED/.test(codeOf(error));
       if (busy && Date.now() < giveUpAt) await sleep(2);
-      else if (busy || /FULL|IOERR/.test(codeOf(error))) throw unavailable("The data directory", error);
-      else throw error;
+      else if (busy) throw unavailable(`The data directory ${folder}`, error);
+      else if (/FULL|IOERR/.test(codeOf(error))) throw cannotWrite(folder, error, "unavailable");
+      else throw isDiskTrouble(error) ? cannotWrite(folder, error) : error;
     }
   }
 }
@@ -46,11 +50,13 @@ async function whenFree<T>(work: () => T): Promise<T> {
 /** One connection, taken in turns. Kysely's own driver begins deferred transactions, which fail between processes. */
 class SqliteDriver implements Driver, DatabaseConnection {
   readonly #db: Sqlite.Database;
+  readonly #folder: string;
   readonly #statements = new LRUCache<string, Prepared>({ max: 256, memoMethod: (text) => this.#prepare(text) });
   #queue: Promise<void> = Promise.resolve();
   #release = (): void => {};
 
-  constructor(db: Sqlite.Database) {
+  constructor(db: Sqlite.Database, folder: string) {
+    this.#folder = folder;
     this.#db = db;
   }
 
@@ -72,7 +78,7 @@ class SqliteDriver implements Driver, DatabaseConnection {
   }
 
   async beginTransaction(): Promise<void> {
-    await whenFree(() => this.#db.exec("begin immediate"));
+    await whenFree(this.#folder, () => this.#db.exec("begin immediate"));
   }
 
   async commitTransaction(): Promise<void> {
@@ -86,10 +92,10 @@ class SqliteDriver implements Driver, DatabaseConnection {
   async executeQuery<R>(query: CompiledQuery): Promise<QueryResult<R>> {
     // A write that meets a busy store is left half run by libsql, so each takes the lock first.
     const alone = !this.#db.inTransaction && !/^\s*select/i.test(query.sql);
-    if (!alone) return whenFree(() => this.#run<R>(query));
+    if (!alone) return whenFree(this.#folder, () => this.#run<R>(query));
     await this.beginTransaction();
     try {
-      const result = await whenFree(() => this.#run<R>(query));
+      const result = await whenFree(this.#folder, () => this.#run<R>(query));
       await this.commitTransaction();
       return result;
     } finally {
@@ -133,20 +139,23 @@ class SqliteDriver implements Driver, DatabaseConnection {
 }
 
 export async function openSqlite(path: string): Promise<Database> {
+  const folder = dirname(path);
   let db: Sqlite.Database;
   try {
-    mkdirSync(dirname(path), { recursive: true });
+    mkdirSync(folder, { recursive: true });
     db = new Sqlite(path);
     // WAL lets two processes share the file. With it, a commit survives any crash of the process.
-    await whenFree(() => db.exec("pragma journal_mode = wal; pragma synchronous = normal"));
+    await whenFree(folder, () => db.exec("pragma journal_mode = wal; pragma synchronous = normal"));
     // A busy hunt rewrites the same pages, so the log is moved into the main file only every 32 MB.
     db.exec("pragma wal_autocheckpoint = 8000; pragma cache_size = -8000");
   } catch (error) {
+    if (error instanceof Fault) throw error;
+    if (isDiskTrouble(error)) throw cannotWrite(folder, error);
     throw invalid(`Cannot open ${path}: ${messageOf(error)}. Name a writable folder with --data-dir.`);
   }
   const kysely = new Kysely<unknown>({
     dialect: {
-      createDriver: () => new SqliteDriver(db),
+      createDriver: () => new SqliteDriver(db, folder),
       createAdapter: () => new SqliteAdapter(),
       createQueryCompiler: () => new SqliteQueryCompiler(),
       createIntrospector: (instance) => new SqliteIntrospector(instance),

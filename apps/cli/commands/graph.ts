@@ -8,6 +8,7 @@ import { isName } from "../../../libs/rpc/validate.ts";
 import { graphName, graphReference, number } from "../../console/format.ts";
 import { EXIT } from "../exit.ts";
 import { type Api, withApi } from "../launch/connect.ts";
+import { STARTER } from "../launch/data-dir.ts";
 import { graphJson, statsText } from "../output/graph.ts";
 import { surveyJson, surveyText } from "../output/survey.ts";
 import { print, table, tell } from "../output/terminal.ts";
@@ -16,7 +17,6 @@ import { wordingOf } from "../settings/wording.ts";
 import { importPath, nameFor } from "./graph-import.ts";
 import { fileOptions, lastReading, type Reading } from "./graph-reading.ts";
 
-const STARTER = "starter";
 const DELETE_WAIT_MS = 600_000;
 
 /** Imports on the way to something else, so it says little. */

@@ -26,7 +26,7 @@ async function withKeys(
   }
   const mode = settings.cluster?.postgres
     ? clusterMode("evaluator", settings.cluster, { log: terminalLog })
-    : embeddedMode(settings["data-dir"], terminalLog);
+    : embeddedMode(settings["data-dir"], terminalLog, settings.inMemory);
   try {
     const [route] = accessRoutes(await mode.database(), undefined);
     await use(createClient(AccessService, asCaller(route!.transport, loginName())));
@@ -45,6 +45,7 @@ export const keyCreate = (settings: Resolved, name: string): Promise<number> =>
     const { token } = await access.createKey({ name, role, lifetimeDays });
     await print(`${token}\n`);
     tell(`This is the key ${name}, with the role ${roles.word(role)}. Keep it now: it is never shown again.`);
+    if (!settings.server) tell("Every server on this data, and view, now asks its callers for a key.");
   });
 
 export const keyList = (settings: Resolved): Promise<number> =>

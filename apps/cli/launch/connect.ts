@@ -29,7 +29,7 @@ const OPERATORS_SOURCES = ["source-url", "contact"] as const;
 
 export type Api = Clients<typeof PUBLIC_API>;
 
-function tokenOf(settings: Resolved): string | undefined {
+export function tokenOf(settings: Resolved): string | undefined {
   const variable = settings["token-env"];
   const token = (variable ? secretIn(variable) : process.env[TOKEN_VARIABLE])?.trim();
   // Left to the transport, the error would quote it.
@@ -75,7 +75,7 @@ export async function withApi<T>(
     const transport = await connectServer(settings.server, tokenOf(settings));
     return through(transport).finally(() => transport.close());
   }
-  const mode = embeddedMode(settings["data-dir"], terminalLog);
+  const mode = embeddedMode(settings["data-dir"], terminalLog, settings.inMemory);
   // Whatever the evaluator plans, it first asks audit what review has corrected.
   const system = await assemble(needs.includes("evaluator") ? [...needs, "audit"] : needs, mode, {
     ...tuning,

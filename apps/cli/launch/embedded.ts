@@ -4,15 +4,16 @@ import { MemoryBus } from "../../../libs/bus/memory.ts";
 import type { Database } from "../../../libs/db/database.ts";
 import { Fault } from "../../../libs/errors.ts";
 import type { Log } from "../../../libs/telemetry/log.ts";
+import { databaseIn } from "./data-dir.ts";
 import type { Mode } from "./system.ts";
 
 /** One process: direct calls, a bus in memory, and one SQLite file. */
-export function embeddedMode(dataDir: string, log: Log): Mode {
+export function embeddedMode(dataDir: string, log: Log, inMemory = false): Mode {
   const bus = new MemoryBus(log);
   let opened: Database | undefined;
   const database = lazy(async () => {
-    const { openSqlite } = await import("../../../libs/db/sqlite.ts");
-    opened = await openSqlite(join(dataDir, "halluhunter.db"));
+    const { IN_MEMORY, openSqlite } = await import("../../../libs/db/sqlite.ts");
+    opened = await openSqlite(inMemory ? IN_MEMORY : databaseIn(dataDir));
     return opened;
   });
   return {

@@ -1,7 +1,9 @@
 import { type Command, Option as Flag } from "commander";
+import { forDataUse } from "../launch/data-dir.ts";
 import { OPTIONS, type OptionName } from "../settings/options/index.ts";
 import type { Option } from "../settings/options/option.ts";
 import { type Resolved, resolveSettings } from "../settings/settings.ts";
+import { dataUseOf } from "./data-use.ts";
 
 /** Flags, under the headings of a command's help. */
 type Groups = Record<string, readonly OptionName[]>;
@@ -51,7 +53,9 @@ export const adder =
     command.action(async () => {
       const values = command.opts<Record<string, unknown>>();
       const given = Object.fromEntries([...flags].map(([name, flag]) => [name, values[flag.attributeName()]]));
-      const settings = await resolveSettings(given, values.config as string | undefined);
+      const resolved = await resolveSettings(given, values.config as string | undefined);
+      const fullName = parent.parent ? `${parent.name()} ${command.name()}` : command.name();
+      const settings = forDataUse(resolved, dataUseOf(fullName, resolved, command.args));
       const run = await load();
       // Where memory is plentiful, V8 lets garbage pile up to three times what is in use. This is set late, because
       // Node's own modules load more slowly after it.

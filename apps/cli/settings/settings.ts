@@ -8,7 +8,12 @@ import { TARGET_OPTIONS } from "./options/target.ts";
 export const DEFAULT_DATA_DIR = ".halluhunter";
 
 /** What a command runs with: flags over the environment over the config file. */
-export type Resolved = Config & { "data-dir": string; flags: Settings };
+export type Resolved = Config & {
+  "data-dir": string;
+  flags: Settings;
+  /** Set when nothing is stored yet and the command must store nothing. It then runs on an empty database in memory. */
+  inMemory?: boolean;
+};
 
 /** Each of these says which target to ask. */
 const TARGET_CHOICES = ["target", "provider", "base-url", "target-module", "local-model"] as const;

@@ -1,0 +1,34 @@
+import { type DataUse, useForGraph } from "../launch/data-dir.ts";
+import { SUITE_SOURCES } from "../settings/options/gates.ts";
+import { namesOf } from "../settings/options/index.ts";
+import type { Resolved } from "../settings/settings.ts";
+
+/** What a command, such as "graph stats", does with the data directory. One that may be the first to store is listed. */
+export function dataUseOf(command: string, settings: Resolved, [argument]: string[]): DataUse {
+  if (settings.cluster?.postgres && /^(key|migrate)\b/.test(command)) return "spares";
+  switch (command) {
+    case "serve":
+    case "graph import":
+    case "key create":
+      return "makes";
+    case "hunt":
+      return settings.suite ? "reads" : useForGraph(settings.graph);
+    case "suite create":
+      return namesOf(SUITE_SOURCES).some((name) => settings[name]) ? "reads" : useForGraph(settings.graph);
+    case "questions":
+    case "schedule set":
+      return useForGraph(settings.graph);
+    case "graph stats":
+    case "graph export":
+      return useForGraph(argument);
+    case "view":
+    case "migrate":
+      return "opens";
+    case "judge":
+    case "target list":
+    case "target check":
+      return "spares";
+    default:
+      return "reads";
+  }
+}
