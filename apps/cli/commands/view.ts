@@ -3,13 +3,15 @@ import { hasCode } from "../../../libs/errors.ts";
 import { builtFile } from "../../../libs/paths.ts";
 import { serveHttp } from "../../../libs/rpc/http-server.ts";
 import type { Transport } from "../../../libs/rpc/route.ts";
-import type { Listener } from "../../../libs/rpc/serving.ts";
+import type { Admit, Listener } from "../../../libs/rpc/serving.ts";
 import { LINKS } from "../../console/web/links.ts";
 import { EXIT } from "../exit.ts";
 import { publicRoutes } from "../launch/api.ts";
 import { withApi } from "../launch/connect.ts";
+import { ANYONE, grantOf } from "../launch/grants.ts";
 import { SERVICE_NAMES } from "../launch/names.ts";
 import { stopSignal } from "../launch/signals.ts";
+import { viewDoor } from "../launch/view-door.ts";
 import { print, tell, terminalLog } from "../output/terminal.ts";
 import type { Resolved } from "../settings/settings.ts";
 import { declaredTargets, servedTargets } from "../settings/targets.ts";
@@ -34,10 +36,12 @@ function openBrowser(url: string): void {
     .unref();
 }
 
-async function listen(transport: Transport, chosenPort: number | undefined): Promise<Listener> {
+async function listen(transport: Transport, admit: Admit, chosenPort: number | undefined): Promise<Listener> {
   const on = (port: number): Promise<Listener> =>
     serveHttp({
       routes: publicRoutes(transport),
+      admit,
+      isOpen: (path) => grantOf(path) === ANYONE,
       site: builtFile("console"),
       host: HOST,
       port,
@@ -62,7 +66,7 @@ export function view(settings: Resolved, id: string | undefined): Promise<number
 
     const stopping = stopSignal();
     // The config's port is that of `serve`.
-    const listener = await listen(transport, settings.flags["http-port"]);
+    const listener = await listen(transport, viewDoor(settings, api, transport), settings.flags["http-port"]);
     const url = `http://${HOST}:${listener.port}/${id === undefined ? "" : LINKS.hunt(id)}`;
     await print(`${url}\n`);
     tell("The console is at that address until you press Ctrl-C.");

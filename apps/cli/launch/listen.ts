@@ -16,8 +16,6 @@ import { frontDoor } from "./door.ts";
 import { ANYONE, grantOf } from "./grants.ts";
 import type { System } from "./system.ts";
 
-const DEFAULT_RATE_LIMIT = 200;
-
 type Basics = Pick<HttpServing, "metrics" | "host" | "ready" | "log">;
 
 export interface Listeners {
@@ -44,7 +42,7 @@ async function refuseToExpose(settings: Resolved, host: string, mend: string): P
 export async function listenAsFrontDoor(settings: Resolved, { transport }: System, basics: Basics): Promise<Listeners> {
   const authenticates = accessSettings(settings) !== undefined;
   if (!authenticates) await refuseToExpose(settings, basics.host, "Turn on --auth, or set oidc in the config.");
-  const { "tls-cert": cert, "tls-key": key, "caller-requests-per-second": rateLimit = DEFAULT_RATE_LIMIT } = settings;
+  const { "tls-cert": cert, "tls-key": key, "caller-requests-per-second": rateLimit } = settings;
   const serving = {
     ...basics,
     routes: publicRoutes(transport).map(observedRoute),

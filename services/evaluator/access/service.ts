@@ -20,7 +20,7 @@ const DAY_MS = 86_400_000;
 const SESSION_MS = 8 * 3_600_000;
 const MAX_SIGN_IN_CHARS = 16_384;
 
-/** Set when the front door authenticates its callers. */
+/** Set when the front door authenticates its callers whether or not a key has been made. */
 export interface AccessSettings {
   oidc?: OidcSettings | undefined;
 }
@@ -53,7 +53,7 @@ export function accessRoutes(database: Database, settings: AccessSettings | unde
 
   const access = implement(AccessService, {
     async getSignIn() {
-      if (!issuer) return { required: settings !== undefined };
+      if (!issuer) return { required: settings !== undefined || (await tokens.hasKeys()) };
       const authorizationEndpoint = await (await issuer()).authorizationEndpoint();
       return { required: true, authorizationEndpoint, clientId: oidc.clientId, scope: oidc.scope };
     },

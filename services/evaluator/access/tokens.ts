@@ -96,6 +96,12 @@ export class Tokens {
     return { name: `key:${row.name}`, role: row.role };
   }
 
+  /** Revoked and expired keys count, so that losing the last one does not open the server to all. */
+  async hasKeys(): Promise<boolean> {
+    const found = await this.#tables.query((db) => db.selectFrom("evaluator_keys").select("name").limit(1).execute());
+    return found.length > 0;
+  }
+
   keys(): Promise<KeyRow[]> {
     return this.#tables.query((db) => db.selectFrom("evaluator_keys").selectAll().execute());
   }

@@ -2,7 +2,7 @@ import { roles } from "../../../../libs/domain/words.ts";
 import { flag, type Option, text, whole, word } from "./option.ts";
 
 export const ACCESS = {
-  auth: { help: "let in only callers with an API key, or with a token of the config's OIDC issuer", schema: flag },
+  auth: { help: "ask callers for an API key even before one is made (default: as soon as one is)", schema: flag },
   "allow-unauthenticated": { help: "listen beyond loopback with no authentication", schema: flag },
   "tls-cert": {
     value: "FILE",

@@ -489,6 +489,8 @@ export const AccessService: GenService<{
     output: typeof GetCallerResponseSchema;
   },
   /**
+   * It always needs an operator's token. The first key is made on the store, with "halluhunter key create".
+   *
    * @generated from rpc halluhunter.evaluator.v1.AccessService.CreateKey
    */
   createKey: {
