@@ -1,27 +1,55 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
+import { breathe } from "../../libs/async.ts";
+import { cannotWrite, isDiskTrouble } from "../../libs/disk.ts";
 import { Fault } from "../../libs/errors.ts";
 import { EXIT, exitCodeOf } from "./exit.ts";
 import { tell } from "./output/terminal.ts";
 import { buildProgram } from "./program/index.ts";
 
-// A reader such as `head` may leave early.
-process.stdout.on("error", (error: NodeJS.ErrnoException) =>
-  process.exit(error.code === "EPIPE" ? EXIT.done : EXIT.couldNotMeasure),
-);
+/** Commands whose output is their whole result. Any other runs to its end, since its exit code may be a gate's. */
+const ONLY_PRINTING = ["export", "questions", "judge"];
 
 let code: number = EXIT.done;
+let command = "";
+let outputLost = false;
+
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  // A reader such as `head` may leave early.
+  if (error.code !== "EPIPE" && !outputLost) {
+    outputLost = true;
+    tell(`error: ${cannotWrite("standard output", error).message}`);
+  }
+  if (ONLY_PRINTING.includes(command)) process.exit(outputLost ? EXIT.couldNotMeasure : EXIT.done);
+});
+// Messages that cannot be shown must not end the work, nor change its exit code.
+process.stderr.on("error", () => {});
+
+function explain(error: unknown): string {
+  if (error instanceof Fault) return error.message;
+  const { path, stack } = (error ?? {}) as NodeJS.ErrnoException;
+  return isDiskTrouble(error) ? cannotWrite(path ?? "a file", error).message : (stack ?? String(error));
+}
+
 try {
   await buildProgram((exit) => {
     code = exit;
-  }).parseAsync();
+  })
+    .hook("preAction", (_, chosen) => {
+      command = chosen.name();
+    })
+    .parseAsync();
 } catch (error) {
   if (error instanceof CommanderError) {
     code = error.exitCode === 0 ? EXIT.done : EXIT.badInput;
   } else {
-    tell(`error: ${error instanceof Fault ? error.message : ((error as Error)?.stack ?? error)}`);
+    tell(`error: ${explain(error)}`);
     code = exitCodeOf(error);
   }
 }
 // A target module may hold sockets or timers open, so the process ends itself once its output is out.
-process.stdout.write("", () => process.stderr.write("", () => process.exit(code)));
+for (const stream of [process.stdout, process.stderr]) {
+  await breathe();
+  if (stream.writableLength > 0) await new Promise((resolve) => stream.write("", resolve));
+}
+process.exit(outputLost && code === EXIT.done ? EXIT.couldNotMeasure : code);

@@ -1,13 +1,21 @@
 // The small files that commands keep in the data directory.
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { randomUUID } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { cannotWrite } from "../../libs/disk.ts";
 import { cannotRead } from "../../libs/text/source.ts";
 
 /** Another process sees the old file or the new one, and never a part. */
 export function saveJson(path: string, value: object): void {
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(`${path}.${process.pid}`, `${JSON.stringify(value, null, 2)}\n`);
-  renameSync(`${path}.${process.pid}`, path);
+  const draft = `${path}.${randomUUID()}.part`;
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(draft, `${JSON.stringify(value, null, 2)}\n`);
+    renameSync(draft, path);
+  } catch (error) {
+    if (existsSync(draft)) rmSync(draft);
+    throw cannotWrite(dirname(path), error);
+  }
 }
 
 /** Undefined when there is no such file. */

@@ -17,6 +17,8 @@ import type { Registry } from "./targets/registry.ts";
 /** How soon work that another replica stored, or left, is noticed. */
 const BUSY_POLL_MS = 50;
 const IDLE_POLL_MS = 500;
+/** How long a gateway that is stopping tries to store its last replies. */
+const LAST_STORE_MS = 10_000;
 
 /** One run of one hunt, at this gateway. */
 interface Lane extends Omit<RunningHunt, "waiting"> {
@@ -52,15 +54,23 @@ export class Dispatcher {
     this.#deps = deps;
   }
 
-  /** Ends after `drain`, once every call in flight is stored. */
+  /** Ends after `drain`, once every call in flight is stored, or the store has kept refusing them. */
   async run(): Promise<void> {
+    let giveUpAt: number | undefined;
     while (!this.#draining || this.#lanes.size > 0) {
       try {
         await this.#renew();
         await this.#settle();
         await this.#claim();
+        giveUpAt = undefined;
       } catch (error) {
         this.#deps.log[isOutage(error) ? "warn" : "error"]({}, messageOf(error));
+        const lanes = [...this.#lanes.values()];
+        if (this.#draining && lanes.every(({ held, finished }) => held.size === finished.length)) {
+          // Their questions stay open, and are asked again.
+          giveUpAt ??= Date.now() + LAST_STORE_MS;
+          if (Date.now() > giveUpAt) return;
+        }
         await sleep(IDLE_POLL_MS);
       }
       if (this.#draining && this.#lanes.size === 0) return;
@@ -72,6 +82,8 @@ export class Dispatcher {
 
   drain(): void {
     this.#draining = true;
+    // Here, because a store that is down keeps the loop from getting that far.
+    for (const lane of this.#lanes.values()) lane.stopping.abort();
     this.bell.ring();
   }
 

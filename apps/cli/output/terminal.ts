@@ -1,5 +1,6 @@
 // Results go to standard output; progress and messages to standard error.
-import { once } from "node:events";
+import { fstatSync, writeFileSync } from "node:fs";
+import { cannotWrite } from "../../../libs/disk.ts";
 import type { Log } from "../../../libs/telemetry/log.ts";
 
 let status = "";
@@ -23,8 +24,15 @@ export function tell(message: string): void {
   showStatus(kept);
 }
 
+/** The stream's own errors, such as a closed pipe, are handled in main.ts. */
 export async function print(text: string): Promise<void> {
-  if (!process.stdout.write(text)) await once(process.stdout, "drain");
+  if (!fstatSync(1).isFile()) return new Promise((resolve) => process.stdout.write(text, () => resolve()));
+  // Node's stream for a file says nothing when a disk fills up in the middle of the last write.
+  try {
+    writeFileSync(1, text);
+  } catch (error) {
+    throw cannotWrite("standard output", error);
+  }
 }
 
 export const jsonLines = (values: unknown[]): string => values.map((value) => `${JSON.stringify(value)}\n`).join("");

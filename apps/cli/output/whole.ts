@@ -1,9 +1,17 @@
-import { createWriteStream } from "node:fs";
-import { rename } from "node:fs/promises";
-import { pipeline } from "node:stream/promises";
+import { randomUUID } from "node:crypto";
+import { rename, rm, writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
+import { cannotWrite, isDiskTrouble } from "../../../libs/disk.ts";
 
-/** A file appears whole or not at all. */
+/** A file appears whole or not at all, however many processes write it at once. */
 export async function writeWhole(path: string, parts: Iterable<string> | AsyncIterable<string>): Promise<void> {
-  await pipeline(parts, createWriteStream(`${path}.part`));
-  await rename(`${path}.part`, path);
+  const draft = `${path}.${randomUUID()}.part`;
+  try {
+    await writeFile(draft, parts);
+    await rename(draft, path);
+  } catch (error) {
+    // A read-only disk refuses this too.
+    await rm(draft, { force: true }).catch(() => {});
+    throw isDiskTrouble(error) ? cannotWrite(dirname(path), error) : error;
+  }
 }
