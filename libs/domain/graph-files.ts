@@ -1,3 +1,7 @@
+import { groupBy } from "../collections.ts";
+import { quote } from "../errors.ts";
+import type { ImportGraphResponse } from "../proto/halluhunter/kg/v1/graph_pb.ts";
+
 /** The tables of a graph folder, in the order they are read. */
 export const GRAPH_TABLES = ["triples", "literals", "entities", "relations", "types", "topics"] as const;
 
@@ -27,3 +31,25 @@ export const asName = (text: string): string =>
     .slice(0, 100) || "graph";
 
 export const graphNameOf = (file: string): string => asName(file.replace(/(\.[a-z]\w{0,5})?(\.gz)?$/i, ""));
+
+/** What an import left out and why, and how to send it after all. */
+export function leftOutText(leftOut: { name: string; reason: string }[]): string[] {
+  if (leftOut.length === 0) return [];
+  return [
+    ...[...groupBy(leftOut, ({ reason }) => reason)].map(
+      ([reason, columns]) => `Left out (${reason}): ${columns.map(({ name }) => quote(name)).join(", ")}.`,
+    ),
+    `To send one, import with a mapping that has it under send and not under leave-out: send: [${JSON.stringify(leftOut[0]!.name)}]`,
+  ];
+}
+
+const MAX_NAMED_RELATIONS = 20;
+
+/** What an import lets reach a target, and what not. */
+export function disclosureText({ sent, leftOut, wide }: ImportGraphResponse): string[] {
+  if (sent.length === 0) return [];
+  const shown = wide ? sent : sent.slice(0, MAX_NAMED_RELATIONS);
+  const more = sent.length > shown.length ? " and more" : "";
+  const list = `${shown.map((name) => quote(name)).join(", ")}${more}`;
+  return [`${wide ? "Columns" : "Relations"} that can be sent to the target: ${list}.`, ...leftOutText(leftOut)];
+}

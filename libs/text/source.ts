@@ -1,9 +1,8 @@
-// Text files as people save them: plain or gzipped, in UTF-8, UTF-16 or Windows-1252.
-import { isAscii, isUtf8 } from "node:buffer";
+// Text files as people save them: plain or gzipped, in UTF-8 unless a byte order mark or the user says otherwise.
 import { createReadStream } from "node:fs";
 import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
-import { Fault, invalid, messageOf } from "../errors.ts";
+import { Fault, invalid, messageOf, quote } from "../errors.ts";
 
 /** The most that one file may hold, once unpacked. */
 export const MAX_FILE_BYTES = 8 * 2 ** 30;
@@ -18,6 +17,8 @@ export interface Source {
   /** What messages call it. */
   name: string;
   open(): AsyncIterable<Buffer>;
+  /** Of a file that has no byte order mark. Only a source whose encoding the user can name has one. */
+  encoding?: string;
 }
 
 export const fileSource = (path: string, name: string = path): Source => ({ name, open: () => createReadStream(path) });
@@ -65,39 +66,57 @@ export async function* readBytes(source: Source): AsyncGenerator<Buffer> {
   }
 }
 
-function utf16Of(head: Buffer): string | undefined {
-  if ((head[0] === 0xff && head[1] === 0xfe) || (head[0] && head[1] === 0 && head[3] === 0)) return "utf-16le";
-  if ((head[0] === 0xfe && head[1] === 0xff) || (head[0] === 0 && head[1] && head[2] === 0)) return "utf-16be";
-  return undefined;
+const BYTE_ORDER_MARKS = { efbbbf: "utf-8", fffe: "utf-16le", feff: "utf-16be" };
+const LINE_BREAK = /\n|\r(?!\n|$)/g;
+
+export function checkEncoding(name: string): string {
+  try {
+    return new TextDecoder(name).encoding;
+  } catch {
+    throw invalid(
+      `${quote(name)} is not a known encoding. Name one such as windows-1252, windows-1250, gbk or shift_jis.`,
+    );
+  }
 }
 
-/** Whether `bytes` are UTF-8, allowing for a last character that the next chunk completes. */
-const startsAsUtf8 = (bytes: Buffer): boolean =>
-  isUtf8(bytes) ||
-  [1, 2, 3].some((cut) => (bytes.at(-cut) ?? 0) >= 0xc2 && bytes.at(-1) !== 0x0a && isUtf8(bytes.subarray(0, -cut)));
+/** The line breaks in `chunk` before the bytes that are not valid. Its first line may have begun in the chunk before. */
+function breaksBeforeFault(chunk: Buffer | undefined, encoding: string, isFirst: boolean): number {
+  const lines = new TextDecoder(encoding).decode(chunk, { stream: true }).split(LINE_BREAK);
+  return Math.max(
+    0,
+    lines.findIndex((line, i) => (isFirst || i > 0) && line.includes("\ufffd")),
+  );
+}
 
-/** The source's text, without a byte order mark. The first byte beyond ASCII decides between UTF-8 and Windows-1252. */
+/** The source's text, without a byte order mark. Bytes that are not valid in its encoding are refused. */
 export async function* readText(source: Source, allowNul = false): AsyncGenerator<string> {
   let decoder: TextDecoder | undefined;
-  let first = true;
-  const decode = (chunk: Buffer | undefined): string => {
+  let line = 1;
+  const refuse = (breaks: number, cause: string): Fault =>
+    invalid(
+      `${source.name}, line ${line + breaks}: ${cause}. Save the file as UTF-8` +
+        (source.encoding ? ", or name its encoding with --encoding, such as windows-1252 or gbk." : "."),
+    );
+  function decode(chunk?: Buffer): string {
+    const isFirst = !decoder;
+    const marked = Object.entries(BYTE_ORDER_MARKS).find(([mark]) => chunk?.toString("hex", 0, 3).startsWith(mark));
+    decoder ??= new TextDecoder(marked?.[1] ?? source.encoding, { fatal: true });
     try {
-      return decoder ? decoder.decode(chunk, { stream: chunk !== undefined }) : (chunk?.toString("latin1") ?? "");
+      return decoder.decode(chunk, { stream: chunk !== undefined });
     } catch {
-      throw invalid(`${source.name} mixes text encodings or is cut off. Save it as UTF-8.`);
+      const { encoding } = decoder;
+      throw refuse(breaksBeforeFault(chunk, encoding, isFirst), `this is not valid ${encoding.toUpperCase()}`);
     }
-  };
+  }
+  const breaksIn = (text: string): number => text.match(LINE_BREAK)?.length ?? 0;
   for await (const chunk of readBytes(source)) {
-    const wide = first ? utf16Of(chunk) : undefined;
-    first = false;
-    if (!decoder && (wide || !isAscii(chunk))) {
-      decoder = new TextDecoder(wide ?? (startsAsUtf8(chunk) ? "utf-8" : "windows-1252"), { fatal: true });
-    }
     const text = decode(chunk);
-    if (!allowNul && text.includes("\0")) throw invalid(`${source.name} is not a text file. Save it as UTF-8 text.`);
+    const nul = allowNul ? -1 : text.indexOf("\0");
+    if (nul >= 0) throw refuse(breaksIn(text.slice(0, nul)), "a zero byte, so this is UTF-16 or not a text file");
+    line += breaksIn(text);
     yield text;
   }
-  yield decode(undefined);
+  yield decode();
 }
 
 export interface Lines {

@@ -2,6 +2,7 @@ import { LRUCache } from "lru-cache";
 import { Fault, invalid, quote } from "../../libs/errors.ts";
 import { type GraphContent, versionOf } from "./graph/content.ts";
 import { Graph } from "./graph/graph.ts";
+import type { Reading } from "./import/reading.ts";
 import type { GraphEntry, GraphStore } from "./store/store.ts";
 import { type Slice, sliceOf } from "./topics/slice.ts";
 
@@ -37,9 +38,9 @@ export class Library {
     });
   }
 
-  async add(name: string, content: GraphContent): Promise<{ entry: GraphEntry; created: boolean }> {
+  async add(name: string, content: GraphContent, reading?: Reading): Promise<{ entry: GraphEntry; created: boolean }> {
     const version = versionOf(content);
-    const created = await this.#store.save(name, version, content);
+    const created = await this.#store.save(name, version, content, reading);
     if (!this.#open.has(version)) this.#open.set(version, opened(new Graph(version, content), this.#store));
     return { entry: await this.find(`${name}@${version}`), created };
   }

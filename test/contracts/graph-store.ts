@@ -46,6 +46,19 @@ export function graphStoreContract(open: () => GraphStore): void {
     expect(await open().find("whole")).toMatchObject({ name: "whole", version, facts: 12_009, literalFacts: 3 });
   });
 
+  test("a name keeps its reading until it is replaced, or the name's last version goes", async () => {
+    const [store, one, two] = [open(), sampleGraph("read one"), sampleGraph("read two")];
+    const reading = { mapping: HOSTILE, headings: ["Name", "Maker"], leftOut: ["Maker"] };
+    await store.save("read", one.version, one.content, { headings: [], leftOut: [] });
+    await store.save("read", one.version, one.content, reading);
+    await store.save("read", two.version, two.content);
+    await store.remove("read", one.version);
+    expect([...(await open().readings("read"))]).toEqual([["read", reading]]);
+    expect((await store.readings()).get("read")).toEqual(reading);
+    await store.remove("read", two.version);
+    expect((await store.readings("read")).size).toBe(0);
+  });
+
   test("a name follows its last import, and keeps its earlier versions", async () => {
     const [store, one, two] = [open(), sampleGraph("one"), sampleGraph("two")];
     await store.save("named", one.version, one.content);

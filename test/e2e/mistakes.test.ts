@@ -46,8 +46,10 @@ test("a file is read with the mapping that it was last imported with", async () 
   write("m.yaml", readFileSync(join(folder, "m.yaml"), "utf8").replace("relation: category", "relation: class"));
   expect(texts(await ask())).toContain("What is the class of Nomad?");
   rmSync(join(folder, "m.yaml"));
-  expect(await ask()).toMatchObject({ code: 2, stderr: expect.stringContaining("m.yaml, which is gone") });
   await run("graph", "import", "bikes.csv");
+  expect(texts(await ask())).toContain("What is the class of Nomad?");
+  write("m.yaml", "leave-out: []");
+  await run("graph", "import", "bikes.csv", "--mapping=m.yaml");
   expect(texts(await ask())).toContain("What is the category of Nomad?");
 });
 

@@ -63,7 +63,7 @@ test.each([
 
 test.each([
   [gzipSync("subject,relation,object\na,b,c\n").subarray(0, 30), "cut-off gzip"],
-  [Buffer.from([0x89, 0x50, 0x4e, 0x47, 0, 0, 0, 0]), "not a text file"],
+  [Buffer.from([0x89, 0x50, 0x4e, 0x47, 0, 0, 0, 0]), "line 1: this is not valid UTF-8"],
   [Buffer.from("d0cf11e0a1b11ae1", "hex"), "Save it as xlsx"],
   ['<?xml version="1.0"?><rdf:RDF/>', "Convert it to Turtle"],
 ])("a file of another kind is named (%#)", (data, cause) => expect(read({ "a.csv": data })).rejects.toThrow(cause));

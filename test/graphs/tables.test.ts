@@ -37,7 +37,6 @@ describe("triples", () => {
     ["a BOM", `\ufeff${CSV}`],
     ["UTF-16", Buffer.from(`\ufeff${joined(ROWS, "\t")}`, "utf16le")],
     ["UTF-16, big-endian", Buffer.from(`\ufeff${CSV}`, "utf16le").swap16()],
-    ["Windows-1252", Buffer.from(CSV.replaceAll("’", "\x92"), "latin1")],
     ["decomposed accents", CSV.normalize("NFD")],
     ["gzip", gzipSync(CSV)],
     ["CRLF", CSV.replaceAll("\n", "\r\n")],
@@ -207,7 +206,8 @@ describe("a wide table", () => {
       "cell that is not a quantity": 1,
       "row without a key": 1,
     });
-    expect(intake.notes.join(" ")).toMatch(/"Notes".*"heavy"/);
+    expect(intake.notes.join(" ")).toContain('"heavy"');
+    expect([...intake.screen.leftOut.keys()]).toEqual(["Notes"]);
   });
 
   test("the guessed mapping gives the same version, and an edit changes it", async () => {
@@ -215,7 +215,7 @@ describe("a wide table", () => {
     const using = (text) => read({ "c.csv": MESSY }, { mapping: { name: "m.yaml", text } });
     expect((await using(intake.guessedMapping)).version).toBe(version);
     const { facts } = await using(
-      "name: Article No.\nkey: Name\nleave-out: [Colours]\ncolumns:\n  Weight [kg]: {relation: mass, unit: t}\n",
+      "name: Article No.\nkey: Name\nleave-out: [Colours]\nsend: [Notes]\ncolumns:\n  Weight [kg]: {relation: mass, unit: t}\n",
     );
     expect(facts).toEqual(expect.arrayContaining(["00123 | mass | 1.25 t [quantity]", "00123 | notes | ask Bo"]));
     expect(facts.join()).not.toContain("colour");

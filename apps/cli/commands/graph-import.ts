@@ -13,7 +13,7 @@ import { graphJson, importText } from "../output/graph.ts";
 import { print, showStatus, tell } from "../output/terminal.ts";
 import type { Resolved } from "../settings/settings.ts";
 import { chosenSource, declaredSources } from "../settings/sources.ts";
-import { FILE_FLAGS, type FileOptions, fileOptions, rememberReading } from "./graph-reading.ts";
+import { FILE_FLAGS, type FileOptions, withFileOptions } from "./graph-reading.ts";
 
 const SOURCE_FLAGS = [
   "wikidata",
@@ -60,23 +60,29 @@ export function importPath(
 }
 
 /** Saves a guessed mapping where --mapping says, or in the data directory. One that is there may have been edited. */
-function saveMapping({ mapping, graph }: ImportGraphResponse, settings: Resolved): string {
+function saveMapping(result: ImportGraphResponse, settings: Resolved): string {
+  const { graph } = result;
+  const mapping = result.mapping || result.storedMapping;
   const mark = createHash("sha256").update(mapping).digest("hex").slice(0, 6);
   const path = settings.mapping ?? join(settings["data-dir"], "mappings", `${graph!.name}-${mark}.yaml`);
   try {
     mkdirSync(dirname(path), { recursive: true });
     if (!existsSync(path)) writeFileSync(path, mapping, { flag: "wx" });
   } catch (error) {
-    return `The columns were guessed, but the guess could not be saved: ${messageOf(error)}`;
+    return `The mapping could not be saved: ${messageOf(error)}`;
   }
+  if (!result.mapping) return `That mapping is now saved as ${path}.`;
   return `The columns were guessed. To change the guess, edit ${path} and import again with --mapping.`;
 }
 
-async function importFiles(api: Api, path: string, settings: Resolved): Promise<ImportGraphResponse> {
-  const result = await importPath(api, path, settings.name ?? nameFor(path), await fileOptions(settings));
-  rememberReading(settings["data-dir"], path, settings);
-  if (result.mapping) result.notes.push(saveMapping(result, settings));
-  return result;
+function importFiles(api: Api, path: string, settings: Resolved): Promise<ImportGraphResponse> {
+  const name = settings.name ?? nameFor(path);
+  return withFileOptions({ path, name }, settings, true, async (options) => {
+    const result = await importPath(api, path, name, options);
+    if (result.mapping || (result.storedMapping && settings.mapping && !existsSync(settings.mapping)))
+      result.notes.push(saveMapping(result, settings));
+    return result;
+  });
 }
 
 async function importSource(api: Api, settings: Resolved): Promise<ImportGraphResponse> {
@@ -122,10 +128,11 @@ export function graphImport(settings: Resolved, path: string | undefined): Promi
     );
   return withApi(settings, { needs: ["kg"], sources: declaredSources(settings) }, async (api) => {
     const result = await (path ? importFiles(api, path, settings) : importSource(api, settings));
-    const { graph, created, read, skipped, notes } = result;
+    const { graph, created, read, skipped, notes, sent } = result;
+    const leftOut = result.leftOut.map(({ name, reason }) => ({ name, reason }));
     await print(
       settings.json
-        ? `${JSON.stringify({ ...graphJson(graph!), created, read, skipped, notes })}\n`
+        ? `${JSON.stringify({ ...graphJson(graph!), created, read, skipped, notes, sent, leftOut })}\n`
         : importText(result),
     );
     return EXIT.done;

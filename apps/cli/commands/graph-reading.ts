@@ -1,6 +1,7 @@
-// How a file is read. `--graph FILE` reads it as `graph import` last did, or it would undo a corrected mapping.
+// How a file is read. The graph's mapping is stored by the server. What is kept here, for each path, lets
+// `--graph FILE` follow edits to the mapping's file, and read the file alike on a server that has never seen it.
 import { hash } from "node:crypto";
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { MAX_MAPPING_CHARS } from "../../../libs/domain/graph-files.ts";
@@ -10,34 +11,75 @@ import { fileSource, readAll } from "../../../libs/text/source.ts";
 import { savedJson, saveJson } from "../saved-json.ts";
 import type { Settings } from "../settings/options/index.ts";
 
-export const FILE_FLAGS = ["skip-bad", "layout", "sheet", "mapping", "decimal", "date-order"] as const;
+/** An encoding is not among them: it holds for a file's bytes, and not for its path. */
+const KEPT_FLAGS = ["skip-bad", "layout", "sheet", "mapping", "decimal", "date-order"] as const;
+export const FILE_FLAGS = [...KEPT_FLAGS, "encoding"] as const;
 
 export type Reading = Pick<Settings, (typeof FILE_FLAGS)[number]>;
 export type FileOptions = MessageInitShape<typeof FileOptionsSchema>;
 
-export async function fileOptions(reading: Reading): Promise<FileOptions> {
-  const { layout = "", sheet = "", decimal = "", "date-order": dateOrder = "", "skip-bad": skipBad = false } = reading;
-  const file = reading.mapping ?? "";
-  const mapping = file && existsSync(file) ? await readAll(fileSource(file), MAX_MAPPING_CHARS) : undefined;
-  return { skipBad, layout: file ? "wide" : layout, sheet, decimal, dateOrder, mapping, mappingFile: file };
+interface Kept {
+  reading: Reading;
+  /** Of the graph. */
+  name?: string;
+  /** The mapping as the server last got it. Absent when a version that stored no mappings wrote this. */
+  text?: string;
 }
 
 const placeOf = (dataDir: string, path: string): string =>
   join(dataDir, "mappings", `reading-${hash("sha256", resolve(path)).slice(0, 16)}.json`);
 
-export function rememberReading(dataDir: string, path: string, given: Reading): void {
-  const place = placeOf(dataDir, path);
-  const flags = FILE_FLAGS.flatMap((name) => (given[name] ? [[name, given[name]]] : []));
-  if (flags.length > 0) {
-    const reading = { ...Object.fromEntries(flags), mapping: given.mapping && resolve(given.mapping) };
-    saveJson(place, { format: 1, reading });
-  } else rmSync(place, { force: true });
+const textOf = async (file: string | undefined): Promise<string | undefined> =>
+  file && existsSync(file) ? readAll(fileSource(file), MAX_MAPPING_CHARS) : undefined;
+
+/** The mappings that no server has stored. The file at hand may be a copy of one of their tables. */
+async function unstoredMappings(dataDir: string): Promise<string[]> {
+  const folder = join(dataDir, "mappings");
+  const files = existsSync(folder) ? readdirSync(folder).filter((file) => /^reading-\w+\.json$/.test(file)) : [];
+  const kept = files.map((file) => savedJson<Kept>(join(folder, file))).filter((each) => each?.text === undefined);
+  const texts = await Promise.all(kept.map((each) => textOf(each?.reading.mapping)));
+  return texts.filter((text) => text !== undefined);
 }
 
-export function lastReading(dataDir: string, path: string): Reading {
-  const reading = savedJson<{ reading: Reading }>(placeOf(dataDir, path))?.reading ?? {};
-  if (!reading.mapping || existsSync(reading.mapping)) return reading;
-  throw invalid(
-    `${path} was imported with the mapping ${reading.mapping}, which is gone. Run "halluhunter graph import" on it again.`,
-  );
+/**
+ * Runs `send` with the options for `path`, and keeps them once it succeeds.
+ * `graph import` starts `afresh`: of the last import's flags it takes only the mapping and the sheet, and only for the same graph.
+ */
+export async function withFileOptions<T>(
+  { path, name }: { path: string; name: string },
+  given: Reading & { "data-dir": string },
+  afresh: boolean,
+  send: (options: FileOptions) => Promise<T>,
+): Promise<T> {
+  const place = placeOf(given["data-dir"], path);
+  const saved = savedJson<Kept>(place);
+  const kept = afresh && (saved?.name ?? name) !== name ? undefined : saved;
+  const last = kept?.reading ?? {};
+  const flags = KEPT_FLAGS.flatMap((flag) => (given[flag] ? [[flag, given[flag]]] : []));
+  const reading: Reading = {
+    ...(afresh ? { mapping: last.mapping, sheet: given.mapping ? undefined : last.sheet } : last),
+    ...Object.fromEntries(flags),
+  };
+  reading.mapping &&= resolve(reading.mapping);
+
+  const [fresh, current] = [await textOf(given.mapping), await textOf(last.mapping)];
+  const text = fresh ?? current ?? kept?.text;
+  if (last.mapping && text === undefined && !given.mapping) {
+    throw invalid(
+      `${path} was imported with the mapping ${last.mapping}, which is gone. Import it with --mapping FILE.`,
+    );
+  }
+  const edited = kept?.text !== undefined && text !== kept.text;
+  const { layout = "", sheet = "", decimal = "", "date-order": dateOrder = "", "skip-bad": skipBad = false } = reading;
+  const result = await send({
+    ...{ skipBad, sheet, decimal, dateOrder, encoding: given.encoding ?? "" },
+    layout: layout || (given.mapping && text === undefined ? "wide" : ""),
+    ...{ mapping: text, mappingFile: (fresh === undefined ? last : given).mapping ?? "" },
+    mappingIsFallback: fresh === undefined && !edited,
+    earlierMappings: [...(await unstoredMappings(given["data-dir"])), ...(!kept && saved?.text ? [saved.text] : [])],
+  });
+  if (Object.values(reading).some(Boolean))
+    saveJson(place, { format: 1, name, reading, text: (await textOf(reading.mapping)) ?? text });
+  else rmSync(place, { force: true });
+  return result;
 }

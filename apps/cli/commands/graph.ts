@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { countsByReason } from "../../../libs/collections.ts";
+import { disclosureText } from "../../../libs/domain/graph-files.ts";
 import { hasCode, invalid } from "../../../libs/errors.ts";
 import { builtFile } from "../../../libs/paths.ts";
 import type { Graph } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
@@ -15,26 +16,30 @@ import { print, table, tell } from "../output/terminal.ts";
 import type { Resolved } from "../settings/settings.ts";
 import { wordingOf } from "../settings/wording.ts";
 import { importPath, nameFor } from "./graph-import.ts";
-import { fileOptions, lastReading, type Reading } from "./graph-reading.ts";
+import { withFileOptions } from "./graph-reading.ts";
 
 const DELETE_WAIT_MS = 600_000;
 
 /** Imports on the way to something else, so it says little. */
-async function importBriefly(api: Api, path: string, name: string, reading: Reading = {}): Promise<Graph> {
-  const { graph, created, skipped, notes, mapping } = await importPath(api, path, name, await fileOptions(reading));
+async function importBriefly(api: Api, path: string, name: string, settings?: Resolved): Promise<Graph> {
+  const result = await (settings
+    ? withFileOptions({ path, name }, settings, false, (options) => importPath(api, path, name, options))
+    : importPath(api, path, name));
+  const { graph, created, skipped, notes, mapping, wide, leftOut } = result;
   if (created) {
     const left = countsByReason(skipped);
-    const leftOut = left.length > 0 ? ` Left out: ${left.join("; ")}.` : "";
-    tell(`Stored ${number(graph!.facts)} facts as the graph ${graphReference(graph!)}.${leftOut}`);
+    const counts = left.length > 0 ? ` Left out: ${left.join("; ")}.` : "";
+    tell(`Stored ${number(graph!.facts)} facts as the graph ${graphReference(graph!)}.${counts}`);
     for (const note of notes) tell(note);
     if (mapping) tell('The columns were guessed. "halluhunter graph import" saves the guess for editing.');
   }
+  if (settings && (created || wide || leftOut.length > 0)) for (const line of disclosureText(result)) tell(line);
   return graph!;
 }
 
 /** The graph that `G` stands for: a file or folder, which is imported, or else a stored graph. */
-export async function findGraph(api: Api, given: string = STARTER, dataDir?: string): Promise<Graph> {
-  if (existsSync(given)) return importBriefly(api, given, nameFor(given), dataDir ? lastReading(dataDir, given) : {});
+export async function findGraph(api: Api, given: string = STARTER, settings?: Resolved): Promise<Graph> {
+  if (existsSync(given)) return importBriefly(api, given, nameFor(given), settings);
   if (given === STARTER) return importBriefly(api, builtFile(STARTER), STARTER);
   const missing = invalid(
     `${given} is not a file, a folder or a stored graph. Check the path, or see "halluhunter graph list".`,
@@ -48,11 +53,11 @@ export async function findGraph(api: Api, given: string = STARTER, dataDir?: str
 }
 
 export const pinGraph = async (api: Api, settings: Resolved, given?: string): Promise<string> =>
-  graphReference(await findGraph(api, given, settings["data-dir"]));
+  graphReference(await findGraph(api, given, settings));
 
 export const graphStats = (settings: Resolved, given: string): Promise<number> =>
   withApi(settings, { needs: ["kg", "question-gen"] }, async (api) => {
-    const graph = await findGraph(api, given, settings["data-dir"]);
+    const graph = await findGraph(api, given, settings);
     const survey = await api.questions.surveyGraph({ graph: graphReference(graph), settings: wordingOf(settings) });
     const json = { ...graphJson(graph), questions: surveyJson(survey) };
     await print(settings.json ? `${JSON.stringify(json)}\n` : statsText(graph) + surveyText(survey));

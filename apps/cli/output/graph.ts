@@ -1,3 +1,4 @@
+import { disclosureText } from "../../../libs/domain/graph-files.ts";
 import type { Graph, ImportGraphResponse } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import { counted, graphReference, number } from "../../console/format.ts";
 import { oneLine, table } from "./terminal.ts";
@@ -24,7 +25,8 @@ function countsText(title: string, counts: Record<string, number>): string {
     : `${title} nothing.\n`;
 }
 
-export function importText({ graph, created, read, skipped, notes }: ImportGraphResponse): string {
+export function importText(result: ImportGraphResponse): string {
+  const { graph, created, read, skipped, notes } = result;
   const { facts, entities, relations, topics } = graph!;
   return [
     `${created ? "Stored" : "This content was stored before. It is"} ${graphReference(graph!)}, with ${counted(facts, "fact")}, `,
@@ -32,6 +34,7 @@ export function importText({ graph, created, read, skipped, notes }: ImportGraph
     topics.length > 0 ? `${oneLine(`Topics: ${topics.map(({ name }) => name).join("; ")}`, 500)}\n` : "",
     countsText("Read", read),
     countsText("Skipped", skipped),
+    ...disclosureText(result).map((line) => `${oneLine(line, 100_000)}\n`),
     ...notes.map((note) => `${oneLine(note, 1000)}\n`),
   ].join("");
 }

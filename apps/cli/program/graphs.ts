@@ -9,7 +9,7 @@ export function addGraphCommands(program: Command, add: Add): void {
     "import [PATH]",
     "store a file, a folder, a topic of Wikidata, a SPARQL endpoint's graph or a Neo4j database",
     {
-      Files: ["skip-bad", "layout", "sheet", "mapping", "decimal", "date-order"],
+      Files: ["encoding", "skip-bad", "layout", "sheet", "mapping", "decimal", "date-order"],
       Wikidata: ["wikidata", "neighbours", "max-entities", "contact"],
       "Other sources": ["source", "source-url", "entity-types", "relations"],
       Options: ["name", "json"],
@@ -21,14 +21,14 @@ export function addGraphCommands(program: Command, add: Add): void {
     graph,
     "stats <G>",
     "count a graph's facts, and those that give a fair question",
-    { Options: ["json", ...FAIRNESS] },
+    { Options: ["json", "encoding", ...FAIRNESS] },
     async () => (await graphs()).graphStats,
   );
   add(
     graph,
     "export <G>",
     "print a graph as JSON Lines, which import again as the same version",
-    {},
+    { Options: ["encoding"] },
     async () => (await graphs()).graphExport,
   );
   add(

@@ -28,7 +28,7 @@ export function addRegressionCommands(program: Command, add: Add): void {
     program,
     "compare <A> <B>",
     "pair the questions of two hunts' round 0, and say how B stands to A",
-    { Options: ["margin", "graph", "out", "json"] },
+    { Options: ["margin", "graph", "encoding", "out", "json"] },
     async () => (await import("../commands/compare.ts")).compare,
   );
   add(

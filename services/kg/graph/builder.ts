@@ -99,6 +99,25 @@ export class GraphBuilder {
     this.skip(reason);
   }
 
+  eachFact(visit: (subject: Node, relation: Relation, object: Node, at: number) => void): void {
+    const [facts, nodes, relations] = [this.#facts, this.#nodes.items, this.#relations.items];
+    for (let at = 0; at < FIELDS * this.#count; at += FIELDS) {
+      visit(nodes[facts[at]!]!, relations[facts[at + 1]!]!, nodes[facts[at + 2]!]!, at);
+    }
+  }
+
+  /** Takes back each fact for which `reasonFor` gives a reason, as `skipValue` would have left it out. */
+  dropFacts(reasonFor: (subject: Node, relation: Relation, object: Node) => string | undefined): void {
+    let kept = 0;
+    this.eachFact((subject, relation, object, at) => {
+      const reason = reasonFor(subject, relation, object);
+      if (reason) return this.skipValue(subject.id, relation.id, reason);
+      if (FIELDS * kept < at) this.#facts.copyWithin(FIELDS * kept, at, at + FIELDS);
+      kept++;
+    });
+    this.#count = kept;
+  }
+
   describeEntity({ id, label, description, aliases, types }: Node): void {
     this.#nodes.items[this.#entity(id)] = {
       id,

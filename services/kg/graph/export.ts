@@ -1,4 +1,5 @@
 // A graph as JSON Lines. It holds all that a version is made of, so it imports again as the same version.
+import type { Reading } from "../import/reading.ts";
 import type { Literal } from "./content.ts";
 import type { Graph } from "./graph.ts";
 import { PLAIN } from "./qualifiers.ts";
@@ -18,9 +19,14 @@ function literalRecord({ kind, value, precision, unit, lower, upper }: Literal):
   };
 }
 
-export function* exportRecords(graph: Graph): Generator<object> {
+export function* exportRecords(graph: Graph, reading?: Reading): Generator<object> {
   const { nodes, relations, types, topics, subjects, predicates, objects } = graph.content;
-  yield { [EXPORT_MARK]: EXPORT_FORMAT, version: graph.version };
+  const matters = reading && (reading.mapping !== undefined || reading.leftOut.length > 0);
+  yield {
+    [EXPORT_MARK]: EXPORT_FORMAT,
+    version: graph.version,
+    ...(matters && { reading: { ...reading, digest: undefined, spelling: undefined } }),
+  };
   for (const { name, domain, criteria } of topics) yield { topic: name, domain, criteria };
   for (const { id, label } of types) yield { type: id, label };
   for (const { id, label, description, complete, identifying } of relations) {

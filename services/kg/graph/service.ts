@@ -16,7 +16,7 @@ import { implement, type Route } from "../../../libs/rpc/route.ts";
 import { checkBatch, checkName, pageByName } from "../../../libs/rpc/validate.ts";
 import { nearest } from "../../../libs/text/nearest.ts";
 import { type ImportReport, storeIntake } from "../import/report.ts";
-import { withUpload } from "../import/upload.ts";
+import { type Upload, withUpload } from "../import/upload.ts";
 import type { Library } from "../library.ts";
 import type { Sources } from "../sources/fetch.ts";
 import type { GraphEntry, GraphStore } from "../store/store.ts";
@@ -33,6 +33,13 @@ function graphMessage({ importedAt, ...entry }: GraphEntry): MessageInitShape<ty
 
 function importMessage({ entry, ...report }: ImportReport): MessageInitShape<typeof ImportGraphResponseSchema> {
   return { ...report, graph: graphMessage(entry) };
+}
+
+export async function importUpload(library: Library, store: GraphStore, upload: Upload): Promise<ImportReport> {
+  const { name, files, digest } = upload;
+  const { readingOf, recall } = await import("../import/reading.ts");
+  const intake = await (await import("../import/files.ts")).readGraph(files, await recall(upload, store, library));
+  return storeIntake(library, name, files.map((file) => file.name).join(", "), intake, readingOf(intake, digest));
 }
 
 async function* importSource(
@@ -63,16 +70,15 @@ async function* importSource(
 export function graphRoute(library: Library, store: GraphStore, sources: Sources): Route {
   return implement(GraphService, {
     importGraph: (requests) =>
-      withUpload(requests, async (name, files, options) => {
-        const intake = await (await import("../import/files.ts")).readGraph(files, options);
-        return importMessage(await storeIntake(library, name, files.map((file) => file.name).join(", "), intake));
-      }),
+      withUpload(requests, (upload) => importUpload(library, store, upload)).then(importMessage),
 
     importSource: (request, { signal }) => importSource(library, sources, request, signal),
 
     async *exportGraph(request) {
       let text = "";
-      for (const record of exportRecords(await library.graph(request.graph))) {
+      const { name } = await library.find(request.graph);
+      const reading = (await store.readings(name)).get(name);
+      for (const record of exportRecords(await library.graph(request.graph), reading)) {
         text += `${JSON.stringify(record)}\n`;
         if (text.length < EXPORT_PART_CHARS) continue;
         yield { text };
@@ -81,15 +87,22 @@ export function graphRoute(library: Library, store: GraphStore, sources: Sources
       yield { text };
     },
 
-    async getGraph({ graph: reference, findRelations }) {
+    async getGraph({ graph: reference, findRelations, withMapping }) {
       checkBatch("find_relations", findRelations);
-      const graph = graphMessage(await library.find(reference));
-      if (findRelations.length === 0) return { graph };
+      const entry = await library.find(reference);
+      const graph = graphMessage(entry);
+      const { mapping = "", leftOut = [] } = (withMapping && (await store.readings(entry.name)).get(entry.name)) || {};
+      if (findRelations.length === 0) return { graph, mapping, leftOut };
       const { relations } = (await library.graph(reference)).content;
       const known = new Set(relations.flatMap(({ id, label }) => [foldName(id), foldName(label)]));
       const labels = relations.slice(0, MAX_SUGGESTED_FROM).map(({ label }) => label);
       const unknown = findRelations.filter((name) => !known.has(foldName(name)));
-      return { graph, unknownRelations: unknown.map((name) => ({ name, nearest: nearest(name, labels) ?? "" })) };
+      return {
+        graph,
+        mapping,
+        leftOut,
+        unknownRelations: unknown.map((name) => ({ name, nearest: nearest(name, labels) ?? "" })),
+      };
     },
 
     async listGraphs(request) {

@@ -8,6 +8,7 @@ import { tidy } from "../graph/labels.ts";
 import { dateLiteral, quantityLiteral, textLiteral } from "../graph/literal.ts";
 import { KNOWN, RANKS } from "../graph/qualifiers.ts";
 import { BadValue, type Intake } from "./intake.ts";
+import { readingSchema } from "./reading.ts";
 import { periodDate } from "./tables/qualifier-columns.ts";
 
 const id = z.string().transform(tidy).pipe(z.string().min(1));
@@ -48,6 +49,8 @@ function literalOf({ kind, value, precision, unit, lower, upper }: z.output<type
   return read;
 }
 
+const header = z.object({ reading: readingSchema.prefault({}) });
+
 function add(object: JsonObject, { builder }: Intake): void {
   if ("subject" in object) {
     const { subject, relation, object: value, rank, known, periods: written } = check(fact, object);
@@ -84,6 +87,7 @@ export async function readExport(
     if (EXPORT_MARK in object) {
       if (object[EXPORT_MARK] !== EXPORT_FORMAT)
         throw invalid(`${name}, line ${line}: a newer HalluHunter wrote this export. Upgrade.`);
+      intake.screen.exported = check(header, object).reading;
     } else if (object.end === true) ended = true;
     else {
       add(object, intake);

@@ -3,9 +3,11 @@ import { GRAPH_TABLES, graphTableOf } from "../../../libs/domain/graph-files.ts"
 import { invalid, quote } from "../../../libs/errors.ts";
 import { readBytes, readText, type Source } from "../../../libs/text/source.ts";
 import { type ImportOptions, Intake } from "./intake.ts";
+import { screenFacts } from "./privacy/facts.ts";
 import { delimitedTable } from "./tables/delimited.ts";
 import { FOLDER_READERS } from "./tables/folder.ts";
 import { readFacts } from "./tables/layout.ts";
+import { parseMapping } from "./tables/mapping.ts";
 import { filled, headOf, type Table } from "./tables/table.ts";
 
 type Format = "table" | "xlsx" | "json" | "Turtle" | "N-Triples";
@@ -43,8 +45,7 @@ async function formatOf(source: Source): Promise<Format> {
 /** The sheets to read: those named like a folder's tables, the one asked for, or else the first that holds a table. */
 async function chooseSheets(source: Source, intake: Intake): Promise<Table[]> {
   const sheets = await (await import("./tables/xlsx.ts")).readSheets(source);
-  const { mapping, sheet: flag } = intake.options;
-  const wanted = flag ?? (mapping && (await import("./tables/mapping.ts")).parseMapping(mapping).sheet);
+  const wanted = intake.options.sheet ?? intake.screen.mapping.sheet;
   const names = (tables: Table[]): string => tables.map(({ sheet }) => quote(sheet!)).join(", ");
   if (wanted) {
     const sheet = sheets.find((each) => each.sheet!.trim().toLowerCase() === wanted.trim().toLowerCase());
@@ -82,8 +83,10 @@ async function readRdf(source: Source, format: "Turtle" | "N-Triples", intake: I
 
 export async function readGraph(sources: Source[], options: ImportOptions = {}): Promise<Intake> {
   const intake = new Intake(options);
+  if (options.mapping) intake.screen.mapping = parseMapping(options.mapping);
   const tables: { table: Table; file: string }[] = [];
-  for (const source of sources) {
+  for (const file of sources) {
+    const source = { ...file, encoding: options.encoding ?? "utf-8" };
     const format = await formatOf(source);
     if (format === "table") tables.push({ table: await delimitedTable(source), file: baseName(source) });
     else if (format === "json") await (await import("./json.ts")).readJson(source, intake);
@@ -108,5 +111,6 @@ export async function readGraph(sources: Source[], options: ImportOptions = {}):
     }
   }
   intake.end();
+  screenFacts(intake);
   return intake;
 }

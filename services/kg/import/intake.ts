@@ -2,6 +2,8 @@ import { addCount } from "../../../libs/collections.ts";
 import { Fault, invalid } from "../../../libs/errors.ts";
 import { GraphBuilder } from "../graph/builder.ts";
 import { Names } from "./names.ts";
+import { Screen } from "./privacy/screen.ts";
+import type { History } from "./reading.ts";
 import type { Spelling } from "./tables/spelling.ts";
 
 /** How many skipped statements are shown with their line. */
@@ -11,8 +13,10 @@ export interface ImportOptions extends Spelling {
   skipBad?: boolean | undefined;
   layout?: "triples" | "wide" | undefined;
   sheet?: string | undefined;
-  /** The text of a wide table's mapping, and what messages call it. */
-  mapping?: { name: string; text: string } | undefined;
+  encoding?: string | undefined;
+  /** The text of a mapping, what messages call it, and whether it comes from an earlier import. */
+  mapping?: { name: string; text: string; stored?: boolean } | undefined;
+  history?: History;
 }
 
 /** One import in progress: the graph so far, and the account of it that the user gets. */
@@ -23,6 +27,9 @@ export class Intake {
   readonly read: Record<string, number> = {};
   readonly notes: string[] = [];
   readonly options: ImportOptions;
+  readonly screen: Screen;
+  /** Of a wide table. */
+  readonly headings: string[] = [];
   /** The mapping that was guessed for a wide table. */
   guessedMapping = "";
   readonly #endings: (() => void)[] = [];
@@ -30,6 +37,7 @@ export class Intake {
 
   constructor(options: ImportOptions = {}) {
     this.options = options;
+    this.screen = new Screen(options);
   }
 
   count(what: string, times = 1): void {

@@ -1,11 +1,16 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { countsByReason, getOrAdd } from "../../../libs/collections.ts";
+import { leftOutText } from "../../../libs/domain/graph-files.ts";
 import { invalid, quote } from "../../../libs/errors.ts";
 import type { ImportGraphResponseSchema } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import type { GraphContent } from "../graph/content.ts";
 import type { Library } from "../library.ts";
 import type { GraphEntry } from "../store/store.ts";
 import type { Intake } from "./intake.ts";
+import type { Reading } from "./reading.ts";
+
+/** As many as a table has columns. */
+const MAX_LISTED = 2000;
 
 export type ImportReport = Omit<MessageInitShape<typeof ImportGraphResponseSchema>, "graph" | "$typeName"> & {
   entry: GraphEntry;
@@ -31,12 +36,15 @@ export async function storeIntake(
   name: string,
   origin: string,
   intake: Intake,
+  reading?: Reading,
 ): Promise<ImportReport> {
-  const { builder, read, notes, guessedMapping } = intake;
+  const { builder, read, notes, guessedMapping, screen, options } = intake;
+  const leftOut = [...screen.leftOut].map(([name, reason]) => ({ name, reason }));
   if (builder.factCount === 0) {
     const reasons = countsByReason(builder.skipped);
     const skipped = reasons.length > 0 ? ` (skipped: ${reasons.join("; ")})` : "";
-    throw invalid(`There are no facts in ${origin}${skipped}. A fact needs a subject, a relation and an object.`);
+    const mend = leftOutText(leftOut).join(" ") || "A fact needs a subject, a relation and an object.";
+    throw invalid(`There are no facts in ${origin}${skipped}. ${mend}`);
   }
   const content = builder.finish();
   const entities = content.nodes.reduce((total, { label, literal }) => total + (label || literal ? 0 : 1), 0);
@@ -49,5 +57,11 @@ export async function storeIntake(
   }
   const twins = caseNote(content);
   if (twins) notes.push(twins);
-  return { ...(await library.add(name, content)), read, skipped: builder.skipped, notes, mapping: guessedMapping };
+  if (options.mapping?.stored) notes.push(`${options.mapping.name} was used. To change it, give a new mapping.`);
+  return {
+    ...(await library.add(name, content, reading)),
+    ...{ read, skipped: builder.skipped, notes, sent: screen.sent.slice(0, MAX_LISTED), leftOut },
+    wide: intake.headings.length > 0,
+    ...{ mapping: guessedMapping, storedMapping: options.mapping?.text ?? reading?.mapping ?? "" },
+  };
 }

@@ -1,40 +1,61 @@
+import { createHash } from "node:crypto";
 import { appendFile, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Fault, invalid } from "../../../libs/errors.ts";
 import type { FileOptions, ImportGraphRequest } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
-import { checkName, oneOf } from "../../../libs/rpc/validate.ts";
-import { fileSource, MAX_FILE_BYTES, type Source } from "../../../libs/text/source.ts";
+import { checkBatch, checkName, oneOf } from "../../../libs/rpc/validate.ts";
+import { checkEncoding, fileSource, MAX_FILE_BYTES, type Source } from "../../../libs/text/source.ts";
 import type { ImportOptions } from "./intake.ts";
 import { DATE_ORDERS, DECIMALS } from "./tables/spelling.ts";
 
 const MAX_FILES = 1000;
 
-function readOptions({ skipBad, layout, sheet, decimal, dateOrder, mapping, mappingFile }: FileOptions): ImportOptions {
+export interface Upload {
+  /** The graph's name. */
+  name: string;
+  files: Source[];
+  /** The SHA-256 of the files' bytes, whatever their names. */
+  digest: string;
+  options: ImportOptions;
+  earlierMappings: string[];
+}
+
+function readOptions(options: FileOptions): ImportOptions {
+  const { skipBad, layout, sheet, decimal, dateOrder, encoding, mapping, mappingFile, mappingIsFallback } = options;
   return {
     skipBad,
     layout: layout ? oneOf("layout", layout, ["triples", "wide"] as const) : undefined,
     sheet: sheet || undefined,
     decimal: decimal ? oneOf("decimal", decimal, DECIMALS) : undefined,
     dateOrder: dateOrder ? oneOf("date_order", dateOrder, DATE_ORDERS) : undefined,
-    mapping: mapping === undefined ? undefined : { name: mappingFile || "the mapping", text: mapping },
+    encoding: encoding ? checkEncoding(encoding) : undefined,
+    mapping:
+      mapping === undefined
+        ? undefined
+        : { name: mappingFile || "the mapping", text: mapping, stored: mappingIsFallback },
   };
 }
 
 /** Spools an upload to disk for the length of `use`. The caller's file names are only ever shown, never opened. */
 export async function withUpload<T>(
   requests: AsyncIterable<ImportGraphRequest>,
-  use: (name: string, sources: Source[], options: ImportOptions) => Promise<T>,
+  use: (upload: Upload) => Promise<T>,
 ): Promise<T> {
   const folder = await mkdtemp(join(tmpdir(), "halluhunter-upload-"));
   try {
     const sources: Source[] = [];
     let name: string | undefined;
     let options: ImportOptions | undefined;
+    let earlierMappings: string[] | undefined;
     let bytes = 0;
+    const hash = createHash("sha256");
     for await (const request of requests) {
       name ??= checkName("The graph's name", request.name);
       options ??= request.options ? readOptions(request.options) : {};
+      earlierMappings ??= request.options?.earlierMappings ?? [];
+      checkBatch("earlier_mappings", earlierMappings);
+      hash.update(request.data);
       if (request.file && request.file !== sources.at(-1)?.name) {
         sources.push(fileSource(join(folder, String(sources.length + 1)), request.file));
       }
@@ -49,7 +70,13 @@ export async function withUpload<T>(
       else if (bytes > 0) throw invalid("Data came before any file was named. Set `file`.");
     }
     if (name === undefined || sources.length === 0) throw invalid("The upload holds no file.");
-    return await use(name, sources, options!);
+    return await use({
+      name,
+      files: sources,
+      digest: hash.digest("hex"),
+      options: options!,
+      earlierMappings: earlierMappings!,
+    });
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

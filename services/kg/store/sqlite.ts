@@ -5,6 +5,7 @@ import { Fault } from "../../../libs/errors.ts";
 import { bytesOf, type GraphContent, type Node } from "../graph/content.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { Qualifiers } from "../graph/qualifiers.ts";
+import type { Reading } from "../import/reading.ts";
 import { type Condition, definingTest } from "../topics/criteria.ts";
 import { type GraphEntry, type GraphStats, type GraphStore, joinBytes, splitBytes, statsOf } from "./store.ts";
 
@@ -13,6 +14,7 @@ interface Schema {
   kg_names: { name: string; version: string; imported_at: number; newest: number };
   /** A version is kept as a few columns in large parts, which open far sooner than a row for each fact. */
   kg_parts: { version: string; section: string; part: number; data: Uint8Array };
+  kg_readings: { name: string; reading: string };
 }
 
 const migrations: Migration[] = [
@@ -24,6 +26,7 @@ const migrations: Migration[] = [
       sql`create table kg_parts (version text not null, section text not null, part integer not null,
         data ${bytes} not null, primary key (version, section, part))`,
     ]),
+  (db) => execute(db, [sql`create table kg_readings (name text primary key, reading text not null)`]),
 ];
 
 const ITEMS_PER_PART = 5000;
@@ -64,7 +67,7 @@ export class SqliteGraphStore implements GraphStore {
     this.#tables = new Tables(database, "kg", migrations);
   }
 
-  save(name: string, version: string, content: GraphContent): Promise<boolean> {
+  save(name: string, version: string, content: GraphContent, reading?: Reading): Promise<boolean> {
     return this.#tables.transaction(async (db) => {
       const created = await db
         .insertInto("kg_versions")
@@ -90,8 +93,28 @@ export class SqliteGraphStore implements GraphStore {
         .values({ name, version, imported_at: Date.now(), newest: 1 })
         .onConflict((conflict) => conflict.columns(["name", "version"]).doUpdateSet({ newest: 1 }))
         .execute();
+      if (reading) {
+        const row = { name, reading: JSON.stringify(reading) };
+        await db
+          .insertInto("kg_readings")
+          .values(row)
+          .onConflict((conflict) => conflict.column("name").doUpdateSet(row))
+          .execute();
+      }
       return created !== undefined;
     });
+  }
+
+  async readings(name?: string): Promise<Map<string, Reading>> {
+    const rows = await this.#tables.query((db) =>
+      db
+        .selectFrom("kg_readings")
+        .selectAll()
+        .$if(name !== undefined, (query) => query.where("name", "=", name!))
+        .orderBy("name")
+        .execute(),
+    );
+    return new Map(rows.map((row) => [row.name, JSON.parse(row.reading) as Reading]));
   }
 
   async find(name: string, version?: string): Promise<GraphEntry | undefined> {
@@ -126,6 +149,7 @@ export class SqliteGraphStore implements GraphStore {
         .where("name", "=", name)
         .where("version", "=", heir)
         .execute();
+      await db.deleteFrom("kg_readings").where("name", "not in", db.selectFrom("kg_names").select("name")).execute();
       if (await db.selectFrom("kg_names").select("name").where("version", "=", version).executeTakeFirst()) return;
       await db.deleteFrom("kg_parts").where("version", "=", version).execute();
       await db.deleteFrom("kg_versions").where("version", "=", version).execute();

@@ -1,5 +1,6 @@
 import type { GraphContent, Topic } from "../graph/content.ts";
 import type { Graph } from "../graph/graph.ts";
+import type { Reading } from "../import/reading.ts";
 import type { Condition } from "../topics/criteria.ts";
 
 /** What is known of a version without loading it. */
@@ -22,7 +23,9 @@ export interface GraphStore {
    * Stores a version whole or not at all, and makes it the newest of `name`.
    * Resolves to false when the version was stored already.
    */
-  save(name: string, version: string, content: GraphContent): Promise<boolean>;
+  save(name: string, version: string, content: GraphContent, reading?: Reading): Promise<boolean>;
+  /** The reading last saved with `name`, or with each name. It goes with the name's last version. */
+  readings(name?: string): Promise<Map<string, Reading>>;
   /** One version of `name`, or its newest. */
   find(name: string, version?: string): Promise<GraphEntry | undefined>;
   /** The newest version of every name, in any order. */

@@ -2,6 +2,11 @@ import { choice, commaList, flag, many, matching, type Option, sourceUrl, text, 
 
 export const IMPORTING = {
   name: { value: "NAME", help: "the name to store the graph under (default: the file's)", schema: text },
+  encoding: {
+    value: "NAME",
+    help: "of a graph's files, such as windows-1252 or gbk (default: UTF-8, or as a byte order mark says)",
+    schema: text,
+  },
   "skip-bad": { help: "skip bad rows and statements, and count them", schema: flag },
   layout: {
     value: "LAYOUT",

@@ -62,8 +62,8 @@ function Preview({ graph }: { graph: Graph }): JSX.Element {
 }
 
 export function GraphPage({ name }: { name: string }): JSX.Element {
-  const query = useQuery(name, async (options) => (await api.graphs.getGraph({ graph: name }, options)).graph!);
-  const graph = query.data;
+  const query = useQuery(name, (options) => api.graphs.getGraph({ graph: name, withMapping: true }, options));
+  const graph = query.data?.graph;
   return (
     <Page
       title={name}
@@ -74,7 +74,20 @@ export function GraphPage({ name }: { name: string }): JSX.Element {
       }
       actions={graph && <StartLink graph={graph.name} />}
     >
-      <Loaded query={query}>{(found) => <Preview graph={found} />}</Loaded>
+      <Loaded query={query}>
+        {({ graph: found, mapping, leftOut }) => (
+          <>
+            {leftOut.length > 0 && <p class="soft">Left out of its imports: {leftOut.join(", ")}.</p>}
+            {mapping && (
+              <details>
+                <summary>Its mapping</summary>
+                <pre>{mapping}</pre>
+              </details>
+            )}
+            <Preview graph={found!} />
+          </>
+        )}
+      </Loaded>
     </Page>
   );
 }

@@ -2,7 +2,12 @@ import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { countsByReason, sum } from "../../../../libs/collections.ts";
-import { graphFilesAmong, graphNameOf, MAX_MAPPING_CHARS } from "../../../../libs/domain/graph-files.ts";
+import {
+  disclosureText,
+  graphFilesAmong,
+  graphNameOf,
+  MAX_MAPPING_CHARS,
+} from "../../../../libs/domain/graph-files.ts";
 import { invalid } from "../../../../libs/errors.ts";
 import type {
   ImportGraphRequestSchema,
@@ -39,7 +44,7 @@ async function* parts(
   yield {
     name: values.text("name") || graphNameOf(files[0]!.name),
     options: {
-      ...{ mapping, layout: mapping ? "wide" : values.text("layout"), sheet: values.text("sheet") },
+      ...{ mapping, layout: values.text("layout"), sheet: values.text("sheet"), encoding: values.text("encoding") },
       ...{ decimal: values.text("decimal"), dateOrder: values.text("date-order"), skipBad: !!values.text("skip-bad") },
     },
   };
@@ -55,7 +60,8 @@ async function* parts(
   }
 }
 
-function Stored({ result: { graph, created, skipped, notes, mapping } }: { result: ImportGraphResponse }): JSX.Element {
+function Stored({ result }: { result: ImportGraphResponse }): JSX.Element {
+  const { graph, created, skipped, notes, mapping, storedMapping } = result;
   const leftOut = countsByReason(skipped).join("; ");
   return (
     <Callout tone="success">
@@ -65,21 +71,26 @@ function Stored({ result: { graph, created, skipped, notes, mapping } }: { resul
           : `${graph!.name} has these facts already. `}
         <a href={LINKS.graph(graph!.name)}>Preview its questions</a>
       </p>
-      {leftOut && <p>Left out: {leftOut}.</p>}
-      {notes.map((note) => (
+      {leftOut && <p>Skipped: {leftOut}.</p>}
+      {[...disclosureText(result), ...notes].map((note) => (
         <p key={note}>{note}</p>
       ))}
-      {mapping && (
+      {(mapping || storedMapping) && (
         <details>
-          <summary>The columns were guessed. To change the guess, copy it into Mapping and edit it.</summary>
-          <pre>{mapping}</pre>
+          <summary>
+            {mapping
+              ? "The columns were guessed. To change the guess, copy it into Mapping and edit it."
+              : "The mapping that was used. To change it, copy it into Mapping and edit it."}
+          </summary>
+          <pre>{mapping || storedMapping}</pre>
         </details>
       )}
     </Callout>
   );
 }
 
-function ReadingFields(): JSX.Element {
+/** An encoding holds for one upload. Choosing the next file changes `choice`, which empties that field. */
+function ReadingFields({ choice }: { choice: number }): JSX.Element {
   return (
     <details>
       <summary>How to read it</summary>
@@ -94,6 +105,14 @@ function ReadingFields(): JSX.Element {
           <Select label="Date order" name="date-order" choices={guessed({ dmy: "Day first", mdy: "Month first" })} />
         </div>
         <div class="fields">
+          <Input
+            key={choice}
+            label="Encoding"
+            name="encoding"
+            maxLength={40}
+            placeholder="UTF-8"
+            hint="Such as windows-1252 or gbk."
+          />
           <Input label="Sheet" name="sheet" placeholder="The first with a table" />
           <Select
             label="Bad rows"
@@ -108,7 +127,7 @@ function ReadingFields(): JSX.Element {
           label="Mapping"
           name="mapping"
           maxLength={MAX_MAPPING_CHARS}
-          hint="A wide table's columns, in YAML."
+          hint="A wide table's columns, in YAML. It is stored with the graph's name, and used again while this is empty."
         />
       </div>
     </details>
@@ -117,6 +136,7 @@ function ReadingFields(): JSX.Element {
 
 export function Upload({ onStored }: { onStored(): void }): JSX.Element {
   const [files, setFiles] = useState<File[]>([]);
+  const [choice, setChoice] = useState(0);
   const [result, setResult] = useState<ImportGraphResponse>();
   const action = useAction();
   const upload = (values: Values): void =>
@@ -137,7 +157,10 @@ export function Upload({ onStored }: { onStored(): void }): JSX.Element {
           aria-label="Files"
           multiple
           required
-          onChange={({ currentTarget }) => setFiles(graphFiles([...currentTarget.files!]))}
+          onChange={({ currentTarget }) => {
+            setFiles(graphFiles([...currentTarget.files!]));
+            if (result) setChoice(choice + 1);
+          }}
         />
         <Icon name="upload" />
         <b>{files.map(({ name }) => name).join(", ") || "Drop a file here, or choose one"}</b>
@@ -151,7 +174,7 @@ export function Upload({ onStored }: { onStored(): void }): JSX.Element {
         placeholder={files.length === 1 ? graphNameOf(files[0]!.name) : ""}
         hint="A name that is in use gets a new version."
       />
-      <ReadingFields />
+      <ReadingFields choice={choice} />
       <Refusal error={action.error} />
       {result && <Stored result={result} />}
       <div class="actions">

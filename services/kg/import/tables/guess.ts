@@ -12,7 +12,7 @@ const NAME = new RegExp(`^(?:(?:${THING}|full|display)?(?:name|title|label))$`);
 const ALIAS = /^(alias(es)?|aka|alsoknownas|(other|alternative|alternate|former)names?|synonyms?)$/;
 const DESCRIPTION = /^(desc|(short|product)?description|summary)$/;
 const NOT_FACTS =
-  /\b(notes?|comments?|remarks?|internal|url|link|image|photo|picture|e ?mail|last (updated|modified)|(created|updated|modified) (at|by))\b|^unnamed|^index$/i;
+  /\b(notes?|comments?|remarks?|url|link|image|photo|picture|e ?mail|last (updated|modified)|(created|updated|modified) (at|by))\b|^unnamed|^index$/i;
 const UNKNOWN =
   /^(n\/a|n\.a\.|null|nan|unknown|tbd|tba|tbc|\?+|[-–—]+|#(n\/a|ref!|value!|div\/0!|name\?|num!|null!)|\\N)$/i;
 const LIST_SEPARATORS = [";", "|", ","];
@@ -125,7 +125,8 @@ export function completeMapping(given: Mapping, columns: Surveyed[], conventions
           (each) => !keyed.includes(each) && distinct(each) && worded(each) && !DESCRIPTION.test(foldKey(each.heading)),
         ));
   const coded = things.filter((column) => column !== named && holdsCodes(column));
-  const key = given.key ?? [...keyed, ...coded].find(distinct) ?? given.name ?? named ?? keyed[0] ?? columns[0]!;
+  const key =
+    given.key ?? [...keyed, ...coded].find(distinct) ?? given.name ?? named ?? keyed[0] ?? candidates[0] ?? columns[0]!;
   const keyHeading = typeof key === "string" ? key : key.heading;
   const name = given.name ?? named?.heading ?? keyHeading;
   const aliases =
@@ -140,8 +141,9 @@ export function completeMapping(given: Mapping, columns: Surveyed[], conventions
   const isProse = (cell: string): boolean => cell.length > PROSE_CHARS || /^https?:\/\//.test(cell);
   const unwanted = (column: Surveyed): boolean =>
     free(column) &&
+    !given.send?.some((heading) => foldKey(heading) === foldKey(column.heading)) &&
     (NOT_FACTS.test(headingLabel(column.heading)) || 2 * column.sample.filter(isProse).length > column.sample.length);
-  const leaveOut = given["leave-out"] ?? rest.filter(unwanted).map(({ heading }) => heading);
+  const leaveOut = [...(given["leave-out"] ?? []), ...rest.filter(unwanted).map(({ heading }) => heading)];
   const facts = rest.filter(({ heading }) => !leaveOut.some((each) => foldKey(each) === foldKey(heading)));
   const listed = [...facts, ...headed(ALIAS)];
   const separator =

@@ -1,7 +1,8 @@
 // Whether a table holds triples or is a wide one, with an entity in each row.
 
 import { invalid } from "../../../../libs/errors.ts";
-import type { Intake } from "../intake.ts";
+import type { ImportOptions, Intake } from "../intake.ts";
+import { withoutFlaggedRows } from "../privacy/rows.ts";
 import { isValue } from "./column.ts";
 import { namesRows } from "./guess.ts";
 import { filled, findColumns, headerAt, headOf, placesIn, type RawRow, type Table } from "./table.ts";
@@ -53,11 +54,21 @@ function guessLayout(rows: RawRow[]): "triples" | "wide" | undefined {
   return phrased || /^\p{Lu}/u.test(first[0]!) ? "triples" : undefined;
 }
 
+/** A mapping means a wide table, unless it only lists what to send or leave out of a table of triples. */
+function askedLayout(head: RawRow[], { options, screen }: Intake): ImportOptions["layout"] {
+  const top = head.slice(0, 10);
+  const isTriples = options.layout === "triples" || findColumns(top, TRIPLES) !== undefined;
+  if (Object.keys(screen.mapping).some((key) => !["send", "leave-out", "sheet"].includes(key))) return "wide";
+  if (isTriples) return options.layout;
+  return options.mapping || top.some(({ cells }) => screen.knows(cells.filter(Boolean))) ? "wide" : options.layout;
+}
+
 /** `role` is "triples" for a folder's table of that name, and "ids" when the folder also describes its entities. */
-export async function readFacts(table: Table, intake: Intake, role?: "triples" | "ids"): Promise<void> {
-  const head = await headOf(table);
-  if (head.length === 0) throw invalid(`${table.name} is empty. It needs a header and rows.`);
-  const asked = role ? "triples" : intake.options.mapping ? "wide" : intake.options.layout;
+export async function readFacts(whole: Table, intake: Intake, role?: "triples" | "ids"): Promise<void> {
+  const head = await headOf(whole);
+  if (head.length === 0) throw invalid(`${whole.name} is empty. It needs a header and rows.`);
+  const table = withoutFlaggedRows(whole, head, intake);
+  const asked = role ? "triples" : askedLayout(head, intake);
   if (asked === "wide") return readWide(table, head, intake);
 
   const rows = threeColumns(head);

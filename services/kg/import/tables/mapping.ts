@@ -1,9 +1,10 @@
 // How a wide table becomes facts, as a YAML file that people edit.
-import { Document } from "yaml";
+import { Document, type YAMLSeq } from "yaml";
 import * as z from "zod";
 import { MAX_MAPPING_CHARS } from "../../../../libs/domain/graph-files.ts";
-import { invalid } from "../../../../libs/errors.ts";
+import { invalid, quote } from "../../../../libs/errors.ts";
 import { parseYaml } from "../../../../libs/text/yaml.ts";
+import { among, columnsNamedIn } from "../privacy/screen.ts";
 import { KINDS } from "./column.ts";
 import { DATE_ORDERS, DECIMALS } from "./spelling.ts";
 
@@ -42,6 +43,8 @@ const mappingSchema = z.preprocess(
       decimal: choice(DECIMALS),
       "date-order": choice(DATE_ORDERS),
       "leave-out": texts,
+      send: texts,
+      guessed: texts,
       columns: z.record(z.string(), columnSchema, "must be a map of headings"),
     })
     .partial(),
@@ -50,12 +53,25 @@ const mappingSchema = z.preprocess(
 export type Mapping = z.output<typeof mappingSchema>;
 export type ColumnMapping = z.output<typeof columnSchema>;
 
+/** Opens every guess, including those saved before guesses had a `guessed` list. */
+const GUESS_COMMENT = " How the table becomes facts. Edit it, then import again with --mapping.";
+
+const asGuess = (mapping: Mapping): Mapping => ({
+  ...mapping,
+  guessed: [...new Set(columnsNamedIn({ ...mapping, send: [] }))],
+});
+
 export function parseMapping({ name, text }: { name: string; text: string }): Mapping {
   if (text.length > MAX_MAPPING_CHARS) throw invalid(`${name} is longer than ${MAX_MAPPING_CHARS} characters.`);
   // The heading 007 is not the number 7.
   const { document, at, toJS } = parseYaml(name, text, "failsafe");
   const parsed = mappingSchema.safeParse(toJS());
-  if (parsed.success) return parsed.data;
+  if (parsed.success) {
+    const mapping = parsed.data;
+    const both = mapping.send?.find(among(mapping["leave-out"]));
+    if (both) throw invalid(`${name}: ${quote(both)} is under both send and leave-out. Remove it from one.`);
+    return text.includes(GUESS_COMMENT) && !mapping.guessed ? asGuess(mapping) : mapping;
+  }
   const issue = parsed.error.issues[0]!;
   const unknown = issue.code === "unrecognized_keys";
   const path = unknown ? [...issue.path, issue.keys[0]!] : issue.path;
@@ -64,11 +80,14 @@ export function parseMapping({ name, text }: { name: string; text: string }): Ma
 }
 
 export function mappingText(mapping: Mapping): string {
-  const document = new Document(mapping);
+  const document = new Document(asGuess(mapping));
+  (document.get("guessed") as YAMLSeq).flow = true;
   document.commentBefore = [
-    " How the table becomes facts. Edit it, then import again with --mapping.",
+    GUESS_COMMENT,
     " key, name, aliases, description and leave-out name columns by their headings; type says what a row is.",
     ` A column has a relation, a kind (${KINDS.join(", ")}), and perhaps a unit, list: true or complete: false.`,
+    " To send a column that looks private, move it from leave-out to a list named send.",
+    " guessed lists the columns that were written here for you. They are left out if they come to look private.",
   ].join("\n");
   return document.toString();
 }

@@ -7,9 +7,10 @@ import type { Literal } from "../../graph/content.ts";
 import { tidy } from "../../graph/labels.ts";
 import { textLiteral } from "../../graph/literal.ts";
 import { BadValue, type Intake } from "../intake.ts";
+import { screenColumns } from "../privacy/columns.ts";
 import { Column, Conventions, type Kind } from "./column.ts";
-import { addToSample, completeMapping, holdsYesOrNo, isUnknown, isYesOrNo, type Surveyed, splitList } from "./guess.ts";
-import type { Mapping } from "./mapping.ts";
+import { addToSample, holdsYesOrNo, isUnknown, isYesOrNo, type Surveyed, splitList } from "./guess.ts";
+import { type Mapping, mappingText } from "./mapping.ts";
 import { eachRow, filled, type RawRow, surveying, type Table } from "./table.ts";
 import { UsualSpelling } from "./usual.ts";
 import { findHeader } from "./wide-header.ts";
@@ -72,8 +73,7 @@ function objectOf(text: string, attribute: Attribute, rows: Rows, { names }: Int
 
 export async function readWide(table: Table, head: RawRow[], intake: Intake): Promise<void> {
   const { builder, names, options } = intake;
-  const { mappingText, parseMapping } = await import("./mapping.ts");
-  const given: Mapping = { sheet: table.sheet, ...(options.mapping && parseMapping(options.mapping)) };
+  const given: Mapping = { sheet: table.sheet, ...intake.screen.mapping };
   const spelling = { decimal: options.decimal ?? given.decimal, dateOrder: options.dateOrder ?? given["date-order"] };
   const header = findHeader(table, head, given.key, intake.notes);
   const columns = header.cells.flatMap((heading, place): Surveyed[] =>
@@ -85,12 +85,14 @@ export async function readWide(table: Table, head: RawRow[], intake: Intake): Pr
     const headings = columns.map((each) => quote(each.heading)).join(", ");
     throw invalid(`${options.mapping?.name} names the column ${quote(heading)}, but ${table.name} has ${headings}.`);
   };
-  for (const heading of [...Object.keys(given.columns ?? {}), ...(given["leave-out"] ?? [])]) columnOf(heading);
+  if (!options.mapping?.stored)
+    for (const heading of [Object.keys(given.columns ?? {}), given["leave-out"] ?? [], given.send ?? []].flat())
+      columnOf(heading);
 
   await eachRow(table, header, surveying(), (cells) => {
     for (const column of columns) addToSample(column, cells[column.place] ?? "");
   });
-  const mapping = completeMapping(given, columns, new Conventions(spelling, table));
+  const mapping = await screenColumns(given, columns, new Conventions(spelling, table), intake);
   if (!options.mapping)
     intake.guessedMapping = mappingText({ ...mapping, decimal: spelling.decimal, "date-order": spelling.dateOrder });
   const separator = mapping["list-separator"];
@@ -192,8 +194,6 @@ export async function readWide(table: Table, head: RawRow[], intake: Intake): Pr
   const flags = attributes.filter(({ yesOrNo }) => yesOrNo).map(({ heading }) => quote(heading));
   if (flags.length > 0)
     intake.notes.push(`Columns of yes and no are not asked without a template: ${flags.join(", ")}.`);
-  const leftOut = mapping["leave-out"]!;
-  if (leftOut.length > 0) intake.notes.push(`Columns left out: ${leftOut.map(quote).join(", ")}.`);
   const unheaded = header.cells.filter(
     (cell, place) => !foldKey(cell) && head.some((row) => row.line >= header.from && row.cells[place]),
   );

@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file halluhunter/kg/v1/graph.proto.
  */
 export const file_halluhunter_kg_v1_graph: GenFile = /*@__PURE__*/
-  fileDesc("Ch1oYWxsdWh1bnRlci9rZy92MS9ncmFwaC5wcm90bxIRaGFsbHVodW50ZXIua2cudjEizAEKBUdyYXBoEgwKBG5hbWUYASABKAkSDwoHdmVyc2lvbhgCIAEoCRINCgVmYWN0cxgDIAEoDRIQCghlbnRpdGllcxgEIAEoDRIRCglyZWxhdGlvbnMYBSABKA0SFQoNbGl0ZXJhbF9mYWN0cxgGIAEoDRIoCgZ0b3BpY3MYByADKAsyGC5oYWxsdWh1bnRlci5rZy52MS5Ub3BpYxIvCgtpbXBvcnRfdGltZRgIIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXAiNwoFVG9waWMSDAoEbmFtZRgBIAEoCRIOCgZkb21haW4YAiABKAkSEAoIY3JpdGVyaWEYAyABKAkibwoSSW1wb3J0R3JhcGhSZXF1ZXN0EgwKBG5hbWUYASABKAkSDAoEZmlsZRgCIAEoCRIMCgRkYXRhGAMgASgMEi8KB29wdGlvbnMYBCABKAsyHi5oYWxsdWh1bnRlci5rZy52MS5GaWxlT3B0aW9ucyKbAQoLRmlsZU9wdGlvbnMSEAoIc2tpcF9iYWQYASABKAgSDgoGbGF5b3V0GAIgASgJEg0KBXNoZWV0GAMgASgJEg8KB2RlY2ltYWwYBCABKAkSEgoKZGF0ZV9vcmRlchgFIAEoCRIUCgdtYXBwaW5nGAYgASgJSACIAQESFAoMbWFwcGluZ19maWxlGAcgASgJQgoKCF9tYXBwaW5nItICChNJbXBvcnRHcmFwaFJlc3BvbnNlEicKBWdyYXBoGAEgASgLMhguaGFsbHVodW50ZXIua2cudjEuR3JhcGgSDwoHY3JlYXRlZBgCIAEoCBJECgdza2lwcGVkGAMgAygLMjMuaGFsbHVodW50ZXIua2cudjEuSW1wb3J0R3JhcGhSZXNwb25zZS5Ta2lwcGVkRW50cnkSPgoEcmVhZBgEIAMoCzIwLmhhbGx1aHVudGVyLmtnLnYxLkltcG9ydEdyYXBoUmVzcG9uc2UuUmVhZEVudHJ5Eg0KBW5vdGVzGAUgAygJEg8KB21hcHBpbmcYBiABKAkaLgoMU2tpcHBlZEVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoDToCOAEaKwoJUmVhZEVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoDToCOAEitQEKE0ltcG9ydFNvdXJjZVJlcXVlc3QSDAoEbmFtZRgBIAEoCRIOCgZzb3VyY2UYAiABKAkSFwoPd2lraWRhdGFfdG9waWNzGAMgAygJEhIKCm5laWdoYm91cnMYBCABKAgSGQoMbWF4X2VudGl0aWVzGAUgASgNSACIAQESFAoMZW50aXR5X3R5cGVzGAYgAygJEhEKCXJlbGF0aW9ucxgHIAMoCUIPCg1fbWF4X2VudGl0aWVzImAKFEltcG9ydFNvdXJjZVJlc3BvbnNlEhAKCHByb2dyZXNzGAEgASgJEjYKBnJlc3VsdBgCIAEoCzImLmhhbGx1aHVudGVyLmtnLnYxLkltcG9ydEdyYXBoUmVzcG9uc2UiIwoSRXhwb3J0R3JhcGhSZXF1ZXN0Eg0KBWdyYXBoGAEgASgJIiMKE0V4cG9ydEdyYXBoUmVzcG9uc2USDAoEdGV4dBgBIAEoCSKPAQoSUmVtb3ZlR3JhcGhSZXF1ZXN0Eg0KBWdyYXBoGAEgASgJEj0KBHBpbnMYAiADKAsyLy5oYWxsdWh1bnRlci5rZy52MS5SZW1vdmVHcmFwaFJlcXVlc3QuUGluc0VudHJ5GisKCVBpbnNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIiYKE1JlbW92ZUdyYXBoUmVzcG9uc2USDwoHcmVtb3ZlZBgBIAMoCSI4Cg9HZXRHcmFwaFJlcXVlc3QSDQoFZ3JhcGgYASABKAkSFgoOZmluZF9yZWxhdGlvbnMYAiADKAkiegoQR2V0R3JhcGhSZXNwb25zZRInCgVncmFwaBgBIAEoCzIYLmhhbGx1aHVudGVyLmtnLnYxLkdyYXBoEj0KEXVua25vd25fcmVsYXRpb25zGAIgAygLMiIuaGFsbHVodW50ZXIua2cudjEuVW5rbm93blJlbGF0aW9uIjAKD1Vua25vd25SZWxhdGlvbhIMCgRuYW1lGAEgASgJEg8KB25lYXJlc3QYAiABKAkiOgoRTGlzdEdyYXBoc1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgNEhIKCnBhZ2VfdG9rZW4YAiABKAkiVwoSTGlzdEdyYXBoc1Jlc3BvbnNlEigKBmdyYXBocxgBIAMoCzIYLmhhbGx1aHVudGVyLmtnLnYxLkdyYXBoEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSIvCg9HZXRUb3BpY1JlcXVlc3QSDQoFZ3JhcGgYASABKAkSDQoFdG9waWMYAiABKAkiSgoQR2V0VG9waWNSZXNwb25zZRInCgV0b3BpYxgBIAEoCzIYLmhhbGx1aHVudGVyLmtnLnYxLlRvcGljEg0KBWZhY3RzGAIgASgNMrYECgxHcmFwaFNlcnZpY2USXgoLSW1wb3J0R3JhcGgSJS5oYWxsdWh1bnRlci5rZy52MS5JbXBvcnRHcmFwaFJlcXVlc3QaJi5oYWxsdWh1bnRlci5rZy52MS5JbXBvcnRHcmFwaFJlc3BvbnNlKAESYQoMSW1wb3J0U291cmNlEiYuaGFsbHVodW50ZXIua2cudjEuSW1wb3J0U291cmNlUmVxdWVzdBonLmhhbGx1aHVudGVyLmtnLnYxLkltcG9ydFNvdXJjZVJlc3BvbnNlMAESXgoLRXhwb3J0R3JhcGgSJS5oYWxsdWh1bnRlci5rZy52MS5FeHBvcnRHcmFwaFJlcXVlc3QaJi5oYWxsdWh1bnRlci5rZy52MS5FeHBvcnRHcmFwaFJlc3BvbnNlMAESUwoIR2V0R3JhcGgSIi5oYWxsdWh1bnRlci5rZy52MS5HZXRHcmFwaFJlcXVlc3QaIy5oYWxsdWh1bnRlci5rZy52MS5HZXRHcmFwaFJlc3BvbnNlElkKCkxpc3RHcmFwaHMSJC5oYWxsdWh1bnRlci5rZy52MS5MaXN0R3JhcGhzUmVxdWVzdBolLmhhbGx1aHVudGVyLmtnLnYxLkxpc3RHcmFwaHNSZXNwb25zZRJTCghHZXRUb3BpYxIiLmhhbGx1aHVudGVyLmtnLnYxLkdldFRvcGljUmVxdWVzdBojLmhhbGx1aHVudGVyLmtnLnYxLkdldFRvcGljUmVzcG9uc2UycwoTR3JhcGhSZW1vdmFsU2VydmljZRJcCgtSZW1vdmVHcmFwaBIlLmhhbGx1aHVudGVyLmtnLnYxLlJlbW92ZUdyYXBoUmVxdWVzdBomLmhhbGx1aHVudGVyLmtnLnYxLlJlbW92ZUdyYXBoUmVzcG9uc2ViBnByb3RvMw", [file_google_protobuf_timestamp]);
+  fileDesc("Ch1oYWxsdWh1bnRlci9rZy92MS9ncmFwaC5wcm90bxIRaGFsbHVodW50ZXIua2cudjEizAEKBUdyYXBoEgwKBG5hbWUYASABKAkSDwoHdmVyc2lvbhgCIAEoCRINCgVmYWN0cxgDIAEoDRIQCghlbnRpdGllcxgEIAEoDRIRCglyZWxhdGlvbnMYBSABKA0SFQoNbGl0ZXJhbF9mYWN0cxgGIAEoDRIoCgZ0b3BpY3MYByADKAsyGC5oYWxsdWh1bnRlci5rZy52MS5Ub3BpYxIvCgtpbXBvcnRfdGltZRgIIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXAiNwoFVG9waWMSDAoEbmFtZRgBIAEoCRIOCgZkb21haW4YAiABKAkSEAoIY3JpdGVyaWEYAyABKAkibwoSSW1wb3J0R3JhcGhSZXF1ZXN0EgwKBG5hbWUYASABKAkSDAoEZmlsZRgCIAEoCRIMCgRkYXRhGAMgASgMEi8KB29wdGlvbnMYBCABKAsyHi5oYWxsdWh1bnRlci5rZy52MS5GaWxlT3B0aW9ucyLkAQoLRmlsZU9wdGlvbnMSEAoIc2tpcF9iYWQYASABKAgSDgoGbGF5b3V0GAIgASgJEg0KBXNoZWV0GAMgASgJEg8KB2RlY2ltYWwYBCABKAkSEgoKZGF0ZV9vcmRlchgFIAEoCRIUCgdtYXBwaW5nGAYgASgJSACIAQESFAoMbWFwcGluZ19maWxlGAcgASgJEhAKCGVuY29kaW5nGAggASgJEhsKE21hcHBpbmdfaXNfZmFsbGJhY2sYCSABKAgSGAoQZWFybGllcl9tYXBwaW5ncxgKIAMoCUIKCghfbWFwcGluZyK0AwoTSW1wb3J0R3JhcGhSZXNwb25zZRInCgVncmFwaBgBIAEoCzIYLmhhbGx1aHVudGVyLmtnLnYxLkdyYXBoEg8KB2NyZWF0ZWQYAiABKAgSRAoHc2tpcHBlZBgDIAMoCzIzLmhhbGx1aHVudGVyLmtnLnYxLkltcG9ydEdyYXBoUmVzcG9uc2UuU2tpcHBlZEVudHJ5Ej4KBHJlYWQYBCADKAsyMC5oYWxsdWh1bnRlci5rZy52MS5JbXBvcnRHcmFwaFJlc3BvbnNlLlJlYWRFbnRyeRINCgVub3RlcxgFIAMoCRIPCgdtYXBwaW5nGAYgASgJEgwKBHNlbnQYByADKAkSLAoIbGVmdF9vdXQYCCADKAsyGi5oYWxsdWh1bnRlci5rZy52MS5MZWZ0T3V0EgwKBHdpZGUYCSABKAgSFgoOc3RvcmVkX21hcHBpbmcYCiABKAkaLgoMU2tpcHBlZEVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoDToCOAEaKwoJUmVhZEVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoDToCOAEiJwoHTGVmdE91dBIMCgRuYW1lGAEgASgJEg4KBnJlYXNvbhgCIAEoCSK1AQoTSW1wb3J0U291cmNlUmVxdWVzdBIMCgRuYW1lGAEgASgJEg4KBnNvdXJjZRgCIAEoCRIXCg93aWtpZGF0YV90b3BpY3MYAyADKAkSEgoKbmVpZ2hib3VycxgEIAEoCBIZCgxtYXhfZW50aXRpZXMYBSABKA1IAIgBARIUCgxlbnRpdHlfdHlwZXMYBiADKAkSEQoJcmVsYXRpb25zGAcgAygJQg8KDV9tYXhfZW50aXRpZXMiYAoUSW1wb3J0U291cmNlUmVzcG9uc2USEAoIcHJvZ3Jlc3MYASABKAkSNgoGcmVzdWx0GAIgASgLMiYuaGFsbHVodW50ZXIua2cudjEuSW1wb3J0R3JhcGhSZXNwb25zZSIjChJFeHBvcnRHcmFwaFJlcXVlc3QSDQoFZ3JhcGgYASABKAkiIwoTRXhwb3J0R3JhcGhSZXNwb25zZRIMCgR0ZXh0GAEgASgJIo8BChJSZW1vdmVHcmFwaFJlcXVlc3QSDQoFZ3JhcGgYASABKAkSPQoEcGlucxgCIAMoCzIvLmhhbGx1aHVudGVyLmtnLnYxLlJlbW92ZUdyYXBoUmVxdWVzdC5QaW5zRW50cnkaKwoJUGluc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiJgoTUmVtb3ZlR3JhcGhSZXNwb25zZRIPCgdyZW1vdmVkGAEgAygJIk4KD0dldEdyYXBoUmVxdWVzdBINCgVncmFwaBgBIAEoCRIWCg5maW5kX3JlbGF0aW9ucxgCIAMoCRIUCgx3aXRoX21hcHBpbmcYAyABKAginQEKEEdldEdyYXBoUmVzcG9uc2USJwoFZ3JhcGgYASABKAsyGC5oYWxsdWh1bnRlci5rZy52MS5HcmFwaBI9ChF1bmtub3duX3JlbGF0aW9ucxgCIAMoCzIiLmhhbGx1aHVudGVyLmtnLnYxLlVua25vd25SZWxhdGlvbhIPCgdtYXBwaW5nGAMgASgJEhAKCGxlZnRfb3V0GAQgAygJIjAKD1Vua25vd25SZWxhdGlvbhIMCgRuYW1lGAEgASgJEg8KB25lYXJlc3QYAiABKAkiOgoRTGlzdEdyYXBoc1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgNEhIKCnBhZ2VfdG9rZW4YAiABKAkiVwoSTGlzdEdyYXBoc1Jlc3BvbnNlEigKBmdyYXBocxgBIAMoCzIYLmhhbGx1aHVudGVyLmtnLnYxLkdyYXBoEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSIvCg9HZXRUb3BpY1JlcXVlc3QSDQoFZ3JhcGgYASABKAkSDQoFdG9waWMYAiABKAkiSgoQR2V0VG9waWNSZXNwb25zZRInCgV0b3BpYxgBIAEoCzIYLmhhbGx1aHVudGVyLmtnLnYxLlRvcGljEg0KBWZhY3RzGAIgASgNMrYECgxHcmFwaFNlcnZpY2USXgoLSW1wb3J0R3JhcGgSJS5oYWxsdWh1bnRlci5rZy52MS5JbXBvcnRHcmFwaFJlcXVlc3QaJi5oYWxsdWh1bnRlci5rZy52MS5JbXBvcnRHcmFwaFJlc3BvbnNlKAESYQoMSW1wb3J0U291cmNlEiYuaGFsbHVodW50ZXIua2cudjEuSW1wb3J0U291cmNlUmVxdWVzdBonLmhhbGx1aHVudGVyLmtnLnYxLkltcG9ydFNvdXJjZVJlc3BvbnNlMAESXgoLRXhwb3J0R3JhcGgSJS5oYWxsdWh1bnRlci5rZy52MS5FeHBvcnRHcmFwaFJlcXVlc3QaJi5oYWxsdWh1bnRlci5rZy52MS5FeHBvcnRHcmFwaFJlc3BvbnNlMAESUwoIR2V0R3JhcGgSIi5oYWxsdWh1bnRlci5rZy52MS5HZXRHcmFwaFJlcXVlc3QaIy5oYWxsdWh1bnRlci5rZy52MS5HZXRHcmFwaFJlc3BvbnNlElkKCkxpc3RHcmFwaHMSJC5oYWxsdWh1bnRlci5rZy52MS5MaXN0R3JhcGhzUmVxdWVzdBolLmhhbGx1aHVudGVyLmtnLnYxLkxpc3RHcmFwaHNSZXNwb25zZRJTCghHZXRUb3BpYxIiLmhhbGx1aHVudGVyLmtnLnYxLkdldFRvcGljUmVxdWVzdBojLmhhbGx1aHVudGVyLmtnLnYxLkdldFRvcGljUmVzcG9uc2UycwoTR3JhcGhSZW1vdmFsU2VydmljZRJcCgtSZW1vdmVHcmFwaBIlLmhhbGx1aHVudGVyLmtnLnYxLlJlbW92ZUdyYXBoUmVxdWVzdBomLmhhbGx1aHVudGVyLmtnLnYxLlJlbW92ZUdyYXBoUmVzcG9uc2ViBnByb3RvMw", [file_google_protobuf_timestamp]);
 
 /**
  * @generated from message halluhunter.kg.v1.Graph
@@ -177,7 +177,7 @@ export type FileOptions = Message<"halluhunter.kg.v1.FileOptions"> & {
   dateOrder: string;
 
   /**
-   * A wide table's mapping, in YAML, and what messages call it.
+   * A mapping, in YAML, and what messages call it. It is stored with the graph's name, and used when none is given.
    *
    * @generated from field: optional string mapping = 6;
    */
@@ -187,6 +187,27 @@ export type FileOptions = Message<"halluhunter.kg.v1.FileOptions"> & {
    * @generated from field: string mapping_file = 7;
    */
   mappingFile: string;
+
+  /**
+   * Of files with no byte order mark, such as "windows-1250" or "gbk". Default: UTF-8, or the one named for these bytes before.
+   *
+   * @generated from field: string encoding = 8;
+   */
+  encoding: string;
+
+  /**
+   * Use `mapping` only if none is stored with the graph's name.
+   *
+   * @generated from field: bool mapping_is_fallback = 9;
+   */
+  mappingIsFallback: boolean;
+
+  /**
+   * Mappings that the caller used for other files. One that fits this table's headings keeps its columns left out.
+   *
+   * @generated from field: repeated string earlier_mappings = 10;
+   */
+  earlierMappings: string[];
 };
 
 /**
@@ -239,6 +260,34 @@ export type ImportGraphResponse = Message<"halluhunter.kg.v1.ImportGraphResponse
    * @generated from field: string mapping = 6;
    */
   mapping: string;
+
+  /**
+   * The columns, or the labels of the relations, that can reach a target. At most 2,000, and only for files.
+   *
+   * @generated from field: repeated string sent = 7;
+   */
+  sent: string[];
+
+  /**
+   * To send one of these, list it under `send` in a mapping.
+   *
+   * @generated from field: repeated halluhunter.kg.v1.LeftOut left_out = 8;
+   */
+  leftOut: LeftOut[];
+
+  /**
+   * Whether a wide table was read, so that those two lists hold columns.
+   *
+   * @generated from field: bool wide = 9;
+   */
+  wide: boolean;
+
+  /**
+   * The mapping that was used, given now or stored before. Empty when it was guessed.
+   *
+   * @generated from field: string stored_mapping = 10;
+   */
+  storedMapping: string;
 };
 
 /**
@@ -247,6 +296,28 @@ export type ImportGraphResponse = Message<"halluhunter.kg.v1.ImportGraphResponse
  */
 export const ImportGraphResponseSchema: GenMessage<ImportGraphResponse> = /*@__PURE__*/
   messageDesc(file_halluhunter_kg_v1_graph, 4);
+
+/**
+ * @generated from message halluhunter.kg.v1.LeftOut
+ */
+export type LeftOut = Message<"halluhunter.kg.v1.LeftOut"> & {
+  /**
+   * @generated from field: string name = 1;
+   */
+  name: string;
+
+  /**
+   * @generated from field: string reason = 2;
+   */
+  reason: string;
+};
+
+/**
+ * Describes the message halluhunter.kg.v1.LeftOut.
+ * Use `create(LeftOutSchema)` to create a new message.
+ */
+export const LeftOutSchema: GenMessage<LeftOut> = /*@__PURE__*/
+  messageDesc(file_halluhunter_kg_v1_graph, 5);
 
 /**
  * @generated from message halluhunter.kg.v1.ImportSourceRequest
@@ -307,7 +378,7 @@ export type ImportSourceRequest = Message<"halluhunter.kg.v1.ImportSourceRequest
  * Use `create(ImportSourceRequestSchema)` to create a new message.
  */
 export const ImportSourceRequestSchema: GenMessage<ImportSourceRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 5);
+  messageDesc(file_halluhunter_kg_v1_graph, 6);
 
 /**
  * @generated from message halluhunter.kg.v1.ImportSourceResponse
@@ -333,7 +404,7 @@ export type ImportSourceResponse = Message<"halluhunter.kg.v1.ImportSourceRespon
  * Use `create(ImportSourceResponseSchema)` to create a new message.
  */
 export const ImportSourceResponseSchema: GenMessage<ImportSourceResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 6);
+  messageDesc(file_halluhunter_kg_v1_graph, 7);
 
 /**
  * @generated from message halluhunter.kg.v1.ExportGraphRequest
@@ -350,7 +421,7 @@ export type ExportGraphRequest = Message<"halluhunter.kg.v1.ExportGraphRequest">
  * Use `create(ExportGraphRequestSchema)` to create a new message.
  */
 export const ExportGraphRequestSchema: GenMessage<ExportGraphRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 7);
+  messageDesc(file_halluhunter_kg_v1_graph, 8);
 
 /**
  * @generated from message halluhunter.kg.v1.ExportGraphResponse
@@ -369,7 +440,7 @@ export type ExportGraphResponse = Message<"halluhunter.kg.v1.ExportGraphResponse
  * Use `create(ExportGraphResponseSchema)` to create a new message.
  */
 export const ExportGraphResponseSchema: GenMessage<ExportGraphResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 8);
+  messageDesc(file_halluhunter_kg_v1_graph, 9);
 
 /**
  * @generated from message halluhunter.kg.v1.RemoveGraphRequest
@@ -395,7 +466,7 @@ export type RemoveGraphRequest = Message<"halluhunter.kg.v1.RemoveGraphRequest">
  * Use `create(RemoveGraphRequestSchema)` to create a new message.
  */
 export const RemoveGraphRequestSchema: GenMessage<RemoveGraphRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 9);
+  messageDesc(file_halluhunter_kg_v1_graph, 10);
 
 /**
  * @generated from message halluhunter.kg.v1.RemoveGraphResponse
@@ -414,7 +485,7 @@ export type RemoveGraphResponse = Message<"halluhunter.kg.v1.RemoveGraphResponse
  * Use `create(RemoveGraphResponseSchema)` to create a new message.
  */
 export const RemoveGraphResponseSchema: GenMessage<RemoveGraphResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 10);
+  messageDesc(file_halluhunter_kg_v1_graph, 11);
 
 /**
  * @generated from message halluhunter.kg.v1.GetGraphRequest
@@ -431,6 +502,13 @@ export type GetGraphRequest = Message<"halluhunter.kg.v1.GetGraphRequest"> & {
    * @generated from field: repeated string find_relations = 2;
    */
   findRelations: string[];
+
+  /**
+   * Also give `mapping` and `left_out`.
+   *
+   * @generated from field: bool with_mapping = 3;
+   */
+  withMapping: boolean;
 };
 
 /**
@@ -438,7 +516,7 @@ export type GetGraphRequest = Message<"halluhunter.kg.v1.GetGraphRequest"> & {
  * Use `create(GetGraphRequestSchema)` to create a new message.
  */
 export const GetGraphRequestSchema: GenMessage<GetGraphRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 11);
+  messageDesc(file_halluhunter_kg_v1_graph, 12);
 
 /**
  * @generated from message halluhunter.kg.v1.GetGraphResponse
@@ -453,6 +531,20 @@ export type GetGraphResponse = Message<"halluhunter.kg.v1.GetGraphResponse"> & {
    * @generated from field: repeated halluhunter.kg.v1.UnknownRelation unknown_relations = 2;
    */
   unknownRelations: UnknownRelation[];
+
+  /**
+   * The mapping that is stored with the graph's name, in YAML.
+   *
+   * @generated from field: string mapping = 3;
+   */
+  mapping: string;
+
+  /**
+   * The columns and relations that its imports leave out.
+   *
+   * @generated from field: repeated string left_out = 4;
+   */
+  leftOut: string[];
 };
 
 /**
@@ -460,7 +552,7 @@ export type GetGraphResponse = Message<"halluhunter.kg.v1.GetGraphResponse"> & {
  * Use `create(GetGraphResponseSchema)` to create a new message.
  */
 export const GetGraphResponseSchema: GenMessage<GetGraphResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 12);
+  messageDesc(file_halluhunter_kg_v1_graph, 13);
 
 /**
  * @generated from message halluhunter.kg.v1.UnknownRelation
@@ -484,7 +576,7 @@ export type UnknownRelation = Message<"halluhunter.kg.v1.UnknownRelation"> & {
  * Use `create(UnknownRelationSchema)` to create a new message.
  */
 export const UnknownRelationSchema: GenMessage<UnknownRelation> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 13);
+  messageDesc(file_halluhunter_kg_v1_graph, 14);
 
 /**
  * @generated from message halluhunter.kg.v1.ListGraphsRequest
@@ -506,7 +598,7 @@ export type ListGraphsRequest = Message<"halluhunter.kg.v1.ListGraphsRequest"> &
  * Use `create(ListGraphsRequestSchema)` to create a new message.
  */
 export const ListGraphsRequestSchema: GenMessage<ListGraphsRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 14);
+  messageDesc(file_halluhunter_kg_v1_graph, 15);
 
 /**
  * @generated from message halluhunter.kg.v1.ListGraphsResponse
@@ -530,7 +622,7 @@ export type ListGraphsResponse = Message<"halluhunter.kg.v1.ListGraphsResponse">
  * Use `create(ListGraphsResponseSchema)` to create a new message.
  */
 export const ListGraphsResponseSchema: GenMessage<ListGraphsResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 15);
+  messageDesc(file_halluhunter_kg_v1_graph, 16);
 
 /**
  * @generated from message halluhunter.kg.v1.GetTopicRequest
@@ -554,7 +646,7 @@ export type GetTopicRequest = Message<"halluhunter.kg.v1.GetTopicRequest"> & {
  * Use `create(GetTopicRequestSchema)` to create a new message.
  */
 export const GetTopicRequestSchema: GenMessage<GetTopicRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 16);
+  messageDesc(file_halluhunter_kg_v1_graph, 17);
 
 /**
  * @generated from message halluhunter.kg.v1.GetTopicResponse
@@ -576,7 +668,7 @@ export type GetTopicResponse = Message<"halluhunter.kg.v1.GetTopicResponse"> & {
  * Use `create(GetTopicResponseSchema)` to create a new message.
  */
 export const GetTopicResponseSchema: GenMessage<GetTopicResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 17);
+  messageDesc(file_halluhunter_kg_v1_graph, 18);
 
 /**
  * Stores graphs. Wherever a request names a graph, "name" is its newest version and "name@version" a pinned one.

@@ -1,0 +1,94 @@
+// What one import may send to a target: what the user named, what was left out before, and the account of both.
+import { foldKey } from "../../../../libs/domain/names.ts";
+import type { ImportOptions } from "../intake.ts";
+import type { Reading } from "../reading.ts";
+import type { Mapping } from "../tables/mapping.ts";
+
+/** Whether two tables have most of their headings in common, as a copy with a few changes has. */
+function looksAlike(a: string[], b: string[]): boolean {
+  const keys = new Set(a.map(foldKey));
+  const shared = b.filter((heading) => keys.has(foldKey(heading))).length;
+  return shared > 1 && shared >= 0.75 * Math.min(a.length, b.length) && shared >= 0.5 * Math.max(a.length, b.length);
+}
+
+export const among = (headings: string[] = []): ((heading: string) => boolean) => {
+  const keys = new Set(headings.map(foldKey));
+  return (heading) => keys.has(foldKey(heading));
+};
+
+/** The columns that the user chose to send, which those that a guess wrote into the mapping are not. */
+export function columnsNamedIn({
+  key,
+  name,
+  description,
+  aliases = [],
+  columns = {},
+  guessed,
+  send = [],
+}: Mapping): string[] {
+  const isGuessed = among(guessed);
+  const mentioned = [key, name, description, ...aliases, ...Object.keys(columns)];
+  return [...send, ...mentioned.filter((heading): heading is string => !!heading && !isGuessed(heading))];
+}
+
+export class Screen {
+  mapping: Mapping = {};
+  readonly sent: string[] = [];
+  /** Columns and relations, each with why. */
+  readonly leftOut = new Map<string, string>();
+  /** The ids of the relations that came from screened columns, and whether their values may look private. */
+  readonly columnRelations = new Map<string, boolean>();
+  /** The names of the rows that were kept back, which other rows may mention. */
+  readonly withheldNames = new Set<string>();
+  /** Whether the user chose a private column to name or describe rows. */
+  privateNames = false;
+  /** What came with an export, which holds only what an earlier import let through. */
+  exported: Reading | undefined;
+  readonly #options: ImportOptions;
+
+  constructor(options: ImportOptions) {
+    this.#options = options;
+  }
+
+  /** Whether this import came with a list of what to leave out, which replaces all earlier ones. */
+  get replacesEarlier(): boolean {
+    return !this.#options.mapping?.stored && this.mapping["leave-out"] !== undefined;
+  }
+
+  /** Whether these are the headings of a wide table that was imported before. */
+  knows(headings: string[]): boolean {
+    const { own, others = new Map() } = this.#options.history ?? {};
+    return [own, ...others.values()].some((reading) => reading && looksAlike(reading.headings, headings));
+  }
+
+  /** Gives the reason to leave out each of `headings`, if there is one. `guess` judges those that nobody chose for. */
+  judge(headings: string[], guess: (heading: string) => string | undefined): Map<string, string> {
+    const { mapping } = this;
+    const { own, others = new Map<string, Reading>(), mappings = [], borrowed } = this.#options.history ?? {};
+    const [isHere, isNamed, isListed] = [among(headings), among(columnsNamedIn(mapping)), among(mapping["leave-out"])];
+    const earlier: [(heading: string) => boolean, string][] = [];
+    if (!this.replacesEarlier) earlier.push([among(own?.leftOut), "left out by the last import"]);
+    if (borrowed || !mapping["leave-out"]) {
+      for (const [name, { headings: theirs, leftOut }] of others) {
+        if (looksAlike(theirs, headings)) earlier.push([among(leftOut), `left out of the graph ${name}`]);
+      }
+      for (const { "leave-out": leftOut = [], columns = {} } of mappings) {
+        if ([...leftOut, ...Object.keys(columns)].every(isHere))
+          earlier.push([among(leftOut), "left out by an earlier mapping"]);
+      }
+    }
+    // A new heading may be a left-out column under another name.
+    if (this.#options.mapping?.stored && mapping["leave-out"]?.length && own?.mapping && own.headings.length > 0) {
+      const wasThere = among(own.headings);
+      earlier.push([(heading) => !wasThere(heading), "new since the mapping was given"]);
+    }
+    const reasons = new Map<string, string>();
+    for (const heading of headings) {
+      const before = earlier.find(([holds]) => holds(heading))?.[1];
+      const unlisted = isNamed(heading) ? borrowed && before : (guess(heading) ?? before);
+      const reason = isListed(heading) ? "the mapping leaves it out" : unlisted;
+      if (reason) reasons.set(heading, reason);
+    }
+    return reasons;
+  }
+}
