@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { Random } from "../../../libs/random.ts";
+import { binomialCdf } from "./distributions.ts";
 import { regress, tallyOf, wilson } from "./statistics.ts";
 
 const { CORRECT, INCORRECT } = VerdictKind;
@@ -57,6 +58,30 @@ test("intervals keep their coverage when subjects differ, where plain ones do no
   }
   expect(covered.ours).toBeGreaterThan(925);
   expect(covered.plain).toBeLessThan(750);
+});
+
+test("a perfect score has a narrower interval than one with a miss, though its questions share subjects", () => {
+  const of = (misses) =>
+    tallyOf(
+      Array.from({ length: 219 }, (_, i) => ({ subject: `s${i % 14}`, verdict: i < misses ? INCORRECT : CORRECT })),
+    );
+  expect(of(0).low).toBeGreaterThan(Math.max(0.98, of(1).low));
+  expect(of(219).high).toBeLessThan(Math.min(0.02, of(218).high));
+});
+
+test("intervals keep their coverage near 0 and 100%", () => {
+  for (const trials of [20, 60, 219, 1000]) {
+    for (let expected = 0.05; expected < 6; expected += 0.05) {
+      const p = expected / trials;
+      let coverage = 0;
+      for (let k = 0; k <= 20; k++) {
+        const [near0, near1] = [wilson(k, trials), wilson(trials - k, trials)];
+        expect(near1.high).toBeCloseTo(1 - near0.low, 12);
+        if (near0.low <= p && p <= near0.high) coverage += binomialCdf(k, trials, p) - binomialCdf(k - 1, trials, p);
+      }
+      expect(coverage).toBeGreaterThan(0.92);
+    }
+  }
 });
 
 test("the regression agrees with SciPy's linregress", () => {

@@ -4,7 +4,7 @@ import { isGraded } from "../../../libs/domain/record.ts";
 import { verdictKinds } from "../../../libs/domain/words.ts";
 import { VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { type Tally, TallySchema } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
-import { normalQuantile, studentCdf } from "./distributions.ts";
+import { gammaQuantile, normalQuantile, studentCdf } from "./distributions.ts";
 import type { Outcome } from "./outcome.ts";
 
 const Z_95 = normalQuantile(0.975);
@@ -17,14 +17,18 @@ interface Cluster {
   size: number;
 }
 
-/** Wilson's 95% interval for a share. Of no trials there is no share. */
-export function wilson(successes: number, trials: number): { low: number; high: number } | undefined {
-  if (trials === 0) return undefined;
+/** Wilson's lower bound is too high for up to three successes, so there Poisson's is used (Brown, Cai and DasGupta). */
+function lowerBound(successes: number, trials: number): number {
+  if (successes === 0) return 0;
   const z2 = Z_95 ** 2;
-  const centre = (successes + z2 / 2) / (trials + z2);
-  const half = (Z_95 * Math.sqrt((successes * (trials - successes)) / trials + z2 / 4)) / (trials + z2);
-  return { low: successes === 0 ? 0 : centre - half, high: successes === trials ? 1 : centre + half };
+  const spread = Z_95 * Math.sqrt((successes * (trials - successes)) / trials + z2 / 4);
+  const bound = (successes + z2 / 2 - spread) / (trials + z2);
+  return successes > (trials > 50 ? 3 : 2) ? bound : Math.min(bound, gammaQuantile(0.05, successes) / trials);
 }
+
+/** Wilson's 95% interval for a share. Of no trials there is no share. */
+export const wilson = (successes: number, trials: number): { low: number; high: number } | undefined =>
+  trials === 0 ? undefined : { low: lowerBound(successes, trials), high: 1 - lowerBound(trials - successes, trials) };
 
 /** How many of these questions say as much as one independent question: from 1 to Kish's worst case. */
 function designEffect(clusters: Cluster[]): number {
@@ -32,8 +36,9 @@ function designEffect(clusters: Cluster[]): number {
   if (graded === 0) return 1;
   const accuracy = sum(clusters.map(({ correct }) => correct)) / graded;
   const worst = sum(clusters.map(({ size }) => size ** 2)) / graded;
-  // Such data cannot show how alike one subject's verdicts are.
-  if (accuracy === 0 || accuracy === 1 || clusters.length === 1) return worst;
+  // Facts are drawn at random, not by subject, so nothing but a difference between subjects widens the interval.
+  if (accuracy === 0 || accuracy === 1) return 1;
+  if (clusters.length === 1) return worst;
   const squares = sum(clusters.map(({ correct, size }) => (correct - accuracy * size) ** 2));
   const variance = (squares * clusters.length) / (clusters.length - 1);
   return Math.min(worst, Math.max(1, variance / (graded * accuracy * (1 - accuracy))));
