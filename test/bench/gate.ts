@@ -1,17 +1,23 @@
-// How often the gate fires, by simulation: for an unchanged target, and for a drop of five points.
+// How often the gate fires, by simulation: for unchanged targets of several kinds, and for targets that got worse.
 import { CHANGES, NOISES, simulate } from "../regression/simulation.ts";
 
-const RUNS = 10_000;
+/** By the size of the suite. */
+const UNCHANGED_RUNS = { 200: 10_000, 1000: 3000 };
+const CHANGED_RUNS = 100;
 
 export async function run(): Promise<void> {
-  const rows = Object.entries(NOISES).flatMap(([noise, chances]) =>
-    Object.entries(CHANGES).map(([target, change]) => {
-      const { askedAgain, fired } = simulate(chances, change(chances), RUNS);
-      const rate =
-        target === "unchanged" ? `1 in ${Math.round(RUNS / fired)}` : `${((100 * fired) / RUNS).toFixed(1)}%`;
-      return { noise, target, "asked again": askedAgain, fired, rate };
-    }),
-  );
-  console.log(`${RUNS} runs of 1,000 questions. Wanted: at most 1 in 365 when unchanged, and at least 90% on a drop.`);
-  console.table(rows);
+  for (const [size, runs] of Object.entries(UNCHANGED_RUNS)) {
+    const rows = Object.entries(NOISES).map(([noise, target]) => {
+      const { fired, askedAgain } = simulate(target, target, runs, Number(size));
+      const caught = Object.entries(CHANGES).map(([name, change]) => [
+        name,
+        simulate(target, change(target), CHANGED_RUNS, Number(size)).fired,
+      ]);
+      return { noise, "false alarms": fired, "asked again": askedAgain, ...Object.fromEntries(caught) };
+    });
+    console.log(
+      `${size} questions: ${runs} runs unchanged (wanted: at most 1 in 500 fails), ${CHANGED_RUNS} of each change.`,
+    );
+    console.table(rows);
+  }
 }

@@ -73,10 +73,10 @@ test("several targets get the same round 0, even from a rewriter that never says
             .replace(/\?$/, `${" ".repeat(provider.calls.length % 20)} really?`),
         }
       : { content: body.model === "first" ? "Yes" : "I do not know" };
-  const flags = ["--id", "both", "--out", "both", "--rewriter", "editor", "--min-accuracy", "0.2"];
+  const flags = ["--id", "both", "--out", "both", "--rewriter", "editor", "--min-accuracy", "0.2", "--questions", "20"];
   const { code, stdout } = await run(["hunt", "--target", "one", "--target", "two", ...flags]);
   const [one, two] = ["one", "two"].map((name) => readRecords(join(folder, "both", name)));
-  expect(one.filter(({ original }) => original)).toHaveLength(10);
+  expect(one.filter(({ original }) => original)).toHaveLength(20);
   expect(two.map(({ prompt }) => prompt)).toEqual(one.map(({ prompt }) => prompt));
   expect(stdout).toMatch(/\none +50\.0% .*\ntwo +0\.0% /);
   expect(code).toBe(1);

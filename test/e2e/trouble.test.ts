@@ -69,7 +69,8 @@ test("the config file takes the flags, in any spelling, and a flag wins", async 
 
 test("an unreachable endpoint pauses the hunt, which resumes once it is up", async () => {
   const port = await freePort();
-  const down = await hunt("down", "--base-url", `http://127.0.0.1:${port}/v1`, "--retries", "1", "--min-accuracy", "0");
+  const gate = ["--min-accuracy", "0", "--questions", "20"];
+  const down = await hunt("down", "--base-url", `http://127.0.0.1:${port}/v1`, "--retries", "1", ...gate);
   expect(down).toMatchObject({
     code: 3,
     stdout: "",
@@ -77,7 +78,7 @@ test("an unreachable endpoint pauses the hunt, which resumes once it is up", asy
   });
   const late = await new Provider().start(port);
   expect((await run("resume", "down").finally(() => late.stop())).code).toBe(0);
-  expect(verdicts("down")).toHaveLength(12);
+  expect(verdicts("down")).toHaveLength(20);
   expect(ungraded("down")).toEqual([]);
 });
 

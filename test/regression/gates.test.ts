@@ -4,7 +4,6 @@ import { ReviewMark } from "../../libs/proto/halluhunter/common/v1/review_pb.ts"
 import { GateState } from "../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
 import { scratch } from "../support/processes.ts";
 import { writeWorld } from "../support/world.ts";
-import { CHANGES, NOISES, simulate } from "./simulation.ts";
 import { CHOICES, launch, missing, right, target, wrong } from "./support.ts";
 
 const { PASSED, FAILED, UNMEASURED } = GateState;
@@ -64,12 +63,12 @@ test("a drop that is small or could be chance passes, with nothing asked twice",
   expect([small.gate.state, target.asked.length]).toEqual([PASSED, SIZE]);
   const chance = await gated(
     "chance",
-    (question) => (target.asked.indexOf(question.id) < 3 ? wrong : right)(question),
+    (question) => (target.asked.indexOf(question.id) < 2 ? wrong : right)(question),
     { baseline: "live" },
   );
   expect(chance.gate).toMatchObject({
     state: PASSED,
-    difference: { broke: 3 },
+    difference: { broke: 2 },
     checks: [{ message: expect.stringContaining("chance") }],
   });
   expect(target.asked).toHaveLength(SIZE);
@@ -157,8 +156,25 @@ test("a check is unmeasured when too many of its questions are retired, asked or
   expect(result.checks[0].message).toContain(`20 of ${SIZE} questions are retired. Freeze a new suite`);
 });
 
-test("in simulation, noise seldom fires the gate and a drop of five points mostly does", () => {
-  const chances = NOISES["any verdict may flip"];
-  expect(simulate(chances, chances, 400).fired).toBeLessThanOrEqual(2);
-  expect(simulate(chances, CHANGES["forgets some facts"](chances), 100).fired).toBeGreaterThanOrEqual(90);
+test("under 20 graded questions measure nothing, whether they are right or wrong", async () => {
+  const draw = { graph: "world", types: CHOICES, rounds: 1, seed: 8, questions: 19 };
+  await running.run("few", right, draw);
+  await running.api.gates.approveBaseline({ name: "few", huntId: "few" });
+  for (const reply of [right, wrong]) {
+    const limits = { minAccuracy: 0.5, maxWrong: 0.5, baseline: "few" };
+    const { gate } = await running.run(`few-${reply.name}`, reply, { ...draw, gate: limits });
+    const check = { state: UNMEASURED, message: expect.stringContaining("a gate needs 20") };
+    expect(gate.checks).toMatchObject([check, check, check]);
+  }
+  const { gate } = await running.run("enough", right, { ...draw, questions: 20, gate: { minAccuracy: 1 } });
+  expect(gate.state).toBe(PASSED);
+});
+
+test("max-wrong does not pass a target that mostly abstains", async () => {
+  const draw = { graph: "world", types: CHOICES, rounds: 1, seed: 8, gate: { maxWrong: 0.05 } };
+  const abstaining = (share) => missing(share, () => "I do not know");
+  expect((await running.run("silent", abstaining(0.8), draw)).gate.checks).toMatchObject([
+    { state: UNMEASURED, message: expect.stringContaining("replies abstain") },
+  ]);
+  expect((await running.run("careful", abstaining(0.2), draw)).gate.state).toBe(PASSED);
 });

@@ -53,7 +53,7 @@ function twoEvaluators(openPorts: () => Promise<object>) {
         create(ScheduleSchema, {
           name: "nightly",
           cron: LEAP_DAY,
-          settings: { ...SETTINGS, gate: { minAccuracy: 0.5 } },
+          settings: { ...SETTINGS, questions: 20, gate: { minAccuracy: 0.5 } },
         }),
       ],
       webhooks: () => [{ name: "team", url: receiver.url, key: KEY, events: WEBHOOK_EVENTS }],
@@ -174,7 +174,7 @@ test("the list of schedules shows a failed gate, until its hunt is deleted", asy
   onTestFinished(() => system.stop());
   await importGraph(writeWorld(folder, 30));
   target.reply = wrong;
-  const settings = { ...SETTINGS, gate: { minAccuracy: 0.5 } };
+  const settings = { ...SETTINGS, questions: 20, gate: { minAccuracy: 0.5 } };
   await api.schedules.setSchedule({ schedule: { name: "nightly", cron: LEAP_DAY, settings } });
   await sql`update evaluator_schedules set next_at = ${Date.now() - DAY_MS}`.execute((await mode.database()).kysely);
   const id = await until("a firing", async () => (await api.schedules.listSchedules({})).schedules[0].lastHuntId);

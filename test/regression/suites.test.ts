@@ -120,7 +120,7 @@ test("the same facts come in other types, and the control shares none of them", 
   expect(control.filter(({ facts }) => chains.has(chainKey(facts)))).toEqual([]);
 });
 
-test("questions that review rejects or a new graph affects are retired from both sides, and counted", async () => {
+test("questions that review rejects or whose facts are gone are retired from both sides, and counted", async () => {
   const questions = await questionsOf("core");
   const alone = questions.filter(
     ({ facts }) => questions.filter((other) => other.facts[0].subject === facts[0].subject).length === 1,
@@ -138,8 +138,8 @@ test("questions that review rejects or a new graph affects are retired from both
   appendFileSync(triples, `${untouched.facts[0].subject}\tmember\t${other}\n`);
   const secondVersion = await running.importGraph(world);
 
-  const retired = { "review rejected the question": 1, "the graph has changed": 2 };
-  expect(await compare("good", "bad")).toMatchObject({ retired, graph: secondVersion, difference: { pairs: 97 } });
+  const retired = { "review rejected the question": 1, "its fact is gone": 1 };
+  expect(await compare("good", "bad")).toMatchObject({ retired, graph: secondVersion, difference: { pairs: 98 } });
   expect((await compare("good", "bad", { graph: firstVersion })).difference.pairs).toBe(99);
 
   const { hunt, gate } = await running.run("later", right, { suite: "core", gate: { minAccuracy: 1 } });
@@ -150,10 +150,10 @@ test("questions that review rejects or a new graph affects are retired from both
       .map(({ id }) => id)
       .sort(),
   ).toEqual([rejected.question.id, gone.id, nowTrue.id].sort());
-  expect(gate.retired).toEqual(retired);
-  expect((await compare("good", "later")).retired).toEqual(retired);
+  expect(gate).toMatchObject({ retired, renewed: [{ asked: 1, missed: 0 }] });
+  expect(await compare("good", "later")).toMatchObject({ retired, difference: { pairs: 98 } });
   await running.run("later-2", right, { suite: "core" });
-  expect((await compare("later", "later-2")).retired).toEqual({ "before either run": 3 });
+  expect((await compare("later", "later-2")).retired).toEqual({ "before either run": 2 });
 });
 
 test("a suite pins its version of the graph until it is deleted", async () => {

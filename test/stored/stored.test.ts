@@ -25,7 +25,10 @@ test.each(releases)("the data of %s reads the same, and its paused hunt goes on"
 
   await succeed(folder, "resume searched --out again");
   expect(readSummary(join(folder, "again"))).toMatchObject({ state: "finished", revision: 1, rounds: [{}, {}] });
-  expect(parseLines(await succeed(folder, "gate gated --json"))).toMatchObject([{ baseline: { huntId: "approved" } }]);
+  // Its suite has eight questions, which are too few to measure.
+  expect(parseLines(await succeed(folder, "gate gated --json", 3))).toMatchObject([
+    { baseline: { huntId: "approved" } },
+  ]);
 
   const provider = await new Provider().start();
   onTestFinished(() => provider.stop());

@@ -22,7 +22,7 @@ await run("rejudge searched --judge ngram");
 await run("suite create core --graph planets --types yes-no,mc --count 8 --seed 2");
 await hunt("--id approved --suite core");
 await run("baseline approve standard approved");
-await hunt("--id gated --suite core --baseline standard");
+await hunt("--id gated --suite core --baseline standard", 3);
 await hunt("--id deleted --suite core");
 await run("delete deleted");
 await hunt("--id paused --graph planets --types yes-no --rounds 2 --questions 6 --concurrency 1 --budget-calls 4", 3);

@@ -142,7 +142,12 @@ function Changed({
                   <small>{letteredOptions(b!.question!).join(" · ")}</small>
                   <small>{b!.question!.facts.map(factSentence).join("; ")}</small>
                 </td>
-                <td>{expectedText(b!.question!)}</td>
+                <td>
+                  {expectedText(b!.question!)}
+                  {a!.question!.id !== b!.question!.id && (
+                    <small>{`A was asked "${a!.question!.text}", expecting ${expectedText(a!.question!)}`}</small>
+                  )}
+                </td>
                 <ReplyCell record={a!} right={broke} />
                 <ReplyCell record={b!} right={!broke} />
               </tr>

@@ -71,8 +71,23 @@ export const leftOutSentences = ({ retired, ungraded, a, b }: Comparison): strin
 const baselineSentence = ({ name, huntId, approvedBy, approveTime }: Baseline): string =>
   `The baseline ${name} is hunt ${huntId}, approved ${approvedBy ? `by ${approvedBy} ` : ""}on ${utc(approveTime)}.`;
 
-export const gateNotes = ({ baseline, retired }: GateResult): string[] =>
-  [baseline ? baselineSentence(baseline) : "", retiredSentence(retired)].filter(Boolean);
+const RELATIONS_NAMED = 5;
+
+function renewedSentence({ renewed }: GateResult): string {
+  const relations = renewed.map(
+    ({ relation, asked, missed }) => `${relation}, ${number(missed)} of ${number(asked)} missed`,
+  );
+  const more = relations.length > RELATIONS_NAMED ? `; and ${relations.length - RELATIONS_NAMED} more` : "";
+  return `Asked anew because their facts have changed: ${relations.slice(0, RELATIONS_NAMED).join("; ")}${more}.`;
+}
+
+export const gateNotes = (result: GateResult): string[] =>
+  [
+    result.brokenFacts.length > 0 ? `Among the facts that broke: ${result.brokenFacts.join("; ")}.` : "",
+    result.renewed.length > 0 ? renewedSentence(result) : "",
+    result.baseline ? baselineSentence(result.baseline) : "",
+    retiredSentence(result.retired),
+  ].filter(Boolean);
 
 const cost = (amount: number | undefined): string =>
   amount === undefined ? "–" : amount.toLocaleString("en", { maximumSignificantDigits: 3 });

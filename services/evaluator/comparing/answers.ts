@@ -1,5 +1,6 @@
 // Reads a round for comparing. The replies are left behind, so that a large round fits in memory.
 import type { Corrections } from "../../../libs/domain/corrections.ts";
+import { isGraded } from "../../../libs/domain/record.ts";
 import { givesOneOf } from "../../../libs/domain/review.ts";
 import { Fault, quote } from "../../../libs/errors.ts";
 import { type Record, type Reply, VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
@@ -7,21 +8,19 @@ import type { Hunt } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.
 import type { Context } from "../context.ts";
 import type { RoundRow } from "../store/rounds.ts";
 import type { Retirement } from "../suites/retirement.ts";
-import type { Answer } from "./pairs.ts";
+import { type Answer, isCorrect, pairingId } from "./pairs.ts";
 
 export interface RunAnswer
   extends Answer,
     Pick<Reply, "model" | "latencyMs" | "inputTokens" | "outputTokens" | "cost"> {
   slot: number;
-  /** The chain's first. */
-  subject: string;
   doubtful: boolean;
 }
 
 export interface Run {
   hunt: Hunt;
   round: RoundRow;
-  /** By question id, in slot order. */
+  /** By `pairingId`, in slot order. */
   answers: Map<string, RunAnswer>;
 }
 
@@ -37,17 +36,26 @@ export async function readRun({ rounds }: Context, hunt: Hunt, round: RoundRow, 
   const run: Run = { hunt, round, answers: new Map() };
   for await (const records of rounds.judged(round, hunt.revision)) {
     const questions = records.map(({ question }) => question!);
-    const reasons = await retirement.reasons(questions, hunt.manifest!.settings!.graph);
+    const standings = await retirement.standings(questions, hunt.manifest!.settings!.graph);
     for (const [i, record] of records.entries()) {
-      const { id, type, topic, facts } = record.question!;
+      const { type, ask, topic, facts, replaces } = record.question!;
+      const id = pairingId(record.question!);
+      // A gate may ask one question several times in a round. Right once is not broken, and a graded reply stands.
+      const earlier = run.answers.get(id);
+      if (earlier && (isCorrect(earlier) || !isGraded(record.verdict!.kind))) continue;
       const { model, latencyMs, inputTokens, outputTokens, cost } = record.reply!;
       run.answers.set(id, {
         ...{ type, topic, model, latencyMs, inputTokens, outputTokens, cost },
         slot: record.slot,
         subject: facts[0]!.subject,
+        relation: facts.at(-1)!.relationLabel,
+        fact: [facts[0]!.subjectLabel, ...facts.flatMap((fact) => [fact.relationLabel, fact.objectLabel])].join(" → "),
+        about: [type, ask, facts[0]!.subject, ...facts.map(({ relation }) => relation)].join("\t"),
+        renewed: replaces !== "",
+        outdated: standings[i]!.successors !== undefined,
         verdict: reviewedVerdict(record, retirement.corrections),
         doubtful: record.verdict!.doubtful,
-        retired: reasons[i],
+        retired: standings[i]!.retired,
       });
     }
   }

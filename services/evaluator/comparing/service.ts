@@ -90,7 +90,7 @@ function nothingToCompare(
 ): Fault {
   const reasons = countsByReason(retired).join("; ");
   const why =
-    ungraded > 0
+    ungraded.length > 0
       ? "no shared question is graded in both. See their replies."
       : reasons && unpaired.b === 0
         ? `their questions are retired on ${graph} (${reasons}). Name the version to check them against with --graph.`
@@ -117,7 +117,7 @@ async function compare(context: Context, request: CompareHuntsRequest, options: 
 
   const difference = differenceOf(countPairs(pairs));
   const comparison = create(ComparisonSchema, {
-    ...{ difference, margin, ungraded },
+    ...{ difference, margin, ungraded: ungraded.length },
     a: sideOf(
       a,
       pairs.map((pair) => pair.a),

@@ -1,42 +1,43 @@
-// A gate's checks, as pure functions of the answers.
+// A gate's limits, as pure functions of the answers.
 import { create } from "@bufbuild/protobuf";
-import { groupBy, sum } from "../../../libs/collections.ts";
+import { groupBy } from "../../../libs/collections.ts";
 import { isGraded } from "../../../libs/domain/record.ts";
-import { pText } from "../../../libs/domain/regression.ts";
 import { VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import type { Difference } from "../../../libs/proto/halluhunter/evaluator/v1/compare_pb.ts";
 import { type GateCheck, GateCheckSchema } from "../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
 import type { Manifest } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { type GateSettings, GateState } from "../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
-import { type Counts, differenceOf, dropP, ROUNDING } from "../comparing/paired.ts";
-import { type Answer, countPairs, isCorrect, pairUp } from "../comparing/pairs.ts";
+import { ROUNDING } from "../comparing/paired.ts";
+import { type Answer, isCorrect } from "../comparing/pairs.ts";
 import { topicMinimums } from "./settings.ts";
 
 const { PASSED, FAILED, UNMEASURED } = GateState;
 
 /** With a larger share retired, what is left no longer stands for the questions that were chosen. */
 const MAX_RETIRED = 0.2;
+export const MIN_GRADED = 20;
 
 export type Answers = ReadonlyMap<string, Answer>;
 
 /** The questions of a suite that were retired before its run, and so have no answer. */
 export interface Unasked {
   total: number;
+  /** Those that version 0.1.0 retired for any change to the graph, which may hide a stale target. */
+  changed: number;
   inTopics(topics: string[]): number;
 }
 
 const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
 
-const makeCheck = (name: string, limit: number, state: GateState, message: string, value?: number): GateCheck =>
+export const makeCheck = (name: string, limit: number, state: GateState, message: string, value?: number): GateCheck =>
   create(GateCheckSchema, { name, limit, state, message, value });
 
-const tooFew = (usable: number, all: number, gate: GateSettings): boolean =>
+export const tooFew = (usable: number, all: number, gate: GateSettings): boolean =>
   usable === 0 || (all - usable) / all > gate.maxUngraded! + ROUNDING;
 
-const countRetired = (answers: Answer[]): number => answers.filter(({ retired }) => retired).length;
+export const countRetired = (answers: Answer[]): number => answers.filter(({ retired }) => retired).length;
 
 /** The end of a message, if too many of `all` are retired. */
-const tooManyRetired = (retired: number, all: number): string | undefined =>
+export const tooManyRetired = (retired: number, all: number): string | undefined =>
   retired > (MAX_RETIRED + ROUNDING) * all
     ? `${retired} of ${all} questions are retired. Freeze a new suite`
     : undefined;
@@ -57,10 +58,23 @@ function checkShare(
     const ungraded = `${answers.length - graded.length} of ${answers.length} replies are ungraded`;
     return makeCheck(name, limit, UNMEASURED, `${subject} is unknown: ${ungraded}.`);
   }
+  if (graded.length < MIN_GRADED) {
+    const why = `a gate needs ${MIN_GRADED} graded questions, and there ${graded.length === 1 ? "is" : "are"} ${graded.length}`;
+    return makeCheck(name, limit, UNMEASURED, `${subject} is unknown: ${why}.`);
+  }
   const counted = kind === "minimum" ? isCorrect : ({ verdict }: Answer) => verdict === VerdictKind.INCORRECT;
   const count = graded.filter(counted).length;
   const value = count / graded.length;
   const passed = kind === "minimum" ? value >= limit - ROUNDING : value <= limit + ROUNDING;
+  const abstained = graded.filter(({ verdict }) => verdict === VerdictKind.ABSTAINED).length;
+  if (passed && kind === "maximum" && abstained > graded.length / 2) {
+    return makeCheck(
+      name,
+      limit,
+      UNMEASURED,
+      `${subject} is unknown: ${abstained} of ${graded.length} replies abstain.`,
+    );
+  }
   const message = `${subject} is ${percent(value)} (${count} of ${graded.length}), and the ${kind} is ${percent(limit)}.`;
   return makeCheck(name, limit, passed ? PASSED : FAILED, message, value);
 }
@@ -70,6 +84,10 @@ export function checkLimits(gate: GateSettings, manifest: Manifest, answers: Ans
   const all = [...answers.values()];
   const byTopic = groupBy(all, ({ topic }) => topic);
   const checks: GateCheck[] = [];
+  if (unasked.changed > 0) {
+    const message = `${unasked.changed} questions were left out because the graph had changed. Run the suite again to ask them anew.`;
+    checks.push(makeCheck("changed facts asked", 0, UNMEASURED, message));
+  }
   if (gate.minAccuracy !== undefined) {
     checks.push(
       checkShare(gate, all, unasked.total, {
@@ -98,82 +116,6 @@ export function checkLimits(gate: GateSettings, manifest: Manifest, answers: Ans
     );
   }
   return checks;
-}
-
-export interface DropCheck {
-  check: GateCheck;
-  difference?: Difference;
-  repeatedDifference?: Difference;
-  /** Whether there is a drop that must be asked about again. */
-  unconfirmed?: boolean;
-}
-
-const isDrop = (counts: Counts, { minDrop, significance }: GateSettings): boolean =>
-  (counts.broke - counts.mended) / counts.pairs > minDrop! + ROUNDING && dropP(counts) <= significance!;
-
-function changeText(counts: Counts): string {
-  const { pairs, broke, mended } = counts;
-  const size = `${((100 * Math.abs(broke - mended)) / pairs).toFixed(1)} points`;
-  const moved = broke === mended ? "did not change" : `${broke > mended ? "fell" : "rose"} by ${size}`;
-  const test = broke > mended ? `; one-sided ${pText(dropP(counts))}` : "";
-  return `accuracy ${moved} (${broke} broke and ${mended} mended, of ${pairs}${test})`;
-}
-
-/**
- * `repeated` is round 0 asked again, whole. To ask only the questions that broke would confirm noise: they were chosen
- * for having been right in the baseline. `baseline` is undefined when its hunt has been deleted. `unasked` counts
- * the questions that were retired before the run.
- */
-export function checkDrop(
-  gate: GateSettings,
-  baseline: Answers | undefined,
-  run: Answers,
-  repeated?: Answers,
-  unasked = 0,
-): DropCheck {
-  const check = (state: GateState, message: string, value?: number): GateCheck =>
-    makeCheck(`no drop from ${gate.baseline}`, gate.minDrop!, state, message, value);
-  if (!baseline) return { check: check(UNMEASURED, "The baseline's hunt has been deleted.") };
-  const { pairs, ungraded, unpaired, retired } = pairUp(baseline, run);
-  const paired = pairs.length + ungraded;
-  // The baseline may have asked the unasked questions or not, so the two counts overlap.
-  const retiredInEither = sum(Object.values(retired));
-  const stale =
-    tooManyRetired(countRetired([...run.values()]) + unasked, run.size + unasked) ??
-    tooManyRetired(retiredInEither, retiredInEither + paired + unpaired.a + unpaired.b);
-  if (stale) return { check: check(UNMEASURED, `The change is unknown: ${stale}, and approve a run of it.`) };
-  // The pairs must cover each side, or a sliver of the baseline would stand for all of it.
-  const asked = paired + Math.max(unpaired.a, unpaired.b);
-  if (tooFew(pairs.length, asked, gate)) {
-    const why = `${ungraded} have an ungraded reply, the baseline did not ask ${unpaired.b}, and this hunt did not ask ${unpaired.a}`;
-    return { check: check(UNMEASURED, `Only ${pairs.length} of ${asked} questions can be compared: ${why}.`) };
-  }
-  const counts = countPairs(pairs);
-  const difference = differenceOf(counts);
-  const drop = (counts.broke - counts.mended) / counts.pairs;
-  const found = `From the baseline, ${changeText(counts)}.`;
-  if (!isDrop(counts, gate)) {
-    const why =
-      drop > gate.minDrop! + ROUNDING ? " That could be chance." : drop > 0 ? " That is too little to count." : "";
-    return { difference, check: check(PASSED, found + why, drop) };
-  }
-  if (!repeated) {
-    const message = `${found} It was not asked again, so the drop is not confirmed.`;
-    return { difference, unconfirmed: true, check: check(UNMEASURED, message, drop) };
-  }
-
-  const again = countPairs(pairUp(baseline, repeated).pairs);
-  if (tooFew(again.pairs, asked, gate)) {
-    const message = `${found} Asked again, only ${again.pairs} of ${asked} questions could be compared.`;
-    return { difference, check: check(UNMEASURED, message, drop) };
-  }
-  const confirmed = isDrop(again, gate);
-  const message = `${found} Asked again, ${changeText(again)}, ${confirmed ? "which confirms" : "which does not confirm"} the drop.`;
-  return {
-    difference,
-    repeatedDifference: differenceOf(again),
-    check: check(confirmed ? FAILED : PASSED, message, drop),
-  };
 }
 
 export const stateOf = (checks: GateCheck[]): GateState =>

@@ -1,20 +1,24 @@
 // A hunt's gate, from its start to its result.
 import { create } from "@bufbuild/protobuf";
 import { timestampNow } from "@bufbuild/protobuf/wkt";
-import { addCount } from "../../../libs/collections.ts";
-import { isGraded, MAX_ROUNDS } from "../../../libs/domain/record.ts";
+import { addCount, chunks, groupBy } from "../../../libs/collections.ts";
+import { MAX_ROUNDS } from "../../../libs/domain/record.ts";
 import { Fault, invalid, quote } from "../../../libs/errors.ts";
 import { type Record, RecordSchema } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { type GateResult, GateResultSchema } from "../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
 import type { Hunt, Manifest } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import type { Baseline, GateSettings } from "../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
 import type { CallOptions } from "../../../libs/rpc/route.ts";
+import { MAX_BATCH } from "../../../libs/rpc/validate.ts";
 import { type Run, readFirstRound, readRun, unasked } from "../comparing/answers.ts";
 import { judgeCaveat } from "../comparing/caveats.ts";
+import { pairingId } from "../comparing/pairs.ts";
 import type { Context } from "../context.ts";
+import { isMiss } from "../results/outcome.ts";
 import { type HuntRow, huntMessage, manifestOf } from "../store/hunts.ts";
 import { Retirement } from "../suites/retirement.ts";
-import { checkDrop, checkLimits, stateOf } from "./checks.ts";
+import { checkDrop } from "./baseline-check.ts";
+import { checkLimits, stateOf } from "./checks.ts";
 import { topicMinimums } from "./settings.ts";
 import { getBaseline, storeResult } from "./store.ts";
 import { readUnasked } from "./unasked.ts";
@@ -52,8 +56,29 @@ export async function pinGate({ tables, hunts }: Context, manifest: Manifest): P
 interface Evaluation {
   result: GateResult;
   run: Run;
-  /** The slots of round 0 to ask again, before the result can stand. */
-  again?: Set<number>;
+  /** How often to ask each question of round 0 again, before the result can stand. */
+  askAgain?: Map<string, number> | undefined;
+}
+
+async function categoriesOf(
+  { peers }: Context,
+  { hunt, answers }: Run,
+  options: CallOptions,
+): Promise<Map<string, string[]>> {
+  const { graph } = hunt.manifest!.settings!;
+  const found = new Map<string, string[]>();
+  for (const entities of chunks([...new Set([...answers.values()].map(({ subject }) => subject))], MAX_BATCH)) {
+    const { categories } = await peers.evidence.findCategories({ graph, entities }, options);
+    for (const [i, { names }] of categories.entries()) found.set(entities[i]!, names);
+  }
+  return found;
+}
+
+function renewedIn({ answers }: Run): { relation: string; asked: number; missed: number }[] {
+  const renewed = [...answers.values()].filter((answer) => answer.renewed && !answer.retired);
+  return [...groupBy(renewed, ({ relation }) => relation)]
+    .map(([relation, own]) => ({ relation, asked: own.length, missed: own.filter(isMiss).length }))
+    .sort((a, b) => b.missed - a.missed);
 }
 
 /** Questions are retired by the hunt's own graph, and by every review so far. */
@@ -71,29 +96,27 @@ export async function evaluateGate(
   for (const answer of run.answers.values()) if (answer.retired) addCount(retired, answer.retired);
   const left = await readUnasked(context, run);
   const checks = checkLimits(gate, hunt.manifest!, run.answers, left);
-  const result = create(GateResultSchema, { huntId: hunt.id, target, retired, baseline, decideTime: timestampNow() });
+  const result = create(GateResultSchema, {
+    ...{ huntId: hunt.id, target, retired, baseline },
+    renewed: renewedIn(run),
+    decideTime: timestampNow(),
+  });
   if (!baseline) return { run, result: { ...result, checks, state: stateOf(checks) } };
 
   const row = await context.hunts.find("id", baseline.huntId);
   const before = row && (await readFirstRound(context, huntMessage(row), retirement));
   const round = (await context.rounds.list(hunt.id)).find(({ purpose }) => purpose === "gate");
   const repeated = round && (await readRun(context, hunt, round, retirement));
-  const { check, unconfirmed, ...differences } = checkDrop(
-    gate,
-    before?.answers,
-    run.answers,
-    repeated?.answers,
-    left.total,
-  );
+  const { check, askAgain, ...found } = checkDrop(gate, {
+    baseline: before?.answers,
+    run: run.answers,
+    repeated: repeated?.answers,
+    unasked: left.total,
+    categories: await categoriesOf(context, run, options),
+  });
   const caveat = before && judgeCaveat(before, run);
   checks.push(caveat ? { ...check, message: `${check.message} ${caveat}` } : check);
-  const evaluation = { run, result: { ...result, ...differences, checks, state: stateOf(checks) } };
-  if (!unconfirmed) return evaluation;
-  const comparable = [...run.answers].filter(([id, { retired }]) => {
-    const earlier = before!.answers.get(id);
-    return !retired && earlier && !earlier.retired && isGraded(earlier.verdict);
-  });
-  return { ...evaluation, again: new Set(comparable.map(([, { slot }]) => slot)) };
+  return { run, askAgain, result: { ...result, ...found, checks, state: stateOf(checks) } };
 }
 
 /**
@@ -104,11 +127,12 @@ export async function advanceGate(context: Context, row: HuntRow, round: number,
   const { tables, rounds, owner } = context;
   const hunt = huntMessage(row);
   const { settings, baseline } = hunt.manifest!;
-  const { result, run, again } = await evaluateGate(context, hunt, settings!.gate!, baseline, { signal });
-  if (!again) return storeResult(tables, owner, result);
+  const { result, run, askAgain } = await evaluateGate(context, hunt, settings!.gate!, baseline, { signal });
+  if (!askAgain) return storeResult(tables, owner, result);
   const records: Record[] = [];
   for await (const page of rounds.judged(run.round)) {
-    for (const { question } of page.filter(({ slot }) => again.has(slot))) {
+    const times = ({ question }: Record): number => askAgain.get(pairingId(question!)) ?? 0;
+    for (const { question } of page.flatMap((record) => Array<Record>(times(record)).fill(record))) {
       const place = { huntId: hunt.id, round, slot: records.length };
       records.push(
         create(RecordSchema, { ...place, question: { ...question!, repeat: true }, judge: settings!.judge }),

@@ -8,6 +8,7 @@ import { inRange } from "../../../libs/rpc/validate.ts";
 import { expandDomains } from "../results/topics.ts";
 
 export const DEFAULT_MAX_UNGRADED = 0.2;
+export const DEFAULT_MIN_DROP = 0.02;
 const EVERY_TOPIC = "*";
 const MAX_TOPIC_MINIMUMS = 200;
 
@@ -25,7 +26,7 @@ export function resolveGate(given: GateSettings | undefined): GateSettings | und
     minTopicAccuracy: given.minTopicAccuracy,
     maxWrong: share("max-wrong", given.maxWrong),
     baseline: given.baseline,
-    minDrop: share("min-drop", given.minDrop ?? 0.02),
+    minDrop: share("min-drop", given.minDrop ?? DEFAULT_MIN_DROP),
     significance: inRange("significance", given.significance ?? 0.01, 1e-9, 0.5),
     maxUngraded: share("max-ungraded", given.maxUngraded ?? DEFAULT_MAX_UNGRADED),
   });

@@ -1,5 +1,6 @@
-import { sum } from "../../../libs/collections.ts";
+import { addCount, sum } from "../../../libs/collections.ts";
 import { type Run, unasked } from "../comparing/answers.ts";
+import { pairingId } from "../comparing/pairs.ts";
 import type { Context } from "../context.ts";
 import { Suites } from "../suites/store.ts";
 import type { Unasked } from "./checks.ts";
@@ -7,14 +8,15 @@ import type { Unasked } from "./checks.ts";
 /** A run keeps only the number of the questions that it did not ask. Their topics are in its suite. */
 export async function readUnasked({ tables }: Context, run: Run): Promise<Unasked> {
   const total = sum(Object.values(unasked(run)));
+  const changed = unasked(run)["the graph has changed"] ?? 0;
   const label = run.hunt.manifest!.suite;
   const suites = new Suites(tables);
   const suite = total > 0 ? await suites.find(label!.name) : undefined;
   // Once the suite is gone, they may have been in any topic.
-  if (!suite || suite.label!.version !== label!.version) return { total, inTopics: () => total };
-  const byTopic = new Map<string, number>();
+  if (!suite || suite.label!.version !== label!.version) return { total, changed, inTopics: () => total };
+  const byTopic = Object.create(null) as Record<string, number>;
   for await (const page of suites.questions(suite)) {
-    for (const { id, topic } of page) if (!run.answers.has(id)) byTopic.set(topic, (byTopic.get(topic) ?? 0) + 1);
+    for (const question of page) if (!run.answers.has(pairingId(question))) addCount(byTopic, question.topic);
   }
-  return { total, inTopics: (topics) => sum(topics.map((topic) => byTopic.get(topic) ?? 0)) };
+  return { total, changed, inTopics: (topics) => sum(topics.map((topic) => byTopic[topic] ?? 0)) };
 }

@@ -9,6 +9,7 @@ import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts
 import { QuestionType, RecordSchema } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { HuntSettings, Manifest } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import type { Context } from "../context.ts";
+import { planFromBaseline } from "../gates/baseline-round.ts";
 import { advanceGate } from "../gates/gate.ts";
 import { lacksConfirmation, planConfirmation } from "../planning/confirmation.ts";
 import { earlierRecords } from "../planning/earlier.ts";
@@ -123,6 +124,9 @@ export class Runner {
     const { peers } = this.#context;
     await this.#recall(rounds);
     const round = rounds.length;
+    const inherited = round === 0 && (await planFromBaseline(this.#context, manifest, this.#signal));
+    // Its questions have been through the rewriter already.
+    if (inherited) return this.#open({ ...settings!, questionSettings: undefined }, 0, inherited);
     if (round > 0 && !this.#history.knowsEarlier)
       await this.#history.addEarlier(earlierRecords(manifest, this.#context, this.#signal));
     const usedUp = JSON.parse(rounds.at(-1)?.used_up ?? "[]") as string[];

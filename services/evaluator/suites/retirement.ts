@@ -1,9 +1,18 @@
 import { type Corrections, loadCorrections } from "../../../libs/domain/corrections.ts";
 import type { Question } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { Chain } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
 import type { CallOptions } from "../../../libs/rpc/route.ts";
 import type { Peers } from "../peers.ts";
 
-/** Says which questions no longer count, by one version of their graph and by what review has found. */
+/** With neither field, the question stands as it is. */
+export interface Standing {
+  /** Why it no longer counts. */
+  retired?: string;
+  /** The graph has changed under it, and these chains can be asked about in its place. */
+  successors?: Chain[];
+}
+
+/** Says which questions have changed or no longer count, by one version of their graph and by what review has found. */
 export class Retirement {
   /** As "name@version". */
   readonly graph: string;
@@ -27,16 +36,19 @@ export class Retirement {
     return new Retirement(by.graph, await loadCorrections(peers.reviews, by, options), peers, options);
   }
 
-  /** For each of a page of questions, all of which stood on the graph `madeOn`: why it is retired, if it is. */
-  async reasons(questions: Question[], madeOn: string): Promise<(string | undefined)[]> {
-    const digests = async (graph: string): Promise<string[]> =>
-      madeOn === this.graph
-        ? []
-        : (await this.#peers.evidence.digestEvidence({ graph, questions }, this.#options)).digests;
-    const [then, now] = [await digests(madeOn), await digests(this.graph)];
-    return questions.map(
-      (question, i) =>
-        this.corrections.rejection(question) ?? (then[i] === now[i] ? undefined : "the graph has changed"),
-    );
+  /** For each of a page of questions, all of which were made on the graph `madeOn`. */
+  async standings(questions: Question[], madeOn: string): Promise<Standing[]> {
+    const { graph } = this;
+    const { changes } =
+      madeOn === graph
+        ? { changes: [] }
+        : await this.#peers.evidence.findChanges({ madeOn, graph, questions }, this.#options);
+    return questions.map((question, i) => {
+      const rejection = this.corrections.rejection(question);
+      if (rejection) return { retired: rejection };
+      if (!changes[i]?.changed) return {};
+      const { successors } = changes[i];
+      return successors.length > 0 ? { successors } : { retired: "its fact is gone" };
+    });
   }
 }

@@ -1,5 +1,5 @@
 // A run of a suite is a hunt of one round.
-import { addCount, countsByReason } from "../../../libs/collections.ts";
+import { countsByReason } from "../../../libs/collections.ts";
 import { Fault, quote } from "../../../libs/errors.ts";
 import type { HuntSettings } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import type { SuiteLabel } from "../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
@@ -7,7 +7,7 @@ import type { Context } from "../context.ts";
 import { resolveSettings } from "../manifest.ts";
 import type { Plan } from "../planning/plan.ts";
 import { nameOf } from "../store/pins.ts";
-import { Retirement } from "./retirement.ts";
+import { renewQuestions } from "./renewal.ts";
 import { Suites } from "./store.ts";
 
 /** The settings, resolved. If they name a suite, it decides the questions. */
@@ -23,12 +23,12 @@ export async function resolveRun(
   return { suite: suite.label, settings: await resolveSettings(run, peers) };
 }
 
-/** The suite's questions, but for those that are retired. They are counted as skipped. */
+/** The suite's questions, brought up to date with the run's graph. */
 export async function planSuite(
   { tables, peers }: Context,
   settings: HuntSettings,
   { name, version }: SuiteLabel,
-  signal?: AbortSignal,
+  signal: AbortSignal = new AbortController().signal,
 ): Promise<Plan> {
   const suites = new Suites(tables);
   const suite = await suites.get(name);
@@ -36,15 +36,7 @@ export async function planSuite(
     throw new Fault("failed_precondition", `The suite ${quote(name)} has been replaced. Start a new hunt.`);
   }
   const frozenOn = suite.settings!.graph;
-  const retirement = await Retirement.load(peers, settings, signal ? { signal } : {});
-  const plan: Plan = { questions: [], skipped: {}, usedUp: [] };
-  for await (const page of suites.questions(suite)) {
-    for (const [i, reason] of (await retirement.reasons(page, frozenOn)).entries()) {
-      const question = reason ?? retirement.corrections.apply(page[i]!);
-      if (typeof question === "string") addCount(plan.skipped, question);
-      else plan.questions.push(question);
-    }
-  }
+  const plan = await renewQuestions(peers, settings, { madeOn: frozenOn, pages: suites.questions(suite) }, signal);
   if (plan.questions.length > 0) return plan;
   throw new Fault(
     "failed_precondition",

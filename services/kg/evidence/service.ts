@@ -1,18 +1,46 @@
+import type { Question } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { EvidenceService } from "../../../libs/proto/halluhunter/kg/v1/evidence_pb.ts";
 import { implement, type Route } from "../../../libs/rpc/route.ts";
 import { checkBatch } from "../../../libs/rpc/validate.ts";
 import { checkHops } from "../chains/chain.ts";
 import { studyOf } from "../chains/study.ts";
+import { factMessage } from "../graph/messages.ts";
 import type { Library } from "../library.ts";
+import { categoriesOf } from "./categories.ts";
 import { digestEvidence } from "./digest.ts";
+import { successorsOf } from "./successors.ts";
+
+function checkQuestions(questions: Question[]): void {
+  checkBatch("questions", questions);
+  for (const { facts } of questions) checkHops(facts.length);
+}
 
 export function evidenceRoute(library: Library): Route {
   return implement(EvidenceService, {
     async digestEvidence({ graph, questions }) {
-      checkBatch("questions", questions);
-      for (const { facts } of questions) checkHops(facts.length);
+      checkQuestions(questions);
       const study = studyOf(await library.graph(graph));
       return { digests: questions.map((question) => digestEvidence(study, question)) };
+    },
+
+    async findChanges({ madeOn, graph, questions }) {
+      checkQuestions(questions);
+      const [then, now] = [await library.graph(madeOn), await library.graph(graph)];
+      const changes = questions.map((question) => {
+        if (digestEvidence(studyOf(then), question) === digestEvidence(studyOf(now), question)) return {};
+        const chains = successorsOf(then, now, question);
+        return {
+          changed: true,
+          successors: chains.map((chain) => ({ facts: chain.map((fact) => factMessage(now, fact)) })),
+        };
+      });
+      return { changes };
+    },
+
+    async findCategories({ graph: reference, entities }) {
+      checkBatch("entities", entities);
+      const graph = await library.graph(reference);
+      return { categories: entities.map((id) => ({ names: categoriesOf(graph, id) })) };
     },
   });
 }

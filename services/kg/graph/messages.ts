@@ -1,10 +1,7 @@
 // A graph's parts as the protos have them.
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import {
-  type FactSchema,
-  LiteralKind,
-  type LiteralSchema,
-} from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { FactJson } from "../../../libs/domain/question.ts";
+import { LiteralKind, type LiteralSchema } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Literal } from "./content.ts";
 import type { Graph } from "./graph.ts";
 
@@ -14,7 +11,7 @@ export function literalMessage(literal: Literal): MessageInitShape<typeof Litera
   return { ...literal, kind: LITERAL_KINDS[literal.kind] };
 }
 
-export function factMessage(graph: Graph, fact: number): MessageInitShape<typeof FactSchema> {
+export function factMessage(graph: Graph, fact: number): FactJson {
   const { subjects, predicates, objects, relations } = graph.content;
   return {
     subject: graph.node(subjects[fact]!).id,

@@ -42,7 +42,7 @@ export type CompareHuntsRequest = Message<"halluhunter.evaluator.v1.CompareHunts
   margin?: number | undefined;
 
   /**
-   * Questions that this graph no longer bears out are retired. Default: the newest version of B's graph.
+   * Questions whose facts are gone from this graph are retired. Default: the newest version of B's graph.
    *
    * @generated from field: string graph = 4;
    */

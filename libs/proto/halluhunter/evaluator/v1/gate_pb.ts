@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file halluhunter/evaluator/v1/gate.proto.
  */
 export const file_halluhunter_evaluator_v1_gate: GenFile = /*@__PURE__*/
-  fileDesc("CiNoYWxsdWh1bnRlci9ldmFsdWF0b3IvdjEvZ2F0ZS5wcm90bxIYaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxIosBCglHYXRlQ2hlY2sSDAoEbmFtZRgBIAEoCRIyCgVzdGF0ZRgCIAEoDjIjLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5HYXRlU3RhdGUSDwoHbWVzc2FnZRgDIAEoCRISCgV2YWx1ZRgEIAEoAUgAiAEBEg0KBWxpbWl0GAUgASgBQggKBl92YWx1ZSLuAwoKR2F0ZVJlc3VsdBIPCgdodW50X2lkGAEgASgJEg4KBnRhcmdldBgCIAEoCRIyCgVzdGF0ZRgDIAEoDjIjLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5HYXRlU3RhdGUSMwoGY2hlY2tzGAQgAygLMiMuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkdhdGVDaGVjaxJCCgdyZXRpcmVkGAUgAygLMjEuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkdhdGVSZXN1bHQuUmV0aXJlZEVudHJ5EjQKCGJhc2VsaW5lGAYgASgLMiIuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkJhc2VsaW5lEjgKCmRpZmZlcmVuY2UYByABKAsyJC5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuRGlmZmVyZW5jZRJBChNyZXBlYXRlZF9kaWZmZXJlbmNlGAggASgLMiQuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkRpZmZlcmVuY2USLwoLZGVjaWRlX3RpbWUYCSABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wGi4KDFJldGlyZWRFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKA06AjgBIiEKDkdldEdhdGVSZXF1ZXN0Eg8KB2h1bnRfaWQYASABKAkiRwoPR2V0R2F0ZVJlc3BvbnNlEjQKBnJlc3VsdBgBIAEoCzIkLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5HYXRlUmVzdWx0IlkKEENoZWNrR2F0ZVJlcXVlc3QSDwoHaHVudF9pZBgBIAEoCRI0CgRnYXRlGAIgASgLMiYuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkdhdGVTZXR0aW5ncyJJChFDaGVja0dhdGVSZXNwb25zZRI0CgZyZXN1bHQYASABKAsyJC5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuR2F0ZVJlc3VsdCI/ChZMaXN0TGF0ZXN0R2F0ZXNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoDRISCgpwYWdlX3Rva2VuGAIgASgJImkKF0xpc3RMYXRlc3RHYXRlc1Jlc3BvbnNlEjUKB3Jlc3VsdHMYASADKAsyJC5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuR2F0ZVJlc3VsdBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiRQoWQXBwcm92ZUJhc2VsaW5lUmVxdWVzdBIMCgRuYW1lGAEgASgJEg8KB2h1bnRfaWQYAiABKAkSDAoEbm90ZRgDIAEoCSJPChdBcHByb3ZlQmFzZWxpbmVSZXNwb25zZRI0CghiYXNlbGluZRgBIAEoCzIiLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5CYXNlbGluZSI9ChRMaXN0QmFzZWxpbmVzUmVxdWVzdBIRCglwYWdlX3NpemUYASABKA0SEgoKcGFnZV90b2tlbhgCIAEoCSJnChVMaXN0QmFzZWxpbmVzUmVzcG9uc2USNQoJYmFzZWxpbmVzGAEgAygLMiIuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkJhc2VsaW5lEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSIlChVEZWxldGVCYXNlbGluZVJlcXVlc3QSDAoEbmFtZRgBIAEoCSIYChZEZWxldGVCYXNlbGluZVJlc3BvbnNlMqoFCgtHYXRlU2VydmljZRJeCgdHZXRHYXRlEiguaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkdldEdhdGVSZXF1ZXN0GikuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkdldEdhdGVSZXNwb25zZRJkCglDaGVja0dhdGUSKi5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuQ2hlY2tHYXRlUmVxdWVzdBorLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5DaGVja0dhdGVSZXNwb25zZRJ2Cg9MaXN0TGF0ZXN0R2F0ZXMSMC5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuTGlzdExhdGVzdEdhdGVzUmVxdWVzdBoxLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5MaXN0TGF0ZXN0R2F0ZXNSZXNwb25zZRJ2Cg9BcHByb3ZlQmFzZWxpbmUSMC5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuQXBwcm92ZUJhc2VsaW5lUmVxdWVzdBoxLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5BcHByb3ZlQmFzZWxpbmVSZXNwb25zZRJwCg1MaXN0QmFzZWxpbmVzEi4uaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkxpc3RCYXNlbGluZXNSZXF1ZXN0Gi8uaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkxpc3RCYXNlbGluZXNSZXNwb25zZRJzCg5EZWxldGVCYXNlbGluZRIvLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5EZWxldGVCYXNlbGluZVJlcXVlc3QaMC5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuRGVsZXRlQmFzZWxpbmVSZXNwb25zZWIGcHJvdG8z", [file_google_protobuf_timestamp, file_halluhunter_evaluator_v1_compare, file_halluhunter_evaluator_v1_regression]);
+  fileDesc("CiNoYWxsdWh1bnRlci9ldmFsdWF0b3IvdjEvZ2F0ZS5wcm90bxIYaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxIosBCglHYXRlQ2hlY2sSDAoEbmFtZRgBIAEoCRIyCgVzdGF0ZRgCIAEoDjIjLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5HYXRlU3RhdGUSDwoHbWVzc2FnZRgDIAEoCRISCgV2YWx1ZRgEIAEoAUgAiAEBEg0KBWxpbWl0GAUgASgBQggKBl92YWx1ZSK4BAoKR2F0ZVJlc3VsdBIPCgdodW50X2lkGAEgASgJEg4KBnRhcmdldBgCIAEoCRIyCgVzdGF0ZRgDIAEoDjIjLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5HYXRlU3RhdGUSMwoGY2hlY2tzGAQgAygLMiMuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkdhdGVDaGVjaxJCCgdyZXRpcmVkGAUgAygLMjEuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkdhdGVSZXN1bHQuUmV0aXJlZEVudHJ5EjQKCGJhc2VsaW5lGAYgASgLMiIuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkJhc2VsaW5lEjgKCmRpZmZlcmVuY2UYByABKAsyJC5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuRGlmZmVyZW5jZRJBChNyZXBlYXRlZF9kaWZmZXJlbmNlGAggASgLMiQuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkRpZmZlcmVuY2USLwoLZGVjaWRlX3RpbWUYCSABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEjIKB3JlbmV3ZWQYCiADKAsyIS5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuUmVuZXdlZBIUCgxicm9rZW5fZmFjdHMYCyADKAkaLgoMUmV0aXJlZEVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoDToCOAEiOgoHUmVuZXdlZBIQCghyZWxhdGlvbhgBIAEoCRINCgVhc2tlZBgCIAEoDRIOCgZtaXNzZWQYAyABKA0iIQoOR2V0R2F0ZVJlcXVlc3QSDwoHaHVudF9pZBgBIAEoCSJHCg9HZXRHYXRlUmVzcG9uc2USNAoGcmVzdWx0GAEgASgLMiQuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkdhdGVSZXN1bHQiWQoQQ2hlY2tHYXRlUmVxdWVzdBIPCgdodW50X2lkGAEgASgJEjQKBGdhdGUYAiABKAsyJi5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuR2F0ZVNldHRpbmdzIkkKEUNoZWNrR2F0ZVJlc3BvbnNlEjQKBnJlc3VsdBgBIAEoCzIkLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5HYXRlUmVzdWx0Ij8KFkxpc3RMYXRlc3RHYXRlc1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgNEhIKCnBhZ2VfdG9rZW4YAiABKAkiaQoXTGlzdExhdGVzdEdhdGVzUmVzcG9uc2USNQoHcmVzdWx0cxgBIAMoCzIkLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5HYXRlUmVzdWx0EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSJFChZBcHByb3ZlQmFzZWxpbmVSZXF1ZXN0EgwKBG5hbWUYASABKAkSDwoHaHVudF9pZBgCIAEoCRIMCgRub3RlGAMgASgJIk8KF0FwcHJvdmVCYXNlbGluZVJlc3BvbnNlEjQKCGJhc2VsaW5lGAEgASgLMiIuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkJhc2VsaW5lIj0KFExpc3RCYXNlbGluZXNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoDRISCgpwYWdlX3Rva2VuGAIgASgJImcKFUxpc3RCYXNlbGluZXNSZXNwb25zZRI1CgliYXNlbGluZXMYASADKAsyIi5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuQmFzZWxpbmUSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIiUKFURlbGV0ZUJhc2VsaW5lUmVxdWVzdBIMCgRuYW1lGAEgASgJIhgKFkRlbGV0ZUJhc2VsaW5lUmVzcG9uc2UyqgUKC0dhdGVTZXJ2aWNlEl4KB0dldEdhdGUSKC5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuR2V0R2F0ZVJlcXVlc3QaKS5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuR2V0R2F0ZVJlc3BvbnNlEmQKCUNoZWNrR2F0ZRIqLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5DaGVja0dhdGVSZXF1ZXN0GisuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkNoZWNrR2F0ZVJlc3BvbnNlEnYKD0xpc3RMYXRlc3RHYXRlcxIwLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5MaXN0TGF0ZXN0R2F0ZXNSZXF1ZXN0GjEuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkxpc3RMYXRlc3RHYXRlc1Jlc3BvbnNlEnYKD0FwcHJvdmVCYXNlbGluZRIwLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5BcHByb3ZlQmFzZWxpbmVSZXF1ZXN0GjEuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkFwcHJvdmVCYXNlbGluZVJlc3BvbnNlEnAKDUxpc3RCYXNlbGluZXMSLi5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuTGlzdEJhc2VsaW5lc1JlcXVlc3QaLy5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuTGlzdEJhc2VsaW5lc1Jlc3BvbnNlEnMKDkRlbGV0ZUJhc2VsaW5lEi8uaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkRlbGV0ZUJhc2VsaW5lUmVxdWVzdBowLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5EZWxldGVCYXNlbGluZVJlc3BvbnNlYgZwcm90bzM", [file_google_protobuf_timestamp, file_halluhunter_evaluator_v1_compare, file_halluhunter_evaluator_v1_regression]);
 
 /**
  * @generated from message halluhunter.evaluator.v1.GateCheck
@@ -115,6 +115,20 @@ export type GateResult = Message<"halluhunter.evaluator.v1.GateResult"> & {
    * @generated from field: google.protobuf.Timestamp decide_time = 9;
    */
   decideTime?: Timestamp | undefined;
+
+  /**
+   * The questions that were asked anew because their facts had changed, by relation, the most missed first.
+   *
+   * @generated from field: repeated halluhunter.evaluator.v1.Renewed renewed = 10;
+   */
+  renewed: Renewed[];
+
+  /**
+   * With a confirmed drop: up to ten facts that were right in the baseline, and missed in both runs since.
+   *
+   * @generated from field: repeated string broken_facts = 11;
+   */
+  brokenFacts: string[];
 };
 
 /**
@@ -123,6 +137,37 @@ export type GateResult = Message<"halluhunter.evaluator.v1.GateResult"> & {
  */
 export const GateResultSchema: GenMessage<GateResult> = /*@__PURE__*/
   messageDesc(file_halluhunter_evaluator_v1_gate, 1);
+
+/**
+ * @generated from message halluhunter.evaluator.v1.Renewed
+ */
+export type Renewed = Message<"halluhunter.evaluator.v1.Renewed"> & {
+  /**
+   * The label of the chain's last relation.
+   *
+   * @generated from field: string relation = 1;
+   */
+  relation: string;
+
+  /**
+   * @generated from field: uint32 asked = 2;
+   */
+  asked: number;
+
+  /**
+   * Answered wrongly, or not at all.
+   *
+   * @generated from field: uint32 missed = 3;
+   */
+  missed: number;
+};
+
+/**
+ * Describes the message halluhunter.evaluator.v1.Renewed.
+ * Use `create(RenewedSchema)` to create a new message.
+ */
+export const RenewedSchema: GenMessage<Renewed> = /*@__PURE__*/
+  messageDesc(file_halluhunter_evaluator_v1_gate, 2);
 
 /**
  * @generated from message halluhunter.evaluator.v1.GetGateRequest
@@ -139,7 +184,7 @@ export type GetGateRequest = Message<"halluhunter.evaluator.v1.GetGateRequest"> 
  * Use `create(GetGateRequestSchema)` to create a new message.
  */
 export const GetGateRequestSchema: GenMessage<GetGateRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_evaluator_v1_gate, 2);
+  messageDesc(file_halluhunter_evaluator_v1_gate, 3);
 
 /**
  * @generated from message halluhunter.evaluator.v1.GetGateResponse
@@ -156,7 +201,7 @@ export type GetGateResponse = Message<"halluhunter.evaluator.v1.GetGateResponse"
  * Use `create(GetGateResponseSchema)` to create a new message.
  */
 export const GetGateResponseSchema: GenMessage<GetGateResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_evaluator_v1_gate, 3);
+  messageDesc(file_halluhunter_evaluator_v1_gate, 4);
 
 /**
  * @generated from message halluhunter.evaluator.v1.CheckGateRequest
@@ -180,7 +225,7 @@ export type CheckGateRequest = Message<"halluhunter.evaluator.v1.CheckGateReques
  * Use `create(CheckGateRequestSchema)` to create a new message.
  */
 export const CheckGateRequestSchema: GenMessage<CheckGateRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_evaluator_v1_gate, 4);
+  messageDesc(file_halluhunter_evaluator_v1_gate, 5);
 
 /**
  * @generated from message halluhunter.evaluator.v1.CheckGateResponse
@@ -197,7 +242,7 @@ export type CheckGateResponse = Message<"halluhunter.evaluator.v1.CheckGateRespo
  * Use `create(CheckGateResponseSchema)` to create a new message.
  */
 export const CheckGateResponseSchema: GenMessage<CheckGateResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_evaluator_v1_gate, 5);
+  messageDesc(file_halluhunter_evaluator_v1_gate, 6);
 
 /**
  * @generated from message halluhunter.evaluator.v1.ListLatestGatesRequest
@@ -219,7 +264,7 @@ export type ListLatestGatesRequest = Message<"halluhunter.evaluator.v1.ListLates
  * Use `create(ListLatestGatesRequestSchema)` to create a new message.
  */
 export const ListLatestGatesRequestSchema: GenMessage<ListLatestGatesRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_evaluator_v1_gate, 6);
+  messageDesc(file_halluhunter_evaluator_v1_gate, 7);
 
 /**
  * @generated from message halluhunter.evaluator.v1.ListLatestGatesResponse
@@ -243,7 +288,7 @@ export type ListLatestGatesResponse = Message<"halluhunter.evaluator.v1.ListLate
  * Use `create(ListLatestGatesResponseSchema)` to create a new message.
  */
 export const ListLatestGatesResponseSchema: GenMessage<ListLatestGatesResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_evaluator_v1_gate, 7);
+  messageDesc(file_halluhunter_evaluator_v1_gate, 8);
 
 /**
  * @generated from message halluhunter.evaluator.v1.ApproveBaselineRequest
@@ -272,7 +317,7 @@ export type ApproveBaselineRequest = Message<"halluhunter.evaluator.v1.ApproveBa
  * Use `create(ApproveBaselineRequestSchema)` to create a new message.
  */
 export const ApproveBaselineRequestSchema: GenMessage<ApproveBaselineRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_evaluator_v1_gate, 8);
+  messageDesc(file_halluhunter_evaluator_v1_gate, 9);
 
 /**
  * @generated from message halluhunter.evaluator.v1.ApproveBaselineResponse
@@ -289,7 +334,7 @@ export type ApproveBaselineResponse = Message<"halluhunter.evaluator.v1.ApproveB
  * Use `create(ApproveBaselineResponseSchema)` to create a new message.
  */
 export const ApproveBaselineResponseSchema: GenMessage<ApproveBaselineResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_evaluator_v1_gate, 9);
+  messageDesc(file_halluhunter_evaluator_v1_gate, 10);
 
 /**
  * @generated from message halluhunter.evaluator.v1.ListBaselinesRequest
@@ -311,7 +356,7 @@ export type ListBaselinesRequest = Message<"halluhunter.evaluator.v1.ListBaselin
  * Use `create(ListBaselinesRequestSchema)` to create a new message.
  */
 export const ListBaselinesRequestSchema: GenMessage<ListBaselinesRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_evaluator_v1_gate, 10);
+  messageDesc(file_halluhunter_evaluator_v1_gate, 11);
 
 /**
  * @generated from message halluhunter.evaluator.v1.ListBaselinesResponse
@@ -335,7 +380,7 @@ export type ListBaselinesResponse = Message<"halluhunter.evaluator.v1.ListBaseli
  * Use `create(ListBaselinesResponseSchema)` to create a new message.
  */
 export const ListBaselinesResponseSchema: GenMessage<ListBaselinesResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_evaluator_v1_gate, 11);
+  messageDesc(file_halluhunter_evaluator_v1_gate, 12);
 
 /**
  * @generated from message halluhunter.evaluator.v1.DeleteBaselineRequest
@@ -352,7 +397,7 @@ export type DeleteBaselineRequest = Message<"halluhunter.evaluator.v1.DeleteBase
  * Use `create(DeleteBaselineRequestSchema)` to create a new message.
  */
 export const DeleteBaselineRequestSchema: GenMessage<DeleteBaselineRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_evaluator_v1_gate, 12);
+  messageDesc(file_halluhunter_evaluator_v1_gate, 13);
 
 /**
  * @generated from message halluhunter.evaluator.v1.DeleteBaselineResponse
@@ -365,7 +410,7 @@ export type DeleteBaselineResponse = Message<"halluhunter.evaluator.v1.DeleteBas
  * Use `create(DeleteBaselineResponseSchema)` to create a new message.
  */
 export const DeleteBaselineResponseSchema: GenMessage<DeleteBaselineResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_evaluator_v1_gate, 13);
+  messageDesc(file_halluhunter_evaluator_v1_gate, 14);
 
 /**
  * A hunt whose settings have a gate is checked before it finishes, and the result is stored with it.

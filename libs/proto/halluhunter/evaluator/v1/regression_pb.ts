@@ -47,14 +47,15 @@ export type GateSettings = Message<"halluhunter.evaluator.v1.GateSettings"> & {
   baseline: string;
 
   /**
-   * A drop counts only if it is larger than this. Default 0.02.
+   * A drop, of the whole or of one group, counts only if it is larger than this. Default 0.02. Unless it is raised,
+   * three facts that a steady target breaks count too.
    *
    * @generated from field: optional double min_drop = 5;
    */
   minDrop?: number | undefined;
 
   /**
-   * A drop counts only if its one-sided exact McNemar p is at most this. Default 0.01.
+   * A drop is asked again if its one-sided p is at most this, and confirmed at a tenth of it. Default 0.01.
    *
    * @generated from field: optional double significance = 6;
    */
@@ -179,7 +180,7 @@ export enum GateState {
   FAILED = 2,
 
   /**
-   * Too few replies could be graded to say. Never a pass.
+   * Too few replies could be graded, or most abstained under max_wrong. Never a pass.
    *
    * @generated from enum value: GATE_STATE_UNMEASURED = 3;
    */

@@ -6,13 +6,15 @@ import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegen
 import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
 import type { Question } from "../../common/v1/record_pb.ts";
 import { file_halluhunter_common_v1_record } from "../../common/v1/record_pb.ts";
+import type { Chain } from "./chain_pb.ts";
+import { file_halluhunter_kg_v1_chain } from "./chain_pb.ts";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file halluhunter/kg/v1/evidence.proto.
  */
 export const file_halluhunter_kg_v1_evidence: GenFile = /*@__PURE__*/
-  fileDesc("CiBoYWxsdWh1bnRlci9rZy92MS9ldmlkZW5jZS5wcm90bxIRaGFsbHVodW50ZXIua2cudjEiWgoVRGlnZXN0RXZpZGVuY2VSZXF1ZXN0Eg0KBWdyYXBoGAEgASgJEjIKCXF1ZXN0aW9ucxgCIAMoCzIfLmhhbGx1aHVudGVyLmNvbW1vbi52MS5RdWVzdGlvbiIpChZEaWdlc3RFdmlkZW5jZVJlc3BvbnNlEg8KB2RpZ2VzdHMYASADKAkyeAoPRXZpZGVuY2VTZXJ2aWNlEmUKDkRpZ2VzdEV2aWRlbmNlEiguaGFsbHVodW50ZXIua2cudjEuRGlnZXN0RXZpZGVuY2VSZXF1ZXN0GikuaGFsbHVodW50ZXIua2cudjEuRGlnZXN0RXZpZGVuY2VSZXNwb25zZWIGcHJvdG8z", [file_halluhunter_common_v1_record]);
+  fileDesc("CiBoYWxsdWh1bnRlci9rZy92MS9ldmlkZW5jZS5wcm90bxIRaGFsbHVodW50ZXIua2cudjEiWgoVRGlnZXN0RXZpZGVuY2VSZXF1ZXN0Eg0KBWdyYXBoGAEgASgJEjIKCXF1ZXN0aW9ucxgCIAMoCzIfLmhhbGx1aHVudGVyLmNvbW1vbi52MS5RdWVzdGlvbiIpChZEaWdlc3RFdmlkZW5jZVJlc3BvbnNlEg8KB2RpZ2VzdHMYASADKAkiaAoSRmluZENoYW5nZXNSZXF1ZXN0Eg8KB21hZGVfb24YASABKAkSDQoFZ3JhcGgYAiABKAkSMgoJcXVlc3Rpb25zGAMgAygLMh8uaGFsbHVodW50ZXIuY29tbW9uLnYxLlF1ZXN0aW9uIkcKBkNoYW5nZRIPCgdjaGFuZ2VkGAEgASgIEiwKCnN1Y2Nlc3NvcnMYAiADKAsyGC5oYWxsdWh1bnRlci5rZy52MS5DaGFpbiJBChNGaW5kQ2hhbmdlc1Jlc3BvbnNlEioKB2NoYW5nZXMYASADKAsyGS5oYWxsdWh1bnRlci5rZy52MS5DaGFuZ2UiOAoVRmluZENhdGVnb3JpZXNSZXF1ZXN0Eg0KBWdyYXBoGAEgASgJEhAKCGVudGl0aWVzGAIgAygJIhsKCkNhdGVnb3JpZXMSDQoFbmFtZXMYASADKAkiSwoWRmluZENhdGVnb3JpZXNSZXNwb25zZRIxCgpjYXRlZ29yaWVzGAEgAygLMh0uaGFsbHVodW50ZXIua2cudjEuQ2F0ZWdvcmllczK9AgoPRXZpZGVuY2VTZXJ2aWNlEmUKDkRpZ2VzdEV2aWRlbmNlEiguaGFsbHVodW50ZXIua2cudjEuRGlnZXN0RXZpZGVuY2VSZXF1ZXN0GikuaGFsbHVodW50ZXIua2cudjEuRGlnZXN0RXZpZGVuY2VSZXNwb25zZRJcCgtGaW5kQ2hhbmdlcxIlLmhhbGx1aHVudGVyLmtnLnYxLkZpbmRDaGFuZ2VzUmVxdWVzdBomLmhhbGx1aHVudGVyLmtnLnYxLkZpbmRDaGFuZ2VzUmVzcG9uc2USZQoORmluZENhdGVnb3JpZXMSKC5oYWxsdWh1bnRlci5rZy52MS5GaW5kQ2F0ZWdvcmllc1JlcXVlc3QaKS5oYWxsdWh1bnRlci5rZy52MS5GaW5kQ2F0ZWdvcmllc1Jlc3BvbnNlYgZwcm90bzM", [file_halluhunter_common_v1_record, file_halluhunter_kg_v1_chain]);
 
 /**
  * @generated from message halluhunter.kg.v1.DigestEvidenceRequest
@@ -58,7 +60,141 @@ export const DigestEvidenceResponseSchema: GenMessage<DigestEvidenceResponse> = 
   messageDesc(file_halluhunter_kg_v1_evidence, 1);
 
 /**
- * For the evaluator, which retires the questions that a new version of their graph affects.
+ * @generated from message halluhunter.kg.v1.FindChangesRequest
+ */
+export type FindChangesRequest = Message<"halluhunter.kg.v1.FindChangesRequest"> & {
+  /**
+   * The version that the questions were made on, and the one to check them against.
+   *
+   * @generated from field: string made_on = 1;
+   */
+  madeOn: string;
+
+  /**
+   * @generated from field: string graph = 2;
+   */
+  graph: string;
+
+  /**
+   * @generated from field: repeated halluhunter.common.v1.Question questions = 3;
+   */
+  questions: Question[];
+};
+
+/**
+ * Describes the message halluhunter.kg.v1.FindChangesRequest.
+ * Use `create(FindChangesRequestSchema)` to create a new message.
+ */
+export const FindChangesRequestSchema: GenMessage<FindChangesRequest> = /*@__PURE__*/
+  messageDesc(file_halluhunter_kg_v1_evidence, 2);
+
+/**
+ * @generated from message halluhunter.kg.v1.Change
+ */
+export type Change = Message<"halluhunter.kg.v1.Change"> & {
+  /**
+   * Whether the question's digest differs between the two versions.
+   *
+   * @generated from field: bool changed = 1;
+   */
+  changed: boolean;
+
+  /**
+   * If so, the chains to ask about in its place, the best first. None when its fact is gone.
+   *
+   * @generated from field: repeated halluhunter.kg.v1.Chain successors = 2;
+   */
+  successors: Chain[];
+};
+
+/**
+ * Describes the message halluhunter.kg.v1.Change.
+ * Use `create(ChangeSchema)` to create a new message.
+ */
+export const ChangeSchema: GenMessage<Change> = /*@__PURE__*/
+  messageDesc(file_halluhunter_kg_v1_evidence, 3);
+
+/**
+ * @generated from message halluhunter.kg.v1.FindChangesResponse
+ */
+export type FindChangesResponse = Message<"halluhunter.kg.v1.FindChangesResponse"> & {
+  /**
+   * One for each question, in order.
+   *
+   * @generated from field: repeated halluhunter.kg.v1.Change changes = 1;
+   */
+  changes: Change[];
+};
+
+/**
+ * Describes the message halluhunter.kg.v1.FindChangesResponse.
+ * Use `create(FindChangesResponseSchema)` to create a new message.
+ */
+export const FindChangesResponseSchema: GenMessage<FindChangesResponse> = /*@__PURE__*/
+  messageDesc(file_halluhunter_kg_v1_evidence, 4);
+
+/**
+ * @generated from message halluhunter.kg.v1.FindCategoriesRequest
+ */
+export type FindCategoriesRequest = Message<"halluhunter.kg.v1.FindCategoriesRequest"> & {
+  /**
+   * @generated from field: string graph = 1;
+   */
+  graph: string;
+
+  /**
+   * @generated from field: repeated string entities = 2;
+   */
+  entities: string[];
+};
+
+/**
+ * Describes the message halluhunter.kg.v1.FindCategoriesRequest.
+ * Use `create(FindCategoriesRequestSchema)` to create a new message.
+ */
+export const FindCategoriesRequestSchema: GenMessage<FindCategoriesRequest> = /*@__PURE__*/
+  messageDesc(file_halluhunter_kg_v1_evidence, 5);
+
+/**
+ * @generated from message halluhunter.kg.v1.Categories
+ */
+export type Categories = Message<"halluhunter.kg.v1.Categories"> & {
+  /**
+   * Such as "type: city" or "family: Camera". At most 12.
+   *
+   * @generated from field: repeated string names = 1;
+   */
+  names: string[];
+};
+
+/**
+ * Describes the message halluhunter.kg.v1.Categories.
+ * Use `create(CategoriesSchema)` to create a new message.
+ */
+export const CategoriesSchema: GenMessage<Categories> = /*@__PURE__*/
+  messageDesc(file_halluhunter_kg_v1_evidence, 6);
+
+/**
+ * @generated from message halluhunter.kg.v1.FindCategoriesResponse
+ */
+export type FindCategoriesResponse = Message<"halluhunter.kg.v1.FindCategoriesResponse"> & {
+  /**
+   * One for each entity, in order.
+   *
+   * @generated from field: repeated halluhunter.kg.v1.Categories categories = 1;
+   */
+  categories: Categories[];
+};
+
+/**
+ * Describes the message halluhunter.kg.v1.FindCategoriesResponse.
+ * Use `create(FindCategoriesResponseSchema)` to create a new message.
+ */
+export const FindCategoriesResponseSchema: GenMessage<FindCategoriesResponse> = /*@__PURE__*/
+  messageDesc(file_halluhunter_kg_v1_evidence, 7);
+
+/**
+ * For the evaluator, which keeps frozen questions up to date with their graph, and groups them for gates.
  *
  * @generated from service halluhunter.kg.v1.EvidenceService
  */
@@ -72,6 +208,26 @@ export const EvidenceService: GenService<{
     methodKind: "unary";
     input: typeof DigestEvidenceRequestSchema;
     output: typeof DigestEvidenceResponseSchema;
+  },
+  /**
+   * Which questions another version of their graph affects, and what to ask in their place.
+   *
+   * @generated from rpc halluhunter.kg.v1.EvidenceService.FindChanges
+   */
+  findChanges: {
+    methodKind: "unary";
+    input: typeof FindChangesRequestSchema;
+    output: typeof FindChangesResponseSchema;
+  },
+  /**
+   * The types of entities, and the values that they share with others.
+   *
+   * @generated from rpc halluhunter.kg.v1.EvidenceService.FindCategories
+   */
+  findCategories: {
+    methodKind: "unary";
+    input: typeof FindCategoriesRequestSchema;
+    output: typeof FindCategoriesResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_halluhunter_kg_v1_evidence, 0);
