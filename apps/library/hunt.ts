@@ -70,11 +70,11 @@ async function collect(api: Api, id: string, settings: Resolved, memo: Memo): Pr
   const hunt = summary.hunt!;
   const { state, reason } = hunt;
   const out = memo.out ?? huntFolder(settings["data-dir"], id);
-  const findings = hunt.judged > 0 ? await writeResults(api, summary, out) : [];
   const gate =
     state === HuntState.FINISHED
       ? await resultOf(api, hunt, gateOf({ ...settings, "min-accuracy": memo.minAccuracy }))
       : hunt.manifest!.settings!.gate && unfinished(hunt, `Hunt ${id} did not finish. ${reason}`.trim());
+  const findings = hunt.judged > 0 ? await writeResults(api, summary, out, gate) : [];
   if (gate) await writeGate(api, hunt, gate, out);
   return { id, state, reason, summary, findings, out, ...(gate && { gate }) };
 }

@@ -96,7 +96,7 @@ describe.skipIf(mustSkip("the secured cluster", missing ? `It needs ${missing}.`
         stderr: expect.stringMatching(/budget/i),
       });
       expect((await run("resume", "bad", "--budget-calls", "1000")).code).toBe(1);
-      expect(readSummary(join(folder, "bad")).usage.calls).toBe(80);
+      expect(readSummary(join(folder, "bad"))).toMatchObject({ gate: { state: "failed" }, usage: { calls: 80 } });
       expect(await succeed("compare", "good", "bad")).toContain("20 broke and 0 were mended");
 
       await succeed("rejudge", "bad", "--judge", "ngram", "--out", "again");

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { GateState, HuntState, resumeHunt, runHunt } from "../../apps/library/index.ts";
 import { sleep } from "../../libs/async.ts";
-import { readRecords } from "../support/cli.ts";
+import { readRecords, readSummary } from "../support/cli.ts";
 import { scratch } from "../support/processes.ts";
 import { writeWorld } from "../support/world.ts";
 
@@ -14,7 +14,7 @@ const options = {
   types: ["yes-no"],
   strategy: "random",
   rounds: 2,
-  questions: 10,
+  questions: 20,
 };
 
 test("a function is hunted, and its gate is in the result", async () => {
@@ -23,9 +23,9 @@ test("a function is hunted, and its gate is in the result", async () => {
     ...{ ...options, target: () => "Yes", model: "org/agreeable", minAccuracy: 0.9 },
     onProgress: (hunt) => judged.push(hunt.judged),
   });
-  expect([state, gate.state, judged.at(-1)]).toEqual([HuntState.FINISHED, GateState.FAILED, 20]);
+  expect([state, gate.state, judged.at(-1)]).toEqual([HuntState.FINISHED, GateState.FAILED, 40]);
   expect(summary.hunt.manifest.targetModel).toBe("org/agreeable");
-  expect(findings.map(({ question }) => question.expected)).toEqual(Array(10).fill("No"));
+  expect(findings.map(({ question }) => question.expected)).toEqual(Array(20).fill("No"));
   expect(["report.html", "junit.xml"].filter((name) => !existsSync(join(out, name)))).toEqual([]);
 });
 
@@ -38,8 +38,9 @@ test("a signal pauses a hunt, whose gate is then unmeasured, and resuming asks n
   }
   const paused = await runHunt({ ...options, target, concurrency: 1, minAccuracy: 1, signal: pausing.signal });
   expect([paused.state, paused.gate.state]).toEqual([HuntState.PAUSED, GateState.UNMEASURED]);
+  expect(readSummary(paused.out).gate.state).toBe("unmeasured");
   const { gate, out } = await resumeHunt(paused.id, { dataDir, target });
-  expect(gate.state).toBe(GateState.PASSED);
+  expect([gate.state, readSummary(out).gate.state]).toEqual([GateState.PASSED, "passed"]);
   expect(asked.toSorted()).toEqual(
     readRecords(out)
       .map(({ id }) => id)
@@ -52,7 +53,7 @@ test("options lie over a config file", async () => {
   writeFileSync(config, "rounds: 1\nquestions: 50\nprovider: openai\nmodel: unused");
   const { rounds, ...given } = options;
   const { summary } = await runHunt({ ...given, config, target: () => "No" });
-  expect(summary.rounds.map(({ questions }) => questions)).toEqual([10]);
+  expect(summary.rounds.map(({ questions }) => questions)).toEqual([20]);
 });
 
 test.each([

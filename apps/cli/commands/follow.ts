@@ -3,8 +3,6 @@ import { join, resolve } from "node:path";
 import { outlast } from "../../../libs/async.ts";
 import { messageOf } from "../../../libs/errors.ts";
 import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
-import type { GateSettings } from "../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
-import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import { graded } from "../../console/format.ts";
 import { EXIT } from "../exit.ts";
 import type { Api } from "../launch/connect.ts";
@@ -43,35 +41,34 @@ async function watch(api: Api, id: string): Promise<boolean> {
   return interrupted;
 }
 
-async function applyGate(api: Api, { hunt, total }: Summary, gate: GateSettings, out: string): Promise<number> {
-  const result = await patiently(() => resultOf(api, hunt!, gate));
-  if (result) return tellGate(result, await patiently(() => writeGate(api, hunt!, result, out)));
-  if (graded(total!) > 0) return EXIT.done;
-  tell("Could not measure: no reply could be graded. See the replies in records.jsonl.");
-  return EXIT.couldNotMeasure;
-}
-
 const dataDirFlag = (dataDir: string): string =>
   dataDir === resolve(process.env.HALLUHUNTER_DATA_DIR || DEFAULT_DATA_DIR) ? "" : ` --data-dir ${dataDir}`;
 
 export async function follow(api: Api, id: string, settings: Resolved, memo: Memo): Promise<number> {
   const interrupted = await watch(api, id);
   const summary = (await patiently(() => api.hunts.getSummary({ huntId: id }))).summary!;
-  const { state, reason, judged } = summary.hunt!;
+  const hunt = summary.hunt!;
+  const { state, reason, judged } = hunt;
   const out = memo.out ?? huntFolder(settings["data-dir"], id);
   if (state === HuntState.FINISHED) {
-    const findings = await patiently(() => writeResults(api, summary, out));
+    const given = gateOf({ ...settings, "min-accuracy": memo.minAccuracy });
+    const gate = await patiently(() => resultOf(api, hunt, given));
+    const findings = await patiently(() => writeResults(api, summary, out, gate));
     await print(`${summaryText(summary, findings)}Report: ${join(out, "report.html")}\n`);
-    return applyGate(api, summary, gateOf({ ...settings, "min-accuracy": memo.minAccuracy }), out);
+    if (gate) return tellGate(gate, await patiently(() => writeGate(api, hunt, gate, out)));
+    if (graded(summary.total!) > 0) return EXIT.done;
+    tell("Could not measure: no reply could be graded. See the replies in records.jsonl.");
+    return EXIT.couldNotMeasure;
   }
+  const cancelled = state === HuntState.CANCELLED;
+  const why = cancelled ? `Hunt ${id} was cancelled.` : `Hunt ${id} is paused.${interrupted ? "" : ` ${reason}`}`;
+  const gate = hunt.manifest!.settings!.gate && unfinished(hunt, why);
   if (judged > 0 && !interrupted) {
-    await patiently(() => writeResults(api, summary, out));
+    await patiently(() => writeResults(api, summary, out, gate));
     tell(`Report so far: ${join(out, "report.html")}`);
   }
   const where = settings.server ? ` --server ${settings.server}` : dataDirFlag(settings["data-dir"]);
-  const cancelled = state === HuntState.CANCELLED;
-  const why = cancelled ? `Hunt ${id} was cancelled.` : `Hunt ${id} is paused.${interrupted ? "" : ` ${reason}`}`;
-  if (summary.hunt!.manifest!.settings!.gate) await writeGate(api, summary.hunt!, unfinished(summary.hunt!, why), out);
+  if (gate) await writeGate(api, hunt, gate, out);
   const neverAnswered = judged === 0 && !interrupted && memo.target?.definition.kind === "endpoint";
   const mend = neverAnswered
     ? "\nThat takes a new --base-url or --api-key-env. For another model, start a new hunt."

@@ -21,7 +21,7 @@ import { huntFolder, readMemo } from "../launch/memo.ts";
 import { writeComparison } from "../output/comparison.ts";
 import { gateJunit, gateMarkdown, gateText } from "../output/gate.ts";
 import { jsonOf, printList } from "../output/list.ts";
-import { makeOutFolder } from "../output/results.ts";
+import { makeOutFolder, writeResults } from "../output/results.ts";
 import { print } from "../output/terminal.ts";
 import { writeWhole } from "../output/whole.ts";
 import { gateOf } from "../settings/gate.ts";
@@ -86,17 +86,14 @@ export async function tellGate(result: GateResult, page: string | undefined): Pr
 }
 
 export const gate = (settings: Resolved, id: string): Promise<number> =>
-  withApi(settings, COMPARING, async (api) => {
-    const hunt = (await api.hunts.getHunt({ id })).hunt!;
+  withApi(settings, { needs: [...COMPARING.needs, "target-gateway"] }, async (api) => {
     const result = (await api.gates.checkGate({ huntId: id, gate: gateOf(settings) }, READING)).result!;
-    const page = await writeGate(
-      api,
-      hunt,
-      result,
-      settings.out
-        ? resolve(settings.out)
-        : (readMemo(settings["data-dir"], id).out ?? huntFolder(settings["data-dir"], id)),
-    );
+    const summary = (await api.hunts.getSummary({ huntId: id })).summary!;
+    const dataDir = settings["data-dir"];
+    const out = settings.out ? resolve(settings.out) : (readMemo(dataDir, id).out ?? huntFolder(dataDir, id));
+    // The report must not say that a gate passed beside a junit.xml that says it failed.
+    await writeResults(api, summary, out, result);
+    const page = await writeGate(api, summary.hunt!, result, out);
     if (!settings.json) return tellGate(result, page);
     await print(`${jsonOf(GateResultSchema, result)}\n`);
     return EXIT_CODES[result.state];

@@ -1,13 +1,17 @@
 import { join } from "node:path";
 import { verdictKinds } from "../../../libs/domain/words.ts";
+import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import type { RejudgeHuntResponse } from "../../../libs/proto/halluhunter/evaluator/v1/rejudge_pb.ts";
 import { EXIT } from "../exit.ts";
 import { huntFolder, memoOf, readMemo, withHuntApi, writeMemo } from "../launch/memo.ts";
+import { gateText } from "../output/gate.ts";
 import { makeOutFolder, writeResults } from "../output/results.ts";
 import { summaryText } from "../output/summary.ts";
 import { print, tell } from "../output/terminal.ts";
 import { judgeSettings } from "../settings/judge.ts";
 import type { Resolved } from "../settings/settings.ts";
+import { READING } from "./compare.ts";
+import { writeGate } from "./gate.ts";
 
 const TELL_EVERY_MS = 5000;
 
@@ -34,8 +38,16 @@ export async function rejudge(settings: Resolved, id: string): Promise<number> {
     // The next rejudge takes over this one's judge model.
     writeMemo(settings["data-dir"], id, { ...earlier, judgeModel: memo.judgeModel });
     const summary = (await api.hunts.getSummary({ huntId: id })).summary!;
-    const findings = await writeResults(api, summary, out);
-    await print(`${changesText(last!)}${summaryText(summary, findings)}Report: ${join(out, "report.html")}\n`);
+    // The stored result is of the earlier verdicts.
+    const gate =
+      summary.hunt!.gateState && summary.hunt!.state === HuntState.FINISHED
+        ? (await api.gates.checkGate({ huntId: id }, READING)).result
+        : undefined;
+    const findings = await writeResults(api, summary, out, gate);
+    if (gate) await writeGate(api, summary.hunt!, gate, out);
+    await print(
+      `${changesText(last!)}${summaryText(summary, findings)}Report: ${join(out, "report.html")}\n${gate ? gateText(gate) : ""}`,
+    );
     return EXIT.done;
   });
 }

@@ -2,6 +2,7 @@ import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { invalid, messageOf } from "../../../libs/errors.ts";
 import { type Record, VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { GateResult } from "../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
 import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import { clip } from "../../console/format.ts";
 import type { Api } from "../launch/connect.ts";
@@ -35,13 +36,13 @@ async function firstFindings(api: Api, { hunt, rounds }: Summary): Promise<Recor
 }
 
 /** Writes records.jsonl, summary.json and report.html, and returns the findings that the report shows. */
-export async function writeResults(api: Api, summary: Summary, folder: string): Promise<Record[]> {
+export async function writeResults(api: Api, summary: Summary, folder: string, gate?: GateResult): Promise<Record[]> {
   const { id } = summary.hunt!;
   const { renderReport } = await import("../../console/report/report.tsx");
   const findings = await firstFindings(api, summary);
   await makeOutFolder(folder);
   await writeWhole(join(folder, "records.jsonl"), exportRecords(api, id, "jsonl"));
-  await writeWhole(join(folder, "summary.json"), [`${JSON.stringify(summaryJson(summary), null, 2)}\n`]);
-  await writeWhole(join(folder, "report.html"), [renderReport(summary, findings)]);
+  await writeWhole(join(folder, "summary.json"), [`${JSON.stringify(summaryJson(summary, gate), null, 2)}\n`]);
+  await writeWhole(join(folder, "report.html"), [renderReport(summary, findings, gate)]);
   return findings;
 }

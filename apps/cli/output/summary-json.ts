@@ -1,6 +1,9 @@
 // summary.json.
+
 import { timestampDate } from "@bufbuild/protobuf/wkt";
+import { gateStates } from "../../../libs/domain/regression.ts";
 import { asks, huntStates, questionTypes, verdictKinds, wordsOf } from "../../../libs/domain/words.ts";
+import type { GateResult } from "../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
 import type { Manifest } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import {
   BeliefSchema,
@@ -141,10 +144,27 @@ function manifestJson({
   };
 }
 
-export function summaryJson(summary: Summary): object {
+function gateJson(gate: GateResult): object {
+  const { state, checks, baseline, difference, repeatedDifference, brokenFacts, renewed, retired } = gate;
+  return {
+    state: gateStates.word(state),
+    checks: checks.map((check) => ({
+      ...fields(check),
+      state: gateStates.word(check.state),
+      value: check.value ?? null,
+    })),
+    baseline: baseline ? { name: baseline.name, huntId: baseline.huntId } : null,
+    difference: difference ? fields(difference) : null,
+    repeatedDifference: repeatedDifference ? fields(repeatedDifference) : null,
+    ...{ brokenFacts, renewed: renewed.map(fields), retired },
+  };
+}
+
+export function summaryJson(summary: Summary, gate?: GateResult): object {
   const { hunt, total, confirmation, afterReview, usage } = summary;
   const { id, state, reason, manifest, startTime, endTime } = hunt!;
   return {
+    ...(gate && { gate: gateJson(gate) }),
     format: 1,
     id,
     state: huntStates.word(state),

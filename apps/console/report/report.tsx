@@ -7,7 +7,11 @@ import { render } from "preact-render-to-string";
 import { huntStates } from "../../../libs/domain/words.ts";
 import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { GateResult } from "../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
 import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
+import { GateView } from "../compare/gate.tsx";
+import { COMPARE_STYLE } from "../compare/style.ts";
+import { GATE_TITLES } from "../compare/wording.ts";
 import { graphName, utc } from "../format.ts";
 import { ChartHost, type ChartProps } from "./chart.tsx";
 import { Findings, SEARCH_SCRIPT } from "./findings.tsx";
@@ -32,7 +36,13 @@ function DrawnChart({ draw, half }: ChartProps): JSX.Element {
   );
 }
 
-function Report({ summary, findings }: { summary: Summary; findings: Record[] }): JSX.Element {
+interface ReportProps {
+  summary: Summary;
+  findings: Record[];
+  gate: GateResult | undefined;
+}
+
+function Report({ summary, findings, gate }: ReportProps): JSX.Element {
   const { id, state, reason, manifest, startTime } = summary.hunt!;
   const { suite, settings } = manifest!;
   const asked = suite ? `Suite ${suite.name}` : `Graph ${graphName(settings!.graph)}`;
@@ -44,8 +54,8 @@ function Report({ summary, findings }: { summary: Summary; findings: Record[] })
         <meta charset="utf-8" />
         <meta name="viewport" content="width=device-width, initial-scale=1" />
         <meta http-equiv="Content-Security-Policy" content={POLICY} />
-        <title>{`${manifest!.targetModel} · HalluHunter`}</title>
-        <style {...markup(STYLE + PAGE_STYLE)} />
+        <title>{`${gate ? `${GATE_TITLES[gate.state]} · ` : ""}${manifest!.targetModel} · HalluHunter`}</title>
+        <style {...markup(STYLE + PAGE_STYLE + (gate ? COMPARE_STYLE : ""))} />
       </head>
       <body>
         <main class="report">
@@ -54,6 +64,7 @@ function Report({ summary, findings }: { summary: Summary; findings: Record[] })
             <h1>{manifest!.targetModel}</h1>
             <div class="soft">{`${asked} · hunt ${id} · ${utc(startTime)}`}</div>
           </header>
+          {gate && <GateView result={gate} />}
           {(unfinished || reason) && <section class="caveat">{unfinished + reason}</section>}
           <ChartHost.Provider value={DrawnChart}>
             <SummaryView summary={summary} />
@@ -66,5 +77,5 @@ function Report({ summary, findings }: { summary: Summary; findings: Record[] })
   );
 }
 
-export const renderReport = (summary: Summary, findings: Record[]): string =>
-  `<!doctype html>\n${render(<Report summary={summary} findings={findings} />)}\n`;
+export const renderReport = (summary: Summary, findings: Record[], gate?: GateResult): string =>
+  `<!doctype html>\n${render(<Report summary={summary} findings={findings} gate={gate} />)}\n`;
