@@ -28,6 +28,10 @@ export interface ResumeOptions {
 export interface HuntOptions extends ResumeOptions {
   id?: string;
   graph?: string;
+  /** Of the graph's files, such as "windows-1252". Default: UTF-8. */
+  encoding?: string;
+  /** The path of a mapping for the graph's file. */
+  mapping?: string;
   topic?: string | string[];
   suite?: string;
   types?: ("yes-no" | "mc" | "wh")[];

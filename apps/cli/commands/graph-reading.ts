@@ -63,6 +63,8 @@ export async function withFileOptions<T>(
   reading.mapping &&= resolve(reading.mapping);
 
   const [fresh, current] = [await textOf(given.mapping), await textOf(last.mapping)];
+  if (given.mapping && fresh === undefined && !afresh)
+    throw invalid(`${given.mapping} does not exist. Check the path.`);
   const text = fresh ?? current ?? kept?.text;
   if (last.mapping && text === undefined && !given.mapping) {
     throw invalid(

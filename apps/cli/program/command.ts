@@ -21,6 +21,8 @@ export type Add = (
 export const FAIRNESS = ["fairness", "exclude"] as const;
 export const QUESTIONS = [
   "graph",
+  "encoding",
+  "mapping",
   "topic",
   "types",
   "hops",

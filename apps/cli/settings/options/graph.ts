@@ -16,7 +16,7 @@ export const IMPORTING = {
   sheet: { value: "NAME", help: "the workbook's sheet (default: the first that holds a table)", schema: text },
   mapping: {
     value: "FILE",
-    help: "a wide table's mapping; if there is no such file, the guess is saved there",
+    help: "how a table's columns are read, and which are sent; if there is no such file, graph import saves its guess there",
     schema: text,
     path: true,
   },
