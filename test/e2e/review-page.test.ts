@@ -210,6 +210,16 @@ describe.skipIf(lacksBrowser("the review page's test"))("reviewing in the consol
     await open("compare?b=rival", "These are different targets");
   });
 
+  test("a wordy reply that was marked right is not broken, in its own run or another with that reply", async () => {
+    const like = { graph: "right", target: "prod", types: [QuestionType.WH] };
+    await hunt("right", like);
+    for (const id of ["wordy", "wordy-too"]) await hunt(id, { ...like, target: "weak" });
+    const broke = async (b) => (await api.comparisons.compareHunts({ a: "right", b })).comparison.broke.length;
+    expect(await broke("wordy")).toBe(6);
+    await api.reviews.reviewRecord({ huntId: "wordy", mark: WRONG_VERDICT, answer: "Quxford, the town" });
+    expect([await broke("wordy"), await broke("wordy-too")]).toEqual([5, 5]);
+  });
+
   test("Trends marks where reviews came between two runs", async () => {
     const like = { graph: "unreviewed", types: [QuestionType.WH] };
     await hunt("unreviewed", like);

@@ -17,7 +17,15 @@ test.each([
   ["?", "Leeds", "", INCORRECT],
 ])("once review accepts %j, the reply %j must equal it", (answer, text, choice, kind) => {
   const corrections = new Corrections();
-  corrections.add(create(CorrectionSchema, { question, review: { mark: ReviewMark.WRONG_VERDICT, answer } }));
+  corrections.add(create(CorrectionSchema, { question, slot: 1, review: { mark: ReviewMark.WRONG_VERDICT, answer } }));
   const record = create(RecordSchema, { question, reply: { text }, verdict: { kind: INCORRECT, choice } });
   expect(reviewedVerdict(record, corrections)).toBe(kind);
+});
+
+test("a correction with no digest of its reply holds for its own record alone", () => {
+  const corrections = new Corrections();
+  corrections.add(create(CorrectionSchema, { huntId: "a", question, review: { mark: ReviewMark.WRONG_VERDICT } }));
+  const verdictIn = (huntId) =>
+    reviewedVerdict(create(RecordSchema, { huntId, question, reply: {}, verdict: { kind: INCORRECT } }), corrections);
+  expect(["a", "b"].map(verdictIn)).toEqual([CORRECT, INCORRECT]);
 });

@@ -24,9 +24,10 @@ export interface Run {
   answers: Map<string, RunAnswer>;
 }
 
-/** An answer that review has accepted is right in every run, also in those from before the review. */
+/** An answer or a reply that review has accepted is right in every run, also in those from before the review. */
 export function reviewedVerdict(record: Record, corrections: Corrections): VerdictKind {
   const { question, verdict } = record;
+  if (corrections.markedRight(record)) return VerdictKind.CORRECT;
   if (verdict!.kind !== VerdictKind.INCORRECT) return verdict!.kind;
   const unknown = corrections.accepted(question!).filter((answer) => !question!.aliases.includes(answer));
   return givesOneOf(record, unknown) ? VerdictKind.CORRECT : VerdictKind.INCORRECT;
