@@ -51,15 +51,13 @@ export function groupRuns(runs: Run[]): TrendGroup[] {
       suite: alike[0]!.hunt.manifest!.suite,
       series: lines.map(([, own]) => ({
         ...whoWasAsked(own[0]!),
-        points: own
-          .toReversed()
-          .map(({ hunt: { id, startTime, gateState, manifest }, tally }) => ({
-            huntId: id,
-            startTime,
-            gateState,
-            tally,
-            reviews: manifest!.settings!.reviews ?? 0,
-          })),
+        points: own.toReversed().map(({ hunt: { id, startTime, gateState, manifest }, tally }) => ({
+          huntId: id,
+          startTime,
+          gateState,
+          tally,
+          reviews: manifest!.settings!.reviews ?? 0,
+        })),
       })),
     });
   });
