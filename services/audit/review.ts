@@ -11,6 +11,7 @@ import { CorrectionSchema, type ReviewRecordRequest } from "../../libs/proto/hal
 import { ReviewedSchema } from "../../libs/proto/halluhunter/audit/v1/trail_pb.ts";
 import type { Question, Record } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { type Review, ReviewMark, ReviewSchema } from "../../libs/proto/halluhunter/common/v1/review_pb.ts";
+import { replyDigest } from "../../libs/review/corrections.ts";
 import { checkName, inRange, oneOf } from "../../libs/rpc/validate.ts";
 import { graphOf, refuseDeleted } from "./store/hunts.ts";
 import { recordsAt } from "./store/pages.ts";
@@ -58,11 +59,23 @@ async function reviewedRecord({ db, hunt }: OpenTrail, request: ReviewRecordRequ
   return record;
 }
 
+function checkReplaces({ round, slot, replaces }: ReviewRecordRequest, standing: Review | undefined): void {
+  if (!replaces || equals(ReviewSchema, replaces, standing ?? create(ReviewSchema))) return;
+  const now = standing
+    ? `it is now marked ${reviewMarks.word(standing.mark)}${standing.reviewer && ` by ${quote(standing.reviewer)}`}`
+    : "it now has none";
+  throw new Fault(
+    "failed_precondition",
+    `The review of record ${round}/${slot} has changed since you read it: ${now}. Read it again before you replace it.`,
+  );
+}
+
 async function append(
   trail: OpenTrail,
   request: ReviewRecordRequest,
   question: Question,
   review: Review,
+  digest = "",
 ): Promise<void> {
   const { huntId, round, slot } = request;
   const { id, type, ask, facts, literal } = question;
@@ -70,7 +83,7 @@ async function append(
   const reviewed = create(ReviewedSchema, {
     graph,
     number: await nextReviewNumber(trail.db, graph),
-    correction: { huntId, round, slot, question: { id, type, ask, facts, literal }, review },
+    correction: { huntId, round, slot, question: { id, type, ask, facts, literal }, review, replyDigest: digest },
   });
   await trail.append([{ case: "reviewed", value: reviewed }], review.reviewer, review.time);
   await storeReview(trail.db, reviewRow(reviewed));
@@ -80,22 +93,25 @@ export async function reviewRecord(
   tables: AuditTables,
   request: ReviewRecordRequest,
   reviewer = "",
-): Promise<{ review: Review; head: string }> {
+): Promise<{ review: Review; head: string; replaced: Review | undefined }> {
   checkRequest(request);
   const { huntId, mark, note, fact } = request;
   return withTrail(tables, huntId, async (trail) => {
     const row = await standingReview(trail.db, huntId, positionOf(request));
     const standing = row && fromBinary(CorrectionSchema, row.correction);
+    checkReplaces(request, standing?.review);
     const review = create(ReviewSchema, { mark, note, fact, reviewer, time: timestampNow() });
     if (standing && mark === WITHDRAWN) {
       // A correction outlives its record, so taking it back must not need the record.
       await append(trail, request, standing.question!, review);
-      return { review, head: trail.hunt.head };
+      return { review, head: trail.hunt.head, replaced: standing.review };
     }
     const record = await reviewedRecord(trail, request);
     review.answer = acceptedAnswer(request, record);
     const repeated = standing && equals(ReviewSchema, standing.review!, { ...review, time: standing.review!.time });
-    if (!repeated && mark !== WITHDRAWN) await append(trail, request, record.question!, review);
-    return { review: repeated ? standing.review! : review, head: trail.hunt.head };
+    if (repeated) return { review: standing.review!, head: trail.hunt.head, replaced: undefined };
+    const digest = mark === WRONG_VERDICT ? replyDigest(record) : "";
+    if (mark !== WITHDRAWN) await append(trail, request, record.question!, review, digest);
+    return { review, head: trail.hunt.head, replaced: standing?.review };
   });
 }

@@ -69,7 +69,8 @@ test("the config file takes the flags, in any spelling, and a flag wins", async 
 
 test("an unreachable endpoint pauses the hunt, which resumes once it is up", async () => {
   const port = await freePort();
-  const down = await hunt("down", "--base-url", `http://127.0.0.1:${port}/v1`, "--retries", "1", "--min-accuracy", "0");
+  const gate = ["--min-accuracy", "0", "--questions", "20"];
+  const down = await hunt("down", "--base-url", `http://127.0.0.1:${port}/v1`, "--retries", "1", ...gate);
   expect(down).toMatchObject({
     code: 3,
     stdout: "",
@@ -77,12 +78,12 @@ test("an unreachable endpoint pauses the hunt, which resumes once it is up", asy
   });
   const late = await new Provider().start(port);
   expect((await run("resume", "down").finally(() => late.stop())).code).toBe(0);
-  expect(verdicts("down")).toHaveLength(12);
+  expect(verdicts("down")).toHaveLength(20);
   expect(ungraded("down")).toEqual([]);
 });
 
 test.each([
-  ["a bad key", { status: 401, error: { message: "no" } }, /Check the key/],
+  ["a bad key", { status: 401, error: { message: "no" } }, /--api-key-env NAME/],
   ["a spent quota", { status: 429, error: { type: "insufficient_quota" } }, /billing/],
   ["a day's wait", { status: 429, headers: { "retry-after": "86400" } }, /wait of 86400 s/],
   ["a wrong setting", { status: 400, error: { message: "unknown model" } }, /unknown model/],

@@ -2,6 +2,11 @@ import { choice, commaList, flag, many, matching, type Option, sourceUrl, text, 
 
 export const IMPORTING = {
   name: { value: "NAME", help: "the name to store the graph under (default: the file's)", schema: text },
+  encoding: {
+    value: "NAME",
+    help: "of a graph's files, such as windows-1252 or gbk (default: UTF-8, or as a byte order mark says)",
+    schema: text,
+  },
   "skip-bad": { help: "skip bad rows and statements, and count them", schema: flag },
   layout: {
     value: "LAYOUT",
@@ -11,7 +16,7 @@ export const IMPORTING = {
   sheet: { value: "NAME", help: "the workbook's sheet (default: the first that holds a table)", schema: text },
   mapping: {
     value: "FILE",
-    help: "a wide table's mapping; if there is no such file, the guess is saved there",
+    help: "how a table's columns are read, and which are sent; if there is no such file, graph import saves its guess there",
     schema: text,
     path: true,
   },
