@@ -89,8 +89,8 @@ function Stored({ result }: { result: ImportGraphResponse }): JSX.Element {
   );
 }
 
-/** An encoding holds for one upload. Choosing the next file changes `choice`, which empties that field. */
-function ReadingFields({ choice }: { choice: number }): JSX.Element {
+/** An encoding holds for one file's bytes, so its field is emptied as `uploads` grows. */
+function ReadingFields({ uploads }: { uploads: number }): JSX.Element {
   return (
     <details>
       <summary>How to read it</summary>
@@ -106,7 +106,7 @@ function ReadingFields({ choice }: { choice: number }): JSX.Element {
         </div>
         <div class="fields">
           <Input
-            key={choice}
+            key={uploads}
             label="Encoding"
             name="encoding"
             maxLength={40}
@@ -136,7 +136,7 @@ function ReadingFields({ choice }: { choice: number }): JSX.Element {
 
 export function Upload({ onStored }: { onStored(): void }): JSX.Element {
   const [files, setFiles] = useState<File[]>([]);
-  const [choice, setChoice] = useState(0);
+  const [uploads, setUploads] = useState(0);
   const [result, setResult] = useState<ImportGraphResponse>();
   const action = useAction();
   const upload = (values: Values): void =>
@@ -146,6 +146,7 @@ export function Upload({ onStored }: { onStored(): void }): JSX.Element {
         throw invalid(`The console uploads up to ${MAX_UPLOAD_MIB} MiB. Gzip it, or use "halluhunter graph import".`);
       }
       setResult(await api.graphs.importGraph(parts(files, values)));
+      setUploads(uploads + 1);
       onStored();
     });
   return (
@@ -157,10 +158,7 @@ export function Upload({ onStored }: { onStored(): void }): JSX.Element {
           aria-label="Files"
           multiple
           required
-          onChange={({ currentTarget }) => {
-            setFiles(graphFiles([...currentTarget.files!]));
-            if (result) setChoice(choice + 1);
-          }}
+          onChange={({ currentTarget }) => setFiles(graphFiles([...currentTarget.files!]))}
         />
         <Icon name="upload" />
         <b>{files.map(({ name }) => name).join(", ") || "Drop a file here, or choose one"}</b>
@@ -174,7 +172,7 @@ export function Upload({ onStored }: { onStored(): void }): JSX.Element {
         placeholder={files.length === 1 ? graphNameOf(files[0]!.name) : ""}
         hint="A name that is in use gets a new version."
       />
-      <ReadingFields choice={choice} />
+      <ReadingFields uploads={uploads} />
       <Refusal error={action.error} />
       {result && <Stored result={result} />}
       <div class="actions">

@@ -73,7 +73,8 @@ export class Screen {
         if (looksAlike(theirs, headings)) earlier.push([among(leftOut), `left out of the graph ${name}`]);
       }
       for (const { "leave-out": leftOut = [], columns = {} } of mappings) {
-        if ([...leftOut, ...Object.keys(columns)].every(isHere))
+        const theirs = [...leftOut, ...Object.keys(columns)];
+        if (theirs.every(isHere) || looksAlike(theirs, headings))
           earlier.push([among(leftOut), "left out by an earlier mapping"]);
       }
     }
