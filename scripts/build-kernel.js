@@ -1,7 +1,7 @@
 // Compiles the embedding's kernel from AssemblyScript into dist/. That takes seconds, so the result is cached.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync } from "node:fs";
 
 const SOURCE = "services/kg/embedding/assembly";
 const COMPILER = "node_modules/assemblyscript";
@@ -27,4 +27,4 @@ if (!existsSync(cached)) {
   });
   renameSync(partial, cached);
 }
-copyFileSync(cached, "dist/services/kg/embedding/kernel.wasm");
+cpSync(cached, "dist/services/kg/embedding/kernel.wasm");

@@ -1,15 +1,13 @@
 // Bundles the source into dist/. Node loads a few large modules far sooner than a thousand small ones.
-// A package in `dependencies` stays outside. One in `devDependencies` goes in, as much of it as is used.
+// A package in `dependencies` stays outside. One in `devDependencies` goes in: see docs/contributing.md.
 import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
 const manifestOf = (folder) => JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
 
-// This one is a dependency for its types alone.
-const external = Object.keys(manifestOf(".").dependencies).filter((name) => name !== "@bufbuild/protobuf");
 const shared = {
   ...{ bundle: true, platform: "node", format: "esm", target: "node20", metafile: true },
-  ...{ outbase: ".", outdir: "dist", external },
+  ...{ outbase: ".", outdir: "dist", external: Object.keys(manifestOf(".").dependencies) },
   // The CommonJS packages that go in ask for Node's own modules by `require`.
   banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
 };

@@ -7,7 +7,7 @@ const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?
 const run = (command) => execSync(command, { stdio: ["ignore", 2, 2] });
 
 if (changedAt("node_modules/.package-lock.json") < changedAt("package-lock.json")) {
-  run("npm ci --include=dev --ignore-scripts");
+  run("npm ci --include=dev --ignore-scripts --no-audit --no-fund");
 }
 
 const sources = ["apps", "libs", "services", "scripts"].flatMap((folder) =>
@@ -15,5 +15,5 @@ const sources = ["apps", "libs", "services", "scripts"].flatMap((folder) =>
 );
 const builtAt = changedAt("dist/.built");
 if ([...sources, "package-lock.json"].some((file) => !file.endsWith(".test.ts") && changedAt(file) > builtAt)) {
-  run("npm run --silent build");
+  run("node scripts/build.js --no-types");
 }

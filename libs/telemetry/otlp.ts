@@ -1,14 +1,6 @@
-// Sends traces by OTLP over HTTP, as OpenTelemetry's own variables say. It is loaded only when an endpoint is set.
-import { setGlobalErrorHandler } from "@opentelemetry/core";
-import { OTLPTraceExporter } from "@opentelemetry/exporter-trace-otlp-proto";
-import { detectResources, envDetector, resourceFromAttributes } from "@opentelemetry/resources";
-import {
-  BatchSpanProcessor,
-  NodeTracerProvider,
-  ParentBasedSampler,
-  RandomIdGenerator,
-  TraceIdRatioBasedSampler,
-} from "@opentelemetry/sdk-trace-node";
+// Sends traces by OTLP, as OpenTelemetry's own variables say. It is loaded only when an endpoint is set.
+import { trace } from "@opentelemetry/api";
+import { core, NodeSDK, resources, tracing } from "@opentelemetry/sdk-node";
 import { invalid, messageOf } from "../errors.ts";
 import type { Log } from "./log.ts";
 import { idsForNextSpan, installTracer } from "./tracing.ts";
@@ -24,24 +16,27 @@ function sampledShare(): number {
 
 /** Returns the way to send what is left, and stop. */
 export function startTracing(service: string, log: Log): () => Promise<void> {
-  if ((process.env.OTEL_EXPORTER_OTLP_TRACES_PROTOCOL || process.env.OTEL_EXPORTER_OTLP_PROTOCOL) === "grpc") {
-    throw invalid("Traces go by OTLP over HTTP. Name the collector's port 4318, and the protocol http/protobuf.");
-  }
-  const random = new RandomIdGenerator();
-  const byTraceId = new TraceIdRatioBasedSampler(sampledShare());
-  const provider = new NodeTracerProvider({
-    resource: resourceFromAttributes({ "service.name": service }).merge(detectResources({ detectors: [envDetector] })),
+  // The SDK takes this from the environment alone, when it is left to choose the exporter.
+  process.env.OTEL_BSP_MAX_QUEUE_SIZE ||= String(MAX_QUEUED_SPANS);
+  const random = new tracing.RandomIdGenerator();
+  const byTraceId = new tracing.TraceIdRatioBasedSampler(sampledShare());
+  const sdk = new NodeSDK({
+    resource: resources.resourceFromAttributes({ "service.name": service }),
+    // The default detectors would also send the command line, the user's name and the host's id.
+    resourceDetectors: [resources.envDetector],
     // A question's trace has no flag to pass on, so every span is sampled by its trace's id.
-    sampler: new ParentBasedSampler({ root: byTraceId, remoteParentSampled: byTraceId }),
+    sampler: new tracing.ParentBasedSampler({ root: byTraceId, remoteParentSampled: byTraceId }),
     idGenerator: {
       generateTraceId: () => idsForNextSpan()?.traceId ?? random.generateTraceId(),
       generateSpanId: () => idsForNextSpan()?.spanId ?? random.generateSpanId(),
     },
-    spanProcessors: [new BatchSpanProcessor(new OTLPTraceExporter(), { maxQueueSize: MAX_QUEUED_SPANS })],
+    // Metrics go to Prometheus and logs to stderr.
+    metricReaders: [],
+    logRecordProcessors: [],
   });
   const warn = (error: unknown): void => log.warn({}, `Traces were lost: ${messageOf(error)}`);
-  setGlobalErrorHandler(warn);
-  provider.register();
-  installTracer(provider.getTracer("halluhunter"));
-  return () => provider.shutdown().catch(warn);
+  core.setGlobalErrorHandler(warn);
+  sdk.start();
+  installTracer(trace.getTracer("halluhunter"));
+  return () => sdk.shutdown().catch(warn);
 }

@@ -18,6 +18,7 @@ const env = Object.fromEntries(
 const run = async (command, args, cwd = project) => (await promisify(execFile)(command, args, { cwd, env })).stdout;
 
 beforeAll(async () => {
+  await run(process.execPath, ["scripts/build-types.js"], packageFile("."));
   // A copy without the scripts, since packing would build again under the other tests.
   const [copy, { scripts, ...manifest }] = [scratch(), JSON.parse(readFileSync(packageFile("package.json"), "utf8"))];
   for (const name of manifest.files.filter((each) => !each.includes("/")))
@@ -25,7 +26,7 @@ beforeAll(async () => {
   writeFileSync(join(copy, "package.json"), JSON.stringify(manifest));
   const tarball = (await run("npm", ["pack", "--silent"], copy)).trim();
   writeFileSync(join(project, "package.json"), '{ "type": "module" }');
-  await run("npm", ["install", "--prefer-offline", "--no-audit", join(copy, tarball)]);
+  await run("npm", ["install", "--prefer-offline", "--no-audit", "--engine-strict", join(copy, tarball)]);
 });
 afterAll(() => provider.stop());
 

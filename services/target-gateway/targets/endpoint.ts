@@ -77,7 +77,7 @@ export function endpointTarget(definition: EndpointDefinition): Target {
   const key = keyOf(definition, own, secrets);
   const headers = checkedHeaders({ ...key.headers, ...own });
   const query = { ...(apiVersion && { "api-version": apiVersion }), ...fill(definition.query ?? {}, secrets) };
-  const chat = chatClient(wire, { baseUrl: where, headers, query });
+  const chat = chatClient(wire, where, headers, query);
 
   const sampling = {
     temperature: definition.temperature,

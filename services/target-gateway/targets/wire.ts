@@ -58,11 +58,13 @@ function proxyOf({ proxy, proxyEnv }: Connection, secrets: Secrets): string | un
   return address;
 }
 
-function jsonIn(text: string): unknown {
+/** `body` is text, or JSON that is already parsed. Text may be JSON whatever its content type says. */
+export function received(status: number, headers: Headers, body: unknown): Received {
+  if (typeof body !== "string") return { status, headers, text: JSON.stringify(body) ?? "", json: body };
   try {
-    return JSON.parse(text);
+    return { status, headers, text: body, json: JSON.parse(body) };
   } catch {
-    return undefined;
+    return { status, headers, text: body, json: undefined };
   }
 }
 
@@ -110,8 +112,7 @@ export class Wire {
         parts.push(part);
       }
       const text = UTF8.decode(Buffer.concat(parts));
-      const received = new Headers(response.headers as Record<string, string>);
-      return { status: response.statusCode, headers: received, text, json: jsonIn(text) };
+      return received(response.statusCode, new Headers(response.headers as Record<string, string>), text);
     } catch (error) {
       throw error instanceof Oversized ? error : this.explain(error);
     }
