@@ -21,6 +21,7 @@ export function whyNoServers(): string | undefined {
 
 /** Whether tests that need `what` must be skipped. Under HALLUHUNTER_NO_SKIP, as in CI, they fail instead. */
 export function mustSkip(what: string, reason: string | undefined): boolean {
+  if (process.env.HALLUHUNTER_NODE_ALONE) throw new Error(`More than Node is needed for ${what}: use *.slow.test.ts.`);
   if (reason && process.env.HALLUHUNTER_NO_SKIP) throw new Error(`Cannot run ${what}. ${reason}`);
   if (reason) process.stderr.write(`Skipping ${what}. ${reason}\n`);
   return reason !== undefined;
