@@ -95,6 +95,15 @@ describe("what looks private is left out", () => {
     await expect(read({ [file]: text }, mapped("leave-out: [color]"))).rejects.toThrow('"color"');
   });
 
+  test("a column that is sent does not bring a private name with it", async () => {
+    const rows = Array.from({ length: 10 }, (_, i) => `${i ? `Lamp ${i}` : "ann@example.org"},red,${i + 1},9`);
+    const { content } = await read(
+      { "a.csv": `Name,Colour,Margin,Width\n${rows.join("\n")}\n` },
+      mapped("send: [Margin]"),
+    );
+    expect(exportText(content)).toMatch(/^[^@]*margin[^@]*$/);
+  });
+
   test("Wikidata's relations are public", async () => {
     const files = { "triples.tsv": "Q1\tP9\tQ2\n", "relations.tsv": "id\tlabel\nP9\tsupplier\n" };
     expect((await read(files)).facts).toHaveLength(1);

@@ -133,6 +133,15 @@ describe("a SPARQL endpoint", () => {
     );
   });
 
+  test("a mapping leaves a relation out of a source, and holds for the next import", async () => {
+    writeFileSync(join(folder, "m.yaml"), "leave-out: [manufacturer]");
+    for (const flags of [["--mapping", "m.yaml"], []]) {
+      const { stdout } = await run(["--source", "plm", "--name", "narrow", ...flags]);
+      expect(JSON.parse(stdout).leftOut).toMatchObject([{ name: "manufacturer" }]);
+    }
+    expect((await halluhunter(folder, ["graph", "export", "narrow"])).stdout).not.toContain("madeBy");
+  });
+
   test("classes and predicates narrow it, and what they lead to is still named", async () => {
     await run(["--source", "plm", "--entity-types", "http://e.org/DeskLamp", "--relations", "http://e.org/madeBy"]);
     const { facts, content } = await read({

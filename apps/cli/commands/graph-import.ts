@@ -13,7 +13,7 @@ import { graphJson, importText } from "../output/graph.ts";
 import { print, showStatus, tell } from "../output/terminal.ts";
 import type { Resolved } from "../settings/settings.ts";
 import { chosenSource, declaredSources } from "../settings/sources.ts";
-import { FILE_FLAGS, type FileOptions, withFileOptions } from "./graph-reading.ts";
+import { FILE_FLAGS, type FileOptions, readMapping, withFileOptions } from "./graph-reading.ts";
 
 const SOURCE_FLAGS = [
   "wikidata",
@@ -106,6 +106,7 @@ async function importSource(api: Api, settings: Resolved): Promise<ImportGraphRe
     maxEntities: settings["max-entities"],
     entityTypes,
     relations,
+    ...(settings.mapping && { mapping: await readMapping(settings.mapping), mappingFile: settings.mapping }),
   };
   for await (const { progress, result } of api.graphs.importSource(request)) {
     if (process.stderr.isTTY) showStatus(progress);
@@ -116,7 +117,9 @@ async function importSource(api: Api, settings: Resolved): Promise<ImportGraphRe
 }
 
 export function graphImport(settings: Resolved, path: string | undefined): Promise<number> {
-  const stray = (path ? SOURCE_FLAGS : FILE_FLAGS).find((name) => settings.flags[name] !== undefined);
+  const stray = (path ? SOURCE_FLAGS : FILE_FLAGS).find(
+    (name) => name !== "mapping" && settings.flags[name] !== undefined,
+  );
   if (!path && !settings.wikidata && !settings.source && !settings["source-url"]) {
     throw invalid(
       'Say what to import: a file, a folder, --wikidata "occupation: emperor", --source NAME or --source-url URL.',

@@ -29,8 +29,10 @@ interface Kept {
 const placeOf = (dataDir: string, path: string): string =>
   join(dataDir, "mappings", `reading-${hash("sha256", resolve(path)).slice(0, 16)}.json`);
 
+export const readMapping = (file: string): Promise<string> => readAll(fileSource(file), MAX_MAPPING_CHARS);
+
 const textOf = async (file: string | undefined): Promise<string | undefined> =>
-  file && existsSync(file) ? readAll(fileSource(file), MAX_MAPPING_CHARS) : undefined;
+  file && existsSync(file) ? readMapping(file) : undefined;
 
 /** The mappings that no server has stored. The file at hand may be a copy of one of their tables. */
 async function unstoredMappings(dataDir: string): Promise<string[]> {

@@ -44,19 +44,20 @@ export async function importUpload(library: Library, store: GraphStore, upload: 
 
 async function* importSource(
   library: Library,
+  store: GraphStore,
   sources: Sources,
   request: ImportSourceRequest,
   signal: AbortSignal | undefined,
 ): AsyncGenerator<MessageInitShape<typeof ImportSourceResponseSchema>> {
   const name = checkName("The graph's name", request.name);
-  const { fetchGraph } = await import("../sources/fetch.ts");
+  const { fetchInto } = await import("../sources/import.ts");
   const left = new AbortController();
   const messages = new PassThrough({ objectMode: true });
   const watching = {
     signal: signal ? AbortSignal.any([signal, left.signal]) : left.signal,
     progress: (message: string): void => void messages.write(message),
   };
-  const work = fetchGraph(sources, request, watching, (intake) => storeIntake(library, name, "the source", intake));
+  const work = fetchInto({ library, store, sources }, { ...request, name }, watching);
   const end = (): void => void messages.end();
   work.then(end, end);
   try {
@@ -72,7 +73,7 @@ export function graphRoute(library: Library, store: GraphStore, sources: Sources
     importGraph: (requests) =>
       withUpload(requests, (upload) => importUpload(library, store, upload)).then(importMessage),
 
-    importSource: (request, { signal }) => importSource(library, sources, request, signal),
+    importSource: (request, { signal }) => importSource(library, store, sources, request, signal),
 
     async *exportGraph(request) {
       let text = "";

@@ -40,13 +40,19 @@ export interface History {
 }
 
 /** The upload's options, with what they leave open taken from earlier imports. */
-export async function recall(upload: Upload, store: GraphStore, library: Library): Promise<ImportOptions> {
+export async function recall(
+  upload: Omit<Upload, "files">,
+  store: GraphStore,
+  library: Library,
+): Promise<ImportOptions> {
   const { name, digest, options } = upload;
   const others = await store.readings();
   const own = others.get(name);
   others.delete(name);
   const wanted = options.sheet ?? own?.sheet;
-  const copies = [...others].filter(([, each]) => each.digest === digest && (!wanted || each.sheet === wanted));
+  const copies = [...others].filter(
+    ([, each]) => digest && each.digest === digest && (!wanted || each.sheet === wanted),
+  );
   const [twinName, twin] = copies.find(([, each]) => each.mapping !== undefined) ?? copies[0] ?? [];
   const same = own?.digest === digest ? own : twin;
   const storedIn = (graph = name, text?: string): ImportOptions["mapping"] =>

@@ -23,6 +23,7 @@ export async function fetchGraph<T>(
   request: ImportSourceRequest,
   { signal, progress }: Pick<Fetching, "signal" | "progress">,
   store: (intake: Intake) => Promise<T>,
+  intake: Intake = new Intake(),
 ): Promise<T> {
   const { wikidataTopics: topics, neighbours, maxEntities, entityTypes, relations } = request;
   const name = request.source || WIKIDATA;
@@ -44,7 +45,6 @@ export async function fetchGraph<T>(
     throw invalid('Say what to take from Wikidata, as in --wikidata "occupation: emperor".');
   }
 
-  const intake = new Intake();
   const fetching: Fetching = { name, source, intake, signal, progress };
   const finish = (): Promise<T> => {
     intake.end();

@@ -1,4 +1,4 @@
-// The last step of reading files: leaves out private relations, and private values wherever they stand.
+// The last step of an import: leaves out private relations, and private values wherever they stand.
 import { getOrAdd } from "../../../../libs/collections.ts";
 import { invalid, quote } from "../../../../libs/errors.ts";
 import type { Node, Relation } from "../../graph/content.ts";
@@ -47,7 +47,7 @@ export function screenFacts({ builder, screen, options, headings }: Intake): voi
       columnRelations.get(each.id) ?? (isPublic(each) || isNamed(nameOf(each)) || isPublicLine(each.label, sample));
     if (!allowed) checked.add(each);
   }
-  if (dropped.size + checked.size === 0) return;
+  if (dropped.size + checked.size + columnRelations.size === 0) return;
   const known = new Map<Node, boolean>();
   const isPrivate = (node: Node): boolean =>
     getOrAdd(known, node, () => {
@@ -60,8 +60,11 @@ export function screenFacts({ builder, screen, options, headings }: Intake): voi
   withheldNames.delete("");
   builder.dropFacts((subject, relation, object) => {
     if (dropped.has(relation)) return "fact of a relation that is left out";
-    if (!checked.has(relation)) return undefined;
     if (withheldNames.has(object.literal?.value ?? object.label)) return "mention of a row that is kept back";
-    return isPrivate(subject) || isPrivate(object) ? "value that looks like a secret or personal data" : undefined;
+    // Allowing a column's values does not allow those of the columns that name its rows.
+    const looksPrivate = checked.has(relation)
+      ? isPrivate(subject) || isPrivate(object)
+      : columnRelations.has(relation.id) && isPrivate(subject);
+    return looksPrivate ? "value that looks like a secret or personal data" : undefined;
   });
 }
