@@ -2,7 +2,7 @@ import { LRUCache } from "lru-cache";
 import { Fault, invalid, quote } from "../../libs/errors.ts";
 import { type GraphContent, versionOf } from "./graph/content.ts";
 import { Graph } from "./graph/graph.ts";
-import type { Reading } from "./import/reading.ts";
+import type { Reading } from "./import/options.ts";
 import type { GraphEntry, GraphStore } from "./store/store.ts";
 import { type Slice, sliceOf } from "./topics/slice.ts";
 

@@ -1,5 +1,5 @@
 // A graph as JSON Lines. It holds all that a version is made of, so it imports again as the same version.
-import type { Reading } from "../import/reading.ts";
+import type { Reading } from "../import/options.ts";
 import type { Literal } from "./content.ts";
 import type { Graph } from "./graph.ts";
 import { PLAIN } from "./qualifiers.ts";

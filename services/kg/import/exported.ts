@@ -8,7 +8,7 @@ import { tidy } from "../graph/labels.ts";
 import { dateLiteral, quantityLiteral, textLiteral } from "../graph/literal.ts";
 import { KNOWN, RANKS } from "../graph/qualifiers.ts";
 import { BadValue, type Intake } from "./intake.ts";
-import { readingSchema } from "./reading.ts";
+import { readingSchema } from "./options.ts";
 import { periodDate } from "./tables/qualifier-columns.ts";
 
 const id = z.string().transform(tidy).pipe(z.string().min(1));

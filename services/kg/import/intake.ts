@@ -2,22 +2,13 @@ import { addCount } from "../../../libs/collections.ts";
 import { Fault, invalid } from "../../../libs/errors.ts";
 import { GraphBuilder } from "../graph/builder.ts";
 import { Names } from "./names.ts";
+import type { ImportOptions } from "./options.ts";
 import { Screen } from "./privacy/screen.ts";
-import type { History } from "./reading.ts";
-import type { Spelling } from "./tables/spelling.ts";
 
 /** How many skipped statements are shown with their line. */
 const MAX_EXAMPLES = 3;
 
-export interface ImportOptions extends Spelling {
-  skipBad?: boolean | undefined;
-  layout?: "triples" | "wide" | undefined;
-  sheet?: string | undefined;
-  encoding?: string | undefined;
-  /** The text of a mapping, what messages call it, and whether it comes from an earlier import. */
-  mapping?: { name: string; text: string; stored?: boolean } | undefined;
-  history?: History;
-}
+export type { ImportOptions };
 
 /** One import in progress: the graph so far, and the account of it that the user gets. */
 export class Intake {

@@ -1,43 +1,10 @@
-// How a graph's files were read. It is stored with the graph's name, so that a later import sends no more than this one.
-import * as z from "zod";
-import { MAX_MAPPING_CHARS } from "../../../libs/domain/graph-files.ts";
+// Takes up what earlier imports chose, so that a later import sends no more than they did.
 import type { Library } from "../library.ts";
 import type { GraphStore } from "../store/store.ts";
-import type { ImportOptions, Intake } from "./intake.ts";
-import { type Mapping, parseMapping } from "./tables/mapping.ts";
-import { DATE_ORDERS, DECIMALS } from "./tables/spelling.ts";
+import type { Intake } from "./intake.ts";
+import type { ImportOptions, Reading } from "./options.ts";
+import { parseMapping } from "./tables/mapping.ts";
 import type { Upload } from "./upload.ts";
-
-export const readingSchema = z.object({
-  /** As the user gave it. A guess is never stored. */
-  mapping: z.string().max(MAX_MAPPING_CHARS).optional(),
-  layout: z.enum(["triples", "wide"]).optional(),
-  sheet: z.string().optional(),
-  /** Of a wide table. */
-  headings: z.array(z.string()).default([]),
-  leftOut: z.array(z.string()).default([]),
-  /** The SHA-256 of the files, and what holds for those bytes alone. */
-  digest: z.string().optional(),
-  spelling: z
-    .object({ encoding: z.string(), decimal: z.enum(DECIMALS), dateOrder: z.enum(DATE_ORDERS) })
-    .partial()
-    .optional(),
-});
-
-export type Reading = z.output<typeof readingSchema>;
-
-/** What earlier imports chose. */
-export interface History {
-  own?: Reading | undefined;
-  /** By graph name. */
-  others?: Map<string, Reading>;
-  /** Those that the caller has used for other files. */
-  mappings?: Mapping[];
-  /** Whether the mapping is that of another graph, which was read from the same bytes. */
-  borrowed?: boolean;
-  /** The labels of a graph that was stored with no record of its reading. */
-  relations?: (() => Promise<string[]>) | undefined;
-}
 
 /** The upload's options, with what they leave open taken from earlier imports. */
 export async function recall(

@@ -7,7 +7,7 @@ import type { GraphContent } from "../graph/content.ts";
 import type { Library } from "../library.ts";
 import type { GraphEntry } from "../store/store.ts";
 import type { Intake } from "./intake.ts";
-import type { Reading } from "./reading.ts";
+import type { Reading } from "./options.ts";
 
 /** As many as a table has columns. */
 const MAX_LISTED = 2000;

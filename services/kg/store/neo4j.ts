@@ -3,7 +3,7 @@ import { Fault } from "../../../libs/errors.ts";
 import { bytesOf, type GraphContent } from "../graph/content.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { Qualifiers } from "../graph/qualifiers.ts";
-import type { Reading } from "../import/reading.ts";
+import type { Reading } from "../import/options.ts";
 import type { Condition } from "../topics/criteria.ts";
 import { Neo4jClient, type Neo4jOptions } from "./neo4j-client.ts";
 import { readCopy, sweepCopies, writeCopy } from "./neo4j-copy.ts";

@@ -5,7 +5,7 @@ import { Fault } from "../../../libs/errors.ts";
 import { bytesOf, type GraphContent, type Node } from "../graph/content.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { Qualifiers } from "../graph/qualifiers.ts";
-import type { Reading } from "../import/reading.ts";
+import type { Reading } from "../import/options.ts";
 import { type Condition, definingTest } from "../topics/criteria.ts";
 import { type GraphEntry, type GraphStats, type GraphStore, joinBytes, splitBytes, statsOf } from "./store.ts";
 

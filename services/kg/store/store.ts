@@ -1,6 +1,6 @@
 import type { GraphContent, Topic } from "../graph/content.ts";
 import type { Graph } from "../graph/graph.ts";
-import type { Reading } from "../import/reading.ts";
+import type { Reading } from "../import/options.ts";
 import type { Condition } from "../topics/criteria.ts";
 
 /** What is known of a version without loading it. */

@@ -1,8 +1,6 @@
 // What one import may send to a target: what the user named, what was left out before, and the account of both.
 import { foldKey } from "../../../../libs/domain/names.ts";
-import type { ImportOptions } from "../intake.ts";
-import type { Reading } from "../reading.ts";
-import type { Mapping } from "../tables/mapping.ts";
+import type { Choices, ImportOptions, Reading } from "../options.ts";
 
 /** Whether two tables have most of their headings in common, as a copy with a few changes has. */
 function looksAlike(a: string[], b: string[]): boolean {
@@ -25,14 +23,14 @@ export function columnsNamedIn({
   columns = {},
   guessed,
   send = [],
-}: Mapping): string[] {
+}: Choices): string[] {
   const isGuessed = among(guessed);
   const mentioned = [key, name, description, ...aliases, ...Object.keys(columns)];
   return [...send, ...mentioned.filter((heading): heading is string => !!heading && !isGuessed(heading))];
 }
 
 export class Screen {
-  mapping: Mapping = {};
+  mapping: Choices = {};
   readonly sent: string[] = [];
   /** Columns and relations, each with why. */
   readonly leftOut = new Map<string, string>();
