@@ -12,9 +12,10 @@ import {
   type StartHuntRequest,
   StartHuntRequestSchema,
 } from "../../libs/proto/halluhunter/evaluator/v1/evaluator_pb.ts";
-import type { Hunt } from "../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import type { Hunt, HuntSettings } from "../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { type CallOptions, implement, type Route } from "../../libs/rpc/route.ts";
 import { badPageToken, checkName, inRange, pageSize } from "../../libs/rpc/validate.ts";
+import { didYouMean } from "../../libs/text/nearest.ts";
 import type { Context } from "./context.ts";
 import { pinGate } from "./gates/gate.ts";
 import { pinManifest } from "./manifest.ts";
@@ -40,6 +41,16 @@ const wasStartedBy = (hunt: HuntRow, request: StartHuntRequest): boolean =>
   hunt.request
     ? equals(StartHuntRequestSchema, fromBinary(StartHuntRequestSchema, hunt.request), request)
     : !request.id || request.id === hunt.id;
+
+/** A mistyped exclusion would send the target what was to be kept from it. */
+async function checkExclusions({ peers }: Context, { graph, questionSettings }: HuntSettings): Promise<void> {
+  const findRelations = questionSettings?.exclude ?? [];
+  if (findRelations.length === 0) return;
+  const [unknown] = (await peers.graphs.getGraph({ graph, findRelations })).unknownRelations;
+  if (!unknown) return;
+  const mend = didYouMean(unknown.nearest) ?? "Correct it, or take it out.";
+  throw invalid(`exclude names ${quote(unknown.name)}, but ${graph} has no such relation. ${mend}`);
+}
 
 async function startHunt(
   context: Context,
@@ -70,6 +81,7 @@ async function startHunt(
   if (repeated) return repeated;
 
   const { settings, suite } = await resolveRun(context, request.settings);
+  if (!suite) await checkExclusions(context, settings);
   const { target } = await peers.targets.getTarget({ name: settings.target });
   const concurrency = checkConcurrency(request.concurrency ?? target!.concurrency);
   // A hunt that could ask nothing is refused now, rather than stored.

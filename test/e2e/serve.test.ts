@@ -68,6 +68,13 @@ test("a request sent again, even at once, starts no second hunt", async () => {
   await expect(hunts.startHunt({ id: [...ids][0], settings })).rejects.toMatchObject({ code: "already_exists" });
 });
 
+test("a mistyped exclusion starts no hunt", async () => {
+  const questionSettings = { exclude: ["place of brith"] };
+  await expect(hunts.startHunt({ settings: { ...settings, questionSettings } })).rejects.toThrow(
+    /exclude names "place of brith".*Did you mean "place of birth"/,
+  );
+});
+
 test("pause stops the calls, resume goes on, and cancel is final", async () => {
   provider.latencyMs = 100;
   const { id } = (await hunts.startHunt({ settings, concurrency: 1 })).hunt;

@@ -30,6 +30,10 @@ test("a config words a relation, excludes others and replaces a prompt", async (
   expect(made).toHaveLength(10);
   for (const { prompt, labels } of made)
     expect(prompt).toBe(`On general knowledge: Whence came ${labels[0].subject}? Be brief.`);
+  expect(await run("questions", "--graph", world, "--config", write("typo.yaml", "exclude: [foundr]"))).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('exclude names "foundr"'),
+  });
   const leaky = write("leaky.yaml", 'templates:\n  born:\n    object: "Was {subject} born in {object}?"');
   expect(await run("questions", "--graph", world, "--config", leaky)).toMatchObject({
     code: 2,

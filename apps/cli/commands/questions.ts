@@ -20,17 +20,17 @@ type QuestionSettings = Required<
   >
 >;
 
-/** A mistyped exclusion would send the target what was to be kept from it. A config may serve other graphs too. */
+/** A mistyped exclusion would send the target what was to be kept from it. A template may be meant for another graph. */
 export async function graphToAsk(api: Api, settings: Resolved): Promise<string> {
   const graph = await pinGraph(api, settings, settings.graph);
-  const { exclude = [], templates = {}, flags } = settings;
+  const { exclude = [], templates = {} } = settings;
   const findRelations = [...exclude, ...Object.keys(templates)];
   if (findRelations.length === 0) return graph;
   for (const { name, nearest } of (await api.graphs.getGraph({ graph, findRelations })).unknownRelations) {
     const key = exclude.includes(name) ? "exclude" : "templates";
     const lacks =
       `names ${quote(name)}, but ${graphName(graph)} has no such relation. ${didYouMean(nearest) ?? ""}`.trim();
-    if (flags.exclude?.includes(name)) throw invalid(`--exclude ${lacks}`);
+    if (key === "exclude") throw invalid(`${settings.flags.exclude ? "--" : ""}exclude ${lacks}`);
     tell(`warning: ${key} ${lacks}`);
   }
   return graph;
