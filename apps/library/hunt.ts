@@ -8,7 +8,9 @@ import type { Summary } from "../../libs/proto/halluhunter/evaluator/v1/summary_
 import { resultOf, unfinished, writeGate } from "../cli/commands/gate.ts";
 import { huntSettings } from "../cli/commands/hunt-settings.ts";
 import { checkPlanned, goOn, resumedMemo, startPlanned } from "../cli/commands/hunt-start.ts";
+import { watchHunt } from "../cli/commands/watch.ts";
 import type { Api } from "../cli/launch/connect.ts";
+import { forDataUse } from "../cli/launch/data-dir.ts";
 import { huntFolder, type Memo, memoOf, withHuntApi } from "../cli/launch/memo.ts";
 import { writeResults } from "../cli/output/results.ts";
 import { gateOf } from "../cli/settings/gate.ts";
@@ -53,17 +55,8 @@ function withFunction(chosen: ChosenTarget | undefined, { target, model }: Resum
   return { ...chosen, definition: { ...chosen.definition, application: target, ...(model && { model }) } };
 }
 
-async function watch(api: Api, id: string, { onProgress, signal }: ResumeOptions): Promise<void> {
-  // It may have finished meanwhile.
-  const pause = (): Promise<unknown> => api.hunts.pauseHunt({ id }).catch(() => undefined);
-  if (signal?.aborted) await pause();
-  signal?.addEventListener("abort", pause);
-  try {
-    for await (const { hunt } of api.hunts.watchHunt({ id })) onProgress?.(hunt!);
-  } finally {
-    signal?.removeEventListener("abort", pause);
-  }
-}
+const watch = (api: Api, id: string, { onProgress, signal }: ResumeOptions): Promise<void> =>
+  watchHunt(api, id, { stop: signal, onProgress });
 
 async function collect(api: Api, id: string, settings: Resolved, memo: Memo): Promise<HuntResult> {
   const summary = (await api.hunts.getSummary({ huntId: id })).summary!;
@@ -96,7 +89,7 @@ export async function runHunt(options: HuntOptions): Promise<HuntResult> {
 
 /** Goes on with a hunt that was paused or interrupted. A target that is a function must be given again. */
 export async function resumeHunt(id: string, options: ResumeOptions = {}): Promise<HuntResult> {
-  const settings = await settingsOf(options);
+  const settings = forDataUse(await settingsOf(options), "reads");
   const earlier = resumedMemo(settings, id);
   const memo = { ...earlier, target: withFunction(earlier.target, options) };
   return withHuntApi(settings, memo, async (api) => {

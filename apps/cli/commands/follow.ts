@@ -14,39 +14,50 @@ import { print, tell, terminalLog } from "../output/terminal.ts";
 import { gateOf } from "../settings/gate.ts";
 import { DEFAULT_DATA_DIR, type Resolved } from "../settings/settings.ts";
 import { resultOf, tellGate, unfinished, writeGate } from "./gate.ts";
+import { NotPaused, watchHunt } from "./watch.ts";
+
+const warn = (error: unknown): void => terminalLog.warn({}, messageOf(error));
 
 /** A server may restart in the middle of a hunt, which goes on without its watcher. */
-const patiently = <T>(work: () => Promise<T>): Promise<T> =>
-  outlast(work, new AbortController().signal, (error) => terminalLog.warn({}, messageOf(error)));
+const patiently = <T>(work: () => Promise<T>): Promise<T> => outlast(work, new AbortController().signal, warn);
 
 /** Resolves to whether the user interrupted it. The first Ctrl-C pauses the hunt; a second quits at once. */
 async function watch(api: Api, id: string): Promise<boolean> {
   const progress = new Progress();
-  let interrupted = false;
+  const stopping = new AbortController();
   const interrupt = (): void => {
-    if (interrupted) process.exit(EXIT.interrupted);
-    interrupted = true;
+    if (stopping.signal.aborted) process.exit(EXIT.interrupted);
     tell("Pausing. Press Ctrl-C again to quit at once.");
-    api.hunts.pauseHunt({ id }).catch((error: unknown) => tell(messageOf(error)));
+    stopping.abort();
   };
   process.on("SIGINT", interrupt).on("SIGTERM", interrupt);
   try {
-    await patiently(async () => {
-      for await (const { hunt } of api.hunts.watchHunt({ id })) progress.show(hunt!);
-    });
+    await watchHunt(api, id, { stop: stopping.signal, onProgress: (hunt) => progress.show(hunt), onOutage: warn });
   } finally {
     progress.clear();
     process.off("SIGINT", interrupt).off("SIGTERM", interrupt);
   }
-  return interrupted;
+  return stopping.signal.aborted;
 }
 
 const dataDirFlag = (dataDir: string): string =>
   dataDir === resolve(process.env.HALLUHUNTER_DATA_DIR || DEFAULT_DATA_DIR) ? "" : ` --data-dir ${dataDir}`;
 
 export async function follow(api: Api, id: string, settings: Resolved, memo: Memo): Promise<number> {
-  const interrupted = await watch(api, id);
-  const summary = (await patiently(() => api.hunts.getSummary({ huntId: id }))).summary!;
+  const where = settings.server ? ` --server ${settings.server}` : dataDirFlag(settings["data-dir"]);
+  const interrupted = await watch(api, id).catch((error: unknown) => {
+    if (error instanceof NotPaused) return error;
+    throw error;
+  });
+  if (interrupted instanceof NotPaused) {
+    const next = settings.server
+      ? `It may go on at the server. To end it: halluhunter cancel ${id}${where}`
+      : `It stops here all the same. To go on: halluhunter resume ${id}${where}`;
+    tell(`${interrupted.message}\n${next}`);
+    return EXIT.interrupted;
+  }
+  const summarise = (): ReturnType<Api["hunts"]["getSummary"]> => api.hunts.getSummary({ huntId: id });
+  const summary = (await (interrupted ? summarise() : patiently(summarise))).summary!;
   const hunt = summary.hunt!;
   const { state, reason, judged } = hunt;
   const out = memo.out ?? huntFolder(settings["data-dir"], id);
@@ -67,7 +78,6 @@ export async function follow(api: Api, id: string, settings: Resolved, memo: Mem
     await patiently(() => writeResults(api, summary, out, gate));
     tell(`Report so far: ${join(out, "report.html")}`);
   }
-  const where = settings.server ? ` --server ${settings.server}` : dataDirFlag(settings["data-dir"]);
   if (gate) await writeGate(api, hunt, gate, out);
   const neverAnswered = judged === 0 && !interrupted && memo.target?.definition.kind === "endpoint";
   const mend = neverAnswered

@@ -27,7 +27,8 @@ const wantsTraces = (env: NodeJS.ProcessEnv): boolean =>
 export async function startTelemetry(name: ServiceName | undefined): Promise<Telemetry> {
   const log = pino(
     { base: { service: name ?? "all" }, formatters: { level: (level) => ({ level }) }, mixin: activeLogFields },
-    pino.destination(2),
+    // pino's own destination blocks the process for good when the log's disk is full.
+    process.stderr,
   );
   const stop = wantsTraces(process.env)
     ? (await import("../../../libs/telemetry/otlp.ts")).startTracing(name ? `halluhunter-${name}` : "halluhunter", log)
