@@ -40,7 +40,9 @@ export class Corrections {
     } else if (mark === ReviewMark.WRONG_VERDICT && question!.type === QuestionType.WH) {
       const reply = correction.replyDigest || placeKey(correction);
       getOrAdd(this.#rightReplies, questionKey(question!), () => new Set()).add(reply);
-      if (answer) getOrAdd(this.#aliases, answerKey(question!), () => new Set()).add(answer);
+      // A second true answer is no name for the first, and would be wrong in other questions.
+      const scope = correction.namesOtherEntity ? questionKey : answerKey;
+      if (answer) getOrAdd(this.#aliases, scope(question!), () => new Set()).add(answer);
     } else if (mark === ReviewMark.BAD_QUESTION || mark === ReviewMark.WRONG_VERDICT) {
       // A choice that was right and not expected means that an answer shown as false may be true.
       this.#badQuestions.add(questionKey(question!));
@@ -55,7 +57,8 @@ export class Corrections {
 
   /** The answers to the question that reviewers have accepted. */
   accepted(question: Question): string[] {
-    return question.type === QuestionType.WH ? [...(this.#aliases.get(answerKey(question)) ?? [])] : [];
+    const keys = question.type === QuestionType.WH ? new Set([answerKey(question), questionKey(question)]) : [];
+    return [...keys].flatMap((key) => [...(this.#aliases.get(key) ?? [])]);
   }
 
   /** Whether a reviewer marked this very reply to this WH question right, in any hunt. */

@@ -6,7 +6,11 @@ import { asksAgain } from "../../libs/domain/question.ts";
 import { MAX_ROUNDS, MAX_SLOTS, positionOf } from "../../libs/domain/record.ts";
 import { reviewMarks } from "../../libs/domain/words.ts";
 import { Fault, invalid, quote } from "../../libs/errors.ts";
-import { CorrectionSchema, type ReviewRecordRequest } from "../../libs/proto/halluhunter/audit/v1/review_pb.ts";
+import {
+  type Correction,
+  CorrectionSchema,
+  type ReviewRecordRequest,
+} from "../../libs/proto/halluhunter/audit/v1/review_pb.ts";
 import { ReviewedSchema } from "../../libs/proto/halluhunter/audit/v1/trail_pb.ts";
 import { type Question, QuestionType, type Record } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { type Review, ReviewMark, ReviewSchema } from "../../libs/proto/halluhunter/common/v1/review_pb.ts";
@@ -74,7 +78,7 @@ async function append(
   request: ReviewRecordRequest,
   question: Question,
   review: Review,
-  digest = "",
+  reply: Partial<Pick<Correction, "replyDigest" | "namesOtherEntity">> = {},
 ): Promise<void> {
   const { huntId, round, slot } = request;
   const { id, type, ask, facts, literal } = question;
@@ -82,7 +86,7 @@ async function append(
   const reviewed = create(ReviewedSchema, {
     graph,
     number: await nextReviewNumber(trail.db, graph),
-    correction: { huntId, round, slot, question: { id, type, ask, facts, literal }, review, replyDigest: digest },
+    correction: { huntId, round, slot, question: { id, type, ask, facts, literal }, review, ...reply },
   });
   await trail.append([{ case: "reviewed", value: reviewed }], review.reviewer, review.time);
   await storeReview(trail.db, reviewRow(reviewed));
@@ -109,8 +113,9 @@ export async function reviewRecord(
     review.answer = acceptedAnswer(request, record);
     const repeated = standing && equals(ReviewSchema, standing.review!, { ...review, time: standing.review!.time });
     if (repeated) return { review: standing.review!, head: trail.hunt.head, replaced: undefined };
-    const digest = mark === WRONG_VERDICT ? replyDigest(record) : "";
-    if (mark !== WITHDRAWN) await append(trail, request, record.question!, review, digest);
+    const namesOtherEntity = record.verdict!.step === "graph";
+    const reply = mark === WRONG_VERDICT ? { replyDigest: replyDigest(record), namesOtherEntity } : {};
+    if (mark !== WITHDRAWN) await append(trail, request, record.question!, review, reply);
     return { review, head: trail.hunt.head, replaced: standing?.review };
   });
 }

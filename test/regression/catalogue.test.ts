@@ -2,7 +2,8 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { QuestionType } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { QuestionType, VerdictKind } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { ReviewMark } from "../../libs/proto/halluhunter/common/v1/review_pb.ts";
 import { GateState } from "../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
 import { scratch } from "../support/processes.ts";
 import { CHOICES, launch, right, target, wrong } from "./support.ts";
@@ -15,7 +16,7 @@ const TOWNS = ["Bergen", "Malmo", "Brno", "Leith", "Ghent"];
 const folder = scratch();
 let running: Awaited<ReturnType<typeof launch>>;
 
-function importShop({ rise = 0, moved = 0, products = NAMES } = {}) {
+function importShop({ rise = 0, moved = 0, products = NAMES, more = [] } = {}) {
   const from = join(folder, "shop");
   const rows = products.flatMap((name, i) => [
     `${name},range,${RANGES[i % 4]}`,
@@ -24,7 +25,7 @@ function importShop({ rise = 0, moved = 0, products = NAMES } = {}) {
   ]);
   const towns = MAKERS.map((maker, i) => `${maker},headquarters location,${TOWNS[(i + moved) % 5]}`);
   mkdirSync(from, { recursive: true });
-  writeFileSync(join(from, "shop.csv"), ["subject,relation,object", ...rows, ...towns].join("\n"));
+  writeFileSync(join(from, "shop.csv"), ["subject,relation,object", ...rows, ...towns, ...more].join("\n"));
   return running.importGraph(from);
 }
 
@@ -34,6 +35,8 @@ const wrongWhere =
   (where, miss = wrong) =>
   (question) =>
     (where(question.labels.at(-1), question) ? miss : right)(question);
+const chainOf = ({ facts }) =>
+  facts.map((fact) => `${fact.subjectLabel} ${fact.relationLabel} ${fact.objectLabel}`).join();
 const isPrice = ({ relation }) => relation === "price";
 const isTentPrice = (fact) => isPrice(fact) && NAMES.indexOf(fact.subject) % 4 === 0;
 const gated = async (id, reply, gate = {}) =>
@@ -101,6 +104,22 @@ test("a group whose replies can no longer be graded is no pass", async () => {
   expect(gate.checks).toMatchObject([{ state: UNMEASURED, message: expect.stringContaining("price (range: Tent)") }]);
 });
 
+test("a second true answer that review accepts passes no other question", async () => {
+  const settings = { graph: "world", types: [QuestionType.WH], questions: 1000, rounds: 1 };
+  const reply = wrongWhere(
+    ({ object }) => object === "Tent",
+    () => "Stove",
+  );
+  const findings = async (id) => {
+    await running.run(id, reply, settings);
+    return (await recordsOf(id)).filter(({ verdict }) => verdict.kind === VerdictKind.INCORRECT);
+  };
+  const [{ slot }, ...others] = await findings("stoves");
+  await running.api.reviews.reviewRecord({ huntId: "stoves", round: 0, slot, mark: ReviewMark.WRONG_VERDICT });
+  expect(others).toHaveLength(3);
+  expect((await findings("stoves-again")).map(({ slot }) => slot)).toEqual(others.map(({ slot }) => slot));
+});
+
 test("changed facts are asked anew in their slots and types, through every hop", async () => {
   await importShop({ rise: 7, moved: 1 });
   const { gate } = await running.run("updated", right, { suite: "all", gate: { baseline: "all" } });
@@ -138,4 +157,15 @@ test("a hunt without a suite, as a schedule starts it, asks its baseline's quest
   await importShop({ rise: 9, products: [...NAMES, "Acacia", "Aspen"] });
   const { gate } = await running.run("nightly", wrongWhere(isPrice), { ...PLAIN, gate: { baseline: "plain" } });
   expect(gate).toMatchObject({ state: FAILED, difference: { pairs: 60 }, renewed: [{ relation: "price" }] });
+});
+
+test("a WH question that has gained an answer becomes Yes/No, and only a fact that is gone is retired", async () => {
+  await importShop({ products: NAMES.slice(0, -1), more: ["Birch,range,Kayak"] });
+  const { gate } = await running.run("fewer", right, { suite: "all", gate: { baseline: "all" } });
+  const [before, after] = [await recordsOf("all-0"), await recordsOf("fewer")];
+  const about = (name) => before.filter(({ question }) => question.facts[0].subjectLabel === name);
+  expect(gate).toMatchObject({ state: PASSED, retired: { "its fact is gone": about("Pine").length } });
+  const ranges = after.filter(({ question }) => chainOf(question) === "Birch range Stove");
+  expect(ranges.map(({ question }) => question.type)).not.toContain(QuestionType.WH);
+  expect(ranges.map(({ question }) => question.expected)).toContain("Yes");
 });
