@@ -102,14 +102,15 @@ function concentrationIn(all: Trial[]): (trials: Trial[], effect?: number) => nu
   };
 }
 
+/** One subject lost and as much gained is how unsteady retrieval looks, even when no verdict flips. */
+const isTrade = (trials: Trial[]): boolean =>
+  bySubject(trials.filter(stayedBroken)).length === 1 && countFacts(trials, mended) >= countFacts(trials, stayedBroken);
+
 /** Three facts that stay broken are no accident in a target that repeats itself. Each flip asks for two more. */
-function breaksSteadily(trials: Trial[], { minDrop }: GateSettings): boolean {
-  const [broken, gained] = [countFacts(trials, stayedBroken), countFacts(trials, mended)];
-  if (minDrop! > DEFAULT_MIN_DROP || gained >= MANY_MENDED) return false;
-  // One subject lost and another gained is how unsteady retrieval looks.
-  const traded = gained >= broken && bySubject(trials.filter(stayedBroken)).length === 1;
-  return !traded && broken >= MIN_FACTS + 2 * count(trials, flipped);
-}
+const breaksSteadily = (trials: Trial[], { minDrop }: GateSettings): boolean =>
+  minDrop! <= DEFAULT_MIN_DROP &&
+  countFacts(trials, mended) < MANY_MENDED &&
+  countFacts(trials, stayedBroken) >= MIN_FACTS + 2 * count(trials, flipped);
 
 /** For trials that were asked once: the groups that show a drop, allowing for their number. */
 export function suspectGroups(trials: Trial[], { minDrop, significance }: GateSettings): Group[] {
@@ -150,6 +151,7 @@ function distinct(groups: Group[], concentration: (trials: Trial[]) => number): 
 
 /** For trials that were asked again: whether there is a drop, and the groups in which it lies. */
 export function confirmDrop(trials: Trial[], gate: GateSettings): { confirmed: boolean; groups: Group[] } {
+  if (isTrade(trials)) return { confirmed: false, groups: [] };
   const risk = gate.significance! * RISK_SHARE;
   const [groups, concentration, effect] = [groupsOf(trials), concentrationIn(trials), designEffect(trials)];
   const lasts = (own: Trial[]): boolean =>
