@@ -36,13 +36,17 @@ export const GATES = {
   },
   baseline: {
     value: "NAME",
-    help: "exit 1 if accuracy drops from this approved baseline, and does so when asked again",
+    help: "exit 1 if accuracy drops from this approved baseline, overall or in one group, and does so when asked again",
     schema: text,
   },
-  "min-drop": { value: "X", help: "a drop counts only if it is larger (default: 0.02)", schema: decimal(0, 1) },
+  "min-drop": {
+    value: "X",
+    help: "a drop counts only if it is larger; raising it also lets a few facts break (default: 0.02)",
+    schema: decimal(0, 1),
+  },
   significance: {
     value: "P",
-    help: "a drop counts only if its one-sided p is at most this (default: 0.01)",
+    help: "a drop is asked again at this one-sided p, and confirmed at a tenth of it (default: 0.01)",
     schema: decimal(1e-9, 0.5),
   },
   "max-ungraded": {
