@@ -1,4 +1,4 @@
-import { invalid, messageOf } from "../errors.ts";
+import { invalid } from "../errors.ts";
 
 export const MAX_DEPTH = 100;
 
@@ -7,8 +7,7 @@ export type JsonObject = Record<string, unknown>;
 export const isObject = (value: unknown): value is JsonObject =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
-/** Where the text first nests too deeply, or -1. */
-function tooDeepAt(text: string): number {
+function isTooDeep(text: string): boolean {
   let depth = 0;
   let inString = false;
   for (let at = 0; at < text.length; at++) {
@@ -18,27 +17,17 @@ function tooDeepAt(text: string): number {
       else if (char === '"') inString = false;
     } else if (char === '"') inString = true;
     else if (char === "]" || char === "}") depth--;
-    else if ((char === "[" || char === "{") && ++depth > MAX_DEPTH) return at;
+    else if ((char === "[" || char === "{") && ++depth > MAX_DEPTH) return true;
   }
-  return -1;
+  return false;
 }
 
-/** Parses JSON that starts on `line` of the file `name`. `mend` ends the message when it is not valid. */
-export function parseJson(text: string, name: string, line: number, mend: string): unknown {
-  const where = (offset: number): string => `${name}, line ${line + text.slice(0, offset).split("\n").length - 1}`;
-  const deep = tooDeepAt(text);
-  if (deep >= 0) throw invalid(`${where(deep)}: nested more than ${MAX_DEPTH} levels deep. Flatten it.`);
+/** `where` starts a message, and `mend` ends the one about text that is not valid. */
+export function parseJson(text: string, where: string, mend: string): unknown {
+  if (isTooDeep(text)) throw invalid(`${where}: nested more than ${MAX_DEPTH} levels deep. Flatten it.`);
   try {
     return JSON.parse(text);
-  } catch (error) {
-    throw invalid(`${where(failsAt(text, messageOf(error)))}: not valid JSON. ${mend}`);
+  } catch {
+    throw invalid(`${where}: not valid JSON. ${mend}`);
   }
-}
-
-/** V8 gives a position, or else quotes ten characters on either side of the fault. */
-function failsAt(text: string, message: string): number {
-  const position = /at position (\d+)/.exec(message)?.[1];
-  if (position) return Number(position);
-  const [, cut, excerpt] = /, (\.\.\.)?"(.*)"(?:\.\.\.)? is not valid JSON$/s.exec(message) ?? [];
-  return excerpt ? text.indexOf(excerpt) + (cut ? 10 : 0) : text.trimEnd().length;
 }

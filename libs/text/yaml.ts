@@ -3,8 +3,6 @@ import { invalid, messageOf } from "../errors.ts";
 
 /** Parsing deep nesting is slow, and none of our files needs any. */
 const TOO_DEEP = /(?:[[{][^[\]{}]{0,100}){30}|(?:- ){30}|^ {200}/m;
-/** Text pasted from a web page has no-break spaces where YAML needs plain ones. */
-const LAYOUT_SPACE = /^[ \u00a0]+|(?<=[:-])\u00a0+/gm;
 
 export interface Yaml {
   document: Document;
@@ -14,8 +12,7 @@ export interface Yaml {
 }
 
 /** With the failsafe schema, every scalar is text. */
-export function parseYaml(name: string, written: string, schema: "core" | "failsafe" = "core"): Yaml {
-  const text = written.replace(/\r\n?/g, "\n").replace(LAYOUT_SPACE, (space) => " ".repeat(space.length));
+export function parseYaml(name: string, text: string, schema: "core" | "failsafe" = "core"): Yaml {
   if (TOO_DEEP.test(text)) throw invalid(`${name} is nested too deeply. It needs at most four levels.`);
   const lineCounter = new LineCounter();
   const document: Document = parseDocument(text, { lineCounter, prettyErrors: false, schema });

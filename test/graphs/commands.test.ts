@@ -40,7 +40,7 @@ test("an import gives its account, saves its guess, and makes no second version"
 
 test("the config and the input of judge are read as people save them", async () => {
   const wide = (text) => Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`, "utf16le");
-  write("c.yaml", wide("Min_Accuracy:\u00a00,8\nJUDGE: cascade\n"));
+  write("c.yaml", wide("Min_Accuracy: 0,8\nJUDGE: cascade\n"));
   const cases = ["Yes", "No"].map((Response) => ({ Question: "Is Zoë in?", Gold: "Yes", Response, Type: "Yes/No" }));
   write("j.json", wide(`\n${JSON.stringify(cases, null, 2)}\n\n`));
   const { stdout } = await run("judge", "j.json", "--config", "c.yaml");

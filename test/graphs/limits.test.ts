@@ -45,7 +45,7 @@ test.each(["a.csv", "a.ttl", "a.nt", "a.json"])(
 test.each([
   ["a.ttl", '<a> <b> """', "goes on and on"],
   ["a.csv", 'subject,relation,object\na,b,"', "a quoted cell never ends"],
-  ["a.json", "{\n", "a record of over"],
+  ["a.json", "{\n", "a document of over"],
 ])("an endless value in %s is refused", { timeout: QUICK_MS }, async (name, start, cause) => {
   await expect(readGraph([endless(name, start, Buffer.from(`${"x".repeat(1023)}\n`.repeat(64)))])).rejects.toThrow(
     cause,
@@ -67,3 +67,12 @@ test.each([
   [Buffer.from("d0cf11e0a1b11ae1", "hex"), "Save it as xlsx"],
   ['<?xml version="1.0"?><rdf:RDF/>', "Convert it to Turtle"],
 ])("a file of another kind is named (%#)", (data, cause) => expect(read({ "a.csv": data })).rejects.toThrow(cause));
+
+test.each([
+  ["a.json", '\n[\n {\n  "name": "Lamp"\n },\n {\n  "name" "Fan"\n }\n]', "a.json, line 7: not valid JSON"],
+  ["a.json", '[\n {\n  "name": "Lamp"\n },\n {\n  "name": [[1]]\n }\n]', 'a.json, line 5: "name" is nested'],
+  ["a.jsonl", '{"name": "Lamp"}\n{"name" "Fan"}\n', "a.jsonl, line 2: not valid JSON"],
+  ["a.tsv", 'head\trelation\ttail\na\tr\t"b\nc\tr\td"\n', "a.tsv, line 2: a quoted cell never ends"],
+])("a fault in %s is found by its line (%#)", (file, text, message) =>
+  expect(read({ [file]: text })).rejects.toThrow(message),
+);

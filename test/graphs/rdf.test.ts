@@ -66,9 +66,15 @@ describe("Turtle and N-Triples", () => {
 
   test("on request, only the bad statements are lost", async () => {
     const { facts, intake } = await read({ "b.ttl": BROKEN }, { skipBad: true });
-    expect(facts).toEqual(["a | r | b", "f | r | g [partial]"]);
+    expect(facts).toEqual(["a | r | b"]);
     expect(intake.builder.skipped["bad statement"]).toBe(4);
     expect(intake.notes.map((note) => /line (\d+)/.exec(note)[1])).toEqual(["5", "7", "8"]);
+  });
+
+  test("the base holds after each skipped statement", async () => {
+    const text = "@base <http://e.org/> . BASE <x/>\n<a> <r> no:b .\n<a> <r> no:c .\n<a> <r> <d> .\n";
+    const { content } = await read({ "b.ttl": text }, { skipBad: true });
+    expect(content.nodes.map(({ id }) => id)).toEqual(["http://e.org/x/a", "http://e.org/x/d"]);
   });
 
   test("skipping works across the chunks of a long file", async () => {

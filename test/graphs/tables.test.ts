@@ -67,13 +67,12 @@ describe("triples", () => {
     expect((await read({ "b.csv": data })).version).toBe((await read({ "a.csv": CSV })).version);
   });
 
-  test("JSON Lines, an array and indented objects give the same version", async () => {
+  test("JSON Lines, an array and an indented array give the same version", async () => {
     const records = ROWS.slice(1).map(([Subject, predicate, object]) => ({ Subject, predicate, object }));
     const texts = [
       records.map((each) => JSON.stringify(each)),
       [JSON.stringify(records)],
       [JSON.stringify(records, null, 2)],
-      records.map((each) => JSON.stringify(each, null, 2)),
     ];
     for (const lines of texts)
       expect((await read({ "b.jsonl": lines.join("\n") })).version).toBe((await read({ "a.csv": CSV })).version);

@@ -14,6 +14,7 @@ import { TRIPLES } from "./tables/triples.ts";
 import { addEntity, isEntity } from "./wikibase/json.ts";
 
 const MAX_FIELDS = 2000;
+const MEND = "Write one object on each line, or one array of objects.";
 
 /** Calls `read` with each object of the file, and yields after each batch. */
 async function* walk(
@@ -22,7 +23,7 @@ async function* walk(
   read: (object: JsonObject, line: number) => void,
 ): AsyncGenerator<void> {
   const batches = readRecords(source, {
-    mend: "Write one object on each line.",
+    mend: MEND,
     onBad: ({ message }) => intake.bad(message),
   });
   for await (const records of batches) {
@@ -100,7 +101,7 @@ function addResults(object: JsonObject, intake: Intake): void {
 }
 
 async function firstRecord(source: Source): Promise<JsonRecord | undefined> {
-  for await (const [record] of readRecords(source, { mend: "", onBad: () => {} })) if (record) return record;
+  for await (const [record] of readRecords(source, { mend: MEND, onBad: () => {} })) if (record) return record;
   return undefined;
 }
 

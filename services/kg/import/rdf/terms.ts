@@ -10,8 +10,6 @@ export const RDFS = "http://www.w3.org/2000/01/rdf-schema#";
 export const OWL = "http://www.w3.org/2002/07/owl#";
 export const XSD = "http://www.w3.org/2001/XMLSchema#";
 export const SKOS = "http://www.w3.org/2004/02/skos/core#";
-/** The datatype that marks a value already reported as bad. */
-export const ILL_TYPED = "urn:halluhunter:ill-typed";
 
 /** As in RDF/JS. */
 export interface Term {

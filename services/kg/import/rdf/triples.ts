@@ -5,19 +5,7 @@ import { oncePer } from "../../once.ts";
 import type { Intake } from "../intake.ts";
 import { languageRank } from "../names.ts";
 import { wikibaseRdfOf } from "../wikibase/rdf.ts";
-import {
-  ILL_TYPED,
-  inDublinCore,
-  inSchemaOrg,
-  literalOf,
-  namingOf,
-  OWL,
-  RDF,
-  RDFS,
-  SKOS,
-  type Triple,
-  XSD,
-} from "./terms.ts";
+import { inDublinCore, inSchemaOrg, literalOf, namingOf, OWL, RDF, RDFS, SKOS, type Triple, XSD } from "./terms.ts";
 
 const FOAF = "http://xmlns.com/foaf/0.1/";
 const LINKS = new Set([
@@ -68,9 +56,9 @@ class RdfTriples {
     const { subject, predicate, object } = triple;
     const { id: relation, naming, skipped } = this.#roleOf(predicate.value);
     const language = languageRank(object.language ?? "");
-    const isText = object.termType === "Literal" && object.datatype?.value !== ILL_TYPED;
     if (subject.termType !== "NamedNode") {
-      const name = naming?.kind === "label" && isText && language !== undefined ? tidy(object.value) : "";
+      const name =
+        naming?.kind === "label" && object.termType === "Literal" && language !== undefined ? tidy(object.value) : "";
       const earlier = this.#blankNames.get(subject.value) ?? name;
       if (name) this.#blankNames.set(subject.value, [name, earlier].sort()[0]!);
       else builder.skip("about a blank node or a quoted triple");
@@ -79,7 +67,7 @@ class RdfTriples {
     const id = this.#id(subject.value);
     if (naming && object.termType === "Literal") {
       if (language === undefined) builder.skip("in another language");
-      else if (isText) names.add(id, naming.kind, object.value, language * 100 + naming.trust);
+      else names.add(id, naming.kind, object.value, language * 100 + naming.trust);
     } else if (predicate.value === `${RDF}type` && object.termType === "NamedNode") {
       if (TRAITS[object.value]) names.addRelation(id, TRAITS[object.value]);
       else if (!isVocabulary(object.value)) names.addType(id, this.#id(object.value));
@@ -90,7 +78,7 @@ class RdfTriples {
     else if (object.datatype?.value === `${XSD}anyURI` || /^https?:\/\/\S+$/.test(object.value))
       builder.skip("identifier, URL or media");
     else {
-      const literal = isText ? literalOf(object) : undefined;
+      const literal = object.termType === "Literal" ? literalOf(object) : undefined;
       if (literal) builder.addFact(id, relation, literal);
       else builder.skipValue(id, relation, "unreadable value");
     }

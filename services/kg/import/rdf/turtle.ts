@@ -4,7 +4,7 @@ import { Parser } from "n3";
 import { invalid } from "../../../../libs/errors.ts";
 import { MAX_DEPTH } from "../../../../libs/text/json.ts";
 import { readLines, type Source } from "../../../../libs/text/source.ts";
-import { ILL_TYPED, RDF, type Term, type Triple } from "./terms.ts";
+import type { Term, Triple } from "./terms.ts";
 
 /** The longest line. The text between two tokens may be twice as long. */
 const MAX_TOKEN_CHARS = 2 ** 23;
@@ -24,13 +24,11 @@ export interface TurtleOptions {
 interface Token {
   type: string;
   value: string;
-  prefix: string;
   line: number;
 }
 
-/** The parts of N3.js's parser that its published types lack. */
+/** The callbacks of N3.js's parser, some of which its published types lack. */
 interface StreamingParser {
-  _base: string;
   parse(
     input: EventEmitter,
     callbacks: {
@@ -46,7 +44,8 @@ class TurtleReader {
   readonly #options: TurtleOptions;
   readonly #prefixes = new Map<string, string>();
   #input = new EventEmitter();
-  #parser: StreamingParser | undefined;
+  /** Each base so far, in order, since one may be relative to the last. */
+  readonly #bases: string[] = [];
   #error: { line: number; cause: string } | undefined;
   /** The lines from the last token on, which are read again after an error. */
   #kept: string[] = [];
@@ -114,19 +113,16 @@ class TurtleReader {
     this.#options.onBad(`${this.#name}, line ${line}: not valid ${this.#options.format}: ${cause}.`);
   }
 
-  /** A new parser that knows the prefixes so far, and whose first line is the first one kept. */
+  /** A new parser that knows the prefixes and the base so far, and whose first line is the first one kept. */
   #start(): void {
     const { format, base, onTriple } = this.#options;
     const offset = this.#keptFrom - 1;
-    let depth = 0;
+    const bases = this.#bases.splice(0).map((iri) => `@base <${iri}> . `);
+    let [depth, lastType] = [0, ""];
     this.#tokenLine = this.#keptFrom;
     this.#input = new EventEmitter();
-    this.#parser = new Parser({
-      format,
-      baseIRI: this.#parser?._base || base,
-      blankNodePrefix: "b",
-    }) as unknown as StreamingParser;
-    this.#parser.parse(this.#input, {
+    const parser = new Parser({ format, baseIRI: base, blankNodePrefix: "b" }) as unknown as StreamingParser;
+    parser.parse(this.#input, {
       onPrefix: (prefix, iri) => void this.#prefixes.set(prefix, iri.value),
       onToken: (token) => {
         this.#tokenLine = token.line + offset;
@@ -136,12 +132,8 @@ class TurtleReader {
             `${this.#name}, line ${this.#tokenLine}: nested more than ${MAX_DEPTH} levels deep. Flatten it.`,
           );
         }
-        if (token.type !== "type" && token.type !== "typeIRI") return;
-        if ((token.type === "type" ? this.#prefixes.get(token.prefix) : "") + token.value !== `${RDF}langString`)
-          return;
-        // The grammar is sound here, so only this value is lost, and not the rest of its statement.
-        this.#bad(this.#tokenLine, 'an rdf:langString has no language. Write it as "text"@en');
-        Object.assign(token, { type: "typeIRI", value: ILL_TYPED, prefix: "" });
+        if (token.type === "IRI" && /^@?base$/i.test(lastType)) this.#bases.push(token.value);
+        lastType = token.type;
       },
       onQuad: (error, quad) => {
         if (quad) onTriple(quad);
@@ -150,7 +142,9 @@ class TurtleReader {
         this.#error = { line, cause: error.message.replace(/ on line \d+\.$/, "").slice(0, 160) };
       },
     });
-    const prelude = [...this.#prefixes].map(([prefix, iri]) => `@prefix ${prefix}: <${iri}> . `).join("");
+    const prelude = [...[...this.#prefixes].map(([prefix, iri]) => `@prefix ${prefix}: <${iri}> . `), ...bases].join(
+      "",
+    );
     this.#input.emit("data", prelude || " ");
   }
 }

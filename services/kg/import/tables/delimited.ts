@@ -15,24 +15,11 @@ const CSV = { relax_quotes: true, relax_column_count: true, max_record_size: MAX
 /** Excel writes the separator on a line of its own. */
 const DECLARATION = /^"?sep=(.)"?$/i;
 
-/** TSV has no quoting, but spreadsheets quote whole cells all the same. A title such as "Heroes" keeps its quotes. */
-function splitTabs(line: string): string[] {
-  const cells = line.split("\t");
-  if (!line.includes('"')) return cells;
-  const quoted = (cell: string): boolean => cell.length > 1 && /^"[^"]*(?:""[^"]*)*"$/.test(cell);
-  const allQuoted = cells.every((cell) => quoted(cell) || !/\p{L}/u.test(cell));
-  return cells.map((cell) =>
-    quoted(cell) && (allQuoted || /""|[,;\n]/.test(cell)) ? cell.slice(1, -1).replaceAll('""', '"') : cell,
-  );
-}
-
 /** The separator that splits the most lines, and the most of them into the same number of cells. */
 function guessDelimiter(head: string[]): string {
   const scores = DELIMITERS.map((delimiter) => {
     const widths = head
-      .map((line) =>
-        delimiter === "\t" ? splitTabs(line) : parseText(line, { ...CSV, delimiter, skip_records_with_error: true })[0],
-      )
+      .map((line) => parseText(line, { ...CSV, delimiter, skip_records_with_error: true })[0])
       .map((cells) => cells?.length ?? 0)
       .filter((width) => width > 1);
     const [usual = []] = [...groupBy(widths, (width) => width).values()].sort((a, b) => b.length - a.length);
@@ -43,45 +30,21 @@ function guessDelimiter(head: string[]): string {
   return DELIMITERS[scores.indexOf(Math.max(...scores))]!;
 }
 
-/** A spreadsheet quotes a cell that holds line breaks. A quote that is not closed soon is only text. */
-async function* tabRows(batches: AsyncIterable<Lines>): AsyncGenerator<RawRow[]> {
-  let held: { line: number; text: string }[] = [];
-  let rows: RawRow[] = [];
-  const release = (): void => {
-    for (const { line, text } of held) rows.push({ line, cells: splitTabs(text) });
-    held = [];
-  };
-  for await (const { first, lines } of batches) {
-    for (const [i, text] of lines.entries()) {
-      let row = { line: first + i, text };
-      if (held.length > 0) {
-        const bare = text.replaceAll('""', "");
-        if (/^[^"\t]*"(\t|$)/.test(bare)) {
-          row = { line: held[0]!.line, text: [...held, row].map((each) => each.text).join("\n") };
-          held = [];
-        } else if (!/["\t]/.test(bare) && held.length < HEAD_LINES) {
-          held.push(row);
-          continue;
-        } else release();
-      }
-      const last = row.text.slice(row.text.lastIndexOf("\t") + 1);
-      if (last.startsWith('"') && last.split('"').length % 2 === 0 && row.text.length < MAX_LINE_CHARS) held.push(row);
-      else rows.push({ line: row.line, cells: splitTabs(row.text) });
-    }
-    yield rows;
-    rows = [];
-  }
-  release();
-  yield rows;
-}
-
 async function* csvRows(name: string, batches: AsyncIterable<Lines>, delimiter: string): AsyncGenerator<RawRow[]> {
   const text = Readable.from(batches).map(({ lines }: Lines) => `${lines.join("\n")}\n`);
-  const parser = pipeline(text, parse({ ...CSV, delimiter, record_delimiter: "\n", ltrim: true }), () => {});
+  const parser = pipeline(
+    text,
+    parse({ ...CSV, delimiter, record_delimiter: "\n", ltrim: delimiter !== "\t" }),
+    () => {},
+  );
   let rows: RawRow[] = [];
   let line = 1;
+  const unclosed = (at: number): Error =>
+    invalid(`${name}, line ${at}: a quoted cell never ends. Close its quote, or double it.`);
   try {
     for await (const cells of parser as AsyncIterable<string[]>) {
+      // In TSV that has no quoting, a stray quote would swallow the rows after it.
+      if (delimiter === "\t" && cells.some((cell) => cell.includes("\t") && cell.includes("\n"))) throw unclosed(line);
       rows.push({ line, cells });
       line++;
       for (const cell of cells) if (cell.includes("\n")) line += cell.split("\n").length - 1;
@@ -91,8 +54,7 @@ async function* csvRows(name: string, batches: AsyncIterable<Lines>, delimiter: 
     }
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
-    const at = Number(error.records) + 1;
-    throw invalid(`${name}, line ${Math.max(at, line)}: a quoted cell never ends. Close its quote, or double it.`);
+    throw unclosed(Math.max(Number(error.records) + 1, line));
   }
   yield rows;
 }
@@ -114,6 +76,6 @@ export async function delimitedTable(source: Source): Promise<Table> {
     name: source.name,
     at: (line) => `${source.name}, line ${line}`,
     mayUseDecimalComma: delimiter === ";",
-    rows: () => (delimiter === "\t" ? tabRows(batches()) : csvRows(source.name, batches(), delimiter)),
+    rows: () => csvRows(source.name, batches(), delimiter),
   };
 }

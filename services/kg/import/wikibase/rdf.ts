@@ -5,7 +5,7 @@ import { quantityLiteral } from "../../graph/literal.ts";
 import type { Period } from "../../graph/qualifiers.ts";
 import { oncePer } from "../../once.ts";
 import type { Intake } from "../intake.ts";
-import { ILL_TYPED, namingOf, RDF, type Term, type Triple, XSD } from "../rdf/terms.ts";
+import { namingOf, RDF, type Term, type Triple, XSD } from "../rdf/terms.ts";
 import { type Claims, type Statement, statementsOf, textValue, type Value } from "./statements.ts";
 import { rdfDate } from "./time.ts";
 import { JULIAN, PERIOD_PARTS, PROP, WD, WIKIBASE } from "./vocabulary.ts";
@@ -45,7 +45,7 @@ function simpleValue({ termType, value, language = "", datatype }: Term): Value 
   if (termType !== "Literal") return ENTITY.exec(value)?.[1] ?? { missing: "unknown value" };
   if (datatype?.value === `${XSD}dateTime`) return rdfDate(value, undefined, false) ?? { missing: "unreadable value" };
   // A number without its node may have had a unit.
-  if (datatype?.value === `${XSD}decimal` || datatype?.value === ILL_TYPED) return { missing: "unreadable value" };
+  if (datatype?.value === `${XSD}decimal`) return { missing: "unreadable value" };
   return textValue(value, language);
 }
 
