@@ -3,8 +3,8 @@ import { CommanderError } from "commander";
 import { breathe } from "../../libs/async.ts";
 import { cannotWrite, isDiskTrouble } from "../../libs/disk.ts";
 import { Fault } from "../../libs/errors.ts";
+import { tell } from "../runtime/terminal.ts";
 import { EXIT, exitCodeOf } from "./exit.ts";
-import { tell } from "./output/terminal.ts";
 import { buildProgram } from "./program/index.ts";
 
 /** Commands whose output is their whole result. Any other runs to its end, since its exit code may be a gate's. */

@@ -1,6 +1,6 @@
 import { type Clients, createClients } from "../../libs/rpc/route.ts";
-import { PUBLIC_API } from "../cli/launch/api.ts";
-import { connectServer } from "../cli/launch/connect.ts";
+import { PUBLIC_API } from "../runtime/api.ts";
+import { connectServer } from "../runtime/connect.ts";
 
 /** A typed client of each public service, such as `hunts` and `records`. */
 export type Client = Clients<typeof PUBLIC_API> & { close(): void };

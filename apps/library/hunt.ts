@@ -1,22 +1,23 @@
 // A hunt in the caller's process: what the command does, without its terminal, signals and exit code.
+
 import { newHuntId } from "../../libs/domain/hunt-id.ts";
 import { invalid, quote } from "../../libs/errors.ts";
 import { HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import type { Record } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { GateResult } from "../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
 import type { Summary } from "../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
-import { resultOf, unfinished, writeGate } from "../cli/commands/gate.ts";
-import { huntSettings } from "../cli/commands/hunt-settings.ts";
-import { checkPlanned, goOn, resumedMemo, startPlanned } from "../cli/commands/hunt-start.ts";
-import { watchHunt } from "../cli/commands/watch.ts";
-import type { Api } from "../cli/launch/connect.ts";
-import { forDataUse } from "../cli/launch/data-dir.ts";
-import { huntFolder, type Memo, memoOf, withHuntApi } from "../cli/launch/memo.ts";
-import { writeResults } from "../cli/output/results.ts";
-import { gateOf } from "../cli/settings/gate.ts";
-import { OPTIONS } from "../cli/settings/options/index.ts";
-import { type Resolved, resolveSettings } from "../cli/settings/settings.ts";
-import { type ChosenTarget, chosenTargets } from "../cli/settings/targets.ts";
+import type { Api } from "../runtime/connect.ts";
+import { forDataUse } from "../runtime/data-dir.ts";
+import { huntSettings } from "../runtime/hunts/settings.ts";
+import { checkPlanned, goOn, resumedMemo, startPlanned } from "../runtime/hunts/start.ts";
+import { watchHunt } from "../runtime/hunts/watch.ts";
+import { huntFolder, type Memo, memoOf, withHuntApi } from "../runtime/memo.ts";
+import { resultOf, unfinished, writeGate } from "../runtime/results/gate.ts";
+import { writeResults } from "../runtime/results/results.ts";
+import { gateOf } from "../runtime/settings/gate.ts";
+import { OPTIONS } from "../runtime/settings/options/index.ts";
+import { type Resolved, resolveSettings } from "../runtime/settings/settings.ts";
+import { type ChosenTarget, chosenTargets } from "../runtime/settings/targets.ts";
 import type { HuntOptions, ResumeOptions } from "./options.ts";
 
 export interface HuntResult {

@@ -40,8 +40,26 @@ export interface QuestionJson {
   confirms?: { round: number; slot: number };
 }
 
+export interface ChatMessage {
+  role: "user" | "assistant";
+  content: string;
+}
+
+/** The conversation so far, ending with the prompt. */
+export const messagesOf = ({ turns, prompt }: Question): ChatMessage[] => [
+  ...turns.flatMap((turn): ChatMessage[] => [
+    { role: "user", content: turn.prompt },
+    { role: "assistant", content: turn.reply },
+  ]),
+  { role: "user", content: prompt },
+];
+
 /** An application under test: it is given a question, and resolves to its reply. */
-export type Application = (input: { prompt: string; question: QuestionJson }) => Promise<string> | string;
+export type Application = (input: {
+  prompt: string;
+  messages: ChatMessage[];
+  question: QuestionJson;
+}) => Promise<string> | string;
 
 export function questionJson(question: Question): QuestionJson {
   return {

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { Ajv } from "ajv";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { readConfig } from "../../apps/cli/settings/config.ts";
+import { readConfig } from "../../apps/runtime/settings/config.ts";
 import { packageFile } from "../../libs/paths.ts";
 import { scratch } from "../../test/support/processes.ts";
 import { jsonSchema } from "./json-schema.ts";

@@ -1,9 +1,9 @@
 // The config's zod schema, read as a tree of what people write.
 import * as z from "zod";
-import { configSchema } from "../../apps/cli/settings/config.ts";
-import { type Form, formOf } from "../../apps/cli/settings/options/form.ts";
-import { OPTIONS } from "../../apps/cli/settings/options/index.ts";
-import type { Option } from "../../apps/cli/settings/options/option.ts";
+import { configSchema } from "../../apps/runtime/settings/config.ts";
+import { type Form, formOf } from "../../apps/runtime/settings/options/form.ts";
+import { OPTIONS } from "../../apps/runtime/settings/options/index.ts";
+import type { Option } from "../../apps/runtime/settings/options/option.ts";
 
 export type Value =
   | Exclude<Form, { kind: "list" | "either" }>

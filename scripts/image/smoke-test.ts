@@ -1,6 +1,6 @@
 // What `helm test` runs. Usage: smoke-test.js CONFIG FRONT_DOOR. It holds no key, and calls no model.
-import { accessSettings } from "../../apps/cli/settings/access.ts";
-import { readConfig } from "../../apps/cli/settings/config.ts";
+import { accessSettings } from "../../apps/runtime/settings/access.ts";
+import { readConfig } from "../../apps/runtime/settings/config.ts";
 import { Fault, messageOf } from "../../libs/errors.ts";
 import { Health, HealthCheckResponse_ServingStatus as Status } from "../../libs/proto/grpc/health/v1/health_pb.ts";
 import { TargetService } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";

@@ -7,28 +7,34 @@ import { createClient, type Transport } from "../../libs/rpc/route.ts";
 import type { Service } from "../../libs/service.ts";
 import type { Log } from "../../libs/telemetry/log.ts";
 import { type AccessSettings, accessRoutes } from "./access/service.ts";
-import { compareRoute } from "./comparing/service.ts";
-import type { Context } from "./context.ts";
-import { createDeletion, type Retention } from "./deletion/index.ts";
-import { gateRoute } from "./gates/service.ts";
-import { connectPeers } from "./peers.ts";
-import { Readings } from "./readings.ts";
-import { rejudgeRoute } from "./rejudging/service.ts";
-import { takeDeadLetters, takeVerdicts } from "./running/intake.ts";
-import { newOwner } from "./running/owner.ts";
-import { Supervisor } from "./running/supervisor.ts";
-import { Scheduler } from "./schedules/scheduler.ts";
-import { scheduleRoute } from "./schedules/service.ts";
-import { huntRoute } from "./service.ts";
-import { Hunts } from "./store/hunts.ts";
-import { Outcomes } from "./store/outcomes.ts";
-import { Rounds } from "./store/rounds.ts";
-import { migrations, type Schema } from "./store/schema.ts";
-import { suiteRoute } from "./suites/service.ts";
-import { trendRoute } from "./trends/service.ts";
-import { Outbox } from "./webhooks/outbox.ts";
-import { webhookRoute } from "./webhooks/service.ts";
-import type { Webhook } from "./webhooks/webhook.ts";
+import { Gauges } from "./gauges.ts";
+import type { Context } from "./hunt/context.ts";
+import { createDeletion, type Retention } from "./hunt/deletion/index.ts";
+import { connectPeers } from "./hunt/peers.ts";
+import { rejudgeRoute } from "./hunt/rejudging/service.ts";
+import { takeDeadLetters, takeVerdicts } from "./hunt/running/intake.ts";
+import { newOwner } from "./hunt/running/owner.ts";
+import { Supervisor } from "./hunt/running/supervisor.ts";
+import { huntRoute } from "./hunt/service.ts";
+import { graphSource } from "./hunt/source.ts";
+import { Hunts } from "./hunt/store/hunts.ts";
+import { Outcomes } from "./hunt/store/outcomes.ts";
+import { Rounds } from "./hunt/store/rounds.ts";
+import { migrations, type Schema } from "./hunt/store/schema.ts";
+import { compareRoute } from "./qa/comparing/service.ts";
+import { baselineSource } from "./qa/gates/baseline-round.ts";
+import { advanceGate, pinGate } from "./qa/gates/gate.ts";
+import { purgeGate, whyKept } from "./qa/gates/keeping.ts";
+import { gateRoute } from "./qa/gates/service.ts";
+import { Scheduler } from "./qa/schedules/scheduler.ts";
+import { scheduleRoute } from "./qa/schedules/service.ts";
+import { suiteSource } from "./qa/suites/run.ts";
+import { suiteRoute } from "./qa/suites/service.ts";
+import { trendRoute } from "./qa/trends/service.ts";
+import { noteHuntChange } from "./qa/webhooks/events.ts";
+import { Outbox } from "./qa/webhooks/outbox.ts";
+import { webhookRoute } from "./qa/webhooks/service.ts";
+import type { Webhook } from "./qa/webhooks/webhook.ts";
 
 export interface EvaluatorDependencies {
   bus: Bus;
@@ -49,10 +55,10 @@ export interface EvaluatorDependencies {
 export function createEvaluator(dependencies: EvaluatorDependencies): Service {
   const { bus, database, transport, adoptsAll, access, schedules, webhooks, leaseMs, log } = dependencies;
   const tables = new Tables<Schema>(database, "evaluator", migrations);
+  const outbox = new Outbox(tables, webhooks, log);
   const context: Context = {
     bus,
     tables,
-    outbox: new Outbox(tables, webhooks, log),
     hunts: new Hunts(tables),
     rounds: new Rounds(tables),
     outcomes: new Outcomes(tables),
@@ -60,11 +66,22 @@ export function createEvaluator(dependencies: EvaluatorDependencies): Service {
     owner: newOwner(),
     leaseMs,
     log,
+    sources: [],
+    hooks: {
+      pinGate: (manifest) => pinGate(context, manifest),
+      advanceGate: (hunt, round, signal) => advanceGate(context, hunt, round, signal),
+      stateChanged: (hunt) => noteHuntChange(context, outbox, hunt),
+      whyKept,
+      purge: purgeGate,
+    },
   };
+  context.sources.push(suiteSource(context), baselineSource(context), graphSource(context.peers));
   const supervisor = new Supervisor(context, adoptsAll);
-  const scheduler = adoptsAll ? new Scheduler(context, createClient(HuntService, transport), schedules) : undefined;
+  const scheduler = adoptsAll
+    ? new Scheduler(context, outbox, createClient(HuntService, transport), schedules)
+    : undefined;
   const deletion = createDeletion(context, dependencies.retention, adoptsAll);
-  const readings = new Readings(context, transport);
+  const gauges = new Gauges(context, transport);
   let subscriptions: Subscription[] = [];
   const stopping = new AbortController();
   let supervising: Promise<void> | undefined;
@@ -85,7 +102,7 @@ export function createEvaluator(dependencies: EvaluatorDependencies): Service {
     start() {
       supervising = supervisor.run();
       deletion.start();
-      background = Promise.all([context.outbox.run(), scheduler?.run(stopping.signal)]);
+      background = Promise.all([outbox.run(), scheduler?.run(stopping.signal)]);
       subscriptions = [
         bus.subscribe(topics.verdicts, "evaluator", (batch) =>
           takeVerdicts(context, batch, (id) => supervisor.wake(id)),
@@ -93,14 +110,14 @@ export function createEvaluator(dependencies: EvaluatorDependencies): Service {
         bus.subscribe(topics.deadLetters, "evaluator", (letters) => takeDeadLetters(context, letters)),
       ];
     },
-    measure: () => readings.read(),
+    measure: () => gauges.read(),
     check: () => tables.check(),
     async stop() {
       supervisor.stop();
       await Promise.all([supervising, deletion.stop(), ...subscriptions.map((subscription) => subscription.stop())]);
       stopping.abort();
       // Only now, so that its last pass sends the news of the hunts that have just stopped.
-      context.outbox.stop();
+      outbox.stop();
       await background;
     },
   };

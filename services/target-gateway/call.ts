@@ -21,6 +21,8 @@ function askInTime(
   question: Question,
   call: Omit<Call, "signal">,
 ): Promise<Answer> {
+  if (question.turns.length > 0 && !target.takesTurns)
+    throw new TargetError("barred", "This target cannot be sent a conversation. Use an endpoint or a module.");
   const { timeout = DEFAULT_TIMEOUT_SECONDS } = definition;
   const abort = new AbortController();
   return new Promise((resolve, reject) => {

@@ -1,14 +1,15 @@
 // Review, resuming and deletion, with all six services in this process.
+
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { sql } from "kysely";
 import { afterAll, beforeEach, expect, test, vi } from "vitest";
-import { importPath } from "../../apps/cli/commands/graph-import.ts";
-import { PUBLIC_API } from "../../apps/cli/launch/api.ts";
-import { embeddedMode } from "../../apps/cli/launch/embedded.ts";
-import { SERVICE_NAMES } from "../../apps/cli/launch/names.ts";
-import { assemble } from "../../apps/cli/launch/system.ts";
 import { buildProgram } from "../../apps/cli/program/index.ts";
+import { PUBLIC_API } from "../../apps/runtime/api.ts";
+import { embeddedMode } from "../../apps/runtime/embedded.ts";
+import { importPath } from "../../apps/runtime/graphs/find.ts";
+import { SERVICE_NAMES } from "../../apps/runtime/names.ts";
+import { assemble } from "../../apps/runtime/system.ts";
 import { topics } from "../../libs/bus/topics.ts";
 import { HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { QuestionType, VerdictKind } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";

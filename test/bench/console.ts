@@ -2,7 +2,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
-import { table } from "../../apps/cli/output/terminal.ts";
+import { table } from "../../apps/runtime/terminal.ts";
 import { launchBrowser } from "../support/browser.ts";
 import { halluhunter, MAIN } from "../support/cli.ts";
 import { Daemon, freePort, scratch, until } from "../support/processes.ts";

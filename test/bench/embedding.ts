@@ -1,7 +1,8 @@
 // How long wikidata-large takes to embed, from the request until it is stored, and to search for neighbours.
+
 import { join } from "node:path";
-import { findGraph } from "../../apps/cli/commands/graph.ts";
-import { withApi } from "../../apps/cli/launch/connect.ts";
+import { withApi } from "../../apps/runtime/connect.ts";
+import { findGraph } from "../../apps/runtime/graphs/find.ts";
 import { outlast } from "../../libs/async.ts";
 import { scratch } from "../support/processes.ts";
 

@@ -2,7 +2,7 @@
 import { sum } from "../../libs/collections.ts";
 import { VerdictKind } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { Random } from "../../libs/random.ts";
-import { tallyOf } from "../../services/evaluator/results/statistics.ts";
+import { tallyOf } from "../../services/evaluator/hunt/results/statistics.ts";
 
 const RUNS = 2000;
 const ACCURACIES = [0, 0.001, 0.01, 0.05, 0.95, 0.99, 0.999, 1];

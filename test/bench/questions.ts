@@ -1,10 +1,11 @@
 // How fair the questions made from a small graph are by a larger one, whether options can be guessed, and the speed.
+
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { findGraph } from "../../apps/cli/commands/graph.ts";
-import { type Api, withApi } from "../../apps/cli/launch/connect.ts";
 import { surveyText } from "../../apps/cli/output/survey.ts";
+import { type Api, withApi } from "../../apps/runtime/connect.ts";
+import { findGraph } from "../../apps/runtime/graphs/find.ts";
 import { getOrAdd } from "../../libs/collections.ts";
 import { hasCode } from "../../libs/errors.ts";
 import { Ask, type Question, QuestionType } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";

@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { closeSync, openSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { withApi } from "../../apps/cli/launch/connect.ts";
+import { withApi } from "../../apps/runtime/connect.ts";
 import { launchBrowser } from "../support/browser.ts";
 import { MAIN, REPORT_USAGE } from "../support/cli.ts";
 import { scratch } from "../support/processes.ts";

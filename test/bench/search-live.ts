@@ -1,6 +1,7 @@
 // The strategies on a live model and CoDEx-S, across types and hops. It prints the last findings of `learned`, to be read.
+
 import { join } from "node:path";
-import { findGraph } from "../../apps/cli/commands/graph.ts";
+import { findGraph } from "../../apps/runtime/graphs/find.ts";
 import { questionJson } from "../../libs/domain/question.ts";
 import { figuresOf, isFinding, laterRecords, type Rounds, runHunt, withTargets } from "../support/hunting.ts";
 

@@ -1,8 +1,9 @@
 // How many errors each strategy finds in recorded replies, what Algorithm 1's constants change, and that none gains on noise.
+
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { findGraph } from "../../apps/cli/commands/graph.ts";
+import { findGraph } from "../../apps/runtime/graphs/find.ts";
 import { groupBy } from "../../libs/collections.ts";
 import { chainKey } from "../../libs/domain/question.ts";
 import {

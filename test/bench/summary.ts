@@ -2,8 +2,8 @@
 // NODE_OPTIONS=--max-old-space-size=256 to hold it to that heap.
 
 import { create } from "@bufbuild/protobuf";
-import { embeddedMode } from "../../apps/cli/launch/embedded.ts";
-import { assemble } from "../../apps/cli/launch/system.ts";
+import { embeddedMode } from "../../apps/runtime/embedded.ts";
+import { assemble } from "../../apps/runtime/system.ts";
 import { Tables } from "../../libs/db/database.ts";
 import { questionTypes } from "../../libs/domain/words.ts";
 import { expectedChoices } from "../../libs/kinds/index.ts";
@@ -13,9 +13,9 @@ import { ManifestSchema } from "../../libs/proto/halluhunter/evaluator/v1/hunt_p
 import { Random } from "../../libs/random.ts";
 import { createClients } from "../../libs/rpc/route.ts";
 import { silentLog } from "../../libs/telemetry/log.ts";
-import { Hunts } from "../../services/evaluator/store/hunts.ts";
-import { Rounds } from "../../services/evaluator/store/rounds.ts";
-import { migrations, type Schema } from "../../services/evaluator/store/schema.ts";
+import { Hunts } from "../../services/evaluator/hunt/store/hunts.ts";
+import { Rounds } from "../../services/evaluator/hunt/store/rounds.ts";
+import { migrations, type Schema } from "../../services/evaluator/hunt/store/schema.ts";
 import { scratch } from "../support/processes.ts";
 
 const [ROUNDS, QUESTIONS, BATCH] = [10, 10_000, 500];

@@ -5,9 +5,9 @@ import { chainKey } from "../../libs/domain/question.ts";
 import { type Question, QuestionType } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { WeakSpotKind } from "../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import { Random } from "../../libs/random.ts";
-import { isMiss, type Outcome, traitsOf } from "../../services/evaluator/results/outcome.ts";
-import { wilson } from "../../services/evaluator/results/statistics.ts";
-import { findWeakSpots } from "../../services/evaluator/results/weak-spots.ts";
+import { isMiss, type Outcome, traitsOf } from "../../services/evaluator/hunt/results/outcome.ts";
+import { wilson } from "../../services/evaluator/hunt/results/statistics.ts";
+import { findWeakSpots } from "../../services/evaluator/hunt/results/weak-spots.ts";
 import { openPlanner, type Planner, verdictOf } from "../support/planner.ts";
 
 const SIZE = { rounds: 6, questions: 100 };

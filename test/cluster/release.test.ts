@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { SERVICE_NAMES } from "../../apps/cli/launch/names.ts";
+import { SERVICE_NAMES } from "../../apps/runtime/names.ts";
 import { find, whyNot } from "../deploy/helm.ts";
 import { buildImage, type Image } from "../deploy/image.ts";
 import { Release } from "../deploy/release.ts";

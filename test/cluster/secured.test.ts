@@ -7,7 +7,7 @@ import { connect } from "node:tls";
 import { SignJWT } from "jose";
 import { sql } from "kysely";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { SERVICE_NAMES } from "../../apps/cli/launch/names.ts";
+import { SERVICE_NAMES } from "../../apps/runtime/names.ts";
 import { KafkaBus } from "../../libs/bus/kafka.ts";
 import { kafkaClient } from "../../libs/bus/kafka-client.ts";
 import { openPostgres } from "../../libs/db/postgres.ts";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
-import { SERVICE_NAMES } from "../../apps/cli/launch/names.ts";
-import { readConfig } from "../../apps/cli/settings/config.ts";
+import { SERVICE_NAMES } from "../../apps/runtime/names.ts";
+import { readConfig } from "../../apps/runtime/settings/config.ts";
 import { packageFile } from "../../libs/paths.ts";
 import { mustSkip } from "../support/servers/index.ts";
 import { run, whyNot } from "./helm.ts";

@@ -1,8 +1,8 @@
 // The chart at work with no Kubernetes: each of its Deployments is a process on loopback.
 import { readFileSync } from "node:fs";
-import { PUBLIC_API } from "../../apps/cli/launch/api.ts";
-import type { Api } from "../../apps/cli/launch/connect.ts";
-import { SERVICE_NAMES, type ServiceName } from "../../apps/cli/launch/names.ts";
+import { PUBLIC_API } from "../../apps/runtime/api.ts";
+import type { Api } from "../../apps/runtime/connect.ts";
+import { SERVICE_NAMES, type ServiceName } from "../../apps/runtime/names.ts";
 import { connectGrpc } from "../../libs/rpc/grpc-client.ts";
 import { createClients, type RemoteTransport } from "../../libs/rpc/route.ts";
 import { halluhunter } from "../support/cli.ts";

@@ -3,7 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { closeSync, existsSync, openSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
-import { writeWhole } from "../../apps/cli/output/whole.ts";
+import { writeWhole } from "../../apps/runtime/results/whole.ts";
 import { breathe } from "../../libs/async.ts";
 import { halluhunter, MAIN, readRecords } from "../support/cli.ts";
 import { installed, scratch, until } from "../support/processes.ts";

@@ -1,8 +1,9 @@
 // Which earlier hunts a hunt learns from, through every service.
+
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { findGraph } from "../../apps/cli/commands/graph.ts";
+import { findGraph } from "../../apps/runtime/graphs/find.ts";
 import { chainKey } from "../../libs/domain/question.ts";
 import { QuestionType } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { laterRecords, runHunt, withTargets } from "../support/hunting.ts";

@@ -1,9 +1,9 @@
 // Questions from random graphs, against an oracle that works everything out by brute force.
 import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
-import { PUBLIC_API } from "../../apps/cli/launch/api.ts";
-import { embeddedMode } from "../../apps/cli/launch/embedded.ts";
-import { assemble } from "../../apps/cli/launch/system.ts";
+import { PUBLIC_API } from "../../apps/runtime/api.ts";
+import { embeddedMode } from "../../apps/runtime/embedded.ts";
+import { assemble } from "../../apps/runtime/system.ts";
 import { Ask, QuestionType } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { Fairness } from "../../libs/proto/halluhunter/common/v1/settings_pb.ts";
 import { Random } from "../../libs/random.ts";

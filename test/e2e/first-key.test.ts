@@ -1,8 +1,8 @@
 // A server that was started with no --auth, before and after its first key is made.
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
-import { PUBLIC_API } from "../../apps/cli/launch/api.ts";
-import { connectServer } from "../../apps/cli/launch/connect.ts";
+import { PUBLIC_API } from "../../apps/runtime/api.ts";
+import { connectServer } from "../../apps/runtime/connect.ts";
 import { QuestionType } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { Role } from "../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";
 import { createClients } from "../../libs/rpc/route.ts";

@@ -1,12 +1,13 @@
 // The judge among the other services: the graph, a judge model, and judging again.
+
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { importPath } from "../../apps/cli/commands/graph-import.ts";
-import { PUBLIC_API } from "../../apps/cli/launch/api.ts";
-import { embeddedMode } from "../../apps/cli/launch/embedded.ts";
-import { SERVICE_NAMES } from "../../apps/cli/launch/names.ts";
-import { assemble } from "../../apps/cli/launch/system.ts";
+import { PUBLIC_API } from "../../apps/runtime/api.ts";
+import { embeddedMode } from "../../apps/runtime/embedded.ts";
+import { importPath } from "../../apps/runtime/graphs/find.ts";
+import { SERVICE_NAMES } from "../../apps/runtime/names.ts";
+import { assemble } from "../../apps/runtime/system.ts";
 import { verdictKinds } from "../../libs/domain/words.ts";
 import { SealService } from "../../libs/proto/halluhunter/audit/v1/audit_pb.ts";
 import { HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";

@@ -1,10 +1,11 @@
 // The review page in a real browser, when saves are slow or fail and when two people share a queue.
+
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Browser } from "playwright-core";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
-import { importPath } from "../../apps/cli/commands/graph-import.ts";
-import { PUBLIC_API } from "../../apps/cli/launch/api.ts";
+import { PUBLIC_API } from "../../apps/runtime/api.ts";
+import { importPath } from "../../apps/runtime/graphs/find.ts";
 import { QueueFilter } from "../../libs/proto/halluhunter/audit/v1/review_pb.ts";
 import { QuestionType } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { ReviewMark } from "../../libs/proto/halluhunter/common/v1/review_pb.ts";

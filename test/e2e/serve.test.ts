@@ -1,7 +1,7 @@
 // `halluhunter serve`: all six services in one process, behind the public API.
 import { join } from "node:path";
 import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
-import { PUBLIC_API } from "../../apps/cli/launch/api.ts";
+import { PUBLIC_API } from "../../apps/runtime/api.ts";
 import { sleep } from "../../libs/async.ts";
 import { HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { QuestionType } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";

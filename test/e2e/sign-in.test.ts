@@ -1,11 +1,12 @@
 // The console of a server that authenticates, in a real browser and with a real OpenID provider.
+
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Browser, Page } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { stringify } from "yaml";
-import { importPath } from "../../apps/cli/commands/graph-import.ts";
-import { PUBLIC_API } from "../../apps/cli/launch/api.ts";
+import { PUBLIC_API } from "../../apps/runtime/api.ts";
+import { importPath } from "../../apps/runtime/graphs/find.ts";
 import { QuestionType } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { Role } from "../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";
 import { tokenHeaders } from "../../libs/rpc/caller.ts";

@@ -1,11 +1,12 @@
 // What the console needs of the evaluator: trends, and a data directory that commands share with `view`.
+
 import { timestampFromMs } from "@bufbuild/protobuf/wkt";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { importPath } from "../../apps/cli/commands/graph-import.ts";
-import { PUBLIC_API } from "../../apps/cli/launch/api.ts";
-import { embeddedMode } from "../../apps/cli/launch/embedded.ts";
-import { SERVICE_NAMES } from "../../apps/cli/launch/names.ts";
-import { assemble } from "../../apps/cli/launch/system.ts";
+import { PUBLIC_API } from "../../apps/runtime/api.ts";
+import { embeddedMode } from "../../apps/runtime/embedded.ts";
+import { importPath } from "../../apps/runtime/graphs/find.ts";
+import { SERVICE_NAMES } from "../../apps/runtime/names.ts";
+import { assemble } from "../../apps/runtime/system.ts";
 import { sleep } from "../../libs/async.ts";
 import { HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { QuestionType } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";

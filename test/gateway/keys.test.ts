@@ -2,9 +2,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, expect, test, vi } from "vitest";
-import { resumedMemo } from "../../apps/cli/commands/hunt-start.ts";
-import { writeMemo } from "../../apps/cli/launch/memo.ts";
-import { resolveSettings } from "../../apps/cli/settings/settings.ts";
+import { resumedMemo } from "../../apps/runtime/hunts/start.ts";
+import { writeMemo } from "../../apps/runtime/memo.ts";
+import { resolveSettings } from "../../apps/runtime/settings/settings.ts";
 import { packageFile } from "../../libs/paths.ts";
 import { keyOf } from "../../services/target-gateway/targets/key.ts";
 import { PRESETS } from "../../services/target-gateway/targets/presets.ts";

@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { PUBLIC_API } from "../../apps/cli/launch/api.ts";
+import { PUBLIC_API } from "../../apps/runtime/api.ts";
 import { sleep } from "../../libs/async.ts";
 import { QuestionType } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { connectGrpc } from "../../libs/rpc/grpc-client.ts";

@@ -3,9 +3,9 @@ import { create } from "@bufbuild/protobuf";
 import { QuestionType, VerdictKind } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { GateSettingsSchema, GateState } from "../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
 import { Random } from "../../libs/random.ts";
-import { checkDrop } from "../../services/evaluator/gates/baseline-check.ts";
-import type { Answers } from "../../services/evaluator/gates/checks.ts";
-import { resolveGate } from "../../services/evaluator/gates/settings.ts";
+import { resolveGate } from "../../services/evaluator/hunt/gate-settings.ts";
+import { checkDrop } from "../../services/evaluator/qa/gates/baseline-check.ts";
+import type { Answers } from "../../services/evaluator/qa/gates/checks.ts";
 
 /** Two runs then differ on a tenth of the questions. */
 const FLIP = (1 - Math.sqrt(0.8)) / 2;

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { zipSync } from "fflate";
-import { withApi } from "../../apps/cli/launch/connect.ts";
+import { withApi } from "../../apps/runtime/connect.ts";
 import { packageFile } from "../../libs/paths.ts";
 import { parseLines } from "../support/cli.ts";
 import { scratch } from "../support/processes.ts";

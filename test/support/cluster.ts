@@ -1,9 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
-import { PUBLIC_API } from "../../apps/cli/launch/api.ts";
-import type { Api } from "../../apps/cli/launch/connect.ts";
-import { SERVICE_NAMES, type ServiceName } from "../../apps/cli/launch/names.ts";
+import { PUBLIC_API } from "../../apps/runtime/api.ts";
+import type { Api } from "../../apps/runtime/connect.ts";
+import { SERVICE_NAMES, type ServiceName } from "../../apps/runtime/names.ts";
 import { connectGrpc } from "../../libs/rpc/grpc-client.ts";
 import { createClients, type RemoteTransport } from "../../libs/rpc/route.ts";
 import type { TlsFiles } from "../../libs/tls.ts";

@@ -2,8 +2,8 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { create } from "@bufbuild/protobuf";
-import { declaredTargets } from "../../apps/cli/settings/targets.ts";
-import { targetsSchema } from "../../apps/cli/settings/targets-schema.ts";
+import { declaredTargets } from "../../apps/runtime/settings/targets.ts";
+import { targetsSchema } from "../../apps/runtime/settings/targets-schema.ts";
 import { sleep } from "../../libs/async.ts";
 import { MemoryBus } from "../../libs/bus/memory.ts";
 import { topics } from "../../libs/bus/topics.ts";

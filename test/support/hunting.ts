@@ -1,10 +1,10 @@
 // Runs hunts through the real services in this process, and works out the figures that strategies are compared by.
-import { type Api, withApi } from "../../apps/cli/launch/connect.ts";
-import { SERVICE_NAMES } from "../../apps/cli/launch/names.ts";
+import { type Api, withApi } from "../../apps/runtime/connect.ts";
+import { SERVICE_NAMES } from "../../apps/runtime/names.ts";
 import { groupBy, sum } from "../../libs/collections.ts";
 import { HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { type Record, VerdictKind } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import { spreadOf } from "../../services/evaluator/strategies/learned/pace.ts";
+import { spreadOf } from "../../services/evaluator/hunt/strategies/learned/pace.ts";
 import type { TargetDefinition } from "../../services/target-gateway/targets/target.ts";
 import type { Settings } from "./planner.ts";
 import { scratch } from "./processes.ts";

@@ -1,6 +1,6 @@
 // npm run cluster [-- CONFIG]: the whole system on this machine, for a person to try.
 import { once } from "node:events";
-import { readConfig } from "../../apps/cli/settings/config.ts";
+import { readConfig } from "../../apps/runtime/settings/config.ts";
 import { messageOf } from "../../libs/errors.ts";
 import { DEFAULT_LOCAL_MODEL } from "../../services/target-gateway/targets/local/chat-model.ts";
 import { Cluster } from "./cluster.ts";

@@ -3,8 +3,8 @@ import { readdirSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
-import { embeddedMode } from "../../apps/cli/launch/embedded.ts";
-import { assemble } from "../../apps/cli/launch/system.ts";
+import { embeddedMode } from "../../apps/runtime/embedded.ts";
+import { assemble } from "../../apps/runtime/system.ts";
 import { outlast } from "../../libs/async.ts";
 import {
   type Question,
@@ -16,10 +16,10 @@ import {
 } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { HuntSettingsSchema } from "../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { silentLog } from "../../libs/telemetry/log.ts";
-import { resolveSettings } from "../../services/evaluator/manifest.ts";
-import { connectPeers, type Peers } from "../../services/evaluator/peers.ts";
-import { History } from "../../services/evaluator/planning/history.ts";
-import { planRound } from "../../services/evaluator/planning/plan.ts";
+import { resolveSettings } from "../../services/evaluator/hunt/manifest.ts";
+import { connectPeers, type Peers } from "../../services/evaluator/hunt/peers.ts";
+import { History } from "../../services/evaluator/hunt/planning/history.ts";
+import { planRound } from "../../services/evaluator/hunt/planning/plan.ts";
 import { scratch } from "./processes.ts";
 
 export type Settings = MessageInitShape<typeof HuntSettingsSchema>;

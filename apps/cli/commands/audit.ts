@@ -6,11 +6,11 @@ import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts
 import { type Hunt, ManifestSchema } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { pages } from "../../../libs/rpc/pages.ts";
 import { number } from "../../console/format.ts";
+import { type Api, withApi } from "../../runtime/connect.ts";
+import type { Resolved } from "../../runtime/settings/settings.ts";
+import { jsonLines, print, tell } from "../../runtime/terminal.ts";
 import { EXIT } from "../exit.ts";
-import { type Api, withApi } from "../launch/connect.ts";
-import { jsonLines, print, tell } from "../output/terminal.ts";
 import { entryJson, entryText } from "../output/trail.ts";
-import type { Resolved } from "../settings/settings.ts";
 
 /** What verifying one hunt found. */
 interface Checked {

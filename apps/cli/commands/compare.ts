@@ -1,18 +1,16 @@
 import { join, resolve } from "node:path";
 import { ComparisonSchema } from "../../../libs/proto/halluhunter/evaluator/v1/compare_pb.ts";
+import { withApi } from "../../runtime/connect.ts";
+import { pinGraph } from "../../runtime/graphs/find.ts";
+import { READING, writeComparison } from "../../runtime/results/gate.ts";
+import { makeOutFolder } from "../../runtime/results/results.ts";
+import type { Resolved } from "../../runtime/settings/settings.ts";
+import { print } from "../../runtime/terminal.ts";
 import { EXIT } from "../exit.ts";
-import { withApi } from "../launch/connect.ts";
-import { comparisonText, writeComparison } from "../output/comparison.ts";
+import { comparisonText } from "../output/comparison.ts";
 import { jsonOf } from "../output/list.ts";
-import { makeOutFolder } from "../output/results.ts";
-import { print } from "../output/terminal.ts";
-import type { Resolved } from "../settings/settings.ts";
-import { pinGraph } from "./graph.ts";
 
 export const COMPARING = { needs: ["kg", "evaluator", "audit"] } as const;
-
-/** For calls that read whole rounds, or plan them. */
-export const READING = { timeoutMs: 1_800_000 };
 
 export const compare = (settings: Resolved, a: string, b: string): Promise<number> =>
   withApi(settings, COMPARING, async (api) => {

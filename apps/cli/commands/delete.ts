@@ -1,10 +1,10 @@
 import { rm } from "node:fs/promises";
 import { invalid } from "../../../libs/errors.ts";
+import { withApi } from "../../runtime/connect.ts";
+import { huntFolder, readMemo } from "../../runtime/memo.ts";
+import type { Resolved } from "../../runtime/settings/settings.ts";
+import { print, tell } from "../../runtime/terminal.ts";
 import { EXIT } from "../exit.ts";
-import { withApi } from "../launch/connect.ts";
-import { huntFolder, readMemo } from "../launch/memo.ts";
-import { print, tell } from "../output/terminal.ts";
-import type { Resolved } from "../settings/settings.ts";
 
 const DELETE_WAIT_MS = 600_000;
 

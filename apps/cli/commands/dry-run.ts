@@ -8,11 +8,11 @@ import type { Question } from "../../../libs/proto/halluhunter/common/v1/record_
 import type { HuntSettings } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { Purpose } from "../../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import { Random } from "../../../libs/random.ts";
+import type { Api } from "../../runtime/connect.ts";
+import type { Resolved } from "../../runtime/settings/settings.ts";
+import { print } from "../../runtime/terminal.ts";
 import { EXIT } from "../exit.ts";
-import type { Api } from "../launch/connect.ts";
 import { type Estimate, estimateText, type Figures, type HuntEstimate } from "../output/estimate.ts";
-import { print } from "../output/terminal.ts";
-import type { Resolved } from "../settings/settings.ts";
 
 /** Questions whose tokens are counted; the rest are taken to be like them. */
 const MEASURED = 500;

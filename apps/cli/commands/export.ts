@@ -3,10 +3,10 @@ import { hasCode } from "../../../libs/errors.ts";
 import { ExportFormat } from "../../../libs/proto/halluhunter/audit/v1/audit_pb.ts";
 import { SuiteSource } from "../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
 import { number } from "../../console/format.ts";
+import { type Api, withApi } from "../../runtime/connect.ts";
+import type { Resolved } from "../../runtime/settings/settings.ts";
+import { print, tell } from "../../runtime/terminal.ts";
 import { EXIT } from "../exit.ts";
-import { type Api, withApi } from "../launch/connect.ts";
-import { print, tell } from "../output/terminal.ts";
-import type { Resolved } from "../settings/settings.ts";
 
 const FINE_TUNING = [ExportFormat.CHAT, ExportFormat.PREFERENCE, ExportFormat.OPENAI_PREFERENCE];
 

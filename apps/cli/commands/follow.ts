@@ -1,20 +1,22 @@
 // Watches a hunt to its end, writes its results, and decides the exit code.
+
 import { join, resolve } from "node:path";
 import { outlast } from "../../../libs/async.ts";
 import { messageOf } from "../../../libs/errors.ts";
 import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { graded } from "../../console/format.ts";
+import type { Api } from "../../runtime/connect.ts";
+import { NotPaused, watchHunt } from "../../runtime/hunts/watch.ts";
+import { huntFolder, type Memo } from "../../runtime/memo.ts";
+import { resultOf, unfinished, writeGate } from "../../runtime/results/gate.ts";
+import { writeResults } from "../../runtime/results/results.ts";
+import { gateOf } from "../../runtime/settings/gate.ts";
+import { DEFAULT_DATA_DIR, type Resolved } from "../../runtime/settings/settings.ts";
+import { print, tell, terminalLog } from "../../runtime/terminal.ts";
 import { EXIT } from "../exit.ts";
-import type { Api } from "../launch/connect.ts";
-import { huntFolder, type Memo } from "../launch/memo.ts";
 import { Progress } from "../output/progress.ts";
-import { writeResults } from "../output/results.ts";
 import { summaryText } from "../output/summary.ts";
-import { print, tell, terminalLog } from "../output/terminal.ts";
-import { gateOf } from "../settings/gate.ts";
-import { DEFAULT_DATA_DIR, type Resolved } from "../settings/settings.ts";
-import { resultOf, tellGate, unfinished, writeGate } from "./gate.ts";
-import { NotPaused, watchHunt } from "./watch.ts";
+import { tellGate } from "./gate.ts";
 
 const warn = (error: unknown): void => terminalLog.warn({}, messageOf(error));
 

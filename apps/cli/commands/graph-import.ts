@@ -1,19 +1,18 @@
 import { createHash } from "node:crypto";
-import { createReadStream, existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
-import type { MessageInitShape } from "@bufbuild/protobuf";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { Fault, invalid, messageOf } from "../../../libs/errors.ts";
-import { asName, graphFilesAmong, graphNameOf } from "../../../libs/graph-files.ts";
-import type { ImportGraphRequestSchema, ImportGraphResponse } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
-import { cannotRead } from "../../../libs/text/source.ts";
+import { asName } from "../../../libs/graph-files.ts";
+import type { ImportGraphResponse } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import { WIKIDATA_URL } from "../../../services/kg/sources/source.ts";
+import { type Api, withApi } from "../../runtime/connect.ts";
+import { importPath, nameFor } from "../../runtime/graphs/find.ts";
+import { FILE_FLAGS, readMapping, withFileOptions } from "../../runtime/graphs/reading.ts";
+import type { Resolved } from "../../runtime/settings/settings.ts";
+import { chosenSource, declaredSources } from "../../runtime/settings/sources.ts";
+import { print, showStatus, tell } from "../../runtime/terminal.ts";
 import { EXIT } from "../exit.ts";
-import { type Api, withApi } from "../launch/connect.ts";
 import { graphJson, importText } from "../output/graph.ts";
-import { print, showStatus, tell } from "../output/terminal.ts";
-import type { Resolved } from "../settings/settings.ts";
-import { chosenSource, declaredSources } from "../settings/sources.ts";
-import { FILE_FLAGS, type FileOptions, readMapping, withFileOptions } from "./graph-reading.ts";
 
 const SOURCE_FLAGS = [
   "wikidata",
@@ -24,40 +23,6 @@ const SOURCE_FLAGS = [
   "entity-types",
   "relations",
 ] as const;
-
-export const nameFor = (path: string): string => graphNameOf(basename(resolve(path)));
-
-function filesAt(path: string): string[] {
-  try {
-    if (!statSync(path).isDirectory()) return [path];
-    const files = graphFilesAmong(readdirSync(path));
-    if (files.length > 0) return files.map((file) => join(path, file));
-  } catch (error) {
-    throw cannotRead(path, error);
-  }
-  throw invalid(`${path} holds no triples.tsv, and no RDF or JSON files. Name a file.`);
-}
-
-export function importPath(
-  api: Api,
-  path: string,
-  name: string,
-  options: FileOptions = {},
-): Promise<ImportGraphResponse> {
-  const files = filesAt(path);
-  async function* parts(): AsyncGenerator<MessageInitShape<typeof ImportGraphRequestSchema>> {
-    yield { name, options };
-    for (const file of files) {
-      yield { file };
-      try {
-        for await (const data of createReadStream(file, { highWaterMark: 2 ** 20 })) yield { file, data };
-      } catch (error) {
-        throw cannotRead(file, error);
-      }
-    }
-  }
-  return api.graphs.importGraph(parts());
-}
 
 /** Saves a guessed mapping where --mapping says, or in the data directory. One that is there may have been edited. */
 function saveMapping(result: ImportGraphResponse, settings: Resolved): string {

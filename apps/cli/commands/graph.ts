@@ -1,59 +1,15 @@
-import { existsSync } from "node:fs";
-import { countsByReason } from "../../../libs/collections.ts";
-import { hasCode, invalid } from "../../../libs/errors.ts";
-import { disclosureText } from "../../../libs/graph-files.ts";
-import { builtFile } from "../../../libs/paths.ts";
-import type { Graph } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import { everyPage } from "../../../libs/rpc/pages.ts";
-import { isName } from "../../../libs/rpc/validate.ts";
-import { graphName, graphReference, number } from "../../console/format.ts";
+import { graphReference, number } from "../../console/format.ts";
+import { withApi } from "../../runtime/connect.ts";
+import { findGraph, pinGraph } from "../../runtime/graphs/find.ts";
+import type { Resolved } from "../../runtime/settings/settings.ts";
+import { wordingOf } from "../../runtime/settings/wording.ts";
+import { print, table } from "../../runtime/terminal.ts";
 import { EXIT } from "../exit.ts";
-import { type Api, withApi } from "../launch/connect.ts";
-import { STARTER } from "../launch/data-dir.ts";
 import { graphJson, statsText } from "../output/graph.ts";
 import { surveyJson, surveyText } from "../output/survey.ts";
-import { print, table, tell } from "../output/terminal.ts";
-import type { Resolved } from "../settings/settings.ts";
-import { wordingOf } from "../settings/wording.ts";
-import { importPath, nameFor } from "./graph-import.ts";
-import { withFileOptions } from "./graph-reading.ts";
 
 const DELETE_WAIT_MS = 600_000;
-
-/** Imports on the way to something else, so it says little. */
-async function importBriefly(api: Api, path: string, name: string, settings?: Resolved): Promise<Graph> {
-  const result = await (settings
-    ? withFileOptions({ path, name }, settings, false, (options) => importPath(api, path, name, options))
-    : importPath(api, path, name));
-  const { graph, created, skipped, notes, mapping, wide, leftOut } = result;
-  if (created) {
-    const left = countsByReason(skipped);
-    const counts = left.length > 0 ? ` Left out: ${left.join("; ")}.` : "";
-    tell(`Stored ${number(graph!.facts)} facts as the graph ${graphReference(graph!)}.${counts}`);
-    for (const note of notes) tell(note);
-    if (mapping) tell('The columns were guessed. "halluhunter graph import" saves the guess for editing.');
-  }
-  if (settings && (created || wide || leftOut.length > 0)) for (const line of disclosureText(result)) tell(line);
-  return graph!;
-}
-
-/** The graph that `G` stands for: a file or folder, which is imported, or else a stored graph. */
-export async function findGraph(api: Api, given: string = STARTER, settings?: Resolved): Promise<Graph> {
-  if (existsSync(given)) return importBriefly(api, given, nameFor(given), settings);
-  if (given === STARTER) return importBriefly(api, builtFile(STARTER), STARTER);
-  const missing = invalid(
-    `${given} is not a file, a folder or a stored graph. Check the path, or see "halluhunter graph list".`,
-  );
-  if (!isName(graphName(given))) throw missing;
-  try {
-    return (await api.graphs.getGraph({ graph: given })).graph!;
-  } catch (error) {
-    throw hasCode(error, "not_found") ? missing : error;
-  }
-}
-
-export const pinGraph = async (api: Api, settings: Resolved, given?: string): Promise<string> =>
-  graphReference(await findGraph(api, given, settings));
 
 export const graphStats = (settings: Resolved, given: string): Promise<number> =>
   withApi(settings, { needs: ["kg", "question-gen"] }, async (api) => {

@@ -3,11 +3,11 @@ import { huntStates } from "../../../libs/domain/words.ts";
 import { HuntSchema } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { everyPage } from "../../../libs/rpc/pages.ts";
 import { graphName, number, utc } from "../../console/format.ts";
+import { withApi } from "../../runtime/connect.ts";
+import type { Resolved } from "../../runtime/settings/settings.ts";
+import { print } from "../../runtime/terminal.ts";
 import { EXIT } from "../exit.ts";
-import { withApi } from "../launch/connect.ts";
 import { printList } from "../output/list.ts";
-import { print } from "../output/terminal.ts";
-import type { Resolved } from "../settings/settings.ts";
 
 export const huntList = (settings: Resolved): Promise<number> =>
   withApi(settings, { needs: ["evaluator"] }, async (api) => {

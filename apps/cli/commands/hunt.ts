@@ -2,17 +2,17 @@ import { join } from "node:path";
 import { newHuntId } from "../../../libs/domain/hunt-id.ts";
 import { invalid } from "../../../libs/errors.ts";
 import type { HuntSettings } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import type { Api } from "../../runtime/connect.ts";
+import { huntSettings } from "../../runtime/hunts/settings.ts";
+import { checkPlanned, goOn, type Planned, resumedMemo, startPlanned } from "../../runtime/hunts/start.ts";
+import { memoOf, withHuntApi } from "../../runtime/memo.ts";
+import type { Resolved } from "../../runtime/settings/settings.ts";
+import { chosenTargets, LOCAL } from "../../runtime/settings/targets.ts";
+import { print, tell } from "../../runtime/terminal.ts";
 import { EXIT } from "../exit.ts";
-import type { Api } from "../launch/connect.ts";
-import { memoOf, withHuntApi } from "../launch/memo.ts";
 import { sideBySide } from "../output/side-by-side.ts";
-import { print, tell } from "../output/terminal.ts";
-import type { Resolved } from "../settings/settings.ts";
-import { chosenTargets, LOCAL } from "../settings/targets.ts";
 import { dryRun } from "./dry-run.ts";
 import { follow } from "./follow.ts";
-import { huntSettings } from "./hunt-settings.ts";
-import { checkPlanned, goOn, type Planned, resumedMemo, startPlanned } from "./hunt-start.ts";
 import { serverTargets } from "./target.ts";
 
 async function pauseAll(api: Api, hunts: Planned[]): Promise<void> {

@@ -6,14 +6,14 @@ import { asCaller } from "../../../libs/rpc/caller.ts";
 import { everyPage } from "../../../libs/rpc/pages.ts";
 import { type Client, createClient } from "../../../libs/rpc/route.ts";
 import { accessRoutes } from "../../../services/evaluator/access/service.ts";
+import { clusterMode } from "../../runtime/cluster.ts";
+import { withApi } from "../../runtime/connect.ts";
+import { embeddedMode } from "../../runtime/embedded.ts";
+import { loginName } from "../../runtime/login.ts";
+import type { Resolved } from "../../runtime/settings/settings.ts";
+import { print, tell, terminalLog } from "../../runtime/terminal.ts";
 import { EXIT } from "../exit.ts";
-import { clusterMode } from "../launch/cluster.ts";
-import { withApi } from "../launch/connect.ts";
-import { embeddedMode } from "../launch/embedded.ts";
-import { loginName } from "../launch/login.ts";
 import { printList } from "../output/list.ts";
-import { print, tell, terminalLog } from "../output/terminal.ts";
-import type { Resolved } from "../settings/settings.ts";
 
 /** With no --server it works on the store itself, which is how the first key is made. */
 async function withKeys(

@@ -1,12 +1,12 @@
 import { MemoryBus } from "../../../libs/bus/memory.ts";
 import { Tokens } from "../../../services/evaluator/access/tokens.ts";
+import { clusterMode } from "../../runtime/cluster.ts";
+import { embeddedMode } from "../../runtime/embedded.ts";
+import { SERVICE_NAMES } from "../../runtime/names.ts";
+import type { Resolved } from "../../runtime/settings/settings.ts";
+import { assemble } from "../../runtime/system.ts";
+import { terminalLog as log, print } from "../../runtime/terminal.ts";
 import { EXIT } from "../exit.ts";
-import { clusterMode } from "../launch/cluster.ts";
-import { embeddedMode } from "../launch/embedded.ts";
-import { SERVICE_NAMES } from "../launch/names.ts";
-import { assemble } from "../launch/system.ts";
-import { terminalLog as log, print } from "../output/terminal.ts";
-import type { Resolved } from "../settings/settings.ts";
 
 /** Does now what each service would do on first use, so that an upgrade can stop before it replaces any of them. */
 export async function migrate({ cluster, "data-dir": dataDir }: Resolved): Promise<number> {

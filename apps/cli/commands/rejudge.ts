@@ -2,16 +2,15 @@ import { join } from "node:path";
 import { verdictKinds } from "../../../libs/domain/words.ts";
 import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import type { RejudgeHuntResponse } from "../../../libs/proto/halluhunter/evaluator/v1/rejudge_pb.ts";
+import { huntFolder, memoOf, readMemo, withHuntApi, writeMemo } from "../../runtime/memo.ts";
+import { READING, writeGate } from "../../runtime/results/gate.ts";
+import { gateText } from "../../runtime/results/gate-text.ts";
+import { makeOutFolder, writeResults } from "../../runtime/results/results.ts";
+import { judgeSettings } from "../../runtime/settings/judge.ts";
+import type { Resolved } from "../../runtime/settings/settings.ts";
+import { print, tell } from "../../runtime/terminal.ts";
 import { EXIT } from "../exit.ts";
-import { huntFolder, memoOf, readMemo, withHuntApi, writeMemo } from "../launch/memo.ts";
-import { gateText } from "../output/gate.ts";
-import { makeOutFolder, writeResults } from "../output/results.ts";
 import { summaryText } from "../output/summary.ts";
-import { print, tell } from "../output/terminal.ts";
-import { judgeSettings } from "../settings/judge.ts";
-import type { Resolved } from "../settings/settings.ts";
-import { READING } from "./compare.ts";
-import { writeGate } from "./gate.ts";
 
 const TELL_EVERY_MS = 5000;
 

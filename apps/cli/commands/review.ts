@@ -3,11 +3,11 @@ import { invalid } from "../../../libs/errors.ts";
 import { QueueFilter } from "../../../libs/proto/halluhunter/audit/v1/review_pb.ts";
 import { pages } from "../../../libs/rpc/pages.ts";
 import { number } from "../../console/format.ts";
+import { withApi } from "../../runtime/connect.ts";
+import type { Resolved } from "../../runtime/settings/settings.ts";
+import { jsonLines, print, tell } from "../../runtime/terminal.ts";
 import { EXIT } from "../exit.ts";
-import { withApi } from "../launch/connect.ts";
 import { correctionText, queuedText, reviewText } from "../output/review.ts";
-import { jsonLines, print, tell } from "../output/terminal.ts";
-import type { Resolved } from "../settings/settings.ts";
 
 const SHOWN = 20;
 

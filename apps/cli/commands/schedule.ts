@@ -8,19 +8,19 @@ import {
 } from "../../../libs/proto/halluhunter/evaluator/v1/schedule_pb.ts";
 import { DeliverySchema } from "../../../libs/proto/halluhunter/evaluator/v1/webhook_pb.ts";
 import { everyPage } from "../../../libs/rpc/pages.ts";
-import { checkSchedule } from "../../../services/evaluator/schedules/settings.ts";
+import { checkSchedule } from "../../../services/evaluator/qa/schedules/settings.ts";
 import { utc } from "../../console/format.ts";
+import { type Api, withApi } from "../../runtime/connect.ts";
+import { huntSettingsOn } from "../../runtime/hunts/settings.ts";
+import { SERVICE_NAMES } from "../../runtime/names.ts";
+import { budgetOf } from "../../runtime/settings/budget.ts";
+import type { Config } from "../../runtime/settings/config.ts";
+import type { Resolved } from "../../runtime/settings/settings.ts";
+import { refuseBesideSuite } from "../../runtime/settings/suite.ts";
+import { servedTargets } from "../../runtime/settings/targets.ts";
+import { print } from "../../runtime/terminal.ts";
 import { EXIT } from "../exit.ts";
-import { type Api, withApi } from "../launch/connect.ts";
-import { SERVICE_NAMES } from "../launch/names.ts";
 import { printList } from "../output/list.ts";
-import { print } from "../output/terminal.ts";
-import { budgetOf } from "../settings/budget.ts";
-import type { Config } from "../settings/config.ts";
-import type { Resolved } from "../settings/settings.ts";
-import { refuseBesideSuite } from "../settings/suite.ts";
-import { servedTargets } from "../settings/targets.ts";
-import { huntSettingsOn } from "./hunt-settings.ts";
 
 /** `at` says where the settings stand, for messages. */
 function scheduleOf(name: string, given: Config, at: string): Schedule {

@@ -5,14 +5,14 @@ import { SuiteSource } from "../../../libs/proto/halluhunter/evaluator/v1/regres
 import { SuiteSchema } from "../../../libs/proto/halluhunter/evaluator/v1/suite_pb.ts";
 import { everyPage } from "../../../libs/rpc/pages.ts";
 import { number } from "../../console/format.ts";
+import { withApi } from "../../runtime/connect.ts";
+import { questionSettings } from "../../runtime/hunts/settings.ts";
+import { READING } from "../../runtime/results/gate.ts";
+import type { SUITE_SOURCES } from "../../runtime/settings/options/gates.ts";
+import type { Resolved } from "../../runtime/settings/settings.ts";
+import { jsonLines, print, tell } from "../../runtime/terminal.ts";
 import { EXIT } from "../exit.ts";
-import { withApi } from "../launch/connect.ts";
 import { jsonOf, printList } from "../output/list.ts";
-import { jsonLines, print, tell } from "../output/terminal.ts";
-import type { SUITE_SOURCES } from "../settings/options/gates.ts";
-import type { Resolved } from "../settings/settings.ts";
-import { READING } from "./compare.ts";
-import { questionSettings } from "./questions.ts";
 
 const SOURCES: [keyof typeof SUITE_SOURCES, SuiteSource][] = [
   ["findings-of", SuiteSource.FINDINGS],

@@ -6,12 +6,12 @@ import type {
 } from "../../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import { everyPage } from "../../../libs/rpc/pages.ts";
 import { MODEL_DEADLINE_MS } from "../../../libs/rpc/route.ts";
+import { type Api, withApi } from "../../runtime/connect.ts";
+import { TARGET_OPTIONS } from "../../runtime/settings/options/target.ts";
+import type { Resolved } from "../../runtime/settings/settings.ts";
+import { chosenTargets, declaredTargets, targetNames } from "../../runtime/settings/targets.ts";
+import { jsonLines, oneLine, print, table } from "../../runtime/terminal.ts";
 import { EXIT } from "../exit.ts";
-import { type Api, withApi } from "../launch/connect.ts";
-import { jsonLines, oneLine, print, table } from "../output/terminal.ts";
-import { TARGET_OPTIONS } from "../settings/options/target.ts";
-import type { Resolved } from "../settings/settings.ts";
-import { chosenTargets, declaredTargets, targetNames } from "../settings/targets.ts";
 
 const allTargets = (api: Api): Promise<Target[]> => everyPage(api.targets.listTargets, (page) => page.targets);
 

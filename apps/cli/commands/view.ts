@@ -5,17 +5,17 @@ import { serveHttp } from "../../../libs/rpc/http-server.ts";
 import type { Transport } from "../../../libs/rpc/route.ts";
 import type { Admit, Listener } from "../../../libs/rpc/serving.ts";
 import { LINKS } from "../../console/web/links.ts";
+import { publicRoutes } from "../../runtime/api.ts";
+import { withApi } from "../../runtime/connect.ts";
+import { ANYONE, grantOf } from "../../runtime/grants.ts";
+import { findGraph } from "../../runtime/graphs/find.ts";
+import { SERVICE_NAMES } from "../../runtime/names.ts";
+import type { Resolved } from "../../runtime/settings/settings.ts";
+import { declaredTargets, servedTargets } from "../../runtime/settings/targets.ts";
+import { stopSignal } from "../../runtime/signals.ts";
+import { print, tell, terminalLog } from "../../runtime/terminal.ts";
+import { viewDoor } from "../../runtime/view-door.ts";
 import { EXIT } from "../exit.ts";
-import { publicRoutes } from "../launch/api.ts";
-import { withApi } from "../launch/connect.ts";
-import { ANYONE, grantOf } from "../launch/grants.ts";
-import { SERVICE_NAMES } from "../launch/names.ts";
-import { stopSignal } from "../launch/signals.ts";
-import { viewDoor } from "../launch/view-door.ts";
-import { print, tell, terminalLog } from "../output/terminal.ts";
-import type { Resolved } from "../settings/settings.ts";
-import { declaredTargets, servedTargets } from "../settings/targets.ts";
-import { findGraph } from "./graph.ts";
 
 const HOST = "127.0.0.1";
 /** A browser keeps its theme and reviewer's name by port. This one is not that of `serve`, which may start later. */

@@ -1,6 +1,4 @@
-import { join } from "node:path";
 import type { Comparison } from "../../../libs/proto/halluhunter/evaluator/v1/compare_pb.ts";
-import type { GateResult } from "../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
 import {
   changeSentence,
   leftOutSentences,
@@ -9,8 +7,7 @@ import {
   sideRows,
 } from "../../console/compare/wording.ts";
 import { expectedText, replyText } from "../../console/format.ts";
-import { oneLine, table } from "./terminal.ts";
-import { writeWhole } from "./whole.ts";
+import { oneLine, table } from "../../runtime/terminal.ts";
 
 const EXAMPLES = 5;
 
@@ -30,12 +27,4 @@ export function comparisonText(comparison: Comparison): string {
     [changeSentence(difference!), ...(outcome ? [`${OUTCOME_TITLES[outcome]}. ${outcomeSentence(comparison)}`] : [])],
   ];
   return `${paragraphs.flatMap((lines) => lines.join("\n") || []).join("\n\n")}\n`;
-}
-
-/** Writes comparison.html, and returns its path. */
-export async function writeComparison(folder: string, comparison: Comparison, gate?: GateResult): Promise<string> {
-  const { renderComparison } = await import("../../console/compare/page.tsx");
-  const path = join(folder, "comparison.html");
-  await writeWhole(path, [renderComparison(comparison, gate)]);
-  return path;
 }

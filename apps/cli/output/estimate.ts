@@ -1,7 +1,7 @@
 import type { QuestionJson } from "../../../libs/domain/question.ts";
 import { amount, number } from "../../console/format.ts";
-import type { Settings } from "../settings/options/index.ts";
-import { oneLine, table } from "./terminal.ts";
+import type { Settings } from "../../runtime/settings/options/index.ts";
+import { oneLine, table } from "../../runtime/terminal.ts";
 
 export interface Figures {
   calls: number;

@@ -1,7 +1,7 @@
 import { disclosureText } from "../../../libs/graph-files.ts";
 import type { Graph, ImportGraphResponse } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import { counted, graphReference, number } from "../../console/format.ts";
-import { oneLine, table } from "./terminal.ts";
+import { oneLine, table } from "../../runtime/terminal.ts";
 
 export function graphJson({ name, version, facts, entities, relations, literalFacts, topics }: Graph): object {
   const declared = topics.map(({ name, domain, criteria }) => ({ name, domain, criteria }));

@@ -1,5 +1,5 @@
 import { type DescMessage, type MessageShape, toJson } from "@bufbuild/protobuf";
-import { oneLine, print, table } from "./terminal.ts";
+import { oneLine, print, table } from "../../runtime/terminal.ts";
 
 /** A message on one line, in the JSON form of the HTTP API. */
 export const jsonOf = <Desc extends DescMessage>(schema: Desc, message: MessageShape<Desc>): string =>

@@ -1,6 +1,6 @@
 import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import type { Hunt } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
-import { oneLine, showStatus, tell } from "./terminal.ts";
+import { oneLine, showStatus, tell } from "../../runtime/terminal.ts";
 
 const BAR_WIDTH = 24;
 /** Where standard error is a log, a line is written this often, and at each new round. */

@@ -25,7 +25,7 @@ import {
   usageLines,
   whereMeasured,
 } from "../../console/wording.ts";
-import { oneLine, table } from "./terminal.ts";
+import { oneLine, table } from "../../runtime/terminal.ts";
 
 const SAMPLE_FINDINGS = 3;
 const SHOWN_SPOTS = 5;

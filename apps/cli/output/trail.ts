@@ -3,8 +3,8 @@ import { timestampDate } from "@bufbuild/protobuf/wkt";
 import { huntStates } from "../../../libs/domain/words.ts";
 import { type Entry, EntrySchema, type LinkedEntry } from "../../../libs/proto/halluhunter/audit/v1/trail_pb.ts";
 import { number } from "../../console/format.ts";
+import { oneLine } from "../../runtime/terminal.ts";
 import { callerText, reviewText } from "./review.ts";
-import { oneLine } from "./terminal.ts";
 
 /** The fewest digits that `audit verify --head` takes. */
 const SHORT_HEAD = 12;

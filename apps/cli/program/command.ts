@@ -1,8 +1,8 @@
 import { type Command, Option as Flag } from "commander";
-import { forDataUse } from "../launch/data-dir.ts";
-import { OPTIONS, type OptionName } from "../settings/options/index.ts";
-import type { Option } from "../settings/options/option.ts";
-import { type Resolved, resolveSettings } from "../settings/settings.ts";
+import { forDataUse } from "../../runtime/data-dir.ts";
+import { OPTIONS, type OptionName } from "../../runtime/settings/options/index.ts";
+import type { Option } from "../../runtime/settings/options/option.ts";
+import { type Resolved, resolveSettings } from "../../runtime/settings/settings.ts";
 import { dataUseOf } from "./data-use.ts";
 
 /** Flags, under the headings of a command's help. */

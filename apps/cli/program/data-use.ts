@@ -1,7 +1,7 @@
-import { type DataUse, useForGraph } from "../launch/data-dir.ts";
-import { SUITE_SOURCES } from "../settings/options/gates.ts";
-import { namesOf } from "../settings/options/index.ts";
-import type { Resolved } from "../settings/settings.ts";
+import { type DataUse, useForGraph } from "../../runtime/data-dir.ts";
+import { SUITE_SOURCES } from "../../runtime/settings/options/gates.ts";
+import { namesOf } from "../../runtime/settings/options/index.ts";
+import type { Resolved } from "../../runtime/settings/settings.ts";
 
 /** What a command, such as "graph stats", does with the data directory. One that may be the first to store is listed. */
 export function dataUseOf(command: string, settings: Resolved, [argument]: string[]): DataUse {

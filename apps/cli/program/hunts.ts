@@ -1,10 +1,10 @@
 import type { Command } from "commander";
-import { EXPERIMENT } from "../settings/options/experiment.ts";
-import { GATES } from "../settings/options/gates.ts";
-import { namesOf } from "../settings/options/index.ts";
-import { JUDGING } from "../settings/options/judging.ts";
-import { SEARCH } from "../settings/options/search.ts";
-import { ASKING, BUDGET_OPTIONS, CALL_OPTIONS, TARGET_OPTIONS } from "../settings/options/target.ts";
+import { EXPERIMENT } from "../../runtime/settings/options/experiment.ts";
+import { GATES } from "../../runtime/settings/options/gates.ts";
+import { namesOf } from "../../runtime/settings/options/index.ts";
+import { JUDGING } from "../../runtime/settings/options/judging.ts";
+import { SEARCH } from "../../runtime/settings/options/search.ts";
+import { ASKING, BUDGET_OPTIONS, CALL_OPTIONS, TARGET_OPTIONS } from "../../runtime/settings/options/target.ts";
 import { type Add, QUESTIONS } from "./command.ts";
 
 export function addHuntCommands(program: Command, add: Add): void {

@@ -1,8 +1,8 @@
 // The commands that catch regressions.
 import type { Command } from "commander";
-import { GATES, SUITE_SOURCES } from "../settings/options/gates.ts";
-import { namesOf } from "../settings/options/index.ts";
-import { SCHEDULED } from "../settings/schedules.ts";
+import { GATES, SUITE_SOURCES } from "../../runtime/settings/options/gates.ts";
+import { namesOf } from "../../runtime/settings/options/index.ts";
+import { SCHEDULED } from "../../runtime/settings/schedules.ts";
 import { type Add, QUESTIONS } from "./command.ts";
 
 const LISTING = { Options: ["json"] } as const;

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { ACCESS, KEYS } from "../settings/options/access.ts";
-import { namesOf } from "../settings/options/index.ts";
-import { CALL_OPTIONS, TARGET_OPTIONS } from "../settings/options/target.ts";
+import { ACCESS, KEYS } from "../../runtime/settings/options/access.ts";
+import { namesOf } from "../../runtime/settings/options/index.ts";
+import { CALL_OPTIONS, TARGET_OPTIONS } from "../../runtime/settings/options/target.ts";
 import type { Add } from "./command.ts";
 
 const SERVING = [

@@ -5,7 +5,7 @@ import { AccessService } from "../../../libs/proto/halluhunter/evaluator/v1/acce
 import { callerHeaders, tokenHeaders } from "../../../libs/rpc/caller.ts";
 import { connectHttp } from "../../../libs/rpc/http-client.ts";
 import { createClients } from "../../../libs/rpc/route.ts";
-import { PUBLIC_API } from "../../cli/launch/api.ts";
+import { PUBLIC_API } from "../../runtime/api.ts";
 import { Cell, rememberedCell } from "./cell.ts";
 
 /** False from a request that found no server until the next that finds one. */

@@ -1,14 +1,15 @@
 // The embedding as a hunt meets it: trained in a worker, waited for, and stored.
+
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, afterEach, expect, onTestFinished, test, vi } from "vitest";
-import { findGraph } from "../../../apps/cli/commands/graph.ts";
-import { PUBLIC_API } from "../../../apps/cli/launch/api.ts";
-import { embeddedMode } from "../../../apps/cli/launch/embedded.ts";
-import { SERVICE_NAMES } from "../../../apps/cli/launch/names.ts";
-import { assemble } from "../../../apps/cli/launch/system.ts";
 import { Progress } from "../../../apps/cli/output/progress.ts";
+import { PUBLIC_API } from "../../../apps/runtime/api.ts";
+import { embeddedMode } from "../../../apps/runtime/embedded.ts";
+import { findGraph } from "../../../apps/runtime/graphs/find.ts";
+import { SERVICE_NAMES } from "../../../apps/runtime/names.ts";
+import { assemble } from "../../../apps/runtime/system.ts";
 import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { QuestionType } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { createClients } from "../../../libs/rpc/route.ts";

@@ -1,5 +1,6 @@
 // Any server that speaks OpenAI's chat completions.
-import { Finish } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { messagesOf } from "../../../libs/domain/question.ts";
+import { Finish, type Question } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { isObject } from "../../../libs/text/json.ts";
 import { chatClient } from "./chat-client.ts";
 import { type Advice, answerOrThrow, cutOff, failureOf } from "./failure.ts";
@@ -101,10 +102,10 @@ export function endpointTarget(definition: EndpointDefinition): Target {
     request: set.length > 0 ? `The target sets ${set.join(", ")}: check that the model takes that.` : "",
   };
 
-  async function ask(prompt: string, call: Call): Promise<Answer> {
+  async function ask(question: Question, call: Call): Promise<Answer> {
     const { maxTokens = definition.maxTokens } = call;
     const sentField = tokensField;
-    const messages = [...system, { role: "user", content: prompt }];
+    const messages = [...system, ...messagesOf(question)];
     const body = { model, messages, ...fields, ...(maxTokens && { [sentField]: maxTokens }) };
     const response = await chat(body, call.signal);
     call.onHeaders(response.headers);
@@ -123,5 +124,10 @@ export function endpointTarget(definition: EndpointDefinition): Target {
       unwanted ? { ...advice, request: `The model refuses this ${unwanted}: take it out of the target.` } : advice,
     );
   }
-  return { lengthens: true, ask: ({ prompt }, call) => ask(prompt, call).catch(cutOff), close: () => wire.close() };
+  return {
+    lengthens: true,
+    takesTurns: true,
+    ask: (question, call) => ask(question, call).catch(cutOff),
+    close: () => wire.close(),
+  };
 }

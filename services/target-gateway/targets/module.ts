@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { pathToFileURL } from "node:url";
-import { type Application, questionJson } from "../../../libs/domain/question.ts";
+import { type Application, messagesOf, questionJson } from "../../../libs/domain/question.ts";
 import { invalid, messageOf, rootCause } from "../../../libs/errors.ts";
 import { Finish } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { Secrets } from "./secrets.ts";
@@ -25,10 +25,15 @@ export async function moduleTarget({ path, application: given }: ModuleDefinitio
   // After loading, since the module may have read a file of variables.
   const secrets = Secrets.ofEnvironment();
   return {
+    takesTurns: true,
     async ask(question) {
       let text: unknown;
       try {
-        text = await application({ prompt: question.prompt, question: questionJson(question) });
+        text = await application({
+          prompt: question.prompt,
+          messages: messagesOf(question),
+          question: questionJson(question),
+        });
       } catch (error) {
         const said = [...new Set([messageOf(error), rootCause(error)])].join(": ");
         throw new TargetError("erratic", `${name} threw: ${secrets.hideInError(said)}.`);

@@ -88,6 +88,8 @@ export interface Call {
 export interface Target {
   /** Whether a reply that ran out of tokens before its answer is worth asking for again with more. */
   readonly lengthens?: boolean;
+  /** Whether it can be sent a question's earlier turns. */
+  readonly takesTurns?: boolean;
   /** Does what must come before the first call and should not count toward its timeout. */
   prepare?(): Promise<void>;
   ask(question: Question, call: Call): Promise<Answer>;

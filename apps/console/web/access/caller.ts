@@ -2,8 +2,8 @@
 import type { DescMethod } from "@bufbuild/protobuf";
 import type { Identity } from "../../../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";
 import { pathOf } from "../../../../libs/rpc/route.ts";
-import { PUBLIC_API } from "../../../cli/launch/api.ts";
-import { ANYONE, grantOf } from "../../../cli/launch/grants.ts";
+import { PUBLIC_API } from "../../../runtime/api.ts";
+import { ANYONE, grantOf } from "../../../runtime/grants.ts";
 import { Cell } from "../cell.ts";
 
 type Services = typeof PUBLIC_API;

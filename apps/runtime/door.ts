@@ -1,0 +1,76 @@
+// Who gets through the front door, and how often.
+import { atMost } from "../../libs/async.ts";
+import { roles } from "../../libs/domain/words.ts";
+import { Fault } from "../../libs/errors.ts";
+import { AccessService, type Identity, IdentityService } from "../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";
+import { createClient, pathOf, type Transport } from "../../libs/rpc/route.ts";
+import type { Admit } from "../../libs/rpc/serving.ts";
+import { throttle } from "../../libs/rpc/throttle.ts";
+import { ANYONE, grantOf } from "./grants.ts";
+
+const DEFAULT_RATE_LIMIT = 200;
+const CREATE_KEY = pathOf(AccessService.method.createKey);
+const METRICS_WAIT_MS = 1000;
+
+export interface DoorSettings {
+  /** Whether it asks for a token from the start. Otherwise it does so as soon as a key has been made. */
+  authenticates: boolean;
+  /** Calls a second, for each identity or else each address. */
+  rateLimit?: number | undefined;
+}
+
+export function frontDoor(
+  transport: Transport,
+  { authenticates, rateLimit = DEFAULT_RATE_LIMIT }: DoorSettings,
+): Admit {
+  const identities = createClient(IdentityService, transport);
+  const access = createClient(AccessService, transport);
+  const count = throttle(rateLimit);
+  let locked = authenticates;
+
+  /** Another process may make the first key at any time. Keys are never deleted, so the door never opens again. */
+  async function isLocked(): Promise<boolean> {
+    if (!locked && (await access.getSignIn({})).required) locked = true;
+    return locked;
+  }
+
+  /** Scrapes are needed most while the store is down, so they then go by its last answer. */
+  async function needsToken(path: string): Promise<boolean> {
+    if (path !== "/metrics") return isLocked();
+    await atMost(METRICS_WAIT_MS, isLocked()).catch(() => {});
+    return locked;
+  }
+
+  async function identify(authorization: string | undefined): Promise<Identity> {
+    const token = /^Bearer +(\S+)$/i.exec(authorization ?? "")?.[1];
+    if (token) return (await identities.identify({ token })).identity!;
+    throw new Fault(
+      "unauthenticated",
+      'This server needs an API key or an OIDC token. Put it in HALLUHUNTER_TOKEN, or send "authorization: Bearer TOKEN".',
+    );
+  }
+
+  return async ({ path, authorization, address }) => {
+    const needed = grantOf(path);
+    if (needed === ANYONE || !(await needsToken(path))) {
+      count(`address ${address}`);
+      if (path !== CREATE_KEY) return undefined;
+      throw new Fault(
+        "unauthenticated",
+        'Only an operator can make a key here. Make the first one beside the server: run "halluhunter key create" with its --data-dir or --config, and no --server.',
+      );
+    }
+    // Failures are counted apart, so that they lock out nobody who shares the address.
+    const identity = await identify(authorization).catch((error: unknown) => {
+      count(`failures ${address}`);
+      throw error;
+    });
+    count(`identity ${identity.name}`);
+    if (needed !== undefined && identity.role >= needed) return identity;
+    const why = needed === undefined ? "is granted to no role" : `needs the role ${roles.word(needed)}`;
+    throw new Fault(
+      "permission_denied",
+      `${path.split("/").at(-1)} ${why}, and ${identity.name} has the role ${roles.word(identity.role)}.`,
+    );
+  };
+}

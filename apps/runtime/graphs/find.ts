@@ -1,0 +1,91 @@
+// From what the user gave as a graph (a file, a folder or a name) to a stored graph.
+
+import { createReadStream, existsSync, readdirSync, statSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import { countsByReason } from "../../../libs/collections.ts";
+import { hasCode, invalid } from "../../../libs/errors.ts";
+import { disclosureText, graphFilesAmong, graphNameOf } from "../../../libs/graph-files.ts";
+import { builtFile } from "../../../libs/paths.ts";
+import type {
+  Graph,
+  ImportGraphRequestSchema,
+  ImportGraphResponse,
+} from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
+import { isName } from "../../../libs/rpc/validate.ts";
+import { cannotRead } from "../../../libs/text/source.ts";
+import { graphName, graphReference, number } from "../../console/format.ts";
+import type { Api } from "../connect.ts";
+import { STARTER } from "../data-dir.ts";
+import type { Resolved } from "../settings/settings.ts";
+import { tell } from "../terminal.ts";
+import { type FileOptions, withFileOptions } from "./reading.ts";
+
+export const nameFor = (path: string): string => graphNameOf(basename(resolve(path)));
+
+function filesAt(path: string): string[] {
+  try {
+    if (!statSync(path).isDirectory()) return [path];
+    const files = graphFilesAmong(readdirSync(path));
+    if (files.length > 0) return files.map((file) => join(path, file));
+  } catch (error) {
+    throw cannotRead(path, error);
+  }
+  throw invalid(`${path} holds no triples.tsv, and no RDF or JSON files. Name a file.`);
+}
+
+export function importPath(
+  api: Api,
+  path: string,
+  name: string,
+  options: FileOptions = {},
+): Promise<ImportGraphResponse> {
+  const files = filesAt(path);
+  async function* parts(): AsyncGenerator<MessageInitShape<typeof ImportGraphRequestSchema>> {
+    yield { name, options };
+    for (const file of files) {
+      yield { file };
+      try {
+        for await (const data of createReadStream(file, { highWaterMark: 2 ** 20 })) yield { file, data };
+      } catch (error) {
+        throw cannotRead(file, error);
+      }
+    }
+  }
+  return api.graphs.importGraph(parts());
+}
+
+/** Imports on the way to something else, so it says little. */
+async function importBriefly(api: Api, path: string, name: string, settings?: Resolved): Promise<Graph> {
+  const result = await (settings
+    ? withFileOptions({ path, name }, settings, false, (options) => importPath(api, path, name, options))
+    : importPath(api, path, name));
+  const { graph, created, skipped, notes, mapping, wide, leftOut } = result;
+  if (created) {
+    const left = countsByReason(skipped);
+    const counts = left.length > 0 ? ` Left out: ${left.join("; ")}.` : "";
+    tell(`Stored ${number(graph!.facts)} facts as the graph ${graphReference(graph!)}.${counts}`);
+    for (const note of notes) tell(note);
+    if (mapping) tell('The columns were guessed. "halluhunter graph import" saves the guess for editing.');
+  }
+  if (settings && (created || wide || leftOut.length > 0)) for (const line of disclosureText(result)) tell(line);
+  return graph!;
+}
+
+/** The graph that `G` stands for: a file or folder, which is imported, or else a stored graph. */
+export async function findGraph(api: Api, given: string = STARTER, settings?: Resolved): Promise<Graph> {
+  if (existsSync(given)) return importBriefly(api, given, nameFor(given), settings);
+  if (given === STARTER) return importBriefly(api, builtFile(STARTER), STARTER);
+  const missing = invalid(
+    `${given} is not a file, a folder or a stored graph. Check the path, or see "halluhunter graph list".`,
+  );
+  if (!isName(graphName(given))) throw missing;
+  try {
+    return (await api.graphs.getGraph({ graph: given })).graph!;
+  } catch (error) {
+    throw hasCode(error, "not_found") ? missing : error;
+  }
+}
+
+export const pinGraph = async (api: Api, settings: Resolved, given?: string): Promise<string> =>
+  graphReference(await findGraph(api, given, settings));

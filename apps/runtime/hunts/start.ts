@@ -1,0 +1,101 @@
+// Starts a hunt, or goes on with one, and prints nothing. The commands and the library share this.
+import { randomUUID } from "node:crypto";
+import { hasCode, invalid } from "../../../libs/errors.ts";
+import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
+import type { Hunt, HuntSettings } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import type { TargetDefinition } from "../../../services/target-gateway/targets/target.ts";
+import type { Api } from "../connect.ts";
+import { type Memo, memoOf, readMemo, writeMemo } from "../memo.ts";
+import { makeOutFolder } from "../results/results.ts";
+import { budgetOf } from "../settings/budget.ts";
+import type { Settings } from "../settings/options/index.ts";
+import type { Resolved } from "../settings/settings.ts";
+import { definitionOf, overridesOf } from "../settings/target-definition.ts";
+import { type ChosenTarget, namedTarget, overridden, targetNames } from "../settings/targets.ts";
+
+export interface Planned {
+  id: string;
+  target: string;
+  memo: Memo;
+}
+
+async function checkFree(api: Api, id: string): Promise<void> {
+  try {
+    await api.hunts.getHunt({ id });
+  } catch (error) {
+    if (hasCode(error, "not_found")) return;
+    throw error;
+  }
+  throw invalid(`There is a hunt "${id}" already. Run "halluhunter resume ${id}", or choose another --id.`);
+}
+
+/** Finds a taken id, a missing key or a bad folder before anything has been spent. */
+export async function checkPlanned(api: Api, { id, target, memo }: Planned): Promise<void> {
+  await checkFree(api, id);
+  await api.targets.getTarget({ name: target });
+  if (memo.out) await makeOutFolder(memo.out);
+}
+
+export async function startPlanned(
+  api: Api,
+  settings: Resolved,
+  asked: HuntSettings,
+  { id, target, memo }: Planned,
+  rewritesFrom = "",
+): Promise<Hunt> {
+  // Before the hunt exists, so that there is no moment at which it could not be resumed.
+  writeMemo(settings["data-dir"], id, memo);
+  const { hunt } = await api.hunts.startHunt({
+    ...{ id, requestId: randomUUID(), concurrency: settings.concurrency, budget: budgetOf(settings) },
+    settings: { ...asked, target },
+    rewritesFrom,
+  });
+  return hunt!;
+}
+
+/** What stays as it was, when the flags give only a part of an endpoint. */
+function sameEndpoint({ flags }: Resolved, earlier: TargetDefinition): Settings {
+  if (earlier.kind !== "endpoint" || !(flags["base-url"] ?? flags.model ?? flags["api-key-env"])) return {};
+  return { model: earlier.model, ...(!flags.provider && { "base-url": earlier.baseUrl, provider: earlier.provider }) };
+}
+
+/** An address alone does not take away the first command's headers and fields. Its key stays with its host. */
+function movedTo(now: TargetDefinition, earlier: TargetDefinition): TargetDefinition {
+  if (now.kind !== "endpoint" || earlier.kind !== "endpoint") return { ...earlier, ...now };
+  const sameHost = new URL(now.baseUrl).hostname === new URL(earlier.baseUrl).hostname;
+  return { ...earlier, ...(!sameHost && { apiKeyEnv: undefined }), ...now };
+}
+
+/** A new address or key may be given, or stand in the config. The hunt goes on knowing its target by the old name. */
+function resumedTarget(settings: Resolved, earlier: ChosenTarget): ChosenTarget {
+  const [named, ...others] = targetNames(settings.flags);
+  if (others.length > 0) throw invalid("A hunt has one target. Resume each hunt by itself.");
+  const inConfig = Object.hasOwn(settings.targets ?? {}, earlier.name) ? earlier.name : undefined;
+  const name = named ?? inConfig;
+  const spelled = definitionOf(
+    { ...(!named && sameEndpoint(settings, earlier.definition)), ...settings, target: named },
+    "--",
+  );
+  const moved = spelled?.kind === earlier.definition.kind ? movedTo(spelled, earlier.definition) : spelled;
+  const definition = moved ?? (name ? namedTarget(settings, name) : earlier).definition;
+  return overridden({ name: earlier.name, definition }, { ...earlier.overrides, ...overridesOf(settings) });
+}
+
+export function resumedMemo(settings: Resolved, id: string): Memo {
+  const earlier = readMemo(settings["data-dir"], id);
+  const target = earlier.target && !settings.server ? resumedTarget(settings, earlier.target) : earlier.target;
+  return memoOf(settings, target, earlier);
+}
+
+export async function goOn(api: Api, settings: Resolved, id: string, memo: Memo): Promise<void> {
+  const { state, manifest } = (await api.hunts.getHunt({ id })).hunt!;
+  if (state === HuntState.RUNNING || state === HuntState.PAUSED) {
+    const { model } = (await api.targets.getTarget({ name: manifest!.settings!.target })).target!;
+    if (model !== manifest!.targetModel) {
+      throw invalid(`Hunt ${id} asks ${manifest!.targetModel}, not ${model}. Start a new hunt for another model.`);
+    }
+  }
+  if (memo.out) await makeOutFolder(memo.out);
+  await api.hunts.resumeHunt({ id, concurrency: settings.concurrency, budget: budgetOf(settings) });
+  writeMemo(settings["data-dir"], id, memo);
+}

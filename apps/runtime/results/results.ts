@@ -1,0 +1,48 @@
+import { mkdir } from "node:fs/promises";
+import { join } from "node:path";
+import { invalid, messageOf } from "../../../libs/errors.ts";
+import { type Record, VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { GateResult } from "../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
+import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
+import { clip } from "../../console/format.ts";
+import type { Api } from "../connect.ts";
+import { exportRecords, recordPages } from "./records.ts";
+import { summaryJson } from "./summary-json.ts";
+import { writeWhole } from "./whole.ts";
+
+/** The report must open in a mail client's browser however large the hunt. records.jsonl has everything. */
+const MAX_REPORTED_FINDINGS = 2000;
+const MAX_REPORTED_REPLY = 600;
+
+export async function makeOutFolder(folder: string): Promise<void> {
+  await mkdir(folder, { recursive: true }).catch((error: unknown) => {
+    throw invalid(`Cannot make the folder ${folder}: ${messageOf(error)}. Name another with --out.`);
+  });
+}
+
+async function firstFindings(api: Api, { hunt, rounds }: Summary): Promise<Record[]> {
+  const findings: Record[] = [];
+  for await (const page of recordPages(api, hunt!.id, VerdictKind.INCORRECT)) {
+    // Later rounds than these only ask things again.
+    for (const record of page.filter(({ round }) => round < rounds.length)) {
+      findings.push({
+        ...record,
+        reply: { ...record.reply!, text: clip(record.reply!.text, MAX_REPORTED_REPLY), reasoning: "" },
+      });
+    }
+    if (findings.length >= MAX_REPORTED_FINDINGS) break;
+  }
+  return findings.slice(0, MAX_REPORTED_FINDINGS);
+}
+
+/** Writes records.jsonl, summary.json and report.html, and returns the findings that the report shows. */
+export async function writeResults(api: Api, summary: Summary, folder: string, gate?: GateResult): Promise<Record[]> {
+  const { id } = summary.hunt!;
+  const { renderReport } = await import("../../console/report/report.tsx");
+  const findings = await firstFindings(api, summary);
+  await makeOutFolder(folder);
+  await writeWhole(join(folder, "records.jsonl"), exportRecords(api, id, "jsonl"));
+  await writeWhole(join(folder, "summary.json"), [`${JSON.stringify(summaryJson(summary, gate), null, 2)}\n`]);
+  await writeWhole(join(folder, "report.html"), [renderReport(summary, findings, gate)]);
+  return findings;
+}

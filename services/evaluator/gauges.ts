@@ -1,0 +1,170 @@
+// The gauges of hunts and targets. They come from the store, so that replicas agree and a restart loses none.
+
+import { timestampMs } from "@bufbuild/protobuf/wkt";
+import { sql } from "kysely";
+import { groupBy } from "../../libs/collections.ts";
+import { firingOutcomes, gateStates } from "../../libs/domain/regression.ts";
+import { huntStates } from "../../libs/domain/words.ts";
+import { HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
+import { GateService } from "../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
+import { SuiteSource } from "../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
+import { ScheduleService } from "../../libs/proto/halluhunter/evaluator/v1/schedule_pb.ts";
+import type { Tally } from "../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
+import { type TrendGroup, type TrendPoint, TrendService } from "../../libs/proto/halluhunter/evaluator/v1/trend_pb.ts";
+import { type Clients, createClients, type Transport } from "../../libs/rpc/route.ts";
+import { type Reading, reading } from "../../libs/telemetry/metrics.ts";
+import type { Context } from "./hunt/context.ts";
+import { manifestOf } from "./hunt/store/hunts.ts";
+import { startCountingVerdicts } from "./hunt/verdict-counts.ts";
+
+const SERVICES = { trends: TrendService, gates: GateService, schedules: ScheduleService };
+const WHOLE_LIST = { pageSize: 1000 };
+/** How far back a target's last finished hunt is looked for. */
+const MAX_FINISHED = 20_000;
+
+const bounds = (
+  name: "target_accuracy_ratio" | "target_previous_accuracy_ratio",
+  target: string,
+  tally: Tally | undefined,
+): Reading[] =>
+  Object.entries(tally ? { estimate: tally.accuracy, low: tally.low, high: tally.high } : {}).map(([bound, value]) =>
+    reading(name, { target, bound }, value!),
+  );
+
+/** A suite made from a hunt's findings, or around them, is no sample of the graph. */
+const isUnbiased = ({ suite }: TrendGroup): boolean =>
+  !suite || suite.source === SuiteSource.DRAW || suite.source === SuiteSource.FIRST_ROUND;
+
+const started = ({ startTime }: TrendPoint): number => timestampMs(startTime!);
+
+/** The target's newest run and those like it, the oldest first. Its model may differ: that is when accuracy drops. */
+function newestLine(groups: TrendGroup[], target: string): TrendPoint[] {
+  const lines = groups
+    .filter(isUnbiased)
+    .map(({ series }) =>
+      series.flatMap((line) => (line.target === target ? line.points : [])).sort((a, b) => started(a) - started(b)),
+    );
+  return lines.filter((line) => line.length > 0).sort((a, b) => started(b.at(-1)!) - started(a.at(-1)!))[0] ?? [];
+}
+
+export class Gauges {
+  readonly #context: Context;
+  readonly #api: Clients<typeof SERVICES>;
+  #results: { version: string; readings: Reading[] } | undefined;
+  /** Where each running hunt stood when it last moved. */
+  #progress = new Map<string, { place: string; since: number }>();
+
+  constructor(context: Context, transport: Transport) {
+    this.#context = context;
+    this.#api = createClients(SERVICES, transport);
+  }
+
+  async read(): Promise<Reading[]> {
+    const others = [...(await this.#schedules()), ...(await this.#latestResults())];
+    return [...others, ...(await this.#openHunts(others.map(({ labels }) => labels.target!)))];
+  }
+
+  /** Targets that are `known` have these at 0 too. */
+  async #openHunts(known: string[]): Promise<Reading[]> {
+    const { RUNNING, PAUSED } = HuntState;
+    const rows = await this.#context.tables.query((db) =>
+      db.selectFrom("evaluator_hunts").selectAll().where("state", "in", [RUNNING, PAUSED]).execute(),
+    );
+    const now = performance.now();
+    this.#progress = new Map(
+      rows
+        .filter(({ state }) => state === RUNNING)
+        .map(({ id, run, round, judged, reason }) => {
+          // A hunt that waits for its embedding says how far training has come.
+          const place = [run, round, judged, /\d+%/.exec(reason)].join();
+          const before = this.#progress.get(id);
+          return [id, before?.place === place ? before : { place, since: now }];
+        }),
+    );
+    const byTarget = groupBy(rows, (row) => manifestOf(row).settings!.target);
+    return [...new Set([...known, ...byTarget.keys()])].flatMap((target) => {
+      startCountingVerdicts(target);
+      const own = byTarget.get(target) ?? [];
+      const since = own.reduce((earliest, { id }) => Math.min(earliest, this.#progress.get(id)?.since ?? now), now);
+      return [
+        ...[RUNNING, PAUSED].map((state) =>
+          reading("hunts", { target, state: huntStates.word(state) }, own.filter((row) => row.state === state).length),
+        ),
+        reading("hunt_idle_seconds", { target }, (now - since) / 1000),
+      ];
+    });
+  }
+
+  async #schedules(): Promise<Reading[]> {
+    const { schedules } = await this.#api.schedules.listSchedules(WHOLE_LIST);
+    return schedules.flatMap(({ schedule, nextTime, lastOutcome }) => {
+      const labels = { schedule: schedule!.name, target: schedule!.settings!.target };
+      return [
+        ...(nextTime ? [reading("schedule_next_timestamp_seconds", labels, timestampMs(nextTime) / 1000)] : []),
+        ...firingOutcomes.values.map((each) =>
+          reading(
+            "schedule_last_outcome",
+            { ...labels, outcome: firingOutcomes.word(each) },
+            Number(each === lastOutcome),
+          ),
+        ),
+      ];
+    });
+  }
+
+  /** These take a look through past hunts, so they are kept until one changes. */
+  async #latestResults(): Promise<Reading[]> {
+    const { version } = await this.#context.tables.query((db) =>
+      db
+        .selectFrom("evaluator_hunts")
+        .select(
+          sql<string>`count(*) || '/' || coalesce(sum(sequence + revision + gate_state + started_at), 0)`.as("version"),
+        )
+        .executeTakeFirstOrThrow(),
+    );
+    if (this.#results?.version !== version) {
+      const readings = [...(await this.#accuracies()), ...(await this.#gates()), ...(await this.#lastFinished())];
+      this.#results = { version, readings };
+    }
+    return this.#results.readings;
+  }
+
+  async #accuracies(): Promise<Reading[]> {
+    const { groups, targets, truncated } = await this.#api.trends.getTrends({});
+    const readings: Reading[] = [];
+    for (const target of targets) {
+      let runs = newestLine(groups, target);
+      if (truncated && runs.length < 2)
+        runs = newestLine((await this.#api.trends.getTrends({ target })).groups, target);
+      readings.push(
+        ...bounds("target_accuracy_ratio", target, runs.at(-1)?.tally),
+        ...bounds("target_previous_accuracy_ratio", target, runs.at(-2)?.tally),
+      );
+    }
+    return readings;
+  }
+
+  async #gates(): Promise<Reading[]> {
+    const { results } = await this.#api.gates.listLatestGates(WHOLE_LIST);
+    return results.flatMap(({ target, state }) =>
+      gateStates.values.map((each) =>
+        reading("target_gate_state", { target, state: gateStates.word(each) }, Number(each === state)),
+      ),
+    );
+  }
+
+  async #lastFinished(): Promise<Reading[]> {
+    const rows = await this.#context.tables.query((db) =>
+      db
+        .selectFrom("evaluator_hunts")
+        .selectAll()
+        .where("state", "=", HuntState.FINISHED)
+        .orderBy("ended_at", "desc")
+        .limit(MAX_FINISHED)
+        .execute(),
+    );
+    return [...groupBy(rows, (row) => manifestOf(row).settings!.target)].map(([target, [newest]]) =>
+      reading("target_last_finished_timestamp_seconds", { target }, newest!.ended_at / 1000),
+    );
+  }
+}

@@ -1,0 +1,107 @@
+import { getOrAdd } from "../../../../libs/collections.ts";
+import { chainKey } from "../../../../libs/domain/question.ts";
+import { isGraded } from "../../../../libs/domain/record.ts";
+import { isOpenEnded } from "../../../../libs/kinds/index.ts";
+import {
+  type Fact,
+  type Question,
+  type QuestionType,
+  type Record,
+  VerdictKind,
+} from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { placesOf } from "../strategies/learned/choose.ts";
+import { type Asked, type Scored, trustIn } from "../strategies/strategy.ts";
+import { Covered } from "./covered.ts";
+import { type Cell, cellKey, cellOf } from "./slots.ts";
+
+/** `learned` is fitted to the newest verdicts, so that a round costs no more as a hunt goes on. */
+const MAX_LESSONS = 10_000;
+
+/** An abstention shows a gap in knowledge, but is no finding. */
+const ABSTAINING = 0.5;
+
+/** A chain is asked once per question type in a hunt. */
+export const askedKey = (type: QuestionType, facts: Fact[]): string => [type, chainKey(facts)].join("\t");
+
+/** What `learned` keeps of a graded question. */
+export interface Lesson extends Pick<Question, "facts" | "type" | "ask" | "expected"> {
+  /** How much of an error it was, from 0 to 1. */
+  blame: number;
+}
+
+/** What planning needs of a hunt's closed rounds. Records are added in round and slot order. */
+export class History {
+  /** Questions that fared alike share one object, so that a long hunt stays small. */
+  readonly scored: Scored[] = [];
+  readonly #alike = new Map<string, Scored>();
+  /** The chains asked by this hunt or an earlier one, each with a bit for every type that this hunt asked it in. */
+  readonly chains = new Map<string, number>();
+  /** This hunt's errors, by where they lie. */
+  readonly errors = new Map<string, number>();
+  readonly covered = new Covered();
+  /** Whether `addEarlier` has been given every record of the earlier hunts. */
+  knowsEarlier = false;
+  #earlier: Lesson[] = [];
+  #lessons: Lesson[] = [];
+  #lastRound = -1;
+  #lastByCell = new Map<string, Asked[]>();
+
+  add(record: Record): void {
+    const { round, question, verdict } = record;
+    const { type, facts } = question!;
+    const { relation } = facts.at(-1)!;
+    const [kind, trust] = [verdict!.kind, trustIn(verdict!)];
+    const scored = getOrAdd(this.#alike, `${kind} ${trust} ${relation}`, () => ({ relation, verdict: kind, trust }));
+    const asked = { subject: facts[0]!.subject, relation: scored.relation, verdict: kind, trust };
+    if (round !== this.#lastRound) this.#lastByCell = new Map();
+    this.#lastRound = round;
+    getOrAdd(this.#lastByCell, cellKey(cellOf(question!)), () => []).push(asked);
+    this.scored.push(scored);
+    this.#note(facts, 1 << type);
+    this.covered.add(facts);
+    const blame = learn(this.#lessons, record);
+    if (blame > 0) for (const place of placesOf(facts)) this.errors.set(place, (this.errors.get(place) ?? 0) + blame);
+  }
+
+  /** Takes the records of the earlier hunts, the oldest first. A question that went ungraded there is still open. */
+  async addEarlier(records: AsyncIterable<Record> | Record[]): Promise<void> {
+    const lessons: Lesson[] = [];
+    for await (const record of records) {
+      if (isGraded(record.verdict!.kind)) this.#note(record.question!.facts, 0);
+      learn(lessons, record);
+    }
+    this.#earlier = lessons;
+    this.knowsEarlier = true;
+  }
+
+  hasAsked(type: QuestionType, facts: Fact[]): boolean {
+    return ((this.chains.get(chainKey(facts)) ?? 0) & (1 << type)) !== 0;
+  }
+
+  #note(facts: Fact[], types: number): void {
+    const key = chainKey(facts);
+    this.chains.set(key, (this.chains.get(key) ?? 0) | types);
+  }
+
+  /** The newest, in order. */
+  get lessons(): Lesson[] {
+    return [...this.#earlier, ...this.#lessons].slice(-MAX_LESSONS);
+  }
+
+  /** Pairs the slots with the last round's questions of the same kind, in order. */
+  parentsOf(slots: Cell[]): (Asked | undefined)[] {
+    const queues = new Map([...this.#lastByCell].map(([key, asked]) => [key, asked.values()]));
+    return slots.map((slot) => queues.get(cellKey(slot))?.next().value);
+  }
+}
+
+/** Adds the record's lesson, if it was graded, and returns its blame. */
+function learn(lessons: Lesson[], { question, verdict }: Record): number {
+  if (!isGraded(verdict!.kind)) return 0;
+  const { facts, type, ask, expected } = question!;
+  const wrong = verdict!.kind === VerdictKind.INCORRECT ? trustIn(verdict!) : 0;
+  const blame = verdict!.kind === VerdictKind.ABSTAINED ? ABSTAINING : wrong;
+  if (lessons.length === MAX_LESSONS + 1000) lessons.splice(0, 1000);
+  lessons.push({ facts, type, ask, expected: isOpenEnded(question!) ? "" : expected, blame });
+  return blame;
+}

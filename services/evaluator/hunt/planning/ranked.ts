@@ -1,0 +1,84 @@
+// Fills slots the `learned` way: fit a model to the verdicts, rank a pool by it, word the best, and choose among the fair.
+import { chunks, groupBy } from "../../../../libs/collections.ts";
+import type { Question } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { choose, type Standing } from "../strategies/learned/choose.ts";
+import { ErrorModel } from "../strategies/learned/model.ts";
+import type { Candidate } from "../strategies/learned/pace.ts";
+import type { Planning } from "./planning.ts";
+import { type Drawn, drawPool, withProfiles } from "./pool.ts";
+import { type Slot, slotKey } from "./slots.ts";
+import type { Supply } from "./supply.ts";
+
+/** A larger round is chosen in parts, each from a pool of its own. */
+const SLOTS_PER_POOL = 1000;
+/** Chains are worded until there are this many fair ones for each slot, which leaves the last choice some room. */
+const SPARE = 1.25;
+
+type Ranked = Omit<Drawn, "numbers"> & Candidate;
+
+/** Words the best of the pool, and ever more of it while too few turn out fair. */
+async function shortlist(
+  pool: Ranked[],
+  quotas: Map<string, number>,
+  standing: Standing,
+  supply: Supply,
+): Promise<(Ranked & { question: Question })[]> {
+  const fair: (Ranked & { question: Question })[] = [];
+  const lacking = new Map([...quotas].map(([group, quota]) => [group, Math.ceil(SPARE * quota)]));
+  for (let untried = pool, stride = 1; ; stride *= 2) {
+    const wanted = new Map([...lacking].map(([group, count]) => [group, Math.max(count, 0) * stride]));
+    const best = new Set(choose(untried, wanted, standing));
+    if (best.size === 0) return fair;
+    // Refutable only: Yes and No then come from the same chains, and a leaning to either gains the search nothing.
+    const made = await supply.make([...best], true);
+    for (const [i, candidate] of [...best].entries()) {
+      if (!made[i]) continue;
+      fair.push({ ...candidate, question: made[i] });
+      lacking.set(candidate.group, lacking.get(candidate.group)! - 1);
+    }
+    const keys = new Set(fair.map(({ key }) => key));
+    untried = untried.filter((each) => !best.has(each) && !keys.has(each.key) && lacking.get(each.group)! > 0);
+  }
+}
+
+/** A question for each slot; or none, where the pool had too few. */
+export async function fillRanked(
+  slots: Slot[],
+  seed: string,
+  supply: Supply,
+  planning: Planning,
+): Promise<(Question | undefined)[]> {
+  const { settings, history, peers, signal } = planning;
+  const { visited, coverage = 1, undirectedCoverage = 1 } = await history.covered.measure(settings, peers, signal);
+  const model = new ErrorModel(
+    await withProfiles(history.lessons, visited, planning, (lesson, profile, nodes) => ({ ...lesson, profile, nodes })),
+  );
+  const taken = new Set<string>();
+  const filled: (Question | undefined)[] = [];
+  for (const part of chunks(slots, SLOTS_PER_POOL)) {
+    const drawn = (await drawPool(part, `${seed}/${filled.length}`, planning)).filter(({ key }) => !taken.has(key));
+    const pool = await withProfiles(
+      drawn,
+      visited,
+      planning,
+      ({ facts, key, slot, atRandom }, profile, nodes): Ranked => {
+        const chance = model.chance({ facts, type: slot.type, ask: slot.ask, profile, nodes });
+        return { facts, key, slot, atRandom, nodes, group: slotKey(slot), chance };
+      },
+    );
+    const quotas = new Map([...groupBy(part, slotKey)].map(([group, { length }]) => [group, length]));
+    const standing = {
+      coverage: { directed: coverage, undirected: undirectedCoverage },
+      errors: history.errors,
+      sample: pool.filter(({ atRandom }) => atRandom),
+    };
+    const chosen = choose(await shortlist(pool, quotas, standing, supply), quotas, standing);
+    for (const { key, question } of chosen) {
+      taken.add(key);
+      supply.claim(question);
+    }
+    const byGroup = groupBy(chosen, ({ group }) => group);
+    for (const slot of part) filled.push(byGroup.get(slotKey(slot))?.shift()?.question);
+  }
+  return filled;
+}

@@ -1,0 +1,93 @@
+// A revision is written, marked as whole, given to audit, and only then shown. Readers go by the hunt's `revision`.
+import type { Kysely } from "kysely";
+import type { Tables } from "../../../../libs/db/database.ts";
+import { Fault, quote } from "../../../../libs/errors.ts";
+import type { Record } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { HuntRow } from "../store/hunts.ts";
+import { insertVerdicts } from "../store/rounds.ts";
+import type { Schema } from "../store/schema.ts";
+
+/** A revision that is stored in full, and that audit may or may not have. */
+export interface WholeRevision {
+  /** Its judge's settings as JSON. */
+  judge: string;
+  sentenceModel: string;
+  caller: string;
+  findings: number;
+}
+
+const overtaken = (id: string): Fault =>
+  new Fault("failed_precondition", `Hunt ${quote(id)} was rejudged or deleted meanwhile. Try again once that is done.`);
+
+/** One try at a hunt's next revision. A later try takes over from it, so a dead one blocks nothing. */
+export class Attempt {
+  readonly revision: number;
+  readonly #tables: Tables<Schema>;
+  readonly #hunt: HuntRow;
+  readonly #token: string;
+
+  constructor(tables: Tables<Schema>, hunt: HuntRow, token: string) {
+    this.revision = hunt.revision + 1;
+    this.#tables = tables;
+    this.#hunt = hunt;
+    this.#token = token;
+  }
+
+  /** Clears what an earlier try left. */
+  begin(): Promise<void> {
+    const { id, revision, state } = this.#hunt;
+    return this.#tables.transaction(async (db) => {
+      const { numUpdatedRows } = await db
+        .updateTable("evaluator_hunts")
+        .set({ rejudge_attempt: this.#token })
+        .where((row) => row.and({ id, revision, state, rejudge_whole: "" }))
+        .executeTakeFirstOrThrow();
+      if (numUpdatedRows < 1) throw overtaken(id);
+      for (const table of ["evaluator_verdicts", "evaluator_outcomes"] as const) {
+        await db.deleteFrom(table).where("hunt_id", "=", id).where("revision", ">", revision).execute();
+      }
+    });
+  }
+
+  add(records: Record[]): Promise<void> {
+    return this.#tables.transaction(async (db) => {
+      await this.#update(db, { rejudge_attempt: this.#token });
+      await insertVerdicts(db, this.#hunt.id, this.revision, records);
+    });
+  }
+
+  /** From here on the revision is not written again, since audit may hold it. */
+  markWhole(whole: WholeRevision): Promise<void> {
+    return this.#tables.query((db) => this.#update(db, { rejudge_whole: JSON.stringify(whole) }));
+  }
+
+  /** For a revision that audit has refused. */
+  discard(): Promise<void> {
+    return this.#tables.query((db) => this.#update(db, { rejudge_whole: "" }));
+  }
+
+  /** Makes it the newest. Another caller may have done so already. */
+  async show({ judge, findings }: WholeRevision): Promise<void> {
+    await this.#tables.query((db) =>
+      db
+        .updateTable("evaluator_hunts")
+        .set({ revision: this.revision, revision_judge: judge, findings, rejudge_whole: "" })
+        .where((row) => row.and({ id: this.#hunt.id, revision: this.#hunt.revision, rejudge_attempt: this.#token }))
+        .execute(),
+    );
+  }
+
+  /** Also locks the hunt's row. */
+  async #update(
+    db: Kysely<Schema>,
+    change: Partial<Pick<HuntRow, "rejudge_attempt" | "rejudge_whole">>,
+  ): Promise<void> {
+    const { id, state } = this.#hunt;
+    const { numUpdatedRows } = await db
+      .updateTable("evaluator_hunts")
+      .set(change)
+      .where((row) => row.and({ id, state, rejudge_attempt: this.#token }))
+      .executeTakeFirstOrThrow();
+    if (numUpdatedRows < 1) throw overtaken(id);
+  }
+}

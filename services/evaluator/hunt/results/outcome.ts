@@ -1,0 +1,61 @@
+import { type Place, positionOf } from "../../../../libs/domain/record.ts";
+import { isOpenEnded, kindOf } from "../../../../libs/kinds/index.ts";
+import {
+  type Ask,
+  type QuestionType,
+  type Record,
+  VerdictKind,
+} from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { foldName } from "../../../../libs/text/names.ts";
+
+/** No name is longer, so a longer reply is cut here. */
+const MAX_ANSWER_CHARS = 200;
+
+/** What the statistics need of a record, apart from its place and subject. Many records have the same. */
+export interface Traits {
+  type: QuestionType;
+  hops: number;
+  ask: Ask;
+  /** "Yes", "No" or a letter; empty for WH. */
+  expected: string;
+  topic: string;
+  subjectTypes: string[];
+  /** The chain's last. */
+  relation: string;
+  relationLabel: string;
+  verdict: VerdictKind;
+  doubtful: boolean;
+  step: string;
+  /** For a confirmation: its finding's position, and the wrong answers that the two named, folded. */
+  confirms?: { position: number; answers: string[] };
+}
+
+export interface Outcome extends Traits, Place {
+  /** The chain's first. */
+  subject: string;
+}
+
+/** Abstaining counts against accuracy, as in the paper. */
+export const isMiss = ({ verdict }: Pick<Outcome, "verdict">): boolean =>
+  verdict === VerdictKind.INCORRECT || verdict === VerdictKind.ABSTAINED;
+
+/** The wrong answer that a finding named. Denying a true statement names none. */
+export function wrongAnswerOf({ question, reply, verdict }: Record): string {
+  if (verdict!.kind !== VerdictKind.INCORRECT) return "";
+  if (!isOpenEnded(question!))
+    return (verdict!.choice && kindOf(question!).wrongAnswer?.(question!, verdict!.choice)) || "";
+  return (verdict!.choice || reply!.text).trim().slice(0, MAX_ANSWER_CHARS).toWellFormed();
+}
+
+export function traitsOf(record: Record): Traits {
+  const { type, ask, expected, topic, subjectTypes, facts, confirms } = record.question!;
+  const { relation, relationLabel } = facts.at(-1)!;
+  const { kind, doubtful, step } = record.verdict!;
+  return {
+    ...{ type, hops: facts.length, ask, expected: isOpenEnded({ type }) ? "" : expected },
+    ...{ topic, subjectTypes, relation, relationLabel, verdict: kind, doubtful, step },
+    ...(confirms && {
+      confirms: { position: positionOf(confirms), answers: [confirms.answer, wrongAnswerOf(record)].map(foldName) },
+    }),
+  };
+}

@@ -1,0 +1,43 @@
+import { create } from "@bufbuild/protobuf";
+import { sum } from "../../../../libs/collections.ts";
+import type { ReviewCount } from "../../../../libs/proto/halluhunter/audit/v1/review_pb.ts";
+import { ReviewMark } from "../../../../libs/proto/halluhunter/common/v1/review_pb.ts";
+import {
+  type AfterReview,
+  AfterReviewSchema,
+  type Summary,
+  type Tally,
+} from "../../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
+import { afterReview } from "../../../../libs/review/marks.ts";
+import { countOf, withAccuracy } from "./statistics.ts";
+
+function corrected(before: Tally, counts: ReviewCount[]): Tally {
+  // Doubt is the judge's, so it belongs to the figures before review.
+  const after = { ...before, doubtful: 0 };
+  for (const { verdict, mark, count } of counts) {
+    // Audit may be a moment ahead of these figures.
+    const moved = Math.min(count, after[countOf(verdict)]);
+    const kind = afterReview(verdict, mark);
+    after[countOf(verdict)] -= moved;
+    if (kind !== undefined) after[countOf(kind)] += moved;
+  }
+  return withAccuracy(after);
+}
+
+/** Undefined when none of the summary's records has a review. */
+export function applyReviews({ rounds, total }: Summary, all: ReviewCount[]): AfterReview | undefined {
+  const counts = all.filter(({ round }) => round < rounds.length);
+  if (counts.length === 0) return undefined;
+  const marked = (mark: ReviewMark): number => sum(counts.map((each) => (each.mark === mark ? each.count : 0)));
+  return create(AfterReviewSchema, {
+    realErrors: marked(ReviewMark.REAL_ERROR),
+    wrongVerdicts: marked(ReviewMark.WRONG_VERDICT),
+    badQuestions: marked(ReviewMark.BAD_QUESTION),
+    wrongFacts: marked(ReviewMark.WRONG_FACT),
+    firstRound: corrected(
+      rounds[0]!.tally!,
+      counts.filter(({ round }) => round === 0),
+    ),
+    total: corrected(total!, counts),
+  });
+}

@@ -1,0 +1,102 @@
+// Serves summaries: the figures from the store, and what the other services know.
+import { LRUCache } from "lru-cache";
+import { positionOf } from "../../../../libs/domain/record.ts";
+import { hasCode, isOutage } from "../../../../libs/errors.ts";
+import { HuntState } from "../../../../libs/proto/halluhunter/common/v1/event_pb.ts";
+import type { Record } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { Hunt } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import type { Summary } from "../../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
+import type { Context } from "../context.ts";
+import { departuresOf } from "../preset.ts";
+import { applyReviews } from "./review.ts";
+import { summarise } from "./summary.ts";
+
+const KEPT_HUNTS = 200;
+const MAX_EXAMPLE_REPLY = 600;
+const PEER_DEADLINE_MS = 5000;
+/** Figures that took longer than this are reused while their hunt runs, so that polling takes a tenth of a core. */
+const SLOW_MS = 250;
+const REUSE_FACTOR = 10;
+
+interface Kept {
+  /** Changes whenever the figures may. */
+  version: string;
+  figures: Promise<Summary>;
+  reusableUntil: number;
+}
+
+/** The figures stand without those of a service that is down, not running here, or yet to hear of the hunt. */
+const unlessDown = <T>(answer: Promise<T>): Promise<T | undefined> =>
+  answer.catch((error: unknown) => {
+    if (isOutage(error) || hasCode(error, "not_found") || hasCode(error, "unimplemented")) return undefined;
+    throw error;
+  });
+
+const shortened = (record: Record): Record => ({
+  ...record,
+  reply: { ...record.reply!, text: record.reply!.text.slice(0, MAX_EXAMPLE_REPLY).toWellFormed(), reasoning: "" },
+});
+
+export class Summaries {
+  readonly #context: Context;
+  readonly #kept = new LRUCache<string, Kept>({ max: KEPT_HUNTS });
+
+  constructor(context: Context) {
+    this.#context = context;
+  }
+
+  async of(hunt: Hunt): Promise<Summary> {
+    const { peers } = this.#context;
+    const options = { timeoutMs: PEER_DEADLINE_MS };
+    const huntId = hunt.id;
+    const [figures, used, reviews] = await Promise.all([
+      this.#figures(hunt),
+      unlessDown(peers.ledger.getUsage({ huntId }, options)),
+      unlessDown(peers.reviews.countReviews({ huntId }, options)),
+    ]);
+    return {
+      ...figures,
+      hunt,
+      usage: used?.usage,
+      afterReview: applyReviews(figures, reviews?.counts ?? []),
+      auditHead: reviews?.head || hunt.auditHead,
+      departures: departuresOf(hunt),
+    };
+  }
+
+  async #figures(hunt: Hunt): Promise<Summary> {
+    const rounds = await this.#context.rounds.list(hunt.id);
+    const { revision } = hunt;
+    const version = [hunt.judged, revision, rounds.length, rounds.at(-1)?.digest].join();
+    const kept = this.#kept.get(hunt.id);
+    if (kept?.version === version) return kept.figures;
+    if (kept && hunt.state === HuntState.RUNNING && Date.now() < kept.reusableUntil) return kept.figures;
+
+    const started = Date.now();
+    const figures = this.#context.outcomes
+      .list(hunt.id, revision)
+      .then((outcomes) => this.#withExamples(hunt.id, revision, summarise(hunt.manifest!, rounds, outcomes)));
+    // Pollers share the work in hand, so that they cannot pile up copies of a large hunt.
+    const entry = { version, figures, reusableUntil: Number.POSITIVE_INFINITY };
+    this.#kept.set(hunt.id, entry);
+    try {
+      await figures;
+    } catch (error) {
+      this.#kept.delete(hunt.id);
+      throw error;
+    }
+    const took = Date.now() - started;
+    entry.reusableUntil = took > SLOW_MS ? Date.now() + REUSE_FACTOR * took : 0;
+    return figures;
+  }
+
+  async #withExamples(huntId: string, revision: number, summary: Summary): Promise<Summary> {
+    const places = summary.weakSpots.flatMap(({ examples }) => examples);
+    const records = await this.#context.outcomes.records(huntId, revision, places);
+    const byPosition = new Map(records.map((record) => [positionOf(record), shortened(record)]));
+    for (const spot of summary.weakSpots) {
+      spot.examples = spot.examples.flatMap((place) => byPosition.get(positionOf(place)) ?? []);
+    }
+    return summary;
+  }
+}

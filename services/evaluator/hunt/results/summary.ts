@@ -1,0 +1,117 @@
+// A hunt's figures from its outcomes.
+import { create, type MessageInitShape } from "@bufbuild/protobuf";
+import { addCount, byCodeUnit, groupBy } from "../../../../libs/collections.ts";
+import { positionOf } from "../../../../libs/domain/record.ts";
+import { VerdictKind } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { HuntSettings, Manifest } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import {
+  type RoundSummary,
+  RoundSummarySchema,
+  type Summary,
+  SummarySchema,
+  type TrendSchema,
+  type TypeTallySchema,
+  WeakSpotKind,
+  type WeakSpotSchema,
+} from "../../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
+import type { RoundRow } from "../store/rounds.ts";
+import { beliefsOf } from "./beliefs.ts";
+import { isMiss, type Outcome } from "./outcome.ts";
+import { regress, tallyOf } from "./statistics.ts";
+import { domainOf, tallyTopics } from "./topics.ts";
+import { findWeakSpots, type Spot } from "./weak-spots.ts";
+
+const MAX_RELATIONS = 50;
+const EXAMPLES = 3;
+
+function summariseRounds({ types, hops }: HuntSettings, rows: RoundRow[], outcomes: Outcome[]): RoundSummary[] {
+  const byRound = groupBy(outcomes, ({ round }) => round);
+  const byType = (own: Outcome[]): MessageInitShape<typeof TypeTallySchema>[] =>
+    types.map((type) => ({ type, tally: tallyOf(own.filter((each) => each.type === type)) }));
+  const first = tallyOf(byRound.get(0) ?? []).accuracy;
+  return rows.map(({ round, questions, digest, coverage, reach }) => {
+    const own = byRound.get(round) ?? [];
+    const tally = tallyOf(own);
+    return create(RoundSummarySchema, {
+      ...{ round, questions, closed: digest !== "", coverage: coverage ?? undefined, reach: reach ?? undefined, tally },
+      relativeChange: round > 0 && first && tally.accuracy !== undefined ? tally.accuracy / first - 1 : undefined,
+      types: byType(own),
+      hops: hops.map((length) => {
+        const ofLength = own.filter((each) => each.hops === length);
+        return { hops: length, tally: tallyOf(ofLength), types: byType(ofLength) };
+      }),
+    });
+  });
+}
+
+/** For all questions and, as the paper sets single and multiple hops apart, for each length of chain. */
+function trendsOf(rounds: RoundSummary[], lengths: number[]): MessageInitShape<typeof TrendSchema>[] {
+  return [0, ...(lengths.length > 1 ? lengths : [])].flatMap((hops) => {
+    const points = rounds.flatMap((round) => {
+      const { accuracy } = (round.hops.find((each) => each.hops === hops) ?? round).tally!;
+      return round.closed && accuracy !== undefined ? { x: round.round, y: accuracy } : [];
+    });
+    const line = regress(points);
+    return line ? { hops, ...line } : [];
+  });
+}
+
+/** Sure errors before doubtful ones and abstentions, each on a subject of its own. They hold only their places. */
+function examplesOf(outcomes: Outcome[]): { round: number; slot: number }[] {
+  const doubt = ({ verdict, doubtful }: Outcome): number => (verdict === VerdictKind.INCORRECT ? Number(doubtful) : 2);
+  const misses = outcomes.filter(isMiss).sort((a, b) => doubt(a) - doubt(b));
+  return [...groupBy(misses, ({ subject }) => subject).values()]
+    .slice(0, EXAMPLES)
+    .map(([first]) => ({ round: first!.round, slot: first!.slot }));
+}
+
+function weakSpotOf({ outcomes, ...spot }: Spot, { topicDomains }: Manifest): MessageInitShape<typeof WeakSpotSchema> {
+  const [topic] = [...groupBy(outcomes, (each) => each.topic)].sort(([, a], [, b]) => b.length - a.length)[0]!;
+  return {
+    ...spot,
+    label: (spot.kind === WeakSpotKind.RELATION && outcomes[0]!.relationLabel) || spot.id,
+    domain: domainOf(topic, topicDomains) || (spot.kind === WeakSpotKind.TOPIC ? "" : topic),
+    tally: tallyOf(outcomes),
+    firstRound: tallyOf(outcomes.filter(({ round }) => round === 0)),
+    examples: examplesOf(outcomes),
+  };
+}
+
+/** `stored` and `all` may end with rounds that ask things again, which count in none of the rounds' figures. */
+export function summarise(manifest: Manifest, stored: RoundRow[], all: Outcome[]): Summary {
+  const settings = manifest.settings!;
+  const rows = stored.filter(({ purpose }) => !purpose);
+  const confirming = stored.find(({ purpose }) => purpose === "confirmation");
+  const outcomes = all.filter(({ round }) => round < rows.length);
+  const confirmations = all.filter(({ confirms }) => confirms);
+
+  const skipped: Record<string, number> = {};
+  for (const row of rows) {
+    for (const [reason, count] of Object.entries(JSON.parse(row.skipped) as Record<string, number>)) {
+      addCount(skipped, reason, count);
+    }
+  }
+  const findings = outcomes.filter(({ verdict }) => verdict === VerdictKind.INCORRECT);
+  const findingsByStep: Record<string, number> = {};
+  for (const { step } of findings) addCount(findingsByStep, step);
+  // A later revision may have cleared a finding that was asked again.
+  const standing = new Set(findings.map(positionOf));
+  const rounds = summariseRounds(settings, rows, outcomes);
+  const { spots, examined } = findWeakSpots(outcomes);
+  return create(SummarySchema, {
+    ...{ rounds, skipped, findingsByStep, total: tallyOf(outcomes), trends: trendsOf(rounds, settings.hops) },
+    ...tallyTopics(settings.topics, manifest.topicDomains, outcomes, rows.length),
+    weakSpots: spots.map((spot) => weakSpotOf(spot, manifest)),
+    spotsExamined: examined,
+    relations: [...groupBy(outcomes, ({ relation }) => relation)]
+      .sort(([a, ofA], [b, ofB]) => ofB.length - ofA.length || byCodeUnit(a, b))
+      .slice(0, MAX_RELATIONS)
+      .map(([relation, own]) => ({ relation, label: own[0]!.relationLabel, tally: tallyOf(own) })),
+    confirmation: confirming && {
+      round: confirming.round,
+      questions: confirming.questions,
+      tally: tallyOf(confirmations),
+      findings: beliefsOf(confirmations).filter((finding) => standing.has(positionOf(finding))),
+    },
+  });
+}

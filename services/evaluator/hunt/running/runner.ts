@@ -1,0 +1,239 @@
+// Drives one hunt. Each step reads where the hunt stands from the store, so any owner can take the next one.
+
+import { create } from "@bufbuild/protobuf";
+import { Bell, sleep } from "../../../../libs/async.ts";
+import { topics } from "../../../../libs/bus/topics.ts";
+import { chunksByWeight } from "../../../../libs/collections.ts";
+import { RoundDigest } from "../../../../libs/domain/record.ts";
+import { Fault, isOutage, messageOf } from "../../../../libs/errors.ts";
+import { isOpenEnded } from "../../../../libs/kinds/index.ts";
+import { HuntState } from "../../../../libs/proto/halluhunter/common/v1/event_pb.ts";
+import { RecordSchema } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { HuntSettings, Manifest } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import type { Context } from "../context.ts";
+import { lacksConfirmation, planConfirmation } from "../planning/confirmation.ts";
+import { earlierRecords } from "../planning/earlier.ts";
+import { History } from "../planning/history.ts";
+import type { Plan } from "../planning/plan.ts";
+import { rewriteRound } from "../planning/rewrite.ts";
+import { planFrom } from "../source.ts";
+import { type HuntRow, huntEvent, manifestOf } from "../store/hunts.ts";
+import type { RoundRow } from "../store/rounds.ts";
+import { Ending } from "./ending.ts";
+import { Feeder } from "./feeder.ts";
+import { Waiting } from "./waiting.ts";
+
+/** How soon a verdict that another replica stored is noticed. */
+const POLL_MS = 100;
+const OUTAGE_WAIT_MS = 300;
+/** How often the gateway is asked whether it had to stop. */
+const GATEWAY_POLL_MS = 500;
+const RESTORE_CHARS = 2 ** 22;
+
+export class Runner {
+  readonly bell = new Bell();
+  readonly #context: Context;
+  readonly #id: string;
+  readonly #signal: AbortSignal;
+  readonly #ending: Ending;
+  #history = new History();
+  /** The digest of each round that is in the history. */
+  #digests: string[] = [];
+  #feeding: { key: string; feeder: Feeder } | undefined;
+  #preparedRun = 0;
+  #gatewayAskedAt = 0;
+  #usedUp = false;
+  #nothingToConfirm = false;
+  #lacking = "";
+
+  constructor(context: Context, id: string, signal: AbortSignal) {
+    this.#context = context;
+    this.#id = id;
+    this.#signal = signal;
+    this.#ending = new Ending(context);
+  }
+
+  /** Ends when the hunt stops running, has another owner, or this replica stops. */
+  async run(): Promise<void> {
+    const { hunts, owner, log } = this.#context;
+    const waiting = new Waiting(this.#context, this.#id);
+    while (!this.#signal.aborted) {
+      let hunt: HuntRow | undefined;
+      try {
+        hunt = await hunts.get(this.#id);
+        if (hunt.owner !== owner) return;
+        if (hunt.announced < hunt.sequence) await this.#announce(hunt);
+        if (hunt.state !== HuntState.RUNNING) return;
+        await this.#step(hunt);
+        await waiting.end(hunt);
+      } catch (error) {
+        if (this.#signal.aborted) return;
+        if (isOutage(error)) {
+          await waiting.on(error, hunt);
+          await sleep(OUTAGE_WAIT_MS, this.#signal);
+        } else if (hunt?.state === HuntState.RUNNING) {
+          if (!(error instanceof Fault)) log.error({ hunt: this.#id, err: error }, messageOf(error));
+          await this.#pause(hunt, messageOf(error));
+        } else throw error;
+      }
+    }
+  }
+
+  async #step(hunt: HuntRow): Promise<void> {
+    const manifest = manifestOf(hunt);
+    if (this.#preparedRun !== hunt.run) await this.#prepare(manifest);
+    this.#preparedRun = hunt.run;
+    const rounds = await this.#context.rounds.list(this.#id);
+    const last = rounds.at(-1);
+    if (last && !last.digest) return this.#ask(hunt, manifest, rounds);
+    const reason = await this.#ending.reason(manifest.settings!, rounds, this.#usedUp);
+    if (reason === undefined) return this.#plan(manifest, rounds);
+    if (!this.#nothingToConfirm && lacksConfirmation(manifest.settings!, rounds))
+      return this.#confirm(manifest, rounds);
+    if (manifest.settings!.gate && !hunt.gate_state)
+      return this.#context.hooks.advanceGate(hunt, rounds.length, this.#signal);
+    return this.#seal(hunt, rounds, reason);
+  }
+
+  async #announce(hunt: HuntRow): Promise<void> {
+    const { bus, hunts, rounds } = this.#context;
+    const closed = (await rounds.list(this.#id)).filter(({ digest }) => digest);
+    await bus.publish(topics.huntEvents, [huntEvent(hunt, closed)]);
+    await this.#context.hooks.stateChanged(hunt);
+    await hunts.markAnnounced(this.#id, hunt.sequence);
+  }
+
+  #pause(hunt: HuntRow, reason: string): Promise<void> {
+    return this.#context.hunts.change(this.#id, [HuntState.RUNNING], { state: HuntState.PAUSED, reason }, hunt.run);
+  }
+
+  /** A judge that cannot work says so before anything is spent. Training runs while round 0 is asked. */
+  async #prepare({ settings, embeddingVersion }: Manifest): Promise<void> {
+    const { judge, search } = this.#context.peers;
+    const options = { signal: this.#signal };
+    if (embeddingVersion) await search.prepareEmbedding({ graph: settings!.graph }, options);
+    await judge.prepareJudge(
+      {
+        settings: settings!.judge,
+        loadModels: settings!.types.some((type) => isOpenEnded({ type })) || settings!.confirm > 0,
+      },
+      options,
+    );
+  }
+
+  async #plan(manifest: Manifest, rounds: RoundRow[]): Promise<void> {
+    const { settings, embeddingVersion, suite, baseline } = manifest;
+    await this.#recall(rounds);
+    const round = rounds.length;
+    if (round > 0 && !this.#history.knowsEarlier)
+      await this.#history.addEarlier(earlierRecords(manifest, this.#context, this.#signal));
+    const usedUp = JSON.parse(rounds.at(-1)?.used_up ?? "[]") as string[];
+    const request = {
+      settings: settings!,
+      embeddingVersion,
+      suite,
+      baseline,
+      round,
+      history: this.#history,
+      usedUp,
+      signal: this.#signal,
+    };
+    const plan = await planFrom(this.#context.sources, request);
+    this.#usedUp = plan.questions.length === 0;
+    if (!this.#usedUp) await this.#open(settings!, round, plan);
+  }
+
+  async #confirm({ settings }: Manifest, rounds: RoundRow[]): Promise<void> {
+    const questions = await planConfirmation(this.#context, this.#id, settings!, rounds, this.#signal);
+    this.#nothingToConfirm = questions.length === 0;
+    if (!this.#nothingToConfirm) await this.#open(settings!, rounds.length, { questions, skipped: {}, usedUp: [] });
+  }
+
+  async #open(settings: HuntSettings, round: number, plan: Plan): Promise<void> {
+    const { peers, owner } = this.#context;
+    const running = async (): Promise<boolean> => (await this.#context.hunts.get(this.#id)).state === HuntState.RUNNING;
+    const request = { huntId: this.#id, settings, signal: this.#signal };
+    const questions = plan.rewritten ? plan.questions : await rewriteRound(request, plan.questions, peers, running);
+    if (!questions) return;
+    const records = questions.map((question, slot) =>
+      create(RecordSchema, { huntId: this.#id, round, slot, question, judge: settings.judge }),
+    );
+    await this.#context.rounds.open(this.#id, owner, round, plan, records);
+  }
+
+  async #ask(hunt: HuntRow, manifest: Manifest, rounds: RoundRow[]): Promise<void> {
+    const key = `${hunt.run}/${rounds.length}`;
+    if (this.#feeding?.key !== key) this.#feeding = { key, feeder: new Feeder(this.#context, this.#id) };
+    const { feeder } = this.#feeding;
+    if (feeder.stalled(hunt.judged)) await this.#announce(hunt);
+    if (!(await feeder.feed(hunt.concurrency))) return this.#close(manifest, rounds);
+
+    if (Date.now() - this.#gatewayAskedAt > GATEWAY_POLL_MS) {
+      this.#gatewayAskedAt = Date.now();
+      // A short deadline, so that one stalled gateway does not hold up the hunt.
+      const usage = await this.#context.peers.ledger.getUsage(
+        { huntId: this.#id },
+        { signal: this.#signal, timeoutMs: 2000 },
+      );
+      if (usage.blockedRun === hunt.run) return this.#pause(hunt, usage.blockedReason);
+    }
+    // Verdicts come in floods, and need not each cost a step.
+    await sleep(POLL_MS / 5);
+    await this.bell.wait(POLL_MS);
+  }
+
+  async #close({ settings }: Manifest, rounds: RoundRow[]): Promise<void> {
+    const { peers, owner } = this.#context;
+    const round = rounds.length - 1;
+    await this.#recall(rounds);
+    const { coverage, reach } = await this.#history.covered.measure(settings!, peers, this.#signal);
+    const result = { digest: this.#digests[round]!, coverage: coverage ?? null, reach };
+    await this.#context.rounds.close(this.#id, owner, round, result);
+  }
+
+  /** Brings the history up to these rounds, all of whose questions have verdicts. */
+  async #recall(rounds: RoundRow[]): Promise<void> {
+    try {
+      for (const round of rounds.slice(this.#digests.length)) {
+        const digest = new RoundDigest();
+        for await (const records of this.#context.rounds.judged(round)) {
+          for (const record of records) {
+            digest.add(record);
+            this.#history.add(record);
+          }
+        }
+        this.#digests.push(digest.finish());
+      }
+    } catch (error) {
+      // Half a round is in it now, so it is read again from the start.
+      this.#history = new History();
+      this.#digests = [];
+      throw error;
+    }
+  }
+
+  /** A hunt is finished once audit has sealed it. What audit lacks twice running is sent again. */
+  async #seal(hunt: HuntRow, rounds: RoundRow[], reason: string): Promise<void> {
+    const { peers, hunts } = this.#context;
+    const options = { signal: this.#signal };
+    const seal = await peers.seals.sealHunt({ huntId: this.#id, rounds: rounds.length }, options);
+    if (seal.sealedRounds >= rounds.length) {
+      return hunts.change(this.#id, [HuntState.RUNNING], { state: HuntState.FINISHED, reason, audit_head: seal.head });
+    }
+    const lacking = `${seal.closedRounds}/${seal.sealedRounds}/${seal.lackingSlots.length}`;
+    const stuck = lacking === this.#lacking;
+    this.#lacking = lacking;
+    if (stuck && seal.lackingSlots.length === 0) await this.#announce(hunt);
+    else if (stuck) await this.#restore(rounds[seal.sealedRounds]!, new Set(seal.lackingSlots));
+    await sleep(stuck ? OUTAGE_WAIT_MS : POLL_MS / 2, this.#signal);
+  }
+
+  async #restore(round: RoundRow, slots: Set<number>): Promise<void> {
+    for await (const page of this.#context.rounds.judged(round)) {
+      const lacking = page.filter(({ slot }) => slots.has(slot));
+      for (const records of chunksByWeight(lacking, RESTORE_CHARS, ({ reply }) => reply!.text.length)) {
+        await this.#context.peers.seals.restoreRecords({ records }, { signal: this.#signal });
+      }
+    }
+  }
+}

@@ -1,0 +1,250 @@
+import { create, fromBinary, fromJsonString, toBinary, toJsonString } from "@bufbuild/protobuf";
+import { timestampFromMs } from "@bufbuild/protobuf/wkt";
+import { type RawBuilder, type Selectable, sql } from "kysely";
+import type { Tables } from "../../../../libs/db/database.ts";
+import { Fault, quote } from "../../../../libs/errors.ts";
+import { type HuntEvent, HuntEventSchema, HuntState } from "../../../../libs/proto/halluhunter/common/v1/event_pb.ts";
+import { JudgeSettingsSchema } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import {
+  type Hunt,
+  HuntSchema,
+  type Manifest,
+  ManifestSchema,
+} from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import { refuseDeleted } from "../deletion/tombstones.ts";
+import { isGone } from "../running/owner.ts";
+import { checkUndeleted, deletionsOf, whileDeleting } from "./pins.ts";
+import type { Schema } from "./schema.ts";
+
+export type HuntRow = Selectable<Schema["evaluator_hunts"]>;
+
+export interface Change {
+  state: HuntState;
+  reason?: string;
+  audit_head?: string;
+  concurrency?: number;
+}
+
+/** A request that may be sent again. */
+export interface Origin {
+  key: string;
+  request: Uint8Array;
+}
+
+export const manifestOf = (row: HuntRow): Manifest => fromBinary(ManifestSchema, row.manifest);
+
+export function huntMessage(row: HuntRow): Hunt {
+  const { id, state, reason, concurrency, round, judged, findings, revision } = row;
+  const manifest = manifestOf(row);
+  return create(HuntSchema, {
+    ...{ id, state, reason, concurrency, round, judged, findings, revision, manifest },
+    judge: row.revision_judge ? fromJsonString(JudgeSettingsSchema, row.revision_judge) : manifest.settings!.judge,
+    auditHead: row.audit_head,
+    startedBy: row.started_by,
+    unattended: state === HuntState.RUNNING && (row.lease_until < Date.now() || isGone(row.owner)),
+    gateState: row.gate_state,
+    startTime: timestampFromMs(row.started_at),
+    ...(row.ended_at > 0 && { endTime: timestampFromMs(row.ended_at) }),
+  });
+}
+
+/** What the other services hear of a hunt. */
+export function huntEvent(row: HuntRow, closed: { questions: number; digest: string }[]): HuntEvent {
+  const { id, sequence, state, run, concurrency } = row;
+  const manifest = manifestOf(row);
+  return create(HuntEventSchema, {
+    ...{ huntId: id, sequence, state, run, concurrency },
+    target: manifest.settings!.target,
+    startedBy: row.started_by,
+    startTime: timestampFromMs(row.started_at),
+    manifest: toJsonString(ManifestSchema, manifest),
+    closedRounds: closed.map(({ questions, digest }) => ({ count: questions, digest })),
+  });
+}
+
+/** Hunts, their states and their owners. */
+export class Hunts {
+  readonly #tables: Tables<Schema>;
+
+  constructor(tables: Tables<Schema>) {
+    this.#tables = tables;
+  }
+
+  /** Undefined when the id or the request id is taken. `checkGraph` rejects if the graph is no longer stored. */
+  async insert(
+    id: string,
+    origin: Origin | undefined,
+    manifest: Manifest,
+    concurrency: number,
+    checkGraph: () => Promise<unknown>,
+    caller = "",
+  ): Promise<HuntRow | undefined> {
+    const { graph } = manifest.settings!;
+    const deletions = await deletionsOf(this.#tables, graph);
+    await checkGraph();
+    const row = {
+      id,
+      graph,
+      request_id: origin?.key ?? null,
+      request: origin?.request ?? null,
+      concurrency,
+      state: HuntState.RUNNING,
+      started_by: caller,
+      started_at: Date.now(),
+    };
+    return this.#tables.transaction(async (db) => {
+      await checkUndeleted(db, graph, deletions);
+      const stored = await db
+        .insertInto("evaluator_hunts")
+        .values({ ...row, manifest: toBinary(ManifestSchema, manifest) })
+        .onConflict((conflict) => conflict.doNothing())
+        .returningAll()
+        .executeTakeFirst();
+      await refuseDeleted(db, id, manifest.earlierHunts);
+      return stored;
+    });
+  }
+
+  whileDeleting<T>(graph: string, remove: (pins: Record<string, string>) => Promise<T>): Promise<T> {
+    return whileDeleting(this.#tables, graph, remove);
+  }
+
+  find(column: "id" | "request_id", value: string): Promise<HuntRow | undefined> {
+    return this.#tables.query((db) =>
+      db.selectFrom("evaluator_hunts").selectAll().where(column, "=", value).executeTakeFirst(),
+    );
+  }
+
+  async get(id: string): Promise<HuntRow> {
+    const row = await this.find("id", id);
+    if (!row) throw new Fault("not_found", `There is no hunt ${quote(id)}. Check its id and where its data is kept.`);
+    return row;
+  }
+
+  /** The newest first. */
+  list(limit: number, after?: { startedAt: number; id: string }): Promise<HuntRow[]> {
+    return this.#tables.query((db) =>
+      db
+        .selectFrom("evaluator_hunts")
+        .selectAll()
+        .$if(after !== undefined, (query) =>
+          query.where(sql<boolean>`(started_at, id) < (${after!.startedAt}, ${after!.id})`),
+        )
+        .orderBy("started_at", "desc")
+        .orderBy("id", "desc")
+        .limit(limit)
+        .execute(),
+    );
+  }
+
+  /** Finished hunts on any version of a graph, the newest first. */
+  finishedOn(graphName: string, limit: number): Promise<HuntRow[]> {
+    const prefix = `${graphName}@`;
+    return this.#tables.query((db) =>
+      db
+        .selectFrom("evaluator_hunts")
+        .selectAll()
+        .where("state", "=", HuntState.FINISHED)
+        .where(sql<boolean>`substr(graph, 1, length(${prefix})) = ${prefix}`)
+        .orderBy("started_at", "desc")
+        .orderBy("id", "desc")
+        .limit(limit)
+        .execute(),
+    );
+  }
+
+  /** Changes a hunt that is in one of the states `from` and, if given, still in that `run`. Running starts a new run. */
+  async change(id: string, from: HuntState[], change: Change, run?: number): Promise<void> {
+    const ended = change.state === HuntState.FINISHED || change.state === HuntState.CANCELLED;
+    await this.#tables.query((db) =>
+      db
+        .updateTable("evaluator_hunts")
+        .set((row) => ({
+          reason: "",
+          ...change,
+          sequence: row("sequence", "+", 1),
+          run: row("run", "+", Number(change.state === HuntState.RUNNING)),
+          ended_at: ended ? Date.now() : 0,
+        }))
+        .where("id", "=", id)
+        .where("state", "in", from)
+        .$if(run !== undefined, (query) => query.where("run", "=", run!))
+        .execute(),
+    );
+  }
+
+  /** Says what a running hunt is waiting for; nothing, if `reason` is empty. */
+  async explain(id: string, owner: string, reason: string): Promise<void> {
+    await this.#tables.query((db) =>
+      db
+        .updateTable("evaluator_hunts")
+        .set({ reason })
+        .where("id", "=", id)
+        .where("owner", "=", owner)
+        .where("state", "=", HuntState.RUNNING)
+        .execute(),
+    );
+  }
+
+  async markAnnounced(id: string, sequence: number): Promise<void> {
+    await this.#tables.query((db) =>
+      db
+        .updateTable("evaluator_hunts")
+        .set({ announced: sequence })
+        .where("id", "=", id)
+        .where("announced", "<", sequence)
+        .execute(),
+    );
+  }
+
+  /** Hunts that need an owner: they are running, or have news that nobody has announced. */
+  async unfinished(): Promise<{ id: string; owner: string; lapsed: boolean }[]> {
+    const rows = await this.#tables.query((db) =>
+      db
+        .selectFrom("evaluator_hunts")
+        .select(["id", "owner", sql<number>`lease_until - ${this.#tables.now}`.as("left")])
+        .where((row) => row.or([row("state", "=", HuntState.RUNNING), row("announced", "<", row.ref("sequence"))]))
+        .execute(),
+    );
+    return rows.map(({ id, owner, left }) => ({ id, owner, lapsed: left <= 0 }));
+  }
+
+  /** Takes the hunt from `previous`. The new sequence makes the other services heed the new owner's first event. */
+  async adopt(id: string, previous: string, owner: string, leaseMs: number): Promise<boolean> {
+    const { numUpdatedRows } = await this.#tables.query((db) =>
+      db
+        .updateTable("evaluator_hunts")
+        .set((row) => ({ owner, lease_until: this.#after(leaseMs), sequence: row("sequence", "+", 1) }))
+        .where("id", "=", id)
+        .where("owner", "=", previous)
+        .executeTakeFirstOrThrow(),
+    );
+    return numUpdatedRows > 0;
+  }
+
+  async renew(ids: string[], owner: string, leaseMs: number): Promise<void> {
+    await this.#tables.query((db) =>
+      db
+        .updateTable("evaluator_hunts")
+        .set({ lease_until: this.#after(leaseMs) })
+        .where("id", "in", ids)
+        .where("owner", "=", owner)
+        .execute(),
+    );
+  }
+
+  async release(id: string, owner: string): Promise<void> {
+    await this.#tables.query((db) =>
+      db
+        .updateTable("evaluator_hunts")
+        .set({ owner: "", lease_until: 0 })
+        .where("id", "=", id)
+        .where("owner", "=", owner)
+        .execute(),
+    );
+  }
+
+  #after(ms: number): RawBuilder<number> {
+    return sql<number>`${this.#tables.now} + ${ms}`;
+  }
+}

@@ -1,0 +1,131 @@
+// Chooses a round from a pool: the likeliest errors that keep up with a random round's coverage and spread.
+import { getOrAdd, sum } from "../../../../../libs/collections.ts";
+import type { Fact } from "../../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { EDGES, type Edges, Ground } from "./ground.ts";
+import { type Candidate, coveragePace, expectedSpread, randomRounds, relationLimit, spreadPace } from "./pace.ts";
+
+/** Where the hunt stands. */
+export interface Standing {
+  coverage: Record<Edges, number>;
+  /** The errors so far in each of the places that `placesOf` names. */
+  errors: ReadonlyMap<string, number>;
+  /** Candidates that were drawn at random. */
+  sample: readonly Candidate[];
+}
+
+/** An error is worth (1 + n) ^ -crowding, where n have been found in the same place already. */
+const CROWDING = { relation: 0.04, mostForRelation: 0.45, subject: 0.03, fact: 0.2 };
+/** What a random chain's gain in coverage is worth at first, in errors. */
+const FIRST_PRICE = 0.003;
+/** While a round falls behind, the price of what it lacks rises, and it is chosen again. */
+const RISE = 1.6;
+const MAX_RISES = 11;
+/** Worth is ranked in steps of this size, up to a limit. */
+const STEP = 0.002;
+const MAX_WORTH = 2;
+
+/** Where an error on this chain would lie: its relation, its subject and, in a longer chain, each step. */
+export function placesOf(facts: readonly Fact[]): string[] {
+  const places = [`relation ${facts.at(-1)!.relation}`, `subject ${facts[0]!.subject}`];
+  if (facts.length > 1) for (const { subject, relation } of facts) places.push(`step ${subject}\t${relation}`);
+  return places;
+}
+
+interface Entry<C> {
+  candidate: C;
+  /** By number, its relation first. */
+  places: number[];
+  /** Its gains in coverage before anything is chosen. */
+  gains: number[];
+  /** Once its relation has this many slots, an error there is worth nothing. */
+  limit: number;
+}
+
+interface Terms {
+  /** For each way of counting edges. */
+  prices: number[];
+  relationCrowding: number;
+}
+
+/** Takes the worthiest candidate again and again. Worth falls as others are taken, so it is checked when a turn comes. */
+function takeBest<C extends Candidate>(
+  entries: Entry<C>[],
+  quotas: ReadonlyMap<string, number>,
+  errorsBefore: number[],
+  grounds: Ground[],
+  { prices, relationCrowding }: Terms,
+): C[] {
+  const [left, errors, slots] = [new Map(quotas), [...errorsBefore], new Uint32Array(errorsBefore.length)];
+  const crowding = [relationCrowding, CROWDING.subject];
+  const rankOf = ({ candidate, places, limit }: Entry<C>, gains: number[]): number => {
+    let crowded = 0;
+    for (let i = 0; i < places.length; i++) crowded += (crowding[i] ?? CROWDING.fact) * Math.log1p(errors[places[i]!]!);
+    let worth = slots[places[0]!]! < limit ? candidate.chance * Math.exp(-crowded) : 0;
+    for (let i = 0; i < gains.length; i++) worth += prices[i]! * gains[i]!;
+    return Math.round((MAX_WORTH + Math.max(-MAX_WORTH, Math.min(worth, MAX_WORTH))) / STEP);
+  };
+  const ranks = new Array<Entry<C>[] | undefined>(Math.round((2 * MAX_WORTH) / STEP) + 1);
+  const file = (entry: Entry<C>, rank: number): void => {
+    ranks[rank] ??= [];
+    ranks[rank].push(entry);
+  };
+  for (const entry of entries) file(entry, rankOf(entry, entry.gains));
+
+  const chosen = new Map<string, C>();
+  const wanted = sum([...quotas.values()]);
+  for (let rank = ranks.length - 1; rank >= 0 && chosen.size < wanted; rank--) {
+    for (const entry of ranks[rank] ?? []) {
+      const { candidate, places } = entry;
+      if (!left.get(candidate.group) || chosen.has(candidate.key)) continue;
+      const now = rankOf(
+        entry,
+        grounds.map((ground) => ground.gainOf(candidate.nodes)),
+      );
+      if (now < rank) {
+        file(entry, now);
+        continue;
+      }
+      chosen.set(candidate.key, candidate);
+      left.set(candidate.group, left.get(candidate.group)! - 1);
+      slots[places[0]!]!++;
+      for (const place of places) errors[place]! += candidate.chance;
+      for (const ground of grounds) ground.take(candidate.nodes);
+    }
+  }
+  return [...chosen.values()];
+}
+
+/** At most each group's quota of candidates, the best first. */
+export function choose<C extends Candidate>(
+  pool: readonly C[],
+  quotas: ReadonlyMap<string, number>,
+  standing: Standing,
+): C[] {
+  const freshGrounds = (): Ground[] => EDGES.map((edges) => new Ground(edges, standing.coverage[edges]));
+  const [numbers, errors, untouched] = [new Map<string, number>(), [] as number[], freshGrounds()];
+  const numberOf = (place: string): number =>
+    getOrAdd(numbers, place, () => errors.push(standing.errors.get(place) ?? 0) - 1);
+  const rounds = randomRounds(standing.sample, quotas);
+  const limitOf = relationLimit(rounds, sum([...quotas.values()]));
+  const entries = pool.map((candidate) => ({
+    candidate,
+    places: placesOf(candidate.facts).map(numberOf),
+    gains: untouched.map((ground) => ground.gainOf(candidate.nodes)),
+    limit: limitOf(candidate),
+  }));
+
+  const paces = EDGES.map((edges) => coveragePace(rounds, edges, standing.coverage[edges]));
+  const spread = spreadPace(rounds, pool);
+  const prices = paces.map(({ unit }) => (unit > 0 ? FIRST_PRICE / unit : 0));
+  const terms = { prices, relationCrowding: CROWDING.relation };
+  for (let rises = 0; ; rises++) {
+    const grounds = freshGrounds();
+    const chosen = takeBest(entries, quotas, errors, grounds, terms);
+    const behind = paces.flatMap(({ aim, unit }, i) => (unit > 0 && grounds[i]!.gained < aim ? i : []));
+    const narrow = terms.relationCrowding * RISE <= CROWDING.mostForRelation && expectedSpread(chosen) < spread;
+    // When all were taken, no price can change the choice.
+    if ((behind.length === 0 && !narrow) || rises === MAX_RISES || chosen.length === pool.length) return chosen;
+    for (const i of behind) prices[i]! *= RISE;
+    if (narrow) terms.relationCrowding *= RISE;
+  }
+}

@@ -1,0 +1,43 @@
+// Learns from the verdicts so far how likely a question is to be answered wrongly.
+import { getOrAdd } from "../../../../../libs/collections.ts";
+import { describe, FAMILIES, type Family, type Profiled } from "./features.ts";
+import { type Example, fit, type Prior, sigmoid } from "./regression.ts";
+
+/** A question that has been graded. */
+export interface Taught extends Profiled {
+  expected: string;
+  blame: number;
+}
+
+export class ErrorModel {
+  readonly #numbers = new Map<Family, Map<string | number, number>>();
+  readonly #weights: Float64Array;
+
+  constructor(lessons: readonly Taught[]) {
+    const priors: Prior[] = [];
+    const examples = lessons.map((lesson) => {
+      const example: Example = { features: [], values: [], outcome: lesson.blame };
+      const add = (family: Family, name: string | number, value = 1): void => {
+        if (value === 0) return;
+        const numbers = getOrAdd(this.#numbers, family, () => new Map());
+        example.features.push(getOrAdd(numbers, name, () => priors.push(FAMILIES[family]) - 1));
+        example.values.push(value);
+      };
+      describe(lesson, add);
+      // This takes up a leaning to Yes or to one letter, which would otherwise be laid on the chains. `chance` omits it.
+      if (lesson.expected) add("expected", lesson.expected);
+      return example;
+    });
+    this.#weights = fit(examples, priors);
+  }
+
+  /** The chance of an error. */
+  chance(chain: Profiled): number {
+    let logit = 0;
+    describe(chain, (family, name, value = 1) => {
+      const feature = this.#numbers.get(family)?.get(name);
+      logit += value * (feature === undefined ? FAMILIES[family].mean : this.#weights[feature]!);
+    });
+    return sigmoid(logit);
+  }
+}

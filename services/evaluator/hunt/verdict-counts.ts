@@ -1,0 +1,23 @@
+// Verdicts are counted as they are stored, so one that is sent again counts once.
+import { questionTypes, verdictKinds } from "../../../libs/domain/words.ts";
+import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { count } from "../../../libs/telemetry/metrics.ts";
+import { type Hunts, manifestOf } from "./store/hunts.ts";
+
+/** Makes a target's series, so that a rate sees their first rise. */
+export function startCountingVerdicts(target: string): void {
+  for (const type of questionTypes.values.map(questionTypes.word)) {
+    for (const verdict of verdictKinds.values.map(verdictKinds.word))
+      count("verdicts_total", { target, type, verdict }, 0);
+  }
+}
+
+export async function countVerdicts(hunts: Hunts, huntId: string, stored: Record[]): Promise<void> {
+  const hunt = stored.length > 0 && (await hunts.find("id", huntId));
+  if (!hunt) return;
+  const { target } = manifestOf(hunt).settings!;
+  for (const { question, verdict } of stored) {
+    const labels = { target, type: questionTypes.word(question!.type), verdict: verdictKinds.word(verdict!.kind) };
+    count("verdicts_total", labels);
+  }
+}

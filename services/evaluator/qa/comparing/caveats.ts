@@ -1,0 +1,32 @@
+import { equals } from "@bufbuild/protobuf";
+import { suiteCaveat } from "../../../../libs/domain/regression.ts";
+import { JudgeSettingsSchema } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { DEFAULT_MAX_UNGRADED } from "../../hunt/gate-settings.ts";
+import type { Run } from "./answers.ts";
+import type { Answer, Pairing } from "./pairs.ts";
+
+/** The graph that a judge consults is left out: where its versions differ, each side is judged by its own. */
+export function judgeCaveat(a: Run, b: Run): string | undefined {
+  if (equals(JudgeSettingsSchema, { ...a.hunt.judge!, graph: "" }, { ...b.hunt.judge!, graph: "" })) return undefined;
+  return "The two were judged with different settings, which alone can change verdicts. Rejudge one with those of the other.";
+}
+
+/** What a reader must know before trusting a comparison. */
+export function caveatsOf(a: Run, b: Run, { pairs, ungraded }: Pairing<Answer>): string[] {
+  const manifests = [a, b].map(({ hunt }) => hunt.manifest!);
+  const changed = pairs.filter((pair) => pair.a.fact !== pair.b.fact).length;
+  const caveats = [
+    changed > 0 &&
+      `The facts of ${changed} of the questions changed between the two hunts. Each side is judged by the value of its time.`,
+    ...manifests.map(({ suite }) => suiteCaveat(suite)),
+    judgeCaveat(a, b),
+    tooManyUngraded({ pairs, ungraded }) &&
+      `${ungraded.length} of the ${pairs.length + ungraded.length} shared questions have an ungraded reply, so the rest may be no fair sample.`,
+    manifests.some(({ settings }) => settings!.rounds! > 1) &&
+      "Only round 0 is compared. Later rounds follow each target's own errors, so comparing them would mislead.",
+  ];
+  return [...new Set(caveats.filter((caveat) => typeof caveat === "string"))];
+}
+
+export const tooManyUngraded = ({ pairs, ungraded }: Pick<Pairing<Answer>, "pairs" | "ungraded">): boolean =>
+  ungraded.length > DEFAULT_MAX_UNGRADED * (pairs.length + ungraded.length);

@@ -1,0 +1,64 @@
+// Sorts runs into lines. A change of graph, questions or judge moves accuracy too, so it must never look like the target's.
+import { create, toJson } from "@bufbuild/protobuf";
+import { byCodeUnit, groupBy } from "../../../../libs/collections.ts";
+import {
+  type Hunt,
+  type HuntSettings,
+  HuntSettingsSchema,
+} from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import type { Tally } from "../../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
+import { type TrendGroup, TrendGroupSchema } from "../../../../libs/proto/halluhunter/evaluator/v1/trend_pb.ts";
+
+export interface Run {
+  hunt: Hunt;
+  /** Of round 0. */
+  tally: Tally;
+}
+
+/** The judge is that of the newest revision. */
+function sharedSettings({ manifest, judge }: Hunt): HuntSettings {
+  const { graph, topics, types, hops, ask, questionSettings } = manifest!.settings!;
+  return create(HuntSettingsSchema, {
+    ...{ graph, types, hops, ask, judge },
+    topics: topics.toSorted(),
+    questionSettings: questionSettings && { ...questionSettings, exclude: questionSettings.exclude.toSorted() },
+  });
+}
+
+/** A map keeps the order in which it was written, which means nothing. */
+const inKeyOrder = (_: string, value: unknown): unknown =>
+  value && typeof value === "object" && !Array.isArray(value)
+    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => byCodeUnit(a, b)))
+    : value;
+
+function conditionsOf({ hunt }: Run): string {
+  const { suite, templatesVersion, sentenceModel } = hunt.manifest!;
+  const settings = toJson(HuntSettingsSchema, sharedSettings(hunt));
+  return JSON.stringify([settings, suite?.version, templatesVersion, sentenceModel], inKeyOrder);
+}
+
+const whoWasAsked = ({ hunt: { manifest } }: Run): { target: string; model: string } => ({
+  target: manifest!.settings!.target,
+  model: manifest!.targetModel,
+});
+
+/** `runs` come with the newest first. */
+export function groupRuns(runs: Run[]): TrendGroup[] {
+  return [...groupBy(runs, conditionsOf).values()].map((alike) => {
+    const lines = [...groupBy(alike, (run) => JSON.stringify(whoWasAsked(run)))].sort(([a], [b]) => byCodeUnit(a, b));
+    return create(TrendGroupSchema, {
+      settings: sharedSettings(alike[0]!.hunt),
+      suite: alike[0]!.hunt.manifest!.suite,
+      series: lines.map(([, own]) => ({
+        ...whoWasAsked(own[0]!),
+        points: own.toReversed().map(({ hunt: { id, startTime, gateState, manifest }, tally }) => ({
+          huntId: id,
+          startTime,
+          gateState,
+          tally,
+          reviews: manifest!.settings!.reviews ?? 0,
+        })),
+      })),
+    });
+  });
+}

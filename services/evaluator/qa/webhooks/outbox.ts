@@ -1,0 +1,143 @@
+// Events wait here until their webhook has taken them: at least once, and always under the same id.
+import { hash } from "node:crypto";
+import type { JsonObject } from "@bufbuild/protobuf";
+import { type RawBuilder, type Selectable, sql } from "kysely";
+import { Bell } from "../../../../libs/async.ts";
+import type { Tables } from "../../../../libs/db/database.ts";
+import type { WebhookEvent } from "../../../../libs/domain/regression.ts";
+import { messageOf } from "../../../../libs/errors.ts";
+import { DeliveryState } from "../../../../libs/proto/halluhunter/evaluator/v1/webhook_pb.ts";
+import type { Log } from "../../../../libs/telemetry/log.ts";
+import type { Schema } from "../../hunt/store/schema.ts";
+import { post, TIMEOUT_MS, type Webhook } from "./webhook.ts";
+
+const POLL_MS = 1000;
+const AT_ONCE = 10;
+/** The wait after each failed attempt: ten attempts in about two days. */
+const RETRY_SECONDS = [5, 30, 300, 1800, 7200, 18_000, 36_000, 50_400, 72_000];
+/** Deliveries go with their hunt, unless they are pending. Those, and those of no hunt, go after this long at most. */
+const KEPT_MS = 30 * 86_400_000;
+
+const { PENDING, DELIVERED, FAILED } = DeliveryState;
+
+type DeliveryRow = Selectable<Schema["evaluator_deliveries"]>;
+
+export interface Happening {
+  event: WebhookEvent;
+  /** Tells it from others of its kind. The same happening, added again, is sent no second time. */
+  key: string;
+  huntId: string;
+  data: JsonObject;
+}
+
+export class Outbox {
+  readonly #tables: Tables<Schema>;
+  readonly #bells: Map<Webhook, Bell>;
+  readonly #log: Log;
+  #stopping = false;
+
+  constructor(tables: Tables<Schema>, webhooks: readonly Webhook[], log: Log) {
+    this.#tables = tables;
+    this.#bells = new Map(webhooks.map((webhook) => [webhook, new Bell()]));
+    this.#log = log;
+  }
+
+  async add({ event, key, huntId, data }: Happening): Promise<void> {
+    const now = Date.now();
+    const body = JSON.stringify({ type: event, timestamp: new Date(now).toISOString(), data });
+    for (const [{ name, events }, bell] of this.#bells) {
+      if (!events.includes(event)) continue;
+      const id = `msg_${hash("sha256", JSON.stringify([name, event, key])).slice(0, 32)}`;
+      await this.#tables.transaction(async (db) => {
+        await db
+          .insertInto("evaluator_deliveries")
+          .values({ id, webhook: name, event, hunt_id: huntId, body, state: PENDING, created_at: now })
+          .onConflict((conflict) => conflict.doNothing())
+          .execute();
+        await db
+          .deleteFrom("evaluator_deliveries")
+          .where("hunt_id", "=", "")
+          .where("created_at", "<", now - KEPT_MS)
+          .execute();
+      });
+      bell.ring();
+    }
+  }
+
+  /** Each webhook has a loop of its own, so that a slow one holds up no other. */
+  async run(): Promise<void> {
+    const loops = [...this.#bells].map(async ([webhook, bell]) => {
+      for (let last = false; !last; ) {
+        // One more pass after a stop, so that a command sends the news of its own hunt before it exits.
+        last = this.#stopping;
+        await this.#sendDue(webhook).catch((error: unknown) => this.#log.warn({}, messageOf(error)));
+        if (!this.#stopping) await bell.wait(POLL_MS);
+      }
+    });
+    await Promise.all(loops);
+  }
+
+  stop(): void {
+    this.#stopping = true;
+    for (const bell of this.#bells.values()) bell.ring();
+  }
+
+  async #sendDue(webhook: Webhook): Promise<void> {
+    const due = await this.#tables.query((db) =>
+      db
+        .selectFrom("evaluator_deliveries")
+        .selectAll()
+        .where("webhook", "=", webhook.name)
+        .where("state", "=", PENDING)
+        .where("due_at", "<=", this.#tables.now)
+        .orderBy("created_at")
+        .limit(AT_ONCE)
+        .execute(),
+    );
+    await Promise.all(due.map((delivery) => this.#attempt(webhook, delivery)));
+    if (due.length === AT_ONCE) this.#bells.get(webhook)!.ring();
+    if (due.length > 0) await this.#dropOutlived();
+  }
+
+  /** A delivery outlives its hunt only to be sent. */
+  async #dropOutlived(): Promise<void> {
+    await this.#tables.query((db) =>
+      db
+        .deleteFrom("evaluator_deliveries")
+        .where("hunt_id", "in", db.selectFrom("evaluator_deletions").select("id"))
+        .where((row) => row.or([row("state", "!=", PENDING), row("created_at", "<", Date.now() - KEPT_MS)]))
+        .execute(),
+    );
+  }
+
+  async #attempt(webhook: Webhook, { id, body, event, attempts: before }: DeliveryRow): Promise<void> {
+    const attempts = before + 1;
+    // Should this replica die now, the delivery is due again once its attempt must have ended.
+    if (!(await this.#change(id, before, { attempts }, 2 * TIMEOUT_MS))) return;
+    const error = await post(webhook, id, body);
+    const wait = RETRY_SECONDS[before];
+    const state = !error ? DELIVERED : wait === undefined ? FAILED : PENDING;
+    await this.#change(id, attempts, { state, error: error ?? "" }, 1000 * (wait ?? 0));
+    if (!error) return;
+    const next = state === PENDING ? "It is kept, to be sent again." : "That was the last attempt.";
+    this.#log.error(
+      { webhook: webhook.name, id },
+      `The webhook ${webhook.name} did not take ${event}. ${error} ${next}`,
+    );
+  }
+
+  /** False when another replica has made an attempt since. */
+  async #change(id: string, attempts: number, change: Partial<DeliveryRow>, dueInMs: number): Promise<boolean> {
+    const dueAt: RawBuilder<number> = sql`${this.#tables.now} + ${dueInMs}`;
+    const { numUpdatedRows } = await this.#tables.query((db) =>
+      db
+        .updateTable("evaluator_deliveries")
+        .set({ ...change, due_at: dueAt })
+        .where("id", "=", id)
+        .where("attempts", "=", attempts)
+        .where("state", "=", PENDING)
+        .executeTakeFirstOrThrow(),
+    );
+    return numUpdatedRows > 0;
+  }
+}
