@@ -103,8 +103,9 @@ function withResolvers() {
 async function command(...args) {
   const output = { stdout: "", stderr: "", code: undefined };
   const spies = ["stdout", "stderr"].map((name) =>
-    vi.spyOn(process[name], "write").mockImplementation((text) => {
+    vi.spyOn(process[name], "write").mockImplementation((text, done) => {
       output[name] += text;
+      done?.();
       return true;
     }),
   );
