@@ -1,7 +1,9 @@
 // The built command from start to report, and which of its dependencies that loads.
+
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
+import { buildProgram } from "../../apps/cli/program/index.ts";
 import { builtFile, packageFile } from "../../libs/paths.ts";
 import { halluhunter, parseLines, readRecords } from "../support/cli.ts";
 import { scratch } from "../support/processes.ts";
@@ -52,5 +54,17 @@ test("what faces the network is declared, and not bundled", () => {
   expect(bundled).toContain("kysely");
   for (const name of [...FOR_SERVERS, "openai", "undici", "@bufbuild/protobuf"]) {
     expect([name, name in dependencies, bundled.includes(name)]).toEqual([name, true, false]);
+  }
+});
+
+test("a command with many options shows at most a dozen common ones first, and the rest in groups", () => {
+  const all = (command) => [command, ...command.commands.flatMap(all)];
+  const large = all(buildProgram(() => {})).filter(({ options }) => options.length > 13);
+  expect(large.map((command) => command.name())).toContain("hunt");
+  for (const command of large) {
+    const [, first, ...rest] = command.helpInformation().split(/\n\n(?=\S.*:\n)/);
+    expect([command.name(), first.split("\n")[0]]).toEqual([command.name(), "Common options:"]);
+    expect(first.match(/^ {2}--/gm).length).toBeLessThanOrEqual(12);
+    expect(rest.length).toBeGreaterThan(0);
   }
 });

@@ -10,13 +10,15 @@ type Groups = Record<string, readonly OptionName[]>;
 /** Resolves to the exit code. */
 type Run = (settings: Resolved, ...args: string[]) => Promise<number>;
 
-export type Add = (
+type Runnable<Module> = { [Name in keyof Module]: Module[Name] extends Run ? Name : never }[keyof Module];
+
+/** Returns a function that adds commands to `parent`. Each runs an export of one module, which is loaded only then. */
+export type CommandsIn = <Module>(
   parent: Command,
-  usage: string,
-  description: string,
-  groups: Groups,
-  load: () => Promise<Run>,
-) => void;
+  load: () => Promise<Module>,
+) => (usage: string, run: Runnable<Module>, description: string, groups?: Groups) => void;
+
+export const LISTING = { Options: ["json"] } as const;
 
 export const FAIRNESS = ["fairness", "exclude"] as const;
 export const QUESTIONS = [
@@ -33,22 +35,56 @@ export const QUESTIONS = [
   "reviews",
 ] as const;
 
+const ENDPOINT = ["base-url", "model", "api-key-env"] as const;
+const DRAW = ["graph", "topic", "types", "hops", "count", "seed"] as const;
+
+/** What most users need of each command that has many options. Its help shows these first, and groups the rest below. */
+const COMMON: Groups = {
+  hunt: [
+    "graph",
+    "topic",
+    ...ENDPOINT,
+    "target",
+    "target-module",
+    "rounds",
+    "questions",
+    "min-accuracy",
+    "dry-run",
+    "out",
+  ],
+  resume: ["out", "budget-calls", "budget-cost", "concurrency", "api-key-env"],
+  questions: DRAW,
+  judge: ["judge", "judge-model", "tolerance"],
+  "target check": [...ENDPOINT, "provider", "target-module"],
+  "graph import": ["name", "mapping", "sheet", "encoding", "wikidata", "source"],
+  "suite create": DRAW,
+  "schedule set": ["cron", "time-zone", "target", "graph", "suite", "baseline", "min-accuracy", "budget-calls"],
+  serve: ["host", "grpc-port", "http-port", "auth", ...ENDPOINT],
+  view: ["http-port", "headless", ...ENDPOINT],
+};
+
 function flagFor(name: OptionName): Flag {
   const { value, help, repeatable } = OPTIONS[name] as Option;
   const flag = new Flag(value ? `--${name} <${value}>` : `--${name}`, help);
   return repeatable ? flag.argParser((each, earlier: string[] = []) => [...earlier, each]) : flag;
 }
 
-/** A command's code is loaded only when it runs. */
 export const adder =
-  (onExit: (code: number) => void): Add =>
-  (parent, usage, description, groups, load) => {
+  (onExit: (code: number) => void): CommandsIn =>
+  (parent, load) =>
+  (usage, exported, description, groups = {}) => {
     const command = parent.command(usage).description(description);
     const flags = new Map<OptionName, Flag>();
     const isLocal = ["serve", "migrate"].includes(command.name());
     const everywhere: OptionName[] = isLocal ? ["data-dir"] : ["data-dir", "server", "token-env"];
-    for (const [heading, names] of Object.entries({ ...groups, Options: [...(groups.Options ?? []), ...everywhere] })) {
-      for (const name of names) flags.set(name, flagFor(name).helpGroup(`${heading}:`));
+    const fullName = parent.parent ? `${parent.name()} ${command.name()}` : command.name();
+    const sections = {
+      "Common options": COMMON[fullName] ?? [],
+      ...groups,
+      Options: [...(groups.Options ?? []), ...everywhere],
+    };
+    for (const [heading, names] of Object.entries(sections)) {
+      for (const name of names) if (!flags.has(name)) flags.set(name, flagFor(name).helpGroup(`${heading}:`));
     }
     for (const flag of flags.values()) command.addOption(flag);
     command.option("--config <FILE>", "a YAML file whose keys are these flags");
@@ -56,9 +92,8 @@ export const adder =
       const values = command.opts<Record<string, unknown>>();
       const given = Object.fromEntries([...flags].map(([name, flag]) => [name, values[flag.attributeName()]]));
       const resolved = await resolveSettings(given, values.config as string | undefined);
-      const fullName = parent.parent ? `${parent.name()} ${command.name()}` : command.name();
       const settings = forDataUse(resolved, dataUseOf(fullName, resolved, command.args));
-      const run = await load();
+      const run = (await load())[exported] as Run;
       // Where memory is plentiful, V8 lets garbage pile up to three times what is in use. This is set late, because
       // Node's own modules load more slowly after it.
       (await import("node:v8")).setFlagsFromString("--heap-growing-percent=20");

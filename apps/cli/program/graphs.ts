@@ -1,12 +1,12 @@
 import type { Command } from "commander";
-import { type Add, FAIRNESS } from "./command.ts";
+import { type CommandsIn, FAIRNESS, LISTING } from "./command.ts";
 
-export function addGraphCommands(program: Command, add: Add): void {
+export function addGraphCommands(program: Command, commandsIn: CommandsIn): void {
   const graph = program.command("graph").description("store and inspect graphs");
-  const graphs = (): Promise<typeof import("../commands/graph.ts")> => import("../commands/graph.ts");
-  add(
-    graph,
+  const addGraphImport = commandsIn(graph, () => import("../commands/graph-import.ts"));
+  addGraphImport(
     "import [PATH]",
+    "graphImport",
     "store a file, a folder, a topic of Wikidata, a SPARQL endpoint's graph or a Neo4j database",
     {
       Files: ["encoding", "skip-bad", "layout", "sheet", "mapping", "decimal", "date-order"],
@@ -14,28 +14,19 @@ export function addGraphCommands(program: Command, add: Add): void {
       "Other sources": ["source", "source-url", "entity-types", "relations"],
       Options: ["name", "json"],
     },
-    async () => (await import("../commands/graph-import.ts")).graphImport,
   );
-  add(graph, "list", "list the stored graphs", { Options: ["json"] }, async () => (await graphs()).graphList);
-  add(
-    graph,
-    "stats <G>",
-    "count a graph's facts, and those that give a fair question",
-    { Options: ["json", "encoding", ...FAIRNESS] },
-    async () => (await graphs()).graphStats,
-  );
-  add(
-    graph,
-    "export <G>",
-    "print a graph as JSON Lines, which import again as the same version",
-    { Options: ["encoding"] },
-    async () => (await graphs()).graphExport,
-  );
-  add(
-    graph,
+  const addGraph = commandsIn(graph, () => import("../commands/graph.ts"));
+  addGraph("list", "graphList", "list the stored graphs", LISTING);
+  addGraph("stats <G>", "graphStats", "count a graph's facts, and those that give a fair question", {
+    Options: ["json", "encoding", ...FAIRNESS],
+  });
+  addGraph("export <G>", "graphExport", "print a graph as JSON Lines, which import again as the same version", {
+    Options: ["encoding"],
+  });
+  addGraph(
     "delete <NAME>",
+    "graphDelete",
     "delete every version of a graph, or one as NAME@VERSION, unless a hunt or a suite pins it",
-    { Options: ["json"] },
-    async () => (await graphs()).graphDelete,
+    LISTING,
   );
 }

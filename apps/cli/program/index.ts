@@ -15,11 +15,11 @@ export function buildProgram(onExit: (code: number) => void): Command {
     .exitOverride()
     .addHelpText("after", "\nExit codes: 0 done, 1 a gate failed, 2 bad usage or input, 3 could not measure.");
 
-  const add = adder(onExit);
-  addHuntCommands(program.commandsGroup("Hunting:"), add);
-  addGraphCommands(program, add);
-  addRecordCommands(program.commandsGroup("Records:"), add);
-  addRegressionCommands(program.commandsGroup("Continuous QA:"), add);
-  addServerCommands(program.commandsGroup("Serving:"), add);
+  const commandsIn = adder(onExit);
+  addHuntCommands(program.commandsGroup("Hunting:"), commandsIn);
+  addGraphCommands(program, commandsIn);
+  addRecordCommands(program.commandsGroup("Records:"), commandsIn);
+  addRegressionCommands(program.commandsGroup("Continuous QA:"), commandsIn);
+  addServerCommands(program.commandsGroup("Serving:"), commandsIn);
   return program.helpCommand(true);
 }
