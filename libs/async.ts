@@ -57,7 +57,7 @@ export async function atMost<T>(ms: number, work: Promise<T>): Promise<T | undef
   }
 }
 
-/** Wakes one polling loop early. A ring while the loop is busy is kept for its next wait. */
+/** Wakes one polling loop early. A `notify` while the loop is busy ends its next wait at once. */
 export class Bell {
   #rung = false;
   #wake: (() => void) | undefined;

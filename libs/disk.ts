@@ -4,7 +4,7 @@ import { type Code, Fault, messageOf } from "./errors.ts";
 const FULL = "the disk is full. Free some space";
 const READ_ONLY = "it is read-only. Make it writable, or choose another place";
 
-/** By the system's code or SQLite's. */
+/** Keyed by the error code of the OS or SQLite. */
 const REASONS: Record<string, string> = {
   ENOSPC: FULL,
   SQLITE_FULL: FULL,

@@ -16,7 +16,7 @@ export const STATUS = {
 
 export type Code = keyof typeof STATUS;
 
-/** An error whose message is written for the user, and whose code survives every transport. */
+/** An error whose message is written for the user, and whose code is preserved by every transport. */
 export class Fault extends Error {
   readonly code: Code;
 

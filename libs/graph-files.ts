@@ -23,7 +23,7 @@ export function graphFilesAmong(files: string[]): string[] {
   ).sort();
 }
 
-/** Any text as a graph's name. */
+/** Turns any text into a valid graph name. */
 export const asName = (text: string): string =>
   text
     .replace(/[^\p{L}\p{N}._-]+/gu, "-")
@@ -32,7 +32,7 @@ export const asName = (text: string): string =>
 
 export const graphNameOf = (file: string): string => asName(file.replace(/(\.[a-z]\w{0,5})?(\.gz)?$/i, ""));
 
-/** What an import left out and why, and how to send it after all. */
+/** Explains which columns an import left out and why, and how to include them. */
 export function leftOutText(leftOut: { name: string; reason: string }[]): string[] {
   if (leftOut.length === 0) return [];
   return [
@@ -45,7 +45,7 @@ export function leftOutText(leftOut: { name: string; reason: string }[]): string
 
 const MAX_NAMED_RELATIONS = 20;
 
-/** What an import lets reach a target, and what not. */
+/** Lists what an import allows to be sent to a target, and what it withholds. */
 export function disclosureText({ sent, leftOut, wide }: ImportGraphResponse): string[] {
   if (sent.length === 0) return [];
   const shown = wide ? sent : sent.slice(0, MAX_NAMED_RELATIONS);

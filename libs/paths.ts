@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 
-// By the package's own name, since the build puts this code at several depths.
+// Resolved by the package's name, since the build puts this code at different depths.
 const root = dirname(createRequire(import.meta.url).resolve("halluhunter/package.json"));
 
 export const packageFile = (path: string): string => join(root, path);

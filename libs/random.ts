@@ -1,4 +1,4 @@
-// Seeded randomness. It is part of what a seed means, so it lives here and not in a package that may change.
+// Seeded randomness. It is our own code because a package update could change what a seed produces.
 
 function mix(value: number): number {
   let x = Math.imul(value ^ (value >>> 16), 0x21f0aaad);

@@ -1,7 +1,7 @@
 import type { Route } from "./rpc/route.ts";
 import type { Reading } from "./telemetry/metrics.ts";
 
-/** What each service's factory returns. Only the launcher knows how it is reached. */
+/** What each service's factory returns. Only apps/runtime knows how a service is reached. */
 export interface Service {
   readonly routes: Route[];
   /** Starts background work. It returns at once, even when dependencies are down. */
@@ -10,6 +10,6 @@ export interface Service {
   check?(): Promise<void>;
   /** Reads its gauges from its store. */
   measure?(): Promise<Reading[]>;
-  /** Finishes the work in hand and takes no more. */
+  /** Finishes the work in progress and accepts no more. */
   stop?(): Promise<void>;
 }

@@ -53,7 +53,7 @@ export function readTls({ ca, cert, key }: TlsFiles): Pems {
   return pems;
 }
 
-/** Hands over the files whenever they are renewed, and passes over a renewal that is half written. Returns the way to stop. */
+/** Calls `renewed` whenever the files change, ignoring half-written ones. Returns a function that stops watching. */
 export function watchTls(files: TlsFiles, first: Pems, log: Log, renewed: (pems: Pems) => void): () => void {
   let current = Object.values(first).join();
   const timer = setInterval(() => {

@@ -8,7 +8,7 @@ const manifestOf = (folder) => JSON.parse(readFileSync(`${folder}/package.json`,
 const shared = {
   ...{ bundle: true, platform: "node", format: "esm", target: "node20", metafile: true },
   ...{ outbase: ".", outdir: "dist", external: Object.keys(manifestOf(".").dependencies) },
-  // The CommonJS packages that go in ask for Node's own modules by `require`.
+  // The bundled CommonJS packages load Node's own modules with `require`.
   banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
 };
 
@@ -19,13 +19,13 @@ const results = await Promise.all([
     splitting: true,
     chunkNames: "chunks/[name]-[hash]",
   }),
-  // Each of these is whole by itself.
+  // Each of these is a self-contained bundle.
   build({
     ...shared,
     entryPoints: [
       "libs/models/sentence-worker.ts",
       "services/kg/embedding/worker.ts",
-      // Beside the other, so that they share one copy of the ONNX runtime.
+      // In the same folder as the other worker, so that they share one copy of the ONNX runtime.
       { in: "services/target-gateway/targets/local/chat-worker.ts", out: "libs/models/chat-worker" },
       "scripts/image/*.ts",
     ],

@@ -7,7 +7,7 @@ import { tell } from "../runtime/terminal.ts";
 import { EXIT, exitCodeOf } from "./exit.ts";
 import { buildProgram } from "./program/index.ts";
 
-/** Commands whose output is their whole result. Any other runs to its end, since its exit code may be a gate's. */
+/** These commands stop when their output is closed. Others finish, since their exit code may report a gate. */
 const ONLY_PRINTING = ["export", "questions", "judge"];
 
 let code: number = EXIT.done;
@@ -15,7 +15,7 @@ let command = "";
 let outputLost = false;
 
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  // A reader such as `head` may leave early.
+  // EPIPE is normal: a reader such as `head` may close the pipe early.
   if (error.code !== "EPIPE" && !outputLost) {
     outputLost = true;
     tell(`error: ${cannotWrite("standard output", error).message}`);

@@ -39,7 +39,7 @@ export function whereMeasured({ hunt }: Summary): string {
   return suite ? `on the suite ${suite.name}` : "in round 0";
 }
 
-/** What a reader must know before taking the figures for the target's accuracy. */
+/** A warning to show when the figures do not estimate the target's real accuracy. */
 export const caveatOf = ({ hunt, rounds }: Summary): string | undefined =>
   suiteCaveat(hunt!.manifest!.suite) ?? (rounds.length > 1 ? BIAS_NOTE : undefined);
 

@@ -1,4 +1,4 @@
-// A hunt in the caller's process: what the command does, without its terminal, signals and exit code.
+// Runs a hunt in the caller's process, like the command but without terminal output, signals or an exit code.
 
 import { newHuntId } from "../../libs/domain/hunt-id.ts";
 import { invalid, quote } from "../../libs/errors.ts";
@@ -50,7 +50,7 @@ async function settingsOf({ config, onProgress, signal, ...given }: HuntOptions)
   return settings;
 }
 
-/** A function stands in for the module that `settingsOf` named. */
+/** If the target is a function, it replaces the placeholder module that `settingsOf` set. */
 function withFunction(chosen: ChosenTarget | undefined, { target, model }: ResumeOptions): ChosenTarget | undefined {
   if (typeof target !== "function" || chosen?.definition.kind !== "module") return chosen;
   return { ...chosen, definition: { ...chosen.definition, application: target, ...(model && { model }) } };

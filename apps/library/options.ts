@@ -29,7 +29,7 @@ export interface ResumeOptions {
 export interface HuntOptions extends ResumeOptions {
   id?: string;
   graph?: string;
-  /** Of the graph's files, such as "windows-1252". Default: UTF-8. */
+  /** The encoding of the graph's files, such as "windows-1252". Default: UTF-8. */
   encoding?: string;
   /** The path of a mapping for the graph's file. */
   mapping?: string;

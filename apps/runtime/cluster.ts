@@ -19,7 +19,7 @@ const PEERS: Partial<Record<ServiceName, readonly ServiceName[]>> = {
   judge: ["kg", "target-gateway"],
 };
 
-/** A bad file is named now, and not as an outage at the first connection. */
+/** Reads the TLS files now, so that a bad one fails at startup and is not mistaken for an outage. */
 function checked(tls: TlsFiles | undefined): TlsFiles | undefined {
   if (tls) readTls(tls);
   return tls;
@@ -44,7 +44,7 @@ export function peerListenerTls({ tls }: ClusterConfig): TlsFiles | undefined {
   return { cert, key, ca: mutual ? ca : undefined };
 }
 
-/** One service among others: gRPC, Kafka, Neo4j and PostgreSQL. Nothing here waits for a server. */
+/** Adapters for one service of a cluster: gRPC, Kafka, Neo4j and PostgreSQL. None waits for its server. */
 export function clusterMode(name: ServiceName, config: ClusterConfig, tuning: Tuning): Mode {
   function need<T>(value: T | undefined, key: string): T {
     if (value) return value;
@@ -53,7 +53,7 @@ export function clusterMode(name: ServiceName, config: ClusterConfig, tuning: Tu
   const peers = new Map(
     (PEERS[name] ?? []).map((peer) => {
       const addresses = need(config.services?.[peer], `services.${peer}`);
-      // A list of replicas has no name of its own, so their certificate bears the service's.
+      // Replicas that are listed by IP address have no host name, so their certificate must name the service.
       const serverName = /^[\d.]+:/.test(addresses[0]!) ? peer : undefined;
       return [peer, connectGrpc(addresses, { tls: checked(config.tls), serverName })];
     }),

@@ -14,12 +14,12 @@ import { declaredWebhooks } from "./settings/webhooks.ts";
 import { assemble } from "./system.ts";
 import { terminalLog } from "./terminal.ts";
 
-/** How long a command that is done waits for calls in flight. Any that it leaves are asked again on resume. */
+/** How long a finished command waits for calls in flight. Any that it abandons are repeated on resume. */
 const STOP_WAIT_MS = 5000;
 
 const TOKEN_VARIABLE = "HALLUHUNTER_TOKEN";
 
-/** What only the server's operator may set. */
+/** Settings that only the server's operator may set. */
 const OPERATORS_OWN = [
   ...TARGET_OPTIONS,
   ...CALL_OPTIONS.filter((name) => name !== "concurrency"),
@@ -32,7 +32,7 @@ export type Api = Clients<typeof PUBLIC_API>;
 export function tokenOf(settings: Resolved): string | undefined {
   const variable = settings["token-env"];
   const token = (variable ? secretIn(variable) : process.env[TOKEN_VARIABLE])?.trim();
-  // Left to the transport, the error would quote it.
+  // Checked here, because the transport's own error would print the token.
   if (token && !/^[!-~]+$/.test(token))
     throw invalid(`${variable ?? TOKEN_VARIABLE} must hold the token alone, on one line.`);
   return token;
@@ -76,10 +76,10 @@ export async function withApi<T>(
     return through(transport).finally(() => transport.close());
   }
   const mode = embeddedMode(settings["data-dir"], terminalLog, settings.inMemory);
-  // Whatever the evaluator plans, it first asks audit what review has corrected.
+  // The evaluator needs the audit service, which holds the reviewers' corrections.
   const system = await assemble(needs.includes("evaluator") ? [...needs, "audit"] : needs, mode, {
     ...tuning,
-    // Only a command that asks a target has news for them.
+    // Only commands that call a target can produce webhook events.
     webhooks: () => (tuning.targets ? declaredWebhooks(settings) : []),
     sentenceModel: settings["sentence-model"],
     log: terminalLog,

@@ -17,7 +17,7 @@ export const databaseIn = (dataDir: string): string => join(dataDir, "halluhunte
  */
 export type DataUse = "makes" | "opens" | "reads" | "spares";
 
-/** A file, a folder or the starter graph is stored on the way. Any other graph must be there already. */
+/** A file, a folder or the starter graph is imported on use. Any other graph must be stored already. */
 export const useForGraph = (graph: string = STARTER): DataUse =>
   graph === STARTER || existsSync(graph) ? "makes" : "reads";
 

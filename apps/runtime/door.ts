@@ -1,4 +1,4 @@
-// Who gets through the front door, and how often.
+// Authentication, authorisation and rate limiting for the public API.
 import { atMost } from "../../libs/async.ts";
 import { roles } from "../../libs/domain/words.ts";
 import { Fault } from "../../libs/errors.ts";
@@ -13,7 +13,7 @@ const CREATE_KEY = pathOf(AccessService.method.createKey);
 const METRICS_WAIT_MS = 1000;
 
 export interface DoorSettings {
-  /** Whether it asks for a token from the start. Otherwise it does so as soon as a key has been made. */
+  /** Whether a token is required from the start. Otherwise it is required once any API key exists. */
   authenticates: boolean;
   /** Calls a second, for each identity or else each address. */
   rateLimit?: number | undefined;
@@ -28,13 +28,13 @@ export function frontDoor(
   const count = throttle(rateLimit);
   let locked = authenticates;
 
-  /** Another process may make the first key at any time. Keys are never deleted, so the door never opens again. */
+  /** Another process may create the first key at any time. Keys are never deleted, so once locked it stays locked. */
   async function isLocked(): Promise<boolean> {
     if (!locked && (await access.getSignIn({})).required) locked = true;
     return locked;
   }
 
-  /** Scrapes are needed most while the store is down, so they then go by its last answer. */
+  /** Metrics matter most while the store is down, so /metrics then uses the last known lock state. */
   async function needsToken(path: string): Promise<boolean> {
     if (path !== "/metrics") return isLocked();
     await atMost(METRICS_WAIT_MS, isLocked()).catch(() => {});
@@ -60,7 +60,7 @@ export function frontDoor(
         'Only an operator can make a key here. Make the first one beside the server: run "halluhunter key create" with its --data-dir or --config, and no --server.',
       );
     }
-    // Failures are counted apart, so that they lock out nobody who shares the address.
+    // Failed sign-ins have their own limit, so that they cannot lock out others at the same address.
     const identity = await identify(authorization).catch((error: unknown) => {
       count(`failures ${address}`);
       throw error;

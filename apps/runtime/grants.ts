@@ -11,7 +11,7 @@ type Api = typeof PUBLIC_API;
 
 const { VIEWER, REVIEWER, OPERATOR } = Role;
 
-/** A viewer only reads. Whatever changes something or may call a model is the operator's, but for review. */
+/** A viewer only reads. Reviewing needs a reviewer. Other changes, and calls to a model, need an operator. */
 const GRANTS: { [Service in keyof Api]?: { [Method in keyof Api[Service]["method"]]?: Grant } } = {
   access: {
     getSignIn: ANYONE,

@@ -62,7 +62,7 @@ export async function listenAsFrontDoor(settings: Resolved, { transport }: Syste
   };
 }
 
-/** An inner service knows its callers by their certificates alone. */
+/** An internal service authenticates its callers only by their certificates. */
 export async function listenAsPeer(settings: Resolved, system: System, basics: Basics): Promise<Listeners> {
   const routes = system.routes.map(observedRoute);
   const tls = peerListenerTls(settings.cluster ?? {});
@@ -70,7 +70,7 @@ export async function listenAsPeer(settings: Resolved, system: System, basics: B
   const ports = portsOf(settings);
   return {
     grpc: await serveGrpc({ ...basics, routes, tls, port: ports.grpc }),
-    // Probes bring no certificate. So under TLS they keep plain HTTP, where no method is served.
+    // Probes have no client certificate, so under TLS they use a plain HTTP port that serves no methods.
     http: await serveHttp({ ...basics, routes: tls ? [] : routes, port: ports.http }),
   };
 }

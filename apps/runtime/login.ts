@@ -1,6 +1,6 @@
 import { userInfo } from "node:os";
 
-/** The caller of every command. A container's user may have no name. */
+/** The OS user name, recorded as the caller of commands. A container's user may have no name. */
 export function loginName(): string {
   try {
     return userInfo().username;

@@ -1,5 +1,5 @@
-// What `resume` needs of the command that started a hunt. It is kept apart from the hunt itself, because an API
-// caller may never supply an address, a path or the name of a secret.
+// The settings that `resume` needs from the command that started a hunt. They are saved locally, not with the hunt,
+// because an API caller must never supply an address, a path or the name of a secret.
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { checkName } from "../../libs/rpc/validate.ts";
@@ -19,7 +19,7 @@ export interface Memo {
   out?: string | undefined;
 }
 
-/** The memo of a command, over that of the command before it. */
+/** The settings to save for this command, merged with those that an earlier command saved. */
 export function memoOf(settings: Resolved, target: ChosenTarget | undefined, earlier?: Memo): Memo {
   const model = settings["sentence-model"];
   const declared = (name: string | undefined): ChosenTarget | undefined =>
@@ -35,7 +35,7 @@ export function memoOf(settings: Resolved, target: ChosenTarget | undefined, ear
   };
 }
 
-/** The API of all six services, with the models of a memo and any `more` declared beside the config's. */
+/** Starts all six services, with the saved models and any `more` declared in addition to the config's. */
 export function withHuntApi<T>(
   settings: Resolved,
   { target, rewriter, judgeModel, sentenceModel }: Memo,
@@ -45,7 +45,7 @@ export function withHuntApi<T>(
   const entries = (chosen: (ChosenTarget | undefined)[]) =>
     chosen.flatMap((each) => (each ? [[each.name, each.definition] as const] : []));
   const { targets: inConfig = {} } = settings;
-  // The config may have mended a helper's address or key since.
+  // The config wins for the rewriter and judge model, since their address or key may have been fixed there.
   const helpers = [rewriter, judgeModel].filter((each) => each && !Object.hasOwn(inConfig, each.name));
   const targets = new Map([...declaredTargets(settings), ...entries([...helpers, target, ...more])]);
   return withApi({ ...settings, "sentence-model": sentenceModel }, { needs: SERVICE_NAMES, targets }, use);

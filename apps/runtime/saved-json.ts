@@ -5,7 +5,7 @@ import { dirname } from "node:path";
 import { cannotWrite } from "../../libs/disk.ts";
 import { cannotRead } from "../../libs/text/source.ts";
 
-/** Another process sees the old file or the new one, and never a part. */
+/** Writes atomically: another process sees either the old file or the new one. */
 export function saveJson(path: string, value: object): void {
   const draft = `${path}.${randomUUID()}.part`;
   try {

@@ -15,7 +15,7 @@ import type { GraphStore } from "../../services/kg/store/store.ts";
 import type { TargetDefinition } from "../../services/target-gateway/targets/target.ts";
 import type { ServiceName } from "./names.ts";
 
-/** Opened on first use, so that a service needs only its own. */
+/** Connections are opened on first use, so a service needs only the servers that it uses. */
 export interface Ports {
   transport: Transport;
   bus(): Promise<Bus>;
@@ -30,11 +30,11 @@ export interface Ports {
 export interface Tuning {
   targets?: ReadonlyMap<string, TargetDefinition>;
   sources?: ReadonlyMap<string, GraphSource>;
-  /** Asked for only where the evaluator runs, because no other service needs the webhooks' secrets. */
+  /** Called only where the evaluator runs, because no other service needs the webhooks' secrets. */
   webhooks?: () => Webhook[];
   schedules?: readonly Schedule[];
   sentenceModel?: string | undefined;
-  /** Whether the evaluator takes over hunts that it was not asked for. */
+  /** Whether the evaluator adopts every ownerless hunt, and not only those that were started here. */
   adoptsAll?: boolean;
   access?: AccessSettings | undefined;
   maxCalls?: number | undefined;

@@ -5,9 +5,9 @@ import type { Reading } from "../../libs/telemetry/metrics.ts";
 import { SERVICE_NAMES, type ServiceName } from "./names.ts";
 import { FACTORIES, type Ports, type Tuning } from "./services.ts";
 
-/** One way to run: an adapter for each port. */
+/** A deployment mode (embedded or cluster): an adapter for each port. */
 export interface Mode extends Omit<Ports, "transport"> {
-  /** The way to a service that is not in this process. */
+  /** The transport to a service that is not in this process. */
   elsewhere(service: DescService): Transport;
   /** Rejects with the reason while the bus is out of reach. */
   check(): Promise<void>;
@@ -16,7 +16,7 @@ export interface Mode extends Omit<Ports, "transport"> {
 
 /** Services that run in this process. */
 export interface System {
-  /** The way to every service, here or elsewhere. */
+  /** The transport to every service, local or remote. */
   transport: Transport;
   routes: Route[];
   /** Each reads the gauges of one store. */
@@ -24,7 +24,7 @@ export interface System {
   start(): void;
   /** Rejects with the reason while a store or the bus is out of reach. */
   check(): Promise<void>;
-  /** Finishes the work in hand, then closes the ports. */
+  /** Finishes the work in progress, then closes the connections. */
   stop(): Promise<void>;
 }
 

@@ -1,4 +1,4 @@
-// What a server tells of itself: JSON logs, metrics and traces.
+// A server's JSON logs, metrics and traces.
 import { pino } from "pino";
 import { lazy } from "../../libs/async.ts";
 import { observedBus } from "../../libs/bus/observed.ts";

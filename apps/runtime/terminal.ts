@@ -45,13 +45,13 @@ export function table(rows: string[][]): string {
   return `${rows.map(line).join("\n")}\n`;
 }
 
-/** A warning comes again with every try, and is shown once. */
+/** Retries repeat a warning, so the last one is remembered and shown only once. */
 let lastWarning = "";
 
 export const terminalLog: Log = {
   info: (_, message) => tell(message),
   warn(fields, message) {
-    // A command tells of a question's trouble in its results, or as the reason for a pause.
+    // Skip warnings about single questions: the results or the pause reason report those.
     if ("question" in fields) return;
     if (message !== lastWarning) tell(`Waiting: ${message}`);
     lastWarning = message;

@@ -1,4 +1,4 @@
-// Who gets into `view`. Loopback is open to every user of the machine, so it asks for a key whenever its server would.
+// Access control for `view`. Any local user can reach loopback, so it requires a key whenever its server would.
 import { hash } from "node:crypto";
 import { Fault } from "../../libs/errors.ts";
 import { IdentityService } from "../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";

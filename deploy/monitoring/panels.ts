@@ -1,4 +1,4 @@
-// What both dashboards are made of.
+// Panel builders that both dashboards use.
 import type { Builder } from "@grafana/grafana-foundation-sdk/cog";
 import * as common from "@grafana/grafana-foundation-sdk/common";
 import * as dashboard from "@grafana/grafana-foundation-sdk/dashboard";
@@ -13,12 +13,12 @@ const TAG = "halluhunter";
 export interface Panel {
   title: string;
   description: string;
-  /** By their legends. */
+  /** PromQL queries, keyed by their legends. */
   queries: Record<string, string>;
   unit: string;
-  /** Of the grid's 24 columns. */
+  /** In grid columns, out of 24. */
   width: number;
-  /** The lowest colour, then each value from which another applies. */
+  /** The base colour, then [threshold, colour] pairs. */
   thresholds?: [string, ...[number, string][]];
 }
 
@@ -44,7 +44,7 @@ function described<Kind extends Stat | Table | Timeseries>(builder: Kind, panel:
   return builder;
 }
 
-/** The value now of each series. */
+/** Shows the current value of each series. */
 export const stat = (panel: Panel): Stat =>
   described(new Stat(), panel, 5)
     .targets(queriesOf(panel).map((query) => query.instant()))
@@ -92,7 +92,7 @@ export const stacked = (panel: Panel): Timeseries =>
 /** A row for each series and a column for each label. The value's column has the query's legend, or is hidden. */
 export function table(panel: Panel): Table {
   const [heading] = Object.keys(panel.queries);
-  // A unit of time would also be tried on the labels.
+  // No panel unit, because Grafana would also apply a time unit to the label columns.
   return described(new Table(), { ...panel, unit: "none" }, 8)
     .overrideByFieldType("number", [{ id: "unit", value: panel.unit }])
     .targets(queriesOf(panel).map((query) => query.instant().format(PromQueryFormat.Table)))
@@ -126,9 +126,9 @@ const orAll = (builder: dashboard.QueryVariableBuilder): dashboard.QueryVariable
 export interface Board {
   name: string;
   description: string;
-  /** How far back it looks at first. */
+  /** The default time range. */
   period: string;
-  /** By their headings. */
+  /** Rows of panels, keyed by their headings. */
   rows: Record<string, Builder<dashboard.Panel>[]>;
 }
 

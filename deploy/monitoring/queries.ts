@@ -27,7 +27,7 @@ export const rate = (name: keyof typeof COUNTERS, by: string, matcher?: string):
 export const total = (name: keyof typeof COUNTERS, by: string, matcher?: string): string =>
   over("sum", by, `increase(${series(name, matcher)}[$__range])`);
 
-/** The share of a counter's rise that `part` matches. It is 0 where there is no such series yet. */
+/** The share of a counter's increase that matches `part`. It is 0 where there is no such series yet. */
 export function share(name: keyof typeof COUNTERS, by: string, part: string, whole?: string): string {
   const all = rate(name, by, whole);
   return `(${rate(name, by, part)} or 0 * ${all}) / ${all}`;

@@ -15,7 +15,7 @@ export interface Lag {
 }
 
 export interface Subscription {
-  /** Lets the batch in hand finish, then leaves the group. */
+  /** Finishes the current batch, then leaves the consumer group. */
   stop(): Promise<void>;
 }
 
@@ -24,12 +24,12 @@ export interface Subscription {
  * gets its batch again; a message that it cannot handle for any other reason becomes a dead letter.
  */
 export interface Bus {
-  /** Processes with the same id hear each other. */
+  /** Identifies the bus: processes with the same id receive each other's messages. */
   readonly id: string;
   publish<S extends DescMessage>(topic: Topic<S>, messages: MessageShape<S>[]): Promise<void>;
   /** Each group gets every message, shared among its subscribers. */
   subscribe<S extends DescMessage>(topic: Topic<S>, group: string, handler: Handler<S>): Subscription;
-  /** What each group that has ever subscribed has yet to handle. */
+  /** The number of unhandled messages for each group that has ever subscribed. */
   lag(): Promise<Lag[]>;
   /** Rejects with the reason while the bus is out of reach. */
   check(): Promise<void>;

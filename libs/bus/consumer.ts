@@ -40,7 +40,7 @@ export async function deliver<S extends DescMessage>(consumer: Consumer<S>, batc
       const about = isMessage(only, RecordSchema) ? logFieldsOf(only) : {};
       return bury(consumer, topic.key(only!), toBinary(topic.schema, only!), error, about);
     }
-    // Halving finds the poison without holding back its neighbours.
+    // Split the batch in half to isolate the bad message and still deliver the others.
     const half = batch.length >> 1;
     await deliver(consumer, batch.slice(0, half));
     await deliver(consumer, batch.slice(half));

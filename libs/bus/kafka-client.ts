@@ -1,4 +1,4 @@
-// kafkajs is no longer maintained, so only the kafka files in this folder know of it.
+// kafkajs is no longer maintained, so only the kafka files in this folder import it.
 
 import { createRequire } from "node:module";
 import { isIP } from "node:net";
@@ -41,7 +41,7 @@ export interface TopicOptions {
   retentionHours?: number | undefined;
 }
 
-/** What the bus loses is published again from the stores, so messages need only outlast a short outage. */
+/** Lost messages are published again from the stores, so retention need only cover a short outage. */
 const DEFAULT_RETENTION_HOURS = 72;
 
 /** kafkajs takes its TLS options once, so it is given sockets that read the files afresh: they may be renewed. */
@@ -60,7 +60,7 @@ export function kafkaClient({ brokers, tls, sasl }: KafkaAccess): Kafka {
     ...(tls && { ssl: true, socketFactory: secureSockets(tls) }),
     ...(sasl && { sasl: saslOptions(sasl) }),
     connectionTimeout: 10_000,
-    // Callers outlast an outage themselves, and log it in the product's own words.
+    // Few retries: callers wait out an outage themselves, and log a clearer message.
     retry: { retries: 3, initialRetryTime: 100, maxRetryTime: 1000 },
     logLevel: kafkajs.logLevel.NOTHING,
   });

@@ -7,7 +7,7 @@ const TOKEN_WAIT_MS = 10_000;
 
 export interface Sasl {
   mechanism: (typeof SASL_MECHANISMS)[number];
-  /** For OAUTHBEARER these are the client's id and secret, which buy a token at `tokenUrl`. */
+  /** For OAUTHBEARER these are the client's id and secret, which are exchanged for a token at `tokenUrl`. */
   user: string;
   password: string;
   tokenUrl?: string | undefined;

@@ -82,7 +82,7 @@ export class KafkaBus implements Bus {
     };
   }
 
-  /** Asked of the brokers, so that it also shows for a group whose every member is dead. */
+  /** Read from the brokers, so that lag is reported even for a group with no live members. */
   lag(): Promise<Lag[]> {
     const { prefix } = this.#options;
     return this.#asAdmin(async (admin) => {
@@ -130,7 +130,7 @@ export class KafkaBus implements Bus {
     }
   }
 
-  /** kafkajs does not hear a broker refuse an OAuth token, and sees only a connection that breaks. */
+  /** kafkajs reports a rejected OAuth token only as a broken connection, so the message mentions that cause. */
   #outage(error: unknown): Fault {
     const unexplained = this.#options.sasl?.mechanism === "oauthbearer" && !/SASL|token/.test(messageOf(error));
     return unavailable("Kafka", unexplained ? `${messageOf(error)}. It may have refused the OAuth token.` : error);

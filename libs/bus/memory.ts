@@ -14,7 +14,7 @@ interface Group {
   idle: Set<() => void>;
 }
 
-/** The bus of one process. What it loses in a crash is published again from the store. */
+/** An in-process bus. Messages that are lost in a crash are published again from the store. */
 export class MemoryBus implements Bus {
   readonly id: string = randomUUID();
   readonly #groups = new Map<string, Map<string, Group>>();
@@ -42,7 +42,7 @@ export class MemoryBus implements Bus {
     const consumer = { bus: this, topic, group, handler, signal: stopping.signal, log: this.#log };
     let wake = (): void => {};
 
-    // A subscriber that stops first empties its queue, since nothing here outlives the process.
+    // A subscriber drains its queue before it stops, since messages do not survive the process.
     const consume = async (): Promise<void> => {
       while (!stopping.signal.aborted || queue.length > 0) {
         if (queue.length === 0) {

@@ -13,7 +13,7 @@ const TOPIC_NAMES = Object.values(topics).map(({ name }) => name);
 
 const recordsIn = (messages: unknown[]): Record[] => messages.filter((message) => isMessage(message, RecordSchema));
 
-/** With no consumer it is a sending. */
+/** Without `consumer`, these are producer spans. */
 function spansOf(bus: Bus, topic: string, messages: unknown[], consumer?: string): Span[] {
   if (!isTracing()) return [];
   const operation = consumer ? "process" : "send";

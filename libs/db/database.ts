@@ -9,7 +9,7 @@ export interface Database {
   readonly bytes: Expression<unknown>;
   /** The store's clock in milliseconds, so that leases do not depend on the clocks of replicas. */
   readonly now: Expression<number>;
-  /** Holds back other migrations until this transaction ends. */
+  /** Blocks other migrations until this transaction ends. */
   lockSchema(transaction: Kysely<unknown>): Promise<void>;
   close(): Promise<void>;
 }
@@ -79,8 +79,8 @@ export async function execute(
 }
 
 /**
- * Rows at these positions. A queue table's statistics are always stale, and on them PostgreSQL reads a list as a
- * filter over the whole hunt. The bounds keep it to the index.
+ * Matches rows at these positions. A queue table's statistics are always stale, so PostgreSQL would scan the whole hunt
+ * for a plain IN list. Adding the bounds makes it use the index.
  */
 export const atPositions = (positions: readonly number[]): Expression<SqlBool> =>
   sql<SqlBool>`position between ${Math.min(...positions)} and ${Math.max(...positions)} and position in (${sql.join(positions)})`;

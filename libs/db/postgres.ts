@@ -6,7 +6,7 @@ import type { Database } from "./database.ts";
 
 /** Any number, so long as every replica uses the same. */
 const SCHEMA_LOCK = 7_254_531;
-/** SQLSTATE classes that blame the statement or its data. Everything else may pass, so the work waits. */
+/** SQLSTATE classes that mean a bad statement or bad data. Other errors may be transient, and are retried. */
 const LASTING = /^(0A|2[123]|42(?!501)|54)/;
 
 export interface PostgresOptions {
@@ -44,7 +44,7 @@ export function openPostgres({ url, password, tls, leaseMs }: PostgresOptions): 
     query_timeout: 120_000,
     idle_in_transaction_session_timeout: leaseMs,
   });
-  // A connection that breaks is reported by its next query. Unheard, the event would end the process.
+  // A broken connection is reported by its next query. Without a listener, the event would crash the process.
   pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
 
   const classifying = {

@@ -25,7 +25,7 @@ export const IN_MEMORY = ":memory:";
 
 interface Prepared {
   statement: Sqlite.Statement<unknown[]>;
-  /** libsql works this out anew each time that it is asked. */
+  /** Cached, because libsql recomputes it on every access. */
   reads: boolean;
 }
 
@@ -47,7 +47,7 @@ async function whenFree<T>(folder: string, work: () => T): Promise<T> {
   }
 }
 
-/** One connection, taken in turns. Kysely's own driver begins deferred transactions, which fail between processes. */
+/** One connection with a queue. Kysely's own driver uses deferred transactions, which fail between processes. */
 class SqliteDriver implements Driver, DatabaseConnection {
   readonly #db: Sqlite.Database;
   readonly #folder: string;
@@ -90,7 +90,7 @@ class SqliteDriver implements Driver, DatabaseConnection {
   }
 
   async executeQuery<R>(query: CompiledQuery): Promise<QueryResult<R>> {
-    // A write that meets a busy store is left half run by libsql, so each takes the lock first.
+    // libsql leaves a write half done if the database is busy, so each write takes the lock first.
     const alone = !this.#db.inTransaction && !/^\s*select/i.test(query.sql);
     if (!alone) return whenFree(this.#folder, () => this.#run<R>(query));
     await this.beginTransaction();
@@ -129,10 +129,10 @@ class SqliteDriver implements Driver, DatabaseConnection {
     await this.acquireConnection();
     this.#statements.clear();
     try {
-      // libsql closes only when it is collected, so recent commits would stay out of the main file.
+      // libsql closes the file only on garbage collection, so move recent commits out of the WAL now.
       this.#db.exec("pragma wal_checkpoint(truncate)");
     } catch {
-      // They are safe in the log, and the next process to close will move them.
+      // The commits are safe in the WAL, and the next process to close will checkpoint them.
     }
     this.#db.close();
   }
@@ -146,7 +146,7 @@ export async function openSqlite(path: string): Promise<Database> {
     db = new Sqlite(path);
     // WAL lets two processes share the file. With it, a commit survives any crash of the process.
     await whenFree(folder, () => db.exec("pragma journal_mode = wal; pragma synchronous = normal"));
-    // A busy hunt rewrites the same pages, so the log is moved into the main file only every 32 MB.
+    // A busy hunt rewrites the same pages, so checkpoint the WAL only every 32 MB.
     db.exec("pragma wal_autocheckpoint = 8000; pragma cache_size = -8000");
   } catch (error) {
     if (error instanceof Fault) throw error;

@@ -10,7 +10,7 @@ export const chainKey = (facts: readonly Fact[]): string =>
 export const factSentence = (fact: Fact): string =>
   `${fact.subjectLabel} → ${fact.relationLabel} → ${fact.objectLabel}`;
 
-/** It confirms a finding or a gate's drop, and counts in no round's figures. */
+/** Whether the question repeats another, to confirm a finding or a gate's drop. It counts in no round's figures. */
 export const asksAgain = ({ confirms, repeat }: Question): boolean => confirms !== undefined || repeat;
 
 export interface FactJson {

@@ -13,7 +13,7 @@ export interface ReviewJson {
   fact?: number;
 }
 
-/** A line of records.jsonl. But for a review, it holds nothing that differs between two runs, such as a time. */
+/** A line of records.jsonl. Apart from a review, it has nothing that differs between two runs, such as a time. */
 export interface RecordJson extends QuestionJson {
   round: number;
   slot: number;

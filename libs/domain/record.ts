@@ -40,7 +40,7 @@ export function checkRecord(record: Record, ...parts: ("reply" | "verdict")[]): 
 export const isGraded = (kind: VerdictKind): boolean =>
   kind === VerdictKind.CORRECT || kind === VerdictKind.INCORRECT || kind === VerdictKind.ABSTAINED;
 
-/** The digest by which the evaluator and audit agree that they hold the same round. */
+/** A hash of a round's records. The evaluator and the audit service compare it to check that their copies match. */
 export class RoundDigest {
   readonly #hash: Hash = createHash("sha256");
 

@@ -1,4 +1,4 @@
-// The words for suites, comparisons, gates, schedules and webhooks.
+// The keywords for suites, comparisons, gates, schedules and webhooks.
 import { type Outcome, OutcomeSchema } from "../proto/halluhunter/evaluator/v1/compare_pb.ts";
 import {
   type GateSettings,
@@ -24,7 +24,7 @@ export type WebhookEvent = (typeof WEBHOOK_EVENTS)[number];
 export const hasChecks = ({ minAccuracy, minTopicAccuracy, maxWrong, baseline }: GateSettings): boolean =>
   minAccuracy !== undefined || maxWrong !== undefined || baseline !== "" || Object.keys(minTopicAccuracy).length > 0;
 
-/** What a reader must know of a suite that is no fair sample. */
+/** A warning for a suite that is not a random sample of its graph. */
 export function suiteCaveat(label: SuiteLabel | undefined): string | undefined {
   if (label?.source !== SuiteSource.FINDINGS && label?.source !== SuiteSource.SAME_FACTS) return undefined;
   const made = label.source === SuiteSource.FINDINGS ? "is made of" : "asks about the facts behind";

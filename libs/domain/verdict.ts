@@ -1,7 +1,7 @@
 import { create } from "@bufbuild/protobuf";
 import { type Verdict, VerdictKind, VerdictSchema } from "../proto/halluhunter/common/v1/record_pb.ts";
 
-/** How sure the judge is. These rank verdicts; they are not measured rates. */
+/** Confidence levels of the judge. They rank verdicts, and are not measured probabilities. */
 export const SURE = 1;
 export const LIKELY = 0.9;
 export const UNSURE = 0.6;
@@ -16,10 +16,10 @@ export function verdict(kind: VerdictKind, step: string, reason: string, confide
 export const graded = (right: boolean, step: string, reason: string, confidence = SURE): Verdict =>
   verdict(right ? VerdictKind.CORRECT : VerdictKind.INCORRECT, step, reason, confidence);
 
-/** A score this far from its threshold is beyond doubt. */
+/** A score at least this far from its threshold gets full confidence. */
 const BAND = 0.15;
 
-/** The verdict of a similarity, which is the surer the further it lies from the threshold. */
+/** The verdict for a similarity score. Confidence grows with the distance from the threshold. */
 export function scored(score: number, threshold: number, step: string, atMost = LIKELY): Verdict {
   const confidence = Math.min(0.5 + (Math.abs(score - threshold) / BAND) * (DOUBT - 0.5), atMost);
   return graded(score >= threshold, step, `similarity ${score.toFixed(2)}`, Math.round(confidence * 100) / 100);

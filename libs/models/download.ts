@@ -72,7 +72,7 @@ async function removeAbandoned(folder: string): Promise<void> {
   for (const name of await readdir(folder)) {
     if (!name.endsWith(PARTIAL)) continue;
     const path = join(folder, name);
-    // Its owner may rename it at any moment.
+    // Another process that is downloading it may rename it at any moment.
     const info = await stat(path).catch(() => undefined);
     if (info && Date.now() - info.mtimeMs > ABANDONED_AFTER_MS) await rm(path, { force: true });
   }

@@ -45,7 +45,7 @@ await serveCalls(async (folder: string) => {
     );
   }
 
-  // Only texts of one length share a run: padding would let a text's neighbours change the rounding of its vector.
+  // Only texts of equal length are batched, because padding would make a vector's rounding depend on its batch.
   async function embedSentences(texts: string[]): Promise<Float32Array[]> {
     const rows = texts.map(idsOf);
     const vectors = new Map<number[], Float32Array>();

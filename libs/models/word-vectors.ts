@@ -33,7 +33,7 @@ export function readWordVectors(model: Uint8Array): WordVectors {
     const name = new TextDecoder().decode(bytes.get(TENSOR.name)?.[0]);
     const [data, width] = [bytes.get(TENSOR.rawData)?.[0], numbers.get(TENSOR.dims)?.[1]];
     if (!name.endsWith("word_embeddings.weight") || numbers.get(TENSOR.dataType)?.[0] !== FLOAT) continue;
-    // The copy is aligned, and lets the rest of the file go.
+    // Copying aligns the data, and lets the rest of the file be garbage collected.
     if (data && width) return { width, table: new Float32Array(new Uint8Array(data).buffer) };
   }
   throw new Error("the model has no table of 32-bit word vectors");

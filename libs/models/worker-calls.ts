@@ -17,7 +17,7 @@ export interface WorkerClient<Request, Response> {
   close(): Promise<void>;
 }
 
-/** The worker answers this id, unasked, once it is set up. */
+/** The worker sends a response with this id once it is set up. */
 const READY = 0;
 
 /** Starts a file that calls `serveCalls`, and waits until it is set up. */

@@ -1,4 +1,4 @@
-// What review has taught about a graph. It lies over the graph's questions, and never changes the graph.
+// Reviewers' corrections to a graph's questions. They are applied to questions, and never change the graph.
 
 import { createHash } from "node:crypto";
 import { getOrAdd } from "../collections.ts";
@@ -11,10 +11,10 @@ import type { CallOptions, Client } from "../rpc/route.ts";
 
 export type Rejection = "review found the fact wrong" | "review rejected the question";
 
-/** The same whichever wording, wrong answers and order of options a hunt draws. */
+/** Identifies a question regardless of its wording, wrong answers and order of options. */
 const questionKey = ({ type, ask, facts }: Question): string => `${type}\t${ask}\t${chainKey(facts)}`;
 
-/** An entity keeps its alias in every question. A date or a number that was near enough once may not be elsewhere. */
+/** The scope of an accepted answer: every question for an entity, but only this one for a date or a number. */
 function answerKey(question: Question): string {
   const [first, last] = [question.facts[0]!, question.facts.at(-1)!];
   const [id, label] =
@@ -42,11 +42,11 @@ export class Corrections {
     } else if (mark === ReviewMark.WRONG_VERDICT && isOpenEnded(question!)) {
       const reply = correction.replyDigest || placeKey(correction);
       getOrAdd(this.#rightReplies, questionKey(question!), () => new Set()).add(reply);
-      // A second true answer is no name for the first, and would be wrong in other questions.
+      // Another true answer is not an alias of the first, so it is accepted for this question only.
       const scope = correction.namesOtherEntity ? questionKey : answerKey;
       if (answer) getOrAdd(this.#aliases, scope(question!), () => new Set()).add(answer);
     } else if (mark === ReviewMark.BAD_QUESTION || mark === ReviewMark.WRONG_VERDICT) {
-      // A choice that was right and not expected means that an answer shown as false may be true.
+      // If an unexpected choice was right, an option shown as false may be true, so the question is dropped.
       this.#badQuestions.add(questionKey(question!));
     }
   }
@@ -69,14 +69,14 @@ export class Corrections {
     return !!replies && (replies.has(placeKey(record)) || replies.has(replyDigest(record)));
   }
 
-  /** The question with those answers among its aliases, or why it is no longer asked. Its id stays the same. */
+  /** The question with accepted answers added to its aliases, or why it is no longer asked. Its id is unchanged. */
   apply(question: Question): Question | Rejection {
     const aliases = [...new Set([...question.aliases, ...this.accepted(question)])];
     return this.rejection(question) ?? { ...question, aliases };
   }
 }
 
-/** A graph's corrections as they stood after `reviews` reviews; or, without that, as they stand. */
+/** Loads a graph's corrections as of its first `reviews` reviews. Default: all of them. */
 export async function loadCorrections(
   client: Pick<Client<typeof ReviewService>, "listCorrections">,
   { graph, reviews }: { graph: string; reviews?: number | undefined },

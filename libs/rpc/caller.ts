@@ -1,4 +1,4 @@
-// Who makes a call. The name travels as one header, so that the front door is the one place that can vouch for it.
+// The caller's name. It is sent as one header, which the public listener sets once it has authenticated the call.
 import { invalid } from "../errors.ts";
 import type { Transport } from "./route.ts";
 

@@ -83,12 +83,12 @@ export function connectGrpc(addresses: readonly string[], options: GrpcOptions =
     const lasting = (["unimplemented", "resource_exhausted", "deadline_exceeded"] as const).find(
       (each) => STATUS[each].grpc === code,
     );
-    // Any other failure of the transport means a replica that is down or going down.
+    // Any other transport failure means that the replica is down or shutting down.
     const reason = (details ?? String(error)).replace(/\. Resolution note:.*| \(\d{4}-[^)]*\)/gs, "");
     return new Fault(lasting ?? "unavailable", `The call to ${addresses.join(", ")} failed: ${reason}`);
   }
 
-  /** Cancels the call when the signal aborts. Returns the way to stop listening. */
+  /** Cancels the call when the signal aborts. Returns a function that removes the listener. */
   function cancelOn(signal: AbortSignal | undefined, call: grpc.ClientUnaryCall): () => void {
     const cancel = (): void => call.cancel();
     if (signal?.aborted) cancel();

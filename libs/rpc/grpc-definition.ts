@@ -7,7 +7,7 @@ export const FAULT_TRAILER = "halluhunter-fault";
 
 export const SHARED_OPTIONS: ChannelOptions = {
   "grpc.max_receive_message_length": MAX_MESSAGE_BYTES,
-  // A peer that is frozen, or behind a dead link, closes no socket.
+  // Keepalive pings detect a frozen peer or a dead link, neither of which closes the socket.
   "grpc.keepalive_time_ms": 30_000,
   "grpc.keepalive_timeout_ms": 30_000,
 };

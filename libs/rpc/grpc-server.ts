@@ -32,7 +32,7 @@ type UnaryCall = grpc.ServerUnaryCall<Message, Message>;
 type UploadCall = grpc.ServerReadableStream<Message, Message>;
 type StreamCall = grpc.ServerWritableStream<Message, Message>;
 
-/** By each call's metadata, which is all that an interceptor and a handler share. */
+/** Keyed by each call's metadata, the only object that an interceptor and a handler share. */
 const identities = new WeakMap<grpc.Metadata, Identity>();
 
 const optionsOf = ({ metadata }: { metadata: grpc.Metadata }): CallOptions => ({
@@ -46,7 +46,7 @@ function statusOf({ code, message }: Fault): Pick<grpc.StatusObject, "code" | "d
   return { code: STATUS[code].grpc, details: message.slice(0, 2000).toWellFormed(), metadata };
 }
 
-/** It stands before every method, health and reflection included. */
+/** An interceptor that authorises every method, including health and reflection. */
 const admitting =
   (admit: Admit, log: Log): grpc.ServerInterceptor =>
   ({ path }, call) =>

@@ -21,7 +21,7 @@ export function serverCredentials(
   const listeners = new Map<unknown, () => void>();
   const listen = (listener: unknown, tell: () => void): void => {
     listeners.set(listener, tell);
-    // The server starts to heed its credentials only after this call.
+    // Deferred, because the server subscribes to its credentials only after this call returns.
     process.nextTick(tell);
   };
   const provider: Provider = {

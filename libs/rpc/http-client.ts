@@ -9,7 +9,7 @@ interface FaultJson {
   message?: string;
 }
 
-/** Calls the JSON API, for where only HTTP gets through. */
+/** A client for the JSON API, for networks that allow only HTTP. */
 export function connectHttp(
   baseUrl: string,
   send: (url: string, request: RequestInit) => Promise<Response> = fetch,

@@ -28,7 +28,7 @@ import {
 import { addSite } from "./site.ts";
 import { Throttled } from "./throttle.ts";
 
-/** For methods that anyone may call. */
+/** The request size limit for methods that need no authentication. */
 const MAX_OPEN_BYTES = 2 ** 17;
 
 export interface HttpServing extends Serving {
@@ -122,7 +122,7 @@ export async function serveHttp(serving: HttpServing): Promise<Listener> {
     if (is404)
       return refuse(reply, new Fault("not_found", "There is no such method. POST to /package.Service/Method."));
   });
-  // Without text/plain and forms, another site's page cannot post here unasked.
+  // Accepting only JSON prevents cross-site posts, which browsers allow for text/plain and forms.
   app.removeAllContentTypeParsers();
   app.addContentTypeParser("application/json", { parseAs: "string" }, (_, body, done) => done(null, body));
   app.addContentTypeParser(JSON_LINES, (_, payload, done) => done(null, payload.iterator({ destroyOnReturn: false })));

@@ -20,7 +20,7 @@ function counter(method: DescMethod, signal: AbortSignal | undefined): (error?: 
   };
 }
 
-/** A call that brings a trace gets a span in it. */
+/** Records metrics for each call, and a span if the call carries a trace. */
 export const observedRoute = ({ service, transport }: Route): Route => ({
   service,
   transport: {
@@ -58,7 +58,7 @@ export const observedRoute = ({ service, transport }: Route): Route => ({
   },
 });
 
-/** Counts the calls that are turned away, which reach no route. */
+/** Counts rejected calls, which never reach a route. */
 export const observedDoor =
   (admit: Admit): Admit =>
   (call) =>

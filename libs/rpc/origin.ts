@@ -1,4 +1,4 @@
-// Keeps other sites' pages from using a listener through a visitor's browser.
+// Protects a listener against cross-site requests and DNS rebinding.
 import type { IncomingHttpHeaders } from "node:http";
 import { isIP } from "node:net";
 import { Fault, quote } from "../errors.ts";
@@ -7,12 +7,12 @@ const parse = (url: string): URL | undefined => (URL.canParse(url) ? new URL(url
 
 export const isLoopback = (address: string): boolean => /^(::1|(::ffff:)?127(\.\d+){3})$/.test(address);
 
-/** No other site can make one of these its own name. */
+/** Localhost and IP addresses cannot be used for DNS rebinding. */
 const isFixedName = (name: string): boolean => name === "localhost" || isIP(name.replace(/^\[|\]$/g, "")) > 0;
 
 /**
- * Why a request is refused, if it is. Origin gives away a page that calls across sites. Host gives away a site that
- * has pointed its own name at this address, and can be checked only where the listener's names are known.
+ * Why a request is refused, if it is. The Origin header reveals a cross-site call. The Host header reveals DNS
+ * rebinding, but can be checked only if the listener's host names are known.
  */
 export function foreignRequest(
   { host, origin }: IncomingHttpHeaders,

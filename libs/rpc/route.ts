@@ -12,7 +12,7 @@ import type { Identity } from "../proto/halluhunter/evaluator/v1/access_pb.ts";
 /** The largest request or response, on every transport. */
 export const MAX_MESSAGE_BYTES = 32 * 2 ** 20;
 
-/** How long a unary call over a network may take, unless it says. */
+/** The default deadline of a unary call over a network. */
 export const DEFAULT_DEADLINE_MS = 60_000;
 
 /** For calls that wait on a model. */
@@ -21,11 +21,11 @@ export const MODEL_DEADLINE_MS = 1_800_000;
 export interface CallOptions {
   signal?: AbortSignal;
   timeoutMs?: number;
-  /** Who makes the call. Nothing takes a name from a request's body. */
+  /** The caller's name. It is never read from a request's body. */
   caller?: string | undefined;
   /** Set by a front door that has authenticated the caller. It does not leave the process. */
   identity?: Identity | undefined;
-  /** W3C's header, for a call that is part of a trace. */
+  /** The W3C trace context header, if the call is part of a trace. */
   traceparent?: string | undefined;
 }
 
@@ -43,7 +43,7 @@ export interface RemoteTransport extends Transport {
   close(): void;
 }
 
-/** A service and the way to it. Serving a route whose transport is remote makes a proxy. */
+/** A service and its transport. Serving a route whose transport is remote makes a proxy. */
 export interface Route {
   service: DescService;
   transport: Transport;

@@ -5,14 +5,14 @@ import type { TlsFiles } from "../tls.ts";
 import { readCaller } from "./caller.ts";
 import type { CallOptions, Route } from "./route.ts";
 
-/** Decides on a call before its request is read. Resolves to the caller's identity, if the listener authenticates. */
+/** Authorises a call before its body is read. Resolves to the caller's identity, if the listener authenticates. */
 export type Admit = (call: {
   path: string;
   authorization: string | undefined;
   address: string;
 }) => Promise<Identity | undefined>;
 
-/** The name that a caller gives counts only where nobody has checked who it is. With none, the transport may have one. */
+/** An authenticated identity overrides the caller header. With neither, the transport may supply a name. */
 export function whoCalls(identity: Identity | undefined, header: unknown): Pick<CallOptions, "caller" | "identity"> {
   if (identity) return { caller: identity.name, identity };
   const caller = readCaller(header);
@@ -39,7 +39,7 @@ export interface Listener {
   close(): Promise<void>;
 }
 
-/** How long calls in hand get to finish when a listener closes. */
+/** How long calls in progress get to finish when a listener closes. */
 export const CLOSE_WAIT_MS = 20_000;
 
 /** The response streams that are open. They may last for hours, so closing does not wait for them. */
@@ -60,7 +60,7 @@ export class Streams {
   }
 }
 
-/** What a caller may be told. An unexpected error goes to the log instead. */
+/** Converts an error to one that is safe to show to the caller. Unexpected errors are logged instead. */
 export function toFault(error: unknown, call: AbortSignal | undefined, log: Log): Fault {
   if (call?.aborted)
     return call.reason instanceof Fault ? call.reason : new Fault("canceled", "The call was cancelled.");

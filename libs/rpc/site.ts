@@ -25,7 +25,7 @@ const HEADERS = {
   "x-content-type-options": "nosniff",
   "referrer-policy": "same-origin",
   "cross-origin-resource-policy": "same-origin",
-  // Kept, but checked on each use, so that an upgrade shows at once.
+  // Cached but revalidated on each use, so that an upgrade shows at once.
   "cache-control": "no-cache",
 };
 

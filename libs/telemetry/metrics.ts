@@ -1,5 +1,5 @@
-// Every metric, once. A label's values come from the code or the operator's config, never from a hunt or a question.
-// Until a server installs a sink, recording costs nothing.
+// Defines every metric. Label values come from the code or the operator's config, never from a hunt or a question.
+// Recording is a no-op until a server installs a sink.
 
 /** OpenTelemetry's buckets for model calls, and one more for those that run to the timeout. */
 const CALL_SECONDS = Array.from({ length: 15 }, (_, i) => 0.01 * 2 ** i);
@@ -57,7 +57,7 @@ export const GAUGES = {
     help: "1 for the last firing's outcome: started, skipped or failed.",
     labels: ["schedule", "target", "outcome"],
   },
-  // These three are each replica's own.
+  // These three differ between replicas.
   hunt_idle_seconds: {
     help: "The longest that this replica has seen a running hunt make no progress.",
     labels: ["target"],
@@ -85,7 +85,7 @@ export function installSink(chosen: Sink): void {
   sink = chosen;
 }
 
-/** Counting 0 makes the series, so that a rate sees its first rise. */
+/** Counting 0 creates the series, so that Prometheus's rate() sees its first increase. */
 export const count = <Name extends keyof typeof COUNTERS>(
   name: Name,
   labels: Labels<(typeof COUNTERS)[Name]>,

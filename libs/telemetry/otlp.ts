@@ -14,7 +14,7 @@ function sampledShare(): number {
   return share;
 }
 
-/** Returns the way to send what is left, and stop. */
+/** Returns a function that flushes the remaining spans and stops. */
 export function startTracing(service: string, log: Log): () => Promise<void> {
   // The SDK takes this from the environment alone, when it is left to choose the exporter.
   process.env.OTEL_BSP_MAX_QUEUE_SIZE ||= String(MAX_QUEUED_SPANS);
@@ -24,7 +24,7 @@ export function startTracing(service: string, log: Log): () => Promise<void> {
     resource: resources.resourceFromAttributes({ "service.name": service }),
     // The default detectors would also send the command line, the user's name and the host's id.
     resourceDetectors: [resources.envDetector],
-    // A question's trace has no flag to pass on, so every span is sampled by its trace's id.
+    // Question traces carry no sampled flag, so every span is sampled by its trace id.
     sampler: new tracing.ParentBasedSampler({ root: byTraceId, remoteParentSampled: byTraceId }),
     idGenerator: {
       generateTraceId: () => idsForNextSpan()?.traceId ?? random.generateTraceId(),

@@ -1,4 +1,4 @@
-// prom-client's successor needs a newer Node, so only this file knows of it.
+// prom-client's successor needs a newer Node, so only this file imports it.
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import { atMost } from "../async.ts";
 import { getOrAdd } from "../collections.ts";
@@ -14,7 +14,7 @@ export interface Exposition {
   text(): Promise<string>;
 }
 
-/** A store that is down costs its own gauges and no others. */
+/** Reads the gauges of one store, so that an outage of that store loses only those. */
 export type Measure = () => Promise<Reading[]>;
 
 /** Starts to record. `measures` may be added to later. */
@@ -37,7 +37,7 @@ export function startMetrics(measures: readonly Measure[], log: Log): Exposition
     observe: (name, labels, value) => histograms.get(name)!.observe(labels, value),
   });
 
-  // Scrapes that overlap share a reading, so that readings of a slow store do not pile up.
+  // Overlapping scrapes share one read, so that reads of a slow store do not pile up.
   const underWay = new Map<Measure, Promise<Reading[] | undefined>>();
   const read = (measure: Measure): Promise<Reading[] | undefined> =>
     getOrAdd(underWay, measure, () =>

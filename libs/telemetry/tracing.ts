@@ -1,5 +1,5 @@
-// A question's trace is named by a hash of the question and its place. So every service finds it with nothing passed
-// along, and it stays one trace through the ledger, a crash and a message that is sent again.
+// A question's trace id is a hash of the question and its position. Every service can compute it without context
+// propagation, so the trace survives the gateway's queue, a crash and a redelivered message.
 import { createHash } from "node:crypto";
 import {
   type Attributes,
@@ -83,7 +83,7 @@ export function markFailed(span: Span, kind: string): void {
 
 export const kindOfError = (error: unknown): string => (error instanceof Fault ? error.code : "internal");
 
-/** Does work that several spans share. Calls that it makes belong to the first that is recorded. */
+/** Runs work that several spans share. Its calls become children of the first recorded span. */
 export async function inSpans<T>(spans: Span[], work: () => Promise<T>): Promise<T> {
   const active = spans.find((span) => span.isRecording());
   try {

@@ -22,7 +22,7 @@ function isTooDeep(text: string): boolean {
   return false;
 }
 
-/** `where` starts a message, and `mend` ends the one about text that is not valid. */
+/** `where` prefixes the error message, and `mend` is the advice at its end. */
 export function parseJson(text: string, where: string, mend: string): unknown {
   if (isTooDeep(text)) throw invalid(`${where}: nested more than ${MAX_DEPTH} levels deep. Flatten it.`);
   try {

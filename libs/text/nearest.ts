@@ -1,4 +1,4 @@
-// What a mistyped name may have been meant as.
+// "Did you mean" suggestions for mistyped names.
 import { distance } from "fastest-levenshtein";
 import { quote } from "../errors.ts";
 

@@ -16,10 +16,10 @@ export interface JsonRecord {
 }
 
 export interface RecordOptions {
-  /** Ends the message about a line that is not JSON. */
+  /** Advice for the error message about a line that is not JSON. */
   mend: string;
   maxChars?: number;
-  /** Takes the fault of a line that is not JSON, so that reading goes on. */
+  /** If set, receives the error for each line that is not JSON, and reading continues. */
   onBad?: ((fault: Fault) => void) | undefined;
 }
 

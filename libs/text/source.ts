@@ -9,15 +9,15 @@ export const MAX_FILE_BYTES = 8 * 2 ** 30;
 export const MAX_LINE_CHARS = 2 ** 20;
 /** As many as a spreadsheet has rows. */
 const MAX_BLANK_LINES = 2 ** 20;
-/** Real text packs about tenfold. The ratio is checked once the output is large enough to matter. */
+/** Stops gzip bombs. Real text compresses about tenfold. Checked only once the output is large. */
 const MAX_GZIP_RATIO = 200;
 const RATIO_CHECKED_FROM = 4 * 2 ** 20;
 
 export interface Source {
-  /** What messages call it. */
+  /** The name to show in messages. */
   name: string;
   open(): AsyncIterable<Buffer>;
-  /** Of a file that has no byte order mark. Only a source whose encoding the user can name has one. */
+  /** The encoding to use if there is no byte order mark. Set only where the user can choose it. */
   encoding?: string;
 }
 

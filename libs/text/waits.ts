@@ -1,4 +1,4 @@
-// How long a server says to wait, in the many ways that servers say it.
+// Parses the many formats in which servers say how long to wait.
 
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
 

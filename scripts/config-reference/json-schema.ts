@@ -42,7 +42,7 @@ function schemaOf(value: Value): Schema {
   }
 }
 
-/** Only a default that is a value, and not one that is told in words. */
+/** Only literal defaults, not those that are described in words. */
 function defaultOf({ value, default: given }: Setting): Schema {
   if (given === undefined) return {};
   if (value.kind === "number" && /^[\d.]+$/.test(given)) return { default: Number(given) };

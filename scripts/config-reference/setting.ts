@@ -16,7 +16,7 @@ export interface Setting {
   key: string;
   value: Value;
   help: string;
-  /** In words. */
+  /** The default, as the documentation describes it. */
   default: string | undefined;
   required: boolean;
   /** Whether it is the flag of that name, at the top level or in a section. */

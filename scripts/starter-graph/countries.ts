@@ -26,7 +26,7 @@ const DOMAIN = relation("country-code top-level domain", "two-letter internet do
 
 const codes = (list: string): Set<string> => new Set(list.split(" "));
 
-/** The countries that a relation leaves out, because a fair answer could differ from the packages'. */
+/** The countries left out of each relation, because a correct answer could differ from the source packages. */
 const LEFT_OUT = new Map<Relation, Set<string>>([
   // Disputed, divided between cities, moving, or not official.
   [CAPITAL, codes("BI BJ BO CI EG GQ ID IL LK MY NR SD SZ YE ZA")],

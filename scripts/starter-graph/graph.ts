@@ -29,7 +29,7 @@ export function entity(type: string, label: string, description: string, aliases
   return { id: `${slug(type)}:${slug(label)}`, label, description, aliases: others, type };
 }
 
-/** A subject's facts for one relation: all of them, or none if one gives itself away, so no list is left partial. */
+/** A subject's facts for one relation. None if any question would reveal its answer, so that no list is partial. */
 export function facts(subject: Entity, relation: Relation, ...objects: Value[]): Fact[] {
   const giveaway = objects.map(labelOf).some((label) => reveals(subject.label, label) || reveals(label, subject.label));
   return giveaway ? [] : objects.map((object) => ({ subject, relation, object }));

@@ -1,4 +1,4 @@
-// What audit hears on the bus.
+// The audit service's bus consumers.
 import { toBinary } from "@bufbuild/protobuf";
 import { checkRecord } from "../../libs/domain/record.ts";
 import { type HuntEvent, HuntEventSchema, HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
@@ -9,7 +9,7 @@ import { purgeRecords, recordRow, storeRows } from "./store/records.ts";
 import type { AuditTables } from "./store/schema.ts";
 import { lockTrail, type OpenTrail } from "./store/trail.ts";
 
-/** The digests go with their records. The entries' own digests stay, and so every head can still be checked. */
+/** Record digests are deleted with their records. Entry digests stay, so every head can still be verified. */
 async function recordDeletion(trail: OpenTrail, { huntId, deletedBy, deletionNote }: HuntEvent): Promise<void> {
   await trail.append([{ case: "deleted", value: { note: deletionNote } }], deletedBy);
   await trail.db
@@ -47,7 +47,7 @@ export async function takeVerdicts(tables: AuditTables, batch: Record[]): Promis
   for (const record of batch) checkRecord(record, "reply", "verdict");
   const rows = batch.map((record) => recordRow(record, 0));
   await tables.query((db) => storeRows(db, rows));
-  // Looking afterwards needs no lock: a deletion that is not seen here has yet to purge these rows.
+  // Checking after the insert needs no lock: a deletion that is not visible yet will purge these rows later.
   const deleted = await tables.query((db) =>
     db
       .selectFrom("audit_hunts")

@@ -1,4 +1,4 @@
-// Takes a person's review of one record into the hunt's trail.
+// Appends a person's review of one record to the hunt's trail.
 
 import { create, equals, fromBinary } from "@bufbuild/protobuf";
 import { timestampNow } from "@bufbuild/protobuf/wkt";
@@ -30,7 +30,7 @@ const { REAL_ERROR, WRONG_VERDICT, WRONG_FACT, WITHDRAWN } = ReviewMark;
 
 const fitsAsAnswer = (text: string): boolean => text.length <= MAX_ANSWER_CHARS && !/\p{Cc}/u.test(text);
 
-/** The answer that later hunts are to accept, once the request is known to fit the record. */
+/** Validates the request against the record, and returns the answer that later hunts should accept. */
 function acceptedAnswer({ mark, answer, fact }: ReviewRecordRequest, { question, reply }: Record): string {
   const text = reply!.text.trim();
   if (!text && (mark === REAL_ERROR || mark === WRONG_VERDICT)) {
@@ -106,7 +106,7 @@ export async function reviewRecord(
     checkReplaces(request, standing?.review);
     const review = create(ReviewSchema, { mark, note, fact, reviewer, time: timestampNow() });
     if (standing && mark === WITHDRAWN) {
-      // A correction outlives its record, so taking it back must not need the record.
+      // A correction is kept after its record is deleted, so withdrawing it must not need the record.
       await append(trail, request, standing.question!, review);
       return { review, head: trail.hunt.head, replaced: standing.review };
     }

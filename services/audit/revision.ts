@@ -60,7 +60,7 @@ export async function appendRevision(
   const { ended } = await liveHunt(tables, huntId);
   const held = new Set(await positionsIn(tables, { huntId, revision: 0, from: 0 }));
   const rows = sent.filter(({ position }) => held.has(position));
-  // Of a cancelled hunt, the evaluator and audit may have heard different last verdicts.
+  // For a cancelled hunt, the evaluator and the audit service may have received different final verdicts.
   if (ended === HuntState.FINISHED && (rows.length < held.size || rows.length < sent.length)) {
     throw invalid(`A revision of hunt ${quote(huntId)} must have a verdict for each of its ${held.size} records.`);
   }

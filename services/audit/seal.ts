@@ -1,4 +1,4 @@
-// Takes a hunt's records into its trail, a round at a time.
+// Seals a hunt: appends the digests of its records to its trail, one round at a time.
 import { decodeRecord, RoundDigest, roundStart } from "../../libs/domain/record.ts";
 import { HuntState, type RoundClose } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import type { Record } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
@@ -14,7 +14,7 @@ export interface Seal {
   lackingSlots: number[];
 }
 
-/** The entries for the records in a span, and the digest by which the evaluator knows them. */
+/** The trail entries for a span of records, and the digest to compare with the evaluator's. */
 async function readSpan(tables: AuditTables, span: Span): Promise<{ events: TrailEvent[]; digest: string }> {
   const digest = new RoundDigest();
   const events: TrailEvent[] = [];
@@ -45,7 +45,7 @@ async function readRound(
   return { events: [...events, { case: "round", value: { round, records: close.count } }], lacking: [] };
 }
 
-/** Seals every closed round that is whole. With `rounds` sealed, the hunt is finished. */
+/** Seals every closed round that has all its records. Once `rounds` are sealed, the hunt is finished. */
 export async function sealHunt(tables: AuditTables, huntId: string, rounds = 0): Promise<Seal> {
   for (;;) {
     const hunt = await findHunt(tables, huntId);

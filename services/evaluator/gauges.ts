@@ -37,7 +37,7 @@ const isUnbiased = ({ suite }: TrendGroup): boolean =>
 
 const started = ({ startTime }: TrendPoint): number => timestampMs(startTime!);
 
-/** The target's newest run and those like it, the oldest first. Its model may differ: that is when accuracy drops. */
+/** The target's newest run and those comparable with it, oldest first. The model may differ between them. */
 function newestLine(groups: TrendGroup[], target: string): TrendPoint[] {
   const lines = groups
     .filter(isUnbiased)
@@ -51,7 +51,7 @@ export class Gauges {
   readonly #context: Context;
   readonly #api: Clients<typeof SERVICES>;
   #results: { version: string; readings: Reading[] } | undefined;
-  /** Where each running hunt stood when it last moved. */
+  /** Each running hunt's progress, and when that last changed. */
   #progress = new Map<string, { place: string; since: number }>();
 
   constructor(context: Context, transport: Transport) {
@@ -64,7 +64,7 @@ export class Gauges {
     return [...others, ...(await this.#openHunts(others.map(({ labels }) => labels.target!)))];
   }
 
-  /** Targets that are `known` have these at 0 too. */
+  /** Every target in `known` gets these gauges, even when they are 0. */
   async #openHunts(known: string[]): Promise<Reading[]> {
     const { RUNNING, PAUSED } = HuntState;
     const rows = await this.#context.tables.query((db) =>
@@ -75,7 +75,7 @@ export class Gauges {
       rows
         .filter(({ state }) => state === RUNNING)
         .map(({ id, run, round, judged, reason }) => {
-          // A hunt that waits for its embedding says how far training has come.
+          // Embedding training counts as progress too: its percentage is in the hunt's reason.
           const place = [run, round, judged, /\d+%/.exec(reason)].join();
           const before = this.#progress.get(id);
           return [id, before?.place === place ? before : { place, since: now }];
@@ -112,7 +112,7 @@ export class Gauges {
     });
   }
 
-  /** These take a look through past hunts, so they are kept until one changes. */
+  /** These need a scan of past hunts, so they are cached until a hunt changes. */
   async #latestResults(): Promise<Reading[]> {
     const { version } = await this.#context.tables.query((db) =>
       db

@@ -39,11 +39,11 @@ import type { Webhook } from "./qa/webhooks/webhook.ts";
 export interface EvaluatorDependencies {
   bus: Bus;
   database: Database;
-  /** The way to the other services. */
+  /** The transport to the other services. */
   transport: Transport;
   /** Whether to take over every hunt that has no owner, or only those started or resumed here. */
   adoptsAll: boolean;
-  /** Those of the config. Schedules fire only where `adoptsAll` is set. */
+  /** The schedules from the config. They fire only where `adoptsAll` is set. */
   schedules: readonly Schedule[];
   webhooks: readonly Webhook[];
   access?: AccessSettings | undefined;
@@ -116,7 +116,7 @@ export function createEvaluator(dependencies: EvaluatorDependencies): Service {
       supervisor.stop();
       await Promise.all([supervising, deletion.stop(), ...subscriptions.map((subscription) => subscription.stop())]);
       stopping.abort();
-      // Only now, so that its last pass sends the news of the hunts that have just stopped.
+      // Stopped last, so that its final pass sends the events of the hunts that have just stopped.
       outbox.stop();
       await background;
     },

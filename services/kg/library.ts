@@ -6,7 +6,7 @@ import type { Reading } from "./import/options.ts";
 import type { GraphEntry, GraphStore } from "./store/store.ts";
 import { type Slice, sliceOf } from "./topics/slice.ts";
 
-/** What an open graph weighs, roughly. A node's share includes its embedding. */
+/** Rough memory use of a loaded graph. The figure per node includes its embedding. */
 const BYTES_PER_FACT = 32;
 const BYTES_PER_NODE = 1100;
 const SLICES_PER_GRAPH = 64;
@@ -21,7 +21,7 @@ function opened(graph: Graph, store: GraphStore): OpenGraph {
   return { graph, slices: new LRUCache({ max: SLICES_PER_GRAPH, ignoreFetchAbort: true, fetchMethod }) };
 }
 
-/** The stored graphs. Those in use stay in memory, under a limit; one larger than the limit stays alone. */
+/** An LRU cache of graphs over the store, limited by memory. A graph larger than the limit evicts all others. */
 export class Library {
   readonly #store: GraphStore;
   readonly #open: LRUCache<string, OpenGraph>;

@@ -12,7 +12,7 @@ import { checkBatch, oneOf } from "../../libs/rpc/validate.ts";
 const MAX_TEMPLATE_CHARS = 500;
 const MAX_PROMPT_CHARS = 20_000;
 
-/** The placeholders that each part of a template must have. It may have no others, or it would hold its answer. */
+/** The placeholders that each part of a template must have. Others are rejected, since they would reveal the answer. */
 const PARTS = { yesNo: ["subject", "object"], object: ["subject"], subject: ["object"], phrase: ["subject"] } as const;
 
 function checkTemplate(field: string, text: string, needed: readonly string[]): void {

@@ -1,4 +1,4 @@
-// The one layer of retries, and the line between a failed question and an outage.
+// Retries calls to a target (no other layer does), and decides whether a failure is the question's or an outage.
 import { create } from "@bufbuild/protobuf";
 import { sleep } from "../../libs/async.ts";
 import { isOutage, messageOf } from "../../libs/errors.ts";
@@ -11,11 +11,11 @@ import type { OpenTarget } from "./targets/registry.ts";
 import { type Cause, TargetError } from "./targets/target.ts";
 
 const DEFAULT_RETRIES = 3;
-/** Throttling passes by itself, so it gets more tries than a fault does. */
+/** Rate limiting ends by itself, so it gets more retries than other errors. */
 const THROTTLED_RETRIES = 30;
-/** No limit by the minute refuses every call for longer than this. */
+/** A per-minute rate limit cannot block every call for longer than this. */
 const THROTTLED_MS = 65_000;
-/** A reply that ran out of tokens is asked for again with this many times as many, and at least this many. */
+/** A reply that ran out of tokens is retried with its limit multiplied by the first, and at least the second. */
 const [LONGER_TIMES, LONGER_TOKENS] = [4, 1024];
 
 export type CallResult =
@@ -34,7 +34,7 @@ export function outcomeOfError(error: unknown): CallResult {
 
 const backoffMs = (retry: number): number => Math.min(500 * 2 ** retry, 8000) * (0.75 + Math.random() / 2);
 
-/** The later reply, with what the earlier one used added. */
+/** The later reply, with the earlier one's tokens and cost added. */
 const withUseOf = (earlier: Reply, later: Reply): Reply => ({
   ...later,
   inputTokens: earlier.inputTokens + later.inputTokens,
@@ -46,7 +46,7 @@ const withUseOf = (earlier: Reply, later: Reply): Reply => ({
 export interface AskerDependencies {
   open: OpenTarget;
   meter: Meter;
-  /** Ends the waits between tries, never a call: that may be paid for already. */
+  /** Aborts the waits between retries, but never a call in flight, which may be paid for already. */
   stopping: AbortSignal;
   /** Gives a question that the target has answered before. */
   findAnswered(): Promise<Question | undefined>;
@@ -69,7 +69,7 @@ export class Asker {
     try {
       return { kind: "replied", reply: await this.#reply(question) };
     } catch (error) {
-      // A command ends soon after its hunt pauses, and must not leave paid calls behind.
+      // Wait for calls in flight: a command exits soon after its hunt pauses, and would lose paid replies.
       await Promise.all(this.#calls);
       return outcomeOfError(error);
     }
@@ -118,14 +118,14 @@ export class Asker {
 
   async #blame(question: Question, error: TargetError): Promise<Reply> {
     await this.#checkWitness(error);
-    // An outage may have ended just before the witness was asked.
+    // Try once more: an outage may have ended just before the known-good question was sent.
     const last = error.trouble === "erratic" && this.#retries > 0 ? await this.#patiently(question) : error;
     if (!(last instanceof TargetError)) return last;
     if (last.trouble !== "erratic" && last.trouble !== "refused") throw last;
     return create(ReplySchema, { finish: Finish.FAILED, error: last.message });
   }
 
-  /** Throws `error` unless the question is at fault: that is, unless the target still answers one that it did before. */
+  /** To tell an outage from one bad question, sends one that worked before. Throws `error` if that fails too. */
   async #checkWitness(error: TargetError): Promise<void> {
     if (error.trouble !== "erratic" && error.trouble !== "refused") throw error;
     if (!this.#lastAnswered) await Promise.all(this.#calls);
@@ -133,7 +133,7 @@ export class Asker {
     if (!witness || (await this.#patiently(witness)) instanceof TargetError) throw error;
   }
 
-  /** One try, but being throttled does not count as one. */
+  /** One attempt, not counting any that are rate limited. */
   async #patiently(question: Question): Promise<Reply | TargetError> {
     const result = await this.#attempt(question);
     const passing = result instanceof TargetError && (result.trouble === "throttled" || result.trouble === "mended");

@@ -45,7 +45,7 @@ export interface Leave {
   maxTokens: number | undefined;
 }
 
-/** Makes a target's series, so that a rate sees their first rise. */
+/** Creates a target's series at 0, so that Prometheus's rate() sees their first increase. */
 export function startCounting(target: string): void {
   for (const outcome of ["replied", "throttled", "failed"]) count("target_calls_total", { target, outcome }, 0);
   for (const type of ["input", "output"]) count("target_tokens_total", { target, type }, 0);
@@ -83,7 +83,7 @@ async function meteredCall(open: OpenTarget, question: Question, leave: Leave): 
     return error;
   }
   const reply = replyOf(answer, Math.round(performance.now() - started));
-  // A budget must hold even where nothing is counted for us.
+  // Estimate the tokens if the provider reports none, so that a budget still applies.
   const counted = reply.inputTokens + reply.outputTokens > 0;
   const inputTokens = counted ? reply.inputTokens : promptTokens(open.definition, question.prompt);
   const outputTokens = counted ? reply.outputTokens : tokensIn(reply.text) + tokensIn(reply.reasoning);

@@ -38,7 +38,7 @@ async function stored(db: Kysely<Schema>, cacheScope: string, keys: string[]): P
   return rows.map(({ key, reply }) => [key, fromBinary(ReplySchema, reply)]);
 }
 
-/** Saves what the call used, and its reply. Another replica may have stored one first, and the first is what counts. */
+/** Saves the call's usage and reply. If another replica stored a reply first, that one is used. */
 function store({ account, rules, cacheScope }: Billing, key: string, outcome: CallResult): Promise<CallResult> {
   return account.transaction(async (db, hunt) => {
     if (outcome.kind !== "replied" || hunt.deleted) return outcome;
@@ -58,7 +58,7 @@ export class Completions {
   readonly #tables: Tables<Schema>;
   readonly #registry: Registry;
   readonly #stopping = new AbortController();
-  /** By target, so that its concurrency holds however many hunts call. */
+  /** One limiter per target, so that its concurrency limit applies across hunts. */
   readonly #slots = new Map<string, Slots>();
   /** A prompt that comes again while its call is in flight waits for that call. */
   readonly #asking = new Map<string, Promise<CallResult>>();
@@ -84,7 +84,7 @@ export class Completions {
         replies.set(...entry);
     }
     const wanted = new Map(keys.flatMap((key, i) => (replies.has(key) ? [] : [[key, questions[i]!] as const])));
-    // The judge's backlog must not go on calling while the hunt's owner has yet to pause it.
+    // Refuse new calls for a blocked hunt, so that the judge's backlog stops before the evaluator has paused it.
     if (wanted.size > 0 && !rules.final && billing?.hunt.running && isBlocked(billing.hunt)) {
       throw new Fault("failed_precondition", billing.hunt.blocked_reason);
     }

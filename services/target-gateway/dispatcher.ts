@@ -25,7 +25,7 @@ interface Lane extends Omit<RunningHunt, "waiting"> {
   account: Account;
   asker?: Asker;
   warnedOfBlock?: boolean;
-  /** Positions that are claimed and not yet settled in the ledger. */
+  /** Positions that this gateway has claimed, and whose results are not stored yet. */
   held: Set<number>;
   finished: Settled[];
   stopping: AbortController;
@@ -82,7 +82,7 @@ export class Dispatcher {
 
   drain(): void {
     this.#draining = true;
-    // Here, because a store that is down keeps the loop from getting that far.
+    // Aborted here, because the main loop cannot do it while the store is down.
     for (const lane of this.#lanes.values()) lane.stopping.abort();
     this.bell.ring();
   }
@@ -98,7 +98,7 @@ export class Dispatcher {
     for (const lane of this.#lanes.values()) {
       const batch = [...lane.finished];
       if (batch.length === 0) continue;
-      // Room that other hunts of the target may want goes through #claim, which shares it out.
+      // If other hunts use the same target, leave free capacity to #claim, which shares it fairly.
       const shared = [...this.#lanes.values()].some((other) => other !== lane && other.target === lane.target);
       const stopping = this.#draining || lane.stopping.signal.aborted;
       const refill = shared || stopping ? 0 : batch.length;
@@ -151,7 +151,7 @@ export class Dispatcher {
   }
 
   #start(lane: Lane, record: Record): void {
-    // A lease that ran out while the store was down comes back to the gateway that still holds the call.
+    // If a lease expired during a store outage, this gateway can reclaim a question that it is still asking.
     if (lane.held.has(positionOf(record))) return;
     lane.held.add(positionOf(record));
     lane.servedAt = performance.now();

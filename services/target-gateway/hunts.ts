@@ -1,4 +1,4 @@
-// What the gateway knows of each hunt: its state, its terms and what it has used.
+// The gateway's record of each hunt: its state, budget and usage.
 import type { Kysely, Selectable, Updateable } from "kysely";
 import type { Tables } from "../../libs/db/database.ts";
 import { type HuntEvent, HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
@@ -36,7 +36,7 @@ export interface Block {
   target: string;
 }
 
-/** Marks a run as blocked, which the hunt's owner answers with a pause. An earlier run has no say, nor a second reason. */
+/** Marks a run as blocked, so that the evaluator pauses it. Ignored for an older run, or if already blocked. */
 export async function block(db: Kysely<Schema>, hunt: HuntRow, { run, reason, cause, target }: Block): Promise<void> {
   if (run !== hunt.run || isBlocked(hunt)) return;
   hunt.blocked_run = run;
@@ -48,7 +48,7 @@ export async function block(db: Kysely<Schema>, hunt: HuntRow, { run, reason, ca
   });
 }
 
-/** Only a marker stays, so that messages still on their way store nothing. */
+/** Deletes the hunt's data but keeps a marker, so that late messages store nothing. */
 async function purge(db: Kysely<Schema>, huntId: string): Promise<void> {
   for (const table of ["gateway_pending", "gateway_replies", "gateway_completions", "gateway_hunts"] as const) {
     await db.deleteFrom(table).where("hunt_id", "=", huntId).execute();
@@ -90,7 +90,7 @@ export class Hunts {
       if (over) {
         await db.deleteFrom("gateway_pending").where("hunt_id", "=", huntId).execute();
       } else if (running && hunt.bus !== this.#bus) {
-        // The hunt has moved here from a process that is gone, so its leases need not run out.
+        // The hunt's previous process has exited, so its leases are released without waiting for them to expire.
         await db.updateTable("gateway_pending").set({ lease_until: 0 }).where("hunt_id", "=", huntId).execute();
       }
     });

@@ -1,4 +1,4 @@
-// Questions wait here as pending rows, are claimed under a lease, and leave as stored replies.
+// The gateway's work queue: questions are stored as pending, claimed under a lease, and completed with a reply.
 import { randomUUID } from "node:crypto";
 import { type Kysely, sql } from "kysely";
 import { chunks } from "../../libs/collections.ts";
@@ -15,7 +15,7 @@ export interface RunningHunt {
   run: number;
   target: string;
   concurrency: number;
-  /** As it is stored. */
+  /** The budget in its stored form: JSON, or empty. */
   budget: string;
   /** Whether a question is waiting to be claimed. */
   waiting: boolean;
@@ -40,7 +40,7 @@ export class Ledger {
     this.leaseMs = leaseMs;
   }
 
-  /** Stores new questions as pending. Returns the replies that others of them have already. */
+  /** Stores new questions as pending. For questions that were answered already, returns the stored replies. */
   accept(huntId: string, records: Record[]): Promise<Record[]> {
     return this.tables.transaction(async (db) => {
       if ((await lockHunt(db, huntId)).deleted) return [];
@@ -120,7 +120,7 @@ export class Ledger {
           .where("position", "=", positionOf(record))
           .where("worker", "=", this.#worker)
           .executeTakeFirstOrThrow();
-        // A gateway that lost its lease has no say in the hunt.
+        // A gateway that lost its lease may not block the hunt.
         if (outcome.kind === "blocked" && numUpdatedRows > 0)
           await block(db, hunt, { ...outcome, run, target: hunt.target });
       }

@@ -15,7 +15,7 @@ function splitThinking(whole: string): { text: string; thinking: string[]; unfin
   const [after = "", ...open] = parts.pop()!.split(OPENING);
   if (parts.length === 0 && open.length === 0) return { text: whole, thinking: [], unfinished: false };
   const blocks = parts.map((part) => (OPENING.test(part) ? part.split(OPENING) : ["", part]));
-  // What stands before or between thoughts is the answer only if nothing follows them.
+  // Text before or between thinking blocks is the answer only if nothing follows the last block.
   const outside = blocks.map(([before]) => before!).join("");
   const text = after.trim() || outside.trim();
   const thinking = blocks.flatMap((block) => (after.trim() ? block : block.slice(1)));

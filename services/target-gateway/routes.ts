@@ -49,7 +49,7 @@ export interface LedgerParts {
   registry: Registry;
 }
 
-/** The ledger keeps any job as it keeps a hunt. No hunt's id has a slash, so the two cannot clash. */
+/** Other jobs are stored in the same tables as hunts. No hunt id has a slash, so the keys cannot clash. */
 const ledgerKey = ({ huntId, jobId }: { huntId: string; jobId: string }): string =>
   jobId ? `job/${checkName("job_id", jobId)}` : checkName("hunt_id", huntId);
 

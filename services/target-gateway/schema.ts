@@ -34,13 +34,13 @@ export interface Schema {
     /** Empty unless claimed. */
     worker: Generated<string>;
     lease_until: Generated<number>;
-    /** How often it blocked the hunt. Such a question goes last, so that others can show whether it is to blame. */
+    /** How often this question blocked the hunt. It is then asked last, so that others show whether it is the cause. */
     setbacks: Generated<number>;
   };
   gateway_replies: { hunt_id: string; position: number; answered: number; record: Uint8Array };
   /** Replies to other services, by a hash of the target and the prompt. */
   gateway_completions: { hunt_id: string; key: string; reply: Uint8Array };
-  /** JSON, by a hash of what a provider counts calls by. */
+  /** Rate limiter state as JSON, keyed by `limitsKey`. */
   gateway_paces: { key: string; pace: string };
 }
 
@@ -59,7 +59,7 @@ export const migrations: Migration[] = [
       sql`create table gateway_pending (hunt_id text not null, position integer not null, record ${bytes} not null,
         worker text not null default '', lease_until bigint not null default 0, setbacks integer not null default 0,
         primary key (hunt_id, position))`,
-      // Partial, so that only the query that repeats an index's condition can choose it.
+      // Partial indexes, so that the planner uses each only for the query with the same condition.
       sql`create index gateway_pending_queue on gateway_pending (hunt_id, setbacks, position) where setbacks >= 0`,
       sql`create index gateway_pending_leases on gateway_pending (hunt_id, lease_until) where lease_until > 0`,
       sql`create table gateway_replies (hunt_id text not null, position integer not null, answered integer not null,

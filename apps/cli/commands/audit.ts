@@ -12,7 +12,6 @@ import { jsonLines, print, tell } from "../../runtime/terminal.ts";
 import { EXIT } from "../exit.ts";
 import { entryJson, entryText } from "../output/trail.ts";
 
-/** What verifying one hunt found. */
 interface Checked {
   hunt: string;
   sound: boolean;
@@ -32,7 +31,7 @@ async function verifyTrail(api: Api, huntId: string, heads: string[]): Promise<V
   return undefined;
 }
 
-/** Reports are made from the evaluator's copy of a hunt, so that must agree with the trail too. */
+/** Reports are built from the evaluator's copy of a hunt, so that copy is checked against the trail too. */
 async function disagreement(api: Api, hunt: Hunt, { trail, verdicts }: VerifyTrailResponse): Promise<string> {
   const { event } = (await api.trails.listEntries({ huntId: hunt.id, pageSize: 1 })).entries[0]!.entry!;
   const manifest = fromJsonString(ManifestSchema, event.case === "started" ? event.value.manifest : "{}", {
@@ -54,7 +53,7 @@ async function check(api: Api, id: string, heads: string[]): Promise<Checked> {
     hunt || heads.length > 0 ? unlessMissing(error) : Promise.reject(error),
   );
   if (!found) {
-    // Audit may not have heard of a hunt that has only just started.
+    // The audit service may have no trail yet for a hunt that has just started.
     if (known.length === 0 && hunt!.state !== HuntState.FINISHED)
       return { hunt: id, sound: true, records: 0, unsealed: hunt!.judged };
     return { hunt: id, sound: false, damage: "Its whole trail is missing." };
@@ -71,7 +70,7 @@ function checkedText({ hunt, damage, head = "none yet", records = 0, unsealed = 
   return `${hunt}: sound, ${held}${unsealed ? `, and ${number(unsealed)} that are not sealed` : ""}. Head: ${head}\n`;
 }
 
-/** Each side names the hunts that the other may have lost. */
+/** Lists hunts from both the evaluator and the audit service, since either may have lost one. */
 async function everyHunt(api: Api): Promise<string[]> {
   const ids = new Set<string>();
   for await (const { trails } of pages(api.trails.listTrails)) for (const { huntId } of trails) ids.add(huntId);

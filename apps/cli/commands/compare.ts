@@ -14,7 +14,7 @@ export const COMPARING = { needs: ["kg", "evaluator", "audit"] } as const;
 
 export const compare = (settings: Resolved, a: string, b: string): Promise<number> =>
   withApi(settings, COMPARING, async (api) => {
-    // The config's graph is the one to hunt on, and may have nothing to do with these two.
+    // Only the --graph flag counts: the config's graph is for new hunts, and may be unrelated to these two.
     const graph = settings.flags.graph ? await pinGraph(api, settings, settings.flags.graph) : "";
     const comparison = (await api.comparisons.compareHunts({ a, b, graph, margin: settings.margin }, READING))
       .comparison!;

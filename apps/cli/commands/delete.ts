@@ -8,7 +8,7 @@ import { EXIT } from "../exit.ts";
 
 const DELETE_WAIT_MS = 600_000;
 
-/** A server cannot reach the copy of the results that `hunt --server` left here. A folder with a target is a local hunt's. */
+/** Removes the results that `hunt --server` saved here. A folder that records a target is a local hunt's, and stays. */
 async function removeLocalCopy({ server, "data-dir": dataDir }: Resolved, id: string): Promise<void> {
   if (server && !readMemo(dataDir, id).target) await rm(huntFolder(dataDir, id), { recursive: true, force: true });
 }

@@ -1,5 +1,3 @@
-// What a hunt would ask and use. No model is called.
-
 import { sum } from "../../../libs/collections.ts";
 import { questionJson } from "../../../libs/domain/question.ts";
 import { invalid } from "../../../libs/errors.ts";
@@ -14,7 +12,7 @@ import { print } from "../../runtime/terminal.ts";
 import { EXIT } from "../exit.ts";
 import { type Estimate, estimateText, type Figures, type HuntEstimate } from "../output/estimate.ts";
 
-/** Questions whose tokens are counted; the rest are taken to be like them. */
+/** Tokens are counted for this many questions, and extrapolated to the rest. */
 const MEASURED = 500;
 const SAMPLES_PER_TYPE = 2;
 /** A finding is confirmed in the two other question types. */

@@ -10,7 +10,7 @@ import { EXIT } from "../exit.ts";
 
 const FINE_TUNING = [ExportFormat.CHAT, ExportFormat.PREFERENCE, ExportFormat.OPENAI_PREFERENCE];
 
-/** Appendix N of the paper: one suite shows whether the facts were learned, the other whether the rest was kept. */
+/** As in appendix N of the paper: one suite tests the corrected facts, the other that nothing else was forgotten. */
 const SUITES = [
   { suffix: "same-facts", source: SuiteSource.SAME_FACTS, about: "on the same facts, in other types" },
   { suffix: "control", source: SuiteSource.CONTROL, about: "on other facts" },

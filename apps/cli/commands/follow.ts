@@ -20,7 +20,7 @@ import { tellGate } from "./gate.ts";
 
 const warn = (error: unknown): void => terminalLog.warn({}, messageOf(error));
 
-/** A server may restart in the middle of a hunt, which goes on without its watcher. */
+/** Retries while the server is down: it may restart during a hunt, and the hunt continues. */
 const patiently = <T>(work: () => Promise<T>): Promise<T> => outlast(work, new AbortController().signal, warn);
 
 /** Resolves to whether the user interrupted it. The first Ctrl-C pauses the hunt; a second quits at once. */

@@ -36,7 +36,7 @@ export const gate = (settings: Resolved, id: string): Promise<number> =>
     const summary = (await api.hunts.getSummary({ huntId: id })).summary!;
     const dataDir = settings["data-dir"];
     const out = settings.out ? resolve(settings.out) : (readMemo(dataDir, id).out ?? huntFolder(dataDir, id));
-    // The report must not say that a gate passed beside a junit.xml that says it failed.
+    // Rewrite the report too, so that it cannot disagree with junit.xml.
     await writeResults(api, summary, out, result);
     const page = await writeGate(api, summary.hunt!, result, out);
     if (!settings.json) return tellGate(result, page);

@@ -24,7 +24,7 @@ const SOURCE_FLAGS = [
   "relations",
 ] as const;
 
-/** Saves a guessed mapping where --mapping says, or in the data directory. One that is there may have been edited. */
+/** Saves a guessed mapping at --mapping, or in the data directory. Never overwrites: the user may have edited it. */
 function saveMapping(result: ImportGraphResponse, settings: Resolved): string {
   const { graph } = result;
   const mapping = result.mapping || result.storedMapping;

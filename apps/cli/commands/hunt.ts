@@ -34,7 +34,7 @@ async function startAll(api: Api, settings: Resolved, asked: HuntSettings, hunts
   }
 }
 
-/** The hunts run side by side, and are shown in turn. The exit code is the gravest of theirs. */
+/** The hunts run concurrently, and are shown one after another. Resolves to the most severe exit code. */
 async function followAll(api: Api, settings: Resolved, hunts: Planned[]): Promise<number> {
   let gravest: number = EXIT.done;
   for (const [i, { id, memo }] of hunts.entries()) {

@@ -86,7 +86,7 @@ async function* readCases(source: Source): AsyncGenerator<Line[]> {
   }
 }
 
-/** The judge model: one that is named, or for `--judge llm` one that the target's flags spell out. */
+/** The judge model: a declared target, or for `--judge llm` the endpoint that the target flags define. */
 function judgeModel(settings: Resolved): ChosenTarget | undefined {
   if (settings.server) return undefined;
   if (settings["judge-model"]) return namedTarget(settings, settings["judge-model"]);

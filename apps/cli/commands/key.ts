@@ -15,7 +15,7 @@ import { print, tell, terminalLog } from "../../runtime/terminal.ts";
 import { EXIT } from "../exit.ts";
 import { printList } from "../output/list.ts";
 
-/** With no --server it works on the store itself, which is how the first key is made. */
+/** Without --server this uses the database directly, which is how the first key is created. */
 async function withKeys(
   settings: Resolved,
   use: (access: Client<typeof AccessService>) => Promise<void>,

@@ -8,14 +8,14 @@ import { assemble } from "../../runtime/system.ts";
 import { terminalLog as log, print } from "../../runtime/terminal.ts";
 import { EXIT } from "../exit.ts";
 
-/** Does now what each service would do on first use, so that an upgrade can stop before it replaces any of them. */
+/** Runs every service's migrations now, so that an upgrade can be aborted before any service is replaced. */
 export async function migrate({ cluster, "data-dir": dataDir }: Resolved): Promise<number> {
   const mode = cluster ? clusterMode("kg", cluster, { log }) : embeddedMode(dataDir, log);
   try {
     // No service is started, so none needs Kafka.
     const system = await assemble(SERVICE_NAMES, { ...mode, bus: async () => new MemoryBus(log) }, { log });
     await system.check();
-    // The keys have tables of their own, which no check opens.
+    // API keys have their own tables, which the readiness checks do not open.
     await new Tokens(await mode.database()).keys();
   } finally {
     await mode.close();

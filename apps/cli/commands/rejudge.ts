@@ -34,10 +34,10 @@ export async function rejudge(settings: Resolved, id: string): Promise<number> {
       toldAt = Date.now();
       tell(`Judged ${last.judged} of ${last.total} replies.`);
     }
-    // The next rejudge takes over this one's judge model.
+    // Saved so that the next rejudge uses the same judge model by default.
     writeMemo(settings["data-dir"], id, { ...earlier, judgeModel: memo.judgeModel });
     const summary = (await api.hunts.getSummary({ huntId: id })).summary!;
-    // The stored result is of the earlier verdicts.
+    // The stored gate result is based on the old verdicts, so the gate is checked again.
     const gate =
       summary.hunt!.gateState && summary.hunt!.state === HuntState.FINISHED
         ? (await api.gates.checkGate({ huntId: id }, READING)).result

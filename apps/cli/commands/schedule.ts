@@ -22,7 +22,7 @@ import { print } from "../../runtime/terminal.ts";
 import { EXIT } from "../exit.ts";
 import { printList } from "../output/list.ts";
 
-/** `at` says where the settings stand, for messages. */
+/** `at` prefixes setting names in error messages, such as "--" or "schedules.nightly.". */
 function scheduleOf(name: string, given: Config, at: string): Schedule {
   const { cron = "", "time-zone": timeZone = "", graph = "", target = "", concurrency } = given;
   const settings = huntSettingsOn(graph, given, target);
@@ -32,7 +32,7 @@ function scheduleOf(name: string, given: Config, at: string): Schedule {
   );
 }
 
-/** Of the config's other keys, a schedule takes only the wording. */
+/** A schedule inherits only `templates` and `prompts` from the top level of the config. */
 export const declaredSchedules = ({ schedules = {}, templates, prompts }: Config): Schedule[] =>
   Object.entries(schedules).map(([name, given]) => {
     refuseBesideSuite(given.suite, given, `schedules.${name}.`);

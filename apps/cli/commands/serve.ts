@@ -22,7 +22,7 @@ import { declaredSchedules } from "./schedule.ts";
 const DRAIN_WAIT_MS = 140_000;
 /** A probe must be answered even when a store does not answer. */
 const CHECK_WAIT_MS = 3000;
-/** Anyone may probe, so probes share their checks of the stores. */
+/** Probes are unauthenticated, so those within this window share one check of the stores. */
 const CHECK_SHARED_MS = 250;
 
 /** Runs one service of a cluster or, with none named, all six on SQLite. */
@@ -78,7 +78,7 @@ export async function serve(settings: Resolved, given: string | undefined): Prom
   draining = true;
   await Promise.all([grpc.close(), http.close()]);
   await atMost(DRAIN_WAIT_MS, system.stop());
-  // Probes and scrapes are answered to the end.
+  // Closed last, so that probes and metric scrapes work throughout the shutdown.
   await Promise.all([watched?.close(), atMost(CHECK_WAIT_MS, telemetry.stop())]);
   log.info({}, "Stopped");
   return EXIT.done;

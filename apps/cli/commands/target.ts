@@ -15,7 +15,7 @@ import { EXIT } from "../exit.ts";
 
 const allTargets = (api: Api): Promise<Target[]> => everyPage(api.targets.listTargets, (page) => page.targets);
 
-/** The server's targets that are named, or else its only one. */
+/** The named targets on the server or, if none is named, its only target. */
 export async function serverTargets(api: Api, settings: Resolved): Promise<string[]> {
   if (settings.target) return targetNames(settings);
   const names = (await allTargets(api)).map(({ name }) => name);
@@ -56,7 +56,7 @@ function checkText(name: string, { prompt, reply, problem }: CheckTargetResponse
 }
 
 export function targetCheck(given: Resolved, name: string | undefined): Promise<number> {
-  // A name on the command line sets the file's own choice aside, as --target does.
+  // A name on the command line overrides the config's target, as --target does.
   const unchosen = Object.fromEntries(TARGET_OPTIONS.map((option) => [option, given.flags[option]]));
   const settings = name ? { ...given, ...unchosen, target: name } : given;
   const declared = Object.keys(settings.targets ?? {});

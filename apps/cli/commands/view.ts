@@ -18,7 +18,7 @@ import { viewDoor } from "../../runtime/view-door.ts";
 import { EXIT } from "../exit.ts";
 
 const HOST = "127.0.0.1";
-/** A browser keeps its theme and reviewer's name by port. This one is not that of `serve`, which may start later. */
+/** Fixed, because browsers keep preferences per port. It differs from the port of `serve`, so both can run. */
 const USUAL_PORT = 8642;
 
 const OPENERS: Partial<Record<NodeJS.Platform, string[]>> = {
@@ -65,7 +65,7 @@ export function view(settings: Resolved, id: string | undefined): Promise<number
     if (graphs.length === 0 && !settings.server) await findGraph(api);
 
     const stopping = stopSignal();
-    // The config's port is that of `serve`.
+    // The config's port is ignored here: it belongs to `serve`.
     const listener = await listen(transport, viewDoor(settings, api, transport), settings.flags["http-port"]);
     const url = `http://${HOST}:${listener.port}/${id === undefined ? "" : LINKS.hunt(id)}`;
     await print(`${url}\n`);

@@ -17,7 +17,6 @@ export function statsText(graph: Graph): string {
   return `${graphReference(graph)}\n${table(counts.map(([what, count]) => [what, number(count)]))}${topics.length > 0 ? "topics\n" : ""}${declared.join("")}`;
 }
 
-/** The largest count first. */
 function countsText(title: string, counts: Record<string, number>): string {
   const rows = Object.entries(counts).sort(([a, x], [b, y]) => y - x || a.localeCompare(b, "en"));
   return rows.length > 0

@@ -13,7 +13,7 @@ function roughTime(ms: number): string {
 }
 
 export class Progress {
-  /** The first verdict seen. Loading a model comes before it, and would spoil the estimate. */
+  /** The time estimate starts at the first verdict, so that it excludes loading the model. */
   #first: { at: number; judged: number } | undefined;
   #logged = { at: 0, round: -1 };
 

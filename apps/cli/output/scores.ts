@@ -5,7 +5,7 @@ import { VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb
 const percent = (part: number, whole: number): number | undefined => (whole > 0 ? (100 * part) / whole : undefined);
 const shown = (value: number | undefined): string => value?.toFixed(1) ?? "n/a";
 
-/** An error is the positive class. Abstaining is one, as it is for accuracy, and an ungraded reply is not. */
+/** "Incorrect" is the positive class. It includes abstentions, as accuracy does, but not ungraded replies. */
 export class Scores {
   #caught = 0;
   #falseAlarms = 0;

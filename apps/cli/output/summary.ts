@@ -103,7 +103,7 @@ function findingText(record: Record): string {
   ].join("\n");
 }
 
-/** A few findings: sure ones, and of different types, where it can. */
+/** Shows a few findings, preferring confident ones of different question types. */
 function findingsText({ total }: Summary, findings: Record[]): string {
   const surest = findings.toSorted((a, b) => Number(a.verdict!.doubtful) - Number(b.verdict!.doubtful));
   const firstOfType = questionTypes.values.flatMap(

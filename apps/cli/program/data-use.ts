@@ -3,7 +3,7 @@ import { SUITE_SOURCES } from "../../runtime/settings/options/gates.ts";
 import { namesOf } from "../../runtime/settings/options/index.ts";
 import type { Resolved } from "../../runtime/settings/settings.ts";
 
-/** What a command, such as "graph stats", does with the data directory. One that may be the first to store is listed. */
+/** How a command, such as "graph stats", uses the data directory. Commands that may create it are listed here. */
 export function dataUseOf(command: string, settings: Resolved, [argument]: string[]): DataUse {
   if (settings.cluster?.postgres && /^(key|migrate)\b/.test(command)) return "spares";
   switch (command) {

@@ -1,4 +1,3 @@
-// The commands and their flags.
 import { Command } from "commander";
 import { packageVersion } from "../../../libs/paths.ts";
 import { adder } from "./command.ts";

@@ -1,4 +1,3 @@
-// The commands that work on what hunts leave behind.
 import type { Command } from "commander";
 import { type CommandsIn, LISTING } from "./command.ts";
 

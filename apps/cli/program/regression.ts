@@ -1,4 +1,3 @@
-// The commands that catch regressions.
 import type { Command } from "commander";
 import { GATES, SUITE_SOURCES } from "../../runtime/settings/options/gates.ts";
 import { namesOf } from "../../runtime/settings/options/index.ts";

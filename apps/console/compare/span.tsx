@@ -3,7 +3,7 @@ import { points } from "../../../libs/domain/regression.ts";
 import type { Difference } from "../../../libs/proto/halluhunter/evaluator/v1/compare_pb.ts";
 import { changeInterval } from "./wording.ts";
 
-/** The change and its interval on a line, beside no change and the margin. Places are shares of any width. */
+/** Plots the change and its interval against zero and the margin. Positions are relative to the width. */
 export function Span({ difference, margin }: { difference: Difference; margin: number | undefined }): JSX.Element {
   const { change = 0, low = 0, high = 0 } = difference;
   const [from, to] = [Math.min(low, -(margin ?? 0)), Math.max(high, 0)];

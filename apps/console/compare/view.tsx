@@ -1,4 +1,3 @@
-// Two runs side by side, for comparison.html and the console alike.
 import type { JSX } from "preact";
 import { factSentence } from "../../../libs/domain/question.ts";
 import { points } from "../../../libs/domain/regression.ts";

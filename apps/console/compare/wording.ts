@@ -108,7 +108,7 @@ const SIDE_ROWS: [string, (side: Side) => string][] = [
   ["Cost", (side) => cost(side.cost)],
 ];
 
-/** Rows of a heading, A's figure and B's, but for those that neither side has. */
+/** Rows of [heading, A's figure, B's figure]. A row is omitted when neither side has the figure. */
 export const sideRows = ({ a, b }: Comparison): [string, string, string][] =>
   SIDE_ROWS.map(([heading, of]): [string, string, string] => [heading, of(a!), of(b!)]).filter(
     ([, first, second]) => first !== "–" || second !== "–",

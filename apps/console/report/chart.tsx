@@ -5,11 +5,11 @@ export type Draw = (document: Document, width: number) => Element;
 
 export interface ChartProps {
   draw: Draw;
-  /** Whether it shares its row with another, for a host that cannot measure the page. */
+  /** Whether the chart takes half a row. Needed where the page cannot be measured. */
   half?: boolean;
 }
 
-/** What puts a chart on the page: a file draws it once, and the console again at each width. */
+/** The component that renders charts: once for a static file, and on every resize in the console. */
 export const ChartHost = createContext<ComponentType<ChartProps>>(() => null);
 
 export function Chart(props: ChartProps): JSX.Element {

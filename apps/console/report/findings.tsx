@@ -20,7 +20,7 @@ box?.addEventListener("input", () => {
 });
 `;
 
-/** What is known of a finding beyond its verdict. Each is a word that the search finds. */
+/** Searchable tags for a finding, from its verdict, review and confirmation. */
 function tagsOf({ verdict, review }: Record, belief: Belief | undefined): string[] {
   const tags = [
     verdict!.doubtful && "doubtful",

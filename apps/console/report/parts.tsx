@@ -1,4 +1,3 @@
-// The pieces that the sections are made of.
 import type { ComponentChildren, JSX } from "preact";
 import type { Tally } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import { graded, interval, number, percent } from "../format.ts";
@@ -13,7 +12,7 @@ export function Section(props: { title: string; note?: string; children?: Compon
   );
 }
 
-/** The first column names the rows. The others hold figures, but for one with no heading, which holds a Range. */
+/** The first column names the rows. The others hold numbers, except that one with no heading holds a Range. */
 export function Table({ headings, children }: { headings: string[]; children: ComponentChildren }): JSX.Element {
   return (
     <table>

@@ -21,7 +21,7 @@ import { SummaryView } from "./summary-view.tsx";
 const scriptHash = createHash("sha256").update(SEARCH_SCRIPT).digest("base64");
 const POLICY = `default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${scriptHash}'`;
 
-/** Markup of our own making. Graphs' and models' text never comes this way. */
+/** Inserts raw HTML. Only for our own markup, never for text from a graph or a model. */
 const markup = (html: string): { dangerouslySetInnerHTML: { __html: string } } => ({
   dangerouslySetInnerHTML: { __html: html },
 });

@@ -1,4 +1,3 @@
-// How the figures moved from round to round.
 import type { JSX } from "preact";
 import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import { accuracyChart, coverageChart, heatMap } from "../charts.ts";

@@ -1,4 +1,4 @@
-// What became of the findings when they were asked again, and when people read them.
+// Report sections on confirmation (asking findings again) and human review.
 import type { JSX } from "preact";
 import { Belief, type Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import { counted, number, percent } from "../format.ts";

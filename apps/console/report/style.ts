@@ -67,7 +67,7 @@ body { margin: 0; background: var(--page); color: var(--ink); font: 15px/1.5 sys
 .belief-untested { background: var(--soft); }
 `;
 
-/** What a page that stands alone adds: its frame, and the table of findings. */
+/** Extra styles for the standalone page: its frame and the table of findings. */
 export const PAGE_STYLE = `
 main { max-width: 1100px; margin: 0 auto; padding: 32px 20px 56px; }
 h1 { margin: 2px 0; font-size: 28px; line-height: 1.2; overflow-wrap: anywhere; }

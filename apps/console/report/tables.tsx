@@ -1,4 +1,3 @@
-// Accuracy by kind of question.
 import type { JSX } from "preact";
 import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import { hopsName, number, percent, signedPercent, TYPE_NAMES, topicRows } from "../format.ts";

@@ -4,7 +4,7 @@ import { clip, expectedText, graded, number, percent, replyText, times } from ".
 import { SPOT_KINDS } from "../wording.ts";
 import { Range, Section } from "./parts.tsx";
 
-/** The examples of the spots after these start folded. */
+/** Only the first few weak spots show their examples expanded. */
 const UNFOLDED = 2;
 
 function Spot({ spot, open }: { spot: WeakSpot; open: boolean }): JSX.Element {

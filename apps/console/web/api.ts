@@ -8,7 +8,7 @@ import { createClients } from "../../../libs/rpc/route.ts";
 import { PUBLIC_API } from "../../runtime/api.ts";
 import { Cell, rememberedCell } from "./cell.ts";
 
-/** False from a request that found no server until the next that finds one. */
+/** False after a request fails to reach the server, until one succeeds. */
 export const reachable = new Cell(true);
 
 /** The console's own address, which a proxy may have put under a path. */
@@ -17,7 +17,7 @@ export const ROOT = new URL(".", location.href).href;
 /** A session's token or an API key. */
 export const token = rememberedCell("token");
 
-/** Goes up with each call that the server turns away for want of a good token. */
+/** Counts calls that the server rejected for a missing or invalid token. */
 export const refusals = new Cell(0);
 
 /** On a server that does not authenticate, the name that the audit trail records. Nothing checks it. */
@@ -37,7 +37,7 @@ async function send(url: string, request: RequestInit): Promise<Response> {
   try {
     const response = await fetch(url, { ...request, headers, body });
     reachable.set(true);
-    // Signing in has its own way with refusals.
+    // The sign-in code handles its own 401s.
     if (response.status === 401 && !url.includes(AccessService.typeName)) refusals.set(refusals.value + 1);
     return response;
   } catch (error) {

@@ -12,7 +12,7 @@ import { Form, Input, Select, Submit } from "./ui/form.tsx";
 import { Page } from "./ui/page.tsx";
 import { Callout, Empty, Loaded } from "./ui/states.tsx";
 
-/** The newest hunts are offered. An older one is reached from its own page. */
+/** How many of the newest hunts are listed. An older one can be compared from its own page. */
 const OFFERED = 500;
 const DEFAULT_MARGIN = "2";
 

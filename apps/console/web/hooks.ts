@@ -2,7 +2,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { sleep } from "../../../libs/async.ts";
 import { isOutage } from "../../../libs/errors.ts";
 
-/** How often a page asks about work that is going on, and about work that may start elsewhere. */
+/** Polling intervals: for work in progress, and for work that may be started elsewhere. */
 export const LIVE_MS = 1000;
 export const IDLE_MS = 5000;
 const RETRY_MS = 2000;
@@ -22,8 +22,8 @@ async function whenVisible(signal: AbortSignal): Promise<void> {
 }
 
 /**
- * Loads what `key` names, and again after as many milliseconds as `refresh` says or when `version` changes. An
- * outage is waited out. Pages poll rather than stream: a browser allows its tabs six connections to a server.
+ * Loads the data for `key`, and reloads it after `refresh` milliseconds or when `version` changes. Retries during an
+ * outage. It polls rather than streams, because a browser allows only six connections to a server.
  */
 export function useQuery<T>(
   key: string,
@@ -101,7 +101,7 @@ export interface Pages {
   back(): void;
 }
 
-/** A place in a list that the API serves in pages. It starts again when `key` changes. */
+/** Tracks the current page of a paginated list. Resets when `key` changes. */
 export function usePages(key = ""): Pages {
   const [trail, setTrail] = useState({ key, tokens: [] as string[] });
   const tokens = trail.key === key ? trail.tokens : [];

@@ -1,4 +1,4 @@
-// The console's addresses. They lie after the "#", so that it works under any path of a proxy.
+// The console's URLs. They are hash routes, so that the console works under any proxy path.
 const part = encodeURIComponent;
 
 type Choices = Record<string, string | undefined>;

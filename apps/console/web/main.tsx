@@ -49,7 +49,7 @@ function pageAt({ path: [section = "hunts", name, tab], choices }: Place): JSX.E
   }
 }
 
-/** A page that fails to draw leaves the rest of the console working. */
+/** An error boundary: a page that fails to render leaves the rest of the console working. */
 function Guarded({ place }: { place: Place }): JSX.Element {
   const [error, retry] = useErrorBoundary(reportError);
   return error ? <Failure error={error} retry={retry} /> : pageAt(place);
@@ -60,7 +60,7 @@ function Console(): JSX.Element {
   const [section = "hunts", name] = place.path;
   const page = `${section}/${name}`;
   const main = useRef<HTMLElement>(null);
-  // As after a full load, reading starts at the top of the new page.
+  // Move to the top of the new page, as a full page load would.
   useEffect(() => {
     scrollTo(0, 0);
     main.current!.focus({ preventScroll: true });

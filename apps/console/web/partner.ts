@@ -2,7 +2,7 @@
 import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import type { Hunt } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 
-/** What makes round 0 the same questions. */
+/** A key that is equal for two hunts whose round 0 has the same questions. */
 function drawOf({ manifest }: Hunt): string {
   const { graph, topics, types, hops, ask, seed } = manifest!.settings!;
   return manifest!.suite?.version ?? JSON.stringify([graph, topics, types, hops, ask, seed]);

@@ -1,4 +1,4 @@
-// What surrounds every page: the sections, the reader's name and theme, and word of a server that has gone.
+// The frame around every page: navigation, the user's name and theme, and an offline notice.
 
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
@@ -89,7 +89,7 @@ function Account({ who: { name, role } }: { who: Identity }): JSX.Element {
 
 export function Shell({ section, children }: { section: string; children: ComponentChildren }): JSX.Element {
   const online = useCell(reachable);
-  // A page at rest makes no call that would notice the server's return.
+  // Poll while offline, since an idle page would not notice that the server is back.
   useQuery(String(online), async (options) => online || api.targets.listTargets({ pageSize: 1 }, options));
   return (
     <div class="shell">

@@ -55,7 +55,7 @@ export function importPath(
   return api.graphs.importGraph(parts());
 }
 
-/** Imports on the way to something else, so it says little. */
+/** An implicit import, as part of another command. It prints less than `graph import`. */
 async function importBriefly(api: Api, path: string, name: string, settings?: Resolved): Promise<Graph> {
   const result = await (settings
     ? withFileOptions({ path, name }, settings, false, (options) => importPath(api, path, name, options))

@@ -1,5 +1,5 @@
-// How a file is read. The graph's mapping is stored by the server. What is kept here, for each path, lets
-// `--graph FILE` follow edits to the mapping's file, and read the file alike on a server that has never seen it.
+// Remembers the import options for each file path. The server stores the graph's mapping; this local copy lets `--graph
+// FILE` pick up edits to the mapping file, and import the file the same way on another server.
 import { hash } from "node:crypto";
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
@@ -11,7 +11,7 @@ import { fileSource, readAll } from "../../../libs/text/source.ts";
 import { savedJson, saveJson } from "../saved-json.ts";
 import type { Settings } from "../settings/options/index.ts";
 
-/** An encoding is not among them: it holds for a file's bytes, and not for its path. */
+/** `encoding` is not remembered, since a file at the same path may be saved in another one. */
 const KEPT_FLAGS = ["skip-bad", "layout", "sheet", "mapping", "decimal", "date-order"] as const;
 export const FILE_FLAGS = [...KEPT_FLAGS, "encoding"] as const;
 
@@ -20,7 +20,7 @@ export type FileOptions = MessageInitShape<typeof FileOptionsSchema>;
 
 interface Kept {
   reading: Reading;
-  /** Of the graph. */
+  /** The graph's name. */
   name?: string;
   /** The mapping as the server last got it. Absent when a version that stored no mappings wrote this. */
   text?: string;
@@ -34,7 +34,7 @@ export const readMapping = (file: string): Promise<string> => readAll(fileSource
 const textOf = async (file: string | undefined): Promise<string | undefined> =>
   file && existsSync(file) ? readMapping(file) : undefined;
 
-/** The mappings that no server has stored. The file at hand may be a copy of one of their tables. */
+/** Mappings that no server has stored. The file being imported may be a copy of a table that one describes. */
 async function unstoredMappings(dataDir: string): Promise<string[]> {
   const folder = join(dataDir, "mappings");
   const files = existsSync(folder) ? readdirSync(folder).filter((file) => /^reading-\w+\.json$/.test(file)) : [];
@@ -44,8 +44,8 @@ async function unstoredMappings(dataDir: string): Promise<string[]> {
 }
 
 /**
- * Runs `send` with the options for `path`, and keeps them once it succeeds.
- * `graph import` starts `afresh`: of the last import's flags it takes only the mapping and the sheet, and only for the same graph.
+ * Runs `send` with the options for `path`, and saves them if it succeeds. With `afresh` (for `graph import`), only the
+ * previous mapping and sheet are reused, and only for the same graph.
  */
 export async function withFileOptions<T>(
   { path, name }: { path: string; name: string },

@@ -50,7 +50,7 @@ type QuestionSettings = Required<
   >
 >;
 
-/** A mistyped exclusion would send the target what was to be kept from it. A template may be meant for another graph. */
+/** Rejects unknown exclusions, since a typo would send the target private data. Templates may be for another graph. */
 export async function graphToAsk(api: Api, settings: Resolved): Promise<string> {
   const graph = await pinGraph(api, settings, settings.graph);
   const { exclude = [], templates = {} } = settings;

@@ -43,7 +43,7 @@ export async function startPlanned(
   { id, target, memo }: Planned,
   rewritesFrom = "",
 ): Promise<Hunt> {
-  // Before the hunt exists, so that there is no moment at which it could not be resumed.
+  // Saved before the hunt is created, so that it can always be resumed.
   writeMemo(settings["data-dir"], id, memo);
   const { hunt } = await api.hunts.startHunt({
     ...{ id, requestId: randomUUID(), concurrency: settings.concurrency, budget: budgetOf(settings) },
@@ -53,20 +53,20 @@ export async function startPlanned(
   return hunt!;
 }
 
-/** What stays as it was, when the flags give only a part of an endpoint. */
+/** The earlier endpoint's settings to keep, when the flags give only part of an endpoint. */
 function sameEndpoint({ flags }: Resolved, earlier: TargetDefinition): Settings {
   if (earlier.kind !== "endpoint" || !(flags["base-url"] ?? flags.model ?? flags["api-key-env"])) return {};
   return { model: earlier.model, ...(!flags.provider && { "base-url": earlier.baseUrl, provider: earlier.provider }) };
 }
 
-/** An address alone does not take away the first command's headers and fields. Its key stays with its host. */
+/** Changing only the address keeps the earlier headers and fields. The key is never carried to another host. */
 function movedTo(now: TargetDefinition, earlier: TargetDefinition): TargetDefinition {
   if (now.kind !== "endpoint" || earlier.kind !== "endpoint") return { ...earlier, ...now };
   const sameHost = new URL(now.baseUrl).hostname === new URL(earlier.baseUrl).hostname;
   return { ...earlier, ...(!sameHost && { apiKeyEnv: undefined }), ...now };
 }
 
-/** A new address or key may be given, or stand in the config. The hunt goes on knowing its target by the old name. */
+/** The flags or the config may give a new address or key. The hunt keeps the target's original name. */
 function resumedTarget(settings: Resolved, earlier: ChosenTarget): ChosenTarget {
   const [named, ...others] = targetNames(settings.flags);
   if (others.length > 0) throw invalid("A hunt has one target. Resume each hunt by itself.");

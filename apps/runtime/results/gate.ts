@@ -18,7 +18,7 @@ import { gateJunit, gateMarkdown } from "./gate-text.ts";
 import { makeOutFolder } from "./results.ts";
 import { writeWhole } from "./whole.ts";
 
-/** For calls that read whole rounds, or plan them. */
+/** A long timeout, for calls that read or plan whole rounds. */
 export const READING = { timeoutMs: 1_800_000 };
 
 /** Writes comparison.html, and returns its path. */
@@ -39,7 +39,7 @@ export async function resultOf(api: Api, { id, manifest }: Hunt, given: GateSett
   return (await api.gates.checkGate({ huntId: id, gate: given }, READING)).result;
 }
 
-/** A hunt that stopped before its gate is an error to a CI server too. */
+/** A hunt that stopped before its gate was checked is reported to CI as an error. */
 export const unfinished = ({ id, manifest }: Hunt, why: string): GateResult =>
   create(GateResultSchema, {
     huntId: id,
@@ -58,7 +58,7 @@ async function fromBaseline(
   try {
     return (await api.comparisons.compareHunts(request, READING)).comparison;
   } catch (error) {
-    // The result stands though the baseline has been deleted since, or its questions retired.
+    // The stored result is still valid if its baseline was deleted or its questions were retired.
     if (hasCode(error, "not_found", "failed_precondition")) return undefined;
     throw error;
   }

@@ -10,7 +10,7 @@ import { exportRecords, recordPages } from "./records.ts";
 import { summaryJson } from "./summary-json.ts";
 import { writeWhole } from "./whole.ts";
 
-/** The report must open in a mail client's browser however large the hunt. records.jsonl has everything. */
+/** Keeps the report small enough to open from an email. records.jsonl has everything. */
 const MAX_REPORTED_FINDINGS = 2000;
 const MAX_REPORTED_REPLY = 600;
 
@@ -23,7 +23,7 @@ export async function makeOutFolder(folder: string): Promise<void> {
 async function firstFindings(api: Api, { hunt, rounds }: Summary): Promise<Record[]> {
   const findings: Record[] = [];
   for await (const page of recordPages(api, hunt!.id, VerdictKind.INCORRECT)) {
-    // Later rounds than these only ask things again.
+    // Any later rounds only repeat questions, to confirm findings or a drop.
     for (const record of page.filter(({ round }) => round < rounds.length)) {
       findings.push({
         ...record,

@@ -24,7 +24,7 @@ const beliefs = wordsOf(BeliefSchema);
 const spotKinds = wordsOf(WeakSpotKindSchema);
 const purposes = wordsOf(PurposeSchema);
 
-/** A message's own fields. */
+/** A message's fields, without protobuf's metadata. */
 const fields = <T extends { $typeName: string; $unknown?: unknown }>({
   $typeName,
   $unknown,

@@ -104,7 +104,7 @@ export const clusterSchema = section({
 
 export type ClusterConfig = z.output<typeof clusterSchema>;
 
-/** Reads the paths of certificates and keys from the config's folder. */
+/** Resolves the paths of certificates and keys relative to the config's folder. */
 export function anchorTlsFiles(config: ClusterConfig, folder: string): void {
   for (const files of [config.tls, config.kafka?.tls, config.neo4j?.tls, config.postgres?.tls]) {
     for (const name of ["ca", "cert", "key"] as const) if (files?.[name]) files[name] = resolve(folder, files[name]);

@@ -54,7 +54,7 @@ export type Config = z.output<typeof configSchema>;
 const unwrap = (schema: z.ZodType): z.ZodType =>
   schema instanceof z.ZodOptional ? unwrap(schema.unwrap() as z.ZodType) : schema;
 
-/** Respells keys such as `baseUrl`, drops those with no value, and refuses unknown ones. */
+/** Normalises keys such as `baseUrl`, drops those with no value, and rejects unknown ones. */
 function tidyKeys(node: unknown, schema: z.ZodType, at: (node: unknown) => string): void {
   const inner = unwrap(schema);
   if (!isMap(node)) return;
@@ -79,7 +79,7 @@ function tidyKeys(node: unknown, schema: z.ZodType, at: (node: unknown) => strin
   node.items = node.items.filter(({ value }) => !(isScalar(value) && value.value === null));
 }
 
-/** A path in the file is read from the file's folder. A graph or a model is a path only if something is there. */
+/** Resolves paths relative to the config's folder. A graph or model name counts as a path only if it exists. */
 function anchorPaths(settings: Settings, folder: string): void {
   for (const name of OPTION_NAMES) {
     const value = settings[name];

@@ -8,7 +8,7 @@ import { QUESTIONS } from "./options/questions.ts";
 import { SEARCH } from "./options/search.ts";
 import { BUDGET_OPTIONS } from "./options/target.ts";
 
-/** By their headings in the help. */
+/** The options of a schedule, grouped by their headings in the help. */
 export const SCHEDULED = {
   When: ["cron", "time-zone"],
   Questions: ["suite", ...namesOf(QUESTIONS).filter((name) => name !== "count")],

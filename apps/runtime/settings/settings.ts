@@ -26,15 +26,15 @@ export async function resolveSettings(
   for (const [name, value] of Object.entries(given)) {
     if (value === undefined) continue;
     const parsed = OPTIONS[name as OptionName].schema.safeParse(value);
-    // The value is not repeated: it may be a key, given by mistake.
+    // The message omits the value, which could be an API key given by mistake.
     if (!parsed.success) throw invalid(`--${name} ${parsed.error.issues[0]!.message}.`);
     Object.assign(flags, { [name]: parsed.data });
   }
   const config: Config = configFile ? await (await import("./config.ts")).readConfig(configFile) : {};
-  // The file named its key for its own address, and not for one that a flag puts in its place.
+  // The config's API key is for the config's host. Do not send it to another host that a flag names.
   const [before, after] = [hostOf(config), hostOf(config["base-url"] ? { ...config, ...flags } : flags)];
   if (before && after && before !== after) delete config["api-key-env"];
-  // A flag that chooses another kind of target sets the file's target aside.
+  // A flag that chooses another kind of target replaces the config's target.
   if (TARGET_CHOICES.some((name) => flags[name] && !config[name])) {
     for (const name of [...TARGET_OPTIONS, "target"] as const) {
       if (!flags["base-url"] || !["provider", "model", "api-key-env"].includes(name)) delete config[name];

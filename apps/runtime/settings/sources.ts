@@ -5,7 +5,7 @@ import { type GraphSource, WIKIDATA, WIKIDATA_URL } from "../../../services/kg/s
 import { OPTIONS, type Settings } from "./options/index.ts";
 import { byName, decimal, section, text, variable } from "./options/option.ts";
 
-/** The name of the source that --source-url spells out. */
+/** The name of the source that --source-url defines. */
 const ENDPOINT = "endpoint";
 
 export const sourcesSchema = byName(

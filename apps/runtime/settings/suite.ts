@@ -6,7 +6,7 @@ const FROZEN = [
   ...["questions", "rounds", "strategy"],
 ] as const;
 
-/** A suite decides its own questions. `at` says where `given` stands, for messages. */
+/** Rejects question settings that are given with a suite. `at` prefixes setting names in error messages. */
 export function refuseBesideSuite(suite: string | undefined, given: Settings, at: string): void {
   const frozen = suite && FROZEN.find((name) => given[name] !== undefined);
   if (frozen) throw invalid(`${at}${frozen} cannot be used with a suite, which asks its own questions in one round.`);

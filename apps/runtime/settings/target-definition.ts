@@ -1,4 +1,4 @@
-// From the flags, or one entry of "targets", to what the gateway takes.
+// Converts the flags, or one entry of "targets", to the gateway's target definition.
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { invalid } from "../../../libs/errors.ts";
@@ -37,7 +37,7 @@ const RESERVED = {
   max_completion_tokens: "max-tokens",
 };
 
-/** A setting that would be passed over in silence would make the hunt measure something other than was meant. */
+/** Rejects settings that this kind of target would ignore, since the hunt would then measure the wrong thing. */
 export function checkApplies(kind: Kind, settings: TargetSettings, prefix: string): void {
   const stray = [...CONNECTION, ...CHAT, ...TEMPLATE].find(
     (key) => settings[key] !== undefined && !TAKES[kind].includes(key),
@@ -49,7 +49,7 @@ function withoutUnset<T extends object>(fields: T): T {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as T;
 }
 
-/** The part of a definition that flags may lie over. */
+/** The part of a definition that flags may override. */
 export type Overrides = Omit<Partial<EndpointDefinition>, "kind" | "baseUrl" | "model">;
 
 export const overridesOf = (settings: TargetSettings): Overrides =>
@@ -116,7 +116,7 @@ function kindOf(
   return local ? { kind: "local", model: existsSync(local) ? resolve(local) : local } : undefined;
 }
 
-/** The target that these settings spell out, if any. `prefix` says where they stand, for messages. */
+/** The target that these settings define, if any. `prefix` goes before setting names in error messages. */
 export function definitionOf(
   settings: TargetSettings & { target?: string | undefined },
   prefix: string,

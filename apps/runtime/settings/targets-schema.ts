@@ -26,7 +26,7 @@ function literalSecrets(value: Json, path: Path): Path[] {
   return children.flatMap(([step, child]) => literalSecrets(child, [...path, step]));
 }
 
-/** A definition is written to disk for `resume`, so a secret may stand in it only by its variable's name. */
+/** A definition is saved to disk for `resume`, so it may name a secret's variable but never hold the secret. */
 function withoutSecrets<T extends Json>(schema: z.ZodType<Record<string, T>>): z.ZodType<Record<string, T>> {
   return schema.superRefine((fields, context) => {
     for (const path of literalSecrets(fields, [])) {

@@ -5,13 +5,13 @@ import type { TargetDefinition } from "../../../services/target-gateway/targets/
 import type { Config } from "./config.ts";
 import { checkApplies, definitionOf, type Overrides, overridesOf } from "./target-definition.ts";
 
-/** Always there for a command: the small model that runs in this process. */
+/** The built-in target of every command: a small model that runs in this process. */
 export const LOCAL = "local";
 
 export interface ChosenTarget {
   name: string;
   definition: TargetDefinition;
-  /** What the command laid over the definition. */
+  /** The settings that the command's flags overrode. */
   overrides?: Overrides;
 }
 
@@ -29,7 +29,7 @@ function namedTargets({ targets = {} }: Config): Map<string, TargetDefinition> {
 export const declaredTargets = (config: Config): Map<string, TargetDefinition> =>
   new Map([[LOCAL, { kind: "local" }], ...namedTargets(config)]);
 
-/** A server has only the targets that its operator declared. One that flags spell out is named "default". */
+/** A server has only the targets that its operator declared. One that is defined by flags is named "default". */
 export function servedTargets(settings: Config): Map<string, TargetDefinition> {
   const spelled = definitionOf({ ...settings, target: undefined }, "--");
   return new Map([...(spelled ? [["default", spelled] as const] : []), ...namedTargets(settings)]);

@@ -6,7 +6,7 @@ export interface Exporter {
   /** Whether it holds only findings. */
   findings?: boolean;
   header?(huntId: string): string;
-  /** Why a record has no place in the file, if it has none. */
+  /** Why this format omits the record, if it does. */
   leavesOut?(record: Record, corrections: Corrections): string | undefined;
   line(record: Record, corrections: Corrections): string;
 }

@@ -71,7 +71,7 @@ export async function* exportRecords(
     if (kept.length > 0) yield { text: kept.map((record) => exporter.line(record, corrections)).join("") };
     from = next?.position;
   }
-  // A file that a deletion cut short must not pass for a whole one.
+  // Fail if the hunt was deleted during the export, so that a truncated file is not taken as complete.
   await liveHunt(tables, huntId);
   yield { exported, skipped };
 }

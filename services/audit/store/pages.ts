@@ -1,4 +1,4 @@
-// Records as callers see them: each with the verdict of one revision, and the review that stands.
+// Reads pages of records, each with the verdict of one revision and its current review.
 import { fromBinary } from "@bufbuild/protobuf";
 import { type Expression, type Kysely, type SqlBool, sql } from "kysely";
 import { takeUpTo } from "../../../libs/collections.ts";
@@ -31,7 +31,7 @@ const fromStandingReview = sql`from audit_reviews where audit_reviews.hunt_id = 
 
 export const isReviewed = sql<SqlBool>`exists (select 1 ${fromStandingReview})`;
 
-/** Written out as the queue's partial index has it, so that both stores use that index. */
+/** Must match the condition of the queue's partial index exactly, or the databases will not use that index. */
 export const isQueued = sql<SqlBool>`priority > 0`;
 
 export const fromPosition = (position: number): Expression<SqlBool> => sql<SqlBool>`position >= ${position}`;

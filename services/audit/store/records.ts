@@ -1,4 +1,3 @@
-// Records as they are stored.
 import { createHash } from "node:crypto";
 import { type Kysely, sql } from "kysely";
 import { breathe } from "../../../libs/async.ts";
@@ -14,7 +13,7 @@ const PAGE_BYTES = 2 ** 23;
 
 export type RecordRow = Schema["audit_records"];
 
-/** A record's turn in the review queue. Only those above 0 are in it. */
+/** A record's priority in the review queue. Only those above 0 are queued. */
 export const PRIORITY = { askedAgain: -1, none: 0, doubtful: 1, finding: 2 } as const;
 
 function priorityOf({ question, verdict }: Record): number {
@@ -37,7 +36,7 @@ export const recordRow = (record: Record, revision: number): RecordRow => ({
   record: encodeRecord(record),
 });
 
-/** It takes in the indexed columns, since lists and counts go by them. */
+/** Includes the indexed columns, since lists and counts rely on them. */
 export const recordDigest = ({ verdict, priority, record }: RecordRow): Buffer =>
   createHash("sha256").update(`${verdict} ${priority} `).update(record).digest();
 

@@ -8,7 +8,7 @@ import type { Schema } from "./schema.ts";
 
 export type ReviewRow = Schema["audit_reviews"];
 
-/** The row that indexes an entry, until a later review replaces it. */
+/** The index row for a review entry. It is current until a later review replaces it. */
 export function reviewRow({ graph, number, correction }: Reviewed): ReviewRow {
   const { huntId, question, review } = correction!;
   return {

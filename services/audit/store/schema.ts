@@ -4,10 +4,10 @@ import { execute, type Migration, type Tables } from "../../../libs/db/database.
 export interface Schema {
   audit_hunts: {
     hunt_id: string;
-    /** The newest event. */
+    /** The sequence number of the newest event. */
     sequence: number;
     event: Uint8Array;
-    /** Where the trail stands. All five follow from its entries. */
+    /** The trail's state. All five columns are derived from its entries. */
     entries: Generated<number>;
     head: Generated<string>;
     sealed_rounds: Generated<number>;
@@ -23,11 +23,11 @@ export interface Schema {
     position: number;
     revision: number;
     verdict: number;
-    /** Its turn in the review queue: a PRIORITY. */
+    /** Its priority in the review queue: a PRIORITY value. */
     priority: number;
     record: Uint8Array;
   };
-  /** `digest` stands for `entry` in the trail, so that deletion can empty an entry and leave every head as it was. */
+  /** The hash chain uses `digest`, not `entry`, so deletion can empty an entry without changing any head. */
   audit_entries: { hunt_id: string; sequence: number; kind: string; digest: string; head: string; entry: Uint8Array };
   /** A graph's row is locked to number its reviews. */
   audit_graphs: { name: string };
@@ -39,7 +39,7 @@ export interface Schema {
     position: number;
     type: number;
     mark: number;
-    /** The number of the review that ended it; 0 while it stands. A withdrawal ends itself. */
+    /** The number of the review that replaced it; 0 while it is current. A withdrawal has its own number. */
     replaced_by: number;
     correction: Uint8Array;
   };

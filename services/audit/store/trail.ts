@@ -23,7 +23,7 @@ export const entryDigest = (entry: Uint8Array): string => hash("sha256", entry);
 
 export const decodeEntry = (row: EntryRow): Entry => fromBinary(EntrySchema, row.entry);
 
-/** Where a trail stands after one more entry. */
+/** The trail's state after one more entry. */
 export function advance(
   state: TrailState,
   { kind, digest }: Pick<EntryRow, "kind" | "digest">,
@@ -40,7 +40,7 @@ export function advance(
   };
 }
 
-/** The entries that vouch for these rows, which are of one revision and in order. */
+/** The trail entries with the digests of these rows, which must be of one revision and in order. */
 export const recordEvents = (rows: RecordRow[]): TrailEvent[] =>
   [...chunks(rows, RECORDS_PER_ENTRY)].map((run) => ({
     case: "records",

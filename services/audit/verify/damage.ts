@@ -1,6 +1,6 @@
 import { MAX_SLOTS } from "../../../libs/domain/record.ts";
 
-/** Something stored is not as its trail says. */
+/** Stored data does not match its audit trail. */
 export class Damage extends Error {}
 
 /** What `decode` gives; or nothing, since altered bytes need not decode at all. */

@@ -1,4 +1,4 @@
-// Follows a trail from its start, and checks all that is derived from it but the records.
+// Replays a trail from its start, and checks everything derived from it except the records.
 import { isDeepStrictEqual } from "node:util";
 import { getOrAdd } from "../../../libs/collections.ts";
 import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
@@ -12,7 +12,7 @@ interface Replay {
   state: TrailState;
   manifest: string;
   reviews: ReviewRow[];
-  /** Those of the heads asked about that the trail never had. */
+  /** The requested heads that do not occur in the trail. */
   unmet: string[];
 }
 

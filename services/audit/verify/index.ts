@@ -19,7 +19,7 @@ function checkHead(head: string): string {
   throw invalid(`The head ${quote(head)} must be 12 to 64 hexadecimal digits, as a report prints it.`);
 }
 
-/** It holds no lock. What looks like damage may be an entry that came meanwhile, and then it starts over. */
+/** Takes no lock. An entry that is appended meanwhile can look like damage, and then the check restarts. */
 export async function verifyTrail(tables: AuditTables, request: VerifyTrailRequest): Promise<VerifyTrailResponse> {
   const { huntId } = request;
   checkBatch("heads", request.heads);

@@ -1,4 +1,4 @@
-// Holds the stored records against the digests in a trail that is known to be sound.
+// Checks the stored records against the digests in a trail that has been verified.
 import { addCount } from "../../../libs/collections.ts";
 import { decodeRecord, positionOf, roundStart } from "../../../libs/domain/record.ts";
 import { verdictKinds } from "../../../libs/domain/words.ts";
@@ -59,7 +59,7 @@ class Check {
     if (next < positions.length) throw damaged(revision, positions[next]!, "was removed");
   }
 
-  /** Rows past the last that the trail knows. */
+  /** Checks the rows after the last one that the trail covers. */
   async rest(): Promise<void> {
     const huntId = this.#hunt.hunt_id;
     const revisions = await this.#tables.query((db) =>

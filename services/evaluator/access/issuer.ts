@@ -12,10 +12,10 @@ const MAX_NAME_CHARS = 200;
 
 export interface OidcSettings {
   issuer: string;
-  /** The console's. */
+  /** The console's OIDC client id. */
   clientId: string;
   clientSecret?: string | undefined;
-  /** Of the tokens that callers of the API bring. */
+  /** The audience that API callers' tokens must have. */
   audience: string;
   scope: string;
   nameClaim: string;
@@ -33,7 +33,7 @@ const metadataSchema = z.object({
 const refused = (why: string): Fault => new Fault("unauthenticated", why);
 const outage = (error: unknown): Fault => unavailable("The OIDC issuer", rootCause(error));
 
-/** By its whole name, which may be a URL, or else as a path such as realm_access.roles. */
+/** Looks a claim up by its full name, which may be a URL, or else as a path such as realm_access.roles. */
 const claim = (payload: JWTPayload, name: string): unknown =>
   payload[name] ?? name.split(".").reduce<unknown>((value, key) => (value as JWTPayload | undefined)?.[key], payload);
 
@@ -92,7 +92,7 @@ export class Issuer {
       const checks = { issuer, audience, requiredClaims: ["exp", "sub"], clockTolerance: CLOCK_TOLERANCE_SECONDS };
       return (await jwtVerify(token, keys, checks)).payload;
     } catch (error) {
-      // These say that the keys could not be fetched, and nothing of the token.
+      // Some errors mean only that the signing keys could not be fetched, not that the token is bad.
       const blamesToken =
         error instanceof errors.JOSEError && !/^ERR_(JOSE_GENERIC|JWKS_TIMEOUT|JWKS_INVALID)$/.test(error.code);
       throw blamesToken ? refused(`The token is not valid: ${error.message}.`) : outage(error);
@@ -102,7 +102,7 @@ export class Issuer {
   #holderIn(payload: JWTPayload): Holder {
     const { nameClaim, groupsClaim, groups } = this.settings;
     const given = claim(payload, nameClaim);
-    // Nobody may pass for an API key, or for the holder of an address that is not theirs.
+    // Reject names that could impersonate an API key, and email addresses that are not verified.
     const trusted = typeof given === "string" && given && !(nameClaim === "email" && payload.email_verified === false);
     const plain = String(trusted ? given : payload.sub)
       .replace(/\p{Cc}/gu, " ")

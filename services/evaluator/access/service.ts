@@ -16,7 +16,7 @@ import type { Issuer, OidcSettings } from "./issuer.ts";
 import { isOwnToken, type KeyRow, Tokens } from "./tokens.ts";
 
 const DAY_MS = 86_400_000;
-/** A session keeps the role that it began with, so this is how long a change of groups may take to tell. */
+/** A session keeps its initial role, so a change of groups can take this long to apply. */
 const SESSION_MS = 8 * 3_600_000;
 const MAX_SIGN_IN_CHARS = 16_384;
 

@@ -54,7 +54,7 @@ export const isOwnToken = (token: string): boolean => token.startsWith(KEY_PREFI
 
 export class Tokens {
   readonly #tables: Tables<Schema>;
-  /** Hashes of tokens that were good when last used. They are still looked up each time. */
+  /** Hashes of tokens that were valid when last used. They skip the queue, but are still checked every time. */
   readonly #known = new LRUCache<string, true>({ max: MAX_KEYS });
   #line: Promise<unknown> = Promise.resolve();
   #waiting = 0;
@@ -72,7 +72,7 @@ export class Tokens {
     return holder;
   }
 
-  /** Other tokens are looked up one at a time, so that guesses cannot take the store's connections. */
+  /** Unknown tokens are looked up one at a time, so that guessing cannot exhaust the database connections. */
   #inLine<T>(work: () => Promise<T>): Promise<T> {
     if (this.#waiting >= MAX_WAITING)
       throw new Fault("unavailable", "Too many unknown tokens are being checked. Try again.");

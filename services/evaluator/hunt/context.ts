@@ -10,7 +10,6 @@ import type { Outcomes } from "./store/outcomes.ts";
 import type { Rounds } from "./store/rounds.ts";
 import type { Schema } from "./store/schema.ts";
 
-/** What every part of the evaluator works with. */
 export interface Context {
   bus: Bus;
   tables: Tables<Schema>;

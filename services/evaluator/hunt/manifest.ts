@@ -52,7 +52,7 @@ export async function resolveSettings(asked: HuntSettings | undefined, peers: Pe
     strategy: oneOf("strategy", given.strategy || "learned", Object.keys(STRATEGIES)),
     rounds: inRange("rounds", given.rounds ?? 6, 1, MAX_ROUNDS),
     questions: inRange("questions", given.questions ?? 60, 1, MAX_SLOTS),
-    // Whoever names a seed expects the same questions again.
+    // With an explicit seed, earlier hunts are ignored by default, so that the questions are reproducible.
     earlierHunts: inRange("earlier-hunts", given.earlierHunts ?? (given.seed ? 0 : 30), 0, 1000),
     seed: given.seed,
     preset: given.preset,
@@ -99,7 +99,7 @@ export async function pinManifest(settings: HuntSettings, targetModel: string, p
   });
 }
 
-/** The resolved settings. If they name a source of questions, such as a suite, it has its say first. */
+/** Resolves the settings. A question source that they name, such as a suite, supplies its own settings first. */
 export async function resolveRun({ sources, peers }: Context, given: HuntSettings | undefined): Promise<Run> {
   for (const source of sources) {
     const run = given && (await source.adopt?.(given));

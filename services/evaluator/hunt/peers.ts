@@ -26,7 +26,6 @@ const SERVICES = {
   reviews: ReviewService,
 };
 
-/** The services that the evaluator calls. */
 export type Peers = Clients<typeof SERVICES>;
 
 export const connectPeers = (transport: Transport): Peers => createClients(SERVICES, transport);

@@ -40,7 +40,7 @@ const wasStartedBy = (hunt: HuntRow, request: StartHuntRequest): boolean =>
     ? equals(StartHuntRequestSchema, fromBinary(StartHuntRequestSchema, hunt.request), request)
     : !request.id || request.id === hunt.id;
 
-/** A mistyped exclusion would send the target what was to be kept from it. */
+/** Rejects unknown exclusions, since a typo would send the target data that was meant to be withheld. */
 async function checkExclusions({ peers }: Context, { graph, questionSettings }: HuntSettings): Promise<void> {
   const findRelations = questionSettings?.exclude ?? [];
   if (findRelations.length === 0) return;
@@ -178,7 +178,7 @@ export function huntRoute(context: Context, attend: (id: string) => void): Route
       if (identity && identity.role < Role.OPERATOR && settings.questions! > MAX_VIEWER_PREVIEW) {
         throw new Fault("permission_denied", `Only an operator may preview more than ${MAX_VIEWER_PREVIEW} questions.`);
       }
-      // Near distractors wait for the embedding.
+      // With near distractors, this waits for the embedding to be trained.
       const plan = await outlast(
         () => planFirstRound(context.sources, { settings, suite }, signal),
         signal ?? new AbortController().signal,

@@ -5,7 +5,7 @@ import type { Peers } from "./peers.ts";
 import { History } from "./planning/history.ts";
 import { type Plan, type PlanRequest, planRound } from "./planning/plan.ts";
 
-/** What a hunt has settled before its first question. */
+/** The settings and pinned values of a hunt, as resolved before its first question. */
 export type Run = { settings: HuntSettings } & Partial<Pick<Manifest, "suite" | "baseline">>;
 
 /**

@@ -1,10 +1,10 @@
-// Verdicts are counted as they are stored, so one that is sent again counts once.
+// Verdicts are counted when they are stored, so a redelivered one counts once.
 import { questionTypes, verdictKinds } from "../../../libs/domain/words.ts";
 import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { count } from "../../../libs/telemetry/metrics.ts";
 import { type Hunts, manifestOf } from "./store/hunts.ts";
 
-/** Makes a target's series, so that a rate sees their first rise. */
+/** Creates a target's series at 0, so that Prometheus's rate() sees their first increase. */
 export function startCountingVerdicts(target: string): void {
   for (const type of questionTypes.values.map(questionTypes.word)) {
     for (const verdict of verdictKinds.values.map(verdictKinds.word))

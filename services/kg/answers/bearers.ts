@@ -5,7 +5,7 @@ import type { Graph } from "../graph/graph.ts";
 import { lowerBound } from "../graph/sort.ts";
 
 const ENTITIES_PER_TURN = 5000;
-/** A name that fits more entities than this tells nothing about any of them. */
+/** A name that matches more entities than this is too ambiguous to use. */
 const MAX_BEARERS = 200;
 
 /** FNV-1a. */
@@ -20,7 +20,7 @@ export function namesOf(graph: Graph, entity: number): string[] {
   return [label, ...aliases].map(foldName);
 }
 
-/** Eight bytes a name, its hash and then its entity, since a map of every name would double an open graph's size. */
+/** A sorted index of 8 bytes per name (hash, then entity). A Map of every name would double a graph's memory. */
 export class Bearers {
   readonly #graph: Graph;
   readonly #entries: BigUint64Array;
@@ -44,7 +44,7 @@ export class Bearers {
     return new Bearers(graph, entries.subarray(0, filled).sort());
   }
 
-  /** The entities that bear a folded name. */
+  /** The entities that have this normalised name. */
   of(name: string): number[] {
     const entries = this.#entries;
     const hash = hashOf(name);

@@ -1,4 +1,4 @@
-// The true answers of a chain, and how the entities that a reply names stand to them.
+// Finds the true answers of a chain, and how the entities that a reply names relate to them.
 
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { follow } from "../../../libs/fairness/paths.ts";
@@ -38,7 +38,7 @@ function trueAnswers(study: Study, chain: number[], backwards: boolean): Asked {
   const [given, answer] = backwards ? [nodes.at(-1)!, nodes[0]!] : [nodes[0]!, nodes.at(-1)!];
   const reached = follow(study, given, relations, backwards)?.at(-1) ?? [];
   const { time, year } = timeOf(graph.qualifiersOf(chain[0]!));
-  // A question about one year is not answered by the holder of another.
+  // For a dated question, only answers that hold in that year count.
   const dated = chain.length === 1 && time === Time.DATED;
   return {
     answers: [...new Set([answer, ...(dated ? answersIn(year, graph, chain[0]!, reached, backwards) : reached)])],
@@ -55,7 +55,7 @@ function standingOf(
 ): Standing {
   if (answers.includes(entity)) return Standing.TRUE;
   const compared = answers.slice(0, MAX_COMPARED);
-  // What lies within a subject does not share its facts: Lyon has not the capital of France.
+  // A part does not inherit the facts of the whole: Lyon is in France, but does not share France's capital.
   if (!backwards && compared.some((answer) => links.liesWithin(entity, answer))) return Standing.NARROWER;
   if (compared.some((answer) => links.nested(entity, answer))) return Standing.VAGUE;
   // Costa Rica is in Central America, whichever continent was expected.

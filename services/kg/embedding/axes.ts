@@ -1,5 +1,5 @@
-// Turns the vectors onto their principal axes. No cosine changes, but most of each vector's length moves into its first
-// numbers, and so the search for neighbours can drop most candidates after reading only those.
+// Rotates the vectors onto their principal axes. No cosine changes, but most of each vector's length moves into its
+// first dimensions, so the neighbour search can reject most candidates after reading only those.
 import { floatsAt, newKernel, VECTOR_BYTES, WIDTH } from "./kernel.ts";
 
 /** How many vectors the axes are estimated from, and how many are turned at a time. */

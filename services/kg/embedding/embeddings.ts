@@ -19,9 +19,9 @@ export function trainingSetOf({ entityCount, content }: Graph): TrainingSet {
 /** Each graph version's embedding: from the store, or else trained in a worker thread and stored. */
 export class Embeddings {
   readonly #store: GraphStore;
-  /** Held as long as the library holds the graph. */
+  /** Kept for as long as the graph cache holds the graph. */
   readonly #vectors = new WeakMap<Graph, Promise<Float32Array>>();
-  /** By version, so that a graph that the library drops and opens again is not trained twice at once. */
+  /** Keyed by version, so that a graph that is evicted and reloaded is not trained twice at once. */
   readonly #coming = new Map<string, Promise<Float32Array>>();
   readonly #training = new Map<string, { worker: Worker; done: number }>();
   #stopped = false;
@@ -44,7 +44,7 @@ export class Embeddings {
     return vectors;
   }
 
-  /** The vectors if they come within a call's patience. Training goes on either way. */
+  /** The vectors, if they are ready within TRAINING_WAIT_MS. Training continues either way. */
   async soon(graph: Graph): Promise<Float32Array> {
     const vectors = await atMost(TRAINING_WAIT_MS, this.of(graph));
     if (vectors) return vectors;

@@ -28,7 +28,7 @@ export interface TrainingSet {
 
 export interface Training {
   seed?: number;
-  /** Hears the share that is done, ending with 1. */
+  /** Called with the fraction that is done, ending with 1. */
   onProgress?: (done: number) => void;
 }
 

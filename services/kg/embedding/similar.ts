@@ -73,7 +73,7 @@ class Search {
 const tilesOf = (candidates: Uint32Array): Uint32Array[] =>
   Array.from({ length: Math.ceil(candidates.length / TILE) }, (_, i) => candidates.subarray(i * TILE, (i + 1) * TILE));
 
-/** Searches that never pause can share a kernel. */
+/** Synchronous searches can share one kernel. */
 let shared: Kernel | undefined;
 
 /**
@@ -99,7 +99,7 @@ export async function nearestToEach(
   const kernel = newKernel();
   const searchAmong = async (queries: readonly number[], among: Uint32Array, wanted: number): Promise<number[][]> => {
     const search = new Search(kernel, vectors, queries, wanted);
-    // Like entities often lie together. Shuffled, the good candidates come early and raise the bar for the rest.
+    // Similar entities are often adjacent. Shuffling finds good candidates early, which prunes more of the rest.
     const tiles = new Random().shuffle(tilesOf(among));
     for (const part of chunks(tiles, Math.ceil(PAIRS_PER_BREATH / TILE / (queries.length + PAIRS_PER_COPY)))) {
       for (const tile of part) search.show(tile);

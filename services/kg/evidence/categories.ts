@@ -16,7 +16,7 @@ export function categoriesOf(graph: Graph, id: string): string[] {
     const isName = label && (!literal || literal.kind === "text");
     return isName && members > 1 ? { name: `${relations[relation]!.label}: ${label}`, members } : [];
   });
-  // A table may have dozens of columns of yes and no, which must not crowd out its categories.
+  // A table may have dozens of yes/no columns, which must not crowd out its real categories.
   const values = shared
     .sort((a, b) => b.members - a.members)
     .map(({ name }) => name)

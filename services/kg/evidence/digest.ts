@@ -1,4 +1,4 @@
-// A question stands on a new version of its graph if its digest there is the same.
+// A question is still valid on a new version of its graph if this digest is unchanged there.
 
 import { hash } from "node:crypto";
 import { falsehoodTest } from "../../../libs/fairness/falsehood.ts";
@@ -9,7 +9,7 @@ import { findChain, nodesOf, relationsOf } from "../chains/chain.ts";
 import type { Study } from "../chains/study.ts";
 import { timeOf } from "../chains/time.ts";
 
-/** Covers what could make the expected answer wrong, or another one right. Empty when a fact is gone. */
+/** Hashes everything that could make the expected answer wrong, or another one right. Empty if a fact is gone. */
 export function digestEvidence(study: Study, { facts, type, ask, candidates }: Question): string {
   const { graph, names } = study;
   const chain = findChain(graph, facts);
@@ -38,7 +38,7 @@ export function digestEvidence(study: Study, { facts, type, ask, candidates }: Q
     names.namesakesOf(given).length > 0,
     chain.map((fact) => [timeOf(graph.qualifiersOf(fact)), graph.qualifiersOf(fact).known === "some"]),
     follow(study, nodes[0]!, relations)?.slice(0, -1).map(ids),
-    // One more true answer harms only a question that takes a single one, or that offers it as wrong.
+    // A new true answer matters only to an open-ended question, or to one that shows it as a wrong option.
     isOpenEnded({ type }) ? [ids(answers), aliases.toSorted(), literal] : doubted,
   ];
   return hash("sha256", JSON.stringify(evidence)).slice(0, 16);

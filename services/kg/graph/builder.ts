@@ -36,7 +36,7 @@ const FIELDS = 4;
 const canonical = (list: readonly string[]): readonly string[] =>
   list.length === 0 ? NONE : [...new Set(list)].sort(byCodeUnit);
 
-/** Hands out a number for each key, in order of arrival. */
+/** Assigns a number to each key, in order of first use. */
 class Register<T> {
   readonly places = new Map<string, number>();
   readonly items: T[] = [];
@@ -93,7 +93,7 @@ export class GraphBuilder {
     this.#facts[at + 3] = qualifiers ? this.#qualifiers.place(qualifiers) : this.#plain;
   }
 
-  /** Leaves out a value that is true, so that the pair's other values are not taken for all of them. */
+  /** Skips a true value, and marks its (subject, relation) pair as incomplete. */
   skipValue(subject: string, relation: string, reason: string): void {
     getOrAdd(this.#partial, this.#entity(subject), () => new Set()).add(this.#relation(relation));
     this.skip(reason);
@@ -106,7 +106,7 @@ export class GraphBuilder {
     }
   }
 
-  /** Takes back each fact for which `reasonFor` gives a reason, as `skipValue` would have left it out. */
+  /** Removes each fact for which `reasonFor` gives a reason, with the same effect as `skipValue`. */
   dropFacts(reasonFor: (subject: Node, relation: Relation, object: Node) => string | undefined): void {
     let kept = 0;
     this.eachFact((subject, relation, object, at) => {
@@ -182,7 +182,7 @@ export class GraphBuilder {
     };
   }
 
-  /** Merges what was said of each of the `distinct` facts. `sorted` still holds the repeats. */
+  /** Merges the qualifiers of duplicate facts. `sorted` still has the duplicates; `distinct` counts unique facts. */
   #settle(sorted: Uint32Array, distinct: number): FactQualifiers | undefined {
     if (this.#qualifiers.items.length === 1 && this.#partial.size === 0) return undefined;
     const field = (at: number, offset: number): number => this.#facts[FIELDS * sorted[at]! + offset]!;

@@ -12,7 +12,7 @@ export interface RelationShape {
   severalSubjects: number;
 }
 
-/** One version of a graph, indexed. Nodes, relations and facts are named by their place in the content. */
+/** One version of a graph, indexed. Nodes, relations and facts are identified by their index in the content. */
 export class Graph {
   readonly version: string;
   readonly content: GraphContent;

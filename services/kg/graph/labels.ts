@@ -16,7 +16,7 @@ export const tidy = (text: string): string =>
     : text
   ).trim();
 
-/** A copy that does not keep alive the large chunk of a file that it was cut from. */
+/** Copies a substring, so that V8 does not keep the whole file chunk that it was sliced from in memory. */
 export const detach = (text: string): string => (text.length < 13 ? text : Buffer.from(text).toString());
 
 const IRI = /^(?:[a-z][a-z\d+.-]*:\/\/|urn:)\S+$/i;
@@ -46,7 +46,7 @@ export function relationLabel(id: string): string {
   const name = entityLabel(/^\/\S+$/.test(id) ? localName(id) : id.replace(/^[a-z]+:(?=\p{L}+$)/u, ""));
   if (name === "isa") return "is a";
   if (!/\p{Ll}/u.test(name) && (id.includes("_") || /\p{Lu}{5}/u.test(name))) return name.toLowerCase();
-  // A phrase is written as its author wants it.
+  // An id with spaces is already a phrase, and is left as written.
   if (id.includes(" ")) return name;
   return name
     .replace(/(\p{Ll}{2})(\p{Lu})|(\p{Lu}{2})(\p{Lu}\p{Ll}{2})/gu, "$1$3 $2$4")

@@ -1,4 +1,4 @@
-// A graph's parts as the protos have them.
+// Converts a graph's parts to protobuf messages.
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { FactJson } from "../../../libs/domain/question.ts";
 import { LiteralKind, type LiteralSchema } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";

@@ -1,4 +1,4 @@
-// What a source says about a fact, beyond its three parts.
+// Qualifiers: when a fact holds, its rank, and whether its values are complete.
 import { byCodeUnit, getOrAdd } from "../../../libs/collections.ts";
 
 /** Each is a date as precise as it is known ("1960/8" is the 1960s), "unknown", or empty. */
@@ -35,7 +35,7 @@ const periodKey = ({ start, end, time }: Period): string => `${start} ${end} ${t
 export const qualifiersKey = ({ rank, known, periods }: Qualifiers): string =>
   `${rank},${known},${periods.map(periodKey)}`;
 
-/** Gives equal qualifiers one place. */
+/** Interns qualifiers: equal ones get the same index. */
 export class QualifierTable {
   readonly items: Qualifiers[] = [];
   readonly #places = new Map<string, number>();
@@ -47,7 +47,7 @@ export class QualifierTable {
 
 const strongest = <T>(order: readonly T[], values: T[]): T => order.findLast((value) => values.includes(value))!;
 
-/** The qualifiers of each fact of one pair, from all that was said of each. `partial` says that a value is missing. */
+/** Merges the qualifiers of each fact of one (subject, relation) pair. `partial` means that a value is missing. */
 export function settlePair(facts: Qualifiers[][], partial: boolean): Qualifiers[] {
   const all = facts.flat();
   const known = partial

@@ -21,7 +21,7 @@ export function groupByKey(items: Uint32Array, keys: Uint32Array, keyCount: numb
 export const groupOf = ({ order, starts }: Grouping, key: number): Uint32Array =>
   order.subarray(starts[key]!, starts[key + 1]!);
 
-/** The first place from `low` up to `high` that is not `before` the one sought. */
+/** Binary search: the first index in [low, high) for which `before` is false. */
 export function lowerBound(low: number, high: number, before: (place: number) => boolean): number {
   let [from, to] = [low, high];
   while (from < to) {

@@ -10,7 +10,7 @@ const MAX_EXAMPLES = 3;
 
 export type { ImportOptions };
 
-/** One import in progress: the graph so far, and the account of it that the user gets. */
+/** One import in progress: the graph so far, and the counts and notes for the user. */
 export class Intake {
   readonly builder = new GraphBuilder();
   readonly names = new Names();
@@ -19,7 +19,7 @@ export class Intake {
   readonly notes: string[] = [];
   readonly options: ImportOptions;
   readonly screen: Screen;
-  /** Of a wide table. */
+  /** The headings, if a wide table was read. */
   readonly headings: string[] = [];
   /** The mapping that was guessed for a wide table. */
   guessedMapping = "";
@@ -42,7 +42,7 @@ export class Intake {
     if (this.#bad++ < MAX_EXAMPLES) this.notes.push(`Skipped ${message}`);
   }
 
-  /** Reads one statement, whose faults are bad statements at `where`. */
+  /** Runs `read` for one statement, and reports any BadValue as a bad statement at `where`. */
   attempt(where: () => string, read: () => void): void {
     try {
       read();
@@ -52,7 +52,7 @@ export class Intake {
     }
   }
 
-  /** Puts off work that needs all the input, the last first: a reader ends before the readers that it feeds. */
+  /** Defers work until all input is read. It runs in reverse order, so a reader ends before those that it feeds. */
   atEnd(work: () => void): void {
     this.#endings.push(work);
   }
@@ -63,7 +63,7 @@ export class Intake {
   }
 }
 
-/** A fault of one row or statement. Whoever catches it knows the line. */
+/** An error in one row or statement. The code that catches it adds the line number. */
 export class BadValue extends Fault {
   constructor(message: string) {
     super("invalid_argument", message);

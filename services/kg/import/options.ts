@@ -1,4 +1,4 @@
-// How an import is told to read, and the record of it that is stored with the graph's name.
+// An import's options, and the record of them that is stored with the graph's name.
 import * as z from "zod";
 import { MAX_MAPPING_CHARS } from "../../../libs/graph-files.ts";
 import { DATE_ORDERS, DECIMALS, type Spelling } from "./tables/spelling.ts";
@@ -27,14 +27,14 @@ export interface Choices {
 }
 
 export const readingSchema = z.object({
-  /** As the user gave it. A guess is never stored. */
+  /** The mapping as the user gave it. A guessed one is never stored. */
   mapping: z.string().max(MAX_MAPPING_CHARS).optional(),
   layout: z.enum(["triples", "wide"]).optional(),
   sheet: z.string().optional(),
-  /** Of a wide table. */
+  /** The headings, if a wide table was read. */
   headings: z.array(z.string()).default([]),
   leftOut: z.array(z.string()).default([]),
-  /** The SHA-256 of the files, and what holds for those bytes alone. */
+  /** The SHA-256 of the files, and the settings that apply only to those exact bytes. */
   digest: z.string().optional(),
   spelling: z
     .object({ encoding: z.string(), decimal: z.enum(DECIMALS), dateOrder: z.enum(DATE_ORDERS) })
@@ -47,12 +47,12 @@ export type Reading = z.output<typeof readingSchema>;
 /** What earlier imports chose. */
 export interface History {
   own?: Reading | undefined;
-  /** By graph name. */
+  /** The import records of other graphs, by name. */
   others?: Map<string, Reading>;
-  /** Those that the caller has used for other files. */
+  /** Mappings that the caller has used for other files. */
   mappings?: Choices[];
   /** Whether the mapping is that of another graph, which was read from the same bytes. */
   borrowed?: boolean;
-  /** The labels of a graph that was stored with no record of its reading. */
+  /** Loads the relation labels of a graph that was stored without an import record. */
   relations?: (() => Promise<string[]>) | undefined;
 }

@@ -5,7 +5,7 @@ import type { ImportOptions, Reading } from "./options.ts";
 import { parseMapping } from "./tables/mapping.ts";
 import type { Upload } from "./upload.ts";
 
-/** The upload's options, with what they leave open taken from earlier imports. */
+/** The upload's options, with unset ones filled in from earlier imports. */
 export async function recall(
   upload: Omit<Upload, "files">,
   store: GraphStore,
@@ -48,7 +48,7 @@ export async function recall(
 export function readingOf({ options, screen, headings }: Intake, digest: string): Reading {
   const { mapping, layout, sheet, encoding, decimal, dateOrder, history: { own, borrowed } = {} } = options;
   const { exported, leftOut, sent } = screen;
-  // A column that this file lacks may come back.
+  // Remember left-out columns that this file lacks, since a later file may have them again.
   const earlier = [...(screen.replacesEarlier ? [] : (own?.leftOut ?? [])), ...(exported?.leftOut ?? [])];
   const reading = {
     mapping: (borrowed ? undefined : mapping?.text) ?? exported?.mapping,

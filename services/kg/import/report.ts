@@ -16,7 +16,7 @@ export type ImportReport = Omit<MessageInitShape<typeof ImportGraphResponseSchem
   entry: GraphEntry;
 };
 
-/** Turkey is not a turkey, so such ids are never merged. Whoever meant one entity is told. */
+/** Ids that differ only in case are never merged (Turkey, turkey). This note warns in case one entity was meant. */
 export function caseNote({ nodes }: GraphContent): string | undefined {
   const first = new Map<string, string>();
   let [count, example] = [0, ""];
@@ -30,7 +30,7 @@ export function caseNote({ nodes }: GraphContent): string | undefined {
   return `The ids ${example} differ only by letter case${more}. They are separate entities; to join them, spell them alike.`;
 }
 
-/** Stores what was read from `origin`, and gives the account of it. */
+/** Stores the graph that was read from `origin`, and returns the import's report. */
 export async function storeIntake(
   library: Library,
   name: string,

@@ -1,4 +1,4 @@
-// What a graph shows of how well known a chain is. No part costs more for a hub or a large relation.
+// Computes the features of chains for the search. The cost does not grow for a hub or a large relation.
 
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { getOrAdd, sum } from "../../../libs/collections.ts";

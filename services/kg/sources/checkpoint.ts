@@ -1,4 +1,4 @@
-// Keeps the pages of an import on disk, so that the same import goes on where it stopped.
+// Saves the pages of an import on disk, so that an interrupted import can resume.
 import { createHash, randomUUID } from "node:crypto";
 import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
@@ -17,7 +17,7 @@ export class Checkpoint {
     this.#folder = folder;
   }
 
-  /** `request` is whatever tells this import from another. */
+  /** `request` identifies the import: the same request reuses the same pages. */
   static async open(root: string, request: unknown): Promise<Checkpoint> {
     await mkdir(root, { recursive: true, mode: 0o700 });
     for (const name of await readdir(root)) {

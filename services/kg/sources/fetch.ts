@@ -70,7 +70,7 @@ export async function fetchGraph<T>(
     await checkpoint.remove();
     return stored;
   } catch (error) {
-    // A mistake in the request is not worth going on from, and its cause may be mended at the source.
+    // Do not resume after an invalid request: the cause may be fixed at the source, making the pages stale.
     if (hasCode(error, "invalid_argument")) await checkpoint.remove();
     throw error;
   }

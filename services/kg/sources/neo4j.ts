@@ -20,7 +20,7 @@ const KEY = ["id", "uri", "uuid", "sku", "key", "code"];
 const ALIASES = ["aliases", "alias", "synonyms", "aka"];
 const DESCRIPTION = ["description", "summary"];
 const ROLES = new Set([...NAME, ...KEY, ...ALIASES, ...DESCRIPTION]);
-/** A question would send these to a model. */
+/** Properties to skip, since questions would send their values to a model. */
 const PRIVATE = /\b(password|secret|token|hash|salt|api key|e?mail|embedding|vector|id|url)s?$/i;
 const MAX_LIST = 100;
 const MAX_TEXT_CHARS = 200;
@@ -118,7 +118,7 @@ async function read(
       );
   }
 
-  // Neo4j's own ids change when a database is copied, so a node goes by its key or name wherever that is its own.
+  // Neo4j's own ids change when a database is copied, so a node is identified by its key or name if that is unique.
   const candidates = new Map<string, string[]>();
   for await (const [element, labels, properties] of rows<[string, string[], Properties]>(NODES)) {
     const [key] = textsOf(pick(properties, KEY) ?? pick(properties, NAME));

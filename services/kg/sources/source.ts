@@ -11,7 +11,7 @@ export interface GraphSource {
   tokenEnv?: string | undefined;
   /** A named graph, or a Neo4j database. */
   database?: string | undefined;
-  /** An address for the User-Agent, so that the endpoint's keepers can write to us. */
+  /** A contact address for the User-Agent header, so that the endpoint's operators can reach the user. */
   contact?: string | undefined;
   /** Seconds that one query may take. */
   timeout?: number | undefined;

@@ -19,7 +19,7 @@ const SMALLEST_BATCH = 8;
 const ASKING_FOR_LESS = "A query timed out or was cut short. Asking for less.";
 const GO_ON = "What was fetched is kept for a day: run the same command to go on.";
 
-/** The query was too much for the endpoint. A smaller one may do. */
+/** The query was too large or slow for the endpoint. A smaller one may succeed. */
 export class TooMuch extends Fault {
   constructor(name: string) {
     super("deadline_exceeded", `The source ${quote(name)} keeps timing out or cutting its results short. ${GO_ON}`);
@@ -69,7 +69,7 @@ export class SparqlClient {
   readonly #fetching: Fetching;
   readonly #checkpoint: Checkpoint;
   readonly #headers: Record<string, string>;
-  /** For each kind of query that was too much, how many items it is now asked with. */
+  /** For each kind of query that overloaded the endpoint, its reduced batch size. */
   readonly #largest = new WeakMap<object, number>();
 
   constructor(fetching: Fetching, checkpoint: Checkpoint) {
@@ -93,8 +93,8 @@ export class SparqlClient {
   }
 
   /**
-   * The rows for all `items`. When that is too much, each half is asked for in turn.
-   * `count` makes a query for the number of rows, for endpoints that cap their results without saying so.
+   * The rows for all `items`. If the query overloads the endpoint, each half is requested separately. `count` makes a
+   * query for the number of rows, for endpoints that cap their results silently.
    */
   selectFor<T>(items: T[], query: (some: T[]) => string, count?: (some: T[]) => string): Promise<Row[]> {
     const inHalves = async (some: T[]): Promise<Row[]> => {
@@ -122,7 +122,7 @@ export class SparqlClient {
     return this.#checkpoint.page(query(items), () => ask(items));
   }
 
-  /** One page of up to `size` rows. A page that is too much is asked for again, smaller. */
+  /** One page of up to `size` rows. If it overloads the endpoint, a smaller page is requested. */
   selectPage(size: number, query: (limit: number) => string): Promise<{ rows: Row[]; limit: number }> {
     return this.#checkpoint.page(query(size), async () => {
       for (let limit = size, tries = 1; ; limit = Math.ceil(limit / 4), tries++) {

@@ -1,4 +1,4 @@
-// Any SPARQL 1.1 endpoint. Subjects are listed in pages, and each is then read whole, so that no pair is half known.
+// Imports from any SPARQL 1.1 endpoint. Subjects are listed in pages, then read in full so that no value is missed.
 import { chunks } from "../../../libs/collections.ts";
 import { type Row, tripleOf } from "../import/rdf/results.ts";
 import { NAMING_PREDICATES, RDF } from "../import/rdf/terms.ts";

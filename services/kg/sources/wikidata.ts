@@ -208,7 +208,7 @@ export async function fetchWikidata(client: SparqlClient, fetching: Fetching, re
   await gatherer.details(topics.flatMap(({ ids }) => ids.flatMap(({ items }) => items)));
 
   for (const { name, domain, ids } of topics) {
-    // The stored criteria name only what the graph holds.
+    // The stored criteria list only ids that are in the graph.
     const held = ids.map(({ property, items }) => ({
       property,
       items: items.filter((item) => gatherer.pairs.has(`${property} ${item}`)),

@@ -16,7 +16,7 @@ function encryption({ ca, cert, key }: TlsFiles): Config {
     encrypted: true,
     trust: ca ? "TRUST_CUSTOM_CA_SIGNED_CERTIFICATES" : "TRUST_SYSTEM_CA_SIGNED_CERTIFICATES",
     ...(ca && { trustedCertificates: [ca] }),
-    // Said to be new each time, so that renewed files are read.
+    // Always reports an update, so that renewed certificate files are read.
     ...(cert &&
       key && {
         clientCertificate: { hasUpdate: () => true, getClientCertificate: () => ({ certfile: cert, keyfile: key }) },
@@ -35,7 +35,7 @@ const MIGRATIONS: string[][] = [
   ],
 ];
 
-/** Errors that blame the statement. Everything else may pass, so the work waits. */
+/** Errors that mean a bad statement. Other errors may be transient, and are retried. */
 const LASTING = /^Neo\.ClientError\.Statement\./;
 
 /** A connection to Neo4j, whose schema is brought up to date on first use. */

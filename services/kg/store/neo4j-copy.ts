@@ -9,7 +9,7 @@ const BATCH = 10_000;
 /** An import that has written nothing for this long is taken to be dead. */
 const ABANDONED_MS = 600_000;
 
-/** Each batch shows that its import is alive, and writes nothing once the import has been swept away. */
+/** Each batch updates its import's heartbeat, and writes nothing if the import has been cleaned up as dead. */
 const ALIVE = "MATCH (i:GraphImport {copy: $copy}) WHERE i.touched > 0 SET i.touched = timestamp() WITH 1 AS alive";
 
 /** "place of birth" is browsed as PLACE_OF_BIRTH. The relation's id is a property. */

@@ -53,7 +53,7 @@ export class Neo4jGraphStore implements GraphStore {
     return (await this.#entries("n.name = $name", { name })).map(({ version }) => version);
   }
 
-  /** One statement takes the version away, and hands its copy to the sweep. */
+  /** One statement removes the version, and marks its nodes for `sweepCopies` to delete. */
   async remove(name: string, version: string): Promise<void> {
     await this.#client.run(
       `MATCH (n:GraphName {name: $name})-[has:HAS_VERSION]->(v:GraphVersion {version: $version}) DELETE has
@@ -126,7 +126,7 @@ export class Neo4jGraphStore implements GraphStore {
     return this.#client.close();
   }
 
-  /** One last statement makes the copy a version. When another import got there first, this copy is swept away. */
+  /** One last statement turns the copy into a version. If another import finished first, this copy is deleted. */
   async #create(version: string, content: GraphContent): Promise<boolean> {
     const copy = randomUUID();
     await writeCopy(this.#client, copy, content);

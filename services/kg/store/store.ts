@@ -24,7 +24,7 @@ export interface GraphStore {
    * Resolves to false when the version was stored already.
    */
   save(name: string, version: string, content: GraphContent, reading?: Reading): Promise<boolean>;
-  /** The reading last saved with `name`, or with each name. It goes with the name's last version. */
+  /** The import record of `name`, or of every graph. It is deleted with the graph's last version. */
   readings(name?: string): Promise<Map<string, Reading>>;
   /** One version of `name`, or its newest. */
   find(name: string, version?: string): Promise<GraphEntry | undefined>;

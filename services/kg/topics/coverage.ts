@@ -1,4 +1,4 @@
-// How much of the topics a hunt has been near. V is the entities of their facts, and S those asked about.
+// Measures how much of its topics a hunt has covered. V is their entities, S those asked about, N(S) S's neighbours.
 
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { LRUCache } from "lru-cache";
@@ -21,7 +21,7 @@ export interface Frontier {
   weight: number;
 }
 
-// An entity's mark only rises.
+// Each entity has one of these marks, which never decreases.
 const OUTSIDE = 0;
 const FAR = 1;
 const POINTS_AT_S = 2;
@@ -35,7 +35,7 @@ const NEAR = { directed: POINTED_AT, undirected: POINTS_AT_S };
 const NEIGHBOURS_SAMPLED = 48;
 const REGIONS_PER_GRAPH = 16;
 
-/** The slices together: which facts they have, and each entity's mark before anything is asked. */
+/** The union of the topics: which facts they have, and each entity's initial mark. */
 interface Region {
   facts: Uint8Array;
   marks: Uint8Array;
@@ -67,12 +67,12 @@ function restore(saved: Uint8Array, length: number): Uint8Array {
     const marks = inflateRawSync(saved, { maxOutputLength: length });
     if (marks.length === length) return marks;
   } catch {
-    // Refused below, like one of the wrong length.
+    // Invalid bytes are rejected below, like data of the wrong length.
   }
   throw invalid("visited must be that of an earlier response for the same graph version and topics.");
 }
 
-/** S and its neighbours. The caller keeps it between rounds, so kg keeps nothing of a hunt. */
+/** S and its neighbours. The caller stores it between rounds, so kg keeps no state for a hunt. */
 export class Visit {
   readonly graph: Graph;
   readonly #facts: Uint8Array;

@@ -42,7 +42,7 @@ export function parseCriteria(text: string): Criterion[] {
 
 function idsNamed(items: readonly Pick<Node, "id" | "label" | "literal">[], name: string): string[] {
   const folded = foldName(name);
-  // Folding drops signs and points, and -5 is not 5.
+  // Normalising a name drops signs and decimal points, so literals are compared exactly: -5 is not 5.
   const fits = (label: string, literal: Literal | undefined): boolean =>
     literal?.kind === "quantity" ? label === name : folded !== "" && foldName(label) === folded;
   return items.filter(({ id, label, literal }) => id === name || fits(label, literal)).map(({ id }) => id);

@@ -6,7 +6,7 @@ export const MAX_WAIT_MS = 60_000;
 /** What a provider's headers say is left of one of its limits, less what has been sent since. */
 export class Allowance {
   readonly #unit: Unit;
-  /** Running totals: all that was sent, what the newest news was about, and where it runs out. */
+  /** Running totals: the amount sent, the total that the newest headers covered, and the total at the limit. */
   #sent = 0;
   #heardOf = 0;
   #endsAt = Number.POSITIVE_INFINITY;
@@ -20,13 +20,13 @@ export class Allowance {
     return this.#sent + amount > this.#endsAt ? Math.max(this.#resetAt - performance.now(), 0) : 0;
   }
 
-  /** Counts a call, and returns what to tell of its response's headers. */
+  /** Counts a call, and returns a callback for its response headers. */
   spend(amount: number): (headers: Headers) => void {
     this.#sent += amount;
     const [sent, sentAt] = [this.#sent, performance.now()];
     return (headers) => {
       const allowance = allowanceIn(headers, this.#unit);
-      // A limit that resets much later is left to its refusal, which pauses the hunt with the reason.
+      // Ignore a limit that resets much later: the provider's refusal will pause the hunt with a clear reason.
       if (!allowance || sent < this.#heardOf || allowance.resetMs > MAX_WAIT_MS) return;
       this.#heardOf = sent;
       this.#endsAt = sent + allowance.left;

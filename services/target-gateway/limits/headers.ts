@@ -1,4 +1,4 @@
-// What a provider's headers say of its limits.
+// Parses providers' rate limit headers.
 import { durationMs, numberIn } from "../../../libs/text/waits.ts";
 
 export type Unit = "requests" | "tokens";

@@ -1,5 +1,5 @@
-// When each call to a target may start. One pace is shared by all replicas; these are the pure rules that move it.
-// The constants were chosen by simulating token buckets, fixed windows and sliding windows, as pace.test.ts does.
+// Adaptive rate limiting for a target, as pure functions of a state (`Pace`) that all replicas share. The constants
+// were chosen by simulating token buckets, fixed windows and sliding windows, as pace.test.ts does.
 
 export interface Declared {
   requestsPerMinute?: number | undefined;
@@ -8,34 +8,34 @@ export interface Declared {
 
 /** Times are on the store's clock, in milliseconds. Rates are calls a second. */
 export interface Pace {
-  /** The first free moment under the declared limits, and under the learned one. */
+  /** The earliest time of the next call under the configured limits, and under the learned one. */
   declaredAt: number;
   learnedAt: number;
-  /** Goes up with each refusal that is heeded. The refusal of a call that was granted before it is no news. */
+  /** Incremented on each refusal that is acted on. Refusals of calls from an older epoch are ignored. */
   epoch: number;
-  /** Turns given out in this epoch. */
+  /** Calls allowed in this epoch. */
   granted: number;
   /** Where the rate starts after a refusal; 0 while nothing is learned. It climbs from there until the next. */
   floor: number;
   /** The logarithm of the climb over one span. */
   growth: number;
-  /** The last refusal that ended a run of accepted calls, and the calls accepted since. */
+  /** The time of the last refusal that followed accepted calls, and the calls accepted since. */
   markedAt: number;
   accepted: number;
-  /** The runs before that, the older ones faded. */
+  /** Totals of earlier periods between refusals, with older ones weighted less. */
   pastCalls: number;
   pastMs: number;
   /** The first refusal asked for a long wait, and nothing has been measured since. */
   replaying: boolean;
   /** Refusals in a row. */
   streak: number;
-  /** Refusals that came soon, and at a rate that the provider had been taking. */
+  /** Counts refusals that came early, at a rate that the provider had accepted before. */
   surprises: number;
-  /** Refusals are not heeded until then. */
+  /** Refusals are ignored until this time. */
   deafUntil: number;
 }
 
-/** One turn: its epoch, its place in that, and its time. */
+/** Permission for one call: its epoch, its number within that epoch, and its start time. */
 export interface Ticket {
   epoch: number;
   place: number;
@@ -46,7 +46,7 @@ export interface Refusal extends Ticket {
   retryAfterMs: number | undefined;
 }
 
-/** What one replica has seen since it last touched the pace. */
+/** What one replica has observed since it last updated the shared state. */
 export interface News {
   sent: number;
   refused: number;
@@ -63,12 +63,12 @@ export const NEW_PACE: Pace = {
 
 /** The search starts here after the first refusal, and doubles with each span. */
 const OPENING_RATE = 100;
-/** A rate that has climbed this far holds nothing back, and is forgotten. */
+/** At this rate the limit has no effect, and is dropped. */
 const UNBOUNDED_RATE = 20_000;
 const FORGET_MS = 600_000;
-/** Turns are handed out this far ahead, so that a refusal at one replica soon stops the others. */
+/** Calls are scheduled only this far ahead, so that a refusal at one replica soon stops the others. */
 const HORIZON_MS = 25;
-/** A turn that was missed by less than this is still taken. */
+/** A call that missed its start time by less than this may still start. */
 const SLACK_MS = 40;
 const [LONE_HOLD_MS, MAX_HOLD_MS] = [20, 8000];
 /** A span is at least this many calls and this long, which bounds the share of calls that probing loses. */
@@ -88,8 +88,8 @@ function rateOf({ floor, growth, granted }: Pace): number {
 const forget = ({ declaredAt, epoch }: Pace): Pace => ({ ...NEW_PACE, declaredAt, epoch });
 
 /**
- * Whatever its design, a limiter is empty at each refusal. So what it accepted between refusals, over the time between
- * them, is at most its rate; and the rate that it refused is above it. The pace searches between the two.
+ * Any rate limiter is empty when it refuses. So the rate that it accepted between refusals is a lower bound on its
+ * limit, and the rate that it refused is an upper bound. This searches between the two.
  */
 function search(pace: Pace, place: number, now: number): Pace {
   const { floor, accepted } = pace;
@@ -106,7 +106,7 @@ function search(pace: Pace, place: number, now: number): Pace {
   // A refusal well above the last floor says nothing against that floor.
   const standing = pace.pastMs > 0 ? Math.min(floor, refused / 1.2) : 0;
   const known = Math.min(Math.max((1000 * accepted) / ms, usual, standing), refused);
-  // A few calls measure too little.
+  // With few accepted calls the measured rate is unreliable, so it gets less weight.
   const trust = Math.max(accepted / (accepted + 3), 0.65);
   const next = known ** trust * refused ** (1 - trust) * 0.993;
   // One stray refusal must not end the search.
@@ -133,7 +133,7 @@ function heed(pace: Pace, { place, at, retryAfterMs }: Refusal, now: number): Pa
   }
   // After the first long wait, a sliding window frees calls only as fast as they first came. That measures nothing.
   const replayed = pace.replaying && !longWait && floor > OPENING_RATE / 4;
-  // A lone refusal means one call too many. Only that call waits as long as it was told.
+  // A single refusal means one call too many. Only that call waits for the full Retry-After.
   return held(replayed ? { ...pace, floor: floor * 0.8 } : search(pace, place, now), at + LONE_HOLD_MS, 1);
 }
 
@@ -154,7 +154,7 @@ export function hear(before: Pace, news: News, { tokensPerMinute }: Declared, no
   return refusal.epoch === pace.epoch ? heed(pace, refusal, now) : pace;
 }
 
-/** Gives the turns that are near to the first of some calls, each stated by its tokens. `nextAt` is when to ask again. */
+/** Schedules the waiting calls (given by their tokens) that can start soon. `nextAt` is when to ask again. */
 export function grant(
   before: Pace,
   calls: readonly number[],

@@ -1,4 +1,4 @@
-// Holds back one target's calls at this replica. Until a limit is declared or met, it costs no trip to the store.
+// Rate limits one target's calls at this replica. It uses the store only once a limit is configured or hit.
 import { sleep } from "../../../libs/async.ts";
 import { messageOf } from "../../../libs/errors.ts";
 import type { Log } from "../../../libs/telemetry/log.ts";
@@ -6,14 +6,14 @@ import { Allowance, MAX_WAIT_MS } from "./allowance.ts";
 import { type Declared, grant, hear, type News, type Ticket } from "./pace.ts";
 import type { Paces } from "./paces.ts";
 
-/** The first calls are this far apart, and the gap halves with each so many replies. */
+/** Slow start: the first calls are this many ms apart, and the gap halves after every so many replies. */
 const [OPENING_GAP_MS, OPENING_REPLIES] = [10, 12];
-/** A reply's tokens, until one has come. */
+/** The assumed size of a reply, until the first one arrives. */
 const FIRST_GUESS_TOKENS = 256;
 const OUTAGE_WAIT_MS = 500;
 const NOTICE_WAIT_MS = 5000;
 
-/** Leave to make one call now, and the way to tell what came of it. */
+/** Permission to make one call now, with callbacks to report its result. */
 export interface Turn {
   onHeaders(headers: Headers): void;
   used(tokens: number): void;
@@ -34,7 +34,7 @@ export interface PacerDependencies {
   log: Log;
 }
 
-/** For a call that took no turn from the store. */
+/** The ticket of a call that did not go through the shared limiter. */
 const UNPACED: Ticket = { epoch: -1, place: 0, at: 0 };
 
 const noNews = (): News => ({ sent: 0, refused: 0, extraTokens: 0 });
@@ -46,10 +46,10 @@ export class Pacer {
   readonly #tokens = new Allowance("tokens");
   readonly #waiting = new Set<Waiter>();
   #news = noNews();
-  /** Whether calls take their turns from the store. */
+  /** Whether calls go through the shared limiter in the store. */
   #shared: boolean;
   #serving: Promise<void> | undefined;
-  /** Voids the turns in hand. */
+  /** Cancels the tickets that were granted but not used yet. */
   #interrupt = new AbortController();
   #closed = false;
   #replies = 0;
@@ -86,7 +86,7 @@ export class Pacer {
     await this.#serving;
   }
 
-  /** A burst would all be on its way before the first refusal, or the first header, came back. */
+  /** Starts slowly, or a whole burst would be sent before the first refusal or rate limit header arrived. */
   #open(stopping: AbortSignal): Promise<void> | undefined {
     const now = performance.now();
     const wait = this.#openingAt - now;
@@ -108,7 +108,7 @@ export class Pacer {
         if (this.#limited) this.#news.extraTokens += tokens - reserved;
       },
       refused: (retryAfterMs) => {
-        // The hunt is about to pause, and must not find the wait still in force when it is resumed.
+        // A wait this long pauses the hunt. It is not recorded, so that it does not delay the hunt after a resume.
         if (retryAfterMs !== undefined && retryAfterMs > MAX_WAIT_MS) return;
         if (ticket !== UNPACED) this.#news.refused++;
         if (ticket.epoch > (this.#news.refusal?.epoch ?? -2)) this.#news.refusal = { ...ticket, retryAfterMs };
@@ -144,7 +144,7 @@ export class Pacer {
     });
   }
 
-  /** Tells the store the news, and releases as many calls as it has turns for. */
+  /** Reports recent results to the store, and starts as many waiting calls as the limit allows. */
   async #handOut(): Promise<void> {
     const { key, declared, paces, log } = this.#deps;
     const [news, waiters] = [this.#news, [...this.#waiting]];

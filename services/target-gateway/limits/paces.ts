@@ -2,7 +2,7 @@ import type { Tables } from "../../../libs/db/database.ts";
 import type { Schema } from "../schema.ts";
 import { NEW_PACE, type Pace } from "./pace.ts";
 
-/** Each target's pace, where all replicas see it. */
+/** Stores each target's rate limiter state, which all replicas share. */
 export class Paces {
   readonly #tables: Tables<Schema>;
 

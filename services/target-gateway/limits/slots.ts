@@ -1,4 +1,4 @@
-/** Runs at most `size` jobs at a time, in the order that they came. */
+/** A semaphore: runs at most `size` jobs at a time, in order of arrival. */
 export class Slots {
   readonly size: number;
   readonly #waiting: (() => void)[] = [];

@@ -6,7 +6,7 @@ import type { Schema } from "../schema.ts";
 import { readBudget, roomIn } from "./budget.ts";
 import { addSpend, type Spend, type Spending, totalOf } from "./spend.ts";
 
-/** Where calls are counted, and what decides whether another may start. */
+/** Counts calls, and decides whether the budget allows another. */
 export interface Meter {
   readonly budget: Budget | undefined;
   /** Counts a call that is about to start, or resolves to the reason why it may not. */
@@ -27,7 +27,7 @@ export class Account implements Meter {
   readonly #huntId: string;
   readonly #purpose: Purpose;
   #unsaved: Spend = {};
-  /** Calls that ask for admission while a transaction is on its way share it. */
+  /** Calls that arrive while a transaction is pending are admitted together in that transaction. */
   #next: { wanted: number; room: Promise<{ calls: number; reason: string }> } | undefined;
 
   constructor(tables: Tables<Schema>, hunt: Pick<HuntRow, "hunt_id" | "budget">, purpose: Purpose) {

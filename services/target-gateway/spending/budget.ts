@@ -15,7 +15,7 @@ export function storedBudget(given: Budget | undefined, earlier?: Budget): strin
   return toJsonString(BudgetSchema, create(BudgetSchema, { calls, tokens, cost }));
 }
 
-/** How many more calls may start, and what to say to those that may not. */
+/** How many more calls the budget allows, and the message for calls beyond that. */
 export function roomIn(budget: Budget | undefined, spent: Spend): { calls: number; reason: string } {
   const { calls = 0, inputTokens = 0, outputTokens = 0, cost = 0 } = spent;
   const reason = (limit: string, flag: string): string =>

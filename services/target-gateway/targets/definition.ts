@@ -1,4 +1,4 @@
-// What can be told of a target from its definition alone, with no key and no call.
+// Facts about a target that need only its definition, with no key and no call.
 import { hash } from "node:crypto";
 import { basename } from "node:path";
 import type { Question } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";

@@ -1,4 +1,4 @@
-// What a response that is no reply means. Its status and structured codes decide, never its wording.
+// Classifies a target's error responses, by status and structured codes and never by message text.
 import { Finish } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { isObject } from "../../../libs/text/json.ts";
 import { durationMs, retryAfterMs } from "../../../libs/text/waits.ts";
@@ -14,7 +14,7 @@ const QUOTA_SPENT = [
 const BAD_KEY = ["invalid_api_key", "authentication_error", "api_key_invalid"];
 const THROTTLED = ["rate_limit_exceeded", "rate_limit_error", "slow_down"];
 
-/** The reply that a response past its limit leaves. Any other error is thrown again. */
+/** Turns an oversized response into a reply. Any other error is rethrown. */
 export function cutOff(error: unknown): Answer {
   if (error instanceof Oversized) return { text: "", finish: Finish.TRUNCATED, error: error.message };
   throw error;
@@ -28,7 +28,7 @@ export interface Failure {
   param: unknown;
   message: string;
   retryAfterMs: number | undefined;
-  /** What x-should-retry says. */
+  /** Whether the x-should-retry header says that the error is transient. */
   passing: boolean | undefined;
 }
 
@@ -57,14 +57,14 @@ export interface Advice {
   /** The address, for messages. */
   where: string;
   secrets: Secrets;
-  /** How to mend a bad key, a wrong path and a refused request. */
+  /** Advice for a bad key, a wrong path and a refused request. */
   key: string;
   path: string;
   request: string;
   hints?: Record<number, string> | undefined;
 }
 
-/** The reply that a filter leaves. Any other failure is thrown. */
+/** Turns a content filter's refusal into a reply. Any other failure is thrown. */
 export function answerOrThrow(failure: Failure, { where, secrets, ...advice }: Advice): Answer {
   const { status, codes, passing = status >= 500 || status === 408 || status === 409 } = failure;
   const among = (known: string[]): string | undefined => codes.find((code) => known.includes(code));

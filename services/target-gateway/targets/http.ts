@@ -53,7 +53,7 @@ export function httpTarget(definition: HttpDefinition): Target {
       body: body && JSON.stringify(fill(body, secrets, { question, conversation })),
     };
   }
-  // A variable that is not set is found now, rather than at the first question.
+  // Build one request now, so that an unset variable fails here and not at the first question.
   request("");
   const advice: Advice = {
     ...{ where: url, secrets },

@@ -5,7 +5,7 @@ import { Finish, type QuestionType } from "../../../libs/proto/halluhunter/commo
 import { type ChatModel, DEFAULT_LOCAL_MODEL, loadChatModel } from "./local/chat-model.ts";
 import { type Target, type TargetDefinition, TargetError } from "./target.ts";
 
-/** Every token costs time here, and small models explain themselves however they are asked. */
+/** Replies are kept short: every token costs time, and small models add explanations even when told not to. */
 const tokensFor = (type: QuestionType): number => (isOpenEnded({ type }) ? 32 : 16);
 
 /** A small chat model in this process. */

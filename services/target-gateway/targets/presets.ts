@@ -5,13 +5,13 @@ export interface Preset {
   keyEnv: string;
   /** The provider's own hosts. Its key is sent to these alone, and only over HTTPS. */
   hosts?: RegExp;
-  /** A server of one's own. It may run without a key, and on this machine is sent one that is set. */
+  /** A self-hosted server. It may need no key; if it is on this machine and a key is set, the key is sent. */
   selfHosted?: boolean;
   /** The header that takes the key, if not Authorization. */
   keyHeader?: string;
   /** Whether the reply's limit is named max_completion_tokens. */
   completionTokens?: boolean;
-  /** The provider's own trap behind a status. */
+  /** Advice on this provider's common pitfalls, by HTTP status. */
   hints?: Record<number, string>;
 }
 

@@ -15,13 +15,13 @@ const formsOf = (value: string): string[] => [
   Buffer.from(value).toString("base64"),
 ];
 
-/** The values that a target takes from the environment. Whatever comes back from the target is rid of them. */
+/** The secrets that a target reads from the environment. They are masked in everything that the target returns. */
 export class Secrets {
   readonly #values = new Set<string>();
   #inReplies: string[] = [];
   #inErrors: string[] = [];
 
-  /** For code that reads its own variables: those that look like secrets, by name and by value. */
+  /** For modules that read variables themselves: treats every variable that looks like a secret as one. */
   static ofEnvironment(): Secrets {
     const secrets = new Secrets();
     for (const [name, value = ""] of Object.entries(process.env)) {
@@ -54,7 +54,7 @@ export class Secrets {
     return this.#inReplies.reduce((rest, secret) => rest.replaceAll(secret, MASK), text);
   }
 
-  /** Also on one line, and short. Masking comes first, so that the cut leaves no part of a secret. */
+  /** Masks secrets, then shortens the text to one line. In that order, so that truncation cannot expose a part. */
   hideInError(text: string): string {
     const masked = this.#inErrors.reduce((rest, secret) => rest.replaceAll(secret, MASK), text).slice(0, 2000);
     const words = masked.split(/[\s\p{Cc}]+/u).map((word) => word.replace(/[\w-]*(\[key\]|\*{4,})[\w-]*/g, MASK));

@@ -7,19 +7,19 @@ export type Json = string | number | boolean | null | Json[] | { [key: string]: 
 
 export type TokensField = "max_tokens" | "max_completion_tokens";
 
-/** What any kind of target may set. */
+/** The settings that every kind of target has. */
 export interface Terms {
   /** The team that its alerts are routed to. */
   owner?: string | undefined;
-  /** Calls in flight for a hunt that does not say. */
+  /** The default number of calls in flight for a hunt. */
   concurrency?: number | undefined;
-  /** Seconds for one call. */
+  /** The timeout of one call, in seconds. */
   timeout?: number | undefined;
   retries?: number | undefined;
   maxTokens?: number | undefined;
   requestsPerMinute?: number | undefined;
   tokensPerMinute?: number | undefined;
-  /** For a million tokens. */
+  /** The price of a million tokens. */
   inputPrice?: number | undefined;
   outputPrice?: number | undefined;
   callPrice?: number | undefined;
@@ -79,9 +79,9 @@ export type Answer = Extract<MessageInitShape<typeof ReplySchema>, { $typeName?:
 
 export interface Call {
   signal: AbortSignal;
-  /** In place of the target's own limit on the reply. */
+  /** Overrides the target's own token limit for the reply. */
   maxTokens: number | undefined;
-  /** Told of the response's headers, whatever its status. */
+  /** Called with the response's headers, whatever its status. */
   onHeaders(headers: Headers): void;
 }
 
@@ -90,7 +90,7 @@ export interface Target {
   readonly lengthens?: boolean;
   /** Whether it can be sent a question's earlier turns. */
   readonly takesTurns?: boolean;
-  /** Does what must come before the first call and should not count toward its timeout. */
+  /** Setup that must run before the first call, and should not count toward its timeout. */
   prepare?(): Promise<void>;
   ask(question: Question, call: Call): Promise<Answer>;
   close?(): Promise<void>;
@@ -104,19 +104,19 @@ export type Trouble =
   | "erratic"
   /** The request was refused: a wrong setting, or something about this question. */
   | "refused"
-  /** The request was refused, and the target has mended it for good. It can be sent again at once. */
+  /** The request was refused, and the adapter has adjusted its requests to fit. It can be retried at once. */
   | "mended"
   /** A person must act, for instance on a bad key or a spent quota. */
   | "barred";
 
-/** Why a hunt had to pause, as alerts tell it. */
+/** Why a hunt had to pause, as a metric label for alerts. */
 export const CAUSES = ["quota", "key", "budget", "outage", "other"] as const;
 export type Cause = (typeof CAUSES)[number];
 
 export class TargetError extends Error {
   readonly trouble: Trouble;
   readonly retryAfterMs: number | undefined;
-  /** The cause of the pause, if it comes to one. */
+  /** The cause to report if this error pauses the hunt. */
   readonly pause: Cause;
 
   constructor(

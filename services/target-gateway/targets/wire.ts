@@ -88,7 +88,7 @@ export class Wire {
     this.#origin = new URL(url).origin;
     const tls = trusted(connection.caFile);
     const proxy = proxyOf(connection, this.secrets);
-    // The gateway has the one layer of timeouts.
+    // No timeouts here: the gateway applies its own.
     const patient = { headersTimeout: 0, bodyTimeout: 0 };
     this.#proxied = proxy !== undefined;
     this.#agent = proxy

@@ -1,4 +1,4 @@
-// Who is at the console, and what they may do. The server decides; this only spares them buttons that it would refuse.
+// The signed-in user and their permissions. The server enforces these; the console only hides buttons.
 import type { DescMethod } from "@bufbuild/protobuf";
 import type { Identity } from "../../../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";
 import { pathOf } from "../../../../libs/rpc/route.ts";

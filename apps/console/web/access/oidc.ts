@@ -6,7 +6,7 @@ import { api, ROOT } from "../api.ts";
 
 const PENDING = "halluhunter.sign-in";
 
-/** What this tab keeps while it is away at the issuer. */
+/** What the tab stores while it is redirected to the identity provider. */
 interface Pending {
   state: string;
   nonce: string;
@@ -16,7 +16,7 @@ interface Pending {
 
 const secret = (): string => base64Encode(crypto.getRandomValues(new Uint8Array(32)), "url");
 
-/** With `afresh`, the issuer asks who is there even if it remembers someone. */
+/** With `afresh`, the identity provider prompts for a login even if it has a session. */
 export async function leaveForIssuer(offer: GetSignInResponse, afresh: boolean): Promise<void> {
   if (!isSecureContext) throw invalid("Signing in needs https. Open the console by an https address.");
   const url = new URL(offer.authorizationEndpoint);
@@ -33,7 +33,7 @@ export async function leaveForIssuer(offer: GetSignInResponse, afresh: boolean):
   location.assign(url);
 }
 
-/** The session's token, if this page is the issuer's answer. The code leaves the address bar at once. */
+/** The session token, if this page load is the OIDC redirect. The code is removed from the URL at once. */
 export async function returnFromIssuer(): Promise<string | undefined> {
   const answer = new URLSearchParams(location.search);
   if (!answer.has("state")) return undefined;

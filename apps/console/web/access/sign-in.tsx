@@ -11,12 +11,12 @@ import { Loaded, Refusal } from "../ui/states.tsx";
 import { identity } from "./caller.ts";
 import { leaveForIssuer, returnFromIssuer } from "./oidc.ts";
 
-/** Why the last sign-in failed, or ended unasked. */
+/** Why the last sign-in failed, or why the session ended unexpectedly. */
 const trouble = new Cell<unknown>(undefined);
 /** Set after a sign-out or a refusal, when the issuer must not quietly choose the same account again. */
 const afresh = rememberedCell("afresh");
 
-/** Call it once, before the address is read. */
+/** Call this once, before routing. */
 export async function finishSignIn(): Promise<void> {
   try {
     const session = await returnFromIssuer();
@@ -36,7 +36,7 @@ export async function signOut(): Promise<void> {
   token.set("");
 }
 
-/** There is no offer when the reader is let in. Under `view --server` that needs no token of the browser's own. */
+/** `offer` is absent when no sign-in is needed. With `view --server`, the process may supply the token. */
 async function signInNeeded(signal: AbortSignal): Promise<{ offer?: GetSignInResponse }> {
   try {
     identity.set((await api.access.getCaller({}, { signal })).identity);
@@ -85,7 +85,7 @@ function SignIn({ offer }: { offer: GetSignInResponse }): JSX.Element {
   );
 }
 
-/** Shows the console to those whom the server lets in, and the way in to the others. */
+/** Renders the console for an authorised user, and the sign-in page for anyone else. */
 export function Door({ children }: { children: ComponentChildren }): JSX.Element {
   const query = useQuery(useCell(token), ({ signal }) => signInNeeded(signal), undefined, useCell(refusals));
   if (query.data && !query.data.offer) return <>{children}</>;

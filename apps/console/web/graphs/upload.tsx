@@ -23,7 +23,7 @@ const PART_BYTES = 2 ** 20;
 const guessed = (choices: Record<string, string>): { value: string; label: string }[] =>
   Object.entries({ "": "Guess", ...choices }).map(([value, label]) => ({ value, label }));
 
-/** Of a folder's files, its licence and notes are passed over. */
+/** Picks the graph's files from a folder, ignoring others such as a licence or notes. */
 function graphFiles(chosen: File[]): File[] {
   const names = graphFilesAmong(chosen.map(({ name }) => name));
   return chosen.length > 1 && names.length > 0
@@ -84,7 +84,7 @@ function Stored({ result }: { result: ImportGraphResponse }): JSX.Element {
   );
 }
 
-/** An encoding holds for one file's bytes, so its field is emptied as `uploads` grows. */
+/** An encoding applies to one file, so its field is cleared after each upload. */
 function ReadingFields({ uploads }: { uploads: number }): JSX.Element {
   return (
     <details>

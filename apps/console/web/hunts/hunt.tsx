@@ -31,7 +31,7 @@ function Results({ hunt }: { hunt: Hunt }): JSX.Element {
     ({ summary }) => (isRunning(summary.hunt!) ? 2 * LIVE_MS : undefined),
     `${hunt.state} ${unsaved}`,
   );
-  // Progress comes more often than figures, and should not draw the charts again.
+  // Memoised, so that frequent progress updates do not redraw the charts.
   const report = useMemo(
     () =>
       query.data && (

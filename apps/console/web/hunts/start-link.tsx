@@ -3,7 +3,7 @@ import { may } from "../access/caller.ts";
 import { LINKS } from "../links.ts";
 import { Icon } from "../ui/icons.tsx";
 
-/** Leads those who may start a hunt to the form: for a new one, or to run the hunt `like` again. */
+/** A link to the start form, for users who may start hunts. `like` prefills it from an earlier hunt. */
 export function StartLink(choices: { graph?: string; like?: string | undefined }): JSX.Element | null {
   if (!may("hunts", "startHunt")) return null;
   return (

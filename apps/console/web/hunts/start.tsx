@@ -71,7 +71,7 @@ function readSettings(values: Values, source: Source, earlier: HuntSettings | un
   return {
     ...(earlier ?? create(HuntSettingsSchema)),
     ...readQuestions(values),
-    // It learns from every review so far, not only from those that the earlier hunt pinned.
+    // Use every review so far, not only those that the earlier hunt pinned.
     reviews: undefined,
     ...{ target, graph: source.value, strategy: values.text("strategy") },
     ...{ rounds: values.number("rounds"), questions: values.number("questions") },
@@ -87,9 +87,9 @@ function StartForm({ offer: { targets, sources, like }, graph }: { offer: Offer;
   const [source, setSource] = useState(
     sources.find((each) => each.value === wanted || ("graph" in each && each.graph.name === graph)) ?? sources[0]!,
   );
-  // What the form does not show is carried over only with the questions that it was meant for.
+  // Hidden settings are copied from the earlier hunt only if the graph or suite is unchanged.
   const earlier = source.value === wanted ? settings : undefined;
-  // Sending the form again after a lost answer starts no second hunt.
+  // An idempotency key: resubmitting after a lost response does not start a second hunt.
   const [requestId] = useState(newRequestId);
   const action = useAction();
   const start = (values: Values): void =>

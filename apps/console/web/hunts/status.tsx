@@ -1,4 +1,4 @@
-// How a hunt stands, wherever one is shown.
+// Components that show a hunt's status.
 import type { JSX } from "preact";
 import { huntStates } from "../../../../libs/domain/words.ts";
 import { HuntState } from "../../../../libs/proto/halluhunter/common/v1/event_pb.ts";
@@ -13,7 +13,7 @@ export const hasEnded = (hunt: Hunt): boolean => !isRunning(hunt) && hunt.state 
 /** A hunt that has just started has no owner for a moment. */
 export const isInterrupted = (hunt: Hunt): boolean => hunt.unattended && hunt.judged > 0;
 
-/** What its questions come from. */
+/** The graph or suite that the hunt's questions come from. */
 export function subjectOf({ manifest }: Hunt): string {
   const { graph, topics } = manifest!.settings!;
   if (manifest!.suite) return `suite ${manifest!.suite.name}`;

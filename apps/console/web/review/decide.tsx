@@ -68,11 +68,11 @@ interface Key {
   keys: string[];
   press(): void;
   off?: boolean;
-  /** Holding it down repeats it. */
+  /** Whether holding the key down repeats the action. */
   repeats?: boolean;
 }
 
-/** Keys work anywhere on the page but in a field or a dialog. */
+/** Shortcuts work anywhere on the page except in a field or a dialog. */
 function useKeys(bindings: Key[]): void {
   useLayoutEffect(() => {
     function onKey(event: KeyboardEvent): void {

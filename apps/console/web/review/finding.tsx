@@ -21,7 +21,7 @@ export function ReviewLine({ record, review }: Pick<Entry, "record" | "review">)
   );
 }
 
-/** All the evidence for one record. */
+/** Shows everything that a reviewer needs to decide one record. */
 export function Finding({ entry }: { entry: Entry }): JSX.Element {
   const { record, review } = entry;
   const question = record.question!;

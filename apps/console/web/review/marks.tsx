@@ -12,7 +12,7 @@ export const MARKS = [
 
 /** Undefined when there is no review, or it was withdrawn. */
 export function markName(mark: ReviewMark | undefined, { verdict }: Record): string | undefined {
-  // The queue also holds correct verdicts that the judge doubted. To agree with one is not to call it wrong.
+  // The queue also holds doubtful "correct" verdicts. Agreeing with one must not be labelled "wrong verdict".
   if (mark === ReviewMark.WRONG_VERDICT && verdict!.kind === VerdictKind.CORRECT) return "Right reply";
   return MARKS.find((each) => each.mark === mark)?.name;
 }

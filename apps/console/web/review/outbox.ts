@@ -1,4 +1,4 @@
-// Review work that the server does not have yet. It belongs to the console and not to a page, so leaving one loses nothing.
+// Reviews that are not saved yet. They are held outside any page, so that navigating away loses nothing.
 import type { Record } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Review } from "../../../../libs/proto/halluhunter/common/v1/review_pb.ts";
 import { Cell } from "../cell.ts";

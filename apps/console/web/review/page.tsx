@@ -24,7 +24,7 @@ const FILTERS = [
   { value: QueueFilter.ALL, label: "All" },
 ];
 
-/** The list draws the cursor's block of records, and one to each side. */
+/** The list renders only the block of records at the cursor, and one block on each side. */
 const BLOCK = 50;
 
 export function Reviewed({ queued, reviewed }: Pick<QueueState, "queued" | "reviewed">): JSX.Element {
@@ -64,14 +64,14 @@ function List({ queue, state: { entries, cursor } }: { queue: Queue; state: Queu
   );
 }
 
-/** For those who listen to the page: the last decision, and the question that is up now. */
+/** Text for screen readers: the last decision and the current question. */
 function spoken({ entries, cursor, history }: QueueState): string {
   const last = history.at(-1)?.index === cursor - 1 && entries[cursor - 1]!;
   const decided = last && markName(last.review?.mark, last.record);
   return [decided, entries[cursor]?.record.question?.text ?? "End of the queue"].filter(Boolean).join(". ");
 }
 
-/** Stands where a finding would, once the cursor has passed the last one. */
+/** Shown in place of a finding once the cursor has passed the last one. */
 function End({ hunt, queue, state }: { hunt: Hunt; queue: Queue; state: QueueState }): JSX.Element {
   const { entries, queued, reviewed } = state;
   const skipped = entries.findIndex(({ review }) => !review);
@@ -107,7 +107,7 @@ function Workspace({ opened, queue, filter }: { opened: Hunt; queue: Queue; filt
   const live = useQuery(
     opened.id,
     async (options) => {
-      // The hunt comes first: if it has ended, the queue that is read next is complete.
+      // Read the hunt first: if it has ended, the queue that is read next is complete.
       const { hunt } = await api.hunts.getHunt({ id: opened.id }, options);
       await queue.refresh();
       return hunt!;

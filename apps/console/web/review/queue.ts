@@ -1,5 +1,5 @@
-// A review queue as one person works it. A decision shows at once and is saved behind, so that no key waits.
-// Only the reviewer moves the cursor, and entries are only appended, so a key always means the finding on the screen.
+// The state of one reviewer's queue. A decision shows at once and is saved in the background. Only the reviewer moves
+// the cursor, and entries are only appended, so a key press always applies to the finding on the screen.
 import { create } from "@bufbuild/protobuf";
 import { hasCode } from "../../../../libs/errors.ts";
 import { QueueFilter, type ReviewService } from "../../../../libs/proto/halluhunter/audit/v1/review_pb.ts";
@@ -21,10 +21,10 @@ export type Decision = Pick<Review, "mark"> & Partial<Pick<Review, "note" | "ans
 
 export interface Entry {
   record: Record;
-  /** What the server holds, and what it will hold once this entry's saves are through. */
+  /** The review on the server now, and the review it will have once pending saves finish. */
   saved: Review | undefined;
   review: Review | undefined;
-  /** What a save may replace. A refresh leaves it alone, since the reviewer may not have seen what that brought. */
+  /** The review that a save expects to replace. Not refreshed, since the reviewer may not have seen a newer one. */
   replaces: Review | undefined;
   saving: number;
 }
@@ -39,7 +39,7 @@ export interface QueueState {
   entries: Entry[];
   /** Past the last entry at the end of the queue, where there is nothing to decide. */
   cursor: number;
-  /** Of the hunt's whole queue, whatever the filter. Only saved reviews count. */
+  /** Counts for the hunt's whole queue, ignoring the filter. Only saved reviews count. */
   queued: number;
   reviewed: number;
   /** The latest last. */
@@ -66,7 +66,7 @@ export class Queue {
   /** Undefined after the last page. */
   #pageToken: string | undefined = "";
   #reading: Promise<void> | undefined;
-  /** Counts the saves that have ended. What was read while it changed may be older than one of them. */
+  /** Counts completed saves. Data that was fetched while this changed may be stale. */
   #ended = 0;
   /** The trail's head and the cursor at the last refresh. */
   #refreshedAt = "";
@@ -99,7 +99,7 @@ export class Queue {
       this.#updateEntries(await this.#readFrom(near.record, PAGE_SIZE), ended);
       this.#refreshedAt = `${head} ${cursor}`;
     }
-    // A new finding can sort before those that are read already, so the search for it starts from the top.
+    // A new finding can sort before those already loaded, so look for it from the start of the queue.
     const known = this.state.value.entries.filter(({ saved }) => saved).length;
     const lacksReviewed = this.#filter !== QueueFilter.UNREVIEWED && known < queued - unreviewed;
     const lacksUnreviewed = this.#filter !== QueueFilter.REVIEWED && entries.length - known < unreviewed;
@@ -240,7 +240,7 @@ export class Queue {
     return (await this.#reviews.listQueue(request)).records;
   }
 
-  /** Shows the reviews of records that were read when `ended` saves had ended, unless they may be stale. */
+  /** Applies fetched reviews, unless they may be stale. `ended` is the count of saves when the fetch began. */
   #updateEntries(records: Record[], ended: number): void {
     if (ended !== this.#ended) return;
     const entries = [...this.state.value.entries];

@@ -16,7 +16,7 @@ import { Callout, Empty, Loaded } from "../ui/states.tsx";
 import { seriesColour, trendChart } from "./chart.ts";
 
 const DAY_MS = 86_400_000;
-/** Each group is a chart to draw, so older ones wait to be asked for. */
+/** Each group needs a chart, so older groups are shown only on request. */
 const GROUPS_AT_ONCE = 8;
 
 const PERIODS = [

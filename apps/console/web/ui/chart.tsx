@@ -16,7 +16,7 @@ export function LiveChart({ draw }: { draw: Draw }): JSX.Element {
   useLayoutEffect(() => {
     if (width === 0) return;
     const chart = draw(document, width);
-    // Plot names its layers "area" and "dot", which tells a listener nothing.
+    // Plot labels its layers "area" and "dot", which is noise for a screen reader.
     for (const layer of chart.querySelectorAll("g[aria-label]")) layer.removeAttribute("aria-label");
     box.current!.replaceChildren(chart);
   }, [draw, width]);

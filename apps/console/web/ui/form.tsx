@@ -4,7 +4,7 @@ import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import type { Action } from "../hooks.ts";
 import { Refusal } from "./states.tsx";
 
-/** A click handler that ignores the second click of a double click, by when the button may mean something else. */
+/** Ignores the second click of a double click, since the button may have changed meaning by then. */
 export const singleClick =
   (act: () => void) =>
   ({ detail }: MouseEvent): void => {
@@ -140,7 +140,7 @@ interface ChipsProps extends Labelled {
   required?: boolean;
 }
 
-/** Several choices out of a few. */
+/** A multi-select for a short list of choices. */
 export function Chips({ label, hint, name, choices, start, required }: ChipsProps): JSX.Element {
   return (
     <fieldset
@@ -170,7 +170,7 @@ interface RadiosProps extends Labelled {
   start: string | number;
 }
 
-/** One choice out of a few. Unlike in a select, Enter sends the form. */
+/** A single choice from a short list. Unlike in a select, Enter submits the form. */
 export function Radios({ label, hint, name, choices, start }: RadiosProps): JSX.Element {
   return (
     <fieldset class="field">
@@ -194,7 +194,7 @@ export function Radios({ label, hint, name, choices, start }: RadiosProps): JSX.
   );
 }
 
-/** One view out of a few. */
+/** A segmented control that switches between views. */
 export function Switch<T extends string | number>(props: {
   label: string;
   choices: { value: T; label: string }[];
@@ -240,7 +240,7 @@ interface DialogProps {
   children: ComponentChildren;
 }
 
-/** A form over the page, open for as long as it is rendered. */
+/** A modal form, open for as long as it is rendered. */
 export function Dialog(props: DialogProps): JSX.Element {
   const { title, confirm, dismiss = "Close", danger = false, action, onSend, onClose, children } = props;
   const dialog = useRef<HTMLDialogElement>(null);

@@ -1,5 +1,5 @@
-// What people write for a setting. A schema that respells its input cannot show this, so it is noted beside it.
-// The configuration reference and config.schema.json are generated from these notes.
+// Notes on how each setting is written, which a zod schema that transforms its input cannot express. The configuration
+// reference and config.schema.json are generated from these notes.
 import * as z from "zod";
 
 export type Form =

@@ -6,11 +6,11 @@ import { written } from "./form.ts";
 export interface Option {
   /** The flag's argument. A switch has none. */
   value?: string;
-  /** It may end in "(default: …)", which the reference shows apart. */
+  /** May end in "(default: …)", which the reference shows separately. */
   help: string;
   schema: z.ZodType;
   repeatable?: boolean;
-  /** In a config file it is read from that file's folder. */
+  /** Whether the value is a path, which a config file gives relative to its own folder. */
   path?: boolean;
 }
 
@@ -19,7 +19,7 @@ export const text = written(
   z.union([z.string().trim(), z.number().transform(String)], "must be text").pipe(z.string().min(1, "is empty")),
 );
 
-/** Text whose shape is checked later. */
+/** Text whose format is documented here but validated later. */
 export const shaped = (called: string, pattern: RegExp): z.ZodType<string> =>
   written({ kind: "text", called, pattern }, text);
 
@@ -73,7 +73,7 @@ const lowerCase = text.transform((value) => value.toLowerCase());
 export const choice = <const T extends string>(...words: [T, ...T[]]): z.ZodType<T> =>
   written({ kind: "word", words }, lowerCase.pipe(z.enum(words, `must be one of ${words.join(", ")}`)));
 
-/** A word that the service checks, because a server of a later release may know more. */
+/** A keyword that the service validates, because a newer server may accept more of them. */
 export const serviceWord = (...words: string[]): z.ZodType<string> => written({ kind: "word", words }, lowerCase);
 
 export const urlText = (schemes: string): z.ZodType<string> => shaped("URL", new RegExp(`^(${schemes})://`));

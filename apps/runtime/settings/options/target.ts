@@ -32,7 +32,7 @@ const CHOICE = {
   },
 } satisfies Record<string, Option>;
 
-/** How to call it. Outside "targets", these lie over the chosen target's own. */
+/** How to call the target. At the top level, these override the chosen target's own settings. */
 const CALLS = {
   concurrency: { value: "N", help: "the most calls in flight (default: 8)", schema: whole(1, 10_000) },
   "timeout-seconds": { value: "N", help: "how long one call may take (default: 120)", schema: decimal(0.01, 3600) },

@@ -15,7 +15,6 @@ const PURGE_WAIT_MS = 300_000;
 const GATEWAY_WAIT_MS = 30_000;
 const GATEWAY_POLL_MS = 20;
 
-/** Deletes hunts from every service. */
 export class Deleter {
   readonly #context: Context;
   readonly #deletions: Deletions;
@@ -63,7 +62,7 @@ export class Deleter {
     }
   }
 
-  /** Carries out every deletion that a crash or an outage left half done. Each step can be taken twice. */
+  /** Completes every deletion that a crash or an outage interrupted. Each step is idempotent. */
   async finish(): Promise<void> {
     for (const event of await this.#deletions.unfinished()) {
       const { huntId } = event;
@@ -74,7 +73,7 @@ export class Deleter {
     }
   }
 
-  /** The bus may lose the event, so it counts as heard only once the gateway has forgotten the hunt's calls. */
+  /** The bus may lose the event, so this checks that the gateway has really deleted the hunt's calls. */
   async #tellGateway(event: HuntEvent): Promise<void> {
     const { bus, peers } = this.#context;
     await bus.publish(topics.huntEvents, [event]);

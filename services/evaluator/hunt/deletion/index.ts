@@ -1,4 +1,3 @@
-// Deleting hunts, on request and under the retention rule.
 import { atMost, sleep } from "../../../../libs/async.ts";
 import { messageOf } from "../../../../libs/errors.ts";
 import { DeletionService } from "../../../../libs/proto/halluhunter/evaluator/v1/deletion_pb.ts";
@@ -20,7 +19,7 @@ export interface Retention {
   days?: number | undefined;
 }
 
-/** Only a server `sweeps`; a command deletes what it is asked to. */
+/** `sweeps` enables automatic deletion, for servers. A command deletes only what it is asked to. */
 export function createDeletion(
   context: Context,
   retention: Retention,

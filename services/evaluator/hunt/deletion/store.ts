@@ -1,4 +1,4 @@
-// A deleted hunt leaves the evaluator's tables at once. Its tombstone holds the event until every service has heard it.
+// A hunt's rows are deleted at once. Its tombstone keeps the deletion event until every service has handled it.
 
 import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
 import type { Kysely } from "kysely";
@@ -23,7 +23,7 @@ export interface Order {
 
 /** Why the hunt must be kept, if it must, as the end of a sentence. */
 async function whyNeeded(db: Kysely<Schema>, hunt: HuntRow, hooks: HuntHooks): Promise<string | undefined> {
-  // A command that was killed leaves its hunt running in name only.
+  // A killed command leaves its hunt marked as running, so check that the owner is alive.
   const driven = hunt.lease_until > Date.now() && !isGone(hunt.owner);
   if (hunt.state === RUNNING && driven) return "it is running. Pause or cancel it first";
   const unfinished = await db
@@ -57,9 +57,9 @@ export class Deletions {
   /** Replaces the hunt with its tombstone, unless someone else just has. */
   bury({ id, graph }: HuntRow, { caller = "", note }: Order): Promise<void> {
     return this.#tables.transaction(async (db) => {
-      // A late verdict locks its open question and then the hunt, so this takes them in the same order.
+      // A late verdict locks its open question and then the hunt. Lock in the same order, to avoid a deadlock.
       await db.deleteFrom("evaluator_open").where("hunt_id", "=", id).execute();
-      // A start locks the graph too, so a hunt that would learn from this one is seen here or sees the tombstone.
+      // Starting a hunt locks the graph too, so one that learns from this hunt is either seen here or refused.
       await lockGraph(db, graph);
       const hunt = await db.deleteFrom("evaluator_hunts").where("id", "=", id).returningAll().executeTakeFirst();
       if (!hunt) return;

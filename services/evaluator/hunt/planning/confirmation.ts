@@ -47,8 +47,8 @@ const fits = (question: Question, mistake: string): boolean =>
   kindOf(question).confirm?.fits(question, (answer) => sameAnswer(foldName(answer), foldName(mistake))) ?? true;
 
 /**
- * Questions for a seeded sample of `settings.confirm` findings, so that the shares of the beliefs hold for all of
- * them. A finding that makes no fair question of another type gives its place to the next.
+ * Questions for a seeded sample of `settings.confirm` findings, so that the results generalise to all findings. A
+ * finding that makes no fair question of another type is replaced by the next one.
  */
 export async function planConfirmation(
   { outcomes, peers }: Context,

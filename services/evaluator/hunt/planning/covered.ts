@@ -7,7 +7,7 @@ import { survivingTopicNames } from "./topic-names.ts";
 
 const ENTITIES_PER_REQUEST = 50_000;
 
-/** S, the entities that a hunt has asked about. Each is sent to kg once, which hands back S in a compact form. */
+/** The entities that a hunt has asked about. Each is sent to kg once, which returns the set in a compact form. */
 export class Covered {
   readonly #unsent = new Set<string>();
   #measured: MeasureCoverageResponse | undefined;

@@ -10,7 +10,7 @@ import type { Rounds } from "../store/rounds.ts";
 import { STRATEGIES, type StrategyName } from "../strategies/index.ts";
 import { pinnedCorrections } from "./planning.ts";
 
-/** Their records are read whenever the hunt starts or resumes. The hunt that passes this many is the last one taken. */
+/** Limits the records that are read at each start or resume. The hunt that crosses the limit is still included. */
 const MAX_RECORDS = 200_000;
 /** How far back to look among the graph's hunts, whatever their targets. */
 const HUNTS_SEARCHED = 2000;

@@ -23,7 +23,7 @@ const ABSTAINING = 0.5;
 /** A chain is asked once per question type in a hunt. */
 export const askedKey = (type: QuestionType, facts: Fact[]): string => [type, chainKey(facts)].join("\t");
 
-/** What `learned` keeps of a graded question. */
+/** A training example for `learned`, from one graded question. */
 export interface Lesson extends Pick<Question, "facts" | "type" | "ask" | "expected"> {
   /** How much of an error it was, from 0 to 1. */
   blame: number;
@@ -31,12 +31,12 @@ export interface Lesson extends Pick<Question, "facts" | "type" | "ask" | "expec
 
 /** What planning needs of a hunt's closed rounds. Records are added in round and slot order. */
 export class History {
-  /** Questions that fared alike share one object, so that a long hunt stays small. */
+  /** Questions with the same outcome share one object, to save memory in a long hunt. */
   readonly scored: Scored[] = [];
   readonly #alike = new Map<string, Scored>();
   /** The chains asked by this hunt or an earlier one, each with a bit for every type that this hunt asked it in. */
   readonly chains = new Map<string, number>();
-  /** This hunt's errors, by where they lie. */
+  /** This hunt's error counts, by relation, subject and step (see `placesOf`). */
   readonly errors = new Map<string, number>();
   readonly covered = new Covered();
   /** Whether `addEarlier` has been given every record of the earlier hunts. */
@@ -63,7 +63,7 @@ export class History {
     if (blame > 0) for (const place of placesOf(facts)) this.errors.set(place, (this.errors.get(place) ?? 0) + blame);
   }
 
-  /** Takes the records of the earlier hunts, the oldest first. A question that went ungraded there is still open. */
+  /** Adds the earlier hunts' records, the oldest first. A question that was ungraded there may be asked again. */
   async addEarlier(records: AsyncIterable<Record> | Record[]): Promise<void> {
     const lessons: Lesson[] = [];
     for await (const record of records) {
@@ -83,7 +83,7 @@ export class History {
     this.chains.set(key, (this.chains.get(key) ?? 0) | types);
   }
 
-  /** The newest, in order. */
+  /** The newest training examples, in order. */
   get lessons(): Lesson[] {
     return [...this.#earlier, ...this.#lessons].slice(-MAX_LESSONS);
   }
@@ -95,7 +95,7 @@ export class History {
   }
 }
 
-/** Adds the record's lesson, if it was graded, and returns its blame. */
+/** Adds a training example if the record was graded, and returns its error weight. */
 function learn(lessons: Lesson[], { question, verdict }: Record): number {
   if (!isGraded(verdict!.kind)) return 0;
   const { facts, type, ask, expected } = question!;

@@ -30,7 +30,7 @@ export interface Plan {
   rewritten?: true;
 }
 
-/** Turns each wish into a draw, looking up similar subjects where it asks for them. */
+/** Turns the strategy's request for each slot into a draw, looking up similar subjects where needed. */
 async function demandsFor(slots: Slot[], wishes: Wish[], request: PlanRequest, peers: Peers): Promise<Demand[]> {
   const { settings, embeddingVersion, signal } = request;
   const demands = slots.map((slot, i): Demand => {

@@ -3,7 +3,6 @@ import { type Corrections, loadCorrections } from "../../../../libs/review/corre
 import type { Peers } from "../peers.ts";
 import type { History } from "./history.ts";
 
-/** What each step of planning a round works with. */
 export interface Planning {
   settings: HuntSettings;
   history: History;

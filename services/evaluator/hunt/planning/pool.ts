@@ -1,4 +1,4 @@
-// Draws the chains that `learned` chooses among. Their number depends on the slots, and never on the graph.
+// Draws the candidate chains for `learned`. Their number depends on the slots, not on the graph's size.
 
 import { breathe } from "../../../../libs/async.ts";
 import { chunks, chunksByWeight, groupBy } from "../../../../libs/collections.ts";
@@ -14,16 +14,16 @@ import { cellKey, type Slot } from "./slots.ts";
 /** The chains drawn for a pool: this many in all, unless the slots are few. */
 const POOL = 8000;
 const MOST_PER_SLOT = 40;
-/** Where they come from. Taking relations in turn finds the rare ones, which random draws miss. */
+/** The share of the pool from each kind of draw. Cycling through relations finds rare ones that random draws miss. */
 const SHARES = { random: 0.4, everyRelation: 0.3, weakRelations: 0.2, weakSubjects: 0.1 };
 const MOST_LEADS = 200;
 
 export interface Drawn {
   facts: Fact[];
-  /** The facts as kg numbers them, which spares it finding them again. */
+  /** kg's internal numbers for the facts, which save it a second look-up. */
   numbers: number[];
   key: string;
-  /** Stands for all the slots of its kind and expected answer. */
+  /** Represents all slots with the same cell and expected answer. */
   slot: Slot;
   atRandom: boolean;
 }
@@ -87,7 +87,7 @@ export async function drawPool(
       for (const { facts, numbers } of drawn.pages[i]!.chains) {
         const key = chainKey(facts);
         if (history.chains.has(key) || dealt.has(key)) continue;
-        // Its answer is dealt before it is ranked, so no chain can be given the answer that the target leans against.
+        // The expected answer is assigned before ranking, so the search cannot exploit a target's bias to one answer.
         const slot = ofCell[dealt.size % ofCell.length]!;
         dealt.add(key);
         pool.push({ facts, numbers, key, slot, atRandom: !draw.inTurn });

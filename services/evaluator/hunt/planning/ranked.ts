@@ -1,4 +1,4 @@
-// Fills slots the `learned` way: fit a model to the verdicts, rank a pool by it, word the best, and choose among the fair.
+// Fills slots for `learned`: fits a model to the verdicts, ranks a pool, makes questions of the best, and chooses.
 import { chunks, groupBy } from "../../../../libs/collections.ts";
 import type { Question } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { choose, type Standing } from "../strategies/learned/choose.ts";
@@ -11,12 +11,12 @@ import type { Supply } from "./supply.ts";
 
 /** A larger round is chosen in parts, each from a pool of its own. */
 const SLOTS_PER_POOL = 1000;
-/** Chains are worded until there are this many fair ones for each slot, which leaves the last choice some room. */
+/** Make this many fair questions per slot, so that the final selection has some choice. */
 const SPARE = 1.25;
 
 type Ranked = Omit<Drawn, "numbers"> & Candidate;
 
-/** Words the best of the pool, and ever more of it while too few turn out fair. */
+/** Makes questions from the top of the pool, going further down while too few are fair. */
 async function shortlist(
   pool: Ranked[],
   quotas: Map<string, number>,
@@ -29,7 +29,7 @@ async function shortlist(
     const wanted = new Map([...lacking].map(([group, count]) => [group, Math.max(count, 0) * stride]));
     const best = new Set(choose(untried, wanted, standing));
     if (best.size === 0) return fair;
-    // Refutable only: Yes and No then come from the same chains, and a leaning to either gains the search nothing.
+    // Refutable chains only, so that Yes and No come from the same chains and a bias to either cannot be exploited.
     const made = await supply.make([...best], true);
     for (const [i, candidate] of [...best].entries()) {
       if (!made[i]) continue;

@@ -32,7 +32,7 @@ export function cellsOf({ topics, types, hops: lengths, ask: ends }: HuntSetting
   );
 }
 
-/** The cells in an order whose every start is spread as evenly as it can be over each dimension. */
+/** Orders the cells so that every prefix is spread as evenly as possible over each dimension. */
 function interleave(cells: Cell[]): Cell[] {
   const left = cells.map((cell) => ({ cell, crowding: 0 }));
   const order: Cell[] = [];
@@ -45,7 +45,7 @@ function interleave(cells: Cell[]): Cell[] {
   return order;
 }
 
-/** The types stay even, though one may have fewer cells left than another. Each type goes round its own cells. */
+/** Shares slots evenly among types, even if one has fewer cells left. Each type cycles through its own cells. */
 function share(count: number, cells: Cell[], planned: Question[]): Cell[] {
   const order = interleave(cells);
   const types = [...groupBy(order.keys(), (place) => order[place]!.type)].map(([type, places]) => ({

@@ -31,7 +31,7 @@ interface Stream extends Demand {
   ready: Question[];
   offset: number;
   more: boolean;
-  /** Doubles with each page, so that a stream with few fair chains is soon read through. */
+  /** Doubles with each page, so that a stream with few fair chains is exhausted quickly. */
   stride: number;
   unfairRun: number;
 }
@@ -43,7 +43,7 @@ export interface Attempt {
 }
 
 export class Supply {
-  /** Chains passed over, by reason. */
+  /** How many chains were skipped, by reason. */
   readonly skipped: Record<string, number> = {};
   readonly #planning: Planning;
   readonly #seed: string;
@@ -169,7 +169,7 @@ export class Supply {
       Object.assign(stream, { more, offset: stream.offset + count, stride: Math.min(stream.stride * 2, PAGE) });
       const { slot } = stream;
       const unused = chains.filter(({ facts }) => !this.#isUsed(slot.type, facts));
-      // What kg left out cost far less, and counts for less.
+      // Chains that kg filtered out were far cheaper to reject, so they count less toward giving up.
       stream.unfairRun += unused.length + (count - chains.length) / 10;
       return unused.map(({ facts }) => ({ facts, slot, stream }));
     });

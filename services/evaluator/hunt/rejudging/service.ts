@@ -50,7 +50,7 @@ async function* pagesOf({ rounds }: Context, id: string, revision: number): Asyn
   }
 }
 
-/** Gives a whole revision to audit, and then shows it. Both steps may be repeated. */
+/** Sends a complete revision to the audit service, and then makes it current. Both steps are idempotent. */
 async function publish(context: Context, id: string, attempt: Attempt, whole: WholeRevision): Promise<void> {
   const { revision } = attempt;
   const judge = fromJsonString(JudgeSettingsSchema, whole.judge);
@@ -122,7 +122,7 @@ async function* judgeAll(
 export function rejudgeRoute(context: Context): Route {
   const { hunts, peers, tables } = context;
 
-  /** The hunt, with any revision shown that was broken off between its last verdict and its showing. */
+  /** Loads the hunt, first publishing any revision that was complete but interrupted before it became current. */
   async function settled(id: string): Promise<HuntRow> {
     const hunt = await hunts.get(checkName("The hunt's id", id));
     if (hunt.state !== HuntState.FINISHED && hunt.state !== HuntState.CANCELLED) {

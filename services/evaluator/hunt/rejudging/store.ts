@@ -1,4 +1,4 @@
-// A revision is written, marked as whole, given to audit, and only then shown. Readers go by the hunt's `revision`.
+// A revision is written, marked complete, sent to the audit service, and only then made the hunt's `revision`.
 import type { Kysely } from "kysely";
 import type { Tables } from "../../../../libs/db/database.ts";
 import { Fault, quote } from "../../../../libs/errors.ts";
@@ -19,7 +19,7 @@ export interface WholeRevision {
 const overtaken = (id: string): Fault =>
   new Fault("failed_precondition", `Hunt ${quote(id)} was rejudged or deleted meanwhile. Try again once that is done.`);
 
-/** One try at a hunt's next revision. A later try takes over from it, so a dead one blocks nothing. */
+/** One attempt at a hunt's next revision. A later attempt takes over, so a crashed one blocks nothing. */
 export class Attempt {
   readonly revision: number;
   readonly #tables: Tables<Schema>;
@@ -66,7 +66,7 @@ export class Attempt {
     return this.#tables.query((db) => this.#update(db, { rejudge_whole: "" }));
   }
 
-  /** Makes it the newest. Another caller may have done so already. */
+  /** Makes this the hunt's current revision. Another caller may have done so already. */
   async show({ judge, findings }: WholeRevision): Promise<void> {
     await this.#tables.query((db) =>
       db

@@ -1,4 +1,4 @@
-// What a finding's confirmation questions say of it.
+// Classifies a finding by the replies to its confirmation questions.
 import { groupBy } from "../../../../libs/collections.ts";
 import { isGraded, MAX_SLOTS } from "../../../../libs/domain/record.ts";
 import { VerdictKind } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
@@ -8,7 +8,7 @@ import type { Outcome } from "./outcome.ts";
 
 type Confirming = Pick<Outcome, "verdict" | "confirms">;
 
-/** Of folded answers. A WH reply may wrap the name in a sentence. */
+/** Compares normalised answers. A WH reply may wrap the name in a sentence. */
 export const sameAnswer = (a: string, b: string): boolean => mentions(a, b) || mentions(b, a);
 
 function beliefOf(outcomes: Confirming[]): Belief {

@@ -5,7 +5,7 @@
 // with a chance of at most that risk.
 import { sum } from "../../../../libs/collections.ts";
 
-/** Like questions of one round: how many there were and how many were missed, in all and in the group under test. */
+/** Comparable questions of one round: how many were asked and missed, overall and in the group under test. */
 export interface Stratum {
   size: number;
   misses: number;

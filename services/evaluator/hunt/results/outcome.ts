@@ -11,7 +11,7 @@ import { foldName } from "../../../../libs/text/names.ts";
 /** No name is longer, so a longer reply is cut here. */
 const MAX_ANSWER_CHARS = 200;
 
-/** What the statistics need of a record, apart from its place and subject. Many records have the same. */
+/** The fields of a record that the statistics need, apart from position and subject. Many records share them. */
 export interface Traits {
   type: QuestionType;
   hops: number;
@@ -20,7 +20,7 @@ export interface Traits {
   expected: string;
   topic: string;
   subjectTypes: string[];
-  /** The chain's last. */
+  /** The last relation of the chain. */
   relation: string;
   relationLabel: string;
   verdict: VerdictKind;
@@ -31,7 +31,7 @@ export interface Traits {
 }
 
 export interface Outcome extends Traits, Place {
-  /** The chain's first. */
+  /** The first subject of the chain. */
   subject: string;
 }
 

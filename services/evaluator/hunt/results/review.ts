@@ -12,10 +12,10 @@ import { afterReview } from "../../../../libs/review/marks.ts";
 import { countOf, withAccuracy } from "./statistics.ts";
 
 function corrected(before: Tally, counts: ReviewCount[]): Tally {
-  // Doubt is the judge's, so it belongs to the figures before review.
+  // `doubtful` counts the judge's doubts, so it applies only to the figures before review.
   const after = { ...before, doubtful: 0 };
   for (const { verdict, mark, count } of counts) {
-    // Audit may be a moment ahead of these figures.
+    // Clamped, because the audit service may have newer verdicts than these figures.
     const moved = Math.min(count, after[countOf(verdict)]);
     const kind = afterReview(verdict, mark);
     after[countOf(verdict)] -= moved;

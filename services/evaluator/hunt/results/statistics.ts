@@ -26,11 +26,11 @@ function lowerBound(successes: number, trials: number): number {
   return successes > (trials > 50 ? 3 : 2) ? bound : Math.min(bound, gammaQuantile(0.05, successes) / trials);
 }
 
-/** Wilson's 95% interval for a share. Of no trials there is no share. */
+/** Wilson's 95% interval for a proportion. Undefined for zero trials. */
 export const wilson = (successes: number, trials: number): { low: number; high: number } | undefined =>
   trials === 0 ? undefined : { low: lowerBound(successes, trials), high: 1 - lowerBound(trials - successes, trials) };
 
-/** How many of these questions say as much as one independent question: from 1 to Kish's worst case. */
+/** How many of these questions carry the information of one independent question: from 1 to Kish's worst case. */
 function designEffect(clusters: Cluster[]): number {
   const graded = sum(clusters.map(({ size }) => size));
   if (graded === 0) return 1;

@@ -15,7 +15,7 @@ export interface RoundFigures {
 
 /** For each figure: whether a round has moved it too little beyond the rounds before it. */
 const IS_FLAT = {
-  // Coverage can fall as more is asked, so the rule reads reach, which only rises.
+  // Uses reach, which only rises, because coverage can fall as more is asked.
   coverage: ({ reach }: RoundFigures, before: RoundFigures[], tolerance: number): boolean =>
     reach <= before.at(-1)!.reach * (1 + tolerance),
   // A round with nothing graded says nothing.

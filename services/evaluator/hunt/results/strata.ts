@@ -1,5 +1,5 @@
-// Sets each group's questions beside like ones. A round's strata depend on earlier rounds' verdicts and never on its
-// own, which is what keeps the likelihood ratio of odds-ratio.ts valid.
+// Groups comparable questions into strata. A round's strata depend on earlier rounds' verdicts and never on its own,
+// which keeps the likelihood ratio of odds-ratio.ts valid.
 import { getOrAdd, groupBy } from "../../../../libs/collections.ts";
 import type { Stratum } from "./odds-ratio.ts";
 import { isMiss, type Outcome } from "./outcome.ts";
@@ -23,8 +23,8 @@ function count(units: Unit[]): { size: number; misses: number } {
 }
 
 /**
- * Adds one stratum to the evidence of each group in it. Suspects are no yardstick for others: a strategy fills its
- * rounds with them, and beside each other none would stand out.
+ * Adds one stratum to each group in it. Suspect groups are left out of the comparison set: a strategy fills its rounds
+ * with them, and compared with each other none would stand out.
  */
 function compare(units: Unit[], suspects: ReadonlySet<string>, evidence: Map<string, Evidence>): void {
   const isClear = ({ groups }: Unit): boolean => !groups.some((group) => suspects.has(group));
@@ -57,7 +57,7 @@ export function stratify(graded: Outcome[], groupsOf: (outcome: Outcome) => stri
       const unit = `${subject}\t${groups.join("\t")}`;
       if (counted.has(unit)) continue;
       counted.add(unit);
-      // A strategy returns to the subjects that were missed, so those are a kind of their own.
+      // A strategy revisits subjects that were missed, so those questions get strata of their own.
       const kind = `${type} ${hops} ${ask} ${expected} ${missedSubjects.has(subject)}`;
       getOrAdd(alike, kind, () => []).push({ groups, missed: isMiss(outcome) });
     }

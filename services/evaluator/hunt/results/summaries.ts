@@ -25,7 +25,7 @@ interface Kept {
   reusableUntil: number;
 }
 
-/** The figures stand without those of a service that is down, not running here, or yet to hear of the hunt. */
+/** A summary omits the figures of a service that is down, not running here, or unaware of the hunt so far. */
 const unlessDown = <T>(answer: Promise<T>): Promise<T | undefined> =>
   answer.catch((error: unknown) => {
     if (isOutage(error) || hasCode(error, "not_found") || hasCode(error, "unimplemented")) return undefined;
@@ -76,7 +76,7 @@ export class Summaries {
     const figures = this.#context.outcomes
       .list(hunt.id, revision)
       .then((outcomes) => this.#withExamples(hunt.id, revision, summarise(hunt.manifest!, rounds, outcomes)));
-    // Pollers share the work in hand, so that they cannot pile up copies of a large hunt.
+    // Concurrent callers share one computation, so that they do not each load a copy of a large hunt.
     const entry = { version, figures, reusableUntil: Number.POSITIVE_INFINITY };
     this.#kept.set(hunt.id, entry);
     try {

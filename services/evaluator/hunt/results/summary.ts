@@ -1,4 +1,3 @@
-// A hunt's figures from its outcomes.
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
 import { addCount, byCodeUnit, groupBy } from "../../../../libs/collections.ts";
 import { positionOf } from "../../../../libs/domain/record.ts";
@@ -56,7 +55,7 @@ function trendsOf(rounds: RoundSummary[], lengths: number[]): MessageInitShape<t
   });
 }
 
-/** Sure errors before doubtful ones and abstentions, each on a subject of its own. They hold only their places. */
+/** Picks examples with distinct subjects, confident errors first. Returns only their positions. */
 function examplesOf(outcomes: Outcome[]): { round: number; slot: number }[] {
   const doubt = ({ verdict, doubtful }: Outcome): number => (verdict === VerdictKind.INCORRECT ? Number(doubtful) : 2);
   const misses = outcomes.filter(isMiss).sort((a, b) => doubt(a) - doubt(b));

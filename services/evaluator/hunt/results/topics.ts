@@ -10,7 +10,7 @@ type Declared = Pick<Topic, "name" | "domain">;
 
 const sameName = (a: string, b: string): boolean => a.trim().toLowerCase() === b.trim().toLowerCase();
 
-/** Puts its topics in the place of each domain that `topics` names. */
+/** Replaces each domain in `topics` with its topics. */
 export function expandDomains(topics: string[], declared: Declared[]): string[] {
   const expanded = topics.flatMap((text) => {
     const topic = declared.find(({ name }) => sameName(name, text));

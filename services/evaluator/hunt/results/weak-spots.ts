@@ -1,4 +1,4 @@
-// Finds the relations, entity types and topics whose questions are missed more often than like ones.
+// Finds the relations, entity types and topics whose questions are missed more often than comparable ones.
 import { byCodeUnit, sum } from "../../../../libs/collections.ts";
 import { isGraded } from "../../../../libs/domain/record.ts";
 import { WeakSpotKind } from "../../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
@@ -6,7 +6,7 @@ import { leastOddsRatio, type Stratum } from "./odds-ratio.ts";
 import type { Outcome } from "./outcome.ts";
 import { stratify } from "./strata.ts";
 
-/** The chance that a hunt claims any weak spot that is not one. It is shared among all that are looked at. */
+/** The chance that a hunt reports any false weak spot. It is divided among all the groups that are tested. */
 const RISK = 0.05;
 const MAX_WEAK_SPOTS = 30;
 

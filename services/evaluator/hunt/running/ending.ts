@@ -8,7 +8,7 @@ import type { RoundRow } from "../store/rounds.ts";
 /** Decides when a hunt has asked its last round. It reads only what is stored, so that every owner decides alike. */
 export class Ending {
   readonly #context: Context;
-  /** Of the closed rounds, by revision 0. */
+  /** The accuracy of each closed round, by its original verdicts (revision 0). */
   readonly #accuracies: (number | undefined)[] = [];
 
   constructor(context: Context) {

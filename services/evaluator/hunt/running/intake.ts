@@ -1,4 +1,4 @@
-// What the evaluator hears on the bus. Any replica stores any hunt's verdicts.
+// The evaluator's bus consumers. Any replica stores any hunt's verdicts.
 import { create } from "@bufbuild/protobuf";
 import { topics } from "../../../../libs/bus/topics.ts";
 import { groupBy } from "../../../../libs/collections.ts";
@@ -14,7 +14,7 @@ import {
 import type { Context } from "../context.ts";
 import { countVerdicts } from "../verdict-counts.ts";
 
-/** A handler may fail once by chance. A question that is poison every time fails, so that its round closes. */
+/** A handler may fail once by chance. After this many dead letters the question fails, so that its round can close. */
 const MAX_DEAD_LETTERS = 3;
 
 export async function takeVerdicts(
@@ -30,7 +30,7 @@ export async function takeVerdicts(
   }
 }
 
-/** Damaged bytes say nothing against a question. If it went missing with them, it is published again in time. */
+/** An undecodable message is not counted against any question. A lost question is published again later. */
 function recordIn({ topic, value }: DeadLetter): Record | undefined {
   try {
     const record = decodeRecord(value);

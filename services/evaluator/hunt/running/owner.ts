@@ -6,7 +6,7 @@ const PROCESS = randomUUID();
 
 export const newOwner = (): string => [hostname(), process.pid, PROCESS, randomUUID()].join(" ");
 
-/** Whether an owner was a process on this machine that is gone. Any other owner must lose its lease first. */
+/** Whether the owner was a process on this machine that has exited. For other owners, the lease must expire. */
 export function isGone(owner: string): boolean {
   const [host, pid, token] = owner.split(" ");
   if (host !== hostname()) return false;

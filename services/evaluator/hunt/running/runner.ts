@@ -1,4 +1,4 @@
-// Drives one hunt. Each step reads where the hunt stands from the store, so any owner can take the next one.
+// Runs one hunt. Each step reads the hunt's state from the store, so any replica can take the next one.
 
 import { create } from "@bufbuild/protobuf";
 import { Bell, sleep } from "../../../../libs/async.ts";
@@ -107,7 +107,7 @@ export class Runner {
     return this.#context.hunts.change(this.#id, [HuntState.RUNNING], { state: HuntState.PAUSED, reason }, hunt.run);
   }
 
-  /** A judge that cannot work says so before anything is spent. Training runs while round 0 is asked. */
+  /** Checks the judge before anything is spent, and starts embedding training so that it overlaps round 0. */
   async #prepare({ settings, embeddingVersion }: Manifest): Promise<void> {
     const { judge, search } = this.#context.peers;
     const options = { signal: this.#signal };
@@ -177,7 +177,7 @@ export class Runner {
       );
       if (usage.blockedRun === hunt.run) return this.#pause(hunt, usage.blockedReason);
     }
-    // Verdicts come in floods, and need not each cost a step.
+    // A short wait lets one step handle a whole burst of verdicts.
     await sleep(POLL_MS / 5);
     await this.bell.wait(POLL_MS);
   }
@@ -205,14 +205,14 @@ export class Runner {
         this.#digests.push(digest.finish());
       }
     } catch (error) {
-      // Half a round is in it now, so it is read again from the start.
+      // The history now holds a partial round, so it must be rebuilt.
       this.#history = new History();
       this.#digests = [];
       throw error;
     }
   }
 
-  /** A hunt is finished once audit has sealed it. What audit lacks twice running is sent again. */
+  /** A hunt finishes once the audit service has sealed it. Records missing at two checks in a row are resent. */
   async #seal(hunt: HuntRow, rounds: RoundRow[], reason: string): Promise<void> {
     const { peers, hunts } = this.#context;
     const options = { signal: this.#signal };

@@ -25,7 +25,7 @@ export class Supervisor {
     this.#adoptsAll = adoptsAll;
   }
 
-  /** Says that a hunt was started or changed here. */
+  /** Notifies the supervisor that a hunt was started or changed in this process. */
   attend(id: string): void {
     if (!this.#adoptsAll) this.#wanted.add(id);
     this.#attended++;
@@ -60,7 +60,7 @@ export class Supervisor {
     if (!this.#adoptsAll && this.#wanted.size === 0) return;
     const attended = this.#attended;
     const unfinished = await hunts.unfinished();
-    // A hunt that has stopped is let go, so that whoever resumes it runs it.
+    // Release hunts that have stopped, so that the process that resumes one can run it.
     for (const id of attended === this.#attended ? this.#wanted : []) {
       if (!unfinished.some((hunt) => hunt.id === id)) this.#wanted.delete(id);
     }
@@ -77,7 +77,7 @@ export class Supervisor {
     const done = runner
       .run()
       .then(() => hunts.release(id, owner))
-      // The next tick lets a stopped hunt go, and must come before another process resumes it.
+      // Tick at once, to release the stopped hunt before another process resumes it.
       .then(() => this.#bell.ring())
       .catch((error: unknown) => log.warn({ hunt: id }, messageOf(error)))
       .finally(() => this.#running.delete(id));

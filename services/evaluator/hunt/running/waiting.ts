@@ -16,7 +16,7 @@ export class Waiting {
   /** `hunt` is missing when it could not be read. */
   async on(outage: unknown, hunt: HuntRow | undefined): Promise<void> {
     const message = messageOf(outage);
-    // The log hears of a cause once, however its progress moves.
+    // Log each cause once, ignoring changes in its progress percentage.
     const cause = message.replace(/\d+%/, "");
     if (cause !== this.#logged) this.#context.log.warn({ hunt: this.#id }, message);
     this.#logged = cause;

@@ -25,7 +25,7 @@ export interface Change {
   concurrency?: number;
 }
 
-/** A request that may be sent again. */
+/** A start request and its idempotency key. */
 export interface Origin {
   key: string;
   request: Uint8Array;
@@ -48,7 +48,7 @@ export function huntMessage(row: HuntRow): Hunt {
   });
 }
 
-/** What the other services hear of a hunt. */
+/** The hunt's state, as published to the other services. */
 export function huntEvent(row: HuntRow, closed: { questions: number; digest: string }[]): HuntEvent {
   const { id, sequence, state, run, concurrency } = row;
   const manifest = manifestOf(row);
@@ -62,7 +62,6 @@ export function huntEvent(row: HuntRow, closed: { questions: number; digest: str
   });
 }
 
-/** Hunts, their states and their owners. */
 export class Hunts {
   readonly #tables: Tables<Schema>;
 
@@ -197,7 +196,7 @@ export class Hunts {
     );
   }
 
-  /** Hunts that need an owner: they are running, or have news that nobody has announced. */
+  /** Hunts that need an owner: they are running, or have a change that has not been published. */
   async unfinished(): Promise<{ id: string; owner: string; lapsed: boolean }[]> {
     const rows = await this.#tables.query((db) =>
       db
@@ -209,7 +208,7 @@ export class Hunts {
     return rows.map(({ id, owner, left }) => ({ id, owner, lapsed: left <= 0 }));
   }
 
-  /** Takes the hunt from `previous`. The new sequence makes the other services heed the new owner's first event. */
+  /** Takes the hunt over from `previous`. The sequence is raised so that other services accept the next event. */
   async adopt(id: string, previous: string, owner: string, leaseMs: number): Promise<boolean> {
     const { numUpdatedRows } = await this.#tables.query((db) =>
       db

@@ -24,7 +24,7 @@ export async function lockGraph(db: Kysely<Schema>, graph: string): Promise<numb
   return row.deletions;
 }
 
-/** To be read before checking that the graph is stored, and given to `checkUndeleted` when pinning it. */
+/** The graph's deletion count. Read it before checking that the graph exists, and pass it to `checkUndeleted`. */
 export async function deletionsOf(tables: Tables<Schema>, graph: string): Promise<number> {
   const row = await tables.query((db) =>
     db
@@ -41,7 +41,7 @@ export async function checkUndeleted(db: Kysely<Schema>, graph: string, deletion
   if ((await lockGraph(db, graph)) !== deletions) throw beingDeleted(graph);
 }
 
-/** Gives `remove` a hunt or a suite for each pinned "name@version" of the graph. No hunt can pin another meanwhile. */
+/** Calls `remove` with what pins each "name@version" of the graph. No hunt can pin a version meanwhile. */
 export async function whileDeleting<T>(
   tables: Tables<Schema>,
   graph: string,

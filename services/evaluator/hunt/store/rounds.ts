@@ -39,7 +39,6 @@ export async function insertVerdicts(
   await storeOutcomes(db, huntId, revision, records);
 }
 
-/** Rounds, their open questions and their verdicts. */
 export class Rounds {
   readonly #tables: Tables<Schema>;
 

@@ -16,7 +16,7 @@ export interface Schema {
     state: number;
     reason: Generated<string>;
     run: Generated<number>;
-    /** Goes up with each change that other services must hear of; `announced` follows once they can. */
+    /** Incremented on each change that other services need; `announced` is the last value that was published. */
     sequence: Generated<number>;
     announced: Generated<number>;
     owner: Generated<string>;
@@ -52,7 +52,7 @@ export interface Schema {
     digest: Generated<string>;
     coverage: number | null;
     reach: number | null;
-    /** Empty for the hunt's own rounds. The others follow them, and ask things again. */
+    /** Empty for ordinary rounds. Otherwise the round repeats questions, and comes after the ordinary ones. */
     purpose: Generated<"" | "confirmation" | "gate">;
   };
   /** Questions that have no verdict yet. */

@@ -12,14 +12,14 @@ export function trustIn({ kind, confidence = 1, doubtful }: Verdict): number {
 
 /** What Algorithm 1 may learn from an earlier question. */
 export interface Scored {
-  /** Its chain's last. */
+  /** The last relation of its chain. */
   relation: string;
   verdict: VerdictKind;
   trust: number;
 }
 
 export interface Asked extends Scored {
-  /** Its chain's first. */
+  /** The first subject of its chain. */
   subject: string;
 }
 
@@ -31,7 +31,7 @@ export type Wish =
 
 export interface Strategy {
   needsEmbedding: boolean;
-  /** Whether slots are first filled with the best of a pool of chains, which leaves few to wish for. */
+  /** Whether slots are first filled from a ranked pool of chains. `wish` then handles only the remaining slots. */
   ranks: boolean;
   /**
    * A wish for each slot of the next round. `parents` holds, for each slot, the question of the same kind that it

@@ -1,4 +1,4 @@
-// Reads a round for comparing. The replies are left behind, so that a large round fits in memory.
+// Reads a round for comparison. Reply texts are dropped, so that a large round fits in memory.
 
 import { isGraded } from "../../../../libs/domain/record.ts";
 import { Fault, quote } from "../../../../libs/errors.ts";
@@ -42,7 +42,7 @@ export async function readRun({ rounds }: Context, hunt: Hunt, round: RoundRow, 
     for (const [i, record] of records.entries()) {
       const { type, ask, topic, facts, replaces } = record.question!;
       const id = pairingId(record.question!);
-      // A gate may ask one question several times in a round. Right once is not broken, and a graded reply stands.
+      // A gate may repeat a question in one round. One correct reply wins, and a graded one beats an ungraded one.
       const earlier = run.answers.get(id);
       if (earlier && (isCorrect(earlier) || !isGraded(record.verdict!.kind))) continue;
       const { model, latencyMs, inputTokens, outputTokens, cost } = record.reply!;

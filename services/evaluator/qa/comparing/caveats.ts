@@ -11,7 +11,7 @@ export function judgeCaveat(a: Run, b: Run): string | undefined {
   return "The two were judged with different settings, which alone can change verdicts. Rejudge one with those of the other.";
 }
 
-/** What a reader must know before trusting a comparison. */
+/** Warnings to show with a comparison. */
 export function caveatsOf(a: Run, b: Run, { pairs, ungraded }: Pairing<Answer>): string[] {
   const manifests = [a, b].map(({ hunt }) => hunt.manifest!);
   const changed = pairs.filter((pair) => pair.a.fact !== pair.b.fact).length;

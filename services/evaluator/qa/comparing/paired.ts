@@ -19,7 +19,7 @@ export interface Counts {
   mended: number;
 }
 
-/** The exact McNemar test, one-sided: the chance of so few mended, were a change as likely either way. */
+/** The exact one-sided McNemar test: the chance of so few fixed questions if both directions were equally likely. */
 export const dropP = ({ broke, mended }: Counts): number => binomialCdf(mended, broke + mended, 0.5);
 
 const twoSidedP = ({ broke, mended }: Counts): number =>

@@ -1,4 +1,3 @@
-// Pairs the answers of two runs by question.
 import { addCount, groupBy } from "../../../../libs/collections.ts";
 import { isGraded } from "../../../../libs/domain/record.ts";
 import {
@@ -8,7 +7,7 @@ import {
 } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Counts } from "./paired.ts";
 
-/** A question that was made anew is paired with the one whose place it took. */
+/** A regenerated question is paired with the one that it replaced. */
 export const pairingId = ({ id, replaces }: Question): string => replaces || id;
 
 /** As much of a record as gates need. */
@@ -24,7 +23,7 @@ export interface Answer {
   fact: string;
   /** What it asks, whatever the answer: its type, end, subject and relations. */
   about?: string;
-  /** It was made anew for a changed fact. */
+  /** Whether it was regenerated because its fact changed. */
   renewed?: boolean;
   /** Its fact has changed since it was asked. */
   outdated?: boolean;

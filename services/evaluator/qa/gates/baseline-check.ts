@@ -21,7 +21,7 @@ import {
 const { PASSED, FAILED, UNMEASURED } = GateState;
 const GROUPS_NAMED = 3;
 const FACTS_NAMED = 10;
-/** So few breaks could be questions that the target gets right now and then, so each is asked again several times. */
+/** Up to this many newly wrong questions could be flaky ones, so each is repeated several times. */
 const FEW_BROKEN = 10;
 const ASKINGS_OF_FEW = 5;
 
@@ -29,7 +29,7 @@ export interface DropInput {
   /** Undefined when its hunt has been deleted. */
   baseline: Answers | undefined;
   run: Answers;
-  /** All the paired questions, asked again. The broken ones alone would not show the target's noise. */
+  /** The answers when all paired questions were repeated. Repeating only the wrong ones would hide the noise. */
   repeated?: Answers | undefined;
   /** How many questions were retired before the run. */
   unasked?: number;
@@ -89,7 +89,7 @@ export function checkDrop(
     tooManyRetired(countRetired([...run.values()]) + unasked, run.size + unasked) ??
     tooManyRetired(retiredInEither, retiredInEither + paired + unpaired.a + unpaired.b);
   if (stale) return { check: check(UNMEASURED, `The change is unknown: ${stale}, and approve a run of it.`) };
-  // The pairs must cover each side, or a sliver of the baseline would stand for all of it.
+  // Most questions of each side must be paired, or a small part of the baseline would represent all of it.
   const asked = paired + Math.max(unpaired.a, unpaired.b);
   if (tooFew(pairs.length, asked, gate)) {
     const why = `${ungraded.length} have an ungraded reply, the baseline did not ask ${unpaired.b}, and this hunt did not ask ${unpaired.a}`;

@@ -12,7 +12,7 @@ import { type Answer, isCorrect } from "../comparing/pairs.ts";
 
 const { PASSED, FAILED, UNMEASURED } = GateState;
 
-/** With a larger share retired, what is left no longer stands for the questions that were chosen. */
+/** If a larger share is retired, the remaining questions no longer represent the original set. */
 const MAX_RETIRED = 0.2;
 export const MIN_GRADED = 20;
 
@@ -42,7 +42,7 @@ export const tooManyRetired = (retired: number, all: number): string | undefined
     ? `${retired} of ${all} questions are retired. Freeze a new suite`
     : undefined;
 
-/** `subject` starts the sentence. Among too many ungraded replies, the others say too little to pass or fail. */
+/** `subject` starts the message. With too many ungraded replies, the check neither passes nor fails. */
 function checkShare(
   gate: GateSettings,
   asked: Answer[],

@@ -6,11 +6,11 @@ import { binomialCdf } from "../../hunt/results/distributions.ts";
 import { type Counts, dropP, ROUNDING } from "../comparing/paired.ts";
 
 const MIN_FACTS = 3;
-/** A target that mends this many facts differs too widely from its baseline for three broken ones to stand out. */
+/** If this many facts go from wrong to right, the target differs too much for three newly wrong ones to matter. */
 const MANY_MENDED = 10;
-/** Of `significance`, the share that each of the three tests may spend on both runs together. */
+/** The share of `significance` that each of the three tests gets, for both runs together. */
 const RISK_SHARE = 1 / 30;
-/** A group's first run must lean to a drop by this much before its concentration is looked at. */
+/** A group is tested for concentrated errors only if its first run suggests a drop at this level. */
 const LEANING = 0.05;
 
 /** One question: whether it was answered rightly in the baseline, in this run and, if it was, when asked again. */
@@ -34,7 +34,7 @@ type Test = (trial: Trial) => boolean;
 
 const broke: Test = ({ before, first }) => before && !first;
 const mended: Test = ({ before, first }) => !before && first;
-/** Before the repeat, every break may yet last. */
+/** Until the repeat has run, every newly wrong question is assumed to stay wrong. */
 export const stayedBroken: Test = (trial) => broke(trial) && !trial.again;
 const flipped: Test = ({ first, again }) => again !== undefined && first !== again;
 
@@ -51,7 +51,7 @@ export const countsOf = (trials: Trial[], run: "first" | "again" = "first"): Cou
 
 export const sizeOf = ({ pairs, broke, mended }: Counts): number => (broke - mended) / pairs;
 
-/** Those with enough facts to test, and which are not the whole. */
+/** The groups that have enough facts to test and are smaller than the whole set. */
 function groupsOf(trials: Trial[]): Group[] {
   const members = new Map<string, Trial[]>();
   for (const trial of trials) for (const name of trial.groups) getOrAdd(members, name, () => []).push(trial);
@@ -102,17 +102,17 @@ function concentrationIn(all: Trial[]): (trials: Trial[], effect?: number) => nu
   };
 }
 
-/** One subject lost and as much gained is how unsteady retrieval looks, even when no verdict flips. */
+/** Losing one subject and gaining as much elsewhere is typical of unstable retrieval, even if no verdict flips. */
 const isTrade = (trials: Trial[]): boolean =>
   bySubject(trials.filter(stayedBroken)).length === 1 && countFacts(trials, mended) >= countFacts(trials, stayedBroken);
 
-/** Three facts that stay broken are no accident in a target that repeats itself. Each flip asks for two more. */
+/** In a consistent target, three facts that stay wrong are a drop. Each flipped verdict raises that bar by two. */
 const breaksSteadily = (trials: Trial[], { minDrop }: GateSettings): boolean =>
   minDrop! <= DEFAULT_MIN_DROP &&
   countFacts(trials, mended) < MANY_MENDED &&
   countFacts(trials, stayedBroken) >= MIN_FACTS + 2 * count(trials, flipped);
 
-/** For trials that were asked once: the groups that show a drop, allowing for their number. */
+/** For trials that were asked once: the groups that show a drop, corrected for multiple comparisons. */
 export function suspectGroups(trials: Trial[], { minDrop, significance }: GateSettings): Group[] {
   const [groups, concentration] = [groupsOf(trials), concentrationIn(trials)];
   return groups.filter((group) => {
@@ -135,7 +135,7 @@ export function suspectBreaks(trials: Trial[], gate: GateSettings): Set<Trial> |
   return breaksSteadily(trials, gate) ? new Set(trials.filter(broke)) : undefined;
 }
 
-/** Of groups that hold the same breaks, the one that fits them best stands for the others. */
+/** Among groups with the same newly wrong questions, keeps the one that fits them best. */
 function distinct(groups: Group[], concentration: (trials: Trial[]) => number): Group[] {
   const named = new Set<Trial>();
   return groups
@@ -164,7 +164,7 @@ export function confirmDrop(trials: Trial[], gate: GateSettings): { confirmed: b
     return Math.min(p, standsOut ? concentration(own, ownEffect) : 1) <= risk / groups.length;
   });
   const overall = (lasts(trials) && threeRunP(trials, effect) <= risk) || breaksSteadily(trials, gate);
-  // Once the whole has failed, a group needs less to be named as the place to look.
+  // Once the overall test has failed, a weaker signal is enough to name a group.
   const holdsBreaks = ({ trials: own }: Group): boolean =>
     countFacts(own, stayedBroken) >= MIN_FACTS && concentration(own) <= gate.significance! / groups.length;
   return {

@@ -1,4 +1,3 @@
-// A hunt's gate, from its start to its result.
 import { create } from "@bufbuild/protobuf";
 import { timestampNow } from "@bufbuild/protobuf/wkt";
 import { addCount, chunks, groupBy } from "../../../../libs/collections.ts";
@@ -37,7 +36,7 @@ function mismatch(ours: Manifest, theirs: Manifest): string | undefined {
   return ours.settings!.seed === seed ? undefined : `its questions were drawn with seed ${seed}`;
 }
 
-/** The baseline to pin. A gate that could never be measured is refused before anything is spent. */
+/** Finds the baseline to pin. Rejects a gate that could never be measured, before anything is spent. */
 export async function pinGate({ tables, hunts }: Context, manifest: Manifest): Promise<Baseline | undefined> {
   const { gate, rounds } = manifest.settings!;
   if (!gate) return undefined;

@@ -1,4 +1,4 @@
-// What deleting a hunt means for gates. Both run in the deletion's transaction, once it has locked the hunt's row.
+// Gates' hooks for deleting a hunt. Both run in the deletion's transaction, after it has locked the hunt's row.
 import { fromBinary } from "@bufbuild/protobuf";
 import type { Kysely } from "kysely";
 import { quote } from "../../../../libs/errors.ts";
@@ -26,7 +26,7 @@ export async function whyKept(db: Kysely<Schema>, huntId: string): Promise<strin
 
 export async function purgeGate(db: Kysely<Schema>, huntId: string): Promise<void> {
   await db.deleteFrom("evaluator_gates").where("hunt_id", "=", huntId).execute();
-  // The outbox drops the pending ones once it is done with them.
+  // Pending deliveries stay. The outbox deletes them once they have been sent or have failed.
   await db
     .deleteFrom("evaluator_deliveries")
     .where("hunt_id", "=", huntId)

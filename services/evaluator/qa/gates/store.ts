@@ -1,4 +1,3 @@
-// Gates' results, and baselines.
 import { fromBinary, toBinary } from "@bufbuild/protobuf";
 import { timestampMs } from "@bufbuild/protobuf/wkt";
 import { byCodeUnit } from "../../../../libs/collections.ts";
@@ -62,7 +61,7 @@ export async function latestResults(tables: Store): Promise<GateResult[]> {
     .sort((a, b) => byCodeUnit(a.target, b.target));
 }
 
-/** Locks the hunt's row, as a deletion does, so that one always sees the other. */
+/** Locks the hunt's row, as a deletion does, so that the two cannot race. */
 export function storeBaseline(tables: Store, baseline: Baseline): Promise<void> {
   const { name, huntId } = baseline;
   return tables.transaction(async (db) => {

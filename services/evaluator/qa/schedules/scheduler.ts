@@ -53,7 +53,7 @@ export class Scheduler {
     }
   }
 
-  /** A paused hunt holds nothing back, or one outage would silence the schedule for good. */
+  /** Only a running hunt blocks the next firing. If a paused one did, one outage would stop the schedule for good. */
   async #overlap({ last_hunt_id }: ScheduleRow): Promise<Firing | undefined> {
     const last = await this.#context.hunts.find("id", last_hunt_id);
     if (last?.state !== HuntState.RUNNING) return undefined;

@@ -13,7 +13,7 @@ const MAX_SCHEDULES = 1000;
 const fromConfig = (name: string): Fault =>
   new Fault("failed_precondition", `The schedule ${quote(name)} is in the server's config. Change it there.`);
 
-/** A mistake in the settings is refused now, rather than found in the night. */
+/** Validates the settings now, so that a mistake does not wait for the first firing. */
 async function checkHunt(context: Context, schedule: Schedule): Promise<void> {
   const { settings, suite } = await resolveRun(context, schedule.settings);
   const { target } = await context.peers.targets.getTarget({ name: settings.target });

@@ -6,7 +6,7 @@ import { checkTiming } from "./times.ts";
 /** Leaves room for the date in its hunts' ids. */
 const MAX_NAME_CHARS = 80;
 
-/** What can be checked with no other service. `at` says where the schedule stands, for messages. */
+/** The checks that need no other service. `at` prefixes setting names in error messages. */
 export function checkSchedule(schedule: Schedule, at = ""): Schedule {
   const { name, settings } = schedule;
   checkName("The schedule's name", name);

@@ -73,7 +73,7 @@ export class Schedules {
     return this.#tables.query((db) => upsert(db, schedule, false, Date.now()));
   }
 
-  /** Makes these the config's schedules, and no others. */
+  /** Replaces the schedules that come from the config with these. */
   async declare(schedules: readonly Schedule[], now: number): Promise<void> {
     for (const schedule of schedules) await this.#tables.query((db) => upsert(db, schedule, true, now));
     await this.#tables.query((db) =>
@@ -106,7 +106,7 @@ export class Schedules {
     );
   }
 
-  /** Moves the schedule past every time up to now, and notes the change with it. Only one replica succeeds. */
+  /** Advances the schedule to its next future time, and records the firing. Only one replica succeeds. */
   claim(row: ScheduleRow, now: number, skipped?: Firing): Promise<ScheduleRow | undefined> {
     return this.#tables.query((db) =>
       db

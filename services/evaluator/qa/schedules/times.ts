@@ -12,7 +12,7 @@ export interface Timing {
 export const nextTime = ({ cron, timeZone }: Timing, after: number): number =>
   new Cron(cron, { timezone: timeZone || "UTC", mode: "5-part" }).nextRun(new Date(after))?.getTime() ?? 0;
 
-/** `at` says where the settings stand, for messages. */
+/** `at` prefixes setting names in error messages. */
 export function checkTiming(timing: Timing, at = ""): void {
   const { cron, timeZone } = timing;
   try {
@@ -23,7 +23,7 @@ export function checkTiming(timing: Timing, at = ""): void {
   if (!cron) throw invalid(`${at}cron is required, such as "30 2 * * *" for 02:30 each day.`);
   const refuse = (why: string): Error =>
     invalid(`${at}cron ${quote(cron)} ${why}. Write minute, hour, day, month and weekday, such as "30 2 * * *".`);
-  // Croner would take a date for a single run.
+  // Croner would also accept a date, as a one-off run.
   if (cron.length > MAX_CRON_CHARS || !/^(@\w+|\S+(\s+\S+){4})$/.test(cron.trim()))
     throw refuse("does not have five fields");
   let next: number;

@@ -35,7 +35,7 @@ function ordersFor(
   return forms.flatMap((form) => successors.map(({ facts }) => ({ ...form, facts, ask })));
 }
 
-/** The questions in their order, with those whose facts have changed made anew. The retired are counted as skipped. */
+/** The questions in order, regenerated where their facts have changed. Retired ones are counted as skipped. */
 export async function renewQuestions(
   peers: Peers,
   settings: HuntSettings,

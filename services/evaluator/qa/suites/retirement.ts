@@ -4,11 +4,11 @@ import { type Corrections, loadCorrections } from "../../../../libs/review/corre
 import type { CallOptions } from "../../../../libs/rpc/route.ts";
 import type { Peers } from "../../hunt/peers.ts";
 
-/** With neither field, the question stands as it is. */
+/** With neither field set, the question is still valid. */
 export interface Standing {
   /** Why it no longer counts. */
   retired?: string;
-  /** The graph has changed under it, and these chains can be asked about in its place. */
+  /** Set if its facts have changed: the chains to ask about in its place. */
   successors?: Chain[];
 }
 

@@ -59,7 +59,7 @@ async function fromHunt(context: Context, request: CreateSuiteRequest, signal: A
   }
   const settings = { ...hunt.manifest!.settings!, reviews: undefined };
   const corrections = await loadCorrections(peers.reviews, settings, { signal });
-  // A control keeps clear even of the findings that are too doubtful for the other suites.
+  // A control suite avoids all findings, even those that are too doubtful for the other suites.
   const isFinding = (record: Record): boolean =>
     wasCalledWrong(record) && (source === CONTROL || !whyUntrusted(record, corrections));
   const asked = await (source === FIRST_ROUND

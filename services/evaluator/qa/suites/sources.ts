@@ -1,5 +1,3 @@
-// Where a suite's questions come from.
-
 import { outlast } from "../../../../libs/async.ts";
 import { chunks, getOrAdd, groupBy } from "../../../../libs/collections.ts";
 import { chainKey } from "../../../../libs/domain/question.ts";
@@ -15,7 +13,7 @@ import { graphSource, planFirstRound } from "../../hunt/source.ts";
 
 const PER_REQUEST = 1000;
 
-/** Near distractors wait for the embedding. */
+/** With near distractors, this waits for the embedding to be trained. */
 export const draw = async (settings: HuntSettings, peers: Peers, signal: AbortSignal): Promise<Question[]> =>
   (await outlast(() => planFirstRound([graphSource(peers)], { settings }, signal), signal)).questions;
 

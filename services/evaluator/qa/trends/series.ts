@@ -1,4 +1,5 @@
-// Sorts runs into lines. A change of graph, questions or judge moves accuracy too, so it must never look like the target's.
+// Groups runs into comparable series. A change of graph, questions or judge moves accuracy too, so it starts a new
+// group.
 import { create, toJson } from "@bufbuild/protobuf";
 import { byCodeUnit, groupBy } from "../../../../libs/collections.ts";
 import {
@@ -11,7 +12,7 @@ import { type TrendGroup, TrendGroupSchema } from "../../../../libs/proto/halluh
 
 export interface Run {
   hunt: Hunt;
-  /** Of round 0. */
+  /** Round 0's tally. */
   tally: Tally;
 }
 
@@ -25,7 +26,7 @@ function sharedSettings({ manifest, judge }: Hunt): HuntSettings {
   });
 }
 
-/** A map keeps the order in which it was written, which means nothing. */
+/** Sorts map keys, so that insertion order does not affect the result. */
 const inKeyOrder = (_: string, value: unknown): unknown =>
   value && typeof value === "object" && !Array.isArray(value)
     ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => byCodeUnit(a, b)))

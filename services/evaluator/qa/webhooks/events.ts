@@ -1,4 +1,4 @@
-// What webhooks hear of. Messages are in the JSON form of the HTTP API.
+// The payloads of webhook events. Messages are in the JSON form of the HTTP API.
 
 import { toJson } from "@bufbuild/protobuf";
 import { HuntState } from "../../../../libs/proto/halluhunter/common/v1/event_pb.ts";

@@ -15,7 +15,7 @@ const POLL_MS = 1000;
 const AT_ONCE = 10;
 /** The wait after each failed attempt: ten attempts in about two days. */
 const RETRY_SECONDS = [5, 30, 300, 1800, 7200, 18_000, 36_000, 50_400, 72_000];
-/** Deliveries go with their hunt, unless they are pending. Those, and those of no hunt, go after this long at most. */
+/** Deliveries are deleted with their hunt. Pending ones, and those with no hunt, are kept at most this long. */
 const KEPT_MS = 30 * 86_400_000;
 
 const { PENDING, DELIVERED, FAILED } = DeliveryState;
@@ -24,7 +24,7 @@ type DeliveryRow = Selectable<Schema["evaluator_deliveries"]>;
 
 export interface Happening {
   event: WebhookEvent;
-  /** Tells it from others of its kind. The same happening, added again, is sent no second time. */
+  /** The deduplication key: an event with the same kind and key is sent only once. */
   key: string;
   huntId: string;
   data: JsonObject;
@@ -68,7 +68,7 @@ export class Outbox {
   async run(): Promise<void> {
     const loops = [...this.#bells].map(async ([webhook, bell]) => {
       for (let last = false; !last; ) {
-        // One more pass after a stop, so that a command sends the news of its own hunt before it exits.
+        // One more pass after a stop, so that a command sends its own hunt's events before it exits.
         last = this.#stopping;
         await this.#sendDue(webhook).catch((error: unknown) => this.#log.warn({}, messageOf(error)));
         if (!this.#stopping) await bell.wait(POLL_MS);
@@ -99,7 +99,7 @@ export class Outbox {
     if (due.length > 0) await this.#dropOutlived();
   }
 
-  /** A delivery outlives its hunt only to be sent. */
+  /** Removes the finished deliveries of deleted hunts. */
   async #dropOutlived(): Promise<void> {
     await this.#tables.query((db) =>
       db
@@ -112,7 +112,7 @@ export class Outbox {
 
   async #attempt(webhook: Webhook, { id, body, event, attempts: before }: DeliveryRow): Promise<void> {
     const attempts = before + 1;
-    // Should this replica die now, the delivery is due again once its attempt must have ended.
+    // A lease: if this replica dies, the delivery becomes due again after this attempt would have timed out.
     if (!(await this.#change(id, before, { attempts }, 2 * TIMEOUT_MS))) return;
     const error = await post(webhook, id, body);
     const wait = RETRY_SECONDS[before];

@@ -1,6 +1,6 @@
-// The exact nearest neighbours of many unit vectors at once. A sieve in 16-bit integers compares a group of queries
-// with two candidates, a stage of the numbers at a time, and stops when even a perfect match of the rest could not put
-// either on a query's list (Cauchy-Schwarz). The few that pass are scored in full, so the sieve changes no result.
+// Finds the exact nearest neighbours of many unit vectors at once. A filter (the "sieve") in 16-bit integers compares a
+// group of queries with two candidates, a block of dimensions at a time, and stops when even a perfect match of the
+// rest could not make either a neighbour (Cauchy-Schwarz). Those that pass are scored in full, so results are exact.
 import { allocate, allocateZeros } from "./memory";
 import { add, dot, mul, ROW, sumOfLanes } from "./vector";
 
@@ -24,7 +24,7 @@ let queryIds: usize = 0;
 let queryCount: usize = 0;
 /** A group's words are interleaved: the first of each query, then the second of each, and so on. */
 let packedQueries: usize = 0;
-/** For each query, what a candidate must reach in the sieve. */
+/** For each query, the threshold that a candidate must reach in the sieve. */
 let bars: usize = 0;
 /** For each query, its `wanted` best candidates so far, the best first, and their cosines. */
 let wanted: usize = 0;
@@ -104,7 +104,7 @@ function sieve(first: usize, count: usize): void {
   const group = packedQueries + first * PACKED;
   const bar = bars + first * 4;
   for (let candidate: usize = 0; candidate < count; candidate += 2) {
-    // The sums start below zero by the bar, so that only their signs need testing. a is one candidate, b the next.
+    // The sums start at minus the threshold, so only their signs need testing. a is one candidate, b the next.
     let a0 = i32x4.neg(v128.load(bar));
     let a1 = i32x4.neg(v128.load(bar, 16));
     let a2 = i32x4.neg(v128.load(bar, 32));
@@ -143,7 +143,7 @@ function sieve(first: usize, count: usize): void {
   }
 }
 
-/** A bit for each query whose bar the candidate may still reach. */
+/** A bit for each query whose threshold the candidate can still reach. */
 function hopes(sum0: v128, sum1: v128, sum2: v128, sum3: v128, rests: usize, rest: v128): u32 {
   const low = i16x8.narrow_i32x4_s(plus(sum0, v128.load(rests), rest), plus(sum1, v128.load(rests, 16), rest));
   const high = i16x8.narrow_i32x4_s(plus(sum2, v128.load(rests, 32), rest), plus(sum3, v128.load(rests, 48), rest));

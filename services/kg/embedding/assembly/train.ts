@@ -1,5 +1,5 @@
-// Trains by softmax cross-entropy against sampled rivals, with N3 regularisation and Adagrad. A batch shares its
-// rivals, which turns nearly all the work into three small matrix products.
+// Trains by softmax cross-entropy against negative samples ("rivals"), with N3 regularisation and Adagrad. A batch
+// shares its negative samples, which turns nearly all the work into three small matrix products.
 import { allocate, allocateZeros } from "./memory";
 import { penalise, rotate, unrotate } from "./quaternion";
 import { below, seedRandom, signed } from "./random";
@@ -7,9 +7,9 @@ import { add, dot, exp, maxOfLanes, mul, multiply, ROW, sub, sumOfLanes, transpo
 
 const BATCH: usize = 32;
 const RIVALS: usize = 32;
-/** So many of the rivals are drawn as often as they occur in facts, and the rest evenly. */
+/** This many negative samples are drawn by their frequency in facts, and the rest uniformly. */
 const COMMON_RIVALS: usize = 8;
-/** At 1 the rivals would stand for all entities together. Less keeps easy facts from drowning the hard ones. */
+/** At 1 the samples would be weighted to represent all entities. Less stops easy facts from dominating hard ones. */
 const RIVAL_WEIGHT: f32 = 0.1;
 const LEARNING_RATE: f32 = 0.2;
 const REGULARISATION: f32 = 0.04;
@@ -45,7 +45,7 @@ const batch = memory.data(i32(BATCH * EXAMPLE), 16);
 const queries = memory.data(i32(BATCH * ROW), 64);
 const byQueries = memory.data(i32(BATCH * ROW), 64);
 const rivalIds = memory.data(i32(RIVALS * 4), 16);
-/** How many entities each rival stands for. */
+/** How many entities each negative sample represents. */
 const rivalWeights = memory.data(i32(RIVALS * 4), 16);
 const rivals = memory.data(i32(RIVALS * ROW), 64);
 const rivalsTransposed = memory.data(i32(RIVALS * ROW), 64);

@@ -26,7 +26,7 @@ export async function screenColumns(
     const kept = (heading: string | undefined): string | undefined =>
       heading && !isOut(heading) ? heading : undefined;
     const roles = {
-      // A key that the user chose is only an id, while another column names the rows.
+      // A private column that the user chose as key is used only as an id, if another column names the rows.
       key: given.key && isNamed(given.key) ? given.key : kept(given.key),
       ...{ name: kept(given.name), description: kept(given.description), aliases: given.aliases?.filter(kept) },
     };

@@ -44,7 +44,7 @@ const kindOfValue = (value: string): Kind | undefined =>
 
 export const isPrivateValue = (value: string): boolean => kindOfValue(value) !== undefined;
 
-/** Whether its phone numbers and addresses are meant for everyone, as under "Support phone". */
+/** Whether the column's phone numbers and addresses are public, as under "Support phone". */
 export const isPublicLine = (heading: string, values: string[]): boolean =>
   PUBLIC_LINE.test(wordsOf(heading)) &&
   !/\b(manager|owner|agent|personal|private|mobile)\b/.test(wordsOf(heading)) &&

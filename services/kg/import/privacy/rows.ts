@@ -1,4 +1,4 @@
-// Rows that a column such as "Do not publish" keeps back.
+// Finds the rows that a column such as "Do not publish" excludes.
 import { foldKey } from "../../../../libs/text/names.ts";
 import { tidy } from "../../graph/labels.ts";
 import type { Intake } from "../intake.ts";
@@ -18,7 +18,7 @@ export function withoutFlaggedRows(table: Table, head: RawRow[], { screen, build
     if (screen.mapping.send?.some((each) => foldKey(each) === foldKey(heading))) return [];
     if (PUBLISH_FLAGS.includes(words)) return [{ heading, place, isSet: (cell: string) => NO.test(cell) }];
     if (!WITHHOLD_FLAGS.includes(words)) return [];
-    // Among yes and no, "until May" is a yes. A column of remarks alone is private itself, and flags nothing.
+    // In a yes/no column, "until May" counts as yes. A column with only remarks excludes no rows.
     const ticked = head.some(({ cells }) => YES.test(cells[place] ?? "") || NO.test(cells[place] ?? ""));
     const isSet = (cell: string): boolean =>
       YES.test(cell) || (ticked && cell !== heading && !NO.test(cell) && !isUnknown(cell));

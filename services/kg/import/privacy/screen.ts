@@ -1,4 +1,4 @@
-// What one import may send to a target: what the user named, what was left out before, and the account of both.
+// Decides what an import may send to a target, from the user's choices and earlier imports, and records why.
 import { foldKey } from "../../../../libs/text/names.ts";
 import type { Choices, ImportOptions, Reading } from "../options.ts";
 
@@ -14,7 +14,7 @@ export const among = (headings: string[] = []): ((heading: string) => boolean) =
   return (heading) => keys.has(foldKey(heading));
 };
 
-/** The columns that the user chose to send, which those that a guess wrote into the mapping are not. */
+/** The columns that the user explicitly chose to send. Guessed ones do not count. */
 export function columnsNamedIn({
   key,
   name,
@@ -32,7 +32,7 @@ export function columnsNamedIn({
 export class Screen {
   mapping: Choices = {};
   readonly sent: string[] = [];
-  /** Columns and relations, each with why. */
+  /** The columns and relations that are left out, each with the reason. */
   readonly leftOut = new Map<string, string>();
   /** The ids of the relations that came from screened columns, and whether their values may look private. */
   readonly columnRelations = new Map<string, boolean>();
@@ -40,7 +40,7 @@ export class Screen {
   readonly withheldNames = new Set<string>();
   /** Whether the user chose a private column to name or describe rows. */
   privateNames = false;
-  /** What came with an export, which holds only what an earlier import let through. */
+  /** The import record inside an exported graph, whose content an earlier import already screened. */
   exported: Reading | undefined;
   readonly #options: ImportOptions;
 
@@ -59,7 +59,7 @@ export class Screen {
     return [own, ...others.values()].some((reading) => reading && looksAlike(reading.headings, headings));
   }
 
-  /** Gives the reason to leave out each of `headings`, if there is one. `guess` judges those that nobody chose for. */
+  /** Returns the reason, if any, to leave out each heading. `guess` decides those that the user did not. */
   judge(headings: string[], guess: (heading: string) => string | undefined): Map<string, string> {
     const { mapping } = this;
     const { own, others = new Map<string, Reading>(), mappings = [], borrowed } = this.#options.history ?? {};

@@ -2,7 +2,7 @@
 
 const list = (text: string): string[] => text.trim().split(/\s*,\s*/);
 
-/** Private wherever they stand in a heading. */
+/** A heading is private if it contains one of these anywhere. */
 export const MARKS = list(`
   confidential, internal, nda, do not publish, do not share, do not send, do not disclose, don t publish, don t share,
   not for publication, not public, staff only, embargo, embargoed, unpublished, vertraulich, confidentiel, confidencial`);
@@ -32,7 +32,7 @@ export const SUFFIXES = list(
 /** Private only as the whole heading. */
 export const WHOLE = { secret: list("token, pin, pass, pw") };
 
-/** Beside a price these are what the seller pays. Alone they are the price. */
+/** Next to a price column these mean the seller's cost, which is private. Without one they mean the price. */
 export const COSTS = list("cost, unit cost, item cost, product cost, average cost, standard cost, profit");
 
 /** Public, although they hold a word above. */
@@ -45,10 +45,10 @@ export const PUBLIC = list(`
 /** A column of these is private when its cells are long numbers. It could also hold the names of phones. */
 export const PHONES = list("phone, telephone, tel, mobile, cell, fax, whatsapp, contact, telefon, téléphone, teléfono");
 
-/** Whose number is meant for everyone. */
+/** Headings whose phone numbers are public. */
 export const PUBLIC_LINES = list("support, customer service, hotline, helpline, store, shop, branch, agency, booking");
 
-/** A yes under one of these keeps its row back, and so does a no under one of `PUBLISH_FLAGS`. */
+/** A row is excluded if it has a yes under one of these, or a no under one of `PUBLISH_FLAGS`. */
 export const WITHHOLD_FLAGS = list(`
   do not publish, do not share, do not send, do not disclose, don t publish, don t share, not for publication, not public,
   confidential, internal only, internal use only, staff only, embargo, embargoed, under embargo, unpublished, hidden`);

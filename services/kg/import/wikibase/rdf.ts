@@ -1,4 +1,4 @@
-// Wikidata's RDF spreads a statement over several nodes, in any order. They are gathered here and joined at the end.
+// Wikidata's RDF spreads a statement over several nodes, in any order. They are collected here and joined at the end.
 import { getOrAdd } from "../../../../libs/collections.ts";
 import { detach } from "../../graph/labels.ts";
 import { quantityLiteral } from "../../graph/literal.ts";

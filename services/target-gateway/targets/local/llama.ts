@@ -6,7 +6,7 @@ import { type LlamaConfig, parseLlamaConfig } from "./llama-config.ts";
 import { compileHead, compileLayer } from "./llama-graphs.ts";
 import { readSafetensors, type Weights } from "./safetensors.ts";
 
-/** What the model keeps of the tokens it has read. It never changes, so it can be continued many times. */
+/** The KV cache of the tokens read so far. It is immutable, so it can be continued many times. */
 export interface Context {
   length: number;
   layers: { pastKeys: Tensor; pastValues: Tensor }[];

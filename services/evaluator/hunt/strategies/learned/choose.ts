@@ -1,10 +1,10 @@
-// Chooses a round from a pool: the likeliest errors that keep up with a random round's coverage and spread.
+// Selects a round from a pool: the likeliest errors, with at least a random round's coverage and variety.
 import { getOrAdd, sum } from "../../../../../libs/collections.ts";
 import type { Fact } from "../../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { EDGES, type Edges, Ground } from "./ground.ts";
 import { type Candidate, coveragePace, expectedSpread, randomRounds, relationLimit, spreadPace } from "./pace.ts";
 
-/** Where the hunt stands. */
+/** The hunt's state so far. */
 export interface Standing {
   coverage: Record<Edges, number>;
   /** The errors so far in each of the places that `placesOf` names. */
@@ -15,16 +15,16 @@ export interface Standing {
 
 /** An error is worth (1 + n) ^ -crowding, where n have been found in the same place already. */
 const CROWDING = { relation: 0.04, mostForRelation: 0.45, subject: 0.03, fact: 0.2 };
-/** What a random chain's gain in coverage is worth at first, in errors. */
+/** The initial reward for one random chain's gain in coverage, measured in expected errors. */
 const FIRST_PRICE = 0.003;
-/** While a round falls behind, the price of what it lacks rises, and it is chosen again. */
+/** If a selection misses its coverage or variety target, that reward is multiplied by this and it is redone. */
 const RISE = 1.6;
 const MAX_RISES = 11;
-/** Worth is ranked in steps of this size, up to a limit. */
+/** Scores are bucketed in steps of this size, up to a limit. */
 const STEP = 0.002;
 const MAX_WORTH = 2;
 
-/** Where an error on this chain would lie: its relation, its subject and, in a longer chain, each step. */
+/** The keys that an error on this chain counts under: its relation, its subject and each step of a longer chain. */
 export function placesOf(facts: readonly Fact[]): string[] {
   const places = [`relation ${facts.at(-1)!.relation}`, `subject ${facts[0]!.subject}`];
   if (facts.length > 1) for (const { subject, relation } of facts) places.push(`step ${subject}\t${relation}`);
@@ -33,7 +33,7 @@ export function placesOf(facts: readonly Fact[]): string[] {
 
 interface Entry<C> {
   candidate: C;
-  /** By number, its relation first. */
+  /** The numbers of its `placesOf` keys, the relation first. */
   places: number[];
   /** Its gains in coverage before anything is chosen. */
   gains: number[];
@@ -42,12 +42,12 @@ interface Entry<C> {
 }
 
 interface Terms {
-  /** For each way of counting edges. */
+  /** The reward for coverage, for each way of counting edges. */
   prices: number[];
   relationCrowding: number;
 }
 
-/** Takes the worthiest candidate again and again. Worth falls as others are taken, so it is checked when a turn comes. */
+/** Greedy selection. A score can fall as others are taken, so it is recomputed when its candidate reaches the top. */
 function takeBest<C extends Candidate>(
   entries: Entry<C>[],
   quotas: ReadonlyMap<string, number>,
@@ -123,7 +123,7 @@ export function choose<C extends Candidate>(
     const chosen = takeBest(entries, quotas, errors, grounds, terms);
     const behind = paces.flatMap(({ aim, unit }, i) => (unit > 0 && grounds[i]!.gained < aim ? i : []));
     const narrow = terms.relationCrowding * RISE <= CROWDING.mostForRelation && expectedSpread(chosen) < spread;
-    // When all were taken, no price can change the choice.
+    // If every candidate was taken, changing the rewards cannot change the selection.
     if ((behind.length === 0 && !narrow) || rises === MAX_RISES || chosen.length === pool.length) return chosen;
     for (const i of behind) prices[i]! *= RISE;
     if (narrow) terms.relationCrowding *= RISE;

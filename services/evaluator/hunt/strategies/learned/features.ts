@@ -1,4 +1,4 @@
-// What the model sees of a chain, and what it believes of each feature before any reply.
+// The features of a chain for the error model, and their priors.
 
 import { Ask, type Fact, type QuestionType } from "../../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { ChainProfile, NodeProfile } from "../../../../../libs/proto/halluhunter/kg/v1/search_pb.ts";
@@ -17,7 +17,7 @@ export interface Profiled {
 
 const belief = (deviation: number, mean = 0): Prior => ({ mean, variance: deviation ** 2 });
 
-/** In log odds of an error. The means say that rare entities and unusual answers are less well known. */
+/** Priors, in log odds of an error. Their means assume that rare entities and unusual answers are less well known. */
 export const FAMILIES = {
   base: belief(2),
   kind: belief(1),

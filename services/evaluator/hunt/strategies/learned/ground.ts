@@ -23,7 +23,7 @@ export class Ground {
     for (const node of nodes) {
       const frontier = node[this.#edges];
       if (!frontier || this.#asked.has(node.number)) continue;
-      // It leaves the denominator, and the numerator too if it was there.
+      // The entity leaves the denominator, and also the numerator if it was in N(S).
       gain += this.#coverage - Number(frontier.near || this.#near.has(node.number));
       for (const far of frontier.far) {
         if (!this.#near.has(far) && !nodes.some(({ number }) => number === far)) gain += frontier.weight;

@@ -24,7 +24,7 @@ export class ErrorModel {
         example.values.push(value);
       };
       describe(lesson, add);
-      // This takes up a leaning to Yes or to one letter, which would otherwise be laid on the chains. `chance` omits it.
+      // This feature absorbs a bias to Yes or to one letter, so that the chains are not blamed. `chance` omits it.
       if (lesson.expected) add("expected", lesson.expected);
       return example;
     });

@@ -1,4 +1,4 @@
-// What a random round would do for coverage and spread. A chosen round has to keep up with it.
+// Coverage and variety targets, taken from what a random round would achieve.
 import { groupBy, sum } from "../../../../../libs/collections.ts";
 import type { Fact } from "../../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { NodeProfile } from "../../../../../libs/proto/halluhunter/kg/v1/search_pb.ts";
@@ -11,18 +11,18 @@ export interface Candidate {
   nodes: readonly NodeProfile[];
   /** The kind of slot that it can fill. */
   group: string;
-  /** Of an error. */
+  /** The predicted chance of an error. */
   chance: number;
 }
 
-/** A random round is a matter of luck, so the pace is the mean of a few, and most aims are set above it. */
+/** Random rounds vary, so the baseline is the mean of a few, and most targets are set above it. */
 const ROUNDS = 4;
 const COVERAGE_MARGIN: Record<Edges, number> = { directed: 0.25, undirected: 0 };
 const SPREAD_MARGIN = 0.3;
 
 const relationOf = ({ facts }: Candidate): string => facts.at(-1)!.relation;
 
-/** e to the entropy of some amounts: how many equal ones would be as spread out. */
+/** The exponential of the entropy: the number of equal amounts that would be as evenly spread. */
 export function spreadOf(amounts: readonly number[]): number {
   const total = sum(amounts);
   return Math.exp(-sum(amounts.map((amount) => (amount > 0 ? (amount / total) * Math.log(amount / total) : 0))));
@@ -43,7 +43,7 @@ export function randomRounds(sample: readonly Candidate[], quotas: ReadonlyMap<s
   );
 }
 
-/** The gain to aim for, as `Ground` counts it, and the size of one random chain's. */
+/** The target gain, as `CoverageGain` counts it, and the size of one random chain's gain. */
 export function coveragePace(rounds: Candidate[][], edges: Edges, coverage: number): { aim: number; unit: number } {
   let [total, size] = [0, 0];
   for (const round of rounds) {
