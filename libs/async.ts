@@ -15,10 +15,10 @@ export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
 }
 
 /** Lets timers and sockets run in the middle of long work. */
-export const breathe = (): Promise<void> => new Promise((resolve) => setImmediate(resolve));
+export const yieldToEventLoop = (): Promise<void> => new Promise((resolve) => setImmediate(resolve));
 
 /** Tries `work` again for as long as a dependency is down. Throws once `signal` aborts. */
-export async function outlast<T>(
+export async function retryOnOutage<T>(
   work: () => Promise<T>,
   signal: AbortSignal,
   onOutage?: (error: unknown) => void,
@@ -58,17 +58,17 @@ export async function atMost<T>(ms: number, work: Promise<T>): Promise<T | undef
 }
 
 /** Wakes one polling loop early. A `notify` while the loop is busy ends its next wait at once. */
-export class Bell {
-  #rung = false;
+export class Wakeup {
+  #notified = false;
   #wake: (() => void) | undefined;
 
-  ring(): void {
-    this.#rung = true;
+  notify(): void {
+    this.#notified = true;
     this.#wake?.();
   }
 
   async wait(ms: number): Promise<void> {
-    if (!this.#rung) {
+    if (!this.#notified) {
       let timer: NodeJS.Timeout | undefined;
       await new Promise<void>((resolve) => {
         this.#wake = resolve;
@@ -77,7 +77,7 @@ export class Bell {
       clearTimeout(timer);
     }
     this.#wake = undefined;
-    this.#rung = false;
+    this.#notified = false;
   }
 }
 
@@ -91,7 +91,7 @@ export async function mapInTurns<T, U>(items: readonly T[], each: (item: T) => U
   for (const item of items) {
     results.push(each(item));
     if (performance.now() - since < TURN_MS) continue;
-    await breathe();
+    await yieldToEventLoop();
     since = performance.now();
   }
   return results;

@@ -1,5 +1,5 @@
 import type { Route } from "./rpc/route.ts";
-import type { Reading } from "./telemetry/metrics.ts";
+import type { GaugeValue } from "./telemetry/metrics.ts";
 
 /** What each service's factory returns. Only apps/runtime knows how a service is reached. */
 export interface Service {
@@ -9,7 +9,7 @@ export interface Service {
   /** Rejects with the reason while the service's own store is out of reach. */
   check?(): Promise<void>;
   /** Reads its gauges from its store. */
-  measure?(): Promise<Reading[]>;
+  measure?(): Promise<GaugeValue[]>;
   /** Finishes the work in progress and accepts no more. */
   stop?(): Promise<void>;
 }

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
-import { breathe } from "../../libs/async.ts";
+import { yieldToEventLoop } from "../../libs/async.ts";
 import { cannotWrite, isDiskTrouble } from "../../libs/disk.ts";
 import { Fault } from "../../libs/errors.ts";
 import { tell } from "../runtime/terminal.ts";
@@ -49,7 +49,7 @@ try {
 }
 // A target module may hold sockets or timers open, so the process ends itself once its output is out.
 for (const stream of [process.stdout, process.stderr]) {
-  await breathe();
+  await yieldToEventLoop();
   if (stream.writableLength > 0) await new Promise((resolve) => stream.write("", resolve));
 }
 process.exit(outputLost && code === EXIT.done ? EXIT.couldNotMeasure : code);

@@ -11,9 +11,9 @@ import { forDataUse } from "../runtime/data-dir.ts";
 import { huntSettings } from "../runtime/hunts/settings.ts";
 import { checkPlanned, goOn, resumedMemo, startPlanned } from "../runtime/hunts/start.ts";
 import { watchHunt } from "../runtime/hunts/watch.ts";
-import { huntFolder, type Memo, memoOf, withHuntApi } from "../runtime/memo.ts";
 import { resultOf, unfinished, writeGate } from "../runtime/results/gate.ts";
 import { writeResults } from "../runtime/results/results.ts";
+import { commandToSave, huntFolder, type SavedCommand, withHuntApi } from "../runtime/saved-command.ts";
 import { gateOf } from "../runtime/settings/gate.ts";
 import { OPTIONS } from "../runtime/settings/options/index.ts";
 import { type Resolved, resolveSettings } from "../runtime/settings/settings.ts";
@@ -59,14 +59,14 @@ function withFunction(chosen: ChosenTarget | undefined, { target, model }: Resum
 const watch = (api: Api, id: string, { onProgress, signal }: ResumeOptions): Promise<void> =>
   watchHunt(api, id, { stop: signal, onProgress });
 
-async function collect(api: Api, id: string, settings: Resolved, memo: Memo): Promise<HuntResult> {
+async function collect(api: Api, id: string, settings: Resolved, saved: SavedCommand): Promise<HuntResult> {
   const summary = (await api.hunts.getSummary({ huntId: id })).summary!;
   const hunt = summary.hunt!;
   const { state, reason } = hunt;
-  const out = memo.out ?? huntFolder(settings["data-dir"], id);
+  const out = saved.out ?? huntFolder(settings["data-dir"], id);
   const gate =
     state === HuntState.FINISHED
-      ? await resultOf(api, hunt, gateOf({ ...settings, "min-accuracy": memo.minAccuracy }))
+      ? await resultOf(api, hunt, gateOf({ ...settings, "min-accuracy": saved.minAccuracy }))
       : hunt.manifest!.settings!.gate && unfinished(hunt, `Hunt ${id} did not finish. ${reason}`.trim());
   const findings = hunt.judged > 0 ? await writeResults(api, summary, out, gate) : [];
   if (gate) await writeGate(api, hunt, gate, out);
@@ -78,13 +78,13 @@ export async function runHunt(options: HuntOptions): Promise<HuntResult> {
   const settings = await settingsOf(options);
   const [chosen, ...others] = chosenTargets(settings);
   if (!chosen || others.length > 0) throw invalid("Name one target: with target, or with baseUrl and model.");
-  const memo = memoOf(settings, withFunction(chosen, options));
-  const planned = { id: settings.id ?? newHuntId(), target: chosen.name, memo };
-  return withHuntApi(settings, memo, async (api) => {
+  const saved = commandToSave(settings, withFunction(chosen, options));
+  const planned = { id: settings.id ?? newHuntId(), target: chosen.name, saved };
+  return withHuntApi(settings, saved, async (api) => {
     await checkPlanned(api, planned);
     await startPlanned(api, settings, await huntSettings(api, settings, chosen.name), planned);
     await watch(api, planned.id, options);
-    return collect(api, planned.id, settings, memo);
+    return collect(api, planned.id, settings, saved);
   });
 }
 
@@ -92,10 +92,10 @@ export async function runHunt(options: HuntOptions): Promise<HuntResult> {
 export async function resumeHunt(id: string, options: ResumeOptions = {}): Promise<HuntResult> {
   const settings = forDataUse(await settingsOf(options), "reads");
   const earlier = resumedMemo(settings, id);
-  const memo = { ...earlier, target: withFunction(earlier.target, options) };
-  return withHuntApi(settings, memo, async (api) => {
-    await goOn(api, settings, id, memo);
+  const saved = { ...earlier, target: withFunction(earlier.target, options) };
+  return withHuntApi(settings, saved, async (api) => {
+    await goOn(api, settings, id, saved);
     await watch(api, id, options);
-    return collect(api, id, settings, memo);
+    return collect(api, id, settings, saved);
   });
 }

@@ -5,12 +5,12 @@ import { invalid } from "../../libs/errors.ts";
 import { builtFile } from "../../libs/paths.ts";
 import { serveGrpc } from "../../libs/rpc/grpc-server.ts";
 import { type HttpServing, serveHttp } from "../../libs/rpc/http-server.ts";
-import { observedDoor, observedRoute } from "../../libs/rpc/observed.ts";
+import { observedAdmit, observedRoute } from "../../libs/rpc/observed.ts";
 import { isLoopback } from "../../libs/rpc/origin.ts";
 import type { Listener } from "../../libs/rpc/serving.ts";
 import { publicRoutes } from "./api.ts";
+import { authorizer } from "./auth.ts";
 import { peerListenerTls } from "./cluster.ts";
-import { frontDoor } from "./door.ts";
 import { ANYONE, grantOf } from "./grants.ts";
 import { accessSettings } from "./settings/access.ts";
 import type { Resolved } from "./settings/settings.ts";
@@ -39,7 +39,7 @@ async function refuseToExpose(settings: Resolved, host: string, mend: string): P
 }
 
 /** Routes every public method and no other, and serves the console. */
-export async function listenAsFrontDoor(settings: Resolved, { transport }: System, basics: Basics): Promise<Listeners> {
+export async function listenPublicly(settings: Resolved, { transport }: System, basics: Basics): Promise<Listeners> {
   const authenticates = accessSettings(settings) !== undefined;
   if (!authenticates) await refuseToExpose(settings, basics.host, "Turn on --auth, or set oidc in the config.");
   const { "tls-cert": cert, "tls-key": key, "caller-requests-per-second": rateLimit } = settings;
@@ -47,7 +47,7 @@ export async function listenAsFrontDoor(settings: Resolved, { transport }: Syste
     ...basics,
     routes: publicRoutes(transport).map(observedRoute),
     tls: cert || key ? { cert, key } : undefined,
-    admit: observedDoor(frontDoor(transport, { authenticates, rateLimit })),
+    admit: observedAdmit(authorizer(transport, { authenticates, rateLimit })),
   };
   const ports = portsOf(settings);
   return {

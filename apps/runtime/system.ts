@@ -1,7 +1,7 @@
 import type { DescService } from "@bufbuild/protobuf";
 import { dispatch, type Route, type Transport } from "../../libs/rpc/route.ts";
 import type { Service } from "../../libs/service.ts";
-import type { Reading } from "../../libs/telemetry/metrics.ts";
+import type { GaugeValue } from "../../libs/telemetry/metrics.ts";
 import { SERVICE_NAMES, type ServiceName } from "./names.ts";
 import { FACTORIES, type Ports, type Tuning } from "./services.ts";
 
@@ -20,7 +20,7 @@ export interface System {
   transport: Transport;
   routes: Route[];
   /** Each reads the gauges of one store. */
-  measures: (() => Promise<Reading[]>)[];
+  measures: (() => Promise<GaugeValue[]>)[];
   start(): void;
   /** Rejects with the reason while a store or the bus is out of reach. */
   check(): Promise<void>;

@@ -4,7 +4,7 @@ import { lazy } from "../../libs/async.ts";
 import { observedBus } from "../../libs/bus/observed.ts";
 import { tracedClient } from "../../libs/rpc/observed.ts";
 import type { Log } from "../../libs/telemetry/log.ts";
-import { reading } from "../../libs/telemetry/metrics.ts";
+import { gauge } from "../../libs/telemetry/metrics.ts";
 import { type Exposition, type Measure, startMetrics } from "../../libs/telemetry/prometheus.ts";
 import { activeLogFields } from "../../libs/telemetry/tracing.ts";
 import type { ServiceName } from "./names.ts";
@@ -46,7 +46,7 @@ export const observedMode = (mode: Mode): Mode => ({
 export const readinessOf =
   (ready: () => Promise<void>): Measure =>
   async () => [
-    reading(
+    gauge(
       "ready",
       {},
       await ready().then(
@@ -60,5 +60,5 @@ export const lagOf =
   (mode: Mode): Measure =>
   async () =>
     (await (await mode.bus()).lag()).map(({ topic, group, messages }) =>
-      reading("consumer_lag_messages", { topic, consumer: group }, messages),
+      gauge("consumer_lag_messages", { topic, consumer: group }, messages),
     );

@@ -1,5 +1,5 @@
 import { create, type DescMessage, isMessage, type MessageShape, toBinary } from "@bufbuild/protobuf";
-import { outlast } from "../async.ts";
+import { retryOnOutage } from "../async.ts";
 import { messageOf } from "../errors.ts";
 import { DeadLetterSchema } from "../proto/halluhunter/common/v1/event_pb.ts";
 import { RecordSchema } from "../proto/halluhunter/common/v1/record_pb.ts";
@@ -28,7 +28,7 @@ export interface Consumer<S extends DescMessage> {
 export async function deliver<S extends DescMessage>(consumer: Consumer<S>, batch: MessageShape<S>[]): Promise<void> {
   const { topic, handler, signal, log } = consumer;
   try {
-    await outlast(
+    await retryOnOutage(
       () => handler(batch),
       signal,
       (error) => log.warn({ topic: topic.name }, messageOf(error)),
@@ -38,7 +38,7 @@ export async function deliver<S extends DescMessage>(consumer: Consumer<S>, batc
     if (batch.length === 1) {
       const [only] = batch;
       const about = isMessage(only, RecordSchema) ? logFieldsOf(only) : {};
-      return bury(consumer, topic.key(only!), toBinary(topic.schema, only!), error, about);
+      return sendDeadLetter(consumer, topic.key(only!), toBinary(topic.schema, only!), error, about);
     }
     // Split the batch in half to isolate the bad message and still deliver the others.
     const half = batch.length >> 1;
@@ -48,7 +48,7 @@ export async function deliver<S extends DescMessage>(consumer: Consumer<S>, batc
 }
 
 /** Moves a message that cannot be handled to the dead-letter topic. */
-export async function bury<S extends DescMessage>(
+export async function sendDeadLetter<S extends DescMessage>(
   { bus, topic, group, signal, log }: Consumer<S>,
   key: string,
   value: Uint8Array,
@@ -65,5 +65,5 @@ export async function bury<S extends DescMessage>(
     value: value.subarray(0, MAX_LETTER_BYTES),
     error,
   });
-  await outlast(() => bus.publish(topics.deadLetters, [letter]), signal);
+  await retryOnOutage(() => bus.publish(topics.deadLetters, [letter]), signal);
 }

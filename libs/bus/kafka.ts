@@ -5,7 +5,7 @@ import { chunks, chunksByWeight, sum } from "../collections.ts";
 import { Fault, messageOf, unavailable } from "../errors.ts";
 import type { Log } from "../telemetry/log.ts";
 import type { Bus, Handler, Lag, Subscription, Topic } from "./bus.ts";
-import { BATCH_SIZE, bury, type Consumer, deliver } from "./consumer.ts";
+import { BATCH_SIZE, type Consumer, deliver, sendDeadLetter } from "./consumer.ts";
 import { ensureTopics, type KafkaAccess, kafkaClient, partitioner, type TopicOptions } from "./kafka-client.ts";
 import { topics } from "./topics.ts";
 
@@ -186,7 +186,7 @@ async function handleBatch<S extends DescMessage>(consumer: Consumer<S>, payload
         try {
           decoded.push(fromBinary(consumer.topic.schema, bytes));
         } catch (error) {
-          await bury(consumer, key?.toString() ?? "", bytes, error);
+          await sendDeadLetter(consumer, key?.toString() ?? "", bytes, error);
         }
       }
       if (decoded.length > 0) await deliver(consumer, decoded);

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { DescMessage, MessageShape } from "@bufbuild/protobuf";
-import { breathe } from "../async.ts";
+import { yieldToEventLoop } from "../async.ts";
 import { getOrAdd } from "../collections.ts";
 import type { Log } from "../telemetry/log.ts";
 import type { Bus, Handler, Lag, Subscription, Topic } from "./bus.ts";
@@ -53,7 +53,7 @@ export class MemoryBus implements Bus {
           idle.delete(wake);
         }
         // Waiting one turn lets messages gather into a batch.
-        await breathe();
+        await yieldToEventLoop();
         const batch = queue.splice(0, BATCH_SIZE) as MessageShape<S>[];
         inHand.add(batch);
         try {

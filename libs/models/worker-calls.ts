@@ -6,7 +6,7 @@ interface Call<Request> {
   request: Request;
 }
 
-type Answer<Response> = { id: number; response: Response } | { id: number; code: Code; message: string };
+type CallResponse<Response> = { id: number; response: Response } | { id: number; code: Code; message: string };
 
 /** Sets a worker up, and returns the function that answers its calls. */
 export type WorkerMain<Setup, Request, Response> = (setup: Setup) => Promise<(request: Request) => Promise<Response>>;
@@ -48,7 +48,7 @@ export async function startWorker<Setup, Request, Response>(
     await worker.terminate();
   }
 
-  worker.on("message", (answer: Answer<Response>) => {
+  worker.on("message", (answer: CallResponse<Response>) => {
     const call = open.get(answer.id);
     if (!call) return;
     open.delete(answer.id);

@@ -114,9 +114,9 @@ export async function serveHttp(serving: HttpServing): Promise<Listener> {
   const pems = tls && readTls(tls);
   const app: FastifyInstance = Fastify({ bodyLimit: MAX_MESSAGE_BYTES, https: pems ?? null });
   const streams = new Streams();
-  const door = { loopback: true, allowedHosts: serving.allowedHosts ?? [] };
+  const origins = { loopback: true, allowedHosts: serving.allowedHosts ?? [] };
   app.addHook("onRequest", async ({ headers, is404 }, reply) => {
-    const fault = foreignRequest(headers, door);
+    const fault = foreignRequest(headers, origins);
     if (fault) return refuse(reply, fault);
     // Here, because Fastify would read the whole body before it called a handler for unknown paths.
     if (is404)
@@ -167,7 +167,7 @@ export async function serveHttp(serving: HttpServing): Promise<Listener> {
     .listen({ host: serving.host, port: serving.port })
     .catch((error: unknown) => Promise.reject(cannotListen(serving, serving.portFlag ?? "--http-port", error)));
   const { address, port } = app.server.address() as AddressInfo;
-  door.loopback = isLoopback(address);
+  origins.loopback = isLoopback(address);
   const stopWatching = pems && watchTls(tls, pems, log, (renewed) => (app.server as Server).setSecureContext(renewed));
   return {
     port,

@@ -59,7 +59,7 @@ export const observedRoute = ({ service, transport }: Route): Route => ({
 });
 
 /** Counts rejected calls, which never reach a route. */
-export const observedDoor =
+export const observedAdmit =
   (admit: Admit): Admit =>
   (call) =>
     admit(call).catch((error: unknown) => {

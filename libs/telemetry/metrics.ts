@@ -68,7 +68,7 @@ export const GAUGES = {
 
 type Labels<Metric extends { labels: readonly string[] }> = Record<Metric["labels"][number], string>;
 
-export interface Reading {
+export interface GaugeValue {
   name: keyof typeof GAUGES;
   labels: Record<string, string>;
   value: number;
@@ -98,8 +98,8 @@ export const observe = <Name extends keyof typeof HISTOGRAMS>(
   value: number,
 ): void => sink?.observe(name, labels, value);
 
-export const reading = <Name extends keyof typeof GAUGES>(
+export const gauge = <Name extends keyof typeof GAUGES>(
   name: Name,
   labels: Labels<(typeof GAUGES)[Name]>,
   value: number,
-): Reading => ({ name, labels, value });
+): GaugeValue => ({ name, labels, value });

@@ -4,7 +4,7 @@ import { atMost } from "../async.ts";
 import { getOrAdd } from "../collections.ts";
 import { messageOf } from "../errors.ts";
 import type { Log } from "./log.ts";
-import { COUNTERS, GAUGES, HISTOGRAMS, installSink, METRIC_PREFIX, type Reading, reading } from "./metrics.ts";
+import { COUNTERS, GAUGES, type GaugeValue, gauge, HISTOGRAMS, installSink, METRIC_PREFIX } from "./metrics.ts";
 
 /** A scrape must be answered even when a store does not answer. */
 const READ_WAIT_MS = 5000;
@@ -15,7 +15,7 @@ export interface Exposition {
 }
 
 /** Reads the gauges of one store, so that an outage of that store loses only those. */
-export type Measure = () => Promise<Reading[]>;
+export type Measure = () => Promise<GaugeValue[]>;
 
 /** Starts to record. `measures` may be added to later. */
 export function startMetrics(measures: readonly Measure[], log: Log): Exposition {
@@ -38,8 +38,8 @@ export function startMetrics(measures: readonly Measure[], log: Log): Exposition
   });
 
   // Overlapping scrapes share one read, so that reads of a slow store do not pile up.
-  const underWay = new Map<Measure, Promise<Reading[] | undefined>>();
-  const read = (measure: Measure): Promise<Reading[] | undefined> =>
+  const underWay = new Map<Measure, Promise<GaugeValue[] | undefined>>();
+  const read = (measure: Measure): Promise<GaugeValue[] | undefined> =>
     getOrAdd(underWay, measure, () =>
       measure()
         .catch((error: unknown) => void log.warn({}, `Gauges could not be read: ${messageOf(error)}`))
@@ -48,9 +48,9 @@ export function startMetrics(measures: readonly Measure[], log: Log): Exposition
 
   async function scrape(): Promise<string> {
     const found = await Promise.all(measures.map((measure) => atMost(READ_WAIT_MS, read(measure))));
-    const complete = reading("gauges_complete", {}, Number(found.every(Boolean)));
+    const complete = gauge("gauges_complete", {}, Number(found.every(Boolean)));
     const readings = [...found.flatMap((each) => each ?? []), complete];
-    for (const gauge of gauges.values()) gauge.reset();
+    for (const each of gauges.values()) each.reset();
     for (const { name, labels, value } of readings) gauges.get(name)!.set(labels, value);
     return registry.metrics();
   }

@@ -2,7 +2,7 @@
 import { visit } from "jsonc-parser";
 import { type Fault, invalid } from "../errors.ts";
 import { isObject, MAX_DEPTH, parseJson } from "./json.ts";
-import { readLines, type Source } from "./source.ts";
+import { readLines, type TextFile } from "./source.ts";
 
 /** Wikidata's largest entities take a few million characters. */
 const MAX_RECORD_CHARS = 2 ** 24;
@@ -56,7 +56,7 @@ function documentRecords(
   return [parseJson(text, name, mend)].flat().map((value, i) => ({ ...(places[i] ?? places[0]!), value }));
 }
 
-export async function* readRecords(source: Source, options: RecordOptions): AsyncGenerator<JsonRecord[]> {
+export async function* readRecords(source: TextFile, options: RecordOptions): AsyncGenerator<JsonRecord[]> {
   const {
     mend,
     maxChars = MAX_RECORD_CHARS,

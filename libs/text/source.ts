@@ -13,7 +13,7 @@ const MAX_BLANK_LINES = 2 ** 20;
 const MAX_GZIP_RATIO = 200;
 const RATIO_CHECKED_FROM = 4 * 2 ** 20;
 
-export interface Source {
+export interface TextFile {
   /** The name to show in messages. */
   name: string;
   open(): AsyncIterable<Buffer>;
@@ -21,7 +21,10 @@ export interface Source {
   encoding?: string;
 }
 
-export const fileSource = (path: string, name: string = path): Source => ({ name, open: () => createReadStream(path) });
+export const fileSource = (path: string, name: string = path): TextFile => ({
+  name,
+  open: () => createReadStream(path),
+});
 
 export function cannotRead(name: string, error: unknown): Fault {
   if (error instanceof Fault) return error;
@@ -33,7 +36,7 @@ export function cannotRead(name: string, error: unknown): Fault {
 }
 
 /** The source's bytes, unpacked if they are gzip. */
-export async function* readBytes(source: Source): AsyncGenerator<Buffer> {
+export async function* readBytes(source: TextFile): AsyncGenerator<Buffer> {
   let unpacked = 0;
   try {
     const input = source.open()[Symbol.asyncIterator]();
@@ -89,7 +92,7 @@ function breaksBeforeFault(chunk: Buffer | undefined, encoding: string, isFirst:
 }
 
 /** The source's text, without a byte order mark. Bytes that are not valid in its encoding are refused. */
-export async function* readText(source: Source, allowNul = false): AsyncGenerator<string> {
+export async function* readText(source: TextFile, allowNul = false): AsyncGenerator<string> {
   let decoder: TextDecoder | undefined;
   let line = 1;
   const refuse = (breaks: number, cause: string): Fault =>
@@ -127,7 +130,7 @@ export interface Lines {
 
 /** The source's lines, in batches, whatever their line endings. */
 export async function* readLines(
-  source: Source,
+  source: TextFile,
   { maxChars = MAX_LINE_CHARS, allowNul = false }: { maxChars?: number; allowNul?: boolean } = {},
 ): AsyncGenerator<Lines> {
   let first = 1;
@@ -153,7 +156,7 @@ export async function* readLines(
 }
 
 /** A small file's whole text. */
-export async function readAll(source: Source, maxChars: number): Promise<string> {
+export async function readAll(source: TextFile, maxChars: number): Promise<string> {
   let text = "";
   for await (const chunk of readText(source)) {
     text += chunk;

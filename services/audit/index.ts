@@ -4,7 +4,7 @@ import { type Database, Tables } from "../../libs/db/database.ts";
 import { ReviewService } from "../../libs/proto/halluhunter/audit/v1/review_pb.ts";
 import { createClient } from "../../libs/rpc/route.ts";
 import type { Service } from "../../libs/service.ts";
-import { takeEvent, takeVerdicts } from "./intake.ts";
+import { takeEvent, takeVerdicts } from "./consumers.ts";
 import { recordRoute, sealRoute } from "./routes/records.ts";
 import { reviewRoute } from "./routes/reviews.ts";
 import { trailRoute } from "./routes/trails.ts";

@@ -12,7 +12,7 @@ import { ScheduleService } from "../../libs/proto/halluhunter/evaluator/v1/sched
 import type { Tally } from "../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import { type TrendGroup, type TrendPoint, TrendService } from "../../libs/proto/halluhunter/evaluator/v1/trend_pb.ts";
 import { type Clients, createClients, type Transport } from "../../libs/rpc/route.ts";
-import { type Reading, reading } from "../../libs/telemetry/metrics.ts";
+import { type GaugeValue, gauge } from "../../libs/telemetry/metrics.ts";
 import type { Context } from "./hunt/context.ts";
 import { manifestOf } from "./hunt/store/hunts.ts";
 import { startCountingVerdicts } from "./hunt/verdict-counts.ts";
@@ -26,9 +26,9 @@ const bounds = (
   name: "target_accuracy_ratio" | "target_previous_accuracy_ratio",
   target: string,
   tally: Tally | undefined,
-): Reading[] =>
+): GaugeValue[] =>
   Object.entries(tally ? { estimate: tally.accuracy, low: tally.low, high: tally.high } : {}).map(([bound, value]) =>
-    reading(name, { target, bound }, value!),
+    gauge(name, { target, bound }, value!),
   );
 
 /** A suite made from a hunt's findings, or around them, is no sample of the graph. */
@@ -50,7 +50,7 @@ function newestLine(groups: TrendGroup[], target: string): TrendPoint[] {
 export class Gauges {
   readonly #context: Context;
   readonly #api: Clients<typeof SERVICES>;
-  #results: { version: string; readings: Reading[] } | undefined;
+  #results: { version: string; readings: GaugeValue[] } | undefined;
   /** Each running hunt's progress, and when that last changed. */
   #progress = new Map<string, { place: string; since: number }>();
 
@@ -59,13 +59,13 @@ export class Gauges {
     this.#api = createClients(SERVICES, transport);
   }
 
-  async read(): Promise<Reading[]> {
+  async read(): Promise<GaugeValue[]> {
     const others = [...(await this.#schedules()), ...(await this.#latestResults())];
     return [...others, ...(await this.#openHunts(others.map(({ labels }) => labels.target!)))];
   }
 
   /** Every target in `known` gets these gauges, even when they are 0. */
-  async #openHunts(known: string[]): Promise<Reading[]> {
+  async #openHunts(known: string[]): Promise<GaugeValue[]> {
     const { RUNNING, PAUSED } = HuntState;
     const rows = await this.#context.tables.query((db) =>
       db.selectFrom("evaluator_hunts").selectAll().where("state", "in", [RUNNING, PAUSED]).execute(),
@@ -88,21 +88,21 @@ export class Gauges {
       const since = own.reduce((earliest, { id }) => Math.min(earliest, this.#progress.get(id)?.since ?? now), now);
       return [
         ...[RUNNING, PAUSED].map((state) =>
-          reading("hunts", { target, state: huntStates.word(state) }, own.filter((row) => row.state === state).length),
+          gauge("hunts", { target, state: huntStates.word(state) }, own.filter((row) => row.state === state).length),
         ),
-        reading("hunt_idle_seconds", { target }, (now - since) / 1000),
+        gauge("hunt_idle_seconds", { target }, (now - since) / 1000),
       ];
     });
   }
 
-  async #schedules(): Promise<Reading[]> {
+  async #schedules(): Promise<GaugeValue[]> {
     const { schedules } = await this.#api.schedules.listSchedules(WHOLE_LIST);
     return schedules.flatMap(({ schedule, nextTime, lastOutcome }) => {
       const labels = { schedule: schedule!.name, target: schedule!.settings!.target };
       return [
-        ...(nextTime ? [reading("schedule_next_timestamp_seconds", labels, timestampMs(nextTime) / 1000)] : []),
+        ...(nextTime ? [gauge("schedule_next_timestamp_seconds", labels, timestampMs(nextTime) / 1000)] : []),
         ...firingOutcomes.values.map((each) =>
-          reading(
+          gauge(
             "schedule_last_outcome",
             { ...labels, outcome: firingOutcomes.word(each) },
             Number(each === lastOutcome),
@@ -113,7 +113,7 @@ export class Gauges {
   }
 
   /** These need a scan of past hunts, so they are cached until a hunt changes. */
-  async #latestResults(): Promise<Reading[]> {
+  async #latestResults(): Promise<GaugeValue[]> {
     const { version } = await this.#context.tables.query((db) =>
       db
         .selectFrom("evaluator_hunts")
@@ -129,9 +129,9 @@ export class Gauges {
     return this.#results.readings;
   }
 
-  async #accuracies(): Promise<Reading[]> {
+  async #accuracies(): Promise<GaugeValue[]> {
     const { groups, targets, truncated } = await this.#api.trends.getTrends({});
-    const readings: Reading[] = [];
+    const readings: GaugeValue[] = [];
     for (const target of targets) {
       let runs = newestLine(groups, target);
       if (truncated && runs.length < 2)
@@ -144,16 +144,16 @@ export class Gauges {
     return readings;
   }
 
-  async #gates(): Promise<Reading[]> {
+  async #gates(): Promise<GaugeValue[]> {
     const { results } = await this.#api.gates.listLatestGates(WHOLE_LIST);
     return results.flatMap(({ target, state }) =>
       gateStates.values.map((each) =>
-        reading("target_gate_state", { target, state: gateStates.word(each) }, Number(each === state)),
+        gauge("target_gate_state", { target, state: gateStates.word(each) }, Number(each === state)),
       ),
     );
   }
 
-  async #lastFinished(): Promise<Reading[]> {
+  async #lastFinished(): Promise<GaugeValue[]> {
     const rows = await this.#context.tables.query((db) =>
       db
         .selectFrom("evaluator_hunts")
@@ -164,7 +164,7 @@ export class Gauges {
         .execute(),
     );
     return [...groupBy(rows, (row) => manifestOf(row).settings!.target)].map(([target, [newest]]) =>
-      reading("target_last_finished_timestamp_seconds", { target }, newest!.ended_at / 1000),
+      gauge("target_last_finished_timestamp_seconds", { target }, newest!.ended_at / 1000),
     );
   }
 }

@@ -12,7 +12,7 @@ import type { Context } from "./hunt/context.ts";
 import { createDeletion, type Retention } from "./hunt/deletion/index.ts";
 import { connectPeers } from "./hunt/peers.ts";
 import { rejudgeRoute } from "./hunt/rejudging/service.ts";
-import { takeDeadLetters, takeVerdicts } from "./hunt/running/intake.ts";
+import { takeDeadLetters, takeVerdicts } from "./hunt/running/consumers.ts";
 import { newOwner } from "./hunt/running/owner.ts";
 import { Supervisor } from "./hunt/running/supervisor.ts";
 import { huntRoute } from "./hunt/service.ts";

@@ -1,6 +1,6 @@
 // Judges the replies on the bus.
 import { setMaxListeners } from "node:events";
-import { outlast } from "../../libs/async.ts";
+import { retryOnOutage } from "../../libs/async.ts";
 import type { Bus } from "../../libs/bus/bus.ts";
 import { topics } from "../../libs/bus/topics.ts";
 import { chunks, groupBy } from "../../libs/collections.ts";
@@ -64,7 +64,7 @@ export class Consumer {
     const { huntId } = waiting[0]!.record;
     try {
       for (const some of chunks(waiting, CASES_PER_CALL)) {
-        await outlast(async () => {
+        await retryOnOutage(async () => {
           const verdicts = await this.#judge.finish(
             some.map(({ progress }) => progress),
             huntId,

@@ -1,10 +1,10 @@
 import type { Service } from "../../libs/service.ts";
 import { answerRoute } from "./answers/service.ts";
 import { chainRoute } from "./chains/service.ts";
+import { changesRoute } from "./changes/service.ts";
 import { Embeddings } from "./embedding/embeddings.ts";
-import { evidenceRoute } from "./evidence/service.ts";
 import { graphRoute, removalRoute } from "./graph/service.ts";
-import { Library } from "./library.ts";
+import { GraphCache } from "./graph-cache.ts";
 import { searchRoute } from "./search/service.ts";
 import type { Sources } from "./sources/fetch.ts";
 import type { GraphStore } from "./store/store.ts";
@@ -17,16 +17,16 @@ export interface KgDependencies {
 }
 
 export function createKg({ store, memoryBytes, sources }: KgDependencies): Service {
-  const library = new Library(store, memoryBytes);
+  const graphs = new GraphCache(store, memoryBytes);
   const embeddings = new Embeddings(store);
   return {
     routes: [
-      graphRoute(library, store, sources),
-      removalRoute(library, store),
-      evidenceRoute(library),
-      chainRoute(library, embeddings),
-      answerRoute(library),
-      searchRoute(library, embeddings),
+      graphRoute(graphs, store, sources),
+      removalRoute(graphs, store),
+      changesRoute(graphs),
+      chainRoute(graphs, embeddings),
+      answerRoute(graphs),
+      searchRoute(graphs, embeddings),
     ],
     check: () => store.check(),
     stop: () => embeddings.stop(),

@@ -17,7 +17,7 @@ import { Random } from "../../libs/random.ts";
 import { type CallOptions, type Client, implement, MODEL_DEADLINE_MS } from "../../libs/rpc/route.ts";
 import { checkBatch, inRange, MAX_BATCH, oneOf } from "../../libs/rpc/validate.ts";
 import type { Service } from "../../libs/service.ts";
-import { makeQuestion, type Order, TEMPLATES_VERSION } from "./question.ts";
+import { makeQuestion, type QuestionSpec, TEMPLATES_VERSION } from "./question.ts";
 import { rewritePrompt, rewritten } from "./rewrite.ts";
 import { readSettings } from "./settings.ts";
 import { survey } from "./survey.ts";
@@ -31,7 +31,7 @@ function readOrder(
   { facts, type, ask, expected, topicName, refutable }: OrderMessage,
   seed: string,
   makers: Make[],
-): Order {
+): QuestionSpec {
   const kind = findKind(type);
   if (!kind) throw invalid(`Each order needs a type: ${KINDS.map(({ name }) => name).join(", ")}.`);
   const choices = expectedChoices(type);

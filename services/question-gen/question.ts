@@ -11,7 +11,7 @@ import type { ChainTruth, Node } from "../../libs/proto/halluhunter/kg/v1/chain_
 /** Names the wording and the prompts in a hunt's manifest. test/golden fails if either changes and this does not. */
 export const TEMPLATES_VERSION = "rules-1";
 
-export interface Order extends Wanted {
+export interface QuestionSpec extends Wanted {
   kind: Kind;
   make: Make;
   topicName: string;
@@ -21,7 +21,12 @@ export const questionId = ({ facts, prompt }: Question): string =>
   hash("sha256", `${chainKey(facts)}\n${prompt}`).slice(0, 16);
 
 /** The user's own prompt for the kind, or else that of the paper's appendix H. */
-function promptOf({ kind, topicName }: Order, { prompts }: QuestionSettings, text: string, options: string[]): string {
+function promptOf(
+  { kind, topicName }: QuestionSpec,
+  { prompts }: QuestionSettings,
+  text: string,
+  options: string[],
+): string {
   const question = [text, ...options.map((option, i) => `${kind.choices[i]}. ${option}`)].join("\n");
   const template =
     prompts[kind.name] ?? `The following question's topic is about {topic}. ${kind.instruction}\n{question}`;
@@ -30,7 +35,7 @@ function promptOf({ kind, topicName }: Order, { prompts }: QuestionSettings, tex
 
 /** The question for a chain, or why none would be fair. */
 export function makeQuestion(
-  order: Order,
+  order: QuestionSpec,
   truth: ChainTruth,
   settings: QuestionSettings,
   lexicon: Lexicon,

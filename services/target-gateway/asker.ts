@@ -85,7 +85,7 @@ export class Asker {
     const second = await this.#persist(question, maxTokens);
     if (!(second instanceof TargetError)) return withUseOf(first, second);
     // The longer reply may be more than the model allows, or than fits the timeout.
-    if (second.trouble !== "refused") await this.#checkWitness(second);
+    if (second.kind !== "refused") await this.#ruleOutOutage(second);
     return first;
   }
 
@@ -96,14 +96,14 @@ export class Asker {
     for (;;) {
       const result = await this.#attempt(question, maxTokens);
       if (!(result instanceof TargetError)) return result;
-      const { trouble, retryAfterMs = 0, message } = result;
-      if (trouble === "mended") continue;
-      if (trouble === "barred" || trouble === "refused") return result;
+      const { kind, retryAfterMs = 0, message } = result;
+      if (kind === "mended") continue;
+      if (kind === "barred" || kind === "refused") return result;
       if (retryAfterMs > MAX_WAIT_MS)
         throw new TargetError("barred", `${message} It asks for a wait of ${Math.round(retryAfterMs / 1000)} s.`, {
           pause: result.pause,
         });
-      if (trouble === "throttled") {
+      if (kind === "throttled") {
         throttledSince = Math.min(throttledSince, performance.now());
         const hopeless = performance.now() - Math.max(throttledSince, this.#answeredAt) > THROTTLED_MS;
         if (hopeless || this.#retries === 0 || tries.throttled >= THROTTLED_RETRIES) return result;
@@ -117,26 +117,26 @@ export class Asker {
   }
 
   async #blame(question: Question, error: TargetError): Promise<Reply> {
-    await this.#checkWitness(error);
+    await this.#ruleOutOutage(error);
     // Try once more: an outage may have ended just before the known-good question was sent.
-    const last = error.trouble === "erratic" && this.#retries > 0 ? await this.#patiently(question) : error;
+    const last = error.kind === "erratic" && this.#retries > 0 ? await this.#patiently(question) : error;
     if (!(last instanceof TargetError)) return last;
-    if (last.trouble !== "erratic" && last.trouble !== "refused") throw last;
+    if (last.kind !== "erratic" && last.kind !== "refused") throw last;
     return create(ReplySchema, { finish: Finish.FAILED, error: last.message });
   }
 
   /** To tell an outage from one bad question, sends one that worked before. Throws `error` if that fails too. */
-  async #checkWitness(error: TargetError): Promise<void> {
-    if (error.trouble !== "erratic" && error.trouble !== "refused") throw error;
+  async #ruleOutOutage(error: TargetError): Promise<void> {
+    if (error.kind !== "erratic" && error.kind !== "refused") throw error;
     if (!this.#lastAnswered) await Promise.all(this.#calls);
-    const witness = this.#lastAnswered ?? (await this.#deps.findAnswered());
-    if (!witness || (await this.#patiently(witness)) instanceof TargetError) throw error;
+    const knownGood = this.#lastAnswered ?? (await this.#deps.findAnswered());
+    if (!knownGood || (await this.#patiently(knownGood)) instanceof TargetError) throw error;
   }
 
   /** One attempt, not counting any that are rate limited. */
   async #patiently(question: Question): Promise<Reply | TargetError> {
     const result = await this.#attempt(question);
-    const passing = result instanceof TargetError && (result.trouble === "throttled" || result.trouble === "mended");
+    const passing = result instanceof TargetError && (result.kind === "throttled" || result.kind === "mended");
     return passing ? this.#persist(question) : result;
   }
 

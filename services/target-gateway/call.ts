@@ -10,7 +10,7 @@ import type { Meter } from "./spending/account.ts";
 import { costOf, promptTokens, tokensIn } from "./spending/price.ts";
 import { timed } from "./spending/spend.ts";
 import type { OpenTarget } from "./targets/registry.ts";
-import { type Answer, type Call, TargetError } from "./targets/target.ts";
+import { type Call, type RawReply, TargetError } from "./targets/target.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = 120;
 
@@ -20,7 +20,7 @@ function askInTime(
   { target, definition }: OpenTarget,
   question: Question,
   call: Omit<Call, "signal">,
-): Promise<Answer> {
+): Promise<RawReply> {
   if (question.turns.length > 0 && !target.takesTurns)
     throw new TargetError("barred", "This target cannot be sent a conversation. Use an endpoint or a module.");
   const { timeout = DEFAULT_TIMEOUT_SECONDS } = definition;
@@ -39,7 +39,7 @@ function askInTime(
   });
 }
 
-export interface Leave {
+export interface CallPermit {
   turn: Turn;
   meter: Meter;
   maxTokens: number | undefined;
@@ -52,32 +52,32 @@ export function startCounting(target: string): void {
   count("target_cost_total", { target }, 0);
 }
 
-export const callTarget = (open: OpenTarget, question: Question, leave: Leave): Promise<Reply | TargetError> =>
-  inChatSpan({ ...open.chat, maxTokens: leave.maxTokens ?? open.definition.maxTokens }, async (span) => {
-    const result = await meteredCall(open, question, leave);
-    const trouble = result instanceof TargetError ? result.trouble : undefined;
-    const outcome = !trouble ? "replied" : trouble === "throttled" ? trouble : "failed";
+export const callTarget = (open: OpenTarget, question: Question, permit: CallPermit): Promise<Reply | TargetError> =>
+  inChatSpan({ ...open.chat, maxTokens: permit.maxTokens ?? open.definition.maxTokens }, async (span) => {
+    const result = await meteredCall(open, question, permit);
+    const kind = result instanceof TargetError ? result.kind : undefined;
+    const outcome = !kind ? "replied" : kind === "throttled" ? kind : "failed";
     count("target_calls_total", { target: open.name, outcome });
-    if (span && result instanceof TargetError) markFailed(span, result.trouble);
+    if (span && result instanceof TargetError) markFailed(span, result.kind);
     else span?.setAttributes(replyAttributes(result as Reply));
     return result;
   });
 
-async function meteredCall(open: OpenTarget, question: Question, leave: Leave): Promise<Reply | TargetError> {
-  const { turn, meter, maxTokens } = leave;
+async function meteredCall(open: OpenTarget, question: Question, permit: CallPermit): Promise<Reply | TargetError> {
+  const { turn, meter, maxTokens } = permit;
   const started = performance.now();
-  let answer: Answer;
+  let answer: RawReply;
   try {
     answer = await askInTime(open, question, { maxTokens, onHeaders: turn.onHeaders });
   } catch (error) {
     if (!(error instanceof TargetError)) return new TargetError("erratic", messageOf(error));
-    if (error.trouble === "throttled") {
+    if (error.kind === "throttled") {
       turn.refused(error.retryAfterMs);
       meter.add({ throttledCalls: 1 });
     }
     // The provider may finish, and bill, a call that we gave up on.
     if (error instanceof TimedOut) {
-      charge(open, leave, promptTokens(open.definition, question.prompt), maxTokens ?? open.definition.maxTokens ?? 0);
+      charge(open, permit, promptTokens(open.definition, question.prompt), maxTokens ?? open.definition.maxTokens ?? 0);
       meter.add({ estimatedCalls: 1 });
     }
     return error;
@@ -87,7 +87,7 @@ async function meteredCall(open: OpenTarget, question: Question, leave: Leave): 
   const counted = reply.inputTokens + reply.outputTokens > 0;
   const inputTokens = counted ? reply.inputTokens : promptTokens(open.definition, question.prompt);
   const outputTokens = counted ? reply.outputTokens : tokensIn(reply.text) + tokensIn(reply.reasoning);
-  reply.cost = charge(open, leave, inputTokens, outputTokens);
+  reply.cost = charge(open, permit, inputTokens, outputTokens);
   meter.add({
     ...{ reasoningTokens: reply.reasoningTokens, estimatedCalls: Number(!counted) },
     ...timed(reply.latencyMs),
@@ -100,7 +100,7 @@ async function meteredCall(open: OpenTarget, question: Question, leave: Leave): 
 /** Counts one call's tokens, and returns its cost. */
 function charge(
   { name: target, definition }: OpenTarget,
-  { turn, meter }: Leave,
+  { turn, meter }: CallPermit,
   inputTokens: number,
   outputTokens: number,
 ): number | undefined {

@@ -48,7 +48,7 @@ export async function checkTarget(
     if (!turn) return { prompt, problem: "The check was stopped before its call." };
     const result = await callTarget(open, question, { turn, meter: UNMETERED, maxTokens: undefined });
     if (!(result instanceof TargetError)) return { prompt, reply: result, problem: problemWith(result) };
-    const wait = result.trouble === "throttled" ? " The target is at its rate limit, which a hunt would wait out." : "";
-    if (result.trouble !== "mended") return { prompt, problem: result.message + wait };
+    const wait = result.kind === "throttled" ? " The target is at its rate limit, which a hunt would wait out." : "";
+    if (result.kind !== "mended") return { prompt, problem: result.message + wait };
   }
 }

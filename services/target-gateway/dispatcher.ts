@@ -1,6 +1,6 @@
 // Claims pending questions, asks them, and stores the replies. No call ever holds up the bus.
 import { setMaxListeners } from "node:events";
-import { Bell, breathe, sleep } from "../../libs/async.ts";
+import { sleep, Wakeup, yieldToEventLoop } from "../../libs/async.ts";
 import { getOrAdd, groupBy, sum } from "../../libs/collections.ts";
 import { positionOf } from "../../libs/domain/record.ts";
 import { isOutage, messageOf } from "../../libs/errors.ts";
@@ -44,7 +44,7 @@ export interface DispatcherDependencies {
 const laneKey = ({ huntId, run }: RunningHunt): string => `${huntId}/${run}`;
 
 export class Dispatcher {
-  readonly bell = new Bell();
+  readonly wakeup = new Wakeup();
   readonly #deps: DispatcherDependencies;
   readonly #lanes = new Map<string, Lane>();
   #renewedAt = 0;
@@ -74,9 +74,9 @@ export class Dispatcher {
         await sleep(IDLE_POLL_MS);
       }
       if (this.#draining && this.#lanes.size === 0) return;
-      await this.bell.wait(this.#lanes.size > 0 ? BUSY_POLL_MS : IDLE_POLL_MS);
+      await this.wakeup.wait(this.#lanes.size > 0 ? BUSY_POLL_MS : IDLE_POLL_MS);
       // Replies that arrive in the same turn are stored together.
-      await breathe();
+      await yieldToEventLoop();
     }
   }
 
@@ -84,7 +84,7 @@ export class Dispatcher {
     this.#draining = true;
     // Aborted here, because the main loop cannot do it while the store is down.
     for (const lane of this.#lanes.values()) lane.stopping.abort();
-    this.bell.ring();
+    this.wakeup.notify();
   }
 
   async #renew(): Promise<void> {
@@ -132,7 +132,7 @@ export class Dispatcher {
         const records = await ledger.claim(lane.huntId, Math.ceil(room / (lanes.length - turn)));
         room -= records.length;
         for (const record of records) this.#start(lane, record);
-        if (records.length > 0 && room > 0 && lanes.length > 1) this.bell.ring();
+        if (records.length > 0 && room > 0 && lanes.length > 1) this.wakeup.notify();
       }
     }
   }
@@ -158,7 +158,7 @@ export class Dispatcher {
     void forQuestion(record, () => this.#ask(lane, record)).then((settled) => {
       this.#warn(lane, settled);
       lane.finished.push(settled);
-      this.bell.ring();
+      this.wakeup.notify();
     });
   }
 

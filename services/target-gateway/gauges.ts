@@ -1,7 +1,7 @@
 // The gateway's gauges. They are read from the store, so every replica gives the same.
 import { sql } from "kysely";
 import type { Tables } from "../../libs/db/database.ts";
-import { type Reading, reading } from "../../libs/telemetry/metrics.ts";
+import { type GaugeValue, gauge } from "../../libs/telemetry/metrics.ts";
 import type { Schema } from "./schema.ts";
 import { modelOf, providerOf } from "./targets/definition.ts";
 import { CAUSES, type TargetDefinition } from "./targets/target.ts";
@@ -10,7 +10,7 @@ import { CAUSES, type TargetDefinition } from "./targets/target.ts";
 export async function readGauges(
   tables: Tables<Schema>,
   targets: ReadonlyMap<string, TargetDefinition>,
-): Promise<Reading[]> {
+): Promise<GaugeValue[]> {
   const pending = await tables.query((db) =>
     db
       .selectFrom("gateway_hunts")
@@ -37,9 +37,9 @@ export async function readGauges(
     };
     const causes = blocked.filter((row) => row.blocked_target === target).map((row) => row.blocked_cause);
     return [
-      reading("target_info", labels, 1),
-      reading("pending_questions", { target }, pending.find((row) => row.target === target)?.questions ?? 0),
-      ...CAUSES.map((cause) => reading("target_blocked", { target, cause }, Number(causes.includes(cause)))),
+      gauge("target_info", labels, 1),
+      gauge("pending_questions", { target }, pending.find((row) => row.target === target)?.questions ?? 0),
+      ...CAUSES.map((cause) => gauge("target_blocked", { target, cause }, Number(causes.includes(cause)))),
     ];
   });
 }

@@ -51,14 +51,14 @@ export function createTargetGateway({ bus, database, targets, maxCalls, leaseMs,
             checkName("hunt_id", event.huntId);
             await hunts.applyEvent(event);
           }
-          dispatcher.bell.ring();
+          dispatcher.wakeup.notify();
         }),
         bus.subscribe(topics.questions, "target-gateway", async (batch) => {
           for (const record of batch) checkRecord(record);
           for (const [huntId, records] of groupBy(batch, (record) => record.huntId)) {
             await bus.publish(topics.replies, await ledger.accept(huntId, records));
           }
-          dispatcher.bell.ring();
+          dispatcher.wakeup.notify();
         }),
       ];
     },

@@ -1,7 +1,7 @@
 // From what a target returned to the reply that is stored.
 import { create } from "@bufbuild/protobuf";
 import { Finish, type Reply, ReplySchema } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import type { Answer } from "./targets/target.ts";
+import type { RawReply } from "./targets/target.ts";
 
 /** The answer and the reasoning together are cut to this, so that any record fits a Kafka message. */
 export const MAX_REPLY_CHARS = 200_000;
@@ -22,7 +22,7 @@ function splitThinking(whole: string): { text: string; thinking: string[]; unfin
   return { text, thinking: [...thinking, ...open], unfinished: open.length > 0 };
 }
 
-export function replyOf(answer: Answer, latencyMs: number): Reply {
+export function replyOf(answer: RawReply, latencyMs: number): Reply {
   const { text, thinking, unfinished } = splitThinking(answer.text);
   const kept = text.slice(0, MAX_REPLY_CHARS);
   const thoughts = [answer.reasoning ?? "", ...thinking].map((thought) => thought.trim()).filter(Boolean);

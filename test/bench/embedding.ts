@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import { withApi } from "../../apps/runtime/connect.ts";
 import { findGraph } from "../../apps/runtime/graphs/find.ts";
-import { outlast } from "../../libs/async.ts";
+import { retryOnOutage } from "../../libs/async.ts";
 import { scratch } from "../support/processes.ts";
 
 const ENTITIES = 1000;
@@ -25,7 +25,7 @@ export async function run(dataFolder: string): Promise<void> {
       entities.push(...questions.map(({ facts }) => facts[0]!.subject));
     }
     await timed(`Training on ${graph}`, () =>
-      outlast(() => api.search.findSimilar({ graph }), new AbortController().signal),
+      retryOnOutage(() => api.search.findSimilar({ graph }), new AbortController().signal),
     );
     await timed(`The 10 nearest subjects to those of ${entities.length} questions`, () =>
       api.search.findSimilar({ graph, entities, count: 10 }),

@@ -6,7 +6,7 @@ import { promisify } from "node:util";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { SERVICE_NAMES } from "../../apps/runtime/names.ts";
 import { exportRecords, recordPages } from "../../apps/runtime/results/records.ts";
-import { outlast, sleep } from "../../libs/async.ts";
+import { retryOnOutage, sleep } from "../../libs/async.ts";
 import { kafkaClient, partitioner } from "../../libs/bus/kafka-client.ts";
 import { decodeRecord, encodeRecord, recordKey } from "../../libs/domain/record.ts";
 import { packageFile } from "../../libs/paths.ts";
@@ -38,7 +38,7 @@ describe.skipIf(mustSkip("the cluster tests", whyNoServers()))("a cluster", () =
   let calm = [];
   let hunts = 0;
 
-  const patiently = (work) => outlast(work, AbortSignal.timeout(200_000));
+  const patiently = (work) => retryOnOutage(work, AbortSignal.timeout(200_000));
   const getHunt = async (id) => (await patiently(() => cluster.api.hunts.getHunt({ id }))).hunt;
   const start = async (settings = {}, concurrency = CONCURRENCY) => {
     const id = `hunt-${++hunts}`;

@@ -7,7 +7,7 @@ import { Agent, fetch } from "undici";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { stringify } from "yaml";
 import { PUBLIC_API } from "../../apps/runtime/api.ts";
-import { frontDoor } from "../../apps/runtime/door.ts";
+import { authorizer } from "../../apps/runtime/auth.ts";
 import { ANYONE, grantOf } from "../../apps/runtime/grants.ts";
 import { IdentityService, Role } from "../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";
 import { connectGrpc } from "../../libs/rpc/grpc-client.ts";
@@ -90,7 +90,7 @@ test("a method with no grant is denied even to an operator", async () => {
   const { transport } = implement(IdentityService, {
     identify: async () => ({ identity: { name: "o", role: Role.OPERATOR } }),
   });
-  const admit = frontDoor(transport, { authenticates: true, rateLimit: 100 });
+  const admit = authorizer(transport, { authenticates: true, rateLimit: 100 });
   const call = { path: pathOf(IdentityService.method.identify), authorization: "Bearer t", address: "a" };
   await expect(admit(call)).rejects.toThrow("granted to no role");
 });
@@ -183,7 +183,7 @@ test("failed attempts are throttled, and lock out nobody who has a key", async (
   const { transport } = implement(IdentityService, {
     identify: async () => ({ identity: { name: "v", role: Role.VIEWER } }),
   });
-  const admit = frontDoor(transport, { authenticates: true, rateLimit: 1 });
+  const admit = authorizer(transport, { authenticates: true, rateLimit: 1 });
   const call = { path: pathOf(PUBLIC_API.hunts.method.getHunt), address: "shared" };
   const codes = await Promise.all(Array.from({ length: 20 }, () => admit(call).catch(({ code }) => code)));
   expect([codes[0], codes[19]]).toEqual(["unauthenticated", "resource_exhausted"]);

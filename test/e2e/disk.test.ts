@@ -4,7 +4,7 @@ import { closeSync, existsSync, openSync, readdirSync, readFileSync } from "node
 import { join } from "node:path";
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { writeWhole } from "../../apps/runtime/results/whole.ts";
-import { breathe } from "../../libs/async.ts";
+import { yieldToEventLoop } from "../../libs/async.ts";
 import { halluhunter, MAIN, readRecords } from "../support/cli.ts";
 import { installed, scratch, until } from "../support/processes.ts";
 import { Provider } from "../support/provider.ts";
@@ -41,7 +41,7 @@ test.each(["list", "graph list --data-dir .", "target list --data-dir new"])(
 test("two writers of one result file leave one of theirs, whole", async () => {
   const out = scratch();
   async function* slowly(letter) {
-    for (let i = 0; i < 20; i++, await breathe()) yield letter;
+    for (let i = 0; i < 20; i++, await yieldToEventLoop()) yield letter;
   }
   await Promise.all([..."ab"].map((letter) => writeWhole(join(out, "f"), slowly(letter))));
   expect(readFileSync(join(out, "f"), "utf8")).toMatch(/^(a{20}|b{20})$/);

@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, expect, test, vi } from "vitest";
 import { resumedMemo } from "../../apps/runtime/hunts/start.ts";
-import { writeMemo } from "../../apps/runtime/memo.ts";
+import { saveCommand } from "../../apps/runtime/saved-command.ts";
 import { resolveSettings } from "../../apps/runtime/settings/settings.ts";
 import { packageFile } from "../../libs/paths.ts";
 import { keyOf } from "../../services/target-gateway/targets/key.ts";
@@ -70,7 +70,7 @@ test("a named key does not follow a flag to another host", async () => {
   expect(await named({ "base-url": "https://other.example" })).toBeUndefined();
 
   const definition = { kind: "endpoint", baseUrl: "https://first.example", model: "m", apiKeyEnv: "WORK_KEY" };
-  writeMemo(folder, "h", { format: 1, target: { name: "endpoint", definition } });
+  saveCommand(folder, "h", { format: 1, target: { name: "endpoint", definition } });
   const resumed = async (address) =>
     resumedMemo(await resolveSettings({ "data-dir": folder, "base-url": address }), "h").target.definition.apiKeyEnv;
   expect(await resumed("https://first.example/v1")).toBe("WORK_KEY");

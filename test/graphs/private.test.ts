@@ -4,9 +4,9 @@ import { beforeEach, describe, expect, test } from "vitest";
 import { openSqlite } from "../../libs/db/sqlite.ts";
 import { exportRecords } from "../../services/kg/graph/export.ts";
 import { importUpload } from "../../services/kg/graph/service.ts";
-import type { ImportOptions } from "../../services/kg/import/intake.ts";
+import { GraphCache } from "../../services/kg/graph-cache.ts";
+import type { ImportOptions } from "../../services/kg/import/job.ts";
 import { whyPrivate } from "../../services/kg/import/privacy/detect.ts";
-import { Library } from "../../services/kg/library.ts";
 import { SqliteGraphStore } from "../../services/kg/store/sqlite.ts";
 import { scratch } from "../support/processes.ts";
 import { exportText, factsOf, read, sourceOf } from "./support.ts";
@@ -124,10 +124,10 @@ describe("what looks private is left out", () => {
 describe("no import sends more than the last", () => {
   const SHOP = "Name,Colour,Maker,Width\nLamp,red,Acme,4\nFan,blue,Bolt,3\n";
   const MAPPING = mapped("leave-out: [Maker]\ncolumns: { Colour: { relation: shade } }");
-  let [store, library] = [] as unknown as [SqliteGraphStore, Library];
+  let [store, library] = [] as unknown as [SqliteGraphStore, GraphCache];
   beforeEach(async () => {
     store = new SqliteGraphStore(await openSqlite(join(scratch(), "kg.db")));
-    library = new Library(store, 2 ** 26);
+    library = new GraphCache(store, 2 ** 26);
   });
 
   async function send(

@@ -1,15 +1,15 @@
 import { Readable } from "node:stream";
-import type { Source } from "../../libs/text/source.ts";
+import type { TextFile } from "../../libs/text/source.ts";
 import { type GraphContent, versionOf } from "../../services/kg/graph/content.ts";
 import { exportRecords } from "../../services/kg/graph/export.ts";
 import { Graph } from "../../services/kg/graph/graph.ts";
 import { readGraph } from "../../services/kg/import/files.ts";
-import type { ImportOptions, Intake } from "../../services/kg/import/intake.ts";
+import type { ImportJob, ImportOptions } from "../../services/kg/import/job.ts";
 
 export type Files = Record<string, string | Uint8Array>;
 
 /** In chunks of the size that a file is read in. */
-export function sourceOf(name: string, data: string | Uint8Array): Source {
+export function sourceOf(name: string, data: string | Uint8Array): TextFile {
   const bytes = Buffer.from(data as string);
   const chunks = Array.from({ length: Math.ceil(bytes.length / 2 ** 16) }, (_, i) =>
     bytes.subarray(i * 2 ** 16, (i + 1) * 2 ** 16),
@@ -37,7 +37,7 @@ export function factsOf(content: GraphContent, by: "label" | "id" = "label"): st
 }
 
 export interface Imported {
-  intake: Intake;
+  intake: ImportJob;
   content: GraphContent;
   version: string;
   facts: string[];

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
 import { embeddedMode } from "../../apps/runtime/embedded.ts";
 import { assemble } from "../../apps/runtime/system.ts";
-import { outlast } from "../../libs/async.ts";
+import { retryOnOutage } from "../../libs/async.ts";
 import {
   type Question,
   type Record,
@@ -74,7 +74,7 @@ export async function openPlanner(dataDir: string = scratch()): Promise<Planner>
         if (round === 1) await history.addEarlier(earlier);
         const request = { settings, embeddingVersion: "", history, usedUp, round, signal };
         const [wall, cpu] = [performance.now(), cpuMs()];
-        const plan = await outlast(() => planRound(request, peers), signal);
+        const plan = await retryOnOutage(() => planRound(request, peers), signal);
         const took = { wallMs: performance.now() - wall, cpuMs: cpuMs() - cpu };
         if (plan.questions.length === 0) break;
         usedUp = plan.usedUp;

@@ -1,5 +1,5 @@
 // Pacers of several replicas against a limiter, on a clock that jumps from one timer to the next.
-import { breathe, sleep } from "../../libs/async.ts";
+import { sleep, yieldToEventLoop } from "../../libs/async.ts";
 import { Random } from "../../libs/random.ts";
 import { silentLog } from "../../libs/telemetry/log.ts";
 import { NEW_PACE } from "../../services/target-gateway/limits/pace.ts";
@@ -21,7 +21,7 @@ async function inSimulatedTime<T>(work: () => Promise<T>): Promise<T> {
   });
   try {
     const result = work();
-    for (await breathe(); timers.size > 0; await breathe()) {
+    for (await yieldToEventLoop(); timers.size > 0; await yieldToEventLoop()) {
       let [next] = timers;
       for (const timer of timers) if (timer.at < next.at) next = timer;
       timers.delete(next);

@@ -1,7 +1,7 @@
 import { rm } from "node:fs/promises";
 import { invalid } from "../../../libs/errors.ts";
 import { withApi } from "../../runtime/connect.ts";
-import { huntFolder, readMemo } from "../../runtime/memo.ts";
+import { huntFolder, loadCommand } from "../../runtime/saved-command.ts";
 import type { Resolved } from "../../runtime/settings/settings.ts";
 import { print, tell } from "../../runtime/terminal.ts";
 import { EXIT } from "../exit.ts";
@@ -10,7 +10,7 @@ const DELETE_WAIT_MS = 600_000;
 
 /** Removes the results that `hunt --server` saved here. A folder that records a target is a local hunt's, and stays. */
 async function removeLocalCopy({ server, "data-dir": dataDir }: Resolved, id: string): Promise<void> {
-  if (server && !readMemo(dataDir, id).target) await rm(huntFolder(dataDir, id), { recursive: true, force: true });
+  if (server && !loadCommand(dataDir, id).target) await rm(huntFolder(dataDir, id), { recursive: true, force: true });
 }
 
 export function deleteHunts(settings: Resolved, id: string | undefined): Promise<number> {

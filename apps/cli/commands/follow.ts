@@ -1,15 +1,15 @@
 // Watches a hunt to its end, writes its results, and decides the exit code.
 
 import { join, resolve } from "node:path";
-import { outlast } from "../../../libs/async.ts";
+import { retryOnOutage } from "../../../libs/async.ts";
 import { messageOf } from "../../../libs/errors.ts";
 import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { graded } from "../../console/format.ts";
 import type { Api } from "../../runtime/connect.ts";
 import { NotPaused, watchHunt } from "../../runtime/hunts/watch.ts";
-import { huntFolder, type Memo } from "../../runtime/memo.ts";
 import { resultOf, unfinished, writeGate } from "../../runtime/results/gate.ts";
 import { writeResults } from "../../runtime/results/results.ts";
+import { huntFolder, type SavedCommand } from "../../runtime/saved-command.ts";
 import { gateOf } from "../../runtime/settings/gate.ts";
 import { DEFAULT_DATA_DIR, type Resolved } from "../../runtime/settings/settings.ts";
 import { print, tell, terminalLog } from "../../runtime/terminal.ts";
@@ -21,7 +21,7 @@ import { tellGate } from "./gate.ts";
 const warn = (error: unknown): void => terminalLog.warn({}, messageOf(error));
 
 /** Retries while the server is down: it may restart during a hunt, and the hunt continues. */
-const patiently = <T>(work: () => Promise<T>): Promise<T> => outlast(work, new AbortController().signal, warn);
+const patiently = <T>(work: () => Promise<T>): Promise<T> => retryOnOutage(work, new AbortController().signal, warn);
 
 /** Resolves to whether the user interrupted it. The first Ctrl-C pauses the hunt; a second quits at once. */
 async function watch(api: Api, id: string): Promise<boolean> {
@@ -45,7 +45,7 @@ async function watch(api: Api, id: string): Promise<boolean> {
 const dataDirFlag = (dataDir: string): string =>
   dataDir === resolve(process.env.HALLUHUNTER_DATA_DIR || DEFAULT_DATA_DIR) ? "" : ` --data-dir ${dataDir}`;
 
-export async function follow(api: Api, id: string, settings: Resolved, memo: Memo): Promise<number> {
+export async function follow(api: Api, id: string, settings: Resolved, saved: SavedCommand): Promise<number> {
   const where = settings.server ? ` --server ${settings.server}` : dataDirFlag(settings["data-dir"]);
   const interrupted = await watch(api, id).catch((error: unknown) => {
     if (error instanceof NotPaused) return error;
@@ -62,9 +62,9 @@ export async function follow(api: Api, id: string, settings: Resolved, memo: Mem
   const summary = (await (interrupted ? summarise() : patiently(summarise))).summary!;
   const hunt = summary.hunt!;
   const { state, reason, judged } = hunt;
-  const out = memo.out ?? huntFolder(settings["data-dir"], id);
+  const out = saved.out ?? huntFolder(settings["data-dir"], id);
   if (state === HuntState.FINISHED) {
-    const given = gateOf({ ...settings, "min-accuracy": memo.minAccuracy });
+    const given = gateOf({ ...settings, "min-accuracy": saved.minAccuracy });
     const gate = await patiently(() => resultOf(api, hunt, given));
     const findings = await patiently(() => writeResults(api, summary, out, gate));
     await print(`${summaryText(summary, findings)}Report: ${join(out, "report.html")}\n`);
@@ -81,7 +81,7 @@ export async function follow(api: Api, id: string, settings: Resolved, memo: Mem
     tell(`Report so far: ${join(out, "report.html")}`);
   }
   if (gate) await writeGate(api, hunt, gate, out);
-  const neverAnswered = judged === 0 && !interrupted && memo.target?.definition.kind === "endpoint";
+  const neverAnswered = judged === 0 && !interrupted && saved.target?.definition.kind === "endpoint";
   const mend = neverAnswered
     ? "\nThat takes a new --base-url or --api-key-env. For another model, start a new hunt."
     : "";

@@ -6,10 +6,10 @@ import { BaselineSchema, GateState } from "../../../libs/proto/halluhunter/evalu
 import { everyPage } from "../../../libs/rpc/pages.ts";
 import { utc } from "../../console/format.ts";
 import { withApi } from "../../runtime/connect.ts";
-import { huntFolder, readMemo } from "../../runtime/memo.ts";
 import { READING, writeGate } from "../../runtime/results/gate.ts";
 import { gateText } from "../../runtime/results/gate-text.ts";
 import { writeResults } from "../../runtime/results/results.ts";
+import { huntFolder, loadCommand } from "../../runtime/saved-command.ts";
 import { gateOf } from "../../runtime/settings/gate.ts";
 import type { Resolved } from "../../runtime/settings/settings.ts";
 import { print } from "../../runtime/terminal.ts";
@@ -35,7 +35,7 @@ export const gate = (settings: Resolved, id: string): Promise<number> =>
     const result = (await api.gates.checkGate({ huntId: id, gate: gateOf(settings) }, READING)).result!;
     const summary = (await api.hunts.getSummary({ huntId: id })).summary!;
     const dataDir = settings["data-dir"];
-    const out = settings.out ? resolve(settings.out) : (readMemo(dataDir, id).out ?? huntFolder(dataDir, id));
+    const out = settings.out ? resolve(settings.out) : (loadCommand(dataDir, id).out ?? huntFolder(dataDir, id));
     // Rewrite the report too, so that it cannot disagree with junit.xml.
     await writeResults(api, summary, out, result);
     const page = await writeGate(api, summary.hunt!, result, out);

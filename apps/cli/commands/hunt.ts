@@ -5,7 +5,7 @@ import type { HuntSettings } from "../../../libs/proto/halluhunter/evaluator/v1/
 import type { Api } from "../../runtime/connect.ts";
 import { huntSettings } from "../../runtime/hunts/settings.ts";
 import { checkPlanned, goOn, type Planned, resumedMemo, startPlanned } from "../../runtime/hunts/start.ts";
-import { memoOf, withHuntApi } from "../../runtime/memo.ts";
+import { commandToSave, withHuntApi } from "../../runtime/saved-command.ts";
 import type { Resolved } from "../../runtime/settings/settings.ts";
 import { chosenTargets, LOCAL } from "../../runtime/settings/targets.ts";
 import { print, tell } from "../../runtime/terminal.ts";
@@ -37,9 +37,9 @@ async function startAll(api: Api, settings: Resolved, asked: HuntSettings, hunts
 /** The hunts run concurrently, and are shown one after another. Resolves to the most severe exit code. */
 async function followAll(api: Api, settings: Resolved, hunts: Planned[]): Promise<number> {
   let gravest: number = EXIT.done;
-  for (const [i, { id, memo }] of hunts.entries()) {
+  for (const [i, { id, saved }] of hunts.entries()) {
     if (i > 0) await print("\n");
-    gravest = Math.max(gravest, await follow(api, id, settings, memo));
+    gravest = Math.max(gravest, await follow(api, id, settings, saved));
     if (gravest !== EXIT.interrupted) continue;
     await pauseAll(api, hunts.slice(i + 1));
     return gravest;
@@ -58,7 +58,7 @@ export async function hunt(settings: Resolved): Promise<number> {
     throw invalid("--json goes with --dry-run. A hunt writes summary.json.");
   // With no target named, a hunt asks the local model: never a paid one that the user did not name.
   const chosen = settings.server ? [] : chosenTargets(settings, [LOCAL]);
-  const shared = memoOf(settings, undefined);
+  const shared = commandToSave(settings, undefined);
   async function run(api: Api): Promise<number> {
     const names = settings.server ? await serverTargets(api, settings) : chosen.map(({ name }) => name);
     if (settings["dry-run"]) return dryRun(api, settings, await huntSettings(api, settings, names[0]!), names);
@@ -67,7 +67,7 @@ export async function hunt(settings: Resolved): Promise<number> {
     const hunts = names.map((target, i) => ({
       target,
       id: several ? `${id}-${target}` : id,
-      memo: { ...shared, target: chosen[i], out: shared.out && several ? join(shared.out, target) : shared.out },
+      saved: { ...shared, target: chosen[i], out: shared.out && several ? join(shared.out, target) : shared.out },
     }));
     for (const planned of hunts) await checkPlanned(api, planned);
     await startAll(api, settings, await huntSettings(api, settings, names[0]!), hunts);
@@ -77,9 +77,9 @@ export async function hunt(settings: Resolved): Promise<number> {
 }
 
 export function resume(settings: Resolved, id: string): Promise<number> {
-  const memo = resumedMemo(settings, id);
-  return withHuntApi(settings, memo, async (api) => {
-    await goOn(api, settings, id, memo);
-    return follow(api, id, settings, memo);
+  const saved = resumedMemo(settings, id);
+  return withHuntApi(settings, saved, async (api) => {
+    await goOn(api, settings, id, saved);
+    return follow(api, id, settings, saved);
   });
 }

@@ -9,7 +9,7 @@ import { MODEL_DEADLINE_MS } from "../../../libs/rpc/route.ts";
 import { isObject } from "../../../libs/text/json.ts";
 import { foldKey } from "../../../libs/text/names.ts";
 import { type JsonRecord, readRecords } from "../../../libs/text/records.ts";
-import { fileSource, type Source } from "../../../libs/text/source.ts";
+import { fileSource, type TextFile } from "../../../libs/text/source.ts";
 import { withApi } from "../../runtime/connect.ts";
 import { judgeSettings } from "../../runtime/settings/judge.ts";
 import { flag } from "../../runtime/settings/options/option.ts";
@@ -73,7 +73,7 @@ function readLine({ value: object, length }: JsonRecord): Line {
   return { object, length, type, case: { question, reply }, correct: correct?.data, chosen };
 }
 
-async function* readCases(source: Source): AsyncGenerator<Line[]> {
+async function* readCases(source: TextFile): AsyncGenerator<Line[]> {
   const mend = `Each line must be one object, like ${SHAPE}.`;
   for await (const records of readRecords(source, { mend, maxChars: CHARS_PER_REQUEST })) {
     yield records.map((record) => {
@@ -100,7 +100,7 @@ function judged({ object, type }: Line, { kind, choice, step, reason, confidence
 }
 
 export async function judge(settings: Resolved, file: string): Promise<number> {
-  const source: Source = file === "-" ? { name: "standard input", open: () => process.stdin } : fileSource(file);
+  const source: TextFile = file === "-" ? { name: "standard input", open: () => process.stdin } : fileSource(file);
   const model = judgeModel(settings);
   const asked = { ...judgeSettings(settings), ...(model && { model: model.name }) };
   const targets = new Map(model && [[model.name, model.definition]]);

@@ -2,10 +2,10 @@ import { join } from "node:path";
 import { verdictKinds } from "../../../libs/domain/words.ts";
 import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import type { RejudgeHuntResponse } from "../../../libs/proto/halluhunter/evaluator/v1/rejudge_pb.ts";
-import { huntFolder, memoOf, readMemo, withHuntApi, writeMemo } from "../../runtime/memo.ts";
 import { READING, writeGate } from "../../runtime/results/gate.ts";
 import { gateText } from "../../runtime/results/gate-text.ts";
 import { makeOutFolder, writeResults } from "../../runtime/results/results.ts";
+import { commandToSave, huntFolder, loadCommand, saveCommand, withHuntApi } from "../../runtime/saved-command.ts";
 import { judgeSettings } from "../../runtime/settings/judge.ts";
 import type { Resolved } from "../../runtime/settings/settings.ts";
 import { print, tell } from "../../runtime/terminal.ts";
@@ -23,11 +23,15 @@ function changesText({ revision, total, changes }: RejudgeHuntResponse): string 
 }
 
 export async function rejudge(settings: Resolved, id: string): Promise<number> {
-  const earlier = readMemo(settings["data-dir"], id);
-  const memo = memoOf(settings, undefined, settings["judge-model"] ? { ...earlier, judgeModel: undefined } : earlier);
-  return withHuntApi(settings, memo, async (api) => {
-    const out = memo.out ?? huntFolder(settings["data-dir"], id);
-    if (memo.out) await makeOutFolder(memo.out);
+  const earlier = loadCommand(settings["data-dir"], id);
+  const saved = commandToSave(
+    settings,
+    undefined,
+    settings["judge-model"] ? { ...earlier, judgeModel: undefined } : earlier,
+  );
+  return withHuntApi(settings, saved, async (api) => {
+    const out = saved.out ?? huntFolder(settings["data-dir"], id);
+    if (saved.out) await makeOutFolder(saved.out);
     let [last, toldAt] = [undefined as RejudgeHuntResponse | undefined, Date.now()];
     for await (last of api.rejudging.rejudgeHunt({ id, judge: judgeSettings(settings) })) {
       if (Date.now() - toldAt < TELL_EVERY_MS) continue;
@@ -35,7 +39,7 @@ export async function rejudge(settings: Resolved, id: string): Promise<number> {
       tell(`Judged ${last.judged} of ${last.total} replies.`);
     }
     // Saved so that the next rejudge uses the same judge model by default.
-    writeMemo(settings["data-dir"], id, { ...earlier, judgeModel: memo.judgeModel });
+    saveCommand(settings["data-dir"], id, { ...earlier, judgeModel: saved.judgeModel });
     const summary = (await api.hunts.getSummary({ huntId: id })).summary!;
     // The stored gate result is based on the old verdicts, so the gate is checked again.
     const gate =

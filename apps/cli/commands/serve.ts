@@ -4,7 +4,7 @@ import { serveHttp } from "../../../libs/rpc/http-server.ts";
 import { oneOf } from "../../../libs/rpc/validate.ts";
 import { clusterMode } from "../../runtime/cluster.ts";
 import { embeddedMode } from "../../runtime/embedded.ts";
-import { listenAsFrontDoor, listenAsPeer } from "../../runtime/listen.ts";
+import { listenAsPeer, listenPublicly } from "../../runtime/listen.ts";
 import { SERVICE_NAMES } from "../../runtime/names.ts";
 import type { Tuning } from "../../runtime/services.ts";
 import { accessSettings } from "../../runtime/settings/access.ts";
@@ -67,7 +67,7 @@ export async function serve(settings: Resolved, given: string | undefined): Prom
   }
   const host = settings.host ?? "127.0.0.1";
   const basics = { host, ready, metrics, log };
-  const { grpc, http } = await (isFrontDoor ? listenAsFrontDoor : listenAsPeer)(settings, system, basics);
+  const { grpc, http } = await (isFrontDoor ? listenPublicly : listenAsPeer)(settings, system, basics);
   const port = settings["metrics-port"];
   const watched =
     port === undefined ? undefined : await serveHttp({ ...basics, routes: [], port, portFlag: "--metrics-port" });

@@ -14,7 +14,7 @@ import type { Resolved } from "../../runtime/settings/settings.ts";
 import { declaredTargets, servedTargets } from "../../runtime/settings/targets.ts";
 import { stopSignal } from "../../runtime/signals.ts";
 import { print, tell, terminalLog } from "../../runtime/terminal.ts";
-import { viewDoor } from "../../runtime/view-door.ts";
+import { viewAuthorizer } from "../../runtime/view-auth.ts";
 import { EXIT } from "../exit.ts";
 
 const HOST = "127.0.0.1";
@@ -66,7 +66,7 @@ export function view(settings: Resolved, id: string | undefined): Promise<number
 
     const stopping = stopSignal();
     // The config's port is ignored here: it belongs to `serve`.
-    const listener = await listen(transport, viewDoor(settings, api, transport), settings.flags["http-port"]);
+    const listener = await listen(transport, viewAuthorizer(settings, api, transport), settings.flags["http-port"]);
     const url = `http://${HOST}:${listener.port}/${id === undefined ? "" : LINKS.hunt(id)}`;
     await print(`${url}\n`);
     tell("The console is at that address until you press Ctrl-C.");

@@ -8,9 +8,9 @@ import { dataUseOf } from "./data-use.ts";
 /** Flags, under the headings of a command's help. */
 type Groups = Record<string, readonly OptionName[]>;
 /** Resolves to the exit code. */
-type Run = (settings: Resolved, ...args: string[]) => Promise<number>;
+type Action = (settings: Resolved, ...args: string[]) => Promise<number>;
 
-type Runnable<Module> = { [Name in keyof Module]: Module[Name] extends Run ? Name : never }[keyof Module];
+type Runnable<Module> = { [Name in keyof Module]: Module[Name] extends Action ? Name : never }[keyof Module];
 
 /** Returns a function that adds commands to `parent`. Each runs an export of one module, which is loaded only then. */
 export type CommandsIn = <Module>(
@@ -93,7 +93,7 @@ export const adder =
       const given = Object.fromEntries([...flags].map(([name, flag]) => [name, values[flag.attributeName()]]));
       const resolved = await resolveSettings(given, values.config as string | undefined);
       const settings = forDataUse(resolved, dataUseOf(fullName, resolved, command.args));
-      const run = (await load())[exported] as Run;
+      const run = (await load())[exported] as Action;
       // Where memory is plentiful, V8 lets garbage pile up to three times what is in use. This is set late, because
       // Node's own modules load more slowly after it.
       (await import("node:v8")).setFlagsFromString("--heap-growing-percent=20");

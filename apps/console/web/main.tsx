@@ -1,7 +1,7 @@
 import { type JSX, render } from "preact";
 import { useEffect, useErrorBoundary, useRef } from "preact/hooks";
 import { ChartHost } from "../report/chart.tsx";
-import { Door, finishSignIn } from "./access/sign-in.tsx";
+import { finishSignIn, RequireSignIn } from "./access/sign-in.tsx";
 import { Cell, useCell } from "./cell.ts";
 import { ComparePage } from "./compare.tsx";
 import { GraphPage } from "./graphs/graph.tsx";
@@ -78,8 +78,8 @@ function Console(): JSX.Element {
 
 document.body.replaceChildren();
 render(
-  <Door>
+  <RequireSignIn>
     <Console />
-  </Door>,
+  </RequireSignIn>,
   document.body,
 );

@@ -5,8 +5,8 @@ import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts
 import type { Hunt, HuntSettings } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import type { TargetDefinition } from "../../../services/target-gateway/targets/target.ts";
 import type { Api } from "../connect.ts";
-import { type Memo, memoOf, readMemo, writeMemo } from "../memo.ts";
 import { makeOutFolder } from "../results/results.ts";
+import { commandToSave, loadCommand, type SavedCommand, saveCommand } from "../saved-command.ts";
 import { budgetOf } from "../settings/budget.ts";
 import type { Settings } from "../settings/options/index.ts";
 import type { Resolved } from "../settings/settings.ts";
@@ -16,7 +16,7 @@ import { type ChosenTarget, namedTarget, overridden, targetNames } from "../sett
 export interface Planned {
   id: string;
   target: string;
-  memo: Memo;
+  saved: SavedCommand;
 }
 
 async function checkFree(api: Api, id: string): Promise<void> {
@@ -30,21 +30,21 @@ async function checkFree(api: Api, id: string): Promise<void> {
 }
 
 /** Finds a taken id, a missing key or a bad folder before anything has been spent. */
-export async function checkPlanned(api: Api, { id, target, memo }: Planned): Promise<void> {
+export async function checkPlanned(api: Api, { id, target, saved }: Planned): Promise<void> {
   await checkFree(api, id);
   await api.targets.getTarget({ name: target });
-  if (memo.out) await makeOutFolder(memo.out);
+  if (saved.out) await makeOutFolder(saved.out);
 }
 
 export async function startPlanned(
   api: Api,
   settings: Resolved,
   asked: HuntSettings,
-  { id, target, memo }: Planned,
+  { id, target, saved }: Planned,
   rewritesFrom = "",
 ): Promise<Hunt> {
   // Saved before the hunt is created, so that it can always be resumed.
-  writeMemo(settings["data-dir"], id, memo);
+  saveCommand(settings["data-dir"], id, saved);
   const { hunt } = await api.hunts.startHunt({
     ...{ id, requestId: randomUUID(), concurrency: settings.concurrency, budget: budgetOf(settings) },
     settings: { ...asked, target },
@@ -81,13 +81,13 @@ function resumedTarget(settings: Resolved, earlier: ChosenTarget): ChosenTarget 
   return overridden({ name: earlier.name, definition }, { ...earlier.overrides, ...overridesOf(settings) });
 }
 
-export function resumedMemo(settings: Resolved, id: string): Memo {
-  const earlier = readMemo(settings["data-dir"], id);
+export function resumedMemo(settings: Resolved, id: string): SavedCommand {
+  const earlier = loadCommand(settings["data-dir"], id);
   const target = earlier.target && !settings.server ? resumedTarget(settings, earlier.target) : earlier.target;
-  return memoOf(settings, target, earlier);
+  return commandToSave(settings, target, earlier);
 }
 
-export async function goOn(api: Api, settings: Resolved, id: string, memo: Memo): Promise<void> {
+export async function goOn(api: Api, settings: Resolved, id: string, saved: SavedCommand): Promise<void> {
   const { state, manifest } = (await api.hunts.getHunt({ id })).hunt!;
   if (state === HuntState.RUNNING || state === HuntState.PAUSED) {
     const { model } = (await api.targets.getTarget({ name: manifest!.settings!.target })).target!;
@@ -95,7 +95,7 @@ export async function goOn(api: Api, settings: Resolved, id: string, memo: Memo)
       throw invalid(`Hunt ${id} asks ${manifest!.targetModel}, not ${model}. Start a new hunt for another model.`);
     }
   }
-  if (memo.out) await makeOutFolder(memo.out);
+  if (saved.out) await makeOutFolder(saved.out);
   await api.hunts.resumeHunt({ id, concurrency: settings.concurrency, budget: budgetOf(settings) });
-  writeMemo(settings["data-dir"], id, memo);
+  saveCommand(settings["data-dir"], id, saved);
 }

@@ -1,5 +1,5 @@
 // Watches a hunt until it ends or is stopped. The commands and the library share this.
-import { atMost, outlast } from "../../../libs/async.ts";
+import { atMost, retryOnOutage } from "../../../libs/async.ts";
 import { Fault, hasCode, messageOf } from "../../../libs/errors.ts";
 import type { Hunt } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import type { Api } from "../connect.ts";
@@ -41,7 +41,7 @@ export async function watchHunt(api: Api, id: string, { stop, onProgress, onOuta
   async function watch(): Promise<void> {
     for await (const { hunt } of api.hunts.watchHunt({ id }, { signal })) onProgress?.(hunt!);
   }
-  const watching = outlast(watch, signal, onOutage);
+  const watching = retryOnOutage(watch, signal, onOutage);
   try {
     await Promise.race([stopped, watching]);
     if (!stop?.aborted) return;

@@ -1,5 +1,5 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { breathe } from "../../../libs/async.ts";
+import { yieldToEventLoop } from "../../../libs/async.ts";
 import { addCount } from "../../../libs/collections.ts";
 import { recordJson } from "../../../libs/domain/record-json.ts";
 import { invalid } from "../../../libs/errors.ts";
@@ -60,7 +60,7 @@ export async function* exportRecords(
   }
 
   if (exporter.header) yield { text: exporter.header(huntId) };
-  for (let from: number | undefined = 0; from !== undefined; await breathe()) {
+  for (let from: number | undefined = 0; from !== undefined; await yieldToEventLoop()) {
     const { records, next } = await readPage(tables, hunt, {
       ...PAGE,
       where: [fromPosition(from)],

@@ -6,8 +6,8 @@ import { RecordService, SealService } from "../../../libs/proto/halluhunter/audi
 import type { ReviewService } from "../../../libs/proto/halluhunter/audit/v1/review_pb.ts";
 import { type Client, implement, type Route } from "../../../libs/rpc/route.ts";
 import { checkBatch, pageSize } from "../../../libs/rpc/validate.ts";
+import { takeEvent } from "../consumers.ts";
 import { exportRecords } from "../export/index.ts";
-import { takeEvent } from "../intake.ts";
 import { appendRevision } from "../revision.ts";
 import { restoreRecords, sealHunt } from "../seal.ts";
 import { liveHunt } from "../store/hunts.ts";

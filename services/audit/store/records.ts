@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { type Kysely, sql } from "kysely";
-import { breathe } from "../../../libs/async.ts";
+import { yieldToEventLoop } from "../../../libs/async.ts";
 import { chunks, takeUpTo } from "../../../libs/collections.ts";
 import { ROWS_PER_INSERT } from "../../../libs/db/database.ts";
 import { asksAgain } from "../../../libs/domain/question.ts";
@@ -91,7 +91,7 @@ export async function isRepeatRound(tables: AuditTables, huntId: string, round: 
 
 /** Rows in order, in pages of bounded size however long the replies. */
 export async function* storedRows(tables: AuditTables, span: Span): AsyncGenerator<RecordRow[]> {
-  for (let { from } = span; span.to === undefined || from < span.to; await breathe()) {
+  for (let { from } = span; span.to === undefined || from < span.to; await yieldToEventLoop()) {
     const sizes = await tables.query((db) =>
       within(db, { ...span, from })
         .select(["position", sql<number>`length(record)`.as("bytes")])

@@ -22,7 +22,7 @@ import { checkConfirm } from "./planning/confirmation.ts";
 import { withPreset } from "./preset.ts";
 import { resolveStoppingRule } from "./results/stopping.ts";
 import { expandDomains } from "./results/topics.ts";
-import type { Run } from "./source.ts";
+import type { RunSetup } from "./source.ts";
 import { STRATEGIES, type StrategyName } from "./strategies/index.ts";
 
 const MAX_TOPICS = 100;
@@ -100,7 +100,7 @@ export async function pinManifest(settings: HuntSettings, targetModel: string, p
 }
 
 /** Resolves the settings. A question source that they name, such as a suite, supplies its own settings first. */
-export async function resolveRun({ sources, peers }: Context, given: HuntSettings | undefined): Promise<Run> {
+export async function resolveRun({ sources, peers }: Context, given: HuntSettings | undefined): Promise<RunSetup> {
   for (const source of sources) {
     const run = given && (await source.adopt?.(given));
     if (run) return { ...run, settings: await resolveSettings(run.settings, peers) };

@@ -13,7 +13,7 @@ const SERVICES = {
   graphs: GraphService,
   removals: GraphRemovalService,
   chains: ChainService,
-  evidence: EvidenceService,
+  changes: EvidenceService,
   search: SearchService,
   questions: QuestionService,
   rewrites: RewriteService,

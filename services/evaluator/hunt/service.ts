@@ -1,5 +1,5 @@
 import { equals, fromBinary, toBinary } from "@bufbuild/protobuf";
-import { outlast, sleep } from "../../../libs/async.ts";
+import { retryOnOutage, sleep } from "../../../libs/async.ts";
 import { chunks } from "../../../libs/collections.ts";
 import { newHuntId } from "../../../libs/domain/hunt-id.ts";
 import { huntStates } from "../../../libs/domain/words.ts";
@@ -179,7 +179,7 @@ export function huntRoute(context: Context, attend: (id: string) => void): Route
         throw new Fault("permission_denied", `Only an operator may preview more than ${MAX_VIEWER_PREVIEW} questions.`);
       }
       // With near distractors, this waits for the embedding to be trained.
-      const plan = await outlast(
+      const plan = await retryOnOutage(
         () => planFirstRound(context.sources, { settings, suite }, signal),
         signal ?? new AbortController().signal,
       );

@@ -6,7 +6,7 @@ import { History } from "./planning/history.ts";
 import { type Plan, type PlanRequest, planRound } from "./planning/plan.ts";
 
 /** The settings and pinned values of a hunt, as resolved before its first question. */
-export type Run = { settings: HuntSettings } & Partial<Pick<Manifest, "suite" | "baseline">>;
+export type RunSetup = { settings: HuntSettings } & Partial<Pick<Manifest, "suite" | "baseline">>;
 
 /**
  * Where a hunt's questions come from: a suite, a baseline or the graph. The evaluator's index.ts lists the sources, and
@@ -14,13 +14,13 @@ export type Run = { settings: HuntSettings } & Partial<Pick<Manifest, "suite" | 
  */
 export interface QuestionSource {
   /** For a source that the settings can name: the settings that it dictates. */
-  adopt?(given: HuntSettings): Promise<Run | undefined>;
-  plan(request: Run & PlanRequest): Promise<Plan | undefined>;
+  adopt?(given: HuntSettings): Promise<RunSetup | undefined>;
+  plan(request: RunSetup & PlanRequest): Promise<Plan | undefined>;
 }
 
 export const graphSource = (peers: Peers): QuestionSource => ({ plan: (request) => planRound(request, peers) });
 
-export async function planFrom(sources: QuestionSource[], request: Run & PlanRequest): Promise<Plan> {
+export async function planFrom(sources: QuestionSource[], request: RunSetup & PlanRequest): Promise<Plan> {
   for (const source of sources) {
     const plan = await source.plan(request);
     if (plan) return plan;
@@ -31,7 +31,7 @@ export async function planFrom(sources: QuestionSource[], request: Run & PlanReq
 /** Round 0, or the reasons why the graph gives no question at all. */
 export async function planFirstRound(
   sources: QuestionSource[],
-  run: Run,
+  run: RunSetup,
   signal = new AbortController().signal,
 ): Promise<Plan> {
   const plan = await planFrom(sources, {

@@ -15,14 +15,14 @@ import { findChain, nodesOf, relationsOf } from "../chains/chain.ts";
 import type { Study } from "../chains/study.ts";
 import { answersIn, timeOf } from "../chains/time.ts";
 import { literalMessage } from "../graph/messages.ts";
-import { type Bearers, namesOf } from "./bearers.ts";
+import { type NameIndex, namesOf } from "./name-index.ts";
 
 const MAX_NAME_WORDS = 12;
 const MAX_LISTED = 50;
 /** Containment is checked against this many true answers. */
 const MAX_COMPARED = 300;
 
-interface Asked {
+interface ChainAnswers {
   /** The answer that the question was made from, and then the other true ones. */
   answers: number[];
   /** The relation at the end that is asked for. */
@@ -32,7 +32,7 @@ interface Asked {
   holder: number;
 }
 
-function trueAnswers(study: Study, chain: number[], backwards: boolean): Asked {
+function trueAnswers(study: Study, chain: number[], backwards: boolean): ChainAnswers {
   const { graph } = study;
   const [nodes, relations] = [nodesOf(graph, chain), relationsOf(graph, chain)];
   const [given, answer] = backwards ? [nodes.at(-1)!, nodes[0]!] : [nodes[0]!, nodes.at(-1)!];
@@ -50,7 +50,7 @@ function trueAnswers(study: Study, chain: number[], backwards: boolean): Asked {
 
 function standingOf(
   { graph, links }: Study,
-  { answers, relation, backwards, holder }: Asked,
+  { answers, relation, backwards, holder }: ChainAnswers,
   entity: number,
 ): Standing {
   if (answers.includes(entity)) return Standing.TRUE;
@@ -69,7 +69,7 @@ function standingOf(
 
 function mentionOf(
   study: Study,
-  asked: Asked,
+  asked: ChainAnswers,
   name: string,
   entities: number[],
 ): MessageInitShape<typeof MentionSchema> {
@@ -82,7 +82,7 @@ function mentionOf(
 
 export function lookUpAnswer(
   study: Study,
-  bearers: Bearers,
+  nameIndex: NameIndex,
   { facts, ask, text }: AnswerLookUp,
 ): MessageInitShape<typeof AnswerTruthSchema> {
   const { graph } = study;
@@ -95,7 +95,7 @@ export function lookUpAnswer(
   for (let start = 0; start < words.length; start++) {
     for (let end = Math.min(start + MAX_NAME_WORDS, words.length); end > start; end--) {
       const name = words.slice(start, end).join(" ");
-      const entities = bearers.of(name);
+      const entities = nameIndex.of(name);
       if (entities.length === 0) continue;
       mentions.push(mentionOf(study, asked, name, entities));
       start = end - 1;

@@ -1,20 +1,20 @@
-import { breathe } from "../../../libs/async.ts";
+import { yieldToEventLoop } from "../../../libs/async.ts";
 import { chunks } from "../../../libs/collections.ts";
 import { AnswerService } from "../../../libs/proto/halluhunter/kg/v1/answer_pb.ts";
 import { implement, type Route } from "../../../libs/rpc/route.ts";
 import { checkBatch, inRange } from "../../../libs/rpc/validate.ts";
 import { checkHops } from "../chains/chain.ts";
 import { studyOf } from "../chains/study.ts";
-import type { Library } from "../library.ts";
+import type { GraphCache } from "../graph-cache.ts";
 import { oncePer } from "../once.ts";
-import { Bearers } from "./bearers.ts";
 import { lookUpAnswer } from "./look-up.ts";
+import { NameIndex } from "./name-index.ts";
 
 const MAX_TEXT_CHARS = 2000;
 const LOOK_UPS_PER_TURN = 20;
 
-export function answerRoute(library: Library): Route {
-  const bearersOf = oncePer(Bearers.index);
+export function answerRoute(graphs: GraphCache): Route {
+  const nameIndexOf = oncePer(NameIndex.index);
   return implement(AnswerService, {
     async lookUpAnswers({ graph: reference, lookUps }) {
       checkBatch("look_ups", lookUps);
@@ -22,12 +22,12 @@ export function answerRoute(library: Library): Route {
         checkHops(facts.length);
         inRange("The length of text", text.length, 0, MAX_TEXT_CHARS);
       }
-      const graph = await library.graph(reference);
-      const bearers = await bearersOf(graph);
+      const graph = await graphs.graph(reference);
+      const nameIndex = await nameIndexOf(graph);
       const truths = [];
       for (const some of chunks(lookUps, LOOK_UPS_PER_TURN)) {
-        truths.push(...some.map((each) => lookUpAnswer(studyOf(graph), bearers, each)));
-        await breathe();
+        truths.push(...some.map((each) => lookUpAnswer(studyOf(graph), nameIndex, each)));
+        await yieldToEventLoop();
       }
       return { truths };
     },

@@ -6,7 +6,7 @@ import { implement, type Route } from "../../../libs/rpc/route.ts";
 import { checkBatch, inRange, MAX_BATCH } from "../../../libs/rpc/validate.ts";
 import type { Embeddings } from "../embedding/embeddings.ts";
 import { factMessage } from "../graph/messages.ts";
-import type { Library } from "../library.ts";
+import type { GraphCache } from "../graph-cache.ts";
 import { checkHops } from "./chain.ts";
 import { drawChains } from "./draw.ts";
 import { lookUp } from "./look-up.ts";
@@ -14,16 +14,16 @@ import { studyOf } from "./study.ts";
 
 const MAX_WRONG_ANSWERS = 10;
 
-export function chainRoute(library: Library, embeddings: Embeddings): Route {
+export function chainRoute(graphs: GraphCache, embeddings: Embeddings): Route {
   return implement(ChainService, {
     async drawChains(request) {
       checkBatch("draws", request.draws);
       inRange("The count of all draws together", sum(request.draws.map(({ count }) => count)), 0, MAX_BATCH);
-      const graph = await library.graph(request.graph);
+      const graph = await graphs.graph(request.graph);
       const pages = [];
       for (const draw of request.draws) {
         inRange("hops", draw.hops || 1, 1, MAX_HOPS);
-        const { chains, ...page } = drawChains(await library.slice(graph, draw.topic), draw, request.fairness);
+        const { chains, ...page } = drawChains(await graphs.slice(graph, draw.topic), draw, request.fairness);
         pages.push({
           chains: chains.map((chain) => ({ facts: chain.map((fact) => factMessage(graph, fact)), numbers: chain })),
           ...page,
@@ -38,7 +38,7 @@ export function chainRoute(library: Library, embeddings: Embeddings): Route {
         checkHops(facts.length);
         inRange("wrong_answers", wrongAnswers, 0, MAX_WRONG_ANSWERS);
       }
-      const graph = await library.graph(reference);
+      const graph = await graphs.graph(reference);
       const vectors = distractors === Distractors.NEAR ? await embeddings.soon(graph) : undefined;
       return { truths: lookUps.map((each) => lookUp(studyOf(graph), each, fairness, vectors)) };
     },

@@ -47,9 +47,9 @@ test.each([
 });
 
 test("progress rises to one", () => {
-  const ring = Array.from({ length: 2000 }, (_, entity) => [entity, 0, (entity + 1) % 2000]);
+  const notify = Array.from({ length: 2000 }, (_, entity) => [entity, 0, (entity + 1) % 2000]);
   const heard = [];
-  trainQuatE(setOf(ring, 2000, 1), { onProgress: (done) => heard.push(done) });
+  trainQuatE(setOf(notify, 2000, 1), { onProgress: (done) => heard.push(done) });
   expect(heard.length).toBeGreaterThan(2);
   expect(heard).toEqual([...new Set(heard)].sort((a, b) => a - b));
   expect(heard.at(-1)).toBe(1);

@@ -1,4 +1,4 @@
-import { breathe } from "../../../libs/async.ts";
+import { yieldToEventLoop } from "../../../libs/async.ts";
 import { chunks } from "../../../libs/collections.ts";
 import { Random } from "../../../libs/random.ts";
 import { floatsAt, integersAt, type Kernel, newKernel, VECTOR_BYTES, WIDTH } from "./kernel.ts";
@@ -103,7 +103,7 @@ export async function nearestToEach(
     const tiles = new Random().shuffle(tilesOf(among));
     for (const part of chunks(tiles, Math.ceil(PAIRS_PER_BREATH / TILE / (queries.length + PAIRS_PER_COPY)))) {
       for (const tile of part) search.show(tile);
-      await breathe();
+      await yieldToEventLoop();
     }
     return search.found();
   };

@@ -1,5 +1,5 @@
 // A graph as JSON Lines. It holds all that a version is made of, so it imports again as the same version.
-import type { Reading } from "../import/options.ts";
+import type { ImportRecord } from "../import/options.ts";
 import type { Literal } from "./content.ts";
 import type { Graph } from "./graph.ts";
 import { PLAIN } from "./qualifiers.ts";
@@ -19,7 +19,7 @@ function literalRecord({ kind, value, precision, unit, lower, upper }: Literal):
   };
 }
 
-export function* exportRecords(graph: Graph, reading?: Reading): Generator<object> {
+export function* exportRecords(graph: Graph, reading?: ImportRecord): Generator<object> {
   const { nodes, relations, types, topics, subjects, predicates, objects } = graph.content;
   const matters = reading && (reading.mapping !== undefined || reading.leftOut.length > 0);
   yield {

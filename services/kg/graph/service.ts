@@ -15,9 +15,9 @@ import { implement, type Route } from "../../../libs/rpc/route.ts";
 import { checkBatch, checkName, pageByName } from "../../../libs/rpc/validate.ts";
 import { foldName } from "../../../libs/text/names.ts";
 import { nearest } from "../../../libs/text/nearest.ts";
-import { type ImportReport, storeIntake } from "../import/report.ts";
+import type { GraphCache } from "../graph-cache.ts";
+import { type ImportReport, storeImport } from "../import/report.ts";
 import { type Upload, withUpload } from "../import/upload.ts";
-import type { Library } from "../library.ts";
 import type { Sources } from "../sources/fetch.ts";
 import type { GraphEntry, GraphStore } from "../store/store.ts";
 import { exportRecords } from "./export.ts";
@@ -35,15 +35,15 @@ function importMessage({ entry, ...report }: ImportReport): MessageInitShape<typ
   return { ...report, graph: graphMessage(entry) };
 }
 
-export async function importUpload(library: Library, store: GraphStore, upload: Upload): Promise<ImportReport> {
+export async function importUpload(graphs: GraphCache, store: GraphStore, upload: Upload): Promise<ImportReport> {
   const { name, files, digest } = upload;
   const { readingOf, recall } = await import("../import/reading.ts");
-  const intake = await (await import("../import/files.ts")).readGraph(files, await recall(upload, store, library));
-  return storeIntake(library, name, files.map((file) => file.name).join(", "), intake, readingOf(intake, digest));
+  const job = await (await import("../import/files.ts")).readGraph(files, await recall(upload, store, graphs));
+  return storeImport(graphs, name, files.map((file) => file.name).join(", "), job, readingOf(job, digest));
 }
 
 async function* importSource(
-  library: Library,
+  graphs: GraphCache,
   store: GraphStore,
   sources: Sources,
   request: ImportSourceRequest,
@@ -57,7 +57,7 @@ async function* importSource(
     signal: signal ? AbortSignal.any([signal, left.signal]) : left.signal,
     progress: (message: string): void => void messages.write(message),
   };
-  const work = fetchInto({ library, store, sources }, { ...request, name }, watching);
+  const work = fetchInto({ graphs, store, sources }, { ...request, name }, watching);
   const end = (): void => void messages.end();
   work.then(end, end);
   try {
@@ -68,18 +68,18 @@ async function* importSource(
   }
 }
 
-export function graphRoute(library: Library, store: GraphStore, sources: Sources): Route {
+export function graphRoute(graphs: GraphCache, store: GraphStore, sources: Sources): Route {
   return implement(GraphService, {
     importGraph: (requests) =>
-      withUpload(requests, (upload) => importUpload(library, store, upload)).then(importMessage),
+      withUpload(requests, (upload) => importUpload(graphs, store, upload)).then(importMessage),
 
-    importSource: (request, { signal }) => importSource(library, store, sources, request, signal),
+    importSource: (request, { signal }) => importSource(graphs, store, sources, request, signal),
 
     async *exportGraph(request) {
       let text = "";
-      const { name } = await library.find(request.graph);
+      const { name } = await graphs.find(request.graph);
       const reading = (await store.readings(name)).get(name);
-      for (const record of exportRecords(await library.graph(request.graph), reading)) {
+      for (const record of exportRecords(await graphs.graph(request.graph), reading)) {
         text += `${JSON.stringify(record)}\n`;
         if (text.length < EXPORT_PART_CHARS) continue;
         yield { text };
@@ -90,11 +90,11 @@ export function graphRoute(library: Library, store: GraphStore, sources: Sources
 
     async getGraph({ graph: reference, findRelations, withMapping }) {
       checkBatch("find_relations", findRelations);
-      const entry = await library.find(reference);
+      const entry = await graphs.find(reference);
       const graph = graphMessage(entry);
       const { mapping = "", leftOut = [] } = (withMapping && (await store.readings(entry.name)).get(entry.name)) || {};
       if (findRelations.length === 0) return { graph, mapping, leftOut };
-      const { relations } = (await library.graph(reference)).content;
+      const { relations } = (await graphs.graph(reference)).content;
       const known = new Set(relations.flatMap(({ id, label }) => [foldName(id), foldName(label)]));
       const labels = relations.slice(0, MAX_SUGGESTED_FROM).map(({ label }) => label);
       const unknown = findRelations.filter((name) => !known.has(foldName(name)));
@@ -113,16 +113,16 @@ export function graphRoute(library: Library, store: GraphStore, sources: Sources
     },
 
     async getTopic(request) {
-      const { topic, facts } = await library.slice(await library.graph(request.graph), request.topic);
+      const { topic, facts } = await graphs.slice(await graphs.graph(request.graph), request.topic);
       return { topic, facts: facts.length };
     },
   });
 }
 
-export function removalRoute(library: Library, store: GraphStore): Route {
+export function removalRoute(graphs: GraphCache, store: GraphStore): Route {
   return implement(GraphRemovalService, {
     async removeGraph({ graph, pins }) {
-      const { name, version } = await library.find(graph);
+      const { name, version } = await graphs.find(graph);
       const versions = graph.includes("@") ? [version] : (await store.versions(name)).sort();
       const references = versions.map((each) => `${name}@${each}`);
       const pinned = references.find((reference) => pins[reference]);
@@ -131,7 +131,7 @@ export function removalRoute(library: Library, store: GraphStore): Route {
         const mend = others.length > 0 ? ` Name a version that nothing pins: ${others.join(", ")}.` : "";
         throw new Fault("failed_precondition", `${pinned} cannot be deleted: ${pins[pinned]} pins it.${mend}`);
       }
-      for (const each of versions) await library.remove(name, each);
+      for (const each of versions) await graphs.remove(name, each);
       return { removed: references };
     },
   });

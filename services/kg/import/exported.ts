@@ -7,7 +7,7 @@ import { EXPORT_FORMAT, EXPORT_MARK } from "../graph/export.ts";
 import { tidy } from "../graph/labels.ts";
 import { dateLiteral, quantityLiteral, textLiteral } from "../graph/literal.ts";
 import { KNOWN, RANKS } from "../graph/qualifiers.ts";
-import { BadValue, type Intake } from "./intake.ts";
+import { BadValue, type ImportJob } from "./job.ts";
 import { readingSchema } from "./options.ts";
 import { periodDate } from "./tables/qualifier-columns.ts";
 
@@ -51,7 +51,7 @@ function literalOf({ kind, value, precision, unit, lower, upper }: z.output<type
 
 const header = z.object({ reading: readingSchema.prefault({}) });
 
-function add(object: JsonObject, { builder }: Intake): void {
+function add(object: JsonObject, { builder }: ImportJob): void {
   if ("subject" in object) {
     const { subject, relation, object: value, rank, known, periods: written } = check(fact, object);
     const periods = written.map(({ start, end, time }) => ({
@@ -77,7 +77,7 @@ function add(object: JsonObject, { builder }: Intake): void {
 
 export async function readExport(
   name: string,
-  intake: Intake,
+  job: ImportJob,
   each: (read: (object: JsonObject, line: number) => void) => Promise<void>,
 ): Promise<void> {
   let ended = false;
@@ -87,12 +87,12 @@ export async function readExport(
     if (EXPORT_MARK in object) {
       if (object[EXPORT_MARK] !== EXPORT_FORMAT)
         throw invalid(`${name}, line ${line}: a newer HalluHunter wrote this export. Upgrade.`);
-      intake.screen.exported = check(header, object).reading;
+      job.screen.exported = check(header, object).reading;
     } else if (object.end === true) ended = true;
     else {
-      add(object, intake);
-      intake.count("exported records");
+      add(object, job);
+      job.count("exported records");
     }
   });
-  if (!ended) intake.bad(`${name}, line ${last}: the export is cut off, since it lacks {"end":true}. Export it again.`);
+  if (!ended) job.bad(`${name}, line ${last}: the export is cut off, since it lacks {"end":true}. Export it again.`);
 }

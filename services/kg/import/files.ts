@@ -2,8 +2,8 @@
 
 import { invalid, quote } from "../../../libs/errors.ts";
 import { GRAPH_TABLES, graphTableOf } from "../../../libs/graph-files.ts";
-import { readBytes, readText, type Source } from "../../../libs/text/source.ts";
-import { type ImportOptions, Intake } from "./intake.ts";
+import { readBytes, readText, type TextFile } from "../../../libs/text/source.ts";
+import { ImportJob, type ImportOptions } from "./job.ts";
 import { screenFacts } from "./privacy/facts.ts";
 import { delimitedTable } from "./tables/delimited.ts";
 import { FOLDER_READERS } from "./tables/folder.ts";
@@ -24,14 +24,14 @@ const REFUSED: [RegExp, string][] = [
   [/^(\xef\xbb\xbf)?\s*<(\?xml|rdf:RDF|!doctype|html)/i, "XML or HTML. Convert it to Turtle, N-Triples or CSV"],
 ];
 
-const baseName = (source: Source): string => source.name.replace(/^.*[\\/]/, "");
+const baseName = (source: TextFile): string => source.name.replace(/^.*[\\/]/, "");
 
 async function first<T>(items: AsyncIterable<T>): Promise<T | undefined> {
   for await (const item of items) return item;
   return undefined;
 }
 
-async function formatOf(source: Source): Promise<Format> {
+async function formatOf(source: TextFile): Promise<Format> {
   const magic = (await first(readBytes(source)))?.toString("latin1", 0, 200) ?? "";
   if (magic.startsWith("PK\x03\x04")) return "xlsx";
   const refused = REFUSED.find(([pattern]) => pattern.test(magic));
@@ -44,9 +44,9 @@ async function formatOf(source: Source): Promise<Format> {
 }
 
 /** The sheets to read: those named like a folder's tables, the one asked for, or else the first that holds a table. */
-async function chooseSheets(source: Source, intake: Intake): Promise<Table[]> {
+async function chooseSheets(source: TextFile, job: ImportJob): Promise<Table[]> {
   const sheets = await (await import("./tables/xlsx.ts")).readSheets(source);
-  const wanted = intake.options.sheet ?? intake.screen.mapping.sheet;
+  const wanted = job.options.sheet ?? job.screen.mapping.sheet;
   const names = (tables: Table[]): string => tables.map(({ sheet }) => quote(sheet!)).join(", ");
   if (wanted) {
     const sheet = sheets.find((each) => each.sheet!.trim().toLowerCase() === wanted.trim().toLowerCase());
@@ -67,33 +67,33 @@ async function chooseSheets(source: Source, intake: Intake): Promise<Table[]> {
   if (!chosen) throw invalid(`${source.name} is empty. It needs a header and rows.`);
   const others = used.filter((sheet) => sheet !== chosen);
   if (others.length > 0)
-    intake.notes.push(`Read the sheet ${names([chosen])}, and not ${names(others)}. Choose with --sheet.`);
+    job.notes.push(`Read the sheet ${names([chosen])}, and not ${names(others)}. Choose with --sheet.`);
   return [chosen];
 }
 
-async function readRdf(source: Source, format: "Turtle" | "N-Triples", intake: Intake): Promise<void> {
+async function readRdf(source: TextFile, format: "Turtle" | "N-Triples", job: ImportJob): Promise<void> {
   const { readTurtle } = await import("./rdf/turtle.ts");
-  const triples = (await import("./rdf/triples.ts")).rdfTriplesOf(intake);
+  const triples = (await import("./rdf/triples.ts")).rdfTriplesOf(job);
   await readTurtle(source, {
     format,
     onTriple: (triple) => triples.add(triple),
-    onBad: (message) => intake.bad(message),
+    onBad: (message) => job.bad(message),
   });
   triples.endDocument();
 }
 
-export async function readGraph(sources: Source[], options: ImportOptions = {}): Promise<Intake> {
-  const intake = new Intake(options);
-  if (options.mapping) intake.screen.mapping = parseMapping(options.mapping);
+export async function readGraph(sources: TextFile[], options: ImportOptions = {}): Promise<ImportJob> {
+  const job = new ImportJob(options);
+  if (options.mapping) job.screen.mapping = parseMapping(options.mapping);
   const tables: { table: Table; file: string }[] = [];
   for (const file of sources) {
     const source = { ...file, encoding: options.encoding ?? "utf-8" };
     const format = await formatOf(source);
     if (format === "table") tables.push({ table: await delimitedTable(source), file: baseName(source) });
-    else if (format === "json") await (await import("./json.ts")).readJson(source, intake);
-    else if (format !== "xlsx") await readRdf(source, format, intake);
+    else if (format === "json") await (await import("./json.ts")).readJson(source, job);
+    else if (format !== "xlsx") await readRdf(source, format, job);
     else {
-      const sheets = await chooseSheets(source, intake);
+      const sheets = await chooseSheets(source, job);
       for (const table of sheets)
         tables.push({ table, file: sheets.length > 1 ? `${table.sheet}.tsv` : baseName(source) });
     }
@@ -107,11 +107,11 @@ export async function readGraph(sources: Source[], options: ImportOptions = {}):
   const described = roles.includes("entities") || roles.includes("literals");
   for (const role of [undefined, ...GRAPH_TABLES]) {
     for (const { table } of tables.filter((_, i) => roles[i] === role)) {
-      if (!role || role === "triples") await readFacts(table, intake, role && (described ? "ids" : "triples"));
-      else intake.count(`rows of ${role}`, await FOLDER_READERS[role](table, intake));
+      if (!role || role === "triples") await readFacts(table, job, role && (described ? "ids" : "triples"));
+      else job.count(`rows of ${role}`, await FOLDER_READERS[role](table, job));
     }
   }
-  intake.end();
-  screenFacts(intake);
-  return intake;
+  job.end();
+  screenFacts(job);
+  return job;
 }

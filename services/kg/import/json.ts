@@ -2,10 +2,10 @@
 import { invalid, quote } from "../../../libs/errors.ts";
 import { isObject, type JsonObject } from "../../../libs/text/json.ts";
 import { type JsonRecord, readRecords } from "../../../libs/text/records.ts";
-import type { Source } from "../../../libs/text/source.ts";
+import type { TextFile } from "../../../libs/text/source.ts";
 import { EXPORT_MARK } from "../graph/export.ts";
 import { readExport } from "./exported.ts";
-import { BadValue, type Intake } from "./intake.ts";
+import { BadValue, type ImportJob } from "./job.ts";
 import { rowsOf, tripleOf } from "./rdf/results.ts";
 import { rdfTriplesOf } from "./rdf/triples.ts";
 import { readFacts } from "./tables/layout.ts";
@@ -18,17 +18,17 @@ const MEND = "Write one object on each line, or one array of objects.";
 
 /** Calls `read` with each object of the file, and yields after each batch. */
 async function* walk(
-  source: Source,
-  intake: Intake,
+  source: TextFile,
+  job: ImportJob,
   read: (object: JsonObject, line: number) => void,
 ): AsyncGenerator<void> {
   const batches = readRecords(source, {
     mend: MEND,
-    onBad: ({ message }) => intake.bad(message),
+    onBad: ({ message }) => job.bad(message),
   });
   for await (const records of batches) {
     for (const { line, value } of records) {
-      intake.attempt(
+      job.attempt(
         () => `${source.name}, line ${line}`,
         () => {
           if (!isObject(value))
@@ -42,11 +42,11 @@ async function* walk(
 }
 
 async function eachObject(
-  source: Source,
-  intake: Intake,
+  source: TextFile,
+  job: ImportJob,
   read: (object: JsonObject, line: number) => void,
 ): Promise<void> {
-  for await (const _ of walk(source, intake, read));
+  for await (const _ of walk(source, job, read));
 }
 
 /** The texts of a field. An object stands for its name or its id. */
@@ -62,9 +62,9 @@ function textsOf(field: string, value: unknown): string[] {
   });
 }
 
-async function recordTable(source: Source, intake: Intake): Promise<Table> {
+async function recordTable(source: TextFile, job: ImportJob): Promise<Table> {
   const seen = new Set<string>();
-  await eachObject(source, intake, (object) => {
+  await eachObject(source, job, (object) => {
     for (const [field, value] of Object.entries(object)) textsOf(field, value);
     for (const field of Object.keys(object)) seen.add(field);
     if (seen.size > MAX_FIELDS) throw invalid(`${source.name} has more than ${MAX_FIELDS} different fields. Split it.`);
@@ -88,7 +88,7 @@ async function recordTable(source: Source, intake: Intake): Promise<Table> {
   return { name: source.name, headed: true, at: (line) => `${source.name}, line ${line || 1}`, rows };
 }
 
-function addResults(object: JsonObject, intake: Intake): void {
+function addResults(object: JsonObject, job: ImportJob): void {
   const triples = rowsOf(object)?.map(tripleOf);
   if (!triples?.every((triple) => triple !== undefined)) {
     throw invalid(
@@ -96,33 +96,33 @@ function addResults(object: JsonObject, intake: Intake): void {
         "Select ?s ?p ?o, or import from the endpoint with --wikidata or --source.",
     );
   }
-  for (const triple of triples) rdfTriplesOf(intake).add(triple);
-  rdfTriplesOf(intake).endDocument();
+  for (const triple of triples) rdfTriplesOf(job).add(triple);
+  rdfTriplesOf(job).endDocument();
 }
 
-async function firstRecord(source: Source): Promise<JsonRecord | undefined> {
+async function firstRecord(source: TextFile): Promise<JsonRecord | undefined> {
   for await (const [record] of readRecords(source, { mend: MEND, onBad: () => {} })) if (record) return record;
   return undefined;
 }
 
-export async function readJson(source: Source, intake: Intake): Promise<void> {
+export async function readJson(source: TextFile, job: ImportJob): Promise<void> {
   const record = await firstRecord(source);
   const first = isObject(record?.value) ? record.value : {};
   const refuse = (cause: string): Error => invalid(`${source.name}, line ${record?.line}: ${cause}`);
-  if (EXPORT_MARK in first) return readExport(source.name, intake, (read) => eachObject(source, intake, read));
+  if (EXPORT_MARK in first) return readExport(source.name, job, (read) => eachObject(source, job, read));
   if ("@context" in first || "@graph" in first) throw refuse("this is JSON-LD. Convert it to Turtle or N-Triples.");
   if (isObject(first.head) && isObject(first.results)) {
     try {
-      return addResults(first, intake);
+      return addResults(first, job);
     } catch (error) {
       throw refuse((error as Error).message);
     }
   }
   if (isObject(first.entities) || isEntity(first)) {
-    return eachObject(source, intake, (object) => {
+    return eachObject(source, job, (object) => {
       for (const entity of isObject(object.entities) ? Object.values(object.entities) : [object])
-        addEntity(entity, intake);
+        addEntity(entity, job);
     });
   }
-  await readFacts(await recordTable(source, intake), intake);
+  await readFacts(await recordTable(source, job), job);
 }

@@ -14,7 +14,7 @@ interface Choice {
   rank: number;
 }
 
-interface Entry {
+interface NameSet {
   label?: Choice;
   description?: Choice;
   aliases: string[];
@@ -29,7 +29,7 @@ const better = (a: Choice | undefined, b: Choice): Choice =>
 export type NameKind = "label" | "alias" | "description";
 
 export class Names {
-  readonly #entries = new Map<string, Entry>();
+  readonly #entries = new Map<string, NameSet>();
   readonly #relations = new Set<string>();
 
   /** Of several labels or descriptions the one with the lowest `rank` is kept. The other labels become aliases. */
@@ -69,7 +69,7 @@ export class Names {
     for (const id of typeIds) builder.describeType({ id, label: this.labelOf(id) ?? relationLabel(id) });
   }
 
-  #entry(id: string): Entry {
+  #entry(id: string): NameSet {
     let entry = this.#entries.get(id);
     if (!entry) {
       if (this.#entries.size >= MAX_NODES) throw invalid(`More than ${MAX_NODES} entities are named. Split the input.`);

@@ -42,13 +42,13 @@ export const readingSchema = z.object({
     .optional(),
 });
 
-export type Reading = z.output<typeof readingSchema>;
+export type ImportRecord = z.output<typeof readingSchema>;
 
 /** What earlier imports chose. */
 export interface History {
-  own?: Reading | undefined;
+  own?: ImportRecord | undefined;
   /** The import records of other graphs, by name. */
-  others?: Map<string, Reading>;
+  others?: Map<string, ImportRecord>;
   /** Mappings that the caller has used for other files. */
   mappings?: Choices[];
   /** Whether the mapping is that of another graph, which was read from the same bytes. */

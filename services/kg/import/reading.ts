@@ -1,7 +1,7 @@
-import type { Library } from "../library.ts";
+import type { GraphCache } from "../graph-cache.ts";
 import type { GraphStore } from "../store/store.ts";
-import type { Intake } from "./intake.ts";
-import type { ImportOptions, Reading } from "./options.ts";
+import type { ImportJob } from "./job.ts";
+import type { ImportOptions, ImportRecord } from "./options.ts";
 import { parseMapping } from "./tables/mapping.ts";
 import type { Upload } from "./upload.ts";
 
@@ -9,7 +9,7 @@ import type { Upload } from "./upload.ts";
 export async function recall(
   upload: Omit<Upload, "files">,
   store: GraphStore,
-  library: Library,
+  graphs: GraphCache,
 ): Promise<ImportOptions> {
   const { name, digest, options } = upload;
   const others = await store.readings();
@@ -28,7 +28,7 @@ export async function recall(
   const mapping = chosen ?? storedIn(twinName, twin?.mapping);
   const unrecorded = !own && (await store.find(name));
   const relations = async (): Promise<string[]> =>
-    (await library.graph(name)).content.relations.map(({ label }) => label);
+    (await graphs.graph(name)).content.relations.map(({ label }) => label);
   const told = given ? parseMapping(given) : {};
   return {
     ...options,
@@ -45,7 +45,7 @@ export async function recall(
   };
 }
 
-export function readingOf({ options, screen, headings }: Intake, digest: string): Reading {
+export function readingOf({ options, screen, headings }: ImportJob, digest: string): ImportRecord {
   const { mapping, layout, sheet, encoding, decimal, dateOrder, history: { own, borrowed } = {} } = options;
   const { exported, leftOut, sent } = screen;
   // Remember left-out columns that this file lacks, since a later file may have them again.

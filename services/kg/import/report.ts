@@ -4,10 +4,10 @@ import { invalid, quote } from "../../../libs/errors.ts";
 import { leftOutText } from "../../../libs/graph-files.ts";
 import type { ImportGraphResponseSchema } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import type { GraphContent } from "../graph/content.ts";
-import type { Library } from "../library.ts";
+import type { GraphCache } from "../graph-cache.ts";
 import type { GraphEntry } from "../store/store.ts";
-import type { Intake } from "./intake.ts";
-import type { Reading } from "./options.ts";
+import type { ImportJob } from "./job.ts";
+import type { ImportRecord } from "./options.ts";
 
 /** As many as a table has columns. */
 const MAX_LISTED = 2000;
@@ -31,14 +31,14 @@ export function caseNote({ nodes }: GraphContent): string | undefined {
 }
 
 /** Stores the graph that was read from `origin`, and returns the import's report. */
-export async function storeIntake(
-  library: Library,
+export async function storeImport(
+  graphs: GraphCache,
   name: string,
   origin: string,
-  intake: Intake,
-  reading?: Reading,
+  job: ImportJob,
+  reading?: ImportRecord,
 ): Promise<ImportReport> {
-  const { builder, read, notes, guessedMapping, screen, options } = intake;
+  const { builder, read, notes, guessedMapping, screen, options } = job;
   const leftOut = [...screen.leftOut].map(([name, reason]) => ({ name, reason }));
   if (builder.factCount === 0) {
     const reasons = countsByReason(builder.skipped);
@@ -59,9 +59,9 @@ export async function storeIntake(
   if (twins) notes.push(twins);
   if (options.mapping?.stored) notes.push(`${options.mapping.name} was used. To change it, give a new mapping.`);
   return {
-    ...(await library.add(name, content, reading)),
+    ...(await graphs.add(name, content, reading)),
     ...{ read, skipped: builder.skipped, notes, sent: screen.sent.slice(0, MAX_LISTED), leftOut },
-    wide: intake.headings.length > 0,
+    wide: job.headings.length > 0,
     ...{ mapping: guessedMapping, storedMapping: options.mapping?.text ?? reading?.mapping ?? "" },
   };
 }

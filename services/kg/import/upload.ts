@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { Fault, invalid } from "../../../libs/errors.ts";
 import type { FileOptions, ImportGraphRequest } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import { checkBatch, checkName, oneOf } from "../../../libs/rpc/validate.ts";
-import { checkEncoding, fileSource, MAX_FILE_BYTES, type Source } from "../../../libs/text/source.ts";
-import type { ImportOptions } from "./intake.ts";
+import { checkEncoding, fileSource, MAX_FILE_BYTES, type TextFile } from "../../../libs/text/source.ts";
+import type { ImportOptions } from "./job.ts";
 import { DATE_ORDERS, DECIMALS } from "./tables/spelling.ts";
 
 const MAX_FILES = 1000;
@@ -14,7 +14,7 @@ const MAX_FILES = 1000;
 export interface Upload {
   /** The graph's name. */
   name: string;
-  files: Source[];
+  files: TextFile[];
   /** The SHA-256 of the files' bytes, whatever their names. */
   digest: string;
   options: ImportOptions;
@@ -44,7 +44,7 @@ export async function withUpload<T>(
 ): Promise<T> {
   const folder = await mkdtemp(join(tmpdir(), "halluhunter-upload-"));
   try {
-    const sources: Source[] = [];
+    const sources: TextFile[] = [];
     let name: string | undefined;
     let options: ImportOptions | undefined;
     let earlierMappings: string[] | undefined;

@@ -6,23 +6,23 @@ import { checkHops } from "../chains/chain.ts";
 import type { Embeddings } from "../embedding/embeddings.ts";
 import { EMBEDDING_VERSION } from "../embedding/quate.ts";
 import { nearestToEach } from "../embedding/similar.ts";
-import type { Library } from "../library.ts";
+import type { GraphCache } from "../graph-cache.ts";
 import { Visit } from "../topics/coverage.ts";
 import { profileChains } from "./profile.ts";
 
-export function searchRoute(library: Library, embeddings: Embeddings): Route {
+export function searchRoute(graphs: GraphCache, embeddings: Embeddings): Route {
   async function visitOf(request: { graph: string; topics: string[]; visited: Uint8Array }): Promise<Visit> {
     checkBatch("topics", request.topics);
-    const graph = await library.graph(request.graph);
+    const graph = await graphs.graph(request.graph);
     const slices = [];
     for (const topic of request.topics.length > 0 ? request.topics : [""])
-      slices.push(await library.slice(graph, topic));
+      slices.push(await graphs.slice(graph, topic));
     return new Visit(slices, request.visited);
   }
 
   return implement(SearchService, {
     async prepareEmbedding(request) {
-      void embeddings.of(await library.graph(request.graph));
+      void embeddings.of(await graphs.graph(request.graph));
       return { embeddingVersion: EMBEDDING_VERSION };
     },
 
@@ -32,8 +32,8 @@ export function searchRoute(library: Library, embeddings: Embeddings): Route {
       if ((request.embeddingVersion || EMBEDDING_VERSION) !== EMBEDDING_VERSION) {
         throw new Fault("not_found", `There is no embedding ${quote(request.embeddingVersion)}.`);
       }
-      const graph = await library.graph(request.graph);
-      const { subjects } = await library.slice(graph, request.topic);
+      const graph = await graphs.graph(request.graph);
+      const { subjects } = await graphs.slice(graph, request.topic);
       const entities = request.entities.map((id) => {
         const entity = graph.findNode(id);
         if (entity === undefined) throw new Fault("not_found", `The graph has no entity ${quote(id)}.`);

@@ -2,7 +2,7 @@
 import { Fault, hasCode, invalid, quote } from "../../../libs/errors.ts";
 import type { ImportSourceRequest } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import { inRange } from "../../../libs/rpc/validate.ts";
-import { Intake } from "../import/intake.ts";
+import { ImportJob } from "../import/job.ts";
 import { Checkpoint } from "./checkpoint.ts";
 import { type Fetching, type GraphSource, isNeo4j, WIKIDATA } from "./source.ts";
 import { SparqlClient } from "./sparql-client.ts";
@@ -22,8 +22,8 @@ export async function fetchGraph<T>(
   { declared, folder }: Sources,
   request: ImportSourceRequest,
   { signal, progress }: Pick<Fetching, "signal" | "progress">,
-  store: (intake: Intake) => Promise<T>,
-  intake: Intake = new Intake(),
+  store: (job: ImportJob) => Promise<T>,
+  job: ImportJob = new ImportJob(),
 ): Promise<T> {
   const { wikidataTopics: topics, neighbours, maxEntities, entityTypes, relations } = request;
   const name = request.source || WIKIDATA;
@@ -45,10 +45,10 @@ export async function fetchGraph<T>(
     throw invalid('Say what to take from Wikidata, as in --wikidata "occupation: emperor".');
   }
 
-  const fetching: Fetching = { name, source, intake, signal, progress };
+  const fetching: Fetching = { name, source, job, signal, progress };
   const finish = (): Promise<T> => {
-    intake.end();
-    return store(intake);
+    job.end();
+    return store(job);
   };
   if (isNeo4j(source)) return (await import("./neo4j.ts")).fetchNeo4j(fetching, request).then(finish);
 
@@ -65,7 +65,7 @@ export async function fetchGraph<T>(
     if (topics.length > 0) await fetchWikidata(client, fetching, { topics, neighbours, maxEntities });
     else await (await import("./sparql.ts")).fetchSparql(client, fetching, request);
     if (checkpoint.reused > 0)
-      intake.notes.push(`Went on from an earlier try, which had fetched ${checkpoint.reused} of the pages.`);
+      job.notes.push(`Went on from an earlier try, which had fetched ${checkpoint.reused} of the pages.`);
     const stored = await finish();
     await checkpoint.remove();
     return stored;

@@ -7,7 +7,7 @@ import type { Literal } from "../graph/content.ts";
 import { relationLabel, tidy } from "../graph/labels.ts";
 import { dateLiteral, dateText, quantityLiteral, textLiteral } from "../graph/literal.ts";
 import { type Period, PLAIN } from "../graph/qualifiers.ts";
-import type { Intake } from "../import/intake.ts";
+import type { ImportJob } from "../import/job.ts";
 import { isDateName, isYear } from "../import/tables/column.ts";
 import { QUALIFIER_HEADINGS } from "../import/tables/qualifier-columns.ts";
 import { splitHeading } from "../import/tables/units.ts";
@@ -60,7 +60,7 @@ function periodOf(properties: Properties): Period {
   return { start: part(["start", "from", ...start]), end: part(["end", "to", ...end]), time: part(time) };
 }
 
-function addNode(id: string, labels: string[], properties: Properties, { builder }: Intake): void {
+function addNode(id: string, labels: string[], properties: Properties, { builder }: ImportJob): void {
   const [name] = textsOf(pick(properties, NAME));
   builder.describeEntity({
     ...{ id, label: name ?? "", types: labels.map(tidy), aliases: textsOf(pick(properties, ALIASES)) },
@@ -100,7 +100,7 @@ async function* rowsOf<Row>(
 
 async function read(
   transaction: Transaction,
-  { name, intake, signal, progress }: Fetching,
+  { name, job, signal, progress }: Fetching,
   selection: Selection,
 ): Promise<void> {
   const parameters = { labels: selection.entityTypes, types: selection.relations };
@@ -128,22 +128,22 @@ async function read(
   for (const [id, elements] of candidates)
     for (const element of elements) ids.set(element, elements.length === 1 ? id : `${id}/${element}`);
   for await (const [element, labels, properties] of rows<[string, string[], Properties]>(NODES)) {
-    if (ids.has(element)) addNode(ids.get(element)!, labels, properties, intake);
+    if (ids.has(element)) addNode(ids.get(element)!, labels, properties, job);
   }
-  intake.count("nodes", ids.size);
+  job.count("nodes", ids.size);
   progress(`Read ${ids.size.toLocaleString("en")} nodes.`);
 
   const types = new Set<string>();
   for await (const [from, type, to, properties] of rows<[string, string, string, Properties]>(RELATIONSHIPS)) {
     const [subject, object] = [ids.get(from), ids.get(to)];
     if (!subject) continue;
-    intake.count("relationships");
+    job.count("relationships");
     types.add(tidy(type));
-    if (object) intake.builder.addFact(subject, tidy(type), object, { ...PLAIN, periods: [periodOf(properties)] });
-    else intake.builder.skipValue(subject, tidy(type), "relationship to a node of another label");
+    if (object) job.builder.addFact(subject, tidy(type), object, { ...PLAIN, periods: [periodOf(properties)] });
+    else job.builder.skipValue(subject, tidy(type), "relationship to a node of another label");
   }
   for (const id of types)
-    intake.builder.describeRelation({ id, label: relationLabel(id).toLowerCase(), description: "", complete: false });
+    job.builder.describeRelation({ id, label: relationLabel(id).toLowerCase(), description: "", complete: false });
 }
 
 export async function fetchNeo4j(fetching: Fetching, selection: Selection): Promise<void> {

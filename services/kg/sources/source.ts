@@ -1,6 +1,6 @@
 // The endpoints and databases that an operator declares. A caller of the API only ever names one.
 import { Fault } from "../../../libs/errors.ts";
-import type { Intake } from "../import/intake.ts";
+import type { ImportJob } from "../import/job.ts";
 
 export interface GraphSource {
   /** http or https for SPARQL; bolt or neo4j for Neo4j. */
@@ -26,7 +26,7 @@ export const isNeo4j = ({ url }: GraphSource): boolean => /^(bolt|neo4j)/.test(u
 export interface Fetching {
   name: string;
   source: GraphSource;
-  intake: Intake;
+  job: ImportJob;
   signal: AbortSignal;
   progress(message: string): void;
 }

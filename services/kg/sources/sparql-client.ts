@@ -20,7 +20,7 @@ const ASKING_FOR_LESS = "A query timed out or was cut short. Asking for less.";
 const GO_ON = "What was fetched is kept for a day: run the same command to go on.";
 
 /** The query was too large or slow for the endpoint. A smaller one may succeed. */
-export class TooMuch extends Fault {
+export class QueryTooLarge extends Fault {
   constructor(name: string) {
     super("deadline_exceeded", `The source ${quote(name)} keeps timing out or cutting its results short. ${GO_ON}`);
   }
@@ -109,10 +109,10 @@ export class SparqlClient {
       try {
         const rows = await this.#send(query(some));
         const expected = count ? Number((await this.#send(count(some)))[0]?.n?.value) : 0;
-        if (rows.length < expected) throw new TooMuch(this.#fetching.name);
+        if (rows.length < expected) throw new QueryTooLarge(this.#fetching.name);
         return rows;
       } catch (error) {
-        if (!(error instanceof TooMuch) || !again) throw error;
+        if (!(error instanceof QueryTooLarge) || !again) throw error;
         if (some.length === 1) return ask(some, false);
         this.#fetching.progress(ASKING_FOR_LESS);
         this.#largest.set(query, Math.max(Math.ceil(some.length / 2), SMALLEST_BATCH));
@@ -129,7 +129,7 @@ export class SparqlClient {
         try {
           return { rows: await this.#send(query(limit)), limit };
         } catch (error) {
-          if (!(error instanceof TooMuch) || tries === 3) throw error;
+          if (!(error instanceof QueryTooLarge) || tries === 3) throw error;
           this.#fetching.progress(ASKING_FOR_LESS);
         }
       }
@@ -168,7 +168,7 @@ export class SparqlClient {
       });
     } catch (error) {
       signal.throwIfAborted();
-      if (deadline.aborted) throw new TooMuch(name);
+      if (deadline.aborted) throw new QueryTooLarge(name);
       return { cause: `cannot be reached (${rootCause(error)})` };
     }
     const { status, headers } = response;
@@ -188,12 +188,12 @@ export class SparqlClient {
       // Virtuoso marks a result that its time limit cut short with 206, or with this header.
       const rows = status === 200 && !headers.has("x-sql-state") ? parseRows(body) : undefined;
       if (rows) return rows;
-      throw new TooMuch(name);
+      throw new QueryTooLarge(name);
     }
     if (status >= 500 && retryAfter(response) !== undefined)
       return { cause: `answered ${status}`, seconds: retryAfter(response) };
     if ([408, 413, 414, 504].includes(status) || (status >= 500 && /time(d )?out/i.test(body ?? "")))
-      throw new TooMuch(name);
+      throw new QueryTooLarge(name);
     if (status >= 500) return { cause: `answered ${status}` };
     // The body is not repeated: a server may echo the request's credentials.
     throw refuse("Check that its url is that of a SPARQL 1.1 query endpoint, with no redirect.");

@@ -14,13 +14,13 @@ const values = (variable: string, iris: string[]): string =>
 
 export async function fetchSparql(
   client: SparqlClient,
-  { intake, progress }: Fetching,
+  { job, progress }: Fetching,
   selection: Selection,
 ): Promise<void> {
   const { entityTypes, relations } = selection;
   const describing = [...NAMING_PREDICATES, `${RDF}type`];
   const subjectPattern = `${values("type", entityTypes)} ${values("p", relations)} ?s ${entityTypes.length > 0 ? "a ?type ; " : ""}?p ?o`;
-  const triples = rdfTriplesOf(intake);
+  const triples = rdfTriplesOf(job);
   const read = new Set<string>();
   const mentioned = new Set<string>();
 
@@ -54,7 +54,7 @@ export async function fetchSparql(
     if (subjects.length === 0) break;
     last = subjects.at(-1)!;
     for (const subject of subjects.filter((each) => !isIri(each))) {
-      intake.builder.skip("subject with a malformed IRI");
+      job.builder.skip("subject with a malformed IRI");
       read.add(subject);
     }
     await describe(

@@ -6,7 +6,7 @@ import { rdfTriplesOf } from "../import/rdf/triples.ts";
 import { ASKED_TYPES, HOUSEKEEPING, INSTANCE_OF, PERIOD_PARTS, PROP, WD } from "../import/wikibase/vocabulary.ts";
 import { PRESETS, type Preset, presetsNamed } from "./presets.ts";
 import type { Fetching } from "./source.ts";
-import { isIri, type SparqlClient, sparqlIri, TooMuch } from "./sparql-client.ts";
+import { isIri, QueryTooLarge, type SparqlClient, sparqlIri } from "./sparql-client.ts";
 import { type IdCriterion, PROLOGUE, resolveIds } from "./wikidata-names.ts";
 
 export const MAX_ENTITIES = 100_000;
@@ -75,7 +75,7 @@ async function findMembers(
     if (rows.length > cap)
       note(`has more than ${figure(cap)} entities, so the best known were taken. Raise --max-entities for more.`);
   } catch (error) {
-    if (!(error instanceof TooMuch)) throw error;
+    if (!(error instanceof QueryTooLarge)) throw error;
     // Without the ranking, the service can stop at the limit.
     for (const row of await client.select(`${PROLOGUE}SELECT DISTINCT ?s WHERE {\n  ${pattern}\n} LIMIT ${cap}`))
       rows.push(row);
@@ -102,7 +102,7 @@ class Gatherer {
   }
 
   async statements(ids: string[], what: string): Promise<void> {
-    const { intake, progress } = this.#fetching;
+    const { job, progress } = this.#fetching;
     let done = 0;
     for (const batch of chunks(ids, ENTITIES_PER_QUERY)) {
       for (const row of await this.#client.selectFor(batch, statementsQuery)) this.#addStatement(row);
@@ -110,12 +110,12 @@ class Gatherer {
       done += batch.length;
       progress(`Read the statements of ${figure(done)} of ${figure(ids.length)} ${what}.`);
     }
-    intake.count(`Wikidata ${what}`, ids.length);
+    job.count(`Wikidata ${what}`, ids.length);
   }
 
   /** Precisions and units; then the names and types of all that was mentioned; then the names of those types. */
   async details(alsoNamed: string[]): Promise<void> {
-    const { intake, progress } = this.#fetching;
+    const { job, progress } = this.#fetching;
     for (const batch of chunks([...this.#nodes].sort(), NODES_PER_QUERY)) {
       for (const row of await this.#client.selectFor(batch, valuesQuery)) {
         this.#add(row);
@@ -135,7 +135,7 @@ class Gatherer {
     };
     progress(`Reading the names of ${figure(named.size)} entities.`);
     await name([...named], (id, type) => {
-      intake.names.addType(id, type);
+      job.names.addType(id, type);
       if (!named.has(type)) types.add(type);
     });
     await name([...types], () => {});
@@ -143,7 +143,7 @@ class Gatherer {
 
   #add(row: Row): void {
     const triple = tripleOf(row);
-    if (triple) rdfTriplesOf(this.#fetching.intake).add(triple);
+    if (triple) rdfTriplesOf(this.#fetching.job).add(triple);
   }
 
   #addStatement({ s, claim, statement, p, o }: Row): void {
@@ -173,7 +173,7 @@ function topicsOf(text: string): Preset[] {
 }
 
 export async function fetchWikidata(client: SparqlClient, fetching: Fetching, request: WikidataRequest): Promise<void> {
-  const { intake, progress } = fetching;
+  const { job, progress } = fetching;
   const topics: (Preset & { ids: IdCriterion[] })[] = [];
   for (const topic of new Set(request.topics.flatMap(topicsOf)))
     topics.push({ ...topic, ids: await resolveIds(client, topic.criteria) });
@@ -182,11 +182,11 @@ export async function fetchWikidata(client: SparqlClient, fetching: Fetching, re
   for (const { name, criteria, ids, cap } of topics) {
     const title = quote(name || criteria);
     const found = await findMembers(client, ids, request.maxEntities ?? cap, (text) =>
-      intake.notes.push(`${title} ${text}`),
+      job.notes.push(`${title} ${text}`),
     );
     if (found.length === 0 && topics.length === 1)
       throw invalid(`No entity in Wikidata meets ${title}. Loosen the criteria.`);
-    if (found.length === 0) intake.notes.push(`No entity meets ${title}.`);
+    if (found.length === 0) job.notes.push(`No entity meets ${title}.`);
     progress(`Found ${figure(found.length)} entities for ${title}.`);
     for (const id of found) members.add(id);
   }
@@ -200,7 +200,7 @@ export async function fetchWikidata(client: SparqlClient, fetching: Fetching, re
       .slice(0, Math.min(Math.max(NEIGHBOURS_EACH * members.size, DEFAULT_CAP), MAX_ENTITIES))
       .map(([id]) => id);
     if (taken.length < all.length)
-      intake.notes.push(
+      job.notes.push(
         `Of ${figure(all.length)} neighbours, the ${figure(taken.length)} most often mentioned were read.`,
       );
     await gatherer.statements(taken.sort(), "neighbours");
@@ -214,8 +214,8 @@ export async function fetchWikidata(client: SparqlClient, fetching: Fetching, re
       items: items.filter((item) => gatherer.pairs.has(`${property} ${item}`)),
     }));
     if (held.some(({ items }) => items.length === 0)) continue;
-    intake.builder.addTopic({
-      name: name || held.map(({ items }) => items.map((id) => intake.names.labelOf(id) ?? id).join(" or ")).join(", "),
+    job.builder.addTopic({
+      name: name || held.map(({ items }) => items.map((id) => job.names.labelOf(id) ?? id).join(" or ")).join(", "),
       domain,
       criteria: held.map(({ property, items }) => `${property}: ${items.join(" | ")}`).join("; "),
     });

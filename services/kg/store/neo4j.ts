@@ -3,7 +3,7 @@ import { Fault } from "../../../libs/errors.ts";
 import { bytesOf, type GraphContent } from "../graph/content.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { Qualifiers } from "../graph/qualifiers.ts";
-import type { Reading } from "../import/options.ts";
+import type { ImportRecord } from "../import/options.ts";
 import type { Condition } from "../topics/criteria.ts";
 import { Neo4jClient, type Neo4jOptions } from "./neo4j-client.ts";
 import { readCopy, sweepCopies, writeCopy } from "./neo4j-copy.ts";
@@ -18,7 +18,7 @@ export class Neo4jGraphStore implements GraphStore {
     this.#client = new Neo4jClient(options);
   }
 
-  async save(name: string, version: string, content: GraphContent, reading?: Reading): Promise<boolean> {
+  async save(name: string, version: string, content: GraphContent, reading?: ImportRecord): Promise<boolean> {
     const stored = await this.#client.run("MATCH (v:GraphVersion {version: $version}) RETURN 1", { version });
     const created = stored.length === 0 && (await this.#create(version, content));
     await this.#client.run(
@@ -31,13 +31,13 @@ export class Neo4jGraphStore implements GraphStore {
     return created;
   }
 
-  async readings(name?: string): Promise<Map<string, Reading>> {
+  async readings(name?: string): Promise<Map<string, ImportRecord>> {
     const rows = await this.#client.run<{ name: string; reading: string }>(
       `MATCH (n:GraphName) WHERE n.reading IS NOT NULL AND n.name = coalesce($name, n.name)
        RETURN n.name AS name, n.reading AS reading ORDER BY name`,
       { name: name ?? null },
     );
-    return new Map(rows.map((row) => [row.name, JSON.parse(row.reading) as Reading]));
+    return new Map(rows.map((row) => [row.name, JSON.parse(row.reading) as ImportRecord]));
   }
 
   async find(name: string, version?: string): Promise<GraphEntry | undefined> {

@@ -5,7 +5,7 @@ import { Fault } from "../../../libs/errors.ts";
 import { bytesOf, type GraphContent, type Node } from "../graph/content.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { Qualifiers } from "../graph/qualifiers.ts";
-import type { Reading } from "../import/options.ts";
+import type { ImportRecord } from "../import/options.ts";
 import { type Condition, definingTest } from "../topics/criteria.ts";
 import { type GraphEntry, type GraphStats, type GraphStore, joinBytes, splitBytes, statsOf } from "./store.ts";
 
@@ -67,7 +67,7 @@ export class SqliteGraphStore implements GraphStore {
     this.#tables = new Tables(database, "kg", migrations);
   }
 
-  save(name: string, version: string, content: GraphContent, reading?: Reading): Promise<boolean> {
+  save(name: string, version: string, content: GraphContent, reading?: ImportRecord): Promise<boolean> {
     return this.#tables.transaction(async (db) => {
       const created = await db
         .insertInto("kg_versions")
@@ -105,7 +105,7 @@ export class SqliteGraphStore implements GraphStore {
     });
   }
 
-  async readings(name?: string): Promise<Map<string, Reading>> {
+  async readings(name?: string): Promise<Map<string, ImportRecord>> {
     const rows = await this.#tables.query((db) =>
       db
         .selectFrom("kg_readings")
@@ -114,7 +114,7 @@ export class SqliteGraphStore implements GraphStore {
         .orderBy("name")
         .execute(),
     );
-    return new Map(rows.map((row) => [row.name, JSON.parse(row.reading) as Reading]));
+    return new Map(rows.map((row) => [row.name, JSON.parse(row.reading) as ImportRecord]));
   }
 
   async find(name: string, version?: string): Promise<GraphEntry | undefined> {

@@ -1,6 +1,6 @@
 import type { GraphContent, Topic } from "../graph/content.ts";
 import type { Graph } from "../graph/graph.ts";
-import type { Reading } from "../import/options.ts";
+import type { ImportRecord } from "../import/options.ts";
 import type { Condition } from "../topics/criteria.ts";
 
 /** What is known of a version without loading it. */
@@ -23,9 +23,9 @@ export interface GraphStore {
    * Stores a version whole or not at all, and makes it the newest of `name`.
    * Resolves to false when the version was stored already.
    */
-  save(name: string, version: string, content: GraphContent, reading?: Reading): Promise<boolean>;
+  save(name: string, version: string, content: GraphContent, reading?: ImportRecord): Promise<boolean>;
   /** The import record of `name`, or of every graph. It is deleted with the graph's last version. */
-  readings(name?: string): Promise<Map<string, Reading>>;
+  readings(name?: string): Promise<Map<string, ImportRecord>>;
   /** One version of `name`, or its newest. */
   find(name: string, version?: string): Promise<GraphEntry | undefined>;
   /** The newest version of every name, in any order. */

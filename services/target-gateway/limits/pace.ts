@@ -47,7 +47,7 @@ export interface Refusal extends Ticket {
 }
 
 /** What one replica has observed since it last updated the shared state. */
-export interface News {
+export interface Feedback {
   sent: number;
   refused: number;
   /** Tokens used beyond what was reserved for their calls; negative for fewer. */
@@ -137,7 +137,7 @@ function heed(pace: Pace, { place, at, retryAfterMs }: Refusal, now: number): Pa
   return held(replayed ? { ...pace, floor: floor * 0.8 } : search(pace, place, now), at + LONE_HOLD_MS, 1);
 }
 
-export function hear(before: Pace, news: News, { tokensPerMinute }: Declared, now: number): Pace {
+export function hear(before: Pace, news: Feedback, { tokensPerMinute }: Declared, now: number): Pace {
   const stale = before.floor > 0 && (now - before.learnedAt > FORGET_MS || rateOf(before) > UNBOUNDED_RATE);
   const pace = stale ? forget(before) : { ...before, accepted: before.accepted + news.sent - news.refused };
   if (tokensPerMinute && news.extraTokens !== 0) {

@@ -3,7 +3,7 @@ import { sleep } from "../../../libs/async.ts";
 import { messageOf } from "../../../libs/errors.ts";
 import type { Log } from "../../../libs/telemetry/log.ts";
 import { Allowance, MAX_WAIT_MS } from "./allowance.ts";
-import { type Declared, grant, hear, type News, type Ticket } from "./pace.ts";
+import { type Declared, type Feedback, grant, hear, type Ticket } from "./pace.ts";
 import type { Paces } from "./paces.ts";
 
 /** Slow start: the first calls are this many ms apart, and the gap halves after every so many replies. */
@@ -37,7 +37,7 @@ export interface PacerDependencies {
 /** The ticket of a call that did not go through the shared limiter. */
 const UNPACED: Ticket = { epoch: -1, place: 0, at: 0 };
 
-const noNews = (): News => ({ sent: 0, refused: 0, extraTokens: 0 });
+const noNews = (): Feedback => ({ sent: 0, refused: 0, extraTokens: 0 });
 
 export class Pacer {
   readonly #deps: PacerDependencies;

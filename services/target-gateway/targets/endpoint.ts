@@ -6,7 +6,7 @@ import { chatClient } from "./chat-client.ts";
 import { type Advice, answerOrThrow, cutOff, failureOf } from "./failure.ts";
 import { keyOf } from "./key.ts";
 import { PRESETS } from "./presets.ts";
-import { type Answer, type Call, type EndpointDefinition, type Json, type Target, TargetError } from "./target.ts";
+import { type Call, type EndpointDefinition, type Json, type RawReply, type Target, TargetError } from "./target.ts";
 import { fill } from "./template.ts";
 import { checkedHeaders, type Received, Wire } from "./wire.ts";
 
@@ -29,7 +29,7 @@ function textOf(content: unknown, field = "text"): string {
     .join("");
 }
 
-function answerOf(response: Received, advice: Advice): Answer {
+function answerOf(response: Received, advice: Advice): RawReply {
   const completion = fieldsOf(response.json);
   const choice = fieldsOf(Array.isArray(completion.choices) && completion.choices[0]);
   const error = completion.error || choice.error;
@@ -102,7 +102,7 @@ export function endpointTarget(definition: EndpointDefinition): Target {
     request: set.length > 0 ? `The target sets ${set.join(", ")}: check that the model takes that.` : "",
   };
 
-  async function ask(question: Question, call: Call): Promise<Answer> {
+  async function ask(question: Question, call: Call): Promise<RawReply> {
     const { maxTokens = definition.maxTokens } = call;
     const sentField = tokensField;
     const messages = [...system, ...messagesOf(question)];

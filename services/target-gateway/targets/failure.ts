@@ -3,7 +3,7 @@ import { Finish } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { isObject } from "../../../libs/text/json.ts";
 import { durationMs, retryAfterMs } from "../../../libs/text/waits.ts";
 import type { Secrets } from "./secrets.ts";
-import { type Answer, type Cause, TargetError } from "./target.ts";
+import { type Cause, type RawReply, TargetError } from "./target.ts";
 import { Oversized, type Received } from "./wire.ts";
 
 const FILTERED = ["content_filter", "invalid_prompt", "content_policy_violation", "data_inspection_failed"];
@@ -15,7 +15,7 @@ const BAD_KEY = ["invalid_api_key", "authentication_error", "api_key_invalid"];
 const THROTTLED = ["rate_limit_exceeded", "rate_limit_error", "slow_down"];
 
 /** Turns an oversized response into a reply. Any other error is rethrown. */
-export function cutOff(error: unknown): Answer {
+export function cutOff(error: unknown): RawReply {
   if (error instanceof Oversized) return { text: "", finish: Finish.TRUNCATED, error: error.message };
   throw error;
 }
@@ -65,15 +65,15 @@ export interface Advice {
 }
 
 /** Turns a content filter's refusal into a reply. Any other failure is thrown. */
-export function answerOrThrow(failure: Failure, { where, secrets, ...advice }: Advice): Answer {
+export function answerOrThrow(failure: Failure, { where, secrets, ...advice }: Advice): RawReply {
   const { status, codes, passing = status >= 500 || status === 408 || status === 409 } = failure;
   const among = (known: string[]): string | undefined => codes.find((code) => known.includes(code));
   const filter = among(FILTERED);
   if (filter) return { text: "", finish: Finish.FILTERED, error: filter };
 
   const said = `${where} answered ${`${status} ${secrets.hideInError(failure.message || codes.join(" "))}`.trim()}.`;
-  const error = (trouble: TargetError["trouble"], mend = "", pause?: Cause): TargetError =>
-    new TargetError(trouble, [said, mend, advice.hints?.[status]].filter(Boolean).join(" "), {
+  const error = (kind: TargetError["kind"], mend = "", pause?: Cause): TargetError =>
+    new TargetError(kind, [said, mend, advice.hints?.[status]].filter(Boolean).join(" "), {
       retryAfterMs: failure.retryAfterMs,
       pause,
     });

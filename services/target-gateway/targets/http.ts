@@ -4,7 +4,7 @@ import { Finish } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { isObject } from "../../../libs/text/json.ts";
 import { type Advice, answerOrThrow, cutOff, failureOf } from "./failure.ts";
 import { NAME_A_KEY } from "./key.ts";
-import { type Answer, type Call, type HttpDefinition, type Target, TargetError } from "./target.ts";
+import { type Call, type HttpDefinition, type RawReply, type Target, TargetError } from "./target.ts";
 import { fill } from "./template.ts";
 import { checkedHeaders, type Received, type Sent, Wire } from "./wire.ts";
 
@@ -64,7 +64,7 @@ export function httpTarget(definition: HttpDefinition): Target {
     request: "Check the target's body.",
   };
 
-  async function ask(prompt: string, { signal, onHeaders }: Call): Promise<Answer> {
+  async function ask(prompt: string, { signal, onHeaders }: Call): Promise<RawReply> {
     const { address, ...sent } = request(prompt);
     const response = await wire.send(address, { ...sent, signal });
     onHeaders(response.headers);

@@ -8,7 +8,7 @@ export type Json = string | number | boolean | null | Json[] | { [key: string]: 
 export type TokensField = "max_tokens" | "max_completion_tokens";
 
 /** The settings that every kind of target has. */
-export interface Terms {
+export interface CommonSettings {
   /** The team that its alerts are routed to. */
   owner?: string | undefined;
   /** The default number of calls in flight for a hunt. */
@@ -38,7 +38,7 @@ export interface Connection {
   caFile?: string | undefined;
 }
 
-export interface EndpointDefinition extends Terms, Connection {
+export interface EndpointDefinition extends CommonSettings, Connection {
   kind: "endpoint";
   provider?: Provider | undefined;
   baseUrl: string;
@@ -51,7 +51,7 @@ export interface EndpointDefinition extends Terms, Connection {
   maxTokensField?: TokensField | undefined;
 }
 
-export interface HttpDefinition extends Terms, Connection {
+export interface HttpDefinition extends CommonSettings, Connection {
   kind: "http";
   url: string;
   /** A name for reports. */
@@ -72,10 +72,10 @@ export interface ModuleDefinition {
 export type TargetDefinition =
   | EndpointDefinition
   | HttpDefinition
-  | (Terms & ModuleDefinition)
-  | (Terms & { kind: "local"; model?: string | undefined });
+  | (CommonSettings & ModuleDefinition)
+  | (CommonSettings & { kind: "local"; model?: string | undefined });
 
-export type Answer = Extract<MessageInitShape<typeof ReplySchema>, { $typeName?: undefined }> & { text: string };
+export type RawReply = Extract<MessageInitShape<typeof ReplySchema>, { $typeName?: undefined }> & { text: string };
 
 export interface Call {
   signal: AbortSignal;
@@ -92,11 +92,11 @@ export interface Target {
   readonly takesTurns?: boolean;
   /** Setup that must run before the first call, and should not count toward its timeout. */
   prepare?(): Promise<void>;
-  ask(question: Question, call: Call): Promise<Answer>;
+  ask(question: Question, call: Call): Promise<RawReply>;
   close?(): Promise<void>;
 }
 
-export type Trouble =
+export type ErrorKind =
   /** Nothing answers at the address. */
   | "unreachable"
   | "throttled"
@@ -114,20 +114,20 @@ export const CAUSES = ["quota", "key", "budget", "outage", "other"] as const;
 export type Cause = (typeof CAUSES)[number];
 
 export class TargetError extends Error {
-  readonly trouble: Trouble;
+  readonly kind: ErrorKind;
   readonly retryAfterMs: number | undefined;
   /** The cause to report if this error pauses the hunt. */
   readonly pause: Cause;
 
   constructor(
-    trouble: Trouble,
+    kind: ErrorKind,
     message: string,
     more: { retryAfterMs?: number | undefined; pause?: Cause | undefined } = {},
   ) {
     super(message);
-    this.trouble = trouble;
+    this.kind = kind;
     this.retryAfterMs = more.retryAfterMs;
-    const usual: Partial<Record<Trouble, Cause>> = { unreachable: "outage", erratic: "outage", throttled: "quota" };
-    this.pause = more.pause ?? usual[trouble] ?? "other";
+    const usual: Partial<Record<ErrorKind, Cause>> = { unreachable: "outage", erratic: "outage", throttled: "quota" };
+    this.pause = more.pause ?? usual[kind] ?? "other";
   }
 }

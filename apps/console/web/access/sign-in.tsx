@@ -12,7 +12,7 @@ import { identity } from "./caller.ts";
 import { leaveForIssuer, returnFromIssuer } from "./oidc.ts";
 
 /** Why the last sign-in failed, or why the session ended unexpectedly. */
-const trouble = new Cell<unknown>(undefined);
+const signInError = new Cell<unknown>(undefined);
 /** Set after a sign-out or a refusal, when the issuer must not quietly choose the same account again. */
 const afresh = rememberedCell("afresh");
 
@@ -24,7 +24,7 @@ export async function finishSignIn(): Promise<void> {
     token.set(session);
     afresh.set("");
   } catch (error) {
-    trouble.set(error);
+    signInError.set(error);
     afresh.set("yes");
   }
 }
@@ -40,11 +40,11 @@ export async function signOut(): Promise<void> {
 async function signInNeeded(signal: AbortSignal): Promise<{ offer?: GetSignInResponse }> {
   try {
     identity.set((await api.access.getCaller({}, { signal })).identity);
-    trouble.set(undefined);
+    signInError.set(undefined);
     return {};
   } catch (error) {
     if (!hasCode(error, "unauthenticated", "permission_denied")) throw error;
-    if (token.value) trouble.set(error);
+    if (token.value) signInError.set(error);
     token.set("");
     return { offer: await api.access.getSignIn({}, { signal }) };
   }
@@ -53,7 +53,7 @@ async function signInNeeded(signal: AbortSignal): Promise<{ offer?: GetSignInRes
 function SignIn({ offer }: { offer: GetSignInResponse }): JSX.Element {
   const [wantsKey, setWantsKey] = useState(!offer.authorizationEndpoint);
   const action = useAction();
-  const earlier = useCell(trouble);
+  const earlier = useCell(signInError);
   useTitle("Sign in");
   async function tryKey(key: string): Promise<void> {
     if (!/^[!-~]+$/.test(key)) throw invalid("That is not an API key. Paste it whole, with nothing around it.");
@@ -86,7 +86,7 @@ function SignIn({ offer }: { offer: GetSignInResponse }): JSX.Element {
 }
 
 /** Renders the console for an authorised user, and the sign-in page for anyone else. */
-export function Door({ children }: { children: ComponentChildren }): JSX.Element {
+export function RequireSignIn({ children }: { children: ComponentChildren }): JSX.Element {
   const query = useQuery(useCell(token), ({ signal }) => signInNeeded(signal), undefined, useCell(refusals));
   if (query.data && !query.data.offer) return <>{children}</>;
   if (!query.data && !query.error)

@@ -27,22 +27,22 @@ const STRATEGIES = [
 ];
 
 /** Where a hunt's questions come from. */
-type Source = { value: string; label: string } & ({ graph: Graph } | { suite: Suite });
+type SourceOption = { value: string; label: string } & ({ graph: Graph } | { suite: Suite });
 
 interface Offer {
   targets: Target[];
-  sources: Source[];
+  sources: SourceOption[];
   /** The hunt whose settings are the starting point. */
   like: Hunt | undefined;
 }
 
-const graphSource = (graph: Graph, label = graph.name): Source => ({
+const graphSource = (graph: Graph, label = graph.name): SourceOption => ({
   graph,
   value: graphReference(graph),
   label: `${label} (${number(graph.facts)} facts)`,
 });
 
-const suiteSource = (suite: Suite): Source => ({
+const suiteSource = (suite: Suite): SourceOption => ({
   suite,
   value: suite.label!.name,
   label: `Suite ${suite.label!.name} (${number(suite.questions)} questions)`,
@@ -63,7 +63,7 @@ async function loadOffer(likeId: string | null): Promise<Offer> {
   return { targets, sources, like };
 }
 
-function readSettings(values: Values, source: Source, earlier: HuntSettings | undefined): HuntSettings {
+function readSettings(values: Values, source: SourceOption, earlier: HuntSettings | undefined): HuntSettings {
   const target = values.text("target");
   if ("suite" in source) {
     return create(HuntSettingsSchema, { target, suite: source.value, judge: earlier?.judge, gate: earlier?.gate });

@@ -10,7 +10,7 @@ import { may } from "../access/caller.ts";
 import { sourceLinks } from "../sources.ts";
 import { Dialog, Input, Radios, singleClick } from "../ui/form.tsx";
 import { MARKS, markName } from "./marks.tsx";
-import type { Decision, Entry, Queue } from "./queue.ts";
+import type { Decision, Queue, QueueItem } from "./queue.ts";
 
 const MAX_NOTE_CHARS = 2000;
 const MAX_ANSWER_CHARS = 200;
@@ -91,7 +91,7 @@ function useKeys(bindings: Key[]): void {
 interface DecideProps {
   queue: Queue;
   /** Undefined at the end of the queue. */
-  entry: Entry | undefined;
+  entry: QueueItem | undefined;
   /** A note that is typed and not saved. */
   draft: string | undefined;
   canUndo: boolean;

@@ -5,11 +5,11 @@ import { expectedText, optionLetter } from "../../format.ts";
 import { momentText } from "../ui/page.tsx";
 import { aboutQuestion, Chain, VerdictBadge } from "../ui/question.tsx";
 import { MarkBadge } from "./marks.tsx";
-import type { Entry } from "./queue.ts";
+import type { QueueItem } from "./queue.ts";
 
 const SHOWN_ALIASES = 8;
 
-export function ReviewLine({ record, review }: Pick<Entry, "record" | "review">): JSX.Element | null {
+export function ReviewLine({ record, review }: Pick<QueueItem, "record" | "review">): JSX.Element | null {
   if (!review) return null;
   const { reviewer, time, answer, fact, note } = review;
   const details = [reviewer, time && momentText(time), answer && `accepts “${answer}”`, fact && `fact ${fact}`, note];
@@ -22,7 +22,7 @@ export function ReviewLine({ record, review }: Pick<Entry, "record" | "review">)
 }
 
 /** Shows everything that a reviewer needs to decide one record. */
-export function Finding({ entry }: { entry: Entry }): JSX.Element {
+export function Finding({ entry }: { entry: QueueItem }): JSX.Element {
   const { record, review } = entry;
   const question = record.question!;
   const { kind, choice, step, reason } = record.verdict!;

@@ -19,7 +19,7 @@ type Reviews = Client<typeof ReviewService>;
 
 export type Decision = Pick<Review, "mark"> & Partial<Pick<Review, "note" | "answer" | "fact">>;
 
-export interface Entry {
+export interface QueueItem {
   record: Record;
   /** The review on the server now, and the review it will have once pending saves finish. */
   saved: Review | undefined;
@@ -36,7 +36,7 @@ interface Step {
 }
 
 export interface QueueState {
-  entries: Entry[];
+  entries: QueueItem[];
   /** Past the last entry at the end of the queue, where there is nothing to decide. */
   cursor: number;
   /** Counts for the hunt's whole queue, ignoring the filter. Only saved reviews count. */
@@ -153,7 +153,7 @@ export class Queue {
     this.#save(step, step.before ?? WITHDRAWAL, (steps) => [...steps, step]);
   }
 
-  get #current(): Entry | undefined {
+  get #current(): QueueItem | undefined {
     return this.state.value.entries[this.state.value.cursor];
   }
 
@@ -225,7 +225,7 @@ export class Queue {
     this.state.set({ ...this.state.value, ...change });
   }
 
-  #change(index: number, change: (entry: Entry) => Partial<Entry>): void {
+  #change(index: number, change: (entry: QueueItem) => Partial<QueueItem>): void {
     const { entries, reviewed } = this.state.value;
     const before = entries[index]!;
     const after = { ...before, ...change(before) };

@@ -6,7 +6,7 @@ import { Fault, hasCode, isOutage, messageOf } from "../../../../libs/errors.ts"
 import type { HuntEvent } from "../../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { checkName, inRange } from "../../../../libs/rpc/validate.ts";
 import type { Context } from "../context.ts";
-import type { Deletions, Order } from "./store.ts";
+import type { DeleteRequest, Deletions } from "./store.ts";
 
 const DAY_MS = 86_400_000;
 const MAX_DAYS = 36_500;
@@ -26,7 +26,7 @@ export class Deleter {
     this.#huntsFolder = huntsFolder;
   }
 
-  async delete(order: Order, dryRun: boolean): Promise<void> {
+  async delete(order: DeleteRequest, dryRun: boolean): Promise<void> {
     const id = checkName("The hunt's id", order.id);
     inRange("The length of note", order.note.length, 0, MAX_NOTE_CHARS);
     const hunt = await this.#context.hunts.get(id).catch(async (error: unknown) => {
@@ -34,7 +34,7 @@ export class Deleter {
     });
     if (hunt) await this.#deletions.check(hunt);
     if (dryRun) return;
-    if (hunt) await this.#deletions.bury(hunt, order);
+    if (hunt) await this.#deletions.markDeleted(hunt, order);
     await this.finish().catch((error: unknown) => {
       if (!isOutage(error)) throw error;
       throw new Fault("unavailable", `Hunt ${id} is deleted, but not purged everywhere yet. ${messageOf(error)}`);
@@ -44,7 +44,7 @@ export class Deleter {
   /** Deletes the hunts that ended more than `days` ago, and says of each why it was kept, if it was. */
   async *deleteOld(
     days: number,
-    order: Omit<Order, "id">,
+    order: Omit<DeleteRequest, "id">,
     dryRun: boolean,
   ): AsyncGenerator<{ id: string; kept: string }> {
     inRange("older_than_days", days, 1, MAX_DAYS);

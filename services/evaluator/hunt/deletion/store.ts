@@ -15,7 +15,7 @@ const { RUNNING, PAUSED, FINISHED, CANCELLED, DELETED } = HuntState;
 
 const HUNTS_TABLES = ["evaluator_open", "evaluator_verdicts", "evaluator_outcomes", "evaluator_rounds"] as const;
 
-export interface Order {
+export interface DeleteRequest {
   id: string;
   caller: string | undefined;
   note: string;
@@ -55,7 +55,7 @@ export class Deletions {
   }
 
   /** Replaces the hunt with its tombstone, unless someone else just has. */
-  bury({ id, graph }: HuntRow, { caller = "", note }: Order): Promise<void> {
+  markDeleted({ id, graph }: HuntRow, { caller = "", note }: DeleteRequest): Promise<void> {
     return this.#tables.transaction(async (db) => {
       // A late verdict locks its open question and then the hunt. Lock in the same order, to avoid a deadlock.
       await db.deleteFrom("evaluator_open").where("hunt_id", "=", id).execute();

@@ -10,7 +10,7 @@ import {
   VerdictKind,
 } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { placesOf } from "../strategies/learned/choose.ts";
-import { type Asked, type Scored, trustIn } from "../strategies/strategy.ts";
+import { type PastQuestion, type Scored, trustIn } from "../strategies/strategy.ts";
 import { Covered } from "./covered.ts";
 import { type Cell, cellKey, cellOf } from "./slots.ts";
 
@@ -44,7 +44,7 @@ export class History {
   #earlier: Lesson[] = [];
   #lessons: Lesson[] = [];
   #lastRound = -1;
-  #lastByCell = new Map<string, Asked[]>();
+  #lastByCell = new Map<string, PastQuestion[]>();
 
   add(record: Record): void {
     const { round, question, verdict } = record;
@@ -89,7 +89,7 @@ export class History {
   }
 
   /** Pairs the slots with the last round's questions of the same kind, in order. */
-  parentsOf(slots: Cell[]): (Asked | undefined)[] {
+  parentsOf(slots: Cell[]): (PastQuestion | undefined)[] {
     const queues = new Map([...this.#lastByCell].map(([key, asked]) => [key, asked.values()]));
     return slots.map((slot) => queues.get(cellKey(slot))?.next().value);
   }

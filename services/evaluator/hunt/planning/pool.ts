@@ -1,6 +1,6 @@
 // Draws the candidate chains for `learned`. Their number depends on the slots, not on the graph's size.
 
-import { breathe } from "../../../../libs/async.ts";
+import { yieldToEventLoop } from "../../../../libs/async.ts";
 import { chunks, chunksByWeight, groupBy } from "../../../../libs/collections.ts";
 import { chainKey } from "../../../../libs/domain/question.ts";
 import { kindOf } from "../../../../libs/kinds/index.ts";
@@ -106,7 +106,7 @@ export async function withProfiles<T extends { facts: Fact[]; numbers?: number[]
 ): Promise<Joined[]> {
   const joined: Joined[] = [];
   for (const chunk of chunks(items, MAX_BATCH)) {
-    await breathe();
+    await yieldToEventLoop();
     const chains = chunk.map(({ facts, numbers }) => (numbers ? { numbers } : { facts }));
     const response = await peers.search.profileChains({ graph, topics, visited, chains }, { signal });
     for (const [i, profile] of response.chains.entries()) {

@@ -1,7 +1,7 @@
 // Fills slots for `learned`: fits a model to the verdicts, ranks a pool, makes questions of the best, and chooses.
 import { chunks, groupBy } from "../../../../libs/collections.ts";
 import type { Question } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import { choose, type Standing } from "../strategies/learned/choose.ts";
+import { choose, type HuntSoFar } from "../strategies/learned/choose.ts";
 import { ErrorModel } from "../strategies/learned/model.ts";
 import type { Candidate } from "../strategies/learned/pace.ts";
 import type { Planning } from "./planning.ts";
@@ -20,7 +20,7 @@ type Ranked = Omit<Drawn, "numbers"> & Candidate;
 async function shortlist(
   pool: Ranked[],
   quotas: Map<string, number>,
-  standing: Standing,
+  standing: HuntSoFar,
   supply: Supply,
 ): Promise<(Ranked & { question: Question })[]> {
   const fair: (Ranked & { question: Question })[] = [];

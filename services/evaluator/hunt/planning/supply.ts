@@ -1,6 +1,6 @@
 // Fills slots with fair questions. Each kind of slot reads its own seeded stream of chains, a page at a time.
 
-import { breathe } from "../../../../libs/async.ts";
+import { yieldToEventLoop } from "../../../../libs/async.ts";
 import { addCount, chunks, chunksByWeight, getOrAdd } from "../../../../libs/collections.ts";
 import { chainKey } from "../../../../libs/domain/question.ts";
 import { kindOf } from "../../../../libs/kinds/index.ts";
@@ -16,14 +16,14 @@ const PAGE = 1000;
 const MAX_UNFAIR_RUN = 20_000;
 
 /** Narrows a draw. With neither list, it is from the whole topic. */
-export interface Source {
+export interface DrawFilter {
   subjects?: string[];
   relations?: string[];
 }
 
 export interface Demand {
   slot: Slot;
-  source: Source;
+  source: DrawFilter;
 }
 
 interface Stream extends Demand {
@@ -75,7 +75,7 @@ export class Supply {
       return this.#unfair.has(key) ? [] : { facts, slot, index, key };
     });
     for (const batch of chunks(untried, PAGE)) {
-      await breathe();
+      await yieldToEventLoop();
       const orders = batch.map(({ facts, slot: { type, ask, expected, topic } }) => ({
         facts,
         type,
@@ -149,7 +149,7 @@ export class Supply {
 
   async #read(pages: { stream: Stream; count: number }[]): Promise<void> {
     const { peers, settings, signal } = this.#planning;
-    await breathe();
+    await yieldToEventLoop();
     signal.throwIfAborted();
     const draws = pages.map(({ stream: { key, slot, source, offset }, count }) => ({
       ...source,

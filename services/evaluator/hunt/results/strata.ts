@@ -7,7 +7,7 @@ import { isMiss, type Outcome } from "./outcome.ts";
 /** A group is suspect once its misses are this many standard deviations above what is expected. */
 const SUSPECT_Z = 1;
 
-interface Evidence {
+interface GroupStats {
   strata: Stratum[];
   excess: number;
   variance: number;
@@ -26,7 +26,7 @@ function count(units: Unit[]): { size: number; misses: number } {
  * Adds one stratum to each group in it. Suspect groups are left out of the comparison set: a strategy fills its rounds
  * with them, and compared with each other none would stand out.
  */
-function compare(units: Unit[], suspects: ReadonlySet<string>, evidence: Map<string, Evidence>): void {
+function compare(units: Unit[], suspects: ReadonlySet<string>, stats: Map<string, GroupStats>): void {
   const isClear = ({ groups }: Unit): boolean => !groups.some((group) => suspects.has(group));
   const clear = count(units.filter(isClear));
   const members = new Map<string, Unit[]>();
@@ -36,7 +36,7 @@ function compare(units: Unit[], suspects: ReadonlySet<string>, evidence: Map<str
     const others = clear.size - ownClear.size;
     if (others === 0) continue;
     const [size, misses] = [own.size + others, own.misses + clear.misses - ownClear.misses];
-    const known = getOrAdd(evidence, group, () => ({ strata: [], excess: 0, variance: 0 }));
+    const known = getOrAdd(stats, group, () => ({ strata: [], excess: 0, variance: 0 }));
     known.strata.push({ size, misses, ownSize: own.size, ownMisses: own.misses });
     known.excess += own.misses - (own.size * misses) / size;
     known.variance += (own.size * others * misses * (size - misses)) / (size ** 2 * (size - 1));
@@ -45,7 +45,7 @@ function compare(units: Unit[], suspects: ReadonlySet<string>, evidence: Map<str
 
 /** For each group that has questions to be compared with, its strata. `graded` is in round and slot order. */
 export function stratify(graded: Outcome[], groupsOf: (outcome: Outcome) => string[]): Map<string, Stratum[]> {
-  const evidence = new Map<string, Evidence>();
+  const stats = new Map<string, GroupStats>();
   const counted = new Set<string>();
   const missedSubjects = new Set<string>();
   for (const outcomes of groupBy(graded, ({ round }) => round).values()) {
@@ -62,11 +62,11 @@ export function stratify(graded: Outcome[], groupsOf: (outcome: Outcome) => stri
       getOrAdd(alike, kind, () => []).push({ groups, missed: isMiss(outcome) });
     }
     const suspects = new Set<string>();
-    for (const [group, { excess, variance }] of evidence) {
+    for (const [group, { excess, variance }] of stats) {
       if (excess > SUSPECT_Z * Math.sqrt(variance)) suspects.add(group);
     }
-    for (const units of alike.values()) compare(units, suspects, evidence);
+    for (const units of alike.values()) compare(units, suspects, stats);
     for (const { subject } of outcomes.filter(isMiss)) missedSubjects.add(subject);
   }
-  return new Map([...evidence].map(([group, { strata }]) => [group, strata]));
+  return new Map([...stats].map(([group, { strata }]) => [group, strata]));
 }

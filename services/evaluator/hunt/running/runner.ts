@@ -1,7 +1,7 @@
 // Runs one hunt. Each step reads the hunt's state from the store, so any replica can take the next one.
 
 import { create } from "@bufbuild/protobuf";
-import { Bell, sleep } from "../../../../libs/async.ts";
+import { sleep, Wakeup } from "../../../../libs/async.ts";
 import { topics } from "../../../../libs/bus/topics.ts";
 import { chunksByWeight } from "../../../../libs/collections.ts";
 import { RoundDigest } from "../../../../libs/domain/record.ts";
@@ -20,7 +20,7 @@ import { planFrom } from "../source.ts";
 import { type HuntRow, huntEvent, manifestOf } from "../store/hunts.ts";
 import type { RoundRow } from "../store/rounds.ts";
 import { Ending } from "./ending.ts";
-import { Feeder } from "./feeder.ts";
+import { Publisher } from "./publisher.ts";
 import { Waiting } from "./waiting.ts";
 
 /** How soon a verdict that another replica stored is noticed. */
@@ -31,7 +31,7 @@ const GATEWAY_POLL_MS = 500;
 const RESTORE_CHARS = 2 ** 22;
 
 export class Runner {
-  readonly bell = new Bell();
+  readonly wakeup = new Wakeup();
   readonly #context: Context;
   readonly #id: string;
   readonly #signal: AbortSignal;
@@ -39,7 +39,7 @@ export class Runner {
   #history = new History();
   /** The digest of each round that is in the history. */
   #digests: string[] = [];
-  #feeding: { key: string; feeder: Feeder } | undefined;
+  #feeding: { key: string; publisher: Publisher } | undefined;
   #preparedRun = 0;
   #gatewayAskedAt = 0;
   #usedUp = false;
@@ -163,10 +163,10 @@ export class Runner {
 
   async #ask(hunt: HuntRow, manifest: Manifest, rounds: RoundRow[]): Promise<void> {
     const key = `${hunt.run}/${rounds.length}`;
-    if (this.#feeding?.key !== key) this.#feeding = { key, feeder: new Feeder(this.#context, this.#id) };
-    const { feeder } = this.#feeding;
-    if (feeder.stalled(hunt.judged)) await this.#announce(hunt);
-    if (!(await feeder.feed(hunt.concurrency))) return this.#close(manifest, rounds);
+    if (this.#feeding?.key !== key) this.#feeding = { key, publisher: new Publisher(this.#context, this.#id) };
+    const { publisher } = this.#feeding;
+    if (publisher.stalled(hunt.judged)) await this.#announce(hunt);
+    if (!(await publisher.feed(hunt.concurrency))) return this.#close(manifest, rounds);
 
     if (Date.now() - this.#gatewayAskedAt > GATEWAY_POLL_MS) {
       this.#gatewayAskedAt = Date.now();
@@ -179,7 +179,7 @@ export class Runner {
     }
     // A short wait lets one step handle a whole burst of verdicts.
     await sleep(POLL_MS / 5);
-    await this.bell.wait(POLL_MS);
+    await this.wakeup.wait(POLL_MS);
   }
 
   async #close({ settings }: Manifest, rounds: RoundRow[]): Promise<void> {

@@ -1,4 +1,4 @@
-import { atMost, Bell } from "../../../../libs/async.ts";
+import { atMost, Wakeup } from "../../../../libs/async.ts";
 import { messageOf } from "../../../../libs/errors.ts";
 import type { Context } from "../context.ts";
 import { isGone } from "./owner.ts";
@@ -15,7 +15,7 @@ export class Supervisor {
   readonly #wanted = new Set<string>();
   readonly #running = new Map<string, { runner: Runner; done: Promise<void> }>();
   readonly #stopping = new AbortController();
-  readonly #bell = new Bell();
+  readonly #wakeup = new Wakeup();
   #renewedAt = 0;
   #attended = 0;
 
@@ -30,17 +30,17 @@ export class Supervisor {
     if (!this.#adoptsAll) this.#wanted.add(id);
     this.#attended++;
     this.wake(id);
-    this.#bell.ring();
+    this.#wakeup.notify();
   }
 
   wake(id: string): void {
-    this.#running.get(id)?.runner.bell.ring();
+    this.#running.get(id)?.runner.wakeup.notify();
   }
 
   async run(): Promise<void> {
     while (!this.#stopping.signal.aborted) {
       await this.#tick().catch((error: unknown) => this.#context.log.warn({}, messageOf(error)));
-      await this.#bell.wait(POLL_MS);
+      await this.#wakeup.wait(POLL_MS);
     }
     for (const id of this.#running.keys()) this.wake(id);
     await atMost(STOP_WAIT_MS, Promise.all([...this.#running.values()].map(({ done }) => done)));
@@ -48,7 +48,7 @@ export class Supervisor {
 
   stop(): void {
     this.#stopping.abort();
-    this.#bell.ring();
+    this.#wakeup.notify();
   }
 
   async #tick(): Promise<void> {
@@ -78,7 +78,7 @@ export class Supervisor {
       .run()
       .then(() => hunts.release(id, owner))
       // Tick at once, to release the stopped hunt before another process resumes it.
-      .then(() => this.#bell.ring())
+      .then(() => this.#wakeup.notify())
       .catch((error: unknown) => log.warn({ hunt: id }, messageOf(error)))
       .finally(() => this.#running.delete(id));
     this.#running.set(id, { runner, done });

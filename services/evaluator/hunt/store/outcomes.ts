@@ -1,6 +1,6 @@
 // A narrow copy of each verdict, so that figures never read through the replies.
 import type { Kysely } from "kysely";
-import { breathe } from "../../../../libs/async.ts";
+import { yieldToEventLoop } from "../../../../libs/async.ts";
 import { chunks, getOrAdd } from "../../../../libs/collections.ts";
 import { atPositions, ROWS_PER_INSERT, type Tables } from "../../../../libs/db/database.ts";
 import {
@@ -56,7 +56,7 @@ export class Outcomes {
     const outcomes: Outcome[] = [];
     // Each text is parsed once, and its strings are shared.
     const known = new Map<string, Traits>();
-    for (let next = roundStart(from); ; await breathe()) {
+    for (let next = roundStart(from); ; await yieldToEventLoop()) {
       const rows = await this.#tables.query((db) =>
         db
           .selectFrom("evaluator_outcomes")

@@ -18,7 +18,7 @@ export interface Scored {
   trust: number;
 }
 
-export interface Asked extends Scored {
+export interface PastQuestion extends Scored {
   /** The first subject of its chain. */
   subject: string;
 }
@@ -37,5 +37,5 @@ export interface Strategy {
    * A wish for each slot of the next round. `parents` holds, for each slot, the question of the same kind that it
    * follows from the last round, if there is one. `history` holds every question so far.
    */
-  wish(parents: (Asked | undefined)[], history: Scored[], settings: HuntSettings, random: Random): Wish[];
+  wish(parents: (PastQuestion | undefined)[], history: Scored[], settings: HuntSettings, random: Random): Wish[];
 }

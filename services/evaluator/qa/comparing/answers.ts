@@ -9,10 +9,10 @@ import { givesOneOf } from "../../../../libs/review/marks.ts";
 import type { Context } from "../../hunt/context.ts";
 import type { RoundRow } from "../../hunt/store/rounds.ts";
 import type { Retirement } from "../suites/retirement.ts";
-import { type Answer, isCorrect, pairingId } from "./pairs.ts";
+import { type GradedAnswer, isCorrect, pairingId } from "./pairs.ts";
 
 export interface RunAnswer
-  extends Answer,
+  extends GradedAnswer,
     Pick<Reply, "model" | "latencyMs" | "inputTokens" | "outputTokens" | "cost"> {
   slot: number;
   doubtful: boolean;

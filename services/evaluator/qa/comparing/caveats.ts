@@ -3,7 +3,7 @@ import { suiteCaveat } from "../../../../libs/domain/regression.ts";
 import { JudgeSettingsSchema } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { DEFAULT_MAX_UNGRADED } from "../../hunt/gate-settings.ts";
 import type { Run } from "./answers.ts";
-import type { Answer, Pairing } from "./pairs.ts";
+import type { GradedAnswer, Pairing } from "./pairs.ts";
 
 /** The graph that a judge consults is left out: where its versions differ, each side is judged by its own. */
 export function judgeCaveat(a: Run, b: Run): string | undefined {
@@ -12,7 +12,7 @@ export function judgeCaveat(a: Run, b: Run): string | undefined {
 }
 
 /** Warnings to show with a comparison. */
-export function caveatsOf(a: Run, b: Run, { pairs, ungraded }: Pairing<Answer>): string[] {
+export function caveatsOf(a: Run, b: Run, { pairs, ungraded }: Pairing<GradedAnswer>): string[] {
   const manifests = [a, b].map(({ hunt }) => hunt.manifest!);
   const changed = pairs.filter((pair) => pair.a.fact !== pair.b.fact).length;
   const caveats = [
@@ -28,5 +28,5 @@ export function caveatsOf(a: Run, b: Run, { pairs, ungraded }: Pairing<Answer>):
   return [...new Set(caveats.filter((caveat) => typeof caveat === "string"))];
 }
 
-export const tooManyUngraded = ({ pairs, ungraded }: Pick<Pairing<Answer>, "pairs" | "ungraded">): boolean =>
+export const tooManyUngraded = ({ pairs, ungraded }: Pick<Pairing<GradedAnswer>, "pairs" | "ungraded">): boolean =>
   ungraded.length > DEFAULT_MAX_UNGRADED * (pairs.length + ungraded.length);

@@ -11,7 +11,7 @@ import type { Counts } from "./paired.ts";
 export const pairingId = ({ id, replaces }: Question): string => replaces || id;
 
 /** As much of a record as gates need. */
-export interface Answer {
+export interface GradedAnswer {
   verdict: VerdictKind;
   type: QuestionType;
   topic: string;
@@ -45,7 +45,7 @@ export interface Pairing<T> {
 }
 
 /** A's answers under B's ids, where the two hunts drew the same question before and after its fact changed. */
-function matchOutdated<T extends Answer>(a: ReadonlyMap<string, T>, b: ReadonlyMap<string, T>): Map<string, T> {
+function matchOutdated<T extends GradedAnswer>(a: ReadonlyMap<string, T>, b: ReadonlyMap<string, T>): Map<string, T> {
   const matched = new Map(a);
   const alone = groupBy(
     [...a].filter(([id, { about }]) => about && !b.has(id)),
@@ -60,7 +60,7 @@ function matchOutdated<T extends Answer>(a: ReadonlyMap<string, T>, b: ReadonlyM
 }
 
 /** Answers go by their question's `pairingId`. A question that is retired on one side is retired on both. */
-export function pairUp<T extends Answer>(given: ReadonlyMap<string, T>, b: ReadonlyMap<string, T>): Pairing<T> {
+export function pairUp<T extends GradedAnswer>(given: ReadonlyMap<string, T>, b: ReadonlyMap<string, T>): Pairing<T> {
   const a = matchOutdated(given, b);
   const pairing: Pairing<T> = { pairs: [], retired: {}, ungraded: [], unpaired: { a: 0, b: 0 } };
   for (const id of new Set([...b.keys(), ...a.keys()])) {
@@ -74,11 +74,11 @@ export function pairUp<T extends Answer>(given: ReadonlyMap<string, T>, b: Reado
   return pairing;
 }
 
-export const isCorrect = ({ verdict }: Answer): boolean => verdict === VerdictKind.CORRECT;
-export const isBroken = ({ a, b }: Pair<Answer>): boolean => isCorrect(a) && !isCorrect(b);
-export const isMended = ({ a, b }: Pair<Answer>): boolean => !isCorrect(a) && isCorrect(b);
+export const isCorrect = ({ verdict }: GradedAnswer): boolean => verdict === VerdictKind.CORRECT;
+export const isBroken = ({ a, b }: Pair<GradedAnswer>): boolean => isCorrect(a) && !isCorrect(b);
+export const isMended = ({ a, b }: Pair<GradedAnswer>): boolean => !isCorrect(a) && isCorrect(b);
 
-export const countPairs = (pairs: readonly Pair<Answer>[]): Counts => ({
+export const countPairs = (pairs: readonly Pair<GradedAnswer>[]): Counts => ({
   pairs: pairs.length,
   broke: pairs.filter(isBroken).length,
   mended: pairs.filter(isMended).length,

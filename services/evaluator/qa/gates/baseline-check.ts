@@ -5,7 +5,7 @@ import type { Difference } from "../../../../libs/proto/halluhunter/evaluator/v1
 import type { GateCheck } from "../../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
 import { type GateSettings, GateState } from "../../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
 import { type Counts, differenceOf, ROUNDING } from "../comparing/paired.ts";
-import { type Answer, isCorrect, type Pair, pairUp } from "../comparing/pairs.ts";
+import { type GradedAnswer, isCorrect, type Pair, pairUp } from "../comparing/pairs.ts";
 import { type Answers, countRetired, MIN_GRADED, makeCheck, tooFew, tooManyRetired } from "./checks.ts";
 import {
   confirmDrop,
@@ -47,7 +47,7 @@ export interface DropCheck {
   askAgain?: Map<string, number>;
 }
 
-function trialOf({ a, b }: Pair<Answer>, categories: DropInput["categories"]): Trial {
+function trialOf({ a, b }: Pair<GradedAnswer>, categories: DropInput["categories"]): Trial {
   const { fact, subject, relation, topic } = b;
   const slices = [...(topic ? [`topic: ${topic}`] : []), ...(categories?.get(subject) ?? [])];
   const groups = [

@@ -8,7 +8,7 @@ import type { Manifest } from "../../../../libs/proto/halluhunter/evaluator/v1/h
 import { type GateSettings, GateState } from "../../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
 import { topicMinimums } from "../../hunt/gate-settings.ts";
 import { ROUNDING } from "../comparing/paired.ts";
-import { type Answer, isCorrect } from "../comparing/pairs.ts";
+import { type GradedAnswer, isCorrect } from "../comparing/pairs.ts";
 
 const { PASSED, FAILED, UNMEASURED } = GateState;
 
@@ -16,7 +16,7 @@ const { PASSED, FAILED, UNMEASURED } = GateState;
 const MAX_RETIRED = 0.2;
 export const MIN_GRADED = 20;
 
-export type Answers = ReadonlyMap<string, Answer>;
+export type Answers = ReadonlyMap<string, GradedAnswer>;
 
 /** The questions of a suite that were retired before its run, and so have no answer. */
 export interface Unasked {
@@ -34,7 +34,7 @@ export const makeCheck = (name: string, limit: number, state: GateState, message
 export const tooFew = (usable: number, all: number, gate: GateSettings): boolean =>
   usable === 0 || (all - usable) / all > gate.maxUngraded! + ROUNDING;
 
-export const countRetired = (answers: Answer[]): number => answers.filter(({ retired }) => retired).length;
+export const countRetired = (answers: GradedAnswer[]): number => answers.filter(({ retired }) => retired).length;
 
 /** The end of a message, if too many of `all` are retired. */
 export const tooManyRetired = (retired: number, all: number): string | undefined =>
@@ -45,7 +45,7 @@ export const tooManyRetired = (retired: number, all: number): string | undefined
 /** `subject` starts the message. With too many ungraded replies, the check neither passes nor fails. */
 function checkShare(
   gate: GateSettings,
-  asked: Answer[],
+  asked: GradedAnswer[],
   unasked: number,
   { name, subject, kind, limit }: { name: string; subject: string; kind: "minimum" | "maximum"; limit: number },
 ): GateCheck {
@@ -62,7 +62,7 @@ function checkShare(
     const why = `a gate needs ${MIN_GRADED} graded questions, and there ${graded.length === 1 ? "is" : "are"} ${graded.length}`;
     return makeCheck(name, limit, UNMEASURED, `${subject} is unknown: ${why}.`);
   }
-  const counted = kind === "minimum" ? isCorrect : ({ verdict }: Answer) => verdict === VerdictKind.INCORRECT;
+  const counted = kind === "minimum" ? isCorrect : ({ verdict }: GradedAnswer) => verdict === VerdictKind.INCORRECT;
   const count = graded.filter(counted).length;
   const value = count / graded.length;
   const passed = kind === "minimum" ? value >= limit - ROUNDING : value <= limit + ROUNDING;

@@ -67,7 +67,7 @@ async function categoriesOf(
   const { graph } = hunt.manifest!.settings!;
   const found = new Map<string, string[]>();
   for (const entities of chunks([...new Set([...answers.values()].map(({ subject }) => subject))], MAX_BATCH)) {
-    const { categories } = await peers.evidence.findCategories({ graph, entities }, options);
+    const { categories } = await peers.changes.findCategories({ graph, entities }, options);
     for (const [i, { names }] of categories.entries()) found.set(entities[i]!, names);
   }
   return found;

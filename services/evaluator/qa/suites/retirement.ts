@@ -42,7 +42,7 @@ export class Retirement {
     const { changes } =
       madeOn === graph
         ? { changes: [] }
-        : await this.#peers.evidence.findChanges({ madeOn, graph, questions }, this.#options);
+        : await this.#peers.changes.findChanges({ madeOn, graph, questions }, this.#options);
     return questions.map((question, i) => {
       const rejection = this.corrections.rejection(question);
       if (rejection) return { retired: rejection };

@@ -1,4 +1,4 @@
-import { outlast } from "../../../../libs/async.ts";
+import { retryOnOutage } from "../../../../libs/async.ts";
 import { chunks, getOrAdd, groupBy } from "../../../../libs/collections.ts";
 import { chainKey } from "../../../../libs/domain/question.ts";
 import { MAX_ROUNDS } from "../../../../libs/domain/record.ts";
@@ -15,7 +15,7 @@ const PER_REQUEST = 1000;
 
 /** With near distractors, this waits for the embedding to be trained. */
 export const draw = async (settings: HuntSettings, peers: Peers, signal: AbortSignal): Promise<Question[]> =>
-  (await outlast(() => planFirstRound([graphSource(peers)], { settings }, signal), signal)).questions;
+  (await retryOnOutage(() => planFirstRound([graphSource(peers)], { settings }, signal), signal)).questions;
 
 /** The questions of the hunt's records that are `wanted`, in order, from the rounds before `beforeRound`. */
 export async function askedIn(
@@ -67,7 +67,7 @@ export async function sameFacts(
   for (const chunk of chunks(wanted, PER_REQUEST)) {
     const orders = chunk.map(({ order }) => order);
     const request = { graph, orders, seed: `${seed}/same facts`, settings: questionSettings };
-    const { made } = await outlast(() => peers.questions.makeQuestions(request, { signal }), signal);
+    const { made } = await retryOnOutage(() => peers.questions.makeQuestions(request, { signal }), signal);
     for (const [i, { result }] of made.entries()) {
       if (result.case === "question") questions.push({ ...result.value, topic: chunk[i]!.topic });
     }

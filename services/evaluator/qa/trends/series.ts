@@ -10,7 +10,7 @@ import {
 import type { Tally } from "../../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import { type TrendGroup, TrendGroupSchema } from "../../../../libs/proto/halluhunter/evaluator/v1/trend_pb.ts";
 
-export interface Run {
+export interface TrendRun {
   hunt: Hunt;
   /** Round 0's tally. */
   tally: Tally;
@@ -32,19 +32,19 @@ const inKeyOrder = (_: string, value: unknown): unknown =>
     ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => byCodeUnit(a, b)))
     : value;
 
-function conditionsOf({ hunt }: Run): string {
+function conditionsOf({ hunt }: TrendRun): string {
   const { suite, templatesVersion, sentenceModel } = hunt.manifest!;
   const settings = toJson(HuntSettingsSchema, sharedSettings(hunt));
   return JSON.stringify([settings, suite?.version, templatesVersion, sentenceModel], inKeyOrder);
 }
 
-const whoWasAsked = ({ hunt: { manifest } }: Run): { target: string; model: string } => ({
+const whoWasAsked = ({ hunt: { manifest } }: TrendRun): { target: string; model: string } => ({
   target: manifest!.settings!.target,
   model: manifest!.targetModel,
 });
 
 /** `runs` come with the newest first. */
-export function groupRuns(runs: Run[]): TrendGroup[] {
+export function groupRuns(runs: TrendRun[]): TrendGroup[] {
   return [...groupBy(runs, conditionsOf).values()].map((alike) => {
     const lines = [...groupBy(alike, (run) => JSON.stringify(whoWasAsked(run)))].sort(([a], [b]) => byCodeUnit(a, b));
     return create(TrendGroupSchema, {

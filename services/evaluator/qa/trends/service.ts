@@ -1,6 +1,6 @@
 import { timestampMs } from "@bufbuild/protobuf/wkt";
 import { LRUCache } from "lru-cache";
-import { breathe } from "../../../../libs/async.ts";
+import { yieldToEventLoop } from "../../../../libs/async.ts";
 import type { Hunt } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import type { Tally } from "../../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import { TrendService } from "../../../../libs/proto/halluhunter/evaluator/v1/trend_pb.ts";
@@ -9,7 +9,7 @@ import { inRange } from "../../../../libs/rpc/validate.ts";
 import type { Context } from "../../hunt/context.ts";
 import { tallyOf } from "../../hunt/results/statistics.ts";
 import { type Hunts, huntMessage } from "../../hunt/store/hunts.ts";
-import { groupRuns, type Run } from "./series.ts";
+import { groupRuns, type TrendRun } from "./series.ts";
 
 const MAX_RUNS = 1000;
 /** The most hunts that one call looks through. */
@@ -18,7 +18,7 @@ const PAGE = 500;
 
 /** The newest first. */
 async function* huntsSince(hunts: Hunts, since: number): AsyncGenerator<Hunt> {
-  for (let page = await hunts.list(PAGE); page.length > 0; await breathe()) {
+  for (let page = await hunts.list(PAGE); page.length > 0; await yieldToEventLoop()) {
     for (const row of page) {
       if (row.started_at < since) return;
       yield huntMessage(row);
@@ -37,7 +37,7 @@ export function trendRoute({ hunts, rounds, outcomes }: Context): Route {
     const key = `${id}/${revision}`;
     if (!tallies.has(key) && (await rounds.list(id))[0]?.digest) {
       tallies.set(key, tallyOf(await outcomes.list(id, revision, 0, 1)));
-      await breathe();
+      await yieldToEventLoop();
     }
     return tallies.get(key);
   }
@@ -45,7 +45,7 @@ export function trendRoute({ hunts, rounds, outcomes }: Context): Route {
   return implement(TrendService, {
     async getTrends({ target, since, runs: asked }, { signal }) {
       const limit = inRange("runs", asked || MAX_RUNS, 1, MAX_RUNS);
-      const runs: Run[] = [];
+      const runs: TrendRun[] = [];
       const targets = new Set<string>();
       let truncated = false;
       let seen = 0;

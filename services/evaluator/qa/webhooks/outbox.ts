@@ -2,7 +2,7 @@
 import { hash } from "node:crypto";
 import type { JsonObject } from "@bufbuild/protobuf";
 import { type RawBuilder, type Selectable, sql } from "kysely";
-import { Bell } from "../../../../libs/async.ts";
+import { Wakeup } from "../../../../libs/async.ts";
 import type { Tables } from "../../../../libs/db/database.ts";
 import type { WebhookEvent } from "../../../../libs/domain/regression.ts";
 import { messageOf } from "../../../../libs/errors.ts";
@@ -22,7 +22,7 @@ const { PENDING, DELIVERED, FAILED } = DeliveryState;
 
 type DeliveryRow = Selectable<Schema["evaluator_deliveries"]>;
 
-export interface Happening {
+export interface OutboxEvent {
   event: WebhookEvent;
   /** The deduplication key: an event with the same kind and key is sent only once. */
   key: string;
@@ -32,20 +32,20 @@ export interface Happening {
 
 export class Outbox {
   readonly #tables: Tables<Schema>;
-  readonly #bells: Map<Webhook, Bell>;
+  readonly #wakeups: Map<Webhook, Wakeup>;
   readonly #log: Log;
   #stopping = false;
 
   constructor(tables: Tables<Schema>, webhooks: readonly Webhook[], log: Log) {
     this.#tables = tables;
-    this.#bells = new Map(webhooks.map((webhook) => [webhook, new Bell()]));
+    this.#wakeups = new Map(webhooks.map((webhook) => [webhook, new Wakeup()]));
     this.#log = log;
   }
 
-  async add({ event, key, huntId, data }: Happening): Promise<void> {
+  async add({ event, key, huntId, data }: OutboxEvent): Promise<void> {
     const now = Date.now();
     const body = JSON.stringify({ type: event, timestamp: new Date(now).toISOString(), data });
-    for (const [{ name, events }, bell] of this.#bells) {
+    for (const [{ name, events }, wakeup] of this.#wakeups) {
       if (!events.includes(event)) continue;
       const id = `msg_${hash("sha256", JSON.stringify([name, event, key])).slice(0, 32)}`;
       await this.#tables.transaction(async (db) => {
@@ -60,18 +60,18 @@ export class Outbox {
           .where("created_at", "<", now - KEPT_MS)
           .execute();
       });
-      bell.ring();
+      wakeup.notify();
     }
   }
 
   /** Each webhook has a loop of its own, so that a slow one holds up no other. */
   async run(): Promise<void> {
-    const loops = [...this.#bells].map(async ([webhook, bell]) => {
+    const loops = [...this.#wakeups].map(async ([webhook, wakeup]) => {
       for (let last = false; !last; ) {
         // One more pass after a stop, so that a command sends its own hunt's events before it exits.
         last = this.#stopping;
         await this.#sendDue(webhook).catch((error: unknown) => this.#log.warn({}, messageOf(error)));
-        if (!this.#stopping) await bell.wait(POLL_MS);
+        if (!this.#stopping) await wakeup.wait(POLL_MS);
       }
     });
     await Promise.all(loops);
@@ -79,7 +79,7 @@ export class Outbox {
 
   stop(): void {
     this.#stopping = true;
-    for (const bell of this.#bells.values()) bell.ring();
+    for (const wakeup of this.#wakeups.values()) wakeup.notify();
   }
 
   async #sendDue(webhook: Webhook): Promise<void> {
@@ -95,7 +95,7 @@ export class Outbox {
         .execute(),
     );
     await Promise.all(due.map((delivery) => this.#attempt(webhook, delivery)));
-    if (due.length === AT_ONCE) this.#bells.get(webhook)!.ring();
+    if (due.length === AT_ONCE) this.#wakeups.get(webhook)!.notify();
     if (due.length > 0) await this.#dropOutlived();
   }
 

@@ -1,7 +1,7 @@
 // Chooses the columns of a wide table that may reach a target.
 import { invalid, quote } from "../../../../libs/errors.ts";
 import { tidy } from "../../graph/labels.ts";
-import type { Intake } from "../intake.ts";
+import type { ImportJob } from "../job.ts";
 import type { Conventions } from "../tables/column.ts";
 import { completeMapping, type Surveyed } from "../tables/guess.ts";
 import type { Mapping } from "../tables/mapping.ts";
@@ -13,7 +13,7 @@ export async function screenColumns(
   given: Mapping,
   columns: Surveyed[],
   conventions: Conventions,
-  { screen, options, headings: seen }: Intake,
+  { screen, options, headings: seen }: ImportJob,
 ): Promise<Mapping> {
   const besidePrice = columns.some(({ heading }) => isPrice(heading));
   const looks = new Map(columns.map(({ heading, sample }) => [heading, whyPrivate(heading, sample, besidePrice)]));

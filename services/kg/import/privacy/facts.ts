@@ -3,7 +3,7 @@ import { getOrAdd } from "../../../../libs/collections.ts";
 import { invalid, quote } from "../../../../libs/errors.ts";
 import type { Node, Relation } from "../../graph/content.ts";
 import { isIdentifier } from "../../graph/labels.ts";
-import type { Intake } from "../intake.ts";
+import type { ImportJob } from "../job.ts";
 import { isPrice, isPrivateValue, isPublicLine, whyPrivate } from "./detect.ts";
 import { among, columnsNamedIn } from "./screen.ts";
 
@@ -11,7 +11,7 @@ const SAMPLE = 200;
 
 const nameOf = ({ id, label }: Relation): string => label || id;
 
-export function screenFacts({ builder, screen, options, headings }: Intake): void {
+export function screenFacts({ builder, screen, options, headings }: ImportJob): void {
   const { mapping, columnRelations, withheldNames } = screen;
   const samples = new Map<Relation, string[]>();
   builder.eachFact((_, relation, object) => {

@@ -1,7 +1,7 @@
 // Finds the rows that a column such as "Do not publish" excludes.
 import { foldKey } from "../../../../libs/text/names.ts";
 import { tidy } from "../../graph/labels.ts";
-import type { Intake } from "../intake.ts";
+import type { ImportJob } from "../job.ts";
 import { isUnknown, namesRows } from "../tables/guess.ts";
 import { filled, type RawRow, type Table } from "../tables/table.ts";
 import { wordsOf } from "./detect.ts";
@@ -10,7 +10,7 @@ import { PUBLISH_FLAGS, WITHHOLD_FLAGS } from "./words.ts";
 const YES = /^(yes|y|true|1|x|[✓✔☑✅])$/i;
 const NO = /^(no|n|false|0)$/i;
 
-export function withoutFlaggedRows(table: Table, head: RawRow[], { screen, builder }: Intake): Table {
+export function withoutFlaggedRows(table: Table, head: RawRow[], { screen, builder }: ImportJob): Table {
   const widest = Math.max(...head.map(({ cells }) => filled(cells)));
   const header = head.find(({ cells }) => filled(cells) >= 0.6 * widest)!;
   const flags = header.cells.flatMap((heading, place) => {

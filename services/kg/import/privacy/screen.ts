@@ -1,6 +1,6 @@
 // Decides what an import may send to a target, from the user's choices and earlier imports, and records why.
 import { foldKey } from "../../../../libs/text/names.ts";
-import type { Choices, ImportOptions, Reading } from "../options.ts";
+import type { Choices, ImportOptions, ImportRecord } from "../options.ts";
 
 /** Whether two tables have most of their headings in common, as a copy with a few changes has. */
 function looksAlike(a: string[], b: string[]): boolean {
@@ -41,7 +41,7 @@ export class Screen {
   /** Whether the user chose a private column to name or describe rows. */
   privateNames = false;
   /** The import record inside an exported graph, whose content an earlier import already screened. */
-  exported: Reading | undefined;
+  exported: ImportRecord | undefined;
   readonly #options: ImportOptions;
 
   constructor(options: ImportOptions) {
@@ -62,7 +62,7 @@ export class Screen {
   /** Returns the reason, if any, to leave out each heading. `guess` decides those that the user did not. */
   judge(headings: string[], guess: (heading: string) => string | undefined): Map<string, string> {
     const { mapping } = this;
-    const { own, others = new Map<string, Reading>(), mappings = [], borrowed } = this.#options.history ?? {};
+    const { own, others = new Map<string, ImportRecord>(), mappings = [], borrowed } = this.#options.history ?? {};
     const [isHere, isNamed, isListed] = [among(headings), among(columnsNamedIn(mapping)), among(mapping["leave-out"])];
     const earlier: [(heading: string) => boolean, string][] = [];
     if (!this.replacesEarlier) earlier.push([among(own?.leftOut), "left out by the last import"]);

@@ -2,7 +2,7 @@
 import { getOrAdd } from "../../../../libs/collections.ts";
 import { detach, tidy } from "../../graph/labels.ts";
 import { oncePer } from "../../once.ts";
-import type { Intake } from "../intake.ts";
+import type { ImportJob } from "../job.ts";
 import { languageRank } from "../names.ts";
 import { wikibaseRdfOf } from "../wikibase/rdf.ts";
 import { inDublinCore, inSchemaOrg, literalOf, namingOf, OWL, RDF, RDFS, SKOS, type Triple, XSD } from "./terms.ts";
@@ -38,21 +38,21 @@ interface Role {
 }
 
 class RdfTriples {
-  readonly #intake: Intake;
+  readonly #job: ImportJob;
   readonly #roles = new Map<string, Role>();
   readonly #ids = new Map<string, string>();
   /** Blank nodes have no lasting id. One with a name serves as a value, under that name. */
   #blankValues: [subject: string, relation: string, node: string][] = [];
   readonly #blankNames = new Map<string, string>();
 
-  constructor(intake: Intake) {
-    this.#intake = intake;
+  constructor(job: ImportJob) {
+    this.#job = job;
   }
 
   add(triple: Triple): void {
-    const { builder, names } = this.#intake;
-    this.#intake.count("RDF triples");
-    if (wikibaseRdfOf(this.#intake).take(triple)) return;
+    const { builder, names } = this.#job;
+    this.#job.count("RDF triples");
+    if (wikibaseRdfOf(this.#job).take(triple)) return;
     const { subject, predicate, object } = triple;
     const { id: relation, naming, skipped } = this.#roleOf(predicate.value);
     const language = languageRank(object.language ?? "");
@@ -86,7 +86,7 @@ class RdfTriples {
 
   /** Ends a file or a page of results. A blank node's label means nothing outside it. */
   endDocument(): void {
-    const { builder, names } = this.#intake;
+    const { builder, names } = this.#job;
     for (const [subject, relation, node] of this.#blankValues) {
       const name = this.#blankNames.get(node);
       if (name) {
@@ -111,8 +111,8 @@ class RdfTriples {
   #roleOf(predicate: string): Role {
     return getOrAdd(this.#roles, predicate, () => {
       const id = this.#id(predicate);
-      this.#intake.names.addRelation(id);
-      this.#intake.names.add(id, "label", LABELS.get(predicate) ?? "", -1);
+      this.#job.names.addRelation(id);
+      this.#job.names.add(id, "label", LABELS.get(predicate) ?? "", -1);
       const skipped = LINKS.has(predicate)
         ? "identifier, URL or media"
         : isVocabulary(predicate)
@@ -123,4 +123,4 @@ class RdfTriples {
   }
 }
 
-export const rdfTriplesOf: (intake: Intake) => RdfTriples = oncePer((intake) => new RdfTriples(intake));
+export const rdfTriplesOf: (job: ImportJob) => RdfTriples = oncePer((job) => new RdfTriples(job));

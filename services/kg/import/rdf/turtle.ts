@@ -3,7 +3,7 @@ import { EventEmitter } from "node:events";
 import { Parser } from "n3";
 import { invalid } from "../../../../libs/errors.ts";
 import { MAX_DEPTH } from "../../../../libs/text/json.ts";
-import { readLines, type Source } from "../../../../libs/text/source.ts";
+import { readLines, type TextFile } from "../../../../libs/text/source.ts";
 import type { Term, Triple } from "./terms.ts";
 
 /** The longest line. The text between two tokens may be twice as long. */
@@ -149,7 +149,7 @@ class TurtleReader {
   }
 }
 
-export async function readTurtle(source: Source, options: TurtleOptions): Promise<void> {
+export async function readTurtle(source: TextFile, options: TurtleOptions): Promise<void> {
   const reader = new TurtleReader(source.name, options);
   for await (const { lines } of readLines(source, { maxChars: MAX_TOKEN_CHARS, allowNul: true })) reader.write(lines);
   reader.end();

@@ -2,8 +2,16 @@
 import { quote } from "../../../../libs/errors.ts";
 import type { Literal } from "../../graph/content.ts";
 import { dateLiteral, quantityLiteral } from "../../graph/literal.ts";
-import { BadValue } from "../intake.ts";
-import { dateOfDayNumber, Evidence, hasShortYear, readDate, readNumber, type Spelling, shortest } from "./spelling.ts";
+import { BadValue } from "../job.ts";
+import {
+  dateOfDayNumber,
+  FormatVotes,
+  hasShortYear,
+  readDate,
+  readNumber,
+  type Spelling,
+  shortest,
+} from "./spelling.ts";
 import type { Table } from "./table.ts";
 import { splitUnit } from "./units.ts";
 
@@ -33,8 +41,8 @@ export const isValue = (text: string): boolean =>
 
 /** How one table spells numbers and dates. */
 export class Conventions {
-  readonly decimal = new Evidence<"point" | "comma">();
-  readonly dateOrder = new Evidence<"dmy" | "mdy">();
+  readonly decimal = new FormatVotes<"point" | "comma">();
+  readonly dateOrder = new FormatVotes<"dmy" | "mdy">();
   readonly given: Spelling;
   readonly mayUseDecimalComma: boolean;
   readonly #table: Table;
@@ -61,15 +69,15 @@ export class Conventions {
 export class Column {
   readonly #name: string;
   readonly #conventions: Conventions;
-  readonly #decimal: Evidence<"point" | "comma">;
-  readonly #dateOrder: Evidence<"dmy" | "mdy">;
+  readonly #decimal: FormatVotes<"point" | "comma">;
+  readonly #dateOrder: FormatVotes<"dmy" | "mdy">;
   readonly #seen = { all: 0, dates: 0, numbers: 0, years: 0, padded: 0, dayNumbers: 0 };
 
   constructor(name: string, conventions: Conventions) {
     this.#name = name;
     this.#conventions = conventions;
-    this.#decimal = new Evidence(conventions.decimal);
-    this.#dateOrder = new Evidence(conventions.dateOrder);
+    this.#decimal = new FormatVotes(conventions.decimal);
+    this.#dateOrder = new FormatVotes(conventions.dateOrder);
   }
 
   see(text: string): void {

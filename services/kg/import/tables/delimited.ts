@@ -4,7 +4,7 @@ import { CsvError, parse } from "csv-parse";
 import { parse as parseText } from "csv-parse/sync";
 import { groupBy } from "../../../../libs/collections.ts";
 import { invalid } from "../../../../libs/errors.ts";
-import { type Lines, MAX_LINE_CHARS, readLines, type Source } from "../../../../libs/text/source.ts";
+import { type Lines, MAX_LINE_CHARS, readLines, type TextFile } from "../../../../libs/text/source.ts";
 import type { RawRow, Table } from "./table.ts";
 
 const DELIMITERS = ["\t", ",", ";", "|"];
@@ -59,7 +59,7 @@ async function* csvRows(name: string, batches: AsyncIterable<Lines>, delimiter: 
   yield rows;
 }
 
-export async function delimitedTable(source: Source): Promise<Table> {
+export async function delimitedTable(source: TextFile): Promise<Table> {
   const head: string[] = [];
   for await (const { lines } of readLines(source)) {
     for (const line of lines) if (line.trim() && head.length < HEAD_LINES) head.push(line);

@@ -7,7 +7,7 @@ import type { Literal } from "../../graph/content.ts";
 import { entityLabel, isIdentifier } from "../../graph/labels.ts";
 import { quantityLiteral, textLiteral } from "../../graph/literal.ts";
 import { parseCriteria } from "../../topics/criteria.ts";
-import { BadValue, type Intake } from "../intake.ts";
+import { BadValue, type ImportJob } from "../job.ts";
 import { Column, Conventions } from "./column.ts";
 import { QUALIFIER_HEADINGS, qualifiersOf, seeQualifiers } from "./qualifier-columns.ts";
 import { type Columns, eachRow, findColumns, headOf, type Layout, namedCells, surveying, type Table } from "./table.ts";
@@ -16,7 +16,7 @@ import { RELATION, SUBJECT } from "./triples.ts";
 const NAMED = { id: ["identifier", "key", "qid"], label: ["name", "title"], description: ["desc"] };
 
 /** Resolves to the number of rows. */
-type Reader = (table: Table, intake: Intake) => Promise<number>;
+type Reader = (table: Table, job: ImportJob) => Promise<number>;
 
 async function columnsOf<Name extends string>(table: Table, layout: Layout<Name>): Promise<Columns<Name>> {
   const head = await headOf(table);
@@ -29,12 +29,10 @@ function reader<Name extends string>(
   layout: Layout<Name>,
   add: (cells: Record<Name, string>, builder: GraphBuilder, has: (column: Name) => boolean) => void,
 ): Reader {
-  return async (table, intake) => {
+  return async (table, job) => {
     const columns = await columnsOf(table, layout);
     const has = (name: Name): boolean => columns.places.some(([column, place]) => column === name && place >= 0);
-    return eachRow(table, columns, intake, (cells) =>
-      add(namedCells(cells, columns, layout.required), intake.builder, has),
-    );
+    return eachRow(table, columns, job, (cells) => add(namedCells(cells, columns, layout.required), job.builder, has));
   };
 }
 
@@ -78,9 +76,9 @@ function literalOf(cells: Record<keyof typeof LITERALS.headings, string>, column
   throw new BadValue(`the kind must be time, quantity or string, not ${quote(cells.kind)}.`);
 }
 
-async function readLiterals(table: Table, intake: Intake): Promise<number> {
+async function readLiterals(table: Table, job: ImportJob): Promise<number> {
   const columns = await columnsOf(table, LITERALS);
-  const conventions = new Conventions(intake.options, table, intake.notes);
+  const conventions = new Conventions(job.options, table, job.notes);
   const dates = new Column("date", conventions);
   const byRelation = new Map<string, Column>();
   const columnOf = (relation: string): Column => getOrAdd(byRelation, relation, () => new Column("", conventions));
@@ -89,10 +87,10 @@ async function readLiterals(table: Table, intake: Intake): Promise<number> {
     if (!isText(kindOf(cells.kind))) columnOf(cells.relation).see(cells.value);
     seeQualifiers(cells, dates);
   });
-  return eachRow(table, columns, intake, (raw) => {
+  return eachRow(table, columns, job, (raw) => {
     const cells = namedCells(raw, columns, LITERALS.required);
     const literal = literalOf(cells, columnOf(cells.relation));
-    intake.builder.addFact(cells.subject, cells.relation, literal, qualifiersOf(cells, dates));
+    job.builder.addFact(cells.subject, cells.relation, literal, qualifiersOf(cells, dates));
   });
 }
 

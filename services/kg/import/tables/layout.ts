@@ -1,7 +1,7 @@
 // Whether a table holds triples or is a wide one, with an entity in each row.
 
 import { invalid } from "../../../../libs/errors.ts";
-import type { ImportOptions, Intake } from "../intake.ts";
+import type { ImportJob, ImportOptions } from "../job.ts";
 import { withoutFlaggedRows } from "../privacy/rows.ts";
 import { isValue } from "./column.ts";
 import { namesRows } from "./guess.ts";
@@ -55,7 +55,7 @@ function guessLayout(rows: RawRow[]): "triples" | "wide" | undefined {
 }
 
 /** A mapping means a wide table, unless it only lists what to send or leave out of a table of triples. */
-function askedLayout(head: RawRow[], { options, screen }: Intake): ImportOptions["layout"] {
+function askedLayout(head: RawRow[], { options, screen }: ImportJob): ImportOptions["layout"] {
   const top = head.slice(0, 10);
   const isTriples = options.layout === "triples" || findColumns(top, TRIPLES) !== undefined;
   if (Object.keys(screen.mapping).some((key) => !["send", "leave-out", "sheet"].includes(key))) return "wide";
@@ -64,12 +64,12 @@ function askedLayout(head: RawRow[], { options, screen }: Intake): ImportOptions
 }
 
 /** `role` is "triples" for a folder's table of that name, and "ids" when the folder also describes its entities. */
-export async function readFacts(whole: Table, intake: Intake, role?: "triples" | "ids"): Promise<void> {
+export async function readFacts(whole: Table, job: ImportJob, role?: "triples" | "ids"): Promise<void> {
   const head = await headOf(whole);
   if (head.length === 0) throw invalid(`${whole.name} is empty. It needs a header and rows.`);
-  const table = withoutFlaggedRows(whole, head, intake);
-  const asked = role ? "triples" : askedLayout(head, intake);
-  if (asked === "wide") return readWide(table, head, intake);
+  const table = withoutFlaggedRows(whole, head, job);
+  const asked = role ? "triples" : askedLayout(head, job);
+  if (asked === "wide") return readWide(table, head, job);
 
   const rows = threeColumns(head);
   const bare = rows[0] && bareColumns(rows[0]);
@@ -78,7 +78,7 @@ export async function readFacts(whole: Table, intake: Intake, role?: "triples" |
   const headed = findColumns(head.slice(0, top + 10), TRIPLES) ?? (bare?.cells.length ? bare : undefined);
   const lacksObject = head[0]!.cells.filter((cell) => /^(subject|relation|predicate)$/i.test(cell)).length > 1;
   const layout = headed || lacksObject ? "triples" : (asked ?? (bare && !table.headed ? guessLayout(rows) : "wide"));
-  if (layout === "wide") return readWide(table, head, intake);
+  if (layout === "wide") return readWide(table, head, job);
   const columns = headed ?? bare;
   const where = table.at((rows[0] ?? head[Math.max(top, 0)]!).line);
   if (!layout) {
@@ -92,5 +92,5 @@ export async function readFacts(whole: Table, intake: Intake, role?: "triples" |
         "Add such a header, and separate the columns with tabs, commas or semicolons.",
     );
   }
-  await readTriples(table, columns, intake, role === "ids");
+  await readTriples(table, columns, job, role === "ids");
 }

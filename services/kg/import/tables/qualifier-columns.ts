@@ -2,7 +2,7 @@
 import { quote } from "../../../../libs/errors.ts";
 import { dateLiteral, dateText } from "../../graph/literal.ts";
 import { KNOWN, type Qualifiers, RANKS } from "../../graph/qualifiers.ts";
-import { BadValue } from "../intake.ts";
+import { BadValue } from "../job.ts";
 import type { Column } from "./column.ts";
 
 export const QUALIFIER_HEADINGS = {

@@ -84,11 +84,11 @@ export function dateOfDayNumber(days: number, from1904: boolean): string {
 }
 
 /** The conventions that some values have shown. What a column shows counts for its table too. */
-export class Evidence<Way extends string> {
+export class FormatVotes<Way extends string> {
   readonly #shown = new Set<Way>();
-  readonly #wider: Evidence<Way> | undefined;
+  readonly #wider: FormatVotes<Way> | undefined;
 
-  constructor(wider?: Evidence<Way>) {
+  constructor(wider?: FormatVotes<Way>) {
     this.#wider = wider;
   }
 

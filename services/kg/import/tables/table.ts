@@ -3,7 +3,7 @@
 import { invalid } from "../../../../libs/errors.ts";
 import { foldKey } from "../../../../libs/text/names.ts";
 import { tidy } from "../../graph/labels.ts";
-import { BadValue, Intake } from "../intake.ts";
+import { BadValue, ImportJob } from "../job.ts";
 
 /** How far into a table its header is looked for. */
 const HEAD_ROWS = 200;
@@ -93,7 +93,7 @@ export function findColumns<Column extends string>(
 export async function eachRow(
   table: Table,
   header: Header,
-  intake: Intake,
+  job: ImportJob,
   read: (cells: string[], line: number) => void,
 ): Promise<number> {
   const headerText = header.cells.join();
@@ -103,7 +103,7 @@ export async function eachRow(
       if (line < header.from || !cells.some((cell) => cell.trim())) continue;
       if (cells[0]!.trim() === header.cells[0] && cells.map(tidy).join() === headerText) continue;
       count++;
-      intake.attempt(
+      job.attempt(
         () => table.at(line),
         () => {
           if (!table.sparse && cells.length > header.width && filled(cells.slice(header.width)) > 0) {
@@ -134,4 +134,4 @@ export function namedCells<Column extends string>(
 }
 
 /** For a first pass over a table: it passes over bad rows, which the second pass reports. */
-export const surveying = (): Intake => new Intake({ skipBad: true });
+export const surveying = (): ImportJob => new ImportJob({ skipBad: true });

@@ -3,7 +3,7 @@ import { getOrAdd } from "../../../../libs/collections.ts";
 import type { Literal } from "../../graph/content.ts";
 import { relationLabel } from "../../graph/labels.ts";
 import { textLiteral } from "../../graph/literal.ts";
-import type { Intake } from "../intake.ts";
+import type { ImportJob } from "../job.ts";
 import { Column, Conventions, mayBeValue } from "./column.ts";
 import { QUALIFIER_HEADINGS, qualifiersOf, seeQualifiers } from "./qualifier-columns.ts";
 import { readDate } from "./spelling.ts";
@@ -49,10 +49,10 @@ function objectOf(text: string, unit: string, objects: Objects, subjects: Set<st
 export async function readTriples(
   table: Table,
   columns: TripleColumns,
-  intake: Intake,
+  job: ImportJob,
   objectsAreIds: boolean,
 ): Promise<void> {
-  const conventions = new Conventions(intake.options, table, intake.notes);
+  const conventions = new Conventions(job.options, table, job.notes);
   const dates = new Column("date", conventions);
   const byRelation = new Map<string, Objects>();
   const objectsOf = (relation: string): Objects =>
@@ -73,15 +73,15 @@ export async function readTriples(
       if (mayBeValue(cells.subject)) subjects.add(cells.subject);
     });
   }
-  const rows = await eachRow(table, columns, intake, (raw) => {
+  const rows = await eachRow(table, columns, job, (raw) => {
     const cells = namedCells(raw, columns, ["subject", "relation"]);
     const { subject, object, unit } = cells;
     const relation = relations.of(cells.relation);
     if (!object && (table.sparse || raw.length >= columns.width))
-      return intake.builder.skipValue(subject, relation, "blank value");
+      return job.builder.skipValue(subject, relation, "blank value");
     if (!object) namedCells(raw, columns, TRIPLES.required);
     const value = objectsAreIds ? object : objectOf(object, unit, objectsOf(relation), subjects);
-    intake.builder.addFact(subject, relation, value, qualifiersOf(cells, dates));
+    job.builder.addFact(subject, relation, value, qualifiersOf(cells, dates));
   });
-  intake.count("rows of triples", rows);
+  job.count("rows of triples", rows);
 }

@@ -6,7 +6,7 @@ import { foldKey } from "../../../../libs/text/names.ts";
 import type { Literal } from "../../graph/content.ts";
 import { tidy } from "../../graph/labels.ts";
 import { textLiteral } from "../../graph/literal.ts";
-import { BadValue, type Intake } from "../intake.ts";
+import { BadValue, type ImportJob } from "../job.ts";
 import { screenColumns } from "../privacy/columns.ts";
 import { Column, Conventions, type Kind } from "./column.ts";
 import { addToSample, holdsYesOrNo, isUnknown, isYesOrNo, type Surveyed, splitList } from "./guess.ts";
@@ -53,7 +53,7 @@ class Rows {
   }
 }
 
-function objectOf(text: string, attribute: Attribute, rows: Rows, { names }: Intake): string | Literal {
+function objectOf(text: string, attribute: Attribute, rows: Rows, { names }: ImportJob): string | Literal {
   const { kind, values, unit, relation } = attribute;
   const row = attribute.links ? rows.find(text) : undefined;
   if (row) return row;
@@ -71,11 +71,11 @@ function objectOf(text: string, attribute: Attribute, rows: Rows, { names }: Int
   return (kind === "date" ? values.date(text) : values.quantity(text, unit)) ?? "";
 }
 
-export async function readWide(table: Table, head: RawRow[], intake: Intake): Promise<void> {
-  const { builder, names, options } = intake;
-  const given: Mapping = { sheet: table.sheet, ...intake.screen.mapping };
+export async function readWide(table: Table, head: RawRow[], job: ImportJob): Promise<void> {
+  const { builder, names, options } = job;
+  const given: Mapping = { sheet: table.sheet, ...job.screen.mapping };
   const spelling = { decimal: options.decimal ?? given.decimal, dateOrder: options.dateOrder ?? given["date-order"] };
-  const header = findHeader(table, head, given.key, intake.notes);
+  const header = findHeader(table, head, given.key, job.notes);
   const columns = header.cells.flatMap((heading, place): Surveyed[] =>
     foldKey(heading) ? [{ heading, place, sample: [] }] : [],
   );
@@ -92,11 +92,11 @@ export async function readWide(table: Table, head: RawRow[], intake: Intake): Pr
   await eachRow(table, header, surveying(), (cells) => {
     for (const column of columns) addToSample(column, cells[column.place] ?? "");
   });
-  const mapping = await screenColumns(given, columns, new Conventions(spelling, table), intake);
+  const mapping = await screenColumns(given, columns, new Conventions(spelling, table), job);
   if (!options.mapping)
-    intake.guessedMapping = mappingText({ ...mapping, decimal: spelling.decimal, "date-order": spelling.dateOrder });
+    job.guessedMapping = mappingText({ ...mapping, decimal: spelling.decimal, "date-order": spelling.dateOrder });
   const separator = mapping["list-separator"];
-  const conventions = new Conventions(spelling, table, intake.notes);
+  const conventions = new Conventions(spelling, table, job.notes);
   const attributes = Object.entries(mapping.columns!).map(
     ([heading, { relation, kind, unit = "", list }]): Attribute => ({
       ...{ heading, place: columnOf(heading).place, relation: tidy(relation!), kind: kind!, unit: tidy(unit) },
@@ -135,7 +135,7 @@ export async function readWide(table: Table, head: RawRow[], intake: Intake): Pr
   }
 
   const unread = new Map<string, string>();
-  const count = await eachRow(table, header, intake, (cells) => {
+  const count = await eachRow(table, header, job, (cells) => {
     const [key, name] = [known(cells[keyPlace]), known(cells[namePlace])];
     if (!key || /^(grand |sub)?total:?$/i.test(key)) return builder.skip("row without a key");
     if (filled(cells) === 1) return builder.skip("row without values");
@@ -150,7 +150,7 @@ export async function readWide(table: Table, head: RawRow[], intake: Intake): Pr
     const read = attributes.map((attribute) =>
       itemsOf(cells, attribute).map((item) => ({
         item,
-        object: isUnknown(item) ? "" : objectOf(item, attribute, rows, intake),
+        object: isUnknown(item) ? "" : objectOf(item, attribute, rows, job),
       })),
     );
     names.add(key, "label", name, 0);
@@ -187,16 +187,15 @@ export async function readWide(table: Table, head: RawRow[], intake: Intake): Pr
       identifying: hasBlanks ? false : undefined,
     });
   }
-  intake.count("rows of a wide table", count);
+  job.count("rows of a wide table", count);
   const example = rows.byKey.values().next().value?.name;
   if (example && !given.name && foldKey(mapping.name!) !== "name")
-    intake.notes.push(`Questions name each row by ${quote(mapping.name!)}, as in ${quote(example)}.`);
+    job.notes.push(`Questions name each row by ${quote(mapping.name!)}, as in ${quote(example)}.`);
   const flags = attributes.filter(({ yesOrNo }) => yesOrNo).map(({ heading }) => quote(heading));
-  if (flags.length > 0)
-    intake.notes.push(`Columns of yes and no are not asked without a template: ${flags.join(", ")}.`);
+  if (flags.length > 0) job.notes.push(`Columns of yes and no are not asked without a template: ${flags.join(", ")}.`);
   const unheaded = header.cells.filter(
     (cell, place) => !foldKey(cell) && head.some((row) => row.line >= header.from && row.cells[place]),
   );
   if (unheaded.length > 0) builder.skip("column without a heading", unheaded.length);
-  intake.notes.push(...unread.values());
+  job.notes.push(...unread.values());
 }

@@ -4,7 +4,7 @@ import { SaxesParser } from "saxes";
 import { type Entry, fromBufferPromise, type ZipFile } from "yauzl";
 import { Fault, invalid, messageOf, quote } from "../../../../libs/errors.ts";
 import { MAX_DEPTH } from "../../../../libs/text/json.ts";
-import { MAX_LINE_CHARS, readBytes, type Source } from "../../../../libs/text/source.ts";
+import { MAX_LINE_CHARS, readBytes, type TextFile } from "../../../../libs/text/source.ts";
 import type { RawRow, Table } from "./table.ts";
 import { cellText } from "./xlsx-cell.ts";
 
@@ -86,7 +86,7 @@ const damaged = (name: string, error: unknown): Fault =>
     ? error
     : invalid(`${name} is not a sound xlsx workbook (${messageOf(error)}). Save it again, or as CSV.`);
 
-async function openWorkbook(source: Source): Promise<Workbook> {
+async function openWorkbook(source: TextFile): Promise<Workbook> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of readBytes(source)) {
@@ -142,7 +142,7 @@ const columnNumber = (reference: string): number =>
   [...reference.replace(/\d+$/, "")].reduce((number, letter) => number * 26 + letter.charCodeAt(0) - 64, 0) - 1;
 
 /** The workbook's sheets in order, the hidden ones last. */
-export async function readSheets(source: Source): Promise<Table[]> {
+export async function readSheets(source: TextFile): Promise<Table[]> {
   const book = await openWorkbook(source);
   const paths = new Map<string | undefined, string>();
   await book.read("xl/_rels/workbook.xml.rels", {

@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { isObject, type JsonObject } from "../../../../libs/text/json.ts";
 import { quantityLiteral } from "../../graph/literal.ts";
-import { BadValue, type Intake } from "../intake.ts";
+import { BadValue, type ImportJob } from "../job.ts";
 import { languageRank } from "../names.ts";
 import { type Claims, type Statement, statementsOf, textValue, type Value } from "./statements.ts";
 import { jsonDate } from "./time.ts";
@@ -57,7 +57,7 @@ function snakValue({ snaktype, datavalue }: z.output<typeof snak>): Value {
 export const isEntity = (value: JsonObject): boolean =>
   typeof value.id === "string" && (isObject(value.claims) || isObject(value.labels) || Array.isArray(value.claims));
 
-export function addEntity(json: unknown, intake: Intake): void {
+export function addEntity(json: unknown, job: ImportJob): void {
   const parsed = entitySchema.safeParse(json);
   if (!parsed.success) {
     const { path, message } = parsed.error.issues[0]!;
@@ -66,9 +66,9 @@ export function addEntity(json: unknown, intake: Intake): void {
   const { id, labels, descriptions, aliases, claims } = parsed.data;
   for (const language of LANGUAGES) {
     const rank = languageRank(language)! * 100;
-    intake.names.add(id, "label", labels[language]?.value ?? "", rank);
-    intake.names.add(id, "description", descriptions[language]?.value ?? "", rank);
-    for (const { value } of aliases[language] ?? []) intake.names.add(id, "alias", value, rank);
+    job.names.add(id, "label", labels[language]?.value ?? "", rank);
+    job.names.add(id, "description", descriptions[language]?.value ?? "", rank);
+    for (const { value } of aliases[language] ?? []) job.names.add(id, "alias", value, rank);
   }
   const entity = Object.entries(claims).map(([property, list]): Claims => {
     const statements = list.map(
@@ -80,6 +80,6 @@ export function addEntity(json: unknown, intake: Intake): void {
     );
     return { property, datatype: list[0]?.mainsnak.datatype ?? "", statements, whole: true };
   });
-  statementsOf(intake).add(id, entity);
-  intake.count("Wikidata entities");
+  statementsOf(job).add(id, entity);
+  job.count("Wikidata entities");
 }

@@ -4,7 +4,7 @@ import { detach } from "../../graph/labels.ts";
 import { quantityLiteral } from "../../graph/literal.ts";
 import type { Period } from "../../graph/qualifiers.ts";
 import { oncePer } from "../../once.ts";
-import type { Intake } from "../intake.ts";
+import type { ImportJob } from "../job.ts";
 import { namingOf, RDF, type Term, type Triple, XSD } from "../rdf/terms.ts";
 import { type Claims, type Statement, statementsOf, textValue, type Value } from "./statements.ts";
 import { rdfDate } from "./time.ts";
@@ -62,9 +62,9 @@ class WikibaseRdf {
   readonly #values = new Map<string, ValueNode>();
   readonly #datatypes = new Map<string, string>();
 
-  constructor(intake: Intake) {
-    const statements = statementsOf(intake);
-    intake.atEnd(() => {
+  constructor(job: ImportJob) {
+    const statements = statementsOf(job);
+    job.atEnd(() => {
       for (const [id, pairs] of this.#entities)
         statements.add(
           id,
@@ -172,4 +172,4 @@ class WikibaseRdf {
   }
 }
 
-export const wikibaseRdfOf: (intake: Intake) => WikibaseRdf = oncePer((intake) => new WikibaseRdf(intake));
+export const wikibaseRdfOf: (job: ImportJob) => WikibaseRdf = oncePer((job) => new WikibaseRdf(job));

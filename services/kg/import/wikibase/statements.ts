@@ -4,7 +4,7 @@ import { isIdentifier, tidy } from "../../graph/labels.ts";
 import { dateText, textLiteral } from "../../graph/literal.ts";
 import type { Period, Qualifiers } from "../../graph/qualifiers.ts";
 import { oncePer } from "../../once.ts";
-import type { Intake } from "../intake.ts";
+import type { ImportJob } from "../job.ts";
 import { languageRank } from "../names.ts";
 import { ASKED_TYPES, HOUSEKEEPING, INSTANCE_OF, UNITS, WIKIMEDIA_PAGES } from "./vocabulary.ts";
 
@@ -56,22 +56,22 @@ function reasonToSkip({ property, datatype }: Claims): string | undefined {
 }
 
 class WikibaseStatements {
-  readonly #intake: Intake;
+  readonly #job: ImportJob;
   /** Quantities whose unit may be named further on. */
   readonly #waiting: [string, string, Literal, Qualifiers][] = [];
 
-  constructor(intake: Intake) {
-    this.#intake = intake;
-    intake.atEnd(() => {
+  constructor(job: ImportJob) {
+    this.#job = job;
+    job.atEnd(() => {
       for (const [subject, property, literal, qualifiers] of this.#waiting) {
-        const unit = intake.names.labelOf(literal.unit) ?? literal.unit;
-        intake.builder.addFact(subject, property, { ...literal, unit }, qualifiers);
+        const unit = job.names.labelOf(literal.unit) ?? literal.unit;
+        job.builder.addFact(subject, property, { ...literal, unit }, qualifiers);
       }
     });
   }
 
   add(subject: string, entity: Claims[]): void {
-    const { builder, names } = this.#intake;
+    const { builder, names } = this.#job;
     const types = (entity.find(({ property }) => property === INSTANCE_OF)?.statements ?? []).flatMap(
       ({ rank, value }) => (rank !== "deprecated" && typeof value === "string" ? [value] : []),
     );
@@ -85,7 +85,7 @@ class WikibaseStatements {
   }
 
   #addClaims(subject: string, { property, statements, whole }: Claims): void {
-    const { builder, names } = this.#intake;
+    const { builder, names } = this.#job;
     names.addRelation(property);
     // The preferred value may be one that is left out, so the others are marked here.
     const hasPreferred = statements.some(({ rank }) => rank === "preferred");
@@ -110,4 +110,4 @@ class WikibaseStatements {
   }
 }
 
-export const statementsOf: (intake: Intake) => WikibaseStatements = oncePer((intake) => new WikibaseStatements(intake));
+export const statementsOf: (job: ImportJob) => WikibaseStatements = oncePer((job) => new WikibaseStatements(job));

@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { invalid } from "../../../../libs/errors.ts";
-import type { Context, Llama } from "./llama.ts";
+import type { KvCache, Llama } from "./llama.ts";
 
 export type Generate = (pieces: number[][], maxTokens: number) => Promise<{ tokens: number[]; truncated: boolean }>;
 
@@ -14,10 +14,10 @@ const CACHED_TOKENS = 2048;
  * let earlier prompts change a reply, so a prompt is read in its own pieces, whether they are cached or not.
  */
 export function greedyGenerator(model: Llama): Generate {
-  const cache = new LRUCache<string, Context>({ maxSize: CACHED_TOKENS, sizeCalculation: ({ length }) => length });
+  const cache = new LRUCache<string, KvCache>({ maxSize: CACHED_TOKENS, sizeCalculation: ({ length }) => length });
 
-  async function readPrompt(pieces: number[][]): Promise<Context> {
-    let context: Context | undefined;
+  async function readPrompt(pieces: number[][]): Promise<KvCache> {
+    let context: KvCache | undefined;
     for (const [i, piece] of pieces.slice(0, -1).entries()) {
       const key = pieces.slice(0, i + 1).join(";");
       context = cache.get(key) ?? (await model.read(piece, context));

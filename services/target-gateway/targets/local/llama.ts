@@ -7,7 +7,7 @@ import { compileHead, compileLayer } from "./llama-graphs.ts";
 import { readSafetensors, type Weights } from "./safetensors.ts";
 
 /** The KV cache of the tokens read so far. It is immutable, so it can be continued many times. */
-export interface Context {
+export interface KvCache {
   length: number;
   layers: { pastKeys: Tensor; pastValues: Tensor }[];
   lastState: Float32Array;
@@ -15,9 +15,9 @@ export interface Context {
 
 export interface Llama {
   config: LlamaConfig;
-  read(tokens: number[], before?: Context): Promise<Context>;
+  read(tokens: number[], before?: KvCache): Promise<KvCache>;
   /** A score for each token that could come next. */
-  logits(context: Context): Promise<Float32Array>;
+  logits(context: KvCache): Promise<Float32Array>;
 }
 
 /** At four bytes each, more would not fit in WebAssembly's 4 GB beside the working memory. */
@@ -67,7 +67,7 @@ async function assemble(config: LlamaConfig, weights: Weights): Promise<Llama> {
         cos: cos(length),
         sin: sin(length),
       };
-      const layers: Context["layers"] = [];
+      const layers: KvCache["layers"] = [];
       let states = embed(tokens);
       for (const [i, session] of sessions.entries()) {
         const past = before?.layers[i] ?? { pastKeys: nothing, pastValues: nothing };

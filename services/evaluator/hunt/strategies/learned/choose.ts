@@ -1,11 +1,11 @@
 // Selects a round from a pool: the likeliest errors, with at least a random round's coverage and variety.
 import { getOrAdd, sum } from "../../../../../libs/collections.ts";
 import type { Fact } from "../../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import { EDGES, type Edges, Ground } from "./ground.ts";
+import { CoverageGain, EDGES, type Edges } from "./coverage-gain.ts";
 import { type Candidate, coveragePace, expectedSpread, randomRounds, relationLimit, spreadPace } from "./pace.ts";
 
 /** The hunt's state so far. */
-export interface Standing {
+export interface HuntSoFar {
   coverage: Record<Edges, number>;
   /** The errors so far in each of the places that `placesOf` names. */
   errors: ReadonlyMap<string, number>;
@@ -31,7 +31,7 @@ export function placesOf(facts: readonly Fact[]): string[] {
   return places;
 }
 
-interface Entry<C> {
+interface PoolItem<C> {
   candidate: C;
   /** The numbers of its `placesOf` keys, the relation first. */
   places: number[];
@@ -41,7 +41,7 @@ interface Entry<C> {
   limit: number;
 }
 
-interface Terms {
+interface Rewards {
   /** The reward for coverage, for each way of counting edges. */
   prices: number[];
   relationCrowding: number;
@@ -49,23 +49,23 @@ interface Terms {
 
 /** Greedy selection. A score can fall as others are taken, so it is recomputed when its candidate reaches the top. */
 function takeBest<C extends Candidate>(
-  entries: Entry<C>[],
+  entries: PoolItem<C>[],
   quotas: ReadonlyMap<string, number>,
   errorsBefore: number[],
-  grounds: Ground[],
-  { prices, relationCrowding }: Terms,
+  grounds: CoverageGain[],
+  { prices, relationCrowding }: Rewards,
 ): C[] {
   const [left, errors, slots] = [new Map(quotas), [...errorsBefore], new Uint32Array(errorsBefore.length)];
   const crowding = [relationCrowding, CROWDING.subject];
-  const rankOf = ({ candidate, places, limit }: Entry<C>, gains: number[]): number => {
+  const rankOf = ({ candidate, places, limit }: PoolItem<C>, gains: number[]): number => {
     let crowded = 0;
     for (let i = 0; i < places.length; i++) crowded += (crowding[i] ?? CROWDING.fact) * Math.log1p(errors[places[i]!]!);
     let worth = slots[places[0]!]! < limit ? candidate.chance * Math.exp(-crowded) : 0;
     for (let i = 0; i < gains.length; i++) worth += prices[i]! * gains[i]!;
     return Math.round((MAX_WORTH + Math.max(-MAX_WORTH, Math.min(worth, MAX_WORTH))) / STEP);
   };
-  const ranks = new Array<Entry<C>[] | undefined>(Math.round((2 * MAX_WORTH) / STEP) + 1);
-  const file = (entry: Entry<C>, rank: number): void => {
+  const ranks = new Array<PoolItem<C>[] | undefined>(Math.round((2 * MAX_WORTH) / STEP) + 1);
+  const file = (entry: PoolItem<C>, rank: number): void => {
     ranks[rank] ??= [];
     ranks[rank].push(entry);
   };
@@ -99,9 +99,9 @@ function takeBest<C extends Candidate>(
 export function choose<C extends Candidate>(
   pool: readonly C[],
   quotas: ReadonlyMap<string, number>,
-  standing: Standing,
+  standing: HuntSoFar,
 ): C[] {
-  const freshGrounds = (): Ground[] => EDGES.map((edges) => new Ground(edges, standing.coverage[edges]));
+  const freshGrounds = (): CoverageGain[] => EDGES.map((edges) => new CoverageGain(edges, standing.coverage[edges]));
   const [numbers, errors, untouched] = [new Map<string, number>(), [] as number[], freshGrounds()];
   const numberOf = (place: string): number =>
     getOrAdd(numbers, place, () => errors.push(standing.errors.get(place) ?? 0) - 1);

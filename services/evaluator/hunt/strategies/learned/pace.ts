@@ -2,7 +2,7 @@
 import { groupBy, sum } from "../../../../../libs/collections.ts";
 import type { Fact } from "../../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { NodeProfile } from "../../../../../libs/proto/halluhunter/kg/v1/search_pb.ts";
-import { type Edges, Ground } from "./ground.ts";
+import { CoverageGain, type Edges } from "./coverage-gain.ts";
 
 export interface Candidate {
   /** Names the chain, which is chosen at most once. */
@@ -47,7 +47,7 @@ export function randomRounds(sample: readonly Candidate[], quotas: ReadonlyMap<s
 export function coveragePace(rounds: Candidate[][], edges: Edges, coverage: number): { aim: number; unit: number } {
   let [total, size] = [0, 0];
   for (const round of rounds) {
-    const ground = new Ground(edges, coverage);
+    const ground = new CoverageGain(edges, coverage);
     for (const { nodes } of round) size += Math.abs(ground.take(nodes));
     total += ground.gained;
   }

@@ -8,7 +8,7 @@ const PAGE = 500;
 const MAX_PATIENCE_LEASES = 4;
 
 /** Publishes a round's open questions, and publishes them again when verdicts stop coming. */
-export class Feeder {
+export class Publisher {
   readonly #context: Context;
   readonly #huntId: string;
   /** Open questions before this position have been published. */

@@ -4,7 +4,7 @@ import type { NodeProfile } from "../../../../../libs/proto/halluhunter/kg/v1/se
 export const EDGES = ["directed", "undirected"] as const;
 export type Edges = (typeof EDGES)[number];
 
-export class Ground {
+export class CoverageGain {
   /** In entities: the rise in coverage, times |V| - |S|. */
   gained = 0;
   readonly #edges: Edges;

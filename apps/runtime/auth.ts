@@ -12,16 +12,16 @@ const DEFAULT_RATE_LIMIT = 200;
 const CREATE_KEY = pathOf(AccessService.method.createKey);
 const METRICS_WAIT_MS = 1000;
 
-export interface DoorSettings {
+export interface AuthSettings {
   /** Whether a token is required from the start. Otherwise it is required once any API key exists. */
   authenticates: boolean;
   /** Calls a second, for each identity or else each address. */
   rateLimit?: number | undefined;
 }
 
-export function frontDoor(
+export function authorizer(
   transport: Transport,
-  { authenticates, rateLimit = DEFAULT_RATE_LIMIT }: DoorSettings,
+  { authenticates, rateLimit = DEFAULT_RATE_LIMIT }: AuthSettings,
 ): Admit {
   const identities = createClient(IdentityService, transport);
   const access = createClient(AccessService, transport);

@@ -10,7 +10,7 @@ import type { Study } from "../chains/study.ts";
 import { timeOf } from "../chains/time.ts";
 
 /** Hashes everything that could make the expected answer wrong, or another one right. Empty if a fact is gone. */
-export function digestEvidence(study: Study, { facts, type, ask, candidates }: Question): string {
+export function digestQuestion(study: Study, { facts, type, ask, candidates }: Question): string {
   const { graph, names } = study;
   const chain = findChain(graph, facts);
   if (!chain) return "";
@@ -33,7 +33,7 @@ export function digestEvidence(study: Study, { facts, type, ask, candidates }: Q
     const place = candidate === id ? undefined : graph.findNode(candidate, literal?.kind);
     return place !== undefined && !isFalse(place);
   });
-  const evidence = [
+  const dependencies = [
     [given, answer].map((place) => graph.node(place).label),
     names.namesakesOf(given).length > 0,
     chain.map((fact) => [timeOf(graph.qualifiersOf(fact)), graph.qualifiersOf(fact).known === "some"]),
@@ -41,5 +41,5 @@ export function digestEvidence(study: Study, { facts, type, ask, candidates }: Q
     // A new true answer matters only to an open-ended question, or to one that shows it as a wrong option.
     isOpenEnded({ type }) ? [ids(answers), aliases.toSorted(), literal] : doubted,
   ];
-  return hash("sha256", JSON.stringify(evidence)).slice(0, 16);
+  return hash("sha256", JSON.stringify(dependencies)).slice(0, 16);
 }

@@ -4,12 +4,12 @@ import { Fault } from "../../libs/errors.ts";
 import { IdentityService } from "../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";
 import { dispatch, implement, type Transport } from "../../libs/rpc/route.ts";
 import type { Admit } from "../../libs/rpc/serving.ts";
+import { authorizer } from "./auth.ts";
 import { type Api, tokenOf } from "./connect.ts";
-import { frontDoor } from "./door.ts";
 import type { Resolved } from "./settings/settings.ts";
 
-export function viewDoor(settings: Resolved, api: Api, transport: Transport): Admit {
-  if (!settings.server) return frontDoor(transport, { authenticates: false });
+export function viewAuthorizer(settings: Resolved, api: Api, transport: Transport): Admit {
+  if (!settings.server) return authorizer(transport, { authenticates: false });
   // Calls go on to the server with this process's token, so only a holder of that token may make them.
   const own = hash("sha256", tokenOf(settings) ?? "");
   const identities = implement(IdentityService, {
@@ -19,5 +19,5 @@ export function viewDoor(settings: Resolved, api: Api, transport: Transport): Ad
     },
   });
   const withOwnKey = dispatch((service) => (service === IdentityService ? identities.transport : transport));
-  return frontDoor(withOwnKey, { authenticates: false });
+  return authorizer(withOwnKey, { authenticates: false });
 }

@@ -5,9 +5,9 @@ import { checkBatch } from "../../../libs/rpc/validate.ts";
 import { checkHops } from "../chains/chain.ts";
 import { studyOf } from "../chains/study.ts";
 import { factMessage } from "../graph/messages.ts";
-import type { Library } from "../library.ts";
+import type { GraphCache } from "../graph-cache.ts";
 import { categoriesOf } from "./categories.ts";
-import { digestEvidence } from "./digest.ts";
+import { digestQuestion } from "./digest.ts";
 import { successorsOf } from "./successors.ts";
 
 function checkQuestions(questions: Question[]): void {
@@ -15,19 +15,19 @@ function checkQuestions(questions: Question[]): void {
   for (const { facts } of questions) checkHops(facts.length);
 }
 
-export function evidenceRoute(library: Library): Route {
+export function changesRoute(graphs: GraphCache): Route {
   return implement(EvidenceService, {
     async digestEvidence({ graph, questions }) {
       checkQuestions(questions);
-      const study = studyOf(await library.graph(graph));
-      return { digests: questions.map((question) => digestEvidence(study, question)) };
+      const study = studyOf(await graphs.graph(graph));
+      return { digests: questions.map((question) => digestQuestion(study, question)) };
     },
 
     async findChanges({ madeOn, graph, questions }) {
       checkQuestions(questions);
-      const [then, now] = [await library.graph(madeOn), await library.graph(graph)];
+      const [then, now] = [await graphs.graph(madeOn), await graphs.graph(graph)];
       const changes = questions.map((question) => {
-        if (digestEvidence(studyOf(then), question) === digestEvidence(studyOf(now), question)) return {};
+        if (digestQuestion(studyOf(then), question) === digestQuestion(studyOf(now), question)) return {};
         const chains = successorsOf(then, now, question);
         return {
           changed: true,
@@ -39,7 +39,7 @@ export function evidenceRoute(library: Library): Route {
 
     async findCategories({ graph: reference, entities }) {
       checkBatch("entities", entities);
-      const graph = await library.graph(reference);
+      const graph = await graphs.graph(reference);
       return { categories: entities.map((id) => ({ names: categoriesOf(graph, id) })) };
     },
   });

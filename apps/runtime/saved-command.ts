@@ -9,7 +9,7 @@ import { savedJson, saveJson } from "./saved-json.ts";
 import type { Resolved } from "./settings/settings.ts";
 import { type ChosenTarget, declaredTargets, namedTarget } from "./settings/targets.ts";
 
-export interface Memo {
+export interface SavedCommand {
   format: 1;
   target?: ChosenTarget | undefined;
   rewriter?: ChosenTarget | undefined;
@@ -20,7 +20,11 @@ export interface Memo {
 }
 
 /** The settings to save for this command, merged with those that an earlier command saved. */
-export function memoOf(settings: Resolved, target: ChosenTarget | undefined, earlier?: Memo): Memo {
+export function commandToSave(
+  settings: Resolved,
+  target: ChosenTarget | undefined,
+  earlier?: SavedCommand,
+): SavedCommand {
   const model = settings["sentence-model"];
   const declared = (name: string | undefined): ChosenTarget | undefined =>
     name && !settings.server ? namedTarget(settings, name) : undefined;
@@ -38,7 +42,7 @@ export function memoOf(settings: Resolved, target: ChosenTarget | undefined, ear
 /** Starts all six services, with the saved models and any `more` declared in addition to the config's. */
 export function withHuntApi<T>(
   settings: Resolved,
-  { target, rewriter, judgeModel, sentenceModel }: Memo,
+  { target, rewriter, judgeModel, sentenceModel }: SavedCommand,
   use: (api: Api) => Promise<T>,
   more: ChosenTarget[] = [],
 ): Promise<T> {
@@ -54,8 +58,10 @@ export function withHuntApi<T>(
 export const huntFolder = (dataDir: string, id: string): string =>
   join(dataDir, "hunts", checkName("The hunt's id", id));
 
-const memoPath = (dataDir: string, id: string): string => join(huntFolder(dataDir, id), "command.json");
+const commandPath = (dataDir: string, id: string): string => join(huntFolder(dataDir, id), "command.json");
 
-export const writeMemo = (dataDir: string, id: string, memo: Memo): void => saveJson(memoPath(dataDir, id), memo);
+export const saveCommand = (dataDir: string, id: string, saved: SavedCommand): void =>
+  saveJson(commandPath(dataDir, id), saved);
 
-export const readMemo = (dataDir: string, id: string): Memo => savedJson<Memo>(memoPath(dataDir, id)) ?? { format: 1 };
+export const loadCommand = (dataDir: string, id: string): SavedCommand =>
+  savedJson<SavedCommand>(commandPath(dataDir, id)) ?? { format: 1 };

@@ -2,7 +2,7 @@ import { LRUCache } from "lru-cache";
 import { Fault, invalid, quote } from "../../libs/errors.ts";
 import { type GraphContent, versionOf } from "./graph/content.ts";
 import { Graph } from "./graph/graph.ts";
-import type { Reading } from "./import/options.ts";
+import type { ImportRecord } from "./import/options.ts";
 import type { GraphEntry, GraphStore } from "./store/store.ts";
 import { type Slice, sliceOf } from "./topics/slice.ts";
 
@@ -22,7 +22,7 @@ function opened(graph: Graph, store: GraphStore): OpenGraph {
 }
 
 /** An LRU cache of graphs over the store, limited by memory. A graph larger than the limit evicts all others. */
-export class Library {
+export class GraphCache {
   readonly #store: GraphStore;
   readonly #open: LRUCache<string, OpenGraph>;
   readonly #pinned = new LRUCache<string, GraphEntry>({ max: 1000 });
@@ -38,7 +38,11 @@ export class Library {
     });
   }
 
-  async add(name: string, content: GraphContent, reading?: Reading): Promise<{ entry: GraphEntry; created: boolean }> {
+  async add(
+    name: string,
+    content: GraphContent,
+    reading?: ImportRecord,
+  ): Promise<{ entry: GraphEntry; created: boolean }> {
     const version = versionOf(content);
     const created = await this.#store.save(name, version, content, reading);
     if (!this.#open.has(version)) this.#open.set(version, opened(new Graph(version, content), this.#store));

@@ -11,7 +11,7 @@ const MAX_EXAMPLES = 3;
 export type { ImportOptions };
 
 /** One import in progress: the graph so far, and the counts and notes for the user. */
-export class Intake {
+export class ImportJob {
   readonly builder = new GraphBuilder();
   readonly names = new Names();
   /** What was read, by kind. */

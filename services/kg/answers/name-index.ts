@@ -1,12 +1,12 @@
 // Finds entities by any of their names.
-import { breathe } from "../../../libs/async.ts";
+import { yieldToEventLoop } from "../../../libs/async.ts";
 import { foldName } from "../../../libs/text/names.ts";
 import type { Graph } from "../graph/graph.ts";
 import { lowerBound } from "../graph/sort.ts";
 
 const ENTITIES_PER_TURN = 5000;
 /** A name that matches more entities than this is too ambiguous to use. */
-const MAX_BEARERS = 200;
+const MAX_MATCHES = 200;
 
 /** FNV-1a. */
 function hashOf(name: string): bigint {
@@ -21,7 +21,7 @@ export function namesOf(graph: Graph, entity: number): string[] {
 }
 
 /** A sorted index of 8 bytes per name (hash, then entity). A Map of every name would double a graph's memory. */
-export class Bearers {
+export class NameIndex {
   readonly #graph: Graph;
   readonly #entries: BigUint64Array;
 
@@ -30,7 +30,7 @@ export class Bearers {
     this.#entries = entries;
   }
 
-  static async index(graph: Graph): Promise<Bearers> {
+  static async index(graph: Graph): Promise<NameIndex> {
     let size = 0;
     for (let entity = 0; entity < graph.entityCount; entity++) size += 1 + graph.node(entity).aliases.length;
     const entries = new BigUint64Array(size);
@@ -39,9 +39,9 @@ export class Bearers {
       for (const name of new Set(namesOf(graph, entity))) {
         if (name) entries[filled++] = (hashOf(name) << 32n) | BigInt(entity);
       }
-      if (entity % ENTITIES_PER_TURN === 0) await breathe();
+      if (entity % ENTITIES_PER_TURN === 0) await yieldToEventLoop();
     }
-    return new Bearers(graph, entries.subarray(0, filled).sort());
+    return new NameIndex(graph, entries.subarray(0, filled).sort());
   }
 
   /** The entities that have this normalised name. */
@@ -50,7 +50,7 @@ export class Bearers {
     const hash = hashOf(name);
     const from = lowerBound(0, entries.length, (i) => entries[i]! >> 32n < hash);
     const found: number[] = [];
-    for (const entry of entries.subarray(from, from + MAX_BEARERS)) {
+    for (const entry of entries.subarray(from, from + MAX_MATCHES)) {
       if (entry >> 32n !== hash) break;
       const entity = Number(BigInt.asUintN(32, entry));
       if (namesOf(this.#graph, entity).includes(name)) found.push(entity);
