@@ -37,6 +37,16 @@ export class Tables<Schema> {
     return work(await this.#open());
   }
 
+  /** Builds one statement and runs it. */
+  execute<T>(build: (db: Kysely<Schema>) => { execute(): Promise<T> }): Promise<T> {
+    return this.query((db) => build(db).execute());
+  }
+
+  /** Like `execute`, but resolves to the first row, if there is one. */
+  first<T>(build: (db: Kysely<Schema>) => { executeTakeFirst(): Promise<T> }): Promise<T> {
+    return this.query((db) => build(db).executeTakeFirst());
+  }
+
   async transaction<T>(work: (db: Kysely<Schema>) => Promise<T>): Promise<T> {
     return (await this.#open()).transaction().execute(work);
   }

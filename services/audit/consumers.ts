@@ -15,8 +15,7 @@ async function recordDeletion(trail: OpenTrail, { huntId, deletedBy, deletionNot
   await trail.db
     .updateTable("audit_entries")
     .set({ entry: new Uint8Array() })
-    .where("hunt_id", "=", huntId)
-    .where("kind", "=", "records")
+    .where((row) => row.and({ hunt_id: huntId, kind: "records" }))
     .execute();
 }
 
@@ -48,13 +47,12 @@ export async function takeVerdicts(tables: AuditTables, batch: Record[]): Promis
   const rows = batch.map((record) => recordRow(record, 0));
   await tables.query((db) => storeRows(db, rows));
   // Checking after the insert needs no lock: a deletion that is not visible yet will purge these rows later.
-  const deleted = await tables.query((db) =>
+  const deleted = await tables.execute((db) =>
     db
       .selectFrom("audit_hunts")
       .select("hunt_id")
       .where("hunt_id", "in", [...new Set(batch.map(({ huntId }) => huntId))])
-      .where("ended", "=", HuntState.DELETED)
-      .execute(),
+      .where("ended", "=", HuntState.DELETED),
   );
   for (const { hunt_id } of deleted) await purgeRecords(tables, hunt_id);
 }

@@ -43,8 +43,7 @@ async function isInTrail({ db, hunt }: OpenTrail, digest: string): Promise<boole
   const rows = await db
     .selectFrom("audit_entries")
     .selectAll()
-    .where("hunt_id", "=", hunt.hunt_id)
-    .where("kind", "=", "revised")
+    .where((row) => row.and({ hunt_id: hunt.hunt_id, kind: "revised" }))
     .execute();
   return rows.map(decodeEntry).some(({ event }) => event.case === "revised" && event.value.digest === digest);
 }

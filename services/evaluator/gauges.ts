@@ -67,8 +67,8 @@ export class Gauges {
   /** Every target in `known` gets these gauges, even when they are 0. */
   async #openHunts(known: string[]): Promise<GaugeValue[]> {
     const { RUNNING, PAUSED } = HuntState;
-    const rows = await this.#context.tables.query((db) =>
-      db.selectFrom("evaluator_hunts").selectAll().where("state", "in", [RUNNING, PAUSED]).execute(),
+    const rows = await this.#context.tables.execute((db) =>
+      db.selectFrom("evaluator_hunts").selectAll().where("state", "in", [RUNNING, PAUSED]),
     );
     const now = performance.now();
     this.#progress = new Map(
@@ -154,14 +154,13 @@ export class Gauges {
   }
 
   async #lastFinished(): Promise<GaugeValue[]> {
-    const rows = await this.#context.tables.query((db) =>
+    const rows = await this.#context.tables.execute((db) =>
       db
         .selectFrom("evaluator_hunts")
         .selectAll()
         .where("state", "=", HuntState.FINISHED)
         .orderBy("ended_at", "desc")
-        .limit(MAX_FINISHED)
-        .execute(),
+        .limit(MAX_FINISHED),
     );
     return [...groupBy(rows, (row) => manifestOf(row).settings!.target)].map(([target, [newest]]) =>
       gauge("target_last_finished_timestamp_seconds", { target }, newest!.ended_at / 1000),

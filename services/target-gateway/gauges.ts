@@ -11,22 +11,20 @@ export async function readGauges(
   tables: Tables<Schema>,
   targets: ReadonlyMap<string, TargetDefinition>,
 ): Promise<GaugeValue[]> {
-  const pending = await tables.query((db) =>
+  const pending = await tables.execute((db) =>
     db
       .selectFrom("gateway_hunts")
       .innerJoin("gateway_pending", "gateway_pending.hunt_id", "gateway_hunts.hunt_id")
       .select((row) => ["target", row.fn.countAll<number>().as("questions")])
       .where("running", "=", 1)
-      .groupBy("target")
-      .execute(),
+      .groupBy("target"),
   );
-  const blocked = await tables.query((db) =>
+  const blocked = await tables.execute((db) =>
     db
       .selectFrom("gateway_hunts")
       .select(["blocked_target", "blocked_cause"])
       .distinct()
-      .where(sql<boolean>`blocked_cause <> ''`)
-      .execute(),
+      .where(sql<boolean>`blocked_cause <> ''`),
   );
   return [...targets].flatMap(([target, definition]) => {
     const labels = {

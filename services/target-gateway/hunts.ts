@@ -66,9 +66,7 @@ export class Hunts {
   }
 
   find(huntId: string): Promise<HuntRow | undefined> {
-    return this.#tables.query((db) =>
-      db.selectFrom("gateway_hunts").selectAll().where("hunt_id", "=", huntId).executeTakeFirst(),
-    );
+    return this.#tables.first((db) => db.selectFrom("gateway_hunts").selectAll().where("hunt_id", "=", huntId));
   }
 
   applyEvent({ huntId, sequence, state, run, target, concurrency }: HuntEvent): Promise<void> {

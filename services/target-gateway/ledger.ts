@@ -116,9 +116,7 @@ export class Ledger {
             lease_until: 0,
             setbacks: row("setbacks", "+", Number(outcome.kind === "blocked")),
           }))
-          .where("hunt_id", "=", huntId)
-          .where("position", "=", positionOf(record))
-          .where("worker", "=", this.#worker)
+          .where((row) => row.and({ hunt_id: huntId, position: positionOf(record), worker: this.#worker }))
           .executeTakeFirstOrThrow();
         // A gateway that lost its lease may not block the hunt.
         if (outcome.kind === "blocked" && numUpdatedRows > 0)
@@ -132,14 +130,12 @@ export class Ledger {
   }
 
   async findAnswered(huntId: string): Promise<Question | undefined> {
-    const row = await this.tables.query((db) =>
+    const row = await this.tables.first((db) =>
       db
         .selectFrom("gateway_replies")
         .select("record")
-        .where("hunt_id", "=", huntId)
-        .where("answered", "=", 1)
-        .limit(1)
-        .executeTakeFirst(),
+        .where((row) => row.and({ hunt_id: huntId, answered: 1 }))
+        .limit(1),
     );
     return row && decodeRecord(row.record).question;
   }

@@ -73,8 +73,7 @@ export const reviewRoute = (tables: AuditTables): Route =>
         const { queued } = await db
           .selectFrom("audit_records")
           .select((row) => row.fn.countAll<number>().as("queued"))
-          .where("hunt_id", "=", huntId)
-          .where("revision", "=", hunt.revision)
+          .where((row) => row.and({ hunt_id: huntId, revision: hunt.revision }))
           .where(isQueued)
           .executeTakeFirstOrThrow();
         return { counts, queued, unreviewed: queued - sum(counts.map((each) => each.queued)), head: hunt.head };

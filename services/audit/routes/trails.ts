@@ -14,14 +14,13 @@ export const trailRoute = (tables: AuditTables): Route =>
     async listTrails({ pageToken, pageSize: size }) {
       if (pageToken && !isName(pageToken)) throw badPageToken();
       const limit = pageSize(size);
-      const rows = await tables.query((db) =>
+      const rows = await tables.execute((db) =>
         db
           .selectFrom("audit_hunts")
           .select(["hunt_id", "entries", "head", "revision", "ended"])
           .where("hunt_id", ">=", pageToken)
           .orderBy("hunt_id")
-          .limit(limit + 1)
-          .execute(),
+          .limit(limit + 1),
       );
       return { trails: rows.slice(0, limit).map(trailOf), nextPageToken: rows[limit]?.hunt_id ?? "" };
     },
@@ -29,7 +28,7 @@ export const trailRoute = (tables: AuditTables): Route =>
     async listEntries({ huntId, pageToken, pageSize: size }) {
       if (!(await findHunt(tables, huntId))) throw noSuchHunt(huntId);
       const limit = pageSize(size);
-      const rows = await tables.query((db) =>
+      const rows = await tables.execute((db) =>
         db
           .selectFrom("audit_entries")
           .selectAll()
@@ -37,8 +36,7 @@ export const trailRoute = (tables: AuditTables): Route =>
           .where("sequence", ">=", numberToken(pageToken))
           .where("kind", "!=", "records")
           .orderBy("sequence")
-          .limit(limit + 1)
-          .execute(),
+          .limit(limit + 1),
       );
       const page = takeUpTo(rows.slice(0, limit), MAX_PAGE_BYTES, (row) => row.entry.length);
       return {

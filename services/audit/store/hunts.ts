@@ -14,7 +14,7 @@ export const noSuchHunt = (id: string): Fault => new Fault("not_found", `There i
 
 export function findHunt(tables: AuditTables, id: string): Promise<HuntRow | undefined> {
   checkName("The hunt's id", id);
-  return tables.query((db) => db.selectFrom("audit_hunts").selectAll().where("hunt_id", "=", id).executeTakeFirst());
+  return tables.first((db) => db.selectFrom("audit_hunts").selectAll().where("hunt_id", "=", id));
 }
 
 export function refuseDeleted({ hunt_id, ended }: HuntRow): void {

@@ -47,8 +47,7 @@ export async function recordsAt(db: Kysely<Schema>, hunt: HuntRow, positions: nu
     const rows = await db
       .selectFrom("audit_records")
       .select(["position", "record"])
-      .where("hunt_id", "=", hunt.hunt_id)
-      .where("revision", "=", revision)
+      .where((row) => row.and({ hunt_id: hunt.hunt_id, revision }))
       .where(atPositions(positions))
       .execute();
     return new Map(rows.map(({ position, record }) => [position, decodeRecord(record)]));
@@ -58,8 +57,7 @@ export async function recordsAt(db: Kysely<Schema>, hunt: HuntRow, positions: nu
   const rows = await db
     .selectFrom("audit_reviews")
     .select(["position", "correction"])
-    .where("hunt_id", "=", hunt.hunt_id)
-    .where("replaced_by", "=", 0)
+    .where((row) => row.and({ hunt_id: hunt.hunt_id, replaced_by: 0 }))
     .where(atPositions(positions))
     .execute();
   const reviews = new Map(rows.map((row) => [row.position, fromBinary(CorrectionSchema, row.correction).review]));
@@ -77,8 +75,7 @@ export function readPage(tables: AuditTables, hunt: HuntRow, query: PageQuery): 
     const listed = await db
       .selectFrom("audit_records as listed")
       .select([...order, bytesOfListed.as("bytes")])
-      .where("hunt_id", "=", hunt.hunt_id)
-      .where("revision", "=", hunt.revision)
+      .where((row) => row.and({ hunt_id: hunt.hunt_id, revision: hunt.revision }))
       .where((row) => row.and(where))
       .orderBy(sql.join(order.map((column) => sql.ref(column))))
       .limit(limit + 1)

@@ -70,47 +70,42 @@ export interface Span {
 const within = (db: Kysely<Schema>, { huntId, revision, from, to }: Span) =>
   db
     .selectFrom("audit_records")
-    .where("hunt_id", "=", huntId)
-    .where("revision", "=", revision)
+    .where((row) => row.and({ hunt_id: huntId, revision }))
     .where("position", ">=", from)
     .$if(to !== undefined, (query) => query.where("position", "<", to!));
 
 export async function positionsIn(tables: AuditTables, span: Span): Promise<number[]> {
-  const rows = await tables.query((db) => within(db, span).select("position").orderBy("position").execute());
+  const rows = await tables.execute((db) => within(db, span).select("position").orderBy("position"));
   return rows.map(({ position }) => position);
 }
 
 /** Whether a round asks earlier questions again. Such a round holds nothing else, so its first record tells. */
 export async function isRepeatRound(tables: AuditTables, huntId: string, round: number): Promise<boolean> {
   const span = { huntId, revision: 0, from: roundStart(round), to: roundStart(round + 1) };
-  const first = await tables.query((db) =>
-    within(db, span).select("priority").orderBy("position").limit(1).executeTakeFirst(),
-  );
+  const first = await tables.first((db) => within(db, span).select("priority").orderBy("position").limit(1));
   return first?.priority === PRIORITY.askedAgain;
 }
 
 /** Rows in order, in pages of bounded size however long the replies. */
 export async function* storedRows(tables: AuditTables, span: Span): AsyncGenerator<RecordRow[]> {
   for (let { from } = span; span.to === undefined || from < span.to; await yieldToEventLoop()) {
-    const sizes = await tables.query((db) =>
+    const sizes = await tables.execute((db) =>
       within(db, { ...span, from })
         .select(["position", sql<number>`length(record)`.as("bytes")])
         .orderBy("position")
-        .limit(PAGE)
-        .execute(),
+        .limit(PAGE),
     );
     if (sizes.length === 0) return;
     const to = takeUpTo(sizes, PAGE_BYTES, ({ bytes }) => bytes).at(-1)!.position + 1;
-    yield await tables.query((db) =>
+    yield await tables.execute((db) =>
       within(db, { ...span, from, to })
         .selectAll()
-        .orderBy("position")
-        .execute(),
+        .orderBy("position"),
     );
     from = to;
   }
 }
 
 export async function purgeRecords(tables: AuditTables, huntId: string): Promise<void> {
-  await tables.query((db) => db.deleteFrom("audit_records").where("hunt_id", "=", huntId).execute());
+  await tables.execute((db) => db.deleteFrom("audit_records").where("hunt_id", "=", huntId));
 }

@@ -46,18 +46,14 @@ export const standingReview = (db: Kysely<Schema>, huntId: string, position: num
   db
     .selectFrom("audit_reviews")
     .selectAll()
-    .where("hunt_id", "=", huntId)
-    .where("position", "=", position)
-    .where("replaced_by", "=", 0)
+    .where((row) => row.and({ hunt_id: huntId, position, replaced_by: 0 }))
     .executeTakeFirst();
 
 export async function storeReview(db: Kysely<Schema>, row: ReviewRow): Promise<void> {
   await db
     .updateTable("audit_reviews")
     .set({ replaced_by: row.number })
-    .where("hunt_id", "=", row.hunt_id)
-    .where("position", "=", row.position)
-    .where("replaced_by", "=", 0)
+    .where((row) => row.and({ hunt_id: row.hunt_id, position: row.position, replaced_by: 0 }))
     .execute();
   await db.insertInto("audit_reviews").values(row).execute();
 }

@@ -97,7 +97,7 @@ export const withTrail = <T>(tables: AuditTables, huntId: string, work: (trail: 
 /** A hunt's entries in order, whatever their numbers. */
 export async function* entryRows(tables: AuditTables, huntId: string, kind?: string): AsyncGenerator<EntryRow> {
   for (let after: number | undefined; ; ) {
-    const rows = await tables.query((db) =>
+    const rows = await tables.execute((db) =>
       db
         .selectFrom("audit_entries")
         .selectAll()
@@ -105,8 +105,7 @@ export async function* entryRows(tables: AuditTables, huntId: string, kind?: str
         .$if(after !== undefined, (query) => query.where("sequence", ">", after!))
         .$if(kind !== undefined, (query) => query.where("kind", "=", kind!))
         .orderBy("sequence")
-        .limit(ENTRIES_PER_PAGE)
-        .execute(),
+        .limit(ENTRIES_PER_PAGE),
     );
     yield* rows;
     if (rows.length < ENTRIES_PER_PAGE) return;

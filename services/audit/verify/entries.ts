@@ -43,9 +43,7 @@ async function checkReviews(tables: AuditTables, huntId: string, linked: ReviewR
     if (earlier !== row) earlier.replaced_by ||= row.number;
     newest.set(row.position, row);
   }
-  const rows = await tables.query((db) =>
-    db.selectFrom("audit_reviews").selectAll().where("hunt_id", "=", huntId).execute(),
-  );
+  const rows = await tables.execute((db) => db.selectFrom("audit_reviews").selectAll().where("hunt_id", "=", huntId));
   const stored = new Map(rows.map((row) => [`${row.graph} ${row.number}`, row]));
   for (const row of linked) {
     const key = `${row.graph} ${row.number}`;

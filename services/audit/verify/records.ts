@@ -62,8 +62,8 @@ class Check {
   /** Checks the rows after the last one that the trail covers. */
   async rest(): Promise<void> {
     const huntId = this.#hunt.hunt_id;
-    const revisions = await this.#tables.query((db) =>
-      db.selectFrom("audit_records").select("revision").distinct().where("hunt_id", "=", huntId).execute(),
+    const revisions = await this.#tables.execute((db) =>
+      db.selectFrom("audit_records").select("revision").distinct().where("hunt_id", "=", huntId),
     );
     for (const { revision } of revisions) {
       const from = this.#cursors.get(revision) ?? LOWEST;

@@ -84,26 +84,24 @@ export class Tokens {
 
   async #lookUp(token: string, hash: string): Promise<Holder | undefined> {
     if (token.startsWith(SESSION_PREFIX)) {
-      const row = await this.#tables.query((db) =>
-        db.selectFrom("evaluator_sessions").selectAll().where("hash", "=", hash).executeTakeFirst(),
+      const row = await this.#tables.first((db) =>
+        db.selectFrom("evaluator_sessions").selectAll().where("hash", "=", hash),
       );
       return row && row.expires_at > Date.now() ? { name: row.name, role: row.role, session: hash } : undefined;
     }
-    const row = await this.#tables.query((db) =>
-      db.selectFrom("evaluator_keys").selectAll().where("hash", "=", hash).executeTakeFirst(),
-    );
+    const row = await this.#tables.first((db) => db.selectFrom("evaluator_keys").selectAll().where("hash", "=", hash));
     if (!row || row.revoked_at || (row.expires_at && row.expires_at <= Date.now())) return undefined;
     return { name: `key:${row.name}`, role: row.role };
   }
 
   /** Revoked and expired keys count, so that losing the last one does not open the server to all. */
   async hasKeys(): Promise<boolean> {
-    const found = await this.#tables.query((db) => db.selectFrom("evaluator_keys").select("name").limit(1).execute());
+    const found = await this.#tables.execute((db) => db.selectFrom("evaluator_keys").select("name").limit(1));
     return found.length > 0;
   }
 
   keys(): Promise<KeyRow[]> {
-    return this.#tables.query((db) => db.selectFrom("evaluator_keys").selectAll().execute());
+    return this.#tables.execute((db) => db.selectFrom("evaluator_keys").selectAll());
   }
 
   async createKey(name: string, role: Role, lifeMs: number, by: string): Promise<{ row: KeyRow; token: string }> {
@@ -112,13 +110,12 @@ export class Tokens {
     }
     const [token, now] = [newToken(KEY_PREFIX), Date.now()];
     const times = { created_at: now, expires_at: lifeMs && now + lifeMs, revoked_at: 0 };
-    const row = await this.#tables.query((db) =>
+    const row = await this.#tables.first((db) =>
       db
         .insertInto("evaluator_keys")
         .values({ name, hash: hashOf(token), role, created_by: by, revoked_by: "", ...times })
         .onConflict((conflict) => conflict.doNothing())
-        .returningAll()
-        .executeTakeFirst(),
+        .returningAll(),
     );
     if (!row) throw new Fault("already_exists", `There is or was a key ${quote(name)}. Choose another name.`);
     return { row, token };
@@ -130,8 +127,7 @@ export class Tokens {
       await db
         .updateTable("evaluator_keys")
         .set(revoked)
-        .where("name", "=", name)
-        .where("revoked_at", "=", 0)
+        .where((row) => row.and({ name, revoked_at: 0 }))
         .execute();
       const row = await db.selectFrom("evaluator_keys").selectAll().where("name", "=", name).executeTakeFirst();
       if (!row) throw new Fault("not_found", `There is no key ${quote(name)}. "halluhunter key list" names them.`);
@@ -152,6 +148,6 @@ export class Tokens {
   }
 
   async endSession(session: string): Promise<void> {
-    await this.#tables.query((db) => db.deleteFrom("evaluator_sessions").where("hash", "=", session).execute());
+    await this.#tables.execute((db) => db.deleteFrom("evaluator_sessions").where("hash", "=", session));
   }
 }

@@ -106,13 +106,12 @@ export class SqliteGraphStore implements GraphStore {
   }
 
   async readings(name?: string): Promise<Map<string, ImportRecord>> {
-    const rows = await this.#tables.query((db) =>
+    const rows = await this.#tables.execute((db) =>
       db
         .selectFrom("kg_readings")
         .selectAll()
         .$if(name !== undefined, (query) => query.where("name", "=", name!))
-        .orderBy("name")
-        .execute(),
+        .orderBy("name"),
     );
     return new Map(rows.map((row) => [row.name, JSON.parse(row.reading) as ImportRecord]));
   }
@@ -126,15 +125,18 @@ export class SqliteGraphStore implements GraphStore {
   }
 
   async versions(name: string): Promise<string[]> {
-    const rows = await this.#tables.query((db) =>
-      db.selectFrom("kg_names").select("version").where("name", "=", name).execute(),
+    const rows = await this.#tables.execute((db) =>
+      db.selectFrom("kg_names").select("version").where("name", "=", name),
     );
     return rows.map(({ version }) => version);
   }
 
   remove(name: string, version: string): Promise<void> {
     return this.#tables.transaction(async (db) => {
-      await db.deleteFrom("kg_names").where("name", "=", name).where("version", "=", version).execute();
+      await db
+        .deleteFrom("kg_names")
+        .where((row) => row.and({ name, version }))
+        .execute();
       const heir = db
         .selectFrom("kg_names")
         .select("version")
@@ -146,8 +148,7 @@ export class SqliteGraphStore implements GraphStore {
       await db
         .updateTable("kg_names")
         .set({ newest: 1 })
-        .where("name", "=", name)
-        .where("version", "=", heir)
+        .where((row) => row.and({ name, version: heir }))
         .execute();
       await db.deleteFrom("kg_readings").where("name", "not in", db.selectFrom("kg_names").select("name")).execute();
       if (await db.selectFrom("kg_names").select("name").where("version", "=", version).executeTakeFirst()) return;
@@ -207,28 +208,25 @@ export class SqliteGraphStore implements GraphStore {
   }
 
   async #entries(name?: string, version?: string): Promise<GraphEntry[]> {
-    const rows = await this.#tables.query((db) =>
+    const rows = await this.#tables.execute((db) =>
       db
         .selectFrom("kg_names as n")
         .innerJoin("kg_versions as v", "v.version", "n.version")
         .selectAll("n")
         .select("v.stats")
         .$if(name !== undefined, (query) => query.where("n.name", "=", name!))
-        .where((row) => (version === undefined ? row("n.newest", "=", 1) : row("n.version", "=", version)))
-        .execute(),
+        .where((row) => (version === undefined ? row("n.newest", "=", 1) : row("n.version", "=", version))),
     );
     return rows.map(entryOf);
   }
 
   async #parts(version: string, section: string): Promise<Uint8Array[]> {
-    const rows = await this.#tables.query((db) =>
+    const rows = await this.#tables.execute((db) =>
       db
         .selectFrom("kg_parts")
         .select("data")
-        .where("version", "=", version)
-        .where("section", "=", section)
-        .orderBy("part")
-        .execute(),
+        .where((row) => row.and({ version, section }))
+        .orderBy("part"),
     );
     return rows.map(({ data }) => data);
   }

@@ -76,36 +76,33 @@ export class Deletions {
   }
 
   async has(id: string): Promise<boolean> {
-    const rows = await this.#tables.query((db) =>
-      db.selectFrom("evaluator_deletions").select("id").where("id", "=", id).execute(),
+    const rows = await this.#tables.execute((db) =>
+      db.selectFrom("evaluator_deletions").select("id").where("id", "=", id),
     );
     return rows.length > 0;
   }
 
   /** The deletions that some service may not have carried out yet. */
   async unfinished(): Promise<HuntEvent[]> {
-    const rows = await this.#tables.query((db) =>
-      db.selectFrom("evaluator_deletions").select("event").where("event", "is not", null).execute(),
+    const rows = await this.#tables.execute((db) =>
+      db.selectFrom("evaluator_deletions").select("event").where("event", "is not", null),
     );
     return rows.map(({ event }) => fromBinary(HuntEventSchema, event!));
   }
 
   async markFinished(id: string): Promise<void> {
-    await this.#tables.query((db) =>
-      db.updateTable("evaluator_deletions").set({ event: null }).where("id", "=", id).execute(),
-    );
+    await this.#tables.execute((db) => db.updateTable("evaluator_deletions").set({ event: null }).where("id", "=", id));
   }
 
   /** The oldest first. */
   async endedBefore(time: number): Promise<string[]> {
-    const rows = await this.#tables.query((db) =>
+    const rows = await this.#tables.execute((db) =>
       db
         .selectFrom("evaluator_hunts")
         .select("id")
         .where("state", "in", [FINISHED, CANCELLED])
         .where("ended_at", "<", time)
-        .orderBy("ended_at")
-        .execute(),
+        .orderBy("ended_at"),
     );
     return rows.map(({ id }) => id);
   }

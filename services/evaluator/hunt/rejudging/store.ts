@@ -68,12 +68,11 @@ export class Attempt {
 
   /** Makes this the hunt's current revision. Another caller may have done so already. */
   async show({ judge, findings }: WholeRevision): Promise<void> {
-    await this.#tables.query((db) =>
+    await this.#tables.execute((db) =>
       db
         .updateTable("evaluator_hunts")
         .set({ revision: this.revision, revision_judge: judge, findings, rejudge_whole: "" })
-        .where((row) => row.and({ id: this.#hunt.id, revision: this.#hunt.revision, rejudge_attempt: this.#token }))
-        .execute(),
+        .where((row) => row.and({ id: this.#hunt.id, revision: this.#hunt.revision, rejudge_attempt: this.#token })),
     );
   }
 

@@ -109,9 +109,7 @@ export class Hunts {
   }
 
   find(column: "id" | "request_id", value: string): Promise<HuntRow | undefined> {
-    return this.#tables.query((db) =>
-      db.selectFrom("evaluator_hunts").selectAll().where(column, "=", value).executeTakeFirst(),
-    );
+    return this.#tables.first((db) => db.selectFrom("evaluator_hunts").selectAll().where(column, "=", value));
   }
 
   async get(id: string): Promise<HuntRow> {
@@ -122,7 +120,7 @@ export class Hunts {
 
   /** The newest first. */
   list(limit: number, after?: { startedAt: number; id: string }): Promise<HuntRow[]> {
-    return this.#tables.query((db) =>
+    return this.#tables.execute((db) =>
       db
         .selectFrom("evaluator_hunts")
         .selectAll()
@@ -131,15 +129,14 @@ export class Hunts {
         )
         .orderBy("started_at", "desc")
         .orderBy("id", "desc")
-        .limit(limit)
-        .execute(),
+        .limit(limit),
     );
   }
 
   /** Finished hunts on any version of a graph, the newest first. */
   finishedOn(graphName: string, limit: number): Promise<HuntRow[]> {
     const prefix = `${graphName}@`;
-    return this.#tables.query((db) =>
+    return this.#tables.execute((db) =>
       db
         .selectFrom("evaluator_hunts")
         .selectAll()
@@ -147,15 +144,14 @@ export class Hunts {
         .where(sql<boolean>`substr(graph, 1, length(${prefix})) = ${prefix}`)
         .orderBy("started_at", "desc")
         .orderBy("id", "desc")
-        .limit(limit)
-        .execute(),
+        .limit(limit),
     );
   }
 
   /** Changes a hunt that is in one of the states `from` and, if given, still in that `run`. Running starts a new run. */
   async change(id: string, from: HuntState[], change: Change, run?: number): Promise<void> {
     const ended = change.state === HuntState.FINISHED || change.state === HuntState.CANCELLED;
-    await this.#tables.query((db) =>
+    await this.#tables.execute((db) =>
       db
         .updateTable("evaluator_hunts")
         .set((row) => ({
@@ -167,43 +163,37 @@ export class Hunts {
         }))
         .where("id", "=", id)
         .where("state", "in", from)
-        .$if(run !== undefined, (query) => query.where("run", "=", run!))
-        .execute(),
+        .$if(run !== undefined, (query) => query.where("run", "=", run!)),
     );
   }
 
   /** Says what a running hunt is waiting for; nothing, if `reason` is empty. */
   async explain(id: string, owner: string, reason: string): Promise<void> {
-    await this.#tables.query((db) =>
+    await this.#tables.execute((db) =>
       db
         .updateTable("evaluator_hunts")
         .set({ reason })
-        .where("id", "=", id)
-        .where("owner", "=", owner)
-        .where("state", "=", HuntState.RUNNING)
-        .execute(),
+        .where((row) => row.and({ id, owner, state: HuntState.RUNNING })),
     );
   }
 
   async markAnnounced(id: string, sequence: number): Promise<void> {
-    await this.#tables.query((db) =>
+    await this.#tables.execute((db) =>
       db
         .updateTable("evaluator_hunts")
         .set({ announced: sequence })
         .where("id", "=", id)
-        .where("announced", "<", sequence)
-        .execute(),
+        .where("announced", "<", sequence),
     );
   }
 
   /** Hunts that need an owner: they are running, or have a change that has not been published. */
   async unfinished(): Promise<{ id: string; owner: string; lapsed: boolean }[]> {
-    const rows = await this.#tables.query((db) =>
+    const rows = await this.#tables.execute((db) =>
       db
         .selectFrom("evaluator_hunts")
         .select(["id", "owner", sql<number>`lease_until - ${this.#tables.now}`.as("left")])
-        .where((row) => row.or([row("state", "=", HuntState.RUNNING), row("announced", "<", row.ref("sequence"))]))
-        .execute(),
+        .where((row) => row.or([row("state", "=", HuntState.RUNNING), row("announced", "<", row.ref("sequence"))])),
     );
     return rows.map(({ id, owner, left }) => ({ id, owner, lapsed: left <= 0 }));
   }
@@ -214,32 +204,28 @@ export class Hunts {
       db
         .updateTable("evaluator_hunts")
         .set((row) => ({ owner, lease_until: this.#after(leaseMs), sequence: row("sequence", "+", 1) }))
-        .where("id", "=", id)
-        .where("owner", "=", previous)
+        .where((row) => row.and({ id, owner: previous }))
         .executeTakeFirstOrThrow(),
     );
     return numUpdatedRows > 0;
   }
 
   async renew(ids: string[], owner: string, leaseMs: number): Promise<void> {
-    await this.#tables.query((db) =>
+    await this.#tables.execute((db) =>
       db
         .updateTable("evaluator_hunts")
         .set({ lease_until: this.#after(leaseMs) })
         .where("id", "in", ids)
-        .where("owner", "=", owner)
-        .execute(),
+        .where("owner", "=", owner),
     );
   }
 
   async release(id: string, owner: string): Promise<void> {
-    await this.#tables.query((db) =>
+    await this.#tables.execute((db) =>
       db
         .updateTable("evaluator_hunts")
         .set({ owner: "", lease_until: 0 })
-        .where("id", "=", id)
-        .where("owner", "=", owner)
-        .execute(),
+        .where((row) => row.and({ id, owner })),
     );
   }
 

@@ -57,17 +57,15 @@ export class Outcomes {
     // Each text is parsed once, and its strings are shared.
     const known = new Map<string, Traits>();
     for (let next = roundStart(from); ; await yieldToEventLoop()) {
-      const rows = await this.#tables.query((db) =>
+      const rows = await this.#tables.execute((db) =>
         db
           .selectFrom("evaluator_outcomes")
           .select(["position", "subject", "traits"])
-          .where("hunt_id", "=", huntId)
-          .where("revision", "=", revision)
+          .where((row) => row.and({ hunt_id: huntId, revision }))
           .where("position", ">=", next)
           .where("position", "<", roundStart(before))
           .orderBy("position")
-          .limit(PAGE)
-          .execute(),
+          .limit(PAGE),
       );
       for (const { position, subject, traits } of rows) {
         const shared = getOrAdd(known, traits, () => JSON.parse(traits) as Traits);
@@ -81,15 +79,13 @@ export class Outcomes {
   /** The whole records at a few places, in round and slot order. */
   async records(huntId: string, revision: number, places: Place[]): Promise<Record[]> {
     if (places.length === 0) return [];
-    const rows = await this.#tables.query((db) =>
+    const rows = await this.#tables.execute((db) =>
       db
         .selectFrom("evaluator_verdicts")
         .select("record")
-        .where("hunt_id", "=", huntId)
-        .where("revision", "=", revision)
+        .where((row) => row.and({ hunt_id: huntId, revision }))
         .where(atPositions(places.map(positionOf)))
-        .orderBy("position")
-        .execute(),
+        .orderBy("position"),
     );
     return rows.map(({ record }) => decodeRecord(record));
   }

@@ -26,12 +26,11 @@ export async function lockGraph(db: Kysely<Schema>, graph: string): Promise<numb
 
 /** The graph's deletion count. Read it before checking that the graph exists, and pass it to `checkUndeleted`. */
 export async function deletionsOf(tables: Tables<Schema>, graph: string): Promise<number> {
-  const row = await tables.query((db) =>
+  const row = await tables.first((db) =>
     db
       .selectFrom("evaluator_graphs")
       .select(["deletions", sql<number>`deleting_until - ${tables.now}`.as("left")])
-      .where("name", "=", nameOf(graph))
-      .executeTakeFirst(),
+      .where("name", "=", nameOf(graph)),
   );
   if (row && row.left > 0) throw beingDeleted(graph);
   return row?.deletions ?? 0;
@@ -68,8 +67,8 @@ export async function whileDeleting<T>(
       Object.fromEntries(rows.filter((row) => nameOf(row.graph) === name).map((row) => [row.graph, row.by])),
     );
   } finally {
-    await tables.query((db) =>
-      db.updateTable("evaluator_graphs").set({ deleting_until: 0 }).where("name", "=", name).execute(),
+    await tables.execute((db) =>
+      db.updateTable("evaluator_graphs").set({ deleting_until: 0 }).where("name", "=", name),
     );
   }
 }

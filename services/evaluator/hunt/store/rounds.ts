@@ -16,7 +16,10 @@ const purposeOf = (record: Record | undefined): RoundRow["purpose"] =>
 
 /** Locks the hunt's row. False when it has another owner by now, who will do the same work. */
 async function stillOwned(db: Kysely<Schema>, id: string, owner: string): Promise<boolean> {
-  const update = db.updateTable("evaluator_hunts").set({ owner }).where("id", "=", id).where("owner", "=", owner);
+  const update = db
+    .updateTable("evaluator_hunts")
+    .set({ owner })
+    .where((row) => row.and({ id, owner }));
   return (await update.executeTakeFirstOrThrow()).numUpdatedRows > 0;
 }
 
@@ -47,8 +50,8 @@ export class Rounds {
   }
 
   list(huntId: string): Promise<RoundRow[]> {
-    return this.#tables.query((db) =>
-      db.selectFrom("evaluator_rounds").selectAll().where("hunt_id", "=", huntId).orderBy("round").execute(),
+    return this.#tables.execute((db) =>
+      db.selectFrom("evaluator_rounds").selectAll().where("hunt_id", "=", huntId).orderBy("round"),
     );
   }
 
@@ -93,8 +96,7 @@ export class Rounds {
       await db
         .updateTable("evaluator_rounds")
         .set(result)
-        .where("hunt_id", "=", huntId)
-        .where("round", "=", round)
+        .where((row) => row.and({ hunt_id: huntId, round }))
         .execute();
       await db
         .updateTable("evaluator_hunts")
@@ -106,15 +108,14 @@ export class Rounds {
 
   /** Open questions from position `from` on. */
   async openRecords(huntId: string, from: number, limit: number): Promise<Record[]> {
-    const rows = await this.#tables.query((db) =>
+    const rows = await this.#tables.execute((db) =>
       db
         .selectFrom("evaluator_open")
         .select("record")
         .where("hunt_id", "=", huntId)
         .where("position", ">=", from)
         .orderBy("position")
-        .limit(limit)
-        .execute(),
+        .limit(limit),
     );
     return rows.map(({ record }) => decodeRecord(record));
   }
@@ -156,14 +157,12 @@ export class Rounds {
 
   /** Counts a dead letter against an open question. Undefined when the question is not open. */
   async countDeadLetter(huntId: string, place: Place): Promise<{ record: Record; times: number } | undefined> {
-    const row = await this.#tables.query((db) =>
+    const row = await this.#tables.first((db) =>
       db
         .updateTable("evaluator_open")
         .set((open) => ({ dead_letters: open("dead_letters", "+", 1) }))
-        .where("hunt_id", "=", huntId)
-        .where("position", "=", positionOf(place))
-        .returning(["record", "dead_letters"])
-        .executeTakeFirst(),
+        .where((row) => row.and({ hunt_id: huntId, position: positionOf(place) }))
+        .returning(["record", "dead_letters"]),
     );
     return row && { record: decodeRecord(row.record), times: row.dead_letters };
   }
@@ -171,16 +170,14 @@ export class Rounds {
   /** A round's judged records in slot order, a page at a time. */
   async *judged({ hunt_id, round, questions }: RoundRow, revision = 0): AsyncGenerator<Record[]> {
     for (let from = roundStart(round); from < roundStart(round) + questions; from += PAGE) {
-      const rows = await this.#tables.query((db) =>
+      const rows = await this.#tables.execute((db) =>
         db
           .selectFrom("evaluator_verdicts")
           .select("record")
-          .where("hunt_id", "=", hunt_id)
-          .where("revision", "=", revision)
+          .where((row) => row.and({ hunt_id, revision }))
           .where("position", ">=", from)
           .where("position", "<", from + PAGE)
-          .orderBy("position")
-          .execute(),
+          .orderBy("position"),
       );
       yield rows.map(({ record }) => decodeRecord(record));
     }

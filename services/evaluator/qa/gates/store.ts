@@ -20,9 +20,7 @@ export function storeResult(tables: Store, owner: string, result: GateResult): P
     const { numUpdatedRows } = await db
       .updateTable("evaluator_hunts")
       .set({ gate_state: result.state })
-      .where("id", "=", result.huntId)
-      .where("owner", "=", owner)
-      .where("gate_state", "=", GateState.UNSPECIFIED)
+      .where((row) => row.and({ id: result.huntId, owner, gate_state: GateState.UNSPECIFIED }))
       .executeTakeFirstOrThrow();
     if (numUpdatedRows === 0n) return;
     const row = { hunt_id: result.huntId, target: result.target, decided_at: timestampMs(result.decideTime!) };
@@ -34,8 +32,8 @@ export function storeResult(tables: Store, owner: string, result: GateResult): P
 }
 
 export async function findResult(tables: Store, huntId: string): Promise<GateResult | undefined> {
-  const row = await tables.query((db) =>
-    db.selectFrom("evaluator_gates").select("result").where("hunt_id", "=", huntId).executeTakeFirst(),
+  const row = await tables.first((db) =>
+    db.selectFrom("evaluator_gates").select("result").where("hunt_id", "=", huntId),
   );
   return row && fromBinary(GateResultSchema, row.result);
 }
@@ -68,8 +66,7 @@ export function storeBaseline(tables: Store, baseline: Baseline): Promise<void> 
     const { numUpdatedRows } = await db
       .updateTable("evaluator_hunts")
       .set({ state: HuntState.FINISHED })
-      .where("id", "=", huntId)
-      .where("state", "=", HuntState.FINISHED)
+      .where((row) => row.and({ id: huntId, state: HuntState.FINISHED }))
       .executeTakeFirstOrThrow();
     if (numUpdatedRows === 0n) throw new Fault("not_found", `Hunt ${quote(huntId)} has been deleted.`);
     const row = { hunt_id: huntId, baseline: toBinary(BaselineSchema, baseline) };
@@ -83,7 +80,7 @@ export function storeBaseline(tables: Store, baseline: Baseline): Promise<void> 
 
 /** By name. */
 export async function listBaselines(tables: Store): Promise<Baseline[]> {
-  const rows = await tables.query((db) => db.selectFrom("evaluator_baselines").select("baseline").execute());
+  const rows = await tables.execute((db) => db.selectFrom("evaluator_baselines").select("baseline"));
   return rows.map(({ baseline }) => fromBinary(BaselineSchema, baseline)).sort((a, b) => byCodeUnit(a.name, b.name));
 }
 
@@ -97,5 +94,5 @@ export async function getBaseline(tables: Store, name: string): Promise<Baseline
 }
 
 export async function removeBaseline(tables: Store, name: string): Promise<void> {
-  await tables.query((db) => db.deleteFrom("evaluator_baselines").where("name", "=", name).execute());
+  await tables.execute((db) => db.deleteFrom("evaluator_baselines").where("name", "=", name));
 }

@@ -76,61 +76,54 @@ export class Schedules {
   /** Replaces the schedules that come from the config with these. */
   async declare(schedules: readonly Schedule[], now: number): Promise<void> {
     for (const schedule of schedules) await this.#tables.query((db) => upsert(db, schedule, true, now));
-    await this.#tables.query((db) =>
+    await this.#tables.execute((db) =>
       db
         .deleteFrom("evaluator_schedules")
         .where("from_config", "=", 1)
-        .where("name", "not in", ["", ...schedules.map(({ name }) => name)])
-        .execute(),
+        .where("name", "not in", ["", ...schedules.map(({ name }) => name)]),
     );
   }
 
   /** By name. */
   async list(): Promise<ScheduleRow[]> {
-    const rows = await this.#tables.query((db) => db.selectFrom("evaluator_schedules").selectAll().execute());
+    const rows = await this.#tables.execute((db) => db.selectFrom("evaluator_schedules").selectAll());
     return rows.sort((a, b) => byCodeUnit(a.name, b.name));
   }
 
   async remove(name: string): Promise<void> {
-    await this.#tables.query((db) => db.deleteFrom("evaluator_schedules").where("name", "=", name).execute());
+    await this.#tables.execute((db) => db.deleteFrom("evaluator_schedules").where("name", "=", name));
   }
 
   /** Those whose time has come, and those whose firing has no outcome yet. */
   due(now: number): Promise<ScheduleRow[]> {
-    return this.#tables.query((db) =>
+    return this.#tables.execute((db) =>
       db
         .selectFrom("evaluator_schedules")
         .selectAll()
-        .where((row) => row.or([row("firing_at", ">", 0), row.between("next_at", 1, now)]))
-        .execute(),
+        .where((row) => row.or([row("firing_at", ">", 0), row.between("next_at", 1, now)])),
     );
   }
 
   /** Advances the schedule to its next future time, and records the firing. Only one replica succeeds. */
   claim(row: ScheduleRow, now: number, skipped?: Firing): Promise<ScheduleRow | undefined> {
-    return this.#tables.query((db) =>
+    return this.#tables.first((db) =>
       db
         .updateTable("evaluator_schedules")
         .set({
           next_at: nextTime(scheduleOf(row), now),
           ...(skipped ? outcomeColumns(now, skipped) : { firing_at: now }),
         })
-        .where("name", "=", row.name)
-        .where("next_at", "=", row.next_at)
-        .where("firing_at", "=", 0)
-        .returningAll()
-        .executeTakeFirst(),
+        .where((row) => row.and({ name: row.name, next_at: row.next_at, firing_at: 0 }))
+        .returningAll(),
     );
   }
 
   async settle({ name, firing_at }: ScheduleRow, firing: Firing): Promise<void> {
-    await this.#tables.query((db) =>
+    await this.#tables.execute((db) =>
       db
         .updateTable("evaluator_schedules")
         .set({ firing_at: 0, ...outcomeColumns(firing_at, firing) })
-        .where("name", "=", name)
-        .where("firing_at", "=", firing_at)
-        .execute(),
+        .where((row) => row.and({ name, firing_at })),
     );
   }
 }

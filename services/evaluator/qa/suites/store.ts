@@ -40,8 +40,8 @@ export class Suites {
   }
 
   async find(name: string): Promise<Suite | undefined> {
-    const row = await this.#tables.query((db) =>
-      db.selectFrom("evaluator_suites").select("suite").where("name", "=", name).executeTakeFirst(),
+    const row = await this.#tables.first((db) =>
+      db.selectFrom("evaluator_suites").select("suite").where("name", "=", name),
     );
     return row && fromBinary(SuiteSchema, row.suite);
   }
@@ -55,9 +55,7 @@ export class Suites {
 
   /** By name. */
   async list(): Promise<{ name: string; suite: Suite }[]> {
-    const rows = await this.#tables.query((db) =>
-      db.selectFrom("evaluator_suites").select(["name", "suite"]).execute(),
-    );
+    const rows = await this.#tables.execute((db) => db.selectFrom("evaluator_suites").select(["name", "suite"]));
     return rows
       .map(({ name, suite }) => ({ name, suite: fromBinary(SuiteSchema, suite) }))
       .sort((a, b) => byCodeUnit(a.name, b.name));
@@ -67,15 +65,13 @@ export class Suites {
   async *questions(suite: Suite): AsyncGenerator<Question[]> {
     const { name, version } = suite.label!;
     for (let from = 0; from < suite.questions; from += PAGE) {
-      const rows = await this.#tables.query((db) =>
+      const rows = await this.#tables.execute((db) =>
         db
           .selectFrom("evaluator_suite_questions")
           .select("question")
-          .where("name", "=", name)
-          .where("version", "=", version)
+          .where((row) => row.and({ name, version }))
           .where((row) => row.between("slot", from, from + PAGE - 1))
-          .orderBy("slot")
-          .execute(),
+          .orderBy("slot"),
       );
       if (rows.length === 0) throw new Fault("not_found", `The suite ${quote(name)} has been deleted.`);
       yield rows.map(({ question }) => fromBinary(QuestionSchema, question));

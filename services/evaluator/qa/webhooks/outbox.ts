@@ -83,16 +83,14 @@ export class Outbox {
   }
 
   async #sendDue(webhook: Webhook): Promise<void> {
-    const due = await this.#tables.query((db) =>
+    const due = await this.#tables.execute((db) =>
       db
         .selectFrom("evaluator_deliveries")
         .selectAll()
-        .where("webhook", "=", webhook.name)
-        .where("state", "=", PENDING)
+        .where((row) => row.and({ webhook: webhook.name, state: PENDING }))
         .where("due_at", "<=", this.#tables.now)
         .orderBy("created_at")
-        .limit(AT_ONCE)
-        .execute(),
+        .limit(AT_ONCE),
     );
     await Promise.all(due.map((delivery) => this.#attempt(webhook, delivery)));
     if (due.length === AT_ONCE) this.#wakeups.get(webhook)!.notify();
@@ -101,12 +99,11 @@ export class Outbox {
 
   /** Removes the finished deliveries of deleted hunts. */
   async #dropOutlived(): Promise<void> {
-    await this.#tables.query((db) =>
+    await this.#tables.execute((db) =>
       db
         .deleteFrom("evaluator_deliveries")
         .where("hunt_id", "in", db.selectFrom("evaluator_deletions").select("id"))
-        .where((row) => row.or([row("state", "!=", PENDING), row("created_at", "<", Date.now() - KEPT_MS)]))
-        .execute(),
+        .where((row) => row.or([row("state", "!=", PENDING), row("created_at", "<", Date.now() - KEPT_MS)])),
     );
   }
 
@@ -133,9 +130,7 @@ export class Outbox {
       db
         .updateTable("evaluator_deliveries")
         .set({ ...change, due_at: dueAt })
-        .where("id", "=", id)
-        .where("attempts", "=", attempts)
-        .where("state", "=", PENDING)
+        .where((row) => row.and({ id, attempts, state: PENDING }))
         .executeTakeFirstOrThrow(),
     );
     return numUpdatedRows > 0;

@@ -11,7 +11,7 @@ export function webhookRoute({ tables }: Context): Route {
       const after = /^(\d{1,15})\/(msg_\w{32})$/.exec(request.pageToken);
       if (request.pageToken && !after) throw badPageToken();
       const size = pageSize(request.pageSize);
-      const rows = await tables.query((db) =>
+      const rows = await tables.execute((db) =>
         db
           .selectFrom("evaluator_deliveries")
           .select(["id", "webhook", "event", "hunt_id", "state", "attempts", "error", "created_at"])
@@ -20,8 +20,7 @@ export function webhookRoute({ tables }: Context): Route {
           )
           .orderBy("created_at", "desc")
           .orderBy("id", "desc")
-          .limit(size + 1)
-          .execute(),
+          .limit(size + 1),
       );
       const page = rows.slice(0, size);
       return {
