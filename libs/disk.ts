@@ -1,4 +1,3 @@
-// Says why a write failed, in a sentence that names the place.
 import { type Code, Fault, messageOf } from "./errors.ts";
 
 const FULL = "the disk is full. Free some space";

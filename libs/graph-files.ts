@@ -7,7 +7,6 @@ export const GRAPH_TABLES = ["triples", "literals", "entities", "relations", "ty
 
 export type GraphTable = (typeof GRAPH_TABLES)[number];
 
-/** Which table a file of a graph folder is, if any. */
 export function graphTableOf(file: string): GraphTable | undefined {
   const stem = /^(\w+)\.(?:tsv|csv|txt|xlsx)(?:\.gz)?$/.exec(file.toLowerCase())?.[1];
   return GRAPH_TABLES.find((table) => table === stem);

@@ -6,9 +6,7 @@ export interface Service {
   readonly routes: Route[];
   /** Starts background work. It returns at once, even when dependencies are down. */
   start?(): void;
-  /** Rejects with the reason while the service's own store is out of reach. */
   check?(): Promise<void>;
-  /** Reads its gauges from its store. */
   measure?(): Promise<GaugeValue[]>;
   /** Finishes the work in progress and accepts no more. */
   stop?(): Promise<void>;

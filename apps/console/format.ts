@@ -1,5 +1,3 @@
-// How figures and facts read, in the report and the terminal alike.
-
 import { type Timestamp, timestampDate } from "@bufbuild/protobuf/wkt";
 import { points } from "../../libs/domain/regression.ts";
 import { KINDS } from "../../libs/kinds/index.ts";

@@ -1,5 +1,4 @@
 // Runs a hunt in the caller's process, like the command but without terminal output, signals or an exit code.
-
 import { newHuntId } from "../../libs/domain/hunt-id.ts";
 import { invalid, quote } from "../../libs/errors.ts";
 import { HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";

@@ -1,5 +1,3 @@
-// The listeners of `serve`: the front door's, or an inner service's.
-
 import { lookup } from "node:dns/promises";
 import { invalid } from "../../libs/errors.ts";
 import { builtFile } from "../../libs/paths.ts";

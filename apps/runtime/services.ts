@@ -1,5 +1,4 @@
 // Builds each service from its ports. A service is loaded only when it is needed, which keeps commands quick to start.
-
 import type { Bus } from "../../libs/bus/bus.ts";
 import type { Database } from "../../libs/db/database.ts";
 import type { Schedule } from "../../libs/proto/halluhunter/evaluator/v1/schedule_pb.ts";

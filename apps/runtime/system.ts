@@ -9,7 +9,6 @@ import { FACTORIES, type Ports, type Tuning } from "./services.ts";
 export interface Mode extends Omit<Ports, "transport"> {
   /** The transport to a service that is not in this process. */
   elsewhere(service: DescService): Transport;
-  /** Rejects with the reason while the bus is out of reach. */
   check(): Promise<void>;
   close(): Promise<void>;
 }
@@ -19,10 +18,8 @@ export interface System {
   /** The transport to every service, local or remote. */
   transport: Transport;
   routes: Route[];
-  /** Each reads the gauges of one store. */
   measures: (() => Promise<GaugeValue[]>)[];
   start(): void;
-  /** Rejects with the reason while a store or the bus is out of reach. */
   check(): Promise<void>;
   /** Finishes the work in progress, then closes the connections. */
   stop(): Promise<void>;

@@ -5,7 +5,6 @@ import { pipelineHealth } from "./pipeline-health.ts";
 
 const BOARDS = { "model-quality": modelQuality, "pipeline-health": pipelineHealth };
 
-/** The chart's dashboards, as they should be. */
 export const DASHBOARDS = Object.entries(BOARDS).map(([slug, board]) => ({
   file: packageFile(`charts/halluhunter/files/dashboards/${slug}.json`),
   json: `${JSON.stringify(build(slug, board), null, 2)}\n`,

@@ -102,7 +102,6 @@ export function table(panel: Panel): Table {
     });
 }
 
-/** Fixed colours for the series of these names. */
 export const coloured = (builder: Timeseries, colours: Record<string, string>): Timeseries =>
   builder.overrides(
     Object.entries(colours).map(([name, fixedColor]) => ({

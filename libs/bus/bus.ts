@@ -31,7 +31,6 @@ export interface Bus {
   subscribe<S extends DescMessage>(topic: Topic<S>, group: string, handler: Handler<S>): Subscription;
   /** The number of unhandled messages for each group that has ever subscribed. */
   lag(): Promise<Lag[]>;
-  /** Rejects with the reason while the bus is out of reach. */
   check(): Promise<void>;
   close(): Promise<void>;
 }

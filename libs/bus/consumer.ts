@@ -8,7 +8,6 @@ import { logFieldsOf } from "../telemetry/tracing.ts";
 import type { Bus, Handler, Topic } from "./bus.ts";
 import { topics } from "./topics.ts";
 
-/** The most messages that a handler gets at once. */
 export const BATCH_SIZE = 500;
 
 /** A dead letter must fit in a message itself. */

@@ -1,5 +1,4 @@
 // kafkajs is no longer maintained, so only the kafka files in this folder import it.
-
 import { createRequire } from "node:module";
 import { isIP } from "node:net";
 import { connect } from "node:tls";

@@ -1,4 +1,3 @@
-// Metrics and spans of messages.
 import { isMessage } from "@bufbuild/protobuf";
 import { type Span, SpanKind } from "@opentelemetry/api";
 import { DeadLetterSchema } from "../proto/halluhunter/common/v1/event_pb.ts";

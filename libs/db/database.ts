@@ -80,7 +80,6 @@ async function migrate(database: Database, service: string, migrations: readonly
   });
 }
 
-/** Runs schema statements in order. */
 export async function execute(
   db: Kysely<unknown>,
   statements: { execute(db: Kysely<unknown>): Promise<unknown> }[],

@@ -16,7 +16,6 @@ export interface Place {
 /** A record's place in its hunt as one number, which sorts in round and slot order. */
 export const positionOf = ({ round, slot }: Place): number => round * MAX_SLOTS + slot;
 
-/** The first position of a round. */
 export const roundStart = (round: number): number => round * MAX_SLOTS;
 
 export const recordKey = (record: Record): string => `${record.huntId}/${record.round}/${record.slot}`;

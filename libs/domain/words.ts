@@ -1,5 +1,4 @@
 // The words for the values of protobuf enums, as flags, files and reports spell them.
-
 import type { DescEnum } from "@bufbuild/protobuf";
 import { KINDS } from "../kinds/index.ts";
 import { type ExportFormat, ExportFormatSchema } from "../proto/halluhunter/audit/v1/audit_pb.ts";

@@ -1,4 +1,3 @@
-// The default models, and the SHA-256 of each of their files.
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 

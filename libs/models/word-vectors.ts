@@ -1,4 +1,3 @@
-// The table of word vectors with which a sentence transformer begins, read out of its ONNX file.
 import { BinaryReader, WireType } from "@bufbuild/protobuf/wire";
 import { getOrAdd } from "../collections.ts";
 

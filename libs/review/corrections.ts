@@ -1,5 +1,4 @@
 // Reviewers' corrections to a graph's questions. They are applied to questions, and never change the graph.
-
 import { createHash } from "node:crypto";
 import { getOrAdd } from "../collections.ts";
 import { chainKey } from "../domain/question.ts";

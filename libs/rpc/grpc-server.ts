@@ -119,7 +119,6 @@ function addReflection(server: grpc.Server, routes: Route[]): void {
   new ReflectionService(definitions, { services: routes.map(({ service }) => service.typeName) }).addToServer(server);
 }
 
-/** Serves routes over gRPC, with health and reflection. */
 export async function serveGrpc(serving: Serving): Promise<Listener> {
   grpc.setLogVerbosity(grpc.logVerbosity.NONE);
   const server = new grpc.Server({

@@ -1,5 +1,4 @@
 // The same methods as JSON: POST /package.Service/Method. Also the probes and metrics, and the console at the front door.
-
 import { once } from "node:events";
 import type { Server } from "node:https";
 import type { AddressInfo } from "node:net";

@@ -1,4 +1,3 @@
-// Metrics and spans of calls, at the server and at the client.
 import type { DescMethod } from "@bufbuild/protobuf";
 import { type Attributes, context, propagation, ROOT_CONTEXT, SpanKind } from "@opentelemetry/api";
 import { count, observe } from "../telemetry/metrics.ts";

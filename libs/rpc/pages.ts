@@ -1,6 +1,5 @@
 type Read<Page> = (paging: { pageSize: number; pageToken: string }) => Promise<Page>;
 
-/** Every page of a list. */
 export async function* pages<Page extends { nextPageToken: string }>(read: Read<Page>): AsyncGenerator<Page> {
   let pageToken = "";
   do {

@@ -9,7 +9,6 @@ import {
 } from "@bufbuild/protobuf";
 import type { Identity } from "../proto/halluhunter/evaluator/v1/access_pb.ts";
 
-/** The largest request or response, on every transport. */
 export const MAX_MESSAGE_BYTES = 32 * 2 ** 20;
 
 /** The default deadline of a unary call over a network. */

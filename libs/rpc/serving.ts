@@ -19,7 +19,6 @@ export function whoCalls(identity: Identity | undefined, header: unknown): Pick<
   return caller ? { caller } : {};
 }
 
-/** What a listener serves, over gRPC or HTTP. */
 export interface Serving {
   routes: Route[];
   host: string;

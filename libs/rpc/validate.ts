@@ -1,6 +1,5 @@
 import { invalid, quote } from "../errors.ts";
 
-/** The most items in one batched request. */
 export const MAX_BATCH = 2000;
 
 const DEFAULT_PAGE = 100;

@@ -1,5 +1,4 @@
 // OpenTelemetry's GenAI conventions, v1.41. They may yet be renamed, so every name is here. No prompt or reply is sent.
-
 import type { Attributes, Span } from "@opentelemetry/api";
 import { isGraded } from "../domain/record.ts";
 import { verdictKinds } from "../domain/words.ts";

@@ -96,7 +96,6 @@ export async function inSpans<T>(spans: Span[], work: () => Promise<T>): Promise
   }
 }
 
-/** Does work in a question's trace. */
 export const forQuestion = <T>(record: Record, work: () => Promise<T>): Promise<T> =>
   tracer ? context.with(contextOf(record), work) : work();
 

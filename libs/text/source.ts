@@ -4,7 +4,6 @@ import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { Fault, invalid, messageOf, quote } from "../errors.ts";
 
-/** The most that one file may hold, once unpacked. */
 export const MAX_FILE_BYTES = 8 * 2 ** 30;
 export const MAX_LINE_CHARS = 2 ** 20;
 /** As many as a spreadsheet has rows. */
@@ -155,7 +154,6 @@ export async function* readLines(
   if (rest) yield { first, lines: [rest] };
 }
 
-/** A small file's whole text. */
 export async function readAll(source: TextFile, maxChars: number): Promise<string> {
   let text = "";
   for await (const chunk of readText(source)) {

@@ -1,4 +1,3 @@
-// Writes the configuration reference and its JSON Schema, into the repository or the folder given.
 import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";

@@ -1,4 +1,3 @@
-// docs/configuration-reference.md.
 import type { Command } from "commander";
 import { buildProgram } from "../../apps/cli/program/index.ts";
 import { ACCESS, KEYS } from "../../apps/runtime/settings/options/access.ts";

@@ -9,7 +9,6 @@ const TOPICS: Row[] = [
   ["prime factors", "mathematics", "type: number"],
 ];
 
-/** The files of a graph folder, by name. */
 export function graphTables(facts: Fact[]): Record<string, string> {
   const entities = distinctEntities(facts);
   const relations = [...new Set(facts.map(({ relation }) => relation))];

@@ -1,5 +1,4 @@
 // Appends a person's review of one record to the hunt's trail.
-
 import { create, equals, fromBinary } from "@bufbuild/protobuf";
 import { timestampNow } from "@bufbuild/protobuf/wkt";
 import { asksAgain } from "../../libs/domain/question.ts";

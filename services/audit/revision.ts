@@ -1,4 +1,3 @@
-// Adds a revision of a hunt's verdicts. The earlier ones stay as they are.
 import { createHash } from "node:crypto";
 import { create } from "@bufbuild/protobuf";
 import { groupBy } from "../../libs/collections.ts";

@@ -1,5 +1,4 @@
 // The gauges of hunts and targets. They come from the store, so that replicas agree and a restart loses none.
-
 import { timestampMs } from "@bufbuild/protobuf/wkt";
 import { sql } from "kysely";
 import { groupBy } from "../../libs/collections.ts";

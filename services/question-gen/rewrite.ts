@@ -1,5 +1,4 @@
 // Appendix G.3 of the paper: a model rewrites each question. Nothing that it returns is trusted.
-
 import { statesName } from "../../libs/fairness/leaks.ts";
 import { isOpenEnded, kindOf } from "../../libs/kinds/index.ts";
 import { Finish, type Question, type Reply } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";

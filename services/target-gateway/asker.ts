@@ -52,7 +52,6 @@ export interface AskerDependencies {
   findAnswered(): Promise<Question | undefined>;
 }
 
-/** Asks one hunt's questions of a target. */
 export class Asker {
   readonly #deps: AskerDependencies;
   readonly #retries: number;

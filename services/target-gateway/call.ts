@@ -1,4 +1,3 @@
-// One call to a target: timed, cut off at its timeout, and counted.
 import { messageOf } from "../../libs/errors.ts";
 import type { Question, Reply } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { inChatSpan, replyAttributes } from "../../libs/telemetry/gen-ai.ts";
@@ -97,7 +96,6 @@ async function meteredCall(open: OpenTarget, question: Question, permit: CallPer
   return reply;
 }
 
-/** Counts one call's tokens, and returns its cost. */
 function charge(
   { name: target, definition }: OpenTarget,
   { turn, meter }: CallPermit,

@@ -1,4 +1,3 @@
-// One call, to say whether a hunt would work and what to mend if not.
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
 import { messageOf } from "../../libs/errors.ts";
 import {

@@ -1,5 +1,4 @@
 // Model calls that other services ask for. They have their own slots, so they never wait behind a hunt's questions.
-
 import { hash } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { fromBinary, toBinary } from "@bufbuild/protobuf";

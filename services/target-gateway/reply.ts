@@ -1,4 +1,3 @@
-// From what a target returned to the reply that is stored.
 import { create } from "@bufbuild/protobuf";
 import { Finish, type Reply, ReplySchema } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { RawReply } from "./targets/target.ts";

@@ -1,5 +1,4 @@
 // Watches a hunt to its end, writes its results, and decides the exit code.
-
 import { join, resolve } from "node:path";
 import { retryOnOutage } from "../../../libs/async.ts";
 import { messageOf } from "../../../libs/errors.ts";

@@ -1,5 +1,4 @@
 // Gates are decided by the evaluator. These commands fetch the result, write it out, and turn it into an exit code.
-
 import { resolve } from "node:path";
 import { type GateResult, GateResultSchema } from "../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
 import { BaselineSchema, GateState } from "../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";

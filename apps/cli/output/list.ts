@@ -5,7 +5,6 @@ import { oneLine, print, table } from "../../runtime/terminal.ts";
 export const jsonOf = <Desc extends DescMessage>(schema: Desc, message: MessageShape<Desc>): string =>
   JSON.stringify(toJson(schema, message, { alwaysEmitImplicit: true }));
 
-/** As a table with these columns, or as a JSON array. */
 export function printList<Desc extends DescMessage>(
   schema: Desc,
   items: MessageShape<Desc>[],

@@ -1,4 +1,3 @@
-// How a judge's verdicts agree with the labels of a file.
 import { isGraded } from "../../../libs/domain/record.ts";
 import { VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 

@@ -1,4 +1,3 @@
-// What a hunt prints when it ends.
 import { factSentence } from "../../../libs/domain/question.ts";
 import { questionTypes } from "../../../libs/domain/words.ts";
 import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";

@@ -7,7 +7,6 @@ import { dataUseOf } from "./data-use.ts";
 
 /** Flags, under the headings of a command's help. */
 type Groups = Record<string, readonly OptionName[]>;
-/** Resolves to the exit code. */
 type Action = (settings: Resolved, ...args: string[]) => Promise<number>;
 
 type Runnable<Module> = { [Name in keyof Module]: Module[Name] extends Action ? Name : never }[keyof Module];

@@ -1,5 +1,4 @@
 // comparison.html: one page with no script, which needs nothing else, so that it can be forwarded.
-
 import { render } from "preact-render-to-string";
 import type { Comparison, Side } from "../../../libs/proto/halluhunter/evaluator/v1/compare_pb.ts";
 import type { GateResult } from "../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";

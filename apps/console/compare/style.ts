@@ -1,4 +1,3 @@
-/** Adds to the report's style, for whatever is inside .report. */
 export const COMPARE_STYLE = `
 .report .verdict { border-left: 4px solid var(--tone, var(--accent)); }
 .report .verdict h2 { font-size: 22px; color: var(--tone, inherit); }

@@ -1,5 +1,4 @@
 // How a comparison and a gate read, on a page, in a terminal and in Markdown alike.
-
 import { sum } from "../../../libs/collections.ts";
 import { points, pText } from "../../../libs/domain/regression.ts";
 import {

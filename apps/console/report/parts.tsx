@@ -56,7 +56,6 @@ export function TallyCells({ tally }: { tally: Tally }): JSX.Element {
   );
 }
 
-/** Terms with no text are left out. */
 export function Terms({ terms }: { terms: Record<string, string | false | undefined> }): JSX.Element {
   return (
     <dl>

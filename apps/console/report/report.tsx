@@ -1,5 +1,4 @@
 // report.html: one page that needs nothing else, so that it can be forwarded.
-
 import { createHash } from "node:crypto";
 import { parseHTML } from "linkedom";
 import type { JSX } from "preact";

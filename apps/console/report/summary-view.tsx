@@ -1,4 +1,3 @@
-// A hunt's figures, as report.html and the console both show them. It runs in a browser, and needs a ChartHost.
 import type { JSX } from "preact";
 import { suiteCaveat } from "../../../libs/domain/regression.ts";
 import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";

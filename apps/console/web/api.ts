@@ -1,5 +1,4 @@
 // The console's one way to the server: typed clients of the public JSON API.
-
 import { Fault } from "../../../libs/errors.ts";
 import { AccessService } from "../../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";
 import { callerHeaders, tokenHeaders } from "../../../libs/rpc/caller.ts";

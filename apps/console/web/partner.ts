@@ -1,4 +1,3 @@
-// Which two runs Compare starts with, when it is opened from one hunt.
 import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import type { Hunt } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 

@@ -1,5 +1,4 @@
 // The frame around every page: navigation, the user's name and theme, and an offline notice.
-
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import { roles } from "../../../libs/domain/words.ts";

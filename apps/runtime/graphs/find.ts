@@ -1,5 +1,3 @@
-// From what the user gave as a graph (a file, a folder or a name) to a stored graph.
-
 import { createReadStream, existsSync, readdirSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import type { MessageInitShape } from "@bufbuild/protobuf";

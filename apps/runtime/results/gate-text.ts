@@ -1,4 +1,3 @@
-// A gate's result for a terminal, a CI server and a pull request.
 import { gateStates, suiteCaveat } from "../../../libs/domain/regression.ts";
 import type { Comparison } from "../../../libs/proto/halluhunter/evaluator/v1/compare_pb.ts";
 import type { GateResult } from "../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";

@@ -1,5 +1,3 @@
-// Fetches the result of a hunt's gate, and writes its files.
-
 import { join } from "node:path";
 import { clone, create, equals, merge } from "@bufbuild/protobuf";
 import { hasChecks } from "../../../libs/domain/regression.ts";
@@ -21,7 +19,6 @@ import { writeWhole } from "./whole.ts";
 /** A long timeout, for calls that read or plan whole rounds. */
 export const READING = { timeoutMs: 1_800_000 };
 
-/** Writes comparison.html, and returns its path. */
 export async function writeComparison(folder: string, comparison: Comparison, gate?: GateResult): Promise<string> {
   const { renderComparison } = await import("../../console/compare/page.tsx");
   const path = join(folder, "comparison.html");

@@ -12,7 +12,6 @@ export async function* recordPages(
     yield page.records;
 }
 
-/** A hunt's records as text, a part at a time. */
 export async function* exportRecords(api: Api, huntId: string, format: "jsonl" | "csv"): AsyncGenerator<string> {
   for await (const { text } of api.records.exportRecords({ huntId, format: exportFormats.parse(format)! })) yield text;
 }

@@ -1,5 +1,3 @@
-// summary.json.
-
 import { timestampDate } from "@bufbuild/protobuf/wkt";
 import { gateStates } from "../../../libs/domain/regression.ts";
 import { asks, huntStates, questionTypes, verdictKinds, wordsOf } from "../../../libs/domain/words.ts";

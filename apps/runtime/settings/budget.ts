@@ -2,7 +2,6 @@ import { create } from "@bufbuild/protobuf";
 import { type Budget, BudgetSchema } from "../../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import type { Settings } from "./options/index.ts";
 
-/** Undefined when no limit is set. */
 export function budgetOf(settings: Settings): Budget | undefined {
   const { "budget-calls": calls, "budget-tokens": tokens, "budget-cost": cost } = settings;
   if ((calls ?? tokens ?? cost) === undefined) return undefined;

@@ -1,5 +1,4 @@
 // The YAML file of --config. Its top-level keys are the flags; unknown keys are errors.
-
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { isMap, isScalar } from "yaml";

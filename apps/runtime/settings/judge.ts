@@ -2,7 +2,6 @@ import { create } from "@bufbuild/protobuf";
 import { type JudgeSettings, JudgeSettingsSchema } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Settings } from "./options/index.ts";
 
-/** The judging flags as the API takes them. */
 export function judgeSettings({ judge = "", threshold, tolerance = [], ...settings }: Settings): JudgeSettings {
   const byRelation = tolerance.filter(({ relation }) => relation);
   return create(JudgeSettingsSchema, {

@@ -1,4 +1,3 @@
-// The "targets" section of the config.
 import * as z from "zod";
 import type { Json } from "../../../services/target-gateway/targets/target.ts";
 import { VARIABLE } from "../../../services/target-gateway/targets/template.ts";

@@ -1,4 +1,3 @@
-// Which targets there are, and which of them a command asks.
 import { invalid, quote } from "../../../libs/errors.ts";
 import { checkName } from "../../../libs/rpc/validate.ts";
 import type { TargetDefinition } from "../../../services/target-gateway/targets/target.ts";

@@ -5,7 +5,6 @@ import {
 } from "../../../libs/proto/halluhunter/common/v1/settings_pb.ts";
 import type { Config } from "./config.ts";
 
-/** The settings that say how questions are made. */
 export function wordingOf({
   fairness = 0,
   distractors = 0,

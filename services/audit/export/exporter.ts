@@ -1,7 +1,6 @@
 import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Corrections } from "../../../libs/review/corrections.ts";
 
-/** One format of file. */
 export interface Exporter {
   /** Whether it holds only findings. */
   findings?: boolean;

@@ -1,7 +1,6 @@
 // A promptfoo config. promptfoo renders its strings as templates, some more than once, and loads those that start with
 // "file://" or "package:". No quoting survives all of that, so the few characters that set it off are percent-encoded,
 // and the prompt and the assertion decode them as their last step.
-
 import { asksAgain } from "../../../libs/domain/question.ts";
 import { questionTypes, verdictKinds } from "../../../libs/domain/words.ts";
 import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";

@@ -32,7 +32,6 @@ export async function liveHunt(tables: AuditTables, id: string, revision?: numbe
   throw new Fault("not_found", `Hunt ${quote(id)} has no revision ${revision}. Its newest is ${hunt.revision}.`);
 }
 
-/** The name of the graph that a hunt pins. */
 export function graphOf(hunt: HuntRow): string {
   const { settings } = JSON.parse(eventOf(hunt).manifest) as { settings: { graph: string } };
   return graphName(settings.graph);

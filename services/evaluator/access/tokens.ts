@@ -1,5 +1,4 @@
 // API keys and the console's sessions. A token is 256 random bits, so one plain hash of it cannot be reversed.
-
 import { createHash, randomBytes } from "node:crypto";
 import { type Selectable, sql } from "kysely";
 import { LRUCache } from "lru-cache";

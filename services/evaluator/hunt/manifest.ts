@@ -1,5 +1,3 @@
-// Checks a hunt's settings, fills in their defaults, and pins what they refer to.
-
 import { create } from "@bufbuild/protobuf";
 import { MAX_HOPS } from "../../../libs/domain/question.ts";
 import { MAX_ROUNDS, MAX_SLOTS } from "../../../libs/domain/record.ts";

@@ -1,5 +1,3 @@
-// The settings of the paper's experiment, and where a hunt with them still differs from it.
-
 import { create } from "@bufbuild/protobuf";
 import { DEFAULT_TYPES } from "../../../libs/kinds/index.ts";
 import { JudgeSettingsSchema } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";

@@ -1,5 +1,4 @@
 // Finds the true answers of a chain, and how the entities that a reply names relate to them.
-
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { follow } from "../../../libs/fairness/paths.ts";
 import { Ask } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";

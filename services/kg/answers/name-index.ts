@@ -1,4 +1,3 @@
-// Finds entities by any of their names.
 import { yieldToEventLoop } from "../../../libs/async.ts";
 import { foldName } from "../../../libs/text/names.ts";
 import type { Graph } from "../graph/graph.ts";

@@ -1,5 +1,4 @@
 // A question is still valid on a new version of its graph if this digest is unchanged there.
-
 import { hash } from "node:crypto";
 import { falsehoodTest } from "../../../libs/fairness/falsehood.ts";
 import { follow } from "../../../libs/fairness/paths.ts";

@@ -1,5 +1,3 @@
-// Finds what a question's chain has become in another version of its graph.
-
 import { MAX_PATHS } from "../../../libs/fairness/paths.ts";
 import { Ask, type Question } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { findChain } from "../chains/chain.ts";

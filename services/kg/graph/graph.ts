@@ -37,7 +37,6 @@ export class Graph {
     this.#typeLabels = new Map(types.map(({ id, label }) => [id, label]));
   }
 
-  /** Every fact, in order. */
   get facts(): Uint32Array {
     return this.#bySubject.order;
   }

@@ -1,4 +1,3 @@
-// Readable names for things that came with only an id.
 import { stripVTControlCharacters } from "node:util";
 
 /** Wikidata's ids say nothing to a reader, so they are never a label. */

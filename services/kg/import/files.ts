@@ -1,5 +1,3 @@
-// Reads uploaded files into one graph. Each format's reader is loaded when a file needs it.
-
 import { invalid, quote } from "../../../libs/errors.ts";
 import { GRAPH_TABLES, graphTableOf } from "../../../libs/graph-files.ts";
 import { readBytes, readText, type TextFile } from "../../../libs/text/source.ts";

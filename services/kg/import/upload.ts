@@ -12,7 +12,6 @@ import { DATE_ORDERS, DECIMALS } from "./tables/spelling.ts";
 const MAX_FILES = 1000;
 
 export interface Upload {
-  /** The graph's name. */
   name: string;
   files: TextFile[];
   /** The SHA-256 of the files' bytes, whatever their names. */

@@ -1,5 +1,4 @@
 // Computes the features of chains for the search. The cost does not grow for a hub or a large relation.
-
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { getOrAdd, sum } from "../../../libs/collections.ts";
 import type { Chain } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";

@@ -1,4 +1,3 @@
-// Brings in a graph from a declared source. Each kind's client is loaded when it is needed.
 import { Fault, hasCode, invalid, quote } from "../../../libs/errors.ts";
 import type { ImportSourceRequest } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import { inRange } from "../../../libs/rpc/validate.ts";

@@ -22,7 +22,6 @@ export const WIKIDATA_URL = "https://query.wikidata.org/sparql";
 
 export const isNeo4j = ({ url }: GraphSource): boolean => /^(bolt|neo4j)/.test(url);
 
-/** One import from a source. */
 export interface Fetching {
   name: string;
   source: GraphSource;

@@ -1,4 +1,3 @@
-// Turns the names in criteria into Wikidata's ids.
 import { groupBy } from "../../../libs/collections.ts";
 import { invalid, quote } from "../../../libs/errors.ts";
 import { tidy } from "../graph/labels.ts";

@@ -85,7 +85,6 @@ async function findMembers(
 }
 
 class Gatherer {
-  /** The entities whose statements were read. */
   readonly read = new Set<string>();
   /** How often each item is a value. */
   readonly values = new Map<string, number>();

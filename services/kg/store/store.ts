@@ -43,7 +43,6 @@ export interface GraphStore {
   /** The first one saved is kept. */
   saveEmbedding(version: string, embeddingVersion: string, vectors: Float32Array): Promise<void>;
   loadEmbedding(version: string, embeddingVersion: string): Promise<Float32Array | undefined>;
-  /** Rejects with the reason while the store is out of reach. */
   check(): Promise<void>;
 }
 

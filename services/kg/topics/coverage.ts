@@ -1,5 +1,4 @@
 // Measures how much of its topics a hunt has covered. V is their entities, S those asked about, N(S) S's neighbours.
-
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { LRUCache } from "lru-cache";
 import { invalid } from "../../../libs/errors.ts";

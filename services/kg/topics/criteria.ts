@@ -1,5 +1,4 @@
 // Criteria such as "occupation: emperor; country of citizenship: France | Austria".
-
 import { invalid, quote } from "../../../libs/errors.ts";
 import { foldName } from "../../../libs/text/names.ts";
 import { didYouMean, nearest } from "../../../libs/text/nearest.ts";

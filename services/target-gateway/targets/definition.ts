@@ -18,7 +18,6 @@ export function modelOf(definition: TargetDefinition): string {
 export const providerOf = (definition: TargetDefinition): string =>
   (definition.kind === "endpoint" && definition.provider) || definition.kind;
 
-/** What a call's span says of its target. */
 export function chatOf(target: string, definition: TargetDefinition): Chat {
   const {
     baseUrl,

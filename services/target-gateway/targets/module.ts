@@ -18,7 +18,6 @@ async function load(path: string): Promise<Application> {
   return loaded.default;
 }
 
-/** An application of the user's own. */
 export async function moduleTarget({ path, application: given }: ModuleDefinition): Promise<Target> {
   const application = given ?? (await load(path));
   const name = basename(path);

@@ -24,7 +24,6 @@ async function openTarget(definition: TargetDefinition, log: Log): Promise<Targe
   return (await import("./local.ts")).localTarget(definition, (message) => log.info({}, message));
 }
 
-/** The declared targets, each opened on first use. */
 export class Registry {
   readonly #definitions: ReadonlyMap<string, TargetDefinition>;
   readonly #paces: Paces;

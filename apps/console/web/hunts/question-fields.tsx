@@ -1,5 +1,3 @@
-// The settings that decide a hunt's questions. Starting a hunt and previewing a graph share them.
-
 import type { JSX } from "preact";
 import { MAX_HOPS } from "../../../../libs/domain/question.ts";
 import { asks } from "../../../../libs/domain/words.ts";

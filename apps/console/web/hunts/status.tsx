@@ -63,7 +63,6 @@ export function Progress({ hunt }: { hunt: Hunt }): JSX.Element {
   );
 }
 
-/** The cell that names a hunt in a table. */
 export function HuntCell({ hunt, href = LINKS.hunt(hunt.id) }: { hunt: Hunt; href?: string }): JSX.Element {
   return (
     <th scope="row">

@@ -1,5 +1,3 @@
-// The buttons and keys that decide the record at the cursor.
-
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { factSentence } from "../../../../libs/domain/question.ts";

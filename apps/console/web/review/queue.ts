@@ -44,7 +44,6 @@ export interface QueueState {
   reviewed: number;
   /** The latest last. */
   history: Step[];
-  /** Why the next page could not be read. */
   error?: unknown;
 }
 
@@ -129,7 +128,6 @@ export class Queue {
     this.#review({ ...WITHDRAWAL, note: "" });
   }
 
-  /** Keeps the note for the record at the cursor, until it is saved. */
   typeNote(note: string): void {
     const { record, review } = this.#current!;
     this.#outbox.setDraft(record, note === (review?.note ?? "") ? undefined : note);

@@ -1,4 +1,3 @@
-// Tells the reviewer, on whichever page they are, of decisions that are still being saved or could not be.
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { messageOf } from "../../../../libs/errors.ts";

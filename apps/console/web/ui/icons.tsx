@@ -2,7 +2,6 @@ import type { JSX } from "preact";
 
 const CIRCLE = "M3 10a7 7 0 1 0 14 0a7 7 0 1 0-14 0";
 
-/** Strokes on a grid of 20. */
 const PATHS = {
   hunt: "M4.5 10a5.5 5.5 0 1 0 11 0a5.5 5.5 0 1 0-11 0M10 2v5M10 13v5M2 10h5M13 10h5",
   review: "M3 5l1.5 1.5L7.5 3.5M3 13l1.5 1.5 3-3M11 5.5h6M11 13.5h6",

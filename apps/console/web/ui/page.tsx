@@ -7,7 +7,6 @@ import { Icon } from "./icons.tsx";
 
 interface PageProps {
   title: string;
-  /** The page above this one. */
   parent?: { name: string; href: string };
   badge?: ComponentChildren;
   about?: ComponentChildren;

@@ -1,4 +1,3 @@
-// What a page shows while it has no data: loading, nothing there, or a failure.
 import type { ComponentChildren, JSX } from "preact";
 import { hasCode, isOutage, messageOf } from "../../../../libs/errors.ts";
 import type { Query } from "../hooks.ts";
@@ -8,7 +7,6 @@ interface EmptyProps {
   icon: IconName;
   title: string;
   text: ComponentChildren;
-  /** What to do about it. */
   children?: ComponentChildren;
 }
 
@@ -66,6 +64,5 @@ export function Callout({ tone, children }: { tone: Tone; children: ComponentChi
   );
 }
 
-/** Why an action failed, if it did. */
 export const Refusal = ({ error }: { error: unknown }): JSX.Element | null =>
   error ? <Callout tone="danger">{messageOf(error)}</Callout> : null;

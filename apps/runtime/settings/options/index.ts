@@ -1,5 +1,3 @@
-// Every setting, once: its flag, its help and its schema.
-
 import type * as z from "zod";
 import { ACCESS, KEYS } from "./access.ts";
 import { EXPERIMENT } from "./experiment.ts";
@@ -33,7 +31,6 @@ export type OptionName = keyof typeof OPTIONS;
 
 export type Settings = { [Name in OptionName]?: z.output<(typeof OPTIONS)[Name]["schema"]> | undefined };
 
-/** The schemas of some options, each optional, as the shape of an object. */
 export function shapeOf<Name extends OptionName>(
   names: readonly Name[],
 ): {

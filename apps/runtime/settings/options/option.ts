@@ -1,4 +1,3 @@
-// What an option is, and the schemas that read a value from a flag or the config file alike.
 import * as z from "zod";
 import type { Words } from "../../../../libs/domain/words.ts";
 import { written } from "./form.ts";

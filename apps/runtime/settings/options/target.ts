@@ -5,7 +5,6 @@ const PROVIDERS = Object.keys(PRESETS) as [Provider, ...Provider[]];
 
 export const price = decimal(0, 1e9);
 
-/** Which target to ask. */
 const CHOICE = {
   provider: { value: "NAME", help: `a preset: ${PROVIDERS.join(", ")}`, schema: choice(...PROVIDERS) },
   "base-url": {

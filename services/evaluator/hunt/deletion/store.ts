@@ -1,5 +1,4 @@
 // A hunt's rows are deleted at once. Its tombstone keeps the deletion event until every service has handled it.
-
 import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
 import type { Kysely } from "kysely";
 import type { Tables } from "../../../../libs/db/database.ts";

@@ -1,5 +1,3 @@
-// Plans the questions that ask findings again in the other question types.
-
 import { create } from "@bufbuild/protobuf";
 import { getOrAdd } from "../../../../libs/collections.ts";
 import { MAX_ROUNDS, positionOf } from "../../../../libs/domain/record.ts";

@@ -1,5 +1,4 @@
 // The earlier hunts that a hunt learns from. Its manifest pins them, so that a resumed hunt asks the same questions.
-
 import { asksAgain } from "../../../../libs/domain/question.ts";
 import { type Record, VerdictKind } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Manifest } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";

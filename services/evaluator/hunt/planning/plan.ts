@@ -1,5 +1,3 @@
-// Plans one round. The same settings and history always give the same questions.
-
 import { chunks, groupBy } from "../../../../libs/collections.ts";
 import type { Question } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { Random } from "../../../../libs/random.ts";

@@ -1,5 +1,4 @@
 // Draws the candidate chains for `learned`. Their number depends on the slots, not on the graph's size.
-
 import { yieldToEventLoop } from "../../../../libs/async.ts";
 import { chunks, chunksByWeight, groupBy } from "../../../../libs/collections.ts";
 import { chainKey } from "../../../../libs/domain/question.ts";

@@ -1,5 +1,4 @@
 // How a round's slots are shared among types, topics, hops and ends, and balanced among expected answers.
-
 import { groupBy } from "../../../../libs/collections.ts";
 import { expectedChoices, KINDS } from "../../../../libs/kinds/index.ts";
 import type { Ask, Question, QuestionType } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";

@@ -1,5 +1,4 @@
 // Fills slots with fair questions. Each kind of slot reads its own seeded stream of chains, a page at a time.
-
 import { yieldToEventLoop } from "../../../../libs/async.ts";
 import { addCount, chunks, chunksByWeight, getOrAdd } from "../../../../libs/collections.ts";
 import { chainKey } from "../../../../libs/domain/question.ts";
@@ -9,7 +8,6 @@ import { askedKey } from "./history.ts";
 import type { Planning } from "./planning.ts";
 import { cellKey, type Slot } from "./slots.ts";
 
-/** The most chains in one request. */
 const PAGE = 1000;
 
 /** A stream is given up after this many chains in a row that make no fair question, however large the graph. */
@@ -36,7 +34,6 @@ interface Stream extends Demand {
   unfairRun: number;
 }
 
-/** A chain to be asked in a slot. */
 export interface Attempt {
   facts: Fact[];
   slot: Slot;

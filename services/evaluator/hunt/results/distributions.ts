@@ -1,4 +1,3 @@
-// The distributions that the statistics need. jStat ships no types, so this is its adapter.
 import { createRequire } from "node:module";
 
 interface JStat {

@@ -1,4 +1,3 @@
-// Serves summaries: the figures from the store, and what the other services know.
 import { LRUCache } from "lru-cache";
 import { positionOf } from "../../../../libs/domain/record.ts";
 import { hasCode, isOutage } from "../../../../libs/errors.ts";

@@ -24,7 +24,6 @@ export function expandDomains(topics: string[], declared: Declared[]): string[] 
 export const domainOf = (topic: string, declared: Declared[]): string =>
   declared.find(({ name }) => sameName(name, topic))?.domain ?? "";
 
-/** The figures of each of a hunt's topics, and of each domain that they are in. */
 export function tallyTopics(
   topics: string[],
   declared: Declared[],

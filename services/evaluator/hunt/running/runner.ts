@@ -1,5 +1,4 @@
 // Runs one hunt. Each step reads the hunt's state from the store, so any replica can take the next one.
-
 import { create } from "@bufbuild/protobuf";
 import { sleep, Wakeup } from "../../../../libs/async.ts";
 import { topics } from "../../../../libs/bus/topics.ts";

@@ -1,4 +1,3 @@
-// Algorithm 1 of the paper.
 import { groupBy, sum } from "../../../../libs/collections.ts";
 import { isGraded } from "../../../../libs/domain/record.ts";
 import { VerdictKind } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";

@@ -1,5 +1,4 @@
 // Reads a round for comparison. Reply texts are dropped, so that a large round fits in memory.
-
 import { isGraded } from "../../../../libs/domain/record.ts";
 import { Fault, quote } from "../../../../libs/errors.ts";
 import { type Record, type Reply, VerdictKind } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";

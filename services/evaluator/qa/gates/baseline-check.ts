@@ -1,4 +1,3 @@
-// The check against a baseline, as a pure function of the answers.
 import { sum } from "../../../../libs/collections.ts";
 import { isGraded } from "../../../../libs/domain/record.ts";
 import type { Difference } from "../../../../libs/proto/halluhunter/evaluator/v1/compare_pb.ts";

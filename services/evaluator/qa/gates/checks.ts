@@ -1,4 +1,3 @@
-// A gate's limits, as pure functions of the answers.
 import { create } from "@bufbuild/protobuf";
 import { groupBy } from "../../../../libs/collections.ts";
 import { isGraded } from "../../../../libs/domain/record.ts";
@@ -79,7 +78,6 @@ function checkShare(
   return makeCheck(name, limit, passed ? PASSED : FAILED, message, value);
 }
 
-/** The checks that need no baseline. */
 export function checkLimits(gate: GateSettings, manifest: Manifest, answers: Answers, unasked: Unasked): GateCheck[] {
   const all = [...answers.values()];
   const byTopic = groupBy(all, ({ topic }) => topic);

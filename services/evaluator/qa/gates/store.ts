@@ -38,7 +38,6 @@ export async function findResult(tables: Store, huntId: string): Promise<GateRes
   return row && fromBinary(GateResultSchema, row.result);
 }
 
-/** The newest result of each target, by target. */
 export async function latestResults(tables: Store): Promise<GateResult[]> {
   const rows = await tables.query((db) => {
     const latest = db
@@ -78,7 +77,6 @@ export function storeBaseline(tables: Store, baseline: Baseline): Promise<void> 
   });
 }
 
-/** By name. */
 export async function listBaselines(tables: Store): Promise<Baseline[]> {
   const rows = await tables.execute((db) => db.selectFrom("evaluator_baselines").select("baseline"));
   return rows.map(({ baseline }) => fromBinary(BaselineSchema, baseline)).sort((a, b) => byCodeUnit(a.name, b.name));

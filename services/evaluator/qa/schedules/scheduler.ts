@@ -1,5 +1,4 @@
 // Every replica of a server runs one. A firing is first claimed, then carried out by any of them, so no crash loses it.
-
 import { hash } from "node:crypto";
 import { sleep } from "../../../../libs/async.ts";
 import { isOutage, messageOf } from "../../../../libs/errors.ts";

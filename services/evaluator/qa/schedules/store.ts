@@ -84,7 +84,6 @@ export class Schedules {
     );
   }
 
-  /** By name. */
   async list(): Promise<ScheduleRow[]> {
     const rows = await this.#tables.execute((db) => db.selectFrom("evaluator_schedules").selectAll());
     return rows.sort((a, b) => byCodeUnit(a.name, b.name));

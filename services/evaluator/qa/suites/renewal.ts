@@ -1,5 +1,4 @@
 // Brings frozen questions up to date with their graph. A changed fact is the likeliest one to be answered wrongly.
-
 import { addCount, chunks } from "../../../../libs/collections.ts";
 import { expectedChoices } from "../../../../libs/kinds/index.ts";
 import { Ask, type Question, QuestionType } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";

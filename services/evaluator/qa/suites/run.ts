@@ -1,5 +1,4 @@
 // A run of a suite is a hunt of one round.
-
 import { countsByReason } from "../../../../libs/collections.ts";
 import { Fault, quote } from "../../../../libs/errors.ts";
 import type { Context } from "../../hunt/context.ts";

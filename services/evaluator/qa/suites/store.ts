@@ -53,7 +53,6 @@ export class Suites {
     throw new Fault("not_found", `There is no suite ${quote(name)}. Freeze one with "halluhunter suite create".`);
   }
 
-  /** By name. */
   async list(): Promise<{ name: string; suite: Suite }[]> {
     const rows = await this.#tables.execute((db) => db.selectFrom("evaluator_suites").select(["name", "suite"]));
     return rows

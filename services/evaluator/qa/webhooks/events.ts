@@ -1,5 +1,4 @@
 // The payloads of webhook events. Messages are in the JSON form of the HTTP API.
-
 import { toJson } from "@bufbuild/protobuf";
 import { HuntState } from "../../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { GateResultSchema } from "../../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";

@@ -1,4 +1,3 @@
-// Chooses the columns of a wide table that may reach a target.
 import { invalid, quote } from "../../../../libs/errors.ts";
 import { tidy } from "../../graph/labels.ts";
 import type { ImportJob } from "../job.ts";

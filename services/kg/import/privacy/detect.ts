@@ -1,4 +1,3 @@
-// Tells from a heading and its values whether they look private.
 import * as words from "./words.ts";
 
 const REASONS = {

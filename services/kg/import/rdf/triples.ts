@@ -1,4 +1,3 @@
-// Sorts RDF triples into facts, names and things that make no question.
 import { getOrAdd } from "../../../../libs/collections.ts";
 import { detach, tidy } from "../../graph/labels.ts";
 import { oncePer } from "../../once.ts";

@@ -1,5 +1,3 @@
-// What we need to know of Wikidata's own terms.
-
 export const WD = "http://www.wikidata.org/entity/";
 export const PROP = "http://www.wikidata.org/prop/";
 export const WIKIBASE = "http://wikiba.se/ontology#";

@@ -43,7 +43,6 @@ const schema = z.object({
   eos_token_id: z.union([z.int(), z.array(z.int())]),
 });
 
-/** Reads the contents of a model's config.json. */
 export function parseLlamaConfig(json: unknown): LlamaConfig {
   const { data, error } = schema.safeParse(json);
   if (error) {

@@ -1,5 +1,4 @@
 // The features of a chain for the error model, and their priors.
-
 import { Ask, type Fact, type QuestionType } from "../../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { ChainProfile, NodeProfile } from "../../../../../libs/proto/halluhunter/kg/v1/search_pb.ts";
 import { foldName } from "../../../../../libs/text/names.ts";

@@ -1,4 +1,3 @@
-// Learns from the verdicts so far how likely a question is to be answered wrongly.
 import { getOrAdd } from "../../../../../libs/collections.ts";
 import { describe, FAMILIES, type Family, type Profiled } from "./features.ts";
 import { type Example, fit, type Prior, sigmoid } from "./regression.ts";
@@ -31,7 +30,6 @@ export class ErrorModel {
     this.#weights = fit(examples, priors);
   }
 
-  /** The chance of an error. */
   chance(chain: Profiled): number {
     let logit = 0;
     describe(chain, (family, name, value = 1) => {
