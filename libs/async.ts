@@ -48,13 +48,9 @@ export function lazy<T>(make: () => Promise<T>): () => Promise<T> {
 }
 
 /** Waits for `work`, but no longer than `ms`. The work itself goes on. */
-export async function atMost<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
+export function atMost<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
   const done = new AbortController();
-  try {
-    return await Promise.race([work, sleep(ms, done.signal).then(() => undefined)]);
-  } finally {
-    done.abort();
-  }
+  return Promise.race([work, sleep(ms, done.signal).then(() => undefined)]).finally(() => done.abort());
 }
 
 /** Wakes one polling loop early. A `notify` while the loop is busy ends its next wait at once. */

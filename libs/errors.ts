@@ -29,11 +29,20 @@ export class Fault extends Error {
 
 export const invalid = (message: string): Fault => new Fault("invalid_argument", message);
 
+export const failedPrecondition = (message: string): Fault => new Fault("failed_precondition", message);
+
 export const unavailable = (what: string, cause: unknown): Fault =>
   new Fault("unavailable", `${what} is unavailable: ${messageOf(cause)}`, { cause });
 
 export const hasCode = (error: unknown, ...codes: Code[]): error is Fault =>
   error instanceof Fault && codes.includes(error.code);
+
+/** A handler for `catch` that turns a Fault with one of these codes into undefined. */
+export const ignoring =
+  (...codes: Code[]) =>
+  (error: unknown): undefined => {
+    if (!hasCode(error, ...codes)) throw error;
+  };
 
 /** A dependency is down, so the work should wait and be tried again. */
 export const isOutage = (error: unknown): boolean => hasCode(error, "unavailable", "deadline_exceeded");

@@ -33,11 +33,8 @@ export class MemoryBus implements Bus {
 
   subscribe<S extends DescMessage>(topic: Topic<S>, group: string, handler: Handler<S>): Subscription {
     const groups = getOrAdd(this.#groups, topic.name, () => new Map<string, Group>());
-    const { queue, inHand, idle } = getOrAdd(
-      groups,
-      group,
-      (): Group => ({ queue: [], inHand: new Set(), idle: new Set() }),
-    );
+    const empty = (): Group => ({ queue: [], inHand: new Set(), idle: new Set() });
+    const { queue, inHand, idle } = getOrAdd(groups, group, empty);
     const stopping = new AbortController();
     const consumer = { bus: this, topic, group, handler, signal: stopping.signal, log: this.#log };
     let wake = (): void => {};

@@ -1,6 +1,6 @@
 import { type Expression, type Kysely, type SqlBool, sql } from "kysely";
 import { lazy } from "../async.ts";
-import { Fault } from "../errors.ts";
+import { failedPrecondition } from "../errors.ts";
 
 /** SQLite or PostgreSQL. Queries and migrations are the same for both; this is all that differs. */
 export interface Database {
@@ -59,16 +59,12 @@ export class Tables<Schema> {
 async function migrate(database: Database, service: string, migrations: readonly Migration[]): Promise<void> {
   await database.kysely.transaction().execute(async (db) => {
     await database.lockSchema(db);
-    await sql`create table if not exists schema_versions (service text primary key, version integer not null)`.execute(
-      db,
-    );
-    const found = await sql<{
-      version: number;
-    }>`select version from schema_versions where service = ${service}`.execute(db);
-    const version = found.rows[0]?.version ?? 0;
+    const create = sql`create table if not exists schema_versions (service text primary key, version integer not null)`;
+    await create.execute(db);
+    const read = sql<{ version: number }>`select version from schema_versions where service = ${service}`;
+    const version = (await read.execute(db)).rows[0]?.version ?? 0;
     if (version > migrations.length) {
-      throw new Fault(
-        "failed_precondition",
+      throw failedPrecondition(
         `The stored ${service} data has schema ${version}, but this release reads up to ${migrations.length}. ` +
           "Upgrade HalluHunter.",
       );

@@ -1,4 +1,4 @@
-import { Fault, messageOf } from "../errors.ts";
+import { Fault, failedPrecondition, messageOf } from "../errors.ts";
 import type { Identity } from "../proto/halluhunter/evaluator/v1/access_pb.ts";
 import type { Log } from "../telemetry/log.ts";
 import type { TlsFiles } from "../tls.ts";
@@ -69,8 +69,5 @@ export function toFault(error: unknown, call: AbortSignal | undefined, log: Log)
 }
 
 export function cannotListen({ host, port }: Serving, flag: string, cause: unknown): Fault {
-  return new Fault(
-    "failed_precondition",
-    `Cannot listen on ${host}:${port} (${messageOf(cause)}). Choose another ${flag}.`,
-  );
+  return failedPrecondition(`Cannot listen on ${host}:${port} (${messageOf(cause)}). Choose another ${flag}.`);
 }

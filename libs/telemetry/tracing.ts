@@ -1,6 +1,6 @@
 // A question's trace id is a hash of the question and its position. Every service can compute it without context
 // propagation, so the trace survives the gateway's queue, a crash and a redelivered message.
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import {
   type Attributes,
   type Context,
@@ -32,11 +32,9 @@ export const isTracing = (): boolean => tracer !== undefined;
 export const idsForNextSpan = (): SpanContext | undefined => chosenIds;
 
 function rootOf(record: Record): SpanContext {
-  const hash = createHash("sha256")
-    .update(`${recordKey(record)}/${record.question?.id}`)
-    .digest("hex");
+  const id = hash("sha256", `${recordKey(record)}/${record.question?.id}`);
   // The sampler decides from the trace's id, and so decides alike in every service.
-  return { traceId: hash.slice(0, 32), spanId: hash.slice(32, 48), traceFlags: TraceFlags.SAMPLED, isRemote: true };
+  return { traceId: id.slice(0, 32), spanId: id.slice(32, 48), traceFlags: TraceFlags.SAMPLED, isRemote: true };
 }
 
 const contextOf = (record: Record): Context => trace.setSpanContext(ROOT_CONTEXT, rootOf(record));

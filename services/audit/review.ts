@@ -4,7 +4,7 @@ import { timestampNow } from "@bufbuild/protobuf/wkt";
 import { asksAgain } from "../../libs/domain/question.ts";
 import { MAX_ROUNDS, MAX_SLOTS, positionOf } from "../../libs/domain/record.ts";
 import { reviewMarks } from "../../libs/domain/words.ts";
-import { Fault, invalid, quote } from "../../libs/errors.ts";
+import { Fault, failedPrecondition, invalid, quote } from "../../libs/errors.ts";
 import { isOpenEnded } from "../../libs/kinds/index.ts";
 import {
   type Correction,
@@ -67,8 +67,7 @@ function checkReplaces({ round, slot, replaces }: ReviewRecordRequest, standing:
   const now = standing
     ? `it is now marked ${reviewMarks.word(standing.mark)}${standing.reviewer && ` by ${quote(standing.reviewer)}`}`
     : "it now has none";
-  throw new Fault(
-    "failed_precondition",
+  throw failedPrecondition(
     `The review of record ${round}/${slot} has changed since you read it: ${now}. Read it again before you replace it.`,
   );
 }

@@ -5,7 +5,7 @@ import { fromBinary, toBinary } from "@bufbuild/protobuf";
 import type { Kysely } from "kysely";
 import { chunks, getOrAdd } from "../../libs/collections.ts";
 import { ROWS_PER_INSERT, type Tables } from "../../libs/db/database.ts";
-import { Fault, invalid, quote } from "../../libs/errors.ts";
+import { Fault, failedPrecondition, invalid, quote } from "../../libs/errors.ts";
 import { Finish, type Question, type Reply, ReplySchema } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { type CompleteRequest, Purpose } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import { Asker, type CallResult, outcomeOfError } from "./asker.ts";
@@ -85,7 +85,7 @@ export class Completions {
     const wanted = new Map(keys.flatMap((key, i) => (replies.has(key) ? [] : [[key, questions[i]!] as const])));
     // Refuse new calls for a blocked hunt, so that the judge's backlog stops before the evaluator has paused it.
     if (wanted.size > 0 && !rules.final && billing?.hunt.running && isBlocked(billing.hunt)) {
-      throw new Fault("failed_precondition", billing.hunt.blocked_reason);
+      throw failedPrecondition(billing.hunt.blocked_reason);
     }
 
     const stop =
@@ -97,7 +97,7 @@ export class Completions {
       await billing?.account.transaction(async (db, hunt) => {
         if (hunt.running) await block(db, hunt, { run: billing.hunt.run, reason, cause: stop.cause, target });
       });
-      throw new Fault("failed_precondition", reason);
+      throw failedPrecondition(reason);
     }
     return keys.map((key) => replies.get(key)!);
   }
@@ -116,7 +116,7 @@ export class Completions {
 
   async #openBilling(huntId: string, purpose: Purpose, rules: PurposeRules): Promise<Billing> {
     const hunt = await this.#tables.transaction((db) => lockHunt(db, huntId));
-    if (hunt.deleted) throw new Fault("failed_precondition", `Hunt ${quote(huntId)} was deleted.`);
+    if (hunt.deleted) throw failedPrecondition(`Hunt ${quote(huntId)} was deleted.`);
     const cacheScope = (rules.final && hunt.rewrites_from) || huntId;
     return { hunt, rules, cacheScope, account: new Account(this.#tables, hunt, purpose) };
   }

@@ -1,6 +1,6 @@
 import { equals, fromJsonString } from "@bufbuild/protobuf";
 import { verdictKinds } from "../../../libs/domain/words.ts";
-import { type Fault, hasCode, invalid } from "../../../libs/errors.ts";
+import { type Fault, ignoring, invalid } from "../../../libs/errors.ts";
 import type { VerifyTrailResponse } from "../../../libs/proto/halluhunter/audit/v1/trail_pb.ts";
 import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { type Hunt, ManifestSchema } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
@@ -21,10 +21,6 @@ interface Checked {
   unsealed?: number;
   deleted?: boolean;
 }
-
-const unlessMissing = (error: unknown): undefined => {
-  if (!hasCode(error, "not_found")) throw error;
-};
 
 async function verifyTrail(api: Api, huntId: string, heads: string[]): Promise<VerifyTrailResponse | undefined> {
   for await (const response of api.trails.verifyTrail({ huntId, heads })) return response;
@@ -47,10 +43,10 @@ async function disagreement(api: Api, hunt: Hunt, { trail, verdicts }: VerifyTra
 }
 
 async function check(api: Api, id: string, heads: string[]): Promise<Checked> {
-  const hunt = (await api.hunts.getHunt({ id }).catch(unlessMissing))?.hunt;
+  const hunt = (await api.hunts.getHunt({ id }).catch(ignoring("not_found")))?.hunt;
   const known = hunt?.auditHead ? [...heads, hunt.auditHead] : heads;
   const found = await verifyTrail(api, id, known).catch((error: Fault) =>
-    hunt || heads.length > 0 ? unlessMissing(error) : Promise.reject(error),
+    hunt || heads.length > 0 ? ignoring("not_found")(error) : Promise.reject(error),
   );
   if (!found) {
     // The audit service may have no trail yet for a hunt that has just started.

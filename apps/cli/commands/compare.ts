@@ -6,13 +6,12 @@ import { READING, writeComparison } from "../../runtime/results/gate.ts";
 import { makeOutFolder } from "../../runtime/results/results.ts";
 import type { Resolved } from "../../runtime/settings/settings.ts";
 import { print } from "../../runtime/terminal.ts";
-import { EXIT } from "../exit.ts";
 import { comparisonText } from "../output/comparison.ts";
 import { jsonOf } from "../output/list.ts";
 
 export const COMPARING = { needs: ["kg", "evaluator", "audit"] } as const;
 
-export const compare = (settings: Resolved, a: string, b: string): Promise<number> =>
+export const compare = (settings: Resolved, a: string, b: string): Promise<void> =>
   withApi(settings, COMPARING, async (api) => {
     // Only the --graph flag counts: the config's graph is for new hunts, and may be unrelated to these two.
     const graph = settings.flags.graph ? await pinGraph(api, settings, settings.flags.graph) : "";
@@ -26,5 +25,4 @@ export const compare = (settings: Resolved, a: string, b: string): Promise<numbe
         ? `${jsonOf(ComparisonSchema, comparison)}\n`
         : `${comparisonText(comparison)}Comparison: ${page}\n`,
     );
-    return EXIT.done;
   });

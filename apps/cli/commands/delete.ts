@@ -4,7 +4,6 @@ import { withApi } from "../../runtime/connect.ts";
 import { huntFolder, loadCommand } from "../../runtime/saved-command.ts";
 import type { Resolved } from "../../runtime/settings/settings.ts";
 import { print, tell } from "../../runtime/terminal.ts";
-import { EXIT } from "../exit.ts";
 
 const DELETE_WAIT_MS = 600_000;
 
@@ -13,7 +12,7 @@ async function removeLocalCopy({ server, "data-dir": dataDir }: Resolved, id: st
   if (server && !loadCommand(dataDir, id).target) await rm(huntFolder(dataDir, id), { recursive: true, force: true });
 }
 
-export function deleteHunts(settings: Resolved, id: string | undefined): Promise<number> {
+export function deleteHunts(settings: Resolved, id: string | undefined): Promise<void> {
   const { "older-than-days": days, "dry-run": dryRun = false, note = "" } = settings;
   if (id ? settings.flags["older-than-days"] : !days) throw invalid("Name one hunt, or give --older-than-days N.");
 
@@ -26,7 +25,6 @@ export function deleteHunts(settings: Resolved, id: string | undefined): Promise
     if (id) {
       await api.deletions.deleteHunt({ id, note, dryRun }, { timeoutMs: DELETE_WAIT_MS });
       await report(id);
-      return EXIT.done;
     }
     let found = false;
     for await (const old of api.deletions.deleteOldHunts({ olderThanDays: days!, note, dryRun })) {
@@ -35,6 +33,5 @@ export function deleteHunts(settings: Resolved, id: string | undefined): Promise
       else await report(old.id);
     }
     if (!found) tell("No hunt ended that long ago.");
-    return EXIT.done;
   });
 }

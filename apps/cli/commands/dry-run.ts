@@ -9,7 +9,6 @@ import { Random } from "../../../libs/random.ts";
 import type { Api } from "../../runtime/connect.ts";
 import type { Resolved } from "../../runtime/settings/settings.ts";
 import { print } from "../../runtime/terminal.ts";
-import { EXIT } from "../exit.ts";
 import { type Estimate, estimateText, type Figures, type HuntEstimate } from "../output/estimate.ts";
 
 /** Tokens are counted for this many questions, and extrapolated to the rest. */
@@ -96,8 +95,7 @@ async function estimate(api: Api, asked: HuntSettings, targets: string[]): Promi
   return { rounds, questions: count, ...total(hunts), hunts, samples };
 }
 
-export async function dryRun(api: Api, settings: Resolved, asked: HuntSettings, targets: string[]): Promise<number> {
+export async function dryRun(api: Api, settings: Resolved, asked: HuntSettings, targets: string[]): Promise<void> {
   const found = await estimate(api, asked, targets);
   await print(settings.json ? `${JSON.stringify(found, null, 2)}\n` : estimateText(found, settings));
-  return EXIT.done;
 }

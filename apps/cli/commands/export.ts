@@ -6,7 +6,6 @@ import { number } from "../../console/format.ts";
 import { type Api, withApi } from "../../runtime/connect.ts";
 import type { Resolved } from "../../runtime/settings/settings.ts";
 import { print, tell } from "../../runtime/terminal.ts";
-import { EXIT } from "../exit.ts";
 
 const FINE_TUNING = [ExportFormat.CHAT, ExportFormat.PREFERENCE, ExportFormat.OPENAI_PREFERENCE];
 
@@ -38,7 +37,7 @@ async function makeSuite(
   }
 }
 
-export function exportHunt(settings: Resolved, huntId: string): Promise<number> {
+export function exportHunt(settings: Resolved, huntId: string): Promise<void> {
   const { format = ExportFormat.JSONL, findings = false, revision } = settings;
   const tunes = FINE_TUNING.includes(format);
   const withSuites = tunes && !settings["skip-suites"];
@@ -55,6 +54,5 @@ export function exportHunt(settings: Resolved, huntId: string): Promise<number> 
       for (const suite of SUITES) tell(await makeSuite(api, huntId, suite));
       tell('Run each suite before and after fine-tuning with "halluhunter hunt --suite NAME", and compare the runs.');
     }
-    return EXIT.done;
   });
 }

@@ -43,14 +43,13 @@ export const gate = (settings: Resolved, id: string): Promise<number> =>
     return EXIT_CODES[result.state];
   });
 
-export const baselineApprove = (settings: Resolved, name: string, huntId: string): Promise<number> =>
+export const baselineApprove = (settings: Resolved, name: string, huntId: string): Promise<void> =>
   withApi(settings, { needs: ["evaluator"] }, async (api) => {
     await api.gates.approveBaseline({ name, huntId, note: settings.note ?? "" });
     await print(`Hunt ${huntId} is now the baseline ${name}. Gate on it with --baseline ${name}.\n`);
-    return EXIT.done;
   });
 
-export const baselineList = (settings: Resolved): Promise<number> =>
+export const baselineList = (settings: Resolved): Promise<void> =>
   withApi(settings, { needs: ["evaluator"] }, async (api) => {
     await printList(BaselineSchema, await everyPage(api.gates.listBaselines, (page) => page.baselines), settings.json, {
       baseline: ({ name }) => name,
@@ -59,12 +58,10 @@ export const baselineList = (settings: Resolved): Promise<number> =>
       by: ({ approvedBy }) => approvedBy,
       note: ({ note }) => note,
     });
-    return EXIT.done;
   });
 
-export const baselineDelete = (settings: Resolved, name: string): Promise<number> =>
+export const baselineDelete = (settings: Resolved, name: string): Promise<void> =>
   withApi(settings, { needs: ["evaluator"] }, async (api) => {
     await api.gates.deleteBaseline({ name });
     await print(`Deleted the baseline ${name}. Its hunt is kept.\n`);
-    return EXIT.done;
   });

@@ -11,7 +11,6 @@ import { FILE_FLAGS, readMapping, withFileOptions } from "../../runtime/graphs/r
 import type { Resolved } from "../../runtime/settings/settings.ts";
 import { chosenSource, declaredSources } from "../../runtime/settings/sources.ts";
 import { print, showStatus, tell } from "../../runtime/terminal.ts";
-import { EXIT } from "../exit.ts";
 import { graphJson, importText } from "../output/graph.ts";
 
 const SOURCE_FLAGS = [
@@ -81,7 +80,7 @@ async function importSource(api: Api, settings: Resolved): Promise<ImportGraphRe
   throw new Fault("unavailable", "The server ended the import early. Run the same command to go on.");
 }
 
-export function graphImport(settings: Resolved, path: string | undefined): Promise<number> {
+export function graphImport(settings: Resolved, path: string | undefined): Promise<void> {
   const stray = (path ? SOURCE_FLAGS : FILE_FLAGS).find(
     (name) => name !== "mapping" && settings.flags[name] !== undefined,
   );
@@ -103,6 +102,5 @@ export function graphImport(settings: Resolved, path: string | undefined): Promi
         ? `${JSON.stringify({ ...graphJson(graph!), created, read, skipped, notes, sent, leftOut })}\n`
         : importText(result),
     );
-    return EXIT.done;
   });
 }

@@ -5,36 +5,32 @@ import { findGraph, pinGraph } from "../../runtime/graphs/find.ts";
 import type { Resolved } from "../../runtime/settings/settings.ts";
 import { wordingOf } from "../../runtime/settings/wording.ts";
 import { print, table } from "../../runtime/terminal.ts";
-import { EXIT } from "../exit.ts";
 import { graphJson, statsText } from "../output/graph.ts";
 import { surveyJson, surveyText } from "../output/survey.ts";
 
 const DELETE_WAIT_MS = 600_000;
 
-export const graphStats = (settings: Resolved, given: string): Promise<number> =>
+export const graphStats = (settings: Resolved, given: string): Promise<void> =>
   withApi(settings, { needs: ["kg", "question-gen"] }, async (api) => {
     const graph = await findGraph(api, given, settings);
     const survey = await api.questions.surveyGraph({ graph: graphReference(graph), settings: wordingOf(settings) });
     const json = { ...graphJson(graph), questions: surveyJson(survey) };
     await print(settings.json ? `${JSON.stringify(json)}\n` : statsText(graph) + surveyText(survey));
-    return EXIT.done;
   });
 
-export const graphExport = (settings: Resolved, given: string): Promise<number> =>
+export const graphExport = (settings: Resolved, given: string): Promise<void> =>
   withApi(settings, { needs: ["kg"] }, async (api) => {
     for await (const { text } of api.graphs.exportGraph({ graph: await pinGraph(api, settings, given) }))
       await print(text);
-    return EXIT.done;
   });
 
-export const graphDelete = (settings: Resolved, graph: string): Promise<number> =>
+export const graphDelete = (settings: Resolved, graph: string): Promise<void> =>
   withApi(settings, { needs: ["kg", "evaluator"] }, async (api) => {
     const { deleted } = await api.hunts.deleteGraph({ graph }, { timeoutMs: DELETE_WAIT_MS });
     await print(settings.json ? `${JSON.stringify({ deleted })}\n` : `Deleted ${deleted.join(", ")}.\n`);
-    return EXIT.done;
   });
 
-export const graphList = (settings: Resolved): Promise<number> =>
+export const graphList = (settings: Resolved): Promise<void> =>
   withApi(settings, { needs: ["kg"] }, async (api) => {
     const graphs = await everyPage(api.graphs.listGraphs, (page) => page.graphs);
     const rows = graphs.map((graph) => [graph.name, graph.version, ...[graph.facts, graph.entities].map(number)]);
@@ -43,5 +39,4 @@ export const graphList = (settings: Resolved): Promise<number> =>
         ? `${JSON.stringify(graphs.map(graphJson))}\n`
         : table([["graph", "version", "facts", "entities"], ...rows]),
     );
-    return EXIT.done;
   });

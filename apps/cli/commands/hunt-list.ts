@@ -6,10 +6,9 @@ import { graphName, number, utc } from "../../console/format.ts";
 import { withApi } from "../../runtime/connect.ts";
 import type { Resolved } from "../../runtime/settings/settings.ts";
 import { print } from "../../runtime/terminal.ts";
-import { EXIT } from "../exit.ts";
 import { printList } from "../output/list.ts";
 
-export const huntList = (settings: Resolved): Promise<number> =>
+export const huntList = (settings: Resolved): Promise<void> =>
   withApi(settings, { needs: ["evaluator"] }, async (api) => {
     await printList(HuntSchema, await everyPage(api.hunts.listHunts, (page) => page.hunts), settings.json, {
       hunt: ({ id }) => id,
@@ -21,12 +20,10 @@ export const huntList = (settings: Resolved): Promise<number> =>
       findings: ({ findings }) => number(findings),
       gate: ({ gateState }) => (gateState ? gateStates.word(gateState) : ""),
     });
-    return EXIT.done;
   });
 
-export const huntCancel = (settings: Resolved, id: string): Promise<number> =>
+export const huntCancel = (settings: Resolved, id: string): Promise<void> =>
   withApi(settings, { needs: ["evaluator"] }, async (api) => {
     await api.hunts.cancelHunt({ id });
     await print(`Cancelled hunt ${id}. Its records are kept.\n`);
-    return EXIT.done;
   });

@@ -17,7 +17,6 @@ import { TARGET_OPTIONS } from "../../runtime/settings/options/target.ts";
 import type { Resolved } from "../../runtime/settings/settings.ts";
 import { type ChosenTarget, chosenTargets, namedTarget } from "../../runtime/settings/targets.ts";
 import { jsonLines, print, tell } from "../../runtime/terminal.ts";
-import { EXIT } from "../exit.ts";
 import { LetterScores, Scores } from "../output/scores.ts";
 
 const CASES_PER_REQUEST = 200;
@@ -99,7 +98,7 @@ function judged({ object, type }: Line, { kind, choice, step, reason, confidence
   return { ...object, verdict: verdictKinds.word(kind), ...chose, step, reason, confidence, doubtful };
 }
 
-export async function judge(settings: Resolved, file: string): Promise<number> {
+export async function judge(settings: Resolved, file: string): Promise<void> {
   const source: TextFile = file === "-" ? { name: "standard input", open: () => process.stdin } : fileSource(file);
   const model = judgeModel(settings);
   const asked = { ...judgeSettings(settings), ...(model && { model: model.name }) };
@@ -124,6 +123,5 @@ export async function judge(settings: Resolved, file: string): Promise<number> {
     }
     if (count === 0) tell(`${source.name} is empty, so nothing was judged.`);
     for (const each of [scores, letters]) if (each.count > 0) tell(String(each));
-    return EXIT.done;
   });
 }

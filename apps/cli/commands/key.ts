@@ -12,25 +12,20 @@ import { embeddedMode } from "../../runtime/embedded.ts";
 import { loginName } from "../../runtime/login.ts";
 import type { Resolved } from "../../runtime/settings/settings.ts";
 import { print, tell, terminalLog } from "../../runtime/terminal.ts";
-import { EXIT } from "../exit.ts";
 import { printList } from "../output/list.ts";
 
 /** Without --server this uses the database directly, which is how the first key is created. */
 async function withKeys(
   settings: Resolved,
   use: (access: Client<typeof AccessService>) => Promise<void>,
-): Promise<number> {
-  if (settings.server) {
-    await withApi(settings, { needs: [] }, (api) => use(api.access));
-    return EXIT.done;
-  }
+): Promise<void> {
+  if (settings.server) return withApi(settings, { needs: [] }, (api) => use(api.access));
   const mode = settings.cluster?.postgres
     ? clusterMode("evaluator", settings.cluster, { log: terminalLog })
     : embeddedMode(settings["data-dir"], terminalLog, settings.inMemory);
   try {
     const [route] = accessRoutes(await mode.database(), undefined);
     await use(createClient(AccessService, asCaller(route!.transport, loginName())));
-    return EXIT.done;
   } finally {
     await mode.close();
   }
@@ -38,7 +33,7 @@ async function withKeys(
 
 const day = (time: Timestamp | undefined): string => (time ? timestampDate(time).toISOString().slice(0, 10) : "");
 
-export const keyCreate = (settings: Resolved, name: string): Promise<number> =>
+export const keyCreate = (settings: Resolved, name: string): Promise<void> =>
   withKeys(settings, async (access) => {
     const { role, "lifetime-days": lifetimeDays = 0 } = settings;
     if (!role) throw invalid("Give the key a role: --role viewer, reviewer or operator.");
@@ -48,7 +43,7 @@ export const keyCreate = (settings: Resolved, name: string): Promise<number> =>
     if (!settings.server) tell("Every server on this data, and view, now asks its callers for a key.");
   });
 
-export const keyList = (settings: Resolved): Promise<number> =>
+export const keyList = (settings: Resolved): Promise<void> =>
   withKeys(settings, async (access) => {
     const keys = await everyPage(access.listKeys, (page) => page.keys);
     await printList(KeySchema, keys, settings.json, {
@@ -61,7 +56,7 @@ export const keyList = (settings: Resolved): Promise<number> =>
     });
   });
 
-export const keyRevoke = (settings: Resolved, name: string): Promise<number> =>
+export const keyRevoke = (settings: Resolved, name: string): Promise<void> =>
   withKeys(settings, async (access) => {
     await access.revokeKey({ name });
     await print(`Revoked ${name}.\n`);

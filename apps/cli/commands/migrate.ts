@@ -6,10 +6,9 @@ import { SERVICE_NAMES } from "../../runtime/names.ts";
 import type { Resolved } from "../../runtime/settings/settings.ts";
 import { assemble } from "../../runtime/system.ts";
 import { terminalLog as log, print } from "../../runtime/terminal.ts";
-import { EXIT } from "../exit.ts";
 
 /** Runs every service's migrations now, so that an upgrade can be aborted before any service is replaced. */
-export async function migrate({ cluster, "data-dir": dataDir }: Resolved): Promise<number> {
+export async function migrate({ cluster, "data-dir": dataDir }: Resolved): Promise<void> {
   const mode = cluster ? clusterMode("kg", cluster, { log }) : embeddedMode(dataDir, log);
   try {
     // No service is started, so none needs Kafka.
@@ -21,5 +20,4 @@ export async function migrate({ cluster, "data-dir": dataDir }: Resolved): Promi
     await mode.close();
   }
   await print(`The data in ${cluster ? "PostgreSQL and Neo4j" : dataDir} is up to date.\n`);
-  return EXIT.done;
 }

@@ -4,9 +4,8 @@ import { withApi } from "../../runtime/connect.ts";
 import { questionSettings } from "../../runtime/hunts/settings.ts";
 import type { Resolved } from "../../runtime/settings/settings.ts";
 import { jsonLines, print, tell } from "../../runtime/terminal.ts";
-import { EXIT } from "../exit.ts";
 
-export const questions = (settings: Resolved): Promise<number> =>
+export const questions = (settings: Resolved): Promise<void> =>
   withApi(settings, { needs: ["kg", "question-gen", "evaluator"] }, async (api) => {
     const { count = settings.questions } = settings;
     let printed = 0;
@@ -20,5 +19,4 @@ export const questions = (settings: Resolved): Promise<number> =>
     const reasons = countsByReason(skipped);
     if (reasons.length > 0) tell(`Passed over as unfair: ${reasons.join("; ")}.`);
     if (count && printed < count) tell(`The graph gives only ${printed} fair questions of these kinds.`);
-    return EXIT.done;
   });

@@ -9,7 +9,6 @@ import { commandToSave, huntFolder, loadCommand, saveCommand, withHuntApi } from
 import { judgeSettings } from "../../runtime/settings/judge.ts";
 import type { Resolved } from "../../runtime/settings/settings.ts";
 import { print, tell } from "../../runtime/terminal.ts";
-import { EXIT } from "../exit.ts";
 import { summaryText } from "../output/summary.ts";
 
 const TELL_EVERY_MS = 5000;
@@ -22,7 +21,7 @@ function changesText({ revision, total, changes }: RejudgeHuntResponse): string 
   return `Revision ${revision}: ${changed} of ${total} verdicts changed.\n${lines.join("")}\n`;
 }
 
-export async function rejudge(settings: Resolved, id: string): Promise<number> {
+export async function rejudge(settings: Resolved, id: string): Promise<void> {
   const earlier = loadCommand(settings["data-dir"], id);
   const saved = commandToSave(
     settings,
@@ -51,6 +50,5 @@ export async function rejudge(settings: Resolved, id: string): Promise<number> {
     await print(
       `${changesText(last!)}${summaryText(summary, findings)}Report: ${join(out, "report.html")}\n${gate ? gateText(gate) : ""}`,
     );
-    return EXIT.done;
   });
 }

@@ -6,12 +6,11 @@ import { number } from "../../console/format.ts";
 import { withApi } from "../../runtime/connect.ts";
 import type { Resolved } from "../../runtime/settings/settings.ts";
 import { jsonLines, print, tell } from "../../runtime/terminal.ts";
-import { EXIT } from "../exit.ts";
 import { correctionText, queuedText, reviewText } from "../output/review.ts";
 
 const SHOWN = 20;
 
-export const reviewList = (settings: Resolved, huntId: string): Promise<number> =>
+export const reviewList = (settings: Resolved, huntId: string): Promise<void> =>
   withApi(settings, { needs: ["audit"] }, async (api) => {
     const filter = settings.reviewed ? QueueFilter.REVIEWED : QueueFilter.UNREVIEWED;
     let left = settings.limit ?? (settings.json ? Number.POSITIVE_INFINITY : SHOWN);
@@ -21,14 +20,13 @@ export const reviewList = (settings: Resolved, huntId: string): Promise<number> 
       left -= records.length;
       if (left === 0) break;
     }
-    if (settings.json) return EXIT.done;
+    if (settings.json) return;
     const { queued, unreviewed } = await api.reviews.countReviews({ huntId });
     tell(`${number(unreviewed)} of ${number(queued)} still to review.`);
     if (unreviewed > 0) tell(`To mark one: halluhunter review mark ${huntId} --record ROUND/SLOT --mark MARK`);
-    return EXIT.done;
   });
 
-export function reviewMark(settings: Resolved, huntId: string): Promise<number> {
+export function reviewMark(settings: Resolved, huntId: string): Promise<void> {
   const { mark, note = "", answer = "", fact = 0 } = settings;
   const place = /^(\d{1,9})\/(\d{1,9})$/.exec(settings.record ?? "");
   if (!place) throw invalid(`Give --record as ROUND/SLOT, such as 0/17. See "halluhunter review list ${huntId}".`);
@@ -40,11 +38,10 @@ export function reviewMark(settings: Resolved, huntId: string): Promise<number> 
     const json = { round, slot, ...reviewJson(review!), head };
     await print(settings.json ? jsonLines([json]) : `${round}/${slot}: ${reviewText(review!)}\nHead: ${head}\n`);
     if (replaced) tell(`This replaces the earlier review: ${reviewText(replaced)}`);
-    return EXIT.done;
   });
 }
 
-export const reviewCorrections = (settings: Resolved, graph: string): Promise<number> =>
+export const reviewCorrections = (settings: Resolved, graph: string): Promise<void> =>
   withApi(settings, { needs: ["audit"] }, async (api) => {
     let found = false;
     for await (const { corrections } of pages((paging) => api.reviews.listCorrections({ graph, ...paging }))) {
@@ -56,5 +53,4 @@ export const reviewCorrections = (settings: Resolved, graph: string): Promise<nu
       await print(settings.json ? jsonLines(json) : corrections.map(correctionText).join(""));
     }
     if (!found) tell(`Review has corrected nothing in a graph named ${graph}.`);
-    return EXIT.done;
   });

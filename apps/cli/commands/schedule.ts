@@ -1,6 +1,6 @@
 import { create } from "@bufbuild/protobuf";
 import { deliveryStates, firingOutcomes, gateStates } from "../../../libs/domain/regression.ts";
-import { hasCode } from "../../../libs/errors.ts";
+import { ignoring } from "../../../libs/errors.ts";
 import {
   type Schedule,
   ScheduleSchema,
@@ -19,7 +19,6 @@ import type { Resolved } from "../../runtime/settings/settings.ts";
 import { refuseBesideSuite } from "../../runtime/settings/suite.ts";
 import { servedTargets } from "../../runtime/settings/targets.ts";
 import { print } from "../../runtime/terminal.ts";
-import { EXIT } from "../exit.ts";
 import { printList } from "../output/list.ts";
 
 /** `at` prefixes setting names in error messages, such as "--" or "schedules.nightly.". */
@@ -39,29 +38,23 @@ export const declaredSchedules = ({ schedules = {}, templates, prompts }: Config
     return scheduleOf(name, { ...given, templates, prompts }, `schedules.${name}.`);
   });
 
-export async function scheduleSet(settings: Resolved, name: string): Promise<number> {
+export async function scheduleSet(settings: Resolved, name: string): Promise<void> {
   refuseBesideSuite(settings.suite, settings.flags, "--");
   const schedule = scheduleOf(name, settings, "--");
   return withApi(settings, { needs: SERVICE_NAMES, targets: servedTargets(settings) }, async (api) => {
     const { nextTime } = (await api.schedules.setSchedule({ schedule })).status!;
     const when = settings.server ? "" : ', if "halluhunter serve" is running on this data directory';
     await print(`The schedule ${name} fires next on ${utc(nextTime)}${when}.\n`);
-    return EXIT.done;
   });
 }
 
 /** Empty where the hunt has no gate, or has been deleted. */
 async function gateOf(api: Api, id: string): Promise<string> {
-  try {
-    const { gateState } = (await api.hunts.getHunt({ id })).hunt!;
-    return gateState ? gateStates.word(gateState) : "";
-  } catch (error) {
-    if (hasCode(error, "not_found")) return "";
-    throw error;
-  }
+  const found = await api.hunts.getHunt({ id }).catch(ignoring("not_found"));
+  return found?.hunt?.gateState ? gateStates.word(found.hunt.gateState) : "";
 }
 
-export const scheduleList = (settings: Resolved): Promise<number> =>
+export const scheduleList = (settings: Resolved): Promise<void> =>
   withApi(settings, { needs: ["evaluator"] }, async (api) => {
     const schedules = await everyPage(api.schedules.listSchedules, (page) => page.schedules);
     const gates = new Map<string, string>();
@@ -76,17 +69,15 @@ export const scheduleList = (settings: Resolved): Promise<number> =>
         lastOutcome ? `${firingOutcomes.word(lastOutcome)}: ${lastReason || lastHuntId}` : "",
       gate: ({ lastHuntId }) => gates.get(lastHuntId) ?? "",
     });
-    return EXIT.done;
   });
 
-export const scheduleDelete = (settings: Resolved, name: string): Promise<number> =>
+export const scheduleDelete = (settings: Resolved, name: string): Promise<void> =>
   withApi(settings, { needs: ["evaluator"] }, async (api) => {
     await api.schedules.deleteSchedule({ name });
     await print(`Deleted the schedule ${name}. Its hunts are kept.\n`);
-    return EXIT.done;
   });
 
-export const deliveryList = (settings: Resolved): Promise<number> =>
+export const deliveryList = (settings: Resolved): Promise<void> =>
   withApi(settings, { needs: ["evaluator"] }, async (api) => {
     await printList(DeliverySchema, (await api.webhooks.listDeliveries({})).deliveries, settings.json, {
       webhook: ({ webhook }) => webhook,
@@ -97,5 +88,4 @@ export const deliveryList = (settings: Resolved): Promise<number> =>
       attempts: ({ attempts }) => String(attempts),
       error: ({ error }) => error,
     });
-    return EXIT.done;
   });

@@ -15,7 +15,6 @@ import { declaredWebhooks } from "../../runtime/settings/webhooks.ts";
 import { stopSignal } from "../../runtime/signals.ts";
 import { assemble } from "../../runtime/system.ts";
 import { lagOf, observedMode, readinessOf, startTelemetry } from "../../runtime/telemetry.ts";
-import { EXIT } from "../exit.ts";
 import { declaredSchedules } from "./schedule.ts";
 
 /** Longer than a model call's default timeout, so that paid calls finish. */
@@ -26,7 +25,7 @@ const CHECK_WAIT_MS = 3000;
 const CHECK_SHARED_MS = 250;
 
 /** Runs one service of a cluster or, with none named, all six on SQLite. */
-export async function serve(settings: Resolved, given: string | undefined): Promise<number> {
+export async function serve(settings: Resolved, given: string | undefined): Promise<void> {
   const name = given === undefined ? undefined : oneOf("SERVICE", given, SERVICE_NAMES);
   const telemetry = await startTelemetry(name);
   const { log, metrics, measures } = telemetry;
@@ -81,5 +80,4 @@ export async function serve(settings: Resolved, given: string | undefined): Prom
   // Closed last, so that probes and metric scrapes work throughout the shutdown.
   await Promise.all([watched?.close(), atMost(CHECK_WAIT_MS, telemetry.stop())]);
   log.info({}, "Stopped");
-  return EXIT.done;
 }

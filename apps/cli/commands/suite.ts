@@ -11,7 +11,6 @@ import { READING } from "../../runtime/results/gate.ts";
 import type { SUITE_SOURCES } from "../../runtime/settings/options/gates.ts";
 import type { Resolved } from "../../runtime/settings/settings.ts";
 import { jsonLines, print, tell } from "../../runtime/terminal.ts";
-import { EXIT } from "../exit.ts";
 import { jsonOf, printList } from "../output/list.ts";
 
 const SOURCES: [keyof typeof SUITE_SOURCES, SuiteSource][] = [
@@ -21,7 +20,7 @@ const SOURCES: [keyof typeof SUITE_SOURCES, SuiteSource][] = [
   ["control-for", SuiteSource.CONTROL],
 ];
 
-export async function suiteCreate(settings: Resolved, name: string): Promise<number> {
+export async function suiteCreate(settings: Resolved, name: string): Promise<void> {
   const given = SOURCES.filter(([flag]) => settings[flag]);
   if (given.length > 1)
     throw invalid(`${given.map(([flag]) => `--${flag}`).join(" and ")} each name a source. Keep one.`);
@@ -43,11 +42,10 @@ export async function suiteCreate(settings: Resolved, name: string): Promise<num
         ? `${jsonOf(SuiteSchema, suite)}\n`
         : `Suite ${name}: ${number(suite.questions)} questions on ${suite.settings!.graph}. Run it with: halluhunter hunt --suite ${name}\n`,
     );
-    return EXIT.done;
   });
 }
 
-export const suiteList = (settings: Resolved): Promise<number> =>
+export const suiteList = (settings: Resolved): Promise<void> =>
   withApi(settings, { needs: ["evaluator"] }, async (api) => {
     await printList(SuiteSchema, await everyPage(api.suites.listSuites, (page) => page.suites), settings.json, {
       suite: ({ label }) => label!.name,
@@ -57,19 +55,16 @@ export const suiteList = (settings: Resolved): Promise<number> =>
       source: ({ label }) => suiteSources.word(label!.source),
       hunt: ({ label }) => label!.huntId,
     });
-    return EXIT.done;
   });
 
-export const suiteExport = (settings: Resolved, name: string): Promise<number> =>
+export const suiteExport = (settings: Resolved, name: string): Promise<void> =>
   withApi(settings, { needs: ["evaluator"] }, async (api) => {
     for await (const { questions } of api.suites.exportSuite({ name }))
       await print(jsonLines(questions.map(questionJson)));
-    return EXIT.done;
   });
 
-export const suiteDelete = (settings: Resolved, name: string): Promise<number> =>
+export const suiteDelete = (settings: Resolved, name: string): Promise<void> =>
   withApi(settings, { needs: ["evaluator"] }, async (api) => {
     await api.suites.deleteSuite({ name });
     await print(`Deleted the suite ${name}. Its runs are kept.\n`);
-    return EXIT.done;
   });

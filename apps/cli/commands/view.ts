@@ -15,7 +15,6 @@ import { declaredTargets, servedTargets } from "../../runtime/settings/targets.t
 import { stopSignal } from "../../runtime/signals.ts";
 import { print, tell, terminalLog } from "../../runtime/terminal.ts";
 import { viewAuthorizer } from "../../runtime/view-auth.ts";
-import { EXIT } from "../exit.ts";
 
 const HOST = "127.0.0.1";
 /** Fixed, because browsers keep preferences per port. It differs from the port of `serve`, so both can run. */
@@ -57,7 +56,7 @@ async function listen(transport: Transport, admit: Admit, chosenPort: number | u
 }
 
 /** Serves the console on loopback. It runs only the hunts that are started or resumed in it. */
-export function view(settings: Resolved, id: string | undefined): Promise<number> {
+export function view(settings: Resolved, id: string | undefined): Promise<void> {
   const targets = new Map([...declaredTargets(settings), ...servedTargets(settings)]);
   return withApi(settings, { needs: SERVICE_NAMES, targets }, async (api, transport) => {
     if (id !== undefined) await api.hunts.getHunt({ id });
@@ -73,6 +72,5 @@ export function view(settings: Resolved, id: string | undefined): Promise<number
     if (!settings.headless) openBrowser(url);
     await stopping;
     await listener.close();
-    return EXIT.done;
   });
 }

@@ -3,11 +3,13 @@ import { forDataUse } from "../../runtime/data-dir.ts";
 import { OPTIONS, type OptionName } from "../../runtime/settings/options/index.ts";
 import type { Option } from "../../runtime/settings/options/option.ts";
 import { type Resolved, resolveSettings } from "../../runtime/settings/settings.ts";
+import { EXIT } from "../exit.ts";
 import { dataUseOf } from "./data-use.ts";
 
 /** Flags, under the headings of a command's help. */
 type Groups = Record<string, readonly OptionName[]>;
-type Action = (settings: Resolved, ...args: string[]) => Promise<number>;
+/** Resolves to the exit code, or to nothing for success. */
+type Action = (settings: Resolved, ...args: string[]) => Promise<number> | Promise<void>;
 
 type Runnable<Module> = { [Name in keyof Module]: Module[Name] extends Action ? Name : never }[keyof Module];
 
@@ -96,6 +98,6 @@ export const adder =
       // Where memory is plentiful, V8 lets garbage pile up to three times what is in use. This is set late, because
       // Node's own modules load more slowly after it.
       (await import("node:v8")).setFlagsFromString("--heap-growing-percent=20");
-      onExit(await run(settings, ...command.args));
+      onExit((await run(settings, ...command.args)) ?? EXIT.done);
     });
   };

@@ -72,14 +72,5 @@ export const questionSettings = async (api: Api, settings: Resolved): Promise<Qu
 
 export function questionSettingsOn(graph: string, settings: Config): QuestionSettings {
   const { topic: topics = [], types = [], hops = [], ask = [], seed = 0 } = settings;
-  return {
-    graph,
-    topics,
-    types,
-    hops,
-    ask,
-    seed,
-    reviews: settings.reviews,
-    questionSettings: wordingOf(settings),
-  };
+  return { graph, topics, types, hops, ask, seed, reviews: settings.reviews, questionSettings: wordingOf(settings) };
 }

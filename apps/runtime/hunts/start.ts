@@ -1,6 +1,6 @@
 // Starts a hunt, or goes on with one, and prints nothing. The commands and the library share this.
 import { randomUUID } from "node:crypto";
-import { hasCode, invalid } from "../../../libs/errors.ts";
+import { ignoring, invalid } from "../../../libs/errors.ts";
 import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import type { Hunt, HuntSettings } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import type { TargetDefinition } from "../../../services/target-gateway/targets/target.ts";
@@ -20,12 +20,7 @@ export interface Planned {
 }
 
 async function checkFree(api: Api, id: string): Promise<void> {
-  try {
-    await api.hunts.getHunt({ id });
-  } catch (error) {
-    if (hasCode(error, "not_found")) return;
-    throw error;
-  }
+  if (!(await api.hunts.getHunt({ id }).catch(ignoring("not_found")))) return;
   throw invalid(`There is a hunt "${id}" already. Run "halluhunter resume ${id}", or choose another --id.`);
 }
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { clone, create, equals, merge } from "@bufbuild/protobuf";
 import { hasChecks } from "../../../libs/domain/regression.ts";
-import { hasCode } from "../../../libs/errors.ts";
+import { ignoring } from "../../../libs/errors.ts";
 import type { Comparison } from "../../../libs/proto/halluhunter/evaluator/v1/compare_pb.ts";
 import type { GateResult } from "../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
 import { GateResultSchema } from "../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
@@ -52,13 +52,9 @@ async function fromBaseline(
 ): Promise<Comparison | undefined> {
   if (!baseline || !difference || baseline.huntId === hunt.id) return undefined;
   const request = { a: baseline.huntId, b: hunt.id, graph: hunt.manifest!.settings!.graph };
-  try {
-    return (await api.comparisons.compareHunts(request, READING)).comparison;
-  } catch (error) {
-    // The stored result is still valid if its baseline was deleted or its questions were retired.
-    if (hasCode(error, "not_found", "failed_precondition")) return undefined;
-    throw error;
-  }
+  // The stored result is still valid if its baseline was deleted or its questions were retired.
+  const gone = ignoring("not_found", "failed_precondition");
+  return (await api.comparisons.compareHunts(request, READING).catch(gone))?.comparison;
 }
 
 /** Writes junit.xml, gate.md and, with a baseline, comparison.html, whose path it returns. */

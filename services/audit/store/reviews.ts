@@ -53,7 +53,7 @@ export async function storeReview(db: Kysely<Schema>, row: ReviewRow): Promise<v
   await db
     .updateTable("audit_reviews")
     .set({ replaced_by: row.number })
-    .where((row) => row.and({ hunt_id: row.hunt_id, position: row.position, replaced_by: 0 }))
+    .where((old) => old.and({ hunt_id: row.hunt_id, position: row.position, replaced_by: 0 }))
     .execute();
   await db.insertInto("audit_reviews").values(row).execute();
 }

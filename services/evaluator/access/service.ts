@@ -4,7 +4,7 @@ import { lazy } from "../../../libs/async.ts";
 import { byCodeUnit } from "../../../libs/collections.ts";
 import type { Database } from "../../../libs/db/database.ts";
 import { roles } from "../../../libs/domain/words.ts";
-import { Fault, invalid } from "../../../libs/errors.ts";
+import { Fault, failedPrecondition, invalid } from "../../../libs/errors.ts";
 import {
   AccessService,
   IdentityService,
@@ -59,7 +59,7 @@ export function accessRoutes(database: Database, settings: AccessSettings | unde
     },
 
     async signIn(request) {
-      if (!issuer) throw new Fault("failed_precondition", "This server has no OIDC issuer. Use an API key.");
+      if (!issuer) throw failedPrecondition("This server has no OIDC issuer. Use an API key.");
       const fields = [request.code, request.codeVerifier, request.redirectUri, request.nonce];
       if (fields.some((field) => !field || field.length > MAX_SIGN_IN_CHARS)) {
         throw invalid(`code, code_verifier, redirect_uri and nonce must each be 1 to ${MAX_SIGN_IN_CHARS} characters.`);

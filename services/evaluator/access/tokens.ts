@@ -126,7 +126,8 @@ export class Tokens {
       await db
         .updateTable("evaluator_keys")
         .set(revoked)
-        .where((row) => row.and({ name, revoked_at: 0 }))
+        .where("name", "=", name)
+        .where("revoked_at", "=", 0)
         .execute();
       const row = await db.selectFrom("evaluator_keys").selectAll().where("name", "=", name).executeTakeFirst();
       if (!row) throw new Fault("not_found", `There is no key ${quote(name)}. "halluhunter key list" names them.`);

@@ -3,7 +3,7 @@ import { retryOnOutage, sleep } from "../../../libs/async.ts";
 import { chunks } from "../../../libs/collections.ts";
 import { newHuntId } from "../../../libs/domain/hunt-id.ts";
 import { huntStates } from "../../../libs/domain/words.ts";
-import { Fault, invalid, quote } from "../../../libs/errors.ts";
+import { Fault, failedPrecondition, invalid, quote } from "../../../libs/errors.ts";
 import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { Distractors } from "../../../libs/proto/halluhunter/common/v1/settings_pb.ts";
 import { Role } from "../../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";
@@ -111,7 +111,7 @@ export function huntRoute(context: Context, attend: (id: string) => void): Route
     const row = await get(id);
     const ended = row.state === FINISHED || row.state === CANCELLED;
     if (ended && row.state !== change.state && row.state !== also) {
-      throw new Fault("failed_precondition", `Hunt ${quote(id)} is ${huntStates.word(row.state)}. Start a new one.`);
+      throw failedPrecondition(`Hunt ${quote(id)} is ${huntStates.word(row.state)}. Start a new one.`);
     }
     return { hunt: huntMessage(row) };
   }

@@ -1,5 +1,5 @@
 import { countsByReason } from "../../../libs/collections.ts";
-import { Fault } from "../../../libs/errors.ts";
+import { failedPrecondition } from "../../../libs/errors.ts";
 import type { HuntSettings, Manifest } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import type { Peers } from "./peers.ts";
 import { History } from "./planning/history.ts";
@@ -44,8 +44,7 @@ export async function planFirstRound(
   });
   if (plan.questions.length > 0) return plan;
   const reasons = countsByReason(plan.skipped);
-  throw new Fault(
-    "failed_precondition",
+  throw failedPrecondition(
     `No fair question can be made from ${run.settings.graph} (${reasons.join("; ") || "the topic has no such chains"}). ` +
       "Try other topics, types or hops, or --fairness lenient, and check that the graph's entities have names.",
   );

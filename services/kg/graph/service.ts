@@ -2,7 +2,7 @@ import { PassThrough } from "node:stream";
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { timestampFromMs } from "@bufbuild/protobuf/wkt";
 import { byCodeUnit } from "../../../libs/collections.ts";
-import { Fault } from "../../../libs/errors.ts";
+import { failedPrecondition } from "../../../libs/errors.ts";
 import {
   GraphRemovalService,
   type GraphSchema,
@@ -129,7 +129,7 @@ export function removalRoute(graphs: GraphCache, store: GraphStore): Route {
       if (pinned) {
         const others = references.filter((reference) => !pins[reference]);
         const mend = others.length > 0 ? ` Name a version that nothing pins: ${others.join(", ")}.` : "";
-        throw new Fault("failed_precondition", `${pinned} cannot be deleted: ${pins[pinned]} pins it.${mend}`);
+        throw failedPrecondition(`${pinned} cannot be deleted: ${pins[pinned]} pins it.${mend}`);
       }
       for (const each of versions) await graphs.remove(name, each);
       return { removed: references };

@@ -72,11 +72,7 @@ async function chooseSheets(source: TextFile, job: ImportJob): Promise<Table[]> 
 async function readRdf(source: TextFile, format: "Turtle" | "N-Triples", job: ImportJob): Promise<void> {
   const { readTurtle } = await import("./rdf/turtle.ts");
   const triples = (await import("./rdf/triples.ts")).rdfTriplesOf(job);
-  await readTurtle(source, {
-    format,
-    onTriple: (triple) => triples.add(triple),
-    onBad: (message) => job.bad(message),
-  });
+  await readTurtle(source, { format, onTriple: (triple) => triples.add(triple), onBad: (message) => job.bad(message) });
   triples.endDocument();
 }
 

@@ -22,10 +22,7 @@ async function* walk(
   job: ImportJob,
   read: (object: JsonObject, line: number) => void,
 ): AsyncGenerator<void> {
-  const batches = readRecords(source, {
-    mend: MEND,
-    onBad: ({ message }) => job.bad(message),
-  });
+  const batches = readRecords(source, { mend: MEND, onBad: ({ message }) => job.bad(message) });
   for await (const records of batches) {
     for (const { line, value } of records) {
       job.attempt(

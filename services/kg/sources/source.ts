@@ -1,5 +1,5 @@
 // The endpoints and databases that an operator declares. A caller of the API only ever names one.
-import { Fault } from "../../../libs/errors.ts";
+import { failedPrecondition } from "../../../libs/errors.ts";
 import type { ImportJob } from "../import/job.ts";
 
 export interface GraphSource {
@@ -39,6 +39,6 @@ export interface Selection {
 export function secretOf(variable: string | undefined): string | undefined {
   if (!variable) return undefined;
   const secret = process.env[variable]?.trim();
-  if (!secret) throw new Fault("failed_precondition", `The source's variable ${variable} is not set. Export it.`);
+  if (!secret) throw failedPrecondition(`The source's variable ${variable} is not set. Export it.`);
   return secret;
 }

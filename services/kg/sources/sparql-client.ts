@@ -1,6 +1,6 @@
 // A polite SPARQL client: one query at a time, waiting when told to, and never trusting half a result.
 import { sleep } from "../../../libs/async.ts";
-import { Fault, invalid, quote, rootCause } from "../../../libs/errors.ts";
+import { Fault, failedPrecondition, invalid, quote, rootCause } from "../../../libs/errors.ts";
 import { packageVersion } from "../../../libs/paths.ts";
 import { retryAfterMs } from "../../../libs/text/waits.ts";
 import { type Row, rowsOf } from "../import/rdf/results.ts";
@@ -174,8 +174,7 @@ export class SparqlClient {
     const { status, headers } = response;
     const body = await bodyOf(response);
     signal.throwIfAborted();
-    const refuse = (mend: string): Fault =>
-      new Fault("failed_precondition", `The source ${quote(name)} answered ${status}. ${mend}`);
+    const refuse = (mend: string): Fault => failedPrecondition(`The source ${quote(name)} answered ${status}. ${mend}`);
     if (status === 429) return { cause: "is throttling us", seconds: retryAfter(response) ?? 5 };
     if (status === 401) throw refuse("Check its user and password-env, or its token-env.");
     if (status === 403)

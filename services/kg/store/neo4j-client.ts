@@ -1,6 +1,6 @@
 import neo4j, { type Config, type Driver, Neo4jError } from "neo4j-driver";
 import { lazy } from "../../../libs/async.ts";
-import { Fault, unavailable } from "../../../libs/errors.ts";
+import { failedPrecondition, unavailable } from "../../../libs/errors.ts";
 import type { TlsFiles } from "../../../libs/tls.ts";
 
 export interface Neo4jOptions {
@@ -48,8 +48,7 @@ export class Neo4jClient {
       "MERGE (n:GraphSchema {service: 'kg'}) ON CREATE SET n.version = 0 RETURN n.version AS version",
     );
     if (stored!.version > MIGRATIONS.length) {
-      throw new Fault(
-        "failed_precondition",
+      throw failedPrecondition(
         `The graphs in Neo4j have schema ${stored!.version}, but this release reads up to ${MIGRATIONS.length}. Upgrade HalluHunter.`,
       );
     }

@@ -1,6 +1,6 @@
 // A version's nodes and relationships in Neo4j. They carry the id of the import that wrote them, their `copy`,
 // and belong to no version until that import is whole.
-import { Fault } from "../../../libs/errors.ts";
+import { failedPrecondition } from "../../../libs/errors.ts";
 import type { GraphContent, Literal, Node } from "../graph/content.ts";
 import { literalNode } from "../graph/literal.ts";
 import type { Neo4jClient } from "./neo4j-client.ts";
@@ -63,19 +63,8 @@ export async function writeCopy(client: Neo4jClient, copy: string, content: Grap
 
 type StoredNode = Node & Partial<Literal>;
 
-function nodeOf({
-  id,
-  label,
-  description,
-  aliases,
-  types,
-  kind,
-  value,
-  precision,
-  unit,
-  lower,
-  upper,
-}: StoredNode): Node {
+function nodeOf(node: StoredNode): Node {
+  const { id, label, description, aliases, types, kind, value, precision, unit, lower, upper } = node;
   if (!kind) return { id, label, description, aliases, types };
   return literalNode({ kind, value: value!, precision: precision!, unit: unit!, lower: lower!, upper: upper! });
 }
@@ -113,10 +102,7 @@ export async function readCopy(
     }
   }
   if (columns.nodes.length !== size.nodes || factsRead !== size.facts) {
-    throw new Fault(
-      "failed_precondition",
-      "The graph's nodes or relationships were changed inside Neo4j. Restore it from a backup.",
-    );
+    throw failedPrecondition("The graph's nodes or relationships were changed inside Neo4j. Restore it from a backup.");
   }
   return columns;
 }

@@ -1,4 +1,4 @@
-import { type Kysely, type Selectable, sql } from "kysely";
+import { type Kysely, sql } from "kysely";
 import { chunks, getOrAdd } from "../../../libs/collections.ts";
 import { type Database, execute, type Migration, Tables } from "../../../libs/db/database.ts";
 import { Fault } from "../../../libs/errors.ts";
@@ -49,15 +49,6 @@ async function saveParts(
       .onConflict((conflict) => conflict.doNothing())
       .execute();
   }
-}
-
-function entryOf(row: Selectable<Schema["kg_names"]> & { stats: string }): GraphEntry {
-  return {
-    ...(JSON.parse(row.stats) as GraphStats),
-    name: row.name,
-    version: row.version,
-    importedAt: row.imported_at,
-  };
 }
 
 export class SqliteGraphStore implements GraphStore {
@@ -133,10 +124,7 @@ export class SqliteGraphStore implements GraphStore {
 
   remove(name: string, version: string): Promise<void> {
     return this.#tables.transaction(async (db) => {
-      await db
-        .deleteFrom("kg_names")
-        .where((row) => row.and({ name, version }))
-        .execute();
+      await db.deleteFrom("kg_names").where("name", "=", name).where("version", "=", version).execute();
       const heir = db
         .selectFrom("kg_names")
         .select("version")
@@ -148,7 +136,8 @@ export class SqliteGraphStore implements GraphStore {
       await db
         .updateTable("kg_names")
         .set({ newest: 1 })
-        .where((row) => row.and({ name, version: heir }))
+        .where("name", "=", name)
+        .where("version", "=", heir)
         .execute();
       await db.deleteFrom("kg_readings").where("name", "not in", db.selectFrom("kg_names").select("name")).execute();
       if (await db.selectFrom("kg_names").select("name").where("version", "=", version).executeTakeFirst()) return;
@@ -212,12 +201,11 @@ export class SqliteGraphStore implements GraphStore {
       db
         .selectFrom("kg_names as n")
         .innerJoin("kg_versions as v", "v.version", "n.version")
-        .selectAll("n")
-        .select("v.stats")
+        .select(["n.name", "n.version", "n.imported_at as importedAt", "v.stats"])
         .$if(name !== undefined, (query) => query.where("n.name", "=", name!))
         .where((row) => (version === undefined ? row("n.newest", "=", 1) : row("n.version", "=", version))),
     );
-    return rows.map(entryOf);
+    return rows.map(({ stats, ...entry }) => ({ ...(JSON.parse(stats) as GraphStats), ...entry }));
   }
 
   async #parts(version: string, section: string): Promise<Uint8Array[]> {
@@ -225,7 +213,8 @@ export class SqliteGraphStore implements GraphStore {
       db
         .selectFrom("kg_parts")
         .select("data")
-        .where((row) => row.and({ version, section }))
+        .where("version", "=", version)
+        .where("section", "=", section)
         .orderBy("part"),
     );
     return rows.map(({ data }) => data);

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { hasCode, invalid } from "../../../../libs/errors.ts";
+import { ignoring, invalid } from "../../../../libs/errors.ts";
 import type { Hunt } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { may } from "../access/caller.ts";
 import { api } from "../api.ts";
@@ -11,9 +11,7 @@ import { hasEnded, isInterrupted, isRunning } from "./status.tsx";
 
 /** A hunt started from the command line may ask a target that this server lacks, or knows as another model. */
 async function resume({ id, manifest }: Hunt): Promise<void> {
-  const found = await api.targets.getTarget({ name: manifest!.settings!.target }).catch((error: unknown) => {
-    if (!hasCode(error, "not_found")) throw error;
-  });
+  const found = await api.targets.getTarget({ name: manifest!.settings!.target }).catch(ignoring("not_found"));
   if (found?.target?.model !== manifest!.targetModel) {
     throw invalid(`${manifest!.targetModel} is not a target of this server. To go on, run: halluhunter resume ${id}`);
   }

@@ -28,10 +28,7 @@ const GATES: Partial<Record<GateState, { word: string; tone: string }>> = {
   [GateState.UNMEASURED]: { word: "gate unmeasured", tone: "warning" },
 };
 
-const TONES: Partial<Record<HuntState, string>> = {
-  [HuntState.RUNNING]: "live",
-  [HuntState.PAUSED]: "warning",
-};
+const TONES: Partial<Record<HuntState, string>> = { [HuntState.RUNNING]: "live", [HuntState.PAUSED]: "warning" };
 
 export function Badges({ hunt }: { hunt: Hunt }): JSX.Element {
   const gate = GATES[hunt.gateState];

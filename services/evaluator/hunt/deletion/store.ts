@@ -2,7 +2,7 @@
 import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
 import type { Kysely } from "kysely";
 import type { Tables } from "../../../../libs/db/database.ts";
-import { Fault, quote } from "../../../../libs/errors.ts";
+import { failedPrecondition, quote } from "../../../../libs/errors.ts";
 import { type HuntEvent, HuntEventSchema, HuntState } from "../../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import type { Context, HuntHooks } from "../context.ts";
 import { isGone } from "../running/owner.ts";
@@ -37,7 +37,7 @@ async function whyNeeded(db: Kysely<Schema>, hunt: HuntRow, hooks: HuntHooks): P
 
 async function checkDeletable(db: Kysely<Schema>, hunt: HuntRow, hooks: HuntHooks): Promise<void> {
   const why = await whyNeeded(db, hunt, hooks);
-  if (why) throw new Fault("failed_precondition", `Hunt ${quote(hunt.id)} is kept: ${why}.`);
+  if (why) throw failedPrecondition(`Hunt ${quote(hunt.id)} is kept: ${why}.`);
 }
 
 export class Deletions {

@@ -1,5 +1,5 @@
 import type { Kysely } from "kysely";
-import { Fault, quote } from "../../../../libs/errors.ts";
+import { Fault, failedPrecondition, quote } from "../../../../libs/errors.ts";
 import type { Schema } from "../store/schema.ts";
 
 /** For the transaction that stores a hunt: neither it nor a hunt that it learns from may have been deleted. */
@@ -12,5 +12,5 @@ export async function refuseDeleted(db: Kysely<Schema>, id: string, earlierHunts
   if (!deleted) return;
   throw deleted.id === id
     ? new Fault("already_exists", `Hunt ${quote(id)} was deleted, and its audit trail keeps the id. Choose another.`)
-    : new Fault("failed_precondition", `Hunt ${quote(deleted.id)} was deleted as this one was starting. Try again.`);
+    : failedPrecondition(`Hunt ${quote(deleted.id)} was deleted as this one was starting. Try again.`);
 }

@@ -1,4 +1,4 @@
-import { hasCode } from "../../../../libs/errors.ts";
+import { ignoring } from "../../../../libs/errors.ts";
 import type { Peers } from "../peers.ts";
 
 /** How a prompt names each topic. One that the graph lacks is refused. */
@@ -23,11 +23,8 @@ export async function survivingTopicNames(
   const names = new Map<string, string>();
   for (const topic of new Set(topics)) {
     if (!topic) continue;
-    try {
-      names.set(topic, (await topicNames(peers, graph, [topic], signal)).get(topic)!);
-    } catch (error) {
-      if (!hasCode(error, "not_found", "invalid_argument")) throw error;
-    }
+    const found = await topicNames(peers, graph, [topic], signal).catch(ignoring("not_found", "invalid_argument"));
+    if (found) names.set(topic, found.get(topic)!);
   }
   return names;
 }

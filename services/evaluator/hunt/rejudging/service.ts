@@ -3,7 +3,7 @@ import { create, fromJsonString, type MessageInitShape, toJsonString } from "@bu
 import { addCount, chunksByWeight } from "../../../../libs/collections.ts";
 import { positionOf } from "../../../../libs/domain/record.ts";
 import { huntStates } from "../../../../libs/domain/words.ts";
-import { Fault, hasCode, quote } from "../../../../libs/errors.ts";
+import { failedPrecondition, hasCode, quote } from "../../../../libs/errors.ts";
 import type { AppendRevisionRequestSchema } from "../../../../libs/proto/halluhunter/audit/v1/audit_pb.ts";
 import { HuntState } from "../../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import {
@@ -127,7 +127,7 @@ export function rejudgeRoute(context: Context): Route {
     const hunt = await hunts.get(checkName("The hunt's id", id));
     if (hunt.state !== HuntState.FINISHED && hunt.state !== HuntState.CANCELLED) {
       const state = huntStates.word(hunt.state);
-      throw new Fault("failed_precondition", `Hunt ${quote(id)} is ${state}. Only one that has ended can be rejudged.`);
+      throw failedPrecondition(`Hunt ${quote(id)} is ${state}. Only one that has ended can be rejudged.`);
     }
     if (!hunt.rejudge_whole) return hunt;
     await publish(context, id, new Attempt(tables, hunt, hunt.rejudge_attempt), JSON.parse(hunt.rejudge_whole));

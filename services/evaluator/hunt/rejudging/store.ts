@@ -1,9 +1,9 @@
 // A revision is written, marked complete, sent to the audit service, and only then made the hunt's `revision`.
 import type { Kysely } from "kysely";
 import type { Tables } from "../../../../libs/db/database.ts";
-import { Fault, quote } from "../../../../libs/errors.ts";
+import { type Fault, failedPrecondition, quote } from "../../../../libs/errors.ts";
 import type { Record } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import type { HuntRow } from "../store/hunts.ts";
+import { type HuntRow, updateHunt } from "../store/hunts.ts";
 import { insertVerdicts } from "../store/rounds.ts";
 import type { Schema } from "../store/schema.ts";
 
@@ -17,7 +17,7 @@ export interface WholeRevision {
 }
 
 const overtaken = (id: string): Fault =>
-  new Fault("failed_precondition", `Hunt ${quote(id)} was rejudged or deleted meanwhile. Try again once that is done.`);
+  failedPrecondition(`Hunt ${quote(id)} was rejudged or deleted meanwhile. Try again once that is done.`);
 
 /** One attempt at a hunt's next revision. A later attempt takes over, so a crashed one blocks nothing. */
 export class Attempt {
@@ -37,12 +37,8 @@ export class Attempt {
   begin(): Promise<void> {
     const { id, revision, state } = this.#hunt;
     return this.#tables.transaction(async (db) => {
-      const { numUpdatedRows } = await db
-        .updateTable("evaluator_hunts")
-        .set({ rejudge_attempt: this.#token })
-        .where((row) => row.and({ id, revision, state, rejudge_whole: "" }))
-        .executeTakeFirstOrThrow();
-      if (numUpdatedRows < 1) throw overtaken(id);
+      const match = { id, revision, state, rejudge_whole: "" };
+      if (!(await updateHunt(db, match, { rejudge_attempt: this.#token }))) throw overtaken(id);
       for (const table of ["evaluator_verdicts", "evaluator_outcomes"] as const) {
         await db.deleteFrom(table).where("hunt_id", "=", id).where("revision", ">", revision).execute();
       }
@@ -68,12 +64,9 @@ export class Attempt {
 
   /** Makes this the hunt's current revision. Another caller may have done so already. */
   async show({ judge, findings }: WholeRevision): Promise<void> {
-    await this.#tables.execute((db) =>
-      db
-        .updateTable("evaluator_hunts")
-        .set({ revision: this.revision, revision_judge: judge, findings, rejudge_whole: "" })
-        .where((row) => row.and({ id: this.#hunt.id, revision: this.#hunt.revision, rejudge_attempt: this.#token })),
-    );
+    const match = { id: this.#hunt.id, revision: this.#hunt.revision, rejudge_attempt: this.#token };
+    const change = { revision: this.revision, revision_judge: judge, findings, rejudge_whole: "" };
+    await this.#tables.query((db) => updateHunt(db, match, change));
   }
 
   /** Also locks the hunt's row. */
@@ -82,11 +75,7 @@ export class Attempt {
     change: Partial<Pick<HuntRow, "rejudge_attempt" | "rejudge_whole">>,
   ): Promise<void> {
     const { id, state } = this.#hunt;
-    const { numUpdatedRows } = await db
-      .updateTable("evaluator_hunts")
-      .set(change)
-      .where((row) => row.and({ id, state, rejudge_attempt: this.#token }))
-      .executeTakeFirstOrThrow();
-    if (numUpdatedRows < 1) throw overtaken(id);
+    const updated = await updateHunt(db, { id, state, rejudge_attempt: this.#token }, change);
+    if (!updated) throw overtaken(id);
   }
 }

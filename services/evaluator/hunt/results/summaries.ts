@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { positionOf } from "../../../../libs/domain/record.ts";
-import { hasCode, isOutage } from "../../../../libs/errors.ts";
+import { ignoring } from "../../../../libs/errors.ts";
 import { HuntState } from "../../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import type { Record } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Hunt } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
@@ -26,10 +26,7 @@ interface Kept {
 
 /** A summary omits the figures of a service that is down, not running here, or unaware of the hunt so far. */
 const unlessDown = <T>(answer: Promise<T>): Promise<T | undefined> =>
-  answer.catch((error: unknown) => {
-    if (isOutage(error) || hasCode(error, "not_found") || hasCode(error, "unimplemented")) return undefined;
-    throw error;
-  });
+  answer.catch(ignoring("unavailable", "deadline_exceeded", "not_found", "unimplemented"));
 
 const shortened = (record: Record): Record => ({
   ...record,

@@ -1,6 +1,6 @@
 import { create, fromBinary, fromJsonString, toBinary, toJsonString } from "@bufbuild/protobuf";
 import { timestampFromMs } from "@bufbuild/protobuf/wkt";
-import { type RawBuilder, type Selectable, sql } from "kysely";
+import { type Kysely, type RawBuilder, type Selectable, sql, type UpdateObject } from "kysely";
 import type { Tables } from "../../../../libs/db/database.ts";
 import { Fault, quote } from "../../../../libs/errors.ts";
 import { type HuntEvent, HuntEventSchema, HuntState } from "../../../../libs/proto/halluhunter/common/v1/event_pb.ts";
@@ -60,6 +60,16 @@ export function huntEvent(row: HuntRow, closed: { questions: number; digest: str
     manifest: toJsonString(ManifestSchema, manifest),
     closedRounds: closed.map(({ questions, digest }) => ({ count: questions, digest })),
   });
+}
+
+/** Updates and locks a hunt's row if it has all the values in `match`. Resolves to whether it did. */
+export async function updateHunt(
+  db: Kysely<Schema>,
+  match: Partial<HuntRow> & { id: string },
+  change: UpdateObject<Schema, "evaluator_hunts">,
+): Promise<boolean> {
+  const update = db.updateTable("evaluator_hunts").set(change);
+  return (await update.where((row) => row.and(match)).executeTakeFirstOrThrow()).numUpdatedRows > 0;
 }
 
 export class Hunts {
@@ -169,12 +179,7 @@ export class Hunts {
 
   /** Says what a running hunt is waiting for; nothing, if `reason` is empty. */
   async explain(id: string, owner: string, reason: string): Promise<void> {
-    await this.#tables.execute((db) =>
-      db
-        .updateTable("evaluator_hunts")
-        .set({ reason })
-        .where((row) => row.and({ id, owner, state: HuntState.RUNNING })),
-    );
+    await this.#tables.query((db) => updateHunt(db, { id, owner, state: HuntState.RUNNING }, { reason }));
   }
 
   async markAnnounced(id: string, sequence: number): Promise<void> {
@@ -199,15 +204,9 @@ export class Hunts {
   }
 
   /** Takes the hunt over from `previous`. The sequence is raised so that other services accept the next event. */
-  async adopt(id: string, previous: string, owner: string, leaseMs: number): Promise<boolean> {
-    const { numUpdatedRows } = await this.#tables.query((db) =>
-      db
-        .updateTable("evaluator_hunts")
-        .set((row) => ({ owner, lease_until: this.#after(leaseMs), sequence: row("sequence", "+", 1) }))
-        .where((row) => row.and({ id, owner: previous }))
-        .executeTakeFirstOrThrow(),
-    );
-    return numUpdatedRows > 0;
+  adopt(id: string, previous: string, owner: string, leaseMs: number): Promise<boolean> {
+    const change = { owner, lease_until: this.#after(leaseMs), sequence: sql<number>`sequence + 1` };
+    return this.#tables.query((db) => updateHunt(db, { id, owner: previous }, change));
   }
 
   async renew(ids: string[], owner: string, leaseMs: number): Promise<void> {
@@ -221,12 +220,7 @@ export class Hunts {
   }
 
   async release(id: string, owner: string): Promise<void> {
-    await this.#tables.execute((db) =>
-      db
-        .updateTable("evaluator_hunts")
-        .set({ owner: "", lease_until: 0 })
-        .where((row) => row.and({ id, owner })),
-    );
+    await this.#tables.query((db) => updateHunt(db, { id, owner }, { owner: "", lease_until: 0 }));
   }
 
   #after(ms: number): RawBuilder<number> {

@@ -1,7 +1,7 @@
 // Which graph versions hunts and suites pin. A deletion and a hunt's start both lock the graph's row, so one always sees the other.
 import { type Kysely, sql } from "kysely";
 import type { Tables } from "../../../../libs/db/database.ts";
-import { Fault, quote } from "../../../../libs/errors.ts";
+import { type Fault, failedPrecondition, quote } from "../../../../libs/errors.ts";
 import type { Schema } from "./schema.ts";
 
 /** A deletion that has not ended by now is taken to be dead. */
@@ -10,7 +10,7 @@ const DELETION_MS = 600_000;
 export const nameOf = (graph: string): string => graph.split("@")[0]!;
 
 const beingDeleted = (graph: string): Fault =>
-  new Fault("failed_precondition", `A version of the graph ${quote(nameOf(graph))} is being deleted. Try again.`);
+  failedPrecondition(`A version of the graph ${quote(nameOf(graph))} is being deleted. Try again.`);
 
 /** Locks the graph's row until the transaction ends, and gives the number of its deletions so far. */
 export async function lockGraph(db: Kysely<Schema>, graph: string): Promise<number> {

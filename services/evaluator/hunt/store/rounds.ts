@@ -1,9 +1,10 @@
-import type { Kysely, Selectable } from "kysely";
+import { type Kysely, type Selectable, sql } from "kysely";
 import { chunks } from "../../../../libs/collections.ts";
 import { atPositions, ROWS_PER_INSERT, type Tables } from "../../../../libs/db/database.ts";
 import { decodeRecord, encodeRecord, type Place, positionOf, roundStart } from "../../../../libs/domain/record.ts";
 import { type Record, VerdictKind } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Plan } from "../planning/plan.ts";
+import { updateHunt } from "./hunts.ts";
 import { storeOutcomes } from "./outcomes.ts";
 import type { Schema } from "./schema.ts";
 
@@ -15,13 +16,8 @@ const purposeOf = (record: Record | undefined): RoundRow["purpose"] =>
   record?.question?.confirms ? "confirmation" : record?.question?.repeat ? "gate" : "";
 
 /** Locks the hunt's row. False when it has another owner by now, who will do the same work. */
-async function stillOwned(db: Kysely<Schema>, id: string, owner: string): Promise<boolean> {
-  const update = db
-    .updateTable("evaluator_hunts")
-    .set({ owner })
-    .where((row) => row.and({ id, owner }));
-  return (await update.executeTakeFirstOrThrow()).numUpdatedRows > 0;
-}
+const stillOwned = (db: Kysely<Schema>, id: string, owner: string): Promise<boolean> =>
+  updateHunt(db, { id, owner }, { owner });
 
 export const countFindings = (records: Record[]): number =>
   records.filter((record) => record.verdict!.kind === VerdictKind.INCORRECT && !purposeOf(record)).length;
@@ -73,7 +69,7 @@ export class Rounds {
         .returning("round")
         .executeTakeFirst();
       if (!created) return;
-      await db.updateTable("evaluator_hunts").set({ round }).where("id", "=", huntId).execute();
+      await updateHunt(db, { id: huntId }, { round });
       for (const chunk of chunks(records, ROWS_PER_INSERT)) {
         const rows = chunk.map((record) => ({
           hunt_id: huntId,
@@ -96,13 +92,10 @@ export class Rounds {
       await db
         .updateTable("evaluator_rounds")
         .set(result)
-        .where((row) => row.and({ hunt_id: huntId, round }))
+        .where("hunt_id", "=", huntId)
+        .where("round", "=", round)
         .execute();
-      await db
-        .updateTable("evaluator_hunts")
-        .set((row) => ({ sequence: row("sequence", "+", 1) }))
-        .where("id", "=", huntId)
-        .execute();
+      await updateHunt(db, { id: huntId }, { sequence: sql`sequence + 1` });
     });
   }
 
@@ -145,12 +138,8 @@ export class Rounds {
       if (closed.length === 0) return [];
       const stored = closed.map(({ position }) => byPosition.get(position)!);
       await insertVerdicts(db, huntId, 0, stored);
-      const findings = countFindings(stored);
-      await db
-        .updateTable("evaluator_hunts")
-        .set((row) => ({ judged: row("judged", "+", stored.length), findings: row("findings", "+", findings) }))
-        .where("id", "=", huntId)
-        .execute();
+      const findings = sql<number>`findings + ${countFindings(stored)}`;
+      await updateHunt(db, { id: huntId }, { judged: sql`judged + ${stored.length}`, findings });
       return stored;
     });
   }

@@ -1,6 +1,6 @@
 // Reads a round for comparison. Reply texts are dropped, so that a large round fits in memory.
 import { isGraded } from "../../../../libs/domain/record.ts";
-import { Fault, quote } from "../../../../libs/errors.ts";
+import { failedPrecondition, quote } from "../../../../libs/errors.ts";
 import { type Record, type Reply, VerdictKind } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Hunt } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import type { Corrections } from "../../../../libs/review/corrections.ts";
@@ -66,7 +66,7 @@ export async function readRun({ rounds }: Context, hunt: Hunt, round: RoundRow, 
 export async function readFirstRound(context: Context, hunt: Hunt, retirement: Retirement): Promise<Run> {
   const [round] = await context.rounds.list(hunt.id);
   if (round?.digest) return readRun(context, hunt, round, retirement);
-  throw new Fault("failed_precondition", `Hunt ${quote(hunt.id)} has not finished round 0. Resume it, or wait for it.`);
+  throw failedPrecondition(`Hunt ${quote(hunt.id)} has not finished round 0. Resume it, or wait for it.`);
 }
 
 /** The questions of a suite that its run did not ask, by the reason for which they were retired. */

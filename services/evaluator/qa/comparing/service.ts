@@ -1,7 +1,7 @@
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
 import { byCodeUnit, countsByReason, groupBy, sum } from "../../../../libs/collections.ts";
 import { questionTypes } from "../../../../libs/domain/words.ts";
-import { Fault, invalid, quote } from "../../../../libs/errors.ts";
+import { type Fault, failedPrecondition, invalid, quote } from "../../../../libs/errors.ts";
 import type { Record } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import {
   type CompareHuntsRequest,
@@ -95,10 +95,7 @@ function nothingToCompare(
       : reasons && unpaired.b === 0
         ? `their questions are retired on ${graph} (${reasons}). Name the version to check them against with --graph.`
         : "their rounds 0 share no question, and later rounds are adaptive. Run one suite on both, or hunt with the same graph, settings and seed.";
-  return new Fault(
-    "failed_precondition",
-    `Hunts ${quote(a.hunt.id)} and ${quote(b.hunt.id)} cannot be compared: ${why}`,
-  );
+  return failedPrecondition(`Hunts ${quote(a.hunt.id)} and ${quote(b.hunt.id)} cannot be compared: ${why}`);
 }
 
 async function compare(context: Context, request: CompareHuntsRequest, options: CallOptions): Promise<Comparison> {

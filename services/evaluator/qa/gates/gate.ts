@@ -2,7 +2,7 @@ import { create } from "@bufbuild/protobuf";
 import { timestampNow } from "@bufbuild/protobuf/wkt";
 import { addCount, chunks, groupBy } from "../../../../libs/collections.ts";
 import { MAX_ROUNDS } from "../../../../libs/domain/record.ts";
-import { Fault, invalid, quote } from "../../../../libs/errors.ts";
+import { failedPrecondition, invalid, quote } from "../../../../libs/errors.ts";
 import { type Record, RecordSchema } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { type GateResult, GateResultSchema } from "../../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
 import type { Hunt, Manifest } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
@@ -46,8 +46,7 @@ export async function pinGate({ tables, hunts }: Context, manifest: Manifest): P
   const baseline = await getBaseline(tables, gate.baseline);
   const why = mismatch(manifest, manifestOf(await hunts.get(baseline.huntId)));
   if (!why) return baseline;
-  throw new Fault(
-    "failed_precondition",
+  throw failedPrecondition(
     `The baseline ${quote(baseline.name)} asked other questions: ${why}. Ask the same, or approve another hunt.`,
   );
 }

@@ -2,7 +2,7 @@ import { clone, create, merge } from "@bufbuild/protobuf";
 import { timestampNow } from "@bufbuild/protobuf/wkt";
 import { isGraded } from "../../../../libs/domain/record.ts";
 import { huntStates } from "../../../../libs/domain/words.ts";
-import { Fault, invalid, quote } from "../../../../libs/errors.ts";
+import { failedPrecondition, invalid, quote } from "../../../../libs/errors.ts";
 import { HuntState } from "../../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { GateService } from "../../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
 import type { Hunt } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
@@ -24,7 +24,7 @@ export function gateRoute(context: Context): Route {
   async function finished(id: string): Promise<Hunt> {
     const hunt = await get(id);
     if (hunt.state === HuntState.FINISHED) return hunt;
-    throw new Fault("failed_precondition", `Hunt ${quote(id)} is ${huntStates.word(hunt.state)}. Name a finished one.`);
+    throw failedPrecondition(`Hunt ${quote(id)} is ${huntStates.word(hunt.state)}. Name a finished one.`);
   }
 
   return implement(GateService, {
@@ -55,8 +55,7 @@ export function gateRoute(context: Context): Route {
       const first = await outcomes.list(huntId, revision, 0, 1);
       const ungraded = first.filter(({ verdict }) => !isGraded(verdict)).length;
       if (ungraded > DEFAULT_MAX_UNGRADED * first.length) {
-        throw new Fault(
-          "failed_precondition",
+        throw failedPrecondition(
           `Hunt ${quote(huntId)} would make a poor baseline: ${ungraded} of round 0's ${first.length} replies are ungraded. Run it again.`,
         );
       }

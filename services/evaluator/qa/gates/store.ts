@@ -10,6 +10,7 @@ import {
   BaselineSchema,
   GateState,
 } from "../../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
+import { updateHunt } from "../../hunt/store/hunts.ts";
 import type { Schema } from "../../hunt/store/schema.ts";
 
 type Store = Tables<Schema>;
@@ -17,12 +18,8 @@ type Store = Tables<Schema>;
 /** Only the hunt's owner decides, and the first result stands. */
 export function storeResult(tables: Store, owner: string, result: GateResult): Promise<void> {
   return tables.transaction(async (db) => {
-    const { numUpdatedRows } = await db
-      .updateTable("evaluator_hunts")
-      .set({ gate_state: result.state })
-      .where((row) => row.and({ id: result.huntId, owner, gate_state: GateState.UNSPECIFIED }))
-      .executeTakeFirstOrThrow();
-    if (numUpdatedRows === 0n) return;
+    const undecided = { id: result.huntId, owner, gate_state: GateState.UNSPECIFIED };
+    if (!(await updateHunt(db, undecided, { gate_state: result.state }))) return;
     const row = { hunt_id: result.huntId, target: result.target, decided_at: timestampMs(result.decideTime!) };
     await db
       .insertInto("evaluator_gates")
@@ -62,12 +59,8 @@ export async function latestResults(tables: Store): Promise<GateResult[]> {
 export function storeBaseline(tables: Store, baseline: Baseline): Promise<void> {
   const { name, huntId } = baseline;
   return tables.transaction(async (db) => {
-    const { numUpdatedRows } = await db
-      .updateTable("evaluator_hunts")
-      .set({ state: HuntState.FINISHED })
-      .where((row) => row.and({ id: huntId, state: HuntState.FINISHED }))
-      .executeTakeFirstOrThrow();
-    if (numUpdatedRows === 0n) throw new Fault("not_found", `Hunt ${quote(huntId)} has been deleted.`);
+    const updated = await updateHunt(db, { id: huntId, state: HuntState.FINISHED }, { state: HuntState.FINISHED });
+    if (!updated) throw new Fault("not_found", `Hunt ${quote(huntId)} has been deleted.`);
     const row = { hunt_id: huntId, baseline: toBinary(BaselineSchema, baseline) };
     await db
       .insertInto("evaluator_baselines")

@@ -1,4 +1,4 @@
-import { Fault, invalid, quote } from "../../../../libs/errors.ts";
+import { Fault, failedPrecondition, invalid, quote } from "../../../../libs/errors.ts";
 import { type Schedule, ScheduleService } from "../../../../libs/proto/halluhunter/evaluator/v1/schedule_pb.ts";
 import { implement, type Route } from "../../../../libs/rpc/route.ts";
 import { pageByName } from "../../../../libs/rpc/validate.ts";
@@ -11,7 +11,7 @@ import { Schedules, statusOf } from "./store.ts";
 const MAX_SCHEDULES = 1000;
 
 const fromConfig = (name: string): Fault =>
-  new Fault("failed_precondition", `The schedule ${quote(name)} is in the server's config. Change it there.`);
+  failedPrecondition(`The schedule ${quote(name)} is in the server's config. Change it there.`);
 
 /** Validates the settings now, so that a mistake does not wait for the first firing. */
 async function checkHunt(context: Context, schedule: Schedule): Promise<void> {

@@ -112,7 +112,7 @@ export class Schedules {
           next_at: nextTime(scheduleOf(row), now),
           ...(skipped ? outcomeColumns(now, skipped) : { firing_at: now }),
         })
-        .where((row) => row.and({ name: row.name, next_at: row.next_at, firing_at: 0 }))
+        .where((old) => old.and({ name: row.name, next_at: row.next_at, firing_at: 0 }))
         .returningAll(),
     );
   }

@@ -1,6 +1,6 @@
 // A run of a suite is a hunt of one round.
 import { countsByReason } from "../../../../libs/collections.ts";
-import { Fault, quote } from "../../../../libs/errors.ts";
+import { failedPrecondition, quote } from "../../../../libs/errors.ts";
 import type { Context } from "../../hunt/context.ts";
 import type { QuestionSource } from "../../hunt/source.ts";
 import { nameOf } from "../../hunt/store/pins.ts";
@@ -24,13 +24,12 @@ export const suiteSource = ({ tables, peers }: Context): QuestionSource => ({
     const suites = new Suites(tables);
     const suite = await suites.get(name);
     if (suite.label!.version !== version) {
-      throw new Fault("failed_precondition", `The suite ${quote(name)} has been replaced. Start a new hunt.`);
+      throw failedPrecondition(`The suite ${quote(name)} has been replaced. Start a new hunt.`);
     }
     const frozenOn = suite.settings!.graph;
     const plan = await renewQuestions(peers, settings, { madeOn: frozenOn, pages: suites.questions(suite) }, signal);
     if (plan.questions.length > 0) return plan;
-    throw new Fault(
-      "failed_precondition",
+    throw failedPrecondition(
       `Every question of the suite ${quote(name)} is retired on ${settings.graph} ` +
         `(${countsByReason(plan.skipped).join("; ")}). Freeze a new suite, or run it with --graph ${frozenOn}.`,
     );

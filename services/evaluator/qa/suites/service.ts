@@ -3,7 +3,7 @@ import { create } from "@bufbuild/protobuf";
 import { timestampNow } from "@bufbuild/protobuf/wkt";
 import { suiteSources } from "../../../../libs/domain/regression.ts";
 import { huntStates } from "../../../../libs/domain/words.ts";
-import { Fault, invalid, quote } from "../../../../libs/errors.ts";
+import { Fault, failedPrecondition, invalid, quote } from "../../../../libs/errors.ts";
 import { HuntState } from "../../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import type { Question, Record } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Hunt, HuntSettings } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
@@ -52,10 +52,7 @@ async function fromHunt(context: Context, request: CreateSuiteRequest, signal: A
   const { peers, hunts } = context;
   const hunt = huntMessage(await hunts.get(checkName("The hunt's id", huntId)));
   if (hunt.state !== HuntState.FINISHED && hunt.state !== HuntState.CANCELLED) {
-    throw new Fault(
-      "failed_precondition",
-      `Hunt ${quote(huntId)} is ${huntStates.word(hunt.state)}. Finish or cancel it first.`,
-    );
+    throw failedPrecondition(`Hunt ${quote(huntId)} is ${huntStates.word(hunt.state)}. Finish or cancel it first.`);
   }
   const settings = { ...hunt.manifest!.settings!, reviews: undefined };
   const corrections = await loadCorrections(peers.reviews, settings, { signal });
@@ -66,8 +63,7 @@ async function fromHunt(context: Context, request: CreateSuiteRequest, signal: A
     ? askedIn(peers, huntId, ({ question }) => !corrections.rejection(question!), signal, 1)
     : askedIn(peers, huntId, isFinding, signal));
   if (asked.length === 0) {
-    throw new Fault(
-      "failed_precondition",
+    throw failedPrecondition(
       `Hunt ${quote(huntId)} has no ${source === FIRST_ROUND ? "records" : "findings"} that still count.`,
     );
   }
@@ -80,7 +76,7 @@ async function fromHunt(context: Context, request: CreateSuiteRequest, signal: A
   if (questions.length > 0) return { hunt, settings, questions };
   const lacking =
     source === SAME_FACTS ? "of another type about the findings' facts" : "apart from the findings' facts";
-  throw new Fault("failed_precondition", `The graph of hunt ${quote(huntId)} gives no fair question ${lacking}.`);
+  throw failedPrecondition(`The graph of hunt ${quote(huntId)} gives no fair question ${lacking}.`);
 }
 
 function suiteOf(name: string, source: SuiteSource, { questions, settings, hunt }: Gathered, createdBy: string): Suite {

@@ -43,7 +43,7 @@ export type ListRecordsRequest = Message<"halluhunter.audit.v1.ListRecordsReques
   pageToken: string;
 
   /**
-   * Of the verdicts. Default: the newest.
+   * Which revision of the verdicts. Default: the newest.
    *
    * @generated from field: optional uint32 revision = 5;
    */
@@ -103,7 +103,7 @@ export type ExportRecordsRequest = Message<"halluhunter.audit.v1.ExportRecordsRe
   findings: boolean;
 
   /**
-   * Of the verdicts. Default: the newest.
+   * Which revision of the verdicts. Default: the newest.
    *
    * @generated from field: optional uint32 revision = 4;
    */
@@ -175,7 +175,7 @@ export const SealHuntRequestSchema: GenMessage<SealHuntRequest> = /*@__PURE__*/
  */
 export type SealHuntResponse = Message<"halluhunter.audit.v1.SealHuntResponse"> & {
   /**
-   * How many rounds audit has heard are closed, and how many of those it has sealed.
+   * How many rounds the audit service knows to be closed, and how many of those it has sealed.
    *
    * @generated from field: uint32 closed_rounds = 1;
    */
@@ -296,7 +296,7 @@ export type AppendRevisionRequest = Message<"halluhunter.audit.v1.AppendRevision
   manifest: string;
 
   /**
-   * Over all messages: one for each record of the hunt, in round and slot order.
+   * Across all messages: one for each record of the hunt, in round and slot order.
    *
    * @generated from field: repeated halluhunter.audit.v1.RevisedVerdict verdicts = 5;
    */
@@ -443,7 +443,7 @@ export const RecordService: GenService<{
  */
 export const SealService: GenService<{
   /**
-   * Seals every closed round that is whole, and says what the next one lacks.
+   * Adds each complete closed round to the audit trail, and reports the slots that the next one lacks.
    *
    * @generated from rpc halluhunter.audit.v1.SealService.SealHunt
    */
@@ -474,7 +474,7 @@ export const SealService: GenService<{
     output: typeof AppendRevisionResponseSchema;
   },
   /**
-   * Does what the event does on the bus, and returns when it is done.
+   * Handles a hunt event as if it had come from the bus, and returns when that is done.
    *
    * @generated from rpc halluhunter.audit.v1.SealService.TakeEvent
    */

@@ -36,7 +36,7 @@ export type ListQueueRequest = Message<"halluhunter.audit.v1.ListQueueRequest"> 
   pageSize: number;
 
   /**
-   * It stays good while records are reviewed.
+   * The token stays valid while records are reviewed.
    *
    * @generated from field: string page_token = 4;
    */
@@ -213,7 +213,7 @@ export const CountReviewsRequestSchema: GenMessage<CountReviewsRequest> = /*@__P
   messageDesc(file_halluhunter_audit_v1_review, 5);
 
 /**
- * Reviewed records that are alike in these four ways.
+ * The number of reviewed records with this combination of the four fields below.
  *
  * @generated from message halluhunter.audit.v1.ReviewCount
  */
@@ -229,7 +229,7 @@ export type ReviewCount = Message<"halluhunter.audit.v1.ReviewCount"> & {
   type: QuestionType;
 
   /**
-   * The judge's, in the newest revision.
+   * The judge's verdict, in the newest revision.
    *
    * @generated from field: halluhunter.common.v1.VerdictKind verdict = 3;
    */
@@ -326,7 +326,7 @@ export const ListCorrectionsRequestSchema: GenMessage<ListCorrectionsRequest> = 
   messageDesc(file_halluhunter_audit_v1_review, 8);
 
 /**
- * A review with what it was about. It outlives its hunt.
+ * A review and the question that it concerns. It is kept after its hunt is deleted.
  *
  * @generated from message halluhunter.audit.v1.Correction
  */
@@ -398,7 +398,7 @@ export type ListCorrectionsResponse = Message<"halluhunter.audit.v1.ListCorrecti
   nextPageToken: string;
 
   /**
-   * The number of reviews that this list follows from. Ask for the later pages with it.
+   * The number of reviews that this list is based on. Send it when requesting later pages.
    *
    * @generated from field: uint32 reviews = 3;
    */

@@ -202,7 +202,7 @@ export type Revised = Message<"halluhunter.audit.v1.Revised"> & {
   manifest: string;
 
   /**
-   * Over the revision's verdicts, to know it when it is sent again.
+   * A hash of the revision's verdicts, used to recognise a retry.
    *
    * @generated from field: string digest = 3;
    */
@@ -384,7 +384,7 @@ export type LinkedEntry = Message<"halluhunter.audit.v1.LinkedEntry"> & {
   sequence: number;
 
   /**
-   * The trail's head once it had this entry.
+   * The trail's head hash after this entry.
    *
    * @generated from field: string head = 2;
    */
@@ -437,7 +437,7 @@ export type VerifyTrailRequest = Message<"halluhunter.audit.v1.VerifyTrailReques
   huntId: string;
 
   /**
-   * Heads that were noted elsewhere, as in a report, or their first 12 or more digits. The trail must pass through each.
+   * Head hashes noted elsewhere, as in a report, or their first 12 or more digits. Each must occur in the trail.
    *
    * @generated from field: repeated string heads = 2;
    */
@@ -468,7 +468,7 @@ export type VerifyTrailResponse = Message<"halluhunter.audit.v1.VerifyTrailRespo
   damage: string;
 
   /**
-   * Records that the trail vouches for, and those that it does not hold yet.
+   * How many records the trail has digests for, and how many it does not cover yet.
    *
    * @generated from field: uint32 sealed_records = 3;
    */
@@ -520,7 +520,7 @@ export const TrailService: GenService<{
     output: typeof ListEntriesResponseSchema;
   },
   /**
-   * Checks the trail, and all that is stored against it. It sends one message, as a stream so that it has no deadline.
+   * Verifies the trail, and the stored records against it. It streams its one message, so that it has no deadline.
    *
    * @generated from rpc halluhunter.audit.v1.TrailService.VerifyTrail
    */

@@ -56,7 +56,7 @@ export type HuntEvent = Message<"halluhunter.common.v1.HuntEvent"> & {
   concurrency: number;
 
   /**
-   * The pinned settings and manifest as JSON: the first link of the audit trail.
+   * The pinned settings and manifest as JSON: the first entry of the audit trail.
    *
    * @generated from field: string manifest = 7;
    */
@@ -190,7 +190,7 @@ export enum HuntState {
   CANCELLED = 4,
 
   /**
-   * Each service purges its own rows of the hunt, and takes no more.
+   * Each service deletes its data for the hunt, and ignores later messages about it.
    *
    * @generated from enum value: HUNT_STATE_DELETED = 5;
    */

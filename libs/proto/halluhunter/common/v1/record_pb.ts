@@ -72,7 +72,7 @@ export const RecordSchema: GenMessage<Record> = /*@__PURE__*/
   messageDesc(file_halluhunter_common_v1_record, 0);
 
 /**
- * A fact, by ids. The labels are filled in on the way out and ignored on the way in.
+ * A fact, by ids. The labels are filled in for responses and ignored in requests.
  *
  * @generated from message halluhunter.common.v1.Fact
  */
@@ -319,14 +319,14 @@ export type Question = Message<"halluhunter.common.v1.Question"> & {
   confirms?: Confirms | undefined;
 
   /**
-   * Set when its fact has changed since a suite or a baseline froze it: the id of the question whose place it takes.
+   * Set when it was regenerated because a fact changed since a suite or baseline stored it: the old question's id.
    *
    * @generated from field: string replaces = 18;
    */
   replaces: string;
 
   /**
-   * The name of `type`, such as "yes-no". Ignored on the way in, and empty in records stored by version 0.1.0.
+   * The name of `type`, such as "yes-no". Ignored in requests, and empty in records stored by version 0.1.0.
    *
    * @generated from field: string kind = 19;
    */
@@ -407,7 +407,7 @@ export const ConfirmsSchema: GenMessage<Confirms> = /*@__PURE__*/
  */
 export type Reply = Message<"halluhunter.common.v1.Reply"> & {
   /**
-   * What the target returned, raw but for its reasoning.
+   * What the target returned, unchanged except that its reasoning is removed.
    *
    * @generated from field: string text = 1;
    */
@@ -641,7 +641,7 @@ export type JudgeSettings = Message<"halluhunter.common.v1.JudgeSettings"> & {
   tolerance?: number | undefined;
 
   /**
-   * The same by a relation's id or label. These hold for prices and counts too.
+   * Tolerances for single relations, by id or label. These apply to prices and counts too.
    *
    * @generated from field: map<string, double> relation_tolerances = 6;
    */

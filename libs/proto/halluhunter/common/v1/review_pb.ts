@@ -15,7 +15,7 @@ export const file_halluhunter_common_v1_review: GenFile = /*@__PURE__*/
   fileDesc("CiJoYWxsdWh1bnRlci9jb21tb24vdjEvcmV2aWV3LnByb3RvEhVoYWxsdWh1bnRlci5jb21tb24udjEioQEKBlJldmlldxIvCgRtYXJrGAEgASgOMiEuaGFsbHVodW50ZXIuY29tbW9uLnYxLlJldmlld01hcmsSDAoEbm90ZRgCIAEoCRIOCgZhbnN3ZXIYAyABKAkSDAoEZmFjdBgEIAEoDRIQCghyZXZpZXdlchgFIAEoCRIoCgR0aW1lGAYgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcCq5AQoKUmV2aWV3TWFyaxIbChdSRVZJRVdfTUFSS19VTlNQRUNJRklFRBAAEhoKFlJFVklFV19NQVJLX1JFQUxfRVJST1IQARIdChlSRVZJRVdfTUFSS19XUk9OR19WRVJESUNUEAISHAoYUkVWSUVXX01BUktfQkFEX1FVRVNUSU9OEAMSGgoWUkVWSUVXX01BUktfV1JPTkdfRkFDVBAEEhkKFVJFVklFV19NQVJLX1dJVEhEUkFXThAFYgZwcm90bzM", [file_google_protobuf_timestamp]);
 
 /**
- * What a person made of a record. A later review of the same record replaces it.
+ * A person's decision on a record. A later review of the same record replaces it.
  *
  * @generated from message halluhunter.common.v1.Review
  */

@@ -105,7 +105,7 @@ export const QuestionSettingsSchema: GenMessage<QuestionSettings> = /*@__PURE__*
   messageDesc(file_halluhunter_common_v1_settings, 1);
 
 /**
- * How wary to be of facts that a graph may lack.
+ * How cautious to be about facts that the graph may be missing.
  *
  * @generated from enum halluhunter.common.v1.Fairness
  */

@@ -461,7 +461,7 @@ export const AccessService: GenService<{
     output: typeof GetSignInResponseSchema;
   },
   /**
-   * Ends OIDC's authorization code flow with PKCE, and starts a session. Anyone may try.
+   * Completes OIDC's authorization code flow with PKCE, and starts a session. Needs no token.
    *
    * @generated from rpc halluhunter.evaluator.v1.AccessService.SignIn
    */

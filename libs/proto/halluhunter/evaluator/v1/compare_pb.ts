@@ -23,7 +23,7 @@ export const file_halluhunter_evaluator_v1_compare: GenFile = /*@__PURE__*/
  */
 export type CompareHuntsRequest = Message<"halluhunter.evaluator.v1.CompareHuntsRequest"> & {
   /**
-   * The hunt to compare with, and the hunt in question.
+   * A is the reference hunt, and B is the hunt under test.
    *
    * @generated from field: string a = 1;
    */
@@ -49,7 +49,7 @@ export type CompareHuntsRequest = Message<"halluhunter.evaluator.v1.CompareHunts
   graph: string;
 
   /**
-   * The most broken questions to return, and the most mended. Default 100; at most 1,000.
+   * How many newly wrong questions to return, and how many newly right. Default 100; at most 1,000.
    *
    * @generated from field: optional uint32 examples = 5;
    */
@@ -145,7 +145,7 @@ export type Side = Message<"halluhunter.evaluator.v1.Side"> & {
   hunt?: Hunt | undefined;
 
   /**
-   * These are of the pairs alone, so that both sides count the same questions.
+   * Counted over paired questions only, so that both sides count the same questions.
    *
    * @generated from field: halluhunter.evaluator.v1.Tally tally = 2;
    */
@@ -306,7 +306,7 @@ export type Comparison = Message<"halluhunter.evaluator.v1.Comparison"> & {
   graph: string;
 
   /**
-   * What a reader must know before trusting the figures, in sentences.
+   * Warnings about the figures, as sentences.
    *
    * @generated from field: repeated string caveats = 10;
    */
@@ -341,7 +341,7 @@ export const ComparisonSchema: GenMessage<Comparison> = /*@__PURE__*/
   messageDesc(file_halluhunter_evaluator_v1_compare, 6);
 
 /**
- * How B stands to A.
+ * How B's accuracy compares with A's.
  *
  * @generated from enum halluhunter.evaluator.v1.Outcome
  */

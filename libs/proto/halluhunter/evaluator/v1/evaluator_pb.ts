@@ -52,7 +52,7 @@ export type StartHuntRequest = Message<"halluhunter.evaluator.v1.StartHuntReques
   concurrency?: number | undefined;
 
   /**
-   * The hunt pauses when it is spent. It never changes what is asked.
+   * The hunt pauses when this is spent. It never changes what is asked.
    *
    * @generated from field: halluhunter.target_gateway.v1.Budget budget = 5;
    */
@@ -253,7 +253,7 @@ export type ResumeHuntRequest = Message<"halluhunter.evaluator.v1.ResumeHuntRequ
   concurrency?: number | undefined;
 
   /**
-   * New limits for the whole hunt, what is spent already included. Those left unset stay.
+   * New limits for the whole hunt, including what is spent already. Unset limits are unchanged.
    *
    * @generated from field: halluhunter.target_gateway.v1.Budget budget = 3;
    */
@@ -379,7 +379,7 @@ export type PreviewQuestionsResponse = Message<"halluhunter.evaluator.v1.Preview
   questions: Question[];
 
   /**
-   * In the last message: chains passed over, by reason.
+   * In the last message: how many chains were skipped, by reason.
    *
    * @generated from field: map<string, uint32> skipped = 2;
    */

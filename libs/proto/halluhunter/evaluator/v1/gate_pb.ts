@@ -100,7 +100,7 @@ export type GateResult = Message<"halluhunter.evaluator.v1.GateResult"> & {
   baseline?: Baseline | undefined;
 
   /**
-   * From the baseline to round 0 and, if that was a drop, to the round that asked again.
+   * The change from the baseline to round 0 and, if that was a drop, to the repeat round.
    *
    * @generated from field: halluhunter.evaluator.v1.Difference difference = 7;
    */
@@ -213,7 +213,7 @@ export type CheckGateRequest = Message<"halluhunter.evaluator.v1.CheckGateReques
   huntId: string;
 
   /**
-   * Laid over the hunt's own gate.
+   * Overrides the hunt's own gate settings.
    *
    * @generated from field: halluhunter.evaluator.v1.GateSettings gate = 2;
    */
@@ -271,7 +271,7 @@ export const ListLatestGatesRequestSchema: GenMessage<ListLatestGatesRequest> = 
  */
 export type ListLatestGatesResponse = Message<"halluhunter.evaluator.v1.ListLatestGatesResponse"> & {
   /**
-   * By target.
+   * Sorted by target.
    *
    * @generated from field: repeated halluhunter.evaluator.v1.GateResult results = 1;
    */
@@ -305,7 +305,7 @@ export type ApproveBaselineRequest = Message<"halluhunter.evaluator.v1.ApproveBa
   huntId: string;
 
   /**
-   * Why, for those who come later.
+   * Why it was approved.
    *
    * @generated from field: string note = 3;
    */
@@ -363,7 +363,7 @@ export const ListBaselinesRequestSchema: GenMessage<ListBaselinesRequest> = /*@_
  */
 export type ListBaselinesResponse = Message<"halluhunter.evaluator.v1.ListBaselinesResponse"> & {
   /**
-   * By name.
+   * Sorted by name.
    *
    * @generated from field: repeated halluhunter.evaluator.v1.Baseline baselines = 1;
    */

@@ -131,8 +131,8 @@ export type HuntSettings = Message<"halluhunter.evaluator.v1.HuntSettings"> & {
   reviews?: number | undefined;
 
   /**
-   * The most earlier hunts of this target and graph that `learned` draws on after round 0.
-   * Default 30; or 0 when a seed is set, so that a seed always means the same questions.
+   * The most earlier hunts of this target and graph that `learned` learns from after round 0. Default 30; or 0 when a
+   * seed is set, so that a seed always gives the same questions.
    *
    * @generated from field: optional uint32 earlier_hunts = 17;
    */
@@ -396,7 +396,7 @@ export type Hunt = Message<"halluhunter.evaluator.v1.Hunt"> & {
   gateState: GateState;
 
   /**
-   * The newest whole revision of its verdicts.
+   * The newest complete revision of its verdicts.
    *
    * @generated from field: uint32 revision = 11;
    */

@@ -47,8 +47,8 @@ export type GateSettings = Message<"halluhunter.evaluator.v1.GateSettings"> & {
   baseline: string;
 
   /**
-   * A drop, of the whole or of one group, counts only if it is larger than this. Default 0.02. Unless it is raised,
-   * three facts that a steady target breaks count too.
+   * A drop, overall or in one group, counts only if it is larger than this. Default 0.02. Unless it is raised, three
+   * newly wrong facts also count, if the target otherwise answers consistently.
    *
    * @generated from field: optional double min_drop = 5;
    */
@@ -217,7 +217,7 @@ export enum SuiteSource {
   FIRST_ROUND = 2,
 
   /**
-   * A hunt's findings, but for those that review rejected and doubtful ones that it has not confirmed.
+   * A hunt's findings, except those that review rejected and doubtful ones that review has not confirmed.
    *
    * @generated from enum value: SUITE_SOURCE_FINDINGS = 3;
    */

@@ -24,7 +24,7 @@ export type RejudgeHuntRequest = Message<"halluhunter.evaluator.v1.RejudgeHuntRe
   id: string;
 
   /**
-   * What is unset stays as in the newest revision. With a method, only the tolerances do.
+   * Unset fields keep the newest revision's values. If a method is given, only the tolerances are kept.
    *
    * @generated from field: halluhunter.common.v1.JudgeSettings judge = 2;
    */

@@ -54,7 +54,7 @@ export type Schedule = Message<"halluhunter.evaluator.v1.Schedule"> & {
   concurrency?: number | undefined;
 
   /**
-   * For each hunt.
+   * The budget of each hunt.
    *
    * @generated from field: halluhunter.target_gateway.v1.Budget budget = 6;
    */
@@ -180,7 +180,7 @@ export const ListSchedulesRequestSchema: GenMessage<ListSchedulesRequest> = /*@_
  */
 export type ListSchedulesResponse = Message<"halluhunter.evaluator.v1.ListSchedulesResponse"> & {
   /**
-   * By name.
+   * Sorted by name.
    *
    * @generated from field: repeated halluhunter.evaluator.v1.ScheduleStatus schedules = 1;
    */

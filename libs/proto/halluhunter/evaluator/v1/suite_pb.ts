@@ -182,7 +182,7 @@ export const ListSuitesRequestSchema: GenMessage<ListSuitesRequest> = /*@__PURE_
  */
 export type ListSuitesResponse = Message<"halluhunter.evaluator.v1.ListSuitesResponse"> & {
   /**
-   * By name.
+   * Sorted by name.
    *
    * @generated from field: repeated halluhunter.evaluator.v1.Suite suites = 1;
    */

@@ -83,7 +83,7 @@ export type Tally = Message<"halluhunter.evaluator.v1.Tally"> & {
   doubtful: number;
 
   /**
-   * How many of the graded questions the interval counts as one, because they share subjects. At least 1.
+   * The design effect: how many graded questions count as one, because they share subjects. At least 1.
    *
    * @generated from field: double design_effect = 12;
    */
@@ -174,7 +174,7 @@ export const RelationTallySchema: GenMessage<RelationTally> = /*@__PURE__*/
   messageDesc(file_halluhunter_evaluator_v1_summary, 3);
 
 /**
- * Of a topic, or of a domain.
+ * The tallies of a topic or a domain.
  *
  * @generated from message halluhunter.evaluator.v1.TopicTally
  */
@@ -248,7 +248,7 @@ export type RoundSummary = Message<"halluhunter.evaluator.v1.RoundSummary"> & {
   types: TypeTally[];
 
   /**
-   * Of all rounds so far. Unset while the round is open, and when every entity has been asked about.
+   * Coverage after all rounds so far. Unset while the round is open, and when every entity has been asked about.
    *
    * @generated from field: optional double coverage = 6;
    */
@@ -288,7 +288,7 @@ export const RoundSummarySchema: GenMessage<RoundSummary> = /*@__PURE__*/
  */
 export type Trend = Message<"halluhunter.evaluator.v1.Trend"> & {
   /**
-   * Of the questions with this many hops; 0 is all questions.
+   * The trend covers questions with this many hops; 0 means all questions.
    *
    * @generated from field: uint32 hops = 1;
    */
@@ -310,7 +310,7 @@ export type Trend = Message<"halluhunter.evaluator.v1.Trend"> & {
   rSquared: number;
 
   /**
-   * Two-sided. It only describes, because each round depends on those before it.
+   * Two-sided. Descriptive only, because each round depends on those before it.
    *
    * @generated from field: double p_value = 5;
    */
@@ -325,8 +325,8 @@ export const TrendSchema: GenMessage<Trend> = /*@__PURE__*/
   messageDesc(file_halluhunter_evaluator_v1_summary, 6);
 
 /**
- * Questions that the target misses more often than like ones: those of the same round, type, hops, end asked for and
- * expected answer. Of hunts on a target that has no weak spot, at most 5% claim one.
+ * A group of questions that the target misses more often than comparable ones (same round, type, hops, end asked for
+ * and expected answer). If a target has no weak spot, at most 5% of hunts report one.
  *
  * @generated from message halluhunter.evaluator.v1.WeakSpot
  */
@@ -366,7 +366,7 @@ export type WeakSpot = Message<"halluhunter.evaluator.v1.WeakSpot"> & {
   firstRound?: Tally | undefined;
 
   /**
-   * The accuracy on like questions outside it.
+   * The accuracy on comparable questions outside it.
    *
    * @generated from field: double accuracy_elsewhere = 7;
    */
@@ -527,7 +527,7 @@ export type Summary = Message<"halluhunter.evaluator.v1.Summary"> & {
   total?: Tally | undefined;
 
   /**
-   * Chains passed over because they make no fair question, by reason.
+   * How many chains were skipped because they make no fair question, by reason.
    *
    * @generated from field: map<string, uint32> skipped = 4;
    */
@@ -607,7 +607,7 @@ export type Summary = Message<"halluhunter.evaluator.v1.Summary"> & {
   departures: string[];
 
   /**
-   * The head of the audit trail now. Reviews and revisions move it on from the hunt's own.
+   * The current head of the audit trail. After a review or a revision it differs from Hunt.audit_head.
    *
    * @generated from field: string audit_head = 16;
    */

@@ -65,7 +65,7 @@ export type GetTrendsResponse = Message<"halluhunter.evaluator.v1.GetTrendsRespo
   groups: TrendGroup[];
 
   /**
-   * The targets that were hunted in this time, whichever was asked for.
+   * All targets that were hunted in this period, ignoring the request's target.
    *
    * @generated from field: repeated string targets = 2;
    */
@@ -166,7 +166,7 @@ export type TrendPoint = Message<"halluhunter.evaluator.v1.TrendPoint"> & {
   startTime?: Timestamp | undefined;
 
   /**
-   * Of round 0, with the newest verdicts, before review.
+   * Round 0's tally, with the newest verdicts, before review.
    *
    * @generated from field: halluhunter.evaluator.v1.Tally tally = 3;
    */

@@ -204,7 +204,7 @@ export const JudgeService: GenService<{
  */
 export const GradingService: GenService<{
   /**
-   * As JudgeReplies, with the judge model's calls on a hunt's ledger.
+   * Like JudgeReplies, but calls to the judge model are stored and charged to a hunt.
    *
    * @generated from rpc halluhunter.judge.v1.GradingService.GradeReplies
    */

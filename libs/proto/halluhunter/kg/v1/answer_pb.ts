@@ -151,7 +151,7 @@ export const LookUpAnswersResponseSchema: GenMessage<LookUpAnswersResponse> = /*
   messageDesc(file_halluhunter_kg_v1_answer, 4);
 
 /**
- * How an entity stands to the true answers. A name with several bearers takes the first of these that fits one.
+ * How an entity relates to the true answers. A name shared by several entities gets the first value that fits.
  *
  * @generated from enum halluhunter.kg.v1.Standing
  */
@@ -174,7 +174,7 @@ export enum Standing {
   NARROWER = 2,
 
   /**
-   * It contains a true answer, or took its place, or gave way to it.
+   * It contains a true answer, or is its successor or predecessor.
    *
    * @generated from enum value: STANDING_VAGUE = 3;
    */
@@ -206,7 +206,7 @@ export const StandingSchema: GenEnum<Standing> = /*@__PURE__*/
  */
 export const AnswerService: GenService<{
   /**
-   * Says what the names in a reply stand for, on the whole graph.
+   * Resolves the names in a reply to entities, using the whole graph.
    *
    * @generated from rpc halluhunter.kg.v1.AnswerService.LookUpAnswers
    */

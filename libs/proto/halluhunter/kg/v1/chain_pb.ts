@@ -76,7 +76,7 @@ export type Draw = Message<"halluhunter.kg.v1.Draw"> & {
   seed: string;
 
   /**
-   * The page covers this many places of the shuffle, from offset on.
+   * The page covers this many positions of the shuffle, starting at offset.
    *
    * @generated from field: uint32 offset = 6;
    */
@@ -95,7 +95,7 @@ export type Draw = Message<"halluhunter.kg.v1.Draw"> & {
   need: Need;
 
   /**
-   * Takes the relations, or the subjects, in turn, so that a rare one comes as early as a common one.
+   * Cycles through the relations, or the subjects, so that rare ones come as early as common ones.
    *
    * @generated from field: bool in_turn = 9;
    */
@@ -215,7 +215,7 @@ export type LookUp = Message<"halluhunter.kg.v1.LookUp"> & {
   seed: string;
 
   /**
-   * The name of one to have among them, if the relation has it and it is surely false here.
+   * The name of an answer to include among them, if the relation has it and it is certainly false here.
    *
    * @generated from field: string wrong_answer = 5;
    */
@@ -438,7 +438,7 @@ export type ChainTruth = Message<"halluhunter.kg.v1.ChainTruth"> & {
   wrongAnswers: Node[];
 
   /**
-   * Whether the answer is so much commoner than any wrong one that guessing would find it.
+   * Whether the answer is so much more common than the wrong ones that it could be guessed.
    *
    * @generated from field: bool dominates = 5;
    */

@@ -100,7 +100,7 @@ export type Change = Message<"halluhunter.kg.v1.Change"> & {
   changed: boolean;
 
   /**
-   * If so, the chains to ask about in its place, the best first. None when its fact is gone.
+   * If so, replacement chains, the best first. Empty when its fact is gone.
    *
    * @generated from field: repeated halluhunter.kg.v1.Chain successors = 2;
    */
@@ -194,13 +194,13 @@ export const FindCategoriesResponseSchema: GenMessage<FindCategoriesResponse> = 
   messageDesc(file_halluhunter_kg_v1_evidence, 7);
 
 /**
- * For the evaluator, which keeps frozen questions up to date with their graph, and groups them for gates.
+ * For the evaluator: detects which stored questions a new graph version affects, and groups questions for gates.
  *
  * @generated from service halluhunter.kg.v1.EvidenceService
  */
 export const EvidenceService: GenService<{
   /**
-   * A digest of all in the graph that each question's answer rests on.
+   * A hash of everything in the graph that each question's answer depends on.
    *
    * @generated from rpc halluhunter.kg.v1.EvidenceService.DigestEvidence
    */

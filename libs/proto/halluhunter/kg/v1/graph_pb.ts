@@ -138,7 +138,7 @@ export const ImportGraphRequestSchema: GenMessage<ImportGraphRequest> = /*@__PUR
   messageDesc(file_halluhunter_kg_v1_graph, 2);
 
 /**
- * How to read files. Whatever is left unset is guessed, and a file that is too ambiguous for that is refused.
+ * How to read files. Unset fields are guessed, and a file that is too ambiguous to guess is refused.
  *
  * @generated from message halluhunter.kg.v1.FileOptions
  */
@@ -189,7 +189,8 @@ export type FileOptions = Message<"halluhunter.kg.v1.FileOptions"> & {
   mappingFile: string;
 
   /**
-   * Of files with no byte order mark, such as "windows-1250" or "gbk". Default: UTF-8, or the one named for these bytes before.
+   * The encoding of files with no byte order mark, such as "windows-1250" or "gbk". Default: UTF-8, or the encoding
+   * that was given when the same bytes were last imported.
    *
    * @generated from field: string encoding = 8;
    */
@@ -203,7 +204,7 @@ export type FileOptions = Message<"halluhunter.kg.v1.FileOptions"> & {
   mappingIsFallback: boolean;
 
   /**
-   * Mappings that the caller used for other files. One that fits this table's headings keeps its columns left out.
+   * Mappings used for other files. If one matches this table's headings, the columns that it leaves out stay out.
    *
    * @generated from field: repeated string earlier_mappings = 10;
    */
@@ -617,7 +618,7 @@ export const ListGraphsRequestSchema: GenMessage<ListGraphsRequest> = /*@__PURE_
  */
 export type ListGraphsResponse = Message<"halluhunter.kg.v1.ListGraphsResponse"> & {
   /**
-   * The newest version of each name, by name.
+   * The newest version of each graph, sorted by name.
    *
    * @generated from field: repeated halluhunter.kg.v1.Graph graphs = 1;
    */

@@ -135,14 +135,14 @@ export type MeasureCoverageRequest = Message<"halluhunter.kg.v1.MeasureCoverageR
   graph: string;
 
   /**
-   * V is the entities of these topics; none means the whole graph.
+   * V, the set of all entities, is those of these topics; no topics means the whole graph.
    *
    * @generated from field: repeated string topics = 2;
    */
   topics: string[];
 
   /**
-   * Entities asked about, which join S.
+   * Entities to add to S, the set of those asked about. N(S) is the set of their neighbours.
    *
    * @generated from field: repeated string entities = 3;
    */
@@ -244,14 +244,14 @@ export const ProfileChainsRequestSchema: GenMessage<ProfileChainsRequest> = /*@_
  */
 export type Frontier = Message<"halluhunter.kg.v1.Frontier"> & {
   /**
-   * Whether it is in N(S), which it would leave.
+   * Whether it is in N(S) now. Asking about it would remove it from there.
    *
    * @generated from field: bool near = 1;
    */
   near: boolean;
 
   /**
-   * The numbers of its neighbours that would join N(S). A hub's are a sample, in which each stands for `weight`.
+   * The numbers of its neighbours that would join N(S). For a hub this is a sample, each counting as `weight`.
    *
    * @generated from field: repeated uint32 far = 2;
    */
@@ -350,14 +350,14 @@ export const NodeProfileSchema: GenMessage<NodeProfile> = /*@__PURE__*/
  */
 export type ChainProfile = Message<"halluhunter.kg.v1.ChainProfile"> & {
   /**
-   * From the first subject to the last object, as places in the response's `nodes`. Empty if the graph lacks the chain.
+   * Indexes into the response's `nodes`, from the first subject to the last object. Empty if the chain is unknown.
    *
    * @generated from field: repeated uint32 nodes = 1;
    */
   nodes: number[];
 
   /**
-   * The rest is of its last fact: the relation's label, and how many facts the relation has.
+   * The remaining fields describe its last fact. These two are the relation's label and its number of facts.
    *
    * @generated from field: string relation_label = 2;
    */
@@ -454,7 +454,7 @@ export const SearchService: GenService<{
     output: typeof MeasureCoverageResponseSchema;
   },
   /**
-   * What the graph shows of how well known each chain is, and what asking it would add to coverage.
+   * Features of each chain that suggest how well known it is, and what asking it would add to coverage.
    *
    * @generated from rpc halluhunter.kg.v1.SearchService.ProfileChains
    */

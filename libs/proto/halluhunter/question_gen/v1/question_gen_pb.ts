@@ -59,7 +59,7 @@ export type Order = Message<"halluhunter.question_gen.v1.Order"> & {
   wrongAnswer: string;
 
   /**
-   * Asks only where other answers are surely false, so a Yes only of a chain that could be a No.
+   * Makes a question only if other answers are certainly false, so a Yes only from a chain that could be a No.
    *
    * @generated from field: bool refutable = 7;
    */
@@ -288,7 +288,7 @@ export const SurveyGraphResponseSchema: GenMessage<SurveyGraphResponse> = /*@__P
  */
 export type RewriteQuestionsRequest = Message<"halluhunter.question_gen.v1.RewriteQuestionsRequest"> & {
   /**
-   * The hunt whose ledger keeps the rewrites and counts their cost.
+   * The hunt that the rewrites are stored for and charged to.
    *
    * @generated from field: string hunt_id = 1;
    */

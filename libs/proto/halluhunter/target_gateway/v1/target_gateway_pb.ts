@@ -189,7 +189,7 @@ export type Target = Message<"halluhunter.target_gateway.v1.Target"> & {
   model: string;
 
   /**
-   * Calls in flight for a hunt that does not say.
+   * The default number of calls in flight for a hunt.
    *
    * @generated from field: uint32 concurrency = 3;
    */
@@ -411,7 +411,7 @@ export const EstimateCallsResponseSchema: GenMessage<EstimateCallsResponse> = /*
   messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 13);
 
 /**
- * Of calls that brought a reply. Percentiles are within 2%.
+ * Measured over calls that returned a reply. Percentiles are accurate to 2%.
  *
  * @generated from message halluhunter.target_gateway.v1.Latency
  */
@@ -508,7 +508,7 @@ export type Usage = Message<"halluhunter.target_gateway.v1.Usage"> & {
   modelVersions: string[];
 
   /**
-   * Calls that were refused for coming too fast.
+   * Calls that were rejected by a rate limit.
    *
    * @generated from field: uint32 throttled_calls = 9;
    */
@@ -725,7 +725,7 @@ export const LedgerService: GenService<{
     output: typeof GetUsageResponseSchema;
   },
   /**
-   * Sets a hunt's terms. It is a call and not an event, so that they hold before anything is spent.
+   * Sets a hunt's budget and related settings. It is a call, not an event, so they apply before anything is spent.
    *
    * @generated from rpc halluhunter.target_gateway.v1.LedgerService.SetTerms
    */
@@ -735,8 +735,8 @@ export const LedgerService: GenService<{
     output: typeof SetTermsResponseSchema;
   },
   /**
-   * Asks a model for a service's own ends. Each reply is stored, and is not bought again within its job.
-   * An outage, a bad key or a spent budget is FAILED_PRECONDITION with the reason, and pauses a running hunt.
+   * Calls a model for another service. Replies are cached per job, so none is paid for twice. An outage, a bad key or a
+   * spent budget is FAILED_PRECONDITION with the reason, and pauses a running hunt.
    *
    * @generated from rpc halluhunter.target_gateway.v1.LedgerService.Complete
    */
