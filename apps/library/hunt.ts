@@ -8,7 +8,7 @@ import type { Summary } from "../../libs/proto/halluhunter/evaluator/v1/summary_
 import type { Api } from "../runtime/connect.ts";
 import { forDataUse } from "../runtime/data-dir.ts";
 import { huntSettings } from "../runtime/hunts/settings.ts";
-import { checkPlanned, goOn, resumedMemo, startPlanned } from "../runtime/hunts/start.ts";
+import { checkPlanned, goOn, resumedCommand, startPlanned } from "../runtime/hunts/start.ts";
 import { watchHunt } from "../runtime/hunts/watch.ts";
 import { resultOf, unfinished, writeGate } from "../runtime/results/gate.ts";
 import { writeResults } from "../runtime/results/results.ts";
@@ -90,7 +90,7 @@ export async function runHunt(options: HuntOptions): Promise<HuntResult> {
 /** Goes on with a hunt that was paused or interrupted. A target that is a function must be given again. */
 export async function resumeHunt(id: string, options: ResumeOptions = {}): Promise<HuntResult> {
   const settings = forDataUse(await settingsOf(options), "reads");
-  const earlier = resumedMemo(settings, id);
+  const earlier = resumedCommand(settings, id);
   const saved = { ...earlier, target: withFunction(earlier.target, options) };
   return withHuntApi(settings, saved, async (api) => {
     await goOn(api, settings, id, saved);

@@ -2,7 +2,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, expect, test, vi } from "vitest";
-import { resumedMemo } from "../../apps/runtime/hunts/start.ts";
+import { resumedCommand } from "../../apps/runtime/hunts/start.ts";
 import { saveCommand } from "../../apps/runtime/saved-command.ts";
 import { resolveSettings } from "../../apps/runtime/settings/settings.ts";
 import { packageFile } from "../../libs/paths.ts";
@@ -72,7 +72,7 @@ test("a named key does not follow a flag to another host", async () => {
   const definition = { kind: "endpoint", baseUrl: "https://first.example", model: "m", apiKeyEnv: "WORK_KEY" };
   saveCommand(folder, "h", { format: 1, target: { name: "endpoint", definition } });
   const resumed = async (address) =>
-    resumedMemo(await resolveSettings({ "data-dir": folder, "base-url": address }), "h").target.definition.apiKeyEnv;
+    resumedCommand(await resolveSettings({ "data-dir": folder, "base-url": address }), "h").target.definition.apiKeyEnv;
   expect(await resumed("https://first.example/v1")).toBe("WORK_KEY");
   expect(await resumed("https://other.example")).toBeUndefined();
 });

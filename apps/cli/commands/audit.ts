@@ -91,10 +91,9 @@ export function auditVerify(settings: Resolved, id: string | undefined): Promise
   });
 }
 
-export const auditLog = (settings: Resolved, huntId: string): Promise<number> =>
+export const auditLog = (settings: Resolved, huntId: string): Promise<void> =>
   withApi(settings, { needs: ["audit"] }, async (api) => {
     for await (const { entries } of pages((paging) => api.trails.listEntries({ huntId, ...paging }))) {
       await print(settings.json ? jsonLines(entries.map(entryJson)) : entries.map(entryText).join(""));
     }
-    return EXIT.done;
   });

@@ -24,7 +24,7 @@ export function deleteHunts(settings: Resolved, id: string | undefined): Promise
   return withApi(settings, { needs: ["target-gateway", "evaluator"] }, async (api) => {
     if (id) {
       await api.deletions.deleteHunt({ id, note, dryRun }, { timeoutMs: DELETE_WAIT_MS });
-      await report(id);
+      return report(id);
     }
     let found = false;
     for await (const old of api.deletions.deleteOldHunts({ olderThanDays: days!, note, dryRun })) {

@@ -4,7 +4,7 @@ import { invalid } from "../../../libs/errors.ts";
 import type { HuntSettings } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import type { Api } from "../../runtime/connect.ts";
 import { huntSettings } from "../../runtime/hunts/settings.ts";
-import { checkPlanned, goOn, type Planned, resumedMemo, startPlanned } from "../../runtime/hunts/start.ts";
+import { checkPlanned, goOn, type Planned, resumedCommand, startPlanned } from "../../runtime/hunts/start.ts";
 import { commandToSave, withHuntApi } from "../../runtime/saved-command.ts";
 import type { Resolved } from "../../runtime/settings/settings.ts";
 import { chosenTargets, LOCAL } from "../../runtime/settings/targets.ts";
@@ -78,7 +78,7 @@ export async function hunt(settings: Resolved): Promise<number> {
 }
 
 export function resume(settings: Resolved, id: string): Promise<number> {
-  const saved = resumedMemo(settings, id);
+  const saved = resumedCommand(settings, id);
   return withHuntApi(settings, saved, async (api) => {
     await goOn(api, settings, id, saved);
     return follow(api, id, settings, saved);

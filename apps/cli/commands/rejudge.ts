@@ -23,11 +23,8 @@ function changesText({ revision, total, changes }: RejudgeHuntResponse): string 
 
 export async function rejudge(settings: Resolved, id: string): Promise<void> {
   const earlier = loadCommand(settings["data-dir"], id);
-  const saved = commandToSave(
-    settings,
-    undefined,
-    settings["judge-model"] ? { ...earlier, judgeModel: undefined } : earlier,
-  );
+  const kept = settings["judge-model"] ? { ...earlier, judgeModel: undefined } : earlier;
+  const saved = commandToSave(settings, undefined, kept);
   return withHuntApi(settings, saved, async (api) => {
     const out = saved.out ?? huntFolder(settings["data-dir"], id);
     if (saved.out) await makeOutFolder(saved.out);

@@ -25,10 +25,8 @@ import { printList } from "../output/list.ts";
 function scheduleOf(name: string, given: Config, at: string): Schedule {
   const { cron = "", "time-zone": timeZone = "", graph = "", target = "", concurrency } = given;
   const settings = huntSettingsOn(graph, given, target);
-  return checkSchedule(
-    create(ScheduleSchema, { name, cron, timeZone, settings, concurrency, budget: budgetOf(given) }),
-    at,
-  );
+  const schedule = create(ScheduleSchema, { name, cron, timeZone, settings, concurrency, budget: budgetOf(given) });
+  return checkSchedule(schedule, at);
 }
 
 /** A schedule inherits only `templates` and `prompts` from the top level of the config. */

@@ -54,13 +54,8 @@ export async function serve(settings: Resolved, given: string | undefined): Prom
   async function ready(): Promise<void> {
     if (draining) throw new Fault("unavailable", "The server is shutting down.");
     if (!checked || performance.now() - checked.at > CHECK_SHARED_MS) {
-      checked = {
-        at: performance.now(),
-        answered: atMost(
-          CHECK_WAIT_MS,
-          system.check().then(() => true),
-        ),
-      };
+      const healthy = system.check().then(() => true);
+      checked = { at: performance.now(), answered: atMost(CHECK_WAIT_MS, healthy) };
     }
     if (!(await checked.answered)) throw new Fault("unavailable", "A store or the bus is slow to answer.");
   }

@@ -24,12 +24,11 @@ export async function serverTargets(api: Api, settings: Resolved): Promise<strin
   throw invalid(`With --server, name one of its targets with --target. It has: ${names.join(", ") || "none"}.`);
 }
 
-export const targetList = (settings: Resolved): Promise<number> =>
+export const targetList = (settings: Resolved): Promise<void> =>
   withApi(settings, { needs: ["target-gateway"], targets: declaredTargets(settings) }, async (api) => {
     const targets = (await allTargets(api)).map(({ name, model, concurrency }) => ({ name, model, concurrency }));
     const rows = targets.map(({ name, model, concurrency }) => [name, oneLine(model, 60), String(concurrency)]);
     await print(settings.json ? `${JSON.stringify(targets)}\n` : table([["target", "model", "concurrency"], ...rows]));
-    return EXIT.done;
   });
 
 function checkJson(target: string, { prompt, reply, problem }: CheckTargetResponse): object {

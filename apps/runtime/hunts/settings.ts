@@ -51,7 +51,7 @@ type QuestionSettings = Required<
 >;
 
 /** Rejects unknown exclusions, since a typo would send the target private data. Templates may be for another graph. */
-export async function graphToAsk(api: Api, settings: Resolved): Promise<string> {
+async function graphToAsk(api: Api, settings: Resolved): Promise<string> {
   const graph = await pinGraph(api, settings, settings.graph);
   const { exclude = [], templates = {} } = settings;
   const findRelations = [...exclude, ...Object.keys(templates)];
@@ -70,7 +70,7 @@ export async function graphToAsk(api: Api, settings: Resolved): Promise<string> 
 export const questionSettings = async (api: Api, settings: Resolved): Promise<QuestionSettings> =>
   questionSettingsOn(await graphToAsk(api, settings), settings);
 
-export function questionSettingsOn(graph: string, settings: Config): QuestionSettings {
+function questionSettingsOn(graph: string, settings: Config): QuestionSettings {
   const { topic: topics = [], types = [], hops = [], ask = [], seed = 0 } = settings;
   return { graph, topics, types, hops, ask, seed, reviews: settings.reviews, questionSettings: wordingOf(settings) };
 }

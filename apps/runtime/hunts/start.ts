@@ -19,14 +19,10 @@ export interface Planned {
   saved: SavedCommand;
 }
 
-async function checkFree(api: Api, id: string): Promise<void> {
-  if (!(await api.hunts.getHunt({ id }).catch(ignoring("not_found")))) return;
-  throw invalid(`There is a hunt "${id}" already. Run "halluhunter resume ${id}", or choose another --id.`);
-}
-
 /** Finds a taken id, a missing key or a bad folder before anything has been spent. */
 export async function checkPlanned(api: Api, { id, target, saved }: Planned): Promise<void> {
-  await checkFree(api, id);
+  if (await api.hunts.getHunt({ id }).catch(ignoring("not_found")))
+    throw invalid(`There is a hunt "${id}" already. Run "halluhunter resume ${id}", or choose another --id.`);
   await api.targets.getTarget({ name: target });
   if (saved.out) await makeOutFolder(saved.out);
 }
@@ -76,7 +72,7 @@ function resumedTarget(settings: Resolved, earlier: ChosenTarget): ChosenTarget 
   return overridden({ name: earlier.name, definition }, { ...earlier.overrides, ...overridesOf(settings) });
 }
 
-export function resumedMemo(settings: Resolved, id: string): SavedCommand {
+export function resumedCommand(settings: Resolved, id: string): SavedCommand {
   const earlier = loadCommand(settings["data-dir"], id);
   const target = earlier.target && !settings.server ? resumedTarget(settings, earlier.target) : earlier.target;
   return commandToSave(settings, target, earlier);

@@ -42,27 +42,15 @@ function tallyJson(tally: Tally): object {
 const typesJson = (types: TypeTally[]): object =>
   Object.fromEntries(types.map(({ type, tally }) => [questionTypes.word(type), tallyJson(tally!)]));
 
-const roundJson = ({
-  round,
-  questions,
-  tally,
-  relativeChange,
-  coverage,
-  reach,
-  types,
-  hops,
-}: RoundSummary): object => ({
-  ...{ round, questions, ...tallyJson(tally!) },
-  ...{
-    relativeChange: relativeChange ?? null,
-    coverage: coverage ?? null,
-    reach: reach ?? null,
+function roundJson({ round, questions, tally, types, hops, ...shares }: RoundSummary): object {
+  const { relativeChange = null, coverage = null, reach = null } = shares;
+  const byHops = hops.map((each) => [each.hops, { ...tallyJson(each.tally!), types: typesJson(each.types) }]);
+  return {
+    ...{ round, questions, ...tallyJson(tally!), relativeChange, coverage, reach },
     types: typesJson(types),
-  },
-  hops: Object.fromEntries(
-    hops.map((each) => [each.hops, { ...tallyJson(each.tally!), types: typesJson(each.types) }]),
-  ),
-});
+    hops: Object.fromEntries(byHops),
+  };
+}
 
 /** The accuracy is round 0's, the only one that estimates the target's. */
 const topicJson = ({ name, firstRound, total, rounds }: TopicTally): object => ({
@@ -91,23 +79,13 @@ const confirmationJson = (confirmation: Confirmation): object => ({
 });
 
 function usageJson(usage: Usage): object {
-  const {
-    inputTokens,
-    outputTokens,
-    reasoningTokens,
-    cost,
-    latency,
-    purposes: parts,
-    budget,
-    ...counts
-  } = fields(usage);
+  const { inputTokens, outputTokens, reasoningTokens, ...rest } = fields(usage);
+  const { cost, latency, purposes: parts, budget, ...counts } = rest;
   return {
     ...counts,
-    ...{
-      inputTokens: Number(inputTokens),
-      outputTokens: Number(outputTokens),
-      reasoningTokens: Number(reasoningTokens),
-    },
+    inputTokens: Number(inputTokens),
+    outputTokens: Number(outputTokens),
+    reasoningTokens: Number(reasoningTokens),
     cost: cost ?? null,
     latency: latency ? fields(latency) : null,
     ...(budget && {
@@ -119,14 +97,8 @@ function usageJson(usage: Usage): object {
   };
 }
 
-function manifestJson({
-  settings,
-  targetModel,
-  embeddingVersion,
-  templatesVersion,
-  sentenceModel,
-  suite,
-}: Manifest): object {
+function manifestJson(manifest: Manifest): object {
+  const { settings, targetModel, embeddingVersion, templatesVersion, sentenceModel, suite } = manifest;
   const { graph, topics, target, types, hops, ask, strategy, rounds, questions, seed } = settings!;
   const { judge, paper, preset, confirm, stopping } = settings!;
   return {
