@@ -8,7 +8,7 @@ import { delimitedTable } from "./tables/delimited.ts";
 import { FOLDER_READERS } from "./tables/folder.ts";
 import { readFacts } from "./tables/layout.ts";
 import { parseMapping } from "./tables/mapping.ts";
-import { filled, headOf, type Table } from "./tables/table.ts";
+import { filled, headOf, reportHidden, type Table } from "./tables/table.ts";
 
 type Format = "table" | "xlsx" | "json" | "Turtle" | "N-Triples";
 
@@ -52,17 +52,24 @@ async function chooseSheets(source: Source, intake: Intake): Promise<Table[]> {
     if (!sheet) throw invalid(`${source.name} has no sheet ${quote(wanted)}. It has ${names(sheets)}.`);
     return [sheet];
   }
-  const tables = sheets.filter(({ sheet }) => graphTableOf(`${sheet}.tsv`));
+  const hidden = sheets.filter((sheet) => sheet.hidden?.sheet);
+  const shown = sheets.filter((sheet) => !hidden.includes(sheet));
+  if (hidden.length > 0) intake.notes.push(`Left out hidden sheets: ${names(hidden)}. To read one, pass --sheet.`);
+  const tables = shown.filter(({ sheet }) => graphTableOf(`${sheet}.tsv`));
   if (tables.length > 1 && tables.some(({ sheet }) => /^triples$/i.test(sheet!))) return tables;
   const used: Table[] = [];
   const headed: Table[] = [];
-  for (const sheet of sheets) {
+  for (const sheet of shown) {
     const head = await headOf(sheet);
     if (head.length > 0) used.push(sheet);
     // A cover sheet has a few notes, and no rows of three cells.
     if (head.filter(({ cells }) => filled(cells) > 2).length > 1) headed.push(sheet);
   }
   const chosen = headed[0] ?? used[0];
+  if (!chosen && hidden.length > 0)
+    throw invalid(
+      `${source.name} has no rows outside its hidden sheets (${names(hidden)}). To read one, pass --sheet.`,
+    );
   if (!chosen) throw invalid(`${source.name} is empty. It needs a header and rows.`);
   const others = used.filter((sheet) => sheet !== chosen);
   if (others.length > 0)
@@ -108,6 +115,7 @@ export async function readGraph(sources: Source[], options: ImportOptions = {}):
     for (const { table } of tables.filter((_, i) => roles[i] === role)) {
       if (!role || role === "triples") await readFacts(table, intake, role && (described ? "ids" : "triples"));
       else intake.count(`rows of ${role}`, await FOLDER_READERS[role](table, intake));
+      reportHidden(table, intake);
     }
   }
   intake.end();

@@ -3,9 +3,19 @@ import { quote } from "../../../../libs/errors.ts";
 import type { Literal } from "../../graph/content.ts";
 import { dateLiteral, quantityLiteral } from "../../graph/literal.ts";
 import { BadValue } from "../intake.ts";
-import { dateOfDayNumber, Evidence, hasShortYear, readDate, readNumber, type Spelling, shortest } from "./spelling.ts";
-import type { Table } from "./table.ts";
-import { splitUnit } from "./units.ts";
+import { Placeholders } from "./placeholders.ts";
+import {
+  dateOfDayNumber,
+  Evidence,
+  hasShortYear,
+  readDate,
+  readNumber,
+  type Spelling,
+  scaled,
+  shortest,
+} from "./spelling.ts";
+import type { StoredNumber, Table } from "./table.ts";
+import { CURRENCY, isCounted, splitScale, splitUnit } from "./units.ts";
 
 export const KINDS = ["entity", "text", "quantity", "date"] as const;
 export type Kind = (typeof KINDS)[number];
@@ -23,9 +33,10 @@ export const isYear = (text: string): boolean => /^(1\d|20)\d\d$/.test(text);
 const isDayNumber = (text: string): boolean => /^[1-6]\d{4}([.,]\d+)?$/.test(text);
 const compactDate = (text: string): string => text.replace(/^((?:1\d|20)\d\d)([01]\d)([0-3]\d)$/, "$1-$2-$3");
 
+const VALUE_START = new RegExp(String.raw`^\(?(?:[\d+−.-]|(?:${CURRENCY})(?!\p{L}))|^\p{L}{3,9}\.?,?[ -].*\d{4}`, "u");
+
 /** Whether a text could be a number or a date at all. Most names fail this at once. */
-export const mayBeValue = (text: string): boolean =>
-  text.length <= 100 && /^[\d+−.$€£¥₹-]|^\p{L}{3,9}\.?,?[ -].*\d{4}/u.test(text);
+export const mayBeValue = (text: string): boolean => text.length <= 100 && VALUE_START.test(text);
 
 /** Whether a text is a date or a number, with or without a unit. */
 export const isValue = (text: string): boolean =>
@@ -63,9 +74,14 @@ export class Column {
   readonly #conventions: Conventions;
   readonly #decimal: Evidence<"point" | "comma">;
   readonly #dateOrder: Evidence<"dmy" | "mdy">;
-  readonly #seen = { all: 0, dates: 0, numbers: 0, years: 0, padded: 0, dayNumbers: 0 };
+  readonly #seen = { all: 0, dates: 0, numbers: 0, years: 0, padded: 0, dayNumbers: 0, noYears: 0 };
+  readonly #counted: boolean;
+  readonly placeholders: Placeholders;
 
-  constructor(name: string, conventions: Conventions) {
+  /** `unit` is the one that its heading gives. */
+  constructor(name: string, conventions: Conventions, unit = "") {
+    this.#counted = isCounted(name, splitScale(unit).rest);
+    this.placeholders = new Placeholders(name, unit, DATE_NAME.test(name));
     this.#name = name;
     this.#conventions = conventions;
     this.#decimal = new Evidence(conventions.decimal);
@@ -74,18 +90,26 @@ export class Column {
 
   see(text: string): void {
     const seen = this.#seen;
+    if (this.placeholders.isNoDate(text)) return;
     seen.all++;
     if (!mayBeValue(text)) return;
     const date = readDate(DATE_NAME.test(this.#name) ? compactDate(text) : text);
-    if (date) this.#dateOrder.see(date);
+    if (date) {
+      this.#dateOrder.see(date);
+      this.placeholders.seeDate(date.dmy ?? date.mdy!);
+    }
     if (date || hasShortYear(text)) {
       seen.dates++;
       return;
     }
-    const number = readNumber(splitUnit(text)?.number ?? "");
-    if (!number) return;
+    const amount = splitUnit(text, this.#counted);
+    const number = amount && readNumber(amount.number);
+    // "(2019)" is an uncertain year, not a debt.
+    if (!number || (/^\(\d{4}\)$/.test(text) && DATE_NAME.test(this.#name))) return;
+    this.placeholders.seeNumber(Number(number.point ?? number.comma) * 10 ** amount.power);
     seen.numbers++;
     if (isYear(text)) seen.years++;
+    if (/^(0|-1|9999)$/.test(text)) seen.noYears++;
     if (isDayNumber(text)) seen.dayNumbers++;
     if (/^0\d+$/.test(text)) seen.padded++;
     if (!CODE_NAME.test(this.#name)) this.#decimal.see(number);
@@ -93,13 +117,13 @@ export class Column {
 
   /** What most of its values are. */
   get kind(): Kind {
-    const { all, dates, numbers, years, padded, dayNumbers } = this.#seen;
+    const { all, dates, numbers, years, padded, dayNumbers, noYears } = this.#seen;
     if (padded > 0) return "text";
     if (2 * (dates + numbers) < all || all === 0) return "entity";
-    if (dates > numbers - years && dates > 0) return "date";
+    if (dates > numbers - years - noYears && dates > 0) return "date";
     if (CODE_NAME.test(this.#name)) return "text";
     if (2 * dayNumbers > numbers && ONLY_DATE_NAME.test(this.#name)) return "date";
-    return years === numbers && DATE_NAME.test(this.#name) ? "date" : "quantity";
+    return years > 0 && years + noYears === numbers && DATE_NAME.test(this.#name) ? "date" : "quantity";
   }
 
   /** The date that `text` spells, if any. */
@@ -107,7 +131,7 @@ export class Column {
     if (hasShortYear(text))
       throw new BadValue(`${quote(text)} does not say its century. Write the year in four digits.`);
     if (isDayNumber(text)) return dateLiteral(this.#conventions.readDayNumber(text), precision);
-    if (this.#seen.dayNumbers > this.#seen.years && /^\d{1,4}$/.test(text)) {
+    if (this.#seen.dayNumbers > this.#seen.years && /^(?!0$)\d{1,4}$/.test(text)) {
       throw new BadValue(
         `${quote(text)} could be a year or a spreadsheet's day number. Format the column as dates, and save it again.`,
       );
@@ -131,10 +155,17 @@ export class Column {
     throw new BadValue(`${quote(text)} could be ${point} or ${comma}. Pass --decimal point or --decimal comma.`);
   }
 
-  /** `unit` serves when the text has none of its own. */
-  quantity(text: string, unit = ""): Literal | undefined {
-    const parts = splitUnit(unit && text.endsWith(unit) ? text.slice(0, -unit.length).trim() : text);
-    const number = parts && this.number(parts.number);
-    return number ? quantityLiteral(shortest(number), parts.unit || unit) : undefined;
+  /** `unit`, which may hold a scale as "million USD" does, serves when the text has none of its own. */
+  quantity(text: string, unit = "", stored?: StoredNumber): Literal | undefined {
+    const given = splitScale(unit);
+    const bare = unit && text.endsWith(unit) ? text.slice(0, -unit.length).trim() : text;
+    const parts = splitUnit(bare, this.#counted || (given.rest !== "" && isCounted("", given.rest)));
+    const number = parts && (stored ? parts.number : this.number(parts.number));
+    if (!number) return undefined;
+    const power = parts.power || (parts.unit === "%" ? 0 : given.power);
+    // Whatever rounds to the figure that a cell shows is right, so the digits that it hides are right too.
+    const half = 0.5 / 10 ** (number.split(".")[1]?.length ?? 0);
+    const bounds = stored?.rounded ? [-half, half].map((step) => scaled(Number(number) + step, power)) : [];
+    return quantityLiteral(power ? scaled(number, power) : shortest(number), parts.unit || given.rest, ...bounds);
   }
 }

@@ -3,6 +3,7 @@ import { foldKey } from "../../../../libs/domain/names.ts";
 import { relationLabel, tidy } from "../../graph/labels.ts";
 import { Column, type Conventions } from "./column.ts";
 import type { ColumnMapping, Mapping } from "./mapping.ts";
+import { numberLists } from "./number-lists.ts";
 import { readDate } from "./spelling.ts";
 import { splitHeading, splitUnit } from "./units.ts";
 
@@ -81,6 +82,8 @@ function isList({ sample, heading }: Surveyed, separator: string): boolean {
   );
   if (lists.length === 0) return false;
   if (separator !== "," || ALIAS.test(foldKey(heading))) return true;
+  // Under "Colours", "black, white" is two of them.
+  if (/[^sui]s$/i.test(heading) && lists.every((cell) => /^\p{Ll}+(, ?\p{Ll}+)+$/u.test(cell.trim()))) return true;
   // "Acme, Inc." is one name. A comma makes a list when the first items stand alone or later in other cells.
   const elsewhere = new Set(sample.flatMap((cell) => splitList(cell, ",").slice(cell.includes(",") ? 1 : 0)));
   return 2 * lists.filter((cell) => elsewhere.has(splitList(cell, ",")[0]!)).length > lists.length;
@@ -88,10 +91,11 @@ function isList({ sample, heading }: Surveyed, separator: string): boolean {
 
 function guessColumn(column: Surveyed, separator: string, shouting: boolean, conventions: Conventions): ColumnMapping {
   const heading = shouting ? column.heading.toLowerCase() : column.heading;
-  const list = isList(column, separator);
+  const numbers = numberLists(heading, column.sample) === "yes" && conventions.given.decimal !== "comma";
+  const list = numbers || isList(column, separator);
   const { name, unit } = splitHeading(heading);
-  const values = new Column(headingLabel(name), conventions);
-  const items = column.sample.flatMap((cell) => splitList(cell, list ? separator : undefined));
+  const values = new Column(headingLabel(name), conventions, unit);
+  const items = column.sample.flatMap((cell) => splitList(cell, numbers ? "," : list ? separator : undefined));
   for (const item of items) values.see(item);
   const kind = holdsYesOrNo(items) ? "text" : values.kind;
   const measured = unit !== "" && (kind === "quantity" || items.length === 0);

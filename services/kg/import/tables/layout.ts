@@ -28,6 +28,7 @@ function bareColumns(first: RawRow): TripleColumns {
   const headed = known.length === 2;
   return {
     ...(headed ? headerAt(first) : { cells: [], width: first.cells.length, from: first.line }),
+    essential: used,
     places: named.map(([column, place]) => {
       const order = required.indexOf(column);
       return [column, order < 0 ? -1 : !headed ? used[order]! : place < 0 ? spare : place];

@@ -4,6 +4,7 @@ import { dateLiteral, dateText } from "../../graph/literal.ts";
 import { KNOWN, type Qualifiers, RANKS } from "../../graph/qualifiers.ts";
 import { BadValue } from "../intake.ts";
 import type { Column } from "./column.ts";
+import { isOpenEnd } from "./placeholders.ts";
 
 export const QUALIFIER_HEADINGS = {
   rank: [],
@@ -23,6 +24,7 @@ function wordOf<T extends string>(field: string, cell: string, words: readonly T
 
 export function periodDate(cell: string, dates?: Column): string {
   if (cell === "" || cell === "unknown") return cell;
+  if (isOpenEnd(cell)) return "";
   const [, year, precision] = /^(-?\d+)\/([0-8])$/.exec(cell) ?? [];
   const date = year ? dateLiteral(year, Number(precision)) : dates ? dates.date(cell) : dateLiteral(cell);
   if (!date) throw new BadValue(`${quote(cell)} is not a date. Write it as 1969-07-20, 1969 or "unknown".`);

@@ -35,7 +35,11 @@ export function shortest(number: string): string {
   return number.includes(".") ? number.replace(/\.?0*$/, "") : number;
 }
 
-const TIME = /(?:T|,? )\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?(?: ?(?:Z|UTC|GMT|[+-]\d\d(?::?\d\d)?))?$/i;
+/** `number` times ten to the `power`, without the noise of binary fractions. */
+export const scaled = (number: string | number, power: number): string =>
+  String(Number((Number(number) * 10 ** power).toPrecision(15)));
+
+export const TIME = /(?:T|,? )\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?(?: ?(?:Z|UTC|GMT|[+-]\d\d(?::?\d\d)?))?$/i;
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /i;
 const DAY = String.raw`(?<day>\d\d?)(?:st|nd|rd|th|\.)?`;
 const MONTH = String.raw`(?<month>[a-z]{3,9})\.?`;

@@ -11,6 +11,27 @@ const MAX_COLUMNS = 2000;
 export interface RawRow {
   line: number;
   cells: string[];
+  /** The places of cells that are empty here because they are struck out. */
+  struck?: number[];
+  /** By place, the numbers of a workbook whose text alone could mislead. */
+  numbers?: Map<number, StoredNumber>;
+}
+
+/** A number that a workbook stores as one. Its text has a decimal point, whatever the table's other cells use. */
+export interface StoredNumber {
+  /** Whether the cell shows fewer digits than it holds. */
+  rounded: boolean;
+}
+
+/** What a sheet does not show. It is complete once the rows have been read to their end. */
+export interface Hidden {
+  sheet: boolean;
+  /** Their cells are still in the rows, since a mapping may name them. */
+  columns: Set<number>;
+  rows: number;
+  struckCells: number;
+  /** Whether conditional formatting may strike out cells. */
+  strikeRule: boolean;
 }
 
 export interface Table {
@@ -25,6 +46,7 @@ export interface Table {
   sparse?: boolean;
   /** Whether its first row is known to be a header. */
   headed?: boolean;
+  hidden?: Hidden;
   at(line: number): string;
   /** In batches, from the start each time. */
   rows(): AsyncIterable<RawRow[]>;
@@ -36,6 +58,8 @@ export interface Header {
   width: number;
   /** The first line of data. */
   from: number;
+  /** The places that a row cannot do without. A row with one of them struck out is passed over. */
+  essential?: number[];
 }
 
 export interface Layout<Column extends string> {
@@ -54,11 +78,12 @@ export const filled = (cells: string[]): number => cells.filter((cell) => cell.t
 export async function headOf(table: Table): Promise<RawRow[]> {
   const head: RawRow[] = [];
   for await (const rows of table.rows()) {
-    for (const { line, cells } of rows) {
+    for (const row of rows) {
+      const { line, cells } = row;
       if (cells.length > MAX_COLUMNS && filled(cells.slice(MAX_COLUMNS)) > 0) {
         throw invalid(`${table.at(line)}: more than ${MAX_COLUMNS} columns. Split the table.`);
       }
-      if (filled(cells) > 0 && head.push({ line, cells: cells.map(tidy) }) === HEAD_ROWS) return head;
+      if (filled(cells) > 0 && head.push({ ...row, cells: cells.map(tidy) }) === HEAD_ROWS) return head;
     }
   }
   return head;
@@ -82,7 +107,8 @@ export function findColumns<Column extends string>(
   for (const row of head) {
     const places = placesIn(row.cells, layout);
     if (places.every(([column, place]) => place >= 0 || !layout.required.includes(column))) {
-      return { ...headerAt(row), places };
+      const essential = places.filter(([column]) => layout.required.includes(column)).map(([, place]) => place);
+      return { ...headerAt(row), places, essential };
     }
   }
   return undefined;
@@ -91,15 +117,19 @@ export function findColumns<Column extends string>(
 /** Calls `read` with each row of data, and counts them. Blank rows and repeats of the header are passed over. */
 export async function eachRow(
   table: Table,
-  header: Header,
+  header: Header | Columns<string>,
   intake: Intake,
-  read: (cells: string[], line: number) => void,
+  read: (cells: string[], line: number, numbers: RawRow["numbers"]) => void,
 ): Promise<number> {
+  // Columns that are known by their headings have no mapping, and leaving one out would change what the rest say.
+  const hidden = "places" in header && header.places.find(([, place]) => table.hidden?.columns.has(place));
+  if (hidden) throw invalid(`${table.name}: the ${hidden[0]} column is hidden. Unhide it or delete it.`);
   const headerText = header.cells.join();
   let count = 0;
   for await (const rows of table.rows()) {
-    for (const { line, cells } of rows) {
+    for (const { line, cells, struck, numbers } of rows) {
       if (line < header.from || !cells.some((cell) => cell.trim())) continue;
+      if (struck?.some((place) => header.essential?.includes(place))) continue;
       if (cells[0]!.trim() === header.cells[0] && cells.map(tidy).join() === headerText) continue;
       count++;
       intake.attempt(
@@ -110,12 +140,27 @@ export async function eachRow(
               `${cells.length} cells where the table has ${header.width}. Quote a cell that holds the separator.`,
             );
           }
-          read(cells, line);
+          read(cells, line, numbers);
         },
       );
     }
   }
   return count;
+}
+
+/** Says what a sheet hid from the rows that were just read. */
+export function reportHidden({ name, hidden }: Table, intake: Intake): void {
+  if (!hidden) return;
+  if (hidden.strikeRule) {
+    throw invalid(
+      `${name}: conditional formatting strikes out cells, and its rules are not run here. ` +
+        "Delete what it strikes out, then remove the rule.",
+    );
+  }
+  const counts = Object.entries({ "hidden row": hidden.rows, "struck-out cell": hidden.struckCells })
+    .filter(([, count]) => count > 0)
+    .map(([what, count]) => `${count.toLocaleString("en")} ${what}${count > 1 ? "s" : ""}`);
+  if (counts.length > 0) intake.notes.push(`Left out of ${name}: ${counts.join(" and ")}.`);
 }
 
 /** A row's cells by column. A column that the table lacks is empty. */

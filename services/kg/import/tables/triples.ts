@@ -5,9 +5,11 @@ import { relationLabel } from "../../graph/labels.ts";
 import { textLiteral } from "../../graph/literal.ts";
 import type { Intake } from "../intake.ts";
 import { Column, Conventions, mayBeValue } from "./column.ts";
+import { DatedPrices } from "./dated-prices.ts";
 import { QUALIFIER_HEADINGS, qualifiersOf, seeQualifiers } from "./qualifier-columns.ts";
 import { readDate } from "./spelling.ts";
-import { type Columns, eachRow, namedCells, surveying, type Table } from "./table.ts";
+import { type Columns, eachRow, namedCells, type StoredNumber, surveying, type Table } from "./table.ts";
+import { isPriceName } from "./units.ts";
 import { UsualSpelling } from "./usual.ts";
 
 export const SUBJECT = "subjectid head headentity source from entity entity1 node1 subj s h".split(" ");
@@ -31,7 +33,13 @@ interface Objects {
 
 const SAMPLE = 100;
 
-function objectOf(text: string, unit: string, objects: Objects, subjects: Set<string>): string | Literal {
+function objectOf(
+  text: string,
+  unit: string,
+  objects: Objects,
+  subjects: Set<string>,
+  stored?: StoredNumber,
+): string | Literal {
   if (/^".+"$/.test(text)) return textLiteral(text.slice(1, -1).trim() || text);
   if (!mayBeValue(text)) return text;
   const { column, sample } = objects;
@@ -42,7 +50,7 @@ function objectOf(text: string, unit: string, objects: Objects, subjects: Set<st
   const date = kind === "date" || readDate(text) ? column.date(text) : undefined;
   // Among names, a bare number is a name too: the album 1989.
   const named = kind === "entity" && !unit && /^\d+$/.test(text);
-  return date ?? (named ? undefined : column.quantity(text, unit)) ?? text;
+  return date ?? (named ? undefined : column.quantity(text, unit, stored)) ?? text;
 }
 
 /** With `objectsAreIds`, as in a folder that describes its entities, no object is taken for a literal. */
@@ -59,6 +67,8 @@ export async function readTriples(
     getOrAdd(byRelation, relation, () => ({ column: new Column(relationLabel(relation), conventions), sample: [] }));
   const subjects = new Set<string>();
   const relations = new UsualSpelling();
+  const datedPrices = new DatedPrices();
+  const objectPlace = new Map(columns.places).get("object")!;
   const hasDates = columns.places.some(([column, place]) => place >= 0 && ["start", "end", "time"].includes(column));
 
   if (!objectsAreIds || hasDates) {
@@ -73,15 +83,25 @@ export async function readTriples(
       if (mayBeValue(cells.subject)) subjects.add(cells.subject);
     });
   }
-  const rows = await eachRow(table, columns, intake, (raw) => {
+  const rows = await eachRow(table, columns, intake, (raw, _, numbers) => {
     const cells = namedCells(raw, columns, ["subject", "relation"]);
     const { subject, object, unit } = cells;
     const relation = relations.of(cells.relation);
     if (!object && (table.sparse || raw.length >= columns.width))
       return intake.builder.skipValue(subject, relation, "blank value");
     if (!object) namedCells(raw, columns, TRIPLES.required);
-    const value = objectsAreIds ? object : objectOf(object, unit, objectsOf(relation), subjects);
-    intake.builder.addFact(subject, relation, value, qualifiersOf(cells, dates));
+    const value = objectsAreIds
+      ? object
+      : objectOf(object, unit, objectsOf(relation), subjects, numbers?.get(objectPlace));
+    const placeholders = objectsAreIds ? undefined : objectsOf(relation).column.placeholders;
+    if (placeholders?.isNoDate(object) || (typeof value !== "string" && placeholders?.has(value)))
+      return intake.builder.skipValue(subject, relation, "placeholder");
+    const qualifiers = qualifiersOf(cells, dates);
+    const isPrice =
+      qualifiers && typeof value !== "string" && value.kind === "quantity" && isPriceName(relationLabel(relation));
+    if (!isPrice || !datedPrices.hold(subject, relation, value, qualifiers))
+      intake.builder.addFact(subject, relation, value, qualifiers);
   });
+  datedPrices.addTo(intake.builder);
   intake.count("rows of triples", rows);
 }

@@ -8,14 +8,22 @@ import { tidy } from "../../graph/labels.ts";
 import { textLiteral } from "../../graph/literal.ts";
 import { BadValue, type Intake } from "../intake.ts";
 import { screenColumns } from "../privacy/columns.ts";
+import { among, columnsNamedIn } from "../privacy/screen.ts";
 import { Column, Conventions, type Kind } from "./column.ts";
 import { addToSample, holdsYesOrNo, isUnknown, isYesOrNo, type Surveyed, splitList } from "./guess.ts";
 import { type Mapping, mappingText } from "./mapping.ts";
-import { eachRow, filled, type RawRow, surveying, type Table } from "./table.ts";
+import { numberLists } from "./number-lists.ts";
+import { cellOf, joinedColumns, knownCell as known, refuseSharedKeys } from "./same-name.ts";
+import { eachRow, filled, type RawRow, type StoredNumber, surveying, type Table } from "./table.ts";
+import { refuseTransposed } from "./transposed.ts";
 import { UsualSpelling } from "./usual.ts";
 import { findHeader } from "./wide-header.ts";
 
+const TOTAL = /^(grand |sub)?total:?$/i;
 const A_KIND: Record<Kind, string> = { entity: "a name", text: "a whole code", quantity: "a quantity", date: "a date" };
+
+/** Stands for a cell such as 9999-12-31, which only says that there is no value. */
+const PLACEHOLDER = textLiteral("");
 
 /** A column that gives facts. */
 interface Attribute {
@@ -53,10 +61,17 @@ class Rows {
   }
 }
 
-function objectOf(text: string, attribute: Attribute, rows: Rows, { names }: Intake): string | Literal {
+function objectOf(
+  text: string,
+  attribute: Attribute,
+  rows: Rows,
+  { names }: Intake,
+  stored?: StoredNumber,
+): string | Literal {
   const { kind, values, unit, relation } = attribute;
   const row = attribute.links ? rows.find(text) : undefined;
   if (row) return row;
+  if (values.placeholders.isNoDate(text)) return PLACEHOLDER;
   // A spreadsheet has rounded this code, and its digits are lost.
   if (kind === "text" && /^\d[.,]\d+E\+\d+$/.test(text)) return "";
   if (kind === "text")
@@ -68,7 +83,8 @@ function objectOf(text: string, attribute: Attribute, rows: Rows, { names }: Int
     if (names.labelOf(id) === undefined) names.add(id, "label", name, 0);
     return id;
   }
-  return (kind === "date" ? values.date(text) : values.quantity(text, unit)) ?? "";
+  const value = kind === "date" ? values.date(text) : values.quantity(text, unit, stored);
+  return value && values.placeholders.has(value) ? PLACEHOLDER : (value ?? "");
 }
 
 export async function readWide(table: Table, head: RawRow[], intake: Intake): Promise<void> {
@@ -79,6 +95,9 @@ export async function readWide(table: Table, head: RawRow[], intake: Intake): Pr
   const columns = header.cells.flatMap((heading, place): Surveyed[] =>
     foldKey(heading) ? [{ heading, place, sample: [] }] : [],
   );
+  if (!given.key) refuseTransposed(table, head, header);
+  const joined = joinedColumns([given.key, given.name], columns);
+  columns.push(...joined);
   const columnOf = (heading: string): Surveyed => {
     const column = columns.find((each) => foldKey(each.heading) === foldKey(heading));
     if (column) return column;
@@ -90,37 +109,77 @@ export async function readWide(table: Table, head: RawRow[], intake: Intake): Pr
       columnOf(heading);
 
   await eachRow(table, header, surveying(), (cells) => {
-    for (const column of columns) addToSample(column, cells[column.place] ?? "");
+    for (const column of columns) addToSample(column, cellOf(cells, column));
   });
-  const mapping = await screenColumns(given, columns, new Conventions(spelling, table), intake);
+  const isNamed = among(columnsNamedIn(given));
+  const usable = columns.filter(({ heading, place }) => {
+    if (joined.some(({ parts }) => parts.includes(place))) return isNamed(heading);
+    if (!table.hidden?.columns.has(place) || isNamed(heading)) return true;
+    intake.screen.leftOut.set(heading, "hidden in the workbook");
+    // An earlier guess may have given it a role.
+    for (const role of ["key", "name", "description"] as const) if (given[role] === heading) delete given[role];
+    if (given.aliases) given.aliases = given.aliases.filter((each) => each !== heading);
+    return false;
+  });
+  if (usable.length === 0) throw invalid(`${table.name}: every column is hidden. Unhide those to import.`);
+  const mapping = await screenColumns(given, usable, new Conventions(spelling, table), intake);
   if (!options.mapping)
     intake.guessedMapping = mappingText({ ...mapping, decimal: spelling.decimal, "date-order": spelling.dateOrder });
   const separator = mapping["list-separator"];
   const conventions = new Conventions(spelling, table, intake.notes);
+  const separatorOf = (heading: string, list: boolean | undefined): string | undefined => {
+    const { sample } = columnOf(heading);
+    const lists = numberLists(heading, sample);
+    if (list)
+      return lists !== "no" ||
+        (!sample.some((cell) => cell.includes(separator!) || /[^\d ,]/.test(cell)) &&
+          sample.some((cell) => cell.includes(",")))
+        ? ","
+        : separator;
+    if (lists !== "maybe" || spelling.decimal || given.columns?.[heading]?.list === false) return undefined;
+    throw invalid(
+      `${table.name}: in ${quote(heading)}, ${quote(sample.find((cell) => cell.includes(","))!)} could be a list or one number. ` +
+        "Give the column list: true in a mapping, or pass --decimal.",
+    );
+  };
+  // "Weight (kg)" and "Weight (lb)" would give one relation two answers.
+  const specs = Object.values(mapping.columns!);
+  const labelOf = (relation: string, unit: string): string =>
+    unit && specs.some((each) => each.relation === relation && (each.unit ?? "") !== unit)
+      ? `${relation} in ${unit}`
+      : relation;
   const attributes = Object.entries(mapping.columns!).map(
     ([heading, { relation, kind, unit = "", list }]): Attribute => ({
-      ...{ heading, place: columnOf(heading).place, relation: tidy(relation!), kind: kind!, unit: tidy(unit) },
       ...{
-        separator: list ? separator : undefined,
-        values: new Column(relation!, conventions),
+        heading,
+        place: columnOf(heading).place,
+        relation: tidy(labelOf(relation!, unit)),
+        kind: kind!,
+        unit: tidy(unit),
+      },
+      ...{
+        separator: separatorOf(heading, list),
+        values: new Column(relation!, conventions, unit),
         spelling: new UsualSpelling(),
         links: false,
-        hasBlanks: false,
+        hasBlanks: Boolean(table.hidden?.rows),
         yesOrNo: kind === "text" && holdsYesOrNo(columnOf(heading).sample),
       },
     }),
   );
-  const [keyPlace, namePlace] = [columnOf(mapping.key!).place, columnOf(mapping.name!).place];
+  const [keyColumn, nameColumn] = [columnOf(mapping.key!), columnOf(mapping.name!)];
+  header.essential = [keyColumn.place, nameColumn.place, ...joined.flatMap(({ parts }) => parts)];
   const aliasPlaces = mapping.aliases!.map((heading) => columnOf(heading).place);
   const descriptionPlace = mapping.description ? columnOf(mapping.description).place : -1;
-  const known = (cell = ""): string => (isUnknown(tidy(cell)) ? "" : tidy(cell));
   const itemsOf = (cells: string[], { place, separator }: Attribute): string[] =>
     splitList(cells[place] ?? "", separator);
 
   const rows = new Rows();
+  const repeated = new Map<string, RawRow[]>();
   await eachRow(table, header, surveying(), (cells, line) => {
-    const key = known(cells[keyPlace]);
-    if (key) rows.add(key, known(cells[namePlace]), line);
+    const key = known(cellOf(cells, keyColumn));
+    if (rows.byKey.has(key) && !TOTAL.test(key)) repeated.set(key, []);
+    if (key) rows.add(key, known(cellOf(cells, nameColumn)), line);
     for (const each of attributes) {
       for (const item of itemsOf(cells, each).filter((text) => !isUnknown(text))) {
         each.values.see(item);
@@ -128,6 +187,19 @@ export async function readWide(table: Table, head: RawRow[], intake: Intake): Pr
       }
     }
   });
+  if (repeated.size > 0) {
+    await eachRow(table, header, surveying(), (cells, line) => {
+      const [key, name] = [known(cellOf(cells, keyColumn)), known(cellOf(cells, nameColumn))];
+      // One key with two names is a bad row, which is reported below.
+      if (!name || name === rows.byKey.get(key)?.name) repeated.get(key)?.push({ line, cells });
+    });
+    refuseSharedKeys(
+      table,
+      repeated,
+      mapping.name!,
+      attributes.filter((each) => !each.separator),
+    );
+  }
   for (const attribute of attributes) {
     const items = columnOf(attribute.heading).sample.flatMap((cell) => splitList(cell, attribute.separator));
     const keyed = attribute.kind === "entity" || attribute.kind === "text";
@@ -135,9 +207,9 @@ export async function readWide(table: Table, head: RawRow[], intake: Intake): Pr
   }
 
   const unread = new Map<string, string>();
-  const count = await eachRow(table, header, intake, (cells) => {
-    const [key, name] = [known(cells[keyPlace]), known(cells[namePlace])];
-    if (!key || /^(grand |sub)?total:?$/i.test(key)) return builder.skip("row without a key");
+  const count = await eachRow(table, header, intake, (cells, _, numbers) => {
+    const [key, name] = [known(cellOf(cells, keyColumn)), known(cellOf(cells, nameColumn))];
+    if (!key || TOTAL.test(key)) return builder.skip("row without a key");
     if (filled(cells) === 1) return builder.skip("row without values");
     const first = rows.byKey.get(key)!;
     if (first.name !== name) {
@@ -150,7 +222,7 @@ export async function readWide(table: Table, head: RawRow[], intake: Intake): Pr
     const read = attributes.map((attribute) =>
       itemsOf(cells, attribute).map((item) => ({
         item,
-        object: isUnknown(item) ? "" : objectOf(item, attribute, rows, intake),
+        object: isUnknown(item) ? "" : objectOf(item, attribute, rows, intake, numbers?.get(attribute.place)),
       })),
     );
     names.add(key, "label", name, 0);
@@ -161,9 +233,16 @@ export async function readWide(table: Table, head: RawRow[], intake: Intake): Pr
     for (const [i, attribute] of attributes.entries()) {
       const { relation, heading, kind } = attribute;
       if (read[i]!.length === 0) builder.skip("blank cell");
-      attribute.hasBlanks ||= !read[i]!.some(({ object }) => object);
+      attribute.hasBlanks ||= !read[i]!.some(({ object }) => object && object !== PLACEHOLDER);
       for (const { item, object } of read[i]!) {
-        if (object) builder.addFact(key, relation.toLowerCase(), object);
+        if (object === PLACEHOLDER) {
+          builder.skipValue(key, relation.toLowerCase(), "placeholder");
+          getOrAdd(
+            unread,
+            heading,
+            () => `In ${quote(heading)}, ${quote(item)} seems to mean "no value", so it was left out.`,
+          );
+        } else if (object) builder.addFact(key, relation.toLowerCase(), object);
         else if (isUnknown(item)) builder.skipValue(key, relation.toLowerCase(), "blank cell");
         else {
           builder.skipValue(key, relation.toLowerCase(), `cell that is not ${A_KIND[kind]}`);
