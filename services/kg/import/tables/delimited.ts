@@ -23,7 +23,7 @@ function guessDelimiter(head: string[]): string {
       .map((cells) => cells?.length ?? 0)
       .filter((width) => width > 1);
     const [usual = []] = [...groupBy(widths, (width) => width).values()].sort((a, b) => b.length - a.length);
-    // A tab is hardly ever text. Between the others, a tie goes to the wider table.
+    // Tabs win ties, since they are rarely part of the text. Among other separators, the wider table wins.
     const tieBreak = delimiter === "\t" ? 0.9 : Math.min(usual[0] ?? 0, 80) / 100;
     return widths.length + usual.length + tieBreak;
   });

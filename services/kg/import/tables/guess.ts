@@ -17,7 +17,7 @@ const NOT_FACTS =
 const UNKNOWN =
   /^(n\/a|n\.a\.|null|nan|unknown|tbd|tba|tbc|\?+|[-–—]+|#(n\/a|ref!|value!|div\/0!|name\?|num!|null!)|\\N)$/i;
 const LIST_SEPARATORS = [";", "|", ","];
-/** Cells kept of each column. Past this many rows, a key is checked as the rows are read. */
+/** How many cells are sampled per column. In a longer table, keys are checked as the rows are read. */
 const SAMPLE = 5000;
 /** A cell longer than this is prose, not a value. */
 const PROSE_CHARS = 120;
@@ -26,18 +26,18 @@ export const isUnknown = (text: string): boolean => text === "" || UNKNOWN.test(
 
 export const isYesOrNo = (cell: string): boolean => /^(yes|no|true|false|y|n)$/i.test(cell.trim());
 
-/** A column of N alone may be a compass point. */
+/** A column with only "N" may be a compass direction, so it does not count as yes/no. */
 export const holdsYesOrNo = (cells: string[]): boolean =>
   cells.every(isYesOrNo) && cells.some((cell) => !/^\s*n\s*$/i.test(cell));
 
 const isThing = (key: string): boolean => new RegExp(`^${THING}$`).test(key);
 
-/** "Item #" is "Item no". */
+/** Spells out "#", so that "Item #" becomes "Item no". */
 const spelledOut = (heading: string): string => heading.replace(/ ?[#№]\s*$/, " no");
 
 const keyOf = (heading: string): string => foldKey(spelledOut(heading));
 
-/** Whether its cells are like BK-1003. */
+/** Whether the column's cells look like codes, such as BK-1003. */
 const holdsCodes = ({ sample }: Surveyed): boolean => sample.every((cell) => /^\S*\d\S*$/.test(cell.trim()));
 
 /** Whether this heading is that of a key or a name. */
@@ -52,7 +52,7 @@ export const splitList = (cell: string, separator: string | undefined): string[]
 export interface Surveyed {
   heading: string;
   place: number;
-  /** Its first cells that are not unknown. */
+  /** The column's first cells that have a value. */
   sample: string[];
 }
 
@@ -70,7 +70,7 @@ function headingLabel(name: string): string {
   ).replace(/(?<!\p{L})\p{Lu}(?=\p{Ll}+(?!\p{L}))/gu, (initial) => initial.toLowerCase());
 }
 
-/** Each item of "Colours" is one colour. */
+/** The singular of a list column's label: each item under "Colours" is one "colour". */
 const singular = (label: string): string =>
   / (in|of|by|as|with|to|for)\b|(series|species|news)$/.test(label)
     ? label
@@ -84,7 +84,7 @@ function isList({ sample, heading }: Surveyed, separator: string): boolean {
   if (separator !== "," || ALIAS.test(foldKey(heading))) return true;
   // Under "Colours", "black, white" is two of them.
   if (/[^sui]s$/i.test(heading) && lists.every((cell) => /^\p{Ll}+(, ?\p{Ll}+)+$/u.test(cell.trim()))) return true;
-  // "Acme, Inc." is one name. A comma makes a list when the first items stand alone or later in other cells.
+  // Commas separate items only if the first items also appear alone or later in other cells. "Acme, Inc." is one name.
   const elsewhere = new Set(sample.flatMap((cell) => splitList(cell, ",").slice(cell.includes(",") ? 1 : 0)));
   return 2 * lists.filter((cell) => elsewhere.has(splitList(cell, ",")[0]!)).length > lists.length;
 }

@@ -63,7 +63,7 @@ const asGuess = (mapping: Mapping): Mapping => ({
 
 export function parseMapping({ name, text }: { name: string; text: string }): Mapping {
   if (text.length > MAX_MAPPING_CHARS) throw invalid(`${name} is longer than ${MAX_MAPPING_CHARS} characters.`);
-  // The heading 007 is not the number 7.
+  // Read every scalar as text, so that the heading 007 does not become the number 7.
   const { document, at, toJS } = parseYaml(name, text, "failsafe");
   const parsed = mappingSchema.safeParse(toJS());
   if (parsed.success) {

@@ -26,7 +26,7 @@ export type TripleColumns = Columns<keyof typeof TRIPLES.headings>;
 /** What the objects of one relation are like. */
 interface Objects {
   column: Column;
-  /** Those that could be numbers or dates, while they are few enough to keep. */
+  /** A sample of the objects that could be numbers or dates. */
   sample: string[];
   areIds?: boolean;
 }
@@ -48,7 +48,7 @@ function objectOf(
   const { kind } = column;
   if (kind === "text") return textLiteral(text);
   const date = kind === "date" || readDate(text) ? column.date(text) : undefined;
-  // Among names, a bare number is a name too: the album 1989.
+  // If most objects are names, a bare number is a name too, as with the album 1989.
   const named = kind === "entity" && !unit && /^\d+$/.test(text);
   return date ?? (named ? undefined : column.quantity(text, unit, stored)) ?? text;
 }

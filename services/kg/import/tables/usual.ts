@@ -2,7 +2,7 @@ import { byCodeUnit, getOrAdd } from "../../../../libs/collections.ts";
 
 const keyOf = (text: string): string => text.toLowerCase().replace(/[ _]|\.$/g, "");
 
-/** Whoever types "SLOVENIA" or "Slovenia." in one row means the Slovenia of the others. */
+/** Maps variants such as "SLOVENIA" or "Slovenia." to the spelling that the other rows use. */
 export class UsualSpelling {
   readonly #counts = new Map<string, number>();
   #usual: Map<string, string> | undefined;

@@ -7,7 +7,7 @@ import { isUnknown, namesRows } from "./guess.ts";
 import { filled, type Header, headerAt, type RawRow, type Table } from "./table.ts";
 import { knownUnit, splitHeading } from "./units.ts";
 
-/** X200 and Y1 have one shape. */
+/** A cell's pattern of letters and digits: X200 and Y1 have the same one. */
 const shapeOf = (cell: string): string => cell.replace(/\p{L}+/gu, "a").replace(/\d+/g, "9");
 
 /** A cell that no header would hold: a number, a date, a repeat of a cell below, or a code like all of those. */
@@ -20,7 +20,7 @@ function valueIn({ line, cells }: RawRow, head: RawRow[]): string | undefined {
   });
 }
 
-/** The first row that is about as full as any: titles and notes above it are not. */
+/** The header is the first row that is about as full as the fullest. Titles and notes above it have fewer cells. */
 export function findHeader(table: Table, head: RawRow[], key: string | undefined, notes: string[]): Header {
   const widest = Math.max(...head.map(({ cells }) => filled(cells)));
   const full = head.filter(({ cells }) => filled(cells) >= Math.max(2, 0.6 * widest));

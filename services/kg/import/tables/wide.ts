@@ -35,7 +35,7 @@ interface Attribute {
   separator: string | undefined;
   values: Column;
   spelling: UsualSpelling;
-  /** Whether its cells name other rows, as a successor does. */
+  /** Whether its cells refer to other rows, as a "successor" column does. */
   links: boolean;
   hasBlanks: boolean;
   yesOrNo: boolean;
