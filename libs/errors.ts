@@ -31,6 +31,8 @@ export const invalid = (message: string): Fault => new Fault("invalid_argument",
 
 export const failedPrecondition = (message: string): Fault => new Fault("failed_precondition", message);
 
+export const notFound = (message: string): Fault => new Fault("not_found", message);
+
 export const unavailable = (what: string, cause: unknown): Fault =>
   new Fault("unavailable", `${what} is unavailable: ${messageOf(cause)}`, { cause });
 

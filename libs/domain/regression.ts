@@ -1,22 +1,21 @@
 // The keywords for suites, comparisons, gates, schedules and webhooks.
-import { type Outcome, OutcomeSchema } from "../proto/halluhunter/evaluator/v1/compare_pb.ts";
+import { OutcomeSchema } from "../proto/halluhunter/evaluator/v1/compare_pb.ts";
 import {
   type GateSettings,
-  type GateState,
   GateStateSchema,
   type SuiteLabel,
   SuiteSource,
   SuiteSourceSchema,
 } from "../proto/halluhunter/evaluator/v1/regression_pb.ts";
-import { type FiringOutcome, FiringOutcomeSchema } from "../proto/halluhunter/evaluator/v1/schedule_pb.ts";
-import { type DeliveryState, DeliveryStateSchema } from "../proto/halluhunter/evaluator/v1/webhook_pb.ts";
-import { type Words, wordsOf } from "./words.ts";
+import { FiringOutcomeSchema } from "../proto/halluhunter/evaluator/v1/schedule_pb.ts";
+import { DeliveryStateSchema } from "../proto/halluhunter/evaluator/v1/webhook_pb.ts";
+import { wordsOf } from "./words.ts";
 
-export const suiteSources: Words<SuiteSource> = wordsOf(SuiteSourceSchema);
-export const outcomes: Words<Outcome> = wordsOf(OutcomeSchema);
-export const gateStates: Words<GateState> = wordsOf(GateStateSchema);
-export const firingOutcomes: Words<FiringOutcome> = wordsOf(FiringOutcomeSchema);
-export const deliveryStates: Words<DeliveryState> = wordsOf(DeliveryStateSchema);
+export const suiteSources = wordsOf(SuiteSourceSchema);
+export const outcomes = wordsOf(OutcomeSchema);
+export const gateStates = wordsOf(GateStateSchema);
+export const firingOutcomes = wordsOf(FiringOutcomeSchema);
+export const deliveryStates = wordsOf(DeliveryStateSchema);
 
 export const WEBHOOK_EVENTS = ["hunt.finished", "hunt.paused", "gate.failed", "schedule.failed"] as const;
 export type WebhookEvent = (typeof WEBHOOK_EVENTS)[number];

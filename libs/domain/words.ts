@@ -1,23 +1,12 @@
 // The words for the values of protobuf enums, as flags, files and reports spell them.
-import type { DescEnum } from "@bufbuild/protobuf";
+import type { GenEnum } from "@bufbuild/protobuf/codegenv2";
 import { KINDS } from "../kinds/index.ts";
-import { type ExportFormat, ExportFormatSchema } from "../proto/halluhunter/audit/v1/audit_pb.ts";
-import { type HuntState, HuntStateSchema } from "../proto/halluhunter/common/v1/event_pb.ts";
-import {
-  type Ask,
-  AskSchema,
-  type QuestionType,
-  type VerdictKind,
-  VerdictKindSchema,
-} from "../proto/halluhunter/common/v1/record_pb.ts";
-import { type ReviewMark, ReviewMarkSchema } from "../proto/halluhunter/common/v1/review_pb.ts";
-import {
-  type Distractors,
-  DistractorsSchema,
-  type Fairness,
-  FairnessSchema,
-} from "../proto/halluhunter/common/v1/settings_pb.ts";
-import { type Role, RoleSchema } from "../proto/halluhunter/evaluator/v1/access_pb.ts";
+import { ExportFormatSchema } from "../proto/halluhunter/audit/v1/audit_pb.ts";
+import { HuntStateSchema } from "../proto/halluhunter/common/v1/event_pb.ts";
+import { AskSchema, type QuestionType, VerdictKindSchema } from "../proto/halluhunter/common/v1/record_pb.ts";
+import { ReviewMarkSchema } from "../proto/halluhunter/common/v1/review_pb.ts";
+import { DistractorsSchema, FairnessSchema } from "../proto/halluhunter/common/v1/settings_pb.ts";
+import { RoleSchema } from "../proto/halluhunter/evaluator/v1/access_pb.ts";
 
 export interface Words<E extends number> {
   /** Every value but the unspecified one. */
@@ -26,7 +15,7 @@ export interface Words<E extends number> {
   parse(word: string): E | undefined;
 }
 
-export const wordsOf = <E extends number>({ values }: DescEnum): Words<E> =>
+export const wordsOf = <E extends number>({ values }: GenEnum<E>): Words<E> =>
   wordsFor(
     new Map(values.slice(1).map((value) => [value.number as E, value.localName.toLowerCase().replaceAll("_", "-")])),
   );
@@ -42,11 +31,11 @@ function wordsFor<E extends number>(words: Map<E, string>): Words<E> {
 }
 
 export const questionTypes: Words<QuestionType> = wordsFor(new Map(KINDS.map(({ type, name }) => [type, name])));
-export const asks: Words<Ask> = wordsOf(AskSchema);
-export const verdictKinds: Words<VerdictKind> = wordsOf(VerdictKindSchema);
-export const reviewMarks: Words<ReviewMark> = wordsOf(ReviewMarkSchema);
-export const exportFormats: Words<ExportFormat> = wordsOf(ExportFormatSchema);
-export const huntStates: Words<HuntState> = wordsOf(HuntStateSchema);
-export const fairnesses: Words<Fairness> = wordsOf(FairnessSchema);
-export const distractorKinds: Words<Distractors> = wordsOf(DistractorsSchema);
-export const roles: Words<Role> = wordsOf(RoleSchema);
+export const asks = wordsOf(AskSchema);
+export const verdictKinds = wordsOf(VerdictKindSchema);
+export const reviewMarks = wordsOf(ReviewMarkSchema);
+export const exportFormats = wordsOf(ExportFormatSchema);
+export const huntStates = wordsOf(HuntStateSchema);
+export const fairnesses = wordsOf(FairnessSchema);
+export const distractorKinds = wordsOf(DistractorsSchema);
+export const roles = wordsOf(RoleSchema);

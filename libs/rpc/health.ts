@@ -1,5 +1,5 @@
 import { sleep } from "../async.ts";
-import { Fault, quote } from "../errors.ts";
+import { notFound, quote } from "../errors.ts";
 import { Health, HealthCheckResponse_ServingStatus as Status } from "../proto/grpc/health/v1/health_pb.ts";
 import { implement, type Route } from "./route.ts";
 import type { Serving } from "./serving.ts";
@@ -19,8 +19,7 @@ export function healthRoute({ routes, ready }: Serving): Route {
   return implement(Health, {
     async check({ service }) {
       const status = await statusOf(service);
-      if (status === Status.SERVICE_UNKNOWN)
-        throw new Fault("not_found", `There is no service ${quote(service)} here.`);
+      if (status === Status.SERVICE_UNKNOWN) throw notFound(`There is no service ${quote(service)} here.`);
       return { status };
     },
 

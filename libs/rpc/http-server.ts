@@ -5,7 +5,7 @@ import type { AddressInfo } from "node:net";
 import { type DescMethod, fromJsonString, type Message, toJson } from "@bufbuild/protobuf";
 import Fastify, { type FastifyError, type FastifyInstance, type FastifyReply, type FastifyRequest } from "fastify";
 import { atMost } from "../async.ts";
-import { Fault, invalid, messageOf, STATUS } from "../errors.ts";
+import { Fault, invalid, messageOf, notFound, STATUS } from "../errors.ts";
 import type { Identity } from "../proto/halluhunter/evaluator/v1/access_pb.ts";
 import type { Log } from "../telemetry/log.ts";
 import type { Exposition } from "../telemetry/prometheus.ts";
@@ -118,8 +118,7 @@ export async function serveHttp(serving: HttpServing): Promise<Listener> {
     const fault = foreignRequest(headers, origins);
     if (fault) return refuse(reply, fault);
     // Here, because Fastify would read the whole body before it called a handler for unknown paths.
-    if (is404)
-      return refuse(reply, new Fault("not_found", "There is no such method. POST to /package.Service/Method."));
+    if (is404) return refuse(reply, notFound("There is no such method. POST to /package.Service/Method."));
   });
   // Accepting only JSON prevents cross-site posts, which browsers allow for text/plain and forms.
   app.removeAllContentTypeParsers();

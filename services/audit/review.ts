@@ -4,7 +4,7 @@ import { timestampNow } from "@bufbuild/protobuf/wkt";
 import { asksAgain } from "../../libs/domain/question.ts";
 import { MAX_ROUNDS, MAX_SLOTS, positionOf } from "../../libs/domain/record.ts";
 import { reviewMarks } from "../../libs/domain/words.ts";
-import { Fault, failedPrecondition, invalid, quote } from "../../libs/errors.ts";
+import { failedPrecondition, invalid, notFound, quote } from "../../libs/errors.ts";
 import { isOpenEnded } from "../../libs/kinds/index.ts";
 import {
   type Correction,
@@ -57,7 +57,7 @@ async function reviewedRecord({ db, hunt }: OpenTrail, request: ReviewRecordRequ
   refuseDeleted(hunt);
   const [record] = await recordsAt(db, hunt, [positionOf(request)]);
   const place = `${request.round}/${request.slot}`;
-  if (!record) throw new Fault("not_found", `Hunt ${quote(hunt.hunt_id)} has no record ${place}.`);
+  if (!record) throw notFound(`Hunt ${quote(hunt.hunt_id)} has no record ${place}.`);
   if (asksAgain(record.question!)) throw invalid(`Record ${place} asks an earlier question again. Review that one.`);
   return record;
 }

@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { Fault, invalid, quote } from "../../libs/errors.ts";
+import { invalid, notFound, quote } from "../../libs/errors.ts";
 import { type GraphContent, versionOf } from "./graph/content.ts";
 import { Graph } from "./graph/graph.ts";
 import type { ImportRecord } from "./import/options.ts";
@@ -60,7 +60,7 @@ export class GraphCache {
     if (!reference) throw invalid("Name a graph.");
     const [name, version] = reference.split("@", 2) as [string, string?];
     const entry = await this.#store.find(name, version);
-    if (!entry) throw new Fault("not_found", `There is no stored graph ${quote(reference)}. Import it first.`);
+    if (!entry) throw notFound(`There is no stored graph ${quote(reference)}. Import it first.`);
     if (version) this.#pinned.set(reference, entry);
     return entry;
   }

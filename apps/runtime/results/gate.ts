@@ -3,8 +3,7 @@ import { clone, create, equals, merge } from "@bufbuild/protobuf";
 import { hasChecks } from "../../../libs/domain/regression.ts";
 import { ignoring } from "../../../libs/errors.ts";
 import type { Comparison } from "../../../libs/proto/halluhunter/evaluator/v1/compare_pb.ts";
-import type { GateResult } from "../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
-import { GateResultSchema } from "../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
+import { type GateResult, GateResultSchema } from "../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
 import type { Hunt } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import {
   type GateSettings,

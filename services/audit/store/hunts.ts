@@ -1,6 +1,6 @@
 import { create, fromBinary } from "@bufbuild/protobuf";
 import type { Selectable } from "kysely";
-import { Fault, quote } from "../../../libs/errors.ts";
+import { type Fault, notFound, quote } from "../../../libs/errors.ts";
 import { type Trail, TrailSchema } from "../../../libs/proto/halluhunter/audit/v1/trail_pb.ts";
 import { type HuntEvent, HuntEventSchema, HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { checkName } from "../../../libs/rpc/validate.ts";
@@ -10,7 +10,7 @@ export type HuntRow = Selectable<Schema["audit_hunts"]>;
 
 export const eventOf = (hunt: HuntRow): HuntEvent => fromBinary(HuntEventSchema, hunt.event);
 
-export const noSuchHunt = (id: string): Fault => new Fault("not_found", `There is no hunt ${quote(id)}.`);
+export const noSuchHunt = (id: string): Fault => notFound(`There is no hunt ${quote(id)}.`);
 
 export function findHunt(tables: AuditTables, id: string): Promise<HuntRow | undefined> {
   checkName("The hunt's id", id);
@@ -19,7 +19,7 @@ export function findHunt(tables: AuditTables, id: string): Promise<HuntRow | und
 
 export function refuseDeleted({ hunt_id, ended }: HuntRow): void {
   if (ended !== HuntState.DELETED) return;
-  throw new Fault("not_found", `Hunt ${quote(hunt_id)} was deleted. See "halluhunter audit log ${hunt_id}".`);
+  throw notFound(`Hunt ${quote(hunt_id)} was deleted. See "halluhunter audit log ${hunt_id}".`);
 }
 
 /** A hunt that has not been deleted, as of a revision of its verdicts. Default: the newest. */
@@ -29,7 +29,7 @@ export async function liveHunt(tables: AuditTables, id: string, revision?: numbe
   refuseDeleted(hunt);
   if (revision === undefined) return hunt;
   if (revision <= hunt.revision) return { ...hunt, revision };
-  throw new Fault("not_found", `Hunt ${quote(id)} has no revision ${revision}. Its newest is ${hunt.revision}.`);
+  throw notFound(`Hunt ${quote(id)} has no revision ${revision}. Its newest is ${hunt.revision}.`);
 }
 
 export function graphOf(hunt: HuntRow): string {

@@ -3,7 +3,7 @@ import { createHash, randomBytes } from "node:crypto";
 import { type Selectable, sql } from "kysely";
 import { LRUCache } from "lru-cache";
 import { type Database, execute, type Migration, Tables } from "../../../libs/db/database.ts";
-import { Fault, quote } from "../../../libs/errors.ts";
+import { Fault, notFound, quote } from "../../../libs/errors.ts";
 import type { Role } from "../../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";
 
 const KEY_PREFIX = "hhk_";
@@ -130,7 +130,7 @@ export class Tokens {
         .where("revoked_at", "=", 0)
         .execute();
       const row = await db.selectFrom("evaluator_keys").selectAll().where("name", "=", name).executeTakeFirst();
-      if (!row) throw new Fault("not_found", `There is no key ${quote(name)}. "halluhunter key list" names them.`);
+      if (!row) throw notFound(`There is no key ${quote(name)}. "halluhunter key list" names them.`);
       return row;
     });
   }

@@ -1,5 +1,4 @@
 // What a graph implies beyond its facts as written: relations read backwards, and places within places.
-
 import { getOrAdd } from "../../../libs/collections.ts";
 import type { Graph } from "../graph/graph.ts";
 import { evenSample } from "../graph/sort.ts";

@@ -1,8 +1,7 @@
 // What is true of a chain, and what is false of it, on the whole graph.
-
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { OFTEN_SEVERAL } from "../../../libs/english/wording/relations.ts";
-import { Fault, invalid, quote } from "../../../libs/errors.ts";
+import { invalid, notFound, quote } from "../../../libs/errors.ts";
 import { follow, MAX_PATHS, recorded, undoes } from "../../../libs/fairness/paths.ts";
 import { Ask, type Fact } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { Fairness } from "../../../libs/proto/halluhunter/common/v1/settings_pb.ts";
@@ -31,7 +30,7 @@ function requireChain(graph: Graph, facts: Fact[]): number[] {
     const fact = graph.findFact(ids);
     if (fact !== undefined) return fact;
     const named = [ids.subject, ids.relation, ids.object].map(quote).join(", ");
-    throw new Fault("not_found", `The graph has no fact (${named}). Name its parts by their ids.`);
+    throw notFound(`The graph has no fact (${named}). Name its parts by their ids.`);
   });
   if (chain.some((fact, i) => i > 0 && subjects[fact] !== objects[chain[i - 1]!])) {
     throw invalid("Each fact of a chain must start where the one before it ends.");

@@ -1,5 +1,4 @@
 // Extends one fact into a chain, by steps that a fair question can take.
-
 import { getOrAdd } from "../../../libs/collections.ts";
 import { undoes } from "../../../libs/fairness/paths.ts";
 import { Sieve } from "../../../libs/fairness/sieve.ts";

@@ -1,5 +1,4 @@
 // The embedding as a hunt meets it: trained in a worker, waited for, and stored.
-
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";

@@ -1,4 +1,4 @@
-import { Fault, quote } from "../../../libs/errors.ts";
+import { notFound, quote } from "../../../libs/errors.ts";
 import { SearchService } from "../../../libs/proto/halluhunter/kg/v1/search_pb.ts";
 import { implement, type Route } from "../../../libs/rpc/route.ts";
 import { checkBatch, inRange } from "../../../libs/rpc/validate.ts";
@@ -30,13 +30,13 @@ export function searchRoute(graphs: GraphCache, embeddings: Embeddings): Route {
       checkBatch("entities", request.entities);
       const count = inRange("count", request.count || 10, 1, 1000);
       if ((request.embeddingVersion || EMBEDDING_VERSION) !== EMBEDDING_VERSION) {
-        throw new Fault("not_found", `There is no embedding ${quote(request.embeddingVersion)}.`);
+        throw notFound(`There is no embedding ${quote(request.embeddingVersion)}.`);
       }
       const graph = await graphs.graph(request.graph);
       const { subjects } = await graphs.slice(graph, request.topic);
       const entities = request.entities.map((id) => {
         const entity = graph.findNode(id);
-        if (entity === undefined) throw new Fault("not_found", `The graph has no entity ${quote(id)}.`);
+        if (entity === undefined) throw notFound(`The graph has no entity ${quote(id)}.`);
         return entity;
       });
       const found = await nearestToEach(await embeddings.soon(graph), entities, subjects, count);

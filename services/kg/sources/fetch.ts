@@ -1,4 +1,4 @@
-import { Fault, hasCode, invalid, quote } from "../../../libs/errors.ts";
+import { hasCode, invalid, notFound, quote } from "../../../libs/errors.ts";
 import type { ImportSourceRequest } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import { inRange } from "../../../libs/rpc/validate.ts";
 import { ImportJob } from "../import/job.ts";
@@ -29,8 +29,7 @@ export async function fetchGraph<T>(
   const source = declared.get(name);
   if (!source) {
     const names = [...declared.keys()].join(", ") || "none";
-    throw new Fault(
-      "not_found",
+    throw notFound(
       `There is no source ${quote(name)} (declared: ${names}). Its operator adds it under "sources" in the config.`,
     );
   }

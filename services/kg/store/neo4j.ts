@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { Fault } from "../../../libs/errors.ts";
+import { Fault, notFound } from "../../../libs/errors.ts";
 import { bytesOf, type GraphContent } from "../graph/content.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { Qualifiers } from "../graph/qualifiers.ts";
@@ -78,7 +78,7 @@ export class Neo4jGraphStore implements GraphStore {
        RETURN v.copy AS copy, v.nodes AS nodes, v.stats AS stats, v.vocabulary AS vocabulary`,
       { version },
     );
-    if (!stored) throw new Fault("not_found", `There is no graph version ${version}.`);
+    if (!stored) throw notFound(`There is no graph version ${version}.`);
     const { table, ...vocabulary } = JSON.parse(stored.vocabulary) as Vocabulary;
     const size = { nodes: stored.nodes, facts: (JSON.parse(stored.stats) as GraphStats).facts };
     const { places, ...columns } = await readCopy(this.#client, stored.copy, size, vocabulary.relations);

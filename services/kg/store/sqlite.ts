@@ -1,7 +1,7 @@
 import { type Kysely, sql } from "kysely";
 import { chunks, getOrAdd } from "../../../libs/collections.ts";
 import { type Database, execute, type Migration, Tables } from "../../../libs/db/database.ts";
-import { Fault } from "../../../libs/errors.ts";
+import { notFound } from "../../../libs/errors.ts";
 import { bytesOf, type GraphContent, type Node } from "../graph/content.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { Qualifiers } from "../graph/qualifiers.ts";
@@ -152,7 +152,7 @@ export class SqliteGraphStore implements GraphStore {
     const column = async (section: string): Promise<Uint32Array> =>
       new Uint32Array(joinBytes(await this.#parts(version, section)));
     const nodes = await items<Node>("nodes");
-    if (nodes.length === 0) throw new Fault("not_found", `There is no graph version ${version}.`);
+    if (nodes.length === 0) throw notFound(`There is no graph version ${version}.`);
     // Most entities have the same types as many others, and no alias.
     const lists = new Map<string, readonly string[]>();
     for (const node of nodes) {

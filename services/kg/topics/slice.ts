@@ -1,4 +1,4 @@
-import { Fault, quote } from "../../../libs/errors.ts";
+import { notFound, quote } from "../../../libs/errors.ts";
 import type { Topic } from "../graph/content.ts";
 import type { Graph } from "../graph/graph.ts";
 import { type Grouping, groupByKey, groupOf, runOf } from "../graph/sort.ts";
@@ -46,8 +46,7 @@ function findTopic(graph: Graph, text: string): Topic {
   if (declared) return declared;
   if (!text.includes(":")) {
     const known = topics.length > 0 ? `one of its topics (${topics.map(({ name }) => name).join(", ")}) or ` : "";
-    throw new Fault(
-      "not_found",
+    throw notFound(
       `The graph has no topic ${quote(text)}. Give ${known}criteria like ${quote(exampleCriteria(graph, text))}.`,
     );
   }

@@ -1,6 +1,6 @@
 import { lazy } from "../../../libs/async.ts";
 import { getOrAdd } from "../../../libs/collections.ts";
-import { Fault, quote } from "../../../libs/errors.ts";
+import { notFound, quote } from "../../../libs/errors.ts";
 import type { Chat } from "../../../libs/telemetry/gen-ai.ts";
 import type { Log } from "../../../libs/telemetry/log.ts";
 import { Pacer } from "../limits/pacer.ts";
@@ -45,10 +45,7 @@ export class Registry {
     const definition = this.#definitions.get(name);
     if (definition) return definition;
     const declared = this.names.join(", ") || "none";
-    throw new Fault(
-      "not_found",
-      `There is no target ${quote(name)} (declared: ${declared}). Add it to "targets" in the config.`,
-    );
+    throw notFound(`There is no target ${quote(name)} (declared: ${declared}). Add it to "targets" in the config.`);
   }
 
   async open(name: string): Promise<OpenTarget> {

@@ -2,7 +2,7 @@ import { create, fromBinary, fromJsonString, toBinary, toJsonString } from "@buf
 import { timestampFromMs } from "@bufbuild/protobuf/wkt";
 import { type Kysely, type RawBuilder, type Selectable, sql, type UpdateObject } from "kysely";
 import type { Tables } from "../../../../libs/db/database.ts";
-import { Fault, quote } from "../../../../libs/errors.ts";
+import { notFound, quote } from "../../../../libs/errors.ts";
 import { type HuntEvent, HuntEventSchema, HuntState } from "../../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { JudgeSettingsSchema } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import {
@@ -124,7 +124,7 @@ export class Hunts {
 
   async get(id: string): Promise<HuntRow> {
     const row = await this.find("id", id);
-    if (!row) throw new Fault("not_found", `There is no hunt ${quote(id)}. Check its id and where its data is kept.`);
+    if (!row) throw notFound(`There is no hunt ${quote(id)}. Check its id and where its data is kept.`);
     return row;
   }
 

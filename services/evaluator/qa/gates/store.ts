@@ -2,7 +2,7 @@ import { fromBinary, toBinary } from "@bufbuild/protobuf";
 import { timestampMs } from "@bufbuild/protobuf/wkt";
 import { byCodeUnit } from "../../../../libs/collections.ts";
 import type { Tables } from "../../../../libs/db/database.ts";
-import { Fault, quote } from "../../../../libs/errors.ts";
+import { notFound, quote } from "../../../../libs/errors.ts";
 import { HuntState } from "../../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { type GateResult, GateResultSchema } from "../../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
 import {
@@ -60,7 +60,7 @@ export function storeBaseline(tables: Store, baseline: Baseline): Promise<void> 
   const { name, huntId } = baseline;
   return tables.transaction(async (db) => {
     const updated = await updateHunt(db, { id: huntId, state: HuntState.FINISHED }, { state: HuntState.FINISHED });
-    if (!updated) throw new Fault("not_found", `Hunt ${quote(huntId)} has been deleted.`);
+    if (!updated) throw notFound(`Hunt ${quote(huntId)} has been deleted.`);
     const row = { hunt_id: huntId, baseline: toBinary(BaselineSchema, baseline) };
     await db
       .insertInto("evaluator_baselines")
@@ -78,10 +78,7 @@ export async function listBaselines(tables: Store): Promise<Baseline[]> {
 export async function getBaseline(tables: Store, name: string): Promise<Baseline> {
   const baseline = (await listBaselines(tables)).find((each) => each.name === name);
   if (baseline) return baseline;
-  throw new Fault(
-    "not_found",
-    `There is no baseline ${quote(name)}. Approve a hunt as one with "halluhunter baseline approve".`,
-  );
+  throw notFound(`There is no baseline ${quote(name)}. Approve a hunt as one with "halluhunter baseline approve".`);
 }
 
 export async function removeBaseline(tables: Store, name: string): Promise<void> {

@@ -1,4 +1,4 @@
-import { Fault, failedPrecondition, invalid, quote } from "../../../../libs/errors.ts";
+import { Fault, failedPrecondition, invalid, notFound, quote } from "../../../../libs/errors.ts";
 import { type Schedule, ScheduleService } from "../../../../libs/proto/halluhunter/evaluator/v1/schedule_pb.ts";
 import { implement, type Route } from "../../../../libs/rpc/route.ts";
 import { pageByName } from "../../../../libs/rpc/validate.ts";
@@ -42,7 +42,7 @@ export function scheduleRoute(context: Context): Route {
 
     async deleteSchedule({ name }) {
       const row = (await schedules.list()).find((each) => each.name === name);
-      if (!row) throw new Fault("not_found", `There is no schedule ${quote(name)}.`);
+      if (!row) throw notFound(`There is no schedule ${quote(name)}.`);
       if (row.from_config) throw fromConfig(name);
       await schedules.remove(name);
       return {};

@@ -1,7 +1,7 @@
 import { fromBinary, toBinary } from "@bufbuild/protobuf";
 import { byCodeUnit, chunks } from "../../../../libs/collections.ts";
 import { ROWS_PER_INSERT, type Tables } from "../../../../libs/db/database.ts";
-import { Fault, quote } from "../../../../libs/errors.ts";
+import { notFound, quote } from "../../../../libs/errors.ts";
 import { type Question, QuestionSchema } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { type Suite, SuiteSchema } from "../../../../libs/proto/halluhunter/evaluator/v1/suite_pb.ts";
 import { checkName } from "../../../../libs/rpc/validate.ts";
@@ -50,7 +50,7 @@ export class Suites {
     checkName("The suite's name", name);
     const suite = await this.find(name);
     if (suite) return suite;
-    throw new Fault("not_found", `There is no suite ${quote(name)}. Freeze one with "halluhunter suite create".`);
+    throw notFound(`There is no suite ${quote(name)}. Freeze one with "halluhunter suite create".`);
   }
 
   async list(): Promise<{ name: string; suite: Suite }[]> {
@@ -72,7 +72,7 @@ export class Suites {
           .where((row) => row.between("slot", from, from + PAGE - 1))
           .orderBy("slot"),
       );
-      if (rows.length === 0) throw new Fault("not_found", `The suite ${quote(name)} has been deleted.`);
+      if (rows.length === 0) throw notFound(`The suite ${quote(name)} has been deleted.`);
       yield rows.map(({ question }) => fromBinary(QuestionSchema, question));
     }
   }

@@ -1,5 +1,4 @@
 // Whether a table holds triples or is a wide one, with an entity in each row.
-
 import { invalid } from "../../../../libs/errors.ts";
 import type { ImportJob, ImportOptions } from "../job.ts";
 import { withoutFlaggedRows } from "../privacy/rows.ts";

@@ -1,5 +1,4 @@
 // Rows of cells, wherever they come from, and the reading of a table whose columns are known by their headings.
-
 import { invalid } from "../../../../libs/errors.ts";
 import { foldKey } from "../../../../libs/text/names.ts";
 import { tidy } from "../../graph/labels.ts";

@@ -1,5 +1,4 @@
 // Finds the row that names a wide table's columns, and refuses a table that has none.
-
 import { invalid, quote } from "../../../../libs/errors.ts";
 import { foldKey } from "../../../../libs/text/names.ts";
 import { isValue } from "./column.ts";

@@ -1,5 +1,4 @@
 // A wide table: an entity in each row, and a relation in each column.
-
 import { getOrAdd } from "../../../../libs/collections.ts";
 import { invalid, quote } from "../../../../libs/errors.ts";
 import { foldKey } from "../../../../libs/text/names.ts";
