@@ -1,5 +1,4 @@
 // Whether a question about a chain could call a right reply wrong.
-
 import type { KnownRelation } from "../english/wording/lexicon.ts";
 import type { Form } from "../english/wording/text.ts";
 import { Ask, LiteralKind } from "../proto/halluhunter/common/v1/record_pb.ts";

@@ -1,6 +1,5 @@
 // Graphs are incomplete, so one recorded value may not be the only one. How likely that is shows in the share of a
 // relation's subjects that have several.
-
 import type { Curated } from "../english/wording/relations.ts";
 import { Fairness } from "../proto/halluhunter/common/v1/settings_pb.ts";
 

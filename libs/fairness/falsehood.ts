@@ -1,5 +1,4 @@
 // Whether a candidate is certainly not an answer to a chain.
-
 import { mentions } from "../text/names.ts";
 import { follow } from "./paths.ts";
 import type { Study, Value } from "./study.ts";

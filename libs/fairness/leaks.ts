@@ -1,5 +1,4 @@
 // Whether a prompt gives away what its question must keep to itself.
-
 import { isPerson } from "../english/wording/names.ts";
 import { LiteralKind } from "../proto/halluhunter/common/v1/record_pb.ts";
 import type { Node } from "../proto/halluhunter/kg/v1/chain_pb.ts";

@@ -2,7 +2,9 @@
 
 export interface Value {
   kind: "date" | "quantity" | "text";
+  /** A date as YYYY-MM-DD, cut to its precision (year 0 is 1 BC); a decimal number; or the text. */
   value: string;
+  /** For a date: 11 day, 10 month, 9 year, 8 decade, 7 century, 6 millennium. Otherwise 0. */
   precision: number;
   unit: string;
   lower: string;

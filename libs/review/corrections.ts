@@ -1,4 +1,5 @@
 // Reviewers' corrections to a graph's questions. They are applied to questions, and never change the graph.
+
 import { createHash } from "node:crypto";
 import { getOrAdd } from "../collections.ts";
 import { chainKey } from "../domain/question.ts";
@@ -6,6 +7,7 @@ import { isOpenEnded } from "../kinds/index.ts";
 import type { Correction, ReviewService } from "../proto/halluhunter/audit/v1/review_pb.ts";
 import { Ask, type Question, type Record } from "../proto/halluhunter/common/v1/record_pb.ts";
 import { ReviewMark } from "../proto/halluhunter/common/v1/review_pb.ts";
+import { pages } from "../rpc/pages.ts";
 import type { CallOptions, Client } from "../rpc/route.ts";
 
 export type Rejection = "review found the fact wrong" | "review rejected the question";
@@ -83,11 +85,10 @@ export async function loadCorrections(
 ): Promise<Corrections> {
   const corrections = new Corrections();
   if (reviews === 0) return corrections;
-  let [pinned, pageToken] = [reviews, ""];
-  do {
-    const page = await client.listCorrections({ graph, reviews: pinned, pageSize: 1000, pageToken }, options);
+  let pinned = reviews;
+  for await (const page of pages((paging) => client.listCorrections({ graph, reviews: pinned, ...paging }, options))) {
     for (const correction of page.corrections) corrections.add(correction);
-    [pinned, pageToken] = [page.reviews, page.nextPageToken];
-  } while (pageToken);
+    pinned = page.reviews;
+  }
   return corrections;
 }

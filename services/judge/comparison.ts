@@ -1,5 +1,4 @@
 // Compares an open-ended reply with the accepted answers: by value, by name and by the graph. Several steps use it.
-
 import { graded, LIKELY, SURE, UNSURE, verdict } from "../../libs/domain/verdict.ts";
 import { bestMatch, type Match } from "../../libs/english/names/match.ts";
 import { Asked, acceptedAnswers, type Name, namesOf } from "../../libs/english/names/name.ts";

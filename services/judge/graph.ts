@@ -1,5 +1,4 @@
 // Which of the entities that the graph found in a reply the reply really names.
-
 import type { Name } from "../../libs/english/names/name.ts";
 import type { Said } from "../../libs/english/names/said.ts";
 import { has } from "../../libs/english/names/spelling.ts";

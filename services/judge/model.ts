@@ -1,5 +1,4 @@
 // What a judge model is asked, and how its grade is read.
-
 import { graded, LIKELY, verdict } from "../../libs/domain/verdict.ts";
 import { acceptedAnswers } from "../../libs/english/names/name.ts";
 import { anyOf } from "../../libs/english/reading/stance.ts";

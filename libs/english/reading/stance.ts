@@ -1,5 +1,4 @@
 // What a reply commits to: its last word, without what it takes back, denies or declines to say.
-
 import { sentencesOf } from "./visible.ts";
 
 export const anyOf = (patterns: RegExp[], flags = "i"): RegExp =>

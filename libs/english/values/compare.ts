@@ -1,5 +1,4 @@
 // Dates and numbers are compared as values: 1912 and 1921 look alike and are not.
-
 import { type Literal, LiteralKind, type Question } from "../../proto/halluhunter/common/v1/record_pb.ts";
 import { foldName } from "../../text/names.ts";
 import { type Amount, amountsIn, ROUGHLY } from "./amounts.ts";

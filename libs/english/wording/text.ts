@@ -1,5 +1,4 @@
 // The text of a question about a whole chain. Each step but the last becomes a phrase, so no middle entity is named.
-
 import { Ask, LiteralKind } from "../../proto/halluhunter/common/v1/record_pb.ts";
 import { type ChainTruth, type Node, Time } from "../../proto/halluhunter/kg/v1/chain_pb.ts";
 import { type Clause, measureHint, objectPhrase, objectQuestion, subjectQuestion, yesNoQuestion } from "./clause.ts";

@@ -1,5 +1,4 @@
 // What the cascade leaves to embeddings. They are slow, and find all things of one kind alike, so they get little.
-
 import { graded, LIKELY, scored, UNSURE, verdict } from "../../../libs/domain/verdict.ts";
 import { type Name, setsApart } from "../../../libs/english/names/name.ts";
 import type { Said } from "../../../libs/english/names/said.ts";

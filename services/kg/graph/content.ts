@@ -1,17 +1,9 @@
 import { createHash } from "node:crypto";
 import { chunks } from "../../../libs/collections.ts";
+import type { Value } from "../../../libs/fairness/study.ts";
 import { type FactQualifiers, qualifiersKey } from "./qualifiers.ts";
 
-export interface Literal {
-  kind: "date" | "quantity" | "text";
-  /** A date as YYYY-MM-DD, cut to its precision (year 0 is 1 BC); a decimal number; or the text. */
-  value: string;
-  /** For a date: 11 day, 10 month, 9 year, 8 decade, 7 century, 6 millennium. Otherwise 0. */
-  precision: number;
-  unit: string;
-  lower: string;
-  upper: string;
-}
+export type Literal = Value;
 
 /** An entity or a literal. */
 export interface Node {
