@@ -1,6 +1,7 @@
 // Whether a question about a chain could call a right reply wrong.
 
 import type { KnownRelation } from "../english/wording/lexicon.ts";
+import { isPartOfCity, placeLevel } from "../english/wording/places.ts";
 import type { Form } from "../english/wording/text.ts";
 import { Ask, LiteralKind } from "../proto/halluhunter/common/v1/record_pb.ts";
 import { Fairness } from "../proto/halluhunter/common/v1/settings_pb.ts";
@@ -33,11 +34,12 @@ function identifies(hop: Hop, entry: KnownRelation): boolean {
     : oneToOne && !entry.values && !entry.changes && hop.complete;
 }
 
+/** Whether the answer depends on a time that the question cannot state. */
 function isUnsettled({ time, hops, nodes, trueAnswers }: ChainTruth, entries: KnownRelation[], ask: Ask): boolean {
   if (time === Time.OUTRANKED || (hops.length > 1 && time !== Time.UNSPECIFIED)) return true;
   if (entries.slice(0, -1).some((entry, i) => entry.values === "successive" && !hops[i]!.complete)) return true;
   if (nodes.at(-1)!.literal?.kind !== LiteralKind.QUANTITY) return false;
-  // No tense rescues a figure: a town has had every population up to its present one.
+  // The past tense does not help with a figure: a town has had every population up to its present one.
   if (time === Time.DATED) return ask === Ask.OBJECT && trueAnswers > 1;
   const last = hops.at(-1)!;
   return (
@@ -55,6 +57,19 @@ function isOfOtherTimes({ time, hops, nodes }: ChainTruth, entries: KnownRelatio
 
 const isUnsuited = ({ hops, nodes }: ChainTruth, entries: KnownRelation[]): boolean =>
   entries.some(({ notOf }, i) => notOf && !hops[i]!.complete && nodes[i]!.types.some((type) => notOf.test(type)));
+
+/** Whether a broader or narrower place would answer "Where" as well, as New York City does for Brooklyn. */
+function hasOtherLevels(
+  { hops, nodes, wrongAnswers, fromExtract }: ChainTruth,
+  { object, worded }: KnownRelation,
+  isOpen: boolean,
+): boolean {
+  if (worded || hops.at(-1)!.complete || !object?.startsWith("Where ")) return false;
+  const place = nodes.at(-1)!;
+  if (!fromExtract) return isOpen && isPartOfCity(place);
+  // Sources disagree on the district, too: one gives the hospital's, and another the home's.
+  return isOpen ? !placeLevel(place) : [place, ...wrongAnswers].some(isPartOfCity);
+}
 
 function mayHaveOtherAnswers(
   { hops, time }: ChainTruth,
@@ -77,6 +92,9 @@ function mayHaveOtherAnswers(
 export function unfairness(candidate: Candidate, form: Form): Skip | undefined {
   const { truth, entries, ask, fairness, wrongAnswers: needed, refutable } = candidate;
   const wary = fairness !== Fairness.LENIENT;
+  if (truth.hasShortcut) return "can be answered without every hop";
+  const unwanted = truth.hops.find(({ skip }, i) => skip && !entries[i]!.worded);
+  if (unwanted) return unwanted.skip as Skip;
   if (wary && isUnsuited(truth, entries)) return "relation does not suit its subject";
   if (isUnsettled(truth, entries, ask) || (wary && isOfOtherTimes(truth, entries))) return "changes with time";
   if (!truth.hops.slice(0, -1).every((hop, i) => leadsOn(hop, entries[i]!, fairness))) return "unsure middle step";
@@ -86,8 +104,9 @@ export function unfairness(candidate: Candidate, form: Form): Skip | undefined {
     if (truth.trueAnswers > 1) return "several answers";
     if (mayHaveOtherAnswers(truth, entries, ask, fairness)) return "may have other answers";
   }
+  if (wary && hasOtherLevels(truth, entries.at(-1)!, form === "open")) return "answer could be broader or narrower";
   if (needed === 0 && !refutable) return undefined;
-  if (!isRefutable(truth.hops.at(-1)!, entries.at(-1)!, fairness)) return "nothing is surely false";
+  if (!isRefutable(truth.hops.at(-1)!, fairness)) return "nothing is surely false";
   if (truth.wrongAnswers.length < needed) return "too few wrong answers";
   return wary && truth.dominates ? "answer dominates its relation" : undefined;
 }

@@ -3,6 +3,7 @@
 import { mentions } from "../text/names.ts";
 import { follow } from "./paths.ts";
 import type { Study, Value } from "./study.ts";
+import { COUNTRY, FORMER } from "./subjects.ts";
 
 /** Well outside the judge's tolerance of 2%. */
 const MARGIN = 0.05;
@@ -11,6 +12,8 @@ const LIKELY = 0.2;
 const PEERS = 12;
 /** Names and containment are compared with this many true answers. Any others are still ruled out as themselves. */
 const COMPARED = 300;
+/** How many of a subject's facts are searched for a tie to a country. */
+const TIES = 60;
 
 export interface Claim {
   /** The chain's nodes, from the first subject to the last object. */
@@ -21,6 +24,8 @@ export interface Claim {
   answers: ReadonlySet<number>;
   /** Whether the last relation may well have values that the graph lacks. */
   open: boolean;
+  /** Whether the facts are from an extract of an encyclopedia. */
+  fromExtract?: boolean;
 }
 
 /** Whether a reader, or the judge, could take one value for the other. */
@@ -62,6 +67,15 @@ function isLikely(
   return having >= 2 && having > LIKELY * peers.length;
 }
 
+/** Whether the subject may belong to this country too: it studied or lived there, or the country has since been renamed. */
+function mayBelongTo(study: Study, subject: number, relation: number, country: number): boolean {
+  const { graph, links, hasType } = study;
+  if (!hasType(country, COUNTRY)) return false;
+  if (study.describedObjects(subject, relation).includes(country)) return true;
+  const isThere = (fact: number): boolean => links.liesWithin(graph.content.objects[fact]!, country);
+  return hasType(country, FORMER) || graph.factsFrom(subject).subarray(0, TIES).some(isThere);
+}
+
 function firstOf(nodes: ReadonlySet<number>): number[] {
   const first: number[] = [];
   for (const node of nodes) if (first.push(node) === COMPARED) break;
@@ -70,7 +84,7 @@ function firstOf(nodes: ReadonlySet<number>): number[] {
 
 export function falsehoodTest(
   study: Study,
-  { nodes, relations, end, answers, open }: Claim,
+  { nodes, relations, end, answers, open, fromExtract }: Claim,
 ): (candidate: number) => boolean {
   const { graph, links, names } = study;
   const relation = relations.at(-1)!;
@@ -83,6 +97,7 @@ export function falsehoodTest(
     !links.liesWithin(holder, object) &&
     !graph.node(holder).types.includes(graph.node(object).id) &&
     !values.some((value) => overlap(study, value, object)) &&
+    !(fromExtract && mayBelongTo(study, holder, relation, object)) &&
     !(open && values.slice(0, 3).some((value) => isLikely(study, holder, relation, value, object)));
 
   return (candidate) => {

@@ -35,6 +35,15 @@ export const sharesWord = (text: string, { label }: Node): boolean =>
     .split(" ")
     .some((word) => word.length > 3 && mentions(text, word));
 
+/** Ways to say what a node is, the fullest first: "American painter (1900–1980)", "American painter", "painter". */
+export function describe({ description, types }: Node): string[] {
+  const undated = description.replace(/^(an?|the) | ?\(.*?\)/g, "");
+  const unplaced = undated
+    .replace(/ (\w+ed )?(in|of|from|by|at|on|for|to|near|that|which|who)\b.*|,.*/, "")
+    .replace(/^(.* )?\S*[\p{Lu}\d]\S* (and )?/u, "");
+  return [undated, unplaced, ...types.filter((type) => type !== "human")].filter(Boolean);
+}
+
 /** The first qualifier that says nothing of the hidden nodes. */
 export function safeQualifier(qualifiers: readonly string[], hidden: Node[]): string | undefined {
   // "French singer" gives away a birthplace, and "1997 film" a date, without naming either.

@@ -1,12 +1,14 @@
 // Words a question about a chain, if it passes every rule of fairness. Start reading this folder here.
-import { optionOf } from "../english/wording/names.ts";
+import { optionOf, type TitleStyle } from "../english/wording/names.ts";
 import { type Form, questionText, templateFor } from "../english/wording/text.ts";
+import { workKind } from "../english/wording/titles.ts";
 import type { Question } from "../proto/halluhunter/common/v1/record_pb.ts";
+import { Fairness } from "../proto/halluhunter/common/v1/settings_pb.ts";
 import type { Node } from "../proto/halluhunter/kg/v1/chain_pb.ts";
 import { foldName, mentions } from "../text/names.ts";
 import { type Candidate, unfairness } from "./chains.ts";
 import type { Skip } from "./facts.ts";
-import { hints, safeQualifier, sharesWord, statesName } from "./leaks.ts";
+import { describe, hints, safeQualifier, sharesWord, statesName } from "./leaks.ts";
 
 const MAX_LABEL_CHARS = 200;
 
@@ -51,6 +53,26 @@ function givesAway({ truth, given, answer, topicName }: Draft, form: Form, promp
   );
 }
 
+/** A work's year is left out when it could hint at the answer, and when the user's own table lists the works. */
+function titleStyle({ fairness, truth, answer }: Draft): TitleStyle {
+  if (fairness === Fairness.LENIENT || truth.hops[0]!.complete) return "paper";
+  return /\d{4}/.test(answer.label) ? "kind" : "kind and year";
+}
+
+/** What goes in brackets after the stated name. Undefined when it needs something, and all would give a hint. */
+function qualifierFor({ given }: Draft, titles: TitleStyle, hidden: Node[]): string | undefined {
+  if (given.hasNamesake) return safeQualifier(given.qualifiers, hidden);
+  if (titles === "paper") return "";
+  if (workKind(given, false)) {
+    // Without its year, a title needs its author or director.
+    return titles === "kind and year" && given.year ? "" : (safeQualifier(describe(given).slice(0, 1), hidden) ?? "");
+  }
+  const descriptions = given.obscure ? describe(given) : [];
+  const qualifier = descriptions.length > 0 ? safeQualifier(descriptions, hidden) : "";
+  // "Sotobanari Island (island)" says nothing more.
+  return qualifier && mentions(foldName(given.label), foldName(qualifier)) ? "" : qualifier;
+}
+
 /** `shown` holds the answers that the question names: the one to confirm, the options in order, or none. */
 export function fairQuestion(draft: Draft, form: Form, shown: Node[]): Worded | Skip {
   const { truth, entries, ask, given, answer } = draft;
@@ -60,11 +82,10 @@ export function fairQuestion(draft: Draft, form: Form, shown: Node[]): Worded | 
   const unfair = unfairness(draft, form);
   if (unfair) return unfair;
   if (shown.some(unusable)) return "no usable label";
-  const qualifier = given.hasNamesake
-    ? safeQualifier(given.qualifiers, [answer, ...truth.nodes.slice(1, -1), ...shown])
-    : "";
+  const titles = titleStyle(draft);
+  const qualifier = qualifierFor(draft, titles, [answer, ...truth.nodes.slice(1, -1), ...shown]);
   if (qualifier === undefined) return "ambiguous name";
-  const text = questionText({ form, ask, truth, entries, shown, qualifier });
+  const text = questionText({ form, ask, truth, entries, shown, qualifier, titles });
   if (!text) return "no fluent wording";
   if (givesAway(draft, form, draft.promptFor(text), shown)) return "gives its answer away";
   return {

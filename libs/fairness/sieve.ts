@@ -1,10 +1,12 @@
-// Keeps hopeless chains out of a draw, by the rules of fairness that a single fact can fail.
-import { type Curated, curatedFor, isOverruled } from "../english/wording/relations.ts";
+// Filters a draw by the rules of fairness that a single fact can fail, which is far cheaper than making its question.
+import { type Curated, isOverruled } from "../english/wording/relations.ts";
 import { Fairness } from "../proto/halluhunter/common/v1/settings_pb.ts";
 import { Need } from "../proto/halluhunter/kg/v1/chain_pb.ts";
 import { isClosed, isRefutable, leadsOn, type Recorded, type Skip } from "./facts.ts";
 import { MAX_PATHS, recorded } from "./paths.ts";
+import { isPoorStep } from "./shortcuts.ts";
 import type { Study } from "./study.ts";
+import { reasonToSkipFact } from "./subjects.ts";
 
 /** These say what a thing is. "The country of the class of X" asks nothing. */
 const CLASSIFYING = /^(instance of|subclass of|type|isa|is a)$/;
@@ -27,8 +29,7 @@ export class Sieve {
     this.#study = study;
     this.#need = need;
     this.#fairness = fairness;
-    this.#curated = relations.map(({ label }, relation) => {
-      const curated = curatedFor(label);
+    this.#curated = study.profile.relations.map(({ curated }, relation) => {
       const overruled =
         curated.values && isOverruled(curated, { ...graph.shapeOf(relation), facts: graph.factsWith(relation).length });
       return overruled ? { ...curated, values: undefined } : curated;
@@ -38,12 +39,10 @@ export class Sieve {
     );
   }
 
-  /** Why a chain that ends with this fact cannot meet the need, if that is plain. A dated fact's case never is. */
+  /** Why a chain that ends with this fact cannot meet the need, if the fact alone shows it. */
   objection(fact: number): Skip | undefined {
     if (this.#need === Need.FALSEHOOD)
-      return isRefutable(this.#stepOf(fact), this.#curatedOf(fact), this.#fairness)
-        ? undefined
-        : "nothing is surely false";
+      return isRefutable(this.#stepOf(fact), this.#fairness) ? undefined : "nothing is surely false";
     if (this.#need !== Need.ONE_OBJECT || !this.#study.isTimeless(fact)) return undefined;
     const step = this.#stepOf(fact);
     if (step.values > 1) return "several answers";
@@ -53,13 +52,13 @@ export class Sieve {
   /** Whether a longer chain can end with this fact. */
   canEnd(fact: number): boolean {
     this.#endable ??= new Uint8Array(this.#study.graph.content.subjects.length);
-    this.#endable[fact] ||= this.#canJoin(fact) && !this.objection(fact) ? 1 : 2;
+    this.#endable[fact] ||= this.#canJoin(fact) && !this.objection(fact) && this.#isWorthAsking(fact, true) ? 1 : 2;
     return this.#endable[fact] === 1;
   }
 
   canPass(fact: number): boolean {
     this.#passable ??= new Uint8Array(this.#study.graph.content.subjects.length);
-    this.#passable[fact] ||= this.#canJoin(fact) && this.#leadsOn(fact) ? 1 : 2;
+    this.#passable[fact] ||= this.#canJoin(fact) && this.#leadsOn(fact) && this.#isWorthAsking(fact, false) ? 1 : 2;
     return this.#passable[fact] === 1;
   }
 
@@ -75,6 +74,12 @@ export class Sieve {
     return !this.#barred[graph.content.predicates[fact]!] && this.#study.isTimeless(fact);
   }
 
+  #isWorthAsking(fact: number, isLast: boolean): boolean {
+    if (this.#fairness === Fairness.LENIENT) return true;
+    if (reasonToSkipFact(this.#study, fact) && !this.#stepOf(fact).complete) return false;
+    return !isPoorStep(this.#study, fact, isLast);
+  }
+
   #curatedOf(fact: number): Curated {
     return this.#curated[this.#study.graph.content.predicates[fact]!]!;
   }
@@ -82,6 +87,6 @@ export class Sieve {
   #stepOf(fact: number): Recorded {
     const { graph } = this.#study;
     const [subject, relation] = [graph.content.subjects[fact]!, graph.content.predicates[fact]!];
-    return recorded(this.#study, [subject], relation, graph.factsFrom(subject, relation).length);
+    return recorded(this.#study, fact, [subject], graph.factsFrom(subject, relation).length, this.#fairness);
   }
 }

@@ -1,4 +1,5 @@
 // What the rules of fairness may ask about a whole graph. kg supplies it. Nodes, relations and facts go by number.
+import type { GraphProfile } from "./relations.ts";
 
 export interface Value {
   kind: "date" | "quantity" | "text";
@@ -11,12 +12,19 @@ export interface Value {
 
 export interface Study {
   graph: {
-    content: Record<"subjects" | "predicates", Uint32Array> & {
-      relations: readonly { label: string; complete: boolean }[];
+    content: Record<"subjects" | "predicates" | "objects", Uint32Array> & {
+      relations: readonly {
+        id: string;
+        label: string;
+        description: string;
+        complete: boolean;
+        identifying?: boolean | undefined;
+      }[];
     };
-    node(node: number): { id: string; types: readonly string[]; literal?: Value | undefined };
+    node(node: number): { id: string; label: string; types: readonly string[]; literal?: Value | undefined };
     factOf(subject: number, relation: number, object: number): number | undefined;
-    factsFrom(subject: number, relation: number): Uint32Array;
+    factsFrom(subject: number, relation?: number): Uint32Array;
+    factsTo(object: number, relation?: number): Uint32Array;
     factsWith(relation: number): Uint32Array;
     qualifiersOf(fact: number): { known?: string | undefined };
     shapeOf(relation: number): { severalObjects: number };
@@ -24,8 +32,15 @@ export interface Study {
   links: Record<"joined" | "nested" | "liesWithin", (a: number, b: number) => boolean> & {
     step(from: number, relation: number, reached: Set<number>, backwards: boolean): void;
     inversesOf(relation: number): readonly number[];
+    /** Whether the relation goes from a place to one that contains it. */
+    leadsOutwards(relation: number): boolean;
   };
   names: { of(node: number): readonly string[]; namesakesOf(node: number): readonly number[] };
+  profile: GraphProfile;
+  /** Whether the label of one of the node's types, in lower case, matches. */
+  hasType(node: number, pattern: RegExp): boolean;
+  /** The objects that subjects with a like description usually have: Ireland, for an "Irish poet". */
+  describedObjects(subject: number, relation: number): number[];
   isTimeless(fact: number): boolean;
   /** An even sample of the facts that have this object and relation. */
   sampleFactsTo(object: number, relation: number, most: number): number[];

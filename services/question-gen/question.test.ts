@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { Lexicon } from "../../libs/english/wording/lexicon.ts";
 import { KINDS, kindOf } from "../../libs/kinds/index.ts";
 import { Ask, LiteralKind, QuestionType } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import { ChainTruthSchema } from "../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
+import { Cardinality, ChainTruthSchema } from "../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
 import { makeQuestion } from "./question.ts";
 import { readSettings } from "./settings.ts";
 
@@ -31,6 +31,7 @@ function make(
     new Lexicon(settings),
   );
 }
+const OPEN = { cardinality: Cardinality.OPEN };
 const NAPOLEON = ["Napoleon", "native language", "Corsican"];
 
 test("the paper's table 2, with the prompts of appendix H", () => {
@@ -99,8 +100,13 @@ test.each([
   ["may have other answers", WH, ["Ann", "spouse", "Bo"], { relation: { severalObjects: 0.03 } }],
   ["changes with time", YES_NO, ["Vienna", "country", "Austria"], { expected: "Yes", relation: { values: 2 } }],
   ["changes with time", WH, ["Moscow", "country", "Soviet Union"], { object: { ended: true } }],
-  ["nothing is surely false", YES_NO, ["Ann", "influenced by", "Bo"], { expected: "Yes", refutable: true }],
-  ["nothing is surely false", WH, ["Ann", "ethnic group", "Germans"], { refutable: true }],
+  [
+    "nothing is surely false",
+    YES_NO,
+    ["Ann", "influenced by", "Bo"],
+    { expected: "Yes", refutable: true, relation: OPEN },
+  ],
+  ["may have other answers", WH, ["Ann", "ethnic group", "Germans"], { relation: OPEN }],
   [
     "relation does not suit its subject",
     WH,

@@ -8,8 +8,8 @@ import { Ask, LiteralKind, type Question, QuestionSchema } from "../../libs/prot
 import type { QuestionSettings } from "../../libs/proto/halluhunter/common/v1/settings_pb.ts";
 import type { ChainTruth, Node } from "../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
 
-/** Names the wording and the prompts in a hunt's manifest. test/golden fails if either changes and this does not. */
-export const TEMPLATES_VERSION = "rules-1";
+/** Names the wording and the prompts in a hunt's manifest. Raise it when either changes. */
+export const TEMPLATES_VERSION = "rules-2";
 
 export interface Order extends Wanted {
   kind: Kind;

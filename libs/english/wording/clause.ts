@@ -178,7 +178,7 @@ export function objectPhrase(clause: Clause, subject: string, mayNest: boolean):
   const { stated } = inflect(clause, frame);
   const plain = clause.objectPersonal
     ? "person"
-    : /\b(located|based|born|lives?|situated) (in|at|on)$/.test(stated)
+    : /\b(located|based(?! on)|born|lives?|situated) (in|at|on)$/.test(stated)
       ? "place"
       : "entity";
   const kind = frame.kind || (clause.objectKind ?? plain);

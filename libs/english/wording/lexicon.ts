@@ -8,6 +8,8 @@ import { type Curated, curatedFor, isOverruled } from "./relations.ts";
 /** All that is known of how to ask a relation. */
 export interface KnownRelation extends Curated {
   frame: Frame | undefined;
+  /** Whether the user gave it a template. */
+  worded?: true;
 }
 
 /** By label, after a "#" if the object is a quantity and a space if not. */
@@ -45,8 +47,8 @@ export class Lexicon {
     if (names.some((name) => this.#excluded.has(name))) return { ...entry, excluded: true };
     const own = this.#templates.get(names[0]!) ?? this.#templates.get(names[1]!);
     if (!own) return entry;
-    // To word a relation is to want it asked.
+    // A relation with a template of the user's is asked, even if it would be skipped by default.
     const { excluded, ...rest } = entry;
-    return { ...rest, ...own };
+    return { ...rest, ...own, worded: true };
   }
 }

@@ -1,6 +1,7 @@
 // How a node reads inside a sentence.
 import { LiteralKind } from "../../proto/halluhunter/common/v1/record_pb.ts";
 import type { Node } from "../../proto/halluhunter/kg/v1/chain_pb.ts";
+import { workKind } from "./titles.ts";
 import { plural } from "./words.ts";
 
 const PERSON = /^(human|person|people|fictional human|employee|author)$/i;
@@ -63,11 +64,17 @@ export function optionOf({ label, literal }: Node): string {
   return literal?.unit && literal.value !== "1" ? `${literal.value} ${unitInPlural(literal.unit)}` : label;
 }
 
-export function nameOf(node: Node): string {
+/** How much is said of a work before its title. The paper's wording knows fewer kinds of work, and gives no year. */
+export type TitleStyle = "paper" | "kind" | "kind and year";
+
+export function nameOf(node: Node, style: TitleStyle = "paper"): string {
   const { label, literal, types } = node;
   if (literal) return literal.kind === LiteralKind.TEXT && /\s/.test(label) ? `"${label}"` : optionOf(node);
   if (isPerson(node)) return label;
-  const work = types.map((type) => WORK.exec(type)?.[1]).find(Boolean);
+  const work =
+    style === "paper"
+      ? types.map((type) => WORK.exec(type)?.[1]).find(Boolean)
+      : workKind(node, style === "kind and year");
   if (work) return `the ${work} "${label}"`;
   if (label.endsWith("?")) return `"${label}"`;
   return takesThe(label) && !/^the /i.test(label) ? `the ${label}` : label;

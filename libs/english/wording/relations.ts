@@ -9,6 +9,8 @@ export interface Curated {
   object?: string;
   subject?: string;
   phrase?: string;
+  /** The phrase for a step whose object is known to be a city. */
+  cityPhrase?: string;
   /** "many": one recorded value is seldom all. "successive": one at a time, and others before and after. */
   values?: "many" | "successive" | undefined;
   /** It can stop being true, so without a date it is asked in the past tense. */
@@ -133,7 +135,7 @@ const CURATED: Record<string, Curated> = {
     subject: "{Who} represented {object} in sport?",
   },
   "record label": { ...many, reads: "the record label", ...changes },
-  "work period (start)": { reads: "became active in" },
+  "work period (start)": { reads: "debuted in" },
   "number of children": changes,
 
   // Places
@@ -174,6 +176,7 @@ const CURATED: Record<string, Curated> = {
     reads: "is headquartered in",
     object: "Where {is} {subject} headquartered?",
     phrase: "the headquarters location of {subject}",
+    cityPhrase: "the headquarters city of {subject}",
     notOf: STATE_OR_RELIGION,
   },
   "location of formation": {
@@ -197,7 +200,12 @@ const CURATED: Record<string, Curated> = {
   "founded by": { ...many, phrase: "the founder of {subject}" },
   "member of|practiced by": many,
   "emergency telephone number|located in/on physical feature": open,
-  "named after": { ...many, reads: "is named after", phrase: "the namesake of {subject}" },
+  "named after": {
+    ...many,
+    reads: "is named after",
+    object: "After whom or what {is} {subject} named?",
+    phrase: "the namesake of {subject}",
+  },
   "original language of film or tv show": { reads: "the original language" },
   "language of work or name": { reads: "the language" },
   "has works in the collection": { ...open, reads: "has works in the collection of" },
@@ -229,6 +237,10 @@ const CURATED: Record<string, Curated> = {
   "dissolved, abolished or demolished date|dissolved, abolished or demolished": {
     reads: "was dissolved, abolished or demolished in",
   },
+  "date of official opening": { reads: "was officially opened in" },
+  "date of official closure": { reads: "was officially closed in" },
+  "point in time": { reads: "occurred in" },
+  "floors above ground": { reads: "the number of above-ground floors" },
   "start time": { reads: "the start date" },
   "end time": { reads: "the end date" },
   "instance of": { ...open, reads: "is a" },
@@ -255,7 +267,7 @@ export const curatedFor = (label: string): Curated =>
 /** Enough facts to believe a graph in which no subject has two values. */
 const FACTS_TO_OVERRULE = 10;
 
-/** A user's "employer" may have one value each, whatever Wikidata's has. */
+/** Whether the graph contradicts `values`: a user's "employer" may have one value each, whatever Wikidata's has. */
 export const isOverruled = (
   { values, unrecorded }: Curated,
   graph: { severalObjects: number; facts: number },

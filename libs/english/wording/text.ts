@@ -1,10 +1,11 @@
 // The text of a question about a whole chain. Each step but the last becomes a phrase, so no middle entity is named.
 
 import { Ask, LiteralKind } from "../../proto/halluhunter/common/v1/record_pb.ts";
-import { type ChainTruth, type Node, Time } from "../../proto/halluhunter/kg/v1/chain_pb.ts";
+import { Cardinality, type ChainTruth, type Node, Time } from "../../proto/halluhunter/kg/v1/chain_pb.ts";
 import { type Clause, measureHint, objectPhrase, objectQuestion, subjectQuestion, yesNoQuestion } from "./clause.ts";
 import type { KnownRelation } from "./lexicon.ts";
-import { categoryOf, isPerson, nameOf } from "./names.ts";
+import { categoryOf, isPerson, nameOf, type TitleStyle } from "./names.ts";
+import { placeLevel } from "./places.ts";
 import { OFTEN_SEVERAL } from "./relations.ts";
 import { capitalise, indefinite } from "./words.ts";
 
@@ -20,6 +21,7 @@ export interface Wording {
   shown: Node[];
   /** Tells the stated end from its namesakes. */
   qualifier: string;
+  titles: TitleStyle;
 }
 
 /** What all of `nodes` have in common, so that the question word does not single out the right option. */
@@ -53,7 +55,10 @@ function clauseAt({ truth, entries, ask, form, shown }: Wording, i: number): Omi
   const dated = time === Time.DATED;
   const past = last && (time !== Time.UNSPECIFIED || Boolean(entry.changes) || subjects.some(({ ended }) => ended));
   // In Yes/No the article follows the relation alone, or it would tell the two apart.
-  const often = hop.severalObjects > OFTEN_SEVERAL || (entry.values !== undefined && !hop.complete);
+  const often =
+    hop.severalObjects > OFTEN_SEVERAL ||
+    (entry.values !== undefined && !hop.complete) ||
+    (hop.cardinality === Cardinality.OPEN && !nodes[i + 1]!.literal);
   const oneAtATime = dated && entry.values !== "many";
   const several = last ? form !== "open" && !oneAtATime && (often || hop.values > 1) : hop.values > 1;
   return {
@@ -85,7 +90,8 @@ function leadIn(
   const { entries } = wording;
   const sentences: string[] = [];
   let subject = start;
-  for (const [i, { phrase, frame }] of entries.slice(0, -1).entries()) {
+  for (const [i, { frame, cityPhrase, worded, ...entry }] of entries.slice(0, -1).entries()) {
+    const phrase = (wording.truth.fromExtract && !worded && cityPhrase) || entry.phrase;
     const clause = clauseAt(wording, i);
     if (phrase) {
       subject = fill(
@@ -112,6 +118,12 @@ function leadIn(
 export const templateFor = ({ form, ask }: Pick<Wording, "form" | "ask">, entry: KnownRelation): string | undefined =>
   form === "yes-or-no" ? entry.yesNo : ask === Ask.SUBJECT ? entry.subject : entry.object;
 
+/** Turns "Where was Ann born?" into "In which city was Ann born?", so that "France" and "Montmartre" are no answers. */
+function withPlaceLevel(template: string, { form, truth, entries }: Wording): string {
+  if (form !== "open" || !truth.fromExtract || entries.at(-1)!.worded) return template;
+  return template.replace(/^Where /, () => `In which ${placeLevel(truth.nodes.at(-1)!)} `);
+}
+
 function lastQuestion(wording: Wording, subject: string, object: string): string | undefined {
   const { form, ask, entries } = wording;
   const { frame } = entries.at(-1)!;
@@ -122,7 +134,12 @@ function lastQuestion(wording: Wording, subject: string, object: string): string
     return frame && yesNoQuestion({ ...clause, frame }, subject, object);
   }
   if (ask === Ask.OBJECT) {
-    if (template) return fill(template, { ...clause, when: clause.when + measureHint(clause) }, { subject });
+    if (template)
+      return fill(
+        withPlaceLevel(template, wording),
+        { ...clause, when: clause.when + measureHint(clause) },
+        { subject },
+      );
     return frame && objectQuestion({ ...clause, frame }, subject);
   }
   // A template that brings its own question word asks for the last fact's subject, which is the chain's only at one hop.
@@ -134,11 +151,11 @@ function lastQuestion(wording: Wording, subject: string, object: string): string
 
 /** Undefined when the chain has no fluent wording. */
 export function questionText(wording: Wording): string | undefined {
-  const { form, ask, truth, shown, qualifier } = wording;
+  const { form, ask, truth, shown, qualifier, titles } = wording;
   const given = truth.nodes.at(ask === Ask.SUBJECT ? -1 : 0)!;
-  const name = nameOf(given);
-  const stated = qualifier && !name.startsWith(`the ${qualifier} "`) ? `${name} (${qualifier})` : name;
-  const other = form === "yes-or-no" ? nameOf(shown[0]!) : ask === Ask.SUBJECT ? askingWords(wording) : "";
+  const name = nameOf(given, titles !== "paper" && qualifier.includes(`${given.year}`) ? "kind" : titles);
+  const stated = qualifier && !name.includes(` ${qualifier} "`) ? `${name} (${qualifier})` : name;
+  const other = form === "yes-or-no" ? nameOf(shown[0]!, titles) : ask === Ask.SUBJECT ? askingWords(wording) : "";
   // Anything at all may have that date.
   if (other === "what" && given.literal?.kind === LiteralKind.DATE && !wording.entries.at(-1)!.subject)
     return undefined;

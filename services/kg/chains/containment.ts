@@ -7,7 +7,7 @@ const MAX_CONTAINERS = 500;
 const CONTAINERS_KEPT = 2_000_000;
 
 /** The subject lies within the object, or the reverse. */
-const WITHIN =
+export const WITHIN =
   /^(country|continent|state|province|region|county|location|part of|subclass of|capital of|parent taxon|broader( concept)?|isa|is a|(is )?(located|situated|contained) (in|on|within)\b(?! (time zone|or next)).*)$/;
 const CONTAINS = /^(capital|has parts?(\(s\))?|narrower( concept)?|contains\b.*)$/;
 

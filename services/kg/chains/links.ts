@@ -3,7 +3,7 @@
 import { getOrAdd } from "../../../libs/collections.ts";
 import type { Graph } from "../graph/graph.ts";
 import { evenSample } from "../graph/sort.ts";
-import { Containment } from "./containment.ts";
+import { Containment, WITHIN } from "./containment.ts";
 
 /** A relation implies another backwards when this share of its facts have that other one in return. */
 const MIRRORED = 0.3;
@@ -67,6 +67,10 @@ export class Links {
     add(relation, backwards);
     for (const inverse of this.inversesOf(relation)) add(inverse, !backwards);
     return into;
+  }
+
+  leadsOutwards(relation: number): boolean {
+    return WITHIN.test(this.#labels[relation]!);
   }
 
   /** Whether any fact joins the two, in either direction. */

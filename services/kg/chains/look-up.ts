@@ -2,8 +2,11 @@
 
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { OFTEN_SEVERAL } from "../../../libs/english/wording/relations.ts";
+import { yearIn } from "../../../libs/english/wording/titles.ts";
 import { Fault, invalid, quote } from "../../../libs/errors.ts";
 import { follow, MAX_PATHS, recorded, undoes } from "../../../libs/fairness/paths.ts";
+import { hasShortcut } from "../../../libs/fairness/shortcuts.ts";
+import { reasonToSkipFact } from "../../../libs/fairness/subjects.ts";
 import { Ask, type Fact } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { Fairness } from "../../../libs/proto/halluhunter/common/v1/settings_pb.ts";
 import {
@@ -22,6 +25,10 @@ import { answersIn, isTimeless, timeOf } from "./time.ts";
 import { wrongAnswers } from "./wrong.ts";
 
 const ENDINGS = /^((date|place|cause|manner) of (death|burial)|death (date|place)|died\b.*|dissolved\b.*)$/;
+
+const RELEASES = /^(publication date|release date|date of first performance)$/i;
+/** An entity with fewer facts than this, in an extract, is not the only one that its name may bring to mind. */
+const WELL_KNOWN = 15;
 
 type NodeInit = MessageInitShape<typeof NodeSchema>;
 
@@ -42,7 +49,7 @@ function requireChain(graph: Graph, facts: Fact[]): number[] {
 function nodeMessage(
   graph: Graph,
   place: number,
-  extra?: Partial<Record<"hasNamesake" | "ended", boolean> & { qualifiers: string[] }>,
+  extra?: Partial<Record<"hasNamesake" | "ended" | "obscure", boolean> & { qualifiers: string[] }>,
 ): NodeInit {
   const { id, label, description, aliases, types, literal } = graph.node(place);
   return {
@@ -52,14 +59,25 @@ function nodeMessage(
     // Nobody changes a message's lists, so they need no copy.
     aliases: aliases as string[],
     types: types.map((type) => graph.typeLabel(type)),
+    year: yearOf(graph, place),
     literal: literal && literalMessage(literal),
     ...extra,
   };
 }
 
-const endingsOf = oncePer(({ content }: Graph) =>
-  content.relations.flatMap(({ label }, relation) => (ENDINGS.test(label) ? relation : [])),
-);
+const relationsNamed = (pattern: RegExp): ((graph: Graph) => number[]) =>
+  oncePer(({ content }: Graph) =>
+    content.relations.flatMap(({ label }, relation) => (pattern.test(label) ? relation : [])),
+  );
+const [endingsOf, releasesOf] = [relationsNamed(ENDINGS), relationsNamed(RELEASES)];
+
+/** The year in a work's description, or else that of its first release. 0 if there is neither. */
+function yearOf(graph: Graph, place: number): number {
+  const years = releasesOf(graph)
+    .flatMap((relation) => [...graph.factsFrom(place, relation)])
+    .flatMap((fact) => yearIn(graph.node(graph.content.objects[fact]!).literal?.value ?? "") || []);
+  return yearIn(graph.node(place).description) || (years.sort()[0] ?? 0);
+}
 
 function hasEnded(graph: Graph, place: number): boolean {
   if (endingsOf(graph).some((relation) => graph.factsFrom(place, relation).length > 0)) return true;
@@ -89,18 +107,29 @@ export function lookUp(
     reached?.some((each, i) => i > 0 && nodes.slice(0, i + 1).some((node) => each.has(node)));
   if (!reached || doublesBack) return { tangled: true };
 
+  const lenient = fairness === Fairness.LENIENT;
   const hops = relations.map((relation, i) => {
     const { id, label, identifying } = graph.content.relations[relation]!;
     const { severalSubjects } = graph.shapeOf(relation);
-    const step = recorded(study, reached[i - 1] ?? [nodes[0]!], relation, reached[i]!.size);
-    return { relation: id, label, identifying, severalSubjects, facts: graph.factsWith(relation).length, ...step };
+    const step = recorded(study, chain[i]!, reached[i - 1] ?? [nodes[0]!], reached[i]!.size, fairness);
+    const skip = lenient || step.complete ? "" : (reasonToSkipFact(study, chain[i]!) ?? "");
+    return {
+      relation: id,
+      label,
+      identifying,
+      severalSubjects,
+      facts: graph.factsWith(relation).length,
+      skip,
+      ...step,
+    };
   });
   // The facts of a longer chain would have to hold at one time, which no year in a question can say.
   const bound = chain.length > 1 && !chain.every((fact) => isTimeless(graph.qualifiersOf(fact)));
   const { time, year } = bound ? { time: Time.PAST, year: 0 } : timeOf(graph.qualifiersOf(chain[0]!));
   const last = hops.at(-1)!;
-  const open = fairness !== Fairness.LENIENT && !last.complete && last.severalObjects > OFTEN_SEVERAL;
-  const claim = { nodes, relations, end: backwards ? "subject" : "object", answers, open } as const;
+  const open = !lenient && !last.complete && last.severalObjects > OFTEN_SEVERAL;
+  const fromExtract = !lenient && !last.complete && study.profile.isExtract;
+  const claim = { nodes, relations, end: backwards ? "subject" : "object", answers, open, fromExtract } as const;
   const wrong =
     request.wrongAnswers > 0
       ? wrongAnswers(study, claim, request.wrongAnswers, new Random(request.seed, ...chain), {
@@ -110,7 +139,9 @@ export function lookUp(
       : undefined;
   const namesakes = names.namesakesOf(given);
   const ambiguity =
-    namesakes.length > 0 ? { hasNamesake: true, qualifiers: names.qualifiersOf(given, namesakes) } : undefined;
+    namesakes.length > 0
+      ? { hasNamesake: true, qualifiers: names.qualifiersOf(given, namesakes) }
+      : { obscure: fromExtract && given < graph.entityCount && names.degreeOf(given) < WELL_KNOWN };
   return {
     nodes: nodes.map((node) =>
       nodeMessage(graph, node, { ended: hasEnded(graph, node), ...(node === given && ambiguity) }),
@@ -123,5 +154,7 @@ export function lookUp(
     dominates: wrong?.dominates ?? false,
     time,
     year,
+    hasShortcut: !lenient && hasShortcut(study, nodes, relations),
+    fromExtract,
   };
 }

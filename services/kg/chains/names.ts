@@ -27,14 +27,18 @@ export class Names {
     return names;
   }
 
+  /** How many facts a node is in, which stands for how well known it is. */
+  degreeOf(node: number): number {
+    return this.#graph.factsFrom(node).length + this.#graph.factsTo(node).length;
+  }
+
   /** The other entities that have this one's label: as their label, or as an alias if they are the better known. */
   namesakesOf(node: number): number[] {
     if (node >= this.#graph.entityCount) return [];
     this.#bearers ??= this.#index();
     const [label] = this.of(node);
-    const degree = (each: number): number => this.#graph.factsFrom(each).length + this.#graph.factsTo(each).length;
     const rivals = (other: number): boolean =>
-      other !== node && (this.of(other)[0] === label || degree(other) >= degree(node));
+      other !== node && (this.of(other)[0] === label || this.degreeOf(other) >= this.degreeOf(node));
     return this.#bearers.get(label!)?.filter(rivals) ?? [];
   }
 

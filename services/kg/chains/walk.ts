@@ -2,35 +2,42 @@
 
 import { getOrAdd } from "../../../libs/collections.ts";
 import { undoes } from "../../../libs/fairness/paths.ts";
+import { hasShortcut } from "../../../libs/fairness/shortcuts.ts";
 import { Sieve } from "../../../libs/fairness/sieve.ts";
-import type { Fairness } from "../../../libs/proto/halluhunter/common/v1/settings_pb.ts";
+import { COUNTRY } from "../../../libs/fairness/subjects.ts";
+import { Fairness } from "../../../libs/proto/halluhunter/common/v1/settings_pb.ts";
 import type { Need } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
 import type { Random } from "../../../libs/random.ts";
+import { evenSample } from "../graph/sort.ts";
 import { oncePer } from "../once.ts";
 import type { Slice } from "../topics/slice.ts";
-import { nodesOf } from "./chain.ts";
+import { nodesOf, relationsOf } from "./chain.ts";
 import { type Study, studyOf } from "./study.ts";
 
 /** Facts tried at each node, and in one walk, so that a hub costs no more than any other node. */
 const BRANCHES = 96;
 const MAX_STEPS = 200;
+/** In an extract, most facts lead to a country. They may start this many chains for each other one, or else a few. */
+const [COUNTRY_SHARE, FEW_STARTS] = [0.05, 50];
 
 export class Walker {
   readonly #study: Study;
   readonly #slice: Slice;
+  readonly #lenient: boolean;
   readonly sieve: Sieve;
   readonly #starts = new Map<number, Uint32Array>();
 
   constructor(slice: Slice, fairness: Fairness, need: Need) {
     this.#slice = slice;
     this.#study = studyOf(slice.graph);
+    this.#lenient = fairness === Fairness.LENIENT;
     this.sieve = new Sieve(this.#study, fairness, need);
   }
 
   /** The topic's facts from which a chain of so many hops may lead on. */
   starts(hops: number): Uint32Array {
     return getOrAdd(this.#starts, hops, () => {
-      const { graph } = this.#study;
+      const { graph, profile, hasType } = this.#study;
       const { subjects, objects, nodes } = graph.content;
       // leads[n] says that a chain with the hops counted so far starts at n.
       let leads = new Uint8Array(nodes.length);
@@ -41,7 +48,15 @@ export class Walker {
           if (leads[objects[fact]!] && this.sieve.canPass(fact)) longer[subjects[fact]!] = 1;
         leads = longer;
       }
-      return this.#slice.facts.filter((fact) => leads[objects[fact]!] && this.sieve.canPass(fact));
+      const starts = this.#slice.facts.filter((fact) => leads[objects[fact]!] && this.sieve.canPass(fact));
+      if (this.#lenient || !profile.isExtract) return starts;
+      const toCountry = (fact: number): boolean => hasType(objects[fact]!, COUNTRY);
+      const others = starts.filter((fact) => !toCountry(fact));
+      const kept = evenSample(
+        starts.filter(toCountry),
+        Math.max(FEW_STARTS, Math.floor(COUNTRY_SHARE * others.length)),
+      );
+      return Uint32Array.from([...others, ...kept]);
     });
   }
 
@@ -98,12 +113,13 @@ export class Walker {
     return grow(start);
   }
 
-  /** No node comes twice, and no step undoes the one before. */
+  /** No node comes twice, no step undoes the one before, and none can be skipped. */
   #isSimple(chain: number[]): boolean {
-    const { predicates } = this.#study.graph.content;
-    const nodes = nodesOf(this.#study.graph, chain);
+    const study = this.#study;
+    const [nodes, relations] = [nodesOf(study.graph, chain), relationsOf(study.graph, chain)];
     if (nodes.some((node, i) => nodes.indexOf(node) < i)) return false;
-    return chain.every((fact, i) => i === 0 || !undoes(this.#study, predicates[chain[i - 1]!]!, predicates[fact]!));
+    if (relations.some((relation, i) => i > 0 && undoes(study, relations[i - 1]!, relation))) return false;
+    return this.#lenient || !hasShortcut(study, nodes, relations);
   }
 }
 

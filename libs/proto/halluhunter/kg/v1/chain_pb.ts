@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file halluhunter/kg/v1/chain.proto.
  */
 export const file_halluhunter_kg_v1_chain: GenFile = /*@__PURE__*/
-  fileDesc("Ch1oYWxsdWh1bnRlci9rZy92MS9jaGFpbi5wcm90bxIRaGFsbHVodW50ZXIua2cudjEiRAoFQ2hhaW4SKgoFZmFjdHMYASADKAsyGy5oYWxsdWh1bnRlci5jb21tb24udjEuRmFjdBIPCgdudW1iZXJzGAIgAygNIq0BCgREcmF3Eg0KBXRvcGljGAEgASgJEgwKBGhvcHMYAiABKA0SEAoIc3ViamVjdHMYAyADKAkSEQoJcmVsYXRpb25zGAQgAygJEgwKBHNlZWQYBSABKAkSDgoGb2Zmc2V0GAYgASgNEg0KBWNvdW50GAcgASgNEiUKBG5lZWQYCCABKA4yFy5oYWxsdWh1bnRlci5rZy52MS5OZWVkEg8KB2luX3R1cm4YCSABKAgifQoRRHJhd0NoYWluc1JlcXVlc3QSDQoFZ3JhcGgYASABKAkSJgoFZHJhd3MYAiADKAsyFy5oYWxsdWh1bnRlci5rZy52MS5EcmF3EjEKCGZhaXJuZXNzGAMgASgOMh8uaGFsbHVodW50ZXIuY29tbW9uLnYxLkZhaXJuZXNzIrMBCgtEcmF3bkNoYWlucxIoCgZjaGFpbnMYASADKAsyGC5oYWxsdWh1bnRlci5rZy52MS5DaGFpbhIMCgRtb3JlGAIgASgIEjwKB3NraXBwZWQYAyADKAsyKy5oYWxsdWh1bnRlci5rZy52MS5EcmF3bkNoYWlucy5Ta2lwcGVkRW50cnkaLgoMU2tpcHBlZEVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoDToCOAEiQwoSRHJhd0NoYWluc1Jlc3BvbnNlEi0KBXBhZ2VzGAEgAygLMh4uaGFsbHVodW50ZXIua2cudjEuRHJhd25DaGFpbnMimAEKBkxvb2tVcBIqCgVmYWN0cxgBIAMoCzIbLmhhbGx1aHVudGVyLmNvbW1vbi52MS5GYWN0EicKA2FzaxgCIAEoDjIaLmhhbGx1aHVudGVyLmNvbW1vbi52MS5Bc2sSFQoNd3JvbmdfYW5zd2VycxgDIAEoDRIMCgRzZWVkGAQgASgJEhQKDHdyb25nX2Fuc3dlchgFIAEoCSK9AQoTTG9va1VwQ2hhaW5zUmVxdWVzdBINCgVncmFwaBgBIAEoCRIrCghsb29rX3VwcxgCIAMoCzIZLmhhbGx1aHVudGVyLmtnLnYxLkxvb2tVcBIxCghmYWlybmVzcxgDIAEoDjIfLmhhbGx1aHVudGVyLmNvbW1vbi52MS5GYWlybmVzcxI3CgtkaXN0cmFjdG9ycxgEIAEoDjIiLmhhbGx1aHVudGVyLmNvbW1vbi52MS5EaXN0cmFjdG9ycyLAAQoETm9kZRIKCgJpZBgBIAEoCRINCgVsYWJlbBgCIAEoCRITCgtkZXNjcmlwdGlvbhgDIAEoCRIPCgdhbGlhc2VzGAQgAygJEg0KBXR5cGVzGAUgAygJEi8KB2xpdGVyYWwYBiABKAsyHi5oYWxsdWh1bnRlci5jb21tb24udjEuTGl0ZXJhbBIUCgxoYXNfbmFtZXNha2UYByABKAgSEgoKcXVhbGlmaWVycxgIIAMoCRINCgVlbmRlZBgJIAEoCCLdAQoDSG9wEhAKCHJlbGF0aW9uGAEgASgJEg0KBWxhYmVsGAIgASgJEhcKD3NldmVyYWxfb2JqZWN0cxgDIAEoARIYChBzZXZlcmFsX3N1YmplY3RzGAQgASgBEg0KBWZhY3RzGAUgASgNEhAKCGNvbXBsZXRlGAYgASgIEhgKC2lkZW50aWZ5aW5nGAcgASgISACIAQESDgoGdmFsdWVzGAggASgNEhEKCWFsbF9rbm93bhgJIAEoCBIUCgxsYWNrc192YWx1ZXMYCiABKAhCDgoMX2lkZW50aWZ5aW5nIvkBCgpDaGFpblRydXRoEiYKBW5vZGVzGAEgAygLMhcuaGFsbHVodW50ZXIua2cudjEuTm9kZRIkCgRob3BzGAIgAygLMhYuaGFsbHVodW50ZXIua2cudjEuSG9wEhQKDHRydWVfYW5zd2VycxgDIAEoDRIuCg13cm9uZ19hbnN3ZXJzGAQgAygLMhcuaGFsbHVodW50ZXIua2cudjEuTm9kZRIRCglkb21pbmF0ZXMYBSABKAgSDwoHdGFuZ2xlZBgGIAEoCBIlCgR0aW1lGAcgASgOMhcuaGFsbHVodW50ZXIua2cudjEuVGltZRIMCgR5ZWFyGAggASgFIkUKFExvb2tVcENoYWluc1Jlc3BvbnNlEi0KBnRydXRocxgBIAMoCzIdLmhhbGx1aHVudGVyLmtnLnYxLkNoYWluVHJ1dGgqRQoETmVlZBIUChBORUVEX1VOU1BFQ0lGSUVEEAASEwoPTkVFRF9PTkVfT0JKRUNUEAESEgoOTkVFRF9GQUxTRUhPT0QQAipPCgRUaW1lEhQKEFRJTUVfVU5TUEVDSUZJRUQQABIOCgpUSU1FX0RBVEVEEAESDQoJVElNRV9QQVNUEAISEgoOVElNRV9PVVRSQU5LRUQQAzLKAQoMQ2hhaW5TZXJ2aWNlElkKCkRyYXdDaGFpbnMSJC5oYWxsdWh1bnRlci5rZy52MS5EcmF3Q2hhaW5zUmVxdWVzdBolLmhhbGx1aHVudGVyLmtnLnYxLkRyYXdDaGFpbnNSZXNwb25zZRJfCgxMb29rVXBDaGFpbnMSJi5oYWxsdWh1bnRlci5rZy52MS5Mb29rVXBDaGFpbnNSZXF1ZXN0GicuaGFsbHVodW50ZXIua2cudjEuTG9va1VwQ2hhaW5zUmVzcG9uc2ViBnByb3RvMw", [file_halluhunter_common_v1_record, file_halluhunter_common_v1_settings]);
+  fileDesc("Ch1oYWxsdWh1bnRlci9rZy92MS9jaGFpbi5wcm90bxIRaGFsbHVodW50ZXIua2cudjEiRAoFQ2hhaW4SKgoFZmFjdHMYASADKAsyGy5oYWxsdWh1bnRlci5jb21tb24udjEuRmFjdBIPCgdudW1iZXJzGAIgAygNIq0BCgREcmF3Eg0KBXRvcGljGAEgASgJEgwKBGhvcHMYAiABKA0SEAoIc3ViamVjdHMYAyADKAkSEQoJcmVsYXRpb25zGAQgAygJEgwKBHNlZWQYBSABKAkSDgoGb2Zmc2V0GAYgASgNEg0KBWNvdW50GAcgASgNEiUKBG5lZWQYCCABKA4yFy5oYWxsdWh1bnRlci5rZy52MS5OZWVkEg8KB2luX3R1cm4YCSABKAgifQoRRHJhd0NoYWluc1JlcXVlc3QSDQoFZ3JhcGgYASABKAkSJgoFZHJhd3MYAiADKAsyFy5oYWxsdWh1bnRlci5rZy52MS5EcmF3EjEKCGZhaXJuZXNzGAMgASgOMh8uaGFsbHVodW50ZXIuY29tbW9uLnYxLkZhaXJuZXNzIrMBCgtEcmF3bkNoYWlucxIoCgZjaGFpbnMYASADKAsyGC5oYWxsdWh1bnRlci5rZy52MS5DaGFpbhIMCgRtb3JlGAIgASgIEjwKB3NraXBwZWQYAyADKAsyKy5oYWxsdWh1bnRlci5rZy52MS5EcmF3bkNoYWlucy5Ta2lwcGVkRW50cnkaLgoMU2tpcHBlZEVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoDToCOAEiQwoSRHJhd0NoYWluc1Jlc3BvbnNlEi0KBXBhZ2VzGAEgAygLMh4uaGFsbHVodW50ZXIua2cudjEuRHJhd25DaGFpbnMimAEKBkxvb2tVcBIqCgVmYWN0cxgBIAMoCzIbLmhhbGx1aHVudGVyLmNvbW1vbi52MS5GYWN0EicKA2FzaxgCIAEoDjIaLmhhbGx1aHVudGVyLmNvbW1vbi52MS5Bc2sSFQoNd3JvbmdfYW5zd2VycxgDIAEoDRIMCgRzZWVkGAQgASgJEhQKDHdyb25nX2Fuc3dlchgFIAEoCSK9AQoTTG9va1VwQ2hhaW5zUmVxdWVzdBINCgVncmFwaBgBIAEoCRIrCghsb29rX3VwcxgCIAMoCzIZLmhhbGx1aHVudGVyLmtnLnYxLkxvb2tVcBIxCghmYWlybmVzcxgDIAEoDjIfLmhhbGx1aHVudGVyLmNvbW1vbi52MS5GYWlybmVzcxI3CgtkaXN0cmFjdG9ycxgEIAEoDjIiLmhhbGx1aHVudGVyLmNvbW1vbi52MS5EaXN0cmFjdG9ycyLfAQoETm9kZRIKCgJpZBgBIAEoCRINCgVsYWJlbBgCIAEoCRITCgtkZXNjcmlwdGlvbhgDIAEoCRIPCgdhbGlhc2VzGAQgAygJEg0KBXR5cGVzGAUgAygJEi8KB2xpdGVyYWwYBiABKAsyHi5oYWxsdWh1bnRlci5jb21tb24udjEuTGl0ZXJhbBIUCgxoYXNfbmFtZXNha2UYByABKAgSEgoKcXVhbGlmaWVycxgIIAMoCRINCgVlbmRlZBgJIAEoCBIMCgR5ZWFyGAogASgFEg8KB29ic2N1cmUYCyABKAgioAIKA0hvcBIQCghyZWxhdGlvbhgBIAEoCRINCgVsYWJlbBgCIAEoCRIXCg9zZXZlcmFsX29iamVjdHMYAyABKAESGAoQc2V2ZXJhbF9zdWJqZWN0cxgEIAEoARINCgVmYWN0cxgFIAEoDRIQCghjb21wbGV0ZRgGIAEoCBIYCgtpZGVudGlmeWluZxgHIAEoCEgAiAEBEg4KBnZhbHVlcxgIIAEoDRIRCglhbGxfa25vd24YCSABKAgSFAoMbGFja3NfdmFsdWVzGAogASgIEjMKC2NhcmRpbmFsaXR5GAsgASgOMh4uaGFsbHVodW50ZXIua2cudjEuQ2FyZGluYWxpdHkSDAoEc2tpcBgMIAEoCUIOCgxfaWRlbnRpZnlpbmcipQIKCkNoYWluVHJ1dGgSJgoFbm9kZXMYASADKAsyFy5oYWxsdWh1bnRlci5rZy52MS5Ob2RlEiQKBGhvcHMYAiADKAsyFi5oYWxsdWh1bnRlci5rZy52MS5Ib3ASFAoMdHJ1ZV9hbnN3ZXJzGAMgASgNEi4KDXdyb25nX2Fuc3dlcnMYBCADKAsyFy5oYWxsdWh1bnRlci5rZy52MS5Ob2RlEhEKCWRvbWluYXRlcxgFIAEoCBIPCgd0YW5nbGVkGAYgASgIEiUKBHRpbWUYByABKA4yFy5oYWxsdWh1bnRlci5rZy52MS5UaW1lEgwKBHllYXIYCCABKAUSFAoMaGFzX3Nob3J0Y3V0GAkgASgIEhQKDGZyb21fZXh0cmFjdBgKIAEoCCJFChRMb29rVXBDaGFpbnNSZXNwb25zZRItCgZ0cnV0aHMYASADKAsyHS5oYWxsdWh1bnRlci5rZy52MS5DaGFpblRydXRoKkUKBE5lZWQSFAoQTkVFRF9VTlNQRUNJRklFRBAAEhMKD05FRURfT05FX09CSkVDVBABEhIKDk5FRURfRkFMU0VIT09EEAIqcgoLQ2FyZGluYWxpdHkSGwoXQ0FSRElOQUxJVFlfVU5TUEVDSUZJRUQQABIbChdDQVJESU5BTElUWV9ST1VHSExZX09ORRABEhMKD0NBUkRJTkFMSVRZX0ZFVxACEhQKEENBUkRJTkFMSVRZX09QRU4QAypPCgRUaW1lEhQKEFRJTUVfVU5TUEVDSUZJRUQQABIOCgpUSU1FX0RBVEVEEAESDQoJVElNRV9QQVNUEAISEgoOVElNRV9PVVRSQU5LRUQQAzLKAQoMQ2hhaW5TZXJ2aWNlElkKCkRyYXdDaGFpbnMSJC5oYWxsdWh1bnRlci5rZy52MS5EcmF3Q2hhaW5zUmVxdWVzdBolLmhhbGx1aHVudGVyLmtnLnYxLkRyYXdDaGFpbnNSZXNwb25zZRJfCgxMb29rVXBDaGFpbnMSJi5oYWxsdWh1bnRlci5rZy52MS5Mb29rVXBDaGFpbnNSZXF1ZXN0GicuaGFsbHVodW50ZXIua2cudjEuTG9va1VwQ2hhaW5zUmVzcG9uc2ViBnByb3RvMw", [file_halluhunter_common_v1_record, file_halluhunter_common_v1_settings]);
 
 /**
  * @generated from message halluhunter.kg.v1.Chain
@@ -321,6 +321,20 @@ export type Node = Message<"halluhunter.kg.v1.Node"> & {
    * @generated from field: bool ended = 9;
    */
   ended: boolean;
+
+  /**
+   * The year in which a work came out, if the graph gives it.
+   *
+   * @generated from field: int32 year = 10;
+   */
+  year: number;
+
+  /**
+   * For the end that a question states: whether it is so little known that its name may suggest something outside the graph.
+   *
+   * @generated from field: bool obscure = 11;
+   */
+  obscure: boolean;
 };
 
 /**
@@ -397,6 +411,18 @@ export type Hop = Message<"halluhunter.kg.v1.Hop"> & {
    * @generated from field: bool lacks_values = 10;
    */
   lacksValues: boolean;
+
+  /**
+   * @generated from field: halluhunter.kg.v1.Cardinality cardinality = 11;
+   */
+  cardinality: Cardinality;
+
+  /**
+   * Why the step's fact is not worth asking, unless the user has worded its relation. Empty if it is.
+   *
+   * @generated from field: string skip = 12;
+   */
+  skip: string;
 };
 
 /**
@@ -462,6 +488,20 @@ export type ChainTruth = Message<"halluhunter.kg.v1.ChainTruth"> & {
    * @generated from field: int32 year = 8;
    */
   year: number;
+
+  /**
+   * Whether it can be answered without one of its hops.
+   *
+   * @generated from field: bool has_shortcut = 9;
+   */
+  hasShortcut: boolean;
+
+  /**
+   * Whether the graph is part of a general encyclopedia, such as Wikidata.
+   *
+   * @generated from field: bool from_extract = 10;
+   */
+  fromExtract: boolean;
 };
 
 /**
@@ -521,6 +561,47 @@ export const NeedSchema: GenEnum<Need> = /*@__PURE__*/
   enumDesc(file_halluhunter_kg_v1_chain, 0);
 
 /**
+ * How many values a subject has in the world, whatever the graph records.
+ *
+ * @generated from enum halluhunter.kg.v1.Cardinality
+ */
+export enum Cardinality {
+  /**
+   * As many as the graph's shape suggests.
+   *
+   * @generated from enum value: CARDINALITY_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * One, which an informed reply may name differently. A chain can pass through it, but no WH question asks for it.
+   *
+   * @generated from enum value: CARDINALITY_ROUGHLY_ONE = 1;
+   */
+  ROUGHLY_ONE = 1,
+
+  /**
+   * A handful, out of so many that another can be called false.
+   *
+   * @generated from enum value: CARDINALITY_FEW = 2;
+   */
+  FEW = 2,
+
+  /**
+   * Any number, so nothing else can be called false.
+   *
+   * @generated from enum value: CARDINALITY_OPEN = 3;
+   */
+  OPEN = 3,
+}
+
+/**
+ * Describes the enum halluhunter.kg.v1.Cardinality.
+ */
+export const CardinalitySchema: GenEnum<Cardinality> = /*@__PURE__*/
+  enumDesc(file_halluhunter_kg_v1_chain, 1);
+
+/**
  * When a fact holds.
  *
  * @generated from enum halluhunter.kg.v1.Time
@@ -557,7 +638,7 @@ export enum Time {
  * Describes the enum halluhunter.kg.v1.Time.
  */
 export const TimeSchema: GenEnum<Time> = /*@__PURE__*/
-  enumDesc(file_halluhunter_kg_v1_chain, 1);
+  enumDesc(file_halluhunter_kg_v1_chain, 2);
 
 /**
  * Draws chains from a graph and says what is true of them.
