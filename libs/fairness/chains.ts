@@ -93,10 +93,10 @@ export function unfairness(candidate: Candidate, form: Form): Skip | undefined {
   const { truth, entries, ask, fairness, wrongAnswers: needed, refutable } = candidate;
   const wary = fairness !== Fairness.LENIENT;
   if (truth.hasShortcut) return "can be answered without every hop";
-  const unwanted = truth.hops.find(({ skip }, i) => skip && !entries[i]!.worded);
-  if (unwanted) return unwanted.skip as Skip;
   if (wary && isUnsuited(truth, entries)) return "relation does not suit its subject";
   if (isUnsettled(truth, entries, ask) || (wary && isOfOtherTimes(truth, entries))) return "changes with time";
+  const unwanted = truth.hops.find(({ skip }, i) => skip && !entries[i]!.worded);
+  if (unwanted) return unwanted.skip as Skip;
   if (!truth.hops.slice(0, -1).every((hop, i) => leadsOn(hop, entries[i]!, fairness))) return "unsure middle step";
   if (wary && truth.hops.some(({ values, complete }, i) => entries[i]!.mainly && values > 1 && !complete))
     return "several answers";

@@ -71,9 +71,11 @@ function isLikely(
 function mayBelongTo(study: Study, subject: number, relation: number, country: number): boolean {
   const { graph, links, hasType } = study;
   if (!hasType(country, COUNTRY)) return false;
-  if (study.describedObjects(subject, relation).includes(country)) return true;
+  if (hasType(country, FORMER) || study.describedObjects(subject, relation).includes(country)) return true;
+  // A town is not in the country of its twin town.
+  if (links.leadsOutwards(relation)) return false;
   const isThere = (fact: number): boolean => links.liesWithin(graph.content.objects[fact]!, country);
-  return hasType(country, FORMER) || graph.factsFrom(subject).subarray(0, TIES).some(isThere);
+  return graph.factsFrom(subject).subarray(0, TIES).some(isThere);
 }
 
 function firstOf(nodes: ReadonlySet<number>): number[] {

@@ -60,12 +60,13 @@ function titleStyle({ fairness, truth, answer }: Draft): TitleStyle {
 }
 
 /** What goes in brackets after the stated name. Undefined when it needs something, and all would give a hint. */
-function qualifierFor({ given }: Draft, titles: TitleStyle, hidden: Node[]): string | undefined {
+function qualifierFor({ given, truth }: Draft, titles: TitleStyle, hidden: Node[]): string | undefined {
   if (given.hasNamesake) return safeQualifier(given.qualifiers, hidden);
   if (titles === "paper") return "";
   if (workKind(given, false)) {
     // Without its year, a title needs its author or director.
-    return titles === "kind and year" && given.year ? "" : (safeQualifier(describe(given).slice(0, 1), hidden) ?? "");
+    if (!truth.fromExtract || !given.description || (titles === "kind and year" && given.year)) return "";
+    return safeQualifier([describe(given)[0]!.replace(/^\d{4} /, "")], hidden);
   }
   const descriptions = given.obscure ? describe(given) : [];
   const qualifier = descriptions.length > 0 ? safeQualifier(descriptions, hidden) : "";

@@ -82,8 +82,7 @@ export const PLURAL_DESCRIPTION =
 
 // Wikidata's names for relations that are known to have one value, or few. Any other must show that by its shape.
 
-export const ONE_VALUE =
-  oneOf(`(place|date) of (birth|death); (birth|death) (place|date); place of burial; father; mother;
+export const ONE_VALUE = oneOf(`(place|date) of (birth|death); (birth|death) (place|date); father; mother;
   capital; country; continent; director; author; composer; director of photography; film editor;
   highest point; killed by; parent astronomical body; constellation; element symbol; chemical formula;
   point in time; date of official opening; first flight; (utc )?date of spacecraft launch; time of spacecraft \\w+`);
@@ -91,11 +90,11 @@ export const ONE_VALUE =
 /** An informed reply may name the one value differently: a suburb for its city, a studio for its owner. */
 export const ROUGHLY_ONE_VALUE = oneOf(`headquarters location; country of citizenship; country for sport; drafted by;
   part of the series; developer; manufacturer; home venue; parent taxon; doctoral advisor; based on; after a work by;
-  mouth of the watercourse; architect; costume designer`);
+  mouth of the watercourse; place of burial; architect; costume designer`);
 
 export const FEW_VALUES =
   oneOf(`spouse; production designer; screenwriter; creator; founded by; lyrics by; lyricist; librettist;
-  illustrator; performer; narrator; discoverer or inventor; named after; location of formation; sport;
+  illustrator; performer; narrator; discoverer or inventor; named after; location of formation;
   native language; currency; anthem; mountain range; drainage basin; officially opened by; conferred by`);
 
 /** Quantities that nature or a finished design fixes. Other figures change, or depend on who measures them. */

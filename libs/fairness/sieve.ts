@@ -1,7 +1,7 @@
 // Filters a draw by the rules of fairness that a single fact can fail, which is far cheaper than making its question.
 import { type Curated, isOverruled } from "../english/wording/relations.ts";
 import { Fairness } from "../proto/halluhunter/common/v1/settings_pb.ts";
-import { Need } from "../proto/halluhunter/kg/v1/chain_pb.ts";
+import { Cardinality, Need } from "../proto/halluhunter/kg/v1/chain_pb.ts";
 import { isClosed, isRefutable, leadsOn, type Recorded, type Skip } from "./facts.ts";
 import { MAX_PATHS, recorded } from "./paths.ts";
 import { isPoorStep } from "./shortcuts.ts";
@@ -18,6 +18,8 @@ export class Sieve {
   /** By relation. */
   readonly #curated: Curated[];
   readonly #barred: boolean[];
+  /** Whether no chain can go on from any fact of the relation, which saves testing each. */
+  readonly #deadEnds: boolean[];
   /** For each fact: 0 until it has been tested, then 1 if a chain can pass through it and 2 if not. */
   #passable: Uint8Array | undefined;
   /** The same for ending with it. */
@@ -37,14 +39,23 @@ export class Sieve {
     this.#barred = relations.map(
       ({ label }, i) => CLASSIFYING.test(label.toLowerCase()) || Boolean(this.#curated[i]!.excluded),
     );
+    const { isPublic, relations: profiles } = study.profile;
+    this.#deadEnds = profiles.map(
+      ({ cardinality }) => fairness !== Fairness.LENIENT && isPublic && cardinality === Cardinality.OPEN,
+    );
   }
 
   /** Why a chain that ends with this fact cannot meet the need, if the fact alone shows it. */
   objection(fact: number): Skip | undefined {
-    if (this.#need === Need.FALSEHOOD)
-      return isRefutable(this.#stepOf(fact), this.#fairness) ? undefined : "nothing is surely false";
-    if (this.#need !== Need.ONE_OBJECT || !this.#study.isTimeless(fact)) return undefined;
+    if (this.#need === Need.UNSPECIFIED) return undefined;
     const step = this.#stepOf(fact);
+    const isTimeless = this.#study.isTimeless(fact);
+    if (this.#need === Need.FALSEHOOD) {
+      if (!isRefutable(step, this.#fairness)) return "nothing is surely false";
+      const hasHadSeveral = isTimeless && step.values > 1 && !step.complete && this.#curatedOf(fact).present;
+      return hasHadSeveral && this.#fairness !== Fairness.LENIENT ? "changes with time" : undefined;
+    }
+    if (!isTimeless) return undefined;
     if (step.values > 1) return "several answers";
     return isClosed(step, this.#curatedOf(fact), this.#fairness, "answer") ? undefined : "may have other answers";
   }
@@ -57,6 +68,7 @@ export class Sieve {
   }
 
   canPass(fact: number): boolean {
+    if (this.#deadEnds[this.#study.graph.content.predicates[fact]!]) return false;
     this.#passable ??= new Uint8Array(this.#study.graph.content.subjects.length);
     this.#passable[fact] ||= this.#canJoin(fact) && this.#leadsOn(fact) && this.#isWorthAsking(fact, false) ? 1 : 2;
     return this.#passable[fact] === 1;

@@ -57,11 +57,13 @@ export function createQuestionGen({ chains, ledger }: QuestionGenDependencies): 
     const settings = readSettings(request.settings);
     const makers = await Promise.all(KINDS.map(async (kind) => (await kind.maker()).make));
     const orders = request.orders.map((message) => readOrder(message, seed, makers));
+    const despiteSkip = Object.keys(settings.templates).length > 0;
     const lookUps = orders.map((order, i) => ({
       facts: request.orders[i]!.facts,
       ask: order.ask,
       wrongAnswers: order.kind.needs(order).wrongAnswers,
       wrongAnswer: request.orders[i]!.wrongAnswer,
+      despiteSkip,
       seed: `${seed}/${order.kind.type}`,
     }));
     const { fairness, distractors } = settings;

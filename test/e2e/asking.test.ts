@@ -147,6 +147,7 @@ const entities = {
   Tarn: ["province", "province of Ruria"],
   Skarn: ["mountain", "peak"],
   Ann: ["human", "Rurian painter"],
+  Cy: ["human", "Rurian sculptor"],
   Bo: ["human", "poet"],
   Lowgate: ["borough of Port Ives", "borough"],
   Ostby: ["big city", "seaport"],
@@ -175,12 +176,12 @@ test("a question says which work, which person and which kind of place it means"
   const facts = [
     ["Harbour", "composer", "Ann"],
     ["Petrel", "director", "Bo"],
-    ["Ann", "place of birth", "Ostby"],
+    ["Cy", "place of birth", "Ostby"],
     ["Bo", "place of birth", "Lowgate"],
     ["Skarn", "elevation above sea level", "2100 m"],
   ];
   expect(await texts({ facts, entities }, WH)).toEqual([
-    "In which city was Ann (painter) born?",
+    "In which city was Cy (sculptor) born?",
     "What is the elevation of Skarn (peak), in metres?",
     'Who is the composer of the 1982 film "Harbour"?',
     'Who is the director of the play "Petrel" (play by Ann)?',
@@ -236,7 +237,7 @@ test("a chain is asked only if it needs every hop", async () => {
   };
   expect(await texts(sketch, WH, { hops: [2, 3, 4] })).toEqual([
     'In which city was the composer of the 1982 film "Harbour" born?',
-    "In which country is the birthplace of Bo (poet)?",
+    "In which country is the birthplace of Bo?",
   ]);
   expect(await texts(sketch, WH, { hops: [2], ...LENIENT })).toContain("In which continent is the country of Ostby?");
 });

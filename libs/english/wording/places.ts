@@ -8,7 +8,6 @@ export const PART_OF_CITY =
 export const SETTLEMENT = /\b(city|town|village|municipality|commune|comune)\b/;
 
 const LEVELS: [words: string, types: RegExp][] = [
-  ["cemetery", /\bcemetery$/],
   ["city", /^(big city|city with .*|capital( city)?)$/],
   ["country", /^(sovereign state|country)$/],
   ["city or town", SETTLEMENT],

@@ -34,6 +34,7 @@ const SUCCEEDS = /^(replaces|replaced by|follows|followed by)$/;
 export class Links {
   readonly #graph: Graph;
   readonly #labels: string[];
+  readonly #outwards: boolean[];
   readonly #containment: Containment;
   readonly #successions = new Map<number, number[]>();
   #inverses: Map<number, number[]> | undefined;
@@ -41,6 +42,7 @@ export class Links {
   constructor(graph: Graph) {
     this.#graph = graph;
     this.#labels = graph.content.relations.map(({ label }) => label.toLowerCase());
+    this.#outwards = this.#labels.map((label) => WITHIN.test(label));
     this.#containment = new Containment(graph);
     const { subjects, objects } = graph.content;
     for (const [relation, label] of this.#labels.entries()) {
@@ -70,7 +72,7 @@ export class Links {
   }
 
   leadsOutwards(relation: number): boolean {
-    return WITHIN.test(this.#labels[relation]!);
+    return this.#outwards[relation]!;
   }
 
   /** Whether any fact joins the two, in either direction. */

@@ -27,8 +27,6 @@ import { wrongAnswers } from "./wrong.ts";
 const ENDINGS = /^((date|place|cause|manner) of (death|burial)|death (date|place)|died\b.*|dissolved\b.*)$/;
 
 const RELEASES = /^(publication date|release date|date of first performance)$/i;
-/** An entity with fewer facts than this, in an extract, is not the only one that its name may bring to mind. */
-const WELL_KNOWN = 15;
 
 type NodeInit = MessageInitShape<typeof NodeSchema>;
 
@@ -73,10 +71,12 @@ const [endingsOf, releasesOf] = [relationsNamed(ENDINGS), relationsNamed(RELEASE
 
 /** The year in a work's description, or else that of its first release. 0 if there is neither. */
 function yearOf(graph: Graph, place: number): number {
+  const described = yearIn(graph.node(place).description);
+  if (described || releasesOf(graph).length === 0) return described;
   const years = releasesOf(graph)
     .flatMap((relation) => [...graph.factsFrom(place, relation)])
     .flatMap((fact) => yearIn(graph.node(graph.content.objects[fact]!).literal?.value ?? "") || []);
-  return yearIn(graph.node(place).description) || (years.sort()[0] ?? 0);
+  return years.sort()[0] ?? 0;
 }
 
 function hasEnded(graph: Graph, place: number): boolean {
@@ -131,7 +131,7 @@ export function lookUp(
   const fromExtract = !lenient && !last.complete && study.profile.isExtract;
   const claim = { nodes, relations, end: backwards ? "subject" : "object", answers, open, fromExtract } as const;
   const wrong =
-    request.wrongAnswers > 0
+    request.wrongAnswers > 0 && (request.despiteSkip || hops.every(({ skip }) => !skip))
       ? wrongAnswers(study, claim, request.wrongAnswers, new Random(request.seed, ...chain), {
           vectors,
           named: request.wrongAnswer,
@@ -141,7 +141,7 @@ export function lookUp(
   const ambiguity =
     namesakes.length > 0
       ? { hasNamesake: true, qualifiers: names.qualifiersOf(given, namesakes) }
-      : { obscure: fromExtract && given < graph.entityCount && names.degreeOf(given) < WELL_KNOWN };
+      : { obscure: fromExtract && names.isObscure(given) };
   return {
     nodes: nodes.map((node) =>
       nodeMessage(graph, node, { ended: hasEnded(graph, node), ...(node === given && ambiguity) }),

@@ -5,6 +5,8 @@ import type { Graph } from "../graph/graph.ts";
 
 /** A name that fits more entities than this is no use, with any qualifier. */
 const MAX_NAMESAKES = 50;
+/** An entity in this many facts is taken to be the one that its name brings to mind. */
+const WELL_KNOWN = 15;
 
 export class Names {
   readonly #graph: Graph;
@@ -28,8 +30,15 @@ export class Names {
   }
 
   /** How many facts a node is in, which stands for how well known it is. */
-  degreeOf(node: number): number {
+  #degreeOf(node: number): number {
     return this.#graph.factsFrom(node).length + this.#graph.factsTo(node).length;
+  }
+
+  /** Whether an entity is in few facts, both outright and for this graph: under its mean. */
+  isObscure(node: number): boolean {
+    const { entityCount, facts } = this.#graph;
+    const mean = (2 * facts.length) / entityCount;
+    return node < entityCount && this.#degreeOf(node) < Math.min(WELL_KNOWN, mean);
   }
 
   /** The other entities that have this one's label: as their label, or as an alias if they are the better known. */
@@ -38,7 +47,7 @@ export class Names {
     this.#bearers ??= this.#index();
     const [label] = this.of(node);
     const rivals = (other: number): boolean =>
-      other !== node && (this.of(other)[0] === label || this.degreeOf(other) >= this.degreeOf(node));
+      other !== node && (this.of(other)[0] === label || this.#degreeOf(other) >= this.#degreeOf(node));
     return this.#bearers.get(label!)?.filter(rivals) ?? [];
   }
 

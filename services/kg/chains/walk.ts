@@ -41,7 +41,13 @@ export class Walker {
       const { subjects, objects, nodes } = graph.content;
       // leads[n] says that a chain with the hops counted so far starts at n.
       let leads = new Uint8Array(nodes.length);
-      for (const fact of graph.facts) if (this.sieve.canEnd(fact)) leads[subjects[fact]!] = 1;
+      const tried = new Uint8Array(nodes.length);
+      for (const fact of graph.facts) {
+        const middle = objects[fact]!;
+        if (tried[middle] || !this.sieve.canPass(fact)) continue;
+        tried[middle] = 1;
+        if (graph.factsFrom(middle).some((last) => this.sieve.canEnd(last))) leads[middle] = 1;
+      }
       for (let hop = 2; hop < hops; hop++) {
         const longer = new Uint8Array(nodes.length);
         for (const fact of graph.facts)
