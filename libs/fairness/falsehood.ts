@@ -68,12 +68,12 @@ function isLikely(
 }
 
 /** Whether the subject may belong to this country too: it studied or lived there, or the country has since been renamed. */
-function mayBelongTo(study: Study, subject: number, relation: number, country: number): boolean {
+function mayBelongTo(study: Study, subject: number, relation: number, country: number, end: Claim["end"]): boolean {
   const { graph, links, hasType } = study;
   if (!hasType(country, COUNTRY)) return false;
   if (hasType(country, FORMER) || study.describedObjects(subject, relation).includes(country)) return true;
-  // A town is not in the country of its twin town.
-  if (links.leadsOutwards(relation)) return false;
+  // A town is not in the country of its twin town. A wrong subject is still checked, as its own country may be an old one.
+  if (end === "object" && links.leadsOutwards(relation)) return false;
   const isThere = (fact: number): boolean => links.liesWithin(graph.content.objects[fact]!, country);
   return graph.factsFrom(subject).subarray(0, TIES).some(isThere);
 }
@@ -99,7 +99,7 @@ export function falsehoodTest(
     !links.liesWithin(holder, object) &&
     !graph.node(holder).types.includes(graph.node(object).id) &&
     !values.some((value) => overlap(study, value, object)) &&
-    !(fromExtract && mayBelongTo(study, holder, relation, object)) &&
+    !(fromExtract && mayBelongTo(study, holder, relation, object, end)) &&
     !(open && values.slice(0, 3).some((value) => isLikely(study, holder, relation, value, object)));
 
   return (candidate) => {

@@ -18,7 +18,6 @@ export class Sieve {
   /** By relation. */
   readonly #curated: Curated[];
   readonly #barred: boolean[];
-  /** Whether no chain can go on from any fact of the relation, which saves testing each. */
   readonly #deadEnds: boolean[];
   /** For each fact: 0 until it has been tested, then 1 if a chain can pass through it and 2 if not. */
   #passable: Uint8Array | undefined;
@@ -67,8 +66,13 @@ export class Sieve {
     return this.#endable[fact] === 1;
   }
 
+  /** Whether the fact's relation alone shows that no chain can go on from it. */
+  isDeadEnd(fact: number): boolean {
+    return this.#deadEnds[this.#study.graph.content.predicates[fact]!]!;
+  }
+
   canPass(fact: number): boolean {
-    if (this.#deadEnds[this.#study.graph.content.predicates[fact]!]) return false;
+    if (this.isDeadEnd(fact)) return false;
     this.#passable ??= new Uint8Array(this.#study.graph.content.subjects.length);
     this.#passable[fact] ||= this.#canJoin(fact) && this.#leadsOn(fact) && this.#isWorthAsking(fact, false) ? 1 : 2;
     return this.#passable[fact] === 1;
@@ -88,8 +92,8 @@ export class Sieve {
 
   #isWorthAsking(fact: number, isLast: boolean): boolean {
     if (this.#fairness === Fairness.LENIENT) return true;
-    if (reasonToSkipFact(this.#study, fact) && !this.#stepOf(fact).complete) return false;
-    return !isPoorStep(this.#study, fact, isLast);
+    if (isPoorStep(this.#study, fact, isLast)) return false;
+    return !reasonToSkipFact(this.#study, fact) || this.#stepOf(fact).complete;
   }
 
   #curatedOf(fact: number): Curated {

@@ -44,7 +44,7 @@ export class Walker {
       const tried = new Uint8Array(nodes.length);
       for (const fact of graph.facts) {
         const middle = objects[fact]!;
-        if (tried[middle] || !this.sieve.canPass(fact)) continue;
+        if (tried[middle] || this.sieve.isDeadEnd(fact)) continue;
         tried[middle] = 1;
         if (graph.factsFrom(middle).some((last) => this.sieve.canEnd(last))) leads[middle] = 1;
       }
