@@ -3,7 +3,7 @@ import { type Curated, curatedFor, isOverruled, OFTEN_SEVERAL } from "../english
 import { Cardinality } from "../proto/halluhunter/kg/v1/chain_pb.ts";
 import type { Skip } from "./facts.ts";
 import * as words from "./relation-words.ts";
-import type { Study } from "./study.ts";
+import type { GraphProfile, Study } from "./study.ts";
 
 /** The ids of Wikidata's and DBpedia's relations. */
 const PUBLIC_ID = /(^|[/:])P\d+$|^db[op]:|dbpedia\.org/;
@@ -17,25 +17,6 @@ const MOSTLY_SEVERAL = 0.5;
 const OBJECTS_TO_DRAW_FROM = 30;
 /** A relation with under 30 facts, in a graph 10,000 times that size, is one that its own editors seldom use. */
 const [RARE_FACTS, RARE_SHARE] = [30, 1e-4];
-
-export interface RelationProfile {
-  cardinality: Cardinality;
-  /** Whether it has one value at a time, so that a dated fact is the only one of its year. */
-  oneAtATime: boolean;
-  /** Why none of its facts is worth asking. */
-  skip: Skip | undefined;
-  curated: Curated;
-  /** In lower case. */
-  label: string;
-}
-
-export interface GraphProfile {
-  /** Whether its source is a public graph, which lacks values even where it was read whole. */
-  isPublic: boolean;
-  /** Whether it is part of a general encyclopedia, where one recorded value says little, and namesakes lie outside. */
-  isExtract: boolean;
-  relations: RelationProfile[];
-}
 
 interface Observed {
   label: string;

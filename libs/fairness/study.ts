@@ -1,5 +1,7 @@
 // What the rules of fairness may ask about a whole graph. kg supplies it. Nodes, relations and facts go by number.
-import type { GraphProfile } from "./relations.ts";
+import type { Curated } from "../english/wording/relations.ts";
+import type { Cardinality } from "../proto/halluhunter/kg/v1/chain_pb.ts";
+import type { Skip } from "./facts.ts";
 
 export interface Value {
   kind: "date" | "quantity" | "text";
@@ -8,6 +10,25 @@ export interface Value {
   unit: string;
   lower: string;
   upper: string;
+}
+
+interface RelationProfile {
+  cardinality: Cardinality;
+  /** Whether it has one value at a time, so that a dated fact is the only one of its year. */
+  oneAtATime: boolean;
+  /** Why none of its facts is worth asking. */
+  skip: Skip | undefined;
+  curated: Curated;
+  /** In lower case. */
+  label: string;
+}
+
+export interface GraphProfile {
+  /** Whether its source is a public graph, which lacks values even where it was read whole. */
+  isPublic: boolean;
+  /** Whether it is part of a general encyclopedia, where one recorded value says little, and namesakes lie outside. */
+  isExtract: boolean;
+  relations: RelationProfile[];
 }
 
 export interface Study {
