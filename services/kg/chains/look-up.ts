@@ -1,8 +1,11 @@
 // What is true of a chain, and what is false of it, on the whole graph.
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { OFTEN_SEVERAL } from "../../../libs/english/wording/relations.ts";
+import { yearIn } from "../../../libs/english/wording/titles.ts";
 import { invalid, notFound, quote } from "../../../libs/errors.ts";
 import { follow, MAX_PATHS, recorded, undoes } from "../../../libs/fairness/paths.ts";
+import { hasShortcut } from "../../../libs/fairness/shortcuts.ts";
+import { reasonToSkipFact } from "../../../libs/fairness/subjects.ts";
 import { Ask, type Fact } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { Fairness } from "../../../libs/proto/halluhunter/common/v1/settings_pb.ts";
 import {
@@ -21,6 +24,8 @@ import { answersIn, isTimeless, timeOf } from "./time.ts";
 import { wrongAnswers } from "./wrong.ts";
 
 const ENDINGS = /^((date|place|cause|manner) of (death|burial)|death (date|place)|died\b.*|dissolved\b.*)$/;
+
+const RELEASES = /^(publication date|release date|date of first performance)$/i;
 
 type NodeInit = MessageInitShape<typeof NodeSchema>;
 
@@ -41,7 +46,7 @@ function requireChain(graph: Graph, facts: Fact[]): number[] {
 function nodeMessage(
   graph: Graph,
   place: number,
-  extra?: Partial<Record<"hasNamesake" | "ended", boolean> & { qualifiers: string[] }>,
+  extra?: Partial<Record<"hasNamesake" | "ended" | "obscure", boolean> & { qualifiers: string[] }>,
 ): NodeInit {
   const { id, label, description, aliases, types, literal } = graph.node(place);
   return {
@@ -51,14 +56,27 @@ function nodeMessage(
     // Nobody changes a message's lists, so they need no copy.
     aliases: aliases as string[],
     types: types.map((type) => graph.typeLabel(type)),
+    year: yearOf(graph, place),
     literal: literal && literalMessage(literal),
     ...extra,
   };
 }
 
-const endingsOf = oncePer(({ content }: Graph) =>
-  content.relations.flatMap(({ label }, relation) => (ENDINGS.test(label) ? relation : [])),
-);
+const relationsNamed = (pattern: RegExp): ((graph: Graph) => number[]) =>
+  oncePer(({ content }: Graph) =>
+    content.relations.flatMap(({ label }, relation) => (pattern.test(label) ? relation : [])),
+  );
+const [endingsOf, releasesOf] = [relationsNamed(ENDINGS), relationsNamed(RELEASES)];
+
+/** The year in a work's description, or else that of its first release. 0 if there is neither. */
+function yearOf(graph: Graph, place: number): number {
+  const described = yearIn(graph.node(place).description);
+  if (described || releasesOf(graph).length === 0) return described;
+  const years = releasesOf(graph)
+    .flatMap((relation) => [...graph.factsFrom(place, relation)])
+    .flatMap((fact) => yearIn(graph.node(graph.content.objects[fact]!).literal?.value ?? "") || []);
+  return years.sort()[0] ?? 0;
+}
 
 function hasEnded(graph: Graph, place: number): boolean {
   if (endingsOf(graph).some((relation) => graph.factsFrom(place, relation).length > 0)) return true;
@@ -88,20 +106,31 @@ export function lookUp(
     reached?.some((each, i) => i > 0 && nodes.slice(0, i + 1).some((node) => each.has(node)));
   if (!reached || doublesBack) return { tangled: true };
 
+  const lenient = fairness === Fairness.LENIENT;
   const hops = relations.map((relation, i) => {
     const { id, label, identifying } = graph.content.relations[relation]!;
     const { severalSubjects } = graph.shapeOf(relation);
-    const step = recorded(study, reached[i - 1] ?? [nodes[0]!], relation, reached[i]!.size);
-    return { relation: id, label, identifying, severalSubjects, facts: graph.factsWith(relation).length, ...step };
+    const step = recorded(study, chain[i]!, reached[i - 1] ?? [nodes[0]!], reached[i]!.size, fairness);
+    const skip = lenient || step.complete ? "" : (reasonToSkipFact(study, chain[i]!) ?? "");
+    return {
+      relation: id,
+      label,
+      identifying,
+      severalSubjects,
+      facts: graph.factsWith(relation).length,
+      skip,
+      ...step,
+    };
   });
   // The facts of a longer chain would have to hold at one time, which no year in a question can say.
   const bound = chain.length > 1 && !chain.every((fact) => isTimeless(graph.qualifiersOf(fact)));
   const { time, year } = bound ? { time: Time.PAST, year: 0 } : timeOf(graph.qualifiersOf(chain[0]!));
   const last = hops.at(-1)!;
-  const open = fairness !== Fairness.LENIENT && !last.complete && last.severalObjects > OFTEN_SEVERAL;
-  const claim = { nodes, relations, end: backwards ? "subject" : "object", answers, open } as const;
+  const open = !lenient && !last.complete && last.severalObjects > OFTEN_SEVERAL;
+  const fromExtract = !lenient && !last.complete && study.profile.isExtract;
+  const claim = { nodes, relations, end: backwards ? "subject" : "object", answers, open, fromExtract } as const;
   const wrong =
-    request.wrongAnswers > 0
+    request.wrongAnswers > 0 && (request.despiteSkip || hops.every(({ skip }) => !skip))
       ? wrongAnswers(study, claim, request.wrongAnswers, new Random(request.seed, ...chain), {
           vectors,
           named: request.wrongAnswer,
@@ -109,7 +138,9 @@ export function lookUp(
       : undefined;
   const namesakes = names.namesakesOf(given);
   const ambiguity =
-    namesakes.length > 0 ? { hasNamesake: true, qualifiers: names.qualifiersOf(given, namesakes) } : undefined;
+    namesakes.length > 0
+      ? { hasNamesake: true, qualifiers: names.qualifiersOf(given, namesakes) }
+      : { obscure: fromExtract && names.isObscure(given) };
   return {
     nodes: nodes.map((node) =>
       nodeMessage(graph, node, { ended: hasEnded(graph, node), ...(node === given && ambiguity) }),
@@ -122,5 +153,7 @@ export function lookUp(
     dominates: wrong?.dominates ?? false,
     time,
     year,
+    hasShortcut: !lenient && hasShortcut(study, nodes, relations),
+    fromExtract,
   };
 }

@@ -5,6 +5,8 @@ import type { Graph } from "../graph/graph.ts";
 
 /** A name that fits more entities than this is no use, with any qualifier. */
 const MAX_NAMESAKES = 50;
+/** An entity in this many facts is taken to be the one that its name brings to mind. */
+const WELL_KNOWN = 15;
 
 export class Names {
   readonly #graph: Graph;
@@ -27,14 +29,25 @@ export class Names {
     return names;
   }
 
+  /** How many facts a node is in, which stands for how well known it is. */
+  #degreeOf(node: number): number {
+    return this.#graph.factsFrom(node).length + this.#graph.factsTo(node).length;
+  }
+
+  /** Whether an entity is in few facts, both outright and for this graph: under its mean. */
+  isObscure(node: number): boolean {
+    const { entityCount, facts } = this.#graph;
+    const mean = (2 * facts.length) / entityCount;
+    return node < entityCount && this.#degreeOf(node) < Math.min(WELL_KNOWN, mean);
+  }
+
   /** The other entities that have this one's label: as their label, or as an alias if they are the better known. */
   namesakesOf(node: number): number[] {
     if (node >= this.#graph.entityCount) return [];
     this.#bearers ??= this.#index();
     const [label] = this.of(node);
-    const degree = (each: number): number => this.#graph.factsFrom(each).length + this.#graph.factsTo(each).length;
     const rivals = (other: number): boolean =>
-      other !== node && (this.of(other)[0] === label || degree(other) >= degree(node));
+      other !== node && (this.of(other)[0] === label || this.#degreeOf(other) >= this.#degreeOf(node));
     return this.#bearers.get(label!)?.filter(rivals) ?? [];
   }
 
