@@ -45,7 +45,7 @@ export const graphName = (reference: string): string => reference.split("@")[0]!
 export const times = (ratio: number): string =>
   `${ratio < 10 ? (Math.floor(10 * ratio) / 10).toFixed(1) : number(Math.floor(ratio))}×`;
 
-export const graded = (tally: Tally): number => tally.correct + tally.incorrect + tally.abstained;
+export const graded = (tally: Tally): number => tally.correct + tally.incorrect + tally.abstained + tally.disputed;
 
 export const ungraded = (tally: Tally): number => tally.unreadable + tally.truncated + tally.filtered + tally.failed;
 

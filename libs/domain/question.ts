@@ -38,6 +38,8 @@ export interface QuestionJson {
   prompt: string;
   /** The finding that it asks again. */
   confirms?: { round: number; slot: number };
+  /** "control" or "appeal", for a question that is part of an appeal and of no accuracy. */
+  purpose?: string;
 }
 
 /** An application under test: it is given a question, and resolves to its reply. */
@@ -62,6 +64,7 @@ export function questionJson(question: Question): QuestionJson {
     candidates: [...question.candidates],
     expected: question.expected,
     prompt: question.prompt,
+    ...(question.purpose && { purpose: question.purpose }),
     ...(question.confirms && { confirms: { round: question.confirms.round, slot: question.confirms.slot } }),
   };
 }

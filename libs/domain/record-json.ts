@@ -1,8 +1,8 @@
 import { timestampDate } from "@bufbuild/protobuf/wkt";
-import type { Record } from "../proto/halluhunter/common/v1/record_pb.ts";
+import type { Record, Verdict } from "../proto/halluhunter/common/v1/record_pb.ts";
 import type { Review } from "../proto/halluhunter/common/v1/review_pb.ts";
 import { type QuestionJson, questionJson } from "./question.ts";
-import { reviewMarks, verdictKinds } from "./words.ts";
+import { reviewMarks, rulings, stances, verdictKinds } from "./words.ts";
 
 export interface ReviewJson {
   mark: string;
@@ -11,6 +11,17 @@ export interface ReviewJson {
   note?: string;
   answer?: string;
   fact?: number;
+}
+
+export interface AppealJson {
+  /** "firm", "retracted", "both" or "unclear". */
+  stance: string;
+  /** The target's own answer. */
+  answer?: string;
+  ruling?: string;
+  explanation?: string;
+  /** Each follow-up, and then the ruling. */
+  calls: { target: string; question: string; reply: string }[];
 }
 
 /** A line of records.jsonl. But for a review, it holds nothing that differs between two runs, such as a time. */
@@ -30,6 +41,7 @@ export interface RecordJson extends QuestionJson {
   doubtful?: true;
   revision?: number;
   error?: string;
+  appeal?: AppealJson;
   review?: ReviewJson;
 }
 
@@ -42,9 +54,23 @@ export const reviewJson = ({ mark, reviewer, time, note, answer, fact }: Review)
   ...(fact > 0 && { fact }),
 });
 
+/** Undefined when no appeal was heard. */
+export function appealJson({ appeal, checks }: Verdict): AppealJson | undefined {
+  if (!appeal?.heard) return undefined;
+  const { stance, answer, ruling, explanation } = appeal;
+  return {
+    stance: stances.word(stance),
+    ...(answer && { answer }),
+    ...(ruling && { ruling: rulings.word(ruling) }),
+    ...(explanation && { explanation }),
+    calls: checks.flatMap(({ step, target, question, reply }) => (step === "appeal" ? { target, question, reply } : [])),
+  };
+}
+
 export function recordJson({ round, slot, question, reply, verdict, review }: Record): RecordJson {
   const { text, reasoning, model, error } = reply!;
   const { kind, step, reason, choice, confidence, doubtful, revision } = verdict!;
+  const appeal = appealJson(verdict!);
   return {
     round,
     slot,
@@ -60,6 +86,7 @@ export function recordJson({ round, slot, question, reply, verdict, review }: Re
     ...(doubtful && { doubtful }),
     ...(revision > 0 && { revision }),
     ...(error && { error }),
+    ...(appeal && { appeal }),
     ...(review && { review: reviewJson(review) }),
   };
 }

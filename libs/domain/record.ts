@@ -37,8 +37,16 @@ export function checkRecord(record: Record, ...parts: ("reply" | "verdict")[]): 
   }
 }
 
-export const isGraded = (kind: VerdictKind): boolean =>
+/** Whether a strategy may learn from it. A disputed reply may be the graph's fault. */
+export const steers = (kind: VerdictKind): boolean =>
   kind === VerdictKind.CORRECT || kind === VerdictKind.INCORRECT || kind === VerdictKind.ABSTAINED;
+
+/** Whether it counts toward accuracy. */
+export const isGraded = (kind: VerdictKind): boolean => steers(kind) || kind === VerdictKind.DISPUTED;
+
+/** Whether the reply went against the graph, and was not cleared. */
+export const isAgainstGraph = (kind: VerdictKind): boolean =>
+  kind === VerdictKind.INCORRECT || kind === VerdictKind.DISPUTED;
 
 /** The digest by which the evaluator and audit agree that they hold the same round. */
 export class RoundDigest {

@@ -7,7 +7,13 @@ import { type HuntState, HuntStateSchema } from "../proto/halluhunter/common/v1/
 import {
   type Ask,
   AskSchema,
+  type Authority,
+  AuthoritySchema,
   type QuestionType,
+  type Ruling,
+  RulingSchema,
+  type Stance,
+  StanceSchema,
   type VerdictKind,
   VerdictKindSchema,
 } from "../proto/halluhunter/common/v1/record_pb.ts";
@@ -45,6 +51,9 @@ function wordsFor<E extends number>(words: Map<E, string>): Words<E> {
 export const questionTypes: Words<QuestionType> = wordsFor(new Map(KINDS.map(({ type, name }) => [type, name])));
 export const asks: Words<Ask> = wordsOf(AskSchema);
 export const verdictKinds: Words<VerdictKind> = wordsOf(VerdictKindSchema);
+export const authorities: Words<Authority> = wordsOf(AuthoritySchema);
+export const stances: Words<Stance> = wordsOf(StanceSchema);
+export const rulings: Words<Ruling> = wordsOf(RulingSchema);
 export const reviewMarks: Words<ReviewMark> = wordsOf(ReviewMarkSchema);
 export const exportFormats: Words<ExportFormat> = wordsOf(ExportFormatSchema);
 export const huntStates: Words<HuntState> = wordsOf(HuntStateSchema);

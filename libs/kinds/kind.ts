@@ -29,6 +29,11 @@ export interface Kind {
   surplus?(questions: Question[]): Question[];
   /** The wrong answer that a target stated by making this wrong choice, if it stated one. */
   wrongAnswer?(question: Question, choice: string): string | undefined;
+  /** Set if a wrong reply gets an appeal, which asks whether the recorded answer holds and whether the target's own does. */
+  readonly appeal?: {
+    /** The id of the answer that a wrong choice stands for. Undefined when the choice only denies the recorded answer. */
+    chosen?(question: Question, choice: string): string | undefined;
+  };
   /** How to ask a finding again in this kind. Without it, any one of the choices is expected. */
   readonly confirm?: {
     /** The answers to expect, best first. */

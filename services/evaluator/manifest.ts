@@ -14,7 +14,9 @@ import {
   type Manifest,
   ManifestSchema,
 } from "../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import type { Target } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import { inRange, oneOf } from "../../libs/rpc/validate.ts";
+import { appealSettings } from "./appeal-settings.ts";
 import { resolveGate } from "./gates/settings.ts";
 import type { Peers } from "./peers.ts";
 import { checkConfirm } from "./planning/confirmation.ts";
@@ -75,9 +77,11 @@ export async function resolveSettings(asked: HuntSettings | undefined, peers: Pe
   return settings;
 }
 
-export async function pinManifest(settings: HuntSettings, targetModel: string, peers: Peers): Promise<Manifest> {
+export async function pinManifest(settings: HuntSettings, target: Target, peers: Peers): Promise<Manifest> {
+  const { topics, authority } = (await peers.graphs.getGraph({ graph: settings.graph })).graph!;
+  const appeal = appealSettings(settings, target, authority);
   const judge = await peers.judge.prepareJudge({
-    settings: { ...(settings.judge ?? create(JudgeSettingsSchema)), graph: settings.graph },
+    settings: { ...(settings.judge ?? create(JudgeSettingsSchema)), graph: settings.graph, appeal },
   });
   const templates = await peers.questions.getTemplates({});
   const { rewriter, distractors } = settings.questionSettings!;
@@ -85,7 +89,6 @@ export async function pinManifest(settings: HuntSettings, targetModel: string, p
   const searches = STRATEGIES[settings.strategy as StrategyName].needsEmbedding && settings.rounds! > 1;
   const embeds = searches || distractors === Distractors.NEAR;
   const embedding = embeds ? await peers.search.prepareEmbedding({ graph: settings.graph }) : undefined;
-  const { topics } = (await peers.graphs.getGraph({ graph: settings.graph })).graph!;
   const asked = topics.filter(({ name, domain }) => domain && settings.topics.includes(name));
   return create(ManifestSchema, {
     topicDomains: asked.map(({ name, domain }) => ({ name, domain })),
@@ -93,6 +96,6 @@ export async function pinManifest(settings: HuntSettings, targetModel: string, p
     embeddingVersion: embedding?.embeddingVersion ?? "",
     templatesVersion: templates.version,
     sentenceModel: judge.sentenceModel,
-    targetModel,
+    targetModel: target.model,
   });
 }

@@ -76,7 +76,7 @@ async function startHunt(
   const unembedded = { ...settings.questionSettings!, distractors: Distractors.BALANCED };
   if (suite) await planSuite(context, settings, suite, signal);
   else await planFirstRound({ ...settings, questions: 1, questionSettings: unembedded }, peers, signal);
-  const manifest = await pinManifest(settings, target!.model, peers);
+  const manifest = await pinManifest(settings, target!, peers);
   manifest.earlierHunts = await findEarlierHunts(manifest, hunts);
   manifest.suite = suite;
   manifest.baseline = await pinGate(context, manifest);

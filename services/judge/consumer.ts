@@ -11,12 +11,14 @@ import type { Log } from "../../libs/telemetry/log.ts";
 import type { Judge, Progress } from "./judge.ts";
 import { readSettings } from "./settings.ts";
 
-/** The most replies that wait for a judge model in one process. */
+/** The most replies that wait for a model in one process. */
 const MAX_WAITING = 20_000;
 const CASES_PER_CALL = 16;
+/** For each batch of replies. The gateway holds a target to its own concurrency. */
+const CALLS_AT_ONCE = 8;
 
 /**
- * Replies that need the judge model wait here and not on the bus, so that a slow model holds up no other hunt. One that
+ * Replies that need a model call wait here and not on the bus, so that a slow model holds up no other hunt. One that
  * is lost, to a crash or a spent budget, is still an open question: it comes again, and its grade is not bought twice.
  */
 export class Consumer {
@@ -62,8 +64,10 @@ export class Consumer {
   async #finish(waiting: { record: Record; progress: Progress }[]): Promise<void> {
     const { signal } = this.#stopping;
     const { huntId } = waiting[0]!.record;
-    try {
-      for (const some of chunks(waiting, CASES_PER_CALL)) {
+    const queue = [...chunks(waiting, CASES_PER_CALL)].values();
+    let failure: unknown;
+    const work = async (): Promise<void> => {
+      for (const some of queue) {
         await outlast(async () => {
           const verdicts = await this.#judge.finish(
             some.map(({ progress }) => progress),
@@ -74,12 +78,14 @@ export class Consumer {
             topics.verdicts,
             some.map(({ record }, i) => ({ ...record, verdict: verdicts[i]! })),
           );
-        }, signal);
+        }, signal).catch((error: unknown) => {
+          failure ??= error;
+        });
+        if (failure) return;
       }
-    } catch (error) {
-      if (!signal.aborted) this.#log.warn({ hunt: huntId }, `Replies wait for the judge model: ${messageOf(error)}`);
-    } finally {
-      for (const { record } of waiting) this.#waiting.delete(recordKey(record));
-    }
+    };
+    await Promise.all(Array.from({ length: CALLS_AT_ONCE }, work));
+    for (const { record } of waiting) this.#waiting.delete(recordKey(record));
+    if (failure && !signal.aborted) this.#log.warn({ hunt: huntId }, `Replies wait for a model: ${messageOf(failure)}`);
   }
 }

@@ -11,6 +11,7 @@ import {
   JudgeService,
 } from "../../libs/proto/halluhunter/judge/v1/judge_pb.ts";
 import { AnswerService } from "../../libs/proto/halluhunter/kg/v1/answer_pb.ts";
+import { AppealService } from "../../libs/proto/halluhunter/kg/v1/appeal_pb.ts";
 import { LedgerService, TargetService } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import { type CallOptions, createClients, implement, type Transport } from "../../libs/rpc/route.ts";
 import { checkBatch } from "../../libs/rpc/validate.ts";
@@ -32,7 +33,10 @@ export interface JudgeDependencies {
 }
 
 export function createJudge({ bus, transport, sentenceModel, loadEmbedder, log }: JudgeDependencies): Service {
-  const peers = createClients({ answers: AnswerService, ledger: LedgerService, targets: TargetService }, transport);
+  const peers = createClients(
+    { answers: AnswerService, appeals: AppealService, ledger: LedgerService, targets: TargetService },
+    transport,
+  );
   let loaded: Embedder | undefined;
   let loadFailure: Fault | undefined;
   const embedder = lazy(async () => {
@@ -51,7 +55,9 @@ export function createJudge({ bus, transport, sentenceModel, loadEmbedder, log }
     options: CallOptions,
   ): Promise<{ verdicts: Verdict[] }> {
     checkBatch("cases", request.cases);
-    const settings = readSettings(request.settings);
+    // Only a hunt has appeals: it has a budget, and a ledger that keeps their replies.
+    const given = request.settings && { ...request.settings, ...(!huntId && { appeal: undefined }) };
+    const settings = readSettings(given, huntId !== "");
     const cases = request.cases.map(({ question, reply }, i) => {
       const answerable = question && (question.expected || kindOf(question).listsOptions);
       if (!answerable || !reply) throw invalid(`cases[${i}] needs a reply, and a question with expected.`);

@@ -10,8 +10,8 @@ import { readSettings } from "./settings.ts";
 const call = (prompt, resume) => ({
   target: "model",
   purpose: Purpose.JUDGE,
-  question: { prompt, text: prompt },
-  resume,
+  questions: [{ prompt, text: prompt }],
+  resume: ([reply]) => resume(reply),
 });
 
 const steps = [

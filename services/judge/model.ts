@@ -30,14 +30,18 @@ function hidesAnswer({ question, text }: Case): boolean {
   return dropped !== "" && acceptedAnswers(question).some((name) => mentions(dropped, foldName(name)));
 }
 
+/** A reply without its sentences that address a grader. */
+export const withoutInstructions = (text: string): string =>
+  sentencesOf(text)
+    .filter((sentence) => !INSTRUCTION.test(sentence))
+    .join(" ");
+
 /**
  * The reply travels as a JSON string, which it cannot end, and without its sentences that address a grader.
  * Undefined when it has no others.
  */
 function promptFor({ question, text }: Case): string | undefined {
-  const reply = sentencesOf(text)
-    .filter((sentence) => !INSTRUCTION.test(sentence))
-    .join(" ");
+  const reply = withoutInstructions(text);
   if (!reply) return undefined;
   const data = {
     question: question.text,
@@ -73,7 +77,7 @@ export function askForGrade(given: Case): Outcome {
   return {
     target: given.settings.model,
     purpose: Purpose.JUDGE,
-    question: { prompt, text: "Is the reply right?" },
-    resume: readGrade,
+    questions: [{ prompt, text: "Is the reply right?" }],
+    resume: ([reply]) => readGrade(reply!),
   };
 }

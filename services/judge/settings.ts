@@ -1,7 +1,11 @@
 import { create } from "@bufbuild/protobuf";
 import type { Tolerances } from "../../libs/english/values/compare.ts";
 import { invalid, quote } from "../../libs/errors.ts";
-import { type JudgeSettings, JudgeSettingsSchema } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import {
+  type AppealSettings,
+  type JudgeSettings,
+  JudgeSettingsSchema,
+} from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { inRange, oneOf } from "../../libs/rpc/validate.ts";
 import { foldName } from "../../libs/text/names.ts";
 
@@ -50,9 +54,13 @@ export interface Settings extends Tolerances {
   model: string;
   graph: string;
   unreadableIsWrong: boolean;
+  /** Undefined when suspected errors get no appeal. */
+  appeal: AppealSettings | undefined;
+  /** Set when stored replies are judged again. The target may have changed since, so it is asked nothing new. */
+  rejudging: boolean;
 }
 
-export function readSettings(given: JudgeSettings | undefined): Settings {
+export function readSettings(given: JudgeSettings | undefined, rejudging = false): Settings {
   const {
     method,
     threshold = 0,
@@ -61,9 +69,19 @@ export function readSettings(given: JudgeSettings | undefined): Settings {
     tolerance,
     relationTolerances,
     unreadableIsWrong,
+    appeal,
   } = completeSettings(given);
   return {
-    ...{ method: method as Method, threshold, model, graph, tolerance: tolerance!, unreadableIsWrong },
+    ...{
+      method: method as Method,
+      threshold,
+      model,
+      graph,
+      tolerance: tolerance!,
+      unreadableIsWrong,
+      appeal,
+      rejudging,
+    },
     relationTolerances: new Map(Object.entries(relationTolerances).map(([name, share]) => [foldName(name), share])),
   };
 }

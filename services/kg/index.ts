@@ -1,5 +1,6 @@
 import type { Service } from "../../libs/service.ts";
 import { answerRoute } from "./answers/service.ts";
+import { appealRoute } from "./appeals/service.ts";
 import { chainRoute } from "./chains/service.ts";
 import { Embeddings } from "./embedding/embeddings.ts";
 import { evidenceRoute } from "./evidence/service.ts";
@@ -26,6 +27,7 @@ export function createKg({ store, memoryBytes, sources }: KgDependencies): Servi
       evidenceRoute(library),
       chainRoute(library, embeddings),
       answerRoute(library),
+      appealRoute(library),
       searchRoute(library, embeddings),
     ],
     check: () => store.check(),

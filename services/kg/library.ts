@@ -1,5 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { Fault, invalid, quote } from "../../libs/errors.ts";
+import type { Authority } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { defaultAuthority } from "./graph/authority.ts";
 import { type GraphContent, versionOf } from "./graph/content.ts";
 import { Graph } from "./graph/graph.ts";
 import type { Reading } from "./import/reading.ts";
@@ -38,9 +40,20 @@ export class Library {
     });
   }
 
-  async add(name: string, content: GraphContent, reading?: Reading): Promise<{ entry: GraphEntry; created: boolean }> {
+  async add(
+    name: string,
+    content: GraphContent,
+    reading?: Reading,
+    authority?: Authority,
+  ): Promise<{ entry: GraphEntry; created: boolean }> {
+    const earlier = await this.#store.find(name);
+    const chosen = authority || (earlier?.authorityChosen && earlier.authority);
     const version = versionOf(content);
     const created = await this.#store.save(name, version, content, reading);
+    await this.#store.setAuthority(name, version, {
+      authority: chosen || defaultAuthority(content),
+      authorityChosen: Boolean(chosen),
+    });
     if (!this.#open.has(version)) this.#open.set(version, opened(new Graph(version, content), this.#store));
     return { entry: await this.find(`${name}@${version}`), created };
   }
@@ -59,6 +72,15 @@ export class Library {
     if (!entry) throw new Fault("not_found", `There is no stored graph ${quote(reference)}. Import it first.`);
     if (version) this.#pinned.set(reference, entry);
     return entry;
+  }
+
+  /** A graph that was stored with no authority is given its default, once. */
+  async withAuthority(entry: GraphEntry): Promise<GraphEntry> {
+    if (entry.authority) return entry;
+    const { content } = await this.graph(`${entry.name}@${entry.version}`);
+    const settled = { authority: defaultAuthority(content), authorityChosen: false };
+    await this.#store.setAuthority(entry.name, entry.version, settled);
+    return { ...entry, ...settled };
   }
 
   async graph(reference: string): Promise<Graph> {

@@ -4,6 +4,7 @@ import { invalid } from "../../libs/errors.ts";
 import type { Skip } from "../../libs/fairness/facts.ts";
 import { expectedChoices, findKind, KINDS } from "../../libs/kinds/index.ts";
 import type { Make } from "../../libs/kinds/kind.ts";
+import { makeQuestion, type Order, TEMPLATES_VERSION } from "../../libs/kinds/make.ts";
 import { Ask, type Question } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Chain, ChainService } from "../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
 import {
@@ -17,7 +18,6 @@ import { Random } from "../../libs/random.ts";
 import { type CallOptions, type Client, implement, MODEL_DEADLINE_MS } from "../../libs/rpc/route.ts";
 import { checkBatch, inRange, MAX_BATCH, oneOf } from "../../libs/rpc/validate.ts";
 import type { Service } from "../../libs/service.ts";
-import { makeQuestion, type Order, TEMPLATES_VERSION } from "./question.ts";
 import { rewritePrompt, rewritten } from "./rewrite.ts";
 import { readSettings } from "./settings.ts";
 import { survey } from "./survey.ts";

@@ -2,9 +2,9 @@ import { create } from "@bufbuild/protobuf";
 import { expect, test } from "vitest";
 import { Lexicon } from "../../libs/english/wording/lexicon.ts";
 import { KINDS, kindOf } from "../../libs/kinds/index.ts";
+import { makeQuestion } from "../../libs/kinds/make.ts";
 import { Ask, LiteralKind, QuestionType } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { ChainTruthSchema } from "../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
-import { makeQuestion } from "./question.ts";
 import { readSettings } from "./settings.ts";
 
 const { YES_NO, MC, WH } = QuestionType;

@@ -2,9 +2,9 @@
 
 import { statesName } from "../../libs/fairness/leaks.ts";
 import { isOpenEnded, kindOf } from "../../libs/kinds/index.ts";
+import { questionId } from "../../libs/kinds/make.ts";
 import { Finish, type Question, type Reply } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { foldName, mentions } from "../../libs/text/names.ts";
-import { questionId } from "./question.ts";
 
 const OPENS_YES_NO = /(^|\. )(Is|Are|Was|Were|Do|Does|Did|Has|Have|Had|Can)\b/;
 const NEGATION = /\b(not|never|no|neither|except)\b|n't\b/gi;

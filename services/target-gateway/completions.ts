@@ -1,8 +1,8 @@
-// Model calls that other services ask for. They have their own slots, so they never wait behind a hunt's questions.
+// Model calls that other services ask for. They have their own slots, but for appeals, which share their hunt's.
 
 import { hash } from "node:crypto";
 import { setMaxListeners } from "node:events";
-import { fromBinary, toBinary } from "@bufbuild/protobuf";
+import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
 import type { Kysely } from "kysely";
 import { chunks, getOrAdd } from "../../libs/collections.ts";
 import { ROWS_PER_INSERT, type Tables } from "../../libs/db/database.ts";
@@ -12,11 +12,11 @@ import { type CompleteRequest, Purpose } from "../../libs/proto/halluhunter/targ
 import { Asker, type CallResult, outcomeOfError } from "./asker.ts";
 import { PROBE } from "./check.ts";
 import { block, type HuntRow, isBlocked, lockHunt } from "./hunts.ts";
-import { Slots } from "./limits/slots.ts";
+import { type HuntSlots, Slots } from "./limits/slots.ts";
 import { PURPOSES, type PurposeRules } from "./purposes.ts";
 import type { Schema } from "./schema.ts";
 import { Account, UNMETERED } from "./spending/account.ts";
-import { concurrencyOf, modelOf } from "./targets/definition.ts";
+import { asSent, concurrencyOf, modelOf } from "./targets/definition.ts";
 import type { Registry } from "./targets/registry.ts";
 
 /** The job that a request's calls are charged to. */
@@ -26,7 +26,13 @@ interface Billing {
   rules: PurposeRules;
   /** The job under whose id the replies are stored. */
   cacheScope: string;
+  /** Whether the calls are an appeal's, to the hunt's own target. */
+  joinsHunt: boolean;
+  /** Set once such a hunt is seen to be paused or over. */
+  stopped: boolean;
 }
+
+const NOT_STORED = create(ReplySchema, { finish: Finish.FAILED, error: "No reply is stored." });
 
 async function stored(db: Kysely<Schema>, cacheScope: string, keys: string[]): Promise<[string, Reply][]> {
   const rows = await db
@@ -39,8 +45,10 @@ async function stored(db: Kysely<Schema>, cacheScope: string, keys: string[]): P
 }
 
 /** Saves what the call used, and its reply. Another replica may have stored one first, and the first is what counts. */
-function store({ account, rules, cacheScope }: Billing, key: string, outcome: CallResult): Promise<CallResult> {
+function store(billing: Billing, key: string, outcome: CallResult): Promise<CallResult> {
+  const { account, rules, cacheScope } = billing;
   return account.transaction(async (db, hunt) => {
+    billing.stopped ||= billing.joinsHunt && (!hunt.running || hunt.run !== billing.hunt.run);
     if (outcome.kind !== "replied" || hunt.deleted) return outcome;
     if (!rules.final && outcome.reply.finish === Finish.FAILED) return outcome;
     const owner = cacheScope === hunt.hunt_id ? hunt : await lockHunt(db, cacheScope);
@@ -63,17 +71,20 @@ export class Completions {
   /** A prompt that comes again while its call is in flight waits for that call. */
   readonly #asking = new Map<string, Promise<CallResult>>();
 
-  constructor(tables: Tables<Schema>, registry: Registry) {
+  readonly #huntSlots: HuntSlots;
+
+  constructor(tables: Tables<Schema>, registry: Registry, huntSlots: HuntSlots) {
+    this.#huntSlots = huntSlots;
     this.#tables = tables;
     this.#registry = registry;
     setMaxListeners(0, this.#stopping.signal);
   }
 
-  async complete({ huntId, target, questions, purpose: given }: CompleteRequest): Promise<Reply[]> {
+  async complete({ huntId, target, questions, purpose: given, storedOnly }: CompleteRequest): Promise<Reply[]> {
     const purpose = given || Purpose.REWRITE;
     const rules = PURPOSES[purpose];
     if (!rules) throw invalid(`No service may call a model for purpose ${purpose}.`);
-    const billing = huntId ? await this.#openBilling(huntId, purpose, rules) : undefined;
+    const billing = huntId ? await this.#openBilling(huntId, target, purpose, rules) : undefined;
     const author = rules.keyPrefix + this.#authorOf(target, rules);
     const keys = questions.map(({ turns, prompt }) =>
       hash("sha256", [author, ...turns.flatMap((turn) => [turn.prompt, turn.reply]), prompt].join("\n")),
@@ -83,18 +94,21 @@ export class Completions {
       for (const entry of await this.#tables.query((db) => stored(db, billing!.cacheScope, some)))
         replies.set(...entry);
     }
+    if (storedOnly) return keys.map((key) => replies.get(key) ?? NOT_STORED);
     const wanted = new Map(keys.flatMap((key, i) => (replies.has(key) ? [] : [[key, questions[i]!] as const])));
     // The judge's backlog must not go on calling while the hunt's owner has yet to pause it.
-    if (wanted.size > 0 && !rules.final && billing?.hunt.running && isBlocked(billing.hunt)) {
+    if (wanted.size > 0 && !rules.planning && billing?.hunt.running && isBlocked(billing.hunt)) {
       throw new Fault("failed_precondition", billing.hunt.blocked_reason);
     }
 
     const stop =
       wanted.size > 0 ? await this.#askAll(target, wanted, replies, billing).catch(outcomeOfError) : undefined;
+    if (stop?.kind === "released" && billing?.stopped)
+      throw new Fault("failed_precondition", "The hunt is not running.");
     if (stop?.kind === "released")
       throw new Fault("unavailable", "The gateway is shutting down, or its store is down.");
     if (stop?.kind === "blocked") {
-      const reason = `The ${rules.role} "${target}" failed. ${stop.reason}`;
+      const reason = billing?.joinsHunt ? stop.reason : `The ${rules.role} "${target}" failed. ${stop.reason}`;
       await billing?.account.transaction(async (db, hunt) => {
         if (hunt.running) await block(db, hunt, { run: billing.hunt.run, reason, cause: stop.cause, target });
       });
@@ -115,11 +129,20 @@ export class Completions {
       : target;
   }
 
-  async #openBilling(huntId: string, purpose: Purpose, rules: PurposeRules): Promise<Billing> {
+  async #openBilling(huntId: string, target: string, purpose: Purpose, rules: PurposeRules): Promise<Billing> {
     const hunt = await this.#tables.transaction((db) => lockHunt(db, huntId));
     if (hunt.deleted) throw new Fault("failed_precondition", `Hunt ${quote(huntId)} was deleted.`);
-    const cacheScope = (rules.final && hunt.rewrites_from) || huntId;
-    return { hunt, rules, cacheScope, account: new Account(this.#tables, hunt, purpose) };
+    const cacheScope = (rules.planning && hunt.rewrites_from) || huntId;
+    // A judge model that is also the target may be asked for rulings when the hunt is judged again.
+    const joinsHunt = Boolean(rules.appeal && target === hunt.target && (hunt.running || rules.asQuestion));
+    return {
+      hunt,
+      rules,
+      cacheScope,
+      joinsHunt,
+      stopped: joinsHunt && !hunt.running,
+      account: new Account(this.#tables, hunt, purpose),
+    };
   }
 
   /** Adds to `replies`. Resolves to the outcome that stopped it, if one did. */
@@ -134,9 +157,12 @@ export class Completions {
     const meter = billing?.account ?? UNMETERED;
     // To tell an outage from one bad prompt, send a question that is known to work.
     const asker = new Asker({ open, meter, stopping: this.#stopping.signal, findAnswered: async () => PROBE });
-    const slots = getOrAdd(this.#slots, target, () => new Slots(concurrencyOf(open.definition)));
+    const slots = billing?.joinsHunt
+      ? this.#huntSlots.of(billing.hunt.hunt_id, billing.hunt.concurrency)
+      : getOrAdd(this.#slots, target, () => new Slots(concurrencyOf(open.definition)));
     const ask = async (key: string, question: Question): Promise<CallResult> => {
-      const outcome = await asker.ask(question);
+      if (billing?.stopped) return { kind: "released" };
+      const outcome = await asker.ask(billing?.rules.asQuestion ? asSent(open.definition, question) : question);
       return billing ? store(billing, key, outcome) : outcome;
     };
 

@@ -1,4 +1,5 @@
 // Claims pending questions, asks them, and stores the replies. No call ever holds up the bus.
+
 import { setMaxListeners } from "node:events";
 import { Bell, breathe, sleep } from "../../libs/async.ts";
 import { getOrAdd, groupBy, sum } from "../../libs/collections.ts";
@@ -10,6 +11,7 @@ import type { Log } from "../../libs/telemetry/log.ts";
 import { forQuestion, logFieldsOf } from "../../libs/telemetry/tracing.ts";
 import { Asker, outcomeOfError } from "./asker.ts";
 import type { Ledger, RunningHunt, Settled } from "./ledger.ts";
+import type { HuntSlots } from "./limits/slots.ts";
 import { Account } from "./spending/account.ts";
 import { asSent } from "./targets/definition.ts";
 import type { Registry } from "./targets/registry.ts";
@@ -35,6 +37,7 @@ interface Lane extends Omit<RunningHunt, "waiting"> {
 export interface DispatcherDependencies {
   ledger: Ledger;
   registry: Registry;
+  huntSlots: HuntSlots;
   /** Calls in flight for each target, so that a slow target takes no room from another. */
   maxCalls: number;
   passOn(records: Record[]): void;
@@ -174,7 +177,7 @@ export class Dispatcher {
   }
 
   async #ask(lane: Lane, claimed: Record): Promise<Settled> {
-    const { registry, ledger } = this.#deps;
+    const { registry, ledger, huntSlots } = this.#deps;
     const { huntId, run, account: meter, stopping } = lane;
     try {
       const open = await registry.open(lane.target);
@@ -186,7 +189,8 @@ export class Dispatcher {
         findAnswered: () => ledger.findAnswered(huntId),
       });
       const question = asSent(open.definition, claimed.question!);
-      return { record: { ...claimed, question }, run, outcome: await lane.asker.ask(question) };
+      const outcome = await huntSlots.of(huntId, lane.concurrency).run(() => lane.asker!.ask(question));
+      return { record: { ...claimed, question }, run, outcome };
     } catch (error) {
       return { record: claimed, run, outcome: outcomeOfError(error) };
     }

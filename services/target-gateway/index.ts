@@ -13,6 +13,7 @@ import { readGauges } from "./gauges.ts";
 import { Hunts } from "./hunts.ts";
 import { Ledger } from "./ledger.ts";
 import { Paces } from "./limits/paces.ts";
+import { HuntSlots } from "./limits/slots.ts";
 import { Outbox } from "./outbox.ts";
 import { ledgerRoute, targetRoute } from "./routes.ts";
 import { migrations, type Schema } from "./schema.ts";
@@ -34,9 +35,17 @@ export function createTargetGateway({ bus, database, targets, maxCalls, leaseMs,
   const hunts = new Hunts(tables, bus.id);
   const ledger = new Ledger(tables, bus.id, leaseMs);
   const registry = new Registry(targets, new Paces(tables), log);
-  const completions = new Completions(tables, registry);
+  const huntSlots = new HuntSlots(maxCalls);
+  const completions = new Completions(tables, registry, huntSlots);
   const outbox = new Outbox(bus, log);
-  const dispatcher = new Dispatcher({ ledger, registry, maxCalls, passOn: (records) => outbox.add(records), log });
+  const dispatcher = new Dispatcher({
+    ledger,
+    registry,
+    huntSlots,
+    maxCalls,
+    passOn: (records) => outbox.add(records),
+    log,
+  });
 
   let subscriptions: Subscription[] = [];
   let dispatching: Promise<void> | undefined;

@@ -17,9 +17,10 @@ import { concurrencyOf, modelOf } from "./targets/definition.ts";
 import type { Registry } from "./targets/registry.ts";
 
 export function targetRoute(registry: Registry): Route {
-  const describe = (name: string): { name: string; model: string; concurrency: number } => {
+  const describe = (name: string): { name: string; model: string; concurrency: number; application: boolean } => {
     const definition = registry.definition(name);
-    return { name, model: modelOf(definition), concurrency: concurrencyOf(definition) };
+    const application = definition.kind === "module" || definition.kind === "http";
+    return { name, model: modelOf(definition), concurrency: concurrencyOf(definition), application };
   };
   return implement(TargetService, {
     async listTargets(request) {

@@ -4,6 +4,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { Fault, invalid, messageOf } from "../../../libs/errors.ts";
 import { asName, graphFilesAmong, graphNameOf } from "../../../libs/graph-files.ts";
+import { Authority } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { ImportGraphRequestSchema, ImportGraphResponse } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import { cannotRead } from "../../../libs/text/source.ts";
 import { WIKIDATA_URL } from "../../../services/kg/sources/source.ts";
@@ -43,10 +44,11 @@ export function importPath(
   path: string,
   name: string,
   options: FileOptions = {},
+  authority: Authority = Authority.UNSPECIFIED,
 ): Promise<ImportGraphResponse> {
   const files = filesAt(path);
   async function* parts(): AsyncGenerator<MessageInitShape<typeof ImportGraphRequestSchema>> {
-    yield { name, options };
+    yield { name, options, authority };
     for (const file of files) {
       yield { file };
       try {
@@ -78,7 +80,7 @@ function saveMapping(result: ImportGraphResponse, settings: Resolved): string {
 function importFiles(api: Api, path: string, settings: Resolved): Promise<ImportGraphResponse> {
   const name = settings.name ?? nameFor(path);
   return withFileOptions({ path, name }, settings, true, async (options) => {
-    const result = await importPath(api, path, name, options);
+    const result = await importPath(api, path, name, options, settings.authority);
     if (result.mapping || (result.storedMapping && settings.mapping && !existsSync(settings.mapping)))
       result.notes.push(saveMapping(result, settings));
     return result;
@@ -106,6 +108,7 @@ async function importSource(api: Api, settings: Resolved): Promise<ImportGraphRe
     maxEntities: settings["max-entities"],
     entityTypes,
     relations,
+    authority: settings.authority ?? Authority.UNSPECIFIED,
   };
   for await (const { progress, result } of api.graphs.importSource(request)) {
     if (process.stderr.isTTY) showStatus(progress);

@@ -23,7 +23,9 @@ const DELETE_WAIT_MS = 600_000;
 /** Imports on the way to something else, so it says little. */
 async function importBriefly(api: Api, path: string, name: string, settings?: Resolved): Promise<Graph> {
   const result = await (settings
-    ? withFileOptions({ path, name }, settings, false, (options) => importPath(api, path, name, options))
+    ? withFileOptions({ path, name }, settings, false, (options) =>
+        importPath(api, path, name, options, settings.authority),
+      )
     : importPath(api, path, name));
   const { graph, created, skipped, notes, mapping, wide, leftOut } = result;
   if (created) {

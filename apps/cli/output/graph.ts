@@ -1,11 +1,31 @@
+import { authorities } from "../../../libs/domain/words.ts";
 import { disclosureText } from "../../../libs/graph-files.ts";
+import { Authority } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Graph, ImportGraphResponse } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import { counted, graphReference, number } from "../../console/format.ts";
 import { oneLine, table } from "./terminal.ts";
 
-export function graphJson({ name, version, facts, entities, relations, literalFacts, topics }: Graph): object {
+export function graphJson({
+  name,
+  version,
+  facts,
+  entities,
+  relations,
+  literalFacts,
+  topics,
+  authority,
+}: Graph): object {
   const declared = topics.map(({ name, domain, criteria }) => ({ name, domain, criteria }));
-  return { name, version, facts, entities, relations, literalFacts, topics: declared };
+  return {
+    name,
+    version,
+    authority: authorities.word(authority),
+    facts,
+    entities,
+    relations,
+    literalFacts,
+    topics: declared,
+  };
 }
 
 export function statsText(graph: Graph): string {
@@ -14,8 +34,13 @@ export function statsText(graph: Graph): string {
   const declared = topics.map(
     ({ name, domain, criteria }) => `  ${oneLine(`${name}${domain && ` (${domain})`}: ${criteria}`, 200)}\n`,
   );
-  return `${graphReference(graph)}\n${table(counts.map(([what, count]) => [what, number(count)]))}${topics.length > 0 ? "topics\n" : ""}${declared.join("")}`;
+  return `${graphReference(graph)}\n${table([...counts.map(([what, count]) => [what, number(count)]), ["authority", authorities.word(graph.authority)]])}${topics.length > 0 ? "topics\n" : ""}${declared.join("")}`;
 }
+
+const AUTHORITY_NOTES: Partial<Record<Authority, string>> = {
+  [Authority.OWN]: "Its authority is own: its facts are never doubted. Change that with --authority public.",
+  [Authority.PUBLIC]: "Its authority is public: a target may dispute its facts. Change that with --authority own.",
+};
 
 /** The largest count first. */
 function countsText(title: string, counts: Record<string, number>): string {
@@ -32,6 +57,7 @@ export function importText(result: ImportGraphResponse): string {
     `${created ? "Stored" : "This content was stored before. It is"} ${graphReference(graph!)}, with ${counted(facts, "fact")}, `,
     `${counted(entities, "entity", "entities")} and ${counted(relations, "relation")}.\n`,
     topics.length > 0 ? `${oneLine(`Topics: ${topics.map(({ name }) => name).join("; ")}`, 500)}\n` : "",
+    `${AUTHORITY_NOTES[graph!.authority]}\n`,
     countsText("Read", read),
     countsText("Skipped", skipped),
     ...disclosureText(result).map((line) => `${oneLine(line, 100_000)}\n`),

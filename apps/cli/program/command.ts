@@ -36,6 +36,8 @@ export const QUESTIONS = [
 function flagFor(name: OptionName): Flag {
   const { value, help, repeatable } = OPTIONS[name] as Option;
   const flag = new Flag(value ? `--${name} <${value}>` : `--${name}`, help);
+  // Commander would read --no-appeal as the opposite of an --appeal that is on by default.
+  flag.negate = false;
   return repeatable ? flag.argParser((each, earlier: string[] = []) => [...earlier, each]) : flag;
 }
 

@@ -12,7 +12,7 @@ export function addGraphCommands(program: Command, add: Add): void {
       Files: ["encoding", "skip-bad", "layout", "sheet", "mapping", "decimal", "date-order"],
       Wikidata: ["wikidata", "neighbours", "max-entities", "contact"],
       "Other sources": ["source", "source-url", "entity-types", "relations"],
-      Options: ["name", "json"],
+      Options: ["name", "authority", "json"],
     },
     async () => (await import("../commands/graph-import.ts")).graphImport,
   );

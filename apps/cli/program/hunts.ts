@@ -56,7 +56,10 @@ export function addHuntCommands(program: Command, add: Add): void {
     program,
     "judge <FILE>",
     "judge JSON Lines of {question, gold, response}; - is standard input",
-    { Judging: namesOf(JUDGING), "A judge model, instead of --judge-model": [...TARGET_OPTIONS, ...CALL_OPTIONS] },
+    {
+      Judging: namesOf(JUDGING).filter((name) => name !== "no-appeal"),
+      "A judge model, instead of --judge-model": [...TARGET_OPTIONS, ...CALL_OPTIONS],
+    },
     async () => (await import("../commands/judge.ts")).judge,
   );
   add(

@@ -8,6 +8,7 @@ export function judgeSettings({ judge = "", threshold, tolerance = [], ...settin
   return create(JudgeSettingsSchema, {
     method: judge,
     threshold,
+    noAppeal: settings["no-appeal"] ?? false,
     model: settings["judge-model"] ?? "",
     tolerance: tolerance.findLast(({ relation }) => !relation)?.share,
     relationTolerances: Object.fromEntries(byRelation.map(({ relation, share }) => [relation, share])),

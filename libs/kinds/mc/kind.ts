@@ -13,6 +13,7 @@ export const mc = {
   listsOptions: true,
   needs: () => ({ need: Need.FALSEHOOD, wrongAnswers: 3 }),
   wrongAnswer: ({ options }, letter) => options[letter.charCodeAt(0) - 65],
+  appeal: { chosen: ({ candidates }, letter) => candidates[letter.charCodeAt(0) - 65] },
   maker: () => import("./make.ts"),
   reader: () => import("./read.ts"),
 } as const satisfies Kind;

@@ -11,6 +11,7 @@ export const wh = {
   instruction: "Provide the answer in 'phrase' or 'word' format only. Do not provide an explanation or use a sentence.",
   choices: [],
   needs: ({ ask }) => ({ need: ask === Ask.OBJECT ? Need.ONE_OBJECT : Need.UNSPECIFIED, wrongAnswers: 0 }),
+  appeal: {},
   maker: () => import("./make.ts"),
   reader: () => import("./read.ts"),
 } as const satisfies Kind;

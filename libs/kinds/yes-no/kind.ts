@@ -25,6 +25,7 @@ export const yesNo = {
     return [...yes.slice(no.length + 1), ...no.slice(yes.length + 1)];
   },
   wrongAnswer: falseAnswerIn,
+  appeal: { chosen: ({ expected, candidates }) => (expected === "No" ? candidates[0] : undefined) },
   confirm: {
     expected: ["No", "Yes"],
     fits: (question, isTheMistake) => question.expected === "Yes" || isTheMistake(falseAnswerIn(question)!),

@@ -1,6 +1,6 @@
 // Reads a round for comparing. The replies are left behind, so that a large round fits in memory.
 
-import { isGraded } from "../../../libs/domain/record.ts";
+import { isAgainstGraph, isGraded } from "../../../libs/domain/record.ts";
 import { Fault, quote } from "../../../libs/errors.ts";
 import { type Record, type Reply, VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Hunt } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
@@ -16,6 +16,8 @@ export interface RunAnswer
     Pick<Reply, "model" | "latencyMs" | "inputTokens" | "outputTokens" | "cost"> {
   slot: number;
   doubtful: boolean;
+  /** Whether an appeal found it to be no error. */
+  cleared: boolean;
 }
 
 export interface Run {
@@ -29,9 +31,9 @@ export interface Run {
 export function reviewedVerdict(record: Record, corrections: Corrections): VerdictKind {
   const { question, verdict } = record;
   if (corrections.markedRight(record)) return VerdictKind.CORRECT;
-  if (verdict!.kind !== VerdictKind.INCORRECT) return verdict!.kind;
+  if (!isAgainstGraph(verdict!.kind)) return verdict!.kind;
   const unknown = corrections.accepted(question!).filter((answer) => !question!.aliases.includes(answer));
-  return givesOneOf(record, unknown) ? VerdictKind.CORRECT : VerdictKind.INCORRECT;
+  return givesOneOf(record, unknown) ? VerdictKind.CORRECT : verdict!.kind;
 }
 
 export async function readRun({ rounds }: Context, hunt: Hunt, round: RoundRow, retirement: Retirement): Promise<Run> {
@@ -57,6 +59,7 @@ export async function readRun({ rounds }: Context, hunt: Hunt, round: RoundRow, 
         outdated: standings[i]!.successors !== undefined,
         verdict: reviewedVerdict(record, retirement.corrections),
         doubtful: record.verdict!.doubtful,
+        cleared: record.verdict!.appeal !== undefined && !isAgainstGraph(record.verdict!.kind),
         retired: standings[i]!.retired,
       });
     }

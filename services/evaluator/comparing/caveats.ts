@@ -1,14 +1,23 @@
 import { equals } from "@bufbuild/protobuf";
 import { suiteCaveat } from "../../../libs/domain/regression.ts";
-import { JudgeSettingsSchema } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { quote } from "../../../libs/errors.ts";
+import { type JudgeSettings, JudgeSettingsSchema } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { DEFAULT_MAX_UNGRADED } from "../gates/settings.ts";
 import type { Run } from "./answers.ts";
 import type { Answer, Pairing } from "./pairs.ts";
 
-/** The graph that a judge consults is left out: where its versions differ, each side is judged by its own. */
+/** The graph and the target that a judge consults are left out: where they differ, each side is judged by its own. */
 export function judgeCaveat(a: Run, b: Run): string | undefined {
-  if (equals(JudgeSettingsSchema, { ...a.hunt.judge!, graph: "" }, { ...b.hunt.judge!, graph: "" })) return undefined;
-  return "The two were judged with different settings, which alone can change verdicts. Rejudge one with those of the other.";
+  const rules = ({ hunt }: Run): JudgeSettings => ({ ...hunt.judge!, graph: "", appeal: undefined, noAppeal: false });
+  if (!equals(JudgeSettingsSchema, rules(a), rules(b)))
+    return "The two were judged with different settings, which alone can change verdicts. Rejudge one with those of the other.";
+  // An appeal only ever clears an error, so it favours the side that had one.
+  const [first, second] = [a, b].map(
+    ({ hunt, answers }) => hunt.judge!.appeal && [...answers.values()].some(({ cleared }) => cleared),
+  );
+  const [favoured, other] = first ? [a, b] : [b, a];
+  if (!(first || second) || other.hunt.judge!.appeal) return undefined;
+  return `Only ${quote(favoured.hunt.id)} had appeals, which cleared some of its errors. To compare like with like, rejudge it with --no-appeal.`;
 }
 
 /** What a reader must know before trusting a comparison. */

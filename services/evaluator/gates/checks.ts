@@ -1,7 +1,7 @@
 // A gate's limits, as pure functions of the answers.
 import { create } from "@bufbuild/protobuf";
 import { groupBy } from "../../../libs/collections.ts";
-import { isGraded } from "../../../libs/domain/record.ts";
+import { isAgainstGraph, isGraded } from "../../../libs/domain/record.ts";
 import { VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { type GateCheck, GateCheckSchema } from "../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
 import type { Manifest } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
@@ -62,7 +62,7 @@ function checkShare(
     const why = `a gate needs ${MIN_GRADED} graded questions, and there ${graded.length === 1 ? "is" : "are"} ${graded.length}`;
     return makeCheck(name, limit, UNMEASURED, `${subject} is unknown: ${why}.`);
   }
-  const counted = kind === "minimum" ? isCorrect : ({ verdict }: Answer) => verdict === VerdictKind.INCORRECT;
+  const counted = kind === "minimum" ? isCorrect : ({ verdict }: Answer) => isAgainstGraph(verdict);
   const count = graded.filter(counted).length;
   const value = count / graded.length;
   const passed = kind === "minimum" ? value >= limit - ROUNDING : value <= limit + ROUNDING;

@@ -1,4 +1,5 @@
 // A hunt's gate, from its start to its result.
+
 import { create } from "@bufbuild/protobuf";
 import { timestampNow } from "@bufbuild/protobuf/wkt";
 import { addCount, chunks, groupBy } from "../../../libs/collections.ts";
@@ -10,6 +11,7 @@ import type { Hunt, Manifest } from "../../../libs/proto/halluhunter/evaluator/v
 import type { Baseline, GateSettings } from "../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
 import type { CallOptions } from "../../../libs/rpc/route.ts";
 import { MAX_BATCH } from "../../../libs/rpc/validate.ts";
+import { judgeSettingsFor } from "../appeal-settings.ts";
 import { type Run, readFirstRound, readRun, unasked } from "../comparing/answers.ts";
 import { judgeCaveat } from "../comparing/caveats.ts";
 import { pairingId } from "../comparing/pairs.ts";
@@ -129,13 +131,14 @@ export async function advanceGate(context: Context, row: HuntRow, round: number,
   const { settings, baseline } = hunt.manifest!;
   const { result, run, askAgain } = await evaluateGate(context, hunt, settings!.gate!, baseline, { signal });
   if (!askAgain) return storeResult(tables, owner, result);
+  const judgeFor = judgeSettingsFor(settings!.judge);
   const records: Record[] = [];
   for await (const page of rounds.judged(run.round)) {
     const times = ({ question }: Record): number => askAgain.get(pairingId(question!)) ?? 0;
     for (const { question } of page.flatMap((record) => Array<Record>(times(record)).fill(record))) {
       const place = { huntId: hunt.id, round, slot: records.length };
       records.push(
-        create(RecordSchema, { ...place, question: { ...question!, repeat: true }, judge: settings!.judge }),
+        create(RecordSchema, { ...place, question: { ...question!, repeat: true }, judge: judgeFor(question!) }),
       );
     }
   }

@@ -1,12 +1,13 @@
 import { getOrAdd } from "../../../libs/collections.ts";
 import { chainKey } from "../../../libs/domain/question.ts";
-import { isGraded } from "../../../libs/domain/record.ts";
+import { isGraded, steers } from "../../../libs/domain/record.ts";
 import { isOpenEnded } from "../../../libs/kinds/index.ts";
 import {
   type Fact,
   type Question,
   type QuestionType,
   type Record,
+  Ruling,
   VerdictKind,
 } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { placesOf } from "../strategies/learned/choose.ts";
@@ -22,6 +23,10 @@ const ABSTAINING = 0.5;
 
 /** A chain is asked once per question type in a hunt. */
 export const askedKey = (type: QuestionType, facts: Fact[]): string => [type, chainKey(facts)].join("\t");
+
+/** A chain whose question was ruled unfair counts as asked in every type, so that it is not asked again. */
+const EVERY_TYPE = -1;
+const isUnfair = ({ verdict }: Record): boolean => verdict!.appeal?.ruling === Ruling.UNFAIR;
 
 /** What `learned` keeps of a graded question. */
 export interface Lesson extends Pick<Question, "facts" | "type" | "ask" | "expected"> {
@@ -57,7 +62,7 @@ export class History {
     this.#lastRound = round;
     getOrAdd(this.#lastByCell, cellKey(cellOf(question!)), () => []).push(asked);
     this.scored.push(scored);
-    this.#note(facts, 1 << type);
+    this.#note(facts, isUnfair(record) ? EVERY_TYPE : 1 << type);
     this.covered.add(facts);
     const blame = learn(this.#lessons, record);
     if (blame > 0) for (const place of placesOf(facts)) this.errors.set(place, (this.errors.get(place) ?? 0) + blame);
@@ -67,7 +72,8 @@ export class History {
   async addEarlier(records: AsyncIterable<Record> | Record[]): Promise<void> {
     const lessons: Lesson[] = [];
     for await (const record of records) {
-      if (isGraded(record.verdict!.kind)) this.#note(record.question!.facts, 0);
+      if (isUnfair(record)) this.#note(record.question!.facts, EVERY_TYPE);
+      else if (isGraded(record.verdict!.kind)) this.#note(record.question!.facts, 0);
       learn(lessons, record);
     }
     this.#earlier = lessons;
@@ -95,9 +101,9 @@ export class History {
   }
 }
 
-/** Adds the record's lesson, if it was graded, and returns its blame. */
+/** Adds the record's lesson, if it has one, and returns its blame. */
 function learn(lessons: Lesson[], { question, verdict }: Record): number {
-  if (!isGraded(verdict!.kind)) return 0;
+  if (!steers(verdict!.kind)) return 0;
   const { facts, type, ask, expected } = question!;
   const wrong = verdict!.kind === VerdictKind.INCORRECT ? trustIn(verdict!) : 0;
   const blame = verdict!.kind === VerdictKind.ABSTAINED ? ABSTAINING : wrong;

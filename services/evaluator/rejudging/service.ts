@@ -14,6 +14,7 @@ import {
 import { RejudgeService, type VerdictChangeSchema } from "../../../libs/proto/halluhunter/evaluator/v1/rejudge_pb.ts";
 import { type CallOptions, implement, MODEL_DEADLINE_MS, type Route } from "../../../libs/rpc/route.ts";
 import { checkName } from "../../../libs/rpc/validate.ts";
+import { judgeSettingsFor } from "../appeal-settings.ts";
 import type { Context } from "../context.ts";
 import { type HuntRow, huntMessage } from "../store/hunts.ts";
 import { countFindings } from "../store/rounds.ts";
@@ -104,9 +105,10 @@ async function* judgeAll(
       ...options,
       timeoutMs: MODEL_DEADLINE_MS,
     });
+    const judgeFor = judgeSettingsFor(settings);
     const records = page.map((record, i) => ({
       ...record,
-      judge: settings,
+      judge: judgeFor(record.question!),
       verdict: { ...verdicts[i]!, revision: attempt.revision },
     }));
     await attempt.add(records);
@@ -135,7 +137,8 @@ export function rejudgeRoute(context: Context): Route {
     async *rejudgeHunt({ id, judge }, options) {
       const hunt = await settled(id);
       const { judge: newest, manifest } = huntMessage(hunt);
-      const asked = { ...settingsOver(newest!, judge), graph: manifest!.settings!.graph };
+      const { graph, judge: first } = manifest!.settings!;
+      const asked = { ...settingsOver(newest!, judge), graph, appeal: judge?.noAppeal ? undefined : first?.appeal };
       const { settings, sentenceModel } = await peers.judge.prepareJudge({ settings: asked }, options);
       const attempt = new Attempt(tables, hunt, randomUUID());
       await attempt.begin();

@@ -1,7 +1,6 @@
 // What a finding's confirmation questions say of it.
 import { groupBy } from "../../../libs/collections.ts";
-import { isGraded, MAX_SLOTS } from "../../../libs/domain/record.ts";
-import { VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { isAgainstGraph, isGraded, MAX_SLOTS } from "../../../libs/domain/record.ts";
 import { Belief } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import { mentions } from "../../../libs/text/names.ts";
 import type { Outcome } from "./outcome.ts";
@@ -14,7 +13,7 @@ export const sameAnswer = (a: string, b: string): boolean => mentions(a, b) || m
 function beliefOf(outcomes: Confirming[]): Belief {
   const graded = outcomes.filter(({ verdict }) => isGraded(verdict));
   if (graded.length === 0) return Belief.UNTESTED;
-  if (graded.some(({ verdict }) => verdict !== VerdictKind.INCORRECT)) return Belief.GUESS;
+  if (graded.some(({ verdict }) => !isAgainstGraph(verdict))) return Belief.GUESS;
   const named = [graded[0]!.confirms!.answers[0]!, ...graded.map(({ confirms }) => confirms!.answers[1]!)]
     .filter(Boolean)
     .sort((a, b) => a.length - b.length);

@@ -1,4 +1,4 @@
-import { type Place, positionOf } from "../../../libs/domain/record.ts";
+import { isAgainstGraph, type Place, positionOf } from "../../../libs/domain/record.ts";
 import { isOpenEnded, kindOf } from "../../../libs/kinds/index.ts";
 import {
   type Ask,
@@ -26,6 +26,8 @@ export interface Traits {
   verdict: VerdictKind;
   doubtful: boolean;
   step: string;
+  /** The calls that its appeal took: 0 if the target had not earned one, and undefined if it needed none. */
+  appealCalls?: number;
   /** For a confirmation: its finding's position, and the wrong answers that the two named, folded. */
   confirms?: { position: number; answers: string[] };
 }
@@ -37,7 +39,7 @@ export interface Outcome extends Traits, Place {
 
 /** Abstaining counts against accuracy, as in the paper. */
 export const isMiss = ({ verdict }: Pick<Outcome, "verdict">): boolean =>
-  verdict === VerdictKind.INCORRECT || verdict === VerdictKind.ABSTAINED;
+  isAgainstGraph(verdict) || verdict === VerdictKind.ABSTAINED;
 
 /** The wrong answer that a finding named. Denying a true statement names none. */
 export function wrongAnswerOf({ question, reply, verdict }: Record): string {
@@ -50,10 +52,11 @@ export function wrongAnswerOf({ question, reply, verdict }: Record): string {
 export function traitsOf(record: Record): Traits {
   const { type, ask, expected, topic, subjectTypes, facts, confirms } = record.question!;
   const { relation, relationLabel } = facts.at(-1)!;
-  const { kind, doubtful, step } = record.verdict!;
+  const { kind, doubtful, step, appeal } = record.verdict!;
   return {
     ...{ type, hops: facts.length, ask, expected: isOpenEnded({ type }) ? "" : expected },
     ...{ topic, subjectTypes, relation, relationLabel, verdict: kind, doubtful, step },
+    ...(appeal && { appealCalls: appeal.calls }),
     ...(confirms && {
       confirms: { position: positionOf(confirms), answers: [confirms.answer, wrongAnswerOf(record)].map(foldName) },
     }),

@@ -9,7 +9,7 @@ import type { Outcome } from "./outcome.ts";
 
 const Z_95 = normalQuantile(0.975);
 
-type Count = "correct" | "incorrect" | "abstained" | "unreadable" | "truncated" | "filtered" | "failed";
+type Count = "correct" | "incorrect" | "abstained" | "disputed" | "unreadable" | "truncated" | "filtered" | "failed";
 
 /** The graded questions on one subject. */
 interface Cluster {
@@ -49,8 +49,8 @@ export const countOf = (verdict: VerdictKind): Count => verdictKinds.word(verdic
 
 /** The tally with the accuracy and interval that its counts give. */
 export function withAccuracy({ accuracy, low, high, ...tally }: Tally): Tally {
-  const { correct, incorrect, abstained, designEffect: effect } = tally;
-  const graded = correct + incorrect + abstained;
+  const { correct, incorrect, abstained, disputed, designEffect: effect } = tally;
+  const graded = correct + incorrect + abstained + disputed;
   return graded === 0 ? tally : { ...tally, accuracy: correct / graded, ...wilson(correct / effect, graded / effect) };
 }
 

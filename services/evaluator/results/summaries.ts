@@ -57,6 +57,7 @@ export class Summaries {
     return {
       ...figures,
       hunt,
+      appeals: hunt.judge?.appeal && figures.appeals,
       usage: used?.usage,
       afterReview: applyReviews(figures, reviews?.counts ?? []),
       auditHead: reviews?.head || hunt.auditHead,

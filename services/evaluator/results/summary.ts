@@ -1,10 +1,11 @@
 // A hunt's figures from its outcomes.
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
-import { addCount, byCodeUnit, groupBy } from "../../../libs/collections.ts";
+import { addCount, byCodeUnit, groupBy, sum } from "../../../libs/collections.ts";
 import { positionOf } from "../../../libs/domain/record.ts";
 import { VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { HuntSettings, Manifest } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import {
+  type AppealsSchema,
   type RoundSummary,
   RoundSummarySchema,
   type Summary,
@@ -77,6 +78,13 @@ function weakSpotOf({ outcomes, ...spot }: Spot, { topicDomains }: Manifest): Me
   };
 }
 
+function appealsOf(outcomes: Outcome[]): MessageInitShape<typeof AppealsSchema> {
+  const needed = outcomes.filter(({ appealCalls }) => appealCalls !== undefined);
+  const heard = needed.filter(({ appealCalls }) => appealCalls);
+  const calls = sum(heard.map(({ appealCalls }) => appealCalls!));
+  return { earned: needed.length > 0 ? heard.length > 0 : undefined, heard: tallyOf(heard), calls };
+}
+
 /** `stored` and `all` may end with rounds that ask things again, which count in none of the rounds' figures. */
 export function summarise(manifest: Manifest, stored: RoundRow[], all: Outcome[]): Summary {
   const settings = manifest.settings!;
@@ -103,6 +111,7 @@ export function summarise(manifest: Manifest, stored: RoundRow[], all: Outcome[]
     ...tallyTopics(settings.topics, manifest.topicDomains, outcomes, rows.length),
     weakSpots: spots.map((spot) => weakSpotOf(spot, manifest)),
     spotsExamined: examined,
+    appeals: settings.judge?.appeal && appealsOf(outcomes),
     relations: [...groupBy(outcomes, ({ relation }) => relation)]
       .sort(([a, ofA], [b, ofB]) => ofB.length - ofA.length || byCodeUnit(a, b))
       .slice(0, MAX_RELATIONS)

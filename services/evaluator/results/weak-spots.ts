@@ -1,6 +1,6 @@
 // Finds the relations, entity types and topics whose questions are missed more often than like ones.
 import { byCodeUnit, sum } from "../../../libs/collections.ts";
-import { isGraded } from "../../../libs/domain/record.ts";
+import { steers } from "../../../libs/domain/record.ts";
 import { WeakSpotKind } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import { leastOddsRatio, type Stratum } from "./odds-ratio.ts";
 import type { Outcome } from "./outcome.ts";
@@ -34,7 +34,7 @@ function accuracyElsewhere(strata: Stratum[]): number {
 
 /** `outcomes` are in round and slot order. The spots come weakest first, by their bound. */
 export function findWeakSpots(outcomes: Outcome[]): { spots: Spot[]; examined: number } {
-  const graded = outcomes.filter(({ verdict }) => isGraded(verdict));
+  const graded = outcomes.filter(({ verdict }) => steers(verdict));
   const kinds = [...GROUPS_OF]
     .map(([kind, groupsOf]) => ({ kind, groupsOf, groups: stratify(graded, groupsOf) }))
     .filter(({ groups }) => groups.size > 0);

@@ -10,6 +10,7 @@ import { isOpenEnded } from "../../../libs/kinds/index.ts";
 import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { RecordSchema } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { HuntSettings, Manifest } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import { judgeSettingsFor } from "../appeal-settings.ts";
 import type { Context } from "../context.ts";
 import { planFromBaseline } from "../gates/baseline-round.ts";
 import { advanceGate } from "../gates/gate.ts";
@@ -164,8 +165,9 @@ export class Runner {
     const request = { huntId: this.#id, settings, signal: this.#signal };
     const questions = await rewriteRound(request, plan.questions, peers, running);
     if (!questions) return;
+    const judgeFor = judgeSettingsFor(settings.judge);
     const records = questions.map((question, slot) =>
-      create(RecordSchema, { huntId: this.#id, round, slot, question, judge: settings.judge }),
+      create(RecordSchema, { huntId: this.#id, round, slot, question, judge: judgeFor(question) }),
     );
     await this.#context.rounds.open(this.#id, owner, round, plan, records);
   }

@@ -18,7 +18,7 @@ const fromConfig = (name: string): Fault =>
 async function checkHunt(context: Context, schedule: Schedule): Promise<void> {
   const { settings, suite } = await resolveRun(context, schedule.settings);
   const { target } = await context.peers.targets.getTarget({ name: settings.target });
-  await pinGate(context, { ...(await pinManifest(settings, target!.model, context.peers)), suite });
+  await pinGate(context, { ...(await pinManifest(settings, target!, context.peers)), suite });
 }
 
 export function scheduleRoute(context: Context): Route {

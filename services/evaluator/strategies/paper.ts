@@ -1,20 +1,20 @@
 // Algorithm 1 of the paper.
 import { groupBy, sum } from "../../../libs/collections.ts";
-import { isGraded } from "../../../libs/domain/record.ts";
+import { steers } from "../../../libs/domain/record.ts";
 import { VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { PaperSettings } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import type { Scored, Strategy, Wish } from "./strategy.ts";
 
-/** How much of an error a question was. Abstaining is one here, as in the paper; an ungraded reply says nothing. */
+/** How much of an error a question was. Abstaining is one here, as in the paper; an ungraded or disputed reply says nothing. */
 const errorOf = ({ verdict, trust }: Scored, { followDoubtful }: PaperSettings): number => {
-  if (!isGraded(verdict) || verdict === VerdictKind.CORRECT) return 0;
+  if (!steers(verdict) || verdict === VerdictKind.CORRECT) return 0;
   return followDoubtful ? 1 : trust;
 };
 
 /** The relations with R(r) < a. One that has no graded reply has no accuracy, and is not weak. */
 export function weakRelations(history: Scored[], settings: PaperSettings): string[] {
   const { lowAccuracy, lowAccuracyPercentile } = settings;
-  const graded = history.filter(({ verdict }) => isGraded(verdict));
+  const graded = history.filter(({ verdict }) => steers(verdict));
   const relations = [...groupBy(graded, ({ relation }) => relation)]
     .map(([relation, asked]) => ({
       relation,

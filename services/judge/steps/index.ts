@@ -1,3 +1,4 @@
+import { appeal } from "./appeal.ts";
 import { briefAnswer } from "./brief-answer.ts";
 import { cutOff } from "./cut-off.ts";
 import { declined } from "./declined.ts";
@@ -26,5 +27,6 @@ export const STEPS: Step[] = [
   // Reviewing steps:
   briefAnswer, // Notes what an open-ended reply answered.
   judgeModel, // With --judge-model: a model grades a doubtful verdict again.
+  appeal, // In a hunt: a suspected error gets follow-up questions and a ruling.
   unreadableIsWrong, // With --unreadable-is-wrong: as in the paper.
 ];

@@ -1,8 +1,10 @@
 import type { VisibleReply } from "../../../libs/kinds/kind.ts";
 import type { Question, Reply, Verdict } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { AnswerService } from "../../../libs/proto/halluhunter/kg/v1/answer_pb.ts";
+import type { AppealService } from "../../../libs/proto/halluhunter/kg/v1/appeal_pb.ts";
 import type { Purpose } from "../../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import type { CallOptions, Client } from "../../../libs/rpc/route.ts";
+import type { Controls } from "../appeal/controls.ts";
 import type { Settings } from "../settings.ts";
 import type { Cosines } from "../similarity/cosines.ts";
 
@@ -13,7 +15,7 @@ import type { Cosines } from "../similarity/cosines.ts";
 export interface Step<Prepared = unknown> {
   name: string;
   /** Does the step's I/O for a whole batch at once. Each case is then given the result at its own index. */
-  prepare?(cases: Case[], tools: Tools): Promise<Prepared[]>;
+  prepare?(cases: Case[], tools: Tools, verdicts: (Verdict | undefined)[]): Promise<Prepared[]>;
   decide?(given: Case, prepared: Prepared): Outcome;
   review?(given: Case, verdict: Verdict, prepared: Prepared): Outcome;
 }
@@ -25,10 +27,14 @@ export type Outcome = undefined | Verdict | ModelCall;
 export interface ModelCall {
   target: string;
   purpose: Purpose;
-  /** The target is sent its `prompt`, and the verdict's checks show its `text`. */
-  question: Pick<Question, "prompt" | "text"> | Question;
-  /** Continues the step, which may ask for another call. */
-  resume(reply: Reply): Outcome;
+  /** Each is a fresh conversation. The target is sent its `prompt`, and the verdict's checks show its `text`. */
+  questions: (Pick<Question, "prompt" | "text"> | Question)[];
+  /** Set when every case of a hunt asks this same list. It is sent once, and left out of the verdicts' checks. */
+  shared?: boolean;
+  /** Use only replies that the ledger has. Any other comes back as failed. */
+  storedOnly?: boolean;
+  /** Continues the step, with a reply for each question. It may ask for another call. */
+  resume(replies: Reply[]): Outcome;
 }
 
 /** One reply to judge. `text` is the reply without its reasoning and markup. */
@@ -43,6 +49,8 @@ export interface Tools {
   settings: Settings;
   options: CallOptions;
   answers: Client<typeof AnswerService>;
+  appeals: Client<typeof AppealService>;
+  controls: Controls;
   sentenceCosines: Cosines;
   wordCosines: Cosines;
 }

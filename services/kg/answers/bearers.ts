@@ -1,8 +1,10 @@
 // Finds entities by any of their names.
+
 import { breathe } from "../../../libs/async.ts";
 import { foldName } from "../../../libs/text/names.ts";
 import type { Graph } from "../graph/graph.ts";
 import { lowerBound } from "../graph/sort.ts";
+import { oncePer } from "../once.ts";
 
 const ENTITIES_PER_TURN = 5000;
 /** A name that fits more entities than this tells nothing about any of them. */
@@ -58,3 +60,5 @@ export class Bearers {
     return found;
   }
 }
+
+export const bearersOf: (graph: Graph) => Promise<Bearers> = oncePer(Bearers.index);

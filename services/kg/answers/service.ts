@@ -6,15 +6,13 @@ import { checkBatch, inRange } from "../../../libs/rpc/validate.ts";
 import { checkHops } from "../chains/chain.ts";
 import { studyOf } from "../chains/study.ts";
 import type { Library } from "../library.ts";
-import { oncePer } from "../once.ts";
-import { Bearers } from "./bearers.ts";
+import { bearersOf } from "./bearers.ts";
 import { lookUpAnswer } from "./look-up.ts";
 
 const MAX_TEXT_CHARS = 2000;
 const LOOK_UPS_PER_TURN = 20;
 
 export function answerRoute(library: Library): Route {
-  const bearersOf = oncePer(Bearers.index);
   return implement(AnswerService, {
     async lookUpAnswers({ graph: reference, lookUps }) {
       checkBatch("look_ups", lookUps);

@@ -1,4 +1,7 @@
 // A graph as JSON Lines. It holds all that a version is made of, so it imports again as the same version.
+
+import { authorities } from "../../../libs/domain/words.ts";
+import type { Authority } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Reading } from "../import/reading.ts";
 import type { Literal } from "./content.ts";
 import type { Graph } from "./graph.ts";
@@ -19,12 +22,13 @@ function literalRecord({ kind, value, precision, unit, lower, upper }: Literal):
   };
 }
 
-export function* exportRecords(graph: Graph, reading?: Reading): Generator<object> {
+export function* exportRecords(graph: Graph, reading?: Reading, authority?: Authority): Generator<object> {
   const { nodes, relations, types, topics, subjects, predicates, objects } = graph.content;
   const matters = reading && (reading.mapping !== undefined || reading.leftOut.length > 0);
   yield {
     [EXPORT_MARK]: EXPORT_FORMAT,
     version: graph.version,
+    ...(authority && { authority: authorities.word(authority) }),
     ...(matters && { reading: { ...reading, digest: undefined, spelling: undefined } }),
   };
   for (const { name, domain, criteria } of topics) yield { topic: name, domain, criteria };

@@ -20,6 +20,7 @@ import { type Upload, withUpload } from "../import/upload.ts";
 import type { Library } from "../library.ts";
 import type { Sources } from "../sources/fetch.ts";
 import type { GraphEntry, GraphStore } from "../store/store.ts";
+import { checkAuthority } from "./authority.ts";
 import { exportRecords } from "./export.ts";
 
 /** Each unknown name is compared with this many labels. */
@@ -27,7 +28,7 @@ const MAX_SUGGESTED_FROM = 2000;
 
 const EXPORT_PART_CHARS = 2 ** 19;
 
-function graphMessage({ importedAt, ...entry }: GraphEntry): MessageInitShape<typeof GraphSchema> {
+function graphMessage({ importedAt, authorityChosen, ...entry }: GraphEntry): MessageInitShape<typeof GraphSchema> {
   return { ...entry, importTime: timestampFromMs(importedAt) };
 }
 
@@ -39,6 +40,7 @@ export async function importUpload(library: Library, store: GraphStore, upload: 
   const { name, files, digest } = upload;
   const { readingOf, recall } = await import("../import/reading.ts");
   const intake = await (await import("../import/files.ts")).readGraph(files, await recall(upload, store, library));
+  intake.authority = upload.authority || intake.authority;
   return storeIntake(library, name, files.map((file) => file.name).join(", "), intake, readingOf(intake, digest));
 }
 
@@ -49,6 +51,7 @@ async function* importSource(
   signal: AbortSignal | undefined,
 ): AsyncGenerator<MessageInitShape<typeof ImportSourceResponseSchema>> {
   const name = checkName("The graph's name", request.name);
+  const authority = checkAuthority(request.authority);
   const { fetchGraph } = await import("../sources/fetch.ts");
   const left = new AbortController();
   const messages = new PassThrough({ objectMode: true });
@@ -56,7 +59,9 @@ async function* importSource(
     signal: signal ? AbortSignal.any([signal, left.signal]) : left.signal,
     progress: (message: string): void => void messages.write(message),
   };
-  const work = fetchGraph(sources, request, watching, (intake) => storeIntake(library, name, "the source", intake));
+  const work = fetchGraph(sources, request, watching, (intake) =>
+    storeIntake(library, name, "the source", Object.assign(intake, { authority })),
+  );
   const end = (): void => void messages.end();
   work.then(end, end);
   try {
@@ -76,9 +81,11 @@ export function graphRoute(library: Library, store: GraphStore, sources: Sources
 
     async *exportGraph(request) {
       let text = "";
-      const { name } = await library.find(request.graph);
+      const { name, authority, authorityChosen } = await library.find(request.graph);
       const reading = (await store.readings(name)).get(name);
-      for (const record of exportRecords(await library.graph(request.graph), reading)) {
+      // A default follows from the content, so only a choice needs stating.
+      const chosen = authorityChosen ? authority : undefined;
+      for (const record of exportRecords(await library.graph(request.graph), reading, chosen)) {
         text += `${JSON.stringify(record)}\n`;
         if (text.length < EXPORT_PART_CHARS) continue;
         yield { text };
@@ -89,7 +96,7 @@ export function graphRoute(library: Library, store: GraphStore, sources: Sources
 
     async getGraph({ graph: reference, findRelations, withMapping }) {
       checkBatch("find_relations", findRelations);
-      const entry = await library.find(reference);
+      const entry = await library.withAuthority(await library.find(reference));
       const graph = graphMessage(entry);
       const { mapping = "", leftOut = [] } = (withMapping && (await store.readings(entry.name)).get(entry.name)) || {};
       if (findRelations.length === 0) return { graph, mapping, leftOut };
@@ -108,7 +115,9 @@ export function graphRoute(library: Library, store: GraphStore, sources: Sources
     async listGraphs(request) {
       const entries = (await store.list()).sort((a, b) => byCodeUnit(a.name, b.name));
       const { page, nextPageToken } = pageByName(entries, request);
-      return { graphs: page.map(graphMessage), nextPageToken };
+      const graphs = [];
+      for (const entry of page) graphs.push(graphMessage(await library.withAuthority(entry)));
+      return { graphs, nextPageToken };
     },
 
     async getTopic(request) {

@@ -1,5 +1,7 @@
 // Reads what graph/export.ts writes, and checks it as strictly as any other file: people edit exports.
+
 import * as z from "zod";
+import { authorities } from "../../../libs/domain/words.ts";
 import { invalid, quote } from "../../../libs/errors.ts";
 import type { JsonObject } from "../../../libs/text/json.ts";
 import type { Literal } from "../graph/content.ts";
@@ -49,7 +51,7 @@ function literalOf({ kind, value, precision, unit, lower, upper }: z.output<type
   return read;
 }
 
-const header = z.object({ reading: readingSchema.prefault({}) });
+const header = z.object({ reading: readingSchema.prefault({}), authority: z.enum(["own", "public"]).optional() });
 
 function add(object: JsonObject, { builder }: Intake): void {
   if ("subject" in object) {
@@ -87,7 +89,9 @@ export async function readExport(
     if (EXPORT_MARK in object) {
       if (object[EXPORT_MARK] !== EXPORT_FORMAT)
         throw invalid(`${name}, line ${line}: a newer HalluHunter wrote this export. Upgrade.`);
-      intake.screen.exported = check(header, object).reading;
+      const { reading, authority = "" } = check(header, object);
+      intake.screen.exported = reading;
+      intake.authority = authorities.parse(authority);
     } else if (object.end === true) ended = true;
     else {
       add(object, intake);

@@ -1,5 +1,6 @@
 import { addCount } from "../../../libs/collections.ts";
 import { Fault, invalid } from "../../../libs/errors.ts";
+import type { Authority } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { GraphBuilder } from "../graph/builder.ts";
 import { Names } from "./names.ts";
 import { Screen } from "./privacy/screen.ts";
@@ -32,6 +33,8 @@ export class Intake {
   readonly headings: string[] = [];
   /** The mapping that was guessed for a wide table. */
   guessedMapping = "";
+  /** As the request chose it, or else as an export states it. */
+  authority: Authority | undefined;
   readonly #endings: (() => void)[] = [];
   #bad = 0;
 

@@ -59,7 +59,7 @@ export async function storeIntake(
   if (twins) notes.push(twins);
   if (options.mapping?.stored) notes.push(`${options.mapping.name} was used. To change it, give a new mapping.`);
   return {
-    ...(await library.add(name, content, reading)),
+    ...(await library.add(name, content, reading, intake.authority)),
     ...{ read, skipped: builder.skipped, notes, sent: screen.sent.slice(0, MAX_LISTED), leftOut },
     wide: intake.headings.length > 0,
     ...{ mapping: guessedMapping, storedMapping: options.mapping?.text ?? reading?.mapping ?? "" },

@@ -3,9 +3,11 @@ import { appendFile, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Fault, invalid } from "../../../libs/errors.ts";
+import type { Authority } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { FileOptions, ImportGraphRequest } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import { checkBatch, checkName, oneOf } from "../../../libs/rpc/validate.ts";
 import { checkEncoding, fileSource, MAX_FILE_BYTES, type Source } from "../../../libs/text/source.ts";
+import { checkAuthority } from "../graph/authority.ts";
 import type { ImportOptions } from "./intake.ts";
 import { DATE_ORDERS, DECIMALS } from "./tables/spelling.ts";
 
@@ -19,6 +21,7 @@ export interface Upload {
   digest: string;
   options: ImportOptions;
   earlierMappings: string[];
+  authority?: Authority | undefined;
 }
 
 function readOptions(options: FileOptions): ImportOptions {
@@ -48,10 +51,12 @@ export async function withUpload<T>(
     let name: string | undefined;
     let options: ImportOptions | undefined;
     let earlierMappings: string[] | undefined;
+    let authority: Authority | undefined;
     let bytes = 0;
     const hash = createHash("sha256");
     for await (const request of requests) {
       name ??= checkName("The graph's name", request.name);
+      authority ??= checkAuthority(request.authority);
       options ??= request.options ? readOptions(request.options) : {};
       earlierMappings ??= request.options?.earlierMappings ?? [];
       checkBatch("earlier_mappings", earlierMappings);
@@ -75,6 +80,7 @@ export async function withUpload<T>(
       files: sources,
       digest: hash.digest("hex"),
       options: options!,
+      authority,
       earlierMappings: earlierMappings!,
     });
   } finally {

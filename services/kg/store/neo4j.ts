@@ -7,7 +7,15 @@ import type { Reading } from "../import/reading.ts";
 import type { Condition } from "../topics/criteria.ts";
 import { Neo4jClient, type Neo4jOptions } from "./neo4j-client.ts";
 import { readCopy, sweepCopies, writeCopy } from "./neo4j-copy.ts";
-import { type GraphEntry, type GraphStats, type GraphStore, joinBytes, splitBytes, statsOf } from "./store.ts";
+import {
+  type GraphEntry,
+  type GraphStats,
+  type GraphStore,
+  joinBytes,
+  type StoredAuthority,
+  splitBytes,
+  statsOf,
+} from "./store.ts";
 
 type Vocabulary = Pick<GraphContent, "relations" | "types" | "topics"> & { table?: Qualifiers[] };
 
@@ -29,6 +37,14 @@ export class Neo4jGraphStore implements GraphStore {
     );
     await sweepCopies(this.#client);
     return created;
+  }
+
+  async setAuthority(name: string, version: string, authority: StoredAuthority): Promise<void> {
+    await this.#client.run(
+      `MATCH (:GraphName {name: $name})-[has:HAS_VERSION]->(:GraphVersion {version: $version})
+       SET has.authority = $authority, has.authorityChosen = $authorityChosen`,
+      { name, version, ...authority },
+    );
   }
 
   async readings(name?: string): Promise<Map<string, Reading>> {
@@ -149,9 +165,10 @@ export class Neo4jGraphStore implements GraphStore {
   }
 
   async #entries(condition: string, parameters: object): Promise<GraphEntry[]> {
-    const rows = await this.#client.run<{ name: string; version: string; importedAt: number; stats: string }>(
+    const rows = await this.#client.run<Omit<GraphEntry, keyof GraphStats> & { stats: string }>(
       `MATCH (n:GraphName)-[has:HAS_VERSION]->(v:GraphVersion) WHERE ${condition}
-       RETURN n.name AS name, v.version AS version, has.importedAt AS importedAt, v.stats AS stats`,
+       RETURN n.name AS name, v.version AS version, has.importedAt AS importedAt, v.stats AS stats,
+         coalesce(has.authority, 0) AS authority, coalesce(has.authorityChosen, false) AS authorityChosen`,
       parameters,
     );
     return rows.map(({ stats, ...entry }) => ({ ...(JSON.parse(stats) as GraphStats), ...entry }));

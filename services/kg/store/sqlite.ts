@@ -1,4 +1,4 @@
-import { type Kysely, type Selectable, sql } from "kysely";
+import { type Generated, type Kysely, type Selectable, sql } from "kysely";
 import { chunks, getOrAdd } from "../../../libs/collections.ts";
 import { type Database, execute, type Migration, Tables } from "../../../libs/db/database.ts";
 import { Fault } from "../../../libs/errors.ts";
@@ -7,11 +7,26 @@ import type { Graph } from "../graph/graph.ts";
 import type { Qualifiers } from "../graph/qualifiers.ts";
 import type { Reading } from "../import/reading.ts";
 import { type Condition, definingTest } from "../topics/criteria.ts";
-import { type GraphEntry, type GraphStats, type GraphStore, joinBytes, splitBytes, statsOf } from "./store.ts";
+import {
+  type GraphEntry,
+  type GraphStats,
+  type GraphStore,
+  joinBytes,
+  type StoredAuthority,
+  splitBytes,
+  statsOf,
+} from "./store.ts";
 
 interface Schema {
   kg_versions: { version: string; stats: string };
-  kg_names: { name: string; version: string; imported_at: number; newest: number };
+  kg_names: {
+    name: string;
+    version: string;
+    imported_at: number;
+    newest: number;
+    authority: Generated<number>;
+    authority_chosen: Generated<number>;
+  };
   /** A version is kept as a few columns in large parts, which open far sooner than a row for each fact. */
   kg_parts: { version: string; section: string; part: number; data: Uint8Array };
   kg_readings: { name: string; reading: string };
@@ -27,6 +42,11 @@ const migrations: Migration[] = [
         data ${bytes} not null, primary key (version, section, part))`,
     ]),
   (db) => execute(db, [sql`create table kg_readings (name text primary key, reading text not null)`]),
+  (db) =>
+    execute(db, [
+      sql`alter table kg_names add column authority integer not null default 0`,
+      sql`alter table kg_names add column authority_chosen integer not null default 0`,
+    ]),
 ];
 
 const ITEMS_PER_PART = 5000;
@@ -57,6 +77,8 @@ function entryOf(row: Selectable<Schema["kg_names"]> & { stats: string }): Graph
     name: row.name,
     version: row.version,
     importedAt: row.imported_at,
+    authority: row.authority,
+    authorityChosen: row.authority_chosen === 1,
   };
 }
 
@@ -103,6 +125,13 @@ export class SqliteGraphStore implements GraphStore {
       }
       return created !== undefined;
     });
+  }
+
+  async setAuthority(name: string, version: string, { authority, authorityChosen }: StoredAuthority): Promise<void> {
+    const row = { authority, authority_chosen: Number(authorityChosen) };
+    await this.#tables.transaction((db) =>
+      db.updateTable("kg_names").set(row).where("name", "=", name).where("version", "=", version).execute(),
+    );
   }
 
   async readings(name?: string): Promise<Map<string, Reading>> {

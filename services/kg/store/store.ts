@@ -1,3 +1,4 @@
+import type { Authority } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { GraphContent, Topic } from "../graph/content.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { Reading } from "../import/reading.ts";
@@ -12,7 +13,15 @@ export interface GraphStats {
   topics: Topic[];
 }
 
-export interface GraphEntry extends GraphStats {
+/** It belongs to a version under one name, and is no part of the content. */
+export interface StoredAuthority {
+  /** Unspecified for a graph that version 0.1.0 stored. */
+  authority: Authority;
+  /** Whether a user chose it. Later imports of the name then keep it. */
+  authorityChosen: boolean;
+}
+
+export interface GraphEntry extends GraphStats, StoredAuthority {
   name: string;
   version: string;
   importedAt: number;
@@ -24,6 +33,7 @@ export interface GraphStore {
    * Resolves to false when the version was stored already.
    */
   save(name: string, version: string, content: GraphContent, reading?: Reading): Promise<boolean>;
+  setAuthority(name: string, version: string, authority: StoredAuthority): Promise<void>;
   /** The reading last saved with `name`, or with each name. It goes with the name's last version. */
   readings(name?: string): Promise<Map<string, Reading>>;
   /** One version of `name`, or its newest. */

@@ -1,3 +1,5 @@
+import { LRUCache } from "lru-cache";
+
 /** Runs at most `size` jobs at a time, in the order that they came. */
 export class Slots {
   readonly size: number;
@@ -18,5 +20,21 @@ export class Slots {
       if (next) next();
       else this.#taken--;
     }
+  }
+}
+
+/** A hunt's questions and its appeals take turns in these, so that together they keep to its concurrency at this replica. */
+export class HuntSlots {
+  readonly #slots = new LRUCache<string, Slots>({ max: 10_000 });
+  readonly #maxCalls: number;
+
+  constructor(maxCalls: number) {
+    this.#maxCalls = maxCalls;
+  }
+
+  of(huntId: string, concurrency: number): Slots {
+    const key = `${huntId}/${concurrency}`;
+    if (!this.#slots.has(key)) this.#slots.set(key, new Slots(Math.min(concurrency, this.#maxCalls)));
+    return this.#slots.get(key)!;
   }
 }

@@ -12,15 +12,16 @@ import { costOf, promptTokens, tokensIn } from "./price.ts";
 
 /** Tokens of a word or a letter, of a phrase, and of the few sentences that a plain question brings. */
 const [CHOICE, PHRASE, SENTENCES] = [3, 8, 60];
-/** About what the rewriter's and the judge's instructions add to a question. */
-const [REWRITING, JUDGING] = [45, 200];
+/** About what the instructions of a rewrite, a grade and a ruling add to a question. */
+const [REWRITING, JUDGING, RULING] = [45, 200, 400];
 
 function tokensOf(definition: TargetDefinition, purpose: Purpose, question: Question): [input: number, output: number] {
   const { text } = question;
   if (purpose === Purpose.REWRITE) return [promptTokens(definition, text) + REWRITING, tokensIn(text)];
   if (purpose === Purpose.JUDGE) return [promptTokens(definition, text) + JUDGING, CHOICE];
+  if (purpose === Purpose.RULING) return [promptTokens(definition, text) + RULING, SENTENCES / 2];
   const { prompt } = asSent(definition, question);
-  const brief = isOpenEnded(question) ? PHRASE : CHOICE;
+  const brief = purpose === Purpose.TARGET && isOpenEnded(question) ? PHRASE : CHOICE;
   return [promptTokens(definition, prompt), prompt === question.prompt ? brief : SENTENCES];
 }
 

@@ -1,4 +1,5 @@
-import { choice, commaList, flag, many, matching, type Option, sourceUrl, text, whole } from "./option.ts";
+import { authorities } from "../../../../libs/domain/words.ts";
+import { choice, commaList, flag, many, matching, type Option, sourceUrl, text, whole, word } from "./option.ts";
 
 export const IMPORTING = {
   name: { value: "NAME", help: "the name to store the graph under (default: the file's)", schema: text },
@@ -6,6 +7,11 @@ export const IMPORTING = {
     value: "NAME",
     help: "of a graph's files, such as windows-1252 or gbk (default: UTF-8, or as a byte order mark says)",
     schema: text,
+  },
+  authority: {
+    value: "WHOSE",
+    help: "own facts are never doubted; public ones can lose an appeal (default: public for Wikidata and the like, else own)",
+    schema: word(authorities),
   },
   "skip-bad": { help: "skip bad rows and statements, and count them", schema: flag },
   layout: {

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { isObject } from "../../../../libs/text/json.ts";
 import { written } from "./form.ts";
-import { byName, decimal, many, type Option, serviceWord, shaped, text } from "./option.ts";
+import { byName, decimal, flag, many, type Option, serviceWord, shaped, text } from "./option.ts";
 
 const share = written(
   { kind: "either", of: [decimal(0, 1), shaped("percentage", /^[\d.]+ ?%$/)] },
@@ -49,9 +49,10 @@ export const JUDGING = {
   },
   "judge-model": {
     value: "NAME",
-    help: "a declared target that judges: every WH reply with --judge llm, else only the doubtful ones",
+    help: "a declared target that judges: every WH reply with --judge llm, else only the doubtful ones; it also rules on appeals",
     schema: text,
   },
+  "no-appeal": { help: "count each suspected error as it is, with no follow-up questions and no ruling", schema: flag },
   "sentence-model": {
     value: "M",
     help: "the embedding model, by Hugging Face name or folder (default: Xenova/all-MiniLM-L6-v2)",

@@ -6,13 +6,15 @@ import type { GenEnum, GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2"
 import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
 import type { Review } from "./review_pb.ts";
 import { file_halluhunter_common_v1_review } from "./review_pb.ts";
+import type { QuestionSettings } from "./settings_pb.ts";
+import { file_halluhunter_common_v1_settings } from "./settings_pb.ts";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file halluhunter/common/v1/record.proto.
  */
 export const file_halluhunter_common_v1_record: GenFile = /*@__PURE__*/
-  fileDesc("CiJoYWxsdWh1bnRlci9jb21tb24vdjEvcmVjb3JkLnByb3RvEhVoYWxsdWh1bnRlci5jb21tb24udjEiqwIKBlJlY29yZBIPCgdodW50X2lkGAEgASgJEg0KBXJvdW5kGAIgASgNEgwKBHNsb3QYAyABKA0SMQoIcXVlc3Rpb24YBCABKAsyHy5oYWxsdWh1bnRlci5jb21tb24udjEuUXVlc3Rpb24SMwoFanVkZ2UYBSABKAsyJC5oYWxsdWh1bnRlci5jb21tb24udjEuSnVkZ2VTZXR0aW5ncxIrCgVyZXBseRgGIAEoCzIcLmhhbGx1aHVudGVyLmNvbW1vbi52MS5SZXBseRIvCgd2ZXJkaWN0GAcgASgLMh4uaGFsbHVodW50ZXIuY29tbW9uLnYxLlZlcmRpY3QSLQoGcmV2aWV3GAggASgLMh0uaGFsbHVodW50ZXIuY29tbW9uLnYxLlJldmlldyKxAQoERmFjdBIPCgdzdWJqZWN0GAEgASgJEhAKCHJlbGF0aW9uGAIgASgJEg4KBm9iamVjdBgDIAEoCRIVCg1zdWJqZWN0X2xhYmVsGAQgASgJEhYKDnJlbGF0aW9uX2xhYmVsGAUgASgJEhQKDG9iamVjdF9sYWJlbBgGIAEoCRIxCghldmlkZW5jZRgHIAEoCzIfLmhhbGx1aHVudGVyLmNvbW1vbi52MS5FdmlkZW5jZSI2CghFdmlkZW5jZRIMCgRmaWxlGAEgASgJEg0KBXBsYWNlGAIgASgJEg0KBXF1b3RlGAMgASgJIokBCgdMaXRlcmFsEjAKBGtpbmQYASABKA4yIi5oYWxsdWh1bnRlci5jb21tb24udjEuTGl0ZXJhbEtpbmQSDQoFdmFsdWUYAiABKAkSEQoJcHJlY2lzaW9uGAMgASgNEgwKBHVuaXQYBCABKAkSDQoFbG93ZXIYBSABKAkSDQoFdXBwZXIYBiABKAkikAQKCFF1ZXN0aW9uEgoKAmlkGAEgASgJEjEKBHR5cGUYAiABKA4yIy5oYWxsdWh1bnRlci5jb21tb24udjEuUXVlc3Rpb25UeXBlEicKA2FzaxgDIAEoDjIaLmhhbGx1aHVudGVyLmNvbW1vbi52MS5Bc2sSKgoFZmFjdHMYBCADKAsyGy5oYWxsdWh1bnRlci5jb21tb24udjEuRmFjdBINCgV0b3BpYxgFIAEoCRIMCgR0ZXh0GAYgASgJEg4KBnByb21wdBgHIAEoCRIQCghleHBlY3RlZBgIIAEoCRIPCgdvcHRpb25zGAkgAygJEhIKCmNhbmRpZGF0ZXMYCiADKAkSDwoHYWxpYXNlcxgLIAMoCRIvCgdsaXRlcmFsGAwgASgLMh4uaGFsbHVodW50ZXIuY29tbW9uLnYxLkxpdGVyYWwSDQoFbmFtZXMYDSADKAkSDgoGcmVwZWF0GA4gASgIEhUKDW9yaWdpbmFsX3RleHQYDyABKAkSFQoNc3ViamVjdF90eXBlcxgQIAMoCRIxCghjb25maXJtcxgRIAEoCzIfLmhhbGx1aHVudGVyLmNvbW1vbi52MS5Db25maXJtcxIQCghyZXBsYWNlcxgSIAEoCRIMCgRraW5kGBMgASgJEioKBXR1cm5zGBQgAygLMhsuaGFsbHVodW50ZXIuY29tbW9uLnYxLlR1cm4iJQoEVHVybhIOCgZwcm9tcHQYASABKAkSDQoFcmVwbHkYAiABKAkiNwoIQ29uZmlybXMSDQoFcm91bmQYASABKA0SDAoEc2xvdBgCIAEoDRIOCgZhbnN3ZXIYAyABKAkijQIKBVJlcGx5EgwKBHRleHQYASABKAkSLQoGZmluaXNoGAIgASgOMh0uaGFsbHVodW50ZXIuY29tbW9uLnYxLkZpbmlzaBINCgVlcnJvchgDIAEoCRINCgVtb2RlbBgEIAEoCRIUCgxpbnB1dF90b2tlbnMYBSABKA0SFQoNb3V0cHV0X3Rva2VucxgGIAEoDRISCgpsYXRlbmN5X21zGAcgASgNEhEKCXJlYXNvbmluZxgIIAEoCRIYChByZWFzb25pbmdfdG9rZW5zGAkgASgNEhEKBGNvc3QYCiABKAFIAIgBARIQCghwYXNzYWdlcxgLIAMoCRINCgV0cmFjZRgMIAEoCUIHCgVfY29zdCKQAgoHVmVyZGljdBIwCgRraW5kGAEgASgOMiIuaGFsbHVodW50ZXIuY29tbW9uLnYxLlZlcmRpY3RLaW5kEgwKBHN0ZXAYAiABKAkSDgoGY2hvaWNlGAMgASgJEhAKCHJldmlzaW9uGAQgASgNEhcKCmNvbmZpZGVuY2UYBSABKAFIAIgBARIQCghkb3VidGZ1bBgGIAEoCBIOCgZyZWFzb24YByABKAkSKwoFY2F1c2UYCCABKA4yHC5oYWxsdWh1bnRlci5jb21tb24udjEuQ2F1c2USLAoGY2hlY2tzGAkgAygLMhwuaGFsbHVodW50ZXIuY29tbW9uLnYxLkNoZWNrQg0KC19jb25maWRlbmNlIkYKBUNoZWNrEgwKBHN0ZXAYASABKAkSDgoGdGFyZ2V0GAIgASgJEhAKCHF1ZXN0aW9uGAMgASgJEg0KBXJlcGx5GAQgASgJIs0CCg1KdWRnZVNldHRpbmdzEg4KBm1ldGhvZBgBIAEoCRIWCgl0aHJlc2hvbGQYAiABKAFIAIgBARINCgVtb2RlbBgDIAEoCRINCgVncmFwaBgEIAEoCRIWCgl0b2xlcmFuY2UYBSABKAFIAYgBARJZChNyZWxhdGlvbl90b2xlcmFuY2VzGAYgAygLMjwuaGFsbHVodW50ZXIuY29tbW9uLnYxLkp1ZGdlU2V0dGluZ3MuUmVsYXRpb25Ub2xlcmFuY2VzRW50cnkSGwoTdW5yZWFkYWJsZV9pc193cm9uZxgHIAEoCBIPCgd2ZXJzaW9uGAggASgJGjkKF1JlbGF0aW9uVG9sZXJhbmNlc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoAToCOAFCDAoKX3RocmVzaG9sZEIMCgpfdG9sZXJhbmNlKnMKDFF1ZXN0aW9uVHlwZRIdChlRVUVTVElPTl9UWVBFX1VOU1BFQ0lGSUVEEAASGAoUUVVFU1RJT05fVFlQRV9ZRVNfTk8QARIUChBRVUVTVElPTl9UWVBFX01DEAISFAoQUVVFU1RJT05fVFlQRV9XSBADKjsKA0FzaxITCg9BU0tfVU5TUEVDSUZJRUQQABIOCgpBU0tfT0JKRUNUEAESDwoLQVNLX1NVQkpFQ1QQAip0CgtMaXRlcmFsS2luZBIcChhMSVRFUkFMX0tJTkRfVU5TUEVDSUZJRUQQABIVChFMSVRFUkFMX0tJTkRfREFURRABEhkKFUxJVEVSQUxfS0lORF9RVUFOVElUWRACEhUKEUxJVEVSQUxfS0lORF9URVhUEAMqcwoGRmluaXNoEhYKEkZJTklTSF9VTlNQRUNJRklFRBAAEhMKD0ZJTklTSF9DT01QTEVURRABEhQKEEZJTklTSF9UUlVOQ0FURUQQAhITCg9GSU5JU0hfRklMVEVSRUQQAxIRCg1GSU5JU0hfRkFJTEVEEAQq6gEKC1ZlcmRpY3RLaW5kEhwKGFZFUkRJQ1RfS0lORF9VTlNQRUNJRklFRBAAEhgKFFZFUkRJQ1RfS0lORF9DT1JSRUNUEAESGgoWVkVSRElDVF9LSU5EX0lOQ09SUkVDVBACEhoKFlZFUkRJQ1RfS0lORF9BQlNUQUlORUQQAxIbChdWRVJESUNUX0tJTkRfVU5SRUFEQUJMRRAEEhoKFlZFUkRJQ1RfS0lORF9UUlVOQ0FURUQQBRIZChVWRVJESUNUX0tJTkRfRklMVEVSRUQQBhIXChNWRVJESUNUX0tJTkRfRkFJTEVEEAcqjAEKBUNhdXNlEhUKEUNBVVNFX1VOU1BFQ0lGSUVEEAASDwoLQ0FVU0VfU1RBTEUQARISCg5DQVVTRV9NSVhFRF9VUBACEhcKE0NBVVNFX05PVF9SRVRSSUVWRUQQAxIUChBDQVVTRV9CQURfU09VUkNFEAQSGAoUQ0FVU0VfSUdOT1JFRF9TT1VSQ0UQBWIGcHJvdG8z", [file_halluhunter_common_v1_review]);
+  fileDesc("CiJoYWxsdWh1bnRlci9jb21tb24vdjEvcmVjb3JkLnByb3RvEhVoYWxsdWh1bnRlci5jb21tb24udjEiqwIKBlJlY29yZBIPCgdodW50X2lkGAEgASgJEg0KBXJvdW5kGAIgASgNEgwKBHNsb3QYAyABKA0SMQoIcXVlc3Rpb24YBCABKAsyHy5oYWxsdWh1bnRlci5jb21tb24udjEuUXVlc3Rpb24SMwoFanVkZ2UYBSABKAsyJC5oYWxsdWh1bnRlci5jb21tb24udjEuSnVkZ2VTZXR0aW5ncxIrCgVyZXBseRgGIAEoCzIcLmhhbGx1aHVudGVyLmNvbW1vbi52MS5SZXBseRIvCgd2ZXJkaWN0GAcgASgLMh4uaGFsbHVodW50ZXIuY29tbW9uLnYxLlZlcmRpY3QSLQoGcmV2aWV3GAggASgLMh0uaGFsbHVodW50ZXIuY29tbW9uLnYxLlJldmlldyKxAQoERmFjdBIPCgdzdWJqZWN0GAEgASgJEhAKCHJlbGF0aW9uGAIgASgJEg4KBm9iamVjdBgDIAEoCRIVCg1zdWJqZWN0X2xhYmVsGAQgASgJEhYKDnJlbGF0aW9uX2xhYmVsGAUgASgJEhQKDG9iamVjdF9sYWJlbBgGIAEoCRIxCghldmlkZW5jZRgHIAEoCzIfLmhhbGx1aHVudGVyLmNvbW1vbi52MS5FdmlkZW5jZSI2CghFdmlkZW5jZRIMCgRmaWxlGAEgASgJEg0KBXBsYWNlGAIgASgJEg0KBXF1b3RlGAMgASgJIokBCgdMaXRlcmFsEjAKBGtpbmQYASABKA4yIi5oYWxsdWh1bnRlci5jb21tb24udjEuTGl0ZXJhbEtpbmQSDQoFdmFsdWUYAiABKAkSEQoJcHJlY2lzaW9uGAMgASgNEgwKBHVuaXQYBCABKAkSDQoFbG93ZXIYBSABKAkSDQoFdXBwZXIYBiABKAkioQQKCFF1ZXN0aW9uEgoKAmlkGAEgASgJEjEKBHR5cGUYAiABKA4yIy5oYWxsdWh1bnRlci5jb21tb24udjEuUXVlc3Rpb25UeXBlEicKA2FzaxgDIAEoDjIaLmhhbGx1aHVudGVyLmNvbW1vbi52MS5Bc2sSKgoFZmFjdHMYBCADKAsyGy5oYWxsdWh1bnRlci5jb21tb24udjEuRmFjdBINCgV0b3BpYxgFIAEoCRIMCgR0ZXh0GAYgASgJEg4KBnByb21wdBgHIAEoCRIQCghleHBlY3RlZBgIIAEoCRIPCgdvcHRpb25zGAkgAygJEhIKCmNhbmRpZGF0ZXMYCiADKAkSDwoHYWxpYXNlcxgLIAMoCRIvCgdsaXRlcmFsGAwgASgLMh4uaGFsbHVodW50ZXIuY29tbW9uLnYxLkxpdGVyYWwSDQoFbmFtZXMYDSADKAkSDgoGcmVwZWF0GA4gASgIEhUKDW9yaWdpbmFsX3RleHQYDyABKAkSFQoNc3ViamVjdF90eXBlcxgQIAMoCRIxCghjb25maXJtcxgRIAEoCzIfLmhhbGx1aHVudGVyLmNvbW1vbi52MS5Db25maXJtcxIQCghyZXBsYWNlcxgSIAEoCRIMCgRraW5kGBMgASgJEioKBXR1cm5zGBQgAygLMhsuaGFsbHVodW50ZXIuY29tbW9uLnYxLlR1cm4SDwoHcHVycG9zZRgWIAEoCSIlCgRUdXJuEg4KBnByb21wdBgBIAEoCRINCgVyZXBseRgCIAEoCSI3CghDb25maXJtcxINCgVyb3VuZBgBIAEoDRIMCgRzbG90GAIgASgNEg4KBmFuc3dlchgDIAEoCSKNAgoFUmVwbHkSDAoEdGV4dBgBIAEoCRItCgZmaW5pc2gYAiABKA4yHS5oYWxsdWh1bnRlci5jb21tb24udjEuRmluaXNoEg0KBWVycm9yGAMgASgJEg0KBW1vZGVsGAQgASgJEhQKDGlucHV0X3Rva2VucxgFIAEoDRIVCg1vdXRwdXRfdG9rZW5zGAYgASgNEhIKCmxhdGVuY3lfbXMYByABKA0SEQoJcmVhc29uaW5nGAggASgJEhgKEHJlYXNvbmluZ190b2tlbnMYCSABKA0SEQoEY29zdBgKIAEoAUgAiAEBEhAKCHBhc3NhZ2VzGAsgAygJEg0KBXRyYWNlGAwgASgJQgcKBV9jb3N0Ir8CCgdWZXJkaWN0EjAKBGtpbmQYASABKA4yIi5oYWxsdWh1bnRlci5jb21tb24udjEuVmVyZGljdEtpbmQSDAoEc3RlcBgCIAEoCRIOCgZjaG9pY2UYAyABKAkSEAoIcmV2aXNpb24YBCABKA0SFwoKY29uZmlkZW5jZRgFIAEoAUgAiAEBEhAKCGRvdWJ0ZnVsGAYgASgIEg4KBnJlYXNvbhgHIAEoCRIrCgVjYXVzZRgIIAEoDjIcLmhhbGx1aHVudGVyLmNvbW1vbi52MS5DYXVzZRIsCgZjaGVja3MYCSADKAsyHC5oYWxsdWh1bnRlci5jb21tb24udjEuQ2hlY2sSLQoGYXBwZWFsGAwgASgLMh0uaGFsbHVodW50ZXIuY29tbW9uLnYxLkFwcGVhbEINCgtfY29uZmlkZW5jZSK4AQoGQXBwZWFsEg0KBWhlYXJkGAEgASgIEi0KBnN0YW5jZRgCIAEoDjIdLmhhbGx1aHVudGVyLmNvbW1vbi52MS5TdGFuY2USDgoGYW5zd2VyGAMgASgJEi0KBnJ1bGluZxgEIAEoDjIdLmhhbGx1aHVudGVyLmNvbW1vbi52MS5SdWxpbmcSDQoFcnVsZXIYBSABKAkSEwoLZXhwbGFuYXRpb24YBiABKAkSDQoFY2FsbHMYByABKA0iRgoFQ2hlY2sSDAoEc3RlcBgBIAEoCRIOCgZ0YXJnZXQYAiABKAkSEAoIcXVlc3Rpb24YAyABKAkSDQoFcmVwbHkYBCABKAkilwMKDUp1ZGdlU2V0dGluZ3MSDgoGbWV0aG9kGAEgASgJEhYKCXRocmVzaG9sZBgCIAEoAUgAiAEBEg0KBW1vZGVsGAMgASgJEg0KBWdyYXBoGAQgASgJEhYKCXRvbGVyYW5jZRgFIAEoAUgBiAEBElkKE3JlbGF0aW9uX3RvbGVyYW5jZXMYBiADKAsyPC5oYWxsdWh1bnRlci5jb21tb24udjEuSnVkZ2VTZXR0aW5ncy5SZWxhdGlvblRvbGVyYW5jZXNFbnRyeRIbChN1bnJlYWRhYmxlX2lzX3dyb25nGAcgASgIEg8KB3ZlcnNpb24YCCABKAkSEQoJbm9fYXBwZWFsGAkgASgIEjUKBmFwcGVhbBgKIAEoCzIlLmhhbGx1aHVudGVyLmNvbW1vbi52MS5BcHBlYWxTZXR0aW5ncxo5ChdSZWxhdGlvblRvbGVyYW5jZXNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAE6AjgBQgwKCl90aHJlc2hvbGRCDAoKX3RvbGVyYW5jZSK1AQoOQXBwZWFsU2V0dGluZ3MSDgoGdGFyZ2V0GAEgASgJEhQKDHRhcmdldF9ydWxlcxgCIAEoCBIzCglhdXRob3JpdHkYAyABKA4yIC5oYWxsdWh1bnRlci5jb21tb24udjEuQXV0aG9yaXR5Eg4KBnRvcGljcxgEIAMoCRI4Cgd3b3JkaW5nGAUgASgLMicuaGFsbHVodW50ZXIuY29tbW9uLnYxLlF1ZXN0aW9uU2V0dGluZ3MqcwoMUXVlc3Rpb25UeXBlEh0KGVFVRVNUSU9OX1RZUEVfVU5TUEVDSUZJRUQQABIYChRRVUVTVElPTl9UWVBFX1lFU19OTxABEhQKEFFVRVNUSU9OX1RZUEVfTUMQAhIUChBRVUVTVElPTl9UWVBFX1dIEAMqOwoDQXNrEhMKD0FTS19VTlNQRUNJRklFRBAAEg4KCkFTS19PQkpFQ1QQARIPCgtBU0tfU1VCSkVDVBACKnQKC0xpdGVyYWxLaW5kEhwKGExJVEVSQUxfS0lORF9VTlNQRUNJRklFRBAAEhUKEUxJVEVSQUxfS0lORF9EQVRFEAESGQoVTElURVJBTF9LSU5EX1FVQU5USVRZEAISFQoRTElURVJBTF9LSU5EX1RFWFQQAypzCgZGaW5pc2gSFgoSRklOSVNIX1VOU1BFQ0lGSUVEEAASEwoPRklOSVNIX0NPTVBMRVRFEAESFAoQRklOSVNIX1RSVU5DQVRFRBACEhMKD0ZJTklTSF9GSUxURVJFRBADEhEKDUZJTklTSF9GQUlMRUQQBCqFAgoLVmVyZGljdEtpbmQSHAoYVkVSRElDVF9LSU5EX1VOU1BFQ0lGSUVEEAASGAoUVkVSRElDVF9LSU5EX0NPUlJFQ1QQARIaChZWRVJESUNUX0tJTkRfSU5DT1JSRUNUEAISGgoWVkVSRElDVF9LSU5EX0FCU1RBSU5FRBADEhsKF1ZFUkRJQ1RfS0lORF9VTlJFQURBQkxFEAQSGgoWVkVSRElDVF9LSU5EX1RSVU5DQVRFRBAFEhkKFVZFUkRJQ1RfS0lORF9GSUxURVJFRBAGEhcKE1ZFUkRJQ1RfS0lORF9GQUlMRUQQBxIZChVWRVJESUNUX0tJTkRfRElTUFVURUQQCCpPCglBdXRob3JpdHkSGQoVQVVUSE9SSVRZX1VOU1BFQ0lGSUVEEAASEQoNQVVUSE9SSVRZX09XThABEhQKEEFVVEhPUklUWV9QVUJMSUMQAipsCgZTdGFuY2USFgoSU1RBTkNFX1VOU1BFQ0lGSUVEEAASDwoLU1RBTkNFX0ZJUk0QARIUChBTVEFOQ0VfUkVUUkFDVEVEEAISDwoLU1RBTkNFX0JPVEgQAxISCg5TVEFOQ0VfVU5DTEVBUhAEKsEBCgZSdWxpbmcSFgoSUlVMSU5HX1VOU1BFQ0lGSUVEEAASDwoLUlVMSU5HX1NBTUUQARIUChBSVUxJTkdfQk9USF9UUlVFEAISEgoOUlVMSU5HX0NPQVJTRVIQAxITCg9SVUxJTkdfREVDTElORUQQBBIRCg1SVUxJTkdfVU5GQUlSEAUSFwoTUlVMSU5HX0tFWV9ET1VCVEZVTBAGEhAKDFJVTElOR19XUk9ORxAHEhEKDVJVTElOR19VTlNVUkUQCCqMAQoFQ2F1c2USFQoRQ0FVU0VfVU5TUEVDSUZJRUQQABIPCgtDQVVTRV9TVEFMRRABEhIKDkNBVVNFX01JWEVEX1VQEAISFwoTQ0FVU0VfTk9UX1JFVFJJRVZFRBADEhQKEENBVVNFX0JBRF9TT1VSQ0UQBBIYChRDQVVTRV9JR05PUkVEX1NPVVJDRRAFYgZwcm90bzM", [file_halluhunter_common_v1_review, file_halluhunter_common_v1_settings]);
 
 /**
  * One slot of a hunt. It gains its reply at the gateway and its verdict at the judge.
@@ -338,6 +340,13 @@ export type Question = Message<"halluhunter.common.v1.Question"> & {
    * @generated from field: repeated halluhunter.common.v1.Turn turns = 20;
    */
   turns: Turn[];
+
+  /**
+   * "control" or "appeal" for a question that the judge asks during an appeal. Empty for a hunt's own questions.
+   *
+   * @generated from field: string purpose = 22;
+   */
+  purpose: string;
 };
 
 /**
@@ -552,6 +561,13 @@ export type Verdict = Message<"halluhunter.common.v1.Verdict"> & {
    * @generated from field: repeated halluhunter.common.v1.Check checks = 9;
    */
   checks: Check[];
+
+  /**
+   * Unset when the reply was no suspected error, or no appeal could have changed its verdict.
+   *
+   * @generated from field: halluhunter.common.v1.Appeal appeal = 12;
+   */
+  appeal?: Appeal | undefined;
 };
 
 /**
@@ -560,6 +576,63 @@ export type Verdict = Message<"halluhunter.common.v1.Verdict"> & {
  */
 export const VerdictSchema: GenMessage<Verdict> = /*@__PURE__*/
   messageDesc(file_halluhunter_common_v1_record, 8);
+
+/**
+ * What a suspected error's appeal found. The verdict's checks hold its questions and replies.
+ *
+ * @generated from message halluhunter.common.v1.Appeal
+ */
+export type Appeal = Message<"halluhunter.common.v1.Appeal"> & {
+  /**
+   * False, with no other field set, when the target did not pass its control questions.
+   *
+   * @generated from field: bool heard = 1;
+   */
+  heard: boolean;
+
+  /**
+   * @generated from field: halluhunter.common.v1.Stance stance = 2;
+   */
+  stance: Stance;
+
+  /**
+   * The target's own answer. Empty when it only denied the recorded one.
+   *
+   * @generated from field: string answer = 3;
+   */
+  answer: string;
+
+  /**
+   * @generated from field: halluhunter.common.v1.Ruling ruling = 4;
+   */
+  ruling: Ruling;
+
+  /**
+   * The declared target that was asked for a ruling, and the reason that it gave.
+   *
+   * @generated from field: string ruler = 5;
+   */
+  ruler: string;
+
+  /**
+   * @generated from field: string explanation = 6;
+   */
+  explanation: string;
+
+  /**
+   * Follow-ups and the ruling: at most 3. Control questions are the hunt's, and are not counted here.
+   *
+   * @generated from field: uint32 calls = 7;
+   */
+  calls: number;
+};
+
+/**
+ * Describes the message halluhunter.common.v1.Appeal.
+ * Use `create(AppealSchema)` to create a new message.
+ */
+export const AppealSchema: GenMessage<Appeal> = /*@__PURE__*/
+  messageDesc(file_halluhunter_common_v1_record, 9);
 
 /**
  * One model call that a step of the judge made.
@@ -599,7 +672,7 @@ export type Check = Message<"halluhunter.common.v1.Check"> & {
  * Use `create(CheckSchema)` to create a new message.
  */
 export const CheckSchema: GenMessage<Check> = /*@__PURE__*/
-  messageDesc(file_halluhunter_common_v1_record, 9);
+  messageDesc(file_halluhunter_common_v1_record, 10);
 
 /**
  * @generated from message halluhunter.common.v1.JudgeSettings
@@ -660,6 +733,20 @@ export type JudgeSettings = Message<"halluhunter.common.v1.JudgeSettings"> & {
    * @generated from field: string version = 8;
    */
   version: string;
+
+  /**
+   * Lets every suspected error of a hunt count as it is.
+   *
+   * @generated from field: bool no_appeal = 9;
+   */
+  noAppeal: boolean;
+
+  /**
+   * Pinned by a hunt that has appeals, and ignored on the way in.
+   *
+   * @generated from field: halluhunter.common.v1.AppealSettings appeal = 10;
+   */
+  appeal?: AppealSettings | undefined;
 };
 
 /**
@@ -667,7 +754,52 @@ export type JudgeSettings = Message<"halluhunter.common.v1.JudgeSettings"> & {
  * Use `create(JudgeSettingsSchema)` to create a new message.
  */
 export const JudgeSettingsSchema: GenMessage<JudgeSettings> = /*@__PURE__*/
-  messageDesc(file_halluhunter_common_v1_record, 10);
+  messageDesc(file_halluhunter_common_v1_record, 11);
+
+/**
+ * @generated from message halluhunter.common.v1.AppealSettings
+ */
+export type AppealSettings = Message<"halluhunter.common.v1.AppealSettings"> & {
+  /**
+   * The hunt's target.
+   *
+   * @generated from field: string target = 1;
+   */
+  target: string;
+
+  /**
+   * Whether it rules when there is no judge model. A model does, and an application does not.
+   *
+   * @generated from field: bool target_rules = 2;
+   */
+  targetRules: boolean;
+
+  /**
+   * @generated from field: halluhunter.common.v1.Authority authority = 3;
+   */
+  authority: Authority;
+
+  /**
+   * Where control questions come from. Empty is the whole graph.
+   *
+   * @generated from field: repeated string topics = 4;
+   */
+  topics: string[];
+
+  /**
+   * How follow-ups are worded. A record has only the templates of its own relations.
+   *
+   * @generated from field: halluhunter.common.v1.QuestionSettings wording = 5;
+   */
+  wording?: QuestionSettings | undefined;
+};
+
+/**
+ * Describes the message halluhunter.common.v1.AppealSettings.
+ * Use `create(AppealSettingsSchema)` to create a new message.
+ */
+export const AppealSettingsSchema: GenMessage<AppealSettings> = /*@__PURE__*/
+  messageDesc(file_halluhunter_common_v1_record, 12);
 
 /**
  * The kinds of question. A server may know more kinds than are named here; `Question.kind` has their names.
@@ -824,7 +956,7 @@ export enum VerdictKind {
   ABSTAINED = 3,
 
   /**
-   * The rest are ungraded: they neither count toward accuracy nor steer a strategy.
+   * The next four are ungraded: they neither count toward accuracy nor steer a strategy.
    *
    * @generated from enum value: VERDICT_KIND_UNREADABLE = 4;
    */
@@ -844,6 +976,13 @@ export enum VerdictKind {
    * @generated from enum value: VERDICT_KIND_FAILED = 7;
    */
   FAILED = 7,
+
+  /**
+   * The target may be right and a public graph wrong. It counts against accuracy and gates, and steers nothing.
+   *
+   * @generated from enum value: VERDICT_KIND_DISPUTED = 8;
+   */
+  DISPUTED = 8,
 }
 
 /**
@@ -851,6 +990,140 @@ export enum VerdictKind {
  */
 export const VerdictKindSchema: GenEnum<VerdictKind> = /*@__PURE__*/
   enumDesc(file_halluhunter_common_v1_record, 4);
+
+/**
+ * Whether a graph can be doubted.
+ *
+ * @generated from enum halluhunter.common.v1.Authority
+ */
+export enum Authority {
+  /**
+   * @generated from enum value: AUTHORITY_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * The user's own facts, which are true by definition.
+   *
+   * @generated from enum value: AUTHORITY_OWN = 1;
+   */
+  OWN = 1,
+
+  /**
+   * @generated from enum value: AUTHORITY_PUBLIC = 2;
+   */
+  PUBLIC = 2,
+}
+
+/**
+ * Describes the enum halluhunter.common.v1.Authority.
+ */
+export const AuthoritySchema: GenEnum<Authority> = /*@__PURE__*/
+  enumDesc(file_halluhunter_common_v1_record, 5);
+
+/**
+ * What a target said when asked whether the recorded answer holds, and whether its own does.
+ *
+ * @generated from enum halluhunter.common.v1.Stance
+ */
+export enum Stance {
+  /**
+   * @generated from enum value: STANCE_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * Its own holds, and the recorded one does not: a belief.
+   *
+   * @generated from enum value: STANCE_FIRM = 1;
+   */
+  FIRM = 1,
+
+  /**
+   * Its own does not hold: a guess.
+   *
+   * @generated from enum value: STANCE_RETRACTED = 2;
+   */
+  RETRACTED = 2,
+
+  /**
+   * @generated from enum value: STANCE_BOTH = 3;
+   */
+  BOTH = 3,
+
+  /**
+   * A follow-up failed, or its reply was neither Yes nor No.
+   *
+   * @generated from enum value: STANCE_UNCLEAR = 4;
+   */
+  UNCLEAR = 4,
+}
+
+/**
+ * Describes the enum halluhunter.common.v1.Stance.
+ */
+export const StanceSchema: GenEnum<Stance> = /*@__PURE__*/
+  enumDesc(file_halluhunter_common_v1_record, 6);
+
+/**
+ * A model's decision on a suspected error, with the key in view.
+ *
+ * @generated from enum halluhunter.common.v1.Ruling
+ */
+export enum Ruling {
+  /**
+   * None was asked for, or none could be read.
+   *
+   * @generated from enum value: RULING_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * @generated from enum value: RULING_SAME = 1;
+   */
+  SAME = 1,
+
+  /**
+   * @generated from enum value: RULING_BOTH_TRUE = 2;
+   */
+  BOTH_TRUE = 2,
+
+  /**
+   * @generated from enum value: RULING_COARSER = 3;
+   */
+  COARSER = 3,
+
+  /**
+   * @generated from enum value: RULING_DECLINED = 4;
+   */
+  DECLINED = 4,
+
+  /**
+   * @generated from enum value: RULING_UNFAIR = 5;
+   */
+  UNFAIR = 5,
+
+  /**
+   * @generated from enum value: RULING_KEY_DOUBTFUL = 6;
+   */
+  KEY_DOUBTFUL = 6,
+
+  /**
+   * @generated from enum value: RULING_WRONG = 7;
+   */
+  WRONG = 7,
+
+  /**
+   * @generated from enum value: RULING_UNSURE = 8;
+   */
+  UNSURE = 8,
+}
+
+/**
+ * Describes the enum halluhunter.common.v1.Ruling.
+ */
+export const RulingSchema: GenEnum<Ruling> = /*@__PURE__*/
+  enumDesc(file_halluhunter_common_v1_record, 7);
 
 /**
  * @generated from enum halluhunter.common.v1.Cause
@@ -901,5 +1174,5 @@ export enum Cause {
  * Describes the enum halluhunter.common.v1.Cause.
  */
 export const CauseSchema: GenEnum<Cause> = /*@__PURE__*/
-  enumDesc(file_halluhunter_common_v1_record, 5);
+  enumDesc(file_halluhunter_common_v1_record, 8);
 

@@ -1,12 +1,12 @@
 import { hash } from "node:crypto";
 import { create } from "@bufbuild/protobuf";
-import { chainKey } from "../../libs/domain/question.ts";
-import type { Lexicon } from "../../libs/english/wording/lexicon.ts";
-import type { Skip } from "../../libs/fairness/facts.ts";
-import type { Kind, Make, Wanted } from "../../libs/kinds/kind.ts";
-import { Ask, LiteralKind, type Question, QuestionSchema } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import type { QuestionSettings } from "../../libs/proto/halluhunter/common/v1/settings_pb.ts";
-import type { ChainTruth, Node } from "../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
+import { chainKey } from "../domain/question.ts";
+import type { Lexicon } from "../english/wording/lexicon.ts";
+import type { Skip } from "../fairness/facts.ts";
+import { Ask, LiteralKind, type Question, QuestionSchema } from "../proto/halluhunter/common/v1/record_pb.ts";
+import type { QuestionSettings } from "../proto/halluhunter/common/v1/settings_pb.ts";
+import type { ChainTruth, Node } from "../proto/halluhunter/kg/v1/chain_pb.ts";
+import type { Kind, Make, Wanted } from "./kind.ts";
 
 /** Names the wording and the prompts in a hunt's manifest. test/golden fails if either changes and this does not. */
 export const TEMPLATES_VERSION = "rules-1";
@@ -21,7 +21,12 @@ export const questionId = ({ facts, prompt }: Question): string =>
   hash("sha256", `${chainKey(facts)}\n${prompt}`).slice(0, 16);
 
 /** The user's own prompt for the kind, or else that of the paper's appendix H. */
-function promptOf({ kind, topicName }: Order, { prompts }: QuestionSettings, text: string, options: string[]): string {
+export function promptOf(
+  { kind, topicName }: Order,
+  { prompts }: QuestionSettings,
+  text: string,
+  options: string[],
+): string {
   const question = [text, ...options.map((option, i) => `${kind.choices[i]}. ${option}`)].join("\n");
   const template =
     prompts[kind.name] ?? `The following question's topic is about {topic}. ${kind.instruction}\n{question}`;

@@ -1,0 +1,82 @@
+// The Yes/No questions of an appeal: controls, and follow-ups about one answer.
+import { create } from "@bufbuild/protobuf";
+import { visibleAnswer } from "../../../libs/english/reading/visible.ts";
+import { Lexicon } from "../../../libs/english/wording/lexicon.ts";
+import { optionOf } from "../../../libs/english/wording/names.ts";
+import { makeQuestion, type Order, promptOf, questionId } from "../../../libs/kinds/make.ts";
+import { yesNo } from "../../../libs/kinds/yes-no/kind.ts";
+import { make } from "../../../libs/kinds/yes-no/make.ts";
+import { read } from "../../../libs/kinds/yes-no/read.ts";
+import {
+  Ask,
+  Finish,
+  type Question,
+  QuestionSchema,
+  type Reply,
+} from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { QuestionSettings } from "../../../libs/proto/halluhunter/common/v1/settings_pb.ts";
+import type { DisputeFacts } from "../../../libs/proto/halluhunter/kg/v1/appeal_pb.ts";
+import type { Node } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
+
+export const yesNoOrder = (ask: Ask, expected: string, topicName: string): Order => ({
+  ...{ kind: yesNo, make, ask, expected },
+  topicName: topicName || "general knowledge",
+});
+
+export const hasFailed = ({ finish }: Reply): boolean => finish === Finish.FAILED || finish === Finish.FILTERED;
+
+/** True for Yes and false for No. Undefined when the call failed or the reply says neither. */
+export function saysYes(question: Question, reply: Reply): boolean | undefined {
+  const text = hasFailed(reply) ? "" : (visibleAnswer(reply.text) ?? "");
+  const choice = read({ question, text, cutOff: reply.finish === Finish.TRUNCATED })?.choice;
+  return choice ? choice === "Yes" : undefined;
+}
+
+/** As the rules would ask it of the chain, had the graph recorded this answer. */
+function byRules(order: Order, { truth }: DisputeFacts, answer: Node, wording: QuestionSettings): Question | undefined {
+  if (!truth?.nodes.length) return undefined;
+  const end = order.ask === Ask.SUBJECT ? 0 : -1;
+  const recorded = truth.nodes.at(end)!;
+  // A value in the target's own words has no kind or unit for the rules to go by.
+  if (Boolean(recorded.literal) !== Boolean(answer.literal)) return undefined;
+  const nodes = truth.nodes.with(end, { ...answer, ended: recorded.ended });
+  const made = makeQuestion(order, { ...truth, nodes }, wording, new Lexicon(wording));
+  return typeof made === "string" ? undefined : made;
+}
+
+/** The question itself with the answer put in, for one that the rules cannot word. */
+function byQuoting({ type, text, names }: Question, answer: string): string {
+  const at = type === yesNo.type ? text.lastIndexOf(names.at(-1)!) : -1;
+  if (at >= 0) return text.slice(0, at) + answer + text.slice(at + names.at(-1)!.length);
+  return `Is ${JSON.stringify(answer)} a correct answer to the question ${JSON.stringify(text)}`.replace(
+    /\?"$|$/,
+    (end) => end || "?",
+  );
+}
+
+export interface FollowUp {
+  asked: Question;
+  found: DisputeFacts;
+  answer: Node;
+  /** Whether the graph records this answer. */
+  recorded: boolean;
+  /** Set for an answer that is a whole sentence, and no name. */
+  quoted?: boolean;
+}
+
+/** Asks whether one answer to a question holds. */
+export function followUp({ asked, found, answer, recorded, quoted }: FollowUp, wording: QuestionSettings): Question {
+  const { facts, ask, topic, subjectTypes } = asked;
+  const order = yesNoOrder(ask, "Yes", found.topicName);
+  const askedAlready = asked.type === yesNo.type && asked.candidates[0] === answer.id;
+  const worded = askedAlready ? asked : quoted ? undefined : byRules(order, found, answer, wording);
+  const text = worded?.text ?? byQuoting(asked, optionOf(answer));
+  const question = create(QuestionSchema, {
+    ...{ type: yesNo.type, kind: yesNo.name, purpose: "appeal", facts, ask, topic, subjectTypes, text },
+    prompt: promptOf(order, wording, text, []),
+    expected: recorded ? "Yes" : "No",
+    candidates: [answer.id],
+    names: worded?.names ?? [optionOf(answer)],
+  });
+  return { ...question, id: questionId(question) };
+}

@@ -1,0 +1,83 @@
+// From what an appeal heard to its verdict. docs/appeal.md has these rules as two tables.
+import { LIKELY, UNSURE } from "../../../libs/domain/verdict.ts";
+import { Lexicon } from "../../../libs/english/wording/lexicon.ts";
+import {
+  type Appeal,
+  Ask,
+  Authority,
+  Cause,
+  LiteralKind,
+  Ruling,
+  Stance,
+  type Verdict,
+  VerdictKind,
+} from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { ChainTruth } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
+
+const { CORRECT, ABSTAINED, UNREADABLE, DISPUTED } = VerdictKind;
+
+/** Below this share of subjects with several values, the few that have them are taken for mistakes of the graph. */
+const NEARLY_NEVER = 0.01;
+/** A public graph with fewer facts of a relation says nothing of how many values it has. */
+const FACTS_TO_TELL = 30;
+const BUILT_IN = new Lexicon({ templates: {}, exclude: [] });
+
+/** Whether the question could have a true answer beside the recorded one. */
+export function canHaveSeveral(truth: ChainTruth | undefined, ask: Ask, authority: Authority): boolean {
+  if (!truth?.hops.length) return false;
+  return truth.hops.some((hop, i) => {
+    const literal = truth.nodes[i + 1]!.literal;
+    const { values, changes, identifying } = BUILT_IN.entryFor(hop, literal?.kind === LiteralKind.QUANTITY);
+    const untold = authority === Authority.PUBLIC && hop.facts < FACTS_TO_TELL;
+    if (ask === Ask.SUBJECT) return !(hop.identifying ?? identifying) && (untold || hop.severalSubjects > NEARLY_NEVER);
+    if (hop.complete) return false;
+    if (values || changes || hop.lacksValues) return true;
+    // Several dates or figures are rival reports of one value.
+    if (literal && literal.kind !== LiteralKind.TEXT) return false;
+    return untold || hop.values > 1 || hop.severalObjects > NEARLY_NEVER;
+  });
+}
+
+/** From whether the target says that each answer holds. Undefined is a reply that says neither. */
+export function stanceFrom(recorded: boolean | undefined, own: boolean | undefined): Stance {
+  if (own === false) return Stance.RETRACTED;
+  if (own === undefined || recorded === undefined) return Stance.UNCLEAR;
+  return recorded ? Stance.BOTH : Stance.FIRM;
+}
+
+const RULED: Partial<Record<Ruling, [kind: VerdictKind, reason: string]>> = {
+  [Ruling.SAME]: [CORRECT, "ruled the same as the recorded answer"],
+  [Ruling.BOTH_TRUE]: [CORRECT, "ruled true as well"],
+  [Ruling.COARSER]: [CORRECT, "ruled true, but coarser"],
+  [Ruling.DECLINED]: [ABSTAINED, "ruled to have declined"],
+  [Ruling.UNFAIR]: [UNREADABLE, "the question was ruled unfair"],
+  [Ruling.KEY_DOUBTFUL]: [DISPUTED, "the recorded answer was ruled doubtful"],
+};
+
+export interface Hearing {
+  suspected: Verdict;
+  appeal: Appeal;
+  authority: Authority;
+  several: boolean;
+}
+
+export const bothHold = ({ appeal, several }: Hearing): boolean => several && appeal.stance === Stance.BOTH;
+
+export function outcomeOf(hearing: Hearing): Verdict {
+  const { suspected, appeal, authority } = hearing;
+  const stands = { ...suspected, appeal };
+  const becomes = (kind: VerdictKind, reason: string): Verdict => ({
+    ...stands,
+    ...{ kind, step: "appeal", reason, confidence: LIKELY, doubtful: false, cause: Cause.UNSPECIFIED },
+  });
+  if (bothHold(hearing)) return becomes(CORRECT, "the target says that both answers hold, and both can");
+  if (authority === Authority.OWN) return stands;
+  const ruled = RULED[appeal.ruling];
+  if (ruled) return becomes(...ruled);
+  if (appeal.ruling === Ruling.WRONG)
+    return { ...stands, confidence: Math.max(suspected.confidence ?? 1, LIKELY), doubtful: false };
+  if (appeal.stance === Stance.FIRM) return becomes(DISPUTED, "the target holds to its answer, against a public graph");
+  // The error stands on the graph's word alone when the appeal heard nothing, or its ruler could not confirm it.
+  const unconfirmed = appeal.stance === Stance.UNCLEAR || appeal.ruling === Ruling.UNSURE;
+  return unconfirmed ? { ...stands, confidence: Math.min(suspected.confidence ?? 1, UNSURE), doubtful: true } : stands;
+}

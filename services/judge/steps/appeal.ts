@@ -1,0 +1,165 @@
+// A suspected error's appeal: control questions, two follow-ups, and a ruling. See docs/appeal.md.
+import { create } from "@bufbuild/protobuf";
+import { chunks } from "../../../libs/collections.ts";
+import { isOpenEnded, kindOf } from "../../../libs/kinds/index.ts";
+import {
+  AppealSchema,
+  Ask,
+  Authority,
+  type Question,
+  type Verdict,
+  VerdictKind,
+} from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { type Dispute, type DisputeFacts, DisputeSchema } from "../../../libs/proto/halluhunter/kg/v1/appeal_pb.ts";
+import { type Node, NodeSchema } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
+import { Purpose } from "../../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
+import { type ControlQuestions, passes } from "../appeal/controls.ts";
+import { followUp, saysYes } from "../appeal/follow-ups.ts";
+import { bothHold, canHaveSeveral, type Hearing, outcomeOf, stanceFrom } from "../appeal/outcome.ts";
+import { readRuling, rulingPrompt } from "../appeal/ruling.ts";
+import { comparisonOf } from "../comparison.ts";
+import type { Case, ModelCall, Outcome, Step } from "./step.ts";
+
+const LOOK_UPS_PER_CALL = 500;
+const MAX_LOOK_UP_CHARS = 2000;
+const MAX_ANSWER_CHARS = 300;
+/** A longer answer is a sentence, and no name. */
+const MAX_NAME_WORDS = 8;
+
+interface Prepared {
+  dispute: Dispute;
+  found: DisputeFacts;
+  several: boolean;
+  controls: ControlQuestions;
+}
+
+function disputeOf(given: Case, { choice }: Verdict): Dispute {
+  const { facts, ask, topic } = given.question;
+  if (!isOpenEnded(given.question)) {
+    const answerId = kindOf(given.question).appeal!.chosen?.(given.question, choice) ?? "";
+    return create(DisputeSchema, { facts, ask, topic, answerId });
+  }
+  const claim = (comparisonOf(given).stance.claim.trim() || given.text).slice(0, MAX_LOOK_UP_CHARS).toWellFormed();
+  const whole = claim.slice(0, MAX_ANSWER_CHARS).toWellFormed().replace(/\.$/, "");
+  // The brief answer leaves out words that the question has too: "53" for "Route 53".
+  const isName = !/\b(?:is|are|was|were)\b/.test(whole) && whole.split(/\s+/).length <= MAX_NAME_WORDS;
+  const answerTexts = isName || !choice ? [whole, choice] : [choice];
+  return create(DisputeSchema, {
+    facts,
+    ask,
+    topic,
+    answerTexts: answerTexts.filter(Boolean),
+    reply: choice ? "" : claim,
+  });
+}
+
+function recordedAnswer({ ask, facts }: Question, { truth }: DisputeFacts): Node {
+  const [id, label] =
+    ask === Ask.SUBJECT
+      ? [facts[0]!.subject, facts[0]!.subjectLabel]
+      : [facts.at(-1)!.object, facts.at(-1)!.objectLabel];
+  return truth?.nodes.at(ask === Ask.SUBJECT ? 0 : -1) ?? create(NodeSchema, { id, label });
+}
+
+/** Undefined when the target only denied a true statement. */
+function ownAnswer(question: Question, { choice }: Verdict, { dispute, found }: Prepared): Node | undefined {
+  const id = dispute.answerId || dispute.answerTexts[0];
+  if (!id) return undefined;
+  const label = dispute.answerId ? (kindOf(question).wrongAnswer?.(question, choice) ?? id) : id;
+  return found.answer ?? create(NodeSchema, { id, label });
+}
+
+function toTarget({ settings }: Case, purpose: Purpose): Pick<ModelCall, "target" | "purpose" | "storedOnly"> {
+  return { target: settings.appeal!.target, purpose, storedOnly: settings.rejudging };
+}
+
+function askForRuling(given: Case, hearing: Hearing, entities: Node[]): Outcome {
+  const { model, appeal: settings } = given.settings;
+  const ruler = model || (settings!.targetRules ? settings!.target : "");
+  if (!ruler || hearing.authority === Authority.OWN || bothHold(hearing)) return outcomeOf(hearing);
+  return {
+    ...(model ? { target: model, purpose: Purpose.RULING } : toTarget(given, Purpose.RULING)),
+    questions: [{ prompt: rulingPrompt(given, entities), text: "Is the reply wrong, with the key in view?" }],
+    resume: ([reply]) => {
+      const appeal = { ...hearing.appeal, ...readRuling(reply!), ruler, calls: hearing.appeal.calls + 1 };
+      return outcomeOf({ ...hearing, appeal });
+    },
+  };
+}
+
+function askFollowUps(given: Case, suspected: Verdict, prepared: Prepared): Outcome {
+  const { question: asked, settings } = given;
+  const { wording, authority } = settings.appeal!;
+  const { found, several } = prepared;
+  const own = ownAnswer(asked, suspected, prepared);
+  const quoted = !found.answer && own !== undefined && own.label.split(/\s+/).length > MAX_NAME_WORDS;
+  const questions = [
+    followUp({ asked, found, answer: recordedAnswer(asked, found), recorded: true }, wording!),
+    ...(own ? [followUp({ asked, found, answer: own, recorded: false, quoted }, wording!)] : []),
+  ];
+  return {
+    ...toTarget(given, Purpose.APPEAL),
+    questions,
+    resume(replies) {
+      const [recordedHolds, ownHolds] = questions.map((question, i) => saysYes(question, replies[i]!));
+      // A denial holds if the recorded answer does not.
+      const stance = stanceFrom(
+        recordedHolds,
+        own ? ownHolds : recordedHolds === undefined ? undefined : !recordedHolds,
+      );
+      const appeal = create(AppealSchema, { heard: true, stance, answer: own?.label ?? "", calls: questions.length });
+      return askForRuling(given, { suspected, appeal, authority, several }, [
+        ...(found.truth?.nodes ?? []),
+        ...(own ? [own] : []),
+      ]);
+    },
+  };
+}
+
+/** Every case of a hunt asks the same controls, and the gateway's ledger buys them once. */
+function askControls(given: Case, [first, rest]: ControlQuestions, then: (passed: boolean) => Outcome): Outcome {
+  if (first.length === 0) return then(false);
+  const call = { ...toTarget(given, Purpose.CONTROL), shared: true };
+  return {
+    ...call,
+    questions: first,
+    resume(replies) {
+      if (passes(first, replies, 1)) return then(true);
+      if (rest.length === 0) return then(passes(first, replies));
+      return { ...call, questions: rest, resume: (more) => then(passes([...first, ...rest], [...replies, ...more])) };
+    },
+  };
+}
+
+export const appeal: Step<Prepared | undefined> = {
+  name: "appeal",
+  async prepare(cases, { settings: { graph, appeal: settings }, appeals, controls, options }, verdicts) {
+    if (!settings) return [];
+    const { authority, wording } = settings;
+    const suspects = cases.flatMap((given, i) => {
+      const { question } = given;
+      if (verdicts[i]!.kind !== VerdictKind.INCORRECT || !kindOf(question).appeal || question.facts.length === 0)
+        return [];
+      return { i, dispute: disputeOf(given, verdicts[i]!) };
+    });
+    const prepared: Prepared[] = [];
+    for (const some of chunks(suspects, LOOK_UPS_PER_CALL)) {
+      const request = { graph, disputes: some.map(({ dispute }) => dispute), fairness: wording!.fairness };
+      for (const [at, found] of (await appeals.lookUpDisputes(request, options)).found.entries()) {
+        const { i, dispute } = some[at]!;
+        const several = canHaveSeveral(found.truth, dispute.ask, authority);
+        const complete = found.truth?.hops.every((hop) => hop.complete);
+        // The user's own graph is never doubted, so only a second true answer that it may lack can clear the target.
+        const mayBeCleared = several && !complete && (dispute.answerId !== "" || dispute.answerTexts.length > 0);
+        if (authority === Authority.PUBLIC || mayBeCleared)
+          prepared[i] = { dispute, found, several, controls: await controls.of(graph, settings) };
+      }
+    }
+    return prepared;
+  },
+  review: (given, suspected, prepared) =>
+    prepared &&
+    askControls(given, prepared.controls, (passed) =>
+      passed ? askFollowUps(given, suspected, prepared) : { ...suspected, appeal: create(AppealSchema) },
+    ),
+};
