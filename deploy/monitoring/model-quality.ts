@@ -3,7 +3,7 @@ import { type Board, coloured, graph, named, stacked, stat, table } from "./pane
 import { gauge, rate, share, total } from "./queries.ts";
 
 const DAY_SECONDS = 86_400;
-const GRADED = 'verdict=~"correct|incorrect|abstained"';
+const GRADED = 'verdict=~"correct|incorrect|abstained|disputed"';
 
 const accuracy = (bound: string): string => gauge("target_accuracy_ratio", "target", `bound="${bound}"`);
 const gate = (state: string): string => gauge("target_gate_state", "target", `state="${state}"`);
@@ -85,7 +85,7 @@ const verdicts = [
       unit: "cpm",
       width: 8,
     }),
-    { correct: "green", incorrect: "red", abstained: "blue", failed: "purple" },
+    { correct: "green", incorrect: "red", abstained: "blue", disputed: "orange", failed: "purple" },
   ),
   graph({
     title: "Findings among graded replies",

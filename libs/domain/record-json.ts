@@ -63,7 +63,9 @@ export function appealJson({ appeal, checks }: Verdict): AppealJson | undefined 
     ...(answer && { answer }),
     ...(ruling && { ruling: rulings.word(ruling) }),
     ...(explanation && { explanation }),
-    calls: checks.flatMap(({ step, target, question, reply }) => (step === "appeal" ? { target, question, reply } : [])),
+    calls: checks.flatMap(({ step, target, question, reply }) =>
+      step === "appeal" ? { target, question, reply } : [],
+    ),
   };
 }
 

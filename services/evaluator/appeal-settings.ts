@@ -1,5 +1,7 @@
 // What the judge needs to hear a hunt's appeals. The manifest pins it, and each record carries its part.
+
 import { create } from "@bufbuild/protobuf";
+import { hasAppeals } from "../../libs/domain/appeal.ts";
 import {
   type AppealSettings,
   AppealSettingsSchema,
@@ -14,8 +16,6 @@ import { foldName } from "../../libs/text/names.ts";
 /** Enough to draw control questions from, and few enough to send with every record. */
 const MAX_CONTROL_TOPICS = 5;
 
-export const hasAppeals = ({ judge, preset }: HuntSettings): boolean => !judge?.noAppeal && preset !== "paper";
-
 export function appealSettings(
   settings: HuntSettings,
   target: Target,
@@ -25,7 +25,7 @@ export function appealSettings(
   const { fairness, templates, exclude, prompts } = settings.questionSettings!;
   const prompt = prompts["yes-no"];
   return create(AppealSettingsSchema, {
-    ...{ target: target.name, targetRules: !target.application, authority },
+    ...{ target: target.name, targetModel: target.model, targetRules: !target.application, authority },
     topics: settings.topics.slice(0, MAX_CONTROL_TOPICS),
     wording: { fairness, templates, exclude, prompts: prompt ? { "yes-no": prompt } : {} },
   });

@@ -13,13 +13,13 @@ import { readBudget } from "./spending/budget.ts";
 import { estimateCalls } from "./spending/estimate.ts";
 import { whyUnpriced } from "./spending/price.ts";
 import { type Spending, usageOf } from "./spending/spend.ts";
-import { concurrencyOf, modelOf } from "./targets/definition.ts";
+import { concurrencyOf, isApplication, modelOf } from "./targets/definition.ts";
 import type { Registry } from "./targets/registry.ts";
 
 export function targetRoute(registry: Registry): Route {
   const describe = (name: string): { name: string; model: string; concurrency: number; application: boolean } => {
     const definition = registry.definition(name);
-    const application = definition.kind === "module" || definition.kind === "http";
+    const application = isApplication(definition);
     return { name, model: modelOf(definition), concurrency: concurrencyOf(definition), application };
   };
   return implement(TargetService, {

@@ -1,10 +1,12 @@
 // What a hunt would ask and use. No model is called.
 
 import { sum } from "../../../libs/collections.ts";
+import { CONTROLS_OF_EACH, FOLLOW_UPS, hasAppeals } from "../../../libs/domain/appeal.ts";
 import { questionJson } from "../../../libs/domain/question.ts";
 import { invalid } from "../../../libs/errors.ts";
-import { isOpenEnded } from "../../../libs/kinds/index.ts";
-import type { Question } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { canHaveSeveral } from "../../../libs/fairness/several.ts";
+import { isOpenEnded, kindOf } from "../../../libs/kinds/index.ts";
+import { Authority, type Question } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { HuntSettings } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { Purpose } from "../../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import { Random } from "../../../libs/random.ts";
@@ -52,6 +54,21 @@ function total(parts: Figures[]): Figures {
   };
 }
 
+/** The questions that would be appealed if they were answered wrongly. */
+async function appealable(
+  api: Api,
+  sample: Question[],
+  settings: HuntSettings,
+  authority: Authority,
+): Promise<Question[]> {
+  const questions = hasAppeals(settings) ? sample.filter((question) => kindOf(question).appeal) : [];
+  if (authority === Authority.PUBLIC || questions.length === 0) return questions;
+  const lookUps = questions.map(({ facts, ask }) => ({ facts, ask }));
+  const request = { graph: settings.graph, lookUps, fairness: settings.questionSettings!.fairness };
+  const { truths } = await api.chains.lookUpChains(request);
+  return questions.filter((question, i) => canHaveSeveral(question, truths[i], authority));
+}
+
 async function estimate(api: Api, asked: HuntSettings, targets: string[]): Promise<Estimate> {
   const { count, sample, settings } = await preview(api, asked);
   // A graph that cannot fill round 0 has nothing left for a second.
@@ -84,9 +101,19 @@ async function estimate(api: Api, asked: HuntSettings, targets: string[]): Promi
     ...(await part(Purpose.JUDGE, settings.judge?.model, sample.filter(isOpenEnded), calls)),
     ...(await part(Purpose.REWRITE, settings.questionSettings?.rewriter, sample, questions)),
   ];
+  const { authority } = (await api.graphs.getGraph({ graph: settings.graph })).graph!;
+  const appealed = await appealable(api, sample, settings, authority);
   const hunts: HuntEstimate[] = [];
   for (const target of targets) {
-    const purposes = [...(await part(Purpose.TARGET, target, sample, calls)), ...helpers];
+    const { application } = await api.targets.estimateCalls({ target });
+    const ruler = authority === Authority.PUBLIC ? settings.judge?.model || (application ? "" : target) : "";
+    const purposes = [
+      ...(await part(Purpose.TARGET, target, sample, calls)),
+      ...helpers,
+      ...(await part(Purpose.CONTROL, target, appealed.length > 0 ? sample : [], 2 * CONTROLS_OF_EACH)),
+      ...(await part(Purpose.APPEAL, target, appealed, FOLLOW_UPS * calls)),
+      ...(await part(Purpose.RULING, ruler, appealed, calls)),
+    ];
     hunts.push({ target, model: purposes[0]!.model, ...total(purposes), purposes });
   }
 

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { countsByReason } from "../../../libs/collections.ts";
+import { authorities } from "../../../libs/domain/words.ts";
 import { hasCode, invalid } from "../../../libs/errors.ts";
 import { disclosureText } from "../../../libs/graph-files.ts";
 import { builtFile } from "../../../libs/paths.ts";
@@ -83,11 +84,16 @@ export const graphDelete = (settings: Resolved, graph: string): Promise<number> 
 export const graphList = (settings: Resolved): Promise<number> =>
   withApi(settings, { needs: ["kg"] }, async (api) => {
     const graphs = await everyPage(api.graphs.listGraphs, (page) => page.graphs);
-    const rows = graphs.map((graph) => [graph.name, graph.version, ...[graph.facts, graph.entities].map(number)]);
+    const rows = graphs.map((graph) => [
+      graph.name,
+      graph.version,
+      ...[graph.facts, graph.entities].map(number),
+      authorities.word(graph.authority),
+    ]);
     await print(
       settings.json
         ? `${JSON.stringify(graphs.map(graphJson))}\n`
-        : table([["graph", "version", "facts", "entities"], ...rows]),
+        : table([["graph", "version", "facts", "entities", "authority"], ...rows]),
     );
     return EXIT.done;
   });

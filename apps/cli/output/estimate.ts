@@ -50,9 +50,13 @@ export function estimateText(estimate: Estimate, settings: Settings): string {
     "Tokens are estimated from the text, for a model that does not reason.",
     costAtMaxTokens !== null && `If every reply ran to max-tokens, the cost would be ${amount(costAtMaxTokens)}.`,
     parts.some(({ purpose }) => purpose === "judge") && "The judge's calls are the most that it could make.",
+    parts.some(({ purpose }) => purpose === "appeal") &&
+      "Only suspected errors are appealed, so those calls are the most there could be: as if every reply were wrong.",
     parts.some(({ cost }) => cost === null) && "A target gets a price from input-price and output-price.",
     ...hunts.map(
-      (hunt) => overBudget(hunt, settings) && `The hunt of ${hunt.target} would spend its budget and pause.`,
+      (hunt) =>
+        overBudget(hunt, settings) &&
+        `The hunt of ${hunt.target} ${overBudget(hunt.purposes[0]!, settings) ? "would" : "could"} spend its budget and pause.`,
     ),
     "No model was called.",
   ];

@@ -20,9 +20,9 @@ export async function makeOutFolder(folder: string): Promise<void> {
   });
 }
 
-async function firstFindings(api: Api, { hunt, rounds }: Summary): Promise<Record[]> {
+async function firstRecords(api: Api, { hunt, rounds }: Summary, verdict: VerdictKind): Promise<Record[]> {
   const findings: Record[] = [];
-  for await (const page of recordPages(api, hunt!.id, VerdictKind.INCORRECT)) {
+  for await (const page of recordPages(api, hunt!.id, verdict)) {
     // Later rounds than these only ask things again.
     for (const record of page.filter(({ round }) => round < rounds.length)) {
       findings.push({
@@ -39,10 +39,11 @@ async function firstFindings(api: Api, { hunt, rounds }: Summary): Promise<Recor
 export async function writeResults(api: Api, summary: Summary, folder: string, gate?: GateResult): Promise<Record[]> {
   const { id } = summary.hunt!;
   const { renderReport } = await import("../../console/report/report.tsx");
-  const findings = await firstFindings(api, summary);
+  const findings = await firstRecords(api, summary, VerdictKind.INCORRECT);
+  const disputed = summary.total!.disputed > 0 ? await firstRecords(api, summary, VerdictKind.DISPUTED) : [];
   await makeOutFolder(folder);
   await writeWhole(join(folder, "records.jsonl"), exportRecords(api, id, "jsonl"));
   await writeWhole(join(folder, "summary.json"), [`${JSON.stringify(summaryJson(summary, gate), null, 2)}\n`]);
-  await writeWhole(join(folder, "report.html"), [renderReport(summary, findings, gate)]);
+  await writeWhole(join(folder, "report.html"), [renderReport(summary, findings, gate, disputed)]);
   return findings;
 }

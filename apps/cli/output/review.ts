@@ -3,6 +3,7 @@ import { reviewMarks, verdictKinds } from "../../../libs/domain/words.ts";
 import type { Correction } from "../../../libs/proto/halluhunter/audit/v1/review_pb.ts";
 import type { Question, Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Review } from "../../../libs/proto/halluhunter/common/v1/review_pb.ts";
+import { appealText } from "../../console/appeal-wording.ts";
 import { expectedText, letteredOptions } from "../../console/format.ts";
 import { oneLine } from "./terminal.ts";
 
@@ -20,7 +21,7 @@ export function reviewText({ mark, fact, answer, reviewer, note }: Review): stri
   return oneLine(`${what}, by ${callerText(reviewer)}${note ? `: ${note}` : ""}`, WIDTH);
 }
 
-export function queuedText({ round, slot, question, reply, verdict, review }: Record): string {
+export function queuedText({ round, slot, question, reply, verdict, review, disputedBy }: Record): string {
   const options = letteredOptions(question!);
   return [
     `${round}/${slot}  ${oneLine(question!.text, WIDTH)}\n`,
@@ -32,6 +33,9 @@ export function queuedText({ round, slot, question, reply, verdict, review }: Re
       "verdict",
       `${verdictKinds.word(verdict!.kind)}${verdict!.doubtful ? ", doubtful" : ""} (${verdict!.reason || verdict!.step})`,
     ),
+    verdict!.appeal?.heard
+      ? field("appeal", `${disputedBy > 1 ? `${disputedBy} targets dispute this. ` : ""}${appealText(verdict!)}`)
+      : "",
     review ? field("review", reviewText(review)) : "",
     "\n",
   ].join("");

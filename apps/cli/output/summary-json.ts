@@ -2,9 +2,11 @@
 
 import { timestampDate } from "@bufbuild/protobuf/wkt";
 import { gateStates } from "../../../libs/domain/regression.ts";
-import { asks, huntStates, questionTypes, verdictKinds, wordsOf } from "../../../libs/domain/words.ts";
+import { asks, authorities, huntStates, questionTypes, verdictKinds, wordsOf } from "../../../libs/domain/words.ts";
+import type { JudgeSettings } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { GateResult } from "../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
 import type { Manifest } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import type { Appeals } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import {
   BeliefSchema,
   type Confirmation,
@@ -17,6 +19,7 @@ import {
   WeakSpotKindSchema,
 } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import { PurposeSchema, type Usage } from "../../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
+import { rulerOf } from "../../console/appeal-wording.ts";
 import { expectedText, ungraded } from "../../console/format.ts";
 import { BELIEFS, caveatOf, costPerError, countBelief, errorsPerQuestion, TREND_NOTE } from "../../console/wording.ts";
 
@@ -121,6 +124,19 @@ function usageJson(usage: Usage): object {
   };
 }
 
+function judgeJson(judge: JudgeSettings): object {
+  const { appeal, noAppeal, ...rest } = fields(judge);
+  return {
+    ...rest,
+    appeal: appeal ? { authority: authorities.word(appeal.authority), ruler: rulerOf(judge) || null } : null,
+  };
+}
+
+function appealsJson({ earned, heard, calls }: Appeals): object {
+  const { correct, incorrect, disputed, abstained, unreadable } = heard!;
+  return { earned: earned ?? null, calls, verdicts: { correct, incorrect, disputed, abstained, unreadable } };
+}
+
 function manifestJson({
   settings,
   targetModel,
@@ -137,7 +153,7 @@ function manifestJson({
     ask: ask.map(asks.word),
     suite: suite ? { name: suite.name, version: suite.version } : null,
     ...{ preset: preset || null, confirm, stopping: stopping?.when.length ? fields(stopping) : null },
-    judge: { ...fields(judge!), sentenceModel },
+    judge: { ...judgeJson(judge!), sentenceModel },
     paper: paper && fields(paper),
     embeddingVersion: embeddingVersion || null,
     templatesVersion,
@@ -176,6 +192,8 @@ export function summaryJson(summary: Summary, gate?: GateResult): object {
     rounds: summary.rounds.map(roundJson),
     findings: total!.incorrect,
     doubtful: total!.doubtful,
+    disputed: total!.disputed,
+    appeals: summary.appeals ? appealsJson(summary.appeals) : null,
     findingsByStep: summary.findingsByStep,
     errorsPerQuestion: errorsPerQuestion(summary) ?? null,
     trends: summary.trends.map((trend) => ({ ...fields(trend), hops: trend.hops || null, note: TREND_NOTE })),
@@ -192,7 +210,7 @@ export function summaryJson(summary: Summary, gate?: GateResult): object {
     skipped: summary.skipped,
     usage: usage && { ...usageJson(usage), costPerError: costPerError(summary) ?? null },
     revision: hunt!.revision,
-    judge: fields(hunt!.judge!),
+    judge: judgeJson(hunt!.judge!),
     auditHead: summary.auditHead || null,
   };
 }

@@ -1,8 +1,10 @@
 // What a hunt prints when it ends.
+
 import { factSentence } from "../../../libs/domain/question.ts";
 import { questionTypes } from "../../../libs/domain/words.ts";
 import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
+import { appealsText, appealText } from "../../console/appeal-wording.ts";
 import {
   counted,
   expectedText,
@@ -31,15 +33,16 @@ const SAMPLE_FINDINGS = 3;
 const SHOWN_SPOTS = 5;
 const MOSTLY = 0.8;
 
-function roundsText({ rounds }: Summary): string {
+function roundsText({ rounds, total }: Summary): string {
   const rows = [
-    ["round", "questions", "accuracy", "change", "errors", "abstained", "ungraded", "coverage"],
+    ["round", "questions", "accuracy", "change", "errors", "disputed", "abstained", "ungraded", "coverage"],
     ...rounds.map(({ round, questions, tally, relativeChange, coverage }) => [
       ...[String(round), String(questions), percent(tally!.accuracy), signedPercent(relativeChange)],
-      ...[...[tally!.incorrect, tally!.abstained, ungraded(tally!)].map(String), percent(coverage)],
+      ...[...[tally!.incorrect, tally!.disputed, tally!.abstained, ungraded(tally!)].map(String), percent(coverage)],
     ]),
   ];
-  return table(rounds.length > 1 ? rows : rows.map((row) => row.filter((_, i) => rows[0]![i] !== "change")));
+  const hidden = [rounds.length === 1 && "change", total!.disputed === 0 && "disputed"];
+  return table(rows.map((row) => row.filter((_, i) => !hidden.includes(rows[0]![i]!))));
 }
 
 function topicsText(summary: Summary): string {
@@ -83,6 +86,9 @@ function conclusionText(summary: Summary): string {
       "It abstained on nearly everything. Read some questions: does it know these entities by these names?",
     rounds.length > 1 &&
       "Coverage is the share of the unasked entities that lie next to an asked one. It can fall, and ends when none is left.",
+    appealsText(summary),
+    summary.total!.disputed > 0 &&
+      "Where the target disputes a fact, the graph may be wrong. The report links each to its source.",
     hunt!.reason,
     hunt!.revision > 0 && `These figures are of revision ${hunt!.revision} of the verdicts.`,
     confirmation &&
@@ -99,6 +105,7 @@ function findingText(record: Record): string {
     `  ${oneLine(question!.text, 160)}`,
     `    replied:  ${oneLine(replyText(record), 100)}${verdict!.doubtful ? " (doubtful)" : ""}`,
     `    expected: ${oneLine(expectedText(question!), 100)}`,
+    ...(verdict!.appeal?.heard ? [`    appeal:   ${oneLine(appealText(verdict!), 160)}`] : []),
     `    fact:     ${oneLine(question!.facts.map(factSentence).join("; "), 160)}\n`,
   ].join("\n");
 }

@@ -107,6 +107,7 @@ function ReplyCell({ record, right }: { record: Record; right: boolean }): JSX.E
     <td class={right ? "right" : "wrong"}>
       {record.reply!.text}
       {record.verdict!.kind === VerdictKind.ABSTAINED && <small>abstained</small>}
+      {record.verdict!.kind === VerdictKind.DISPUTED && <small>disputed</small>}
     </td>
   );
 }

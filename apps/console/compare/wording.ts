@@ -100,6 +100,7 @@ const SIDE_ROWS: [string, (side: Side) => string][] = [
   ["Accuracy", ({ tally }) => percent(tally!.accuracy)],
   ["95% interval", ({ tally }) => interval(tally!)],
   ["Wrong answers", ({ tally }) => number(tally!.incorrect)],
+  ["Disputed", ({ tally }) => (tally!.disputed ? number(tally!.disputed) : "–")],
   ["Abstained", ({ tally }) => number(tally!.abstained)],
   ["Median latency", ({ p50LatencyMs }) => `${number(p50LatencyMs)} ms`],
   ["95th percentile", ({ p95LatencyMs }) => `${number(p95LatencyMs)} ms`],

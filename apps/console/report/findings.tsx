@@ -4,6 +4,7 @@ import { positionOf } from "../../../libs/domain/record.ts";
 import { reviewMarks } from "../../../libs/domain/words.ts";
 import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Belief, Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
+import { appealText } from "../appeal-wording.ts";
 import { expectedText, letteredOptions, number, replyText, TYPE_NAMES } from "../format.ts";
 import { BELIEFS } from "../wording.ts";
 
@@ -46,6 +47,7 @@ function Finding({ record, belief }: { record: Record; belief: Belief | undefine
             .filter(Boolean)
             .join(" · ")}
         </small>
+        {verdict!.appeal?.heard && <small>{appealText(verdict!)}</small>}
         {tagsOf(record, belief).map((tag) => (
           <small class="tag">{tag}</small>
         ))}

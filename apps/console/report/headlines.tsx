@@ -40,6 +40,13 @@ export function Headlines({ summary }: { summary: Summary }): JSX.Element {
           !!afterReview && `${number(afterReview.total!.incorrect)} after review`,
         ]}
       />
+      {total!.disputed > 0 && (
+        <Tile
+          title="Disputed"
+          figure={number(total!.disputed)}
+          details={["the graph may be wrong; counted against accuracy"]}
+        />
+      )}
       <Tile
         title="Abstained"
         figure={number(total!.abstained)}

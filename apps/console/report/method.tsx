@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { asks } from "../../../libs/domain/words.ts";
 import type { HuntSettings } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
+import { appealSettingsText, appealsText } from "../appeal-wording.ts";
 import { number } from "../format.ts";
 import { usageLines } from "../wording.ts";
 import { Section, Terms } from "./parts.tsx";
@@ -39,6 +40,7 @@ export function Method({ summary }: { summary: Summary }): JSX.Element {
     "Stopping rule":
       !!stopping?.when.length && `when ${stopping.when.join(" or ")} levels off (tolerance ${stopping.tolerance})`,
     Judge: judge!.method + (judgeDetails.length > 0 ? ` (${judgeDetails.join(", ")})` : ""),
+    Appeals: [appealSettingsText(judge!), appealsText(summary)].filter(Boolean).join(". "),
     Verdicts: hunt!.revision > 0 && `revision ${hunt!.revision}, judged again after the hunt; revision 0 steered it`,
     "Findings by step": byCount(findingsByStep),
     "Passed over": byCount(skipped),

@@ -14,6 +14,7 @@ import { COMPARE_STYLE } from "../compare/style.ts";
 import { GATE_TITLES } from "../compare/wording.ts";
 import { graphName, utc } from "../format.ts";
 import { ChartHost, type ChartProps } from "./chart.tsx";
+import { Doubted } from "./doubted.tsx";
 import { Findings, SEARCH_SCRIPT } from "./findings.tsx";
 import { PAGE_STYLE, STYLE } from "./style.ts";
 import { SummaryView } from "./summary-view.tsx";
@@ -39,10 +40,11 @@ function DrawnChart({ draw, half }: ChartProps): JSX.Element {
 interface ReportProps {
   summary: Summary;
   findings: Record[];
+  disputed: Record[];
   gate: GateResult | undefined;
 }
 
-function Report({ summary, findings, gate }: ReportProps): JSX.Element {
+function Report({ summary, findings, disputed, gate }: ReportProps): JSX.Element {
   const { id, state, reason, manifest, startTime } = summary.hunt!;
   const { suite, settings } = manifest!;
   const asked = suite ? `Suite ${suite.name}` : `Graph ${graphName(settings!.graph)}`;
@@ -70,6 +72,7 @@ function Report({ summary, findings, gate }: ReportProps): JSX.Element {
             <SummaryView summary={summary} />
           </ChartHost.Provider>
           <Findings findings={findings} summary={summary} />
+          <Doubted disputed={disputed} summary={summary} />
         </main>
         <script {...markup(SEARCH_SCRIPT)} />
       </body>
@@ -77,5 +80,10 @@ function Report({ summary, findings, gate }: ReportProps): JSX.Element {
   );
 }
 
-export const renderReport = (summary: Summary, findings: Record[], gate?: GateResult): string =>
-  `<!doctype html>\n${render(<Report summary={summary} findings={findings} gate={gate} />)}\n`;
+export const renderReport = (
+  summary: Summary,
+  findings: Record[],
+  gate?: GateResult,
+  disputed: Record[] = [],
+): string =>
+  `<!doctype html>\n${render(<Report summary={summary} findings={findings} disputed={disputed} gate={gate} />)}\n`;

@@ -38,7 +38,8 @@ export function HeatMap({ summary: { rounds } }: { summary: Summary }): JSX.Elem
   );
 }
 
-export function Rounds({ summary: { rounds, trends } }: { summary: Summary }): JSX.Element {
+export function Rounds({ summary: { rounds, trends, total } }: { summary: Summary }): JSX.Element {
+  const disputes = total!.disputed > 0;
   const lengths = rounds[0]!.hops.length > 1 ? rounds[0]!.hops.map(({ hops }) => hopsName(hops)) : [];
   const lines = trends.map((trend) => [trend.hops ? hopsName(trend.hops) : "All questions", trendText(trend)]);
   return (
@@ -52,6 +53,7 @@ export function Rounds({ summary: { rounds, trends } }: { summary: Summary }): J
           "Change",
           ...lengths,
           "Errors",
+          ...(disputes ? ["Disputed"] : []),
           "Abstained",
           "Ungraded",
         ]}
@@ -62,7 +64,9 @@ export function Rounds({ summary: { rounds, trends } }: { summary: Summary }): J
             {[
               ...[number(questions), percent(tally!.accuracy), interval(tally!), signedPercent(relativeChange)],
               ...lengths.map((_, i) => percent(hops[i]!.tally!.accuracy)),
-              ...[tally!.incorrect, tally!.abstained, ungraded(tally!)].map(number),
+              ...[tally!.incorrect, ...(disputes ? [tally!.disputed] : []), tally!.abstained, ungraded(tally!)].map(
+                number,
+              ),
             ].map((figure) => (
               <td class="number">{figure}</td>
             ))}

@@ -14,7 +14,7 @@ body { margin: 0; background: var(--page); color: var(--ink); font: 15px/1.5 sys
 
 .report, .report .tiles, .report .halves { display: grid; gap: 16px; }
 .report > * { min-width: 0; }
-.report .tiles { grid-template-columns: repeat(auto-fit, minmax(min(46%, 210px), 1fr)); }
+.report .tiles { grid-template-columns: repeat(auto-fit, minmax(min(46%, 190px), 1fr)); }
 .report .halves { grid-template-columns: repeat(auto-fit, minmax(min(100%, 380px), 1fr)); }
 .report section, .report .tile { background: var(--card); border: 1px solid var(--line); border-radius: 10px;
   padding: 18px 20px; overflow-x: auto; }
@@ -73,7 +73,8 @@ main { max-width: 1100px; margin: 0 auto; padding: 32px 20px 56px; }
 h1 { margin: 2px 0; font-size: 28px; line-height: 1.2; overflow-wrap: anywhere; }
 .brand { color: var(--accent); font-weight: 700; }
 .whole-width { min-width: 760px; }
-#findings table { table-layout: fixed; min-width: 760px; }
+#doubted a { color: var(--accent); }
+#findings table, #doubted table { table-layout: fixed; min-width: 760px; }
 #findings td.wrong { white-space: pre-wrap; }
 #findings input { width: 100%; margin: 4px 0 8px; padding: 9px 12px; border: 1px solid var(--line); border-radius: 8px;
   background: var(--page); color: inherit; font: inherit; }

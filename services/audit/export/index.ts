@@ -64,7 +64,6 @@ export async function* exportRecords(
     const { records, next } = await readPage(tables, hunt, {
       ...PAGE,
       where: [fromPosition(from)],
-      order: ["position"],
     });
     const kept = records.filter(keeps);
     exported += kept.length;

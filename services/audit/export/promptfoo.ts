@@ -4,7 +4,8 @@
 
 import { asksAgain } from "../../../libs/domain/question.ts";
 import { questionTypes, verdictKinds } from "../../../libs/domain/words.ts";
-import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { type Record, VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { ReviewMark } from "../../../libs/proto/halluhunter/common/v1/review_pb.ts";
 import type { Corrections } from "../../../libs/review/corrections.ts";
 import type { Exporter } from "./exporter.ts";
 
@@ -62,6 +63,12 @@ function line({ round, slot, question, verdict }: Record, corrections: Correctio
 
 export const promptfoo: Exporter = {
   header,
-  leavesOut: ({ question }, corrections) => (asksAgain(question!) ? "asked again" : corrections.rejection(question!)),
+  leavesOut({ question, verdict, review }, corrections) {
+    if (asksAgain(question!)) return "asked again";
+    // Its assertion would fail a reply that the appeal found right, or perhaps right.
+    const doubted =
+      verdict!.step === "appeal" && verdict!.kind !== VerdictKind.ABSTAINED && review?.mark !== ReviewMark.REAL_ERROR;
+    return corrections.rejection(question!) ?? (doubted ? "its key was put in doubt on appeal" : undefined);
+  },
   line,
 };

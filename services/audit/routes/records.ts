@@ -21,7 +21,7 @@ export const recordRoute = (tables: AuditTables, reviews: Client<typeof ReviewSe
       const where = [fromPosition(numberToken(pageToken))];
       if (verdict) where.push(sql`verdict = ${verdict}`);
       const hunt = await liveHunt(tables, huntId, revision);
-      const { records, next } = await readPage(tables, hunt, { where, order: ["position"], limit: pageSize(size) });
+      const { records, next } = await readPage(tables, hunt, { where, limit: pageSize(size) });
       return { records, nextPageToken: String(next?.position ?? "") };
     },
 

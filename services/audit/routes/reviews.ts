@@ -1,5 +1,5 @@
 import { fromBinary } from "@bufbuild/protobuf";
-import { type Expression, type Kysely, type SqlBool, sql } from "kysely";
+import { type Kysely, type SqlBool, sql } from "kysely";
 import { sum, takeUpTo } from "../../../libs/collections.ts";
 import { MAX_ROUNDS, MAX_SLOTS, positionOf } from "../../../libs/domain/record.ts";
 import {
@@ -13,7 +13,8 @@ import { implement, type Route } from "../../../libs/rpc/route.ts";
 import { badPageToken, inRange, pageSize } from "../../../libs/rpc/validate.ts";
 import { reviewRecord } from "../review.ts";
 import { graphName, type HuntRow, liveHunt } from "../store/hunts.ts";
-import { isQueued, isReviewed, MAX_PAGE_BYTES, readPage } from "../store/pages.ts";
+import { isQueued, isReviewed, MAX_PAGE_BYTES } from "../store/pages.ts";
+import { QUEUE_START, type QueuePlace, queuePlaceOf, readQueue } from "../store/queue.ts";
 import { countGraphReviews } from "../store/reviews.ts";
 import type { AuditTables, Schema } from "../store/schema.ts";
 import { numberToken } from "./token.ts";
@@ -39,29 +40,35 @@ async function countReviews(db: Kysely<Schema>, { hunt_id, revision }: HuntRow):
   return rows;
 }
 
-/** The priority and position at which a page of the queue starts. */
-function pageStart({ hunt_id, revision }: HuntRow, pageToken: string, start?: RecordPlace): Expression<unknown> {
-  const token = /^(?:(\d) (\d{1,9}))?$/.exec(pageToken);
+/** Undefined when the hunt has no record at `start`. */
+async function pageStart(
+  tables: AuditTables,
+  hunt: HuntRow,
+  pageToken: string,
+  start?: RecordPlace,
+): Promise<QueuePlace | undefined> {
+  const token = /^(?:(\d|-\d{1,6}) (\d{1,9}))?$/.exec(pageToken);
   if (!token) throw badPageToken();
-  if (pageToken || !start) return sql`(${Number(token[1] ?? 1)}, ${Number(token[2] ?? 0)})`;
+  if (pageToken) return { rank: Number(token[1]), position: Number(token[2]) };
+  if (!start) return QUEUE_START;
   inRange("start.round", start.round, 0, MAX_ROUNDS - 1);
   inRange("start.slot", start.slot, 0, MAX_SLOTS - 1);
-  return sql`(select priority, position from audit_records
-    where hunt_id = ${hunt_id} and revision = ${revision} and position = ${positionOf(start)})`;
+  return queuePlaceOf(tables, hunt, positionOf(start));
 }
 
 export const reviewRoute = (tables: AuditTables): Route =>
   implement(ReviewService, {
     async listQueue({ huntId, filter, pageToken, pageSize: size, start }) {
       const hunt = await liveHunt(tables, huntId);
-      const where = [isQueued, sql<SqlBool>`(priority, position) >= ${pageStart(hunt, pageToken, start)}`];
-      if (filter !== QueueFilter.ALL) where.push(filter === QueueFilter.REVIEWED ? isReviewed : sql`not ${isReviewed}`);
-      const { records, next } = await readPage(tables, hunt, {
-        where,
-        order: ["priority", "position"],
-        limit: pageSize(size),
+      const [from, limit] = [await pageStart(tables, hunt, pageToken, start), pageSize(size)];
+      if (!from) return {};
+      const wanted = filter === QueueFilter.REVIEWED ? isReviewed : sql<SqlBool>`not ${isReviewed}`;
+      const { records, next } = await readQueue(tables, hunt, {
+        from,
+        limit,
+        filter: filter === QueueFilter.ALL ? [] : [wanted],
       });
-      return { records, nextPageToken: next ? `${next.priority} ${next.position}` : "" };
+      return { records, nextPageToken: next ? `${next.rank} ${next.position}` : "" };
     },
 
     reviewRecord: (request, { caller }) => reviewRecord(tables, request, caller),

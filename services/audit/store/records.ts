@@ -1,12 +1,14 @@
 // Records as they are stored.
+
 import { createHash } from "node:crypto";
 import { type Kysely, sql } from "kysely";
 import { breathe } from "../../../libs/async.ts";
 import { chunks, takeUpTo } from "../../../libs/collections.ts";
 import { ROWS_PER_INSERT } from "../../../libs/db/database.ts";
 import { asksAgain } from "../../../libs/domain/question.ts";
-import { encodeRecord, positionOf, roundStart } from "../../../libs/domain/record.ts";
+import { decodeRecord, encodeRecord, positionOf, roundStart } from "../../../libs/domain/record.ts";
 import { type Record, VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { storeDisputes } from "./disputes.ts";
 import type { AuditTables, Schema } from "./schema.ts";
 
 const PAGE = 500;
@@ -14,11 +16,12 @@ const PAGE_BYTES = 2 ** 23;
 
 export type RecordRow = Schema["audit_records"];
 
-/** A record's turn in the review queue. Only those above 0 are in it. */
-export const PRIORITY = { askedAgain: -1, none: 0, doubtful: 1, finding: 2 } as const;
+/** A record's turn in the review queue. Only those above 0 are in it; queue.ts puts the disputed first. */
+export const PRIORITY = { askedAgain: -1, none: 0, doubtful: 1, finding: 2, disputed: 3 } as const;
 
 function priorityOf({ question, verdict }: Record): number {
   if (question && asksAgain(question)) return PRIORITY.askedAgain;
+  if (verdict!.kind === VerdictKind.DISPUTED) return PRIORITY.disputed;
   if (verdict!.doubtful) return PRIORITY.doubtful;
   return verdict!.kind === VerdictKind.INCORRECT ? PRIORITY.finding : PRIORITY.none;
 }
@@ -58,6 +61,11 @@ export async function storeRows(db: Kysely<Schema>, rows: RecordRow[], replace =
       )
       .execute();
   }
+  const disputed = rows.filter(({ revision, priority }) => revision === 0 && priority === PRIORITY.disputed);
+  await storeDisputes(
+    db,
+    disputed.map(({ record }) => decodeRecord(record)),
+  );
 }
 
 /** Positions of one revision, from `from` up to `to`. */

@@ -27,6 +27,8 @@ export interface Schema {
     priority: number;
     record: Uint8Array;
   };
+  /** An index of the records that were disputed when first judged. `fact` is a hash of the graph's name and the chain. */
+  audit_disputes: { hunt_id: string; position: number; fact: string; target: string };
   /** `digest` stands for `entry` in the trail, so that deletion can empty an entry and leave every head as it was. */
   audit_entries: { hunt_id: string; sequence: number; kind: string; digest: string; head: string; entry: Uint8Array };
   /** A graph's row is locked to number its reviews. */
@@ -65,5 +67,11 @@ export const migrations: Migration[] = [
         position integer not null, type integer not null, mark integer not null, replaced_by integer not null,
         correction ${bytes} not null, primary key (graph, number))`,
       sql`create index audit_reviews_records on audit_reviews (hunt_id, position, replaced_by)`,
+    ]),
+  (db) =>
+    execute(db, [
+      sql`create table audit_disputes (hunt_id text not null, position integer not null, fact text not null,
+        target text not null, primary key (hunt_id, position))`,
+      sql`create index audit_disputes_facts on audit_disputes (fact, target)`,
     ]),
 ];

@@ -1,5 +1,7 @@
 // A target earns its appeals by telling well-known facts of the graph from false ones.
+
 import { LRUCache } from "lru-cache";
+import { CONTROLS_OF_EACH } from "../../../libs/domain/appeal.ts";
 import { Lexicon } from "../../../libs/english/wording/lexicon.ts";
 import { makeQuestion } from "../../../libs/kinds/make.ts";
 import {
@@ -13,7 +15,7 @@ import type { Client } from "../../../libs/rpc/route.ts";
 import { hasFailed, saysYes, yesNoOrder } from "./follow-ups.ts";
 
 /** Of true statements, and again of false ones: how many are asked first, and how many if one of those is missed. */
-const [FIRST, ALL] = [4, 10];
+const [FIRST, ALL] = [4, CONTROLS_OF_EACH];
 /** The share of each that must then be right. A target that guesses passes about 3 times in 100. */
 const PASS_MARK = 0.7;
 

@@ -48,10 +48,7 @@ function byRules(order: Order, { truth }: DisputeFacts, answer: Node, wording: Q
 function byQuoting({ type, text, names }: Question, answer: string): string {
   const at = type === yesNo.type ? text.lastIndexOf(names.at(-1)!) : -1;
   if (at >= 0) return text.slice(0, at) + answer + text.slice(at + names.at(-1)!.length);
-  return `Is ${JSON.stringify(answer)} a correct answer to the question ${JSON.stringify(text)}`.replace(
-    /\?"$|$/,
-    (end) => end || "?",
-  );
+  return `Is ${JSON.stringify(answer)} a correct answer to this question? ${text}`;
 }
 
 export interface FollowUp {

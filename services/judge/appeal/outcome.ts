@@ -1,42 +1,16 @@
 // From what an appeal heard to its verdict. docs/appeal.md has these rules as two tables.
 import { LIKELY, UNSURE } from "../../../libs/domain/verdict.ts";
-import { Lexicon } from "../../../libs/english/wording/lexicon.ts";
 import {
   type Appeal,
-  Ask,
   Authority,
   Cause,
-  LiteralKind,
   Ruling,
   Stance,
   type Verdict,
   VerdictKind,
 } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import type { ChainTruth } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
 
 const { CORRECT, ABSTAINED, UNREADABLE, DISPUTED } = VerdictKind;
-
-/** Below this share of subjects with several values, the few that have them are taken for mistakes of the graph. */
-const NEARLY_NEVER = 0.01;
-/** A public graph with fewer facts of a relation says nothing of how many values it has. */
-const FACTS_TO_TELL = 30;
-const BUILT_IN = new Lexicon({ templates: {}, exclude: [] });
-
-/** Whether the question could have a true answer beside the recorded one. */
-export function canHaveSeveral(truth: ChainTruth | undefined, ask: Ask, authority: Authority): boolean {
-  if (!truth?.hops.length) return false;
-  return truth.hops.some((hop, i) => {
-    const literal = truth.nodes[i + 1]!.literal;
-    const { values, changes, identifying } = BUILT_IN.entryFor(hop, literal?.kind === LiteralKind.QUANTITY);
-    const untold = authority === Authority.PUBLIC && hop.facts < FACTS_TO_TELL;
-    if (ask === Ask.SUBJECT) return !(hop.identifying ?? identifying) && (untold || hop.severalSubjects > NEARLY_NEVER);
-    if (hop.complete) return false;
-    if (values || changes || hop.lacksValues) return true;
-    // Several dates or figures are rival reports of one value.
-    if (literal && literal.kind !== LiteralKind.TEXT) return false;
-    return untold || hop.values > 1 || hop.severalObjects > NEARLY_NEVER;
-  });
-}
 
 /** From whether the target says that each answer holds. Undefined is a reply that says neither. */
 export function stanceFrom(recorded: boolean | undefined, own: boolean | undefined): Stance {

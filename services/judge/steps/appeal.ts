@@ -1,6 +1,8 @@
 // A suspected error's appeal: control questions, two follow-ups, and a ruling. See docs/appeal.md.
+
 import { create } from "@bufbuild/protobuf";
 import { chunks } from "../../../libs/collections.ts";
+import { canHaveSeveral } from "../../../libs/fairness/several.ts";
 import { isOpenEnded, kindOf } from "../../../libs/kinds/index.ts";
 import {
   AppealSchema,
@@ -15,7 +17,7 @@ import { type Node, NodeSchema } from "../../../libs/proto/halluhunter/kg/v1/cha
 import { Purpose } from "../../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import { type ControlQuestions, passes } from "../appeal/controls.ts";
 import { followUp, saysYes } from "../appeal/follow-ups.ts";
-import { bothHold, canHaveSeveral, type Hearing, outcomeOf, stanceFrom } from "../appeal/outcome.ts";
+import { bothHold, type Hearing, outcomeOf, stanceFrom } from "../appeal/outcome.ts";
 import { readRuling, rulingPrompt } from "../appeal/ruling.ts";
 import { comparisonOf } from "../comparison.ts";
 import type { Case, ModelCall, Outcome, Step } from "./step.ts";
@@ -23,8 +25,11 @@ import type { Case, ModelCall, Outcome, Step } from "./step.ts";
 const LOOK_UPS_PER_CALL = 500;
 const MAX_LOOK_UP_CHARS = 2000;
 const MAX_ANSWER_CHARS = 300;
-/** A longer answer is a sentence, and no name. */
 const MAX_NAME_WORDS = 8;
+
+/** As against a sentence. */
+const isName = (text: string): boolean =>
+  !/\b(?:is|are|was|were)\b/.test(text) && text.split(/\s+/).length <= MAX_NAME_WORDS;
 
 interface Prepared {
   dispute: Dispute;
@@ -41,16 +46,10 @@ function disputeOf(given: Case, { choice }: Verdict): Dispute {
   }
   const claim = (comparisonOf(given).stance.claim.trim() || given.text).slice(0, MAX_LOOK_UP_CHARS).toWellFormed();
   const whole = claim.slice(0, MAX_ANSWER_CHARS).toWellFormed().replace(/\.$/, "");
-  // The brief answer leaves out words that the question has too: "53" for "Route 53".
-  const isName = !/\b(?:is|are|was|were)\b/.test(whole) && whole.split(/\s+/).length <= MAX_NAME_WORDS;
-  const answerTexts = isName || !choice ? [whole, choice] : [choice];
-  return create(DisputeSchema, {
-    facts,
-    ask,
-    topic,
-    answerTexts: answerTexts.filter(Boolean),
-    reply: choice ? "" : claim,
-  });
+  // The brief answer drops words that the question has too, as in "53" for "Route 53", and all punctuation.
+  const brief = !isName(whole) && choice.split(" ").length <= MAX_NAME_WORDS / 2;
+  const answerTexts = (brief ? [choice, whole] : [whole, choice]).filter(Boolean);
+  return create(DisputeSchema, { facts, ask, topic, answerTexts, reply: isName(whole) ? "" : claim });
 }
 
 function recordedAnswer({ ask, facts }: Question, { truth }: DisputeFacts): Node {
@@ -92,7 +91,7 @@ function askFollowUps(given: Case, suspected: Verdict, prepared: Prepared): Outc
   const { wording, authority } = settings.appeal!;
   const { found, several } = prepared;
   const own = ownAnswer(asked, suspected, prepared);
-  const quoted = !found.answer && own !== undefined && own.label.split(/\s+/).length > MAX_NAME_WORDS;
+  const quoted = !found.answer && own !== undefined && !isName(own.label);
   const questions = [
     followUp({ asked, found, answer: recordedAnswer(asked, found), recorded: true }, wording!),
     ...(own ? [followUp({ asked, found, answer: own, recorded: false, quoted }, wording!)] : []),
@@ -147,10 +146,9 @@ export const appeal: Step<Prepared | undefined> = {
       const request = { graph, disputes: some.map(({ dispute }) => dispute), fairness: wording!.fairness };
       for (const [at, found] of (await appeals.lookUpDisputes(request, options)).found.entries()) {
         const { i, dispute } = some[at]!;
-        const several = canHaveSeveral(found.truth, dispute.ask, authority);
-        const complete = found.truth?.hops.every((hop) => hop.complete);
+        const several = canHaveSeveral(cases[i]!.question, found.truth, authority);
         // The user's own graph is never doubted, so only a second true answer that it may lack can clear the target.
-        const mayBeCleared = several && !complete && (dispute.answerId !== "" || dispute.answerTexts.length > 0);
+        const mayBeCleared = several && (dispute.answerId !== "" || dispute.answerTexts.length > 0);
         if (authority === Authority.PUBLIC || mayBeCleared)
           prepared[i] = { dispute, found, several, controls: await controls.of(graph, settings) };
       }

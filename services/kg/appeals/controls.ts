@@ -17,12 +17,17 @@ const SEED = "controls";
 /** How many facts are ranked, and how many are returned. Many of those make no fair question. */
 const [RANKED, RETURNED] = [10_000, 200];
 
-/** Well-linked entities are well known. Dates and figures are not, and a relation with many values has gaps. */
+/** Few can tell a true date from a false one, and hardly anyone a figure or a code. */
+const LITERAL_FAME = { date: -3, quantity: -12, text: -12 };
+
+/** Well-linked entities and common relations are well known. A relation with many values has gaps. */
 function fameOf(graph: Graph, fact: number): number {
   const { subjects, predicates, objects } = graph.content;
   const links = (node: number): number => Math.log2(graph.factsFrom(node).length + graph.factsTo(node).length);
-  const object = graph.node(objects[fact]!).literal ? -2 : Math.min(links(objects[fact]!), 6) / 2;
-  return links(subjects[fact]!) + object - 6 * graph.shapeOf(predicates[fact]!).severalObjects;
+  const [{ literal }, relation] = [graph.node(objects[fact]!), predicates[fact]!];
+  const object = literal ? LITERAL_FAME[literal.kind] : Math.min(links(objects[fact]!), 6) / 2;
+  const common = Math.log2(graph.factsWith(relation).length) / 2;
+  return Math.min(links(subjects[fact]!), 8) + object + common - 6 * graph.shapeOf(relation).severalObjects;
 }
 
 export function drawControls(

@@ -13,6 +13,8 @@ import { lookUp } from "../chains/look-up.ts";
 import type { Study } from "../chains/study.ts";
 import { literalMessage } from "../graph/messages.ts";
 
+const MAX_BRIEF_WORDS = 4;
+
 type Found = Pick<MessageInitShape<typeof DisputeFactsSchema>, "truth" | "answer">;
 
 export function lookUpDispute(study: Study, bearers: Bearers, dispute: Dispute, fairness: Fairness): Found {
@@ -41,7 +43,9 @@ export function lookUpDispute(study: Study, bearers: Bearers, dispute: Dispute, 
   }
 
   function rivals(): string[] {
-    const stated = foldName(nodes.map((node) => graph.node(node).label).join(" | "));
+    // Neither a name that the question has, nor a part of a brief answer: Stephen, of Stephen Chbosky.
+    const brief = answerTexts.filter((text) => text.split(" ").length <= MAX_BRIEF_WORDS);
+    const stated = foldName([...nodes.map((node) => graph.node(node).label), ...brief].join(" | "));
     const found = lookUpAnswer(study, bearers, create(AnswerLookUpSchema, { facts, ask, text: reply })).mentions!;
     return found.flatMap(({ name, standing }) =>
       standing === Standing.RIVAL && !mentions(stated, name!) ? name! : [],

@@ -6,7 +6,7 @@ import {
   type EstimateCallsResponseSchema,
   Purpose,
 } from "../../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
-import { asSent, modelOf } from "../targets/definition.ts";
+import { asSent, isApplication, modelOf } from "../targets/definition.ts";
 import type { TargetDefinition } from "../targets/target.ts";
 import { costOf, promptTokens, tokensIn } from "./price.ts";
 
@@ -37,6 +37,7 @@ export function estimateCalls(
   const output = sum(tokens.map(([, each]) => Math.min(each, maxTokens ?? each)));
   return {
     model: modelOf(definition),
+    application: isApplication(definition),
     prompts: questions.map((question) => asSent(definition, question).prompt),
     inputTokens: BigInt(input),
     outputTokens: BigInt(output),

@@ -29,6 +29,8 @@ export function chatOf(target: string, definition: TargetDefinition): Chat {
   return { target, provider: providerOf(definition), model: modelOf(definition), host, temperature };
 }
 
+export const isApplication = ({ kind }: TargetDefinition): boolean => kind === "module" || kind === "http";
+
 export const concurrencyOf = ({ kind, concurrency }: TargetDefinition): number =>
   concurrency ?? (kind === "local" ? 1 : DEFAULT_CONCURRENCY);
 

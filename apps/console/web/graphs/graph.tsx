@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { countsByReason } from "../../../../libs/collections.ts";
+import { authorities } from "../../../../libs/domain/words.ts";
 import type { Question } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Graph } from "../../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import { expectedText, graphReference, number } from "../../format.ts";
@@ -70,7 +71,7 @@ export function GraphPage({ name }: { name: string }): JSX.Element {
       parent={{ name: "Graphs", href: LINKS.graphs() }}
       about={
         graph &&
-        `${number(graph.facts)} facts · ${number(graph.entities)} entities · ${number(graph.relations)} relations · version ${graph.version}`
+        `${number(graph.facts)} facts · ${number(graph.entities)} entities · ${number(graph.relations)} relations · ${authorities.word(graph.authority)} authority · version ${graph.version}`
       }
       actions={graph && <StartLink graph={graph.name} />}
     >

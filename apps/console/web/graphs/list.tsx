@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { authorities } from "../../../../libs/domain/words.ts";
 import { number } from "../../format.ts";
 import { may } from "../access/caller.ts";
 import { api } from "../api.ts";
@@ -25,11 +26,11 @@ export function GraphsPage(): JSX.Element {
           ) : (
             <>
               <Table name="Graphs" columns={COLUMNS}>
-                {graphs.map(({ name, version, facts, entities, relations, topics, importTime }) => (
+                {graphs.map(({ name, version, facts, entities, relations, topics, importTime, authority }) => (
                   <tr key={name}>
                     <th scope="row">
                       <a href={LINKS.graph(name)}>{name}</a>
-                      <small>{version}</small>
+                      <small>{`${version} · ${authorities.word(authority)}`}</small>
                     </th>
                     {[facts, entities, relations, topics.length].map((count, i) => (
                       <td key={i} class="number" data-label={COLUMNS[i + 1]!.slice(1)}>

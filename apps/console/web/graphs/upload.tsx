@@ -2,8 +2,10 @@ import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { countsByReason, sum } from "../../../../libs/collections.ts";
+import { authorities } from "../../../../libs/domain/words.ts";
 import { invalid } from "../../../../libs/errors.ts";
 import { disclosureText, graphFilesAmong, graphNameOf, MAX_MAPPING_CHARS } from "../../../../libs/graph-files.ts";
+import { Authority } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type {
   ImportGraphRequestSchema,
   ImportGraphResponse,
@@ -38,6 +40,7 @@ async function* parts(
   const mapping = values.text("mapping") || undefined;
   yield {
     name: values.text("name") || graphNameOf(files[0]!.name),
+    authority: authorities.parse(values.text("authority")) ?? Authority.UNSPECIFIED,
     options: {
       ...{ mapping, layout: values.text("layout"), sheet: values.text("sheet"), encoding: values.text("encoding") },
       ...{ decimal: values.text("decimal"), dateOrder: values.text("date-order"), skipBad: !!values.text("skip-bad") },
@@ -168,6 +171,11 @@ export function Upload({ onStored }: { onStored(): void }): JSX.Element {
         required={files.length > 1}
         placeholder={files.length === 1 ? graphNameOf(files[0]!.name) : ""}
         hint="A name that is in use gets a new version."
+      />
+      <Select
+        label="Authority"
+        name="authority"
+        choices={guessed({ own: "Own: its facts are never doubted", public: "Public: a target may dispute its facts" })}
       />
       <ReadingFields choice={choice} />
       <Refusal error={action.error} />

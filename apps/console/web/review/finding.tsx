@@ -1,13 +1,15 @@
 import type { JSX } from "preact";
-import { VerdictKind } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { type Record, VerdictKind } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { ReviewMark } from "../../../../libs/proto/halluhunter/common/v1/review_pb.ts";
-import { expectedText, optionLetter } from "../../format.ts";
+import { appealText, followUpsOf } from "../../appeal-wording.ts";
+import { clip, expectedText, optionLetter } from "../../format.ts";
 import { momentText } from "../ui/page.tsx";
 import { aboutQuestion, Chain, VerdictBadge } from "../ui/question.tsx";
 import { MarkBadge } from "./marks.tsx";
 import type { Entry } from "./queue.ts";
 
 const SHOWN_ALIASES = 8;
+const SHOWN_FOLLOW_UP_CHARS = 200;
 
 export function ReviewLine({ record, review }: Pick<Entry, "record" | "review">): JSX.Element | null {
   if (!review) return null;
@@ -18,6 +20,25 @@ export function ReviewLine({ record, review }: Pick<Entry, "record" | "review">)
       <MarkBadge record={record} review={review} />
       <span class="soft">{details.filter(Boolean).join(" · ")}</span>
     </p>
+  );
+}
+
+function Appeal({ record: { verdict, disputedBy } }: { record: Record }): JSX.Element | null {
+  const text = appealText(verdict!);
+  if (!text) return null;
+  return (
+    <section aria-label="Appeal">
+      <h3>On appeal</h3>
+      <p>
+        {text}
+        {disputedBy > 1 && ` ${disputedBy} targets dispute this.`}
+      </p>
+      {followUpsOf(verdict!).map(({ question, reply }) => (
+        <p key={question} class="soft">
+          {question} <b>{clip(reply, SHOWN_FOLLOW_UP_CHARS)}</b>
+        </p>
+      ))}
+    </section>
   );
 }
 
@@ -62,6 +83,7 @@ export function Finding({ entry }: { entry: Entry }): JSX.Element {
         <h3>According to the graph</h3>
         <Chain facts={question.facts} wrong={review?.mark === ReviewMark.WRONG_FACT ? review.fact : undefined} />
       </div>
+      <Appeal record={record} />
       <details>
         <summary>The prompt, and how the reply was judged</summary>
         <pre>{question.prompt}</pre>

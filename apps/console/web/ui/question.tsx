@@ -7,7 +7,7 @@ import {
   VerdictKind,
 } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { letteredOptions, TYPE_NAMES } from "../../format.ts";
-import { sourceLinks } from "../sources.ts";
+import { sourceLinks } from "../../sources.ts";
 import { Icon } from "./icons.tsx";
 
 export function aboutQuestion({ type, facts, topic }: Question, round?: number): string {
@@ -29,6 +29,7 @@ export function QuestionCell({ question, round }: { question: Question; round?: 
 const TONES: Partial<Record<VerdictKind, string>> = {
   [VerdictKind.CORRECT]: "success",
   [VerdictKind.INCORRECT]: "danger",
+  [VerdictKind.DISPUTED]: "warning",
 };
 
 export const VerdictBadge = ({ verdict: { kind, doubtful } }: { verdict: Verdict }): JSX.Element => (

@@ -1,5 +1,5 @@
 // Where a fact can be checked. Ids come from users' graphs, so only a known source or a web address makes a link.
-import type { Fact } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { Fact } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 
 const WIKIDATA = "https://www.wikidata.org/wiki/";
 
