@@ -1,20 +1,23 @@
 // A hunt in the caller's process: what the command does, without its terminal, signals and exit code.
+
 import { newHuntId } from "../../libs/domain/hunt-id.ts";
 import { invalid, quote } from "../../libs/errors.ts";
 import { HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import type { Record } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { GateResult } from "../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
 import type { Summary } from "../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
-import { resultOf, unfinished, writeGate } from "../cli/commands/gate.ts";
-import { huntSettings } from "../cli/commands/hunt-settings.ts";
-import { checkPlanned, goOn, resumedMemo, startPlanned } from "../cli/commands/hunt-start.ts";
-import type { Api } from "../cli/launch/connect.ts";
-import { huntFolder, type Memo, memoOf, withHuntApi } from "../cli/launch/memo.ts";
-import { writeResults } from "../cli/output/results.ts";
-import { gateOf } from "../cli/settings/gate.ts";
-import { OPTIONS } from "../cli/settings/options/index.ts";
-import { type Resolved, resolveSettings } from "../cli/settings/settings.ts";
-import { type ChosenTarget, chosenTargets } from "../cli/settings/targets.ts";
+import type { Api } from "../runtime/connect.ts";
+import { forDataUse } from "../runtime/data-dir.ts";
+import { huntSettings } from "../runtime/hunts/settings.ts";
+import { checkPlanned, goOn, resumedMemo, startPlanned } from "../runtime/hunts/start.ts";
+import { watchHunt } from "../runtime/hunts/watch.ts";
+import { huntFolder, type Memo, memoOf, withHuntApi } from "../runtime/memo.ts";
+import { resultOf, unfinished, writeGate } from "../runtime/results/gate.ts";
+import { writeResults } from "../runtime/results/results.ts";
+import { gateOf } from "../runtime/settings/gate.ts";
+import { OPTIONS } from "../runtime/settings/options/index.ts";
+import { type Resolved, resolveSettings } from "../runtime/settings/settings.ts";
+import { type ChosenTarget, chosenTargets } from "../runtime/settings/targets.ts";
 import type { HuntOptions, ResumeOptions } from "./options.ts";
 
 export interface HuntResult {
@@ -53,17 +56,8 @@ function withFunction(chosen: ChosenTarget | undefined, { target, model }: Resum
   return { ...chosen, definition: { ...chosen.definition, application: target, ...(model && { model }) } };
 }
 
-async function watch(api: Api, id: string, { onProgress, signal }: ResumeOptions): Promise<void> {
-  // It may have finished meanwhile.
-  const pause = (): Promise<unknown> => api.hunts.pauseHunt({ id }).catch(() => undefined);
-  if (signal?.aborted) await pause();
-  signal?.addEventListener("abort", pause);
-  try {
-    for await (const { hunt } of api.hunts.watchHunt({ id })) onProgress?.(hunt!);
-  } finally {
-    signal?.removeEventListener("abort", pause);
-  }
-}
+const watch = (api: Api, id: string, { onProgress, signal }: ResumeOptions): Promise<void> =>
+  watchHunt(api, id, { stop: signal, onProgress });
 
 async function collect(api: Api, id: string, settings: Resolved, memo: Memo): Promise<HuntResult> {
   const summary = (await api.hunts.getSummary({ huntId: id })).summary!;
@@ -96,7 +90,7 @@ export async function runHunt(options: HuntOptions): Promise<HuntResult> {
 
 /** Goes on with a hunt that was paused or interrupted. A target that is a function must be given again. */
 export async function resumeHunt(id: string, options: ResumeOptions = {}): Promise<HuntResult> {
-  const settings = await settingsOf(options);
+  const settings = forDataUse(await settingsOf(options), "reads");
   const earlier = resumedMemo(settings, id);
   const memo = { ...earlier, target: withFunction(earlier.target, options) };
   return withHuntApi(settings, memo, async (api) => {

@@ -4,7 +4,7 @@ import type { Authority } from "../../libs/proto/halluhunter/common/v1/record_pb
 import { defaultAuthority } from "./graph/authority.ts";
 import { type GraphContent, versionOf } from "./graph/content.ts";
 import { Graph } from "./graph/graph.ts";
-import type { Reading } from "./import/reading.ts";
+import type { Reading } from "./import/options.ts";
 import type { GraphEntry, GraphStore } from "./store/store.ts";
 import { type Slice, sliceOf } from "./topics/slice.ts";
 

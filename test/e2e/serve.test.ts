@@ -1,7 +1,7 @@
 // `halluhunter serve`: all six services in one process, behind the public API.
 import { join } from "node:path";
 import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
-import { PUBLIC_API } from "../../apps/cli/launch/api.ts";
+import { PUBLIC_API } from "../../apps/runtime/api.ts";
 import { sleep } from "../../libs/async.ts";
 import { HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { QuestionType } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
@@ -66,6 +66,13 @@ test("a request sent again, even at once, starts no second hunt", async () => {
   expect(await watch([...ids][0])).toMatchObject({ state: HuntState.FINISHED, judged: 40 });
   expect(provider.calls).toHaveLength(40);
   await expect(hunts.startHunt({ id: [...ids][0], settings })).rejects.toMatchObject({ code: "already_exists" });
+});
+
+test("a mistyped exclusion starts no hunt", async () => {
+  const questionSettings = { exclude: ["place of brith"] };
+  await expect(hunts.startHunt({ settings: { ...settings, questionSettings } })).rejects.toThrow(
+    /exclude names "place of brith".*Did you mean "place of birth"/,
+  );
 });
 
 test("pause stops the calls, resume goes on, and cancel is final", async () => {

@@ -3,7 +3,7 @@ import { disclosureText } from "../../../libs/graph-files.ts";
 import { Authority } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Graph, ImportGraphResponse } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import { counted, graphReference, number } from "../../console/format.ts";
-import { oneLine, table } from "./terminal.ts";
+import { oneLine, table } from "../../runtime/terminal.ts";
 
 export function graphJson({
   name,

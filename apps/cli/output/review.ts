@@ -5,7 +5,7 @@ import type { Question, Record } from "../../../libs/proto/halluhunter/common/v1
 import type { Review } from "../../../libs/proto/halluhunter/common/v1/review_pb.ts";
 import { appealText } from "../../console/appeal-wording.ts";
 import { expectedText, letteredOptions } from "../../console/format.ts";
-import { oneLine } from "./terminal.ts";
+import { oneLine } from "../../runtime/terminal.ts";
 
 const WIDTH = 300;
 

@@ -121,5 +121,7 @@ export async function* storedRows(tables: AuditTables, span: Span): AsyncGenerat
 }
 
 export async function purgeRecords(tables: AuditTables, huntId: string): Promise<void> {
-  await tables.query((db) => db.deleteFrom("audit_records").where("hunt_id", "=", huntId).execute());
+  for (const table of ["audit_disputes", "audit_records"] as const) {
+    await tables.query((db) => db.deleteFrom(table).where("hunt_id", "=", huntId).execute());
+  }
 }

@@ -2,7 +2,7 @@
 
 import { authorities } from "../../../libs/domain/words.ts";
 import type { Authority } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import type { Reading } from "../import/reading.ts";
+import type { Reading } from "../import/options.ts";
 import type { Literal } from "./content.ts";
 import type { Graph } from "./graph.ts";
 import { PLAIN } from "./qualifiers.ts";

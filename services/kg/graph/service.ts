@@ -20,7 +20,6 @@ import { type Upload, withUpload } from "../import/upload.ts";
 import type { Library } from "../library.ts";
 import type { Sources } from "../sources/fetch.ts";
 import type { GraphEntry, GraphStore } from "../store/store.ts";
-import { checkAuthority } from "./authority.ts";
 import { exportRecords } from "./export.ts";
 
 /** Each unknown name is compared with this many labels. */
@@ -46,22 +45,20 @@ export async function importUpload(library: Library, store: GraphStore, upload: 
 
 async function* importSource(
   library: Library,
+  store: GraphStore,
   sources: Sources,
   request: ImportSourceRequest,
   signal: AbortSignal | undefined,
 ): AsyncGenerator<MessageInitShape<typeof ImportSourceResponseSchema>> {
   const name = checkName("The graph's name", request.name);
-  const authority = checkAuthority(request.authority);
-  const { fetchGraph } = await import("../sources/fetch.ts");
+  const { fetchInto } = await import("../sources/import.ts");
   const left = new AbortController();
   const messages = new PassThrough({ objectMode: true });
   const watching = {
     signal: signal ? AbortSignal.any([signal, left.signal]) : left.signal,
     progress: (message: string): void => void messages.write(message),
   };
-  const work = fetchGraph(sources, request, watching, (intake) =>
-    storeIntake(library, name, "the source", Object.assign(intake, { authority })),
-  );
+  const work = fetchInto({ library, store, sources }, { ...request, name }, watching);
   const end = (): void => void messages.end();
   work.then(end, end);
   try {
@@ -77,7 +74,7 @@ export function graphRoute(library: Library, store: GraphStore, sources: Sources
     importGraph: (requests) =>
       withUpload(requests, (upload) => importUpload(library, store, upload)).then(importMessage),
 
-    importSource: (request, { signal }) => importSource(library, sources, request, signal),
+    importSource: (request, { signal }) => importSource(library, store, sources, request, signal),
 
     async *exportGraph(request) {
       let text = "";
