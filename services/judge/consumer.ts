@@ -5,7 +5,7 @@ import type { Bus } from "../../libs/bus/bus.ts";
 import { topics } from "../../libs/bus/topics.ts";
 import { chunks, groupBy } from "../../libs/collections.ts";
 import { checkRecord, recordKey } from "../../libs/domain/record.ts";
-import { messageOf } from "../../libs/errors.ts";
+import { hasCode, messageOf } from "../../libs/errors.ts";
 import type { Record } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Log } from "../../libs/telemetry/log.ts";
 import type { Judge, Progress } from "./judge.ts";
@@ -86,6 +86,8 @@ export class Consumer {
     };
     await Promise.all(Array.from({ length: CALLS_AT_ONCE }, work));
     for (const { record } of waiting) this.#waiting.delete(recordKey(record));
-    if (failure && !signal.aborted) this.#log.warn({ hunt: huntId }, `Replies wait for a model: ${messageOf(failure)}`);
+    // A spent budget or a bad key pauses the hunt, which gives the reason itself.
+    if (failure && !signal.aborted && !hasCode(failure, "failed_precondition"))
+      this.#log.warn({ hunt: huntId }, `Replies wait for a model: ${messageOf(failure)}`);
   }
 }

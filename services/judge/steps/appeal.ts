@@ -38,12 +38,13 @@ interface Prepared {
   controls: ControlQuestions;
 }
 
-function disputeOf(given: Case, { choice }: Verdict): Dispute {
+function disputeOf(given: Case, verdict: Verdict): Dispute {
   const { facts, ask, topic } = given.question;
   if (!isOpenEnded(given.question)) {
-    const answerId = kindOf(given.question).appeal!.chosen?.(given.question, choice) ?? "";
+    const answerId = kindOf(given.question).appeal!.chosen?.(given.question, verdict.choice) ?? "";
     return create(DisputeSchema, { facts, ask, topic, answerId });
   }
+  const choice = verdict.choice || comparisonOf(given).briefAnswer;
   const claim = (comparisonOf(given).stance.claim.trim() || given.text).slice(0, MAX_LOOK_UP_CHARS).toWellFormed();
   const whole = claim.slice(0, MAX_ANSWER_CHARS).toWellFormed().replace(/\.$/, "");
   // The brief answer drops words that the question has too, as in "53" for "Route 53", and all punctuation.
