@@ -8,6 +8,7 @@ export const STATUS = {
   permission_denied: { grpc: 7, http: 403 },
   resource_exhausted: { grpc: 8, http: 413 },
   failed_precondition: { grpc: 9, http: 400 },
+  aborted: { grpc: 10, http: 409 },
   unimplemented: { grpc: 12, http: 501 },
   internal: { grpc: 13, http: 500 },
   unavailable: { grpc: 14, http: 503 },

@@ -5,7 +5,7 @@ import type { Bus } from "../../libs/bus/bus.ts";
 import { topics } from "../../libs/bus/topics.ts";
 import { chunks, groupBy } from "../../libs/collections.ts";
 import { checkRecord, recordKey } from "../../libs/domain/record.ts";
-import { hasCode, messageOf } from "../../libs/errors.ts";
+import { hasCode, messageOf, unavailable } from "../../libs/errors.ts";
 import type { Record } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Log } from "../../libs/telemetry/log.ts";
 import type { Judge, Progress } from "./judge.ts";
@@ -16,6 +16,13 @@ const MAX_WAITING = 20_000;
 const CASES_PER_CALL = 16;
 /** For each batch of replies. The gateway holds a target to its own concurrency. */
 const CALLS_AT_ONCE = 8;
+/** A resumed hunt's replies can get here before the gateway knows that it runs again. So they wait this long for that. */
+const RESUME_MS = 10_000;
+
+interface Waiting {
+  record: Record;
+  progress: Progress;
+}
 
 /**
  * Replies that need a model call wait here and not on the bus, so that a slow model holds up no other hunt. One that
@@ -25,7 +32,8 @@ export class Consumer {
   readonly #bus: Bus;
   readonly #judge: Judge;
   readonly #log: Log;
-  readonly #waiting = new Set<string>();
+  /** When each reply last came, by its key. */
+  readonly #waiting = new Map<string, number>();
   readonly #stopping = new AbortController();
 
   constructor(bus: Bus, judge: Judge, log: Log) {
@@ -56,38 +64,43 @@ export class Consumer {
   }
 
   #admit(record: Record): boolean {
-    const fresh = !this.#waiting.has(recordKey(record)) && this.#waiting.size < MAX_WAITING;
-    if (fresh) this.#waiting.add(recordKey(record));
+    const known = this.#waiting.has(recordKey(record));
+    const fresh = !known && this.#waiting.size < MAX_WAITING;
+    if (known || fresh) this.#waiting.set(recordKey(record), Date.now());
     return fresh;
   }
 
-  async #finish(waiting: { record: Record; progress: Progress }[]): Promise<void> {
-    const { signal } = this.#stopping;
-    const { huntId } = waiting[0]!.record;
+  /** After a failure the rest are let go too. They come again when the hunt is resumed, or has stalled. */
+  async #finish(waiting: Waiting[]): Promise<void> {
     const queue = [...chunks(waiting, CASES_PER_CALL)].values();
     let failure: unknown;
     const work = async (): Promise<void> => {
       for (const some of queue) {
-        await outlast(async () => {
-          const verdicts = await this.#judge.finish(
-            some.map(({ progress }) => progress),
-            huntId,
-            { signal },
-          );
-          await this.#bus.publish(
-            topics.verdicts,
-            some.map(({ record }, i) => ({ ...record, verdict: verdicts[i]! })),
-          );
-        }, signal).catch((error: unknown) => {
+        try {
+          if (!failure) await outlast(() => this.#settle(some), this.#stopping.signal);
+        } catch (error) {
           failure ??= error;
-        });
-        if (failure) return;
+        }
+        for (const { record } of some) this.#waiting.delete(recordKey(record));
       }
     };
     await Promise.all(Array.from({ length: CALLS_AT_ONCE }, work));
-    for (const { record } of waiting) this.#waiting.delete(recordKey(record));
     // A spent budget or a bad key pauses the hunt, which gives the reason itself.
-    if (failure && !signal.aborted && !hasCode(failure, "failed_precondition"))
-      this.#log.warn({ hunt: huntId }, `Replies wait for a model: ${messageOf(failure)}`);
+    if (!failure || this.#stopping.signal.aborted || hasCode(failure, "failed_precondition", "aborted")) return;
+    this.#log.warn({ hunt: waiting[0]!.record.huntId }, `Replies wait for a model: ${messageOf(failure)}`);
+  }
+
+  async #settle(some: Waiting[]): Promise<void> {
+    const progress = some.map((each) => each.progress);
+    const verdicts = await this.#judge
+      .finish(progress, some[0]!.record.huntId, { signal: this.#stopping.signal })
+      .catch((error: unknown) => {
+        const recent = some.some(({ record }) => Date.now() - this.#waiting.get(recordKey(record))! < RESUME_MS);
+        throw hasCode(error, "aborted") && recent ? unavailable("The hunt", error) : error;
+      });
+    await this.#bus.publish(
+      topics.verdicts,
+      some.map(({ record }, i) => ({ ...record, verdict: verdicts[i]! })),
+    );
   }
 }

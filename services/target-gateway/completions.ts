@@ -98,13 +98,12 @@ export class Completions {
     const wanted = new Map(keys.flatMap((key, i) => (replies.has(key) ? [] : [[key, questions[i]!] as const])));
     // The judge's backlog must not go on calling while the hunt's owner has yet to pause it.
     if (wanted.size > 0 && !rules.planning && billing?.hunt.running && isBlocked(billing.hunt)) {
-      throw new Fault("failed_precondition", billing.hunt.blocked_reason);
+      throw new Fault(rules.appeal ? "aborted" : "failed_precondition", billing.hunt.blocked_reason);
     }
 
     const stop =
       wanted.size > 0 ? await this.#askAll(target, wanted, replies, billing).catch(outcomeOfError) : undefined;
-    if (stop?.kind === "released" && billing?.stopped)
-      throw new Fault("failed_precondition", "The hunt is not running.");
+    if (stop?.kind === "released" && billing?.stopped) throw new Fault("aborted", "The hunt is not running.");
     if (stop?.kind === "released")
       throw new Fault("unavailable", "The gateway is shutting down, or its store is down.");
     if (stop?.kind === "blocked") {

@@ -152,7 +152,7 @@ test("review starts with what several targets dispute, then other disputes, then
     }
     for (const size of [1, 2, 3, 4, 50]) expect(await queue(size)).toBe("4:2 2:1 5:1 0:0 1:0 3:0");
     expect(await queue(2, { round: 0, slot: 5 })).toBe("5:1 0:0 1:0 3:0");
-    expect((await api.trails.verifyTrail({ huntId })).damage).toBe("");
+    expect((await all(api.trails.verifyTrail({ huntId }))).at(-1).damage).toBe("");
     await api.deletions.deleteHunt({ id: other.id });
     await expect.poll(() => queue(50), { timeout: 10_000 }).toBe("2:1 4:1 5:1 0:0 1:0 3:0");
   });

@@ -64,7 +64,7 @@ async function start(id, graph, settings = {}, concurrency = undefined) {
     rounds: 1,
     questions: 18,
     strategy: "random",
-    judge: { method: "levenshtein" },
+    judge: { method: "levenshtein", noAppeal: true },
   };
   await api.hunts.startHunt({ id, concurrency, settings: { ...usual, ...settings } });
 }

@@ -56,6 +56,7 @@ export async function run(): Promise<void> {
       types: [QuestionType.YES_NO, QuestionType.MC],
       rounds: 1,
       questions,
+      judge: { noAppeal: true },
     };
     const started = performance.now();
     let { hunt } = await cluster.api.hunts.startHunt({ settings, concurrency: 1000 });

@@ -51,7 +51,12 @@ function show(title: string, hunts: Hunts): void {
 /** Hunts through every service, with the real judge. One more asks every fair question, to learn its verdict. */
 function huntRecorded({ folder, module }: Recorded): Promise<{ hunts: Hunts; all: Record[] }> {
   return withTargets({ replay: { kind: "module", path: module, concurrency: 64 } }, async (api) => {
-    const settings = { ...SIZE, graph: (await findGraph(api, folder)).name, target: "replay" };
+    const settings = {
+      ...SIZE,
+      graph: (await findGraph(api, folder)).name,
+      target: "replay",
+      judge: { noAppeal: true },
+    };
     const hunts: Hunts = new Map();
     for (const strategy of STRATEGIES) {
       hunts.set(strategy, await eachSeed(async (seed) => (await runHunt(api, { ...settings, strategy, seed })).rounds));

@@ -24,8 +24,28 @@ import { violations } from "./checker.ts";
 const CONCURRENCY = 6;
 const MAX_CALLS = 8;
 const LEASE_SECONDS = 6;
-const SETTINGS = { graph: "world", target: "fake", topics: ["people", "places"], rounds: 3, questions: 24, seed: 5 };
-const FLAGS = ["--topic", "people", "--topic", "places", "--rounds", "3", "--questions", "24", "--seed", "5"];
+const SETTINGS = {
+  graph: "world",
+  target: "fake",
+  topics: ["people", "places"],
+  rounds: 3,
+  questions: 24,
+  seed: 5,
+  judge: { noAppeal: true },
+};
+const FLAGS = [
+  "--no-appeal",
+  "--topic",
+  "people",
+  "--topic",
+  "places",
+  "--rounds",
+  "3",
+  "--questions",
+  "24",
+  "--seed",
+  "5",
+];
 const run = promisify(execFile);
 
 describe.skipIf(mustSkip("the cluster tests", whyNoServers()))("a cluster", () => {
@@ -114,12 +134,21 @@ describe.skipIf(mustSkip("the cluster tests", whyNoServers()))("a cluster", () =
     }
   }
 
+  // It knows every control, gets every question wrong, and holds to about half of its answers.
+  const firm = join(folder, "firm.mjs");
+  writeFileSync(
+    firm,
+    `export default ({ question: { purpose, expected, id } }) =>
+      purpose === "control" || (purpose && id < "8") ? expected : { Yes: "No", No: "Yes", A: "B" }[expected] ?? "A";`,
+  );
+
   beforeAll(async () => {
     await Promise.all([provider.start(), slow.start()]);
     servers = await Servers.prepare();
     const targets = {
       fake: { "base-url": provider.url, model: "fake" },
       slow: { "base-url": slow.url, model: "slow" },
+      firm: { "target-module": firm },
     };
     const config = { targets, "lease-seconds": LEASE_SECONDS, "gateway-concurrency": MAX_CALLS };
     cluster = await Cluster.prepare(servers, { replicas: () => 2, partitions: 2, config });
@@ -153,6 +182,42 @@ describe.skipIf(mustSkip("the cluster tests", whyNoServers()))("a cluster", () =
 
   test("services start before their servers, alive but not ready", () => {
     expect(unready).toEqual(Array(10).fill(503));
+  });
+
+  test("appeals give the records, calls and review queue of one process", async () => {
+    const seen = [];
+    for (const [where, target] of [
+      [[], ["--target-module", firm]],
+      [
+        ["--server", cluster.address],
+        ["--target", "firm"],
+      ],
+    ]) {
+      const run = (...args) => halluhunter(folder, [...args, ...where]);
+      await run("graph", "import", world, "--name", "doubted", "--authority", "public");
+      const size = ["--types", "yes-no,mc", "--rounds", "1", "--questions", "24", "--seed", "5"];
+      const { code, stderr } = await run(
+        "hunt",
+        "--graph",
+        "doubted",
+        ...target,
+        ...size,
+        "--id",
+        "appealed",
+        "--out",
+        "appealed",
+      );
+      expect(code, stderr).toBe(0);
+      const { appeals, usage } = readSummary(join(folder, "appealed"));
+      const queue = parseLines((await run("review", "list", "appealed", "--json")).stdout);
+      seen.push({
+        appeals,
+        calls: usage.calls,
+        queue: queue.map(({ slot, verdict, appeal }) => [slot, verdict, appeal.stance]),
+      });
+    }
+    expect(seen[1]).toEqual(seen[0]);
+    expect([seen[0].queue[0][1], seen[0].queue.at(-1)[1]]).toEqual(["disputed", "incorrect"]);
   });
 
   test.each(["gRPC", "HTTP"])("a hunt over %s gives the records and figures of one process", async (out) => {

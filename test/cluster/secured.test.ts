@@ -90,7 +90,19 @@ describe.skipIf(mustSkip("the secured cluster", missing ? `It needs ${missing}.`
       await succeed("suite", "create", "core", "--graph", "world", "--types", "yes-no", "--count", "40");
       await succeed("hunt", "--suite", "core", "--target", "oracle", "--id", "good");
       await succeed("baseline", "approve", "main", "good");
-      const gated = ["--suite", "core", "--target", "yes", "--baseline", "main", "--id", "bad", "--out", "bad"];
+      const gated = [
+        "--suite",
+        "core",
+        "--target",
+        "yes",
+        "--baseline",
+        "main",
+        "--id",
+        "bad",
+        "--out",
+        "bad",
+        "--no-appeal",
+      ];
       expect(await run("hunt", ...gated, "--budget-calls", "10")).toMatchObject({
         code: 3,
         stderr: expect.stringMatching(/budget/i),

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { Authority } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { GraphBuilder } from "../../services/kg/graph/builder.ts";
 import { versionOf } from "../../services/kg/graph/content.ts";
 import { Graph } from "../../services/kg/graph/graph.ts";
@@ -57,6 +58,16 @@ export function graphStoreContract(open: () => GraphStore): void {
     expect((await store.readings()).get("read")).toEqual(reading);
     await store.remove("read", two.version);
     expect((await store.readings("read")).size).toBe(0);
+  });
+
+  test("an authority belongs to one version under one name, and saving again keeps it", async () => {
+    const [store, { version, content }] = [open(), sampleGraph("authority")];
+    const chosen = { authority: Authority.PUBLIC, authorityChosen: true };
+    for (const name of ["chosen", "unset"]) await store.save(name, version, content);
+    await store.setAuthority("chosen", version, chosen);
+    await store.save("chosen", version, content);
+    expect(await open().find("chosen")).toMatchObject(chosen);
+    expect(await store.find("unset")).toMatchObject({ authority: Authority.UNSPECIFIED, authorityChosen: false });
   });
 
   test("a name follows its last import, and keeps its earlier versions", async () => {

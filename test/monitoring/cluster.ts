@@ -68,7 +68,17 @@ export function watchingTests({ provider, collector }: Watching, running: () => 
     const value = async (expr) => (await prometheus.query(expr))[0]?.value;
 
     async function hunt(id: string, exitCode: number) {
-      const size = ["--rounds", "1", "--questions", `${QUESTIONS}`, "--seed", "1", "--min-accuracy", "0.1"];
+      const size = [
+        "--rounds",
+        "1",
+        "--questions",
+        `${QUESTIONS}`,
+        "--seed",
+        "1",
+        "--min-accuracy",
+        "0.1",
+        "--no-appeal",
+      ];
       const { code, stderr } = await release.run(
         "hunt",
         "--graph",

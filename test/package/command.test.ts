@@ -31,7 +31,14 @@ test("--help loads next to nothing", async () => {
 test("a hunt asks, judges, reports and exports, and loads no server's package", async () => {
   provider.respond = () => ({ content: "No" });
   const size = ["--rounds=2", "--questions=12", "--judge=levenshtein", "--seed=1", "--id=first", "--out=out"];
-  const { stdout, loaded } = await run("hunt", "--graph", writeWorld(folder), ...provider.flags, ...size);
+  const { stdout, loaded } = await run(
+    "hunt",
+    "--graph",
+    writeWorld(folder),
+    ...provider.flags,
+    ...size,
+    "--no-appeal",
+  );
   const records = readRecords(join(folder, "out"));
   expect(provider.calls.map(({ prompt }) => prompt).sort()).toEqual(records.map(({ prompt }) => prompt).sort());
   expect([records.length, new Set(records.map(({ type }) => type)).size]).toEqual([24, 3]);

@@ -57,9 +57,9 @@ export function importText(result: ImportGraphResponse): string {
     `${created ? "Stored" : "This content was stored before. It is"} ${graphReference(graph!)}, with ${counted(facts, "fact")}, `,
     `${counted(entities, "entity", "entities")} and ${counted(relations, "relation")}.\n`,
     topics.length > 0 ? `${oneLine(`Topics: ${topics.map(({ name }) => name).join("; ")}`, 500)}\n` : "",
-    `${AUTHORITY_NOTES[graph!.authority]}\n`,
     countsText("Read", read),
     countsText("Skipped", skipped),
+    `${AUTHORITY_NOTES[graph!.authority]}\n`,
     ...disclosureText(result).map((line) => `${oneLine(line, 100_000)}\n`),
     ...notes.map((note) => `${oneLine(note, 1000)}\n`),
   ].join("");

@@ -775,6 +775,7 @@ export const LedgerService: GenService<{
   /**
    * Asks a model for a service's own ends. Each reply is stored, and is not bought again within its job.
    * An outage, a bad key or a spent budget is FAILED_PRECONDITION with the reason, and pauses a running hunt.
+   * An appeal's call is ABORTED while its hunt is not running.
    *
    * @generated from rpc halluhunter.target_gateway.v1.LedgerService.Complete
    */
