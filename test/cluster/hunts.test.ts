@@ -1,6 +1,6 @@
 // Hunts on two replicas of each of the six services, with real Kafka, Neo4j and PostgreSQL, under faults.
 import { execFile } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
