@@ -5,12 +5,12 @@ import { invalid } from "../../libs/errors.ts";
 import { builtFile } from "../../libs/paths.ts";
 import { serveGrpc } from "../../libs/rpc/grpc-server.ts";
 import { type HttpServing, serveHttp } from "../../libs/rpc/http-server.ts";
-import { observedDoor, observedRoute } from "../../libs/rpc/observed.ts";
+import { observedAdmit, observedRoute } from "../../libs/rpc/observed.ts";
 import { isLoopback } from "../../libs/rpc/origin.ts";
 import type { Listener } from "../../libs/rpc/serving.ts";
 import { publicRoutes } from "./api.ts";
+import { authorizer } from "./auth.ts";
 import { peerListenerTls } from "./cluster.ts";
-import { frontDoor } from "./door.ts";
 import { ANYONE, grantOf } from "./grants.ts";
 import { accessSettings } from "./settings/access.ts";
 import type { Resolved } from "./settings/settings.ts";
@@ -39,7 +39,7 @@ async function refuseToExpose(settings: Resolved, host: string, mend: string): P
 }
 
 /** Routes every public method and no other, and serves the console. */
-export async function listenAsFrontDoor(settings: Resolved, { transport }: System, basics: Basics): Promise<Listeners> {
+export async function listenPublicly(settings: Resolved, { transport }: System, basics: Basics): Promise<Listeners> {
   const authenticates = accessSettings(settings) !== undefined;
   if (!authenticates) await refuseToExpose(settings, basics.host, "Turn on --auth, or set oidc in the config.");
   const { "tls-cert": cert, "tls-key": key, "caller-requests-per-second": rateLimit } = settings;
@@ -47,7 +47,7 @@ export async function listenAsFrontDoor(settings: Resolved, { transport }: Syste
     ...basics,
     routes: publicRoutes(transport).map(observedRoute),
     tls: cert || key ? { cert, key } : undefined,
-    admit: observedDoor(frontDoor(transport, { authenticates, rateLimit })),
+    admit: observedAdmit(authorizer(transport, { authenticates, rateLimit })),
   };
   const ports = portsOf(settings);
   return {
@@ -62,7 +62,7 @@ export async function listenAsFrontDoor(settings: Resolved, { transport }: Syste
   };
 }
 
-/** An inner service knows its callers by their certificates alone. */
+/** An internal service authenticates its callers only by their certificates. */
 export async function listenAsPeer(settings: Resolved, system: System, basics: Basics): Promise<Listeners> {
   const routes = system.routes.map(observedRoute);
   const tls = peerListenerTls(settings.cluster ?? {});
@@ -70,7 +70,7 @@ export async function listenAsPeer(settings: Resolved, system: System, basics: B
   const ports = portsOf(settings);
   return {
     grpc: await serveGrpc({ ...basics, routes, tls, port: ports.grpc }),
-    // Probes bring no certificate. So under TLS they keep plain HTTP, where no method is served.
+    // Probes have no client certificate, so under TLS they use a plain HTTP port that serves no methods.
     http: await serveHttp({ ...basics, routes: tls ? [] : routes, port: ports.http }),
   };
 }

@@ -48,7 +48,7 @@ export const isGraded = (kind: VerdictKind): boolean => steers(kind) || kind ===
 export const isAgainstGraph = (kind: VerdictKind): boolean =>
   kind === VerdictKind.INCORRECT || kind === VerdictKind.DISPUTED;
 
-/** The digest by which the evaluator and audit agree that they hold the same round. */
+/** A hash of a round's records. The evaluator and the audit service compare it to check that their copies match. */
 export class RoundDigest {
   readonly #hash: Hash = createHash("sha256");
 

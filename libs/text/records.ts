@@ -2,7 +2,7 @@
 import { visit } from "jsonc-parser";
 import { type Fault, invalid } from "../errors.ts";
 import { isObject, MAX_DEPTH, parseJson } from "./json.ts";
-import { readLines, type Source } from "./source.ts";
+import { readLines, type TextFile } from "./source.ts";
 
 /** Wikidata's largest entities take a few million characters. */
 const MAX_RECORD_CHARS = 2 ** 24;
@@ -16,10 +16,10 @@ export interface JsonRecord {
 }
 
 export interface RecordOptions {
-  /** Ends the message about a line that is not JSON. */
+  /** Advice for the error message about a line that is not JSON. */
   mend: string;
   maxChars?: number;
-  /** Takes the fault of a line that is not JSON, so that reading goes on. */
+  /** If set, receives the error for each line that is not JSON, and reading continues. */
   onBad?: ((fault: Fault) => void) | undefined;
 }
 
@@ -56,7 +56,7 @@ function documentRecords(
   return [parseJson(text, name, mend)].flat().map((value, i) => ({ ...(places[i] ?? places[0]!), value }));
 }
 
-export async function* readRecords(source: Source, options: RecordOptions): AsyncGenerator<JsonRecord[]> {
+export async function* readRecords(source: TextFile, options: RecordOptions): AsyncGenerator<JsonRecord[]> {
   const {
     mend,
     maxChars = MAX_RECORD_CHARS,

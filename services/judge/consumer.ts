@@ -1,6 +1,6 @@
 // Judges the replies on the bus.
 import { setMaxListeners } from "node:events";
-import { outlast } from "../../libs/async.ts";
+import { retryOnOutage } from "../../libs/async.ts";
 import type { Bus } from "../../libs/bus/bus.ts";
 import { topics } from "../../libs/bus/topics.ts";
 import { chunks, groupBy } from "../../libs/collections.ts";
@@ -77,7 +77,7 @@ export class Consumer {
     const work = async (): Promise<void> => {
       for (const some of queue) {
         try {
-          if (!failure) await outlast(() => this.#settle(some), this.#stopping.signal);
+          if (!failure) await retryOnOutage(() => this.#settle(some), this.#stopping.signal);
         } catch (error) {
           failure ??= error;
         }

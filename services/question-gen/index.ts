@@ -4,7 +4,8 @@ import { invalid } from "../../libs/errors.ts";
 import type { Skip } from "../../libs/fairness/facts.ts";
 import { expectedChoices, findKind, KINDS } from "../../libs/kinds/index.ts";
 import type { Make } from "../../libs/kinds/kind.ts";
-import { makeQuestion, type Order, TEMPLATES_VERSION } from "../../libs/kinds/make.ts";
+import type { QuestionSpec } from "../../libs/kinds/make.ts";
+import { makeQuestion, TEMPLATES_VERSION } from "../../libs/kinds/make.ts";
 import { Ask, type Question } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Chain, ChainService } from "../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
 import {
@@ -31,7 +32,7 @@ function readOrder(
   { facts, type, ask, expected, topicName, refutable }: OrderMessage,
   seed: string,
   makers: Make[],
-): Order {
+): QuestionSpec {
   const kind = findKind(type);
   if (!kind) throw invalid(`Each order needs a type: ${KINDS.map(({ name }) => name).join(", ")}.`);
   const choices = expectedChoices(type);

@@ -1,7 +1,7 @@
 // Claims pending questions, asks them, and stores the replies. No call ever holds up the bus.
 
 import { setMaxListeners } from "node:events";
-import { Bell, breathe, sleep } from "../../libs/async.ts";
+import { sleep, Wakeup, yieldToEventLoop } from "../../libs/async.ts";
 import { getOrAdd, groupBy, sum } from "../../libs/collections.ts";
 import { positionOf } from "../../libs/domain/record.ts";
 import { isOutage, messageOf } from "../../libs/errors.ts";
@@ -27,7 +27,7 @@ interface Lane extends Omit<RunningHunt, "waiting"> {
   account: Account;
   asker?: Asker;
   warnedOfBlock?: boolean;
-  /** Positions that are claimed and not yet settled in the ledger. */
+  /** Positions that this gateway has claimed, and whose results are not stored yet. */
   held: Set<number>;
   finished: Settled[];
   stopping: AbortController;
@@ -47,7 +47,7 @@ export interface DispatcherDependencies {
 const laneKey = ({ huntId, run }: RunningHunt): string => `${huntId}/${run}`;
 
 export class Dispatcher {
-  readonly bell = new Bell();
+  readonly wakeup = new Wakeup();
   readonly #deps: DispatcherDependencies;
   readonly #lanes = new Map<string, Lane>();
   #renewedAt = 0;
@@ -77,17 +77,17 @@ export class Dispatcher {
         await sleep(IDLE_POLL_MS);
       }
       if (this.#draining && this.#lanes.size === 0) return;
-      await this.bell.wait(this.#lanes.size > 0 ? BUSY_POLL_MS : IDLE_POLL_MS);
+      await this.wakeup.wait(this.#lanes.size > 0 ? BUSY_POLL_MS : IDLE_POLL_MS);
       // Replies that arrive in the same turn are stored together.
-      await breathe();
+      await yieldToEventLoop();
     }
   }
 
   drain(): void {
     this.#draining = true;
-    // Here, because a store that is down keeps the loop from getting that far.
+    // Aborted here, because the main loop cannot do it while the store is down.
     for (const lane of this.#lanes.values()) lane.stopping.abort();
-    this.bell.ring();
+    this.wakeup.notify();
   }
 
   async #renew(): Promise<void> {
@@ -101,7 +101,7 @@ export class Dispatcher {
     for (const lane of this.#lanes.values()) {
       const batch = [...lane.finished];
       if (batch.length === 0) continue;
-      // Room that other hunts of the target may want goes through #claim, which shares it out.
+      // If other hunts use the same target, leave free capacity to #claim, which shares it fairly.
       const shared = [...this.#lanes.values()].some((other) => other !== lane && other.target === lane.target);
       const stopping = this.#draining || lane.stopping.signal.aborted;
       const refill = shared || stopping ? 0 : batch.length;
@@ -135,7 +135,7 @@ export class Dispatcher {
         const records = await ledger.claim(lane.huntId, Math.ceil(room / (lanes.length - turn)));
         room -= records.length;
         for (const record of records) this.#start(lane, record);
-        if (records.length > 0 && room > 0 && lanes.length > 1) this.bell.ring();
+        if (records.length > 0 && room > 0 && lanes.length > 1) this.wakeup.notify();
       }
     }
   }
@@ -154,14 +154,14 @@ export class Dispatcher {
   }
 
   #start(lane: Lane, record: Record): void {
-    // A lease that ran out while the store was down comes back to the gateway that still holds the call.
+    // If a lease expired during a store outage, this gateway can reclaim a question that it is still asking.
     if (lane.held.has(positionOf(record))) return;
     lane.held.add(positionOf(record));
     lane.servedAt = performance.now();
     void forQuestion(record, () => this.#ask(lane, record)).then((settled) => {
       this.#warn(lane, settled);
       lane.finished.push(settled);
-      this.bell.ring();
+      this.wakeup.notify();
     });
   }
 

@@ -123,7 +123,7 @@ test("a sound rewrite is asked and its original kept; one that drops a name is d
     "--out",
     "edited",
   ];
-  expect(await run("hunt", "--graph", world, ...provider.flags, ...flags)).toMatchObject({
+  expect(await run("hunt", "--graph", world, ...provider.flags, ...flags, "--no-appeal")).toMatchObject({
     code: 3,
     stderr: expect.stringContaining('"editor" failed'),
   });

@@ -42,7 +42,6 @@ const AUTHORITY_NOTES: Partial<Record<Authority, string>> = {
   [Authority.PUBLIC]: "Its authority is public: a target may dispute its facts. Change that with --authority own.",
 };
 
-/** The largest count first. */
 function countsText(title: string, counts: Record<string, number>): string {
   const rows = Object.entries(counts).sort(([a, x], [b, y]) => y - x || a.localeCompare(b, "en"));
   return rows.length > 0

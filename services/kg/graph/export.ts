@@ -2,7 +2,7 @@
 
 import { authorities } from "../../../libs/domain/words.ts";
 import type { Authority } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import type { Reading } from "../import/options.ts";
+import type { ImportRecord } from "../import/options.ts";
 import type { Literal } from "./content.ts";
 import type { Graph } from "./graph.ts";
 import { PLAIN } from "./qualifiers.ts";
@@ -22,7 +22,7 @@ function literalRecord({ kind, value, precision, unit, lower, upper }: Literal):
   };
 }
 
-export function* exportRecords(graph: Graph, reading?: Reading, authority?: Authority): Generator<object> {
+export function* exportRecords(graph: Graph, reading?: ImportRecord, authority?: Authority): Generator<object> {
   const { nodes, relations, types, topics, subjects, predicates, objects } = graph.content;
   const matters = reading && (reading.mapping !== undefined || reading.leftOut.length > 0);
   yield {

@@ -9,7 +9,7 @@ import { EXPORT_FORMAT, EXPORT_MARK } from "../graph/export.ts";
 import { tidy } from "../graph/labels.ts";
 import { dateLiteral, quantityLiteral, textLiteral } from "../graph/literal.ts";
 import { KNOWN, RANKS } from "../graph/qualifiers.ts";
-import { BadValue, type Intake } from "./intake.ts";
+import { BadValue, type ImportJob } from "./job.ts";
 import { readingSchema } from "./options.ts";
 import { periodDate } from "./tables/qualifier-columns.ts";
 
@@ -53,7 +53,7 @@ function literalOf({ kind, value, precision, unit, lower, upper }: z.output<type
 
 const header = z.object({ reading: readingSchema.prefault({}), authority: z.enum(["own", "public"]).optional() });
 
-function add(object: JsonObject, { builder }: Intake): void {
+function add(object: JsonObject, { builder }: ImportJob): void {
   if ("subject" in object) {
     const { subject, relation, object: value, rank, known, periods: written } = check(fact, object);
     const periods = written.map(({ start, end, time }) => ({
@@ -79,7 +79,7 @@ function add(object: JsonObject, { builder }: Intake): void {
 
 export async function readExport(
   name: string,
-  intake: Intake,
+  job: ImportJob,
   each: (read: (object: JsonObject, line: number) => void) => Promise<void>,
 ): Promise<void> {
   let ended = false;
@@ -90,13 +90,13 @@ export async function readExport(
       if (object[EXPORT_MARK] !== EXPORT_FORMAT)
         throw invalid(`${name}, line ${line}: a newer HalluHunter wrote this export. Upgrade.`);
       const { reading, authority = "" } = check(header, object);
-      intake.screen.exported = reading;
-      intake.authority = authorities.parse(authority);
+      job.screen.exported = reading;
+      job.authority = authorities.parse(authority);
     } else if (object.end === true) ended = true;
     else {
-      add(object, intake);
-      intake.count("exported records");
+      add(object, job);
+      job.count("exported records");
     }
   });
-  if (!ended) intake.bad(`${name}, line ${last}: the export is cut off, since it lacks {"end":true}. Export it again.`);
+  if (!ended) job.bad(`${name}, line ${last}: the export is cut off, since it lacks {"end":true}. Export it again.`);
 }

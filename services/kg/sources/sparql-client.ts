@@ -19,8 +19,8 @@ const SMALLEST_BATCH = 8;
 const ASKING_FOR_LESS = "A query timed out or was cut short. Asking for less.";
 const GO_ON = "What was fetched is kept for a day: run the same command to go on.";
 
-/** The query was too much for the endpoint. A smaller one may do. */
-export class TooMuch extends Fault {
+/** The query was too large or slow for the endpoint. A smaller one may succeed. */
+export class QueryTooLarge extends Fault {
   constructor(name: string) {
     super("deadline_exceeded", `The source ${quote(name)} keeps timing out or cutting its results short. ${GO_ON}`);
   }
@@ -69,7 +69,7 @@ export class SparqlClient {
   readonly #fetching: Fetching;
   readonly #checkpoint: Checkpoint;
   readonly #headers: Record<string, string>;
-  /** For each kind of query that was too much, how many items it is now asked with. */
+  /** For each kind of query that overloaded the endpoint, its reduced batch size. */
   readonly #largest = new WeakMap<object, number>();
 
   constructor(fetching: Fetching, checkpoint: Checkpoint) {
@@ -93,8 +93,8 @@ export class SparqlClient {
   }
 
   /**
-   * The rows for all `items`. When that is too much, each half is asked for in turn.
-   * `count` makes a query for the number of rows, for endpoints that cap their results without saying so.
+   * The rows for all `items`. If the query overloads the endpoint, each half is requested separately. `count` makes a
+   * query for the number of rows, for endpoints that cap their results silently.
    */
   selectFor<T>(items: T[], query: (some: T[]) => string, count?: (some: T[]) => string): Promise<Row[]> {
     const inHalves = async (some: T[]): Promise<Row[]> => {
@@ -109,10 +109,10 @@ export class SparqlClient {
       try {
         const rows = await this.#send(query(some));
         const expected = count ? Number((await this.#send(count(some)))[0]?.n?.value) : 0;
-        if (rows.length < expected) throw new TooMuch(this.#fetching.name);
+        if (rows.length < expected) throw new QueryTooLarge(this.#fetching.name);
         return rows;
       } catch (error) {
-        if (!(error instanceof TooMuch) || !again) throw error;
+        if (!(error instanceof QueryTooLarge) || !again) throw error;
         if (some.length === 1) return ask(some, false);
         this.#fetching.progress(ASKING_FOR_LESS);
         this.#largest.set(query, Math.max(Math.ceil(some.length / 2), SMALLEST_BATCH));
@@ -122,14 +122,14 @@ export class SparqlClient {
     return this.#checkpoint.page(query(items), () => ask(items));
   }
 
-  /** One page of up to `size` rows. A page that is too much is asked for again, smaller. */
+  /** One page of up to `size` rows. If it overloads the endpoint, a smaller page is requested. */
   selectPage(size: number, query: (limit: number) => string): Promise<{ rows: Row[]; limit: number }> {
     return this.#checkpoint.page(query(size), async () => {
       for (let limit = size, tries = 1; ; limit = Math.ceil(limit / 4), tries++) {
         try {
           return { rows: await this.#send(query(limit)), limit };
         } catch (error) {
-          if (!(error instanceof TooMuch) || tries === 3) throw error;
+          if (!(error instanceof QueryTooLarge) || tries === 3) throw error;
           this.#fetching.progress(ASKING_FOR_LESS);
         }
       }
@@ -168,7 +168,7 @@ export class SparqlClient {
       });
     } catch (error) {
       signal.throwIfAborted();
-      if (deadline.aborted) throw new TooMuch(name);
+      if (deadline.aborted) throw new QueryTooLarge(name);
       return { cause: `cannot be reached (${rootCause(error)})` };
     }
     const { status, headers } = response;
@@ -188,12 +188,12 @@ export class SparqlClient {
       // Virtuoso marks a result that its time limit cut short with 206, or with this header.
       const rows = status === 200 && !headers.has("x-sql-state") ? parseRows(body) : undefined;
       if (rows) return rows;
-      throw new TooMuch(name);
+      throw new QueryTooLarge(name);
     }
     if (status >= 500 && retryAfter(response) !== undefined)
       return { cause: `answered ${status}`, seconds: retryAfter(response) };
     if ([408, 413, 414, 504].includes(status) || (status >= 500 && /time(d )?out/i.test(body ?? "")))
-      throw new TooMuch(name);
+      throw new QueryTooLarge(name);
     if (status >= 500) return { cause: `answered ${status}` };
     // The body is not repeated: a server may echo the request's credentials.
     throw refuse("Check that its url is that of a SPARQL 1.1 query endpoint, with no redirect.");

@@ -7,19 +7,19 @@ export type Json = string | number | boolean | null | Json[] | { [key: string]: 
 
 export type TokensField = "max_tokens" | "max_completion_tokens";
 
-/** What any kind of target may set. */
-export interface Terms {
+/** The settings that every kind of target has. */
+export interface CommonSettings {
   /** The team that its alerts are routed to. */
   owner?: string | undefined;
-  /** Calls in flight for a hunt that does not say. */
+  /** The default number of calls in flight for a hunt. */
   concurrency?: number | undefined;
-  /** Seconds for one call. */
+  /** The timeout of one call, in seconds. */
   timeout?: number | undefined;
   retries?: number | undefined;
   maxTokens?: number | undefined;
   requestsPerMinute?: number | undefined;
   tokensPerMinute?: number | undefined;
-  /** For a million tokens. */
+  /** The price of a million tokens. */
   inputPrice?: number | undefined;
   outputPrice?: number | undefined;
   callPrice?: number | undefined;
@@ -38,7 +38,7 @@ export interface Connection {
   caFile?: string | undefined;
 }
 
-export interface EndpointDefinition extends Terms, Connection {
+export interface EndpointDefinition extends CommonSettings, Connection {
   kind: "endpoint";
   provider?: Provider | undefined;
   baseUrl: string;
@@ -51,7 +51,7 @@ export interface EndpointDefinition extends Terms, Connection {
   maxTokensField?: TokensField | undefined;
 }
 
-export interface HttpDefinition extends Terms, Connection {
+export interface HttpDefinition extends CommonSettings, Connection {
   kind: "http";
   url: string;
   /** A name for reports. */
@@ -72,16 +72,16 @@ export interface ModuleDefinition {
 export type TargetDefinition =
   | EndpointDefinition
   | HttpDefinition
-  | (Terms & ModuleDefinition)
-  | (Terms & { kind: "local"; model?: string | undefined });
+  | (CommonSettings & ModuleDefinition)
+  | (CommonSettings & { kind: "local"; model?: string | undefined });
 
-export type Answer = Extract<MessageInitShape<typeof ReplySchema>, { $typeName?: undefined }> & { text: string };
+export type RawReply = Extract<MessageInitShape<typeof ReplySchema>, { $typeName?: undefined }> & { text: string };
 
 export interface Call {
   signal: AbortSignal;
-  /** In place of the target's own limit on the reply. */
+  /** Overrides the target's own token limit for the reply. */
   maxTokens: number | undefined;
-  /** Told of the response's headers, whatever its status. */
+  /** Called with the response's headers, whatever its status. */
   onHeaders(headers: Headers): void;
 }
 
@@ -90,13 +90,13 @@ export interface Target {
   readonly lengthens?: boolean;
   /** Whether it can be sent a question's earlier turns. */
   readonly takesTurns?: boolean;
-  /** Does what must come before the first call and should not count toward its timeout. */
+  /** Setup that must run before the first call, and should not count toward its timeout. */
   prepare?(): Promise<void>;
-  ask(question: Question, call: Call): Promise<Answer>;
+  ask(question: Question, call: Call): Promise<RawReply>;
   close?(): Promise<void>;
 }
 
-export type Trouble =
+export type ErrorKind =
   /** Nothing answers at the address. */
   | "unreachable"
   | "throttled"
@@ -104,30 +104,30 @@ export type Trouble =
   | "erratic"
   /** The request was refused: a wrong setting, or something about this question. */
   | "refused"
-  /** The request was refused, and the target has mended it for good. It can be sent again at once. */
+  /** The request was refused, and the adapter has adjusted its requests to fit. It can be retried at once. */
   | "mended"
   /** A person must act, for instance on a bad key or a spent quota. */
   | "barred";
 
-/** Why a hunt had to pause, as alerts tell it. */
+/** Why a hunt had to pause, as a metric label for alerts. */
 export const CAUSES = ["quota", "key", "budget", "outage", "other"] as const;
 export type Cause = (typeof CAUSES)[number];
 
 export class TargetError extends Error {
-  readonly trouble: Trouble;
+  readonly kind: ErrorKind;
   readonly retryAfterMs: number | undefined;
-  /** The cause of the pause, if it comes to one. */
+  /** The cause to report if this error pauses the hunt. */
   readonly pause: Cause;
 
   constructor(
-    trouble: Trouble,
+    kind: ErrorKind,
     message: string,
     more: { retryAfterMs?: number | undefined; pause?: Cause | undefined } = {},
   ) {
     super(message);
-    this.trouble = trouble;
+    this.kind = kind;
     this.retryAfterMs = more.retryAfterMs;
-    const usual: Partial<Record<Trouble, Cause>> = { unreachable: "outage", erratic: "outage", throttled: "quota" };
-    this.pause = more.pause ?? usual[trouble] ?? "other";
+    const usual: Partial<Record<ErrorKind, Cause>> = { unreachable: "outage", erratic: "outage", throttled: "quota" };
+    this.pause = more.pause ?? usual[kind] ?? "other";
   }
 }

@@ -39,7 +39,7 @@ function mismatch(ours: Manifest, theirs: Manifest): string | undefined {
   return ours.settings!.seed === seed ? undefined : `its questions were drawn with seed ${seed}`;
 }
 
-/** The baseline to pin. A gate that could never be measured is refused before anything is spent. */
+/** Finds the baseline to pin. Rejects a gate that could never be measured, before anything is spent. */
 export async function pinGate({ tables, hunts }: Context, manifest: Manifest): Promise<Baseline | undefined> {
   const { gate, rounds } = manifest.settings!;
   if (!gate) return undefined;
@@ -70,7 +70,7 @@ async function categoriesOf(
   const { graph } = hunt.manifest!.settings!;
   const found = new Map<string, string[]>();
   for (const entities of chunks([...new Set([...answers.values()].map(({ subject }) => subject))], MAX_BATCH)) {
-    const { categories } = await peers.evidence.findCategories({ graph, entities }, options);
+    const { categories } = await peers.changes.findCategories({ graph, entities }, options);
     for (const [i, { names }] of categories.entries()) found.set(entities[i]!, names);
   }
   return found;

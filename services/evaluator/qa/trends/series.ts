@@ -1,4 +1,5 @@
-// Sorts runs into lines. A change of graph, questions or judge moves accuracy too, so it must never look like the target's.
+// Groups runs into comparable series. A change of graph, questions or judge moves accuracy too, so it starts a new
+// group.
 import { create, toJson } from "@bufbuild/protobuf";
 import { byCodeUnit, groupBy } from "../../../../libs/collections.ts";
 import {
@@ -9,9 +10,9 @@ import {
 import type { Tally } from "../../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import { type TrendGroup, TrendGroupSchema } from "../../../../libs/proto/halluhunter/evaluator/v1/trend_pb.ts";
 
-export interface Run {
+export interface TrendRun {
   hunt: Hunt;
-  /** Of round 0. */
+  /** Round 0's tally. */
   tally: Tally;
 }
 
@@ -25,25 +26,25 @@ function sharedSettings({ manifest, judge }: Hunt): HuntSettings {
   });
 }
 
-/** A map keeps the order in which it was written, which means nothing. */
+/** Sorts map keys, so that insertion order does not affect the result. */
 const inKeyOrder = (_: string, value: unknown): unknown =>
   value && typeof value === "object" && !Array.isArray(value)
     ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => byCodeUnit(a, b)))
     : value;
 
-function conditionsOf({ hunt }: Run): string {
+function conditionsOf({ hunt }: TrendRun): string {
   const { suite, templatesVersion, sentenceModel } = hunt.manifest!;
   const settings = toJson(HuntSettingsSchema, sharedSettings(hunt));
   return JSON.stringify([settings, suite?.version, templatesVersion, sentenceModel], inKeyOrder);
 }
 
-const whoWasAsked = ({ hunt: { manifest } }: Run): { target: string; model: string } => ({
+const whoWasAsked = ({ hunt: { manifest } }: TrendRun): { target: string; model: string } => ({
   target: manifest!.settings!.target,
   model: manifest!.targetModel,
 });
 
 /** `runs` come with the newest first. */
-export function groupRuns(runs: Run[]): TrendGroup[] {
+export function groupRuns(runs: TrendRun[]): TrendGroup[] {
   return [...groupBy(runs, conditionsOf).values()].map((alike) => {
     const lines = [...groupBy(alike, (run) => JSON.stringify(whoWasAsked(run)))].sort(([a], [b]) => byCodeUnit(a, b));
     return create(TrendGroupSchema, {

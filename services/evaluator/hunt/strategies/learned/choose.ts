@@ -1,11 +1,11 @@
-// Chooses a round from a pool: the likeliest errors that keep up with a random round's coverage and spread.
+// Selects a round from a pool: the likeliest errors, with at least a random round's coverage and variety.
 import { getOrAdd, sum } from "../../../../../libs/collections.ts";
 import type { Fact } from "../../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import { EDGES, type Edges, Ground } from "./ground.ts";
+import { CoverageGain, EDGES, type Edges } from "./coverage-gain.ts";
 import { type Candidate, coveragePace, expectedSpread, randomRounds, relationLimit, spreadPace } from "./pace.ts";
 
-/** Where the hunt stands. */
-export interface Standing {
+/** The hunt's state so far. */
+export interface HuntSoFar {
   coverage: Record<Edges, number>;
   /** The errors so far in each of the places that `placesOf` names. */
   errors: ReadonlyMap<string, number>;
@@ -15,25 +15,25 @@ export interface Standing {
 
 /** An error is worth (1 + n) ^ -crowding, where n have been found in the same place already. */
 const CROWDING = { relation: 0.04, mostForRelation: 0.45, subject: 0.03, fact: 0.2 };
-/** What a random chain's gain in coverage is worth at first, in errors. */
+/** The initial reward for one random chain's gain in coverage, measured in expected errors. */
 const FIRST_PRICE = 0.003;
-/** While a round falls behind, the price of what it lacks rises, and it is chosen again. */
+/** If a selection misses its coverage or variety target, that reward is multiplied by this and it is redone. */
 const RISE = 1.6;
 const MAX_RISES = 11;
-/** Worth is ranked in steps of this size, up to a limit. */
+/** Scores are bucketed in steps of this size, up to a limit. */
 const STEP = 0.002;
 const MAX_WORTH = 2;
 
-/** Where an error on this chain would lie: its relation, its subject and, in a longer chain, each step. */
+/** The keys that an error on this chain counts under: its relation, its subject and each step of a longer chain. */
 export function placesOf(facts: readonly Fact[]): string[] {
   const places = [`relation ${facts.at(-1)!.relation}`, `subject ${facts[0]!.subject}`];
   if (facts.length > 1) for (const { subject, relation } of facts) places.push(`step ${subject}\t${relation}`);
   return places;
 }
 
-interface Entry<C> {
+interface PoolItem<C> {
   candidate: C;
-  /** By number, its relation first. */
+  /** The numbers of its `placesOf` keys, the relation first. */
   places: number[];
   /** Its gains in coverage before anything is chosen. */
   gains: number[];
@@ -41,31 +41,31 @@ interface Entry<C> {
   limit: number;
 }
 
-interface Terms {
-  /** For each way of counting edges. */
+interface Rewards {
+  /** The reward for coverage, for each way of counting edges. */
   prices: number[];
   relationCrowding: number;
 }
 
-/** Takes the worthiest candidate again and again. Worth falls as others are taken, so it is checked when a turn comes. */
+/** Greedy selection. A score can fall as others are taken, so it is recomputed when its candidate reaches the top. */
 function takeBest<C extends Candidate>(
-  entries: Entry<C>[],
+  entries: PoolItem<C>[],
   quotas: ReadonlyMap<string, number>,
   errorsBefore: number[],
-  grounds: Ground[],
-  { prices, relationCrowding }: Terms,
+  grounds: CoverageGain[],
+  { prices, relationCrowding }: Rewards,
 ): C[] {
   const [left, errors, slots] = [new Map(quotas), [...errorsBefore], new Uint32Array(errorsBefore.length)];
   const crowding = [relationCrowding, CROWDING.subject];
-  const rankOf = ({ candidate, places, limit }: Entry<C>, gains: number[]): number => {
+  const rankOf = ({ candidate, places, limit }: PoolItem<C>, gains: number[]): number => {
     let crowded = 0;
     for (let i = 0; i < places.length; i++) crowded += (crowding[i] ?? CROWDING.fact) * Math.log1p(errors[places[i]!]!);
     let worth = slots[places[0]!]! < limit ? candidate.chance * Math.exp(-crowded) : 0;
     for (let i = 0; i < gains.length; i++) worth += prices[i]! * gains[i]!;
     return Math.round((MAX_WORTH + Math.max(-MAX_WORTH, Math.min(worth, MAX_WORTH))) / STEP);
   };
-  const ranks = new Array<Entry<C>[] | undefined>(Math.round((2 * MAX_WORTH) / STEP) + 1);
-  const file = (entry: Entry<C>, rank: number): void => {
+  const ranks = new Array<PoolItem<C>[] | undefined>(Math.round((2 * MAX_WORTH) / STEP) + 1);
+  const file = (entry: PoolItem<C>, rank: number): void => {
     ranks[rank] ??= [];
     ranks[rank].push(entry);
   };
@@ -99,9 +99,9 @@ function takeBest<C extends Candidate>(
 export function choose<C extends Candidate>(
   pool: readonly C[],
   quotas: ReadonlyMap<string, number>,
-  standing: Standing,
+  standing: HuntSoFar,
 ): C[] {
-  const freshGrounds = (): Ground[] => EDGES.map((edges) => new Ground(edges, standing.coverage[edges]));
+  const freshGrounds = (): CoverageGain[] => EDGES.map((edges) => new CoverageGain(edges, standing.coverage[edges]));
   const [numbers, errors, untouched] = [new Map<string, number>(), [] as number[], freshGrounds()];
   const numberOf = (place: string): number =>
     getOrAdd(numbers, place, () => errors.push(standing.errors.get(place) ?? 0) - 1);
@@ -123,7 +123,7 @@ export function choose<C extends Candidate>(
     const chosen = takeBest(entries, quotas, errors, grounds, terms);
     const behind = paces.flatMap(({ aim, unit }, i) => (unit > 0 && grounds[i]!.gained < aim ? i : []));
     const narrow = terms.relationCrowding * RISE <= CROWDING.mostForRelation && expectedSpread(chosen) < spread;
-    // When all were taken, no price can change the choice.
+    // If every candidate was taken, changing the rewards cannot change the selection.
     if ((behind.length === 0 && !narrow) || rises === MAX_RISES || chosen.length === pool.length) return chosen;
     for (const i of behind) prices[i]! *= RISE;
     if (narrow) terms.relationCrowding *= RISE;
