@@ -1,6 +1,6 @@
 import { type Expression, type Kysely, type SqlBool, sql } from "kysely";
 import { lazy } from "../async.ts";
-import { Fault } from "../errors.ts";
+import { failedPrecondition } from "../errors.ts";
 
 /** SQLite or PostgreSQL. Queries and migrations are the same for both; this is all that differs. */
 export interface Database {
@@ -37,6 +37,16 @@ export class Tables<Schema> {
     return work(await this.#open());
   }
 
+  /** Builds one statement and runs it. */
+  execute<T>(build: (db: Kysely<Schema>) => { execute(): Promise<T> }): Promise<T> {
+    return this.query((db) => build(db).execute());
+  }
+
+  /** Like `execute`, but resolves to the first row, if there is one. */
+  first<T>(build: (db: Kysely<Schema>) => { executeTakeFirst(): Promise<T> }): Promise<T> {
+    return this.query((db) => build(db).executeTakeFirst());
+  }
+
   async transaction<T>(work: (db: Kysely<Schema>) => Promise<T>): Promise<T> {
     return (await this.#open()).transaction().execute(work);
   }
@@ -49,16 +59,12 @@ export class Tables<Schema> {
 async function migrate(database: Database, service: string, migrations: readonly Migration[]): Promise<void> {
   await database.kysely.transaction().execute(async (db) => {
     await database.lockSchema(db);
-    await sql`create table if not exists schema_versions (service text primary key, version integer not null)`.execute(
-      db,
-    );
-    const found = await sql<{
-      version: number;
-    }>`select version from schema_versions where service = ${service}`.execute(db);
-    const version = found.rows[0]?.version ?? 0;
+    const create = sql`create table if not exists schema_versions (service text primary key, version integer not null)`;
+    await create.execute(db);
+    const read = sql<{ version: number }>`select version from schema_versions where service = ${service}`;
+    const version = (await read.execute(db)).rows[0]?.version ?? 0;
     if (version > migrations.length) {
-      throw new Fault(
-        "failed_precondition",
+      throw failedPrecondition(
         `The stored ${service} data has schema ${version}, but this release reads up to ${migrations.length}. ` +
           "Upgrade HalluHunter.",
       );
@@ -70,7 +76,6 @@ async function migrate(database: Database, service: string, migrations: readonly
   });
 }
 
-/** Runs schema statements in order. */
 export async function execute(
   db: Kysely<unknown>,
   statements: { execute(db: Kysely<unknown>): Promise<unknown> }[],

@@ -4,7 +4,7 @@ import { invalid } from "../../../libs/errors.ts";
 import type { HuntSettings } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import type { Api } from "../../runtime/connect.ts";
 import { huntSettings } from "../../runtime/hunts/settings.ts";
-import { checkPlanned, goOn, type Planned, resumedMemo, startPlanned } from "../../runtime/hunts/start.ts";
+import { checkPlanned, goOn, type Planned, resumedCommand, startPlanned } from "../../runtime/hunts/start.ts";
 import { commandToSave, withHuntApi } from "../../runtime/saved-command.ts";
 import type { Resolved } from "../../runtime/settings/settings.ts";
 import { chosenTargets, LOCAL } from "../../runtime/settings/targets.ts";
@@ -61,7 +61,8 @@ export async function hunt(settings: Resolved): Promise<number> {
   const shared = commandToSave(settings, undefined);
   async function run(api: Api): Promise<number> {
     const names = settings.server ? await serverTargets(api, settings) : chosen.map(({ name }) => name);
-    if (settings["dry-run"]) return dryRun(api, settings, await huntSettings(api, settings, names[0]!), names);
+    if (settings["dry-run"])
+      return dryRun(api, settings, await huntSettings(api, settings, names[0]!), names).then(() => EXIT.done);
     const { id = newHuntId() } = settings;
     const several = names.length > 1;
     const hunts = names.map((target, i) => ({
@@ -77,7 +78,7 @@ export async function hunt(settings: Resolved): Promise<number> {
 }
 
 export function resume(settings: Resolved, id: string): Promise<number> {
-  const saved = resumedMemo(settings, id);
+  const saved = resumedCommand(settings, id);
   return withHuntApi(settings, saved, async (api) => {
     await goOn(api, settings, id, saved);
     return follow(api, id, settings, saved);

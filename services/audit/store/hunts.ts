@@ -14,7 +14,7 @@ export const noSuchHunt = (id: string): Fault => new Fault("not_found", `There i
 
 export function findHunt(tables: AuditTables, id: string): Promise<HuntRow | undefined> {
   checkName("The hunt's id", id);
-  return tables.query((db) => db.selectFrom("audit_hunts").selectAll().where("hunt_id", "=", id).executeTakeFirst());
+  return tables.first((db) => db.selectFrom("audit_hunts").selectAll().where("hunt_id", "=", id));
 }
 
 export function refuseDeleted({ hunt_id, ended }: HuntRow): void {
@@ -32,7 +32,6 @@ export async function liveHunt(tables: AuditTables, id: string, revision?: numbe
   throw new Fault("not_found", `Hunt ${quote(id)} has no revision ${revision}. Its newest is ${hunt.revision}.`);
 }
 
-/** The name of the graph that a hunt pins. */
 export function graphOf(hunt: HuntRow): string {
   const { settings } = JSON.parse(eventOf(hunt).manifest) as { settings: { graph: string } };
   return graphName(settings.graph);

@@ -53,8 +53,7 @@ export async function recordsAt(db: Kysely<Schema>, hunt: HuntRow, positions: nu
     const rows = await db
       .selectFrom("audit_records as listed")
       .select(["position", "record", sql<number>`case when ${isDisputed} then ${disputedBy} else 0 end`.as("targets")])
-      .where("hunt_id", "=", hunt.hunt_id)
-      .where("revision", "=", revision)
+      .where((row) => row.and({ hunt_id: hunt.hunt_id, revision }))
       .where(atPositions(positions))
       .execute();
     return new Map(
@@ -66,8 +65,7 @@ export async function recordsAt(db: Kysely<Schema>, hunt: HuntRow, positions: nu
   const rows = await db
     .selectFrom("audit_reviews")
     .select(["position", "correction"])
-    .where("hunt_id", "=", hunt.hunt_id)
-    .where("replaced_by", "=", 0)
+    .where((row) => row.and({ hunt_id: hunt.hunt_id, replaced_by: 0 }))
     .where(atPositions(positions))
     .execute();
   const reviews = new Map(rows.map((row) => [row.position, fromBinary(CorrectionSchema, row.correction).review]));
@@ -86,8 +84,7 @@ export function readPage(tables: AuditTables, hunt: HuntRow, query: PageQuery): 
     const listed = await db
       .selectFrom("audit_records as listed")
       .select(["position", sql<number>`${rank ?? sql.lit(0)}`.as("rank"), bytesOfListed.as("bytes")])
-      .where("hunt_id", "=", hunt.hunt_id)
-      .where("revision", "=", hunt.revision)
+      .where((row) => row.and({ hunt_id: hunt.hunt_id, revision: hunt.revision }))
       .where((row) => row.and(where))
       .orderBy(sql.join([...(rank ? [rank] : []), sql.ref("position")]))
       .limit(limit + 1)

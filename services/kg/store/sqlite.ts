@@ -1,4 +1,4 @@
-import { type Generated, type Kysely, type Selectable, sql } from "kysely";
+import { type Generated, type Kysely, sql } from "kysely";
 import { chunks, getOrAdd } from "../../../libs/collections.ts";
 import { type Database, execute, type Migration, Tables } from "../../../libs/db/database.ts";
 import { Fault } from "../../../libs/errors.ts";
@@ -71,17 +71,6 @@ async function saveParts(
   }
 }
 
-function entryOf(row: Selectable<Schema["kg_names"]> & { stats: string }): GraphEntry {
-  return {
-    ...(JSON.parse(row.stats) as GraphStats),
-    name: row.name,
-    version: row.version,
-    importedAt: row.imported_at,
-    authority: row.authority,
-    authorityChosen: row.authority_chosen === 1,
-  };
-}
-
 export class SqliteGraphStore implements GraphStore {
   readonly #tables: Tables<Schema>;
 
@@ -135,13 +124,12 @@ export class SqliteGraphStore implements GraphStore {
   }
 
   async readings(name?: string): Promise<Map<string, ImportRecord>> {
-    const rows = await this.#tables.query((db) =>
+    const rows = await this.#tables.execute((db) =>
       db
         .selectFrom("kg_readings")
         .selectAll()
         .$if(name !== undefined, (query) => query.where("name", "=", name!))
-        .orderBy("name")
-        .execute(),
+        .orderBy("name"),
     );
     return new Map(rows.map((row) => [row.name, JSON.parse(row.reading) as ImportRecord]));
   }
@@ -155,8 +143,8 @@ export class SqliteGraphStore implements GraphStore {
   }
 
   async versions(name: string): Promise<string[]> {
-    const rows = await this.#tables.query((db) =>
-      db.selectFrom("kg_names").select("version").where("name", "=", name).execute(),
+    const rows = await this.#tables.execute((db) =>
+      db.selectFrom("kg_names").select("version").where("name", "=", name),
     );
     return rows.map(({ version }) => version);
   }
@@ -236,28 +224,29 @@ export class SqliteGraphStore implements GraphStore {
   }
 
   async #entries(name?: string, version?: string): Promise<GraphEntry[]> {
-    const rows = await this.#tables.query((db) =>
+    const rows = await this.#tables.execute((db) =>
       db
         .selectFrom("kg_names as n")
         .innerJoin("kg_versions as v", "v.version", "n.version")
-        .selectAll("n")
-        .select("v.stats")
+        .select(["n.name", "n.version", "n.imported_at as importedAt", "n.authority", "n.authority_chosen", "v.stats"])
         .$if(name !== undefined, (query) => query.where("n.name", "=", name!))
-        .where((row) => (version === undefined ? row("n.newest", "=", 1) : row("n.version", "=", version)))
-        .execute(),
+        .where((row) => (version === undefined ? row("n.newest", "=", 1) : row("n.version", "=", version))),
     );
-    return rows.map(entryOf);
+    return rows.map(({ stats, authority_chosen, ...entry }) => ({
+      ...(JSON.parse(stats) as GraphStats),
+      ...entry,
+      authorityChosen: authority_chosen === 1,
+    }));
   }
 
   async #parts(version: string, section: string): Promise<Uint8Array[]> {
-    const rows = await this.#tables.query((db) =>
+    const rows = await this.#tables.execute((db) =>
       db
         .selectFrom("kg_parts")
         .select("data")
         .where("version", "=", version)
         .where("section", "=", section)
-        .orderBy("part")
-        .execute(),
+        .orderBy("part"),
     );
     return rows.map(({ data }) => data);
   }

@@ -1,9 +1,8 @@
 // A hunt's rows are deleted at once. Its tombstone keeps the deletion event until every service has handled it.
-
 import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
 import type { Kysely } from "kysely";
 import type { Tables } from "../../../../libs/db/database.ts";
-import { Fault, quote } from "../../../../libs/errors.ts";
+import { failedPrecondition, quote } from "../../../../libs/errors.ts";
 import { type HuntEvent, HuntEventSchema, HuntState } from "../../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import type { Context, HuntHooks } from "../context.ts";
 import { isGone } from "../running/owner.ts";
@@ -38,7 +37,7 @@ async function whyNeeded(db: Kysely<Schema>, hunt: HuntRow, hooks: HuntHooks): P
 
 async function checkDeletable(db: Kysely<Schema>, hunt: HuntRow, hooks: HuntHooks): Promise<void> {
   const why = await whyNeeded(db, hunt, hooks);
-  if (why) throw new Fault("failed_precondition", `Hunt ${quote(hunt.id)} is kept: ${why}.`);
+  if (why) throw failedPrecondition(`Hunt ${quote(hunt.id)} is kept: ${why}.`);
 }
 
 export class Deletions {
@@ -76,36 +75,33 @@ export class Deletions {
   }
 
   async has(id: string): Promise<boolean> {
-    const rows = await this.#tables.query((db) =>
-      db.selectFrom("evaluator_deletions").select("id").where("id", "=", id).execute(),
+    const rows = await this.#tables.execute((db) =>
+      db.selectFrom("evaluator_deletions").select("id").where("id", "=", id),
     );
     return rows.length > 0;
   }
 
   /** The deletions that some service may not have carried out yet. */
   async unfinished(): Promise<HuntEvent[]> {
-    const rows = await this.#tables.query((db) =>
-      db.selectFrom("evaluator_deletions").select("event").where("event", "is not", null).execute(),
+    const rows = await this.#tables.execute((db) =>
+      db.selectFrom("evaluator_deletions").select("event").where("event", "is not", null),
     );
     return rows.map(({ event }) => fromBinary(HuntEventSchema, event!));
   }
 
   async markFinished(id: string): Promise<void> {
-    await this.#tables.query((db) =>
-      db.updateTable("evaluator_deletions").set({ event: null }).where("id", "=", id).execute(),
-    );
+    await this.#tables.execute((db) => db.updateTable("evaluator_deletions").set({ event: null }).where("id", "=", id));
   }
 
   /** The oldest first. */
   async endedBefore(time: number): Promise<string[]> {
-    const rows = await this.#tables.query((db) =>
+    const rows = await this.#tables.execute((db) =>
       db
         .selectFrom("evaluator_hunts")
         .select("id")
         .where("state", "in", [FINISHED, CANCELLED])
         .where("ended_at", "<", time)
-        .orderBy("ended_at")
-        .execute(),
+        .orderBy("ended_at"),
     );
     return rows.map(({ id }) => id);
   }
