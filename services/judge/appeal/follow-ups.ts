@@ -4,9 +4,7 @@ import { visibleAnswer } from "../../../libs/english/reading/visible.ts";
 import { Lexicon } from "../../../libs/english/wording/lexicon.ts";
 import { optionOf } from "../../../libs/english/wording/names.ts";
 import { makeQuestion, promptOf, type QuestionSpec, questionId } from "../../../libs/kinds/make.ts";
-import { yesNo } from "../../../libs/kinds/yes-no/kind.ts";
-import { make } from "../../../libs/kinds/yes-no/make.ts";
-import { read } from "../../../libs/kinds/yes-no/read.ts";
+import { make, read, yesNo } from "../../../libs/kinds/statement.ts";
 import {
   Ask,
   Finish,

@@ -2,8 +2,8 @@
 
 import { create } from "@bufbuild/protobuf";
 import { chunks } from "../../../libs/collections.ts";
-import { canHaveSeveral } from "../../../libs/fairness/several.ts";
 import { isOpenEnded, kindOf } from "../../../libs/kinds/index.ts";
+import { canHaveSeveral } from "../../../libs/kinds/several.ts";
 import {
   AppealSchema,
   Ask,

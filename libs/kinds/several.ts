@@ -1,8 +1,8 @@
 // Whether a suspected error could be a second true answer, which decides what its appeal can do.
 import { Lexicon } from "../english/wording/lexicon.ts";
-import { isOpenEnded } from "../kinds/index.ts";
 import { Ask, Authority, LiteralKind, type Question } from "../proto/halluhunter/common/v1/record_pb.ts";
 import type { ChainTruth } from "../proto/halluhunter/kg/v1/chain_pb.ts";
+import { isOpenEnded } from "./index.ts";
 
 /** Below this share of subjects with several values, the few that have them are taken for mistakes of the graph. */
 const NEARLY_NEVER = 0.01;
