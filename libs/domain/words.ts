@@ -3,7 +3,14 @@ import type { GenEnum } from "@bufbuild/protobuf/codegenv2";
 import { KINDS } from "../kinds/index.ts";
 import { ExportFormatSchema } from "../proto/halluhunter/audit/v1/audit_pb.ts";
 import { HuntStateSchema } from "../proto/halluhunter/common/v1/event_pb.ts";
-import { AskSchema, type QuestionType, VerdictKindSchema } from "../proto/halluhunter/common/v1/record_pb.ts";
+import {
+  AskSchema,
+  AuthoritySchema,
+  type QuestionType,
+  RulingSchema,
+  StanceSchema,
+  VerdictKindSchema,
+} from "../proto/halluhunter/common/v1/record_pb.ts";
 import { ReviewMarkSchema } from "../proto/halluhunter/common/v1/review_pb.ts";
 import { DistractorsSchema, FairnessSchema } from "../proto/halluhunter/common/v1/settings_pb.ts";
 import { RoleSchema } from "../proto/halluhunter/evaluator/v1/access_pb.ts";
@@ -33,6 +40,9 @@ function wordsFor<E extends number>(words: Map<E, string>): Words<E> {
 export const questionTypes: Words<QuestionType> = wordsFor(new Map(KINDS.map(({ type, name }) => [type, name])));
 export const asks = wordsOf(AskSchema);
 export const verdictKinds = wordsOf(VerdictKindSchema);
+export const authorities = wordsOf(AuthoritySchema);
+export const stances = wordsOf(StanceSchema);
+export const rulings = wordsOf(RulingSchema);
 export const reviewMarks = wordsOf(ReviewMarkSchema);
 export const exportFormats = wordsOf(ExportFormatSchema);
 export const huntStates = wordsOf(HuntStateSchema);

@@ -5,25 +5,35 @@ import type { Bus } from "../../libs/bus/bus.ts";
 import { topics } from "../../libs/bus/topics.ts";
 import { chunks, groupBy } from "../../libs/collections.ts";
 import { checkRecord, recordKey } from "../../libs/domain/record.ts";
-import { messageOf } from "../../libs/errors.ts";
+import { hasCode, messageOf, unavailable } from "../../libs/errors.ts";
 import type { Record } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Log } from "../../libs/telemetry/log.ts";
 import type { Judge, Progress } from "./judge.ts";
 import { readSettings } from "./settings.ts";
 
-/** The most replies that wait for a judge model in one process. */
+/** The most replies that wait for a model in one process. */
 const MAX_WAITING = 20_000;
 const CASES_PER_CALL = 16;
+/** For each batch of replies. The gateway holds a target to its own concurrency. */
+const CALLS_AT_ONCE = 8;
+/** A resumed hunt's replies can get here before the gateway knows that it runs again. So they wait this long for that. */
+const RESUME_MS = 10_000;
+
+interface Waiting {
+  record: Record;
+  progress: Progress;
+}
 
 /**
- * Replies that need the judge model wait here and not on the bus, so that a slow model holds up no other hunt. One that
+ * Replies that need a model call wait here and not on the bus, so that a slow model holds up no other hunt. One that
  * is lost, to a crash or a spent budget, is still an open question: it comes again, and its grade is not bought twice.
  */
 export class Consumer {
   readonly #bus: Bus;
   readonly #judge: Judge;
   readonly #log: Log;
-  readonly #waiting = new Set<string>();
+  /** When each reply last came, by its key. */
+  readonly #waiting = new Map<string, number>();
   readonly #stopping = new AbortController();
 
   constructor(bus: Bus, judge: Judge, log: Log) {
@@ -54,32 +64,43 @@ export class Consumer {
   }
 
   #admit(record: Record): boolean {
-    const fresh = !this.#waiting.has(recordKey(record)) && this.#waiting.size < MAX_WAITING;
-    if (fresh) this.#waiting.add(recordKey(record));
+    const known = this.#waiting.has(recordKey(record));
+    const fresh = !known && this.#waiting.size < MAX_WAITING;
+    if (known || fresh) this.#waiting.set(recordKey(record), Date.now());
     return fresh;
   }
 
-  async #finish(waiting: { record: Record; progress: Progress }[]): Promise<void> {
-    const { signal } = this.#stopping;
-    const { huntId } = waiting[0]!.record;
-    try {
-      for (const some of chunks(waiting, CASES_PER_CALL)) {
-        await retryOnOutage(async () => {
-          const verdicts = await this.#judge.finish(
-            some.map(({ progress }) => progress),
-            huntId,
-            { signal },
-          );
-          await this.#bus.publish(
-            topics.verdicts,
-            some.map(({ record }, i) => ({ ...record, verdict: verdicts[i]! })),
-          );
-        }, signal);
+  /** After a failure the rest are let go too. They come again when the hunt is resumed, or has stalled. */
+  async #finish(waiting: Waiting[]): Promise<void> {
+    const queue = [...chunks(waiting, CASES_PER_CALL)].values();
+    let failure: unknown;
+    const work = async (): Promise<void> => {
+      for (const some of queue) {
+        try {
+          if (!failure) await retryOnOutage(() => this.#settle(some), this.#stopping.signal);
+        } catch (error) {
+          failure ??= error;
+        }
+        for (const { record } of some) this.#waiting.delete(recordKey(record));
       }
-    } catch (error) {
-      if (!signal.aborted) this.#log.warn({ hunt: huntId }, `Replies wait for the judge model: ${messageOf(error)}`);
-    } finally {
-      for (const { record } of waiting) this.#waiting.delete(recordKey(record));
-    }
+    };
+    await Promise.all(Array.from({ length: CALLS_AT_ONCE }, work));
+    // A spent budget or a bad key pauses the hunt, which gives the reason itself.
+    if (!failure || this.#stopping.signal.aborted || hasCode(failure, "failed_precondition", "aborted")) return;
+    this.#log.warn({ hunt: waiting[0]!.record.huntId }, `Replies wait for a model: ${messageOf(failure)}`);
+  }
+
+  async #settle(some: Waiting[]): Promise<void> {
+    const progress = some.map((each) => each.progress);
+    const verdicts = await this.#judge
+      .finish(progress, some[0]!.record.huntId, { signal: this.#stopping.signal })
+      .catch((error: unknown) => {
+        const recent = some.some(({ record }) => Date.now() - this.#waiting.get(recordKey(record))! < RESUME_MS);
+        throw hasCode(error, "aborted") && recent ? unavailable("The hunt", error) : error;
+      });
+    await this.#bus.publish(
+      topics.verdicts,
+      some.map(({ record }, i) => ({ ...record, verdict: verdicts[i]! })),
+    );
   }
 }

@@ -1,5 +1,6 @@
 import type { Service } from "../../libs/service.ts";
 import { answerRoute } from "./answers/service.ts";
+import { appealRoute } from "./appeals/service.ts";
 import { chainRoute } from "./chains/service.ts";
 import { changesRoute } from "./changes/service.ts";
 import { Embeddings } from "./embedding/embeddings.ts";
@@ -26,6 +27,7 @@ export function createKg({ store, memoryBytes, sources }: KgDependencies): Servi
       changesRoute(graphs),
       chainRoute(graphs, embeddings),
       answerRoute(graphs),
+      appealRoute(graphs),
       searchRoute(graphs, embeddings),
     ],
     check: () => store.check(),

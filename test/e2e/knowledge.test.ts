@@ -28,7 +28,19 @@ writeFileSync(
 writeFileSync(join(folder, "mumbler.mjs"), `export default async () => "Bananas";`);
 
 const hunt = (id, target, ...more) =>
-  halluhunter(folder, ["hunt", "--graph", world, "--target-module", target, "--id", id, "--out", id, ...more]);
+  halluhunter(folder, [
+    "hunt",
+    "--graph",
+    world,
+    "--target-module",
+    target,
+    "--id",
+    id,
+    "--out",
+    id,
+    "--no-appeal",
+    ...more,
+  ]);
 
 test("a hunt names the weak relation, stops when accuracy is level, and tells false beliefs from slips", async () => {
   const flags = ["--strategy", "random", "--rounds", "9", "--questions", "45", "--confirm", "200"];

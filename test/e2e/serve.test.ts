@@ -26,6 +26,7 @@ const settings = {
   strategy: "random",
   rounds: 2,
   questions: 20,
+  judge: { noAppeal: true },
 };
 
 async function startServer() {
@@ -97,6 +98,7 @@ test("a server that was killed takes its hunts up again, and the command that wa
   provider.latencyMs = 100;
   const watching = halluhunter(folder, [
     "hunt",
+    "--no-appeal",
     "--server",
     `127.0.0.1:${grpcPort}`,
     "--graph",

@@ -15,7 +15,7 @@ afterAll(() => provider.stop());
 beforeEach(() => provider.reset());
 
 const run = (...args) => halluhunter(folder, args);
-const SMALL = ["hunt", "--graph", world, "--rounds", "1", "--questions", "12", "--types", "yes-no"];
+const SMALL = ["hunt", "--graph", world, "--rounds", "1", "--questions", "12", "--types", "yes-no", "--no-appeal"];
 const hunt = (id, ...more) => run(...SMALL, ...provider.flags, "--id", id, "--out", id, ...more);
 const verdicts = (id) => readRecords(join(folder, id)).map(({ verdict }) => verdict);
 const ungraded = (id) => verdicts(id).filter((verdict) => !/correct$/.test(verdict));
@@ -58,7 +58,7 @@ test("the config file takes the flags, in any spelling, and a flag wins", async 
   const targets = `targets:\n  mine:\n    baseUrl: ${provider.url}\n    model: fake\n`;
   writeFileSync(
     join(folder, "good.yaml"),
-    `\ufeffGraph: world\r\ntypes: [yes-no]\nrounds: "1"\nquestions: 99\ntarget: mine\n${targets}`,
+    `\ufeffGraph: world\r\ntypes: [yes-no]\nrounds: "1"\nquestions: 99\nno-appeal: true\ntarget: mine\n${targets}`,
   );
   const result = await halluhunter(scratch(), ["hunt", "--config", join(folder, "good.yaml"), "--questions", "4"]);
   expect(result.code, result.stderr).toBe(0);

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Fault, invalid, messageOf } from "../../../libs/errors.ts";
 import { asName } from "../../../libs/graph-files.ts";
+import { Authority } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { ImportGraphResponse } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import { WIKIDATA_URL } from "../../../services/kg/sources/source.ts";
 import { type Api, withApi } from "../../runtime/connect.ts";
@@ -42,7 +43,7 @@ function saveMapping(result: ImportGraphResponse, settings: Resolved): string {
 function importFiles(api: Api, path: string, settings: Resolved): Promise<ImportGraphResponse> {
   const name = settings.name ?? nameFor(path);
   return withFileOptions({ path, name }, settings, true, async (options) => {
-    const result = await importPath(api, path, name, options);
+    const result = await importPath(api, path, name, options, settings.authority);
     if (result.mapping || (result.storedMapping && settings.mapping && !existsSync(settings.mapping)))
       result.notes.push(saveMapping(result, settings));
     return result;
@@ -70,6 +71,7 @@ async function importSource(api: Api, settings: Resolved): Promise<ImportGraphRe
     maxEntities: settings["max-entities"],
     entityTypes,
     relations,
+    authority: settings.authority ?? Authority.UNSPECIFIED,
     ...(settings.mapping && { mapping: await readMapping(settings.mapping), mappingFile: settings.mapping }),
   };
   for await (const { progress, result } of api.graphs.importSource(request)) {

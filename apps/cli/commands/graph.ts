@@ -1,3 +1,4 @@
+import { authorities } from "../../../libs/domain/words.ts";
 import { everyPage } from "../../../libs/rpc/pages.ts";
 import { graphReference, number } from "../../console/format.ts";
 import { withApi } from "../../runtime/connect.ts";
@@ -33,10 +34,15 @@ export const graphDelete = (settings: Resolved, graph: string): Promise<void> =>
 export const graphList = (settings: Resolved): Promise<void> =>
   withApi(settings, { needs: ["kg"] }, async (api) => {
     const graphs = await everyPage(api.graphs.listGraphs, (page) => page.graphs);
-    const rows = graphs.map((graph) => [graph.name, graph.version, ...[graph.facts, graph.entities].map(number)]);
+    const rows = graphs.map((graph) => [
+      graph.name,
+      graph.version,
+      ...[graph.facts, graph.entities].map(number),
+      authorities.word(graph.authority),
+    ]);
     await print(
       settings.json
         ? `${JSON.stringify(graphs.map(graphJson))}\n`
-        : table([["graph", "version", "facts", "entities"], ...rows]),
+        : table([["graph", "version", "facts", "entities", "authority"], ...rows]),
     );
   });

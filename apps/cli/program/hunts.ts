@@ -34,7 +34,7 @@ export function addHuntCommands(program: Command, commandsIn: CommandsIn): void 
   });
   const addJudge = commandsIn(program, () => import("../commands/judge.ts"));
   addJudge("judge <FILE>", "judge", "judge JSON Lines of {question, gold, response}; - is standard input", {
-    Judging: namesOf(JUDGING),
+    Judging: namesOf(JUDGING).filter((name) => name !== "no-appeal"),
     "A judge model, instead of --judge-model": [...TARGET_OPTIONS, ...CALL_OPTIONS],
   });
   const addRejudge = commandsIn(program, () => import("../commands/rejudge.ts"));

@@ -5,6 +5,7 @@ import { countsByReason } from "../../../libs/collections.ts";
 import { hasCode, invalid } from "../../../libs/errors.ts";
 import { disclosureText, graphFilesAmong, graphNameOf } from "../../../libs/graph-files.ts";
 import { builtFile } from "../../../libs/paths.ts";
+import { Authority } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type {
   Graph,
   ImportGraphRequestSchema,
@@ -37,10 +38,11 @@ export function importPath(
   path: string,
   name: string,
   options: FileOptions = {},
+  authority: Authority = Authority.UNSPECIFIED,
 ): Promise<ImportGraphResponse> {
   const files = filesAt(path);
   async function* parts(): AsyncGenerator<MessageInitShape<typeof ImportGraphRequestSchema>> {
-    yield { name, options };
+    yield { name, options, authority };
     for (const file of files) {
       yield { file };
       try {
@@ -56,7 +58,9 @@ export function importPath(
 /** An implicit import, as part of another command. It prints less than `graph import`. */
 async function importBriefly(api: Api, path: string, name: string, settings?: Resolved): Promise<Graph> {
   const result = await (settings
-    ? withFileOptions({ path, name }, settings, false, (options) => importPath(api, path, name, options))
+    ? withFileOptions({ path, name }, settings, false, (options) =>
+        importPath(api, path, name, options, settings.authority),
+      )
     : importPath(api, path, name));
   const { graph, created, skipped, notes, mapping, wide, leftOut } = result;
   if (created) {

@@ -6,15 +6,13 @@ import { checkBatch, inRange } from "../../../libs/rpc/validate.ts";
 import { checkHops } from "../chains/chain.ts";
 import { studyOf } from "../chains/study.ts";
 import type { GraphCache } from "../graph-cache.ts";
-import { oncePer } from "../once.ts";
 import { lookUpAnswer } from "./look-up.ts";
-import { NameIndex } from "./name-index.ts";
+import { nameIndexOf } from "./name-index.ts";
 
 const MAX_TEXT_CHARS = 2000;
 const LOOK_UPS_PER_TURN = 20;
 
 export function answerRoute(graphs: GraphCache): Route {
-  const nameIndexOf = oncePer(NameIndex.index);
   return implement(AnswerService, {
     async lookUpAnswers({ graph: reference, lookUps }) {
       checkBatch("look_ups", lookUps);

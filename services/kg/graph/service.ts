@@ -27,7 +27,7 @@ const MAX_SUGGESTED_FROM = 2000;
 
 const EXPORT_PART_CHARS = 2 ** 19;
 
-function graphMessage({ importedAt, ...entry }: GraphEntry): MessageInitShape<typeof GraphSchema> {
+function graphMessage({ importedAt, authorityChosen, ...entry }: GraphEntry): MessageInitShape<typeof GraphSchema> {
   return { ...entry, importTime: timestampFromMs(importedAt) };
 }
 
@@ -39,6 +39,7 @@ export async function importUpload(graphs: GraphCache, store: GraphStore, upload
   const { name, files, digest } = upload;
   const { readingOf, recall } = await import("../import/reading.ts");
   const job = await (await import("../import/files.ts")).readGraph(files, await recall(upload, store, graphs));
+  job.authority = upload.authority || job.authority;
   return storeImport(graphs, name, files.map((file) => file.name).join(", "), job, readingOf(job, digest));
 }
 
@@ -77,9 +78,11 @@ export function graphRoute(graphs: GraphCache, store: GraphStore, sources: Sourc
 
     async *exportGraph(request) {
       let text = "";
-      const { name } = await graphs.find(request.graph);
+      const { name, authority, authorityChosen } = await graphs.find(request.graph);
       const reading = (await store.readings(name)).get(name);
-      for (const record of exportRecords(await graphs.graph(request.graph), reading)) {
+      // A default follows from the content, so only a choice needs stating.
+      const chosen = authorityChosen ? authority : undefined;
+      for (const record of exportRecords(await graphs.graph(request.graph), reading, chosen)) {
         text += `${JSON.stringify(record)}\n`;
         if (text.length < EXPORT_PART_CHARS) continue;
         yield { text };
@@ -90,7 +93,7 @@ export function graphRoute(graphs: GraphCache, store: GraphStore, sources: Sourc
 
     async getGraph({ graph: reference, findRelations, withMapping }) {
       checkBatch("find_relations", findRelations);
-      const entry = await graphs.find(reference);
+      const entry = await graphs.withAuthority(await graphs.find(reference));
       const graph = graphMessage(entry);
       const { mapping = "", leftOut = [] } = (withMapping && (await store.readings(entry.name)).get(entry.name)) || {};
       if (findRelations.length === 0) return { graph, mapping, leftOut };
@@ -109,7 +112,9 @@ export function graphRoute(graphs: GraphCache, store: GraphStore, sources: Sourc
     async listGraphs(request) {
       const entries = (await store.list()).sort((a, b) => byCodeUnit(a.name, b.name));
       const { page, nextPageToken } = pageByName(entries, request);
-      return { graphs: page.map(graphMessage), nextPageToken };
+      const listed = [];
+      for (const entry of page) listed.push(graphMessage(await graphs.withAuthority(entry)));
+      return { graphs: listed, nextPageToken };
     },
 
     async getTopic(request) {

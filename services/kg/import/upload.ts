@@ -3,9 +3,11 @@ import { appendFile, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Fault, invalid } from "../../../libs/errors.ts";
+import type { Authority } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { FileOptions, ImportGraphRequest } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import { checkBatch, checkName, oneOf } from "../../../libs/rpc/validate.ts";
 import { checkEncoding, fileSource, MAX_FILE_BYTES, type TextFile } from "../../../libs/text/source.ts";
+import { checkAuthority } from "../graph/authority.ts";
 import type { ImportOptions } from "./job.ts";
 import { DATE_ORDERS, DECIMALS } from "./tables/spelling.ts";
 
@@ -18,6 +20,7 @@ export interface Upload {
   digest: string;
   options: ImportOptions;
   earlierMappings: string[];
+  authority?: Authority | undefined;
 }
 
 function readOptions(options: FileOptions): ImportOptions {
@@ -47,10 +50,12 @@ export async function withUpload<T>(
     let name: string | undefined;
     let options: ImportOptions | undefined;
     let earlierMappings: string[] | undefined;
+    let authority: Authority | undefined;
     let bytes = 0;
     const hash = createHash("sha256");
     for await (const request of requests) {
       name ??= checkName("The graph's name", request.name);
+      authority ??= checkAuthority(request.authority);
       options ??= request.options ? readOptions(request.options) : {};
       earlierMappings ??= request.options?.earlierMappings ?? [];
       checkBatch("earlier_mappings", earlierMappings);
@@ -74,6 +79,7 @@ export async function withUpload<T>(
       files: sources,
       digest: hash.digest("hex"),
       options: options!,
+      authority,
       earlierMappings: earlierMappings!,
     });
   } finally {

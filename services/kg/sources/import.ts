@@ -1,4 +1,5 @@
 import type { ImportSourceRequest } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
+import { checkAuthority } from "../graph/authority.ts";
 import type { GraphCache } from "../graph-cache.ts";
 import { ImportJob } from "../import/job.ts";
 import { screenFacts } from "../import/privacy/facts.ts";
@@ -19,6 +20,7 @@ export async function fetchInto(
   const mapping = text === undefined ? undefined : { name: mappingFile || "the mapping", text };
   const options = await recall({ name, digest: "", options: { mapping }, earlierMappings: [] }, store, graphs);
   const job = new ImportJob(options);
+  job.authority = checkAuthority(request.authority);
   if (options.mapping) job.screen.mapping = parseMapping(options.mapping);
   function finish(): Promise<ImportReport> {
     screenFacts(job);
