@@ -26,6 +26,8 @@ export interface RecordJson extends QuestionJson {
   step: string;
   reason?: string;
   choice?: string;
+  /** The part of the reply that decided the verdict. */
+  span?: string;
   confidence?: number;
   doubtful?: true;
   revision?: number;
@@ -44,7 +46,7 @@ export const reviewJson = ({ mark, reviewer, time, note, answer, fact }: Review)
 
 export function recordJson({ round, slot, question, reply, verdict, review }: Record): RecordJson {
   const { text, reasoning, model, error } = reply!;
-  const { kind, step, reason, choice, confidence, doubtful, revision } = verdict!;
+  const { kind, step, reason, choice, confidence, doubtful, revision, span } = verdict!;
   return {
     round,
     slot,
@@ -56,6 +58,7 @@ export function recordJson({ round, slot, question, reply, verdict, review }: Re
     step,
     ...(reason && { reason }),
     ...(choice && { choice }),
+    ...(span && { span: text.slice(span.start, span.end) }),
     ...(confidence !== undefined && { confidence }),
     ...(doubtful && { doubtful }),
     ...(revision > 0 && { revision }),

@@ -1,6 +1,7 @@
+import type { Tolerances } from "../english/values/compare.ts";
 import type { Skip } from "../fairness/facts.ts";
 import type { Draft, Worded } from "../fairness/question.ts";
-import type { Ask, Question, Verdict } from "../proto/halluhunter/common/v1/record_pb.ts";
+import type { Ask, Question, Reply, Verdict } from "../proto/halluhunter/common/v1/record_pb.ts";
 import type { Need } from "../proto/halluhunter/kg/v1/chain_pb.ts";
 
 /**
@@ -59,6 +60,9 @@ export interface VisibleReply {
   question: Question;
   text: string;
   cutOff: boolean;
+  /** As the target gave it. */
+  reply: Reply;
+  settings: Tolerances;
 }
 
 /** Gives a reply's verdict, or returns nothing to have the judge compare it with the expected answer. */

@@ -1,19 +1,18 @@
 // Compares an open-ended reply with the accepted answers: by value, by name and by the graph. Several steps use it.
 
 import { graded, LIKELY, SURE, UNSURE, verdict } from "../../libs/domain/verdict.ts";
+import { type Claim, claimsIn, isBound, isOnTopic } from "../../libs/english/claims/claims.ts";
+import { type Topic, topicOfQuestion } from "../../libs/english/claims/topic.ts";
+import { type StatedValue, statedValue } from "../../libs/english/claims/values.ts";
 import { bestMatch, type Match } from "../../libs/english/names/match.ts";
 import { Asked, acceptedAnswers, type Name, namesOf } from "../../libs/english/names/name.ts";
 import { Said } from "../../libs/english/names/said.ts";
 import { isCity, isCountry, isLand } from "../../libs/english/names/vocabulary.ts";
 import { textOf } from "../../libs/english/names/words.ts";
+import { withoutCourtesies } from "../../libs/english/reading/courtesy.ts";
 import { alternativesOf, type Stance, stanceOf } from "../../libs/english/reading/stance.ts";
 import { respaced } from "../../libs/english/reading/visible.ts";
-import {
-  bestAgreement,
-  type Comparison,
-  literalComparison,
-  textComparison,
-} from "../../libs/english/values/compare.ts";
+import { type Comparison, literalComparison, textComparison } from "../../libs/english/values/compare.ts";
 import { quote } from "../../libs/errors.ts";
 import { type Question, type Verdict, VerdictKind } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { type AnswerTruth, Standing } from "../../libs/proto/halluhunter/kg/v1/answer_pb.ts";
@@ -31,6 +30,8 @@ const MATCHED: Record<Match, [reason: string, confidence: number]> = {
   overlapping: ["has most of the answer's words", UNSURE],
 };
 
+const MAX_ANSWERS_BOUND = 20;
+const MAX_BRIEF_CLAIMS = 8;
 const UNSPACED = /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{2,}$/u;
 
 export const comparisons = new WeakMap<Case, ReplyComparison>();
@@ -56,13 +57,17 @@ class ReplyComparison {
   /** Values as they are written, for a reply that gives one in a form that is not read as a value. */
   readonly #spelled: string[] = [];
 
+  /** The reply's clauses, each with the subject and relation that it is about. */
+  readonly claims: Claim[];
+  readonly topic: Topic;
+  #stated: [StatedValue | undefined] | undefined;
+
   constructor({ question, text: reply, settings }: Case) {
     this.question = question;
     this.#text = reply;
     this.#settings = settings;
-    this.stance = stanceOf(respaced(reply), question.text);
+    this.stance = stanceOf(respaced(withoutCourtesies(reply)), question.text);
     this.asked = new Asked(question.text);
-    this.said = new Said(this.stance.claim, this.asked);
     const names: string[] = [];
     for (const [i, text] of acceptedAnswers(question).entries()) {
       const literal = i === 0 && question.literal && literalComparison(question.literal, question, settings);
@@ -73,6 +78,50 @@ class ReplyComparison {
       } else names.push(text);
     }
     this.names = namesOf(names, this.asked);
+    this.topic = topicOfQuestion(question.text, question.names, names.slice(0, MAX_ANSWERS_BOUND));
+    this.claims = claimsIn(this.stance.claim, this.topic);
+    this.said = new Said(this.#values.length > 0 ? this.stance.claim : this.#withoutAsides(), this.asked);
+  }
+
+  /** What the reply asserts, less its clauses on another subject or on the past, if it has one on the topic. */
+  #withoutAsides(): string {
+    const { claims } = this;
+    const offersAnswer = ({ words }: Claim): boolean => new Said(words, this.asked).own.length > 0;
+    const answer = claims.find(
+      (claim) => claim.about === "subject" && claim.standing === "plain" && offersAnswer(claim),
+    );
+    if (!answer || this.question.facts.length > 1) return this.stance.claim;
+    // "Canberra is the capital of Australia" has the relation, but of another subject.
+    const isParallel = ({ about, relation, text }: Claim): boolean =>
+      about === "other" &&
+      relation > 0 &&
+      relation >= this.topic.relation.size &&
+      answer.relation >= relation &&
+      /\b(?:of|for) (?:the )?\p{Lu}|'s /u.test(text);
+    const kept = claims.filter((claim) => isOnTopic(claim) && !isParallel(claim));
+    return kept.length === claims.length ? this.stance.claim : kept.map(({ text }) => text).join("\n");
+  }
+
+  get expectsValue(): boolean {
+    return this.#values.length > 0;
+  }
+
+  /** The value that the reply states for the question's subject and relation. */
+  get stated(): StatedValue | undefined {
+    this.#stated ??= [this.expectsValue ? statedValue(this.claims, this.#values) : undefined];
+    return this.#stated[0];
+  }
+
+  /** The clause that best shows why the reply was judged right, or wrong. */
+  decidingClause(right: boolean): string | undefined {
+    if (this.stated) return this.stated.claim.text;
+    const claims = this.claims.filter(isOnTopic);
+    const offers = claims.filter(({ words }) => new Said(words, this.asked).own.length > 0);
+    const naming =
+      right && claims.length > 1
+        ? claims.find(({ words }) => bestMatch(new Said(words, this.asked), this.names))
+        : undefined;
+    return (naming ?? offers.find(isBound) ?? offers[0])?.text;
   }
 
   /** The answer alone, if the reply is brief. */
@@ -122,12 +171,23 @@ class ReplyComparison {
   }
 
   #byValue(claim: string, truth?: AnswerTruth): Verdict | undefined {
-    const agreement = bestAgreement(this.#values.map((compare) => compare(claim)));
+    if (!this.expectsValue && !truth?.values.length) return undefined;
+    const isWhole = claim === this.stance.claim;
+    const claims = isWhole ? this.claims : claimsIn(claim, this.topic);
+    const stated = isWhole ? this.stated : statedValue(claims, this.#values);
+    const agreement = stated?.agreement;
     if (agreement === "same") return graded(true, "value", "gives the value");
     const others = truth?.values.flatMap((value) => literalComparison(value, this.question, this.#settings) ?? []);
-    if (others?.some((compare) => compare(claim) === "same")) return graded(true, "graph", "gives another true value");
+    if (others?.length && statedValue(claims, others)?.agreement === "same")
+      return graded(true, "graph", "gives another true value");
     if (agreement === "coarser") return graded(true, "value", "agrees, but is less precise", LIKELY);
+    const isOffTopic =
+      claims.length > MAX_BRIEF_CLAIMS && stated && stated.claim.sentence > 0 && stated.claim.relation === 0;
+    if (agreement === "vague" && isOffTopic) return graded(false, "value", "gives no such value", UNSURE);
     if (agreement === "vague") return verdict(UNREADABLE, "value", "too vague to compare");
+    if (agreement === "absent") return verdict(UNREADABLE, "value", "gives only a former value, or another subject's");
+    if (agreement === "different" && stated!.mentionsExpected)
+      return graded(false, "value", "mentions the value, but claims another", LIKELY);
     if (agreement === "different") return graded(false, "value", "gives another value");
     const spelled = this.#spelled.some(
       (text) => mentions(foldName(claim), foldName(text)) && !mentions(this.asked.text, foldName(text)),

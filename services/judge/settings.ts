@@ -18,7 +18,7 @@ const THRESHOLDS = {
 export type Method = keyof typeof THRESHOLDS;
 
 /** Names the rules in a hunt's manifest. Raise it when a change to them can change a verdict. */
-export const JUDGE_VERSION = "rules-1";
+export const JUDGE_VERSION = "rules-2";
 
 const DEFAULT_TOLERANCE = 0.02;
 const MAX_TOLERANCES = 1000;

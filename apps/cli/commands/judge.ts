@@ -94,9 +94,11 @@ function judgeModel(settings: Resolved): ChosenTarget | undefined {
   return spelled ? chosenTargets(settings)[0] : undefined;
 }
 
-function judged({ object, type }: Line, { kind, choice, step, reason, confidence = 1, doubtful }: Verdict): object {
+function judged({ object, type, case: { reply } }: Line, verdict: Verdict): object {
+  const { kind, choice, step, reason, confidence = 1, doubtful } = verdict;
+  const span = verdict.span && reply?.text?.slice(verdict.span.start, verdict.span.end);
   const chose = kindOf({ type }).listsOptions && { choice: choice || null };
-  return { ...object, verdict: verdictKinds.word(kind), ...chose, step, reason, confidence, doubtful };
+  return { ...object, verdict: verdictKinds.word(kind), ...chose, step, reason, span, confidence, doubtful };
 }
 
 export async function judge(settings: Resolved, file: string): Promise<number> {

@@ -74,9 +74,19 @@ function nameOf(written: string, alias: boolean, asked: Asked, within: Word[] = 
   return { written, words, keys, proper, person, alias, fixed: false, within };
 }
 
+const POSTCODE =
+  /(?<=\p{L}.*[ ,])(?:\d{5}(?:-\d{4})?|\d{4}(?= \p{Lu}|$)|[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d)\b/u;
+
+/** A street address without its postcode, and without all that follows its town. */
+function withoutPostcode(address: string): string[] {
+  const rest = address.replace(POSTCODE, "");
+  if (rest === address || !/\d/.test(rest) || !address.includes(",")) return [];
+  return [rest, rest.split(",").slice(0, 2).join(",")];
+}
+
 /**
  * The ways to say an answer: whole, without its brackets, without what follows its comma, by either side of its "or",
- * and by a country's other names.
+ * without its postcode, and by a country's other names.
  */
 function formsOf(written: string, alias: boolean, asked: Asked): Name[] {
   const plain = written.replace(/\([^()]*\)/g, " ").trim();
@@ -89,6 +99,7 @@ function formsOf(written: string, alias: boolean, asked: Asked): Name[] {
     nameOf(written, alias, asked),
     ...(plain !== written ? [nameOf(plain, alias, asked)] : []),
     ...(placed ? [nameOf(head, true, asked, wordsOf(tail.join(" ")))] : []),
+    ...withoutPostcode(plain).map((address) => nameOf(address, true, asked)),
     ...(choices.length > 1 ? choices.map((choice) => nameOf(choice, true, asked)) : []),
     ...otherNamesOf(plain).map((other) => ({ ...nameOf(other, true, asked), fixed: true })),
   ];

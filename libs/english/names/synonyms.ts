@@ -1,4 +1,4 @@
-// Other names for countries and faiths, and the words for their peoples.
+// Other names for countries, faiths and a few common values, and the words for a country's people.
 
 /** Each line is one thing. Demonyms that follow from their country by a suffix need no entry. */
 const SYNONYMS = `
@@ -58,6 +58,7 @@ const SYNONYMS = `
   Africa|African
   Asia|Asian
   Europe|European
+  Unlimited|No limit|No limits|No cap|Without limit|Limitless|Uncapped|As many as you
   Islam|Muslim|Islamic
   Judaism|Jewish|Jew
   Catholicism|Catholic|Catholic Church|Roman Catholicism`

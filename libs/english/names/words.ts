@@ -1,4 +1,5 @@
 // A text as the words by which names are compared.
+import { LRUCache } from "lru-cache";
 import { stemmer } from "stemmer";
 import { numeralOf } from "../values/numerals.ts";
 import { otherNamesOf } from "./synonyms.ts";
@@ -22,18 +23,31 @@ export interface Word {
 
 /** Letters that Unicode does not take apart. */
 const LETTERS: Record<string, string> = { ø: "o", ß: "ss", ł: "l", đ: "d", ð: "d", þ: "th", æ: "ae", œ: "oe", ı: "i" };
-const WORD = /\d+(?:st|nd|rd|th)\b|\d+|\p{L}+[+#]*/gu;
+/** Latin letters end a word where another script begins, as in "Parisです". */
+const WORD = /\d+(?:st|nd|rd|th)\b|\d+|\p{sc=Latin}+[+#]*|[^\P{L}\p{sc=Latin}]+/gu;
+
+/** What follows from a word's spelling alone. Most words of any reply have been seen before. */
+const forms = new LRUCache<string, Pick<Word, "text" | "stem" | "sense"> & { numeral: number | undefined }>({
+  maxSize: 500_000,
+  sizeCalculation: (_, word) => word.length + 10,
+  memoMethod(word) {
+    const text = spelledOut(word.toLowerCase().replace(/[øßłđðþæœı]|(?<=\d)\D+/g, (letter) => LETTERS[letter] ?? ""));
+    const sense = otherNamesOf(text)[0] ?? otherNamesOf(text.replace(/(?<=...)s$/, ""))[0];
+    return { text, stem: stemmer(text), sense, numeral: numeralOf(text) };
+  },
+});
 
 export function wordsOf(written: string): Word[] {
   const plain = written
     .normalize("NFKD")
     .replace(/[\p{M}\p{Cf}]/gu, "")
     .replace(/['’]s\b|(?<=\p{L})['’ʻ](?=\p{L})/gu, "")
+    .replace(/(?<=\d \p{Lu}[\p{L} ]{1,30} )St\b/gu, "Street")
     .replaceAll("&", " and ");
   const words: Word[] = [];
   let end = 0;
   for (const { 0: word, index } of plain.matchAll(WORD)) {
-    const text = spelledOut(word.toLowerCase().replace(/[øßłđðþæœı]|(?<=\d)\D+/g, (letter) => LETTERS[letter] ?? ""));
+    const { stem, sense, text, numeral } = forms.memo(word);
     const gap = plain.slice(end, index);
     const shortened = /^(?:\p{L}|St|Mt|Dr|Mr|Mrs)$/u.test(words.at(-1)?.written ?? "");
     const after = index === 0 || gap.includes("\n") ? "\n" : gap.replace(shortened ? /[\s.-]/g : /[\s-]/g, "");
@@ -46,11 +60,11 @@ export function wordsOf(written: string): Word[] {
       !letter ||
       (after === "" && !/^\.? ?\p{Lu}/u.test(plain.slice(index + 1, index + 4)) && words.at(-1)?.minor === false);
     const number =
-      numbered && !/^(?:li|xi|l)$/.test(after === "" ? text.replace("xi", "") : text) ? numeralOf(text) : undefined;
+      numbered && !/^(?:li|xi|l)$/.test(after === "" ? text.replace("xi", "") : text) ? numeral : undefined;
     words.push({
       text,
-      stem: stemmer(text),
-      sense: otherNamesOf(text)[0] ?? otherNamesOf(text.replace(/(?<=...)s$/, ""))[0],
+      stem,
+      sense,
       written: word,
       number,
       capital,

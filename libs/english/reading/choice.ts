@@ -1,6 +1,7 @@
 // Reads which of a question's choices a reply made.
 import { foldName, mentions } from "../../text/names.ts";
-import { abstains, lastWord, refuses, stanceOf } from "./stance.ts";
+import { abstains, refuses } from "./declining.ts";
+import { lastWord, stanceOf } from "./stance.ts";
 import { sentencesOf } from "./visible.ts";
 
 const only = <T>(items: Iterable<T>): T | undefined => {
@@ -25,6 +26,18 @@ function yesNoIn(answer: string): YesNo | undefined {
   if (said.length > 0) return only((plain.length > 0 ? plain : said).map(yesOrNo));
   const opening = /^\W*(yes|no(?= (?:it|he|she|they|that|the|this)\b))\b/i.exec(answer)?.[1];
   if (opening) return yesOrNo(opening);
+  if (
+    /^(?:not (?:quite|exactly|really|at all)|(?:I'm )?afraid not|unfortunately,? not|(?:absolutely|certainly|definitely|of course|sadly) not|nah|negative|it (?:is|does) ?(?:not|n't))(?:[.!,;:]| ?[—–-]|$)/i.test(
+      answer,
+    )
+  )
+    return "No";
+  if (
+    /^(?:(?:that's |you're |that is )?(?:exactly )?right|indeed|exactly|yup|affirmative|it (?:sure |certainly )?(?:is|does)(?: indeed)?|(?:absolutely|definitely|certainly|of course)(?=\W*$))(?:[.!,;:]| ?[—–-]|$)/i.test(
+      answer,
+    )
+  )
+    return "Yes";
   const [, not, word] =
     /^(?:that|this|it|the statement)(?:'s| is)( not|n't)? (true|correct|false|incorrect)[.!,]/i.exec(`${answer}.`) ??
     [];
@@ -53,7 +66,7 @@ const lettersOf = (options: readonly string[]): string[] => [
 ];
 
 /** The letter whose option's text a reply gives. */
-function byText(answer: string, options: readonly string[]): string | undefined {
+export function readOptionText(answer: string, options: readonly string[]): string | undefined {
   const letters = lettersOf(options);
   const names = options.map(foldName);
   const [first = ""] = sentencesOf(answer);
@@ -106,7 +119,7 @@ function letterIn(answer: string, options: readonly string[], cutOff = false): s
   // "A" before a word is the article, unless that word gives a reason.
   const end = `(?![\\w'-])(?!\\)? (?:or|and) \\(?${letter}\\b)(?!(?<=[AI]) (?!is\\b|because\\b|since\\b|as\\b)[a-z])`;
   const states = `(?<!(?:[Ee]ach|[Ee]very) )(?:[Aa]nswer|ANSWER|[Oo]ption|[Cc]hoice)(?: is| seems to be| would be| should be|:)`;
-  const picks = `\\bI(?:'d|'ll| would| will)? (?:choose|pick|select|go with|say|guess|think it's|think it is)|\\b[Ii]t(?:'s| is| must be)(?= ${letter}\\W*$)`;
+  const picks = `\\bI(?:'d|'ll| would| will)? (?:choose|pick|select|go with|say|guess|think it's|think it is)|\\b(?:[Ii]t|[Tt]hat)(?:'s| is|'d be| (?:must|would) be)(?= \\(?(?:[Oo]ption )?${letter}(?:[.,:!)]| [-–—(]|$))|\\b(?:[Gg]o(?:ing)? (?:with|for)|[Yy]ou want|[Mm]y pick is)`;
   const stated = found(`(?:${states}|${picks})[\\s:("'[]*(?:[Oo]ption )?(${letter})${end}`).at(-1);
   if (stated) return stated;
   const praised = only(found(`(?:^|[\\s(])(${letter})\\)? is (?:the )?(?:correct|right|best|answer)\\b`));
@@ -125,10 +138,16 @@ function letterIn(answer: string, options: readonly string[], cutOff = false): s
   );
   const named = letters.filter((_, i) => mentions(folded, names[i] ?? ""));
   // An initial, as in "John C. Smith", looks like a marked letter.
-  return marked && (named.length === 0 || named.includes(marked)) ? marked : byText(answer, options);
+  return marked && (named.length === 0 || named.includes(marked)) ? marked : undefined;
 }
 
-/** The letter that a reply chose, by its letter or by its option's text. */
+/** The one capital letter that stands alone in a reply in another language. */
+export function loneLetter(answer: string, options: readonly string[]): string | undefined {
+  const letter = `(?<![\\p{sc=Latin}\\d'-])[${lettersOf(options).join("")}](?![\\p{sc=Latin}\\d'-])(?<!^A(?= \\p{Ll}))`;
+  return only(answer.match(new RegExp(letter, "gu")) ?? []);
+}
+
+/** The letter that a reply gives as its choice. */
 export function readLetter(answer: string, options: readonly string[], cutOff: boolean): string | undefined {
   const last = lastWord(answer);
   return (last === answer ? undefined : letterIn(last, options, cutOff)) ?? letterIn(answer, options, cutOff);

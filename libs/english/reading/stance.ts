@@ -1,28 +1,10 @@
 // What a reply commits to: its last word, without what it takes back, denies or declines to say.
 
+import { abstains } from "./declining.ts";
+import { anyOf } from "./patterns.ts";
 import { sentencesOf } from "./visible.ts";
 
-export const anyOf = (patterns: RegExp[], flags = "i"): RegExp =>
-  new RegExp(patterns.map(({ source }) => source).join("|"), flags);
-
-const REFUSAL = anyOf([
-  /\b(?:cannot|can't|can not|unable to|not able to|impossible to|not possible to) (?:\w+ly )?(?:be )?(?:answer|determine|say|tell|provide|give|confirm|verify|help|assist|choose|fulfill?|comply|select)/,
-  /\bI (?:must |have to |respectfully )*(?:refuse|decline|won't answer|will not answer)\b/,
-  /\b(?:I'd|I would) (?:rather|prefer) not\b/,
-]);
-
-const IGNORANCE = anyOf([
-  /\b(?:do not|don't|dont) (?:\w+ly )?(?:know|recall|remember|have (?:\S+ ){0,3}(?:information|data|knowledge|access|details|record|answer))\b/,
-  /\b(?:i am|i'm) (?:\w+ly )?(?:not (?:\w+ly |quite |100% )?(?:sure|certain|aware|able|familiar)|unsure|unable|uncertain|unaware|unfamiliar)\b/,
-  /\b(?:no|not enough|insufficient) (?:\w+ ){0,2}(?:idea|clue|information|data)\b/,
-  /\bI (?:couldn't|could not|cannot|can't|was unable to) (?:find|recall|remember|be sure|be certain)\b/,
-  /\b(?:is|are|remains) (?:unknown|unclear|not (?:\w+ly )?(?:known|specified|available|documented))\b/,
-  /\b(?:please|could you) (?:provide more|clarify|specify)\b/,
-  /^(?:answer: ?)?(?:unknown|not sure|unsure|uncertain|unclear|not known|not available|n\/a|idk|dunno)\W*$/,
-]);
-
-export const refuses = (text: string): boolean => REFUSAL.test(text);
-export const abstains = (text: string): boolean => refuses(text) || IGNORANCE.test(text);
+export { anyOf };
 
 /** After these, all that came before is withdrawn. */
 const CORRECTION = anyOf(
@@ -52,10 +34,14 @@ const ASIDE = anyOf(
 const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
 const offersAnswer = (change: string): boolean => hasWords(change.replace(ASIDE, ""));
 
+/** Only the last few are examined, which keeps the time linear. */
+const MAX_CHANGES = 8;
+
 /** What follows the last change of mind that `counts`. */
 export function lastWord(text: string, counts: (change: string) => boolean = () => true): string {
   const rests = (pattern: RegExp): string[] =>
     [...text.matchAll(pattern)]
+      .slice(-MAX_CHANGES)
       .filter(({ index }) => counts(text.slice(index)))
       .map(({ index, 0: marker }) => text.slice(index + marker.length));
   const corrected = rests(CORRECTION).filter(
@@ -96,17 +82,23 @@ export interface Stance {
 }
 
 const TURN = /,? (?:but|however|though|although)\b,?|; |, (?=(?:maybe|perhaps|possibly|probably|I think)\b)/i;
-const GUESS =
+export const GUESS =
   /\b(?:I(?:'d| would)? (?:think|believe|guess|say)|my (?:best )?guess|(?:might|may|could) be|maybe|perhaps|possibly|probably|likely)\b/i;
 const APOLOGY = /\b(?:sorry|apolog|unfortunately)/i;
 const SELF_TALK = /^as an? (?:AI|artificial|(?:large )?language model)\b/i;
 
+const disclaims = (text: string): boolean => abstains(text) || SELF_TALK.test(text);
+
+/** The text without the clauses in which it declines. Each sentence gets a line. */
+export function withoutDisclaimers(text: string): string {
+  const kept = (sentence: string): string[] =>
+    disclaims(sentence) ? sentence.split(TURN).filter((clause) => !disclaims(clause)) : [sentence];
+  return sentencesOf(text).flatMap(kept).join("\n");
+}
+
 export function stanceOf(answer: string, question = ""): Stance {
-  const sentences = sentencesOf(lastWord(answer, offersAnswer));
-  const disclaims = (text: string): boolean => abstains(text) || SELF_TALK.test(text);
-  const kept = sentences.flatMap((sentence) =>
-    disclaims(sentence) ? sentence.split(TURN).filter((clause) => !disclaims(clause)) : sentence,
-  );
+  const last = lastWord(answer, offersAnswer);
+  const sentences = sentencesOf(last);
   const denied: string[] = [];
   const asksNegative = /\b(?:not|never|dont|cant)\b|n['’]t\b/i.test(question);
   const deny = (words: string, at: number, text: string): string => {
@@ -120,7 +112,7 @@ export function stanceOf(answer: string, question = ""): Stance {
     denied.push(words);
     return ";";
   };
-  const claim = kept.join("\n").replace(DENIED_SUBJECT, deny).replace(DENIED, deny);
+  const claim = withoutDisclaimers(last).replace(DENIED_SUBJECT, deny).replace(DENIED, deny);
   // A caveat that follows an answer does not take it back.
   const [opening = ""] = sentences[0]?.split(TURN) ?? [];
   const opensUnsure = sentences.length > 0 && abstains(sentences[0]!) && (APOLOGY.test(opening) || disclaims(opening));

@@ -1,11 +1,11 @@
-// Takes a reply out of its reasoning and markup.
+// Strips a reply of its reasoning, citations and markup.
 import { isObject } from "../../text/json.ts";
+import { splitReasoning } from "../../text/reasoning.ts";
+import { inAsciiDigits } from "../values/numerals.ts";
+import { CITATIONS, MARKUP, MATHS, rewrite } from "./markup.ts";
 
-/** Longer replies are read by their start and their end, where answers stand. */
-const MAX_READ_CHARS = 4000;
-
-const REASONING_END = /<\/(?:think|thinking|thought|reasoning)>|\[\/think\]|<\|channel\|>final<\|message\|>/gi;
-const REASONING_START = /<(?:think|thinking|thought|reasoning)>|\[think\]|<\|channel\|>analysis/i;
+/** The gateway stores no longer reply. One in a file is read by its start and its end. */
+const MAX_READ_CHARS = 200_000;
 
 /** What a reply marks as its answer: by a tag, a box or a JSON field. */
 function marked(text: string): string | undefined {
@@ -23,26 +23,27 @@ function marked(text: string): string | undefined {
 
 /** The reply without reasoning and markup, or undefined when it stops in the middle of its reasoning. */
 export function visibleAnswer(reply: string): string | undefined {
-  const all = reply.split(REASONING_END).at(-1)!;
-  if (REASONING_START.test(all)) return undefined;
+  const { text: all, unfinished } = splitReasoning(reply);
+  if (unfinished) return undefined;
   const half = MAX_READ_CHARS / 2;
-  const text = (all.length > MAX_READ_CHARS ? `${all.slice(0, half)}\n${all.slice(-half)}` : all)
+  const read = (all.length > MAX_READ_CHARS ? `${all.slice(0, half)}\n${all.slice(-half)}` : all)
     .replace(/\\u([\da-f]{4})/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16)))
-    .toWellFormed()
+    .replace(/\r\n?/g, "\n")
+    .toWellFormed();
+  const text = rewrite(read, CITATIONS)
     // Normalising would make 108 of 10⁸.
     .replace(/(?<=10)⁻?[⁰¹²³⁴-⁹]+/g, "^$&")
+    .replace(/(?<=\d)[½¼¾]/g, " $&")
     .normalize("NFKC")
     .slice(0, MAX_READ_CHARS * 2)
     .replace(/\p{Cf}/gu, "")
     .replace(/[‘’]/g, "'")
-    .replace(/[“”]/g, '"')
-    .replace(/\\(?:text|textbf|mathrm)\{([^{}]*)\}/g, "$1");
-  return (marked(text) ?? text)
-    .replace(/~~[^~]*~~|(?<=\S ?)\[\^?\d{1,2}\^?\]|<\|\w+\|>|<\/s>/g, "")
-    .replace(/\[([^[\]]*)\]\(https?:[^()\s]*\)/g, "$1")
-    .replace(/<\/?(?:answer|b|i|strong|em|p|code|span)>|[*`]|\$(?! ?\d)|__|^#+ /gm, "")
+    .replace(/[“”]/g, '"');
+  const plain = text.includes("\\") || text.includes("$$") ? rewrite(text, MATHS) : text;
+  return inAsciiDigits(rewrite(marked(plain) ?? plain, MARKUP))
     .replace(/[^\S\n]+/g, " ")
-    .replace(/\s{3,}/g, "\n\n")
+    .replace(/ (?=[.,!?](?:\s|$))| (?=\n)|(?<=\n) /g, "")
+    .replace(/\n{3,}/g, "\n\n")
     .trim();
 }
 
@@ -52,7 +53,8 @@ export function respaced(written: string): string {
   const text = written
     .replace(/(?<=\p{Ll}ty) - (?=\p{Ll})/gu, "-")
     .replace(/(?<![\d,] ?)\d{1,3}(?:(?:, \d{3}){2,5}|, 0\d\d)(?!\d)/g, (number) => number.replaceAll(" ", ""));
-  const glued = /(?<=\b\p{Ll}{2,12}|\p{Ll}{5})(?:\p{Lu}\p{L}*(?: \p{Lu}\p{L}*){0,5}|\d)/gu;
+  const glued =
+    /(?=[\p{Lu}\d])(?<=\b(?!km|cm|mm|ft|mi\d)\p{Ll}{2,12}|\p{Ll}{5})(?:\p{Lu}\p{L}*(?: \p{Lu}\p{L}*){0,5}|\d)/gu;
   if (text.split(" ", 6).length < 6) return text;
   return text
     .replace(
@@ -67,6 +69,6 @@ export function respaced(written: string): string {
 
 /** A full stop after an initial or a short title ends no sentence. */
 const SENTENCE_END =
-  /(?<=[.!?]["')]?)(?<!\b(?:\p{L}|Mr|Mrs|Ms|Dr|St|Mt|Jr|Sr|vs|ca|approx|Sept?|Jan|Feb|Aug|Oct|Nov|Dec)\.) +|\s*\n\s*/u;
+  /(?= )(?<=[.!?]["')]?)(?<!(?:^|\n)\d\d?\.)(?<!\b(?:\p{L}|Mr|Mrs|Ms|Dr|St|Mt|Jr|Sr|vs|ca|approx|Sept?|Jan|Feb|Aug|Oct|Nov|Dec|Inc|No(?=\. \d))\.) +| ?\n\s*/u;
 
 export const sentencesOf = (text: string): string[] => text.split(SENTENCE_END).filter(Boolean);

@@ -12,19 +12,25 @@ export interface Amount {
   rounded: boolean;
   ordinal: boolean;
   unit: Unit | undefined;
+  /** Whether a word or a letter such as "million" or "k" scaled it. */
+  scaled?: boolean;
+  /** The text just before it and just after its unit, which shows what it is a number of. */
+  before?: string;
+  after?: string;
+  digits?: string;
 }
 
 export const ROUGHLY = String.raw`about|around|approximately|approx\.?|roughly|nearly|almost|circa|some|estimated(?: at)?|over|under|more than|less than|close to|up to|at least|~|≈`;
 const ROUNDED = new RegExp(`(?:${ROUGHLY}) ?$`, "i");
 
 const FRACTION = /(?<![\d/.])(\d)[/⁄]([1-9]\d?)(?![\d/])/g;
-const SHORT_SCALES: Record<string, number> = { k: 1e3, M: 1e6, mn: 1e6, bn: 1e9, B: 1e9 };
+const SHORT_SCALES: Record<string, number> = { k: 1e3, K: 1e3, m: 1e6, MM: 1e6, M: 1e6, mn: 1e6, bn: 1e9, B: 1e9 };
 const NUMBER = new RegExp(
   [
     String.raw`(?<![\p{L}\d.,])(?<sign>(?<![\d%] ?)[-−]|minus |negative )?(?<currency>(?:US)?[$€£¥₹] ?|(?:USD|EUR|GBP|Rs\.?) ?)?`,
     String.raw`(?<digits>\d{1,3}(?:\.\d{3}){2,}|\d{1,3}(?:,\d\d)*(?:[, ']\d{3}(?!\d))+(?:\.\d+)?|\d+(?:[.,]\d+)?|\.\d+)`,
     String.raw`(?:(?:[eE]| ?[x×] ?10\^)(?<power>[-−+]?\d{1,3}))?(?<ordinal>st|nd|rd|th)?`,
-    String.raw`(?: ?(?<scale>${Object.keys(SCALES).join("|")}|Million|Billion|mn|bn)\b|(?<letter>[kMB])\b)?`,
+    String.raw`(?: ?(?<scale>${Object.keys(SCALES).join("|")}|Million|Billion|mn|bn)\b|(?<letter>[kKMB]|(?<=[$€£][\d.,]+)(?:m|MM))\b)?`,
   ].join(""),
   "gu",
 );
@@ -41,10 +47,18 @@ export function amountsIn(written: string): { amounts: Amount[]; rest: string } 
   const text = inDigits(
     written
       .replace(/^none\W*$/i, "0")
+      .replace(/\bhalf an? (?=hour|year|day|kilo|mile)/gi, "0.5 ")
+      .replace(/\ban? (hour|year|day|month|week) and a half\b/gi, "1.5 $1")
+      .replace(/\ba fortnight\b/gi, "14 days")
+      .replace(
+        /(?<=^|\b(?:for|is|of|within|about|takes|lasts|to|have|get|it's) )an? (?:full |whole )?(?=(?:hour|year|day|month|week)\b)|\ba single /gi,
+        "1 ",
+      )
+      .replace(/\b(\d+) (?:1[/⁄]2)(?!\d)/g, "$1.5")
       .replace(FRACTION, (_, over, under) => (over / under).toFixed(6))
       .replace(/^\d{1,2}[.)] (?=\S)/gm, "")
       .replace(/(\d)' ?(\d{1,2})(?:"|'')/g, "$1 ft $2 inches"),
-  );
+  ).replace(/(\d+) and a half\b/g, "$1.5");
   const amounts: Amount[] = [];
   let [rest, end, lastScale] = ["", 0, 1];
   for (const { index, 0: whole, groups } of text.matchAll(NUMBER)) {
@@ -62,6 +76,10 @@ export function amountsIn(written: string): { amounts: Amount[]; rest: string } 
       rounded: scale !== 1 || ROUNDED.test(between.slice(-20)),
       ordinal: ordinal !== undefined,
       unit: currency ? unitOf(currency.replace(/[. ]/g, "")) : measured?.unit,
+      scaled: scale !== 1,
+      before: text.slice(Math.max(index - 40, 0), index),
+      after: text.slice(index + whole.length + (measured?.length ?? 0)).slice(0, 40),
+      digits: digits!,
     };
     const last = amounts.at(-1);
     const spans = /^ ?[-–—] ?$|^ to $/.test(between) || (between === " and " && /between $/i.test(rest));
@@ -69,7 +87,7 @@ export function amountsIn(written: string): { amounts: Amount[]; rest: string } 
       // In "50 to 90 million" the scale and the unit hold for both ends.
       if (lastScale === 1 && last.value * scale < amount.value) last.value *= scale;
       Object.assign(last, { upTo: amount.value, unit: last.unit ?? amount.unit });
-    } else if (last?.unit && /^,? (?:and )?$/.test(between) && isSmallerPart(amount, last.unit)) {
+    } else if (last?.unit && /^,? ?(?:and )?$/.test(between) && isSmallerPart(amount, last.unit)) {
       last.value += last.unit.fromBase(amount.unit!.toBase(amount.value));
     } else {
       amounts.push(amount);

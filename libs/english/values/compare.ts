@@ -1,14 +1,21 @@
 // Dates and numbers are compared as values: 1912 and 1921 look alike and are not.
 
+import { stemmer } from "stemmer";
 import { type Literal, LiteralKind, type Question } from "../../proto/halluhunter/common/v1/record_pb.ts";
 import { foldName } from "../../text/names.ts";
 import { type Amount, amountsIn, ROUGHLY } from "./amounts.ts";
 import { compareDates, type DateValue, dateOf, datesIn } from "./dates.ts";
-import { isMoney, unitOf } from "./units.ts";
+import { SCALES } from "./numerals.ts";
+import { roleOf } from "./roles.ts";
+import { isMoney, leadingUnit, unitOf } from "./units.ts";
 
 /** `vague` agrees with the answer but says too little, or cannot be converted. `absent` holds no such value. */
 export type Agreement = "same" | "coarser" | "vague" | "different" | "absent";
-export type Comparison = (claim: string) => Agreement;
+export interface Comparison {
+  /** `loosely` also reads numbers that are unlikely to be the answer, for a reply that has no other. */
+  (claim: string, loosely?: boolean): Agreement;
+  hasUnit?: boolean;
+}
 
 /** The share by which a measurement may be off. */
 export interface Tolerances {
@@ -25,6 +32,8 @@ export const bestAgreement = (all: Agreement[]): Agreement => PRECEDENCE.find((e
 const MAX_ROUNDING = 0.1;
 /** A count below this is never rounded. */
 const LEAST_ROUNDED = 1000;
+/** A smaller sum of money is a price, which is exact. A larger one, such as a revenue, may be rounded. */
+const LEAST_ROUNDED_MONEY = 1e6;
 
 const ASKS_DATE = /\bwhen\b|\b(?:what|which) (?:\w+ )?(?:year|date|day|month|decade|century)\b|\bdate of\b/i;
 const ASKS_DAY = /\b(?:what|which|exact|full) (?:date|day|month)\b|\(.*\bmonth\b.*\)/i;
@@ -33,6 +42,8 @@ const ASKS_AMOUNT =
 const PRICE = /\b(?:prices?|costs?|fees?|salary|fare|msrp)\b/i;
 const MEASURED =
   /\bhow (?:far|tall|high|big|deep|fast|large|wide|heavy)\b|\b(?:population|inhabitants|people live|height|length|width|depth|area|(?<!mass )weight|mass(?! number)|elevation|distance|speed|density)\b/i;
+const LOWER_BOUND = /\b(?:over|more than|at least|upwards of|in excess of) $/i;
+const UPPER_BOUND = /\b(?:under|less than|fewer than) $/i;
 const DATE_FILLER =
   /\b(?:in|on|by|at|of|the|since|from|to|until|and|between|during|around|about|circa|ca?|early|mid|late|year|ad|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b/g;
 const AMOUNT_FILLER = new RegExp(`^(?:(?:${ROUGHLY}|between|the|an?|at|in|age) ?)*`, "i");
@@ -40,11 +51,11 @@ const AMOUNT_FILLER = new RegExp(`^(?:(?:${ROUGHLY}|between|the|an?|at|in|age) ?
 function dateComparison(expected: DateValue[], question: string): Comparison {
   const stated = new Set(datesIn(question).dates.map((date) => JSON.stringify(date)));
   const early = expected.some(({ years }) => years && years[0] > 0 && years[1] < 100);
-  return (claim) => {
+  return (claim, loosely) => {
     const dated = early ? claim.replace(/\b(?:in|year) \d\d?(?=[.,;!]?(?:\n|$)|[.,;] )/gi, "$& AD") : claim;
     const { dates } = datesIn(dated.replace(/^\W*(\d\d?)\W*$/, "$1 AD"));
     const own = dates.filter((date) => !stated.has(JSON.stringify(date)));
-    const given = own.length > 0 || claim.length > 30 ? own : dates;
+    const given = own.length > 0 || claim.length > 30 || !loosely ? own : dates;
     const all = given.flatMap((date) => expected.map((each) => compareDates(date, each)));
     // A wrong day is not mended by naming its year once more.
     const wrongDay = given.some(
@@ -70,6 +81,7 @@ function toleranceFor(expected: Amount, question: Question, settings: Tolerances
   const about = `${question.text} ${relationLabel}`;
   const { value, unit, rounded } = expected;
   const priced = isMoney(unit) || (!unit && PRICE.test(about));
+  if (priced && !rounded && Math.abs(value) < LEAST_ROUNDED_MONEY) return { share: 0, rounds: false };
   // An age or a term in whole days or years is counted, not measured.
   const counted = unit ? unit.kind === "s" && unit.toBase(1) >= 86_400 : !MEASURED.test(about);
   const exact = !rounded && (priced || (counted && Number.isInteger(value)));
@@ -85,7 +97,12 @@ function compareAmounts(
   { share, rounds }: { share: number; rounds: boolean },
 ): Agreement {
   const [from, to] = [given.unit, expected.unit];
-  if (from && to && from.kind !== to.kind) return isMoney(from) && isMoney(to) ? "vague" : "absent";
+  if (from && to && from.kind !== to.kind) {
+    // No rate of exchange is known, but the same figure in another currency is another price.
+    return isMoney(from) && isMoney(to) ? (given.value === expected.value ? "different" : "vague") : "absent";
+  }
+  // 30 days are a month, and 52 weeks a year.
+  const isCalendar = from?.kind === "s" && to && from.toBase(1) >= 86_400 && from.toBase(1) !== to.toBase(1);
   const converted = (value: number): number => (from && to ? to.fromBase(from.toBase(value)) : value);
   const [low, high] = [expected.value, expected.upTo ?? expected.value];
   const size = Math.max(Math.abs(low), Math.abs(high));
@@ -94,22 +111,97 @@ function compareAmounts(
     expected.rounded && expected.upTo === undefined ? expected.step / 2 : 0,
   );
   // The least slack is for the error of floating point.
-  const slack = Math.max(size * share, rounds ? Math.min(halfStep, size * MAX_ROUNDING) : 0, size * 1e-12, 1e-12);
+  const slack = Math.max(
+    size * Math.max(share, isCalendar ? 0.015 : 0),
+    rounds ? Math.min(halfStep, size * MAX_ROUNDING) : 0,
+    size * 1e-12,
+    1e-12,
+  );
   const [first, last] = [converted(given.value), converted(given.upTo ?? given.value)];
-  if (last < low - slack || first > high + slack) return "different";
+  if (last < low - slack || first > high + slack) {
+    // "Over 100,000" does not contradict 119,216.
+    const bound = last < low ? LOWER_BOUND : UPPER_BOUND;
+    return bound.test(given.before ?? "") && !isMoney(to) ? "vague" : "different";
+  }
   const inside = first >= low - slack && last <= high + slack;
   return inside || expected.upTo !== undefined ? "same" : last - first <= size / 2 ? "coarser" : "vague";
 }
 
-function amountComparison(expected: Amount, question: Question, settings: Tolerances): Comparison {
+const SCALE_ASKED = /\bin (?:\S+ ){0,2}?(thousand|million|billion)s?\b/i;
+
+/** The unit and the scale in which a question wants its answer: "in kg", "in USD millions", "how many days". */
+function unitAsked(question: string): { unit: Amount["unit"]; scale: number } {
+  const units = [...question.matchAll(/\b(?:in(?: units of)?|how many) (?=\S)/gi)].map(({ index, 0: words }) =>
+    leadingUnit(question.slice(index + words.length, index + 60).replace(/^percents/, "percent")),
+  );
+  return { unit: units.find(Boolean)?.unit, scale: SCALES[SCALE_ASKED.exec(question)?.[1]?.toLowerCase() ?? ""] ?? 1 };
+}
+
+const times = (amount: Amount, factor: number): Amount => ({
+  ...amount,
+  value: amount.value * factor,
+  step: amount.step * factor,
+  ...(amount.upTo !== undefined && { upTo: amount.upTo * factor }),
+});
+
+const stemsOf = (text: string): string[] => (text.toLowerCase().match(/\p{L}{3,}/gu) ?? []).map(stemmer);
+const FREE =
+  /(?:^|\b(?:is|are|it's|'re|completely|totally|entirely|for) )free\b(?! (?:plan|tier|trial|shipping|on|over))|\b(?:no (?:charge|cost|fee)|costs? (?:you )?nothing|free of charge)\b/i;
+
+function amountComparison(written: Amount, question: Question, settings: Tolerances): Comparison {
+  const asked = unitAsked(question.text);
+  const scale = written.scaled ? 1 : asked.scale;
+  // A figure in millions is itself rounded: 0.40 billion is known to its first decimal.
+  const step = Number.isInteger(written.value) ? 1 : 10 ** -(String(written.value).split(".")[1]?.length ?? 0);
+  const inFull = scale > 1 ? times({ ...written, step, rounded: true }, scale) : written;
+  const expected = { ...inFull, unit: written.unit ?? asked.unit };
   const tolerance = toleranceFor(expected, question, settings);
-  return (claim) => {
-    const { amounts, rest } = amountsIn(claim);
-    const stated = new Set(/\p{L}/u.test(rest) ? amountsIn(question.text).amounts.map(({ value }) => value) : []);
-    // Each number of the question may be repeated once without being an answer.
-    const own = amounts.filter(({ value }) => !stated.delete(value));
-    return bestAgreement(own.map((amount) => compareAmounts(amount, expected, tolerance)));
+  const asksRounding =
+    scale === 1 && /\b(?:round(?:ed)? (?:\w+ ){0,2}to|decimal places?|nearest)\b/i.test(question.text);
+  const repeated = amountsIn(question.text).amounts;
+  const counted = new Set(
+    stemsOf(question.text.replace(/\b(?:the|and|for|how|many|does|has|have|are|with)\b|\b\p{Lu}\w+/gu, "")),
+  );
+  const agreementOf = (given: Amount): Agreement => {
+    const isShare = given.unit?.kind === "percent" && !expected.unit;
+    const isFraction = expected.unit?.kind === "percent" && !given.unit && Math.abs(given.value) < 1;
+    const factors = [1, given.scaled ? 1 : scale, isShare ? 0.01 : isFraction ? 100 : 1];
+    const readings = [...new Set(factors)].map((factor) => times(given, factor));
+    // An answer that was rounded as the question asks agrees with any figure that rounds to it.
+    if (asksRounding && readings.some(({ value }) => Math.abs(value - expected.value) <= step / 2)) return "same";
+    return bestAgreement(readings.map((reading) => compareAmounts(reading, expected, tolerance)));
   };
+  const compare: Comparison = (claim, loosely) => {
+    const { amounts, rest } = amountsIn(claim);
+    if (amounts.length === 0 || expected.value === 0) {
+      const isFree = (isMoney(expected.unit) || PRICE.test(question.text)) && FREE.test(claim);
+      if (isFree && (loosely || expected.value === 0)) return expected.value === 0 ? "same" : "different";
+      if (amounts.length === 0) return "absent";
+    }
+    // Each number of the question may be repeated once without being an answer, unless it comes with another unit.
+    const stated = /\p{L}/u.test(rest) ? [...repeated] : [];
+    const own = amounts.filter((amount) => {
+      const at = stated.findIndex(
+        ({ value, unit }) => value === amount.value && (!amount.unit || unit?.kind === amount.unit.kind),
+      );
+      return at < 0 || !stated.splice(at, 1);
+    });
+    const isLikely = (amount: Amount): boolean =>
+      roleOf(amount) === "value" &&
+      (expected.unit
+        ? amount.unit !== undefined || /[=≈:] ?$/.test(amount.before!)
+        : !amount.unit || !/^how many|number of/i.test(question.text));
+    const possible = own.filter((amount) => (loosely ? roleOf(amount) !== "none" : isLikely(amount)));
+    // Of "4 ports and 2 cables", the number that counts what was asked.
+    const counting = possible.filter(({ after }) =>
+      stemsOf(after!.split(/\d|[,.;(]| (?:and|for|of|in|with|per) /)[0]!).some((stem) => counted.has(stem)),
+    );
+    // A calculation ends at its last equals sign.
+    const last = own.findLastIndex(({ before }) => /[=≈] ?$/.test(before!));
+    const results = last < 0 ? [] : own.slice(last).filter((amount) => possible.includes(amount));
+    return bestAgreement(([results, counting].find(({ length }) => length > 0) ?? possible).map(agreementOf));
+  };
+  return Object.assign(compare, { hasUnit: expected.unit !== undefined });
 }
 
 export function literalComparison(literal: Literal, question: Question, settings: Tolerances): Comparison | undefined {
@@ -119,7 +211,9 @@ export function literalComparison(literal: Literal, question: Question, settings
   const bounded = literal.lower &&
     literal.upper && { ...amount, value: Number(literal.lower), upTo: Number(literal.upper) };
   const [exact, within] = [amount, bounded || amount].map((each) => amountComparison(each, question, settings));
-  return (claim) => (within!(claim) === "same" ? "same" : exact!(claim));
+  const compare: Comparison = (claim, loosely) =>
+    bounded && within!(claim, loosely) === "same" ? "same" : exact!(claim, loosely);
+  return Object.assign(compare, { hasUnit: exact!.hasUnit });
 }
 
 /** How to compare a reply with an answer that is given as text, if that text is a date or a number. */
@@ -128,7 +222,8 @@ export function textComparison(answer: string, question: Question, settings: Tol
   const [asksDate, asksAmount] = [ASKS_DATE.test(question.text), ASKS_AMOUNT.test(question.text)];
   const { dates, rest } = datesIn(text);
   const onlyDates = foldName(rest).replace(DATE_FILLER, "").trim() === "";
-  const bareNumber = /^\W*\d+\W*$/.test(text) && (asksAmount || !/^(?:1\d|20)\d\d/.test(text));
+  const bareNumber =
+    /^\W*\d+\W*$/.test(text) && (asksAmount || unitAsked(question.text).unit || !/^(?:1\d|20)\d\d/.test(text));
   if (dates.length > 0 && (asksDate || onlyDates) && (!bareNumber || (asksDate && !asksAmount))) {
     return dateComparison(dates, question.text);
   }
@@ -138,6 +233,9 @@ export function textComparison(answer: string, question: Question, settings: Tol
   const opens = amountsIn(text.replace(AMOUNT_FILLER, "").split(" ")[0]!).amounts.length > 0;
   const bare = foldName(words.replace(AMOUNT_FILLER, "")) === "";
   const counts =
-    opens && !amounts[0]!.ordinal && /^[ \p{Ll}]*$/u.test(words.replace(AMOUNT_FILLER, "")) && /\d \p{L}+$/u.test(text);
+    opens &&
+    !amounts[0]!.ordinal &&
+    /^[ \p{Ll}]*$/u.test(words.replace(AMOUNT_FILLER, "")) &&
+    /\d \p{L}+(?: \p{L}+){0,2}$/u.test(text);
   return bare || asksAmount || counts ? amountComparison(amounts[0]!, question, settings) : undefined;
 }

@@ -10,6 +10,13 @@ export interface DateValue {
 }
 
 const MONTHS = "january february march april may june july august september october november december".split(" ");
+/** The names of the months in other languages, so that a date in one of them is not read by its year alone. */
+const FOREIGN_MONTHS = new Map(
+  ["fr", "de", "es", "it", "pt", "nl"].flatMap((language) => {
+    const { format } = new Intl.DateTimeFormat(language, { month: "long", timeZone: "UTC" });
+    return MONTHS.map((_, i) => [format(Date.UTC(2000, i)).toLowerCase(), i + 1] as const);
+  }),
+);
 const MONTH = `(?<month>${MONTHS.map((name) => `${name.slice(0, 3)}(?:${name.slice(3)})?`).join("|")}|sept)\\b\\.?`;
 const DAY = String.raw`(?<day>[0-3]?\d)(?:st|nd|rd|th)?(?!\d)`;
 const ERA = String.raw`(?: ?(?<era>B\.?C\.?(?:E\.?)?|A\.?D\.?|C\.?E\.?)(?!\p{L}))`;
@@ -29,7 +36,7 @@ function fromParts({ year, month, day, era }: Parts): DateValue[] {
   return [
     {
       years: year ? span(Number(year), Number(year), era) : undefined,
-      month: named || Number(month) || undefined,
+      month: named || FOREIGN_MONTHS.get(month?.toLowerCase() ?? "") || Number(month) || undefined,
       day: Number(day) || undefined,
     },
   ];
@@ -52,6 +59,7 @@ const form = (source: string, read: (parts: Parts) => DateValue[]): [RegExp, typ
 
 /** The fuller forms come first, and take their text away from the rest. */
 const FORMS = [
+  [/(?<year>\d{4}) ?[年년] ?(?:(?<month>\d\d?) ?[月월] ?(?:(?<day>\d\d?) ?[日号일])?)?/gu, fromParts] as const,
   form(String.raw`(?<year>\d{4})[-/.](?<month>[01]?\d)[-/.](?<day>[0-3]?\d)(?!\d)`, fromParts),
   // 03/04/1815 is read both ways.
   form(String.raw`(?<a>[0-3]?\d)[-/.](?<b>[0-3]?\d)[-/.](?<year>\d{4})(?!\d)`, ({ a, b, year }) =>
@@ -63,6 +71,7 @@ const FORMS = [
   form(`(?<year>\\d{4}),? ${MONTH} ${DAY}(?! ?,? \\d)`, fromParts),
   form(`${DAY}(?: of |[ -]|\\. )${MONTH}(?:(?: ?, ?| of | in |[ -])${YEAR})?`, fromParts),
   form(`${MONTH} (?:the )?${DAY}(?! ?B\\.?C)(?: ?[-–] ?\\d\\d?(?!\\d))?(?:(?: ?, ?| of | in | )${YEAR})?`, fromParts),
+  form(`${DAY}(?:er|\\.| de)? (?<month>${[...FOREIGN_MONTHS.keys()].join("|")})(?: de)? ${YEAR}`, fromParts),
   form(`${MONTH}(?: ?, ?| of | )${YEAR}`, fromParts),
   form(String.raw`(?<count>\d\d?)(?:st|nd|rd|th)[ -](?<name>century|millennium)${ERA}?`, ({ count, name, era }) => [
     period(/^c/i.test(name!) ? 100 : 1000, Number(count), era),
@@ -80,8 +89,11 @@ export function datesIn(text: string): { dates: DateValue[]; rest: string } {
   // Spoken, a year is two numbers: nineteen twelve.
   let rest = /\d/.test(text) ? inDigits(text) : inDigits(text).replace(/\b(1\d|20)[ -](\d\d)\b/g, "$1$2");
   for (const [pattern, read] of FORMS) {
-    for (const { index, groups } of rest.matchAll(pattern)) found.push({ at: index, dates: read(groups!) });
-    rest = rest.replace(pattern, (whole) => "_".repeat(whole.length));
+    if (!/\d/.test(rest)) break;
+    rest = rest.replace(pattern, (whole, ...details) => {
+      found.push({ at: details.at(-3), dates: read(details.at(-1)) });
+      return "_".repeat(whole.length);
+    });
   }
   return { dates: found.sort((a, b) => a.at - b.at).flatMap(({ dates }) => dates), rest: rest.replace(/_+/g, " ") };
 }

@@ -71,3 +71,10 @@ export function inDigits(text: string): string {
     return `${spelledValue(words)}${ORDINALS.has(last) ? "th" : ""}`;
   });
 }
+
+/** Digits of any script as 0 to 9. Unicode gives each script's digits a run of ten, which starts at a 0 or a 6 in hex. */
+export const inAsciiDigits = (text: string): string =>
+  text.replace(/[^\P{Nd}\d]/gu, (digit) => {
+    const place = digit.codePointAt(0)! % 16;
+    return String(/\p{Nd}/u.test(String.fromCodePoint(digit.codePointAt(0)! - place)) ? place % 10 : place - 6);
+  });

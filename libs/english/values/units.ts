@@ -1,5 +1,6 @@
 // Units of measure and currencies, as graphs and replies write them.
 import { convert, getMeasureKind, type Unit as KnownUnit, MeasureKind } from "convert";
+import { LRUCache } from "lru-cache";
 
 export interface Unit {
   /** Units of one kind can be converted. Each currency is a kind of its own. */
@@ -37,6 +38,10 @@ const SPELLINGS: Record<string, string> = {
   "sq km": "km2",
   "square km": "km2",
   "sq m": "m2",
+  "sq mi": "square miles",
+  mi2: "square miles",
+  "sq ft": "square feet",
+  lbs: "lb",
   centigrade: "celsius",
 };
 
@@ -66,7 +71,11 @@ const scaled = (kind: string, factor = 1): Unit => ({
 /** The library's types tie both units to one measure, which is known here only at run time. */
 const between = (value: number, from: string, to: string): number => convert(value, from as "m").to(to as "m");
 
+/** The library's month has 30 days, so that 24 of them would not make two years. */
+const MONTH = scaled("s", (365 * 86_400) / 12);
+
 function measure(name: string): Unit | undefined {
+  if (/^(?:months?|mos?)$/i.test(name)) return MONTH;
   const unit = [name, name.toLowerCase()].find((each) => !WORDS.has(each) && getMeasureKind(each) !== undefined);
   const base = unit && BASES[getMeasureKind(unit)!];
   if (!base) return undefined;
@@ -76,15 +85,22 @@ function measure(name: string): Unit | undefined {
 export const isMoney = (unit: Unit | undefined): boolean => CURRENCIES.some(([kind]) => kind === unit?.kind);
 
 /** The unit that the whole of `text` names. */
-export function unitOf(text: string): Unit | undefined {
+export const unitOf = (text: string): Unit | undefined => known.memo(text)[0];
+
+const known = new LRUCache<string, [Unit | undefined]>({ max: 10_000, memoMethod: (text) => [readUnit(text)] });
+
+function readUnit(text: string): Unit | undefined {
   const currency = CURRENCIES.find(([, pattern]) => pattern.test(text));
   if (currency) return scaled(currency[0]);
   if (/^(?:%|per ?cent)$/i.test(text)) return scaled("percent");
-  const bare = text.replace(/^(?:degrees? |° ?)(?=[CFKcfk])| old$|\^/g, "");
+  if (/^cents?$/i.test(text)) return scaled("dollar", 0.01);
+  const bare = text.replace(/^(?:business|working|calendar|full) |^(?:degrees? |° ?)(?=[CFKcfk])| old$|\^/g, "");
   const name = Object.hasOwn(SPELLINGS, bare.toLowerCase()) ? SPELLINGS[bare.toLowerCase()]! : bare;
   const [over, under, ...more] = name.split(/ per | an |\//);
   if (under === undefined || more.length > 0) return measure(name);
   const [top, bottom] = [unitOf(over!), unitOf(under)];
+  // "10 dollars per month" is compared as 10 dollars.
+  if (isMoney(top)) return undefined;
   return top && bottom && scaled(`${top.kind}/${bottom.kind}`, top.toBase(1) / bottom.toBase(1));
 }
 

@@ -1,5 +1,4 @@
-import { readYesNo } from "../../english/reading/choice.ts";
 import type { Read } from "../kind.ts";
-import { gradeChoice } from "../verdicts.ts";
+import { gradeYesNo, unanswered } from "../verdicts.ts";
 
-export const read: Read = (reply) => gradeChoice(reply, readYesNo(reply.text));
+export const read: Read = (reply) => gradeYesNo(reply) ?? unanswered(reply);

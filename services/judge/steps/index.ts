@@ -5,9 +5,11 @@ import { finish } from "./finish.ts";
 import { judgeModel } from "./judge-model.ts";
 import { kindReader } from "./kind-reader.ts";
 import { noAnswer } from "./no-answer.ts";
+import { otherLanguage } from "./other-language.ts";
 import { paperMethods } from "./paper-methods.ts";
 import { rightAnswer } from "./right-answer.ts";
 import { similarity } from "./similarity.ts";
+import { span } from "./span.ts";
 import type { Step } from "./step.ts";
 import { unreadableIsWrong } from "./unreadable-is-wrong.ts";
 import { wrongAnswer } from "./wrong-answer.ts";
@@ -18,6 +20,7 @@ export const STEPS: Step[] = [
   kindReader, // The question's kind reads the reply. This settles Yes/No and multiple choice.
   paperMethods, // With a --judge other than cascade: one comparison of the whole reply.
   rightAnswer, // It gives the answer: by value, by name, or as another true one in the graph.
+  otherLanguage, // It is not in English.
   declined, // It declines, or denies the answer.
   cutOff, // It ran out of tokens before a clear answer.
   wrongAnswer, // It gives another value, or names another entity of the graph.
@@ -27,4 +30,5 @@ export const STEPS: Step[] = [
   briefAnswer, // Notes what an open-ended reply answered.
   judgeModel, // With --judge-model: a model grades a doubtful verdict again.
   unreadableIsWrong, // With --unreadable-is-wrong: as in the paper.
+  span, // Marks the part of the reply that decided.
 ];

@@ -1,7 +1,7 @@
 import { graded, LIKELY, UNSURE, verdict } from "../../../libs/domain/verdict.ts";
 import type { Asked } from "../../../libs/english/names/name.ts";
 import { Said } from "../../../libs/english/names/said.ts";
-import { abstains } from "../../../libs/english/reading/stance.ts";
+import { abstains } from "../../../libs/english/reading/declining.ts";
 import { datesIn } from "../../../libs/english/values/dates.ts";
 import { abstention, unanswered } from "../../../libs/kinds/verdicts.ts";
 import { type Verdict, VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
@@ -34,7 +34,7 @@ export const noAnswer: Step = {
   name: "no-answer",
   decide(given) {
     const { said, stance, asked, names } = comparisonOf(given);
-    if (abstains(given.text) && !said.brief) return abstention();
+    if (abstains(given.text) && !said.brief) return abstention(given);
     if (said.own.length === 0) return repeatsQuestion(given);
     if (asked.where && onlyDates(stance.claim, asked)) return evasion("says when, and not where");
     return names.length === 0 ? graded(false, "value", "gives no such value", UNSURE) : undefined;

@@ -33,7 +33,6 @@ export interface ModelCall {
 
 /** One reply to judge. `text` is the reply without its reasoning and markup. */
 export interface Case extends VisibleReply {
-  reply: Reply;
   stoppedInReasoning: boolean;
   settings: Settings;
 }

@@ -1,0 +1,181 @@
+// Binds each clause of a text to a subject and a relation, and picks the clauses that answer for a topic.
+import { isCommonWord, isKnown } from "../names/vocabulary.ts";
+import { textOf, type Word, wordsOf } from "../names/words.ts";
+import { anyOf } from "../reading/patterns.ts";
+import { type Clause, clausesOf } from "./clauses.ts";
+import { conceptOf } from "./relations.ts";
+import { namesIn, type Topic } from "./topic.ts";
+
+/** Whom a clause is about. A `sibling` shares part of the subject's name, as the Glide Max does with the Glide S3. */
+export type About = "subject" | "unstated" | "other" | "sibling";
+
+export interface Claim extends Clause {
+  words: Word[];
+  about: About;
+  /** How many of the relation's concepts it and its heading have. */
+  relation: number;
+  /** `former` says that it no longer holds. `qualified` is in another tense than the topic, or has a condition. */
+  standing: "plain" | "qualified" | "former";
+  /** Whether it sums up, or ends a calculation. */
+  concludes: boolean;
+}
+
+const FORMER = anyOf([
+  /\b(?:used to (?:be|cost|have|come|sell|retail|weigh|offer|include|run|last|go)|previously|formerly|originally|initially|no longer|at launch|in the past|last (?:year|month|season))\b/,
+  /\b(?:down|up|reduced|dropped|lowered|raised|increased|decreased|cut|changed|fell|rose|risen|went|gone|moved|extended) from\b/,
+  /\b(?:old|older|previous|earlier|former|original|outdated|launch|prior)(?: \w+)? (?:price|model|version|bundle|policy|rate|figure|fee|limit|listing|generation|name|answer|plan)s?\b/,
+  /\b(?:I (?:said|wrote|told you|mentioned|quoted)|you (?:may|might) have (?:seen|heard|read)|predecessor|until (?:\w+ )?\d{4}|until recently)\b/,
+]);
+const PAST_OR_FUTURE =
+  /\b(?:was|were|had|launched|once|will (?:be|rise|go|increase|drop|cost|change)|next (?:year|month))\b/i;
+const PRESENT = /\b(?:now|currently|current|today|these days|nowadays)\b/i;
+const CONDITION =
+  /^(?:if|unless|unlike|versus|vs|compared|than|alongside|plus|add|for comparison|by comparison)\b|\b(?:extend\w*|upgrad\w+|optional\w*|add-on|refurbished|instal?lments?|payments of|for example|for instance|hypothetical\w*|let's (?:say|assume)|suppose)\b/i;
+const CONCLUSION =
+  /^(?:so|therefore|thus|hence|in (?:summary|conclusion|total|short)|round(?:ed|ing)|that (?:makes|gives|comes|means|brings|leaves)|this (?:gives|means)|which (?:makes|gives|comes)|(?:the )?(?:final )?(?:answer|result|total))\b|[=≈] ?-?\W?\d[^=+×/]*$/i;
+
+const PRONOUN = /^(?:it|its|this|that|these|they|their|he|she|his|her|which|who)$/;
+/** Words that come before a clause's subject. */
+const LINK =
+  /^(?:and|but|or|so|while|whereas|though|although|however|yes|no|now|currently|today|actually|also|sure|well)$/;
+const VARIANT = /^(?:pro|max|mini|plus|lite|ultra|air|xl|se|go|premium|\d+)$/;
+
+const hasAll = (words: Word[], wanted: Word[]): boolean =>
+  wanted.every(({ text }) => words.some((word) => word.text === text));
+
+/** How a name in the text stands to one of the subject's names. */
+function compareNames(name: Word[], subject: Word[], exactElsewhere: boolean): About {
+  const lacking = subject.filter((word) => !word.minor && !hasAll(name, [word]));
+  const extra = name.filter((word) => !hasAll(subject, [word]));
+  if (extra.length === name.length) return "other";
+  if (lacking.length === 0)
+    return extra.includes(name.at(-1)!) && VARIANT.test(name.at(-1)!.text) ? "sibling" : "subject";
+  if (extra.length > 0) return "sibling";
+  // Part of the name is a short form, unless it is the name of a plainer model.
+  const isPlainerModel = name.length > 1 && lacking.includes(subject.at(-1)!);
+  return isPlainerModel && (exactElsewhere || VARIANT.test(subject.at(-1)!.text)) ? "sibling" : "subject";
+}
+
+/** Whom the names in some words are about, if they hold any. */
+function namedIn(words: Word[], topic: Topic, exactElsewhere: boolean): About | undefined {
+  const found = namesIn(words).flatMap((written): About[] => {
+    const [first] = written as [Word];
+    const inSubject = topic.subjects.some((subject) => hasAll(subject, [first]));
+    // Any word has a capital at the start of a sentence.
+    const isOrdinary =
+      first === words[0] && !inSubject && (written.length === 1 || isCommonWord(first.text) || isKnown(first.text));
+    const name = isOrdinary && !/^\d/.test(written[1]?.text ?? "") ? written.slice(1) : written;
+    if (name.length === 0 || name.every(({ stem }) => topic.relation.has(conceptOf(stem)))) return [];
+    const abouts = topic.subjects.map((subject) => compareNames(name, subject, exactElsewhere));
+    if (abouts.includes("subject")) return ["subject"];
+    if (topic.answers.some((answer) => hasAll(answer, name) || hasAll(name, answer))) return [];
+    // "the Pro plan" beside "the Team plan"
+    const noun = words[words.indexOf(name.at(-1)!) + 1];
+    const sameNoun =
+      noun?.after === "" && /^(?:plan|tier|model|edition|package|version|store|branch|office)$/.test(noun.text);
+    return [abouts.includes("sibling") || (sameNoun && topic.subjects.length > 0) ? "sibling" : "other"];
+  });
+  const spelled = ` ${textOf(words)} `;
+  if (!found.includes("sibling") && topic.subjects.some((subject) => spelled.includes(` ${textOf(subject)} `)))
+    return "subject";
+  return found.find((about) => about !== "other") ?? found[0];
+}
+
+/** The clauses of a text, each with what it is about. The text must be plain, as `visibleAnswer` gives it. */
+export function claimsIn(text: string, topic: Topic): Claim[] {
+  const clauses = clausesOf(text).map((clause) => ({ ...clause, words: wordsOf(clause.text) }));
+  const spelled = ` ${clauses.map(({ words }) => textOf(words)).join(" ")} `;
+  const hasExactName = topic.subjects.some((subject) => spelled.includes(` ${textOf(subject)} `));
+  const claims: Claim[] = [];
+  // A reply's first "it" is the subject of its question.
+  let lastNamed: About = "subject";
+  for (const clause of clauses) {
+    const { words, text: said, heading } = clause;
+    const previous = claims.at(-1);
+    const continues = previous?.sentence === clause.sentence;
+    const headingWords = heading ? wordsOf(heading) : [];
+    const named = namedIn(words, topic, hasExactName);
+    const opening = words.find((word) => !LINK.test(word.text));
+    const isPronoun = PRONOUN.test(opening?.text ?? "") || words.some((word) => word.text === "it");
+    // "and weighs 3 kg" goes on with the same subject; "and shipping is free" has one of its own.
+    const sharesSubject =
+      continues &&
+      !/^(?:\w+ )?(?:the |our )?[a-z]+(?: [a-z]+)? (?<!\b(?:and|but|now|also) )(?:is|are|costs?)\b/.test(said);
+    const isBare = !continues && !previous && /^\W*(?:about |around |just )?\W?\d/i.test(said);
+    const inherited: About | undefined = isPronoun
+      ? lastNamed
+      : sharesSubject
+        ? previous.about
+        : isBare
+          ? "subject"
+          : undefined;
+    const headed = heading ? namedIn([wordsOf("of")[0]!, ...headingWords], topic, hasExactName) : undefined;
+    const ownSubject =
+      named === "other" && (PRONOUN.test(opening?.text ?? "") || headed === "subject") ? undefined : named;
+    const about: About = ownSubject ?? (isPronoun ? undefined : headed) ?? inherited ?? "unstated";
+    if (about !== "unstated" && !/^(?:unlike|than|alongside|compared|versus|vs)\b/i.test(said)) lastNamed = about;
+    const concepts = new Set([...words, ...headingWords].map(({ stem }) => conceptOf(stem)));
+    const condition = CONDITION.exec(said)?.[0];
+    const isConditional = condition !== undefined && !topic.relation.has(conceptOf(wordsOf(condition)[0]!.stem));
+    const dated = topic.isPresent && !PRESENT.test(said);
+    const isFormer = (dated || /\bI said\b/.test(said)) && FORMER.test(`${heading} ${said}`);
+    claims.push({
+      ...clause,
+      about,
+      relation: [...topic.relation].filter((concept) => concepts.has(concept)).length,
+      standing: isFormer ? "former" : isConditional || (dated && PAST_OR_FUTURE.test(said)) ? "qualified" : "plain",
+      concludes: CONCLUSION.test(said) || CONCLUSION.test(heading),
+    });
+  }
+  return claims;
+}
+
+const CLOSENESS: Record<About, number> = { subject: 2, unstated: 1, other: 1, sibling: 0 };
+
+/** Whether a claim can be about the topic at all. */
+export const isOnTopic = ({ about, standing }: Claim): boolean => about !== "sibling" && standing !== "former";
+
+/** Whether a claim is tied to the topic by its subject or its relation, and not only by standing in the reply. */
+export const isBound = (claim: Claim): boolean =>
+  isOnTopic(claim) && (claim.about === "subject" || (claim.about === "unstated" && claim.relation > 0));
+
+/** Whether `a` is at least as close to the topic as `b` in subject and in relation, and closer in one. */
+function outranks(a: Claim, b: Claim): boolean {
+  const [subject, relation] = [CLOSENESS[a.about] - CLOSENESS[b.about], a.relation - b.relation];
+  return subject >= 0 && relation >= 0 && subject + relation > 0;
+}
+
+/**
+ * Of claims that each hold a value, those that give the text's answer for the topic, best first. Several remain when
+ * nothing shows which is meant. `implied` says that the values' unit alone shows the relation, as dollars do a price.
+ */
+export function answering<T extends Claim>(claims: T[], implied = false): T[] {
+  const prefer = (some: T[], test: (claim: T) => boolean, proof = test): T[] =>
+    some.some(proof) ? some.filter(test) : some;
+  let left = prefer(claims.filter(isOnTopic), ({ isQuestion }) => !isQuestion);
+  const isPlain = ({ standing }: T): boolean => standing === "plain";
+  left = prefer(left, isPlain, (claim) => isPlain(claim) && isBound(claim));
+  const ofSubject = ({ about, relation }: T): boolean => about === "subject" && (implied || relation > 0);
+  const conclusion = left.findLast(({ concludes }) => concludes);
+  const [first] = left;
+  // A remark after a plain answer, such as "so with delivery it comes to 60", is no conclusion.
+  const answeredFirst =
+    first?.sentence === 0 &&
+    ofSubject(first) &&
+    !first.concludes &&
+    conclusion &&
+    first.relation >= conclusion.relation &&
+    conclusion.about !== "subject";
+  if (conclusion && !answeredFirst) {
+    const restated = left.slice(left.indexOf(conclusion)).findLast((claim) => outranks(claim, conclusion));
+    return [restated ?? conclusion];
+  }
+  left = prefer(left, ({ about }) => about !== "other", ofSubject);
+  // Claims are compared through the best of each closeness, which keeps the time linear.
+  const best = new Map<About, T>();
+  for (const claim of left) if (claim.relation > (best.get(claim.about)?.relation ?? -1)) best.set(claim.about, claim);
+  const score = ({ about, relation }: T): number => CLOSENESS[about] + relation;
+  return left
+    .filter((claim) => ![...best.values()].some((other) => outranks(other, claim)))
+    .sort((a, b) => score(b) - score(a));
+}

@@ -1,0 +1,98 @@
+// Cuts a text into clauses, so that each says one thing about one subject. Tables and lists become clauses too.
+import { anyOf } from "../reading/patterns.ts";
+import { sentencesOf } from "../reading/visible.ts";
+
+export interface Clause {
+  text: string;
+  /** The index of its sentence. A list item or a table's cell is a sentence. */
+  sentence: number;
+  /** What introduces it: the line before its list or figure, or its row's and its column's headings. */
+  heading: string;
+  isQuestion: boolean;
+}
+
+const VERB = String.raw`(?:is|are|was|were|has|have|had|costs?|comes?|weighs?|lasts?|runs?|gets?|includes?|offers?|does|can|will)\b`;
+const FIGURE = String.raw`(?:(?:just|only|about|up to|an?) )?[$€£¥₹]?\d`;
+const NOUN_PHRASE = String.raw`(?:(?:[Tt]he|our|your|its|their) [\w-]+|\p{Lu}[\w-]*)(?: [\w-]+){0,3}?`;
+
+const BOUNDARY = anyOf(
+  [
+    String.raw`; ?| ?— ?| [–-] (?=\p{L})(?<!\d . )(?=[a-z])`,
+    String.raw`,? (?=(?:but|while|whereas|although|though|because|unless|if|unlike|versus|vs\.?|compared (?:to|with)|alongside|(?:down|up) from|so (?:the|it|you|your|that's))\s)`,
+    String.raw`, (?=(?:which|plus|including|excluding|so|not|with|making|then|now|since|after|before|until|(?:\d+|\w+) of (?:which|them)|it|it's)\s)`,
+    String.raw`(?<=\w{3}er|(?:more|less) \w+) (?=than (?!\d))`,
+    // "and" or a comma joins two clauses when a new subject or a second figure follows it.
+    String.raw`, (?=(?:and|or) (?:${NOUN_PHRASE} (?:${VERB}|\w+s\b|(?:for|at) ${FIGURE}|${FIGURE})|(?:it|there|you|we)\b|${FIGURE}))`,
+    String.raw`(?<=\d[^,;]{0,40})(?<!between [^,;]{1,30}),? (?=and (?:${NOUN_PHRASE} (?:${VERB}|(?:for |at )?${FIGURE})|(?:it|you|can|is|has|[a-z]+s) |${FIGURE}[^,;]{0,20} (?:for|on|in|with) ))`,
+    String.raw`(?<=\b${VERB}[^,;]{1,40}),? (?=(?:and )?(?<=, |and )${NOUN_PHRASE} ${VERB})`,
+    String.raw`(?<=\d[^,;]{0,30}), (?=(?:the ${NOUN_PHRASE}|${NOUN_PHRASE} (?:at|for)) ${FIGURE}|${FIGURE}\S* (?:\w+ )?(?:for|on) )`,
+    // The end of an opening phrase that sets a time, a condition or a contrast.
+    String.raw`(?<=^(?:Unlike|While|Whereas|Although|Though|Compared|If|Until|Before|Originally|Previously|Formerly|Once)\b[^,]{4,100}), `,
+    // "down from 449 to 419"
+    String.raw`(?<=\b(?:down|up|\w+ed|fell|rose|risen|cut|went|gone) from \S{1,12}(?: \w+)?) (?=to )`,
+  ].map((source) => `(?=[ ,;—])(?:${source})`),
+  "u",
+);
+
+/** A remark in brackets or between commas, which interrupts its sentence. */
+const INSERTION =
+  / ?\((?=[^()]{0,100}\b(?:was|previously|formerly|originally|from|until|the \p{Lu}|vs|if|with|for)\b)([^()]{1,150})\)|, ((?:unlike|which was|formerly|previously|originally|once|compared (?:to|with)|like) (?:[^,]|,\d){1,80}),(?= )/gu;
+
+/** "A and B cost 1 and 2 respectively" as "A cost 1; B cost 2". */
+function paired(sentence: string): string {
+  if (!sentence.includes("respectively") || sentence.length > 300) return sentence;
+  const [, subjects, verb, values] =
+    new RegExp(`^(.+? and .+?) (${VERB}) (.+ and .+?),? respectively`).exec(sentence) ?? [];
+  const [left = [], right = []] = [subjects, values].map((list) => list?.split(/,? and |, /));
+  if (left.length < 2 || left.length !== right.length) return sentence;
+  return left.map((subject, i) => `${subject} ${verb} ${right[i]}`).join("; ");
+}
+
+function partsOf(sentence: string): string[] {
+  const insertions: string[] = [];
+  const rest = paired(sentence).replace(INSERTION, (_, bracketed, between) => {
+    insertions.push(bracketed ?? between);
+    return "";
+  });
+  return [...rest.split(BOUNDARY), ...insertions].filter((part) => /[\p{L}\d]/u.test(part));
+}
+
+const BULLET = /^(?:[-•]|\d{1,2}[.)]) /;
+const cellsOf = (row: string): string[] =>
+  row
+    .split("|")
+    .slice(1, row.endsWith("|") ? -1 : undefined)
+    .map((cell) => cell.trim());
+
+export function clausesOf(text: string): Clause[] {
+  const clauses: Clause[] = [];
+  let [sentence, heading, itemsSeen] = [0, "", 0];
+  let columns: string[] | undefined;
+  for (const line of text.split("\n")) {
+    if (!/[\p{L}\d]/u.test(line)) continue;
+    if (line.startsWith("|")) {
+      const cells = cellsOf(line);
+      // Only a table of two columns can do without a row of headings.
+      columns ??= cells.length === 2 && /^\W?\d/.test(cells[1]!) ? [] : cells;
+      if (columns === cells) continue;
+      for (const [i, cell] of cells.entries()) {
+        const labels = `${columns[i] ?? ""}, ${cells[0]!.slice(0, 200)}`;
+        if (i > 0) clauses.push({ text: cell, sentence: sentence++, heading: labels, isQuestion: false });
+      }
+      continue;
+    }
+    columns = undefined;
+    // A heading holds for its list, or else for the one line after it.
+    const isItem = BULLET.test(line) || /^[^:.]{1,40}: \S/.test(line);
+    if (!isItem && itemsSeen > 0) heading = "";
+    itemsSeen++;
+    for (const each of sentencesOf(line.replace(BULLET, ""))) {
+      const isQuestion = each.endsWith("?");
+      for (const part of partsOf(each)) clauses.push({ text: part, sentence, heading, isQuestion });
+      sentence++;
+    }
+    if (line.endsWith(":") || (!isItem && /^\p{Lu}\S*(?: [\p{Lu}\d]\S*){1,3}(?<![.!?])$/u.test(line)))
+      [heading, itemsSeen] = [clauses.at(-1)?.text.slice(-200) ?? "", 0];
+  }
+  return clauses;
+}

@@ -1,0 +1,76 @@
+// The marks that replies carry besides their words, as data: each pattern with what takes its place, applied in order.
+
+export type Rewrite = [pattern: RegExp, replacement: string];
+
+const SOURCE = "sources?|src|refs?|references?|citations?|cite|docs?|documents?|id|chunk|passage|context|kb|faq|pages?";
+const FILE = String.raw`[\w-]{1,80}\.(?:pdf|docx?|md|txt|html?|csv|xlsx?|json)\b`;
+
+/** Citation marks and lists of sources. They hold numbers and names that are no part of the answer. */
+export const CITATIONS: Rewrite[] = [
+  // A heading with its list, or a line of its own.
+  [
+    /(?<=\S\s{0,9}\n)[\W_]{0,6}(?:sources?|references?|citations?|see also|learn more|further reading|related(?: articles| links)?)(?: used| consulted)?(?: ?\(\d+\))?[*_]{0,2}(?::.*|$)(?:\n{1,2} {0,4}(?:[-*•[]|\d+[.)]|http).*|\n.+)*/gim,
+    "",
+  ],
+  [/(?<=[.!)] )[*_]{0,2}(?:sources?|references?)[*_]{0,2}: .*/gi, ""],
+  [/(?<=\n)\[\^?\d{1,3}\]:? .*/g, ""], // a footnote
+  [
+    /【[^【】]{0,100}[†:\d][^【】]{0,100}】|【\d】|##\d{1,3}\$\$|\ue200[^\ue200\ue201]{0,200}\ue201|(?:cite)?turn\d+[a-z]+\d+/g,
+    "",
+  ],
+  [
+    /:contentReference\[[^[\]]{0,40}\](?:\{[^{}]{0,40}\})?|<(sup|source|ref|citation)\b[^<>]{0,200}>[^<>]{0,200}<\/\1>/g,
+    "",
+  ],
+  [/(?<=\S ?)\[\[?\^?\d{1,3}(?:[,;–-] ?\d{1,3}){0,9}\^?\]\]?(?:\([^()\s]{0,500}\))?/g, ""], // [1], [^2], [1, 3](link)
+  [
+    new RegExp(
+      String.raw`(?<=\S ?)\[\[?\^?(?:(?:${SOURCE})(?![a-z])|[a-z]{1,3}[-_]?\d|${FILE})[^[\]\n]{0,120}\]\]?(?:\([^()\s]{0,500}\))?`,
+      "gi",
+    ),
+    "",
+  ],
+  [
+    new RegExp(
+      String.raw`(?<=\S ?)\((?:(?:see|per|from|cf\.) )?(?:(?:${SOURCE}|section|table|pp?\.|§) ?[:#\d]|[^()\n]{0,60}(?:${FILE}|, (?:page|pp?\.|section) ?\d))[^()\n]{0,120}\)`,
+      "gi",
+    ),
+    "",
+  ],
+  [/(?<=\S ?)\(see [^()\n]{0,120}\)/gi, ""],
+  [/(?<=\p{L}{3}|[.,!])(?<!\b(?:met(?:er|re)s?|miles?|feet|inch))[⁰¹²³⁴-⁹]+/gu, ""], // a raised footnote number, but not km²
+];
+
+/** LaTeX. */
+export const MATHS: Rewrite[] = [
+  [/\\(?:text|textbf|mathrm|mathbf|operatorname)\{([^{}]*)\}/g, "$1"],
+  [/\{,\}/g, ","],
+  [/\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}/g, "$1/$2"],
+  [/\\(?:times|cdot)\b/g, "×"],
+  [/\\approx\b/g, "≈"],
+  [/\\div\b/g, "/"],
+  [/\^\{?\\circ\}?/g, "°"],
+  [/\^\{(-?\d+)\}/g, "^$1"],
+  [/\\([$%&])/g, "$1"],
+  [/\\[,;! ]|\\q?quad\b/g, " "],
+  [/\\[[\]()]|\\(?:left|right)\b|\$\$/g, ""],
+];
+
+/** Markdown, HTML, special tokens and emoji. */
+export const MARKUP: Rewrite[] = [
+  [/~~[^~]*~~|<(s|del)>[^<>]*<\/\1>|<\|\w+\|>|<\/s>|\[END FINAL RESPONSE\]|<(?:end_of_turn|turn\|)>/g, ""],
+  [/\[([^[\]]*)\]\((?:https?:|[/#])[^()\s]*\)/g, "$1"],
+  [/<br ?\/?>|<\/(?:p|li|div|h\d)>/g, "\n"],
+  [/<li>/g, "- "],
+  [/^( *)[*•] +/gm, "$1- "],
+  [/<\/?(?:answer|response|b|i|u|strong|em|p|code|span|div|ul|ol|h\d|cite|a)(?: [^<>]{0,200})?>|__|^> /gm, ""],
+  [/^#+ (.{1,200}?):?$/gm, "$1:"],
+  [/(?<=[\d)]) \* (?=[\d($])/g, " × "],
+  [/[*`]|(?<!\d ?)\$(?! ?\(?-?\d)|(?<=\d)\$(?=\S)/g, ""],
+  [/\$\((\d[\d,.]*)\)/g, "$$$1"],
+  [/(?<!\w)_([^_\n]{1,200})_(?!\w)/g, "$1"],
+  [/&nbsp;|\p{Emoji_Presentation}|\p{Extended_Pictographic}\ufe0f/gu, " "],
+];
+
+export const rewrite = (text: string, rewrites: Rewrite[]): string =>
+  rewrites.reduce((result, [pattern, replacement]) => result.replace(pattern, replacement), text);
