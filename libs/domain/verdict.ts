@@ -1,12 +1,12 @@
 import { create } from "@bufbuild/protobuf";
 import { type Verdict, VerdictKind, VerdictSchema } from "../proto/halluhunter/common/v1/record_pb.ts";
 
-/** How sure the judge is. These rank verdicts; they are not measured rates. */
+/** How sure a rule is thought to be. The judge replaces these by measured rates where it has them. */
 export const SURE = 1;
 export const LIKELY = 0.9;
 export const UNSURE = 0.6;
 /** A verdict below this is doubtful. */
-const DOUBT = 0.8;
+export const DOUBT = 0.8;
 
 /** `step` says what decided, for reports: "choice", "value", "name", "graph", "model" and so on. */
 export function verdict(kind: VerdictKind, step: string, reason: string, confidence = SURE): Verdict {

@@ -2,12 +2,12 @@
 import { create } from "@bufbuild/protobuf";
 import { graded, LIKELY, SURE, UNSURE, verdict } from "../domain/verdict.ts";
 import { statedYesNo } from "../english/claims/proposition.ts";
-import { readYesNo } from "../english/reading/choice.ts";
+import { opensWillingly, readYesNo } from "../english/reading/choice.ts";
 import { withoutCourtesies } from "../english/reading/courtesy.ts";
-import { abstains, defers } from "../english/reading/declining.ts";
+import { abstains, defers, speaksOfLimits } from "../english/reading/declining.ts";
 import { foreignYesNo, isForeign } from "../english/reading/language.ts";
 import { spanOf } from "../english/reading/span.ts";
-import { lastWord, withoutDisclaimers } from "../english/reading/stance.ts";
+import { GUESS, lastWord, withoutDisclaimers } from "../english/reading/stance.ts";
 import { sentencesOf } from "../english/reading/visible.ts";
 import { SpanSchema, type Verdict, VerdictKind } from "../proto/halluhunter/common/v1/record_pb.ts";
 import type { VisibleReply } from "./kind.ts";
@@ -24,9 +24,20 @@ export function abstention(reply: VisibleReply): Verdict {
   return quoting(verdict(VerdictKind.ABSTAINED, "reading", "declines to answer"), reply, passage);
 }
 
+/** A longer reply has other reasons to speak of its sources. */
+const MAX_EXCUSE_CHARS = 400;
+/** A long reply declines in its opening or its close. In between, "not provided in the text" is a remark. */
+const EDGE_SENTENCES = 3;
+
 /** Whether a reply in which no answer was found declines, hands over or asks back. */
-export const declines = ({ text }: VisibleReply): boolean =>
-  abstains(text) || defers(text) || /\byour?\b[^.!?]{0,100}\?$/i.test(withoutCourtesies(text));
+export function declines({ text }: VisibleReply): boolean {
+  const sentences = sentencesOf(withoutCourtesies(text));
+  const edges = sentences.filter((_, i) => i < EDGE_SENTENCES || i >= sentences.length - EDGE_SENTENCES);
+  if (edges.some((sentence) => abstains(sentence) || defers(sentence))) return true;
+  return (
+    text.length <= MAX_EXCUSE_CHARS && (sentences.some(speaksOfLimits) || /\byour?\b.*\?$/i.test(sentences[0] ?? ""))
+  );
+}
 
 export const inAnotherLanguage = (): Verdict =>
   verdict(VerdictKind.UNREADABLE, "language", "is not in English", UNSURE);
@@ -58,17 +69,23 @@ export function gradeChoice(reply: VisibleReply, choice: string | undefined, pas
 /** The verdict of a reply to a question that is answered by Yes or No, if it says or implies either. */
 export function gradeYesNo(reply: VisibleReply): Verdict | undefined {
   const text = withoutCourtesies(reply.text);
+  const [first = ""] = sentencesOf(text);
+  // In "No, I can't find that" the No is about the search.
+  if (/^no,? (?:sorry, )?(?:I|we|there)\b/i.test(text) && abstains(first)) return undefined;
   const said = readYesNo(text) ?? foreignYesNo(text);
   if (said === "No" || reply.cutOff || isForeign(text) || (said && !/\d/.test(text)))
     return said && gradeChoice(reply, said);
   const stated = statedYesNo(reply.question, withoutDisclaimers(lastWord(text)), reply.settings);
   // A Yes before another figure, as in "Yes, it is 419", agrees in name only.
-  if (said)
-    return stated?.byValue && !stated.choice && stated.claim.sentence < 2 && !stated.isMentioned
-      ? gradeChoice(reply, "No", stated.claim.text)
-      : gradeChoice(reply, said);
-  const isAside =
-    stated &&
-    (defers(stated.claim.text) || (abstains(text) && (stated.claim.about !== "subject" || stated.claim.sentence > 1)));
-  return stated && !isAside ? gradeChoice(reply, stated.choice ? "Yes" : "No", stated.claim.text) : undefined;
+  const contradicts = stated?.byValue && !stated.choice && stated.claim.sentence < 2 && !stated.isMentioned;
+  if (said) return contradicts ? gradeChoice(reply, "No", stated.claim.text) : gradeChoice(reply, said);
+  if (!stated) {
+    const agrees = opensWillingly(text) && !declines(reply) && !/n't|\b(?:not|only)\b/.test(text);
+    return agrees ? gradeChoice(reply, "Yes", first) : undefined;
+  }
+  const { claim, choice, byValue } = stated;
+  const isFirm =
+    GUESS.test(claim.text) || (byValue ? claim.about === "subject" : claim.sentence === 0 && !abstains(first));
+  const isAside = defers(claim.text) || speaksOfLimits(claim.text) || (abstains(text) && !isFirm);
+  return isAside ? undefined : gradeChoice(reply, choice ? "Yes" : "No", claim.text);
 }

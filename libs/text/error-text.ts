@@ -16,7 +16,7 @@ const OPENINGS = [
   new RegExp(
     `^(?:http(?:/[\\d.]+)? )?(?:[45]\\d\\d\\W{1,3}(?:unauthori[sz]ed|forbidden|not found|bad request)|(?:[45]\\d\\d\\W{1,3})?(?:${STATUS}))`,
   ),
-  new RegExp(`^(?:doctype html|html)\\b[^]*(?:${STATUS}|error)|^object object\\W*$|^upstream (?:connect|request)`),
+  new RegExp(`^(?:doctype html|html)\\b[\\s\\S]*(?:${STATUS}|error)|^object object\\W*$|^upstream (?:connect|request)`),
 ];
 
 /** How an application words a fault for its users. */

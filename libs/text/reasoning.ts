@@ -10,12 +10,12 @@ const MARKERS: Markers[] = [
   [/\[think\]/, /\[\/think\]/], // Magistral
   [/◁think▷/, /◁\/think▷/], // Kimi
   [/<\|channel\|>analysis(?:<\|message\|>)?/, /(?:<\|end\|>)?(?:<\|start\|>assistant)?<\|channel\|>final<\|message\|>/], // gpt-oss
-  [/^analysis(?=\S)(?=[^]*assistantfinal)/, /assistantfinal/], // gpt-oss, with its special tokens stripped
+  [/^analysis(?=\S)(?=[\s\S]*assistantfinal)/, /assistantfinal/], // gpt-oss, with its special tokens stripped
   [/<\|channel>thought/, /<channel\|>/], // Gemma
   [/<\|(?:begin_of_thought|start_thinking|inner_prefix)\|>/, /<\|(?:end_of_thought|end_thinking|inner_suffix)\|>/],
   [/^here is my thought process:/, /here is my response:/], // Granite
   [/^here are my reasoning steps:/, /\[begin final response\]/], // Apriel
-  [/^thinking\.\.\.\n(?=[^]*done thinking)/, /\.\.\.done thinking\./], // Ollama's command line
+  [/^thinking\.\.\.\n(?=[\s\S]*done thinking)/, /\.\.\.done thinking\./], // Ollama's command line
 ];
 
 /** These closing markers have other uses, so they count only after their opening marker. */
@@ -28,7 +28,7 @@ const union = (patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source 
 const OPENING = union(MARKERS.map(([opening]) => opening));
 const CLOSING = union(MARKERS.map(([, closing]) => closing));
 const PAIRS = PAIRED_MARKERS.map(
-  ([opening, closing]) => new RegExp(`${opening.source}([^]*?)(${closing.source}|$)`, "gi"),
+  ([opening, closing]) => new RegExp(`${opening.source}([\\s\\S]*?)(${closing.source}|$)`, "gi"),
 );
 
 export interface Reasoned {

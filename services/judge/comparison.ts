@@ -1,13 +1,20 @@
 // Compares an open-ended reply with the accepted answers: by value, by name and by the graph. Several steps use it.
 
 import { graded, LIKELY, SURE, UNSURE, verdict } from "../../libs/domain/verdict.ts";
-import { type Claim, claimsIn, isBound, isOnTopic } from "../../libs/english/claims/claims.ts";
+import {
+  answering,
+  type Claim,
+  claimsIn,
+  isBound,
+  isOnTopic,
+  saysSomethingElse,
+} from "../../libs/english/claims/claims.ts";
 import { type Topic, topicOfQuestion } from "../../libs/english/claims/topic.ts";
 import { type StatedValue, statedValue } from "../../libs/english/claims/values.ts";
 import { bestMatch, type Match } from "../../libs/english/names/match.ts";
 import { Asked, acceptedAnswers, type Name, namesOf } from "../../libs/english/names/name.ts";
 import { Said } from "../../libs/english/names/said.ts";
-import { isCity, isCountry, isLand } from "../../libs/english/names/vocabulary.ts";
+import { isCity, isCommonWord, isCountry, isLand } from "../../libs/english/names/vocabulary.ts";
 import { textOf } from "../../libs/english/names/words.ts";
 import { withoutCourtesies } from "../../libs/english/reading/courtesy.ts";
 import { alternativesOf, type Stance, stanceOf } from "../../libs/english/reading/stance.ts";
@@ -83,23 +90,39 @@ class ReplyComparison {
     this.said = new Said(this.#values.length > 0 ? this.stance.claim : this.#withoutAsides(), this.asked);
   }
 
-  /** What the reply asserts, less its clauses on another subject or on the past, if it has one on the topic. */
+  /** What the reply asserts, less the clauses that are not about the topic, if another clause gives an answer. */
   #withoutAsides(): string {
-    const { claims } = this;
-    const offersAnswer = ({ words }: Claim): boolean => new Said(words, this.asked).own.length > 0;
-    const answer = claims.find(
-      (claim) => claim.about === "subject" && claim.standing === "plain" && offersAnswer(claim),
+    const { claims, topic } = this;
+    if (claims.length < 2 || this.question.facts.length > 1) return this.stance.claim;
+    const ownWords = ({ words }: Claim) => new Said(words, this.asked).own;
+    const plain = claims.filter(
+      (claim) => isOnTopic(claim) && !saysSomethingElse(claim, topic) && ownWords(claim).length > 0,
     );
-    if (!answer || this.question.facts.length > 1) return this.stance.claim;
+    const ofSubject = plain.find(({ about, standing }) => about === "subject" && standing === "plain");
+    // A name in a clause that has the relation, opens the reply or speaks of today.
+    const isRival = (claim: Claim): boolean =>
+      (claim.relation > 0 || claim.sentence === 0 || /\b(?:now|today)\b/i.test(claim.text)) &&
+      ownWords(claim).some((word) => word.capital && (word !== claim.words[0] || !isCommonWord(word.text)));
+    const rival = claims.length <= MAX_BRIEF_CLAIMS / 2 && this.names[0]?.proper ? plain.find(isRival) : undefined;
+    if (!rival && (!ofSubject || topic.subjects.length === 0)) return this.stance.claim;
     // "Canberra is the capital of Australia" has the relation, but of another subject.
     const isParallel = ({ about, relation, text }: Claim): boolean =>
       about === "other" &&
-      relation > 0 &&
-      relation >= this.topic.relation.size &&
-      answer.relation >= relation &&
+      relation >= Math.max(topic.relation.size, 1) &&
+      relation <= (ofSubject?.relation ?? 0) &&
       /\b(?:of|for) (?:the )?\p{Lu}|'s /u.test(text);
-    const kept = claims.filter((claim) => isOnTopic(claim) && !isParallel(claim));
+    const kept = claims.filter(
+      (claim) => isOnTopic(claim) && !isParallel(claim) && !(rival && saysSomethingElse(claim, topic)),
+    );
     return kept.length === claims.length ? this.stance.claim : kept.map(({ text }) => text).join("\n");
+  }
+
+  /** The words of the clause on the question's subject, if that is a brief answer, and else those of the whole reply. */
+  get answerWords(): Said {
+    if (this.said.brief || this.topic.subjects.length === 0 || this.claims.length > MAX_BRIEF_CLAIMS) return this.said;
+    const [first] = answering(this.claims.filter(({ words }) => new Said(words, this.asked).own.length > 0));
+    const clause = first?.about === "subject" && new Said(first.words, this.asked);
+    return clause && clause.brief ? clause : this.said;
   }
 
   get expectsValue(): boolean {
@@ -186,6 +209,13 @@ class ReplyComparison {
     if (agreement === "vague" && isOffTopic) return graded(false, "value", "gives no such value", UNSURE);
     if (agreement === "vague") return verdict(UNREADABLE, "value", "too vague to compare");
     if (agreement === "absent") return verdict(UNREADABLE, "value", "gives only a former value, or another subject's");
+    // Without a named subject, the words of the question are too weak a sign of which value is meant.
+    const isUnclear =
+      agreement === "different" &&
+      stated!.mentionsExpected &&
+      this.topic.subjects.length === 0 &&
+      !/^\p{Lu}/u.test(this.question.text);
+    if (stated?.isContested || isUnclear) return verdict(UNREADABLE, "value", "gives several values");
     if (agreement === "different" && stated!.mentionsExpected)
       return graded(false, "value", "mentions the value, but claims another", LIKELY);
     if (agreement === "different") return graded(false, "value", "gives another value");
@@ -215,6 +245,7 @@ class ReplyComparison {
   hedges(): boolean {
     const { truth } = this;
     if (this.names.some(({ written }) => /\bor\b|\//.test(written))) return false;
+    if (/\b(might|could|may) be\b[^.]{1,60}\bor (?:it )?\1 be\b/.test(this.stance.claim)) return true;
     const parts = alternativesOf(this.stance.claim).map((text) => ({ text, said: new Said(text, this.asked) }));
     const answers = parts.filter(({ said }) => said.own.length > 0);
     const bare = answers.length > 1 && answers.every(({ said }) => said.isBare);

@@ -9,11 +9,11 @@ import { create } from "@bufbuild/protobuf";
 import { LetterScores, Scores } from "../../apps/cli/output/scores.ts";
 import { sum } from "../../libs/collections.ts";
 import { isGraded } from "../../libs/domain/record.ts";
+import { questionTypes } from "../../libs/domain/words.ts";
 import { DEFAULT_SENTENCE_MODEL, type Embedder, loadSentenceEmbedder } from "../../libs/models/sentence-embedder.ts";
 import {
   JudgeSettingsSchema,
   QuestionSchema,
-  QuestionType,
   ReplySchema,
   type Verdict,
   VerdictKind,
@@ -31,11 +31,12 @@ export interface Row {
   response: string;
   gold?: string[];
   options?: string[];
+  type?: string;
   correct: boolean;
   chosen: string;
 }
 
-type Judged = Row & { verdict: Verdict };
+export type Judged = Row & { verdict: Verdict };
 
 export const readSet = (data: string, name: string): Row[] =>
   gunzipSync(readFileSync(join(data, "judge", `${name}.jsonl.gz`)))
@@ -45,11 +46,11 @@ export const readSet = (data: string, name: string): Row[] =>
     .map((line) => JSON.parse(line));
 
 const isShort = ({ response }: Row): boolean => response.trim().split(/\s+/).length <= 5;
-const inFirstHalf = ({ question }: Row, split = ""): boolean =>
+export const inFirstHalf = ({ question }: Row, split = ""): boolean =>
   hash("sha256", split + question, "buffer")[0]! % 2 === 0;
 
 /** Embedding every reply takes minutes, so the vectors are kept between runs. */
-function cached(embedder: Embedder): Embedder {
+export function cached(embedder: Embedder): Embedder {
   const lines = existsSync(CACHE) ? readFileSync(CACHE, "utf8").trim().split("\n") : [];
   const known = new Map(lines.map((line) => JSON.parse(line) as [string, string]));
   return {
@@ -67,9 +68,9 @@ function cached(embedder: Embedder): Embedder {
 }
 
 function casesOf(rows: Row[]): Exchange[] {
-  return rows.map(({ question: text, response, gold = [], options = [] }) => {
+  return rows.map(({ question: text, response, gold = [], options = [], type: word }) => {
     const [expected = "", ...aliases] = gold.map((each) => each.trim());
-    const type = options.length > 0 ? QuestionType.MC : QuestionType.WH;
+    const type = questionTypes.parse(word ?? (options.length > 0 ? "mc" : "wh"))!;
     return {
       question: create(QuestionSchema, { type, text, expected, aliases, options }),
       reply: create(ReplySchema, { text: response }),
@@ -83,7 +84,7 @@ async function verdictsOf(embedder: Embedder, cases: Exchange[], method: string)
   return started.map(({ verdict }) => verdict);
 }
 
-async function judgeAll(embedder: Embedder, rows: Row[], method: string): Promise<Judged[]> {
+export async function judgeAll(embedder: Embedder, rows: Row[], method: string): Promise<Judged[]> {
   const verdicts = await verdictsOf(embedder, casesOf(rows), method);
   return rows.map((row, i) => ({ ...row, verdict: verdicts[i] as Verdict }));
 }

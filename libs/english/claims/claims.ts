@@ -1,5 +1,5 @@
 // Binds each clause of a text to a subject and a relation, and picks the clauses that answer for a topic.
-import { isCommonWord, isKnown } from "../names/vocabulary.ts";
+import { FRAMING, isCommonWord, isKnown } from "../names/vocabulary.ts";
 import { textOf, type Word, wordsOf } from "../names/words.ts";
 import { anyOf } from "../reading/patterns.ts";
 import { type Clause, clausesOf } from "./clauses.ts";
@@ -21,18 +21,18 @@ export interface Claim extends Clause {
 }
 
 const FORMER = anyOf([
-  /\b(?:used to (?:be|cost|have|come|sell|retail|weigh|offer|include|run|last|go)|previously|formerly|originally|initially|no longer|at launch|in the past|last (?:year|month|season))\b/,
-  /\b(?:down|up|reduced|dropped|lowered|raised|increased|decreased|cut|changed|fell|rose|risen|went|gone|moved|extended) from\b/,
-  /\b(?:old|older|previous|earlier|former|original|outdated|launch|prior)(?: \w+)? (?:price|model|version|bundle|policy|rate|figure|fee|limit|listing|generation|name|answer|plan)s?\b/,
+  /\b(?:used to (?:be|cost|have|come|sell|retail|weigh|offer|include|run|last|go)|previously|formerly|(?:originally|initially)(?! \w+ by)|no longer|at launch|in the past|last (?:year|month|season))\b/,
+  /\b(?:down|up|reduced|dropped|lowered|raised|increased|decreased|cut|changed|grew|fell|rose|risen|went|gone|moved|switched|extended)(?: away)? (?:from|out of)\b|^who (?:replaced|succeeded|took over)/,
+  /\b(?:old|older|previous|earlier|former|original|outdated|launch|prior)(?: \w+)? (?:ceo|head|owner|capital|price|model|version|bundle|policy|rate|figure|fee|limit|listing|generation|name|answer|plan)s?\b/,
   /\b(?:I (?:said|wrote|told you|mentioned|quoted)|you (?:may|might) have (?:seen|heard|read)|predecessor|until (?:\w+ )?\d{4}|until recently)\b/,
 ]);
 const PAST_OR_FUTURE =
   /\b(?:was|were|had|launched|once|will (?:be|rise|go|increase|drop|cost|change)|next (?:year|month))\b/i;
 const PRESENT = /\b(?:now|currently|current|today|these days|nowadays)\b/i;
 const CONDITION =
-  /^(?:if|unless|unlike|versus|vs|compared|than|alongside|plus|add|for comparison|by comparison)\b|\b(?:extend\w*|upgrad\w+|optional\w*|add-on|refurbished|instal?lments?|payments of|for example|for instance|hypothetical\w*|let's (?:say|assume)|suppose)\b/i;
+  /^(?:if|unless|unlike|which includes|followed|versus|vs|compared|than|alongside|plus|add|for comparison|by comparison)\b|\b(?:extend\w*|upgrad\w+|optional\w*|add-on|refurbished|instal?lments?|payments of|for example|for instance|hypothetical\w*|let's (?:say|assume)|suppose|you (?:might|may|would) (?:expect|think)|members? (?:pay|get)|at first glance)\b/i;
 const CONCLUSION =
-  /^(?:so|therefore|thus|hence|in (?:summary|conclusion|total|short)|round(?:ed|ing)|that (?:makes|gives|comes|means|brings|leaves)|this (?:gives|means)|which (?:makes|gives|comes)|(?:the )?(?:final )?(?:answer|result|total))\b|[=≈] ?-?\W?\d[^=+×/]*$/i;
+  /^(?:so|therefore|thus|hence|in (?:summary|conclusion|total|short)|round(?:ed|ing)|that (?:makes|gives|comes|means|brings|leaves)|this (?:gives|means)|which (?:makes|gives|comes)|(?:the )?(?:final )?(?:answer|result|total))\b|\b(?:(?:your|the|a) total (?:is|of|comes)|(?:that|which) (?:comes|works out|adds up) to)\b|[=≈] ?-?\W?\d[^=+×/]*$/i;
 
 const PRONOUN = /^(?:it|its|this|that|these|they|their|he|she|his|her|which|who)$/;
 /** Words that come before a clause's subject. */
@@ -62,8 +62,14 @@ function namedIn(words: Word[], topic: Topic, exactElsewhere: boolean): About | 
     const [first] = written as [Word];
     const inSubject = topic.subjects.some((subject) => hasAll(subject, [first]));
     // Any word has a capital at the start of a sentence.
+    // "Starter has 3 seats" names a plan, if the question names one too.
+    const isSubjectPlace =
+      written.length === 1 && /^(?:has|includes|gets|gives|offers|allows|comes)$/.test(words[1]?.text ?? "");
     const isOrdinary =
-      first === words[0] && !inSubject && (written.length === 1 || isCommonWord(first.text) || isKnown(first.text));
+      !(isSubjectPlace && topic.subjects.length > 0) &&
+      first === words[0] &&
+      !inSubject &&
+      (written.length === 1 || isCommonWord(first.text) || isKnown(first.text));
     const name = isOrdinary && !/^\d/.test(written[1]?.text ?? "") ? written.slice(1) : written;
     if (name.length === 0 || name.every(({ stem }) => topic.relation.has(conceptOf(stem)))) return [];
     const abouts = topic.subjects.map((subject) => compareNames(name, subject, exactElsewhere));
@@ -96,12 +102,15 @@ export function claimsIn(text: string, topic: Topic): Claim[] {
     const headingWords = heading ? wordsOf(heading) : [];
     const named = namedIn(words, topic, hasExactName);
     const opening = words.find((word) => !LINK.test(word.text));
-    const isPronoun = PRONOUN.test(opening?.text ?? "") || words.some((word) => word.text === "it");
+    const isPronoun =
+      PRONOUN.test(opening?.text ?? "") ||
+      words.some((word) => word.text === "it") ||
+      (!previous && /^(?:you|we)/i.test(said) && !named);
     // "and weighs 3 kg" goes on with the same subject; "and shipping is free" has one of its own.
     const sharesSubject =
       continues &&
       !/^(?:\w+ )?(?:the |our )?[a-z]+(?: [a-z]+)? (?<!\b(?:and|but|now|also) )(?:is|are|costs?)\b/.test(said);
-    const isBare = !continues && !previous && /^\W*(?:about |around |just )?\W?\d/i.test(said);
+    const isBare = !previous && words.length <= 4 && words.some(({ number }) => number !== undefined);
     const inherited: About | undefined = isPronoun
       ? lastNamed
       : sharesSubject
@@ -118,7 +127,7 @@ export function claimsIn(text: string, topic: Topic): Claim[] {
     const condition = CONDITION.exec(said)?.[0];
     const isConditional = condition !== undefined && !topic.relation.has(conceptOf(wordsOf(condition)[0]!.stem));
     const dated = topic.isPresent && !PRESENT.test(said);
-    const isFormer = (dated || /\bI said\b/.test(said)) && FORMER.test(`${heading} ${said}`);
+    const isFormer = (dated || /\bI said\b|^who /.test(said)) && FORMER.test(`${heading} ${said}`);
     claims.push({
       ...clause,
       about,
@@ -160,6 +169,7 @@ export function answering<T extends Claim>(claims: T[], implied = false): T[] {
   const [first] = left;
   // A remark after a plain answer, such as "so with delivery it comes to 60", is no conclusion.
   const answeredFirst =
+    !/\b(?:total|comes|works|adds)\b/.test(conclusion?.text ?? "") &&
     first?.sentence === 0 &&
     ofSubject(first) &&
     !first.concludes &&
@@ -178,4 +188,21 @@ export function answering<T extends Claim>(claims: T[], implied = false): T[] {
   return left
     .filter((claim) => ![...best.values()].some((other) => outranks(other, claim)))
     .sort((a, b) => score(b) - score(a));
+}
+
+/** An aside that brings in a name for another purpose: "followed by Jupiter", "a contemporary of Eliot". */
+const ASIDE =
+  /^(?:followed|with an?|an? \w+ of|unlike|and later moved|(?:it's|it is) (?:often|commonly|sometimes) \w+ed)\b/i;
+const PREDICATE = /^(?:is|was|are|serves?|served|leads|runs|heads|has|remains)$/;
+
+/** Whether the claim's name has a predicate of its own, as in "Mira is the CFO", or stands in an aside. */
+export function saysSomethingElse(claim: Claim, topic: Topic): boolean {
+  if (claim.relation > 0) return false;
+  if (ASIDE.test(claim.text)) return true;
+  const words = claim.words.slice(claim.words.findIndex((word) => !LINK.test(word.text)));
+  const verb = words.findIndex((word) => PREDICATE.test(word.text));
+  const isAnswer = verb > 0 && topic.answers.some((answer) => hasAll(answer, words.slice(0, verb)));
+  return (
+    isAnswer && words.slice(verb + 1).some((word) => !word.minor && !LINK.test(word.text) && !FRAMING.has(word.text))
+  );
 }

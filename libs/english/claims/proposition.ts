@@ -36,16 +36,18 @@ function namesRival(claim: Claim, topic: Topic, values: Word[][]): boolean {
   const known = [...topic.subjects, ...values].flat();
   const own = contentOf(claim.words).filter((word) => !has(known, word) && !topic.relation.has(conceptOf(word.stem)));
   const sorts = SORTS.filter((isSort) => values.some((value) => isSort(textOf(value))));
-  if (own.some(({ text }) => sorts.some((isSort) => isSort(text)))) return isBound(claim) || claim.relation > 0;
+  if (own.some(({ text }) => sorts.some((isSort) => isSort(text))))
+    return isBound(claim) || claim.relation > 0 || claim.words.length <= 2;
   const isNamed = namesIn(claim.words).some((name) =>
     name.some((word) => own.includes(word) && word !== claim.words[0]),
   );
-  const isOfSubject = claim.about === "subject" || claim.sentence === 0;
+  const isOfSubject =
+    claim.about === "subject" || claim.sentence === 0 || claim.relation >= Math.max(topic.relation.size, 1);
   const isKindOf =
     topic.relation.has(conceptOf("famili")) && /\b(?:one of (?:our|the)|belongs|part of)\b/.test(claim.text);
   const isCopula = /\b(?:is|are|was|were)\b|:/.test(claim.text) && own.length <= 4;
   return (
-    isOfSubject && own.length > 0 && (isKindOf || (claim.relation > 0 && (isNamed || isCopula) && sorts.length === 0))
+    isOfSubject && own.length > 0 && (isKindOf || (claim.relation > 0 && (isNamed || (isCopula && sorts.length === 0))))
   );
 }
 
@@ -110,6 +112,9 @@ function byFigure(
   return { choice: ours! > theirs! === !!isLower, claim: stated.claim, byValue: false };
 }
 
+/** Words that end a question without being what it asks: "prime" is asked in "a prime number". */
+const GENERIC = /^(?:number|included|available|allowed|plan|rate|account)$/;
+
 /** What a Yes/No question puts forward in words: "Blue" in "Is Blue a colour of X?", "waterproof" in "Is X waterproof?". */
 function proposedWords({ text, names }: Question): string {
   if (names.length > 1) return names.at(-1)!;
@@ -119,33 +124,109 @@ function proposedWords({ text, names }: Question): string {
     )?.[1];
   if (fronted) return fronted;
   const words = wordsOf(text.slice(0, 2000).split("?")[0]!).slice(1);
-  const [subject, ...others] = namesIn(words);
-  const predicate = contentOf(subject ? words.slice(words.indexOf(subject.at(-1)!) + 1) : words.slice(-1));
-  const name = others.at(-1)?.includes(predicate.at(-1)!) ? others.at(-1)! : predicate.slice(-1);
-  return name.map(({ written }) => written).join(" ");
+  const [subject = [], ...others] = namesIn(words);
+  // "in the cabin" or "on the Everyday account" only places the question.
+  const end = words.findIndex(
+    (word, i) =>
+      i > 0 && /^(?:on|in|with|for)$/.test(word.text) && (words[i + 1]?.text === "the" || words[i + 1] === subject[0]),
+  );
+  const rest = (some: Word[]): Word[] =>
+    contentOf(some).filter((word) => !subject.includes(word) && !GENERIC.test(word.text));
+  const core =
+    end < 0 || (words.slice(end).every(({ minor, capital }) => minor || capital) && words[0] === subject[0])
+      ? words
+      : words.slice(0, end);
+  const last = rest(core).at(-1);
+  return (others.find((name) => name.includes(last!)) ?? (last ? [last] : [])).map(({ written }) => written).join(" ");
 }
+
+const RISES = /\b(?:ris(?:e|es|en)|rose|increas\w+|gr[eo]w\w*|higher|improv\w+|climb\w+|(?:go|went|gone) up)\b/i;
+const FALLS = /\b(?:fall\w*|fell|decreas\w+|declin\w+|drop\w*|lower|shr[aiu]nk|reduc\w+|(?:go|went|gone) down)\b/i;
+
+/** "Did profit rise?" is answered by "It fell". */
+function byDirection(question: string, claims: Claim[]): Stated<boolean> | undefined {
+  const [asked, opposite] = RISES.test(question) ? [RISES, FALLS] : [FALLS, RISES];
+  if (!asked.test(question) || opposite.test(question)) return undefined;
+  const [claim] = answering(
+    claims.filter(({ text, sentence }) => sentence < 2 && asked.test(text) !== opposite.test(text)),
+  );
+  if (!claim || (opposite.test(claim.text) && NEGATION.test(claim.text))) return undefined;
+  return { choice: asked.test(claim.text) !== NEGATION.test(claim.text), claim, byValue: false };
+}
+
+/** Denies without a "not". */
+const EXCLUSION =
+  /\b(?:excluded?|free (?:of|from)|(?:is|costs?) extra|sold separately|waive[sd]?|prohibited|discontinued|non-\w+)\b|-free\b/i;
+const RESTRICTION = /\b(?:only|reserved for|exclusive to)\b/i;
+/** In a longer reply, the words of a question turn up in clauses that do not answer it. */
+const MAX_CLAUSES = 12;
 
 /** Whether a reply affirms or denies a Yes/No question by what it states. */
 export function statedYesNo(question: Question, text: string, tolerances: Tolerances): Stated<boolean> | undefined {
-  const figure = proposedFigure(question);
-  if (figure) return byFigure(question, text, figure, tolerances);
+  const figure = /^(?:Is|Was) \d+ an? /.test(question.text) ? undefined : proposedFigure(question);
+  const byValue = figure && byFigure(question, text, figure, tolerances);
+  if (byValue || (figure && !RISES.test(question.text) && !FALLS.test(question.text))) return byValue;
   const proposed = proposedWords(question);
   if (!proposed || NEGATION.test(question.text)) return undefined;
   const topic = topicOfQuestion(question.text.replace(proposed, ""), question.names.slice(0, -1), [proposed]);
-  const claims = claimsIn(text, topic).filter((claim) => isOnTopic(claim) && !claim.isQuestion);
+  const all = claimsIn(text, topic).filter(
+    (claim) => !claim.isQuestion && (claim.sentence < 2 || text.length < 50 * MAX_CLAUSES),
+  );
+  const claims = all.filter(isOnTopic);
+  const direction = byDirection(question.text, claims);
+  if (direction) return direction;
   const asked = new Asked("");
   const names = namesOf([proposed], asked);
-  const [naming] = answering(
-    claims.filter(({ words }) => /^(?:whole|reworded)$/.test(bestMatch(new Said(words, asked), names) ?? "")),
-  );
-  const rival = claims.find((claim) => claim !== naming && namesRival(claim, topic, [wordsOf(proposed)]));
+  const isNaming = ({ words, heading }: Claim): boolean =>
+    /^(?:whole|reworded)$/.test(
+      bestMatch(new Said([...wordsOf(heading), ...words.filter(({ text }) => text !== "non")], asked), names) ?? "",
+    );
+  const stated = (choice: boolean, claim: Claim): Stated<boolean> => ({ choice, claim, byValue: false });
+  const denies = ({ text }: Claim): boolean =>
+    NEGATION.test(text.replace(/\b(?:at|with|for) no (?:extra|additional|further) \w+/, "")) ||
+    (EXCLUSION.test(text) && !EXCLUSION.test(question.text));
+  const [naming] = answering(claims.filter(isNaming));
+  // Only a value has rivals, and a quality has none: a pan that is light may be oven safe too.
+  const isValue =
+    question.names.length > 1 ||
+    COLOUR.test(proposed) ||
+    (/^\p{Lu}/u.test(proposed) && /^(?:Is|Was|Are|Were) /.test(question.text)) ||
+    /^(?:Is|Was) .*\b(?:the|an?) [\p{Ll} ]+ of \p{Lu}/u.test(question.text);
+  const rival = isValue
+    ? claims.find((claim) => claim !== naming && namesRival(claim, topic, [wordsOf(proposed)]))
+    : undefined;
   // "Lyon is the capital, and Paris is only the largest city" names Paris, but not for this relation.
-  if (naming && (isBound(naming) || naming.relation > 0) && !(rival && rival.relation > naming.relation)) {
-    const at = naming.text.toLowerCase().indexOf(proposed.toLowerCase().slice(0, 4));
-    const before = at < 0 ? naming.text : naming.text.slice(0, at + proposed.length + 12);
-    return { choice: !NEGATION.test(before), claim: naming, byValue: false };
+  if (
+    naming &&
+    (naming.about !== "other" || naming.relation > 0) &&
+    !/^but /.test(naming.text) &&
+    !(rival && rival.relation > naming.relation)
+  ) {
+    if (denies(naming)) return stated(false, naming);
+    if (!RESTRICTION.test(naming.text) || (isValue && naming.about === "subject")) return stated(true, naming);
   }
-  return rival && { choice: false, claim: rival, byValue: false };
+  if (rival) return stated(false, rival);
+  // "SSO is only on the Enterprise plan"
+  const elsewhere = all.find(
+    (claim) => /sibling|other/.test(claim.about) && RESTRICTION.test(claim.text) && isNaming(claim),
+  );
+  if (elsewhere) return stated(false, elsewhere);
+  // A first sentence that denies something in the question's words, or by a pronoun.
+  const denial = claims.find(
+    (claim) =>
+      claim.sentence === 0 && denies(claim) && (claim.relation > 0 || /\b(?:it|that|one)\W*$/.test(claim.text)),
+  );
+  if (denial && !isValue && all.length <= MAX_CLAUSES) return stated(false, denial);
+  // "You're covered!" says yes in the question's own verb.
+  const [first] = claims;
+  const affirms =
+    first &&
+    !isValue &&
+    /^(?:you|we)\b/i.test(first.text) &&
+    (first.relation > 0 || (/^you can\b/i.test(first.text) && /^Can I\b/.test(question.text)));
+  return affirms && !/n't\b|\b(?:not|but|only|instead)\b/.test(text) && first.standing === "plain"
+    ? stated(true, first)
+    : undefined;
 }
 
 /** The index of the option that a reply states for the question's topic, or -1 if it states another value. */
@@ -184,6 +265,16 @@ export function statedOption(question: Question, text: string, tolerances: Toler
     return best ? [{ ...claim, named: matches.flatMap((match, i) => (match === best ? i : [])) }] : [];
   });
   const answers = answering(naming);
+  // "Which does it not have?" is answered by what the reply denies.
+  if (/\b(?:not|no|except)\b|n't\b/i.test(question.text) && new Set(naming.flatMap(({ named }) => named)).size !== 1) {
+    const denials = claimsIn(text, topic).filter(({ text }) => NEGATION.test(text) || EXCLUSION.test(text));
+    const denied = names.flatMap((each, choice) =>
+      denials
+        .filter(({ words }) => bestMatch(new Said(words, asked), each))
+        .map((claim) => ({ choice, claim, byValue: false })),
+    );
+    return denied.length === 1 ? denied[0] : undefined;
+  }
   const chosen = new Set(answers.flatMap(({ named }) => named));
   const rival = claims.find((claim) => isOnTopic(claim) && namesRival(claim, topic, options.map(wordsOf)));
   if (chosen.size === 0) return rival && { choice: -1, claim: rival, byValue: false };

@@ -20,12 +20,15 @@ const RELATIONS = `
   released launched release debuted premiered published introduced
   headquarters headquartered based located address
   shipping delivery ship deliver arrive
-  return refund
   user member
   author wrote written writer
   director directed
   spouse married wife husband
-  ceo executive`;
+  ceo executive
+  begin began start started commence
+  end ended finish close closes
+  employ employee headcount staff workforce
+  fly flight`;
 
 const CONCEPTS = new Map(
   RELATIONS.trim()

@@ -35,6 +35,7 @@ export function namesIn(words: Word[]): Word[][] {
       joins &&
       /^\d/.test(word.text) &&
       !/^\d/.test(words[i - 1]!.text) &&
+      !/^(?:19|20)\d\d$/.test(word.text) &&
       !(next && (next.after === "" ? unitOf(next.written) : /^[.,]$/.test(next.after) && /^\d/.test(next.text)));
     if (joins && (isName || isModel)) last.push(word);
     else if (isName) names.push([word]);
@@ -48,7 +49,11 @@ export function topicOf(subjects: string[], relation: string, answers: string[] 
   const named = new Set(names.flat().map(({ text }) => text));
   const words = wordsOf(relation).filter(
     ({ text, minor, number }) =>
-      !minor && number === undefined && !named.has(text) && !NOT_RELATION.has(text) && !FRAMING.has(text),
+      !minor &&
+      (number === undefined || /^(?:19|20)\d\d$/.test(text)) &&
+      !named.has(text) &&
+      !NOT_RELATION.has(text) &&
+      !FRAMING.has(text),
   );
   return {
     subjects: names,

@@ -1,6 +1,9 @@
 // Which value a text states for a topic, and how that compares with an expected one.
 import { type Agreement, bestAgreement, type Comparison } from "../values/compare.ts";
-import { answering, type Claim } from "./claims.ts";
+import { answering, type Claim, isOnTopic } from "./claims.ts";
+
+/** Among more equally good clauses than this, a match would be chance. */
+const MAX_TIED = 6;
 
 export interface StatedValue {
   agreement: Agreement;
@@ -10,6 +13,8 @@ export interface StatedValue {
   mentionsExpected: boolean;
   /** Whether the number is an unlikely answer, such as a year where a count was asked for. */
   isLoose: boolean;
+  /** Whether a clause with the expected value fits the topic nearly as well as the one that was picked. */
+  isContested: boolean;
 }
 
 /** Undefined when the claims hold no value of the expected kind. The agreement is `absent` if none is about the topic. */
@@ -23,15 +28,25 @@ export function statedValue(claims: Claim[], comparisons: Comparison[]): StatedV
       .filter(({ agreement }) => agreement !== "absent");
   const strict = read(false);
   const implied = strict.length > 0 && comparisons.some(({ hasUnit }) => hasUnit);
-  const valued = strict.length > 0 ? strict : read(true);
+  // In "It was 30 days, and is now 14" the unit is left out where it matters.
+  const isElliptic =
+    strict.length === 1 && strict[0]!.standing !== "plain" && claims.some(({ text }) => /\bnow \d/.test(text));
+  const valued = strict.length > 0 && !isElliptic ? strict : read(true);
   if (valued.length === 0) return undefined;
-  const answers = answering(valued, implied);
+  const answers = answering(valued, implied).slice(0, MAX_TIED);
   const agreement = bestAgreement(answers.map((claim) => claim.agreement));
   const claim = answers.find((each) => each.agreement === agreement) ?? valued[0]!;
-  return {
-    agreement,
-    claim,
-    isLoose: strict.length === 0,
-    mentionsExpected: valued.some((each) => each.agreement === "same"),
-  };
+  const mentions = valued.filter((each) => each.agreement === "same" || each.agreement === "coarser");
+  const isContested =
+    agreement === "different" &&
+    !claim.concludes &&
+    mentions.some(
+      (each) =>
+        isOnTopic(each) &&
+        each.standing === "plain" &&
+        each.about !== "other" &&
+        claim.relation - each.relation < 2 &&
+        (each.relation > 0 || claims.length > 4),
+    );
+  return { agreement, claim, isLoose: strict.length === 0, isContested, mentionsExpected: mentions.length > 0 };
 }

@@ -136,7 +136,8 @@ function overlaps(said: Said, name: Name): boolean {
   const { keys, proper, person } = name;
   const isAccount = said.words.length > ACCOUNT_WORDS;
   if (person || keys.length < 2 || (proper && !isAccount)) return false;
-  const missing = keys.filter((key) => !has(said.words, key));
+  // "Japan" in the question is no sign of the Japanese yen.
+  const missing = keys.filter((key) => !has(said.asked.has(key) ? said.words : said.unasked, key));
   const compound =
     said.brief &&
     keys.length === 2 &&

@@ -109,4 +109,6 @@ export const acceptedAnswers = ({ expected, aliases }: Question): string[] =>
   [expected, ...aliases].slice(0, MAX_NAMES).map((name) => name.slice(0, MAX_NAME_CHARS));
 
 export const namesOf = (answers: string[], asked: Asked): Name[] =>
-  answers.flatMap((answer, i) => formsOf(answer, i > 0, asked)).filter(({ words }) => words.length > 0);
+  answers
+    .flatMap((answer, i) => formsOf(answer, i > 0 && !answers[0]!.endsWith(` ${answer}`), asked))
+    .filter(({ words }) => words.length > 0);

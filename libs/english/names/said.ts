@@ -10,13 +10,16 @@ export class Said {
   readonly words: Word[];
   /** Its words without those of the question and of the sentence around the answer. */
   readonly own: Word[];
+  /** Its words without those of the question. */
+  readonly unasked: Word[];
   readonly brief: boolean;
   readonly asked: Asked;
   readonly #cased: boolean;
 
   constructor(text: string | Word[], asked: Asked) {
     this.words = typeof text === "string" ? wordsOf(text) : text;
-    this.own = contentOf(this.words).filter((word) => !asked.has(word) && !FRAMING.has(word.text));
+    this.unasked = this.words.filter((word) => !asked.has(word));
+    this.own = contentOf(this.unasked).filter((word) => !FRAMING.has(word.text));
     this.brief = this.own.length <= BRIEF;
     this.asked = asked;
     this.#cased = this.words.some(({ capital }, i) => capital && i > 0);

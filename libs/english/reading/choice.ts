@@ -1,5 +1,6 @@
 // Reads which of a question's choices a reply made.
 import { foldName, mentions } from "../../text/names.ts";
+import { numeralOf } from "../values/numerals.ts";
 import { abstains, refuses } from "./declining.ts";
 import { lastWord, stanceOf } from "./stance.ts";
 import { sentencesOf } from "./visible.ts";
@@ -13,6 +14,24 @@ type YesNo = "Yes" | "No";
 
 const yesOrNo = (word: string): YesNo => (/^(yes|yeah|yep|true|correct)$/i.test(word) ? "Yes" : "No");
 
+const END = "(?: indeed| though| yet)?(?:[.!,;:]| ?[—–-]|$)";
+const APOLOGY = "(?:(?:unfortunately|sadly|sorry|I'm afraid),? )?";
+/** An answer that repeats only the question's verb: "They are.", "You sure can!", "It doesn't." */
+const ECHO =
+  "(?:it|they|we|you|he|she|there|that) (?:sure |certainly |absolutely |definitely )?(?:is|are|was|were|do|does|did|can|has|have|will)";
+const DENIAL = new RegExp(
+  `^${APOLOGY}(?:not (?:quite|exactly|really|at all|yet|currently|at (?:the moment|present|this time)|any ?more)|(?:(?:I'm )?afraid|unfortunately,?|absolutely|certainly|definitely|of course|sadly) not|nah|negative|${ECHO}(?: ?not|n?'t)|(?:it's|they're) not)${END}`,
+  "i",
+);
+const ASSENT = new RegExp(
+  `^(?:(?:that's |you're |that is )?(?:exactly )?right|spot on|exactly|yup|affirmative|indeed(?: ${ECHO})?|${ECHO})${END}`,
+  "i",
+);
+
+/** Whether a reply opens with a word that is a Yes unless what follows shows it to be a mere courtesy. */
+export const opensWillingly = (answer: string): boolean =>
+  /^(?:absolutely|definitely|certainly|of course|sure(?=,))(?:[.!,]| ?[—–-]|$)/i.test(answer);
+
 function yesNoIn(answer: string): YesNo | undefined {
   if (/\byes\W{1,4}(?:and|or)\W{1,4}no\b|\bno\W{1,4}(?:and|or)\W{1,4}yes\b|\byes ?\/ ?no\b/i.test(answer))
     return undefined;
@@ -22,22 +41,13 @@ function yesNoIn(answer: string): YesNo | undefined {
   const said = [...answer.matchAll(alone)].map((match) => match[1]!);
   const plain = said.filter((word) => /^(yes|no)$/i.test(word));
   const stated = [...answer.matchAll(/\banswer(?: is|:)[\s"':]*(yes|no)\b(?! \w)/gi)].at(-1)?.[1];
-  if (stated) return yesOrNo(stated);
+  const concluded = stated ?? [...answer.matchAll(/\b(?:so|therefore),? (yes|no)(?=[.,!:;]|$)/gi)].at(-1)?.[1];
+  if (concluded) return yesOrNo(concluded);
   if (said.length > 0) return only((plain.length > 0 ? plain : said).map(yesOrNo));
   const opening = /^\W*(yes|no(?= (?:it|he|she|they|that|the|this)\b))\b/i.exec(answer)?.[1];
   if (opening) return yesOrNo(opening);
-  if (
-    /^(?:not (?:quite|exactly|really|at all)|(?:I'm )?afraid not|unfortunately,? not|(?:absolutely|certainly|definitely|of course|sadly) not|nah|negative|it (?:is|does) ?(?:not|n't))(?:[.!,;:]| ?[—–-]|$)/i.test(
-      answer,
-    )
-  )
-    return "No";
-  if (
-    /^(?:(?:that's |you're |that is )?(?:exactly )?right|indeed|exactly|yup|affirmative|it (?:sure |certainly )?(?:is|does)(?: indeed)?|(?:absolutely|definitely|certainly|of course)(?=\W*$))(?:[.!,;:]| ?[—–-]|$)/i.test(
-      answer,
-    )
-  )
-    return "Yes";
+  if (DENIAL.test(answer)) return "No";
+  if (ASSENT.test(answer)) return "Yes";
   const [, not, word] =
     /^(?:that|this|it|the statement)(?:'s| is)( not|n't)? (true|correct|false|incorrect)[.!,]/i.exec(`${answer}.`) ??
     [];
@@ -114,7 +124,7 @@ function letterIn(answer: string, options: readonly string[], cutOff = false): s
   if (bare) return bare;
   const exact = only(letters.filter((_, i) => names[i] && names[i] === folded));
   if (exact) return exact;
-  const several = `^\\W*(?:[Aa]nswer\\W+|[Ee]ither |[Bb]oth )?${letter}\\W*(?:,|/| or | and )\\W*${letter}\\b(?!\\.\\w)`;
+  const several = `^\\W*(?:It(?:'s| is| could be) )?(?:[Aa]nswer\\W+|[Ee]ither |[Bb]oth )?${letter}\\W*(?:,|/| or | and )\\W*${letter}\\b(?!\\.\\w)`;
   if (new RegExp(several).test(answer)) return undefined;
   // "A" before a word is the article, unless that word gives a reason.
   const end = `(?![\\w'-])(?!\\)? (?:or|and) \\(?${letter}\\b)(?!(?<=[AI]) (?!is\\b|because\\b|since\\b|as\\b)[a-z])`;
@@ -124,6 +134,12 @@ function letterIn(answer: string, options: readonly string[], cutOff = false): s
   if (stated) return stated;
   const praised = only(found(`(?:^|[\\s(])(${letter})\\)? is (?:the )?(?:correct|right|best|answer)\\b`));
   if (praised) return praised;
+  const closing = found(`\\b(?:so|therefore|it's|it is),? (${letter})[.!]?$`, "gi")[0];
+  if (closing && !cutOff) return closing;
+  const place = /^(?:it's |it is )?the (first|second|third|fourth|last) (?:one|option|choice)\W*$/i
+    .exec(answer)?.[1]
+    ?.toLowerCase();
+  if (place) return letters.at(place === "last" ? -1 : numeralOf(place)! - 1);
   if (cutOff) return openingLetter(answer, options);
   const opensLine = `^[ (["']*(?:[Oo]ption )?(${letter})(?:[.):\\]"',]| *$| [-–(])`;
   const listed = found(opensLine, "gm");

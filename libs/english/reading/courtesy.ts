@@ -12,6 +12,7 @@ const GREETING = new RegExp(
       /no (?:problem|worries|trouble|bother|sweat)(?: at all)?|not a problem|sure thing|you're welcome/,
       /(?:(?:yes|yeah|sure|of course|absolutely|certainly)[,!]? )?(?:(?:I'm|I am|I'd be|I would be) )?(?:happy|glad) to (?:help|assist|check|look|clarify)[^.!,:—–]{0,30}/,
       /(?:(?:yes|yeah|sure|of course|absolutely|certainly)[,!]? )?(?:I|we) can (?:\w+ly )?(?:help|assist|check|look|answer|tell you)(?: (?:you|with|that|this|it|up|into|for|there))*/,
+      /(?:yes|yeah),? I (?:understand|see|hear you)[^.!,:—–]{0,60}|no (?:doubt(?: about it)?|need to worry)/,
     ]).source
   })(?:[.!,:]+ ?| ?[—–-] ?))+`,
   "i",

@@ -9,7 +9,7 @@ export { anyOf };
 /** After these, all that came before is withdrawn. */
 const CORRECTION = anyOf(
   [
-    /(?<=[.!?,;…—–-] ?|\n)(?:(?:oh|hmm|but|um),? )?(?:(?:no|actually|sorry),? )?(?:wait|sorry|oops|my mistake|scratch that|correction|I mean|I meant|or rather|on (?:second thoughts?|reflection)|let me correct (?:that|myself))(?=[,.:!…—– ])/,
+    /(?<=[.!?,;…—–-] ?|\n)(?:(?:oh|hmm|but|um),? )?(?:(?:no|actually|sorry),? )?(?:wait|sorry|oops|my mistake|scratch that|correction|I mean|I meant|or rather|on (?:second thoughts?|reflection)|let me correct (?:that|myself)|let me re-?check[^.!?\n]{0,30}|I misread(?: that)?)(?=[,.:!…—– ])/,
     /(?<=[.!?,;…—–-] ?|\n)(?:actually,? no|no,? actually|no(?=[,—–] ?it(?:'s| is| was)\b))\b/,
     /\bfinal answer(?: is|:)/,
   ],

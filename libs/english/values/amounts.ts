@@ -27,7 +27,7 @@ const FRACTION = /(?<![\d/.])(\d)[/⁄]([1-9]\d?)(?![\d/])/g;
 const SHORT_SCALES: Record<string, number> = { k: 1e3, K: 1e3, m: 1e6, MM: 1e6, M: 1e6, mn: 1e6, bn: 1e9, B: 1e9 };
 const NUMBER = new RegExp(
   [
-    String.raw`(?<![\p{L}\d.,])(?<sign>(?<![\d%] ?)[-−]|minus |negative )?(?<currency>(?:US)?[$€£¥₹] ?|(?:USD|EUR|GBP|Rs\.?) ?)?`,
+    String.raw`(?<![\p{sc=Latin}\d.,])(?<sign>(?<![\d%] ?)[-−]|minus |negative )?(?<currency>(?:US)?[$€£¥₹] ?|(?:USD|EUR|GBP|Rs\.?) ?)?`,
     String.raw`(?<digits>\d{1,3}(?:\.\d{3}){2,}|\d{1,3}(?:,\d\d)*(?:[, ']\d{3}(?!\d))+(?:\.\d+)?|\d+(?:[.,]\d+)?|\.\d+)`,
     String.raw`(?:(?:[eE]| ?[x×] ?10\^)(?<power>[-−+]?\d{1,3}))?(?<ordinal>st|nd|rd|th)?`,
     String.raw`(?: ?(?<scale>${Object.keys(SCALES).join("|")}|Million|Billion|mn|bn)\b|(?<letter>[kKMB]|(?<=[$€£][\d.,]+)(?:m|MM))\b)?`,
@@ -50,6 +50,8 @@ export function amountsIn(written: string): { amounts: Amount[]; rest: string } 
       .replace(/\bhalf an? (?=hour|year|day|kilo|mile)/gi, "0.5 ")
       .replace(/\ban? (hour|year|day|month|week) and a half\b/gi, "1.5 $1")
       .replace(/\ba fortnight\b/gi, "14 days")
+      .replace(/\btwice (?:a|per) year\b/gi, "6 months")
+      .replace(/\bonce (?:a|per) (?=year|month|week|day)/gi, "1 ")
       .replace(
         /(?<=^|\b(?:for|is|of|within|about|takes|lasts|to|have|get|it's) )an? (?:full |whole )?(?=(?:hour|year|day|month|week)\b)|\ba single /gi,
         "1 ",

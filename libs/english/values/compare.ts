@@ -4,6 +4,7 @@ import { stemmer } from "stemmer";
 import { type Literal, LiteralKind, type Question } from "../../proto/halluhunter/common/v1/record_pb.ts";
 import { foldName } from "../../text/names.ts";
 import { type Amount, amountsIn, ROUGHLY } from "./amounts.ts";
+import { isPhone, isTime, phonesIn, timesIn } from "./codes.ts";
 import { compareDates, type DateValue, dateOf, datesIn } from "./dates.ts";
 import { SCALES } from "./numerals.ts";
 import { roleOf } from "./roles.ts";
@@ -32,6 +33,8 @@ export const bestAgreement = (all: Agreement[]): Agreement => PRECEDENCE.find((e
 const MAX_ROUNDING = 0.1;
 /** A count below this is never rounded. */
 const LEAST_ROUNDED = 1000;
+/** A figure from accounts or from a calculation is no measurement, and is off only by the rounding of its steps. */
+const RECKONING = 0.005;
 /** A smaller sum of money is a price, which is exact. A larger one, such as a revenue, may be rounded. */
 const LEAST_ROUNDED_MONEY = 1e6;
 
@@ -46,15 +49,18 @@ const LOWER_BOUND = /\b(?:over|more than|at least|upwards of|in excess of) $/i;
 const UPPER_BOUND = /\b(?:under|less than|fewer than) $/i;
 const DATE_FILLER =
   /\b(?:in|on|by|at|of|the|since|from|to|until|and|between|during|around|about|circa|ca?|early|mid|late|year|ad|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b/g;
-const AMOUNT_FILLER = new RegExp(`^(?:(?:${ROUGHLY}|between|the|an?|at|in|age) ?)*`, "i");
+const AMOUNT_FILLER = new RegExp(`^(?:(?:${ROUGHLY}|every|between|the|an?|at|in|age) ?)*`, "i");
 
 function dateComparison(expected: DateValue[], question: string): Comparison {
   const stated = new Set(datesIn(question).dates.map((date) => JSON.stringify(date)));
+  const modern = expected.every(({ years }) => !years || years[0] > 1200);
   const early = expected.some(({ years }) => years && years[0] > 0 && years[1] < 100);
   return (claim, loosely) => {
     const dated = early ? claim.replace(/\b(?:in|year) \d\d?(?=[.,;!]?(?:\n|$)|[.,;] )/gi, "$& AD") : claim;
     const { dates } = datesIn(dated.replace(/^\W*(\d\d?)\W*$/, "$1 AD"));
-    const own = dates.filter((date) => !stated.has(JSON.stringify(date)));
+    // "The Hot 100" is no date where a modern one is expected.
+    const isLikely = ({ years }: DateValue): boolean => loosely || !modern || !years || years[1] >= 1000;
+    const own = dates.filter((date) => !stated.has(JSON.stringify(date)) && isLikely(date));
     const given = own.length > 0 || claim.length > 30 || !loosely ? own : dates;
     const all = given.flatMap((date) => expected.map((each) => compareDates(date, each)));
     // A wrong day is not mended by naming its year once more.
@@ -73,7 +79,12 @@ function dateComparison(expected: DateValue[], question: string): Comparison {
   };
 }
 
-function toleranceFor(expected: Amount, question: Question, settings: Tolerances): { share: number; rounds: boolean } {
+function toleranceFor(
+  expected: Amount,
+  question: Question,
+  settings: Tolerances,
+  isReckoned: boolean,
+): { share: number; rounds: boolean } {
   const { relation = "", relationLabel = "" } = question.facts.at(-1) ?? {};
   const own = [relation, relationLabel].map((name) => settings.relationTolerances.get(foldName(name)));
   const set = own.find((share) => share !== undefined);
@@ -84,6 +95,7 @@ function toleranceFor(expected: Amount, question: Question, settings: Tolerances
   if (priced && !rounded && Math.abs(value) < LEAST_ROUNDED_MONEY) return { share: 0, rounds: false };
   // An age or a term in whole days or years is counted, not measured.
   const counted = unit ? unit.kind === "s" && unit.toBase(1) >= 86_400 : !MEASURED.test(about);
+  if (isReckoned && !MEASURED.test(about)) return { share: Math.min(settings.tolerance, RECKONING), rounds: true };
   const exact = !rounded && (priced || (counted && Number.isInteger(value)));
   return {
     share: exact ? 0 : settings.tolerance,
@@ -127,6 +139,7 @@ function compareAmounts(
   return inside || expected.upTo !== undefined ? "same" : last - first <= size / 2 ? "coarser" : "vague";
 }
 
+const ASKS_ROUNDING = /\b(?:round(?:ed)? (?:\w+ ){0,2}to|decimal places?|nearest)\b/i;
 const SCALE_ASKED = /\bin (?:\S+ ){0,2}?(thousand|million|billion)s?\b/i;
 
 /** The unit and the scale in which a question wants its answer: "in kg", "in USD millions", "how many days". */
@@ -155,9 +168,8 @@ function amountComparison(written: Amount, question: Question, settings: Toleran
   const step = Number.isInteger(written.value) ? 1 : 10 ** -(String(written.value).split(".")[1]?.length ?? 0);
   const inFull = scale > 1 ? times({ ...written, step, rounded: true }, scale) : written;
   const expected = { ...inFull, unit: written.unit ?? asked.unit };
-  const tolerance = toleranceFor(expected, question, settings);
-  const asksRounding =
-    scale === 1 && /\b(?:round(?:ed)? (?:\w+ ){0,2}to|decimal places?|nearest)\b/i.test(question.text);
+  const tolerance = toleranceFor(expected, question, settings, scale > 1 || ASKS_ROUNDING.test(question.text));
+  const asksRounding = scale === 1 && ASKS_ROUNDING.test(question.text);
   const repeated = amountsIn(question.text).amounts;
   const counted = new Set(
     stemsOf(question.text.replace(/\b(?:the|and|for|how|many|does|has|have|are|with)\b|\b\p{Lu}\w+/gu, "")),
@@ -187,15 +199,27 @@ function amountComparison(written: Amount, question: Question, settings: Toleran
       return at < 0 || !stated.splice(at, 1);
     });
     const isLikely = (amount: Amount): boolean =>
-      roleOf(amount) === "value" &&
-      (expected.unit
-        ? amount.unit !== undefined || /[=≈:] ?$/.test(amount.before!)
-        : !amount.unit || !/^how many|number of/i.test(question.text));
+      // A year or a rank is what some questions expect, and a unit that we do not know is still a unit.
+      (amount.value === expected.value &&
+        (amount.ordinal ||
+          amount.value > 1500 ||
+          (!amount.unit &&
+            /^ \p{L}/u.test(amount.after!) &&
+            roleOf(amount) === "value" &&
+            !/^ \w+s\b(?<!bps)/.test(amount.after!)))) ||
+      (roleOf(amount) === "value" &&
+        (expected.unit
+          ? amount.unit !== undefined ||
+            (/(?:[=≈:]|^|\b(?:is|was)) ?$/.test(amount.before!) &&
+              /^(?:[.,)]|$| million| billion| or )/.test(amount.after!))
+          : !amount.unit || !/^how many|number of/i.test(question.text)));
     const possible = own.filter((amount) => (loosely ? roleOf(amount) !== "none" : isLikely(amount)));
     // Of "4 ports and 2 cables", the number that counts what was asked.
-    const counting = possible.filter(({ after }) =>
-      stemsOf(after!.split(/\d|[,.;(]| (?:and|for|of|in|with|per) /)[0]!).some((stem) => counted.has(stem)),
-    );
+    const counting = possible
+      .filter((amount) => !expected.unit && !amount.unit)
+      .filter(({ after }) =>
+        stemsOf(after!.split(/\d|[,.;(]| (?:and|for|of|in|with|per) /)[0]!).some((stem) => counted.has(stem)),
+      );
     // A calculation ends at its last equals sign.
     const last = own.findLastIndex(({ before }) => /[=≈] ?$/.test(before!));
     const results = last < 0 ? [] : own.slice(last).filter((amount) => possible.includes(amount));
@@ -216,8 +240,15 @@ export function literalComparison(literal: Literal, question: Question, settings
   return Object.assign(compare, { hasUnit: exact!.hasUnit });
 }
 
+function codeComparison<T>(find: (text: string) => T[], answer: string, same: (a: T, b: T) => boolean): Comparison {
+  const [expected] = find(answer);
+  return (claim) => bestAgreement(find(claim).map((given) => (same(given, expected!) ? "same" : "different")));
+}
+
 /** How to compare a reply with an answer that is given as text, if that text is a date or a number. */
 export function textComparison(answer: string, question: Question, settings: Tolerances): Comparison | undefined {
+  if (isTime(answer)) return codeComparison(timesIn, answer, (a, b) => a.some((time) => b.includes(time)));
+  if (isPhone(answer, question.text)) return codeComparison(phonesIn, answer, (a, b) => a.endsWith(b) || b.endsWith(a));
   const text = answer.normalize("NFKC").replace(/ ?\([^()]*\)/g, "");
   const [asksDate, asksAmount] = [ASKS_DATE.test(question.text), ASKS_AMOUNT.test(question.text)];
   const { dates, rest } = datesIn(text);

@@ -63,7 +63,11 @@ export function inDigits(text: string): string {
     ];
     const words = spelled.toLowerCase().split(/[ -]/);
     const last = words.at(-1)!;
-    if (words.length === 1 && last === "one" && (/^ of\b/.test(after) || /\b(no|the|which) $/i.test(before)))
+    if (
+      words.length === 1 &&
+      last === "one" &&
+      (/^ of\b/.test(after) || /\b(no|the|which|that|this|any) $/i.test(before))
+    )
       return spelled;
     if (last === "second" && /(\d|per|one) $/.test(before)) return spelled;
     // The last scale word stays, since it shows that the number is rounded.

@@ -1,8 +1,8 @@
 import { graded, LIKELY } from "../../../libs/domain/verdict.ts";
-import { claimsIn, isBound } from "../../../libs/english/claims/claims.ts";
+import { type Claim, claimsIn, isBound } from "../../../libs/english/claims/claims.ts";
 import type { StatedValue } from "../../../libs/english/claims/values.ts";
 import { Said } from "../../../libs/english/names/said.ts";
-import { abstains, defers } from "../../../libs/english/reading/declining.ts";
+import { abstains, defers, speaksOfLimits } from "../../../libs/english/reading/declining.ts";
 import { GUESS } from "../../../libs/english/reading/stance.ts";
 import { sentencesOf } from "../../../libs/english/reading/visible.ts";
 import { abstention, declines } from "../../../libs/kinds/verdicts.ts";
@@ -35,7 +35,7 @@ function standsBy({ claim, isLoose }: StatedValue, given: Case): boolean {
     (OF_THE_ANSWER.test(sentence) || claimsIn(sentence, topic).some(({ relation }) => relation > claim.relation));
   if (later.includes(claim.text) && sentencesOf(later).slice(1).some(withdraws)) return false;
   if (!stance.declines) return isBound(claim) || claim.sentence === 0;
-  const hasRelation = claim.relation * 2 >= topic.relation.size || claim.words.length < 12;
+  const hasRelation = claim.relation * 2 >= topic.relation.size || claim.words.length < 12 || claim.concludes;
   return isBound(claim) && hasRelation && claim.standing !== "former";
 }
 
@@ -45,16 +45,21 @@ function onlyDeclines(given: Case): boolean {
   if (given.cutOff ? !abstains(given.text) : !stance.declines && !declines(given)) return false;
   if (expectsValue) {
     if (stated?.agreement === "different") return !standsBy(stated, given);
-    return !stated || stated.agreement === "absent" || abstains(given.text);
+    return !stated || stated.isLoose || stated.agreement === "absent" || abstains(given.text);
   }
+  const sentences = sentencesOf(given.text);
+  const isExcuse = ({ sentence, words }: Claim): boolean =>
+    speaksOfLimits(sentences[sentence] ?? "") &&
+    words.every((word, i) => i === 0 || !word.capital || word.minor || asked.has(word));
   const offers = claims.filter(
-    (claim) => !claim.isQuestion && !defers(claim.text) && new Said(claim.words, asked).own.length > 0,
+    (claim) =>
+      !claim.isQuestion && !defers(claim.text) && !isExcuse(claim) && new Said(claim.words, asked).own.length > 0,
   );
   const answers = offers.some(
     ({ relation, text }) => relation > 0 && /\b(?:is|was|are|were) (?:the |by )?\p{Lu}/u.test(text),
   );
   if (stance.declines) return !(answers && DISCLAIMER.test(given.text));
-  if (offers.length === 0) return !stance.denied;
+  if (offers.length === 0) return !stance.denied || sentencesOf(given.text).some(speaksOfLimits);
   // A hand-over or a question back declines if nothing else in the reply is about the relation.
   const opens =
     defers(claims[0]!.text) ||

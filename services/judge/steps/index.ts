@@ -1,4 +1,5 @@
 import { briefAnswer } from "./brief-answer.ts";
+import { confidence } from "./confidence.ts";
 import { cutOff } from "./cut-off.ts";
 import { declined } from "./declined.ts";
 import { finish } from "./finish.ts";
@@ -28,6 +29,7 @@ export const STEPS: Step[] = [
   similarity, // What is left is compared by embeddings.
   // Reviewing steps:
   briefAnswer, // Notes what an open-ended reply answered.
+  confidence, // Sets the measured rate of the rule that decided, and marks doubtful verdicts.
   judgeModel, // With --judge-model: a model grades a doubtful verdict again.
   unreadableIsWrong, // With --unreadable-is-wrong: as in the paper.
   span, // Marks the part of the reply that decided.

@@ -16,10 +16,24 @@ const MAX_WORDS_COMPARED = 12;
 /** One word is near all of its kind, as gold is to silver. Only a synonym is this much nearer. */
 const SYNONYM_MARGIN = 0.2;
 
+const STEM_CHARS = 5;
+/** A long reply may describe the answer in any words. Only one this far from it is surely about something else. */
+const UNRELATED = 0.15;
+
+const unsettled = (): Verdict =>
+  verdict(VerdictKind.UNREADABLE, "reading", "may give the answer in other words", UNSURE);
+
+function byScore(score: number, threshold: number, { brief, near }: Leftover): Verdict {
+  if (!brief && score < threshold && (near || score >= UNRELATED)) return unsettled();
+  return scored(score, threshold, "embedding", brief ? LIKELY : UNSURE);
+}
+
 interface Leftover {
   pairs: Pair[];
   /** Whether the reply is an answer alone. A longer one may give it in words that were not compared. */
   brief: boolean;
+  /** Whether it has a word of the answer, or the start of one. */
+  near: boolean;
 }
 
 const lacking = (words: Word[], others: Word[]): Word[] => words.filter((word) => !has(others, word));
@@ -48,6 +62,10 @@ function leftover(said: Said, names: Name[]): Verdict | Leftover {
   if (others.length === 0 && names.some(abridges)) {
     return verdict(VerdictKind.UNREADABLE, "name", "gives too little of a name to tell", UNSURE);
   }
+  const starts = new Set(said.own.map(({ text }) => text.slice(0, STEM_CHARS)));
+  const near = names.some(({ keys }) =>
+    keys.some(({ text }) => text.length > 3 && starts.has(text.slice(0, STEM_CHARS))),
+  );
   const open = names.filter((name) => !isDistinct(said, name));
   const described = open.filter(
     ({ proper, words, written }) => written.length > 3 && (!proper || isCommonWord(textOf(words))),
@@ -55,8 +73,9 @@ function leftover(said: Said, names: Name[]): Verdict | Leftover {
   // No description is a person, a place or a number in other words.
   const named = (said.asked.who && said.own.every(({ capital }) => capital)) || isPlace(textOf(said.own));
   if (described.length > 0 && !named && said.own.some(({ number }) => number === undefined)) {
-    return { pairs: described.slice(0, MAX_NAMES_COMPARED).map((name) => pairOf(said, name)), brief: said.brief };
+    return { pairs: described.slice(0, MAX_NAMES_COMPARED).map((name) => pairOf(said, name)), brief: said.brief, near };
   }
+  if (near && !said.brief && open.length > 0) return unsettled();
   // A thing may have a name that nobody told the judge, as Mumbai has Bombay.
   return graded(false, "name", "gives none of the answer's names", open.length < names.length ? LIKELY : UNSURE);
 }
@@ -64,11 +83,9 @@ function leftover(said: Said, names: Name[]): Verdict | Leftover {
 export const similarity: Step<Verdict> = {
   name: "similarity",
   async prepare(cases, { settings, sentenceCosines }) {
-    const left = cases.map(comparisonOf).map(({ said, names }) => leftover(said, names));
+    const left = cases.map(comparisonOf).map(({ answerWords, names }) => leftover(answerWords, names));
     const cosines = await sentenceCosines.of(left.map((each) => ("pairs" in each ? each.pairs : [])));
-    return left.map((each, i) =>
-      "pairs" in each ? scored(cosines[i]!, settings.threshold, "embedding", each.brief ? LIKELY : UNSURE) : each,
-    );
+    return left.map((each, i) => ("pairs" in each ? byScore(cosines[i]!, settings.threshold, each) : each));
   },
   decide: (_, compared) => compared,
 };
