@@ -1,16 +1,14 @@
 // Bundles the source into dist/. Node loads a few large modules far sooner than a thousand small ones.
-// A package in `dependencies` stays outside. One in `devDependencies` goes in, as much of it as is used.
+// A package in `dependencies` stays outside. One in `devDependencies` goes in: see docs/contributing.md.
 import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
 const manifestOf = (folder) => JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
 
-// This one is a dependency for its types alone.
-const external = Object.keys(manifestOf(".").dependencies).filter((name) => name !== "@bufbuild/protobuf");
 const shared = {
   ...{ bundle: true, platform: "node", format: "esm", target: "node20", metafile: true },
-  ...{ outbase: ".", outdir: "dist", external },
-  // The CommonJS packages that go in ask for Node's own modules by `require`.
+  ...{ outbase: ".", outdir: "dist", external: Object.keys(manifestOf(".").dependencies) },
+  // The bundled CommonJS packages load Node's own modules with `require`.
   banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
 };
 
@@ -21,13 +19,13 @@ const results = await Promise.all([
     splitting: true,
     chunkNames: "chunks/[name]-[hash]",
   }),
-  // Each of these is whole by itself.
+  // Each of these is a self-contained bundle.
   build({
     ...shared,
     entryPoints: [
       "libs/models/sentence-worker.ts",
       "services/kg/embedding/worker.ts",
-      // Beside the other, so that they share one copy of the ONNX runtime.
+      // In the same folder as the other worker, so that they share one copy of the ONNX runtime.
       { in: "services/target-gateway/targets/local/chat-worker.ts", out: "libs/models/chat-worker" },
       "scripts/image/*.ts",
     ],

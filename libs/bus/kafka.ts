@@ -5,7 +5,7 @@ import { chunks, chunksByWeight, sum } from "../collections.ts";
 import { Fault, messageOf, unavailable } from "../errors.ts";
 import type { Log } from "../telemetry/log.ts";
 import type { Bus, Handler, Lag, Subscription, Topic } from "./bus.ts";
-import { BATCH_SIZE, bury, type Consumer, deliver } from "./consumer.ts";
+import { BATCH_SIZE, type Consumer, deliver, sendDeadLetter } from "./consumer.ts";
 import { ensureTopics, type KafkaAccess, kafkaClient, partitioner, type TopicOptions } from "./kafka-client.ts";
 import { topics } from "./topics.ts";
 
@@ -82,7 +82,7 @@ export class KafkaBus implements Bus {
     };
   }
 
-  /** Asked of the brokers, so that it also shows for a group whose every member is dead. */
+  /** Read from the brokers, so that lag is reported even for a group with no live members. */
   lag(): Promise<Lag[]> {
     const { prefix } = this.#options;
     return this.#asAdmin(async (admin) => {
@@ -130,7 +130,7 @@ export class KafkaBus implements Bus {
     }
   }
 
-  /** kafkajs does not hear a broker refuse an OAuth token, and sees only a connection that breaks. */
+  /** kafkajs reports a rejected OAuth token only as a broken connection, so the message mentions that cause. */
   #outage(error: unknown): Fault {
     const unexplained = this.#options.sasl?.mechanism === "oauthbearer" && !/SASL|token/.test(messageOf(error));
     return unavailable("Kafka", unexplained ? `${messageOf(error)}. It may have refused the OAuth token.` : error);
@@ -186,7 +186,7 @@ async function handleBatch<S extends DescMessage>(consumer: Consumer<S>, payload
         try {
           decoded.push(fromBinary(consumer.topic.schema, bytes));
         } catch (error) {
-          await bury(consumer, key?.toString() ?? "", bytes, error);
+          await sendDeadLetter(consumer, key?.toString() ?? "", bytes, error);
         }
       }
       if (decoded.length > 0) await deliver(consumer, decoded);

@@ -14,22 +14,25 @@ import {
 import Sqlite from "libsql";
 import { LRUCache } from "lru-cache";
 import { sleep } from "../async.ts";
+import { cannotWrite, isDiskTrouble } from "../disk.ts";
 import { Fault, invalid, messageOf, unavailable } from "../errors.ts";
 import type { Database } from "./database.ts";
 
 /** How long to wait for another process's transaction. */
 const BUSY_WAIT_MS = 60_000;
 
+export const IN_MEMORY = ":memory:";
+
 interface Prepared {
   statement: Sqlite.Statement<unknown[]>;
-  /** libsql works this out anew each time that it is asked. */
+  /** Cached, because libsql recomputes it on every access. */
   reads: boolean;
 }
 
 const codeOf = (error: unknown): string => String((error as { code?: unknown }).code);
 
 /** SQLite's own wait would block the event loop, so the waiting is done here. */
-async function whenFree<T>(work: () => T): Promise<T> {
+async function whenFree<T>(folder: string, work: () => T): Promise<T> {
   const giveUpAt = Date.now() + BUSY_WAIT_MS;
   for (;;) {
     try {
@@ -37,20 +40,23 @@ async function whenFree<T>(work: () => T): Promise<T> {
     } catch (error) {
       const busy = /BUSY|LOCKED/.test(codeOf(error));
       if (busy && Date.now() < giveUpAt) await sleep(2);
-      else if (busy || /FULL|IOERR/.test(codeOf(error))) throw unavailable("The data directory", error);
-      else throw error;
+      else if (busy) throw unavailable(`The data directory ${folder}`, error);
+      else if (/FULL|IOERR/.test(codeOf(error))) throw cannotWrite(folder, error, "unavailable");
+      else throw isDiskTrouble(error) ? cannotWrite(folder, error) : error;
     }
   }
 }
 
-/** One connection, taken in turns. Kysely's own driver begins deferred transactions, which fail between processes. */
+/** One connection with a queue. Kysely's own driver uses deferred transactions, which fail between processes. */
 class SqliteDriver implements Driver, DatabaseConnection {
   readonly #db: Sqlite.Database;
+  readonly #folder: string;
   readonly #statements = new LRUCache<string, Prepared>({ max: 256, memoMethod: (text) => this.#prepare(text) });
   #queue: Promise<void> = Promise.resolve();
   #release = (): void => {};
 
-  constructor(db: Sqlite.Database) {
+  constructor(db: Sqlite.Database, folder: string) {
+    this.#folder = folder;
     this.#db = db;
   }
 
@@ -72,7 +78,7 @@ class SqliteDriver implements Driver, DatabaseConnection {
   }
 
   async beginTransaction(): Promise<void> {
-    await whenFree(() => this.#db.exec("begin immediate"));
+    await whenFree(this.#folder, () => this.#db.exec("begin immediate"));
   }
 
   async commitTransaction(): Promise<void> {
@@ -84,12 +90,12 @@ class SqliteDriver implements Driver, DatabaseConnection {
   }
 
   async executeQuery<R>(query: CompiledQuery): Promise<QueryResult<R>> {
-    // A write that meets a busy store is left half run by libsql, so each takes the lock first.
+    // libsql leaves a write half done if the database is busy, so each write takes the lock first.
     const alone = !this.#db.inTransaction && !/^\s*select/i.test(query.sql);
-    if (!alone) return whenFree(() => this.#run<R>(query));
+    if (!alone) return whenFree(this.#folder, () => this.#run<R>(query));
     await this.beginTransaction();
     try {
-      const result = await whenFree(() => this.#run<R>(query));
+      const result = await whenFree(this.#folder, () => this.#run<R>(query));
       await this.commitTransaction();
       return result;
     } finally {
@@ -123,30 +129,33 @@ class SqliteDriver implements Driver, DatabaseConnection {
     await this.acquireConnection();
     this.#statements.clear();
     try {
-      // libsql closes only when it is collected, so recent commits would stay out of the main file.
+      // libsql closes the file only on garbage collection, so move recent commits out of the WAL now.
       this.#db.exec("pragma wal_checkpoint(truncate)");
     } catch {
-      // They are safe in the log, and the next process to close will move them.
+      // The commits are safe in the WAL, and the next process to close will checkpoint them.
     }
     this.#db.close();
   }
 }
 
 export async function openSqlite(path: string): Promise<Database> {
+  const folder = dirname(path);
   let db: Sqlite.Database;
   try {
-    mkdirSync(dirname(path), { recursive: true });
+    mkdirSync(folder, { recursive: true });
     db = new Sqlite(path);
     // WAL lets two processes share the file. With it, a commit survives any crash of the process.
-    await whenFree(() => db.exec("pragma journal_mode = wal; pragma synchronous = normal"));
-    // A busy hunt rewrites the same pages, so the log is moved into the main file only every 32 MB.
+    await whenFree(folder, () => db.exec("pragma journal_mode = wal; pragma synchronous = normal"));
+    // A busy hunt rewrites the same pages, so checkpoint the WAL only every 32 MB.
     db.exec("pragma wal_autocheckpoint = 8000; pragma cache_size = -8000");
   } catch (error) {
+    if (error instanceof Fault) throw error;
+    if (isDiskTrouble(error)) throw cannotWrite(folder, error);
     throw invalid(`Cannot open ${path}: ${messageOf(error)}. Name a writable folder with --data-dir.`);
   }
   const kysely = new Kysely<unknown>({
     dialect: {
-      createDriver: () => new SqliteDriver(db),
+      createDriver: () => new SqliteDriver(db, folder),
       createAdapter: () => new SqliteAdapter(),
       createQueryCompiler: () => new SqliteQueryCompiler(),
       createIntrospector: (instance) => new SqliteIntrospector(instance),

@@ -10,7 +10,7 @@ export const chainKey = (facts: readonly Fact[]): string =>
 export const factSentence = (fact: Fact): string =>
   `${fact.subjectLabel} → ${fact.relationLabel} → ${fact.objectLabel}`;
 
-/** It confirms a finding or a gate's drop, and counts in no round's figures. */
+/** Whether the question repeats another, to confirm a finding or a gate's drop. It counts in no round's figures. */
 export const asksAgain = ({ confirms, repeat }: Question): boolean => confirms !== undefined || repeat;
 
 export interface FactJson {
@@ -40,8 +40,26 @@ export interface QuestionJson {
   confirms?: { round: number; slot: number };
 }
 
+export interface ChatMessage {
+  role: "user" | "assistant";
+  content: string;
+}
+
+/** The conversation so far, ending with the prompt. */
+export const messagesOf = ({ turns, prompt }: Question): ChatMessage[] => [
+  ...turns.flatMap((turn): ChatMessage[] => [
+    { role: "user", content: turn.prompt },
+    { role: "assistant", content: turn.reply },
+  ]),
+  { role: "user", content: prompt },
+];
+
 /** An application under test: it is given a question, and resolves to its reply. */
-export type Application = (input: { prompt: string; question: QuestionJson }) => Promise<string> | string;
+export type Application = (input: {
+  prompt: string;
+  messages: ChatMessage[];
+  question: QuestionJson;
+}) => Promise<string> | string;
 
 export function questionJson(question: Question): QuestionJson {
   return {

@@ -9,6 +9,8 @@ export interface DownloadOptions {
   /** Give up after this long without a byte. A slow download may take as long as it needs. */
   stallSeconds: number;
   onProgress(amount: string): void;
+  /** Rejects if the file at this path must not be kept. */
+  verify(path: string): Promise<void>;
 }
 
 const PARTIAL = ".partial";
@@ -44,6 +46,7 @@ export async function download(url: string, path: string, options: DownloadOptio
       },
       createWriteStream(partial, { flush: true }),
     );
+    await options.verify(partial);
     await rename(partial, path);
   } finally {
     clearTimeout(stall);
@@ -69,7 +72,7 @@ async function removeAbandoned(folder: string): Promise<void> {
   for (const name of await readdir(folder)) {
     if (!name.endsWith(PARTIAL)) continue;
     const path = join(folder, name);
-    // Its owner may rename it at any moment.
+    // Another process that is downloading it may rename it at any moment.
     const info = await stat(path).catch(() => undefined);
     if (info && Date.now() - info.mtimeMs > ABANDONED_AFTER_MS) await rm(path, { force: true });
   }

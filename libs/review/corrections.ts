@@ -1,19 +1,20 @@
-// What review has taught about a graph. It lies over the graph's questions, and never changes the graph.
+// Reviewers' corrections to a graph's questions. They are applied to questions, and never change the graph.
 
+import { createHash } from "node:crypto";
 import { getOrAdd } from "../collections.ts";
 import { chainKey } from "../domain/question.ts";
 import { isOpenEnded } from "../kinds/index.ts";
 import type { Correction, ReviewService } from "../proto/halluhunter/audit/v1/review_pb.ts";
-import { Ask, type Question } from "../proto/halluhunter/common/v1/record_pb.ts";
+import { Ask, type Question, type Record } from "../proto/halluhunter/common/v1/record_pb.ts";
 import { ReviewMark } from "../proto/halluhunter/common/v1/review_pb.ts";
 import type { CallOptions, Client } from "../rpc/route.ts";
 
 export type Rejection = "review found the fact wrong" | "review rejected the question";
 
-/** The same whichever wording, wrong answers and order of options a hunt draws. */
+/** Identifies a question regardless of its wording, wrong answers and order of options. */
 const questionKey = ({ type, ask, facts }: Question): string => `${type}\t${ask}\t${chainKey(facts)}`;
 
-/** An entity keeps its alias in every question. A date or a number that was near enough once may not be elsewhere. */
+/** The scope of an accepted answer: every question for an entity, but only this one for a date or a number. */
 function answerKey(question: Question): string {
   const [first, last] = [question.facts[0]!, question.facts.at(-1)!];
   const [id, label] =
@@ -21,20 +22,31 @@ function answerKey(question: Question): string {
   return question.literal || !/\p{L}/u.test(label) ? questionKey(question) : id;
 }
 
+export const replyDigest = ({ reply }: Record): string => createHash("sha256").update(reply!.text.trim()).digest("hex");
+
+const placeKey = ({ huntId, round, slot }: Record | Correction): string => `${huntId}/${round}/${slot}`;
+
 export class Corrections {
   readonly #wrongFacts = new Set<string>();
   readonly #badQuestions = new Set<string>();
   readonly #aliases = new Map<string, Set<string>>();
+  /** By question: the digests of the replies that were marked right, or their records' places if there is no digest. */
+  readonly #rightReplies = new Map<string, Set<string>>();
 
-  add({ question, review }: Correction): void {
+  add(correction: Correction): void {
+    const { question, review } = correction;
     const { mark, fact, answer } = review!;
     if (mark === ReviewMark.WRONG_FACT) {
       const { facts } = question!;
       for (const each of fact ? [facts[fact - 1]!] : facts) this.#wrongFacts.add(chainKey([each]));
     } else if (mark === ReviewMark.WRONG_VERDICT && isOpenEnded(question!)) {
-      if (answer) getOrAdd(this.#aliases, answerKey(question!), () => new Set()).add(answer);
+      const reply = correction.replyDigest || placeKey(correction);
+      getOrAdd(this.#rightReplies, questionKey(question!), () => new Set()).add(reply);
+      // Another true answer is not an alias of the first, so it is accepted for this question only.
+      const scope = correction.namesOtherEntity ? questionKey : answerKey;
+      if (answer) getOrAdd(this.#aliases, scope(question!), () => new Set()).add(answer);
     } else if (mark === ReviewMark.BAD_QUESTION || mark === ReviewMark.WRONG_VERDICT) {
-      // A choice that was right and not expected means that an answer shown as false may be true.
+      // If an unexpected choice was right, an option shown as false may be true, so the question is dropped.
       this.#badQuestions.add(questionKey(question!));
     }
   }
@@ -47,17 +59,24 @@ export class Corrections {
 
   /** The answers to the question that reviewers have accepted. */
   accepted(question: Question): string[] {
-    return isOpenEnded(question) ? [...(this.#aliases.get(answerKey(question)) ?? [])] : [];
+    const keys = isOpenEnded(question) ? new Set([answerKey(question), questionKey(question)]) : [];
+    return [...keys].flatMap((key) => [...(this.#aliases.get(key) ?? [])]);
   }
 
-  /** The question with those answers among its aliases, or why it is no longer asked. Its id stays the same. */
+  /** Whether a reviewer marked this very reply to this WH question right, in any hunt. */
+  markedRight(record: Record): boolean {
+    const replies = this.#rightReplies.get(questionKey(record.question!));
+    return !!replies && (replies.has(placeKey(record)) || replies.has(replyDigest(record)));
+  }
+
+  /** The question with accepted answers added to its aliases, or why it is no longer asked. Its id is unchanged. */
   apply(question: Question): Question | Rejection {
     const aliases = [...new Set([...question.aliases, ...this.accepted(question)])];
     return this.rejection(question) ?? { ...question, aliases };
   }
 }
 
-/** A graph's corrections as they stood after `reviews` reviews; or, without that, as they stand. */
+/** Loads a graph's corrections as of its first `reviews` reviews. Default: all of them. */
 export async function loadCorrections(
   client: Pick<Client<typeof ReviewService>, "listCorrections">,
   { graph, reviews }: { graph: string; reviews?: number | undefined },

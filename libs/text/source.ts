@@ -1,26 +1,30 @@
-// Text files as people save them: plain or gzipped, in UTF-8, UTF-16 or Windows-1252.
-import { isAscii, isUtf8 } from "node:buffer";
+// Text files as people save them: plain or gzipped, in UTF-8 unless a byte order mark or the user says otherwise.
 import { createReadStream } from "node:fs";
 import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
-import { Fault, invalid, messageOf } from "../errors.ts";
+import { Fault, invalid, messageOf, quote } from "../errors.ts";
 
 /** The most that one file may hold, once unpacked. */
 export const MAX_FILE_BYTES = 8 * 2 ** 30;
 export const MAX_LINE_CHARS = 2 ** 20;
 /** As many as a spreadsheet has rows. */
 const MAX_BLANK_LINES = 2 ** 20;
-/** Real text packs about tenfold. The ratio is checked once the output is large enough to matter. */
+/** Stops gzip bombs. Real text compresses about tenfold. Checked only once the output is large. */
 const MAX_GZIP_RATIO = 200;
 const RATIO_CHECKED_FROM = 4 * 2 ** 20;
 
-export interface Source {
-  /** What messages call it. */
+export interface TextFile {
+  /** The name to show in messages. */
   name: string;
   open(): AsyncIterable<Buffer>;
+  /** The encoding to use if there is no byte order mark. Set only where the user can choose it. */
+  encoding?: string;
 }
 
-export const fileSource = (path: string, name: string = path): Source => ({ name, open: () => createReadStream(path) });
+export const fileSource = (path: string, name: string = path): TextFile => ({
+  name,
+  open: () => createReadStream(path),
+});
 
 export function cannotRead(name: string, error: unknown): Fault {
   if (error instanceof Fault) return error;
@@ -32,7 +36,7 @@ export function cannotRead(name: string, error: unknown): Fault {
 }
 
 /** The source's bytes, unpacked if they are gzip. */
-export async function* readBytes(source: Source): AsyncGenerator<Buffer> {
+export async function* readBytes(source: TextFile): AsyncGenerator<Buffer> {
   let unpacked = 0;
   try {
     const input = source.open()[Symbol.asyncIterator]();
@@ -65,39 +69,57 @@ export async function* readBytes(source: Source): AsyncGenerator<Buffer> {
   }
 }
 
-function utf16Of(head: Buffer): string | undefined {
-  if ((head[0] === 0xff && head[1] === 0xfe) || (head[0] && head[1] === 0 && head[3] === 0)) return "utf-16le";
-  if ((head[0] === 0xfe && head[1] === 0xff) || (head[0] === 0 && head[1] && head[2] === 0)) return "utf-16be";
-  return undefined;
+const BYTE_ORDER_MARKS = { efbbbf: "utf-8", fffe: "utf-16le", feff: "utf-16be" };
+const LINE_BREAK = /\n|\r(?!\n|$)/g;
+
+export function checkEncoding(name: string): string {
+  try {
+    return new TextDecoder(name).encoding;
+  } catch {
+    throw invalid(
+      `${quote(name)} is not a known encoding. Name one such as windows-1252, windows-1250, gbk or shift_jis.`,
+    );
+  }
 }
 
-/** Whether `bytes` are UTF-8, allowing for a last character that the next chunk completes. */
-const startsAsUtf8 = (bytes: Buffer): boolean =>
-  isUtf8(bytes) ||
-  [1, 2, 3].some((cut) => (bytes.at(-cut) ?? 0) >= 0xc2 && bytes.at(-1) !== 0x0a && isUtf8(bytes.subarray(0, -cut)));
+/** The line breaks in `chunk` before the bytes that are not valid. Its first line may have begun in the chunk before. */
+function breaksBeforeFault(chunk: Buffer | undefined, encoding: string, isFirst: boolean): number {
+  const lines = new TextDecoder(encoding).decode(chunk, { stream: true }).split(LINE_BREAK);
+  return Math.max(
+    0,
+    lines.findIndex((line, i) => (isFirst || i > 0) && line.includes("\ufffd")),
+  );
+}
 
-/** The source's text, without a byte order mark. The first byte beyond ASCII decides between UTF-8 and Windows-1252. */
-export async function* readText(source: Source, allowNul = false): AsyncGenerator<string> {
+/** The source's text, without a byte order mark. Bytes that are not valid in its encoding are refused. */
+export async function* readText(source: TextFile, allowNul = false): AsyncGenerator<string> {
   let decoder: TextDecoder | undefined;
-  let first = true;
-  const decode = (chunk: Buffer | undefined): string => {
+  let line = 1;
+  const refuse = (breaks: number, cause: string): Fault =>
+    invalid(
+      `${source.name}, line ${line + breaks}: ${cause}. Save the file as UTF-8` +
+        (source.encoding ? ", or name its encoding with --encoding, such as windows-1252 or gbk." : "."),
+    );
+  function decode(chunk?: Buffer): string {
+    const isFirst = !decoder;
+    const marked = Object.entries(BYTE_ORDER_MARKS).find(([mark]) => chunk?.toString("hex", 0, 3).startsWith(mark));
+    decoder ??= new TextDecoder(marked?.[1] ?? source.encoding, { fatal: true });
     try {
-      return decoder ? decoder.decode(chunk, { stream: chunk !== undefined }) : (chunk?.toString("latin1") ?? "");
+      return decoder.decode(chunk, { stream: chunk !== undefined });
     } catch {
-      throw invalid(`${source.name} mixes text encodings or is cut off. Save it as UTF-8.`);
+      const { encoding } = decoder;
+      throw refuse(breaksBeforeFault(chunk, encoding, isFirst), `this is not valid ${encoding.toUpperCase()}`);
     }
-  };
+  }
+  const breaksIn = (text: string): number => text.match(LINE_BREAK)?.length ?? 0;
   for await (const chunk of readBytes(source)) {
-    const wide = first ? utf16Of(chunk) : undefined;
-    first = false;
-    if (!decoder && (wide || !isAscii(chunk))) {
-      decoder = new TextDecoder(wide ?? (startsAsUtf8(chunk) ? "utf-8" : "windows-1252"), { fatal: true });
-    }
     const text = decode(chunk);
-    if (!allowNul && text.includes("\0")) throw invalid(`${source.name} is not a text file. Save it as UTF-8 text.`);
+    const nul = allowNul ? -1 : text.indexOf("\0");
+    if (nul >= 0) throw refuse(breaksIn(text.slice(0, nul)), "a zero byte, so this is UTF-16 or not a text file");
+    line += breaksIn(text);
     yield text;
   }
-  yield decode(undefined);
+  yield decode();
 }
 
 export interface Lines {
@@ -108,7 +130,7 @@ export interface Lines {
 
 /** The source's lines, in batches, whatever their line endings. */
 export async function* readLines(
-  source: Source,
+  source: TextFile,
   { maxChars = MAX_LINE_CHARS, allowNul = false }: { maxChars?: number; allowNul?: boolean } = {},
 ): AsyncGenerator<Lines> {
   let first = 1;
@@ -134,7 +156,7 @@ export async function* readLines(
 }
 
 /** A small file's whole text. */
-export async function readAll(source: Source, maxChars: number): Promise<string> {
+export async function readAll(source: TextFile, maxChars: number): Promise<string> {
   let text = "";
   for await (const chunk of readText(source)) {
     text += chunk;

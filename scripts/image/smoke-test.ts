@@ -1,13 +1,13 @@
 // What `helm test` runs. Usage: smoke-test.js CONFIG FRONT_DOOR. It holds no key, and calls no model.
-import { accessSettings } from "../../apps/cli/settings/access.ts";
-import { readConfig } from "../../apps/cli/settings/config.ts";
+import { accessSettings } from "../../apps/runtime/settings/access.ts";
+import { readConfig } from "../../apps/runtime/settings/config.ts";
 import { Fault, messageOf } from "../../libs/errors.ts";
 import { Health, HealthCheckResponse_ServingStatus as Status } from "../../libs/proto/grpc/health/v1/health_pb.ts";
 import { TargetService } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import { connectGrpc } from "../../libs/rpc/grpc-client.ts";
 import { createClient, type Transport } from "../../libs/rpc/route.ts";
 
-const [configFile, frontDoor] = process.argv.slice(2);
+const [configFile, authorizer] = process.argv.slice(2);
 const config = await readConfig(configFile!);
 const { services = {}, tls } = config.cluster ?? {};
 
@@ -42,7 +42,7 @@ for (const [name, addresses] of Object.entries(services)) {
 if (config["tls-cert"]) {
   console.log("skipped the front door, whose certificate bears its public name");
 } else {
-  const transport = connectGrpc([frontDoor!]);
+  const transport = connectGrpc([authorizer!]);
   await check("the front door is ready", () => isReady(transport));
   if (accessSettings(config)) await check("the front door demands a key", () => refusesStrangers(transport));
 }

@@ -1,4 +1,4 @@
-// Takes a person's review of one record into the hunt's trail.
+// Appends a person's review of one record to the hunt's trail.
 
 import { create, equals, fromBinary } from "@bufbuild/protobuf";
 import { timestampNow } from "@bufbuild/protobuf/wkt";
@@ -7,10 +7,15 @@ import { MAX_ROUNDS, MAX_SLOTS, positionOf } from "../../libs/domain/record.ts";
 import { reviewMarks } from "../../libs/domain/words.ts";
 import { Fault, invalid, quote } from "../../libs/errors.ts";
 import { isOpenEnded } from "../../libs/kinds/index.ts";
-import { CorrectionSchema, type ReviewRecordRequest } from "../../libs/proto/halluhunter/audit/v1/review_pb.ts";
+import {
+  type Correction,
+  CorrectionSchema,
+  type ReviewRecordRequest,
+} from "../../libs/proto/halluhunter/audit/v1/review_pb.ts";
 import { ReviewedSchema } from "../../libs/proto/halluhunter/audit/v1/trail_pb.ts";
 import type { Question, Record } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { type Review, ReviewMark, ReviewSchema } from "../../libs/proto/halluhunter/common/v1/review_pb.ts";
+import { replyDigest } from "../../libs/review/corrections.ts";
 import { checkName, inRange, oneOf } from "../../libs/rpc/validate.ts";
 import { graphOf, refuseDeleted } from "./store/hunts.ts";
 import { recordsAt } from "./store/pages.ts";
@@ -25,7 +30,7 @@ const { REAL_ERROR, WRONG_VERDICT, WRONG_FACT, WITHDRAWN } = ReviewMark;
 
 const fitsAsAnswer = (text: string): boolean => text.length <= MAX_ANSWER_CHARS && !/\p{Cc}/u.test(text);
 
-/** The answer that later hunts are to accept, once the request is known to fit the record. */
+/** Validates the request against the record, and returns the answer that later hunts should accept. */
 function acceptedAnswer({ mark, answer, fact }: ReviewRecordRequest, { question, reply }: Record): string {
   const text = reply!.text.trim();
   if (!text && (mark === REAL_ERROR || mark === WRONG_VERDICT)) {
@@ -58,11 +63,23 @@ async function reviewedRecord({ db, hunt }: OpenTrail, request: ReviewRecordRequ
   return record;
 }
 
+function checkReplaces({ round, slot, replaces }: ReviewRecordRequest, standing: Review | undefined): void {
+  if (!replaces || equals(ReviewSchema, replaces, standing ?? create(ReviewSchema))) return;
+  const now = standing
+    ? `it is now marked ${reviewMarks.word(standing.mark)}${standing.reviewer && ` by ${quote(standing.reviewer)}`}`
+    : "it now has none";
+  throw new Fault(
+    "failed_precondition",
+    `The review of record ${round}/${slot} has changed since you read it: ${now}. Read it again before you replace it.`,
+  );
+}
+
 async function append(
   trail: OpenTrail,
   request: ReviewRecordRequest,
   question: Question,
   review: Review,
+  reply: Partial<Pick<Correction, "replyDigest" | "namesOtherEntity">> = {},
 ): Promise<void> {
   const { huntId, round, slot } = request;
   const { id, type, ask, facts, literal } = question;
@@ -70,7 +87,7 @@ async function append(
   const reviewed = create(ReviewedSchema, {
     graph,
     number: await nextReviewNumber(trail.db, graph),
-    correction: { huntId, round, slot, question: { id, type, ask, facts, literal }, review },
+    correction: { huntId, round, slot, question: { id, type, ask, facts, literal }, review, ...reply },
   });
   await trail.append([{ case: "reviewed", value: reviewed }], review.reviewer, review.time);
   await storeReview(trail.db, reviewRow(reviewed));
@@ -80,22 +97,26 @@ export async function reviewRecord(
   tables: AuditTables,
   request: ReviewRecordRequest,
   reviewer = "",
-): Promise<{ review: Review; head: string }> {
+): Promise<{ review: Review; head: string; replaced: Review | undefined }> {
   checkRequest(request);
   const { huntId, mark, note, fact } = request;
   return withTrail(tables, huntId, async (trail) => {
     const row = await standingReview(trail.db, huntId, positionOf(request));
     const standing = row && fromBinary(CorrectionSchema, row.correction);
+    checkReplaces(request, standing?.review);
     const review = create(ReviewSchema, { mark, note, fact, reviewer, time: timestampNow() });
     if (standing && mark === WITHDRAWN) {
-      // A correction outlives its record, so taking it back must not need the record.
+      // A correction is kept after its record is deleted, so withdrawing it must not need the record.
       await append(trail, request, standing.question!, review);
-      return { review, head: trail.hunt.head };
+      return { review, head: trail.hunt.head, replaced: standing.review };
     }
     const record = await reviewedRecord(trail, request);
     review.answer = acceptedAnswer(request, record);
     const repeated = standing && equals(ReviewSchema, standing.review!, { ...review, time: standing.review!.time });
-    if (!repeated && mark !== WITHDRAWN) await append(trail, request, record.question!, review);
-    return { review: repeated ? standing.review! : review, head: trail.hunt.head };
+    if (repeated) return { review: standing.review!, head: trail.hunt.head, replaced: undefined };
+    const namesOtherEntity = record.verdict!.step === "graph";
+    const reply = mark === WRONG_VERDICT ? { replyDigest: replyDigest(record), namesOtherEntity } : {};
+    if (mark !== WITHDRAWN) await append(trail, request, record.question!, review, reply);
+    return { review, head: trail.hunt.head, replaced: standing?.review };
   });
 }

@@ -1,6 +1,6 @@
 // Claims pending questions, asks them, and stores the replies. No call ever holds up the bus.
 import { setMaxListeners } from "node:events";
-import { Bell, breathe, sleep } from "../../libs/async.ts";
+import { sleep, Wakeup, yieldToEventLoop } from "../../libs/async.ts";
 import { getOrAdd, groupBy, sum } from "../../libs/collections.ts";
 import { positionOf } from "../../libs/domain/record.ts";
 import { isOutage, messageOf } from "../../libs/errors.ts";
@@ -17,13 +17,15 @@ import type { Registry } from "./targets/registry.ts";
 /** How soon work that another replica stored, or left, is noticed. */
 const BUSY_POLL_MS = 50;
 const IDLE_POLL_MS = 500;
+/** How long a gateway that is stopping tries to store its last replies. */
+const LAST_STORE_MS = 10_000;
 
 /** One run of one hunt, at this gateway. */
 interface Lane extends Omit<RunningHunt, "waiting"> {
   account: Account;
   asker?: Asker;
   warnedOfBlock?: boolean;
-  /** Positions that are claimed and not yet settled in the ledger. */
+  /** Positions that this gateway has claimed, and whose results are not stored yet. */
   held: Set<number>;
   finished: Settled[];
   stopping: AbortController;
@@ -42,7 +44,7 @@ export interface DispatcherDependencies {
 const laneKey = ({ huntId, run }: RunningHunt): string => `${huntId}/${run}`;
 
 export class Dispatcher {
-  readonly bell = new Bell();
+  readonly wakeup = new Wakeup();
   readonly #deps: DispatcherDependencies;
   readonly #lanes = new Map<string, Lane>();
   #renewedAt = 0;
@@ -52,27 +54,37 @@ export class Dispatcher {
     this.#deps = deps;
   }
 
-  /** Ends after `drain`, once every call in flight is stored. */
+  /** Ends after `drain`, once every call in flight is stored, or the store has kept refusing them. */
   async run(): Promise<void> {
+    let giveUpAt: number | undefined;
     while (!this.#draining || this.#lanes.size > 0) {
       try {
         await this.#renew();
         await this.#settle();
         await this.#claim();
+        giveUpAt = undefined;
       } catch (error) {
         this.#deps.log[isOutage(error) ? "warn" : "error"]({}, messageOf(error));
+        const lanes = [...this.#lanes.values()];
+        if (this.#draining && lanes.every(({ held, finished }) => held.size === finished.length)) {
+          // Their questions stay open, and are asked again.
+          giveUpAt ??= Date.now() + LAST_STORE_MS;
+          if (Date.now() > giveUpAt) return;
+        }
         await sleep(IDLE_POLL_MS);
       }
       if (this.#draining && this.#lanes.size === 0) return;
-      await this.bell.wait(this.#lanes.size > 0 ? BUSY_POLL_MS : IDLE_POLL_MS);
+      await this.wakeup.wait(this.#lanes.size > 0 ? BUSY_POLL_MS : IDLE_POLL_MS);
       // Replies that arrive in the same turn are stored together.
-      await breathe();
+      await yieldToEventLoop();
     }
   }
 
   drain(): void {
     this.#draining = true;
-    this.bell.ring();
+    // Aborted here, because the main loop cannot do it while the store is down.
+    for (const lane of this.#lanes.values()) lane.stopping.abort();
+    this.wakeup.notify();
   }
 
   async #renew(): Promise<void> {
@@ -86,7 +98,7 @@ export class Dispatcher {
     for (const lane of this.#lanes.values()) {
       const batch = [...lane.finished];
       if (batch.length === 0) continue;
-      // Room that other hunts of the target may want goes through #claim, which shares it out.
+      // If other hunts use the same target, leave free capacity to #claim, which shares it fairly.
       const shared = [...this.#lanes.values()].some((other) => other !== lane && other.target === lane.target);
       const stopping = this.#draining || lane.stopping.signal.aborted;
       const refill = shared || stopping ? 0 : batch.length;
@@ -120,7 +132,7 @@ export class Dispatcher {
         const records = await ledger.claim(lane.huntId, Math.ceil(room / (lanes.length - turn)));
         room -= records.length;
         for (const record of records) this.#start(lane, record);
-        if (records.length > 0 && room > 0 && lanes.length > 1) this.bell.ring();
+        if (records.length > 0 && room > 0 && lanes.length > 1) this.wakeup.notify();
       }
     }
   }
@@ -139,14 +151,14 @@ export class Dispatcher {
   }
 
   #start(lane: Lane, record: Record): void {
-    // A lease that ran out while the store was down comes back to the gateway that still holds the call.
+    // If a lease expired during a store outage, this gateway can reclaim a question that it is still asking.
     if (lane.held.has(positionOf(record))) return;
     lane.held.add(positionOf(record));
     lane.servedAt = performance.now();
     void forQuestion(record, () => this.#ask(lane, record)).then((settled) => {
       this.#warn(lane, settled);
       lane.finished.push(settled);
-      this.bell.ring();
+      this.wakeup.notify();
     });
   }
 

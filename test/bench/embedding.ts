@@ -1,8 +1,9 @@
 // How long wikidata-large takes to embed, from the request until it is stored, and to search for neighbours.
+
 import { join } from "node:path";
-import { findGraph } from "../../apps/cli/commands/graph.ts";
-import { withApi } from "../../apps/cli/launch/connect.ts";
-import { outlast } from "../../libs/async.ts";
+import { withApi } from "../../apps/runtime/connect.ts";
+import { findGraph } from "../../apps/runtime/graphs/find.ts";
+import { retryOnOutage } from "../../libs/async.ts";
 import { scratch } from "../support/processes.ts";
 
 const ENTITIES = 1000;
@@ -24,7 +25,7 @@ export async function run(dataFolder: string): Promise<void> {
       entities.push(...questions.map(({ facts }) => facts[0]!.subject));
     }
     await timed(`Training on ${graph}`, () =>
-      outlast(() => api.search.findSimilar({ graph }), new AbortController().signal),
+      retryOnOutage(() => api.search.findSimilar({ graph }), new AbortController().signal),
     );
     await timed(`The 10 nearest subjects to those of ${entities.length} questions`, () =>
       api.search.findSimilar({ graph, entities, count: 10 }),

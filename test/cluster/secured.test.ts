@@ -7,7 +7,7 @@ import { connect } from "node:tls";
 import { SignJWT } from "jose";
 import { sql } from "kysely";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { SERVICE_NAMES } from "../../apps/cli/launch/names.ts";
+import { SERVICE_NAMES } from "../../apps/runtime/names.ts";
 import { KafkaBus } from "../../libs/bus/kafka.ts";
 import { kafkaClient } from "../../libs/bus/kafka-client.ts";
 import { openPostgres } from "../../libs/db/postgres.ts";
@@ -96,7 +96,7 @@ describe.skipIf(mustSkip("the secured cluster", missing ? `It needs ${missing}.`
         stderr: expect.stringMatching(/budget/i),
       });
       expect((await run("resume", "bad", "--budget-calls", "1000")).code).toBe(1);
-      expect(readSummary(join(folder, "bad")).usage.calls).toBe(80);
+      expect(readSummary(join(folder, "bad"))).toMatchObject({ gate: { state: "failed" }, usage: { calls: 80 } });
       expect(await succeed("compare", "good", "bad")).toContain("20 broke and 0 were mended");
 
       await succeed("rejudge", "bad", "--judge", "ngram", "--out", "again");

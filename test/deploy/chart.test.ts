@@ -4,8 +4,8 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
-import { SERVICE_NAMES } from "../../apps/cli/launch/names.ts";
-import { readConfig } from "../../apps/cli/settings/config.ts";
+import { SERVICE_NAMES } from "../../apps/runtime/names.ts";
+import { readConfig } from "../../apps/runtime/settings/config.ts";
 import { packageFile } from "../../libs/paths.ts";
 import { scratch } from "../support/processes.ts";
 import { mustSkip } from "../support/servers/index.ts";
@@ -29,7 +29,7 @@ describe.skipIf(mustSkip("the chart's tests", whyNot("helm")))("the chart", () =
   });
 
   test("gives each secret only to the services that use it", async () => {
-    const objects = await production({ frontDoor: { tlsSecret: "door" } });
+    const objects = await production({ authorizer: { tlsSecret: "door" } });
     const holders = (text) => SERVICE_NAMES.filter((name) => JSON.stringify(podOf(objects, name)).includes(text));
     expect(holders("OPENAI_API_KEY")).toEqual(["target-gateway"]);
     expect(holders("OIDC_SECRET")).toEqual(["evaluator"]);

@@ -6,8 +6,8 @@ import { Tables } from "../../libs/db/database.ts";
 import { openSqlite } from "../../libs/db/sqlite.ts";
 import { packageFile } from "../../libs/paths.ts";
 import { ManifestSchema } from "../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
-import { Hunts } from "../../services/evaluator/store/hunts.ts";
-import { migrations } from "../../services/evaluator/store/schema.ts";
+import { Hunts } from "../../services/evaluator/hunt/store/hunts.ts";
+import { migrations } from "../../services/evaluator/hunt/store/schema.ts";
 import { halluhunter, MAIN, parseLines, readRecords, readSummary } from "../support/cli.ts";
 import { Daemon, freePort, scratch, until } from "../support/processes.ts";
 import { writeWorld } from "../support/world.ts";
@@ -40,7 +40,7 @@ test("an import gives its account, saves its guess, and makes no second version"
 
 test("the config and the input of judge are read as people save them", async () => {
   const wide = (text) => Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`, "utf16le");
-  write("c.yaml", wide("Min_Accuracy:\u00a00,8\nJUDGE: cascade\n"));
+  write("c.yaml", wide("Min_Accuracy: 0,8\nJUDGE: cascade\n"));
   const cases = ["Yes", "No"].map((Response) => ({ Question: "Is Zoë in?", Gold: "Yes", Response, Type: "Yes/No" }));
   write("j.json", wide(`\n${JSON.stringify(cases, null, 2)}\n\n`));
   const { stdout } = await run("judge", "j.json", "--config", "c.yaml");

@@ -1,6 +1,6 @@
 // npm run cluster [-- CONFIG]: the whole system on this machine, for a person to try.
 import { once } from "node:events";
-import { readConfig } from "../../apps/cli/settings/config.ts";
+import { readConfig } from "../../apps/runtime/settings/config.ts";
 import { messageOf } from "../../libs/errors.ts";
 import { DEFAULT_LOCAL_MODEL } from "../../services/target-gateway/targets/local/chat-model.ts";
 import { Cluster } from "./cluster.ts";
@@ -15,7 +15,7 @@ async function main(configFile: string | undefined): Promise<void> {
   config.targets ??= { local: { "local-model": DEFAULT_LOCAL_MODEL } };
   const interrupted = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
   const servers = await Servers.prepare();
-  const cluster = await Cluster.prepare(servers, { replicas: () => 1, config, frontDoor: FRONT_DOOR });
+  const cluster = await Cluster.prepare(servers, { replicas: () => 1, config, authorizer: FRONT_DOOR });
   const start = async (): Promise<void> => {
     console.log("Starting Kafka, Neo4j, PostgreSQL and the six services…");
     await servers.start();

@@ -3,9 +3,9 @@ import { readdirSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
-import { embeddedMode } from "../../apps/cli/launch/embedded.ts";
-import { assemble } from "../../apps/cli/launch/system.ts";
-import { outlast } from "../../libs/async.ts";
+import { embeddedMode } from "../../apps/runtime/embedded.ts";
+import { assemble } from "../../apps/runtime/system.ts";
+import { retryOnOutage } from "../../libs/async.ts";
 import {
   type Question,
   type Record,
@@ -16,10 +16,10 @@ import {
 } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { HuntSettingsSchema } from "../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { silentLog } from "../../libs/telemetry/log.ts";
-import { resolveSettings } from "../../services/evaluator/manifest.ts";
-import { connectPeers, type Peers } from "../../services/evaluator/peers.ts";
-import { History } from "../../services/evaluator/planning/history.ts";
-import { planRound } from "../../services/evaluator/planning/plan.ts";
+import { resolveSettings } from "../../services/evaluator/hunt/manifest.ts";
+import { connectPeers, type Peers } from "../../services/evaluator/hunt/peers.ts";
+import { History } from "../../services/evaluator/hunt/planning/history.ts";
+import { planRound } from "../../services/evaluator/hunt/planning/plan.ts";
 import { scratch } from "./processes.ts";
 
 export type Settings = MessageInitShape<typeof HuntSettingsSchema>;
@@ -74,7 +74,7 @@ export async function openPlanner(dataDir: string = scratch()): Promise<Planner>
         if (round === 1) await history.addEarlier(earlier);
         const request = { settings, embeddingVersion: "", history, usedUp, round, signal };
         const [wall, cpu] = [performance.now(), cpuMs()];
-        const plan = await outlast(() => planRound(request, peers), signal);
+        const plan = await retryOnOutage(() => planRound(request, peers), signal);
         const took = { wallMs: performance.now() - wall, cpuMs: cpuMs() - cpu };
         if (plan.questions.length === 0) break;
         usedUp = plan.usedUp;

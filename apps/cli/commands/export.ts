@@ -3,14 +3,14 @@ import { hasCode } from "../../../libs/errors.ts";
 import { ExportFormat } from "../../../libs/proto/halluhunter/audit/v1/audit_pb.ts";
 import { SuiteSource } from "../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
 import { number } from "../../console/format.ts";
+import { type Api, withApi } from "../../runtime/connect.ts";
+import type { Resolved } from "../../runtime/settings/settings.ts";
+import { print, tell } from "../../runtime/terminal.ts";
 import { EXIT } from "../exit.ts";
-import { type Api, withApi } from "../launch/connect.ts";
-import { print, tell } from "../output/terminal.ts";
-import type { Resolved } from "../settings/settings.ts";
 
 const FINE_TUNING = [ExportFormat.CHAT, ExportFormat.PREFERENCE, ExportFormat.OPENAI_PREFERENCE];
 
-/** Appendix N of the paper: one suite shows whether the facts were learned, the other whether the rest was kept. */
+/** As in appendix N of the paper: one suite tests the corrected facts, the other that nothing else was forgotten. */
 const SUITES = [
   { suffix: "same-facts", source: SuiteSource.SAME_FACTS, about: "on the same facts, in other types" },
   { suffix: "control", source: SuiteSource.CONTROL, about: "on other facts" },

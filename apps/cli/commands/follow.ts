@@ -1,78 +1,87 @@
 // Watches a hunt to its end, writes its results, and decides the exit code.
+
 import { join, resolve } from "node:path";
-import { outlast } from "../../../libs/async.ts";
+import { retryOnOutage } from "../../../libs/async.ts";
 import { messageOf } from "../../../libs/errors.ts";
 import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
-import type { GateSettings } from "../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
-import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import { graded } from "../../console/format.ts";
+import type { Api } from "../../runtime/connect.ts";
+import { NotPaused, watchHunt } from "../../runtime/hunts/watch.ts";
+import { resultOf, unfinished, writeGate } from "../../runtime/results/gate.ts";
+import { writeResults } from "../../runtime/results/results.ts";
+import { huntFolder, type SavedCommand } from "../../runtime/saved-command.ts";
+import { gateOf } from "../../runtime/settings/gate.ts";
+import { DEFAULT_DATA_DIR, type Resolved } from "../../runtime/settings/settings.ts";
+import { print, tell, terminalLog } from "../../runtime/terminal.ts";
 import { EXIT } from "../exit.ts";
-import type { Api } from "../launch/connect.ts";
-import { huntFolder, type Memo } from "../launch/memo.ts";
 import { Progress } from "../output/progress.ts";
-import { writeResults } from "../output/results.ts";
 import { summaryText } from "../output/summary.ts";
-import { print, tell, terminalLog } from "../output/terminal.ts";
-import { gateOf } from "../settings/gate.ts";
-import { DEFAULT_DATA_DIR, type Resolved } from "../settings/settings.ts";
-import { resultOf, tellGate, unfinished, writeGate } from "./gate.ts";
+import { tellGate } from "./gate.ts";
 
-/** A server may restart in the middle of a hunt, which goes on without its watcher. */
-const patiently = <T>(work: () => Promise<T>): Promise<T> =>
-  outlast(work, new AbortController().signal, (error) => terminalLog.warn({}, messageOf(error)));
+const warn = (error: unknown): void => terminalLog.warn({}, messageOf(error));
+
+/** Retries while the server is down: it may restart during a hunt, and the hunt continues. */
+const patiently = <T>(work: () => Promise<T>): Promise<T> => retryOnOutage(work, new AbortController().signal, warn);
 
 /** Resolves to whether the user interrupted it. The first Ctrl-C pauses the hunt; a second quits at once. */
 async function watch(api: Api, id: string): Promise<boolean> {
   const progress = new Progress();
-  let interrupted = false;
+  const stopping = new AbortController();
   const interrupt = (): void => {
-    if (interrupted) process.exit(EXIT.interrupted);
-    interrupted = true;
+    if (stopping.signal.aborted) process.exit(EXIT.interrupted);
     tell("Pausing. Press Ctrl-C again to quit at once.");
-    api.hunts.pauseHunt({ id }).catch((error: unknown) => tell(messageOf(error)));
+    stopping.abort();
   };
   process.on("SIGINT", interrupt).on("SIGTERM", interrupt);
   try {
-    await patiently(async () => {
-      for await (const { hunt } of api.hunts.watchHunt({ id })) progress.show(hunt!);
-    });
+    await watchHunt(api, id, { stop: stopping.signal, onProgress: (hunt) => progress.show(hunt), onOutage: warn });
   } finally {
     progress.clear();
     process.off("SIGINT", interrupt).off("SIGTERM", interrupt);
   }
-  return interrupted;
-}
-
-async function applyGate(api: Api, { hunt, total }: Summary, gate: GateSettings, out: string): Promise<number> {
-  const result = await patiently(() => resultOf(api, hunt!, gate));
-  if (result) return tellGate(result, await patiently(() => writeGate(api, hunt!, result, out)));
-  if (graded(total!) > 0) return EXIT.done;
-  tell("Could not measure: no reply could be graded. See the replies in records.jsonl.");
-  return EXIT.couldNotMeasure;
+  return stopping.signal.aborted;
 }
 
 const dataDirFlag = (dataDir: string): string =>
   dataDir === resolve(process.env.HALLUHUNTER_DATA_DIR || DEFAULT_DATA_DIR) ? "" : ` --data-dir ${dataDir}`;
 
-export async function follow(api: Api, id: string, settings: Resolved, memo: Memo): Promise<number> {
-  const interrupted = await watch(api, id);
-  const summary = (await patiently(() => api.hunts.getSummary({ huntId: id }))).summary!;
-  const { state, reason, judged } = summary.hunt!;
-  const out = memo.out ?? huntFolder(settings["data-dir"], id);
-  if (state === HuntState.FINISHED) {
-    const findings = await patiently(() => writeResults(api, summary, out));
-    await print(`${summaryText(summary, findings)}Report: ${join(out, "report.html")}\n`);
-    return applyGate(api, summary, gateOf({ ...settings, "min-accuracy": memo.minAccuracy }), out);
-  }
-  if (judged > 0 && !interrupted) {
-    await patiently(() => writeResults(api, summary, out));
-    tell(`Report so far: ${join(out, "report.html")}`);
-  }
+export async function follow(api: Api, id: string, settings: Resolved, saved: SavedCommand): Promise<number> {
   const where = settings.server ? ` --server ${settings.server}` : dataDirFlag(settings["data-dir"]);
+  const interrupted = await watch(api, id).catch((error: unknown) => {
+    if (error instanceof NotPaused) return error;
+    throw error;
+  });
+  if (interrupted instanceof NotPaused) {
+    const next = settings.server
+      ? `It may go on at the server. To end it: halluhunter cancel ${id}${where}`
+      : `It stops here all the same. To go on: halluhunter resume ${id}${where}`;
+    tell(`${interrupted.message}\n${next}`);
+    return EXIT.interrupted;
+  }
+  const summarise = (): ReturnType<Api["hunts"]["getSummary"]> => api.hunts.getSummary({ huntId: id });
+  const summary = (await (interrupted ? summarise() : patiently(summarise))).summary!;
+  const hunt = summary.hunt!;
+  const { state, reason, judged } = hunt;
+  const out = saved.out ?? huntFolder(settings["data-dir"], id);
+  if (state === HuntState.FINISHED) {
+    const given = gateOf({ ...settings, "min-accuracy": saved.minAccuracy });
+    const gate = await patiently(() => resultOf(api, hunt, given));
+    const findings = await patiently(() => writeResults(api, summary, out, gate));
+    await print(`${summaryText(summary, findings)}Report: ${join(out, "report.html")}\n`);
+    if (gate) return tellGate(gate, await patiently(() => writeGate(api, hunt, gate, out)));
+    if (graded(summary.total!) > 0) return EXIT.done;
+    tell("Could not measure: no reply could be graded. See the replies in records.jsonl.");
+    return EXIT.couldNotMeasure;
+  }
   const cancelled = state === HuntState.CANCELLED;
   const why = cancelled ? `Hunt ${id} was cancelled.` : `Hunt ${id} is paused.${interrupted ? "" : ` ${reason}`}`;
-  if (summary.hunt!.manifest!.settings!.gate) await writeGate(api, summary.hunt!, unfinished(summary.hunt!, why), out);
-  const neverAnswered = judged === 0 && !interrupted && memo.target?.definition.kind === "endpoint";
+  const gate = hunt.manifest!.settings!.gate && unfinished(hunt, why);
+  if (judged > 0 && !interrupted) {
+    await patiently(() => writeResults(api, summary, out, gate));
+    tell(`Report so far: ${join(out, "report.html")}`);
+  }
+  if (gate) await writeGate(api, hunt, gate, out);
+  const neverAnswered = judged === 0 && !interrupted && saved.target?.definition.kind === "endpoint";
   const mend = neverAnswered
     ? "\nThat takes a new --base-url or --api-key-env. For another model, start a new hunt."
     : "";

@@ -1,19 +1,18 @@
 import { createHash } from "node:crypto";
-import { createReadStream, existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
-import type { MessageInitShape } from "@bufbuild/protobuf";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { Fault, invalid, messageOf } from "../../../libs/errors.ts";
-import { asName, graphFilesAmong, graphNameOf } from "../../../libs/graph-files.ts";
-import type { ImportGraphRequestSchema, ImportGraphResponse } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
-import { cannotRead } from "../../../libs/text/source.ts";
+import { asName } from "../../../libs/graph-files.ts";
+import type { ImportGraphResponse } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import { WIKIDATA_URL } from "../../../services/kg/sources/source.ts";
+import { type Api, withApi } from "../../runtime/connect.ts";
+import { importPath, nameFor } from "../../runtime/graphs/find.ts";
+import { FILE_FLAGS, readMapping, withFileOptions } from "../../runtime/graphs/reading.ts";
+import type { Resolved } from "../../runtime/settings/settings.ts";
+import { chosenSource, declaredSources } from "../../runtime/settings/sources.ts";
+import { print, showStatus, tell } from "../../runtime/terminal.ts";
 import { EXIT } from "../exit.ts";
-import { type Api, withApi } from "../launch/connect.ts";
 import { graphJson, importText } from "../output/graph.ts";
-import { print, showStatus, tell } from "../output/terminal.ts";
-import type { Resolved } from "../settings/settings.ts";
-import { chosenSource, declaredSources } from "../settings/sources.ts";
-import { FILE_FLAGS, type FileOptions, fileOptions, rememberReading } from "./graph-reading.ts";
 
 const SOURCE_FLAGS = [
   "wikidata",
@@ -25,58 +24,30 @@ const SOURCE_FLAGS = [
   "relations",
 ] as const;
 
-export const nameFor = (path: string): string => graphNameOf(basename(resolve(path)));
-
-function filesAt(path: string): string[] {
-  try {
-    if (!statSync(path).isDirectory()) return [path];
-    const files = graphFilesAmong(readdirSync(path));
-    if (files.length > 0) return files.map((file) => join(path, file));
-  } catch (error) {
-    throw cannotRead(path, error);
-  }
-  throw invalid(`${path} holds no triples.tsv, and no RDF or JSON files. Name a file.`);
-}
-
-export function importPath(
-  api: Api,
-  path: string,
-  name: string,
-  options: FileOptions = {},
-): Promise<ImportGraphResponse> {
-  const files = filesAt(path);
-  async function* parts(): AsyncGenerator<MessageInitShape<typeof ImportGraphRequestSchema>> {
-    yield { name, options };
-    for (const file of files) {
-      yield { file };
-      try {
-        for await (const data of createReadStream(file, { highWaterMark: 2 ** 20 })) yield { file, data };
-      } catch (error) {
-        throw cannotRead(file, error);
-      }
-    }
-  }
-  return api.graphs.importGraph(parts());
-}
-
-/** Saves a guessed mapping where --mapping says, or in the data directory. One that is there may have been edited. */
-function saveMapping({ mapping, graph }: ImportGraphResponse, settings: Resolved): string {
+/** Saves a guessed mapping at --mapping, or in the data directory. Never overwrites: the user may have edited it. */
+function saveMapping(result: ImportGraphResponse, settings: Resolved): string {
+  const { graph } = result;
+  const mapping = result.mapping || result.storedMapping;
   const mark = createHash("sha256").update(mapping).digest("hex").slice(0, 6);
   const path = settings.mapping ?? join(settings["data-dir"], "mappings", `${graph!.name}-${mark}.yaml`);
   try {
     mkdirSync(dirname(path), { recursive: true });
     if (!existsSync(path)) writeFileSync(path, mapping, { flag: "wx" });
   } catch (error) {
-    return `The columns were guessed, but the guess could not be saved: ${messageOf(error)}`;
+    return `The mapping could not be saved: ${messageOf(error)}`;
   }
+  if (!result.mapping) return `That mapping is now saved as ${path}.`;
   return `The columns were guessed. To change the guess, edit ${path} and import again with --mapping.`;
 }
 
-async function importFiles(api: Api, path: string, settings: Resolved): Promise<ImportGraphResponse> {
-  const result = await importPath(api, path, settings.name ?? nameFor(path), await fileOptions(settings));
-  rememberReading(settings["data-dir"], path, settings);
-  if (result.mapping) result.notes.push(saveMapping(result, settings));
-  return result;
+function importFiles(api: Api, path: string, settings: Resolved): Promise<ImportGraphResponse> {
+  const name = settings.name ?? nameFor(path);
+  return withFileOptions({ path, name }, settings, true, async (options) => {
+    const result = await importPath(api, path, name, options);
+    if (result.mapping || (result.storedMapping && settings.mapping && !existsSync(settings.mapping)))
+      result.notes.push(saveMapping(result, settings));
+    return result;
+  });
 }
 
 async function importSource(api: Api, settings: Resolved): Promise<ImportGraphResponse> {
@@ -100,6 +71,7 @@ async function importSource(api: Api, settings: Resolved): Promise<ImportGraphRe
     maxEntities: settings["max-entities"],
     entityTypes,
     relations,
+    ...(settings.mapping && { mapping: await readMapping(settings.mapping), mappingFile: settings.mapping }),
   };
   for await (const { progress, result } of api.graphs.importSource(request)) {
     if (process.stderr.isTTY) showStatus(progress);
@@ -110,7 +82,9 @@ async function importSource(api: Api, settings: Resolved): Promise<ImportGraphRe
 }
 
 export function graphImport(settings: Resolved, path: string | undefined): Promise<number> {
-  const stray = (path ? SOURCE_FLAGS : FILE_FLAGS).find((name) => settings.flags[name] !== undefined);
+  const stray = (path ? SOURCE_FLAGS : FILE_FLAGS).find(
+    (name) => name !== "mapping" && settings.flags[name] !== undefined,
+  );
   if (!path && !settings.wikidata && !settings.source && !settings["source-url"]) {
     throw invalid(
       'Say what to import: a file, a folder, --wikidata "occupation: emperor", --source NAME or --source-url URL.',
@@ -122,10 +96,11 @@ export function graphImport(settings: Resolved, path: string | undefined): Promi
     );
   return withApi(settings, { needs: ["kg"], sources: declaredSources(settings) }, async (api) => {
     const result = await (path ? importFiles(api, path, settings) : importSource(api, settings));
-    const { graph, created, read, skipped, notes } = result;
+    const { graph, created, read, skipped, notes, sent } = result;
+    const leftOut = result.leftOut.map(({ name, reason }) => ({ name, reason }));
     await print(
       settings.json
-        ? `${JSON.stringify({ ...graphJson(graph!), created, read, skipped, notes })}\n`
+        ? `${JSON.stringify({ ...graphJson(graph!), created, read, skipped, notes, sent, leftOut })}\n`
         : importText(result),
     );
     return EXIT.done;

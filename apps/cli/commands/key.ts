@@ -6,16 +6,16 @@ import { asCaller } from "../../../libs/rpc/caller.ts";
 import { everyPage } from "../../../libs/rpc/pages.ts";
 import { type Client, createClient } from "../../../libs/rpc/route.ts";
 import { accessRoutes } from "../../../services/evaluator/access/service.ts";
+import { clusterMode } from "../../runtime/cluster.ts";
+import { withApi } from "../../runtime/connect.ts";
+import { embeddedMode } from "../../runtime/embedded.ts";
+import { loginName } from "../../runtime/login.ts";
+import type { Resolved } from "../../runtime/settings/settings.ts";
+import { print, tell, terminalLog } from "../../runtime/terminal.ts";
 import { EXIT } from "../exit.ts";
-import { clusterMode } from "../launch/cluster.ts";
-import { withApi } from "../launch/connect.ts";
-import { embeddedMode } from "../launch/embedded.ts";
-import { loginName } from "../launch/login.ts";
 import { printList } from "../output/list.ts";
-import { print, tell, terminalLog } from "../output/terminal.ts";
-import type { Resolved } from "../settings/settings.ts";
 
-/** With no --server it works on the store itself, which is how the first key is made. */
+/** Without --server this uses the database directly, which is how the first key is created. */
 async function withKeys(
   settings: Resolved,
   use: (access: Client<typeof AccessService>) => Promise<void>,
@@ -26,7 +26,7 @@ async function withKeys(
   }
   const mode = settings.cluster?.postgres
     ? clusterMode("evaluator", settings.cluster, { log: terminalLog })
-    : embeddedMode(settings["data-dir"], terminalLog);
+    : embeddedMode(settings["data-dir"], terminalLog, settings.inMemory);
   try {
     const [route] = accessRoutes(await mode.database(), undefined);
     await use(createClient(AccessService, asCaller(route!.transport, loginName())));
@@ -45,6 +45,7 @@ export const keyCreate = (settings: Resolved, name: string): Promise<number> =>
     const { token } = await access.createKey({ name, role, lifetimeDays });
     await print(`${token}\n`);
     tell(`This is the key ${name}, with the role ${roles.word(role)}. Keep it now: it is never shown again.`);
+    if (!settings.server) tell("Every server on this data, and view, now asks its callers for a key.");
   });
 
 export const keyList = (settings: Resolved): Promise<number> =>

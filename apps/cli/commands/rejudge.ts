@@ -1,13 +1,16 @@
 import { join } from "node:path";
 import { verdictKinds } from "../../../libs/domain/words.ts";
+import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import type { RejudgeHuntResponse } from "../../../libs/proto/halluhunter/evaluator/v1/rejudge_pb.ts";
+import { READING, writeGate } from "../../runtime/results/gate.ts";
+import { gateText } from "../../runtime/results/gate-text.ts";
+import { makeOutFolder, writeResults } from "../../runtime/results/results.ts";
+import { commandToSave, huntFolder, loadCommand, saveCommand, withHuntApi } from "../../runtime/saved-command.ts";
+import { judgeSettings } from "../../runtime/settings/judge.ts";
+import type { Resolved } from "../../runtime/settings/settings.ts";
+import { print, tell } from "../../runtime/terminal.ts";
 import { EXIT } from "../exit.ts";
-import { huntFolder, memoOf, readMemo, withHuntApi, writeMemo } from "../launch/memo.ts";
-import { makeOutFolder, writeResults } from "../output/results.ts";
 import { summaryText } from "../output/summary.ts";
-import { print, tell } from "../output/terminal.ts";
-import { judgeSettings } from "../settings/judge.ts";
-import type { Resolved } from "../settings/settings.ts";
 
 const TELL_EVERY_MS = 5000;
 
@@ -20,22 +23,34 @@ function changesText({ revision, total, changes }: RejudgeHuntResponse): string 
 }
 
 export async function rejudge(settings: Resolved, id: string): Promise<number> {
-  const earlier = readMemo(settings["data-dir"], id);
-  const memo = memoOf(settings, undefined, settings["judge-model"] ? { ...earlier, judgeModel: undefined } : earlier);
-  return withHuntApi(settings, memo, async (api) => {
-    const out = memo.out ?? huntFolder(settings["data-dir"], id);
-    if (memo.out) await makeOutFolder(memo.out);
+  const earlier = loadCommand(settings["data-dir"], id);
+  const saved = commandToSave(
+    settings,
+    undefined,
+    settings["judge-model"] ? { ...earlier, judgeModel: undefined } : earlier,
+  );
+  return withHuntApi(settings, saved, async (api) => {
+    const out = saved.out ?? huntFolder(settings["data-dir"], id);
+    if (saved.out) await makeOutFolder(saved.out);
     let [last, toldAt] = [undefined as RejudgeHuntResponse | undefined, Date.now()];
     for await (last of api.rejudging.rejudgeHunt({ id, judge: judgeSettings(settings) })) {
       if (Date.now() - toldAt < TELL_EVERY_MS) continue;
       toldAt = Date.now();
       tell(`Judged ${last.judged} of ${last.total} replies.`);
     }
-    // The next rejudge takes over this one's judge model.
-    writeMemo(settings["data-dir"], id, { ...earlier, judgeModel: memo.judgeModel });
+    // Saved so that the next rejudge uses the same judge model by default.
+    saveCommand(settings["data-dir"], id, { ...earlier, judgeModel: saved.judgeModel });
     const summary = (await api.hunts.getSummary({ huntId: id })).summary!;
-    const findings = await writeResults(api, summary, out);
-    await print(`${changesText(last!)}${summaryText(summary, findings)}Report: ${join(out, "report.html")}\n`);
+    // The stored gate result is based on the old verdicts, so the gate is checked again.
+    const gate =
+      summary.hunt!.gateState && summary.hunt!.state === HuntState.FINISHED
+        ? (await api.gates.checkGate({ huntId: id }, READING)).result
+        : undefined;
+    const findings = await writeResults(api, summary, out, gate);
+    if (gate) await writeGate(api, summary.hunt!, gate, out);
+    await print(
+      `${changesText(last!)}${summaryText(summary, findings)}Report: ${join(out, "report.html")}\n${gate ? gateText(gate) : ""}`,
+    );
     return EXIT.done;
   });
 }

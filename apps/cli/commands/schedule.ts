@@ -8,21 +8,21 @@ import {
 } from "../../../libs/proto/halluhunter/evaluator/v1/schedule_pb.ts";
 import { DeliverySchema } from "../../../libs/proto/halluhunter/evaluator/v1/webhook_pb.ts";
 import { everyPage } from "../../../libs/rpc/pages.ts";
-import { checkSchedule } from "../../../services/evaluator/schedules/settings.ts";
+import { checkSchedule } from "../../../services/evaluator/qa/schedules/settings.ts";
 import { utc } from "../../console/format.ts";
+import { type Api, withApi } from "../../runtime/connect.ts";
+import { huntSettingsOn } from "../../runtime/hunts/settings.ts";
+import { SERVICE_NAMES } from "../../runtime/names.ts";
+import { budgetOf } from "../../runtime/settings/budget.ts";
+import type { Config } from "../../runtime/settings/config.ts";
+import type { Resolved } from "../../runtime/settings/settings.ts";
+import { refuseBesideSuite } from "../../runtime/settings/suite.ts";
+import { servedTargets } from "../../runtime/settings/targets.ts";
+import { print } from "../../runtime/terminal.ts";
 import { EXIT } from "../exit.ts";
-import { type Api, withApi } from "../launch/connect.ts";
-import { SERVICE_NAMES } from "../launch/names.ts";
 import { printList } from "../output/list.ts";
-import { print } from "../output/terminal.ts";
-import { budgetOf } from "../settings/budget.ts";
-import type { Config } from "../settings/config.ts";
-import type { Resolved } from "../settings/settings.ts";
-import { refuseBesideSuite } from "../settings/suite.ts";
-import { servedTargets } from "../settings/targets.ts";
-import { huntSettingsOn } from "./hunt-settings.ts";
 
-/** `at` says where the settings stand, for messages. */
+/** `at` prefixes setting names in error messages, such as "--" or "schedules.nightly.". */
 function scheduleOf(name: string, given: Config, at: string): Schedule {
   const { cron = "", "time-zone": timeZone = "", graph = "", target = "", concurrency } = given;
   const settings = huntSettingsOn(graph, given, target);
@@ -32,7 +32,7 @@ function scheduleOf(name: string, given: Config, at: string): Schedule {
   );
 }
 
-/** Of the config's other keys, a schedule takes only the wording. */
+/** A schedule inherits only `templates` and `prompts` from the top level of the config. */
 export const declaredSchedules = ({ schedules = {}, templates, prompts }: Config): Schedule[] =>
   Object.entries(schedules).map(([name, given]) => {
     refuseBesideSuite(given.suite, given, `schedules.${name}.`);

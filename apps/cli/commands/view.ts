@@ -3,20 +3,22 @@ import { hasCode } from "../../../libs/errors.ts";
 import { builtFile } from "../../../libs/paths.ts";
 import { serveHttp } from "../../../libs/rpc/http-server.ts";
 import type { Transport } from "../../../libs/rpc/route.ts";
-import type { Listener } from "../../../libs/rpc/serving.ts";
+import type { Admit, Listener } from "../../../libs/rpc/serving.ts";
 import { LINKS } from "../../console/web/links.ts";
+import { publicRoutes } from "../../runtime/api.ts";
+import { withApi } from "../../runtime/connect.ts";
+import { ANYONE, grantOf } from "../../runtime/grants.ts";
+import { findGraph } from "../../runtime/graphs/find.ts";
+import { SERVICE_NAMES } from "../../runtime/names.ts";
+import type { Resolved } from "../../runtime/settings/settings.ts";
+import { declaredTargets, servedTargets } from "../../runtime/settings/targets.ts";
+import { stopSignal } from "../../runtime/signals.ts";
+import { print, tell, terminalLog } from "../../runtime/terminal.ts";
+import { viewAuthorizer } from "../../runtime/view-auth.ts";
 import { EXIT } from "../exit.ts";
-import { publicRoutes } from "../launch/api.ts";
-import { withApi } from "../launch/connect.ts";
-import { SERVICE_NAMES } from "../launch/names.ts";
-import { stopSignal } from "../launch/signals.ts";
-import { print, tell, terminalLog } from "../output/terminal.ts";
-import type { Resolved } from "../settings/settings.ts";
-import { declaredTargets, servedTargets } from "../settings/targets.ts";
-import { findGraph } from "./graph.ts";
 
 const HOST = "127.0.0.1";
-/** A browser keeps its theme and reviewer's name by port. This one is not that of `serve`, which may start later. */
+/** Fixed, because browsers keep preferences per port. It differs from the port of `serve`, so both can run. */
 const USUAL_PORT = 8642;
 
 const OPENERS: Partial<Record<NodeJS.Platform, string[]>> = {
@@ -34,10 +36,12 @@ function openBrowser(url: string): void {
     .unref();
 }
 
-async function listen(transport: Transport, chosenPort: number | undefined): Promise<Listener> {
+async function listen(transport: Transport, admit: Admit, chosenPort: number | undefined): Promise<Listener> {
   const on = (port: number): Promise<Listener> =>
     serveHttp({
       routes: publicRoutes(transport),
+      admit,
+      isOpen: (path) => grantOf(path) === ANYONE,
       site: builtFile("console"),
       host: HOST,
       port,
@@ -61,8 +65,8 @@ export function view(settings: Resolved, id: string | undefined): Promise<number
     if (graphs.length === 0 && !settings.server) await findGraph(api);
 
     const stopping = stopSignal();
-    // The config's port is that of `serve`.
-    const listener = await listen(transport, settings.flags["http-port"]);
+    // The config's port is ignored here: it belongs to `serve`.
+    const listener = await listen(transport, viewAuthorizer(settings, api, transport), settings.flags["http-port"]);
     const url = `http://${HOST}:${listener.port}/${id === undefined ? "" : LINKS.hunt(id)}`;
     await print(`${url}\n`);
     tell("The console is at that address until you press Ctrl-C.");

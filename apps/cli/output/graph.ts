@@ -1,6 +1,7 @@
+import { disclosureText } from "../../../libs/graph-files.ts";
 import type { Graph, ImportGraphResponse } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import { counted, graphReference, number } from "../../console/format.ts";
-import { oneLine, table } from "./terminal.ts";
+import { oneLine, table } from "../../runtime/terminal.ts";
 
 export function graphJson({ name, version, facts, entities, relations, literalFacts, topics }: Graph): object {
   const declared = topics.map(({ name, domain, criteria }) => ({ name, domain, criteria }));
@@ -16,7 +17,6 @@ export function statsText(graph: Graph): string {
   return `${graphReference(graph)}\n${table(counts.map(([what, count]) => [what, number(count)]))}${topics.length > 0 ? "topics\n" : ""}${declared.join("")}`;
 }
 
-/** The largest count first. */
 function countsText(title: string, counts: Record<string, number>): string {
   const rows = Object.entries(counts).sort(([a, x], [b, y]) => y - x || a.localeCompare(b, "en"));
   return rows.length > 0
@@ -24,7 +24,8 @@ function countsText(title: string, counts: Record<string, number>): string {
     : `${title} nothing.\n`;
 }
 
-export function importText({ graph, created, read, skipped, notes }: ImportGraphResponse): string {
+export function importText(result: ImportGraphResponse): string {
+  const { graph, created, read, skipped, notes } = result;
   const { facts, entities, relations, topics } = graph!;
   return [
     `${created ? "Stored" : "This content was stored before. It is"} ${graphReference(graph!)}, with ${counted(facts, "fact")}, `,
@@ -32,6 +33,7 @@ export function importText({ graph, created, read, skipped, notes }: ImportGraph
     topics.length > 0 ? `${oneLine(`Topics: ${topics.map(({ name }) => name).join("; ")}`, 500)}\n` : "",
     countsText("Read", read),
     countsText("Skipped", skipped),
+    ...disclosureText(result).map((line) => `${oneLine(line, 100_000)}\n`),
     ...notes.map((note) => `${oneLine(note, 1000)}\n`),
   ].join("");
 }

@@ -1,6 +1,6 @@
 import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import type { Hunt } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
-import { oneLine, showStatus, tell } from "./terminal.ts";
+import { oneLine, showStatus, tell } from "../../runtime/terminal.ts";
 
 const BAR_WIDTH = 24;
 /** Where standard error is a log, a line is written this often, and at each new round. */
@@ -13,7 +13,7 @@ function roughTime(ms: number): string {
 }
 
 export class Progress {
-  /** The first verdict seen. Loading a model comes before it, and would spoil the estimate. */
+  /** The time estimate starts at the first verdict, so that it excludes loading the model. */
   #first: { at: number; judged: number } | undefined;
   #logged = { at: 0, round: -1 };
 

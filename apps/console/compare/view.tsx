@@ -1,4 +1,3 @@
-// Two runs side by side, for comparison.html and the console alike.
 import type { JSX } from "preact";
 import { factSentence } from "../../../libs/domain/question.ts";
 import { points } from "../../../libs/domain/regression.ts";
@@ -142,7 +141,12 @@ function Changed({
                   <small>{letteredOptions(b!.question!).join(" · ")}</small>
                   <small>{b!.question!.facts.map(factSentence).join("; ")}</small>
                 </td>
-                <td>{expectedText(b!.question!)}</td>
+                <td>
+                  {expectedText(b!.question!)}
+                  {a!.question!.id !== b!.question!.id && (
+                    <small>{`A was asked "${a!.question!.text}", expecting ${expectedText(a!.question!)}`}</small>
+                  )}
+                </td>
                 <ReplyCell record={a!} right={broke} />
                 <ReplyCell record={b!} right={!broke} />
               </tr>

@@ -1,4 +1,4 @@
-// What surrounds every page: the sections, the reader's name and theme, and word of a server that has gone.
+// The frame around every page: navigation, the user's name and theme, and an offline notice.
 
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
@@ -10,6 +10,7 @@ import { api, callerName, reachable, token } from "./api.ts";
 import { rememberedCell, useCell } from "./cell.ts";
 import { useQuery } from "./hooks.ts";
 import { LINKS } from "./links.ts";
+import { Unsaved } from "./review/unsaved.tsx";
 import { Dialog, Input } from "./ui/form.tsx";
 import { Icon, type IconName } from "./ui/icons.tsx";
 
@@ -88,7 +89,7 @@ function Account({ who: { name, role } }: { who: Identity }): JSX.Element {
 
 export function Shell({ section, children }: { section: string; children: ComponentChildren }): JSX.Element {
   const online = useCell(reachable);
-  // A page at rest makes no call that would notice the server's return.
+  // Poll while offline, since an idle page would not notice that the server is back.
   useQuery(String(online), async (options) => online || api.targets.listTargets({ pageSize: 1 }, options));
   return (
     <div class="shell">
@@ -111,11 +112,14 @@ export function Shell({ section, children }: { section: string; children: Compon
         </div>
       </aside>
       {children}
-      {!online && (
-        <div class="offline" role="alert">
-          <Icon name="alert" /> The server does not answer, so this page may be out of date.
-        </div>
-      )}
+      <div class="notices">
+        <Unsaved />
+        {!online && (
+          <div class="notice" role="alert">
+            <Icon name="alert" /> The server does not answer, so this page may be out of date.
+          </div>
+        )}
+      </div>
     </div>
   );
 }

@@ -1,5 +1,5 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { breathe } from "../../../libs/async.ts";
+import { yieldToEventLoop } from "../../../libs/async.ts";
 import { addCount } from "../../../libs/collections.ts";
 import { recordJson } from "../../../libs/domain/record-json.ts";
 import { invalid } from "../../../libs/errors.ts";
@@ -60,7 +60,7 @@ export async function* exportRecords(
   }
 
   if (exporter.header) yield { text: exporter.header(huntId) };
-  for (let from: number | undefined = 0; from !== undefined; await breathe()) {
+  for (let from: number | undefined = 0; from !== undefined; await yieldToEventLoop()) {
     const { records, next } = await readPage(tables, hunt, {
       ...PAGE,
       where: [fromPosition(from)],
@@ -71,7 +71,7 @@ export async function* exportRecords(
     if (kept.length > 0) yield { text: kept.map((record) => exporter.line(record, corrections)).join("") };
     from = next?.position;
   }
-  // A file that a deletion cut short must not pass for a whole one.
+  // Fail if the hunt was deleted during the export, so that a truncated file is not taken as complete.
   await liveHunt(tables, huntId);
   yield { exported, skipped };
 }

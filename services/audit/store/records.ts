@@ -1,7 +1,6 @@
-// Records as they are stored.
 import { createHash } from "node:crypto";
 import { type Kysely, sql } from "kysely";
-import { breathe } from "../../../libs/async.ts";
+import { yieldToEventLoop } from "../../../libs/async.ts";
 import { chunks, takeUpTo } from "../../../libs/collections.ts";
 import { ROWS_PER_INSERT } from "../../../libs/db/database.ts";
 import { asksAgain } from "../../../libs/domain/question.ts";
@@ -14,7 +13,7 @@ const PAGE_BYTES = 2 ** 23;
 
 export type RecordRow = Schema["audit_records"];
 
-/** A record's turn in the review queue. Only those above 0 are in it. */
+/** A record's priority in the review queue. Only those above 0 are queued. */
 export const PRIORITY = { askedAgain: -1, none: 0, doubtful: 1, finding: 2 } as const;
 
 function priorityOf({ question, verdict }: Record): number {
@@ -37,7 +36,7 @@ export const recordRow = (record: Record, revision: number): RecordRow => ({
   record: encodeRecord(record),
 });
 
-/** It takes in the indexed columns, since lists and counts go by them. */
+/** Includes the indexed columns, since lists and counts rely on them. */
 export const recordDigest = ({ verdict, priority, record }: RecordRow): Buffer =>
   createHash("sha256").update(`${verdict} ${priority} `).update(record).digest();
 
@@ -92,7 +91,7 @@ export async function isRepeatRound(tables: AuditTables, huntId: string, round: 
 
 /** Rows in order, in pages of bounded size however long the replies. */
 export async function* storedRows(tables: AuditTables, span: Span): AsyncGenerator<RecordRow[]> {
-  for (let { from } = span; span.to === undefined || from < span.to; await breathe()) {
+  for (let { from } = span; span.to === undefined || from < span.to; await yieldToEventLoop()) {
     const sizes = await tables.query((db) =>
       within(db, { ...span, from })
         .select(["position", sql<number>`length(record)`.as("bytes")])

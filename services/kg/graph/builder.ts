@@ -36,7 +36,7 @@ const FIELDS = 4;
 const canonical = (list: readonly string[]): readonly string[] =>
   list.length === 0 ? NONE : [...new Set(list)].sort(byCodeUnit);
 
-/** Hands out a number for each key, in order of arrival. */
+/** Assigns a number to each key, in order of first use. */
 class Register<T> {
   readonly places = new Map<string, number>();
   readonly items: T[] = [];
@@ -93,10 +93,29 @@ export class GraphBuilder {
     this.#facts[at + 3] = qualifiers ? this.#qualifiers.place(qualifiers) : this.#plain;
   }
 
-  /** Leaves out a value that is true, so that the pair's other values are not taken for all of them. */
+  /** Skips a true value, and marks its (subject, relation) pair as incomplete. */
   skipValue(subject: string, relation: string, reason: string): void {
     getOrAdd(this.#partial, this.#entity(subject), () => new Set()).add(this.#relation(relation));
     this.skip(reason);
+  }
+
+  eachFact(visit: (subject: Node, relation: Relation, object: Node, at: number) => void): void {
+    const [facts, nodes, relations] = [this.#facts, this.#nodes.items, this.#relations.items];
+    for (let at = 0; at < FIELDS * this.#count; at += FIELDS) {
+      visit(nodes[facts[at]!]!, relations[facts[at + 1]!]!, nodes[facts[at + 2]!]!, at);
+    }
+  }
+
+  /** Removes each fact for which `reasonFor` gives a reason, with the same effect as `skipValue`. */
+  dropFacts(reasonFor: (subject: Node, relation: Relation, object: Node) => string | undefined): void {
+    let kept = 0;
+    this.eachFact((subject, relation, object, at) => {
+      const reason = reasonFor(subject, relation, object);
+      if (reason) return this.skipValue(subject.id, relation.id, reason);
+      if (FIELDS * kept < at) this.#facts.copyWithin(FIELDS * kept, at, at + FIELDS);
+      kept++;
+    });
+    this.#count = kept;
   }
 
   describeEntity({ id, label, description, aliases, types }: Node): void {
@@ -163,7 +182,7 @@ export class GraphBuilder {
     };
   }
 
-  /** Merges what was said of each of the `distinct` facts. `sorted` still holds the repeats. */
+  /** Merges the qualifiers of duplicate facts. `sorted` still has the duplicates; `distinct` counts unique facts. */
   #settle(sorted: Uint32Array, distinct: number): FactQualifiers | undefined {
     if (this.#qualifiers.items.length === 1 && this.#partial.size === 0) return undefined;
     const field = (at: number, offset: number): number => this.#facts[FIELDS * sorted[at]! + offset]!;

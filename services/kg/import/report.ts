@@ -1,17 +1,22 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { countsByReason, getOrAdd } from "../../../libs/collections.ts";
 import { invalid, quote } from "../../../libs/errors.ts";
+import { leftOutText } from "../../../libs/graph-files.ts";
 import type { ImportGraphResponseSchema } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import type { GraphContent } from "../graph/content.ts";
-import type { Library } from "../library.ts";
+import type { GraphCache } from "../graph-cache.ts";
 import type { GraphEntry } from "../store/store.ts";
-import type { Intake } from "./intake.ts";
+import type { ImportJob } from "./job.ts";
+import type { ImportRecord } from "./options.ts";
+
+/** As many as a table has columns. */
+const MAX_LISTED = 2000;
 
 export type ImportReport = Omit<MessageInitShape<typeof ImportGraphResponseSchema>, "graph" | "$typeName"> & {
   entry: GraphEntry;
 };
 
-/** Turkey is not a turkey, so such ids are never merged. Whoever meant one entity is told. */
+/** Ids that differ only in case are never merged (Turkey, turkey). This note warns in case one entity was meant. */
 export function caseNote({ nodes }: GraphContent): string | undefined {
   const first = new Map<string, string>();
   let [count, example] = [0, ""];
@@ -25,18 +30,21 @@ export function caseNote({ nodes }: GraphContent): string | undefined {
   return `The ids ${example} differ only by letter case${more}. They are separate entities; to join them, spell them alike.`;
 }
 
-/** Stores what was read from `origin`, and gives the account of it. */
-export async function storeIntake(
-  library: Library,
+/** Stores the graph that was read from `origin`, and returns the import's report. */
+export async function storeImport(
+  graphs: GraphCache,
   name: string,
   origin: string,
-  intake: Intake,
+  job: ImportJob,
+  reading?: ImportRecord,
 ): Promise<ImportReport> {
-  const { builder, read, notes, guessedMapping } = intake;
+  const { builder, read, notes, guessedMapping, screen, options } = job;
+  const leftOut = [...screen.leftOut].map(([name, reason]) => ({ name, reason }));
   if (builder.factCount === 0) {
     const reasons = countsByReason(builder.skipped);
     const skipped = reasons.length > 0 ? ` (skipped: ${reasons.join("; ")})` : "";
-    throw invalid(`There are no facts in ${origin}${skipped}. A fact needs a subject, a relation and an object.`);
+    const mend = leftOutText(leftOut).join(" ") || "A fact needs a subject, a relation and an object.";
+    throw invalid(`There are no facts in ${origin}${skipped}. ${mend}`);
   }
   const content = builder.finish();
   const entities = content.nodes.reduce((total, { label, literal }) => total + (label || literal ? 0 : 1), 0);
@@ -49,5 +57,11 @@ export async function storeIntake(
   }
   const twins = caseNote(content);
   if (twins) notes.push(twins);
-  return { ...(await library.add(name, content)), read, skipped: builder.skipped, notes, mapping: guessedMapping };
+  if (options.mapping?.stored) notes.push(`${options.mapping.name} was used. To change it, give a new mapping.`);
+  return {
+    ...(await graphs.add(name, content, reading)),
+    ...{ read, skipped: builder.skipped, notes, sent: screen.sent.slice(0, MAX_LISTED), leftOut },
+    wide: job.headings.length > 0,
+    ...{ mapping: guessedMapping, storedMapping: options.mapping?.text ?? reading?.mapping ?? "" },
+  };
 }

@@ -1,10 +1,12 @@
 // Any server that speaks OpenAI's chat completions.
-import { Finish } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { messagesOf } from "../../../libs/domain/question.ts";
+import { Finish, type Question } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { isObject } from "../../../libs/text/json.ts";
 import { chatClient } from "./chat-client.ts";
 import { type Advice, answerOrThrow, cutOff, failureOf } from "./failure.ts";
-import { NO_PRESET, PRESETS } from "./presets.ts";
-import { type Answer, type Call, type EndpointDefinition, type Json, type Target, TargetError } from "./target.ts";
+import { keyOf } from "./key.ts";
+import { PRESETS } from "./presets.ts";
+import { type Call, type EndpointDefinition, type Json, type RawReply, type Target, TargetError } from "./target.ts";
 import { fill } from "./template.ts";
 import { checkedHeaders, type Received, Wire } from "./wire.ts";
 
@@ -27,7 +29,7 @@ function textOf(content: unknown, field = "text"): string {
     .join("");
 }
 
-function answerOf(response: Received, advice: Advice): Answer {
+function answerOf(response: Received, advice: Advice): RawReply {
   const completion = fieldsOf(response.json);
   const choice = fieldsOf(Array.isArray(completion.choices) && completion.choices[0]);
   const error = completion.error || choice.error;
@@ -67,20 +69,16 @@ function addressOf({ provider, baseUrl, model, apiVersion }: EndpointDefinition)
 
 export function endpointTarget(definition: EndpointDefinition): Target {
   const { model, systemPrompt, apiVersion } = definition;
-  const preset = definition.provider ? PRESETS[definition.provider] : NO_PRESET;
+  const preset = definition.provider && PRESETS[definition.provider];
   const where = addressOf(definition);
   const wire = new Wire(where, definition);
   const { secrets } = wire;
 
   const own = checkedHeaders(fill(definition.headers ?? {}, secrets));
-  const { apiKeyEnv = preset.keyEnv } = definition;
-  const ownKey = !definition.apiKeyEnv && ("authorization" in own || "api-key" in own);
-  const keyless = ownKey || (preset.keyless && apiKeyEnv === preset.keyEnv && !process.env[apiKeyEnv]?.trim());
-  const key = keyless ? undefined : secrets.read(apiKeyEnv, "The key");
-  const keyHeader = key && (preset.keyHeader ? { [preset.keyHeader]: key } : { authorization: `Bearer ${key}` });
-  const headers = checkedHeaders({ ...keyHeader, ...own });
+  const key = keyOf(definition, own, secrets);
+  const headers = checkedHeaders({ ...key.headers, ...own });
   const query = { ...(apiVersion && { "api-version": apiVersion }), ...fill(definition.query ?? {}, secrets) };
-  const chat = chatClient(wire, { baseUrl: where, headers, query });
+  const chat = chatClient(wire, where, headers, query);
 
   const sampling = {
     temperature: definition.temperature,
@@ -94,22 +92,20 @@ export function endpointTarget(definition: EndpointDefinition): Target {
     ...fill(definition.body ?? {}, secrets),
   };
   const system = systemPrompt ? [{ role: "system", content: systemPrompt }] : [];
-  let tokensField = definition.maxTokensField ?? (preset.completionTokens ? "max_completion_tokens" : "max_tokens");
+  let tokensField = definition.maxTokensField ?? (preset?.completionTokens ? "max_completion_tokens" : "max_tokens");
 
   const set = Object.keys(fields);
   const advice: Advice = {
-    ...{ where, secrets, hints: preset.hints },
-    key: ownKey
-      ? "Check the key in the target's headers."
-      : `Check the key in ${apiKeyEnv}${key ? "" : ", which is not set"}.`,
+    ...{ where, secrets, hints: preset?.hints },
+    key: key.advice,
     path: "Check the model's name, and the path (often /v1).",
     request: set.length > 0 ? `The target sets ${set.join(", ")}: check that the model takes that.` : "",
   };
 
-  async function ask(prompt: string, call: Call): Promise<Answer> {
+  async function ask(question: Question, call: Call): Promise<RawReply> {
     const { maxTokens = definition.maxTokens } = call;
     const sentField = tokensField;
-    const messages = [...system, { role: "user", content: prompt }];
+    const messages = [...system, ...messagesOf(question)];
     const body = { model, messages, ...fields, ...(maxTokens && { [sentField]: maxTokens }) };
     const response = await chat(body, call.signal);
     call.onHeaders(response.headers);
@@ -128,5 +124,10 @@ export function endpointTarget(definition: EndpointDefinition): Target {
       unwanted ? { ...advice, request: `The model refuses this ${unwanted}: take it out of the target.` } : advice,
     );
   }
-  return { lengthens: true, ask: ({ prompt }, call) => ask(prompt, call).catch(cutOff), close: () => wire.close() };
+  return {
+    lengthens: true,
+    takesTurns: true,
+    ask: (question, call) => ask(question, call).catch(cutOff),
+    close: () => wire.close(),
+  };
 }

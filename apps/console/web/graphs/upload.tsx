@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { countsByReason, sum } from "../../../../libs/collections.ts";
 import { invalid } from "../../../../libs/errors.ts";
-import { graphFilesAmong, graphNameOf, MAX_MAPPING_CHARS } from "../../../../libs/graph-files.ts";
+import { disclosureText, graphFilesAmong, graphNameOf, MAX_MAPPING_CHARS } from "../../../../libs/graph-files.ts";
 import type {
   ImportGraphRequestSchema,
   ImportGraphResponse,
@@ -23,7 +23,7 @@ const PART_BYTES = 2 ** 20;
 const guessed = (choices: Record<string, string>): { value: string; label: string }[] =>
   Object.entries({ "": "Guess", ...choices }).map(([value, label]) => ({ value, label }));
 
-/** Of a folder's files, its licence and notes are passed over. */
+/** Picks the graph's files from a folder, ignoring others such as a licence or notes. */
 function graphFiles(chosen: File[]): File[] {
   const names = graphFilesAmong(chosen.map(({ name }) => name));
   return chosen.length > 1 && names.length > 0
@@ -39,7 +39,7 @@ async function* parts(
   yield {
     name: values.text("name") || graphNameOf(files[0]!.name),
     options: {
-      ...{ mapping, layout: mapping ? "wide" : values.text("layout"), sheet: values.text("sheet") },
+      ...{ mapping, layout: values.text("layout"), sheet: values.text("sheet"), encoding: values.text("encoding") },
       ...{ decimal: values.text("decimal"), dateOrder: values.text("date-order"), skipBad: !!values.text("skip-bad") },
     },
   };
@@ -55,7 +55,8 @@ async function* parts(
   }
 }
 
-function Stored({ result: { graph, created, skipped, notes, mapping } }: { result: ImportGraphResponse }): JSX.Element {
+function Stored({ result }: { result: ImportGraphResponse }): JSX.Element {
+  const { graph, created, skipped, notes, mapping, storedMapping } = result;
   const leftOut = countsByReason(skipped).join("; ");
   return (
     <Callout tone="success">
@@ -65,21 +66,26 @@ function Stored({ result: { graph, created, skipped, notes, mapping } }: { resul
           : `${graph!.name} has these facts already. `}
         <a href={LINKS.graph(graph!.name)}>Preview its questions</a>
       </p>
-      {leftOut && <p>Left out: {leftOut}.</p>}
-      {notes.map((note) => (
+      {leftOut && <p>Skipped: {leftOut}.</p>}
+      {[...disclosureText(result), ...notes].map((note) => (
         <p key={note}>{note}</p>
       ))}
-      {mapping && (
+      {(mapping || storedMapping) && (
         <details>
-          <summary>The columns were guessed. To change the guess, copy it into Mapping and edit it.</summary>
-          <pre>{mapping}</pre>
+          <summary>
+            {mapping
+              ? "The columns were guessed. To change the guess, copy it into Mapping and edit it."
+              : "The mapping that was used. To change it, copy it into Mapping and edit it."}
+          </summary>
+          <pre>{mapping || storedMapping}</pre>
         </details>
       )}
     </Callout>
   );
 }
 
-function ReadingFields(): JSX.Element {
+/** An encoding applies to one file, so its field is cleared after each upload. */
+function ReadingFields({ uploads }: { uploads: number }): JSX.Element {
   return (
     <details>
       <summary>How to read it</summary>
@@ -94,6 +100,14 @@ function ReadingFields(): JSX.Element {
           <Select label="Date order" name="date-order" choices={guessed({ dmy: "Day first", mdy: "Month first" })} />
         </div>
         <div class="fields">
+          <Input
+            key={uploads}
+            label="Encoding"
+            name="encoding"
+            maxLength={40}
+            placeholder="UTF-8"
+            hint="Such as windows-1252 or gbk."
+          />
           <Input label="Sheet" name="sheet" placeholder="The first with a table" />
           <Select
             label="Bad rows"
@@ -108,7 +122,7 @@ function ReadingFields(): JSX.Element {
           label="Mapping"
           name="mapping"
           maxLength={MAX_MAPPING_CHARS}
-          hint="A wide table's columns, in YAML."
+          hint="A wide table's columns, in YAML. It is stored with the graph's name, and used again while this is empty."
         />
       </div>
     </details>
@@ -117,6 +131,7 @@ function ReadingFields(): JSX.Element {
 
 export function Upload({ onStored }: { onStored(): void }): JSX.Element {
   const [files, setFiles] = useState<File[]>([]);
+  const [uploads, setUploads] = useState(0);
   const [result, setResult] = useState<ImportGraphResponse>();
   const action = useAction();
   const upload = (values: Values): void =>
@@ -126,6 +141,7 @@ export function Upload({ onStored }: { onStored(): void }): JSX.Element {
         throw invalid(`The console uploads up to ${MAX_UPLOAD_MIB} MiB. Gzip it, or use "halluhunter graph import".`);
       }
       setResult(await api.graphs.importGraph(parts(files, values)));
+      setUploads(uploads + 1);
       onStored();
     });
   return (
@@ -151,7 +167,7 @@ export function Upload({ onStored }: { onStored(): void }): JSX.Element {
         placeholder={files.length === 1 ? graphNameOf(files[0]!.name) : ""}
         hint="A name that is in use gets a new version."
       />
-      <ReadingFields />
+      <ReadingFields uploads={uploads} />
       <Refusal error={action.error} />
       {result && <Stored result={result} />}
       <div class="actions">

@@ -5,24 +5,24 @@ import { expectedText, optionLetter } from "../../format.ts";
 import { momentText } from "../ui/page.tsx";
 import { aboutQuestion, Chain, VerdictBadge } from "../ui/question.tsx";
 import { MarkBadge } from "./marks.tsx";
-import type { Entry } from "./queue.ts";
+import type { QueueItem } from "./queue.ts";
 
 const SHOWN_ALIASES = 8;
 
-function ReviewLine({ entry: { record, review, saving } }: { entry: Entry }): JSX.Element | null {
+export function ReviewLine({ record, review }: Pick<QueueItem, "record" | "review">): JSX.Element | null {
   if (!review) return null;
-  const { reviewer, time, answer, note } = review;
-  const who = saving > 0 ? ["Saving…"] : [reviewer, time && momentText(time)];
+  const { reviewer, time, answer, fact, note } = review;
+  const details = [reviewer, time && momentText(time), answer && `accepts “${answer}”`, fact && `fact ${fact}`, note];
   return (
     <p class="reviewed">
       <MarkBadge record={record} review={review} />
-      <span class="soft">{[...who, answer && `accepts “${answer}”`, note].filter(Boolean).join(" · ")}</span>
+      <span class="soft">{details.filter(Boolean).join(" · ")}</span>
     </p>
   );
 }
 
-/** All the evidence for one record. */
-export function Finding({ entry }: { entry: Entry }): JSX.Element {
+/** Shows everything that a reviewer needs to decide one record. */
+export function Finding({ entry }: { entry: QueueItem }): JSX.Element {
   const { record, review } = entry;
   const question = record.question!;
   const { kind, choice, step, reason } = record.verdict!;
@@ -33,6 +33,7 @@ export function Finding({ entry }: { entry: Entry }): JSX.Element {
         <VerdictBadge verdict={record.verdict!} />
       </header>
       <h2>{question.text}</h2>
+      <ReviewLine record={record} review={review} />
       {question.options.length > 0 && (
         <ol class="options">
           {question.options.map((option, i) => {
@@ -69,7 +70,6 @@ export function Finding({ entry }: { entry: Entry }): JSX.Element {
           Judged by the step “{step}”{reason && `: ${reason}`}
         </pre>
       </details>
-      <ReviewLine entry={entry} />
     </article>
   );
 }

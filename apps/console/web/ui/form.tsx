@@ -4,6 +4,13 @@ import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import type { Action } from "../hooks.ts";
 import { Refusal } from "./states.tsx";
 
+/** Ignores the second click of a double click, since the button may have changed meaning by then. */
+export const singleClick =
+  (act: () => void) =>
+  ({ detail }: MouseEvent): void => {
+    if (detail <= 1) act();
+  };
+
 export class Values {
   readonly #data: FormData;
 
@@ -75,6 +82,7 @@ interface InputProps extends Labelled {
   start?: string | number | undefined;
   placeholder?: string;
   required?: boolean;
+  pattern?: string;
   maxLength?: number;
   secret?: boolean;
   /** Makes it a field for a number. */
@@ -132,7 +140,7 @@ interface ChipsProps extends Labelled {
   required?: boolean;
 }
 
-/** Several choices out of a few. */
+/** A multi-select for a short list of choices. */
 export function Chips({ label, hint, name, choices, start, required }: ChipsProps): JSX.Element {
   return (
     <fieldset
@@ -156,15 +164,27 @@ export function Chips({ label, hint, name, choices, start, required }: ChipsProp
   );
 }
 
-/** One choice out of a few, at first the first. Unlike in a select, Enter sends the form. */
-export function Radios({ label, hint, name, choices }: Labelled & { name: string; choices: Choice[] }): JSX.Element {
+interface RadiosProps extends Labelled {
+  name: string;
+  choices: Choice[];
+  start: string | number;
+}
+
+/** A single choice from a short list. Unlike in a select, Enter submits the form. */
+export function Radios({ label, hint, name, choices, start }: RadiosProps): JSX.Element {
   return (
     <fieldset class="field">
       <legend>{label}</legend>
       <div>
-        {choices.map(({ value, label }, i) => (
+        {choices.map(({ value, label }) => (
           <label key={value} class="radio">
-            <input type="radio" name={name} value={value} defaultChecked={i === 0} />
+            <input
+              type="radio"
+              name={name}
+              value={value}
+              defaultChecked={value === start}
+              autofocus={value === start}
+            />
             {label}
           </label>
         ))}
@@ -174,7 +194,7 @@ export function Radios({ label, hint, name, choices }: Labelled & { name: string
   );
 }
 
-/** One view out of a few. */
+/** A segmented control that switches between views. */
 export function Switch<T extends string | number>(props: {
   label: string;
   choices: { value: T; label: string }[];
@@ -220,7 +240,7 @@ interface DialogProps {
   children: ComponentChildren;
 }
 
-/** A form over the page, open for as long as it is rendered. */
+/** A modal form, open for as long as it is rendered. */
 export function Dialog(props: DialogProps): JSX.Element {
   const { title, confirm, dismiss = "Close", danger = false, action, onSend, onClose, children } = props;
   const dialog = useRef<HTMLDialogElement>(null);

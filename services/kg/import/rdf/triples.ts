@@ -2,22 +2,10 @@
 import { getOrAdd } from "../../../../libs/collections.ts";
 import { detach, tidy } from "../../graph/labels.ts";
 import { oncePer } from "../../once.ts";
-import type { Intake } from "../intake.ts";
+import type { ImportJob } from "../job.ts";
 import { languageRank } from "../names.ts";
 import { wikibaseRdfOf } from "../wikibase/rdf.ts";
-import {
-  ILL_TYPED,
-  inDublinCore,
-  inSchemaOrg,
-  literalOf,
-  namingOf,
-  OWL,
-  RDF,
-  RDFS,
-  SKOS,
-  type Triple,
-  XSD,
-} from "./terms.ts";
+import { inDublinCore, inSchemaOrg, literalOf, namingOf, OWL, RDF, RDFS, SKOS, type Triple, XSD } from "./terms.ts";
 
 const FOAF = "http://xmlns.com/foaf/0.1/";
 const LINKS = new Set([
@@ -50,27 +38,27 @@ interface Role {
 }
 
 class RdfTriples {
-  readonly #intake: Intake;
+  readonly #job: ImportJob;
   readonly #roles = new Map<string, Role>();
   readonly #ids = new Map<string, string>();
   /** Blank nodes have no lasting id. One with a name serves as a value, under that name. */
   #blankValues: [subject: string, relation: string, node: string][] = [];
   readonly #blankNames = new Map<string, string>();
 
-  constructor(intake: Intake) {
-    this.#intake = intake;
+  constructor(job: ImportJob) {
+    this.#job = job;
   }
 
   add(triple: Triple): void {
-    const { builder, names } = this.#intake;
-    this.#intake.count("RDF triples");
-    if (wikibaseRdfOf(this.#intake).take(triple)) return;
+    const { builder, names } = this.#job;
+    this.#job.count("RDF triples");
+    if (wikibaseRdfOf(this.#job).take(triple)) return;
     const { subject, predicate, object } = triple;
     const { id: relation, naming, skipped } = this.#roleOf(predicate.value);
     const language = languageRank(object.language ?? "");
-    const isText = object.termType === "Literal" && object.datatype?.value !== ILL_TYPED;
     if (subject.termType !== "NamedNode") {
-      const name = naming?.kind === "label" && isText && language !== undefined ? tidy(object.value) : "";
+      const name =
+        naming?.kind === "label" && object.termType === "Literal" && language !== undefined ? tidy(object.value) : "";
       const earlier = this.#blankNames.get(subject.value) ?? name;
       if (name) this.#blankNames.set(subject.value, [name, earlier].sort()[0]!);
       else builder.skip("about a blank node or a quoted triple");
@@ -79,7 +67,7 @@ class RdfTriples {
     const id = this.#id(subject.value);
     if (naming && object.termType === "Literal") {
       if (language === undefined) builder.skip("in another language");
-      else if (isText) names.add(id, naming.kind, object.value, language * 100 + naming.trust);
+      else names.add(id, naming.kind, object.value, language * 100 + naming.trust);
     } else if (predicate.value === `${RDF}type` && object.termType === "NamedNode") {
       if (TRAITS[object.value]) names.addRelation(id, TRAITS[object.value]);
       else if (!isVocabulary(object.value)) names.addType(id, this.#id(object.value));
@@ -90,7 +78,7 @@ class RdfTriples {
     else if (object.datatype?.value === `${XSD}anyURI` || /^https?:\/\/\S+$/.test(object.value))
       builder.skip("identifier, URL or media");
     else {
-      const literal = isText ? literalOf(object) : undefined;
+      const literal = object.termType === "Literal" ? literalOf(object) : undefined;
       if (literal) builder.addFact(id, relation, literal);
       else builder.skipValue(id, relation, "unreadable value");
     }
@@ -98,7 +86,7 @@ class RdfTriples {
 
   /** Ends a file or a page of results. A blank node's label means nothing outside it. */
   endDocument(): void {
-    const { builder, names } = this.#intake;
+    const { builder, names } = this.#job;
     for (const [subject, relation, node] of this.#blankValues) {
       const name = this.#blankNames.get(node);
       if (name) {
@@ -123,8 +111,8 @@ class RdfTriples {
   #roleOf(predicate: string): Role {
     return getOrAdd(this.#roles, predicate, () => {
       const id = this.#id(predicate);
-      this.#intake.names.addRelation(id);
-      this.#intake.names.add(id, "label", LABELS.get(predicate) ?? "", -1);
+      this.#job.names.addRelation(id);
+      this.#job.names.add(id, "label", LABELS.get(predicate) ?? "", -1);
       const skipped = LINKS.has(predicate)
         ? "identifier, URL or media"
         : isVocabulary(predicate)
@@ -135,4 +123,4 @@ class RdfTriples {
   }
 }
 
-export const rdfTriplesOf: (intake: Intake) => RdfTriples = oncePer((intake) => new RdfTriples(intake));
+export const rdfTriplesOf: (job: ImportJob) => RdfTriples = oncePer((job) => new RdfTriples(job));

@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file halluhunter/audit/v1/review.proto.
  */
 export const file_halluhunter_audit_v1_review: GenFile = /*@__PURE__*/
-  fileDesc("CiFoYWxsdWh1bnRlci9hdWRpdC92MS9yZXZpZXcucHJvdG8SFGhhbGx1aHVudGVyLmF1ZGl0LnYxIn0KEExpc3RRdWV1ZVJlcXVlc3QSDwoHaHVudF9pZBgBIAEoCRIxCgZmaWx0ZXIYAiABKA4yIS5oYWxsdWh1bnRlci5hdWRpdC52MS5RdWV1ZUZpbHRlchIRCglwYWdlX3NpemUYAyABKA0SEgoKcGFnZV90b2tlbhgEIAEoCSJcChFMaXN0UXVldWVSZXNwb25zZRIuCgdyZWNvcmRzGAEgAygLMh0uaGFsbHVodW50ZXIuY29tbW9uLnYxLlJlY29yZBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkioAEKE1Jldmlld1JlY29yZFJlcXVlc3QSDwoHaHVudF9pZBgBIAEoCRINCgVyb3VuZBgCIAEoDRIMCgRzbG90GAMgASgNEi8KBG1hcmsYBCABKA4yIS5oYWxsdWh1bnRlci5jb21tb24udjEuUmV2aWV3TWFyaxIMCgRub3RlGAUgASgJEg4KBmFuc3dlchgGIAEoCRIMCgRmYWN0GAcgASgNIlMKFFJldmlld1JlY29yZFJlc3BvbnNlEi0KBnJldmlldxgBIAEoCzIdLmhhbGx1aHVudGVyLmNvbW1vbi52MS5SZXZpZXcSDAoEaGVhZBgCIAEoCSImChNDb3VudFJldmlld3NSZXF1ZXN0Eg8KB2h1bnRfaWQYASABKAkixAEKC1Jldmlld0NvdW50Eg0KBXJvdW5kGAEgASgNEjEKBHR5cGUYAiABKA4yIy5oYWxsdWh1bnRlci5jb21tb24udjEuUXVlc3Rpb25UeXBlEjMKB3ZlcmRpY3QYAyABKA4yIi5oYWxsdWh1bnRlci5jb21tb24udjEuVmVyZGljdEtpbmQSLwoEbWFyaxgEIAEoDjIhLmhhbGx1aHVudGVyLmNvbW1vbi52MS5SZXZpZXdNYXJrEg0KBWNvdW50GAUgASgNInsKFENvdW50UmV2aWV3c1Jlc3BvbnNlEjEKBmNvdW50cxgBIAMoCzIhLmhhbGx1aHVudGVyLmF1ZGl0LnYxLlJldmlld0NvdW50Eg4KBnF1ZXVlZBgCIAEoDRISCgp1bnJldmlld2VkGAMgASgNEgwKBGhlYWQYBCABKAkicAoWTGlzdENvcnJlY3Rpb25zUmVxdWVzdBINCgVncmFwaBgBIAEoCRIUCgdyZXZpZXdzGAIgASgNSACIAQESEQoJcGFnZV9zaXplGAMgASgNEhIKCnBhZ2VfdG9rZW4YBCABKAlCCgoIX3Jldmlld3MinAEKCkNvcnJlY3Rpb24SDwoHaHVudF9pZBgBIAEoCRINCgVyb3VuZBgCIAEoDRIMCgRzbG90GAMgASgNEjEKCHF1ZXN0aW9uGAQgASgLMh8uaGFsbHVodW50ZXIuY29tbW9uLnYxLlF1ZXN0aW9uEi0KBnJldmlldxgFIAEoCzIdLmhhbGx1aHVudGVyLmNvbW1vbi52MS5SZXZpZXciegoXTGlzdENvcnJlY3Rpb25zUmVzcG9uc2USNQoLY29ycmVjdGlvbnMYASADKAsyIC5oYWxsdWh1bnRlci5hdWRpdC52MS5Db3JyZWN0aW9uEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCRIPCgdyZXZpZXdzGAMgASgNKnkKC1F1ZXVlRmlsdGVyEhwKGFFVRVVFX0ZJTFRFUl9VTlNQRUNJRklFRBAAEhsKF1FVRVVFX0ZJTFRFUl9VTlJFVklFV0VEEAESGQoVUVVFVUVfRklMVEVSX1JFVklFV0VEEAISFAoQUVVFVUVfRklMVEVSX0FMTBADMqsDCg1SZXZpZXdTZXJ2aWNlElwKCUxpc3RRdWV1ZRImLmhhbGx1aHVudGVyLmF1ZGl0LnYxLkxpc3RRdWV1ZVJlcXVlc3QaJy5oYWxsdWh1bnRlci5hdWRpdC52MS5MaXN0UXVldWVSZXNwb25zZRJlCgxSZXZpZXdSZWNvcmQSKS5oYWxsdWh1bnRlci5hdWRpdC52MS5SZXZpZXdSZWNvcmRSZXF1ZXN0GiouaGFsbHVodW50ZXIuYXVkaXQudjEuUmV2aWV3UmVjb3JkUmVzcG9uc2USZQoMQ291bnRSZXZpZXdzEikuaGFsbHVodW50ZXIuYXVkaXQudjEuQ291bnRSZXZpZXdzUmVxdWVzdBoqLmhhbGx1aHVudGVyLmF1ZGl0LnYxLkNvdW50UmV2aWV3c1Jlc3BvbnNlEm4KD0xpc3RDb3JyZWN0aW9ucxIsLmhhbGx1aHVudGVyLmF1ZGl0LnYxLkxpc3RDb3JyZWN0aW9uc1JlcXVlc3QaLS5oYWxsdWh1bnRlci5hdWRpdC52MS5MaXN0Q29ycmVjdGlvbnNSZXNwb25zZWIGcHJvdG8z", [file_halluhunter_common_v1_record, file_halluhunter_common_v1_review]);
+  fileDesc("CiFoYWxsdWh1bnRlci9hdWRpdC92MS9yZXZpZXcucHJvdG8SFGhhbGx1aHVudGVyLmF1ZGl0LnYxIq8BChBMaXN0UXVldWVSZXF1ZXN0Eg8KB2h1bnRfaWQYASABKAkSMQoGZmlsdGVyGAIgASgOMiEuaGFsbHVodW50ZXIuYXVkaXQudjEuUXVldWVGaWx0ZXISEQoJcGFnZV9zaXplGAMgASgNEhIKCnBhZ2VfdG9rZW4YBCABKAkSMAoFc3RhcnQYBSABKAsyIS5oYWxsdWh1bnRlci5hdWRpdC52MS5SZWNvcmRQbGFjZSIqCgtSZWNvcmRQbGFjZRINCgVyb3VuZBgBIAEoDRIMCgRzbG90GAIgASgNIlwKEUxpc3RRdWV1ZVJlc3BvbnNlEi4KB3JlY29yZHMYASADKAsyHS5oYWxsdWh1bnRlci5jb21tb24udjEuUmVjb3JkEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSLRAQoTUmV2aWV3UmVjb3JkUmVxdWVzdBIPCgdodW50X2lkGAEgASgJEg0KBXJvdW5kGAIgASgNEgwKBHNsb3QYAyABKA0SLwoEbWFyaxgEIAEoDjIhLmhhbGx1aHVudGVyLmNvbW1vbi52MS5SZXZpZXdNYXJrEgwKBG5vdGUYBSABKAkSDgoGYW5zd2VyGAYgASgJEgwKBGZhY3QYByABKA0SLwoIcmVwbGFjZXMYCCABKAsyHS5oYWxsdWh1bnRlci5jb21tb24udjEuUmV2aWV3IoQBChRSZXZpZXdSZWNvcmRSZXNwb25zZRItCgZyZXZpZXcYASABKAsyHS5oYWxsdWh1bnRlci5jb21tb24udjEuUmV2aWV3EgwKBGhlYWQYAiABKAkSLwoIcmVwbGFjZWQYAyABKAsyHS5oYWxsdWh1bnRlci5jb21tb24udjEuUmV2aWV3IiYKE0NvdW50UmV2aWV3c1JlcXVlc3QSDwoHaHVudF9pZBgBIAEoCSLEAQoLUmV2aWV3Q291bnQSDQoFcm91bmQYASABKA0SMQoEdHlwZRgCIAEoDjIjLmhhbGx1aHVudGVyLmNvbW1vbi52MS5RdWVzdGlvblR5cGUSMwoHdmVyZGljdBgDIAEoDjIiLmhhbGx1aHVudGVyLmNvbW1vbi52MS5WZXJkaWN0S2luZBIvCgRtYXJrGAQgASgOMiEuaGFsbHVodW50ZXIuY29tbW9uLnYxLlJldmlld01hcmsSDQoFY291bnQYBSABKA0iewoUQ291bnRSZXZpZXdzUmVzcG9uc2USMQoGY291bnRzGAEgAygLMiEuaGFsbHVodW50ZXIuYXVkaXQudjEuUmV2aWV3Q291bnQSDgoGcXVldWVkGAIgASgNEhIKCnVucmV2aWV3ZWQYAyABKA0SDAoEaGVhZBgEIAEoCSJwChZMaXN0Q29ycmVjdGlvbnNSZXF1ZXN0Eg0KBWdyYXBoGAEgASgJEhQKB3Jldmlld3MYAiABKA1IAIgBARIRCglwYWdlX3NpemUYAyABKA0SEgoKcGFnZV90b2tlbhgEIAEoCUIKCghfcmV2aWV3cyLOAQoKQ29ycmVjdGlvbhIPCgdodW50X2lkGAEgASgJEg0KBXJvdW5kGAIgASgNEgwKBHNsb3QYAyABKA0SMQoIcXVlc3Rpb24YBCABKAsyHy5oYWxsdWh1bnRlci5jb21tb24udjEuUXVlc3Rpb24SLQoGcmV2aWV3GAUgASgLMh0uaGFsbHVodW50ZXIuY29tbW9uLnYxLlJldmlldxIUCgxyZXBseV9kaWdlc3QYBiABKAkSGgoSbmFtZXNfb3RoZXJfZW50aXR5GAcgASgIInoKF0xpc3RDb3JyZWN0aW9uc1Jlc3BvbnNlEjUKC2NvcnJlY3Rpb25zGAEgAygLMiAuaGFsbHVodW50ZXIuYXVkaXQudjEuQ29ycmVjdGlvbhIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkSDwoHcmV2aWV3cxgDIAEoDSp5CgtRdWV1ZUZpbHRlchIcChhRVUVVRV9GSUxURVJfVU5TUEVDSUZJRUQQABIbChdRVUVVRV9GSUxURVJfVU5SRVZJRVdFRBABEhkKFVFVRVVFX0ZJTFRFUl9SRVZJRVdFRBACEhQKEFFVRVVFX0ZJTFRFUl9BTEwQAzKrAwoNUmV2aWV3U2VydmljZRJcCglMaXN0UXVldWUSJi5oYWxsdWh1bnRlci5hdWRpdC52MS5MaXN0UXVldWVSZXF1ZXN0GicuaGFsbHVodW50ZXIuYXVkaXQudjEuTGlzdFF1ZXVlUmVzcG9uc2USZQoMUmV2aWV3UmVjb3JkEikuaGFsbHVodW50ZXIuYXVkaXQudjEuUmV2aWV3UmVjb3JkUmVxdWVzdBoqLmhhbGx1aHVudGVyLmF1ZGl0LnYxLlJldmlld1JlY29yZFJlc3BvbnNlEmUKDENvdW50UmV2aWV3cxIpLmhhbGx1aHVudGVyLmF1ZGl0LnYxLkNvdW50UmV2aWV3c1JlcXVlc3QaKi5oYWxsdWh1bnRlci5hdWRpdC52MS5Db3VudFJldmlld3NSZXNwb25zZRJuCg9MaXN0Q29ycmVjdGlvbnMSLC5oYWxsdWh1bnRlci5hdWRpdC52MS5MaXN0Q29ycmVjdGlvbnNSZXF1ZXN0Gi0uaGFsbHVodW50ZXIuYXVkaXQudjEuTGlzdENvcnJlY3Rpb25zUmVzcG9uc2ViBnByb3RvMw", [file_halluhunter_common_v1_record, file_halluhunter_common_v1_review]);
 
 /**
  * @generated from message halluhunter.audit.v1.ListQueueRequest
@@ -36,11 +36,18 @@ export type ListQueueRequest = Message<"halluhunter.audit.v1.ListQueueRequest"> 
   pageSize: number;
 
   /**
-   * It stays good while records are reviewed.
+   * The token stays valid while records are reviewed.
    *
    * @generated from field: string page_token = 4;
    */
   pageToken: string;
+
+  /**
+   * Without a page token: start at this record of the queue. Default: at the first.
+   *
+   * @generated from field: halluhunter.audit.v1.RecordPlace start = 5;
+   */
+  start?: RecordPlace | undefined;
 };
 
 /**
@@ -49,6 +56,28 @@ export type ListQueueRequest = Message<"halluhunter.audit.v1.ListQueueRequest"> 
  */
 export const ListQueueRequestSchema: GenMessage<ListQueueRequest> = /*@__PURE__*/
   messageDesc(file_halluhunter_audit_v1_review, 0);
+
+/**
+ * @generated from message halluhunter.audit.v1.RecordPlace
+ */
+export type RecordPlace = Message<"halluhunter.audit.v1.RecordPlace"> & {
+  /**
+   * @generated from field: uint32 round = 1;
+   */
+  round: number;
+
+  /**
+   * @generated from field: uint32 slot = 2;
+   */
+  slot: number;
+};
+
+/**
+ * Describes the message halluhunter.audit.v1.RecordPlace.
+ * Use `create(RecordPlaceSchema)` to create a new message.
+ */
+export const RecordPlaceSchema: GenMessage<RecordPlace> = /*@__PURE__*/
+  messageDesc(file_halluhunter_audit_v1_review, 1);
 
 /**
  * @generated from message halluhunter.audit.v1.ListQueueResponse
@@ -72,7 +101,7 @@ export type ListQueueResponse = Message<"halluhunter.audit.v1.ListQueueResponse"
  * Use `create(ListQueueResponseSchema)` to create a new message.
  */
 export const ListQueueResponseSchema: GenMessage<ListQueueResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_audit_v1_review, 1);
+  messageDesc(file_halluhunter_audit_v1_review, 2);
 
 /**
  * @generated from message halluhunter.audit.v1.ReviewRecordRequest
@@ -118,6 +147,14 @@ export type ReviewRecordRequest = Message<"halluhunter.audit.v1.ReviewRecordRequ
    * @generated from field: uint32 fact = 7;
    */
   fact: number;
+
+  /**
+   * The record's review as the caller last read it, or an empty one if it had none. If that is no longer so, the call
+   * fails with FAILED_PRECONDITION and stores nothing. Default: replace whichever review the record has.
+   *
+   * @generated from field: halluhunter.common.v1.Review replaces = 8;
+   */
+  replaces?: Review | undefined;
 };
 
 /**
@@ -125,7 +162,7 @@ export type ReviewRecordRequest = Message<"halluhunter.audit.v1.ReviewRecordRequ
  * Use `create(ReviewRecordRequestSchema)` to create a new message.
  */
 export const ReviewRecordRequestSchema: GenMessage<ReviewRecordRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_audit_v1_review, 2);
+  messageDesc(file_halluhunter_audit_v1_review, 3);
 
 /**
  * @generated from message halluhunter.audit.v1.ReviewRecordResponse
@@ -142,6 +179,13 @@ export type ReviewRecordResponse = Message<"halluhunter.audit.v1.ReviewRecordRes
    * @generated from field: string head = 2;
    */
   head: string;
+
+  /**
+   * The review that this one replaced or withdrew, if any.
+   *
+   * @generated from field: halluhunter.common.v1.Review replaced = 3;
+   */
+  replaced?: Review | undefined;
 };
 
 /**
@@ -149,7 +193,7 @@ export type ReviewRecordResponse = Message<"halluhunter.audit.v1.ReviewRecordRes
  * Use `create(ReviewRecordResponseSchema)` to create a new message.
  */
 export const ReviewRecordResponseSchema: GenMessage<ReviewRecordResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_audit_v1_review, 3);
+  messageDesc(file_halluhunter_audit_v1_review, 4);
 
 /**
  * @generated from message halluhunter.audit.v1.CountReviewsRequest
@@ -166,10 +210,10 @@ export type CountReviewsRequest = Message<"halluhunter.audit.v1.CountReviewsRequ
  * Use `create(CountReviewsRequestSchema)` to create a new message.
  */
 export const CountReviewsRequestSchema: GenMessage<CountReviewsRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_audit_v1_review, 4);
+  messageDesc(file_halluhunter_audit_v1_review, 5);
 
 /**
- * Reviewed records that are alike in these four ways.
+ * The number of reviewed records with this combination of the four fields below.
  *
  * @generated from message halluhunter.audit.v1.ReviewCount
  */
@@ -185,7 +229,7 @@ export type ReviewCount = Message<"halluhunter.audit.v1.ReviewCount"> & {
   type: QuestionType;
 
   /**
-   * The judge's, in the newest revision.
+   * The judge's verdict, in the newest revision.
    *
    * @generated from field: halluhunter.common.v1.VerdictKind verdict = 3;
    */
@@ -207,7 +251,7 @@ export type ReviewCount = Message<"halluhunter.audit.v1.ReviewCount"> & {
  * Use `create(ReviewCountSchema)` to create a new message.
  */
 export const ReviewCountSchema: GenMessage<ReviewCount> = /*@__PURE__*/
-  messageDesc(file_halluhunter_audit_v1_review, 5);
+  messageDesc(file_halluhunter_audit_v1_review, 6);
 
 /**
  * @generated from message halluhunter.audit.v1.CountReviewsResponse
@@ -243,7 +287,7 @@ export type CountReviewsResponse = Message<"halluhunter.audit.v1.CountReviewsRes
  * Use `create(CountReviewsResponseSchema)` to create a new message.
  */
 export const CountReviewsResponseSchema: GenMessage<CountReviewsResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_audit_v1_review, 6);
+  messageDesc(file_halluhunter_audit_v1_review, 7);
 
 /**
  * @generated from message halluhunter.audit.v1.ListCorrectionsRequest
@@ -279,10 +323,10 @@ export type ListCorrectionsRequest = Message<"halluhunter.audit.v1.ListCorrectio
  * Use `create(ListCorrectionsRequestSchema)` to create a new message.
  */
 export const ListCorrectionsRequestSchema: GenMessage<ListCorrectionsRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_audit_v1_review, 7);
+  messageDesc(file_halluhunter_audit_v1_review, 8);
 
 /**
- * A review with what it was about. It outlives its hunt.
+ * A review and the question that it concerns. It is kept after its hunt is deleted.
  *
  * @generated from message halluhunter.audit.v1.Correction
  */
@@ -313,6 +357,21 @@ export type Correction = Message<"halluhunter.audit.v1.Correction"> & {
    * @generated from field: halluhunter.common.v1.Review review = 5;
    */
   review?: Review | undefined;
+
+  /**
+   * For a wrong verdict: the SHA-256 of the reply, so that the same reply is right in other hunts too. Older
+   * corrections have none.
+   *
+   * @generated from field: string reply_digest = 6;
+   */
+  replyDigest: string;
+
+  /**
+   * For a wrong verdict: the reply names another entity of the graph, so it is accepted for this question alone.
+   *
+   * @generated from field: bool names_other_entity = 7;
+   */
+  namesOtherEntity: boolean;
 };
 
 /**
@@ -320,7 +379,7 @@ export type Correction = Message<"halluhunter.audit.v1.Correction"> & {
  * Use `create(CorrectionSchema)` to create a new message.
  */
 export const CorrectionSchema: GenMessage<Correction> = /*@__PURE__*/
-  messageDesc(file_halluhunter_audit_v1_review, 8);
+  messageDesc(file_halluhunter_audit_v1_review, 9);
 
 /**
  * @generated from message halluhunter.audit.v1.ListCorrectionsResponse
@@ -339,7 +398,7 @@ export type ListCorrectionsResponse = Message<"halluhunter.audit.v1.ListCorrecti
   nextPageToken: string;
 
   /**
-   * The number of reviews that this list follows from. Ask for the later pages with it.
+   * The number of reviews that this list is based on. Send it when requesting later pages.
    *
    * @generated from field: uint32 reviews = 3;
    */
@@ -351,7 +410,7 @@ export type ListCorrectionsResponse = Message<"halluhunter.audit.v1.ListCorrecti
  * Use `create(ListCorrectionsResponseSchema)` to create a new message.
  */
 export const ListCorrectionsResponseSchema: GenMessage<ListCorrectionsResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_audit_v1_review, 9);
+  messageDesc(file_halluhunter_audit_v1_review, 10);
 
 /**
  * @generated from enum halluhunter.audit.v1.QueueFilter

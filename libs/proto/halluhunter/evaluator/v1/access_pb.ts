@@ -461,7 +461,7 @@ export const AccessService: GenService<{
     output: typeof GetSignInResponseSchema;
   },
   /**
-   * Ends OIDC's authorization code flow with PKCE, and starts a session. Anyone may try.
+   * Completes OIDC's authorization code flow with PKCE, and starts a session. Needs no token.
    *
    * @generated from rpc halluhunter.evaluator.v1.AccessService.SignIn
    */
@@ -489,6 +489,8 @@ export const AccessService: GenService<{
     output: typeof GetCallerResponseSchema;
   },
   /**
+   * It always needs an operator's token. The first key is made on the store, with "halluhunter key create".
+   *
    * @generated from rpc halluhunter.evaluator.v1.AccessService.CreateKey
    */
   createKey: {

@@ -47,14 +47,15 @@ export type GateSettings = Message<"halluhunter.evaluator.v1.GateSettings"> & {
   baseline: string;
 
   /**
-   * A drop counts only if it is larger than this. Default 0.02.
+   * A drop, overall or in one group, counts only if it is larger than this. Default 0.02. Unless it is raised, three
+   * newly wrong facts also count, if the target otherwise answers consistently.
    *
    * @generated from field: optional double min_drop = 5;
    */
   minDrop?: number | undefined;
 
   /**
-   * A drop counts only if its one-sided exact McNemar p is at most this. Default 0.01.
+   * A drop is asked again if its one-sided p is at most this, and confirmed at a tenth of it. Default 0.01.
    *
    * @generated from field: optional double significance = 6;
    */
@@ -179,7 +180,7 @@ export enum GateState {
   FAILED = 2,
 
   /**
-   * Too few replies could be graded to say. Never a pass.
+   * Too few replies could be graded, or most abstained under max_wrong. Never a pass.
    *
    * @generated from enum value: GATE_STATE_UNMEASURED = 3;
    */
@@ -216,7 +217,7 @@ export enum SuiteSource {
   FIRST_ROUND = 2,
 
   /**
-   * A hunt's findings, but for those that review rejected and doubtful ones that it has not confirmed.
+   * A hunt's findings, except those that review rejected and doubtful ones that review has not confirmed.
    *
    * @generated from enum value: SUITE_SOURCE_FINDINGS = 3;
    */

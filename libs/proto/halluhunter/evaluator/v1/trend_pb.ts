@@ -18,7 +18,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file halluhunter/evaluator/v1/trend.proto.
  */
 export const file_halluhunter_evaluator_v1_trend: GenFile = /*@__PURE__*/
-  fileDesc("CiRoYWxsdWh1bnRlci9ldmFsdWF0b3IvdjEvdHJlbmQucHJvdG8SGGhhbGx1aHVudGVyLmV2YWx1YXRvci52MSJbChBHZXRUcmVuZHNSZXF1ZXN0Eg4KBnRhcmdldBgBIAEoCRIpCgVzaW5jZRgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASDAoEcnVucxgDIAEoDSJtChFHZXRUcmVuZHNSZXNwb25zZRI0CgZncm91cHMYASADKAsyJC5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuVHJlbmRHcm91cBIPCgd0YXJnZXRzGAIgAygJEhEKCXRydW5jYXRlZBgDIAEoCCKyAQoKVHJlbmRHcm91cBI4CghzZXR0aW5ncxgBIAEoCzImLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5IdW50U2V0dGluZ3MSMwoFc3VpdGUYAiABKAsyJC5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuU3VpdGVMYWJlbBI1CgZzZXJpZXMYAyADKAsyJS5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuVHJlbmRTZXJpZXMiYgoLVHJlbmRTZXJpZXMSDgoGdGFyZ2V0GAEgASgJEg0KBW1vZGVsGAIgASgJEjQKBnBvaW50cxgDIAMoCzIkLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5UcmVuZFBvaW50IrYBCgpUcmVuZFBvaW50Eg8KB2h1bnRfaWQYASABKAkSLgoKc3RhcnRfdGltZRgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLgoFdGFsbHkYAyABKAsyHy5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuVGFsbHkSNwoKZ2F0ZV9zdGF0ZRgEIAEoDjIjLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5HYXRlU3RhdGUydAoMVHJlbmRTZXJ2aWNlEmQKCUdldFRyZW5kcxIqLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5HZXRUcmVuZHNSZXF1ZXN0GisuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkdldFRyZW5kc1Jlc3BvbnNlYgZwcm90bzM", [file_google_protobuf_timestamp, file_halluhunter_evaluator_v1_hunt, file_halluhunter_evaluator_v1_regression, file_halluhunter_evaluator_v1_summary]);
+  fileDesc("CiRoYWxsdWh1bnRlci9ldmFsdWF0b3IvdjEvdHJlbmQucHJvdG8SGGhhbGx1aHVudGVyLmV2YWx1YXRvci52MSJbChBHZXRUcmVuZHNSZXF1ZXN0Eg4KBnRhcmdldBgBIAEoCRIpCgVzaW5jZRgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASDAoEcnVucxgDIAEoDSJtChFHZXRUcmVuZHNSZXNwb25zZRI0CgZncm91cHMYASADKAsyJC5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuVHJlbmRHcm91cBIPCgd0YXJnZXRzGAIgAygJEhEKCXRydW5jYXRlZBgDIAEoCCKyAQoKVHJlbmRHcm91cBI4CghzZXR0aW5ncxgBIAEoCzImLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5IdW50U2V0dGluZ3MSMwoFc3VpdGUYAiABKAsyJC5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuU3VpdGVMYWJlbBI1CgZzZXJpZXMYAyADKAsyJS5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuVHJlbmRTZXJpZXMiYgoLVHJlbmRTZXJpZXMSDgoGdGFyZ2V0GAEgASgJEg0KBW1vZGVsGAIgASgJEjQKBnBvaW50cxgDIAMoCzIkLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5UcmVuZFBvaW50IscBCgpUcmVuZFBvaW50Eg8KB2h1bnRfaWQYASABKAkSLgoKc3RhcnRfdGltZRgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLgoFdGFsbHkYAyABKAsyHy5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuVGFsbHkSNwoKZ2F0ZV9zdGF0ZRgEIAEoDjIjLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5HYXRlU3RhdGUSDwoHcmV2aWV3cxgFIAEoDTJ0CgxUcmVuZFNlcnZpY2USZAoJR2V0VHJlbmRzEiouaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkdldFRyZW5kc1JlcXVlc3QaKy5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuR2V0VHJlbmRzUmVzcG9uc2ViBnByb3RvMw", [file_google_protobuf_timestamp, file_halluhunter_evaluator_v1_hunt, file_halluhunter_evaluator_v1_regression, file_halluhunter_evaluator_v1_summary]);
 
 /**
  * @generated from message halluhunter.evaluator.v1.GetTrendsRequest
@@ -65,7 +65,7 @@ export type GetTrendsResponse = Message<"halluhunter.evaluator.v1.GetTrendsRespo
   groups: TrendGroup[];
 
   /**
-   * The targets that were hunted in this time, whichever was asked for.
+   * All targets that were hunted in this period, ignoring the request's target.
    *
    * @generated from field: repeated string targets = 2;
    */
@@ -166,7 +166,7 @@ export type TrendPoint = Message<"halluhunter.evaluator.v1.TrendPoint"> & {
   startTime?: Timestamp | undefined;
 
   /**
-   * Of round 0, with the newest verdicts, before review.
+   * Round 0's tally, with the newest verdicts, before review.
    *
    * @generated from field: halluhunter.evaluator.v1.Tally tally = 3;
    */
@@ -176,6 +176,14 @@ export type TrendPoint = Message<"halluhunter.evaluator.v1.TrendPoint"> & {
    * @generated from field: halluhunter.evaluator.v1.GateState gate_state = 4;
    */
   gateState: GateState;
+
+  /**
+   * How many of its graph's reviews the hunt learnt from. Between points that differ in it, corrections may have
+   * changed the questions and the accepted answers, and with them the accuracy.
+   *
+   * @generated from field: uint32 reviews = 5;
+   */
+  reviews: number;
 };
 
 /**

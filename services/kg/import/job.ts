@@ -1,0 +1,71 @@
+import { addCount } from "../../../libs/collections.ts";
+import { Fault, invalid } from "../../../libs/errors.ts";
+import { GraphBuilder } from "../graph/builder.ts";
+import { Names } from "./names.ts";
+import type { ImportOptions } from "./options.ts";
+import { Screen } from "./privacy/screen.ts";
+
+/** How many skipped statements are shown with their line. */
+const MAX_EXAMPLES = 3;
+
+export type { ImportOptions };
+
+/** One import in progress: the graph so far, and the counts and notes for the user. */
+export class ImportJob {
+  readonly builder = new GraphBuilder();
+  readonly names = new Names();
+  /** What was read, by kind. */
+  readonly read: Record<string, number> = {};
+  readonly notes: string[] = [];
+  readonly options: ImportOptions;
+  readonly screen: Screen;
+  /** The headings, if a wide table was read. */
+  readonly headings: string[] = [];
+  /** The mapping that was guessed for a wide table. */
+  guessedMapping = "";
+  readonly #endings: (() => void)[] = [];
+  #bad = 0;
+
+  constructor(options: ImportOptions = {}) {
+    this.options = options;
+    this.screen = new Screen(options);
+  }
+
+  count(what: string, times = 1): void {
+    addCount(this.read, what, times);
+  }
+
+  /** Refuses a bad statement, or skips it if that was asked for. `message` names its file and line. */
+  bad(message: string): void {
+    if (!this.options.skipBad) throw invalid(`${message} To import the rest, pass --skip-bad.`);
+    this.builder.skip("bad statement");
+    if (this.#bad++ < MAX_EXAMPLES) this.notes.push(`Skipped ${message}`);
+  }
+
+  /** Runs `read` for one statement, and reports any BadValue as a bad statement at `where`. */
+  attempt(where: () => string, read: () => void): void {
+    try {
+      read();
+    } catch (error) {
+      if (!(error instanceof BadValue)) throw error;
+      this.bad(`${where()}: ${error.message}`);
+    }
+  }
+
+  /** Defers work until all input is read. It runs in reverse order, so a reader ends before those that it feeds. */
+  atEnd(work: () => void): void {
+    this.#endings.push(work);
+  }
+
+  end(): void {
+    while (this.#endings.length > 0) this.#endings.pop()!();
+    this.names.describe(this.builder);
+  }
+}
+
+/** An error in one row or statement. The code that catches it adds the line number. */
+export class BadValue extends Fault {
+  constructor(message: string) {
+    super("invalid_argument", message);
+  }
+}
