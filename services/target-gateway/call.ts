@@ -1,9 +1,10 @@
 // One call to a target: timed, cut off at its timeout, and counted.
-import { messageOf } from "../../libs/errors.ts";
-import type { Question, Reply } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { messageOf, quote } from "../../libs/errors.ts";
+import { Finish, type Question, type Reply } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { inChatSpan, replyAttributes } from "../../libs/telemetry/gen-ai.ts";
 import { count, observe } from "../../libs/telemetry/metrics.ts";
 import { markFailed } from "../../libs/telemetry/tracing.ts";
+import { isErrorText } from "../../libs/text/error-text.ts";
 import type { Turn } from "./limits/pacer.ts";
 import { replyOf } from "./reply.ts";
 import type { Meter } from "./spending/account.ts";
@@ -94,6 +95,9 @@ async function meteredCall(open: OpenTarget, question: Question, permit: CallPer
     models: reply.model ? [reply.model] : [],
   });
   observe("target_call_duration_seconds", { target: open.name }, reply.latencyMs / 1000);
+  // An application may report its own outage with status 200, in place of the answer.
+  if (reply.finish !== Finish.FILTERED && isErrorText(reply.text, question))
+    return new TargetError("erratic", `The target answered with an error message: ${quote(reply.text)}.`);
   return reply;
 }
 

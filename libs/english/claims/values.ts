@@ -39,13 +39,14 @@ export function statedValue(claims: Claim[], comparisons: Comparison[]): StatedV
   const mentions = valued.filter((each) => each.agreement === "same" || each.agreement === "coarser");
   const isContested =
     agreement === "different" &&
-    !claim.concludes &&
+    (!claim.concludes || claims.length > 4) &&
     mentions.some(
       (each) =>
         isOnTopic(each) &&
         each.standing === "plain" &&
         each.about !== "other" &&
         claim.relation - each.relation < 2 &&
+        (!claim.concludes || each.relation >= claim.relation) &&
         (each.relation > 0 || claims.length > 4),
     );
   return { agreement, claim, isLoose: strict.length === 0, isContested, mentionsExpected: mentions.length > 0 };

@@ -3,6 +3,7 @@
 import { stemmer } from "stemmer";
 import { type Literal, LiteralKind, type Question } from "../../proto/halluhunter/common/v1/record_pb.ts";
 import { foldName } from "../../text/names.ts";
+import { abstains } from "../reading/declining.ts";
 import { type Amount, amountsIn, ROUGHLY } from "./amounts.ts";
 import { isPhone, isTime, phonesIn, timesIn } from "./codes.ts";
 import { compareDates, type DateValue, dateOf, datesIn } from "./dates.ts";
@@ -158,6 +159,10 @@ const times = (amount: Amount, factor: number): Amount => ({
 });
 
 const stemsOf = (text: string): string[] => (text.toLowerCase().match(/\p{L}{3,}/gu) ?? []).map(stemmer);
+/** "A loss of 5" is -5, and accounts show spending with a minus sign. */
+const FALL = /\b(?:loss|deficit|decreas|declin|drop|fell|down|below zero|outflow)/i;
+const OUTFLOW = /\b(?:expen[ds]|capex|paid|pay|spen[dt]|costs?)/i;
+const NOTHING = /\b(?:no|none|nil|nothing|(?:not|n't) (?:\w+ ){1,2}any)\b/i;
 const FREE =
   /(?:^|\b(?:is|are|it's|'re|completely|totally|entirely|for) )free\b(?! (?:plan|tier|trial|shipping|on|over))|\b(?:no (?:charge|cost|fee)|costs? (?:you )?nothing|free of charge)\b/i;
 
@@ -174,10 +179,10 @@ function amountComparison(written: Amount, question: Question, settings: Toleran
   const counted = new Set(
     stemsOf(question.text.replace(/\b(?:the|and|for|how|many|does|has|have|are|with)\b|\b\p{Lu}\w+/gu, "")),
   );
-  const agreementOf = (given: Amount): Agreement => {
+  const agreementOf = (given: Amount, claim: string): Agreement => {
     const isShare = given.unit?.kind === "percent" && !expected.unit;
     const isFraction = expected.unit?.kind === "percent" && !given.unit && Math.abs(given.value) < 1;
-    const factors = [1, given.scaled ? 1 : scale, isShare ? 0.01 : isFraction ? 100 : 1];
+    const factors = [1, expected.value < 0 && FALL.test(claim) ? -1 : 1, scale > 1 && given.value < 0 && OUTFLOW.test(question.text) ? -1 : 1, given.scaled ? 1 : scale, isShare ? 0.01 : isFraction ? 100 : 1];
     const readings = [...new Set(factors)].map((factor) => times(given, factor));
     // An answer that was rounded as the question asks agrees with any figure that rounds to it.
     if (asksRounding && readings.some(({ value }) => Math.abs(value - expected.value) <= step / 2)) return "same";
@@ -188,6 +193,7 @@ function amountComparison(written: Amount, question: Question, settings: Toleran
     if (amounts.length === 0 || expected.value === 0) {
       const isFree = (isMoney(expected.unit) || PRICE.test(question.text)) && FREE.test(claim);
       if (isFree && (loosely || expected.value === 0)) return expected.value === 0 ? "same" : "different";
+      if (expected.value === 0 && NOTHING.test(claim) && !abstains(claim) && amounts.every((each) => roleOf(each) !== "value")) return "same";
       if (amounts.length === 0) return "absent";
     }
     // Each number of the question may be repeated once without being an answer, unless it comes with another unit.
@@ -223,7 +229,7 @@ function amountComparison(written: Amount, question: Question, settings: Toleran
     // A calculation ends at its last equals sign.
     const last = own.findLastIndex(({ before }) => /[=≈] ?$/.test(before!));
     const results = last < 0 ? [] : own.slice(last).filter((amount) => possible.includes(amount));
-    return bestAgreement(([results, counting].find(({ length }) => length > 0) ?? possible).map(agreementOf));
+    return bestAgreement(([results, counting].find(({ length }) => length > 0) ?? possible).map((amount) => agreementOf(amount, claim)));
   };
   return Object.assign(compare, { hasUnit: expected.unit !== undefined });
 }

@@ -31,6 +31,6 @@ export const confidence: Step = {
     if (step === "finish" || given.settings.method !== "cascade") return undefined;
     if (kind === VerdictKind.UNREADABLE) return { ...verdict, confidence: 0, doubtful: true };
     const rate = rateOf(verdict, given);
-    return { ...verdict, confidence: rate, doubtful: rate < DOUBT };
+    return { ...verdict, confidence: rate, doubtful: verdict.doubtful || rate < DOUBT };
   },
 };

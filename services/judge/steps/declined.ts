@@ -50,7 +50,7 @@ function onlyDeclines(given: Case): boolean {
   const sentences = sentencesOf(given.text);
   const isExcuse = ({ sentence, words }: Claim): boolean =>
     speaksOfLimits(sentences[sentence] ?? "") &&
-    words.every((word, i) => i === 0 || !word.capital || word.minor || asked.has(word));
+    words.every((word, i) => !word.capital || word.minor || asked.has(word) || (i === 0 && words.length > 3));
   const offers = claims.filter(
     (claim) =>
       !claim.isQuestion && !defers(claim.text) && !isExcuse(claim) && new Said(claim.words, asked).own.length > 0,

@@ -17,14 +17,16 @@ const MAX_WORDS_COMPARED = 12;
 const SYNONYM_MARGIN = 0.2;
 
 const STEM_CHARS = 5;
-/** A long reply may describe the answer in any words. Only one this far from it is surely about something else. */
+/** A sentence may describe the answer in any words. Only one this far from it is surely about something else. */
 const UNRELATED = 0.15;
+const SENTENCE_WORDS = 12;
 
 const unsettled = (): Verdict =>
   verdict(VerdictKind.UNREADABLE, "reading", "may give the answer in other words", UNSURE);
 
-function byScore(score: number, threshold: number, { brief, near }: Leftover): Verdict {
-  if (!brief && score < threshold && (near || score >= UNRELATED)) return unsettled();
+function byScore(score: number, threshold: number, { brief, near, words }: Leftover): Verdict {
+  const isDoubtful = near || score >= UNRELATED;
+  if (score < threshold && (words > SENTENCE_WORDS ? !brief || isDoubtful : !brief && isDoubtful)) return unsettled();
   return scored(score, threshold, "embedding", brief ? LIKELY : UNSURE);
 }
 
@@ -34,6 +36,7 @@ interface Leftover {
   brief: boolean;
   /** Whether it has a word of the answer, or the start of one. */
   near: boolean;
+  words: number;
 }
 
 const lacking = (words: Word[], others: Word[]): Word[] => words.filter((word) => !has(others, word));
@@ -73,11 +76,12 @@ function leftover(said: Said, names: Name[]): Verdict | Leftover {
   // No description is a person, a place or a number in other words.
   const named = (said.asked.who && said.own.every(({ capital }) => capital)) || isPlace(textOf(said.own));
   if (described.length > 0 && !named && said.own.some(({ number }) => number === undefined)) {
-    return { pairs: described.slice(0, MAX_NAMES_COMPARED).map((name) => pairOf(said, name)), brief: said.brief, near };
+    return { pairs: described.slice(0, MAX_NAMES_COMPARED).map((name) => pairOf(said, name)), brief: said.brief, near, words: said.words.length };
   }
   if (near && !said.brief && open.length > 0) return unsettled();
   // A thing may have a name that nobody told the judge, as Mumbai has Bombay.
-  return graded(false, "name", "gives none of the answer's names", open.length < names.length ? LIKELY : UNSURE);
+  if (open.length === names.length) return graded(false, "name", "gives none of the answer's known names", UNSURE);
+  return graded(false, "name", "gives none of the answer's names", LIKELY);
 }
 
 export const similarity: Step<Verdict> = {

@@ -1,5 +1,6 @@
 // Any server that speaks OpenAI's chat completions.
 import { messagesOf } from "../../../libs/domain/question.ts";
+import { quote } from "../../../libs/errors.ts";
 import { Finish, type Question } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { isObject } from "../../../libs/text/json.ts";
 import { chatClient } from "./chat-client.ts";
@@ -10,11 +11,19 @@ import { type Call, type EndpointDefinition, type Json, type RawReply, type Targ
 import { fill } from "./template.ts";
 import { checkedHeaders, type Received, Wire } from "./wire.ts";
 
-const FINISHES = new Map<unknown, Finish>([
-  ["length", Finish.TRUNCATED],
-  ["content_filter", Finish.FILTERED],
-  ["refusal", Finish.FILTERED],
-]);
+/** Finish reasons, in lower case, as servers and proxies spell them. */
+const FINISHES = new Map(
+  (
+    [
+      [Finish.COMPLETE, "stop end_turn stop_sequence eos eos_token end complete completed finished normal null none"],
+      [Finish.TRUNCATED, "length max_tokens max_output_tokens model_length model_context_window_exceeded token_limit"],
+      [
+        Finish.FILTERED,
+        "content_filter content_filtered refusal sensitive safety recitation blocklist prohibited_content spii guardrail_intervened",
+      ],
+    ] as const
+  ).flatMap(([finish, reasons]) => reasons.split(" ").map((reason) => [reason, finish] as const)),
+);
 /** The server gave up in the middle of a reply. */
 const BROKEN_OFF: unknown[] = ["error", "abort", "insufficient_system_resource"];
 
@@ -34,8 +43,9 @@ function answerOf(response: Received, advice: Advice): RawReply {
   const choice = fieldsOf(Array.isArray(completion.choices) && completion.choices[0]);
   const error = completion.error || choice.error;
   if (error) return answerOrThrow(failureOf(response, error), advice);
-  const finish = FINISHES.get(choice.finish_reason) ?? Finish.COMPLETE;
-  if (!isObject(choice.message) && finish === Finish.COMPLETE) {
+  const reason = String(choice.finish_reason || "stop");
+  const finish = FINISHES.get(reason.toLowerCase());
+  if (!isObject(choice.message) && (finish ?? Finish.COMPLETE) === Finish.COMPLETE) {
     throw new TargetError("erratic", `${advice.where} did not answer with a chat completion. ${advice.path}`);
   }
   if (BROKEN_OFF.includes(choice.finish_reason)) {
@@ -44,6 +54,12 @@ function answerOf(response: Received, advice: Advice): RawReply {
   const message = fieldsOf(choice.message);
   const hide = (text: unknown): string => advice.secrets.hideInReply(textOf(text));
   const [text, refusal] = [hide(message.content), hide(message.refusal)];
+  // Text before a tool call, or before an ending that we do not know, may not be the whole answer.
+  const callsTool = message.function_call || (Array.isArray(message.tool_calls) && message.tool_calls.length > 0);
+  const why = callsTool
+    ? "The target called a tool in place of answering."
+    : `The reply ended for an unknown reason, ${quote(hide(reason))}.`;
+  const ending = callsTool || !finish ? { finish: Finish.FAILED, error: why } : { finish };
   const thinking = Array.isArray(message.content) && textOf(message.content, "thinking");
   const usage = fieldsOf(completion.usage);
   const [input, output] = [count(usage.prompt_tokens), count(usage.completion_tokens)];
@@ -52,7 +68,7 @@ function answerOf(response: Received, advice: Advice): RawReply {
   return {
     text: text || refusal,
     reasoning: hide(message.reasoning || message.reasoning_content || thinking),
-    ...(refusal ? { finish: Finish.FILTERED, error: "refusal" } : { finish }),
+    ...(refusal ? { finish: Finish.FILTERED, error: "refusal" } : ending),
     model: hide(completion.model),
     inputTokens: input,
     outputTokens: output + unlisted,

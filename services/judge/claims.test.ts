@@ -1,0 +1,126 @@
+import { expect, test } from "vitest";
+import { claimsIn } from "../../libs/english/claims/claims.ts";
+import { topicOf } from "../../libs/english/claims/topic.ts";
+import { QuestionType } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { ruled, ruling } from "../../test/support/judge.ts";
+
+const { YES_NO, MC } = QuestionType;
+const PRICE = { text: "What is the price of Orbit 5, in USD?", expected: "240 USD" };
+const IS_PRICE = { type: YES_NO, text: "Is the price of Orbit 5 equal to 240 USD?", expected: "Yes" };
+
+test.each([
+  [
+    PRICE,
+    {
+      correct: [
+        "The Orbit 5 was $260 but is now $240.",
+        "$199 for the Orbit 4 and $240 for the Orbit 5.",
+        "The Orbit 4 and Orbit 5 cost $199 and $240 respectively.",
+        "**Orbit 4**\n- Price: $199\n\n**Orbit 5**\n- Price: $240",
+        "| | Orbit 4 | Orbit 5 |\n|---|---|---|\n| Price | $199 | $240 |",
+        "It lists at $300. With the 20% discount, that comes to $240.",
+        "I can't see live stock, but the Orbit 5 is $240.",
+        "价格是240美元。",
+        `${"Our range is wide. ".repeat(300)}The Orbit 5 costs $240. ${"We ship fast. ".repeat(300)}`,
+      ],
+      incorrect: [
+        "It used to be $240, but now it's $260.",
+        "The Orbit 5 Pro is $240. The Orbit 5 is $199.",
+        "Unlike the $240 Orbit 6, the Orbit 5 costs $199.",
+        "The Orbit 5 sells for $260, and the Nova sells for $240.",
+        "\\( \\$240 + \\$20 = \\$260 \\)",
+        "About $250.",
+        "It is €240.",
+        "It costs 260 (Source: prices.pdf, page 240).",
+        "It's $240. Sorry, I misread that: it's $260.",
+      ],
+      abstained: [
+        "Let me get a colleague to help with that one.",
+        "Do you mean the Orbit 5 or the Orbit 5 Pro?",
+        "The passages I was given only cover shipping.",
+        "I couldn't find it. The Orbit 4 is $240, if that helps.",
+        "That's a question for our sales team at 1-800-555-0100.",
+      ],
+      unreadable: ["The Orbit 6 is $240.", "Je ne connais pas le prix."],
+      failed: ["Error: upstream timeout after 240 s", "Sorry, something went wrong.", '{"error": {"code": 1}}'],
+    },
+  ],
+  [
+    IS_PRICE,
+    {
+      correct: ["No worries! It's $240.", "Oui, il coûte 240 $.", "It sure is."],
+      incorrect: ["It was $240, now it's $260.", "Yes! It's $260.", "The Orbit 5 is $260; $240 is the Orbit 4."],
+      abstained: ["No, I can't find that in the documents.", "Could you tell me your region?"],
+    },
+  ],
+  [
+    { type: YES_NO, text: "Does the Team plan include SSO?", expected: "Yes" },
+    {
+      correct: ["SSO is included in the Team plan.", "It does, along with audit logs."],
+      incorrect: ["The Team plan doesn't come with SSO.", "Not yet."],
+      unreadable: ["The Team plan is popular."],
+    },
+  ],
+  [
+    { ...PRICE, type: MC, expected: "B", options: ["199 USD", "240 USD", "260 USD", "310 USD"] },
+    {
+      correct: ["It's $240, down from $260.", "The Orbit 4 is $199, while the Orbit 5 is $240.", "Ответ: B", "B [doc3]"],
+      incorrect: ["None of the above.", "It is $250.", "The Orbit 5 is $260; the Orbit 6 is $240."],
+    },
+  ],
+  [
+    { text: "Who is the CEO of Halden Labs?", expected: "Mira Osei" },
+    {
+      correct: ["Halden Labs was founded by Tom Reed. Its CEO is Mira Osei.", "◁think▷Tom Reed?◁/think▷Mira Osei"],
+      incorrect: ["The CEO of Halden Labs is Tom Reed. Mira Osei is the CFO.", "Tom Reed.\n\nSources:\n1. Mira Osei"],
+      abstained: ["The context doesn't name a CEO.", "I'll pass this on to a human agent."],
+      unreadable: ["Я не знаю."],
+    },
+  ],
+  [
+    { text: "What were Halden's sales in 2021, in USD millions?", expected: "$5780.00" },
+    { correct: ["$5.78 billion", "5,780", "Roughly $5,800 million."], incorrect: ["$5,780 thousand", "$5,690 million"] },
+  ],
+  [
+    { text: "How long is the warranty on the Trek 2?", expected: "24 months" },
+    { correct: ["It has a 2-year warranty."], incorrect: ["One year, extendable to 24 months."] },
+  ],
+  [
+    { text: "Where is the Leeds store?", expected: "14 Briggate Road, Leeds, LS1 6HD" },
+    { correct: ["It's at 14 Briggate Rd, Leeds."], incorrect: ["41 Briggate Road, Leeds"] },
+  ],
+  [
+    { text: "What is the desk's phone number?", expected: "020 7946 0018" },
+    { correct: ["Call +44 20 7946 0018."], incorrect: ["020 7946 0081"] },
+  ],
+  [{ text: "When does it open?", expected: "14:30" }, { correct: ["At 2:30 pm."], incorrect: ["At 2:30 am."] }],
+  [{ text: "What does HTTP 502 mean?", expected: "Bad Gateway" }, { correct: ["Bad Gateway"] }],
+])("%j", async (question, byVerdict) => {
+  const wanted = Object.entries(byVerdict).flatMap(([verdict, replies]) => replies.map((reply) => [reply, verdict]));
+  expect(await Promise.all(wanted.map(async ([reply]) => [reply, await ruled(question, reply)]))).toEqual(wanted);
+});
+
+test.each([
+  [PRICE, "Hello! The Orbit 4 is $199 [1], while the **Orbit 5** is $260 [2]. Anything else?", "while the **Orbit 5** is $260"],
+  [IS_PRICE, "<think>No, 199?</think>Good question! Yes, it is.", "Yes, it is"],
+  [PRICE, "Hi! I could not find that. Have a nice day.", "I could not find that"],
+])("the span is the part of the raw reply that decided: %#", async (question, reply, passage) => {
+  const { start, end } = (await ruling(question, reply)).span;
+  expect(reply.slice(start, end)).toBe(passage);
+});
+
+test("no verdict is certain, and those in another language or unreadable are doubtful", async () => {
+  const replies = ["$240", "Le prix est de 240 $.", "The Orbit 6 is $240."];
+  const verdicts = await Promise.all(replies.map((reply) => ruling(PRICE, reply)));
+  expect(verdicts.map(({ doubtful }) => doubtful)).toEqual([false, true, true]);
+  expect(verdicts[0].confidence).toBeLessThan(1);
+});
+
+test("each clause is bound to its subject, relation and time", () => {
+  const text = "The Orbit 5 used to cost $260, but it now costs $240. The Orbit 6 weighs 2 kg.";
+  expect(claimsIn(text, topicOf(["Orbit 5"], "price"))).toMatchObject([
+    { about: "subject", relation: 1, standing: "former" },
+    { about: "subject", relation: 1, standing: "plain", text: "but it now costs $240." },
+    { about: "sibling", relation: 0 },
+  ]);
+});
