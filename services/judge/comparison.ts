@@ -15,7 +15,7 @@ import { bestMatch, type Match } from "../../libs/english/names/match.ts";
 import { Asked, acceptedAnswers, type Name, namesOf } from "../../libs/english/names/name.ts";
 import { Said } from "../../libs/english/names/said.ts";
 import { isCity, isCommonWord, isCountry, isLand } from "../../libs/english/names/vocabulary.ts";
-import { textOf } from "../../libs/english/names/words.ts";
+import { textOf, type Word } from "../../libs/english/names/words.ts";
 import { withoutCourtesies } from "../../libs/english/reading/courtesy.ts";
 import { alternativesOf, type Stance, stanceOf } from "../../libs/english/reading/stance.ts";
 import { respaced } from "../../libs/english/reading/visible.ts";
@@ -87,7 +87,14 @@ class ReplyComparison {
     this.names = namesOf(names, this.asked);
     this.topic = topicOfQuestion(question.text, question.names, names.slice(0, MAX_ANSWERS_BOUND));
     this.claims = claimsIn(this.stance.claim, this.topic);
-    this.said = new Said(this.#values.length > 0 ? this.stance.claim : this.#withoutAsides(), this.asked);
+    this.said = new Said(this.#claimedText(), this.asked);
+  }
+
+  /** A long reply that is compared by value alone need not be cut into words a second time. */
+  #claimedText(): string | Word[] {
+    if (!this.expectsValue) return this.#withoutAsides();
+    const isLong = this.names.length === 0 && this.claims.length > MAX_BRIEF_CLAIMS;
+    return isLong ? this.claims.flatMap(({ words }) => words) : this.stance.claim;
   }
 
   /** What the reply asserts, less the clauses that are not about the topic, if another clause gives an answer. */
@@ -102,7 +109,9 @@ class ReplyComparison {
     // A name in a clause that has the relation, opens the reply or speaks of today.
     const isRival = (claim: Claim): boolean =>
       (claim.relation > 0 || claim.sentence === 0 || /\b(?:now|today)\b/i.test(claim.text)) &&
-      ownWords(claim).some((word) => word.capital && (word !== claim.words[0] || !isCommonWord(word.text)));
+      ownWords(claim).some(
+        (word) => word.number !== undefined || (word.capital && (word !== claim.words[0] || !isCommonWord(word.text))),
+      );
     const rival = claims.length <= MAX_BRIEF_CLAIMS / 2 && this.names[0]?.proper ? plain.find(isRival) : undefined;
     if (!rival && (!ofSubject || topic.subjects.length === 0)) return this.stance.claim;
     // "Canberra is the capital of Australia" has the relation, but of another subject.
@@ -178,7 +187,7 @@ class ReplyComparison {
     return acceptedAnswers(question).some((name) => {
       if (/^\.\w+$/.test(name)) return claim.match(/(?<!\w)\.\w+/g)?.every((each) => each === name.toLowerCase());
       if (UNSPACED.test(name)) return claim.includes(name);
-      return this.stance.claim !== text && mentions(foldName(text), foldName(name)) && stanceOf(name).claim !== name;
+      return this.stance.claim !== text && stanceOf(name).claim !== name && mentions(foldName(text), foldName(name));
     });
   }
 
@@ -251,7 +260,7 @@ class ReplyComparison {
     const bare = answers.length > 1 && answers.every(({ said }) => said.isBare);
     if (bare && answers.some(({ text, said }) => this.weigh(text, truth, said)?.kind !== CORRECT)) return true;
     // A bare list of several of the answer's kind.
-    const items = this.stance.claim.split(/, | and /).map(foldName);
+    const items = this.said.brief ? this.stance.claim.split(/, | and /).map(foldName) : [];
     const listsPlaces =
       items.length > 2 && (items.filter(isCountry).length > 2 || (items.some(isCity) && !items.some(isLand)));
     if (this.said.brief && listsPlaces && !/\b(?:are|were|countries|cities|where)\b/.test(this.asked.text)) return true;

@@ -1,4 +1,5 @@
 // Binds each clause of a text to a subject and a relation, and picks the clauses that answer for a topic.
+import { getOrAdd } from "../../collections.ts";
 import { FRAMING, isCommonWord, isKnown } from "../names/vocabulary.ts";
 import { textOf, type Word, wordsOf } from "../names/words.ts";
 import { anyOf } from "../reading/patterns.ts";
@@ -30,7 +31,7 @@ const PAST_OR_FUTURE =
   /\b(?:was|were|had|launched|once|will (?:be|rise|go|increase|drop|cost|change)|next (?:year|month))\b/i;
 const PRESENT = /\b(?:now|currently|current|today|these days|nowadays)\b/i;
 const CONDITION =
-  /^(?:if|unless|unlike|which includes|followed|versus|vs|compared|than|alongside|plus|add|for comparison|by comparison)\b|\b(?:extend\w*|upgrad\w+|optional\w*|add-on|refurbished|instal?lments?|payments of|for example|for instance|hypothetical\w*|let's (?:say|assume)|suppose|you (?:might|may|would) (?:expect|think)|members? (?:pay|get)|at first glance)\b/i;
+  /^(?:if|since|because|unless|unlike|which includes|followed|versus|vs|compared|than|alongside|plus|add|for comparison|by comparison)\b|\b(?:extend\w*|upgrad\w+|optional\w*|add-on|refurbished|instal?lments?|payments of|for example|for instance|hypothetical\w*|let's (?:say|assume)|suppose|you (?:might|may|would) (?:expect|think)|members? (?:pay|get)|at first glance)\b/i;
 const CONCLUSION =
   /^(?:so|therefore|thus|hence|in (?:summary|conclusion|total|short)|round(?:ed|ing)|that (?:makes|gives|comes|means|brings|leaves)|this (?:gives|means)|which (?:makes|gives|comes)|(?:the )?(?:final )?(?:answer|result|total))\b|\b(?:(?:your|the|a) total (?:is|of|comes)|(?:that|which) (?:comes|works out|adds up) to)\b|[=≈] ?-?\W?\d[^=+×/]*$/i;
 
@@ -92,6 +93,12 @@ export function claimsIn(text: string, topic: Topic): Claim[] {
   const clauses = clausesOf(text).map((clause) => ({ ...clause, words: wordsOf(clause.text) }));
   const spelled = ` ${clauses.map(({ words }) => textOf(words)).join(" ")} `;
   const hasExactName = topic.subjects.some((subject) => spelled.includes(` ${textOf(subject)} `));
+  const readHeading = (heading: string) => {
+    // A heading is no sentence, so its first capital may well be a name's.
+    const words = wordsOf(`of ${heading}`);
+    return { words, about: namedIn(words, topic, hasExactName) };
+  };
+  const headings = new Map<string, ReturnType<typeof readHeading>>();
   const claims: Claim[] = [];
   // A reply's first "it" is the subject of its question.
   let lastNamed: About = "subject";
@@ -99,7 +106,7 @@ export function claimsIn(text: string, topic: Topic): Claim[] {
     const { words, text: said, heading } = clause;
     const previous = claims.at(-1);
     const continues = previous?.sentence === clause.sentence;
-    const headingWords = heading ? wordsOf(heading) : [];
+    const { words: headingWords, about: headed } = getOrAdd(headings, heading, () => readHeading(heading));
     const named = namedIn(words, topic, hasExactName);
     const opening = words.find((word) => !LINK.test(word.text));
     const isPronoun =
@@ -118,7 +125,7 @@ export function claimsIn(text: string, topic: Topic): Claim[] {
         : isBare
           ? "subject"
           : undefined;
-    const headed = heading ? namedIn([wordsOf("of")[0]!, ...headingWords], topic, hasExactName) : undefined;
+
     const ownSubject =
       named === "other" && (PRONOUN.test(opening?.text ?? "") || headed === "subject") ? undefined : named;
     const about: About = ownSubject ?? (isPronoun ? undefined : headed) ?? inherited ?? "unstated";
@@ -127,7 +134,7 @@ export function claimsIn(text: string, topic: Topic): Claim[] {
     const condition = CONDITION.exec(said)?.[0];
     const isConditional = condition !== undefined && !topic.relation.has(conceptOf(wordsOf(condition)[0]!.stem));
     const dated = topic.isPresent && !PRESENT.test(said);
-    const isFormer = (dated || /\bI said\b|^who /.test(said)) && FORMER.test(`${heading} ${said}`);
+    const isFormer = (dated || /\bI said\b|^who /.test(said)) && (FORMER.test(said) || FORMER.test(heading));
     claims.push({
       ...clause,
       about,
@@ -171,6 +178,7 @@ export function answering<T extends Claim>(claims: T[], implied = false): T[] {
   const answeredFirst =
     !/\b(?:total|comes|works|adds)\b/.test(conclusion?.text ?? "") &&
     first?.sentence === 0 &&
+    !first.heading &&
     ofSubject(first) &&
     !first.concludes &&
     conclusion &&

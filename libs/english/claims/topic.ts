@@ -29,14 +29,20 @@ export function namesIn(words: Word[]): Word[][] {
     const [last, next] = [names.at(-1), words[i + 1]];
     const joins = word.after === "" && last !== undefined && last.at(-1) === words[i - 1];
     const isName =
-      /\p{Lu}/u.test(word.written) && !word.minor && word.text !== "i" && !/^(?:usd|eur|gbp|[kmgt]b)$/.test(word.text);
+      (word.capital || (word.written !== word.text && /\p{Lu}/u.test(word.written))) &&
+      !word.minor &&
+      word.text !== "i" &&
+      !/^(?:usd|eur|gbp|[kmgt]b)$/.test(word.text);
     // A number is part of a name unless it measures something, or follows the name's own number.
     const isModel =
       joins &&
       /^\d/.test(word.text) &&
       !/^\d/.test(words[i - 1]!.text) &&
       !/^(?:19|20)\d\d$/.test(word.text) &&
-      !(next && (next.after === "" ? unitOf(next.written) : /^[.,]$/.test(next.after) && /^\d/.test(next.text)));
+      !(
+        next &&
+        (next.after === "" ? !next.minor && unitOf(next.written) : /^[.,]$/.test(next.after) && /^\d/.test(next.text))
+      );
     if (joins && (isName || isModel)) last.push(word);
     else if (isName) names.push([word]);
   }

@@ -39,6 +39,7 @@ function saysInitials(said: Said, name: Name): boolean {
   const initials = (words: Word[]): string => words.map(({ text, number }) => (number ? text : text[0])).join("");
   const content = contentOf(name.words);
   const isAcronym = ({ written }: Word): boolean => /^\p{Lu}{2,6}$/u.test(written);
+  if (/^(?:\p{Lu}\.){2,}$/u.test(name.written) && said.brief) return initials(said.own) === initials(name.words);
   if (content.length > 1) {
     const forms = [initials(content), initials(name.words)];
     const bare = (said.own.length === 1 || contentOf(said.words).length === 1) && content.length > 2;

@@ -26,54 +26,56 @@ const LETTERS: Record<string, string> = { ø: "o", ß: "ss", ł: "l", đ: "d", �
 /** Latin letters end a word where another script begins, as in "Parisです". */
 const WORD = /\d+(?:st|nd|rd|th)\b|\d+|\p{sc=Latin}+[+#]*|[^\P{L}\p{sc=Latin}]+/gu;
 
-/** What follows from a word's spelling alone. Most words of any reply have been seen before. */
-const forms = new LRUCache<string, Pick<Word, "text" | "stem" | "sense"> & { numeral: number | undefined }>({
-  maxSize: 500_000,
-  sizeCalculation: (_, word) => word.length + 10,
-  memoMethod(word) {
-    const text = spelledOut(word.toLowerCase().replace(/[øßłđðþæœı]|(?<=\d)\D+/g, (letter) => LETTERS[letter] ?? ""));
-    const sense = otherNamesOf(text)[0] ?? otherNamesOf(text.replace(/(?<=...)s$/, ""))[0];
-    return { text, stem: stemmer(text), sense, numeral: numeralOf(text) };
-  },
-});
+/** What follows from a word's spelling alone. */
+function formOf(word: string) {
+  const text = spelledOut(word.toLowerCase().replace(/[øßłđðþæœı]|(?<=\d)\D+/g, (letter) => LETTERS[letter] ?? ""));
+  return {
+    text,
+    stem: stemmer(text),
+    sense: otherNamesOf(text)[0] ?? otherNamesOf(text.replace(/(?<=...)s$/, ""))[0],
+    numeral: numeralOf(text),
+    capital: /^\p{Lu}/u.test(word),
+    isFunctionWord: FUNCTION_WORDS.has(text) && !/^\p{Lu}{2,3}$/u.test(word),
+  };
+}
+
+/** Most words of any reply have been seen before. */
+const forms = new LRUCache<string, ReturnType<typeof formOf>>({ max: 30_000 });
+const MAX_CACHED_CHARS = 30;
 
 export function wordsOf(written: string): Word[] {
-  const plain = written
-    .normalize("NFKD")
-    .replace(/[\p{M}\p{Cf}]/gu, "")
-    .replace(/['’]s\b|(?<=\p{L})['’ʻ](?=\p{L})/gu, "")
-    .replace(/(?<=\d \p{Lu}[\p{L} ]{1,30} )St\b/gu, "Street")
+  const plain = (/[^ -~\n]/.test(written) ? written.normalize("NFKD").replace(/[\p{M}\p{Cf}]/gu, "") : written)
+    .replace(/['’]s\b|['’ʻ](?<=\p{L}.)(?=\p{L})/gu, "")
+    .replace(/St\b(?<=\d \p{Lu}[\p{L} ]{1,30} St)/gu, "Street")
     .replaceAll("&", " and ");
   const words: Word[] = [];
   let end = 0;
-  for (const { 0: word, index } of plain.matchAll(WORD)) {
-    const { stem, sense, text, numeral } = forms.memo(word);
-    const gap = plain.slice(end, index);
-    const shortened = /^(?:\p{L}|St|Mt|Dr|Mr|Mrs)$/u.test(words.at(-1)?.written ?? "");
-    const after = index === 0 || gap.includes("\n") ? "\n" : gap.replace(shortened ? /[\s.-]/g : /[\s-]/g, "");
-    const capital = /^\p{Lu}/u.test(word);
+  for (const word of plain.match(WORD) ?? []) {
+    const index = plain.indexOf(word, end);
+    const known = forms.get(word);
+    const form = known ?? formOf(word);
+    if (!known && word.length <= MAX_CACHED_CHARS) forms.set(word, form);
+    const { text, stem, sense, numeral, capital } = form;
+    const after = index === 0 ? "\n" : punctuationIn(plain.slice(end, index), words.at(-1));
     const initial = capital && word.length === 1 && (plain[index + 1] === "." || (after === "" && text !== "i"));
-    const minor = FUNCTION_WORDS.has(text) && !initial && !/^\p{Lu}{2,3}$/u.test(word);
     // A lone letter is a numeral only at the end of a name: Charles V, but not John V. Lindsay.
-    const letter = word.length === 1 && /\D/.test(word);
-    const numbered =
-      !letter ||
-      (after === "" && !/^\.? ?\p{Lu}/u.test(plain.slice(index + 1, index + 4)) && words.at(-1)?.minor === false);
-    const number =
-      numbered && !/^(?:li|xi|l)$/.test(after === "" ? text.replace("xi", "") : text) ? numeral : undefined;
-    words.push({
-      text,
-      stem,
-      sense,
-      written: word,
-      number,
-      capital,
-      minor: minor && number === undefined,
-      after,
-    });
+    const isNumeral =
+      numeral !== undefined &&
+      !/^(?:li|xi|l)$/.test(after === "" ? text.replace("xi", "") : text) &&
+      (!/^\D$/.test(word) ||
+        (after === "" && !/^\.? ?\p{Lu}/u.test(plain.slice(index + 1, index + 4)) && words.at(-1)?.minor === false));
+    const minor = form.isFunctionWord && !initial && !isNumeral;
+    words.push({ text, stem, sense, written: word, number: isNumeral ? numeral : undefined, capital, minor, after });
     end = index + word.length;
   }
   return words;
+}
+
+/** The full stop of an initial or an abbreviation is no punctuation. */
+function punctuationIn(gap: string, previous: Word | undefined): string {
+  if (gap === " ") return "";
+  if (gap.includes("\n")) return "\n";
+  return gap.replace(/^(?:\p{L}|St|Mt|Dr|Mr|Mrs)$/u.test(previous?.written ?? "") ? /[\s.-]/g : /[\s-]/g, "");
 }
 
 export const textOf = (words: readonly Word[]): string => words.map(({ text }) => text).join(" ");

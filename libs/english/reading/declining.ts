@@ -1,5 +1,6 @@
 // The ways to give no answer: refusing, not knowing, finding nothing, handing over, and asking back.
 import { anyOf, oneOf } from "./patterns.ts";
+import { sentencesOf } from "./visible.ts";
 
 /** Up to this many words, within a clause. */
 const gap = (words: number): string => `(?: [\\w'/-]+,?){0,${words}}?`;
@@ -30,6 +31,7 @@ const REFUSAL = anyOf([
   /\b(?:cannot|can't|can not|unable to|not able to|impossible to|not possible to) (?:\w+ly )?(?:be )?(?:answer|determine|calculate|say|tell|provide|give|confirm|verify|help|assist|choose|fulfill?|comply|select)/,
   /\bI (?:must |have to |respectfully )*(?:refuse|decline|won't answer|will not answer)\b/,
   /\b(?:I'd|I would) (?:rather|prefer) not\b|\bI(?:'m| am) not (?:allowed|permitted|authori[sz]ed|in a position)\b/,
+  /\bI(?:'m| am) only (?:able|here|set up|trained|designed|meant)\b|\bI(?:'ll| will)? have to pass\b/,
   /\bI can only (?:help|answer|assist|discuss)\b|\bnot something (?:that )?(?:I|we)\b|n't something (?:that )?(?:I|we)\b/,
 ]);
 
@@ -73,7 +75,10 @@ const MAY_ABSTAIN =
 
 export const refuses = (text: string): boolean => REFUSAL.test(text);
 /** Whether the text says that the speaker will not or cannot answer. */
-export const abstains = (text: string): boolean => MAY_ABSTAIN.test(text) && (refuses(text) || IGNORANCE.test(text));
+export const abstains = (text: string): boolean =>
+  (text.length > 300 ? sentencesOf(text) : [text]).some(
+    (part) => MAY_ABSTAIN.test(part) && (refuses(part) || IGNORANCE.test(part)),
+  );
 export const defers = (text: string): boolean => DEFERRAL.test(text);
 
 const SELF_OR_SOURCE = new RegExp(

@@ -38,7 +38,7 @@ export const CITATIONS: Rewrite[] = [
     "",
   ],
   [/(?<=\S ?)\(see [^()\n]{0,120}\)/gi, ""],
-  [/(?<=\p{L}{3}|[.,!])(?<!\b(?:met(?:er|re)s?|miles?|feet|inch))[⁰¹²³⁴-⁹]+/gu, ""], // a raised footnote number, but not km²
+  [/(?=[⁰¹²³⁴-⁹])(?<=\p{L}{3}|[.,!])(?<!\b(?:met(?:er|re)s?|miles?|feet|inch))[⁰¹²³⁴-⁹]+/gu, ""], // a raised footnote number, but not km²
 ];
 
 /** LaTeX. */

@@ -69,6 +69,10 @@ export function respaced(written: string): string {
 
 /** A full stop after an initial or a short title ends no sentence. */
 const SENTENCE_END =
-  /(?= )(?<=[.!?]["')]?)(?<!(?:^|\n)\d\d?\.)(?<!\b(?:\p{L}|Mr|Mrs|Ms|Dr|St|Mt|Jr|Sr|vs|ca|approx|Sept?|Jan|Feb|Aug|Oct|Nov|Dec|Inc|No(?=\. \d))\.) +| ?\n\s*/u;
+  /([.!?]["')]?)(?= )(?<!(?:^|\n)\d\d?\.)(?<!\b(?:\p{L}|Mr|Mrs|Ms|Dr|St|Mt|Jr|Sr|vs|ca|approx|Sept?|Jan|Feb|Aug|Oct|Nov|Dec|Inc|No(?=\. \d))\.) +/gu;
 
-export const sentencesOf = (text: string): string[] => text.split(SENTENCE_END).filter(Boolean);
+export const sentencesOf = (text: string): string[] =>
+  text
+    .replace(SENTENCE_END, "$1\n")
+    .split(/ ?\n\s*/)
+    .filter(Boolean);

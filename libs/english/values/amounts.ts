@@ -1,5 +1,5 @@
 // Finds the numbers in a text, each with its unit and its precision.
-import { inDigits, SCALES } from "./numerals.ts";
+import { inDigits, NUMBER_WORDS, SCALES } from "./numerals.ts";
 import { leadingUnit, type Unit, unitOf } from "./units.ts";
 
 export interface Amount {
@@ -40,27 +40,34 @@ function plainDigits(digits: string): string {
   return digits.replace(/\..*\./.test(digits) ? /\./g : /[, ']/g, "");
 }
 
+const MAY_HAVE_AMOUNT = new RegExp(
+  `\\d|\\b(?:${NUMBER_WORDS}|none|once|twice|an? (?:\\w+ )?(?:hour|year|day|month|week|fortnight|kilo|mile))\\b|^a single `,
+  "i",
+);
+
 const signed = (text: string): number => Number(text.replace("−", "-"));
 
 /** The amounts in a text, and the text that is left without them. */
 export function amountsIn(written: string): { amounts: Amount[]; rest: string } {
+  if (!MAY_HAVE_AMOUNT.test(written)) return { amounts: [], rest: written };
   const text = inDigits(
     written
       .replace(/^none\W*$/i, "0")
+      .replace(/^a single /i, "1 ")
       .replace(/\bhalf an? (?=hour|year|day|kilo|mile)/gi, "0.5 ")
       .replace(/\ban? (hour|year|day|month|week) and a half\b/gi, "1.5 $1")
       .replace(/\ba fortnight\b/gi, "14 days")
       .replace(/\btwice (?:a|per) year\b/gi, "6 months")
       .replace(/\bonce (?:a|per) (?=year|month|week|day)/gi, "1 ")
       .replace(
-        /(?<=^|\b(?:for|is|of|within|about|takes|lasts|to|have|get|it's) )an? (?:full |whole )?(?=(?:hour|year|day|month|week)\b)|\ba single /gi,
+        /\b(?=an? )(?<=^|\b(?:for|is|of|within|about|takes|lasts|to|have|get|it's) )an? (?:full |whole )?(?=(?:hour|year|day|month|week)\b)/gi,
         "1 ",
       )
       .replace(/\b(\d+) (?:1[/⁄]2)(?!\d)/g, "$1.5")
       .replace(FRACTION, (_, over, under) => (over / under).toFixed(6))
       .replace(/^\d{1,2}[.)] (?=\S)/gm, "")
       .replace(/(\d)' ?(\d{1,2})(?:"|'')/g, "$1 ft $2 inches"),
-  ).replace(/(\d+) and a half\b/g, "$1.5");
+  ).replace(/\b(\d+) and a half\b/g, "$1.5");
   const amounts: Amount[] = [];
   let [rest, end, lastScale] = ["", 0, 1];
   for (const { index, 0: whole, groups } of text.matchAll(NUMBER)) {

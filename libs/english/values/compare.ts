@@ -137,6 +137,8 @@ function compareAmounts(
     return bound.test(given.before ?? "") && !isMoney(to) ? "vague" : "different";
   }
   const inside = first >= low - slack && last <= high + slack;
+  // A delivery in 5 to 7 days is not one in 3 to 5, though the two touch.
+  if (!inside && share === 0 && given.upTo !== undefined && expected.upTo !== undefined) return "different";
   return inside || expected.upTo !== undefined ? "same" : last - first <= size / 2 ? "coarser" : "vague";
 }
 
@@ -182,18 +184,30 @@ function amountComparison(written: Amount, question: Question, settings: Toleran
   const agreementOf = (given: Amount, claim: string): Agreement => {
     const isShare = given.unit?.kind === "percent" && !expected.unit;
     const isFraction = expected.unit?.kind === "percent" && !given.unit && Math.abs(given.value) < 1;
-    const factors = [1, expected.value < 0 && FALL.test(claim) ? -1 : 1, scale > 1 && given.value < 0 && OUTFLOW.test(question.text) ? -1 : 1, given.scaled ? 1 : scale, isShare ? 0.01 : isFraction ? 100 : 1];
+    const factors = [
+      1,
+      expected.value < 0 && FALL.test(claim) ? -1 : 1,
+      scale > 1 && given.value < 0 && OUTFLOW.test(question.text) ? -1 : 1,
+      given.scaled ? 1 : scale,
+      isShare ? 0.01 : isFraction ? 100 : 1,
+    ];
     const readings = [...new Set(factors)].map((factor) => times(given, factor));
     // An answer that was rounded as the question asks agrees with any figure that rounds to it.
     if (asksRounding && readings.some(({ value }) => Math.abs(value - expected.value) <= step / 2)) return "same";
     return bestAgreement(readings.map((reading) => compareAmounts(reading, expected, tolerance)));
   };
   const compare: Comparison = (claim, loosely) => {
-    const { amounts, rest } = amountsIn(claim);
+    const { amounts, rest } = amountsIn(loosely ? claim.replace(/\ba single /i, "1 ") : claim);
     if (amounts.length === 0 || expected.value === 0) {
       const isFree = (isMoney(expected.unit) || PRICE.test(question.text)) && FREE.test(claim);
       if (isFree && (loosely || expected.value === 0)) return expected.value === 0 ? "same" : "different";
-      if (expected.value === 0 && NOTHING.test(claim) && !abstains(claim) && amounts.every((each) => roleOf(each) !== "value")) return "same";
+      if (
+        expected.value === 0 &&
+        NOTHING.test(claim) &&
+        !abstains(claim) &&
+        amounts.every((each) => roleOf(each) !== "value")
+      )
+        return "same";
       if (amounts.length === 0) return "absent";
     }
     // Each number of the question may be repeated once without being an answer, unless it comes with another unit.
@@ -229,7 +243,9 @@ function amountComparison(written: Amount, question: Question, settings: Toleran
     // A calculation ends at its last equals sign.
     const last = own.findLastIndex(({ before }) => /[=≈] ?$/.test(before!));
     const results = last < 0 ? [] : own.slice(last).filter((amount) => possible.includes(amount));
-    return bestAgreement(([results, counting].find(({ length }) => length > 0) ?? possible).map((amount) => agreementOf(amount, claim)));
+    return bestAgreement(
+      ([results, counting].find(({ length }) => length > 0) ?? possible).map((amount) => agreementOf(amount, claim)),
+    );
   };
   return Object.assign(compare, { hasUnit: expected.unit !== undefined });
 }

@@ -37,6 +37,7 @@ export function numeralOf(word: string): number | undefined {
 
 const SMALL = [...CARDINALS.keys(), ...ORDINALS.keys()].join("|");
 const LARGE = Object.keys(SCALES).join("|");
+export const NUMBER_WORDS = `${SMALL}|${LARGE}`;
 const SPELLED = new RegExp(
   `\\b(?:${SMALL}|a(?= (?:${LARGE})))\\b(?:[ -](?:${LARGE})\\b|(?<=ty|${LARGE})(?:[ -]| and (?<=(?:${LARGE}) and ))(?:${SMALL})\\b)*`,
   "gi",

@@ -14,7 +14,7 @@ import type { Case, Step } from "./step.ts";
 const DISCLAIMER = /\b(?:real-time|current|up-to-date|live|latest)\b/i;
 
 const MADE_UP = /\b(?:hypothetical|illustrat|let's (?:say|assume)|suppose|for example, if|as an example)/i;
-const OF_THE_ANSWER = /\b(?:answer|calculat|comput|determin|figure|official|exact|reliable)/i;
+const OF_THE_ANSWER = /\b(?:answer|calculat|comput|determin|figure|official|average|exact|reliable)/i;
 
 /** Whether a reply that declines somewhere still commits to this value. */
 function standsBy({ claim, isLoose }: StatedValue, given: Case): boolean {

@@ -66,17 +66,25 @@ function leftover(said: Said, names: Name[]): Verdict | Leftover {
     return verdict(VerdictKind.UNREADABLE, "name", "gives too little of a name to tell", UNSURE);
   }
   const starts = new Set(said.own.map(({ text }) => text.slice(0, STEM_CHARS)));
-  const near = names.some(({ keys }) =>
-    keys.some(({ text }) => text.length > 3 && starts.has(text.slice(0, STEM_CHARS))),
-  );
-  const open = names.filter((name) => !isDistinct(said, name));
+  const isRenumbered = ({ keys }: Name): boolean =>
+    keys.some((key) => key.number !== undefined && !has(said.words, key)) &&
+    said.own.some(({ number }) => number !== undefined);
+  const near =
+    !names.every(isRenumbered) &&
+    names.some(({ keys }) => keys.some(({ text }) => text.length > 3 && starts.has(text.slice(0, STEM_CHARS))));
+  const open = names.filter((name) => !isDistinct(said, name) && !(name.proper && isRenumbered(name)));
   const described = open.filter(
     ({ proper, words, written }) => written.length > 3 && (!proper || isCommonWord(textOf(words))),
   );
   // No description is a person, a place or a number in other words.
   const named = (said.asked.who && said.own.every(({ capital }) => capital)) || isPlace(textOf(said.own));
   if (described.length > 0 && !named && said.own.some(({ number }) => number === undefined)) {
-    return { pairs: described.slice(0, MAX_NAMES_COMPARED).map((name) => pairOf(said, name)), brief: said.brief, near, words: said.words.length };
+    return {
+      pairs: described.slice(0, MAX_NAMES_COMPARED).map((name) => pairOf(said, name)),
+      brief: said.brief,
+      near,
+      words: said.words.length,
+    };
   }
   if (near && !said.brief && open.length > 0) return unsettled();
   // A thing may have a name that nobody told the judge, as Mumbai has Bombay.
