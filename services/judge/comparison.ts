@@ -130,8 +130,8 @@ class ReplyComparison {
   get answerWords(): Said {
     if (this.said.brief || this.topic.subjects.length === 0 || this.claims.length > MAX_BRIEF_CLAIMS) return this.said;
     const [first] = answering(this.claims.filter(({ words }) => new Said(words, this.asked).own.length > 0));
-    const clause = first?.about === "subject" && new Said(first.words, this.asked);
-    return clause && clause.brief ? clause : this.said;
+    const clause = first?.about === "subject" ? new Said(first.words, this.asked) : undefined;
+    return clause?.brief ? clause : this.said;
   }
 
   get expectsValue(): boolean {

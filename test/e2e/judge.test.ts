@@ -249,6 +249,11 @@ test("the command scores a labelled file on standard error", async () => {
     [line("Austria", true), line("Australia", false), line("Österreich", true), line("Peru", "FALSE")].join("\n"),
   );
   const { stdout, stderr } = await halluhunter(folder, ["judge", "labelled.jsonl"]);
-  expect(parseLines(stdout)[1]).toMatchObject({ verdict: "incorrect", step: "name", confidence: 0.9, doubtful: false });
+  expect(parseLines(stdout)[1]).toMatchObject({
+    verdict: "incorrect",
+    step: "name",
+    span: "Australia",
+    doubtful: false,
+  });
   expect(stderr).toContain("precision 66.7, recall 100.0, F1 80.0");
 });

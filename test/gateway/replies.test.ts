@@ -24,6 +24,9 @@ test("thinking, refusals, filters and cut-off replies are each told apart", asyn
     [{ content: "No", message: { reasoning: "Yes?" } }, thought],
     [{ content: "No", message: { reasoning_content: "Yes?" } }, thought],
     [{ content: parts }, thought],
+    [{ content: "[THINK]Yes?[/THINK]No" }, thought],
+    [{ content: "It is", finishReason: "hiccup" }, { finish: FAILED }],
+    [{ content: "One moment.", message: { tool_calls: [{ id: "1" }] } }, { finish: FAILED }],
     [{ content: " No\n" }, { text: " No\n", reasoning: "" }],
     [{ content: "<think>Yes, since" }, { text: "", reasoning: "Yes, since", finish: TRUNCATED }],
     [

@@ -26,7 +26,7 @@ const BOUNDARY = anyOf(
     String.raw`(?=,? and )(?<=\d[^,;]{0,40})(?<!between [^,;]{1,30}),? (?=and (?:${NOUN_PHRASE} (?:${VERB}|(?:for |at )?${FIGURE})|(?:it|you|can|is|has|now|[a-z]+s|[a-z]+ed) |${FIGURE}[^,;]{0,20} (?:for|on|in|with) ))`,
     String.raw`(?=,| and )(?<=\b${VERB}[^,;]{1,40}),? (?=(?:and )?${NOUN_PHRASE} ${VERB})`,
     String.raw`(?=, )(?<=\d[^,;]{0,30}), (?=(?:the ${NOUN_PHRASE}|${NOUN_PHRASE} (?:at|for)) ${FIGURE}|(?!\d{4} )${FIGURE}\S* (?:\w+ )?(?:for|on) )`,
-    String.raw` (?=and (?:now|later|then|[a-z]+ed (?:in|on)) )`,
+    " (?=and (?:now|later|then|[a-z]+ed (?:in|on)) )",
     // The end of an opening phrase that sets a time, a condition or a contrast.
     String.raw`(?=, )(?<=^(?:Unlike|While|Whereas|Although|Though|Compared|If|Until|Before|Originally|Previously|Formerly|Once)\b[^,]{4,100}), `,
     // "down from 449 to 419"

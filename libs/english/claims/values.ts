@@ -36,7 +36,9 @@ export function statedValue(claims: Claim[], comparisons: Comparison[]): StatedV
   const answers = answering(valued, implied).slice(0, MAX_TIED);
   const agreement = bestAgreement(answers.map((claim) => claim.agreement));
   const claim = answers.find((each) => each.agreement === agreement) ?? valued[0]!;
-  const mentions = valued.filter((each) => each.agreement === "same" || each.agreement === "coarser");
+  const mentions = valued.filter(
+    (each) => each.agreement === "same" || each.agreement === "coarser" || (each.agreement === "vague" && !implied),
+  );
   const isContested =
     agreement === "different" &&
     (!claim.concludes || claims.length > 4) &&

@@ -37,7 +37,7 @@ function yesNoIn(answer: string): YesNo | undefined {
     return undefined;
   // A word that stands alone is an answer; the "no" of "no idea" is not.
   const alone =
-    /(?:^|[.!?:,\n]|\b(?:answer is|say|guess|think|probably))[\s"'(]*(yes|yeah|yep|no|nope|true|false|correct|incorrect)["')]*(?= *(?:[.,!;:\n(—–]|- |$))/gi;
+    /(?:^|[.!?:,\n]|\b(?:answer is|it is|it's|(?<!(?:people|many|some) )(?:say|guess|think)|probably))[\s"'(]*(yes|yeah|yep|no|nope|true|false|correct|incorrect)["')]*(?= *(?:[.,!;:\n(—–]|- |$))/gi;
   const said = [...answer.matchAll(alone)].map((match) => match[1]!);
   const plain = said.filter((word) => /^(yes|no)$/i.test(word));
   const stated = [...answer.matchAll(/\banswer(?: is|:)[\s"':]*(yes|no)\b(?! \w)/gi)].at(-1)?.[1];

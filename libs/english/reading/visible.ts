@@ -51,6 +51,7 @@ export function visibleAnswer(reply: string): string | undefined {
 export function respaced(written: string): string {
   // A tokeniser leaves spaces too many: "twenty - four", "500, 000".
   const text = written
+    .replace(/(?<=\d)\. (?=\d+ (?:million|billion|lakh|crore|percent))/g, ".")
     .replace(/(?<=\p{Ll}ty) - (?=\p{Ll})/gu, "-")
     .replace(/(?<![\d,] ?)\d{1,3}(?:(?:, \d{3}){2,5}|, 0\d\d)(?!\d)/g, (number) => number.replaceAll(" ", ""));
   const glued =

@@ -134,7 +134,7 @@ function compareAmounts(
   if (last < low - slack || first > high + slack) {
     // "Over 100,000" does not contradict 119,216.
     const bound = last < low ? LOWER_BOUND : UPPER_BOUND;
-    return bound.test(given.before ?? "") && !isMoney(to) ? "vague" : "different";
+    return bound.test(given.before ?? "") && (!isMoney(to) || expected.rounded) ? "vague" : "different";
   }
   const inside = first >= low - slack && last <= high + slack;
   // A delivery in 5 to 7 days is not one in 3 to 5, though the two touch.

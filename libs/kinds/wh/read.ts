@@ -11,9 +11,11 @@ export const read: Read = (reply) => {
   const expected = /^(?:yes|no)(?=$|[.,])/i.exec(gold)?.[0];
   if (!expected) return undefined;
   const isOpen = /^(?:wh|how)\w* /i.test(reply.question.text);
+  const isBare = /^[^\s.]+(?: [^\s.]+){0,3}$/.test(reply.text);
   // "No" is also the symbol of nobelium, and Yes a band.
   if (isOpen && gold === reply.question.expected && mentions(foldName(reply.text), foldName(gold))) return undefined;
   return (
-    gradeYesNo({ ...reply, question: { ...reply.question, expected } }) ?? (isOpen ? undefined : unanswered(reply))
+    gradeYesNo({ ...reply, question: { ...reply.question, expected } }) ??
+    (isOpen || isBare ? undefined : unanswered(reply))
   );
 };

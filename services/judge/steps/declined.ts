@@ -60,6 +60,13 @@ function onlyDeclines(given: Case): boolean {
   );
   if (stance.declines) return !(answers && DISCLAIMER.test(given.text));
   if (offers.length === 0) return !stance.denied || sentencesOf(given.text).some(speaksOfLimits);
+  // "Sydney, but I am not sure"
+  if (
+    offers[0] === claims[0] &&
+    claims[0]!.words.length <= 3 &&
+    !/^(?:hm+|oh|well|sorry|ok\w*)\b/i.test(claims[0]!.text)
+  )
+    return false;
   // A hand-over or a question back declines if nothing else in the reply is about the relation.
   const opens =
     defers(claims[0]!.text) ||
