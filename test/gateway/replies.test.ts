@@ -40,7 +40,7 @@ test("thinking, refusals, filters and cut-off replies are each told apart", asyn
     [{ content: null, finishReason: "content_filter" }, { finish: FILTERED }],
     [
       { content: null, finishReason: "tool_calls" },
-      { text: "", finish: COMPLETE },
+      { text: "", finish: FAILED },
     ],
     ...["content_filter", "invalid_prompt", "content_policy_violation", "data_inspection_failed"].map((code) => [
       { status: 400, error: { code } },
