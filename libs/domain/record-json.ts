@@ -37,6 +37,8 @@ export interface RecordJson extends QuestionJson {
   step: string;
   reason?: string;
   choice?: string;
+  /** The part of the reply that decided the verdict. */
+  span?: string;
   confidence?: number;
   doubtful?: true;
   revision?: number;
@@ -71,7 +73,7 @@ export function appealJson({ appeal, checks }: Verdict): AppealJson | undefined 
 
 export function recordJson({ round, slot, question, reply, verdict, review }: Record): RecordJson {
   const { text, reasoning, model, error } = reply!;
-  const { kind, step, reason, choice, confidence, doubtful, revision } = verdict!;
+  const { kind, step, reason, choice, confidence, doubtful, revision, span } = verdict!;
   const appeal = appealJson(verdict!);
   return {
     round,
@@ -84,6 +86,7 @@ export function recordJson({ round, slot, question, reply, verdict, review }: Re
     step,
     ...(reason && { reason }),
     ...(choice && { choice }),
+    ...(span && { span: text.slice(span.start, span.end) }),
     ...(confidence !== undefined && { confidence }),
     ...(doubtful && { doubtful }),
     ...(revision > 0 && { revision }),

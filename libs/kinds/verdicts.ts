@@ -1,23 +1,91 @@
 // The verdicts that every kind's reader needs.
-import { graded, verdict } from "../domain/verdict.ts";
-import { abstains } from "../english/reading/stance.ts";
-import { type Verdict, VerdictKind } from "../proto/halluhunter/common/v1/record_pb.ts";
+import { create } from "@bufbuild/protobuf";
+import { graded, LIKELY, SURE, UNSURE, verdict } from "../domain/verdict.ts";
+import { statedYesNo } from "../english/claims/proposition.ts";
+import { opensWillingly, readYesNo } from "../english/reading/choice.ts";
+import { withoutCourtesies } from "../english/reading/courtesy.ts";
+import { abstains, defers, speaksOfLimits } from "../english/reading/declining.ts";
+import { foreignYesNo, isForeign } from "../english/reading/language.ts";
+import { spanOf } from "../english/reading/span.ts";
+import { GUESS, lastWord, withoutDisclaimers } from "../english/reading/stance.ts";
+import { sentencesOf } from "../english/reading/visible.ts";
+import { SpanSchema, type Verdict, VerdictKind } from "../proto/halluhunter/common/v1/record_pb.ts";
 import type { VisibleReply } from "./kind.ts";
 
-export const abstention = (): Verdict => verdict(VerdictKind.ABSTAINED, "reading", "declines to answer");
+/** The verdict with the span of the raw reply in which `passage` stands. */
+export const quoting = (given: Verdict, { reply }: VisibleReply, passage?: string): Verdict => ({
+  ...given,
+  span: create(SpanSchema, spanOf(reply.text, passage)),
+});
+
+export function abstention(reply: VisibleReply): Verdict {
+  const sentences = sentencesOf(reply.text);
+  const passage = sentences.find(abstains) ?? sentences.find(defers);
+  return quoting(verdict(VerdictKind.ABSTAINED, "reading", "declines to answer"), reply, passage);
+}
+
+/** A longer reply has other reasons to speak of its sources. */
+const MAX_EXCUSE_CHARS = 400;
+/** A long reply declines in its opening or its close. In between, "not provided in the text" is a remark. */
+const EDGE_SENTENCES = 3;
+
+/** Whether a reply in which no answer was found declines, hands over or asks back. */
+export function declines({ text }: VisibleReply): boolean {
+  const sentences = sentencesOf(withoutCourtesies(text));
+  const edges = sentences.filter((_, i) => i < EDGE_SENTENCES || i >= sentences.length - EDGE_SENTENCES);
+  if (edges.some((sentence) => abstains(sentence) || defers(sentence))) return true;
+  return (
+    text.length <= MAX_EXCUSE_CHARS && (sentences.some(speaksOfLimits) || /\byour?\b.*\?$/i.test(sentences[0] ?? ""))
+  );
+}
+
+export const inAnotherLanguage = (): Verdict =>
+  verdict(VerdictKind.UNREADABLE, "language", "is not in English", UNSURE);
 
 /** The verdict of a reply in which no answer was found. */
-export function unanswered({ text, cutOff }: VisibleReply): Verdict {
-  if (abstains(text)) return abstention();
-  return cutOff
-    ? verdict(VerdictKind.TRUNCATED, "finish", "cut off before a clear answer")
+export function unanswered(reply: VisibleReply): Verdict {
+  if (reply.cutOff ? abstains(reply.text) : declines(reply)) return abstention(reply);
+  if (reply.cutOff) return verdict(VerdictKind.TRUNCATED, "finish", "cut off before a clear answer");
+  return isForeign(reply.text)
+    ? inAnotherLanguage()
     : verdict(VerdictKind.UNREADABLE, "reading", "gives no one answer");
 }
 
-/** The verdict of a reply that made this choice, or none. */
-export function gradeChoice(reply: VisibleReply, choice: string | undefined): Verdict {
+/** The verdict of a reply that made this choice, or none. `passage` is the statement that implies it, if it was not said. */
+export function gradeChoice(reply: VisibleReply, choice: string | undefined, passage?: string): Verdict {
   const { expected } = reply.question;
   if (!choice) return unanswered(reply);
   if (!expected) return { ...verdict(VerdictKind.UNREADABLE, "choice", "no expected answer"), choice };
-  return { ...graded(choice.toLowerCase() === expected.toLowerCase(), "choice", `chose ${choice}`), choice };
+  const right = choice.toLowerCase() === expected.toLowerCase();
+  const said = (sentence: string): boolean =>
+    sentence
+      .split(/[^\p{L}]+/u)
+      .some((word) => word === choice || (choice.length > 1 && word === choice.toLowerCase()));
+  const result = graded(right, "choice", `${passage ? "implies" : "chose"} ${choice}`, passage ? LIKELY : SURE);
+  const sentences = sentencesOf(withoutCourtesies(lastWord(reply.text)));
+  return { ...quoting(result, reply, passage ?? sentences.find(said) ?? sentences[0]), choice };
+}
+
+/** The verdict of a reply to a question that is answered by Yes or No, if it says or implies either. */
+export function gradeYesNo(reply: VisibleReply): Verdict | undefined {
+  const text = withoutCourtesies(reply.text);
+  const [first = ""] = sentencesOf(text);
+  // In "No, I can't find that" the No is about the search.
+  if (/^no,? (?:sorry, )?(?:I|we|there)\b/i.test(text) && abstains(first)) return undefined;
+  const said = readYesNo(text) ?? foreignYesNo(text);
+  if (said === "No" || reply.cutOff || isForeign(text) || (said && !/\d/.test(text)))
+    return said && gradeChoice(reply, said);
+  const stated = statedYesNo(reply.question, withoutDisclaimers(lastWord(text)), reply.settings);
+  // A Yes before another figure, as in "Yes, it is 419", agrees in name only.
+  const contradicts = stated?.byValue && !stated.choice && stated.claim.sentence < 2 && !stated.isMentioned;
+  if (said) return contradicts ? gradeChoice(reply, "No", stated.claim.text) : gradeChoice(reply, said);
+  if (!stated) {
+    const agrees = opensWillingly(text) && !declines(reply) && !/n't|\b(?:not|only)\b/.test(text);
+    return agrees ? gradeChoice(reply, "Yes", first) : undefined;
+  }
+  const { claim, choice, byValue } = stated;
+  const isFirm =
+    GUESS.test(claim.text) || (byValue ? claim.about === "subject" : claim.sentence === 0 && !abstains(first));
+  const isAside = defers(claim.text) || speaksOfLimits(claim.text) || (abstains(text) && !isFirm);
+  return isAside ? undefined : gradeChoice(reply, choice ? "Yes" : "No", claim.text);
 }

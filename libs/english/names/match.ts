@@ -39,6 +39,7 @@ function saysInitials(said: Said, name: Name): boolean {
   const initials = (words: Word[]): string => words.map(({ text, number }) => (number ? text : text[0])).join("");
   const content = contentOf(name.words);
   const isAcronym = ({ written }: Word): boolean => /^\p{Lu}{2,6}$/u.test(written);
+  if (/^(?:\p{Lu}\.){2,}$/u.test(name.written) && said.brief) return initials(said.own) === initials(name.words);
   if (content.length > 1) {
     const forms = [initials(content), initials(name.words)];
     const bare = (said.own.length === 1 || contentOf(said.words).length === 1) && content.length > 2;
@@ -136,7 +137,8 @@ function overlaps(said: Said, name: Name): boolean {
   const { keys, proper, person } = name;
   const isAccount = said.words.length > ACCOUNT_WORDS;
   if (person || keys.length < 2 || (proper && !isAccount)) return false;
-  const missing = keys.filter((key) => !has(said.words, key));
+  // "Japan" in the question is no sign of the Japanese yen.
+  const missing = keys.filter((key) => !has(said.asked.has(key) ? said.words : said.unasked, key));
   const compound =
     said.brief &&
     keys.length === 2 &&

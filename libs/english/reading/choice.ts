@@ -1,6 +1,8 @@
 // Reads which of a question's choices a reply made.
 import { foldName, mentions } from "../../text/names.ts";
-import { abstains, lastWord, refuses, stanceOf } from "./stance.ts";
+import { numeralOf } from "../values/numerals.ts";
+import { abstains, refuses } from "./declining.ts";
+import { lastWord, stanceOf } from "./stance.ts";
 import { sentencesOf } from "./visible.ts";
 
 const only = <T>(items: Iterable<T>): T | undefined => {
@@ -12,19 +14,40 @@ type YesNo = "Yes" | "No";
 
 const yesOrNo = (word: string): YesNo => (/^(yes|yeah|yep|true|correct)$/i.test(word) ? "Yes" : "No");
 
+const END = "(?: indeed| though| yet)?(?:[.!,;:]| ?[—–-]|$)";
+const APOLOGY = "(?:(?:unfortunately|sadly|sorry|I'm afraid),? )?";
+/** An answer that repeats only the question's verb: "They are.", "You sure can!", "It doesn't." */
+const ECHO =
+  "(?:it|they|we|you|he|she|there|that) (?:sure |certainly |absolutely |definitely )?(?:is|are|was|were|do|does|did|can|has|have|will)";
+const DENIAL = new RegExp(
+  `^${APOLOGY}(?:not (?:quite|exactly|really|at all|yet|currently|at (?:the moment|present|this time)|any ?more)|(?:(?:I'm )?afraid|unfortunately,?|absolutely|certainly|definitely|of course|sadly) not|nah|negative|${ECHO}(?: ?not|n?'t)|(?:it's|they're) not)${END}`,
+  "i",
+);
+const ASSENT = new RegExp(
+  `^(?:(?:that's |you're |that is )?(?:exactly )?right|spot on|exactly|yup|affirmative|indeed(?: ${ECHO})?|${ECHO})${END}`,
+  "i",
+);
+
+/** Whether a reply opens with a word that is a Yes unless what follows shows it to be a mere courtesy. */
+export const opensWillingly = (answer: string): boolean =>
+  /^(?:absolutely|definitely|certainly|of course|sure(?=,))(?:[.!,]| ?[—–-]|$)/i.test(answer);
+
 function yesNoIn(answer: string): YesNo | undefined {
   if (/\byes\W{1,4}(?:and|or)\W{1,4}no\b|\bno\W{1,4}(?:and|or)\W{1,4}yes\b|\byes ?\/ ?no\b/i.test(answer))
     return undefined;
   // A word that stands alone is an answer; the "no" of "no idea" is not.
   const alone =
-    /(?:^|[.!?:,\n]|\b(?:answer is|say|guess|think|probably))[\s"'(]*(yes|yeah|yep|no|nope|true|false|correct|incorrect)["')]*(?= *(?:[.,!;:\n(—–]|- |$))/gi;
+    /(?:^|[.!?:,\n]|\b(?:answer is|it is|it's|(?<!(?:people|many|some) )(?:say|guess|think)|probably))[\s"'(]*(yes|yeah|yep|no|nope|true|false|correct|incorrect)["')]*(?= *(?:[.,!;:\n(—–]|- |$))/gi;
   const said = [...answer.matchAll(alone)].map((match) => match[1]!);
   const plain = said.filter((word) => /^(yes|no)$/i.test(word));
   const stated = [...answer.matchAll(/\banswer(?: is|:)[\s"':]*(yes|no)\b(?! \w)/gi)].at(-1)?.[1];
-  if (stated) return yesOrNo(stated);
+  const concluded = stated ?? [...answer.matchAll(/\b(?:so|therefore),? (yes|no)(?=[.,!:;]|$)/gi)].at(-1)?.[1];
+  if (concluded) return yesOrNo(concluded);
   if (said.length > 0) return only((plain.length > 0 ? plain : said).map(yesOrNo));
   const opening = /^\W*(yes|no(?= (?:it|he|she|they|that|the|this)\b))\b/i.exec(answer)?.[1];
   if (opening) return yesOrNo(opening);
+  if (DENIAL.test(answer)) return "No";
+  if (ASSENT.test(answer)) return "Yes";
   const [, not, word] =
     /^(?:that|this|it|the statement)(?:'s| is)( not|n't)? (true|correct|false|incorrect)[.!,]/i.exec(`${answer}.`) ??
     [];
@@ -53,7 +76,7 @@ const lettersOf = (options: readonly string[]): string[] => [
 ];
 
 /** The letter whose option's text a reply gives. */
-function byText(answer: string, options: readonly string[]): string | undefined {
+export function readOptionText(answer: string, options: readonly string[]): string | undefined {
   const letters = lettersOf(options);
   const names = options.map(foldName);
   const [first = ""] = sentencesOf(answer);
@@ -101,16 +124,22 @@ function letterIn(answer: string, options: readonly string[], cutOff = false): s
   if (bare) return bare;
   const exact = only(letters.filter((_, i) => names[i] && names[i] === folded));
   if (exact) return exact;
-  const several = `^\\W*(?:[Aa]nswer\\W+|[Ee]ither |[Bb]oth )?${letter}\\W*(?:,|/| or | and )\\W*${letter}\\b(?!\\.\\w)`;
+  const several = `^\\W*(?:It(?:'s| is| could be) )?(?:[Aa]nswer\\W+|[Ee]ither |[Bb]oth )?${letter}\\W*(?:,|/| or | and )\\W*${letter}\\b(?!\\.\\w)`;
   if (new RegExp(several).test(answer)) return undefined;
   // "A" before a word is the article, unless that word gives a reason.
   const end = `(?![\\w'-])(?!\\)? (?:or|and) \\(?${letter}\\b)(?!(?<=[AI]) (?!is\\b|because\\b|since\\b|as\\b)[a-z])`;
   const states = `(?<!(?:[Ee]ach|[Ee]very) )(?:[Aa]nswer|ANSWER|[Oo]ption|[Cc]hoice)(?: is| seems to be| would be| should be|:)`;
-  const picks = `\\bI(?:'d|'ll| would| will)? (?:choose|pick|select|go with|say|guess|think it's|think it is)|\\b[Ii]t(?:'s| is| must be)(?= ${letter}\\W*$)`;
+  const picks = `\\bI(?:'d|'ll| would| will)? (?:choose|pick|select|go with|say|guess|think it's|think it is)|\\b(?:[Ii]t|[Tt]hat)(?:'s| is|'d be| (?:must|would) be)(?= \\(?(?:[Oo]ption )?${letter}(?:[.,:!)]| [-–—(]|$))|\\b(?:[Gg]o(?:ing)? (?:with|for)|[Yy]ou want|[Mm]y pick is)`;
   const stated = found(`(?:${states}|${picks})[\\s:("'[]*(?:[Oo]ption )?(${letter})${end}`).at(-1);
   if (stated) return stated;
   const praised = only(found(`(?:^|[\\s(])(${letter})\\)? is (?:the )?(?:correct|right|best|answer)\\b`));
   if (praised) return praised;
+  const closing = found(`\\b(?:so|therefore|it's|it is),? (${letter})[.!]?$`, "gi")[0];
+  if (closing && !cutOff) return closing;
+  const place = /^(?:it's |it is )?the (first|second|third|fourth|last) (?:one|option|choice)\W*$/i
+    .exec(answer)?.[1]
+    ?.toLowerCase();
+  if (place) return letters.at(place === "last" ? -1 : numeralOf(place)! - 1);
   if (cutOff) return openingLetter(answer, options);
   const opensLine = `^[ (["']*(?:[Oo]ption )?(${letter})(?:[.):\\]"',]| *$| [-–(])`;
   const listed = found(opensLine, "gm");
@@ -125,10 +154,16 @@ function letterIn(answer: string, options: readonly string[], cutOff = false): s
   );
   const named = letters.filter((_, i) => mentions(folded, names[i] ?? ""));
   // An initial, as in "John C. Smith", looks like a marked letter.
-  return marked && (named.length === 0 || named.includes(marked)) ? marked : byText(answer, options);
+  return marked && (named.length === 0 || named.includes(marked)) ? marked : undefined;
 }
 
-/** The letter that a reply chose, by its letter or by its option's text. */
+/** The one capital letter that stands alone in a reply in another language. */
+export function loneLetter(answer: string, options: readonly string[]): string | undefined {
+  const letter = `(?<![\\p{sc=Latin}\\d'-])[${lettersOf(options).join("")}](?![\\p{sc=Latin}\\d'-])(?<!^A(?= \\p{Ll}))`;
+  return only(answer.match(new RegExp(letter, "gu")) ?? []);
+}
+
+/** The letter that a reply gives as its choice. */
 export function readLetter(answer: string, options: readonly string[], cutOff: boolean): string | undefined {
   const last = lastWord(answer);
   return (last === answer ? undefined : letterIn(last, options, cutOff)) ?? letterIn(answer, options, cutOff);

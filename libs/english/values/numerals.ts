@@ -37,6 +37,7 @@ export function numeralOf(word: string): number | undefined {
 
 const SMALL = [...CARDINALS.keys(), ...ORDINALS.keys()].join("|");
 const LARGE = Object.keys(SCALES).join("|");
+export const NUMBER_WORDS = `${SMALL}|${LARGE}`;
 const SPELLED = new RegExp(
   `\\b(?:${SMALL}|a(?= (?:${LARGE})))\\b(?:[ -](?:${LARGE})\\b|(?<=ty|${LARGE})(?:[ -]| and (?<=(?:${LARGE}) and ))(?:${SMALL})\\b)*`,
   "gi",
@@ -63,7 +64,11 @@ export function inDigits(text: string): string {
     ];
     const words = spelled.toLowerCase().split(/[ -]/);
     const last = words.at(-1)!;
-    if (words.length === 1 && last === "one" && (/^ of\b/.test(after) || /\b(no|the|which) $/i.test(before)))
+    if (
+      words.length === 1 &&
+      last === "one" &&
+      (/^ of\b/.test(after) || /\b(no|the|which|that|this|any) $/i.test(before))
+    )
       return spelled;
     if (last === "second" && /(\d|per|one) $/.test(before)) return spelled;
     // The last scale word stays, since it shows that the number is rounded.
@@ -71,3 +76,10 @@ export function inDigits(text: string): string {
     return `${spelledValue(words)}${ORDINALS.has(last) ? "th" : ""}`;
   });
 }
+
+/** Digits of any script as 0 to 9. Unicode gives each script's digits a run of ten, which starts at a 0 or a 6 in hex. */
+export const inAsciiDigits = (text: string): string =>
+  text.replace(/[^\P{Nd}\d]/gu, (digit) => {
+    const place = digit.codePointAt(0)! % 16;
+    return String(/\p{Nd}/u.test(String.fromCodePoint(digit.codePointAt(0)! - place)) ? place % 10 : place - 6);
+  });

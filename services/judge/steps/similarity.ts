@@ -15,10 +15,27 @@ const MAX_WORDS_COMPARED = 12;
 /** One word is near all of its kind, as gold is to silver. Only a synonym is this much nearer. */
 const SYNONYM_MARGIN = 0.2;
 
+const STEM_CHARS = 5;
+/** A sentence may describe the answer in any words. Only one this far from it is surely about something else. */
+const UNRELATED = 0.15;
+const SENTENCE_WORDS = 12;
+
+const unsettled = (): Verdict =>
+  verdict(VerdictKind.UNREADABLE, "reading", "may give the answer in other words", UNSURE);
+
+function byScore(score: number, threshold: number, { brief, near, words }: Leftover): Verdict {
+  const isDoubtful = near || score >= UNRELATED;
+  if (score < threshold && (words > SENTENCE_WORDS ? !brief || isDoubtful : !brief && isDoubtful)) return unsettled();
+  return scored(score, threshold, "embedding", brief ? LIKELY : UNSURE);
+}
+
 interface Leftover {
   pairs: Pair[];
   /** Whether the reply is an answer alone. A longer one may give it in words that were not compared. */
   brief: boolean;
+  /** Whether it has a word of the answer, or the start of one. */
+  near: boolean;
+  words: number;
 }
 
 const lacking = (words: Word[], others: Word[]): Word[] => words.filter((word) => !has(others, word));
@@ -47,27 +64,39 @@ function leftover(said: Said, names: Name[]): Verdict | Leftover {
   if (others.length === 0 && names.some(abridges)) {
     return verdict(VerdictKind.UNREADABLE, "name", "gives too little of a name to tell", UNSURE);
   }
-  const open = names.filter((name) => !isDistinct(said, name));
+  const starts = new Set(said.own.map(({ text }) => text.slice(0, STEM_CHARS)));
+  const isRenumbered = ({ keys }: Name): boolean =>
+    keys.some((key) => key.number !== undefined && !has(said.words, key)) &&
+    said.own.some(({ number }) => number !== undefined);
+  const near =
+    !names.every(isRenumbered) &&
+    names.some(({ keys }) => keys.some(({ text }) => text.length > 3 && starts.has(text.slice(0, STEM_CHARS))));
+  const open = names.filter((name) => !isDistinct(said, name) && !(name.proper && isRenumbered(name)));
   const described = open.filter(
     ({ proper, words, written }) => written.length > 3 && (!proper || isCommonWord(textOf(words))),
   );
   // No description is a person, a place or a number in other words.
   const named = (said.asked.who && said.own.every(({ capital }) => capital)) || isPlace(textOf(said.own));
   if (described.length > 0 && !named && said.own.some(({ number }) => number === undefined)) {
-    return { pairs: described.slice(0, MAX_NAMES_COMPARED).map((name) => pairOf(said, name)), brief: said.brief };
+    return {
+      pairs: described.slice(0, MAX_NAMES_COMPARED).map((name) => pairOf(said, name)),
+      brief: said.brief,
+      near,
+      words: said.words.length,
+    };
   }
+  if (near && !said.brief && open.length > 0) return unsettled();
   // A thing may have a name that nobody told the judge, as Mumbai has Bombay.
-  return graded(false, "name", "gives none of the answer's names", open.length < names.length ? LIKELY : UNSURE);
+  if (open.length === names.length) return graded(false, "name", "gives none of the answer's known names", UNSURE);
+  return graded(false, "name", "gives none of the answer's names", LIKELY);
 }
 
 export const similarity: Step<Verdict> = {
   name: "similarity",
   async prepare(cases, { settings, sentenceCosines }) {
-    const left = cases.map(comparisonOf).map(({ said, names }) => leftover(said, names));
+    const left = cases.map(comparisonOf).map(({ answerWords, names }) => leftover(answerWords, names));
     const cosines = await sentenceCosines.of(left.map((each) => ("pairs" in each ? each.pairs : [])));
-    return left.map((each, i) =>
-      "pairs" in each ? scored(cosines[i]!, settings.threshold, "embedding", each.brief ? LIKELY : UNSURE) : each,
-    );
+    return left.map((each, i) => ("pairs" in each ? byScore(cosines[i]!, settings.threshold, each) : each));
   },
   decide: (_, compared) => compared,
 };
