@@ -519,7 +519,7 @@ export type Verdict = Message<"halluhunter.common.v1.Verdict"> & {
   revision: number;
 
   /**
-   * How sure the judge is, from 0 to 1. Unset counts as 1.
+   * The share of such verdicts that were right on labelled replies, from 0 to 1. Unset counts as 1.
    *
    * @generated from field: optional double confidence = 5;
    */
@@ -552,6 +552,13 @@ export type Verdict = Message<"halluhunter.common.v1.Verdict"> & {
    * @generated from field: repeated halluhunter.common.v1.Check checks = 9;
    */
   checks: Check[];
+
+  /**
+   * The part of the reply that decided it. Unset if no part did, and in verdicts stored by version 0.1.0.
+   *
+   * @generated from field: halluhunter.common.v1.Span span = 12;
+   */
+  span?: Span | undefined;
 };
 
 /**
@@ -560,6 +567,30 @@ export type Verdict = Message<"halluhunter.common.v1.Verdict"> & {
  */
 export const VerdictSchema: GenMessage<Verdict> = /*@__PURE__*/
   messageDesc(file_halluhunter_common_v1_record, 8);
+
+/**
+ * Offsets into a reply's text, in UTF-16 code units. `end` is the first that is not part of the span.
+ *
+ * @generated from message halluhunter.common.v1.Span
+ */
+export type Span = Message<"halluhunter.common.v1.Span"> & {
+  /**
+   * @generated from field: uint32 start = 1;
+   */
+  start: number;
+
+  /**
+   * @generated from field: uint32 end = 2;
+   */
+  end: number;
+};
+
+/**
+ * Describes the message halluhunter.common.v1.Span.
+ * Use `create(SpanSchema)` to create a new message.
+ */
+export const SpanSchema: GenMessage<Span> = /*@__PURE__*/
+  messageDesc(file_halluhunter_common_v1_record, 9);
 
 /**
  * One model call that a step of the judge made.
@@ -599,7 +630,7 @@ export type Check = Message<"halluhunter.common.v1.Check"> & {
  * Use `create(CheckSchema)` to create a new message.
  */
 export const CheckSchema: GenMessage<Check> = /*@__PURE__*/
-  messageDesc(file_halluhunter_common_v1_record, 9);
+  messageDesc(file_halluhunter_common_v1_record, 10);
 
 /**
  * @generated from message halluhunter.common.v1.JudgeSettings
@@ -667,7 +698,7 @@ export type JudgeSettings = Message<"halluhunter.common.v1.JudgeSettings"> & {
  * Use `create(JudgeSettingsSchema)` to create a new message.
  */
 export const JudgeSettingsSchema: GenMessage<JudgeSettings> = /*@__PURE__*/
-  messageDesc(file_halluhunter_common_v1_record, 10);
+  messageDesc(file_halluhunter_common_v1_record, 11);
 
 /**
  * The kinds of question. A server may know more kinds than are named here; `Question.kind` has their names.
