@@ -3,7 +3,6 @@
 import { sum } from "../../../libs/collections.ts";
 import { questionJson } from "../../../libs/domain/question.ts";
 import { invalid } from "../../../libs/errors.ts";
-import { isOpenEnded } from "../../../libs/kinds/index.ts";
 import type { Question } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { HuntSettings } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { Purpose } from "../../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
@@ -81,7 +80,7 @@ async function estimate(api: Api, asked: HuntSettings, targets: string[]): Promi
     ];
   }
   const helpers = [
-    ...(await part(Purpose.JUDGE, settings.judge?.model, sample.filter(isOpenEnded), calls)),
+    ...(await part(Purpose.JUDGE, settings.judge?.model, sample, calls)),
     ...(await part(Purpose.REWRITE, settings.questionSettings?.rewriter, sample, questions)),
   ];
   const hunts: HuntEstimate[] = [];

@@ -1,3 +1,4 @@
+import { Readable } from "node:stream";
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { chunks, chunksByWeight } from "../../../libs/collections.ts";
 import { questionTypes, verdictKinds } from "../../../libs/domain/words.ts";
@@ -10,6 +11,7 @@ import { isObject } from "../../../libs/text/json.ts";
 import { foldKey } from "../../../libs/text/names.ts";
 import { type JsonRecord, readRecords } from "../../../libs/text/records.ts";
 import { fileSource, type Source } from "../../../libs/text/source.ts";
+import { concurrencyOf } from "../../../services/target-gateway/targets/definition.ts";
 import { withApi } from "../../runtime/connect.ts";
 import { judgeSettings } from "../../runtime/settings/judge.ts";
 import { flag } from "../../runtime/settings/options/option.ts";
@@ -22,6 +24,9 @@ import { LetterScores, Scores } from "../output/scores.ts";
 
 const CASES_PER_REQUEST = 200;
 const CHARS_PER_REQUEST = 2 ** 22;
+/** Only some lines of a request go to the judge model, so several requests are needed to keep it busy. */
+const CALLS_PER_REQUEST = 4;
+const MAX_OPEN_REQUESTS = 100;
 const SHAPE = '{"question": "…", "gold": ["…"], "response": "…"}';
 
 interface Line {
@@ -73,16 +78,19 @@ function readLine({ value: object, length }: JsonRecord): Line {
   return { object, length, type, case: { question, reply }, correct: correct?.data, chosen };
 }
 
+/** The lines of each request. */
 async function* readCases(source: Source): AsyncGenerator<Line[]> {
   const mend = `Each line must be one object, like ${SHAPE}.`;
   for await (const records of readRecords(source, { mend, maxChars: CHARS_PER_REQUEST })) {
-    yield records.map((record) => {
+    const lines = records.map((record) => {
       try {
         return readLine(record);
       } catch (error) {
         throw invalid(`${source.name}, line ${record.line}: ${messageOf(error)}`);
       }
     });
+    for (const some of chunks(lines, CASES_PER_REQUEST))
+      yield* chunksByWeight(some, CHARS_PER_REQUEST, ({ length }) => length);
   }
 }
 
@@ -110,19 +118,20 @@ export async function judge(settings: Resolved, file: string): Promise<number> {
     await api.judge.prepareJudge({ settings: asked });
     const [scores, letters] = [new Scores(), new LetterScores()];
     let count = 0;
-    for await (const batch of readCases(source)) {
-      count += batch.length;
-      for (const some of chunks(batch, CASES_PER_REQUEST)) {
-        for (const lines of chunksByWeight(some, CHARS_PER_REQUEST, ({ length }) => length)) {
-          const request = { cases: lines.map((line) => line.case), settings: asked };
-          const { verdicts } = await api.judge.judgeReplies(request, { timeoutMs: MODEL_DEADLINE_MS });
-          for (const [i, { correct, chosen }] of lines.entries()) {
-            if (correct !== undefined) scores.add(verdicts[i]!.kind, correct);
-            if (chosen) letters.add(verdicts[i]!.choice, chosen);
-          }
-          await print(jsonLines(lines.map((line, i) => judged(line, verdicts[i]!))));
-        }
+    const ask = async (lines: Line[]): Promise<[Line[], Verdict[]]> => {
+      const request = { cases: lines.map((line) => line.case), settings: asked };
+      return [lines, (await api.judge.judgeReplies(request, { timeoutMs: MODEL_DEADLINE_MS })).verdicts];
+    };
+    const calls = model ? concurrencyOf(model.definition) : 1;
+    const concurrency = Math.min(Math.ceil(calls / CALLS_PER_REQUEST), MAX_OPEN_REQUESTS);
+    const answered: AsyncIterable<[Line[], Verdict[]]> = Readable.from(readCases(source)).map(ask, { concurrency });
+    for await (const [lines, verdicts] of answered) {
+      count += lines.length;
+      for (const [i, { correct, chosen }] of lines.entries()) {
+        if (correct !== undefined) scores.add(verdicts[i]!.kind, correct);
+        if (chosen) letters.add(verdicts[i]!.choice, chosen);
       }
+      await print(jsonLines(lines.map((line, i) => judged(line, verdicts[i]!))));
     }
     if (count === 0) tell(`${source.name} is empty, so nothing was judged.`);
     for (const each of [scores, letters]) if (each.count > 0) tell(String(each));

@@ -13,12 +13,14 @@ import { costOf, promptTokens, tokensIn } from "./price.ts";
 /** Tokens of a word or a letter, of a phrase, and of the few sentences that a plain question brings. */
 const [CHOICE, PHRASE, SENTENCES] = [3, 8, 60];
 /** About what the rewriter's and the judge's instructions add to a question. */
-const [REWRITING, JUDGING] = [45, 200];
+const [REWRITING, JUDGING] = [45, 400];
+/** Tokens of a grade with its quote. */
+const GRADE = 30;
 
 function tokensOf(definition: TargetDefinition, purpose: Purpose, question: Question): [input: number, output: number] {
   const { text } = question;
   if (purpose === Purpose.REWRITE) return [promptTokens(definition, text) + REWRITING, tokensIn(text)];
-  if (purpose === Purpose.JUDGE) return [promptTokens(definition, text) + JUDGING, CHOICE];
+  if (purpose === Purpose.JUDGE) return [promptTokens(definition, text) + JUDGING, GRADE];
   const { prompt } = asSent(definition, question);
   const brief = isOpenEnded(question) ? PHRASE : CHOICE;
   return [promptTokens(definition, prompt), prompt === question.prompt ? brief : SENTENCES];
