@@ -1,6 +1,7 @@
 // How figures and facts read, in the report and the terminal alike.
 
 import { type Timestamp, timestampDate } from "@bufbuild/protobuf/wkt";
+import { excerpt } from "../../libs/domain/excerpt.ts";
 import { points } from "../../libs/domain/regression.ts";
 import { KINDS } from "../../libs/kinds/index.ts";
 import type { Record as Judged, Question } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
@@ -62,10 +63,20 @@ export function expectedText({ expected, options }: Question): string {
 }
 
 /** A bare letter is given its option's text. */
-export function replyText({ question, reply }: Judged): string {
+function replyText({ question, reply }: Judged): string {
   const text = reply!.text.trim();
   const option = /^[A-D]\.?$/.test(text) && question!.options[text.charCodeAt(0) - 65];
   return option ? `${text[0]}. ${option}` : text;
+}
+
+/** A reply of at most `length` characters, split at the span that decided. A span that is all of the reply is left out. */
+export function replyParts(record: Judged, length = Infinity): [before: string, span: string, after: string] {
+  const short = excerpt(record, length);
+  const { text } = short.reply!;
+  const { start = 0, end = 0 } = short.verdict!.span ?? {};
+  const [before, after] = [text.slice(0, start).trimStart(), text.slice(end).trimEnd()];
+  const isPart = end > start && /[\p{L}\p{N}]/u.test(before + after);
+  return isPart ? [before, text.slice(start, end), after] : [replyText(short), "", ""];
 }
 
 /** Each domain with its topics under it, then the topics that have no domain. */

@@ -1,15 +1,18 @@
 // The sentences and derived figures of a summary, which the report, the console and the terminal share.
+
 import { sum } from "../../libs/collections.ts";
 import { points, pText, suiteCaveat } from "../../libs/domain/regression.ts";
+import type { Record as Judged } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import {
   type AfterReview,
   Belief,
   type Confirmation,
   type Summary,
   type Trend,
+  type UngradedCluster,
   WeakSpotKind,
 } from "../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
-import { amount, counted, duration, graded, number, ungraded } from "./format.ts";
+import { amount, clip, counted, duration, graded, number, percent, ungraded } from "./format.ts";
 
 export const BIAS_NOTE =
   "Only round 0 estimates the target's accuracy. Later rounds may seek out errors, so they are biased on purpose.";
@@ -48,6 +51,26 @@ export const judgedOf = ({ total }: Summary): number => graded(total!) + ungrade
 
 export const errorsPerQuestion = (summary: Summary): number | undefined =>
   judgedOf(summary) > 0 ? summary.total!.incorrect / judgedOf(summary) : undefined;
+
+/** How many replies are ungraded, and how much they could hide. */
+export function ungradedText(summary: Summary): string {
+  const first = summary.rounds[0]!.tally!;
+  const count = `${number(ungraded(summary.total!))} of ${counted(judgedOf(summary), "reply", "replies")} could not be graded, and may hide errors.`;
+  if (ungraded(first) === 0 || graded(first) === 0) return count;
+  const least = percent(first.correct / (graded(first) + ungraded(first)));
+  return `${count} If all were wrong, accuracy ${whereMeasured(summary)} would be ${least}.`;
+}
+
+export const ungradedAdvice = ({ hunt, total }: Summary): string | false =>
+  total!.unreadable > 0 &&
+  !hunt!.judge?.model &&
+  `A judge model can read the unreadable ones: halluhunter rejudge ${hunt!.id} --judge-model NAME.`;
+
+export const clusterText = ({ label, ungraded: count, questions, shareElsewhere }: UngradedCluster): string =>
+  `They cluster on the relation "${label}": ${number(count)} of its ${number(questions)} replies (${percent(count / questions)}), against ${percent(shareElsewhere)} elsewhere.`;
+
+export const whyUngraded = ({ reply, verdict }: Judged, length: number): string =>
+  clip(reply!.error || verdict!.reason, length);
 
 export const costPerError = ({ usage, total }: Summary): number | undefined =>
   usage?.cost !== undefined && total!.incorrect > 0 ? usage.cost / total!.incorrect : undefined;

@@ -6,8 +6,9 @@ import {
   outcomeSentence,
   sideRows,
 } from "../../console/compare/wording.ts";
-import { expectedText, replyText } from "../../console/format.ts";
+import { expectedText } from "../../console/format.ts";
 import { oneLine, table } from "../../runtime/terminal.ts";
+import { replyLine } from "./reply.ts";
 
 const EXAMPLES = 5;
 
@@ -18,7 +19,7 @@ export function comparisonText(comparison: Comparison): string {
     .slice(0, EXAMPLES)
     .flatMap(({ b }) => [
       `  ${oneLine(b!.question!.text, 110)}`,
-      `    B replied "${oneLine(replyText(b!), 50)}"; expected "${oneLine(expectedText(b!.question!), 50)}"`,
+      `    B replied "${replyLine(b!, 50)}"; expected "${oneLine(expectedText(b!.question!), 50)}"`,
     ]);
   const paragraphs = [
     [table([["", "A", "B"], ...rows]).trimEnd()],

@@ -5,6 +5,7 @@ import type { Question, Record } from "../../../libs/proto/halluhunter/common/v1
 import type { Review } from "../../../libs/proto/halluhunter/common/v1/review_pb.ts";
 import { expectedText, letteredOptions } from "../../console/format.ts";
 import { oneLine } from "../../runtime/terminal.ts";
+import { replyLine } from "./reply.ts";
 
 const WIDTH = 300;
 
@@ -20,12 +21,13 @@ export function reviewText({ mark, fact, answer, reviewer, note }: Review): stri
   return oneLine(`${what}, by ${callerText(reviewer)}${note ? `: ${note}` : ""}`, WIDTH);
 }
 
-export function queuedText({ round, slot, question, reply, verdict, review }: Record): string {
+export function queuedText(record: Record): string {
+  const { round, slot, question, verdict, review } = record;
   const options = letteredOptions(question!);
   return [
     `${round}/${slot}  ${oneLine(question!.text, WIDTH)}\n`,
     options.length > 0 ? field("options", options.join("  ")) : "",
-    field("replied", reply!.text),
+    field("replied", replyLine(record, WIDTH)),
     field("expected", expectedText(question!)),
     factFields(question!),
     field(

@@ -1,6 +1,7 @@
 // What a hunt prints when it ends.
+
 import { factSentence } from "../../../libs/domain/question.ts";
-import { questionTypes } from "../../../libs/domain/words.ts";
+import { questionTypes, verdictKinds } from "../../../libs/domain/words.ts";
 import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import {
@@ -10,7 +11,6 @@ import {
   interval,
   number,
   percent,
-  replyText,
   signedPercent,
   times,
   topicRows,
@@ -19,15 +19,21 @@ import {
 import {
   BELIEFS,
   caveatOf,
+  clusterText,
   countBelief,
   marksText,
   SPOT_KINDS,
+  ungradedAdvice,
+  ungradedText,
   usageLines,
   whereMeasured,
+  whyUngraded,
 } from "../../console/wording.ts";
 import { oneLine, table } from "../../runtime/terminal.ts";
+import { replyLine } from "./reply.ts";
 
 const SAMPLE_FINDINGS = 3;
+const SAMPLE_UNGRADED = 2;
 const SHOWN_SPOTS = 5;
 const MOSTLY = 0.8;
 
@@ -97,7 +103,7 @@ function findingText(record: Record): string {
   const { question, verdict } = record;
   return [
     `  ${oneLine(question!.text, 160)}`,
-    `    replied:  ${oneLine(replyText(record), 100)}${verdict!.doubtful ? " (doubtful)" : ""}`,
+    `    replied:  ${replyLine(record, 100)}${verdict!.doubtful ? " (doubtful)" : ""}`,
     `    expected: ${oneLine(expectedText(question!), 100)}`,
     `    fact:     ${oneLine(question!.facts.map(factSentence).join("; "), 160)}\n`,
   ].join("\n");
@@ -116,6 +122,24 @@ function findingsText({ total }: Summary, findings: Record[]): string {
     : "";
 }
 
+function ungradedBlock(summary: Summary): string {
+  if (ungraded(summary.total!) === 0) return "";
+  const examples = summary.ungradedExamples
+    .slice(0, SAMPLE_UNGRADED)
+    .map((record) =>
+      [
+        `  ${oneLine(record.question!.text, 160)}`,
+        `    replied:  ${replyLine(record, 100)}`,
+        `    expected: ${oneLine(expectedText(record.question!), 100)}`,
+        `    verdict:  ${verdictKinds.word(record.verdict!.kind)} (${oneLine(whyUngraded(record, 100), 100)})\n`,
+      ].join("\n"),
+    );
+  return (
+    paragraph([ungradedText(summary), ...summary.ungradedClusters.map(clusterText), ungradedAdvice(summary)]) +
+    examples.join("")
+  );
+}
+
 export function summaryText(summary: Summary, findings: Record[]): string {
   return [
     roundsText(summary),
@@ -123,6 +147,7 @@ export function summaryText(summary: Summary, findings: Record[]): string {
     conclusionText(summary),
     weakSpotsText(summary),
     findingsText(summary, findings),
+    ungradedBlock(summary),
     paragraph(Object.entries(usageLines(summary)).map(([name, line]) => `${name}: ${line}`)),
   ]
     .map((block) => block && `${block}\n`)

@@ -1,4 +1,5 @@
 // Two runs side by side, for comparison.html and the console alike.
+
 import type { JSX } from "preact";
 import { factSentence } from "../../../libs/domain/question.ts";
 import { points } from "../../../libs/domain/regression.ts";
@@ -10,6 +11,7 @@ import {
   Outcome,
 } from "../../../libs/proto/halluhunter/evaluator/v1/compare_pb.ts";
 import { expectedText, letteredOptions, number, TYPE_NAMES } from "../format.ts";
+import { ReplyText } from "../report/reply.tsx";
 import { Span } from "./span.tsx";
 import {
   changeInterval,
@@ -105,7 +107,7 @@ function Groups({ comparison }: Props): JSX.Element {
 function ReplyCell({ record, right }: { record: Record; right: boolean }): JSX.Element {
   return (
     <td class={right ? "right" : "wrong"}>
-      {record.reply!.text}
+      <ReplyText record={record} />
       {record.verdict!.kind === VerdictKind.ABSTAINED && <small>abstained</small>}
     </td>
   );

@@ -4,8 +4,9 @@ import { positionOf } from "../../../libs/domain/record.ts";
 import { reviewMarks } from "../../../libs/domain/words.ts";
 import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Belief, Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
-import { expectedText, letteredOptions, number, replyText, TYPE_NAMES } from "../format.ts";
+import { expectedText, letteredOptions, number, TYPE_NAMES } from "../format.ts";
 import { BELIEFS } from "../wording.ts";
+import { ReplyText } from "./reply.tsx";
 
 /** Shows the rows that hold every word of the search. Without scripts the page simply shows them all. */
 export const SEARCH_SCRIPT = `
@@ -40,7 +41,7 @@ function Finding({ record, belief }: { record: Record; belief: Belief | undefine
         {question!.options.length > 0 && <small>{letteredOptions(question!).join(" · ")}</small>}
       </td>
       <td class="wrong">
-        {replyText(record)}
+        <ReplyText record={record} />
         <small>
           {[`step: ${step}`, reason, confidence < 1 && `${Math.round(100 * confidence)}% sure`]
             .filter(Boolean)

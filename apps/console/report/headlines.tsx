@@ -18,6 +18,7 @@ export function Headlines({ summary }: { summary: Summary }): JSX.Element {
   const { suite } = hunt!.manifest!;
   const first = rounds[0]!.tally!;
   const kinds = (["unreadable", "truncated", "filtered", "failed"] as const).filter((kind) => total![kind] > 0);
+  const clustered = summary.ungradedClusters.map(({ label }) => label);
   const [perQuestion, perError] = [errorsPerQuestion(summary), costPerError(summary)];
   return (
     <div class="tiles">
@@ -48,7 +49,10 @@ export function Headlines({ summary }: { summary: Summary }): JSX.Element {
       <Tile
         title="Ungraded"
         figure={number(ungraded(total!))}
-        details={[kinds.map((kind) => `${number(total![kind])} ${kind}`).join(", ") || "every reply could be graded"]}
+        details={[
+          kinds.map((kind) => `${number(total![kind])} ${kind}`).join(", ") || "every reply could be graded",
+          clustered.length > 0 && `clustered on ${clustered.join(", ")}`,
+        ]}
       />
     </div>
   );

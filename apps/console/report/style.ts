@@ -9,6 +9,7 @@ body { margin: 0; background: var(--page); color: var(--ink); font: 15px/1.5 sys
 .soft { color: var(--soft); }
 .wrong { color: var(--wrong); }
 .right { color: var(--right); }
+mark { padding: 0 2px; border-radius: 3px; background: light-dark(#ffeaa0, #54430f); color: inherit; }
 .plot { display: block; width: 100%; height: auto; font: inherit; font-size: 12px; }
 .plot text { white-space: pre; }
 
@@ -58,6 +59,10 @@ body { margin: 0; background: var(--page); color: var(--ink); font: 15px/1.5 sys
 .spot details { grid-column: 1 / -1; }
 .report .spot details p { margin: 6px 0 0; padding-left: 12px; border-left: 2px solid var(--line); }
 @media (max-width: 720px) { .spot { grid-template-columns: 1fr 1fr; row-gap: 8px; } }
+
+.report .cluster { padding-left: 12px; border-left: 4px solid var(--type-1); font-weight: 600; }
+.ungraded { table-layout: fixed; min-width: 640px; }
+.ungraded th:nth-child(-n + 2) { width: 34%; }
 
 .shares { display: flex; gap: 2px; height: 12px; margin: 14px 0 12px; border-radius: 6px; overflow: hidden; }
 .swatch { display: inline-block; width: 10px; height: 10px; margin-right: 8px; border-radius: 3px; }

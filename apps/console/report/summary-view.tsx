@@ -1,4 +1,5 @@
 // A hunt's figures, as report.html and the console both show them. It runs in a browser, and needs a ChartHost.
+
 import type { JSX } from "preact";
 import { suiteCaveat } from "../../../libs/domain/regression.ts";
 import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
@@ -7,6 +8,7 @@ import { Departures, Method } from "./method.tsx";
 import { HeatMap, RoundCharts, Rounds } from "./rounds.tsx";
 import { Beliefs, Review } from "./second-looks.tsx";
 import { Kinds, Relations, Topics } from "./tables.tsx";
+import { Ungraded } from "./ungraded.tsx";
 import { WeakSpots } from "./weak-spots.tsx";
 
 export function SummaryView({ summary }: { summary: Summary }): JSX.Element | null {
@@ -29,6 +31,7 @@ export function SummaryView({ summary }: { summary: Summary }): JSX.Element | nu
       {relations.length > 1 && <Relations summary={summary} />}
       <Method summary={summary} />
       {departures.length > 0 && <Departures summary={summary} />}
+      {summary.ungradedExamples.length > 0 && <Ungraded summary={summary} />}
     </div>
   );
 }

@@ -1,8 +1,9 @@
 import type { JSX } from "preact";
 import type { Summary, WeakSpot } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
-import { clip, expectedText, graded, number, percent, replyText, times } from "../format.ts";
+import { expectedText, graded, number, percent, times } from "../format.ts";
 import { SPOT_KINDS } from "../wording.ts";
 import { Range, Section } from "./parts.tsx";
+import { ReplyText } from "./reply.tsx";
 
 /** The examples of the spots after these start folded. */
 const UNFOLDED = 2;
@@ -34,8 +35,11 @@ function Spot({ spot, open }: { spot: WeakSpot; open: boolean }): JSX.Element {
           <p>
             {record.question!.text}
             <small>
-              replied <span class="wrong">{clip(replyText(record), 160)}</span> · expected{" "}
-              <span class="right">{expectedText(record.question!)}</span>
+              replied{" "}
+              <span class="wrong">
+                <ReplyText record={record} length={160} />
+              </span>{" "}
+              · expected <span class="right">{expectedText(record.question!)}</span>
             </small>
           </p>
         ))}

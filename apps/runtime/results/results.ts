@@ -1,10 +1,10 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
+import { excerpt } from "../../../libs/domain/excerpt.ts";
 import { invalid, messageOf } from "../../../libs/errors.ts";
 import { type Record, VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { GateResult } from "../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
 import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
-import { clip } from "../../console/format.ts";
 import type { Api } from "../connect.ts";
 import { exportRecords, recordPages } from "./records.ts";
 import { summaryJson } from "./summary-json.ts";
@@ -24,12 +24,8 @@ async function firstFindings(api: Api, { hunt, rounds }: Summary): Promise<Recor
   const findings: Record[] = [];
   for await (const page of recordPages(api, hunt!.id, VerdictKind.INCORRECT)) {
     // Later rounds than these only ask things again.
-    for (const record of page.filter(({ round }) => round < rounds.length)) {
-      findings.push({
-        ...record,
-        reply: { ...record.reply!, text: clip(record.reply!.text, MAX_REPORTED_REPLY), reasoning: "" },
-      });
-    }
+    for (const record of page.filter(({ round }) => round < rounds.length))
+      findings.push(excerpt(record, MAX_REPORTED_REPLY));
     if (findings.length >= MAX_REPORTED_FINDINGS) break;
   }
   return findings.slice(0, MAX_REPORTED_FINDINGS);

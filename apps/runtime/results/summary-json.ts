@@ -3,6 +3,7 @@
 import { timestampDate } from "@bufbuild/protobuf/wkt";
 import { gateStates } from "../../../libs/domain/regression.ts";
 import { asks, huntStates, questionTypes, verdictKinds, wordsOf } from "../../../libs/domain/words.ts";
+import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { GateResult } from "../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
 import type { Manifest } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import {
@@ -74,15 +75,17 @@ const topicJson = ({ name, firstRound, total, rounds }: TopicTally): object => (
   accuracyByRound: rounds.map(({ accuracy }) => accuracy ?? null),
 });
 
+const exampleJson = ({ round, slot, question, reply, verdict }: Record): object => ({
+  ...{ round, slot, text: question!.text, expected: expectedText(question!) },
+  ...{ reply: reply!.text, verdict: verdictKinds.word(verdict!.kind) },
+});
+
 const weakSpotJson = ({ kind, id, label, domain, tally, firstRound, examples, ...spot }: WeakSpot): object => ({
   ...{ kind: spotKinds.word(kind), id, label, domain: domain || null, ...tallyJson(tally!) },
   firstRound: tallyJson(firstRound!),
   accuracyElsewhere: spot.accuracyElsewhere,
   leastOddsRatio: spot.leastOddsRatio,
-  examples: examples.map(({ round, slot, question, reply, verdict }) => ({
-    ...{ round, slot, text: question!.text, expected: expectedText(question!) },
-    ...{ reply: reply!.text, verdict: verdictKinds.word(verdict!.kind) },
-  })),
+  examples: examples.map(exampleJson),
 });
 
 const confirmationJson = (confirmation: Confirmation): object => ({
@@ -176,6 +179,9 @@ export function summaryJson(summary: Summary, gate?: GateResult): object {
     rounds: summary.rounds.map(roundJson),
     findings: total!.incorrect,
     doubtful: total!.doubtful,
+    ungraded: ungraded(total!),
+    ungradedClusters: summary.ungradedClusters.map(fields),
+    ungradedExamples: summary.ungradedExamples.map(exampleJson),
     findingsByStep: summary.findingsByStep,
     errorsPerQuestion: errorsPerQuestion(summary) ?? null,
     trends: summary.trends.map((trend) => ({ ...fields(trend), hops: trend.hops || null, note: TREND_NOTE })),

@@ -27,6 +27,7 @@ const COLUMNS = [
   "review",
   "reviewer",
   "note",
+  "span",
 ] as const;
 
 /** A spreadsheet runs a cell that starts like a formula, so such text gets an apostrophe. A number stays a number. */

@@ -4,6 +4,7 @@ import { verdictKinds } from "../../../../libs/domain/words.ts";
 import { type Record, VerdictKind } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Hunt } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { clip, expectedText } from "../../format.ts";
+import { ReplyText } from "../../report/reply.tsx";
 import { api } from "../api.ts";
 import { LIVE_MS, usePages, useQuery } from "../hooks.ts";
 import { MarkBadge } from "../review/marks.tsx";
@@ -21,12 +22,14 @@ const VERDICTS = [
   ...verdictKinds.values.map((value) => ({ value, label: verdictKinds.word(value) })),
 ];
 
-function ReplyCell({ record: { reply } }: { record: Record }): JSX.Element {
+function ReplyCell({ record }: { record: Record }): JSX.Element {
   const [whole, setWhole] = useState(false);
-  const text = reply!.text.trim() || reply!.error;
+  const { text: replied, error } = record.reply!;
+  const text = replied.trim() || error;
+  const length = whole || text.length <= REPLY_CHARS ? Infinity : REPLY_CHARS;
   return (
     <td class="text" data-label="Reply">
-      {whole ? text : clip(text, REPLY_CHARS)}
+      {replied.trim() ? <ReplyText record={record} length={length} /> : clip(error, length)}
       {text.length > REPLY_CHARS && (
         <button type="button" class="link" onClick={() => setWhole(!whole)}>
           {whole ? "Show less" : "Show all"}

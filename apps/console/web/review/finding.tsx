@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { VerdictKind } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { ReviewMark } from "../../../../libs/proto/halluhunter/common/v1/review_pb.ts";
 import { expectedText, optionLetter } from "../../format.ts";
+import { ReplyText } from "../../report/reply.tsx";
 import { momentText } from "../ui/page.tsx";
 import { aboutQuestion, Chain, VerdictBadge } from "../ui/question.tsx";
 import { MarkBadge } from "./marks.tsx";
@@ -50,7 +51,9 @@ export function Finding({ entry }: { entry: Entry }): JSX.Element {
       <div class="answers">
         <section class={kind === VerdictKind.INCORRECT ? "danger" : undefined} aria-label="Reply">
           <h3>Reply</h3>
-          <p>{record.reply!.text.trim()}</p>
+          <p>
+            <ReplyText record={record} />
+          </p>
         </section>
         <section class="success" aria-label="Expected">
           <h3>Expected</h3>

@@ -43,12 +43,16 @@ function compare(units: Unit[], suspects: ReadonlySet<string>, evidence: Map<str
   }
 }
 
-/** For each group that has questions to be compared with, its strata. `graded` is in round and slot order. */
-export function stratify(graded: Outcome[], groupsOf: (outcome: Outcome) => string[]): Map<string, Stratum[]> {
+/** For each group that has questions to be compared with, its strata. `all` is in round and slot order. */
+export function stratify(
+  all: Outcome[],
+  groupsOf: (outcome: Outcome) => string[],
+  countsAsMiss: (outcome: Outcome) => boolean = isMiss,
+): Map<string, Stratum[]> {
   const evidence = new Map<string, Evidence>();
   const counted = new Set<string>();
   const missedSubjects = new Set<string>();
-  for (const outcomes of groupBy(graded, ({ round }) => round).values()) {
+  for (const outcomes of groupBy(all, ({ round }) => round).values()) {
     const alike = new Map<string, Unit[]>();
     for (const outcome of outcomes) {
       const { subject, type, hops, ask, expected } = outcome;
@@ -59,7 +63,7 @@ export function stratify(graded: Outcome[], groupsOf: (outcome: Outcome) => stri
       counted.add(unit);
       // A strategy returns to the subjects that were missed, so those are a kind of their own.
       const kind = `${type} ${hops} ${ask} ${expected} ${missedSubjects.has(subject)}`;
-      getOrAdd(alike, kind, () => []).push({ groups, missed: isMiss(outcome) });
+      getOrAdd(alike, kind, () => []).push({ groups, missed: countsAsMiss(outcome) });
     }
     const suspects = new Set<string>();
     for (const [group, { excess, variance }] of evidence) {

@@ -1,5 +1,7 @@
 // Serves summaries: the figures from the store, and what the other services know.
+
 import { LRUCache } from "lru-cache";
+import { excerpt } from "../../../../libs/domain/excerpt.ts";
 import { positionOf } from "../../../../libs/domain/record.ts";
 import { hasCode, isOutage } from "../../../../libs/errors.ts";
 import { HuntState } from "../../../../libs/proto/halluhunter/common/v1/event_pb.ts";
@@ -31,11 +33,6 @@ const unlessDown = <T>(answer: Promise<T>): Promise<T | undefined> =>
     if (isOutage(error) || hasCode(error, "not_found") || hasCode(error, "unimplemented")) return undefined;
     throw error;
   });
-
-const shortened = (record: Record): Record => ({
-  ...record,
-  reply: { ...record.reply!, text: record.reply!.text.slice(0, MAX_EXAMPLE_REPLY).toWellFormed(), reasoning: "" },
-});
 
 export class Summaries {
   readonly #context: Context;
@@ -91,12 +88,13 @@ export class Summaries {
   }
 
   async #withExamples(huntId: string, revision: number, summary: Summary): Promise<Summary> {
-    const places = summary.weakSpots.flatMap(({ examples }) => examples);
+    const places = [...summary.weakSpots.flatMap(({ examples }) => examples), ...summary.ungradedExamples];
     const records = await this.#context.outcomes.records(huntId, revision, places);
-    const byPosition = new Map(records.map((record) => [positionOf(record), shortened(record)]));
-    for (const spot of summary.weakSpots) {
-      spot.examples = spot.examples.flatMap((place) => byPosition.get(positionOf(place)) ?? []);
-    }
+    const byPosition = new Map(records.map((record) => [positionOf(record), excerpt(record, MAX_EXAMPLE_REPLY)]));
+    const filled = (examples: Record[]): Record[] =>
+      examples.flatMap((place) => byPosition.get(positionOf(place)) ?? []);
+    for (const spot of summary.weakSpots) spot.examples = filled(spot.examples);
+    summary.ungradedExamples = filled(summary.ungradedExamples);
     return summary;
   }
 }

@@ -1,4 +1,5 @@
 // A hunt's figures from its outcomes.
+
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
 import { addCount, byCodeUnit, groupBy } from "../../../../libs/collections.ts";
 import { positionOf } from "../../../../libs/domain/record.ts";
@@ -19,6 +20,7 @@ import { beliefsOf } from "./beliefs.ts";
 import { isMiss, type Outcome } from "./outcome.ts";
 import { regress, tallyOf } from "./statistics.ts";
 import { domainOf, tallyTopics } from "./topics.ts";
+import { findUngraded } from "./ungraded.ts";
 import { findWeakSpots, type Spot } from "./weak-spots.ts";
 
 const MAX_RELATIONS = 50;
@@ -103,6 +105,7 @@ export function summarise(manifest: Manifest, stored: RoundRow[], all: Outcome[]
     ...tallyTopics(settings.topics, manifest.topicDomains, outcomes, rows.length),
     weakSpots: spots.map((spot) => weakSpotOf(spot, manifest)),
     spotsExamined: examined,
+    ...findUngraded(outcomes),
     relations: [...groupBy(outcomes, ({ relation }) => relation)]
       .sort(([a, ofA], [b, ofB]) => ofB.length - ofA.length || byCodeUnit(a, b))
       .slice(0, MAX_RELATIONS)

@@ -1,5 +1,6 @@
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
 import { byCodeUnit, countsByReason, groupBy, sum } from "../../../../libs/collections.ts";
+import { excerpt } from "../../../../libs/domain/excerpt.ts";
 import { questionTypes } from "../../../../libs/domain/words.ts";
 import { Fault, invalid, quote } from "../../../../libs/errors.ts";
 import type { Record } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
@@ -55,12 +56,7 @@ async function examplesOf({ outcomes }: Context, runs: Pair<Run>, pairs: Pair<Ru
       revision,
       pairs.map((pair) => ({ round: 0, slot: pair[side].slot })),
     );
-    for (const { reply } of records) {
-      const text = reply!.text.trim();
-      reply!.text = text.length > MAX_REPLY_CHARS ? `${text.slice(0, MAX_REPLY_CHARS - 1).toWellFormed()}…` : text;
-      reply!.reasoning = "";
-    }
-    return new Map(records.map((record) => [record.slot, record]));
+    return new Map(records.map((record) => [record.slot, excerpt(record, MAX_REPLY_CHARS)]));
   };
   const [a, b] = [await read("a"), await read("b")];
   return pairs.map((pair) => ({ a: a.get(pair.a.slot)!, b: b.get(pair.b.slot)! }));
