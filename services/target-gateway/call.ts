@@ -1,16 +1,17 @@
 // One call to a target: timed, cut off at its timeout, and counted.
-import { messageOf } from "../../libs/errors.ts";
-import type { Question, Reply } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { messageOf, quote } from "../../libs/errors.ts";
+import { Finish, type Question, type Reply } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { inChatSpan, replyAttributes } from "../../libs/telemetry/gen-ai.ts";
 import { count, observe } from "../../libs/telemetry/metrics.ts";
 import { markFailed } from "../../libs/telemetry/tracing.ts";
+import { isErrorText } from "../../libs/text/error-text.ts";
 import type { Turn } from "./limits/pacer.ts";
 import { replyOf } from "./reply.ts";
 import type { Meter } from "./spending/account.ts";
 import { costOf, promptTokens, tokensIn } from "./spending/price.ts";
 import { timed } from "./spending/spend.ts";
 import type { OpenTarget } from "./targets/registry.ts";
-import { type Answer, type Call, TargetError } from "./targets/target.ts";
+import { type Call, type RawReply, TargetError } from "./targets/target.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = 120;
 
@@ -20,7 +21,7 @@ function askInTime(
   { target, definition }: OpenTarget,
   question: Question,
   call: Omit<Call, "signal">,
-): Promise<Answer> {
+): Promise<RawReply> {
   if (question.turns.length > 0 && !target.takesTurns)
     throw new TargetError("barred", "This target cannot be sent a conversation. Use an endpoint or a module.");
   const { timeout = DEFAULT_TIMEOUT_SECONDS } = definition;
@@ -39,68 +40,71 @@ function askInTime(
   });
 }
 
-export interface Leave {
+export interface CallPermit {
   turn: Turn;
   meter: Meter;
   maxTokens: number | undefined;
 }
 
-/** Makes a target's series, so that a rate sees their first rise. */
+/** Creates a target's series at 0, so that Prometheus's rate() sees their first increase. */
 export function startCounting(target: string): void {
   for (const outcome of ["replied", "throttled", "failed"]) count("target_calls_total", { target, outcome }, 0);
   for (const type of ["input", "output"]) count("target_tokens_total", { target, type }, 0);
   count("target_cost_total", { target }, 0);
 }
 
-export const callTarget = (open: OpenTarget, question: Question, leave: Leave): Promise<Reply | TargetError> =>
-  inChatSpan({ ...open.chat, maxTokens: leave.maxTokens ?? open.definition.maxTokens }, async (span) => {
-    const result = await meteredCall(open, question, leave);
-    const trouble = result instanceof TargetError ? result.trouble : undefined;
-    const outcome = !trouble ? "replied" : trouble === "throttled" ? trouble : "failed";
+export const callTarget = (open: OpenTarget, question: Question, permit: CallPermit): Promise<Reply | TargetError> =>
+  inChatSpan({ ...open.chat, maxTokens: permit.maxTokens ?? open.definition.maxTokens }, async (span) => {
+    const result = await meteredCall(open, question, permit);
+    const kind = result instanceof TargetError ? result.kind : undefined;
+    const outcome = !kind ? "replied" : kind === "throttled" ? kind : "failed";
     count("target_calls_total", { target: open.name, outcome });
-    if (span && result instanceof TargetError) markFailed(span, result.trouble);
+    if (span && result instanceof TargetError) markFailed(span, result.kind);
     else span?.setAttributes(replyAttributes(result as Reply));
     return result;
   });
 
-async function meteredCall(open: OpenTarget, question: Question, leave: Leave): Promise<Reply | TargetError> {
-  const { turn, meter, maxTokens } = leave;
+async function meteredCall(open: OpenTarget, question: Question, permit: CallPermit): Promise<Reply | TargetError> {
+  const { turn, meter, maxTokens } = permit;
   const started = performance.now();
-  let answer: Answer;
+  let answer: RawReply;
   try {
     answer = await askInTime(open, question, { maxTokens, onHeaders: turn.onHeaders });
   } catch (error) {
     if (!(error instanceof TargetError)) return new TargetError("erratic", messageOf(error));
-    if (error.trouble === "throttled") {
+    if (error.kind === "throttled") {
       turn.refused(error.retryAfterMs);
       meter.add({ throttledCalls: 1 });
     }
     // The provider may finish, and bill, a call that we gave up on.
     if (error instanceof TimedOut) {
-      charge(open, leave, promptTokens(open.definition, question.prompt), maxTokens ?? open.definition.maxTokens ?? 0);
+      charge(open, permit, promptTokens(open.definition, question.prompt), maxTokens ?? open.definition.maxTokens ?? 0);
       meter.add({ estimatedCalls: 1 });
     }
     return error;
   }
   const reply = replyOf(answer, Math.round(performance.now() - started));
-  // A budget must hold even where nothing is counted for us.
+  // Estimate the tokens if the provider reports none, so that a budget still applies.
   const counted = reply.inputTokens + reply.outputTokens > 0;
   const inputTokens = counted ? reply.inputTokens : promptTokens(open.definition, question.prompt);
   const outputTokens = counted ? reply.outputTokens : tokensIn(reply.text) + tokensIn(reply.reasoning);
-  reply.cost = charge(open, leave, inputTokens, outputTokens);
+  reply.cost = charge(open, permit, inputTokens, outputTokens);
   meter.add({
     ...{ reasoningTokens: reply.reasoningTokens, estimatedCalls: Number(!counted) },
     ...timed(reply.latencyMs),
     models: reply.model ? [reply.model] : [],
   });
   observe("target_call_duration_seconds", { target: open.name }, reply.latencyMs / 1000);
+  // An application may report its own outage with status 200, in place of the answer.
+  if (reply.finish !== Finish.FILTERED && isErrorText(reply.text, question))
+    return new TargetError("erratic", `The target answered with an error message: ${quote(reply.text)}.`);
   return reply;
 }
 
 /** Counts one call's tokens, and returns its cost. */
 function charge(
   { name: target, definition }: OpenTarget,
-  { turn, meter }: Leave,
+  { turn, meter }: CallPermit,
   inputTokens: number,
   outputTokens: number,
 ): number | undefined {

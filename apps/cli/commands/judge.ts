@@ -12,6 +12,7 @@ import { foldKey } from "../../../libs/text/names.ts";
 import { type JsonRecord, readRecords } from "../../../libs/text/records.ts";
 import { fileSource, type Source } from "../../../libs/text/source.ts";
 import { concurrencyOf } from "../../../services/target-gateway/targets/definition.ts";
+import { type TextFile } from "../../../libs/text/source.ts";
 import { withApi } from "../../runtime/connect.ts";
 import { judgeSettings } from "../../runtime/settings/judge.ts";
 import { flag } from "../../runtime/settings/options/option.ts";
@@ -79,7 +80,7 @@ function readLine({ value: object, length }: JsonRecord): Line {
 }
 
 /** The lines of each request. */
-async function* readCases(source: Source): AsyncGenerator<Line[]> {
+async function* readCases(source: TextFile): AsyncGenerator<Line[]> {
   const mend = `Each line must be one object, like ${SHAPE}.`;
   for await (const records of readRecords(source, { mend, maxChars: CHARS_PER_REQUEST })) {
     const lines = records.map((record) => {
@@ -94,7 +95,7 @@ async function* readCases(source: Source): AsyncGenerator<Line[]> {
   }
 }
 
-/** The judge model: one that is named, or for `--judge llm` one that the target's flags spell out. */
+/** The judge model: a declared target, or for `--judge llm` the endpoint that the target flags define. */
 function judgeModel(settings: Resolved): ChosenTarget | undefined {
   if (settings.server) return undefined;
   if (settings["judge-model"]) return namedTarget(settings, settings["judge-model"]);
@@ -110,7 +111,7 @@ function judged({ object, type, case: { reply } }: Line, verdict: Verdict): obje
 }
 
 export async function judge(settings: Resolved, file: string): Promise<number> {
-  const source: Source = file === "-" ? { name: "standard input", open: () => process.stdin } : fileSource(file);
+  const source: TextFile = file === "-" ? { name: "standard input", open: () => process.stdin } : fileSource(file);
   const model = judgeModel(settings);
   const asked = { ...judgeSettings(settings), ...(model && { model: model.name }) };
   const targets = new Map(model && [[model.name, model.definition]]);

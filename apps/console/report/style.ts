@@ -72,7 +72,7 @@ mark { padding: 0 2px; border-radius: 3px; background: light-dark(#ffeaa0, #5443
 .belief-untested { background: var(--soft); }
 `;
 
-/** What a page that stands alone adds: its frame, and the table of findings. */
+/** Extra styles for the standalone page: its frame and the table of findings. */
 export const PAGE_STYLE = `
 main { max-width: 1100px; margin: 0 auto; padding: 32px 20px 56px; }
 h1 { margin: 2px 0; font-size: 28px; line-height: 1.2; overflow-wrap: anywhere; }

@@ -5,7 +5,7 @@ import { SPOT_KINDS } from "../wording.ts";
 import { Range, Section } from "./parts.tsx";
 import { ReplyText } from "./reply.tsx";
 
-/** The examples of the spots after these start folded. */
+/** Only the first few weak spots show their examples expanded. */
 const UNFOLDED = 2;
 
 function Spot({ spot, open }: { spot: WeakSpot; open: boolean }): JSX.Element {

@@ -1,7 +1,7 @@
 import { type JSX, render } from "preact";
 import { useEffect, useErrorBoundary, useRef } from "preact/hooks";
 import { ChartHost } from "../report/chart.tsx";
-import { Door, finishSignIn } from "./access/sign-in.tsx";
+import { finishSignIn, RequireSignIn } from "./access/sign-in.tsx";
 import { Cell, useCell } from "./cell.ts";
 import { ComparePage } from "./compare.tsx";
 import { GraphPage } from "./graphs/graph.tsx";
@@ -49,7 +49,7 @@ function pageAt({ path: [section = "hunts", name, tab], choices }: Place): JSX.E
   }
 }
 
-/** A page that fails to draw leaves the rest of the console working. */
+/** An error boundary: a page that fails to render leaves the rest of the console working. */
 function Guarded({ place }: { place: Place }): JSX.Element {
   const [error, retry] = useErrorBoundary(reportError);
   return error ? <Failure error={error} retry={retry} /> : pageAt(place);
@@ -60,7 +60,7 @@ function Console(): JSX.Element {
   const [section = "hunts", name] = place.path;
   const page = `${section}/${name}`;
   const main = useRef<HTMLElement>(null);
-  // As after a full load, reading starts at the top of the new page.
+  // Move to the top of the new page, as a full page load would.
   useEffect(() => {
     scrollTo(0, 0);
     main.current!.focus({ preventScroll: true });
@@ -78,8 +78,8 @@ function Console(): JSX.Element {
 
 document.body.replaceChildren();
 render(
-  <Door>
+  <RequireSignIn>
     <Console />
-  </Door>,
+  </RequireSignIn>,
   document.body,
 );

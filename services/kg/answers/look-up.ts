@@ -1,4 +1,4 @@
-// The true answers of a chain, and how the entities that a reply names stand to them.
+// Finds the true answers of a chain, and how the entities that a reply names relate to them.
 
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { follow } from "../../../libs/fairness/paths.ts";
@@ -15,14 +15,14 @@ import { findChain, nodesOf, relationsOf } from "../chains/chain.ts";
 import type { Study } from "../chains/study.ts";
 import { answersIn, timeOf } from "../chains/time.ts";
 import { literalMessage } from "../graph/messages.ts";
-import { type Bearers, namesOf } from "./bearers.ts";
+import { type NameIndex, namesOf } from "./name-index.ts";
 
 const MAX_NAME_WORDS = 12;
 const MAX_LISTED = 50;
 /** Containment is checked against this many true answers. */
 const MAX_COMPARED = 300;
 
-interface Asked {
+interface ChainAnswers {
   /** The answer that the question was made from, and then the other true ones. */
   answers: number[];
   /** The relation at the end that is asked for. */
@@ -32,13 +32,13 @@ interface Asked {
   holder: number;
 }
 
-function trueAnswers(study: Study, chain: number[], backwards: boolean): Asked {
+function trueAnswers(study: Study, chain: number[], backwards: boolean): ChainAnswers {
   const { graph } = study;
   const [nodes, relations] = [nodesOf(graph, chain), relationsOf(graph, chain)];
   const [given, answer] = backwards ? [nodes.at(-1)!, nodes[0]!] : [nodes[0]!, nodes.at(-1)!];
   const reached = follow(study, given, relations, backwards)?.at(-1) ?? [];
   const { time, year } = timeOf(graph.qualifiersOf(chain[0]!));
-  // A question about one year is not answered by the holder of another.
+  // For a dated question, only answers that hold in that year count.
   const dated = chain.length === 1 && time === Time.DATED;
   return {
     answers: [...new Set([answer, ...(dated ? answersIn(year, graph, chain[0]!, reached, backwards) : reached)])],
@@ -50,12 +50,12 @@ function trueAnswers(study: Study, chain: number[], backwards: boolean): Asked {
 
 function standingOf(
   { graph, links }: Study,
-  { answers, relation, backwards, holder }: Asked,
+  { answers, relation, backwards, holder }: ChainAnswers,
   entity: number,
 ): Standing {
   if (answers.includes(entity)) return Standing.TRUE;
   const compared = answers.slice(0, MAX_COMPARED);
-  // What lies within a subject does not share its facts: Lyon has not the capital of France.
+  // A part does not inherit the facts of the whole: Lyon is in France, but does not share France's capital.
   if (!backwards && compared.some((answer) => links.liesWithin(entity, answer))) return Standing.NARROWER;
   if (compared.some((answer) => links.nested(entity, answer))) return Standing.VAGUE;
   // Costa Rica is in Central America, whichever continent was expected.
@@ -69,7 +69,7 @@ function standingOf(
 
 function mentionOf(
   study: Study,
-  asked: Asked,
+  asked: ChainAnswers,
   name: string,
   entities: number[],
 ): MessageInitShape<typeof MentionSchema> {
@@ -82,7 +82,7 @@ function mentionOf(
 
 export function lookUpAnswer(
   study: Study,
-  bearers: Bearers,
+  nameIndex: NameIndex,
   { facts, ask, text }: AnswerLookUp,
 ): MessageInitShape<typeof AnswerTruthSchema> {
   const { graph } = study;
@@ -95,7 +95,7 @@ export function lookUpAnswer(
   for (let start = 0; start < words.length; start++) {
     for (let end = Math.min(start + MAX_NAME_WORDS, words.length); end > start; end--) {
       const name = words.slice(start, end).join(" ");
-      const entities = bearers.of(name);
+      const entities = nameIndex.of(name);
       if (entities.length === 0) continue;
       mentions.push(mentionOf(study, asked, name, entities));
       start = end - 1;

@@ -27,22 +27,22 @@ const STRATEGIES = [
 ];
 
 /** Where a hunt's questions come from. */
-type Source = { value: string; label: string } & ({ graph: Graph } | { suite: Suite });
+type SourceOption = { value: string; label: string } & ({ graph: Graph } | { suite: Suite });
 
 interface Offer {
   targets: Target[];
-  sources: Source[];
+  sources: SourceOption[];
   /** The hunt whose settings are the starting point. */
   like: Hunt | undefined;
 }
 
-const graphSource = (graph: Graph, label = graph.name): Source => ({
+const graphSource = (graph: Graph, label = graph.name): SourceOption => ({
   graph,
   value: graphReference(graph),
   label: `${label} (${number(graph.facts)} facts)`,
 });
 
-const suiteSource = (suite: Suite): Source => ({
+const suiteSource = (suite: Suite): SourceOption => ({
   suite,
   value: suite.label!.name,
   label: `Suite ${suite.label!.name} (${number(suite.questions)} questions)`,
@@ -63,7 +63,7 @@ async function loadOffer(likeId: string | null): Promise<Offer> {
   return { targets, sources, like };
 }
 
-function readSettings(values: Values, source: Source, earlier: HuntSettings | undefined): HuntSettings {
+function readSettings(values: Values, source: SourceOption, earlier: HuntSettings | undefined): HuntSettings {
   const target = values.text("target");
   if ("suite" in source) {
     return create(HuntSettingsSchema, { target, suite: source.value, judge: earlier?.judge, gate: earlier?.gate });
@@ -71,7 +71,7 @@ function readSettings(values: Values, source: Source, earlier: HuntSettings | un
   return {
     ...(earlier ?? create(HuntSettingsSchema)),
     ...readQuestions(values),
-    // It learns from every review so far, not only from those that the earlier hunt pinned.
+    // Use every review so far, not only those that the earlier hunt pinned.
     reviews: undefined,
     ...{ target, graph: source.value, strategy: values.text("strategy") },
     ...{ rounds: values.number("rounds"), questions: values.number("questions") },
@@ -87,9 +87,9 @@ function StartForm({ offer: { targets, sources, like }, graph }: { offer: Offer;
   const [source, setSource] = useState(
     sources.find((each) => each.value === wanted || ("graph" in each && each.graph.name === graph)) ?? sources[0]!,
   );
-  // What the form does not show is carried over only with the questions that it was meant for.
+  // Hidden settings are copied from the earlier hunt only if the graph or suite is unchanged.
   const earlier = source.value === wanted ? settings : undefined;
-  // Sending the form again after a lost answer starts no second hunt.
+  // An idempotency key: resubmitting after a lost response does not start a second hunt.
   const [requestId] = useState(newRequestId);
   const action = useAction();
   const start = (values: Values): void =>

@@ -10,7 +10,7 @@ import { may } from "../access/caller.ts";
 import { sourceLinks } from "../sources.ts";
 import { Dialog, Input, Radios, singleClick } from "../ui/form.tsx";
 import { MARKS, markName } from "./marks.tsx";
-import type { Decision, Entry, Queue } from "./queue.ts";
+import type { Decision, Queue, QueueItem } from "./queue.ts";
 
 const MAX_NOTE_CHARS = 2000;
 const MAX_ANSWER_CHARS = 200;
@@ -68,11 +68,11 @@ interface Key {
   keys: string[];
   press(): void;
   off?: boolean;
-  /** Holding it down repeats it. */
+  /** Whether holding the key down repeats the action. */
   repeats?: boolean;
 }
 
-/** Keys work anywhere on the page but in a field or a dialog. */
+/** Shortcuts work anywhere on the page except in a field or a dialog. */
 function useKeys(bindings: Key[]): void {
   useLayoutEffect(() => {
     function onKey(event: KeyboardEvent): void {
@@ -91,7 +91,7 @@ function useKeys(bindings: Key[]): void {
 interface DecideProps {
   queue: Queue;
   /** Undefined at the end of the queue. */
-  entry: Entry | undefined;
+  entry: QueueItem | undefined;
   /** A note that is typed and not saved. */
   draft: string | undefined;
   canUndo: boolean;

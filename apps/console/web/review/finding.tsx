@@ -6,11 +6,11 @@ import { ReplyText } from "../../report/reply.tsx";
 import { momentText } from "../ui/page.tsx";
 import { aboutQuestion, Chain, VerdictBadge } from "../ui/question.tsx";
 import { MarkBadge } from "./marks.tsx";
-import type { Entry } from "./queue.ts";
+import type { QueueItem } from "./queue.ts";
 
 const SHOWN_ALIASES = 8;
 
-export function ReviewLine({ record, review }: Pick<Entry, "record" | "review">): JSX.Element | null {
+export function ReviewLine({ record, review }: Pick<QueueItem, "record" | "review">): JSX.Element | null {
   if (!review) return null;
   const { reviewer, time, answer, fact, note } = review;
   const details = [reviewer, time && momentText(time), answer && `accepts “${answer}”`, fact && `fact ${fact}`, note];
@@ -22,8 +22,8 @@ export function ReviewLine({ record, review }: Pick<Entry, "record" | "review">)
   );
 }
 
-/** All the evidence for one record. */
-export function Finding({ entry }: { entry: Entry }): JSX.Element {
+/** Shows everything that a reviewer needs to decide one record. */
+export function Finding({ entry }: { entry: QueueItem }): JSX.Element {
   const { record, review } = entry;
   const question = record.question!;
   const { kind, choice, step, reason } = record.verdict!;

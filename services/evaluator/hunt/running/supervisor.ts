@@ -1,4 +1,4 @@
-import { atMost, Bell } from "../../../../libs/async.ts";
+import { atMost, Wakeup } from "../../../../libs/async.ts";
 import { messageOf } from "../../../../libs/errors.ts";
 import type { Context } from "../context.ts";
 import { isGone } from "./owner.ts";
@@ -15,7 +15,7 @@ export class Supervisor {
   readonly #wanted = new Set<string>();
   readonly #running = new Map<string, { runner: Runner; done: Promise<void> }>();
   readonly #stopping = new AbortController();
-  readonly #bell = new Bell();
+  readonly #wakeup = new Wakeup();
   #renewedAt = 0;
   #attended = 0;
 
@@ -25,22 +25,22 @@ export class Supervisor {
     this.#adoptsAll = adoptsAll;
   }
 
-  /** Says that a hunt was started or changed here. */
+  /** Notifies the supervisor that a hunt was started or changed in this process. */
   attend(id: string): void {
     if (!this.#adoptsAll) this.#wanted.add(id);
     this.#attended++;
     this.wake(id);
-    this.#bell.ring();
+    this.#wakeup.notify();
   }
 
   wake(id: string): void {
-    this.#running.get(id)?.runner.bell.ring();
+    this.#running.get(id)?.runner.wakeup.notify();
   }
 
   async run(): Promise<void> {
     while (!this.#stopping.signal.aborted) {
       await this.#tick().catch((error: unknown) => this.#context.log.warn({}, messageOf(error)));
-      await this.#bell.wait(POLL_MS);
+      await this.#wakeup.wait(POLL_MS);
     }
     for (const id of this.#running.keys()) this.wake(id);
     await atMost(STOP_WAIT_MS, Promise.all([...this.#running.values()].map(({ done }) => done)));
@@ -48,7 +48,7 @@ export class Supervisor {
 
   stop(): void {
     this.#stopping.abort();
-    this.#bell.ring();
+    this.#wakeup.notify();
   }
 
   async #tick(): Promise<void> {
@@ -60,7 +60,7 @@ export class Supervisor {
     if (!this.#adoptsAll && this.#wanted.size === 0) return;
     const attended = this.#attended;
     const unfinished = await hunts.unfinished();
-    // A hunt that has stopped is let go, so that whoever resumes it runs it.
+    // Release hunts that have stopped, so that the process that resumes one can run it.
     for (const id of attended === this.#attended ? this.#wanted : []) {
       if (!unfinished.some((hunt) => hunt.id === id)) this.#wanted.delete(id);
     }
@@ -77,8 +77,8 @@ export class Supervisor {
     const done = runner
       .run()
       .then(() => hunts.release(id, owner))
-      // The next tick lets a stopped hunt go, and must come before another process resumes it.
-      .then(() => this.#bell.ring())
+      // Tick at once, to release the stopped hunt before another process resumes it.
+      .then(() => this.#wakeup.notify())
       .catch((error: unknown) => log.warn({ hunt: id }, messageOf(error)))
       .finally(() => this.#running.delete(id));
     this.#running.set(id, { runner, done });

@@ -2,7 +2,7 @@
 import { hash } from "node:crypto";
 import type { JsonObject } from "@bufbuild/protobuf";
 import { type RawBuilder, type Selectable, sql } from "kysely";
-import { Bell } from "../../../../libs/async.ts";
+import { Wakeup } from "../../../../libs/async.ts";
 import type { Tables } from "../../../../libs/db/database.ts";
 import type { WebhookEvent } from "../../../../libs/domain/regression.ts";
 import { messageOf } from "../../../../libs/errors.ts";
@@ -15,16 +15,16 @@ const POLL_MS = 1000;
 const AT_ONCE = 10;
 /** The wait after each failed attempt: ten attempts in about two days. */
 const RETRY_SECONDS = [5, 30, 300, 1800, 7200, 18_000, 36_000, 50_400, 72_000];
-/** Deliveries go with their hunt, unless they are pending. Those, and those of no hunt, go after this long at most. */
+/** Deliveries are deleted with their hunt. Pending ones, and those with no hunt, are kept at most this long. */
 const KEPT_MS = 30 * 86_400_000;
 
 const { PENDING, DELIVERED, FAILED } = DeliveryState;
 
 type DeliveryRow = Selectable<Schema["evaluator_deliveries"]>;
 
-export interface Happening {
+export interface OutboxEvent {
   event: WebhookEvent;
-  /** Tells it from others of its kind. The same happening, added again, is sent no second time. */
+  /** The deduplication key: an event with the same kind and key is sent only once. */
   key: string;
   huntId: string;
   data: JsonObject;
@@ -32,20 +32,20 @@ export interface Happening {
 
 export class Outbox {
   readonly #tables: Tables<Schema>;
-  readonly #bells: Map<Webhook, Bell>;
+  readonly #wakeups: Map<Webhook, Wakeup>;
   readonly #log: Log;
   #stopping = false;
 
   constructor(tables: Tables<Schema>, webhooks: readonly Webhook[], log: Log) {
     this.#tables = tables;
-    this.#bells = new Map(webhooks.map((webhook) => [webhook, new Bell()]));
+    this.#wakeups = new Map(webhooks.map((webhook) => [webhook, new Wakeup()]));
     this.#log = log;
   }
 
-  async add({ event, key, huntId, data }: Happening): Promise<void> {
+  async add({ event, key, huntId, data }: OutboxEvent): Promise<void> {
     const now = Date.now();
     const body = JSON.stringify({ type: event, timestamp: new Date(now).toISOString(), data });
-    for (const [{ name, events }, bell] of this.#bells) {
+    for (const [{ name, events }, wakeup] of this.#wakeups) {
       if (!events.includes(event)) continue;
       const id = `msg_${hash("sha256", JSON.stringify([name, event, key])).slice(0, 32)}`;
       await this.#tables.transaction(async (db) => {
@@ -60,18 +60,18 @@ export class Outbox {
           .where("created_at", "<", now - KEPT_MS)
           .execute();
       });
-      bell.ring();
+      wakeup.notify();
     }
   }
 
   /** Each webhook has a loop of its own, so that a slow one holds up no other. */
   async run(): Promise<void> {
-    const loops = [...this.#bells].map(async ([webhook, bell]) => {
+    const loops = [...this.#wakeups].map(async ([webhook, wakeup]) => {
       for (let last = false; !last; ) {
-        // One more pass after a stop, so that a command sends the news of its own hunt before it exits.
+        // One more pass after a stop, so that a command sends its own hunt's events before it exits.
         last = this.#stopping;
         await this.#sendDue(webhook).catch((error: unknown) => this.#log.warn({}, messageOf(error)));
-        if (!this.#stopping) await bell.wait(POLL_MS);
+        if (!this.#stopping) await wakeup.wait(POLL_MS);
       }
     });
     await Promise.all(loops);
@@ -79,7 +79,7 @@ export class Outbox {
 
   stop(): void {
     this.#stopping = true;
-    for (const bell of this.#bells.values()) bell.ring();
+    for (const wakeup of this.#wakeups.values()) wakeup.notify();
   }
 
   async #sendDue(webhook: Webhook): Promise<void> {
@@ -95,11 +95,11 @@ export class Outbox {
         .execute(),
     );
     await Promise.all(due.map((delivery) => this.#attempt(webhook, delivery)));
-    if (due.length === AT_ONCE) this.#bells.get(webhook)!.ring();
+    if (due.length === AT_ONCE) this.#wakeups.get(webhook)!.notify();
     if (due.length > 0) await this.#dropOutlived();
   }
 
-  /** A delivery outlives its hunt only to be sent. */
+  /** Removes the finished deliveries of deleted hunts. */
   async #dropOutlived(): Promise<void> {
     await this.#tables.query((db) =>
       db
@@ -112,7 +112,7 @@ export class Outbox {
 
   async #attempt(webhook: Webhook, { id, body, event, attempts: before }: DeliveryRow): Promise<void> {
     const attempts = before + 1;
-    // Should this replica die now, the delivery is due again once its attempt must have ended.
+    // A lease: if this replica dies, the delivery becomes due again after this attempt would have timed out.
     if (!(await this.#change(id, before, { attempts }, 2 * TIMEOUT_MS))) return;
     const error = await post(webhook, id, body);
     const wait = RETRY_SECONDS[before];

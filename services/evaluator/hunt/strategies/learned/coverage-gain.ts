@@ -4,7 +4,7 @@ import type { NodeProfile } from "../../../../../libs/proto/halluhunter/kg/v1/se
 export const EDGES = ["directed", "undirected"] as const;
 export type Edges = (typeof EDGES)[number];
 
-export class Ground {
+export class CoverageGain {
   /** In entities: the rise in coverage, times |V| - |S|. */
   gained = 0;
   readonly #edges: Edges;
@@ -23,7 +23,7 @@ export class Ground {
     for (const node of nodes) {
       const frontier = node[this.#edges];
       if (!frontier || this.#asked.has(node.number)) continue;
-      // It leaves the denominator, and the numerator too if it was there.
+      // The entity leaves the denominator, and also the numerator if it was in N(S).
       gain += this.#coverage - Number(frontier.near || this.#near.has(node.number));
       for (const far of frontier.far) {
         if (!this.#near.has(far) && !nodes.some(({ number }) => number === far)) gain += frontier.weight;

@@ -1,5 +1,5 @@
-// What `resume` needs of the command that started a hunt. It is kept apart from the hunt itself, because an API
-// caller may never supply an address, a path or the name of a secret.
+// The settings that `resume` needs from the command that started a hunt. They are saved locally, not with the hunt,
+// because an API caller must never supply an address, a path or the name of a secret.
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { checkName } from "../../libs/rpc/validate.ts";
@@ -9,7 +9,7 @@ import { savedJson, saveJson } from "./saved-json.ts";
 import type { Resolved } from "./settings/settings.ts";
 import { type ChosenTarget, declaredTargets, namedTarget } from "./settings/targets.ts";
 
-export interface Memo {
+export interface SavedCommand {
   format: 1;
   target?: ChosenTarget | undefined;
   rewriter?: ChosenTarget | undefined;
@@ -19,8 +19,12 @@ export interface Memo {
   out?: string | undefined;
 }
 
-/** The memo of a command, over that of the command before it. */
-export function memoOf(settings: Resolved, target: ChosenTarget | undefined, earlier?: Memo): Memo {
+/** The settings to save for this command, merged with those that an earlier command saved. */
+export function commandToSave(
+  settings: Resolved,
+  target: ChosenTarget | undefined,
+  earlier?: SavedCommand,
+): SavedCommand {
   const model = settings["sentence-model"];
   const declared = (name: string | undefined): ChosenTarget | undefined =>
     name && !settings.server ? namedTarget(settings, name) : undefined;
@@ -35,17 +39,17 @@ export function memoOf(settings: Resolved, target: ChosenTarget | undefined, ear
   };
 }
 
-/** The API of all six services, with the models of a memo and any `more` declared beside the config's. */
+/** Starts all six services, with the saved models and any `more` declared in addition to the config's. */
 export function withHuntApi<T>(
   settings: Resolved,
-  { target, rewriter, judgeModel, sentenceModel }: Memo,
+  { target, rewriter, judgeModel, sentenceModel }: SavedCommand,
   use: (api: Api) => Promise<T>,
   more: ChosenTarget[] = [],
 ): Promise<T> {
   const entries = (chosen: (ChosenTarget | undefined)[]) =>
     chosen.flatMap((each) => (each ? [[each.name, each.definition] as const] : []));
   const { targets: inConfig = {} } = settings;
-  // The config may have mended a helper's address or key since.
+  // The config wins for the rewriter and judge model, since their address or key may have been fixed there.
   const helpers = [rewriter, judgeModel].filter((each) => each && !Object.hasOwn(inConfig, each.name));
   const targets = new Map([...declaredTargets(settings), ...entries([...helpers, target, ...more])]);
   return withApi({ ...settings, "sentence-model": sentenceModel }, { needs: SERVICE_NAMES, targets }, use);
@@ -54,8 +58,10 @@ export function withHuntApi<T>(
 export const huntFolder = (dataDir: string, id: string): string =>
   join(dataDir, "hunts", checkName("The hunt's id", id));
 
-const memoPath = (dataDir: string, id: string): string => join(huntFolder(dataDir, id), "command.json");
+const commandPath = (dataDir: string, id: string): string => join(huntFolder(dataDir, id), "command.json");
 
-export const writeMemo = (dataDir: string, id: string, memo: Memo): void => saveJson(memoPath(dataDir, id), memo);
+export const saveCommand = (dataDir: string, id: string, saved: SavedCommand): void =>
+  saveJson(commandPath(dataDir, id), saved);
 
-export const readMemo = (dataDir: string, id: string): Memo => savedJson<Memo>(memoPath(dataDir, id)) ?? { format: 1 };
+export const loadCommand = (dataDir: string, id: string): SavedCommand =>
+  savedJson<SavedCommand>(commandPath(dataDir, id)) ?? { format: 1 };
