@@ -5,8 +5,9 @@ import type { GateResult } from "../../../libs/proto/halluhunter/evaluator/v1/ga
 import type { Hunt } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { GateState } from "../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
 import { GATE_TITLES, gateNotes } from "../../console/compare/wording.ts";
-import { expectedText, number, replyText } from "../../console/format.ts";
+import { expectedText, number } from "../../console/format.ts";
 import { oneLine } from "../terminal.ts";
+import { replyLine } from "./reply-line.ts";
 
 const MAX_SENTENCE = 1000;
 const EXAMPLES = 10;
