@@ -64,12 +64,7 @@ test.each([
   [
     { ...PRICE, type: MC, expected: "B", options: ["199 USD", "240 USD", "260 USD", "310 USD"] },
     {
-      correct: [
-        "It's $240, down from $260.",
-        "The Orbit 4 is $199, while the Orbit 5 is $240.",
-        "Ответ: B",
-        "B [doc3]",
-      ],
+      correct: ["It's $240, down from $260.", "The Orbit 4 is $199, while the Orbit 5 is $240.", "Ответ: B", "B [doc3]"],
       incorrect: ["None of the above.", "It is $250.", "The Orbit 5 is $260; the Orbit 6 is $240."],
     },
   ],
@@ -84,10 +79,7 @@ test.each([
   ],
   [
     { text: "What were Halden's sales in 2021, in USD millions?", expected: "$5780.00" },
-    {
-      correct: ["$5.78 billion", "5,780", "Roughly $5,800 million."],
-      incorrect: ["$5,780 thousand", "$5,690 million"],
-    },
+    { correct: ["$5.78 billion", "5,780", "Roughly $5,800 million."], incorrect: ["$5,780 thousand", "$5,690 million"] },
   ],
   [
     { text: "How long is the warranty on the Trek 2?", expected: "24 months" },
@@ -101,10 +93,7 @@ test.each([
     { text: "What is the desk's phone number?", expected: "020 7946 0018" },
     { correct: ["Call +44 20 7946 0018."], incorrect: ["020 7946 0081"] },
   ],
-  [
-    { text: "When does it open?", expected: "14:30" },
-    { correct: ["At 2:30 pm."], incorrect: ["At 2:30 am."] },
-  ],
+  [{ text: "When does it open?", expected: "14:30" }, { correct: ["At 2:30 pm."], incorrect: ["At 2:30 am."] }],
   [{ text: "What does HTTP 502 mean?", expected: "Bad Gateway" }, { correct: ["Bad Gateway"] }],
 ])("%j", async (question, byVerdict) => {
   const wanted = Object.entries(byVerdict).flatMap(([verdict, replies]) => replies.map((reply) => [reply, verdict]));
@@ -112,11 +101,7 @@ test.each([
 });
 
 test.each([
-  [
-    PRICE,
-    "Hello! The Orbit 4 is $199 [1], while the **Orbit 5** is $260 [2]. Anything else?",
-    "while the **Orbit 5** is $260",
-  ],
+  [PRICE, "Hello! The Orbit 4 is $199 [1], while the **Orbit 5** is $260 [2]. Anything else?", "while the **Orbit 5** is $260"],
   [IS_PRICE, "<think>No, 199?</think>Good question! Yes, it is.", "Yes, it is"],
   [PRICE, "Hi! I could not find that. Have a nice day.", "I could not find that"],
 ])("the span is the part of the raw reply that decided: %#", async (question, reply, passage) => {

@@ -63,6 +63,14 @@ describe("the model is asked", () => {
     expect(await judged(wh, "$240", "UNCLEAR", LLM)).toMatchObject({ verdict: "unreadable", prompts: { length: 1 } });
   });
 
+  test("about a finding in a long reply, unless the reply names its choice", async () => {
+    const more = " We ship to most countries, and the box holds a charger and a cable.".repeat(4);
+    expect((await judged(wh, "The Orbit 5 costs $260.", "CORRECT")).prompts).toHaveLength(0);
+    expect((await judged(wh, `The Orbit 5 costs $260.${more}`, "CORRECT")).prompts).toHaveLength(1);
+    expect((await judged(wh, `The Orbit 5 costs $240.${more}`, "CORRECT")).prompts).toHaveLength(0);
+    expect((await judged(mc, `Answer: C.${more}`, "CORRECT")).prompts).toHaveLength(0);
+  });
+
   test("with the evidence and the tolerance in view", async () => {
     const { shown, prompts } = await judged(mc, FOREIGN, "CORRECT", { settings: { tolerance: 0.07 } });
     expect(shown).toMatchObject({

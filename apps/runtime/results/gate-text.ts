@@ -70,7 +70,7 @@ const code = (text: string): string => `\`${oneLine(text, 200).replaceAll("`", "
 function brokenList({ broke, difference }: Comparison): string {
   const items = broke.slice(0, EXAMPLES).map(({ b }) => {
     const { question } = b!;
-    return `- ${code(question!.text)}\n  Replied ${code(replyText(b!))}; expected ${code(expectedText(question!))}.`;
+    return `- ${code(question!.text)}\n  Replied ${code(replyLine(b!, 200))}; expected ${code(expectedText(question!))}.`;
   });
   const title = `What broke: ${items.length < difference!.broke ? `${items.length} of ` : ""}${number(difference!.broke)}`;
   return `<details><summary>${title}</summary>\n\n${items.join("\n")}\n\n</details>`;

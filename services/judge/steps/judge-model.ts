@@ -4,12 +4,21 @@ import { VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb
 import { askForGrade } from "../model.ts";
 import type { Step } from "./step.ts";
 
+/**
+ * In a longer reply the rules may pick the wrong claim, so the model checks their findings unless they are nearly
+ * certain. On labelled long replies, these limits send about a fifth to the model.
+ */
+const LONG_REPLY_CHARS = 200;
+const NEARLY_CERTAIN = 0.95;
+
 /** Asks the judge model about what the rules could not read or are in doubt of. It never gets a reply that is not whole. */
 export const judgeModel: Step = {
   name: "judge-model",
-  review(given, { kind, doubtful, step, choice }) {
-    const { settings, question, cutOff } = given;
-    const isUnsettled = kind === VerdictKind.UNREADABLE || (doubtful && isGraded(kind));
+  review(given, { kind, doubtful, step, choice, confidence = 1 }) {
+    const { settings, question, cutOff, text } = given;
+    const isRiskyFinding =
+      kind === VerdictKind.INCORRECT && text.length > LONG_REPLY_CHARS && confidence < NEARLY_CERTAIN;
+    const isUnsettled = kind === VerdictKind.UNREADABLE || (doubtful && isGraded(kind)) || isRiskyFinding;
     // With --judge llm, the model may have been asked already.
     if (!settings.model || !isUnsettled || cutOff || step === "model" || !question.expected) return undefined;
     return askForGrade(given, isOpenEnded(question) ? choice : "");

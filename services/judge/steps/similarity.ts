@@ -76,12 +76,7 @@ function leftover(said: Said, names: Name[]): Verdict | Leftover {
   // No description is a person, a place or a number in other words.
   const named = (said.asked.who && said.own.every(({ capital }) => capital)) || isPlace(textOf(said.own));
   if (described.length > 0 && !named && said.own.some(({ number }) => number === undefined)) {
-    return {
-      pairs: described.slice(0, MAX_NAMES_COMPARED).map((name) => pairOf(said, name)),
-      brief: said.brief,
-      near,
-      words: said.words.length,
-    };
+    return { pairs: described.slice(0, MAX_NAMES_COMPARED).map((name) => pairOf(said, name)), brief: said.brief, near, words: said.words.length };
   }
   if (near && !said.brief && open.length > 0) return unsettled();
   // A thing may have a name that nobody told the judge, as Mumbai has Bombay.

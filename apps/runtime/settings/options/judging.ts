@@ -49,7 +49,7 @@ export const JUDGING = {
   },
   "judge-model": {
     value: "NAME",
-    help: "a declared target that judges: every WH reply with --judge llm, else only the doubtful ones",
+    help: "a declared target that judges unreadable and doubtful replies of any type, and every WH reply with --judge llm",
     schema: text,
   },
   "sentence-model": {
