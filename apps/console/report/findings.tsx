@@ -82,9 +82,9 @@ export function Findings({ findings, summary }: { findings: Record[]; summary: S
           <table>
             <thead>
               <tr>
-                <th style="width: 34%">Question</th>
-                <th style="width: 22%">Reply</th>
-                <th style="width: 16%">Expected</th>
+                <th style="width: 28%">Question</th>
+                <th style="width: 36%">Reply</th>
+                <th style="width: 14%">Expected</th>
                 <th>Fact</th>
               </tr>
             </thead>

@@ -9,6 +9,7 @@ import { MarkBadge } from "./marks.tsx";
 import type { QueueItem } from "./queue.ts";
 
 const SHOWN_ALIASES = 8;
+const REPLY_CHARS = 400;
 
 export function ReviewLine({ record, review }: Pick<QueueItem, "record" | "review">): JSX.Element | null {
   if (!review) return null;
@@ -52,8 +53,16 @@ export function Finding({ entry }: { entry: QueueItem }): JSX.Element {
         <section class={kind === VerdictKind.INCORRECT ? "danger" : undefined} aria-label="Reply">
           <h3>Reply</h3>
           <p>
-            <ReplyText record={record} />
+            <ReplyText record={record} length={REPLY_CHARS} />
           </p>
+          {record.reply!.text.length > REPLY_CHARS && (
+            <details>
+              <summary>The whole reply</summary>
+              <p>
+                <ReplyText record={record} />
+              </p>
+            </details>
+          )}
         </section>
         <section class="success" aria-label="Expected">
           <h3>Expected</h3>
