@@ -9,7 +9,7 @@ import { MarkBadge } from "./marks.tsx";
 import type { QueueItem } from "./queue.ts";
 
 const SHOWN_ALIASES = 8;
-const REPLY_CHARS = 400;
+const REPLY_CHARS = 280;
 
 export function ReviewLine({ record, review }: Pick<QueueItem, "record" | "review">): JSX.Element | null {
   if (!review) return null;
