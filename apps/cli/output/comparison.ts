@@ -7,8 +7,8 @@ import {
   sideRows,
 } from "../../console/compare/wording.ts";
 import { expectedText } from "../../console/format.ts";
-import { replyLine } from "../../runtime/results/reply-line.ts";
 import { oneLine, table } from "../../runtime/terminal.ts";
+import { replyLine } from "./reply.ts";
 
 const EXAMPLES = 5;
 

@@ -4,8 +4,8 @@ import type { Correction } from "../../../libs/proto/halluhunter/audit/v1/review
 import type { Question, Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Review } from "../../../libs/proto/halluhunter/common/v1/review_pb.ts";
 import { expectedText, letteredOptions } from "../../console/format.ts";
-import { replyLine } from "../../runtime/results/reply-line.ts";
 import { oneLine } from "../../runtime/terminal.ts";
+import { replyLine } from "./reply.ts";
 
 const WIDTH = 300;
 

@@ -29,8 +29,8 @@ import {
   whereMeasured,
   whyUngraded,
 } from "../../console/wording.ts";
-import { replyLine } from "../../runtime/results/reply-line.ts";
 import { oneLine, table } from "../../runtime/terminal.ts";
+import { replyLine } from "./reply.ts";
 
 const SAMPLE_FINDINGS = 3;
 const SAMPLE_UNGRADED = 2;

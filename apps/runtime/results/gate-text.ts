@@ -5,9 +5,8 @@ import type { GateResult } from "../../../libs/proto/halluhunter/evaluator/v1/ga
 import type { Hunt } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { GateState } from "../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
 import { GATE_TITLES, gateNotes } from "../../console/compare/wording.ts";
-import { expectedText, number } from "../../console/format.ts";
+import { expectedText, number, replyParts } from "../../console/format.ts";
 import { oneLine } from "../terminal.ts";
-import { replyLine } from "./reply-line.ts";
 
 const MAX_SENTENCE = 1000;
 const EXAMPLES = 10;
@@ -70,7 +69,7 @@ const code = (text: string): string => `\`${oneLine(text, 200).replaceAll("`", "
 function brokenList({ broke, difference }: Comparison): string {
   const items = broke.slice(0, EXAMPLES).map(({ b }) => {
     const { question } = b!;
-    return `- ${code(question!.text)}\n  Replied ${code(replyLine(b!, 200))}; expected ${code(expectedText(question!))}.`;
+    return `- ${code(question!.text)}\n  Replied ${code(replyParts(b!, 200).join(""))}; expected ${code(expectedText(question!))}.`;
   });
   const title = `What broke: ${items.length < difference!.broke ? `${items.length} of ` : ""}${number(difference!.broke)}`;
   return `<details><summary>${title}</summary>\n\n${items.join("\n")}\n\n</details>`;
