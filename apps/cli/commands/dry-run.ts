@@ -2,7 +2,7 @@ import { sum } from "../../../libs/collections.ts";
 import { CONTROLS_OF_EACH, FOLLOW_UPS, hasAppeals } from "../../../libs/domain/appeal.ts";
 import { questionJson } from "../../../libs/domain/question.ts";
 import { invalid } from "../../../libs/errors.ts";
-import { isOpenEnded, kindOf } from "../../../libs/kinds/index.ts";
+import { kindOf } from "../../../libs/kinds/index.ts";
 import { canHaveSeveral } from "../../../libs/kinds/several.ts";
 import { Authority, type Question } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { HuntSettings } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
@@ -95,7 +95,7 @@ async function estimate(api: Api, asked: HuntSettings, targets: string[]): Promi
     ];
   }
   const helpers = [
-    ...(await part(Purpose.JUDGE, settings.judge?.model, sample.filter(isOpenEnded), calls)),
+    ...(await part(Purpose.JUDGE, settings.judge?.model, sample, calls)),
     ...(await part(Purpose.REWRITE, settings.questionSettings?.rewriter, sample, questions)),
   ];
   const { authority } = (await api.graphs.getGraph({ graph: settings.graph })).graph!;

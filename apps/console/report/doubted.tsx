@@ -6,8 +6,9 @@ import { reviewMarks } from "../../../libs/domain/words.ts";
 import type { Fact, Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import { appealText, DISPUTED_NOTE } from "../appeal-wording.ts";
-import { number, replyText } from "../format.ts";
+import { number } from "../format.ts";
 import { sourceLinks } from "../sources.ts";
+import { ReplyText } from "./reply.tsx";
 
 function Source({ fact }: { fact: Fact }): JSX.Element {
   const href = sourceLinks(fact).subject;
@@ -45,7 +46,7 @@ function Doubt({ records }: { records: Record[] }): JSX.Element {
       </td>
       <td>{question!.text}</td>
       <td>
-        {replyText(record)}
+        <ReplyText record={record} />
         <small>{appealText(verdict!)}</small>
       </td>
     </tr>

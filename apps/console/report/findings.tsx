@@ -5,8 +5,9 @@ import { reviewMarks } from "../../../libs/domain/words.ts";
 import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Belief, Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import { appealText } from "../appeal-wording.ts";
-import { expectedText, letteredOptions, number, replyText, TYPE_NAMES } from "../format.ts";
+import { expectedText, letteredOptions, number, TYPE_NAMES } from "../format.ts";
 import { BELIEFS } from "../wording.ts";
+import { ReplyText } from "./reply.tsx";
 
 /** Shows the rows that hold every word of the search. Without scripts the page simply shows them all. */
 export const SEARCH_SCRIPT = `
@@ -41,7 +42,7 @@ function Finding({ record, belief }: { record: Record; belief: Belief | undefine
         {question!.options.length > 0 && <small>{letteredOptions(question!).join(" · ")}</small>}
       </td>
       <td class="wrong">
-        {replyText(record)}
+        <ReplyText record={record} />
         <small>
           {[`step: ${step}`, reason, confidence < 1 && `${Math.round(100 * confidence)}% sure`]
             .filter(Boolean)
@@ -83,9 +84,9 @@ export function Findings({ findings, summary }: { findings: Record[]; summary: S
           <table>
             <thead>
               <tr>
-                <th style="width: 34%">Question</th>
-                <th style="width: 22%">Reply</th>
-                <th style="width: 16%">Expected</th>
+                <th style="width: 28%">Question</th>
+                <th style="width: 36%">Reply</th>
+                <th style="width: 14%">Expected</th>
                 <th>Fact</th>
               </tr>
             </thead>

@@ -6,6 +6,7 @@ import { Departures, Method } from "./method.tsx";
 import { HeatMap, RoundCharts, Rounds } from "./rounds.tsx";
 import { Beliefs, Review } from "./second-looks.tsx";
 import { Kinds, Relations, Topics } from "./tables.tsx";
+import { Ungraded } from "./ungraded.tsx";
 import { WeakSpots } from "./weak-spots.tsx";
 
 export function SummaryView({ summary }: { summary: Summary }): JSX.Element | null {
@@ -28,6 +29,7 @@ export function SummaryView({ summary }: { summary: Summary }): JSX.Element | nu
       {relations.length > 1 && <Relations summary={summary} />}
       <Method summary={summary} />
       {departures.length > 0 && <Departures summary={summary} />}
+      {summary.ungradedExamples.length > 0 && <Ungraded summary={summary} />}
     </div>
   );
 }

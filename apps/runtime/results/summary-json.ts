@@ -1,7 +1,7 @@
 import { timestampDate } from "@bufbuild/protobuf/wkt";
 import { gateStates } from "../../../libs/domain/regression.ts";
 import { asks, authorities, huntStates, questionTypes, verdictKinds, wordsOf } from "../../../libs/domain/words.ts";
-import type { JudgeSettings } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { JudgeSettings, Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { GateResult } from "../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
 import type { Manifest } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import type { Appeals } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
@@ -63,15 +63,17 @@ const topicJson = ({ name, firstRound, total, rounds }: TopicTally): object => (
   accuracyByRound: rounds.map(({ accuracy }) => accuracy ?? null),
 });
 
+const exampleJson = ({ round, slot, question, reply, verdict }: Record): object => ({
+  ...{ round, slot, text: question!.text, expected: expectedText(question!) },
+  ...{ reply: reply!.text, verdict: verdictKinds.word(verdict!.kind) },
+});
+
 const weakSpotJson = ({ kind, id, label, domain, tally, firstRound, examples, ...spot }: WeakSpot): object => ({
   ...{ kind: spotKinds.word(kind), id, label, domain: domain || null, ...tallyJson(tally!) },
   firstRound: tallyJson(firstRound!),
   accuracyElsewhere: spot.accuracyElsewhere,
   leastOddsRatio: spot.leastOddsRatio,
-  examples: examples.map(({ round, slot, question, reply, verdict }) => ({
-    ...{ round, slot, text: question!.text, expected: expectedText(question!) },
-    ...{ reply: reply!.text, verdict: verdictKinds.word(verdict!.kind) },
-  })),
+  examples: examples.map(exampleJson),
 });
 
 const confirmationJson = (confirmation: Confirmation): object => ({
@@ -164,6 +166,9 @@ export function summaryJson(summary: Summary, gate?: GateResult): object {
     doubtful: total!.doubtful,
     disputed: total!.disputed,
     appeals: summary.appeals ? appealsJson(summary.appeals) : null,
+    ungraded: ungraded(total!),
+    ungradedClusters: summary.ungradedClusters.map(fields),
+    ungradedExamples: summary.ungradedExamples.map(exampleJson),
     findingsByStep: summary.findingsByStep,
     errorsPerQuestion: errorsPerQuestion(summary) ?? null,
     trends: summary.trends.map((trend) => ({ ...fields(trend), hops: trend.hops || null, note: TREND_NOTE })),

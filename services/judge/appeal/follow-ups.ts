@@ -1,4 +1,5 @@
 // The Yes/No questions of an appeal: controls, and follow-ups about one answer.
+
 import { create } from "@bufbuild/protobuf";
 import { visibleAnswer } from "../../../libs/english/reading/visible.ts";
 import { Lexicon } from "../../../libs/english/wording/lexicon.ts";
@@ -15,18 +16,27 @@ import {
 import type { QuestionSettings } from "../../../libs/proto/halluhunter/common/v1/settings_pb.ts";
 import type { DisputeFacts } from "../../../libs/proto/halluhunter/kg/v1/appeal_pb.ts";
 import type { Node } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
+import { readSettings } from "../settings.ts";
 
 export const yesNoOrder = (ask: Ask, expected: string, topicName: string): QuestionSpec => ({
   ...{ kind: yesNo, make, ask, expected },
   topicName: topicName || "general knowledge",
 });
 
+const USUAL_SETTINGS = readSettings(undefined);
+
 export const hasFailed = ({ finish }: Reply): boolean => finish === Finish.FAILED || finish === Finish.FILTERED;
 
 /** True for Yes and false for No. Undefined when the call failed or the reply says neither. */
 export function saysYes(question: Question, reply: Reply): boolean | undefined {
   const text = hasFailed(reply) ? "" : (visibleAnswer(reply.text) ?? "");
-  const choice = read({ question, text, cutOff: reply.finish === Finish.TRUNCATED })?.choice;
+  const choice = read({
+    question,
+    text,
+    reply,
+    settings: USUAL_SETTINGS,
+    cutOff: reply.finish === Finish.TRUNCATED,
+  })?.choice;
   return choice ? choice === "Yes" : undefined;
 }
 

@@ -3,6 +3,7 @@ import { type Record, VerdictKind } from "../../../../libs/proto/halluhunter/com
 import { ReviewMark } from "../../../../libs/proto/halluhunter/common/v1/review_pb.ts";
 import { appealText, followUpsOf } from "../../appeal-wording.ts";
 import { clip, expectedText, optionLetter } from "../../format.ts";
+import { ReplyText } from "../../report/reply.tsx";
 import { momentText } from "../ui/page.tsx";
 import { aboutQuestion, Chain, VerdictBadge } from "../ui/question.tsx";
 import { MarkBadge } from "./marks.tsx";
@@ -10,6 +11,7 @@ import type { QueueItem } from "./queue.ts";
 
 const SHOWN_ALIASES = 8;
 const SHOWN_FOLLOW_UP_CHARS = 200;
+const REPLY_CHARS = 280;
 
 export function ReviewLine({ record, review }: Pick<QueueItem, "record" | "review">): JSX.Element | null {
   if (!review) return null;
@@ -71,7 +73,17 @@ export function Finding({ entry }: { entry: QueueItem }): JSX.Element {
       <div class="answers">
         <section class={kind === VerdictKind.INCORRECT ? "danger" : undefined} aria-label="Reply">
           <h3>Reply</h3>
-          <p>{record.reply!.text.trim()}</p>
+          <p>
+            <ReplyText record={record} length={REPLY_CHARS} />
+          </p>
+          {record.reply!.text.length > REPLY_CHARS && (
+            <details>
+              <summary>The whole reply</summary>
+              <p>
+                <ReplyText record={record} />
+              </p>
+            </details>
+          )}
         </section>
         <section class="success" aria-label="Expected">
           <h3>Expected</h3>

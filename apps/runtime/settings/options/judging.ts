@@ -49,7 +49,7 @@ export const JUDGING = {
   },
   "judge-model": {
     value: "NAME",
-    help: "a declared target that judges: every WH reply with --judge llm, else only the doubtful ones; it also rules on appeals",
+    help: "a declared target that judges unreadable and doubtful replies of any type, and every WH reply with --judge llm; it also rules on appeals",
     schema: text,
   },
   "no-appeal": { help: "count each suspected error as it is, with no follow-up questions and no ruling", schema: flag },
