@@ -135,6 +135,11 @@ export class GraphBuilder {
     };
   }
 
+  /** Empty for a relation that has no name so far. */
+  relationLabelOf(id: string): string {
+    return this.#relations.items[this.#relations.places.get(id) ?? -1]?.label ?? relationLabel(id);
+  }
+
   describeType({ id, label }: EntityType): void {
     this.#typeLabels.set(id, label);
   }

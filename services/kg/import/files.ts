@@ -111,7 +111,8 @@ export async function readGraph(sources: Source[], options: ImportOptions = {}):
       sources.length + tables.length > 2 || role === "triples" || role === "literals" ? role : undefined,
     );
   const described = roles.includes("entities") || roles.includes("literals");
-  for (const role of [undefined, ...GRAPH_TABLES]) {
+  // What counts as a placeholder among literals depends on the relation's name.
+  for (const role of new Set([undefined, "relations" as const, ...GRAPH_TABLES])) {
     for (const { table } of tables.filter((_, i) => roles[i] === role)) {
       if (!role || role === "triples") await readFacts(table, intake, role && (described ? "ids" : "triples"));
       else intake.count(`rows of ${role}`, await FOLDER_READERS[role](table, intake));

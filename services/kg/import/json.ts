@@ -6,6 +6,7 @@ import type { Source } from "../../../libs/text/source.ts";
 import { EXPORT_MARK } from "../graph/export.ts";
 import { readExport } from "./exported.ts";
 import { BadValue, type Intake } from "./intake.ts";
+import { flattened, recordsIn } from "./json-nesting.ts";
 import { rowsOf, tripleOf } from "./rdf/results.ts";
 import { rdfTriplesOf } from "./rdf/triples.ts";
 import { readFacts } from "./tables/layout.ts";
@@ -61,11 +62,16 @@ function textsOf(field: string, value: unknown): string[] {
   });
 }
 
+/** The fields of a triple keep their names. */
+const rowsIn = (object: JsonObject): JsonObject[] =>
+  recordsIn(object).map((record) => ("relation" in record || "predicate" in record ? record : flattened(record)));
+
 async function recordTable(source: Source, intake: Intake): Promise<Table> {
   const seen = new Set<string>();
   await eachObject(source, intake, (object) => {
-    for (const [field, value] of Object.entries(object)) textsOf(field, value);
-    for (const field of Object.keys(object)) seen.add(field);
+    const entries = rowsIn(object).flatMap(Object.entries);
+    for (const [field, value] of entries) textsOf(field, value);
+    for (const [field] of entries) seen.add(field);
     if (seen.size > MAX_FIELDS) throw invalid(`${source.name} has more than ${MAX_FIELDS} different fields. Split it.`);
   });
   const fields = [...seen];
@@ -79,7 +85,10 @@ async function recordTable(source: Source, intake: Intake): Promise<Table> {
       if (objectPlace < 0) batch.push({ line, cells });
       else for (const item of lists[objectPlace]!) batch.push({ line, cells: cells.with(objectPlace, item) });
     };
-    for await (const _ of walk(source, surveying(), add)) {
+    const addAll = (object: JsonObject, line: number): void => {
+      for (const record of rowsIn(object)) add(record, line);
+    };
+    for await (const _ of walk(source, surveying(), addAll)) {
       yield batch;
       batch = [];
     }

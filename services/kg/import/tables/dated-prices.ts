@@ -13,6 +13,12 @@ interface Price {
   end: string;
 }
 
+/** Whether today is within a period. Either end may be empty, or only a year or a month. */
+export function holdsToday(start: string, end: string): boolean {
+  const today = new Date().toISOString().slice(0, 10);
+  return start <= today && end >= today.slice(0, end.length);
+}
+
 export class DatedPrices {
   readonly #byPair = new Map<string, Price[]>();
 
@@ -25,10 +31,8 @@ export class DatedPrices {
     return true;
   }
 
-  /** A pair with no price today keeps its history, as dated facts. */
   addTo(builder: GraphBuilder): void {
-    const today = new Date().toISOString().slice(0, 10);
-    const holds = ({ start, end }: Price): boolean => start <= today && end >= today.slice(0, end.length);
+    const holds = ({ start, end }: Price): boolean => holdsToday(start, end);
     for (const prices of this.#byPair.values()) {
       const latest = prices
         .filter(holds)
@@ -37,9 +41,7 @@ export class DatedPrices {
         .at(-1);
       for (const price of prices) {
         const { subject, relation, value, qualifiers, start } = price;
-        if (latest === undefined) builder.addFact(subject, relation, value, qualifiers);
-        else if (start === latest && holds(price))
-          builder.addFact(subject, relation, value, { ...qualifiers, periods: [] });
+        if (start === latest && holds(price)) builder.addFact(subject, relation, value, { ...qualifiers, periods: [] });
         else builder.skip("price that does not hold today");
       }
     }

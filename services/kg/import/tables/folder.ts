@@ -82,8 +82,10 @@ async function readLiterals(table: Table, intake: Intake): Promise<number> {
   const columns = await columnsOf(table, LITERALS);
   const conventions = new Conventions(intake.options, table, intake.notes);
   const dates = new Column("date", conventions);
+  const nameOf = (relation: string): string => intake.builder.relationLabelOf(relation);
   const byRelation = new Map<string, Column>();
-  const columnOf = (relation: string): Column => getOrAdd(byRelation, relation, () => new Column("", conventions));
+  const columnOf = (relation: string): Column =>
+    getOrAdd(byRelation, relation, () => new Column(nameOf(relation), conventions));
   await eachRow(table, columns, surveying(), (raw) => {
     const cells = namedCells(raw, columns, LITERALS.required);
     if (!isText(kindOf(cells.kind))) columnOf(cells.relation).see(cells.value);
@@ -91,7 +93,15 @@ async function readLiterals(table: Table, intake: Intake): Promise<number> {
   });
   return eachRow(table, columns, intake, (raw) => {
     const cells = namedCells(raw, columns, LITERALS.required);
-    const literal = literalOf(cells, columnOf(cells.relation));
+    const column = columnOf(cells.relation);
+    const skip = (): void => intake.builder.skipValue(cells.subject, cells.relation, "placeholder");
+    // With a year's precision, 0001-01-01 is the year 1.
+    const isExact = !isText(kindOf(cells.kind)) && !/^(\d|10)$/.test(cells.precision) && !cells.lower && !cells.upper;
+    if (isExact && column.placeholders.isNoDate(cells.value)) return skip();
+    const literal = literalOf(cells, column);
+    // A relation without a name may well be one that goes below zero.
+    const mayBeSigned = literal.kind === "quantity" && literal.value === "-1" && !nameOf(cells.relation);
+    if (isExact && !mayBeSigned && column.placeholders.has(literal)) return skip();
     intake.builder.addFact(cells.subject, cells.relation, literal, qualifiersOf(cells, dates));
   });
 }

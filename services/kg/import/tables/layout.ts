@@ -1,11 +1,12 @@
 // Whether a table holds triples or is a wide one, with an entity in each row.
 
-import { invalid } from "../../../../libs/errors.ts";
+import { invalid, quote } from "../../../../libs/errors.ts";
 import type { ImportOptions, Intake } from "../intake.ts";
 import { withoutFlaggedRows } from "../privacy/rows.ts";
 import { isValue } from "./column.ts";
 import { namesRows } from "./guess.ts";
 import { filled, findColumns, headerAt, headOf, placesIn, type RawRow, type Table } from "./table.ts";
+import { refuseScaleIn } from "./title-scale.ts";
 import { readTriples, TRIPLES, type TripleColumns } from "./triples.ts";
 import { readWide } from "./wide.ts";
 
@@ -93,5 +94,11 @@ export async function readFacts(whole: Table, intake: Intake, role?: "triples" |
         "Add such a header, and separate the columns with tabs, commas or semicolons.",
     );
   }
+  const titles = head.filter(({ line }) => line < columns.from - (columns.cells.length > 0 ? 1 : 0));
+  refuseScaleIn(
+    table,
+    titles,
+    (unit) => `Delete it, and write ${quote(unit)} beside each of them in a column named unit.`,
+  );
   await readTriples(table, columns, intake, role === "ids");
 }

@@ -9,8 +9,18 @@ import { isOpenEnd } from "./placeholders.ts";
 export const QUALIFIER_HEADINGS = {
   rank: [],
   known: [],
-  start: ["starttime", "startdate", "validfrom", "since"],
-  end: ["endtime", "enddate", "validto", "validuntil", "until"],
+  start: ["starttime", "startdate", "validfrom", "effectivefrom", "effectivedate", "since"],
+  end: [
+    "endtime",
+    "enddate",
+    "validto",
+    "validuntil",
+    "effectiveto",
+    "effectiveuntil",
+    "expires",
+    "expirydate",
+    "until",
+  ],
   time: ["pointintime", "asof"],
 };
 

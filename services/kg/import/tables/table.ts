@@ -56,6 +56,8 @@ export interface Header {
   /** As written. Empty when the table has no header. */
   cells: string[];
   width: number;
+  /** The header's first line, where it has several. */
+  top?: number;
   /** The first line of data. */
   from: number;
   /** The places that a row cannot do without. A row with one of them struck out is passed over. */

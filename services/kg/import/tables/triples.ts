@@ -5,7 +5,7 @@ import { relationLabel } from "../../graph/labels.ts";
 import { textLiteral } from "../../graph/literal.ts";
 import type { Intake } from "../intake.ts";
 import { Column, Conventions, mayBeValue } from "./column.ts";
-import { DatedPrices } from "./dated-prices.ts";
+import { DatedPrices, holdsToday } from "./dated-prices.ts";
 import { QUALIFIER_HEADINGS, qualifiersOf, seeQualifiers } from "./qualifier-columns.ts";
 import { readDate } from "./spelling.ts";
 import { type Columns, eachRow, namedCells, type StoredNumber, surveying, type Table } from "./table.ts";
@@ -97,6 +97,8 @@ export async function readTriples(
     if (placeholders?.isNoDate(object) || (typeof value !== "string" && placeholders?.has(value)))
       return intake.builder.skipValue(subject, relation, "placeholder");
     const qualifiers = qualifiersOf(cells, dates);
+    const start = qualifiers?.periods[0]!.start ?? "";
+    if (/^\d{4}/.test(start) && !holdsToday(start, "")) return intake.builder.skip("fact that is not yet valid");
     const isPrice =
       qualifiers && typeof value !== "string" && value.kind === "quantity" && isPriceName(relationLabel(relation));
     if (!isPrice || !datedPrices.hold(subject, relation, value, qualifiers))

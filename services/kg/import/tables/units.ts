@@ -137,9 +137,11 @@ function splitScaledHeading(heading: string): { name: string; unit: string } | u
 
 /** "Weight (kg)", "weight_kg" and "Weight in kg" are the relation "weight" with the unit "kg". */
 export function splitHeading(heading: string): { name: string; unit: string } {
-  const scaled = splitScaledHeading(heading);
-  if (scaled) return scaled;
   const [, before, bracketed] = /^(.+?) ?[([](?:in )?([^()[\]]+)[)\]]$/.exec(heading) ?? [];
+  // After a year, only brackets tell a scale from a figure such as "50 million".
+  const afterYear = bracketed && /\d$/.test(before!) && scaledUnit(bracketed, before);
+  const scaled = afterYear ? { name: before!, unit: afterYear } : splitScaledHeading(heading);
+  if (scaled) return scaled;
   // Whatever else stands in brackets, such as "(net)", stays in the name.
   const unit = bracketed && headingUnit(bracketed);
   if (unit) return { name: before!, unit };

@@ -3,6 +3,7 @@ import { foldKey } from "../../../../libs/domain/names.ts";
 import { invalid, quote } from "../../../../libs/errors.ts";
 import { isValue } from "./column.ts";
 import { isUnknown, namesRows } from "./guess.ts";
+import { wholeHeader } from "./header-rows.ts";
 import { filled, type Header, headerAt, type RawRow, type Table } from "./table.ts";
 import { knownUnit, splitHeading } from "./units.ts";
 
@@ -24,12 +25,13 @@ export function findHeader(table: Table, head: RawRow[], key: string | undefined
   const widest = Math.max(...head.map(({ cells }) => filled(cells)));
   const full = head.filter(({ cells }) => filled(cells) >= Math.max(2, 0.6 * widest));
   const hasKey = (cell: string): boolean => (key ? foldKey(cell) === foldKey(key) : namesRows(cell));
-  const row = full.slice(0, 3).find(({ cells }) => cells.some(hasKey)) ?? full[0];
-  if (!row) {
+  const found = full.slice(0, 3).find(({ cells }) => cells.some(hasKey)) ?? full[0];
+  if (!found) {
     throw invalid(
       `${table.at(head[0]!.line)}: found one column only. Separate the columns with tabs, commas or semicolons.`,
     );
   }
+  const row = table.headed ? { ...found, top: found.line } : wholeHeader(table, head, found);
   if (!table.headed && !row.cells.some(hasKey)) {
     const value = valueIn(row, head);
     if (value) {
@@ -48,12 +50,12 @@ export function findHeader(table: Table, head: RawRow[], key: string | undefined
   const keys = row.cells.map(foldKey);
   const twice = row.cells.find((_, place) => keys[place] && keys.indexOf(keys[place]) < place);
   if (twice) throw invalid(`${table.at(row.line)}: two columns are headed ${quote(twice)}. Rename one.`);
-  const next = head[head.indexOf(row) + 1];
+  const next = head.find(({ line }) => line > row.line);
   const units = next?.cells.map((cell) => (isUnknown(cell) ? "" : knownUnit(cell.replace(/^[([](.*)[)\]]$/, "$1"))));
-  if (!units?.some(Boolean) || units.includes(undefined)) return headerAt(row);
+  if (!units?.some(Boolean) || units.includes(undefined)) return { ...headerAt(row), top: row.top };
   // A row of units under the header belongs to it.
   const cells = row.cells.map((cell, place) =>
     units[place] && !splitHeading(cell).unit ? `${cell} (${units[place]})` : cell,
   );
-  return headerAt({ line: next!.line, cells });
+  return { ...headerAt({ line: next!.line, cells }), top: row.top };
 }

@@ -12,14 +12,19 @@ import { among, columnsNamedIn } from "../privacy/screen.ts";
 import { Column, Conventions, type Kind } from "./column.ts";
 import { addToSample, holdsYesOrNo, isUnknown, isYesOrNo, type Surveyed, splitList } from "./guess.ts";
 import { type Mapping, mappingText } from "./mapping.ts";
+import { NamelessRows, TOTAL } from "./nameless-rows.ts";
 import { numberLists } from "./number-lists.ts";
 import { cellOf, joinedColumns, knownCell as known, refuseSharedKeys } from "./same-name.ts";
 import { eachRow, filled, type RawRow, type StoredNumber, surveying, type Table } from "./table.ts";
+import { refuseScaleIn } from "./title-scale.ts";
 import { refuseTransposed } from "./transposed.ts";
+import { isCounted, splitHeading, splitScale, splitUnit } from "./units.ts";
 import { UsualSpelling } from "./usual.ts";
+import { lapsedRows } from "./validity.ts";
 import { findHeader } from "./wide-header.ts";
 
-const TOTAL = /^(grand |sub)?total:?$/i;
+/** How many titles and footnotes are searched for a scale. */
+const MAX_NOTES = 1000;
 const A_KIND: Record<Kind, string> = { entity: "a name", text: "a whole code", quantity: "a quantity", date: "a date" };
 
 /** Stands for a cell such as 9999-12-31, which only says that there is no value. */
@@ -48,9 +53,12 @@ class Rows {
   readonly #byName = new Map<string, string | undefined>();
   readonly #byLowerCase = new Map<string, string | undefined>();
 
+  sharedName = "";
+
   add(key: string, name: string, line: number): void {
     if (this.byKey.has(key)) return;
     this.byKey.set(key, { name, line });
+    if (this.#byName.has(name)) this.sharedName ||= name;
     this.#byName.set(name, this.#byName.has(name) ? undefined : key);
     for (const text of new Set([key.toLowerCase(), name.toLowerCase()]))
       this.#byLowerCase.set(text, this.#byLowerCase.has(text) ? undefined : key);
@@ -108,7 +116,10 @@ export async function readWide(table: Table, head: RawRow[], intake: Intake): Pr
     for (const heading of [Object.keys(given.columns ?? {}), given["leave-out"] ?? [], given.send ?? []].flat())
       columnOf(heading);
 
-  await eachRow(table, header, surveying(), (cells) => {
+  const notes = head.filter(({ line }) => line < header.top!);
+  await eachRow(table, header, surveying(), (cells, line) => {
+    if (notes.length < MAX_NOTES && cells.every((cell) => !cell || cell === cells[0]))
+      notes.push({ line, cells: cells.map(tidy) });
     for (const column of columns) addToSample(column, cellOf(cells, column));
   });
   const isNamed = among(columnsNamedIn(given));
@@ -167,6 +178,23 @@ export async function readWide(table: Table, head: RawRow[], intake: Intake): Pr
       },
     }),
   );
+  const scalesGiven = attributes.some(
+    ({ heading, unit }) => splitScale(unit).power && unit !== splitHeading(heading).unit,
+  );
+  const unscaled = attributes.find(
+    ({ heading, kind, unit }) =>
+      kind === "quantity" &&
+      (!unit || isCounted("", unit)) &&
+      columnOf(heading).sample.some((cell) => splitUnit(tidy(cell), true)?.power === 0 && !cell.includes("%")),
+  );
+  if (unscaled && !scalesGiven) {
+    refuseScaleIn(
+      table,
+      notes,
+      (unit) =>
+        `Move it into their headings, or pass --mapping with an entry for each, as in columns: { ${JSON.stringify(unscaled.heading)}: { unit: ${unit} } }.`,
+    );
+  }
   const [keyColumn, nameColumn] = [columnOf(mapping.key!), columnOf(mapping.name!)];
   header.essential = [keyColumn.place, nameColumn.place, ...joined.flatMap(({ parts }) => parts)];
   const aliasPlaces = mapping.aliases!.map((heading) => columnOf(heading).place);
@@ -176,10 +204,15 @@ export async function readWide(table: Table, head: RawRow[], intake: Intake): Pr
 
   const rows = new Rows();
   const repeated = new Map<string, RawRow[]>();
+  const isLapsed = lapsedRows(columns, conventions);
+  // The order of JSON records means nothing.
+  const follow = (): NamelessRows => new NamelessRows(keyColumn, nameColumn, columns, table.headed ? [] : attributes);
+  const [surveyed, nameless] = [follow(), follow()];
   await eachRow(table, header, surveying(), (cells, line) => {
+    if (surveyed.isNameless(cells) || isLapsed(cells)) return;
     const key = known(cellOf(cells, keyColumn));
     if (rows.byKey.has(key) && !TOTAL.test(key)) repeated.set(key, []);
-    if (key) rows.add(key, known(cellOf(cells, nameColumn)), line);
+    rows.add(key, known(cellOf(cells, nameColumn)), line);
     for (const each of attributes) {
       for (const item of itemsOf(cells, each).filter((text) => !isUnknown(text))) {
         each.values.see(item);
@@ -190,6 +223,7 @@ export async function readWide(table: Table, head: RawRow[], intake: Intake): Pr
   if (repeated.size > 0) {
     await eachRow(table, header, surveying(), (cells, line) => {
       const [key, name] = [known(cellOf(cells, keyColumn)), known(cellOf(cells, nameColumn))];
+      if (isLapsed(cells)) return;
       // One key with two names is a bad row, which is reported below.
       if (!name || name === rows.byKey.get(key)?.name) repeated.get(key)?.push({ line, cells });
     });
@@ -209,7 +243,8 @@ export async function readWide(table: Table, head: RawRow[], intake: Intake): Pr
   const unread = new Map<string, string>();
   const count = await eachRow(table, header, intake, (cells, _, numbers) => {
     const [key, name] = [known(cellOf(cells, keyColumn)), known(cellOf(cells, nameColumn))];
-    if (!key || TOTAL.test(key)) return builder.skip("row without a key");
+    if (nameless.isNameless(cells) || TOTAL.test(key)) return builder.skip("row without a key");
+    if (isLapsed(cells)) return builder.skip("row that has expired or is not yet valid");
     if (filled(cells) === 1) return builder.skip("row without values");
     const first = rows.byKey.get(key)!;
     if (first.name !== name) {
@@ -230,8 +265,14 @@ export async function readWide(table: Table, head: RawRow[], intake: Intake): Pr
     names.add(key, "description", known(cells[descriptionPlace]), 0);
     for (const place of aliasPlaces)
       for (const alias of splitList(known(cells[place]), separator)) names.add(key, "alias", alias, 0);
+    const varying = surveyed.varying.get(key);
     for (const [i, attribute] of attributes.entries()) {
       const { relation, heading, kind } = attribute;
+      if (varying?.has(attribute.place)) {
+        builder.skipValue(key, relation.toLowerCase(), "value that differs in a nameless row below");
+        attribute.hasBlanks = true;
+        continue;
+      }
       if (read[i]!.length === 0) builder.skip("blank cell");
       attribute.hasBlanks ||= !read[i]!.some(({ object }) => object && object !== PLACEHOLDER);
       for (const { item, object } of read[i]!) {
@@ -270,6 +311,12 @@ export async function readWide(table: Table, head: RawRow[], intake: Intake): Pr
   const example = rows.byKey.values().next().value?.name;
   if (example && !given.name && foldKey(mapping.name!) !== "name")
     intake.notes.push(`Questions name each row by ${quote(mapping.name!)}, as in ${quote(example)}.`);
+  if (rows.sharedName) {
+    intake.notes.push(
+      `Rows with different keys share a name, such as ${quote(rows.sharedName)}, and are asked only if their descriptions tell them apart. ` +
+        `To ask them all, join another column to the name in a mapping, as in name: ${mapping.name} + ${mapping.key}.`,
+    );
+  }
   const flags = attributes.filter(({ yesOrNo }) => yesOrNo).map(({ heading }) => quote(heading));
   if (flags.length > 0)
     intake.notes.push(`Columns of yes and no are not asked without a template: ${flags.join(", ")}.`);
