@@ -10,6 +10,8 @@ import { type RichText, Runs, readStyles, type Styles, standingText, unescaped }
 
 const MAX_SHEET_COLUMNS = 16_384;
 const MAX_MERGED_CELLS = 5_000_000;
+/** A table is read several times, and parsing XML is slow, so a sheet of up to this many cells is kept. */
+const MAX_KEPT_CELLS = 2_000_000;
 
 /** What all sheets share. */
 interface Shared {
@@ -158,9 +160,19 @@ export async function readSheets(source: Source): Promise<Table[]> {
       strikeRule: false,
     };
     let outline: Outline | undefined;
+    let kept: RawRow[][] | undefined;
     async function* rows(): AsyncGenerator<RawRow[]> {
+      if (kept) return yield* kept;
       outline ??= await readOutline(shared, path, hidden);
-      yield* rowsOf(shared, path, outline, hidden);
+      let batches: RawRow[][] | undefined = [];
+      let cells = 0;
+      for await (const batch of rowsOf(shared, path, outline, hidden)) {
+        for (const row of batch) cells += row.cells.length + 1;
+        if (cells > MAX_KEPT_CELLS) batches = undefined;
+        batches?.push(batch);
+        yield batch;
+      }
+      kept = batches;
     }
     return { name, sheet, sparse: true, from1904, hidden, at: (line) => `${name}, row ${line}`, rows };
   });
