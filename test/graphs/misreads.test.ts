@@ -72,6 +72,13 @@ test("a flag in the upper row of a header keeps its rows back", async () => {
   expect(new Set((await facts(text)).map((fact) => fact[0]))).toEqual(new Set("A"));
 });
 
+test("a private heading stays private when it is joined to another", async () => {
+  const table = "Name,Price,Margin,,Web,Web\n,,EU,US,Hidden,Cost\nA,9,1,2,no,3\nB,8,1,2,yes,3\n";
+  expect(await facts(table)).toEqual(["A | price | 9", "A | web hidden | no"]);
+  const record = JSON.stringify({ name: "A", price: 9, supplier: { country: "Peru" }, eu: { cost: 4 } });
+  expect(await facts(record, {}, "a.json")).toEqual(["A | price | 9"]);
+});
+
 test("a folder's literals give no fact from a placeholder", async () => {
   const rows = [
     ...["A,P1,quantity,-1,", "B,P1,quantity,30,", "A,P2,quantity,-1,", "A,P3,time,9999-12-31,11"],

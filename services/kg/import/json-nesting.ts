@@ -2,6 +2,7 @@
 import { groupBy } from "../../../libs/collections.ts";
 import { isObject, type JsonObject } from "../../../libs/text/json.ts";
 import { namesRows } from "./tables/guess.ts";
+import { PATH_JOINER } from "./tables/header-rows.ts";
 
 /** What an API says about its response in text, beside the records. */
 const ABOUT_RESPONSE =
@@ -40,7 +41,7 @@ function fieldsOf(object: JsonObject, path: string): [string, unknown][] {
         all.map(({ number }) => number),
       ]);
     const isPlain = isObject(value) && (value.name ?? value.label ?? value.id) === undefined;
-    return isPlain ? fieldsOf(value, `${field} `) : [[field, value]];
+    return isPlain ? fieldsOf(value, field + PATH_JOINER) : [[field, value]];
   });
 }
 

@@ -16,7 +16,9 @@ export async function screenColumns(
   { screen, options, headings: seen }: Intake,
 ): Promise<Mapping> {
   const besidePrice = columns.some(({ heading }) => isPrice(heading));
-  const looks = new Map(columns.map(({ heading, sample }) => [heading, whyPrivate(heading, sample, besidePrice)]));
+  const why = ({ heading, pieces = [], sample }: Surveyed): string | undefined =>
+    [heading, ...pieces].map((each) => whyPrivate(each, sample, besidePrice)).find(Boolean);
+  const looks = new Map(columns.map((column) => [column.heading, why(column)]));
   const headings = [...looks.keys()];
   const reasons = screen.judge(headings, (heading) => looks.get(heading));
   const isNamed = among(columnsNamedIn(given));

@@ -13,13 +13,10 @@ const NO = /^(no|n|false|0)$/i;
 export function withoutFlaggedRows(table: Table, head: RawRow[], { screen, builder }: Intake): Table {
   const widest = Math.max(...head.map(({ cells }) => filled(cells)));
   const header = head.find(({ cells }) => filled(cells) >= 0.6 * widest)!;
-  // In a header of two rows, a heading may stand in the upper one alone.
-  const upper = head[head.indexOf(header) - 1]?.cells ?? [];
-  const headings = Array.from(
-    { length: Math.max(upper.length, header.cells.length) },
-    (_, i) => header.cells[i] || upper[i] || "",
-  );
-  const flags = headings.flatMap((heading, place) => {
+  // In a header of two rows, a heading may stand in either.
+  const near = head.filter(({ line }) => Math.abs(line - header.line) <= 1);
+  const headings = near.flatMap(({ cells }) => cells.map((heading, place) => ({ heading, place })));
+  const flags = headings.flatMap(({ heading, place }) => {
     const words = wordsOf(heading).replace(/^is | (y n|yes no)$/g, "");
     if (screen.mapping.send?.some((each) => foldKey(each) === foldKey(heading))) return [];
     if (PUBLISH_FLAGS.includes(words)) return [{ heading, place, isSet: (cell: string) => NO.test(cell) }];
@@ -31,7 +28,7 @@ export function withoutFlaggedRows(table: Table, head: RawRow[], { screen, build
     return [{ heading, place, isSet }];
   });
   if (flags.length === 0) return table;
-  const names = headings.flatMap((heading, place) => (namesRows(heading) ? [place] : []));
+  const names = headings.flatMap(({ heading, place }) => (namesRows(heading) ? [place] : []));
   const counted = new Set<number>();
   function isKept({ line, cells }: RawRow): boolean {
     const flag = line > header.line && flags.find(({ place, isSet }) => isSet(tidy(cells[place] ?? "")));

@@ -51,6 +51,8 @@ export const splitList = (cell: string, separator: string | undefined): string[]
 
 export interface Surveyed {
   heading: string;
+  /** What a heading was joined from, such as "Margin" and "EU". */
+  pieces?: string[];
   place: number;
   /** Its first cells that are not unknown. */
   sample: string[];

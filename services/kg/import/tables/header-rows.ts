@@ -2,8 +2,13 @@
 import { invalid, quote } from "../../../../libs/errors.ts";
 import { isValue, isYear } from "./column.ts";
 import { isUnknown, namesRows } from "./guess.ts";
-import { filled, type RawRow, type Table } from "./table.ts";
+import { filled, type Header, type RawRow, type Table } from "./table.ts";
 import { knownUnit, scaledUnit, splitHeading } from "./units.ts";
+
+/** Stands between the keys of a nested JSON field. */
+export const PATH_JOINER = "__";
+/** A group that adds nothing to its parts. */
+const PLAIN_GROUP = /^(general|details|values|data|info(rmation)?|attributes|spec(ification)?s|other)$/i;
 
 const unitIn = (cell: string): string | undefined => {
   const text = cell.replace(/^[([]?(?:in )?(.*?)[)\]]?$/, "$1");
@@ -13,7 +18,7 @@ const unitIn = (cell: string): string | undefined => {
 /** The unit comes last, where it is looked for. */
 function joinHeading(group: string, part: string): string {
   if (isUnknown(part) || part === group) return group;
-  if (!group || namesRows(part)) return part;
+  if (!group || namesRows(part) || PLAIN_GROUP.test(group)) return part;
   const { name, unit } = splitHeading(group);
   if (unitIn(part)) return unit ? group : `${group} (${unitIn(part)})`;
   if (splitHeading(part).unit) return unitIn(group) ? part : `${name} ${part}`;
@@ -88,6 +93,15 @@ export function wholeHeader(table: Table, head: RawRow[], row: RawRow): RawRow &
       header = { ...header, line: lower.line };
   }
   return { ...header, top };
+}
+
+/** The cells or keys that a heading was joined from, if there are several. */
+export function piecesOf(head: RawRow[], { cells, top = 0, from }: Header, place: number): string[] {
+  const heading = cells[place]!;
+  if (heading.includes(PATH_JOINER)) return heading.split(PATH_JOINER);
+  const rows = head.filter(({ line }) => line >= top && line < from);
+  const pieces = rows.map((row) => row.cells.slice(0, place + 1).findLast(Boolean) ?? "");
+  return pieces.filter((piece) => piece && piece !== heading && heading.includes(splitHeading(piece).name));
 }
 
 /** Whether a row has no figure, though the next has one. */

@@ -6,9 +6,10 @@ import { readDate, TIME } from "./spelling.ts";
 const ZERO_DATE =
   /^(?:0000([-/.])00?\1(?:00?)|00?([-/.])00?\2(?:00|0000)|1900[-/.]0?1[-/.]00?|(?:0?1[-/.]00?|00?[-/.]0?1)[-/.]1900)$/;
 /** The first and last days of common date types. */
-const LIMIT_DATE = /^(?:0001-01-01|1899-12-30|[2-9]999-\d\d-\d\d|9998-12-31|4712-12-31)$/;
+const LIMIT_DATE = /^(?:0001-01-01|[2-9]999-\d\d-\d\d|9998-12-31|4712-12-31)$/;
 /** These stand for "none" too, but are also real days. */
-const EPOCH_DATE = /^(?:(?:1601|1753|1900|1901|1904|1970|2100|3000)-01-01|(?:1899|1969|2099)-12-31|2079-06-06)$/;
+const EPOCH_DATE =
+  /^(?:(?:1601|1753|1900|1901|1904|1970|2100|3000)-01-01|(?:1899|1969|2099)-12-31|1899-12-30|2079-06-06)$/;
 const NEAR_YEARS = 10;
 
 const NINES = /^(?:-1|-9+(?:\.9+)?|9{4,}(?:\.9+)?|-32768|-2147483648|2147483647|4294967295)$/;
@@ -20,7 +21,7 @@ const SIGNED =
 
 /** Whether a text is a date that no calendar or record has, such as the end of a period that has not ended. */
 export function isOpenEnd(text: string): boolean {
-  if (!/00|999|1899|4712/.test(text)) return false;
+  if (!/00|999|4712/.test(text)) return false;
   const day = text.replace(TIME, "");
   const date = readDate(day);
   return ZERO_DATE.test(day) || /^(0{8}|99991231)$/.test(day) || LIMIT_DATE.test(date?.dmy ?? date?.mdy ?? "");

@@ -97,7 +97,7 @@ export async function readTriples(
     if (placeholders?.isNoDate(object) || (typeof value !== "string" && placeholders?.has(value)))
       return intake.builder.skipValue(subject, relation, "placeholder");
     const qualifiers = qualifiersOf(cells, dates);
-    const start = qualifiers?.periods[0]!.start ?? "";
+    const start = qualifiers?.periods[0]?.start ?? "";
     if (/^\d{4}/.test(start) && !holdsToday(start, "")) return intake.builder.skip("fact that is not yet valid");
     const isPrice =
       qualifiers && typeof value !== "string" && value.kind === "quantity" && isPriceName(relationLabel(relation));

@@ -21,10 +21,10 @@ const EXPIRES = /^(?:expires|expiry|expiration)(?:date|on|at)?$/;
 /** Makes the test of whether a row has expired or is not yet valid. */
 export function lapsedRows(columns: Surveyed[], conventions: Conventions): (cells: string[]) => boolean {
   const hasPrices = columns.some(({ heading }) => isPriceName(heading.replaceAll("_", " ")));
-  const bounds = columns.flatMap(({ heading, place, sample }) => {
-    const key = foldKey(heading);
-    const starts = STARTS.test(key);
-    if (!starts && !ENDS.test(key) && !(hasPrices && EXPIRES.test(key))) return [];
+  const bounds = columns.flatMap(({ heading, pieces = [], place, sample }) => {
+    const is = (pattern: RegExp): boolean => [heading, ...pieces].some((each) => pattern.test(foldKey(each)));
+    const starts = is(STARTS);
+    if (!starts && !is(ENDS) && !(hasPrices && is(EXPIRES))) return [];
     const dates = new Column("date", conventions);
     for (const cell of sample) dates.see(tidy(cell));
     return dates.kind === "date" ? [{ heading, place, starts, dates }] : [];

@@ -11,6 +11,7 @@ import { screenColumns } from "../privacy/columns.ts";
 import { among, columnsNamedIn } from "../privacy/screen.ts";
 import { Column, Conventions, type Kind } from "./column.ts";
 import { addToSample, holdsYesOrNo, isUnknown, isYesOrNo, type Surveyed, splitList } from "./guess.ts";
+import { piecesOf } from "./header-rows.ts";
 import { type Mapping, mappingText } from "./mapping.ts";
 import { NamelessRows, TOTAL } from "./nameless-rows.ts";
 import { numberLists } from "./number-lists.ts";
@@ -101,7 +102,7 @@ export async function readWide(table: Table, head: RawRow[], intake: Intake): Pr
   const spelling = { decimal: options.decimal ?? given.decimal, dateOrder: options.dateOrder ?? given["date-order"] };
   const header = findHeader(table, head, given.key, intake.notes);
   const columns = header.cells.flatMap((heading, place): Surveyed[] =>
-    foldKey(heading) ? [{ heading, place, sample: [] }] : [],
+    foldKey(heading) ? [{ heading, pieces: piecesOf(head, header, place), place, sample: [] }] : [],
   );
   if (!given.key) refuseTransposed(table, head, header);
   const joined = joinedColumns([given.key, given.name], columns);
