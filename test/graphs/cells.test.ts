@@ -18,6 +18,8 @@ test.each([
   ["Price", ["-1", "30"], ["30"]],
   ["Temperature", ["-1", "30", "-9999"], ["-1", "30"]],
   ["Release date", ["0000-00-00", "1900-01-00", "31/12/9999", "1970-01-01", "2020-01-01"], ["1 January 2020"]],
+  ["Died", ["1899-12-30", "1903-05-06"], ["30 December 1899", "6 May 1903"]],
+  ["Shipped", ["1899-12-30", "2020-05-06"], ["6 May 2020"]],
   ["Born", ["1970-01-01", "1972-05-06"], ["1 January 1970", "6 May 1972"]],
 ])("%s: %j", async (heading, cells, wanted) => {
   const text = `Name,${heading}\n${cells.map((cell, i) => `n${i},"${cell}"\n`).join("")}`;
@@ -80,10 +82,10 @@ test("a workbook gives what it shows, and hidden columns only when they are name
     ].join("")}<mergeCell ref="B2:B3"/></a>`,
   };
   const files = { "a.xlsx": zipSync(Object.fromEntries(Object.entries(parts).map(([k, v]) => [k, strToU8(v)]))) };
-  const { facts, intake } = await read(files);
+  const { facts, job } = await read(files);
   expect(facts).toEqual(["A | category | lamp", "A | made in | Peru", "B | category | lamp"]);
-  expect(intake.notes.join()).toMatch(/hidden sheets: "Old".*1 hidden row and 3 struck-out cells/);
-  expect(intake.screen.leftOut.get("Colour")).toBe("hidden in the workbook");
+  expect(job.notes.join()).toMatch(/hidden sheets: "Old".*1 hidden row and 3 struck-out cells/);
+  expect(job.screen.leftOut.get("Colour")).toBe("hidden in the workbook");
   expect((await read(files, mapped("send: [Colour]"))).facts).toContain("A | colour | red");
 });
 

@@ -58,7 +58,7 @@ describe("what looks private is left out", () => {
   });
 
   test("a guess does not name a column, with or without its list of them", async () => {
-    const { guessedMapping } = (await read({ "a.csv": SHOP })).intake;
+    const { guessedMapping } = (await read({ "a.csv": SHOP })).job;
     const later = { "a.csv": SHOP.replace("red", KEY) };
     for (const text of [guessedMapping, guessedMapping.replace(/^guessed:.*/m, "")])
       expect((await read(later, mapped(text))).facts.join()).not.toContain("colour");
@@ -88,9 +88,9 @@ describe("what looks private is left out", () => {
     ["a.csv", "subject,relation,object\nLamp,colour,red\nLamp,api_key,tulip\n"],
     ["a.ttl", '@prefix : <http://e.org/> . :Lamp :colour :red ; :apiKey "tulip" .'],
   ])("in %s", async (file, text) => {
-    const { facts, intake } = await read({ [file]: text });
+    const { facts, job } = await read({ [file]: text });
     expect(facts.join()).toMatch(/^Lamp \| colour \| red$/);
-    expect([...intake.screen.leftOut.values()]).toEqual(["looks like a secret"]);
+    expect([...job.screen.leftOut.values()]).toEqual(["looks like a secret"]);
     expect((await read({ [file]: text }, mapped("send: [api key]"))).facts).toHaveLength(2);
     await expect(read({ [file]: text }, mapped("leave-out: [color]"))).rejects.toThrow('"color"');
   });

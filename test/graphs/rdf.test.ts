@@ -23,7 +23,7 @@ const SHOP = `${PREFIXES}
 
 describe("Turtle and N-Triples", () => {
   test("names come from RDFS, SKOS and schema.org, and literals keep their types", async () => {
-    const { facts, content, intake } = await read({ "shop.ttl.gz": gzipSync(SHOP) });
+    const { facts, content, job } = await read({ "shop.ttl.gz": gzipSync(SHOP) });
     expect(facts).toEqual([
       "Brisa | launched in | 17 May 2020 [date]",
       "Brisa | manufacturer | Acme Works",
@@ -41,7 +41,7 @@ describe("Turtle and N-Triples", () => {
     });
     expect(content.types.map(({ label }) => label)).toEqual(["desk lamp", "maker"]);
     expect(content.relations.filter(({ complete }) => complete).map(({ label }) => label)).toEqual(["manufacturer"]);
-    expect(intake.builder.skipped).toMatchObject({
+    expect(job.builder.skipped).toMatchObject({
       "in another language": 1,
       "identifier, URL or media": 1,
       "blank node without a name": 1,
@@ -65,10 +65,10 @@ describe("Turtle and N-Triples", () => {
   });
 
   test("on request, only the bad statements are lost", async () => {
-    const { facts, intake } = await read({ "b.ttl": BROKEN }, { skipBad: true });
+    const { facts, job } = await read({ "b.ttl": BROKEN }, { skipBad: true });
     expect(facts).toEqual(["a | r | b"]);
-    expect(intake.builder.skipped["bad statement"]).toBe(4);
-    expect(intake.notes.map((note) => /line (\d+)/.exec(note)[1])).toEqual(["5", "7", "8"]);
+    expect(job.builder.skipped["bad statement"]).toBe(4);
+    expect(job.notes.map((note) => /line (\d+)/.exec(note)[1])).toEqual(["5", "7", "8"]);
   });
 
   test("the base holds after each skipped statement", async () => {
@@ -82,8 +82,8 @@ describe("Turtle and N-Triples", () => {
       { length: 9000 },
       (_, i) => `<http://e.org/s${i}> <http://e.org/r> ${i % 7 ? "<http://e.org/o>" : "<bad iri>"} .`,
     );
-    const { content, intake } = await read({ "long.nt": lines.join("\n") }, { skipBad: true });
-    expect([content.subjects.length, intake.builder.skipped["bad statement"]]).toEqual([7714, 1286]);
+    const { content, job } = await read({ "long.nt": lines.join("\n") }, { skipBad: true });
+    expect([content.subjects.length, job.builder.skipped["bad statement"]]).toEqual([7714, 1286]);
   });
 
   test("saved results are read when they are triples, and otherwise refused", async () => {

@@ -37,19 +37,19 @@ export function factsOf(content: GraphContent, by: "label" | "id" = "label"): st
 }
 
 export interface Imported {
-  intake: ImportJob;
+  job: ImportJob;
   content: GraphContent;
   version: string;
   facts: string[];
 }
 
 export async function read(files: Files, options: ImportOptions = {}): Promise<Imported> {
-  const intake = await readGraph(
+  const job = await readGraph(
     Object.entries(files).map(([name, data]) => sourceOf(name, data)),
     options,
   );
-  const content = intake.builder.finish();
-  return { intake, content, version: versionOf(content), facts: factsOf(content) };
+  const content = job.builder.finish();
+  return { job, content, version: versionOf(content), facts: factsOf(content) };
 }
 
 export const exportText = (content: GraphContent): string =>

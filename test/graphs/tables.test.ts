@@ -193,26 +193,26 @@ const MESSY_FACTS = [
 
 describe("a wide table", () => {
   test("a messy catalogue: 00123 stays text, X200 is not X200 Pro, and a blank is unknown", async () => {
-    const { facts, content, intake } = await read({ "c.csv": MESSY });
+    const { facts, content, job } = await read({ "c.csv": MESSY });
     expect(facts).toEqual(MESSY_FACTS);
     expect(content.nodes.slice(0, 3)).toMatchObject([
       { id: "00123", label: "X200" },
       { id: "00124", aliases: ["Pro", "X200P"] },
       { id: "123", label: "Y1" },
     ]);
-    expect(intake.builder.skipped).toEqual({
+    expect(job.builder.skipped).toEqual({
       "blank cell": 4,
       "cell that is not a quantity": 1,
       "row without a key": 1,
     });
-    expect(intake.notes.join(" ")).toContain('"heavy"');
-    expect([...intake.screen.leftOut.keys()]).toEqual(["Notes"]);
+    expect(job.notes.join(" ")).toContain('"heavy"');
+    expect([...job.screen.leftOut.keys()]).toEqual(["Notes"]);
   });
 
   test("the guessed mapping gives the same version, and an edit changes it", async () => {
-    const { version, intake } = await read({ "c.csv": MESSY });
+    const { version, job } = await read({ "c.csv": MESSY });
     const using = (text) => read({ "c.csv": MESSY }, { mapping: { name: "m.yaml", text } });
-    expect((await using(intake.guessedMapping)).version).toBe(version);
+    expect((await using(job.guessedMapping)).version).toBe(version);
     const { facts } = await using(
       "name: Article No.\nkey: Name\nleave-out: [Colours]\nsend: [Notes]\ncolumns:\n  Weight [kg]: {relation: mass, unit: t}\n",
     );
@@ -246,7 +246,7 @@ describe("a wide table", () => {
   });
 
   test("day numbers are dates only under a heading that can mean nothing else", async () => {
-    const { facts, intake } = await read({
+    const { facts, job } = await read({
       "c.csv": "Name,Launched,Review date,Units built,Sales to date\nX200,43538,43538.75,43538,43538\n",
     });
     expect(facts).toEqual([
@@ -255,12 +255,12 @@ describe("a wide table", () => {
       "X200 | sales to date | 43538 [quantity]",
       "X200 | units built | 43538 [quantity]",
     ]);
-    expect(intake.notes).toEqual(['Read day numbers in c.csv as dates: "43538" is 2019-03-14.']);
+    expect(job.notes).toEqual(['Read day numbers in c.csv as dates: "43538" is 2019-03-14.']);
   });
 
   test("a header that could be a row of names is shown", async () => {
-    const { intake } = await read({ "c.csv": "France,Paris,Euro,Europe\nJapan,Tokyo,Yen,Asia\n" });
-    expect(intake.notes[0]).toContain('Took c.csv, line 1 ("France", "Paris", "Euro", "Europe") for the header');
+    const { job } = await read({ "c.csv": "France,Paris,Euro,Europe\nJapan,Tokyo,Yen,Asia\n" });
+    expect(job.notes[0]).toContain('Took c.csv, line 1 ("France", "Paris", "Euro", "Europe") for the header');
   });
 
   test("a link may differ by case from its row, and keys that do so stay apart", async () => {
@@ -334,7 +334,7 @@ describe("a workbook", () => {
   );
 
   test("cells are read as they are shown", async () => {
-    const { facts, content, intake } = await read({ "c.xlsx": PRODUCTS });
+    const { facts, content, job } = await read({ "c.xlsx": PRODUCTS });
     expect(facts).toEqual([
       "X200 Pro | price | 5 [quantity]",
       "X200 | discount | 7 % [quantity]",
@@ -342,7 +342,7 @@ describe("a workbook", () => {
       "X200 | price | 0.3 [quantity]",
     ]);
     expect(content.nodes[0].id).toBe("00123");
-    expect(intake.guessedMapping).toContain("sheet: Products");
+    expect(job.guessedMapping).toContain("sheet: Products");
   });
 
   test("a date that lost its format counts from the workbook's own first day", async () => {

@@ -30,7 +30,7 @@ const about = (facts, name) => facts.filter((fact) => fact.startsWith(`${name} |
 
 describe("Wikidata's files", () => {
   test("a dump keeps what fairness needs, and leaves out the rest", async () => {
-    const { facts, content, intake } = await read({ "dump.json.gz": gzipSync(worldJson()) });
+    const { facts, content, job } = await read({ "dump.json.gz": gzipSync(worldJson()) });
     expect(about(facts, "Aurelia")).toEqual(AURELIA);
     expect(about(facts, "Brann")).toContain("Brann | place of birth | Ulmo [partial]");
     expect(about(facts, "Brann")).toContain("Brann | date of birth | the 12th century [date]");
@@ -39,7 +39,7 @@ describe("Wikidata's files", () => {
       aliases: ["the Bold, of Tarn"],
       types: ["Q5"],
     });
-    expect(intake.builder.skipped).toEqual({
+    expect(job.builder.skipped).toEqual({
       ...{ deprecated: 1, "identifier, URL or media": 3, "in another language": 1 },
       ...{ "no value": 1, "unknown value": 1, "Wikimedia housekeeping": 1 },
     });
@@ -109,9 +109,9 @@ describe("Wikidata's query service", () => {
       declared: new Map([["wikidata", { url: endpoint.url, contact: "me@example.org", ...source }]]),
     };
     const watching = { signal: new AbortController().signal, progress: (message) => messages.push(message) };
-    return fetchGraph(sources, create(ImportSourceRequestSchema, request), watching, async (intake) => {
-      const content = intake.builder.finish();
-      return { intake, content, version: versionOf(content), facts: factsOf(content) };
+    return fetchGraph(sources, create(ImportSourceRequestSchema, request), watching, async (job) => {
+      const content = job.builder.finish();
+      return { job, content, version: versionOf(content), facts: factsOf(content) };
     });
   }
   const emperors = (source = {}) => pull({ wikidataTopics: ["occupation: emperor"] }, source);
@@ -128,10 +128,10 @@ describe("Wikidata's query service", () => {
   afterAll(() => endpoint.stop());
 
   test("names become ids, and the topic's entities come with the same facts as from a file", async () => {
-    const { facts, content, intake } = await emperors();
+    const { facts, content, job } = await emperors();
     expect(about(facts, "Aurelia")).toEqual(AURELIA);
     expect(about(facts, "Tarn")).toEqual([]);
-    expect(intake.read["Wikidata entities"]).toBe(120);
+    expect(job.read["Wikidata entities"]).toBe(120);
     expect(content.topics).toEqual([{ name: "emperor", domain: "", criteria: "P106: Q39018" }]);
     expect(content.types).toEqual([
       { id: "Q5", label: "human" },
@@ -147,19 +147,19 @@ describe("Wikidata's query service", () => {
   });
 
   test("criteria combine, and neighbours bring their facts", async () => {
-    const { facts, intake } = await pull({
+    const { facts, job } = await pull({
       wikidataTopics: ["occupation: emperor | philosopher; place of birth: Tarn"],
       neighbours: true,
     });
-    expect(intake.read["Wikidata entities"]).toBe(61);
+    expect(job.read["Wikidata entities"]).toBe(61);
     expect(facts).toContain("Tarn | country | Vesland");
     expect(about(facts, "Brann")).toEqual([]);
   });
 
   test("a cap takes the best known, and says so", async () => {
-    const { facts, intake } = await pull({ wikidataTopics: ["P106: Q39018"], maxEntities: 3 });
+    const { facts, job } = await pull({ wikidataTopics: ["P106: Q39018"], maxEntities: 3 });
     expect([...new Set(facts.map((fact) => fact.split(" |")[0]))]).toEqual(["Aurelia", "Brann", "Ruler 117"]);
-    expect(intake.notes[0]).toContain("more than 3 entities");
+    expect(job.notes[0]).toContain("more than 3 entities");
   });
 
   test("an ambiguous name lists its candidates, and an unknown one is named", async () => {
@@ -177,9 +177,9 @@ describe("Wikidata's query service", () => {
       3,
       PRESETS.length,
     ]);
-    const { content, intake } = await pull({ wikidataTopics: ["Humanities"] });
+    const { content, job } = await pull({ wikidataTopics: ["Humanities"] });
     expect(content.topics).toEqual([{ name: "Philosophy", domain: "Humanities", criteria: "P106: Q4964182" }]);
-    expect(intake.notes).toEqual(['No entity meets "Art".', 'No entity meets "History".']);
+    expect(job.notes).toEqual(['No entity meets "Art".', 'No entity meets "History".']);
   });
 
   test("SPARQL in a criterion stays text", async () => {
@@ -218,8 +218,8 @@ describe("Wikidata's query service", () => {
   test("members come in pages when a whole list is too much", async () => {
     endpoint.fault = ({ query }, response) =>
       Number(/LIMIT (\d+) OFFSET/.exec(query)?.[1]) > 70 && response.writeHead(504).end();
-    const { version, intake } = await emperors();
-    expect([version, intake.notes]).toEqual([clean, []]);
+    const { version, job } = await emperors();
+    expect([version, job.notes]).toEqual([clean, []]);
     expect(endpoint.queries.map(({ query }) => query).join()).toContain("OFFSET 63");
   });
 

@@ -51,6 +51,8 @@ export const splitList = (cell: string, separator: string | undefined): string[]
 
 export interface Surveyed {
   heading: string;
+  /** What a heading was joined from, such as "Margin" and "EU". */
+  pieces?: string[];
   place: number;
   /** The column's first cells that have a value. */
   sample: string[];
