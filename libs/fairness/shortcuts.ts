@@ -18,6 +18,8 @@ export function isPoorStep(study: Study, fact: number, isLast: boolean): boolean
   if (!profile.isExtract) return false;
   // Whichever country it is, it is a member of the United Nations.
   if (isLast) return hasType(subjects[fact]!, COUNTRY) && sharing.length >= GUESSABLE * FACTS_TO_GUESS;
+  // There are so few continents that one is guessed from almost any subject.
+  if (profile.relations[relation]!.label === "continent") return true;
   // A reader takes "the birthplace of Ann" for a town, and not for its state or one of its districts.
   const isTown = hasType(object, SETTLEMENT) && !hasType(object, PART_OF_CITY) && !hasType(object, COUNTRY);
   return !isTown && PLACE_RELATION.test(profile.relations[relation]!.label);
@@ -37,9 +39,9 @@ export function hasShortcut(study: Study, nodes: readonly number[], relations: r
     if (before === undefined || !links.leadsOutwards(relation)) return false;
     if (links.leadsOutwards(before)) return true;
     if (!profile.isExtract) return false;
+    if (hasType(nodes[i]!, COUNTRY)) return true;
     // The country of a birthplace is guessed from a nationality, unless the two differ.
-    const isPlace = hasType(nodes[i]!, COUNTRY) || PLACE_RELATION.test(profile.relations[before]!.label);
-    return isPlace && !isAbroad(study, nodes[i - 1]!, nodes[i + 1]!);
+    return PLACE_RELATION.test(profile.relations[before]!.label) && !isAbroad(study, nodes[i - 1]!, nodes[i + 1]!);
   };
   if (relations.some(onlyWidens)) return true;
   // "The country of citizenship of the director of a French film" is guessed from the film's own country.

@@ -137,9 +137,8 @@ describe("on a graph with one value a pair", () => {
     expect(await countsOf({ facts: oneEach("screenwriter") })).toEqual({ ...ALL, wh: 0 });
   });
 
-  test("lenient fairness, which the paper's preset uses, trusts the graph", async () => {
+  test("lenient fairness trusts the graph", async () => {
     expect(await countsOf({ facts: oneEach("occupant") }, LENIENT)).toEqual(ALL);
-    expect(await countsOf({ facts: oneEach("occupant") }, { preset: "paper" })).toEqual(ALL);
   });
 });
 

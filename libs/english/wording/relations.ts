@@ -202,6 +202,8 @@ export const CURATED: Record<string, Curated> = {
   "emergency telephone number|located in/on physical feature": open,
   "named after": {
     ...many,
+    // Its other values are often those of former names: Saint Petersburg, after Lenin.
+    mainly: true,
     reads: "is named after",
     object: "After whom or what {is} {subject} named?",
     phrase: "the namesake of {subject}",

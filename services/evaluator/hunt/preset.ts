@@ -1,7 +1,7 @@
 import { create } from "@bufbuild/protobuf";
 import { DEFAULT_TYPES } from "../../../libs/kinds/index.ts";
 import { JudgeSettingsSchema } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import { Fairness, QuestionSettingsSchema } from "../../../libs/proto/halluhunter/common/v1/settings_pb.ts";
+import { Fairness } from "../../../libs/proto/halluhunter/common/v1/settings_pb.ts";
 import {
   type Hunt,
   type HuntSettings,
@@ -29,10 +29,8 @@ export async function withPreset(given: HuntSettings, peers: Pick<Peers, "graphs
   const judge = given.judge ?? create(JudgeSettingsSchema);
   const method = judge.method || PAPER.method;
   const threshold = judge.threshold ?? (method === PAPER.method ? PAPER.threshold : undefined);
-  const questionSettings = given.questionSettings ?? create(QuestionSettingsSchema);
   return {
     ...given,
-    questionSettings: { ...questionSettings, fairness: questionSettings.fairness || Fairness.LENIENT },
     strategy: given.strategy || PAPER.strategy,
     rounds: given.rounds ?? PAPER.rounds,
     questions: given.questions ?? paperSize(given, topics),
