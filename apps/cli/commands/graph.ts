@@ -1,3 +1,4 @@
+import { authorities } from "../../../libs/domain/words.ts";
 import { everyPage } from "../../../libs/rpc/pages.ts";
 import { graphReference, number } from "../../console/format.ts";
 import { withApi } from "../../runtime/connect.ts";
@@ -37,11 +38,16 @@ export const graphDelete = (settings: Resolved, graph: string): Promise<number> 
 export const graphList = (settings: Resolved): Promise<number> =>
   withApi(settings, { needs: ["kg"] }, async (api) => {
     const graphs = await everyPage(api.graphs.listGraphs, (page) => page.graphs);
-    const rows = graphs.map((graph) => [graph.name, graph.version, ...[graph.facts, graph.entities].map(number)]);
+    const rows = graphs.map((graph) => [
+      graph.name,
+      graph.version,
+      ...[graph.facts, graph.entities].map(number),
+      authorities.word(graph.authority),
+    ]);
     await print(
       settings.json
         ? `${JSON.stringify(graphs.map(graphJson))}\n`
-        : table([["graph", "version", "facts", "entities"], ...rows]),
+        : table([["graph", "version", "facts", "entities", "authority"], ...rows]),
     );
     return EXIT.done;
   });

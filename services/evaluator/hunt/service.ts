@@ -89,7 +89,7 @@ async function startHunt(
     { suite, settings: { ...settings, questions: 1, questionSettings: unembedded } },
     signal,
   );
-  const manifest = await pinManifest(settings, target!.model, peers);
+  const manifest = await pinManifest(settings, target!, peers);
   manifest.earlierHunts = await findEarlierHunts(manifest, hunts);
   manifest.suite = suite;
   manifest.baseline = await context.hooks.pinGate(manifest);

@@ -27,7 +27,7 @@ const MAX_SUGGESTED_FROM = 2000;
 
 const EXPORT_PART_CHARS = 2 ** 19;
 
-function graphMessage({ importedAt, ...entry }: GraphEntry): MessageInitShape<typeof GraphSchema> {
+function graphMessage({ importedAt, authorityChosen, ...entry }: GraphEntry): MessageInitShape<typeof GraphSchema> {
   return { ...entry, importTime: timestampFromMs(importedAt) };
 }
 
@@ -39,6 +39,7 @@ export async function importUpload(library: Library, store: GraphStore, upload: 
   const { name, files, digest } = upload;
   const { readingOf, recall } = await import("../import/reading.ts");
   const intake = await (await import("../import/files.ts")).readGraph(files, await recall(upload, store, library));
+  intake.authority = upload.authority || intake.authority;
   return storeIntake(library, name, files.map((file) => file.name).join(", "), intake, readingOf(intake, digest));
 }
 
@@ -77,9 +78,11 @@ export function graphRoute(library: Library, store: GraphStore, sources: Sources
 
     async *exportGraph(request) {
       let text = "";
-      const { name } = await library.find(request.graph);
+      const { name, authority, authorityChosen } = await library.find(request.graph);
       const reading = (await store.readings(name)).get(name);
-      for (const record of exportRecords(await library.graph(request.graph), reading)) {
+      // A default follows from the content, so only a choice needs stating.
+      const chosen = authorityChosen ? authority : undefined;
+      for (const record of exportRecords(await library.graph(request.graph), reading, chosen)) {
         text += `${JSON.stringify(record)}\n`;
         if (text.length < EXPORT_PART_CHARS) continue;
         yield { text };
@@ -90,7 +93,7 @@ export function graphRoute(library: Library, store: GraphStore, sources: Sources
 
     async getGraph({ graph: reference, findRelations, withMapping }) {
       checkBatch("find_relations", findRelations);
-      const entry = await library.find(reference);
+      const entry = await library.withAuthority(await library.find(reference));
       const graph = graphMessage(entry);
       const { mapping = "", leftOut = [] } = (withMapping && (await store.readings(entry.name)).get(entry.name)) || {};
       if (findRelations.length === 0) return { graph, mapping, leftOut };
@@ -109,7 +112,9 @@ export function graphRoute(library: Library, store: GraphStore, sources: Sources
     async listGraphs(request) {
       const entries = (await store.list()).sort((a, b) => byCodeUnit(a.name, b.name));
       const { page, nextPageToken } = pageByName(entries, request);
-      return { graphs: page.map(graphMessage), nextPageToken };
+      const graphs = [];
+      for (const entry of page) graphs.push(graphMessage(await library.withAuthority(entry)));
+      return { graphs, nextPageToken };
     },
 
     async getTopic(request) {

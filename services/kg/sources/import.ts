@@ -1,4 +1,5 @@
 import type { ImportSourceRequest } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
+import { checkAuthority } from "../graph/authority.ts";
 import { Intake } from "../import/intake.ts";
 import { screenFacts } from "../import/privacy/facts.ts";
 import { readingOf, recall } from "../import/reading.ts";
@@ -19,6 +20,7 @@ export async function fetchInto(
   const mapping = text === undefined ? undefined : { name: mappingFile || "the mapping", text };
   const options = await recall({ name, digest: "", options: { mapping }, earlierMappings: [] }, store, library);
   const intake = new Intake(options);
+  intake.authority = checkAuthority(request.authority);
   if (options.mapping) intake.screen.mapping = parseMapping(options.mapping);
   function finish(): Promise<ImportReport> {
     screenFacts(intake);
