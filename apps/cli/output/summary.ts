@@ -1,7 +1,6 @@
 // What a hunt prints when it ends.
 
 import { factSentence } from "../../../libs/domain/question.ts";
-import { questionTypes } from "../../../libs/domain/words.ts";
 import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import { appealsText, appealText } from "../../console/appeal-wording.ts";
@@ -18,6 +17,7 @@ import {
   topicRows,
   ungraded,
 } from "../../console/format.ts";
+import { errorRateOf, RATE_TITLE, rateDetail, rateFigure } from "../../console/real-errors.ts";
 import {
   BELIEFS,
   caveatOf,
@@ -110,13 +110,9 @@ function findingText(record: Record): string {
   ].join("\n");
 }
 
-/** A few findings: sure ones, and of different types, where it can. */
+/** The first few of `findings`, which come in the order of how much they matter. */
 function findingsText({ total }: Summary, findings: Record[]): string {
-  const surest = findings.toSorted((a, b) => Number(a.verdict!.doubtful) - Number(b.verdict!.doubtful));
-  const firstOfType = questionTypes.values.flatMap(
-    (type) => surest.find(({ question }) => question!.type === type) ?? [],
-  );
-  const samples = [...new Set([...firstOfType, ...surest])].slice(0, SAMPLE_FINDINGS);
+  const samples = findings.slice(0, SAMPLE_FINDINGS);
   const doubtful = total!.doubtful > 0 ? ` (${total!.doubtful} doubtful)` : "";
   return samples.length > 0
     ? `${samples.length} of ${total!.incorrect} findings${doubtful}:\n${samples.map(findingText).join("")}`
@@ -124,7 +120,9 @@ function findingsText({ total }: Summary, findings: Record[]): string {
 }
 
 export function summaryText(summary: Summary, findings: Record[]): string {
+  const rate = errorRateOf(summary);
   return [
+    paragraph([rate && `${RATE_TITLE}: ${rateFigure(rate)} (${rateDetail(rate, summary)}).`]),
     roundsText(summary),
     topicsText(summary),
     conclusionText(summary),

@@ -66,7 +66,7 @@ export function Findings({ findings, summary }: { findings: Record[]; summary: S
   const beliefs = new Map(summary.confirmation?.findings.map((each) => [positionOf(each), each.belief]));
   const shown =
     findings.length < total
-      ? ` These are the first ${number(findings.length)} of ${number(total)}; records.jsonl has all.`
+      ? ` These are the top ${number(findings.length)} of ${number(total)}; records.jsonl has all.`
       : "";
   return (
     <section id="findings">
@@ -74,7 +74,7 @@ export function Findings({ findings, summary }: { findings: Record[]; summary: S
       <p class="soft">
         {total === 0
           ? "No reply was judged incorrect."
-          : `Replies judged incorrect, each with the fact it was asked from.${shown}`}
+          : `Replies judged incorrect, each with the fact it was asked from. Those that matter most come first.${shown}`}
       </p>
       {findings.length > 0 && (
         <>

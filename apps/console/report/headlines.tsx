@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import { amount, counted, graded, interval, number, percent, ungraded } from "../format.ts";
+import { errorRateOf, RATE_TITLE, rateDetail, rateFigure } from "../real-errors.ts";
 import { costPerError, errorsPerQuestion, judgedOf } from "../wording.ts";
 
 function Tile({ title, figure, details }: { title: string; figure: string; details: (string | false)[] }): JSX.Element {
@@ -19,8 +20,10 @@ export function Headlines({ summary }: { summary: Summary }): JSX.Element {
   const first = rounds[0]!.tally!;
   const kinds = (["unreadable", "truncated", "filtered", "failed"] as const).filter((kind) => total![kind] > 0);
   const [perQuestion, perError] = [errorsPerQuestion(summary), costPerError(summary)];
+  const rate = errorRateOf(summary);
   return (
     <div class="tiles">
+      {rate && <Tile title={RATE_TITLE} figure={rateFigure(rate)} details={[rateDetail(rate, summary)]} />}
       <Tile
         title={suite ? "Accuracy on the suite" : "Accuracy in round 0"}
         figure={percent(first.accuracy)}

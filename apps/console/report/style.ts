@@ -51,6 +51,8 @@ body { margin: 0; background: var(--page); color: var(--ink); font: 15px/1.5 sys
 .range .range-dot { width: 10px; height: 10px; }
 .range .range-tick { width: 2px; height: 16px; background: var(--soft); }
 
+.top-findings { margin: 0; padding-left: 20px; }
+.top-findings li + li { margin-top: 8px; }
 .spots { margin: 0; padding: 0; list-style: none; }
 .spot { --accent: var(--wrong); display: grid; grid-template-columns: 3fr 3fr 4fr 2fr; gap: 2px 24px; padding: 12px 0;
   border-top: 1px solid var(--line); overflow-wrap: anywhere; }

@@ -7,6 +7,7 @@ import { Departures, Method } from "./method.tsx";
 import { HeatMap, RoundCharts, Rounds } from "./rounds.tsx";
 import { Beliefs, Review } from "./second-looks.tsx";
 import { Kinds, Relations, Topics } from "./tables.tsx";
+import { TopFindings } from "./top-findings.tsx";
 import { WeakSpots } from "./weak-spots.tsx";
 
 export function SummaryView({ summary }: { summary: Summary }): JSX.Element | null {
@@ -18,6 +19,7 @@ export function SummaryView({ summary }: { summary: Summary }): JSX.Element | nu
     <div class="report">
       {caveat && <section class="caveat">{caveat}</section>}
       <Headlines summary={summary} />
+      {summary.topFindings.length > 0 && <TopFindings summary={summary} />}
       {several && <RoundCharts summary={summary} />}
       {spotsExamined > 0 && <WeakSpots summary={summary} />}
       {confirmation && <Beliefs summary={summary} />}

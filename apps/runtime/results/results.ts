@@ -1,5 +1,7 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
+import { importanceOfRecord } from "../../../libs/domain/importance.ts";
+import { positionOf } from "../../../libs/domain/record.ts";
 import { invalid, messageOf } from "../../../libs/errors.ts";
 import { type Record, VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { GateResult } from "../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
@@ -20,7 +22,10 @@ export async function makeOutFolder(folder: string): Promise<void> {
   });
 }
 
-async function firstRecords(api: Api, { hunt, rounds }: Summary, verdict: VerdictKind): Promise<Record[]> {
+/** Those that matter most, in that order. */
+async function topRecords(api: Api, { hunt, rounds, confirmation }: Summary, verdict: VerdictKind): Promise<Record[]> {
+  const beliefs = new Map(confirmation?.findings.map((each) => [positionOf(each), each.belief]));
+  const importance = (record: Record): number => importanceOfRecord(record, beliefs.get(positionOf(record)));
   const findings: Record[] = [];
   for await (const page of recordPages(api, hunt!.id, verdict)) {
     // Later rounds than these only ask things again.
@@ -30,17 +35,17 @@ async function firstRecords(api: Api, { hunt, rounds }: Summary, verdict: Verdic
         reply: { ...record.reply!, text: clip(record.reply!.text, MAX_REPORTED_REPLY), reasoning: "" },
       });
     }
-    if (findings.length >= MAX_REPORTED_FINDINGS) break;
+    findings.sort((a, b) => importance(b) - importance(a)).splice(MAX_REPORTED_FINDINGS);
   }
-  return findings.slice(0, MAX_REPORTED_FINDINGS);
+  return findings;
 }
 
 /** Writes records.jsonl, summary.json and report.html, and returns the findings that the report shows. */
 export async function writeResults(api: Api, summary: Summary, folder: string, gate?: GateResult): Promise<Record[]> {
   const { id } = summary.hunt!;
   const { renderReport } = await import("../../console/report/report.tsx");
-  const findings = await firstRecords(api, summary, VerdictKind.INCORRECT);
-  const disputed = summary.total!.disputed > 0 ? await firstRecords(api, summary, VerdictKind.DISPUTED) : [];
+  const findings = await topRecords(api, summary, VerdictKind.INCORRECT);
+  const disputed = summary.total!.disputed > 0 ? await topRecords(api, summary, VerdictKind.DISPUTED) : [];
   await makeOutFolder(folder);
   await writeWhole(join(folder, "records.jsonl"), exportRecords(api, id, "jsonl"));
   await writeWhole(join(folder, "summary.json"), [`${JSON.stringify(summaryJson(summary, gate), null, 2)}\n`]);

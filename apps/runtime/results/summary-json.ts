@@ -4,6 +4,7 @@ import { timestampDate } from "@bufbuild/protobuf/wkt";
 import { gateStates } from "../../../libs/domain/regression.ts";
 import { asks, authorities, huntStates, questionTypes, verdictKinds, wordsOf } from "../../../libs/domain/words.ts";
 import type { JudgeSettings } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { GateResult } from "../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
 import type { Manifest } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import type { Appeals } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
@@ -21,6 +22,7 @@ import {
 import { PurposeSchema, type Usage } from "../../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import { rulerOf } from "../../console/appeal-wording.ts";
 import { expectedText, ungraded } from "../../console/format.ts";
+import { errorRateOf } from "../../console/real-errors.ts";
 import { BELIEFS, caveatOf, costPerError, countBelief, errorsPerQuestion, TREND_NOTE } from "../../console/wording.ts";
 
 const beliefs = wordsOf(BeliefSchema);
@@ -77,15 +79,17 @@ const topicJson = ({ name, firstRound, total, rounds }: TopicTally): object => (
   accuracyByRound: rounds.map(({ accuracy }) => accuracy ?? null),
 });
 
+const exampleJson = ({ round, slot, question, reply, verdict }: Record): object => ({
+  ...{ round, slot, text: question!.text, expected: expectedText(question!) },
+  ...{ reply: reply!.text, verdict: verdictKinds.word(verdict!.kind) },
+});
+
 const weakSpotJson = ({ kind, id, label, domain, tally, firstRound, examples, ...spot }: WeakSpot): object => ({
   ...{ kind: spotKinds.word(kind), id, label, domain: domain || null, ...tallyJson(tally!) },
   firstRound: tallyJson(firstRound!),
   accuracyElsewhere: spot.accuracyElsewhere,
   leastOddsRatio: spot.leastOddsRatio,
-  examples: examples.map(({ round, slot, question, reply, verdict }) => ({
-    ...{ round, slot, text: question!.text, expected: expectedText(question!) },
-    ...{ reply: reply!.text, verdict: verdictKinds.word(verdict!.kind) },
-  })),
+  examples: examples.map(exampleJson),
 });
 
 const confirmationJson = (confirmation: Confirmation): object => ({
@@ -179,8 +183,12 @@ function gateJson(gate: GateResult): object {
 export function summaryJson(summary: Summary, gate?: GateResult): object {
   const { hunt, total, confirmation, afterReview, usage } = summary;
   const { id, state, reason, manifest, startTime, endTime } = hunt!;
+  const rate = errorRateOf(summary);
   return {
     ...(gate && { gate: gateJson(gate) }),
+    realErrorsPer1000Calls: rate?.per1000Calls ?? null,
+    paidCalls: rate?.paidCalls ?? null,
+    topFindings: summary.topFindings.map(exampleJson),
     format: 1,
     id,
     state: huntStates.word(state),

@@ -9,7 +9,9 @@ import type {
   ProfileChainsResponseSchema,
 } from "../../../libs/proto/halluhunter/kg/v1/search_pb.ts";
 import { findChain, nodesOf } from "../chains/chain.ts";
+import type { Literal } from "../graph/content.ts";
 import type { Graph } from "../graph/graph.ts";
+import { literalMessage } from "../graph/messages.ts";
 import { evenSample } from "../graph/sort.ts";
 import type { Visit } from "../topics/coverage.ts";
 
@@ -17,6 +19,7 @@ const TYPES = 3;
 const TIES = 12;
 const FACTS_SAMPLED = 32;
 const LABEL_CHARS = 100;
+const DAY = 11;
 
 type NodeInit = MessageInitShape<typeof NodeProfileSchema>;
 
@@ -28,6 +31,9 @@ function usualSameObject(graph: Graph, relation: number): number {
   return Math.exp(sum(logs) / logs.length);
 }
 
+const isExact = ({ kind, precision, value }: Literal): boolean =>
+  kind === "date" ? precision >= DAY : kind === "quantity" && /[1-9]\d+[1-9]/.test(value.replace(".", ""));
+
 function profileNode(visit: Visit, node: number): NodeInit {
   const { graph } = visit;
   const { label, literal, aliases, description, types } = graph.node(node);
@@ -36,6 +42,7 @@ function profileNode(visit: Visit, node: number): NodeInit {
     number: node,
     label: label.slice(0, LABEL_CHARS).toWellFormed(),
     literal: literal !== undefined,
+    ...(literal && { literalKind: literalMessage(literal).kind, exact: isExact(literal) }),
     factsFrom: from.length,
     factsTo: graph.factsTo(node).length,
     aliases: aliases.length,

@@ -7,10 +7,12 @@ import {
   type Question,
   type QuestionType,
   type Record,
+  Stance,
   Ruling,
   VerdictKind,
 } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { placesOf } from "../strategies/learned/choose.ts";
+import type { Spending } from "../strategies/learned/worth.ts";
 import { type Asked, type Scored, trustIn } from "../strategies/strategy.ts";
 import { Covered } from "./covered.ts";
 import { type Cell, cellKey, cellOf } from "./slots.ts";
@@ -18,8 +20,8 @@ import { type Cell, cellKey, cellOf } from "./slots.ts";
 /** `learned` is fitted to the newest verdicts, so that a round costs no more as a hunt goes on. */
 const MAX_LESSONS = 10_000;
 
-/** An abstention shows a gap in knowledge, but is no finding. */
-const ABSTAINING = 0.5;
+/** What an error counts for when the target took it back on appeal. */
+const GUESS = 0.75;
 
 /** A chain is asked once per question type in a hunt. */
 export const askedKey = (type: QuestionType, facts: Fact[]): string => [type, chainKey(facts)].join("\t");
@@ -48,6 +50,8 @@ export class History {
   knowsEarlier = false;
   #earlier: Lesson[] = [];
   #lessons: Lesson[] = [];
+  #earlierSpending = new Map<string, Spending>();
+  readonly #spending = new Map<string, Spending>();
   #lastRound = -1;
   #lastByCell = new Map<string, Asked[]>();
 
@@ -64,19 +68,22 @@ export class History {
     this.scored.push(scored);
     this.#note(facts, isUnfair(record) ? EVERY_TYPE : 1 << type);
     this.covered.add(facts);
+    spend(this.#spending, record);
     const blame = learn(this.#lessons, record);
     if (blame > 0) for (const place of placesOf(facts)) this.errors.set(place, (this.errors.get(place) ?? 0) + blame);
   }
 
   /** Takes the records of the earlier hunts, the oldest first. A question that went ungraded there is still open. */
   async addEarlier(records: AsyncIterable<Record> | Record[]): Promise<void> {
-    const lessons: Lesson[] = [];
+    const [lessons, spending] = [[] as Lesson[], new Map<string, Spending>()];
     for await (const record of records) {
       if (isUnfair(record)) this.#note(record.question!.facts, EVERY_TYPE);
       else if (isGraded(record.verdict!.kind)) this.#note(record.question!.facts, 0);
       learn(lessons, record);
+      spend(spending, record);
     }
     this.#earlier = lessons;
+    this.#earlierSpending = spending;
     this.knowsEarlier = true;
   }
 
@@ -94,6 +101,16 @@ export class History {
     return [...this.#earlier, ...this.#lessons].slice(-MAX_LESSONS);
   }
 
+  /** By relation, in this hunt and the earlier ones. */
+  get spending(): Map<string, Spending> {
+    const all = new Map(this.#earlierSpending);
+    for (const [relation, own] of this.#spending) {
+      const { questions = 0, wasted = 0 } = all.get(relation) ?? {};
+      all.set(relation, { questions: questions + own.questions, wasted: wasted + own.wasted });
+    }
+    return all;
+  }
+
   /** Pairs the slots with the last round's questions of the same kind, in order. */
   parentsOf(slots: Cell[]): (Asked | undefined)[] {
     const queues = new Map([...this.#lastByCell].map(([key, asked]) => [key, asked.values()]));
@@ -101,12 +118,20 @@ export class History {
   }
 }
 
+/** Adds the record's calls to its relation's. An appeal is wasted unless the finding stands. */
+function spend(spending: Map<string, Spending>, { question, verdict }: Record): void {
+  if (!isGraded(verdict!.kind) && !verdict!.appeal) return;
+  const own = getOrAdd(spending, question!.facts.at(-1)!.relation, () => ({ questions: 0, wasted: 0 }));
+  own.questions++;
+  if (verdict!.kind !== VerdictKind.INCORRECT) own.wasted += verdict!.appeal?.calls ?? 0;
+}
+
 /** Adds the record's lesson, if it has one, and returns its blame. */
 function learn(lessons: Lesson[], { question, verdict }: Record): number {
   if (!steers(verdict!.kind)) return 0;
   const { facts, type, ask, expected } = question!;
-  const wrong = verdict!.kind === VerdictKind.INCORRECT ? trustIn(verdict!) : 0;
-  const blame = verdict!.kind === VerdictKind.ABSTAINED ? ABSTAINING : wrong;
+  const weight = verdict!.appeal?.stance === Stance.RETRACTED ? GUESS : 1;
+  const blame = verdict!.kind === VerdictKind.INCORRECT ? weight * trustIn(verdict!) : 0;
   if (lessons.length === MAX_LESSONS + 1000) lessons.splice(0, 1000);
   lessons.push({ facts, type, ask, expected: isOpenEnded(question!) ? "" : expected, blame });
   return blame;

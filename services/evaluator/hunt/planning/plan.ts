@@ -5,8 +5,10 @@ import type { Question } from "../../../../libs/proto/halluhunter/common/v1/reco
 import { Random } from "../../../../libs/random.ts";
 import type { Peers } from "../peers.ts";
 import { STRATEGIES, type StrategyName } from "../strategies/index.ts";
+import { fameOf } from "../strategies/learned/worth.ts";
 import type { Wish } from "../strategies/strategy.ts";
 import { type Planning, pinnedCorrections } from "./planning.ts";
+import { withProfiles } from "./pool.ts";
 import { fillRanked } from "./ranked.ts";
 import { balance, cellKey, cellsOf, layOut, type Slot } from "./slots.ts";
 import { type Demand, Supply } from "./supply.ts";
@@ -82,5 +84,8 @@ export async function planRound(request: PlanRequest, peers: Peers): Promise<Pla
     }
     questions = balance(questions);
   }
+  await withProfiles(questions, new Uint8Array(), planning, (question, _, [subject]) => {
+    question.subjectFame = fameOf(subject!);
+  });
   return { questions, skipped: supply.skipped, usedUp: [...usedUp] };
 }

@@ -1,9 +1,10 @@
 // Fills slots the `learned` way: fit a model to the verdicts, rank a pool by it, word the best, and choose among the fair.
 import { chunks, groupBy } from "../../../../libs/collections.ts";
-import type { Question } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { Authority, type Question } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { choose, type Standing } from "../strategies/learned/choose.ts";
 import { ErrorModel } from "../strategies/learned/model.ts";
 import type { Candidate } from "../strategies/learned/pace.ts";
+import { callsByRelation, interestIn, leadBonuses } from "../strategies/learned/worth.ts";
 import type { Planning } from "./planning.ts";
 import { type Drawn, drawPool, withProfiles } from "./pool.ts";
 import { type Slot, slotKey } from "./slots.ts";
@@ -50,9 +51,14 @@ export async function fillRanked(
 ): Promise<(Question | undefined)[]> {
   const { settings, history, peers, signal } = planning;
   const { visited, coverage = 1, undirectedCoverage = 1 } = await history.covered.measure(settings, peers, signal);
-  const model = new ErrorModel(
-    await withProfiles(history.lessons, visited, planning, (lesson, profile, nodes) => ({ ...lesson, profile, nodes })),
-  );
+  // People do ask about the numbered items and figures in a user's own graph.
+  const interest = settings.judge?.appeal?.authority === Authority.PUBLIC ? interestIn : () => 1;
+  const lessons = await withProfiles(history.lessons, visited, planning, (lesson, profile, nodes) => ({
+    ...{ ...lesson, profile, nodes, relation: lesson.facts.at(-1)!.relation },
+    blame: lesson.blame * interest(nodes, lesson.ask),
+  }));
+  const model = new ErrorModel(lessons);
+  const [callsOf, bonuses] = [callsByRelation(history.spending), leadBonuses(lessons)];
   const taken = new Set<string>();
   const filled: (Question | undefined)[] = [];
   for (const part of chunks(slots, SLOTS_PER_POOL)) {
@@ -63,7 +69,9 @@ export async function fillRanked(
       planning,
       ({ facts, key, slot, atRandom }, profile, nodes): Ranked => {
         const chance = model.chance({ facts, type: slot.type, ask: slot.ask, profile, nodes });
-        return { facts, key, slot, atRandom, nodes, group: slotKey(slot), chance };
+        const { relation } = facts.at(-1)!;
+        const worth = (chance * interest(nodes, slot.ask) * (bonuses.get(relation) ?? 1)) / callsOf(relation);
+        return { facts, key, slot, atRandom, nodes, group: slotKey(slot), chance, worth };
       },
     );
     const quotas = new Map([...groupBy(part, slotKey)].map(([group, { length }]) => [group, length]));

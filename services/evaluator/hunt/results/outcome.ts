@@ -4,6 +4,7 @@ import {
   type Ask,
   type QuestionType,
   type Record,
+  type Stance,
   VerdictKind,
 } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { foldName } from "../../../../libs/text/names.ts";
@@ -28,6 +29,9 @@ export interface Traits {
   step: string;
   /** The calls that its appeal took: 0 if the target had not earned one, and undefined if it needed none. */
   appealCalls?: number;
+  /** For a finding: how well known its subject is, and what the target said on appeal. */
+  fame?: number | undefined;
+  stance?: Stance | undefined;
   /** For a confirmation: its finding's position, and the wrong answers that the two named, folded. */
   confirms?: { position: number; answers: string[] };
 }
@@ -50,13 +54,14 @@ export function wrongAnswerOf({ question, reply, verdict }: Record): string {
 }
 
 export function traitsOf(record: Record): Traits {
-  const { type, ask, expected, topic, subjectTypes, facts, confirms } = record.question!;
+  const { type, ask, expected, topic, subjectTypes, facts, confirms, subjectFame } = record.question!;
   const { relation, relationLabel } = facts.at(-1)!;
   const { kind, doubtful, step, appeal } = record.verdict!;
   return {
     ...{ type, hops: facts.length, ask, expected: isOpenEnded({ type }) ? "" : expected },
     ...{ topic, subjectTypes, relation, relationLabel, verdict: kind, doubtful, step },
     ...(appeal && { appealCalls: appeal.calls }),
+    ...(kind === VerdictKind.INCORRECT && { fame: subjectFame, stance: appeal?.stance }),
     ...(confirms && {
       confirms: { position: positionOf(confirms), answers: [confirms.answer, wrongAnswerOf(record)].map(foldName) },
     }),

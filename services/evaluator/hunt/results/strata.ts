@@ -58,7 +58,9 @@ export function stratify(graded: Outcome[], groupsOf: (outcome: Outcome) => stri
       if (counted.has(unit)) continue;
       counted.add(unit);
       // A strategy returns to the subjects that were missed, so those are a kind of their own.
-      const kind = `${type} ${hops} ${ask} ${expected} ${missedSubjects.has(subject)}`;
+      // Letters are dealt at random, so they need no strata. Yes and No do: some relations are never asked as a No.
+      const answer = expected.length > 1 ? expected : "";
+      const kind = `${type} ${hops} ${ask} ${answer} ${missedSubjects.has(subject)}`;
       getOrAdd(alike, kind, () => []).push({ groups, missed: isMiss(outcome) });
     }
     const suspects = new Set<string>();

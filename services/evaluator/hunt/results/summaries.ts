@@ -92,12 +92,12 @@ export class Summaries {
   }
 
   async #withExamples(huntId: string, revision: number, summary: Summary): Promise<Summary> {
-    const places = summary.weakSpots.flatMap(({ examples }) => examples);
+    const places = [...summary.topFindings, ...summary.weakSpots.flatMap(({ examples }) => examples)];
     const records = await this.#context.outcomes.records(huntId, revision, places);
     const byPosition = new Map(records.map((record) => [positionOf(record), shortened(record)]));
-    for (const spot of summary.weakSpots) {
-      spot.examples = spot.examples.flatMap((place) => byPosition.get(positionOf(place)) ?? []);
-    }
+    const filled = (held: Record[]): Record[] => held.flatMap((place) => byPosition.get(positionOf(place)) ?? []);
+    for (const spot of summary.weakSpots) spot.examples = filled(spot.examples);
+    summary.topFindings = filled(summary.topFindings);
     return summary;
   }
 }

@@ -1,11 +1,13 @@
 // A hunt's figures from its outcomes.
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
 import { addCount, byCodeUnit, groupBy, sum } from "../../../../libs/collections.ts";
-import { positionOf } from "../../../../libs/domain/record.ts";
+import { importanceOf } from "../../../../libs/domain/importance.ts";
+import { type Place, positionOf } from "../../../../libs/domain/record.ts";
 import { VerdictKind } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { HuntSettings, Manifest } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import {
   type AppealsSchema,
+  type ConfirmedFinding,
   type RoundSummary,
   RoundSummarySchema,
   type Summary,
@@ -24,6 +26,7 @@ import { findWeakSpots, type Spot } from "./weak-spots.ts";
 
 const MAX_RELATIONS = 50;
 const EXAMPLES = 3;
+const TOP_FINDINGS = 5;
 
 function summariseRounds({ types, hops }: HuntSettings, rows: RoundRow[], outcomes: Outcome[]): RoundSummary[] {
   const byRound = groupBy(outcomes, ({ round }) => round);
@@ -66,6 +69,16 @@ function examplesOf(outcomes: Outcome[]): { round: number; slot: number }[] {
     .map(([first]) => ({ round: first!.round, slot: first!.slot }));
 }
 
+/** Each is on a subject of its own. They hold only their places. */
+function topFindingsOf(findings: Outcome[], confirmed: Omit<ConfirmedFinding, "$typeName">[]): Place[] {
+  const beliefs = new Map(confirmed.map((each) => [positionOf(each), each.belief]));
+  const importance = (finding: Outcome): number => importanceOf(finding, beliefs.get(positionOf(finding)));
+  const ranked = findings.toSorted((a, b) => importance(b) - importance(a));
+  return [...groupBy(ranked, ({ subject }) => subject).values()]
+    .slice(0, TOP_FINDINGS)
+    .map(([first]) => ({ round: first!.round, slot: first!.slot }));
+}
+
 function weakSpotOf({ outcomes, ...spot }: Spot, { topicDomains }: Manifest): MessageInitShape<typeof WeakSpotSchema> {
   const [topic] = [...groupBy(outcomes, (each) => each.topic)].sort(([, a], [, b]) => b.length - a.length)[0]!;
   return {
@@ -104,6 +117,7 @@ export function summarise(manifest: Manifest, stored: RoundRow[], all: Outcome[]
   for (const { step } of findings) addCount(findingsByStep, step);
   // A later revision may have cleared a finding that was asked again.
   const standing = new Set(findings.map(positionOf));
+  const confirmed = beliefsOf(confirmations).filter((finding) => standing.has(positionOf(finding)));
   const rounds = summariseRounds(settings, rows, outcomes);
   const { spots, examined } = findWeakSpots(outcomes);
   return create(SummarySchema, {
@@ -111,6 +125,7 @@ export function summarise(manifest: Manifest, stored: RoundRow[], all: Outcome[]
     ...tallyTopics(settings.topics, manifest.topicDomains, outcomes, rows.length),
     weakSpots: spots.map((spot) => weakSpotOf(spot, manifest)),
     spotsExamined: examined,
+    topFindings: topFindingsOf(findings, confirmed),
     appeals: settings.judge?.appeal && appealsOf(outcomes),
     relations: [...groupBy(outcomes, ({ relation }) => relation)]
       .sort(([a, ofA], [b, ofB]) => ofB.length - ofA.length || byCodeUnit(a, b))
@@ -120,7 +135,7 @@ export function summarise(manifest: Manifest, stored: RoundRow[], all: Outcome[]
       round: confirming.round,
       questions: confirming.questions,
       tally: tallyOf(confirmations),
-      findings: beliefsOf(confirmations).filter((finding) => standing.has(positionOf(finding))),
+      findings: confirmed,
     },
   });
 }

@@ -1,4 +1,4 @@
-// Chooses a round from a pool: the likeliest errors that keep up with a random round's coverage and spread.
+// Chooses a round from a pool: the worthiest questions that keep up with a random round's coverage and spread.
 import { getOrAdd, sum } from "../../../../../libs/collections.ts";
 import type { Fact } from "../../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { EDGES, type Edges, Ground } from "./ground.ts";
@@ -23,6 +23,8 @@ const MAX_RISES = 11;
 /** Worth is ranked in steps of this size, up to a limit. */
 const STEP = 0.002;
 const MAX_WORTH = 2;
+/** Worth is scaled so that the best of a pool have this much on average. Prices and steps then suit any error rate. */
+const BEST_WORTH = 0.7;
 
 /** Where an error on this chain would lie: its relation, its subject and, in a longer chain, each step. */
 export function placesOf(facts: readonly Fact[]): string[] {
@@ -33,6 +35,8 @@ export function placesOf(facts: readonly Fact[]): string[] {
 
 interface Entry<C> {
   candidate: C;
+  /** Its candidate's, scaled. */
+  worth: number;
   /** By number, its relation first. */
   places: number[];
   /** Its gains in coverage before anything is chosen. */
@@ -57,10 +61,10 @@ function takeBest<C extends Candidate>(
 ): C[] {
   const [left, errors, slots] = [new Map(quotas), [...errorsBefore], new Uint32Array(errorsBefore.length)];
   const crowding = [relationCrowding, CROWDING.subject];
-  const rankOf = ({ candidate, places, limit }: Entry<C>, gains: number[]): number => {
+  const rankOf = ({ worth: whole, places, limit }: Entry<C>, gains: number[]): number => {
     let crowded = 0;
     for (let i = 0; i < places.length; i++) crowded += (crowding[i] ?? CROWDING.fact) * Math.log1p(errors[places[i]!]!);
-    let worth = slots[places[0]!]! < limit ? candidate.chance * Math.exp(-crowded) : 0;
+    let worth = slots[places[0]!]! < limit ? whole * Math.exp(-crowded) : 0;
     for (let i = 0; i < gains.length; i++) worth += prices[i]! * gains[i]!;
     return Math.round((MAX_WORTH + Math.max(-MAX_WORTH, Math.min(worth, MAX_WORTH))) / STEP);
   };
@@ -106,9 +110,13 @@ export function choose<C extends Candidate>(
   const numberOf = (place: string): number =>
     getOrAdd(numbers, place, () => errors.push(standing.errors.get(place) ?? 0) - 1);
   const rounds = randomRounds(standing.sample, quotas);
-  const limitOf = relationLimit(rounds, sum([...quotas.values()]));
+  const slots = sum([...quotas.values()]);
+  const limitOf = relationLimit(rounds, slots);
+  const best = Float64Array.from(pool, ({ worth }) => worth).sort().slice(-slots);
+  const scale = (BEST_WORTH * best.length) / sum([...best]);
   const entries = pool.map((candidate) => ({
     candidate,
+    worth: scale * candidate.worth,
     places: placesOf(candidate.facts).map(numberOf),
     gains: untouched.map((ground) => ground.gainOf(candidate.nodes)),
     limit: limitOf(candidate),

@@ -1,9 +1,10 @@
 // What the model sees of a chain, and what it believes of each feature before any reply.
 
-import { Ask, type Fact, type QuestionType } from "../../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { Ask, Fact, QuestionType } from "../../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { ChainProfile, NodeProfile } from "../../../../../libs/proto/halluhunter/kg/v1/search_pb.ts";
 import { foldName } from "../../../../../libs/text/names.ts";
 import type { Prior } from "./regression.ts";
+import { endsOf } from "./worth.ts";
 
 /** A chain as a question of some kind, with what the graph shows of it. */
 export interface Profiled {
@@ -17,7 +18,10 @@ export interface Profiled {
 
 const belief = (deviation: number, mean = 0): Prior => ({ mean, variance: deviation ** 2 });
 
-/** In log odds of an error. The means say that rare entities and unusual answers are less well known. */
+/**
+ * In log odds of an error. The means say that rare entities, unusual answers and exact values are less well known. On a
+ * strong model, whose errors are too few to learn much from, they decide most of the ranking.
+ */
 export const FAMILIES = {
   base: belief(2),
   kind: belief(1),
@@ -36,6 +40,8 @@ export const FAMILIES = {
   word: belief(0.25),
   name: belief(0.2),
   fame: belief(0.2, -0.1),
+  givenFame: belief(0.2, -0.3),
+  exact: belief(0.5, 0.8),
   usualAnswer: belief(0.2, -0.2),
   size: belief(0.1),
   slopeInRelation: belief(0.1),
@@ -59,11 +65,7 @@ const wordsOf = (label: string): string[] => foldName(label).split(" ", WORDS);
  */
 export function describe({ facts, type, ask, profile, nodes }: Profiled, add: AddFeature): void {
   const { relation } = facts.at(-1)!;
-  const forwards = ask !== Ask.SUBJECT;
-  const [given, answer] = (forwards ? [nodes[0], nodes.at(-1)] : [nodes.at(-1), nodes[0]]) as [
-    NodeProfile,
-    NodeProfile,
-  ];
+  const [given, answer] = endsOf(nodes, ask);
   const kind = `${type} ${ask} ${facts.length}`;
   add("base", "");
   add("kind", kind);
@@ -84,14 +86,15 @@ export function describe({ facts, type, ask, profile, nodes }: Profiled, add: Ad
   if (/[^ -~]/.test(given.label)) add("name", "not ASCII");
   if (/\d/.test(given.label)) add("name", "digits");
   if (answer.literal) add("name", "literal");
+  if (answer.exact) add("exact", answer.literalKind);
 
-  for (const [end, node] of [
-    ["given", given],
-    ["answer", answer],
+  for (const [family, end, node] of [
+    ["givenFame", "given", given],
+    ["fame", "answer", answer],
   ] as const) {
-    add("fame", `${end} from`, Math.log1p(node.factsFrom) - 1);
-    add("fame", `${end} to`, Math.log1p(node.factsTo) - 1);
-    add("fame", `${end} aliases`, Math.log1p(node.aliases));
+    add(family, `${end} from`, Math.log1p(node.factsFrom) - 1);
+    add(family, `${end} to`, Math.log1p(node.factsTo) - 1);
+    add(family, `${end} aliases`, Math.log1p(node.aliases));
     add("fame", `${end} described`, Number(node.described));
   }
   for (const node of nodes.slice(1, -1)) {

@@ -1,0 +1,25 @@
+import type { JSX } from "preact";
+import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
+import { clip, expectedText, replyText } from "../format.ts";
+import { importanceText, ORDER_NOTE } from "../real-errors.ts";
+import { Section } from "./parts.tsx";
+
+export function TopFindings({ summary }: { summary: Summary }): JSX.Element {
+  const note = `${ORDER_NOTE}${summary.afterReview ? " Reviews are not applied here." : ""}`;
+  return (
+    <Section title="Errors that matter most" note={note}>
+      <ol class="top-findings">
+        {summary.topFindings.map((record) => (
+          <li key={`${record.round}/${record.slot}`}>
+            {record.question!.text}
+            <small>
+              replied <span class="wrong">{clip(replyText(record), 160)}</span> · expected{" "}
+              <span class="right">{expectedText(record.question!)}</span>
+              {importanceText(record, summary).map((part) => ` · ${part}`)}
+            </small>
+          </li>
+        ))}
+      </ol>
+    </Section>
+  );
+}
