@@ -8,8 +8,8 @@ import type { QuestionSettings } from "../proto/halluhunter/common/v1/settings_p
 import type { ChainTruth, Node } from "../proto/halluhunter/kg/v1/chain_pb.ts";
 import type { Kind, Make, Wanted } from "./kind.ts";
 
-/** Names the wording and the prompts in a hunt's manifest. test/golden fails if either changes and this does not. */
-export const TEMPLATES_VERSION = "rules-1";
+/** Names the wording and the prompts in a hunt's manifest. Raise it when either changes. */
+export const TEMPLATES_VERSION = "rules-2";
 
 export interface Order extends Wanted {
   kind: Kind;

@@ -59,7 +59,21 @@ export async function run(dataFolder: string): Promise<void> {
             const line = recordJson(record) as unknown as Asked & { reply: string; verdict: string };
             const real = world.isRealError(line, line.reply) ? ["real", `real ${line.verdict}`] : [];
             for (const key of [line.verdict, ...real]) addCount(counts, key);
-            if (process.env.DUMP && (real.length || line.verdict !== "correct")) console.log("@", row, real.length > 0, line.verdict, line.type, record.verdict!.appeal?.stance, "|", record.round, line.text, line.expected, line.reply, record.question!.subjectFame);
+            if (process.env.DUMP && (real.length || line.verdict !== "correct"))
+              console.log(
+                "@",
+                row,
+                real.length > 0,
+                line.verdict,
+                line.type,
+                record.verdict!.appeal?.stance,
+                "|",
+                record.round,
+                line.text,
+                line.expected,
+                line.reply,
+                record.question!.subjectFame,
+              );
           }
           addCount(counts, "calls", errorRateOf((await api.hunts.getSummary({ huntId: id })).summary!)!.paidCalls);
         }

@@ -109,7 +109,8 @@ export class World {
       const [subject, relation] = pair.split("\t") as [string, string];
       const random = new Random(seed, pair);
       const luck = relations * normal(new Random(seed, relation)) + subjects * normal(new Random(seed, subject));
-      if (random.next() >= sigmoid(base + luck + fame * Math.log2(this.#facts[subject]!))) return this.#values.get(pair);
+      if (random.next() >= sigmoid(base + luck + fame * Math.log2(this.#facts[subject]!)))
+        return this.#values.get(pair);
       return random.next() < FIRM ? [this.#falseValue(pair, random)] : undefined;
     };
     return (question) => {

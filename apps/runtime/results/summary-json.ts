@@ -3,8 +3,7 @@
 import { timestampDate } from "@bufbuild/protobuf/wkt";
 import { gateStates } from "../../../libs/domain/regression.ts";
 import { asks, authorities, huntStates, questionTypes, verdictKinds, wordsOf } from "../../../libs/domain/words.ts";
-import type { JudgeSettings } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { JudgeSettings, Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { GateResult } from "../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
 import type { Manifest } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import type { Appeals } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";

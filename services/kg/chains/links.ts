@@ -3,7 +3,7 @@
 import { getOrAdd } from "../../../libs/collections.ts";
 import type { Graph } from "../graph/graph.ts";
 import { evenSample } from "../graph/sort.ts";
-import { Containment } from "./containment.ts";
+import { Containment, WITHIN } from "./containment.ts";
 
 /** A relation implies another backwards when this share of its facts have that other one in return. */
 const MIRRORED = 0.3;
@@ -34,6 +34,7 @@ const SUCCEEDS = /^(replaces|replaced by|follows|followed by)$/;
 export class Links {
   readonly #graph: Graph;
   readonly #labels: string[];
+  readonly #outwards: boolean[];
   readonly #containment: Containment;
   readonly #successions = new Map<number, number[]>();
   #inverses: Map<number, number[]> | undefined;
@@ -41,6 +42,7 @@ export class Links {
   constructor(graph: Graph) {
     this.#graph = graph;
     this.#labels = graph.content.relations.map(({ label }) => label.toLowerCase());
+    this.#outwards = this.#labels.map((label) => WITHIN.test(label));
     this.#containment = new Containment(graph);
     const { subjects, objects } = graph.content;
     for (const [relation, label] of this.#labels.entries()) {
@@ -67,6 +69,10 @@ export class Links {
     add(relation, backwards);
     for (const inverse of this.inversesOf(relation)) add(inverse, !backwards);
     return into;
+  }
+
+  leadsOutwards(relation: number): boolean {
+    return this.#outwards[relation]!;
   }
 
   /** Whether any fact joins the two, in either direction. */

@@ -7,8 +7,8 @@ import {
   type Question,
   type QuestionType,
   type Record,
-  Stance,
   Ruling,
+  Stance,
   VerdictKind,
 } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { placesOf } from "../strategies/learned/choose.ts";

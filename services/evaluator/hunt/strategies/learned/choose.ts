@@ -112,7 +112,9 @@ export function choose<C extends Candidate>(
   const rounds = randomRounds(standing.sample, quotas);
   const slots = sum([...quotas.values()]);
   const limitOf = relationLimit(rounds, slots);
-  const best = Float64Array.from(pool, ({ worth }) => worth).sort().slice(-slots);
+  const best = Float64Array.from(pool, ({ worth }) => worth)
+    .sort()
+    .slice(-slots);
   const scale = (BEST_WORTH * best.length) / sum([...best]);
   const entries = pool.map((candidate) => ({
     candidate,
