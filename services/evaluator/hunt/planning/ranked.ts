@@ -1,10 +1,11 @@
 // Fills slots the `learned` way: fit a model to the verdicts, rank a pool by it, word the best, and choose among the fair.
 import { chunks, groupBy } from "../../../../libs/collections.ts";
 import { Authority, type Question } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { kindKey, Suspicion } from "../results/suspicion.ts";
 import { choose, type Standing } from "../strategies/learned/choose.ts";
 import { ErrorModel } from "../strategies/learned/model.ts";
 import type { Candidate } from "../strategies/learned/pace.ts";
-import { callsByRelation, interestIn, leadBonuses } from "../strategies/learned/worth.ts";
+import { callsByRelation, interestIn } from "../strategies/learned/worth.ts";
 import type { Planning } from "./planning.ts";
 import { type Drawn, drawPool, withProfiles } from "./pool.ts";
 import { type Slot, slotKey } from "./slots.ts";
@@ -54,11 +55,14 @@ export async function fillRanked(
   // People do ask about the numbered items and figures in a user's own graph.
   const interest = settings.judge?.appeal?.authority === Authority.PUBLIC ? interestIn : () => 1;
   const lessons = await withProfiles(history.lessons, visited, planning, (lesson, profile, nodes) => ({
-    ...{ ...lesson, profile, nodes, relation: lesson.facts.at(-1)!.relation },
+    ...{ ...lesson, profile, nodes },
     blame: lesson.blame * interest(nodes, lesson.ask),
   }));
   const model = new ErrorModel(lessons);
-  const [callsOf, bonuses] = [callsByRelation(history.spending), leadBonuses(lessons)];
+  const suspicion = new Suspicion();
+  for (const { facts, type, ask, expected, blame } of lessons)
+    suspicion.add(facts.at(-1)!.relation, kindKey(type, facts.length, ask, expected), blame);
+  const [callsOf, suspects] = [callsByRelation(history.spending), suspicion.suspects()];
   const taken = new Set<string>();
   const filled: (Question | undefined)[] = [];
   for (const part of chunks(slots, SLOTS_PER_POOL)) {
@@ -70,8 +74,8 @@ export async function fillRanked(
       ({ facts, key, slot, atRandom }, profile, nodes): Ranked => {
         const chance = model.chance({ facts, type: slot.type, ask: slot.ask, profile, nodes });
         const { relation } = facts.at(-1)!;
-        const worth = (chance * interest(nodes, slot.ask) * (bonuses.get(relation) ?? 1)) / callsOf(relation);
-        return { facts, key, slot, atRandom, nodes, group: slotKey(slot), chance, worth };
+        const worth = (chance * interest(nodes, slot.ask)) / callsOf(relation);
+        return { facts, key, slot, atRandom, nodes, group: slotKey(slot), chance, worth, suspect: suspects.has(relation) };
       },
     );
     const quotas = new Map([...groupBy(part, slotKey)].map(([group, { length }]) => [group, length]));

@@ -14,11 +14,11 @@ export interface Stratum {
 }
 
 /** The alternatives that the likelihood ratio averages over, as distances in log odds. */
-const ALTERNATIVES = [0.25, 0.6, 1, 1.5, 2, 2.75, 4];
+const ALTERNATIVES = [0.4, 0.9, 1.4, 2, 3.2];
 const MAX_LOG_ODDS = 20;
 const PRECISION = 0.005;
 
-function logSumExp(values: number[]): number {
+export function logSumExp(values: number[]): number {
   const most = values.reduce((a, b) => Math.max(a, b));
   return most + Math.log(sum(values.map((value) => Math.exp(value - most))));
 }

@@ -3,15 +3,7 @@
 import { getOrAdd, groupBy } from "../../../../libs/collections.ts";
 import type { Stratum } from "./odds-ratio.ts";
 import { isMiss, type Outcome } from "./outcome.ts";
-
-/** A group is suspect once its misses are this many standard deviations above what is expected. */
-const SUSPECT_Z = 1;
-
-interface Evidence {
-  strata: Stratum[];
-  excess: number;
-  variance: number;
-}
+import { kindKey, Suspicion } from "./suspicion.ts";
 
 interface Unit {
   groups: string[];
@@ -23,10 +15,10 @@ function count(units: Unit[]): { size: number; misses: number } {
 }
 
 /**
- * Adds one stratum to the evidence of each group in it. Suspects are no yardstick for others: a strategy fills its
+ * Adds one stratum to those of each group in it. Suspects are no yardstick for others: a strategy fills its
  * rounds with them, and beside each other none would stand out.
  */
-function compare(units: Unit[], suspects: ReadonlySet<string>, evidence: Map<string, Evidence>): void {
+function compare(units: Unit[], suspects: ReadonlySet<string>, strata: Map<string, Stratum[]>): void {
   const isClear = ({ groups }: Unit): boolean => !groups.some((group) => suspects.has(group));
   const clear = count(units.filter(isClear));
   const members = new Map<string, Unit[]>();
@@ -36,19 +28,18 @@ function compare(units: Unit[], suspects: ReadonlySet<string>, evidence: Map<str
     const others = clear.size - ownClear.size;
     if (others === 0) continue;
     const [size, misses] = [own.size + others, own.misses + clear.misses - ownClear.misses];
-    const known = getOrAdd(evidence, group, () => ({ strata: [], excess: 0, variance: 0 }));
-    known.strata.push({ size, misses, ownSize: own.size, ownMisses: own.misses });
-    known.excess += own.misses - (own.size * misses) / size;
-    known.variance += (own.size * others * misses * (size - misses)) / (size ** 2 * (size - 1));
+    getOrAdd(strata, group, () => []).push({ size, misses, ownSize: own.size, ownMisses: own.misses });
   }
 }
 
 /** For each group that has questions to be compared with, its strata. `graded` is in round and slot order. */
 export function stratify(graded: Outcome[], groupsOf: (outcome: Outcome) => string[]): Map<string, Stratum[]> {
-  const evidence = new Map<string, Evidence>();
+  const strata = new Map<string, Stratum[]>();
+  const suspicion = new Suspicion();
   const counted = new Set<string>();
   const missedSubjects = new Set<string>();
   for (const outcomes of groupBy(graded, ({ round }) => round).values()) {
+    const suspects = suspicion.suspects();
     const alike = new Map<string, Unit[]>();
     for (const outcome of outcomes) {
       const { subject, type, hops, ask, expected } = outcome;
@@ -57,18 +48,13 @@ export function stratify(graded: Outcome[], groupsOf: (outcome: Outcome) => stri
       const unit = `${subject}\t${groups.join("\t")}`;
       if (counted.has(unit)) continue;
       counted.add(unit);
+      const [kind, missed] = [kindKey(type, hops, ask, expected), isMiss(outcome)];
+      for (const group of groups) suspicion.add(group, kind, Number(missed));
       // A strategy returns to the subjects that were missed, so those are a kind of their own.
-      // Letters are dealt at random, so they need no strata. Yes and No do: some relations are never asked as a No.
-      const answer = expected.length > 1 ? expected : "";
-      const kind = `${type} ${hops} ${ask} ${answer} ${missedSubjects.has(subject)}`;
-      getOrAdd(alike, kind, () => []).push({ groups, missed: isMiss(outcome) });
+      getOrAdd(alike, `${kind} ${missedSubjects.has(subject)}`, () => []).push({ groups, missed });
     }
-    const suspects = new Set<string>();
-    for (const [group, { excess, variance }] of evidence) {
-      if (excess > SUSPECT_Z * Math.sqrt(variance)) suspects.add(group);
-    }
-    for (const units of alike.values()) compare(units, suspects, evidence);
+    for (const units of alike.values()) compare(units, suspects, strata);
     for (const { subject } of outcomes.filter(isMiss)) missedSubjects.add(subject);
   }
-  return new Map([...evidence].map(([group, { strata }]) => [group, strata]));
+  return strata;
 }

@@ -15,6 +15,11 @@ export interface Standing {
 
 /** An error is worth (1 + n) ^ -crowding, where n have been found in the same place already. */
 const CROWDING = { relation: 0.04, mostForRelation: 0.45, subject: 0.03, fact: 0.2 };
+/**
+ * To name a weak relation, the report needs many of its questions, and sound ones of the same kind beside them. So the
+ * worth of relations that look weak is raised until they have this share of a kind's slots, and lowered beyond it.
+ */
+const SUSPECTS = { share: Number(process.env.CAP), within: Number(process.env.LB), beyond: 0.1 };
 /** What a random chain's gain in coverage is worth at first, in errors. */
 const FIRST_PRICE = 0.003;
 /** While a round falls behind, the price of what it lacks rises, and it is chosen again. */
@@ -60,11 +65,13 @@ function takeBest<C extends Candidate>(
   { prices, relationCrowding }: Terms,
 ): C[] {
   const [left, errors, slots] = [new Map(quotas), [...errorsBefore], new Uint32Array(errorsBefore.length)];
+  const forSuspects = new Map([...quotas].map(([group, quota]) => [group, SUSPECTS.share * quota]));
   const crowding = [relationCrowding, CROWDING.subject];
-  const rankOf = ({ worth: whole, places, limit }: Entry<C>, gains: number[]): number => {
+  const rankOf = ({ candidate, worth: whole, places, limit }: Entry<C>, gains: number[]): number => {
     let crowded = 0;
     for (let i = 0; i < places.length; i++) crowded += (crowding[i] ?? CROWDING.fact) * Math.log1p(errors[places[i]!]!);
     let worth = slots[places[0]!]! < limit ? whole * Math.exp(-crowded) : 0;
+    if (candidate.suspect) worth *= forSuspects.get(candidate.group)! >= 0.5 ? SUSPECTS.within : SUSPECTS.beyond;
     for (let i = 0; i < gains.length; i++) worth += prices[i]! * gains[i]!;
     return Math.round((MAX_WORTH + Math.max(-MAX_WORTH, Math.min(worth, MAX_WORTH))) / STEP);
   };
@@ -91,6 +98,7 @@ function takeBest<C extends Candidate>(
       }
       chosen.set(candidate.key, candidate);
       left.set(candidate.group, left.get(candidate.group)! - 1);
+      if (candidate.suspect) forSuspects.set(candidate.group, forSuspects.get(candidate.group)! - 1);
       slots[places[0]!]!++;
       for (const place of places) errors[place]! += candidate.chance;
       for (const ground of grounds) ground.take(candidate.nodes);

@@ -15,6 +15,8 @@ export interface Candidate {
   chance: number;
   /** The errors that it can be expected to find for each call, weighted by how much they are wanted. */
   worth: number;
+  /** Whether its relation looks weak. */
+  suspect: boolean;
 }
 
 /** A random round is a matter of luck, so the pace is the mean of a few, and most aims are set above it. */

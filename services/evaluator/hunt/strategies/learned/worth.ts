@@ -1,5 +1,5 @@
 // What a question is worth to the search, beyond its chance of an error: what it costs, and who would care.
-import { groupBy, sum } from "../../../../../libs/collections.ts";
+import { sum } from "../../../../../libs/collections.ts";
 import { MOST_FAME, WELL_KNOWN } from "../../../../../libs/domain/importance.ts";
 import { Ask, LiteralKind } from "../../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { NodeProfile } from "../../../../../libs/proto/halluhunter/kg/v1/search_pb.ts";
@@ -44,25 +44,4 @@ export function callsByRelation(spending: ReadonlyMap<string, Spending>): (relat
     const { questions = 0, wasted = 0 } = spending.get(relation) ?? {};
     return 1 + (wasted + PRIOR_QUESTIONS * usual) / (questions + PRIOR_QUESTIONS);
   };
-}
-
-/** In standard deviations above the other relations: where a relation starts to look weak, clearly does, and surely is. */
-const LEAD = { from: 0.5, full: 2, settled: 6 };
-const LEAD_BONUS = Number(process.env.LB ?? 1.5);
-
-/**
- * A factor above 1 for each relation that looks weak, but not yet surely so. Crowding would otherwise move the search on
- * before the report has the evidence to name it.
- */
-export function leadBonuses(lessons: readonly { relation: string; blame: number }[]): Map<string, number> {
-  const total = sum(lessons.map(({ blame }) => blame));
-  const usual = total / lessons.length;
-  const bonuses = new Map<string, number>();
-  for (const [relation, own] of groupBy(lessons, (lesson) => lesson.relation)) {
-    const variance = usual * (1 - usual) * own.length * (1 - own.length / lessons.length);
-    const z = (sum(own.map(({ blame }) => blame)) - usual * own.length) / Math.sqrt(variance);
-    if (z > LEAD.from && z < LEAD.settled)
-      bonuses.set(relation, 1 + LEAD_BONUS * Math.min((z - LEAD.from) / (LEAD.full - LEAD.from), 1));
-  }
-  return bonuses;
 }
