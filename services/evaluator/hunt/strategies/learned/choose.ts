@@ -19,7 +19,7 @@ const CROWDING = { relation: 0.04, mostForRelation: 0.45, subject: 0.03, fact: 0
  * To name a weak relation, the report needs many of its questions, and sound ones of the same kind beside them. So the
  * worth of relations that look weak is raised until they have this share of a kind's slots, and lowered beyond it.
  */
-const SUSPECTS = { share: Number(process.env.CAP), within: Number(process.env.LB), beyond: 0.1 };
+const SUSPECTS = { share: 0.7, within: 1.5, beyond: 0.1 };
 /** What a random chain's gain in coverage is worth at first, in errors. */
 const FIRST_PRICE = 0.003;
 /** While a round falls behind, the price of what it lacks rises, and it is chosen again. */
