@@ -138,3 +138,33 @@ test("earlier hunts leave round 0 alone, make round 1 sharper, and are not asked
   expect(shareOf(alone, ({ id }) => before.has(id))).toBeGreaterThan(0);
   expect(shareOf(taught, ({ id }) => before.has(id))).toBe(0);
 });
+
+const appealed = (kind, calls = 2) => ({ ...verdictOf(false), kind, appeal: { heard: true, calls } });
+
+test.each([
+  ["cleared", VerdictKind.CORRECT],
+  ["disputed", VerdictKind.DISPUTED],
+  ["ruled unfair", VerdictKind.UNREADABLE],
+])("it leaves a relation whose suspected errors are %s on appeal, though it is as weak as the rest", async (_, kind) => {
+  const judgeWith = (calls) => (question) => {
+    const draw = new Random(question.id).next();
+    return draw > 0.6 && on("mentor")(question) ? appealed(kind, calls) : verdictOf(draw < 0.2);
+  };
+  const shareWith = async (calls) => shareOf(await play({ types: [WH], rounds: 4 }, judgeWith(calls)), on("mentor"));
+  expect(await shareWith(3)).toBeLessThan(0.6 * (await shareWith(0)));
+});
+
+test("abstentions draw it no more than correct replies", async () => {
+  const ids = async (kind) => {
+    const judge = (question) => (on("mentor")(question) ? { ...verdictOf(false), kind } : weakOn("rival")(question));
+    return questionsOf(await play({ types: [WH] }, judge)).map(({ id }) => id);
+  };
+  expect(await ids(VerdictKind.ABSTAINED)).toEqual(await ids(VerdictKind.CORRECT));
+});
+
+test("it follows a weak relation when errors are rare", async () => {
+  const judge = (question) => verdictOf(on("rival")(question) && new Random(question.id).next() < 0.08);
+  const rounds = await play({ types: [WH], rounds: 2, questions: 150 }, judge);
+  expect(errorRate(rounds[0].records)).toBeLessThan(0.04);
+  expect(shareOf(rounds, on("rival"))).toBeGreaterThan(0.35);
+});

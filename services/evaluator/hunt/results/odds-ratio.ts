@@ -14,7 +14,7 @@ export interface Stratum {
 }
 
 /** The alternatives that the likelihood ratio averages over, as distances in log odds. */
-const ALTERNATIVES = [0.4, 0.9, 1.4, 2, 3.2];
+const ALTERNATIVES = [0.25, 0.8, 1.3, 1.9, 3.2];
 const MAX_LOG_ODDS = 20;
 const PRECISION = 0.005;
 

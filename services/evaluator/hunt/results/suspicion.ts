@@ -21,7 +21,7 @@ const none = (): Count => ({ size: 0, misses: 0 });
 
 /** Questions that are as hard as each other but for their facts. Letters are dealt at random, so they make no kinds. */
 export const kindKey = (type: number, hops: number, ask: number, expected: string): string =>
-  `${type} ${hops} ${ask} ${expected.length > 1 ? expected : ""}`;
+  `${type} ${hops} ${ask} ${/^[A-Z]$/.test(expected) ? "" : expected}`;
 
 export class Suspicion {
   readonly #all = none();

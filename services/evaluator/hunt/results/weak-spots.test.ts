@@ -129,3 +129,13 @@ test("the bound lies under the true odds ratio, and nears it with more questions
   expect(bound(1000)).toBeGreaterThan(5);
   expect(bound(1000)).toBeLessThan(6);
 });
+
+test("weak relations are found when they hold most of the questions from round 0 on", () => {
+  const random = new Random("majority");
+  const all = outcomes(600, (slot) => {
+    const weak = random.next() < 0.72;
+    const relation = weak ? `weak${random.below(3)}` : `sound${random.below(7)}`;
+    return { round: Math.floor(slot / 100), relation, wrong: random.next() < (weak ? 0.6 : 0.25) };
+  });
+  expect(claims(all).sort()).toEqual([0, 1, 2].map((i) => `RELATION weak${i}`));
+});
