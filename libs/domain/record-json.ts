@@ -24,7 +24,7 @@ export interface AppealJson {
   calls: { target: string; question: string; reply: string }[];
 }
 
-/** A line of records.jsonl. But for a review, it holds nothing that differs between two runs, such as a time. */
+/** A line of records.jsonl. Apart from a review, it has nothing that differs between two runs, such as a time. */
 export interface RecordJson extends QuestionJson {
   round: number;
   slot: number;

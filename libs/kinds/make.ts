@@ -11,7 +11,7 @@ import type { Kind, Make, Wanted } from "./kind.ts";
 /** Names the wording and the prompts in a hunt's manifest. Raise it when either changes. */
 export const TEMPLATES_VERSION = "rules-2";
 
-export interface Order extends Wanted {
+export interface QuestionSpec extends Wanted {
   kind: Kind;
   make: Make;
   topicName: string;
@@ -22,7 +22,7 @@ export const questionId = ({ facts, prompt }: Question): string =>
 
 /** The user's own prompt for the kind, or else that of the paper's appendix H. */
 export function promptOf(
-  { kind, topicName }: Order,
+  { kind, topicName }: QuestionSpec,
   { prompts }: QuestionSettings,
   text: string,
   options: string[],
@@ -35,7 +35,7 @@ export function promptOf(
 
 /** The question for a chain, or why none would be fair. */
 export function makeQuestion(
-  order: Order,
+  order: QuestionSpec,
   truth: ChainTruth,
   settings: QuestionSettings,
   lexicon: Lexicon,

@@ -28,7 +28,7 @@ import {
 import { addSite } from "./site.ts";
 import { Throttled } from "./throttle.ts";
 
-/** For methods that anyone may call. */
+/** The request size limit for methods that need no authentication. */
 const MAX_OPEN_BYTES = 2 ** 17;
 
 export interface HttpServing extends Serving {
@@ -114,15 +114,15 @@ export async function serveHttp(serving: HttpServing): Promise<Listener> {
   const pems = tls && readTls(tls);
   const app: FastifyInstance = Fastify({ bodyLimit: MAX_MESSAGE_BYTES, https: pems ?? null });
   const streams = new Streams();
-  const door = { loopback: true, allowedHosts: serving.allowedHosts ?? [] };
+  const origins = { loopback: true, allowedHosts: serving.allowedHosts ?? [] };
   app.addHook("onRequest", async ({ headers, is404 }, reply) => {
-    const fault = foreignRequest(headers, door);
+    const fault = foreignRequest(headers, origins);
     if (fault) return refuse(reply, fault);
     // Here, because Fastify would read the whole body before it called a handler for unknown paths.
     if (is404)
       return refuse(reply, new Fault("not_found", "There is no such method. POST to /package.Service/Method."));
   });
-  // Without text/plain and forms, another site's page cannot post here unasked.
+  // Accepting only JSON prevents cross-site posts, which browsers allow for text/plain and forms.
   app.removeAllContentTypeParsers();
   app.addContentTypeParser("application/json", { parseAs: "string" }, (_, body, done) => done(null, body));
   app.addContentTypeParser(JSON_LINES, (_, payload, done) => done(null, payload.iterator({ destroyOnReturn: false })));
@@ -167,7 +167,7 @@ export async function serveHttp(serving: HttpServing): Promise<Listener> {
     .listen({ host: serving.host, port: serving.port })
     .catch((error: unknown) => Promise.reject(cannotListen(serving, serving.portFlag ?? "--http-port", error)));
   const { address, port } = app.server.address() as AddressInfo;
-  door.loopback = isLoopback(address);
+  origins.loopback = isLoopback(address);
   const stopWatching = pems && watchTls(tls, pems, log, (renewed) => (app.server as Server).setSecureContext(renewed));
   return {
     port,

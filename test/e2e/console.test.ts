@@ -30,7 +30,8 @@ const target = (eighths) => `
   import { existsSync } from "node:fs";
   import { setTimeout } from "node:timers/promises";
   let calls = 0;
-  export default async ({ question: { id, expected } }) => {
+  export default async ({ question: { id, expected, purpose } }) => {
+    if (purpose) return "I do not know.";
     for (const call = ++calls; call > 10 && existsSync(${JSON.stringify(hold)}); ) await setTimeout(20);
     if (createHash("sha256").update(id).digest()[0] % 8 >= ${eighths}) return expected;
     return ({ Yes: "No", No: "Yes", A: "B" }[expected] ?? "A") + ". " + ${JSON.stringify(MARKUP)};

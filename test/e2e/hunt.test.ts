@@ -14,7 +14,7 @@ afterAll(() => provider.stop());
 beforeEach(() => provider.reset());
 
 const run = (...args) => halluhunter(folder, args);
-const HUNT = ["hunt", "--graph", world, "--rounds", "3", "--questions", "20", "--seed", "3"];
+const HUNT = ["hunt", "--graph", world, "--rounds", "3", "--questions", "20", "--seed", "3", "--no-appeal"];
 const hunt = (id, ...more) => run(...HUNT, ...provider.flags, "--id", id, "--out", id, ...more);
 const unbroken = await hunt("calm");
 const calm = readRecords(join(folder, "calm"));

@@ -15,7 +15,7 @@ beforeEach(() => provider.reset());
 
 const fake = { "base-url": provider.url, "api-key-env": "MY_KEY", "input-price": 1000, "output-price": 5000 };
 const config = {
-  ...{ graph: writeWorld(folder), types: "yes-no", rounds: 1, questions: 10 },
+  ...{ graph: writeWorld(folder), types: "yes-no", rounds: 1, questions: 10, "no-appeal": true },
   targets: {
     one: { ...fake, model: "first" },
     two: { ...fake, model: "second" },

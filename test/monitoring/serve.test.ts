@@ -22,7 +22,14 @@ const tracing = await collector.start();
 const [grpcPort, port] = [await freePort(), await freePort()];
 const transport = connectGrpc([`127.0.0.1:${grpcPort}`]);
 const { hunts, targets } = createClients(PUBLIC_API, transport);
-const settings = { graph: "world", target: "default", types: [QuestionType.YES_NO], rounds: 1, questions: 20 };
+const settings = {
+  graph: "world",
+  target: "default",
+  types: [QuestionType.YES_NO],
+  rounds: 1,
+  questions: 20,
+  judge: { noAppeal: true },
+};
 const ACCURACY = 'target_accuracy_ratio{target="default",bound="estimate"}';
 const PREVIOUS = 'target_previous_accuracy_ratio{target="default",bound="estimate"}';
 let server: Daemon;

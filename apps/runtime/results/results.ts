@@ -12,7 +12,7 @@ import { exportRecords, recordPages } from "./records.ts";
 import { summaryJson } from "./summary-json.ts";
 import { writeWhole } from "./whole.ts";
 
-/** The report must open in a mail client's browser however large the hunt. records.jsonl has everything. */
+/** Keeps the report small enough to open from an email. records.jsonl has everything. */
 const MAX_REPORTED_FINDINGS = 2000;
 const MAX_REPORTED_REPLY = 600;
 
@@ -28,7 +28,7 @@ async function topRecords(api: Api, { hunt, rounds, confirmation }: Summary, ver
   const importance = (record: Record): number => importanceOfRecord(record, beliefs.get(positionOf(record)));
   const findings: Record[] = [];
   for await (const page of recordPages(api, hunt!.id, verdict)) {
-    // Later rounds than these only ask things again.
+    // Any later rounds only repeat questions, to confirm findings or a drop.
     for (const record of page.filter(({ round }) => round < rounds.length)) {
       findings.push({
         ...record,

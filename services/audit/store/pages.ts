@@ -35,7 +35,7 @@ const fromStandingReview = sql`from audit_reviews where audit_reviews.hunt_id = 
 
 export const isReviewed = sql<SqlBool>`exists (select 1 ${fromStandingReview})`;
 
-/** Written out as the queue's partial index has it, so that both stores use that index. */
+/** Must match the condition of the queue's partial index exactly, or the databases will not use that index. */
 export const isQueued = sql<SqlBool>`priority > 0`;
 
 export const isDisputed = sql<SqlBool>`priority = ${sql.lit(PRIORITY.disputed)}`;

@@ -3,7 +3,7 @@ import { create } from "@bufbuild/protobuf";
 import { visibleAnswer } from "../../../libs/english/reading/visible.ts";
 import { Lexicon } from "../../../libs/english/wording/lexicon.ts";
 import { optionOf } from "../../../libs/english/wording/names.ts";
-import { makeQuestion, type Order, promptOf, questionId } from "../../../libs/kinds/make.ts";
+import { makeQuestion, promptOf, type QuestionSpec, questionId } from "../../../libs/kinds/make.ts";
 import { yesNo } from "../../../libs/kinds/yes-no/kind.ts";
 import { make } from "../../../libs/kinds/yes-no/make.ts";
 import { read } from "../../../libs/kinds/yes-no/read.ts";
@@ -18,7 +18,7 @@ import type { QuestionSettings } from "../../../libs/proto/halluhunter/common/v1
 import type { DisputeFacts } from "../../../libs/proto/halluhunter/kg/v1/appeal_pb.ts";
 import type { Node } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
 
-export const yesNoOrder = (ask: Ask, expected: string, topicName: string): Order => ({
+export const yesNoOrder = (ask: Ask, expected: string, topicName: string): QuestionSpec => ({
   ...{ kind: yesNo, make, ask, expected },
   topicName: topicName || "general knowledge",
 });
@@ -33,7 +33,12 @@ export function saysYes(question: Question, reply: Reply): boolean | undefined {
 }
 
 /** As the rules would ask it of the chain, had the graph recorded this answer. */
-function byRules(order: Order, { truth }: DisputeFacts, answer: Node, wording: QuestionSettings): Question | undefined {
+function byRules(
+  order: QuestionSpec,
+  { truth }: DisputeFacts,
+  answer: Node,
+  wording: QuestionSettings,
+): Question | undefined {
   if (!truth?.nodes.length) return undefined;
   const end = order.ask === Ask.SUBJECT ? 0 : -1;
   const recorded = truth.nodes.at(end)!;

@@ -6,8 +6,8 @@ import { AnswerLookUpSchema, Standing } from "../../../libs/proto/halluhunter/kg
 import type { Dispute, DisputeFactsSchema } from "../../../libs/proto/halluhunter/kg/v1/appeal_pb.ts";
 import { LookUpSchema } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
 import { foldName, mentions } from "../../../libs/text/names.ts";
-import type { Bearers } from "../answers/bearers.ts";
 import { lookUpAnswer } from "../answers/look-up.ts";
+import type { NameIndex } from "../answers/name-index.ts";
 import { findChain, nodesOf, relationsOf } from "../chains/chain.ts";
 import { lookUp } from "../chains/look-up.ts";
 import type { Study } from "../chains/study.ts";
@@ -17,7 +17,7 @@ const MAX_BRIEF_WORDS = 4;
 
 type Found = Pick<MessageInitShape<typeof DisputeFactsSchema>, "truth" | "answer">;
 
-export function lookUpDispute(study: Study, bearers: Bearers, dispute: Dispute, fairness: Fairness): Found {
+export function lookUpDispute(study: Study, nameIndex: NameIndex, dispute: Dispute, fairness: Fairness): Found {
   const { graph } = study;
   const { facts, ask, answerId, answerTexts, reply } = dispute;
   const chain = findChain(graph, facts);
@@ -37,7 +37,7 @@ export function lookUpDispute(study: Study, bearers: Bearers, dispute: Dispute, 
     const name = foldName(text);
     const isLabel = (entity: number): number => Number(foldName(graph.node(entity).label) === name);
     return [name, name.replace(/^the /, "")]
-      .flatMap((each) => bearers.of(each))
+      .flatMap((each) => nameIndex.of(each))
       .filter((entity) => fit(entity) > 0 || isLabel(entity))
       .sort((a, b) => Math.sign(fit(b)) - Math.sign(fit(a)) || isLabel(b) - isLabel(a) || fit(b) - fit(a));
   }
@@ -46,7 +46,7 @@ export function lookUpDispute(study: Study, bearers: Bearers, dispute: Dispute, 
     // Neither a name that the question has, nor a part of a brief answer: Stephen, of Stephen Chbosky.
     const brief = answerTexts.filter((text) => text.split(" ").length <= MAX_BRIEF_WORDS);
     const stated = foldName([...nodes.map((node) => graph.node(node).label), ...brief].join(" | "));
-    const found = lookUpAnswer(study, bearers, create(AnswerLookUpSchema, { facts, ask, text: reply })).mentions!;
+    const found = lookUpAnswer(study, nameIndex, create(AnswerLookUpSchema, { facts, ask, text: reply })).mentions!;
     return found.flatMap(({ name, standing }) =>
       standing === Standing.RIVAL && !mentions(stated, name!) ? name! : [],
     );

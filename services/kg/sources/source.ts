@@ -1,6 +1,6 @@
 // The endpoints and databases that an operator declares. A caller of the API only ever names one.
 import { Fault } from "../../../libs/errors.ts";
-import type { Intake } from "../import/intake.ts";
+import type { ImportJob } from "../import/job.ts";
 
 export interface GraphSource {
   /** http or https for SPARQL; bolt or neo4j for Neo4j. */
@@ -11,7 +11,7 @@ export interface GraphSource {
   tokenEnv?: string | undefined;
   /** A named graph, or a Neo4j database. */
   database?: string | undefined;
-  /** An address for the User-Agent, so that the endpoint's keepers can write to us. */
+  /** A contact address for the User-Agent header, so that the endpoint's operators can reach the user. */
   contact?: string | undefined;
   /** Seconds that one query may take. */
   timeout?: number | undefined;
@@ -26,7 +26,7 @@ export const isNeo4j = ({ url }: GraphSource): boolean => /^(bolt|neo4j)/.test(u
 export interface Fetching {
   name: string;
   source: GraphSource;
-  intake: Intake;
+  job: ImportJob;
   signal: AbortSignal;
   progress(message: string): void;
 }

@@ -3,7 +3,7 @@ import { Fault } from "../../../libs/errors.ts";
 import { bytesOf, type GraphContent } from "../graph/content.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { Qualifiers } from "../graph/qualifiers.ts";
-import type { Reading } from "../import/options.ts";
+import type { ImportRecord } from "../import/options.ts";
 import type { Condition } from "../topics/criteria.ts";
 import { Neo4jClient, type Neo4jOptions } from "./neo4j-client.ts";
 import { readCopy, sweepCopies, writeCopy } from "./neo4j-copy.ts";
@@ -26,7 +26,7 @@ export class Neo4jGraphStore implements GraphStore {
     this.#client = new Neo4jClient(options);
   }
 
-  async save(name: string, version: string, content: GraphContent, reading?: Reading): Promise<boolean> {
+  async save(name: string, version: string, content: GraphContent, reading?: ImportRecord): Promise<boolean> {
     const stored = await this.#client.run("MATCH (v:GraphVersion {version: $version}) RETURN 1", { version });
     const created = stored.length === 0 && (await this.#create(version, content));
     await this.#client.run(
@@ -47,13 +47,13 @@ export class Neo4jGraphStore implements GraphStore {
     );
   }
 
-  async readings(name?: string): Promise<Map<string, Reading>> {
+  async readings(name?: string): Promise<Map<string, ImportRecord>> {
     const rows = await this.#client.run<{ name: string; reading: string }>(
       `MATCH (n:GraphName) WHERE n.reading IS NOT NULL AND n.name = coalesce($name, n.name)
        RETURN n.name AS name, n.reading AS reading ORDER BY name`,
       { name: name ?? null },
     );
-    return new Map(rows.map((row) => [row.name, JSON.parse(row.reading) as Reading]));
+    return new Map(rows.map((row) => [row.name, JSON.parse(row.reading) as ImportRecord]));
   }
 
   async find(name: string, version?: string): Promise<GraphEntry | undefined> {
@@ -69,7 +69,7 @@ export class Neo4jGraphStore implements GraphStore {
     return (await this.#entries("n.name = $name", { name })).map(({ version }) => version);
   }
 
-  /** One statement takes the version away, and hands its copy to the sweep. */
+  /** One statement removes the version, and marks its nodes for `sweepCopies` to delete. */
   async remove(name: string, version: string): Promise<void> {
     await this.#client.run(
       `MATCH (n:GraphName {name: $name})-[has:HAS_VERSION]->(v:GraphVersion {version: $version}) DELETE has
@@ -142,7 +142,7 @@ export class Neo4jGraphStore implements GraphStore {
     return this.#client.close();
   }
 
-  /** One last statement makes the copy a version. When another import got there first, this copy is swept away. */
+  /** One last statement turns the copy into a version. If another import finished first, this copy is deleted. */
   async #create(version: string, content: GraphContent): Promise<boolean> {
     const copy = randomUUID();
     await writeCopy(this.#client, copy, content);

@@ -1,7 +1,7 @@
-// Drives one hunt. Each step reads where the hunt stands from the store, so any owner can take the next one.
+// Runs one hunt. Each step reads the hunt's state from the store, so any replica can take the next one.
 
 import { create } from "@bufbuild/protobuf";
-import { Bell, sleep } from "../../../../libs/async.ts";
+import { sleep, Wakeup } from "../../../../libs/async.ts";
 import { topics } from "../../../../libs/bus/topics.ts";
 import { chunksByWeight } from "../../../../libs/collections.ts";
 import { RoundDigest } from "../../../../libs/domain/record.ts";
@@ -21,7 +21,7 @@ import { planFrom } from "../source.ts";
 import { type HuntRow, huntEvent, manifestOf } from "../store/hunts.ts";
 import type { RoundRow } from "../store/rounds.ts";
 import { Ending } from "./ending.ts";
-import { Feeder } from "./feeder.ts";
+import { Publisher } from "./publisher.ts";
 import { Waiting } from "./waiting.ts";
 
 /** How soon a verdict that another replica stored is noticed. */
@@ -32,7 +32,7 @@ const GATEWAY_POLL_MS = 500;
 const RESTORE_CHARS = 2 ** 22;
 
 export class Runner {
-  readonly bell = new Bell();
+  readonly wakeup = new Wakeup();
   readonly #context: Context;
   readonly #id: string;
   readonly #signal: AbortSignal;
@@ -40,7 +40,7 @@ export class Runner {
   #history = new History();
   /** The digest of each round that is in the history. */
   #digests: string[] = [];
-  #feeding: { key: string; feeder: Feeder } | undefined;
+  #feeding: { key: string; publisher: Publisher } | undefined;
   #preparedRun = 0;
   #gatewayAskedAt = 0;
   #usedUp = false;
@@ -108,7 +108,7 @@ export class Runner {
     return this.#context.hunts.change(this.#id, [HuntState.RUNNING], { state: HuntState.PAUSED, reason }, hunt.run);
   }
 
-  /** A judge that cannot work says so before anything is spent. Training runs while round 0 is asked. */
+  /** Checks the judge before anything is spent, and starts embedding training so that it overlaps round 0. */
   async #prepare({ settings, embeddingVersion }: Manifest): Promise<void> {
     const { judge, search } = this.#context.peers;
     const options = { signal: this.#signal };
@@ -165,10 +165,10 @@ export class Runner {
 
   async #ask(hunt: HuntRow, manifest: Manifest, rounds: RoundRow[]): Promise<void> {
     const key = `${hunt.run}/${rounds.length}`;
-    if (this.#feeding?.key !== key) this.#feeding = { key, feeder: new Feeder(this.#context, this.#id) };
-    const { feeder } = this.#feeding;
-    if (feeder.stalled(hunt.judged)) await this.#announce(hunt);
-    if (!(await feeder.feed(hunt.concurrency))) return this.#close(manifest, rounds);
+    if (this.#feeding?.key !== key) this.#feeding = { key, publisher: new Publisher(this.#context, this.#id) };
+    const { publisher } = this.#feeding;
+    if (publisher.stalled(hunt.judged)) await this.#announce(hunt);
+    if (!(await publisher.feed(hunt.concurrency))) return this.#close(manifest, rounds);
 
     if (Date.now() - this.#gatewayAskedAt > GATEWAY_POLL_MS) {
       this.#gatewayAskedAt = Date.now();
@@ -179,9 +179,9 @@ export class Runner {
       );
       if (usage.blockedRun === hunt.run) return this.#pause(hunt, usage.blockedReason);
     }
-    // Verdicts come in floods, and need not each cost a step.
+    // A short wait lets one step handle a whole burst of verdicts.
     await sleep(POLL_MS / 5);
-    await this.bell.wait(POLL_MS);
+    await this.wakeup.wait(POLL_MS);
   }
 
   async #close({ settings }: Manifest, rounds: RoundRow[]): Promise<void> {
@@ -207,14 +207,14 @@ export class Runner {
         this.#digests.push(digest.finish());
       }
     } catch (error) {
-      // Half a round is in it now, so it is read again from the start.
+      // The history now holds a partial round, so it must be rebuilt.
       this.#history = new History();
       this.#digests = [];
       throw error;
     }
   }
 
-  /** A hunt is finished once audit has sealed it. What audit lacks twice running is sent again. */
+  /** A hunt finishes once the audit service has sealed it. Records missing at two checks in a row are resent. */
   async #seal(hunt: HuntRow, rounds: RoundRow[], reason: string): Promise<void> {
     const { peers, hunts } = this.#context;
     const options = { signal: this.#signal };

@@ -4,7 +4,7 @@ import { quote } from "../../../../libs/errors.ts";
 import { type JudgeSettings, JudgeSettingsSchema } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { DEFAULT_MAX_UNGRADED } from "../../hunt/gate-settings.ts";
 import type { Run } from "./answers.ts";
-import type { Answer, Pairing } from "./pairs.ts";
+import type { GradedAnswer, Pairing } from "./pairs.ts";
 
 /** The graph and the target that a judge consults are left out: where they differ, each side is judged by its own. */
 export function judgeCaveat(a: Run, b: Run): string | undefined {
@@ -20,8 +20,8 @@ export function judgeCaveat(a: Run, b: Run): string | undefined {
   return `Only ${quote(favoured.hunt.id)} had appeals, which cleared some of its errors. To compare like with like, rejudge it with --no-appeal.`;
 }
 
-/** What a reader must know before trusting a comparison. */
-export function caveatsOf(a: Run, b: Run, { pairs, ungraded }: Pairing<Answer>): string[] {
+/** Warnings to show with a comparison. */
+export function caveatsOf(a: Run, b: Run, { pairs, ungraded }: Pairing<GradedAnswer>): string[] {
   const manifests = [a, b].map(({ hunt }) => hunt.manifest!);
   const changed = pairs.filter((pair) => pair.a.fact !== pair.b.fact).length;
   const caveats = [
@@ -37,5 +37,5 @@ export function caveatsOf(a: Run, b: Run, { pairs, ungraded }: Pairing<Answer>):
   return [...new Set(caveats.filter((caveat) => typeof caveat === "string"))];
 }
 
-export const tooManyUngraded = ({ pairs, ungraded }: Pick<Pairing<Answer>, "pairs" | "ungraded">): boolean =>
+export const tooManyUngraded = ({ pairs, ungraded }: Pick<Pairing<GradedAnswer>, "pairs" | "ungraded">): boolean =>
   ungraded.length > DEFAULT_MAX_UNGRADED * (pairs.length + ungraded.length);

@@ -1,4 +1,4 @@
-// What the model sees of a chain, and what it believes of each feature before any reply.
+// The features of a chain for the error model, and their priors.
 
 import type { Ask, Fact, QuestionType } from "../../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { ChainProfile, NodeProfile } from "../../../../../libs/proto/halluhunter/kg/v1/search_pb.ts";
