@@ -7,7 +7,11 @@ import { importanceOfRecord } from "./importance.ts";
 
 const importance = (subjectFame, stance, { doubtful = false, mark = undefined, belief = undefined } = {}) =>
   importanceOfRecord(
-    create(RecordSchema, { question: { subjectFame }, verdict: { doubtful, appeal: { stance } }, review: mark && { mark } }),
+    create(RecordSchema, {
+      question: { subjectFame },
+      verdict: { doubtful, appeal: { stance } },
+      review: mark && { mark },
+    }),
     belief,
   );
 

@@ -10,7 +10,9 @@ import { hunt, importGraph, OWN, people, scripted, TRIPLES } from "./support.ts"
 
 test("reports lead with errors for every call made, and list firm beliefs about well-known subjects first", async () => {
   const [famous, firm] = [new Set(people.slice(10, 40)), new Set(people.filter((_, i) => i % 2))];
-  const links = [...famous].flatMap((name) => Array.from({ length: 14 }, (_, i) => `Book ${name}${i},depicts,${name}\n`));
+  const links = [...famous].flatMap((name) =>
+    Array.from({ length: 14 }, (_, i) => `Book ${name}${i},depicts,${name}\n`),
+  );
   const target = scripted({ own: ({ facts }) => (firm.has(facts[0].subject) ? "Yes" : "No") });
   await withTargets({ target: target.definition }, async (api) => {
     await importGraph(api, OWN, TRIPLES + links.join(""));
@@ -25,7 +27,9 @@ test("reports lead with errors for every call made, and list firm beliefs about 
     expect(Object.entries(json)[0]).toEqual(["realErrorsPer1000Calls", (1000 * 20) / target.asked.length]);
     expect(summaryText(summary, findings)).toMatch(/^Real errors per 1,000 paid calls: \d+ \(20 errors in \d+ calls/);
 
-    const ranks = findings.map(({ question: { facts } }) => 2 * +firm.has(facts[0].subject) + +famous.has(facts[0].subject));
+    const ranks = findings.map(
+      ({ question: { facts } }) => 2 * +firm.has(facts[0].subject) + +famous.has(facts[0].subject),
+    );
     expect(new Set(ranks).size).toBe(4);
     expect(ranks).toEqual(ranks.toSorted((a, b) => b - a));
     expect(json.topFindings[0].text).toBe(findings[0].question.text);

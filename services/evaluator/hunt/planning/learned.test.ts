@@ -145,14 +145,17 @@ test.each([
   ["cleared", VerdictKind.CORRECT],
   ["disputed", VerdictKind.DISPUTED],
   ["ruled unfair", VerdictKind.UNREADABLE],
-])("it leaves a relation whose suspected errors are %s on appeal, though it is as weak as the rest", async (_, kind) => {
-  const judgeWith = (calls) => (question) => {
-    const draw = new Random(question.id).next();
-    return draw > 0.6 && on("mentor")(question) ? appealed(kind, calls) : verdictOf(draw < 0.2);
-  };
-  const shareWith = async (calls) => shareOf(await play({ types: [WH], rounds: 4 }, judgeWith(calls)), on("mentor"));
-  expect(await shareWith(3)).toBeLessThan(0.6 * (await shareWith(0)));
-});
+])(
+  "it leaves a relation whose suspected errors are %s on appeal, though it is as weak as the rest",
+  async (_, kind) => {
+    const judgeWith = (calls) => (question) => {
+      const draw = new Random(question.id).next();
+      return draw > 0.6 && on("mentor")(question) ? appealed(kind, calls) : verdictOf(draw < 0.2);
+    };
+    const shareWith = async (calls) => shareOf(await play({ types: [WH], rounds: 4 }, judgeWith(calls)), on("mentor"));
+    expect(await shareWith(3)).toBeLessThan(0.6 * (await shareWith(0)));
+  },
+);
 
 test("abstentions draw it no more than correct replies", async () => {
   const ids = async (kind) => {

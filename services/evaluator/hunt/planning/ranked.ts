@@ -1,5 +1,5 @@
 // Fills slots for `learned`: fits a model to the verdicts, ranks a pool, makes questions of the best, and chooses.
-import { chunks, groupBy } from "../../../../libs/collections.ts";
+import { chunks, groupBy, sum } from "../../../../libs/collections.ts";
 import { Authority, type Question } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { kindKey, Suspicion } from "../results/suspicion.ts";
 import { choose, type HuntSoFar } from "../strategies/learned/choose.ts";
@@ -75,13 +75,24 @@ export async function fillRanked(
         const chance = model.chance({ facts, type: slot.type, ask: slot.ask, profile, nodes });
         const { relation } = facts.at(-1)!;
         const worth = (chance * interest(nodes, slot.ask)) / callsOf(relation);
-        return { facts, key, slot, atRandom, nodes, group: slotKey(slot), chance, worth, suspect: suspects.has(relation) };
+        return {
+          facts,
+          key,
+          slot,
+          atRandom,
+          nodes,
+          group: slotKey(slot),
+          chance,
+          worth,
+          suspect: suspects.has(relation),
+        };
       },
     );
     const quotas = new Map([...groupBy(part, slotKey)].map(([group, { length }]) => [group, length]));
     const standing = {
       coverage: { directed: coverage, undirected: undirectedCoverage },
       errors: history.errors,
+      errorRate: sum(lessons.map(({ blame }) => blame)) / lessons.length,
       sample: pool.filter(({ atRandom }) => atRandom),
     };
     const chosen = choose(await shortlist(pool, quotas, standing, supply), quotas, standing);

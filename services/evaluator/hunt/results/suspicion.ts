@@ -46,7 +46,8 @@ export class Suspicion {
       return { total: sum(either), chances: weak.map((fit, i) => Math.exp(fit - either[i]!)) };
     });
     const whole = logSumExp(fits.map(({ total }) => total));
-    const chanceOf = (i: number): number => sum(fits.map(({ total, chances }) => Math.exp(total - whole) * chances[i]!));
+    const chanceOf = (i: number): number =>
+      sum(fits.map(({ total, chances }) => Math.exp(total - whole) * chances[i]!));
     return new Set([...this.#groups.keys()].filter((_, i) => chanceOf(i) > 0.5));
   }
 

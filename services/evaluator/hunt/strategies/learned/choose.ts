@@ -28,7 +28,7 @@ const FIRST_PRICE = 0.003;
 const RISE = 1.6;
 const MAX_RISES = 11;
 /** Under this error rate no reward rises: there are too few errors to give some up for coverage or variety. */
-const RARE_ERRORS = 0.08;
+const RARE_ERRORS = 0.1;
 /** Scores are bucketed in steps of this size, up to a limit. */
 const STEP = 0.002;
 const MAX_WORTH = 2;
@@ -140,13 +140,14 @@ export function choose<C extends Candidate>(
   const spread = spreadPace(rounds, pool);
   const prices = paces.map(({ unit }) => (unit > 0 ? FIRST_PRICE / unit : 0));
   const terms = { prices, relationCrowding: CROWDING.relation };
+  const mostRises = standing.errorRate < RARE_ERRORS ? 0 : MAX_RISES;
   for (let rises = 0; ; rises++) {
     const grounds = freshGrounds();
     const chosen = takeBest(entries, quotas, errors, grounds, terms);
     const behind = paces.flatMap(({ aim, unit }, i) => (unit > 0 && grounds[i]!.gained < aim ? i : []));
     const narrow = terms.relationCrowding * RISE <= CROWDING.mostForRelation && expectedSpread(chosen) < spread;
     // If every candidate was taken, changing the rewards cannot change the selection.
-    if ((behind.length === 0 && !narrow) || rises === MAX_RISES || chosen.length === pool.length) return chosen;
+    if ((behind.length === 0 && !narrow) || rises === mostRises || chosen.length === pool.length) return chosen;
     for (const i of behind) prices[i]! *= RISE;
     if (narrow) terms.relationCrowding *= RISE;
   }
