@@ -6,7 +6,7 @@ import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
 import type { Kysely } from "kysely";
 import { chunks, getOrAdd } from "../../libs/collections.ts";
 import { ROWS_PER_INSERT, type Tables } from "../../libs/db/database.ts";
-import { Fault, invalid, quote } from "../../libs/errors.ts";
+import { Fault, failedPrecondition, invalid, quote } from "../../libs/errors.ts";
 import { Finish, type Question, type Reply, ReplySchema } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { type CompleteRequest, Purpose } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import { Asker, type CallResult, outcomeOfError } from "./asker.ts";
@@ -111,7 +111,7 @@ export class Completions {
       await billing?.account.transaction(async (db, hunt) => {
         if (hunt.running) await block(db, hunt, { run: billing.hunt.run, reason, cause: stop.cause, target });
       });
-      throw new Fault("failed_precondition", reason);
+      throw failedPrecondition(reason);
     }
     return keys.map((key) => replies.get(key)!);
   }
@@ -130,7 +130,7 @@ export class Completions {
 
   async #openBilling(huntId: string, target: string, purpose: Purpose, rules: PurposeRules): Promise<Billing> {
     const hunt = await this.#tables.transaction((db) => lockHunt(db, huntId));
-    if (hunt.deleted) throw new Fault("failed_precondition", `Hunt ${quote(huntId)} was deleted.`);
+    if (hunt.deleted) throw failedPrecondition(`Hunt ${quote(huntId)} was deleted.`);
     const cacheScope = (rules.planning && hunt.rewrites_from) || huntId;
     // A judge model that is also the target may be asked for rulings when the hunt is judged again.
     const joinsHunt = Boolean(rules.appeal && target === hunt.target && (hunt.running || rules.asQuestion));

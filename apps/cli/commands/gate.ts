@@ -1,5 +1,4 @@
 // Gates are decided by the evaluator. These commands fetch the result, write it out, and turn it into an exit code.
-
 import { resolve } from "node:path";
 import { type GateResult, GateResultSchema } from "../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
 import { BaselineSchema, GateState } from "../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
@@ -44,14 +43,13 @@ export const gate = (settings: Resolved, id: string): Promise<number> =>
     return EXIT_CODES[result.state];
   });
 
-export const baselineApprove = (settings: Resolved, name: string, huntId: string): Promise<number> =>
+export const baselineApprove = (settings: Resolved, name: string, huntId: string): Promise<void> =>
   withApi(settings, { needs: ["evaluator"] }, async (api) => {
     await api.gates.approveBaseline({ name, huntId, note: settings.note ?? "" });
     await print(`Hunt ${huntId} is now the baseline ${name}. Gate on it with --baseline ${name}.\n`);
-    return EXIT.done;
   });
 
-export const baselineList = (settings: Resolved): Promise<number> =>
+export const baselineList = (settings: Resolved): Promise<void> =>
   withApi(settings, { needs: ["evaluator"] }, async (api) => {
     await printList(BaselineSchema, await everyPage(api.gates.listBaselines, (page) => page.baselines), settings.json, {
       baseline: ({ name }) => name,
@@ -60,12 +58,10 @@ export const baselineList = (settings: Resolved): Promise<number> =>
       by: ({ approvedBy }) => approvedBy,
       note: ({ note }) => note,
     });
-    return EXIT.done;
   });
 
-export const baselineDelete = (settings: Resolved, name: string): Promise<number> =>
+export const baselineDelete = (settings: Resolved, name: string): Promise<void> =>
   withApi(settings, { needs: ["evaluator"] }, async (api) => {
     await api.gates.deleteBaseline({ name });
     await print(`Deleted the baseline ${name}. Its hunt is kept.\n`);
-    return EXIT.done;
   });

@@ -1,6 +1,6 @@
 // Starts a hunt, or goes on with one, and prints nothing. The commands and the library share this.
 import { randomUUID } from "node:crypto";
-import { hasCode, invalid } from "../../../libs/errors.ts";
+import { ignoring, invalid } from "../../../libs/errors.ts";
 import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import type { Hunt, HuntSettings } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import type { TargetDefinition } from "../../../services/target-gateway/targets/target.ts";
@@ -19,19 +19,10 @@ export interface Planned {
   saved: SavedCommand;
 }
 
-async function checkFree(api: Api, id: string): Promise<void> {
-  try {
-    await api.hunts.getHunt({ id });
-  } catch (error) {
-    if (hasCode(error, "not_found")) return;
-    throw error;
-  }
-  throw invalid(`There is a hunt "${id}" already. Run "halluhunter resume ${id}", or choose another --id.`);
-}
-
 /** Finds a taken id, a missing key or a bad folder before anything has been spent. */
 export async function checkPlanned(api: Api, { id, target, saved }: Planned): Promise<void> {
-  await checkFree(api, id);
+  if (await api.hunts.getHunt({ id }).catch(ignoring("not_found")))
+    throw invalid(`There is a hunt "${id}" already. Run "halluhunter resume ${id}", or choose another --id.`);
   await api.targets.getTarget({ name: target });
   if (saved.out) await makeOutFolder(saved.out);
 }
@@ -81,7 +72,7 @@ function resumedTarget(settings: Resolved, earlier: ChosenTarget): ChosenTarget 
   return overridden({ name: earlier.name, definition }, { ...earlier.overrides, ...overridesOf(settings) });
 }
 
-export function resumedMemo(settings: Resolved, id: string): SavedCommand {
+export function resumedCommand(settings: Resolved, id: string): SavedCommand {
   const earlier = loadCommand(settings["data-dir"], id);
   const target = earlier.target && !settings.server ? resumedTarget(settings, earlier.target) : earlier.target;
   return commandToSave(settings, target, earlier);

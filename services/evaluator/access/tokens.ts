@@ -1,5 +1,4 @@
 // API keys and the console's sessions. A token is 256 random bits, so one plain hash of it cannot be reversed.
-
 import { createHash, randomBytes } from "node:crypto";
 import { type Selectable, sql } from "kysely";
 import { LRUCache } from "lru-cache";
@@ -84,26 +83,24 @@ export class Tokens {
 
   async #lookUp(token: string, hash: string): Promise<Holder | undefined> {
     if (token.startsWith(SESSION_PREFIX)) {
-      const row = await this.#tables.query((db) =>
-        db.selectFrom("evaluator_sessions").selectAll().where("hash", "=", hash).executeTakeFirst(),
+      const row = await this.#tables.first((db) =>
+        db.selectFrom("evaluator_sessions").selectAll().where("hash", "=", hash),
       );
       return row && row.expires_at > Date.now() ? { name: row.name, role: row.role, session: hash } : undefined;
     }
-    const row = await this.#tables.query((db) =>
-      db.selectFrom("evaluator_keys").selectAll().where("hash", "=", hash).executeTakeFirst(),
-    );
+    const row = await this.#tables.first((db) => db.selectFrom("evaluator_keys").selectAll().where("hash", "=", hash));
     if (!row || row.revoked_at || (row.expires_at && row.expires_at <= Date.now())) return undefined;
     return { name: `key:${row.name}`, role: row.role };
   }
 
   /** Revoked and expired keys count, so that losing the last one does not open the server to all. */
   async hasKeys(): Promise<boolean> {
-    const found = await this.#tables.query((db) => db.selectFrom("evaluator_keys").select("name").limit(1).execute());
+    const found = await this.#tables.execute((db) => db.selectFrom("evaluator_keys").select("name").limit(1));
     return found.length > 0;
   }
 
   keys(): Promise<KeyRow[]> {
-    return this.#tables.query((db) => db.selectFrom("evaluator_keys").selectAll().execute());
+    return this.#tables.execute((db) => db.selectFrom("evaluator_keys").selectAll());
   }
 
   async createKey(name: string, role: Role, lifeMs: number, by: string): Promise<{ row: KeyRow; token: string }> {
@@ -112,13 +109,12 @@ export class Tokens {
     }
     const [token, now] = [newToken(KEY_PREFIX), Date.now()];
     const times = { created_at: now, expires_at: lifeMs && now + lifeMs, revoked_at: 0 };
-    const row = await this.#tables.query((db) =>
+    const row = await this.#tables.first((db) =>
       db
         .insertInto("evaluator_keys")
         .values({ name, hash: hashOf(token), role, created_by: by, revoked_by: "", ...times })
         .onConflict((conflict) => conflict.doNothing())
-        .returningAll()
-        .executeTakeFirst(),
+        .returningAll(),
     );
     if (!row) throw new Fault("already_exists", `There is or was a key ${quote(name)}. Choose another name.`);
     return { row, token };
@@ -152,6 +148,6 @@ export class Tokens {
   }
 
   async endSession(session: string): Promise<void> {
-    await this.#tables.query((db) => db.deleteFrom("evaluator_sessions").where("hash", "=", session).execute());
+    await this.#tables.execute((db) => db.deleteFrom("evaluator_sessions").where("hash", "=", session));
   }
 }

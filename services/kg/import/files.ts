@@ -1,5 +1,3 @@
-// Reads uploaded files into one graph. Each format's reader is loaded when a file needs it.
-
 import { invalid, quote } from "../../../libs/errors.ts";
 import { GRAPH_TABLES, graphTableOf } from "../../../libs/graph-files.ts";
 import { readBytes, readText, type TextFile } from "../../../libs/text/source.ts";
@@ -9,7 +7,7 @@ import { delimitedTable } from "./tables/delimited.ts";
 import { FOLDER_READERS } from "./tables/folder.ts";
 import { readFacts } from "./tables/layout.ts";
 import { parseMapping } from "./tables/mapping.ts";
-import { filled, headOf, type Table } from "./tables/table.ts";
+import { filled, headOf, reportHidden, type Table } from "./tables/table.ts";
 
 type Format = "table" | "xlsx" | "json" | "Turtle" | "N-Triples";
 
@@ -53,17 +51,24 @@ async function chooseSheets(source: TextFile, job: ImportJob): Promise<Table[]> 
     if (!sheet) throw invalid(`${source.name} has no sheet ${quote(wanted)}. It has ${names(sheets)}.`);
     return [sheet];
   }
-  const tables = sheets.filter(({ sheet }) => graphTableOf(`${sheet}.tsv`));
+  const hidden = sheets.filter((sheet) => sheet.hidden?.sheet);
+  const shown = sheets.filter((sheet) => !hidden.includes(sheet));
+  if (hidden.length > 0) job.notes.push(`Left out hidden sheets: ${names(hidden)}. To read one, pass --sheet.`);
+  const tables = shown.filter(({ sheet }) => graphTableOf(`${sheet}.tsv`));
   if (tables.length > 1 && tables.some(({ sheet }) => /^triples$/i.test(sheet!))) return tables;
   const used: Table[] = [];
   const headed: Table[] = [];
-  for (const sheet of sheets) {
+  for (const sheet of shown) {
     const head = await headOf(sheet);
     if (head.length > 0) used.push(sheet);
     // A cover sheet has a few notes, and no rows of three cells.
     if (head.filter(({ cells }) => filled(cells) > 2).length > 1) headed.push(sheet);
   }
   const chosen = headed[0] ?? used[0];
+  if (!chosen && hidden.length > 0)
+    throw invalid(
+      `${source.name} has no rows outside its hidden sheets (${names(hidden)}). To read one, pass --sheet.`,
+    );
   if (!chosen) throw invalid(`${source.name} is empty. It needs a header and rows.`);
   const others = used.filter((sheet) => sheet !== chosen);
   if (others.length > 0)
@@ -74,11 +79,7 @@ async function chooseSheets(source: TextFile, job: ImportJob): Promise<Table[]> 
 async function readRdf(source: TextFile, format: "Turtle" | "N-Triples", job: ImportJob): Promise<void> {
   const { readTurtle } = await import("./rdf/turtle.ts");
   const triples = (await import("./rdf/triples.ts")).rdfTriplesOf(job);
-  await readTurtle(source, {
-    format,
-    onTriple: (triple) => triples.add(triple),
-    onBad: (message) => job.bad(message),
-  });
+  await readTurtle(source, { format, onTriple: (triple) => triples.add(triple), onBad: (message) => job.bad(message) });
   triples.endDocument();
 }
 
@@ -109,6 +110,7 @@ export async function readGraph(sources: TextFile[], options: ImportOptions = {}
     for (const { table } of tables.filter((_, i) => roles[i] === role)) {
       if (!role || role === "triples") await readFacts(table, job, role && (described ? "ids" : "triples"));
       else job.count(`rows of ${role}`, await FOLDER_READERS[role](table, job));
+      reportHidden(table, job);
     }
   }
   job.end();

@@ -1,7 +1,7 @@
 // Which graph versions hunts and suites pin. A deletion and a hunt's start both lock the graph's row, so one always sees the other.
 import { type Kysely, sql } from "kysely";
 import type { Tables } from "../../../../libs/db/database.ts";
-import { Fault, quote } from "../../../../libs/errors.ts";
+import { type Fault, failedPrecondition, quote } from "../../../../libs/errors.ts";
 import type { Schema } from "./schema.ts";
 
 /** A deletion that has not ended by now is taken to be dead. */
@@ -10,7 +10,7 @@ const DELETION_MS = 600_000;
 export const nameOf = (graph: string): string => graph.split("@")[0]!;
 
 const beingDeleted = (graph: string): Fault =>
-  new Fault("failed_precondition", `A version of the graph ${quote(nameOf(graph))} is being deleted. Try again.`);
+  failedPrecondition(`A version of the graph ${quote(nameOf(graph))} is being deleted. Try again.`);
 
 /** Locks the graph's row until the transaction ends, and gives the number of its deletions so far. */
 export async function lockGraph(db: Kysely<Schema>, graph: string): Promise<number> {
@@ -26,12 +26,11 @@ export async function lockGraph(db: Kysely<Schema>, graph: string): Promise<numb
 
 /** The graph's deletion count. Read it before checking that the graph exists, and pass it to `checkUndeleted`. */
 export async function deletionsOf(tables: Tables<Schema>, graph: string): Promise<number> {
-  const row = await tables.query((db) =>
+  const row = await tables.first((db) =>
     db
       .selectFrom("evaluator_graphs")
       .select(["deletions", sql<number>`deleting_until - ${tables.now}`.as("left")])
-      .where("name", "=", nameOf(graph))
-      .executeTakeFirst(),
+      .where("name", "=", nameOf(graph)),
   );
   if (row && row.left > 0) throw beingDeleted(graph);
   return row?.deletions ?? 0;
@@ -68,8 +67,8 @@ export async function whileDeleting<T>(
       Object.fromEntries(rows.filter((row) => nameOf(row.graph) === name).map((row) => [row.graph, row.by])),
     );
   } finally {
-    await tables.query((db) =>
-      db.updateTable("evaluator_graphs").set({ deleting_until: 0 }).where("name", "=", name).execute(),
+    await tables.execute((db) =>
+      db.updateTable("evaluator_graphs").set({ deleting_until: 0 }).where("name", "=", name),
     );
   }
 }

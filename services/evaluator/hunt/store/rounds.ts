@@ -1,9 +1,10 @@
-import type { Kysely, Selectable } from "kysely";
+import { type Kysely, type Selectable, sql } from "kysely";
 import { chunks } from "../../../../libs/collections.ts";
 import { atPositions, ROWS_PER_INSERT, type Tables } from "../../../../libs/db/database.ts";
 import { decodeRecord, encodeRecord, type Place, positionOf, roundStart } from "../../../../libs/domain/record.ts";
 import { type Record, VerdictKind } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Plan } from "../planning/plan.ts";
+import { updateHunt } from "./hunts.ts";
 import { storeOutcomes } from "./outcomes.ts";
 import type { Schema } from "./schema.ts";
 
@@ -15,10 +16,8 @@ const purposeOf = (record: Record | undefined): RoundRow["purpose"] =>
   record?.question?.confirms ? "confirmation" : record?.question?.repeat ? "gate" : "";
 
 /** Locks the hunt's row. False when it has another owner by now, who will do the same work. */
-async function stillOwned(db: Kysely<Schema>, id: string, owner: string): Promise<boolean> {
-  const update = db.updateTable("evaluator_hunts").set({ owner }).where("id", "=", id).where("owner", "=", owner);
-  return (await update.executeTakeFirstOrThrow()).numUpdatedRows > 0;
-}
+const stillOwned = (db: Kysely<Schema>, id: string, owner: string): Promise<boolean> =>
+  updateHunt(db, { id, owner }, { owner });
 
 export const countFindings = (records: Record[]): number =>
   records.filter((record) => record.verdict!.kind === VerdictKind.INCORRECT && !purposeOf(record)).length;
@@ -47,8 +46,8 @@ export class Rounds {
   }
 
   list(huntId: string): Promise<RoundRow[]> {
-    return this.#tables.query((db) =>
-      db.selectFrom("evaluator_rounds").selectAll().where("hunt_id", "=", huntId).orderBy("round").execute(),
+    return this.#tables.execute((db) =>
+      db.selectFrom("evaluator_rounds").selectAll().where("hunt_id", "=", huntId).orderBy("round"),
     );
   }
 
@@ -70,7 +69,7 @@ export class Rounds {
         .returning("round")
         .executeTakeFirst();
       if (!created) return;
-      await db.updateTable("evaluator_hunts").set({ round }).where("id", "=", huntId).execute();
+      await updateHunt(db, { id: huntId }, { round });
       for (const chunk of chunks(records, ROWS_PER_INSERT)) {
         const rows = chunk.map((record) => ({
           hunt_id: huntId,
@@ -96,25 +95,20 @@ export class Rounds {
         .where("hunt_id", "=", huntId)
         .where("round", "=", round)
         .execute();
-      await db
-        .updateTable("evaluator_hunts")
-        .set((row) => ({ sequence: row("sequence", "+", 1) }))
-        .where("id", "=", huntId)
-        .execute();
+      await updateHunt(db, { id: huntId }, { sequence: sql`sequence + 1` });
     });
   }
 
   /** Open questions from position `from` on. */
   async openRecords(huntId: string, from: number, limit: number): Promise<Record[]> {
-    const rows = await this.#tables.query((db) =>
+    const rows = await this.#tables.execute((db) =>
       db
         .selectFrom("evaluator_open")
         .select("record")
         .where("hunt_id", "=", huntId)
         .where("position", ">=", from)
         .orderBy("position")
-        .limit(limit)
-        .execute(),
+        .limit(limit),
     );
     return rows.map(({ record }) => decodeRecord(record));
   }
@@ -144,26 +138,20 @@ export class Rounds {
       if (closed.length === 0) return [];
       const stored = closed.map(({ position }) => byPosition.get(position)!);
       await insertVerdicts(db, huntId, 0, stored);
-      const findings = countFindings(stored);
-      await db
-        .updateTable("evaluator_hunts")
-        .set((row) => ({ judged: row("judged", "+", stored.length), findings: row("findings", "+", findings) }))
-        .where("id", "=", huntId)
-        .execute();
+      const findings = sql<number>`findings + ${countFindings(stored)}`;
+      await updateHunt(db, { id: huntId }, { judged: sql`judged + ${stored.length}`, findings });
       return stored;
     });
   }
 
   /** Counts a dead letter against an open question. Undefined when the question is not open. */
   async countDeadLetter(huntId: string, place: Place): Promise<{ record: Record; times: number } | undefined> {
-    const row = await this.#tables.query((db) =>
+    const row = await this.#tables.first((db) =>
       db
         .updateTable("evaluator_open")
         .set((open) => ({ dead_letters: open("dead_letters", "+", 1) }))
-        .where("hunt_id", "=", huntId)
-        .where("position", "=", positionOf(place))
-        .returning(["record", "dead_letters"])
-        .executeTakeFirst(),
+        .where((row) => row.and({ hunt_id: huntId, position: positionOf(place) }))
+        .returning(["record", "dead_letters"]),
     );
     return row && { record: decodeRecord(row.record), times: row.dead_letters };
   }
@@ -171,16 +159,14 @@ export class Rounds {
   /** A round's judged records in slot order, a page at a time. */
   async *judged({ hunt_id, round, questions }: RoundRow, revision = 0): AsyncGenerator<Record[]> {
     for (let from = roundStart(round); from < roundStart(round) + questions; from += PAGE) {
-      const rows = await this.#tables.query((db) =>
+      const rows = await this.#tables.execute((db) =>
         db
           .selectFrom("evaluator_verdicts")
           .select("record")
-          .where("hunt_id", "=", hunt_id)
-          .where("revision", "=", revision)
+          .where((row) => row.and({ hunt_id, revision }))
           .where("position", ">=", from)
           .where("position", "<", from + PAGE)
-          .orderBy("position")
-          .execute(),
+          .orderBy("position"),
       );
       yield rows.map(({ record }) => decodeRecord(record));
     }

@@ -10,6 +10,7 @@ import {
   BaselineSchema,
   GateState,
 } from "../../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
+import { updateHunt } from "../../hunt/store/hunts.ts";
 import type { Schema } from "../../hunt/store/schema.ts";
 
 type Store = Tables<Schema>;
@@ -17,14 +18,8 @@ type Store = Tables<Schema>;
 /** Only the hunt's owner decides, and the first result stands. */
 export function storeResult(tables: Store, owner: string, result: GateResult): Promise<void> {
   return tables.transaction(async (db) => {
-    const { numUpdatedRows } = await db
-      .updateTable("evaluator_hunts")
-      .set({ gate_state: result.state })
-      .where("id", "=", result.huntId)
-      .where("owner", "=", owner)
-      .where("gate_state", "=", GateState.UNSPECIFIED)
-      .executeTakeFirstOrThrow();
-    if (numUpdatedRows === 0n) return;
+    const undecided = { id: result.huntId, owner, gate_state: GateState.UNSPECIFIED };
+    if (!(await updateHunt(db, undecided, { gate_state: result.state }))) return;
     const row = { hunt_id: result.huntId, target: result.target, decided_at: timestampMs(result.decideTime!) };
     await db
       .insertInto("evaluator_gates")
@@ -34,13 +29,12 @@ export function storeResult(tables: Store, owner: string, result: GateResult): P
 }
 
 export async function findResult(tables: Store, huntId: string): Promise<GateResult | undefined> {
-  const row = await tables.query((db) =>
-    db.selectFrom("evaluator_gates").select("result").where("hunt_id", "=", huntId).executeTakeFirst(),
+  const row = await tables.first((db) =>
+    db.selectFrom("evaluator_gates").select("result").where("hunt_id", "=", huntId),
   );
   return row && fromBinary(GateResultSchema, row.result);
 }
 
-/** The newest result of each target, by target. */
 export async function latestResults(tables: Store): Promise<GateResult[]> {
   const rows = await tables.query((db) => {
     const latest = db
@@ -65,13 +59,8 @@ export async function latestResults(tables: Store): Promise<GateResult[]> {
 export function storeBaseline(tables: Store, baseline: Baseline): Promise<void> {
   const { name, huntId } = baseline;
   return tables.transaction(async (db) => {
-    const { numUpdatedRows } = await db
-      .updateTable("evaluator_hunts")
-      .set({ state: HuntState.FINISHED })
-      .where("id", "=", huntId)
-      .where("state", "=", HuntState.FINISHED)
-      .executeTakeFirstOrThrow();
-    if (numUpdatedRows === 0n) throw new Fault("not_found", `Hunt ${quote(huntId)} has been deleted.`);
+    const updated = await updateHunt(db, { id: huntId, state: HuntState.FINISHED }, { state: HuntState.FINISHED });
+    if (!updated) throw new Fault("not_found", `Hunt ${quote(huntId)} has been deleted.`);
     const row = { hunt_id: huntId, baseline: toBinary(BaselineSchema, baseline) };
     await db
       .insertInto("evaluator_baselines")
@@ -81,9 +70,8 @@ export function storeBaseline(tables: Store, baseline: Baseline): Promise<void> 
   });
 }
 
-/** By name. */
 export async function listBaselines(tables: Store): Promise<Baseline[]> {
-  const rows = await tables.query((db) => db.selectFrom("evaluator_baselines").select("baseline").execute());
+  const rows = await tables.execute((db) => db.selectFrom("evaluator_baselines").select("baseline"));
   return rows.map(({ baseline }) => fromBinary(BaselineSchema, baseline)).sort((a, b) => byCodeUnit(a.name, b.name));
 }
 
@@ -97,5 +85,5 @@ export async function getBaseline(tables: Store, name: string): Promise<Baseline
 }
 
 export async function removeBaseline(tables: Store, name: string): Promise<void> {
-  await tables.query((db) => db.deleteFrom("evaluator_baselines").where("name", "=", name).execute());
+  await tables.execute((db) => db.deleteFrom("evaluator_baselines").where("name", "=", name));
 }
