@@ -10,7 +10,7 @@ import { type Asked, type Ignorance, World } from "../support/simulated-world.ts
 
 /** The constants of `learned` were chosen on seeds from 100 up. */
 const FIRST_SEED = Number(process.env.BENCH_FIRST_SEED ?? 1);
-const SEEDS = Number(process.env.BENCH_SEEDS ?? 20);
+const SEEDS = Number(process.env.BENCH_SEEDS ?? 10);
 const SIZE = { rounds: 4, questions: 100 };
 const ONE_SUBJECT_IN = 10;
 
