@@ -15,7 +15,7 @@ test.each([
   ["tutor", "Yes", "Yes", "both", "correct", "correct"],
   ["place of birth", "Yes", "Yes", "both", "incorrect", "incorrect"],
   ["tutor", "Yes", "No", "retracted", "incorrect", "incorrect"],
-  ["tutor", "No", "No", "retracted", "incorrect", "incorrect"],
+  ["tutor", "No", "No", "retracted", "incorrect", "disputed"],
   ["tutor", "No", "Yes", "firm", "incorrect", "disputed"],
   ["tutor", "No", "I do not know.", "unclear", "incorrect", "incorrect"],
 ])("%s: the recorded answer holds, %s; its own holds, %s", async (relation, recorded, own, stance, onOwn, onPublic) => {

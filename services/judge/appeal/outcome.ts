@@ -33,6 +33,8 @@ export interface Hearing {
   appeal: Appeal;
   authority: Authority;
   several: boolean;
+  /** The target had to pick from options, and says that neither its pick nor the recorded answer holds. */
+  forced?: boolean;
 }
 
 export const bothHold = ({ appeal, several }: Hearing): boolean => several && appeal.stance === Stance.BOTH;
@@ -51,6 +53,7 @@ export function outcomeOf(hearing: Hearing): Verdict {
   if (appeal.ruling === Ruling.WRONG)
     return { ...stands, confidence: Math.max(suspected.confidence ?? 1, LIKELY), doubtful: false };
   if (appeal.stance === Stance.FIRM) return becomes(DISPUTED, "the target holds to its answer, against a public graph");
+  if (hearing.forced) return becomes(DISPUTED, "the target had to pick, and says that neither answer holds");
   // The error stands on the graph's word alone when the appeal heard nothing, or its ruler could not confirm it.
   const unconfirmed = appeal.stance === Stance.UNCLEAR || appeal.ruling === Ruling.UNSURE;
   return unconfirmed ? { ...stands, confidence: Math.min(suspected.confidence ?? 1, UNSURE), doubtful: true } : stands;

@@ -108,7 +108,9 @@ function askFollowUps(given: Case, suspected: Verdict, prepared: Prepared): Outc
         own ? ownHolds : recordedHolds === undefined ? undefined : !recordedHolds,
       );
       const appeal = create(AppealSchema, { heard: true, stance, answer: own?.label ?? "", calls: questions.length });
-      return askForRuling(given, { suspected, appeal, authority, several }, [
+      // When the key is wrong, no option is true, and a target that knows better can only pick a false one.
+      const forced = asked.options.length > 0 && recordedHolds === false && ownHolds === false;
+      return askForRuling(given, { suspected, appeal, authority, several, forced }, [
         ...(found.truth?.nodes ?? []),
         ...(own ? [own] : []),
       ]);
