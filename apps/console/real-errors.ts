@@ -5,7 +5,6 @@ import type { Record } from "../../libs/proto/halluhunter/common/v1/record_pb.ts
 import type { Summary } from "../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import { counted } from "./format.ts";
 
-export const RATE_TITLE = "Real errors per 1,000 paid calls";
 export const ORDER_NOTE = "Firm beliefs rank above guesses, and well-known subjects above little-known ones.";
 
 export interface ErrorRate {

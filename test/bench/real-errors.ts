@@ -19,8 +19,8 @@ const STRONG: Ignorance = { base: -2.6, relations: 1, subjects: 0.7, fame: -0.5 
 const BLIND_TO_FAME: Ignorance = { ...STRONG, base: -4, fame: 0 };
 
 const CASES = [
-  { name: "own", graph: "own", ignorance: STRONG, strategies: ["random", "paper", "learned"] },
-  { name: "public", graph: "public", ignorance: STRONG, strategies: ["random", "paper", "learned"] },
+  { name: "own", graph: "own", ignorance: STRONG, strategies: ["random", "learned", "paper"] },
+  { name: "public", graph: "public", ignorance: STRONG, strategies: ["random", "learned", "paper"] },
   { name: "own, blind to fame", graph: "own", ignorance: BLIND_TO_FAME, strategies: ["random", "learned"] },
 ];
 
@@ -63,6 +63,7 @@ export async function run(dataFolder: string): Promise<void> {
           addCount(counts, "calls", errorRateOf((await api.hunts.getSummary({ huntId: id })).summary!)!.paidCalls);
         }
         table[row] = figuresOf(counts);
+        console.error(row, JSON.stringify(table[row]));
       }
     }
   });

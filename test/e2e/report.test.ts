@@ -25,7 +25,9 @@ test.skipIf(lacksBrowser("the browser test"))(
       page.on("request", (request) => requests.push(request.url())).on("pageerror", (error) => errors.push(error));
       await page.goto(pathToFileURL(join(folder, "report.html")).href);
       expect(await page.title()).toBe("fake · HalluHunter");
-      expect(await page.locator(".figure").first().innerText()).toBe(
+      const rate = Number(await page.locator(".figure").first().innerText());
+      expect(rate).toBeCloseTo(readSummary(folder).realErrorsPer1000Calls, 0);
+      expect(await page.locator(".figure").nth(1).innerText()).toBe(
         `${(100 * readSummary(folder).rounds[0].accuracy).toFixed(1)}%`,
       );
       expect(await page.locator("svg").count()).toBe(3);

@@ -17,7 +17,7 @@ import {
   topicRows,
   ungraded,
 } from "../../console/format.ts";
-import { errorRateOf, RATE_TITLE, rateDetail, rateFigure } from "../../console/real-errors.ts";
+import { errorRateOf, rateDetail, rateFigure } from "../../console/real-errors.ts";
 import {
   BELIEFS,
   caveatOf,
@@ -122,7 +122,7 @@ function findingsText({ total }: Summary, findings: Record[]): string {
 export function summaryText(summary: Summary, findings: Record[]): string {
   const rate = errorRateOf(summary);
   return [
-    paragraph([rate && `${RATE_TITLE}: ${rateFigure(rate)} (${rateDetail(rate, summary)}).`]),
+    paragraph([rate && `Real errors per 1,000 paid calls: ${rateFigure(rate)} (${rateDetail(rate, summary)}).`]),
     roundsText(summary),
     topicsText(summary),
     conclusionText(summary),

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import { amount, counted, graded, interval, number, percent, ungraded } from "../format.ts";
-import { errorRateOf, RATE_TITLE, rateDetail, rateFigure } from "../real-errors.ts";
+import { errorRateOf, rateDetail, rateFigure } from "../real-errors.ts";
 import { costPerError, errorsPerQuestion, judgedOf } from "../wording.ts";
 
 function Tile({ title, figure, details }: { title: string; figure: string; details: (string | false)[] }): JSX.Element {
@@ -23,7 +23,13 @@ export function Headlines({ summary }: { summary: Summary }): JSX.Element {
   const rate = errorRateOf(summary);
   return (
     <div class="tiles">
-      {rate && <Tile title={RATE_TITLE} figure={rateFigure(rate)} details={[rateDetail(rate, summary)]} />}
+      {rate && (
+        <Tile
+          title="Real errors"
+          figure={rateFigure(rate)}
+          details={[`per 1,000 paid calls: ${rateDetail(rate, summary)}`]}
+        />
+      )}
       <Tile
         title={suite ? "Accuracy on the suite" : "Accuracy in round 0"}
         figure={percent(first.accuracy)}

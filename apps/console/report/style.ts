@@ -14,7 +14,7 @@ body { margin: 0; background: var(--page); color: var(--ink); font: 15px/1.5 sys
 
 .report, .report .tiles, .report .halves { display: grid; gap: 16px; }
 .report > * { min-width: 0; }
-.report .tiles { grid-template-columns: repeat(auto-fit, minmax(min(46%, 190px), 1fr)); }
+.report .tiles { grid-template-columns: repeat(auto-fit, minmax(min(46%, 160px), 1fr)); }
 .report .halves { grid-template-columns: repeat(auto-fit, minmax(min(100%, 380px), 1fr)); }
 .report section, .report .tile { background: var(--card); border: 1px solid var(--line); border-radius: 10px;
   padding: 18px 20px; overflow-x: auto; }
