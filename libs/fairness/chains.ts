@@ -1,5 +1,4 @@
 // Whether a question about a chain could call a right reply wrong.
-
 import type { KnownRelation } from "../english/wording/lexicon.ts";
 import { isPartOfCity, placeLevel } from "../english/wording/places.ts";
 import type { Form } from "../english/wording/text.ts";

@@ -1,6 +1,5 @@
-// Graphs are incomplete, so one recorded value may not be the only one. How likely that is depends on the relation's
-// cardinality (see relations.ts), and on the share of its subjects that have several values.
-
+// Graphs are incomplete, so one recorded value may not be the only one. How likely that is shows in the share of a
+// relation's subjects that have several.
 import type { Curated } from "../english/wording/relations.ts";
 import { Fairness } from "../proto/halluhunter/common/v1/settings_pb.ts";
 import { Cardinality } from "../proto/halluhunter/kg/v1/chain_pb.ts";

@@ -1,7 +1,7 @@
 // Whether a suspected error could be a second true answer, which decides what its appeal can do.
 import { Lexicon } from "../english/wording/lexicon.ts";
 import { Ask, Authority, LiteralKind, type Question } from "../proto/halluhunter/common/v1/record_pb.ts";
-import type { ChainTruth } from "../proto/halluhunter/kg/v1/chain_pb.ts";
+import { Cardinality, type ChainTruth } from "../proto/halluhunter/kg/v1/chain_pb.ts";
 import { isOpenEnded } from "./index.ts";
 
 /** Below this share of subjects with several values, the few that have them are taken for mistakes of the graph. */
@@ -23,6 +23,6 @@ export function canHaveSeveral(question: Question, truth: ChainTruth | undefined
     if (values || changes || hop.lacksValues) return true;
     // Several dates or figures are rival reports of one value.
     if (literal && literal.kind !== LiteralKind.TEXT) return false;
-    return untold || hop.values > 1 || hop.severalObjects > NEARLY_NEVER;
+    return untold || hop.cardinality >= Cardinality.FEW || hop.values > 1 || hop.severalObjects > NEARLY_NEVER;
   });
 }

@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { Fault, invalid, quote } from "../../libs/errors.ts";
+import { invalid, notFound, quote } from "../../libs/errors.ts";
 import type { Authority } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { defaultAuthority } from "./graph/authority.ts";
 import { type GraphContent, versionOf } from "./graph/content.ts";
@@ -69,7 +69,7 @@ export class GraphCache {
     if (!reference) throw invalid("Name a graph.");
     const [name, version] = reference.split("@", 2) as [string, string?];
     const entry = await this.#store.find(name, version);
-    if (!entry) throw new Fault("not_found", `There is no stored graph ${quote(reference)}. Import it first.`);
+    if (!entry) throw notFound(`There is no stored graph ${quote(reference)}. Import it first.`);
     if (version) this.#pinned.set(reference, entry);
     return entry;
   }
