@@ -128,7 +128,10 @@ test("a comparison says when appeals cleared errors on one side alone", async ()
 
 test("review starts with what several targets dispute, then other disputes, then findings, page by page", async () => {
   const firmAbout = (subjects: () => string[]) =>
-    scripted({ own: ({ facts }) => (subjects().includes(facts[0].subject) ? "Yes" : "No") });
+    scripted({
+      own: ({ facts }) => (subjects().includes(facts[0].subject) ? "Yes" : "No"),
+      recorded: ({ facts }) => (subjects().includes(facts[0].subject) ? "No" : "Yes"),
+    });
   let subjects: string[] = [];
   const targets = {
     target: firmAbout(() => [subjects[2], subjects[4], subjects[5]]),
