@@ -1,7 +1,7 @@
 // What a hunt prints when it ends.
 
 import { factSentence } from "../../../libs/domain/question.ts";
-import { questionTypes, verdictKinds } from "../../../libs/domain/words.ts";
+import { verdictKinds } from "../../../libs/domain/words.ts";
 import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import { appealsText, appealText } from "../../console/appeal-wording.ts";
@@ -17,6 +17,7 @@ import {
   topicRows,
   ungraded,
 } from "../../console/format.ts";
+import { errorRateOf, rateDetail, rateFigure } from "../../console/real-errors.ts";
 import {
   BELIEFS,
   caveatOf,
@@ -115,13 +116,9 @@ function findingText(record: Record): string {
   ].join("\n");
 }
 
-/** Shows a few findings, preferring confident ones of different question types. */
+/** The first few of `findings`, which come in the order of how much they matter. */
 function findingsText({ total }: Summary, findings: Record[]): string {
-  const surest = findings.toSorted((a, b) => Number(a.verdict!.doubtful) - Number(b.verdict!.doubtful));
-  const firstOfType = questionTypes.values.flatMap(
-    (type) => surest.find(({ question }) => question!.type === type) ?? [],
-  );
-  const samples = [...new Set([...firstOfType, ...surest])].slice(0, SAMPLE_FINDINGS);
+  const samples = findings.slice(0, SAMPLE_FINDINGS);
   const doubtful = total!.doubtful > 0 ? ` (${total!.doubtful} doubtful)` : "";
   return samples.length > 0
     ? `${samples.length} of ${total!.incorrect} findings${doubtful}:\n${samples.map(findingText).join("")}`
@@ -147,7 +144,9 @@ function ungradedBlock(summary: Summary): string {
 }
 
 export function summaryText(summary: Summary, findings: Record[]): string {
+  const rate = errorRateOf(summary);
   return [
+    paragraph([rate && `Real errors per 1,000 paid calls: ${rateFigure(rate)} (${rateDetail(rate, summary)}).`]),
     roundsText(summary),
     topicsText(summary),
     conclusionText(summary),

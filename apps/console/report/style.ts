@@ -15,7 +15,7 @@ mark { padding: 0 2px; border-radius: 3px; background: light-dark(#ffeaa0, #5443
 
 .report, .report .tiles, .report .halves { display: grid; gap: 16px; }
 .report > * { min-width: 0; }
-.report .tiles { grid-template-columns: repeat(auto-fit, minmax(min(46%, 190px), 1fr)); }
+.report .tiles { grid-template-columns: repeat(auto-fit, minmax(min(46%, 160px), 1fr)); }
 .report .halves { grid-template-columns: repeat(auto-fit, minmax(min(100%, 380px), 1fr)); }
 .report section, .report .tile { background: var(--card); border: 1px solid var(--line); border-radius: 10px;
   padding: 18px 20px; overflow-x: auto; }
@@ -52,6 +52,8 @@ mark { padding: 0 2px; border-radius: 3px; background: light-dark(#ffeaa0, #5443
 .range .range-dot { width: 10px; height: 10px; }
 .range .range-tick { width: 2px; height: 16px; background: var(--soft); }
 
+.top-findings { margin: 0; padding-left: 20px; }
+.top-findings li + li { margin-top: 8px; }
 .spots { margin: 0; padding: 0; list-style: none; }
 .spot { --accent: var(--wrong); display: grid; grid-template-columns: 3fr 3fr 4fr 2fr; gap: 2px 24px; padding: 12px 0;
   border-top: 1px solid var(--line); overflow-wrap: anywhere; }

@@ -19,6 +19,7 @@ import {
 import { PurposeSchema, type Usage } from "../../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import { rulerOf } from "../../console/appeal-wording.ts";
 import { expectedText, ungraded } from "../../console/format.ts";
+import { errorRateOf } from "../../console/real-errors.ts";
 import { BELIEFS, caveatOf, costPerError, countBelief, errorsPerQuestion, TREND_NOTE } from "../../console/wording.ts";
 
 const beliefs = wordsOf(BeliefSchema);
@@ -151,8 +152,12 @@ function gateJson(gate: GateResult): object {
 export function summaryJson(summary: Summary, gate?: GateResult): object {
   const { hunt, total, confirmation, afterReview, usage } = summary;
   const { id, state, reason, manifest, startTime, endTime } = hunt!;
+  const rate = errorRateOf(summary);
   return {
     ...(gate && { gate: gateJson(gate) }),
+    realErrorsPer1000Calls: rate?.per1000Calls ?? null,
+    paidCalls: rate?.paidCalls ?? null,
+    topFindings: summary.topFindings.map(exampleJson),
     format: 1,
     id,
     state: huntStates.word(state),

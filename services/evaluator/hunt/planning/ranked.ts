@@ -1,9 +1,11 @@
 // Fills slots for `learned`: fits a model to the verdicts, ranks a pool, makes questions of the best, and chooses.
-import { chunks, groupBy } from "../../../../libs/collections.ts";
-import type { Question } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { chunks, groupBy, sum } from "../../../../libs/collections.ts";
+import { Authority, type Question } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { kindKey, Suspicion } from "../results/suspicion.ts";
 import { choose, type HuntSoFar } from "../strategies/learned/choose.ts";
 import { ErrorModel } from "../strategies/learned/model.ts";
 import type { Candidate } from "../strategies/learned/pace.ts";
+import { callsByRelation, interestIn } from "../strategies/learned/worth.ts";
 import type { Planning } from "./planning.ts";
 import { type Drawn, drawPool, withProfiles } from "./pool.ts";
 import { type Slot, slotKey } from "./slots.ts";
@@ -50,9 +52,17 @@ export async function fillRanked(
 ): Promise<(Question | undefined)[]> {
   const { settings, history, peers, signal } = planning;
   const { visited, coverage = 1, undirectedCoverage = 1 } = await history.covered.measure(settings, peers, signal);
-  const model = new ErrorModel(
-    await withProfiles(history.lessons, visited, planning, (lesson, profile, nodes) => ({ ...lesson, profile, nodes })),
-  );
+  // People do ask about the numbered items and figures in a user's own graph.
+  const interest = settings.judge?.appeal?.authority === Authority.PUBLIC ? interestIn : () => 1;
+  const lessons = await withProfiles(history.lessons, visited, planning, (lesson, profile, nodes) => ({
+    ...{ ...lesson, profile, nodes },
+    blame: lesson.blame * interest(nodes, lesson.ask),
+  }));
+  const model = new ErrorModel(lessons);
+  const suspicion = new Suspicion();
+  for (const { facts, type, ask, expected, blame } of lessons)
+    suspicion.add(facts.at(-1)!.relation, kindKey(type, facts.length, ask, expected), blame);
+  const [callsOf, suspects] = [callsByRelation(history.spending), suspicion.suspects()];
   const taken = new Set<string>();
   const filled: (Question | undefined)[] = [];
   for (const part of chunks(slots, SLOTS_PER_POOL)) {
@@ -63,13 +73,26 @@ export async function fillRanked(
       planning,
       ({ facts, key, slot, atRandom }, profile, nodes): Ranked => {
         const chance = model.chance({ facts, type: slot.type, ask: slot.ask, profile, nodes });
-        return { facts, key, slot, atRandom, nodes, group: slotKey(slot), chance };
+        const { relation } = facts.at(-1)!;
+        const worth = (chance * interest(nodes, slot.ask)) / callsOf(relation);
+        return {
+          facts,
+          key,
+          slot,
+          atRandom,
+          nodes,
+          group: slotKey(slot),
+          chance,
+          worth,
+          suspect: suspects.has(relation),
+        };
       },
     );
     const quotas = new Map([...groupBy(part, slotKey)].map(([group, { length }]) => [group, length]));
     const standing = {
       coverage: { directed: coverage, undirected: undirectedCoverage },
       errors: history.errors,
+      errorRate: sum(lessons.map(({ blame }) => blame)) / lessons.length,
       sample: pool.filter(({ atRandom }) => atRandom),
     };
     const chosen = choose(await shortlist(pool, quotas, standing, supply), quotas, standing);

@@ -3,15 +3,7 @@
 import { getOrAdd, groupBy } from "../../../../libs/collections.ts";
 import type { Stratum } from "./odds-ratio.ts";
 import { isMiss, type Outcome } from "./outcome.ts";
-
-/** A group is suspect once its misses are this many standard deviations above what is expected. */
-const SUSPECT_Z = 1;
-
-interface GroupStats {
-  strata: Stratum[];
-  excess: number;
-  variance: number;
-}
+import { kindKey, Suspicion } from "./suspicion.ts";
 
 interface Unit {
   groups: string[];
@@ -26,7 +18,7 @@ function count(units: Unit[]): { size: number; misses: number } {
  * Adds one stratum to each group in it. Suspect groups are left out of the comparison set: a strategy fills its rounds
  * with them, and compared with each other none would stand out.
  */
-function compare(units: Unit[], suspects: ReadonlySet<string>, stats: Map<string, GroupStats>): void {
+function compare(units: Unit[], suspects: ReadonlySet<string>, strata: Map<string, Stratum[]>): void {
   const isClear = ({ groups }: Unit): boolean => !groups.some((group) => suspects.has(group));
   const clear = count(units.filter(isClear));
   const members = new Map<string, Unit[]>();
@@ -36,10 +28,7 @@ function compare(units: Unit[], suspects: ReadonlySet<string>, stats: Map<string
     const others = clear.size - ownClear.size;
     if (others === 0) continue;
     const [size, misses] = [own.size + others, own.misses + clear.misses - ownClear.misses];
-    const known = getOrAdd(stats, group, () => ({ strata: [], excess: 0, variance: 0 }));
-    known.strata.push({ size, misses, ownSize: own.size, ownMisses: own.misses });
-    known.excess += own.misses - (own.size * misses) / size;
-    known.variance += (own.size * others * misses * (size - misses)) / (size ** 2 * (size - 1));
+    getOrAdd(strata, group, () => []).push({ size, misses, ownSize: own.size, ownMisses: own.misses });
   }
 }
 
@@ -49,10 +38,12 @@ export function stratify(
   groupsOf: (outcome: Outcome) => string[],
   countsAsMiss: (outcome: Outcome) => boolean = isMiss,
 ): Map<string, Stratum[]> {
-  const stats = new Map<string, GroupStats>();
+  const strata = new Map<string, Stratum[]>();
+  const suspicion = new Suspicion();
   const counted = new Set<string>();
   const missedSubjects = new Set<string>();
   for (const outcomes of groupBy(all, ({ round }) => round).values()) {
+    const suspects = suspicion.suspects();
     const alike = new Map<string, Unit[]>();
     for (const outcome of outcomes) {
       const { subject, type, hops, ask, expected } = outcome;
@@ -61,16 +52,13 @@ export function stratify(
       const unit = `${subject}\t${groups.join("\t")}`;
       if (counted.has(unit)) continue;
       counted.add(unit);
+      const [kind, missed] = [kindKey(type, hops, ask, expected), countsAsMiss(outcome)];
+      for (const group of groups) suspicion.add(group, kind, Number(missed));
       // A strategy revisits subjects that were missed, so those questions get strata of their own.
-      const kind = `${type} ${hops} ${ask} ${expected} ${missedSubjects.has(subject)}`;
-      getOrAdd(alike, kind, () => []).push({ groups, missed: countsAsMiss(outcome) });
+      getOrAdd(alike, `${kind} ${missedSubjects.has(subject)}`, () => []).push({ groups, missed });
     }
-    const suspects = new Set<string>();
-    for (const [group, { excess, variance }] of stats) {
-      if (excess > SUSPECT_Z * Math.sqrt(variance)) suspects.add(group);
-    }
-    for (const units of alike.values()) compare(units, suspects, stats);
+    for (const units of alike.values()) compare(units, suspects, strata);
     for (const { subject } of outcomes.filter(isMiss)) missedSubjects.add(subject);
   }
-  return new Map([...stats].map(([group, { strata }]) => [group, strata]));
+  return strata;
 }

@@ -354,6 +354,13 @@ export type Question = Message<"halluhunter.common.v1.Question"> & {
    * @generated from field: string purpose = 22;
    */
   purpose: string;
+
+  /**
+   * How well known the chain's first subject seems from the graph, from 0 to 10. Unset in records stored by version 0.1.0.
+   *
+   * @generated from field: optional uint32 subject_fame = 30;
+   */
+  subjectFame?: number | undefined;
 };
 
 /**

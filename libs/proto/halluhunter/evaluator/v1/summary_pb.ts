@@ -722,6 +722,13 @@ export type Summary = Message<"halluhunter.evaluator.v1.Summary"> & {
    * @generated from field: halluhunter.evaluator.v1.Appeals appeals = 20;
    */
   appeals?: Appeals | undefined;
+
+  /**
+   * The few findings that matter most, in that order, with long replies cut short. Reviews are not applied.
+   *
+   * @generated from field: repeated halluhunter.common.v1.Record top_findings = 30;
+   */
+  topFindings: Record[];
 };
 
 /**

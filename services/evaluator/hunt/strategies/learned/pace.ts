@@ -13,6 +13,10 @@ export interface Candidate {
   group: string;
   /** The predicted chance of an error. */
   chance: number;
+  /** The errors that it can be expected to find for each call, weighted by how much they are wanted. */
+  worth: number;
+  /** Whether its relation looks weak. */
+  suspect: boolean;
 }
 
 /** Random rounds vary, so the baseline is the mean of a few, and most targets are set above it. */
