@@ -9,6 +9,7 @@ import { ROWS_PER_INSERT, type Tables } from "../../libs/db/database.ts";
 import { Fault, failedPrecondition, invalid, quote } from "../../libs/errors.ts";
 import { Finish, type Question, type Reply, ReplySchema } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { type CompleteRequest, Purpose } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
+import type { AppealLeases } from "./appeal-leases.ts";
 import { Asker, type CallResult, outcomeOfError } from "./asker.ts";
 import { PROBE } from "./check.ts";
 import { block, type HuntRow, isBlocked, lockHunt } from "./hunts.ts";
@@ -44,11 +45,15 @@ async function stored(db: Kysely<Schema>, cacheScope: string, keys: string[]): P
   return rows.map(({ key, reply }) => [key, fromBinary(ReplySchema, reply)]);
 }
 
+function noteStop(billing: Billing, hunt: HuntRow): void {
+  billing.stopped ||= billing.joinsHunt && (!hunt.running || hunt.run !== billing.hunt.run);
+}
+
 /** Saves the call's usage and reply. If another replica stored a reply first, that one is used. */
 function store(billing: Billing, key: string, outcome: CallResult): Promise<CallResult> {
   const { account, rules, cacheScope } = billing;
   return account.transaction(async (db, hunt) => {
-    billing.stopped ||= billing.joinsHunt && (!hunt.running || hunt.run !== billing.hunt.run);
+    noteStop(billing, hunt);
     if (outcome.kind !== "replied" || hunt.deleted) return outcome;
     if (!rules.final && outcome.reply.finish === Finish.FAILED) return outcome;
     const owner = cacheScope === hunt.hunt_id ? hunt : await lockHunt(db, cacheScope);
@@ -70,10 +75,11 @@ export class Completions {
   readonly #slots = new Map<string, Slots>();
   /** A prompt that comes again while its call is in flight waits for that call. */
   readonly #asking = new Map<string, Promise<CallResult>>();
-
   readonly #huntSlots: HuntSlots;
+  readonly #leases: AppealLeases;
 
-  constructor(tables: Tables<Schema>, registry: Registry, huntSlots: HuntSlots) {
+  constructor(tables: Tables<Schema>, registry: Registry, huntSlots: HuntSlots, leases: AppealLeases) {
+    this.#leases = leases;
     this.#huntSlots = huntSlots;
     this.#tables = tables;
     this.#registry = registry;
@@ -161,8 +167,18 @@ export class Completions {
       : getOrAdd(this.#slots, target, () => new Slots(concurrencyOf(open.definition)));
     const ask = async (key: string, question: Question): Promise<CallResult> => {
       if (billing?.stopped) return { kind: "released" };
-      const outcome = await asker.ask(billing?.rules.asQuestion ? asSent(open.definition, question) : question);
-      return billing ? store(billing, key, outcome) : outcome;
+      const buy = async (): Promise<CallResult> => {
+        const outcome = await asker.ask(billing?.rules.asQuestion ? asSent(open.definition, question) : question);
+        return billing ? store(billing, key, outcome) : outcome;
+      };
+      if (!billing?.joinsHunt) return buy();
+      const instead = async (db: Kysely<Schema>, hunt: HuntRow): Promise<CallResult | undefined> => {
+        noteStop(billing, hunt);
+        const [entry] = await stored(db, billing.cacheScope, [key]);
+        if (entry) return { kind: "replied", reply: entry[1] };
+        return billing.stopped || this.#stopping.signal.aborted ? { kind: "released" } : undefined;
+      };
+      return this.#leases.run(billing.hunt.hunt_id, key, instead, buy);
     };
 
     let stop: CallResult | undefined;

@@ -11,7 +11,6 @@ import type { Log } from "../../libs/telemetry/log.ts";
 import { forQuestion, logFieldsOf } from "../../libs/telemetry/tracing.ts";
 import { Asker, outcomeOfError } from "./asker.ts";
 import type { Ledger, RunningHunt, Settled } from "./ledger.ts";
-import type { HuntSlots } from "./limits/slots.ts";
 import { Account } from "./spending/account.ts";
 import { asSent } from "./targets/definition.ts";
 import type { Registry } from "./targets/registry.ts";
@@ -37,7 +36,6 @@ interface Lane extends Omit<RunningHunt, "waiting"> {
 export interface DispatcherDependencies {
   ledger: Ledger;
   registry: Registry;
-  huntSlots: HuntSlots;
   /** Calls in flight for each target, so that a slow target takes no room from another. */
   maxCalls: number;
   passOn(records: Record[]): void;
@@ -177,7 +175,7 @@ export class Dispatcher {
   }
 
   async #ask(lane: Lane, claimed: Record): Promise<Settled> {
-    const { registry, ledger, huntSlots } = this.#deps;
+    const { registry, ledger } = this.#deps;
     const { huntId, run, account: meter, stopping } = lane;
     try {
       const open = await registry.open(lane.target);
@@ -189,7 +187,7 @@ export class Dispatcher {
         findAnswered: () => ledger.findAnswered(huntId),
       });
       const question = asSent(open.definition, claimed.question!);
-      const outcome = await huntSlots.of(huntId, lane.concurrency).run(() => lane.asker!.ask(question));
+      const outcome = await lane.asker.ask(question);
       return { record: { ...claimed, question }, run, outcome };
     } catch (error) {
       return { record: claimed, run, outcome: outcomeOfError(error) };

@@ -50,8 +50,8 @@ export async function block(db: Kysely<Schema>, hunt: HuntRow, { run, reason, ca
 
 /** Deletes the hunt's data but keeps a marker, so that late messages store nothing. */
 async function purge(db: Kysely<Schema>, huntId: string): Promise<void> {
-  for (const table of ["gateway_pending", "gateway_replies", "gateway_completions", "gateway_hunts"] as const) {
-    await db.deleteFrom(table).where("hunt_id", "=", huntId).execute();
+  for (const table of ["pending", "appeal_leases", "replies", "completions", "hunts"] as const) {
+    await db.deleteFrom(`gateway_${table}`).where("hunt_id", "=", huntId).execute();
   }
   await db.insertInto("gateway_hunts").values({ hunt_id: huntId, deleted: 1 }).execute();
 }
@@ -90,6 +90,7 @@ export class Hunts {
       } else if (running && hunt.bus !== this.#bus) {
         // The hunt's previous process has exited, so its leases are released without waiting for them to expire.
         await db.updateTable("gateway_pending").set({ lease_until: 0 }).where("hunt_id", "=", huntId).execute();
+        await db.deleteFrom("gateway_appeal_leases").where("hunt_id", "=", huntId).execute();
       }
     });
   }

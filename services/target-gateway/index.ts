@@ -6,6 +6,7 @@ import { checkRecord } from "../../libs/domain/record.ts";
 import { checkName } from "../../libs/rpc/validate.ts";
 import type { Service } from "../../libs/service.ts";
 import type { Log } from "../../libs/telemetry/log.ts";
+import { AppealLeases } from "./appeal-leases.ts";
 import { startCounting } from "./call.ts";
 import { Completions } from "./completions.ts";
 import { Dispatcher } from "./dispatcher.ts";
@@ -35,13 +36,12 @@ export function createTargetGateway({ bus, database, targets, maxCalls, leaseMs,
   const hunts = new Hunts(tables, bus.id);
   const ledger = new Ledger(tables, bus.id, leaseMs);
   const registry = new Registry(targets, new Paces(tables), log);
-  const huntSlots = new HuntSlots(maxCalls);
-  const completions = new Completions(tables, registry, huntSlots);
+  const appealLeases = new AppealLeases(tables, leaseMs, () => dispatcher.wakeup.notify());
+  const completions = new Completions(tables, registry, new HuntSlots(maxCalls), appealLeases);
   const outbox = new Outbox(bus, log);
   const dispatcher = new Dispatcher({
     ledger,
     registry,
-    huntSlots,
     maxCalls,
     passOn: (records) => outbox.add(records),
     log,

@@ -5,6 +5,7 @@ import { chunks } from "../../libs/collections.ts";
 import { atPositions, ROWS_PER_INSERT, type Tables } from "../../libs/db/database.ts";
 import { decodeRecord, encodeRecord, positionOf } from "../../libs/domain/record.ts";
 import { Finish, type Question, type Record } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { countLeases } from "./appeal-leases.ts";
 import type { CallResult } from "./asker.ts";
 import { block, type HuntRow, isBlocked, lockHunt, updateHunt } from "./hunts.ts";
 import type { Schema } from "./schema.ts";
@@ -144,14 +145,12 @@ export class Ledger {
     const { now } = this.tables;
     const huntId = hunt.hunt_id;
     if (!hunt.running || hunt.bus !== this.#bus || isBlocked(hunt)) return [];
-    const pending = db.selectFrom("gateway_pending").where("hunt_id", "=", huntId);
-    const { leased } = await pending
-      .select((row) => row.fn.countAll<number>().as("leased"))
-      .where(sql<boolean>`lease_until > 0 and lease_until > ${now}`)
-      .executeTakeFirstOrThrow();
-    const room = Math.min(most, hunt.concurrency - leased);
+    const { questions, appeals } = await countLeases(db, huntId, now);
+    const room = Math.min(most, hunt.concurrency - questions - appeals);
     if (room <= 0) return [];
-    const rows = await pending
+    const rows = await db
+      .selectFrom("gateway_pending")
+      .where("hunt_id", "=", huntId)
       .select(["position", "record", "worker"])
       .where(sql<boolean>`setbacks >= 0 and lease_until <= ${now}`)
       .orderBy("setbacks")

@@ -40,6 +40,8 @@ export interface Schema {
   gateway_replies: { hunt_id: string; position: number; answered: number; record: Uint8Array };
   /** Replies to other services, by a hash of the target and the prompt. */
   gateway_completions: { hunt_id: string; key: string; reply: Uint8Array };
+  /** An appeal's calls that are in flight or wait for their turn, by the key that their reply will have. */
+  gateway_appeal_leases: { hunt_id: string; key: string; worker: string; lease_until: number; started: number };
   /** Rate limiter state as JSON, keyed by `limitsKey`. */
   gateway_paces: { key: string; pace: string };
 }
@@ -67,5 +69,10 @@ export const migrations: Migration[] = [
       sql`create table gateway_completions (hunt_id text not null, key text not null, reply ${bytes} not null,
         primary key (hunt_id, key))`,
       sql`create table gateway_paces (key text primary key, pace text not null)`,
+    ]),
+  (db) =>
+    execute(db, [
+      sql`create table gateway_appeal_leases (hunt_id text not null, key text not null, worker text not null,
+        lease_until bigint not null, started integer not null, primary key (hunt_id, key))`,
     ]),
 ];

@@ -7,10 +7,12 @@ import { isOutage } from "../../libs/errors.ts";
 import { HuntEventSchema, HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { RecordSchema, ReplySchema } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { Purpose } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
+import { AppealLeases } from "../../services/target-gateway/appeal-leases.ts";
 import { Hunts } from "../../services/target-gateway/hunts.ts";
 import { Ledger } from "../../services/target-gateway/ledger.ts";
 import { migrations } from "../../services/target-gateway/schema.ts";
 import { Account } from "../../services/target-gateway/spending/account.ts";
+import { until } from "../support/processes.ts";
 
 /** `open` gives a new connection to one and the same store. */
 export function tablesContract(open: () => Promise<Database>): void {
@@ -92,6 +94,56 @@ export function tablesContract(open: () => Promise<Database>): void {
     expect(await slow.accept("lease", [record])).toMatchObject([{ reply: { text: "first\0" } }]);
     expect(await quick.claim("lease", 1)).toEqual([]);
     expect(await quick.hunts.find("lease")).toMatchObject({ interrupted_calls: 1 });
+  });
+
+  test("gateways make an appeal's call once, and before any new question, within the hunt's concurrency", async () => {
+    const ledgers = [await gateway(60_000), await gateway(60_000)];
+    const [one, two] = ledgers.map(({ tables }) => new AppealLeases(tables, 60_000, () => {}));
+    await ledgers[0].hunts.applyEvent(event("appeal", 1, HuntState.RUNNING));
+    await ledgers[0].accept("appeal", questions("appeal", 20));
+    const claimed = await ledgers[0].claim("appeal", 4);
+    const [calls, replies, ends] = [[], new Map(), []];
+    const buy = (leases, key) =>
+      leases.run(
+        "appeal",
+        key,
+        async () => replies.get(key),
+        async () => {
+          calls.push(key);
+          await new Promise((resolve) => ends.push(resolve));
+          return replies.set(key, `reply to ${key}`).get(key);
+        },
+      );
+    const first = buy(one, "a");
+    await until("the first call", () => calls.length === 1);
+    const others = [buy(two, "a"), buy(two, "b")];
+    const leased = () => rows(ledgers[0].tables, "select key from gateway_appeal_leases");
+    await until("a call that waits", async () => (await leased()).length === 2);
+    expect(calls).toEqual(["a"]);
+
+    const account = new Account(ledgers[0].tables, { hunt_id: "appeal", budget: "" }, Purpose.TARGET);
+    expect((await ledgers[0].settle(account, [replied(claimed[0], "done")], 1)).claimed).toEqual([]);
+    await until("the second call", () => calls.length === 2);
+    for (const end of ends) end();
+    expect(await Promise.all([first, ...others])).toEqual(["reply to a", "reply to a", "reply to b"]);
+    expect(calls).toEqual(["a", "b"]);
+    expect(await ledgers[1].claim("appeal", 5)).toHaveLength(2);
+  });
+
+  test("a dead gateway's appeal call is made again once its lease runs out", async () => {
+    const { tables, hunts } = await gateway(60_000);
+    await hunts.applyEvent(event("dead", 1, HuntState.RUNNING));
+    const lease = sql`insert into gateway_appeal_leases values ('dead', 'a', 'gone', ${tables.now} + 100, 1)`;
+    await tables.query((db) => lease.execute(db));
+    const leases = new AppealLeases(tables, 60_000, () => {});
+    expect(
+      await leases.run(
+        "dead",
+        "a",
+        async () => undefined,
+        async () => "bought",
+      ),
+    ).toBe("bought");
   });
 
   test("an event that arrives late changes nothing", async () => {

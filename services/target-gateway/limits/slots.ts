@@ -23,7 +23,7 @@ export class Slots {
   }
 }
 
-/** A hunt's questions and its appeals take turns in these, so that together they keep to its concurrency at this replica. */
+/** A hunt's appeal calls queue in these, so that a replica asks the store for no more leases than it could use. */
 export class HuntSlots {
   readonly #slots = new LRUCache<string, Slots>({ max: 10_000 });
   readonly #maxCalls: number;

@@ -1,0 +1,100 @@
+// An appeal's calls to the hunt's target run under a lease, as its questions do. So all gateways together buy each reply
+// once, and keep to the hunt's concurrency.
+import { randomUUID } from "node:crypto";
+import { type Expression, type Kysely, sql } from "kysely";
+import { sleep } from "../../libs/async.ts";
+import type { Tables } from "../../libs/db/database.ts";
+import { type HuntRow, lockHunt } from "./hunts.ts";
+import type { Schema } from "./schema.ts";
+
+const [FIRST_POLL_MS, LAST_POLL_MS] = [2, 100];
+
+/** A hunt's live leases: on questions, and on appeal calls, of which some still wait for their turn. */
+export async function countLeases(db: Kysely<Schema>, huntId: string, now: Expression<number>) {
+  const live = sql`hunt_id = ${huntId} and lease_until > 0 and lease_until > ${now}`;
+  const { rows } = await sql<{ questions: number; appeals: number; startedAppeals: number }>`select
+    (select count(*) from gateway_pending where ${live}) as questions,
+    (select count(*) from gateway_appeal_leases where ${live}) as appeals,
+    (select count(*) from gateway_appeal_leases where ${live} and started = 1) as "startedAppeals"`.execute(db);
+  return rows[0]!;
+}
+
+export class AppealLeases {
+  readonly #tables: Tables<Schema>;
+  readonly #leaseMs: number;
+  readonly #onRelease: () => void;
+  readonly #worker = randomUUID();
+
+  constructor(tables: Tables<Schema>, leaseMs: number, onRelease: () => void) {
+    this.#tables = tables;
+    this.#leaseMs = leaseMs;
+    this.#onRelease = onRelease;
+  }
+
+  /**
+   * Makes `call` once no other gateway holds `key` and the hunt has room. Until then it keeps trying `instead`, under the
+   * hunt's lock, and a result from that replaces the call.
+   */
+  async run<T>(
+    huntId: string,
+    key: string,
+    instead: (db: Kysely<Schema>, hunt: HuntRow) => Promise<T | undefined>,
+    call: () => Promise<T>,
+  ): Promise<T> {
+    const own = { hunt_id: huntId, key, worker: this.#worker };
+    let renewing: NodeJS.Timeout | undefined;
+    // A lease that cannot be renewed or released runs out by itself.
+    const ignore = (): void => {};
+    try {
+      for (let wait = FIRST_POLL_MS; ; wait = Math.min(2 * wait, LAST_POLL_MS)) {
+        const { result, started } = await this.#tables.transaction(async (db) => {
+          const hunt = await lockHunt(db, huntId);
+          const result = await instead(db, hunt);
+          return { result, started: !result && (await this.#take(db, hunt, key)) };
+        });
+        if (result) return result;
+        if (started) break;
+        await sleep(wait);
+      }
+      const renew = (db: Kysely<Schema>) =>
+        db
+          .updateTable("gateway_appeal_leases")
+          .set({ lease_until: this.#end() })
+          .where((row) => row.and(own));
+      renewing = setInterval(() => this.#tables.execute(renew).catch(ignore), this.#leaseMs / 3);
+      return await call();
+    } finally {
+      clearInterval(renewing);
+      await this.#tables
+        .execute((db) => db.deleteFrom("gateway_appeal_leases").where((row) => row.and(own)))
+        .catch(ignore);
+      this.#onRelease();
+    }
+  }
+
+  /** Resolves to whether the call may start. One that may not still holds its place, so no new question gets ahead of it. */
+  async #take(db: Kysely<Schema>, hunt: HuntRow, key: string): Promise<boolean> {
+    const { now } = this.#tables;
+    const { questions, startedAppeals } = await countLeases(db, hunt.hunt_id, now);
+    const started = Number(questions + startedAppeals < hunt.concurrency);
+    const lease = { worker: this.#worker, lease_until: this.#end(), started };
+    const taken = await db
+      .insertInto("gateway_appeal_leases")
+      .values({ hunt_id: hunt.hunt_id, key, ...lease })
+      .onConflict((conflict) =>
+        conflict
+          .columns(["hunt_id", "key"])
+          .doUpdateSet(lease)
+          .where((row) =>
+            row("gateway_appeal_leases.worker", "=", this.#worker).or("gateway_appeal_leases.lease_until", "<=", now),
+          ),
+      )
+      .returning("started")
+      .executeTakeFirst();
+    return taken?.started === 1;
+  }
+
+  #end(): Expression<number> {
+    return sql<number>`${this.#tables.now} + ${this.#leaseMs}`;
+  }
+}
