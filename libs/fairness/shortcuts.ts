@@ -8,7 +8,7 @@ const [GUESSABLE, FACTS_TO_GUESS] = [0.2, 100];
 const PLACE_RELATION = /\b(place|location|venue|capital)\b|^(born|died|based|headquartered) in$/;
 
 /** Whether a fact is of no use in a chain: its object is the usual one, or is not what a reader would take it for. */
-export function isPoorStep(study: Study, fact: number, isLast: boolean): boolean {
+export function isPoorStep(study: Study, fact: number, isLast: boolean, showsWrongAnswers: boolean): boolean {
   const { graph, profile, hasType } = study;
   const { subjects, predicates, objects, relations } = graph.content;
   const [relation, object] = [predicates[fact]!, objects[fact]!];
@@ -16,8 +16,11 @@ export function isPoorStep(study: Study, fact: number, isLast: boolean): boolean
   const [sharing, all] = [graph.factsTo(object, relation), graph.factsWith(relation).length];
   if (all >= FACTS_TO_GUESS && sharing.length > GUESSABLE * all) return true;
   if (!profile.isExtract) return false;
-  // Whichever country it is, it is a member of the United Nations.
-  if (isLast) return hasType(subjects[fact]!, COUNTRY) && sharing.length >= GUESSABLE * FACTS_TO_GUESS;
+  // What a place is named after shows in its name.
+  if (profile.relations[relation]!.label === "named after") return true;
+  // Whichever country it is, it is a member of the United Nations, and its capital is no provincial town.
+  if (isLast)
+    return hasType(subjects[fact]!, COUNTRY) && (showsWrongAnswers || sharing.length >= GUESSABLE * FACTS_TO_GUESS);
   // There are so few continents that one is guessed from almost any subject.
   if (profile.relations[relation]!.label === "continent") return true;
   // A reader takes "the birthplace of Ann" for a town, and not for its state or one of its districts.

@@ -92,7 +92,7 @@ export class Sieve {
 
   #isWorthAsking(fact: number, isLast: boolean): boolean {
     if (this.#fairness === Fairness.LENIENT) return true;
-    if (isPoorStep(this.#study, fact, isLast)) return false;
+    if (isPoorStep(this.#study, fact, isLast, this.#need !== Need.ONE_OBJECT)) return false;
     return !reasonToSkipFact(this.#study, fact) || this.#stepOf(fact).complete;
   }
 
