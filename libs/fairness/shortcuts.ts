@@ -1,5 +1,7 @@
 // A chain is worth asking only if answering it takes its first subject and every hop.
+
 import { PART_OF_CITY, SETTLEMENT } from "../english/wording/places.ts";
+import { Cardinality } from "../proto/halluhunter/kg/v1/chain_pb.ts";
 import type { Study } from "./study.ts";
 import { COUNTRY } from "./subjects.ts";
 
@@ -18,6 +20,10 @@ export function isPoorStep(study: Study, fact: number, isLast: boolean, showsWro
   if (!profile.isExtract) return false;
   // What a place is named after shows in its name.
   if (profile.relations[relation]!.label === "named after") return true;
+  // An open relation gives only true statements, and a false country is told from the subject's origin alone.
+  const isOpen = profile.relations[relation]!.cardinality === Cardinality.OPEN;
+  if (isLast && (isOpen || (showsWrongAnswers && study.links.leadsOutwards(relation) && hasType(object, COUNTRY))))
+    return true;
   // Whichever country it is, it is a member of the United Nations, and its capital is no provincial town.
   if (isLast)
     return hasType(subjects[fact]!, COUNTRY) && (showsWrongAnswers || sharing.length >= GUESSABLE * FACTS_TO_GUESS);

@@ -68,7 +68,9 @@ export class Names {
       : [];
     const alike = (other: string): boolean => foldName(other).includes(foldName(description));
     const distinct = description !== "" && !others.some((other) => alike(other.description));
-    const labels = own.flatMap((type) => graph.typeLabel(type) || []).sort((a, b) => a.length - b.length);
+    // "Paul (human)" names nobody in particular.
+    const labels = own.map((type) => graph.typeLabel(type)).filter((label) => label && label !== "human");
+    labels.sort((a, b) => a.length - b.length);
     // A description is the surer of the two: a town and a commune differ only on paper.
     return [...(distinct ? [description] : []), ...labels];
   }
