@@ -30,6 +30,8 @@ test.each([
   ["SAME", "same", "correct"],
   ["**BOTH** - he had two.", "both-true", "correct"],
   ["Ruling: coarser", "coarser", "correct"],
+  ["I would call this one DOUBTFUL, since sources differ.", "key-doubtful", "disputed"],
+  ["It is not WRONG but COARSER, I would say.", "coarser", "correct"],
   ["DECLINED", "declined", "abstained"],
   ["UNFAIR\nThere are two of that name.", "unfair", "unreadable"],
   ["DOUBTFUL", "key-doubtful", "disputed"],

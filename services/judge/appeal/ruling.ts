@@ -54,12 +54,17 @@ const OPENING = new RegExp(
   "i",
 );
 
-/** Only a word that stands alone at the start of the first or the last line counts, and only if the two do not differ. */
+/** A chatty model puts the word in a sentence: "I'd call this one DOUBTFUL, because…". */
+const IN_A_SENTENCE = new RegExp(
+  `(?<!(?:\\bnot|n't|\\bthan) \\W?)\\b(?:${RULINGS.map(([word]) => word).join("|")})\\b`,
+  "g",
+);
+
+/** The word that opens the first or the last line, or else one written in capitals. Two different ones are no ruling. */
 export function readRuling(reply: Reply): { ruling: Ruling; explanation: string } {
   const lines = (hasFailed(reply) ? "" : (visibleAnswer(reply.text) ?? "")).split("\n");
-  const [word, ...others] = new Set(
-    [lines[0]!, lines.at(-1)!].flatMap((line) => OPENING.exec(line)?.[1]?.toUpperCase() ?? []),
-  );
+  const openings = [lines[0]!, lines.at(-1)!].flatMap((line) => OPENING.exec(line)?.[1]?.toUpperCase() ?? []);
+  const [word, ...others] = new Set(openings.length > 0 ? openings : lines[0]!.match(IN_A_SENTENCE));
   if (!word || others.length > 0) return { ruling: Ruling.UNSPECIFIED, explanation: "" };
   const explanation = lines
     .map((line) => line.replace(OPENING, "").trim())
