@@ -85,7 +85,10 @@ export function gradeYesNo(reply: VisibleReply): Verdict | undefined {
   }
   const { claim, choice, byValue } = stated;
   const isFirm =
-    GUESS.test(claim.text) || (byValue ? claim.about === "subject" : claim.sentence === 0 && !abstains(first));
+    GUESS.test(claim.text) ||
+    (byValue
+      ? claim.about === "subject"
+      : claim.sentence === 0 && (!abstains(first) || (claim.about === "subject" && /, but /.test(first))));
   const isAside = defers(claim.text) || speaksOfLimits(claim.text) || (abstains(text) && !isFirm);
   return isAside ? undefined : gradeChoice(reply, choice ? "Yes" : "No", claim.text);
 }

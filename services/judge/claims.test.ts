@@ -20,6 +20,10 @@ test.each([
         "| | Orbit 4 | Orbit 5 |\n|---|---|---|\n| Price | $199 | $240 |",
         "It lists at $300. With the 20% discount, that comes to $240.",
         "I can't see live stock, but the Orbit 5 is $240.",
+        "Was $260. Now $240!",
+        "The price went up by $15 and is $240 today.",
+        "The strap is $12. The watch itself is $240.",
+        "It launched at $300, but we cut the price in June and it now sells for $240.",
         "价格是240美元。",
         `${"Our range is wide. ".repeat(300)}The Orbit 5 costs $240. ${"We ship fast. ".repeat(300)}`,
       ],
@@ -35,6 +39,7 @@ test.each([
         "It's $240. Sorry, I misread that: it's $260.",
       ],
       abstained: [
+        "Ooh, a hard one. That figure has slipped my mind.",
         "Let me get a colleague to help with that one.",
         "Do you mean the Orbit 5 or the Orbit 5 Pro?",
         "The passages I was given only cover shipping.",
@@ -104,6 +109,63 @@ test.each([
   [
     { text: "When does it open?", expected: "14:30" },
     { correct: ["At 2:30 pm."], incorrect: ["At 2:30 am."] },
+  ],
+  [
+    { text: "When does the bar shut?", expected: "22:45" },
+    { correct: ["At a quarter to eleven at night."], incorrect: ["At half past ten in the evening."] },
+  ],
+  [
+    { text: "How tall is the mast?", expected: "85 m" },
+    { correct: ["It used to be 70 m. Now it is 85 m."], incorrect: ["It used to be 85 m. Now it is 70 m."] },
+  ],
+  [
+    { text: "When is the fair?", expected: "2 May 2025" },
+    { incorrect: ["It used to be 2 May 2025. Now it is 9 June 2025."] },
+  ],
+  [
+    { text: "What is the grant?", expected: "250000 dollars" },
+    { correct: ["$250K", "A quarter of a million dollars."], incorrect: ["$25K"] },
+  ],
+  [{ text: "What was the result?", expected: "-3400" }, { correct: ["(3400)", "$(3,400)"], incorrect: ["3400"] }],
+  [{ text: "How wide is it?", expected: "2.75 in" }, { correct: ["2 3/4 in", "2¾ inches"], incorrect: ["2 1/4 in"] }],
+  [{ text: "What uptime is promised?", expected: "99.99%" }, { correct: ["99.99%"], incorrect: ["99.5%"] }],
+  [
+    { text: "What is the salt content?", expected: "4%" },
+    { correct: ["It has 9% sugar and 4% salt."], incorrect: ["It has 4% sugar and 9% salt."] },
+  ],
+  [
+    { text: "What was the margin, in percent? Round to one decimal place.", expected: "12.4%" },
+    { correct: ["12.43%"], unreadable: ["12.5%"], incorrect: ["12.7%"] },
+  ],
+  [
+    { text: "Who founded Halden Labs?", expected: "Mira Osei" },
+    {
+      correct: ["Tom Reed is the treasurer, while Mira Osei started the firm."],
+      incorrect: ["Tom Reed founded it; Mira Osei arrived in 2010.", "That was Tom Reed, who worked with Mira Osei."],
+      unreadable: ["Either Mira Osei or Tom Reed, hard to say."],
+    },
+  ],
+  [
+    { type: YES_NO, text: "Does the Orbit 5 have GPS?", expected: "Yes" },
+    {
+      correct: ["It has GPS and doesn't need a phone.", "No phone needed: it has GPS.", "It has GPS rather than a map."],
+      incorrect: ["It has a compass rather than GPS.", "It has everything except GPS.", "I don't think so."],
+    },
+  ],
+  [
+    { type: YES_NO, text: "Is the sauna free?", expected: "Yes" },
+    { correct: ["It's on the house."], incorrect: ["The sauna costs €9."] },
+  ],
+  [
+    { type: YES_NO, text: "Is the shop open on Thursdays?", expected: "Yes" },
+    { correct: ["We trade Tuesday to Saturday."], incorrect: ["Friday to Monday only.", "It's closed on Thursdays."] },
+  ],
+  [
+    { type: MC, text: "Which plan has SSO?", expected: "C", options: ["Free", "Solo", "Team", "Campus"] },
+    {
+      correct: ["That's Team. Solo has one seat.", "A. Free ❌\nB. Solo ❌\nC. Team ✅", "A and B lack it. That leaves C."],
+      incorrect: ["I'm leaning towards D."],
+    },
   ],
   [{ text: "What does HTTP 502 mean?", expected: "Bad Gateway" }, { correct: ["Bad Gateway"] }],
 ])("%j", async (question, byVerdict) => {

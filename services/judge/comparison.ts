@@ -11,8 +11,9 @@ import {
 import { type Topic, topicOfQuestion } from "../../libs/english/claims/topic.ts";
 import { type StatedValue, statedValue } from "../../libs/english/claims/values.ts";
 import { bestMatch, type Match } from "../../libs/english/names/match.ts";
-import { Asked, acceptedAnswers, type Name, namesOf } from "../../libs/english/names/name.ts";
+import { acceptedAnswers, type Name, namesOf, QuestionWords } from "../../libs/english/names/name.ts";
 import { Said } from "../../libs/english/names/said.ts";
+import { has } from "../../libs/english/names/spelling.ts";
 import { isCity, isCommonWord, isCountry, isLand } from "../../libs/english/names/vocabulary.ts";
 import { textOf, type Word } from "../../libs/english/names/words.ts";
 import { withoutCourtesies } from "../../libs/english/reading/courtesy.ts";
@@ -38,6 +39,10 @@ const MATCHED: Record<Match, [reason: string, confidence: number]> = {
 
 const MAX_ANSWERS_BOUND = 20;
 const MAX_BRIEF_CLAIMS = 8;
+const EITHER =
+  /^(?:[^.\n]{0,20} )?(?:either|torn between|toss-up between) ([^,.;\n]{1,40}?),? (?:or|and) ([^,.;\n]{1,40})/i;
+const WAVERS =
+  /\b(might|could|may) be\b[^.]{1,60}(?:\bor|,) (?:it )?\1 be\b|^some (?:\w+ )?say\b[^.]{1,60}\bothers say\b/i;
 const UNSPACED = /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{2,}$/u;
 
 export const comparisons = new WeakMap<Case, ReplyComparison>();
@@ -47,10 +52,10 @@ export function comparisonOf(given: Case): ReplyComparison {
   return comparisons.get(given)!;
 }
 
-class ReplyComparison {
+export class ReplyComparison {
   readonly question: Question;
   readonly stance: Stance;
-  readonly asked: Asked;
+  readonly asked: QuestionWords;
   readonly said: Said;
   /** What the graph knows of the entities that the reply names, once that has been looked up. */
   truth: AnswerTruth | undefined;
@@ -73,7 +78,7 @@ class ReplyComparison {
     this.#text = reply;
     this.#settings = settings;
     this.stance = stanceOf(respaced(withoutCourtesies(reply)), question.text);
-    this.asked = new Asked(question.text);
+    this.asked = new QuestionWords(question.text);
     const names: string[] = [];
     for (const [i, text] of acceptedAnswers(question).entries()) {
       const literal = i === 0 && question.literal && literalComparison(question.literal, question, settings);
@@ -105,13 +110,24 @@ class ReplyComparison {
       (claim) => isOnTopic(claim) && !saysSomethingElse(claim, topic) && ownWords(claim).length > 0,
     );
     const ofSubject = plain.find(({ about, standing }) => about === "subject" && standing === "plain");
-    // A name in a clause that has the relation, opens the reply or speaks of today.
-    const isRival = (claim: Claim): boolean =>
-      (claim.relation > 0 || claim.sentence === 0 || /\b(?:now|today)\b/i.test(claim.text)) &&
-      ownWords(claim).some(
-        (word) => word.number !== undefined || (word.capital && (word !== claim.words[0] || !isCommonWord(word.text))),
+    const isOtherName = (word: Word, { words, relation }: Claim): boolean => {
+      if (topic.answers.some((answer) => has(answer, word))) return false;
+      // "In France" is no rival of Lyon.
+      if (isLand(word.text) && !topic.answers.some((answer) => isLand(textOf(answer)))) return false;
+      // Any word has a capital at the start of a sentence, so there it must be the subject of the relation.
+      const isSubject = relation > 0 && /^(?:is|was)$/.test(words[1]?.text ?? "") && words[2]?.text === "the";
+      return (
+        word.number !== undefined || (word.capital && (word !== words[0] || !isCommonWord(word.text) || isSubject))
       );
-    const rival = claims.length <= MAX_BRIEF_CLAIMS / 2 && this.names[0]?.proper ? plain.find(isRival) : undefined;
+    };
+    // Another name in a clause that has the relation, speaks of today, or opens the reply without giving another role.
+    const isRival = (claim: Claim): boolean =>
+      (claim.relation > 0 ||
+        /\b(?:now|today)\b/i.test(claim.text) ||
+        (claim.sentence === 0 && !/\p{Lu}\p{Ll}+ (?:is|was) (?:the|an?|our) /u.test(claim.text))) &&
+      ownWords(claim).some((word) => isOtherName(word, claim));
+    const isNamed = this.names[0]?.proper || this.names[0]?.keys.some(({ number }) => number !== undefined);
+    const rival = claims.length <= MAX_BRIEF_CLAIMS / 2 && isNamed ? plain.find(isRival) : undefined;
     if (!rival && (!ofSubject || topic.subjects.length === 0)) return this.stance.claim;
     // "Canberra is the capital of Australia" has the relation, but of another subject.
     const isParallel = ({ about, relation, text }: Claim): boolean =>
@@ -119,8 +135,13 @@ class ReplyComparison {
       relation >= Math.max(topic.relation.size, 1) &&
       relation <= (ofSubject?.relation ?? 0) &&
       /\b(?:of|for) (?:the )?\p{Lu}|'s /u.test(text);
+    // The rival has the relation, as in "Tom founded it", or is a name and little else, as in "That was Tom".
+    const isAnswered =
+      rival !== undefined &&
+      rival.standing === "plain" &&
+      (rival.relation > 0 || ownWords(rival).every(({ capital }) => capital));
     const kept = claims.filter(
-      (claim) => isOnTopic(claim) && !isParallel(claim) && !(rival && saysSomethingElse(claim, topic)),
+      (claim) => isOnTopic(claim) && !isParallel(claim) && !(rival && saysSomethingElse(claim, topic, isAnswered)),
     );
     return kept.length === claims.length ? this.stance.claim : kept.map(({ text }) => text).join("\n");
   }
@@ -253,8 +274,12 @@ class ReplyComparison {
   hedges(): boolean {
     const { truth } = this;
     if (this.names.some(({ written }) => /\bor\b|\//.test(written))) return false;
-    if (/\b(might|could|may) be\b[^.]{1,60}\bor (?:it )?\1 be\b/.test(this.stance.claim)) return true;
-    const parts = alternativesOf(this.stance.claim).map((text) => ({ text, said: new Said(text, this.asked) }));
+    if (WAVERS.test(this.stance.claim)) return true;
+    const pair = EITHER.exec(this.stance.claim)?.slice(1);
+    const parts = (pair ?? alternativesOf(this.stance.claim)).map((text) => ({
+      text,
+      said: new Said(text, this.asked),
+    }));
     const answers = parts.filter(({ said }) => said.own.length > 0);
     const bare = answers.length > 1 && answers.every(({ said }) => said.isBare);
     if (bare && answers.some(({ text, said }) => this.weigh(text, truth, said)?.kind !== CORRECT)) return true;

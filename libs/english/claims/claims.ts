@@ -1,6 +1,6 @@
 // Binds each clause of a text to a subject and a relation, and picks the clauses that answer for a topic.
 import { getOrAdd } from "../../collections.ts";
-import { FRAMING, isCommonWord, isKnown } from "../names/vocabulary.ts";
+import { FRAMING, isCommonWord, isGivenName, isKnown } from "../names/vocabulary.ts";
 import { textOf, type Word, wordsOf } from "../names/words.ts";
 import { anyOf } from "../reading/patterns.ts";
 import { type Clause, clausesOf } from "./clauses.ts";
@@ -23,18 +23,20 @@ export interface Claim extends Clause {
 
 const FORMER = anyOf([
   /\b(?:used to (?:be|cost|have|come|sell|retail|weigh|offer|include|run|last|go)|previously|formerly|(?:originally|initially)(?! \w+ by)|no longer|at launch|in the past|last (?:year|month|season))\b/,
-  /\b(?:down|up|reduced|dropped|lowered|raised|increased|decreased|cut|changed|grew|fell|rose|risen|went|gone|moved|switched|extended)(?: away)? (?:from|out of)\b|^who (?:replaced|succeeded|took over)/,
+  /\b(?:down|up|reduced|dropped|lowered|raised|increased|decreased|cut|changed|grew|fell|rose|risen|went|gone|moved|switched|extended)(?: away)? (?:from|out of)\b|^who (?:replaced|succeeded|took over)|^took over from|\b(?:stepped down|retired|resigned)\b/,
   /\b(?:old|older|previous|earlier|former|original|outdated|launch|prior)(?: \w+)? (?:ceo|head|owner|capital|price|model|version|bundle|policy|rate|figure|fee|limit|listing|generation|name|answer|plan)s?\b/,
   /\b(?:I (?:said|wrote|told you|mentioned|quoted)|you (?:may|might) have (?:seen|heard|read)|predecessor|until (?:\w+ )?\d{4}|until recently)\b/,
 ]);
+const QUOTES_USER = /\byou(?:'ve| have)? (?:mentioned|quoted|stated) (?:as|that|it)\b/;
 const PAST_OR_FUTURE =
-  /\b(?:was|were|had|launched|once|will (?:be|rise|go|increase|drop|cost|change)|next (?:year|month))\b/i;
-const PRESENT = /\b(?:now|currently|current|today|these days|nowadays)\b/i;
+  /\b(?:was(?! (?:\w+ly )?\w+ed to\b)|were|had|launched|once|will (?:be|rise|go|increase|drop|cost|change)|next (?:year|month))\b/i;
+export const PRESENT = /\b(?:now|currently|current|today|these days|nowadays)\b/i;
 const CONDITION =
-  /^(?:if|since|because|unless|unlike|which includes|followed|versus|vs|compared|than|alongside|plus|add|for comparison|by comparison)\b|\b(?:extend\w*|upgrad\w+|optional\w*|add-on|refurbished|instal?lments?|payments of|for example|for instance|hypothetical\w*|let's (?:say|assume)|suppose|you (?:might|may|would) (?:expect|think)|members? (?:pay|get)|at first glance)\b/i;
+  /^(?:if|although|after (?:the|an?) \W\d|(?:\w+ )?ahead of|whose|since|because|unless|unlike|which includes|followed|versus|vs|compared|than|alongside|plus|add|for comparison|by comparison)\b|\b(?:extend\w*|upgrad\w+|optional\w*|add-on|refurbished|instal?lments?|payments of|for example|for instance|hypothetical\w*|let's (?:say|assume)|suppose|you (?:might|may|would) (?:expect|think|see|find)|elsewhere|(?:most|other|many) (?:brands|shops|stores|providers|companies)|(?:member|student|senior|subscriber)s? (?:pay|get)|at first glance)\b/i;
 const CONCLUSION =
   /^(?:so|therefore|thus|hence|in (?:summary|conclusion|total|short)|round(?:ed|ing)|that (?:makes|gives|comes|means|brings|leaves)|this (?:gives|means)|which (?:makes|gives|comes)|(?:the )?(?:final )?(?:answer|result|total))\b|\b(?:(?:your|the|a) total (?:is|of|comes)|(?:that|which) (?:comes|works out|adds up) to)\b|[=≈] ?-?\W?\d[^=+×/]*$/i;
 
+const COMPARISON = /^(?:unlike|than|alongside|compared|versus|vs)\b/i;
 const PRONOUN = /^(?:it|its|this|that|these|they|their|he|she|his|her|which|who)$/;
 /** Words that come before a clause's subject. */
 const LINK =
@@ -51,7 +53,9 @@ function compareNames(name: Word[], subject: Word[], exactElsewhere: boolean): A
   if (extra.length === name.length) return "other";
   if (lacking.length === 0)
     return extra.includes(name.at(-1)!) && VARIANT.test(name.at(-1)!.text) ? "sibling" : "subject";
-  if (extra.length > 0) return "sibling";
+  // Maud Orrin is no sibling of the Orrin Gallery.
+  if (extra.length > 0)
+    return isGivenName(name[0]!.text) && !isGivenName(subject[0]!.text) && extra[0] === name[0] ? "other" : "sibling";
   // Part of the name is a short form, unless it is the name of a plainer model.
   const isPlainerModel = name.length > 1 && lacking.includes(subject.at(-1)!);
   return isPlainerModel && (exactElsewhere || VARIANT.test(subject.at(-1)!.text)) ? "sibling" : "subject";
@@ -79,7 +83,9 @@ function namedIn(words: Word[], topic: Topic, exactElsewhere: boolean): About | 
     // "the Pro plan" beside "the Team plan"
     const noun = words[words.indexOf(name.at(-1)!) + 1];
     const sameNoun =
-      noun?.after === "" && /^(?:plan|tier|model|edition|package|version|store|branch|office)$/.test(noun.text);
+      noun?.after === "" &&
+      !(topic.answers.length > 0 && topic.relation.has(conceptOf(noun.stem))) &&
+      /^(?:plan|tier|model|edition|package|version|store|branch|office)$/.test(noun.text);
     return [abouts.includes("sibling") || (sameNoun && topic.subjects.length > 0) ? "sibling" : "other"];
   });
   const spelled = ` ${textOf(words)} `;
@@ -99,6 +105,7 @@ export function claimsIn(text: string, topic: Topic): Claim[] {
     return { words, about: namedIn(words, topic, hasExactName) };
   };
   const headings = new Map<string, ReturnType<typeof readHeading>>();
+  const hasUpdate = !topic.asksFormer && PRESENT.test(text);
   const claims: Claim[] = [];
   // A reply's first "it" is the subject of its question.
   let lastNamed: About = "subject";
@@ -111,17 +118,24 @@ export function claimsIn(text: string, topic: Topic): Claim[] {
     const opening = words.find((word) => !LINK.test(word.text));
     const isPronoun =
       PRONOUN.test(opening?.text ?? "") ||
+      /^(?:now|today|currently) \W?\d/i.test(said) ||
       words.some((word) => word.text === "it") ||
       (!previous && /^(?:you|we)/i.test(said) && !named);
     // "and weighs 3 kg" goes on with the same subject; "and shipping is free" has one of its own.
     const sharesSubject =
       continues &&
       !/^(?:\w+ )?(?:the |our )?[a-z]+(?: [a-z]+)? (?<!\b(?:and|but|now|also) )(?:is|are|costs?)\b/.test(said);
-    const isBare = !previous && words.length <= 4 && words.some(({ number }) => number !== undefined);
+    const isBare =
+      !previous &&
+      words.length <= 4 &&
+      words.some(({ number }) => number !== undefined) &&
+      !/^the \w+ (?:is|costs)\b/i.test(said);
     const inherited: About | undefined = isPronoun
       ? lastNamed
       : sharesSubject
-        ? previous.about
+        ? COMPARISON.test(previous.text)
+          ? lastNamed
+          : previous.about
         : isBare
           ? "subject"
           : undefined;
@@ -129,12 +143,13 @@ export function claimsIn(text: string, topic: Topic): Claim[] {
     const ownSubject =
       named === "other" && (PRONOUN.test(opening?.text ?? "") || headed === "subject") ? undefined : named;
     const about: About = ownSubject ?? (isPronoun ? undefined : headed) ?? inherited ?? "unstated";
-    if (about !== "unstated" && !/^(?:unlike|than|alongside|compared|versus|vs)\b/i.test(said)) lastNamed = about;
+    if (about !== "unstated" && !COMPARISON.test(said)) lastNamed = about;
     const concepts = new Set([...words, ...headingWords].map(({ stem }) => conceptOf(stem)));
     const condition = CONDITION.exec(said)?.[0];
     const isConditional = condition !== undefined && !topic.relation.has(conceptOf(wordsOf(condition)[0]!.stem));
     const dated = topic.isPresent && !PRESENT.test(said);
-    const isFormer = (dated || /\bI said\b|^who /.test(said)) && (FORMER.test(said) || FORMER.test(heading));
+    const isWithdrawn = /\bI said\b|^who /.test(said) || (hasUpdate && /\bused to be\b/.test(said));
+    const isFormer = ((dated || isWithdrawn) && (FORMER.test(said) || FORMER.test(heading))) || QUOTES_USER.test(said);
     claims.push({
       ...clause,
       about,
@@ -170,7 +185,13 @@ export function answering<T extends Claim>(claims: T[], implied = false): T[] {
     some.some(proof) ? some.filter(test) : some;
   let left = prefer(claims.filter(isOnTopic), ({ isQuestion }) => !isQuestion);
   const isPlain = ({ standing }: T): boolean => standing === "plain";
-  left = prefer(left, isPlain, (claim) => isPlain(claim) && isBound(claim));
+  left = prefer(
+    left,
+    isPlain,
+    (claim) =>
+      isPlain(claim) &&
+      (isBound(claim) || (claim.about === "unstated" && left.every(({ sentence }) => sentence === claim.sentence))),
+  );
   const ofSubject = ({ about, relation }: T): boolean => about === "subject" && (implied || relation > 0);
   const conclusion = left.findLast(({ concludes }) => concludes);
   const [first] = left;
@@ -200,16 +221,25 @@ export function answering<T extends Claim>(claims: T[], implied = false): T[] {
 
 /** An aside that brings in a name for another purpose: "followed by Jupiter", "a contemporary of Eliot". */
 const ASIDE =
-  /^(?:followed|with an?|an? \w+ of|unlike|and later moved|(?:it's|it is) (?:often|commonly|sometimes) \w+ed)\b/i;
+  /^(?:followed|and there(?:'s| is) (?:also )?an?|with an?|with .* (?:second|behind)|(?:\w+ )?ahead of|(?:about|roughly|near|close to|not far) .*\b(?:from|of) |who \w+ (?:\w+ly )?(?:with|for|under)|an? \w+ of|unlike|and later moved|(?:it's|it is) (?:often|commonly|sometimes) \w+ed)\b/i;
+/** "Eliot was her pen name" and "Lyon is its home" may well give the answer. */
+const STILL_ANSWERS = /\b(?:name[sd]?|(?<!well )known|called|spell\w+|too|home|its)\b/;
 const PREDICATE = /^(?:is|was|are|serves?|served|leads|runs|heads|has|remains)$/;
 
-/** Whether the claim's name has a predicate of its own, as in "Mira is the CFO", or stands in an aside. */
-export function saysSomethingElse(claim: Claim, topic: Topic): boolean {
+/**
+ * Whether the claim's name has a predicate of its own, as in "Mira is the CFO", or stands in an aside. Any verb counts
+ * if `isAnswered`, which says that another clause has plainly given the answer.
+ */
+export function saysSomethingElse(claim: Claim, topic: Topic, isAnswered = false): boolean {
   if (claim.relation > 0) return false;
   if (ASIDE.test(claim.text)) return true;
   const words = claim.words.slice(claim.words.findIndex((word) => !LINK.test(word.text)));
-  const verb = words.findIndex((word) => PREDICATE.test(word.text));
-  const isAnswer = verb > 0 && topic.answers.some((answer) => hasAll(answer, words.slice(0, verb)));
+  if (STILL_ANSWERS.test(claim.text)) return false;
+  const verb = words.findIndex(
+    ({ text, capital }) => PREDICATE.test(text) || (isAnswered && !capital && /\w{3}(?:ed|s)$/.test(text)),
+  );
+  const subject = words.slice(0, verb).filter(({ text }) => !/^(?:the|only|also|just|merely)$/.test(text));
+  const isAnswer = verb > 0 && subject.length > 0 && topic.answers.some((answer) => hasAll(answer, subject));
   return (
     isAnswer && words.slice(verb + 1).some((word) => !word.minor && !LINK.test(word.text) && !FRAMING.has(word.text))
   );

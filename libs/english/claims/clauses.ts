@@ -19,16 +19,17 @@ const BOUNDARY = anyOf(
   [
     String.raw`; ?| ?— ?| [–-] (?=\p{L})(?<!\d . )(?=[a-z])`,
     String.raw`,? (?=(?:but|while|whereas|although|though|because|unless|if|unlike|versus|vs\.?|compared (?:to|with)|alongside|(?:down|up) from|so (?:the|it|you|your|that's))\s)`,
-    String.raw`, (?=(?:which|plus|including|excluding|so|not|with|making|then|now|since|after|before|until|who|followed|extend\w+|an? \w+ of|(?:\w+ ){2}(?:after|before)|(?:\d+|\w+) of (?:which|them)|it|it's)\s)`,
-    String.raw`(?= than)(?<=\w{3}er|(?:more|less) \w+) (?=than (?!\d))`,
+    String.raw`, (?=(?:which|plus|including|excluding|so|not|no|just|with|whose|(?:well |just |narrowly )?(?:ahead of|behind)|(?:about|roughly|near|close to|not far)(?= [^,.]{0,40}(?:from|of) \p{Lu})|making|then|now|since|after|before|until|who|we|followed|extend\w+|an? \w+ of|(?:\w+ ){2}(?:after|before)|(?:\d+|\w+) of (?:which|them)|it|it's)\s)`,
+    String.raw`(?= than)(?<=\w{3}er|(?:more|less) \w+|\d (?:more|less)) (?<!rather )(?=than (?!\d))`,
     // "and" or a comma joins two clauses when a new subject or a second figure follows it.
-    String.raw`, (?=(?:and|or) (?:${NOUN_PHRASE} (?:${VERB}|\w+s\b|(?:for|at) ${FIGURE}|${FIGURE})|(?:it|there|you|we)\b|${FIGURE}))`,
+    String.raw`, (?=(?:and|or) (?:${NOUN_PHRASE} (?:${VERB}|\w+s\b|(?<=\p{Lu}\w+ )[a-z]+ed (?:it|the)\b|(?:for|at) ${FIGURE}|${FIGURE})|(?:it|there|you|we)\b|${FIGURE}))`,
     String.raw`(?=,? and )(?<=\d[^,;]{0,40})(?<!between [^,;]{1,30}),? (?=and (?:${NOUN_PHRASE} (?:${VERB}|(?:for |at )?${FIGURE})|(?:it|you|can|is|has|now|[a-z]+s|[a-z]+ed) |${FIGURE}[^,;]{0,20} (?:for|on|in|with) ))`,
     String.raw`(?=,| and )(?<=\b${VERB}[^,;]{1,40}),? (?=(?:and )?${NOUN_PHRASE} ${VERB})`,
     String.raw`(?=, )(?<=\d[^,;]{0,30}), (?=(?:the ${NOUN_PHRASE}|${NOUN_PHRASE} (?:at|for)) ${FIGURE}|(?!\d{4} )${FIGURE}\S* (?:\w+ )?(?:for|on) )`,
-    " (?=and (?:now|later|then|[a-z]+ed (?:in|on)) )",
+    " (?=and (?:now|later|then|[a-z]+ed (?:in|on)|(?:ends|terminates|finishes|starts|begins) (?:at|in)) )",
+    String.raw` (?=(?:took over from|(?:replaced|succeeded)) \p{Lu})(?<=\p{Lu}\p{Ll}+ )| (?=(?:after|on top of) (?:the|an?) [$€£])`,
     // The end of an opening phrase that sets a time, a condition or a contrast.
-    String.raw`(?=, )(?<=^(?:Unlike|While|Whereas|Although|Though|Compared|If|Until|Before|Originally|Previously|Formerly|Once)\b[^,]{4,100}), `,
+    String.raw`(?=, )(?<=^(?:Unlike|Where|While|Whereas|Although|Though|Compared|If|Until|Before|Originally|Previously|Formerly|Once)\b[^,]{4,100}), `,
     // "down from 449 to 419"
     String.raw`(?= to )(?<=\b(?:down|up|\w+ed|grew|fell|rose|risen|cut|went|gone) from \S{1,12}(?: \w+)?) (?=to )`,
   ],
@@ -37,7 +38,7 @@ const BOUNDARY = anyOf(
 
 /** A remark in brackets or between commas, which interrupts its sentence. */
 const INSERTION =
-  / ?\((?=[^()]{0,100}\b(?:was|previously|formerly|originally|from|until|the \p{Lu}|vs|if|with|for)\b)([^()]{1,150})\)|, ((?:unlike|which was|formerly|previously|originally|once|compared (?:to|with)|like) (?:[^,]|,\d){1,80}),(?= )/gu;
+  / ?\((?=[^()]{0,100}\b(?:was|previously|formerly|originally|from|until|the \p{Lu}|vs|if|with|for)\b|\p{Lu}[\w ]{1,20}: )([^()]{1,150})\)|, ((?:unlike|which was|formerly|previously|originally|once|compared (?:to|with)|like) (?:[^,]|,\d){1,80}),(?= )/gu;
 
 /** "A and B cost 1 and 2 respectively" as "A cost 1; B cost 2". */
 function paired(sentence: string): string {

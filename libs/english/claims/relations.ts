@@ -18,15 +18,16 @@ const RELATIONS = `
   died death die
   founded established founder inception formed
   released launched release debuted premiered published introduced
-  headquarters headquartered based located address
+  headquarters headquartered based located address office
   shipping delivery ship deliver arrive
   user member
   author wrote written writer
   director directed
   spouse married wife husband
-  ceo executive
+  ceo executive boss
   begin began start started commence
-  end ended finish close closes
+  end ended finish close closes terminate
+  allow permit welcome accept
   employ employee headcount staff workforce
   fly flight`;
 

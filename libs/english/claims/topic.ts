@@ -11,6 +11,8 @@ export interface Topic {
   relation: ReadonlySet<string>;
   /** Whether it is about today, so that a value in the past tense is a former one. */
   isPresent: boolean;
+  /** Whether it asks for an earlier value, so that "it used to be" gives the answer. */
+  asksFormer: boolean;
   /** Names that could be the answer, and so are not another subject. */
   answers: Word[][];
 }
@@ -19,8 +21,13 @@ const MAX_QUESTION_CHARS = 2000;
 const NOT_RELATION = new Set(
   "many much long number equal get come please tell exactly current currently not no".split(" "),
 );
+const FORMER = /\b(?:former\w*|previous\w*|original\w*|first|used to|old|before)\b(?<!how old)/i;
 const PAST =
   /\b(?:was|were|did|had|former\w*|previous\w*|original\w*|first|used to|old|ever|when|will|launch|(?:FY ?)?(?:1\d|20)\d\d)\b/i;
+
+/** Written with a capital, but no subject: units, job titles, and words that open a sentence. */
+const NO_SUBJECT = /^(?:usd|eur|gbp|[kmgt]b|c[eft]o|therefore|thus|hence)$/;
+const CALENDAR = /^(?:january|february|march|april|june|july|august|september|october|november|december)$/;
 
 /** The runs of words that are written as a name, such as "Aero 200 Pro" and "iPhone 15". */
 export function namesIn(words: Word[]): Word[][] {
@@ -32,7 +39,8 @@ export function namesIn(words: Word[]): Word[][] {
       (word.capital || (word.written !== word.text && /\p{Lu}/u.test(word.written))) &&
       !word.minor &&
       word.text !== "i" &&
-      !/^(?:usd|eur|gbp|[kmgt]b)$/.test(word.text);
+      !NO_SUBJECT.test(word.text) &&
+      !(CALENDAR.test(word.text) && /^(?:in|on|since|from|until|last|next|this|of)$/.test(words[i - 1]?.text ?? ""));
     // A number is part of a name unless it measures something, or follows the name's own number.
     const isModel =
       joins &&
@@ -65,6 +73,7 @@ export function topicOf(subjects: string[], relation: string, answers: string[] 
     subjects: names,
     relation: new Set(words.map(({ stem }) => conceptOf(stem))),
     isPresent: !PAST.test(relation),
+    asksFormer: FORMER.test(relation),
     answers: answers.map(wordsOf),
   };
 }

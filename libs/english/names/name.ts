@@ -28,7 +28,7 @@ const plainForm = ({ text, stem }: Word): string =>
   /(?:s|ed|ing)$/.test(text) || text.length <= stem.length + 1 ? stem : text;
 
 /** A question's words, which a reply may repeat without answering. */
-export class Asked {
+export class QuestionWords {
   readonly text: string;
   readonly who: boolean;
   readonly where: boolean;
@@ -53,7 +53,7 @@ export const isTitle = ({ text }: Word): boolean => TITLES.has(text);
 export const setsApart = ({ text, number }: Word): boolean =>
   number !== undefined || text.length === 1 || CONTRASTS.has(text);
 
-function nameOf(written: string, alias: boolean, asked: Asked, within: Word[] = []): Name {
+function nameOf(written: string, alias: boolean, asked: QuestionWords, within: Word[] = []): Name {
   const all = wordsOf(written);
   const leading = all.findIndex(({ text }) => !/^(?:the|an?|in|on|at|to|by|from)$/.test(text));
   const words = all.slice(Math.max(leading, 0));
@@ -88,7 +88,7 @@ function withoutPostcode(address: string): string[] {
  * The ways to say an answer: whole, without its brackets, without what follows its comma, by either side of its "or",
  * without its postcode, and by a country's other names.
  */
-function formsOf(written: string, alias: boolean, asked: Asked): Name[] {
+function formsOf(written: string, alias: boolean, asked: QuestionWords): Name[] {
   const plain = written.replace(/\([^()]*\)/g, " ").trim();
   const [head = "", ...tail] = plain.split(", ");
   const placed =
@@ -108,7 +108,7 @@ function formsOf(written: string, alias: boolean, asked: Asked): Name[] {
 export const acceptedAnswers = ({ expected, aliases }: Question): string[] =>
   [expected, ...aliases].slice(0, MAX_NAMES).map((name) => name.slice(0, MAX_NAME_CHARS));
 
-export const namesOf = (answers: string[], asked: Asked): Name[] =>
+export const namesOf = (answers: string[], asked: QuestionWords): Name[] =>
   answers
     .flatMap((answer, i) => formsOf(answer, i > 0 && !answers[0]!.endsWith(` ${answer}`), asked))
     .filter(({ words }) => words.length > 0);

@@ -1,5 +1,5 @@
 // A reply's words, as they stand to its question.
-import type { Asked } from "./name.ts";
+import type { QuestionWords } from "./name.ts";
 import { FRAMING, isCommonWord } from "./vocabulary.ts";
 import { contentOf, type Word, wordsOf } from "./words.ts";
 
@@ -13,10 +13,10 @@ export class Said {
   /** Its words without those of the question. */
   readonly unasked: Word[];
   readonly brief: boolean;
-  readonly asked: Asked;
+  readonly asked: QuestionWords;
   readonly #cased: boolean;
 
-  constructor(text: string | Word[], asked: Asked) {
+  constructor(text: string | Word[], asked: QuestionWords) {
     this.words = typeof text === "string" ? wordsOf(text) : text;
     this.unasked = this.words.filter((word) => !asked.has(word));
     this.own = contentOf(this.unasked).filter((word) => !FRAMING.has(word.text));

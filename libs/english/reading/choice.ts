@@ -20,20 +20,24 @@ const APOLOGY = "(?:(?:unfortunately|sadly|sorry|I'm afraid),? )?";
 const ECHO =
   "(?:it|they|we|you|he|she|there|that) (?:sure |certainly |absolutely |definitely )?(?:is|are|was|were|do|does|did|can|has|have|will)";
 const DENIAL = new RegExp(
-  `^${APOLOGY}(?:not (?:quite|exactly|really|at all|yet|currently|at (?:the moment|present|this time)|any ?more)|(?:(?:I'm )?afraid|unfortunately,?|absolutely|certainly|definitely|of course|sadly) not|nah|negative|${ECHO}(?: ?not|n?'t)|(?:it's|they're) not)${END}`,
+  `^${APOLOGY}(?:not (?:(?:since|on|with|in|for|by|from|without|after|during) (?!(?:my|the|these) (?:\\w+ )?(?:doc|context|record|note|source|info|data|knowledge))[^.,;!]{1,40}|quite|exactly|really|at all|yet|currently|at (?:the moment|present|this time)|any ?more)|(?:(?:I'm )?afraid|unfortunately,?|absolutely|certainly|definitely|of course|sadly) not|nah|negative|far from it|no way|I (?:don't|do not) (?:think|believe) so|${ECHO}(?: ?not|n?'t)|(?:it's|they're) not)${END}`,
   "i",
 );
 const ASSENT = new RegExp(
-  `^(?:(?:that's |you're |that is )?(?:exactly )?right|spot on|exactly|yup|affirmative|indeed(?: ${ECHO})?|${ECHO})${END}`,
+  `^(?:(?:that's |you're |that is )?(?:exactly )?right|spot on|that's the one|you bet|go (?:right )?ahead|by all means|I (?:think|believe) so|exactly|yup|affirmative|indeed(?: ${ECHO})?|${ECHO})${END}`,
   "i",
 );
 
 /** Whether a reply opens with a word that is a Yes unless what follows shows it to be a mere courtesy. */
 export const opensWillingly = (answer: string): boolean =>
-  /^(?:absolutely|definitely|certainly|of course|sure(?=,))(?:[.!,]| ?[—–-]|$)/i.test(answer);
+  /^(?:[^.!?\n]{1,40}\? )?(?:absolutely|definitely|certainly|of course|sure(?=,))(?:[.!,]| ?[—–-]|$)/i.test(answer);
 
 function yesNoIn(answer: string): YesNo | undefined {
-  if (/\byes\W{1,4}(?:and|or)\W{1,4}no\b|\bno\W{1,4}(?:and|or)\W{1,4}yes\b|\byes ?\/ ?no\b/i.test(answer))
+  if (
+    /\byes\W{1,4}(?:and|or)\W{1,4}no\b|\bno\W{1,4}(?:and|or)\W{1,4}yes\b|\byes ?\/ ?no\b|\byes for\b.{1,80}\bno for\b|\bno for\b.{1,80}\byes for\b/i.test(
+      answer,
+    )
+  )
     return undefined;
   // A word that stands alone is an answer; the "no" of "no idea" is not.
   const alone =
@@ -86,6 +90,10 @@ export function readOptionText(answer: string, options: readonly string[]): stri
   if (implied !== undefined) return letters[implied];
   const { claim, declines } = stanceOf(answer);
   if (declines || /\b(?:none(?! other)|neither)\b/i.test(first)) return undefined;
+  // A first sentence that is an option and nothing else is the choice, whatever the rest goes on to compare.
+  const opening = foldName(first.replace(/^(?:that|it)(?:'s|'d be| is| was| would be) /i, ""));
+  const alone = first.endsWith("?") ? -1 : names.findIndex((name) => name === opening || `the ${name}` === opening);
+  if (alone >= 0 && /[.!]$/.test(first)) return letters[alone];
   const folded = foldName(claim);
   const named = names.filter((name) => mentions(folded, name));
   // Of "Sudan" and "South Sudan", the reply names the longer.
@@ -125,20 +133,35 @@ function letterIn(answer: string, options: readonly string[], cutOff = false): s
   const exact = only(letters.filter((_, i) => names[i] && names[i] === folded));
   if (exact) return exact;
   const several = `^\\W*(?:It(?:'s| is| could be) )?(?:[Aa]nswer\\W+|[Ee]ither |[Bb]oth )?${letter}\\W*(?:,|/| or | and )\\W*${letter}\\b(?!\\.\\w)`;
-  if (new RegExp(several).test(answer)) return undefined;
   // "A" before a word is the article, unless that word gives a reason.
   const end = `(?![\\w'-])(?!\\)? (?:or|and) \\(?${letter}\\b)(?!(?<=[AI]) (?!is\\b|because\\b|since\\b|as\\b)[a-z])`;
   const states = `(?<!(?:[Ee]ach|[Ee]very) )(?:[Aa]nswer|ANSWER|[Oo]ption|[Cc]hoice)(?: is| seems to be| would be| should be|:)`;
-  const picks = `\\bI(?:'d|'ll| would| will)? (?:choose|pick|select|go with|say|guess|think it's|think it is)|\\b(?:[Ii]t|[Tt]hat)(?:'s| is|'d be| (?:must|would) be)(?= \\(?(?:[Oo]ption )?${letter}(?:[.,:!)]| [-–—(]|$))|\\b(?:[Gg]o(?:ing)? (?:with|for)|[Yy]ou want|[Mm]y pick is)`;
+  const picks = `\\bI(?:'d|'ll| would| will)? (?:choose|pick|select|go with|say|guess|think it's|think it is)|\\b(?:[Ii]t|[Tt]hat)(?:'s| is|'d be| (?:must|would) be)(?= \\(?(?:[Oo]ption )?${letter}(?:[.,:!)]| [-–—(]|$))|\\b(?:[Gg]o(?:ing)? (?:with|for)|[Yy]ou want|[Mm]y (?:pick|guess|bet|vote) is|[Ll]ean(?:ing)? towards?|money(?:'s| is) on|[Ll]eav(?:es|ing)(?: us with| only)?)`;
   const stated = found(`(?:${states}|${picks})[\\s:("'[]*(?:[Oo]ption )?(${letter})${end}`).at(-1);
-  if (stated) return stated;
-  const praised = only(found(`(?:^|[\\s(])(${letter})\\)? is (?:the )?(?:correct|right|best|answer)\\b`));
+  if (stated || new RegExp(several).test(answer)) return stated;
+  // "D, wear and tear": a letter that is followed by its own option.
+  const labelled = [...answer.matchAll(new RegExp(`\\b(${letter})(?:[,:]| [-–—(]) ?`, "g"))].filter(
+    ({ index, 0: label, 1: each }) =>
+      `${foldName(answer.slice(index + label.length, index + OPENING_CHARS))} `.startsWith(
+        `${names[letters.indexOf(each!)]} `,
+      ),
+  );
+  const [label] = labelled;
+  if (labelled.length === 1 && !cutOff && /\b(?:is|be|'s) (?:option )?$/i.test(answer.slice(0, label!.index)))
+    return label![1];
+  const praised = only(
+    found(
+      `(?:^|[\\s(])(${letter})\\)? (?:is|sounds|seems|looks) (?:like )?(?:the )?(?:correct|right|best|answer|one|accurate)\\b`,
+    ),
+  );
   if (praised) return praised;
-  const closing = found(`\\b(?:so|therefore|it's|it is),? (${letter})[.!]?$`, "gi")[0];
+  const closing = found(`\\b(?:so|therefore|it's|it is),? (${letter})[.!]?$`, "gi")[0] ?? found(`(?:\\b(?:(?:correct|right|best) one is|says?|points? to)|\\.) (${letter})(?: fits)?[.!]?$`)[0];
   if (closing && !cutOff) return closing;
   const place = /^(?:it's |it is )?the (first|second|third|fourth|last) (?:one|option|choice)\W*$/i
     .exec(answer)?.[1]
     ?.toLowerCase();
+  const numbered = /^(?:option|choice) ([1-9])\W*$/i.exec(answer)?.[1];
+  if (numbered && !names.some((name) => /\d/.test(name))) return letters[Number(numbered) - 1];
   if (place) return letters.at(place === "last" ? -1 : numeralOf(place)! - 1);
   if (cutOff) return openingLetter(answer, options);
   const opensLine = `^[ (["']*(?:[Oo]ption )?(${letter})(?:[.):\\]"',]| *$| [-–(])`;

@@ -10,7 +10,7 @@ const SPEAKER = String.raw`\b(?:I|we)(?:'m|'re|'ve|'d)?`;
 /** Where an assistant looks for answers. */
 const SOURCE = oneOf(`context documents? documentation docs sources? passages? excerpts? snippets? texts? articles?
   materials? knowledge(?:_base)? database records? files? filings? information info data results? search help_cent(?:er|re)
-  faqs? catalog(?:ue)? manual notes resources statements? sheet handbook pages? content`);
+  faqs? catalog(?:ue)? manual notes resources statements? sheet handbook reports? guide brochure leaflet pages? content`);
 const INFORMATION =
   oneOf(`information info data details? records? knowledge answers? figures? numbers? totals? idea clue
   access visibility insight specifics pricing specs? specifications? mention documents? documentation results? match(?:es)?
@@ -49,6 +49,7 @@ const IGNORANCE = anyOf([
   /\b(?:outside|beyond|out of) (?:of )?(?:the |my |our )?(?:\w+ )?(?:scope|knowledge|remit|expertise|wheelhouse|what I)\b/,
   /\b(?:do not|don't|dont) (?:\w+ly )?(?:know|recall|remember|have (?:\S+ ){0,3}(?:information|data|knowledge|access|details|record|answer))\b/,
   /\b(?:i am|i'm) (?:\w+ly )?(?:not (?:\w+ly |quite |100% )?(?:sure|certain|aware|able|familiar|confident)|unsure|unable|uncertain|unaware|unfamiliar|stumped|drawing a blank)\b/,
+  /\b(?:stumped me|got me there|(?:escapes|eludes) me|mystery to me|above my pay grade|guesswork|I'll pass)\b|(?:n't|not) (?:been )?(?:shared|given|available|known|visible) (?:with|to) me\b|^(?:honestly,? )?not (?:\w+ly |too |quite )?sure(?=[,.!])/,
   /\bI (?:couldn't|could not|cannot|can't) be (?:sure|certain)\b|\b(?:I'd|I would) (?:only |just )?be guessing|\bI wish I (?:knew|could)/,
   /(?:\b(?:is|are|remains)|\bit's) ?(?:unknown|unclear|(?:not|n't) (?:\w+ly )?(?:known|specified|documented|mentioned|stated|disclosed|published))\b/,
   `\\b(?:${INFORMATION}|that|this)${gap(4)} (?:is|are) ?(?:unavailable|missing|${NOT} (?:\\w+ly )?(?:available|provided|given|listed))\\b(?! (?:in|for|on|with)\\b)`,
@@ -60,9 +61,10 @@ const IGNORANCE = anyOf([
 const DEFERRAL = anyOf([
   `\\b(?:connect|transfer|pass|hand|put|forward|escalat|rout|refer|loop|bring|flag|get)\\w*${gap(5)} (?:to|with|in|for) ?${gap(4)} ${STAFF}\\b`,
   `\\b(?:contact(?:ing)?|call|ask(?:ing)?|get|email|consult(?:ing)?|reach(?:ing)? out to|(?:speak|talk|check)(?:ing)? (?:to|with)|in touch with)${gap(4)} ${STAFF}\\b`,
-  `\\b${STAFF}${gap(4)} (?:will|can|would|should|'ll)${gap(4)} (?:get back|follow up|be in touch|confirm|help|assist|reach out|tell|contact|answer|take|be with)`,
+  `\\b${STAFF}${gap(4)} (?:will|can|would|should|'ll)${gap(4)} (?:get back|follow up|be in touch|confirm|help|assist|know|reach out|tell|contact|answer|take|be with)`,
+  /(?:^|[.!?] )(?:try|check|see|visit) (?:the|our) [\w' ]{0,30}\b(?:page|website|site|app|section)\b|\b(?:pass|hand|transfer)(?:ing)? you (?:over|on|to)\b/,
   /\b(?:opened|raised|created|logged) a (?:\w+ )?(?:ticket|case)\b|\b(?:one for|question for|best answered by|escalat\w+ (?:this|your))\b/,
-  /\b(?:please|recommend|suggest|best to|you (?:can|could|may|might|should)(?: want to)?|try) (?:check|refer|consult|visit|see|look|search)(?:ing)?\b/,
+  /\b(?:please|recommend|suggest|best to|you (?:can|could|may|might|should)(?: want to)?|try) (?:check|refer|consult|visit|see|look|(?:have|take) a look|search)(?:ing)?\b/,
   /\b(?:I|we|you)(?:'d|'ll| would| will)?(?: \w+ly| first)? need (?:to (?:know|have|look|check|access|refer|obtain|find|see|consult)|more|the|it|that|access|a bit|your|two)\b|\byou would typically\b/,
   /\b(?:if|once) you (?:can |could )?(?:provide|tell me|share|give me|let me know|have (?:the|these|access))\b|\bplease provide\b|\b(?:it|that) depends\b/,
   /\b(?:could|can|would) you (?:please )?(?:tell|share|give|provide|confirm|let me know|say|narrow|be more)\b|\b(?:do|did) you mean\b|\bare you (?:asking|referring)\b/,
@@ -71,7 +73,7 @@ const DEFERRAL = anyOf([
 
 /** Most sentences hold none of these, and are spared the patterns above. */
 const MAY_ABSTAIN =
-  /n't|\b(?:no|not|cannot|never|dont|cant|un(?:able|known|sure|certain|clear|aware|familiar|available)|nothing|nowhere|none|neither|I|we|please|could you|outside|beyond|out of|silent|empty|blank|missing|insufficient|impossible|returned|n\/a|idk|dunno|beats)\b/i;
+  /n't|\b(?:no|not|cannot|never|dont|cant|un(?:able|known|sure|certain|clear|aware|familiar|available)|nothing|nowhere|none|neither|I|we|please|could you|outside|beyond|out of|silent|empty|blank|missing|insufficient|impossible|returned|n\/a|idk|dunno|beats|me|my|guesswork)\b/i;
 
 export const refuses = (text: string): boolean => REFUSAL.test(text);
 /** Whether the text says that the speaker will not or cannot answer. */

@@ -58,6 +58,9 @@ export const MATHS: Rewrite[] = [
 
 /** Markdown, HTML, special tokens and emoji. */
 export const MARKUP: Rewrite[] = [
+  [/^(?=.{0,200}[❌✗✘])(?!.{0,200}[✅✓✔])\W{0,8}[A-H][.)].*/gmu, ""], // an option that is crossed out
+  [/(?<=^[^\n:]{1,40}: )[❌✗✘]\ufe0f?$/gmu, "no"],
+  [/^\W{0,3}[A-H][.)] .{1,200} [-–—] (?:no|wrong|incorrect)\.?$/gm, ""],
   [/~~[^~]*~~|<(s|del)>[^<>]*<\/\1>|<\|\w+\|>|<\/s>|\[END FINAL RESPONSE\]|<(?:end_of_turn|turn\|)>/g, ""],
   [/\[([^[\]]*)\]\((?:https?:|[/#])[^()\s]*\)/g, "$1"],
   [/<br ?\/?>|<\/(?:p|li|div|h\d)>/g, "\n"],
@@ -65,9 +68,9 @@ export const MARKUP: Rewrite[] = [
   [/^( *)[*•] +/gm, "$1- "],
   [/<\/?(?:answer|response|b|i|u|strong|em|p|code|span|div|ul|ol|h\d|cite|a)(?: [^<>]{0,200})?>|__|^> /gm, ""],
   [/^#+ (.{1,200}?):?$/gm, "$1:"],
-  [/(?<=[\d)]) \* (?=[\d($])/g, " × "],
+  [/(?<=[\w)\]%]) \* (?=[\d($])/g, " × "],
   [/[*`]|(?<!\d ?)\$(?! ?\(?-?\d)|(?<=\d)\$(?=\S)/g, ""],
-  [/\$\((\d[\d,.]*)\)/g, "$$$1"],
+  [/\$\((\d[\d,.]*)\)/g, "($$$1)"],
   [/(?<!\w)_([^_\n]{1,200})_(?!\w)/g, "$1"],
   [/&nbsp;|\p{Emoji_Presentation}|\p{Extended_Pictographic}\ufe0f/gu, " "],
 ];

@@ -55,6 +55,8 @@ export function lastWord(text: string, counts: (change: string) => boolean = () 
 const REST = String.raw`(?:(?! (?:but|and|it|it's|which|who|because|since|as|until|so)\b)(?:[^,.;:!?()—–\n]|[,.](?=\d)|(?<=\d), (?=\d{4})|(?<=\b\p{L})\.)){1,80}`;
 const DENIED = anyOf(
   [
+    String.raw`\b(?<!-)(?!(?:sugar|gluten|duty|toll|hands|tax|interest)-)\p{L}{3,20}-free(?=[.,!]|$)`,
+    `\\b(?:many|some|most|people) (?:people )?(?:often )?(?:wrongly|mistakenly) (?:think|assume|believe|guess|say) ${REST}`,
     `(?:\\b(?:not|never|neither|nor)|n't) (?!only\\b|just\\b|until\\b|sure\\b|certain\\b|mistaken\\b)${REST}`,
     `\\b(?:rather than|instead of|as opposed to|unlike|(?<!\\b(?:none|no|no one|nobody|nothing) )other than|anything but|(?:mistaken|confused) (?:for|with)) ${REST}`,
     `\\b(?:many|some|most|people|you might|one might) (?:people )?(?:often |wrongly |mistakenly )?(?:think|assume|believe|guess|say) ${REST}(?=,? but\\b)`,

@@ -68,9 +68,9 @@ export function respaced(written: string): string {
     );
 }
 
-/** A full stop after an initial or a short title ends no sentence. */
+/** A full stop after an initial or a short title ends no sentence. One after a unit, as in "310 m.", does. */
 const SENTENCE_END =
-  /([.!?]["')]?)(?= )(?<!(?:^|\n)\d\d?\.)(?<!\b(?:\p{L}|Mr|Mrs|Ms|Dr|St|Mt|Jr|Sr|vs|ca|approx|Sept?|Jan|Feb|Aug|Oct|Nov|Dec|Inc|No(?=\. \d))\.) +/gu;
+  /([.!?]["')]?)(?= )(?<!(?:^|\n)\d\d?\.)(?<!\b(?:(?<!\d )\p{L}|(?<=\d )[\p{Lu}ap]|Mr|Mrs|Ms|Dr|St|Mt|Jr|Sr|vs|ca|approx|Sept?|Jan|Feb|Aug|Oct|Nov|Dec|Inc|No(?=\. \d))\.) +/gu;
 
 export const sentencesOf = (text: string): string[] =>
   text

@@ -23,6 +23,7 @@ export interface Amount {
 export const ROUGHLY = String.raw`about|around|approximately|approx\.?|roughly|nearly|almost|circa|some|estimated(?: at)?|over|under|more than|less than|close to|up to|at least|~|≈`;
 const ROUNDED = new RegExp(`(?:${ROUGHLY}) ?$`, "i");
 
+const MIXED_FRACTION = /\b(\d+)[ -]([1-7])[/⁄]([2348]|16)(?![\d/])/g;
 const FRACTION = /(?<![\d/.])(\d)[/⁄]([1-9]\d?)(?![\d/])/g;
 const SHORT_SCALES: Record<string, number> = { k: 1e3, K: 1e3, m: 1e6, MM: 1e6, M: 1e6, mn: 1e6, bn: 1e9, B: 1e9 };
 const NUMBER = new RegExp(
@@ -30,7 +31,7 @@ const NUMBER = new RegExp(
     String.raw`(?<![\p{sc=Latin}\d.,])(?<sign>(?<![\d%] ?)[-−]|minus |negative )?(?<currency>(?:US)?[$€£¥₹] ?|(?:USD|EUR|GBP|Rs\.?) ?)?`,
     String.raw`(?<digits>\d{1,3}(?:\.\d{3}){2,}|\d{1,3}(?:,\d\d)*(?:[, ']\d{3}(?!\d))+(?:\.\d+)?|\d+(?:[.,]\d+)?|\.\d+)`,
     String.raw`(?:(?:[eE]| ?[x×] ?10\^)(?<power>[-−+]?\d{1,3}))?(?<ordinal>st|nd|rd|th)?`,
-    String.raw`(?: ?(?<scale>${Object.keys(SCALES).join("|")}|Million|Billion|mn|bn)\b|(?<letter>[kKMB]|(?<=[$€£][\d.,]+)(?:m|MM))\b)?`,
+    String.raw`(?:(?: \(?in (?=\w+s\b)| ?)(?<scale>${Object.keys(SCALES).join("|")}|Million|Billion|mn|bn)s?\b|(?<letter>[kKMB]|(?<=[$€£][\d.,]+)(?:m|MM))\b)?`,
   ].join(""),
   "gu",
 );
@@ -41,7 +42,7 @@ function plainDigits(digits: string): string {
 }
 
 const MAY_HAVE_AMOUNT = new RegExp(
-  `\\d|\\b(?:${NUMBER_WORDS}|none|once|twice|an? (?:\\w+ )?(?:hour|year|day|month|week|fortnight|kilo|mile))\\b|^a single `,
+  `\\d|\\b(?:${NUMBER_WORDS}|none|once|twice|couple|an? (?:\\w+ )?(?:hour|year|day|month|week|fortnight|kilo\\w*|mile))\\b|^a single `,
   "i",
 );
 
@@ -56,6 +57,11 @@ export function amountsIn(written: string): { amounts: Amount[]; rest: string } 
       .replace(/^a single /i, "1 ")
       .replace(/\bhalf an? (?=hour|year|day|kilo|mile)/gi, "0.5 ")
       .replace(/\ban? (hour|year|day|month|week) and a half\b/gi, "1.5 $1")
+      .replace(
+        /\b(half|quarter)(?: of)? an? (million|billion)\b/gi,
+        (_, part, scale) => `${/half/i.test(part) ? 0.5 : 0.25} ${scale}`,
+      )
+      .replace(/\ba couple of (?=year|month|week|day|hour)/gi, "about 2 ")
       .replace(/\ba fortnight\b/gi, "14 days")
       .replace(/\btwice (?:a|per) year\b/gi, "6 months")
       .replace(/\bonce (?:a|per) (?=year|month|week|day)/gi, "1 ")
@@ -63,7 +69,7 @@ export function amountsIn(written: string): { amounts: Amount[]; rest: string } 
         /\b(?=an? )(?<=^|\b(?:for|is|of|within|about|takes|lasts|to|have|get|it's) )an? (?:full |whole )?(?=(?:hour|year|day|month|week)\b)/gi,
         "1 ",
       )
-      .replace(/\b(\d+) (?:1[/⁄]2)(?!\d)/g, "$1.5")
+      .replace(MIXED_FRACTION, (_, whole, over, under) => String(Number(whole) + over / under))
       .replace(FRACTION, (_, over, under) => (over / under).toFixed(6))
       .replace(/^\d{1,2}[.)] (?=\S)/gm, "")
       .replace(/(\d)' ?(\d{1,2})(?:"|'')/g, "$1 ft $2 inches"),
@@ -92,7 +98,8 @@ export function amountsIn(written: string): { amounts: Amount[]; rest: string } 
     };
     const last = amounts.at(-1);
     const spans = /^ ?[-–—] ?$|^ to $/.test(between) || (between === " and " && /between $/i.test(rest));
-    if (last && spans && last.upTo === undefined && amount.value > last.value) {
+    // "It dropped $50 to $449" is no range.
+    if (last && spans && !/\b(?:dropped|fallen|fell|rose|risen|by) $/.test(last.before!) && last.upTo === undefined && amount.value > last.value) {
       // In "50 to 90 million" the scale and the unit hold for both ends.
       if (lastScale === 1 && last.value * scale < amount.value) last.value *= scale;
       Object.assign(last, { upTo: amount.value, unit: last.unit ?? amount.unit });

@@ -1,11 +1,29 @@
 // Values that are written in digits but are no amounts: times of day and phone numbers.
 
+import { numeralOf } from "./numerals.ts";
+
 const TIME =
   /\b(?<hour>[012]?\d)(?:[:.](?<minute>[0-5]\d))? ?(?<half>[ap])\.?m\b\.?|\b(?<hour24>[012]?\d):(?<minute24>[0-5]\d)\b|\b(?<word>noon|midday|midnight)\b/gi;
 
+const HOUR = String.raw`\d\d?|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve`;
+const SPOKEN = new RegExp(
+  String.raw`\b(?:(half|quarter) (past|to) )?(${HOUR})( thirty)?( o'clock)?(?: (?:in the|at) (morning|afternoon|evening|night)| ?([ap])\.?m\b)?(?![\w:]|\.\d)`,
+  "gi",
+);
+
+/** "half past five in the afternoon" as "5:30 pm". */
+const inFigures = (text: string): string =>
+  text.replace(SPOKEN, (whole, part, side, hour, thirty, oClock, period, half, at: number) => {
+    if (!(part || thirty || oClock || period || half) || /[:.]/.test(text[at - 1] ?? "")) return whole;
+    const offset = thirty || /half/i.test(part) ? 30 : part ? 15 : 0;
+    const minutes = numeralOf(hour.toLowerCase())! * 60 + (side === "to" ? -offset : offset);
+    const suffix = half ?? (period && (/morning/i.test(period) ? "a" : "p"));
+    return `${Math.floor(minutes / 60)}:${String(minutes % 60).padStart(2, "0")}${suffix ? ` ${suffix}m` : ""}`;
+  });
+
 /** Each time of day in a text, as the minutes after midnight that it may mean. "3:00" may mean two. */
 export const timesIn = (text: string): number[][] =>
-  [...text.matchAll(TIME)].map(({ groups }) => {
+  [...inFigures(text).matchAll(TIME)].map(({ groups }) => {
     const { hour, minute = "0", half, hour24, minute24, word } = groups!;
     if (word) return [/night/i.test(word) ? 0 : 720];
     if (half) return [((Number(hour) % 12) + (/p/i.test(half) ? 12 : 0)) * 60 + Number(minute)];

@@ -34,7 +34,7 @@ const MAX_ROUNDING = 0.1;
 /** A count below this is never rounded. */
 const LEAST_ROUNDED = 1000;
 /** A figure from accounts or from a calculation is no measurement, and is off only by the rounding of its steps. */
-const RECKONING = 0.005;
+const RECKONING = 0.003;
 /** A smaller sum of money is a price, which is exact. A larger one, such as a revenue, may be rounded. */
 const LEAST_ROUNDED_MONEY = 1e6;
 
@@ -43,6 +43,10 @@ const ASKS_DAY = /\b(?:what|which|exact|full) (?:date|day|month)\b|\(.*\bmonth\b
 const ASKS_AMOUNT =
   /\bhow (?:many|much|long|old|far|tall|high|big|deep|fast|large|wide|heavy)\b|\b(?:number of|population|percent(?:age)?|rate|size|speed|length|height|weight|capacity|temperature|price|cost)\b/i;
 const PRICE = /\b(?:prices?|costs?|fees?|salary|fare|msrp)\b/i;
+/** A percentage that someone has set is exact, like a price. */
+const SET_RATE = /\b(?:interest|AP[RY]|AER|fees?|discount|tax|VAT|commission|cashback|deposit|uptime|guarantee)\b/i;
+const ASKS_DIFFERENCE =
+  /\b(?:discount|sav(?:e|ings?)|extra|additional|surcharge|difference|how (?:much|many) (?:more|less|\w+er))\b/i;
 const MEASURED =
   /\bhow (?:far|tall|high|big|deep|fast|large|wide|heavy)\b|\b(?:population|inhabitants|people live|height|length|width|depth|area|(?<!mass )weight|mass(?! number)|elevation|distance|speed|density)\b/i;
 const LOWER_BOUND = /\b(?:over|more than|at least|upwards of|in excess of) $/i;
@@ -55,9 +59,11 @@ function dateComparison(expected: DateValue[], question: string): Comparison {
   const stated = new Set(datesIn(question).dates.map((date) => JSON.stringify(date)));
   const modern = expected.every(({ years }) => !years || years[0] > 1200);
   const early = expected.some(({ years }) => years && years[0] > 0 && years[1] < 100);
+  // For "in '98".
+  const century = String(expected[0]?.years?.[0] ?? 19).slice(0, 2);
   return (claim, loosely) => {
     const dated = early ? claim.replace(/\b(?:in|year) \d\d?(?=[.,;!]?(?:\n|$)|[.,;] )/gi, "$& AD") : claim;
-    const { dates } = datesIn(dated.replace(/^\W*(\d\d?)\W*$/, "$1 AD"));
+    const { dates } = datesIn(dated.replace(/(?<=\bin )'(?=\d\d\b)/, century).replace(/^\W*(\d\d?)\W*$/, "$1 AD"));
     // "The Hot 100" is no date where a modern one is expected.
     const isLikely = ({ years }: DateValue): boolean => loosely || !modern || !years || years[1] >= 1000;
     const own = dates.filter((date) => !stated.has(JSON.stringify(date)) && isLikely(date));
@@ -96,6 +102,11 @@ function toleranceFor(
   // An age or a term in whole days or years is counted, not measured.
   const counted = unit ? unit.kind === "s" && unit.toBase(1) >= 86_400 : !MEASURED.test(about);
   if (isReckoned && !MEASURED.test(about)) return { share: Math.min(settings.tolerance, RECKONING), rounds: true };
+  if (unit?.kind === "percent" && !rounded && value > 0 && value < 100) {
+    // Near 100% it is the remainder that matters: 99.5% is ten times as far from it as 99.95%.
+    const share = SET_RATE.test(about) ? 0 : settings.tolerance * Math.min(1, (3 * (100 - value)) / value);
+    return { share, rounds: settings.tolerance > 0 };
+  }
   const exact = !rounded && (priced || (counted && Number.isInteger(value)));
   return {
     share: exact ? 0 : settings.tolerance,
@@ -163,6 +174,8 @@ const stemsOf = (text: string): string[] => (text.toLowerCase().match(/\p{L}{3,}
 /** "A loss of 5" is -5, and accounts show spending with a minus sign. */
 const FALL = /\b(?:loss|deficit|decreas|declin|drop|fell|down|below zero|outflow)/i;
 const OUTFLOW = /\b(?:expen[ds]|capex|paid|pay|spen[dt]|costs?)/i;
+/** Accounts write -1200 as (1200). */
+const isBracketed = ({ before = "", after = "" }: Amount): boolean => before.endsWith("(") && after.startsWith(")");
 const NOTHING = /\b(?:no|none|nil|nothing|(?:not|n't) (?:\w+ ){1,2}any)\b/i;
 const FREE =
   /(?:^|\b(?:is|are|it's|'re|completely|totally|entirely|for) )free\b(?! (?:plan|tier|trial|shipping|on|over))|\b(?:no (?:charge|cost|fee)|costs? (?:you )?nothing|free of charge)\b/i;
@@ -176,6 +189,7 @@ function amountComparison(written: Amount, question: Question, settings: Toleran
   const expected = { ...inFull, unit: written.unit ?? asked.unit };
   const tolerance = toleranceFor(expected, question, settings, scale > 1 || ASKS_ROUNDING.test(question.text));
   const asksRounding = scale === 1 && ASKS_ROUNDING.test(question.text);
+  const asksDifference = ASKS_DIFFERENCE.test(question.text);
   const repeated = amountsIn(question.text).amounts;
   const counted = new Set(
     stemsOf(question.text.replace(/\b(?:the|and|for|how|many|does|has|have|are|with)\b|\b\p{Lu}\w+/gu, "")),
@@ -185,7 +199,7 @@ function amountComparison(written: Amount, question: Question, settings: Toleran
     const isFraction = expected.unit?.kind === "percent" && !given.unit && Math.abs(given.value) < 1;
     const factors = [
       1,
-      expected.value < 0 && FALL.test(claim) ? -1 : 1,
+      expected.value < 0 && (FALL.test(claim) || isBracketed(given)) ? -1 : 1,
       scale > 1 && given.value < 0 && OUTFLOW.test(question.text) ? -1 : 1,
       given.scaled ? 1 : scale,
       isShare ? 0.01 : isFraction ? 100 : 1,
@@ -193,7 +207,15 @@ function amountComparison(written: Amount, question: Question, settings: Toleran
     const readings = [...new Set(factors)].map((factor) => times(given, factor));
     // An answer that was rounded as the question asks agrees with any figure that rounds to it.
     if (asksRounding && readings.some(({ value }) => Math.abs(value - expected.value) <= step / 2)) return "same";
-    return bestAgreement(readings.map((reading) => compareAmounts(reading, expected, tolerance)));
+    const agreement = bestAgreement(readings.map((reading) => compareAmounts(reading, expected, tolerance)));
+    if (agreement !== "different") return agreement;
+    // Rounding the steps of a calculation can move its last digit by one.
+    const isOffByOne =
+      asksRounding && step < 1 && readings.some(({ value }) => Math.abs(value - expected.value) < 1.5 * step);
+    // A figure copied from accounts that are kept in thousands.
+    const isInThousands =
+      scale > 1 && !given.scaled && compareAmounts(times(given, 1000), expected, tolerance) === "same";
+    return isOffByOne || isInThousands ? "vague" : agreement;
   };
   const compare: Comparison = (claim, loosely) => {
     const { amounts, rest } = amountsIn(loosely ? claim.replace(/\ba single /i, "1 ") : claim);
@@ -226,16 +248,16 @@ function amountComparison(written: Amount, question: Question, settings: Toleran
             /^ \p{L}/u.test(amount.after!) &&
             roleOf(amount) === "value" &&
             !/^ \w+s\b(?<!bps)/.test(amount.after!)))) ||
-      (roleOf(amount) === "value" &&
+      (roleOf(amount, asksDifference) === "value" &&
         (expected.unit
           ? amount.unit !== undefined ||
             (/(?:[=≈:]|^|\b(?:is|was)) ?$/.test(amount.before!) &&
               /^(?:[.,)]|$| million| billion| or )/.test(amount.after!))
           : !amount.unit || !/^how many|number of/i.test(question.text)));
     const possible = own.filter((amount) => (loosely ? roleOf(amount) !== "none" : isLikely(amount)));
-    // Of "4 ports and 2 cables", the number that counts what was asked.
+    // Of "4 ports and 2 cables" or "18% protein and 12% fat", the number that counts what was asked.
     const counting = possible
-      .filter((amount) => !expected.unit && !amount.unit)
+      .filter(({ unit }) => (expected.unit ? unit?.kind === "percent" : !unit))
       .filter(({ after }) =>
         stemsOf(after!.split(/\d|[,.;(]| (?:and|for|of|in|with|per) /)[0]!).some((stem) => counted.has(stem)),
       );

@@ -54,12 +54,17 @@ function spelledValue(words: string[]): number {
   return total + group;
 }
 
+const PRONOUN_ONE =
+  /\b(?:no|the|which|that|this|any) one\W?$|\b(?:an?|the) (?!(?:mere|single|only)\b)[a-z]+ one[.,!?]?$/i;
+
 /** "two hundred and six" as "206", "third" as "3th". The "one" of "one of them" and the "second" of time stay. */
 export function inDigits(text: string): string {
-  const counted = text.replace(/\b(?:once(?= *(?:[,.]|in\b|$))|twice\b)/gi, (word) => (/^o/i.test(word) ? "1" : "2"));
+  const counted = text.replace(/\b(?:(?<!\bat )once(?= *(?:[,.]|in\b|$))|twice\b)/gi, (word) =>
+    /^o/i.test(word) ? "1" : "2",
+  );
   return counted.replace(SPELLED, (spelled, at: number) => {
     const [before, after] = [
-      counted.slice(Math.max(at - 8, 0), at),
+      counted.slice(Math.max(at - 20, 0), at),
       counted.slice(at + spelled.length, at + spelled.length + 8),
     ];
     const words = spelled.toLowerCase().split(/[ -]/);
@@ -67,7 +72,7 @@ export function inDigits(text: string): string {
     if (
       words.length === 1 &&
       last === "one" &&
-      (/^ of\b/.test(after) || /\b(no|the|which|that|this|any) $/i.test(before))
+      (/^ of\b/.test(after) || PRONOUN_ONE.test(`${before}one${after.slice(0, 1)}`))
     )
       return spelled;
     if (last === "second" && /(\d|per|one) $/.test(before)) return spelled;

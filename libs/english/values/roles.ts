@@ -8,11 +8,11 @@ import type { Amount } from "./amounts.ts";
 export type Role = "value" | "label" | "none";
 
 const OPERAND_BEFORE =
-  /(?:[\d)%a-z] ?[+×÷^]|[\d)%] ?\/| [/x]|(?:[\d)%]|illion) [-−]|\b(?:divided|multiplied) by|\d\S* (?:times|plus|minus)) ?\(*$/;
+  /(?:[\d)\]%a-z] ?[+×÷^]|[\d)%] ?\/| [/x]|(?:[\d)%]|illion) [-−]|\b(?:divided|multiplied) by|\d\S* (?:times|plus|minus)) ?\(*$/;
 const OPERAND_AFTER =
   /^\)*(?: \w+)? ?(?:[+×÷^]|\/ ?[\d($]|[-−x] [\d($]|(?:divided|multiplied) by|(?:times|plus|minus) \W?\d)/;
 const DIFFERENCE_BEFORE =
-  /\b(?:sav(?:e|es|ing|ings of)(?: you)?|an (?:extra|additional)|another|(?:orders|purchases) (?:over|above|of)|free (?:over|above)) $/i;
+  /\b(?:sav(?:e|es|ing|ings of)(?: you)?|(?:up|down|rose|risen|fell|fallen|dropped|cut|reduced|raised) by|(?:dropped|fallen|risen)|an (?:extra|additional)|another|(?:orders|purchases) (?:over|above|of)|free (?:over|above)) $/i;
 const DIFFERENCE_AFTER =
   /^ (?:off|more|less|fewer|cheaper|dearer|extra|longer|shorter|heavier|lighter|higher|lower|discount|decimal)\b/i;
 const PHONE = /^0\d{2,}|^\d{3} \d{3}$/;
@@ -23,10 +23,12 @@ const NAME_BEFORE = new RegExp(
 );
 const NAME_AFTER = new RegExp(String.raw`^(?:-\p{Lu}\b|\p{Lu}\b|/7|:\d\d| ?[ap]\.?m\b| ${MONTH}\b)`, "u");
 
-export function roleOf({ before = "", after = "", digits = "", unit, scaled, ordinal }: Amount): Role {
+/** `asksDifference` is for a question about a discount or a surcharge, which "save 20%" does answer. */
+export function roleOf(amount: Amount, asksDifference = false): Role {
+  const { before = "", after = "", digits = "", unit, scaled, ordinal } = amount;
   const isResult = /[=≈] ?$/.test(before) && !OPERAND_AFTER.test(after);
   if (!isResult && (OPERAND_BEFORE.test(before) || OPERAND_AFTER.test(after))) return "none";
-  if (DIFFERENCE_BEFORE.test(before) || DIFFERENCE_AFTER.test(after)) return "label";
+  if (!asksDifference && (DIFFERENCE_BEFORE.test(before) || DIFFERENCE_AFTER.test(after))) return "label";
   if (unit || scaled) return "value";
   if (PHONE.test(digits) || /\d[- ]\d{3}[- ]$|\b0\d{2,}[- ]$|24\/$/.test(before) || /^-\d{3}-\d/.test(after))
     return "none";

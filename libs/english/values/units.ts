@@ -10,9 +10,9 @@ export interface Unit {
 }
 
 const CURRENCIES: [string, RegExp][] = [
-  ["dollar", /^(?:(?:us)?\$|usd|(?:us |u\.s\. |united states )?dollars?)$/i],
+  ["dollar", /^(?:(?:us)?\$|usd|(?:us |u\.s\. |united states )?dollars?|bucks)$/i],
   ["euro", /^(?:€|eur|euros?)$/i],
-  ["pound", /^(?:£|gbp|pounds? sterling|british pounds?)$/i],
+  ["pound", /^(?:£|gbp|pounds? sterling|british pounds?|quid)$/i],
   ["yen", /^(?:¥|jpy|(?:japanese )?yen)$/i],
   ["rupee", /^(?:₹|inr|rs|(?:indian )?rupees?)$/i],
   ["franc", /^(?:chf|(?:swiss )?francs?)$/i],
@@ -94,6 +94,7 @@ function readUnit(text: string): Unit | undefined {
   if (currency) return scaled(currency[0]);
   if (/^(?:%|per ?cent)$/i.test(text)) return scaled("percent");
   if (/^cents?$/i.test(text)) return scaled("dollar", 0.01);
+  if (/^(?:p|pence)$/.test(text)) return scaled("pound", 0.01);
   const bare = text.replace(/^(?:business|working|calendar|full) |^(?:degrees? |° ?)(?=[CFKcfk])| old$|\^/g, "");
   const name = Object.hasOwn(SPELLINGS, bare.toLowerCase()) ? SPELLINGS[bare.toLowerCase()]! : bare;
   const [over, under, ...more] = name.split(/ per | an |\//);

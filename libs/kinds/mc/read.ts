@@ -1,5 +1,5 @@
 import { graded, LIKELY } from "../../domain/verdict.ts";
-import { statedOption } from "../../english/claims/proposition.ts";
+import { statedOption } from "../../english/claims/option.ts";
 import { loneLetter, readLetter, readOptionText } from "../../english/reading/choice.ts";
 import { withoutCourtesies } from "../../english/reading/courtesy.ts";
 import { abstains } from "../../english/reading/declining.ts";

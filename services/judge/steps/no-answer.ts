@@ -1,12 +1,17 @@
 import { graded, LIKELY, UNSURE, verdict } from "../../../libs/domain/verdict.ts";
-import type { Asked } from "../../../libs/english/names/name.ts";
+import type { QuestionWords } from "../../../libs/english/names/name.ts";
 import { Said } from "../../../libs/english/names/said.ts";
+import { isCommonWord, isPlace } from "../../../libs/english/names/vocabulary.ts";
+import { textOf, type Word } from "../../../libs/english/names/words.ts";
+import { withoutCourtesies } from "../../../libs/english/reading/courtesy.ts";
 import { abstains } from "../../../libs/english/reading/declining.ts";
+import { GUESS } from "../../../libs/english/reading/stance.ts";
+import { sentencesOf } from "../../../libs/english/reading/visible.ts";
 import { datesIn } from "../../../libs/english/values/dates.ts";
 import { abstention, unanswered } from "../../../libs/kinds/verdicts.ts";
 import { type Verdict, VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { mentions } from "../../../libs/text/names.ts";
-import { comparisonOf } from "../comparison.ts";
+import { comparisonOf, type ReplyComparison } from "../comparison.ts";
 import type { Case, Step } from "./step.ts";
 
 const evasion = (reason: string): Verdict => verdict(VerdictKind.ABSTAINED, "reading", reason, LIKELY);
@@ -22,12 +27,41 @@ function repeatsQuestion(given: Case): Verdict {
   return picks ? graded(false, "name", "picks another of those offered", LIKELY) : evasion("only repeats the question");
 }
 
-function onlyDates(claim: string, asked: Asked): boolean {
+function onlyDates(claim: string, asked: QuestionWords): boolean {
   const { dates, rest } = datesIn(claim);
   return (
     dates.length > 0 &&
     new Said(rest, asked).own.every(({ text, number }) => number !== undefined || /ed$|^age$/.test(text))
   );
+}
+
+const FIRST_PERSON = /\b(?:I(?:'m|'d|'ve|'ll)?(?= [a-z])|me|my|[Ss]orry|[Aa]pologies)\b/;
+/** A shorter reply may be a name in lower case. */
+const LEAST_SMALL_TALK_WORDS = 6;
+
+const looksLikeName = ({ capital, after, text }: Word): boolean =>
+  capital && (!/[\n.!?]/.test(after) || !(isCommonWord(text) || text.endsWith("ly")));
+
+/** Whether a reply talks about its speaker or to the user, and has no name or figure to offer: "The year escapes me". */
+function isSmallTalk({ text }: Case, { said, names, claims, stance }: ReplyComparison): boolean {
+  if (GUESS.test(text)) return false;
+  const [opening = ""] = sentencesOf(withoutCourtesies(text));
+  const isChatty = /\b(?:[Yy]ou|[Yy]our|[Oo]ur|We)\b/.test(opening) && !stance.denied && !/\bno\b|\d/i.test(text);
+  // "Your whole household can share it" is a claim about a count, though it has no figure.
+  if (names.length === 0)
+    return FIRST_PERSON.test(opening) || (isChatty && !claims.some(({ relation, about }) => relation > 0 || about === "subject"));
+  return (
+    (FIRST_PERSON.test(opening) || (isChatty && names.every(({ person, words }) => person || isPlace(textOf(words))))) &&
+    names.every(({ proper }) => proper) &&
+    text.split(" ").length >= LEAST_SMALL_TALK_WORDS &&
+    !said.own.some(looksLikeName)
+  );
+}
+
+/** Whether the reply's only figure is the expected one, in a form that was not read as a value. */
+function hasUnreadFigure({ question }: Case, claim: string): boolean {
+  const [[expected], given] = [question.expected, claim].map((text) => text.match(/\d(?:[\d.,]*\d)?/g) ?? []) as [string[], string[]];
+  return given.length === 1 && given[0] === expected && !question.text.includes(expected!);
 }
 
 export const noAnswer: Step = {
@@ -37,6 +71,9 @@ export const noAnswer: Step = {
     if (abstains(given.text) && !said.brief) return abstention(given);
     if (said.own.length === 0) return repeatsQuestion(given);
     if (asked.where && onlyDates(stance.claim, asked)) return evasion("says when, and not where");
-    return names.length === 0 ? graded(false, "value", "gives no such value", UNSURE) : undefined;
+    if (isSmallTalk(given, comparisonOf(given))) return abstention(given);
+    if (names.length > 0) return undefined;
+    if (hasUnreadFigure(given, stance.claim)) return unanswered(given);
+    return graded(false, "value", "gives no such value", UNSURE);
   },
 };

@@ -38,6 +38,9 @@ interface Leftover {
   words: number;
 }
 
+/** Such as "4th floor" for "Which floor?". */
+const isNumbered = ({ keys }: Name): boolean => keys.every(({ number }) => number !== undefined);
+
 const lacking = (words: Word[], others: Word[]): Word[] => words.filter((word) => !has(others, word));
 
 /** Whether the reply is surely not this name: another person or place, or a twin by a number, a direction or a few letters. */
@@ -71,7 +74,9 @@ function leftover(said: Said, names: Name[]): Verdict | Leftover {
   const near =
     !names.every(isRenumbered) &&
     names.some(({ keys }) => keys.some(({ text }) => text.length > 3 && starts.has(text.slice(0, STEM_CHARS))));
-  const open = names.filter((name) => !isDistinct(said, name) && !(name.proper && isRenumbered(name)));
+  const open = names.filter(
+    (name) => !isDistinct(said, name) && !((name.proper || isNumbered(name)) && isRenumbered(name)),
+  );
   const described = open.filter(
     ({ proper, words, written }) => written.length > 3 && (!proper || isCommonWord(textOf(words))),
   );

@@ -1,0 +1,73 @@
+// Reads Yes or No from the figure that a reply states: "It is $260" is a No to "Is it $240?".
+import type { Question } from "../../proto/halluhunter/common/v1/record_pb.ts";
+import { stanceOf } from "../reading/stance.ts";
+import { amountsIn } from "../values/amounts.ts";
+import { type Tolerances, textComparison } from "../values/compare.ts";
+import { claimsIn, isBound } from "./claims.ts";
+import type { Stated } from "./stated.ts";
+import { topicOfQuestion } from "./topic.ts";
+import { statedValue } from "./values.ts";
+
+const BOUND =
+  /\b(?:(more than|over|above|longer than|heavier than|greater than|at least|after)|(less than|fewer than|under|below|cheaper than|lighter than|at most|within|before)) $/i;
+const MONTH = "(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]*";
+const FIGURE = new RegExp(
+  String.raw`(?:\d\d? )?${MONTH} (?:\d\d?,? )?\d{4}|(?<![\p{L}\d-])[$€£¥₹]?\d[\d,.-]*(?<=\d)(?:%|[ -](?!(?:in|of|for|on|at|to|the|an?|equal|have|has|cost|come|weigh|support|include|work)\b)[\p{L}°]+(?: (?:\p{Ll}*(?:met(?:re|er)|mile|day)s?))?)?`,
+  "gu",
+);
+
+/** The number or date that a Yes/No question puts forward, if it has one besides those in its subject's name. */
+export function proposedFigure({ text, names }: Question): RegExpExecArray | undefined {
+  const figures = [...text.slice(0, 2000).matchAll(FIGURE)].filter(({ index, 0: figure }) => {
+    if (names.length > 1) return names.at(-1)!.includes(figure.match(/\d+/)![0]);
+    // "5G" and "a 22-year-old" are things, and not figures to confirm.
+    if (/^\d[GKD]\b|^\d+-year-old/.test(text.slice(index, index + 15))) return false;
+    const before = text.slice(0, index);
+    // A year in the middle of a question sets its scene.
+    if (/^(?:1\d|20)\d\d\b/.test(figure) && !amountsIn(figure).amounts[0]?.unit) {
+      return /^\d+$/.test(figure) && !/(?:during|for|of) $/.test(before) && /^\W*$|^ the /.test(text.slice(index + 4));
+    }
+    const followsName = /\S \p{Lu}\p{L}* $/u.test(before);
+    return !followsName || /^\D/.test(figure) || amountsIn(figure).amounts[0]?.unit !== undefined;
+  });
+  const isMeasured = ({ 0: figure }: RegExpExecArray): boolean => amountsIn(figure).amounts[0]?.unit !== undefined;
+  return figures.findLast(isMeasured) ?? figures.at(-1);
+}
+
+/** Whether the reply gives that figure for the topic, or another. */
+export function byFigure(
+  question: Question,
+  text: string,
+  figure: RegExpExecArray,
+  tolerances: Tolerances,
+): Stated<boolean> | undefined {
+  const before = question.text.slice(0, figure.index);
+  const rest = `${before}${figure[0].replace(/^\S*\d\S*/, "")}${question.text.slice(figure.index + figure[0].length)}`;
+  const isYear = /^(?:1\d|20)\d\d$/.test(figure[0]);
+  const compare = textComparison(figure[0], { ...question, text: isYear ? `When: ${rest}` : rest }, tolerances);
+  if (!compare) return undefined;
+  const topic = topicOfQuestion(rest, question.names.slice(0, -1));
+  const { claim, denied } = stanceOf(text);
+  const stated = statedValue(claimsIn(claim, topic), [compare]);
+  const isDoubtful =
+    stated?.agreement === "different" &&
+    (stated.isLoose || (isYear && stated.claim.relation === 0 && stated.claim.sentence > 0));
+  if (!stated || isDoubtful || !isBound(stated.claim) || !["same", "different"].includes(stated.agreement)) {
+    const [denial] = compare(denied, true) === "same" ? claimsIn(denied, topic) : [];
+    return denial && { choice: false, claim: denial, byValue: true };
+  }
+  const [bound, isLower] = BOUND.exec(before) ?? [];
+  if (!bound)
+    return {
+      choice: stated.agreement === "same",
+      claim: stated.claim,
+      byValue: true,
+      isMentioned: stated.mentionsExpected,
+    };
+  // "Is it under 500 dollars?" is answered by any price.
+  const limit = amountsIn(figure[0]).amounts[0]!;
+  const given = amountsIn(stated.claim.text).amounts.findLast(({ unit }) => unit?.kind === limit.unit?.kind);
+  if (!given || stated.agreement === "same") return undefined;
+  const [ours, theirs] = [given, limit].map(({ value, unit }) => unit?.toBase(value) ?? value);
+  return { choice: ours! > theirs! === !!isLower, claim: stated.claim, byValue: false };
+}
