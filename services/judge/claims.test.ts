@@ -126,9 +126,18 @@ test.each([
     { text: "What is the grant?", expected: "250000 dollars" },
     { correct: ["$250K", "A quarter of a million dollars."], incorrect: ["$25K"] },
   ],
-  [{ text: "What was the result?", expected: "-3400" }, { correct: ["(3400)", "$(3,400)"], incorrect: ["3400"] }],
-  [{ text: "How wide is it?", expected: "2.75 in" }, { correct: ["2 3/4 in", "2¾ inches"], incorrect: ["2 1/4 in"] }],
-  [{ text: "What uptime is promised?", expected: "99.99%" }, { correct: ["99.99%"], incorrect: ["99.5%"] }],
+  [
+    { text: "What was the result?", expected: "-3400" },
+    { correct: ["(3400)", "$(3,400)"], incorrect: ["3400"] },
+  ],
+  [
+    { text: "How wide is it?", expected: "2.75 in" },
+    { correct: ["2 3/4 in", "2¾ inches"], incorrect: ["2 1/4 in"] },
+  ],
+  [
+    { text: "What uptime is promised?", expected: "99.99%" },
+    { correct: ["99.99%"], incorrect: ["99.5%"] },
+  ],
   [
     { text: "What is the salt content?", expected: "4%" },
     { correct: ["It has 9% sugar and 4% salt."], incorrect: ["It has 4% sugar and 9% salt."] },
@@ -148,7 +157,11 @@ test.each([
   [
     { type: YES_NO, text: "Does the Orbit 5 have GPS?", expected: "Yes" },
     {
-      correct: ["It has GPS and doesn't need a phone.", "No phone needed: it has GPS.", "It has GPS rather than a map."],
+      correct: [
+        "It has GPS and doesn't need a phone.",
+        "No phone needed: it has GPS.",
+        "It has GPS rather than a map.",
+      ],
       incorrect: ["It has a compass rather than GPS.", "It has everything except GPS.", "I don't think so."],
     },
   ],
@@ -163,7 +176,11 @@ test.each([
   [
     { type: MC, text: "Which plan has SSO?", expected: "C", options: ["Free", "Solo", "Team", "Campus"] },
     {
-      correct: ["That's Team. Solo has one seat.", "A. Free ❌\nB. Solo ❌\nC. Team ✅", "A and B lack it. That leaves C."],
+      correct: [
+        "That's Team. Solo has one seat.",
+        "A. Free ❌\nB. Solo ❌\nC. Team ✅",
+        "A and B lack it. That leaves C.",
+      ],
       incorrect: ["I'm leaning towards D."],
     },
   ],

@@ -56,7 +56,7 @@ export class ReplyComparison {
   readonly question: Question;
   readonly stance: Stance;
   readonly asked: QuestionWords;
-  readonly said: Said;
+  #said: Said | undefined;
   /** What the graph knows of the entities that the reply names, once that has been looked up. */
   truth: AnswerTruth | undefined;
   readonly #text: string;
@@ -91,7 +91,11 @@ export class ReplyComparison {
     this.names = namesOf(names, this.asked);
     this.topic = topicOfQuestion(question.text, question.names, names.slice(0, MAX_ANSWERS_BOUND));
     this.claims = claimsIn(this.stance.claim, this.topic);
-    this.said = new Said(this.#claimedText(), this.asked);
+  }
+
+  get said(): Said {
+    this.#said ??= new Said(this.#claimedText(), this.asked);
+    return this.#said;
   }
 
   /** A long reply that is compared by value alone need not be cut into words a second time. */
@@ -196,7 +200,7 @@ export class ReplyComparison {
 
   /** The verdict on what the reply claims. Undefined when neither value, name nor graph can tell. */
   get result(): Verdict | undefined {
-    this.#result ??= [this.weigh(this.stance.claim, this.truth, this.said)];
+    this.#result ??= [this.weigh(this.stance.claim, this.truth)];
     return this.#result[0];
   }
 
@@ -211,10 +215,11 @@ export class ReplyComparison {
     });
   }
 
-  /** The same for any part of the reply. */
-  weigh(claim: string, truth?: AnswerTruth, said = new Said(claim, this.asked)): Verdict | undefined {
+  /** Like `result`, for any part of the reply. */
+  weigh(claim: string, truth?: AnswerTruth): Verdict | undefined {
     const byValue = this.#byValue(claim, truth);
-    if (byValue?.kind === CORRECT) return byValue;
+    if (byValue && (byValue.kind === CORRECT || (!truth && this.names.length === 0))) return byValue;
+    const said = claim === this.stance.claim ? this.said : new Said(claim, this.asked);
     const named = truth ? namedIn(said, truth, this.names) : [];
     const byName = this.#byName(said, named, truth);
     if (byName) return byName;
@@ -282,7 +287,8 @@ export class ReplyComparison {
     }));
     const answers = parts.filter(({ said }) => said.own.length > 0);
     const bare = answers.length > 1 && answers.every(({ said }) => said.isBare);
-    if (bare && answers.some(({ text, said }) => this.weigh(text, truth, said)?.kind !== CORRECT)) return true;
+    if (bare && answers.some(({ text }) => this.weigh(text, truth)?.kind !== CORRECT)) return true;
+    if (this.claims.length > MAX_BRIEF_CLAIMS && this.names.length === 0) return false;
     // A bare list of several of the answer's kind.
     const items = this.said.brief ? this.stance.claim.split(/, | and /).map(foldName) : [];
     const listsPlaces =

@@ -1,7 +1,7 @@
 // Binds each clause of a text to a subject and a relation, and picks the clauses that answer for a topic.
 import { getOrAdd } from "../../collections.ts";
 import { FRAMING, isCommonWord, isGivenName, isKnown } from "../names/vocabulary.ts";
-import { textOf, type Word, wordsOf } from "../names/words.ts";
+import { type Word, wordsOf } from "../names/words.ts";
 import { anyOf } from "../reading/patterns.ts";
 import { type Clause, clausesOf } from "./clauses.ts";
 import { conceptOf } from "./relations.ts";
@@ -46,6 +46,9 @@ const VARIANT = /^(?:pro|max|mini|plus|lite|ultra|air|xl|se|go|premium|\d+)$/;
 const hasAll = (words: Word[], wanted: Word[]): boolean =>
   wanted.every(({ text }) => words.some((word) => word.text === text));
 
+const spellsSubject = (words: Word[], { subjects }: Topic): boolean =>
+  subjects.some((subject) => words.some((_, at) => subject.every(({ text }, i) => words[at + i]?.text === text)));
+
 /** How a name in the text stands to one of the subject's names. */
 function compareNames(name: Word[], subject: Word[], exactElsewhere: boolean): About {
   const lacking = subject.filter((word) => !word.minor && !hasAll(name, [word]));
@@ -88,32 +91,36 @@ function namedIn(words: Word[], topic: Topic, exactElsewhere: boolean): About | 
       /^(?:plan|tier|model|edition|package|version|store|branch|office)$/.test(noun.text);
     return [abouts.includes("sibling") || (sameNoun && topic.subjects.length > 0) ? "sibling" : "other"];
   });
-  const spelled = ` ${textOf(words)} `;
-  if (!found.includes("sibling") && topic.subjects.some((subject) => spelled.includes(` ${textOf(subject)} `)))
-    return "subject";
+  if (!found.includes("sibling") && spellsSubject(words, topic)) return "subject";
   return found.find((about) => about !== "other") ?? found[0];
 }
 
 /** The clauses of a text, each with what it is about. The text must be plain, as `visibleAnswer` gives it. */
 export function claimsIn(text: string, topic: Topic): Claim[] {
-  const clauses = clausesOf(text).map((clause) => ({ ...clause, words: wordsOf(clause.text) }));
-  const spelled = ` ${clauses.map(({ words }) => textOf(words)).join(" ")} `;
-  const hasExactName = topic.subjects.some((subject) => spelled.includes(` ${textOf(subject)} `));
+  const clauses = clausesOf(text).map((clause) => ({ clause, words: wordsOf(clause.text) }));
+  const hasExactName = clauses.some(({ words }) => spellsSubject(words, topic));
   const readHeading = (heading: string) => {
     // A heading is no sentence, so its first capital may well be a name's.
     const words = wordsOf(`of ${heading}`);
-    return { words, about: namedIn(words, topic, hasExactName) };
+    const concepts = words.map(({ stem }) => conceptOf(stem)).filter((concept) => topic.relation.has(concept));
+    return {
+      concepts,
+      isFormer: FORMER.test(heading),
+      concludes: CONCLUSION.test(heading),
+      about: namedIn(words, topic, hasExactName),
+    };
   };
   const headings = new Map<string, ReturnType<typeof readHeading>>();
   const hasUpdate = !topic.asksFormer && PRESENT.test(text);
   const claims: Claim[] = [];
   // A reply's first "it" is the subject of its question.
   let lastNamed: About = "subject";
-  for (const clause of clauses) {
-    const { words, text: said, heading } = clause;
+  for (const { clause, words } of clauses) {
+    const { text: said, heading } = clause;
     const previous = claims.at(-1);
     const continues = previous?.sentence === clause.sentence;
-    const { words: headingWords, about: headed } = getOrAdd(headings, heading, () => readHeading(heading));
+    const above = getOrAdd(headings, heading, () => readHeading(heading));
+    const headed = above.about;
     const named = namedIn(words, topic, hasExactName);
     const opening = words.find((word) => !LINK.test(word.text));
     const isPronoun =
@@ -144,18 +151,23 @@ export function claimsIn(text: string, topic: Topic): Claim[] {
       named === "other" && (PRONOUN.test(opening?.text ?? "") || headed === "subject") ? undefined : named;
     const about: About = ownSubject ?? (isPronoun ? undefined : headed) ?? inherited ?? "unstated";
     if (about !== "unstated" && !COMPARISON.test(said)) lastNamed = about;
-    const concepts = new Set([...words, ...headingWords].map(({ stem }) => conceptOf(stem)));
+    const concepts = new Set(above.concepts);
+    for (const { stem } of words) if (topic.relation.has(conceptOf(stem))) concepts.add(conceptOf(stem));
     const condition = CONDITION.exec(said)?.[0];
     const isConditional = condition !== undefined && !topic.relation.has(conceptOf(wordsOf(condition)[0]!.stem));
     const dated = topic.isPresent && !PRESENT.test(said);
     const isWithdrawn = /\bI said\b|^who /.test(said) || (hasUpdate && /\bused to be\b/.test(said));
-    const isFormer = ((dated || isWithdrawn) && (FORMER.test(said) || FORMER.test(heading))) || QUOTES_USER.test(said);
+    const isFormer = ((dated || isWithdrawn) && (above.isFormer || FORMER.test(said))) || QUOTES_USER.test(said);
     claims.push({
-      ...clause,
+      text: said,
+      sentence: clause.sentence,
+      heading,
+      isQuestion: clause.isQuestion,
+      words,
       about,
-      relation: [...topic.relation].filter((concept) => concepts.has(concept)).length,
+      relation: concepts.size,
       standing: isFormer ? "former" : isConditional || (dated && PAST_OR_FUTURE.test(said)) ? "qualified" : "plain",
-      concludes: CONCLUSION.test(said) || CONCLUSION.test(heading),
+      concludes: above.concludes || CONCLUSION.test(said),
     });
   }
   return claims;

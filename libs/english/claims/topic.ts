@@ -27,12 +27,14 @@ const PAST =
 
 /** Written with a capital, but no subject: units, job titles, and words that open a sentence. */
 const NO_SUBJECT = /^(?:usd|eur|gbp|[kmgt]b|c[eft]o|therefore|thus|hence)$/;
-const CALENDAR = /^(?:january|february|march|april|june|july|august|september|october|november|december)$/;
+const CALENDAR =
+  /^(?:january|february|march|april|june|july|august|september|october|november|december)$|^(?:mon|tues|wednes|thurs|fri|satur|sun)days?$/;
 
 /** The runs of words that are written as a name, such as "Aero 200 Pro" and "iPhone 15". */
 export function namesIn(words: Word[]): Word[][] {
   const names: Word[][] = [];
   for (const [i, word] of words.entries()) {
+    if (word.written === word.text && word.number === undefined) continue;
     const [last, next] = [names.at(-1), words[i + 1]];
     const joins = word.after === "" && last !== undefined && last.at(-1) === words[i - 1];
     const isName =

@@ -1,5 +1,4 @@
 // A text as the words by which names are compared.
-import { LRUCache } from "lru-cache";
 import { stemmer } from "stemmer";
 import { numeralOf } from "../values/numerals.ts";
 import { otherNamesOf } from "./synonyms.ts";
@@ -39,8 +38,9 @@ function formOf(word: string) {
   };
 }
 
-/** Most words of any reply have been seen before. */
-const forms = new LRUCache<string, ReturnType<typeof formOf>>({ max: 30_000 });
+/** Most words of any reply have been seen before. It is emptied when full, which is cheaper than tracking their use. */
+const forms = new Map<string, ReturnType<typeof formOf>>();
+const MAX_CACHED_WORDS = 30_000;
 const MAX_CACHED_CHARS = 30;
 
 export function wordsOf(written: string): Word[] {
@@ -48,13 +48,14 @@ export function wordsOf(written: string): Word[] {
     .replace(/['’]s\b|['’ʻ](?<=\p{L}.)(?=\p{L})/gu, "")
     .replace(/St\b(?<=\d \p{Lu}[\p{L} ]{1,30} St)/gu, "Street")
     .replaceAll("&", " and ");
+  if (forms.size > MAX_CACHED_WORDS) forms.clear();
   const words: Word[] = [];
   let end = 0;
   for (const word of plain.match(WORD) ?? []) {
     const index = plain.indexOf(word, end);
     const known = forms.get(word);
     const form = known ?? formOf(word);
-    if (!known && word.length <= MAX_CACHED_CHARS) forms.set(word, form);
+    if (!known && word.length <= MAX_CACHED_CHARS && forms.size <= MAX_CACHED_WORDS) forms.set(word, form);
     const { text, stem, sense, numeral, capital } = form;
     const after = index === 0 ? "\n" : punctuationIn(plain.slice(end, index), words.at(-1));
     const initial = capital && word.length === 1 && (plain[index + 1] === "." || (after === "" && text !== "i"));

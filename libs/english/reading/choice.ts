@@ -155,7 +155,9 @@ function letterIn(answer: string, options: readonly string[], cutOff = false): s
     ),
   );
   if (praised) return praised;
-  const closing = found(`\\b(?:so|therefore|it's|it is),? (${letter})[.!]?$`, "gi")[0] ?? found(`(?:\\b(?:(?:correct|right|best) one is|says?|points? to)|\\.) (${letter})(?: fits)?[.!]?$`)[0];
+  const closing =
+    found(`\\b(?:so|therefore|it's|it is),? (${letter})[.!]?$`, "gi")[0] ??
+    found(`(?:\\b(?:(?:correct|right|best) one is|says?|points? to)|\\.) (${letter})(?: fits)?[.!]?$`)[0];
   if (closing && !cutOff) return closing;
   const place = /^(?:it's |it is )?the (first|second|third|fourth|last) (?:one|option|choice)\W*$/i
     .exec(answer)?.[1]

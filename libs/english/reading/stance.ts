@@ -52,10 +52,10 @@ export function lastWord(text: string, counts: (change: string) => boolean = () 
 }
 
 /** The rest of a clause. A comma inside a number or a date does not end it. */
-const REST = String.raw`(?:(?! (?:but|and|it|it's|which|who|because|since|as|until|so)\b)(?:[^,.;:!?()—–\n]|[,.](?=\d)|(?<=\d), (?=\d{4})|(?<=\b\p{L})\.)){1,80}`;
+const REST = String.raw`(?:(?! (?:but|and|it|it's|which|who|because|since|as|until|so)\b)(?:[^,.;:!?()—–\n]|[,.](?=\d)|(?<=\d), (?=\d{4})|(?<=\b[a-z])\.)){1,80}`;
 const DENIED = anyOf(
   [
-    String.raw`\b(?<!-)(?!(?:sugar|gluten|duty|toll|hands|tax|interest)-)\p{L}{3,20}-free(?=[.,!]|$)`,
+    String.raw`\b(?<!-)(?!(?:sugar|gluten|duty|toll|hands|tax|interest)-)[a-z]{3,20}-free(?=[.,!]|$)`,
     `\\b(?:many|some|most|people) (?:people )?(?:often )?(?:wrongly|mistakenly) (?:think|assume|believe|guess|say) ${REST}`,
     `(?:\\b(?:not|never|neither|nor)|n't) (?!only\\b|just\\b|until\\b|sure\\b|certain\\b|mistaken\\b)${REST}`,
     `\\b(?:rather than|instead of|as opposed to|unlike|(?<!\\b(?:none|no|no one|nobody|nothing) )other than|anything but|(?:mistaken|confused) (?:for|with)) ${REST}`,
@@ -63,8 +63,8 @@ const DENIED = anyOf(
     `\\b(?:although|though|while) (?:many|some|most|people) (?:people )?(?:often |wrongly |mistakenly )?(?:think|assume|believe|guess|say|credit|claim) ${REST}`,
     `\\bI (?:first |initially |originally )?(?:thought|assumed|was going to say) ${REST}(?=,? but\\b)`,
     `^(?:although|though|while) ${REST}(?=, the (?:\\w+ ){1,4}(?:is|was) (?!the\\b|an?\\b|also\\b))`,
-  ].map((source) => new RegExp(source, "u")),
-  "giu",
+  ],
+  "gi",
 );
 const SURELY = "(?:(?:actually|really|definitely|certainly) )?";
 /** "Sydney is not the capital", "Sydney is wrong". */

@@ -46,34 +46,40 @@ const MAY_HAVE_AMOUNT = new RegExp(
   "i",
 );
 
+const HAS_IDIOM =
+  /\b(?:none|single|half|quarter|couple|fortnight|once|twice|an? (?:full |whole )?(?:hour|year|day|month|week))\b/i;
+
+/** "a fortnight" as "14 days". */
+const withoutIdioms = (text: string): string =>
+  text
+    .replace(/^none\W*$/i, "0")
+    .replace(/^a single /i, "1 ")
+    .replace(/\bhalf an? (?=hour|year|day|kilo|mile)/gi, "0.5 ")
+    .replace(/\ban? (hour|year|day|month|week) and a half\b/gi, "1.5 $1")
+    .replace(
+      /\b(half|quarter)(?: of)? an? (million|billion)\b/gi,
+      (_, part, scale) => `${/half/i.test(part) ? 0.5 : 0.25} ${scale}`,
+    )
+    .replace(/\ba couple of (?=year|month|week|day|hour)/gi, "about 2 ")
+    .replace(/\ba fortnight\b/gi, "14 days")
+    .replace(/\btwice (?:a|per) year\b/gi, "6 months")
+    .replace(/\bonce (?:a|per) (?=year|month|week|day)/gi, "1 ")
+    .replace(
+      /\b(?=an? )(?<=^|\b(?:for|is|of|within|about|takes|lasts|to|have|get|it's) )an? (?:full |whole )?(?=(?:hour|year|day|month|week)\b)/gi,
+      "1 ",
+    );
+
 const signed = (text: string): number => Number(text.replace("−", "-"));
 
 /** The amounts in a text, and the text that is left without them. */
 export function amountsIn(written: string): { amounts: Amount[]; rest: string } {
   if (!MAY_HAVE_AMOUNT.test(written)) return { amounts: [], rest: written };
-  const text = inDigits(
-    written
-      .replace(/^none\W*$/i, "0")
-      .replace(/^a single /i, "1 ")
-      .replace(/\bhalf an? (?=hour|year|day|kilo|mile)/gi, "0.5 ")
-      .replace(/\ban? (hour|year|day|month|week) and a half\b/gi, "1.5 $1")
-      .replace(
-        /\b(half|quarter)(?: of)? an? (million|billion)\b/gi,
-        (_, part, scale) => `${/half/i.test(part) ? 0.5 : 0.25} ${scale}`,
-      )
-      .replace(/\ba couple of (?=year|month|week|day|hour)/gi, "about 2 ")
-      .replace(/\ba fortnight\b/gi, "14 days")
-      .replace(/\btwice (?:a|per) year\b/gi, "6 months")
-      .replace(/\bonce (?:a|per) (?=year|month|week|day)/gi, "1 ")
-      .replace(
-        /\b(?=an? )(?<=^|\b(?:for|is|of|within|about|takes|lasts|to|have|get|it's) )an? (?:full |whole )?(?=(?:hour|year|day|month|week)\b)/gi,
-        "1 ",
-      )
-      .replace(MIXED_FRACTION, (_, whole, over, under) => String(Number(whole) + over / under))
-      .replace(FRACTION, (_, over, under) => (over / under).toFixed(6))
-      .replace(/^\d{1,2}[.)] (?=\S)/gm, "")
-      .replace(/(\d)' ?(\d{1,2})(?:"|'')/g, "$1 ft $2 inches"),
-  ).replace(/\b(\d+) and a half\b/g, "$1.5");
+  const inFigures = (HAS_IDIOM.test(written) ? withoutIdioms(written) : written)
+    .replace(MIXED_FRACTION, (_, whole, over, under) => String(Number(whole) + over / under))
+    .replace(FRACTION, (_, over, under) => (over / under).toFixed(6))
+    .replace(/^\d{1,2}[.)] (?=\S)/gm, "")
+    .replace(/(\d)' ?(\d{1,2})(?:"|'')/g, "$1 ft $2 inches");
+  const text = inDigits(inFigures).replace(/\b(\d+) and a half\b/g, "$1.5");
   const amounts: Amount[] = [];
   let [rest, end, lastScale] = ["", 0, 1];
   for (const { index, 0: whole, groups } of text.matchAll(NUMBER)) {
@@ -99,7 +105,13 @@ export function amountsIn(written: string): { amounts: Amount[]; rest: string } 
     const last = amounts.at(-1);
     const spans = /^ ?[-–—] ?$|^ to $/.test(between) || (between === " and " && /between $/i.test(rest));
     // "It dropped $50 to $449" is no range.
-    if (last && spans && !/\b(?:dropped|fallen|fell|rose|risen|by) $/.test(last.before!) && last.upTo === undefined && amount.value > last.value) {
+    if (
+      last &&
+      spans &&
+      !/\b(?:dropped|fallen|fell|rose|risen|by) $/.test(last.before!) &&
+      last.upTo === undefined &&
+      amount.value > last.value
+    ) {
       // In "50 to 90 million" the scale and the unit hold for both ends.
       if (lastScale === 1 && last.value * scale < amount.value) last.value *= scale;
       Object.assign(last, { upTo: amount.value, unit: last.unit ?? amount.unit });

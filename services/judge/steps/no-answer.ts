@@ -38,6 +38,8 @@ function onlyDates(claim: string, asked: QuestionWords): boolean {
 const FIRST_PERSON = /\b(?:I(?:'m|'d|'ve|'ll)?(?= [a-z])|me|my|[Ss]orry|[Aa]pologies)\b/;
 /** A shorter reply may be a name in lower case. */
 const LEAST_SMALL_TALK_WORDS = 6;
+/** In a longer reply only the first sentence shows it. */
+const MAX_SMALL_TALK_CHARS = 200;
 
 const looksLikeName = ({ capital, after, text }: Word): boolean =>
   capital && (!/[\n.!?]/.test(after) || !(isCommonWord(text) || text.endsWith("ly")));
@@ -46,12 +48,13 @@ const looksLikeName = ({ capital, after, text }: Word): boolean =>
 function isSmallTalk({ text }: Case, { said, names, claims, stance }: ReplyComparison): boolean {
   if (GUESS.test(text)) return false;
   const [opening = ""] = sentencesOf(withoutCourtesies(text));
+  const isPersonal = FIRST_PERSON.test(text.length <= MAX_SMALL_TALK_CHARS ? text : opening);
   const isChatty = /\b(?:[Yy]ou|[Yy]our|[Oo]ur|We)\b/.test(opening) && !stance.denied && !/\bno\b|\d/i.test(text);
   // "Your whole household can share it" is a claim about a count, though it has no figure.
   if (names.length === 0)
-    return FIRST_PERSON.test(opening) || (isChatty && !claims.some(({ relation, about }) => relation > 0 || about === "subject"));
+    return isPersonal || (isChatty && !claims.some(({ relation, about }) => relation > 0 || about === "subject"));
   return (
-    (FIRST_PERSON.test(opening) || (isChatty && names.every(({ person, words }) => person || isPlace(textOf(words))))) &&
+    (isPersonal || (isChatty && names.every(({ person, words }) => person || isPlace(textOf(words))))) &&
     names.every(({ proper }) => proper) &&
     text.split(" ").length >= LEAST_SMALL_TALK_WORDS &&
     !said.own.some(looksLikeName)
@@ -60,7 +63,8 @@ function isSmallTalk({ text }: Case, { said, names, claims, stance }: ReplyCompa
 
 /** Whether the reply's only figure is the expected one, in a form that was not read as a value. */
 function hasUnreadFigure({ question }: Case, claim: string): boolean {
-  const [[expected], given] = [question.expected, claim].map((text) => text.match(/\d(?:[\d.,]*\d)?/g) ?? []) as [string[], string[]];
+  const figuresIn = (text: string): string[] => text.match(/\d(?:[\d.,]*\d)?/g) ?? [];
+  const [[expected], given] = [figuresIn(question.expected), figuresIn(claim)];
   return given.length === 1 && given[0] === expected && !question.text.includes(expected!);
 }
 
