@@ -1,4 +1,3 @@
-import { createHash, type Hash } from "node:crypto";
 import { fromBinary, toBinary } from "@bufbuild/protobuf";
 import { invalid } from "../errors.ts";
 import { type Record, RecordSchema, VerdictKind } from "../proto/halluhunter/common/v1/record_pb.ts";
@@ -46,16 +45,3 @@ export const isGraded = (kind: VerdictKind): boolean => steers(kind) || kind ===
 /** Whether the reply went against the graph, and was not cleared. */
 export const isAgainstGraph = (kind: VerdictKind): boolean =>
   kind === VerdictKind.INCORRECT || kind === VerdictKind.DISPUTED;
-
-/** A hash of a round's records. The evaluator and the audit service compare it to check that their copies match. */
-export class RoundDigest {
-  readonly #hash: Hash = createHash("sha256");
-
-  add({ slot, question, reply, verdict }: Record): void {
-    this.#hash.update(JSON.stringify([slot, question?.id, reply?.text.toWellFormed(), verdict?.kind]));
-  }
-
-  finish(): string {
-    return this.#hash.digest("hex");
-  }
-}

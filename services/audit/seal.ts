@@ -1,5 +1,6 @@
 // Seals a hunt: appends the digests of its records to its trail, one round at a time.
-import { decodeRecord, RoundDigest, roundStart } from "../../libs/domain/record.ts";
+import { decodeRecord, roundStart } from "../../libs/domain/record.ts";
+import { RoundDigest } from "../../libs/domain/round-digest.ts";
 import { HuntState, type RoundClose } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import type { Record } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { eventOf, findHunt, type HuntRow } from "./store/hunts.ts";

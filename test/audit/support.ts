@@ -3,7 +3,7 @@ import { create } from "@bufbuild/protobuf";
 import { MemoryBus } from "../../libs/bus/memory.ts";
 import { topics } from "../../libs/bus/topics.ts";
 import { chunks } from "../../libs/collections.ts";
-import { RoundDigest } from "../../libs/domain/record.ts";
+import { RoundDigest } from "../../libs/domain/round-digest.ts";
 import { RecordService, SealService } from "../../libs/proto/halluhunter/audit/v1/audit_pb.ts";
 import { ReviewService } from "../../libs/proto/halluhunter/audit/v1/review_pb.ts";
 import { TrailService } from "../../libs/proto/halluhunter/audit/v1/trail_pb.ts";

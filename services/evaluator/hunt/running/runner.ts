@@ -3,7 +3,7 @@ import { create } from "@bufbuild/protobuf";
 import { sleep, Wakeup } from "../../../../libs/async.ts";
 import { topics } from "../../../../libs/bus/topics.ts";
 import { chunksByWeight } from "../../../../libs/collections.ts";
-import { RoundDigest } from "../../../../libs/domain/record.ts";
+import { RoundDigest } from "../../../../libs/domain/round-digest.ts";
 import { Fault, isOutage, messageOf } from "../../../../libs/errors.ts";
 import { isOpenEnded } from "../../../../libs/kinds/index.ts";
 import { HuntState } from "../../../../libs/proto/halluhunter/common/v1/event_pb.ts";
