@@ -24,7 +24,10 @@ const api = createClients(PUBLIC_API, connectHttp(origin));
 const flags = ["--headless", "--http-port", `${port}`, "--data-dir", folder, "--config", join(folder, "config.yaml")];
 const server = new Daemon(join(folder, "view.log"), process.execPath, [MAIN, "view", ...flags]);
 
-/** Wrong on so many questions in eight, always the same ones. While `hold` exists it stops at ten replies. */
+/**
+ * Wrong on so many questions in eight, always the same ones. While `hold` exists it stops at ten replies.
+ * Those are right, because the appeal of a wrong one would wait behind the calls that are held.
+ */
 const target = (eighths) => `
   import { createHash } from "node:crypto";
   import { existsSync } from "node:fs";
@@ -32,7 +35,9 @@ const target = (eighths) => `
   let calls = 0;
   export default async ({ question: { id, expected, purpose } }) => {
     if (purpose) return "I do not know.";
-    for (const call = ++calls; call > 10 && existsSync(${JSON.stringify(hold)}); ) await setTimeout(20);
+    const isHeld = () => existsSync(${JSON.stringify(hold)});
+    if (++calls <= 10 && isHeld()) return expected;
+    while (isHeld()) await setTimeout(20);
     if (createHash("sha256").update(id).digest()[0] % 8 >= ${eighths}) return expected;
     return ({ Yes: "No", No: "Yes", A: "B" }[expected] ?? "A") + ". " + ${JSON.stringify(MARKUP)};
   };`;
