@@ -2,6 +2,7 @@
 // group.
 import { create, toJson } from "@bufbuild/protobuf";
 import { byCodeUnit, groupBy } from "../../../../libs/collections.ts";
+import { AppealSettingsSchema } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import {
   type Hunt,
   type HuntSettings,
@@ -16,11 +17,15 @@ export interface TrendRun {
   tally: Tally;
 }
 
-/** The judge is that of the newest revision. */
+/** The judge is that of the newest revision. Its appeal settings name the target, so only their authority is kept. */
 function sharedSettings({ manifest, judge }: Hunt): HuntSettings {
   const { graph, topics, types, hops, ask, questionSettings } = manifest!.settings!;
   return create(HuntSettingsSchema, {
-    ...{ graph, types, hops, ask, judge },
+    ...{ graph, types, hops, ask },
+    judge: judge && {
+      ...judge,
+      appeal: judge.appeal && create(AppealSettingsSchema, { authority: judge.appeal.authority }),
+    },
     topics: topics.toSorted(),
     questionSettings: questionSettings && { ...questionSettings, exclude: questionSettings.exclude.toSorted() },
   });
