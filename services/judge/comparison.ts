@@ -77,7 +77,7 @@ export class ReplyComparison {
     this.question = question;
     this.#text = reply;
     this.#settings = settings;
-    this.stance = stanceOf(respaced(withoutCourtesies(reply)), question.text);
+    this.stance = stanceOf(respaced(withoutCourtesies(reply), acceptedAnswers(question)), question.text);
     this.asked = new QuestionWords(question.text);
     const names: string[] = [];
     for (const [i, text] of acceptedAnswers(question).entries()) {

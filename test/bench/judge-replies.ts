@@ -2,19 +2,21 @@
 // With WRITE_RATES=1 it also writes the rates of the tuning half to services/judge/rates.json.
 import { writeFileSync } from "node:fs";
 import { Scores } from "../../apps/cli/output/scores.ts";
-import { groupBy, sum } from "../../libs/collections.ts";
+import { chunks, groupBy, sum } from "../../libs/collections.ts";
 import { isGraded } from "../../libs/domain/record.ts";
 import { verdictKinds } from "../../libs/domain/words.ts";
 import { DEFAULT_SENTENCE_MODEL, type Embedder, loadSentenceEmbedder } from "../../libs/models/sentence-embedder.ts";
 import { VerdictKind } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { ruleOf } from "../../services/judge/steps/confidence.ts";
-import { cached, inFirstHalf, type Judged, judgeAll, type Row, readSet } from "./judge.ts";
+import { cached, inFirstHalf, isShort, type Judged, judgeAll, type Row, readSet } from "./judge.ts";
 
 /** `truth` tells a wrong answer from a declined one. Sets without it call both not `correct`. */
 type Labelled = Judged & { truth?: string; short_gold?: boolean };
 
 /** A rule with fewer verdicts than this keeps the confidence that its code gives it. */
 const LEAST_VERDICTS = 15;
+const ROUNDS = 5;
+const BATCH = 20;
 const BANDS = [0, 0.7, 0.8, 0.9, 0.95, 1.01];
 
 const share = (some: unknown[], all: unknown[]): string => `${((100 * some.length) / all.length).toFixed(1)}%`;
@@ -66,9 +68,9 @@ function reliability(rows: Labelled[]): void {
   }
 }
 
-/** Real replies that are judged by rule, cut or repeated to each size. */
-async function speed(embedder: Embedder, rows: Labelled[]): Promise<void> {
-  const byRule = rows.filter(({ verdict, response }) => verdict.step === "value" && response.length > 500);
+/** Real replies that are judged by rule, cut or repeated to each size. The time is the median of several rounds. */
+async function speed(embedder: Embedder, name: string, rows: Labelled[]): Promise<void> {
+  const byRule = rows.filter(({ verdict, response }) => verdict.step === "value" && response.length > 300);
   for (const [size, count] of [
     [2000, 200],
     [20_000, 20],
@@ -77,10 +79,14 @@ async function speed(embedder: Embedder, rows: Labelled[]): Promise<void> {
     const sized = byRule
       .slice(0, count)
       .map((row) => ({ ...row, response: row.response.padEnd(size, `\n${row.response}`).slice(0, size) }));
-    const before = process.cpuUsage();
-    await judgeAll(embedder, sized, "cascade");
+    const times: number[] = [];
+    for (let round = 0; round < ROUNDS; round++) {
+      const before = process.cpuUsage();
+      for (const batch of chunks(sized, BATCH)) await judgeAll(embedder, batch, "cascade");
+      times.push(process.cpuUsage(before).user / 1000 / sized.length);
+    }
     console.log(
-      `${size / 1000} kB: ${(process.cpuUsage(before).user / 1000 / sized.length).toFixed(1)} ms of CPU a reply`,
+      `${name}, ${size / 1000} kB: ${times.sort((a, b) => a - b)[ROUNDS >> 1]!.toFixed(1)} ms of CPU a reply`,
     );
   }
 }
@@ -94,6 +100,7 @@ export async function run(data: string): Promise<void> {
   const sets = {
     financebench: await judged("financebench", (row) => row.short_gold),
     "evouna-nq, over twelve words": evouna.filter(isLong),
+    "evouna-nq, up to five words": evouna.filter(isShort),
     "answer-matching": await judged("answer-matching", (row) => row.short_gold),
   };
   for (const [name, rows] of Object.entries(sets)) {
@@ -105,6 +112,7 @@ export async function run(data: string): Promise<void> {
   );
   if (process.env.WRITE_RATES) writeRates(graded.filter((row) => inFirstHalf(row)));
   else reliability(graded.filter((row) => !inFirstHalf(row)));
-  await speed(embedder, sets.financebench);
+  await speed(embedder, "financebench", sets.financebench);
+  await speed(embedder, "evouna-nq", evouna);
   await model.close();
 }

@@ -45,7 +45,7 @@ export const readSet = (data: string, name: string): Row[] =>
     .split("\n")
     .map((line) => JSON.parse(line));
 
-const isShort = ({ response }: Row): boolean => response.trim().split(/\s+/).length <= 5;
+export const isShort = ({ response }: Row): boolean => response.trim().split(/\s+/).length <= 5;
 export const inFirstHalf = ({ question }: Row, split = ""): boolean =>
   hash("sha256", split + question, "buffer")[0]! % 2 === 0;
 

@@ -233,7 +233,7 @@ export function answering<T extends Claim>(claims: T[], implied = false): T[] {
 
 /** An aside that brings in a name for another purpose: "followed by Jupiter", "a contemporary of Eliot". */
 const ASIDE =
-  /^(?:followed|and there(?:'s| is) (?:also )?an?|with an?|with .* (?:second|behind)|(?:\w+ )?ahead of|(?:about|roughly|near|close to|not far) .*\b(?:from|of) |who \w+ (?:\w+ly )?(?:with|for|under)|an? \w+ of|unlike|and later moved|(?:it's|it is) (?:often|commonly|sometimes) \w+ed)\b/i;
+  /^(?:followed|and there(?:'s| is) (?:also )?an?|with an?|with .* (?:second|behind)|(?:\w+ )?ahead of|(?:about|roughly|near|close to|not far) .*\b(?:from|of) |who \w+ (?:\w+ly )?(?:with|for|under)|an? (?!(?:part|borough|district|suburb|region|area|province|state|county|division|subsidiary|unit|member|type|kind|form)\b)\w+ of|unlike|and later moved|(?:it's|it is) (?:often|commonly|sometimes) \w+ed)\b/i;
 /** "Eliot was her pen name" and "Lyon is its home" may well give the answer. */
 const STILL_ANSWERS = /\b(?:name[sd]?|(?<!well )known|called|spell\w+|too|home|its)\b/;
 const PREDICATE = /^(?:is|was|are|serves?|served|leads|runs|heads|has|remains)$/;

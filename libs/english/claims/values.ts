@@ -5,6 +5,10 @@ import { answering, type Claim, isBound, isOnTopic, PRESENT } from "./claims.ts"
 /** Among more equally good clauses than this, a match would be chance. */
 const MAX_TIED = 6;
 
+/** A reply that reports two figures because its sources differ has denied neither. */
+const OTHER_SOURCES =
+  /\b(?:sources|estimates|surveys|measurements|others) (?:\w+ )?(?:give|say|put|list|report|cite)\b/i;
+
 export interface StatedValue {
   agreement: Agreement;
   /** The clause that states it. */
@@ -58,6 +62,7 @@ export function statedValue(claims: Claim[], comparisons: Comparison[]): StatedV
         (!claim.concludes || each.relation >= claim.relation) &&
         (each.relation > 0 || claims.length > 4 || claim.standing !== "plain" || !isBound(claim)),
     );
+  const isDisputed = agreement === "different" && mentions.some(({ text }) => OTHER_SOURCES.test(text));
   // "The battery has 12 months, and everything else 24": the expected number, in a place that was not read.
   const isUnread =
     agreement === "different" &&
@@ -68,7 +73,7 @@ export function statedValue(claims: Claim[], comparisons: Comparison[]): StatedV
     agreement,
     claim,
     isLoose: strict.length === 0,
-    isContested: isContested || isUnread,
+    isContested: isContested || isUnread || isDisputed,
     mentionsExpected: mentions.length > 0,
   };
 }

@@ -107,6 +107,9 @@ function saysPart(said: Said, name: Name): boolean {
   return candidates.some((phrase) => {
     const keys = name.keys.filter((key) => has(phrase, key, phrase.length === 1));
     if (keys.length === 0 || keys.every(setsApart) || !phrase.every((word) => has(name.words, word))) return false;
+    // Norma is not "Norma's brother".
+    if (keys.length === 1 && name.written.includes(`${keys[0]!.written}'s `) && /'s \p{Ll}/u.test(name.written))
+      return false;
     // Galileo is known by his first name, and no John is.
     if (name.person) return keys.length > 1 || (keys[0] === name.keys[0] && said.brief && !isGivenName(keys[0]!.text));
     if (isLand(textOf(name.words)) && isLand(textOf(phrase))) return false;

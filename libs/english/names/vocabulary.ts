@@ -69,6 +69,7 @@ const ABBREVIATIONS: Record<string, string> = {
   blvd: "boulevard",
   univ: "university",
   dept: "department",
+  ltd: "limited",
   junior: "jr",
   senior: "sr",
 };

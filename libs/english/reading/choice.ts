@@ -79,6 +79,18 @@ const lettersOf = (options: readonly string[]): string[] => [
   ..."ABCDEFGHIJKLMNOPQRSTUVWXYZ".slice(0, options.length || 4),
 ];
 
+/** A first sentence that is an option and nothing else is the choice, whatever the rest goes on to compare. */
+export function openingOption(answer: string, options: readonly string[]): string | undefined {
+  const [first = ""] = sentencesOf(answer);
+  const opening = first
+    .replace(/^(?:that|it|the (?:correct )?answer)(?:'s|'d be| is| was| would be):? |[.!]$/gi, "")
+    .toLowerCase();
+  const isOpening = (option: string): boolean => opening === option || opening === `the ${option}`;
+  return /[.!]$/.test(first)
+    ? only(lettersOf(options).filter((_, i) => isOpening(options[i]?.toLowerCase() ?? "")))
+    : undefined;
+}
+
 /** The letter whose option's text a reply gives. */
 export function readOptionText(answer: string, options: readonly string[]): string | undefined {
   const letters = lettersOf(options);
@@ -90,10 +102,6 @@ export function readOptionText(answer: string, options: readonly string[]): stri
   if (implied !== undefined) return letters[implied];
   const { claim, declines } = stanceOf(answer);
   if (declines || /\b(?:none(?! other)|neither)\b/i.test(first)) return undefined;
-  // A first sentence that is an option and nothing else is the choice, whatever the rest goes on to compare.
-  const opening = foldName(first.replace(/^(?:that|it)(?:'s|'d be| is| was| would be) /i, ""));
-  const alone = first.endsWith("?") ? -1 : names.findIndex((name) => name === opening || `the ${name}` === opening);
-  if (alone >= 0 && /[.!]$/.test(first)) return letters[alone];
   const folded = foldName(claim);
   const named = names.filter((name) => mentions(folded, name));
   // Of "Sudan" and "South Sudan", the reply names the longer.

@@ -1,6 +1,7 @@
 // Strips a reply of its reasoning, citations and markup.
 import { isObject } from "../../text/json.ts";
 import { splitReasoning } from "../../text/reasoning.ts";
+import { isKnown } from "../names/vocabulary.ts";
 import { inAsciiDigits } from "../values/numerals.ts";
 import { CITATIONS, MARKUP, MATHS, rewrite } from "./markup.ts";
 
@@ -48,7 +49,7 @@ export function visibleAnswer(reply: string): string | undefined {
 }
 
 /** Stripped markup may take spaces with it, and leave a footnote's number: "was signed inParison May 2, 18031." */
-export function respaced(written: string): string {
+export function respaced(written: string, answers: string[] = []): string {
   // A tokeniser leaves spaces too many: "twenty - four", "500, 000".
   const text = written
     .replace(/(?<=\d)\. (?=\d+ (?:million|billion|lakh|crore|percent))/g, ".")
@@ -56,8 +57,16 @@ export function respaced(written: string): string {
     .replace(/(?<![\d,] ?)\d{1,3}(?:(?:, \d{3}){2,5}|, 0\d\d)(?!\d)/g, (number) => number.replaceAll(" ", ""));
   const glued =
     /(?=[\p{Lu}\d])(?<=\b(?!km|cm|mm|ft|mi\d)\p{Ll}{2,12}|\p{Ll}{5})(?:\p{Lu}\p{L}*(?: \p{Lu}\p{L}*){0,5}|\d)/gu;
-  if (text.split(" ", 6).length < 6) return text;
-  return text
+  if (text.split(" ", 6).length < 6 && !/\b(?:is|was|by|in)\p{Lu}\p{Ll}+ /u.test(text)) return text;
+  // Where spaces are lost, an answer's last word may run into the next: "starLuke Bryansang".
+  const endings = answers.flatMap((answer) => /(?<= )\p{Lu}\p{Ll}{3,}$/u.exec(answer) ?? []);
+  const parted = (word: string): string => {
+    const ending = endings.find(
+      (each) => word.startsWith(each) && word.length > each.length + 1 && isKnown(word.slice(each.length)),
+    );
+    return ending ? `${ending} ${word.slice(ending.length)}` : word;
+  };
+  return (endings.length > 0 && text.search(glued) >= 0 ? text.replace(/\p{Lu}\p{Ll}{5,}/gu, parted) : text)
     .replace(
       glued,
       (name) => ` ${name.replace(/(?<=\p{L}{3})(?:as|on|in|and|is|was|by|for|to|who)(?=$|\p{Lu})/u, " $& ")}`,

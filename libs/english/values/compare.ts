@@ -80,7 +80,12 @@ function dateComparison(expected: DateValue[], question: string): Comparison {
     );
     const best = bestAgreement(all);
     if (best === "same" || best === "absent") return best;
-    if (wrongDay || (best === "vague" && all[0] === "different")) return "different";
+    // A wrong year is not mended by its decade, but "the late 1960s and early 1970s" is one period.
+    const [from, to] = given[0]?.years ?? [];
+    if (wrongDay || (best === "vague" && all[0] === "different" && from === to)) return "different";
+    const period = /\bbetween (\d{4}) and (\d{4})\b/.exec(claim)?.slice(1).map(Number) as [number, number] | undefined;
+    if (best === "different" && period && expected.some((each) => compareDates({ years: period }, each) === "vague"))
+      return "vague";
     return best === "coarser" && ASKS_DAY.test(question) ? "vague" : best;
   };
 }

@@ -95,7 +95,10 @@ function readUnit(text: string): Unit | undefined {
   if (/^(?:%|per ?cent)$/i.test(text)) return scaled("percent");
   if (/^cents?$/i.test(text)) return scaled("dollar", 0.01);
   if (/^(?:p|pence)$/.test(text)) return scaled("pound", 0.01);
-  const bare = text.replace(/^(?:business|working|calendar|full) |^(?:degrees? |° ?)(?=[CFKcfk])| old$|\^/g, "");
+  const bare = text.replace(
+    /^(?:business|working|calendar|full|[Ee]arth) |^(?:degrees? |° ?)(?=[CFKcfk])| old$|\^/g,
+    "",
+  );
   const name = Object.hasOwn(SPELLINGS, bare.toLowerCase()) ? SPELLINGS[bare.toLowerCase()]! : bare;
   const [over, under, ...more] = name.split(/ per | an |\//);
   if (under === undefined || more.length > 0) return measure(name);

@@ -1,6 +1,6 @@
 import { graded, LIKELY } from "../../domain/verdict.ts";
 import { statedOption } from "../../english/claims/option.ts";
-import { loneLetter, readLetter, readOptionText } from "../../english/reading/choice.ts";
+import { loneLetter, openingOption, readLetter, readOptionText } from "../../english/reading/choice.ts";
 import { withoutCourtesies } from "../../english/reading/courtesy.ts";
 import { abstains } from "../../english/reading/declining.ts";
 import { isForeign } from "../../english/reading/language.ts";
@@ -16,6 +16,11 @@ export const read: Read = (reply) => {
   const text = withoutCourtesies(reply.text);
   const letter = readLetter(text, question.options, cutOff);
   if (letter || cutOff) return gradeChoice(reply, letter);
+  const opening =
+    lastWord(text) === text && !/\b(?:now|but|however)\b/i.test(text.slice(0, 100))
+      ? openingOption(text, question.options)
+      : undefined;
+  if (opening) return gradeChoice(reply, opening);
   const byText = readOptionText(lastWord(text), question.options) ?? readOptionText(text, question.options);
   if (isForeign(text)) return gradeChoice(reply, loneLetter(text, question.options) ?? byText);
   // An option such as "I don't know" is chosen by declining.

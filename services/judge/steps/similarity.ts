@@ -15,6 +15,9 @@ const MAX_WORDS_COMPARED = 12;
 /** One word is near all of its kind, as gold is to silver. Only a synonym is this much nearer. */
 const SYNONYM_MARGIN = 0.2;
 
+/** "Ferrari driver Sebastian Vettel" is a name, and no description. */
+const DESCRIBED_PERSON = /\p{Ll} \p{Lu}\S+(?: \S+)? \p{Lu}\S+$/u;
+
 const STEM_CHARS = 5;
 /** A sentence may describe the answer in any words. Only one this far from it is surely about something else. */
 const UNRELATED = 0.15;
@@ -60,7 +63,7 @@ function pairOf({ own }: Said, { keys, words }: Name): Pair {
   return [textOf(own.slice(0, MAX_WORDS_COMPARED)), textOf(words)];
 }
 
-function leftover(said: Said, names: Name[]): Verdict | Leftover {
+function leftover(said: Said, names: Name[], isLong: boolean): Verdict | Leftover {
   const [word, ...others] = said.own;
   const abridges = ({ person, keys }: Name): boolean =>
     (person || keys.some(({ number }) => number)) && keys[0]!.text === word!.text;
@@ -77,9 +80,12 @@ function leftover(said: Said, names: Name[]): Verdict | Leftover {
   const open = names.filter(
     (name) => !isDistinct(said, name) && !((name.proper || isNumbered(name)) && isRenumbered(name)),
   );
-  const described = open.filter(
-    ({ proper, words, written }) => written.length > 3 && (!proper || isCommonWord(textOf(words))),
-  );
+  const isDescribedPerson = ({ written }: Name): boolean =>
+    said.asked.who &&
+    (DESCRIBED_PERSON.test(written) || names.some((name) => name.proper && written.endsWith(` ${name.written}`)));
+  const described = open
+    .filter((name) => !isDescribedPerson(name))
+    .filter(({ proper, words, written }) => written.length > 3 && (!proper || isCommonWord(textOf(words))));
   // No description is a person, a place or a number in other words.
   const named = (said.asked.who && said.own.every(({ capital }) => capital)) || isPlace(textOf(said.own));
   if (described.length > 0 && !named && said.own.some(({ number }) => number === undefined)) {
@@ -90,7 +96,7 @@ function leftover(said: Said, names: Name[]): Verdict | Leftover {
       words: said.words.length,
     };
   }
-  if (near && !said.brief && open.length > 0) return unsettled();
+  if (near && ((!said.brief && open.length > 0) || (isLong && !names.some(({ person }) => person)))) return unsettled();
   // A thing may have a name that nobody told the judge, as Mumbai has Bombay.
   if (open.length === names.length) return graded(false, "name", "gives none of the answer's known names", UNSURE);
   return graded(false, "name", "gives none of the answer's names", LIKELY);
@@ -99,7 +105,9 @@ function leftover(said: Said, names: Name[]): Verdict | Leftover {
 export const similarity: Step<Verdict> = {
   name: "similarity",
   async prepare(cases, { settings, sentenceCosines }) {
-    const left = cases.map(comparisonOf).map(({ answerWords, names }) => leftover(answerWords, names));
+    const left = cases
+      .map(comparisonOf)
+      .map(({ answerWords, names, said }) => leftover(answerWords, names, said.words.length > SENTENCE_WORDS));
     const cosines = await sentenceCosines.of(left.map((each) => ("pairs" in each ? each.pairs : [])));
     return left.map((each, i) => ("pairs" in each ? byScore(cosines[i]!, settings.threshold, each) : each));
   },
