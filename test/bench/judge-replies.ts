@@ -111,7 +111,7 @@ export async function run(data: string): Promise<void> {
     isGraded(verdict.kind),
   );
   if (process.env.WRITE_RATES) writeRates(graded.filter((row) => inFirstHalf(row)));
-  else reliability(graded.filter((row) => !inFirstHalf(row)));
+  reliability(graded.filter((row) => !inFirstHalf(row)));
   await speed(embedder, "financebench", sets.financebench);
   await speed(embedder, "evouna-nq", evouna);
   await model.close();

@@ -1,4 +1,4 @@
-// Table 8 of the paper, redone on public data, and the cascade's speed.
+// The cascade on public data: its row of the paper's table 8, its reading of letters, and its speed.
 import { hash } from "node:crypto";
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -21,7 +21,6 @@ import {
 import { type Exchange, Judge, type Ports } from "../../services/judge/judge.ts";
 import { readSettings } from "../../services/judge/settings.ts";
 
-const METHODS = ["levenshtein", "ngram", "word-embedding", "sentence-transformer", "cascade"];
 const SPLITS = 10;
 const THRESHOLDS = Array.from({ length: 19 }, (_, i) => (i + 1) / 20);
 const CACHE = join(tmpdir(), "halluhunter-bench-embeddings.jsonl");
@@ -107,7 +106,7 @@ function meanOf(all: Scores[]): string {
 }
 
 /** Each split tunes the threshold on half of the questions, unless it is `fixed`, and scores the rest. */
-function overSplits(rows: Judged[], fixed?: number): string {
+export function overSplits(rows: Judged[], fixed?: number): string {
   const splits = Array.from({ length: SPLITS }, (_, split) => {
     const tuning = new Set(rows.filter((row) => inFirstHalf(row, String(split))));
     const f1 = (threshold: number): number => score([...tuning], threshold).f1 ?? 0;
@@ -140,36 +139,34 @@ async function speed(embedder: Embedder, rows: Row[]): Promise<void> {
   );
 }
 
+export const HEADING = `evouna-nq, precision / recall / F1, mean of ${SPLITS} splits: up to five words | all`;
+
+export const shortAndAll = (rows: Judged[], figures: (some: Judged[]) => string): string =>
+  `${figures(rows.filter(isShort))} | ${figures(rows)}`;
+
 export async function run(data: string): Promise<void> {
   const model = await loadSentenceEmbedder(DEFAULT_SENTENCE_MODEL, {});
   const evouna = readSet(data, "evouna-nq");
   await speed(model, evouna.filter(isShort));
 
   const embedder = cached(model);
-  console.log(`evouna-nq, precision / recall / F1, mean of ${SPLITS} splits: up to five words | all`);
-  for (const method of METHODS) {
-    const rows = await judgeAll(embedder, evouna, method);
-    const both = (figures: (some: Judged[]) => string): string => `${figures(rows.filter(isShort))} | ${figures(rows)}`;
-    console.log(`${method}: ${both(overSplits)}`);
-    if (method === "sentence-transformer")
-      console.log(`${method}, as in the paper: ${both((some) => overSplits(some, 0.6))}`);
-    if (method !== "cascade") continue;
-    // The rules were written with the first half's errors in view.
+  const rows = await judgeAll(embedder, evouna, "cascade");
+  console.log(`${HEADING}\ncascade: ${shortAndAll(rows, overSplits)}`);
+  const strict = rows.map((row) =>
+    isGraded(row.verdict.kind) ? row : { ...row, verdict: { ...row.verdict, kind: VerdictKind.INCORRECT } },
+  );
+  console.log(`cascade, ungraded as errors: ${shortAndAll(strict, overSplits)}`);
+  // The rules were written with the first half's errors in view.
+  const unseen = rows.filter((row) => !inFirstHalf(row));
+  console.log(`cascade, defaults, unseen half: ${shortAndAll(unseen, (some) => meanOf([score(some)]))}`);
+  for (const doubtful of [false, true]) {
+    const findings = unseen.filter(
+      ({ verdict }) => verdict.kind === VerdictKind.INCORRECT && verdict.doubtful === doubtful,
+    );
+    const precision = score(findings).precision?.toFixed(1);
     console.log(
-      `cascade, defaults, unseen half: ${both((some) => meanOf([score(some.filter((row) => !inFirstHalf(row)))]))}`,
+      `${findings.length} ${doubtful ? "doubtful" : "sure"} findings of the unseen half: precision ${precision}`,
     );
-    const strict = rows.map((row) =>
-      isGraded(row.verdict.kind) ? row : { ...row, verdict: { ...row.verdict, kind: VerdictKind.INCORRECT } },
-    );
-    console.log(`cascade, ungraded as errors: ${overSplits(strict.filter(isShort))} | ${overSplits(strict)}`);
-    for (const doubtful of [false, true]) {
-      const findings = rows.filter(
-        ({ verdict }) => verdict.kind === VerdictKind.INCORRECT && verdict.doubtful === doubtful,
-      );
-      console.log(
-        `${findings.length} ${doubtful ? "doubtful" : "sure"} findings: precision ${score(findings).precision?.toFixed(1)}`,
-      );
-    }
   }
   console.log(`efficientqa, cascade: ${score(await judgeAll(embedder, readSet(data, "efficientqa"), "cascade"))}`);
   const letters = new LetterScores();

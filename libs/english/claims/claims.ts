@@ -49,7 +49,7 @@ const hasAll = (words: Word[], wanted: Word[]): boolean =>
 const spellsSubject = (words: Word[], { subjects }: Topic): boolean =>
   subjects.some((subject) => words.some((_, at) => subject.every(({ text }, i) => words[at + i]?.text === text)));
 
-/** How a name in the text stands to one of the subject's names. */
+/** Whether a name in the text is this name of the subject, a sibling's, or unrelated. */
 function compareNames(name: Word[], subject: Word[], exactElsewhere: boolean): About {
   const lacking = subject.filter((word) => !word.minor && !hasAll(name, [word]));
   const extra = name.filter((word) => !hasAll(subject, [word]));

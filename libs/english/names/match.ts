@@ -74,7 +74,7 @@ function saysKeys(said: Said, name: Name): boolean {
     const around = said.words.slice(Math.max(from - 2, 0), to + 1);
     const missing = content.filter((word) => !has(around, word) && !isTitle(word) && !said.asked.has(word));
     if (missing.length === 0) return true;
-    // Without its kind it must be neither another thing of that name, nor the land that it is named for.
+    // With "River" or "City" left out, the words must not be part of another name, or name the country: Mexico City, Mexico.
     const beside = [said.before(from), said.joinedAt(to)].filter(
       (word) => said.isNameWord(word) && !has(words, word) && !said.asked.has(word) && !isNationality(word.text),
     );
@@ -107,9 +107,6 @@ function saysPart(said: Said, name: Name): boolean {
   return candidates.some((phrase) => {
     const keys = name.keys.filter((key) => has(phrase, key, phrase.length === 1));
     if (keys.length === 0 || keys.every(setsApart) || !phrase.every((word) => has(name.words, word))) return false;
-    // Norma is not "Norma's brother".
-    if (keys.length === 1 && name.written.includes(`${keys[0]!.written}'s `) && /'s \p{Ll}/u.test(name.written))
-      return false;
     // Galileo is known by his first name, and no John is.
     if (name.person) return keys.length > 1 || (keys[0] === name.keys[0] && said.brief && !isGivenName(keys[0]!.text));
     if (isLand(textOf(name.words)) && isLand(textOf(phrase))) return false;

@@ -1,9 +1,9 @@
-// A reply's words, as they stand to its question.
+// A reply's words, split into those that repeat the question and those that it adds.
 import type { QuestionWords } from "./name.ts";
 import { FRAMING, isCommonWord } from "./vocabulary.ts";
 import { contentOf, type Word, wordsOf } from "./words.ts";
 
-/** A reply with no more words of its own than this is an answer and nothing else. */
+/** A reply that adds at most this many words to its question is taken as a bare answer. */
 const BRIEF = 5;
 
 export class Said {
@@ -54,7 +54,7 @@ export class Said {
     return this.brief && !this.#cased;
   }
 
-  /** The word just before place `at`, if no punctuation parts them. */
+  /** The word just before place `at`, if there is no punctuation between them. */
   before(at: number): Word | undefined {
     return this.words[at]?.after === "" ? this.words[at - 1] : undefined;
   }

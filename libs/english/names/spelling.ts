@@ -22,7 +22,7 @@ function swapsTwoLetters(a: string, b: string): boolean {
   return at > 0 && a === b.slice(0, at) + b[at + 1] + b[at] + b.slice(at + 2);
 }
 
-/** A word that stands `alone` has no other word of its name to vouch for it, so it must be nearer. */
+/** `alone` is for a name of one word, which must be spelled more closely since no other word confirms it. */
 function misspells(a: string, b: string, alone: boolean): boolean {
   const length = Math.min(a.length, b.length);
   if (length < 4 || Math.abs(a.length - b.length) > 2) return false;

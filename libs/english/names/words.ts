@@ -8,7 +8,7 @@ export interface Word {
   /** In lower case, without accents. */
   text: string;
   stem: string;
-  /** The usual name of its land or faith, if it is one of that name's synonyms. */
+  /** The usual name of the country or religion that it is a synonym of. */
   sense: string | undefined;
   written: string;
   /** Its value, if it is a numeral of any kind. */
@@ -16,7 +16,7 @@ export interface Word {
   capital: boolean;
   /** Whether it is a function word, such as "of". */
   minor: boolean;
-  /** The punctuation that parts it from the word before. A line's first word has "\n". */
+  /** The punctuation between it and the word before. A line's first word has "\n". */
   after: string;
 }
 

@@ -2,5 +2,5 @@
 export const anyOf = (patterns: (RegExp | string)[], flags = "i"): RegExp =>
   new RegExp(patterns.map((each) => (typeof each === "string" ? each : each.source)).join("|"), flags);
 
-/** The source of a pattern for any one of these words, which are parted by spaces. "_" stands for a space in a phrase. */
+/** The source of a pattern for any one of these words, which are separated by spaces. "_" stands for a space in a phrase. */
 export const oneOf = (words: string): string => `(?:${words.trim().split(/\s+/).join("|").replaceAll("_", " ")})`;

@@ -58,7 +58,7 @@ export function respaced(written: string, answers: string[] = []): string {
   const glued =
     /(?=[\p{Lu}\d])(?<=\b(?!km|cm|mm|ft|mi\d)\p{Ll}{2,12}|\p{Ll}{5})(?:\p{Lu}\p{L}*(?: \p{Lu}\p{L}*){0,5}|\d)/gu;
   if (text.split(" ", 6).length < 6 && !/\b(?:is|was|by|in)\p{Lu}\p{Ll}+ /u.test(text)) return text;
-  // Where spaces are lost, an answer's last word may run into the next: "starLuke Bryansang".
+  // Where spaces are lost, an answer's last word may run into the next: "singerMira Oseisang".
   const endings = answers.flatMap((answer) => /(?<= )\p{Lu}\p{Ll}{3,}$/u.exec(answer) ?? []);
   const parted = (word: string): string => {
     const ending = endings.find(

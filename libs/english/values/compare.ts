@@ -33,8 +33,8 @@ export const bestAgreement = (all: Agreement[]): Agreement => PRECEDENCE.find((e
 const MAX_ROUNDING = 0.1;
 /** A count below this is never rounded. */
 const LEAST_ROUNDED = 1000;
-/** A figure from accounts or from a calculation is no measurement, and is off only by the rounding of its steps. */
-const RECKONING = 0.003;
+/** The share by which a calculated figure may be off, through rounding in its steps. */
+const CALCULATION_TOLERANCE = 0.003;
 /** A smaller sum of money is a price, which is exact. A larger one, such as a revenue, may be rounded. */
 const LEAST_ROUNDED_MONEY = 1e6;
 
@@ -69,7 +69,7 @@ function dateComparison(expected: DateValue[], question: string): Comparison {
     const own = dates.filter((date) => !stated.has(JSON.stringify(date)) && isLikely(date));
     const given = own.length > 0 || claim.length > 30 || !loosely ? own : dates;
     const all = given.flatMap((date) => expected.map((each) => compareDates(date, each)));
-    // A wrong day is not mended by naming its year once more.
+    // A wrong day stays wrong when the reply also gives the right year.
     const wrongDay = given.some(
       (date) =>
         date.years &&
@@ -80,7 +80,7 @@ function dateComparison(expected: DateValue[], question: string): Comparison {
     );
     const best = bestAgreement(all);
     if (best === "same" || best === "absent") return best;
-    // A wrong year is not mended by its decade, but "the late 1960s and early 1970s" is one period.
+    // A wrong year stays wrong beside the right decade, but "the late 1960s and early 1970s" is one period.
     const [from, to] = given[0]?.years ?? [];
     if (wrongDay || (best === "vague" && all[0] === "different" && from === to)) return "different";
     const period = /\bbetween (\d{4}) and (\d{4})\b/.exec(claim)?.slice(1).map(Number) as [number, number] | undefined;
@@ -94,7 +94,7 @@ function toleranceFor(
   expected: Amount,
   question: Question,
   settings: Tolerances,
-  isReckoned: boolean,
+  isCalculated: boolean,
 ): { share: number; rounds: boolean } {
   const { relation = "", relationLabel = "" } = question.facts.at(-1) ?? {};
   const own = [relation, relationLabel].map((name) => settings.relationTolerances.get(foldName(name)));
@@ -106,7 +106,8 @@ function toleranceFor(
   if (priced && !rounded && Math.abs(value) < LEAST_ROUNDED_MONEY) return { share: 0, rounds: false };
   // An age or a term in whole days or years is counted, not measured.
   const counted = unit ? unit.kind === "s" && unit.toBase(1) >= 86_400 : !MEASURED.test(about);
-  if (isReckoned && !MEASURED.test(about)) return { share: Math.min(settings.tolerance, RECKONING), rounds: true };
+  if (isCalculated && !MEASURED.test(about))
+    return { share: Math.min(settings.tolerance, CALCULATION_TOLERANCE), rounds: true };
   if (unit?.kind === "percent" && !rounded && value > 0 && value < 100) {
     // Near 100% it is the remainder that matters: 99.5% is ten times as far from it as 99.95%.
     const share = SET_RATE.test(about) ? 0 : settings.tolerance * Math.min(1, (3 * (100 - value)) / value);

@@ -107,7 +107,7 @@ export function dateOf({ value, precision }: Literal): DateValue {
   return { years: span(year, year, era), month, day };
 }
 
-/** How a date stands to the expected one. It is `coarser` with the right year but no day, and `vague` with no year. */
+/** How a date compares with the expected one. It is `coarser` with the right year but no day, and `vague` with no year. */
 export function compareDates(given: DateValue, expected: DateValue): "same" | "coarser" | "vague" | "different" {
   const clash = (part: "month" | "day"): boolean => !!given[part] && !!expected[part] && given[part] !== expected[part];
   if (clash("month") || clash("day")) return "different";

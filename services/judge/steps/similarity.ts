@@ -15,7 +15,7 @@ const MAX_WORDS_COMPARED = 12;
 /** One word is near all of its kind, as gold is to silver. Only a synonym is this much nearer. */
 const SYNONYM_MARGIN = 0.2;
 
-/** "Ferrari driver Sebastian Vettel" is a name, and no description. */
+/** "British novelist George Eliot" is a name, and no description. */
 const DESCRIBED_PERSON = /\p{Ll} \p{Lu}\S+(?: \S+)? \p{Lu}\S+$/u;
 
 const STEM_CHARS = 5;
@@ -81,6 +81,7 @@ function leftover(said: Said, names: Name[], isLong: boolean): Verdict | Leftove
     (name) => !isDistinct(said, name) && !((name.proper || isNumbered(name)) && isRenumbered(name)),
   );
   const isDescribedPerson = ({ written }: Name): boolean =>
+    isLong &&
     said.asked.who &&
     (DESCRIBED_PERSON.test(written) || names.some((name) => name.proper && written.endsWith(` ${name.written}`)));
   const described = open
