@@ -9,7 +9,7 @@ import {
 import { inRange, oneOf } from "../../libs/rpc/validate.ts";
 import { foldName } from "../../libs/text/names.ts";
 
-/** The sentence transformer's is from appendix I of the paper. The others are from `npm run bench -- judge`. */
+/** The sentence transformer's is from appendix I of the paper. The others are from `npm run bench -- judge-methods`. */
 const THRESHOLDS = {
   cascade: 0.6,
   levenshtein: 0.45,
