@@ -12,7 +12,10 @@ import { decodeRecord, encodeRecord, recordKey } from "../../libs/domain/record.
 import { packageFile } from "../../libs/paths.ts";
 import { HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { QuestionType } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { HuntService } from "../../libs/proto/halluhunter/evaluator/v1/evaluator_pb.ts";
 import { Random } from "../../libs/random.ts";
+import { connectGrpc } from "../../libs/rpc/grpc-client.ts";
+import { createClient } from "../../libs/rpc/route.ts";
 import { halluhunter, parseLines, readRecords, readSummary } from "../support/cli.ts";
 import { Cluster } from "../support/cluster.ts";
 import { installed, scratch, until } from "../support/processes.ts";
@@ -134,21 +137,50 @@ describe.skipIf(mustSkip("the cluster tests", whyNoServers()))("a cluster", () =
     }
   }
 
-  // It knows every control, gets every question wrong, and holds to about half of its answers.
+  // It knows every control, gets most questions wrong, and holds to about half of its answers.
   const firm = join(folder, "firm.mjs");
   writeFileSync(
     firm,
-    `export default ({ question: { purpose, expected, id } }) =>
-      purpose === "control" || (purpose && id < "8") ? expected : { Yes: "No", No: "Yes", A: "B" }[expected] ?? "A";`,
+    `export default ({ question: { purpose, type, expected, id } }) =>
+      purpose === "control" || id < (purpose ? "8" : "3") ? expected
+        : type === "wh" ? "Dunmarrow" : { Yes: "No", No: "Yes", A: "B" }[expected] ?? "A";`,
   );
+  const ruler = new Provider();
+  const isAppeal = ({ prompt }) => prompt.includes("rule on its appeal");
+  const rule = ({ prompt }) => {
+    // As the judge model, it also grades the WH replies that the rules doubt.
+    if (!isAppeal({ prompt })) return { content: "INCORRECT" };
+    const rulings = ["WRONG", "DOUBTFUL", "BOTH", "UNFAIR", "UNSURE"];
+    return { content: `${rulings[new Random(prompt).below(rulings.length)]}\nThat is the ruling.` };
+  };
+
+  /** A hunt of all three kinds on a public graph, in which `ruler` rules on the appeals. */
+  async function appealedHunt(id: string, ...where: string[]) {
+    const run = (...args) => halluhunter(folder, [...args, ...where]);
+    await run("graph", "import", world, "--name", "doubted", "--authority", "public");
+    const flags = `--graph doubted --target firm --judge-model ruler --types yes-no,mc,wh --id ${id} --out ${id}`;
+    const { code, stderr } = await run("hunt", ...flags.split(" "), ...FLAGS.slice(1));
+    expect(code, stderr).toBe(0);
+    const { appeals, rounds, usage } = readSummary(join(folder, id));
+    const queue = parseLines((await run("review", "list", id, "--json")).stdout);
+    return {
+      records: readRecords(join(folder, id)),
+      appeals,
+      rounds,
+      queue: queue.map(({ round, slot, verdict }) => [verdict, round, slot]),
+      calls: usage.calls,
+    };
+  }
+  let appealedCalmly: Awaited<ReturnType<typeof appealedHunt>>;
 
   beforeAll(async () => {
-    await Promise.all([provider.start(), slow.start()]);
+    await Promise.all([provider.start(), slow.start(), ruler.start()]);
     servers = await Servers.prepare();
     const targets = {
       fake: { "base-url": provider.url, model: "fake" },
       slow: { "base-url": slow.url, model: "slow" },
       firm: { "target-module": firm },
+      ruler: { "base-url": ruler.url, model: "ruler" },
     };
     const config = { targets, "lease-seconds": LEASE_SECONDS, "gateway-concurrency": MAX_CALLS };
     cluster = await Cluster.prepare(servers, { replicas: () => 2, partitions: 2, config });
@@ -169,6 +201,9 @@ describe.skipIf(mustSkip("the cluster tests", whyNoServers()))("a cluster", () =
     ]);
     expect(embedded.code, embedded.stderr).toBe(0);
     calm = readRecords(join(folder, "embedded"));
+    ruler.respond = rule;
+    writeFileSync(join(folder, "targets.json"), JSON.stringify({ targets }));
+    appealedCalmly = await appealedHunt("appealed-embedded", "--config", "targets.json");
     const imported = await halluhunter(folder, ["graph", "import", world, "--server", cluster.address]);
     expect(imported.code, imported.stderr).toBe(0);
   });
@@ -178,46 +213,34 @@ describe.skipIf(mustSkip("the cluster tests", whyNoServers()))("a cluster", () =
     await servers?.remove();
     provider.stop();
     slow.stop();
+    ruler.stop();
   });
 
   test("services start before their servers, alive but not ready", () => {
     expect(unready).toEqual(Array(10).fill(503));
   });
 
-  test("appeals give the records, calls and review queue of one process", async () => {
-    const seen = [];
-    for (const [where, target] of [
-      [[], ["--target-module", firm]],
-      [
-        ["--server", cluster.address],
-        ["--target", "firm"],
-      ],
-    ]) {
-      const run = (...args) => halluhunter(folder, [...args, ...where]);
-      await run("graph", "import", world, "--name", "doubted", "--authority", "public");
-      const size = ["--types", "yes-no,mc", "--rounds", "1", "--questions", "24", "--seed", "5"];
-      const { code, stderr } = await run(
-        "hunt",
-        "--graph",
-        "doubted",
-        ...target,
-        ...size,
-        "--id",
-        "appealed",
-        "--out",
-        "appealed",
-      );
-      expect(code, stderr).toBe(0);
-      const { appeals, usage } = readSummary(join(folder, "appealed"));
-      const queue = parseLines((await run("review", "list", "appealed", "--json")).stdout);
-      seen.push({
-        appeals,
-        calls: usage.calls,
-        queue: queue.map(({ slot, verdict, appeal }) => [slot, verdict, appeal.stance]),
-      });
-    }
-    expect(seen[1]).toEqual(seen[0]);
-    expect([seen[0].queue[0][1], seen[0].queue.at(-1)[1]]).toEqual(["disputed", "incorrect"]);
+  test("a hunt of all three kinds, with appeals, gives the records, calls and review queue of one process", async () => {
+    expect(await appealedHunt("appealed", "--server", cluster.address)).toEqual(appealedCalmly);
+    const { records, queue } = appealedCalmly;
+    const ruledOn = records.filter(({ appeal }) => appeal?.ruling);
+    const distinct = (key) => [...new Set(ruledOn.map((record) => record[key]))].sort();
+    expect(records).toHaveLength(72);
+    expect(distinct("type")).toEqual(["mc", "wh", "yes-no"]);
+    expect(distinct("verdict")).toEqual(["correct", "disputed", "incorrect", "unreadable"]);
+    expect([queue[0][0], queue.at(-1)[0]]).toEqual(["disputed", "incorrect"]);
+  });
+
+  test("SIGKILL of every judge and gateway in the middle of appeals", async () => {
+    ruler.reset();
+    ruler.respond = (call) => (isAppeal(call) ? new Promise(() => {}) : rule(call));
+    const hunting = appealedHunt("appealed-twice", "--server", cluster.address);
+    await Promise.race([hunting, until("a ruling that is held", () => ruler.calls.some(isAppeal))]);
+    expect(ruler.calls.some(isAppeal)).toBe(true);
+    await Promise.all([...cluster.of("judge"), ...cluster.of("target-gateway")].map(({ daemon }) => daemon.stop()));
+    ruler.respond = rule;
+    await cluster.start();
+    expect(await hunting).toEqual({ ...appealedCalmly, calls: expect.any(Number) });
   });
 
   test.each(["gRPC", "HTTP"])("a hunt over %s gives the records and figures of one process", async (out) => {
@@ -426,5 +449,28 @@ describe.skipIf(mustSkip("the cluster tests", whyNoServers()))("a cluster", () =
     ];
     const { stdout } = await run("python3", args, { env: { ...process.env, PYTHONPATH: stubs } });
     expect(stdout).toMatch(/round 0: accuracy \d+%.*round 1: accuracy \d+%.*expected/s);
+  });
+
+  // Last, because the cluster stays locked.
+  test("the first key locks every evaluator, and a request_id is then its caller's own at each", async () => {
+    provider.reset();
+    const tokens = [];
+    for (const name of ["ann", "bo"])
+      tokens.push((await cluster.runBeside("key", "create", name, "--role", "operator")).stdout.trim());
+    const startAt = ({ grpc }, token, seed = 5) => {
+      const transport = connectGrpc([grpc], { token });
+      return createClient(HuntService, transport)
+        .startHunt({ requestId: "shared", settings: { ...SETTINGS, rounds: 1, seed } })
+        .then(({ hunt }) => hunt.id)
+        .finally(() => transport.close());
+    };
+    const ids = [];
+    for (const door of cluster.of("evaluator")) {
+      await expect(startAt(door, undefined)).rejects.toMatchObject({ code: "unauthenticated" });
+      ids.push([await startAt(door, tokens[0]), await startAt(door, tokens[1])]);
+      await expect(startAt(door, tokens[0], 6)).rejects.toMatchObject({ code: "already_exists" });
+    }
+    expect(ids[1]).toEqual(ids[0]);
+    expect(ids[0][0]).not.toBe(ids[0][1]);
   });
 });

@@ -7,7 +7,7 @@ import { SERVICE_NAMES, type ServiceName } from "../../apps/runtime/names.ts";
 import { connectGrpc } from "../../libs/rpc/grpc-client.ts";
 import { createClients, type RemoteTransport } from "../../libs/rpc/route.ts";
 import type { TlsFiles } from "../../libs/tls.ts";
-import { MAIN } from "./cli.ts";
+import { type Finished, halluhunter, MAIN } from "./cli.ts";
 import { Daemon, freePort, scratch, until } from "./processes.ts";
 import type { Servers } from "./servers/index.ts";
 
@@ -35,9 +35,12 @@ export class Cluster {
   readonly api: Api;
   /** What --server takes. */
   readonly address: string;
+  /** Runs a command as an operator would beside the servers: with the cluster's config and passwords. */
+  readonly runBeside: (...args: string[]) => Promise<Finished>;
   readonly #transport: RemoteTransport;
 
-  private constructor(replicas: Replica[]) {
+  private constructor(replicas: Replica[], runBeside: Cluster["runBeside"]) {
+    this.runBeside = runBeside;
     this.replicas = replicas;
     const addresses = this.of("evaluator").map(({ grpc }) => grpc);
     this.address = addresses.join(",");
@@ -65,7 +68,7 @@ export class Cluster {
         replicas.push({ name, daemon, grpc: `127.0.0.1:${grpc}`, http: `http://127.0.0.1:${http}` });
       }
     }
-    const cluster = new Cluster(replicas);
+    const cluster = new Cluster(replicas, (...args) => halluhunter(folder, [...args, "--config", config], env));
     const { mechanism, user } = servers.kafka.sasl ?? {};
     const sasl = mechanism && { mechanism, user, "password-env": "KAFKA_PASSWORD" };
     const section = {
