@@ -74,7 +74,7 @@ function saysKeys(said: Said, name: Name): boolean {
     const around = said.words.slice(Math.max(from - 2, 0), to + 1);
     const missing = content.filter((word) => !has(around, word) && !isTitle(word) && !said.asked.has(word));
     if (missing.length === 0) return true;
-    // Without its kind it must be neither another thing of that name, nor the land that it is named for.
+    // With "River" or "City" left out, the words must not be part of another name, or name the country: Mexico City, Mexico.
     const beside = [said.before(from), said.joinedAt(to)].filter(
       (word) => said.isNameWord(word) && !has(words, word) && !said.asked.has(word) && !isNationality(word.text),
     );

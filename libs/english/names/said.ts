@@ -1,9 +1,9 @@
-// A reply's words, as they stand to its question.
-import type { Asked } from "./name.ts";
+// A reply's words, split into those that repeat the question and those that it adds.
+import type { QuestionWords } from "./name.ts";
 import { FRAMING, isCommonWord } from "./vocabulary.ts";
 import { contentOf, type Word, wordsOf } from "./words.ts";
 
-/** A reply with no more words of its own than this is an answer and nothing else. */
+/** A reply that adds at most this many words to its question is taken as a bare answer. */
 const BRIEF = 5;
 
 export class Said {
@@ -13,10 +13,10 @@ export class Said {
   /** Its words without those of the question. */
   readonly unasked: Word[];
   readonly brief: boolean;
-  readonly asked: Asked;
+  readonly asked: QuestionWords;
   readonly #cased: boolean;
 
-  constructor(text: string | Word[], asked: Asked) {
+  constructor(text: string | Word[], asked: QuestionWords) {
     this.words = typeof text === "string" ? wordsOf(text) : text;
     this.unasked = this.words.filter((word) => !asked.has(word));
     this.own = contentOf(this.unasked).filter((word) => !FRAMING.has(word.text));
@@ -54,7 +54,7 @@ export class Said {
     return this.brief && !this.#cased;
   }
 
-  /** The word just before place `at`, if no punctuation parts them. */
+  /** The word just before place `at`, if there is no punctuation between them. */
   before(at: number): Word | undefined {
     return this.words[at]?.after === "" ? this.words[at - 1] : undefined;
   }
