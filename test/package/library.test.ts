@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { GateState, HuntState, resumeHunt, runHunt } from "../../apps/library/index.ts";
 import { sleep } from "../../libs/async.ts";
 import { readRecords, readSummary } from "../support/cli.ts";
-import { scratch } from "../support/processes.ts";
+import { scratch, until } from "../support/processes.ts";
 import { writeWorld } from "../support/world.ts";
 
 const dataDir = scratch();
@@ -32,11 +32,15 @@ test("a function is hunted, and its gate is in the result", async () => {
 test("a signal pauses a hunt, whose gate is then unmeasured, and resuming asks nothing twice", async () => {
   const [asked, pausing] = [[], new AbortController()];
   async function target({ question }) {
-    if (asked.push(question.id) === 3) pausing.abort();
+    if (asked.push(question.id) === 3) await until("the signal", () => pausing.signal.aborted);
     await sleep(pausing.signal.aborted && asked.length < 6 ? 300 : 0);
     return question.expected;
   }
-  const paused = await runHunt({ ...options, target, concurrency: 1, minAccuracy: 1, signal: pausing.signal });
+  const paused = await runHunt({
+    ...{ ...options, target, concurrency: 1, minAccuracy: 1, signal: pausing.signal },
+    // A hunt has no summary to write until a reply has been judged.
+    onProgress: ({ judged }) => judged > 0 && pausing.abort(),
+  });
   expect([paused.state, paused.gate.state]).toEqual([HuntState.PAUSED, GateState.UNMEASURED]);
   expect(readSummary(paused.out).gate.state).toBe("unmeasured");
   const { gate, out } = await resumeHunt(paused.id, { dataDir, target });
