@@ -7,7 +7,7 @@ import { TargetService } from "../../libs/proto/halluhunter/target_gateway/v1/ta
 import { connectGrpc } from "../../libs/rpc/grpc-client.ts";
 import { createClient, type Transport } from "../../libs/rpc/route.ts";
 
-const [configFile, authorizer] = process.argv.slice(2);
+const [configFile, frontDoor] = process.argv.slice(2);
 const config = await readConfig(configFile!);
 const { services = {}, tls } = config.cluster ?? {};
 
@@ -42,7 +42,7 @@ for (const [name, addresses] of Object.entries(services)) {
 if (config["tls-cert"]) {
   console.log("skipped the front door, whose certificate bears its public name");
 } else {
-  const transport = connectGrpc([authorizer!]);
+  const transport = connectGrpc([frontDoor!]);
   await check("the front door is ready", () => isReady(transport));
   if (accessSettings(config)) await check("the front door demands a key", () => refusesStrangers(transport));
 }

@@ -29,7 +29,7 @@ describe.skipIf(mustSkip("the chart's tests", whyNot("helm")))("the chart", () =
   });
 
   test("gives each secret only to the services that use it", async () => {
-    const objects = await production({ authorizer: { tlsSecret: "door" } });
+    const objects = await production({ frontDoor: { tlsSecret: "door" } });
     const holders = (text) => SERVICE_NAMES.filter((name) => JSON.stringify(podOf(objects, name)).includes(text));
     expect(holders("OPENAI_API_KEY")).toEqual(["target-gateway"]);
     expect(holders("OIDC_SECRET")).toEqual(["evaluator"]);

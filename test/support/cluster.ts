@@ -26,7 +26,7 @@ export interface ClusterOptions {
   /** For mutual TLS between the services. */
   tls?: TlsFiles;
   /** The first evaluator's ports. */
-  authorizer?: { grpc: number; http: number };
+  frontDoor?: { grpc: number; http: number };
 }
 
 /** The six services, each replica a process of `halluhunter serve`. */
@@ -61,7 +61,7 @@ export class Cluster {
     const replicas: Replica[] = [];
     for (const name of SERVICE_NAMES) {
       for (let i = 0; i < options.replicas(name); i++) {
-        const fixed = name === "evaluator" && i === 0 ? options.authorizer : undefined;
+        const fixed = name === "evaluator" && i === 0 ? options.frontDoor : undefined;
         const { grpc, http } = fixed ?? { grpc: await freePort(), http: await freePort() };
         const args = [MAIN, "serve", name, "--config", config, "--grpc-port", `${grpc}`, "--http-port", `${http}`];
         const daemon = new Daemon(join(folder, `${name}-${i}.log`), process.execPath, args, { env });

@@ -15,7 +15,7 @@ async function main(configFile: string | undefined): Promise<void> {
   config.targets ??= { local: { "local-model": DEFAULT_LOCAL_MODEL } };
   const interrupted = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
   const servers = await Servers.prepare();
-  const cluster = await Cluster.prepare(servers, { replicas: () => 1, config, authorizer: FRONT_DOOR });
+  const cluster = await Cluster.prepare(servers, { replicas: () => 1, config, frontDoor: FRONT_DOOR });
   const start = async (): Promise<void> => {
     console.log("Starting Kafka, Neo4j, PostgreSQL and the six services…");
     await servers.start();
