@@ -19,6 +19,7 @@ import { readTls } from "../../libs/tls.ts";
 import { Neo4jClient } from "../../services/kg/store/neo4j-client.ts";
 import { read } from "../graphs/support.ts";
 import { worldTurtle } from "../graphs/wikidata-world.ts";
+import { scrape } from "../monitoring/prometheus.ts";
 import { Authority } from "../support/certificates.ts";
 import { halluhunter, readRecords, readSummary } from "../support/cli.ts";
 import { Cluster } from "../support/cluster.ts";
@@ -39,17 +40,29 @@ describe.skipIf(mustSkip("the secured cluster", missing ? `It needs ${missing}.`
     let servers: Servers;
     let cluster: Cluster;
     const run = (...args) => halluhunter(folder, [...args, "--server", cluster.of("evaluator")[0].grpc]);
+    const succeed = async (...args) => {
+      const { code, stdout, stderr } = await run(...args);
+      expect(code, stderr).toBe(0);
+      return stdout;
+    };
 
     beforeAll(async () => {
-      const module = join(folder, "t.mjs");
-      writeFileSync(module, "export default async ({ question }) => question.expected;");
+      writeFileSync(join(folder, "oracle.mjs"), "export default async ({ question }) => question.expected;");
       writeFileSync(join(folder, "yes.mjs"), "export default async () => 'Yes';");
+      writeFileSync(
+        join(folder, "stale.mjs"),
+        `export default ({ question: { purpose, expected } }) =>
+          purpose === "control" ? expected : { Yes: "No", No: "Yes" }[expected];`,
+      );
+      const targets = Object.fromEntries(
+        ["oracle", "yes", "stale"].map((name) => [name, { "target-module": join(folder, `${name}.mjs`) }]),
+      );
       servers = await (await Servers.prepare(security)).start();
       const { ca, cert, key } = security.authority.issue("services", [...SERVICE_NAMES]);
       cluster = await Cluster.prepare(servers, {
         tls: { ca, cert, key },
         replicas: () => 1,
-        config: { targets: { oracle: { "target-module": module }, yes: { "target-module": join(folder, "yes.mjs") } } },
+        config: { targets },
       });
       await cluster.start();
     });
@@ -82,11 +95,6 @@ describe.skipIf(mustSkip("the secured cluster", missing ? `It needs ${missing}.`
     });
 
     test("a regression is gated within a budget, compared, judged again, reviewed, verified and deleted", async () => {
-      const succeed = async (...args) => {
-        const { code, stdout, stderr } = await run(...args);
-        expect(code, stderr).toBe(0);
-        return stdout;
-      };
       await succeed("suite", "create", "core", "--graph", "world", "--types", "yes-no", "--count", "40");
       await succeed("hunt", "--suite", "core", "--target", "oracle", "--id", "good");
       await succeed("baseline", "approve", "main", "good");
@@ -126,6 +134,30 @@ describe.skipIf(mustSkip("the secured cluster", missing ? `It needs ${missing}.`
           async () => (await servers.sql(`select 1 from ${table} where hunt_id = 'bad'`)).length === 0,
         );
       }
+    });
+
+    test("a new import keeps its name's mapping and authority, and its changed facts are asked and appealed", async () => {
+      const importShop = (rise, ...flags) => {
+        const names = "Alder Birch Cedar Elm Fir Hazel Larch Maple Oak Pine Rowan Willow".split(" ");
+        const rows = names.map((name, i) => `${name},${100 + 40 * i + rise},${["Acme", "Brill"][i % 2]}`);
+        writeFileSync(join(folder, "shop.csv"), ["Name,Price,Maker", ...rows].join("\n"));
+        return succeed("graph", "import", "shop.csv", ...flags);
+      };
+      writeFileSync(join(folder, "mapping.yaml"), "leave-out: [Maker]");
+      await importShop(0, "--mapping", "mapping.yaml", "--authority", "public");
+      await succeed("suite", "create", "prices", "--graph", "shop", "--types", "yes-no", "--count", "12");
+      await importShop(7);
+      expect(await succeed("graph", "export", "shop")).not.toContain("Acme");
+
+      await succeed("hunt", "--suite", "prices", "--target", "stale", "--out", "stale");
+      const records = readRecords(join(folder, "stale"));
+      expect(
+        records.map(({ labels, appeal, verdict }) => [parseInt(labels[0].object, 10) % 10, appeal.stance, verdict]),
+      ).toEqual(Array(12).fill([7, "firm", "disputed"]));
+      expect(await scrape(new URL(cluster.of("evaluator")[0].http).port)).toMatchObject({
+        'verdicts_total{target="stale",type="yes-no",verdict="disputed"}': 12,
+        'target_accuracy_ratio{target="stale",bound="estimate"}': 0,
+      });
     });
 
     /** Ways to get TLS wrong, each of which must be refused. */
