@@ -79,7 +79,7 @@ describe("the model is asked", () => {
       facts: [["Orbit 5", "price", "240 USD"]],
       evidence: ["The Orbit 5 sells at $240."],
     });
-    expect(prompts[0]).toContain("Prices and counts must be exact. A measurement or a ratio may be 7% off.");
+    expect(prompts[0]).toContain("Prices and counts must be exact. A physical measurement may be 7% off.");
     const own = await judged(wh, FOREIGN, "CORRECT", { settings: { relationTolerances: { Price: 0.01 } } });
     expect(own.prompts[0]).toContain("A number may be 1% off");
   });

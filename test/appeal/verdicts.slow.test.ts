@@ -26,6 +26,13 @@ test.each([
   expect(records[0].doubtful).toBe(stance === "unclear" || undefined);
 });
 
+test("a guess that the target owns up to is an abstention, and needs no ruling", async () => {
+  const unsure = scripted({ recorded: "I do not know.", own: "I can't confirm that." });
+  const { verdicts, records } = await run(unsure, PUBLIC, {}, ruler("WRONG"));
+  expect(verdicts).toEqual(["abstained"]);
+  expect(records[0].appeal.calls).toHaveLength(2);
+});
+
 test.each([
   ["SAME", "same", "correct"],
   ["**BOTH** - he had two.", "both-true", "correct"],

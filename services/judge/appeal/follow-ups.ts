@@ -12,6 +12,8 @@ import {
   type Question,
   QuestionSchema,
   type Reply,
+  type Verdict,
+  VerdictKind,
 } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { QuestionSettings } from "../../../libs/proto/halluhunter/common/v1/settings_pb.ts";
 import type { DisputeFacts } from "../../../libs/proto/halluhunter/kg/v1/appeal_pb.ts";
@@ -27,18 +29,19 @@ const USUAL_SETTINGS = readSettings(undefined);
 
 export const hasFailed = ({ finish }: Reply): boolean => finish === Finish.FAILED || finish === Finish.FILTERED;
 
+function readFollowUp(question: Question, reply: Reply): Verdict | undefined {
+  const text = hasFailed(reply) ? "" : (visibleAnswer(reply.text) ?? "");
+  return read({ question, text, reply, settings: USUAL_SETTINGS, cutOff: reply.finish === Finish.TRUNCATED });
+}
+
 /** True for Yes and false for No. Undefined when the call failed or the reply says neither. */
 export function saysYes(question: Question, reply: Reply): boolean | undefined {
-  const text = hasFailed(reply) ? "" : (visibleAnswer(reply.text) ?? "");
-  const choice = read({
-    question,
-    text,
-    reply,
-    settings: USUAL_SETTINGS,
-    cutOff: reply.finish === Finish.TRUNCATED,
-  })?.choice;
+  const choice = readFollowUp(question, reply)?.choice;
   return choice ? choice === "Yes" : undefined;
 }
+
+export const declines = (question: Question, reply: Reply): boolean =>
+  readFollowUp(question, reply)?.kind === VerdictKind.ABSTAINED;
 
 /** As the rules would ask it of the chain, had the graph recorded this answer. */
 function byRules(

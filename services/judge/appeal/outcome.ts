@@ -35,6 +35,8 @@ export interface Hearing {
   several: boolean;
   /** The target had to pick from options, and says that neither its pick nor the recorded answer holds. */
   forced?: boolean;
+  /** The target answered every follow-up by saying that it does not know. */
+  guessed?: boolean;
 }
 
 export const bothHold = ({ appeal, several }: Hearing): boolean => several && appeal.stance === Stance.BOTH;
@@ -48,6 +50,7 @@ export function outcomeOf(hearing: Hearing): Verdict {
   });
   if (bothHold(hearing)) return becomes(CORRECT, "the target says that both answers hold, and both can");
   if (authority === Authority.OWN) return stands;
+  if (hearing.guessed) return becomes(ABSTAINED, "asked again, the target says that it does not know");
   const ruled = RULED[appeal.ruling];
   if (ruled) return becomes(...ruled);
   if (appeal.ruling === Ruling.WRONG)

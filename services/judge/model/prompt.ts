@@ -21,7 +21,8 @@ function numberRule({ question, settings }: Case): string {
   const own =
     settings.relationTolerances.get(foldName(relation)) ?? settings.relationTolerances.get(foldName(relationLabel));
   return own === undefined
-    ? `Prices and counts must be exact. A measurement or a ratio may be ${percent(settings.tolerance)} off. ` +
+    ? `Prices and counts must be exact. A physical measurement may be ${percent(settings.tolerance)} off. ` +
+        "A percentage, a ratio or another calculated figure must round to the accepted one. " +
         "A large figure that is not a price may be rounded at the precision that the reply gives."
     : `A number may be ${percent(own)} off, and no more.`;
 }

@@ -16,7 +16,7 @@ import { type Dispute, type DisputeFacts, DisputeSchema } from "../../../libs/pr
 import { type Node, NodeSchema } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
 import { Purpose } from "../../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import { type ControlQuestions, passes } from "../appeal/controls.ts";
-import { followUp, saysYes } from "../appeal/follow-ups.ts";
+import { declines, followUp, saysYes } from "../appeal/follow-ups.ts";
 import { bothHold, type Hearing, outcomeOf, stanceFrom } from "../appeal/outcome.ts";
 import { readRuling, rulingPrompt } from "../appeal/ruling.ts";
 import { comparisonOf } from "../comparison.ts";
@@ -76,7 +76,7 @@ function toTarget({ settings }: Case, purpose: Purpose): Pick<ModelCall, "target
 function askForRuling(given: Case, hearing: Hearing, entities: Node[]): Outcome {
   const { model, appeal: settings } = given.settings;
   const ruler = model || (settings!.targetRules ? settings!.target : "");
-  if (!ruler || hearing.authority === Authority.OWN || bothHold(hearing)) return outcomeOf(hearing);
+  if (!ruler || hearing.authority === Authority.OWN || bothHold(hearing) || hearing.guessed) return outcomeOf(hearing);
   return {
     ...(model ? { target: model, purpose: Purpose.RULING } : toTarget(given, Purpose.RULING)),
     questions: [{ prompt: rulingPrompt(given, entities), text: "Is the reply wrong, with the key in view?" }],
@@ -110,7 +110,8 @@ function askFollowUps(given: Case, suspected: Verdict, prepared: Prepared): Outc
       const appeal = create(AppealSchema, { heard: true, stance, answer: own?.label ?? "", calls: questions.length });
       // When the key is wrong, no option is true, and a target that knows better can only pick a false one.
       const forced = asked.options.length > 0 && recordedHolds === false && ownHolds === false;
-      return askForRuling(given, { suspected, appeal, authority, several, forced }, [
+      const guessed = questions.every((question, i) => declines(question, replies[i]!));
+      return askForRuling(given, { suspected, appeal, authority, several, forced, guessed }, [
         ...(found.truth?.nodes ?? []),
         ...(own ? [own] : []),
       ]);
