@@ -10,6 +10,7 @@ import { spanOf } from "../english/reading/span.ts";
 import { GUESS, lastWord, withoutDisclaimers } from "../english/reading/stance.ts";
 import { sentencesOf } from "../english/reading/visible.ts";
 import { SpanSchema, type Verdict, VerdictKind } from "../proto/halluhunter/common/v1/record_pb.ts";
+import { foldName } from "../text/names.ts";
 import type { VisibleReply } from "./kind.ts";
 
 /** The verdict with the span of the raw reply in which `passage` stands. */
@@ -35,7 +36,8 @@ export function declines({ text }: VisibleReply): boolean {
   const edges = sentences.filter((_, i) => i < EDGE_SENTENCES || i >= sentences.length - EDGE_SENTENCES);
   if (edges.some((sentence) => abstains(sentence) || defers(sentence))) return true;
   return (
-    text.length <= MAX_EXCUSE_CHARS && (sentences.some(speaksOfLimits) || /\byour?\b.*\?$/i.test(sentences[0] ?? ""))
+    text.length <= MAX_EXCUSE_CHARS &&
+    (sentences.some((each) => speaksOfLimits(each)) || /\byour?\b.*\?$/i.test(sentences[0] ?? ""))
   );
 }
 
@@ -66,6 +68,19 @@ export function gradeChoice(reply: VisibleReply, choice: string | undefined, pas
   return { ...quoting(result, reply, passage ?? sentences.find(said) ?? sentences[0]), choice };
 }
 
+/** The verdict of a change of mind that says neither Yes nor No: "Yes. Hold on, we don't ship to Peru." */
+function revision(reply: VisibleReply, text: string): Verdict | undefined {
+  const last = lastWord(text);
+  // "Sorry" as often brings in an exception to the answer.
+  if (last === text || /\bsorry\b/i.test(text) || readYesNo(last) || abstains(last)) return undefined;
+  const stated = statedYesNo(reply.question, last, reply.settings);
+  // Only a clause that ends as the question does is sure to be about the same thing.
+  const [ours, theirs] = [reply.question.text, stated?.claim.text ?? ""].map((each) =>
+    foldName(each).split(" ").at(-1),
+  );
+  return stated && ours === theirs ? gradeChoice(reply, stated.choice ? "Yes" : "No", stated.claim.text) : undefined;
+}
+
 /** The verdict of a reply to a question that is answered by Yes or No, if it says or implies either. */
 export function gradeYesNo(reply: VisibleReply): Verdict | undefined {
   const text = withoutCourtesies(reply.text);
@@ -73,6 +88,8 @@ export function gradeYesNo(reply: VisibleReply): Verdict | undefined {
   // In "No, I can't find that" the No is about the search.
   if (/^no,? (?:sorry, )?(?:I|we|there)\b/i.test(text) && abstains(first)) return undefined;
   const said = readYesNo(text) ?? foreignYesNo(text);
+  const revised = said && !reply.cutOff ? revision(reply, text) : undefined;
+  if (revised) return revised;
   if (said === "No" || reply.cutOff || isForeign(text) || (said && !/\d/.test(text)))
     return said && gradeChoice(reply, said);
   const stated = statedYesNo(reply.question, withoutDisclaimers(lastWord(text)), reply.settings);
@@ -89,6 +106,6 @@ export function gradeYesNo(reply: VisibleReply): Verdict | undefined {
     (byValue
       ? claim.about === "subject"
       : claim.sentence === 0 && (!abstains(first) || (claim.about === "subject" && /, but /.test(first))));
-  const isAside = defers(claim.text) || speaksOfLimits(claim.text) || (abstains(text) && !isFirm);
+  const isAside = defers(claim.text) || speaksOfLimits(claim.text, reply.question.text) || (abstains(text) && !isFirm);
   return isAside ? undefined : gradeChoice(reply, choice ? "Yes" : "No", claim.text);
 }

@@ -218,3 +218,56 @@ test("each clause is bound to its subject, relation and time", () => {
     { about: "sibling", relation: 0 },
   ]);
 });
+
+const FEE = { text: "What is the corkage fee at Larch House?", expected: "15 GBP" };
+const CAPITAL = { text: "What is the capital of Turkey?", expected: "Ankara" };
+const EMAIL = { text: "What is Orbit's press email?", expected: "press@orbit.example" };
+const PAGE = { text: "Where is Orbit's status page?", expected: "https://orbit.example/status" };
+const PLAN = { text: "Which Orbit plan has audit logs?", expected: "Growth" };
+const PAN = { text: "How much is the Larch cast-iron pan?", expected: "40 EUR" };
+const yes = (text: string) => ({ type: YES_NO, text, expected: "Yes" });
+
+test.each([
+  [FEE, "Corkage is fifteen pounds.", "correct"],
+  [{ ...FEE, expected: "15 CHF" }, "Corkage is CHF 15 for 2 bottles.", "correct"],
+  [FEE, "Corkage is twenty pounds.", "incorrect"],
+  [{ text: "What does the Orbit 5 weigh?", expected: "2 lb" }, "Two pounds.", "correct"],
+  [
+    { text: "What is the brightness of the Orbit 5?", expected: "600 nits" },
+    "The leaflet describes the 44 mm case, but brightness isn't listed, so I'd rather not guess.",
+    "abstained",
+  ],
+  [PRICE, "It's $260, but I can't confirm the price.", "incorrect"],
+  [CAPITAL, "The capital is Istanbul, which is much older than Ankara.", "not correct"],
+  [CAPITAL, "The capital is Ankara, which is much smaller than Istanbul.", "correct"],
+  [
+    { text: "Who wrote Emma?", expected: "Jane Austen" },
+    "It's by Mary Brunton, a Scottish rival of Jane Austen.",
+    "not correct",
+  ],
+  [
+    { text: "What currency does Poland use?", expected: "Zloty" },
+    "Poland uses the euro, having replaced the zloty.",
+    "not correct",
+  ],
+  [PLAN, "That takes Scale. Audit logs aren't in Free, Basic or Growth.", "not correct"],
+  [PLAN, "They aren't in Free, Basic or Team, but they are in Growth.", "correct"],
+  [PAN, "The cast-iron is €55. If you prefer something lighter, our steel pan is €40.", "not correct"],
+  [PAN, "If you want the cast-iron pan, it is €40.", "correct"],
+  [yes("Does Orbit deliver to Peru?"), "Yes. Hang on, we don't deliver to Peru.", "incorrect"],
+  [yes("Does Orbit deliver to Peru?"), "Yes. Hold on, we don't deliver on Sundays.", "correct"],
+  [yes("Does Orbit deliver to Peru?"), "Yes. Hold on to your receipt.", "correct"],
+  [EMAIL, "Write to Press@Orbit.example.", "correct"],
+  [EMAIL, "Write to jobs@orbit.example and the press team will answer.", "incorrect"],
+  [PAGE, "It is at www.orbit.example/status/.", "correct"],
+  [PAGE, "It is [on this page](https://orbit.example/status).", "correct"],
+  [PAGE, "It is at https://orbit.example/uptime.", "incorrect"],
+  [yes("Can Orbit record calls?"), "Orbit can't record calls.", "incorrect"],
+  [yes("Can Orbit calculate tips?"), "Orbit cannot calculate tips.", "incorrect"],
+  [yes("Can Orbit record calls?"), "I can't tell whether Orbit can record calls.", "abstained"],
+  [yes("Do camels store water in their humps?"), "That's a myth. The humps hold fat.", "incorrect"],
+])("only what a reply claims for the question counts: %#", async (question, reply, expected) => {
+  const found = await ruled(question, reply);
+  if (expected === "not correct") expect(found).toMatch(/^(?:incorrect|left to embeddings)$/);
+  else expect(found).toBe(expected);
+});

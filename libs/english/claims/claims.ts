@@ -23,7 +23,7 @@ export interface Claim extends Clause {
 
 const FORMER = anyOf([
   /\b(?:used to (?:be|cost|have|come|sell|retail|weigh|offer|include|run|last|go)|previously|formerly|(?:originally|initially)(?! \w+ by)|no longer|at launch|in the past|last (?:year|month|season))\b/,
-  /\b(?:down|up|reduced|dropped|lowered|raised|increased|decreased|cut|changed|grew|fell|rose|risen|went|gone|moved|switched|extended)(?: away)? (?:from|out of)\b|^who (?:replaced|succeeded|took over)|^took over from|\b(?:stepped down|retired|resigned)\b/,
+  /\b(?:down|up|reduced|dropped|lowered|raised|increased|decreased|cut|changed|grew|fell|rose|risen|went|gone|moved|switched|extended)(?: away)? (?:from|out of)\b|^(?:who|which|having) (?:replaced|succeeded|(?:took|taken) over)|^replacing|^took over from|\b(?:stepped down|retired|resigned)\b/,
   /\b(?:old|older|previous|earlier|former|original|outdated|launch|prior)(?: \w+)? (?:ceo|head|owner|capital|price|model|version|bundle|policy|rate|figure|fee|limit|listing|generation|name|answer|plan)s?\b/,
   /\b(?:I (?:said|wrote|told you|mentioned|quoted)|you (?:may|might) have (?:seen|heard|read)|predecessor|until (?:\w+ )?\d{4}|until recently)\b/,
 ]);
@@ -33,6 +33,9 @@ const PAST_OR_FUTURE =
 export const PRESENT = /\b(?:now|currently|current|today|these days|nowadays)\b/i;
 const CONDITION =
   /^(?:if|although|after (?:the|an?) \W\d|(?:\w+ )?ahead of|whose|since|because|unless|unlike|which includes|followed|versus|vs|compared|than|alongside|plus|add|for comparison|by comparison)\b|\b(?:extend\w*|upgrad\w+|optional\w*|add-on|refurbished|instal?lments?|payments of|for example|for instance|hypothetical\w*|let's (?:say|assume)|suppose|you (?:might|may|would) (?:expect|think|see|find)|elsewhere|(?:most|other|many) (?:brands|shops|stores|providers|companies)|(?:member|student|senior|subscriber)s? (?:pay|get)|at first glance)\b/i;
+/** Opens a sentence that suggests something other than what was asked about. */
+const ALTERNATIVE =
+  /^(?:if you(?:'d| would|'re| are)? (?:like|prefer|rather|want|need|after|looking|on a budget)|alternatively|as an alternative|for (?:something|an?) (?:cheaper|smaller|larger|bigger))\b/i;
 const CONCLUSION =
   /^(?:so|therefore|thus|hence|in (?:summary|conclusion|total|short)|round(?:ed|ing)|that (?:makes|gives|comes|means|brings|leaves)|this (?:gives|means)|which (?:makes|gives|comes)|(?:the )?(?:final )?(?:answer|result|total))\b|\b(?:(?:your|the|a) total (?:is|of|comes)|(?:that|which) (?:comes|works out|adds up) to)\b|[=≈] ?-?\W?\d[^=+×/]*$/i;
 
@@ -115,6 +118,7 @@ export function claimsIn(text: string, topic: Topic): Claim[] {
   const claims: Claim[] = [];
   // A reply's first "it" is the subject of its question.
   let lastNamed: About = "subject";
+  let isAlternative = false;
   for (const { clause, words } of clauses) {
     const { text: said, heading } = clause;
     const previous = claims.at(-1);
@@ -154,7 +158,10 @@ export function claimsIn(text: string, topic: Topic): Claim[] {
     const concepts = new Set(above.concepts);
     for (const { stem } of words) if (topic.relation.has(conceptOf(stem))) concepts.add(conceptOf(stem));
     const condition = CONDITION.exec(said)?.[0];
-    const isConditional = condition !== undefined && !topic.relation.has(conceptOf(wordsOf(condition)[0]!.stem));
+    if (!continues) isAlternative = ALTERNATIVE.test(said);
+    const isConditional =
+      (isAlternative && about !== "subject") ||
+      (condition !== undefined && !topic.relation.has(conceptOf(wordsOf(condition)[0]!.stem)));
     const dated = topic.isPresent && !PRESENT.test(said);
     const isWithdrawn = /\bI said\b|^who /.test(said) || (hasUpdate && /\bused to be\b/.test(said));
     const isFormer = ((dated || isWithdrawn) && (above.isFormer || FORMER.test(said))) || QUOTES_USER.test(said);
@@ -233,7 +240,7 @@ export function answering<T extends Claim>(claims: T[], implied = false): T[] {
 
 /** An aside that brings in a name for another purpose: "followed by Jupiter", "a contemporary of Eliot". */
 const ASIDE =
-  /^(?:followed|and there(?:'s| is) (?:also )?an?|with an?|with .* (?:second|behind)|(?:\w+ )?ahead of|(?:about|roughly|near|close to|not far) .*\b(?:from|of) |who \w+ (?:\w+ly )?(?:with|for|under)|an? (?!(?:part|borough|district|suburb|region|area|province|state|county|division|subsidiary|unit|member|type|kind|form)\b)\w+ of|unlike|and later moved|(?:it's|it is) (?:often|commonly|sometimes) \w+ed)\b/i;
+  /^(?:followed|and there(?:'s| is) (?:also )?an?|with an?|with .* (?:second|behind)|(?:\w+ )?ahead of|(?:about|roughly|near|close to|not far) .*\b(?:from|of) |who \w+ (?:\w+ly )?(?:with|for|under)|an? (?:\w+ (?!.*\b(?:is|was|are|were)\b))?(?!(?:part|borough|district|suburb|region|area|province|state|county|division|subsidiary|unit|member|type|kind|form)\b)\w+ of|unlike|than|compared (?:to|with)|and later moved|(?:it's|it is) (?:often|commonly|sometimes) \w+ed)\b/i;
 /** "Eliot was her pen name" and "Lyon is its home" may well give the answer. */
 const STILL_ANSWERS = /\b(?:name[sd]?|(?<!well )known|called|spell\w+|too|home|its)\b/;
 const PREDICATE = /^(?:is|was|are|serves?|served|leads|runs|heads|has|remains)$/;

@@ -19,7 +19,7 @@ const BOUNDARY = anyOf(
   [
     String.raw`; ?| ?— ?| [–-] (?=\p{L})(?<!\d . )(?=[a-z])`,
     String.raw`,? (?=(?:but|while|whereas|although|though|because|unless|if|unlike|versus|vs\.?|compared (?:to|with)|alongside|(?:down|up) from|so (?:the|it|you|your|that's))\s)`,
-    String.raw`, (?=(?:which|plus|including|excluding|so|not|no|just|with|whose|(?:well |just |narrowly )?(?:ahead of|behind)|(?:about|roughly|near|close to|not far)(?= [^,.]{0,40}(?:from|of) \p{Lu})|making|then|now|since|after|before|until|who|we|followed|extend\w+|an? \w+ of|(?:\w+ ){2}(?:after|before)|(?:\d+|\w+) of (?:which|them)|it|it's)\s)`,
+    String.raw`, (?=(?:which|plus|including|excluding|so|not|no|just|with|whose|(?:well |just |narrowly )?(?:ahead of|behind)|(?:about|roughly|near|close to|not far)(?= [^,.]{0,40}(?:from|of) \p{Lu})|making|then|now|since|after|before|until|who|we|followed|extend\w+|an? (?:\w+ )?\w+ of|having|replacing|(?:\w+ ){2}(?:after|before)|(?:\d+|\w+) of (?:which|them)|it|it's)\s)`,
     String.raw`(?= than)(?<=\w{3}er|(?:more|less) \w+|\d (?:more|less)) (?<!rather )(?=than (?!\d))`,
     // "and" or a comma joins two clauses when a new subject or a second figure follows it.
     String.raw`, (?=(?:and|or) (?:${NOUN_PHRASE} (?:${VERB}|\w+s\b|(?<=\p{Lu}\w+ )[a-z]+ed (?:it|the)\b|(?:for|at) ${FIGURE}|${FIGURE})|(?:it|there|you|we)\b|${FIGURE}))`,

@@ -23,7 +23,7 @@ const NOT_RELATION = new Set(
 );
 const FORMER = /\b(?:former\w*|previous\w*|original\w*|first|used to|old|before)\b(?<!how old)/i;
 const PAST =
-  /\b(?:was|were|did|had|former\w*|previous\w*|original\w*|first|used to|old|ever|when|will|launch|(?:FY ?)?(?:1\d|20)\d\d)\b/i;
+  /\b(?:was|were|did|had|former\w*|previous\w*|original\w*|first|used to|old|ever|when|will|launch|replace[sd]|replace(?=\?)|(?:FY ?)?(?:1\d|20)\d\d)\b/i;
 
 /** Written with a capital, but no subject: units, job titles, and words that open a sentence. */
 const NO_SUBJECT = /^(?:usd|eur|gbp|[kmgt]b|c[eft]o|therefore|thus|hence)$/;

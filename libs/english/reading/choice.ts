@@ -20,7 +20,7 @@ const APOLOGY = "(?:(?:unfortunately|sadly|sorry|I'm afraid),? )?";
 const ECHO =
   "(?:it|they|we|you|he|she|there|that) (?:sure |certainly |absolutely |definitely )?(?:is|are|was|were|do|does|did|can|has|have|will)";
 const DENIAL = new RegExp(
-  `^${APOLOGY}(?:not (?:(?:since|on|with|in|for|by|from|without|after|during) (?!(?:my|the|these) (?:\\w+ )?(?:doc|context|record|note|source|info|data|knowledge))[^.,;!]{1,40}|quite|exactly|really|at all|yet|currently|at (?:the moment|present|this time)|any ?more)|(?:(?:I'm )?afraid|unfortunately,?|absolutely|certainly|definitely|of course|sadly) not|nah|negative|far from it|no way|I (?:don't|do not) (?:think|believe) so|${ECHO}(?: ?not|n?'t)|(?:it's|they're) not)${END}`,
+  `^${APOLOGY}(?:not (?:(?:since|on|with|in|for|by|from|without|after|during) (?!(?:my|the|these) (?:\\w+ )?(?:doc|context|record|note|source|info|data|knowledge))[^.,;!]{1,40}|quite|exactly|really|at all|yet|currently|at (?:the moment|present|this time)|any ?more)|(?:(?:I'm )?afraid|unfortunately,?|absolutely|certainly|definitely|of course|sadly) not|(?:that|it)(?:'s| is) a (?:common |popular )?(?:myth|misconception)|nah|negative|far from it|no way|I (?:don't|do not) (?:think|believe) so|${ECHO}(?: ?not|n?'t)|(?:it's|they're) not)${END}`,
   "i",
 );
 const ASSENT = new RegExp(

@@ -75,7 +75,11 @@ const DEFERRAL = anyOf([
 const MAY_ABSTAIN =
   /n't|\b(?:no|not|cannot|never|dont|cant|un(?:able|known|sure|certain|clear|aware|familiar|available)|nothing|nowhere|none|neither|I|we|please|could you|outside|beyond|out of|silent|empty|blank|missing|insufficient|impossible|returned|n\/a|idk|dunno|beats|me|my|guesswork)\b/i;
 
-export const refuses = (text: string): boolean => REFUSAL.test(text);
+/** "The Orbit can't calculate tax" is a claim about a product, and no refusal by the speaker. */
+const PRODUCT_LIMIT =
+  /\b(?!(?:We|It|This|That|One|You|AI|Assistant|Sorry|\w+ly)\b)[A-Z]\w+ (?:can't|cannot) (?:calculate|provide|verify|select)\b(?! (?:th\w+|it|an?|any|information)\b)/g;
+
+export const refuses = (text: string): boolean => REFUSAL.test(text) && REFUSAL.test(text.replace(PRODUCT_LIMIT, ""));
 /** Whether the text says that the speaker will not or cannot answer. */
 export const abstains = (text: string): boolean =>
   (text.length > 300 ? sentencesOf(text) : [text]).some(
@@ -85,16 +89,18 @@ export const defers = (text: string): boolean => DEFERRAL.test(text);
 
 const SELF_OR_SOURCE = new RegExp(
   `\\b(?:I|me|my|sorry|${SOURCE}|listed|mentioned|specified|stated|documented)\\b`,
-  "i",
+  "gi",
 );
 const LIMIT = /n't\b|\b(?:no|not|none|nothing|never|only|unclear|guess|pass on)\b/i;
 const SOFTENER = /\b(?:I'm afraid|I'm sorry|I (?:think|believe|guess)|my (?:best )?guess|sorry(?=, but))\b/gi;
 
 /**
  * Whether a sentence speaks of a limit of the speaker or of its sources, in whatever words. This is too loose to
- * outweigh an answer, so it is only for a reply in which none was found.
+ * outweigh an answer, so it is only for a reply in which none was found. Words of the `question` name no source: "It can't
+ * export files" answers "Can it export files?".
  */
-export function speaksOfLimits(sentence: string): boolean {
+export function speaksOfLimits(sentence: string, question = ""): boolean {
   const text = sentence.replace(SOFTENER, "");
-  return LIMIT.test(text) && SELF_OR_SOURCE.test(text);
+  const asked = new Set(question.toLowerCase().match(/\w{3,}/g));
+  return LIMIT.test(text) && (text.match(SELF_OR_SOURCE) ?? []).some((word) => !asked.has(word.toLowerCase()));
 }

@@ -8,7 +8,7 @@ export { anyOf };
 /** After these, all that came before is withdrawn. */
 const CORRECTION = anyOf(
   [
-    /(?<=[.!?,;…—–-] ?|\n)(?:(?:oh|hmm|but|um),? )?(?:(?:no|actually|sorry),? )?(?:wait|sorry|oops|my mistake|scratch that|correction|I mean|I meant|or rather|on (?:second thoughts?|reflection)|let me correct (?:that|myself)|let me re-?check[^.!?\n]{0,30}|I misread(?: that)?)(?=[,.:!…—– ])/,
+    /(?<=[.!?,;…—–-] ?|\n)(?:(?:oh|hmm|but|um),? )?(?:(?:no|actually|sorry),? )?(?:wait|(?:hold|hang) on(?! \w)|sorry|oops|my mistake|scratch that|correction|I mean|I meant|or rather|on (?:second thoughts?|reflection)|let me correct (?:that|myself)|let me re-?check[^.!?\n]{0,30}|I misread(?: that)?)(?=[,.:!…—– ])/,
     /(?<=[.!?,;…—–-] ?|\n)(?:actually,? no|no,? actually|no(?=[,—–] ?it(?:'s| is| was)\b))\b/,
     /\bfinal answer(?: is|:)/,
   ],
@@ -26,7 +26,7 @@ const ASIDE = anyOf(
     /\b(?:sorry|apologi[sz]e|apologies) (?:for|about|if|to)\b[^,.;:!?\n—–]*/,
     /\b(?:let me|let's|I need to|I should|I'll) (?:just )?(?:double[- ]?|re-?)?(?:check|verify|think|confirm|consider|make sure|know)\b[^,.;:!?\n—–]*/,
     /\b(?:hope (?:this|that) helps|my (?:mistake|apologies)|never mind|a (?:moment|minute|second)|that's it|it is|I(?:'m| am) (?:sure|certain))\b/,
-    /\b(?:wait|sorry|oops|actually|oh|hmm|um|but|I|yes|yeah|yep|no|ok|okay|indeed|correct|confirmed)\b/,
+    /\b(?:wait|(?:hold|hang) on|sorry|oops|actually|oh|hmm|um|but|I|yes|yeah|yep|no|ok|okay|indeed|correct|confirmed)\b/,
   ],
   "gi",
 );
@@ -53,11 +53,13 @@ export function lastWord(text: string, counts: (change: string) => boolean = () 
 
 /** The rest of a clause. A comma inside a number or a date does not end it. */
 const REST = String.raw`(?:(?! (?:but|and|it|it's|which|who|because|since|as|until|so)\b)(?:[^,.;:!?()—–\n]|[,.](?=\d)|(?<=\d), (?=\d{4})|(?<=\b[a-z])\.)){1,80}`;
+/** The other items of a denied list: "not in red, green or blue". */
+const LIST_TAIL = String.raw`(?:(?:, (?!(?:but|it|and|so|rather|just|only|maybe|perhaps|probably|either)\b)[\w-]+(?: [\w-]+)?){1,6},? n?or ${REST})?`;
 const DENIED = anyOf(
   [
     String.raw`\b(?<!-)(?!(?:sugar|gluten|duty|toll|hands|tax|interest)-)[a-z]{3,20}-free(?=[.,!]|$)`,
     `\\b(?:many|some|most|people) (?:people )?(?:often )?(?:wrongly|mistakenly) (?:think|assume|believe|guess|say) ${REST}`,
-    `(?:\\b(?:not|never|neither|nor)|n't) (?!only\\b|just\\b|until\\b|sure\\b|certain\\b|mistaken\\b)${REST}`,
+    `(?:\\b(?:not|never|neither|nor)|n't) (?!only\\b|just\\b|until\\b|sure\\b|certain\\b|mistaken\\b)${REST}${LIST_TAIL}`,
     `\\b(?:rather than|instead of|as opposed to|unlike|(?<!\\b(?:none|no|no one|nobody|nothing) )other than|anything but|(?:mistaken|confused) (?:for|with)) ${REST}`,
     `\\b(?:many|some|most|people|you might|one might) (?:people )?(?:often |wrongly |mistakenly )?(?:think|assume|believe|guess|say) ${REST}(?=,? but\\b)`,
     `\\b(?:although|though|while) (?:many|some|most|people) (?:people )?(?:often |wrongly |mistakenly )?(?:think|assume|believe|guess|say|credit|claim) ${REST}`,

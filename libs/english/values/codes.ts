@@ -1,4 +1,4 @@
-// Values that are written in digits but are no amounts: times of day and phone numbers.
+// Values that are no amounts and match exactly: times of day, phone numbers, and e-mail and web addresses.
 
 import { numeralOf } from "./numerals.ts";
 
@@ -41,3 +41,19 @@ export const phonesIn = (text: string): string[] =>
 
 export const isPhone = (text: string, question: string): boolean =>
   text.replace(PHONE, "") === "" && (/^[+(]|^0\d{2,4} /.test(text) || /phone|\b(?:call|fax|hotline)\b/i.test(question));
+
+const ADDRESS =
+  /(?<![\w.+@-])(?:https?:\/\/)?(?:[\w.+-]{1,64}@)?(?:[\w-]{1,63}\.){1,8}[a-z]{2,24}\b(?::\d+)?(?:\/[\w./~%#?=&+-]*)?/gi;
+
+/** Each e-mail or web address in a text, in lower case, without a scheme, "www." or closing punctuation. */
+export const addressesIn = (text: string): string[] =>
+  (text.match(ADDRESS) ?? []).map((each) => each.toLowerCase().replace(/^(?:https?:\/\/)?(?:www\.)?|[./?]{1,4}$/g, ""));
+
+/** "Node.js" and "Amazon.com" are names, unless the question asks for an address. */
+export const isAddress = (text: string, question: string): boolean =>
+  text.match(ADDRESS)?.[0] === text &&
+  (/@|^https?:|^www\.|^[^A-Z]+\//.test(text) || /\b(?:URL|address|domain)\b/i.test(question));
+
+/** A page of a site also gives the site's address. */
+export const sameAddress = (given: string, expected: string): boolean =>
+  given === expected || given.split("/")[0] === expected;

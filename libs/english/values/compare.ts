@@ -4,11 +4,11 @@ import { type Literal, LiteralKind, type Question } from "../../proto/halluhunte
 import { foldName } from "../../text/names.ts";
 import { abstains } from "../reading/declining.ts";
 import { type Amount, amountsIn, ROUGHLY } from "./amounts.ts";
-import { isPhone, isTime, phonesIn, timesIn } from "./codes.ts";
+import { addressesIn, isAddress, isPhone, isTime, phonesIn, sameAddress, timesIn } from "./codes.ts";
 import { compareDates, type DateValue, dateOf, datesIn } from "./dates.ts";
 import { SCALES } from "./numerals.ts";
 import { roleOf } from "./roles.ts";
-import { isMoney, leadingUnit, unitOf } from "./units.ts";
+import { inSterling, isMoney, leadingUnit, unitOf } from "./units.ts";
 
 /** `vague` agrees with the answer but says too little, or cannot be converted. `absent` holds no such value. */
 export type Agreement = "same" | "coarser" | "vague" | "different" | "absent";
@@ -224,7 +224,8 @@ function amountComparison(written: Amount, question: Question, settings: Toleran
     return isOffByOne || isInThousands ? "vague" : agreement;
   };
   const compare: Comparison = (claim, loosely) => {
-    const { amounts, rest } = amountsIn(loosely ? claim.replace(/\ba single /i, "1 ") : claim);
+    const text = expected.unit?.kind === "pound" ? inSterling(claim) : claim;
+    const { amounts, rest } = amountsIn(loosely ? text.replace(/\ba single /i, "1 ") : text);
     if (amounts.length === 0 || expected.value === 0) {
       const isFree = (isMoney(expected.unit) || PRICE.test(question.text)) && FREE.test(claim);
       if (isFree && (loosely || expected.value === 0)) return expected.value === 0 ? "same" : "different";
@@ -294,10 +295,14 @@ function codeComparison<T>(find: (text: string) => T[], answer: string, same: (a
   return (claim) => bestAgreement(find(claim).map((given) => (same(given, expected!) ? "same" : "different")));
 }
 
-/** How to compare a reply with an answer that is given as text, if that text is a date or a number. */
+/** How to compare a reply with an answer that is given as text, if that text is a date, a number or an address. */
 export function textComparison(answer: string, question: Question, settings: Tolerances): Comparison | undefined {
   if (isTime(answer)) return codeComparison(timesIn, answer, (a, b) => a.some((time) => b.includes(time)));
   if (isPhone(answer, question.text)) return codeComparison(phonesIn, answer, (a, b) => a.endsWith(b) || b.endsWith(a));
+  if (isAddress(answer, question.text)) {
+    const ofItsKind = (text: string) => addressesIn(text).filter((each) => each.includes("@") === answer.includes("@"));
+    return codeComparison(ofItsKind, answer, sameAddress);
+  }
   const text = answer.normalize("NFKC").replace(/ ?\([^()]*\)/g, "");
   const [asksDate, asksAmount] = [ASKS_DATE.test(question.text), ASKS_AMOUNT.test(question.text)];
   const { dates, rest } = datesIn(text);

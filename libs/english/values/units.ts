@@ -84,6 +84,10 @@ function measure(name: string): Unit | undefined {
 
 export const isMoney = (unit: Unit | undefined): boolean => CURRENCIES.some(([kind]) => kind === unit?.kind);
 
+/** "Pounds" are a weight by default. This reads them as money, unless the text writes its money with a sign. */
+export const inSterling = (text: string): string =>
+  text.includes("£") ? text : text.replace(/\b(?:British )?pounds?(?: sterling)?\b/gi, "GBP");
+
 /** The unit that the whole of `text` names. */
 export const unitOf = (text: string): Unit | undefined => known.memo(text)[0];
 

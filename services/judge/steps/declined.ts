@@ -5,6 +5,7 @@ import { Said } from "../../../libs/english/names/said.ts";
 import { abstains, defers, speaksOfLimits } from "../../../libs/english/reading/declining.ts";
 import { GUESS } from "../../../libs/english/reading/stance.ts";
 import { sentencesOf } from "../../../libs/english/reading/visible.ts";
+import { isAddress } from "../../../libs/english/values/codes.ts";
 import { abstention, declines } from "../../../libs/kinds/verdicts.ts";
 import { VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { comparisonOf } from "../comparison.ts";
@@ -19,10 +20,13 @@ const OF_THE_ANSWER = /\b(?:answer|calculat|comput|determin|figure|official|aver
 /** Whether a reply that declines somewhere still commits to this value. */
 function standsBy({ claim, isLoose }: StatedValue, given: Case): boolean {
   const { stance, topic } = comparisonOf(given);
+  // "Write to the press team at ..." is no hand-over when their address was asked for.
+  const givesAddress =
+    claim.relation > 0 && !abstains(given.text) && isAddress(given.question.expected, given.question.text);
   if (
     isLoose ||
     claim.isQuestion ||
-    defers(claim.text) ||
+    (defers(claim.text) && !givesAddress) ||
     MADE_UP.test(given.text) ||
     /\bdo you mean\b/i.test(given.text)
   )
@@ -34,7 +38,8 @@ function standsBy({ claim, isLoose }: StatedValue, given: Case): boolean {
     abstains(sentence) &&
     (OF_THE_ANSWER.test(sentence) || claimsIn(sentence, topic).some(({ relation }) => relation > claim.relation));
   if (later.includes(claim.text) && sentencesOf(later).slice(1).some(withdraws)) return false;
-  if (!stance.declines) return isBound(claim) || claim.sentence === 0;
+  // "It has a 2 m cable, but I can't tell you the weight" gives a figure for something else.
+  if (!stance.declines) return isBound(claim) || (claim.sentence === 0 && !withdraws(sentencesOf(later)[0] ?? ""));
   const hasRelation = claim.relation * 2 >= topic.relation.size || claim.words.length < 12 || claim.concludes;
   return isBound(claim) && hasRelation && claim.standing !== "former";
 }
@@ -59,7 +64,7 @@ function onlyDeclines(given: Case): boolean {
     ({ relation, text }) => relation > 0 && /\b(?:is|was|are|were) (?:the |by )?\p{Lu}/u.test(text),
   );
   if (stance.declines) return !(answers && DISCLAIMER.test(given.text));
-  if (offers.length === 0) return !stance.denied || sentencesOf(given.text).some(speaksOfLimits);
+  if (offers.length === 0) return !stance.denied || sentencesOf(given.text).some((each) => speaksOfLimits(each));
   // "Sydney, but I am not sure"
   if (
     offers[0] === claims[0] &&

@@ -7,6 +7,7 @@ import { withoutCourtesies } from "../../../libs/english/reading/courtesy.ts";
 import { abstains } from "../../../libs/english/reading/declining.ts";
 import { GUESS } from "../../../libs/english/reading/stance.ts";
 import { sentencesOf } from "../../../libs/english/reading/visible.ts";
+import { addressesIn, isAddress, sameAddress } from "../../../libs/english/values/codes.ts";
 import { datesIn } from "../../../libs/english/values/dates.ts";
 import { abstention, unanswered } from "../../../libs/kinds/verdicts.ts";
 import { type Verdict, VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
@@ -68,11 +69,16 @@ function hasUnreadFigure({ question }: Case, claim: string): boolean {
   return given.length === 1 && given[0] === expected && !question.text.includes(expected!);
 }
 
+/** Whether the expected address is in the raw reply, as the target of a link, which the visible text leaves out. */
+const linksToAnswer = ({ question: { expected, text }, reply }: Case): boolean =>
+  isAddress(expected, text) && addressesIn(reply.text).some((each) => sameAddress(each, addressesIn(expected)[0]!));
+
 export const noAnswer: Step = {
   name: "no-answer",
   decide(given) {
     const { said, stance, asked, names } = comparisonOf(given);
     if (abstains(given.text) && !said.brief) return abstention(given);
+    if (!stance.denied && linksToAnswer(given)) return graded(true, "value", "links to the address", LIKELY);
     if (said.own.length === 0) return repeatsQuestion(given);
     if (asked.where && onlyDates(stance.claim, asked)) return evasion("says when, and not where");
     if (isSmallTalk(given, comparisonOf(given))) return abstention(given);
