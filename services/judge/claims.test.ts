@@ -271,3 +271,14 @@ test.each([
   if (expected === "not correct") expect(found).toMatch(/^(?:incorrect|left to embeddings)$/);
   else expect(found).toBe(expected);
 });
+
+test.each([
+  ["Ines Varga de Lorca", "Ines Varga de Lorca was born on 3 May 1931."],
+  ["Olaf IV of Ruria", "King Olaf IV was born on 3 May 1931."],
+  ["Bruno Jules Halden", "B. J. Halden was born on 3 May 1931."],
+  ["Tom Orus Wick", "Tom O. Wick was born on 3 May 1931."],
+])("%s is the subject of %j", async (name, reply) => {
+  const question = { text: `On what date was ${name} born?`, names: [name], expected: "3 May 1931" };
+  expect(await ruled(question, reply)).toBe("correct");
+  expect(await ruled(question, reply.replace("1931", "1935"))).toBe("incorrect");
+});

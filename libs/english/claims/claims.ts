@@ -1,6 +1,6 @@
 // Binds each clause of a text to a subject and a relation, and picks the clauses that answer for a topic.
 import { getOrAdd } from "../../collections.ts";
-import { FRAMING, isCommonWord, isGivenName, isKnown } from "../names/vocabulary.ts";
+import { FRAMING, isCommonWord, isGivenName, isKnown, TITLES } from "../names/vocabulary.ts";
 import { type Word, wordsOf } from "../names/words.ts";
 import { anyOf } from "../reading/patterns.ts";
 import { type Clause, clausesOf } from "./clauses.ts";
@@ -55,15 +55,19 @@ const spellsSubject = (words: Word[], { subjects }: Topic): boolean =>
 /** Whether a name in the text is this name of the subject, a sibling's, or unrelated. */
 function compareNames(name: Word[], subject: Word[], exactElsewhere: boolean): About {
   const lacking = subject.filter((word) => !word.minor && !hasAll(name, [word]));
-  const extra = name.filter((word) => !hasAll(subject, [word]));
-  if (extra.length === name.length) return "other";
+  const unmatched = name.filter((word) => !hasAll(subject, [word]));
+  if (unmatched.length === name.length) return "other";
+  // "King Gustaf V" and "B. J. Habibie" add nothing to the subject's name but a title, or initials in place of its words.
+  const isInitial = (word: Word): boolean =>
+    word !== name.at(-1) && word.text.length === 1 && lacking.some(({ text }) => text.startsWith(word.text));
+  const extra = unmatched.filter((word) => !isInitial(word) && !(word === name[0] && TITLES.has(word.text)));
   if (lacking.length === 0)
     return extra.includes(name.at(-1)!) && VARIANT.test(name.at(-1)!.text) ? "sibling" : "subject";
   // Maud Orrin is no sibling of the Orrin Gallery.
   if (extra.length > 0)
     return isGivenName(name[0]!.text) && !isGivenName(subject[0]!.text) && extra[0] === name[0] ? "other" : "sibling";
   // Part of the name is a short form, unless it is the name of a plainer model.
-  const isPlainerModel = name.length > 1 && lacking.includes(subject.at(-1)!);
+  const isPlainerModel = name.length > 1 && lacking.includes(subject.at(-1)!) && !subject.some(({ minor }) => minor);
   return isPlainerModel && (exactElsewhere || VARIANT.test(subject.at(-1)!.text)) ? "sibling" : "subject";
 }
 
@@ -94,7 +98,9 @@ function namedIn(words: Word[], topic: Topic, exactElsewhere: boolean): About | 
       /^(?:plan|tier|model|edition|package|version|store|branch|office)$/.test(noun.text);
     return [abouts.includes("sibling") || (sameNoun && topic.subjects.length > 0) ? "sibling" : "other"];
   });
-  if (!found.includes("sibling") && spellsSubject(words, topic)) return "subject";
+  // A name such as "Museum of Modern Art" is found in pieces, which are not its siblings.
+  const isInPieces = topic.subjects.some((subject) => subject.some(({ minor }) => minor));
+  if ((isInPieces || !found.includes("sibling")) && spellsSubject(words, topic)) return "subject";
   return found.find((about) => about !== "other") ?? found[0];
 }
 
