@@ -102,7 +102,8 @@ describe.skipIf(lacksBrowser("the sign-in test"))("signing in", () => {
     await click("Sign in");
     expect(await page.getByRole("button", { name: "Real error" }).isDisabled()).toBe(true);
     await operator.access.revokeKey({ name: "screen" });
-    await page.getByRole("link", { name: "Graphs" }).click();
+    // The review page polls, so it may show the sign-in form before a link could be clicked.
+    await page.goto(`${root}#/graphs`);
     await page.getByRole("heading", { name: "Sign in" }).waitFor();
     await shows("revoked");
   });
