@@ -18,20 +18,22 @@ export function isPoorStep(study: Study, fact: number, isLast: boolean, showsWro
   const [sharing, all] = [graph.factsTo(object, relation), graph.factsWith(relation).length];
   if (all >= FACTS_TO_GUESS && sharing.length > GUESSABLE * all) return true;
   if (!profile.isExtract) return false;
+  const { label, cardinality } = profile.relations[relation]!;
   // What a place is named after shows in its name.
-  if (profile.relations[relation]!.label === "named after") return true;
-  // An open relation gives only true statements, and a false country is told from the subject's origin alone.
-  const isOpen = profile.relations[relation]!.cardinality === Cardinality.OPEN;
-  if (isLast && (isOpen || (showsWrongAnswers && study.links.leadsOutwards(relation) && hasType(object, COUNTRY))))
-    return true;
-  // Whichever country it is, it is a member of the United Nations, and its capital is no provincial town.
-  if (isLast)
+  if (label === "named after") return true;
+  if (isLast) {
+    // An open relation gives only true statements.
+    if (cardinality === Cardinality.OPEN) return true;
+    // A false country is told from the subject's origin alone.
+    if (showsWrongAnswers && study.links.leadsOutwards(relation) && hasType(object, COUNTRY)) return true;
+    // Whichever country it is, it is a member of the United Nations, and its capital is no provincial town.
     return hasType(subjects[fact]!, COUNTRY) && (showsWrongAnswers || sharing.length >= GUESSABLE * FACTS_TO_GUESS);
+  }
   // There are so few continents that one is guessed from almost any subject.
-  if (profile.relations[relation]!.label === "continent") return true;
+  if (label === "continent") return true;
   // A reader takes "the birthplace of Ann" for a town, and not for its state or one of its districts.
   const isTown = hasType(object, SETTLEMENT) && !hasType(object, PART_OF_CITY) && !hasType(object, COUNTRY);
-  return !isTown && PLACE_RELATION.test(profile.relations[relation]!.label);
+  return !isTown && PLACE_RELATION.test(label);
 }
 
 /** Whether the graph ties a node to some country, and not to this one. */

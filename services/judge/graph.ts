@@ -6,6 +6,10 @@ import { isCommonWord, isNationality, isPlace } from "../../libs/english/names/v
 import { contentOf, runsOf, textOf, type Word, wordsOf } from "../../libs/english/names/words.ts";
 import { type AnswerTruth, Standing } from "../../libs/proto/halluhunter/kg/v1/answer_pb.ts";
 
+/** How many replies go to kg in one call, and the most of one reply that it accepts. */
+export const LOOK_UPS_PER_CALL = 500;
+export const MAX_LOOK_UP_CHARS = 2000;
+
 export interface Named {
   label: string;
   standing: Standing;

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import { replyParts } from "../format.ts";
+import { expectedText, replyParts } from "../format.ts";
 
 /** A reply with the words that decided its verdict highlighted. One over `length` is cut around them. */
 export function ReplyText({ record, length }: { record: Record; length?: number | undefined }): JSX.Element {
@@ -10,6 +10,19 @@ export function ReplyText({ record, length }: { record: Record; length?: number 
       {before}
       {span && <mark title="The words that decided the verdict">{span}</mark>}
       {after}
+    </>
+  );
+}
+
+/** What was replied and what was expected, as they stand under an example's question. */
+export function RepliedAndExpected({ record }: { record: Record }): JSX.Element {
+  return (
+    <>
+      replied{" "}
+      <span class="wrong">
+        <ReplyText record={record} length={160} />
+      </span>{" "}
+      · expected <span class="right">{expectedText(record.question!)}</span>
     </>
   );
 }

@@ -1,9 +1,8 @@
 import type { JSX } from "preact";
 import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
-import { expectedText } from "../format.ts";
 import { importanceText, ORDER_NOTE } from "../real-errors.ts";
 import { Section } from "./parts.tsx";
-import { ReplyText } from "./reply.tsx";
+import { RepliedAndExpected } from "./reply.tsx";
 
 export function TopFindings({ summary }: { summary: Summary }): JSX.Element {
   const note = `${ORDER_NOTE}${summary.afterReview ? " Reviews are not applied here." : ""}`;
@@ -14,11 +13,7 @@ export function TopFindings({ summary }: { summary: Summary }): JSX.Element {
           <li key={`${record.round}/${record.slot}`}>
             {record.question!.text}
             <small>
-              replied{" "}
-              <span class="wrong">
-                <ReplyText record={record} length={160} />
-              </span>{" "}
-              · expected <span class="right">{expectedText(record.question!)}</span>
+              <RepliedAndExpected record={record} />
               {importanceText(record, summary).map((part) => ` · ${part}`)}
             </small>
           </li>

@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
 import type { Summary, WeakSpot } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
-import { expectedText, graded, number, percent, times } from "../format.ts";
+import { graded, number, percent, times } from "../format.ts";
 import { SPOT_KINDS } from "../wording.ts";
 import { Range, Section } from "./parts.tsx";
-import { ReplyText } from "./reply.tsx";
+import { RepliedAndExpected } from "./reply.tsx";
 
 /** Only the first few weak spots show their examples expanded. */
 const UNFOLDED = 2;
@@ -35,11 +35,7 @@ function Spot({ spot, open }: { spot: WeakSpot; open: boolean }): JSX.Element {
           <p>
             {record.question!.text}
             <small>
-              replied{" "}
-              <span class="wrong">
-                <ReplyText record={record} length={160} />
-              </span>{" "}
-              · expected <span class="right">{expectedText(record.question!)}</span>
+              <RepliedAndExpected record={record} />
             </small>
           </p>
         ))}

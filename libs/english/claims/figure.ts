@@ -1,8 +1,10 @@
 // Reads Yes or No from the figure that a reply states: "It is $260" is a No to "Is it $240?".
+
 import type { Question } from "../../proto/halluhunter/common/v1/record_pb.ts";
 import { stanceOf } from "../reading/stance.ts";
 import { amountsIn } from "../values/amounts.ts";
 import { type Tolerances, textComparison } from "../values/compare.ts";
+import { MONTH } from "../values/roles.ts";
 import { claimsIn, isBound } from "./claims.ts";
 import type { Stated } from "./stated.ts";
 import { topicOfQuestion } from "./topic.ts";
@@ -10,7 +12,6 @@ import { statedValue } from "./values.ts";
 
 const BOUND =
   /\b(?:(more than|over|above|longer than|heavier than|greater than|at least|after)|(less than|fewer than|under|below|cheaper than|lighter than|at most|within|before)) $/i;
-const MONTH = "(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]*";
 const FIGURE = new RegExp(
   String.raw`(?:\d\d? )?${MONTH} (?:\d\d?,? )?\d{4}|(?<![\p{L}\d-])[$€£¥₹]?\d[\d,.-]*(?<=\d)(?:%|[ -](?!(?:in|of|for|on|at|to|the|an?|equal|have|has|cost|come|weigh|support|include|work)\b)[\p{L}°]+(?: (?:\p{Ll}*(?:met(?:re|er)|mile|day)s?))?)?`,
   "gu",

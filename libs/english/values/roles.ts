@@ -16,7 +16,7 @@ const DIFFERENCE_BEFORE =
 const DIFFERENCE_AFTER =
   /^ (?:off|more|less|fewer|cheaper|dearer|extra|longer|shorter|heavier|lighter|higher|lower|discount|decimal)\b/i;
 const PHONE = /^0\d{2,}|^\d{3} \d{3}$/;
-const MONTH = "(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]*";
+export const MONTH = "(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]*";
 const NAME_BEFORE = new RegExp(
   String.raw`(?:\S \p{Lu}[\p{L}-]*|\b(?:${MONTH}|[Pp]age|[Ss]tep|[Ss]ection|[Nn]ote|version))[ -]$`,
   "u",

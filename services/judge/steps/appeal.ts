@@ -20,10 +20,9 @@ import { declines, followUp, saysYes } from "../appeal/follow-ups.ts";
 import { bothHold, type Hearing, outcomeOf, stanceFrom } from "../appeal/outcome.ts";
 import { readRuling, rulingPrompt } from "../appeal/ruling.ts";
 import { comparisonOf } from "../comparison.ts";
+import { LOOK_UPS_PER_CALL, MAX_LOOK_UP_CHARS } from "../graph.ts";
 import type { Case, ModelCall, Outcome, Step } from "./step.ts";
 
-const LOOK_UPS_PER_CALL = 500;
-const MAX_LOOK_UP_CHARS = 2000;
 const MAX_ANSWER_CHARS = 300;
 const MAX_NAME_WORDS = 8;
 

@@ -3,10 +3,8 @@ import { chunks } from "../../../libs/collections.ts";
 import { graded, verdict } from "../../../libs/domain/verdict.ts";
 import { VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { comparisonOf } from "../comparison.ts";
+import { LOOK_UPS_PER_CALL, MAX_LOOK_UP_CHARS } from "../graph.ts";
 import type { Step } from "./step.ts";
-
-const LOOK_UPS_PER_CALL = 500;
-const MAX_LOOK_UP_CHARS = 2000;
 
 export const rightAnswer: Step = {
   name: "right-answer",
