@@ -7,7 +7,7 @@ import { delimitedTable } from "./tables/delimited.ts";
 import { FOLDER_READERS } from "./tables/folder.ts";
 import { readFacts } from "./tables/layout.ts";
 import { parseMapping } from "./tables/mapping.ts";
-import { filled, headOf, reportHidden, type Table } from "./tables/table.ts";
+import { baseName, filled, headOf, reportHidden, type Table } from "./tables/table.ts";
 
 type Format = "table" | "xlsx" | "json" | "Turtle" | "N-Triples";
 
@@ -22,8 +22,6 @@ const REFUSED: [RegExp, string][] = [
   [/^(\xef\xbb\xbf)?\s*<(\?xml|rdf:RDF|!doctype|html)/i, "XML or HTML. Convert it to Turtle, N-Triples or CSV"],
 ];
 
-const baseName = (source: TextFile): string => source.name.replace(/^.*[\\/]/, "");
-
 async function first<T>(items: AsyncIterable<T>): Promise<T | undefined> {
   for await (const item of items) return item;
   return undefined;
@@ -34,7 +32,7 @@ async function formatOf(source: TextFile): Promise<Format> {
   if (magic.startsWith("PK\x03\x04")) return "xlsx";
   const refused = REFUSED.find(([pattern]) => pattern.test(magic));
   if (refused) throw invalid(`${source.name}, line 1: this is ${refused[1]}.`);
-  const extension = /\.(\w+)(?:\.gz)?$/.exec(baseName(source).toLowerCase())?.[1] ?? "";
+  const extension = /\.(\w+)(?:\.gz)?$/.exec(baseName(source.name).toLowerCase())?.[1] ?? "";
   if (Object.hasOwn(BY_EXTENSION, extension)) return BY_EXTENSION[extension]!;
   const text = ((await first(readText(source))) ?? "").replace(/^(\s*#.*\n)+/, "").trimStart();
   if (/^(\{|\[\s*\{)/.test(text)) return "json";
@@ -90,13 +88,13 @@ export async function readGraph(sources: TextFile[], options: ImportOptions = {}
   for (const file of sources) {
     const source = { ...file, encoding: options.encoding ?? "utf-8" };
     const format = await formatOf(source);
-    if (format === "table") tables.push({ table: await delimitedTable(source), file: baseName(source) });
+    if (format === "table") tables.push({ table: await delimitedTable(source), file: baseName(source.name) });
     else if (format === "json") await (await import("./json.ts")).readJson(source, job);
     else if (format !== "xlsx") await readRdf(source, format, job);
     else {
       const sheets = await chooseSheets(source, job);
       for (const table of sheets)
-        tables.push({ table, file: sheets.length > 1 ? `${table.sheet}.tsv` : baseName(source) });
+        tables.push({ table, file: sheets.length > 1 ? `${table.sheet}.tsv` : baseName(source.name) });
     }
   }
   // Alone, a file called entities.csv or types.csv is a table like any other.

@@ -10,7 +10,7 @@ import { flattened, recordsIn } from "./json-nesting.ts";
 import { rowsOf, tripleOf } from "./rdf/results.ts";
 import { rdfTriplesOf } from "./rdf/triples.ts";
 import { readFacts } from "./tables/layout.ts";
-import { placesIn, type RawRow, surveying, type Table } from "./tables/table.ts";
+import { baseName, placesIn, type RawRow, surveying, type Table } from "./tables/table.ts";
 import { TRIPLES } from "./tables/triples.ts";
 import { addEntity, isEntity } from "./wikibase/json.ts";
 
@@ -91,7 +91,13 @@ async function recordTable(source: TextFile, job: ImportJob): Promise<Table> {
       batch = [];
     }
   }
-  return { name: source.name, headed: true, at: (line) => `${source.name}, line ${line || 1}`, rows };
+  return {
+    name: source.name,
+    headed: true,
+    origin: (line) => ({ file: baseName(source.name), place: `line ${line}` }),
+    at: (line) => `${source.name}, line ${line || 1}`,
+    rows,
+  };
 }
 
 function addResults(object: JsonObject, job: ImportJob): void {

@@ -64,6 +64,12 @@ function askedLayout(head: RawRow[], { options, screen }: ImportJob): ImportOpti
   return options.mapping || top.some(({ cells }) => screen.knows(cells.filter(Boolean))) ? "wide" : options.layout;
 }
 
+/** Reads a table that is known to have a header, and not to hold triples, whatever its shape. */
+export async function readTable(table: Table, job: ImportJob): Promise<void> {
+  const head = await headOf(table);
+  await readWide(withoutFlaggedRows(table, head, job), head, job);
+}
+
 /** `role` is "triples" for a folder's table of that name, and "ids" when the folder also describes its entities. */
 export async function readFacts(whole: Table, job: ImportJob, role?: "triples" | "ids"): Promise<void> {
   const head = await headOf(whole);

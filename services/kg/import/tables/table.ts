@@ -3,6 +3,7 @@ import { invalid } from "../../../../libs/errors.ts";
 import { foldKey } from "../../../../libs/text/names.ts";
 import { tidy } from "../../graph/labels.ts";
 import { BadValue, ImportJob } from "../job.ts";
+import type { ColumnMapping } from "./mapping.ts";
 
 /** How far into a table its header is looked for. */
 const HEAD_ROWS = 200;
@@ -34,8 +35,35 @@ export interface Hidden {
   strikeRule: boolean;
 }
 
+/** What a table's shape or surroundings say about it. Columns go by their headings. A mapping overrides all of it. */
+export interface Hints {
+  /** The columns that name a thing. */
+  name?: string[];
+  /** The columns that tell the variants of one thing apart, such as size and colour. A cell may be blank. */
+  variants?: string[];
+  /** The columns that say where or for whom a row holds, such as a region or an insurer. A cell may be blank. */
+  qualifiers?: string[];
+  /** The columns that the qualifiers apply to. The others hold for the thing itself. By default they apply to all. */
+  qualified?: string[];
+  /** What a row is, as a singular noun: "plan". */
+  type?: string;
+  /** Set when an import has several tables, whose keys may clash. A row's id must then be its name, or start with this. */
+  scope?: string;
+  /** Whether the shape made the columns itself, so that all are worth asking, even constant or sparse ones. */
+  askAll?: boolean;
+  /** By heading, what is known of a column. */
+  columns?: Record<string, ColumnMapping>;
+}
+
+/** Where a row came from, as evidence for its facts. */
+export interface Origin {
+  file: string;
+  place: string;
+}
+
 export interface Table {
   name: string;
+  hints?: Hints;
   /** The sheet, in a workbook. */
   sheet?: string;
   /** Whether `1.234` could be a thousand and more. */
@@ -47,7 +75,9 @@ export interface Table {
   /** Whether its first row is known to be a header. */
   headed?: boolean;
   hidden?: Hidden;
+  /** For messages. Rows that a shape made from one row share its line. */
   at(line: number): string;
+  origin(line: number): Origin;
   /** In batches, from the start each time. */
   rows(): AsyncIterable<RawRow[]>;
 }
@@ -73,6 +103,8 @@ export interface Layout<Column extends string> {
 export interface Columns<Column extends string> extends Header {
   places: [Column, number][];
 }
+
+export const baseName = (path: string): string => path.replace(/^.*[\\/]/, "");
 
 export const filled = (cells: string[]): number => cells.filter((cell) => cell.trim()).length;
 

@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { quote } from "../../../../libs/errors.ts";
 import type { TextFile } from "../../../../libs/text/source.ts";
-import type { Hidden, RawRow, Table } from "./table.ts";
+import { baseName, type Hidden, type Origin, type RawRow, type Table } from "./table.ts";
 import { readCell } from "./xlsx-cell.ts";
 import { mergeFiller, type Range } from "./xlsx-merges.ts";
 import { type Attributes, isTrue, openWorkbook, type Workbook } from "./xlsx-parts.ts";
@@ -174,6 +174,7 @@ export async function readSheets(source: TextFile): Promise<Table[]> {
       }
       kept = batches;
     }
-    return { name, sheet, sparse: true, from1904, hidden, at: (line) => `${name}, row ${line}`, rows };
+    const origin = (line: number): Origin => ({ file: baseName(source.name), place: `sheet ${sheet}, row ${line}` });
+    return { name, sheet, origin, sparse: true, from1904, hidden, at: (line) => `${name}, row ${line}`, rows };
   });
 }
