@@ -43,6 +43,7 @@ const GRANTS: { [Service in keyof Api]?: { [Method in keyof Api[Service]["method
     listGraphs: VIEWER,
     getTopic: VIEWER,
     exportGraph: VIEWER,
+    diffGraphs: VIEWER,
     importGraph: OPERATOR,
     importSource: OPERATOR,
   },

@@ -29,6 +29,8 @@ export interface QuestionJson {
   facts: FactJson[];
   /** The same facts, by label. */
   labels: FactJson[];
+  /** One for each fact whose source is known. */
+  evidence: { file: string; place: string; quote: string }[];
   text: string;
   /** The text before a model rewrote it. */
   original?: string;
@@ -76,6 +78,9 @@ export function questionJson(question: Question): QuestionJson {
       relation: fact.relationLabel,
       object: fact.objectLabel,
     })),
+    evidence: question.facts.flatMap(({ evidence }) =>
+      evidence ? { file: evidence.file, place: evidence.place, quote: evidence.quote } : [],
+    ),
     text: question.text,
     ...(question.originalText && { original: question.originalText }),
     ...(findKind(question.type)?.listsOptions && { options: [...question.options] }),

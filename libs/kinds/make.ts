@@ -70,6 +70,7 @@ export function makeQuestion(
       subjectLabel: nodes[i]!.label,
       relationLabel: hop.label,
       objectLabel: nodes[i + 1]!.label,
+      evidence: hop.evidence,
     })),
     subjectTypes: nodes[0]!.types,
     prompt: promptOf(order, settings, worded.text, worded.options),

@@ -1,9 +1,12 @@
 import { LRUCache } from "lru-cache";
+import { today } from "../../libs/days.ts";
 import { invalid, notFound, quote } from "../../libs/errors.ts";
 import type { Authority } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { defaultAuthority } from "./graph/authority.ts";
 import { type GraphContent, versionOf } from "./graph/content.ts";
+import { type GraphEvidence, NO_EVIDENCE } from "./graph/evidence.ts";
 import { Graph } from "./graph/graph.ts";
+import { contentOn } from "./graph/statements.ts";
 import type { ImportRecord } from "./import/options.ts";
 import type { GraphEntry, GraphStore } from "./store/store.ts";
 import { type Slice, sliceOf } from "./topics/slice.ts";
@@ -12,6 +15,8 @@ import { type Slice, sliceOf } from "./topics/slice.ts";
 const BYTES_PER_FACT = 32;
 const BYTES_PER_NODE = 1100;
 const SLICES_PER_GRAPH = 64;
+/** Another replica may replace a version's evidence, so it is read again after this long. */
+const EVIDENCE_TTL_MS = 60_000;
 
 interface OpenGraph {
   graph: Graph;
@@ -28,6 +33,13 @@ export class GraphCache {
   readonly #store: GraphStore;
   readonly #open: LRUCache<string, OpenGraph>;
   readonly #pinned = new LRUCache<string, GraphEntry>({ max: 1000 });
+  readonly #evidence = new LRUCache<string, GraphEvidence, GraphEntry>({
+    max: 32,
+    ttl: EVIDENCE_TTL_MS,
+    ttlAutopurge: true,
+    ignoreFetchAbort: true,
+    fetchMethod: (_key, _stale, { context }) => this.#store.loadEvidence(context.name, context.version),
+  });
 
   constructor(store: GraphStore, memoryBytes: number) {
     this.#store = store;
@@ -54,7 +66,9 @@ export class GraphCache {
       authority: chosen || defaultAuthority(content),
       authorityChosen: Boolean(chosen),
     });
-    if (!this.#open.has(version)) this.#open.set(version, opened(new Graph(version, content), this.#store));
+    const { evidence = NO_EVIDENCE, ...shared } = content;
+    this.#evidence.set(`${name}@${version}`, evidence);
+    if (!this.#open.has(version)) this.#open.set(version, opened(new Graph(version, shared), this.#store));
     return { entry: await this.find(`${name}@${version}`), created };
   }
 
@@ -71,7 +85,25 @@ export class GraphCache {
     const entry = await this.#store.find(name, version);
     if (!entry) throw notFound(`There is no stored graph ${quote(reference)}. Import it first.`);
     if (version) this.#pinned.set(reference, entry);
+    else if (entry.changesOn && entry.changesOn <= today()) return this.#bringUpToDate(entry);
     return entry;
+  }
+
+  /** Other dated rows have come to hold, so they make the name's newest version. */
+  async #bringUpToDate({ name, version }: GraphEntry): Promise<GraphEntry> {
+    const pinned = `${name}@${version}`;
+    const content = contentOn(today(), await this.graph(pinned), await this.evidence(pinned));
+    if ((await this.#store.find(name))?.version !== version) return this.find(name);
+    return (await this.add(name, content)).entry;
+  }
+
+  /** The name's versions that were first imported before this one, the latest first. */
+  async versionsBefore({ name, importedAt }: GraphEntry): Promise<GraphEntry[]> {
+    const versions = await this.#store.versions(name);
+    const entries = await Promise.all(versions.map((version) => this.#store.find(name, version)));
+    return entries
+      .flatMap((entry) => (entry && entry.importedAt < importedAt ? entry : []))
+      .sort((a, b) => b.importedAt - a.importedAt);
   }
 
   /** A graph that was stored with no authority is given its default, once. */
@@ -86,6 +118,11 @@ export class GraphCache {
   async graph(reference: string): Promise<Graph> {
     const { version } = this.#pinned.get(reference) ?? (await this.find(reference));
     return (await this.#open.forceFetch(version)).graph;
+  }
+
+  async evidence(reference: string): Promise<GraphEvidence> {
+    const context = this.#pinned.get(reference) ?? (await this.find(reference));
+    return this.#evidence.forceFetch(`${context.name}@${context.version}`, { context });
   }
 
   async slice(graph: Graph, topic: string): Promise<Slice> {

@@ -2,8 +2,10 @@ import { expect, test } from "vitest";
 import { Authority } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { GraphBuilder } from "../../services/kg/graph/builder.ts";
 import { versionOf } from "../../services/kg/graph/content.ts";
+import { NO_EVIDENCE } from "../../services/kg/graph/evidence.ts";
 import { Graph } from "../../services/kg/graph/graph.ts";
 import { dateLiteral, quantityLiteral, textLiteral } from "../../services/kg/graph/literal.ts";
+import { heldDuring } from "../../services/kg/graph/qualifiers.ts";
 import type { GraphStore } from "../../services/kg/store/store.ts";
 import { sliceOf } from "../../services/kg/topics/slice.ts";
 
@@ -45,6 +47,28 @@ export function graphStoreContract(open: () => GraphStore): void {
     expect(versionOf(loaded)).toBe(version);
     expect(loaded).toEqual(content);
     expect(await open().find("whole")).toMatchObject({ name: "whole", version, facts: 12_009, literalFacts: 3 });
+  });
+
+  test("dated rows belong to a version, and evidence to its name", async () => {
+    const built = (file: string) => {
+      const builder = new GraphBuilder();
+      for (const [i, from] of ["2020", "2021", "2030"].entries()) {
+        const source = { file, place: `row ${i}`, quote: HOSTILE };
+        builder.addFact("kettle", "price", quantityLiteral(`${i}`, "USD")!, heldDuring(from, ""), source);
+      }
+      return builder.finish("2025-01-01");
+    };
+    const [store, first, second] = [open(), built("a.csv"), built("b.csv")];
+    const version = versionOf(first);
+    await store.save("dated", version, second);
+    await store.save("dated", version, first);
+    await store.save("dated twin", versionOf(second), second);
+    expect(await open().load(version)).toEqual({ ...first, evidence: undefined });
+    expect(await store.find("dated")).toMatchObject({ facts: 1, changesOn: "2030-01-01" });
+    expect(await store.loadEvidence("dated", version)).toEqual(first.evidence);
+    await store.remove("dated", version);
+    expect(await store.loadEvidence("dated", version)).toEqual(NO_EVIDENCE);
+    expect(await store.loadEvidence("dated twin", version)).toEqual(second.evidence);
   });
 
   test("a name keeps its reading until it is replaced, or the name's last version goes", async () => {

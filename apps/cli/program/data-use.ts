@@ -20,6 +20,7 @@ export function dataUseOf(command: string, settings: Resolved, [argument]: strin
       return useForGraph(settings.graph);
     case "graph stats":
     case "graph export":
+    case "graph diff":
       return useForGraph(argument);
     case "view":
     case "migrate":

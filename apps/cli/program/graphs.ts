@@ -23,6 +23,13 @@ export function addGraphCommands(program: Command, commandsIn: CommandsIn): void
   addGraph("export <G>", "graphExport", "print a graph as JSON Lines, which import again as the same version", {
     Options: ["encoding"],
   });
+  const addGraphDiff = commandsIn(graph, () => import("../commands/graph-diff.ts"));
+  addGraphDiff(
+    "diff <A> [B]",
+    "graphDiff",
+    "show the facts added, changed and gone from A to B, or in A since its previous version",
+    { Options: ["json", "encoding"] },
+  );
   addGraph(
     "delete <NAME>",
     "graphDelete",

@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import type { QuestionSettings } from "../../proto/halluhunter/common/v1/settings_pb.ts";
+import type { QuestionSettings, Template } from "../../proto/halluhunter/common/v1/settings_pb.ts";
 import type { Hop } from "../../proto/halluhunter/kg/v1/chain_pb.ts";
 import { foldName } from "../../text/names.ts";
 import { type Frame, frameOf } from "./frame.ts";
@@ -22,33 +22,35 @@ const builtIn = new LRUCache<string, KnownRelation>({
   },
 });
 
-/** The user's templates and exclusions, laid over the curated ones and the rules. */
+const partsOf = (template: Template): Curated =>
+  Object.fromEntries(Object.entries(template).filter(([part, text]) => !part.startsWith("$") && text !== ""));
+
+/** A relation with a template of the user's is asked, even if it would be skipped by default. */
+const withTemplate = ({ excluded, ...entry }: KnownRelation, own: Curated): KnownRelation => ({
+  ...entry,
+  ...own,
+  worded: true,
+});
+
+/** The user's templates and exclusions, laid over the graph's wording, the curated templates and the rules. */
 export class Lexicon {
   readonly #templates: Map<string, Curated>;
   readonly #excluded: Set<string>;
 
   constructor({ templates, exclude }: Pick<QuestionSettings, "templates" | "exclude">) {
-    const given = ([part, text]: [string, unknown]): boolean => !part.startsWith("$") && text !== "";
-    this.#templates = new Map(
-      Object.entries(templates).map(([name, parts]) => [
-        foldName(name),
-        Object.fromEntries(Object.entries(parts).filter(given)),
-      ]),
-    );
+    this.#templates = new Map(Object.entries(templates).map(([name, parts]) => [foldName(name), partsOf(parts)]));
     this.#excluded = new Set(exclude.map(foldName));
   }
 
   entryFor(hop: Hop, measured: boolean): KnownRelation {
     const { relation, label } = hop;
     const usual = builtIn.memo(`${measured ? "#" : " "}${label}`);
-    const entry = isOverruled(usual, hop) ? { ...usual, values: undefined } : usual;
+    const byRule = isOverruled(usual, hop) ? { ...usual, values: undefined } : usual;
+    const entry = hop.wording ? withTemplate(byRule, partsOf(hop.wording)) : byRule;
     if (this.#templates.size + this.#excluded.size === 0) return entry;
     const names = [foldName(relation), foldName(label)];
     if (names.some((name) => this.#excluded.has(name))) return { ...entry, excluded: true };
     const own = this.#templates.get(names[0]!) ?? this.#templates.get(names[1]!);
-    if (!own) return entry;
-    // A relation with a template of the user's is asked, even if it would be skipped by default.
-    const { excluded, ...rest } = entry;
-    return { ...rest, ...own, worded: true };
+    return own ? withTemplate(entry, own) : entry;
   }
 }

@@ -1,4 +1,5 @@
 import { create } from "@bufbuild/protobuf";
+import { today } from "../../../libs/days.ts";
 import { MAX_HOPS } from "../../../libs/domain/question.ts";
 import { MAX_ROUNDS, MAX_SLOTS } from "../../../libs/domain/record.ts";
 import { asks, questionTypes, type Words } from "../../../libs/domain/words.ts";
@@ -97,6 +98,7 @@ export async function pinManifest(settings: HuntSettings, target: Target, peers:
     templatesVersion: templates.version,
     sentenceModel: judge.sentenceModel,
     targetModel: target.model,
+    date: today(),
   });
 }
 

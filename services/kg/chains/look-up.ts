@@ -1,4 +1,5 @@
 // What is true of a chain, and what is false of it, on the whole graph.
+
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { OFTEN_SEVERAL } from "../../../libs/english/wording/relations.ts";
 import { yearIn } from "../../../libs/english/wording/titles.ts";
@@ -15,6 +16,7 @@ import {
   Time,
 } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
 import { Random } from "../../../libs/random.ts";
+import { evidenceOf, type GraphEvidence, NO_EVIDENCE } from "../graph/evidence.ts";
 import type { Graph } from "../graph/graph.ts";
 import { literalMessage } from "../graph/messages.ts";
 import { oncePer } from "../once.ts";
@@ -88,6 +90,7 @@ export function lookUp(
   request: LookUp,
   fairness: Fairness,
   vectors?: Float32Array,
+  evidence: GraphEvidence = NO_EVIDENCE,
 ): MessageInitShape<typeof ChainTruthSchema> {
   const { graph, names } = study;
   const chain = requireChain(graph, request.facts);
@@ -108,10 +111,10 @@ export function lookUp(
 
   const lenient = fairness === Fairness.LENIENT;
   const hops = relations.map((relation, i) => {
-    const { id, label, identifying } = graph.content.relations[relation]!;
+    const { id, label, identifying, wording } = graph.content.relations[relation]!;
     const { severalSubjects } = graph.shapeOf(relation);
     const step = recorded(study, chain[i]!, reached[i - 1] ?? [nodes[0]!], reached[i]!.size, fairness);
-    const skip = lenient || step.complete ? "" : (reasonToSkipFact(study, chain[i]!) ?? "");
+    const skip = lenient || step.complete || wording ? "" : (reasonToSkipFact(study, chain[i]!) ?? "");
     return {
       relation: id,
       label,
@@ -119,6 +122,8 @@ export function lookUp(
       severalSubjects,
       facts: graph.factsWith(relation).length,
       skip,
+      ...(wording && { wording }),
+      evidence: evidenceOf(evidence, chain[i]!),
       ...step,
     };
   });

@@ -40,7 +40,8 @@ export function chainRoute(graphs: GraphCache, embeddings: Embeddings): Route {
       }
       const graph = await graphs.graph(reference);
       const vectors = distractors === Distractors.NEAR ? await embeddings.soon(graph) : undefined;
-      return { truths: lookUps.map((each) => lookUp(studyOf(graph), each, fairness, vectors)) };
+      const evidence = await graphs.evidence(reference);
+      return { truths: lookUps.map((each) => lookUp(studyOf(graph), each, fairness, vectors, evidence)) };
     },
   });
 }

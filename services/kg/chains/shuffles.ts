@@ -1,4 +1,5 @@
 // Seeded orders of several runs of facts. Each is read one place at a time, at a cost that no run's length changes.
+import { sum } from "../../../libs/collections.ts";
 import { permutation, type Random } from "../../../libs/random.ts";
 import { lowerBound } from "../graph/sort.ts";
 
@@ -41,5 +42,35 @@ export function shuffleInTurn(given: Uint32Array[], random: Random): Shuffle {
     const left = runs.length - stretch;
     const run = stretch + ofRuns[stretch]!(within % left);
     return runs[run]![ofFacts[run]!(turnsBefore(stretch) + Math.floor(within / left))]!;
+  };
+}
+
+/**
+ * A fact of a heavier run tends to come sooner, in proportion to its weight. Each fact gets an arrival time, as if it
+ * waited for a clock that ticks at random at its run's rate. The places must be read in rising order, from any start.
+ */
+export function shuffleByWeight(runs: Uint32Array[], weights: number[], random: Random): Shuffle {
+  const ofFacts = runs.map(({ length }) => permutation(length, random));
+  const phases = runs.map(() => random.next());
+  const arrival = (run: number, k: number): number =>
+    k < runs[run]!.length ? -Math.log1p(-(k + phases[run]!) / runs[run]!.length) / weights[run]! : Infinity;
+  const arrivedBy = (time: number): number[] =>
+    runs.map(({ length }, run) => lowerBound(0, length, (k) => arrival(run, k) < time));
+  let taken: number[] | undefined;
+  let next: number[] = [];
+  return (place) => {
+    if (!taken) {
+      // Skips ahead to a time by which at most `place` facts have arrived. Each time tried is a little later than the last.
+      const timeAt = (step: number): number => (step === 0 ? 0 : 2 ** (step / 4096 - 64));
+      const step = lowerBound(1, 128 * 4096, (each) => sum(arrivedBy(timeAt(each))) <= place) - 1;
+      taken = arrivedBy(timeAt(step));
+      next = taken.map((k, run) => arrival(run, k));
+    }
+    for (let at = sum(taken); ; at++) {
+      const run = next.reduce((first, time, each) => (time < next[first]! ? each : first), 0);
+      const k = taken[run]!++;
+      next[run] = arrival(run, k + 1);
+      if (at >= place) return runs[run]![ofFacts[run]!(k)]!;
+    }
   };
 }

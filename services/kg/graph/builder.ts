@@ -1,4 +1,5 @@
 import { addCount, byCodeUnit, getOrAdd } from "../../../libs/collections.ts";
+import { today } from "../../../libs/days.ts";
 import { invalid } from "../../../libs/errors.ts";
 import {
   type EntityType,
@@ -9,6 +10,7 @@ import {
   type Relation,
   type Topic,
 } from "./content.ts";
+import type { Evidence, GraphEvidence } from "./evidence.ts";
 import { entityLabel, relationLabel } from "./labels.ts";
 import { literalNode } from "./literal.ts";
 import {
@@ -20,6 +22,7 @@ import {
   settlePair,
 } from "./qualifiers.ts";
 import { count, groupByKey } from "./sort.ts";
+import { type DatedRow, holdsOn, inTimeOrder, timelineOn } from "./timeline.ts";
 
 const MAX_FACTS = 20_000_000;
 /** Just under what a JavaScript Map can hold. */
@@ -30,8 +33,8 @@ const tooLarge = (): Error =>
 
 const NONE: readonly string[] = [];
 
-/** Subject, relation, object and qualifiers. */
-const FIELDS = 4;
+/** Subject, relation, object, qualifiers and evidence. */
+const FIELDS = 5;
 
 const canonical = (list: readonly string[]): readonly string[] =>
   list.length === 0 ? NONE : [...new Set(list)].sort(byCodeUnit);
@@ -67,6 +70,8 @@ export class GraphBuilder {
   readonly #nodes = new Register<Node>();
   readonly #relations = new Register<Relation>();
   readonly #typeLabels = new Map<string, string>();
+  readonly #closedTypes = new Set<string>();
+  readonly #evidence: (Evidence | null)[] = [null];
   readonly #topics = new Map<string, Topic>();
   readonly #qualifiers = new QualifierTable();
   readonly #plain = this.#qualifiers.place(PLAIN);
@@ -79,7 +84,14 @@ export class GraphBuilder {
     return this.#count;
   }
 
-  addFact(subject: string, relation: string, object: string | Literal, qualifiers?: Qualifiers): void {
+  /** Facts that follow one another and have one source should share one `evidence` object, which is then stored once. */
+  addFact(
+    subject: string,
+    relation: string,
+    object: string | Literal,
+    qualifiers?: Qualifiers,
+    evidence?: Evidence,
+  ): void {
     if (this.#count >= MAX_FACTS) throw tooLarge();
     if (this.#facts.length === FIELDS * this.#count) {
       const larger = new Uint32Array(this.#facts.length * 2);
@@ -91,6 +103,8 @@ export class GraphBuilder {
     this.#facts[at + 1] = this.#relation(relation);
     this.#facts[at + 2] = typeof object === "string" ? this.#entity(object) : this.#literal(object);
     this.#facts[at + 3] = qualifiers ? this.#qualifiers.place(qualifiers) : this.#plain;
+    if (evidence && evidence !== this.#evidence.at(-1)) this.#evidence.push(evidence);
+    this.#facts[at + 4] = evidence ? this.#evidence.length - 1 : 0;
   }
 
   /** Skips a true value, and marks its (subject, relation) pair as incomplete. */
@@ -140,8 +154,10 @@ export class GraphBuilder {
     return this.#relations.items[this.#relations.places.get(id) ?? -1]?.label ?? relationLabel(id);
   }
 
-  describeType({ id, label }: EntityType): void {
+  /** A type that was called closed stays so. */
+  describeType({ id, label, closed }: EntityType): void {
     this.#typeLabels.set(id, label);
+    if (closed) this.#closedTypes.add(id);
   }
 
   addTopic(topic: Topic): void {
@@ -152,7 +168,8 @@ export class GraphBuilder {
     addCount(this.skipped, reason, times);
   }
 
-  finish(): GraphContent {
+  /** Of dated rows, those that hold on `day` become facts. */
+  finish(day: string = today()): GraphContent {
     const all = count(this.#count);
     const column = (offset: number): Uint32Array => all.map((fact) => this.#facts[FIELDS * fact + offset]!);
     const [rawSubjects, rawPredicates, rawObjects] = [column(0), column(1), column(2)];
@@ -162,7 +179,10 @@ export class GraphBuilder {
     const p = rawPredicates.map((place) => relations.moved[place]!);
     const o = rawObjects.map((place) => nodes.moved[place]!);
 
-    const byObject = groupByKey(all, o, nodes.items.length).order;
+    const dated = this.#datedRows(s, p, o);
+    const lapsed = new Set(dated.flatMap((row) => (holdsOn(row, day) ? [] : row.at)));
+    const held = lapsed.size > 0 ? all.filter((fact) => !lapsed.has(fact)) : all;
+    const byObject = groupByKey(held, o, nodes.items.length).order;
     const byRelation = groupByKey(byObject, p, relations.items.length).order;
     const sorted = groupByKey(byRelation, s, nodes.items.length).order;
     const facts = sorted.filter((fact, i) => {
@@ -178,13 +198,52 @@ export class GraphBuilder {
     return {
       nodes: nodes.items,
       relations: relations.items,
-      types: [...typeIds].sort().map((id) => ({ id, label: this.#typeLabel(id) })),
+      types: [...typeIds]
+        .sort()
+        .map((id) => ({ id, label: this.#typeLabel(id), ...(this.#closedTypes.has(id) && { closed: true }) })),
       topics: [...this.#topics.values()].sort((a, b) => byCodeUnit(a.name, b.name)),
       subjects: facts.map((fact) => s[fact]!),
       predicates: facts.map((fact) => p[fact]!),
       objects: facts.map((fact) => o[fact]!),
       ...(qualifiers && { qualifiers }),
+      ...(dated.length > 0 && {
+        timeline: timelineOn(
+          dated.map(({ at, ...row }) => row),
+          day,
+        ),
+      }),
+      ...(this.#evidence.length > 1 && {
+        evidence: this.#evidenceOf(
+          facts,
+          dated.map(({ at }) => at),
+        ),
+      }),
     };
+  }
+
+  /** `at` is a row's number in the order of `addFact`. */
+  #datedRows(s: Uint32Array, p: Uint32Array, o: Uint32Array): (DatedRow & { at: number })[] {
+    const rows: (DatedRow & { at: number })[] = [];
+    const facts = this.#facts;
+    for (let at = 0; at < this.#count; at++) {
+      const { valid, known } = this.#qualifiers.items[facts[FIELDS * at + 3]!]!;
+      if (!valid) continue;
+      const partial = known === "some" || this.#partial.get(facts[FIELDS * at]!)?.has(facts[FIELDS * at + 1]!);
+      rows.push({ subject: s[at]!, relation: p[at]!, object: o[at]!, ...valid, ...(partial && { partial }), at });
+    }
+    return inTimeOrder(rows);
+  }
+
+  /** Keeps only the evidence in use, so that no quote outlives a fact that was dropped as private. */
+  #evidenceOf(facts: Uint32Array, dated: number[]): GraphEvidence {
+    const table: GraphEvidence["table"] = [null];
+    const moved = new Uint32Array(this.#evidence.length);
+    const placeOf = (fact: number): number => {
+      const place = this.#facts[FIELDS * fact + 4]!;
+      if (place > 0) moved[place] ||= table.push(this.#evidence[place]!) - 1;
+      return moved[place]!;
+    };
+    return { facts: Array.from(facts, placeOf), dated: dated.map(placeOf), table };
   }
 
   /** Merges the qualifiers of duplicate facts. `sorted` still has the duplicates; `distinct` counts unique facts. */

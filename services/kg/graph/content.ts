@@ -1,7 +1,9 @@
 import { createHash } from "node:crypto";
 import { chunks } from "../../../libs/collections.ts";
 import type { Value } from "../../../libs/fairness/study.ts";
+import type { GraphEvidence } from "./evidence.ts";
 import { type FactQualifiers, qualifiersKey } from "./qualifiers.ts";
+import type { Timeline } from "./timeline.ts";
 
 export type Literal = Value;
 
@@ -25,11 +27,26 @@ export interface Relation {
   complete: boolean;
   /** Whether an object has one subject, in the world and not only in the graph. Undefined when the source does not say. */
   identifying?: boolean | undefined;
+  /** How likely each of its facts is to be asked, beside those of other relations. Above 0; undefined counts as 1. */
+  weight?: number | undefined;
+  /** Whether the user cannot afford an error in it. */
+  critical?: boolean | undefined;
+  /** How to ask it. A template in a hunt's settings overrides it. */
+  wording?: Wording | undefined;
 }
+
+/** The parts of a `Template` in settings.proto. */
+export type Wording = Partial<Record<"yesNo" | "object" | "subject" | "phrase", string>>;
+
+const CRITICAL_WEIGHT = 3;
+
+export const weightOf = ({ weight = 1, critical }: Relation): number => weight * (critical ? CRITICAL_WEIGHT : 1);
 
 export interface EntityType {
   id: string;
   label: string;
+  /** Whether the graph lists everything of this type, so that what it lacks does not exist. */
+  closed?: boolean | undefined;
 }
 
 export interface Topic {
@@ -51,6 +68,10 @@ export interface GraphContent {
   objects: Uint32Array;
   /** Absent when every fact is plain. */
   qualifiers?: FactQualifiers;
+  /** Absent when no row is dated. */
+  timeline?: Timeline;
+  /** Set by the builder alone. A store keeps it apart from the version: see evidence.ts. */
+  evidence?: GraphEvidence;
 }
 
 /** Tells nodes apart and orders them: the year 1960, the number 1960 and an entity named "1960" are three nodes. */
@@ -77,6 +98,20 @@ export function versionOf(content: GraphContent): string {
   if (content.qualifiers) {
     add(content.qualifiers.table, (each) => [qualifiersKey(each)]);
     hash.update(bytesOf(content.qualifiers.places));
+  }
+  // What a graph does not use adds nothing, so that the same facts keep their version from release to release.
+  const marked = content.relations.filter(({ weight, critical, wording }) => weight || critical || wording);
+  const closed = content.types.filter((type) => type.closed);
+  if (marked.length + closed.length > 0) {
+    add(marked, ({ id, weight, critical = false, wording: { yesNo, object, subject, phrase } = {} }) => [
+      ...[id, weight, critical],
+      ...[yesNo, object, subject, phrase].map((part) => part ?? ""),
+    ]);
+    add(closed, ({ id }) => [id]);
+  }
+  if (content.timeline) {
+    add(content.timeline.rows, (row) => [row.subject, row.relation, row.object, row.from, row.until, row.partial]);
+    hash.update(content.timeline.since);
   }
   return hash.digest("hex").slice(0, 16);
 }

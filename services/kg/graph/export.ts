@@ -4,8 +4,10 @@ import { authorities } from "../../../libs/domain/words.ts";
 import type { Authority } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { ImportRecord } from "../import/options.ts";
 import type { Literal } from "./content.ts";
+import type { GraphEvidence } from "./evidence.ts";
 import type { Graph } from "./graph.ts";
 import { PLAIN } from "./qualifiers.ts";
+import { statementsOf } from "./statements.ts";
 
 /** The key of an export's first line. Its value is the format. */
 export const EXPORT_MARK = "halluhunterGraph";
@@ -22,8 +24,13 @@ function literalRecord({ kind, value, precision, unit, lower, upper }: Literal):
   };
 }
 
-export function* exportRecords(graph: Graph, reading?: ImportRecord, authority?: Authority): Generator<object> {
-  const { nodes, relations, types, topics, subjects, predicates, objects } = graph.content;
+export function* exportRecords(
+  graph: Graph,
+  sources: GraphEvidence,
+  reading?: ImportRecord,
+  authority?: Authority,
+): Generator<object> {
+  const { nodes, relations, types, topics } = graph.content;
   const matters = reading && (reading.mapping !== undefined || reading.leftOut.length > 0);
   yield {
     [EXPORT_MARK]: EXPORT_FORMAT,
@@ -32,24 +39,23 @@ export function* exportRecords(graph: Graph, reading?: ImportRecord, authority?:
     ...(matters && { reading: { ...reading, digest: undefined, spelling: undefined } }),
   };
   for (const { name, domain, criteria } of topics) yield { topic: name, domain, criteria };
-  for (const { id, label } of types) yield { type: id, label };
-  for (const { id, label, description, complete, identifying } of relations) {
-    yield { relation: id, label, description, complete, identifying };
-  }
+  for (const { id, ...type } of types) yield { type: id, ...type };
+  for (const { id, ...relation } of relations) yield { relation: id, ...relation };
   for (let place = 0; place < graph.entityCount; place++) {
     const { id, label, description, aliases, types } = nodes[place]!;
     yield { entity: id, label, description, aliases, types };
   }
-  for (const fact of graph.facts) {
-    const { id, literal } = nodes[objects[fact]!]!;
-    const { rank, known, periods } = graph.qualifiersOf(fact);
+  for (const { subject, relation, object, qualifiers, evidence } of statementsOf(graph, sources)) {
+    const { id, literal } = object;
+    const { rank, known, periods, valid } = qualifiers;
     yield {
-      subject: nodes[subjects[fact]!]!.id,
-      relation: relations[predicates[fact]!]!.id,
+      subject: subject.id,
+      relation: relation.id,
       object: literal ? literalRecord(literal) : id,
       ...(rank !== PLAIN.rank && { rank }),
       ...(known !== PLAIN.known && { known }),
       ...(periods.length > 0 && { periods }),
+      ...{ valid, evidence },
     };
   }
   yield { end: true };

@@ -2,6 +2,7 @@ import { getOrAdd } from "../../../libs/collections.ts";
 import { type GraphContent, type Literal, type Node, nodeKey } from "./content.ts";
 import { PLAIN, type Qualifiers } from "./qualifiers.ts";
 import { count, type Grouping, groupByKey, groupOf, lowerBound, runOf } from "./sort.ts";
+import type { DatedRow } from "./timeline.ts";
 
 const NODE_KINDS = [undefined, "date", "quantity", "text"] as const;
 
@@ -113,12 +114,23 @@ export class Graph {
     return groupOf(this.#byRelation, relation);
   }
 
+  /** The values that dated rows gave before this version's days, and that do not hold now. The latest comes first. */
+  formerValues(subject: number, relation: number): DatedRow[] {
+    const { rows = [], since = "" } = this.content.timeline ?? {};
+    const startOf = (next: number): number =>
+      lowerBound(0, rows.length, (i) => (rows[i]!.subject - subject || rows[i]!.relation - next) < 0);
+    return rows
+      .slice(startOf(relation), startOf(relation + 1))
+      .filter(({ until, object }) => until && until < since && this.factOf(subject, relation, object) === undefined)
+      .reverse();
+  }
+
   shapeOf(relation: number): RelationShape {
     return getOrAdd(this.#shapes, relation, () => {
       const share = (ends: Uint32Array): number => {
         const counts = new Map<number, number>();
         for (const fact of this.factsWith(relation)) counts.set(ends[fact]!, (counts.get(ends[fact]!) ?? 0) + 1);
-        return [...counts.values()].filter((times) => times > 1).length / counts.size;
+        return [...counts.values()].filter((times) => times > 1).length / (counts.size || 1);
       };
       return { severalObjects: share(this.content.subjects), severalSubjects: share(this.content.objects) };
     });

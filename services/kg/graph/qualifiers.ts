@@ -1,5 +1,7 @@
 // Qualifiers: when a fact holds, its rank, and whether its values are complete.
+
 import { byCodeUnit, getOrAdd } from "../../../libs/collections.ts";
+import type { Validity } from "./timeline.ts";
 
 /** Each is a date as precise as it is known ("1960/8" is the 1960s), "unknown", or empty. */
 export interface Period {
@@ -19,6 +21,8 @@ export interface Qualifiers {
   /** How many values of the fact's (subject, relation) pair are known. */
   known: (typeof KNOWN)[number];
   periods: readonly Period[];
+  /** Set for a dated row on its way into a graph. A stored fact never has it: see timeline.ts. */
+  valid?: Validity;
 }
 
 export interface FactQualifiers {
@@ -30,10 +34,23 @@ export interface FactQualifiers {
 
 export const PLAIN: Qualifiers = { rank: "normal", known: "unsaid", periods: [] };
 
+/** For a dated row. Each end is a day, a month, a year or empty. A row with no end holds until the next one begins. */
+export function heldDuring(from: string, until: string): Qualifiers {
+  const lastDayOf = (year: string, month = "12"): string =>
+    new Date(Date.UTC(Number(year), Number(month), 0)).toISOString().slice(0, 10);
+  const [year, month, day] = until.split("-");
+  const valid = {
+    from: from && `${from}-01-01`.slice(0, 10),
+    // The year 9999 is a way to write "no end".
+    until: !year || year === "9999" ? "" : day ? until : lastDayOf(year, month),
+  };
+  return valid.from || valid.until ? { ...PLAIN, valid } : PLAIN;
+}
+
 const periodKey = ({ start, end, time }: Period): string => `${start} ${end} ${time}`;
 
-export const qualifiersKey = ({ rank, known, periods }: Qualifiers): string =>
-  `${rank},${known},${periods.map(periodKey)}`;
+export const qualifiersKey = ({ rank, known, periods, valid }: Qualifiers): string =>
+  `${rank},${known},${periods.map(periodKey)}${valid ? ` ${valid.from} ${valid.until}` : ""}`;
 
 /** Interns qualifiers: equal ones get the same index. */
 export class QualifierTable {

@@ -12,9 +12,10 @@ import {
   type ImportSourceResponseSchema,
 } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import { implement, type Route } from "../../../libs/rpc/route.ts";
-import { checkBatch, checkName, pageByName } from "../../../libs/rpc/validate.ts";
+import { checkBatch, checkName, MAX_BATCH, pageByName } from "../../../libs/rpc/validate.ts";
 import { foldName } from "../../../libs/text/names.ts";
 import { nearest } from "../../../libs/text/nearest.ts";
+import { diffGraphs, type FactChange } from "../changes/diff.ts";
 import type { GraphCache } from "../graph-cache.ts";
 import { type ImportReport, storeImport } from "../import/report.ts";
 import { type Upload, withUpload } from "../import/upload.ts";
@@ -27,7 +28,12 @@ const MAX_SUGGESTED_FROM = 2000;
 
 const EXPORT_PART_CHARS = 2 ** 19;
 
-function graphMessage({ importedAt, authorityChosen, ...entry }: GraphEntry): MessageInitShape<typeof GraphSchema> {
+function graphMessage({
+  importedAt,
+  authorityChosen,
+  changesOn,
+  ...entry
+}: GraphEntry): MessageInitShape<typeof GraphSchema> {
   return { ...entry, importTime: timestampFromMs(importedAt) };
 }
 
@@ -78,17 +84,32 @@ export function graphRoute(graphs: GraphCache, store: GraphStore, sources: Sourc
 
     async *exportGraph(request) {
       let text = "";
-      const { name, authority, authorityChosen } = await graphs.find(request.graph);
+      const { name, version, authority, authorityChosen } = await graphs.find(request.graph);
+      const pinned = `${name}@${version}`;
       const reading = (await store.readings(name)).get(name);
       // A default follows from the content, so only a choice needs stating.
       const chosen = authorityChosen ? authority : undefined;
-      for (const record of exportRecords(await graphs.graph(request.graph), reading, chosen)) {
+      for (const record of exportRecords(await graphs.graph(pinned), await graphs.evidence(pinned), reading, chosen)) {
         text += `${JSON.stringify(record)}\n`;
         if (text.length < EXPORT_PART_CHARS) continue;
         yield { text };
         text = "";
       }
       yield { text };
+    },
+
+    async *diffGraphs(request) {
+      const later = await graphs.find(request.after);
+      const earlier = request.before ? await graphs.find(request.before) : (await graphs.versionsBefore(later))[0];
+      if (!earlier) throw failedPrecondition(`${later.name} has no earlier version. Name two graphs to compare.`);
+      const [before, after] = [earlier, later].map(({ name, version }) => `${name}@${version}`) as [string, string];
+      let changes: FactChange[] = [];
+      for (const change of diffGraphs(await graphs.graph(before), await graphs.graph(after))) {
+        if (changes.push(change) < MAX_BATCH) continue;
+        yield { before, after, changes };
+        changes = [];
+      }
+      yield { before, after, changes };
     },
 
     async getGraph({ graph: reference, findRelations, withMapping }) {

@@ -15,6 +15,7 @@ import { periodDate } from "./tables/qualifier-columns.ts";
 
 const id = z.string().transform(tidy).pipe(z.string().min(1));
 const text = z.string().transform(tidy).default("");
+const day = z.union([z.literal(""), z.iso.date()]).default("");
 const ids = z.array(id).default([]);
 const literal = z.strictObject({
   ...{ kind: z.enum(["date", "quantity", "text"]), value: id, precision: z.int().min(0).max(14).optional() },
@@ -24,13 +25,17 @@ const fact = z.strictObject({
   ...{ subject: id, relation: id, object: z.union([id, literal]) },
   ...{ rank: z.enum(RANKS).default("normal"), known: z.enum(KNOWN).default("unsaid") },
   periods: z.array(z.strictObject({ start: text, end: text, time: text })).default([]),
+  valid: z.strictObject({ from: day, until: day }).optional(),
+  evidence: z.strictObject({ file: z.string(), place: z.string(), quote: z.string() }).optional(),
 });
 const entity = z.strictObject({ entity: id, label: text, description: text, aliases: ids, types: ids });
 const relation = z.strictObject({
   ...{ relation: id, label: text, description: text },
   ...{ complete: z.boolean().default(false), identifying: z.boolean().optional() },
+  ...{ weight: z.number().positive().optional(), critical: z.boolean().optional() },
+  wording: z.partialRecord(z.enum(["yesNo", "object", "subject", "phrase"]), z.string()).optional(),
 });
-const type = z.strictObject({ type: id, label: text });
+const type = z.strictObject({ type: id, label: text, closed: z.boolean().optional() });
 const topic = z.strictObject({ topic: id, domain: text, criteria: id });
 
 function check<T>(schema: z.ZodType<T>, object: JsonObject): T {
@@ -55,13 +60,14 @@ const header = z.object({ reading: readingSchema.prefault({}), authority: z.enum
 
 function add(object: JsonObject, { builder }: ImportJob): void {
   if ("subject" in object) {
-    const { subject, relation, object: value, rank, known, periods: written } = check(fact, object);
+    const { subject, relation, object: value, rank, known, periods: written, valid, evidence } = check(fact, object);
     const periods = written.map(({ start, end, time }) => ({
       start: periodDate(start),
       end: periodDate(end),
       time: periodDate(time),
     }));
-    builder.addFact(subject, relation, typeof value === "string" ? value : literalOf(value), { rank, known, periods });
+    const qualifiers = { rank, known, periods, ...(valid && { valid }) };
+    builder.addFact(subject, relation, typeof value === "string" ? value : literalOf(value), qualifiers, evidence);
   } else if ("entity" in object) {
     const read = check(entity, object);
     builder.describeEntity({ ...read, id: read.entity });
@@ -69,8 +75,8 @@ function add(object: JsonObject, { builder }: ImportJob): void {
     const { relation: id, ...rest } = check(relation, object);
     builder.describeRelation({ id, ...rest });
   } else if ("type" in object) {
-    const { type: id, label } = check(type, object);
-    builder.describeType({ id, label });
+    const { type: id, ...rest } = check(type, object);
+    builder.describeType({ id, ...rest });
   } else {
     const { topic: name, ...rest } = check(topic, object);
     builder.addTopic({ name, ...rest });

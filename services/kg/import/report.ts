@@ -47,6 +47,8 @@ export async function storeImport(
     throw invalid(`There are no facts in ${origin}${skipped}. ${mend}`);
   }
   const content = builder.finish();
+  if (content.subjects.length === 0)
+    throw invalid(`No row of ${origin} holds today: each has expired or is yet to begin. Check its date columns.`);
   const entities = content.nodes.reduce((total, { label, literal }) => total + (label || literal ? 0 : 1), 0);
   const relations = content.relations.filter(({ label }) => !label).length;
   if (entities + relations > 0) {

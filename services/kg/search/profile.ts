@@ -8,7 +8,7 @@ import type {
   ProfileChainsResponseSchema,
 } from "../../../libs/proto/halluhunter/kg/v1/search_pb.ts";
 import { findChain, nodesOf } from "../chains/chain.ts";
-import type { Literal } from "../graph/content.ts";
+import { type Literal, weightOf } from "../graph/content.ts";
 import type { Graph } from "../graph/graph.ts";
 import { literalMessage } from "../graph/messages.ts";
 import { evenSample } from "../graph/sort.ts";
@@ -70,6 +70,7 @@ export function profileChains(visit: Visit, chains: Chain[]): MessageInitShape<t
     return {
       nodes: nodesOf(graph, chain).map(placeOf),
       relationLabel: relations[relation]!.label,
+      weight: weightOf(relations[relation]!),
       relationFacts: graph.factsWith(relation).length,
       sameObject: sameObject(graph, last),
       sameSubject: graph.factsFrom(subjects[last]!, relation).length,

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { Fault, notFound } from "../../../libs/errors.ts";
 import { bytesOf, type GraphContent } from "../graph/content.ts";
+import { type GraphEvidence, unpackEvidence } from "../graph/evidence.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { Qualifiers } from "../graph/qualifiers.ts";
 import type { ImportRecord } from "../import/options.ts";
@@ -8,6 +9,8 @@ import type { Condition } from "../topics/criteria.ts";
 import { Neo4jClient, type Neo4jOptions } from "./neo4j-client.ts";
 import { readCopy, sweepCopies, writeCopy } from "./neo4j-copy.ts";
 import {
+  evidenceParts,
+  evidenceSection,
   type GraphEntry,
   type GraphStats,
   type GraphStore,
@@ -17,7 +20,12 @@ import {
   statsOf,
 } from "./store.ts";
 
-type Vocabulary = Pick<GraphContent, "relations" | "types" | "topics"> & { table?: Qualifiers[] };
+type Vocabulary = Pick<GraphContent, "relations" | "types" | "topics" | "timeline"> & { table?: Qualifiers[] };
+
+const signed = (part: Uint8Array): Int8Array => new Int8Array(part.buffer, part.byteOffset, part.length);
+
+/** Embeddings and evidence are both kept as numbered parts, in nodes labelled GraphEmbedding. */
+const PARTS = "MATCH (e:GraphEmbedding) WHERE e.version = $version AND e.name = $section AND e.part >= 0";
 
 export class Neo4jGraphStore implements GraphStore {
   readonly #client: Neo4jClient;
@@ -32,8 +40,17 @@ export class Neo4jGraphStore implements GraphStore {
     await this.#client.run(
       `MATCH (v:GraphVersion {version: $version})
        MERGE (n:GraphName {name: $name}) SET n.newest = $version, n.reading = coalesce($reading, n.reading)
-       MERGE (n)-[has:HAS_VERSION]->(v) ON CREATE SET has.importedAt = timestamp()`,
-      { name, version, reading: reading ? JSON.stringify(reading) : null },
+       MERGE (n)-[has:HAS_VERSION]->(v) ON CREATE SET has.importedAt = timestamp()
+       WITH n CALL () { ${PARTS} DELETE e }
+       UNWIND range(0, size($parts) - 1) AS part
+       CREATE (:GraphEmbedding {version: $version, name: $section, part: part, data: $parts[part]})`,
+      {
+        name,
+        version,
+        reading: reading ? JSON.stringify(reading) : null,
+        section: evidenceSection(name),
+        parts: evidenceParts(content).map(signed),
+      },
     );
     await sweepCopies(this.#client);
     return created;
@@ -73,6 +90,7 @@ export class Neo4jGraphStore implements GraphStore {
   async remove(name: string, version: string): Promise<void> {
     await this.#client.run(
       `MATCH (n:GraphName {name: $name})-[has:HAS_VERSION]->(v:GraphVersion {version: $version}) DELETE has
+       WITH n, v CALL () { ${PARTS} DELETE e }
        WITH n, v, COLLECT {
          MATCH (n)-[other:HAS_VERSION]->(heir) RETURN heir.version
          ORDER BY heir.version = n.newest DESC, other.importedAt DESC, heir.version
@@ -83,7 +101,7 @@ export class Neo4jGraphStore implements GraphStore {
        CREATE (:GraphImport {copy: v.copy, touched: 0}) DELETE v
        WITH 1 AS removed
        MATCH (e:GraphEmbedding) WHERE e.version = $version DELETE e`,
-      { name, version },
+      { name, version, section: evidenceSection(name) },
     );
     await sweepCopies(this.#client);
   }
@@ -114,9 +132,7 @@ export class Neo4jGraphStore implements GraphStore {
   }
 
   async saveEmbedding(version: string, name: string, vectors: Float32Array): Promise<void> {
-    const parts = [...splitBytes(bytesOf(vectors))].map(
-      (part) => new Int8Array(part.buffer, part.byteOffset, part.length),
-    );
+    const parts = [...splitBytes(bytesOf(vectors))].map(signed);
     await this.#client.run(
       `UNWIND range(0, size($parts) - 1) AS part
        MERGE (e:GraphEmbedding {version: $version, name: $name, part: part}) ON CREATE SET e.data = $parts[part]`,
@@ -125,13 +141,12 @@ export class Neo4jGraphStore implements GraphStore {
   }
 
   async loadEmbedding(version: string, name: string): Promise<Float32Array | undefined> {
-    const rows = await this.#client.run<{ data: Int8Array }>(
-      `MATCH (e:GraphEmbedding) WHERE e.version = $version AND e.name = $name AND e.part >= 0
-       RETURN e.data AS data ORDER BY e.part`,
-      { version, name },
-    );
-    const parts = rows.map(({ data }) => new Uint8Array(data.buffer, data.byteOffset, data.length));
+    const parts = await this.#parts(version, name);
     return parts.length > 0 ? new Float32Array(joinBytes(parts)) : undefined;
+  }
+
+  async loadEvidence(name: string, version: string): Promise<GraphEvidence> {
+    return unpackEvidence(await this.#parts(version, evidenceSection(name)));
   }
 
   async check(): Promise<void> {
@@ -146,11 +161,11 @@ export class Neo4jGraphStore implements GraphStore {
   async #create(version: string, content: GraphContent): Promise<boolean> {
     const copy = randomUUID();
     await writeCopy(this.#client, copy, content);
-    const { relations, types, topics } = content;
+    const { relations, types, topics, timeline } = content;
     const properties = {
       copy,
       stats: JSON.stringify(statsOf(content)),
-      vocabulary: JSON.stringify({ relations, types, topics, table: content.qualifiers?.table }),
+      vocabulary: JSON.stringify({ relations, types, topics, timeline, table: content.qualifiers?.table }),
     };
     const [result] = await this.#client.run<{ won: boolean }>(
       `MATCH (i:GraphImport {copy: $copy}) WHERE i.touched > 0 SET i.touched = 0
@@ -162,6 +177,14 @@ export class Neo4jGraphStore implements GraphStore {
     );
     if (!result) throw new Fault("unavailable", "The import stalled and was swept away. Import the graph again.");
     return result.won;
+  }
+
+  async #parts(version: string, section: string): Promise<Uint8Array[]> {
+    const rows = await this.#client.run<{ data: Int8Array }>(`${PARTS} RETURN e.data AS data ORDER BY e.part`, {
+      version,
+      section,
+    });
+    return rows.map(({ data }) => new Uint8Array(data.buffer, data.byteOffset, data.length));
   }
 
   async #entries(condition: string, parameters: object): Promise<GraphEntry[]> {

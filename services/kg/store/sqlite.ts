@@ -3,11 +3,15 @@ import { chunks, getOrAdd } from "../../../libs/collections.ts";
 import { type Database, execute, type Migration, Tables } from "../../../libs/db/database.ts";
 import { notFound } from "../../../libs/errors.ts";
 import { bytesOf, type GraphContent, type Node } from "../graph/content.ts";
+import { type GraphEvidence, unpackEvidence } from "../graph/evidence.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { Qualifiers } from "../graph/qualifiers.ts";
+import type { DatedRow, Timeline } from "../graph/timeline.ts";
 import type { ImportRecord } from "../import/options.ts";
 import { type Condition, definingTest } from "../topics/criteria.ts";
 import {
+  evidenceParts,
+  evidenceSection,
   type GraphEntry,
   type GraphStats,
   type GraphStore,
@@ -71,6 +75,9 @@ async function saveParts(
   }
 }
 
+const dropEvidence = (db: Kysely<Schema>, name: string, version: string): Promise<unknown> =>
+  db.deleteFrom("kg_parts").where("version", "=", version).where("section", "=", evidenceSection(name)).execute();
+
 export class SqliteGraphStore implements GraphStore {
   readonly #tables: Tables<Schema>;
 
@@ -97,7 +104,13 @@ export class SqliteGraphStore implements GraphStore {
           await saveParts(db, version, "qualifiers", jsonParts(content.qualifiers.table));
           await saveParts(db, version, "qualifier places", splitBytes(bytesOf(content.qualifiers.places)));
         }
+        if (content.timeline) {
+          const { rows, ...days } = content.timeline;
+          await saveParts(db, version, "timeline", jsonParts([days, ...rows]));
+        }
       }
+      await dropEvidence(db, name, version);
+      await saveParts(db, version, evidenceSection(name), evidenceParts(content));
       await db.updateTable("kg_names").set({ newest: 0 }).where("name", "=", name).execute();
       await db
         .insertInto("kg_names")
@@ -152,6 +165,7 @@ export class SqliteGraphStore implements GraphStore {
   remove(name: string, version: string): Promise<void> {
     return this.#tables.transaction(async (db) => {
       await db.deleteFrom("kg_names").where("name", "=", name).where("version", "=", version).execute();
+      await dropEvidence(db, name, version);
       const heir = db
         .selectFrom("kg_names")
         .select("version")
@@ -187,6 +201,7 @@ export class SqliteGraphStore implements GraphStore {
       if (node.aliases.length === 0) node.aliases = getOrAdd(lists, "[]", () => []);
     }
     const table = await items<Qualifiers>("qualifiers");
+    const [days, ...rows] = await items<DatedRow & Omit<Timeline, "rows">>("timeline");
     return {
       nodes,
       relations: await items("relations"),
@@ -196,7 +211,12 @@ export class SqliteGraphStore implements GraphStore {
       predicates: await column("predicates"),
       objects: await column("objects"),
       ...(table.length > 0 && { qualifiers: { table, places: await column("qualifier places") } }),
+      ...(days && { timeline: { ...days, rows } }),
     };
+  }
+
+  async loadEvidence(name: string, version: string): Promise<GraphEvidence> {
+    return unpackEvidence(await this.#parts(version, evidenceSection(name)));
   }
 
   async select(graph: Graph, conditions: Condition[]): Promise<string[]> {

@@ -1,5 +1,6 @@
 import type { Authority } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { GraphContent, Topic } from "../graph/content.ts";
+import { type GraphEvidence, packEvidence } from "../graph/evidence.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { ImportRecord } from "../import/options.ts";
 import type { Condition } from "../topics/criteria.ts";
@@ -11,6 +12,8 @@ export interface GraphStats {
   relations: number;
   literalFacts: number;
   topics: Topic[];
+  /** The first day on which other dated rows hold. */
+  changesOn?: string;
 }
 
 /** It belongs to a version under one name, and is no part of the content. */
@@ -48,6 +51,8 @@ export interface GraphStore {
    */
   remove(name: string, version: string): Promise<void>;
   load(version: string): Promise<GraphContent>;
+  /** As the latest `save` of this name and version gave it. */
+  loadEvidence(name: string, version: string): Promise<GraphEvidence>;
   /** The ids of the entities that meet every condition, in any order. */
   select(graph: Graph, conditions: Condition[]): Promise<string[]>;
   /** The first one saved is kept. */
@@ -56,10 +61,11 @@ export interface GraphStore {
   check(): Promise<void>;
 }
 
-export function statsOf({ nodes, relations, topics, objects }: GraphContent): GraphStats {
+export function statsOf({ nodes, relations, topics, objects, timeline }: GraphContent): GraphStats {
   const entities = nodes.reduce((total, node) => total + (node.literal ? 0 : 1), 0);
   const literalFacts = objects.reduce((total, object) => total + (object < entities ? 0 : 1), 0);
-  return { facts: objects.length, entities, relations: relations.length, literalFacts, topics };
+  const stats = { facts: objects.length, entities, relations: relations.length, literalFacts, topics };
+  return timeline?.changesOn ? { ...stats, changesOn: timeline.changesOn } : stats;
 }
 
 const PART_BYTES = 2 ** 20;
@@ -67,6 +73,12 @@ const PART_BYTES = 2 ** 20;
 export function* splitBytes(bytes: Uint8Array): Generator<Uint8Array> {
   for (let start = 0; start < bytes.length; start += PART_BYTES) yield bytes.subarray(start, start + PART_BYTES);
 }
+
+/** Evidence is kept in parts, as embeddings are, under this name. */
+export const evidenceSection = (name: string): string => `evidence of ${name}`;
+
+export const evidenceParts = ({ evidence }: GraphContent): Uint8Array[] =>
+  evidence ? [...splitBytes(packEvidence(evidence))] : [];
 
 /** Joined in a buffer of their own, so that any typed array can view it. */
 export const joinBytes = (parts: Uint8Array[]): ArrayBuffer => new Uint8Array(Buffer.concat(parts)).buffer;

@@ -74,7 +74,7 @@ export async function fillRanked(
       ({ facts, key, slot, atRandom }, profile, nodes): Ranked => {
         const chance = model.chance({ facts, type: slot.type, ask: slot.ask, profile, nodes });
         const { relation } = facts.at(-1)!;
-        const worth = (chance * interest(nodes, slot.ask)) / callsOf(relation);
+        const worth = (chance * profile.weight * interest(nodes, slot.ask)) / callsOf(relation);
         return {
           facts,
           key,

@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file halluhunter/kg/v1/graph.proto.
  */
 export const file_halluhunter_kg_v1_graph: GenFile = /*@__PURE__*/
-  fileDesc("Ch1oYWxsdWh1bnRlci9rZy92MS9ncmFwaC5wcm90bxIRaGFsbHVodW50ZXIua2cudjEigQIKBUdyYXBoEgwKBG5hbWUYASABKAkSDwoHdmVyc2lvbhgCIAEoCRINCgVmYWN0cxgDIAEoDRIQCghlbnRpdGllcxgEIAEoDRIRCglyZWxhdGlvbnMYBSABKA0SFQoNbGl0ZXJhbF9mYWN0cxgGIAEoDRIoCgZ0b3BpY3MYByADKAsyGC5oYWxsdWh1bnRlci5rZy52MS5Ub3BpYxIvCgtpbXBvcnRfdGltZRgIIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASMwoJYXV0aG9yaXR5GAkgASgOMiAuaGFsbHVodW50ZXIuY29tbW9uLnYxLkF1dGhvcml0eSI3CgVUb3BpYxIMCgRuYW1lGAEgASgJEg4KBmRvbWFpbhgCIAEoCRIQCghjcml0ZXJpYRgDIAEoCSKkAQoSSW1wb3J0R3JhcGhSZXF1ZXN0EgwKBG5hbWUYASABKAkSDAoEZmlsZRgCIAEoCRIMCgRkYXRhGAMgASgMEi8KB29wdGlvbnMYBCABKAsyHi5oYWxsdWh1bnRlci5rZy52MS5GaWxlT3B0aW9ucxIzCglhdXRob3JpdHkYBSABKA4yIC5oYWxsdWh1bnRlci5jb21tb24udjEuQXV0aG9yaXR5IuQBCgtGaWxlT3B0aW9ucxIQCghza2lwX2JhZBgBIAEoCBIOCgZsYXlvdXQYAiABKAkSDQoFc2hlZXQYAyABKAkSDwoHZGVjaW1hbBgEIAEoCRISCgpkYXRlX29yZGVyGAUgASgJEhQKB21hcHBpbmcYBiABKAlIAIgBARIUCgxtYXBwaW5nX2ZpbGUYByABKAkSEAoIZW5jb2RpbmcYCCABKAkSGwoTbWFwcGluZ19pc19mYWxsYmFjaxgJIAEoCBIYChBlYXJsaWVyX21hcHBpbmdzGAogAygJQgoKCF9tYXBwaW5nIrQDChNJbXBvcnRHcmFwaFJlc3BvbnNlEicKBWdyYXBoGAEgASgLMhguaGFsbHVodW50ZXIua2cudjEuR3JhcGgSDwoHY3JlYXRlZBgCIAEoCBJECgdza2lwcGVkGAMgAygLMjMuaGFsbHVodW50ZXIua2cudjEuSW1wb3J0R3JhcGhSZXNwb25zZS5Ta2lwcGVkRW50cnkSPgoEcmVhZBgEIAMoCzIwLmhhbGx1aHVudGVyLmtnLnYxLkltcG9ydEdyYXBoUmVzcG9uc2UuUmVhZEVudHJ5Eg0KBW5vdGVzGAUgAygJEg8KB21hcHBpbmcYBiABKAkSDAoEc2VudBgHIAMoCRIsCghsZWZ0X291dBgIIAMoCzIaLmhhbGx1aHVudGVyLmtnLnYxLkxlZnRPdXQSDAoEd2lkZRgJIAEoCBIWCg5zdG9yZWRfbWFwcGluZxgKIAEoCRouCgxTa2lwcGVkRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgNOgI4ARorCglSZWFkRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgNOgI4ASInCgdMZWZ0T3V0EgwKBG5hbWUYASABKAkSDgoGcmVhc29uGAIgASgJIqICChNJbXBvcnRTb3VyY2VSZXF1ZXN0EgwKBG5hbWUYASABKAkSDgoGc291cmNlGAIgASgJEhcKD3dpa2lkYXRhX3RvcGljcxgDIAMoCRISCgpuZWlnaGJvdXJzGAQgASgIEhkKDG1heF9lbnRpdGllcxgFIAEoDUgAiAEBEhQKDGVudGl0eV90eXBlcxgGIAMoCRIRCglyZWxhdGlvbnMYByADKAkSFAoHbWFwcGluZxgIIAEoCUgBiAEBEhQKDG1hcHBpbmdfZmlsZRgJIAEoCRIzCglhdXRob3JpdHkYCiABKA4yIC5oYWxsdWh1bnRlci5jb21tb24udjEuQXV0aG9yaXR5Qg8KDV9tYXhfZW50aXRpZXNCCgoIX21hcHBpbmciYAoUSW1wb3J0U291cmNlUmVzcG9uc2USEAoIcHJvZ3Jlc3MYASABKAkSNgoGcmVzdWx0GAIgASgLMiYuaGFsbHVodW50ZXIua2cudjEuSW1wb3J0R3JhcGhSZXNwb25zZSIjChJFeHBvcnRHcmFwaFJlcXVlc3QSDQoFZ3JhcGgYASABKAkiIwoTRXhwb3J0R3JhcGhSZXNwb25zZRIMCgR0ZXh0GAEgASgJIo8BChJSZW1vdmVHcmFwaFJlcXVlc3QSDQoFZ3JhcGgYASABKAkSPQoEcGlucxgCIAMoCzIvLmhhbGx1aHVudGVyLmtnLnYxLlJlbW92ZUdyYXBoUmVxdWVzdC5QaW5zRW50cnkaKwoJUGluc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiJgoTUmVtb3ZlR3JhcGhSZXNwb25zZRIPCgdyZW1vdmVkGAEgAygJIk4KD0dldEdyYXBoUmVxdWVzdBINCgVncmFwaBgBIAEoCRIWCg5maW5kX3JlbGF0aW9ucxgCIAMoCRIUCgx3aXRoX21hcHBpbmcYAyABKAginQEKEEdldEdyYXBoUmVzcG9uc2USJwoFZ3JhcGgYASABKAsyGC5oYWxsdWh1bnRlci5rZy52MS5HcmFwaBI9ChF1bmtub3duX3JlbGF0aW9ucxgCIAMoCzIiLmhhbGx1aHVudGVyLmtnLnYxLlVua25vd25SZWxhdGlvbhIPCgdtYXBwaW5nGAMgASgJEhAKCGxlZnRfb3V0GAQgAygJIjAKD1Vua25vd25SZWxhdGlvbhIMCgRuYW1lGAEgASgJEg8KB25lYXJlc3QYAiABKAkiOgoRTGlzdEdyYXBoc1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgNEhIKCnBhZ2VfdG9rZW4YAiABKAkiVwoSTGlzdEdyYXBoc1Jlc3BvbnNlEigKBmdyYXBocxgBIAMoCzIYLmhhbGx1aHVudGVyLmtnLnYxLkdyYXBoEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSIvCg9HZXRUb3BpY1JlcXVlc3QSDQoFZ3JhcGgYASABKAkSDQoFdG9waWMYAiABKAkiSgoQR2V0VG9waWNSZXNwb25zZRInCgV0b3BpYxgBIAEoCzIYLmhhbGx1aHVudGVyLmtnLnYxLlRvcGljEg0KBWZhY3RzGAIgASgNMrYECgxHcmFwaFNlcnZpY2USXgoLSW1wb3J0R3JhcGgSJS5oYWxsdWh1bnRlci5rZy52MS5JbXBvcnRHcmFwaFJlcXVlc3QaJi5oYWxsdWh1bnRlci5rZy52MS5JbXBvcnRHcmFwaFJlc3BvbnNlKAESYQoMSW1wb3J0U291cmNlEiYuaGFsbHVodW50ZXIua2cudjEuSW1wb3J0U291cmNlUmVxdWVzdBonLmhhbGx1aHVudGVyLmtnLnYxLkltcG9ydFNvdXJjZVJlc3BvbnNlMAESXgoLRXhwb3J0R3JhcGgSJS5oYWxsdWh1bnRlci5rZy52MS5FeHBvcnRHcmFwaFJlcXVlc3QaJi5oYWxsdWh1bnRlci5rZy52MS5FeHBvcnRHcmFwaFJlc3BvbnNlMAESUwoIR2V0R3JhcGgSIi5oYWxsdWh1bnRlci5rZy52MS5HZXRHcmFwaFJlcXVlc3QaIy5oYWxsdWh1bnRlci5rZy52MS5HZXRHcmFwaFJlc3BvbnNlElkKCkxpc3RHcmFwaHMSJC5oYWxsdWh1bnRlci5rZy52MS5MaXN0R3JhcGhzUmVxdWVzdBolLmhhbGx1aHVudGVyLmtnLnYxLkxpc3RHcmFwaHNSZXNwb25zZRJTCghHZXRUb3BpYxIiLmhhbGx1aHVudGVyLmtnLnYxLkdldFRvcGljUmVxdWVzdBojLmhhbGx1aHVudGVyLmtnLnYxLkdldFRvcGljUmVzcG9uc2UycwoTR3JhcGhSZW1vdmFsU2VydmljZRJcCgtSZW1vdmVHcmFwaBIlLmhhbGx1aHVudGVyLmtnLnYxLlJlbW92ZUdyYXBoUmVxdWVzdBomLmhhbGx1aHVudGVyLmtnLnYxLlJlbW92ZUdyYXBoUmVzcG9uc2ViBnByb3RvMw", [file_google_protobuf_timestamp, file_halluhunter_common_v1_record]);
+  fileDesc("Ch1oYWxsdWh1bnRlci9rZy92MS9ncmFwaC5wcm90bxIRaGFsbHVodW50ZXIua2cudjEigQIKBUdyYXBoEgwKBG5hbWUYASABKAkSDwoHdmVyc2lvbhgCIAEoCRINCgVmYWN0cxgDIAEoDRIQCghlbnRpdGllcxgEIAEoDRIRCglyZWxhdGlvbnMYBSABKA0SFQoNbGl0ZXJhbF9mYWN0cxgGIAEoDRIoCgZ0b3BpY3MYByADKAsyGC5oYWxsdWh1bnRlci5rZy52MS5Ub3BpYxIvCgtpbXBvcnRfdGltZRgIIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASMwoJYXV0aG9yaXR5GAkgASgOMiAuaGFsbHVodW50ZXIuY29tbW9uLnYxLkF1dGhvcml0eSI3CgVUb3BpYxIMCgRuYW1lGAEgASgJEg4KBmRvbWFpbhgCIAEoCRIQCghjcml0ZXJpYRgDIAEoCSKkAQoSSW1wb3J0R3JhcGhSZXF1ZXN0EgwKBG5hbWUYASABKAkSDAoEZmlsZRgCIAEoCRIMCgRkYXRhGAMgASgMEi8KB29wdGlvbnMYBCABKAsyHi5oYWxsdWh1bnRlci5rZy52MS5GaWxlT3B0aW9ucxIzCglhdXRob3JpdHkYBSABKA4yIC5oYWxsdWh1bnRlci5jb21tb24udjEuQXV0aG9yaXR5IuQBCgtGaWxlT3B0aW9ucxIQCghza2lwX2JhZBgBIAEoCBIOCgZsYXlvdXQYAiABKAkSDQoFc2hlZXQYAyABKAkSDwoHZGVjaW1hbBgEIAEoCRISCgpkYXRlX29yZGVyGAUgASgJEhQKB21hcHBpbmcYBiABKAlIAIgBARIUCgxtYXBwaW5nX2ZpbGUYByABKAkSEAoIZW5jb2RpbmcYCCABKAkSGwoTbWFwcGluZ19pc19mYWxsYmFjaxgJIAEoCBIYChBlYXJsaWVyX21hcHBpbmdzGAogAygJQgoKCF9tYXBwaW5nIrQDChNJbXBvcnRHcmFwaFJlc3BvbnNlEicKBWdyYXBoGAEgASgLMhguaGFsbHVodW50ZXIua2cudjEuR3JhcGgSDwoHY3JlYXRlZBgCIAEoCBJECgdza2lwcGVkGAMgAygLMjMuaGFsbHVodW50ZXIua2cudjEuSW1wb3J0R3JhcGhSZXNwb25zZS5Ta2lwcGVkRW50cnkSPgoEcmVhZBgEIAMoCzIwLmhhbGx1aHVudGVyLmtnLnYxLkltcG9ydEdyYXBoUmVzcG9uc2UuUmVhZEVudHJ5Eg0KBW5vdGVzGAUgAygJEg8KB21hcHBpbmcYBiABKAkSDAoEc2VudBgHIAMoCRIsCghsZWZ0X291dBgIIAMoCzIaLmhhbGx1aHVudGVyLmtnLnYxLkxlZnRPdXQSDAoEd2lkZRgJIAEoCBIWCg5zdG9yZWRfbWFwcGluZxgKIAEoCRouCgxTa2lwcGVkRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgNOgI4ARorCglSZWFkRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgNOgI4ASInCgdMZWZ0T3V0EgwKBG5hbWUYASABKAkSDgoGcmVhc29uGAIgASgJIqICChNJbXBvcnRTb3VyY2VSZXF1ZXN0EgwKBG5hbWUYASABKAkSDgoGc291cmNlGAIgASgJEhcKD3dpa2lkYXRhX3RvcGljcxgDIAMoCRISCgpuZWlnaGJvdXJzGAQgASgIEhkKDG1heF9lbnRpdGllcxgFIAEoDUgAiAEBEhQKDGVudGl0eV90eXBlcxgGIAMoCRIRCglyZWxhdGlvbnMYByADKAkSFAoHbWFwcGluZxgIIAEoCUgBiAEBEhQKDG1hcHBpbmdfZmlsZRgJIAEoCRIzCglhdXRob3JpdHkYCiABKA4yIC5oYWxsdWh1bnRlci5jb21tb24udjEuQXV0aG9yaXR5Qg8KDV9tYXhfZW50aXRpZXNCCgoIX21hcHBpbmciYAoUSW1wb3J0U291cmNlUmVzcG9uc2USEAoIcHJvZ3Jlc3MYASABKAkSNgoGcmVzdWx0GAIgASgLMiYuaGFsbHVodW50ZXIua2cudjEuSW1wb3J0R3JhcGhSZXNwb25zZSIjChJFeHBvcnRHcmFwaFJlcXVlc3QSDQoFZ3JhcGgYASABKAkiIwoTRXhwb3J0R3JhcGhSZXNwb25zZRIMCgR0ZXh0GAEgASgJIjIKEURpZmZHcmFwaHNSZXF1ZXN0Eg4KBmJlZm9yZRgBIAEoCRINCgVhZnRlchgCIAEoCSJMCgpGYWN0Q2hhbmdlEg8KB3N1YmplY3QYASABKAkSEAoIcmVsYXRpb24YAiABKAkSDAoEZ29uZRgDIAMoCRINCgVhZGRlZBgEIAMoCSJjChJEaWZmR3JhcGhzUmVzcG9uc2USDgoGYmVmb3JlGAEgASgJEg0KBWFmdGVyGAIgASgJEi4KB2NoYW5nZXMYAyADKAsyHS5oYWxsdWh1bnRlci5rZy52MS5GYWN0Q2hhbmdlIo8BChJSZW1vdmVHcmFwaFJlcXVlc3QSDQoFZ3JhcGgYASABKAkSPQoEcGlucxgCIAMoCzIvLmhhbGx1aHVudGVyLmtnLnYxLlJlbW92ZUdyYXBoUmVxdWVzdC5QaW5zRW50cnkaKwoJUGluc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiJgoTUmVtb3ZlR3JhcGhSZXNwb25zZRIPCgdyZW1vdmVkGAEgAygJIk4KD0dldEdyYXBoUmVxdWVzdBINCgVncmFwaBgBIAEoCRIWCg5maW5kX3JlbGF0aW9ucxgCIAMoCRIUCgx3aXRoX21hcHBpbmcYAyABKAginQEKEEdldEdyYXBoUmVzcG9uc2USJwoFZ3JhcGgYASABKAsyGC5oYWxsdWh1bnRlci5rZy52MS5HcmFwaBI9ChF1bmtub3duX3JlbGF0aW9ucxgCIAMoCzIiLmhhbGx1aHVudGVyLmtnLnYxLlVua25vd25SZWxhdGlvbhIPCgdtYXBwaW5nGAMgASgJEhAKCGxlZnRfb3V0GAQgAygJIjAKD1Vua25vd25SZWxhdGlvbhIMCgRuYW1lGAEgASgJEg8KB25lYXJlc3QYAiABKAkiOgoRTGlzdEdyYXBoc1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgNEhIKCnBhZ2VfdG9rZW4YAiABKAkiVwoSTGlzdEdyYXBoc1Jlc3BvbnNlEigKBmdyYXBocxgBIAMoCzIYLmhhbGx1aHVudGVyLmtnLnYxLkdyYXBoEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSIvCg9HZXRUb3BpY1JlcXVlc3QSDQoFZ3JhcGgYASABKAkSDQoFdG9waWMYAiABKAkiSgoQR2V0VG9waWNSZXNwb25zZRInCgV0b3BpYxgBIAEoCzIYLmhhbGx1aHVudGVyLmtnLnYxLlRvcGljEg0KBWZhY3RzGAIgASgNMpMFCgxHcmFwaFNlcnZpY2USXgoLSW1wb3J0R3JhcGgSJS5oYWxsdWh1bnRlci5rZy52MS5JbXBvcnRHcmFwaFJlcXVlc3QaJi5oYWxsdWh1bnRlci5rZy52MS5JbXBvcnRHcmFwaFJlc3BvbnNlKAESYQoMSW1wb3J0U291cmNlEiYuaGFsbHVodW50ZXIua2cudjEuSW1wb3J0U291cmNlUmVxdWVzdBonLmhhbGx1aHVudGVyLmtnLnYxLkltcG9ydFNvdXJjZVJlc3BvbnNlMAESXgoLRXhwb3J0R3JhcGgSJS5oYWxsdWh1bnRlci5rZy52MS5FeHBvcnRHcmFwaFJlcXVlc3QaJi5oYWxsdWh1bnRlci5rZy52MS5FeHBvcnRHcmFwaFJlc3BvbnNlMAESWwoKRGlmZkdyYXBocxIkLmhhbGx1aHVudGVyLmtnLnYxLkRpZmZHcmFwaHNSZXF1ZXN0GiUuaGFsbHVodW50ZXIua2cudjEuRGlmZkdyYXBoc1Jlc3BvbnNlMAESUwoIR2V0R3JhcGgSIi5oYWxsdWh1bnRlci5rZy52MS5HZXRHcmFwaFJlcXVlc3QaIy5oYWxsdWh1bnRlci5rZy52MS5HZXRHcmFwaFJlc3BvbnNlElkKCkxpc3RHcmFwaHMSJC5oYWxsdWh1bnRlci5rZy52MS5MaXN0R3JhcGhzUmVxdWVzdBolLmhhbGx1aHVudGVyLmtnLnYxLkxpc3RHcmFwaHNSZXNwb25zZRJTCghHZXRUb3BpYxIiLmhhbGx1aHVudGVyLmtnLnYxLkdldFRvcGljUmVxdWVzdBojLmhhbGx1aHVudGVyLmtnLnYxLkdldFRvcGljUmVzcG9uc2UycwoTR3JhcGhSZW1vdmFsU2VydmljZRJcCgtSZW1vdmVHcmFwaBIlLmhhbGx1aHVudGVyLmtnLnYxLlJlbW92ZUdyYXBoUmVxdWVzdBomLmhhbGx1aHVudGVyLmtnLnYxLlJlbW92ZUdyYXBoUmVzcG9uc2ViBnByb3RvMw", [file_google_protobuf_timestamp, file_halluhunter_common_v1_record]);
 
 /**
  * @generated from message halluhunter.kg.v1.Graph
@@ -477,6 +477,95 @@ export const ExportGraphResponseSchema: GenMessage<ExportGraphResponse> = /*@__P
   messageDesc(file_halluhunter_kg_v1_graph, 9);
 
 /**
+ * @generated from message halluhunter.kg.v1.DiffGraphsRequest
+ */
+export type DiffGraphsRequest = Message<"halluhunter.kg.v1.DiffGraphsRequest"> & {
+  /**
+   * Default: the version of `after` that was imported before it.
+   *
+   * @generated from field: string before = 1;
+   */
+  before: string;
+
+  /**
+   * @generated from field: string after = 2;
+   */
+  after: string;
+};
+
+/**
+ * Describes the message halluhunter.kg.v1.DiffGraphsRequest.
+ * Use `create(DiffGraphsRequestSchema)` to create a new message.
+ */
+export const DiffGraphsRequestSchema: GenMessage<DiffGraphsRequest> = /*@__PURE__*/
+  messageDesc(file_halluhunter_kg_v1_graph, 10);
+
+/**
+ * One subject and relation whose values differ, by label.
+ *
+ * @generated from message halluhunter.kg.v1.FactChange
+ */
+export type FactChange = Message<"halluhunter.kg.v1.FactChange"> & {
+  /**
+   * @generated from field: string subject = 1;
+   */
+  subject: string;
+
+  /**
+   * @generated from field: string relation = 2;
+   */
+  relation: string;
+
+  /**
+   * The values that only the earlier version has, and those that only the later one has. One list may be empty.
+   *
+   * @generated from field: repeated string gone = 3;
+   */
+  gone: string[];
+
+  /**
+   * @generated from field: repeated string added = 4;
+   */
+  added: string[];
+};
+
+/**
+ * Describes the message halluhunter.kg.v1.FactChange.
+ * Use `create(FactChangeSchema)` to create a new message.
+ */
+export const FactChangeSchema: GenMessage<FactChange> = /*@__PURE__*/
+  messageDesc(file_halluhunter_kg_v1_graph, 11);
+
+/**
+ * @generated from message halluhunter.kg.v1.DiffGraphsResponse
+ */
+export type DiffGraphsResponse = Message<"halluhunter.kg.v1.DiffGraphsResponse"> & {
+  /**
+   * Both as "name@version".
+   *
+   * @generated from field: string before = 1;
+   */
+  before: string;
+
+  /**
+   * @generated from field: string after = 2;
+   */
+  after: string;
+
+  /**
+   * @generated from field: repeated halluhunter.kg.v1.FactChange changes = 3;
+   */
+  changes: FactChange[];
+};
+
+/**
+ * Describes the message halluhunter.kg.v1.DiffGraphsResponse.
+ * Use `create(DiffGraphsResponseSchema)` to create a new message.
+ */
+export const DiffGraphsResponseSchema: GenMessage<DiffGraphsResponse> = /*@__PURE__*/
+  messageDesc(file_halluhunter_kg_v1_graph, 12);
+
+/**
  * @generated from message halluhunter.kg.v1.RemoveGraphRequest
  */
 export type RemoveGraphRequest = Message<"halluhunter.kg.v1.RemoveGraphRequest"> & {
@@ -500,7 +589,7 @@ export type RemoveGraphRequest = Message<"halluhunter.kg.v1.RemoveGraphRequest">
  * Use `create(RemoveGraphRequestSchema)` to create a new message.
  */
 export const RemoveGraphRequestSchema: GenMessage<RemoveGraphRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 10);
+  messageDesc(file_halluhunter_kg_v1_graph, 13);
 
 /**
  * @generated from message halluhunter.kg.v1.RemoveGraphResponse
@@ -519,7 +608,7 @@ export type RemoveGraphResponse = Message<"halluhunter.kg.v1.RemoveGraphResponse
  * Use `create(RemoveGraphResponseSchema)` to create a new message.
  */
 export const RemoveGraphResponseSchema: GenMessage<RemoveGraphResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 11);
+  messageDesc(file_halluhunter_kg_v1_graph, 14);
 
 /**
  * @generated from message halluhunter.kg.v1.GetGraphRequest
@@ -550,7 +639,7 @@ export type GetGraphRequest = Message<"halluhunter.kg.v1.GetGraphRequest"> & {
  * Use `create(GetGraphRequestSchema)` to create a new message.
  */
 export const GetGraphRequestSchema: GenMessage<GetGraphRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 12);
+  messageDesc(file_halluhunter_kg_v1_graph, 15);
 
 /**
  * @generated from message halluhunter.kg.v1.GetGraphResponse
@@ -586,7 +675,7 @@ export type GetGraphResponse = Message<"halluhunter.kg.v1.GetGraphResponse"> & {
  * Use `create(GetGraphResponseSchema)` to create a new message.
  */
 export const GetGraphResponseSchema: GenMessage<GetGraphResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 13);
+  messageDesc(file_halluhunter_kg_v1_graph, 16);
 
 /**
  * @generated from message halluhunter.kg.v1.UnknownRelation
@@ -610,7 +699,7 @@ export type UnknownRelation = Message<"halluhunter.kg.v1.UnknownRelation"> & {
  * Use `create(UnknownRelationSchema)` to create a new message.
  */
 export const UnknownRelationSchema: GenMessage<UnknownRelation> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 14);
+  messageDesc(file_halluhunter_kg_v1_graph, 17);
 
 /**
  * @generated from message halluhunter.kg.v1.ListGraphsRequest
@@ -632,7 +721,7 @@ export type ListGraphsRequest = Message<"halluhunter.kg.v1.ListGraphsRequest"> &
  * Use `create(ListGraphsRequestSchema)` to create a new message.
  */
 export const ListGraphsRequestSchema: GenMessage<ListGraphsRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 15);
+  messageDesc(file_halluhunter_kg_v1_graph, 18);
 
 /**
  * @generated from message halluhunter.kg.v1.ListGraphsResponse
@@ -656,7 +745,7 @@ export type ListGraphsResponse = Message<"halluhunter.kg.v1.ListGraphsResponse">
  * Use `create(ListGraphsResponseSchema)` to create a new message.
  */
 export const ListGraphsResponseSchema: GenMessage<ListGraphsResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 16);
+  messageDesc(file_halluhunter_kg_v1_graph, 19);
 
 /**
  * @generated from message halluhunter.kg.v1.GetTopicRequest
@@ -680,7 +769,7 @@ export type GetTopicRequest = Message<"halluhunter.kg.v1.GetTopicRequest"> & {
  * Use `create(GetTopicRequestSchema)` to create a new message.
  */
 export const GetTopicRequestSchema: GenMessage<GetTopicRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 17);
+  messageDesc(file_halluhunter_kg_v1_graph, 20);
 
 /**
  * @generated from message halluhunter.kg.v1.GetTopicResponse
@@ -702,7 +791,7 @@ export type GetTopicResponse = Message<"halluhunter.kg.v1.GetTopicResponse"> & {
  * Use `create(GetTopicResponseSchema)` to create a new message.
  */
 export const GetTopicResponseSchema: GenMessage<GetTopicResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 18);
+  messageDesc(file_halluhunter_kg_v1_graph, 21);
 
 /**
  * Stores graphs. Wherever a request names a graph, "name" is its newest version and "name@version" a pinned one.
@@ -739,6 +828,16 @@ export const GraphService: GenService<{
     methodKind: "server_streaming";
     input: typeof ExportGraphRequestSchema;
     output: typeof ExportGraphResponseSchema;
+  },
+  /**
+   * The facts that were added, changed and removed between two versions, in the order of their subjects.
+   *
+   * @generated from rpc halluhunter.kg.v1.GraphService.DiffGraphs
+   */
+  diffGraphs: {
+    methodKind: "server_streaming";
+    input: typeof DiffGraphsRequestSchema;
+    output: typeof DiffGraphsResponseSchema;
   },
   /**
    * @generated from rpc halluhunter.kg.v1.GraphService.GetGraph

@@ -1,0 +1,9 @@
+// Calendar days, written as YYYY-MM-DD. They are in UTC, so that every service agrees on what day it is.
+
+const DAY_MS = 86_400_000;
+
+const dayAt = (ms: number): string => new Date(ms).toISOString().slice(0, 10);
+
+export const today = (): string => dayAt(Date.now());
+export const dayAfter = (day: string): string => dayAt(Date.parse(day) + DAY_MS);
+export const dayBefore = (day: string): string => dayAt(Date.parse(day) - DAY_MS);
