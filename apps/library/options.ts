@@ -31,6 +31,8 @@ export interface HuntOptions extends ResumeOptions {
   graph?: string;
   /** The encoding of the graph's files, such as "windows-1252". Default: UTF-8. */
   encoding?: string;
+  /** A target that the config declares, which reads the graph's documents and words its tables. */
+  reader?: string;
   /** The path of a mapping for the graph's file. */
   mapping?: string;
   topic?: string | string[];

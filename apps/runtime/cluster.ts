@@ -17,6 +17,7 @@ const PEERS: Partial<Record<ServiceName, readonly ServiceName[]>> = {
   evaluator: SERVICE_NAMES.filter((name) => name !== "evaluator"),
   "question-gen": ["kg", "target-gateway"],
   judge: ["kg", "target-gateway"],
+  kg: ["target-gateway"],
 };
 
 /** Reads the TLS files now, so that a bad one fails at startup and is not mistaken for an outage. */
@@ -51,12 +52,15 @@ export function clusterMode(name: ServiceName, config: ClusterConfig, tuning: Tu
     throw invalid(`To run ${name} alone, set cluster.${key} in the file given by --config.`);
   }
   const peers = new Map(
-    (PEERS[name] ?? []).map((peer) => {
-      const addresses = need(config.services?.[peer], `services.${peer}`);
-      // Replicas that are listed by IP address have no host name, so their certificate must name the service.
-      const serverName = /^[\d.]+:/.test(addresses[0]!) ? peer : undefined;
-      return [peer, connectGrpc(addresses, { tls: checked(config.tls), serverName })];
-    }),
+    // Only an import with a reader makes kg call the gateway, so kg starts without its address.
+    (PEERS[name] ?? [])
+      .filter((peer) => name !== "kg" || config.services?.[peer])
+      .map((peer) => {
+        const addresses = need(config.services?.[peer], `services.${peer}`);
+        // Replicas that are listed by IP address have no host name, so their certificate must name the service.
+        const serverName = /^[\d.]+:/.test(addresses[0]!) ? peer : undefined;
+        return [peer, connectGrpc(addresses, { tls: checked(config.tls), serverName })];
+      }),
   );
   const opened: { close(): unknown }[] = [...peers.values()];
   function keep<T extends { close(): unknown }>(adapter: T): T {
@@ -84,7 +88,10 @@ export function clusterMode(name: ServiceName, config: ClusterConfig, tuning: Tu
       return keep(new Neo4jGraphStore({ ...options, tls: checked(options.tls), password: secretIn(variable) }));
     },
     // A package is named after its service: halluhunter.question_gen.v1.
-    elsewhere: ({ typeName }) => peers.get(typeName.split(".")[1]!.replace("_", "-") as ServiceName)!,
+    elsewhere({ typeName }) {
+      const peer = typeName.split(".")[1]!.replace("_", "-") as ServiceName;
+      return need(peers.get(peer), `services.${peer}`);
+    },
     check: async () => bus?.check(),
     async close() {
       await Promise.all(opened.map((adapter) => adapter.close()));

@@ -10,6 +10,7 @@ import type { Tuning } from "./services.ts";
 import { CALL_OPTIONS, TARGET_OPTIONS } from "./settings/options/target.ts";
 import { secretIn } from "./settings/secret.ts";
 import type { Resolved } from "./settings/settings.ts";
+import { declaredTargets } from "./settings/targets.ts";
 import { declaredWebhooks } from "./settings/webhooks.ts";
 import { assemble } from "./system.ts";
 import { terminalLog } from "./terminal.ts";
@@ -77,7 +78,10 @@ export async function withApi<T>(
   }
   const mode = embeddedMode(settings["data-dir"], terminalLog, settings.inMemory);
   // The evaluator needs the audit service, which holds the reviewers' corrections.
-  const system = await assemble(needs.includes("evaluator") ? [...needs, "audit"] : needs, mode, {
+  const services: ServiceName[] = needs.includes("evaluator") ? [...needs, "audit"] : [...needs];
+  const reads = settings.reader && needs.includes("kg");
+  const system = await assemble(reads ? [...services, "target-gateway"] : services, mode, {
+    ...(reads && { targets: declaredTargets(settings) }),
     ...tuning,
     // Only commands that call a target can produce webhook events.
     webhooks: () => (tuning.targets ? declaredWebhooks(settings) : []),

@@ -44,6 +44,7 @@ const GRANTS: { [Service in keyof Api]?: { [Method in keyof Api[Service]["method
     getTopic: VIEWER,
     exportGraph: VIEWER,
     diffGraphs: VIEWER,
+    getImportProgress: VIEWER,
     importGraph: OPERATOR,
     importSource: OPERATOR,
   },

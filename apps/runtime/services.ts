@@ -3,7 +3,7 @@ import type { Bus } from "../../libs/bus/bus.ts";
 import type { Database } from "../../libs/db/database.ts";
 import type { Schedule } from "../../libs/proto/halluhunter/evaluator/v1/schedule_pb.ts";
 import { ChainService } from "../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
-import { LedgerService } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
+import { LedgerService, TargetService } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import { createClient, type Transport } from "../../libs/rpc/route.ts";
 import type { Service } from "../../libs/service.ts";
 import type { Log } from "../../libs/telemetry/log.ts";
@@ -52,6 +52,10 @@ export const FACTORIES: Record<ServiceName, (ports: Ports, tuning: Tuning) => Pr
       store: await ports.graphStore(),
       memoryBytes: graphMemoryMb * 2 ** 20,
       sources: { declared, folder: ports.importsFolder },
+      gateway: {
+        ledger: createClient(LedgerService, ports.transport),
+        targets: createClient(TargetService, ports.transport),
+      },
     });
   },
 

@@ -6,6 +6,7 @@ import { changesRoute } from "./changes/service.ts";
 import { Embeddings } from "./embedding/embeddings.ts";
 import { graphRoute, removalRoute } from "./graph/service.ts";
 import { GraphCache } from "./graph-cache.ts";
+import type { Gateway } from "./import/reader/calls.ts";
 import { searchRoute } from "./search/service.ts";
 import type { Sources } from "./sources/fetch.ts";
 import type { GraphStore } from "./store/store.ts";
@@ -15,14 +16,16 @@ export interface KgDependencies {
   /** How much memory the open graphs may take. */
   memoryBytes: number;
   sources: Sources;
+  /** For imports that name a reader. */
+  gateway: Gateway;
 }
 
-export function createKg({ store, memoryBytes, sources }: KgDependencies): Service {
+export function createKg({ store, memoryBytes, sources, gateway }: KgDependencies): Service {
   const graphs = new GraphCache(store, memoryBytes);
   const embeddings = new Embeddings(store);
   return {
     routes: [
-      graphRoute(graphs, store, sources),
+      graphRoute(graphs, store, sources, gateway),
       removalRoute(graphs, store),
       changesRoute(graphs),
       chainRoute(graphs, embeddings),

@@ -95,14 +95,15 @@ export class Hunts {
     });
   }
 
-  setTerms({ huntId, budget, rewritesFrom, amend }: SetTermsRequest): Promise<void> {
+  setTerms({ huntId, budget, rewritesFrom, amend, resetUsage, forgetReplies }: SetTermsRequest): Promise<void> {
     return this.#tables.transaction(async (db) => {
       const hunt = await lockHunt(db, huntId);
       if (hunt.deleted) return;
       const terms = amend
         ? { budget: storedBudget(budget, readBudget(hunt.budget)) }
         : { budget: storedBudget(budget), rewrites_from: rewritesFrom };
-      await updateHunt(db, huntId, terms);
+      await updateHunt(db, huntId, { ...terms, ...(resetUsage && { spending: "{}" }) });
+      if (forgetReplies) await db.deleteFrom("gateway_completions").where("hunt_id", "=", huntId).execute();
     });
   }
 }

@@ -9,6 +9,9 @@ import type { HuntSettings } from "../../../libs/proto/halluhunter/evaluator/v1/
 import { Purpose } from "../../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import { Random } from "../../../libs/random.ts";
 import type { Api } from "../../runtime/connect.ts";
+import { readingLeft } from "../../runtime/graphs/find.ts";
+import { readerJson, readerLines } from "../../runtime/graphs/reader.ts";
+import { huntSettings } from "../../runtime/hunts/settings.ts";
 import type { Resolved } from "../../runtime/settings/settings.ts";
 import { print } from "../../runtime/terminal.ts";
 import { type Estimate, estimateText, type Figures, type HuntEstimate } from "../output/estimate.ts";
@@ -122,7 +125,15 @@ async function estimate(api: Api, asked: HuntSettings, targets: string[]): Promi
   return { rounds, questions: count, ...total(hunts), hunts, samples };
 }
 
-export async function dryRun(api: Api, settings: Resolved, asked: HuntSettings, targets: string[]): Promise<void> {
-  const found = await estimate(api, asked, targets);
+export async function dryRun(api: Api, settings: Resolved, targets: string[]): Promise<void> {
+  const reading = await readingLeft(api, settings);
+  if (reading) {
+    const lines = [
+      ...readerLines(reading),
+      "The hunt's own calls can be estimated once the reader has read the files.",
+    ];
+    return print(`${settings.json ? JSON.stringify({ reader: readerJson(reading) }, null, 2) : lines.join("\n")}\n`);
+  }
+  const found = await estimate(api, await huntSettings(api, settings, targets[0]!), targets);
   await print(settings.json ? `${JSON.stringify(found, null, 2)}\n` : estimateText(found, settings));
 }

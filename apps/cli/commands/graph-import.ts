@@ -6,11 +6,16 @@ import { asName } from "../../../libs/graph-files.ts";
 import { Authority } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { ImportGraphResponse } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import { WIKIDATA_URL } from "../../../services/kg/sources/source.ts";
+import type { TargetDefinition } from "../../../services/target-gateway/targets/target.ts";
 import { type Api, withApi } from "../../runtime/connect.ts";
 import { importPath, nameFor } from "../../runtime/graphs/find.ts";
+import { readerJson, readerLines } from "../../runtime/graphs/reader.ts";
 import { FILE_FLAGS, readMapping, withFileOptions } from "../../runtime/graphs/reading.ts";
+import { BUDGET_OPTIONS, CALL_OPTIONS } from "../../runtime/settings/options/target.ts";
 import type { Resolved } from "../../runtime/settings/settings.ts";
 import { chosenSource, declaredSources } from "../../runtime/settings/sources.ts";
+import { overridesOf } from "../../runtime/settings/target-definition.ts";
+import { declaredTargets } from "../../runtime/settings/targets.ts";
 import { print, showStatus, tell } from "../../runtime/terminal.ts";
 import { graphJson, importText } from "../output/graph.ts";
 
@@ -23,6 +28,14 @@ const SOURCE_FLAGS = [
   "entity-types",
   "relations",
 ] as const;
+
+const READER_FLAGS = [...BUDGET_OPTIONS, "dry-run", ...CALL_OPTIONS] as const;
+
+/** The reader is the only target that an import calls, so flags such as --concurrency apply to it. */
+function readersOf(settings: Resolved): Map<string, TargetDefinition> {
+  const declared = settings.server ? [] : [...declaredTargets(settings)];
+  return new Map(declared.map(([name, definition]) => [name, { ...definition, ...overridesOf(settings.flags) }]));
+}
 
 /** Saves a guessed mapping at --mapping, or in the data directory. Never overwrites: the user may have edited it. */
 function saveMapping(result: ImportGraphResponse, settings: Resolved): string {
@@ -95,13 +108,19 @@ export function graphImport(settings: Resolved, path: string | undefined): Promi
     throw invalid(
       `--${stray} is for importing ${path ? "from a source, not a file" : "a file, not a source"}. Drop one of the two.`,
     );
-  return withApi(settings, { needs: ["kg"], sources: declaredSources(settings) }, async (api) => {
+  const idle = READER_FLAGS.find((name) => !(path && settings.reader) && settings.flags[name] !== undefined);
+  if (idle) throw invalid(`--${idle} is for a reader of files. Name one with --reader.`);
+  const tuning = { sources: declaredSources(settings), ...(settings.reader && { targets: readersOf(settings) }) };
+  return withApi(settings, { needs: ["kg"], ...tuning }, async (api) => {
     const result = await (path ? importFiles(api, path, settings) : importSource(api, settings));
+    const reader = result.reader && readerJson(result.reader);
+    if (result.reader?.estimated)
+      return print(`${settings.json ? JSON.stringify({ reader }) : readerLines(result.reader).join("\n")}\n`);
     const { graph, created, read, skipped, notes, sent } = result;
     const leftOut = result.leftOut.map(({ name, reason }) => ({ name, reason }));
     await print(
       settings.json
-        ? `${JSON.stringify({ ...graphJson(graph!), created, read, skipped, notes, sent, leftOut })}\n`
+        ? `${JSON.stringify({ ...graphJson(graph!), created, read, skipped, notes, sent, leftOut, reader })}\n`
         : importText(result),
     );
   });

@@ -61,8 +61,7 @@ export async function hunt(settings: Resolved): Promise<number> {
   const shared = commandToSave(settings, undefined);
   async function run(api: Api): Promise<number> {
     const names = settings.server ? await serverTargets(api, settings) : chosen.map(({ name }) => name);
-    if (settings["dry-run"])
-      return dryRun(api, settings, await huntSettings(api, settings, names[0]!), names).then(() => EXIT.done);
+    if (settings["dry-run"]) return dryRun(api, settings, names).then(() => EXIT.done);
     const { id = newHuntId() } = settings;
     const several = names.length > 1;
     const hunts = names.map((target, i) => ({

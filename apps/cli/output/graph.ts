@@ -3,6 +3,7 @@ import { disclosureText } from "../../../libs/graph-files.ts";
 import { Authority } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Graph, ImportGraphResponse } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import { counted, graphReference, number } from "../../console/format.ts";
+import { readerLines } from "../../runtime/graphs/reader.ts";
 import { oneLine, table } from "../../runtime/terminal.ts";
 
 export function graphJson({
@@ -58,6 +59,7 @@ export function importText(result: ImportGraphResponse): string {
     topics.length > 0 ? `${oneLine(`Topics: ${topics.map(({ name }) => name).join("; ")}`, 500)}\n` : "",
     countsText("Read", read),
     countsText("Skipped", skipped),
+    ...(result.reader ? readerLines(result.reader) : []).map((line) => `${line}\n`),
     `${AUTHORITY_NOTES[graph!.authority]}\n`,
     ...disclosureText(result).map((line) => `${oneLine(line, 100_000)}\n`),
     ...notes.map((note) => `${oneLine(note, 1000)}\n`),

@@ -25,6 +25,7 @@ export const FAIRNESS = ["fairness", "exclude"] as const;
 export const QUESTIONS = [
   "graph",
   "encoding",
+  "reader",
   "mapping",
   "topic",
   "types",
@@ -57,7 +58,7 @@ const COMMON: Groups = {
   questions: DRAW,
   judge: ["judge", "judge-model", "tolerance"],
   "target check": [...ENDPOINT, "provider", "target-module"],
-  "graph import": ["name", "mapping", "sheet", "encoding", "wikidata", "source"],
+  "graph import": ["name", "mapping", "sheet", "encoding", "reader", "wikidata", "source"],
   "suite create": DRAW,
   "schedule set": ["cron", "time-zone", "target", "graph", "suite", "baseline", "min-accuracy", "budget-calls"],
   serve: ["host", "grpc-port", "http-port", "auth", ...ENDPOINT],

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { BUDGET_OPTIONS, CALL_OPTIONS } from "../../runtime/settings/options/target.ts";
 import { type CommandsIn, FAIRNESS, LISTING } from "./command.ts";
 
 export function addGraphCommands(program: Command, commandsIn: CommandsIn): void {
@@ -10,6 +11,7 @@ export function addGraphCommands(program: Command, commandsIn: CommandsIn): void
     "store a file, a folder, a topic of Wikidata, a SPARQL endpoint's graph or a Neo4j database",
     {
       Files: ["encoding", "skip-bad", "layout", "sheet", "mapping", "decimal", "date-order"],
+      Reader: ["reader", ...BUDGET_OPTIONS, "dry-run", ...CALL_OPTIONS],
       Wikidata: ["wikidata", "neighbours", "max-entities", "contact"],
       "Other sources": ["source", "source-url", "entity-types", "relations"],
       Options: ["name", "authority", "json"],
@@ -19,9 +21,10 @@ export function addGraphCommands(program: Command, commandsIn: CommandsIn): void
   addGraph("list", "graphList", "list the stored graphs", LISTING);
   addGraph("stats <G>", "graphStats", "count a graph's facts, and those that give a fair question", {
     Options: ["json", "encoding", ...FAIRNESS],
+    Reader: ["reader", ...BUDGET_OPTIONS],
   });
   addGraph("export <G>", "graphExport", "print a graph as JSON Lines, which import again as the same version", {
-    Options: ["encoding"],
+    Options: ["encoding", "reader"],
   });
   const addGraphDiff = commandsIn(graph, () => import("../commands/graph-diff.ts"));
   addGraphDiff(

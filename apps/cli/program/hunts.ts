@@ -31,6 +31,7 @@ export function addHuntCommands(program: Command, commandsIn: CommandsIn): void 
   const addQuestions = commandsIn(program, () => import("../commands/questions.ts"));
   addQuestions("questions", "questions", "print questions as JSON Lines, and ask no target", {
     Questions: [...QUESTIONS, "count"],
+    "The reader's budget": BUDGET_OPTIONS,
   });
   const addJudge = commandsIn(program, () => import("../commands/judge.ts"));
   addJudge("judge <FILE>", "judge", "judge JSON Lines of {question, gold, response}; - is standard input", {

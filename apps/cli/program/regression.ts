@@ -18,7 +18,7 @@ export function addRegressionCommands(program: Command, commandsIn: CommandsIn):
 
   const addCompare = commandsIn(program, () => import("../commands/compare.ts"));
   addCompare("compare <A> <B>", "compare", "pair the questions of two hunts' round 0, and say how B stands to A", {
-    Options: ["margin", "graph", "encoding", "out", "json"],
+    Options: ["margin", "graph", "encoding", "reader", "out", "json"],
   });
   const addGate = commandsIn(program, () => import("../commands/gate.ts"));
   addGate("gate <ID>", "gate", "check a finished hunt's gate again, with today's reviews or other limits", {

@@ -10,14 +10,17 @@ import type {
   Graph,
   ImportGraphRequestSchema,
   ImportGraphResponse,
+  ReaderReport,
 } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import { isName } from "../../../libs/rpc/validate.ts";
 import { cannotRead } from "../../../libs/text/source.ts";
+import { NO_READER } from "../../../services/kg/import/options.ts";
 import { graphName, graphReference, number } from "../../console/format.ts";
 import type { Api } from "../connect.ts";
 import { STARTER } from "../data-dir.ts";
 import type { Resolved } from "../settings/settings.ts";
 import { tell } from "../terminal.ts";
+import { readerLines, withProgress } from "./reader.ts";
 import { type FileOptions, withFileOptions } from "./reading.ts";
 
 export const nameFor = (path: string): string => graphNameOf(basename(resolve(path)));
@@ -52,17 +55,30 @@ export function importPath(
       }
     }
   }
-  return api.graphs.importGraph(parts());
+  const importing = api.graphs.importGraph(parts());
+  return options.reader ? withProgress(api, name, importing) : importing;
+}
+
+const importAs = (api: Api, path: string, name: string, settings: Resolved): Promise<ImportGraphResponse> =>
+  withFileOptions({ path, name }, settings, false, (options) =>
+    importPath(api, path, name, options, settings.authority),
+  );
+
+/** For a hunt's dry run: the calls that a reader has still to make before the graph's files can be stored. */
+export async function readingLeft(api: Api, settings: Resolved): Promise<ReaderReport | undefined> {
+  const { graph, reader } = settings;
+  if (!reader || reader === NO_READER || !graph || !existsSync(graph)) return undefined;
+  const report = (await importAs(api, graph, nameFor(graph), settings)).reader;
+  return report?.calls ? report : undefined;
 }
 
 /** An implicit import, as part of another command. It prints less than `graph import`. */
 async function importBriefly(api: Api, path: string, name: string, settings?: Resolved): Promise<Graph> {
-  const result = await (settings
-    ? withFileOptions({ path, name }, settings, false, (options) =>
-        importPath(api, path, name, options, settings.authority),
-      )
-    : importPath(api, path, name));
-  const { graph, created, skipped, notes, mapping, wide, leftOut } = result;
+  // A hunt's dry run needs the graph, and must not call its reader.
+  const unpaid = settings?.["dry-run"] && { "dry-run": false, "budget-calls": 0 };
+  const result = await (settings ? importAs(api, path, name, { ...settings, ...unpaid }) : importPath(api, path, name));
+  const { graph, created, skipped, notes, mapping, wide, leftOut, reader } = result;
+  if (reader && (created || reader.calls > 0)) for (const line of readerLines(reader)) tell(line);
   if (created) {
     const left = countsByReason(skipped);
     const counts = left.length > 0 ? ` Left out: ${left.join("; ")}.` : "";
@@ -77,6 +93,7 @@ async function importBriefly(api: Api, path: string, name: string, settings?: Re
 /** The graph that `G` stands for: a file or folder, which is imported, or else a stored graph. */
 export async function findGraph(api: Api, given: string = STARTER, settings?: Resolved): Promise<Graph> {
   if (existsSync(given)) return importBriefly(api, given, nameFor(given), settings);
+  if (settings?.flags.reader) throw invalid(`--reader reads files, and ${given} is not a file or a folder.`);
   if (given === STARTER) return importBriefly(api, builtFile(STARTER), STARTER);
   const missing = invalid(
     `${given} is not a file, a folder or a stored graph. Check the path, or see "halluhunter graph list".`,

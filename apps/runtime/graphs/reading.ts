@@ -9,11 +9,12 @@ import { MAX_MAPPING_CHARS } from "../../../libs/graph-files.ts";
 import type { FileOptionsSchema } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import { fileSource, readAll } from "../../../libs/text/source.ts";
 import { savedJson, saveJson } from "../saved-json.ts";
+import { budgetOf } from "../settings/budget.ts";
 import type { Settings } from "../settings/options/index.ts";
 
-/** `encoding` is not remembered, since a file at the same path may be saved in another one. */
+/** `encoding` is not remembered, since a file at the same path may be saved in another one. Nor is `reader`, which costs money. */
 const KEPT_FLAGS = ["skip-bad", "layout", "sheet", "mapping", "decimal", "date-order"] as const;
-export const FILE_FLAGS = [...KEPT_FLAGS, "encoding"] as const;
+export const FILE_FLAGS = [...KEPT_FLAGS, "encoding", "reader"] as const;
 
 export type Reading = Pick<Settings, (typeof FILE_FLAGS)[number]>;
 export type FileOptions = MessageInitShape<typeof FileOptionsSchema>;
@@ -49,7 +50,7 @@ async function unstoredMappings(dataDir: string): Promise<string[]> {
  */
 export async function withFileOptions<T>(
   { path, name }: { path: string; name: string },
-  given: Reading & { "data-dir": string },
+  given: Settings & { "data-dir": string },
   afresh: boolean,
   send: (options: FileOptions) => Promise<T>,
 ): Promise<T> {
@@ -77,11 +78,13 @@ export async function withFileOptions<T>(
   const { layout = "", sheet = "", decimal = "", "date-order": dateOrder = "", "skip-bad": skipBad = false } = reading;
   const result = await send({
     ...{ skipBad, sheet, decimal, dateOrder, encoding: given.encoding ?? "" },
+    ...(given.reader && { reader: given.reader, budget: budgetOf(given), dryRun: given["dry-run"] ?? false }),
     layout: layout || (given.mapping && text === undefined ? "wide" : ""),
     ...{ mapping: text, mappingFile: (fresh === undefined ? last : given).mapping ?? "" },
     mappingIsFallback: fresh === undefined && !edited,
     earlierMappings: [...(await unstoredMappings(given["data-dir"])), ...(!kept && saved?.text ? [saved.text] : [])],
   });
+  if (given.reader && given["dry-run"]) return result;
   if (Object.values(reading).some(Boolean))
     saveJson(place, { format: 1, name, reading, text: (await textOf(reading.mapping)) ?? text });
   else rmSync(place, { force: true });

@@ -2,7 +2,7 @@
 {{- define "halluhunter.topology" -}}
 kg: { servers: [neo4j], callers: [evaluator, question-gen, judge] }
 question-gen: { servers: [], callers: [evaluator] }
-target-gateway: { servers: [kafka, postgres], callers: [evaluator, question-gen, judge] }
+target-gateway: { servers: [kafka, postgres], callers: [evaluator, question-gen, judge, kg] }
 judge: { servers: [kafka], callers: [evaluator] }
 evaluator: { servers: [kafka, postgres], callers: [] }
 audit: { servers: [kafka, postgres], callers: [evaluator] }

@@ -17,8 +17,9 @@ import { foldName } from "../../../libs/text/names.ts";
 import { nearest } from "../../../libs/text/nearest.ts";
 import { diffGraphs, type FactChange } from "../changes/diff.ts";
 import type { GraphCache } from "../graph-cache.ts";
-import { type ImportReport, storeImport } from "../import/report.ts";
-import { type Upload, withUpload } from "../import/upload.ts";
+import { type Gateway, Reader } from "../import/reader/calls.ts";
+import type { ImportReport } from "../import/report.ts";
+import { withUpload } from "../import/upload.ts";
 import type { Sources } from "../sources/fetch.ts";
 import type { GraphEntry, GraphStore } from "../store/store.ts";
 import { exportRecords } from "./export.ts";
@@ -39,14 +40,6 @@ function graphMessage({
 
 function importMessage({ entry, ...report }: ImportReport): MessageInitShape<typeof ImportGraphResponseSchema> {
   return { ...report, graph: graphMessage(entry) };
-}
-
-export async function importUpload(graphs: GraphCache, store: GraphStore, upload: Upload): Promise<ImportReport> {
-  const { name, files, digest } = upload;
-  const { readingOf, recall } = await import("../import/reading.ts");
-  const job = await (await import("../import/files.ts")).readGraph(files, await recall(upload, store, graphs));
-  job.authority = upload.authority || job.authority;
-  return storeImport(graphs, name, files.map((file) => file.name).join(", "), job, readingOf(job, digest));
 }
 
 async function* importSource(
@@ -75,10 +68,22 @@ async function* importSource(
   }
 }
 
-export function graphRoute(graphs: GraphCache, store: GraphStore, sources: Sources): Route {
+export function graphRoute(graphs: GraphCache, store: GraphStore, sources: Sources, gateway: Gateway): Route {
+  /** By the name of the graph that is being read. */
+  const progress = new Map<string, string>();
   return implement(GraphService, {
-    importGraph: (requests) =>
-      withUpload(requests, (upload) => importUpload(graphs, store, upload)).then(importMessage),
+    importGraph: (requests, { signal }) =>
+      withUpload(requests, async (upload) => {
+        const { name } = upload;
+        const { importUpload } = await import("../import/reading.ts");
+        const watching = { signal, onProgress: (message: string): void => void progress.set(name, message) };
+        const reader = upload.reader && (await Reader.open(gateway, name, upload.reader, watching));
+        const report = await importUpload(graphs, store, upload, reader).finally(() => progress.delete(name));
+        const read = reader && { reader: await reader.report() };
+        return report ? importMessage({ ...report, ...read }) : { ...read };
+      }),
+
+    getImportProgress: async ({ name }) => ({ progress: progress.get(name) ?? "" }),
 
     importSource: (request, { signal }) => importSource(graphs, store, sources, request, signal),
 

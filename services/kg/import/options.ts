@@ -3,6 +3,9 @@ import * as z from "zod";
 import { MAX_MAPPING_CHARS } from "../../../libs/graph-files.ts";
 import { DATE_ORDERS, DECIMALS, type Spelling } from "./tables/spelling.ts";
 
+/** As a reader's name, it discards what readers found in earlier imports. */
+export const NO_READER = "none";
+
 export interface ImportOptions extends Spelling {
   skipBad?: boolean | undefined;
   layout?: "triples" | "wide" | undefined;
@@ -11,6 +14,8 @@ export interface ImportOptions extends Spelling {
   /** The text of a mapping, what messages call it, and whether it comes from an earlier import. */
   mapping?: { name: string; text: string; stored?: boolean } | undefined;
   history?: History;
+  /** Whether to discard what a reader found in earlier imports. */
+  withoutReader?: boolean;
 }
 
 /** The part of a mapping that decides what is sent. */

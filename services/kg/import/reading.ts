@@ -1,7 +1,10 @@
 import type { GraphCache } from "../graph-cache.ts";
 import type { GraphStore } from "../store/store.ts";
+import { readGraph } from "./files.ts";
 import type { ImportJob } from "./job.ts";
 import type { ImportOptions, ImportRecord } from "./options.ts";
+import type { Reader } from "./reader/calls.ts";
+import { type ImportReport, storeImport } from "./report.ts";
 import { parseMapping } from "./tables/mapping.ts";
 import type { Upload } from "./upload.ts";
 
@@ -58,4 +61,18 @@ export function readingOf({ options, screen, headings }: ImportJob, digest: stri
   return exported
     ? { ...(own ?? exported), ...reading }
     : { ...reading, layout, sheet, digest, spelling: { encoding, decimal, dateOrder } };
+}
+
+/** Reads the files and stores their graph. A reader's dry run stores nothing, and so has no report. */
+export async function importUpload(
+  graphs: GraphCache,
+  store: GraphStore,
+  upload: Upload,
+  reader?: Reader,
+): Promise<ImportReport | undefined> {
+  const { name, files, digest } = upload;
+  const job = await readGraph(files, await recall(upload, store, graphs));
+  if (reader?.dryRun) return undefined;
+  job.authority = upload.authority || job.authority;
+  return storeImport(graphs, name, files.map((file) => file.name).join(", "), job, readingOf(job, digest));
 }

@@ -8,7 +8,8 @@ import type { FileOptions, ImportGraphRequest } from "../../../libs/proto/halluh
 import { checkBatch, checkName, oneOf } from "../../../libs/rpc/validate.ts";
 import { checkEncoding, fileSource, MAX_FILE_BYTES, type TextFile } from "../../../libs/text/source.ts";
 import { checkAuthority } from "../graph/authority.ts";
-import type { ImportOptions } from "./job.ts";
+import { type ImportOptions, NO_READER } from "./options.ts";
+import type { ReaderRequest } from "./reader/calls.ts";
 import { DATE_ORDERS, DECIMALS } from "./tables/spelling.ts";
 
 const MAX_FILES = 1000;
@@ -21,12 +22,14 @@ export interface Upload {
   options: ImportOptions;
   earlierMappings: string[];
   authority?: Authority | undefined;
+  reader?: ReaderRequest | undefined;
 }
 
 function readOptions(options: FileOptions): ImportOptions {
   const { skipBad, layout, sheet, decimal, dateOrder, encoding, mapping, mappingFile, mappingIsFallback } = options;
   return {
     skipBad,
+    withoutReader: options.reader === NO_READER,
     layout: layout ? oneOf("layout", layout, ["triples", "wide"] as const) : undefined,
     sheet: sheet || undefined,
     decimal: decimal ? oneOf("decimal", decimal, DECIMALS) : undefined,
@@ -37,6 +40,12 @@ function readOptions(options: FileOptions): ImportOptions {
         ? undefined
         : { name: mappingFile || "the mapping", text: mapping, stored: mappingIsFallback },
   };
+}
+
+function readerRequest({ reader, budget, dryRun }: FileOptions): ReaderRequest | undefined {
+  if (reader && reader !== NO_READER) return { target: reader, budget, dryRun };
+  if (dryRun) throw invalid("A dry run estimates a reader's calls. Name a reader.");
+  return undefined;
 }
 
 /** Spools an upload to disk for the length of `use`. The caller's file names are only ever shown, never opened. */
@@ -51,11 +60,13 @@ export async function withUpload<T>(
     let options: ImportOptions | undefined;
     let earlierMappings: string[] | undefined;
     let authority: Authority | undefined;
+    let reader: ReaderRequest | undefined;
     let bytes = 0;
     const hash = createHash("sha256");
     for await (const request of requests) {
       name ??= checkName("The graph's name", request.name);
       authority ??= checkAuthority(request.authority);
+      if (!options && request.options) reader = readerRequest(request.options);
       options ??= request.options ? readOptions(request.options) : {};
       earlierMappings ??= request.options?.earlierMappings ?? [];
       checkBatch("earlier_mappings", earlierMappings);
@@ -80,6 +91,7 @@ export async function withUpload<T>(
       digest: hash.digest("hex"),
       options: options!,
       authority,
+      reader,
       earlierMappings: earlierMappings!,
     });
   } finally {

@@ -16,10 +16,14 @@ const [CHOICE, PHRASE, SENTENCES] = [3, 8, 60];
 const [REWRITING, JUDGING, RULING] = [45, 400, 400];
 /** Tokens of a grade with its quote. */
 const GRADE = 30;
+/** A reader's reply as a share of its prompt, averaged over the calls that extract facts and those that check them. */
+const READER_SHARE = 0.4;
 
 function tokensOf(definition: TargetDefinition, purpose: Purpose, question: Question): [input: number, output: number] {
   const { text } = question;
   if (purpose === Purpose.REWRITE) return [promptTokens(definition, text) + REWRITING, tokensIn(text)];
+  if (purpose === Purpose.IMPORT)
+    return [promptTokens(definition, question.prompt), Math.ceil(tokensIn(question.prompt) * READER_SHARE)];
   if (purpose === Purpose.JUDGE) return [promptTokens(definition, text) + JUDGING, GRADE];
   if (purpose === Purpose.RULING) return [promptTokens(definition, text) + RULING, SENTENCES / 2];
   const { prompt } = asSent(definition, question);

@@ -8,6 +8,11 @@ export const IMPORTING = {
     help: "of a graph's files, such as windows-1252 or gbk (default: UTF-8, or as a byte order mark says)",
     schema: text,
   },
+  reader: {
+    value: "NAME",
+    help: "a declared target that reads a graph's documents and words its tables; none discards what one found",
+    schema: text,
+  },
   authority: {
     value: "WHOSE",
     help: "own facts are never doubted; public ones can lose an appeal (default: public for Wikidata and the like, else own)",

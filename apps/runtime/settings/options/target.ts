@@ -71,15 +71,23 @@ export const ASKING = {
 } satisfies Record<string, Option>;
 
 export const BUDGET = {
-  "budget-calls": { value: "N", help: "pause a hunt once it has made this many calls", schema: whole(0, 2 ** 32 - 1) },
-  "budget-tokens": { value: "N", help: "pause a hunt once it has used this many tokens", schema: whole(0, 1e15) },
+  "budget-calls": {
+    value: "N",
+    help: "stop a hunt or a reader once it has made this many calls",
+    schema: whole(0, 2 ** 32 - 1),
+  },
+  "budget-tokens": {
+    value: "N",
+    help: "stop a hunt or a reader once it has used this many tokens",
+    schema: whole(0, 1e15),
+  },
   "budget-cost": {
     value: "X",
-    help: "pause a hunt once it has cost this much, at the targets' prices",
+    help: "stop a hunt or a reader once it has cost this much, at the targets' prices",
     schema: decimal(0, 1e12),
   },
   "dry-run": {
-    help: "only show what would be done: for a hunt, sample questions and the estimated cost",
+    help: "only show what would be done: for a hunt or a reader, the estimated calls and cost",
     schema: flag,
   },
 } satisfies Record<string, Option>;

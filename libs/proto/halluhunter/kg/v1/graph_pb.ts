@@ -8,13 +8,15 @@ import type { Timestamp } from "@bufbuild/protobuf/wkt";
 import { file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
 import type { Authority } from "../../common/v1/record_pb.ts";
 import { file_halluhunter_common_v1_record } from "../../common/v1/record_pb.ts";
+import type { Budget } from "../../target_gateway/v1/target_gateway_pb.ts";
+import { file_halluhunter_target_gateway_v1_target_gateway } from "../../target_gateway/v1/target_gateway_pb.ts";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file halluhunter/kg/v1/graph.proto.
  */
 export const file_halluhunter_kg_v1_graph: GenFile = /*@__PURE__*/
-  fileDesc("Ch1oYWxsdWh1bnRlci9rZy92MS9ncmFwaC5wcm90bxIRaGFsbHVodW50ZXIua2cudjEigQIKBUdyYXBoEgwKBG5hbWUYASABKAkSDwoHdmVyc2lvbhgCIAEoCRINCgVmYWN0cxgDIAEoDRIQCghlbnRpdGllcxgEIAEoDRIRCglyZWxhdGlvbnMYBSABKA0SFQoNbGl0ZXJhbF9mYWN0cxgGIAEoDRIoCgZ0b3BpY3MYByADKAsyGC5oYWxsdWh1bnRlci5rZy52MS5Ub3BpYxIvCgtpbXBvcnRfdGltZRgIIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASMwoJYXV0aG9yaXR5GAkgASgOMiAuaGFsbHVodW50ZXIuY29tbW9uLnYxLkF1dGhvcml0eSI3CgVUb3BpYxIMCgRuYW1lGAEgASgJEg4KBmRvbWFpbhgCIAEoCRIQCghjcml0ZXJpYRgDIAEoCSKkAQoSSW1wb3J0R3JhcGhSZXF1ZXN0EgwKBG5hbWUYASABKAkSDAoEZmlsZRgCIAEoCRIMCgRkYXRhGAMgASgMEi8KB29wdGlvbnMYBCABKAsyHi5oYWxsdWh1bnRlci5rZy52MS5GaWxlT3B0aW9ucxIzCglhdXRob3JpdHkYBSABKA4yIC5oYWxsdWh1bnRlci5jb21tb24udjEuQXV0aG9yaXR5IuQBCgtGaWxlT3B0aW9ucxIQCghza2lwX2JhZBgBIAEoCBIOCgZsYXlvdXQYAiABKAkSDQoFc2hlZXQYAyABKAkSDwoHZGVjaW1hbBgEIAEoCRISCgpkYXRlX29yZGVyGAUgASgJEhQKB21hcHBpbmcYBiABKAlIAIgBARIUCgxtYXBwaW5nX2ZpbGUYByABKAkSEAoIZW5jb2RpbmcYCCABKAkSGwoTbWFwcGluZ19pc19mYWxsYmFjaxgJIAEoCBIYChBlYXJsaWVyX21hcHBpbmdzGAogAygJQgoKCF9tYXBwaW5nIrQDChNJbXBvcnRHcmFwaFJlc3BvbnNlEicKBWdyYXBoGAEgASgLMhguaGFsbHVodW50ZXIua2cudjEuR3JhcGgSDwoHY3JlYXRlZBgCIAEoCBJECgdza2lwcGVkGAMgAygLMjMuaGFsbHVodW50ZXIua2cudjEuSW1wb3J0R3JhcGhSZXNwb25zZS5Ta2lwcGVkRW50cnkSPgoEcmVhZBgEIAMoCzIwLmhhbGx1aHVudGVyLmtnLnYxLkltcG9ydEdyYXBoUmVzcG9uc2UuUmVhZEVudHJ5Eg0KBW5vdGVzGAUgAygJEg8KB21hcHBpbmcYBiABKAkSDAoEc2VudBgHIAMoCRIsCghsZWZ0X291dBgIIAMoCzIaLmhhbGx1aHVudGVyLmtnLnYxLkxlZnRPdXQSDAoEd2lkZRgJIAEoCBIWCg5zdG9yZWRfbWFwcGluZxgKIAEoCRouCgxTa2lwcGVkRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgNOgI4ARorCglSZWFkRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgNOgI4ASInCgdMZWZ0T3V0EgwKBG5hbWUYASABKAkSDgoGcmVhc29uGAIgASgJIqICChNJbXBvcnRTb3VyY2VSZXF1ZXN0EgwKBG5hbWUYASABKAkSDgoGc291cmNlGAIgASgJEhcKD3dpa2lkYXRhX3RvcGljcxgDIAMoCRISCgpuZWlnaGJvdXJzGAQgASgIEhkKDG1heF9lbnRpdGllcxgFIAEoDUgAiAEBEhQKDGVudGl0eV90eXBlcxgGIAMoCRIRCglyZWxhdGlvbnMYByADKAkSFAoHbWFwcGluZxgIIAEoCUgBiAEBEhQKDG1hcHBpbmdfZmlsZRgJIAEoCRIzCglhdXRob3JpdHkYCiABKA4yIC5oYWxsdWh1bnRlci5jb21tb24udjEuQXV0aG9yaXR5Qg8KDV9tYXhfZW50aXRpZXNCCgoIX21hcHBpbmciYAoUSW1wb3J0U291cmNlUmVzcG9uc2USEAoIcHJvZ3Jlc3MYASABKAkSNgoGcmVzdWx0GAIgASgLMiYuaGFsbHVodW50ZXIua2cudjEuSW1wb3J0R3JhcGhSZXNwb25zZSIjChJFeHBvcnRHcmFwaFJlcXVlc3QSDQoFZ3JhcGgYASABKAkiIwoTRXhwb3J0R3JhcGhSZXNwb25zZRIMCgR0ZXh0GAEgASgJIjIKEURpZmZHcmFwaHNSZXF1ZXN0Eg4KBmJlZm9yZRgBIAEoCRINCgVhZnRlchgCIAEoCSJMCgpGYWN0Q2hhbmdlEg8KB3N1YmplY3QYASABKAkSEAoIcmVsYXRpb24YAiABKAkSDAoEZ29uZRgDIAMoCRINCgVhZGRlZBgEIAMoCSJjChJEaWZmR3JhcGhzUmVzcG9uc2USDgoGYmVmb3JlGAEgASgJEg0KBWFmdGVyGAIgASgJEi4KB2NoYW5nZXMYAyADKAsyHS5oYWxsdWh1bnRlci5rZy52MS5GYWN0Q2hhbmdlIo8BChJSZW1vdmVHcmFwaFJlcXVlc3QSDQoFZ3JhcGgYASABKAkSPQoEcGlucxgCIAMoCzIvLmhhbGx1aHVudGVyLmtnLnYxLlJlbW92ZUdyYXBoUmVxdWVzdC5QaW5zRW50cnkaKwoJUGluc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiJgoTUmVtb3ZlR3JhcGhSZXNwb25zZRIPCgdyZW1vdmVkGAEgAygJIk4KD0dldEdyYXBoUmVxdWVzdBINCgVncmFwaBgBIAEoCRIWCg5maW5kX3JlbGF0aW9ucxgCIAMoCRIUCgx3aXRoX21hcHBpbmcYAyABKAginQEKEEdldEdyYXBoUmVzcG9uc2USJwoFZ3JhcGgYASABKAsyGC5oYWxsdWh1bnRlci5rZy52MS5HcmFwaBI9ChF1bmtub3duX3JlbGF0aW9ucxgCIAMoCzIiLmhhbGx1aHVudGVyLmtnLnYxLlVua25vd25SZWxhdGlvbhIPCgdtYXBwaW5nGAMgASgJEhAKCGxlZnRfb3V0GAQgAygJIjAKD1Vua25vd25SZWxhdGlvbhIMCgRuYW1lGAEgASgJEg8KB25lYXJlc3QYAiABKAkiOgoRTGlzdEdyYXBoc1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgNEhIKCnBhZ2VfdG9rZW4YAiABKAkiVwoSTGlzdEdyYXBoc1Jlc3BvbnNlEigKBmdyYXBocxgBIAMoCzIYLmhhbGx1aHVudGVyLmtnLnYxLkdyYXBoEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSIvCg9HZXRUb3BpY1JlcXVlc3QSDQoFZ3JhcGgYASABKAkSDQoFdG9waWMYAiABKAkiSgoQR2V0VG9waWNSZXNwb25zZRInCgV0b3BpYxgBIAEoCzIYLmhhbGx1aHVudGVyLmtnLnYxLlRvcGljEg0KBWZhY3RzGAIgASgNMpMFCgxHcmFwaFNlcnZpY2USXgoLSW1wb3J0R3JhcGgSJS5oYWxsdWh1bnRlci5rZy52MS5JbXBvcnRHcmFwaFJlcXVlc3QaJi5oYWxsdWh1bnRlci5rZy52MS5JbXBvcnRHcmFwaFJlc3BvbnNlKAESYQoMSW1wb3J0U291cmNlEiYuaGFsbHVodW50ZXIua2cudjEuSW1wb3J0U291cmNlUmVxdWVzdBonLmhhbGx1aHVudGVyLmtnLnYxLkltcG9ydFNvdXJjZVJlc3BvbnNlMAESXgoLRXhwb3J0R3JhcGgSJS5oYWxsdWh1bnRlci5rZy52MS5FeHBvcnRHcmFwaFJlcXVlc3QaJi5oYWxsdWh1bnRlci5rZy52MS5FeHBvcnRHcmFwaFJlc3BvbnNlMAESWwoKRGlmZkdyYXBocxIkLmhhbGx1aHVudGVyLmtnLnYxLkRpZmZHcmFwaHNSZXF1ZXN0GiUuaGFsbHVodW50ZXIua2cudjEuRGlmZkdyYXBoc1Jlc3BvbnNlMAESUwoIR2V0R3JhcGgSIi5oYWxsdWh1bnRlci5rZy52MS5HZXRHcmFwaFJlcXVlc3QaIy5oYWxsdWh1bnRlci5rZy52MS5HZXRHcmFwaFJlc3BvbnNlElkKCkxpc3RHcmFwaHMSJC5oYWxsdWh1bnRlci5rZy52MS5MaXN0R3JhcGhzUmVxdWVzdBolLmhhbGx1aHVudGVyLmtnLnYxLkxpc3RHcmFwaHNSZXNwb25zZRJTCghHZXRUb3BpYxIiLmhhbGx1aHVudGVyLmtnLnYxLkdldFRvcGljUmVxdWVzdBojLmhhbGx1aHVudGVyLmtnLnYxLkdldFRvcGljUmVzcG9uc2UycwoTR3JhcGhSZW1vdmFsU2VydmljZRJcCgtSZW1vdmVHcmFwaBIlLmhhbGx1aHVudGVyLmtnLnYxLlJlbW92ZUdyYXBoUmVxdWVzdBomLmhhbGx1aHVudGVyLmtnLnYxLlJlbW92ZUdyYXBoUmVzcG9uc2ViBnByb3RvMw", [file_google_protobuf_timestamp, file_halluhunter_common_v1_record]);
+  fileDesc("Ch1oYWxsdWh1bnRlci9rZy92MS9ncmFwaC5wcm90bxIRaGFsbHVodW50ZXIua2cudjEigQIKBUdyYXBoEgwKBG5hbWUYASABKAkSDwoHdmVyc2lvbhgCIAEoCRINCgVmYWN0cxgDIAEoDRIQCghlbnRpdGllcxgEIAEoDRIRCglyZWxhdGlvbnMYBSABKA0SFQoNbGl0ZXJhbF9mYWN0cxgGIAEoDRIoCgZ0b3BpY3MYByADKAsyGC5oYWxsdWh1bnRlci5rZy52MS5Ub3BpYxIvCgtpbXBvcnRfdGltZRgIIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASMwoJYXV0aG9yaXR5GAkgASgOMiAuaGFsbHVodW50ZXIuY29tbW9uLnYxLkF1dGhvcml0eSI3CgVUb3BpYxIMCgRuYW1lGAEgASgJEg4KBmRvbWFpbhgCIAEoCRIQCghjcml0ZXJpYRgDIAEoCSKkAQoSSW1wb3J0R3JhcGhSZXF1ZXN0EgwKBG5hbWUYASABKAkSDAoEZmlsZRgCIAEoCRIMCgRkYXRhGAMgASgMEi8KB29wdGlvbnMYBCABKAsyHi5oYWxsdWh1bnRlci5rZy52MS5GaWxlT3B0aW9ucxIzCglhdXRob3JpdHkYBSABKA4yIC5oYWxsdWh1bnRlci5jb21tb24udjEuQXV0aG9yaXR5IrwCCgtGaWxlT3B0aW9ucxIQCghza2lwX2JhZBgBIAEoCBIOCgZsYXlvdXQYAiABKAkSDQoFc2hlZXQYAyABKAkSDwoHZGVjaW1hbBgEIAEoCRISCgpkYXRlX29yZGVyGAUgASgJEhQKB21hcHBpbmcYBiABKAlIAIgBARIUCgxtYXBwaW5nX2ZpbGUYByABKAkSEAoIZW5jb2RpbmcYCCABKAkSGwoTbWFwcGluZ19pc19mYWxsYmFjaxgJIAEoCBIYChBlYXJsaWVyX21hcHBpbmdzGAogAygJEg4KBnJlYWRlchg8IAEoCRI1CgZidWRnZXQYPSABKAsyJS5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5CdWRnZXQSDwoHZHJ5X3J1bhg+IAEoCEIKCghfbWFwcGluZyLlAwoTSW1wb3J0R3JhcGhSZXNwb25zZRInCgVncmFwaBgBIAEoCzIYLmhhbGx1aHVudGVyLmtnLnYxLkdyYXBoEg8KB2NyZWF0ZWQYAiABKAgSRAoHc2tpcHBlZBgDIAMoCzIzLmhhbGx1aHVudGVyLmtnLnYxLkltcG9ydEdyYXBoUmVzcG9uc2UuU2tpcHBlZEVudHJ5Ej4KBHJlYWQYBCADKAsyMC5oYWxsdWh1bnRlci5rZy52MS5JbXBvcnRHcmFwaFJlc3BvbnNlLlJlYWRFbnRyeRINCgVub3RlcxgFIAMoCRIPCgdtYXBwaW5nGAYgASgJEgwKBHNlbnQYByADKAkSLAoIbGVmdF9vdXQYCCADKAsyGi5oYWxsdWh1bnRlci5rZy52MS5MZWZ0T3V0EgwKBHdpZGUYCSABKAgSFgoOc3RvcmVkX21hcHBpbmcYCiABKAkSLwoGcmVhZGVyGDwgASgLMh8uaGFsbHVodW50ZXIua2cudjEuUmVhZGVyUmVwb3J0Gi4KDFNraXBwZWRFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKA06AjgBGisKCVJlYWRFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKA06AjgBIvMCCgxSZWFkZXJSZXBvcnQSDgoGdGFyZ2V0GAEgASgJEg0KBW1vZGVsGAIgASgJEhEKCWVzdGltYXRlZBgDIAEoCBINCgVjYWxscxgEIAEoDRIUCgxpbnB1dF90b2tlbnMYBSABKAQSFQoNb3V0cHV0X3Rva2VucxgGIAEoBBIRCgRjb3N0GAcgASgBSACIAQESOwoGY291bnRzGAggAygLMisuaGFsbHVodW50ZXIua2cudjEuUmVhZGVyUmVwb3J0LkNvdW50c0VudHJ5Ej0KB2Ryb3BwZWQYCSADKAsyLC5oYWxsdWh1bnRlci5rZy52MS5SZWFkZXJSZXBvcnQuRHJvcHBlZEVudHJ5Gi0KC0NvdW50c0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoDToCOAEaLgoMRHJvcHBlZEVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoDToCOAFCBwoFX2Nvc3QiKAoYR2V0SW1wb3J0UHJvZ3Jlc3NSZXF1ZXN0EgwKBG5hbWUYASABKAkiLQoZR2V0SW1wb3J0UHJvZ3Jlc3NSZXNwb25zZRIQCghwcm9ncmVzcxgBIAEoCSInCgdMZWZ0T3V0EgwKBG5hbWUYASABKAkSDgoGcmVhc29uGAIgASgJIqICChNJbXBvcnRTb3VyY2VSZXF1ZXN0EgwKBG5hbWUYASABKAkSDgoGc291cmNlGAIgASgJEhcKD3dpa2lkYXRhX3RvcGljcxgDIAMoCRISCgpuZWlnaGJvdXJzGAQgASgIEhkKDG1heF9lbnRpdGllcxgFIAEoDUgAiAEBEhQKDGVudGl0eV90eXBlcxgGIAMoCRIRCglyZWxhdGlvbnMYByADKAkSFAoHbWFwcGluZxgIIAEoCUgBiAEBEhQKDG1hcHBpbmdfZmlsZRgJIAEoCRIzCglhdXRob3JpdHkYCiABKA4yIC5oYWxsdWh1bnRlci5jb21tb24udjEuQXV0aG9yaXR5Qg8KDV9tYXhfZW50aXRpZXNCCgoIX21hcHBpbmciYAoUSW1wb3J0U291cmNlUmVzcG9uc2USEAoIcHJvZ3Jlc3MYASABKAkSNgoGcmVzdWx0GAIgASgLMiYuaGFsbHVodW50ZXIua2cudjEuSW1wb3J0R3JhcGhSZXNwb25zZSIjChJFeHBvcnRHcmFwaFJlcXVlc3QSDQoFZ3JhcGgYASABKAkiIwoTRXhwb3J0R3JhcGhSZXNwb25zZRIMCgR0ZXh0GAEgASgJIjIKEURpZmZHcmFwaHNSZXF1ZXN0Eg4KBmJlZm9yZRgBIAEoCRINCgVhZnRlchgCIAEoCSJMCgpGYWN0Q2hhbmdlEg8KB3N1YmplY3QYASABKAkSEAoIcmVsYXRpb24YAiABKAkSDAoEZ29uZRgDIAMoCRINCgVhZGRlZBgEIAMoCSJjChJEaWZmR3JhcGhzUmVzcG9uc2USDgoGYmVmb3JlGAEgASgJEg0KBWFmdGVyGAIgASgJEi4KB2NoYW5nZXMYAyADKAsyHS5oYWxsdWh1bnRlci5rZy52MS5GYWN0Q2hhbmdlIo8BChJSZW1vdmVHcmFwaFJlcXVlc3QSDQoFZ3JhcGgYASABKAkSPQoEcGlucxgCIAMoCzIvLmhhbGx1aHVudGVyLmtnLnYxLlJlbW92ZUdyYXBoUmVxdWVzdC5QaW5zRW50cnkaKwoJUGluc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiJgoTUmVtb3ZlR3JhcGhSZXNwb25zZRIPCgdyZW1vdmVkGAEgAygJIk4KD0dldEdyYXBoUmVxdWVzdBINCgVncmFwaBgBIAEoCRIWCg5maW5kX3JlbGF0aW9ucxgCIAMoCRIUCgx3aXRoX21hcHBpbmcYAyABKAginQEKEEdldEdyYXBoUmVzcG9uc2USJwoFZ3JhcGgYASABKAsyGC5oYWxsdWh1bnRlci5rZy52MS5HcmFwaBI9ChF1bmtub3duX3JlbGF0aW9ucxgCIAMoCzIiLmhhbGx1aHVudGVyLmtnLnYxLlVua25vd25SZWxhdGlvbhIPCgdtYXBwaW5nGAMgASgJEhAKCGxlZnRfb3V0GAQgAygJIjAKD1Vua25vd25SZWxhdGlvbhIMCgRuYW1lGAEgASgJEg8KB25lYXJlc3QYAiABKAkiOgoRTGlzdEdyYXBoc1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgNEhIKCnBhZ2VfdG9rZW4YAiABKAkiVwoSTGlzdEdyYXBoc1Jlc3BvbnNlEigKBmdyYXBocxgBIAMoCzIYLmhhbGx1aHVudGVyLmtnLnYxLkdyYXBoEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSIvCg9HZXRUb3BpY1JlcXVlc3QSDQoFZ3JhcGgYASABKAkSDQoFdG9waWMYAiABKAkiSgoQR2V0VG9waWNSZXNwb25zZRInCgV0b3BpYxgBIAEoCzIYLmhhbGx1aHVudGVyLmtnLnYxLlRvcGljEg0KBWZhY3RzGAIgASgNMoMGCgxHcmFwaFNlcnZpY2USXgoLSW1wb3J0R3JhcGgSJS5oYWxsdWh1bnRlci5rZy52MS5JbXBvcnRHcmFwaFJlcXVlc3QaJi5oYWxsdWh1bnRlci5rZy52MS5JbXBvcnRHcmFwaFJlc3BvbnNlKAESbgoRR2V0SW1wb3J0UHJvZ3Jlc3MSKy5oYWxsdWh1bnRlci5rZy52MS5HZXRJbXBvcnRQcm9ncmVzc1JlcXVlc3QaLC5oYWxsdWh1bnRlci5rZy52MS5HZXRJbXBvcnRQcm9ncmVzc1Jlc3BvbnNlEmEKDEltcG9ydFNvdXJjZRImLmhhbGx1aHVudGVyLmtnLnYxLkltcG9ydFNvdXJjZVJlcXVlc3QaJy5oYWxsdWh1bnRlci5rZy52MS5JbXBvcnRTb3VyY2VSZXNwb25zZTABEl4KC0V4cG9ydEdyYXBoEiUuaGFsbHVodW50ZXIua2cudjEuRXhwb3J0R3JhcGhSZXF1ZXN0GiYuaGFsbHVodW50ZXIua2cudjEuRXhwb3J0R3JhcGhSZXNwb25zZTABElsKCkRpZmZHcmFwaHMSJC5oYWxsdWh1bnRlci5rZy52MS5EaWZmR3JhcGhzUmVxdWVzdBolLmhhbGx1aHVudGVyLmtnLnYxLkRpZmZHcmFwaHNSZXNwb25zZTABElMKCEdldEdyYXBoEiIuaGFsbHVodW50ZXIua2cudjEuR2V0R3JhcGhSZXF1ZXN0GiMuaGFsbHVodW50ZXIua2cudjEuR2V0R3JhcGhSZXNwb25zZRJZCgpMaXN0R3JhcGhzEiQuaGFsbHVodW50ZXIua2cudjEuTGlzdEdyYXBoc1JlcXVlc3QaJS5oYWxsdWh1bnRlci5rZy52MS5MaXN0R3JhcGhzUmVzcG9uc2USUwoIR2V0VG9waWMSIi5oYWxsdWh1bnRlci5rZy52MS5HZXRUb3BpY1JlcXVlc3QaIy5oYWxsdWh1bnRlci5rZy52MS5HZXRUb3BpY1Jlc3BvbnNlMnMKE0dyYXBoUmVtb3ZhbFNlcnZpY2USXAoLUmVtb3ZlR3JhcGgSJS5oYWxsdWh1bnRlci5rZy52MS5SZW1vdmVHcmFwaFJlcXVlc3QaJi5oYWxsdWh1bnRlci5rZy52MS5SZW1vdmVHcmFwaFJlc3BvbnNlYgZwcm90bzM", [file_google_protobuf_timestamp, file_halluhunter_common_v1_record, file_halluhunter_target_gateway_v1_target_gateway]);
 
 /**
  * @generated from message halluhunter.kg.v1.Graph
@@ -223,6 +225,29 @@ export type FileOptions = Message<"halluhunter.kg.v1.FileOptions"> & {
    * @generated from field: repeated string earlier_mappings = 10;
    */
   earlierMappings: string[];
+
+  /**
+   * A declared target that reads documents and proposes a table's mapping. Unset, no call is made, and what a reader
+   * found earlier is kept where the text is unchanged. "none" discards that.
+   *
+   * @generated from field: string reader = 60;
+   */
+  reader: string;
+
+  /**
+   * The most that this import's reader may use. When it is spent the import is UNAVAILABLE, and no graph is stored. The
+   * same request then goes on, with the replies so far.
+   *
+   * @generated from field: halluhunter.target_gateway.v1.Budget budget = 61;
+   */
+  budget?: Budget | undefined;
+
+  /**
+   * Only estimate the reader's calls. The response has nothing but `reader`.
+   *
+   * @generated from field: bool dry_run = 62;
+   */
+  dryRun: boolean;
 };
 
 /**
@@ -303,6 +328,13 @@ export type ImportGraphResponse = Message<"halluhunter.kg.v1.ImportGraphResponse
    * @generated from field: string stored_mapping = 10;
    */
   storedMapping: string;
+
+  /**
+   * Set when a reader was named.
+   *
+   * @generated from field: halluhunter.kg.v1.ReaderReport reader = 60;
+   */
+  reader?: ReaderReport | undefined;
 };
 
 /**
@@ -311,6 +343,111 @@ export type ImportGraphResponse = Message<"halluhunter.kg.v1.ImportGraphResponse
  */
 export const ImportGraphResponseSchema: GenMessage<ImportGraphResponse> = /*@__PURE__*/
   messageDesc(file_halluhunter_kg_v1_graph, 4);
+
+/**
+ * @generated from message halluhunter.kg.v1.ReaderReport
+ */
+export type ReaderReport = Message<"halluhunter.kg.v1.ReaderReport"> & {
+  /**
+   * @generated from field: string target = 1;
+   */
+  target: string;
+
+  /**
+   * @generated from field: string model = 2;
+   */
+  model: string;
+
+  /**
+   * Whether the next four are a dry run's estimate.
+   *
+   * @generated from field: bool estimated = 3;
+   */
+  estimated: boolean;
+
+  /**
+   * Stored replies that were used again are not counted.
+   *
+   * @generated from field: uint32 calls = 4;
+   */
+  calls: number;
+
+  /**
+   * @generated from field: uint64 input_tokens = 5;
+   */
+  inputTokens: bigint;
+
+  /**
+   * @generated from field: uint64 output_tokens = 6;
+   */
+  outputTokens: bigint;
+
+  /**
+   * Unset when the target has no price.
+   *
+   * @generated from field: optional double cost = 7;
+   */
+  cost?: number | undefined;
+
+  /**
+   * What was read and what came of it, by kind.
+   *
+   * @generated from field: map<string, uint32> counts = 8;
+   */
+  counts: { [key: string]: number };
+
+  /**
+   * What failed a check, by reason.
+   *
+   * @generated from field: map<string, uint32> dropped = 9;
+   */
+  dropped: { [key: string]: number };
+};
+
+/**
+ * Describes the message halluhunter.kg.v1.ReaderReport.
+ * Use `create(ReaderReportSchema)` to create a new message.
+ */
+export const ReaderReportSchema: GenMessage<ReaderReport> = /*@__PURE__*/
+  messageDesc(file_halluhunter_kg_v1_graph, 5);
+
+/**
+ * @generated from message halluhunter.kg.v1.GetImportProgressRequest
+ */
+export type GetImportProgressRequest = Message<"halluhunter.kg.v1.GetImportProgressRequest"> & {
+  /**
+   * The graph's name.
+   *
+   * @generated from field: string name = 1;
+   */
+  name: string;
+};
+
+/**
+ * Describes the message halluhunter.kg.v1.GetImportProgressRequest.
+ * Use `create(GetImportProgressRequestSchema)` to create a new message.
+ */
+export const GetImportProgressRequestSchema: GenMessage<GetImportProgressRequest> = /*@__PURE__*/
+  messageDesc(file_halluhunter_kg_v1_graph, 6);
+
+/**
+ * @generated from message halluhunter.kg.v1.GetImportProgressResponse
+ */
+export type GetImportProgressResponse = Message<"halluhunter.kg.v1.GetImportProgressResponse"> & {
+  /**
+   * In a sentence. Empty if the replica that answers is running no such import.
+   *
+   * @generated from field: string progress = 1;
+   */
+  progress: string;
+};
+
+/**
+ * Describes the message halluhunter.kg.v1.GetImportProgressResponse.
+ * Use `create(GetImportProgressResponseSchema)` to create a new message.
+ */
+export const GetImportProgressResponseSchema: GenMessage<GetImportProgressResponse> = /*@__PURE__*/
+  messageDesc(file_halluhunter_kg_v1_graph, 7);
 
 /**
  * @generated from message halluhunter.kg.v1.LeftOut
@@ -332,7 +469,7 @@ export type LeftOut = Message<"halluhunter.kg.v1.LeftOut"> & {
  * Use `create(LeftOutSchema)` to create a new message.
  */
 export const LeftOutSchema: GenMessage<LeftOut> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 5);
+  messageDesc(file_halluhunter_kg_v1_graph, 8);
 
 /**
  * @generated from message halluhunter.kg.v1.ImportSourceRequest
@@ -412,7 +549,7 @@ export type ImportSourceRequest = Message<"halluhunter.kg.v1.ImportSourceRequest
  * Use `create(ImportSourceRequestSchema)` to create a new message.
  */
 export const ImportSourceRequestSchema: GenMessage<ImportSourceRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 6);
+  messageDesc(file_halluhunter_kg_v1_graph, 9);
 
 /**
  * @generated from message halluhunter.kg.v1.ImportSourceResponse
@@ -438,7 +575,7 @@ export type ImportSourceResponse = Message<"halluhunter.kg.v1.ImportSourceRespon
  * Use `create(ImportSourceResponseSchema)` to create a new message.
  */
 export const ImportSourceResponseSchema: GenMessage<ImportSourceResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 7);
+  messageDesc(file_halluhunter_kg_v1_graph, 10);
 
 /**
  * @generated from message halluhunter.kg.v1.ExportGraphRequest
@@ -455,7 +592,7 @@ export type ExportGraphRequest = Message<"halluhunter.kg.v1.ExportGraphRequest">
  * Use `create(ExportGraphRequestSchema)` to create a new message.
  */
 export const ExportGraphRequestSchema: GenMessage<ExportGraphRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 8);
+  messageDesc(file_halluhunter_kg_v1_graph, 11);
 
 /**
  * @generated from message halluhunter.kg.v1.ExportGraphResponse
@@ -474,7 +611,7 @@ export type ExportGraphResponse = Message<"halluhunter.kg.v1.ExportGraphResponse
  * Use `create(ExportGraphResponseSchema)` to create a new message.
  */
 export const ExportGraphResponseSchema: GenMessage<ExportGraphResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 9);
+  messageDesc(file_halluhunter_kg_v1_graph, 12);
 
 /**
  * @generated from message halluhunter.kg.v1.DiffGraphsRequest
@@ -498,7 +635,7 @@ export type DiffGraphsRequest = Message<"halluhunter.kg.v1.DiffGraphsRequest"> &
  * Use `create(DiffGraphsRequestSchema)` to create a new message.
  */
 export const DiffGraphsRequestSchema: GenMessage<DiffGraphsRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 10);
+  messageDesc(file_halluhunter_kg_v1_graph, 13);
 
 /**
  * One subject and relation whose values differ, by label.
@@ -534,7 +671,7 @@ export type FactChange = Message<"halluhunter.kg.v1.FactChange"> & {
  * Use `create(FactChangeSchema)` to create a new message.
  */
 export const FactChangeSchema: GenMessage<FactChange> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 11);
+  messageDesc(file_halluhunter_kg_v1_graph, 14);
 
 /**
  * @generated from message halluhunter.kg.v1.DiffGraphsResponse
@@ -563,7 +700,7 @@ export type DiffGraphsResponse = Message<"halluhunter.kg.v1.DiffGraphsResponse">
  * Use `create(DiffGraphsResponseSchema)` to create a new message.
  */
 export const DiffGraphsResponseSchema: GenMessage<DiffGraphsResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 12);
+  messageDesc(file_halluhunter_kg_v1_graph, 15);
 
 /**
  * @generated from message halluhunter.kg.v1.RemoveGraphRequest
@@ -589,7 +726,7 @@ export type RemoveGraphRequest = Message<"halluhunter.kg.v1.RemoveGraphRequest">
  * Use `create(RemoveGraphRequestSchema)` to create a new message.
  */
 export const RemoveGraphRequestSchema: GenMessage<RemoveGraphRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 13);
+  messageDesc(file_halluhunter_kg_v1_graph, 16);
 
 /**
  * @generated from message halluhunter.kg.v1.RemoveGraphResponse
@@ -608,7 +745,7 @@ export type RemoveGraphResponse = Message<"halluhunter.kg.v1.RemoveGraphResponse
  * Use `create(RemoveGraphResponseSchema)` to create a new message.
  */
 export const RemoveGraphResponseSchema: GenMessage<RemoveGraphResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 14);
+  messageDesc(file_halluhunter_kg_v1_graph, 17);
 
 /**
  * @generated from message halluhunter.kg.v1.GetGraphRequest
@@ -639,7 +776,7 @@ export type GetGraphRequest = Message<"halluhunter.kg.v1.GetGraphRequest"> & {
  * Use `create(GetGraphRequestSchema)` to create a new message.
  */
 export const GetGraphRequestSchema: GenMessage<GetGraphRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 15);
+  messageDesc(file_halluhunter_kg_v1_graph, 18);
 
 /**
  * @generated from message halluhunter.kg.v1.GetGraphResponse
@@ -675,7 +812,7 @@ export type GetGraphResponse = Message<"halluhunter.kg.v1.GetGraphResponse"> & {
  * Use `create(GetGraphResponseSchema)` to create a new message.
  */
 export const GetGraphResponseSchema: GenMessage<GetGraphResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 16);
+  messageDesc(file_halluhunter_kg_v1_graph, 19);
 
 /**
  * @generated from message halluhunter.kg.v1.UnknownRelation
@@ -699,7 +836,7 @@ export type UnknownRelation = Message<"halluhunter.kg.v1.UnknownRelation"> & {
  * Use `create(UnknownRelationSchema)` to create a new message.
  */
 export const UnknownRelationSchema: GenMessage<UnknownRelation> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 17);
+  messageDesc(file_halluhunter_kg_v1_graph, 20);
 
 /**
  * @generated from message halluhunter.kg.v1.ListGraphsRequest
@@ -721,7 +858,7 @@ export type ListGraphsRequest = Message<"halluhunter.kg.v1.ListGraphsRequest"> &
  * Use `create(ListGraphsRequestSchema)` to create a new message.
  */
 export const ListGraphsRequestSchema: GenMessage<ListGraphsRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 18);
+  messageDesc(file_halluhunter_kg_v1_graph, 21);
 
 /**
  * @generated from message halluhunter.kg.v1.ListGraphsResponse
@@ -745,7 +882,7 @@ export type ListGraphsResponse = Message<"halluhunter.kg.v1.ListGraphsResponse">
  * Use `create(ListGraphsResponseSchema)` to create a new message.
  */
 export const ListGraphsResponseSchema: GenMessage<ListGraphsResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 19);
+  messageDesc(file_halluhunter_kg_v1_graph, 22);
 
 /**
  * @generated from message halluhunter.kg.v1.GetTopicRequest
@@ -769,7 +906,7 @@ export type GetTopicRequest = Message<"halluhunter.kg.v1.GetTopicRequest"> & {
  * Use `create(GetTopicRequestSchema)` to create a new message.
  */
 export const GetTopicRequestSchema: GenMessage<GetTopicRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 20);
+  messageDesc(file_halluhunter_kg_v1_graph, 23);
 
 /**
  * @generated from message halluhunter.kg.v1.GetTopicResponse
@@ -791,7 +928,7 @@ export type GetTopicResponse = Message<"halluhunter.kg.v1.GetTopicResponse"> & {
  * Use `create(GetTopicResponseSchema)` to create a new message.
  */
 export const GetTopicResponseSchema: GenMessage<GetTopicResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 21);
+  messageDesc(file_halluhunter_kg_v1_graph, 24);
 
 /**
  * Stores graphs. Wherever a request names a graph, "name" is its newest version and "name@version" a pinned one.
@@ -808,6 +945,16 @@ export const GraphService: GenService<{
     methodKind: "client_streaming";
     input: typeof ImportGraphRequestSchema;
     output: typeof ImportGraphResponseSchema;
+  },
+  /**
+   * How far the reader is in a running ImportGraph.
+   *
+   * @generated from rpc halluhunter.kg.v1.GraphService.GetImportProgress
+   */
+  getImportProgress: {
+    methodKind: "unary";
+    input: typeof GetImportProgressRequestSchema;
+    output: typeof GetImportProgressResponseSchema;
   },
   /**
    * Reads from a source that the operator declared. After an interruption, the same request goes on where it stopped.
