@@ -1,9 +1,9 @@
 // The values of one column or relation. All are seen before any is read, since one value cannot tell what it is.
 import { quote } from "../../../../libs/errors.ts";
 import type { Literal } from "../../graph/content.ts";
-import { dateLiteral, quantityLiteral } from "../../graph/literal.ts";
+import { dateLiteral, quantityLiteral, textLiteral } from "../../graph/literal.ts";
 import { BadValue } from "../job.ts";
-import { Placeholders } from "./placeholders.ts";
+import { isUnknown, Placeholders } from "./placeholders.ts";
 import {
   dateOfDayNumber,
   FormatVotes,
@@ -15,6 +15,8 @@ import {
   shortest,
 } from "./spelling.ts";
 import type { StoredNumber, Table } from "./table.ts";
+import { Terms } from "./terms.ts";
+import { durationOf, isDurationName } from "./times.ts";
 import { CURRENCY, isCounted, splitScale, splitUnit } from "./units.ts";
 
 export const KINDS = ["entity", "text", "quantity", "date"] as const;
@@ -46,6 +48,7 @@ export const isValue = (text: string): boolean =>
 export class Conventions {
   readonly decimal = new FormatVotes<"point" | "comma">();
   readonly dateOrder = new FormatVotes<"dmy" | "mdy">();
+  readonly terms = { hasDashesForNo: false };
   readonly given: Spelling;
   readonly mayUseDecimalComma: boolean;
   readonly #table: Table;
@@ -71,26 +74,37 @@ export class Conventions {
 
 export class Column {
   readonly #name: string;
+  readonly #unit: string;
+  #kind: Kind | undefined;
   readonly #conventions: Conventions;
   readonly #decimal: FormatVotes<"point" | "comma">;
   readonly #dateOrder: FormatVotes<"dmy" | "mdy">;
   readonly #seen = { all: 0, dates: 0, numbers: 0, years: 0, padded: 0, dayNumbers: 0, noYears: 0 };
   readonly #counted: boolean;
+  readonly #isDuration: boolean;
+  readonly #terms: Terms;
   readonly placeholders: Placeholders;
 
   /** `unit` is the one that its heading gives. */
   constructor(name: string, conventions: Conventions, unit = "") {
     this.#counted = isCounted(name, splitScale(unit).rest);
     this.placeholders = new Placeholders(name, unit, DATE_NAME.test(name));
+    this.#isDuration = isDurationName(name);
+    this.#terms = new Terms(name, conventions.terms);
+    this.#unit = unit;
     this.#name = name;
     this.#conventions = conventions;
     this.#decimal = new FormatVotes(conventions.decimal);
     this.#dateOrder = new FormatVotes(conventions.dateOrder);
   }
 
-  see(text: string): void {
+  /** Takes every cell that is not blank, since a dash may be a value. */
+  see(written: string): void {
     const seen = this.#seen;
-    if (this.placeholders.isNoDate(text)) return;
+    this.#kind = undefined;
+    if (this.placeholders.isNoDate(written) || (isUnknown(written) && !/^[-–—]+$/.test(written))) return;
+    if (this.#terms.see(written)) return;
+    const text = durationOf(written, this.#isDuration, this.#unit) ?? written;
     seen.all++;
     if (!mayBeValue(text)) return;
     const date = readDate(DATE_NAME.test(this.#name) ? compactDate(text) : text);
@@ -117,13 +131,27 @@ export class Column {
 
   /** What most of its values are. */
   get kind(): Kind {
+    this.#kind ??= this.#commonestKind();
+    return this.#kind;
+  }
+
+  #commonestKind(): Kind {
     const { all, dates, numbers, years, padded, dayNumbers, noYears } = this.#seen;
-    if (padded > 0) return "text";
+    if (padded > 0 || this.#terms.areAll) return "text";
     if (2 * (dates + numbers) < all || all === 0) return "entity";
     if (dates > numbers - years - noYears && dates > 0) return "date";
     if (CODE_NAME.test(this.#name)) return "text";
     if (2 * dayNumbers > numbers && ONLY_DATE_NAME.test(this.#name)) return "date";
     return years > 0 && years + noYears === numbers && DATE_NAME.test(this.#name) ? "date" : "quantity";
+  }
+
+  /** A cell such as a tick, "Unlimited", "Up to 5" or "08:45". Try it first, even on a dash. */
+  term(text: string): Literal | undefined {
+    const term = this.#terms.read(text, this.kind === "entity");
+    // "Up to 5" under "Storage (GB)"
+    return term && this.#unit && /^(Up to|From) [\d.,]+$/.test(term.value)
+      ? textLiteral(`${term.value} ${this.#unit}`)
+      : term;
   }
 
   /** The date that `text` spells, if any. */
@@ -156,7 +184,8 @@ export class Column {
   }
 
   /** `unit`, which may hold a scale as "million USD" does, serves when the text has none of its own. */
-  quantity(text: string, unit = "", stored?: StoredNumber): Literal | undefined {
+  quantity(written: string, unit = "", stored?: StoredNumber): Literal | undefined {
+    const text = durationOf(written, this.#isDuration, unit) ?? written;
     const given = splitScale(unit);
     const bare = unit && text.endsWith(unit) ? text.slice(0, -unit.length).trim() : text;
     const parts = splitUnit(bare, this.#counted || (given.rest !== "" && isCounted("", given.rest)));

@@ -1,11 +1,15 @@
 // Guesses what the columns of a wide table are, from their headings and their cells.
 import { foldKey } from "../../../../libs/text/names.ts";
-import { relationLabel, tidy } from "../../graph/labels.ts";
+import { tidy } from "../../graph/labels.ts";
 import { Column, type Conventions } from "./column.ts";
+import { headingWords } from "./headings.ts";
 import type { ColumnMapping, Mapping } from "./mapping.ts";
 import { numberLists } from "./number-lists.ts";
+import { isUnknown } from "./placeholders.ts";
 import { readDate } from "./spelling.ts";
 import { splitHeading, splitUnit } from "./units.ts";
+
+export { isUnknown };
 
 const THING = "(?:product|item|article|part|model|entity)";
 const KEY = new RegExp(`^(?:${THING}?(?:id|sku|key|code|identifier)|${THING}(?:no|nr|number)|ref|reference)$`);
@@ -14,21 +18,11 @@ const ALIAS = /^(alias(es)?|aka|alsoknownas|(other|alternative|alternate|former)
 const DESCRIPTION = /^(desc|(short|product)?description|summary)$/;
 const NOT_FACTS =
   /\b(notes?|comments?|remarks?|url|link|image|photo|picture|e ?mail|last (updated|modified)|(created|updated|modified) (at|by))\b|^unnamed|^index$/i;
-const UNKNOWN =
-  /^(n\/a|n\.a\.|null|nan|unknown|tbd|tba|tbc|\?+|[-–—]+|#(n\/a|ref!|value!|div\/0!|name\?|num!|null!)|\\N)$/i;
 const LIST_SEPARATORS = [";", "|", ","];
 /** How many cells are sampled per column. In a longer table, keys are checked as the rows are read. */
 const SAMPLE = 5000;
 /** A cell longer than this is prose, not a value. */
 const PROSE_CHARS = 120;
-
-export const isUnknown = (text: string): boolean => text === "" || UNKNOWN.test(text);
-
-export const isYesOrNo = (cell: string): boolean => /^(yes|no|true|false|y|n)$/i.test(cell.trim());
-
-/** A column with only "N" may be a compass direction, so it does not count as yes/no. */
-export const holdsYesOrNo = (cells: string[]): boolean =>
-  cells.every(isYesOrNo) && cells.some((cell) => !/^\s*n\s*$/i.test(cell));
 
 const isThing = (key: string): boolean => new RegExp(`^${THING}$`).test(key);
 
@@ -62,16 +56,6 @@ export function addToSample({ sample }: Surveyed, cell: string): void {
   if (sample.length < SAMPLE && !isUnknown(tidy(cell))) sample.push(cell);
 }
 
-/** A heading as a relation's label: "Battery Life" and "battery_life" are "battery life", and "CPU" stays. */
-function headingLabel(name: string): string {
-  return relationLabel(
-    name
-      .replace(/[:*?]+$/, "")
-      .replace(/(?<=\p{L})-(?=\p{L})/gu, " ")
-      .trim() || name,
-  ).replace(/(?<!\p{L})\p{Lu}(?=\p{Ll}+(?!\p{L}))/gu, (initial) => initial.toLowerCase());
-}
-
 /** The singular of a list column's label: each item under "Colours" is one "colour". */
 const singular = (label: string): string =>
   / (in|of|by|as|with|to|for)\b|(series|species|news)$/.test(label)
@@ -96,12 +80,12 @@ function guessColumn(column: Surveyed, separator: string, shouting: boolean, con
   const numbers = numberLists(heading, column.sample) === "yes" && conventions.given.decimal !== "comma";
   const list = numbers || isList(column, separator);
   const { name, unit } = splitHeading(heading);
-  const values = new Column(headingLabel(name), conventions, unit);
+  const values = new Column(headingWords(name), conventions, unit);
   const items = column.sample.flatMap((cell) => splitList(cell, numbers ? "," : list ? separator : undefined));
   for (const item of items) values.see(item);
-  const kind = holdsYesOrNo(items) ? "text" : values.kind;
+  const kind = values.kind;
   const measured = unit !== "" && (kind === "quantity" || items.length === 0);
-  const label = headingLabel(measured ? name : heading);
+  const label = headingWords(measured ? name : heading);
   return { relation: list ? singular(label) : label, kind, ...(measured && { unit }), ...(list && { list }) };
 }
 
@@ -118,7 +102,7 @@ export function completeMapping(given: Mapping, columns: Surveyed[], conventions
   // "Employee ID" is the key when it comes first, and "Manager ID" further on is not.
   const leading = columns
     .slice(0, 1)
-    .filter(({ heading }) => / (id|no\.?|number|code)$/i.test(headingLabel(spelledOut(heading))));
+    .filter(({ heading }) => / (id|no\.?|number|code)$/i.test(headingWords(spelledOut(heading))));
   const keyed = [...headed(KEY), ...leading].filter(free);
   const things = candidates.filter((column) => isThing(keyOf(column.heading)) && worded(column));
   const named =
@@ -148,7 +132,7 @@ export function completeMapping(given: Mapping, columns: Surveyed[], conventions
   const unwanted = (column: Surveyed): boolean =>
     free(column) &&
     !given.send?.some((heading) => foldKey(heading) === foldKey(column.heading)) &&
-    (NOT_FACTS.test(headingLabel(column.heading)) || 2 * column.sample.filter(isProse).length > column.sample.length);
+    (NOT_FACTS.test(headingWords(column.heading)) || 2 * column.sample.filter(isProse).length > column.sample.length);
   const leaveOut = [...(given["leave-out"] ?? []), ...rest.filter(unwanted).map(({ heading }) => heading)];
   const facts = rest.filter(({ heading }) => !leaveOut.some((each) => foldKey(each) === foldKey(heading)));
   const listed = [...facts, ...headed(ALIAS)];

@@ -2,6 +2,11 @@
 import type { Literal } from "../../graph/content.ts";
 import { readDate, TIME } from "./spelling.ts";
 
+const UNKNOWN =
+  /^(n\/a|n\.a\.|null|nan|unknown|tbd|tba|tbc|\?+|[-–—]+|#(n\/a|ref!|value!|div\/0!|name\?|num!|null!)|\\N)$/i;
+
+export const isUnknown = (text: string): boolean => text === "" || UNKNOWN.test(text);
+
 /** All zeros, or the day before a spreadsheet's first. */
 const ZERO_DATE =
   /^(?:0000([-/.])00?\1(?:00?)|00?([-/.])00?\2(?:00|0000)|1900[-/.]0?1[-/.]00?|(?:0?1[-/.]00?|00?[-/.]0?1)[-/.]1900)$/;

@@ -1,4 +1,5 @@
 // Telling "12 kg" from "12 Monkeys", and finding the unit in a heading.
+import { periodOf, withoutFootnotes } from "../../../../libs/english/values/terms.ts";
 import { relationLabel, tidy } from "../../graph/labels.ts";
 
 const CURRENCY_CODES = "USD EUR GBP CHF JPY CNY CAD AUD INR SEK NOK DKK PLN CZK BRL MXN NZD SGD HKD KRW ZAR".split(" ");
@@ -7,7 +8,7 @@ export const CURRENCY = String.raw`US\$|[$€£¥₹]|${CURRENCY_CODES.join("|")
 const SYMBOLS = (
   "mm cm m km µm nm in ft yd mi mg g kg t lb lbs oz ml cl l L m² m2 km² km2 m³ m3 ha ms s sec min h hr hrs Hz kHz MHz " +
   "GHz W kW MW Wh kWh V mA mAh Ah N Nm Pa kPa bar psi dB lm °C °F ° % kB MB GB TB Mbps Gbps km/h mph m/s rpm hp px " +
-  "kcal"
+  "kcal kJ mcg IU mpg MPG L/100km g/km cc PS fps ppi dpi nits"
 )
   .split(" ")
   .concat(CURRENCY_CODES);
@@ -95,15 +96,26 @@ export interface Amount {
   power: number;
 }
 
+const PER = / ?(?:\/ ?|\b(?:per|an?|each) )(\p{L}{1,20})\.?/gu;
+
+/** "$10/month" or "€8 per user/mo", with a unit such as "EUR per user per month". */
+function moneyRate(text: string): Amount | undefined {
+  const rates = [...text.matchAll(PER)].map(([, word]) => ` per ${periodOf(word!) ?? word!.toLowerCase()}`);
+  const amount = rates.length > 0 ? splitUnit(text.replace(PER, "")) : undefined;
+  return amount && IS_CURRENCY.test(amount.unit) ? { ...amount, unit: amount.unit + rates.join("") } : undefined;
+}
+
 /** A number, its scale and its unit: "1.5 kg", "€12", "$1.2M", "(300)", "4.56 (kilometrePerSeconds)". */
 export function splitUnit(text: string, counted = false): Amount | undefined {
-  const match = AMOUNT.exec(withMinus(text));
+  const rate = /[/ ]/.test(text) ? moneyRate(text) : undefined;
+  if (rate) return rate;
+  const match = AMOUNT.exec(withMinus(/[\d%]$/.test(text) ? text : withoutFootnotes(text)));
   // "1990s" is a decade.
   if (!match || /^\d{3}0s$/.test(text)) return undefined;
   const [, sign, currency, number, bracketed, bare] = match;
   const after = bracketed ?? bare;
   const { power, rest } = after ? splitScale(after, counted || Boolean(currency)) : { power: 0, rest: "" };
-  // "$5 a month" is more than five dollars.
+  // "$5 off" is not five dollars.
   if (currency && rest && !CURRENCY_CODES.includes(rest)) return undefined;
   const written = rest || currency;
   const unit = written ? knownUnit(written) : "";
@@ -113,6 +125,8 @@ export function splitUnit(text: string, counted = false): Amount | undefined {
 /** A heading's unit is known in any case, since headings get upper-cased. */
 function headingUnit(text: string): string | undefined {
   const lower = text.toLowerCase();
+  const rate = moneyRate(text.replace(/ ?(?=\/| per )/, " 1 "));
+  if (rate) return rate.unit;
   return knownUnit(text) ?? SYMBOLS.find((symbol) => symbol.toLowerCase() === lower) ?? knownUnit(lower);
 }
 
@@ -136,7 +150,10 @@ function splitScaledHeading(heading: string): { name: string; unit: string } | u
 }
 
 /** "Weight (kg)", "weight_kg" and "Weight in kg" are the relation "weight" with the unit "kg". */
-export function splitHeading(heading: string): { name: string; unit: string } {
+export function splitHeading(written: string): { name: string; unit: string } {
+  const heading = withoutFootnotes(written);
+  const nutrient = /^(.+?)[ _]?\(?% ?(?:DV|daily value|RDA|RDI|NRV|RI)\)?$/i.exec(heading)?.[1];
+  if (nutrient) return { name: `${nutrient} daily value`, unit: "%" };
   const [, before, bracketed] = /^(.+?) ?[([](?:in )?([^()[\]]+)[)\]]$/.exec(heading) ?? [];
   // After a year, only brackets tell a scale from a figure such as "50 million".
   const afterYear = bracketed && /\d$/.test(before!) && scaledUnit(bracketed, before);
@@ -145,7 +162,7 @@ export function splitHeading(heading: string): { name: string; unit: string } {
   // Whatever else stands in brackets, such as "(net)", stays in the name.
   const unit = bracketed && headingUnit(bracketed);
   if (unit) return { name: before!, unit };
-  const words = heading.replace(/(\p{Ll}{2})(\p{Lu})/gu, "$1 $2").replace(/[_-]/g, " ");
+  const words = heading.replace(/(\p{Ll}{2})(\p{Lu})/gu, "$1 $2").replace(/_|(?<! )-/g, " ");
   const [, name, last] = /^(.+?),?(?: in)? (\S{1,12})$/.exec(words) ?? [];
   // "Launch year" and "Made in" end in words that only look like units.
   const suffix = last && !/^(in|min|bar|second|(yr|year|month|week|day|hour|degree))$/i.test(last) && headingUnit(last);

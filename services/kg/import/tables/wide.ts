@@ -9,7 +9,7 @@ import { BadValue, type ImportJob } from "../job.ts";
 import { screenColumns } from "../privacy/columns.ts";
 import { among, columnsNamedIn } from "../privacy/screen.ts";
 import { Column, Conventions, type Kind } from "./column.ts";
-import { addToSample, holdsYesOrNo, isUnknown, isYesOrNo, type Surveyed, splitList } from "./guess.ts";
+import { addToSample, isUnknown, type Surveyed, splitList } from "./guess.ts";
 import { piecesOf } from "./header-rows.ts";
 import { type Mapping, mappingText } from "./mapping.ts";
 import { NamelessRows, TOTAL } from "./nameless-rows.ts";
@@ -43,7 +43,6 @@ interface Attribute {
   /** Whether its cells refer to other rows, as a "successor" column does. */
   links: boolean;
   hasBlanks: boolean;
-  yesOrNo: boolean;
 }
 
 /** The rows' keys, and the row that a cell names. */
@@ -77,13 +76,14 @@ function objectOf(
   stored?: StoredNumber,
 ): string | Literal {
   const { kind, values, unit, relation } = attribute;
+  const term = values.term(text);
+  if (term || isUnknown(text)) return term ?? "";
   const row = attribute.links ? rows.find(text) : undefined;
   if (row) return row;
   if (values.placeholders.isNoDate(text)) return PLACEHOLDER;
   // A spreadsheet has rounded this code, and its digits are lost.
   if (kind === "text" && /^\d[.,]\d+E\+\d+$/.test(text)) return "";
-  if (kind === "text")
-    return textLiteral(attribute.yesOrNo && isYesOrNo(text) ? (/^[yt]/i.test(text) ? "yes" : "no") : text);
+  if (kind === "text") return textLiteral(text);
   if (kind === "entity") {
     // The size "M" is not the row whose key is M.
     const name = attribute.spelling.of(text);
@@ -174,7 +174,6 @@ export async function readWide(table: Table, head: RawRow[], job: ImportJob): Pr
         spelling: new UsualSpelling(),
         links: false,
         hasBlanks: Boolean(table.hidden?.rows),
-        yesOrNo: kind === "text" && holdsYesOrNo(columnOf(heading).sample),
       },
     }),
   );
@@ -214,7 +213,7 @@ export async function readWide(table: Table, head: RawRow[], job: ImportJob): Pr
     if (rows.byKey.has(key) && !TOTAL.test(key)) repeated.set(key, []);
     rows.add(key, known(cellOf(cells, nameColumn)), line);
     for (const each of attributes) {
-      for (const item of itemsOf(cells, each).filter((text) => !isUnknown(text))) {
+      for (const item of itemsOf(cells, each)) {
         each.values.see(item);
         if (each.kind === "entity") each.spelling.see(item);
       }
@@ -257,7 +256,7 @@ export async function readWide(table: Table, head: RawRow[], job: ImportJob): Pr
     const read = attributes.map((attribute) =>
       itemsOf(cells, attribute).map((item) => ({
         item,
-        object: isUnknown(item) ? "" : objectOf(item, attribute, rows, job, numbers?.get(attribute.place)),
+        object: objectOf(item, attribute, rows, job, numbers?.get(attribute.place)),
       })),
     );
     names.add(key, "label", name, 0);
@@ -317,8 +316,6 @@ export async function readWide(table: Table, head: RawRow[], job: ImportJob): Pr
         `To ask them all, join another column to the name in a mapping, as in name: ${mapping.name} + ${mapping.key}.`,
     );
   }
-  const flags = attributes.filter(({ yesOrNo }) => yesOrNo).map(({ heading }) => quote(heading));
-  if (flags.length > 0) job.notes.push(`Columns of yes and no are not asked without a template: ${flags.join(", ")}.`);
   const unheaded = header.cells.filter(
     (cell, place) => !foldKey(cell) && head.some((row) => row.line >= header.from && row.cells[place]),
   );
