@@ -22,6 +22,7 @@ export function wordingOf({
     distractors,
     exclude,
     rewriter,
+    customerWords: config["customer-words"] ?? false,
     prompts,
     templates: Object.fromEntries(templates),
   });

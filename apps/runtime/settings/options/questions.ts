@@ -2,7 +2,7 @@ import * as z from "zod";
 import { asks, distractorKinds, fairnesses, questionTypes } from "../../../../libs/domain/words.ts";
 import { DEFAULT_TYPES } from "../../../../libs/kinds/index.ts";
 import { written } from "./form.ts";
-import { choice, commaList, many, type Option, text, whole, word } from "./option.ts";
+import { choice, commaList, flag, many, type Option, text, whole, word } from "./option.ts";
 
 export const QUESTIONS = {
   graph: { value: "G", help: "a stored graph's name, a file or a folder (default: the starter graph)", schema: text },
@@ -45,6 +45,10 @@ export const QUESTIONS = {
     help: "a relation never to ask, by label or id; may be repeated",
     schema: many(text),
     repeatable: true,
+  },
+  "customer-words": {
+    help: 'ask as customers type, as in "how much is the glide s3", in several wordings and with no instruction',
+    schema: flag,
   },
   rewriter: { value: "NAME", help: "a declared target that rewrites each question (default: none)", schema: text },
   count: { value: "N", help: "how many questions (default: 60, or 1,000 for a suite)", schema: whole(1, 1_000_000) },
