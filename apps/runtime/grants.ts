@@ -42,6 +42,7 @@ const GRANTS: { [Service in keyof Api]?: { [Method in keyof Api[Service]["method
     getGraph: VIEWER,
     listGraphs: VIEWER,
     getTopic: VIEWER,
+    listSections: VIEWER,
     exportGraph: VIEWER,
     diffGraphs: VIEWER,
     getImportProgress: VIEWER,

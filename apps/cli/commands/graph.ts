@@ -6,7 +6,7 @@ import { findGraph, pinGraph } from "../../runtime/graphs/find.ts";
 import type { Resolved } from "../../runtime/settings/settings.ts";
 import { wordingOf } from "../../runtime/settings/wording.ts";
 import { print, table } from "../../runtime/terminal.ts";
-import { graphJson, statsText } from "../output/graph.ts";
+import { graphJson, sectionsText, statsText } from "../output/graph.ts";
 import { surveyJson, surveyText } from "../output/survey.ts";
 
 const DELETE_WAIT_MS = 600_000;
@@ -15,8 +15,12 @@ export const graphStats = (settings: Resolved, given: string): Promise<void> =>
   withApi(settings, { needs: ["kg", "question-gen"] }, async (api) => {
     const graph = await findGraph(api, given, settings);
     const survey = await api.questions.surveyGraph({ graph: graphReference(graph), settings: wordingOf(settings) });
-    const json = { ...graphJson(graph), questions: surveyJson(survey) };
-    await print(settings.json ? `${JSON.stringify(json)}\n` : statsText(graph) + surveyText(survey));
+    const { sections } = await api.graphs.listSections({ graph: graphReference(graph) });
+    const places = sections.map(({ file, place, facts }) => ({ file, place, facts }));
+    const json = { ...graphJson(graph), questions: surveyJson(survey), ...(places.length > 0 && { sections: places }) };
+    await print(
+      settings.json ? `${JSON.stringify(json)}\n` : statsText(graph) + surveyText(survey) + sectionsText(sections),
+    );
   });
 
 export const graphExport = (settings: Resolved, given: string): Promise<void> =>

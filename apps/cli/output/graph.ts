@@ -1,7 +1,8 @@
+import { groupBy, sum } from "../../../libs/collections.ts";
 import { authorities } from "../../../libs/domain/words.ts";
 import { disclosureText } from "../../../libs/graph-files.ts";
 import { Authority } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import type { Graph, ImportGraphResponse } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
+import type { Graph, ImportGraphResponse, Section } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import { counted, graphReference, number } from "../../console/format.ts";
 import { readerLines } from "../../runtime/graphs/reader.ts";
 import { oneLine, table } from "../../runtime/terminal.ts";
@@ -64,4 +65,13 @@ export function importText(result: ImportGraphResponse): string {
     ...disclosureText(result).map((line) => `${oneLine(line, 100_000)}\n`),
     ...notes.map((note) => `${oneLine(note, 1000)}\n`),
   ].join("");
+}
+
+/** Empty unless the graph was read from documents. */
+export function sectionsText(sections: Section[]): string {
+  const rows = [...groupBy(sections, ({ file }) => file)].map(([file, own]) => [
+    oneLine(file, 60),
+    ...[sum(own.map(({ facts }) => facts)), own.length, own.filter(({ facts }) => facts > 0).length].map(number),
+  ]);
+  return rows.length > 0 ? `\n${table([["page", "facts", "sections", "with facts"], ...rows])}` : "";
 }

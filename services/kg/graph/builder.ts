@@ -1,5 +1,6 @@
 import { addCount, byCodeUnit, getOrAdd } from "../../../libs/collections.ts";
 import { today } from "../../../libs/days.ts";
+import { type Place, placeText } from "../../../libs/domain/evidence.ts";
 import { invalid } from "../../../libs/errors.ts";
 import {
   type EntityType,
@@ -72,6 +73,7 @@ export class GraphBuilder {
   readonly #typeLabels = new Map<string, string>();
   readonly #closedTypes = new Set<string>();
   readonly #evidence: (Evidence | null)[] = [null];
+  readonly #sections = new Map<string, Place>();
   readonly #topics = new Map<string, Topic>();
   readonly #qualifiers = new QualifierTable();
   readonly #plain = this.#qualifiers.place(PLAIN);
@@ -160,6 +162,11 @@ export class GraphBuilder {
     if (closed) this.#closedTypes.add(id);
   }
 
+  /** Notes a section of a document, so that coverage can show it even if it gives no fact. */
+  addSection(section: Place): void {
+    this.#sections.set(placeText(section), section);
+  }
+
   addTopic(topic: Topic): void {
     this.#topics.set(topic.name, topic);
   }
@@ -243,7 +250,12 @@ export class GraphBuilder {
       if (place > 0) moved[place] ||= table.push(this.#evidence[place]!) - 1;
       return moved[place]!;
     };
-    return { facts: Array.from(facts, placeOf), dated: dated.map(placeOf), table };
+    return {
+      facts: Array.from(facts, placeOf),
+      dated: dated.map(placeOf),
+      table,
+      sections: [...this.#sections.values()],
+    };
   }
 
   /** Merges the qualifiers of duplicate facts. `sorted` still has the duplicates; `distinct` counts unique facts. */

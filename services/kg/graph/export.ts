@@ -39,6 +39,7 @@ export function* exportRecords(
     ...(matters && { reading: { ...reading, digest: undefined, spelling: undefined } }),
   };
   for (const { name, domain, criteria } of topics) yield { topic: name, domain, criteria };
+  for (const { file, place } of sources.sections ?? []) yield { section: place, file };
   for (const { id, ...type } of types) yield { type: id, ...type };
   for (const { id, ...relation } of relations) yield { relation: id, ...relation };
   for (let place = 0; place < graph.entityCount; place++) {

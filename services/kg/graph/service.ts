@@ -22,10 +22,13 @@ import type { ImportReport } from "../import/report.ts";
 import { withUpload } from "../import/upload.ts";
 import type { Sources } from "../sources/fetch.ts";
 import type { GraphEntry, GraphStore } from "../store/store.ts";
+import { sectionsOf } from "./evidence.ts";
 import { exportRecords } from "./export.ts";
 
 /** Each unknown name is compared with this many labels. */
 const MAX_SUGGESTED_FROM = 2000;
+
+const MAX_SECTIONS = 20_000;
 
 const EXPORT_PART_CHARS = 2 ** 19;
 
@@ -142,6 +145,8 @@ export function graphRoute(graphs: GraphCache, store: GraphStore, sources: Sourc
       for (const entry of page) listed.push(graphMessage(await graphs.withAuthority(entry)));
       return { graphs: listed, nextPageToken };
     },
+
+    listSections: async ({ graph }) => ({ sections: sectionsOf(await graphs.evidence(graph)).slice(0, MAX_SECTIONS) }),
 
     async getTopic(request) {
       const { topic, facts } = await graphs.slice(await graphs.graph(request.graph), request.topic);

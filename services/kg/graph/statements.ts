@@ -49,6 +49,7 @@ export function contentOn(day: string, graph: Graph, sources: GraphEvidence): Gr
   for (const node of nodes.slice(0, graph.entityCount)) builder.describeEntity(node);
   for (const relation of relations) builder.describeRelation(relation);
   for (const type of types) builder.describeType(type);
+  for (const section of sources.sections ?? []) builder.addSection(section);
   for (const topic of topics) builder.addTopic(topic);
   for (const { subject, relation, object, qualifiers, evidence } of statementsOf(graph, sources))
     builder.addFact(subject.id, relation.id, object.literal ?? object.id, qualifiers, evidence);

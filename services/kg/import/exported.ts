@@ -36,6 +36,7 @@ const relation = z.strictObject({
   wording: z.partialRecord(z.enum(["yesNo", "object", "subject", "phrase"]), z.string()).optional(),
 });
 const type = z.strictObject({ type: id, label: text, closed: z.boolean().optional() });
+const section = z.strictObject({ section: z.string(), file: z.string() });
 const topic = z.strictObject({ topic: id, domain: text, criteria: id });
 
 function check<T>(schema: z.ZodType<T>, object: JsonObject): T {
@@ -74,6 +75,9 @@ function add(object: JsonObject, { builder }: ImportJob): void {
   } else if ("relation" in object) {
     const { relation: id, ...rest } = check(relation, object);
     builder.describeRelation({ id, ...rest });
+  } else if ("section" in object) {
+    const { section: place, file } = check(section, object);
+    builder.addSection({ file, place });
   } else if ("type" in object) {
     const { type: id, ...rest } = check(type, object);
     builder.describeType({ id, ...rest });
