@@ -1,11 +1,11 @@
 // Whether a candidate is certainly not an answer to a chain.
+import { flagOf } from "../english/values/terms.ts";
 import { mentions } from "../text/names.ts";
 import { follow } from "./paths.ts";
-import type { Study, Value } from "./study.ts";
+import type { Study } from "./study.ts";
 import { COUNTRY, FORMER } from "./subjects.ts";
+import { tooClose } from "./values.ts";
 
-/** Well outside the judge's tolerance of 2%. */
-const MARGIN = 0.05;
 /** A value that this share of like subjects have is probably true here too, and only unrecorded. */
 const LIKELY = 0.2;
 const PEERS = 12;
@@ -27,23 +27,14 @@ export interface Claim {
   fromExtract?: boolean;
 }
 
-/** Whether a reader, or the judge, could take one value for the other. */
-function tooClose(a: Value, b: Value): boolean {
-  if (a.kind !== b.kind || a.kind === "text") return false;
-  const [x, y] = [Number.parseFloat(a.value), Number.parseFloat(b.value)];
-  if (a.kind === "date") return Math.abs(x - y) <= 10 ** Math.max(9 - Math.min(a.precision, b.precision), 0);
-  const within = (value: number, { lower, upper }: Value): boolean =>
-    lower !== "" && upper !== "" && value >= Number(lower) && value <= Number(upper);
-  return (
-    a.unit !== b.unit || Math.abs(x - y) <= MARGIN * Math.max(Math.abs(x), Math.abs(y)) || within(x, b) || within(y, a)
-  );
-}
-
 /** Whether two nodes could pass for the same answer: by value, by a name, or because one lies within the other. */
 export function overlap({ graph, names, links }: Study, a: number, b: number): boolean {
   if (a === b) return true;
   const [x, y] = [graph.node(a), graph.node(b)];
-  if (x.literal && y.literal && x.literal.kind !== "text") return tooClose(x.literal, y.literal);
+  // A tick beside "30 days" gives no figure, so neither is false of the other.
+  if (Boolean(flagOf(x)) !== Boolean(flagOf(y))) return true;
+  const close = x.literal && y.literal && tooClose(x.literal, y.literal);
+  if (close !== undefined) return close;
   const [ours, theirs] = [names.of(a), names.of(b)];
   if (mentions(ours[0]!, theirs[0]!) || mentions(theirs[0]!, ours[0]!)) return true;
   return ours.some((name) => theirs.includes(name)) || links.nested(a, b);

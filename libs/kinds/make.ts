@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import { create } from "@bufbuild/protobuf";
 import { chainKey } from "../domain/question.ts";
+import type { WordingName } from "../domain/wordings.ts";
 import type { Lexicon } from "../english/wording/lexicon.ts";
 import type { Skip } from "../fairness/facts.ts";
 import { Ask, LiteralKind, type Question, QuestionSchema } from "../proto/halluhunter/common/v1/record_pb.ts";
@@ -15,21 +16,22 @@ export interface QuestionSpec extends Wanted {
   kind: Kind;
   make: Make;
   topicName: string;
+  wording?: WordingName | undefined;
 }
 
 export const questionId = ({ facts, prompt }: Question): string =>
   hash("sha256", `${chainKey(facts)}\n${prompt}`).slice(0, 16);
 
-/** The user's own prompt for the kind, or else that of the paper's appendix H. */
+/** The user's own prompt for the kind, or else that of the paper's appendix H. A customer sends the question alone. */
 export function promptOf(
   { kind, topicName }: QuestionSpec,
-  { prompts }: QuestionSettings,
+  { prompts, customerWords }: QuestionSettings,
   text: string,
   options: string[],
 ): string {
   const question = [text, ...options.map((option, i) => `${kind.choices[i]}. ${option}`)].join("\n");
-  const template =
-    prompts[kind.name] ?? `The following question's topic is about {topic}. ${kind.instruction}\n{question}`;
+  const lead = customerWords ? "" : `The following question's topic is about {topic}. ${kind.instruction}\n`;
+  const template = prompts[kind.name] ?? `${lead}{question}`;
   return template.replace(/\{(topic|question)\}/g, (_, name) => (name === "topic" ? topicName : question));
 }
 
@@ -43,7 +45,10 @@ export function makeQuestion(
   const { kind, ask, expected, topicName, refutable = false } = order;
   const { nodes, hops } = truth;
   if (truth.tangled) return "doubles back or branches too widely";
-  const entries = hops.map((hop, i) => lexicon.entryFor(hop, nodes[i + 1]!.literal?.kind === LiteralKind.QUANTITY));
+  const entries = hops.map((hop, i) => {
+    const { literal } = nodes[i + 1]!;
+    return lexicon.entryFor(hop, literal?.kind === LiteralKind.QUANTITY, literal?.unit);
+  });
   const [given, answer] = (ask === Ask.SUBJECT ? [nodes.at(-1), nodes[0]] : [nodes[0], nodes.at(-1)]) as [Node, Node];
   const worded = order.make({
     truth,
@@ -52,6 +57,7 @@ export function makeQuestion(
     expected,
     topicName,
     refutable,
+    wording: order.wording,
     given,
     answer,
     fairness: settings.fairness,

@@ -1,4 +1,5 @@
 import { chainKey } from "../../libs/domain/question.ts";
+import { WORDINGS } from "../../libs/domain/wordings.ts";
 import { Lexicon } from "../../libs/english/wording/lexicon.ts";
 import { invalid } from "../../libs/errors.ts";
 import type { Skip } from "../../libs/fairness/facts.ts";
@@ -29,9 +30,10 @@ export interface QuestionGenDependencies {
 }
 
 function readOrder(
-  { facts, type, ask, expected, topicName, refutable }: OrderMessage,
+  { facts, type, ask, expected, topicName, refutable, wording }: OrderMessage,
   seed: string,
   makers: Make[],
+  customerWords: boolean,
 ): QuestionSpec {
   const kind = findKind(type);
   if (!kind) throw invalid(`Each order needs a type: ${KINDS.map(({ name }) => name).join(", ")}.`);
@@ -45,6 +47,11 @@ function readOrder(
       : choices[new Random(seed, chainKey(facts)).below(choices.length)]!,
     topicName: topicName || "general knowledge",
     refutable,
+    wording: !customerWords
+      ? undefined
+      : wording
+        ? oneOf("wording", wording, WORDINGS)
+        : WORDINGS[new Random(seed, `${type}/${chainKey(facts)}`).below(WORDINGS.length)],
   };
 }
 
@@ -57,7 +64,7 @@ export function createQuestionGen({ chains, ledger }: QuestionGenDependencies): 
     checkBatch("orders", request.orders);
     const settings = readSettings(request.settings);
     const makers = await Promise.all(KINDS.map(async (kind) => (await kind.maker()).make));
-    const orders = request.orders.map((message) => readOrder(message, seed, makers));
+    const orders = request.orders.map((message) => readOrder(message, seed, makers, settings.customerWords));
     const despiteSkip = Object.keys(settings.templates).length > 0;
     const lookUps = orders.map((order, i) => ({
       facts: request.orders[i]!.facts,
@@ -65,6 +72,7 @@ export function createQuestionGen({ chains, ledger }: QuestionGenDependencies): 
       wrongAnswers: order.kind.needs(order).wrongAnswers,
       wrongAnswer: request.orders[i]!.wrongAnswer,
       despiteSkip,
+      withAliases: order.wording === "alias",
       seed: `${seed}/${order.kind.type}`,
     }));
     const { fairness, distractors } = settings;

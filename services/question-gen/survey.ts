@@ -24,7 +24,12 @@ export async function survey(
       const orders = chains.map(({ facts }) =>
         create(OrderSchema, { facts, type, expected: expectedChoices(type)[0]! }),
       );
-      for (const [i, made] of (await make(orders)).entries()) {
+      const all = await make(orders);
+      // A cross in a table makes only a No.
+      const crosses = [...all.keys()].filter((i) => all[i] === "value is yes or no" && orders[i]!.expected === "Yes");
+      const noes = crosses.length > 0 ? await make(crosses.map((i) => ({ ...orders[i]!, expected: "No" }))) : [];
+      for (const [at, i] of crosses.entries()) all[i] = noes[at]!;
+      for (const [i, made] of all.entries()) {
         if (typeof made === "string") addCount(each.skipped, made);
         else {
           each.asked++;

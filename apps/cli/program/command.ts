@@ -34,6 +34,7 @@ export const QUESTIONS = [
   "seed",
   ...FAIRNESS,
   "distractors",
+  "customer-words",
   "reviews",
 ] as const;
 

@@ -3,8 +3,10 @@
 import type { Question } from "../../proto/halluhunter/common/v1/record_pb.ts";
 import { stanceOf } from "../reading/stance.ts";
 import { amountsIn } from "../values/amounts.ts";
+import { isTime } from "../values/codes.ts";
 import { type Tolerances, textComparison } from "../values/compare.ts";
 import { MONTH } from "../values/roles.ts";
+import { flagOf } from "../values/terms.ts";
 import { claimsIn, isBound } from "./claims.ts";
 import type { Stated } from "./stated.ts";
 import { topicOfQuestion } from "./topic.ts";
@@ -17,8 +19,19 @@ const FIGURE = new RegExp(
   "gu",
 );
 
+/** Whether the question is about a table's tick or cross. */
+export const asksFeature = ({ facts }: Pick<Question, "facts">): boolean =>
+  flagOf({ label: facts.at(-1)?.objectLabel ?? "", types: [] }) !== undefined;
+
 /** The number or date that a Yes/No question puts forward, if it has one besides those in its subject's name. */
-export function proposedFigure({ text, names }: Question): RegExpExecArray | undefined {
+export function proposedFigure({ text, names, facts }: Question): RegExpExecArray | undefined {
+  // The "4K" of "Does it include 4K video?" is no value.
+  if (asksFeature({ facts })) return undefined;
+  const proposed = names.length > 1 ? names.at(-1)! : "";
+  if (isTime(proposed) || /^(?:unlimited|free|24\/7)$/i.test(proposed)) {
+    const found = [...text.matchAll(new RegExp(proposed, "gi"))].at(-1);
+    if (found) return found;
+  }
   const figures = [...text.slice(0, 2000).matchAll(FIGURE)].filter(({ index, 0: figure }) => {
     if (names.length > 1) return names.at(-1)!.includes(figure.match(/\d+/)![0]);
     // "5G" and "a 22-year-old" are things, and not figures to confirm.

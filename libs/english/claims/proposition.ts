@@ -7,7 +7,7 @@ import { isGivenName, isPlace } from "../names/vocabulary.ts";
 import { contentOf, textOf, type Word, wordsOf } from "../names/words.ts";
 import type { Tolerances } from "../values/compare.ts";
 import { answering, type Claim, claimsIn, isOnTopic } from "./claims.ts";
-import { byFigure, proposedFigure } from "./figure.ts";
+import { asksFeature, byFigure, proposedFigure } from "./figure.ts";
 import { ASKS_CHARGE, byCharge, byDirection, byWeekday, FALLS, RISES } from "./implied.ts";
 import { conceptOf } from "./relations.ts";
 
@@ -106,7 +106,7 @@ export function statedYesNo(question: Question, text: string, tolerances: Tolera
   if (weekday) return weekday;
   // Only a value has rivals, and a quality has none: a pan that is light may be oven safe too.
   const isValue =
-    question.names.length > 1 ||
+    (question.names.length > 1 && !asksFeature(question)) ||
     COLOUR.test(proposed) ||
     (/^\p{Lu}/u.test(proposed) && /^(?:Is|Was|Are|Were) /.test(question.text)) ||
     /^(?:Is|Was) .*\b(?:the|an?) [\p{Ll} ]+ of \p{Lu}/u.test(question.text);

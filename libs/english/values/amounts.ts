@@ -28,7 +28,7 @@ const FRACTION = /(?<![\d/.])(\d)[/⁄]([1-9]\d?)(?![\d/])/g;
 const SHORT_SCALES: Record<string, number> = { k: 1e3, K: 1e3, m: 1e6, MM: 1e6, M: 1e6, mn: 1e6, bn: 1e9, B: 1e9 };
 const NUMBER = new RegExp(
   [
-    String.raw`(?<![\p{sc=Latin}\d.,])(?<sign>(?<![\d%] ?)[-−]|minus |negative )?(?<currency>(?:US)?[$€£¥₹] ?|(?:USD|EUR|GBP|CHF|JPY|INR|CNY|Rs\.?) ?)?`,
+    String.raw`(?<![\p{sc=Latin}\d.,])(?<sign>(?<![\d%] ?)[-−]|minus |negative )?(?<currency>(?:US)?[$€£¥₹] ?|(?:USD|EUR|GBP|CHF|JPY|INR|CNY|CAD|AUD|NZD|SGD|HKD|SEK|NOK|DKK|CZK|PLN|Rs\.?) ?)?`,
     String.raw`(?<digits>\d{1,3}(?:\.\d{3}){2,}|\d{1,3}(?:,\d\d)*(?:[, ']\d{3}(?!\d))+(?:\.\d+)?|\d+(?:[.,]\d+)?|\.\d+)`,
     String.raw`(?:(?:[eE]| ?[x×] ?10\^)(?<power>[-−+]?\d{1,3}))?(?<ordinal>st|nd|rd|th)?`,
     String.raw`(?:(?: \(?in (?=\w+s\b)| ?)(?<scale>${Object.keys(SCALES).join("|")}|Million|Billion|mn|bn)s?\b|(?<letter>[kKMB]|(?<=[$€£][\d.,]+)(?:m|MM))\b)?`,
@@ -78,6 +78,7 @@ export function amountsIn(written: string): { amounts: Amount[]; rest: string } 
     .replace(MIXED_FRACTION, (_, whole, over, under) => String(Number(whole) + over / under))
     .replace(FRACTION, (_, over, under) => (over / under).toFixed(6))
     .replace(/^\d{1,2}[.)] (?=\S)/gm, "")
+    .replace(/(\d ?h) ?(\d\d?) ?m\b/g, "$1 $2 min")
     .replace(/(\d)' ?(\d{1,2})(?:"|'')/g, "$1 ft $2 inches");
   const text = inDigits(inFigures).replace(/\b(\d+) and a half\b/g, "$1.5");
   const amounts: Amount[] = [];
@@ -96,7 +97,8 @@ export function amountsIn(written: string): { amounts: Amount[]; rest: string } 
       step: scale * 10 ** (fraction ? -fraction.length : integer.length - integer.replace(/(?<=\d)0+$/, "").length),
       rounded: scale !== 1 || ROUNDED.test(between.slice(-20)),
       ordinal: ordinal !== undefined,
-      unit: currency ? unitOf(currency.replace(/[. ]/g, "")) : measured?.unit,
+      // "$12 CAD" says which dollar.
+      unit: currency && !measured?.unit.code ? unitOf(currency.replace(/[. ]/g, "")) : measured?.unit,
       scaled: scale !== 1,
       before: text.slice(Math.max(index - 40, 0), index),
       after: text.slice(index + whole.length + (measured?.length ?? 0)).slice(0, 40),

@@ -3,7 +3,7 @@
 import { numeralOf } from "./numerals.ts";
 
 const TIME =
-  /\b(?<hour>[012]?\d)(?:[:.](?<minute>[0-5]\d))? ?(?<half>[ap])\.?m\b\.?|\b(?<hour24>[012]?\d):(?<minute24>[0-5]\d)\b|\b(?<word>noon|midday|midnight)\b/gi;
+  /\b(?<hour>[012]?\d)(?:[:.](?<minute>[0-5]\d)(?::[0-5]\d)?)? ?(?<half>[ap])\.?m\b\.?|\b(?<hour24>[012]?\d):(?<minute24>[0-5]\d)(?::[0-5]\d)?\b|\b(?<word>noon|midday|midnight)\b/gi;
 
 const HOUR = String.raw`\d\d?|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve`;
 const SPOKEN = new RegExp(
@@ -21,17 +21,19 @@ const inFigures = (text: string): string =>
     return `${Math.floor(minutes / 60)}:${String(minutes % 60).padStart(2, "0")}${suffix ? ` ${suffix}m` : ""}`;
   });
 
-/** Each time of day in a text, as the minutes after midnight that it may mean. "3:00" may mean two. */
-export const timesIn = (text: string): number[][] =>
+/** Each time of day in a text, as the minutes after midnight that it may mean. If `isSpoken`, "3:00" may mean two. */
+export const timesIn = (text: string, isSpoken = true): number[][] =>
   [...inFigures(text).matchAll(TIME)].map(({ groups }) => {
     const { hour, minute = "0", half, hour24, minute24, word } = groups!;
     if (word) return [/night/i.test(word) ? 0 : 720];
     if (half) return [((Number(hour) % 12) + (/p/i.test(half) ? 12 : 0)) * 60 + Number(minute)];
-    const minutes = Number(hour24) * 60 + Number(minute24);
-    return hour24!.length === 1 ? [minutes, minutes + 720] : [minutes];
+    // A timetable writes ten past one on the next day as 25:10.
+    const minutes = (Number(hour24) % 24) * 60 + Number(minute24);
+    return /^(?:[1-9]|1[0-2])$/.test(hour24!) && isSpoken ? [minutes, (minutes + 720) % 1440] : [minutes];
   });
 
-export const isTime = (text: string): boolean => timesIn(text).length === 1 && text.replace(TIME, "").trim() === "";
+export const isTime = (text: string): boolean =>
+  text.length <= 20 && timesIn(text).length === 1 && text.replace(TIME, "").trim() === "";
 
 const PHONE = /\+?\(?\d(?:[ ().-]{0,2}\d){6,14}/g;
 

@@ -8,6 +8,7 @@ import { addressesIn, isAddress, isPhone, isTime, phonesIn, sameAddress, timesIn
 import { compareDates, type DateValue, dateOf, datesIn } from "./dates.ts";
 import { SCALES } from "./numerals.ts";
 import { roleOf } from "./roles.ts";
+import { periodOf, type Term, termOf } from "./terms.ts";
 import { inSterling, isMoney, leadingUnit, unitOf } from "./units.ts";
 
 /** `vague` agrees with the answer but says too little, or cannot be converted. `absent` holds no such value. */
@@ -120,13 +121,15 @@ function toleranceFor(
   };
 }
 
+const lastDigit = ({ value }: Amount): number => 10 ** -(String(value).split(".")[1]?.length ?? 0);
+
 function compareAmounts(
   given: Amount,
   expected: Amount,
   { share, rounds }: { share: number; rounds: boolean },
 ): Agreement {
   const [from, to] = [given.unit, expected.unit];
-  if (from && to && from.kind !== to.kind) {
+  if (from && to && (from.kind !== to.kind || (from.code && to.code && from.code !== to.code))) {
     // No rate of exchange is known, but the same figure in another currency is another price.
     return isMoney(from) && isMoney(to) ? (given.value === expected.value ? "different" : "vague") : "absent";
   }
@@ -139,10 +142,13 @@ function compareAmounts(
     given.rounded ? Math.abs(converted(given.step) - converted(0)) / 2 : 0,
     expected.rounded && expected.upTo === undefined ? expected.step / 2 : 0,
   );
+  // 0.4 kg is 0.9 lb, though the two differ by over 2%, since each is rounded in its own unit.
+  const isConverted = share > 0 && from && to && from.toBase(1) !== to.toBase(1) && from.kind !== "s";
+  const halfDigit = isConverted ? Math.max(converted(lastDigit(given)) - converted(0), lastDigit(expected)) / 2 : 0;
   // The least slack is for the error of floating point.
   const slack = Math.max(
     size * Math.max(share, isCalendar ? 0.015 : 0),
-    rounds ? Math.min(halfStep, size * MAX_ROUNDING) : 0,
+    rounds ? Math.min(Math.max(halfStep, halfDigit), size * MAX_ROUNDING) : 0,
     size * 1e-12,
     1e-12,
   );
@@ -176,6 +182,16 @@ const times = (amount: Amount, factor: number): Amount => ({
   ...(amount.upTo !== undefined && { upTo: amount.upTo * factor }),
 });
 
+/** "1:30" where a duration is expected, as hours and minutes or as minutes and seconds, whichever is nearer. */
+const inDuration = (text: string, { value, unit }: Amount): string =>
+  text.replace(
+    /\b(\d{1,3}):([0-5]\d)(?::([0-5]\d))?\b(?! ?[ap]\.?m\b)(?: (?:hours?|min\w*))?/g,
+    (_, first, second, third) => {
+      const short = Number(first) * 60 + Number(second);
+      return `${third || unit!.toBase(value) > 8 * short ? short * 60 + Number(third ?? 0) : short} seconds`;
+    },
+  );
+
 const stemsOf = (text: string): string[] => (text.toLowerCase().match(/\p{L}{3,}/gu) ?? []).map(stemmer);
 /** "A loss of 5" is -5, and accounts show spending with a minus sign. */
 const FALL = /\b(?:loss|deficit|decreas|declin|drop|fell|down|below zero|outflow)/i;
@@ -186,11 +202,22 @@ const NOTHING = /\b(?:no|none|nil|nothing|(?:not|n't) (?:\w+ ){1,2}any)\b/i;
 const FREE =
   /(?:^|\b(?:is|are|it's|'re|completely|totally|entirely|for) )free\b(?! (?:plan|tier|trial|shipping|on|over))|\b(?:no (?:charge|cost|fee)|costs? (?:you )?nothing|free of charge)\b/i;
 
+const UNLIMITED =
+  /(?<!\b(?:not|for|to|need|want) |n't (?:\w+ )?)\b(?:unlimited|unmetered|no (?:[\w-]+ ){0,2}(?:limits?|caps?|maximum)|(?:not|n't) (?:\w+ ){0,2}(?:limit(?:ed)?|cap(?:ped)?)|without (?:an?y? )?limits?|as (?:many|much) (?:\w+ ){0,2}as you|any number)\b|∞/i;
+const ALWAYS =
+  /\b24 ?[/x×] ?7|\b(?:24|twenty-four)[ -]hours?\b|\ba?round[ -]the[ -]clock|\bany ?time\b|\ball (?:day|times|hours)\b|\balways\b/i;
+
+/** The period of a rate, from the words after its figure or those of a question: "/mo", "a year", "billed annually". */
+const periodIn = (words: string): string | undefined =>
+  [...words.matchAll(/(?:\/ ?|\b(?:per|an?|each|every) )(\w+)|\b(\w+ly|annual)\b/g)]
+    .map(([, noun, adverb]) => periodOf(noun ?? adverb!))
+    .find(Boolean);
+
 function amountComparison(written: Amount, question: Question, settings: Tolerances): Comparison {
   const asked = unitAsked(question.text);
   const scale = written.scaled ? 1 : asked.scale;
   // A figure in millions is itself rounded: 0.40 billion is known to its first decimal.
-  const step = Number.isInteger(written.value) ? 1 : 10 ** -(String(written.value).split(".")[1]?.length ?? 0);
+  const step = lastDigit(written);
   const inFull = scale > 1 ? times({ ...written, step, rounded: true }, scale) : written;
   const expected = { ...inFull, unit: written.unit ?? asked.unit };
   const tolerance = toleranceFor(expected, question, settings, scale > 1 || ASKS_ROUNDING.test(question.text));
@@ -200,6 +227,18 @@ function amountComparison(written: Amount, question: Question, settings: Toleran
   const counted = new Set(
     stemsOf(question.text.replace(/\b(?:the|and|for|how|many|does|has|have|are|with)\b|\b\p{Lu}\w+/gu, "")),
   );
+  const period = isMoney(expected.unit) ? periodIn(`per ${expected.unit!.per} ${question.text}`) : undefined;
+  // A table that has the attribute in a second unit too names each by its unit, as in "price in EUR".
+  const hasTwin = Boolean(unitOf(/ in (\S+)$/.exec(question.facts.at(-1)?.relationLabel ?? "")?.[1] ?? "?"));
+  const isOtherMeasure = ({ unit, before = "", after = "" }: Amount): boolean => {
+    const own = period && (periodIn(after.split(/[,.;(]|\d/)[0]!) ?? periodIn(before.replace(/.*[,.;(\d]/s, "")));
+    if (own) return own !== period;
+    if (!hasTwin) return false;
+    if (!unit) return /^ ?\p{L}+ ?(?:\/|per )/u.test(after);
+    return (
+      isMoney(unit) && (unit.kind !== expected.unit?.kind || Boolean(unit.code && unit.code !== expected.unit.code))
+    );
+  };
   const agreementOf = (given: Amount, claim: string): Agreement => {
     const isShare = given.unit?.kind === "percent" && !expected.unit;
     const isFraction = expected.unit?.kind === "percent" && !given.unit && Math.abs(given.value) < 1;
@@ -221,10 +260,15 @@ function amountComparison(written: Amount, question: Question, settings: Toleran
     // A figure copied from accounts that are kept in thousands.
     const isInThousands =
       scale > 1 && !given.scaled && compareAmounts(times(given, 1000), expected, tolerance) === "same";
-    return isOffByOne || isInThousands ? "vague" : agreement;
+    return isOffByOne || isInThousands || isOtherMeasure(given) ? "vague" : agreement;
   };
   const compare: Comparison = (claim, loosely) => {
-    const text = expected.unit?.kind === "pound" ? inSterling(claim) : claim;
+    const text =
+      expected.unit?.kind === "pound"
+        ? inSterling(claim)
+        : expected.unit?.kind === "s"
+          ? inDuration(claim, expected)
+          : claim;
     const { amounts, rest } = amountsIn(loosely ? text.replace(/\ba single /i, "1 ") : text);
     if (amounts.length === 0 || expected.value === 0) {
       const isFree = (isMoney(expected.unit) || PRICE.test(question.text)) && FREE.test(claim);
@@ -236,7 +280,12 @@ function amountComparison(written: Amount, question: Question, settings: Toleran
         amounts.every((each) => roleOf(each) !== "value")
       )
         return "same";
-      if (amounts.length === 0) return "absent";
+      if (amounts.length === 0)
+        return !isMoney(expected.unit) &&
+          UNLIMITED.test(claim) &&
+          /^(?:how m|does|is|can)|number of/i.test(question.text)
+          ? "different"
+          : "absent";
     }
     // Each number of the question may be repeated once without being an answer, unless it comes with another unit.
     const stated = /\p{L}/u.test(rest) ? [...repeated] : [];
@@ -295,9 +344,68 @@ function codeComparison<T>(find: (text: string) => T[], answer: string, same: (a
   return (claim) => bestAgreement(find(claim).map((given) => (same(given, expected!) ? "same" : "different")));
 }
 
+function timeComparison(answer: string): Comparison {
+  // A table's "10:30" is in the morning, though a reply's may not be.
+  const [times] = timesIn(answer, /^\d:/.test(answer)) as [number[]];
+  const expected = /:\d\d:(?!00)/.test(answer) ? [...times, times[0]! + 1] : times;
+  const compare = codeComparison(timesIn, answer, (given) => given.some((time) => expected.includes(time)));
+  // "3:45" may also be the length of a song.
+  const isLength = ({ value, unit }: Amount): boolean =>
+    unit?.kind === "s" && [1, 60].some((factor) => Math.round(unit.toBase(value)) === factor * times[0]!);
+  return (claim) => (compare(claim) === "absent" && amountsIn(claim).amounts.some(isLength) ? "same" : compare(claim));
+}
+
+function termComparison(term: Term, question: Question, settings: Tolerances): Comparison | undefined {
+  if ("amount" in term) {
+    const [amount] = amountsIn(term.amount).amounts;
+    return amount && amountComparison(amount, question, settings);
+  }
+  if (term.kind === "always")
+    return (claim) => (ALWAYS.test(claim) ? "same" : timesIn(claim).length > 0 ? "different" : "absent");
+  if (term.kind === "free") {
+    const nothing = amountComparison(
+      { value: 0, step: 0, rounded: false, ordinal: false, unit: undefined },
+      { ...question, text: `${question.text} price` },
+      settings,
+    );
+    return (claim, loosely) =>
+      /\bfree\b(?! (?:plan|tier|trial))/i.test(claim) && !/\b(?:not|n't) free|\p{Sc}/u.test(claim)
+        ? "same"
+        : nothing(claim, loosely);
+  }
+  if (term.kind !== "unlimited") return undefined;
+  const figure = amountComparison(
+    { value: Number.MAX_SAFE_INTEGER, step: 0, rounded: false, ordinal: false, unit: undefined },
+    question,
+    settings,
+  );
+  const isLimit = (claim: string, loosely?: boolean): boolean =>
+    figure(claim, loosely) !== "absent" && !amountsIn(claim).amounts.every(({ unit }) => isMoney(unit));
+  return (claim, loosely) => (UNLIMITED.test(claim) ? "same" : isLimit(claim, loosely) ? "different" : "absent");
+}
+
 /** How to compare a reply with an answer that is given as text, if that text is a date, a number or an address. */
 export function textComparison(answer: string, question: Question, settings: Tolerances): Comparison | undefined {
-  if (isTime(answer)) return codeComparison(timesIn, answer, (a, b) => a.some((time) => b.includes(time)));
+  if (isTime(answer)) return timeComparison(answer);
+  const hours = answer.split(/ ?(?:[-–—]| to ) ?/);
+  if (hours.length === 2 && hours.every(isTime)) {
+    const ends = hours.map(timeComparison);
+    return (claim) => {
+      // In "9-5" or "9 to 5 pm" the first end is not read, so one end that agrees proves nothing.
+      if (timesIn(claim).length < 2) return "absent";
+      return ends.every((end) => end(claim) === "same") ? "same" : "different";
+    };
+  }
+  const term = termOf(answer);
+  // "Free" is also a band, and "From 1914" a date.
+  const isCell =
+    question.literal?.kind === LiteralKind.TEXT ||
+    ASKS_AMOUNT.test(question.text) ||
+    term?.kind === "unlimited" ||
+    /^(?:is|are|do|does) /i.test(question.text);
+  const byTerm =
+    term && (isCell || term.kind === "always" || term.kind === "up to") && termComparison(term, question, settings);
+  if (byTerm) return byTerm;
   if (isPhone(answer, question.text)) return codeComparison(phonesIn, answer, (a, b) => a.endsWith(b) || b.endsWith(a));
   if (isAddress(answer, question.text)) {
     const ofItsKind = (text: string) => addressesIn(text).filter((each) => each.includes("@") === answer.includes("@"));

@@ -39,3 +39,9 @@ const PERIODS: [string, RegExp][] = [
 /** "month" for "mo" or "monthly". */
 export const periodOf = (word: string): string | undefined =>
   PERIODS.find(([, pattern]) => pattern.test(word.toLowerCase()))?.[0];
+
+/** Whether a node is a table's yes or no. The band Yes has a type, and a status such as "Available" is a name. */
+export function flagOf({ label, types }: { label: string; types: readonly string[] }): "yes" | "no" | undefined {
+  const kind = types.length === 0 && /^(?:yes|no|true|false|[^\p{L}\d]{1,2})$/iu.test(label) && termOf(label)?.kind;
+  return kind === "yes" || kind === "no" ? kind : undefined;
+}

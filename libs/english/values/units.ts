@@ -5,18 +5,28 @@ import { LRUCache } from "lru-cache";
 export interface Unit {
   /** Units of one kind can be converted. Each currency is a kind of its own. */
   kind: string;
+  /** Which dollar or crown, where the text says: "CAD". */
+  code?: string;
+  /** What a sum of money is paid for: "user per month". */
+  per?: string;
   toBase(value: number): number;
   fromBase(value: number): number;
 }
 
 const CURRENCIES: [string, RegExp][] = [
-  ["dollar", /^(?:(?:us)?\$|usd|(?:us |u\.s\. |united states )?dollars?|bucks)$/i],
+  ["dollar", /^(?:(?:us)?\$|usd|cad|aud|nzd|sgd|hkd|(?:us |u\.s\. |united states )?dollars?|bucks)$/i],
   ["euro", /^(?:€|eur|euros?)$/i],
   ["pound", /^(?:£|gbp|pounds? sterling|british pounds?|quid)$/i],
   ["yen", /^(?:¥|jpy|(?:japanese )?yen)$/i],
   ["rupee", /^(?:₹|inr|rs|(?:indian )?rupees?)$/i],
   ["franc", /^(?:chf|(?:swiss )?francs?)$/i],
   ["yuan", /^(?:cny|rmb|yuan|renminbi)$/i],
+  ["crown", /^(?:sek|nok|dkk|czk|kr|kron(?:a|or|er?))$/i],
+  ["zloty", /^(?:pln|zł|z[lł]otys?)$/i],
+  ["real", /^(?:brl|reais)$/i],
+  ["peso", /^(?:mxn|pesos?)$/i],
+  ["won", /^krw$/i],
+  ["rand", /^zar$/i],
 ];
 
 const SPELLINGS: Record<string, string> = {
@@ -95,7 +105,10 @@ const known = new LRUCache<string, [Unit | undefined]>({ max: 10_000, memoMethod
 
 function readUnit(text: string): Unit | undefined {
   const currency = CURRENCIES.find(([, pattern]) => pattern.test(text));
-  if (currency) return scaled(currency[0]);
+  const code = /^(?:us\$|us dollars?)$/i.test(text) ? "USD" : /^[a-z]{2}[dk]$/i.exec(text)?.[0].toUpperCase();
+  if (currency) return { ...scaled(currency[0]), ...(code && { code }) };
+  if (/^(?:mpg|miles per gallon)$/i.test(text)) return scaled("mpg");
+  if (/^kcal$/i.test(text)) return scaled("joule", 4184);
   if (/^(?:%|per ?cent)$/i.test(text)) return scaled("percent");
   if (/^cents?$/i.test(text)) return scaled("dollar", 0.01);
   if (/^(?:p|pence)$/.test(text)) return scaled("pound", 0.01);
@@ -105,10 +118,10 @@ function readUnit(text: string): Unit | undefined {
   );
   const name = Object.hasOwn(SPELLINGS, bare.toLowerCase()) ? SPELLINGS[bare.toLowerCase()]! : bare;
   const [over, under, ...more] = name.split(/ per | an |\//);
-  if (under === undefined || more.length > 0) return measure(name);
+  if (under === undefined) return measure(name);
   const [top, bottom] = [unitOf(over!), unitOf(under)];
-  // "10 dollars per month" is compared as 10 dollars.
-  if (isMoney(top)) return undefined;
+  if (isMoney(top)) return { ...top!, per: [under, ...more].join(" per ") };
+  if (more.length > 0) return measure(name);
   return top && bottom && scaled(`${top.kind}/${bottom.kind}`, top.toBase(1) / bottom.toBase(1));
 }
 
@@ -121,7 +134,8 @@ export function leadingUnit(text: string): { unit: Unit; length: number } | unde
   for (let count = run ? words.length : 0; count > 0; count--) {
     const name = words.slice(0, count).join(" ");
     const unit = unitOf(name);
-    if (unit) return { unit, length: gap.length + name.length };
+    // "10 dollars per month" is read as 10 dollars, with its period among the words after it.
+    if (unit && !unit.per) return { unit, length: gap.length + name.length };
   }
   return undefined;
 }

@@ -3,7 +3,7 @@ import type { Node } from "../../proto/halluhunter/kg/v1/chain_pb.ts";
 import { indefinite, isPlural, PREPOSITIONS } from "./words.ts";
 
 const GOODS =
-  /\b(product|item|article|part|model|plan|tier|package|device|vehicle|car|carline|drink|beverage|dish|room|route|line|trip|course|account|card)s?$/i;
+  /\b(product|article|part|model|plan|tier|package|device|vehicle|car|carline|drink|beverage|dish|room|route|line|trip|course|account|card)s?$/i;
 const SERVED = /\b(drink|beverage)s?$/i;
 /** "S3" or "X200", and not the "13" of "Apollo 13". */
 const MODEL_NUMBER = /(?:^| )\p{Lu}{1,4}-?\d{1,4}\p{L}{0,2}(?: |$)|^(?:19|20)\d\d \p{Lu}/u;

@@ -17,6 +17,8 @@ export interface Clause {
   /** The object's kind, for "Which river". */
   objectKind: string | undefined;
   literal: Literal | undefined;
+  /** Whether the question leaves the unit or the precision to the reply. */
+  unhinted: boolean;
 }
 
 type Noun = Extract<Frame, { form: "noun" }>;
@@ -32,6 +34,19 @@ const DATE_PARTS: Record<number, string> = {
 };
 /** Nouns for a person, where the graph gives no types to tell by. */
 const ROLE = /\b((?<!package |window |file )manager|director|author|designer|founder|officer|supervisor|engineer|CEO)$/;
+const SPELLED_UNITS = new Map(
+  Object.entries({
+    g: "grams",
+    mg: "milligrams",
+    L: "litres",
+    l: "litres",
+    m: "metres",
+    in: "inches",
+    h: "hours",
+    min: "minutes",
+    "%": "percent",
+  }),
+);
 const PLACE = /^(city|town|village|place|location)$/;
 
 const join = (...parts: (string | undefined)[]): string => parts.filter(Boolean).join(" ");
@@ -108,6 +123,16 @@ export function yesNoQuestion(clause: Clause, subject: string, object: string): 
   return ask(clause, verb, noun, /\d|\b\p{Lu}{1,3}$/u.test(subject) ? "equal to" : undefined, object);
 }
 
+/** What `yesNoQuestion` asks, as a clause: "the capital of Peru is Lima". */
+export function statement(clause: Clause, subject: string, object: string): string {
+  const { frame, when } = clause;
+  if (frame.form !== "noun")
+    return join(holder(frame, subject), withObject(clause, frame, inflect(clause, frame).stated, object)) + when;
+  const counted = countedThings(clause, frame);
+  if (counted && object !== "1") return join(subject, clause.past ? "had" : "has", object, counted) + when;
+  return join(nounOf(clause, frame, subject), be(clause.past, agreesInPlural(clause, frame)), object) + when;
+}
+
 /** The things that a count is of, where the subject can be said to have them: "seats" in "number of seats". */
 function countedThings(clause: Clause, { noun }: Noun): string | undefined {
   const things = /^(?:number of )?((?:[a-z-]+ )?[a-z-]+)$/.exec(noun)?.[1];
@@ -121,8 +146,9 @@ function countedThings(clause: Clause, { noun }: Noun): string | undefined {
 }
 
 /** What a question adds so that its answer has the precision and the unit of the fact. */
-export function measureHint({ literal }: Pick<Clause, "literal">): string {
-  if (literal?.unit) return `, in ${unitInPlural(literal.unit)}`;
+export function measureHint({ literal, unhinted }: Pick<Clause, "literal" | "unhinted">): string {
+  if (unhinted) return "";
+  if (literal?.unit) return `, in ${SPELLED_UNITS.get(literal.unit) ?? unitInPlural(literal.unit)}`;
   if (literal?.kind !== LiteralKind.DATE) return "";
   return literal.precision === 11 ? " (day, month and year)" : ` (${DATE_PARTS[literal.precision] ?? "roughly"})`;
 }
@@ -143,6 +169,7 @@ export function objectQuestion(clause: Clause, subject: string): string {
   const { auxiliary, asked } = inflect(clause, frame);
   const bare = asked.replace(/ ?\b(in|on|at)$/, "");
   if (literal?.kind === LiteralKind.DATE && bare !== asked) {
+    if (clause.unhinted) return ask(clause, "When", auxiliary, holder(frame, subject), bare);
     const opening = literal.precision === 11 ? "On what date" : `In what ${DATE_PARTS[literal.precision] ?? "age"}`;
     return ask(clause, opening, auxiliary, holder(frame, subject), bare);
   }

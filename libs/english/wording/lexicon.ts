@@ -2,6 +2,7 @@ import { LRUCache } from "lru-cache";
 import type { QuestionSettings, Template } from "../../proto/halluhunter/common/v1/settings_pb.ts";
 import type { Hop } from "../../proto/halluhunter/kg/v1/chain_pb.ts";
 import { foldName } from "../../text/names.ts";
+import { withoutUnit } from "./attributes.ts";
 import { type Frame, frameOf } from "./frame.ts";
 import { type Curated, curatedFor, isOverruled } from "./relations.ts";
 
@@ -42,9 +43,9 @@ export class Lexicon {
     this.#excluded = new Set(exclude.map(foldName));
   }
 
-  entryFor(hop: Hop, measured: boolean): KnownRelation {
+  entryFor(hop: Hop, measured: boolean, unit = ""): KnownRelation {
     const { relation, label } = hop;
-    const usual = builtIn.memo(`${measured ? "#" : " "}${label}`);
+    const usual = builtIn.memo(`${measured ? "#" : " "}${withoutUnit(label, unit)}`);
     const byRule = isOverruled(usual, hop) ? { ...usual, values: undefined } : usual;
     const entry = hop.wording ? withTemplate(byRule, partsOf(hop.wording)) : byRule;
     if (this.#templates.size + this.#excluded.size === 0) return entry;

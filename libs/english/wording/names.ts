@@ -1,6 +1,7 @@
 // How a node reads inside a sentence.
 import { LiteralKind } from "../../proto/halluhunter/common/v1/record_pb.ts";
 import type { Node } from "../../proto/halluhunter/kg/v1/chain_pb.ts";
+import { isTime } from "../values/codes.ts";
 import { workKind } from "./titles.ts";
 import { plural } from "./words.ts";
 
@@ -50,8 +51,8 @@ export function categoryOf(node: Node): string | undefined {
 /** "square kilometres", "metres per second", "degrees Celsius"; a symbol stays as it is. */
 export function unitInPlural(unit: string): string {
   if (/^degree /.test(unit)) return unit.replace("degree", "degrees");
-  return unit.replace(/\b[a-z]{3,}(?= per | of |$)/, (word) =>
-    /(s|z|x|percent|old|sterling|yen|yuan|won|capita|mille|power)$|^(min|sec|mph|rpm|psi|bar|kcal|mol|lbs|ppm)$/.test(
+  return unit.replace(/(?<! per .*)\b[a-z]{3,}(?= per | of |$)/, (word) =>
+    /(s|z|x|percent|old|sterling|yen|yuan|won|capita|mille|power)$|^(min|sec|mph|rpm|psi|bar|kcal|mol|lbs|ppm|mpg|mcg|ppi|dpi)$/.test(
       word,
     )
       ? word
@@ -59,8 +60,9 @@ export function unitInPlural(unit: string): string {
   );
 }
 
-/** A node as an option. A quantity gets its unit in the plural. */
+/** A node as an option. A quantity gets its unit in the plural, and a time of day loses its seconds. */
 export function optionOf({ label, literal }: Node): string {
+  if (literal?.kind === LiteralKind.TEXT) return label.replace(/^(0\d|1\d|2[0-3]):(\d\d):\d\d$/, "$1:$2");
   return literal?.unit && literal.value !== "1" ? `${literal.value} ${unitInPlural(literal.unit)}` : label;
 }
 
@@ -69,7 +71,8 @@ export type TitleStyle = "paper" | "kind" | "kind and year";
 
 export function nameOf(node: Node, style: TitleStyle = "paper"): string {
   const { label, literal, types } = node;
-  if (literal) return literal.kind === LiteralKind.TEXT && /\s/.test(label) ? `"${label}"` : optionOf(node);
+  if (literal)
+    return literal.kind === LiteralKind.TEXT && /\s/.test(label) && !isTime(label) ? `"${label}"` : optionOf(node);
   if (isPerson(node)) return label;
   const work =
     style === "paper"

@@ -1,7 +1,20 @@
 // The text of a question about a whole chain. Each step but the last becomes a phrase, so no middle entity is named.
 import { Ask, LiteralKind } from "../../proto/halluhunter/common/v1/record_pb.ts";
-import { Cardinality, type ChainTruth, type Node, Time } from "../../proto/halluhunter/kg/v1/chain_pb.ts";
-import { type Clause, measureHint, objectPhrase, objectQuestion, subjectQuestion, yesNoQuestion } from "./clause.ts";
+import { Cardinality, type ChainTruth, type Hop, type Node, Time } from "../../proto/halluhunter/kg/v1/chain_pb.ts";
+import { flagOf } from "../values/terms.ts";
+import { unitOf } from "../values/units.ts";
+import { withArticle } from "./articles.ts";
+import { isPrice } from "./attributes.ts";
+import {
+  type Clause,
+  measureHint,
+  objectPhrase,
+  objectQuestion,
+  statement,
+  subjectQuestion,
+  yesNoQuestion,
+} from "./clause.ts";
+import { attributeOf, claimText, isOwn, openText } from "./everyday.ts";
 import type { KnownRelation } from "./lexicon.ts";
 import { categoryOf, isPerson, nameOf, type TitleStyle } from "./names.ts";
 import { placeLevel } from "./places.ts";
@@ -21,6 +34,16 @@ export interface Wording {
   /** Tells the stated end from its namesakes. */
   qualifier: string;
   titles: TitleStyle;
+  /** As it is said aloud, without a unit or a precision that the judge can do without. */
+  spoken?: boolean;
+}
+
+/** Whether a reply in another unit could not be compared, or would be the answer to another column's question. */
+export function needsUnit({ truth }: Wording): boolean {
+  const unit = truth.nodes.at(-1)!.literal?.unit;
+  return (
+    Boolean(unit) && (!unitOf(unit!) || unit!.includes(" per ") || attributeOf({ truth }) !== truth.hops.at(-1)!.label)
+  );
 }
 
 /** What all of `nodes` have in common, so that the question word does not single out the right option. */
@@ -46,7 +69,8 @@ function fill(
   return text.endsWith("?") ? `${(template.startsWith("{") ? capitalise(text) : text).slice(0, -1)}${when}?` : text;
 }
 
-function clauseAt({ truth, entries, ask, form, shown }: Wording, i: number): Omit<Clause, "frame"> {
+function clauseAt(wording: Wording, i: number): Omit<Clause, "frame"> {
+  const { truth, entries, ask, form, shown, spoken = false } = wording;
   const { nodes, hops, time, year } = truth;
   const [entry, hop, last] = [entries[i]!, hops[i]!, i === hops.length - 1];
   const subjects = ask === Ask.SUBJECT && i === 0 && shown.length > 0 ? shown : [nodes[i]!];
@@ -68,6 +92,9 @@ function clauseAt({ truth, entries, ask, form, shown }: Wording, i: number): Omi
     objectPersonal: Boolean(shared(objects, isPerson)),
     objectKind: shared(objects, categoryOf),
     literal: objects[0]!.literal,
+    // Options may differ in unit, as 500 MB and 2 TB do.
+    unhinted:
+      (spoken && !needsUnit(wording)) || objects.some(({ literal }) => literal?.unit !== objects[0]!.literal?.unit),
   };
 }
 
@@ -128,11 +155,17 @@ function lastQuestion(wording: Wording, subject: string, object: string): string
   const { frame } = entries.at(-1)!;
   const template = templateFor(wording, entries.at(-1)!);
   const clause = clauseAt(wording, entries.length - 1);
+  const isEveryday = !template && !clause.past;
   if (form === "yes-or-no") {
+    const isFlag = !template && flagOf(wording.truth.nodes.at(-1)!);
+    const claim = (isEveryday || isFlag) && claimText(wording, subject);
+    if (claim) return `${claim.question}${clause.when}?`;
     if (template) return fill(template, clause, { subject, object });
     return frame && yesNoQuestion({ ...clause, frame }, subject, object);
   }
   if (ask === Ask.OBJECT) {
+    const open = isEveryday && !clause.several && openText(wording, subject);
+    if (open) return `${open}${measureHint(clause)}?`;
     if (template)
       return fill(
         withPlaceLevel(template, wording),
@@ -148,17 +181,43 @@ function lastQuestion(wording: Wording, subject: string, object: string): string
   return frame && subjectQuestion({ ...clause, frame }, subject, object);
 }
 
-/** Undefined when the chain has no fluent wording. */
-export function questionText(wording: Wording): string | undefined {
+/** A table's row takes an article, unless a template of the user's words the question. */
+function subjectName({ truth, entries, titles }: Wording, node: Node, name: string): string {
+  const [{ complete, label }] = truth.hops as [Hop];
+  const isPriced = isPrice(label) && isOwn({ truth, titles });
+  const isRow = (complete || isPriced) && name === node.label && !entries[0]!.worded && !isPerson(node);
+  return isRow ? withArticle(node, isPriced) : name;
+}
+
+/** The two ends of the chain as the question names them. Undefined when that would say too little. */
+function endsOf(wording: Wording): [start: string, object: string] | undefined {
   const { form, ask, truth, shown, qualifier, titles } = wording;
   const given = truth.nodes.at(ask === Ask.SUBJECT ? -1 : 0)!;
-  const name = nameOf(given, titles !== "paper" && qualifier.includes(`${given.year}`) ? "kind" : titles);
+  const bare = nameOf(given, titles !== "paper" && qualifier.includes(`${given.year}`) ? "kind" : titles);
+  const name = ask === Ask.SUBJECT ? bare : subjectName(wording, given, bare);
   const stated = qualifier && !name.includes(` ${qualifier} "`) ? `${name} (${qualifier})` : name;
   const other = form === "yes-or-no" ? nameOf(shown[0]!, titles) : ask === Ask.SUBJECT ? askingWords(wording) : "";
   // Anything at all may have that date.
   if (other === "what" && given.literal?.kind === LiteralKind.DATE && !wording.entries.at(-1)!.subject)
     return undefined;
-  const [start, object] = ask === Ask.SUBJECT ? [other, stated] : [stated, other];
+  if (ask !== Ask.SUBJECT) return [stated, other];
+  return [form === "yes-or-no" ? subjectName(wording, shown[0]!, other) : other, stated];
+}
+
+/** What a Yes/No question about one fact asks, as a clause: "the Glide S3 costs 229 dollars". */
+export function statementText(wording: Wording): string | undefined {
+  const [entry, ends] = [wording.entries[0]!, endsOf(wording)];
+  if (!ends || wording.entries.length > 1 || entry.yesNo) return undefined;
+  const clause = clauseAt(wording, 0);
+  const claim = clause.past ? undefined : claimText(wording, ends[0]);
+  return claim?.statement ?? (entry.frame && statement({ ...clause, frame: entry.frame }, ...ends));
+}
+
+/** Undefined when the chain has no fluent wording. */
+export function questionText(wording: Wording): string | undefined {
+  const { form, ask } = wording;
+  const [start, object] = endsOf(wording) ?? [];
+  if (start === undefined || object === undefined) return undefined;
   const lead = leadIn(wording, start, ask === Ask.SUBJECT && form !== "yes-or-no");
   const question = lead && lastQuestion(wording, lead.subject, object);
   return question && [...lead.sentences, question].join(" ");

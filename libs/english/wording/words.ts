@@ -54,6 +54,14 @@ export function pastToBase(word: string): string {
   return verb.toInfinitive(word, model, "PastTense") || word;
 }
 
+export const thirdPerson = (base: string): string =>
+  base === "have"
+    ? "has"
+    : base
+        .replace(/(?<=[^aeiou])y$/, "ie")
+        .replace(/(?<=ss|sh|ch|x|o)$/, "e")
+        .concat("s");
+
 export const pastOf = (base: string): string => (base === "have" ? "had" : verb.conjugate(base, model).PastTense);
 
 const endsInS = (word: string): boolean => /^[a-z-]+[^siu]s$/.test(word) && !NOT_PLURAL.has(word);

@@ -2,6 +2,7 @@
 
 import { create } from "@bufbuild/protobuf";
 import { visibleAnswer } from "../../../libs/english/reading/visible.ts";
+import { flagOf } from "../../../libs/english/values/terms.ts";
 import { Lexicon } from "../../../libs/english/wording/lexicon.ts";
 import { optionOf } from "../../../libs/english/wording/names.ts";
 import { makeQuestion, promptOf, type QuestionSpec, questionId } from "../../../libs/kinds/make.ts";
@@ -62,7 +63,7 @@ function byRules(
 
 /** The question itself with the answer put in, for one that the rules cannot word. */
 function byQuoting({ type, text, names }: Question, answer: string): string {
-  const at = type === yesNo.type ? text.lastIndexOf(names.at(-1)!) : -1;
+  const at = type === yesNo.type && !flagOf({ label: answer, types: [] }) ? text.lastIndexOf(names.at(-1)!) : -1;
   if (at >= 0) return text.slice(0, at) + answer + text.slice(at + names.at(-1)!.length);
   return `Is ${JSON.stringify(answer)} a correct answer to this question? ${text}`;
 }

@@ -20,6 +20,7 @@ import { evidenceOf, type GraphEvidence, NO_EVIDENCE } from "../graph/evidence.t
 import type { Graph } from "../graph/graph.ts";
 import { literalMessage } from "../graph/messages.ts";
 import { oncePer } from "../once.ts";
+import { ownAliases } from "./aliases.ts";
 import { nodesOf, relationsOf } from "./chain.ts";
 import type { Study } from "./study.ts";
 import { answersIn, isTimeless, timeOf } from "./time.ts";
@@ -48,7 +49,9 @@ function requireChain(graph: Graph, facts: Fact[]): number[] {
 function nodeMessage(
   graph: Graph,
   place: number,
-  extra?: Partial<Record<"hasNamesake" | "ended" | "obscure", boolean> & { qualifiers: string[] }>,
+  extra?: Partial<
+    Record<"hasNamesake" | "ended" | "obscure", boolean> & { qualifiers: string[]; ownAliases: string[] }
+  >,
 ): NodeInit {
   const { id, label, description, aliases, types, literal } = graph.node(place);
   return {
@@ -145,7 +148,10 @@ export function lookUp(
   const ambiguity =
     namesakes.length > 0
       ? { hasNamesake: true, qualifiers: names.qualifiersOf(given, namesakes) }
-      : { obscure: fromExtract && names.isObscure(given) };
+      : {
+          obscure: fromExtract && names.isObscure(given),
+          ownAliases: request.withAliases ? ownAliases(study, given) : [],
+        };
   return {
     nodes: nodes.map((node) =>
       nodeMessage(graph, node, { ended: hasEnded(graph, node), ...(node === given && ambiguity) }),

@@ -4,6 +4,7 @@ import { type Claim, falsehoodTest, overlap } from "../../../libs/fairness/false
 import { permutation, type Random } from "../../../libs/random.ts";
 import { foldName } from "../../../libs/text/names.ts";
 import { nearest } from "../embedding/similar.ts";
+import { evenSample } from "../graph/sort.ts";
 import type { Pool } from "./pools.ts";
 import type { Study } from "./study.ts";
 
@@ -41,6 +42,9 @@ function bearersOf({ names }: Study, pool: Pool, name: string): number[] {
   }
   return bearers.get(pool)!.get(foldName(name)) ?? [];
 }
+
+const isTableValue = ({ graph }: Study, relation: number, answer: number): boolean =>
+  graph.content.relations[relation]!.complete && /^(quantity|text)$/.test(graph.node(answer).literal?.kind ?? "");
 
 export interface Preference {
   /** Takes the answers nearest to the true one in this embedding. */
@@ -90,6 +94,13 @@ export function wrongAnswers(
   const above = commoner.slice(0, random.below(wanted + 1));
   const below = take(side(pool, rank, 1, random), wanted - above.length, commoner);
   const found = [...commoner.slice(0, wanted - below.length), ...below];
+  // A table's column may mix forms, as in 1, "Up to 5" and "Unlimited", and have too few of the answer's own.
+  if (found.length < wanted && end === "object" && isTableValue(study, relations.at(-1)!, answer)) {
+    const facts = evenSample(study.graph.factsWith(relations.at(-1)!), MAX_TRIES);
+    const values = new Set(facts.map((fact) => study.graph.content.objects[fact]!));
+    const others = random.shuffle([...values].filter((node) => study.graph.node(node).literal));
+    return { nodes: random.shuffle([...found, ...take(others, wanted - found.length, found)]), dominates: false };
+  }
   // With too few commoner options its rank could not be drawn evenly, which matters unless all are about as common.
   const rarer = pool.counts.get(pool.nodes[rank + wanted] ?? pool.nodes.at(-1)!)!;
   const rarest = Math.min(rarer, ...found.map((node) => pool.counts.get(node)!));

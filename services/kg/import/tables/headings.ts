@@ -51,7 +51,9 @@ function wordOf(word: string, at: number, words: string[]): string {
 }
 
 function plainWords(piece: string): string {
-  const spaced = piece.replace(/\bwi-?fi\b/gi, "wifi").replace(/(?<=\p{L})-(?=\p{L})|(?<=\p{Ll})\.(?=\p{L}{2})/gu, " ");
+  const spaced = piece
+    .replace(/\bwi-?fi\b/gi, "wifi")
+    .replace(/(?<=^\S*\p{L})-(?=\p{L}\S*$)(?!in$|on$|free$)|(?<=\p{Ll})\.(?=\p{L}{2})/gu, " ");
   const cased = (/\s/.test(spaced) ? spaced.replaceAll("_", " ") : relationLabel(spaced)) || spaced;
   const phrased = PHRASES.reduce((text, [pattern, words]) => text.replace(pattern, words), tidy(cased));
   return phrased.split(" ").map(wordOf).join(" ");
