@@ -142,7 +142,8 @@ function measureOf(noun: string, nodes: Node[]): string {
   });
   const isFigure = units.length > 0 || terms.some((term) => term?.kind === "unlimited" || term?.kind === "free");
   if (!isFigure) return "name";
-  if (isMoney(units[0]) || terms[0]?.kind === "free" || /\b(?:price|fee|charge|fare)$/.test(noun)) return "money";
+  if (isMoney(units[0]) || terms[0]?.kind === "free" || (!units[0] && /\b(?:price|fee|charge|fare)$/.test(noun)))
+    return "money";
   if (units.length === 0 && /(?:storage|data|space|bandwidth)$/.test(noun)) return "byte";
   return units[0]?.kind ?? (nodes[0]!.literal?.unit ? "other" : "count");
 }
