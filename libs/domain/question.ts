@@ -58,12 +58,23 @@ export const messagesOf = ({ turns, prompt }: Question): ChatMessage[] => [
   { role: "user", content: prompt },
 ];
 
+/** An application's answer, with what else it knows of the call. */
+export interface ApplicationReply {
+  text: string;
+  /** What it retrieved: texts, or objects with a field such as `text` or `content`. */
+  passages?: readonly (string | object)[] | undefined;
+  /** Its own id for the call, or a link to it. */
+  trace?: string | undefined;
+  /** `{ inputTokens, outputTokens }`, or a provider's own usage object. */
+  usage?: object | undefined;
+}
+
 /** An application under test: it is given a question, and resolves to its reply. */
 export type Application = (input: {
   prompt: string;
   messages: ChatMessage[];
   question: QuestionJson;
-}) => Promise<string> | string;
+}) => Promise<string | ApplicationReply> | string | ApplicationReply;
 
 export function questionJson(question: Question): QuestionJson {
   return {

@@ -15,22 +15,17 @@ import { type Call, type RawReply, TargetError } from "./targets/target.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = 120;
 
-class TimedOut extends TargetError {}
-
 function askInTime(
   { target, definition }: OpenTarget,
   question: Question,
   call: Omit<Call, "signal">,
 ): Promise<RawReply> {
-  if (question.turns.length > 0 && !target.takesTurns)
-    throw new TargetError("barred", "This target cannot be sent a conversation. Use an endpoint or a module.");
   const { timeout = DEFAULT_TIMEOUT_SECONDS } = definition;
   const abort = new AbortController();
   return new Promise((resolve, reject) => {
     const timer = setTimeout(() => {
-      reject(
-        new TimedOut("erratic", `No reply came within ${timeout} s. Raise --timeout-seconds if the target is slow.`),
-      );
+      const message = `No reply came within ${timeout} s. Raise --timeout-seconds if the target is slow.`;
+      reject(new TargetError("erratic", message, { billed: true }));
       abort.abort();
     }, timeout * 1000);
     target
@@ -76,14 +71,13 @@ async function meteredCall(open: OpenTarget, question: Question, permit: CallPer
       turn.refused(error.retryAfterMs);
       meter.add({ throttledCalls: 1 });
     }
-    // The provider may finish, and bill, a call that we gave up on.
-    if (error instanceof TimedOut) {
+    if (error.billed) {
       charge(open, permit, promptTokens(open.definition, question.prompt), maxTokens ?? open.definition.maxTokens ?? 0);
       meter.add({ estimatedCalls: 1 });
     }
     return error;
   }
-  const reply = replyOf(answer, Math.round(performance.now() - started));
+  const reply = replyOf(answer, started);
   // Estimate the tokens if the provider reports none, so that a budget still applies.
   const counted = reply.inputTokens + reply.outputTokens > 0;
   const inputTokens = counted ? reply.inputTokens : promptTokens(open.definition, question.prompt);

@@ -6,7 +6,8 @@ import type { RawReply } from "./targets/target.ts";
 /** The answer and the reasoning together are cut to this, so that any record fits a Kafka message. */
 export const MAX_REPLY_CHARS = 200_000;
 
-export function replyOf(answer: RawReply, latencyMs: number): Reply {
+/** `started` is when the call began, by `performance.now`. */
+export function replyOf({ firstTokenAt, ...answer }: RawReply, started: number): Reply {
   const { text, thinking, unfinished } = splitReasoning(answer.text);
   const kept = text.slice(0, MAX_REPLY_CHARS);
   const thoughts = [answer.reasoning ?? "", ...thinking].map((thought) => thought.trim()).filter(Boolean);
@@ -21,6 +22,7 @@ export function replyOf(answer: RawReply, latencyMs: number): Reply {
       .toWellFormed(),
     model: (answer.model ?? "").slice(0, 200).toWellFormed(),
     ...(cutOff && { finish: Finish.TRUNCATED }),
-    latencyMs,
+    latencyMs: Math.round(performance.now() - started),
+    firstTokenMs: firstTokenAt && Math.round(firstTokenAt - started),
   });
 }

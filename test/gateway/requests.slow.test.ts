@@ -127,6 +127,7 @@ describe.skipIf(mustSkip("tests of TLS", installed("openssl", "version") ? undef
         expect(Object.keys(body)).toEqual([
           "model",
           "messages",
+          ...(preset === "dashscope" ? ["stream", "stream_options"] : []),
           preset === "openai" ? "max_completion_tokens" : "max_tokens",
         ]);
       }
@@ -178,10 +179,12 @@ test("an HTTP target's envelope or error page is never taken for its answer", as
   expect(await check("t", "Yes", "text/plain")).toMatchObject({ problem: "", reply: { text: "Yes" } });
   expect(provider.calls[0]).toMatchObject({ method: "GET", url: "/v1?q=Is+Paris+the+capital+of+France%3F" });
   expect((await check("t", "<p>Log in</p>", "text/html")).problem).toMatch(/text\/html that is no JSON/);
-  expect((await check("t", { data: 1, id: 2 })).problem).toMatch(/an object with data, id.*Set answer-path/);
-  expect((await check("deep", { data: { reply: "Yes" } })).problem).toMatch(/an object with reply.*Check answer-path/);
-  expect((await check("deep", { data: "Yes" })).problem).toMatch(/Check answer-path/);
-  expect((await check("deep", { data: { answer: null } })).problem).toMatch(/sent null/);
+  expect((await check("t", { data: 1, id: 2 })).problem).toMatch(/\{data: number, id: number\}.*set answer-path/);
+  expect((await check("deep", { data: { reply: "Yes" } })).problem).toMatch(
+    /\{reply: text\}.*Set answer-path: data.reply$/,
+  );
+  expect((await check("deep", { data: "Yes" })).problem).toMatch(/Set answer-path: data$/);
+  expect((await check("deep", { data: { answer: null } })).problem).toMatch(/answer: null/);
 });
 
 test("the example chatbot answers through the example's config", async () => {

@@ -6,6 +6,7 @@ import { PRESETS } from "../../../services/target-gateway/targets/presets.ts";
 import type {
   EndpointDefinition,
   HttpDefinition,
+  RequestTemplate,
   TargetDefinition,
 } from "../../../services/target-gateway/targets/target.ts";
 import type { TargetSettings } from "./targets-schema.ts";
@@ -14,8 +15,27 @@ type Key = keyof TargetSettings;
 type Kind = TargetDefinition["kind"];
 
 const CONNECTION: Key[] = ["model", "api-key-env", "headers", "query", "body", "proxy", "proxy-env", "ca-file"];
-const CHAT: Key[] = ["api-version", "system-prompt", "temperature", "top-p", "reasoning-effort", "max-tokens-field"];
-const TEMPLATE: Key[] = ["method", "answer-path"];
+const CHAT: Key[] = [
+  "api",
+  "stream",
+  "api-version",
+  "system-prompt",
+  "temperature",
+  "top-p",
+  "reasoning-effort",
+  "max-tokens-field",
+];
+const TEMPLATE: Key[] = [
+  "method",
+  "answer-path",
+  "passages-path",
+  "trace-path",
+  "usage-path",
+  "conversation-path",
+  "open-conversation",
+  "stream-text",
+  "stream-end",
+];
 const TAKES: Record<Kind, Key[]> = {
   endpoint: [...CONNECTION, ...CHAT],
   http: [...CONNECTION, ...TEMPLATE],
@@ -33,6 +53,8 @@ const CALLED: Record<Kind, string> = {
 const RESERVED = {
   model: "model",
   messages: "system-prompt",
+  input: "system-prompt",
+  max_output_tokens: "max-tokens",
   max_tokens: "max-tokens",
   max_completion_tokens: "max-tokens",
 };
@@ -59,6 +81,7 @@ export const overridesOf = (settings: TargetSettings): Overrides =>
     retries: settings.retries,
     maxTokens: settings["max-tokens"],
     temperature: settings.temperature,
+    stream: settings.stream,
     systemPrompt: settings["system-prompt"],
     requestsPerMinute: settings["requests-per-minute"],
     tokensPerMinute: settings["tokens-per-minute"],
@@ -77,9 +100,10 @@ function endpointOf(settings: TargetSettings, prefix: string): EndpointDefinitio
   for (const [field, key] of Object.entries(RESERVED)) {
     if (field in body) throw invalid(`${prefix}body may not set ${field}. Use ${key}.`);
   }
-  if (body.stream) throw invalid(`${prefix}body may not set stream: replies are read whole.`);
   return {
     ...{ kind: "endpoint", provider, baseUrl, model },
+    api: settings.api ?? (/\/responses\/*$/.test(baseUrl) ? "responses" : undefined),
+    stream: typeof body.stream === "boolean" ? body.stream : undefined,
     apiVersion: settings["api-version"],
     topP: settings["top-p"],
     reasoningEffort: settings["reasoning-effort"],
@@ -87,13 +111,33 @@ function endpointOf(settings: TargetSettings, prefix: string): EndpointDefinitio
   };
 }
 
-function httpOf({ url, model, method, body, query, ...settings }: TargetSettings, prefix: string): HttpDefinition {
-  if (!JSON.stringify([body, query]).includes("{question}")) {
-    throw invalid(`${prefix}url needs a body or a query that holds "{question}", in quotes.`);
-  }
+function requestOf({ url, method, query, body }: TargetSettings, prefix: string): RequestTemplate {
   if (method === "get" && body) throw invalid(`${prefix}method is GET, which takes no body. Use query.`);
-  const verb = method?.toUpperCase() as HttpDefinition["method"];
-  return { kind: "http", url: url!, model, method: verb, answerPath: settings["answer-path"] };
+  return withoutUnset({ url: url!, method: method?.toUpperCase() as RequestTemplate["method"], query, body });
+}
+
+function httpOf(settings: TargetSettings, prefix: string): HttpDefinition {
+  const { url, body, query, headers, "open-conversation": opening, "conversation-path": conversationPath } = settings;
+  if (!/\{question\}|"\{messages\}"/.test(JSON.stringify([url, body, query]))) {
+    throw invalid(`${prefix}url needs a body or a query that holds "{question}", in quotes, or "{messages}".`);
+  }
+  if ((opening || conversationPath) && !JSON.stringify([url, body, query, headers]).includes("{conversation}")) {
+    const key = opening ? "open-conversation" : "conversation-path";
+    throw invalid(`${prefix}${key} needs "{conversation}" in the url, the body, the query or a header.`);
+  }
+  if (opening && !conversationPath && !JSON.stringify(opening).includes("{conversation}")) {
+    throw invalid(`${prefix}open-conversation needs conversation-path, the place of the id in its response.`);
+  }
+  return {
+    ...{ kind: "http", model: settings.model, ...requestOf(settings, prefix), conversationPath },
+    openConversation: opening && requestOf(opening, `${prefix}open-conversation.`),
+    answerPath: settings["answer-path"],
+    passagesPath: settings["passages-path"],
+    tracePath: settings["trace-path"],
+    usagePath: settings["usage-path"],
+    streamText: settings["stream-text"],
+    streamEnd: settings["stream-end"],
+  };
 }
 
 function kindOf(

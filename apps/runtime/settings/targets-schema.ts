@@ -43,20 +43,45 @@ const field = written(
 );
 const headerName = z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/);
 
+const method = choice("get", "post", "put");
+const query = withoutSecrets(byName(field));
+const body = withoutSecrets(byName(written({ kind: "anything" }, z.json())));
+
 const targetSchema = section({
   ...shapeOf([...TARGET_OPTIONS, ...CALL_OPTIONS]),
   owner: text.describe("the team that alerts about this target are routed to"),
   url: baseUrl.describe("the address of a chatbot or another HTTP application"),
-  method: choice("get", "post", "put").describe("for a url (default: post with a body, else get)"),
+  method: method.describe("for a url (default: post with a body, else get)"),
   "answer-path": text.describe(
-    "for a url: where the JSON response holds the answer, such as choices[0].text (default: the response is plain text)",
+    "for a url: where the response, or each event of its stream, holds the answer, such as choices[0].text (default: the response is plain text)",
+  ),
+  "passages-path": text.describe("for a url: where the response holds the passages that were retrieved"),
+  "trace-path": text.describe("for a url: where the response holds its own id for the call"),
+  "usage-path": text.describe("for a url: where the response holds its token counts (default: usage)"),
+  "conversation-path": text.describe(
+    "for a url: where the response holds the id to send as {conversation} (default: a new UUID is sent)",
+  ),
+  "open-conversation": section({
+    url: baseUrl.describe("the address"),
+    method: method.describe("the method (default: post)").optional(),
+    query: query.describe("parameters for the address").optional(),
+    body: body.describe("the request").optional(),
+  }).describe("for a url: a call that opens each conversation"),
+  "stream-text": choice("deltas", "cumulative").describe(
+    "for a url: whether an event holds the next piece of the text, or all of it so far (default: as the stream shows)",
+  ),
+  "stream-end": text.describe(
+    "for a url: the name, the data or a path=value of a stream's last event, or close if it has none (default: any usual one)",
+  ),
+  api: choice("chat", "responses").describe(
+    "chat completions or the Responses API (default: chat, unless base-url ends in /responses)",
   ),
   headers: withoutSecrets(z.record(headerName, field, "must be a map of header names and values")).describe(
     `more headers; a value may name a variable, as \${NAME}`,
   ),
-  query: withoutSecrets(byName(field)).describe("parameters for the address"),
-  body: withoutSecrets(byName(written({ kind: "anything" }, z.json()))).describe(
-    "more fields for a chat request; for a url, the whole request, with {question} in it",
+  query: query.describe("parameters for the address"),
+  body: body.describe(
+    "more fields for a chat request; for a url, the whole request, with {question} or {messages} in it",
   ),
   "proxy-env": variable.describe("the variable that holds a proxy's address, if it has a password"),
   "api-version": text.describe("for Azure: chooses the older route, through /openai/deployments"),

@@ -43,7 +43,8 @@ export function limitsKey(definition: TargetDefinition): string {
 
 /** A hunt's question with the prompt that this target is sent. */
 export function asSent({ kind, plainQuestions = kind === "http" }: TargetDefinition, question: Question): Question {
-  if (!plainQuestions) return question;
+  // A later turn has no instruction to leave out.
+  if (!plainQuestions || question.turns.length > 0) return question;
   const options = question.options.map((option, i) => `${"ABCD"[i]}. ${option}`);
   return { ...question, prompt: [question.text, ...options].join("\n") };
 }

@@ -1,91 +1,31 @@
-// Any server that speaks OpenAI's chat completions.
+// Any server that speaks OpenAI's chat completions or its Responses API.
 import { messagesOf } from "../../../libs/domain/question.ts";
-import { quote } from "../../../libs/errors.ts";
-import { Finish, type Question } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import { isObject } from "../../../libs/text/json.ts";
+import type { Question } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { chat } from "./apis/chat.ts";
+import { responses } from "./apis/responses.ts";
 import { chatClient } from "./chat-client.ts";
-import { type Advice, answerOrThrow, cutOff, failureOf } from "./failure.ts";
+import { type Advice, answerOrThrow, cutOff, type Failure, failureOf } from "./failure.ts";
 import { keyOf } from "./key.ts";
-import { PRESETS } from "./presets.ts";
+import { presetOf } from "./presets.ts";
 import { type Call, type EndpointDefinition, type Json, type RawReply, type Target, TargetError } from "./target.ts";
 import { fill } from "./template.ts";
-import { checkedHeaders, type Received, Wire } from "./wire.ts";
+import { checkedHeaders, Wire } from "./wire.ts";
 
-/** Finish reasons, in lower case, as servers and proxies spell them. */
-const FINISHES = new Map(
-  (
-    [
-      [Finish.COMPLETE, "stop end_turn stop_sequence eos eos_token end complete completed finished normal null none"],
-      [Finish.TRUNCATED, "length max_tokens max_output_tokens model_length model_context_window_exceeded token_limit"],
-      [
-        Finish.FILTERED,
-        "content_filter content_filtered refusal sensitive safety recitation blocklist prohibited_content spii guardrail_intervened",
-      ],
-    ] as const
-  ).flatMap(([finish, reasons]) => reasons.split(" ").map((reason) => [reason, finish] as const)),
-);
-/** The server gave up in the middle of a reply. */
-const BROKEN_OFF: unknown[] = ["error", "abort", "insufficient_system_resource"];
+/** Servers give this refusal no code of its own. */
+const STREAMS_ONLY = /only supports? stream|non-stream|stream.{0,20}must be.{0,10}true|does not support http call/i;
 
-const fieldsOf = (value: unknown): Record<string, unknown> => (isObject(value) ? value : {});
-const count = (value: unknown): number => Math.min(Math.max(Math.trunc(Number(value)) || 0, 0), 2 ** 30);
-
-/** Some servers send content in parts, with thinking as parts of their own type. */
-function textOf(content: unknown, field = "text"): string {
-  if (!Array.isArray(content)) return typeof content === "string" || typeof content === "number" ? String(content) : "";
-  return content
-    .map((part) => textOf(typeof part === "string" && field === "text" ? part : fieldsOf(part)[field]))
-    .join("");
-}
-
-function answerOf(response: Received, advice: Advice): RawReply {
-  const completion = fieldsOf(response.json);
-  const choice = fieldsOf(Array.isArray(completion.choices) && completion.choices[0]);
-  const error = completion.error || choice.error;
-  if (error) return answerOrThrow(failureOf(response, error), advice);
-  const reason = String(choice.finish_reason || "stop");
-  const finish = FINISHES.get(reason.toLowerCase());
-  if (!isObject(choice.message) && (finish ?? Finish.COMPLETE) === Finish.COMPLETE) {
-    throw new TargetError("erratic", `${advice.where} did not answer with a chat completion. ${advice.path}`);
-  }
-  if (BROKEN_OFF.includes(choice.finish_reason)) {
-    throw new TargetError("erratic", `${advice.where} broke off its reply (${choice.finish_reason}).`);
-  }
-  const message = fieldsOf(choice.message);
-  const hide = (text: unknown): string => advice.secrets.hideInReply(textOf(text));
-  const [text, refusal] = [hide(message.content), hide(message.refusal)];
-  // Text before a tool call, or before an ending that we do not know, may not be the whole answer.
-  const callsTool = message.function_call || (Array.isArray(message.tool_calls) && message.tool_calls.length > 0);
-  const why = callsTool
-    ? "The target called a tool in place of answering."
-    : `The reply ended for an unknown reason, ${quote(hide(reason))}.`;
-  const ending = callsTool || !finish ? { finish: Finish.FAILED, error: why } : { finish };
-  const thinking = Array.isArray(message.content) && textOf(message.content, "thinking");
-  const usage = fieldsOf(completion.usage);
-  const [input, output] = [count(usage.prompt_tokens), count(usage.completion_tokens)];
-  // Gemini bills thinking as output, and counts it only in the total.
-  const unlisted = Math.max(count(usage.total_tokens) - input - output, 0);
-  return {
-    text: text || refusal,
-    reasoning: hide(message.reasoning || message.reasoning_content || thinking),
-    ...(refusal ? { finish: Finish.FILTERED, error: "refusal" } : ending),
-    model: hide(completion.model),
-    inputTokens: input,
-    outputTokens: output + unlisted,
-    reasoningTokens: count(fieldsOf(usage.completion_tokens_details).reasoning_tokens) || unlisted,
-  };
-}
-
-function addressOf({ provider, baseUrl, model, apiVersion }: EndpointDefinition): string {
-  const base = baseUrl.replace(/\/+$/, "").replace(/\/chat\/completions$/, "");
+function addressOf({ provider, baseUrl, model, apiVersion, api }: EndpointDefinition): string {
+  const base = baseUrl.replace(/\/+$/, "").replace(/\/(chat\/completions|responses)$/, "");
   if (provider !== "azure" || /\/openai\/./.test(base)) return base;
   const root = `${base.replace(/\/openai$/, "")}/openai`;
-  return apiVersion ? `${root}/deployments/${encodeURIComponent(model)}` : `${root}/v1`;
+  if (!apiVersion) return `${root}/v1`;
+  return api === "responses" ? root : `${root}/deployments/${encodeURIComponent(model)}`;
 }
 
 export function endpointTarget(definition: EndpointDefinition): Target {
   const { model, systemPrompt, apiVersion } = definition;
-  const preset = definition.provider && PRESETS[definition.provider];
+  const api = definition.api === "responses" ? responses : chat;
+  const preset = presetOf(definition);
   const where = addressOf(definition);
   const wire = new Wire(where, definition);
   const { secrets } = wire;
@@ -94,13 +34,9 @@ export function endpointTarget(definition: EndpointDefinition): Target {
   const key = keyOf(definition, own, secrets);
   const headers = checkedHeaders({ ...key.headers, ...own });
   const query = { ...(apiVersion && { "api-version": apiVersion }), ...fill(definition.query ?? {}, secrets) };
-  const chat = chatClient(wire, where, headers, query);
+  const post = chatClient(wire, where, headers, query);
 
-  const sampling = {
-    temperature: definition.temperature,
-    top_p: definition.topP,
-    reasoning_effort: definition.reasoningEffort,
-  };
+  const sampling = { temperature: definition.temperature, top_p: definition.topP, ...api.fields(definition) };
   const fields: Record<string, Json> = {
     ...Object.fromEntries(
       Object.entries(sampling).flatMap(([name, value]) => (value === undefined ? [] : [[name, value]])),
@@ -108,42 +44,58 @@ export function endpointTarget(definition: EndpointDefinition): Target {
     ...fill(definition.body ?? {}, secrets),
   };
   const system = systemPrompt ? [{ role: "system", content: systemPrompt }] : [];
-  let tokensField = definition.maxTokensField ?? (preset?.completionTokens ? "max_completion_tokens" : "max_tokens");
+
+  // These two change when the server says that it wants otherwise.
+  const namedField = api.tokensField ?? definition.maxTokensField;
+  let tokensField = namedField ?? (preset?.completionTokens ? "max_completion_tokens" : "max_tokens");
+  let streaming = (definition.stream ?? preset?.streams) ? api.streaming : {};
 
   const set = Object.keys(fields);
   const advice: Advice = {
-    ...{ where, secrets, hints: preset?.hints },
+    ...{ where, secrets, preset },
     key: key.advice,
     path: "Check the model's name, and the path (often /v1).",
     request: set.length > 0 ? `The target sets ${set.join(", ")}: check that the model takes that.` : "",
   };
 
+  /** Adjusts later requests to a refusal of `sent`, if it can, and says how. */
+  function adjust(
+    { status, codes, param = null, message }: Failure,
+    sent: Record<string, unknown>,
+  ): string | undefined {
+    const renamed = codes.includes("unsupported_parameter") && (param === null || param === "max_tokens");
+    if (renamed && sent.max_tokens && !namedField) {
+      tokensField = "max_completion_tokens";
+      return "takes max_completion_tokens";
+    }
+    if (status !== 400 && status !== 422) return undefined;
+    if (sent.stream_options && !fields.stream_options && `${param} ${message}`.includes("stream_options")) {
+      streaming = { stream: true };
+      return "takes no stream_options";
+    }
+    if (sent.stream || definition.stream === false || !STREAMS_ONLY.test(message)) return undefined;
+    streaming = api.streaming;
+    return "only streams";
+  }
+
   async function ask(question: Question, call: Call): Promise<RawReply> {
     const { maxTokens = definition.maxTokens } = call;
-    const sentField = tokensField;
-    const messages = [...system, ...messagesOf(question)];
-    const body = { model, messages, ...fields, ...(maxTokens && { [sentField]: maxTokens }) };
-    const response = await chat(body, call.signal);
+    const body = {
+      ...{ model, [api.messagesField]: [...system, ...messagesOf(question)] },
+      ...{ ...streaming, ...fields, ...(maxTokens && { [tokensField]: maxTokens }) },
+    };
+    const response = await post(api.path, body, call.signal);
     call.onHeaders(response.headers);
-    if (response.status < 300) return answerOf(response, advice);
+    if (response.status < 300) return api.read(response, advice);
 
     const failure = failureOf(response);
-    const { codes, param = null } = failure;
-    const renamed = codes.includes("unsupported_parameter") && (param === null || param === "max_tokens");
-    if (renamed && maxTokens && sentField === "max_tokens" && !definition.maxTokensField) {
-      tokensField = "max_completion_tokens";
-      throw new TargetError("mended", `${where} takes max_completion_tokens.`);
-    }
-    const unwanted = set.find((name) => name === param);
+    const adjusted = adjust(failure, body);
+    if (adjusted) throw new TargetError("mended", `${where} ${adjusted}.`);
+    const unwanted = set.find((name) => name === failure.param);
     return answerOrThrow(
       failure,
       unwanted ? { ...advice, request: `The model refuses this ${unwanted}: take it out of the target.` } : advice,
     );
   }
-  return {
-    lengthens: true,
-    takesTurns: true,
-    ask: (question, call) => ask(question, call).catch(cutOff),
-    close: () => wire.close(),
-  };
+  return { lengthens: true, ask: (question, call) => ask(question, call).catch(cutOff), close: () => wire.close() };
 }

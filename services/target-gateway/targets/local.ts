@@ -1,4 +1,5 @@
 import { lazy } from "../../../libs/async.ts";
+import { messagesOf } from "../../../libs/domain/question.ts";
 import { messageOf } from "../../../libs/errors.ts";
 import { isOpenEnded } from "../../../libs/kinds/index.ts";
 import { Finish, type QuestionType } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
@@ -25,8 +26,9 @@ export function localTarget(
     async prepare() {
       await load();
     },
-    async ask({ prompt, type }) {
-      const { truncated, ...answer } = await (await load()).chat(prompt, { maxTokens: maxTokens ?? tokensFor(type) });
+    async ask(question) {
+      const options = { maxTokens: maxTokens ?? tokensFor(question.type), history: messagesOf(question).slice(0, -1) };
+      const { truncated, ...answer } = await (await load()).chat(question.prompt, options);
       return { ...answer, model, finish: truncated ? Finish.TRUNCATED : Finish.COMPLETE };
     },
     close: async () => loaded?.close(),

@@ -4,10 +4,13 @@ import { pathToFileURL } from "node:url";
 import { type Application, messagesOf, questionJson } from "../../../libs/domain/question.ts";
 import { invalid, messageOf, rootCause } from "../../../libs/errors.ts";
 import { Finish } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { fieldsOf } from "./fields.ts";
+import { retrievalOf } from "./retrieval.ts";
 import { Secrets } from "./secrets.ts";
 import { type ModuleDefinition, type Target, TargetError } from "./target.ts";
+import { tokensOf } from "./usage.ts";
 
-const SHAPE = "async ({ prompt, question }) => string";
+const SHAPE = "async ({ prompt, question }) => string, or => { text, passages, trace, usage }";
 
 async function load(path: string): Promise<Application> {
   if (!existsSync(path)) throw invalid(`The target module ${path} does not exist. Check the path.`);
@@ -24,11 +27,10 @@ export async function moduleTarget({ path, application: given }: ModuleDefinitio
   // After loading, since the module may have read a file of variables.
   const secrets = Secrets.ofEnvironment();
   return {
-    takesTurns: true,
     async ask(question) {
-      let text: unknown;
+      let result: unknown;
       try {
-        text = await application({
+        result = await application({
           prompt: question.prompt,
           messages: messagesOf(question),
           question: questionJson(question),
@@ -37,10 +39,16 @@ export async function moduleTarget({ path, application: given }: ModuleDefinitio
         const said = [...new Set([messageOf(error), rootCause(error)])].join(": ");
         throw new TargetError("erratic", `${name} threw: ${secrets.hideInError(said)}.`);
       }
+      const { text, passages, trace, usage } = fieldsOf(typeof result === "string" ? { text: result } : result);
       if (typeof text !== "string") {
-        throw new TargetError("refused", `${name} returned ${typeof text}. Its default export must be ${SHAPE}.`);
+        const what = result && typeof result === "object" ? "an object with no text" : typeof result;
+        throw new TargetError("refused", `${name} returned ${what}. Its default export must be ${SHAPE}.`);
       }
-      return { text: secrets.hideInReply(text), finish: Finish.COMPLETE };
+      return {
+        ...{ text: secrets.hideInReply(text), finish: Finish.COMPLETE },
+        ...retrievalOf(passages, trace, secrets),
+        ...tokensOf(usage),
+      };
     },
   };
 }

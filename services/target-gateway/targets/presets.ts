@@ -1,4 +1,4 @@
-// What differs between providers of chat completions. A preset adds no field to a request.
+// What differs between providers of chat completions.
 export interface Preset {
   /** Unset where each customer has an address of their own. */
   baseUrl?: string;
@@ -11,6 +11,12 @@ export interface Preset {
   keyHeader?: string;
   /** Whether the reply's limit is named max_completion_tokens. */
   completionTokens?: boolean;
+  /** Whether replies are streamed unless the target says otherwise. */
+  streams?: boolean;
+  /** Error codes that mean a passing rate limit here, whatever they mean elsewhere. */
+  throttleCodes?: string[];
+  /** Whether max_tokens limits the answer alone, and leaves a model's thinking unlimited. */
+  thinksPastMaxTokens?: boolean;
   /** Advice on this provider's common pitfalls, by HTTP status. */
   hints?: Record<number, string>;
 }
@@ -39,10 +45,11 @@ const presets = {
     baseUrl: "https://dashscope-intl.aliyuncs.com/compatible-mode/v1",
     keyEnv: "DASHSCOPE_API_KEY",
     hosts: /^dashscope(-intl|-us)?\.aliyuncs\.com$/,
-    hints: {
-      400: "Some Qwen3 models need body: { enable_thinking: false }.",
-      401: 'Keys are regional: for Beijing, set a base-url without "-intl".',
-    },
+    // Some of its models only stream, and others think only when they do.
+    streams: true,
+    throttleCodes: ["insufficient_quota", "throttling.allocationquota"],
+    thinksPastMaxTokens: true,
+    hints: { 401: 'Keys are regional: for Beijing, set a base-url without "-intl".' },
   },
   openrouter: {
     baseUrl: "https://openrouter.ai/api/v1",
@@ -63,6 +70,18 @@ const presets = {
 export type Provider = keyof typeof presets;
 
 export const PRESETS: Record<Provider, Preset> = presets;
+
+/** The preset that a target names, or else the one whose host it calls. */
+export function presetOf({
+  provider,
+  baseUrl,
+}: {
+  provider?: Provider | undefined;
+  baseUrl: string;
+}): Preset | undefined {
+  const { host } = new URL(baseUrl);
+  return provider ? PRESETS[provider] : Object.values(PRESETS).find(({ hosts }) => hosts?.test(host));
+}
 
 type Address = { provider?: Provider | undefined; "base-url"?: string | undefined };
 

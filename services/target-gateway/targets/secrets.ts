@@ -55,9 +55,9 @@ export class Secrets {
   }
 
   /** Masks secrets, then shortens the text to one line. In that order, so that truncation cannot expose a part. */
-  hideInError(text: string): string {
+  hideInError(text: string, most = 300): string {
     const masked = this.#inErrors.reduce((rest, secret) => rest.replaceAll(secret, MASK), text).slice(0, 2000);
     const words = masked.split(/[\s\p{Cc}]+/u).map((word) => word.replace(/[\w-]*(\[key\]|\*{4,})[\w-]*/g, MASK));
-    return words.join(" ").trim().slice(0, 300).replace(/\.$/, "").toWellFormed();
+    return words.join(" ").trim().slice(0, most).replace(/\.$/, "").toWellFormed();
   }
 }

@@ -5,6 +5,9 @@ import type { Provider } from "./presets.ts";
 
 export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
 
+/** Whether each event of a stream holds the next piece of the text, or all of it so far. */
+export type StreamText = "deltas" | "cumulative";
+
 export type TokensField = "max_tokens" | "max_completion_tokens";
 
 /** The settings that every kind of target has. */
@@ -43,6 +46,8 @@ export interface EndpointDefinition extends CommonSettings, Connection {
   provider?: Provider | undefined;
   baseUrl: string;
   model: string;
+  api?: "chat" | "responses" | undefined;
+  stream?: boolean | undefined;
   apiVersion?: string | undefined;
   systemPrompt?: string | undefined;
   temperature?: number | undefined;
@@ -51,13 +56,24 @@ export interface EndpointDefinition extends CommonSettings, Connection {
   maxTokensField?: TokensField | undefined;
 }
 
-export interface HttpDefinition extends CommonSettings, Connection {
-  kind: "http";
+export interface RequestTemplate extends Pick<Connection, "query" | "body"> {
   url: string;
+  method?: "GET" | "POST" | "PUT" | undefined;
+}
+
+export interface HttpDefinition extends CommonSettings, Connection, RequestTemplate {
+  kind: "http";
   /** A name for reports. */
   model?: string | undefined;
-  method?: "GET" | "POST" | "PUT" | undefined;
   answerPath?: string | undefined;
+  passagesPath?: string | undefined;
+  tracePath?: string | undefined;
+  usagePath?: string | undefined;
+  /** Where the conversation's id is: in the response to `openConversation` if there is one, else in each reply. */
+  conversationPath?: string | undefined;
+  openConversation?: RequestTemplate | undefined;
+  streamText?: StreamText | undefined;
+  streamEnd?: string | undefined;
 }
 
 /** What the operator declares. It names the variables that hold secrets, never the secrets. */
@@ -75,7 +91,11 @@ export type TargetDefinition =
   | (CommonSettings & ModuleDefinition)
   | (CommonSettings & { kind: "local"; model?: string | undefined });
 
-export type RawReply = Extract<MessageInitShape<typeof ReplySchema>, { $typeName?: undefined }> & { text: string };
+export type RawReply = Extract<MessageInitShape<typeof ReplySchema>, { $typeName?: undefined }> & {
+  text: string;
+  /** When the first token of a stream arrived, by `performance.now`. */
+  firstTokenAt?: number | undefined;
+};
 
 export interface Call {
   signal: AbortSignal;
@@ -88,8 +108,6 @@ export interface Call {
 export interface Target {
   /** Whether a reply that ran out of tokens before its answer is worth asking for again with more. */
   readonly lengthens?: boolean;
-  /** Whether it can be sent a question's earlier turns. */
-  readonly takesTurns?: boolean;
   /** Setup that must run before the first call, and should not count toward its timeout. */
   prepare?(): Promise<void>;
   ask(question: Question, call: Call): Promise<RawReply>;
@@ -104,7 +122,7 @@ export type ErrorKind =
   | "erratic"
   /** The request was refused: a wrong setting, or something about this question. */
   | "refused"
-  /** The request was refused, and the adapter has adjusted its requests to fit. It can be retried at once. */
+  /** The adapter has learned something of the server from this call, which can be retried at once. */
   | "mended"
   /** A person must act, for instance on a bad key or a spent quota. */
   | "barred";
@@ -118,14 +136,17 @@ export class TargetError extends Error {
   readonly retryAfterMs: number | undefined;
   /** The cause to report if this error pauses the hunt. */
   readonly pause: Cause;
+  /** Whether the target may have generated, and billed, a reply that we did not get. */
+  readonly billed: boolean;
 
   constructor(
     kind: ErrorKind,
     message: string,
-    more: { retryAfterMs?: number | undefined; pause?: Cause | undefined } = {},
+    more: { retryAfterMs?: number | undefined; pause?: Cause | undefined; billed?: boolean } = {},
   ) {
     super(message);
     this.kind = kind;
+    this.billed = more.billed ?? false;
     this.retryAfterMs = more.retryAfterMs;
     const usual: Partial<Record<ErrorKind, Cause>> = { unreachable: "outage", erratic: "outage", throttled: "quota" };
     this.pause = more.pause ?? usual[kind] ?? "other";

@@ -5,18 +5,24 @@ import { Agent, type Dispatcher, ProxyAgent } from "undici";
 import { invalid, rootCause } from "../../../libs/errors.ts";
 import { cannotRead } from "../../../libs/text/source.ts";
 import { Secrets } from "./secrets.ts";
+import { type Chunk, jsonOf, STREAM_TYPES, type Stream, streamOf } from "./stream.ts";
 import { type Connection, TargetError } from "./target.ts";
 
-const MAX_BODY_MIB = 8;
-const UTF8 = new TextDecoder();
+/** A stream spends some hundred bytes on each token. */
+const [MAX_BODY_MIB, MAX_STREAM_MIB] = [8, 32];
+
+/** A stream's last event. Some servers leave the connection open after it, so it is closed after a short wait. */
+const LAST_EVENT =
+  /(\[DONE\]|event: ?(done|end)\r?\n(data:.*)?|"(type|event)": ?"(done|end|message_end|response\.completed)".*)\s*\n$/;
+const LINGER_MS = 1000;
 
 /** A connection that was made and then broke. Any other code means that nothing could be reached. */
 const BROKEN = /^(ECONNRESET|EPIPE|UND_ERR_(SOCKET|RES_|HEADERS_)|HPE_)/;
 const UNTRUSTED = /CERT|UNABLE_TO_VERIFY/;
 
 export class Oversized extends Error {
-  constructor() {
-    super(`The response was cut off at ${MAX_BODY_MIB} MiB.`);
+  constructor(mib: number) {
+    super(`The response was cut off at ${mib} MiB.`);
   }
 }
 
@@ -33,6 +39,8 @@ export interface Received {
   text: string;
   /** Undefined unless the body is JSON. */
   json: unknown;
+  /** Undefined unless the body is a stream, whether or not one was asked for. */
+  stream: Stream | undefined;
 }
 
 function trusted(caFile: string | undefined): { ca?: string[] } {
@@ -58,14 +66,30 @@ function proxyOf({ proxy, proxyEnv }: Connection, secrets: Secrets): string | un
   return address;
 }
 
-/** `body` is text, or JSON that is already parsed. Text may be JSON whatever its content type says. */
-export function received(status: number, headers: Headers, body: unknown): Received {
-  if (typeof body !== "string") return { status, headers, text: JSON.stringify(body) ?? "", json: body };
+async function readBody(body: Dispatcher.ResponseData["body"], streamed: boolean): Promise<Chunk[]> {
+  const mib = streamed ? MAX_STREAM_MIB : MAX_BODY_MIB;
+  const decoder = new TextDecoder();
+  const chunks: Chunk[] = [];
+  let [bytes, tail] = [0, ""];
+  let lingering: NodeJS.Timeout | undefined;
   try {
-    return { status, headers, text: body, json: JSON.parse(body) };
-  } catch {
-    return { status, headers, text: body, json: undefined };
+    for await (const part of body as AsyncIterable<Buffer>) {
+      bytes += part.length;
+      if (bytes > mib * 2 ** 20) throw new Oversized(mib);
+      const text = decoder.decode(part, { stream: true });
+      chunks.push({ text, at: performance.now() });
+      // A comment only keeps the connection alive.
+      if (!streamed || (lingering && /^\s*(:.*\s*)?$/.test(text.slice(0, 200)))) continue;
+      tail = (tail + text).slice(-2000);
+      clearTimeout(lingering);
+      lingering = LAST_EVENT.test(tail) ? setTimeout(() => body.destroy(), LINGER_MS) : undefined;
+    }
+  } catch (error) {
+    if (!lingering || error instanceof Oversized) throw error;
+  } finally {
+    clearTimeout(lingering);
   }
+  return chunks;
 }
 
 /** Names in lower case, so that a later header replaces an earlier one however it is spelled. */
@@ -96,26 +120,28 @@ export class Wire {
       : new Agent({ ...patient, connect: tls });
   }
 
-  /** Resolves once the whole body is in. */
+  /** Resolves once the whole body is in. Every request to a target goes through here. */
   async send(url: string, { method, headers, body, signal }: Sent): Promise<Received> {
-    const { pathname, search } = new URL(url);
-    try {
-      const response = await this.#agent.request({
-        ...{ method, signal, origin: this.#origin, path: pathname + search, body: body ?? null },
+    const { origin, pathname, search } = new URL(url);
+    const response = await this.#agent
+      .request({
+        ...{ method, signal, origin, path: pathname + search, body: body ?? null },
         headers: { "user-agent": "halluhunter", ...headers },
-      });
-      const parts: Buffer[] = [];
-      let bytes = 0;
-      for await (const part of response.body as AsyncIterable<Buffer>) {
-        bytes += part.length;
-        if (bytes > MAX_BODY_MIB * 2 ** 20) throw new Oversized();
-        parts.push(part);
-      }
-      const text = UTF8.decode(Buffer.concat(parts));
-      return received(response.statusCode, new Headers(response.headers as Record<string, string>), text);
-    } catch (error) {
-      throw error instanceof Oversized ? error : this.explain(error);
-    }
+      })
+      .catch((error: unknown) => Promise.reject(this.explain(error)));
+    const given = new Headers(
+      Object.entries(response.headers).flatMap(([name, values = []]) => [values].flat().map((value) => [name, value])),
+    );
+    const type = given.get("content-type") ?? "";
+    const chunks = await readBody(response.body, STREAM_TYPES.test(type)).catch((error: unknown) => {
+      if (error instanceof Oversized) throw error;
+      const cause = this.secrets.hideInError(rootCause(error));
+      throw new TargetError("erratic", `${origin} broke off its reply (${cause}).`, { billed: true });
+    });
+    // Text may be JSON whatever its content type says.
+    const text = chunks.map((chunk) => chunk.text).join("");
+    const json = jsonOf(text);
+    return { status: response.statusCode, headers: given, text, json, stream: streamOf(chunks, text, type, json) };
   }
 
   close(): Promise<void> {

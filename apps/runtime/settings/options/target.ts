@@ -42,6 +42,7 @@ const CALLS = {
     schema: whole(1, 1_000_000),
   },
   temperature: { value: "X", help: "the sampling temperature (default: none is sent)", schema: decimal(0, 2) },
+  stream: { help: "ask an endpoint to stream its replies, and time the first token", schema: flag },
   "system-prompt": { value: "TEXT", help: "a system message before each question (default: none)", schema: text },
   "requests-per-minute": {
     value: "N",

@@ -1,3 +1,4 @@
+import type { ChatMessage } from "../../../../libs/domain/question.ts";
 import type { LoadOptions } from "../../../../libs/models/files.ts";
 import { startModelWorker } from "../../../../libs/models/model-worker.ts";
 import { builtFile } from "../../../../libs/paths.ts";
@@ -7,6 +8,8 @@ export { DEFAULT_LOCAL_MODEL } from "../../../../libs/models/pins.ts";
 export interface ChatRequest {
   prompt: string;
   maxTokens: number;
+  /** The conversation before the prompt. */
+  history?: ChatMessage[];
 }
 
 export interface ChatReply {
@@ -19,7 +22,7 @@ export interface ChatReply {
 
 export interface ChatModel {
   /** Greedy, so a prompt always gets the same reply. Calls wait their turn. */
-  chat(prompt: string, options: { maxTokens: number }): Promise<ChatReply>;
+  chat(prompt: string, options: Omit<ChatRequest, "prompt">): Promise<ChatReply>;
   close(): Promise<void>;
 }
 
@@ -31,5 +34,5 @@ export async function loadChatModel(model: string, options: LoadOptions): Promis
     ["config.json", "tokenizer_config.json", "tokenizer.json", "model.safetensors"],
     options,
   );
-  return { chat: (prompt, { maxTokens }) => worker.call({ prompt, maxTokens }), close: worker.close };
+  return { chat: (prompt, rest) => worker.call({ prompt, ...rest }), close: worker.close };
 }

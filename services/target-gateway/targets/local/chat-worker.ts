@@ -14,8 +14,8 @@ await serveCalls(async (folder: string) => {
   const encode = await loadPromptEncoder(folder, tokenizer);
   const generate = greedyGenerator(await loadLlama(folder));
 
-  return async ({ prompt, maxTokens }: ChatRequest): Promise<ChatReply> => {
-    const pieces = encode(prompt);
+  return async ({ prompt, maxTokens, history }: ChatRequest): Promise<ChatReply> => {
+    const pieces = encode(prompt, history);
     const { tokens, truncated } = await generate(pieces, maxTokens);
     return {
       text: tokens.length > 0 ? tokenizer.decode(tokens, { skip_special_tokens: true }) : "",
