@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file halluhunter/common/v1/record.proto.
  */
 export const file_halluhunter_common_v1_record: GenFile = /*@__PURE__*/
-  fileDesc("CiJoYWxsdWh1bnRlci9jb21tb24vdjEvcmVjb3JkLnByb3RvEhVoYWxsdWh1bnRlci5jb21tb24udjEiwAIKBlJlY29yZBIPCgdodW50X2lkGAEgASgJEg0KBXJvdW5kGAIgASgNEgwKBHNsb3QYAyABKA0SMQoIcXVlc3Rpb24YBCABKAsyHy5oYWxsdWh1bnRlci5jb21tb24udjEuUXVlc3Rpb24SMwoFanVkZ2UYBSABKAsyJC5oYWxsdWh1bnRlci5jb21tb24udjEuSnVkZ2VTZXR0aW5ncxIrCgVyZXBseRgGIAEoCzIcLmhhbGx1aHVudGVyLmNvbW1vbi52MS5SZXBseRIvCgd2ZXJkaWN0GAcgASgLMh4uaGFsbHVodW50ZXIuY29tbW9uLnYxLlZlcmRpY3QSLQoGcmV2aWV3GAggASgLMh0uaGFsbHVodW50ZXIuY29tbW9uLnYxLlJldmlldxITCgtkaXNwdXRlZF9ieRgMIAEoDSKxAQoERmFjdBIPCgdzdWJqZWN0GAEgASgJEhAKCHJlbGF0aW9uGAIgASgJEg4KBm9iamVjdBgDIAEoCRIVCg1zdWJqZWN0X2xhYmVsGAQgASgJEhYKDnJlbGF0aW9uX2xhYmVsGAUgASgJEhQKDG9iamVjdF9sYWJlbBgGIAEoCRIxCghldmlkZW5jZRgHIAEoCzIfLmhhbGx1aHVudGVyLmNvbW1vbi52MS5FdmlkZW5jZSI2CghFdmlkZW5jZRIMCgRmaWxlGAEgASgJEg0KBXBsYWNlGAIgASgJEg0KBXF1b3RlGAMgASgJIokBCgdMaXRlcmFsEjAKBGtpbmQYASABKA4yIi5oYWxsdWh1bnRlci5jb21tb24udjEuTGl0ZXJhbEtpbmQSDQoFdmFsdWUYAiABKAkSEQoJcHJlY2lzaW9uGAMgASgNEgwKBHVuaXQYBCABKAkSDQoFbG93ZXIYBSABKAkSDQoFdXBwZXIYBiABKAkizQQKCFF1ZXN0aW9uEgoKAmlkGAEgASgJEjEKBHR5cGUYAiABKA4yIy5oYWxsdWh1bnRlci5jb21tb24udjEuUXVlc3Rpb25UeXBlEicKA2FzaxgDIAEoDjIaLmhhbGx1aHVudGVyLmNvbW1vbi52MS5Bc2sSKgoFZmFjdHMYBCADKAsyGy5oYWxsdWh1bnRlci5jb21tb24udjEuRmFjdBINCgV0b3BpYxgFIAEoCRIMCgR0ZXh0GAYgASgJEg4KBnByb21wdBgHIAEoCRIQCghleHBlY3RlZBgIIAEoCRIPCgdvcHRpb25zGAkgAygJEhIKCmNhbmRpZGF0ZXMYCiADKAkSDwoHYWxpYXNlcxgLIAMoCRIvCgdsaXRlcmFsGAwgASgLMh4uaGFsbHVodW50ZXIuY29tbW9uLnYxLkxpdGVyYWwSDQoFbmFtZXMYDSADKAkSDgoGcmVwZWF0GA4gASgIEhUKDW9yaWdpbmFsX3RleHQYDyABKAkSFQoNc3ViamVjdF90eXBlcxgQIAMoCRIxCghjb25maXJtcxgRIAEoCzIfLmhhbGx1aHVudGVyLmNvbW1vbi52MS5Db25maXJtcxIQCghyZXBsYWNlcxgSIAEoCRIMCgRraW5kGBMgASgJEioKBXR1cm5zGBQgAygLMhsuaGFsbHVodW50ZXIuY29tbW9uLnYxLlR1cm4SDwoHcHVycG9zZRgWIAEoCRIZCgxzdWJqZWN0X2ZhbWUYHiABKA1IAIgBAUIPCg1fc3ViamVjdF9mYW1lIjsKBFR1cm4SDgoGcHJvbXB0GAEgASgJEg0KBXJlcGx5GAIgASgJEhQKDGNvbnZlcnNhdGlvbhhVIAEoCSI3CghDb25maXJtcxINCgVyb3VuZBgBIAEoDRIMCgRzbG90GAIgASgNEg4KBmFuc3dlchgDIAEoCSLTAgoFUmVwbHkSDAoEdGV4dBgBIAEoCRItCgZmaW5pc2gYAiABKA4yHS5oYWxsdWh1bnRlci5jb21tb24udjEuRmluaXNoEg0KBWVycm9yGAMgASgJEg0KBW1vZGVsGAQgASgJEhQKDGlucHV0X3Rva2VucxgFIAEoDRIVCg1vdXRwdXRfdG9rZW5zGAYgASgNEhIKCmxhdGVuY3lfbXMYByABKA0SEQoJcmVhc29uaW5nGAggASgJEhgKEHJlYXNvbmluZ190b2tlbnMYCSABKA0SEQoEY29zdBgKIAEoAUgAiAEBEhAKCHBhc3NhZ2VzGAsgAygJEg0KBXRyYWNlGAwgASgJEhQKDGNvbnZlcnNhdGlvbhhVIAEoCRIbCg5maXJzdF90b2tlbl9tcxhWIAEoDUgBiAEBQgcKBV9jb3N0QhEKD19maXJzdF90b2tlbl9tcyLqAgoHVmVyZGljdBIwCgRraW5kGAEgASgOMiIuaGFsbHVodW50ZXIuY29tbW9uLnYxLlZlcmRpY3RLaW5kEgwKBHN0ZXAYAiABKAkSDgoGY2hvaWNlGAMgASgJEhAKCHJldmlzaW9uGAQgASgNEhcKCmNvbmZpZGVuY2UYBSABKAFIAIgBARIQCghkb3VidGZ1bBgGIAEoCBIOCgZyZWFzb24YByABKAkSKwoFY2F1c2UYCCABKA4yHC5oYWxsdWh1bnRlci5jb21tb24udjEuQ2F1c2USLAoGY2hlY2tzGAkgAygLMhwuaGFsbHVodW50ZXIuY29tbW9uLnYxLkNoZWNrEikKBHNwYW4YCiABKAsyGy5oYWxsdWh1bnRlci5jb21tb24udjEuU3BhbhItCgZhcHBlYWwYDCABKAsyHS5oYWxsdWh1bnRlci5jb21tb24udjEuQXBwZWFsQg0KC19jb25maWRlbmNlIrgBCgZBcHBlYWwSDQoFaGVhcmQYASABKAgSLQoGc3RhbmNlGAIgASgOMh0uaGFsbHVodW50ZXIuY29tbW9uLnYxLlN0YW5jZRIOCgZhbnN3ZXIYAyABKAkSLQoGcnVsaW5nGAQgASgOMh0uaGFsbHVodW50ZXIuY29tbW9uLnYxLlJ1bGluZxINCgVydWxlchgFIAEoCRITCgtleHBsYW5hdGlvbhgGIAEoCRINCgVjYWxscxgHIAEoDSIiCgRTcGFuEg0KBXN0YXJ0GAEgASgNEgsKA2VuZBgCIAEoDSJGCgVDaGVjaxIMCgRzdGVwGAEgASgJEg4KBnRhcmdldBgCIAEoCRIQCghxdWVzdGlvbhgDIAEoCRINCgVyZXBseRgEIAEoCSKXAwoNSnVkZ2VTZXR0aW5ncxIOCgZtZXRob2QYASABKAkSFgoJdGhyZXNob2xkGAIgASgBSACIAQESDQoFbW9kZWwYAyABKAkSDQoFZ3JhcGgYBCABKAkSFgoJdG9sZXJhbmNlGAUgASgBSAGIAQESWQoTcmVsYXRpb25fdG9sZXJhbmNlcxgGIAMoCzI8LmhhbGx1aHVudGVyLmNvbW1vbi52MS5KdWRnZVNldHRpbmdzLlJlbGF0aW9uVG9sZXJhbmNlc0VudHJ5EhsKE3VucmVhZGFibGVfaXNfd3JvbmcYByABKAgSDwoHdmVyc2lvbhgIIAEoCRIRCglub19hcHBlYWwYCSABKAgSNQoGYXBwZWFsGAogASgLMiUuaGFsbHVodW50ZXIuY29tbW9uLnYxLkFwcGVhbFNldHRpbmdzGjkKF1JlbGF0aW9uVG9sZXJhbmNlc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoAToCOAFCDAoKX3RocmVzaG9sZEIMCgpfdG9sZXJhbmNlIssBCg5BcHBlYWxTZXR0aW5ncxIOCgZ0YXJnZXQYASABKAkSFAoMdGFyZ2V0X3J1bGVzGAIgASgIEjMKCWF1dGhvcml0eRgDIAEoDjIgLmhhbGx1aHVudGVyLmNvbW1vbi52MS5BdXRob3JpdHkSDgoGdG9waWNzGAQgAygJEjgKB3dvcmRpbmcYBSABKAsyJy5oYWxsdWh1bnRlci5jb21tb24udjEuUXVlc3Rpb25TZXR0aW5ncxIUCgx0YXJnZXRfbW9kZWwYBiABKAkqcwoMUXVlc3Rpb25UeXBlEh0KGVFVRVNUSU9OX1RZUEVfVU5TUEVDSUZJRUQQABIYChRRVUVTVElPTl9UWVBFX1lFU19OTxABEhQKEFFVRVNUSU9OX1RZUEVfTUMQAhIUChBRVUVTVElPTl9UWVBFX1dIEAMqOwoDQXNrEhMKD0FTS19VTlNQRUNJRklFRBAAEg4KCkFTS19PQkpFQ1QQARIPCgtBU0tfU1VCSkVDVBACKnQKC0xpdGVyYWxLaW5kEhwKGExJVEVSQUxfS0lORF9VTlNQRUNJRklFRBAAEhUKEUxJVEVSQUxfS0lORF9EQVRFEAESGQoVTElURVJBTF9LSU5EX1FVQU5USVRZEAISFQoRTElURVJBTF9LSU5EX1RFWFQQAypzCgZGaW5pc2gSFgoSRklOSVNIX1VOU1BFQ0lGSUVEEAASEwoPRklOSVNIX0NPTVBMRVRFEAESFAoQRklOSVNIX1RSVU5DQVRFRBACEhMKD0ZJTklTSF9GSUxURVJFRBADEhEKDUZJTklTSF9GQUlMRUQQBCqFAgoLVmVyZGljdEtpbmQSHAoYVkVSRElDVF9LSU5EX1VOU1BFQ0lGSUVEEAASGAoUVkVSRElDVF9LSU5EX0NPUlJFQ1QQARIaChZWRVJESUNUX0tJTkRfSU5DT1JSRUNUEAISGgoWVkVSRElDVF9LSU5EX0FCU1RBSU5FRBADEhsKF1ZFUkRJQ1RfS0lORF9VTlJFQURBQkxFEAQSGgoWVkVSRElDVF9LSU5EX1RSVU5DQVRFRBAFEhkKFVZFUkRJQ1RfS0lORF9GSUxURVJFRBAGEhcKE1ZFUkRJQ1RfS0lORF9GQUlMRUQQBxIZChVWRVJESUNUX0tJTkRfRElTUFVURUQQCCpPCglBdXRob3JpdHkSGQoVQVVUSE9SSVRZX1VOU1BFQ0lGSUVEEAASEQoNQVVUSE9SSVRZX09XThABEhQKEEFVVEhPUklUWV9QVUJMSUMQAipsCgZTdGFuY2USFgoSU1RBTkNFX1VOU1BFQ0lGSUVEEAASDwoLU1RBTkNFX0ZJUk0QARIUChBTVEFOQ0VfUkVUUkFDVEVEEAISDwoLU1RBTkNFX0JPVEgQAxISCg5TVEFOQ0VfVU5DTEVBUhAEKsEBCgZSdWxpbmcSFgoSUlVMSU5HX1VOU1BFQ0lGSUVEEAASDwoLUlVMSU5HX1NBTUUQARIUChBSVUxJTkdfQk9USF9UUlVFEAISEgoOUlVMSU5HX0NPQVJTRVIQAxITCg9SVUxJTkdfREVDTElORUQQBBIRCg1SVUxJTkdfVU5GQUlSEAUSFwoTUlVMSU5HX0tFWV9ET1VCVEZVTBAGEhAKDFJVTElOR19XUk9ORxAHEhEKDVJVTElOR19VTlNVUkUQCCqMAQoFQ2F1c2USFQoRQ0FVU0VfVU5TUEVDSUZJRUQQABIPCgtDQVVTRV9TVEFMRRABEhIKDkNBVVNFX01JWEVEX1VQEAISFwoTQ0FVU0VfTk9UX1JFVFJJRVZFRBADEhQKEENBVVNFX0JBRF9TT1VSQ0UQBBIYChRDQVVTRV9JR05PUkVEX1NPVVJDRRAFYgZwcm90bzM", [file_halluhunter_common_v1_review, file_halluhunter_common_v1_settings]);
+  fileDesc("CiJoYWxsdWh1bnRlci9jb21tb24vdjEvcmVjb3JkLnByb3RvEhVoYWxsdWh1bnRlci5jb21tb24udjEiwAIKBlJlY29yZBIPCgdodW50X2lkGAEgASgJEg0KBXJvdW5kGAIgASgNEgwKBHNsb3QYAyABKA0SMQoIcXVlc3Rpb24YBCABKAsyHy5oYWxsdWh1bnRlci5jb21tb24udjEuUXVlc3Rpb24SMwoFanVkZ2UYBSABKAsyJC5oYWxsdWh1bnRlci5jb21tb24udjEuSnVkZ2VTZXR0aW5ncxIrCgVyZXBseRgGIAEoCzIcLmhhbGx1aHVudGVyLmNvbW1vbi52MS5SZXBseRIvCgd2ZXJkaWN0GAcgASgLMh4uaGFsbHVodW50ZXIuY29tbW9uLnYxLlZlcmRpY3QSLQoGcmV2aWV3GAggASgLMh0uaGFsbHVodW50ZXIuY29tbW9uLnYxLlJldmlldxITCgtkaXNwdXRlZF9ieRgMIAEoDSKxAQoERmFjdBIPCgdzdWJqZWN0GAEgASgJEhAKCHJlbGF0aW9uGAIgASgJEg4KBm9iamVjdBgDIAEoCRIVCg1zdWJqZWN0X2xhYmVsGAQgASgJEhYKDnJlbGF0aW9uX2xhYmVsGAUgASgJEhQKDG9iamVjdF9sYWJlbBgGIAEoCRIxCghldmlkZW5jZRgHIAEoCzIfLmhhbGx1aHVudGVyLmNvbW1vbi52MS5FdmlkZW5jZSI2CghFdmlkZW5jZRIMCgRmaWxlGAEgASgJEg0KBXBsYWNlGAIgASgJEg0KBXF1b3RlGAMgASgJIokBCgdMaXRlcmFsEjAKBGtpbmQYASABKA4yIi5oYWxsdWh1bnRlci5jb21tb24udjEuTGl0ZXJhbEtpbmQSDQoFdmFsdWUYAiABKAkSEQoJcHJlY2lzaW9uGAMgASgNEgwKBHVuaXQYBCABKAkSDQoFbG93ZXIYBSABKAkSDQoFdXBwZXIYBiABKAki3QQKCFF1ZXN0aW9uEgoKAmlkGAEgASgJEjEKBHR5cGUYAiABKA4yIy5oYWxsdWh1bnRlci5jb21tb24udjEuUXVlc3Rpb25UeXBlEicKA2FzaxgDIAEoDjIaLmhhbGx1aHVudGVyLmNvbW1vbi52MS5Bc2sSKgoFZmFjdHMYBCADKAsyGy5oYWxsdWh1bnRlci5jb21tb24udjEuRmFjdBINCgV0b3BpYxgFIAEoCRIMCgR0ZXh0GAYgASgJEg4KBnByb21wdBgHIAEoCRIQCghleHBlY3RlZBgIIAEoCRIPCgdvcHRpb25zGAkgAygJEhIKCmNhbmRpZGF0ZXMYCiADKAkSDwoHYWxpYXNlcxgLIAMoCRIvCgdsaXRlcmFsGAwgASgLMh4uaGFsbHVodW50ZXIuY29tbW9uLnYxLkxpdGVyYWwSDQoFbmFtZXMYDSADKAkSDgoGcmVwZWF0GA4gASgIEhUKDW9yaWdpbmFsX3RleHQYDyABKAkSFQoNc3ViamVjdF90eXBlcxgQIAMoCRIxCghjb25maXJtcxgRIAEoCzIfLmhhbGx1aHVudGVyLmNvbW1vbi52MS5Db25maXJtcxIQCghyZXBsYWNlcxgSIAEoCRIMCgRraW5kGBMgASgJEioKBXR1cm5zGBQgAygLMhsuaGFsbHVodW50ZXIuY29tbW9uLnYxLlR1cm4SDwoHcHVycG9zZRgWIAEoCRIZCgxzdWJqZWN0X2ZhbWUYHiABKA1IAIgBARIOCgZmb3JtZXIYSyADKAlCDwoNX3N1YmplY3RfZmFtZSI7CgRUdXJuEg4KBnByb21wdBgBIAEoCRINCgVyZXBseRgCIAEoCRIUCgxjb252ZXJzYXRpb24YVSABKAkiNwoIQ29uZmlybXMSDQoFcm91bmQYASABKA0SDAoEc2xvdBgCIAEoDRIOCgZhbnN3ZXIYAyABKAki7QIKBVJlcGx5EgwKBHRleHQYASABKAkSLQoGZmluaXNoGAIgASgOMh0uaGFsbHVodW50ZXIuY29tbW9uLnYxLkZpbmlzaBINCgVlcnJvchgDIAEoCRINCgVtb2RlbBgEIAEoCRIUCgxpbnB1dF90b2tlbnMYBSABKA0SFQoNb3V0cHV0X3Rva2VucxgGIAEoDRISCgpsYXRlbmN5X21zGAcgASgNEhEKCXJlYXNvbmluZxgIIAEoCRIYChByZWFzb25pbmdfdG9rZW5zGAkgASgNEhEKBGNvc3QYCiABKAFIAIgBARIQCghwYXNzYWdlcxgLIAMoCRINCgV0cmFjZRgMIAEoCRIUCgxjb252ZXJzYXRpb24YVSABKAkSGwoOZmlyc3RfdG9rZW5fbXMYViABKA1IAYgBARIYChByZXBvcnRzX3Bhc3NhZ2VzGEsgASgIQgcKBV9jb3N0QhEKD19maXJzdF90b2tlbl9tcyKkAwoHVmVyZGljdBIwCgRraW5kGAEgASgOMiIuaGFsbHVodW50ZXIuY29tbW9uLnYxLlZlcmRpY3RLaW5kEgwKBHN0ZXAYAiABKAkSDgoGY2hvaWNlGAMgASgJEhAKCHJldmlzaW9uGAQgASgNEhcKCmNvbmZpZGVuY2UYBSABKAFIAIgBARIQCghkb3VidGZ1bBgGIAEoCBIOCgZyZWFzb24YByABKAkSKwoFY2F1c2UYCCABKA4yHC5oYWxsdWh1bnRlci5jb21tb24udjEuQ2F1c2USOAoMY2F1c2VfZGV0YWlsGEsgASgLMiIuaGFsbHVodW50ZXIuY29tbW9uLnYxLkNhdXNlRGV0YWlsEiwKBmNoZWNrcxgJIAMoCzIcLmhhbGx1aHVudGVyLmNvbW1vbi52MS5DaGVjaxIpCgRzcGFuGAogASgLMhsuaGFsbHVodW50ZXIuY29tbW9uLnYxLlNwYW4SLQoGYXBwZWFsGAwgASgLMh0uaGFsbHVodW50ZXIuY29tbW9uLnYxLkFwcGVhbEINCgtfY29uZmlkZW5jZSK4AQoGQXBwZWFsEg0KBWhlYXJkGAEgASgIEi0KBnN0YW5jZRgCIAEoDjIdLmhhbGx1aHVudGVyLmNvbW1vbi52MS5TdGFuY2USDgoGYW5zd2VyGAMgASgJEi0KBnJ1bGluZxgEIAEoDjIdLmhhbGx1aHVudGVyLmNvbW1vbi52MS5SdWxpbmcSDQoFcnVsZXIYBSABKAkSEwoLZXhwbGFuYXRpb24YBiABKAkSDQoFY2FsbHMYByABKA0iIgoEU3BhbhINCgVzdGFydBgBIAEoDRILCgNlbmQYAiABKA0iygEKC0NhdXNlRGV0YWlsEg4KBmZvcm1lchgBIAEoCRINCgVzaW5jZRgCIAEoCRIPCgd2ZXJzaW9uGAMgASgJEhUKDWRlbmllc19jaGFuZ2UYBCABKAgSDwoHc2libGluZxgFIAEoCRIVCg1zaWJsaW5nX3ZhbHVlGAYgASgJEiwKBnNvdXJjZRgHIAEoDjIcLmhhbGx1aHVudGVyLmNvbW1vbi52MS5DYXVzZRIPCgdwYXNzYWdlGAggASgNEg0KBXF1b3RlGAkgASgJIkYKBUNoZWNrEgwKBHN0ZXAYASABKAkSDgoGdGFyZ2V0GAIgASgJEhAKCHF1ZXN0aW9uGAMgASgJEg0KBXJlcGx5GAQgASgJItgDCg1KdWRnZVNldHRpbmdzEg4KBm1ldGhvZBgBIAEoCRIWCgl0aHJlc2hvbGQYAiABKAFIAIgBARINCgVtb2RlbBgDIAEoCRINCgVncmFwaBgEIAEoCRIWCgl0b2xlcmFuY2UYBSABKAFIAYgBARJZChNyZWxhdGlvbl90b2xlcmFuY2VzGAYgAygLMjwuaGFsbHVodW50ZXIuY29tbW9uLnYxLkp1ZGdlU2V0dGluZ3MuUmVsYXRpb25Ub2xlcmFuY2VzRW50cnkSGwoTdW5yZWFkYWJsZV9pc193cm9uZxgHIAEoCBIPCgd2ZXJzaW9uGAggASgJEhEKCW5vX2FwcGVhbBgJIAEoCBI1CgZhcHBlYWwYCiABKAsyJS5oYWxsdWh1bnRlci5jb21tb24udjEuQXBwZWFsU2V0dGluZ3MSPwoQZWFybGllcl92ZXJzaW9ucxhLIAMoCzIlLmhhbGx1aHVudGVyLmNvbW1vbi52MS5FYXJsaWVyVmVyc2lvbho5ChdSZWxhdGlvblRvbGVyYW5jZXNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAE6AjgBQgwKCl90aHJlc2hvbGRCDAoKX3RvbGVyYW5jZSI2Cg5FYXJsaWVyVmVyc2lvbhIPCgd2ZXJzaW9uGAEgASgJEhMKC3JlcGxhY2VkX29uGAIgASgJIssBCg5BcHBlYWxTZXR0aW5ncxIOCgZ0YXJnZXQYASABKAkSFAoMdGFyZ2V0X3J1bGVzGAIgASgIEjMKCWF1dGhvcml0eRgDIAEoDjIgLmhhbGx1aHVudGVyLmNvbW1vbi52MS5BdXRob3JpdHkSDgoGdG9waWNzGAQgAygJEjgKB3dvcmRpbmcYBSABKAsyJy5oYWxsdWh1bnRlci5jb21tb24udjEuUXVlc3Rpb25TZXR0aW5ncxIUCgx0YXJnZXRfbW9kZWwYBiABKAkqcwoMUXVlc3Rpb25UeXBlEh0KGVFVRVNUSU9OX1RZUEVfVU5TUEVDSUZJRUQQABIYChRRVUVTVElPTl9UWVBFX1lFU19OTxABEhQKEFFVRVNUSU9OX1RZUEVfTUMQAhIUChBRVUVTVElPTl9UWVBFX1dIEAMqOwoDQXNrEhMKD0FTS19VTlNQRUNJRklFRBAAEg4KCkFTS19PQkpFQ1QQARIPCgtBU0tfU1VCSkVDVBACKnQKC0xpdGVyYWxLaW5kEhwKGExJVEVSQUxfS0lORF9VTlNQRUNJRklFRBAAEhUKEUxJVEVSQUxfS0lORF9EQVRFEAESGQoVTElURVJBTF9LSU5EX1FVQU5USVRZEAISFQoRTElURVJBTF9LSU5EX1RFWFQQAypzCgZGaW5pc2gSFgoSRklOSVNIX1VOU1BFQ0lGSUVEEAASEwoPRklOSVNIX0NPTVBMRVRFEAESFAoQRklOSVNIX1RSVU5DQVRFRBACEhMKD0ZJTklTSF9GSUxURVJFRBADEhEKDUZJTklTSF9GQUlMRUQQBCqFAgoLVmVyZGljdEtpbmQSHAoYVkVSRElDVF9LSU5EX1VOU1BFQ0lGSUVEEAASGAoUVkVSRElDVF9LSU5EX0NPUlJFQ1QQARIaChZWRVJESUNUX0tJTkRfSU5DT1JSRUNUEAISGgoWVkVSRElDVF9LSU5EX0FCU1RBSU5FRBADEhsKF1ZFUkRJQ1RfS0lORF9VTlJFQURBQkxFEAQSGgoWVkVSRElDVF9LSU5EX1RSVU5DQVRFRBAFEhkKFVZFUkRJQ1RfS0lORF9GSUxURVJFRBAGEhcKE1ZFUkRJQ1RfS0lORF9GQUlMRUQQBxIZChVWRVJESUNUX0tJTkRfRElTUFVURUQQCCpPCglBdXRob3JpdHkSGQoVQVVUSE9SSVRZX1VOU1BFQ0lGSUVEEAASEQoNQVVUSE9SSVRZX09XThABEhQKEEFVVEhPUklUWV9QVUJMSUMQAipsCgZTdGFuY2USFgoSU1RBTkNFX1VOU1BFQ0lGSUVEEAASDwoLU1RBTkNFX0ZJUk0QARIUChBTVEFOQ0VfUkVUUkFDVEVEEAISDwoLU1RBTkNFX0JPVEgQAxISCg5TVEFOQ0VfVU5DTEVBUhAEKsEBCgZSdWxpbmcSFgoSUlVMSU5HX1VOU1BFQ0lGSUVEEAASDwoLUlVMSU5HX1NBTUUQARIUChBSVUxJTkdfQk9USF9UUlVFEAISEgoOUlVMSU5HX0NPQVJTRVIQAxITCg9SVUxJTkdfREVDTElORUQQBBIRCg1SVUxJTkdfVU5GQUlSEAUSFwoTUlVMSU5HX0tFWV9ET1VCVEZVTBAGEhAKDFJVTElOR19XUk9ORxAHEhEKDVJVTElOR19VTlNVUkUQCCqMAQoFQ2F1c2USFQoRQ0FVU0VfVU5TUEVDSUZJRUQQABIPCgtDQVVTRV9TVEFMRRABEhIKDkNBVVNFX01JWEVEX1VQEAISFwoTQ0FVU0VfTk9UX1JFVFJJRVZFRBADEhQKEENBVVNFX0JBRF9TT1VSQ0UQBBIYChRDQVVTRV9JR05PUkVEX1NPVVJDRRAFYgZwcm90bzM", [file_halluhunter_common_v1_review, file_halluhunter_common_v1_settings]);
 
 /**
  * One slot of a hunt. It gains its reply at the gateway and its verdict at the judge.
@@ -361,6 +361,13 @@ export type Question = Message<"halluhunter.common.v1.Question"> & {
    * @generated from field: optional uint32 subject_fame = 30;
    */
   subjectFame?: number | undefined;
+
+  /**
+   * Answers that once held, for a question that is judged without a graph. A reply that gives one is stale.
+   *
+   * @generated from field: repeated string former = 75;
+   */
+  former: string[];
 };
 
 /**
@@ -523,6 +530,13 @@ export type Reply = Message<"halluhunter.common.v1.Reply"> & {
    * @generated from field: optional uint32 first_token_ms = 86;
    */
   firstTokenMs?: number | undefined;
+
+  /**
+   * Whether the application reports its passages, so that an empty list means that it retrieved nothing.
+   *
+   * @generated from field: bool reports_passages = 75;
+   */
+  reportsPassages: boolean;
 };
 
 /**
@@ -589,6 +603,13 @@ export type Verdict = Message<"halluhunter.common.v1.Verdict"> & {
    * @generated from field: halluhunter.common.v1.Cause cause = 8;
    */
   cause: Cause;
+
+  /**
+   * What the cause rests on, and whatever else the evidence showed. Unset when it showed nothing.
+   *
+   * @generated from field: halluhunter.common.v1.CauseDetail cause_detail = 75;
+   */
+  causeDetail?: CauseDetail | undefined;
 
   /**
    * The model calls that the judge made on the way to this verdict, in order.
@@ -701,6 +722,76 @@ export const SpanSchema: GenMessage<Span> = /*@__PURE__*/
   messageDesc(file_halluhunter_common_v1_record, 10);
 
 /**
+ * @generated from message halluhunter.common.v1.CauseDetail
+ */
+export type CauseDetail = Message<"halluhunter.common.v1.CauseDetail"> & {
+  /**
+   * The former value that the reply gave, and the first day on which it was wrong. The day is an ISO date, which may
+   * be only a month or a year, and is empty if it is not known.
+   *
+   * @generated from field: string former = 1;
+   */
+  former: string;
+
+  /**
+   * @generated from field: string since = 2;
+   */
+  since: string;
+
+  /**
+   * The earlier version of the graph that held the former value. Empty when a dated fact did.
+   *
+   * @generated from field: string version = 3;
+   */
+  version: string;
+
+  /**
+   * Set when the reply only denies a value that has changed. That is no cause, since it gives no former value.
+   *
+   * @generated from field: bool denies_change = 4;
+   */
+  deniesChange: boolean;
+
+  /**
+   * The sibling, region or variant whose value the reply gave, and that value.
+   *
+   * @generated from field: string sibling = 5;
+   */
+  sibling: string;
+
+  /**
+   * @generated from field: string sibling_value = 6;
+   */
+  siblingValue: string;
+
+  /**
+   * What the passages alone show: not retrieved, bad source or ignored source. Unspecified if none were reported.
+   *
+   * @generated from field: halluhunter.common.v1.Cause source = 7;
+   */
+  source: Cause;
+
+  /**
+   * For a bad or an ignored source: which passage, counted from 1, and its words that state the value.
+   *
+   * @generated from field: uint32 passage = 8;
+   */
+  passage: number;
+
+  /**
+   * @generated from field: string quote = 9;
+   */
+  quote: string;
+};
+
+/**
+ * Describes the message halluhunter.common.v1.CauseDetail.
+ * Use `create(CauseDetailSchema)` to create a new message.
+ */
+export const CauseDetailSchema: GenMessage<CauseDetail> = /*@__PURE__*/
+  messageDesc(file_halluhunter_common_v1_record, 11);
+
+/**
  * One model call that a step of the judge made.
  *
  * @generated from message halluhunter.common.v1.Check
@@ -738,7 +829,7 @@ export type Check = Message<"halluhunter.common.v1.Check"> & {
  * Use `create(CheckSchema)` to create a new message.
  */
 export const CheckSchema: GenMessage<Check> = /*@__PURE__*/
-  messageDesc(file_halluhunter_common_v1_record, 11);
+  messageDesc(file_halluhunter_common_v1_record, 12);
 
 /**
  * @generated from message halluhunter.common.v1.JudgeSettings
@@ -813,6 +904,13 @@ export type JudgeSettings = Message<"halluhunter.common.v1.JudgeSettings"> & {
    * @generated from field: halluhunter.common.v1.AppealSettings appeal = 10;
    */
   appeal?: AppealSettings | undefined;
+
+  /**
+   * The versions of the graph in which former values are looked for, the latest first. A hunt pins them.
+   *
+   * @generated from field: repeated halluhunter.common.v1.EarlierVersion earlier_versions = 75;
+   */
+  earlierVersions: EarlierVersion[];
 };
 
 /**
@@ -820,7 +918,31 @@ export type JudgeSettings = Message<"halluhunter.common.v1.JudgeSettings"> & {
  * Use `create(JudgeSettingsSchema)` to create a new message.
  */
 export const JudgeSettingsSchema: GenMessage<JudgeSettings> = /*@__PURE__*/
-  messageDesc(file_halluhunter_common_v1_record, 12);
+  messageDesc(file_halluhunter_common_v1_record, 13);
+
+/**
+ * @generated from message halluhunter.common.v1.EarlierVersion
+ */
+export type EarlierVersion = Message<"halluhunter.common.v1.EarlierVersion"> & {
+  /**
+   * @generated from field: string version = 1;
+   */
+  version: string;
+
+  /**
+   * The day on which the next version was imported, as YYYY-MM-DD in UTC. Empty if it is not known.
+   *
+   * @generated from field: string replaced_on = 2;
+   */
+  replacedOn: string;
+};
+
+/**
+ * Describes the message halluhunter.common.v1.EarlierVersion.
+ * Use `create(EarlierVersionSchema)` to create a new message.
+ */
+export const EarlierVersionSchema: GenMessage<EarlierVersion> = /*@__PURE__*/
+  messageDesc(file_halluhunter_common_v1_record, 14);
 
 /**
  * @generated from message halluhunter.common.v1.AppealSettings
@@ -872,7 +994,7 @@ export type AppealSettings = Message<"halluhunter.common.v1.AppealSettings"> & {
  * Use `create(AppealSettingsSchema)` to create a new message.
  */
 export const AppealSettingsSchema: GenMessage<AppealSettings> = /*@__PURE__*/
-  messageDesc(file_halluhunter_common_v1_record, 13);
+  messageDesc(file_halluhunter_common_v1_record, 15);
 
 /**
  * The kinds of question. A server may know more kinds than are named here; `Question.kind` has their names.

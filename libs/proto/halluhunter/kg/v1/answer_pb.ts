@@ -4,7 +4,7 @@
 
 import type { GenEnum, GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
 import { enumDesc, fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
-import type { Ask, Fact, Literal } from "../../common/v1/record_pb.ts";
+import type { Ask, EarlierVersion, Fact, Literal } from "../../common/v1/record_pb.ts";
 import { file_halluhunter_common_v1_record } from "../../common/v1/record_pb.ts";
 import type { Message } from "@bufbuild/protobuf";
 
@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file halluhunter/kg/v1/answer.proto.
  */
 export const file_halluhunter_kg_v1_answer: GenFile = /*@__PURE__*/
-  fileDesc("Ch5oYWxsdWh1bnRlci9rZy92MS9hbnN3ZXIucHJvdG8SEWhhbGx1aHVudGVyLmtnLnYxInEKDEFuc3dlckxvb2tVcBIqCgVmYWN0cxgBIAMoCzIbLmhhbGx1aHVudGVyLmNvbW1vbi52MS5GYWN0EicKA2FzaxgCIAEoDjIaLmhhbGx1aHVudGVyLmNvbW1vbi52MS5Bc2sSDAoEdGV4dBgDIAEoCSJYChRMb29rVXBBbnN3ZXJzUmVxdWVzdBINCgVncmFwaBgBIAEoCRIxCghsb29rX3VwcxgCIAMoCzIfLmhhbGx1aHVudGVyLmtnLnYxLkFuc3dlckxvb2tVcCJVCgdNZW50aW9uEgwKBG5hbWUYASABKAkSDQoFbGFiZWwYAiABKAkSLQoIc3RhbmRpbmcYAyABKA4yGy5oYWxsdWh1bnRlci5rZy52MS5TdGFuZGluZyJ7CgtBbnN3ZXJUcnV0aBIsCghtZW50aW9ucxgBIAMoCzIaLmhhbGx1aHVudGVyLmtnLnYxLk1lbnRpb24SLgoGdmFsdWVzGAIgAygLMh4uaGFsbHVodW50ZXIuY29tbW9uLnYxLkxpdGVyYWwSDgoGbGFiZWxzGAMgAygJIkcKFUxvb2tVcEFuc3dlcnNSZXNwb25zZRIuCgZ0cnV0aHMYASADKAsyHi5oYWxsdWh1bnRlci5rZy52MS5BbnN3ZXJUcnV0aCqKAQoIU3RhbmRpbmcSGAoUU1RBTkRJTkdfVU5TUEVDSUZJRUQQABIRCg1TVEFORElOR19UUlVFEAESFQoRU1RBTkRJTkdfTkFSUk9XRVIQAhISCg5TVEFORElOR19WQUdVRRADEhIKDlNUQU5ESU5HX1JJVkFMEAQSEgoOU1RBTkRJTkdfT1RIRVIQBTJzCg1BbnN3ZXJTZXJ2aWNlEmIKDUxvb2tVcEFuc3dlcnMSJy5oYWxsdWh1bnRlci5rZy52MS5Mb29rVXBBbnN3ZXJzUmVxdWVzdBooLmhhbGx1aHVudGVyLmtnLnYxLkxvb2tVcEFuc3dlcnNSZXNwb25zZWIGcHJvdG8z", [file_halluhunter_common_v1_record]);
+  fileDesc("Ch5oYWxsdWh1bnRlci9rZy92MS9hbnN3ZXIucHJvdG8SEWhhbGx1aHVudGVyLmtnLnYxInEKDEFuc3dlckxvb2tVcBIqCgVmYWN0cxgBIAMoCzIbLmhhbGx1aHVudGVyLmNvbW1vbi52MS5GYWN0EicKA2FzaxgCIAEoDjIaLmhhbGx1aHVudGVyLmNvbW1vbi52MS5Bc2sSDAoEdGV4dBgDIAEoCSJYChRMb29rVXBBbnN3ZXJzUmVxdWVzdBINCgVncmFwaBgBIAEoCRIxCghsb29rX3VwcxgCIAMoCzIfLmhhbGx1aHVudGVyLmtnLnYxLkFuc3dlckxvb2tVcCJVCgdNZW50aW9uEgwKBG5hbWUYASABKAkSDQoFbGFiZWwYAiABKAkSLQoIc3RhbmRpbmcYAyABKA4yGy5oYWxsdWh1bnRlci5rZy52MS5TdGFuZGluZyJ7CgtBbnN3ZXJUcnV0aBIsCghtZW50aW9ucxgBIAMoCzIaLmhhbGx1aHVudGVyLmtnLnYxLk1lbnRpb24SLgoGdmFsdWVzGAIgAygLMh4uaGFsbHVodW50ZXIuY29tbW9uLnYxLkxpdGVyYWwSDgoGbGFiZWxzGAMgAygJIkcKFUxvb2tVcEFuc3dlcnNSZXNwb25zZRIuCgZ0cnV0aHMYASADKAsyHi5oYWxsdWh1bnRlci5rZy52MS5BbnN3ZXJUcnV0aCKeAQoZTG9va1VwQWx0ZXJuYXRpdmVzUmVxdWVzdBINCgVncmFwaBgBIAEoCRI/ChBlYXJsaWVyX3ZlcnNpb25zGAIgAygLMiUuaGFsbHVodW50ZXIuY29tbW9uLnYxLkVhcmxpZXJWZXJzaW9uEjEKCGxvb2tfdXBzGAMgAygLMh8uaGFsbHVodW50ZXIua2cudjEuQW5zd2VyTG9va1VwIo8BCgtBbHRlcm5hdGl2ZRINCgVsYWJlbBgBIAEoCRIPCgdhbGlhc2VzGAIgAygJEi8KB2xpdGVyYWwYAyABKAsyHi5oYWxsdWh1bnRlci5jb21tb24udjEuTGl0ZXJhbBINCgVzaW5jZRgEIAEoCRIPCgd2ZXJzaW9uGAUgASgJEg8KB3NpYmxpbmcYBiABKAkicAoMQWx0ZXJuYXRpdmVzEi4KBmZvcm1lchgBIAMoCzIeLmhhbGx1aHVudGVyLmtnLnYxLkFsdGVybmF0aXZlEjAKCHNpYmxpbmdzGAIgAygLMh4uaGFsbHVodW50ZXIua2cudjEuQWx0ZXJuYXRpdmUiTAoaTG9va1VwQWx0ZXJuYXRpdmVzUmVzcG9uc2USLgoFZm91bmQYASADKAsyHy5oYWxsdWh1bnRlci5rZy52MS5BbHRlcm5hdGl2ZXMiKwoaTGlzdEVhcmxpZXJWZXJzaW9uc1JlcXVlc3QSDQoFZ3JhcGgYASABKAkiVgobTGlzdEVhcmxpZXJWZXJzaW9uc1Jlc3BvbnNlEjcKCHZlcnNpb25zGAEgAygLMiUuaGFsbHVodW50ZXIuY29tbW9uLnYxLkVhcmxpZXJWZXJzaW9uIjQKFEZpbmRSZWxhdGlvbnNSZXF1ZXN0Eg0KBWdyYXBoGAEgASgJEg0KBW5hbWVzGAIgAygJIi4KDkZvdW5kUmVsYXRpb25zEgsKA2lkcxgBIAMoCRIPCgduZWFyZXN0GAIgASgJIlsKFUZpbmRSZWxhdGlvbnNSZXNwb25zZRIwCgVmb3VuZBgBIAMoCzIhLmhhbGx1aHVudGVyLmtnLnYxLkZvdW5kUmVsYXRpb25zEhAKCGNyaXRpY2FsGAIgAygJKooBCghTdGFuZGluZxIYChRTVEFORElOR19VTlNQRUNJRklFRBAAEhEKDVNUQU5ESU5HX1RSVUUQARIVChFTVEFORElOR19OQVJST1dFUhACEhIKDlNUQU5ESU5HX1ZBR1VFEAMSEgoOU1RBTkRJTkdfUklWQUwQBBISCg5TVEFORElOR19PVEhFUhAFMsADCg1BbnN3ZXJTZXJ2aWNlEmIKDUxvb2tVcEFuc3dlcnMSJy5oYWxsdWh1bnRlci5rZy52MS5Mb29rVXBBbnN3ZXJzUmVxdWVzdBooLmhhbGx1aHVudGVyLmtnLnYxLkxvb2tVcEFuc3dlcnNSZXNwb25zZRJxChJMb29rVXBBbHRlcm5hdGl2ZXMSLC5oYWxsdWh1bnRlci5rZy52MS5Mb29rVXBBbHRlcm5hdGl2ZXNSZXF1ZXN0Gi0uaGFsbHVodW50ZXIua2cudjEuTG9va1VwQWx0ZXJuYXRpdmVzUmVzcG9uc2USdAoTTGlzdEVhcmxpZXJWZXJzaW9ucxItLmhhbGx1aHVudGVyLmtnLnYxLkxpc3RFYXJsaWVyVmVyc2lvbnNSZXF1ZXN0Gi4uaGFsbHVodW50ZXIua2cudjEuTGlzdEVhcmxpZXJWZXJzaW9uc1Jlc3BvbnNlEmIKDUZpbmRSZWxhdGlvbnMSJy5oYWxsdWh1bnRlci5rZy52MS5GaW5kUmVsYXRpb25zUmVxdWVzdBooLmhhbGx1aHVudGVyLmtnLnYxLkZpbmRSZWxhdGlvbnNSZXNwb25zZWIGcHJvdG8z", [file_halluhunter_common_v1_record]);
 
 /**
  * @generated from message halluhunter.kg.v1.AnswerLookUp
@@ -151,6 +151,238 @@ export const LookUpAnswersResponseSchema: GenMessage<LookUpAnswersResponse> = /*
   messageDesc(file_halluhunter_kg_v1_answer, 4);
 
 /**
+ * @generated from message halluhunter.kg.v1.LookUpAlternativesRequest
+ */
+export type LookUpAlternativesRequest = Message<"halluhunter.kg.v1.LookUpAlternativesRequest"> & {
+  /**
+   * @generated from field: string graph = 1;
+   */
+  graph: string;
+
+  /**
+   * One that has been deleted is passed over.
+   *
+   * @generated from field: repeated halluhunter.common.v1.EarlierVersion earlier_versions = 2;
+   */
+  earlierVersions: EarlierVersion[];
+
+  /**
+   * Their text is not read.
+   *
+   * @generated from field: repeated halluhunter.kg.v1.AnswerLookUp look_ups = 3;
+   */
+  lookUps: AnswerLookUp[];
+};
+
+/**
+ * Describes the message halluhunter.kg.v1.LookUpAlternativesRequest.
+ * Use `create(LookUpAlternativesRequestSchema)` to create a new message.
+ */
+export const LookUpAlternativesRequestSchema: GenMessage<LookUpAlternativesRequest> = /*@__PURE__*/
+  messageDesc(file_halluhunter_kg_v1_answer, 5);
+
+/**
+ * A value that is not the answer.
+ *
+ * @generated from message halluhunter.kg.v1.Alternative
+ */
+export type Alternative = Message<"halluhunter.kg.v1.Alternative"> & {
+  /**
+   * @generated from field: string label = 1;
+   */
+  label: string;
+
+  /**
+   * @generated from field: repeated string aliases = 2;
+   */
+  aliases: string[];
+
+  /**
+   * @generated from field: halluhunter.common.v1.Literal literal = 3;
+   */
+  literal?: Literal | undefined;
+
+  /**
+   * For a former value: as in CauseDetail.
+   *
+   * @generated from field: string since = 4;
+   */
+  since: string;
+
+  /**
+   * @generated from field: string version = 5;
+   */
+  version: string;
+
+  /**
+   * For a sibling's value: the sibling's name.
+   *
+   * @generated from field: string sibling = 6;
+   */
+  sibling: string;
+};
+
+/**
+ * Describes the message halluhunter.kg.v1.Alternative.
+ * Use `create(AlternativeSchema)` to create a new message.
+ */
+export const AlternativeSchema: GenMessage<Alternative> = /*@__PURE__*/
+  messageDesc(file_halluhunter_kg_v1_answer, 6);
+
+/**
+ * @generated from message halluhunter.kg.v1.Alternatives
+ */
+export type Alternatives = Message<"halluhunter.kg.v1.Alternatives"> & {
+  /**
+   * The latest first.
+   *
+   * @generated from field: repeated halluhunter.kg.v1.Alternative former = 1;
+   */
+  former: Alternative[];
+
+  /**
+   * The closest sibling's first. A value that a guess could well hit is left out.
+   *
+   * @generated from field: repeated halluhunter.kg.v1.Alternative siblings = 2;
+   */
+  siblings: Alternative[];
+};
+
+/**
+ * Describes the message halluhunter.kg.v1.Alternatives.
+ * Use `create(AlternativesSchema)` to create a new message.
+ */
+export const AlternativesSchema: GenMessage<Alternatives> = /*@__PURE__*/
+  messageDesc(file_halluhunter_kg_v1_answer, 7);
+
+/**
+ * @generated from message halluhunter.kg.v1.LookUpAlternativesResponse
+ */
+export type LookUpAlternativesResponse = Message<"halluhunter.kg.v1.LookUpAlternativesResponse"> & {
+  /**
+   * One for each look-up, in order. Empty for a chain that the graph lacks.
+   *
+   * @generated from field: repeated halluhunter.kg.v1.Alternatives found = 1;
+   */
+  found: Alternatives[];
+};
+
+/**
+ * Describes the message halluhunter.kg.v1.LookUpAlternativesResponse.
+ * Use `create(LookUpAlternativesResponseSchema)` to create a new message.
+ */
+export const LookUpAlternativesResponseSchema: GenMessage<LookUpAlternativesResponse> = /*@__PURE__*/
+  messageDesc(file_halluhunter_kg_v1_answer, 8);
+
+/**
+ * @generated from message halluhunter.kg.v1.ListEarlierVersionsRequest
+ */
+export type ListEarlierVersionsRequest = Message<"halluhunter.kg.v1.ListEarlierVersionsRequest"> & {
+  /**
+   * @generated from field: string graph = 1;
+   */
+  graph: string;
+};
+
+/**
+ * Describes the message halluhunter.kg.v1.ListEarlierVersionsRequest.
+ * Use `create(ListEarlierVersionsRequestSchema)` to create a new message.
+ */
+export const ListEarlierVersionsRequestSchema: GenMessage<ListEarlierVersionsRequest> = /*@__PURE__*/
+  messageDesc(file_halluhunter_kg_v1_answer, 9);
+
+/**
+ * @generated from message halluhunter.kg.v1.ListEarlierVersionsResponse
+ */
+export type ListEarlierVersionsResponse = Message<"halluhunter.kg.v1.ListEarlierVersionsResponse"> & {
+  /**
+   * The latest first.
+   *
+   * @generated from field: repeated halluhunter.common.v1.EarlierVersion versions = 1;
+   */
+  versions: EarlierVersion[];
+};
+
+/**
+ * Describes the message halluhunter.kg.v1.ListEarlierVersionsResponse.
+ * Use `create(ListEarlierVersionsResponseSchema)` to create a new message.
+ */
+export const ListEarlierVersionsResponseSchema: GenMessage<ListEarlierVersionsResponse> = /*@__PURE__*/
+  messageDesc(file_halluhunter_kg_v1_answer, 10);
+
+/**
+ * @generated from message halluhunter.kg.v1.FindRelationsRequest
+ */
+export type FindRelationsRequest = Message<"halluhunter.kg.v1.FindRelationsRequest"> & {
+  /**
+   * @generated from field: string graph = 1;
+   */
+  graph: string;
+
+  /**
+   * @generated from field: repeated string names = 2;
+   */
+  names: string[];
+};
+
+/**
+ * Describes the message halluhunter.kg.v1.FindRelationsRequest.
+ * Use `create(FindRelationsRequestSchema)` to create a new message.
+ */
+export const FindRelationsRequestSchema: GenMessage<FindRelationsRequest> = /*@__PURE__*/
+  messageDesc(file_halluhunter_kg_v1_answer, 11);
+
+/**
+ * @generated from message halluhunter.kg.v1.FoundRelations
+ */
+export type FoundRelations = Message<"halluhunter.kg.v1.FoundRelations"> & {
+  /**
+   * Those whose id or label is the name, or whose label holds it as whole words.
+   *
+   * @generated from field: repeated string ids = 1;
+   */
+  ids: string[];
+
+  /**
+   * If there are none: a label that differs by a few letters, or nothing.
+   *
+   * @generated from field: string nearest = 2;
+   */
+  nearest: string;
+};
+
+/**
+ * Describes the message halluhunter.kg.v1.FoundRelations.
+ * Use `create(FoundRelationsSchema)` to create a new message.
+ */
+export const FoundRelationsSchema: GenMessage<FoundRelations> = /*@__PURE__*/
+  messageDesc(file_halluhunter_kg_v1_answer, 12);
+
+/**
+ * @generated from message halluhunter.kg.v1.FindRelationsResponse
+ */
+export type FindRelationsResponse = Message<"halluhunter.kg.v1.FindRelationsResponse"> & {
+  /**
+   * One for each name, in order.
+   *
+   * @generated from field: repeated halluhunter.kg.v1.FoundRelations found = 1;
+   */
+  found: FoundRelations[];
+
+  /**
+   * @generated from field: repeated string critical = 2;
+   */
+  critical: string[];
+};
+
+/**
+ * Describes the message halluhunter.kg.v1.FindRelationsResponse.
+ * Use `create(FindRelationsResponseSchema)` to create a new message.
+ */
+export const FindRelationsResponseSchema: GenMessage<FindRelationsResponse> = /*@__PURE__*/
+  messageDesc(file_halluhunter_kg_v1_answer, 13);
+
+/**
  * How an entity relates to the true answers. A name shared by several entities gets the first value that fits.
  *
  * @generated from enum halluhunter.kg.v1.Standing
@@ -200,7 +432,7 @@ export const StandingSchema: GenEnum<Standing> = /*@__PURE__*/
   enumDesc(file_halluhunter_kg_v1_answer, 0);
 
 /**
- * For the judge; the front door does not route it.
+ * For the judge and the evaluator; the front door does not route it.
  *
  * @generated from service halluhunter.kg.v1.AnswerService
  */
@@ -214,6 +446,36 @@ export const AnswerService: GenService<{
     methodKind: "unary";
     input: typeof LookUpAnswersRequestSchema;
     output: typeof LookUpAnswersResponseSchema;
+  },
+  /**
+   * The values that could explain a wrong answer: former ones, and those of siblings.
+   *
+   * @generated from rpc halluhunter.kg.v1.AnswerService.LookUpAlternatives
+   */
+  lookUpAlternatives: {
+    methodKind: "unary";
+    input: typeof LookUpAlternativesRequestSchema;
+    output: typeof LookUpAlternativesResponseSchema;
+  },
+  /**
+   * The versions that came before this one, as many as are worth consulting.
+   *
+   * @generated from rpc halluhunter.kg.v1.AnswerService.ListEarlierVersions
+   */
+  listEarlierVersions: {
+    methodKind: "unary";
+    input: typeof ListEarlierVersionsRequestSchema;
+    output: typeof ListEarlierVersionsResponseSchema;
+  },
+  /**
+   * The relations that each name stands for, and those that are marked critical.
+   *
+   * @generated from rpc halluhunter.kg.v1.AnswerService.FindRelations
+   */
+  findRelations: {
+    methodKind: "unary";
+    input: typeof FindRelationsRequestSchema;
+    output: typeof FindRelationsResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_halluhunter_kg_v1_answer, 0);
