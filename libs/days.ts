@@ -2,7 +2,7 @@
 
 const DAY_MS = 86_400_000;
 
-const dayAt = (ms: number): string => new Date(ms).toISOString().slice(0, 10);
+export const dayAt = (ms: number): string => new Date(ms).toISOString().slice(0, 10);
 
 export const today = (): string => dayAt(Date.now());
 export const dayAfter = (day: string): string => dayAt(Date.parse(day) + DAY_MS);

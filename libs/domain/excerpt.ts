@@ -1,13 +1,13 @@
 import type { Record } from "../proto/halluhunter/common/v1/record_pb.ts";
 
 /**
- * The record without its reasoning, and with a reply of at most `length` characters. A longer reply is cut around the
+ * The record without its reasoning and passages, and with a reply of at most `length` characters. A longer reply is cut around the
  * verdict's span, which is moved to match.
  */
 export function excerpt(record: Record, length: number): Record {
   const { text } = record.reply!;
   const { span } = record.verdict!;
-  const reply = { ...record.reply!, reasoning: "" };
+  const reply = { ...record.reply!, reasoning: "", passages: [] };
   if (text.length <= length) return { ...record, reply };
   const { start = 0, end = 0 } = span ?? {};
   // Each end may need an ellipsis.

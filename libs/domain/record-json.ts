@@ -1,6 +1,7 @@
 import { timestampDate } from "@bufbuild/protobuf/wkt";
 import type { Record, Verdict } from "../proto/halluhunter/common/v1/record_pb.ts";
 import type { Review } from "../proto/halluhunter/common/v1/review_pb.ts";
+import { type CauseJson, causeJson } from "./causes.ts";
 import { type QuestionJson, questionJson } from "./question.ts";
 import { reviewMarks, rulings, stances, verdictKinds } from "./words.ts";
 
@@ -25,11 +26,14 @@ export interface AppealJson {
 }
 
 /** A line of records.jsonl. Apart from a review, it has nothing that differs between two runs, such as a time. */
-export interface RecordJson extends QuestionJson {
+export interface RecordJson extends QuestionJson, CauseJson {
   round: number;
   slot: number;
   reply: string;
   reasoning?: string;
+  /** What an application retrieved for the reply, and its own id for the call. */
+  passages?: string[];
+  trace?: string;
   /** The version that the provider reported. */
   model?: string;
   verdict: string;
@@ -72,7 +76,7 @@ export function appealJson({ appeal, checks }: Verdict): AppealJson | undefined 
 }
 
 export function recordJson({ round, slot, question, reply, verdict, review }: Record): RecordJson {
-  const { text, reasoning, model, error } = reply!;
+  const { text, reasoning, model, error, passages, reportsPassages, trace } = reply!;
   const { kind, step, reason, choice, confidence, doubtful, revision, span } = verdict!;
   const appeal = appealJson(verdict!);
   return {
@@ -81,12 +85,15 @@ export function recordJson({ round, slot, question, reply, verdict, review }: Re
     ...questionJson(question!),
     reply: text,
     ...(reasoning && { reasoning }),
+    ...((reportsPassages || passages.length > 0) && { passages }),
+    ...(trace && { trace }),
     ...(model && { model }),
     verdict: verdictKinds.word(kind),
     step,
     ...(reason && { reason }),
     ...(choice && { choice }),
     ...(span && { span: text.slice(span.start, span.end) }),
+    ...causeJson(verdict!),
     ...(confidence !== undefined && { confidence }),
     ...(doubtful && { doubtful }),
     ...(revision > 0 && { revision }),

@@ -20,8 +20,12 @@ export const deliveryStates = wordsOf(DeliveryStateSchema);
 export const WEBHOOK_EVENTS = ["hunt.finished", "hunt.paused", "gate.failed", "schedule.failed"] as const;
 export type WebhookEvent = (typeof WEBHOOK_EVENTS)[number];
 
-export const hasChecks = ({ minAccuracy, minTopicAccuracy, maxWrong, baseline }: GateSettings): boolean =>
-  minAccuracy !== undefined || maxWrong !== undefined || baseline !== "" || Object.keys(minTopicAccuracy).length > 0;
+export const hasChecks = ({ minAccuracy, minTopicAccuracy, maxWrong, baseline, neverWrong }: GateSettings): boolean =>
+  neverWrong.length > 0 ||
+  minAccuracy !== undefined ||
+  maxWrong !== undefined ||
+  baseline !== "" ||
+  Object.keys(minTopicAccuracy).length > 0;
 
 /** A warning for a suite that is not a random sample of its graph. */
 export function suiteCaveat(label: SuiteLabel | undefined): string | undefined {

@@ -3,6 +3,7 @@ import type { Tolerances } from "../../libs/english/values/compare.ts";
 import { invalid, quote } from "../../libs/errors.ts";
 import {
   type AppealSettings,
+  type EarlierVersion,
   type JudgeSettings,
   JudgeSettingsSchema,
 } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
@@ -53,6 +54,7 @@ export interface Settings extends Tolerances {
   threshold: number;
   model: string;
   graph: string;
+  earlierVersions: EarlierVersion[];
   unreadableIsWrong: boolean;
   /** Undefined when suspected errors get no appeal. */
   appeal: AppealSettings | undefined;
@@ -66,6 +68,7 @@ export function readSettings(given: JudgeSettings | undefined, rejudging = false
     threshold = 0,
     model,
     graph,
+    earlierVersions,
     tolerance,
     relationTolerances,
     unreadableIsWrong,
@@ -77,6 +80,7 @@ export function readSettings(given: JudgeSettings | undefined, rejudging = false
       threshold,
       model,
       graph,
+      earlierVersions,
       tolerance: tolerance!,
       unreadableIsWrong,
       appeal,

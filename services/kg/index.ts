@@ -29,7 +29,7 @@ export function createKg({ store, memoryBytes, sources, gateway }: KgDependencie
       removalRoute(graphs, store),
       changesRoute(graphs),
       chainRoute(graphs, embeddings),
-      answerRoute(graphs),
+      answerRoute(graphs, store),
       appealRoute(graphs),
       searchRoute(graphs, embeddings),
     ],

@@ -29,6 +29,7 @@ export interface Row {
   question: string;
   response: string;
   gold?: string[];
+  former?: string[];
   options?: string[];
   type?: string;
   correct: boolean;
@@ -67,11 +68,11 @@ export function cached(embedder: Embedder): Embedder {
 }
 
 function casesOf(rows: Row[]): Exchange[] {
-  return rows.map(({ question: text, response, gold = [], options = [], type: word }) => {
+  return rows.map(({ question: text, response, gold = [], former = [], options = [], type: word }) => {
     const [expected = "", ...aliases] = gold.map((each) => each.trim());
     const type = questionTypes.parse(word ?? (options.length > 0 ? "mc" : "wh"))!;
     return {
-      question: create(QuestionSchema, { type, text, expected, aliases, options }),
+      question: create(QuestionSchema, { type, text, expected, aliases, former, options }),
       reply: create(ReplySchema, { text: response }),
     };
   });

@@ -1,6 +1,7 @@
 import { Readable } from "node:stream";
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { chunks, chunksByWeight } from "../../../libs/collections.ts";
+import { causeJson } from "../../../libs/domain/causes.ts";
 import { questionTypes, verdictKinds } from "../../../libs/domain/words.ts";
 import { invalid, messageOf, quote } from "../../../libs/errors.ts";
 import { KINDS, kindOf } from "../../../libs/kinds/index.ts";
@@ -68,8 +69,13 @@ function readLine({ value: object, length }: JsonRecord): Line {
     expected,
     aliases,
     options,
+    former: texts("former", fields.get("former") ?? []).filter(Boolean),
   };
-  const reply = { text: texts("response", fields.get("response") ?? "").join("\n") };
+  const reply = {
+    text: texts("response", fields.get("response") ?? "").join("\n"),
+    passages: texts("passages", fields.get("passages") ?? []),
+    reportsPassages: Array.isArray(fields.get("passages")),
+  };
   const label = String(fields.get("correct") ?? "").trim();
   const correct = label ? flag.safeParse(label) : undefined;
   if (correct && !correct.success) throw invalid(`"correct" must be true or false, not ${quote(label)}.`);
@@ -105,7 +111,19 @@ function judged({ object, type, case: { reply } }: Line, verdict: Verdict): obje
   const { kind, choice, step, reason, confidence = 1, doubtful } = verdict;
   const span = verdict.span && reply?.text?.slice(verdict.span.start, verdict.span.end);
   const chose = kindOf({ type }).listsOptions && { choice: choice || null };
-  return { ...object, verdict: verdictKinds.word(kind), ...chose, step, reason, span, confidence, doubtful };
+  return {
+    ...object,
+    verdict: verdictKinds.word(kind),
+    ...chose,
+    step,
+    reason,
+    span,
+    confidence,
+    doubtful,
+    cause: undefined,
+    causeDetail: undefined,
+    ...causeJson(verdict),
+  };
 }
 
 export async function judge(settings: Resolved, file: string): Promise<void> {

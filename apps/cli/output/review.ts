@@ -1,3 +1,4 @@
+import { causeText } from "../../../libs/domain/causes.ts";
 import { factSentence } from "../../../libs/domain/question.ts";
 import { reviewMarks, verdictKinds } from "../../../libs/domain/words.ts";
 import type { Correction } from "../../../libs/proto/halluhunter/audit/v1/review_pb.ts";
@@ -38,6 +39,8 @@ export function queuedText(record: Record): string {
     verdict!.appeal?.heard
       ? field("appeal", `${disputedBy > 1 ? `${disputedBy} targets dispute this. ` : ""}${appealText(verdict!)}`)
       : "",
+    verdict!.causeDetail ? field("cause", causeText(verdict!)) : "",
+    record.reply!.trace ? field("trace", record.reply!.trace) : "",
     review ? field("review", reviewText(review)) : "",
     "\n",
   ].join("");

@@ -1,5 +1,6 @@
 // What a hunt prints when it ends.
 
+import { causeText, problemLine, unexplainedText } from "../../../libs/domain/causes.ts";
 import { factSentence } from "../../../libs/domain/question.ts";
 import { verdictKinds } from "../../../libs/domain/words.ts";
 import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
@@ -105,6 +106,14 @@ function conclusionText(summary: Summary): string {
   ]);
 }
 
+function problemsText({ problems, total }: Summary): string {
+  if (problems.length === 0) return "";
+  const lines = problems.map(
+    (problem) => `  ${problem.key} (${counted(problem.findings, "finding")}): ${oneLine(problemLine(problem), 500)}\n`,
+  );
+  return `${counted(problems.length, "problem")}:\n${lines.join("")}${paragraph([unexplainedText(problems, total!.incorrect)])}`;
+}
+
 function findingText(record: Record): string {
   const { question, verdict } = record;
   return [
@@ -112,6 +121,7 @@ function findingText(record: Record): string {
     `    replied:  ${replyLine(record, 100)}${verdict!.doubtful ? " (doubtful)" : ""}`,
     `    expected: ${oneLine(expectedText(question!), 100)}`,
     ...(verdict!.appeal?.heard ? [`    appeal:   ${oneLine(appealText(verdict!), 160)}`] : []),
+    ...(verdict!.causeDetail ? [`    cause:    ${oneLine(causeText(verdict!), 200)}`] : []),
     `    fact:     ${oneLine(question!.facts.map(factSentence).join("; "), 160)}\n`,
   ].join("\n");
 }
@@ -150,6 +160,7 @@ export function summaryText(summary: Summary, findings: Record[]): string {
     roundsText(summary),
     topicsText(summary),
     conclusionText(summary),
+    problemsText(summary),
     weakSpotsText(summary),
     findingsText(summary, findings),
     ungradedBlock(summary),

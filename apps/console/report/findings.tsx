@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { causeText } from "../../../libs/domain/causes.ts";
 import { factSentence } from "../../../libs/domain/question.ts";
 import { positionOf } from "../../../libs/domain/record.ts";
 import { reviewMarks } from "../../../libs/domain/words.ts";
@@ -49,6 +50,8 @@ function Finding({ record, belief }: { record: Record; belief: Belief | undefine
             .join(" · ")}
         </small>
         {verdict!.appeal?.heard && <small>{appealText(verdict!)}</small>}
+        {verdict!.causeDetail && <small>{causeText(verdict!)}</small>}
+        {record.reply!.trace && <small>Trace {record.reply!.trace}</small>}
         {tagsOf(record, belief).map((tag) => (
           <small class="tag">{tag}</small>
         ))}

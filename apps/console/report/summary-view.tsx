@@ -3,6 +3,7 @@ import { suiteCaveat } from "../../../libs/domain/regression.ts";
 import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import { Headlines } from "./headlines.tsx";
 import { Departures, Method } from "./method.tsx";
+import { Problems } from "./problems.tsx";
 import { HeatMap, RoundCharts, Rounds } from "./rounds.tsx";
 import { Beliefs, Review } from "./second-looks.tsx";
 import { Kinds, Relations, Topics } from "./tables.tsx";
@@ -19,6 +20,7 @@ export function SummaryView({ summary }: { summary: Summary }): JSX.Element | nu
     <div class="report">
       {caveat && <section class="caveat">{caveat}</section>}
       <Headlines summary={summary} />
+      {summary.problems.length > 0 && <Problems summary={summary} />}
       {summary.topFindings.length > 0 && <TopFindings summary={summary} />}
       {several && <RoundCharts summary={summary} />}
       {spotsExamined > 0 && <WeakSpots summary={summary} />}

@@ -1,8 +1,10 @@
+import { problemLine } from "../../../libs/domain/causes.ts";
 import { gateStates, suiteCaveat } from "../../../libs/domain/regression.ts";
 import type { Comparison } from "../../../libs/proto/halluhunter/evaluator/v1/compare_pb.ts";
-import type { GateResult } from "../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
+import type { GateCheck, GateResult } from "../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
 import type { Hunt } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { GateState } from "../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
+import type { Problem } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import { GATE_TITLES, gateNotes } from "../../console/compare/wording.ts";
 import { expectedText, number, replyParts } from "../../console/format.ts";
 import { oneLine } from "../terminal.ts";
@@ -74,7 +76,17 @@ function brokenList({ broke, difference }: Comparison): string {
   return `<details><summary>${title}</summary>\n\n${items.join("\n")}\n\n</details>`;
 }
 
-export function gateMarkdown(result: GateResult, { id, manifest }: Hunt, comparison?: Comparison): string {
+function ruleList({ name, facts }: GateCheck): string {
+  const items = facts.map((fact) => `- ${code(fact)}`).join("\n");
+  return items && `<details><summary>What broke ${xml(name)}</summary>\n\n${items}\n\n</details>`;
+}
+
+export function gateMarkdown(
+  result: GateResult,
+  { id, manifest }: Hunt,
+  comparison?: Comparison,
+  problems: Problem[] = [],
+): string {
   const { suite, targetModel, settings } = manifest!;
   const rows = result.checks.map(({ name, state, message }) => {
     const word = gateStates.word(state);
@@ -82,9 +94,11 @@ export function gateMarkdown(result: GateResult, { id, manifest }: Hunt, compari
   });
   const paragraphs = [
     `### HalluHunter: ${GATE_TITLES[result.state].toLowerCase()}`,
-    `${code(targetModel)} on ${suite ? `the suite ${code(suite.name)}` : "round 0"}, graph ${code(settings!.graph)}, hunt ${code(id)}.`,
+    problems.map((problem) => `- ${prose(problemLine(problem))}`).join("\n"),
+    `${code(targetModel)} on ${suite ? `the suite ${code(suite.name)}` : "round 0"}, graph ${code(settings!.graph)}, hunt ${code(id)}. Every finding is in \`report.html\`, beside this file.`,
     ["| Check | Result | Found |", "| --- | --- | --- |", ...rows].join("\n"),
     ...[...gateNotes(result), suiteCaveat(suite) ?? ""].map(prose),
+    ...result.checks.map(ruleList),
     comparison?.broke.length ? brokenList(comparison) : "",
   ];
   return `${paragraphs.filter(Boolean).join("\n\n")}\n`;

@@ -31,6 +31,7 @@ export async function resultOf(api: Api, { id, manifest }: Hunt, given: GateSett
   if (!pinned && !hasChecks(given)) return undefined;
   const merged = clone(GateSettingsSchema, pinned ?? given);
   merge(GateSettingsSchema, merged, given);
+  merged.neverWrong = [...new Set(merged.neverWrong)];
   if (pinned && equals(GateSettingsSchema, merged, pinned)) return (await api.gates.getGate({ huntId: id })).result;
   return (await api.gates.checkGate({ huntId: id, gate: given }, READING)).result;
 }
@@ -59,8 +60,9 @@ async function fromBaseline(
 /** Writes junit.xml, gate.md and, with a baseline, comparison.html, whose path it returns. */
 export async function writeGate(api: Api, hunt: Hunt, result: GateResult, folder: string): Promise<string | undefined> {
   const comparison = await fromBaseline(api, hunt, result);
+  const { problems } = (await api.hunts.getSummary({ huntId: hunt.id }, READING)).summary!;
   await makeOutFolder(folder);
   await writeWhole(join(folder, "junit.xml"), [gateJunit(result, hunt)]);
-  await writeWhole(join(folder, "gate.md"), [gateMarkdown(result, hunt, comparison)]);
+  await writeWhole(join(folder, "gate.md"), [gateMarkdown(result, hunt, comparison, problems)]);
   return comparison && writeComparison(folder, comparison, result);
 }

@@ -1,4 +1,5 @@
 import { timestampDate } from "@bufbuild/protobuf/wkt";
+import { causeJson } from "../../../libs/domain/causes.ts";
 import { gateStates } from "../../../libs/domain/regression.ts";
 import { asks, authorities, huntStates, questionTypes, verdictKinds, wordsOf } from "../../../libs/domain/words.ts";
 import type { JudgeSettings, Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
@@ -8,6 +9,7 @@ import type { Appeals } from "../../../libs/proto/halluhunter/evaluator/v1/summa
 import {
   BeliefSchema,
   type Confirmation,
+  type Problem,
   type RoundSummary,
   type Summary,
   type Tally,
@@ -67,6 +69,14 @@ const topicJson = ({ name, firstRound, total, rounds }: TopicTally): object => (
 const exampleJson = ({ round, slot, question, reply, verdict }: Record): object => ({
   ...{ round, slot, text: question!.text, expected: expectedText(question!) },
   ...{ reply: reply!.text, verdict: verdictKinds.word(verdict!.kind) },
+  ...causeJson(verdict!),
+});
+
+const problemJson = (problem: Problem): object => ({
+  ...fields(problem),
+  ...{ relations: problem.relations.map(fields), subjects: problem.subjects.map(fields) },
+  ...{ firstSince: problem.firstSince || null, lastSince: problem.lastSince || null },
+  examples: problem.examples.map(exampleJson),
 });
 
 const weakSpotJson = ({ kind, id, label, domain, tally, firstRound, examples, ...spot }: WeakSpot): object => ({
@@ -126,7 +136,7 @@ function manifestJson(manifest: Manifest): object {
     ask: ask.map(asks.word),
     suite: suite ? { name: suite.name, version: suite.version } : null,
     ...{ preset: preset || null, confirm, stopping: stopping?.when.length ? fields(stopping) : null },
-    judge: { ...judgeJson(judge!), sentenceModel },
+    judge: { ...judgeJson(judge!), sentenceModel, earlierVersions: judge!.earlierVersions.map(fields) },
     paper: paper && fields(paper),
     embeddingVersion: embeddingVersion || null,
     templatesVersion,
@@ -157,6 +167,7 @@ export function summaryJson(summary: Summary, gate?: GateResult): object {
     ...(gate && { gate: gateJson(gate) }),
     realErrorsPer1000Calls: rate?.per1000Calls ?? null,
     paidCalls: rate?.paidCalls ?? null,
+    problems: summary.problems.map(problemJson),
     topFindings: summary.topFindings.map(exampleJson),
     format: 1,
     id,

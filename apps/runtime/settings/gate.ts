@@ -7,6 +7,7 @@ export const gateOf = (settings: Settings): GateSettings =>
     minAccuracy: settings["min-accuracy"],
     minTopicAccuracy: settings["min-topic-accuracy"] ?? {},
     maxWrong: settings["max-wrong"],
+    neverWrong: settings["never-wrong"] ?? [],
     baseline: settings.baseline ?? "",
     minDrop: settings["min-drop"],
     significance: settings.significance,

@@ -84,9 +84,12 @@ function withoutPostcode(address: string): string[] {
   return [rest, rest.split(",").slice(0, 2).join(",")];
 }
 
+/** A club's or a company's legal form, when it is written with stops and so reads as initials: "F.C.", "S.p.A." */
+const LEGAL_FORM = /^(?:A\.)?F\.C\. (?=\p{Lu})|,? (?:(?:A\.)?F\.C|C\.F|S\.[AC]|S\.p\.A|N\.V|B\.V)\.?$/u;
+
 /**
  * The ways to say an answer: whole, without its brackets, without what follows its comma, by either side of its "or",
- * without its postcode, and by a country's other names.
+ * without its postcode or legal form, and by a country's other names.
  */
 function formsOf(written: string, alias: boolean, asked: QuestionWords): Name[] {
   const plain = written.replace(/\([^()]*\)/g, " ").trim();
@@ -99,6 +102,7 @@ function formsOf(written: string, alias: boolean, asked: QuestionWords): Name[] 
     nameOf(written, alias, asked),
     ...(plain !== written ? [nameOf(plain, alias, asked)] : []),
     ...(placed ? [nameOf(head, true, asked, wordsOf(tail.join(" ")))] : []),
+    ...(LEGAL_FORM.test(plain) ? [nameOf(plain.replace(LEGAL_FORM, ""), true, asked)] : []),
     ...withoutPostcode(plain).map((address) => nameOf(address, true, asked)),
     ...(choices.length > 1 ? choices.map((choice) => nameOf(choice, true, asked)) : []),
     ...otherNamesOf(plain).map((other) => ({ ...nameOf(other, true, asked), fixed: true })),

@@ -1,3 +1,4 @@
+import { causeText } from "../../../libs/domain/causes.ts";
 import { factSentence } from "../../../libs/domain/question.ts";
 import { recordJson } from "../../../libs/domain/record-json.ts";
 import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
@@ -28,7 +29,14 @@ const COLUMNS = [
   "reviewer",
   "note",
   "span",
+  "cause",
+  "why",
+  "passages",
+  "trace",
 ] as const;
+
+/** A spreadsheet's cell holds 32,767 characters. */
+const MAX_PASSAGES_CHARS = 30_000;
 
 /** A spreadsheet runs a cell that starts like a formula, so such text gets an apostrophe. A number stays a number. */
 function cell(value: string | number | boolean | null | undefined): string {
@@ -51,6 +59,8 @@ function line(record: Record): string {
     review: review?.mark,
     reviewer: review?.reviewer,
     note: review?.note,
+    why: causeText(record.verdict!),
+    passages: json.passages?.join("\n\n").slice(0, MAX_PASSAGES_CHARS).toWellFormed(),
   };
   return `${COLUMNS.map((column) => cell(row[column])).join(",")}\r\n`;
 }

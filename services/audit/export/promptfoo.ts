@@ -1,6 +1,7 @@
 // A promptfoo config. promptfoo renders its strings as templates, some more than once, and loads those that start with
 // "file://" or "package:". No quoting survives all of that, so the few characters that set it off are percent-encoded,
 // and the prompt and the assertion decode them as their last step.
+import { causes } from "../../../libs/domain/causes.ts";
 import { asksAgain } from "../../../libs/domain/question.ts";
 import { questionTypes, verdictKinds } from "../../../libs/domain/words.ts";
 import { type Record, VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
@@ -54,6 +55,7 @@ function line({ round, slot, question, verdict }: Record, corrections: Correctio
     vars: { prompt: inert(prompt), expected: inert(expected) },
     metadata: {
       ...{ id, round, slot, type: questionTypes.word(type), verdict: verdictKinds.word(verdict!.kind) },
+      ...(verdict!.cause && { cause: causes.word(verdict!.cause) }),
       accepted: [...new Set(accepted)].map(inert),
     },
   };

@@ -11,6 +11,7 @@ export const DEFAULT_MAX_UNGRADED = 0.2;
 export const DEFAULT_MIN_DROP = 0.02;
 const EVERY_TOPIC = "*";
 const MAX_TOPIC_MINIMUMS = 200;
+const MAX_RULES = 50;
 
 const share = (field: string, value: number | undefined): number | undefined =>
   value === undefined ? undefined : inRange(field, value, 0, 1);
@@ -21,10 +22,13 @@ export function resolveGate(given: GateSettings | undefined): GateSettings | und
   const minimums = Object.values(given.minTopicAccuracy);
   inRange("The number of topics in min-topic-accuracy", minimums.length, 0, MAX_TOPIC_MINIMUMS);
   for (const minimum of minimums) share("min-topic-accuracy", minimum);
+  const neverWrong = [...new Set(given.neverWrong)];
+  inRange("The number of rules in never-wrong", neverWrong.length, 0, MAX_RULES);
   const gate = create(GateSettingsSchema, {
     minAccuracy: share("min-accuracy", given.minAccuracy),
     minTopicAccuracy: given.minTopicAccuracy,
     maxWrong: share("max-wrong", given.maxWrong),
+    neverWrong,
     baseline: given.baseline,
     minDrop: share("min-drop", given.minDrop ?? DEFAULT_MIN_DROP),
     significance: inRange("significance", given.significance ?? 0.01, 1e-9, 0.5),

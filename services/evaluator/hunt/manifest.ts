@@ -81,8 +81,9 @@ export async function resolveSettings(asked: HuntSettings | undefined, peers: Pe
 export async function pinManifest(settings: HuntSettings, target: Target, peers: Peers): Promise<Manifest> {
   const { topics, authority } = (await peers.graphs.getGraph({ graph: settings.graph })).graph!;
   const appeal = appealSettings(settings, target, authority);
+  const { versions: earlierVersions } = await peers.answers.listEarlierVersions({ graph: settings.graph });
   const judge = await peers.judge.prepareJudge({
-    settings: { ...(settings.judge ?? create(JudgeSettingsSchema)), graph: settings.graph, appeal },
+    settings: { ...(settings.judge ?? create(JudgeSettingsSchema)), graph: settings.graph, earlierVersions, appeal },
   });
   const templates = await peers.questions.getTemplates({});
   const { rewriter, distractors } = settings.questionSettings!;

@@ -1,5 +1,6 @@
 import { appeal } from "./appeal.ts";
 import { briefAnswer } from "./brief-answer.ts";
+import { cause } from "./cause.ts";
 import { confidence } from "./confidence.ts";
 import { cutOff } from "./cut-off.ts";
 import { declined } from "./declined.ts";
@@ -35,4 +36,5 @@ export const STEPS: Step[] = [
   appeal, // In a hunt: a suspected error gets follow-up questions and a ruling.
   unreadableIsWrong, // With --unreadable-is-wrong: as in the paper.
   span, // Marks the part of the reply that decided.
+  cause, // Says why a finding happened, where the evidence shows it.
 ];

@@ -6,13 +6,17 @@ import { checkBatch, inRange } from "../../../libs/rpc/validate.ts";
 import { checkHops } from "../chains/chain.ts";
 import { studyOf } from "../chains/study.ts";
 import type { GraphCache } from "../graph-cache.ts";
+import type { GraphStore } from "../store/store.ts";
+import { lookUpAlternatives } from "./alternatives.ts";
+import { earlierVersions, MAX_EARLIER_VERSIONS } from "./former.ts";
 import { lookUpAnswer } from "./look-up.ts";
 import { nameIndexOf } from "./name-index.ts";
+import { findRelations } from "./relations.ts";
 
 const MAX_TEXT_CHARS = 2000;
 const LOOK_UPS_PER_TURN = 20;
 
-export function answerRoute(graphs: GraphCache): Route {
+export function answerRoute(graphs: GraphCache, store: GraphStore): Route {
   return implement(AnswerService, {
     async lookUpAnswers({ graph: reference, lookUps }) {
       checkBatch("look_ups", lookUps);
@@ -28,6 +32,35 @@ export function answerRoute(graphs: GraphCache): Route {
         await yieldToEventLoop();
       }
       return { truths };
+    },
+
+    async lookUpAlternatives(request) {
+      checkBatch("look_ups", request.lookUps);
+      inRange("The number of earlier versions", request.earlierVersions.length, 0, MAX_EARLIER_VERSIONS);
+      for (const { facts } of request.lookUps) checkHops(facts.length);
+      return { found: await lookUpAlternatives(graphs, request) };
+    },
+
+    async listEarlierVersions({ graph }) {
+      const pinned = await graphs.find(graph);
+      const all = await Promise.all((await store.versions(pinned.name)).map((each) => store.find(pinned.name, each)));
+      const isNewest = (await store.find(pinned.name))?.version === pinned.version;
+      return {
+        versions: earlierVersions(
+          all.flatMap((entry) => entry ?? []),
+          pinned,
+          isNewest,
+        ),
+      };
+    },
+
+    async findRelations({ graph, names }) {
+      checkBatch("names", names);
+      const { relations } = (await graphs.graph(graph)).content;
+      return {
+        found: names.map((name) => findRelations(relations, name)),
+        critical: relations.flatMap(({ id, critical }) => (critical ? id : [])),
+      };
     },
   });
 }

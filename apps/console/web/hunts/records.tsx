@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { causeText } from "../../../../libs/domain/causes.ts";
 import { verdictKinds } from "../../../../libs/domain/words.ts";
 import { type Record, VerdictKind } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Hunt } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
@@ -10,6 +11,7 @@ import { LIVE_MS, usePages, useQuery } from "../hooks.ts";
 import { MarkBadge } from "../review/marks.tsx";
 import { Select } from "../ui/form.tsx";
 import { Pager, Table } from "../ui/page.tsx";
+import { Passages } from "../ui/passages.tsx";
 import { QuestionCell, VerdictBadge } from "../ui/question.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { isRunning } from "./status.tsx";
@@ -35,6 +37,8 @@ function ReplyCell({ record }: { record: Record }): JSX.Element {
           {whole ? "Show less" : "Show all"}
         </button>
       )}
+      {record.verdict!.causeDetail && <small>{causeText(record.verdict!)}</small>}
+      <Passages reply={record.reply!} />
     </td>
   );
 }

@@ -1,10 +1,12 @@
 import type { JSX } from "preact";
+import { causeText } from "../../../../libs/domain/causes.ts";
 import { type Record, VerdictKind } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { ReviewMark } from "../../../../libs/proto/halluhunter/common/v1/review_pb.ts";
 import { appealText, followUpsOf } from "../../appeal-wording.ts";
 import { clip, expectedText, optionLetter } from "../../format.ts";
 import { ReplyText } from "../../report/reply.tsx";
 import { momentText } from "../ui/page.tsx";
+import { Passages } from "../ui/passages.tsx";
 import { aboutQuestion, Chain, VerdictBadge } from "../ui/question.tsx";
 import { MarkBadge } from "./marks.tsx";
 import type { QueueItem } from "./queue.ts";
@@ -95,6 +97,13 @@ export function Finding({ entry }: { entry: QueueItem }): JSX.Element {
         <h3>According to the graph</h3>
         <Chain facts={question.facts} wrong={review?.mark === ReviewMark.WRONG_FACT ? review.fact : undefined} />
       </div>
+      {record.verdict!.causeDetail && (
+        <section aria-label="Cause">
+          <h3>Cause</h3>
+          <p>{causeText(record.verdict!)}</p>
+        </section>
+      )}
+      <Passages reply={record.reply!} />
       <Appeal record={record} />
       <details>
         <summary>The prompt, and how the reply was judged</summary>

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { written } from "./form.ts";
-import { byName, decimal, many, type Option, shaped, text } from "./option.ts";
+import { byName, commaList, decimal, many, type Option, shaped, text } from "./option.ts";
 
 /** "emperors=0.7", or a bare "0.7" for every topic. In the config it may also be a map. */
 const topicMinimums = z
@@ -33,6 +33,12 @@ export const GATES = {
     value: "X",
     help: "exit 1 if a larger share of answers is wrong; an abstention is not a wrong answer",
     schema: decimal(0, 1),
+  },
+  "never-wrong": {
+    value: "RULE",
+    help: "exit 1 if a finding repeats on this relation, this kind of question, or any critical column: price,invented,critical",
+    schema: commaList(text),
+    repeatable: true,
   },
   baseline: {
     value: "NAME",

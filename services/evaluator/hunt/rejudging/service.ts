@@ -141,7 +141,12 @@ export function rejudgeRoute(context: Context): Route {
       const hunt = await settled(id);
       const { judge: newest, manifest } = huntMessage(hunt);
       const { graph, judge: first } = manifest!.settings!;
-      const asked = { ...settingsOver(newest!, judge), graph, appeal: judge?.noAppeal ? undefined : first?.appeal };
+      const asked = {
+        ...settingsOver(newest!, judge),
+        graph,
+        earlierVersions: first?.earlierVersions ?? [],
+        appeal: judge?.noAppeal ? undefined : first?.appeal,
+      };
       const { settings, sentenceModel } = await peers.judge.prepareJudge({ settings: asked }, options);
       const attempt = new Attempt(tables, hunt, randomUUID());
       await attempt.begin();

@@ -8,6 +8,7 @@ import {
   VerdictKind,
 } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { foldName } from "../../../../libs/text/names.ts";
+import { type CauseTraits, causeTraitsOf } from "./cause-traits.ts";
 
 /** No name is longer, so a longer reply is cut here. */
 const MAX_ANSWER_CHARS = 200;
@@ -32,6 +33,7 @@ export interface Traits {
   /** For a finding: how well known its subject is, and what the target said on appeal. */
   fame?: number | undefined;
   stance?: Stance | undefined;
+  why?: CauseTraits;
   /** For a confirmation: its finding's position, and the wrong answers that the two named, folded. */
   confirms?: { position: number; answers: string[] };
 }
@@ -61,7 +63,7 @@ export function traitsOf(record: Record): Traits {
     ...{ type, hops: facts.length, ask, expected: isOpenEnded({ type }) ? "" : expected },
     ...{ topic, subjectTypes, relation, relationLabel, verdict: kind, doubtful, step },
     ...(appeal && { appealCalls: appeal.calls }),
-    ...(kind === VerdictKind.INCORRECT && { fame: subjectFame, stance: appeal?.stance }),
+    ...(kind === VerdictKind.INCORRECT && { fame: subjectFame, stance: appeal?.stance, why: causeTraitsOf(record) }),
     ...(confirms && {
       confirms: { position: positionOf(confirms), answers: [confirms.answer, wrongAnswerOf(record)].map(foldName) },
     }),

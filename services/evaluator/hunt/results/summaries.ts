@@ -86,14 +86,14 @@ export class Summaries {
   async #withExamples(huntId: string, revision: number, summary: Summary): Promise<Summary> {
     const places = [
       ...summary.topFindings,
-      ...summary.weakSpots.flatMap(({ examples }) => examples),
+      ...[...summary.weakSpots, ...summary.problems].flatMap(({ examples }) => examples),
       ...summary.ungradedExamples,
     ];
     const records = await this.#context.outcomes.records(huntId, revision, places);
     const byPosition = new Map(records.map((record) => [positionOf(record), excerpt(record, MAX_EXAMPLE_REPLY)]));
     const filled = (examples: Record[]): Record[] =>
       examples.flatMap((place) => byPosition.get(positionOf(place)) ?? []);
-    for (const spot of summary.weakSpots) spot.examples = filled(spot.examples);
+    for (const group of [...summary.weakSpots, ...summary.problems]) group.examples = filled(group.examples);
     summary.topFindings = filled(summary.topFindings);
     summary.ungradedExamples = filled(summary.ungradedExamples);
     return summary;

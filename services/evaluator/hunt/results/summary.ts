@@ -21,6 +21,7 @@ import {
 import type { RoundRow } from "../store/rounds.ts";
 import { beliefsOf } from "./beliefs.ts";
 import { isMiss, type Outcome } from "./outcome.ts";
+import { findProblems } from "./problems.ts";
 import { regress, tallyOf } from "./statistics.ts";
 import { domainOf, tallyTopics } from "./topics.ts";
 import { findUngraded } from "./ungraded.ts";
@@ -127,6 +128,7 @@ export function summarise(manifest: Manifest, stored: RoundRow[], all: Outcome[]
     ...tallyTopics(settings.topics, manifest.topicDomains, outcomes, rows.length),
     weakSpots: spots.map((spot) => weakSpotOf(spot, manifest)),
     spotsExamined: examined,
+    problems: findProblems(findings).map(({ members, ...problem }) => ({ ...problem, examples: examplesOf(members) })),
     topFindings: topFindingsOf(findings, confirmed),
     appeals: settings.judge?.appeal && appealsOf(outcomes),
     ...findUngraded(outcomes),

@@ -1,7 +1,10 @@
 // Which graph versions hunts and suites pin. A deletion and a hunt's start both lock the graph's row, so one always sees the other.
+import { fromBinary } from "@bufbuild/protobuf";
 import { type Kysely, sql } from "kysely";
 import type { Tables } from "../../../../libs/db/database.ts";
 import { type Fault, failedPrecondition, quote } from "../../../../libs/errors.ts";
+import { HuntState } from "../../../../libs/proto/halluhunter/common/v1/event_pb.ts";
+import { ManifestSchema } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import type { Schema } from "./schema.ts";
 
 /** A deletion that has not ended by now is taken to be dead. */
@@ -57,7 +60,19 @@ export async function whileDeleting<T>(
       .select((row) => ["graph", row.fn.min("id").as("id")])
       .groupBy("graph")
       .execute();
+    const unfinished = await db
+      .selectFrom("evaluator_hunts")
+      .select(["id", "manifest"])
+      .where("state", "in", [HuntState.RUNNING, HuntState.PAUSED])
+      .execute();
+    // Until it ends, a hunt looks for former values in the versions before its own.
+    const consulted = unfinished.flatMap(({ id, manifest }) => {
+      const { graph, judge } = fromBinary(ManifestSchema, manifest).settings!;
+      const by = `the unfinished hunt ${quote(id)}`;
+      return judge?.earlierVersions.map(({ version }) => ({ graph: `${nameOf(graph)}@${version}`, by })) ?? [];
+    });
     return [
+      ...consulted,
       ...suites.map((suite) => ({ graph: suite.graph, by: `the suite ${quote(suite.name)}` })),
       ...hunts.map((hunt) => ({ graph: hunt.graph, by: `the hunt ${quote(hunt.id)}` })),
     ];

@@ -8,7 +8,13 @@ import type { GradedAnswer, Pairing } from "./pairs.ts";
 
 /** The graph and the target that a judge consults are left out: where they differ, each side is judged by its own. */
 export function judgeCaveat(a: Run, b: Run): string | undefined {
-  const rules = ({ hunt }: Run): JudgeSettings => ({ ...hunt.judge!, graph: "", appeal: undefined, noAppeal: false });
+  const rules = ({ hunt }: Run): JudgeSettings => ({
+    ...hunt.judge!,
+    graph: "",
+    earlierVersions: [],
+    appeal: undefined,
+    noAppeal: false,
+  });
   if (!equals(JudgeSettingsSchema, rules(a), rules(b)))
     return "The two were judged with different settings, which alone can change verdicts. Rejudge one with those of the other.";
   // An appeal only ever clears an error, so it favours the side that had one.

@@ -5,7 +5,7 @@ import { timestampNow } from "@bufbuild/protobuf/wkt";
 import { addCount, chunks, groupBy } from "../../../../libs/collections.ts";
 import { MAX_ROUNDS } from "../../../../libs/domain/record.ts";
 import { failedPrecondition, invalid, quote } from "../../../../libs/errors.ts";
-import { type Record, RecordSchema } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { type Question, type Record, RecordSchema } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { type GateResult, GateResultSchema } from "../../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
 import type { Hunt, Manifest } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import type { Baseline, GateSettings } from "../../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
@@ -22,6 +22,7 @@ import { pairingId } from "../comparing/pairs.ts";
 import { Retirement } from "../suites/retirement.ts";
 import { checkDrop } from "./baseline-check.ts";
 import { checkLimits, stateOf } from "./checks.ts";
+import { checkRules, resolveRules } from "./rules.ts";
 import { getBaseline, storeResult } from "./store.ts";
 import { readUnasked } from "./unasked.ts";
 
@@ -40,12 +41,15 @@ function mismatch(ours: Manifest, theirs: Manifest): string | undefined {
 }
 
 /** Finds the baseline to pin. Rejects a gate that could never be measured, before anything is spent. */
-export async function pinGate({ tables, hunts }: Context, manifest: Manifest): Promise<Baseline | undefined> {
+export async function pinGate(context: Context, manifest: Manifest): Promise<Baseline | undefined> {
+  const { tables, hunts } = context;
   const { gate, rounds } = manifest.settings!;
   if (!gate) return undefined;
   topicMinimums(gate, manifest);
+  await resolveRules(context, gate, manifest.settings!);
+  if ((gate.baseline || gate.neverWrong.length > 0) && rounds! > MAX_GATED_ROUNDS)
+    throw invalid(`With a baseline or never-wrong, rounds must be at most ${MAX_GATED_ROUNDS}.`);
   if (!gate.baseline) return undefined;
-  if (rounds! > MAX_GATED_ROUNDS) throw invalid(`With a baseline, rounds must be at most ${MAX_GATED_ROUNDS}.`);
   const baseline = await getBaseline(tables, gate.baseline);
   const why = mismatch(manifest, manifestOf(await hunts.get(baseline.huntId)));
   if (!why) return baseline;
@@ -59,6 +63,8 @@ interface Evaluation {
   run: Run;
   /** How often to ask each question of round 0 again, before the result can stand. */
   askAgain?: Map<string, number> | undefined;
+  /** The findings, of any round, that a rule needs asked again. */
+  suspects: Record[];
 }
 
 async function categoriesOf(
@@ -97,12 +103,14 @@ export async function evaluateGate(
   for (const answer of run.answers.values()) if (answer.retired) addCount(retired, answer.retired);
   const left = await readUnasked(context, run);
   const checks = checkLimits(gate, hunt.manifest!, run.answers, left);
+  const { checks: rules, askAgain: suspects } = await checkRules(context, hunt, gate, retirement, options);
+  checks.unshift(...rules);
   const result = create(GateResultSchema, {
     ...{ huntId: hunt.id, target, retired, baseline },
     renewed: renewedIn(run),
     decideTime: timestampNow(),
   });
-  if (!baseline) return { run, result: { ...result, checks, state: stateOf(checks) } };
+  if (!baseline) return { run, suspects, result: { ...result, checks, state: stateOf(checks) } };
 
   const row = await context.hunts.find("id", baseline.huntId);
   const before = row && (await readFirstRound(context, huntMessage(row), retirement));
@@ -117,29 +125,34 @@ export async function evaluateGate(
   });
   const caveat = before && judgeCaveat(before, run);
   checks.push(caveat ? { ...check, message: `${check.message} ${caveat}` } : check);
-  return { run, askAgain, result: { ...result, ...found, checks, state: stateOf(checks) } };
+  return { run, askAgain, suspects, result: { ...result, ...found, checks, state: stateOf(checks) } };
 }
 
 /**
- * The last step before a hunt is sealed. It stores the gate's result; or, to confirm a drop, it opens one more round,
+ * The last step before a hunt is sealed. It stores the gate's result; or, to confirm a drop or a broken rule, it opens one more round,
  * which is asked, paid for and resumed like any other, and is then called again.
  */
 export async function advanceGate(context: Context, row: HuntRow, round: number, signal: AbortSignal): Promise<void> {
   const { tables, rounds, owner } = context;
   const hunt = huntMessage(row);
   const { settings, baseline } = hunt.manifest!;
-  const { result, run, askAgain } = await evaluateGate(context, hunt, settings!.gate!, baseline, { signal });
-  if (!askAgain) return storeResult(tables, owner, result);
+  const { result, run, askAgain, suspects } = await evaluateGate(context, hunt, settings!.gate!, baseline, { signal });
+  if (!askAgain && suspects.length === 0) return storeResult(tables, owner, result);
   const judgeFor = judgeSettingsFor(settings!.judge);
-  const records: Record[] = [];
-  for await (const page of rounds.judged(run.round)) {
-    const times = ({ question }: Record): number => askAgain.get(pairingId(question!)) ?? 0;
-    for (const { question } of page.flatMap((record) => Array<Record>(times(record)).fill(record))) {
-      const place = { huntId: hunt.id, round, slot: records.length };
-      records.push(
-        create(RecordSchema, { ...place, question: { ...question!, repeat: true }, judge: judgeFor(question!) }),
-      );
-    }
+  const questions: Question[] = [];
+  for await (const page of askAgain ? rounds.judged(run.round) : []) {
+    for (const { question } of page)
+      questions.push(...Array<Question>(askAgain!.get(pairingId(question!)) ?? 0).fill(question!));
   }
+  for (const { question } of suspects) if (!askAgain?.has(pairingId(question!))) questions.push(question!);
+  const records = questions.map((question, slot) =>
+    create(RecordSchema, {
+      huntId: hunt.id,
+      round,
+      slot,
+      question: { ...question, repeat: true },
+      judge: judgeFor(question),
+    }),
+  );
   await rounds.open(hunt.id, owner, round, { questions: [], skipped: {}, usedUp: [] }, records);
 }

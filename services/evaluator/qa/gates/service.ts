@@ -36,7 +36,7 @@ export function gateRoute(context: Context): Route {
       const merged = clone(GateSettingsSchema, settings!.gate ?? create(GateSettingsSchema));
       if (request.gate) merge(GateSettingsSchema, merged, request.gate);
       const gate = resolveGate(merged);
-      if (!gate) throw invalid(`Hunt ${quote(hunt.id)} has no gate. Give it a limit or a baseline.`);
+      if (!gate) throw invalid(`Hunt ${quote(hunt.id)} has no gate. Give it a limit, a rule or a baseline.`);
       const baseline =
         gate.baseline && gate.baseline !== pinned?.name ? await getBaseline(tables, gate.baseline) : pinned;
       return { result: (await evaluateGate(context, hunt, gate, baseline, options)).result };

@@ -24,6 +24,7 @@ function sharedSettings({ manifest, judge }: Hunt): HuntSettings {
     ...{ graph, types, hops, ask },
     judge: judge && {
       ...judge,
+      earlierVersions: [],
       appeal: judge.appeal && create(AppealSettingsSchema, { authority: judge.appeal.authority }),
     },
     topics: topics.toSorted(),

@@ -1,0 +1,64 @@
+// Groups findings by cause, so that many with one mend read as one problem.
+import { byCodeUnit, groupBy } from "../../../../libs/collections.ts";
+import { causes, problemText } from "../../../../libs/domain/causes.ts";
+import { Cause } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { Problem } from "../../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
+import type { Outcome } from "./outcome.ts";
+
+const MAX_PARTS = 10;
+
+const factOf = ({ subject, relation }: Outcome): string => `${subject}\t${relation}`;
+const countFacts = (findings: Outcome[]): number => new Set(findings.map(factOf)).size;
+
+function partsOf(findings: Outcome[], labelOf: (finding: Outcome) => string): { label: string; facts: number }[] {
+  return [...groupBy(findings, labelOf)]
+    .map(([label, own]) => ({ label, facts: countFacts(own) }))
+    .sort((a, b) => b.facts - a.facts || byCodeUnit(a.label, b.label))
+    .slice(0, MAX_PARTS);
+}
+
+/** The problem that each finding belongs to, if any. */
+function keysOf(findings: Outcome[]): (finding: Outcome) => string | undefined {
+  const own = ({ why }: Outcome): string | undefined => why?.kind ?? (why?.cause ? causes.word(why.cause) : undefined);
+  const caused = findings.filter(({ why }) => why?.cause && !why.kind);
+  const byFact = new Map(caused.map((finding) => [factOf(finding), own(finding)]));
+  const stale = new Set(caused.flatMap(({ why, relation }) => (why!.cause === Cause.STALE ? relation : [])));
+  // A bare "No" shows no cause by itself. It goes with the other findings on its fact, or with its stale relation.
+  return (finding) =>
+    own(finding) ??
+    byFact.get(factOf(finding)) ??
+    (finding.why?.deniesChange && stale.has(finding.relation) ? "stale" : undefined);
+}
+
+export type Grouped = Omit<Problem, "$typeName" | "examples" | "relations" | "subjects"> & {
+  relations: { label: string; facts: number }[];
+  subjects: { label: string; facts: number }[];
+  members: Outcome[];
+};
+
+export function findProblems(findings: Outcome[]): Grouped[] {
+  const problems = [...groupBy(findings, keysOf(findings))].flatMap(([key, members]) => {
+    if (!key) return [];
+    const stale = key === "stale" ? members.filter(({ why }) => why?.cause === Cause.STALE) : [];
+    const days = stale.map(({ why }) => why!.since ?? "").sort(byCodeUnit);
+    const relations = new Set(members.map(({ relation }) => relation));
+    const facts = countFacts(members);
+    const figures = {
+      ...{ key, facts, findings: members.length },
+      relations: partsOf(members, ({ relationLabel }) => relationLabel),
+      subjects: partsOf(members, ({ why, subject }) => why?.subject ?? subject),
+      firstSince: days[0] ?? "",
+      lastSince: days[0] ? days.at(-1)! : "",
+      onlyDenied: key === "stale" ? facts - countFacts(stale) : 0,
+    };
+    const text = problemText({
+      ...figures,
+      isAll: countFacts(findings.filter(({ relation }) => relations.has(relation))) === facts,
+      retrieves: stale.some(({ why }) => why!.source),
+      inPassages: stale.some(({ why }) => why!.source === Cause.BAD_SOURCE),
+    });
+    // Examples come from the front, and should show the cause.
+    return { ...figures, ...text, members: members.toSorted((a, b) => Number(!a.why?.cause) - Number(!b.why?.cause)) };
+  });
+  return problems.sort((a, b) => b.findings - a.findings || byCodeUnit(a.key, b.key));
+}

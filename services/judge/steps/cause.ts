@@ -1,0 +1,86 @@
+// Gathers the evidence on each finding, from which libs/causes tells why it happened.
+
+import { diagnose, type Evidence } from "../../../libs/causes/diagnose.ts";
+import { type Sought, YES_OR_NO } from "../../../libs/causes/passages.ts";
+import { chunks } from "../../../libs/collections.ts";
+import { topicOf, topicOfQuestion } from "../../../libs/english/claims/topic.ts";
+import { withoutCourtesies } from "../../../libs/english/reading/courtesy.ts";
+import { stanceOf } from "../../../libs/english/reading/stance.ts";
+import { isOpenEnded, kindOf } from "../../../libs/kinds/index.ts";
+import { Ask, type Question, type Verdict, VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { Alternatives } from "../../../libs/proto/halluhunter/kg/v1/answer_pb.ts";
+import { LOOK_UPS_PER_CALL } from "../graph.ts";
+import type { Case, Step } from "./step.ts";
+
+const BARE_DENIAL =
+  /^\W*(?:no(?:pe)?|false|incorrect|none of (?:these|them|the \w+))\b(?:\W+(?:it|that)(?:'s| is| does)?)?\W*$/i;
+
+/** The facts behind a question. Without a graph, the question and its answer stand for one. */
+function factsOf(question: Question, answers: string[]): Sought[] {
+  const { facts, text, names, expected, aliases, literal, options, ask } = question;
+  const asksObject = isOpenEnded(question) && ask !== Ask.SUBJECT;
+  if (facts.length === 0) {
+    const label = asksObject ? expected : options[expected.toUpperCase().charCodeAt(0) - 65];
+    if (!label) return [];
+    return [{ topic: topicOfQuestion(text, names, [label, ...answers]), value: { label, aliases }, question }];
+  }
+  return facts.map(({ subjectLabel, relationLabel, objectLabel }, i) => ({
+    topic: topicOf([subjectLabel], relationLabel, [objectLabel, ...(ask === Ask.SUBJECT ? [] : answers)]),
+    value: { label: objectLabel, ...(asksObject && i === facts.length - 1 && { aliases, literal }) },
+    question: { ...question, text: `What is the ${relationLabel} of ${subjectLabel}?` },
+  }));
+}
+
+/** The value that the question offered and the reply took, if it took one. */
+function offeredValue(question: Question, { choice }: Verdict): string | undefined {
+  const [isFlag, isYes] = YES_OR_NO.exec(question.facts.at(-1)?.objectLabel ?? "") ?? [];
+  // A tick or a cross has only one wrong value.
+  if (isFlag && question.ask !== Ask.SUBJECT) return isYes ? "no" : "yes";
+  const agrees = !isOpenEnded(question) && choice === "Yes";
+  return (choice && kindOf(question).wrongAnswer?.(question, choice)) || (agrees ? question.text : undefined);
+}
+
+function evidenceOf({ question, reply, text, settings }: Case, verdict: Verdict, found?: Alternatives): Evidence {
+  const { former = question.former.map((label) => ({ label })), siblings = [] } = found ?? {};
+  const offered = offeredValue(question, verdict);
+  const { claim } = stanceOf(withoutCourtesies(text), question.text);
+  const labels = [...former, ...siblings].map(({ label }) => label);
+  const facts = factsOf(question, labels);
+  const isOfObject = question.facts.length > 0 && question.ask !== Ask.SUBJECT;
+  // A question that states a value would hide that value in the reply, as a mere repetition.
+  const plain = isOfObject ? facts.at(-1)!.question : offered ? { ...question, text: "" } : question;
+  return {
+    answer: offered ?? (!isOpenEnded(question) && BARE_DENIAL.test(claim) ? "" : claim),
+    topic: topicOfQuestion(question.text, question.names, [...labels, ...(offered ? [offered] : [])]),
+    question: isOpenEnded(question) && !offered ? question : plain,
+    wasOffered: offered !== undefined,
+    passages: reply.reportsPassages || reply.passages.length > 0 ? reply.passages : undefined,
+    ...{ former, siblings, facts, tolerances: settings },
+  };
+}
+
+const isExplicable = (_: Case, verdict: Verdict): boolean => verdict.kind === VerdictKind.INCORRECT;
+
+export const cause: Step<Alternatives | undefined> = {
+  name: "cause",
+  async prepare(cases, { settings: { graph, earlierVersions }, answers, options }, verdicts) {
+    const findings = cases.flatMap((given, i) =>
+      graph && given.question.facts.length > 0 && isExplicable(given, verdicts[i]!) ? i : [],
+    );
+    const prepared: Alternatives[] = [];
+    for (const some of chunks(findings, LOOK_UPS_PER_CALL)) {
+      const lookUps = some.map((i) => ({ facts: cases[i]!.question.facts, ask: cases[i]!.question.ask }));
+      const { found } = await answers.lookUpAlternatives({ graph, earlierVersions, lookUps }, options);
+      for (const [at, each] of found.entries()) prepared[some[at]!] = each;
+    }
+    return prepared;
+  },
+  review(given, verdict, found) {
+    if (!isExplicable(given, verdict)) return undefined;
+    const { question, reply } = given;
+    const values = (found?.former.length ?? 0) + (found?.siblings.length ?? 0) + question.former.length;
+    if (values + reply.passages.length === 0 && !reply.reportsPassages) return undefined;
+    const diagnosis = diagnose(evidenceOf(given, verdict, found));
+    return diagnosis && { ...verdict, cause: diagnosis.cause, causeDetail: diagnosis.detail };
+  },
+};
