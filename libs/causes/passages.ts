@@ -78,8 +78,11 @@ const introduces = ({ words, text }: Claim): boolean =>
 function claimsOn(section: string, topic: Topic): Claim[] {
   // "The return window" is stated by a sentence that names the shop, or nothing.
   const isNamed = topic.subjects.some((name) => name.some(({ capital }) => capital));
-  let owner: Claim["about"] = isNamed ? "unstated" : "subject";
-  return claimsIn(visibleAnswer(section) ?? "", topic).flatMap((claim) => {
+  const claims = claimsIn(visibleAnswer(section) ?? "", topic);
+  // A chunk may have been cut from its title, and then names nothing.
+  const isNameless = !HEADING.test(section) && claims.every(({ about }) => about !== "other" && about !== "sibling");
+  let owner: Claim["about"] = isNamed && !isNameless ? "unstated" : "subject";
+  return claims.flatMap((claim) => {
     const namesSubject = topic.subjects.some((name) =>
       name.some(({ text, minor }) => !minor && `${claim.heading} ${claim.text}`.toLowerCase().includes(text)),
     );

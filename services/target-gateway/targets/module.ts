@@ -46,7 +46,7 @@ export async function moduleTarget({ path, application: given }: ModuleDefinitio
       }
       return {
         ...{ text: secrets.hideInReply(text), finish: Finish.COMPLETE },
-        ...retrievalOf(passages, trace, secrets),
+        ...retrievalOf(passages ? [passages] : [], trace, secrets),
         ...tokensOf(usage),
       };
     },

@@ -1,4 +1,5 @@
 // What an application reports beside its answer: the passages that it retrieved, and its own id for the call.
+import type { Reply } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { isObject } from "../../../libs/text/json.ts";
 import { textOf } from "./fields.ts";
 import type { Secrets } from "./secrets.ts";
@@ -21,8 +22,15 @@ function passagesIn(value: unknown, depth = 0): string[] {
   return field ? passagesIn(value[field], depth + 1) : [JSON.stringify(value)].filter((text) => text !== "{}");
 }
 
-/** Secrets are masked before anything is cut, so that a cut cannot expose a part of one. */
-export function retrievalOf(found: unknown, trace: unknown, secrets: Secrets): { passages: string[]; trace: string } {
+/**
+ * `found` is empty when the application reported no passages, and `[[]]` when it retrieved none. Secrets are masked
+ * before anything is cut, so that a cut cannot expose a part of one.
+ */
+export function retrievalOf(
+  found: unknown[],
+  trace: unknown,
+  secrets: Secrets,
+): Pick<Reply, "passages" | "reportsPassages" | "trace"> {
   const clean = (text: string, most: number): string => secrets.hideInReply(text).slice(0, most).toWellFormed();
   const passages: string[] = [];
   let room = MAX_TOTAL_CHARS;
@@ -32,5 +40,5 @@ export function retrievalOf(found: unknown, trace: unknown, secrets: Secrets): {
     room -= passages.at(-1)!.length;
   }
   const id = trace && typeof trace === "object" ? JSON.stringify(trace) : textOf(trace);
-  return { passages, trace: clean(id, MAX_TRACE_CHARS) };
+  return { passages, reportsPassages: found.length > 0, trace: clean(id, MAX_TRACE_CHARS) };
 }
