@@ -3,6 +3,7 @@ import type { Question } from "../../proto/halluhunter/common/v1/record_pb.ts";
 import { bestMatch } from "../names/match.ts";
 import { namesOf, QuestionWords } from "../names/name.ts";
 import { Said } from "../names/said.ts";
+import { has } from "../names/spelling.ts";
 import { isGivenName, isPlace } from "../names/vocabulary.ts";
 import { contentOf, textOf, type Word, wordsOf } from "../names/words.ts";
 import type { Tolerances } from "../values/compare.ts";
@@ -101,7 +102,16 @@ export function statedYesNo(question: Question, text: string, tolerances: Tolera
         .replace(NO_BURDEN, (words, burden) => (question.text.includes(burden) ? words : "")),
     ) ||
     (EXCLUSION.test(text) && !EXCLUSION.test(question.text));
-  const [naming] = answering(claims.filter(isNaming));
+  // "It is included in the Team plan" says nothing of the Plus plan.
+  const isOfOthers = ({ words }: Claim): boolean => {
+    const named = namesIn(words.slice(1))
+      .flat()
+      .filter(({ written }) => !/^I(?:m|d|ll|ve)$/.test(written));
+    const ours = wordsOf(question.names[0] ?? "").filter(({ capital, number }) => capital || number !== undefined);
+    const isStated = (word: Word): boolean => has([...ours, ...wordsOf(proposed)], word);
+    return asksFeature(question) && !named.every(isStated) && !ours.every((word) => has(words, word));
+  };
+  const [naming] = answering(claims.filter((claim) => isNaming(claim) && !isOfOthers(claim)));
   const weekday = naming ? undefined : byWeekday(proposed, claims);
   if (weekday) return weekday;
   // Only a value has rivals, and a quality has none: a pan that is light may be oven safe too.
@@ -139,7 +149,8 @@ export function statedYesNo(question: Question, text: string, tolerances: Tolera
   if (rival) return stated(false, rival);
   // "SSO is only on the Enterprise plan"
   const elsewhere = all.find(
-    (claim) => /sibling|other/.test(claim.about) && RESTRICTION.test(claim.text) && isNaming(claim),
+    (claim) =>
+      (/sibling|other/.test(claim.about) || isOfOthers(claim)) && RESTRICTION.test(claim.text) && isNaming(claim),
   );
   if (elsewhere) return stated(false, elsewhere);
   const ended = all.find(

@@ -68,6 +68,9 @@ const DENIED = anyOf(
   ],
   "gi",
 );
+/** "It doesn't cap the number of users" gives an answer, and denies none. */
+const NO_LIMIT =
+  /(?: not|n't) (?:(?:have|set|impose) (?:an?|any) (?:\w+ )?)?(?:limit(?:ed)?|cap(?:ped)?)\b(?! (?:to|at|of)\b)/g;
 const SURELY = "(?:(?:actually|really|definitely|certainly) )?";
 /** "Sydney is not the capital", "Sydney is wrong". */
 const DENIED_SUBJECT = new RegExp(
@@ -115,7 +118,10 @@ export function stanceOf(answer: string, question = ""): Stance {
     denied.push(words);
     return ";";
   };
-  const claim = withoutDisclaimers(last).replace(DENIED_SUBJECT, deny).replace(DENIED, deny);
+  const claim = withoutDisclaimers(last)
+    .replace(NO_LIMIT, " unlimited")
+    .replace(DENIED_SUBJECT, deny)
+    .replace(DENIED, deny);
   // A caveat that follows an answer does not take it back.
   const [opening = ""] = sentences[0]?.split(TURN) ?? [];
   const opensUnsure = sentences.length > 0 && abstains(sentences[0]!) && (APOLOGY.test(opening) || disclaims(opening));

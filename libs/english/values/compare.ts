@@ -203,7 +203,7 @@ const FREE =
   /(?:^|\b(?:is|are|it's|'re|completely|totally|entirely|for) )free\b(?! (?:plan|tier|trial|shipping|on|over))|\b(?:no (?:charge|cost|fee)|costs? (?:you )?nothing|free of charge)\b/i;
 
 const UNLIMITED =
-  /(?<!\b(?:not|for|to|need|want) |n't (?:\w+ )?)\b(?:unlimited|unmetered|no (?:[\w-]+ ){0,2}(?:limits?|caps?|maximum)|(?:not|n't) (?:\w+ ){0,2}(?:limit(?:ed)?|cap(?:ped)?)|without (?:an?y? )?limits?|as (?:many|much) (?:\w+ ){0,2}as you|any number)\b|∞/i;
+  /(?<!\b(?:not|for|to|need|want) |n't (?:\w+ )?)\b(?:unlimited|unmetered|no (?:[\w-]+ ){0,2}(?:limits?|caps?|maximum)|(?:not|\w+n't) (?:\w+ ){0,2}(?:limit(?:ed)?|cap(?:ped)?)|without (?:an?y? )?limits?|as (?:many|much) (?:\w+ ){0,2}as you|any number)\b|∞/i;
 const ALWAYS =
   /\b24 ?[/x×] ?7|\b(?:24|twenty-four)[ -]hours?\b|\ba?round[ -]the[ -]clock|\bany ?time\b|\ball (?:day|times|hours)\b|\balways\b/i;
 
@@ -390,8 +390,11 @@ export function textComparison(answer: string, question: Question, settings: Tol
   const hours = answer.split(/ ?(?:[-–—]| to ) ?/);
   if (hours.length === 2 && hours.every(isTime)) {
     const ends = hours.map(timeComparison);
-    return (claim) => {
-      // In "9-5" or "9 to 5 pm" the first end is not read, so one end that agrees proves nothing.
+    return (written) => {
+      // "9-5" and "9 to 5 pm" give bare hours.
+      const claim = /\d ?(?:[-–—]|to) ?\d/.test(written)
+        ? written.replace(/(?<![\d:./])\b\d\d?\b(?![:/]|\.\d| ?[ap]\.?m)/gi, "$&:00")
+        : written;
       if (timesIn(claim).length < 2) return "absent";
       return ends.every((end) => end(claim) === "same") ? "same" : "different";
     };

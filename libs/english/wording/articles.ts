@@ -7,7 +7,7 @@ const GOODS =
 const SERVED = /\b(drink|beverage)s?$/i;
 /** "S3" or "X200", and not the "13" of "Apollo 13". */
 const MODEL_NUMBER = /(?:^| )\p{Lu}{1,4}-?\d{1,4}\p{L}{0,2}(?: |$)|^(?:19|20)\d\d \p{Lu}/u;
-const COMMON_NOUN = /^\p{Lu}.* (?:plan|tier|package|edition|account|card|room|bus|train|trip|route|line)$/u;
+const COMMON_NOUN = /^\p{Lu}.* (?:plan|tier|package|edition|account|card|room|bus|train|ferry|trip|route|line)$/u;
 const NOT_PLURAL = /^(?:mens|womens|kids|plus|business|essentials)$/;
 
 /** A name without what follows its noun: "grande Caffè Latte" in "grande Caffè Latte with soy milk". */
