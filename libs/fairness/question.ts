@@ -1,5 +1,6 @@
 // Words a question about a chain, if it passes every rule of fairness. Start reading this folder here.
 import { create } from "@bufbuild/protobuf";
+import { isStated } from "../domain/stated.ts";
 import type { WordingName } from "../domain/wordings.ts";
 import { flagOf } from "../english/values/terms.ts";
 import { customerText } from "../english/wording/customer.ts";
@@ -95,8 +96,9 @@ export function statementOf(draft: Draft, value: Node): string | undefined {
 export function fairQuestion(draft: Draft, form: Form, shown: Node[]): Worded | Skip {
   const { truth, entries, ask, answer, expected } = draft;
   const flag = flagOf(truth.nodes.at(-1)!);
-  if (!flag || entries.at(-1)!.excluded || templateFor({ form, ask }, entries.at(-1)!))
-    return worded(draft, form, shown);
+  // A document's template for a Yes or a No is the whole question, with no place for a value.
+  const showsValue = templateFor({ form, ask }, entries.at(-1)!) && !isStated(truth.hops.at(-1)!.relation);
+  if (!flag || entries.at(-1)!.excluded || showsValue) return worded(draft, form, shown);
   // A tick or a cross makes one question, whose answer is the cell's own.
   if (form !== "yes-or-no" || ask !== Ask.OBJECT || expected.toLowerCase() !== flag) return "value is yes or no";
   const made = worded({ ...draft, wrongAnswers: 0, refutable: false }, form, [YES]);

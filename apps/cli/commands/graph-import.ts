@@ -118,9 +118,17 @@ export function graphImport(settings: Resolved, path: string | undefined): Promi
       return print(`${settings.json ? JSON.stringify({ reader }) : readerLines(result.reader).join("\n")}\n`);
     const { graph, created, read, skipped, notes, sent } = result;
     const leftOut = result.leftOut.map(({ name, reason }) => ({ name, reason }));
+    const disagreements = result.disagreements.map(({ statements }) =>
+      statements.map(({ value, evidence }) => ({
+        value,
+        file: evidence!.file,
+        place: evidence!.place,
+        quote: evidence!.quote,
+      })),
+    );
     await print(
       settings.json
-        ? `${JSON.stringify({ ...graphJson(graph!), created, read, skipped, notes, sent, leftOut, reader })}\n`
+        ? `${JSON.stringify({ ...graphJson(graph!), created, read, skipped, notes, sent, leftOut, disagreements, reader })}\n`
         : importText(result),
     );
   });

@@ -2,8 +2,9 @@ import { createReadStream, existsSync, readdirSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { countsByReason } from "../../../libs/collections.ts";
+import { filesToImport, isPassedOver } from "../../../libs/document-files.ts";
 import { hasCode, invalid } from "../../../libs/errors.ts";
-import { disclosureText, graphFilesAmong, graphNameOf } from "../../../libs/graph-files.ts";
+import { disclosureText, graphNameOf } from "../../../libs/graph-files.ts";
 import { builtFile } from "../../../libs/paths.ts";
 import { Authority } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type {
@@ -25,15 +26,22 @@ import { type FileOptions, withFileOptions } from "./reading.ts";
 
 export const nameFor = (path: string): string => graphNameOf(basename(resolve(path)));
 
+/** The files in a folder and its subfolders. A link to a folder is not followed. */
+const pathsIn = (folder: string): string[] =>
+  readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    if (isPassedOver(entry.name)) return [];
+    return entry.isDirectory() ? pathsIn(join(folder, entry.name)).map((path) => `${entry.name}/${path}`) : entry.name;
+  });
+
 function filesAt(path: string): string[] {
   try {
     if (!statSync(path).isDirectory()) return [path];
-    const files = graphFilesAmong(readdirSync(path));
+    const files = filesToImport(pathsIn(path));
     if (files.length > 0) return files.map((file) => join(path, file));
   } catch (error) {
     throw cannotRead(path, error);
   }
-  throw invalid(`${path} holds no triples.tsv, and no RDF or JSON files. Name a file.`);
+  throw invalid(`${path} holds no triples.tsv, and no documents, RDF or JSON files. Name a file.`);
 }
 
 export function importPath(

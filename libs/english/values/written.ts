@@ -23,7 +23,7 @@ const NUMBER = String.raw`(?:${DIGITS}|(?:${WORDS})\b(?: \(\d+\))?)`;
 const SCALE = String.raw`(?: (?:million|billion)\b|k\b)?`;
 const TO = String.raw`(?: to | ?[-–] ?|(?<=between \S+) and )`;
 const NUMBERS = `${NUMBER}(?:${TO}${NUMBER})?`;
-const SIGN = String.raw`(?:US|CA|AU|NZ|[CA])?[$€£¥₹]|(?:USD|EUR|GBP|CHF|CAD|AUD|JPY|INR|SEK|NOK|DKK|PLN) ?`;
+const SIGN = "(?:US|CA|AU|NZ|[CA])?[$€£¥₹]|(?:USD|EUR|GBP|CHF|CAD|AUD|JPY|INR|SEK|NOK|DKK|PLN) ?";
 const MONTH = String.raw`(?:January|February|March|April|May|June|July|August|September|October|November|December|(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)\.?)`;
 const DAY = String.raw`\d\d?(?:st|nd|rd|th)?`;
 const MEASURES = `[KMGTP]i?B [KMG]bps vCPUs? kg g mg lbs? oz km cm mm m ft ml mL L kWh Wh kW W V mAh [kMG]?Hz dB psi bar rpm mph km/h m² m2
@@ -43,7 +43,7 @@ const PATTERNS: [WrittenValue["kind"], string][] = [
   ["measure", String.raw`(?:[-−](?=[\d.]+ ?°))?${NUMBERS}[ -]?(?<unit>${MEASURES.split(/\s+/).join("|")})`],
   [
     "count",
-    String.raw`${NUMBERS}${SCALE} (?<unit>(?:(?!(?:of|or|and|to|in|on|for|per|at|by|with|the|an?|is|are|that|which|if|when|from|more|your|our)\b)[\p{Ll}A-Z][\p{L}-]+ ){0,2}?(?:\p{Ll}[\p{Ll}-]+s(?<!ss|\b(?:is|as|was|has|does|plus|this|its))|people|children)|(?<=\b(?:1|one) )(?:(?:free|checked|cabin|carry-on|personal|extra|active) )*(?:bag|item|user|seat|guest|device|project|card|pet|account|claim|person))`,
+    String.raw`${NUMBERS}${SCALE} (?<unit>(?<!\b(?:one|(?<![\d.,-]|to )1) )(?:(?!(?:of|or|and|to|in|on|for|per|at|by|with|the|an?|is|are|that|which|if|when|from|more|your|our)\b)[\p{Ll}A-Z][\p{L}-]+ ){0,2}?(?:\p{Ll}[\p{Ll}-]+s(?<![su]s|\b(?:is|as|was|has|does|plus|this|its))|people|children)|(?<=\b(?:1|one) )(?:(?:free|checked|cabin|carry-on|personal|extra|active) )*(?:bag|item|user|seat|guest|device|project|card|pet|account|claim|person))`,
   ],
 ];
 const SOURCES = PATTERNS.map(([, pattern], i) => `(?<value${i}>${pattern.replace("?<unit>", `?<unit${i}>`)})`);
@@ -53,6 +53,7 @@ const VALUE = new RegExp(
   "gu",
 );
 const ONE_NUMBER = new RegExp(String.raw`(?:^[-−])?(?:${DIGITS})${SCALE}|\b(?:${WORDS})\b(?! \()`, "g");
+const BARE = new RegExp(`^(?:${DIGITS})$`);
 const HAS_NUMBER = new RegExp(String.raw`\d|\b(?:${WORDS})\b`, "i");
 const CAPITALISED = new RegExp(
   String.raw`\b(?:${WORDS})\b|(?<=\d[ -])(?:business |working )?(?:hour|day|week|month|year)`,
@@ -90,11 +91,39 @@ export function valuesIn(text: string): WrittenValue[] {
   });
 }
 
-/** The value that the whole of `text` is. */
+/** The value that the whole of `text` is. A bare number is a count, or a year. */
 export function asValue(text: string): WrittenValue | undefined {
-  const lead = /^\d{4}$/.test(text) ? "in " : "between ";
-  const [value] = valuesIn(lead + text);
-  return value?.text === text ? { ...value, start: 0, end: text.length } : undefined;
+  const whole = { text, start: 0, end: text.length };
+  const [value] = valuesIn(`${/^\d{4}$/.test(text) ? "in" : "between"} ${text}`);
+  if (value?.text === text) return { ...value, ...whole };
+  return BARE.test(text) ? { ...whole, kind: "count", unit: "", numbers: [numberOf(text)] } : undefined;
+}
+
+/** A unit in the number that `count` needs: "1 day", "2 days", "2 GB". */
+export function unitFor({ kind, unit }: WrittenValue, count: number): string {
+  const isWord = kind === "duration" ? !/^(?:min|hr)$/.test(unit) : /(?:^| )\p{Ll}[\p{Ll}-]{2,}$/u.test(unit);
+  if (!isWord || /^(?:lbs?|psi|bar|rpm|mph|feet|inch.*|pence|per ?cent)$|(?:people|children)$/.test(unit)) return unit;
+  if (count === 1) return unit.replace(/ies$/, "y").replace(/(?<=ss|x|ch|sh)es$|s$/, "");
+  return unit.replace(/(?<!s)$/, "s");
+}
+
+/** As an answer gives it: "30-day" is "30 days", and "two years" is "2 years". */
+export function plainValue(value: WrittenValue): string {
+  const { kind, text, unit, numbers } = value;
+  const isPlain =
+    /^\P{L}*\d/u.test(text) &&
+    !text.includes(`-${unit}`) &&
+    !(kind === "duration" && numbers[0]! > 1 && !/s$/i.test(text));
+  if (!unit || isPlain || text.startsWith(unit)) return text;
+  return `${numbers.join(" to ")}${unit === "%" ? "" : " "}${unitFor(value, numbers.at(-1)!)}`;
+}
+
+/** `text` with each of its values replaced. */
+export function replaceValues(text: string, replace: (value: WrittenValue) => string): string {
+  return valuesIn(text).reduceRight(
+    (rest, each) => rest.slice(0, each.start) + replace(each) + rest.slice(each.end),
+    text,
+  );
 }
 
 /** Values can be compared if they have the same dimension. All money has one, whatever its currency. */

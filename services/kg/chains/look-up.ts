@@ -1,6 +1,7 @@
 // What is true of a chain, and what is false of it, on the whole graph.
 
 import type { MessageInitShape } from "@bufbuild/protobuf";
+import { isStated } from "../../../libs/domain/stated.ts";
 import { OFTEN_SEVERAL } from "../../../libs/english/wording/relations.ts";
 import { yearIn } from "../../../libs/english/wording/titles.ts";
 import { invalid, notFound, quote } from "../../../libs/errors.ts";
@@ -18,10 +19,12 @@ import {
 import { Random } from "../../../libs/random.ts";
 import { evidenceOf, type GraphEvidence, NO_EVIDENCE } from "../graph/evidence.ts";
 import type { Graph } from "../graph/graph.ts";
+import { textLiteral } from "../graph/literal.ts";
 import { literalMessage } from "../graph/messages.ts";
 import { oncePer } from "../once.ts";
 import { ownAliases } from "./aliases.ts";
 import { nodesOf, relationsOf } from "./chain.ts";
+import { inventedValues } from "./invented-values.ts";
 import type { Study } from "./study.ts";
 import { answersIn, isTimeless, timeOf } from "./time.ts";
 import { wrongAnswers } from "./wrong.ts";
@@ -137,13 +140,12 @@ export function lookUp(
   const open = !lenient && !last.complete && last.severalObjects > OFTEN_SEVERAL;
   const fromExtract = !lenient && !last.complete && study.profile.isExtract;
   const claim = { nodes, relations, end: backwards ? "subject" : "object", answers, open, fromExtract } as const;
-  const wrong =
-    request.wrongAnswers > 0 && (request.despiteSkip || hops.every(({ skip }) => !skip))
-      ? wrongAnswers(study, claim, request.wrongAnswers, new Random(request.seed, ...chain), {
-          vectors,
-          named: request.wrongAnswer,
-        })
-      : undefined;
+  const { wrongAnswers: wanted, wrongAnswer: named } = request;
+  const random =
+    wanted > 0 && (request.despiteSkip || hops.every(({ skip }) => !skip)) && new Random(request.seed, ...chain);
+  const isInvented = isStated(last.relation) && !backwards;
+  const wrong = random && !isInvented ? wrongAnswers(study, claim, wanted, random, { vectors, named }) : undefined;
+  const invented = random && isInvented ? inventedValues(graph, chain.at(-1)!, wanted, random, named) : [];
   const namesakes = names.namesakesOf(given);
   const ambiguity =
     namesakes.length > 0
@@ -160,7 +162,8 @@ export function lookUp(
     trueAnswers:
       time === Time.DATED ? answersIn(year, graph, chain[0]!, answers, backwards).length : (found?.size ?? MAX_PATHS),
     wrongAnswers:
-      wrong?.nodes.map((node) => nodeMessage(graph, node, { ended: backwards && hasEnded(graph, node) })) ?? [],
+      wrong?.nodes.map((node) => nodeMessage(graph, node, { ended: backwards && hasEnded(graph, node) })) ??
+      invented.map((label) => ({ id: label, label, literal: literalMessage(textLiteral(label)) })),
     dominates: wrong?.dominates ?? false,
     time,
     year,

@@ -1,6 +1,7 @@
 import { invalid, quote } from "../../../libs/errors.ts";
 import { GRAPH_TABLES, graphTableOf } from "../../../libs/graph-files.ts";
 import { readBytes, readText, type TextFile } from "../../../libs/text/source.ts";
+import { type DocumentFile, type DocumentFormat, documentFormat, isProse } from "./documents/parse.ts";
 import { ImportJob, type ImportOptions } from "./job.ts";
 import { screenFacts } from "./privacy/facts.ts";
 import { delimitedTable } from "./tables/delimited.ts";
@@ -9,7 +10,7 @@ import { readFacts } from "./tables/layout.ts";
 import { parseMapping } from "./tables/mapping.ts";
 import { baseName, filled, headOf, reportHidden, type Table } from "./tables/table.ts";
 
-type Format = "table" | "xlsx" | "json" | "Turtle" | "N-Triples";
+type Format = "table" | "xlsx" | "json" | "Turtle" | "N-Triples" | { document: DocumentFormat };
 
 const BY_EXTENSION: Record<string, Format | undefined> = {
   ...{ csv: "table", tsv: "table", json: "json", jsonl: "json", ndjson: "json" },
@@ -29,14 +30,17 @@ async function first<T>(items: AsyncIterable<T>): Promise<T | undefined> {
 
 async function formatOf(source: TextFile): Promise<Format> {
   const magic = (await first(readBytes(source)))?.toString("latin1", 0, 200) ?? "";
+  const extension = /\.(\w+)(?:\.gz)?$/.exec(baseName(source.name).toLowerCase())?.[1] ?? "";
+  const document = documentFormat(extension, magic);
+  if (document) return { document };
   if (magic.startsWith("PK\x03\x04")) return "xlsx";
   const refused = REFUSED.find(([pattern]) => pattern.test(magic));
   if (refused) throw invalid(`${source.name}, line 1: this is ${refused[1]}.`);
-  const extension = /\.(\w+)(?:\.gz)?$/.exec(baseName(source.name).toLowerCase())?.[1] ?? "";
   if (Object.hasOwn(BY_EXTENSION, extension)) return BY_EXTENSION[extension]!;
   const text = ((await first(readText(source))) ?? "").replace(/^(\s*#.*\n)+/, "").trimStart();
   if (/^(\{|\[\s*\{)/.test(text)) return "json";
-  return /^(@prefix|@base|prefix \S*: |base <|<[^\s>]*>\s|_:)/i.test(text) ? "Turtle" : "table";
+  if (/^(@prefix|@base|prefix \S*: |base <|<[^\s>]*>\s|_:)/i.test(text)) return "Turtle";
+  return isProse(text) && !graphTableOf(baseName(source.name)) ? { document: "text" } : "table";
 }
 
 /** The sheets to read: those named like a folder's tables, the one asked for, or else the first that holds a table. */
@@ -85,10 +89,12 @@ export async function readGraph(sources: TextFile[], options: ImportOptions = {}
   const job = new ImportJob(options);
   if (options.mapping) job.screen.mapping = parseMapping(options.mapping);
   const tables: { table: Table; file: string }[] = [];
+  const documents: DocumentFile[] = [];
   for (const file of sources) {
     const source = { ...file, encoding: options.encoding ?? "utf-8" };
     const format = await formatOf(source);
-    if (format === "table") tables.push({ table: await delimitedTable(source), file: baseName(source.name) });
+    if (typeof format === "object") documents.push({ source, format: format.document });
+    else if (format === "table") tables.push({ table: await delimitedTable(source), file: baseName(source.name) });
     else if (format === "json") await (await import("./json.ts")).readJson(source, job);
     else if (format !== "xlsx") await readRdf(source, format, job);
     else {
@@ -101,7 +107,9 @@ export async function readGraph(sources: TextFile[], options: ImportOptions = {}
   const roles = tables
     .map(({ file }) => graphTableOf(file))
     .map((role) =>
-      sources.length + tables.length > 2 || role === "triples" || role === "literals" ? role : undefined,
+      sources.length - documents.length + tables.length > 2 || role === "triples" || role === "literals"
+        ? role
+        : undefined,
     );
   const described = roles.includes("entities") || roles.includes("literals");
   // What counts as a placeholder among literals depends on the relation's name.
@@ -113,6 +121,8 @@ export async function readGraph(sources: TextFile[], options: ImportOptions = {}
     }
   }
   job.end();
-  screenFacts(job);
+  // Facts from documents are screened one by one, as they have no columns.
+  if (documents.length < sources.length) screenFacts(job);
+  if (documents.length > 0) await (await import("./documents/index.ts")).readDocuments(documents, job);
   return job;
 }

@@ -2,6 +2,7 @@ import { addCount } from "../../../libs/collections.ts";
 import { Fault, invalid } from "../../../libs/errors.ts";
 import type { Authority } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { GraphBuilder } from "../graph/builder.ts";
+import type { Evidence } from "../graph/evidence.ts";
 import { Names } from "./names.ts";
 import type { ImportOptions } from "./options.ts";
 import { Screen } from "./privacy/screen.ts";
@@ -22,6 +23,8 @@ export class ImportJob {
   readonly screen: Screen;
   /** The headings, if a wide table was read. */
   readonly headings: string[] = [];
+  /** The places where documents give different values for one thing. */
+  readonly disagreements: { statements: { value: string; evidence: Evidence }[] }[] = [];
   /** The mapping that was guessed for a wide table. */
   guessedMapping = "";
   /** As the request chose it, or else as an export states it. */

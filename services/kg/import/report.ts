@@ -43,7 +43,10 @@ export async function storeImport(
   if (builder.factCount === 0) {
     const reasons = countsByReason(builder.skipped);
     const skipped = reasons.length > 0 ? ` (skipped: ${reasons.join("; ")})` : "";
-    const mend = leftOutText(leftOut).join(" ") || "A fact needs a subject, a relation and an object.";
+    const needs = read.documents
+      ? "Rules find only values such as prices, limits and spans of time. For other facts, pass --reader."
+      : "A fact needs a subject, a relation and an object.";
+    const mend = [leftOutText(leftOut).join(" ") || needs, ...(job.disagreements.length > 0 ? notes : [])].join("\n");
     throw invalid(`There are no facts in ${origin}${skipped}. ${mend}`);
   }
   const content = builder.finish();
@@ -63,6 +66,7 @@ export async function storeImport(
   return {
     ...(await graphs.add(name, content, reading, job.authority)),
     ...{ read, skipped: builder.skipped, notes, sent: screen.sent.slice(0, MAX_LISTED), leftOut },
+    disagreements: job.disagreements,
     wide: job.headings.length > 0,
     ...{ mapping: guessedMapping, storedMapping: options.mapping?.text ?? reading?.mapping ?? "" },
   };

@@ -12,7 +12,7 @@ import { type ImportOptions, NO_READER } from "./options.ts";
 import type { ReaderRequest } from "./reader/calls.ts";
 import { DATE_ORDERS, DECIMALS } from "./tables/spelling.ts";
 
-const MAX_FILES = 1000;
+const MAX_FILES = 20_000;
 
 export interface Upload {
   name: string;

@@ -2,9 +2,10 @@ import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { countsByReason, sum } from "../../../../libs/collections.ts";
+import { filesToImport } from "../../../../libs/document-files.ts";
 import { authorities } from "../../../../libs/domain/words.ts";
 import { invalid } from "../../../../libs/errors.ts";
-import { disclosureText, graphFilesAmong, graphNameOf, MAX_MAPPING_CHARS } from "../../../../libs/graph-files.ts";
+import { disclosureText, graphNameOf, MAX_MAPPING_CHARS } from "../../../../libs/graph-files.ts";
 import { Authority } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type {
   ImportGraphRequestSchema,
@@ -27,7 +28,7 @@ const guessed = (choices: Record<string, string>): { value: string; label: strin
 
 /** Picks the graph's files from a folder, ignoring others such as a licence or notes. */
 function graphFiles(chosen: File[]): File[] {
-  const names = graphFilesAmong(chosen.map(({ name }) => name));
+  const names = filesToImport(chosen.map(({ name }) => name));
   return chosen.length > 1 && names.length > 0
     ? names.map((name) => chosen.find((file) => file.name === name)!)
     : chosen;
@@ -160,7 +161,7 @@ export function Upload({ onStored }: { onStored(): void }): JSX.Element {
         />
         <Icon name="upload" />
         <b>{files.map(({ name }) => name).join(", ") || "Drop a file here, or choose one"}</b>
-        <small>CSV, TSV, xlsx, Turtle, N-Triples or JSON, gzipped or not; or the tables of a graph's folder</small>
+        <small>Tables (CSV, TSV, xlsx), documents (Markdown, HTML, text, PDF, DOCX), Turtle, N-Triples or JSON</small>
       </div>
       <Input
         label="Name"

@@ -33,6 +33,8 @@ const mappingSchema = z.preprocess(
   tidyKeys,
   z
     .strictObject({
+      /** Whose documents these are. */
+      company: text,
       sheet: text,
       key: text,
       name: text,
