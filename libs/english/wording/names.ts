@@ -2,6 +2,7 @@
 import { LiteralKind } from "../../proto/halluhunter/common/v1/record_pb.ts";
 import type { Node } from "../../proto/halluhunter/kg/v1/chain_pb.ts";
 import { isTime } from "../values/codes.ts";
+import { asValue } from "../values/written.ts";
 import { workKind } from "./titles.ts";
 import { plural } from "./words.ts";
 
@@ -72,7 +73,9 @@ export type TitleStyle = "paper" | "kind" | "kind and year";
 export function nameOf(node: Node, style: TitleStyle = "paper"): string {
   const { label, literal, types } = node;
   if (literal)
-    return literal.kind === LiteralKind.TEXT && /\s/.test(label) && !isTime(label) ? `"${label}"` : optionOf(node);
+    return literal.kind === LiteralKind.TEXT && /\s/.test(label) && !isTime(label) && !asValue(label)
+      ? `"${label}"`
+      : optionOf(node);
   if (isPerson(node)) return label;
   const work =
     style === "paper"

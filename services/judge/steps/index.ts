@@ -10,6 +10,7 @@ import { kindReader } from "./kind-reader.ts";
 import { noAnswer } from "./no-answer.ts";
 import { otherLanguage } from "./other-language.ts";
 import { paperMethods } from "./paper-methods.ts";
+import { passage } from "./passage.ts";
 import { rightAnswer } from "./right-answer.ts";
 import { similarity } from "./similarity.ts";
 import { span } from "./span.ts";
@@ -30,6 +31,7 @@ export const STEPS: Step[] = [
   noAnswer, // It only repeats the question, or evades it.
   similarity, // What is left is compared by embeddings.
   // Reviewing steps:
+  passage, // For a fact from a document: picks the asked value out of a quoted or retold passage.
   briefAnswer, // Notes what an open-ended reply answered.
   confidence, // Sets the measured rate of the rule that decided, and marks doubtful verdicts.
   judgeModel, // With --judge-model: a model grades a doubtful verdict again.
