@@ -34,6 +34,8 @@ export interface QuestionJson {
   text: string;
   /** The text before a model rewrote it. */
   original?: string;
+  /** In a hunt in customers' words: how it is worded, such as "search". */
+  wording?: string;
   options?: string[];
   candidates: string[];
   expected: string;
@@ -93,6 +95,7 @@ export function questionJson(question: Question): QuestionJson {
       evidence ? { file: evidence.file, place: evidence.place, quote: evidence.quote } : [],
     ),
     text: question.text,
+    ...(question.wording && { wording: question.wording }),
     ...(question.originalText && { original: question.originalText }),
     ...(findKind(question.type)?.listsOptions && { options: [...question.options] }),
     candidates: [...question.candidates],

@@ -1,6 +1,7 @@
 import { sum } from "../../../libs/collections.ts";
 import { CONTROLS_OF_EACH, FOLLOW_UPS, hasAppeals } from "../../../libs/domain/appeal.ts";
 import { questionJson } from "../../../libs/domain/question.ts";
+import { rewriteInterval } from "../../../libs/domain/wordings.ts";
 import { invalid } from "../../../libs/errors.ts";
 import { kindOf } from "../../../libs/kinds/index.ts";
 import { canHaveSeveral } from "../../../libs/kinds/several.ts";
@@ -99,7 +100,12 @@ async function estimate(api: Api, asked: HuntSettings, targets: string[]): Promi
   }
   const helpers = [
     ...(await part(Purpose.JUDGE, settings.judge?.model, sample, calls)),
-    ...(await part(Purpose.REWRITE, settings.questionSettings?.rewriter, sample, questions)),
+    ...(await part(
+      Purpose.REWRITE,
+      settings.questionSettings?.rewriter,
+      sample,
+      questions / rewriteInterval(settings.questionSettings!),
+    )),
   ];
   const { authority } = (await api.graphs.getGraph({ graph: settings.graph })).graph!;
   const appealed = await appealable(api, sample, settings, authority);

@@ -34,6 +34,7 @@ import {
 } from "../../console/wording.ts";
 import { oneLine, table } from "../../runtime/terminal.ts";
 import { replyLine } from "./reply.ts";
+import { wordingsBlock } from "./wordings.ts";
 
 const SAMPLE_FINDINGS = 3;
 const SAMPLE_UNGRADED = 2;
@@ -162,6 +163,7 @@ export function summaryText(summary: Summary, findings: Record[]): string {
     conclusionText(summary),
     problemsText(summary),
     weakSpotsText(summary),
+    wordingsBlock(summary),
     findingsText(summary, findings),
     ungradedBlock(summary),
     paragraph(Object.entries(usageLines(summary)).map(([name, line]) => `${name}: ${line}`)),

@@ -10,6 +10,7 @@ import { Kinds, Relations, Topics } from "./tables.tsx";
 import { TopFindings } from "./top-findings.tsx";
 import { Ungraded } from "./ungraded.tsx";
 import { WeakSpots } from "./weak-spots.tsx";
+import { Wordings } from "./wordings.tsx";
 
 export function SummaryView({ summary }: { summary: Summary }): JSX.Element | null {
   const { hunt, rounds, topics, relations, spotsExamined, confirmation, afterReview, departures } = summary;
@@ -24,6 +25,7 @@ export function SummaryView({ summary }: { summary: Summary }): JSX.Element | nu
       {summary.topFindings.length > 0 && <TopFindings summary={summary} />}
       {several && <RoundCharts summary={summary} />}
       {spotsExamined > 0 && <WeakSpots summary={summary} />}
+      {summary.wordings && <Wordings figures={summary.wordings} />}
       {confirmation && <Beliefs summary={summary} />}
       {afterReview && <Review summary={summary} />}
       {several && <HeatMap summary={summary} />}

@@ -1,5 +1,6 @@
 import { timestampDate } from "@bufbuild/protobuf/wkt";
 import { causeJson } from "../../../libs/domain/causes.ts";
+import { factSentence } from "../../../libs/domain/question.ts";
 import { gateStates } from "../../../libs/domain/regression.ts";
 import { asks, authorities, huntStates, questionTypes, verdictKinds, wordsOf } from "../../../libs/domain/words.ts";
 import type { JudgeSettings, Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
@@ -17,6 +18,7 @@ import {
   type TypeTally,
   type WeakSpot,
   WeakSpotKindSchema,
+  type Wordings,
 } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import { PurposeSchema, type Usage } from "../../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import { rulerOf } from "../../console/appeal-wording.ts";
@@ -85,6 +87,17 @@ const weakSpotJson = ({ kind, id, label, domain, tally, firstRound, examples, ..
   accuracyElsewhere: spot.accuracyElsewhere,
   leastOddsRatio: spot.leastOddsRatio,
   examples: examples.map(exampleJson),
+});
+
+const wordingsJson = ({ tallies, compared, inconsistent, facts }: Wordings): object => ({
+  byWording: Object.fromEntries(tallies.map(({ wording, tally }) => [wording, tallyJson(tally!)])),
+  compared,
+  inconsistent,
+  facts: facts.map(({ right, wrong }) => ({
+    fact: right!.question!.facts.map(factSentence).join("; "),
+    right: { wording: right!.question!.wording, ...exampleJson(right!) },
+    wrong: { wording: wrong!.question!.wording, ...exampleJson(wrong!) },
+  })),
 });
 
 const confirmationJson = (confirmation: Confirmation): object => ({
@@ -192,6 +205,7 @@ export function summaryJson(summary: Summary, gate?: GateResult): object {
     domains: summary.domains.map(topicJson),
     relations: summary.relations.map(({ relation, label, tally }) => ({ relation, label, ...tallyJson(tally!) })),
     weakSpots: summary.weakSpots.map(weakSpotJson),
+    wordings: summary.wordings ? wordingsJson(summary.wordings) : null,
     spotsExamined: summary.spotsExamined,
     confirmation: confirmation ? confirmationJson(confirmation) : null,
     afterReview: afterReview

@@ -11,6 +11,7 @@ import { fillRanked } from "./ranked.ts";
 import { balance, cellKey, cellsOf, layOut, type Slot } from "./slots.ts";
 import { type Demand, Supply } from "./supply.ts";
 import { topicNames } from "./topic-names.ts";
+import { withSecondWordings } from "./wordings.ts";
 
 /** Few enough that one request stays well inside its deadline on a large graph. */
 const SIMILAR_PER_REQUEST = 1000;
@@ -82,6 +83,7 @@ export async function planRound(request: PlanRequest, peers: Peers): Promise<Pla
     }
     questions = balance(questions);
   }
+  questions = await withSecondWordings(questions, planning, seed, names);
   await withProfiles(questions, new Uint8Array(), planning, (question, _, [subject]) => {
     question.subjectFame = fameOf(subject!);
   });

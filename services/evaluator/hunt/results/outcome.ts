@@ -9,6 +9,7 @@ import {
 } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { foldName } from "../../../../libs/text/names.ts";
 import { type CauseTraits, causeTraitsOf } from "./cause-traits.ts";
+import { wordingTraitsOf } from "./wording-traits.ts";
 
 /** No name is longer, so a longer reply is cut here. */
 const MAX_ANSWER_CHARS = 200;
@@ -28,6 +29,9 @@ export interface Traits {
   verdict: VerdictKind;
   doubtful: boolean;
   step: string;
+  /** In a hunt in customers' words: the wording, and a hash of what is asked, which all its wordings share. */
+  wording?: string;
+  claim?: string;
   /** The calls that its appeal took: 0 if the target had not earned one, and undefined if it needed none. */
   appealCalls?: number;
   /** For a finding: how well known its subject is, and what the target said on appeal. */
@@ -62,6 +66,7 @@ export function traitsOf(record: Record): Traits {
   return {
     ...{ type, hops: facts.length, ask, expected: isOpenEnded({ type }) ? "" : expected },
     ...{ topic, subjectTypes, relation, relationLabel, verdict: kind, doubtful, step },
+    ...wordingTraitsOf(record.question!),
     ...(appeal && { appealCalls: appeal.calls }),
     ...(kind === VerdictKind.INCORRECT && { fame: subjectFame, stance: appeal?.stance, why: causeTraitsOf(record) }),
     ...(confirms && {

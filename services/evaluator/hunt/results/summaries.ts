@@ -84,16 +84,19 @@ export class Summaries {
   }
 
   async #withExamples(huntId: string, revision: number, summary: Summary): Promise<Summary> {
+    const inconsistent = summary.wordings?.facts ?? [];
     const places = [
       ...summary.topFindings,
       ...[...summary.weakSpots, ...summary.problems].flatMap(({ examples }) => examples),
       ...summary.ungradedExamples,
+      ...inconsistent.flatMap(({ right, wrong }) => [right!, wrong!]),
     ];
     const records = await this.#context.outcomes.records(huntId, revision, places);
     const byPosition = new Map(records.map((record) => [positionOf(record), excerpt(record, MAX_EXAMPLE_REPLY)]));
     const filled = (examples: Record[]): Record[] =>
       examples.flatMap((place) => byPosition.get(positionOf(place)) ?? []);
     for (const group of [...summary.weakSpots, ...summary.problems]) group.examples = filled(group.examples);
+    for (const fact of inconsistent) [fact.right, fact.wrong] = filled([fact.right!, fact.wrong!]);
     summary.topFindings = filled(summary.topFindings);
     summary.ungradedExamples = filled(summary.ungradedExamples);
     return summary;

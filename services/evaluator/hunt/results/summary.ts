@@ -26,6 +26,7 @@ import { regress, tallyOf } from "./statistics.ts";
 import { domainOf, tallyTopics } from "./topics.ts";
 import { findUngraded } from "./ungraded.ts";
 import { findWeakSpots, type Spot } from "./weak-spots.ts";
+import { compareWordings } from "./wordings.ts";
 
 const MAX_RELATIONS = 50;
 const EXAMPLES = 3;
@@ -128,6 +129,7 @@ export function summarise(manifest: Manifest, stored: RoundRow[], all: Outcome[]
     ...tallyTopics(settings.topics, manifest.topicDomains, outcomes, rows.length),
     weakSpots: spots.map((spot) => weakSpotOf(spot, manifest)),
     spotsExamined: examined,
+    wordings: compareWordings(outcomes),
     problems: findProblems(findings).map(({ members, ...problem }) => ({ ...problem, examples: examplesOf(members) })),
     topFindings: topFindingsOf(findings, confirmed),
     appeals: settings.judge?.appeal && appealsOf(outcomes),

@@ -1,5 +1,6 @@
 // Brings frozen questions up to date with their graph. A changed fact is the likeliest one to be answered wrongly.
 import { addCount, chunks } from "../../../../libs/collections.ts";
+import { WORDINGS } from "../../../../libs/domain/wordings.ts";
 import { expectedChoices } from "../../../../libs/kinds/index.ts";
 import { Ask, type Question, QuestionType } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { HuntSettings } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
@@ -31,7 +32,9 @@ function ordersFor(
     { type, wrongAnswer, expected: expectedChoices(type).includes(expected) ? expected : "" },
     { type: QuestionType.YES_NO, expected: "Yes" },
   ].filter((form) => types.includes(form.type));
-  return forms.flatMap((form) => successors.map(({ facts }) => ({ ...form, facts, ask })));
+  // Two wordings of one fact must stay two questions.
+  const wording = WORDINGS.find((each) => each === question.wording) ?? "";
+  return forms.flatMap((form) => successors.map(({ facts }) => ({ ...form, facts, ask, wording })));
 }
 
 /** The questions in order, regenerated where their facts have changed. Retired ones are counted as skipped. */
