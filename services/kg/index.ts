@@ -26,7 +26,7 @@ export function createKg({ store, memoryBytes, sources, gateway }: KgDependencie
   return {
     routes: [
       graphRoute(graphs, store, sources, gateway),
-      removalRoute(graphs, store),
+      removalRoute(graphs, store, gateway),
       changesRoute(graphs),
       chainRoute(graphs, embeddings),
       answerRoute(graphs, store),

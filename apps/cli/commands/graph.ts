@@ -30,7 +30,7 @@ export const graphExport = (settings: Resolved, given: string): Promise<void> =>
   });
 
 export const graphDelete = (settings: Resolved, graph: string): Promise<void> =>
-  withApi(settings, { needs: ["kg", "evaluator"] }, async (api) => {
+  withApi(settings, { needs: ["kg", "evaluator", "target-gateway"] }, async (api) => {
     const { deleted } = await api.hunts.deleteGraph({ graph }, { timeoutMs: DELETE_WAIT_MS });
     await print(settings.json ? `${JSON.stringify({ deleted })}\n` : `Deleted ${deleted.join(", ")}.\n`);
   });

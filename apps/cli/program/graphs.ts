@@ -31,7 +31,7 @@ export function addGraphCommands(program: Command, commandsIn: CommandsIn): void
     "diff <A> [B]",
     "graphDiff",
     "show the facts added, changed and gone from A to B, or in A since its previous version",
-    { Options: ["json", "encoding"] },
+    { Options: ["json", "encoding", "reader"] },
   );
   addGraph(
     "delete <NAME>",

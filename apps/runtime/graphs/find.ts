@@ -101,7 +101,7 @@ async function importBriefly(api: Api, path: string, name: string, settings?: Re
 /** The graph that `G` stands for: a file or folder, which is imported, or else a stored graph. */
 export async function findGraph(api: Api, given: string = STARTER, settings?: Resolved): Promise<Graph> {
   if (existsSync(given)) return importBriefly(api, given, nameFor(given), settings);
-  if (settings?.flags.reader) throw invalid(`--reader reads files, and ${given} is not a file or a folder.`);
+  if (settings?.flags.reader) tell(`warning: --reader reads files, and ${given} is not a file or a folder.`);
   if (given === STARTER) return importBriefly(api, builtFile(STARTER), STARTER);
   const missing = invalid(
     `${given} is not a file, a folder or a stored graph. Check the path, or see "halluhunter graph list".`,

@@ -36,7 +36,7 @@ export function* exportRecords(
     [EXPORT_MARK]: EXPORT_FORMAT,
     version: graph.version,
     ...(authority && { authority: authorities.word(authority) }),
-    ...(matters && { reading: { ...reading, digest: undefined, spelling: undefined } }),
+    ...(matters && { reading: { ...reading, digest: undefined, spelling: undefined, read: undefined } }),
   };
   for (const { name, domain, criteria } of topics) yield { topic: name, domain, criteria };
   for (const { file, place } of sources.sections ?? []) yield { section: place, file };

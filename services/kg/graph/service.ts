@@ -17,7 +17,7 @@ import { foldName } from "../../../libs/text/names.ts";
 import { nearest } from "../../../libs/text/nearest.ts";
 import { diffGraphs, type FactChange } from "../changes/diff.ts";
 import type { GraphCache } from "../graph-cache.ts";
-import { type Gateway, Reader } from "../import/reader/calls.ts";
+import { type Gateway, jobOf, Reader } from "../import/reader/calls.ts";
 import type { ImportReport } from "../import/report.ts";
 import { withUpload } from "../import/upload.ts";
 import type { Sources } from "../sources/fetch.ts";
@@ -155,7 +155,7 @@ export function graphRoute(graphs: GraphCache, store: GraphStore, sources: Sourc
   });
 }
 
-export function removalRoute(graphs: GraphCache, store: GraphStore): Route {
+export function removalRoute(graphs: GraphCache, store: GraphStore, { ledger }: Gateway): Route {
   return implement(GraphRemovalService, {
     async removeGraph({ graph, pins }) {
       const { name, version } = await graphs.find(graph);
@@ -167,6 +167,10 @@ export function removalRoute(graphs: GraphCache, store: GraphStore): Route {
         const mend = others.length > 0 ? ` Name a version that nothing pins: ${others.join(", ")}.` : "";
         throw failedPrecondition(`${pinned} cannot be deleted: ${pins[pinned]} pins it.${mend}`);
       }
+      // A reader's stored replies quote the files, so they go with the graph's last version.
+      const isLast = versions.length === (await store.versions(name)).length;
+      if (isLast && (await store.readings(name)).get(name)?.read)
+        await ledger.setTerms({ jobId: jobOf(name), forgetReplies: true });
       for (const each of versions) await graphs.remove(name, each);
       return { removed: references };
     },

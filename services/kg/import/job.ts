@@ -6,6 +6,7 @@ import type { Evidence } from "../graph/evidence.ts";
 import { Names } from "./names.ts";
 import type { ImportOptions } from "./options.ts";
 import { Screen } from "./privacy/screen.ts";
+import type { ReaderRecord } from "./reader/record.ts";
 
 /** How many skipped statements are shown with their line. */
 const MAX_EXAMPLES = 3;
@@ -27,6 +28,8 @@ export class ImportJob {
   readonly disagreements: { statements: { value: string; evidence: Evidence }[] }[] = [];
   /** The mapping that was guessed for a wide table. */
   guessedMapping = "";
+  /** What a reader found, for later imports. */
+  readerRecord: ReaderRecord | undefined;
   /** As the request chose it, or else as an export states it. */
   authority: Authority | undefined;
   readonly #endings: (() => void)[] = [];

@@ -1,6 +1,8 @@
 // An import's options, and the record of them that is stored with the graph's name.
 import * as z from "zod";
 import { MAX_MAPPING_CHARS } from "../../../libs/graph-files.ts";
+import type { Reader } from "./reader/calls.ts";
+import type { ReaderRecord } from "./reader/record.ts";
 import { DATE_ORDERS, DECIMALS, type Spelling } from "./tables/spelling.ts";
 
 /** As a reader's name, it discards what readers found in earlier imports. */
@@ -16,6 +18,7 @@ export interface ImportOptions extends Spelling {
   history?: History;
   /** Whether to discard what a reader found in earlier imports. */
   withoutReader?: boolean;
+  reader?: Reader | undefined;
 }
 
 /** The part of a mapping that decides what is sent. */
@@ -47,7 +50,7 @@ export const readingSchema = z.object({
     .optional(),
 });
 
-export type ImportRecord = z.output<typeof readingSchema>;
+export type ImportRecord = z.output<typeof readingSchema> & { read?: ReaderRecord | undefined };
 
 /** What earlier imports chose. */
 export interface History {
@@ -58,6 +61,8 @@ export interface History {
   mappings?: Choices[];
   /** Whether the mapping is that of another graph, which was read from the same bytes. */
   borrowed?: boolean;
+  /** What a reader found in this graph's documents, or in a copy of them. */
+  read?: ReaderRecord | undefined;
   /** Loads the relation labels of a graph that was stored without an import record. */
   relations?: (() => Promise<string[]>) | undefined;
 }

@@ -43,12 +43,13 @@ export async function recall(
     dateOrder: options.dateOrder ?? (told["date-order"] ? undefined : same?.spelling?.dateOrder),
     history: {
       ...{ own, others, borrowed: mapping !== chosen, relations: unrecorded ? relations : undefined },
+      read: options.withoutReader ? undefined : (own?.read ?? copies.find(([, each]) => each.read)?.[1].read),
       mappings: upload.earlierMappings.map((text) => parseMapping({ name: "An earlier mapping", text })),
     },
   };
 }
 
-export function readingOf({ options, screen, headings }: ImportJob, digest: string): ImportRecord {
+export function readingOf({ options, screen, headings, readerRecord }: ImportJob, digest: string): ImportRecord {
   const { mapping, layout, sheet, encoding, decimal, dateOrder, history: { own, borrowed } = {} } = options;
   const { exported, leftOut, sent } = screen;
   // Remember left-out columns that this file lacks, since a later file may have them again.
@@ -60,7 +61,7 @@ export function readingOf({ options, screen, headings }: ImportJob, digest: stri
   };
   return exported
     ? { ...(own ?? exported), ...reading }
-    : { ...reading, layout, sheet, digest, spelling: { encoding, decimal, dateOrder } };
+    : { ...reading, layout, sheet, digest, read: readerRecord, spelling: { encoding, decimal, dateOrder } };
 }
 
 /** Reads the files and stores their graph. A reader's dry run stores nothing, and so has no report. */
@@ -71,7 +72,7 @@ export async function importUpload(
   reader?: Reader,
 ): Promise<ImportReport | undefined> {
   const { name, files, digest } = upload;
-  const job = await readGraph(files, await recall(upload, store, graphs));
+  const job = await readGraph(files, { ...(await recall(upload, store, graphs)), reader });
   if (reader?.dryRun) return undefined;
   job.authority = upload.authority || job.authority;
   return storeImport(graphs, name, files.map((file) => file.name).join(", "), job, readingOf(job, digest));

@@ -1,6 +1,7 @@
 // Turns documents into facts: parses each, finds facts by rule, and adds them to the graph.
 import { hasCode, messageOf, quote } from "../../../../libs/errors.ts";
 import type { ImportJob } from "../job.ts";
+import { withReadFacts } from "../reader/documents.ts";
 import { addressesModel } from "../reader/injection.ts";
 import { parseMapping } from "../tables/mapping.ts";
 import { companyOf } from "./company.ts";
@@ -48,7 +49,7 @@ export async function readDocuments(documents: DocumentFile[], job: ImportJob): 
   job.count("documents", pages.length);
   const given = job.options.mapping && parseMapping(job.options.mapping).company;
   const company = given ?? companyOf(pages);
-  const facts = await factsByRule(pages, company, job);
+  const facts = await withReadFacts(pages, company ?? "", await factsByRule(pages, company, job), job);
   if (facts.length > 0 && !given) {
     const named = company ? `Questions name the company as ${quote(company)}` : "The pages do not name their company";
     job.notes.push(`${named}. To set the name, import with a mapping that has company: NAME.`);
