@@ -36,3 +36,16 @@ test.each([
 ])("%j is discarded", (reply) => {
   expect(rewrite(reply)).toBe(question);
 });
+
+test("keywords may become a question, which must keep the unit of an attribute that has two", () => {
+  const keywords = create(QuestionSchema, {
+    ...{ text: "glide s3 price in eur", prompt: "glide s3 price in eur", wording: "search", names: ["Glide S3"] },
+    ...{
+      expected: "30 EUR",
+      facts: [{ subjectLabel: "Glide S3", relationLabel: "price in EUR", objectLabel: "30 EUR" }],
+    },
+  });
+  const asked = (text) => rewritten(keywords, { text, finish: Finish.COMPLETE });
+  expect(asked("What would a Glide S3 set me back in EUR?").wording).toBe("rewritten");
+  expect(asked("What would a Glide S3 set me back?")).toBe(keywords);
+});
