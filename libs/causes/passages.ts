@@ -1,9 +1,11 @@
 // Reads what retrieved passages say of one fact, with the rules that read replies.
 import { type Claim, claimsIn, isOnTopic } from "../english/claims/claims.ts";
 import { comparisonFor, givenValue, type Value } from "../english/claims/gives.ts";
+import { conceptOf } from "../english/claims/relations.ts";
 import { EXCLUSION, NEGATION } from "../english/claims/stated.ts";
 import { namesIn, type Topic } from "../english/claims/topic.ts";
 import { statedValue } from "../english/claims/values.ts";
+import { contentOf, type Word, wordsOf } from "../english/names/words.ts";
 import { visibleAnswer } from "../english/reading/visible.ts";
 import type { Tolerances } from "../english/values/compare.ts";
 import type { Question } from "../proto/halluhunter/common/v1/record_pb.ts";
@@ -13,6 +15,8 @@ export interface Sought {
   topic: Topic;
   value: Value;
   question: Question;
+  /** For a fact from prose: its sentence, without the value. Its subject is then a page, which no clause is about. */
+  sentence?: string;
 }
 
 export interface Statement {
@@ -96,6 +100,17 @@ function claimsOn(section: string, topic: Topic): Claim[] {
   });
 }
 
+/** Whether a clause stands in a sentence like the fact's: one with the same names, and half of its words. */
+function resembles(sentence: string, claim: Claim, claims: Claim[]): boolean {
+  const own = claims.filter((each) => each.sentence === claim.sentence);
+  const conceptsOf = (words: Word[]): string[] => contentOf(words).map(({ stem }) => conceptOf(stem));
+  const found = new Set(conceptsOf([...wordsOf(claim.heading), ...own.flatMap(({ words }) => words)]));
+  const words = wordsOf(sentence);
+  const wanted = conceptsOf(words);
+  const hasNames = conceptsOf(namesIn(words.slice(1)).flat()).every((name) => found.has(name));
+  return hasNames && 2 * wanted.filter((each) => found.has(each)).length > wanted.length;
+}
+
 /** The claim that gives the true value, if there is one, and those that may give another. */
 function readClaims(
   claims: Claim[],
@@ -122,7 +137,13 @@ export function readPassages(passages: string[], sought: Sought, tolerances: Tol
   const reading: Reading = { right: undefined, others: [] };
   for (const [passage, text] of passages.entries()) {
     for (const section of sectionsOf(inLines(text))) {
-      const [right, others] = readClaims(claimsOn(section, sought.topic), sought, tolerances);
+      const { topic, sentence } = sought;
+      const claims = claimsOn(section, topic);
+      const alike = sentence ? claims.filter((claim) => resembles(sentence, claim, claims)) : claims;
+      const [stated, others] = readClaims(alike, sought, tolerances);
+      // Other words may state the same fact, so a few shared ones will do beside the right value.
+      const related = sentence && alike.length === 0 ? claims.filter(({ relation }) => relation > 1) : [];
+      const right = stated ?? givenValue(related, [sought.value], sought.question, tolerances)?.claim;
       reading.right ??= right && { passage, claim: right };
       // A wrong value under no name may be another subject's.
       for (const claim of others) if (claim.about === "subject") reading.others.push({ passage, claim });

@@ -16,6 +16,9 @@ export type ProblemFigures = Pick<Problem, "key" | "facts" | "firstSince" | "las
   inPassages: boolean;
 };
 
+/** A fact from prose has its sentence for a relation, with a gap where the value was. */
+export const isSentence = (relationLabel: string): boolean => relationLabel.includes("…");
+
 const PARTS_NAMED = 3;
 const COUNTABLE = /\b(?:price|cost|fee|fare|rate|weight|date|colou?r|limit|size|window|period|time|number|name)$/i;
 
@@ -38,8 +41,13 @@ function listed(parts: ProblemFigures["relations"], facts: number, name: (part: 
 }
 
 /** "14 prices and 2 “made in” values" */
-const valuesText = ({ relations, facts }: ProblemFigures): string =>
-  listed(relations, facts, ({ label, facts }) => count(facts, COUNTABLE.test(label) ? label : `“${label}” value`));
+function valuesText(problem: ProblemFigures): string {
+  const { relations, facts } = problem;
+  if (relations.some(({ label }) => isSentence(label))) return `${count(facts, "fact")} on ${subjectsText(problem)}`;
+  return listed(relations, facts, ({ label, facts }) =>
+    count(facts, COUNTABLE.test(label) ? label : `“${label}” value`),
+  );
+}
 
 const subjectsText = ({ subjects, facts }: ProblemFigures): string =>
   listed(subjects, facts, ({ label, facts }) => (subjects.length > 1 ? `${label} (${facts})` : label));

@@ -3,6 +3,7 @@
 import { diagnose, type Evidence } from "../../../libs/causes/diagnose.ts";
 import { type Sought, YES_OR_NO } from "../../../libs/causes/passages.ts";
 import { chunks } from "../../../libs/collections.ts";
+import { isSentence } from "../../../libs/domain/causes.ts";
 import { topicOf, topicOfQuestion } from "../../../libs/english/claims/topic.ts";
 import { withoutCourtesies } from "../../../libs/english/reading/courtesy.ts";
 import { stanceOf } from "../../../libs/english/reading/stance.ts";
@@ -24,11 +25,15 @@ function factsOf(question: Question, answers: string[]): Sought[] {
     if (!label) return [];
     return [{ topic: topicOfQuestion(text, names, [label, ...answers]), value: { label, aliases }, question }];
   }
-  return facts.map(({ subjectLabel, relationLabel, objectLabel }, i) => ({
-    topic: topicOf([subjectLabel], relationLabel, [objectLabel, ...(ask === Ask.SUBJECT ? [] : answers)]),
-    value: { label: objectLabel, ...(asksObject && i === facts.length - 1 && { aliases, literal }) },
-    question: { ...question, text: `What is the ${relationLabel} of ${subjectLabel}?` },
-  }));
+  return facts.map(({ subjectLabel, relationLabel, objectLabel }, i) => {
+    const value = { label: objectLabel, ...(asksObject && i === facts.length - 1 && { aliases, literal }) };
+    if (isSentence(relationLabel)) {
+      const sentence = relationLabel.replace(/ \([^()]*\)$/, "");
+      return { topic: topicOf([], sentence), value, sentence, question: { ...question, text: sentence } };
+    }
+    const topic = topicOf([subjectLabel], relationLabel, [objectLabel, ...(ask === Ask.SUBJECT ? [] : answers)]);
+    return { topic, value, question: { ...question, text: `What is the ${relationLabel} of ${subjectLabel}?` } };
+  });
 }
 
 /** The value that the question offered and the reply took, if it took one. */

@@ -87,10 +87,7 @@ function variantsOf(graph: Graph, fact: number): number[] {
   const variants = [...graph.factsFrom(subjects[fact]!).subarray(0, MAX_SHARING)].filter((other) => {
     if (predicates[other] === predicates[fact] || kindOf(other) !== kindOf(fact)) return false;
     const theirs = wordsIn(relations[predicates[other]!]!.label);
-    return (
-      2 * theirs.filter((word) => words.includes(word)).length >= Math.min(words.length, theirs.length, 2) &&
-      theirs.some((word) => words.includes(word))
-    );
+    return 2 * theirs.filter((word) => words.includes(word)).length >= Math.max(words.length, theirs.length - 1, 1);
   });
   return relations[predicates[fact]!]!.complete && variants.length <= MAX_SIBLINGS ? variants : [];
 }
@@ -137,7 +134,10 @@ export function siblingValues(graph: Graph, fact: number, backwards: boolean): A
     const isCommon = graph.factsTo(value, relation).length > 2 * (rest.length + 1);
     if (isCommon || chanceOf(graph, fact, value, values) > MAX_CHANCE) return [];
     const { label } = graph.node(subjects[closest!]!);
-    const sibling = predicates[closest!] === relation ? label : `${label}, ${relations[predicates[closest!]!]!.label}`;
+    const sibling =
+      predicates[closest!] === relation
+        ? label
+        : `${label}, ${relations[predicates[closest!]!]!.label.replace(/: ….*/, "")}`;
     return { ...alternativeOf(graph, value), sibling };
   });
 }
