@@ -11,13 +11,12 @@ export type ProblemFigures = Pick<Problem, "key" | "facts" | "firstSince" | "las
   subjects: Pick<ProblemPart, "label" | "facts">[];
   /** Whether it holds every wrong answer on its relations. */
   isAll: boolean;
+  /** Whether any fact is from a document. Its relation is then a whole sentence, too long to name. */
+  isProse: boolean;
   /** Whether the target reported its passages, and whether those held the former values. */
   retrieves: boolean;
   inPassages: boolean;
 };
-
-/** A fact from prose has its sentence for a relation, with a gap where the value was. */
-export const isSentence = (relationLabel: string): boolean => relationLabel.includes("…");
 
 const PARTS_NAMED = 3;
 const COUNTABLE = /\b(?:price|cost|fee|fare|rate|weight|date|colou?r|limit|size|window|period|time|number|name)$/i;
@@ -43,7 +42,7 @@ function listed(parts: ProblemFigures["relations"], facts: number, name: (part: 
 /** "14 prices and 2 “made in” values" */
 function valuesText(problem: ProblemFigures): string {
   const { relations, facts } = problem;
-  if (relations.some(({ label }) => isSentence(label))) return `${count(facts, "fact")} on ${subjectsText(problem)}`;
+  if (problem.isProse) return `${count(facts, "fact")} on ${subjectsText(problem)}`;
   return listed(relations, facts, ({ label, facts }) =>
     count(facts, COUNTABLE.test(label) ? label : `“${label}” value`),
   );

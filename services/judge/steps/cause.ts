@@ -3,7 +3,7 @@
 import { diagnose, type Evidence } from "../../../libs/causes/diagnose.ts";
 import { type Sought, YES_OR_NO } from "../../../libs/causes/passages.ts";
 import { chunks } from "../../../libs/collections.ts";
-import { isSentence } from "../../../libs/domain/causes.ts";
+import { isStated } from "../../../libs/domain/stated.ts";
 import { topicOf, topicOfQuestion } from "../../../libs/english/claims/topic.ts";
 import { withoutCourtesies } from "../../../libs/english/reading/courtesy.ts";
 import { stanceOf } from "../../../libs/english/reading/stance.ts";
@@ -25,9 +25,9 @@ function factsOf(question: Question, answers: string[]): Sought[] {
     if (!label) return [];
     return [{ topic: topicOfQuestion(text, names, [label, ...answers]), value: { label, aliases }, question }];
   }
-  return facts.map(({ subjectLabel, relationLabel, objectLabel }, i) => {
+  return facts.map(({ subjectLabel, relation, relationLabel, objectLabel }, i) => {
     const value = { label: objectLabel, ...(asksObject && i === facts.length - 1 && { aliases, literal }) };
-    if (isSentence(relationLabel)) {
+    if (isStated(relation)) {
       const sentence = relationLabel.replace(/ \([^()]*\)$/, "");
       return { topic: topicOf([], sentence), value, sentence, question: { ...question, text: sentence } };
     }

@@ -1,6 +1,7 @@
 // Groups findings by cause, so that many with one mend read as one problem.
 import { byCodeUnit, groupBy } from "../../../../libs/collections.ts";
 import { causes, problemText } from "../../../../libs/domain/causes.ts";
+import { isStated } from "../../../../libs/domain/stated.ts";
 import { Cause } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Problem } from "../../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import type { Outcome } from "./outcome.ts";
@@ -54,6 +55,7 @@ export function findProblems(findings: Outcome[]): Grouped[] {
     const text = problemText({
       ...figures,
       isAll: countFacts(findings.filter(({ relation }) => relations.has(relation))) === facts,
+      isProse: [...relations].some(isStated),
       retrieves: stale.some(({ why }) => why!.source),
       inPassages: stale.some(({ why }) => why!.source === Cause.BAD_SOURCE),
     });
