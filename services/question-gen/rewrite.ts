@@ -28,8 +28,9 @@ function isSound(question: Question, text: string): boolean {
   // With an attribute in two units, the unit says which is asked.
   const unit = / in (\S+)$/.exec(facts.at(-1)?.relationLabel ?? "")?.[1] ?? [];
   const stated = [...question.names, unit].flat().filter((name) => mentions(before, foldName(name)));
-  const kept = [...stated, ...(question.text.match(/\d+/g) ?? [])];
-  if (!kept.every((name) => mentions(after, foldName(name)))) return false;
+  if (!stated.every((name) => mentions(after, foldName(name)))) return false;
+  const numbersIn = (words: string): string[] => words.match(/\d+/g) ?? [];
+  if (!numbersIn(question.text).every((number) => numbersIn(text).includes(number))) return false;
   const secrets = [...facts.flatMap((fact) => [fact.subjectLabel, fact.objectLabel]), ...options].map((label) => ({
     label,
     aliases: [] as string[],
