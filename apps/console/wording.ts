@@ -124,3 +124,12 @@ export function usageLines(summary: Summary): Record<string, string> {
   };
   return Object.fromEntries(Object.entries(lines).flatMap(([name, line]) => (line ? [[name, line]] : [])));
 }
+
+/** Empty unless the graph was read from documents. */
+export function pagesText({ pages }: Summary): string {
+  if (pages.length === 0) return "";
+  const sections = pages.flatMap((page) => page.sections);
+  const having = (field: "facts" | "questions" | "errors"): string =>
+    number(sections.filter((each) => each[field] > 0).length);
+  return `Of ${counted(sections.length, "section")} in ${counted(pages.length, "page")}, ${having("facts")} gave facts, ${having("questions")} got questions and ${having("errors")} had errors.`;
+}

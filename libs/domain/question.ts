@@ -1,5 +1,6 @@
 import { findKind } from "../kinds/index.ts";
 import type { Fact, Question } from "../proto/halluhunter/common/v1/record_pb.ts";
+import { type EvidenceJson, evidenceJson } from "./evidence.ts";
 import { asks, questionTypes } from "./words.ts";
 
 export const MAX_HOPS = 4;
@@ -30,7 +31,7 @@ export interface QuestionJson {
   /** The same facts, by label. */
   labels: FactJson[];
   /** One for each fact whose source is known. */
-  evidence: { file: string; place: string; quote: string }[];
+  evidence: EvidenceJson[];
   text: string;
   /** The text before a model rewrote it. */
   original?: string;
@@ -91,9 +92,7 @@ export function questionJson(question: Question): QuestionJson {
       relation: fact.relationLabel,
       object: fact.objectLabel,
     })),
-    evidence: question.facts.flatMap(({ evidence }) =>
-      evidence ? { file: evidence.file, place: evidence.place, quote: evidence.quote } : [],
-    ),
+    evidence: evidenceJson(question),
     text: question.text,
     ...(question.wording && { wording: question.wording }),
     ...(question.originalText && { original: question.originalText }),

@@ -1,4 +1,5 @@
 import { causeText } from "../../../libs/domain/causes.ts";
+import { evidenceJson, evidenceText } from "../../../libs/domain/evidence.ts";
 import { factSentence } from "../../../libs/domain/question.ts";
 import { reviewMarks, verdictKinds } from "../../../libs/domain/words.ts";
 import type { Correction } from "../../../libs/proto/halluhunter/audit/v1/review_pb.ts";
@@ -14,7 +15,10 @@ const WIDTH = 300;
 const field = (name: string, text: string): string => `  ${`${name}:`.padEnd(9)} ${oneLine(text, WIDTH)}\n`;
 
 const factFields = ({ facts }: Question): string =>
-  facts.map((fact, i) => field(facts.length > 1 ? `fact ${i + 1}` : "fact", factSentence(fact))).join("");
+  facts.map((fact, i) => field(facts.length > 1 ? `fact ${i + 1}` : "fact", factSentence(fact))).join("") +
+  evidenceJson({ facts })
+    .map((each) => field("source", evidenceText(each)))
+    .join("");
 
 export const callerText = (caller: string): string => oneLine(caller, WIDTH) || "an unnamed caller";
 

@@ -1,6 +1,7 @@
 // What a hunt prints when it ends.
 
 import { causeText, problemLine, unexplainedText } from "../../../libs/domain/causes.ts";
+import { evidenceJson, evidenceText } from "../../../libs/domain/evidence.ts";
 import { factSentence } from "../../../libs/domain/question.ts";
 import { verdictKinds } from "../../../libs/domain/words.ts";
 import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
@@ -25,6 +26,7 @@ import {
   clusterText,
   countBelief,
   marksText,
+  pagesText,
   SPOT_KINDS,
   ungradedAdvice,
   ungradedText,
@@ -78,6 +80,17 @@ function weakSpotsText({ weakSpots }: Summary): string {
 const paragraph = (lines: (string | false | undefined)[]): string =>
   lines.map((line) => (line ? `${oneLine(line, 500)}\n` : "")).join("");
 
+function coverageText(summary: Summary): string {
+  const rows = summary.pages
+    .filter(({ errors }) => errors > 0)
+    .slice(0, SHOWN_SPOTS)
+    .map(({ name, facts, questions, errors }) => [oneLine(name, 60), ...[facts, questions, errors].map(number)]);
+  return (
+    paragraph([pagesText(summary)]) +
+    (rows.length > 0 ? table([["page", "facts", "questions", "errors"], ...rows]) : "")
+  );
+}
+
 function conclusionText(summary: Summary): string {
   const { hunt, rounds, confirmation, afterReview, departures } = summary;
   const first = rounds[0]!.tally!;
@@ -123,7 +136,9 @@ function findingText(record: Record): string {
     `    expected: ${oneLine(expectedText(question!), 100)}`,
     ...(verdict!.appeal?.heard ? [`    appeal:   ${oneLine(appealText(verdict!), 160)}`] : []),
     ...(verdict!.causeDetail ? [`    cause:    ${oneLine(causeText(verdict!), 200)}`] : []),
-    `    fact:     ${oneLine(question!.facts.map(factSentence).join("; "), 160)}\n`,
+    `    fact:     ${oneLine(question!.facts.map(factSentence).join("; "), 160)}`,
+    ...evidenceJson(question!).map((each) => `    source:   ${oneLine(evidenceText(each), 240)}`),
+    "",
   ].join("\n");
 }
 
@@ -164,6 +179,7 @@ export function summaryText(summary: Summary, findings: Record[]): string {
     problemsText(summary),
     weakSpotsText(summary),
     wordingsBlock(summary),
+    coverageText(summary),
     findingsText(summary, findings),
     ungradedBlock(summary),
     paragraph(Object.entries(usageLines(summary)).map(([name, line]) => `${name}: ${line}`)),

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { causeText } from "../../../libs/domain/causes.ts";
+import { evidenceJson, evidenceText } from "../../../libs/domain/evidence.ts";
 import { factSentence } from "../../../libs/domain/question.ts";
 import { positionOf } from "../../../libs/domain/record.ts";
 import { reviewMarks } from "../../../libs/domain/words.ts";
@@ -59,6 +60,9 @@ function Finding({ record, belief }: { record: Record; belief: Belief | undefine
       <td class="right">{expectedText(question!)}</td>
       <td>
         {question!.facts.map(factSentence).join("; ")}
+        {evidenceJson(question!).map((each) => (
+          <small>{evidenceText(each)}</small>
+        ))}
         <small>{[`Round ${round}`, TYPE_NAMES[question!.type], question!.topic].filter(Boolean).join(" · ")}</small>
       </td>
     </tr>

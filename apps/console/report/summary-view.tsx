@@ -3,6 +3,7 @@ import { suiteCaveat } from "../../../libs/domain/regression.ts";
 import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import { Headlines } from "./headlines.tsx";
 import { Departures, Method } from "./method.tsx";
+import { Pages } from "./pages.tsx";
 import { Problems } from "./problems.tsx";
 import { HeatMap, RoundCharts, Rounds } from "./rounds.tsx";
 import { Beliefs, Review } from "./second-looks.tsx";
@@ -31,6 +32,7 @@ export function SummaryView({ summary }: { summary: Summary }): JSX.Element | nu
       {several && <HeatMap summary={summary} />}
       {several && <Rounds summary={summary} />}
       <Kinds summary={summary} />
+      {summary.pages.length > 0 && <Pages summary={summary} />}
       {topics.length > 1 && <Topics summary={summary} />}
       {relations.length > 1 && <Relations summary={summary} />}
       <Method summary={summary} />

@@ -152,6 +152,7 @@ function manifestJson(manifest: Manifest): object {
     judge: { ...judgeJson(judge!), sentenceModel, earlierVersions: judge!.earlierVersions.map(fields) },
     paper: paper && fields(paper),
     embeddingVersion: embeddingVersion || null,
+    date: manifest.date || null,
     templatesVersion,
   };
 }
@@ -204,6 +205,10 @@ export function summaryJson(summary: Summary, gate?: GateResult): object {
     topics: summary.topics.map((topic) => ({ ...topicJson(topic), domain: topic.domain || null })),
     domains: summary.domains.map(topicJson),
     relations: summary.relations.map(({ relation, label, tally }) => ({ relation, label, ...tallyJson(tally!) })),
+    pages: summary.pages.map(({ name, sections, ...counts }) => ({
+      ...{ file: name, ...fields(counts) },
+      sections: sections.map(({ name, facts, questions, errors }) => ({ place: name, facts, questions, errors })),
+    })),
     weakSpots: summary.weakSpots.map(weakSpotJson),
     wordings: summary.wordings ? wordingsJson(summary.wordings) : null,
     spotsExamined: summary.spotsExamined,

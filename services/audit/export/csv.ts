@@ -1,4 +1,5 @@
 import { causeText } from "../../../libs/domain/causes.ts";
+import { evidenceText } from "../../../libs/domain/evidence.ts";
 import { factSentence } from "../../../libs/domain/question.ts";
 import { recordJson } from "../../../libs/domain/record-json.ts";
 import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
@@ -33,6 +34,7 @@ const COLUMNS = [
   "why",
   "passages",
   "trace",
+  "evidence",
 ] as const;
 
 /** A spreadsheet's cell holds 32,767 characters. */
@@ -51,6 +53,7 @@ function line(record: Record): string {
   const row = {
     ...json,
     facts: facts.map(factSentence).join("; "),
+    evidence: json.evidence.map(evidenceText).join("; "),
     options: options?.join(" | "),
     doubtful,
     revision,

@@ -2,6 +2,7 @@
 // "file://" or "package:". No quoting survives all of that, so the few characters that set it off are percent-encoded,
 // and the prompt and the assertion decode them as their last step.
 import { causes } from "../../../libs/domain/causes.ts";
+import { evidenceJson, evidenceText } from "../../../libs/domain/evidence.ts";
 import { asksAgain } from "../../../libs/domain/question.ts";
 import { questionTypes, verdictKinds } from "../../../libs/domain/words.ts";
 import { type Record, VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
@@ -57,6 +58,7 @@ function line({ round, slot, question, verdict }: Record, corrections: Correctio
       ...{ id, round, slot, type: questionTypes.word(type), verdict: verdictKinds.word(verdict!.kind) },
       ...(verdict!.cause && { cause: causes.word(verdict!.cause) }),
       accepted: [...new Set(accepted)].map(inert),
+      evidence: evidenceJson(question!).map(evidenceText).map(inert),
     },
   };
   return `  - ${yamlLine(test)}\n`;

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { evidenceText } from "../../../../libs/domain/evidence.ts";
 import { verdictKinds } from "../../../../libs/domain/words.ts";
 import {
   type Fact,
@@ -73,6 +74,7 @@ export function Chain({ facts, wrong }: { facts: Fact[]; wrong?: number | undefi
             <Term kind="node" id={fact.subject} label={fact.subjectLabel} href={links.subject} />{" "}
             <Term kind="edge" id={fact.relation} label={fact.relationLabel} href={links.relation} />{" "}
             <Term kind="node" id={fact.object} label={fact.objectLabel} href={links.object} />
+            {fact.evidence && <small class="source">{evidenceText(fact.evidence)}</small>}
           </li>
         );
       })}

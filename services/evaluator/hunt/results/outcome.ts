@@ -1,3 +1,4 @@
+import type { Place as DocumentPlace } from "../../../../libs/domain/evidence.ts";
 import { isAgainstGraph, type Place, positionOf } from "../../../../libs/domain/record.ts";
 import { isOpenEnded, kindOf } from "../../../../libs/kinds/index.ts";
 import {
@@ -38,6 +39,8 @@ export interface Traits {
   fame?: number | undefined;
   stance?: Stance | undefined;
   why?: CauseTraits;
+  /** Where the last fact stands, if in a document. */
+  source?: DocumentPlace;
   /** For a confirmation: its finding's position, and the wrong answers that the two named, folded. */
   confirms?: { position: number; answers: string[] };
 }
@@ -61,12 +64,13 @@ export function wrongAnswerOf({ question, reply, verdict }: Record): string {
 
 export function traitsOf(record: Record): Traits {
   const { type, ask, expected, topic, subjectTypes, facts, confirms, subjectFame } = record.question!;
-  const { relation, relationLabel } = facts.at(-1)!;
+  const { relation, relationLabel, evidence } = facts.at(-1)!;
   const { kind, doubtful, step, appeal } = record.verdict!;
   return {
     ...{ type, hops: facts.length, ask, expected: isOpenEnded({ type }) ? "" : expected },
     ...{ topic, subjectTypes, relation, relationLabel, verdict: kind, doubtful, step },
     ...wordingTraitsOf(record.question!),
+    ...(evidence?.quote && { source: { file: evidence.file, place: evidence.place } }),
     ...(appeal && { appealCalls: appeal.calls }),
     ...(kind === VerdictKind.INCORRECT && { fame: subjectFame, stance: appeal?.stance, why: causeTraitsOf(record) }),
     ...(confirms && {

@@ -5,9 +5,11 @@ import { ignoring } from "../../../../libs/errors.ts";
 import { HuntState } from "../../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import type { Record } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Hunt } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
-import type { Summary } from "../../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
+import type { Coverage, Summary } from "../../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import type { Context } from "../context.ts";
 import { departuresOf } from "../preset.ts";
+import type { Outcome } from "./outcome.ts";
+import { pagesOf } from "./pages.ts";
 import { applyReviews } from "./review.ts";
 import { summarise } from "./summary.ts";
 
@@ -66,9 +68,14 @@ export class Summaries {
     if (kept && hunt.state === HuntState.RUNNING && Date.now() < kept.reusableUntil) return kept.figures;
 
     const started = Date.now();
-    const figures = this.#context.outcomes
-      .list(hunt.id, revision)
-      .then((outcomes) => this.#withExamples(hunt.id, revision, summarise(hunt.manifest!, rounds, outcomes)));
+    const figures = this.#context.outcomes.list(hunt.id, revision).then(async (outcomes) => {
+      const summary = summarise(hunt.manifest!, rounds, outcomes);
+      summary.pages = await this.#pages(
+        hunt,
+        outcomes.filter(({ source, round }) => source && round < summary.rounds.length),
+      );
+      return this.#withExamples(hunt.id, revision, summary);
+    });
     // Concurrent callers share one computation, so that they do not each load a copy of a large hunt.
     const entry = { version, figures, reusableUntil: Number.POSITIVE_INFINITY };
     this.#kept.set(hunt.id, entry);
@@ -81,6 +88,15 @@ export class Summaries {
     const took = Date.now() - started;
     entry.reusableUntil = took > SLOW_MS ? Date.now() + REUSE_FACTOR * took : 0;
     return figures;
+  }
+
+  async #pages({ id, manifest }: Hunt, quoted: Outcome[]): Promise<Coverage[]> {
+    if (quoted.length === 0) return [];
+    const request = { graph: manifest!.settings!.graph };
+    const found = await unlessDown(this.#context.peers.graphs.listSections(request, { timeoutMs: PEER_DEADLINE_MS }));
+    // The next call tries again.
+    if (!found) this.#kept.delete(id);
+    return pagesOf(found?.sections ?? [], quoted);
   }
 
   async #withExamples(huntId: string, revision: number, summary: Summary): Promise<Summary> {
