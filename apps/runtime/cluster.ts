@@ -33,7 +33,7 @@ function kafkaOptions(kafka: NonNullable<ClusterConfig["kafka"]>): KafkaAccess &
     create: kafka["create-topics"],
     replicationFactor: kafka["replication-factor"],
     retentionHours: kafka["retention-hours"],
-    sasl: sasl && { ...sasl, password: secretIn(sasl["password-env"])!, tokenUrl: sasl["token-url"] },
+    sasl: sasl && { ...sasl, password: secretIn(sasl["password-env"]), tokenUrl: sasl["token-url"] },
   };
 }
 
@@ -59,7 +59,7 @@ export function clusterMode(name: ServiceName, config: ClusterConfig, tuning: Tu
         const addresses = need(config.services?.[peer], `services.${peer}`);
         // Replicas that are listed by IP address have no host name, so their certificate must name the service.
         const serverName = /^[\d.]+:/.test(addresses[0]!) ? peer : undefined;
-        return [peer, connectGrpc(addresses, { tls: checked(config.tls), serverName })];
+        return [peer, connectGrpc(addresses, { tls: checked(config.tls), serverName, direct: true })];
       }),
   );
   const opened: { close(): unknown }[] = [...peers.values()];

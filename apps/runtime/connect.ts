@@ -1,5 +1,6 @@
 import { atMost } from "../../libs/async.ts";
 import { invalid } from "../../libs/errors.ts";
+import { fetchOut } from "../../libs/outbound/route.ts";
 import { asCaller, tokenHeaders } from "../../libs/rpc/caller.ts";
 import { type Clients, createClients, type RemoteTransport, type Transport } from "../../libs/rpc/route.ts";
 import { PUBLIC_API } from "./api.ts";
@@ -44,7 +45,7 @@ export async function connectServer(server: string, token?: string): Promise<Rem
   if (/^https?:/.test(server)) {
     const { connectHttp } = await import("../../libs/rpc/http-client.ts");
     return connectHttp(server, (url, request) =>
-      fetch(url, { ...request, headers: { ...request.headers, ...tokenHeaders(token) } }),
+      fetchOut(url, { ...request, headers: { ...request.headers, ...tokenHeaders(token) } }),
     );
   }
   const { connectGrpc } = await import("../../libs/rpc/grpc-client.ts");

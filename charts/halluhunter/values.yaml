@@ -33,16 +33,17 @@ kafka:
   retentionHours: 72
   tls: { enabled: true, caSecret: "", certSecret: "" }
   sasl:
-    mechanism: "" # plain, scram-sha-256, scram-sha-512 or oauthbearer
+    mechanism: "" # plain, scram-sha-256, scram-sha-512, oauthbearer or aws-msk-iam
     user: ""
     tokenUrl: ""
     scope: ""
+    extensions: {} # for Confluent Cloud: logicalCluster and identityPoolId
   passwordSecret: { name: "", key: password }
 
 neo4j:
   url: "" # bolt://host:7687
   user: neo4j
-  database: neo4j
+  database: "" # empty takes the server's default
   tls: { enabled: true, caSecret: "", certSecret: "" }
   passwordSecret: { name: "", key: password }
 

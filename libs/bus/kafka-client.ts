@@ -1,10 +1,12 @@
 // kafkajs is no longer maintained, so only the kafka files in this folder import it.
+
 import { createRequire } from "node:module";
 import { isIP } from "node:net";
 import { connect } from "node:tls";
 import kafkajs, { type ISocketFactory, type Kafka } from "kafkajs";
 import { sleep } from "../async.ts";
 import { readTls, type TlsFiles } from "../tls.ts";
+import { registerCodecs } from "./kafka-codecs.ts";
 import { type Sasl, saslOptions } from "./kafka-sasl.ts";
 
 interface RequestQueue {
@@ -23,6 +25,7 @@ function stopIdleWakeUps(): void {
   };
 }
 stopIdleWakeUps();
+registerCodecs();
 
 export interface KafkaAccess {
   brokers: string[];
@@ -57,7 +60,7 @@ export function kafkaClient({ brokers, tls, sasl }: KafkaAccess): Kafka {
     clientId: "halluhunter",
     brokers,
     ...(tls && { ssl: true, socketFactory: secureSockets(tls) }),
-    ...(sasl && { sasl: saslOptions(sasl) }),
+    ...(sasl && { sasl: saslOptions(sasl, brokers) }),
     connectionTimeout: 10_000,
     // Few retries: callers wait out an outage themselves, and log a clearer message.
     retry: { retries: 3, initialRetryTime: 100, maxRetryTime: 1000 },
@@ -70,7 +73,11 @@ export const partitioner = kafkajs.Partitioners.DefaultPartitioner;
 /** Makes the topics that are missing, and waits for their leaders. */
 export async function ensureTopics(kafka: Kafka, names: string[], options: TopicOptions): Promise<void> {
   const { create = true, partitions, replicationFactor = -1, retentionHours = DEFAULT_RETENTION_HOURS } = options;
-  const configEntries = [{ name: "retention.ms", value: String(retentionHours * 3_600_000) }];
+  const configEntries = [
+    { name: "retention.ms", value: String(retentionHours * 3_600_000) },
+    // Spares the broker and the consumers the work of compressing messages that are read within a second.
+    { name: "compression.type", value: "producer" },
+  ];
   const admin = kafka.admin();
   try {
     await admin.connect();

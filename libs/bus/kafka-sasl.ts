@@ -1,44 +1,34 @@
 import type { SASLOptions } from "kafkajs";
-import { rootCause } from "../errors.ts";
+import { oauthTokens } from "../credentials/oauth.ts";
+import { RenewingToken } from "../credentials/token.ts";
+import { fetchOut } from "../outbound/route.ts";
 
-export const SASL_MECHANISMS = ["plain", "scram-sha-256", "scram-sha-512", "oauthbearer"] as const;
-
-const TOKEN_WAIT_MS = 10_000;
+export const SASL_MECHANISMS = ["plain", "scram-sha-256", "scram-sha-512", "oauthbearer", "aws-msk-iam"] as const;
 
 export interface Sasl {
   mechanism: (typeof SASL_MECHANISMS)[number];
   /** For OAUTHBEARER these are the client's id and secret, which are exchanged for a token at `tokenUrl`. */
-  user: string;
-  password: string;
+  user?: string | undefined;
+  password?: string | undefined;
   tokenUrl?: string | undefined;
   scope?: string | undefined;
+  /** Sent with an OAUTHBEARER token. Confluent Cloud wants logicalCluster and identityPoolId. */
+  extensions?: Record<string, string> | undefined;
 }
 
-/** OAuth's client credentials grant. The reply's body is never quoted, since it may repeat the secret. */
-async function buyToken({ user, password, tokenUrl, scope }: Sasl): Promise<{ value: string; renewAt: number }> {
-  const basic = btoa(`${encodeURIComponent(user)}:${encodeURIComponent(password)}`);
-  const response = await fetch(tokenUrl!, {
-    method: "POST",
-    headers: { authorization: `Basic ${basic}` },
-    body: new URLSearchParams({ grant_type: "client_credentials", ...(scope && { scope }) }),
-    redirect: "error",
-    signal: AbortSignal.timeout(TOKEN_WAIT_MS),
-  }).catch((error: unknown) => Promise.reject(new Error(`${tokenUrl} gave no token: ${rootCause(error)}`)));
-  const body = (await response.json().catch(() => null)) as { access_token?: string; expires_in?: number } | null;
-  if (!response.ok || !body?.access_token) throw new Error(`${tokenUrl} gave no token (status ${response.status}).`);
-  // Renewed at half its life, so that no connection starts on a token that is about to end.
-  return { value: body.access_token, renewAt: Date.now() + (Number(body.expires_in) || 0) * 500 };
-}
-
-export function saslOptions(sasl: Sasl): SASLOptions {
-  const { mechanism, user, password } = sasl;
+export function saslOptions(sasl: Sasl, [broker]: string[]): SASLOptions {
+  const { mechanism, user = "", password = "", tokenUrl = "", scope, extensions } = sasl;
+  if (mechanism === "aws-msk-iam") {
+    return {
+      mechanism: "oauthbearer",
+      oauthBearerProvider: async () => ({
+        value: await (await import("../credentials/aws.ts")).mskToken(fetchOut, broker!),
+      }),
+    };
+  }
   if (mechanism !== "oauthbearer") return { mechanism, username: user, password };
-  let token = { value: "", renewAt: 0 };
-  return {
-    mechanism,
-    async oauthBearerProvider() {
-      if (Date.now() >= token.renewAt) token = await buyToken(sasl);
-      return { value: token.value };
-    },
-  };
+  const buy = oauthTokens({ tokenUrl, clientId: user, clientSecret: password, scope });
+  // A broker's refusal does not come back here, so a token with no stated life is used only once.
+  const token = new RenewingToken(() => buy().then(({ value, expiresAt = 0 }) => ({ value, expiresAt })));
+  return { mechanism, oauthBearerProvider: async () => ({ value: await token.get(), extensions }) };
 }

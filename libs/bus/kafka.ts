@@ -34,6 +34,8 @@ export class KafkaBus implements Bus {
   readonly #kafka: Kafka;
   readonly #producer: Producer;
   readonly #connect: () => Promise<void>;
+  /** Consumers that have crashed and fetched nothing since, by their signals. */
+  readonly #stalled = new Map<AbortSignal, Fault>();
 
   constructor(options: KafkaOptions) {
     this.#options = options;
@@ -68,11 +70,13 @@ export class KafkaBus implements Bus {
     const { log } = this.#options;
     const consuming = (async () => {
       while (!signal.aborted) {
-        await this.#consume({ bus: this, topic, group, handler, signal, log }).catch((error: unknown) =>
-          log.warn({ topic: topic.name }, messageOf(this.#outage(error))),
-        );
+        await this.#consume({ bus: this, topic, group, handler, signal, log }).catch((error: unknown) => {
+          this.#stalled.set(signal, unavailable(`The Kafka topic ${topic.name}`, error));
+          log.warn({ topic: topic.name }, messageOf(this.#outage(error)));
+        });
         await sleep(RESTART_WAIT_MS, signal);
       }
+      this.#stalled.delete(signal);
     })();
     return {
       async stop() {
@@ -105,8 +109,9 @@ export class KafkaBus implements Bus {
     });
   }
 
-  check(): Promise<void> {
-    return this.#asAdmin(async () => {});
+  async check(): Promise<void> {
+    await this.#asAdmin(async () => {});
+    for (const fault of this.#stalled.values()) throw fault;
   }
 
   async close(): Promise<void> {
@@ -148,6 +153,11 @@ export class KafkaBus implements Bus {
       heartbeatInterval: HEARTBEAT_MS,
       maxWaitTimeInMs: HEARTBEAT_MS,
       retry: { restartOnFailure: async () => false },
+    });
+    member.on(member.events.FETCH, () => this.#stalled.delete(signal));
+    // A member beyond the number of partitions has nothing to fetch.
+    member.on(member.events.GROUP_JOIN, ({ payload }) => {
+      if (Object.values(payload.memberAssignment).flat().length === 0) this.#stalled.delete(signal);
     });
     let end = (): void => {};
     const ended = new Promise<Error | undefined>((resolve) => {

@@ -42,8 +42,9 @@ export function openPostgres({ url, password, tls, leaseMs }: PostgresOptions): 
     keepAlive: true,
     connectionTimeoutMillis: 10_000,
     query_timeout: 120_000,
-    idle_in_transaction_session_timeout: leaseMs,
   });
+  // Set in each transaction, since a pooler such as PgBouncer refuses it at start-up and shares sessions.
+  const begin = `begin; set local idle_in_transaction_session_timeout = ${Math.round(leaseMs)}`;
   // A broken connection is reported by its next query. Without a listener, the event would crash the process.
   pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
 
@@ -53,7 +54,7 @@ export function openPostgres({ url, password, tls, leaseMs }: PostgresOptions): 
       let broken = false;
       return {
         query: (text: string, parameters: unknown[]) =>
-          client.query(text, parameters).catch((error: unknown) => {
+          client.query(text === "begin" ? begin : text, parameters).catch((error: unknown) => {
             broken ||= !(error instanceof pg.DatabaseError) || error.severity === "FATAL";
             classified(error);
           }),

@@ -3,6 +3,7 @@ import { createWriteStream } from "node:fs";
 import { mkdir, readdir, rename, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
+import { fetchOut } from "../outbound/route.ts";
 
 export interface DownloadOptions {
   headers: Record<string, string>;
@@ -26,7 +27,7 @@ export async function download(url: string, path: string, options: DownloadOptio
     options.stallSeconds * 1000,
   );
   try {
-    const response = await fetch(url, { headers: options.headers, signal: abort.signal });
+    const response = await fetchOut(url, { headers: options.headers, signal: abort.signal });
     if (!response.ok || !response.body) throw new Error(`HTTP ${response.status}`);
     // A login or block page would otherwise stay in the cache as the model.
     if (response.headers.get("content-type")?.startsWith("text/html")) throw new Error("it answered with a web page");

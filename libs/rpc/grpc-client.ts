@@ -24,6 +24,8 @@ export interface GrpcOptions {
   serverName?: string | undefined;
   /** An API key or an OIDC token. */
   token?: string | undefined;
+  /** Ignores HTTPS_PROXY, as calls between services must. */
+  direct?: boolean;
 }
 
 /** Hands out the newest channel, and closes an older one once its last call is over. */
@@ -39,12 +41,13 @@ class Channels {
 
   take(): { client: grpc.Client; release(): void } {
     if (!this.#newest || Date.now() - this.#newest.openedAt > CHANNEL_AGE_MS) {
-      const { tls, serverName } = this.#options;
+      const { tls, serverName, direct } = this.#options;
       const credentials = channelCredentials(tls);
       this.close();
       const client = new grpc.Client(this.#target, credentials, {
         ...(tls && serverName && { "grpc.ssl_target_name_override": serverName }),
         ...SHARED_OPTIONS,
+        ...(direct && { "grpc.enable_http_proxy": 0 }),
         "grpc.service_config": JSON.stringify({ loadBalancingConfig: [{ round_robin: {} }] }),
         "grpc.initial_reconnect_backoff_ms": 200,
         "grpc.max_reconnect_backoff_ms": 2000,

@@ -185,7 +185,7 @@ describe.skipIf(mustSkip("the secured cluster", missing ? `It needs ${missing}.`
       "Kafka takes %s with the right password only",
       async (mechanism) => {
         const sasl = { ...servers.kafka.sasl, mechanism };
-        await checkKafka({ sasl });
+        await checkKafka({ sasl: { ...sasl, extensions: { logicalCluster: "lkc-1" } } });
         const error = await checkKafka({ sasl: { ...sasl, password: "not-the-password" } }).catch((error) => error);
         expect(error.message).toMatch(/authentication failed/i);
         expect(error.message).not.toContain("not-the-password");
@@ -208,7 +208,7 @@ describe.skipIf(mustSkip("the secured cluster", missing ? `It needs ${missing}.`
         password: "s&cret",
         tokenUrl: `http://127.0.0.1:${issuer.address().port}/token`,
       };
-      await checkKafka({ sasl });
+      await checkKafka({ sasl: { ...sasl, extensions: { logicalCluster: "lkc-1" } } });
       expect(sold).toBe(1);
       await expect(checkKafka({ sasl: { ...sasl, password: "wrong" } })).rejects.toThrow("gave no token (status 401)");
       audience = "another";

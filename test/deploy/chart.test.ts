@@ -82,6 +82,8 @@ describe.skipIf(mustSkip("the chart's tests", whyNot("helm")))("the chart", () =
     const fixed = ofKind(objects, "Deployment").filter(({ spec }) => spec.replicas !== undefined);
     expect(fixed.map(componentOf)).toEqual(["kg"]);
     expect(ofKind(objects, "HorizontalPodAutoscaler").map(componentOf)).toEqual(["evaluator", "question-gen"]);
+    for (const { metadata } of ofKind(objects, "HorizontalPodAutoscaler"))
+      expect(metadata.annotations).toEqual({ "validations.keda.sh/hpa-ownership": "false" });
     expect(ofKind(objects, "ScaledObject").map(componentOf)).toEqual(["audit", "judge", "target-gateway"]);
   });
 

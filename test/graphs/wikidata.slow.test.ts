@@ -203,6 +203,7 @@ describe("Wikidata's query service", () => {
       "a dropped connection",
       (response, result) => response.write(result.slice(0, 99), () => response.destroy()) || true,
     ],
+    ["QLever's 429", (response) => response.writeHead(429).end('{"exception": "Operation timed out."}')],
     ["a 500 that names a timeout", (response) => response.writeHead(500).end("java.util.concurrent.TimeoutException")],
   ])("after %s, it asks for less and loses nothing", async (_, fail) => {
     endpoint.fault = (_query, response, result) => tooLong(result) && fail(response, result);

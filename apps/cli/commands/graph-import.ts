@@ -5,13 +5,12 @@ import { Fault, invalid, messageOf } from "../../../libs/errors.ts";
 import { asName } from "../../../libs/graph-files.ts";
 import { Authority } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { ImportGraphResponse } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
-import { WIKIDATA_URL } from "../../../services/kg/sources/source.ts";
 import type { TargetDefinition } from "../../../services/target-gateway/targets/target.ts";
 import { type Api, withApi } from "../../runtime/connect.ts";
 import { importPath, nameFor } from "../../runtime/graphs/find.ts";
 import { readerJson, readerLines } from "../../runtime/graphs/reader.ts";
 import { FILE_FLAGS, readMapping, withFileOptions } from "../../runtime/graphs/reading.ts";
-import { BUDGET_OPTIONS, CALL_OPTIONS } from "../../runtime/settings/options/target.ts";
+import { BUDGET_OPTIONS, CALL_OPTIONS, ROUTE } from "../../runtime/settings/options/target.ts";
 import type { Resolved } from "../../runtime/settings/settings.ts";
 import { chosenSource, declaredSources } from "../../runtime/settings/sources.ts";
 import { overridesOf } from "../../runtime/settings/target-definition.ts";
@@ -29,7 +28,7 @@ const SOURCE_FLAGS = [
   "relations",
 ] as const;
 
-const READER_FLAGS = [...BUDGET_OPTIONS, "dry-run", ...CALL_OPTIONS] as const;
+const READER_FLAGS = [...BUDGET_OPTIONS, "dry-run", ...CALL_OPTIONS.filter((name) => !ROUTE.includes(name))] as const;
 
 /** The reader is the only target that an import calls, so flags such as --concurrency apply to it. */
 function readersOf(settings: Resolved): Map<string, TargetDefinition> {
@@ -71,10 +70,6 @@ async function importSource(api: Api, settings: Resolved): Promise<ImportGraphRe
     relations = [],
   } = settings;
   const source = chosenSource(settings);
-  const declared = declaredSources(settings).get(source);
-  if (!settings.server && declared?.url === WIKIDATA_URL && !declared.contact) {
-    tell("Wikidata asks clients for a contact, and may refuse those with none. Give yours with --contact.");
-  }
   const name = settings.name ?? asName(wikidataTopics.join(" ").toLowerCase() || source);
   const request = {
     name,

@@ -54,7 +54,7 @@ function sameEndpoint({ flags }: Resolved, earlier: TargetDefinition): Settings 
 function movedTo(now: TargetDefinition, earlier: TargetDefinition): TargetDefinition {
   if (now.kind !== "endpoint" || earlier.kind !== "endpoint") return { ...earlier, ...now };
   const sameHost = new URL(now.baseUrl).hostname === new URL(earlier.baseUrl).hostname;
-  return { ...earlier, ...(!sameHost && { apiKeyEnv: undefined }), ...now };
+  return { ...earlier, ...(!sameHost && { apiKeyEnv: undefined, credentials: undefined }), ...now };
 }
 
 /** The flags or the config may give a new address or key. The hunt keeps the target's original name. */

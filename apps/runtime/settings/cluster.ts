@@ -4,7 +4,18 @@ import * as z from "zod";
 import { SASL_MECHANISMS } from "../../../libs/bus/kafka-sasl.ts";
 import { SERVICE_NAMES } from "../names.ts";
 import { written } from "./options/form.ts";
-import { choice, commaList, flag, matching, section, text, urlText, variable, whole } from "./options/option.ts";
+import {
+  byName,
+  choice,
+  commaList,
+  flag,
+  matching,
+  section,
+  text,
+  urlText,
+  variable,
+  whole,
+} from "./options/option.ts";
 
 const PREFIX = /^[\w.-]{0,100}$/;
 
@@ -43,16 +54,24 @@ const tls = written(
 
 const sasl = section({
   mechanism: choice(...SASL_MECHANISMS).describe("how to sign in"),
-  user: text.describe("the user, or for oauthbearer the client's id"),
-  "password-env": password,
+  user: text.optional().describe("the user, or for oauthbearer the client's id; aws-msk-iam takes none"),
+  "password-env": password.optional(),
   "token-url": serverUrl("https?", "https://host/oauth/token")
     .optional()
     .describe("for oauthbearer, which needs it: where to get a token"),
   scope: text.optional().describe("for oauthbearer: the scope to ask for"),
-}).refine(
-  (given) => (given.mechanism === "oauthbearer") === Boolean(given["token-url"]),
-  "needs token-url with the mechanism oauthbearer, and with no other",
-);
+  extensions: byName(text)
+    .optional()
+    .describe("for oauthbearer: such as Confluent Cloud's logicalCluster and identityPoolId"),
+})
+  .refine(
+    (given) => [given.user, given["password-env"]].every((each) => !each === (given.mechanism === "aws-msk-iam")),
+    "needs user and password-env, except with the mechanism aws-msk-iam, which takes neither",
+  )
+  .refine(
+    (given) => (given.mechanism === "oauthbearer") === Boolean(given["token-url"]),
+    "needs token-url with the mechanism oauthbearer, and with no other",
+  );
 
 export const clusterSchema = section({
   kafka: section({

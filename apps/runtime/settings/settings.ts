@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { invalid } from "../../../libs/errors.ts";
+import { setUsualRoute } from "../../../libs/outbound/route.ts";
 import { hostOf } from "../../../services/target-gateway/targets/presets.ts";
 import type { Config } from "./config.ts";
 import { OPTIONS, type OptionName, type Settings } from "./options/index.ts";
@@ -40,6 +41,7 @@ export async function resolveSettings(
       if (!flags["base-url"] || !["provider", "model", "api-key-env"].includes(name)) delete config[name];
     }
   }
+  setUsualRoute({ proxy: flags.proxy ?? config.proxy, ca: flags["ca-file"] ?? config["ca-file"] });
   const dataDir = flags["data-dir"] ?? (process.env.HALLUHUNTER_DATA_DIR || config["data-dir"]) ?? DEFAULT_DATA_DIR;
   return { ...config, ...flags, "data-dir": resolve(dataDir), flags };
 }

@@ -1,4 +1,5 @@
 // Converts the flags, or one entry of "targets", to the gateway's target definition.
+
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { invalid } from "../../../libs/errors.ts";
@@ -9,12 +10,26 @@ import type {
   RequestTemplate,
   TargetDefinition,
 } from "../../../services/target-gateway/targets/target.ts";
+import { credentialsOf } from "./credentials.ts";
+import { ROUTE } from "./options/target.ts";
 import type { TargetSettings } from "./targets-schema.ts";
 
 type Key = keyof TargetSettings;
 type Kind = TargetDefinition["kind"];
 
-const CONNECTION: Key[] = ["model", "api-key-env", "headers", "query", "body", "proxy", "proxy-env", "ca-file"];
+const CONNECTION: Key[] = [
+  "model",
+  "api-key-env",
+  "headers",
+  "query",
+  "body",
+  "proxy",
+  "proxy-env",
+  "ca-file",
+  "client-cert",
+  "client-key",
+  "credentials",
+];
 const CHAT: Key[] = [
   "api",
   "stream",
@@ -62,7 +77,10 @@ const RESERVED = {
 /** Rejects settings that this kind of target would ignore, since the hunt would then measure the wrong thing. */
 export function checkApplies(kind: Kind, settings: TargetSettings, prefix: string): void {
   const stray = [...CONNECTION, ...CHAT, ...TEMPLATE].find(
-    (key) => settings[key] !== undefined && !TAKES[kind].includes(key),
+    (key) =>
+      settings[key] !== undefined &&
+      !TAKES[kind].includes(key) &&
+      (prefix.startsWith("targets") || !ROUTE.includes(key)),
   );
   if (stray) throw invalid(`${prefix}${stray} does not apply to ${CALLED[kind]}. Remove it.`);
 }
@@ -89,12 +107,16 @@ export const overridesOf = (settings: TargetSettings): Overrides =>
     outputPrice: settings["output-price"],
     proxy: settings.proxy,
     caFile: settings["ca-file"] && resolve(settings["ca-file"]),
+    clientCert: settings["client-cert"] && resolve(settings["client-cert"]),
+    clientKey: settings["client-key"] && resolve(settings["client-key"]),
   });
 
 function endpointOf(settings: TargetSettings, prefix: string): EndpointDefinition {
   const { provider, model, "base-url": baseUrl = provider && PRESETS[provider].baseUrl, body = {} } = settings;
   if (!baseUrl)
-    throw invalid(`${prefix}provider ${provider} needs ${prefix}base-url, such as https://NAME.openai.azure.com.`);
+    throw invalid(
+      `${prefix}provider ${provider} needs ${prefix}base-url, the address of your own account or region there.`,
+    );
   if (!model)
     throw invalid(`${prefix}${provider ? "provider" : "base-url"} needs ${prefix}model, the model to ask there.`);
   for (const [field, key] of Object.entries(RESERVED)) {
@@ -169,10 +191,13 @@ export function definitionOf(
   if (!core) return undefined;
   checkApplies(core.kind, settings, prefix);
   const { headers, query, body, "api-key-env": apiKeyEnv, "proxy-env": proxyEnv } = settings;
+  const credentials = settings.credentials && credentialsOf(settings.credentials);
+  if (credentials && apiKeyEnv)
+    throw invalid(`${prefix}credentials and ${prefix}api-key-env each give a key. Keep one.`);
   return withoutUnset({
     ...core,
     ...overridesOf(settings),
-    ...{ headers, query, body, apiKeyEnv, proxyEnv },
+    ...{ headers, query, body, apiKeyEnv, proxyEnv, credentials },
     owner: settings.owner,
     callPrice: settings["call-price"],
     plainQuestions: settings["plain-questions"],

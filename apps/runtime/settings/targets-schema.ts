@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Json } from "../../../services/target-gateway/targets/target.ts";
 import { VARIABLE } from "../../../services/target-gateway/targets/template.ts";
+import { credentialsSchema } from "./credentials.ts";
 import { written } from "./options/form.ts";
 import { shapeOf } from "./options/index.ts";
 import { baseUrl, byName, choice, decimal, flag, section, text, variable } from "./options/option.ts";
@@ -83,6 +84,7 @@ const targetSchema = section({
   body: body.describe(
     "more fields for a chat request; for a url, the whole request, with {question} or {messages} in it",
   ),
+  credentials: credentialsSchema.describe("credentials that expire, in place of a key"),
   "proxy-env": variable.describe("the variable that holds a proxy's address, if it has a password"),
   "api-version": text.describe("for Azure: chooses the older route, through /openai/deployments"),
   "top-p": decimal(0, 1).describe("for nucleus sampling (default: none is sent)"),

@@ -8,18 +8,22 @@
 {{- $_ := required (printf "Set kafka.brokers. %s" $mend) (join "," $kafka.brokers) -}}
 {{- $cluster := dict
   "kafka" (dict "brokers" $kafka.brokers "prefix" $kafka.prefix "create-topics" $kafka.createTopics "partitions" $kafka.partitions "retention-hours" $kafka.retentionHours)
-  "neo4j" (dict "url" (required (printf "Set neo4j.url. %s" $mend) $servers.neo4j.url) "user" $servers.neo4j.user "database" $servers.neo4j.database)
+  "neo4j" (dict "url" (required (printf "Set neo4j.url. %s" $mend) $servers.neo4j.url) "user" $servers.neo4j.user)
   "postgres" (dict "url" (required (printf "Set postgres.url. %s" $mend) $servers.postgres.url))
   "services" dict
 -}}
+{{- with $servers.neo4j.database }}{{ $_ = set $cluster.neo4j "database" . }}{{ end -}}
 {{- with $kafka.replicationFactor }}{{ $_ = set $cluster.kafka "replication-factor" . }}{{ end -}}
 {{- with $kafka.sasl -}}
-  {{- if ne (empty .mechanism) (empty $kafka.passwordSecret.name) -}}
+  {{- if eq .mechanism "aws-msk-iam" -}}
+    {{- $_ = set $cluster.kafka "sasl" (dict "mechanism" .mechanism) -}}
+  {{- else if ne (empty .mechanism) (empty $kafka.passwordSecret.name) -}}
     {{- fail "Set both kafka.sasl.mechanism and kafka.passwordSecret.name, or neither." -}}
   {{- else if .mechanism -}}
     {{- $sasl := dict "mechanism" .mechanism "user" (required "Set kafka.sasl.user." .user) -}}
     {{- if eq .mechanism "oauthbearer" }}{{ $_ = set $sasl "token-url" (required "Set kafka.sasl.tokenUrl." .tokenUrl) }}{{ end -}}
     {{- with .scope }}{{ $_ = set $sasl "scope" . }}{{ end -}}
+    {{- with .extensions }}{{ $_ = set $sasl "extensions" . }}{{ end -}}
     {{- $_ = set $cluster.kafka "sasl" $sasl -}}
   {{- end -}}
 {{- end -}}

@@ -41,6 +41,8 @@ apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
 metadata:
   {{- include "halluhunter.metadata" $id | nindent 2 }}
+  # When KEDA is turned on, Helm creates its object before it deletes this one. KEDA would refuse that.
+  annotations: { validations.keda.sh/hpa-ownership: "false" }
 spec:
   scaleTargetRef: { apiVersion: apps/v1, kind: Deployment, name: {{ include "halluhunter.name" $id }} }
   minReplicas: {{ .minReplicas }}

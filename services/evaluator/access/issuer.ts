@@ -1,8 +1,11 @@
 // An OpenID Connect issuer: its tokens, and the last step of its authorization code flow.
-import { createRemoteJWKSet, errors, type JWTPayload, type JWTVerifyGetKey, jwtVerify } from "jose";
+
+import { createRemoteJWKSet, customFetch, errors, type JWTPayload, type JWTVerifyGetKey, jwtVerify } from "jose";
 import * as z from "zod";
 import { lazy } from "../../../libs/async.ts";
+import { basicHeader, refusalOf } from "../../../libs/credentials/oauth.ts";
 import { Fault, quote, rootCause, unavailable } from "../../../libs/errors.ts";
+import { fetchOut } from "../../../libs/outbound/route.ts";
 import { Role, type SignInRequest } from "../../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";
 import type { Holder } from "./tokens.ts";
 
@@ -45,7 +48,7 @@ export class Issuer {
     const metadata = metadataSchema.safeParse(await response.json().catch(() => undefined)).data;
     if (!metadata) throw outage(`${url} holds no OpenID configuration (status ${response.status}).`);
     if (metadata.issuer !== this.settings.issuer) throw outage(`set oidc.issuer to ${quote(metadata.issuer)}.`);
-    return { ...metadata, keys: createRemoteJWKSet(new URL(metadata.jwks_uri)) };
+    return { ...metadata, keys: createRemoteJWKSet(new URL(metadata.jwks_uri), { [customFetch]: fetchOut }) };
   });
 
   constructor(settings: OidcSettings) {
@@ -63,17 +66,17 @@ export class Issuer {
   /** Trades the code for an ID token. Done here, so that the issuer need not allow the browser to call it. */
   async signIn({ code, codeVerifier, redirectUri, nonce }: SignInRequest): Promise<Holder> {
     const { clientId, clientSecret } = this.settings;
-    const basic = clientSecret && btoa(`${encodeURIComponent(clientId)}:${encodeURIComponent(clientSecret)}`);
     const grant = { grant_type: "authorization_code", code, code_verifier: codeVerifier, redirect_uri: redirectUri };
     const response = await this.#fetch((await this.#discover()).token_endpoint, {
       method: "POST",
-      headers: basic ? { authorization: `Basic ${basic}` } : {},
-      body: new URLSearchParams({ ...grant, client_id: clientId }),
+      // Okta refuses a client that names itself in both places.
+      headers: clientSecret ? basicHeader(clientId, clientSecret) : {},
+      body: new URLSearchParams({ ...grant, ...(!clientSecret && { client_id: clientId }) }),
     });
     const body = (await response.json().catch(() => null)) as { id_token?: unknown; error?: unknown } | null;
     if (typeof body?.id_token !== "string") {
       // Only the error's code is repeated: its description may quote the secret.
-      const why = /^[a-z_]{1,50}$/.test(String(body?.error ?? "")) ? body!.error : `status ${response.status}`;
+      const why = refusalOf(body?.error, response.status);
       throw refused(`The issuer refused the sign-in (${why}). Sign in again.`);
     }
     const payload = await this.#verify(body.id_token, clientId);
@@ -83,7 +86,7 @@ export class Issuer {
 
   #fetch(url: string, request: RequestInit = {}): Promise<Response> {
     const options: RequestInit = { ...request, redirect: "error", signal: AbortSignal.timeout(WAIT_MS) };
-    return fetch(url, options).catch((error: unknown) => Promise.reject(outage(error)));
+    return fetchOut(url, options).catch((error: unknown) => Promise.reject(outage(error)));
   }
 
   async #verify(token: string, audience: string): Promise<JWTPayload> {

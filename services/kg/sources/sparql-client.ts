@@ -1,6 +1,8 @@
 // A polite SPARQL client: one query at a time, waiting when told to, and never trusting half a result.
+
 import { sleep } from "../../../libs/async.ts";
 import { Fault, failedPrecondition, invalid, quote, rootCause } from "../../../libs/errors.ts";
+import { fetchOut } from "../../../libs/outbound/route.ts";
 import { packageVersion } from "../../../libs/paths.ts";
 import { retryAfterMs } from "../../../libs/text/waits.ts";
 import { type Row, rowsOf } from "../import/rdf/results.ts";
@@ -160,7 +162,7 @@ export class SparqlClient {
     const deadline = AbortSignal.timeout(Math.round((source.timeout ?? TIMEOUT_SECONDS) * 1000));
     let response: Response;
     try {
-      response = await fetch(source.url, {
+      response = await fetchOut(source.url, {
         ...{ method: "POST", headers: this.#headers, signal: AbortSignal.any([signal, deadline]) },
         body: new URLSearchParams({ query, ...(source.database && { "default-graph-uri": source.database }) }),
         // A redirect could take the credentials elsewhere.
@@ -175,6 +177,8 @@ export class SparqlClient {
     const body = await bodyOf(response);
     signal.throwIfAborted();
     const refuse = (mend: string): Fault => failedPrecondition(`The source ${quote(name)} answered ${status}. ${mend}`);
+    // QLever answers a query that ran out of time with 429 and its exception.
+    if (status === 429 && /"exception"\s*:/.test(body ?? "")) throw new QueryTooLarge(name);
     if (status === 429) return { cause: "is throttling us", seconds: retryAfter(response) ?? 5 };
     if (status === 401) throw refuse("Check its user and password-env, or its token-env.");
     if (status === 403)

@@ -16,6 +16,7 @@ const NEIGHBOURS_EACH = 10;
 const MEMBERS_PER_PAGE = 2000;
 const ENTITIES_PER_QUERY = 50;
 const NODES_PER_QUERY = 400;
+const SCHOLARLY = "Scholarly articles have a service of their own: see the Wikidata section of docs/graphs.md.";
 
 export interface WikidataRequest {
   /** Criteria, presets or domains. */
@@ -48,7 +49,10 @@ const namesQuery = (ids: string[]): string => `${PROLOGUE}SELECT ?s ?p ?o WHERE 
   FILTER(!isLiteral(?o) || LANG(?o) IN ("en", "mul"))
 }`;
 
-/** The ids of up to `cap` entities that meet the criteria, those with the most Wikipedia articles first. */
+/**
+ * The ids of up to `cap` entities that meet the criteria, those with the most Wikipedia articles first. The query
+ * service keeps that count on the entity, and a mirror that was loaded from a dump keeps it on a node about the entity.
+ */
 async function findMembers(
   client: SparqlClient,
   criteria: IdCriterion[],
@@ -66,14 +70,16 @@ async function findMembers(
         Math.min(MEMBERS_PER_PAGE, cap + 1 - rows.length),
         (limit) => `${PROLOGUE}SELECT DISTINCT ?s ?links WHERE {
   ${pattern}
-  OPTIONAL { ?s wikibase:sitelinks ?links }
+  OPTIONAL { ?s wikibase:sitelinks ?own }
+  OPTIONAL { ?data schema:about ?s ; wikibase:sitelinks ?dumped }
+  BIND(COALESCE(?own, ?dumped) AS ?links)
 } ORDER BY DESC(?links) ?s LIMIT ${limit} OFFSET ${rows.length}`,
       );
       rows.push(...page.rows);
       more = page.rows.length === page.limit;
     }
-    if (rows.length > cap)
-      note(`has more than ${figure(cap)} entities, so the best known were taken. Raise --max-entities for more.`);
+    const taken = rows[0]?.links ? "the best known were taken" : "some were taken: the source does not rank them";
+    if (rows.length > cap) note(`has more than ${figure(cap)} entities, so ${taken}. Raise --max-entities for more.`);
   } catch (error) {
     if (!(error instanceof QueryTooLarge)) throw error;
     // Without the ranking, the service can stop at the limit.
@@ -172,7 +178,11 @@ function topicsOf(text: string): Preset[] {
 }
 
 export async function fetchWikidata(client: SparqlClient, fetching: Fetching, request: WikidataRequest): Promise<void> {
-  const { job, progress } = fetching;
+  const { job, progress, source } = fetching;
+  if (new URL(source.url).hostname.endsWith(".wikidata.org") && !source.contact)
+    throw invalid(
+      "Wikimedia blocks tools that give it no way to reach their user. Pass your email or web address as --contact.",
+    );
   const topics: (Preset & { ids: IdCriterion[] })[] = [];
   for (const topic of new Set(request.topics.flatMap(topicsOf)))
     topics.push({ ...topic, ids: await resolveIds(client, topic.criteria) });
@@ -184,7 +194,7 @@ export async function fetchWikidata(client: SparqlClient, fetching: Fetching, re
       job.notes.push(`${title} ${text}`),
     );
     if (found.length === 0 && topics.length === 1)
-      throw invalid(`No entity in Wikidata meets ${title}. Loosen the criteria.`);
+      throw invalid(`No entity in Wikidata meets ${title}. Loosen the criteria. ${SCHOLARLY}`);
     if (found.length === 0) job.notes.push(`No entity meets ${title}.`);
     progress(`Found ${figure(found.length)} entities for ${title}.`);
     for (const id of found) members.add(id);

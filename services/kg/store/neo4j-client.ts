@@ -41,7 +41,7 @@ const LASTING = /^Neo\.ClientError\.Statement\./;
 /** A connection to Neo4j, whose schema is brought up to date on first use. */
 export class Neo4jClient {
   readonly #driver: Driver;
-  readonly #database: string;
+  readonly #database: string | undefined;
   readonly #migrate = lazy(async () => {
     await this.#send("CREATE CONSTRAINT graph_schema IF NOT EXISTS FOR (n:GraphSchema) REQUIRE n.service IS UNIQUE");
     const [stored] = await this.#send<{ version: number }>(
@@ -58,7 +58,7 @@ export class Neo4jClient {
     });
   });
 
-  constructor({ url, user, password, tls, database = "neo4j" }: Neo4jOptions) {
+  constructor({ url, user, password, tls, database }: Neo4jOptions) {
     this.#database = database;
     // The driver refuses a scheme such as bolt+s together with settings of its own.
     const address = tls ? url.replace(/\+ss?c?:/, ":") : url;
@@ -82,7 +82,7 @@ export class Neo4jClient {
   }
 
   async #send<Row>(cypher: string, parameters: object = {}): Promise<Row[]> {
-    const session = this.#driver.session({ database: this.#database });
+    const session = this.#driver.session(this.#database ? { database: this.#database } : {});
     try {
       return (await session.run(cypher, parameters)).records.map((record) => record.toObject() as Row);
     } catch (error) {

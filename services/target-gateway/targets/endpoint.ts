@@ -5,7 +5,7 @@ import { chat } from "./apis/chat.ts";
 import { responses } from "./apis/responses.ts";
 import { chatClient } from "./chat-client.ts";
 import { type Advice, answerOrThrow, cutOff, type Failure, failureOf } from "./failure.ts";
-import { keyOf } from "./key.ts";
+import { credentialsOf, keyOf } from "./key.ts";
 import { presetOf } from "./presets.ts";
 import { type Call, type EndpointDefinition, type Json, type RawReply, type Target, TargetError } from "./target.ts";
 import { fill } from "./template.ts";
@@ -22,7 +22,8 @@ function addressOf({ provider, baseUrl, model, apiVersion, api }: EndpointDefini
   return api === "responses" ? root : `${root}/deployments/${encodeURIComponent(model)}`;
 }
 
-export function endpointTarget(definition: EndpointDefinition): Target {
+export function endpointTarget(declared: EndpointDefinition): Target {
+  const definition = { ...declared, credentials: credentialsOf(declared) };
   const { model, systemPrompt, apiVersion } = definition;
   const api = definition.api === "responses" ? responses : chat;
   const preset = presetOf(definition);

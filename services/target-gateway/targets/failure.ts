@@ -6,7 +6,7 @@ import { fieldsOf } from "./fields.ts";
 import type { Preset } from "./presets.ts";
 import type { Secrets } from "./secrets.ts";
 import { type Cause, type RawReply, TargetError } from "./target.ts";
-import { Oversized, type Received } from "./wire.ts";
+import { Oversized, PROXY_PASSWORD, type Received } from "./wire.ts";
 
 const FILTERED = ["content_filter", "invalid_prompt", "content_policy_violation", "data_inspection_failed"];
 const QUOTA_SPENT = [
@@ -98,7 +98,7 @@ export function answerOrThrow(failure: Failure, { where, secrets, preset, ...adv
   if (status === 402 || among(QUOTA_SPENT))
     throw error("barred", "The quota is spent: check the account's billing.", "quota");
   if (status === 401 || among(BAD_KEY)) throw error("barred", advice.key, "key");
-  if (status === 407) throw error("barred", "Give the proxy's address, with its password, through proxy-env.");
+  if (status === 407) throw error("barred", PROXY_PASSWORD);
   if (status < 400 || status === 404 || status === 405) throw error("barred", advice.path);
   if (failure.passing !== false && (status === 429 || among(THROTTLED))) throw error("throttled");
   if (passing) throw error("erratic");

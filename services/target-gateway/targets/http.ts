@@ -7,7 +7,7 @@ import { AnswerReader } from "./http/answer.ts";
 import { valuesAt } from "./http/path.ts";
 import { Requests } from "./http/request.ts";
 import { shapeOf } from "./http/suggest.ts";
-import { NAME_A_KEY } from "./key.ts";
+import { CHECK_CREDENTIALS, NAME_A_KEY } from "./key.ts";
 import { type Call, type HttpDefinition, type RawReply, type Target, TargetError } from "./target.ts";
 import type { Received } from "./wire.ts";
 
@@ -17,11 +17,12 @@ export function httpTarget(definition: HttpDefinition): Target {
   const { url, apiKeyEnv, openConversation, conversationPath } = definition;
   const requests = new Requests(definition);
   const { secrets } = requests.wire;
+  const keyAdvice = apiKeyEnv
+    ? `Check the key in ${apiKeyEnv}.`
+    : `Check the key in the target's headers, if it has one. ${NAME_A_KEY}`;
   const advice: Advice = {
     ...{ where: url, secrets },
-    key: apiKeyEnv
-      ? `Check the key in ${apiKeyEnv}.`
-      : `Check the key in the target's headers, if it has one. ${NAME_A_KEY}`,
+    key: definition.credentials ? CHECK_CREDENTIALS : keyAdvice,
     path: "Check the url and the method.",
     request: "Check the target's body.",
   };

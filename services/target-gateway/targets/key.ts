@@ -1,11 +1,13 @@
 // Which key an endpoint is sent. A provider's key goes only to that provider, unless the target names its variable.
 import { isLoopback } from "../../../libs/rpc/origin.ts";
-import { PRESETS, type Preset } from "./presets.ts";
+import { PRESETS, type Preset, presetOf } from "./presets.ts";
 import type { Secrets } from "./secrets.ts";
-import type { EndpointDefinition } from "./target.ts";
+import type { Credentials, EndpointDefinition } from "./target.ts";
 
 export const NAME_A_KEY =
   "Put the server's key in a variable, and name that with --api-key-env NAME (api-key-env in the config).";
+
+export const CHECK_CREDENTIALS = "It refused new credentials too. Check their scope, audience and permissions.";
 
 export interface Key {
   headers: Record<string, string>;
@@ -21,7 +23,8 @@ function belongsTo({ hosts, selfHosted }: Preset, address: string): boolean {
 
 /** `own` are the target's own headers, in lower case. */
 export function keyOf(definition: EndpointDefinition, own: Record<string, string>, secrets: Secrets): Key {
-  const { provider, baseUrl, apiKeyEnv: named } = definition;
+  const { provider, baseUrl, apiKeyEnv: named, credentials } = definition;
+  if (credentials) return { headers: {}, advice: CHECK_CREDENTIALS };
   const preset = PRESETS[provider ?? "openai"];
   const variable = named ?? preset.keyEnv;
   if (!named) {
@@ -37,4 +40,16 @@ export function keyOf(definition: EndpointDefinition, own: Record<string, string
     headers: preset.keyHeader ? { [preset.keyHeader]: key } : { authorization: `Bearer ${key}` },
     advice: `Check the key in ${variable}, or name another variable with --api-key-env.`,
   };
+}
+
+/** The target's own, or else its cloud's, if it calls that cloud and has no key for it. */
+export function credentialsOf(definition: EndpointDefinition): Credentials | undefined {
+  const { baseUrl, apiKeyEnv, headers = {}, credentials } = definition;
+  const preset = presetOf(definition);
+  if (credentials || !preset?.credentials) return credentials;
+  const hasKey =
+    apiKeyEnv ||
+    Object.keys(headers).some((name) => /^authorization$/i.test(name)) ||
+    (definition.provider && process.env[preset.keyEnv]);
+  return !hasKey && belongsTo(preset, baseUrl) ? { from: preset.credentials } : undefined;
 }

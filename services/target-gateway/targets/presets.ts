@@ -7,6 +7,8 @@ export interface Preset {
   hosts?: RegExp;
   /** A self-hosted server. It may need no key; if it is on this machine and a key is set, the key is sent. */
   selfHosted?: boolean;
+  /** The cloud whose credentials are used when there is no key. They too go only to `hosts`. */
+  credentials?: "google" | "aws";
   /** The header that takes the key, if not Authorization. */
   keyHeader?: string;
   /** Whether the reply's limit is named max_completion_tokens. */
@@ -39,6 +41,21 @@ const presets = {
     baseUrl: "https://generativelanguage.googleapis.com/v1beta/openai",
     keyEnv: "GEMINI_API_KEY",
     hosts: /^generativelanguage\.googleapis\.com$/,
+  },
+  vertex: {
+    keyEnv: "VERTEX_ACCESS_TOKEN",
+    hosts: /^([a-z\d-]+-)?aiplatform\.googleapis\.com$/,
+    credentials: "google",
+    hints: {
+      404: "At Vertex the base-url ends in /endpoints/openapi, and a model is named like google/gemini-2.5-flash.",
+    },
+  },
+  bedrock: {
+    keyEnv: "AWS_BEARER_TOKEN_BEDROCK",
+    hosts: /^bedrock-(runtime(-fips)?\.[a-z\d-]+\.amazonaws\.com|mantle\.[a-z\d-]+\.api\.aws)$/,
+    credentials: "aws",
+    completionTokens: true,
+    hints: { 404: "At Bedrock the base-url is like https://bedrock-runtime.REGION.amazonaws.com/openai/v1." },
   },
   deepseek: { baseUrl: "https://api.deepseek.com", keyEnv: "DEEPSEEK_API_KEY", hosts: /^api\.deepseek\.com$/ },
   dashscope: {

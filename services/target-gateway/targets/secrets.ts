@@ -5,6 +5,8 @@ const MASK = "[key]";
 const [SHORTEST_IN_REPLY, SHORTEST_IN_ERROR] = [8, 4];
 /** An error that cuts a key short still shows this much of it. */
 const PART = 12;
+/** Older tokens than these have long expired. */
+const RECENT_TOKENS = 8;
 
 /** A value as it may come back: as it is, or escaped for JSON, an address or Basic authentication. */
 const formsOf = (value: string): string[] => [
@@ -18,6 +20,7 @@ const formsOf = (value: string): string[] => [
 /** The secrets that a target reads from the environment. They are masked in everything that the target returns. */
 export class Secrets {
   readonly #values = new Set<string>();
+  readonly #passing: string[] = [];
   #inReplies: string[] = [];
   #inErrors: string[] = [];
 
@@ -40,6 +43,13 @@ export class Secrets {
     const parts = known.flatMap((each) => [each.slice(0, PART), each.slice(-PART)]);
     this.#inReplies = longestFirst(known.filter(({ length }) => length >= SHORTEST_IN_REPLY).flatMap(formsOf));
     this.#inErrors = longestFirst([...known.flatMap(formsOf), ...parts]);
+  }
+
+  /** For a token that will be replaced. Only the latest are masked, so that masking stays quick. */
+  addPassing(value: string): void {
+    if (this.#passing.includes(value)) return;
+    if (this.#passing.push(value) > RECENT_TOKENS) this.#values.delete(this.#passing.shift()!);
+    this.add(value);
   }
 
   /** `what` is the setting that names the variable, for the message. */

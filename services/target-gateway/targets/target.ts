@@ -39,6 +39,9 @@ export interface Connection {
   proxy?: string | undefined;
   proxyEnv?: string | undefined;
   caFile?: string | undefined;
+  clientCert?: string | undefined;
+  clientKey?: string | undefined;
+  credentials?: Credentials | undefined;
 }
 
 export interface EndpointDefinition extends CommonSettings, Connection {
@@ -151,4 +154,18 @@ export class TargetError extends Error {
     const usual: Partial<Record<ErrorKind, Cause>> = { unreachable: "outage", erratic: "outage", throttled: "quota" };
     this.pause = more.pause ?? usual[kind] ?? "other";
   }
+}
+
+export const CREDENTIAL_SOURCES = ["oauth", "azure", "google", "aws"] as const;
+
+/** What the operator declares. It names the variable that holds a secret, never the secret. */
+export interface Credentials {
+  from: (typeof CREDENTIAL_SOURCES)[number];
+  tokenUrl?: string | undefined;
+  clientId?: string | undefined;
+  clientSecretEnv?: string | undefined;
+  scope?: string | undefined;
+  audience?: string | undefined;
+  /** The name under which AWS signs, such as execute-api. */
+  service?: string | undefined;
 }

@@ -1,9 +1,11 @@
-// One HTTP exchange with a target: through its proxy, under its CA, with a bounded reply. No redirect is followed.
-import { readFileSync } from "node:fs";
-import { rootCertificates } from "node:tls";
-import { Agent, type Dispatcher, ProxyAgent } from "undici";
+// One HTTP exchange with a target: with its credentials, and a bounded reply. No redirect is followed.
+
+import type { Dispatcher } from "undici";
+import type { Fetch } from "../../../libs/credentials/oauth.ts";
 import { invalid, rootCause } from "../../../libs/errors.ts";
-import { cannotRead } from "../../../libs/text/source.ts";
+import { fetchThrough } from "../../../libs/outbound/agent.ts";
+import { asTargetError, type Signer, signerFor } from "./credentials.ts";
+import { Link } from "./link.ts";
 import { Secrets } from "./secrets.ts";
 import { type Chunk, jsonOf, STREAM_TYPES, type Stream, streamOf } from "./stream.ts";
 import { type Connection, TargetError } from "./target.ts";
@@ -15,9 +17,13 @@ const [MAX_BODY_MIB, MAX_STREAM_MIB] = [8, 32];
 const LAST_EVENT =
   /(\[DONE\]|event: ?(done|end)\r?\n(data:.*)?|"(type|event)": ?"(done|end|message_end|response\.completed)".*)\s*\n$/;
 const LINGER_MS = 1000;
+/** A token may be revoked early, and the next may be too before a waiting call is sent again. */
+const MAX_RENEWALS = 2;
 
 /** A connection that was made and then broke. Any other code means that nothing could be reached. */
 const BROKEN = /^(ECONNRESET|EPIPE|UND_ERR_(SOCKET|RES_|HEADERS_)|HPE_)/;
+const WANTS_CERTIFICATE = /ALERT_(CERTIFICATE_(REQUIRED|EXPIRED|UNKNOWN)|BAD_CERTIFICATE|UNKNOWN_CA)/;
+export const PROXY_PASSWORD = "Give the proxy's address, with its password, in HTTPS_PROXY or through proxy-env.";
 const UNTRUSTED = /CERT|UNABLE_TO_VERIFY/;
 
 export class Oversized extends Error {
@@ -41,29 +47,6 @@ export interface Received {
   json: unknown;
   /** Undefined unless the body is a stream, whether or not one was asked for. */
   stream: Stream | undefined;
-}
-
-function trusted(caFile: string | undefined): { ca?: string[] } {
-  if (!caFile) return {};
-  let pem: string;
-  try {
-    pem = readFileSync(caFile, "utf8");
-  } catch (error) {
-    throw cannotRead(caFile, error);
-  }
-  if (!pem.includes("-----BEGIN CERTIFICATE-----")) throw invalid(`The ca-file ${caFile} holds no PEM certificate.`);
-  return { ca: [...rootCertificates, pem] };
-}
-
-function proxyOf({ proxy, proxyEnv }: Connection, secrets: Secrets): string | undefined {
-  if (!proxyEnv) return proxy;
-  const address = secrets.read(proxyEnv, "The proxy");
-  if (!/^https?:\/\//.test(address) || !URL.canParse(address)) {
-    throw invalid(`${proxyEnv} must hold an address like http://user:password@host:3128.`);
-  }
-  const { username, password } = new URL(address);
-  if (password) for (const secret of [password, `${username}:${password}`]) secrets.add(decodeURIComponent(secret));
-  return address;
 }
 
 async function readBody(body: Dispatcher.ResponseData["body"], streamed: boolean): Promise<Chunk[]> {
@@ -105,25 +88,33 @@ export function checkedHeaders(headers: Record<string, string>): Record<string, 
 export class Wire {
   readonly secrets = new Secrets();
   readonly #origin: string;
-  readonly #agent: Dispatcher;
-  readonly #proxied: boolean;
+  readonly #link: Link;
+  readonly #signer: Signer | undefined;
 
   constructor(url: string, connection: Connection) {
-    this.#origin = new URL(url).origin;
-    const tls = trusted(connection.caFile);
-    const proxy = proxyOf(connection, this.secrets);
-    // No timeouts here: the gateway applies its own.
-    const patient = { headersTimeout: 0, bodyTimeout: 0 };
-    this.#proxied = proxy !== undefined;
-    this.#agent = proxy
-      ? new ProxyAgent({ ...patient, uri: proxy, requestTls: tls, proxyTls: tls, proxyTunnel: false })
-      : new Agent({ ...patient, connect: tls });
+    const { origin, host } = new URL(url);
+    this.#origin = origin;
+    this.#link = new Link(connection, this.secrets);
+    const fetch: Fetch = (address, request) => fetchThrough(this.#link.agent, address, request);
+    this.#signer = connection.credentials && signerFor(connection.credentials, host, fetch, this.secrets);
   }
 
   /** Resolves once the whole body is in. Every request to a target goes through here. */
-  async send(url: string, { method, headers, body, signal }: Sent): Promise<Received> {
+  async send(url: string, sent: Sent): Promise<Received> {
+    if (!this.#signer) return this.#exchange(url, sent);
+    for (let renewals = 0; ; renewals++) {
+      const { headers, refused } = await this.#signer
+        .sign(url, sent)
+        .catch((error: unknown) => Promise.reject(asTargetError(error, this.secrets)));
+      const response = await this.#exchange(url, { ...sent, headers });
+      if (response.status !== 401 || !refused || renewals === MAX_RENEWALS) return response;
+      refused();
+    }
+  }
+
+  async #exchange(url: string, { method, headers, body, signal }: Sent): Promise<Received> {
     const { origin, pathname, search } = new URL(url);
-    const response = await this.#agent
+    const response = await this.#link.agent
       .request({
         ...{ method, signal, origin, path: pathname + search, body: body ?? null },
         headers: { "user-agent": "halluhunter", ...headers },
@@ -145,16 +136,22 @@ export class Wire {
   }
 
   close(): Promise<void> {
-    return this.#agent.destroy();
+    return this.#link.close();
   }
 
   explain(error: unknown): TargetError {
     const code = String((error as { code?: unknown }).code);
     const said = `Cannot reach ${this.#origin} (${this.secrets.hideInError(rootCause(error))}).`;
+    if (/Proxy.*\(407\)/.test(rootCause(error))) return new TargetError("barred", `${said} ${PROXY_PASSWORD}`);
+    if (WANTS_CERTIFICATE.test(code))
+      return new TargetError(
+        "barred",
+        `${said} It wants a client certificate that it trusts: set client-cert and client-key.`,
+      );
     if (UNTRUSTED.test(code)) {
       return new TargetError("barred", `${said} If a private CA signed its certificate, name that with ca-file.`);
     }
-    const mend = `Check the address${this.#proxied ? " and the proxy" : ""}, and that the server is up.`;
+    const mend = `Check the address${this.#link.hasProxy ? " and the proxy" : ""}, and that the server is up.`;
     return new TargetError(BROKEN.test(code) ? "erratic" : "unreachable", `${said} ${mend}`);
   }
 }

@@ -56,8 +56,14 @@ const CALLS = {
   },
   "input-price": { value: "X", help: "the price of a million input tokens", schema: price },
   "output-price": { value: "X", help: "the price of a million output tokens", schema: price },
-  proxy: { value: "URL", help: "an HTTP proxy to go through", schema: baseUrl },
+  proxy: {
+    value: "URL",
+    help: "a proxy for every outgoing call (default: HTTPS_PROXY and HTTP_PROXY)",
+    schema: baseUrl,
+  },
   "ca-file": { value: "FILE", help: "a private CA to trust as well, in PEM", schema: text, path: true },
+  "client-cert": { value: "FILE", help: "a certificate to show the target, in PEM", schema: text, path: true },
+  "client-key": { value: "FILE", help: "that certificate's key, in PEM", schema: text, path: true },
 } satisfies Record<string, Option>;
 
 export const ASKING = {
@@ -96,3 +102,6 @@ export const BUDGET = {
 export const TARGET_OPTIONS = Object.keys(CHOICE) as (keyof typeof CHOICE)[];
 export const CALL_OPTIONS = Object.keys(CALLS) as (keyof typeof CALLS)[];
 export const BUDGET_OPTIONS = ["budget-calls", "budget-tokens", "budget-cost"] as const;
+
+/** At the top level these serve every outgoing call, whatever the target. */
+export const ROUTE: readonly string[] = ["proxy", "ca-file"];

@@ -1,6 +1,8 @@
 // One signed request, as the Standard Webhooks specification has it.
+
 import { createHmac } from "node:crypto";
 import type { WebhookEvent } from "../../../../libs/domain/regression.ts";
+import { fetchOut } from "../../../../libs/outbound/route.ts";
 
 export const TIMEOUT_MS = 15_000;
 
@@ -17,7 +19,7 @@ export async function post({ url, key }: Webhook, id: string, body: string): Pro
   const timestamp = String(Math.floor(Date.now() / 1000));
   const signature = createHmac("sha256", key).update(`${id}.${timestamp}.${body}`).digest("base64");
   try {
-    const response = await fetch(url, {
+    const response = await fetchOut(url, {
       method: "POST",
       body,
       headers: {
