@@ -1,5 +1,5 @@
 // What `import … from "halluhunter"` gives. docs/library.md is its manual.
-export type { Application, QuestionJson } from "../../libs/domain/question.ts";
+export type { Application, ApplicationReply, QuestionJson } from "../../libs/domain/question.ts";
 export { type Code, Fault } from "../../libs/errors.ts";
 export { HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
 export { QuestionType, type Record, VerdictKind } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";

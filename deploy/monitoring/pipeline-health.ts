@@ -119,6 +119,7 @@ const providers = [
     queries: {
       "{{target}} median": quantile(0.5, "target_call_duration_seconds", "target"),
       "{{target}} p95": quantile(0.95, "target_call_duration_seconds", "target"),
+      "{{target}} median first token": quantile(0.5, "target_first_token_seconds", "target"),
     },
     unit: "s",
     width: 8,

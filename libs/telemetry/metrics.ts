@@ -27,6 +27,11 @@ export const COUNTERS = {
 export const HISTOGRAMS = {
   rpc_duration_seconds: { help: "How long unary calls took.", labels: ["method"], buckets: RPC_SECONDS },
   target_call_duration_seconds: { help: "How long a model took to reply.", labels: ["target"], buckets: CALL_SECONDS },
+  target_first_token_seconds: {
+    help: "How long a streamed reply took to begin.",
+    labels: ["target"],
+    buckets: CALL_SECONDS,
+  },
 } as const;
 
 /** Read from a store at each scrape, so every replica gives the same, also after a restart: take their max. */

@@ -6,7 +6,8 @@ import { Finish, type Question, type Reply, ReplySchema } from "../../libs/proto
 import { callTarget } from "./call.ts";
 import { MAX_WAIT_MS } from "./limits/allowance.ts";
 import type { Meter } from "./spending/account.ts";
-import { promptTokens, whyUnpriced } from "./spending/price.ts";
+import { whyUncounted, whyUnpriced } from "./spending/known-cost.ts";
+import { promptTokens } from "./spending/price.ts";
 import type { OpenTarget } from "./targets/registry.ts";
 import { type Cause, TargetError } from "./targets/target.ts";
 
@@ -58,6 +59,8 @@ export class Asker {
   readonly #calls = new Set<Promise<unknown>>();
   #lastAnswered: Question | undefined;
   #answeredAt = 0;
+  /** Why the cost is unknown, while no reply has reported its tokens. Empty once one has. */
+  #uncounted: string | undefined;
 
   constructor(deps: AskerDependencies) {
     this.#deps = deps;
@@ -141,9 +144,9 @@ export class Asker {
 
   async #attempt(question: Question, maxTokens?: number): Promise<Reply | TargetError> {
     const { open, meter, stopping } = this.#deps;
-    const unpriced = meter.budget?.cost !== undefined && whyUnpriced(open.name, open.definition);
+    const unpriced = meter.budget?.cost !== undefined && (whyUnpriced(open.name, open.definition) ?? this.#uncounted);
     if (unpriced) throw new TargetError("barred", unpriced);
-    const turn = await open.pacer.turn(promptTokens(open.definition, question.prompt), stopping);
+    const turn = await open.pacer.turn(promptTokens(open.definition, question.prompt, question.turns), stopping);
     if (!turn) throw new Released();
     const spent = await meter.admit();
     if (spent) throw new TargetError("barred", spent, { pause: "budget" });
@@ -151,7 +154,10 @@ export class Asker {
     this.#calls.add(call);
     const result = await call;
     this.#calls.delete(call);
-    if (!(result instanceof TargetError)) [this.#lastAnswered, this.#answeredAt] = [question, performance.now()];
+    if (result instanceof TargetError) return result;
+    [this.#lastAnswered, this.#answeredAt] = [question, performance.now()];
+    if (result.inputTokens + result.outputTokens > 0) this.#uncounted = "";
+    this.#uncounted ??= whyUncounted(open.name, open.definition, result);
     return result;
   }
 }

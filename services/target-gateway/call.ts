@@ -72,7 +72,12 @@ async function meteredCall(open: OpenTarget, question: Question, permit: CallPer
       meter.add({ throttledCalls: 1 });
     }
     if (error.billed) {
-      charge(open, permit, promptTokens(open.definition, question.prompt), maxTokens ?? open.definition.maxTokens ?? 0);
+      charge(
+        open,
+        permit,
+        promptTokens(open.definition, question.prompt, question.turns),
+        maxTokens ?? open.definition.maxTokens ?? 0,
+      );
       meter.add({ estimatedCalls: 1 });
     }
     return error;
@@ -80,15 +85,18 @@ async function meteredCall(open: OpenTarget, question: Question, permit: CallPer
   const reply = replyOf(answer, started);
   // Estimate the tokens if the provider reports none, so that a budget still applies.
   const counted = reply.inputTokens + reply.outputTokens > 0;
-  const inputTokens = counted ? reply.inputTokens : promptTokens(open.definition, question.prompt);
+  const inputTokens = counted ? reply.inputTokens : promptTokens(open.definition, question.prompt, question.turns);
   const outputTokens = counted ? reply.outputTokens : tokensIn(reply.text) + tokensIn(reply.reasoning);
   reply.cost = charge(open, permit, inputTokens, outputTokens);
   meter.add({
     ...{ reasoningTokens: reply.reasoningTokens, estimatedCalls: Number(!counted) },
     ...timed(reply.latencyMs),
+    ...(reply.firstTokenMs !== undefined && { firstToken: timed(reply.firstTokenMs) }),
     models: reply.model ? [reply.model] : [],
   });
   observe("target_call_duration_seconds", { target: open.name }, reply.latencyMs / 1000);
+  if (reply.firstTokenMs !== undefined)
+    observe("target_first_token_seconds", { target: open.name }, reply.firstTokenMs / 1000);
   // An application may report its own outage with status 200, in place of the answer.
   if (reply.finish !== Finish.FILTERED && isErrorText(reply.text, question))
     return new TargetError("erratic", `The target answered with an error message: ${quote(reply.text)}.`);

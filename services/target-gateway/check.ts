@@ -1,4 +1,4 @@
-import { create, type MessageInitShape } from "@bufbuild/protobuf";
+import { create } from "@bufbuild/protobuf";
 import { messageOf } from "../../libs/errors.ts";
 import {
   Finish,
@@ -7,7 +7,6 @@ import {
   QuestionType,
   type Reply,
 } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import type { CheckTargetResponseSchema } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import { callTarget } from "./call.ts";
 import { UNMETERED } from "./spending/account.ts";
 import { promptTokens } from "./spending/price.ts";
@@ -34,7 +33,7 @@ function problemWith({ text, finish, error }: Reply): string {
 export async function checkTarget(
   open: OpenTarget,
   stopping: AbortSignal,
-): Promise<MessageInitShape<typeof CheckTargetResponseSchema>> {
+): Promise<{ prompt: string; reply?: Reply; problem: string }> {
   const question = asSent(open.definition, PROBE);
   const { prompt } = question;
   try {

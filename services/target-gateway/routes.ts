@@ -11,7 +11,7 @@ import type { Completions } from "./completions.ts";
 import type { Hunts } from "./hunts.ts";
 import { readBudget } from "./spending/budget.ts";
 import { estimateCalls } from "./spending/estimate.ts";
-import { whyUnpriced } from "./spending/price.ts";
+import { needsUsage, whyUncounted, whyUnpriced } from "./spending/known-cost.ts";
 import { type Spending, usageOf } from "./spending/spend.ts";
 import { concurrencyOf, isApplication, modelOf } from "./targets/definition.ts";
 import type { Registry } from "./targets/registry.ts";
@@ -54,6 +54,14 @@ export interface LedgerParts {
 const ledgerKey = ({ huntId, jobId }: { huntId: string; jobId: string }): string =>
   jobId ? `job/${checkName("job_id", jobId)}` : checkName("hunt_id", huntId);
 
+/** Refuses a target whose cost cannot be known. One that must report its tokens gets a test call, to see that it does. */
+async function checkCostIsKnown(registry: Registry, name: string, signal: AbortSignal): Promise<void> {
+  const definition = registry.definition(name);
+  const reply = needsUsage(definition) && (await checkTarget(await registry.open(name), signal)).reply;
+  const reason = reply ? whyUncounted(name, definition, reply) : whyUnpriced(name, definition);
+  if (reason) throw invalid(reason);
+}
+
 export const ledgerRoute = ({ hunts, completions, registry }: LedgerParts): Route =>
   implement(LedgerService, {
     async complete(request) {
@@ -62,12 +70,11 @@ export const ledgerRoute = ({ hunts, completions, registry }: LedgerParts): Rout
       return { replies: await completions.complete({ ...request, huntId }) };
     },
 
-    async setTerms(request) {
+    async setTerms(request, { signal = new AbortController().signal }) {
       const { target, budget, rewritesFrom } = request;
       const huntId = ledgerKey(request);
       if (rewritesFrom) checkName("rewrites_from", rewritesFrom);
-      const unpriced = target && budget?.cost !== undefined && whyUnpriced(target, registry.definition(target));
-      if (unpriced) throw invalid(unpriced);
+      if (target && budget?.cost !== undefined) await checkCostIsKnown(registry, target, signal);
       await hunts.setTerms({ ...request, huntId });
       return {};
     },

@@ -225,3 +225,24 @@ test("no secret comes back, in any form that a provider may quote it", async () 
   expect(answered.replies[0].text).toMatch(/^No \[key\]/);
   expect(reasons).toEqual(Array(4).fill(expect.stringContaining("[key]")));
 });
+
+test.each([
+  ["dashscope", { status: 429, error: { code: "insufficient_quota" } }, /rate limit/],
+  ["dashscope", { status: 400, error: { code: "Arrearage" } }, /billing/],
+  ["openai", { status: 429, error: { code: "insufficient_quota" } }, /billing/],
+  ["openrouter", { status: 402, error: { metadata: { limit_source: "openrouter_in_flight_budget" } } }, /rate limit/],
+  ["openrouter", { status: 402, error: { metadata: { limit_source: "openrouter_credits" } } }, /billing/],
+  ["gemini", { body: { choices: [{ finish_reason: "content_filter: PROHIBITED_CONTENT" }] } }, /was filtered/],
+  ["gemini", { content: "It is", finishReason: "content_filter: RECITATION" }, /was filtered/],
+  ["deepseek", { status: 400, error: { message: "Content Exists Risk" } }, /was filtered/],
+])("%s's %j", async (preset, response, problem) => {
+  provider.respond = () => response;
+  expect((await (await start({ provider: preset })).targets.checkTarget({ name: "t" })).problem).toMatch(problem);
+});
+
+test("a dry run gives no ceiling where max-tokens leaves thinking unlimited", async () => {
+  const qwen = { ...fake, provider: "dashscope", "max-tokens": 1000, "output-price": 1000 };
+  const gateways = await declare({ qwen, bounded: { ...qwen, "max-tokens-field": "max_completion_tokens" } });
+  const ceiling = async (target) => (await gateways.targets.estimateCalls({ target, questions: [{}] })).costAtMaxTokens;
+  expect([await ceiling("qwen"), await ceiling("bounded")]).toEqual([undefined, 1]);
+});

@@ -32,7 +32,7 @@ export const targetList = (settings: Resolved): Promise<void> =>
   });
 
 function checkJson(target: string, { prompt, reply, problem }: CheckTargetResponse): object {
-  const { $typeName, finish, error, ...figures } = reply ?? {};
+  const { $typeName, finish, error, conversation, ...figures } = reply ?? {};
   return { target, ok: !problem, problem: problem || null, prompt, reply: reply ? figures : null };
 }
 
@@ -44,14 +44,16 @@ function checkText(name: string, { prompt, reply, problem }: CheckTargetResponse
     Reply: `${oneLine(reply.text, 100)}${reply.finish === Finish.TRUNCATED ? " (cut off)" : ""}`,
     Reasoning: reply.reasoning,
     Model: reply.model,
-    Latency: `${reply.latencyMs} ms`,
+    Passages: reply.passages.length > 0 ? `${reply.passages.length}, such as: ${reply.passages[0]}` : "",
+    Trace: reply.trace,
+    Latency: `${reply.latencyMs} ms${reply.firstTokenMs === undefined ? "" : `, first token after ${reply.firstTokenMs} ms`}`,
     Tokens: inputTokens || outputTokens ? tokens : "not reported, so they will be estimated",
     Cost: reply.cost === undefined ? "no price is set" : String(Number(reply.cost.toPrecision(3))),
   };
   const details = Object.entries(lines ?? {}).map(
     ([label, text]) => text && `  ${label.padEnd(10)}${oneLine(text, 110)}\n`,
   );
-  return `The target "${name}" ${problem ? `does not work. ${oneLine(problem, 1000)}` : "works."}\n${details.join("")}`;
+  return `The target "${name}" ${problem ? `does not work. ${oneLine(problem, 2000)}` : "works."}\n${details.join("")}`;
 }
 
 export function targetCheck(given: Resolved, name: string | undefined): Promise<number> {

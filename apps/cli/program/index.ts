@@ -3,6 +3,7 @@ import { packageVersion } from "../../../libs/paths.ts";
 import { adder } from "./command.ts";
 import { addGraphCommands } from "./graphs.ts";
 import { addHuntCommands } from "./hunts.ts";
+import { addInitCommand } from "./init.ts";
 import { addRecordCommands } from "./records.ts";
 import { addRegressionCommands } from "./regression.ts";
 import { addServerCommands } from "./servers.ts";
@@ -15,7 +16,8 @@ export function buildProgram(onExit: (code: number) => void): Command {
     .addHelpText("after", "\nExit codes: 0 done, 1 a gate failed, 2 bad usage or input, 3 could not measure.");
 
   const commandsIn = adder(onExit);
-  addHuntCommands(program.commandsGroup("Hunting:"), commandsIn);
+  addInitCommand(program.commandsGroup("Hunting:"), onExit);
+  addHuntCommands(program, commandsIn);
   addGraphCommands(program, commandsIn);
   addRecordCommands(program.commandsGroup("Records:"), commandsIn);
   addRegressionCommands(program.commandsGroup("Continuous QA:"), commandsIn);

@@ -13,7 +13,7 @@ const SECRET_NAME =
 type Path = (string | number)[];
 
 /** Deep in a body, "key" and "code" are mostly data, as in `filters: [{ key: lang }]`. */
-function namesSecret(path: Path): boolean {
+export function namesSecret(path: Path): boolean {
   const [name = "", ...parents] = path.filter((step) => typeof step === "string").reverse();
   const vague = parents.length > 0 && /^(key|code)$/i.test(name);
   return vague ? parents.some((parent) => /auth(?!ors?$)|credential|secret|api/i.test(parent)) : SECRET_NAME.test(name);

@@ -7,6 +7,7 @@ import {
   Purpose,
 } from "../../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import { asSent, isApplication, modelOf } from "../targets/definition.ts";
+import { presetOf } from "../targets/presets.ts";
 import type { TargetDefinition } from "../targets/target.ts";
 import { costOf, promptTokens, tokensIn } from "./price.ts";
 
@@ -31,6 +32,17 @@ function tokensOf(definition: TargetDefinition, purpose: Purpose, question: Ques
   return [promptTokens(definition, prompt), prompt === question.prompt ? brief : SENTENCES];
 }
 
+/** Whether max-tokens bounds all the output that is billed. An application is never sent it. */
+function limitsThinking(definition: TargetDefinition): boolean {
+  if (definition.kind !== "endpoint") return !isApplication(definition);
+  const { maxTokensField, body } = definition;
+  return (
+    !presetOf(definition)?.thinksPastMaxTokens ||
+    maxTokensField === "max_completion_tokens" ||
+    body?.enable_thinking === false
+  );
+}
+
 export function estimateCalls(
   definition: TargetDefinition,
   purpose: Purpose,
@@ -48,6 +60,7 @@ export function estimateCalls(
     inputTokens: BigInt(input),
     outputTokens: BigInt(output),
     cost: costOf(definition, calls, input, output),
-    costAtMaxTokens: maxTokens && costOf(definition, calls, input, calls * maxTokens),
+    costAtMaxTokens:
+      maxTokens && limitsThinking(definition) ? costOf(definition, calls, input, calls * maxTokens) : undefined,
   };
 }

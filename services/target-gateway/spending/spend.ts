@@ -19,6 +19,8 @@ const COUNTS = [
 export type Spend = Partial<Record<(typeof COUNTS)[number] | "maxMs", number>> & {
   /** Replies by their bucket of latency. */
   latencies?: Record<string, number>;
+  /** The times to the first token of streamed replies, kept as the latencies are. */
+  firstToken?: Spend;
   models?: string[];
 };
 
@@ -38,6 +40,7 @@ export function addSpend(total: Spend, more: Spend): Spend {
     total.latencies ??= {};
     total.latencies[bucket] = (total.latencies[bucket] ?? 0) + count;
   }
+  if (more.firstToken) total.firstToken = addSpend(total.firstToken ?? {}, more.firstToken);
   for (const model of more.models ?? []) {
     total.models ??= [];
     if (total.models.length < MAX_MODELS && !total.models.includes(model)) total.models.push(model);

@@ -3,10 +3,12 @@ import type { Secrets } from "./secrets.ts";
 import type { Json } from "./target.ts";
 
 export const VARIABLE = /\$\{([A-Za-z_]\w*)\}/;
-const SLOT = new RegExp(`${VARIABLE.source}|\\{(question|conversation)\\}`, "g");
+const SLOT = new RegExp(`${VARIABLE.source}|\\{(question|conversation|uuid)\\}`, "g");
 
 export interface Placeholders {
   question?: string;
+  /** New for each call. */
+  uuid?: string;
   /** While this is empty, a field that holds it and nothing else is left out. */
   conversation?: string | undefined;
   /** These two stand for a whole value. In a list, they stand for as many items as they have. */
@@ -23,7 +25,7 @@ export function fill<T extends Json>(
 ): T {
   const listFor = (value: Json): Json[] | undefined =>
     value === "{messages}" ? placeholders.messages : value === "{history}" ? placeholders.history : undefined;
-  const fillSlot = (slot: string, variable: string | undefined, name: "question" | "conversation"): string =>
+  const fillSlot = (slot: string, variable: string | undefined, name: "question" | "conversation" | "uuid"): string =>
     encode(variable ? secrets.read(variable, "A secret") : (placeholders[name] ?? slot));
   const visit = (value: Json): Json => {
     if (typeof value === "string") return listFor(value) ?? value.replace(SLOT, fillSlot);

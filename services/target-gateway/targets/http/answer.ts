@@ -2,7 +2,7 @@
 import { Finish } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { endingOf } from "../apis/finish.ts";
 import { type Advice, answerOrThrow, brokenOff, failureOf } from "../failure.ts";
-import { fieldsOf, textOf } from "../fields.ts";
+import { fieldsOf } from "../fields.ts";
 import { retrievalOf } from "../retrieval.ts";
 import { errorIn, type Stream } from "../stream.ts";
 import { type HttpDefinition, type RawReply, TargetError } from "../target.ts";
@@ -11,7 +11,7 @@ import type { Received } from "../wire.ts";
 import { follow, parsePath, valuesAt } from "./path.ts";
 import { EndCheck, reasonIn } from "./stream-end.ts";
 import { isScalar, Joiner, piecesAt } from "./stream-text.ts";
-import { shapeOf, suggestAnswerPath } from "./suggest.ts";
+import { faultIn, shapeOf, suggestAnswerPath } from "./suggest.ts";
 
 type Answer = Pick<RawReply, "text" | "firstTokenAt">;
 
@@ -77,9 +77,7 @@ export class AnswerReader {
   #unreadable(response: Received, prompt: string): TargetError {
     const { where, secrets } = this.#advice;
     const { answerPath } = this.#definition;
-    const { code, message } = fieldsOf(response.json);
-    // RAGFlow, like many, reports a fault with status 200, a code and a message.
-    const fault = code && code !== 200 ? textOf(message) : "";
+    const fault = faultIn(response.json);
     const better = fault ? undefined : suggestAnswerPath(response, prompt);
     const sentences = [
       `${where} sent no answer${answerPath ? ` at ${answerPath}` : ""}.`,

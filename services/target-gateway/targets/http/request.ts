@@ -1,4 +1,5 @@
 // Fills in an HTTP target's request templates, and sends them.
+import { randomUUID } from "node:crypto";
 import { messagesOf } from "../../../../libs/domain/question.ts";
 import type { Question } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { textOf } from "../fields.ts";
@@ -51,7 +52,7 @@ export class Requests {
   }
 
   #send(template: RequestTemplate, placeholders: Placeholders, signal: AbortSignal): Promise<Received> {
-    const { address, ...sent } = this.#build(template, placeholders);
+    const { address, ...sent } = this.#build(template, { ...placeholders, uuid: randomUUID() });
     return this.wire.send(address, { ...sent, signal });
   }
 
@@ -65,7 +66,7 @@ export class Requests {
     const headers = checkedHeaders({
       ...(body && { "content-type": "application/json" }),
       ...(apiKeyEnv && { authorization: `Bearer ${secrets.read(apiKeyEnv, "The key")}` }),
-      ...fill(own, secrets, { conversation }),
+      ...fill(own, secrets, { conversation, uuid: placeholders.uuid ?? "" }),
     });
     const path = fill(url, secrets, placeholders, encodeURIComponent);
     const search = formOf(fill(query, secrets, placeholders));

@@ -48,6 +48,13 @@ function isDeclaredEnd(declared: string, { name, data, json }: StreamEvent): boo
   return value !== undefined && follow(json, parsePath(path!).steps).some((found) => String(found) === value);
 }
 
+/** The value of stream-end that fits a whole stream. Undefined where the default is as good. */
+export function streamEndOf(events: StreamEvent[]): string | undefined {
+  const last = events.findLast(isEnd);
+  if (!last) return events.some(promisesEnd) ? undefined : "close";
+  return END_NAME.test(last.name) ? last.name : END_DATA.test(last.data) ? last.data.trim() : undefined;
+}
+
 export class EndCheck {
   readonly #declared: string | undefined;
   /** Whether the application marks the end of its streams. Unset until that is known. */

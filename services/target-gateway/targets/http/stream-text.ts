@@ -58,7 +58,7 @@ export class Joiner {
 
     // An application may send the whole answer again, after its deltas.
     const before = texts.slice(0, -1).join("").trim();
-    const announced = isEnd(last.event) || last.event.name !== pieces[0]!.event.name;
+    const announced = last.event.name !== pieces[0]!.event.name || (isEnd(last.event) && /\p{L}/u.test(before));
     const repeats = last.text.trim() === before && pieces.length > 2 && /\p{L}/u.test(before);
     const opens = last.text.trim().startsWith(before.slice(0, 20)) && before !== "";
     if (repeats || (announced && opens)) return last.text;

@@ -1,10 +1,13 @@
 // Describes a response that could not be read, and works out the paths that would read it.
 import { getOrAdd } from "../../../../libs/collections.ts";
 import { isObject } from "../../../../libs/text/json.ts";
+import { fieldsOf, textOf } from "../fields.ts";
+import { errorIn } from "../stream.ts";
 import { tokensOf } from "../usage.ts";
 import type { Received } from "../wire.ts";
-import { parsePath } from "./path.ts";
-import { piecesAt } from "./stream-text.ts";
+import { parsePath, valuesAt } from "./path.ts";
+import { streamEndOf } from "./stream-end.ts";
+import { piecesAt, streamTextOf } from "./stream-text.ts";
 
 const [MAX_DEPTH, MAX_FIELDS, MAX_EVENTS] = [7, 40, 500];
 
@@ -23,6 +26,12 @@ export function shapeOf({ json, stream, headers }: Received): string {
   if (!stream) return json === undefined ? `${type} that is no JSON` : shapeOfJson(json);
   const shapes = stream.events.slice(0, MAX_EVENTS).map(({ name, json }) => `${name} ${shapeOfJson(json ?? "")}`);
   return `a stream of events: ${[...new Set(shapes)].slice(0, 5).join("; ") || "none"}`;
+}
+
+/** The message of a fault that is reported with status 200 and a code, as RAGFlow and many others do. */
+export function faultIn(json: unknown): string {
+  const { code, message, error } = fieldsOf(json);
+  return textOf(error) || (Number(code) && code !== 200 ? textOf(message) : "");
 }
 
 interface Place {
@@ -99,7 +108,7 @@ export function suggestAnswerPath(response: Received, prompt: string): string | 
 }
 
 /** The paths of what an application reports beside its answer, by setting. */
-export function suggestOtherPaths(response: Received): Record<string, string | undefined> {
+function suggestOtherPaths(response: Received): Record<string, string | undefined> {
   const places = placesOf(response);
   const find = (fits: (name: string, value: unknown) => boolean): string | undefined => {
     const place = places.find(({ path, value, event = "" }) =>
@@ -121,5 +130,27 @@ export function suggestOtherPaths(response: Received): Record<string, string | u
     "usage-path": find((_, value) => tokensOf(value).inputTokens > 0),
     "trace-path": idNamed(/(trace|run|request)[._-]?id$/i) ?? idNamed(/message[._-]?id$/i),
     "conversation-path": idNamed(/(conversation|session|thread|chat)[._-]?id$/i),
+  };
+}
+
+/** The settings that read this response to `prompt`, or undefined if it holds no answer. `sentId` is the conversation's. */
+export function suggestSettings(
+  response: Received,
+  prompt: string,
+  sentId: string,
+): Record<string, string | undefined> | undefined {
+  const { json, stream, text, headers } = response;
+  if (stream?.events.some(errorIn) || faultIn(json)) return undefined;
+  const isPlain = json === undefined && !stream && text.trim() && !/html|json/.test(headers.get("content-type") ?? "");
+  const answerPath = suggestAnswerPath(response, prompt);
+  if (!answerPath && !isPlain) return undefined;
+  const others = suggestOtherPaths(response);
+  const pieces = stream && piecesAt(stream.events, parsePath(answerPath!)).map((piece) => piece.text);
+  return {
+    ...{ "answer-path": answerPath, ...others },
+    // An id that is only an echo of ours is not the application's to give.
+    ...(valuesAt(response, others["conversation-path"]).includes(sentId) && { "conversation-path": undefined }),
+    "stream-text": pieces && streamTextOf(pieces.filter(Boolean)),
+    "stream-end": stream && streamEndOf(stream.events),
   };
 }
