@@ -6,6 +6,7 @@ import { CompareService } from "../../libs/proto/halluhunter/evaluator/v1/compar
 import { DeletionService } from "../../libs/proto/halluhunter/evaluator/v1/deletion_pb.ts";
 import { HuntService } from "../../libs/proto/halluhunter/evaluator/v1/evaluator_pb.ts";
 import { GateService } from "../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
+import { ProjectService } from "../../libs/proto/halluhunter/evaluator/v1/project_pb.ts";
 import { RejudgeService } from "../../libs/proto/halluhunter/evaluator/v1/rejudge_pb.ts";
 import { ScheduleService } from "../../libs/proto/halluhunter/evaluator/v1/schedule_pb.ts";
 import { SuiteService } from "../../libs/proto/halluhunter/evaluator/v1/suite_pb.ts";
@@ -22,6 +23,7 @@ import type { Route, Transport } from "../../libs/rpc/route.ts";
 /** The public services: all that the front door routes, and all that commands use. */
 export const PUBLIC_API = {
   access: AccessService,
+  projects: ProjectService,
   hunts: HuntService,
   suites: SuiteService,
   comparisons: CompareService,

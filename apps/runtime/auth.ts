@@ -1,8 +1,17 @@
 // Authentication, authorisation and rate limiting for the public API.
+
 import { atMost } from "../../libs/async.ts";
+import { DEFAULT_PROJECT } from "../../libs/domain/project.ts";
+import { includesRole } from "../../libs/domain/roles.ts";
 import { roles } from "../../libs/domain/words.ts";
-import { Fault } from "../../libs/errors.ts";
-import { AccessService, type Identity, IdentityService } from "../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";
+import { Fault, invalid } from "../../libs/errors.ts";
+import {
+  AccessService,
+  type Identity,
+  IdentityService,
+  Role,
+} from "../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";
+import { PROJECT_HEADER, readProject } from "../../libs/rpc/caller.ts";
 import { createClient, pathOf, type Transport } from "../../libs/rpc/route.ts";
 import type { Admit } from "../../libs/rpc/serving.ts";
 import { throttle } from "../../libs/rpc/throttle.ts";
@@ -10,6 +19,7 @@ import { ANYONE, grantOf } from "./grants.ts";
 
 const DEFAULT_RATE_LIMIT = 200;
 const CREATE_KEY = pathOf(AccessService.method.createKey);
+const ABOUT_THE_CALLER = /\/(GetCaller|SignOut|ServerReflectionInfo)$/;
 const METRICS_WAIT_MS = 1000;
 
 export interface AuthSettings {
@@ -17,6 +27,26 @@ export interface AuthSettings {
   authenticates: boolean;
   /** Calls a second, for each identity or else each address. */
   rateLimit?: number | undefined;
+}
+
+/** The identity with the project of this call, and its role there. */
+function inProject(identity: Identity, path: string, header: unknown): Identity {
+  const held = Object.keys(identity.projects).sort();
+  const isClear = held.length === 1 || ABOUT_THE_CALLER.test(path);
+  const usual = held.includes(DEFAULT_PROJECT) ? DEFAULT_PROJECT : isClear ? held[0] : undefined;
+  // Metrics cover every project, so they are the installation's own.
+  const project = path === "/metrics" ? DEFAULT_PROJECT : (readProject(header) ?? usual);
+  if (!project)
+    throw invalid(
+      `${identity.name} is in the projects ${held.join(", ")}. Choose one with --project, or the header ${PROJECT_HEADER}.`,
+    );
+  // A project begins with its first key.
+  const founds = path === CREATE_KEY && identity.projects[DEFAULT_PROJECT] === Role.ADMIN;
+  return {
+    ...identity,
+    project,
+    role: founds ? Role.ADMIN : held.includes(project) ? identity.projects[project]! : Role.UNSPECIFIED,
+  };
 }
 
 export function authorizer(
@@ -50,7 +80,7 @@ export function authorizer(
     );
   }
 
-  return async ({ path, authorization, address }) => {
+  return async ({ path, authorization, address, project }) => {
     const needed = grantOf(path);
     if (needed === ANYONE || !(await needsToken(path))) {
       count(`address ${address}`);
@@ -66,11 +96,12 @@ export function authorizer(
       throw error;
     });
     count(`identity ${identity.name}`);
-    if (needed !== undefined && identity.role >= needed) return identity;
+    const chosen = inProject(identity, path, project);
+    if (needed !== undefined && includesRole(chosen.role, needed)) return chosen;
     const why = needed === undefined ? "is granted to no role" : `needs the role ${roles.word(needed)}`;
-    throw new Fault(
-      "permission_denied",
-      `${path.split("/").at(-1)} ${why}, and ${identity.name} has the role ${roles.word(identity.role)}.`,
-    );
+    const held = chosen.role
+      ? `the role ${roles.word(chosen.role)}`
+      : `no role in the project ${chosen.project}. An admin has one in every project, and can make new ones`;
+    throw new Fault("permission_denied", `${path.split("/").at(-1)} ${why}, and ${identity.name} has ${held}.`);
   };
 }

@@ -9,6 +9,7 @@ import { loginName } from "./login.ts";
 import type { ServiceName } from "./names.ts";
 import type { Tuning } from "./services.ts";
 import { CALL_OPTIONS, TARGET_OPTIONS } from "./settings/options/target.ts";
+import { monthlyBudgets } from "./settings/projects.ts";
 import { secretIn } from "./settings/secret.ts";
 import type { Resolved } from "./settings/settings.ts";
 import { declaredTargets } from "./settings/targets.ts";
@@ -60,7 +61,7 @@ export async function withApi<T>(
   use: (api: Api, transport: Transport) => Promise<T>,
 ): Promise<T> {
   const through = (transport: Transport): Promise<T> => {
-    const signed = asCaller(transport, loginName());
+    const signed = asCaller(transport, loginName(), settings.server ? settings.project : undefined);
     return use(createClients(PUBLIC_API, signed), signed);
   };
   if (settings.server) {
@@ -77,6 +78,10 @@ export async function withApi<T>(
     const transport = await connectServer(settings.server, tokenOf(settings));
     return through(transport).finally(() => transport.close());
   }
+  if (settings.flags.project)
+    throw invalid(
+      '--project needs --server. Without one, every project is in view, by names such as "support:nightly".',
+    );
   const mode = embeddedMode(settings["data-dir"], terminalLog, settings.inMemory);
   // The evaluator needs the audit service, which holds the reviewers' corrections.
   const services: ServiceName[] = needs.includes("evaluator") ? [...needs, "audit"] : [...needs];
@@ -84,6 +89,7 @@ export async function withApi<T>(
   const system = await assemble(reads ? [...services, "target-gateway"] : services, mode, {
     ...(reads && { targets: declaredTargets(settings) }),
     ...tuning,
+    monthlyBudgets: monthlyBudgets(settings),
     // Only commands that call a target can produce webhook events.
     webhooks: () => (tuning.targets ? declaredWebhooks(settings) : []),
     sentenceModel: settings["sentence-model"],

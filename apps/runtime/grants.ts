@@ -9,9 +9,9 @@ export const ANYONE = "anyone";
 type Grant = Role | typeof ANYONE;
 type Api = typeof PUBLIC_API;
 
-const { VIEWER, REVIEWER, OPERATOR } = Role;
+const { VIEWER, REVIEWER, RUNNER, OPERATOR } = Role;
 
-/** A viewer only reads. Reviewing needs a reviewer. Other changes, and calls to a model, need an operator. */
+/** A viewer only reads. A runner spends and adds. Deleting, keys, sharing, baselines and schedules need an operator. */
 const GRANTS: { [Service in keyof Api]?: { [Method in keyof Api[Service]["method"]]?: Grant } } = {
   access: {
     getSignIn: ANYONE,
@@ -22,16 +22,17 @@ const GRANTS: { [Service in keyof Api]?: { [Method in keyof Api[Service]["method
     listKeys: OPERATOR,
     revokeKey: OPERATOR,
   },
+  projects: { listShares: VIEWER, listChanges: VIEWER, shareGraph: OPERATOR },
   hunts: {
     getHunt: VIEWER,
     listHunts: VIEWER,
     watchHunt: VIEWER,
     getSummary: VIEWER,
     previewQuestions: VIEWER,
-    startHunt: OPERATOR,
-    pauseHunt: OPERATOR,
-    resumeHunt: OPERATOR,
-    cancelHunt: OPERATOR,
+    startHunt: RUNNER,
+    pauseHunt: RUNNER,
+    resumeHunt: RUNNER,
+    cancelHunt: RUNNER,
     deleteGraph: OPERATOR,
   },
   records: { listRecords: VIEWER, exportRecords: VIEWER },
@@ -46,14 +47,14 @@ const GRANTS: { [Service in keyof Api]?: { [Method in keyof Api[Service]["method
     exportGraph: VIEWER,
     diffGraphs: VIEWER,
     getImportProgress: VIEWER,
-    importGraph: OPERATOR,
-    importSource: OPERATOR,
+    importGraph: RUNNER,
+    importSource: RUNNER,
   },
   chains: { drawChains: VIEWER, lookUpChains: VIEWER },
-  search: { findSimilar: VIEWER, measureCoverage: VIEWER, profileChains: VIEWER, prepareEmbedding: OPERATOR },
+  search: { findSimilar: VIEWER, measureCoverage: VIEWER, profileChains: VIEWER, prepareEmbedding: RUNNER },
   questions: { makeQuestions: VIEWER, getTemplates: VIEWER, surveyGraph: VIEWER },
-  targets: { listTargets: VIEWER, getTarget: VIEWER, estimateCalls: VIEWER, checkTarget: OPERATOR },
-  suites: { getSuite: VIEWER, listSuites: VIEWER, exportSuite: VIEWER, createSuite: OPERATOR, deleteSuite: OPERATOR },
+  targets: { listTargets: VIEWER, getTarget: VIEWER, estimateCalls: VIEWER, getSpending: VIEWER, checkTarget: RUNNER },
+  suites: { getSuite: VIEWER, listSuites: VIEWER, exportSuite: VIEWER, createSuite: RUNNER, deleteSuite: OPERATOR },
   comparisons: { compareHunts: VIEWER },
   gates: {
     getGate: VIEWER,
@@ -66,8 +67,8 @@ const GRANTS: { [Service in keyof Api]?: { [Method in keyof Api[Service]["method
   schedules: { listSchedules: VIEWER, setSchedule: OPERATOR, deleteSchedule: OPERATOR },
   webhooks: { listDeliveries: VIEWER },
   trends: { getTrends: VIEWER },
-  judge: { judgeReplies: OPERATOR, prepareJudge: OPERATOR },
-  rejudging: { rejudgeHunt: OPERATOR },
+  judge: { judgeReplies: RUNNER, prepareJudge: RUNNER },
+  rejudging: { rejudgeHunt: RUNNER },
 };
 
 const BY_PATH = new Map<string, Grant>([
@@ -83,3 +84,9 @@ const BY_PATH = new Map<string, Grant>([
 ]);
 
 export const grantOf = (path: string): Grant | undefined => BY_PATH.get(path);
+
+/** These need more than a viewer because of what they cost. They change nothing. */
+const ONLY_COSTLY = /\/(ListKeys|PrepareEmbedding|CheckTarget|JudgeReplies|PrepareJudge)$/;
+
+export const isChange = (path: string): boolean =>
+  ![ANYONE, VIEWER].includes(grantOf(path)!) && !ONLY_COSTLY.test(path);

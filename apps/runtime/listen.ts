@@ -10,6 +10,7 @@ import { publicRoutes } from "./api.ts";
 import { authorizer } from "./auth.ts";
 import { peerListenerTls } from "./cluster.ts";
 import { ANYONE, grantOf } from "./grants.ts";
+import { frontDoor } from "./projects/door.ts";
 import { accessSettings } from "./settings/access.ts";
 import type { Resolved } from "./settings/settings.ts";
 import type { System } from "./system.ts";
@@ -43,7 +44,7 @@ export async function listenPublicly(settings: Resolved, { transport }: System, 
   const { "tls-cert": cert, "tls-key": key, "caller-requests-per-second": rateLimit } = settings;
   const serving = {
     ...basics,
-    routes: publicRoutes(transport).map(observedRoute),
+    routes: publicRoutes(frontDoor(transport)).map(observedRoute),
     tls: cert || key ? { cert, key } : undefined,
     admit: observedAdmit(authorizer(transport, { authenticates, rateLimit })),
   };

@@ -1,4 +1,5 @@
 // Builds each service from its ports. A service is loaded only when it is needed, which keeps commands quick to start.
+
 import type { Bus } from "../../libs/bus/bus.ts";
 import type { Database } from "../../libs/db/database.ts";
 import type { Schedule } from "../../libs/proto/halluhunter/evaluator/v1/schedule_pb.ts";
@@ -11,6 +12,7 @@ import type { AccessSettings } from "../../services/evaluator/access/service.ts"
 import type { Webhook } from "../../services/evaluator/qa/webhooks/webhook.ts";
 import type { GraphSource } from "../../services/kg/sources/source.ts";
 import type { GraphStore } from "../../services/kg/store/store.ts";
+import type { MonthlyBudget } from "../../services/target-gateway/spending/months.ts";
 import type { TargetDefinition } from "../../services/target-gateway/targets/target.ts";
 import type { ServiceName } from "./names.ts";
 
@@ -28,6 +30,7 @@ export interface Ports {
 
 export interface Tuning {
   targets?: ReadonlyMap<string, TargetDefinition>;
+  monthlyBudgets?: readonly MonthlyBudget[];
   sources?: ReadonlyMap<string, GraphSource>;
   /** Called only where the evaluator runs, because no other service needs the webhooks' secrets. */
   webhooks?: () => Webhook[];
@@ -69,9 +72,9 @@ export const FACTORIES: Record<ServiceName, (ports: Ports, tuning: Tuning) => Pr
 
   async "target-gateway"(ports, tuning) {
     const { createTargetGateway } = await import("../../services/target-gateway/index.ts");
-    const { targets = new Map(), maxCalls = Number.POSITIVE_INFINITY, log } = tuning;
+    const { targets = new Map(), monthlyBudgets, maxCalls = Number.POSITIVE_INFINITY, log } = tuning;
     const [bus, database] = [await ports.bus(), await ports.database()];
-    return createTargetGateway({ bus, database, targets, maxCalls, leaseMs: leaseMs(tuning), log });
+    return createTargetGateway({ bus, database, targets, monthlyBudgets, maxCalls, leaseMs: leaseMs(tuning), log });
   },
 
   async judge(ports, { sentenceModel, log }) {

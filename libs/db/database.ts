@@ -1,5 +1,6 @@
 import { type Expression, type Kysely, type SqlBool, sql } from "kysely";
 import { lazy } from "../async.ts";
+import { prefixOf } from "../domain/project.ts";
 import { failedPrecondition } from "../errors.ts";
 
 /** SQLite or PostgreSQL. Queries and migrations are the same for both; this is all that differs. */
@@ -81,6 +82,15 @@ export async function execute(
   statements: { execute(db: Kysely<unknown>): Promise<unknown> }[],
 ): Promise<void> {
   for (const statement of statements) await statement.execute(db);
+}
+
+/** Matches the rows whose `column` is a name in this project. With no project, it matches all. */
+export function inProject(column: string, project: string | undefined): Expression<SqlBool> {
+  if (!project) return sql<SqlBool>`true`;
+  const [name, prefix] = [sql.ref(column), prefixOf(project)];
+  return prefix
+    ? sql<SqlBool>`substr(${name}, 1, ${sql.lit(prefix.length)}) = ${prefix}`
+    : sql<SqlBool>`${name} not like '%:%'`;
 }
 
 /**

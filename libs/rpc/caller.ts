@@ -1,14 +1,22 @@
-// The caller's name. It is sent as one header, which the public listener sets once it has authenticated the call.
+// The caller's name and project. Each is sent as a header, which the public listener sets once it has authenticated the call.
+import { isProject, PROJECT_RULE } from "../domain/project.ts";
 import { invalid } from "../errors.ts";
-import type { Transport } from "./route.ts";
+import type { CallOptions, Transport } from "./route.ts";
 
 /** Over HTTP and as gRPC metadata. Its value is percent-encoded UTF-8. */
 export const CALLER_HEADER = "halluhunter-caller";
 
+export const PROJECT_HEADER = "halluhunter-project";
+
 const MAX_CALLER_CHARS = 200;
 
-export const callerHeaders = (caller: string | undefined): Record<string, string> =>
-  caller ? { [CALLER_HEADER]: encodeURIComponent(caller.toWellFormed()) } : {};
+export const callerHeaders = ({
+  caller,
+  project,
+}: Pick<CallOptions, "caller" | "project">): Record<string, string> => ({
+  ...(caller && { [CALLER_HEADER]: encodeURIComponent(caller.toWellFormed()) }),
+  ...(project && { [PROJECT_HEADER]: encodeURIComponent(project.toWellFormed()) }),
+});
 
 export const tokenHeaders = (token: string | undefined): Record<string, string> =>
   token ? { authorization: `Bearer ${token}` } : {};
@@ -30,8 +38,15 @@ export function readCaller(value: unknown): string {
   return caller;
 }
 
-/** Makes every call in this caller's name. */
-export const asCaller = (transport: Transport, caller: string): Transport => ({
-  call: (method, request, options) => transport.call(method, request, { caller, ...options }),
-  stream: (method, request, options) => transport.stream(method, request, { caller, ...options }),
+/** The project in the header's value, if there is one. */
+export function readProject(value: unknown): string | undefined {
+  if (!value) return undefined;
+  if (typeof value === "string" && isProject(value)) return value;
+  throw invalid(`The project ${PROJECT_RULE}.`);
+}
+
+/** Makes every call in this caller's name, and in this project. */
+export const asCaller = (transport: Transport, caller: string, project?: string): Transport => ({
+  call: (method, request, options) => transport.call(method, request, { caller, project, ...options }),
+  stream: (method, request, options) => transport.stream(method, request, { caller, project, ...options }),
 });

@@ -72,9 +72,9 @@ class Channels {
 /** Calls a service over gRPC, taking its replicas in turn. */
 export function connectGrpc(addresses: readonly string[], options: GrpcOptions = {}): RemoteTransport {
   const channels = new Channels(targetOf(addresses), options);
-  const metadataOf = ({ caller, traceparent }: CallOptions): grpc.Metadata =>
+  const metadataOf = ({ traceparent, ...who }: CallOptions): grpc.Metadata =>
     grpc.Metadata.fromHttp2Headers({
-      ...callerHeaders(caller),
+      ...callerHeaders(who),
       ...tokenHeaders(options.token),
       ...(traceparent && { traceparent }),
     });

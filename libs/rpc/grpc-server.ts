@@ -9,7 +9,7 @@ import { atMost, sleep } from "../async.ts";
 import { type Fault, STATUS } from "../errors.ts";
 import type { Identity } from "../proto/halluhunter/evaluator/v1/access_pb.ts";
 import type { Log } from "../telemetry/log.ts";
-import { CALLER_HEADER } from "./caller.ts";
+import { PROJECT_HEADER } from "./caller.ts";
 import { definitionOf, FAULT_TRAILER, SHARED_OPTIONS } from "./grpc-definition.ts";
 import { serverCredentials } from "./grpc-tls.ts";
 import { healthRoute } from "./health.ts";
@@ -36,7 +36,7 @@ type StreamCall = grpc.ServerWritableStream<Message, Message>;
 const identities = new WeakMap<grpc.Metadata, Identity>();
 
 const optionsOf = ({ metadata }: { metadata: grpc.Metadata }): CallOptions => ({
-  ...whoCalls(identities.get(metadata), metadata.get(CALLER_HEADER)[0]),
+  ...whoCalls(identities.get(metadata), (name) => metadata.get(name)[0]),
   traceparent: metadata.get("traceparent")[0]?.toString(),
 });
 
@@ -55,7 +55,8 @@ const admitting =
         listen({
           onReceiveMetadata(metadata, proceed) {
             const authorization = metadata.get("authorization")[0]?.toString();
-            admit({ path, authorization, address: call.getPeer().replace(/:\d+$/, "") }).then(
+            const [project] = metadata.get(PROJECT_HEADER);
+            admit({ path, authorization, project, address: call.getPeer().replace(/:\d+$/, "") }).then(
               (identity) => {
                 if (identity) identities.set(metadata, identity);
                 proceed(metadata);

@@ -45,7 +45,7 @@ export function connectHttp(
       method.methodKind === "unary" ? AbortSignal.timeout(options.timeoutMs ?? DEFAULT_DEADLINE_MS) : undefined;
     const response = await send(baseUrl.replace(/\/$/, "") + pathOf(method), {
       method: "POST",
-      headers: { "content-type": upload ? JSON_LINES : "application/json", ...callerHeaders(options.caller) },
+      headers: { "content-type": upload ? JSON_LINES : "application/json", ...callerHeaders(options) },
       body: upload ? lines() : toJsonString(method.input, request as Message),
       duplex: "half",
       signal: AbortSignal.any([deadline, options.signal].filter((signal) => signal !== undefined)),

@@ -10,7 +10,7 @@ import type { Identity } from "../proto/halluhunter/evaluator/v1/access_pb.ts";
 import type { Log } from "../telemetry/log.ts";
 import type { Exposition } from "../telemetry/prometheus.ts";
 import { readTls, watchTls } from "../tls.ts";
-import { CALLER_HEADER } from "./caller.ts";
+import { PROJECT_HEADER } from "./caller.ts";
 import { JSON_LINES, splitLines } from "./json-lines.ts";
 import { foreignRequest, isLoopback } from "./origin.ts";
 import { MAX_MESSAGE_BYTES, pathOf, type Transport } from "./route.ts";
@@ -56,7 +56,8 @@ const admitting =
   (admit: Admit | undefined, path: string, log: Log) =>
   async (request: FastifyRequest, reply: FastifyReply): Promise<unknown> => {
     try {
-      const identity = await admit?.({ path, authorization: request.headers.authorization, address: request.ip });
+      const { authorization, [PROJECT_HEADER]: project } = request.headers;
+      const identity = await admit?.({ path, authorization, project, address: request.ip });
       return identity && identities.set(request, identity);
     } catch (error) {
       return refuse(reply, toFault(error, undefined, log));
@@ -86,7 +87,7 @@ function handlerFor(method: DescMethod, transport: Transport, streams: Streams, 
     raw.once("close", () => controller.abort());
     try {
       const traceparent = headers.traceparent?.toString();
-      const options = { signal, traceparent, ...whoCalls(identities.get(call), headers[CALLER_HEADER]) };
+      const options = { signal, traceparent, ...whoCalls(identities.get(call), (name) => headers[name]) };
       if (method.methodKind === "client_streaming") {
         return reply.send(json(await transport.call(method, parseEach(method, body), options)));
       }

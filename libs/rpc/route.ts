@@ -22,6 +22,8 @@ export interface CallOptions {
   timeoutMs?: number;
   /** The caller's name. It is never read from a request's body. */
   caller?: string | undefined;
+  /** The project that the call is made in. The front door always sets it. */
+  project?: string | undefined;
   /** Set by a front door that has authenticated the caller. It does not leave the process. */
   identity?: Identity | undefined;
   /** The W3C trace context header, if the call is part of a trace. */

@@ -2,7 +2,7 @@ import { Fault, failedPrecondition, messageOf } from "../errors.ts";
 import type { Identity } from "../proto/halluhunter/evaluator/v1/access_pb.ts";
 import type { Log } from "../telemetry/log.ts";
 import type { TlsFiles } from "../tls.ts";
-import { readCaller } from "./caller.ts";
+import { CALLER_HEADER, PROJECT_HEADER, readCaller, readProject } from "./caller.ts";
 import type { CallOptions, Route } from "./route.ts";
 
 /** Authorises a call before its body is read. Resolves to the caller's identity, if the listener authenticates. */
@@ -10,13 +10,18 @@ export type Admit = (call: {
   path: string;
   authorization: string | undefined;
   address: string;
+  /** The project header, unchecked. */
+  project?: unknown;
 }) => Promise<Identity | undefined>;
 
-/** An authenticated identity overrides the caller header. With neither, the transport may supply a name. */
-export function whoCalls(identity: Identity | undefined, header: unknown): Pick<CallOptions, "caller" | "identity"> {
-  if (identity) return { caller: identity.name, identity };
-  const caller = readCaller(header);
-  return caller ? { caller } : {};
+/** An authenticated identity overrides the headers. With neither, the transport may supply a name and a project. */
+export function whoCalls(
+  identity: Identity | undefined,
+  header: (name: string) => unknown,
+): Pick<CallOptions, "caller" | "identity" | "project"> {
+  if (identity) return { caller: identity.name, identity, project: identity.project };
+  const [caller, project] = [readCaller(header(CALLER_HEADER)), readProject(header(PROJECT_HEADER))];
+  return { ...(caller && { caller }), ...(project && { project }) };
 }
 
 export interface Serving {

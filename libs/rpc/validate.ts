@@ -1,3 +1,4 @@
+import { PROJECT_PATTERN } from "../domain/project.ts";
 import { invalid, quote } from "../errors.ts";
 
 export const MAX_BATCH = 2000;
@@ -22,8 +23,10 @@ export function oneOf<T extends string>(field: string, value: string, choices: r
   return choice;
 }
 
-/** Names of hunts and graphs are used in paths, keys and addresses. */
-export const isName = (name: string): boolean => /^[\p{L}\p{N}][\p{L}\p{N}._-]{0,99}$/u.test(name);
+const NAME = new RegExp(`^(${PROJECT_PATTERN}:)?[\\p{L}\\p{N}][\\p{L}\\p{N}._-]{0,99}$`, "u");
+
+/** Names of hunts and graphs are used in paths, keys and addresses. A stored one may begin with its project. */
+export const isName = (name: string): boolean => NAME.test(name);
 
 export function checkName(field: string, name: string): string {
   if (!isName(name)) {

@@ -38,6 +38,12 @@ export const HISTOGRAMS = {
 export const GAUGES = {
   consumer_lag_messages: { help: "Messages that a consumer has yet to handle.", labels: ["topic", "consumer"] },
   pending_questions: { help: "Questions of running hunts that wait for a reply.", labels: ["target"] },
+  month_calls: { help: "Calls so far this month, in UTC.", labels: ["project", "target"] },
+  month_cost: { help: "The cost of those that have a price.", labels: ["project", "target"] },
+  month_budget_used_ratio: {
+    help: "The share of a monthly budget that is used. An empty label stands for all.",
+    labels: ["project", "target"],
+  },
   target_info: { help: "Always 1.", labels: ["target", "owner", "provider", "model"] },
   target_blocked: {
     help: "1 while a hunt is paused for this cause: quota, key, budget, outage or other.",

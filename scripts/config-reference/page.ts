@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { buildProgram } from "../../apps/cli/program/index.ts";
-import { ACCESS, KEYS } from "../../apps/runtime/settings/options/access.ts";
+import { ACCESS, KEYS, SHARING } from "../../apps/runtime/settings/options/access.ts";
 import { EXPERIMENT } from "../../apps/runtime/settings/options/experiment.ts";
 import { REGRESSION } from "../../apps/runtime/settings/options/gates.ts";
 import { GENERAL } from "../../apps/runtime/settings/options/general.ts";
@@ -24,11 +24,12 @@ const GROUPS: Record<string, object> = {
   "Records and review": RECORDS,
   "Importing graphs": IMPORTING,
   Serving: SERVING,
-  Access: { ...ACCESS, ...KEYS },
+  Access: { ...ACCESS, ...KEYS, ...SHARING },
 };
 
 /** The page that explains each section. */
 const GUIDES: Record<string, string> = {
+  projects: "projects.md#in-the-config",
   targets: "targets.md",
   sources: "graphs.md#sparql-endpoints-and-neo4j",
   templates: "questions.md#your-own-wording",

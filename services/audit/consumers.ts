@@ -19,6 +19,19 @@ async function recordDeletion(trail: OpenTrail, { huntId, deletedBy, deletionNot
     .execute();
 }
 
+/** Appends the pauses and resumes that the trail lacks. A cancel is named by the entry that ends the trail. */
+async function recordControls(trail: OpenTrail, { huntId, controls }: HuntEvent): Promise<void> {
+  const wanted = controls.filter(({ state }) => state !== HuntState.CANCELLED);
+  if (wanted.length === 0 || trail.hunt.ended === HuntState.DELETED) return;
+  const known = await trail.db
+    .selectFrom("audit_entries")
+    .select("sequence")
+    .where((row) => row.and({ hunt_id: huntId, kind: "controlled" }))
+    .execute();
+  for (const { state, budget, caller, time } of wanted.slice(known.length))
+    await trail.append([{ case: "controlled", value: { state, budget } }], caller, time);
+}
+
 export async function takeEvent(tables: AuditTables, event: HuntEvent): Promise<void> {
   const huntId = checkName("hunt_id", event.huntId);
   const row = { sequence: event.sequence, event: toBinary(HuntEventSchema, event) };
@@ -36,6 +49,7 @@ export async function takeEvent(tables: AuditTables, event: HuntEvent): Promise<
       )
       .execute();
     const trail = await lockTrail(db, huntId);
+    await recordControls(trail, event);
     if (deleted && trail.hunt.ended !== HuntState.DELETED) await recordDeletion(trail, event);
   });
   if (deleted) await purgeRecords(tables, huntId);

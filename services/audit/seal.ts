@@ -51,12 +51,13 @@ export async function sealHunt(tables: AuditTables, huntId: string, rounds = 0):
   for (;;) {
     const hunt = await findHunt(tables, huntId);
     if (!hunt) return { closedRounds: 0, sealedRounds: 0, head: "", lackingSlots: [] };
-    const { closedRounds, state } = eventOf(hunt);
+    const { closedRounds, state, controls } = eventOf(hunt);
     const close = hunt.ended ? undefined : closedRounds[hunt.sealed_rounds];
     const round = close && (await readRound(tables, hunt, close));
 
     let events = round?.events;
-    if (!events && !hunt.ended && state === HuntState.CANCELLED) {
+    const cancels = !events && !hunt.ended && state === HuntState.CANCELLED;
+    if (cancels) {
       // Its last round will never close, so it is sealed as far as it got.
       const rest = await readSpan(tables, { huntId, revision: 0, from: roundStart(hunt.sealed_rounds) });
       events = [...rest.events, { case: "ended", value: { state } }];
@@ -70,7 +71,7 @@ export async function sealHunt(tables: AuditTables, huntId: string, rounds = 0):
     // Reading held no lock, so another replica may have sealed or replaced the same records.
     await withTrail(tables, huntId, async (trail) => {
       const unchanged = (["sealed_rounds", "ended", "restores"] as const).every((key) => trail.hunt[key] === hunt[key]);
-      if (unchanged) await trail.append(events);
+      if (unchanged) await trail.append(events, cancels ? controls.at(-1)?.caller : "");
     });
   }
 }

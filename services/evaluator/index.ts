@@ -6,6 +6,7 @@ import type { Schedule } from "../../libs/proto/halluhunter/evaluator/v1/schedul
 import { createClient, type Transport } from "../../libs/rpc/route.ts";
 import type { Service } from "../../libs/service.ts";
 import type { Log } from "../../libs/telemetry/log.ts";
+import { projectRoutes } from "./access/projects.ts";
 import { type AccessSettings, accessRoutes } from "./access/service.ts";
 import { Gauges } from "./gauges.ts";
 import type { Context } from "./hunt/context.ts";
@@ -97,6 +98,7 @@ export function createEvaluator(dependencies: EvaluatorDependencies): Service {
       scheduleRoute(context),
       webhookRoute(context),
       ...accessRoutes(database, access),
+      ...projectRoutes(database, context.peers.graphs),
       ...deletion.routes,
     ],
     start() {

@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { today } from "../../libs/days.ts";
+import { storedGraph } from "../../libs/domain/project.ts";
 import { invalid, notFound, quote } from "../../libs/errors.ts";
 import type { Authority } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { defaultAuthority } from "./graph/authority.ts";
@@ -81,10 +82,10 @@ export class GraphCache {
   /** `reference` is "name" or "name@version". The store is always asked, since another replica may have deleted it. */
   async find(reference: string): Promise<GraphEntry> {
     if (!reference) throw invalid("Name a graph.");
-    const [name, version] = reference.split("@", 2) as [string, string?];
+    const [name, version] = storedGraph(reference).split("@", 2) as [string, string?];
     const entry = await this.#store.find(name, version);
     if (!entry) throw notFound(`There is no stored graph ${quote(reference)}. Import it first.`);
-    if (version) this.#pinned.set(reference, entry);
+    if (version) this.#pinned.set(storedGraph(reference), entry);
     else if (entry.changesOn && entry.changesOn <= today()) return this.#bringUpToDate(entry);
     return entry;
   }
@@ -116,12 +117,12 @@ export class GraphCache {
   }
 
   async graph(reference: string): Promise<Graph> {
-    const { version } = this.#pinned.get(reference) ?? (await this.find(reference));
+    const { version } = this.#pinned.get(storedGraph(reference)) ?? (await this.find(reference));
     return (await this.#open.forceFetch(version)).graph;
   }
 
   async evidence(reference: string): Promise<GraphEvidence> {
-    const context = this.#pinned.get(reference) ?? (await this.find(reference));
+    const context = this.#pinned.get(storedGraph(reference)) ?? (await this.find(reference));
     return this.#evidence.forceFetch(`${context.name}@${context.version}`, { context });
   }
 

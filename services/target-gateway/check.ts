@@ -8,7 +8,7 @@ import {
   type Reply,
 } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { callTarget } from "./call.ts";
-import { UNMETERED } from "./spending/account.ts";
+import type { Meter } from "./spending/account.ts";
 import { promptTokens } from "./spending/price.ts";
 import { asSent } from "./targets/definition.ts";
 import type { OpenTarget } from "./targets/registry.ts";
@@ -32,6 +32,7 @@ function problemWith({ text, finish, error }: Reply): string {
 
 export async function checkTarget(
   open: OpenTarget,
+  meter: Meter,
   stopping: AbortSignal,
 ): Promise<{ prompt: string; reply?: Reply; problem: string }> {
   const question = asSent(open.definition, PROBE);
@@ -44,7 +45,9 @@ export async function checkTarget(
   for (;;) {
     const turn = await open.pacer.turn(promptTokens(open.definition, prompt), stopping);
     if (!turn) return { prompt, problem: "The check was stopped before its call." };
-    const result = await callTarget(open, question, { turn, meter: UNMETERED, maxTokens: undefined });
+    const spent = await meter.admit();
+    if (spent) return { prompt, problem: spent };
+    const result = await callTarget(open, question, { turn, meter, maxTokens: undefined });
     if (!(result instanceof TargetError)) return { prompt, reply: result, problem: problemWith(result) };
     const wait = result.kind === "throttled" ? " The target is at its rate limit, which a hunt would wait out." : "";
     if (result.kind !== "mended") return { prompt, problem: result.message + wait };

@@ -17,6 +17,7 @@ import { type HuntSlots, Slots } from "./limits/slots.ts";
 import { PURPOSES, type PurposeRules } from "./purposes.ts";
 import type { Schema } from "./schema.ts";
 import { Account, UNMETERED } from "./spending/account.ts";
+import type { Months, Scope } from "./spending/months.ts";
 import { asSent, concurrencyOf, modelOf } from "./targets/definition.ts";
 import type { Registry } from "./targets/registry.ts";
 
@@ -77,8 +78,10 @@ export class Completions {
   readonly #asking = new Map<string, Promise<CallResult>>();
   readonly #huntSlots: HuntSlots;
   readonly #leases: AppealLeases;
+  readonly #months: Months;
 
-  constructor(tables: Tables<Schema>, registry: Registry, huntSlots: HuntSlots, leases: AppealLeases) {
+  constructor(tables: Tables<Schema>, registry: Registry, huntSlots: HuntSlots, leases: AppealLeases, months: Months) {
+    this.#months = months;
     this.#leases = leases;
     this.#huntSlots = huntSlots;
     this.#tables = tables;
@@ -86,7 +89,10 @@ export class Completions {
     setMaxListeners(0, this.#stopping.signal);
   }
 
-  async complete({ huntId, target, questions, purpose: given, storedOnly }: CompleteRequest): Promise<Reply[]> {
+  async complete(
+    { huntId, target, questions, purpose: given, storedOnly }: CompleteRequest,
+    project: string,
+  ): Promise<Reply[]> {
     const purpose = given || Purpose.REWRITE;
     const rules = PURPOSES[purpose];
     if (!rules) throw invalid(`No service may call a model for purpose ${purpose}.`);
@@ -108,7 +114,9 @@ export class Completions {
     }
 
     const stop =
-      wanted.size > 0 ? await this.#askAll(target, wanted, replies, billing).catch(outcomeOfError) : undefined;
+      wanted.size > 0
+        ? await this.#askAll({ project, target }, wanted, replies, billing).catch(outcomeOfError)
+        : undefined;
     if (stop?.kind === "released" && billing?.stopped) throw new Fault("aborted", "The hunt is not running.");
     if (stop?.kind === "released")
       throw new Fault("unavailable", "The gateway is shutting down, or its store is down.");
@@ -152,14 +160,14 @@ export class Completions {
 
   /** Adds to `replies`. Resolves to the outcome that stopped it, if one did. */
   async #askAll(
-    target: string,
+    { project, target }: Scope,
     wanted: Map<string, Question>,
     replies: Map<string, Reply>,
     billing: Billing | undefined,
   ): Promise<CallResult | undefined> {
     const open = await this.#registry.open(target);
     await open.target.prepare?.();
-    const meter = billing?.account ?? UNMETERED;
+    const meter = this.#months.meter({ project, target }, billing?.account ?? UNMETERED);
     // To tell an outage from one bad prompt, send a question that is known to work.
     const asker = new Asker({ open, meter, stopping: this.#stopping.signal, findAnswered: async () => PROBE });
     const slots = billing?.joinsHunt
@@ -185,7 +193,7 @@ export class Completions {
     const queue = wanted.entries();
     const work = async (): Promise<void> => {
       for (const [key, question] of queue) {
-        const id = `${billing?.hunt.hunt_id ?? ""}/${key}`;
+        const id = `${billing?.hunt.hunt_id ?? `${project}:`}/${key}`;
         const call = (): Promise<CallResult> =>
           slots
             .run(async () => stop ?? ask(key, question))

@@ -3,6 +3,7 @@
 import { setMaxListeners } from "node:events";
 import { sleep, Wakeup, yieldToEventLoop } from "../../libs/async.ts";
 import { getOrAdd, groupBy, sum } from "../../libs/collections.ts";
+import { projectOf } from "../../libs/domain/project.ts";
 import { positionOf } from "../../libs/domain/record.ts";
 import { isOutage, messageOf } from "../../libs/errors.ts";
 import { Finish, type Record } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
@@ -12,6 +13,7 @@ import { forQuestion, logFieldsOf } from "../../libs/telemetry/tracing.ts";
 import { Asker, outcomeOfError } from "./asker.ts";
 import type { Ledger, RunningHunt, Settled } from "./ledger.ts";
 import { Account } from "./spending/account.ts";
+import type { Months } from "./spending/months.ts";
 import { asSent } from "./targets/definition.ts";
 import type { Registry } from "./targets/registry.ts";
 
@@ -36,6 +38,7 @@ interface Lane extends Omit<RunningHunt, "waiting"> {
 export interface DispatcherDependencies {
   ledger: Ledger;
   registry: Registry;
+  months: Months;
   /** Calls in flight for each target, so that a slow target takes no room from another. */
   maxCalls: number;
   passOn(records: Record[]): void;
@@ -175,14 +178,14 @@ export class Dispatcher {
   }
 
   async #ask(lane: Lane, claimed: Record): Promise<Settled> {
-    const { registry, ledger } = this.#deps;
-    const { huntId, run, account: meter, stopping } = lane;
+    const { registry, ledger, months } = this.#deps;
+    const { huntId, run, account, stopping } = lane;
     try {
       const open = await registry.open(lane.target);
       await open.target.prepare?.();
       lane.asker ??= new Asker({
         open,
-        meter,
+        meter: months.meter({ project: projectOf(huntId), target: lane.target }, account),
         stopping: stopping.signal,
         findAnswered: () => ledger.findAnswered(huntId),
       });

@@ -18,6 +18,8 @@ import { HuntSlots } from "./limits/slots.ts";
 import { Outbox } from "./outbox.ts";
 import { ledgerRoute, targetRoute } from "./routes.ts";
 import { migrations, type Schema } from "./schema.ts";
+import { type MonthlyBudget, Months } from "./spending/months.ts";
+import { spendingGauges } from "./spending/report.ts";
 import { Registry } from "./targets/registry.ts";
 import type { TargetDefinition } from "./targets/target.ts";
 
@@ -25,23 +27,34 @@ export interface GatewayDependencies {
   bus: Bus;
   database: Database;
   targets: ReadonlyMap<string, TargetDefinition>;
+  monthlyBudgets?: readonly MonthlyBudget[] | undefined;
   /** Calls in flight for each target, at this replica. */
   maxCalls: number;
   leaseMs: number;
   log: Log;
 }
 
-export function createTargetGateway({ bus, database, targets, maxCalls, leaseMs, log }: GatewayDependencies): Service {
+export function createTargetGateway({
+  bus,
+  database,
+  targets,
+  monthlyBudgets = [],
+  maxCalls,
+  leaseMs,
+  log,
+}: GatewayDependencies): Service {
   const tables = new Tables<Schema>(database, "target-gateway", migrations);
   const hunts = new Hunts(tables, bus.id);
   const ledger = new Ledger(tables, bus.id, leaseMs);
   const registry = new Registry(targets, new Paces(tables), log);
+  const months = new Months(tables, registry, monthlyBudgets);
   const appealLeases = new AppealLeases(tables, leaseMs, () => dispatcher.wakeup.notify());
-  const completions = new Completions(tables, registry, new HuntSlots(maxCalls), appealLeases);
+  const completions = new Completions(tables, registry, new HuntSlots(maxCalls), appealLeases, months);
   const outbox = new Outbox(bus, log);
   const dispatcher = new Dispatcher({
     ledger,
     registry,
+    months,
     maxCalls,
     passOn: (records) => outbox.add(records),
     log,
@@ -50,7 +63,7 @@ export function createTargetGateway({ bus, database, targets, maxCalls, leaseMs,
   let subscriptions: Subscription[] = [];
   let dispatching: Promise<void> | undefined;
   return {
-    routes: [targetRoute(registry), ledgerRoute({ hunts, completions, registry })],
+    routes: [targetRoute(registry, months), ledgerRoute({ hunts, completions, registry, months })],
     start() {
       for (const name of targets.keys()) startCounting(name);
       dispatching = dispatcher.run();
@@ -72,11 +85,11 @@ export function createTargetGateway({ bus, database, targets, maxCalls, leaseMs,
       ];
     },
     check: () => tables.check(),
-    measure: () => readGauges(tables, targets),
+    measure: async () => [...(await readGauges(tables, targets)), ...(await spendingGauges(months))],
     async stop() {
       dispatcher.drain();
       await Promise.all([dispatching, completions.stop(), ...subscriptions.map((subscription) => subscription.stop())]);
-      await outbox.flushed();
+      await Promise.all([outbox.flushed(), months.stop()]);
       await registry.close();
     },
   };

@@ -42,6 +42,7 @@ export interface Schema {
   gateway_completions: { hunt_id: string; key: string; reply: Uint8Array };
   /** An appeal's calls that are in flight or wait for their turn, by the key that their reply will have. */
   gateway_appeal_leases: { hunt_id: string; key: string; worker: string; lease_until: number; started: number };
+  gateway_months: { month: string; project: string; target: string; calls: number; tokens: number; cost: number };
   /** Rate limiter state as JSON, keyed by `limitsKey`. */
   gateway_paces: { key: string; pace: string };
 }
@@ -74,5 +75,10 @@ export const migrations: Migration[] = [
     execute(db, [
       sql`create table gateway_appeal_leases (hunt_id text not null, key text not null, worker text not null,
         lease_until bigint not null, started integer not null, primary key (hunt_id, key))`,
+    ]),
+  (db) =>
+    execute(db, [
+      sql`create table gateway_months (month text not null, project text not null, target text not null,
+        calls bigint not null, tokens bigint not null, cost double precision not null, primary key (month, project, target))`,
     ]),
 ];

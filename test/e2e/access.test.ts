@@ -1,4 +1,5 @@
 // A front door that authenticates, over TLS.
+
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { create } from "@bufbuild/protobuf";
@@ -9,6 +10,7 @@ import { stringify } from "yaml";
 import { PUBLIC_API } from "../../apps/runtime/api.ts";
 import { authorizer } from "../../apps/runtime/auth.ts";
 import { ANYONE, grantOf } from "../../apps/runtime/grants.ts";
+import { includesRole } from "../../libs/domain/roles.ts";
 import { IdentityService, Role } from "../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";
 import { connectGrpc } from "../../libs/rpc/grpc-client.ts";
 import { connectHttp } from "../../libs/rpc/http-client.ts";
@@ -88,7 +90,7 @@ test("every public method has a grant; only signing in is open, and a viewer cha
 
 test("a method with no grant is denied even to an operator", async () => {
   const { transport } = implement(IdentityService, {
-    identify: async () => ({ identity: { name: "o", role: Role.OPERATOR } }),
+    identify: async () => ({ identity: { name: "o", projects: { default: Role.OPERATOR } } }),
   });
   const admit = authorizer(transport, { authenticates: true, rateLimit: 100 });
   const call = { path: pathOf(IdentityService.method.identify), authorization: "Bearer t", address: "a" };
@@ -110,7 +112,8 @@ test.each(["gRPC", "HTTP"])(
       const transport = WAYS[way](token);
       for (const method of METHODS) {
         const grant = grantOf(pathOf(method));
-        const expected = grant === ANYONE || role >= grant ? "let in" : role ? "permission_denied" : "unauthenticated";
+        const expected =
+          grant === ANYONE || includesRole(role, grant) ? "let in" : role ? "permission_denied" : "unauthenticated";
         expect(await outcome(transport, method), `${method.name} for role ${role}`).toBe(expected);
       }
     }

@@ -1,12 +1,14 @@
 import { equals, fromJsonString } from "@bufbuild/protobuf";
+import { prefixOf, projectOf } from "../../../libs/domain/project.ts";
 import { verdictKinds } from "../../../libs/domain/words.ts";
 import { type Fault, ignoring, invalid } from "../../../libs/errors.ts";
 import type { VerifyTrailResponse } from "../../../libs/proto/halluhunter/audit/v1/trail_pb.ts";
 import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
-import { type Hunt, ManifestSchema } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import { type Hunt, type Manifest, ManifestSchema } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { pages } from "../../../libs/rpc/pages.ts";
 import { number } from "../../console/format.ts";
 import { type Api, withApi } from "../../runtime/connect.ts";
+import { withNames } from "../../runtime/projects/names.ts";
 import type { Resolved } from "../../runtime/settings/settings.ts";
 import { jsonLines, print, tell } from "../../runtime/terminal.ts";
 import { EXIT } from "../exit.ts";
@@ -27,13 +29,18 @@ async function verifyTrail(api: Api, huntId: string, heads: string[]): Promise<V
   return undefined;
 }
 
+/** The trail holds names as they are stored, and a server gives a hunt's names without their project. */
+const withoutProject = (manifest: Manifest): Manifest =>
+  withNames(ManifestSchema, manifest, (name) => name.slice(prefixOf(projectOf(name)).length));
+
 /** Reports are built from the evaluator's copy of a hunt, so that copy is checked against the trail too. */
 async function disagreement(api: Api, hunt: Hunt, { trail, verdicts }: VerifyTrailResponse): Promise<string> {
   const { event } = (await api.trails.listEntries({ huntId: hunt.id, pageSize: 1 })).entries[0]!.entry!;
   const manifest = fromJsonString(ManifestSchema, event.case === "started" ? event.value.manifest : "{}", {
     ignoreUnknownFields: true,
   });
-  if (!equals(ManifestSchema, manifest, hunt.manifest!)) return "The manifest that reports show was changed.";
+  if (!equals(ManifestSchema, withoutProject(manifest), withoutProject(hunt.manifest!)))
+    return "The manifest that reports show was changed.";
   if (hunt.state !== HuntState.FINISHED || trail!.deleted) return "";
   const { total, hunt: now } = (await api.hunts.getSummary({ huntId: hunt.id })).summary!;
   if (now!.revision !== trail!.revision) return "";

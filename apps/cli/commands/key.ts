@@ -10,6 +10,7 @@ import { clusterMode } from "../../runtime/cluster.ts";
 import { withApi } from "../../runtime/connect.ts";
 import { embeddedMode } from "../../runtime/embedded.ts";
 import { loginName } from "../../runtime/login.ts";
+import { scoping } from "../../runtime/projects/scope.ts";
 import type { Resolved } from "../../runtime/settings/settings.ts";
 import { print, tell, terminalLog } from "../../runtime/terminal.ts";
 import { printList } from "../output/list.ts";
@@ -25,7 +26,9 @@ async function withKeys(
     : embeddedMode(settings["data-dir"], terminalLog, settings.inMemory);
   try {
     const [route] = accessRoutes(await mode.database(), undefined);
-    await use(createClient(AccessService, asCaller(route!.transport, loginName())));
+    // With no project named, every project's keys are in view.
+    const transport = settings.project ? scoping(route!.transport) : route!.transport;
+    await use(createClient(AccessService, asCaller(transport, loginName(), settings.project)));
   } finally {
     await mode.close();
   }
@@ -36,10 +39,12 @@ const day = (time: Timestamp | undefined): string => (time ? timestampDate(time)
 export const keyCreate = (settings: Resolved, name: string): Promise<void> =>
   withKeys(settings, async (access) => {
     const { role, "lifetime-days": lifetimeDays = 0 } = settings;
-    if (!role) throw invalid("Give the key a role: --role viewer, reviewer or operator.");
+    if (!role) throw invalid("Give the key a role: --role viewer, reviewer, runner, operator or admin.");
     const { token } = await access.createKey({ name, role, lifetimeDays });
     await print(`${token}\n`);
-    tell(`This is the key ${name}, with the role ${roles.word(role)}. Keep it now: it is never shown again.`);
+    tell(
+      `This is the key ${name}, with the role ${roles.word(role)}${settings.project ? ` in the project ${settings.project}` : ""}. Keep it now: it is never shown again.`,
+    );
     if (!settings.server) tell("Every server on this data, and view, now asks its callers for a key.");
   });
 

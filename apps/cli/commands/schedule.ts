@@ -13,6 +13,7 @@ import { utc } from "../../console/format.ts";
 import { type Api, withApi } from "../../runtime/connect.ts";
 import { huntSettingsOn } from "../../runtime/hunts/settings.ts";
 import { SERVICE_NAMES } from "../../runtime/names.ts";
+import { scoped } from "../../runtime/projects/scope.ts";
 import { budgetOf } from "../../runtime/settings/budget.ts";
 import type { Config } from "../../runtime/settings/config.ts";
 import type { Resolved } from "../../runtime/settings/settings.ts";
@@ -33,7 +34,11 @@ function scheduleOf(name: string, given: Config, at: string): Schedule {
 export const declaredSchedules = ({ schedules = {}, templates, prompts }: Config): Schedule[] =>
   Object.entries(schedules).map(([name, given]) => {
     refuseBesideSuite(given.suite, given, `schedules.${name}.`);
-    return scheduleOf(name, { ...given, templates, prompts }, `schedules.${name}.`);
+    return scoped(
+      ScheduleSchema,
+      scheduleOf(name, { ...given, templates, prompts }, `schedules.${name}.`),
+      given.project,
+    );
   });
 
 export async function scheduleSet(settings: Resolved, name: string): Promise<void> {

@@ -8,6 +8,7 @@ import { listenAsPeer, listenPublicly } from "../../runtime/listen.ts";
 import { SERVICE_NAMES } from "../../runtime/names.ts";
 import type { Tuning } from "../../runtime/services.ts";
 import { accessSettings } from "../../runtime/settings/access.ts";
+import { monthlyBudgets } from "../../runtime/settings/projects.ts";
 import type { Resolved } from "../../runtime/settings/settings.ts";
 import { declaredSources } from "../../runtime/settings/sources.ts";
 import { servedTargets } from "../../runtime/settings/targets.ts";
@@ -33,6 +34,7 @@ export async function serve(settings: Resolved, given: string | undefined): Prom
   const tuning: Tuning = {
     access: isFrontDoor ? accessSettings(settings) : undefined,
     targets: servedTargets(settings),
+    monthlyBudgets: monthlyBudgets(settings),
     sources: declaredSources(settings),
     schedules: declaredSchedules(settings),
     webhooks: () => declaredWebhooks(settings),

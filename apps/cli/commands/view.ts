@@ -10,6 +10,7 @@ import { withApi } from "../../runtime/connect.ts";
 import { ANYONE, grantOf } from "../../runtime/grants.ts";
 import { findGraph } from "../../runtime/graphs/find.ts";
 import { SERVICE_NAMES } from "../../runtime/names.ts";
+import { frontDoor } from "../../runtime/projects/door.ts";
 import type { Resolved } from "../../runtime/settings/settings.ts";
 import { declaredTargets, servedTargets } from "../../runtime/settings/targets.ts";
 import { stopSignal } from "../../runtime/signals.ts";
@@ -65,7 +66,9 @@ export function view(settings: Resolved, id: string | undefined): Promise<void> 
 
     const stopping = stopSignal();
     // The config's port is ignored here: it belongs to `serve`.
-    const listener = await listen(transport, viewAuthorizer(settings, api, transport), settings.flags["http-port"]);
+    // A server has a front door of its own.
+    const door = settings.server ? transport : frontDoor(transport);
+    const listener = await listen(door, viewAuthorizer(settings, api, transport), settings.flags["http-port"]);
     const url = `http://${HOST}:${listener.port}/${id === undefined ? "" : LINKS.hunt(id)}`;
     await print(`${url}\n`);
     tell("The console is at that address until you press Ctrl-C.");

@@ -2,6 +2,7 @@ import { toJson } from "@bufbuild/protobuf";
 import { timestampDate } from "@bufbuild/protobuf/wkt";
 import { huntStates } from "../../../libs/domain/words.ts";
 import { type Entry, EntrySchema, type LinkedEntry } from "../../../libs/proto/halluhunter/audit/v1/trail_pb.ts";
+import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { number } from "../../console/format.ts";
 import { oneLine } from "../../runtime/terminal.ts";
 import { callerText, reviewText } from "./review.ts";
@@ -9,15 +10,19 @@ import { callerText, reviewText } from "./review.ts";
 /** The fewest digits that `audit verify --head` takes. */
 const SHORT_HEAD = 12;
 
+const withBudget = ({ budget }: { budget: string }): string => budget && `, with a budget of ${budget}`;
+
 function whatHappened({ event, caller }: Entry): string {
   const by = `by ${callerText(caller)}`;
   switch (event.case) {
     case "started":
-      return `started ${by}`;
+      return `started ${by}${withBudget(event.value)}`;
+    case "controlled":
+      return `${event.value.state === HuntState.PAUSED ? "paused" : "resumed"} ${by}${withBudget(event.value)}`;
     case "round":
       return `round ${event.value.round} sealed, with ${number(event.value.records)} records`;
     case "ended":
-      return huntStates.word(event.value.state);
+      return huntStates.word(event.value.state) + (caller && ` ${by}`);
     case "revised":
       return `judged again as revision ${event.value.revision}, ${by}`;
     case "reviewed": {

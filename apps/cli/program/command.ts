@@ -81,7 +81,7 @@ export const adder =
     const command = parent.command(usage).description(description);
     const flags = new Map<OptionName, Flag>();
     const isLocal = ["serve", "migrate"].includes(command.name());
-    const everywhere: OptionName[] = isLocal ? ["data-dir"] : ["data-dir", "server", "token-env"];
+    const everywhere: OptionName[] = isLocal ? ["data-dir"] : ["data-dir", "server", "token-env", "project"];
     const fullName = parent.parent ? `${parent.name()} ${command.name()}` : command.name();
     const sections = {
       "Common options": COMMON[fullName] ?? [],

@@ -26,6 +26,12 @@ export function addGraphCommands(program: Command, commandsIn: CommandsIn): void
   addGraph("export <G>", "graphExport", "print a graph as JSON Lines, which import again as the same version", {
     Options: ["encoding", "reader"],
   });
+  commandsIn(graph, () => import("../commands/project.ts"))(
+    "share <NAME>",
+    "graphShare",
+    "let another project read a graph",
+    { Options: ["with", "stop"] },
+  );
   const addGraphDiff = commandsIn(graph, () => import("../commands/graph-diff.ts"));
   addGraphDiff(
     "diff <A> [B]",

@@ -29,5 +29,10 @@ export function addRecordCommands(program: Command, commandsIn: CommandsIn): voi
     "check that no record of a hunt, or of any hunt, was changed, removed or reordered; exit 1 if one was",
     { Options: ["head", "json"] },
   );
-  addAudit("log <ID>", "auditLog", "list who started, judged again, reviewed and deleted a hunt", LISTING);
+  addAudit(
+    "log <ID>",
+    "auditLog",
+    "list who started, paused, cancelled, judged again, reviewed and deleted a hunt",
+    LISTING,
+  );
 }

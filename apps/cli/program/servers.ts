@@ -33,6 +33,14 @@ export function addServerCommands(program: Command, commandsIn: CommandsIn): voi
     'A target named "default", beside those in the config': [...TARGET_OPTIONS, ...CALL_OPTIONS],
   });
 
+  const project = program.command("project").description("see what a project spends, shares and changes");
+  const addProject = commandsIn(project, () => import("../commands/project.ts"));
+  addProject("spending", "projectSpending", "show a month's calls and cost by target, beside the monthly budgets", {
+    Options: ["month", "json"],
+  });
+  addProject("shares", "projectShares", "list the graphs that it shares, and those shared with it", LISTING);
+  addProject("log", "projectLog", "list every change made through a server or the console, with its caller", LISTING);
+
   const key = program.command("key").description("make and revoke API keys");
   const addKey = commandsIn(key, () => import("../commands/key.ts"));
   addKey("create <NAME>", "keyCreate", "make a key, and print it once", { Options: namesOf(KEYS) });

@@ -16,6 +16,12 @@ export const ROOT = new URL(".", location.href).href;
 /** A session's token or an API key. */
 export const token = rememberedCell("token");
 
+export const projectInAddress = (): string | undefined =>
+  new URLSearchParams(location.search).get("project") ?? undefined;
+
+/** It is kept in the page's address, so that a link leads to it. With none there, the server chooses it at sign-in. */
+export const project = new Cell(projectInAddress());
+
 /** Counts calls that the server rejected for a missing or invalid token. */
 export const refusals = new Cell(0);
 
@@ -32,7 +38,11 @@ async function gathered(body: RequestInit["body"]): Promise<string | Blob> {
 
 async function send(url: string, request: RequestInit): Promise<Response> {
   const body = await gathered(request.body);
-  const headers = { ...request.headers, ...callerHeaders(callerName.value), ...tokenHeaders(token.value) };
+  const headers = {
+    ...request.headers,
+    ...callerHeaders({ caller: callerName.value, project: project.value }),
+    ...tokenHeaders(token.value),
+  };
   try {
     const response = await fetch(url, { ...request, headers, body });
     reachable.set(true);

@@ -16,6 +16,7 @@ export const LINKS = {
   review: (id?: string): string => (id ? `#/review/${part(id)}` : "#/review"),
   trends: (choices: { target?: string; days?: string } = {}): string => withChoices("#/trends", choices),
   compare: (choices: { a?: string; b?: string; margin?: string } = {}): string => withChoices("#/compare", choices),
+  spending: (month?: string): string => withChoices("#/spending", { month }),
   graphs: (): string => "#/graphs",
   graph: (name: string): string => `#/graphs/${part(name)}`,
 };

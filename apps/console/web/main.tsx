@@ -13,6 +13,7 @@ import { LINKS, type Place, placeOf } from "./links.ts";
 import { QueuesPage } from "./review/list.tsx";
 import { ReviewPage } from "./review/page.tsx";
 import { Shell } from "./shell.tsx";
+import { SpendingPage } from "./spending.tsx";
 import { TrendsPage } from "./trends/page.tsx";
 import { LiveChart } from "./ui/chart.tsx";
 import { Page } from "./ui/page.tsx";
@@ -36,6 +37,8 @@ function pageAt({ path: [section = "hunts", name, tab], choices }: Place): JSX.E
       return <ComparePage choices={choices} />;
     case "graphs":
       return name ? <GraphPage key={name} name={name} /> : <GraphsPage />;
+    case "spending":
+      return <SpendingPage month={choices.get("month") ?? ""} />;
     default:
       return (
         <Page title="Not found">

@@ -1,6 +1,8 @@
 // The frame around every page: navigation, the user's name and theme, and an offline notice.
+
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
+import { DEFAULT_PROJECT } from "../../../libs/domain/project.ts";
 import { roles } from "../../../libs/domain/words.ts";
 import type { Identity } from "../../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";
 import { identity } from "./access/caller.ts";
@@ -10,7 +12,7 @@ import { rememberedCell, useCell } from "./cell.ts";
 import { useQuery } from "./hooks.ts";
 import { LINKS } from "./links.ts";
 import { Unsaved } from "./review/unsaved.tsx";
-import { Dialog, Input } from "./ui/form.tsx";
+import { Dialog, Input, Select } from "./ui/form.tsx";
 import { Icon, type IconName } from "./ui/icons.tsx";
 
 const SECTIONS: { name: string; icon: IconName; href: string }[] = [
@@ -19,6 +21,7 @@ const SECTIONS: { name: string; icon: IconName; href: string }[] = [
   { name: "Trends", icon: "trend", href: LINKS.trends() },
   { name: "Compare", icon: "compare", href: LINKS.compare() },
   { name: "Graphs", icon: "graph", href: LINKS.graphs() },
+  { name: "Spending", icon: "coin", href: LINKS.spending() },
 ];
 
 const theme = rememberedCell("theme");
@@ -69,12 +72,27 @@ function NameButton(): JSX.Element {
   );
 }
 
-function Account({ who: { name, role } }: { who: Identity }): JSX.Element {
+function Account({ who: { name, role, project, projects } }: { who: Identity }): JSX.Element {
+  const choices = Object.keys(projects)
+    .sort()
+    .map((each) => ({ value: each, label: each }));
   return (
     <>
+      {choices.length > 1 && (
+        <Select
+          label="Project"
+          name="project"
+          choices={choices}
+          start={project}
+          onChoose={(chosen) => location.assign(`?project=${chosen}`)}
+        />
+      )}
       <div class="whoami">
         {name}
-        <small>{roles.word(role)}</small>
+        <small>
+          {roles.word(role)}
+          {project !== DEFAULT_PROJECT && ` in ${project}`}
+        </small>
       </div>
       {token.value && (
         <button type="button" onClick={signOut}>

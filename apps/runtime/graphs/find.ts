@@ -3,6 +3,7 @@ import { basename, join, resolve } from "node:path";
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { countsByReason } from "../../../libs/collections.ts";
 import { filesToImport, isPassedOver } from "../../../libs/document-files.ts";
+import { storedGraph } from "../../../libs/domain/project.ts";
 import { hasCode, invalid } from "../../../libs/errors.ts";
 import { disclosureText, graphNameOf } from "../../../libs/graph-files.ts";
 import { builtFile } from "../../../libs/paths.ts";
@@ -106,7 +107,7 @@ export async function findGraph(api: Api, given: string = STARTER, settings?: Re
   const missing = invalid(
     `${given} is not a file, a folder or a stored graph. Check the path, or see "halluhunter graph list".`,
   );
-  if (!isName(graphName(given))) throw missing;
+  if (!isName(storedGraph(graphName(given)))) throw missing;
   try {
     return (await api.graphs.getGraph({ graph: given })).graph!;
   } catch (error) {

@@ -1,17 +1,19 @@
 // The "oidc" section of the config, and what the front door demands of its callers.
+
 import type * as z from "zod";
+import { DEFAULT_PROJECT } from "../../../libs/domain/project.ts";
+import { ROLE_ORDER } from "../../../libs/domain/roles.ts";
+import { roles } from "../../../libs/domain/words.ts";
 import { invalid } from "../../../libs/errors.ts";
-import { Role } from "../../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";
 import type { AccessSettings } from "../../../services/evaluator/access/service.ts";
-import { many, section, text, urlText, variable } from "./options/option.ts";
+import { section, text, urlText, variable } from "./options/option.ts";
+import { groupsSchema, PROJECT_ROLES, type Projects } from "./projects.ts";
 import { secretIn } from "./secret.ts";
 
 const issuer = urlText("https?").refine(
   (value) => URL.canParse(value) && /^(https:\/\/|http:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?(\/|$))/.test(value),
   "must be like https://login.example.com, as the issuer's tokens name it",
 );
-
-const groups = many(text).optional().describe("the groups whose members have this role");
 
 export const oidcSchema = section({
   issuer: issuer.describe("the issuer's address, as its tokens name it"),
@@ -21,20 +23,27 @@ export const oidcSchema = section({
   scope: text.default("openid profile email").describe("what the console asks for; it must bring the groups"),
   "name-claim": text.default("email").describe("the claim that names the caller"),
   "groups-claim": text.default("groups").describe("a claim's name, or a path such as realm_access.roles"),
-  roles: section({ viewer: groups, reviewer: groups, operator: groups }).describe(
-    "a caller has the highest role of their groups",
-  ),
+  roles: section({ ...PROJECT_ROLES, admin: groupsSchema })
+    .default({})
+    .describe("in the default project; a caller has the highest role of their groups"),
 });
 
 /** Undefined when the front door does not authenticate. */
 export function accessSettings(settings: {
   auth?: boolean | undefined;
   oidc?: z.output<typeof oidcSchema> | undefined;
+  projects?: Projects | undefined;
 }): AccessSettings | undefined {
-  const { auth, oidc } = settings;
+  const { auth, oidc, projects = {} } = settings;
   if (!oidc) return auth ? {} : undefined;
   if (auth === false) throw invalid("The config has an oidc section, and auth: false. Remove one of them.");
-  const { viewer = [], reviewer = [], operator = [] } = oidc.roles;
+  const granted: [string, Record<string, string[] | undefined>][] = [
+    [DEFAULT_PROJECT, oidc.roles],
+    ...Object.entries(projects).map(([project, each]): [string, Projects[string]["roles"] & object] => [
+      project,
+      each.roles ?? {},
+    ]),
+  ];
   return {
     oidc: {
       issuer: oidc.issuer,
@@ -44,11 +53,9 @@ export function accessSettings(settings: {
       scope: oidc.scope,
       nameClaim: oidc["name-claim"],
       groupsClaim: oidc["groups-claim"],
-      groups: new Map([
-        [Role.VIEWER, viewer],
-        [Role.REVIEWER, reviewer],
-        [Role.OPERATOR, operator],
-      ]),
+      groups: ROLE_ORDER.flatMap((role) =>
+        granted.map(([project, given]) => ({ project, role, groups: given[roles.word(role)] ?? [] })),
+      ),
     },
   };
 }

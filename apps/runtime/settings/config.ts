@@ -1,4 +1,5 @@
 // The YAML file of --config. Its top-level keys are the flags; unknown keys are errors.
+
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { isMap, isScalar } from "yaml";
@@ -14,6 +15,7 @@ import { anchorTlsFiles, clusterSchema } from "./cluster.ts";
 import { written } from "./options/form.ts";
 import { OPTIONS, type OptionName, type Settings, shapeOf } from "./options/index.ts";
 import { byName, type Option, section } from "./options/option.ts";
+import { projectsSchema } from "./projects.ts";
 import { schedulesSchema } from "./schedules.ts";
 import { sourcesSchema } from "./sources.ts";
 import { targetsSchema } from "./targets-schema.ts";
@@ -37,6 +39,7 @@ const prompt = wording.describe("all that the target is sent, with {question} an
 export const configSchema = section({
   ...shapeOf(OPTION_NAMES),
   targets: targetsSchema.describe("the models and applications that may be asked, by name"),
+  projects: projectsSchema.describe("each team's OIDC groups and monthly budgets, by its project's name"),
   sources: sourcesSchema.describe("the SPARQL endpoints and Neo4j databases that graphs may come from, by name"),
   templates: byName(templateSchema).describe("your own wording, by a relation's label or id"),
   prompts: section(Object.fromEntries(KINDS.map(({ name }) => [name, prompt])))

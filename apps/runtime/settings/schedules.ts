@@ -19,4 +19,4 @@ export const SCHEDULED = {
   Gates: namesOf(GATES),
 } as const;
 
-export const schedulesSchema = byName(section(shapeOf(Object.values(SCHEDULED).flat())));
+export const schedulesSchema = byName(section(shapeOf([...Object.values(SCHEDULED).flat(), "project"])));

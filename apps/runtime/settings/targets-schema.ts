@@ -4,8 +4,20 @@ import { VARIABLE } from "../../../services/target-gateway/targets/template.ts";
 import { credentialsSchema } from "./credentials.ts";
 import { written } from "./options/form.ts";
 import { shapeOf } from "./options/index.ts";
-import { baseUrl, byName, choice, decimal, flag, section, text, variable } from "./options/option.ts";
+import {
+  baseUrl,
+  byName,
+  choice,
+  decimal,
+  flag,
+  many,
+  projectName,
+  section,
+  text,
+  variable,
+} from "./options/option.ts";
 import { CALL_OPTIONS, price, TARGET_OPTIONS } from "./options/target.ts";
+import { monthlySchema } from "./projects.ts";
 
 const SECRET_NAME =
   /authorization|cookie|secret|password|^(key|token|code|sig)$|(api|access|auth|subscription|functions)[-_]?(key|token)/i;
@@ -50,6 +62,8 @@ const body = withoutSecrets(byName(written({ kind: "anything" }, z.json())));
 
 const targetSchema = section({
   ...shapeOf([...TARGET_OPTIONS, ...CALL_OPTIONS]),
+  projects: many(projectName).describe("the projects that may use it (default: all)"),
+  "monthly-budget": monthlySchema.describe("what all projects together may spend on it in a calendar month"),
   owner: text.describe("the team that alerts about this target are routed to"),
   url: baseUrl.describe("the address of a chatbot or another HTTP application"),
   method: method.describe("for a url (default: post with a body, else get)"),
@@ -98,4 +112,5 @@ const targetSchema = section({
 
 export const targetsSchema = byName(targetSchema);
 
-export type TargetSettings = z.output<typeof targetSchema>;
+/** Without `projects`, which at the top level of the config is a section of its own. */
+export type TargetSettings = Omit<z.output<typeof targetSchema>, "projects">;

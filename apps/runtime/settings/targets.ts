@@ -20,6 +20,7 @@ function namedTargets({ targets = {} }: Config): Map<string, TargetDefinition> {
     const definition = definitionOf(settings, `targets.${checkName("The target's name", name)}.`);
     if (!definition)
       throw invalid(`targets.${name} needs a provider, a base-url, a url, a target-module or a local-model.`);
+    if (settings.projects?.length) definition.projects = settings.projects;
     declared.set(name, definition.kind === "http" ? { model: name, ...definition } : definition);
   }
   return declared;

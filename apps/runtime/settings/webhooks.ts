@@ -4,7 +4,7 @@ import { WEBHOOK_EVENTS } from "../../../libs/domain/regression.ts";
 import { invalid } from "../../../libs/errors.ts";
 import { checkName, inRange } from "../../../libs/rpc/validate.ts";
 import type { Webhook } from "../../../services/evaluator/qa/webhooks/webhook.ts";
-import { byName, choice, commaList, section, urlText, variable } from "./options/option.ts";
+import { byName, choice, commaList, projectName, section, urlText, variable } from "./options/option.ts";
 
 const AN_ADDRESS = "must be like https://host/path, with no password in it";
 const MAX_WEBHOOKS = 20;
@@ -21,6 +21,7 @@ export const webhooksSchema = byName(
     "url-env": variable.describe("the variable that holds the address, if it is a secret"),
     "secret-env": variable.describe("the variable that holds the signing secret, which a server needs"),
     events: commaList(choice(...WEBHOOK_EVENTS)).describe("the events to send (default: all)"),
+    projects: commaList(projectName).describe("the projects whose events to send (default: all)"),
   }).partial(),
 );
 
@@ -46,12 +47,12 @@ export function declaredWebhooks({
 }): Webhook[] {
   inRange("The number of webhooks", Object.keys(webhooks).length, 0, MAX_WEBHOOKS);
   return Object.entries(webhooks).map(
-    ([name, { url: written, "url-env": urlEnv, "secret-env": secretEnv, events }]) => {
+    ([name, { url: written, "url-env": urlEnv, "secret-env": secretEnv, events, projects }]) => {
       const at = `webhooks.${checkName("The webhook's name", name)}`;
       if (!written === !urlEnv) throw invalid(`${at} needs either a url or a url-env.`);
       const url = written ?? fromEnvironment(urlEnv!, `${at}.url-env`);
       if (!isAddress(url)) throw invalid(`The address in ${urlEnv} ${AN_ADDRESS}.`);
-      return { name, url, key: keyIn(secretEnv, at), events: events ?? WEBHOOK_EVENTS };
+      return { name, url, key: keyIn(secretEnv, at), events: events ?? WEBHOOK_EVENTS, projects };
     },
   );
 }

@@ -1,4 +1,5 @@
 import { takeUpTo } from "../../../libs/collections.ts";
+import { inProject } from "../../../libs/db/database.ts";
 import { TrailService } from "../../../libs/proto/halluhunter/audit/v1/trail_pb.ts";
 import { implement, type Route } from "../../../libs/rpc/route.ts";
 import { badPageToken, isName, pageSize } from "../../../libs/rpc/validate.ts";
@@ -11,7 +12,7 @@ import { numberToken } from "./token.ts";
 
 export const trailRoute = (tables: AuditTables): Route =>
   implement(TrailService, {
-    async listTrails({ pageToken, pageSize: size }) {
+    async listTrails({ pageToken, pageSize: size }, { project }) {
       if (pageToken && !isName(pageToken)) throw badPageToken();
       const limit = pageSize(size);
       const rows = await tables.execute((db) =>
@@ -19,6 +20,7 @@ export const trailRoute = (tables: AuditTables): Route =>
           .selectFrom("audit_hunts")
           .select(["hunt_id", "entries", "head", "revision", "ended"])
           .where("hunt_id", ">=", pageToken)
+          .where(inProject("hunt_id", project))
           .orderBy("hunt_id")
           .limit(limit + 1),
       );

@@ -1,5 +1,6 @@
 import { create, fromBinary } from "@bufbuild/protobuf";
 import type { Selectable } from "kysely";
+import { storedGraph } from "../../../libs/domain/project.ts";
 import { type Fault, notFound, quote } from "../../../libs/errors.ts";
 import { type Trail, TrailSchema } from "../../../libs/proto/halluhunter/audit/v1/trail_pb.ts";
 import { type HuntEvent, HuntEventSchema, HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
@@ -37,7 +38,12 @@ export function graphOf(hunt: HuntRow): string {
   return graphName(settings.graph);
 }
 
-export const graphName = (graph: string): string => checkName("The graph's name", graph.split("@")[0]!);
+/** A shared graph keeps the name that its borrower knows it by, so that each project has reviews of its own. */
+export function graphName(graph: string): string {
+  const name = graph.split("@")[0]!;
+  checkName("The graph's name", storedGraph(name));
+  return name;
+}
 
 export const trailOf = (hunt: Pick<HuntRow, "hunt_id" | "entries" | "head" | "revision" | "ended">): Trail =>
   create(TrailSchema, {

@@ -85,8 +85,8 @@ export async function lockTrail(db: Kysely<Schema>, huntId: string): Promise<Ope
   if (!hunt) throw noSuchHunt(huntId);
   const trail = new OpenTrail(db, hunt);
   if (hunt.entries === 0) {
-    const { manifest, startedBy, startTime } = eventOf(hunt);
-    await trail.append([{ case: "started", value: { manifest } }], startedBy, startTime);
+    const { manifest, budget, startedBy, startTime } = eventOf(hunt);
+    await trail.append([{ case: "started", value: { manifest, budget } }], startedBy, startTime);
   }
   return trail;
 }

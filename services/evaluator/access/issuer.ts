@@ -6,7 +6,7 @@ import { lazy } from "../../../libs/async.ts";
 import { basicHeader, refusalOf } from "../../../libs/credentials/oauth.ts";
 import { Fault, quote, rootCause, unavailable } from "../../../libs/errors.ts";
 import { fetchOut } from "../../../libs/outbound/route.ts";
-import { Role, type SignInRequest } from "../../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";
+import type { Role, SignInRequest } from "../../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";
 import type { Holder } from "./tokens.ts";
 
 const WAIT_MS = 10_000;
@@ -23,7 +23,8 @@ export interface OidcSettings {
   scope: string;
   nameClaim: string;
   groupsClaim: string;
-  groups: ReadonlyMap<Role, readonly string[]>;
+  /** From the least role to the greatest. */
+  groups: readonly { project: string; role: Role; groups: readonly string[] }[];
 }
 
 const metadataSchema = z.object({
@@ -112,9 +113,9 @@ export class Issuer {
       .trim();
     const name = plain.replace(/^key:/i, "oidc:$&").slice(0, MAX_NAME_CHARS);
     const own = [claim(payload, groupsClaim)].flat();
-    const held = [...groups].filter(([, names]) => names.some((group) => own.includes(group)));
-    const role = Math.max(Role.UNSPECIFIED, ...held.map(([each]) => each));
-    if (role) return { name, role };
+    const held = groups.filter((each) => each.groups.some((group) => own.includes(group)));
+    if (held.length > 0)
+      return { name, projects: Object.fromEntries(held.map(({ project, role }) => [project, role])) };
     throw new Fault("permission_denied", `${name} is in no group that has a role. Ask the server's operator for one.`);
   }
 }

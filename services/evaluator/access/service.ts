@@ -3,12 +3,15 @@ import { type Timestamp, timestampFromMs } from "@bufbuild/protobuf/wkt";
 import { lazy } from "../../../libs/async.ts";
 import { byCodeUnit } from "../../../libs/collections.ts";
 import type { Database } from "../../../libs/db/database.ts";
+import { DEFAULT_PROJECT, isIn, projectOf } from "../../../libs/domain/project.ts";
+import { includesRole } from "../../../libs/domain/roles.ts";
 import { roles } from "../../../libs/domain/words.ts";
 import { Fault, failedPrecondition, invalid } from "../../../libs/errors.ts";
 import {
   AccessService,
   IdentityService,
   type KeySchema,
+  Role,
 } from "../../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";
 import { implement, type Route } from "../../../libs/rpc/route.ts";
 import { checkName, inRange, oneOf, pageByName } from "../../../libs/rpc/validate.ts";
@@ -42,12 +45,20 @@ export function accessRoutes(database: Database, settings: AccessSettings | unde
   const oidc = settings?.oidc;
   const issuer = oidc && lazy(async (): Promise<Issuer> => new (await import("./issuer.ts")).Issuer(oidc));
 
+  /** Those that have a key, or a group with a role. */
+  async function knownProjects(): Promise<Set<string>> {
+    const keyed = (await tokens.keys()).map(({ name }) => projectOf(name));
+    return new Set([DEFAULT_PROJECT, ...keyed, ...(oidc?.groups.map(({ project }) => project) ?? [])]);
+  }
+
   const identities = implement(IdentityService, {
     async identify({ token }) {
       const identity =
         issuer && !isOwnToken(token) ? await (await issuer()).holderOf(token) : await tokens.holderOf(token);
       if (!identity) throw new Fault("unauthenticated", "The token is unknown, revoked or expired.");
-      return { identity };
+      if (identity.projects[DEFAULT_PROJECT] !== Role.ADMIN) return { identity };
+      const projects = Object.fromEntries([...(await knownProjects())].map((project) => [project, Role.ADMIN]));
+      return { identity: { ...identity, projects } };
     },
   });
 
@@ -74,22 +85,32 @@ export function accessRoutes(database: Database, settings: AccessSettings | unde
 
     getCaller: async (_, { identity }) => ({ identity }),
 
-    async createKey({ name, role, lifetimeDays }, { caller = "" }) {
+    async createKey({ name, role, lifetimeDays }, { caller = "", identity }) {
       oneOf("role", roles.word(role), roles.values.map(roles.word));
+      if (identity && !includesRole(identity.role, role))
+        throw new Fault("permission_denied", "Only an admin can make an admin's key.");
+      if (role === Role.ADMIN && projectOf(name) !== DEFAULT_PROJECT)
+        throw invalid("An admin's key is for every project. Name none.");
       const lifeMs = inRange("lifetime_days", lifetimeDays, 0, 3650) * DAY_MS;
       const { row, token } = await tokens.createKey(checkName("The key's name", name), role, lifeMs, caller);
       return { key: keyMessage(row), token };
     },
 
-    async listKeys(request) {
-      const rows = (await tokens.keys()).sort((a, b) => byCodeUnit(a.name, b.name));
+    async listKeys(request, { project }) {
+      const rows = (await tokens.keys())
+        .filter(({ name }) => isIn(name, project))
+        .sort((a, b) => byCodeUnit(a.name, b.name));
       const { page, nextPageToken } = pageByName(rows, request);
       return { keys: page.map(keyMessage), nextPageToken };
     },
 
-    revokeKey: async ({ name }, { caller = "" }) => ({
-      key: keyMessage(await tokens.revokeKey(checkName("The key's name", name), caller)),
-    }),
+    async revokeKey({ name }, { caller = "", identity }) {
+      checkName("The key's name", name);
+      const key = (await tokens.keys()).find((each) => each.name === name);
+      if (key && identity && !includesRole(identity.role, key.role))
+        throw new Fault("permission_denied", "Only an admin can revoke an admin's key.");
+      return { key: keyMessage(await tokens.revokeKey(name, caller)) };
+    },
   });
   return [access, identities];
 }

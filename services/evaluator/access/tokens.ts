@@ -1,8 +1,10 @@
 // API keys and the console's sessions. A token is 256 random bits, so one plain hash of it cannot be reversed.
+
 import { createHash, randomBytes } from "node:crypto";
 import { type Selectable, sql } from "kysely";
 import { LRUCache } from "lru-cache";
 import { type Database, execute, type Migration, Tables } from "../../../libs/db/database.ts";
+import { DEFAULT_PROJECT, projectOf } from "../../../libs/domain/project.ts";
 import { Fault, notFound, quote } from "../../../libs/errors.ts";
 import type { Role } from "../../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";
 
@@ -23,14 +25,15 @@ interface Schema {
     revoked_by: string;
     revoked_at: number;
   };
-  evaluator_sessions: { hash: string; name: string; role: number; expires_at: number };
+  /** `projects` is JSON: the role in each. A session of release 0.1.0 has only `role`, which is in the default project. */
+  evaluator_sessions: { hash: string; name: string; role: number; projects: string | null; expires_at: number };
 }
 
 export type KeyRow = Selectable<Schema["evaluator_keys"]>;
 
 export interface Holder {
   name: string;
-  role: Role;
+  projects: Record<string, Role>;
   session?: string;
 }
 
@@ -43,6 +46,7 @@ const migrations: Migration[] = [
       sql`create table evaluator_sessions (hash text primary key, name text not null, role integer not null,
         expires_at bigint not null)`,
     ]),
+  (db) => execute(db, [sql`alter table evaluator_sessions add column projects text`]),
 ];
 
 const newToken = (prefix: string): string => prefix + randomBytes(32).toString("base64url");
@@ -86,11 +90,15 @@ export class Tokens {
       const row = await this.#tables.first((db) =>
         db.selectFrom("evaluator_sessions").selectAll().where("hash", "=", hash),
       );
-      return row && row.expires_at > Date.now() ? { name: row.name, role: row.role, session: hash } : undefined;
+      if (!row || row.expires_at <= Date.now()) return undefined;
+      const projects = row.projects
+        ? (JSON.parse(row.projects) as Holder["projects"])
+        : { [DEFAULT_PROJECT]: row.role };
+      return { name: row.name, projects, session: hash };
     }
     const row = await this.#tables.first((db) => db.selectFrom("evaluator_keys").selectAll().where("hash", "=", hash));
     if (!row || row.revoked_at || (row.expires_at && row.expires_at <= Date.now())) return undefined;
-    return { name: `key:${row.name}`, role: row.role };
+    return { name: `key:${row.name}`, projects: { [projectOf(row.name)]: row.role } };
   }
 
   /** Revoked and expired keys count, so that losing the last one does not open the server to all. */
@@ -135,13 +143,13 @@ export class Tokens {
     });
   }
 
-  startSession({ name, role }: Holder, lifeMs: number): Promise<string> {
+  startSession({ name, projects }: Holder, lifeMs: number): Promise<string> {
     return this.#tables.query(async (db) => {
       const [token, now] = [newToken(SESSION_PREFIX), Date.now()];
       await db.deleteFrom("evaluator_sessions").where("expires_at", "<=", now).execute();
       await db
         .insertInto("evaluator_sessions")
-        .values({ hash: hashOf(token), name, role, expires_at: now + lifeMs })
+        .values({ hash: hashOf(token), name, role: 0, projects: JSON.stringify(projects), expires_at: now + lifeMs })
         .execute();
       return token;
     });

@@ -2,6 +2,7 @@ import { create } from "@bufbuild/protobuf";
 import { today } from "../../../libs/days.ts";
 import { MAX_HOPS } from "../../../libs/domain/question.ts";
 import { MAX_ROUNDS, MAX_SLOTS } from "../../../libs/domain/record.ts";
+import { checkShared } from "../../../libs/domain/shares.ts";
 import { asks, questionTypes, type Words } from "../../../libs/domain/words.ts";
 import { invalid } from "../../../libs/errors.ts";
 import { DEFAULT_TYPES } from "../../../libs/kinds/index.ts";
@@ -69,6 +70,8 @@ export async function resolveSettings(asked: HuntSettings | undefined, peers: Pe
       followDoubtful: given.paper?.followDoubtful ?? false,
     },
   });
+  // A suite or a schedule may name a graph that is no longer shared.
+  await checkShared(peers.projects, given.graph);
   const { graph } = await peers.graphs.getGraph({ graph: given.graph });
   settings.graph = `${graph!.name}@${graph!.version}`;
   const corrections = await peers.reviews.listCorrections({ graph: graph!.name, reviews: given.reviews, pageSize: 1 });

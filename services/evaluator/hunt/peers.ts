@@ -1,5 +1,6 @@
 import { RecordService, SealService } from "../../../libs/proto/halluhunter/audit/v1/audit_pb.ts";
 import { ReviewService } from "../../../libs/proto/halluhunter/audit/v1/review_pb.ts";
+import { ProjectService } from "../../../libs/proto/halluhunter/evaluator/v1/project_pb.ts";
 import { GradingService, JudgeService } from "../../../libs/proto/halluhunter/judge/v1/judge_pb.ts";
 import { AnswerService } from "../../../libs/proto/halluhunter/kg/v1/answer_pb.ts";
 import { ChainService } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
@@ -12,6 +13,7 @@ import { type Clients, createClients, type Transport } from "../../../libs/rpc/r
 
 const SERVICES = {
   graphs: GraphService,
+  projects: ProjectService,
   removals: GraphRemovalService,
   answers: AnswerService,
   chains: ChainService,

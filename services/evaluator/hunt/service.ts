@@ -1,7 +1,10 @@
 import { equals, fromBinary, toBinary } from "@bufbuild/protobuf";
 import { retryOnOutage, sleep } from "../../../libs/async.ts";
 import { chunks } from "../../../libs/collections.ts";
+import { budgetText } from "../../../libs/domain/budget.ts";
 import { newHuntId } from "../../../libs/domain/hunt-id.ts";
+import { prefixOf } from "../../../libs/domain/project.ts";
+import { includesRole } from "../../../libs/domain/roles.ts";
 import { huntStates } from "../../../libs/domain/words.ts";
 import { Fault, failedPrecondition, invalid, quote } from "../../../libs/errors.ts";
 import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
@@ -21,7 +24,7 @@ import { pinManifest, resolveRun } from "./manifest.ts";
 import { findEarlierHunts } from "./planning/earlier.ts";
 import { Summaries } from "./results/summaries.ts";
 import { planFirstRound } from "./source.ts";
-import { type Change, type HuntRow, huntMessage, manifestOf } from "./store/hunts.ts";
+import { type Change, type HuntRow, huntMessage, manifestOf, type Requester } from "./store/hunts.ts";
 
 const MAX_CONCURRENCY = 10_000;
 const WATCH_POLL_MS = 100;
@@ -53,14 +56,17 @@ async function checkExclusions({ peers }: Context, { graph, questionSettings }: 
 async function startHunt(
   context: Context,
   request: StartHuntRequest,
-  { signal, caller }: CallOptions,
+  { signal, caller, project }: CallOptions,
 ): Promise<HuntRow> {
   const { hunts, peers } = context;
   if (!/^[ -~]{0,200}$/.test(request.requestId)) throw invalid("request_id must be at most 200 ASCII characters.");
-  const id = checkName("The hunt's id", request.id || newHuntId());
+  const id = checkName("The hunt's id", request.id || prefixOf(project) + newHuntId());
   // Each caller has request ids of its own.
   const origin = request.requestId
-    ? { key: `${caller ?? ""}\n${request.requestId}`, request: toBinary(StartHuntRequestSchema, request) }
+    ? {
+        key: `${prefixOf(project)}${caller ?? ""}\n${request.requestId}`,
+        request: toBinary(StartHuntRequestSchema, request),
+      }
     : undefined;
   const earlier = async (): Promise<HuntRow | undefined> => {
     const row = origin && (await hunts.find("request_id", origin.key));
@@ -96,7 +102,10 @@ async function startHunt(
   const { budget, rewritesFrom } = request;
   await peers.ledger.setTerms({ huntId: id, target: settings.target, budget, rewritesFrom });
   const checkGraph = (): Promise<unknown> => peers.graphs.getGraph({ graph: settings.graph });
-  return (await hunts.insert(id, origin, manifest, concurrency, checkGraph, caller)) ?? (await earlier())!;
+  return (
+    (await hunts.insert(id, origin, manifest, concurrency, checkGraph, { caller, budget: budgetText(budget) })) ??
+    (await earlier())!
+  );
 }
 
 export function huntRoute(context: Context, attend: (id: string) => void): Route {
@@ -105,8 +114,14 @@ export function huntRoute(context: Context, attend: (id: string) => void): Route
   const get = (id: string): Promise<HuntRow> => hunts.get(checkName("The hunt's id", id));
 
   /** Asking for the state that a hunt is in already is no error, so that any of these calls can be retried. */
-  async function move(id: string, from: HuntState[], change: Change, also?: HuntState): Promise<{ hunt: Hunt }> {
-    await hunts.change((await get(id)).id, from, change);
+  async function move(
+    id: string,
+    from: HuntState[],
+    change: Change,
+    by: Requester,
+    also?: HuntState,
+  ): Promise<{ hunt: Hunt }> {
+    await hunts.control((await get(id)).id, from, change, by);
     attend(id);
     const row = await get(id);
     const ended = row.state === FINISHED || row.state === CANCELLED;
@@ -125,11 +140,15 @@ export function huntRoute(context: Context, attend: (id: string) => void): Route
 
     getHunt: async ({ id }) => ({ hunt: huntMessage(await get(id)) }),
 
-    async listHunts(request) {
-      const token = /^(\d{1,15}) (\S{1,100})$/.exec(request.pageToken);
+    async listHunts(request, { project }) {
+      const token = /^(\d{1,15}) (\S{1,150})$/.exec(request.pageToken);
       if (request.pageToken && !token) throw badPageToken();
       const size = pageSize(request.pageSize);
-      const rows = await hunts.list(size + 1, token ? { startedAt: Number(token[1]), id: token[2]! } : undefined);
+      const rows = await hunts.list(
+        project,
+        size + 1,
+        token ? { startedAt: Number(token[1]), id: token[2]! } : undefined,
+      );
       const last = rows.length > size ? rows[size - 1] : undefined;
       return {
         hunts: rows.slice(0, size).map(huntMessage),
@@ -148,9 +167,9 @@ export function huntRoute(context: Context, attend: (id: string) => void): Route
       signal?.throwIfAborted();
     },
 
-    pauseHunt: ({ id }) => move(id, [RUNNING], { state: PAUSED, reason: "Paused on request." }),
+    pauseHunt: ({ id }, { caller }) => move(id, [RUNNING], { state: PAUSED, reason: "Paused on request." }, { caller }),
 
-    async resumeHunt({ id, concurrency, budget }) {
+    async resumeHunt({ id, concurrency, budget }, { caller }) {
       const change = {
         state: RUNNING,
         ...(concurrency !== undefined && { concurrency: checkConcurrency(concurrency) }),
@@ -159,10 +178,10 @@ export function huntRoute(context: Context, attend: (id: string) => void): Route
         const { target } = manifestOf(await get(id)).settings!;
         await peers.ledger.setTerms({ huntId: id, target, budget, amend: true });
       }
-      return move(id, [RUNNING, PAUSED], change, FINISHED);
+      return move(id, [RUNNING, PAUSED], change, { caller, budget: budgetText(budget) }, FINISHED);
     },
 
-    cancelHunt: ({ id }) => move(id, [RUNNING, PAUSED], { state: CANCELLED }),
+    cancelHunt: ({ id }, { caller }) => move(id, [RUNNING, PAUSED], { state: CANCELLED }, { caller }),
 
     getSummary: async ({ huntId }) => ({ summary: await summaries.of(huntMessage(await get(huntId))) }),
 
@@ -175,8 +194,8 @@ export function huntRoute(context: Context, attend: (id: string) => void): Route
 
     async *previewQuestions(request, { signal, identity }) {
       const { settings, suite } = await resolveRun(context, request.settings);
-      if (identity && identity.role < Role.OPERATOR && settings.questions! > MAX_VIEWER_PREVIEW) {
-        throw new Fault("permission_denied", `Only an operator may preview more than ${MAX_VIEWER_PREVIEW} questions.`);
+      if (identity && !includesRole(identity.role, Role.RUNNER) && settings.questions! > MAX_VIEWER_PREVIEW) {
+        throw new Fault("permission_denied", `Only a runner may preview more than ${MAX_VIEWER_PREVIEW} questions.`);
       }
       // With near distractors, this waits for the embedding to be trained.
       const plan = await retryOnOutage(

@@ -2,6 +2,7 @@ import { PassThrough } from "node:stream";
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { timestampFromMs } from "@bufbuild/protobuf/wkt";
 import { byCodeUnit } from "../../../libs/collections.ts";
+import { isIn } from "../../../libs/domain/project.ts";
 import { failedPrecondition } from "../../../libs/errors.ts";
 import {
   GraphRemovalService,
@@ -94,7 +95,7 @@ export function graphRoute(graphs: GraphCache, store: GraphStore, sources: Sourc
       let text = "";
       const { name, version, authority, authorityChosen } = await graphs.find(request.graph);
       const pinned = `${name}@${version}`;
-      const reading = (await store.readings(name)).get(name);
+      const reading = (await store.readings(name)).get(request.graph.split("@")[0]!);
       // A default follows from the content, so only a choice needs stating.
       const chosen = authorityChosen ? authority : undefined;
       for (const record of exportRecords(await graphs.graph(pinned), await graphs.evidence(pinned), reading, chosen)) {
@@ -123,8 +124,10 @@ export function graphRoute(graphs: GraphCache, store: GraphStore, sources: Sourc
     async getGraph({ graph: reference, findRelations, withMapping }) {
       checkBatch("find_relations", findRelations);
       const entry = await graphs.withAuthority(await graphs.find(reference));
-      const graph = graphMessage(entry);
-      const { mapping = "", leftOut = [] } = (withMapping && (await store.readings(entry.name)).get(entry.name)) || {};
+      // A shared graph keeps the name that it was asked by. Under that name it has no mapping, which is its owner's.
+      const name = reference.split("@")[0]!;
+      const graph = graphMessage({ ...entry, name });
+      const { mapping = "", leftOut = [] } = (withMapping && (await store.readings(name)).get(name)) || {};
       if (findRelations.length === 0) return { graph, mapping, leftOut };
       const { relations } = (await graphs.graph(reference)).content;
       const known = new Set(relations.flatMap(({ id, label }) => [foldName(id), foldName(label)]));
@@ -138,8 +141,10 @@ export function graphRoute(graphs: GraphCache, store: GraphStore, sources: Sourc
       };
     },
 
-    async listGraphs(request) {
-      const entries = (await store.list()).sort((a, b) => byCodeUnit(a.name, b.name));
+    async listGraphs(request, { project }) {
+      const entries = (await store.list())
+        .filter(({ name }) => isIn(name, project))
+        .sort((a, b) => byCodeUnit(a.name, b.name));
       const { page, nextPageToken } = pageByName(entries, request);
       const listed = [];
       for (const entry of page) listed.push(graphMessage(await graphs.withAuthority(entry)));

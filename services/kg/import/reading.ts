@@ -1,3 +1,4 @@
+import { isIn, projectOf } from "../../../libs/domain/project.ts";
 import type { GraphCache } from "../graph-cache.ts";
 import type { GraphStore } from "../store/store.ts";
 import { readGraph } from "./files.ts";
@@ -15,7 +16,7 @@ export async function recall(
   graphs: GraphCache,
 ): Promise<ImportOptions> {
   const { name, digest, options } = upload;
-  const others = await store.readings();
+  const others = new Map([...(await store.readings())].filter(([other]) => isIn(other, projectOf(name))));
   const own = others.get(name);
   others.delete(name);
   const wanted = options.sheet ?? own?.sheet;

@@ -41,15 +41,25 @@ export class Registry {
     return [...this.#definitions.keys()].sort();
   }
 
-  definition(name: string): TargetDefinition {
+  /** A call with no project comes from inside. */
+  isGranted(name: string, project: string | undefined): boolean {
+    return !project || (this.#definitions.get(name)?.projects?.includes(project) ?? true);
+  }
+
+  namesFor(project: string | undefined): string[] {
+    return this.names.filter((name) => this.isGranted(name, project));
+  }
+
+  /** To a project, a target that it is not granted does not exist. */
+  definition(name: string, project?: string): TargetDefinition {
     const definition = this.#definitions.get(name);
-    if (definition) return definition;
-    const declared = this.names.join(", ") || "none";
+    if (definition && this.isGranted(name, project)) return definition;
+    const declared = this.namesFor(project).join(", ") || "none";
     throw notFound(`There is no target ${quote(name)} (declared: ${declared}). Add it to "targets" in the config.`);
   }
 
-  async open(name: string): Promise<OpenTarget> {
-    const definition = this.definition(name);
+  async open(name: string, project?: string): Promise<OpenTarget> {
+    const definition = this.definition(name, project);
     const open = async (): Promise<OpenTarget> => {
       const target = await openTarget(definition, this.#log);
       const pacer = new Pacer({

@@ -14,6 +14,8 @@ export type TokensField = "max_tokens" | "max_completion_tokens";
 export interface CommonSettings {
   /** The team that its alerts are routed to. */
   owner?: string | undefined;
+  /** The projects that may use it. Default: all. */
+  projects?: string[] | undefined;
   /** The default number of calls in flight for a hunt. */
   concurrency?: number | undefined;
   /** The timeout of one call, in seconds. */

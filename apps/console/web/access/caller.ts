@@ -1,5 +1,7 @@
 // The signed-in user and their permissions. The server enforces these; the console only hides buttons.
+
 import type { DescMethod } from "@bufbuild/protobuf";
+import { includesRole } from "../../../../libs/domain/roles.ts";
 import type { Identity } from "../../../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";
 import { pathOf } from "../../../../libs/rpc/route.ts";
 import { PUBLIC_API } from "../../../runtime/api.ts";
@@ -17,5 +19,5 @@ export function may<Name extends keyof Services>(
 ): boolean {
   const methods: Record<string, DescMethod> = PUBLIC_API[service].method;
   const needed = grantOf(pathOf(methods[method]!));
-  return !identity.value || needed === ANYONE || (needed !== undefined && identity.value.role >= needed);
+  return !identity.value || needed === ANYONE || (needed !== undefined && includesRole(identity.value.role, needed));
 }

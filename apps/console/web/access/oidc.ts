@@ -21,7 +21,12 @@ export async function leaveForIssuer(offer: GetSignInResponse, afresh: boolean):
   if (!isSecureContext) throw invalid("Signing in needs https. Open the console by an https address.");
   const url = new URL(offer.authorizationEndpoint);
   if (!/^https?:$/.test(url.protocol)) throw invalid("The issuer's sign-in page is no web address.");
-  const pending: Pending = { state: secret(), nonce: secret(), codeVerifier: secret(), hash: location.hash };
+  const pending: Pending = {
+    state: secret(),
+    nonce: secret(),
+    codeVerifier: secret(),
+    hash: location.search + location.hash,
+  };
   const challenge = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(pending.codeVerifier));
   const parameters = {
     ...{ response_type: "code", client_id: offer.clientId, scope: offer.scope, redirect_uri: ROOT },

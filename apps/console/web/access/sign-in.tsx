@@ -2,7 +2,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import { hasCode, invalid } from "../../../../libs/errors.ts";
 import type { GetSignInResponse } from "../../../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";
-import { api, refusals, token } from "../api.ts";
+import { api, project, projectInAddress, refusals, token } from "../api.ts";
 import { Cell, rememberedCell, useCell } from "../cell.ts";
 import { useAction, useQuery } from "../hooks.ts";
 import { Form, Input, Submit } from "../ui/form.tsx";
@@ -21,6 +21,7 @@ export async function finishSignIn(): Promise<void> {
   try {
     const session = await returnFromIssuer();
     if (!session) return;
+    project.set(projectInAddress());
     token.set(session);
     afresh.set("");
   } catch (error) {
@@ -33,6 +34,7 @@ export async function signOut(): Promise<void> {
   afresh.set("yes");
   // This browser forgets the token even if the server cannot be told.
   await api.access.signOut({}).catch(() => {});
+  project.set(undefined);
   token.set("");
 }
 
@@ -40,12 +42,14 @@ export async function signOut(): Promise<void> {
 async function signInNeeded(signal: AbortSignal): Promise<{ offer?: GetSignInResponse }> {
   try {
     identity.set((await api.access.getCaller({}, { signal })).identity);
+    if (Object.keys(identity.value?.projects ?? {}).length > 1) project.set(identity.value!.project);
     signInError.set(undefined);
     return {};
   } catch (error) {
     if (!hasCode(error, "unauthenticated", "permission_denied")) throw error;
     if (token.value) signInError.set(error);
     token.set("");
+    project.set(undefined);
     return { offer: await api.access.getSignIn({}, { signal }) };
   }
 }

@@ -1,5 +1,5 @@
 import { roles } from "../../../../libs/domain/words.ts";
-import { flag, type Option, text, whole, word } from "./option.ts";
+import { flag, type Option, projectName, text, whole, word } from "./option.ts";
 
 export const ACCESS = {
   auth: { help: "ask callers for an API key even before one is made (default: as soon as one is)", schema: flag },
@@ -18,8 +18,14 @@ export const ACCESS = {
   },
 } satisfies Record<string, Option>;
 
+export const SHARING = {
+  with: { value: "P", help: "the project that may read the graph", schema: projectName },
+  stop: { help: "stop sharing it", schema: flag },
+  month: { value: "YYYY-MM", help: "the month to show (default: this one)", schema: text },
+} satisfies Record<string, Option>;
+
 export const KEYS = {
-  role: { value: "ROLE", help: "the key's role: viewer, reviewer or operator", schema: word(roles) },
+  role: { value: "ROLE", help: "the key's role: viewer, reviewer, runner, operator or admin", schema: word(roles) },
   "lifetime-days": {
     value: "N",
     help: "how long the key lasts (default: until it is revoked)",

@@ -1,4 +1,4 @@
-import { flag, matching, type Option, text, variable } from "./option.ts";
+import { flag, matching, type Option, projectName, text, variable } from "./option.ts";
 
 export const GENERAL = {
   id: { value: "NAME", help: "the hunt's name (default: made from the date)", schema: text },
@@ -18,6 +18,7 @@ export const GENERAL = {
       "must be like localhost:50051 or http://localhost:8080",
     ),
   },
+  project: { value: "P", help: "the project to work in (default: the key's own)", schema: projectName },
   "token-env": {
     value: "NAME",
     help: "the variable that holds the server's API key or OIDC token (default: HALLUHUNTER_TOKEN)",

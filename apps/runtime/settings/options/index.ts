@@ -1,5 +1,5 @@
 import type * as z from "zod";
-import { ACCESS, KEYS } from "./access.ts";
+import { ACCESS, KEYS, SHARING } from "./access.ts";
 import { EXPERIMENT } from "./experiment.ts";
 import { REGRESSION } from "./gates.ts";
 import { GENERAL } from "./general.ts";
@@ -24,6 +24,7 @@ export const OPTIONS = {
   ...SERVING,
   ...ACCESS,
   ...KEYS,
+  ...SHARING,
   ...GENERAL,
 };
 

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { PROJECT_PATTERN, PROJECT_RULE } from "../../../../libs/domain/project.ts";
 import type { Words } from "../../../../libs/domain/words.ts";
 import { written } from "./form.ts";
 
@@ -101,3 +102,5 @@ export const section = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<
 /** A map whose keys the user chooses. */
 export const byName = <Value extends z.ZodType>(value: Value): z.ZodRecord<z.ZodString, Value> =>
   z.record(z.string(), value, A_MAP);
+
+export const projectName = matching("project's name", new RegExp(`^${PROJECT_PATTERN}$`), PROJECT_RULE);

@@ -46,11 +46,12 @@ export class Deleter {
     days: number,
     order: Omit<DeleteRequest, "id">,
     dryRun: boolean,
+    project?: string,
   ): AsyncGenerator<{ id: string; kept: string }> {
     inRange("older_than_days", days, 1, MAX_DAYS);
     const note = order.note || `It ended more than ${days} ${days === 1 ? "day" : "days"} ago.`;
     if (!dryRun) await this.finish();
-    for (const id of await this.#deletions.endedBefore(Date.now() - days * DAY_MS)) {
+    for (const id of await this.#deletions.endedBefore(Date.now() - days * DAY_MS, project)) {
       let kept = "";
       try {
         await this.delete({ ...order, id, note }, dryRun);

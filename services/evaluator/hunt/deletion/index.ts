@@ -55,8 +55,8 @@ export function createDeletion(
       await deleter.delete({ id, caller, note }, dryRun);
       return {};
     },
-    deleteOldHunts: ({ olderThanDays, note, dryRun }, { caller }) =>
-      deleter.deleteOld(olderThanDays, { caller, note }, dryRun),
+    deleteOldHunts: ({ olderThanDays, note, dryRun }, { caller, project }) =>
+      deleter.deleteOld(olderThanDays, { caller, note }, dryRun, project),
   });
   return {
     routes: [route],

@@ -1,7 +1,7 @@
 // A hunt's rows are deleted at once. Its tombstone keeps the deletion event until every service has handled it.
 import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
 import type { Kysely } from "kysely";
-import type { Tables } from "../../../../libs/db/database.ts";
+import { inProject, type Tables } from "../../../../libs/db/database.ts";
 import { failedPrecondition, quote } from "../../../../libs/errors.ts";
 import { type HuntEvent, HuntEventSchema, HuntState } from "../../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import type { Context, HuntHooks } from "../context.ts";
@@ -94,13 +94,14 @@ export class Deletions {
   }
 
   /** The oldest first. */
-  async endedBefore(time: number): Promise<string[]> {
+  async endedBefore(time: number, project: string | undefined): Promise<string[]> {
     const rows = await this.#tables.execute((db) =>
       db
         .selectFrom("evaluator_hunts")
         .select("id")
         .where("state", "in", [FINISHED, CANCELLED])
         .where("ended_at", "<", time)
+        .where(inProject("id", project))
         .orderBy("ended_at"),
     );
     return rows.map(({ id }) => id);

@@ -1,9 +1,14 @@
 import { create, fromBinary, fromJsonString, toBinary, toJsonString } from "@bufbuild/protobuf";
-import { timestampFromMs } from "@bufbuild/protobuf/wkt";
+import { timestampFromMs, timestampNow } from "@bufbuild/protobuf/wkt";
 import { type Kysely, type RawBuilder, type Selectable, sql, type UpdateObject } from "kysely";
-import type { Tables } from "../../../../libs/db/database.ts";
-import { notFound, quote } from "../../../../libs/errors.ts";
-import { type HuntEvent, HuntEventSchema, HuntState } from "../../../../libs/proto/halluhunter/common/v1/event_pb.ts";
+import { inProject, type Tables } from "../../../../libs/db/database.ts";
+import { failedPrecondition, notFound, quote } from "../../../../libs/errors.ts";
+import {
+  ControlSchema,
+  type HuntEvent,
+  HuntEventSchema,
+  HuntState,
+} from "../../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { JudgeSettingsSchema } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import {
   type Hunt,
@@ -23,7 +28,17 @@ export interface Change {
   reason?: string;
   audit_head?: string;
   concurrency?: number;
+  controls?: RawBuilder<string>;
 }
+
+/** Who starts or changes a hunt, and the budget that they give it, in words. */
+export interface Requester {
+  caller: string | undefined;
+  budget?: string;
+}
+
+/** Every event carries all of a hunt's requests. */
+const MAX_CONTROLS = 1000;
 
 /** A start request and its idempotency key. */
 export interface Origin {
@@ -32,6 +47,8 @@ export interface Origin {
 }
 
 export const manifestOf = (row: HuntRow): Manifest => fromBinary(ManifestSchema, row.manifest);
+
+const controlsOf = (row: HuntRow): string[] => row.controls.split("\n").filter(Boolean);
 
 export function huntMessage(row: HuntRow): Hunt {
   const { id, state, reason, concurrency, round, judged, findings, revision } = row;
@@ -56,6 +73,8 @@ export function huntEvent(row: HuntRow, closed: { questions: number; digest: str
     ...{ huntId: id, sequence, state, run, concurrency },
     target: manifest.settings!.target,
     startedBy: row.started_by,
+    budget: row.budget,
+    controls: controlsOf(row).map((json) => fromJsonString(ControlSchema, json)),
     startTime: timestampFromMs(row.started_at),
     manifest: toJsonString(ManifestSchema, manifest),
     closedRounds: closed.map(({ questions, digest }) => ({ count: questions, digest })),
@@ -86,7 +105,7 @@ export class Hunts {
     manifest: Manifest,
     concurrency: number,
     checkGraph: () => Promise<unknown>,
-    caller = "",
+    { caller = "", budget = "" }: Requester = { caller: "" },
   ): Promise<HuntRow | undefined> {
     const { graph } = manifest.settings!;
     const deletions = await deletionsOf(this.#tables, graph);
@@ -99,6 +118,7 @@ export class Hunts {
       concurrency,
       state: HuntState.RUNNING,
       started_by: caller,
+      budget,
       started_at: Date.now(),
     };
     return this.#tables.transaction(async (db) => {
@@ -129,11 +149,12 @@ export class Hunts {
   }
 
   /** The newest first. */
-  list(limit: number, after?: { startedAt: number; id: string }): Promise<HuntRow[]> {
+  list(project: string | undefined, limit: number, after?: { startedAt: number; id: string }): Promise<HuntRow[]> {
     return this.#tables.execute((db) =>
       db
         .selectFrom("evaluator_hunts")
         .selectAll()
+        .where(inProject("id", project))
         .$if(after !== undefined, (query) =>
           query.where(sql<boolean>`(started_at, id) < (${after!.startedAt}, ${after!.id})`),
         )
@@ -156,6 +177,17 @@ export class Hunts {
         .orderBy("id", "desc")
         .limit(limit),
     );
+  }
+
+  /** A `change` that a caller asked for, which the audit trail will name. */
+  async control(id: string, from: HuntState[], change: Change, { caller = "", budget = "" }: Requester): Promise<void> {
+    if (change.state === HuntState.RUNNING && controlsOf(await this.get(id)).length >= MAX_CONTROLS)
+      throw failedPrecondition(`Hunt ${quote(id)} has been paused and resumed ${MAX_CONTROLS} times. Start a new one.`);
+    const control = create(ControlSchema, { state: change.state, caller, budget, time: timestampNow() });
+    await this.change(id, from, {
+      ...change,
+      controls: sql`controls || ${`${toJsonString(ControlSchema, control)}\n`}`,
+    });
   }
 
   /** Changes a hunt that is in one of the states `from` and, if given, still in that `run`. Running starts a new run. */

@@ -1,7 +1,9 @@
 // Which graph versions hunts and suites pin. A deletion and a hunt's start both lock the graph's row, so one always sees the other.
+
 import { fromBinary } from "@bufbuild/protobuf";
 import { type Kysely, sql } from "kysely";
 import type { Tables } from "../../../../libs/db/database.ts";
+import { projectOf, storedGraph } from "../../../../libs/domain/project.ts";
 import { type Fault, failedPrecondition, quote } from "../../../../libs/errors.ts";
 import { HuntState } from "../../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { ManifestSchema } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
@@ -17,7 +19,7 @@ const beingDeleted = (graph: string): Fault =>
 
 /** Locks the graph's row until the transaction ends, and gives the number of its deletions so far. */
 export async function lockGraph(db: Kysely<Schema>, graph: string): Promise<number> {
-  const name = nameOf(graph);
+  const name = storedGraph(nameOf(graph));
   const row = await db
     .insertInto("evaluator_graphs")
     .values({ name, deletions: 0, deleting_until: 0 })
@@ -33,7 +35,7 @@ export async function deletionsOf(tables: Tables<Schema>, graph: string): Promis
     db
       .selectFrom("evaluator_graphs")
       .select(["deletions", sql<number>`deleting_until - ${tables.now}`.as("left")])
-      .where("name", "=", nameOf(graph)),
+      .where("name", "=", storedGraph(nameOf(graph))),
   );
   if (row && row.left > 0) throw beingDeleted(graph);
   return row?.deletions ?? 0;
@@ -78,9 +80,10 @@ export async function whileDeleting<T>(
     ];
   });
   try {
-    return await remove(
-      Object.fromEntries(rows.filter((row) => nameOf(row.graph) === name).map((row) => [row.graph, row.by])),
-    );
+    const pins = rows
+      .filter((row) => storedGraph(nameOf(row.graph)) === name)
+      .map(({ graph, by }) => [storedGraph(graph), nameOf(graph) === name ? by : `the project ${projectOf(graph)}`]);
+    return await remove(Object.fromEntries(pins));
   } finally {
     await tables.execute((db) =>
       db.updateTable("evaluator_graphs").set({ deleting_until: 0 }).where("name", "=", name),

@@ -33,6 +33,9 @@ export interface Schema {
     rejudge_attempt: Generated<string>;
     rejudge_whole: Generated<string>;
     started_by: Generated<string>;
+    /** For the audit trail: its first budget in words, and each later request as a line of JSON. */
+    budget: Generated<string>;
+    controls: Generated<string>;
     /** A GateState. */
     gate_state: Generated<number>;
     started_at: number;
@@ -142,5 +145,10 @@ export const migrations: Migration[] = [
     execute(db, [
       sql`alter table evaluator_hunts add column request ${bytes}`,
       sql`update evaluator_hunts set request_id = started_by || ${sql.lit("\n")} || request_id where request_id is not null`,
+    ]),
+  (db) =>
+    execute(db, [
+      sql`alter table evaluator_hunts add column budget text not null default ''`,
+      sql`alter table evaluator_hunts add column controls text not null default ''`,
     ]),
 ];

@@ -1,5 +1,6 @@
 import { clone, create, merge } from "@bufbuild/protobuf";
 import { timestampNow } from "@bufbuild/protobuf/wkt";
+import { isIn } from "../../../../libs/domain/project.ts";
 import { isGraded } from "../../../../libs/domain/record.ts";
 import { huntStates } from "../../../../libs/domain/words.ts";
 import { failedPrecondition, invalid, quote } from "../../../../libs/errors.ts";
@@ -42,8 +43,8 @@ export function gateRoute(context: Context): Route {
       return { result: (await evaluateGate(context, hunt, gate, baseline, options)).result };
     },
 
-    async listLatestGates(request) {
-      const named = (await latestResults(tables)).map((result) => ({ name: result.target, result }));
+    async listLatestGates(request, { project }) {
+      const named = (await latestResults(tables, project)).map((result) => ({ name: result.target, result }));
       const { page, nextPageToken } = pageByName(named, request);
       return { results: page.map(({ result }) => result), nextPageToken };
     },
@@ -64,8 +65,9 @@ export function gateRoute(context: Context): Route {
       return { baseline };
     },
 
-    async listBaselines(request) {
-      const { page, nextPageToken } = pageByName(await listBaselines(tables), request);
+    async listBaselines(request, { project }) {
+      const own = (await listBaselines(tables)).filter(({ name }) => isIn(name, project));
+      const { page, nextPageToken } = pageByName(own, request);
       return { baselines: page, nextPageToken };
     },
 

@@ -2,6 +2,7 @@ import { fromBinary, toBinary } from "@bufbuild/protobuf";
 import { timestampMs } from "@bufbuild/protobuf/wkt";
 import { byCodeUnit } from "../../../../libs/collections.ts";
 import type { Tables } from "../../../../libs/db/database.ts";
+import { inProject } from "../../../../libs/db/database.ts";
 import { notFound, quote } from "../../../../libs/errors.ts";
 import { HuntState } from "../../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { type GateResult, GateResultSchema } from "../../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
@@ -35,11 +36,12 @@ export async function findResult(tables: Store, huntId: string): Promise<GateRes
   return row && fromBinary(GateResultSchema, row.result);
 }
 
-export async function latestResults(tables: Store): Promise<GateResult[]> {
+export async function latestResults(tables: Store, project?: string): Promise<GateResult[]> {
   const rows = await tables.query((db) => {
     const latest = db
       .selectFrom("evaluator_gates")
       .select((row) => ["target", row.fn.max("decided_at").as("at")])
+      .where(inProject("hunt_id", project))
       .groupBy("target");
     return db
       .selectFrom("evaluator_gates as gates")
@@ -47,6 +49,7 @@ export async function latestResults(tables: Store): Promise<GateResult[]> {
         join.onRef("latest.target", "=", "gates.target").onRef("latest.at", "=", "gates.decided_at"),
       )
       .select(["gates.target", "result"])
+      .where(inProject("hunt_id", project))
       .orderBy("hunt_id")
       .execute();
   });

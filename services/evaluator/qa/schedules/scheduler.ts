@@ -1,6 +1,8 @@
 // Every replica of a server runs one. A firing is first claimed, then carried out by any of them, so no crash loses it.
+
 import { hash } from "node:crypto";
 import { sleep } from "../../../../libs/async.ts";
+import { projectOf } from "../../../../libs/domain/project.ts";
 import { isOutage, messageOf } from "../../../../libs/errors.ts";
 import { HuntState } from "../../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import type { HuntService } from "../../../../libs/proto/halluhunter/evaluator/v1/evaluator_pb.ts";
@@ -68,7 +70,7 @@ export class Scheduler {
       const requestId = `schedule ${hash("sha256", id)}`;
       await this.#starter.startHunt(
         { id, requestId, settings, concurrency, budget },
-        { signal, caller: `schedule ${name}` },
+        { signal, caller: `schedule ${name}`, project: projectOf(name) },
       );
       log.info({ schedule: name, hunt: id }, "A schedule started a hunt");
       return { outcome: FiringOutcome.STARTED, huntId: id };

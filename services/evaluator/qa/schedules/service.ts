@@ -1,3 +1,4 @@
+import { isIn } from "../../../../libs/domain/project.ts";
 import { Fault, failedPrecondition, invalid, notFound, quote } from "../../../../libs/errors.ts";
 import { type Schedule, ScheduleService } from "../../../../libs/proto/halluhunter/evaluator/v1/schedule_pb.ts";
 import { implement, type Route } from "../../../../libs/rpc/route.ts";
@@ -35,8 +36,9 @@ export function scheduleRoute(context: Context): Route {
       return { status: statusOf(row) };
     },
 
-    async listSchedules(request) {
-      const { page, nextPageToken } = pageByName(await schedules.list(), request);
+    async listSchedules(request, { project }) {
+      const own = (await schedules.list()).filter(({ name }) => isIn(name, project));
+      const { page, nextPageToken } = pageByName(own, request);
       return { schedules: page.map(statusOf), nextPageToken };
     },
 

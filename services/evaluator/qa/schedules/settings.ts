@@ -1,6 +1,7 @@
+import { storedGraph } from "../../../../libs/domain/project.ts";
 import { invalid, quote } from "../../../../libs/errors.ts";
 import type { Schedule } from "../../../../libs/proto/halluhunter/evaluator/v1/schedule_pb.ts";
-import { checkName } from "../../../../libs/rpc/validate.ts";
+import { checkName, isName } from "../../../../libs/rpc/validate.ts";
 import { checkTiming } from "./times.ts";
 
 /** Leaves room for the date in its hunts' ids. */
@@ -15,7 +16,7 @@ export function checkSchedule(schedule: Schedule, at = ""): Schedule {
   checkTiming(schedule, at);
   if (!settings?.target) throw invalid(`${at}target is required: one of the server's targets.`);
   if (!settings.graph && !settings.suite) throw invalid(`${at}graph or suite is required: the name of a stored one.`);
-  if (/[@/\\]/.test(settings.graph)) {
+  if (settings.graph && !isName(storedGraph(settings.graph))) {
     throw invalid(`${at}graph must be a stored graph's name, with no version: each hunt takes the newest.`);
   }
   return schedule;

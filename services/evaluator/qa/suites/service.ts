@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { create } from "@bufbuild/protobuf";
 import { timestampNow } from "@bufbuild/protobuf/wkt";
+import { isIn } from "../../../../libs/domain/project.ts";
 import { suiteSources } from "../../../../libs/domain/regression.ts";
 import { huntStates } from "../../../../libs/domain/words.ts";
 import { Fault, failedPrecondition, invalid, quote } from "../../../../libs/errors.ts";
@@ -121,8 +122,9 @@ export function suiteRoute(context: Context): Route {
 
     getSuite: async ({ name }) => ({ suite: await suites.get(name) }),
 
-    async listSuites(request) {
-      const { page, nextPageToken } = pageByName(await suites.list(), request);
+    async listSuites(request, { project }) {
+      const own = (await suites.list()).filter(({ name }) => isIn(name, project));
+      const { page, nextPageToken } = pageByName(own, request);
       return { suites: page.map(({ suite }) => suite), nextPageToken };
     },
 

@@ -17,14 +17,14 @@ const MAX_HUNTS = 20_000;
 const PAGE = 500;
 
 /** The newest first. */
-async function* huntsSince(hunts: Hunts, since: number): AsyncGenerator<Hunt> {
-  for (let page = await hunts.list(PAGE); page.length > 0; await yieldToEventLoop()) {
+async function* huntsSince(hunts: Hunts, project: string | undefined, since: number): AsyncGenerator<Hunt> {
+  for (let page = await hunts.list(project, PAGE); page.length > 0; await yieldToEventLoop()) {
     for (const row of page) {
       if (row.started_at < since) return;
       yield huntMessage(row);
     }
     const { started_at: startedAt, id } = page.at(-1)!;
-    page = await hunts.list(PAGE, { startedAt, id });
+    page = await hunts.list(project, PAGE, { startedAt, id });
   }
 }
 
@@ -43,13 +43,13 @@ export function trendRoute({ hunts, rounds, outcomes }: Context): Route {
   }
 
   return implement(TrendService, {
-    async getTrends({ target, since, runs: asked }, { signal }) {
+    async getTrends({ target, since, runs: asked }, { signal, project }) {
       const limit = inRange("runs", asked || MAX_RUNS, 1, MAX_RUNS);
       const runs: TrendRun[] = [];
       const targets = new Set<string>();
       let truncated = false;
       let seen = 0;
-      for await (const hunt of huntsSince(hunts, since ? timestampMs(since) : 0)) {
+      for await (const hunt of huntsSince(hunts, project, since ? timestampMs(since) : 0)) {
         signal?.throwIfAborted();
         if (++seen > MAX_HUNTS) break;
         const name = hunt.manifest!.settings!.target;

@@ -1,5 +1,7 @@
 // The payloads of webhook events. Messages are in the JSON form of the HTTP API.
+
 import { toJson } from "@bufbuild/protobuf";
+import { prefixOf, projectOf } from "../../../../libs/domain/project.ts";
 import { HuntState } from "../../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { GateResultSchema } from "../../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
 import { HuntSchema } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
@@ -26,5 +28,11 @@ export async function noteHuntChange({ tables }: Context, outbox: Outbox, row: H
   if (gate && gate.state !== GateState.PASSED) await outbox.add({ ...about, event: "gate.failed" });
 }
 
+/** It has no hunt, but the place of the id still says whose project it is in. */
 export const noteFailedSchedule = (outbox: Outbox, schedule: string, at: number, reason: string): Promise<void> =>
-  outbox.add({ event: "schedule.failed", key: `${schedule}/${at}`, huntId: "", data: { schedule, reason } });
+  outbox.add({
+    event: "schedule.failed",
+    key: `${schedule}/${at}`,
+    huntId: prefixOf(projectOf(schedule)),
+    data: { schedule, reason },
+  });

@@ -1,9 +1,11 @@
 // Events wait here until their webhook has taken them: at least once, and always under the same id.
+
 import { hash } from "node:crypto";
 import type { JsonObject } from "@bufbuild/protobuf";
 import { type RawBuilder, type Selectable, sql } from "kysely";
 import { Wakeup } from "../../../../libs/async.ts";
 import type { Tables } from "../../../../libs/db/database.ts";
+import { projectOf } from "../../../../libs/domain/project.ts";
 import type { WebhookEvent } from "../../../../libs/domain/regression.ts";
 import { messageOf } from "../../../../libs/errors.ts";
 import { DeliveryState } from "../../../../libs/proto/halluhunter/evaluator/v1/webhook_pb.ts";
@@ -45,8 +47,8 @@ export class Outbox {
   async add({ event, key, huntId, data }: OutboxEvent): Promise<void> {
     const now = Date.now();
     const body = JSON.stringify({ type: event, timestamp: new Date(now).toISOString(), data });
-    for (const [{ name, events }, wakeup] of this.#wakeups) {
-      if (!events.includes(event)) continue;
+    for (const [{ name, events, projects }, wakeup] of this.#wakeups) {
+      if (!events.includes(event) || (projects && !projects.includes(projectOf(huntId)))) continue;
       const id = `msg_${hash("sha256", JSON.stringify([name, event, key])).slice(0, 32)}`;
       await this.#tables.transaction(async (db) => {
         await db

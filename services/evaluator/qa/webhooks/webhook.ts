@@ -12,6 +12,8 @@ export interface Webhook {
   url: string;
   key: Uint8Array;
   events: readonly WebhookEvent[];
+  /** Default: all. */
+  projects?: readonly string[] | undefined;
 }
 
 /** Resolves to what went wrong, if anything did. */

@@ -1,7 +1,9 @@
 // One import's calls to its reader. The gateway stores each reply, so an import that is run again buys none twice.
+
 import { hash } from "node:crypto";
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { addCount, chunks } from "../../../../libs/collections.ts";
+import { prefixOf, projectOf } from "../../../../libs/domain/project.ts";
 import { Fault, hasCode, messageOf } from "../../../../libs/errors.ts";
 import { Finish, type Reply } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { ReaderReportSchema } from "../../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
@@ -33,7 +35,8 @@ export interface Watching {
 }
 
 /** A graph's imports share one job in the gateway. */
-export const jobOf = (graph: string): string => `import-${hash("sha256", graph).slice(0, 32)}`;
+export const jobOf = (graph: string): string =>
+  `${prefixOf(projectOf(graph))}import-${hash("sha256", graph).slice(0, 32)}`;
 
 const asQuestion = (prompt: string): { prompt: string; text: string } => ({ prompt: prompt.toWellFormed(), text: "" });
 

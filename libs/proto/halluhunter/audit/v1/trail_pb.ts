@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file halluhunter/audit/v1/trail.proto.
  */
 export const file_halluhunter_audit_v1_trail: GenFile = /*@__PURE__*/
-  fileDesc("CiBoYWxsdWh1bnRlci9hdWRpdC92MS90cmFpbC5wcm90bxIUaGFsbHVodW50ZXIuYXVkaXQudjEivwMKBUVudHJ5Eg8KB2h1bnRfaWQYASABKAkSKAoEdGltZRgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASDgoGY2FsbGVyGAMgASgJEjAKB3N0YXJ0ZWQYBCABKAsyHS5oYWxsdWh1bnRlci5hdWRpdC52MS5TdGFydGVkSAASNgoHcmVjb3JkcxgFIAEoCzIjLmhhbGx1aHVudGVyLmF1ZGl0LnYxLlJlY29yZERpZ2VzdHNIABIyCgVyb3VuZBgGIAEoCzIhLmhhbGx1aHVudGVyLmF1ZGl0LnYxLlJvdW5kU2VhbGVkSAASLAoFZW5kZWQYByABKAsyGy5oYWxsdWh1bnRlci5hdWRpdC52MS5FbmRlZEgAEjAKB3JldmlzZWQYCCABKAsyHS5oYWxsdWh1bnRlci5hdWRpdC52MS5SZXZpc2VkSAASMgoIcmV2aWV3ZWQYCSABKAsyHi5oYWxsdWh1bnRlci5hdWRpdC52MS5SZXZpZXdlZEgAEjAKB2RlbGV0ZWQYCiABKAsyHS5oYWxsdWh1bnRlci5hdWRpdC52MS5EZWxldGVkSABCBwoFZXZlbnQiGwoHU3RhcnRlZBIQCghtYW5pZmVzdBgBIAEoCSJFCg1SZWNvcmREaWdlc3RzEhAKCHJldmlzaW9uGAEgASgNEhEKCXBvc2l0aW9ucxgCIAMoDRIPCgdkaWdlc3RzGAMgAygMIi0KC1JvdW5kU2VhbGVkEg0KBXJvdW5kGAEgASgNEg8KB3JlY29yZHMYAiABKA0iOAoFRW5kZWQSLwoFc3RhdGUYASABKA4yIC5oYWxsdWh1bnRlci5jb21tb24udjEuSHVudFN0YXRlIj0KB1JldmlzZWQSEAoIcmV2aXNpb24YASABKA0SEAoIbWFuaWZlc3QYAiABKAkSDgoGZGlnZXN0GAMgASgJIl8KCFJldmlld2VkEg0KBWdyYXBoGAEgASgJEg4KBm51bWJlchgCIAEoDRI0Cgpjb3JyZWN0aW9uGAMgASgLMiAuaGFsbHVodW50ZXIuYXVkaXQudjEuQ29ycmVjdGlvbiIXCgdEZWxldGVkEgwKBG5vdGUYASABKAkiWgoFVHJhaWwSDwoHaHVudF9pZBgBIAEoCRIPCgdlbnRyaWVzGAIgASgNEgwKBGhlYWQYAyABKAkSDwoHZGVsZXRlZBgEIAEoCBIQCghyZXZpc2lvbhgFIAEoDSI6ChFMaXN0VHJhaWxzUmVxdWVzdBIRCglwYWdlX3NpemUYASABKA0SEgoKcGFnZV90b2tlbhgCIAEoCSJaChJMaXN0VHJhaWxzUmVzcG9uc2USKwoGdHJhaWxzGAEgAygLMhsuaGFsbHVodW50ZXIuYXVkaXQudjEuVHJhaWwSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIkwKEkxpc3RFbnRyaWVzUmVxdWVzdBIPCgdodW50X2lkGAEgASgJEhEKCXBhZ2Vfc2l6ZRgCIAEoDRISCgpwYWdlX3Rva2VuGAMgASgJIlkKC0xpbmtlZEVudHJ5EhAKCHNlcXVlbmNlGAEgASgNEgwKBGhlYWQYAiABKAkSKgoFZW50cnkYAyABKAsyGy5oYWxsdWh1bnRlci5hdWRpdC52MS5FbnRyeSJiChNMaXN0RW50cmllc1Jlc3BvbnNlEjIKB2VudHJpZXMYASADKAsyIS5oYWxsdWh1bnRlci5hdWRpdC52MS5MaW5rZWRFbnRyeRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiNAoSVmVyaWZ5VHJhaWxSZXF1ZXN0Eg8KB2h1bnRfaWQYASABKAkSDQoFaGVhZHMYAiADKAki/wEKE1ZlcmlmeVRyYWlsUmVzcG9uc2USKgoFdHJhaWwYASABKAsyGy5oYWxsdWh1bnRlci5hdWRpdC52MS5UcmFpbBIOCgZkYW1hZ2UYAiABKAkSFgoOc2VhbGVkX3JlY29yZHMYAyABKA0SGAoQdW5zZWFsZWRfcmVjb3JkcxgEIAEoDRJJCgh2ZXJkaWN0cxgFIAMoCzI3LmhhbGx1aHVudGVyLmF1ZGl0LnYxLlZlcmlmeVRyYWlsUmVzcG9uc2UuVmVyZGljdHNFbnRyeRovCg1WZXJkaWN0c0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoDToCOAEyuQIKDFRyYWlsU2VydmljZRJfCgpMaXN0VHJhaWxzEicuaGFsbHVodW50ZXIuYXVkaXQudjEuTGlzdFRyYWlsc1JlcXVlc3QaKC5oYWxsdWh1bnRlci5hdWRpdC52MS5MaXN0VHJhaWxzUmVzcG9uc2USYgoLTGlzdEVudHJpZXMSKC5oYWxsdWh1bnRlci5hdWRpdC52MS5MaXN0RW50cmllc1JlcXVlc3QaKS5oYWxsdWh1bnRlci5hdWRpdC52MS5MaXN0RW50cmllc1Jlc3BvbnNlEmQKC1ZlcmlmeVRyYWlsEiguaGFsbHVodW50ZXIuYXVkaXQudjEuVmVyaWZ5VHJhaWxSZXF1ZXN0GikuaGFsbHVodW50ZXIuYXVkaXQudjEuVmVyaWZ5VHJhaWxSZXNwb25zZTABYgZwcm90bzM", [file_google_protobuf_timestamp, file_halluhunter_audit_v1_review, file_halluhunter_common_v1_event]);
+  fileDesc("CiBoYWxsdWh1bnRlci9hdWRpdC92MS90cmFpbC5wcm90bxIUaGFsbHVodW50ZXIuYXVkaXQudjEi9wMKBUVudHJ5Eg8KB2h1bnRfaWQYASABKAkSKAoEdGltZRgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASDgoGY2FsbGVyGAMgASgJEjAKB3N0YXJ0ZWQYBCABKAsyHS5oYWxsdWh1bnRlci5hdWRpdC52MS5TdGFydGVkSAASNgoHcmVjb3JkcxgFIAEoCzIjLmhhbGx1aHVudGVyLmF1ZGl0LnYxLlJlY29yZERpZ2VzdHNIABIyCgVyb3VuZBgGIAEoCzIhLmhhbGx1aHVudGVyLmF1ZGl0LnYxLlJvdW5kU2VhbGVkSAASLAoFZW5kZWQYByABKAsyGy5oYWxsdWh1bnRlci5hdWRpdC52MS5FbmRlZEgAEjAKB3JldmlzZWQYCCABKAsyHS5oYWxsdWh1bnRlci5hdWRpdC52MS5SZXZpc2VkSAASMgoIcmV2aWV3ZWQYCSABKAsyHi5oYWxsdWh1bnRlci5hdWRpdC52MS5SZXZpZXdlZEgAEjAKB2RlbGV0ZWQYCiABKAsyHS5oYWxsdWh1bnRlci5hdWRpdC52MS5EZWxldGVkSAASNgoKY29udHJvbGxlZBgLIAEoCzIgLmhhbGx1aHVudGVyLmF1ZGl0LnYxLkNvbnRyb2xsZWRIAEIHCgVldmVudCIrCgdTdGFydGVkEhAKCG1hbmlmZXN0GAEgASgJEg4KBmJ1ZGdldBgCIAEoCSJNCgpDb250cm9sbGVkEi8KBXN0YXRlGAEgASgOMiAuaGFsbHVodW50ZXIuY29tbW9uLnYxLkh1bnRTdGF0ZRIOCgZidWRnZXQYAiABKAkiRQoNUmVjb3JkRGlnZXN0cxIQCghyZXZpc2lvbhgBIAEoDRIRCglwb3NpdGlvbnMYAiADKA0SDwoHZGlnZXN0cxgDIAMoDCItCgtSb3VuZFNlYWxlZBINCgVyb3VuZBgBIAEoDRIPCgdyZWNvcmRzGAIgASgNIjgKBUVuZGVkEi8KBXN0YXRlGAEgASgOMiAuaGFsbHVodW50ZXIuY29tbW9uLnYxLkh1bnRTdGF0ZSI9CgdSZXZpc2VkEhAKCHJldmlzaW9uGAEgASgNEhAKCG1hbmlmZXN0GAIgASgJEg4KBmRpZ2VzdBgDIAEoCSJfCghSZXZpZXdlZBINCgVncmFwaBgBIAEoCRIOCgZudW1iZXIYAiABKA0SNAoKY29ycmVjdGlvbhgDIAEoCzIgLmhhbGx1aHVudGVyLmF1ZGl0LnYxLkNvcnJlY3Rpb24iFwoHRGVsZXRlZBIMCgRub3RlGAEgASgJIloKBVRyYWlsEg8KB2h1bnRfaWQYASABKAkSDwoHZW50cmllcxgCIAEoDRIMCgRoZWFkGAMgASgJEg8KB2RlbGV0ZWQYBCABKAgSEAoIcmV2aXNpb24YBSABKA0iOgoRTGlzdFRyYWlsc1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgNEhIKCnBhZ2VfdG9rZW4YAiABKAkiWgoSTGlzdFRyYWlsc1Jlc3BvbnNlEisKBnRyYWlscxgBIAMoCzIbLmhhbGx1aHVudGVyLmF1ZGl0LnYxLlRyYWlsEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSJMChJMaXN0RW50cmllc1JlcXVlc3QSDwoHaHVudF9pZBgBIAEoCRIRCglwYWdlX3NpemUYAiABKA0SEgoKcGFnZV90b2tlbhgDIAEoCSJZCgtMaW5rZWRFbnRyeRIQCghzZXF1ZW5jZRgBIAEoDRIMCgRoZWFkGAIgASgJEioKBWVudHJ5GAMgASgLMhsuaGFsbHVodW50ZXIuYXVkaXQudjEuRW50cnkiYgoTTGlzdEVudHJpZXNSZXNwb25zZRIyCgdlbnRyaWVzGAEgAygLMiEuaGFsbHVodW50ZXIuYXVkaXQudjEuTGlua2VkRW50cnkSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIjQKElZlcmlmeVRyYWlsUmVxdWVzdBIPCgdodW50X2lkGAEgASgJEg0KBWhlYWRzGAIgAygJIv8BChNWZXJpZnlUcmFpbFJlc3BvbnNlEioKBXRyYWlsGAEgASgLMhsuaGFsbHVodW50ZXIuYXVkaXQudjEuVHJhaWwSDgoGZGFtYWdlGAIgASgJEhYKDnNlYWxlZF9yZWNvcmRzGAMgASgNEhgKEHVuc2VhbGVkX3JlY29yZHMYBCABKA0SSQoIdmVyZGljdHMYBSADKAsyNy5oYWxsdWh1bnRlci5hdWRpdC52MS5WZXJpZnlUcmFpbFJlc3BvbnNlLlZlcmRpY3RzRW50cnkaLwoNVmVyZGljdHNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKA06AjgBMrkCCgxUcmFpbFNlcnZpY2USXwoKTGlzdFRyYWlscxInLmhhbGx1aHVudGVyLmF1ZGl0LnYxLkxpc3RUcmFpbHNSZXF1ZXN0GiguaGFsbHVodW50ZXIuYXVkaXQudjEuTGlzdFRyYWlsc1Jlc3BvbnNlEmIKC0xpc3RFbnRyaWVzEiguaGFsbHVodW50ZXIuYXVkaXQudjEuTGlzdEVudHJpZXNSZXF1ZXN0GikuaGFsbHVodW50ZXIuYXVkaXQudjEuTGlzdEVudHJpZXNSZXNwb25zZRJkCgtWZXJpZnlUcmFpbBIoLmhhbGx1aHVudGVyLmF1ZGl0LnYxLlZlcmlmeVRyYWlsUmVxdWVzdBopLmhhbGx1aHVudGVyLmF1ZGl0LnYxLlZlcmlmeVRyYWlsUmVzcG9uc2UwAWIGcHJvdG8z", [file_google_protobuf_timestamp, file_halluhunter_audit_v1_review, file_halluhunter_common_v1_event]);
 
 /**
  * @generated from message halluhunter.audit.v1.Entry
@@ -84,6 +84,12 @@ export type Entry = Message<"halluhunter.audit.v1.Entry"> & {
      */
     value: Deleted;
     case: "deleted";
+  } | {
+    /**
+     * @generated from field: halluhunter.audit.v1.Controlled controlled = 11;
+     */
+    value: Controlled;
+    case: "controlled";
   } | { case: undefined; value?: undefined };
 };
 
@@ -104,6 +110,13 @@ export type Started = Message<"halluhunter.audit.v1.Started"> & {
    * @generated from field: string manifest = 1;
    */
   manifest: string;
+
+  /**
+   * Such as "500 calls". Empty when it had none.
+   *
+   * @generated from field: string budget = 2;
+   */
+  budget: string;
 };
 
 /**
@@ -112,6 +125,32 @@ export type Started = Message<"halluhunter.audit.v1.Started"> & {
  */
 export const StartedSchema: GenMessage<Started> = /*@__PURE__*/
   messageDesc(file_halluhunter_audit_v1_trail, 1);
+
+/**
+ * The caller paused or resumed the hunt.
+ *
+ * @generated from message halluhunter.audit.v1.Controlled
+ */
+export type Controlled = Message<"halluhunter.audit.v1.Controlled"> & {
+  /**
+   * @generated from field: halluhunter.common.v1.HuntState state = 1;
+   */
+  state: HuntState;
+
+  /**
+   * The new budget, if it gave one.
+   *
+   * @generated from field: string budget = 2;
+   */
+  budget: string;
+};
+
+/**
+ * Describes the message halluhunter.audit.v1.Controlled.
+ * Use `create(ControlledSchema)` to create a new message.
+ */
+export const ControlledSchema: GenMessage<Controlled> = /*@__PURE__*/
+  messageDesc(file_halluhunter_audit_v1_trail, 2);
 
 /**
  * A run of stored records, in order.
@@ -142,7 +181,7 @@ export type RecordDigests = Message<"halluhunter.audit.v1.RecordDigests"> & {
  * Use `create(RecordDigestsSchema)` to create a new message.
  */
 export const RecordDigestsSchema: GenMessage<RecordDigests> = /*@__PURE__*/
-  messageDesc(file_halluhunter_audit_v1_trail, 2);
+  messageDesc(file_halluhunter_audit_v1_trail, 3);
 
 /**
  * @generated from message halluhunter.audit.v1.RoundSealed
@@ -164,7 +203,7 @@ export type RoundSealed = Message<"halluhunter.audit.v1.RoundSealed"> & {
  * Use `create(RoundSealedSchema)` to create a new message.
  */
 export const RoundSealedSchema: GenMessage<RoundSealed> = /*@__PURE__*/
-  messageDesc(file_halluhunter_audit_v1_trail, 3);
+  messageDesc(file_halluhunter_audit_v1_trail, 4);
 
 /**
  * @generated from message halluhunter.audit.v1.Ended
@@ -183,7 +222,7 @@ export type Ended = Message<"halluhunter.audit.v1.Ended"> & {
  * Use `create(EndedSchema)` to create a new message.
  */
 export const EndedSchema: GenMessage<Ended> = /*@__PURE__*/
-  messageDesc(file_halluhunter_audit_v1_trail, 4);
+  messageDesc(file_halluhunter_audit_v1_trail, 5);
 
 /**
  * @generated from message halluhunter.audit.v1.Revised
@@ -214,7 +253,7 @@ export type Revised = Message<"halluhunter.audit.v1.Revised"> & {
  * Use `create(RevisedSchema)` to create a new message.
  */
 export const RevisedSchema: GenMessage<Revised> = /*@__PURE__*/
-  messageDesc(file_halluhunter_audit_v1_trail, 5);
+  messageDesc(file_halluhunter_audit_v1_trail, 6);
 
 /**
  * @generated from message halluhunter.audit.v1.Reviewed
@@ -243,7 +282,7 @@ export type Reviewed = Message<"halluhunter.audit.v1.Reviewed"> & {
  * Use `create(ReviewedSchema)` to create a new message.
  */
 export const ReviewedSchema: GenMessage<Reviewed> = /*@__PURE__*/
-  messageDesc(file_halluhunter_audit_v1_trail, 6);
+  messageDesc(file_halluhunter_audit_v1_trail, 7);
 
 /**
  * @generated from message halluhunter.audit.v1.Deleted
@@ -260,7 +299,7 @@ export type Deleted = Message<"halluhunter.audit.v1.Deleted"> & {
  * Use `create(DeletedSchema)` to create a new message.
  */
 export const DeletedSchema: GenMessage<Deleted> = /*@__PURE__*/
-  messageDesc(file_halluhunter_audit_v1_trail, 7);
+  messageDesc(file_halluhunter_audit_v1_trail, 8);
 
 /**
  * @generated from message halluhunter.audit.v1.Trail
@@ -299,7 +338,7 @@ export type Trail = Message<"halluhunter.audit.v1.Trail"> & {
  * Use `create(TrailSchema)` to create a new message.
  */
 export const TrailSchema: GenMessage<Trail> = /*@__PURE__*/
-  messageDesc(file_halluhunter_audit_v1_trail, 8);
+  messageDesc(file_halluhunter_audit_v1_trail, 9);
 
 /**
  * @generated from message halluhunter.audit.v1.ListTrailsRequest
@@ -321,7 +360,7 @@ export type ListTrailsRequest = Message<"halluhunter.audit.v1.ListTrailsRequest"
  * Use `create(ListTrailsRequestSchema)` to create a new message.
  */
 export const ListTrailsRequestSchema: GenMessage<ListTrailsRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_audit_v1_trail, 9);
+  messageDesc(file_halluhunter_audit_v1_trail, 10);
 
 /**
  * @generated from message halluhunter.audit.v1.ListTrailsResponse
@@ -343,7 +382,7 @@ export type ListTrailsResponse = Message<"halluhunter.audit.v1.ListTrailsRespons
  * Use `create(ListTrailsResponseSchema)` to create a new message.
  */
 export const ListTrailsResponseSchema: GenMessage<ListTrailsResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_audit_v1_trail, 10);
+  messageDesc(file_halluhunter_audit_v1_trail, 11);
 
 /**
  * @generated from message halluhunter.audit.v1.ListEntriesRequest
@@ -370,7 +409,7 @@ export type ListEntriesRequest = Message<"halluhunter.audit.v1.ListEntriesReques
  * Use `create(ListEntriesRequestSchema)` to create a new message.
  */
 export const ListEntriesRequestSchema: GenMessage<ListEntriesRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_audit_v1_trail, 11);
+  messageDesc(file_halluhunter_audit_v1_trail, 12);
 
 /**
  * @generated from message halluhunter.audit.v1.LinkedEntry
@@ -401,7 +440,7 @@ export type LinkedEntry = Message<"halluhunter.audit.v1.LinkedEntry"> & {
  * Use `create(LinkedEntrySchema)` to create a new message.
  */
 export const LinkedEntrySchema: GenMessage<LinkedEntry> = /*@__PURE__*/
-  messageDesc(file_halluhunter_audit_v1_trail, 12);
+  messageDesc(file_halluhunter_audit_v1_trail, 13);
 
 /**
  * @generated from message halluhunter.audit.v1.ListEntriesResponse
@@ -425,7 +464,7 @@ export type ListEntriesResponse = Message<"halluhunter.audit.v1.ListEntriesRespo
  * Use `create(ListEntriesResponseSchema)` to create a new message.
  */
 export const ListEntriesResponseSchema: GenMessage<ListEntriesResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_audit_v1_trail, 13);
+  messageDesc(file_halluhunter_audit_v1_trail, 14);
 
 /**
  * @generated from message halluhunter.audit.v1.VerifyTrailRequest
@@ -449,7 +488,7 @@ export type VerifyTrailRequest = Message<"halluhunter.audit.v1.VerifyTrailReques
  * Use `create(VerifyTrailRequestSchema)` to create a new message.
  */
 export const VerifyTrailRequestSchema: GenMessage<VerifyTrailRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_audit_v1_trail, 14);
+  messageDesc(file_halluhunter_audit_v1_trail, 15);
 
 /**
  * @generated from message halluhunter.audit.v1.VerifyTrailResponse
@@ -493,7 +532,7 @@ export type VerifyTrailResponse = Message<"halluhunter.audit.v1.VerifyTrailRespo
  * Use `create(VerifyTrailResponseSchema)` to create a new message.
  */
 export const VerifyTrailResponseSchema: GenMessage<VerifyTrailResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_audit_v1_trail, 15);
+  messageDesc(file_halluhunter_audit_v1_trail, 16);
 
 /**
  * Each hunt's audit trail: all that happened to it, as entries that are only ever appended.

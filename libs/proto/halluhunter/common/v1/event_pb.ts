@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file halluhunter/common/v1/event.proto.
  */
 export const file_halluhunter_common_v1_event: GenFile = /*@__PURE__*/
-  fileDesc("CiFoYWxsdWh1bnRlci9jb21tb24vdjEvZXZlbnQucHJvdG8SFWhhbGx1aHVudGVyLmNvbW1vbi52MSLMAgoJSHVudEV2ZW50Eg8KB2h1bnRfaWQYASABKAkSEAoIc2VxdWVuY2UYAiABKA0SLwoFc3RhdGUYAyABKA4yIC5oYWxsdWh1bnRlci5jb21tb24udjEuSHVudFN0YXRlEgsKA3J1bhgEIAEoDRIOCgZ0YXJnZXQYBSABKAkSEwoLY29uY3VycmVuY3kYBiABKA0SEAoIbWFuaWZlc3QYByABKAkSOAoNY2xvc2VkX3JvdW5kcxgIIAMoCzIhLmhhbGx1aHVudGVyLmNvbW1vbi52MS5Sb3VuZENsb3NlEhIKCnN0YXJ0ZWRfYnkYCSABKAkSLgoKc3RhcnRfdGltZRgKIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASEgoKZGVsZXRlZF9ieRgLIAEoCRIVCg1kZWxldGlvbl9ub3RlGAwgASgJIisKClJvdW5kQ2xvc2USDQoFY291bnQYASABKA0SDgoGZGlnZXN0GAIgASgJIlgKCkRlYWRMZXR0ZXISDQoFdG9waWMYASABKAkSEAoIY29uc3VtZXIYAiABKAkSCwoDa2V5GAMgASgJEg0KBXZhbHVlGAQgASgMEg0KBWVycm9yGAUgASgJKqEBCglIdW50U3RhdGUSGgoWSFVOVF9TVEFURV9VTlNQRUNJRklFRBAAEhYKEkhVTlRfU1RBVEVfUlVOTklORxABEhUKEUhVTlRfU1RBVEVfUEFVU0VEEAISFwoTSFVOVF9TVEFURV9GSU5JU0hFRBADEhgKFEhVTlRfU1RBVEVfQ0FOQ0VMTEVEEAQSFgoSSFVOVF9TVEFURV9ERUxFVEVEEAViBnByb3RvMw", [file_google_protobuf_timestamp]);
+  fileDesc("CiFoYWxsdWh1bnRlci9jb21tb24vdjEvZXZlbnQucHJvdG8SFWhhbGx1aHVudGVyLmNvbW1vbi52MSKOAwoJSHVudEV2ZW50Eg8KB2h1bnRfaWQYASABKAkSEAoIc2VxdWVuY2UYAiABKA0SLwoFc3RhdGUYAyABKA4yIC5oYWxsdWh1bnRlci5jb21tb24udjEuSHVudFN0YXRlEgsKA3J1bhgEIAEoDRIOCgZ0YXJnZXQYBSABKAkSEwoLY29uY3VycmVuY3kYBiABKA0SEAoIbWFuaWZlc3QYByABKAkSOAoNY2xvc2VkX3JvdW5kcxgIIAMoCzIhLmhhbGx1aHVudGVyLmNvbW1vbi52MS5Sb3VuZENsb3NlEhIKCnN0YXJ0ZWRfYnkYCSABKAkSLgoKc3RhcnRfdGltZRgKIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASEgoKZGVsZXRlZF9ieRgLIAEoCRIVCg1kZWxldGlvbl9ub3RlGAwgASgJEg4KBmJ1ZGdldBgNIAEoCRIwCghjb250cm9scxgOIAMoCzIeLmhhbGx1aHVudGVyLmNvbW1vbi52MS5Db250cm9sIoQBCgdDb250cm9sEi8KBXN0YXRlGAEgASgOMiAuaGFsbHVodW50ZXIuY29tbW9uLnYxLkh1bnRTdGF0ZRIOCgZjYWxsZXIYAiABKAkSKAoEdGltZRgDIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASDgoGYnVkZ2V0GAQgASgJIisKClJvdW5kQ2xvc2USDQoFY291bnQYASABKA0SDgoGZGlnZXN0GAIgASgJIlgKCkRlYWRMZXR0ZXISDQoFdG9waWMYASABKAkSEAoIY29uc3VtZXIYAiABKAkSCwoDa2V5GAMgASgJEg0KBXZhbHVlGAQgASgMEg0KBWVycm9yGAUgASgJKqEBCglIdW50U3RhdGUSGgoWSFVOVF9TVEFURV9VTlNQRUNJRklFRBAAEhYKEkhVTlRfU1RBVEVfUlVOTklORxABEhUKEUhVTlRfU1RBVEVfUEFVU0VEEAISFwoTSFVOVF9TVEFURV9GSU5JU0hFRBADEhgKFEhVTlRfU1RBVEVfQ0FOQ0VMTEVEEAQSFgoSSFVOVF9TVEFURV9ERUxFVEVEEAViBnByb3RvMw", [file_google_protobuf_timestamp]);
 
 /**
  * The message of the hunt-events topic. Each event holds the hunt's whole state, so events may be
@@ -88,6 +88,18 @@ export type HuntEvent = Message<"halluhunter.common.v1.HuntEvent"> & {
    * @generated from field: string deletion_note = 12;
    */
   deletionNote: string;
+
+  /**
+   * Also for the trail: the budget that it started with, in words, and each later request, the oldest first.
+   *
+   * @generated from field: string budget = 13;
+   */
+  budget: string;
+
+  /**
+   * @generated from field: repeated halluhunter.common.v1.Control controls = 14;
+   */
+  controls: Control[];
 };
 
 /**
@@ -96,6 +108,42 @@ export type HuntEvent = Message<"halluhunter.common.v1.HuntEvent"> & {
  */
 export const HuntEventSchema: GenMessage<HuntEvent> = /*@__PURE__*/
   messageDesc(file_halluhunter_common_v1_event, 0);
+
+/**
+ * A caller's request to pause, resume or cancel a hunt.
+ *
+ * @generated from message halluhunter.common.v1.Control
+ */
+export type Control = Message<"halluhunter.common.v1.Control"> & {
+  /**
+   * @generated from field: halluhunter.common.v1.HuntState state = 1;
+   */
+  state: HuntState;
+
+  /**
+   * @generated from field: string caller = 2;
+   */
+  caller: string;
+
+  /**
+   * @generated from field: google.protobuf.Timestamp time = 3;
+   */
+  time?: Timestamp | undefined;
+
+  /**
+   * The new budget, in words, if it gave one.
+   *
+   * @generated from field: string budget = 4;
+   */
+  budget: string;
+};
+
+/**
+ * Describes the message halluhunter.common.v1.Control.
+ * Use `create(ControlSchema)` to create a new message.
+ */
+export const ControlSchema: GenMessage<Control> = /*@__PURE__*/
+  messageDesc(file_halluhunter_common_v1_event, 1);
 
 /**
  * @generated from message halluhunter.common.v1.RoundClose
@@ -119,7 +167,7 @@ export type RoundClose = Message<"halluhunter.common.v1.RoundClose"> & {
  * Use `create(RoundCloseSchema)` to create a new message.
  */
 export const RoundCloseSchema: GenMessage<RoundClose> = /*@__PURE__*/
-  messageDesc(file_halluhunter_common_v1_event, 1);
+  messageDesc(file_halluhunter_common_v1_event, 2);
 
 /**
  * The message of the dead-letters topic: one that its consumer could not handle.
@@ -158,7 +206,7 @@ export type DeadLetter = Message<"halluhunter.common.v1.DeadLetter"> & {
  * Use `create(DeadLetterSchema)` to create a new message.
  */
 export const DeadLetterSchema: GenMessage<DeadLetter> = /*@__PURE__*/
-  messageDesc(file_halluhunter_common_v1_event, 2);
+  messageDesc(file_halluhunter_common_v1_event, 3);
 
 /**
  * @generated from enum halluhunter.common.v1.HuntState

@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file halluhunter/target_gateway/v1/target_gateway.proto.
  */
 export const file_halluhunter_target_gateway_v1_target_gateway: GenFile = /*@__PURE__*/
-  fileDesc("CjJoYWxsdWh1bnRlci90YXJnZXRfZ2F0ZXdheS92MS90YXJnZXRfZ2F0ZXdheS5wcm90bxIdaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEiYgoGQnVkZ2V0EhIKBWNhbGxzGAEgASgNSACIAQESEwoGdG9rZW5zGAIgASgESAGIAQESEQoEY29zdBgDIAEoAUgCiAEBQggKBl9jYWxsc0IJCgdfdG9rZW5zQgcKBV9jb3N0IswBCg9TZXRUZXJtc1JlcXVlc3QSDwoHaHVudF9pZBgBIAEoCRI1CgZidWRnZXQYAiABKAsyJS5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5CdWRnZXQSDgoGdGFyZ2V0GAMgASgJEhUKDXJld3JpdGVzX2Zyb20YBCABKAkSDQoFYW1lbmQYBSABKAgSDgoGam9iX2lkGAYgASgJEhMKC3Jlc2V0X3VzYWdlGDwgASgIEhYKDmZvcmdldF9yZXBsaWVzGD0gASgIIhIKEFNldFRlcm1zUmVzcG9uc2UixAEKD0NvbXBsZXRlUmVxdWVzdBIPCgdodW50X2lkGAEgASgJEg4KBnRhcmdldBgCIAEoCRIyCglxdWVzdGlvbnMYAyADKAsyHy5oYWxsdWh1bnRlci5jb21tb24udjEuUXVlc3Rpb24SNwoHcHVycG9zZRgEIAEoDjImLmhhbGx1aHVudGVyLnRhcmdldF9nYXRld2F5LnYxLlB1cnBvc2USDgoGam9iX2lkGAUgASgJEhMKC3N0b3JlZF9vbmx5GAYgASgIIkEKEENvbXBsZXRlUmVzcG9uc2USLQoHcmVwbGllcxgBIAMoCzIcLmhhbGx1aHVudGVyLmNvbW1vbi52MS5SZXBseSJPCgZUYXJnZXQSDAoEbmFtZRgBIAEoCRINCgVtb2RlbBgCIAEoCRITCgtjb25jdXJyZW5jeRgDIAEoDRITCgthcHBsaWNhdGlvbhgEIAEoCCI7ChJMaXN0VGFyZ2V0c1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgNEhIKCnBhZ2VfdG9rZW4YAiABKAkiZgoTTGlzdFRhcmdldHNSZXNwb25zZRI2Cgd0YXJnZXRzGAEgAygLMiUuaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEuVGFyZ2V0EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSIgChBHZXRUYXJnZXRSZXF1ZXN0EgwKBG5hbWUYASABKAkiSgoRR2V0VGFyZ2V0UmVzcG9uc2USNQoGdGFyZ2V0GAEgASgLMiUuaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEuVGFyZ2V0IiIKEkNoZWNrVGFyZ2V0UmVxdWVzdBIMCgRuYW1lGAEgASgJImMKE0NoZWNrVGFyZ2V0UmVzcG9uc2USDgoGcHJvbXB0GAEgASgJEisKBXJlcGx5GAIgASgLMhwuaGFsbHVodW50ZXIuY29tbW9uLnYxLlJlcGx5Eg8KB3Byb2JsZW0YAyABKAkikwEKFEVzdGltYXRlQ2FsbHNSZXF1ZXN0Eg4KBnRhcmdldBgBIAEoCRI3CgdwdXJwb3NlGAIgASgOMiYuaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEuUHVycG9zZRIyCglxdWVzdGlvbnMYAyADKAsyHy5oYWxsdWh1bnRlci5jb21tb24udjEuUXVlc3Rpb24izQEKFUVzdGltYXRlQ2FsbHNSZXNwb25zZRINCgVtb2RlbBgBIAEoCRIPCgdwcm9tcHRzGAIgAygJEhQKDGlucHV0X3Rva2VucxgDIAEoBBIVCg1vdXRwdXRfdG9rZW5zGAQgASgEEhEKBGNvc3QYBSABKAFIAIgBARIfChJjb3N0X2F0X21heF90b2tlbnMYBiABKAFIAYgBARITCgthcHBsaWNhdGlvbhgHIAEoCEIHCgVfY29zdEIVChNfY29zdF9hdF9tYXhfdG9rZW5zIloKB0xhdGVuY3kSDgoGcDUwX21zGAEgASgNEg4KBnA5MF9tcxgCIAEoDRIOCgZwOTlfbXMYAyABKA0SDwoHbWVhbl9tcxgEIAEoDRIOCgZtYXhfbXMYBSABKA0ipQMKBVVzYWdlEg0KBWNhbGxzGAEgASgNEhkKEWludGVycnVwdGVkX2NhbGxzGAIgASgNEhQKDGlucHV0X3Rva2VucxgDIAEoBBIVCg1vdXRwdXRfdG9rZW5zGAQgASgEEhgKEHJlYXNvbmluZ190b2tlbnMYBSABKAQSEQoEY29zdBgGIAEoAUgAiAEBEjcKB2xhdGVuY3kYByABKAsyJi5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5MYXRlbmN5EhYKDm1vZGVsX3ZlcnNpb25zGAggAygJEhcKD3Rocm90dGxlZF9jYWxscxgJIAEoDRIXCg9lc3RpbWF0ZWRfY2FsbHMYCiABKA0SFgoOdW5wcmljZWRfY2FsbHMYCyABKA0SPQoIcHVycG9zZXMYDCADKAsyKy5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5QdXJwb3NlVXNhZ2USNQoGYnVkZ2V0GA0gASgLMiUuaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEuQnVkZ2V0QgcKBV9jb3N0InwKDFB1cnBvc2VVc2FnZRI3CgdwdXJwb3NlGAEgASgOMiYuaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEuUHVycG9zZRIzCgV1c2FnZRgCIAEoCzIkLmhhbGx1aHVudGVyLnRhcmdldF9nYXRld2F5LnYxLlVzYWdlIjIKD0dldFVzYWdlUmVxdWVzdBIPCgdodW50X2lkGAEgASgJEg4KBmpvYl9pZBgCIAEoCSJ0ChBHZXRVc2FnZVJlc3BvbnNlEjMKBXVzYWdlGAEgASgLMiQuaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEuVXNhZ2USFgoOYmxvY2tlZF9yZWFzb24YAiABKAkSEwoLYmxvY2tlZF9ydW4YAyABKA0qrwEKB1B1cnBvc2USFwoTUFVSUE9TRV9VTlNQRUNJRklFRBAAEhIKDlBVUlBPU0VfVEFSR0VUEAESEQoNUFVSUE9TRV9KVURHRRACEhMKD1BVUlBPU0VfUkVXUklURRADEhIKDlBVUlBPU0VfSU1QT1JUEAQSEwoPUFVSUE9TRV9DT05UUk9MEAUSEgoOUFVSUE9TRV9BUFBFQUwQBhISCg5QVVJQT1NFX1JVTElORxAHMucDCg1UYXJnZXRTZXJ2aWNlEnQKC0xpc3RUYXJnZXRzEjEuaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEuTGlzdFRhcmdldHNSZXF1ZXN0GjIuaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEuTGlzdFRhcmdldHNSZXNwb25zZRJuCglHZXRUYXJnZXQSLy5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5HZXRUYXJnZXRSZXF1ZXN0GjAuaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEuR2V0VGFyZ2V0UmVzcG9uc2USdAoLQ2hlY2tUYXJnZXQSMS5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5DaGVja1RhcmdldFJlcXVlc3QaMi5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5DaGVja1RhcmdldFJlc3BvbnNlEnoKDUVzdGltYXRlQ2FsbHMSMy5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5Fc3RpbWF0ZUNhbGxzUmVxdWVzdBo0LmhhbGx1aHVudGVyLnRhcmdldF9nYXRld2F5LnYxLkVzdGltYXRlQ2FsbHNSZXNwb25zZTLWAgoNTGVkZ2VyU2VydmljZRJrCghHZXRVc2FnZRIuLmhhbGx1aHVudGVyLnRhcmdldF9nYXRld2F5LnYxLkdldFVzYWdlUmVxdWVzdBovLmhhbGx1aHVudGVyLnRhcmdldF9nYXRld2F5LnYxLkdldFVzYWdlUmVzcG9uc2USawoIU2V0VGVybXMSLi5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5TZXRUZXJtc1JlcXVlc3QaLy5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5TZXRUZXJtc1Jlc3BvbnNlEmsKCENvbXBsZXRlEi4uaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEuQ29tcGxldGVSZXF1ZXN0Gi8uaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEuQ29tcGxldGVSZXNwb25zZWIGcHJvdG8z", [file_halluhunter_common_v1_record]);
+  fileDesc("CjJoYWxsdWh1bnRlci90YXJnZXRfZ2F0ZXdheS92MS90YXJnZXRfZ2F0ZXdheS5wcm90bxIdaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEiYgoGQnVkZ2V0EhIKBWNhbGxzGAEgASgNSACIAQESEwoGdG9rZW5zGAIgASgESAGIAQESEQoEY29zdBgDIAEoAUgCiAEBQggKBl9jYWxsc0IJCgdfdG9rZW5zQgcKBV9jb3N0IiMKEkdldFNwZW5kaW5nUmVxdWVzdBINCgVtb250aBgBIAEoCSKWAQoPTW9udGhseVNwZW5kaW5nEg8KB3Byb2plY3QYASABKAkSDgoGdGFyZ2V0GAIgASgJEg0KBWNhbGxzGAMgASgNEg4KBnRva2VucxgEIAEoBBIMCgRjb3N0GAUgASgBEjUKBmJ1ZGdldBgGIAEoCzIlLmhhbGx1aHVudGVyLnRhcmdldF9nYXRld2F5LnYxLkJ1ZGdldCJmChNHZXRTcGVuZGluZ1Jlc3BvbnNlEg0KBW1vbnRoGAEgASgJEkAKCHNwZW5kaW5nGAIgAygLMi4uaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEuTW9udGhseVNwZW5kaW5nIswBCg9TZXRUZXJtc1JlcXVlc3QSDwoHaHVudF9pZBgBIAEoCRI1CgZidWRnZXQYAiABKAsyJS5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5CdWRnZXQSDgoGdGFyZ2V0GAMgASgJEhUKDXJld3JpdGVzX2Zyb20YBCABKAkSDQoFYW1lbmQYBSABKAgSDgoGam9iX2lkGAYgASgJEhMKC3Jlc2V0X3VzYWdlGDwgASgIEhYKDmZvcmdldF9yZXBsaWVzGD0gASgIIhIKEFNldFRlcm1zUmVzcG9uc2UixAEKD0NvbXBsZXRlUmVxdWVzdBIPCgdodW50X2lkGAEgASgJEg4KBnRhcmdldBgCIAEoCRIyCglxdWVzdGlvbnMYAyADKAsyHy5oYWxsdWh1bnRlci5jb21tb24udjEuUXVlc3Rpb24SNwoHcHVycG9zZRgEIAEoDjImLmhhbGx1aHVudGVyLnRhcmdldF9nYXRld2F5LnYxLlB1cnBvc2USDgoGam9iX2lkGAUgASgJEhMKC3N0b3JlZF9vbmx5GAYgASgIIkEKEENvbXBsZXRlUmVzcG9uc2USLQoHcmVwbGllcxgBIAMoCzIcLmhhbGx1aHVudGVyLmNvbW1vbi52MS5SZXBseSJPCgZUYXJnZXQSDAoEbmFtZRgBIAEoCRINCgVtb2RlbBgCIAEoCRITCgtjb25jdXJyZW5jeRgDIAEoDRITCgthcHBsaWNhdGlvbhgEIAEoCCI7ChJMaXN0VGFyZ2V0c1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgNEhIKCnBhZ2VfdG9rZW4YAiABKAkiZgoTTGlzdFRhcmdldHNSZXNwb25zZRI2Cgd0YXJnZXRzGAEgAygLMiUuaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEuVGFyZ2V0EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSIgChBHZXRUYXJnZXRSZXF1ZXN0EgwKBG5hbWUYASABKAkiSgoRR2V0VGFyZ2V0UmVzcG9uc2USNQoGdGFyZ2V0GAEgASgLMiUuaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEuVGFyZ2V0IiIKEkNoZWNrVGFyZ2V0UmVxdWVzdBIMCgRuYW1lGAEgASgJImMKE0NoZWNrVGFyZ2V0UmVzcG9uc2USDgoGcHJvbXB0GAEgASgJEisKBXJlcGx5GAIgASgLMhwuaGFsbHVodW50ZXIuY29tbW9uLnYxLlJlcGx5Eg8KB3Byb2JsZW0YAyABKAkikwEKFEVzdGltYXRlQ2FsbHNSZXF1ZXN0Eg4KBnRhcmdldBgBIAEoCRI3CgdwdXJwb3NlGAIgASgOMiYuaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEuUHVycG9zZRIyCglxdWVzdGlvbnMYAyADKAsyHy5oYWxsdWh1bnRlci5jb21tb24udjEuUXVlc3Rpb24izQEKFUVzdGltYXRlQ2FsbHNSZXNwb25zZRINCgVtb2RlbBgBIAEoCRIPCgdwcm9tcHRzGAIgAygJEhQKDGlucHV0X3Rva2VucxgDIAEoBBIVCg1vdXRwdXRfdG9rZW5zGAQgASgEEhEKBGNvc3QYBSABKAFIAIgBARIfChJjb3N0X2F0X21heF90b2tlbnMYBiABKAFIAYgBARITCgthcHBsaWNhdGlvbhgHIAEoCEIHCgVfY29zdEIVChNfY29zdF9hdF9tYXhfdG9rZW5zIloKB0xhdGVuY3kSDgoGcDUwX21zGAEgASgNEg4KBnA5MF9tcxgCIAEoDRIOCgZwOTlfbXMYAyABKA0SDwoHbWVhbl9tcxgEIAEoDRIOCgZtYXhfbXMYBSABKA0ipQMKBVVzYWdlEg0KBWNhbGxzGAEgASgNEhkKEWludGVycnVwdGVkX2NhbGxzGAIgASgNEhQKDGlucHV0X3Rva2VucxgDIAEoBBIVCg1vdXRwdXRfdG9rZW5zGAQgASgEEhgKEHJlYXNvbmluZ190b2tlbnMYBSABKAQSEQoEY29zdBgGIAEoAUgAiAEBEjcKB2xhdGVuY3kYByABKAsyJi5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5MYXRlbmN5EhYKDm1vZGVsX3ZlcnNpb25zGAggAygJEhcKD3Rocm90dGxlZF9jYWxscxgJIAEoDRIXCg9lc3RpbWF0ZWRfY2FsbHMYCiABKA0SFgoOdW5wcmljZWRfY2FsbHMYCyABKA0SPQoIcHVycG9zZXMYDCADKAsyKy5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5QdXJwb3NlVXNhZ2USNQoGYnVkZ2V0GA0gASgLMiUuaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEuQnVkZ2V0QgcKBV9jb3N0InwKDFB1cnBvc2VVc2FnZRI3CgdwdXJwb3NlGAEgASgOMiYuaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEuUHVycG9zZRIzCgV1c2FnZRgCIAEoCzIkLmhhbGx1aHVudGVyLnRhcmdldF9nYXRld2F5LnYxLlVzYWdlIjIKD0dldFVzYWdlUmVxdWVzdBIPCgdodW50X2lkGAEgASgJEg4KBmpvYl9pZBgCIAEoCSJ0ChBHZXRVc2FnZVJlc3BvbnNlEjMKBXVzYWdlGAEgASgLMiQuaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEuVXNhZ2USFgoOYmxvY2tlZF9yZWFzb24YAiABKAkSEwoLYmxvY2tlZF9ydW4YAyABKA0qrwEKB1B1cnBvc2USFwoTUFVSUE9TRV9VTlNQRUNJRklFRBAAEhIKDlBVUlBPU0VfVEFSR0VUEAESEQoNUFVSUE9TRV9KVURHRRACEhMKD1BVUlBPU0VfUkVXUklURRADEhIKDlBVUlBPU0VfSU1QT1JUEAQSEwoPUFVSUE9TRV9DT05UUk9MEAUSEgoOUFVSUE9TRV9BUFBFQUwQBhISCg5QVVJQT1NFX1JVTElORxAHMt0ECg1UYXJnZXRTZXJ2aWNlEnQKC0xpc3RUYXJnZXRzEjEuaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEuTGlzdFRhcmdldHNSZXF1ZXN0GjIuaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEuTGlzdFRhcmdldHNSZXNwb25zZRJuCglHZXRUYXJnZXQSLy5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5HZXRUYXJnZXRSZXF1ZXN0GjAuaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEuR2V0VGFyZ2V0UmVzcG9uc2USdAoLQ2hlY2tUYXJnZXQSMS5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5DaGVja1RhcmdldFJlcXVlc3QaMi5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5DaGVja1RhcmdldFJlc3BvbnNlEnoKDUVzdGltYXRlQ2FsbHMSMy5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5Fc3RpbWF0ZUNhbGxzUmVxdWVzdBo0LmhhbGx1aHVudGVyLnRhcmdldF9nYXRld2F5LnYxLkVzdGltYXRlQ2FsbHNSZXNwb25zZRJ0CgtHZXRTcGVuZGluZxIxLmhhbGx1aHVudGVyLnRhcmdldF9nYXRld2F5LnYxLkdldFNwZW5kaW5nUmVxdWVzdBoyLmhhbGx1aHVudGVyLnRhcmdldF9nYXRld2F5LnYxLkdldFNwZW5kaW5nUmVzcG9uc2Uy1gIKDUxlZGdlclNlcnZpY2USawoIR2V0VXNhZ2USLi5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5HZXRVc2FnZVJlcXVlc3QaLy5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5HZXRVc2FnZVJlc3BvbnNlEmsKCFNldFRlcm1zEi4uaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEuU2V0VGVybXNSZXF1ZXN0Gi8uaGFsbHVodW50ZXIudGFyZ2V0X2dhdGV3YXkudjEuU2V0VGVybXNSZXNwb25zZRJrCghDb21wbGV0ZRIuLmhhbGx1aHVudGVyLnRhcmdldF9nYXRld2F5LnYxLkNvbXBsZXRlUmVxdWVzdBovLmhhbGx1aHVudGVyLnRhcmdldF9nYXRld2F5LnYxLkNvbXBsZXRlUmVzcG9uc2ViBnByb3RvMw", [file_halluhunter_common_v1_record]);
 
 /**
  * The most that a hunt may use, judge, appeal and rewrite calls included. A limit that is unset does not apply.
@@ -46,6 +46,97 @@ export type Budget = Message<"halluhunter.target_gateway.v1.Budget"> & {
  */
 export const BudgetSchema: GenMessage<Budget> = /*@__PURE__*/
   messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 0);
+
+/**
+ * @generated from message halluhunter.target_gateway.v1.GetSpendingRequest
+ */
+export type GetSpendingRequest = Message<"halluhunter.target_gateway.v1.GetSpendingRequest"> & {
+  /**
+   * Such as "2026-03". Default: this month, in UTC.
+   *
+   * @generated from field: string month = 1;
+   */
+  month: string;
+};
+
+/**
+ * Describes the message halluhunter.target_gateway.v1.GetSpendingRequest.
+ * Use `create(GetSpendingRequestSchema)` to create a new message.
+ */
+export const GetSpendingRequestSchema: GenMessage<GetSpendingRequest> = /*@__PURE__*/
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 1);
+
+/**
+ * @generated from message halluhunter.target_gateway.v1.MonthlySpending
+ */
+export type MonthlySpending = Message<"halluhunter.target_gateway.v1.MonthlySpending"> & {
+  /**
+   * Empty stands for all projects together, or all targets.
+   *
+   * @generated from field: string project = 1;
+   */
+  project: string;
+
+  /**
+   * @generated from field: string target = 2;
+   */
+  target: string;
+
+  /**
+   * @generated from field: uint32 calls = 3;
+   */
+  calls: number;
+
+  /**
+   * @generated from field: uint64 tokens = 4;
+   */
+  tokens: bigint;
+
+  /**
+   * Of the calls that have a price.
+   *
+   * @generated from field: double cost = 5;
+   */
+  cost: number;
+
+  /**
+   * The operator sets it in the config. Unset when there is none.
+   *
+   * @generated from field: halluhunter.target_gateway.v1.Budget budget = 6;
+   */
+  budget?: Budget | undefined;
+};
+
+/**
+ * Describes the message halluhunter.target_gateway.v1.MonthlySpending.
+ * Use `create(MonthlySpendingSchema)` to create a new message.
+ */
+export const MonthlySpendingSchema: GenMessage<MonthlySpending> = /*@__PURE__*/
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 2);
+
+/**
+ * @generated from message halluhunter.target_gateway.v1.GetSpendingResponse
+ */
+export type GetSpendingResponse = Message<"halluhunter.target_gateway.v1.GetSpendingResponse"> & {
+  /**
+   * @generated from field: string month = 1;
+   */
+  month: string;
+
+  /**
+   * The project's total, then each target that it has used or has a budget for, then the budgets of whole targets.
+   *
+   * @generated from field: repeated halluhunter.target_gateway.v1.MonthlySpending spending = 2;
+   */
+  spending: MonthlySpending[];
+};
+
+/**
+ * Describes the message halluhunter.target_gateway.v1.GetSpendingResponse.
+ * Use `create(GetSpendingResponseSchema)` to create a new message.
+ */
+export const GetSpendingResponseSchema: GenMessage<GetSpendingResponse> = /*@__PURE__*/
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 3);
 
 /**
  * @generated from message halluhunter.target_gateway.v1.SetTermsRequest
@@ -109,7 +200,7 @@ export type SetTermsRequest = Message<"halluhunter.target_gateway.v1.SetTermsReq
  * Use `create(SetTermsRequestSchema)` to create a new message.
  */
 export const SetTermsRequestSchema: GenMessage<SetTermsRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 1);
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 4);
 
 /**
  * @generated from message halluhunter.target_gateway.v1.SetTermsResponse
@@ -122,7 +213,7 @@ export type SetTermsResponse = Message<"halluhunter.target_gateway.v1.SetTermsRe
  * Use `create(SetTermsResponseSchema)` to create a new message.
  */
 export const SetTermsResponseSchema: GenMessage<SetTermsResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 2);
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 5);
 
 /**
  * @generated from message halluhunter.target_gateway.v1.CompleteRequest
@@ -174,7 +265,7 @@ export type CompleteRequest = Message<"halluhunter.target_gateway.v1.CompleteReq
  * Use `create(CompleteRequestSchema)` to create a new message.
  */
 export const CompleteRequestSchema: GenMessage<CompleteRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 3);
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 6);
 
 /**
  * @generated from message halluhunter.target_gateway.v1.CompleteResponse
@@ -193,7 +284,7 @@ export type CompleteResponse = Message<"halluhunter.target_gateway.v1.CompleteRe
  * Use `create(CompleteResponseSchema)` to create a new message.
  */
 export const CompleteResponseSchema: GenMessage<CompleteResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 4);
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 7);
 
 /**
  * @generated from message halluhunter.target_gateway.v1.Target
@@ -229,7 +320,7 @@ export type Target = Message<"halluhunter.target_gateway.v1.Target"> & {
  * Use `create(TargetSchema)` to create a new message.
  */
 export const TargetSchema: GenMessage<Target> = /*@__PURE__*/
-  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 5);
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 8);
 
 /**
  * @generated from message halluhunter.target_gateway.v1.ListTargetsRequest
@@ -251,7 +342,7 @@ export type ListTargetsRequest = Message<"halluhunter.target_gateway.v1.ListTarg
  * Use `create(ListTargetsRequestSchema)` to create a new message.
  */
 export const ListTargetsRequestSchema: GenMessage<ListTargetsRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 6);
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 9);
 
 /**
  * @generated from message halluhunter.target_gateway.v1.ListTargetsResponse
@@ -273,7 +364,7 @@ export type ListTargetsResponse = Message<"halluhunter.target_gateway.v1.ListTar
  * Use `create(ListTargetsResponseSchema)` to create a new message.
  */
 export const ListTargetsResponseSchema: GenMessage<ListTargetsResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 7);
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 10);
 
 /**
  * @generated from message halluhunter.target_gateway.v1.GetTargetRequest
@@ -290,7 +381,7 @@ export type GetTargetRequest = Message<"halluhunter.target_gateway.v1.GetTargetR
  * Use `create(GetTargetRequestSchema)` to create a new message.
  */
 export const GetTargetRequestSchema: GenMessage<GetTargetRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 8);
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 11);
 
 /**
  * @generated from message halluhunter.target_gateway.v1.GetTargetResponse
@@ -307,7 +398,7 @@ export type GetTargetResponse = Message<"halluhunter.target_gateway.v1.GetTarget
  * Use `create(GetTargetResponseSchema)` to create a new message.
  */
 export const GetTargetResponseSchema: GenMessage<GetTargetResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 9);
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 12);
 
 /**
  * @generated from message halluhunter.target_gateway.v1.CheckTargetRequest
@@ -324,7 +415,7 @@ export type CheckTargetRequest = Message<"halluhunter.target_gateway.v1.CheckTar
  * Use `create(CheckTargetRequestSchema)` to create a new message.
  */
 export const CheckTargetRequestSchema: GenMessage<CheckTargetRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 10);
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 13);
 
 /**
  * @generated from message halluhunter.target_gateway.v1.CheckTargetResponse
@@ -355,7 +446,7 @@ export type CheckTargetResponse = Message<"halluhunter.target_gateway.v1.CheckTa
  * Use `create(CheckTargetResponseSchema)` to create a new message.
  */
 export const CheckTargetResponseSchema: GenMessage<CheckTargetResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 11);
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 14);
 
 /**
  * @generated from message halluhunter.target_gateway.v1.EstimateCallsRequest
@@ -386,7 +477,7 @@ export type EstimateCallsRequest = Message<"halluhunter.target_gateway.v1.Estima
  * Use `create(EstimateCallsRequestSchema)` to create a new message.
  */
 export const EstimateCallsRequestSchema: GenMessage<EstimateCallsRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 12);
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 15);
 
 /**
  * Totals over the questions. Tokens are estimated from the length of the text, for a model that does not reason.
@@ -443,7 +534,7 @@ export type EstimateCallsResponse = Message<"halluhunter.target_gateway.v1.Estim
  * Use `create(EstimateCallsResponseSchema)` to create a new message.
  */
 export const EstimateCallsResponseSchema: GenMessage<EstimateCallsResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 13);
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 16);
 
 /**
  * Measured over calls that returned a reply. Percentiles are accurate to 2%.
@@ -482,7 +573,7 @@ export type Latency = Message<"halluhunter.target_gateway.v1.Latency"> & {
  * Use `create(LatencySchema)` to create a new message.
  */
 export const LatencySchema: GenMessage<Latency> = /*@__PURE__*/
-  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 14);
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 17);
 
 /**
  * What a hunt has used. Counts and cost cover every purpose; latency and model versions are the target's alone.
@@ -581,7 +672,7 @@ export type Usage = Message<"halluhunter.target_gateway.v1.Usage"> & {
  * Use `create(UsageSchema)` to create a new message.
  */
 export const UsageSchema: GenMessage<Usage> = /*@__PURE__*/
-  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 15);
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 18);
 
 /**
  * @generated from message halluhunter.target_gateway.v1.PurposeUsage
@@ -603,7 +694,7 @@ export type PurposeUsage = Message<"halluhunter.target_gateway.v1.PurposeUsage">
  * Use `create(PurposeUsageSchema)` to create a new message.
  */
 export const PurposeUsageSchema: GenMessage<PurposeUsage> = /*@__PURE__*/
-  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 16);
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 19);
 
 /**
  * @generated from message halluhunter.target_gateway.v1.GetUsageRequest
@@ -627,7 +718,7 @@ export type GetUsageRequest = Message<"halluhunter.target_gateway.v1.GetUsageReq
  * Use `create(GetUsageRequestSchema)` to create a new message.
  */
 export const GetUsageRequestSchema: GenMessage<GetUsageRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 17);
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 20);
 
 /**
  * @generated from message halluhunter.target_gateway.v1.GetUsageResponse
@@ -656,7 +747,7 @@ export type GetUsageResponse = Message<"halluhunter.target_gateway.v1.GetUsageRe
  * Use `create(GetUsageResponseSchema)` to create a new message.
  */
 export const GetUsageResponseSchema: GenMessage<GetUsageResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 18);
+  messageDesc(file_halluhunter_target_gateway_v1_target_gateway, 21);
 
 /**
  * Why a model is called.
@@ -758,6 +849,16 @@ export const TargetService: GenService<{
     methodKind: "unary";
     input: typeof EstimateCallsRequestSchema;
     output: typeof EstimateCallsResponseSchema;
+  },
+  /**
+   * What the caller's project has spent in a month, by target, and the monthly budgets that bind it.
+   *
+   * @generated from rpc halluhunter.target_gateway.v1.TargetService.GetSpending
+   */
+  getSpending: {
+    methodKind: "unary";
+    input: typeof GetSpendingRequestSchema;
+    output: typeof GetSpendingResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_halluhunter_target_gateway_v1_target_gateway, 0);
