@@ -1,5 +1,6 @@
 // Reads what retrieved passages say of one fact, with the rules that read replies.
-import { type Claim, claimsIn, isOnTopic } from "../english/claims/claims.ts";
+
+import { type About, type Claim, claimsIn } from "../english/claims/claims.ts";
 import { comparisonFor, givenValue, type Value } from "../english/claims/gives.ts";
 import { conceptOf } from "../english/claims/relations.ts";
 import { EXCLUSION, NEGATION } from "../english/claims/stated.ts";
@@ -9,6 +10,7 @@ import { contentOf, type Word, wordsOf } from "../english/names/words.ts";
 import { visibleAnswer } from "../english/reading/visible.ts";
 import type { Tolerances } from "../english/values/compare.ts";
 import type { Question } from "../proto/halluhunter/common/v1/record_pb.ts";
+import { inLines, sectionsOf } from "./passage-text.ts";
 
 /** A fact to look for: its subject and relation, its true value, and a plain question that asks for it. */
 export interface Sought {
@@ -33,70 +35,53 @@ export interface Reading {
 }
 
 export const YES_OR_NO = /^(?:(yes|true)|no|false)$/i;
-const HEADING = /^(?=#{1,6} )/m;
-const JSON_FIELD = /"([^"\\]{1,60})" ?: ?(?:"((?:[^"\\]|\\.)*)"|\[([^[\]{}]*)\]|([^,{}[\]]+))/g;
-/** The commas of "1,299" separate nothing, so one must stand beside a letter. */
-const CSV_ROW = /^(?=.{0,200}\p{L},\S)(?:[^,\n]{0,100},(?! )){2}/u;
-const FIELD_BREAK = /(?:[,;]| \|) (?=[\p{L}][\p{L} ()_-]{0,30}: )/gu;
+/** The gateway stores no more of a reply's passages. */
+export const MAX_PASSAGES_CHARS = 100_000;
 
-function fromJson(passage: string): string {
-  const fields = [...passage.matchAll(JSON_FIELD)].map(([, key, text, list, bare]) => {
-    const value = (text ?? list ?? bare!).replaceAll("\\n", "\n").replace(/\\?"/g, "");
-    return /^(?:text|content|body)$/.test(key!) ? value : `${key!.replaceAll("_", " ")}: ${value}`;
-  });
-  return fields.join("\n");
+const FIELD = /^([^:]{1,60}): (.*)/;
+const NAME_KEY = /^(?:\w+ )?(?:name|title|product|plan|model|item)$/i;
+
+const isOnRelation = (text: string, { relation }: Topic): boolean =>
+  wordsOf(text).some(({ stem }) => relation.has(conceptOf(stem)));
+
+const hasNamePart = (text: string, { subjects }: Topic): boolean =>
+  wordsOf(text).some((word) => !word.minor && subjects.flat().some((part) => part.text === word.text));
+
+/** Whom a clause brings in, for itself and the clauses after it, if anyone. `owner` is whom the last one was about. */
+function introduced({ about, words, text, heading }: Claim, topic: Topic, owner: About): About | undefined {
+  // The rules for replies take a first "it" for the subject. In a passage it may be anything.
+  if (about === "subject" && hasNamePart(`${heading} ${text}`, topic)) return "subject";
+  const [, key = "", value = ""] = FIELD.exec(text) ?? [];
+  // "Starter: 10 seats" brings in a subject. "Made in: Portugal" and "Successor: Lumo X300" only give a value.
+  const isRow =
+    /^(?:[\p{Lu}\d]\S* ){0,5}[\p{Lu}\d]\S*$/u.test(key) && !isOnRelation(key, topic) && isOnRelation(value, topic);
+  const hasName = about === "other" || about === "sibling";
+  // Until the subject is named, any name is taken for another subject. So is half of its own, as in "the glide s2".
+  if (owner !== "subject")
+    return hasName || isRow || words.some((word) => word.text === topic.subjects[0]![0]!.text) ? "other" : undefined;
+  const opening = words[words[0]?.text === "the" ? 1 : 0];
+  const opens = key
+    ? isRow || NAME_KEY.test(key) || /\d$/.test(key)
+    : namesIn(words).some(([first]) => first === opening);
+  return hasName && opens ? "other" : undefined;
 }
-
-function fromCsv(passage: string): string {
-  const rows = passage.split(/\r?\n/).map((row) => row.split(","));
-  const header = rows.length > 1 && !rows[0]!.some((cell) => /^\d/.test(cell)) ? rows.shift()! : undefined;
-  const linesOf = (row: string[]): string =>
-    header ? row.map((cell, i) => `${header[i] ?? ""}: ${cell}`).join("\n") : row.join("; ");
-  return rows.map(linesOf).join("\n");
-}
-
-/** Rows that were kept as JSON, as CSV or as "key: value" pairs, with a clause for each field. */
-function inLines(passage: string): string {
-  if (/^\s*[{[]\s*["{]/.test(passage)) return fromJson(passage);
-  return CSV_ROW.test(passage) ? fromCsv(passage) : passage.replace(FIELD_BREAK, "\n");
-}
-
-/** Each section of a Markdown text, after the headings that it stands under. */
-function sectionsOf(text: string): string[] {
-  const path: string[] = [];
-  return text.split(HEADING).map((section) => {
-    const [heading = "", level = ""] = /^(#+) .{0,200}/.exec(section) ?? [];
-    path.length = Math.max(level.length - 1, 0);
-    const above = path.filter(Boolean);
-    if (heading) path.push(heading);
-    return [...above, section].join("\n");
-  });
-}
-
-/** Whether a clause opens with a name, or gives one as a row's name. Later clauses are then about that name. */
-const introduces = ({ words, text }: Claim): boolean =>
-  /^(?:\w+ )?(?:name|title|product|plan|model|item): /i.test(text) ||
-  (!text.includes(": ") && namesIn(words).some(([first]) => first === words[words[0]!.text === "the" ? 1 : 0]));
 
 /** A page names its subject once, so a clause without a name is about the last one named. Others' clauses are dropped. */
 function claimsOn(section: string, topic: Topic): Claim[] {
   // "The return window" is stated by a sentence that names the shop, or nothing.
   const isNamed = topic.subjects.some((name) => name.some(({ capital }) => capital));
-  const claims = claimsIn(visibleAnswer(section) ?? "", topic);
-  // A chunk may have been cut from its title, and then names nothing.
-  const isNameless = !HEADING.test(section) && claims.every(({ about }) => about !== "other" && about !== "sibling");
-  let owner: Claim["about"] = isNamed && !isNameless ? "unstated" : "subject";
-  return claims.flatMap((claim) => {
-    const namesSubject = topic.subjects.some((name) =>
-      name.some(({ text, minor }) => !minor && `${claim.heading} ${claim.text}`.toLowerCase().includes(text)),
-    );
-    const named = claim.about === "subject" ? namesSubject : isNamed && claim.about !== "unstated";
-    // "Made in: Portugal" and "Successor: Lumo X300" give a value, and leave the subject as it was.
-    const changes = named && (claim.about === "subject" || introduces(claim));
-    if (changes) owner = claim.about;
-    const isField = claim.relation > 0 && (claim.text.includes(": ") || /^its?\b/i.test(claim.text));
-    const about = named && !changes && !isField && (claim.about === "sibling" || claim.heading) ? claim.about : owner;
-    return about !== "other" && isOnTopic({ ...claim, about }) ? { ...claim, about } : [];
+  let owner: About = isNamed ? "unstated" : "subject";
+  return claimsIn(visibleAnswer(section) ?? "", topic).flatMap((claim) => {
+    const { text, relation, heading } = claim;
+    const brought = isNamed ? introduced(claim, topic, owner) : undefined;
+    owner = brought ?? owner;
+    const isField = relation > 0 && /: |^its?\b/i.test(text);
+    const isAside =
+      isNamed && !brought && !isField && (claim.about === "sibling" || (claim.about === "other" && heading));
+    const isOtherField = relation === 0 && /: [\d.,]+$/.test(text) && !hasNamePart(text.split(":")[0]!, topic);
+    if (owner === "other" || isAside || isOtherField || claim.standing === "former") return [];
+    // A chunk may have been cut from its title: "Price: 49".
+    return { ...claim, about: isField && !section.includes("# ") ? "subject" : owner };
   });
 }
 

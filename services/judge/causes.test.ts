@@ -71,6 +71,8 @@ const shapes = (name: string, price: string): string[] => [
   `{"name":"${name}","made_in":"Peru","price_usd":${price},"weight":2}`,
   `| Model | Price | Weight |\n|---|---|---|\n| Nova 2 | $75 | 1 kg |\n| ${name} | $${price} | 2 kg |`,
   `SKU,Product,Weight (kg),Price (USD)\nW-1,Nova 2,1,75\nW-2,${name},2,${price}`,
+  `${name}: price ${price} USD, weight 2 kg`,
+  `id=7 name=${name} price=${price} weight=2`,
   `${name} — price: ${price} USD`,
 ];
 
@@ -93,6 +95,10 @@ test.each([
   [PRICE, "$260", undefined, undefined],
   [PRICE, "$260", [], "not-retrieved"],
   [PRICE, "$260", ["The Orbit 5 used to cost $240."], "not-retrieved"],
+  [PRICE, "$260", ["Price: $260"], "bad-source"],
+  [PRICE, "$260", ["Shipping costs $260."], "not-retrieved"],
+  [PRICE, "$260", ["the orbit 4 costs $240."], "not-retrieved"],
+  [PRICE, "$260", ["Orbit 5\nBattery life (hours): 240\nStock: 240"], "not-retrieved"],
   [PRICE, "$260", ["W-5,Orbit 5,Watch,240,24,2"], "ignored-source"],
   [PRICE, "$260", ["The Orbit 5 costs $240.", "The Orbit 5 costs $260."], "bad-source"],
   [isIt(PRICE, "240 USD", "Yes"), "No", ["The Orbit 5 costs $260."], "bad-source"],
