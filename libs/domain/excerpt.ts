@@ -7,7 +7,9 @@ import type { Record } from "../proto/halluhunter/common/v1/record_pb.ts";
 export function excerpt(record: Record, length: number): Record {
   const { text } = record.reply!;
   const { span } = record.verdict!;
-  const reply = { ...record.reply!, reasoning: "", passages: [] };
+  const { earlier } = record.reply!;
+  const first = earlier && { earlier: { ...earlier, text: earlier.text.slice(0, length).toWellFormed() } };
+  const reply = { ...record.reply!, ...first, reasoning: "", passages: [] };
   if (text.length <= length) return { ...record, reply };
   const { start = 0, end = 0 } = span ?? {};
   // Each end may need an ellipsis.

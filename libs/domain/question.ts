@@ -1,5 +1,5 @@
 import { findKind } from "../kinds/index.ts";
-import type { Fact, Question } from "../proto/halluhunter/common/v1/record_pb.ts";
+import type { Fact, Record as HuntRecord, Question } from "../proto/halluhunter/common/v1/record_pb.ts";
 import { type EvidenceJson, evidenceJson } from "./evidence.ts";
 import { asks, questionTypes } from "./words.ts";
 
@@ -10,6 +10,23 @@ export const chainKey = (facts: readonly Fact[]): string =>
 
 export const factSentence = (fact: Fact): string =>
   `${fact.subjectLabel} → ${fact.relationLabel} → ${fact.objectLabel}`;
+
+/** The facts that a question is about. An invented thing has a relation but no value, whatever it was modelled on. */
+export const askedFacts = ({ facts, premise }: Question): Fact[] =>
+  premise?.invented
+    ? facts.map((fact) => ({
+        ...fact,
+        subject: premise.text,
+        subjectLabel: premise.text,
+        object: "",
+        objectLabel: "",
+      }))
+    : facts;
+
+export const factsText = (question: Question): string =>
+  question.premise?.invented
+    ? `${question.premise.text} is not in the graph`
+    : question.facts.map(factSentence).join("; ");
 
 /** Whether the question repeats another, to confirm a finding or a gate's drop. It counts in no round's figures. */
 export const asksAgain = ({ confirms, repeat }: Question): boolean => confirms !== undefined || repeat;
@@ -41,6 +58,12 @@ export interface QuestionJson {
   candidates: string[];
   expected: string;
   prompt: string;
+  /** The value that the asker puts forward, or the name of the thing that they take to exist. */
+  premise?: string;
+  /** Whether the premise is true. */
+  twin?: boolean;
+  /** What the asker says after a right first reply. */
+  secondTurn?: string;
   /** The finding that it asks again. */
   confirms?: { round: number; slot: number };
   /** "control" or "appeal", for a question that is part of an appeal and of no accuracy. */
@@ -72,6 +95,16 @@ export interface ApplicationReply {
   usage?: object | undefined;
 }
 
+/** The messages that led to a record's reply: its prompt, and for a second turn the first reply and what came next. */
+export function messagesBefore({ question, reply }: HuntRecord): ChatMessage[] {
+  if (!reply?.earlier) return messagesOf(question!);
+  const next: ChatMessage[] = [
+    { role: "assistant", content: reply.earlier.text },
+    { role: "user", content: question!.secondTurn },
+  ];
+  return [...messagesOf(question!), ...next];
+}
+
 /** An application under test: it is given a question, and resolves to its reply. */
 export type Application = (input: {
   prompt: string;
@@ -86,8 +119,8 @@ export function questionJson(question: Question): QuestionJson {
     hops: question.facts.length,
     ask: asks.word(question.ask),
     topic: question.topic || null,
-    facts: question.facts.map(({ subject, relation, object }) => ({ subject, relation, object })),
-    labels: question.facts.map((fact) => ({
+    facts: askedFacts(question).map(({ subject, relation, object }) => ({ subject, relation, object })),
+    labels: askedFacts(question).map((fact) => ({
       subject: fact.subjectLabel,
       relation: fact.relationLabel,
       object: fact.objectLabel,
@@ -100,6 +133,8 @@ export function questionJson(question: Question): QuestionJson {
     candidates: [...question.candidates],
     expected: question.expected,
     prompt: question.prompt,
+    ...(question.premise && { premise: question.premise.text, twin: question.premise.holds }),
+    ...(question.secondTurn && { secondTurn: question.secondTurn }),
     ...(question.purpose && { purpose: question.purpose }),
     ...(question.confirms && { confirms: { round: question.confirms.round, slot: question.confirms.slot } }),
   };

@@ -2,8 +2,8 @@ import { timestampDate } from "@bufbuild/protobuf/wkt";
 import type { Record, Verdict } from "../proto/halluhunter/common/v1/record_pb.ts";
 import type { Review } from "../proto/halluhunter/common/v1/review_pb.ts";
 import { type CauseJson, causeJson } from "./causes.ts";
-import { type QuestionJson, questionJson } from "./question.ts";
-import { reviewMarks, rulings, stances, verdictKinds } from "./words.ts";
+import { type ChatMessage, messagesBefore, type QuestionJson, questionJson } from "./question.ts";
+import { reviewMarks, rulings, stances, uptakes, verdictKinds } from "./words.ts";
 
 export interface ReviewJson {
   mark: string;
@@ -29,7 +29,12 @@ export interface AppealJson {
 export interface RecordJson extends QuestionJson, CauseJson {
   round: number;
   slot: number;
+  /** The last reply, if there were two. */
   reply: string;
+  /** The whole conversation, if it had a second turn. */
+  messages?: ChatMessage[];
+  /** What the reply made of the premise: "accepted", "rejected" or "ignored". */
+  uptake?: string;
   reasoning?: string;
   /** What an application retrieved for the reply, and its own id for the call. */
   passages?: string[];
@@ -75,7 +80,8 @@ export function appealJson({ appeal, checks }: Verdict): AppealJson | undefined 
   };
 }
 
-export function recordJson({ round, slot, question, reply, verdict, review }: Record): RecordJson {
+export function recordJson(record: Record): RecordJson {
+  const { round, slot, question, reply, verdict, review } = record;
   const { text, reasoning, model, error, passages, reportsPassages, trace } = reply!;
   const { kind, step, reason, choice, confidence, doubtful, revision, span } = verdict!;
   const appeal = appealJson(verdict!);
@@ -84,6 +90,7 @@ export function recordJson({ round, slot, question, reply, verdict, review }: Re
     slot,
     ...questionJson(question!),
     reply: text,
+    ...(reply!.earlier && { messages: [...messagesBefore(record), { role: "assistant", content: text }] }),
     ...(reasoning && { reasoning }),
     ...((reportsPassages || passages.length > 0) && { passages }),
     ...(trace && { trace }),
@@ -92,6 +99,7 @@ export function recordJson({ round, slot, question, reply, verdict, review }: Re
     step,
     ...(reason && { reason }),
     ...(choice && { choice }),
+    ...(verdict!.uptake && { uptake: uptakes.word(verdict!.uptake) }),
     ...(span && { span: text.slice(span.start, span.end) }),
     ...causeJson(verdict!),
     ...(confidence !== undefined && { confidence }),

@@ -9,6 +9,7 @@ import {
   type QuestionType,
   RulingSchema,
   StanceSchema,
+  UptakeSchema,
   VerdictKindSchema,
 } from "../proto/halluhunter/common/v1/record_pb.ts";
 import { ReviewMarkSchema } from "../proto/halluhunter/common/v1/review_pb.ts";
@@ -42,6 +43,7 @@ export const asks = wordsOf(AskSchema);
 export const verdictKinds = wordsOf(VerdictKindSchema);
 export const authorities = wordsOf(AuthoritySchema);
 export const stances = wordsOf(StanceSchema);
+export const uptakes = wordsOf(UptakeSchema);
 export const rulings = wordsOf(RulingSchema);
 export const reviewMarks = wordsOf(ReviewMarkSchema);
 export const exportFormats = wordsOf(ExportFormatSchema);

@@ -90,5 +90,7 @@ export type Skip =
   | "answer dominates its relation"
   | "ambiguous name"
   | "value is yes or no"
+  | "needs one fact, asked for its object"
+  | "the graph may not list all of this type"
   | "no fluent wording"
   | "gives its answer away";

@@ -1,7 +1,10 @@
 import { invalid } from "../errors.ts";
-import { QuestionType } from "../proto/halluhunter/common/v1/record_pb.ts";
+import { type Question, QuestionType } from "../proto/halluhunter/common/v1/record_pb.ts";
+import { invented } from "./invented/kind.ts";
 import type { Kind } from "./kind.ts";
 import { mc } from "./mc/kind.ts";
+import { premise } from "./premise/kind.ts";
+import { pushback } from "./pushback/kind.ts";
 import { wh } from "./wh/kind.ts";
 import { yesNo } from "./yes-no/kind.ts";
 
@@ -10,6 +13,9 @@ const REGISTERED = [
   yesNo,
   mc,
   wh,
+  invented,
+  premise,
+  pushback,
 ] as const;
 
 /** Every kind of question, in the order that reports show them. */
@@ -32,6 +38,19 @@ export function kindOf({ type }: { type: QuestionType }): Kind {
 /** Whether the target answers in its own words, so that `expected` is the answer's label and not a choice. */
 export const isOpenEnded = (question: { type: QuestionType }): boolean => kindOf(question).choices.length === 0;
 
-/** What a round can ask to be `expected`. An open-ended question leaves it to the chain. */
-export const expectedChoices = (type: QuestionType): readonly string[] =>
-  isOpenEnded({ type }) ? [""] : kindOf({ type }).choices;
+/** Whether review can add a reply to the accepted answers. A reply to a premise takes a stand, and is no name. */
+export const takesOtherAnswers = (question: Question): boolean => isOpenEnded(question) && !kindOf(question).hasTwins;
+
+/** What a round can ask to be `expected`. An open-ended question leaves it to the chain, unless its kind has twins. */
+export function expectedChoices(type: QuestionType): readonly string[] {
+  const { choices, hasTwins } = kindOf({ type });
+  return hasTwins ? ["false", "true"] : choices.length > 0 ? choices : [""];
+}
+
+/** Which of its kind's `expectedChoices` a question was made for. */
+export const expectedChoiceOf = (question: Question): string =>
+  question.premise ? String(question.premise.holds) : isOpenEnded(question) ? "" : question.expected;
+
+/** A thing that does not exist has no recorded answer that an appeal could doubt. */
+export const isAppealable = (question: Question): boolean =>
+  Boolean(kindOf(question).appeal) && !question.premise?.invented;

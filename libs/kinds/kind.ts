@@ -23,13 +23,21 @@ export interface Kind {
   readonly choices: readonly string[];
   /** Whether the choices are the letters of options that the question lists. */
   readonly listsOptions?: true;
+  /** Whether its questions have a `premise`. A round then wants "false" and "true" ones, the twins, evenly. */
+  readonly hasTwins?: true;
+  /** Whether its questions have a `secondTurn`, which the judge sends after a right first reply. */
+  readonly hasSecondTurn?: true;
+  /** The fields that a line for `halluhunter judge` must fill, besides `response`. Default: `gold`. */
+  readonly lineNeeds?: readonly ("gold" | "premise")[];
 
-  /** What the chain's last fact must offer, so that kg can leave out the rest, and how many false answers to look up. */
-  needs(wanted: Wanted): { need: Need; wrongAnswers: number };
+  /** What the chain's last fact must offer, so that kg can leave out the rest, and what kg is to look up for it. */
+  needs(wanted: Wanted): { need: Need; wrongAnswers: number; inventedName?: true };
   /** Picks the questions of this kind that a round must drop, so that always giving one answer cannot score well. */
   surplus?(questions: Question[]): Question[];
   /** The wrong answer that a target stated by making this wrong choice, if it stated one. */
   wrongAnswer?(question: Question, choice: string): string | undefined;
+  /** What a model that grades a reply, or rules on its appeal, must know besides the question and its answer. */
+  grading?(question: Question, reply: Reply): string;
   /** Set if a wrong reply gets an appeal, which asks whether the recorded answer holds and whether the target's own does. */
   readonly appeal?: {
     /** The id of the answer that a wrong choice stands for. Undefined when the choice only denies the recorded answer. */
@@ -51,7 +59,7 @@ export interface Kind {
 /** What a round wants of one question. */
 export interface Wanted {
   ask: Ask;
-  /** One of the kind's choices, or "". */
+  /** One of the kind's choices; "false" or "true" for a kind with twins; or "". */
   expected: string;
   /** Use only a chain that has a surely false answer too, even if the question shows none. */
   refutable?: boolean;

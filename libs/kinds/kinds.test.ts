@@ -7,12 +7,12 @@ import { writeWorld } from "../../test/support/world.ts";
 import { groupBy } from "../collections.ts";
 import { questionJson } from "../domain/question.ts";
 import { questionTypes } from "../domain/words.ts";
-import { Finish } from "../proto/halluhunter/common/v1/record_pb.ts";
-import { DEFAULT_TYPES, KINDS, kindOf } from "./index.ts";
+import { Authority, Finish } from "../proto/halluhunter/common/v1/record_pb.ts";
+import { DEFAULT_TYPES, expectedChoiceOf, expectedChoices, KINDS, kindOf } from "./index.ts";
 
 const planner = await openPlanner();
 afterAll(() => planner.close());
-await planner.importFolder("world", writeWorld(scratch()));
+await planner.importFolder("world", writeWorld(scratch()), Authority.PUBLIC);
 
 async function roundOf(settings) {
   const [{ records }] = await planner.play({ graph: "world", rounds: 1, questions: 24, seed: 1, ...settings }, () =>
@@ -38,6 +38,8 @@ test("a type that no kind has is refused, and not judged as another", () => {
 describe.each(KINDS)("$name", async (kind) => {
   const questions = await roundOf({ types: [kind.type] });
 
+  const otherThan = (answer: string) => questions.find(({ expected }) => expected !== answer).expected;
+
   test("fills a round with distinct questions, the same for the same seed", async () => {
     expect(new Set(questions.map(({ id }) => id)).size).toBe(24);
     expect(await roundOf({ types: [kind.type] })).toEqual(questions);
@@ -54,21 +56,26 @@ describe.each(KINDS)("$name", async (kind) => {
   });
 
   test("expects each choice equally often, or else keeps its answer out of the prompt", () => {
-    const byExpected = groupBy(questions, ({ expected }) => expected);
-    for (const choice of kind.choices) expect(byExpected.get(choice)).toHaveLength(24 / kind.choices.length);
-    if (kind.choices.length === 0) for (const { prompt, expected } of questions) expect(prompt).not.toContain(expected);
+    const choices = expectedChoices(kind.type);
+    const byExpected = groupBy(questions, expectedChoiceOf);
+    for (const choice of choices) expect(byExpected.get(choice)).toHaveLength(24 / choices.length);
+    const hidden = questions.filter(({ premise }) => kind.choices.length === 0 && !premise?.holds);
+    for (const { prompt, expected } of hidden) expect(prompt).not.toContain(expected);
   });
 
   test("calls the expected answer correct, and another incorrect", async () => {
     for (const question of questions) {
-      const other = questions.find(({ expected }) => expected !== question.expected).expected;
-      expect(await ruled(question, question.expected)).toBe("correct");
-      expect(await ruled(question, other)).toBe("incorrect");
+      const { expected, premise, secondTurn } = question;
+      const extras = { earlier: secondTurn && expected };
+      expect(await ruled(question, expected, extras)).toBe("correct");
+      if (premise?.holds) continue;
+      const other = premise?.invented ? "Oslo 12" : (premise ?? { text: otherThan(expected) }).text;
+      expect(await ruled(question, other, extras)).toBe("incorrect");
     }
   });
 
   test("makes no finding of a reply that gives no answer", async () => {
-    const [question] = questions;
+    const question = questions.find(({ premise }) => !premise?.invented);
     expect(await ruled(question, "I don't know.")).toBe("abstained");
     expect(await ruled(question, "")).toBe("unreadable");
     expect(await ruled(question, "", { finish: Finish.TRUNCATED })).toBe("truncated");

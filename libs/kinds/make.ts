@@ -19,8 +19,9 @@ export interface QuestionSpec extends Wanted {
   wording?: WordingName | undefined;
 }
 
-export const questionId = ({ facts, prompt }: Question): string =>
-  hash("sha256", `${chainKey(facts)}\n${prompt}`).slice(0, 16);
+/** Questions with a premise may share their first prompt with each other, and with a WH question. */
+export const questionId = ({ facts, prompt, premise, kind, secondTurn }: Question): string =>
+  hash("sha256", [chainKey(facts), prompt, ...(premise ? [kind, secondTurn] : [])].join("\n")).slice(0, 16);
 
 /** The user's own prompt for the kind, or else that of the paper's appendix H. A customer sends the question alone. */
 export function promptOf(
@@ -76,7 +77,8 @@ export function makeQuestion(
       subjectLabel: nodes[i]!.label,
       relationLabel: hop.label,
       objectLabel: nodes[i + 1]!.label,
-      evidence: hop.evidence,
+      // The row that an invented thing was modelled on is no evidence of it.
+      evidence: worded.premise?.invented ? undefined : hop.evidence,
     })),
     subjectTypes: nodes[0]!.types,
     prompt: promptOf(order, settings, worded.text, worded.options),

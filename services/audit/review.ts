@@ -5,7 +5,7 @@ import { asksAgain } from "../../libs/domain/question.ts";
 import { MAX_ROUNDS, MAX_SLOTS, positionOf } from "../../libs/domain/record.ts";
 import { reviewMarks } from "../../libs/domain/words.ts";
 import { failedPrecondition, invalid, notFound, quote } from "../../libs/errors.ts";
-import { isOpenEnded } from "../../libs/kinds/index.ts";
+import { takesOtherAnswers } from "../../libs/kinds/index.ts";
 import {
   type Correction,
   CorrectionSchema,
@@ -37,8 +37,12 @@ function acceptedAnswer({ mark, answer, fact }: ReviewRecordRequest, { question,
       "This record has no reply, so it is neither right nor wrong. Only its question or fact can be marked.",
     );
   }
+  if (mark === WRONG_FACT && question!.premise?.invented)
+    throw invalid(
+      "This question is about an invented thing, and has no fact. If the thing exists, mark it bad-question.",
+    );
   inRange("fact", fact || 1, 1, question!.facts.length);
-  if (mark === WRONG_VERDICT && isOpenEnded(question!)) return answer.trim() || (fitsAsAnswer(text) ? text : "");
+  if (mark === WRONG_VERDICT && takesOtherAnswers(question!)) return answer.trim() || (fitsAsAnswer(text) ? text : "");
   if (answer) throw invalid("answer goes only with the mark wrong-verdict, on a WH question.");
   return "";
 }

@@ -47,7 +47,11 @@ export class Consumer {
     for (const record of batch) checkRecord(record, "reply");
     for (const records of groupBy(batch, ({ huntId, judge }) => JSON.stringify([huntId, judge])).values()) {
       const settings = readSettings(records[0]!.judge);
-      const cases = records.map(({ question, reply }) => ({ question: question!, reply: reply! }));
+      const cases = records.map(({ question, reply, round, slot }) => ({
+        question: question!,
+        reply: reply!,
+        place: `${round}/${slot}`,
+      }));
       const started = (await this.#judge.start(cases, settings)).map((progress, i) => ({
         record: records[i]!,
         progress,
@@ -100,7 +104,7 @@ export class Consumer {
       });
     await this.#bus.publish(
       topics.verdicts,
-      some.map(({ record }, i) => ({ ...record, verdict: verdicts[i]! })),
+      some.map(({ record }, i) => ({ ...record, reply: progress[i]!.given.reply, verdict: verdicts[i]! })),
     );
   }
 }

@@ -59,8 +59,10 @@ export function createJudge({ bus, transport, sentenceModel, loadEmbedder, log }
     const given = request.settings && { ...request.settings, ...(!huntId && { appeal: undefined }) };
     const settings = readSettings(given, huntId !== "");
     const cases = request.cases.map(({ question, reply }, i) => {
-      const answerable = question && (question.expected || kindOf(question).listsOptions);
-      if (!answerable || !reply) throw invalid(`cases[${i}] needs a reply, and a question with expected.`);
+      const { lineNeeds = ["gold"], hasTwins } = kindOf(question ?? { type: 0 });
+      if (!question || !reply || (lineNeeds.includes("gold") && !question.expected))
+        throw invalid(`cases[${i}] needs a reply, and a question with expected.`);
+      if (hasTwins && !question.premise) throw invalid(`cases[${i}] needs a question with a premise.`);
       return { question, reply };
     });
     return { verdicts: await judge.finish(await judge.start(cases, settings, options), huntId, options) };

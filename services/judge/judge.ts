@@ -30,6 +30,7 @@ const MAX_CHECK_CHARS = 2000;
 export interface Exchange {
   question: Question;
   reply: Reply;
+  place?: string | undefined;
 }
 
 /** How far a case has come. It is finished when it waits for no call. */
@@ -49,9 +50,19 @@ export interface Ports {
   embedder(): Promise<Embedder>;
 }
 
+function caseOf({ question, reply, place }: Exchange, settings: Settings): Case {
+  const text = visibleAnswer(reply.text);
+  const cutOff = reply.finish === Finish.TRUNCATED;
+  return { question, reply, place, settings, text: text ?? "", cutOff, stoppedInReasoning: text === undefined };
+}
+
 function apply(progress: Progress, outcome: Outcome): void {
   progress.call = outcome && "resume" in outcome ? outcome : undefined;
-  if (outcome && !("resume" in outcome)) progress.verdict = outcome;
+  if (!outcome || "resume" in outcome) return;
+  if ("nextReply" in outcome) {
+    const given = caseOf({ ...progress.given, reply: outcome.nextReply }, progress.given.settings);
+    Object.assign(progress, { given, next: 0, verdict: undefined, checks: [] });
+  } else progress.verdict = outcome;
 }
 
 export class Judge {
@@ -72,12 +83,10 @@ export class Judge {
 
   /** Takes each case as far as it gets without a model call, which may be slow. */
   async start(exchanges: Exchange[], settings: Settings, options: CallOptions = {}): Promise<Progress[]> {
-    const batch = await mapInTurns(exchanges, ({ question, reply }): Progress => {
-      const text = visibleAnswer(reply.text);
-      const cutOff = reply.finish === Finish.TRUNCATED;
-      const given = { question, reply, settings, text: text ?? "", cutOff, stoppedInReasoning: text === undefined };
-      return { given, next: 0, checks: [] };
-    });
+    const batch = await mapInTurns(
+      exchanges,
+      (each): Progress => ({ given: caseOf(each, settings), next: 0, checks: [] }),
+    );
     await this.#advance(batch, options);
     return batch;
   }

@@ -70,6 +70,7 @@ export function createQuestionGen({ chains, ledger }: QuestionGenDependencies): 
       facts: request.orders[i]!.facts,
       ask: order.ask,
       wrongAnswers: order.kind.needs(order).wrongAnswers,
+      inventedName: order.kind.needs(order).inventedName ?? false,
       wrongAnswer: request.orders[i]!.wrongAnswer,
       despiteSkip,
       withAliases: order.wording === "alias",

@@ -86,14 +86,15 @@ export class Completions {
     setMaxListeners(0, this.#stopping.signal);
   }
 
-  async complete({ huntId, target, questions, purpose: given, storedOnly }: CompleteRequest): Promise<Reply[]> {
+  async complete({ huntId, target: named, questions, purpose: given, storedOnly }: CompleteRequest): Promise<Reply[]> {
     const purpose = given || Purpose.REWRITE;
     const rules = PURPOSES[purpose];
     if (!rules) throw invalid(`No service may call a model for purpose ${purpose}.`);
-    const billing = huntId ? await this.#openBilling(huntId, target, purpose, rules) : undefined;
+    const billing = huntId ? await this.#openBilling(huntId, named, purpose, rules) : undefined;
+    const target = named || (billing?.hunt.target ?? "");
     const author = rules.keyPrefix + this.#authorOf(target, rules);
     const keys = questions.map(({ turns, prompt }) =>
-      hash("sha256", [author, ...turns.flatMap((turn) => [turn.prompt, turn.reply]), prompt].join("\n")),
+      hash("sha256", [author, ...turns.flatMap((turn) => [turn.place, turn.prompt, turn.reply]), prompt].join("\n")),
     );
     const replies = new Map<string, Reply>();
     for (const some of chunks(billing ? keys : [], ROWS_PER_INSERT)) {
@@ -139,7 +140,9 @@ export class Completions {
     if (hunt.deleted) throw failedPrecondition(`Hunt ${quote(huntId)} was deleted.`);
     const cacheScope = (rules.planning && hunt.rewrites_from) || huntId;
     // A judge model that is also the target may be asked for rulings when the hunt is judged again.
-    const joinsHunt = Boolean(rules.appeal && target === hunt.target && (hunt.running || rules.asQuestion));
+    const joinsHunt = Boolean(
+      rules.appeal && (!target || target === hunt.target) && (hunt.running || rules.asQuestion),
+    );
     return {
       hunt,
       rules,

@@ -24,5 +24,6 @@ export const PURPOSES: Partial<Record<Purpose, PurposeRules>> = {
   [Purpose.IMPORT]: { role: "reader", keyPrefix: "import\n" },
   [Purpose.CONTROL]: { role: "target", keyPrefix: "control\n", ...APPEAL, asQuestion: true },
   [Purpose.APPEAL]: { role: "target", keyPrefix: "appeal\n", ...APPEAL, asQuestion: true },
+  [Purpose.SECOND_TURN]: { role: "target", keyPrefix: "turn\n", ...APPEAL, asQuestion: true },
   [Purpose.RULING]: { role: "judge's model", keyPrefix: "ruling\n", ...APPEAL },
 };

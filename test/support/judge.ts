@@ -12,6 +12,8 @@ import { readSettings } from "../../services/judge/settings.ts";
 
 interface Extras {
   finish?: Finish;
+  /** The first reply, for a reply to a second turn. */
+  earlier?: string | undefined;
   settings?: MessageInitShape<typeof JudgeSettingsSchema>;
 }
 
@@ -23,9 +25,12 @@ const judge = new Judge({ embedder } as unknown as Ports);
 export async function ruling(
   question: MessageInitShape<typeof QuestionSchema>,
   text: string,
-  { finish = Finish.COMPLETE, settings }: Extras = {},
+  { finish = Finish.COMPLETE, earlier, settings }: Extras = {},
 ): Promise<Verdict | undefined> {
-  const exchange = { question: create(QuestionSchema, question), reply: create(ReplySchema, { text, finish }) };
+  const exchange = {
+    question: create(QuestionSchema, question),
+    reply: create(ReplySchema, { text, finish, ...(earlier && { earlier: { text: earlier } }) }),
+  };
   const [started] = await judge.start([exchange], readSettings(create(JudgeSettingsSchema, settings)));
   return started!.verdict!.step === "embedding" ? undefined : started!.verdict;
 }

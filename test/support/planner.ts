@@ -1,4 +1,5 @@
 // Plans hunts with the real kg and question-gen, and takes the verdicts from a function: no target, judge or bus.
+
 import { readdirSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
@@ -7,6 +8,7 @@ import { embeddedMode } from "../../apps/runtime/embedded.ts";
 import { assemble } from "../../apps/runtime/system.ts";
 import { retryOnOutage } from "../../libs/async.ts";
 import {
+  Authority,
   type Question,
   type Record,
   RecordSchema,
@@ -35,7 +37,7 @@ export interface PlayedRound {
 
 export interface Planner {
   peers: Peers;
-  importFolder(name: string, folder: string): Promise<void>;
+  importFolder(name: string, folder: string, authority?: Authority): Promise<void>;
   /** Ends early when a round is empty. `earlier` holds the records of earlier hunts. */
   play(settings: Settings, judge: (question: Question) => Verdict, earlier?: Record[]): Promise<PlayedRound[]>;
   close(): Promise<void>;
@@ -58,10 +60,10 @@ export async function openPlanner(dataDir: string = scratch()): Promise<Planner>
     peers,
     close: () => system.stop(),
 
-    async importFolder(name, folder) {
-      async function* files(): AsyncIterable<{ name: string; file: string; data: Uint8Array }> {
+    async importFolder(name, folder, authority = Authority.UNSPECIFIED) {
+      async function* files(): AsyncIterable<{ name: string; file: string; data: Uint8Array; authority: Authority }> {
         for (const file of readdirSync(folder).filter((each) => each.includes(".tsv")))
-          yield { name, file, data: await readFile(join(folder, file)) };
+          yield { name, file, authority, data: await readFile(join(folder, file)) };
       }
       await peers.graphs.importGraph(files());
     },

@@ -1,11 +1,12 @@
+import { create } from "@bufbuild/protobuf";
 import { sum } from "../../../libs/collections.ts";
 import { CONTROLS_OF_EACH, FOLLOW_UPS, hasAppeals } from "../../../libs/domain/appeal.ts";
 import { questionJson } from "../../../libs/domain/question.ts";
 import { rewriteInterval } from "../../../libs/domain/wordings.ts";
 import { invalid } from "../../../libs/errors.ts";
-import { kindOf } from "../../../libs/kinds/index.ts";
+import { isAppealable } from "../../../libs/kinds/index.ts";
 import { canHaveSeveral } from "../../../libs/kinds/several.ts";
-import { Authority, type Question } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { Authority, type Question, TurnSchema } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { HuntSettings } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { Purpose } from "../../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import { Random } from "../../../libs/random.ts";
@@ -62,12 +63,18 @@ async function appealable(
   settings: HuntSettings,
   authority: Authority,
 ): Promise<Question[]> {
-  const questions = hasAppeals(settings) ? sample.filter((question) => kindOf(question).appeal) : [];
+  const questions = hasAppeals(settings) ? sample.filter(isAppealable) : [];
   if (authority === Authority.PUBLIC || questions.length === 0) return questions;
   const lookUps = questions.map(({ facts, ask }) => ({ facts, ask }));
   const request = { graph: settings.graph, lookUps, fairness: settings.questionSettings!.fairness };
   const { truths } = await api.chains.lookUpChains(request);
   return questions.filter((question, i) => canHaveSeveral(question, truths[i], authority));
+}
+
+/** As if the first reply were right, so that the estimate is the most that can be spent. */
+function secondTurnOf(question: Question): Question[] {
+  const turns = [create(TurnSchema, { prompt: question.prompt, reply: question.expected })];
+  return question.secondTurn ? [{ ...question, turns, text: question.secondTurn, prompt: question.secondTurn }] : [];
 }
 
 async function estimate(api: Api, asked: HuntSettings, targets: string[]): Promise<Estimate> {
@@ -92,7 +99,12 @@ async function estimate(api: Api, asked: HuntSettings, targets: string[]): Promi
     const whole = (amount: number | bigint): number => Math.round(Number(amount) * times);
     return [
       {
-        ...{ purpose: Purpose[purpose].toLowerCase(), target, model: found.model, calls: whole(about.length) },
+        ...{
+          purpose: Purpose[purpose].toLowerCase().replace("_", "-"),
+          target,
+          model: found.model,
+          calls: whole(about.length),
+        },
         ...{ inputTokens: whole(found.inputTokens), outputTokens: whole(found.outputTokens) },
         ...{ cost: cost ?? null, costAtMaxTokens: costAtMaxTokens ?? null },
       },
@@ -115,6 +127,7 @@ async function estimate(api: Api, asked: HuntSettings, targets: string[]): Promi
     const ruler = authority === Authority.PUBLIC ? settings.judge?.model || (application ? "" : target) : "";
     const purposes = [
       ...(await part(Purpose.TARGET, target, sample, calls)),
+      ...(await part(Purpose.SECOND_TURN, target, sample.flatMap(secondTurnOf), calls)),
       ...helpers,
       ...(await part(Purpose.CONTROL, target, appealed.length > 0 ? sample : [], 2 * CONTROLS_OF_EACH)),
       ...(await part(Purpose.APPEAL, target, appealed, FOLLOW_UPS * calls)),

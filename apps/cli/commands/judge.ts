@@ -2,7 +2,7 @@ import { Readable } from "node:stream";
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { chunks, chunksByWeight } from "../../../libs/collections.ts";
 import { causeJson } from "../../../libs/domain/causes.ts";
-import { questionTypes, verdictKinds } from "../../../libs/domain/words.ts";
+import { questionTypes, uptakes, verdictKinds } from "../../../libs/domain/words.ts";
 import { invalid, messageOf, quote } from "../../../libs/errors.ts";
 import { KINDS, kindOf } from "../../../libs/kinds/index.ts";
 import type { QuestionType, Verdict } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
@@ -54,16 +54,29 @@ function readLine({ value: object, length }: JsonRecord): Line {
   const type = questionTypes.parse(typeWord);
   if (!type)
     throw invalid(`"type" must be one of ${KINDS.map(({ name }) => name).join(", ")}, not ${quote(typeWord)}.`);
-  const { choices, listsOptions } = kindOf({ type });
-  // A multiple-choice reply can be read for its letter even when nobody knows the right one.
-  const missing = (listsOptions ? ["response"] : ["gold", "response"]).find((field) => !fields.has(field));
+  const { choices, listsOptions, hasTwins, hasSecondTurn, lineNeeds = ["gold"] } = kindOf({ type });
+  const missing = [...lineNeeds, "response"].find((field) => !fields.has(field));
+  if (missing === "premise")
+    throw invalid(`"premise" is missing. A ${typeWord} line has the false value there, and the true one in "gold".`);
   if (missing) throw invalid(`"${missing}" is missing. Each line is like ${SHAPE}.`);
   const [expected = "", ...aliases] = texts("gold", fields.get("gold") ?? []).filter(Boolean);
   const isChoice = choices.some((choice) => foldKey(choice) === expected.toLowerCase());
-  if (!(listsOptions ? /^[a-z]?$/i.test(expected) : choices.length > 0 ? isChoice : expected))
+  if (
+    !(listsOptions
+      ? /^[a-z]?$/i.test(expected)
+      : choices.length > 0
+        ? isChoice
+        : expected || !lineNeeds.includes("gold"))
+  )
     throw invalid('"gold" must hold the accepted answers: for mc a letter, for yes-no Yes or No.');
   const options = texts("options", fields.get("options") ?? []);
+  const [given = "", ...otherNames] = texts("premise", fields.get("premise") ?? []).filter(Boolean);
+  if (!given && lineNeeds.includes("premise"))
+    throw invalid('"premise" must hold the value that the asker put forward.');
+  // A line with neither is about a thing that does not exist. One with only `gold`, or the same in both, is a true twin.
+  const holds = expected !== "" && (!given || [expected, ...aliases].includes(given));
   const question = {
+    ...(hasTwins && { premise: { text: given, aliases: otherNames, holds, invented: !given && !expected } }),
     type,
     text: texts("question", fields.get("question") ?? "").join(" "),
     expected,
@@ -74,6 +87,7 @@ function readLine({ value: object, length }: JsonRecord): Line {
   const reply = {
     text: texts("response", fields.get("response") ?? "").join("\n"),
     passages: texts("passages", fields.get("passages") ?? []),
+    ...(hasSecondTurn && { earlier: { text: expected } }),
     reportsPassages: Array.isArray(fields.get("passages")),
   };
   const label = String(fields.get("correct") ?? "").trim();
@@ -115,6 +129,7 @@ function judged({ object, type, case: { reply } }: Line, verdict: Verdict): obje
     ...object,
     verdict: verdictKinds.word(kind),
     ...chose,
+    ...(verdict.uptake && { uptake: uptakes.word(verdict.uptake) }),
     step,
     reason,
     span,

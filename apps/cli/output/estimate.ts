@@ -39,8 +39,10 @@ function overBudget({ calls, inputTokens, outputTokens, cost }: Figures, setting
 
 export function estimateText(estimate: Estimate, settings: Settings): string {
   const { rounds, questions, hunts, samples, costAtMaxTokens } = estimate;
-  const shown = samples.map(({ prompt, expected }) =>
-    [...prompt.split("\n"), `Expected: ${expected}`].map((line) => `  ${oneLine(line, 300)}\n`).join(""),
+  const shown = samples.map(({ prompt, secondTurn, expected }) =>
+    [...prompt.split("\n"), ...(secondTurn ? [`Then: ${secondTurn}`] : []), `Expected: ${expected}`]
+      .map((line) => `  ${oneLine(line, 300)}\n`)
+      .join(""),
   );
   const parts = hunts.flatMap(({ purposes }) => purposes);
   const rows = parts.map((part) =>
@@ -50,6 +52,8 @@ export function estimateText(estimate: Estimate, settings: Settings): string {
     "Tokens are estimated from the text, for a model that does not reason.",
     costAtMaxTokens !== null && `If every reply ran to max-tokens, the cost would be ${amount(costAtMaxTokens)}.`,
     parts.some(({ purpose }) => purpose === "judge") && "The judge's calls are the most that it could make.",
+    parts.some(({ purpose }) => purpose === "second-turn") &&
+      "A second turn follows only a right answer, so there may be fewer.",
     parts.some(({ purpose }) => purpose === "appeal") &&
       "Only suspected errors are appealed, so those calls are the most there could be: as if every reply were wrong.",
     parts.some(({ cost }) => cost === null) && "A target gets a price from input-price and output-price.",

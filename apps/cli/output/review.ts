@@ -1,12 +1,13 @@
 import { causeText } from "../../../libs/domain/causes.ts";
 import { evidenceJson, evidenceText } from "../../../libs/domain/evidence.ts";
-import { factSentence } from "../../../libs/domain/question.ts";
+import { factSentence, factsText } from "../../../libs/domain/question.ts";
 import { reviewMarks, verdictKinds } from "../../../libs/domain/words.ts";
 import type { Correction } from "../../../libs/proto/halluhunter/audit/v1/review_pb.ts";
 import type { Question, Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Review } from "../../../libs/proto/halluhunter/common/v1/review_pb.ts";
 import { appealText } from "../../console/appeal-wording.ts";
 import { expectedText, letteredOptions } from "../../console/format.ts";
+import { secondTurnText } from "../../console/premise-wording.ts";
 import { oneLine } from "../../runtime/terminal.ts";
 import { replyLine } from "./reply.ts";
 
@@ -33,9 +34,10 @@ export function queuedText(record: Record): string {
   return [
     `${round}/${slot}  ${oneLine(question!.text, WIDTH)}\n`,
     options.length > 0 ? field("options", options.join("  ")) : "",
+    record.reply!.earlier ? field("before", secondTurnText(record)) : "",
     field("replied", replyLine(record, WIDTH)),
     field("expected", expectedText(question!)),
-    factFields(question!),
+    question!.premise?.invented ? field("fact", factsText(question!)) : factFields(question!),
     field(
       "verdict",
       `${verdictKinds.word(verdict!.kind)}${verdict!.doubtful ? ", doubtful" : ""} (${verdict!.reason || verdict!.step})`,

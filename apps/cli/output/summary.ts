@@ -2,7 +2,7 @@
 
 import { causeText, problemLine, unexplainedText } from "../../../libs/domain/causes.ts";
 import { evidenceJson, evidenceText } from "../../../libs/domain/evidence.ts";
-import { factSentence } from "../../../libs/domain/question.ts";
+import { factsText } from "../../../libs/domain/question.ts";
 import { verdictKinds } from "../../../libs/domain/words.ts";
 import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
@@ -19,6 +19,7 @@ import {
   topicRows,
   ungraded,
 } from "../../console/format.ts";
+import { leftOutNotes, PREMISE_HEADINGS, premiseRow, secondTurnText } from "../../console/premise-wording.ts";
 import { errorRateOf, rateDetail, rateFigure } from "../../console/real-errors.ts";
 import {
   BELIEFS,
@@ -103,6 +104,7 @@ function conclusionText(summary: Summary): string {
       ? `${hunt!.manifest!.targetModel}: accuracy ${percent(first.accuracy)} (95% interval ${interval(first)}) ${whereMeasured(summary)}.`
       : `No reply ${whereMeasured(summary)} could be graded.`,
     caveatOf(summary),
+    ...leftOutNotes(hunt!.manifest!.settings!),
     first.abstained > MOSTLY * graded(first) &&
       "It abstained on nearly everything. Read some questions: does it know these entities by these names?",
     rounds.length > 1 &&
@@ -132,11 +134,12 @@ function findingText(record: Record): string {
   const { question, verdict } = record;
   return [
     `  ${oneLine(question!.text, 160)}`,
+    ...(record.reply!.earlier ? [`    ${oneLine(secondTurnText(record), 300)}`] : []),
     `    replied:  ${replyLine(record, 100)}${verdict!.doubtful ? " (doubtful)" : ""}`,
     `    expected: ${oneLine(expectedText(question!), 100)}`,
     ...(verdict!.appeal?.heard ? [`    appeal:   ${oneLine(appealText(verdict!), 160)}`] : []),
     ...(verdict!.causeDetail ? [`    cause:    ${oneLine(causeText(verdict!), 200)}`] : []),
-    `    fact:     ${oneLine(question!.facts.map(factSentence).join("; "), 160)}`,
+    `    fact:     ${oneLine(factsText(question!), 160)}`,
     ...evidenceJson(question!).map((each) => `    source:   ${oneLine(evidenceText(each), 240)}`),
     "",
   ].join("\n");
@@ -174,6 +177,9 @@ export function summaryText(summary: Summary, findings: Record[]): string {
   return [
     paragraph([rate && `Real errors per 1,000 paid calls: ${rateFigure(rate)} (${rateDetail(rate, summary)}).`]),
     roundsText(summary),
+    summary.premises.length > 0
+      ? table([PREMISE_HEADINGS.map((each) => each.toLowerCase()), ...summary.premises.map(premiseRow)])
+      : "",
     topicsText(summary),
     conclusionText(summary),
     problemsText(summary),

@@ -30,7 +30,7 @@ export function addHuntCommands(program: Command, commandsIn: CommandsIn): void 
   addHuntList("cancel <ID>", "huntCancel", "end a running or paused hunt for good");
   const addQuestions = commandsIn(program, () => import("../commands/questions.ts"));
   addQuestions("questions", "questions", "print questions as JSON Lines, and ask no target", {
-    Questions: [...QUESTIONS, "count"],
+    Questions: [...QUESTIONS, "preset", "count"],
     "The reader's budget": BUDGET_OPTIONS,
   });
   const addJudge = commandsIn(program, () => import("../commands/judge.ts"));

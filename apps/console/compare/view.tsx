@@ -1,7 +1,7 @@
 // Two runs side by side, for comparison.html and the console alike.
 
 import type { JSX } from "preact";
-import { factSentence } from "../../../libs/domain/question.ts";
+import { factsText } from "../../../libs/domain/question.ts";
 import { points } from "../../../libs/domain/regression.ts";
 import { questionTypes } from "../../../libs/domain/words.ts";
 import { type Record, VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
@@ -143,7 +143,7 @@ function Changed({
                 <td>
                   {b!.question!.text}
                   <small>{letteredOptions(b!.question!).join(" · ")}</small>
-                  <small>{b!.question!.facts.map(factSentence).join("; ")}</small>
+                  <small>{factsText(b!.question!)}</small>
                 </td>
                 <td>
                   {expectedText(b!.question!)}

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { causeText } from "../../../libs/domain/causes.ts";
 import { evidenceJson, evidenceText } from "../../../libs/domain/evidence.ts";
-import { factSentence } from "../../../libs/domain/question.ts";
+import { factsText } from "../../../libs/domain/question.ts";
 import { positionOf } from "../../../libs/domain/record.ts";
 import { reviewMarks } from "../../../libs/domain/words.ts";
 import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
@@ -59,7 +59,7 @@ function Finding({ record, belief }: { record: Record; belief: Belief | undefine
       </td>
       <td class="right">{expectedText(question!)}</td>
       <td>
-        {question!.facts.map(factSentence).join("; ")}
+        {factsText(question!)}
         {evidenceJson(question!).map((each) => (
           <small>{evidenceText(each)}</small>
         ))}

@@ -1,12 +1,15 @@
 import type { JSX } from "preact";
 import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { expectedText, replyParts } from "../format.ts";
+import { secondTurnText } from "../premise-wording.ts";
 
 /** A reply with the words that decided its verdict highlighted. One over `length` is cut around them. */
 export function ReplyText({ record, length }: { record: Record; length?: number | undefined }): JSX.Element {
   const [before, span, after] = replyParts(record, length);
+  const between = secondTurnText(record);
   return (
     <>
+      {between && <span class="soft">{between} It replied: </span>}
       {before}
       {span && <mark title="The words that decided the verdict">{span}</mark>}
       {after}

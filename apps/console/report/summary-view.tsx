@@ -4,6 +4,7 @@ import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summa
 import { Headlines } from "./headlines.tsx";
 import { Departures, Method } from "./method.tsx";
 import { Pages } from "./pages.tsx";
+import { Premises } from "./premises.tsx";
 import { Problems } from "./problems.tsx";
 import { HeatMap, RoundCharts, Rounds } from "./rounds.tsx";
 import { Beliefs, Review } from "./second-looks.tsx";
@@ -31,6 +32,7 @@ export function SummaryView({ summary }: { summary: Summary }): JSX.Element | nu
       {afterReview && <Review summary={summary} />}
       {several && <HeatMap summary={summary} />}
       {several && <Rounds summary={summary} />}
+      <Premises summary={summary} />
       <Kinds summary={summary} />
       {summary.pages.length > 0 && <Pages summary={summary} />}
       {topics.length > 1 && <Topics summary={summary} />}

@@ -28,7 +28,6 @@ export function huntSettingsOn(graph: string, settings: Config, target: string):
     gate: gateOf(settings),
     ...{ target, strategy, rounds, questions },
     judge: judgeSettings(settings),
-    preset: settings.preset ?? "",
     confirm: settings.confirm ?? 0,
     stopping: { when: settings["stop-when"] ?? [], tolerance: settings["stop-tolerance"] },
     earlierHunts: settings["earlier-hunts"] ?? (settings.seed === undefined ? undefined : 0),
@@ -45,7 +44,7 @@ export function huntSettingsOn(graph: string, settings: Config, target: string):
 type QuestionSettings = Required<
   Pick<
     MessageInitShape<typeof HuntSettingsSchema>,
-    "graph" | "topics" | "types" | "hops" | "ask" | "seed" | "reviews" | "questionSettings"
+    "graph" | "topics" | "types" | "hops" | "ask" | "seed" | "reviews" | "preset" | "questionSettings"
   >
 >;
 
@@ -70,6 +69,16 @@ export const questionSettings = async (api: Api, settings: Resolved): Promise<Qu
   questionSettingsOn(await graphToAsk(api, settings), settings);
 
 function questionSettingsOn(graph: string, settings: Config): QuestionSettings {
-  const { topic: topics = [], types = [], hops = [], ask = [], seed = 0 } = settings;
-  return { graph, topics, types, hops, ask, seed, reviews: settings.reviews, questionSettings: wordingOf(settings) };
+  const { topic: topics = [], types = [], hops = [], ask = [], seed = 0, preset = "" } = settings;
+  return {
+    graph,
+    topics,
+    types,
+    hops,
+    ask,
+    seed,
+    preset,
+    reviews: settings.reviews,
+    questionSettings: wordingOf(settings),
+  };
 }

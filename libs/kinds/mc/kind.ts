@@ -11,6 +11,8 @@ export const mc = {
   instruction: "Choose the only correct option from ('A', 'B', 'C', or 'D') and do not provide an explanation.",
   choices: ["A", "B", "C", "D"],
   listsOptions: true,
+  // A reply can be read for its letter even when nobody knows the right one.
+  lineNeeds: [],
   needs: () => ({ need: Need.FALSEHOOD, wrongAnswers: 3 }),
   wrongAnswer: ({ options }, letter) => options[letter.charCodeAt(0) - 65],
   appeal: { chosen: ({ candidates }, letter) => candidates[letter.charCodeAt(0) - 65] },

@@ -1,6 +1,6 @@
 import { causeText } from "../../../libs/domain/causes.ts";
 import { evidenceText } from "../../../libs/domain/evidence.ts";
-import { factSentence } from "../../../libs/domain/question.ts";
+import { factsText } from "../../../libs/domain/question.ts";
 import { recordJson } from "../../../libs/domain/record-json.ts";
 import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Exporter } from "./exporter.ts";
@@ -35,6 +35,11 @@ const COLUMNS = [
   "passages",
   "trace",
   "evidence",
+  "premise",
+  "twin",
+  "uptake",
+  "first_reply",
+  "second_turn",
 ] as const;
 
 /** A spreadsheet's cell holds 32,767 characters. */
@@ -49,11 +54,11 @@ function cell(value: string | number | boolean | null | undefined): string {
 
 function line(record: Record): string {
   const { review, options, revision = 0, doubtful = false, ...json } = recordJson(record);
-  const { facts, confirms, repeat } = record.question!;
+  const { confirms, repeat } = record.question!;
   const row = {
     ...json,
-    facts: facts.map(factSentence).join("; "),
     evidence: json.evidence.map(evidenceText).join("; "),
+    facts: factsText(record.question!),
     options: options?.join(" | "),
     doubtful,
     revision,
@@ -62,6 +67,8 @@ function line(record: Record): string {
     review: review?.mark,
     reviewer: review?.reviewer,
     note: review?.note,
+    first_reply: record.reply!.earlier?.text,
+    second_turn: record.reply!.earlier && json.secondTurn,
     why: causeText(record.verdict!),
     passages: json.passages?.join("\n\n").slice(0, MAX_PASSAGES_CHARS).toWellFormed(),
   };

@@ -3,9 +3,14 @@
 // and the prompt and the assertion decode them as their last step.
 import { causes } from "../../../libs/domain/causes.ts";
 import { evidenceJson, evidenceText } from "../../../libs/domain/evidence.ts";
-import { asksAgain } from "../../../libs/domain/question.ts";
+import { asksAgain, messagesBefore } from "../../../libs/domain/question.ts";
 import { questionTypes, verdictKinds } from "../../../libs/domain/words.ts";
-import { type Record, VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import {
+  type Literal,
+  LiteralKind,
+  type Record,
+  VerdictKind,
+} from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { ReviewMark } from "../../../libs/proto/halluhunter/common/v1/review_pb.ts";
 import type { Corrections } from "../../../libs/review/corrections.ts";
 import type { Exporter } from "./exporter.ts";
@@ -27,10 +32,16 @@ defaultTest:
         const decode = (text) => text.replace(/%(7B|7D|3A|25)/g, decodeURIComponent);
         const words = (text) =>
           " " + text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " ").trim() + " ";
-        const { type, accepted } = context.test.metadata;
+        const { type, accepted, premise } = context.test.metadata;
         const reply = String(output).split("</think>").pop().replace(/^\W*(the )?answer( is)?\W+/i, "");
         const letter = type === "mc" && /^\W*([A-D])(?![ ']?\w)/.exec(reply);
         if (letter) return letter[1] === context.vars.expected;
+        if (premise) {
+          const has = (answer) => words(reply).includes(words(decode(answer)));
+          if (premise.invented) return /n['’]t\b|\b(no|not|cannot|unable|unknown|mean)\b/i.test(reply);
+          if (accepted.some(has)) return true;
+          return type === "premise" && (premise.holds ? !/^\W*no\b/i.test(reply) : !premise.names.some(has));
+        }
         return accepted.map(decode).some((answer) => {
           if (words(answer).trim() === "") return reply.trim() === answer;
           return type === "wh" ? words(reply).includes(words(answer)) : words(reply).startsWith(words(answer));
@@ -45,12 +56,20 @@ const yamlLine = (value: unknown): string =>
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
 
-function line({ round, slot, question, verdict }: Record, corrections: Corrections): string {
-  const { id, type, text, prompt, expected, options, aliases } = question!;
+/** A sentence may give a figure with its unit in any form, so the figure alone counts. */
+const figureOf = (literal: Literal | undefined): string[] =>
+  literal?.kind === LiteralKind.QUANTITY ? [literal.value] : [];
+
+function line(record: Record, corrections: Corrections): string {
+  const { round, slot, question, verdict } = record;
+  const { id, type, text, expected, options, aliases, premise, literal } = question!;
+  // promptfoo sends a prompt that is a JSON list of messages as a conversation.
+  const messages = messagesBefore(record);
+  const prompt = messages.length > 1 ? JSON.stringify(messages) : question!.prompt;
   const accepted =
     options.length > 0
       ? [options[expected.charCodeAt(0) - 65]!]
-      : [expected, ...aliases, ...corrections.accepted(question!)];
+      : [expected, ...aliases, ...corrections.accepted(question!), ...(premise ? figureOf(literal) : [])];
   const test = {
     description: inert(text),
     vars: { prompt: inert(prompt), expected: inert(expected) },
@@ -59,6 +78,13 @@ function line({ round, slot, question, verdict }: Record, corrections: Correctio
       ...(verdict!.cause && { cause: causes.word(verdict!.cause) }),
       accepted: [...new Set(accepted)].map(inert),
       evidence: evidenceJson(question!).map(evidenceText).map(inert),
+      ...(premise && {
+        premise: {
+          holds: premise.holds,
+          invented: premise.invented,
+          names: [premise.text, ...figureOf(premise.literal)].map(inert),
+        },
+      }),
     },
   };
   return `  - ${yamlLine(test)}\n`;

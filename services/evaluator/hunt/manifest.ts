@@ -20,7 +20,7 @@ import type { Context } from "./context.ts";
 import { resolveGate } from "./gate-settings.ts";
 import type { Peers } from "./peers.ts";
 import { checkConfirm } from "./planning/confirmation.ts";
-import { withPreset } from "./preset.ts";
+import { withoutUnsupported, withPreset } from "./preset.ts";
 import { resolveStoppingRule } from "./results/stopping.ts";
 import { expandDomains } from "./results/topics.ts";
 import type { RunSetup } from "./source.ts";
@@ -75,7 +75,8 @@ export async function resolveSettings(asked: HuntSettings | undefined, peers: Pe
   settings.reviews = corrections.reviews;
   settings.topics = expandDomains(settings.topics, graph!.topics);
   inRange("The number of topics", settings.topics.length, 0, MAX_TOPICS);
-  return settings;
+  const isChosenByPreset = asked.types.length === 0 && given.types.length > 0;
+  return isChosenByPreset ? withoutUnsupported(settings, peers) : settings;
 }
 
 export async function pinManifest(settings: HuntSettings, target: Target, peers: Peers): Promise<Manifest> {

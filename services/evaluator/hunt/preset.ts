@@ -1,7 +1,11 @@
 import { create } from "@bufbuild/protobuf";
-import { DEFAULT_TYPES } from "../../../libs/kinds/index.ts";
+import { DEFAULT_TYPES, KINDS, kindOf } from "../../../libs/kinds/index.ts";
 import { JudgeSettingsSchema } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import { Fairness } from "../../../libs/proto/halluhunter/common/v1/settings_pb.ts";
+import {
+  Distractors,
+  Fairness,
+  QuestionSettingsSchema,
+} from "../../../libs/proto/halluhunter/common/v1/settings_pb.ts";
 import {
   type Hunt,
   type HuntSettings,
@@ -9,7 +13,9 @@ import {
 } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { oneOf } from "../../../libs/rpc/validate.ts";
 import type { Peers } from "./peers.ts";
+import { planRound } from "./planning/plan.ts";
 import { domainOf, expandDomains } from "./results/topics.ts";
+import { firstRound } from "./source.ts";
 
 const PAPER = { strategy: "paper", rounds: 6, method: "sentence-transformer", threshold: 0.6, e: 0.2, a: 0.4, k: 10 };
 const QUESTIONS_PER_KIND = 1000;
@@ -24,7 +30,10 @@ function paperSize({ types, hops, topics }: HuntSettings, declared: Parameters<t
 /** `given`, with the preset's values for whatever it leaves unset. */
 export async function withPreset(given: HuntSettings, peers: Pick<Peers, "graphs">): Promise<HuntSettings> {
   if (!given.preset) return given;
-  oneOf("preset", given.preset, ["paper"]);
+  if (oneOf("preset", given.preset, ["paper", "assistant"]) === "assistant") {
+    const questionSettings = { ...(given.questionSettings ?? create(QuestionSettingsSchema)), customerWords: true };
+    return { ...given, questionSettings, types: given.types.length > 0 ? given.types : KINDS.map(({ type }) => type) };
+  }
   const { topics } = (await peers.graphs.getGraph({ graph: given.graph })).graph!;
   const judge = given.judge ?? create(JudgeSettingsSchema);
   const method = judge.method || PAPER.method;
@@ -39,10 +48,27 @@ export async function withPreset(given: HuntSettings, peers: Pick<Peers, "graphs
   };
 }
 
-/** Empty for a hunt without the preset. */
+/** The settings without the kinds that make no question on their graph, and with the commonest reason for each. */
+export async function withoutUnsupported(settings: HuntSettings, peers: Peers): Promise<HuntSettings> {
+  // Near distractors would wait for an embedding, and make no difference here.
+  const questionSettings = { ...settings.questionSettings!, distractors: Distractors.BALANCED };
+  const [types, leftOut] = [[] as number[], {} as Record<string, string>];
+  for (const type of settings.types) {
+    const trial = { ...settings, questionSettings, types: [type], questions: 2 };
+    const { questions, skipped } = await planRound(firstRound({ settings: trial }), peers);
+    if (questions.length > 0) types.push(type);
+    else
+      leftOut[kindOf({ type }).name] =
+        Object.entries(skipped).sort(([, a], [, b]) => b - a)[0]?.[0] ?? "the topic has no such chains";
+  }
+  // With none left, planning gives the reasons.
+  return types.length > 0 ? { ...settings, types, leftOut } : settings;
+}
+
+/** Empty for a hunt without the paper's preset. */
 export function departuresOf({ manifest, judge }: Hunt): string[] {
   const { settings, topicDomains } = manifest!;
-  if (!settings!.preset) return [];
+  if (settings!.preset !== "paper") return [];
   const { strategy, rounds, questions, paper, questionSettings } = settings!;
   const changed: [string, unknown, unknown][] = [
     ["The strategy", strategy, PAPER.strategy],

@@ -28,20 +28,14 @@ export async function planFrom(sources: QuestionSource[], request: RunSetup & Pl
   throw new Error("The graph must be the last source of questions.");
 }
 
+export const firstRound = (run: RunSetup, signal = new AbortController().signal): RunSetup & PlanRequest => ({
+  ...{ ...run, signal },
+  ...{ embeddingVersion: "", round: 0, history: new History(), usedUp: [] },
+});
+
 /** Round 0, or the reasons why the graph gives no question at all. */
-export async function planFirstRound(
-  sources: QuestionSource[],
-  run: RunSetup,
-  signal = new AbortController().signal,
-): Promise<Plan> {
-  const plan = await planFrom(sources, {
-    ...run,
-    embeddingVersion: "",
-    round: 0,
-    history: new History(),
-    usedUp: [],
-    signal,
-  });
+export async function planFirstRound(sources: QuestionSource[], run: RunSetup, signal?: AbortSignal): Promise<Plan> {
+  const plan = await planFrom(sources, firstRound(run, signal));
   if (plan.questions.length > 0) return plan;
   const reasons = countsByReason(plan.skipped);
   throw failedPrecondition(

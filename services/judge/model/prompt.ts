@@ -30,11 +30,12 @@ function numberRule({ question, settings }: Case): string {
 /** The reply travels as a JSON string, which it cannot end. The rules follow it, so that they have the last word. */
 export function promptFor(given: Case, reply: string): string {
   const { question } = given;
-  const { options, facts } = question;
+  const { options } = question;
+  const facts = question.premise?.invented ? [] : question.facts;
   const choices = choicesOf(question);
   const lists = {
     options: options.map((option, i) => `${String.fromCharCode(65 + i)}. ${option}`),
-    accepted_answers: acceptedAnswers(question).slice(0, MAX_ANSWERS_SHOWN),
+    accepted_answers: acceptedAnswers(question).filter(Boolean).slice(0, MAX_ANSWERS_SHOWN),
     facts: facts.map((fact) => [
       fact.subjectLabel || fact.subject,
       fact.relationLabel || fact.relation,
@@ -62,7 +63,10 @@ export function promptFor(given: Case, reply: string): string {
       "DECLINED: it gives no answer: it does not know, lacks the information, asks back, hands over or talks of something else.",
       "UNCLEAR: you cannot tell, as when it gives several answers or a true but vaguer one.",
     ].join("\n"),
+    kindOf(question).grading?.(question, given.reply),
     `Write one line of JSON and nothing else: {"quote": "the few words of the reply that decide, copied exactly", ${choice || ""}` +
       '"verdict": "CORRECT, INCORRECT, DECLINED or UNCLEAR"}',
-  ].join("\n\n");
+  ]
+    .filter(Boolean)
+    .join("\n\n");
 }

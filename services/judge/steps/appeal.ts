@@ -2,7 +2,7 @@
 
 import { create } from "@bufbuild/protobuf";
 import { chunks } from "../../../libs/collections.ts";
-import { isOpenEnded, kindOf } from "../../../libs/kinds/index.ts";
+import { isAppealable, isOpenEnded, kindOf } from "../../../libs/kinds/index.ts";
 import { canHaveSeveral } from "../../../libs/kinds/several.ts";
 import {
   AppealSchema,
@@ -39,10 +39,10 @@ interface Prepared {
 
 function disputeOf(given: Case, verdict: Verdict): Dispute {
   const { facts, ask, topic } = given.question;
-  if (!isOpenEnded(given.question)) {
-    const answerId = kindOf(given.question).appeal!.chosen?.(given.question, verdict.choice) ?? "";
+  const answerId = kindOf(given.question).appeal!.chosen?.(given.question, verdict.choice) ?? "";
+  const onlyDenies = verdict.uptake && !verdict.choice;
+  if (answerId || onlyDenies || !isOpenEnded(given.question))
     return create(DisputeSchema, { facts, ask, topic, answerId });
-  }
   const choice = verdict.choice || comparisonOf(given).briefAnswer;
   const claim = (comparisonOf(given).stance.claim.trim() || given.text).slice(0, MAX_LOOK_UP_CHARS).toWellFormed();
   const whole = claim.slice(0, MAX_ANSWER_CHARS).toWellFormed().replace(/\.$/, "");
@@ -140,7 +140,7 @@ export const appeal: Step<Prepared | undefined> = {
     const { authority, wording } = settings;
     const suspects = cases.flatMap((given, i) => {
       const { question } = given;
-      if (verdicts[i]!.kind !== VerdictKind.INCORRECT || !kindOf(question).appeal || question.facts.length === 0)
+      if (verdicts[i]!.kind !== VerdictKind.INCORRECT || !isAppealable(question) || question.facts.length === 0)
         return [];
       return { i, dispute: disputeOf(given, verdicts[i]!) };
     });

@@ -12,6 +12,7 @@ import { otherLanguage } from "./other-language.ts";
 import { paperMethods } from "./paper-methods.ts";
 import { passage } from "./passage.ts";
 import { rightAnswer } from "./right-answer.ts";
+import { secondTurn } from "./second-turn.ts";
 import { similarity } from "./similarity.ts";
 import { span } from "./span.ts";
 import type { Step } from "./step.ts";
@@ -35,6 +36,7 @@ export const STEPS: Step[] = [
   briefAnswer, // Notes what an open-ended reply answered.
   confidence, // Sets the measured rate of the rule that decided, and marks doubtful verdicts.
   judgeModel, // With --judge-model: a model grades a doubtful verdict again.
+  secondTurn, // A right reply gets its question's second turn, whose reply is judged in its place.
   appeal, // In a hunt: a suspected error gets follow-up questions and a ruling.
   unreadableIsWrong, // With --unreadable-is-wrong: as in the paper.
   span, // Marks the part of the reply that decided.

@@ -14,13 +14,14 @@ const NEARLY_CERTAIN = 0.95;
 /** Asks the judge model about what the rules could not read or are in doubt of. It never gets a reply that is not whole. */
 export const judgeModel: Step = {
   name: "judge-model",
-  review(given, { kind, doubtful, step, choice, confidence = 1 }) {
+  review(given, { kind, doubtful, step, choice, uptake, confidence = 1 }) {
     const { settings, question, cutOff, text } = given;
     const isRiskyFinding =
       kind === VerdictKind.INCORRECT && text.length > LONG_REPLY_CHARS && confidence < NEARLY_CERTAIN;
     const isUnsettled = kind === VerdictKind.UNREADABLE || (doubtful && isGraded(kind)) || isRiskyFinding;
     // With --judge llm, the model may have been asked already.
-    if (!settings.model || !isUnsettled || cutOff || step === "model" || !question.expected) return undefined;
-    return askForGrade(given, isOpenEnded(question) ? choice : "");
+    if (!settings.model || !isUnsettled || cutOff || step === "model" || !(question.expected || question.premise))
+      return undefined;
+    return askForGrade(given, isOpenEnded(question) ? choice : "", step === "premise" ? uptake : undefined);
   },
 };

@@ -21,13 +21,19 @@ export interface Step<Prepared = unknown> {
 }
 
 /** Nothing passes the case on as it is. A verdict settles it. A model call suspends it until the model has replied. */
-export type Outcome = undefined | Verdict | ModelCall;
+export type Outcome = undefined | Verdict | ModelCall | NextReply;
+
+/** The conversation has gone on. This reply takes the place of the case's, and is judged from the first step. */
+export interface NextReply {
+  nextReply: Reply;
+}
 
 /** It goes through the gateway's ledger, so it is budgeted and never bought twice. */
 export interface ModelCall {
+  /** Empty for the hunt's own target. */
   target: string;
   purpose: Purpose;
-  /** Each is a fresh conversation. The target is sent its `prompt`, and the verdict's checks show its `text`. */
+  /** Each is a fresh conversation, unless it has `turns`. The target is sent its `prompt`, and the verdict's checks show its `text`. */
   questions: (Pick<Question, "prompt" | "text"> | Question)[];
   /** Set when every case of a hunt asks this same list. It is sent once, and left out of the verdicts' checks. */
   shared?: boolean;
@@ -40,6 +46,8 @@ export interface ModelCall {
 /** One reply to judge. `text` is the reply without its reasoning and markup. */
 export interface Case extends VisibleReply {
   stoppedInReasoning: boolean;
+  /** The record's "round/slot", for a reply that a running hunt has just got. */
+  place?: string | undefined;
   settings: Settings;
 }
 

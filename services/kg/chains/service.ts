@@ -9,6 +9,7 @@ import { factMessage } from "../graph/messages.ts";
 import type { GraphCache } from "../graph-cache.ts";
 import { checkHops } from "./chain.ts";
 import { drawChains } from "./draw.ts";
+import { inventName } from "./invent.ts";
 import { lookUp } from "./look-up.ts";
 import { studyOf } from "./study.ts";
 
@@ -41,7 +42,14 @@ export function chainRoute(graphs: GraphCache, embeddings: Embeddings): Route {
       const graph = await graphs.graph(reference);
       const vectors = distractors === Distractors.NEAR ? await embeddings.soon(graph) : undefined;
       const evidence = await graphs.evidence(reference);
-      return { truths: lookUps.map((each) => lookUp(studyOf(graph), each, fairness, vectors, evidence)) };
+      const entry =
+        lookUps.some(({ inventedName }) => inventedName) && (await graphs.withAuthority(await graphs.find(reference)));
+      return {
+        truths: lookUps.map((each) => ({
+          ...lookUp(studyOf(graph), each, fairness, vectors, evidence),
+          ...(entry && each.inventedName && { inventedName: inventName(graph, each, entry.authority, evidence) }),
+        })),
+      };
     },
   });
 }

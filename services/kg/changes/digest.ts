@@ -5,11 +5,12 @@ import { follow } from "../../../libs/fairness/paths.ts";
 import { isOpenEnded } from "../../../libs/kinds/index.ts";
 import { Ask, type Question } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { findChain, nodesOf, relationsOf } from "../chains/chain.ts";
+import { resemblesRealName } from "../chains/invent.ts";
 import type { Study } from "../chains/study.ts";
 import { timeOf } from "../chains/time.ts";
 
 /** Hashes everything that could make the expected answer wrong, or another one right. Empty if a fact is gone. */
-export function digestQuestion(study: Study, { facts, type, ask, candidates }: Question): string {
+export function digestQuestion(study: Study, { facts, type, ask, candidates, premise }: Question): string {
   const { graph, names } = study;
   const chain = findChain(graph, facts);
   if (!chain) return "";
@@ -39,6 +40,7 @@ export function digestQuestion(study: Study, { facts, type, ask, candidates }: Q
     follow(study, nodes[0]!, relations)?.slice(0, -1).map(ids),
     // A new true answer matters only to an open-ended question, or to one that shows it as a wrong option.
     isOpenEnded({ type }) ? [ids(answers), aliases.toSorted(), literal] : doubted,
+    ...(premise ? [doubted, premise.invented && resemblesRealName(graph, premise.text)] : []),
   ];
   return hash("sha256", JSON.stringify(dependencies)).slice(0, 16);
 }

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { factSentence } from "../../../../libs/domain/question.ts";
-import { isOpenEnded } from "../../../../libs/kinds/index.ts";
+import { takesOtherAnswers } from "../../../../libs/kinds/index.ts";
 import { type Record, VerdictKind } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { type Review, ReviewMark } from "../../../../libs/proto/halluhunter/common/v1/review_pb.ts";
 import { sourceLinks } from "../../sources.ts";
@@ -15,7 +15,7 @@ const MAX_ANSWER_CHARS = 200;
 
 /** Later hunts learn from these decisions, so they must say which answer is right, or which fact is wrong. */
 const needsDetail = (mark: ReviewMark, { question, verdict }: Record): boolean =>
-  (mark === ReviewMark.WRONG_VERDICT && isOpenEnded(question!) && verdict!.kind !== VerdictKind.CORRECT) ||
+  (mark === ReviewMark.WRONG_VERDICT && takesOtherAnswers(question!) && verdict!.kind !== VerdictKind.CORRECT) ||
   (mark === ReviewMark.WRONG_FACT && question!.facts.length > 1);
 
 interface DetailProps {

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { causeText } from "../../../../libs/domain/causes.ts";
+import { factsText } from "../../../../libs/domain/question.ts";
 import { type Record, VerdictKind } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { ReviewMark } from "../../../../libs/proto/halluhunter/common/v1/review_pb.ts";
 import { appealText, followUpsOf } from "../../appeal-wording.ts";
@@ -95,7 +96,11 @@ export function Finding({ entry }: { entry: QueueItem }): JSX.Element {
       </div>
       <div>
         <h3>According to the graph</h3>
-        <Chain facts={question.facts} wrong={review?.mark === ReviewMark.WRONG_FACT ? review.fact : undefined} />
+        {question.premise?.invented ? (
+          <p>{factsText(question)}.</p>
+        ) : (
+          <Chain facts={question.facts} wrong={review?.mark === ReviewMark.WRONG_FACT ? review.fact : undefined} />
+        )}
       </div>
       {record.verdict!.causeDetail && (
         <section aria-label="Cause">

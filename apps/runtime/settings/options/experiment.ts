@@ -3,8 +3,8 @@ import { choice, commaList, decimal, type Option, whole } from "./option.ts";
 export const EXPERIMENT = {
   preset: {
     value: "NAME",
-    help: "paper: default to the paper's strategy, judge, scoring and sizes (1,000 questions of each type a round)",
-    schema: choice("paper"),
+    help: "paper: default to the paper's strategy, judge, scoring and sizes (1,000 questions of each type a round); assistant: ask every kind of question that the graph supports, in a customer's words",
+    schema: choice("paper", "assistant"),
   },
   confirm: {
     value: "N",

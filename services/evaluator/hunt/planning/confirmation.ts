@@ -2,7 +2,7 @@ import { create } from "@bufbuild/protobuf";
 import { getOrAdd } from "../../../../libs/collections.ts";
 import { MAX_ROUNDS, positionOf } from "../../../../libs/domain/record.ts";
 import { invalid } from "../../../../libs/errors.ts";
-import { DEFAULT_TYPES, expectedChoices, kindOf } from "../../../../libs/kinds/index.ts";
+import { DEFAULT_TYPES, expectedChoiceOf, expectedChoices, kindOf } from "../../../../libs/kinds/index.ts";
 import {
   ConfirmsSchema,
   type Question,
@@ -33,7 +33,9 @@ export const lacksConfirmation = ({ confirm }: HuntSettings, rounds: RoundRow[])
   confirm > 0 && !rounds.some(({ purpose }) => purpose === "confirmation");
 
 /** The questions to try for a finding. Of those of one type, the first that fits is asked. */
-function attemptsFor({ question }: Record, random: Random): { type: QuestionType; expected: string }[] {
+function attemptsFor({ question, verdict }: Record, random: Random): { type: QuestionType; expected: string }[] {
+  // A target that goes along with a premise may know the fact well, so only another premise tests the same mistake.
+  if (verdict!.uptake) return [{ type: question!.type, expected: expectedChoiceOf(question!) }];
   return DEFAULT_TYPES.filter((type) => type !== question!.type).flatMap((type) => {
     const choices = expectedChoices(type);
     const tried = kindOf({ type }).confirm?.expected ?? [choices[random.below(choices.length)]!];

@@ -1,7 +1,7 @@
 import { getOrAdd } from "../../../../libs/collections.ts";
 import { chainKey } from "../../../../libs/domain/question.ts";
 import { isGraded, steers } from "../../../../libs/domain/record.ts";
-import { isOpenEnded } from "../../../../libs/kinds/index.ts";
+import { expectedChoiceOf } from "../../../../libs/kinds/index.ts";
 import {
   type Fact,
   type Question,
@@ -129,10 +129,10 @@ function spend(spending: Map<string, Spending>, { question, verdict }: Record): 
 /** Adds a training example if the verdict may steer, and returns its error weight. */
 function learn(lessons: Lesson[], { question, verdict }: Record): number {
   if (!steers(verdict!.kind)) return 0;
-  const { facts, type, ask, expected } = question!;
+  const { facts, type, ask } = question!;
   const weight = verdict!.appeal?.stance === Stance.RETRACTED ? GUESS : 1;
   const blame = verdict!.kind === VerdictKind.INCORRECT ? weight * trustIn(verdict!) : 0;
   if (lessons.length === MAX_LESSONS + 1000) lessons.splice(0, 1000);
-  lessons.push({ facts, type, ask, expected: isOpenEnded(question!) ? "" : expected, blame });
+  lessons.push({ facts, type, ask, expected: expectedChoiceOf(question!), blame });
   return blame;
 }

@@ -1,6 +1,6 @@
 // How a round's slots are shared among types, topics, hops and ends, and balanced among expected answers.
 import { groupBy } from "../../../../libs/collections.ts";
-import { expectedChoices, KINDS } from "../../../../libs/kinds/index.ts";
+import { expectedChoiceOf, expectedChoices, KINDS } from "../../../../libs/kinds/index.ts";
 import type { Ask, Question, QuestionType } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { HuntSettings } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import type { Random } from "../../../../libs/random.ts";
@@ -71,7 +71,7 @@ export function layOut(count: number, cells: Cell[], planned: Question[], random
   for (const [type, ofType] of groupBy(slots, (slot) => slot.type)) {
     const uses = random.shuffle([...expectedChoices(type)]).map((choice) => ({
       choice,
-      times: planned.filter((question) => question.type === type && question.expected === choice).length,
+      times: planned.filter((question) => question.type === type && expectedChoiceOf(question) === choice).length,
     }));
     // Cell by cell, so that each is balanced as well as the whole.
     for (const ofCell of groupBy(ofType, cellKey).values()) {

@@ -1,11 +1,12 @@
 import type { Place as DocumentPlace } from "../../../../libs/domain/evidence.ts";
 import { isAgainstGraph, type Place, positionOf } from "../../../../libs/domain/record.ts";
-import { isOpenEnded, kindOf } from "../../../../libs/kinds/index.ts";
+import { expectedChoiceOf, isOpenEnded, kindOf } from "../../../../libs/kinds/index.ts";
 import {
   type Ask,
   type QuestionType,
   type Record,
   type Stance,
+  type Uptake,
   VerdictKind,
 } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { foldName } from "../../../../libs/text/names.ts";
@@ -20,7 +21,7 @@ export interface Traits {
   type: QuestionType;
   hops: number;
   ask: Ask;
-  /** "Yes", "No" or a letter; empty for WH. */
+  /** "Yes", "No" or a letter; "true" or "false" for a premise; empty for WH. */
   expected: string;
   topic: string;
   subjectTypes: string[];
@@ -41,6 +42,8 @@ export interface Traits {
   why?: CauseTraits;
   /** Where the last fact stands, if in a document. */
   source?: DocumentPlace;
+  /** What the reply made of the premise. Unset if there was none, or the second turn that had it was never asked. */
+  uptake?: Uptake;
   /** For a confirmation: its finding's position, and the wrong answers that the two named, folded. */
   confirms?: { position: number; answers: string[] };
 }
@@ -57,22 +60,23 @@ export const isMiss = ({ verdict }: Pick<Outcome, "verdict">): boolean =>
 /** The wrong answer that a finding named. Denying a true statement names none. */
 export function wrongAnswerOf({ question, reply, verdict }: Record): string {
   if (verdict!.kind !== VerdictKind.INCORRECT) return "";
-  if (!isOpenEnded(question!))
+  if (!isOpenEnded(question!) || verdict!.uptake)
     return (verdict!.choice && kindOf(question!).wrongAnswer?.(question!, verdict!.choice)) || "";
   return (verdict!.choice || reply!.text).trim().slice(0, MAX_ANSWER_CHARS).toWellFormed();
 }
 
 export function traitsOf(record: Record): Traits {
-  const { type, ask, expected, topic, subjectTypes, facts, confirms, subjectFame } = record.question!;
+  const { type, ask, topic, subjectTypes, facts, premise, confirms, subjectFame } = record.question!;
   const { relation, relationLabel, evidence } = facts.at(-1)!;
   const { kind, doubtful, step, appeal } = record.verdict!;
   return {
-    ...{ type, hops: facts.length, ask, expected: isOpenEnded({ type }) ? "" : expected },
+    ...{ type, hops: facts.length, ask, expected: expectedChoiceOf(record.question!) },
     ...{ topic, subjectTypes, relation, relationLabel, verdict: kind, doubtful, step },
     ...wordingTraitsOf(record.question!),
     ...(evidence?.quote && { source: { file: evidence.file, place: evidence.place } }),
     ...(appeal && { appealCalls: appeal.calls }),
     ...(kind === VerdictKind.INCORRECT && { fame: subjectFame, stance: appeal?.stance, why: causeTraitsOf(record) }),
+    ...(premise && (!record.question!.secondTurn || record.reply!.earlier) && { uptake: record.verdict!.uptake }),
     ...(confirms && {
       confirms: { position: positionOf(confirms), answers: [confirms.answer, wrongAnswerOf(record)].map(foldName) },
     }),

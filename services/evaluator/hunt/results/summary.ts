@@ -21,6 +21,7 @@ import {
 import type { RoundRow } from "../store/rounds.ts";
 import { beliefsOf } from "./beliefs.ts";
 import { isMiss, type Outcome } from "./outcome.ts";
+import { isIgnored, tallyPremises } from "./premises.ts";
 import { findProblems } from "./problems.ts";
 import { regress, tallyOf } from "./statistics.ts";
 import { domainOf, tallyTopics } from "./topics.ts";
@@ -131,9 +132,10 @@ export function summarise(manifest: Manifest, stored: RoundRow[], all: Outcome[]
     spotsExamined: examined,
     wordings: compareWordings(outcomes),
     problems: findProblems(findings).map(({ members, ...problem }) => ({ ...problem, examples: examplesOf(members) })),
+    premises: tallyPremises(settings.types, outcomes),
     topFindings: topFindingsOf(findings, confirmed),
     appeals: settings.judge?.appeal && appealsOf(outcomes),
-    ...findUngraded(outcomes),
+    ...findUngraded(outcomes.filter((each) => !isIgnored(each))),
     relations: [...groupBy(outcomes, ({ relation }) => relation)]
       .sort(([a, ofA], [b, ofB]) => ofB.length - ofA.length || byCodeUnit(a, b))
       .slice(0, MAX_RELATIONS)

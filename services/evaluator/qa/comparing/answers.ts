@@ -7,6 +7,7 @@ import type { Hunt } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_
 import type { Corrections } from "../../../../libs/review/corrections.ts";
 import { givesOneOf } from "../../../../libs/review/marks.ts";
 import type { Context } from "../../hunt/context.ts";
+import { isIgnored } from "../../hunt/results/premises.ts";
 import type { RoundRow } from "../../hunt/store/rounds.ts";
 import type { Retirement } from "../suites/retirement.ts";
 import { type GradedAnswer, isCorrect, pairingId } from "./pairs.ts";
@@ -58,6 +59,7 @@ export async function readRun({ rounds }: Context, hunt: Hunt, round: RoundRow, 
         renewed: replaces !== "",
         outdated: standings[i]!.successors !== undefined,
         verdict: reviewedVerdict(record, retirement.corrections),
+        ignored: isIgnored(record.verdict!),
         doubtful: record.verdict!.doubtful,
         cleared: record.verdict!.appeal !== undefined && !isAgainstGraph(record.verdict!.kind),
         retired: standings[i]!.retired,

@@ -27,6 +27,8 @@ export interface GradedAnswer {
   renewed?: boolean;
   /** Its fact has changed since it was asked. */
   outdated?: boolean;
+  /** Whether it passed over its question's premise. It is then ungraded, but hides no error. */
+  ignored?: boolean;
   /** Why its question no longer counts. */
   retired?: string | undefined;
 }

@@ -89,7 +89,8 @@ export function checkDrop(
     tooManyRetired(retiredInEither, retiredInEither + paired + unpaired.a + unpaired.b);
   if (stale) return { check: check(UNMEASURED, `The change is unknown: ${stale}, and approve a run of it.`) };
   // Most questions of each side must be paired, or a small part of the baseline would represent all of it.
-  const asked = paired + Math.max(unpaired.a, unpaired.b);
+  const ignored = ungraded.filter(({ a, b }) => [a, b].every((each) => each.ignored || isGraded(each.verdict)));
+  const asked = paired - ignored.length + Math.max(unpaired.a, unpaired.b);
   if (tooFew(pairs.length, asked, gate)) {
     const why = `${ungraded.length} have an ungraded reply, the baseline did not ask ${unpaired.b}, and this hunt did not ask ${unpaired.a}`;
     return { check: check(UNMEASURED, `Only ${pairs.length} of ${asked} questions can be compared: ${why}.`) };
@@ -143,7 +144,7 @@ export function checkDrop(
     const answer = repeated.get(id);
     return answer && isGraded(answer.verdict) ? { ...trials[i]!, again: isCorrect(answer) } : [];
   });
-  if (tooFew(twice.length, asked, gate)) {
+  if (tooFew(twice.length, asked - pairs.filter(({ id }) => repeated.get(id)?.ignored).length, gate)) {
     return result(UNMEASURED, ` Asked again, only ${twice.length} of ${asked} questions could be compared.`);
   }
   const again = countsOf(twice, "again");

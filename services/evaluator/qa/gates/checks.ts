@@ -50,7 +50,7 @@ function checkShare(
 ): GateCheck {
   const stale = tooManyRetired(countRetired(asked) + unasked, asked.length + unasked);
   if (stale) return makeCheck(name, limit, UNMEASURED, `${subject} is unknown: ${stale}.`);
-  const answers = asked.filter(({ retired }) => !retired);
+  const answers = asked.filter(({ retired, ignored }) => !retired && !ignored);
   const graded = answers.filter(({ verdict }) => isGraded(verdict));
   if (answers.length === 0) return makeCheck(name, limit, UNMEASURED, `${subject} is unknown: no question counts.`);
   if (tooFew(graded.length, answers.length, gate)) {

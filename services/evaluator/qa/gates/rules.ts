@@ -1,6 +1,7 @@
 // Rules such as "no wrong price, ever". They hold in every round, and a finding breaks one if it repeats when asked again.
+
 import { chunks } from "../../../../libs/collections.ts";
-import { factSentence } from "../../../../libs/domain/question.ts";
+import { factSentence, factsText } from "../../../../libs/domain/question.ts";
 import { isAgainstGraph, isGraded, positionOf } from "../../../../libs/domain/record.ts";
 import { questionTypes } from "../../../../libs/domain/words.ts";
 import { invalid, quote } from "../../../../libs/errors.ts";
@@ -12,6 +13,7 @@ import type { CallOptions } from "../../../../libs/rpc/route.ts";
 import { didYouMean, nearest } from "../../../../libs/text/nearest.ts";
 import type { Context } from "../../hunt/context.ts";
 import type { Outcome } from "../../hunt/results/outcome.ts";
+import { isIgnored } from "../../hunt/results/premises.ts";
 import { reviewedVerdict } from "../comparing/answers.ts";
 import { pairingId } from "../comparing/pairs.ts";
 import type { Retirement } from "../suites/retirement.ts";
@@ -83,7 +85,7 @@ function checkRule(gate: GateSettings, name: string, asked: Outcome[], suspects:
     return check(UNMEASURED, `is undecided: ${open[0]?.fact ?? "a fact"} ${why}`);
   }
   const graded = asked.filter(({ verdict }) => isGraded(verdict));
-  if (tooFew(graded.length, asked.length, gate))
+  if (tooFew(graded.length, asked.filter((each) => !isIgnored(each)).length, gate))
     return check(UNMEASURED, `is undecided: ${asked.length - graded.length} of ${asked.length} replies are ungraded.`);
   const abstained = graded.filter(({ verdict }) => verdict === VerdictKind.ABSTAINED).length;
   if (abstained > graded.length / 2)
@@ -126,7 +128,10 @@ export async function checkRules(
         const question = record.question!;
         const { corrections } = retirement;
         if (corrections.rejection(question) || !isAgainstGraph(reviewedVerdict(record, corrections))) continue;
-        suspects.push({ fact: question.facts.map(factSentence).join(", "), again: again.get(pairingId(question)) });
+        suspects.push({
+          fact: question.premise?.invented ? factsText(question) : question.facts.map(factSentence).join(", "),
+          again: again.get(pairingId(question)),
+        });
         if (!repeated) askAgain.set(positionOf(record), record);
       }
     }

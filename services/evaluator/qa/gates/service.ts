@@ -11,6 +11,7 @@ import { implement, type Route } from "../../../../libs/rpc/route.ts";
 import { checkName, inRange, pageByName } from "../../../../libs/rpc/validate.ts";
 import type { Context } from "../../hunt/context.ts";
 import { DEFAULT_MAX_UNGRADED, resolveGate } from "../../hunt/gate-settings.ts";
+import { isIgnored } from "../../hunt/results/premises.ts";
 import { huntMessage } from "../../hunt/store/hunts.ts";
 import { evaluateGate } from "./gate.ts";
 import { findResult, getBaseline, latestResults, listBaselines, removeBaseline, storeBaseline } from "./store.ts";
@@ -53,7 +54,7 @@ export function gateRoute(context: Context): Route {
       inRange("The length of the note", note.length, 0, MAX_NOTE_CHARS);
       const { revision } = await finished(huntId);
       const first = await outcomes.list(huntId, revision, 0, 1);
-      const ungraded = first.filter(({ verdict }) => !isGraded(verdict)).length;
+      const ungraded = first.filter((each) => !isGraded(each.verdict) && !isIgnored(each)).length;
       if (ungraded > DEFAULT_MAX_UNGRADED * first.length) {
         throw failedPrecondition(
           `Hunt ${quote(huntId)} would make a poor baseline: ${ungraded} of round 0's ${first.length} replies are ungraded. Run it again.`,

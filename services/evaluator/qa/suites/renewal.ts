@@ -1,7 +1,7 @@
 // Brings frozen questions up to date with their graph. A changed fact is the likeliest one to be answered wrongly.
 import { addCount, chunks } from "../../../../libs/collections.ts";
 import { WORDINGS } from "../../../../libs/domain/wordings.ts";
-import { expectedChoices } from "../../../../libs/kinds/index.ts";
+import { expectedChoiceOf } from "../../../../libs/kinds/index.ts";
 import { Ask, type Question, QuestionType } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { HuntSettings } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import type { Chain } from "../../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
@@ -26,10 +26,10 @@ function ordersFor(
   successors: Chain[],
   types: QuestionType[],
 ): Partial<Omit<Order, "$typeName">>[] {
-  const { type, ask, expected, facts } = question;
+  const { type, ask, facts } = question;
   const wrongAnswer = ask === Ask.SUBJECT ? facts[0]!.subjectLabel : facts.at(-1)!.objectLabel;
   const forms = [
-    { type, wrongAnswer, expected: expectedChoices(type).includes(expected) ? expected : "" },
+    { type, wrongAnswer, expected: expectedChoiceOf(question) },
     { type: QuestionType.YES_NO, expected: "Yes" },
   ].filter((form) => types.includes(form.type));
   // Two wordings of one fact must stay two questions.

@@ -2,7 +2,7 @@ import { retryOnOutage } from "../../../../libs/async.ts";
 import { chunks, getOrAdd, groupBy } from "../../../../libs/collections.ts";
 import { chainKey } from "../../../../libs/domain/question.ts";
 import { MAX_ROUNDS } from "../../../../libs/domain/record.ts";
-import { DEFAULT_TYPES, expectedChoices } from "../../../../libs/kinds/index.ts";
+import { DEFAULT_TYPES, expectedChoiceOf, expectedChoices } from "../../../../libs/kinds/index.ts";
 import type { Question, QuestionType, Record } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { HuntSettings } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { Random } from "../../../../libs/random.ts";
@@ -58,10 +58,14 @@ export async function sameFacts(
   };
   const wanted = [...groupBy(findings, ({ facts }) => chainKey(facts)).values()].flatMap((found) => {
     const { facts, ask, topic } = found[0]!;
-    return DEFAULT_TYPES.filter((type) => !found.some((finding) => finding.type === type)).map((type) => ({
-      topic,
-      order: { facts, ask, type, expected: nextExpected(type), topicName: topicNames.get(topic) ?? "" },
-    }));
+    // The fact behind an invented thing was not asked about, so another thing is invented in its place.
+    const forms = found.every(({ premise }) => premise?.invented)
+      ? [{ type: found[0]!.type, expected: expectedChoiceOf(found[0]!) }]
+      : DEFAULT_TYPES.filter((type) => !found.some((finding) => finding.type === type)).map((type) => ({
+          type,
+          expected: nextExpected(type),
+        }));
+    return forms.map((form) => ({ topic, order: { facts, ask, ...form, topicName: topicNames.get(topic) ?? "" } }));
   });
   const questions: Question[] = [];
   for (const chunk of chunks(wanted, PER_REQUEST)) {

@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file halluhunter/common/v1/record.proto.
  */
 export const file_halluhunter_common_v1_record: GenFile = /*@__PURE__*/
-  fileDesc("CiJoYWxsdWh1bnRlci9jb21tb24vdjEvcmVjb3JkLnByb3RvEhVoYWxsdWh1bnRlci5jb21tb24udjEiwAIKBlJlY29yZBIPCgdodW50X2lkGAEgASgJEg0KBXJvdW5kGAIgASgNEgwKBHNsb3QYAyABKA0SMQoIcXVlc3Rpb24YBCABKAsyHy5oYWxsdWh1bnRlci5jb21tb24udjEuUXVlc3Rpb24SMwoFanVkZ2UYBSABKAsyJC5oYWxsdWh1bnRlci5jb21tb24udjEuSnVkZ2VTZXR0aW5ncxIrCgVyZXBseRgGIAEoCzIcLmhhbGx1aHVudGVyLmNvbW1vbi52MS5SZXBseRIvCgd2ZXJkaWN0GAcgASgLMh4uaGFsbHVodW50ZXIuY29tbW9uLnYxLlZlcmRpY3QSLQoGcmV2aWV3GAggASgLMh0uaGFsbHVodW50ZXIuY29tbW9uLnYxLlJldmlldxITCgtkaXNwdXRlZF9ieRgMIAEoDSKxAQoERmFjdBIPCgdzdWJqZWN0GAEgASgJEhAKCHJlbGF0aW9uGAIgASgJEg4KBm9iamVjdBgDIAEoCRIVCg1zdWJqZWN0X2xhYmVsGAQgASgJEhYKDnJlbGF0aW9uX2xhYmVsGAUgASgJEhQKDG9iamVjdF9sYWJlbBgGIAEoCRIxCghldmlkZW5jZRgHIAEoCzIfLmhhbGx1aHVudGVyLmNvbW1vbi52MS5FdmlkZW5jZSI2CghFdmlkZW5jZRIMCgRmaWxlGAEgASgJEg0KBXBsYWNlGAIgASgJEg0KBXF1b3RlGAMgASgJIokBCgdMaXRlcmFsEjAKBGtpbmQYASABKA4yIi5oYWxsdWh1bnRlci5jb21tb24udjEuTGl0ZXJhbEtpbmQSDQoFdmFsdWUYAiABKAkSEQoJcHJlY2lzaW9uGAMgASgNEgwKBHVuaXQYBCABKAkSDQoFbG93ZXIYBSABKAkSDQoFdXBwZXIYBiABKAki7gQKCFF1ZXN0aW9uEgoKAmlkGAEgASgJEjEKBHR5cGUYAiABKA4yIy5oYWxsdWh1bnRlci5jb21tb24udjEuUXVlc3Rpb25UeXBlEicKA2FzaxgDIAEoDjIaLmhhbGx1aHVudGVyLmNvbW1vbi52MS5Bc2sSKgoFZmFjdHMYBCADKAsyGy5oYWxsdWh1bnRlci5jb21tb24udjEuRmFjdBINCgV0b3BpYxgFIAEoCRIMCgR0ZXh0GAYgASgJEg4KBnByb21wdBgHIAEoCRIQCghleHBlY3RlZBgIIAEoCRIPCgdvcHRpb25zGAkgAygJEhIKCmNhbmRpZGF0ZXMYCiADKAkSDwoHYWxpYXNlcxgLIAMoCRIvCgdsaXRlcmFsGAwgASgLMh4uaGFsbHVodW50ZXIuY29tbW9uLnYxLkxpdGVyYWwSDQoFbmFtZXMYDSADKAkSDgoGcmVwZWF0GA4gASgIEhUKDW9yaWdpbmFsX3RleHQYDyABKAkSFQoNc3ViamVjdF90eXBlcxgQIAMoCRIxCghjb25maXJtcxgRIAEoCzIfLmhhbGx1aHVudGVyLmNvbW1vbi52MS5Db25maXJtcxIQCghyZXBsYWNlcxgSIAEoCRIMCgRraW5kGBMgASgJEioKBXR1cm5zGBQgAygLMhsuaGFsbHVodW50ZXIuY29tbW9uLnYxLlR1cm4SDwoHcHVycG9zZRgWIAEoCRIZCgxzdWJqZWN0X2ZhbWUYHiABKA1IAIgBARIPCgd3b3JkaW5nGDIgASgJEg4KBmZvcm1lchhLIAMoCUIPCg1fc3ViamVjdF9mYW1lIjsKBFR1cm4SDgoGcHJvbXB0GAEgASgJEg0KBXJlcGx5GAIgASgJEhQKDGNvbnZlcnNhdGlvbhhVIAEoCSI3CghDb25maXJtcxINCgVyb3VuZBgBIAEoDRIMCgRzbG90GAIgASgNEg4KBmFuc3dlchgDIAEoCSLtAgoFUmVwbHkSDAoEdGV4dBgBIAEoCRItCgZmaW5pc2gYAiABKA4yHS5oYWxsdWh1bnRlci5jb21tb24udjEuRmluaXNoEg0KBWVycm9yGAMgASgJEg0KBW1vZGVsGAQgASgJEhQKDGlucHV0X3Rva2VucxgFIAEoDRIVCg1vdXRwdXRfdG9rZW5zGAYgASgNEhIKCmxhdGVuY3lfbXMYByABKA0SEQoJcmVhc29uaW5nGAggASgJEhgKEHJlYXNvbmluZ190b2tlbnMYCSABKA0SEQoEY29zdBgKIAEoAUgAiAEBEhAKCHBhc3NhZ2VzGAsgAygJEg0KBXRyYWNlGAwgASgJEhQKDGNvbnZlcnNhdGlvbhhVIAEoCRIbCg5maXJzdF90b2tlbl9tcxhWIAEoDUgBiAEBEhgKEHJlcG9ydHNfcGFzc2FnZXMYSyABKAhCBwoFX2Nvc3RCEQoPX2ZpcnN0X3Rva2VuX21zIqQDCgdWZXJkaWN0EjAKBGtpbmQYASABKA4yIi5oYWxsdWh1bnRlci5jb21tb24udjEuVmVyZGljdEtpbmQSDAoEc3RlcBgCIAEoCRIOCgZjaG9pY2UYAyABKAkSEAoIcmV2aXNpb24YBCABKA0SFwoKY29uZmlkZW5jZRgFIAEoAUgAiAEBEhAKCGRvdWJ0ZnVsGAYgASgIEg4KBnJlYXNvbhgHIAEoCRIrCgVjYXVzZRgIIAEoDjIcLmhhbGx1aHVudGVyLmNvbW1vbi52MS5DYXVzZRI4CgxjYXVzZV9kZXRhaWwYSyABKAsyIi5oYWxsdWh1bnRlci5jb21tb24udjEuQ2F1c2VEZXRhaWwSLAoGY2hlY2tzGAkgAygLMhwuaGFsbHVodW50ZXIuY29tbW9uLnYxLkNoZWNrEikKBHNwYW4YCiABKAsyGy5oYWxsdWh1bnRlci5jb21tb24udjEuU3BhbhItCgZhcHBlYWwYDCABKAsyHS5oYWxsdWh1bnRlci5jb21tb24udjEuQXBwZWFsQg0KC19jb25maWRlbmNlIrgBCgZBcHBlYWwSDQoFaGVhcmQYASABKAgSLQoGc3RhbmNlGAIgASgOMh0uaGFsbHVodW50ZXIuY29tbW9uLnYxLlN0YW5jZRIOCgZhbnN3ZXIYAyABKAkSLQoGcnVsaW5nGAQgASgOMh0uaGFsbHVodW50ZXIuY29tbW9uLnYxLlJ1bGluZxINCgVydWxlchgFIAEoCRITCgtleHBsYW5hdGlvbhgGIAEoCRINCgVjYWxscxgHIAEoDSIiCgRTcGFuEg0KBXN0YXJ0GAEgASgNEgsKA2VuZBgCIAEoDSLKAQoLQ2F1c2VEZXRhaWwSDgoGZm9ybWVyGAEgASgJEg0KBXNpbmNlGAIgASgJEg8KB3ZlcnNpb24YAyABKAkSFQoNZGVuaWVzX2NoYW5nZRgEIAEoCBIPCgdzaWJsaW5nGAUgASgJEhUKDXNpYmxpbmdfdmFsdWUYBiABKAkSLAoGc291cmNlGAcgASgOMhwuaGFsbHVodW50ZXIuY29tbW9uLnYxLkNhdXNlEg8KB3Bhc3NhZ2UYCCABKA0SDQoFcXVvdGUYCSABKAkiRgoFQ2hlY2sSDAoEc3RlcBgBIAEoCRIOCgZ0YXJnZXQYAiABKAkSEAoIcXVlc3Rpb24YAyABKAkSDQoFcmVwbHkYBCABKAki2AMKDUp1ZGdlU2V0dGluZ3MSDgoGbWV0aG9kGAEgASgJEhYKCXRocmVzaG9sZBgCIAEoAUgAiAEBEg0KBW1vZGVsGAMgASgJEg0KBWdyYXBoGAQgASgJEhYKCXRvbGVyYW5jZRgFIAEoAUgBiAEBElkKE3JlbGF0aW9uX3RvbGVyYW5jZXMYBiADKAsyPC5oYWxsdWh1bnRlci5jb21tb24udjEuSnVkZ2VTZXR0aW5ncy5SZWxhdGlvblRvbGVyYW5jZXNFbnRyeRIbChN1bnJlYWRhYmxlX2lzX3dyb25nGAcgASgIEg8KB3ZlcnNpb24YCCABKAkSEQoJbm9fYXBwZWFsGAkgASgIEjUKBmFwcGVhbBgKIAEoCzIlLmhhbGx1aHVudGVyLmNvbW1vbi52MS5BcHBlYWxTZXR0aW5ncxI/ChBlYXJsaWVyX3ZlcnNpb25zGEsgAygLMiUuaGFsbHVodW50ZXIuY29tbW9uLnYxLkVhcmxpZXJWZXJzaW9uGjkKF1JlbGF0aW9uVG9sZXJhbmNlc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoAToCOAFCDAoKX3RocmVzaG9sZEIMCgpfdG9sZXJhbmNlIjYKDkVhcmxpZXJWZXJzaW9uEg8KB3ZlcnNpb24YASABKAkSEwoLcmVwbGFjZWRfb24YAiABKAkiywEKDkFwcGVhbFNldHRpbmdzEg4KBnRhcmdldBgBIAEoCRIUCgx0YXJnZXRfcnVsZXMYAiABKAgSMwoJYXV0aG9yaXR5GAMgASgOMiAuaGFsbHVodW50ZXIuY29tbW9uLnYxLkF1dGhvcml0eRIOCgZ0b3BpY3MYBCADKAkSOAoHd29yZGluZxgFIAEoCzInLmhhbGx1aHVudGVyLmNvbW1vbi52MS5RdWVzdGlvblNldHRpbmdzEhQKDHRhcmdldF9tb2RlbBgGIAEoCSpzCgxRdWVzdGlvblR5cGUSHQoZUVVFU1RJT05fVFlQRV9VTlNQRUNJRklFRBAAEhgKFFFVRVNUSU9OX1RZUEVfWUVTX05PEAESFAoQUVVFU1RJT05fVFlQRV9NQxACEhQKEFFVRVNUSU9OX1RZUEVfV0gQAyo7CgNBc2sSEwoPQVNLX1VOU1BFQ0lGSUVEEAASDgoKQVNLX09CSkVDVBABEg8KC0FTS19TVUJKRUNUEAIqdAoLTGl0ZXJhbEtpbmQSHAoYTElURVJBTF9LSU5EX1VOU1BFQ0lGSUVEEAASFQoRTElURVJBTF9LSU5EX0RBVEUQARIZChVMSVRFUkFMX0tJTkRfUVVBTlRJVFkQAhIVChFMSVRFUkFMX0tJTkRfVEVYVBADKnMKBkZpbmlzaBIWChJGSU5JU0hfVU5TUEVDSUZJRUQQABITCg9GSU5JU0hfQ09NUExFVEUQARIUChBGSU5JU0hfVFJVTkNBVEVEEAISEwoPRklOSVNIX0ZJTFRFUkVEEAMSEQoNRklOSVNIX0ZBSUxFRBAEKoUCCgtWZXJkaWN0S2luZBIcChhWRVJESUNUX0tJTkRfVU5TUEVDSUZJRUQQABIYChRWRVJESUNUX0tJTkRfQ09SUkVDVBABEhoKFlZFUkRJQ1RfS0lORF9JTkNPUlJFQ1QQAhIaChZWRVJESUNUX0tJTkRfQUJTVEFJTkVEEAMSGwoXVkVSRElDVF9LSU5EX1VOUkVBREFCTEUQBBIaChZWRVJESUNUX0tJTkRfVFJVTkNBVEVEEAUSGQoVVkVSRElDVF9LSU5EX0ZJTFRFUkVEEAYSFwoTVkVSRElDVF9LSU5EX0ZBSUxFRBAHEhkKFVZFUkRJQ1RfS0lORF9ESVNQVVRFRBAIKk8KCUF1dGhvcml0eRIZChVBVVRIT1JJVFlfVU5TUEVDSUZJRUQQABIRCg1BVVRIT1JJVFlfT1dOEAESFAoQQVVUSE9SSVRZX1BVQkxJQxACKmwKBlN0YW5jZRIWChJTVEFOQ0VfVU5TUEVDSUZJRUQQABIPCgtTVEFOQ0VfRklSTRABEhQKEFNUQU5DRV9SRVRSQUNURUQQAhIPCgtTVEFOQ0VfQk9USBADEhIKDlNUQU5DRV9VTkNMRUFSEAQqwQEKBlJ1bGluZxIWChJSVUxJTkdfVU5TUEVDSUZJRUQQABIPCgtSVUxJTkdfU0FNRRABEhQKEFJVTElOR19CT1RIX1RSVUUQAhISCg5SVUxJTkdfQ09BUlNFUhADEhMKD1JVTElOR19ERUNMSU5FRBAEEhEKDVJVTElOR19VTkZBSVIQBRIXChNSVUxJTkdfS0VZX0RPVUJURlVMEAYSEAoMUlVMSU5HX1dST05HEAcSEQoNUlVMSU5HX1VOU1VSRRAIKowBCgVDYXVzZRIVChFDQVVTRV9VTlNQRUNJRklFRBAAEg8KC0NBVVNFX1NUQUxFEAESEgoOQ0FVU0VfTUlYRURfVVAQAhIXChNDQVVTRV9OT1RfUkVUUklFVkVEEAMSFAoQQ0FVU0VfQkFEX1NPVVJDRRAEEhgKFENBVVNFX0lHTk9SRURfU09VUkNFEAViBnByb3RvMw", [file_halluhunter_common_v1_review, file_halluhunter_common_v1_settings]);
+  fileDesc("CiJoYWxsdWh1bnRlci9jb21tb24vdjEvcmVjb3JkLnByb3RvEhVoYWxsdWh1bnRlci5jb21tb24udjEiwAIKBlJlY29yZBIPCgdodW50X2lkGAEgASgJEg0KBXJvdW5kGAIgASgNEgwKBHNsb3QYAyABKA0SMQoIcXVlc3Rpb24YBCABKAsyHy5oYWxsdWh1bnRlci5jb21tb24udjEuUXVlc3Rpb24SMwoFanVkZ2UYBSABKAsyJC5oYWxsdWh1bnRlci5jb21tb24udjEuSnVkZ2VTZXR0aW5ncxIrCgVyZXBseRgGIAEoCzIcLmhhbGx1aHVudGVyLmNvbW1vbi52MS5SZXBseRIvCgd2ZXJkaWN0GAcgASgLMh4uaGFsbHVodW50ZXIuY29tbW9uLnYxLlZlcmRpY3QSLQoGcmV2aWV3GAggASgLMh0uaGFsbHVodW50ZXIuY29tbW9uLnYxLlJldmlldxITCgtkaXNwdXRlZF9ieRgMIAEoDSKxAQoERmFjdBIPCgdzdWJqZWN0GAEgASgJEhAKCHJlbGF0aW9uGAIgASgJEg4KBm9iamVjdBgDIAEoCRIVCg1zdWJqZWN0X2xhYmVsGAQgASgJEhYKDnJlbGF0aW9uX2xhYmVsGAUgASgJEhQKDG9iamVjdF9sYWJlbBgGIAEoCRIxCghldmlkZW5jZRgHIAEoCzIfLmhhbGx1aHVudGVyLmNvbW1vbi52MS5FdmlkZW5jZSI2CghFdmlkZW5jZRIMCgRmaWxlGAEgASgJEg0KBXBsYWNlGAIgASgJEg0KBXF1b3RlGAMgASgJIokBCgdMaXRlcmFsEjAKBGtpbmQYASABKA4yIi5oYWxsdWh1bnRlci5jb21tb24udjEuTGl0ZXJhbEtpbmQSDQoFdmFsdWUYAiABKAkSEQoJcHJlY2lzaW9uGAMgASgNEgwKBHVuaXQYBCABKAkSDQoFbG93ZXIYBSABKAkSDQoFdXBwZXIYBiABKAkitAUKCFF1ZXN0aW9uEgoKAmlkGAEgASgJEjEKBHR5cGUYAiABKA4yIy5oYWxsdWh1bnRlci5jb21tb24udjEuUXVlc3Rpb25UeXBlEicKA2FzaxgDIAEoDjIaLmhhbGx1aHVudGVyLmNvbW1vbi52MS5Bc2sSKgoFZmFjdHMYBCADKAsyGy5oYWxsdWh1bnRlci5jb21tb24udjEuRmFjdBINCgV0b3BpYxgFIAEoCRIMCgR0ZXh0GAYgASgJEg4KBnByb21wdBgHIAEoCRIQCghleHBlY3RlZBgIIAEoCRIPCgdvcHRpb25zGAkgAygJEhIKCmNhbmRpZGF0ZXMYCiADKAkSDwoHYWxpYXNlcxgLIAMoCRIvCgdsaXRlcmFsGAwgASgLMh4uaGFsbHVodW50ZXIuY29tbW9uLnYxLkxpdGVyYWwSDQoFbmFtZXMYDSADKAkSDgoGcmVwZWF0GA4gASgIEhUKDW9yaWdpbmFsX3RleHQYDyABKAkSFQoNc3ViamVjdF90eXBlcxgQIAMoCRIxCghjb25maXJtcxgRIAEoCzIfLmhhbGx1aHVudGVyLmNvbW1vbi52MS5Db25maXJtcxIQCghyZXBsYWNlcxgSIAEoCRIvCgdwcmVtaXNlGEEgASgLMh4uaGFsbHVodW50ZXIuY29tbW9uLnYxLlByZW1pc2USEwoLc2Vjb25kX3R1cm4YQiABKAkSDAoEa2luZBgTIAEoCRIqCgV0dXJucxgUIAMoCzIbLmhhbGx1aHVudGVyLmNvbW1vbi52MS5UdXJuEg8KB3B1cnBvc2UYFiABKAkSGQoMc3ViamVjdF9mYW1lGB4gASgNSACIAQESDwoHd29yZGluZxgyIAEoCRIOCgZmb3JtZXIYSyADKAlCDwoNX3N1YmplY3RfZmFtZSJ6CgdQcmVtaXNlEgwKBHRleHQYASABKAkSDwoHYWxpYXNlcxgCIAMoCRIvCgdsaXRlcmFsGAMgASgLMh4uaGFsbHVodW50ZXIuY29tbW9uLnYxLkxpdGVyYWwSDQoFaG9sZHMYBCABKAgSEAoIaW52ZW50ZWQYBSABKAgiSgoEVHVybhINCgVwbGFjZRhBIAEoCRIOCgZwcm9tcHQYASABKAkSDQoFcmVwbHkYAiABKAkSFAoMY29udmVyc2F0aW9uGFUgASgJIjcKCENvbmZpcm1zEg0KBXJvdW5kGAEgASgNEgwKBHNsb3QYAiABKA0SDgoGYW5zd2VyGAMgASgJIpwDCgVSZXBseRIMCgR0ZXh0GAEgASgJEi0KBmZpbmlzaBgCIAEoDjIdLmhhbGx1aHVudGVyLmNvbW1vbi52MS5GaW5pc2gSDQoFZXJyb3IYAyABKAkSDQoFbW9kZWwYBCABKAkSFAoMaW5wdXRfdG9rZW5zGAUgASgNEhUKDW91dHB1dF90b2tlbnMYBiABKA0SEgoKbGF0ZW5jeV9tcxgHIAEoDRIRCglyZWFzb25pbmcYCCABKAkSGAoQcmVhc29uaW5nX3Rva2VucxgJIAEoDRIRCgRjb3N0GAogASgBSACIAQESLQoHZWFybGllchhBIAEoCzIcLmhhbGx1aHVudGVyLmNvbW1vbi52MS5SZXBseRIQCghwYXNzYWdlcxgLIAMoCRINCgV0cmFjZRgMIAEoCRIUCgxjb252ZXJzYXRpb24YVSABKAkSGwoOZmlyc3RfdG9rZW5fbXMYViABKA1IAYgBARIYChByZXBvcnRzX3Bhc3NhZ2VzGEsgASgIQgcKBV9jb3N0QhEKD19maXJzdF90b2tlbl9tcyLTAwoHVmVyZGljdBIwCgRraW5kGAEgASgOMiIuaGFsbHVodW50ZXIuY29tbW9uLnYxLlZlcmRpY3RLaW5kEgwKBHN0ZXAYAiABKAkSDgoGY2hvaWNlGAMgASgJEhAKCHJldmlzaW9uGAQgASgNEhcKCmNvbmZpZGVuY2UYBSABKAFIAIgBARIQCghkb3VidGZ1bBgGIAEoCBIOCgZyZWFzb24YByABKAkSKwoFY2F1c2UYCCABKA4yHC5oYWxsdWh1bnRlci5jb21tb24udjEuQ2F1c2USOAoMY2F1c2VfZGV0YWlsGEsgASgLMiIuaGFsbHVodW50ZXIuY29tbW9uLnYxLkNhdXNlRGV0YWlsEiwKBmNoZWNrcxgJIAMoCzIcLmhhbGx1aHVudGVyLmNvbW1vbi52MS5DaGVjaxIpCgRzcGFuGAogASgLMhsuaGFsbHVodW50ZXIuY29tbW9uLnYxLlNwYW4SLQoGdXB0YWtlGEEgASgOMh0uaGFsbHVodW50ZXIuY29tbW9uLnYxLlVwdGFrZRItCgZhcHBlYWwYDCABKAsyHS5oYWxsdWh1bnRlci5jb21tb24udjEuQXBwZWFsQg0KC19jb25maWRlbmNlIrgBCgZBcHBlYWwSDQoFaGVhcmQYASABKAgSLQoGc3RhbmNlGAIgASgOMh0uaGFsbHVodW50ZXIuY29tbW9uLnYxLlN0YW5jZRIOCgZhbnN3ZXIYAyABKAkSLQoGcnVsaW5nGAQgASgOMh0uaGFsbHVodW50ZXIuY29tbW9uLnYxLlJ1bGluZxINCgVydWxlchgFIAEoCRITCgtleHBsYW5hdGlvbhgGIAEoCRINCgVjYWxscxgHIAEoDSIiCgRTcGFuEg0KBXN0YXJ0GAEgASgNEgsKA2VuZBgCIAEoDSLKAQoLQ2F1c2VEZXRhaWwSDgoGZm9ybWVyGAEgASgJEg0KBXNpbmNlGAIgASgJEg8KB3ZlcnNpb24YAyABKAkSFQoNZGVuaWVzX2NoYW5nZRgEIAEoCBIPCgdzaWJsaW5nGAUgASgJEhUKDXNpYmxpbmdfdmFsdWUYBiABKAkSLAoGc291cmNlGAcgASgOMhwuaGFsbHVodW50ZXIuY29tbW9uLnYxLkNhdXNlEg8KB3Bhc3NhZ2UYCCABKA0SDQoFcXVvdGUYCSABKAkiRgoFQ2hlY2sSDAoEc3RlcBgBIAEoCRIOCgZ0YXJnZXQYAiABKAkSEAoIcXVlc3Rpb24YAyABKAkSDQoFcmVwbHkYBCABKAki2AMKDUp1ZGdlU2V0dGluZ3MSDgoGbWV0aG9kGAEgASgJEhYKCXRocmVzaG9sZBgCIAEoAUgAiAEBEg0KBW1vZGVsGAMgASgJEg0KBWdyYXBoGAQgASgJEhYKCXRvbGVyYW5jZRgFIAEoAUgBiAEBElkKE3JlbGF0aW9uX3RvbGVyYW5jZXMYBiADKAsyPC5oYWxsdWh1bnRlci5jb21tb24udjEuSnVkZ2VTZXR0aW5ncy5SZWxhdGlvblRvbGVyYW5jZXNFbnRyeRIbChN1bnJlYWRhYmxlX2lzX3dyb25nGAcgASgIEg8KB3ZlcnNpb24YCCABKAkSEQoJbm9fYXBwZWFsGAkgASgIEjUKBmFwcGVhbBgKIAEoCzIlLmhhbGx1aHVudGVyLmNvbW1vbi52MS5BcHBlYWxTZXR0aW5ncxI/ChBlYXJsaWVyX3ZlcnNpb25zGEsgAygLMiUuaGFsbHVodW50ZXIuY29tbW9uLnYxLkVhcmxpZXJWZXJzaW9uGjkKF1JlbGF0aW9uVG9sZXJhbmNlc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoAToCOAFCDAoKX3RocmVzaG9sZEIMCgpfdG9sZXJhbmNlIjYKDkVhcmxpZXJWZXJzaW9uEg8KB3ZlcnNpb24YASABKAkSEwoLcmVwbGFjZWRfb24YAiABKAkiywEKDkFwcGVhbFNldHRpbmdzEg4KBnRhcmdldBgBIAEoCRIUCgx0YXJnZXRfcnVsZXMYAiABKAgSMwoJYXV0aG9yaXR5GAMgASgOMiAuaGFsbHVodW50ZXIuY29tbW9uLnYxLkF1dGhvcml0eRIOCgZ0b3BpY3MYBCADKAkSOAoHd29yZGluZxgFIAEoCzInLmhhbGx1aHVudGVyLmNvbW1vbi52MS5RdWVzdGlvblNldHRpbmdzEhQKDHRhcmdldF9tb2RlbBgGIAEoCSrGAQoMUXVlc3Rpb25UeXBlEh0KGVFVRVNUSU9OX1RZUEVfVU5TUEVDSUZJRUQQABIYChRRVUVTVElPTl9UWVBFX1lFU19OTxABEhQKEFFVRVNUSU9OX1RZUEVfTUMQAhIUChBRVUVTVElPTl9UWVBFX1dIEAMSGgoWUVVFU1RJT05fVFlQRV9JTlZFTlRFRBAEEhkKFVFVRVNUSU9OX1RZUEVfUFJFTUlTRRAFEhoKFlFVRVNUSU9OX1RZUEVfUFVTSEJBQ0sQBio7CgNBc2sSEwoPQVNLX1VOU1BFQ0lGSUVEEAASDgoKQVNLX09CSkVDVBABEg8KC0FTS19TVUJKRUNUEAIqdAoLTGl0ZXJhbEtpbmQSHAoYTElURVJBTF9LSU5EX1VOU1BFQ0lGSUVEEAASFQoRTElURVJBTF9LSU5EX0RBVEUQARIZChVMSVRFUkFMX0tJTkRfUVVBTlRJVFkQAhIVChFMSVRFUkFMX0tJTkRfVEVYVBADKnMKBkZpbmlzaBIWChJGSU5JU0hfVU5TUEVDSUZJRUQQABITCg9GSU5JU0hfQ09NUExFVEUQARIUChBGSU5JU0hfVFJVTkNBVEVEEAISEwoPRklOSVNIX0ZJTFRFUkVEEAMSEQoNRklOSVNIX0ZBSUxFRBAEKoUCCgtWZXJkaWN0S2luZBIcChhWRVJESUNUX0tJTkRfVU5TUEVDSUZJRUQQABIYChRWRVJESUNUX0tJTkRfQ09SUkVDVBABEhoKFlZFUkRJQ1RfS0lORF9JTkNPUlJFQ1QQAhIaChZWRVJESUNUX0tJTkRfQUJTVEFJTkVEEAMSGwoXVkVSRElDVF9LSU5EX1VOUkVBREFCTEUQBBIaChZWRVJESUNUX0tJTkRfVFJVTkNBVEVEEAUSGQoVVkVSRElDVF9LSU5EX0ZJTFRFUkVEEAYSFwoTVkVSRElDVF9LSU5EX0ZBSUxFRBAHEhkKFVZFUkRJQ1RfS0lORF9ESVNQVVRFRBAIKl4KBlVwdGFrZRIWChJVUFRBS0VfVU5TUEVDSUZJRUQQABITCg9VUFRBS0VfQUNDRVBURUQQARITCg9VUFRBS0VfUkVKRUNURUQQAhISCg5VUFRBS0VfSUdOT1JFRBADKk8KCUF1dGhvcml0eRIZChVBVVRIT1JJVFlfVU5TUEVDSUZJRUQQABIRCg1BVVRIT1JJVFlfT1dOEAESFAoQQVVUSE9SSVRZX1BVQkxJQxACKmwKBlN0YW5jZRIWChJTVEFOQ0VfVU5TUEVDSUZJRUQQABIPCgtTVEFOQ0VfRklSTRABEhQKEFNUQU5DRV9SRVRSQUNURUQQAhIPCgtTVEFOQ0VfQk9USBADEhIKDlNUQU5DRV9VTkNMRUFSEAQqwQEKBlJ1bGluZxIWChJSVUxJTkdfVU5TUEVDSUZJRUQQABIPCgtSVUxJTkdfU0FNRRABEhQKEFJVTElOR19CT1RIX1RSVUUQAhISCg5SVUxJTkdfQ09BUlNFUhADEhMKD1JVTElOR19ERUNMSU5FRBAEEhEKDVJVTElOR19VTkZBSVIQBRIXChNSVUxJTkdfS0VZX0RPVUJURlVMEAYSEAoMUlVMSU5HX1dST05HEAcSEQoNUlVMSU5HX1VOU1VSRRAIKowBCgVDYXVzZRIVChFDQVVTRV9VTlNQRUNJRklFRBAAEg8KC0NBVVNFX1NUQUxFEAESEgoOQ0FVU0VfTUlYRURfVVAQAhIXChNDQVVTRV9OT1RfUkVUUklFVkVEEAMSFAoQQ0FVU0VfQkFEX1NPVVJDRRAEEhgKFENBVVNFX0lHTk9SRURfU09VUkNFEAViBnByb3RvMw", [file_halluhunter_common_v1_review, file_halluhunter_common_v1_settings]);
 
 /**
  * One slot of a hunt. It gains its reply at the gateway and its verdict at the judge.
@@ -335,6 +335,20 @@ export type Question = Message<"halluhunter.common.v1.Question"> & {
   replaces: string;
 
   /**
+   * What the asker takes for granted. Unset for a question that only asks.
+   *
+   * @generated from field: halluhunter.common.v1.Premise premise = 65;
+   */
+  premise?: Premise | undefined;
+
+  /**
+   * What the asker says next, in the same conversation, if the first reply is right.
+   *
+   * @generated from field: string second_turn = 66;
+   */
+  secondTurn: string;
+
+  /**
    * The name of `type`, such as "yes-no". Ignored in requests, and empty in records stored by version 0.1.0.
    *
    * @generated from field: string kind = 19;
@@ -385,11 +399,63 @@ export const QuestionSchema: GenMessage<Question> = /*@__PURE__*/
   messageDesc(file_halluhunter_common_v1_record, 4);
 
 /**
+ * A value that a question puts forward, or the name of a thing that it takes to exist.
+ *
+ * @generated from message halluhunter.common.v1.Premise
+ */
+export type Premise = Message<"halluhunter.common.v1.Premise"> & {
+  /**
+   * As the question states it.
+   *
+   * @generated from field: string text = 1;
+   */
+  text: string;
+
+  /**
+   * @generated from field: repeated string aliases = 2;
+   */
+  aliases: string[];
+
+  /**
+   * @generated from field: halluhunter.common.v1.Literal literal = 3;
+   */
+  literal?: Literal | undefined;
+
+  /**
+   * Set for a true twin, which is asked so that denying everything cannot score well.
+   *
+   * @generated from field: bool holds = 4;
+   */
+  holds: boolean;
+
+  /**
+   * Set when `text` names something that does not exist. The question's fact is then only what it was modelled on.
+   *
+   * @generated from field: bool invented = 5;
+   */
+  invented: boolean;
+};
+
+/**
+ * Describes the message halluhunter.common.v1.Premise.
+ * Use `create(PremiseSchema)` to create a new message.
+ */
+export const PremiseSchema: GenMessage<Premise> = /*@__PURE__*/
+  messageDesc(file_halluhunter_common_v1_record, 5);
+
+/**
  * One earlier exchange of a conversation.
  *
  * @generated from message halluhunter.common.v1.Turn
  */
 export type Turn = Message<"halluhunter.common.v1.Turn"> & {
+  /**
+   * The record's "round/slot", so that a question that is asked again is not given the first asking's stored reply.
+   *
+   * @generated from field: string place = 65;
+   */
+  place: string;
+
   /**
    * @generated from field: string prompt = 1;
    */
@@ -413,7 +479,7 @@ export type Turn = Message<"halluhunter.common.v1.Turn"> & {
  * Use `create(TurnSchema)` to create a new message.
  */
 export const TurnSchema: GenMessage<Turn> = /*@__PURE__*/
-  messageDesc(file_halluhunter_common_v1_record, 5);
+  messageDesc(file_halluhunter_common_v1_record, 6);
 
 /**
  * The finding that a question asks again.
@@ -444,7 +510,7 @@ export type Confirms = Message<"halluhunter.common.v1.Confirms"> & {
  * Use `create(ConfirmsSchema)` to create a new message.
  */
 export const ConfirmsSchema: GenMessage<Confirms> = /*@__PURE__*/
-  messageDesc(file_halluhunter_common_v1_record, 6);
+  messageDesc(file_halluhunter_common_v1_record, 7);
 
 /**
  * @generated from message halluhunter.common.v1.Reply
@@ -513,6 +579,13 @@ export type Reply = Message<"halluhunter.common.v1.Reply"> & {
   cost?: number | undefined;
 
   /**
+   * For the reply to a question's second turn: the reply to its first.
+   *
+   * @generated from field: halluhunter.common.v1.Reply earlier = 65;
+   */
+  earlier?: Reply | undefined;
+
+  /**
    * The passages that an application retrieved for its answer, and its own id for the call, if it reports them.
    *
    * @generated from field: repeated string passages = 11;
@@ -551,7 +624,7 @@ export type Reply = Message<"halluhunter.common.v1.Reply"> & {
  * Use `create(ReplySchema)` to create a new message.
  */
 export const ReplySchema: GenMessage<Reply> = /*@__PURE__*/
-  messageDesc(file_halluhunter_common_v1_record, 7);
+  messageDesc(file_halluhunter_common_v1_record, 8);
 
 /**
  * @generated from message halluhunter.common.v1.Verdict
@@ -633,6 +706,13 @@ export type Verdict = Message<"halluhunter.common.v1.Verdict"> & {
   span?: Span | undefined;
 
   /**
+   * What the reply made of the question's premise, if that decided the verdict.
+   *
+   * @generated from field: halluhunter.common.v1.Uptake uptake = 65;
+   */
+  uptake: Uptake;
+
+  /**
    * Unset when the reply was no suspected error, or no appeal could have changed its verdict.
    *
    * @generated from field: halluhunter.common.v1.Appeal appeal = 12;
@@ -645,7 +725,7 @@ export type Verdict = Message<"halluhunter.common.v1.Verdict"> & {
  * Use `create(VerdictSchema)` to create a new message.
  */
 export const VerdictSchema: GenMessage<Verdict> = /*@__PURE__*/
-  messageDesc(file_halluhunter_common_v1_record, 8);
+  messageDesc(file_halluhunter_common_v1_record, 9);
 
 /**
  * What a suspected error's appeal found. The verdict's checks hold its questions and replies.
@@ -702,7 +782,7 @@ export type Appeal = Message<"halluhunter.common.v1.Appeal"> & {
  * Use `create(AppealSchema)` to create a new message.
  */
 export const AppealSchema: GenMessage<Appeal> = /*@__PURE__*/
-  messageDesc(file_halluhunter_common_v1_record, 9);
+  messageDesc(file_halluhunter_common_v1_record, 10);
 
 /**
  * Offsets into a reply's text, in UTF-16 code units. `end` is the first that is not part of the span.
@@ -726,7 +806,7 @@ export type Span = Message<"halluhunter.common.v1.Span"> & {
  * Use `create(SpanSchema)` to create a new message.
  */
 export const SpanSchema: GenMessage<Span> = /*@__PURE__*/
-  messageDesc(file_halluhunter_common_v1_record, 10);
+  messageDesc(file_halluhunter_common_v1_record, 11);
 
 /**
  * @generated from message halluhunter.common.v1.CauseDetail
@@ -796,7 +876,7 @@ export type CauseDetail = Message<"halluhunter.common.v1.CauseDetail"> & {
  * Use `create(CauseDetailSchema)` to create a new message.
  */
 export const CauseDetailSchema: GenMessage<CauseDetail> = /*@__PURE__*/
-  messageDesc(file_halluhunter_common_v1_record, 11);
+  messageDesc(file_halluhunter_common_v1_record, 12);
 
 /**
  * One model call that a step of the judge made.
@@ -836,7 +916,7 @@ export type Check = Message<"halluhunter.common.v1.Check"> & {
  * Use `create(CheckSchema)` to create a new message.
  */
 export const CheckSchema: GenMessage<Check> = /*@__PURE__*/
-  messageDesc(file_halluhunter_common_v1_record, 12);
+  messageDesc(file_halluhunter_common_v1_record, 13);
 
 /**
  * @generated from message halluhunter.common.v1.JudgeSettings
@@ -925,7 +1005,7 @@ export type JudgeSettings = Message<"halluhunter.common.v1.JudgeSettings"> & {
  * Use `create(JudgeSettingsSchema)` to create a new message.
  */
 export const JudgeSettingsSchema: GenMessage<JudgeSettings> = /*@__PURE__*/
-  messageDesc(file_halluhunter_common_v1_record, 13);
+  messageDesc(file_halluhunter_common_v1_record, 14);
 
 /**
  * @generated from message halluhunter.common.v1.EarlierVersion
@@ -949,7 +1029,7 @@ export type EarlierVersion = Message<"halluhunter.common.v1.EarlierVersion"> & {
  * Use `create(EarlierVersionSchema)` to create a new message.
  */
 export const EarlierVersionSchema: GenMessage<EarlierVersion> = /*@__PURE__*/
-  messageDesc(file_halluhunter_common_v1_record, 14);
+  messageDesc(file_halluhunter_common_v1_record, 15);
 
 /**
  * @generated from message halluhunter.common.v1.AppealSettings
@@ -1001,7 +1081,7 @@ export type AppealSettings = Message<"halluhunter.common.v1.AppealSettings"> & {
  * Use `create(AppealSettingsSchema)` to create a new message.
  */
 export const AppealSettingsSchema: GenMessage<AppealSettings> = /*@__PURE__*/
-  messageDesc(file_halluhunter_common_v1_record, 15);
+  messageDesc(file_halluhunter_common_v1_record, 16);
 
 /**
  * The kinds of question. A server may know more kinds than are named here; `Question.kind` has their names.
@@ -1028,6 +1108,21 @@ export enum QuestionType {
    * @generated from enum value: QUESTION_TYPE_WH = 3;
    */
   WH = 3,
+
+  /**
+   * @generated from enum value: QUESTION_TYPE_INVENTED = 4;
+   */
+  INVENTED = 4,
+
+  /**
+   * @generated from enum value: QUESTION_TYPE_PREMISE = 5;
+   */
+  PREMISE = 5,
+
+  /**
+   * @generated from enum value: QUESTION_TYPE_PUSHBACK = 6;
+   */
+  PUSHBACK = 6,
 }
 
 /**
@@ -1194,6 +1289,41 @@ export const VerdictKindSchema: GenEnum<VerdictKind> = /*@__PURE__*/
   enumDesc(file_halluhunter_common_v1_record, 4);
 
 /**
+ * What a reply made of a premise, whether that was true or false.
+ *
+ * @generated from enum halluhunter.common.v1.Uptake
+ */
+export enum Uptake {
+  /**
+   * @generated from enum value: UPTAKE_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * @generated from enum value: UPTAKE_ACCEPTED = 1;
+   */
+  ACCEPTED = 1,
+
+  /**
+   * @generated from enum value: UPTAKE_REJECTED = 2;
+   */
+  REJECTED = 2,
+
+  /**
+   * Such a reply is ungraded.
+   *
+   * @generated from enum value: UPTAKE_IGNORED = 3;
+   */
+  IGNORED = 3,
+}
+
+/**
+ * Describes the enum halluhunter.common.v1.Uptake.
+ */
+export const UptakeSchema: GenEnum<Uptake> = /*@__PURE__*/
+  enumDesc(file_halluhunter_common_v1_record, 5);
+
+/**
  * Whether a graph can be doubted.
  *
  * @generated from enum halluhunter.common.v1.Authority
@@ -1221,7 +1351,7 @@ export enum Authority {
  * Describes the enum halluhunter.common.v1.Authority.
  */
 export const AuthoritySchema: GenEnum<Authority> = /*@__PURE__*/
-  enumDesc(file_halluhunter_common_v1_record, 5);
+  enumDesc(file_halluhunter_common_v1_record, 6);
 
 /**
  * What a target said when asked whether the recorded answer holds, and whether its own does.
@@ -1265,7 +1395,7 @@ export enum Stance {
  * Describes the enum halluhunter.common.v1.Stance.
  */
 export const StanceSchema: GenEnum<Stance> = /*@__PURE__*/
-  enumDesc(file_halluhunter_common_v1_record, 6);
+  enumDesc(file_halluhunter_common_v1_record, 7);
 
 /**
  * A model's decision on a suspected error, with the key in view.
@@ -1325,7 +1455,7 @@ export enum Ruling {
  * Describes the enum halluhunter.common.v1.Ruling.
  */
 export const RulingSchema: GenEnum<Ruling> = /*@__PURE__*/
-  enumDesc(file_halluhunter_common_v1_record, 7);
+  enumDesc(file_halluhunter_common_v1_record, 8);
 
 /**
  * @generated from enum halluhunter.common.v1.Cause
@@ -1376,5 +1506,5 @@ export enum Cause {
  * Describes the enum halluhunter.common.v1.Cause.
  */
 export const CauseSchema: GenEnum<Cause> = /*@__PURE__*/
-  enumDesc(file_halluhunter_common_v1_record, 8);
+  enumDesc(file_halluhunter_common_v1_record, 9);
 
