@@ -26,18 +26,8 @@ test.each([
   expect(objects((await read({ "a.csv": text })).facts)).toEqual(wanted);
 });
 
-test("rows that share a name are refused with a mend that works", async () => {
-  const files = { "a.csv": "Product,Price,Size,Colour\nTee,10,S,red\nTee,12,L,red\nCap,5,S,blue\n" };
-  await expect(read(files)).rejects.toThrow('key: "Product + Size" and name: "Product + Size"');
-  const { facts } = await read(files, mapped('key: "Product + Size"\nname: "Product + Size"'));
-  expect(facts).toEqual(expect.arrayContaining(["Tee S | price | 10 [quantity]", "Tee L | price | 12 [quantity]"]));
-});
-
-test.each([
-  ["Product,Price,Valid from,Colour\nA,1,2020-01-01,red\nA,2,2021-01-01,red\n", 'If "Valid from" says when'],
-  ["Name,Alpha,Beta,Gamma\nColour,red,blue,green\nWeight (kg),1,2,3\n", "transposed"],
-  ['Name,Floors\na,"1,2"\nb,"2,3"\n', "could be a list or one number"],
-])("%j is refused", (text, cause) => expect(read({ "a.csv": text })).rejects.toThrow(cause));
+test("what could be a list or a number is refused", () =>
+  expect(read({ "a.csv": 'Name,Floors\na,"1,2"\nb,"2,3"\n' })).rejects.toThrow("could be a list or one number"));
 
 test("one attribute in two units is two relations", async () => {
   expect((await read({ "a.csv": "Name,Weight (kg),Weight (lb),Colour\nA,1,2.2,red\n" })).facts.slice(1)).toEqual([

@@ -5,14 +5,6 @@ const mapped = (text: string) => ({ mapping: { name: "m.yaml", text } });
 const facts = async (text: string, options = {}, name = "a.csv") =>
   (await read({ [name]: text }, options)).facts.map((fact) => fact.replace(/ \[.*/, ""));
 
-test("a variant without a name never leaves one price to stand for the product", async () => {
-  const text = "Handle,Title,Maker,Size,Price\ntee,Tee,Acme,S,10\ntee,,,L,12\ncap,Cap,Acme,S,5\ncap,,,L,5\n";
-  const cause = /a.csv, line 3: the row has no "Title".*variant of "Tee".*"Price".*--skip-bad/;
-  await expect(facts(text)).rejects.toThrow(cause);
-  await expect(facts(text, mapped("key: Handle + Size\nname: Title + Size"))).rejects.toThrow(cause);
-  expect((await facts(text, { skipBad: true })).filter((fact) => /price|size/.test(fact))).toEqual(["Cap | price | 5"]);
-});
-
 test.each([",,Total,9", ",6,,9"])("the total %j is no variant", async (total) => {
   expect(await facts(`Name,Stock,Colour,Price\nA,1,red,2\nB,2,blue,3\nC,3,red,4\n${total}\n`)).toHaveLength(9);
 });
@@ -25,7 +17,7 @@ test("a row that has expired or is not yet valid gives no fact", async () => {
     "C,4,2002-01-01,9999-12-31",
   ];
   const wide = await facts(`Product,Price,Valid from,Valid until\n${rows.join("\n")}`);
-  expect(wide).toEqual(["C | price | 4", "C | valid from | 1 January 2002"]);
+  expect(wide).toEqual(["C | price | 4"]);
   const triples = rows.map((row) => row.replace(",", ",price,")).join("\n");
   expect(await facts(`subject,relation,object,start,end\n${triples}`)).toEqual(["C | price | 4"]);
   const moves = "subject,relation,object,start\nA,made in,Peru,2500\nB,made in,Mali,950\n";

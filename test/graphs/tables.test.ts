@@ -203,7 +203,7 @@ describe("a wide table", () => {
     expect(job.builder.skipped).toEqual({
       "blank cell": 4,
       "cell that is not a quantity": 1,
-      "row without a key": 1,
+      "row of totals": 1,
     });
     expect(job.notes.join(" ")).toContain('"heavy"');
     expect([...job.screen.leftOut.keys()]).toEqual(["Notes"]);
@@ -239,9 +239,12 @@ describe("a wide table", () => {
   });
 
   test("a leading id is the key, other cells link to it, and a rounded code is left out", async () => {
-    const { facts } = await read({
-      "c.csv": "Staff ID,Name,Manager ID,Badge code\n1,Ann,,4.00638E+12\n2,Bo,1,4006381333931\n",
-    });
+    const { facts } = await read(
+      {
+        "c.csv": "Staff ID,Name,Manager ID,Badge code\n1,Ann,,4.00638E+12\n2,Bo,1,4006381333931\n",
+      },
+      { mapping: { name: "m.yaml", text: "send: [Badge code]" } },
+    );
     expect(facts).toEqual(["Bo | badge code | 4006381333931 [text]", "Bo | manager ID | Ann"]);
   });
 
@@ -274,13 +277,13 @@ describe("a wide table", () => {
   test("JSON records are a wide table too", async () => {
     const { facts } = await read({
       "c.jsonl":
-        '{"name":"X200","weightKg":1.2,"colours":["red","blue"]}\n{"name":"Y1","code2":"007","weightKg":null}\n',
+        '{"name":"X200","weightKg":1.2,"colours":["red","blue"]}\n{"name":"Y1","agent":"007","weightKg":null}\n',
     });
     expect(facts).toEqual([
       "X200 | colour | blue",
       "X200 | colour | red",
       "X200 | weight | 1.2 kg [quantity]",
-      "Y1 | code2 | 007 [text]",
+      "Y1 | agent | 007 [text]",
     ]);
   });
 

@@ -17,6 +17,7 @@ import { overridesOf } from "../../runtime/settings/target-definition.ts";
 import { declaredTargets } from "../../runtime/settings/targets.ts";
 import { print, showStatus, tell } from "../../runtime/terminal.ts";
 import { graphJson, importText } from "../output/graph.ts";
+import { guessJson } from "../output/table-guess.ts";
 
 const SOURCE_FLAGS = [
   "wikidata",
@@ -123,7 +124,7 @@ export function graphImport(settings: Resolved, path: string | undefined): Promi
     );
     await print(
       settings.json
-        ? `${JSON.stringify({ ...graphJson(graph!), created, read, skipped, notes, sent, leftOut, disagreements, reader })}\n`
+        ? `${JSON.stringify({ ...graphJson(graph!), created, read, skipped, notes, sent, leftOut, ...guessJson(result), disagreements, reader })}\n`
         : importText(result),
     );
   });

@@ -6,6 +6,7 @@ import type { Graph, ImportGraphResponse, Section } from "../../../libs/proto/ha
 import { counted, graphReference, number } from "../../console/format.ts";
 import { readerLines } from "../../runtime/graphs/reader.ts";
 import { oneLine, table } from "../../runtime/terminal.ts";
+import { guessLines } from "./table-guess.ts";
 
 export function graphJson({
   name,
@@ -62,7 +63,9 @@ export function importText(result: ImportGraphResponse): string {
     countsText("Skipped", skipped),
     ...(result.reader ? readerLines(result.reader) : []).map((line) => `${line}\n`),
     `${AUTHORITY_NOTES[graph!.authority]}\n`,
-    ...disclosureText(result).map((line) => `${oneLine(line, 100_000)}\n`),
+    ...(result.tables.length > 0 ? guessLines(result) : disclosureText(result)).map(
+      (line) => `${line.replace(/\S.*/s, (text) => oneLine(text, 100_000))}\n`,
+    ),
     ...notes.map((note) => `${oneLine(note, 1000)}\n`),
   ].join("");
 }

@@ -38,6 +38,9 @@ export interface Relation {
 /** The parts of a `Template` in settings.proto. */
 export type Wording = Partial<Record<"yesNo" | "object" | "subject" | "phrase", string>>;
 
+/** The id of the relation from a variant in a table, such as a drink in one size, to the thing itself. It is never asked. */
+export const VARIANT_OF = "variant-of";
+
 const CRITICAL_WEIGHT = 3;
 
 export const weightOf = ({ weight = 1, critical }: Relation): number => weight * (critical ? CRITICAL_WEIGHT : 1);

@@ -7,6 +7,7 @@ import { Names } from "./names.ts";
 import type { ImportOptions } from "./options.ts";
 import { Screen } from "./privacy/screen.ts";
 import type { ReaderRecord } from "./reader/record.ts";
+import type { ReadTable } from "./tables/preview.ts";
 
 /** How many skipped statements are shown with their line. */
 const MAX_EXAMPLES = 3;
@@ -26,6 +27,8 @@ export class ImportJob {
   readonly headings: string[] = [];
   /** The places where documents give different values for one thing. */
   readonly disagreements: { statements: { value: string; evidence: Evidence }[] }[] = [];
+  /** What was made of each wide table, even of one that was then refused. */
+  readonly tables: ReadTable[] = [];
   /** The mapping that was guessed for a wide table. */
   guessedMapping = "";
   /** What a reader found, for later imports. */

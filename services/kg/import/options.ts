@@ -24,8 +24,8 @@ export interface ImportOptions extends Spelling {
 /** The part of a mapping that decides what is sent. */
 export interface Choices {
   sheet?: string | undefined;
-  key?: string | undefined;
-  name?: string | undefined;
+  key?: string | string[] | undefined;
+  name?: string | string[] | undefined;
   description?: string | undefined;
   aliases?: string[] | undefined;
   columns?: Record<string, { relation?: string | undefined }> | undefined;

@@ -51,13 +51,14 @@ export async function recall(
 
 export function readingOf({ options, screen, headings, readerRecord }: ImportJob, digest: string): ImportRecord {
   const { mapping, layout, sheet, encoding, decimal, dateOrder, history: { own, borrowed } = {} } = options;
-  const { exported, leftOut, sent } = screen;
+  const { exported, leftOut, sent, unasked } = screen;
+  const withheld = [...leftOut.keys()].filter((name) => !unasked.has(name));
   // Remember left-out columns that this file lacks, since a later file may have them again.
   const earlier = [...(screen.replacesEarlier ? [] : (own?.leftOut ?? [])), ...(exported?.leftOut ?? [])];
   const reading = {
     mapping: (borrowed ? undefined : mapping?.text) ?? exported?.mapping,
     headings: headings.length > 0 ? headings : ((own ?? exported)?.headings ?? []),
-    leftOut: [...new Set([...earlier.filter((name) => !sent.includes(name)), ...leftOut.keys()])],
+    leftOut: [...new Set([...earlier.filter((name) => !sent.includes(name)), ...withheld])],
   };
   return exported
     ? { ...(own ?? exported), ...reading }

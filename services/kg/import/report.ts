@@ -63,8 +63,15 @@ export async function storeImport(
   const twins = caseNote(content);
   if (twins) notes.push(twins);
   if (options.mapping?.stored) notes.push(`${options.mapping.name} was used. To change it, give a new mapping.`);
+  const stored = await graphs.add(name, content, reading, job.authority);
+  const tables = job.tables.map(({ mapping, sampleRows, ...table }) => table);
+  const graph = tables.length > 0 && (await graphs.graph(`${name}@${stored.entry.version}`));
   return {
-    ...(await graphs.add(name, content, reading, job.authority)),
+    ...stored,
+    tables,
+    sampleQuestions: graph
+      ? await (await import("./sample-questions.ts")).sampleQuestions(await graphs.slice(graph, ""))
+      : [],
     ...{ read, skipped: builder.skipped, notes, sent: screen.sent.slice(0, MAX_LISTED), leftOut },
     disagreements: job.disagreements,
     wide: job.headings.length > 0,

@@ -1,5 +1,5 @@
 import { notFound, quote } from "../../../libs/errors.ts";
-import type { Topic } from "../graph/content.ts";
+import { type Topic, VARIANT_OF } from "../graph/content.ts";
 import type { Graph } from "../graph/graph.ts";
 import { type Grouping, groupByKey, groupOf, runOf } from "../graph/sort.ts";
 import type { GraphStore } from "../store/store.ts";
@@ -59,12 +59,18 @@ function findTopic(graph: Graph, text: string): Topic {
 
 /** `text` is one of the graph's topics, criteria, or empty for the whole graph. */
 export async function sliceOf(graph: Graph, text: string, store: GraphStore): Promise<Slice> {
-  if (!text) return new Slice(graph, WHOLE_GRAPH, graph.facts);
+  const { subjects, predicates, objects } = graph.content;
+  const variantOf = graph.findRelation(VARIANT_OF);
+  const asked = variantOf === undefined ? graph.facts : graph.facts.filter((fact) => predicates[fact] !== variantOf);
+  if (!text) return new Slice(graph, WHOLE_GRAPH, asked);
   const topic = findTopic(graph, text);
   const conditions = resolveCriteria(graph, parseCriteria(topic.criteria));
   const member = new Uint8Array(graph.entityCount);
   for (const id of await store.select(graph, conditions)) member[graph.findNode(id)!] = 1;
+  // A variant is in the topics of its thing.
+  for (const fact of variantOf === undefined ? [] : graph.factsWith(variantOf))
+    member[subjects[fact]!] ||= member[objects[fact]!]!;
   const defines = definingTest(graph, conditions);
-  const facts = graph.facts.filter((fact) => member[graph.content.subjects[fact]!] && !defines(fact));
+  const facts = asked.filter((fact) => member[subjects[fact]!] && !defines(fact));
   return new Slice(graph, topic, facts);
 }

@@ -1,65 +1,31 @@
-import { invalid, quote } from "../../../../libs/errors.ts";
-import { tidy } from "../../graph/labels.ts";
+// Which columns of a wide table must not reach a target, in a question, a name, an alias or a description.
 import type { ImportJob } from "../job.ts";
-import type { Conventions } from "../tables/column.ts";
-import { completeMapping, type Surveyed } from "../tables/guess.ts";
-import type { Mapping } from "../tables/mapping.ts";
+import type { Grid, GridColumn } from "../tables/grid.ts";
 import { isPrice, isPublicLine, whyPrivate } from "./detect.ts";
 import { among, columnsNamedIn } from "./screen.ts";
 
-/** `given`, completed so that no column that is left out gives a fact, a name, an alias or a description. */
-export async function screenColumns(
-  given: Mapping,
-  columns: Surveyed[],
-  conventions: Conventions,
-  { screen, options, headings: seen }: ImportJob,
-): Promise<Mapping> {
-  const besidePrice = columns.some(({ heading }) => isPrice(heading));
-  const why = ({ heading, pieces = [], sample }: Surveyed): string | undefined =>
-    [heading, ...pieces].map((each) => whyPrivate(each, sample, besidePrice)).find(Boolean);
-  const looks = new Map(columns.map((column) => [column.heading, why(column)]));
-  const headings = [...looks.keys()];
-  const reasons = screen.judge(headings, (heading) => looks.get(heading));
-  const isNamed = among(columnsNamedIn(given));
-  function complete(): Mapping {
-    const leftOut = [...reasons.keys()];
-    const isOut = among(leftOut);
-    const kept = (heading: string | undefined): string | undefined =>
-      heading && !isOut(heading) ? heading : undefined;
-    const roles = {
-      // A private column that the user chose as key is used only as an id, if another column names the rows.
-      key: given.key && isNamed(given.key) ? given.key : kept(given.key),
-      ...{ name: kept(given.name), description: kept(given.description), aliases: given.aliases?.filter(kept) },
-    };
-    const mapping = completeMapping({ ...given, ...roles, "leave-out": leftOut }, columns, conventions);
-    if (!isOut(mapping.name!)) return mapping;
-    throw invalid(
-      `No column is left to name the rows. Left out: ${[...reasons].map(([heading, why]) => `${quote(heading)} (${why})`).join(", ")}. ` +
-        'Choose one as "name" in a mapping, or import under another graph name.',
-    );
-  }
-  let mapping = complete();
+function looksPrivate({ heading, pieces, sample }: GridColumn, { columns }: Grid): string | undefined {
+  const besidePrice = columns.some((column) => isPrice(column.heading));
+  return [heading, ...pieces].map((each) => whyPrivate(each, sample, besidePrice)).find(Boolean);
+}
 
-  const relations = options.mapping ? undefined : await options.history?.relations?.();
-  if (relations) {
-    const wasStored = among(relations);
-    const facts = Object.entries(mapping.columns!);
-    const added = facts.filter(([heading, { relation }]) => !wasStored(heading) && !wasStored(relation!));
-    if (added.length < facts.length) for (const [heading] of added) reasons.set(heading, "not in the stored graph");
-    mapping = complete();
-  }
+/** The columns to withhold, each with the reason. */
+export function withheldColumns(grid: Grid, { screen }: ImportJob): Map<GridColumn, string> {
+  const isNamed = among(columnsNamedIn(screen.mapping));
+  const byHeading = new Map(grid.columns.map((column) => [column.heading, column]));
+  const reasons = screen.judge([...byHeading.keys()], (heading) => looksPrivate(byHeading.get(heading)!, grid));
+  for (const { heading, place } of grid.columns)
+    if (grid.table.hidden?.columns.has(place) && !isNamed(heading)) reasons.set(heading, "hidden in the workbook");
+  return new Map([...reasons].map(([heading, reason]) => [byHeading.get(heading)!, reason]));
+}
 
-  const isOut = among(mapping["leave-out"]);
-  for (const { heading, sample } of columns) {
-    seen.push(heading);
-    const relation = mapping.columns![heading]?.relation;
-    if (isOut(heading)) screen.leftOut.set(heading, reasons.get(heading) ?? "notes, links or prose");
-    else {
-      screen.sent.push(heading);
-      const allowed = (isNamed(heading) && !!looks.get(heading)) || among(given.send)(heading);
-      if (relation) screen.columnRelations.set(tidy(relation).toLowerCase(), allowed || isPublicLine(heading, sample));
-      else screen.privateNames ||= allowed;
-    }
-  }
-  return mapping;
+/** Records that a column is sent, as the values of `relation` or else in names, and whether they may look private. */
+export function allowColumn(column: GridColumn, relation: string | undefined, grid: Grid, { screen }: ImportJob): void {
+  const { heading, sample } = column;
+  const { mapping } = screen;
+  screen.sent.push(heading);
+  const allowed =
+    among(mapping.send)(heading) || (among(columnsNamedIn(mapping))(heading) && !!looksPrivate(column, grid));
+  if (relation) screen.columnRelations.set(relation, allowed || isPublicLine(heading, sample));
+  else screen.privateNames ||= allowed;
 }

@@ -14,6 +14,10 @@ export const among = (headings: string[] = []): ((heading: string) => boolean) =
   return (heading) => keys.has(foldKey(heading));
 };
 
+/** The headings that a key or a name may stand for: itself, those of a list, those in braces, or those joined by " + ". */
+export const headingsIn = (written: string | string[] = []): string[] =>
+  [written].flat().flatMap((each) => each.match(/(?<=\{)[^{}]+(?=\})/g) ?? [...new Set([each, ...each.split(" + ")])]);
+
 /** The columns that the user explicitly chose to send. Guessed ones do not count. */
 export function columnsNamedIn({
   key,
@@ -25,7 +29,7 @@ export function columnsNamedIn({
   send = [],
 }: Choices): string[] {
   const isGuessed = among(guessed);
-  const mentioned = [key, name, description, ...aliases, ...Object.keys(columns)];
+  const mentioned = [...headingsIn(key), ...headingsIn(name), description, ...aliases, ...Object.keys(columns)];
   return [...send, ...mentioned.filter((heading): heading is string => !!heading && !isGuessed(heading))];
 }
 
@@ -34,6 +38,8 @@ export class Screen {
   readonly sent: string[] = [];
   /** The columns and relations that are left out, each with the reason. */
   readonly leftOut = new Map<string, string>();
+  /** Those of them that are only not worth asking. Each import judges these afresh. */
+  readonly unasked = new Set<string>();
   /** The ids of the relations that came from screened columns, and whether their values may look private. */
   readonly columnRelations = new Map<string, boolean>();
   /** The names of the rows that were kept back, which other rows may mention. */

@@ -76,7 +76,7 @@ export async function readFacts(whole: Table, job: ImportJob, role?: "triples" |
   if (head.length === 0) throw invalid(`${whole.name} is empty. It needs a header and rows.`);
   const table = withoutFlaggedRows(whole, head, job);
   const asked = role ? "triples" : askedLayout(head, job);
-  if (asked === "wide") return readWide(table, head, job);
+  if (asked === "wide") return void (await readWide(table, head, job));
 
   const rows = threeColumns(head);
   const bare = rows[0] && bareColumns(rows[0]);
@@ -85,7 +85,7 @@ export async function readFacts(whole: Table, job: ImportJob, role?: "triples" |
   const headed = findColumns(head.slice(0, top + 10), TRIPLES) ?? (bare?.cells.length ? bare : undefined);
   const lacksObject = head[0]!.cells.filter((cell) => /^(subject|relation|predicate)$/i.test(cell)).length > 1;
   const layout = headed || lacksObject ? "triples" : (asked ?? (bare && !table.headed ? guessLayout(rows) : "wide"));
-  if (layout === "wide") return readWide(table, head, job);
+  if (layout === "wide") return void (await readWide(table, head, job));
   const columns = headed ?? bare;
   const where = table.at((rows[0] ?? head[Math.max(top, 0)]!).line);
   if (!layout) {

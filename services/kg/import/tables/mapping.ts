@@ -24,10 +24,45 @@ const tidyKeys = (value: unknown): unknown =>
       )
     : value || {};
 
+const MAX_WORDING_CHARS = 500;
+const MAX_WEIGHT = 1000;
+
+/** A question's template. Any other placeholder would give its answer away. */
+const template = (...needed: string[]): z.ZodType<string> =>
+  text
+    .max(MAX_WORDING_CHARS, `may have at most ${MAX_WORDING_CHARS} characters`)
+    .refine(
+      (value) => [...new Set(value.match(/\{[^{}]*\}/g))].sort().join() === needed.toSorted().join(),
+      `must hold ${needed.join(" and ")} and no other placeholder`,
+    );
+
+/** One text stands for the question that asks for the value. */
+const wording = z.preprocess(
+  (value) => (typeof value === "string" ? { object: value } : tidyKeys(value)),
+  z
+    .strictObject({
+      "yes-no": template("{subject}", "{object}"),
+      object: template("{subject}"),
+      subject: template("{object}"),
+      phrase: template("{subject}"),
+    })
+    .partial(),
+);
+
+const WEIGHT_RANGE = `must be a number above 0 and at most ${MAX_WEIGHT}`;
+const weight = z.coerce.number(WEIGHT_RANGE).positive(WEIGHT_RANGE).max(MAX_WEIGHT, WEIGHT_RANGE);
+
 const columnSchema = z.preprocess(
   tidyKeys,
-  z.strictObject({ relation: text, kind: choice(KINDS), unit: text, list: flag, complete: flag }).partial(),
+  z
+    .strictObject({
+      ...{ relation: text, kind: choice(KINDS), unit: text, list: flag, complete: flag },
+      ...{ weight, critical: flag, wording },
+    })
+    .partial(),
 );
+
+const headings = z.union([text, z.array(text).min(1)], "must be a heading or a list of headings");
 
 const mappingSchema = z.preprocess(
   tidyKeys,
@@ -36,11 +71,14 @@ const mappingSchema = z.preprocess(
       /** Whose documents these are. */
       company: text,
       sheet: text,
-      key: text,
-      name: text,
+      key: headings,
+      name: headings,
       aliases: texts,
       description: text,
       type: text,
+      complete: flag,
+      "valid-from": text,
+      "valid-until": text,
       "list-separator": text,
       decimal: choice(DECIMALS),
       "date-order": choice(DATE_ORDERS),
@@ -86,9 +124,11 @@ export function mappingText(mapping: Mapping): string {
   (document.get("guessed") as YAMLSeq).flow = true;
   document.commentBefore = [
     GUESS_COMMENT,
-    " key, name, aliases, description and leave-out name columns by their headings; type says what a row is.",
-    ` A column has a relation, a kind (${KINDS.join(", ")}), and perhaps a unit, list: true or complete: false.`,
-    " To send a column that looks private, move it from leave-out to a list named send.",
+    ' Columns go by their headings. name may be a pattern, such as "{Size} {Drink}[ with {Milk}]".',
+    " type says what a row is. Add complete: false if the table does not list all of them.",
+    ` A column has a relation, a kind (${KINDS.join(", ")}) and a weight, which says how often it is asked.`,
+    " It may have a unit, list: true, complete: false, critical: true, and a wording such as: What does {subject} cost?",
+    " To ask a column that is left out, move it from leave-out to a list named send.",
     " guessed lists the columns that were written here for you. They are left out if they come to look private.",
   ].join("\n");
   return document.toString();

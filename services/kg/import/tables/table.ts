@@ -153,7 +153,7 @@ export async function eachRow(
   table: Table,
   header: Header | Columns<string>,
   job: ImportJob,
-  read: (cells: string[], line: number, numbers: RawRow["numbers"]) => void,
+  read: (cells: string[], line: number, numbers: RawRow["numbers"], struck: RawRow["struck"]) => void,
 ): Promise<number> {
   // Columns that are known by their headings have no mapping, and leaving one out would change what the rest say.
   const hidden = "places" in header && header.places.find(([, place]) => table.hidden?.columns.has(place));
@@ -174,7 +174,7 @@ export async function eachRow(
               `${cells.length} cells where the table has ${header.width}. Quote a cell that holds the separator.`,
             );
           }
-          read(cells, line, numbers);
+          read(cells, line, numbers, struck);
         },
       );
     }

@@ -5,11 +5,10 @@ import { relationLabel } from "../../graph/labels.ts";
 import { textLiteral } from "../../graph/literal.ts";
 import type { ImportJob } from "../job.ts";
 import { Column, Conventions, mayBeValue } from "./column.ts";
-import { DatedPrices, holdsToday } from "./dated-prices.ts";
+import { DatedTriples } from "./dated-triples.ts";
 import { QUALIFIER_HEADINGS, qualifiersOf, seeQualifiers } from "./qualifier-columns.ts";
 import { readDate } from "./spelling.ts";
 import { type Columns, eachRow, namedCells, type StoredNumber, surveying, type Table } from "./table.ts";
-import { isPriceName } from "./units.ts";
 import { UsualSpelling } from "./usual.ts";
 
 export const SUBJECT = "subjectid head headentity source from entity entity1 node1 subj s h".split(" ");
@@ -67,7 +66,7 @@ export async function readTriples(
     getOrAdd(byRelation, relation, () => ({ column: new Column(relationLabel(relation), conventions), sample: [] }));
   const subjects = new Set<string>();
   const relations = new UsualSpelling();
-  const datedPrices = new DatedPrices();
+  const dated = new DatedTriples();
   const objectPlace = new Map(columns.places).get("object")!;
   const hasDates = columns.places.some(([column, place]) => place >= 0 && ["start", "end", "time"].includes(column));
 
@@ -83,7 +82,7 @@ export async function readTriples(
       if (mayBeValue(cells.subject)) subjects.add(cells.subject);
     });
   }
-  const rows = await eachRow(table, columns, job, (raw, _, numbers) => {
+  const rows = await eachRow(table, columns, job, (raw, line, numbers) => {
     const cells = namedCells(raw, columns, ["subject", "relation"]);
     const { subject, object, unit } = cells;
     const relation = relations.of(cells.relation);
@@ -97,13 +96,10 @@ export async function readTriples(
     if (placeholders?.isNoDate(object) || (typeof value !== "string" && placeholders?.has(value)))
       return job.builder.skipValue(subject, relation, "placeholder");
     const qualifiers = qualifiersOf(cells, dates);
-    const start = qualifiers?.periods[0]?.start ?? "";
-    if (/^\d{4}/.test(start) && !holdsToday(start, "")) return job.builder.skip("fact that is not yet valid");
-    const isPrice =
-      qualifiers && typeof value !== "string" && value.kind === "quantity" && isPriceName(relationLabel(relation));
-    if (!isPrice || !datedPrices.hold(subject, relation, value, qualifiers))
-      job.builder.addFact(subject, relation, value, qualifiers);
+    const evidence = objectsAreIds ? undefined : { ...table.origin(line), quote: "" };
+    if (hasDates && (qualifiers || !objectsAreIds)) dated.add({ subject, relation, value, qualifiers, evidence });
+    else job.builder.addFact(subject, relation, value, qualifiers, evidence);
   });
-  datedPrices.addTo(job.builder);
+  dated.addTo(job.builder, !objectsAreIds);
   job.count("rows of triples", rows);
 }

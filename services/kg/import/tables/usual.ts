@@ -7,8 +7,8 @@ export class UsualSpelling {
   readonly #counts = new Map<string, number>();
   #usual: Map<string, string> | undefined;
 
-  see(text: string): void {
-    this.#counts.set(text, (this.#counts.get(text) ?? 0) + 1);
+  see(text: string, times = 1): void {
+    this.#counts.set(text, (this.#counts.get(text) ?? 0) + times);
   }
 
   /** The commonest spelling of `text`; of equals, the shortest, and then one that is not all capitals. */

@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file halluhunter/kg/v1/graph.proto.
  */
 export const file_halluhunter_kg_v1_graph: GenFile = /*@__PURE__*/
-  fileDesc("Ch1oYWxsdWh1bnRlci9rZy92MS9ncmFwaC5wcm90bxIRaGFsbHVodW50ZXIua2cudjEigQIKBUdyYXBoEgwKBG5hbWUYASABKAkSDwoHdmVyc2lvbhgCIAEoCRINCgVmYWN0cxgDIAEoDRIQCghlbnRpdGllcxgEIAEoDRIRCglyZWxhdGlvbnMYBSABKA0SFQoNbGl0ZXJhbF9mYWN0cxgGIAEoDRIoCgZ0b3BpY3MYByADKAsyGC5oYWxsdWh1bnRlci5rZy52MS5Ub3BpYxIvCgtpbXBvcnRfdGltZRgIIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASMwoJYXV0aG9yaXR5GAkgASgOMiAuaGFsbHVodW50ZXIuY29tbW9uLnYxLkF1dGhvcml0eSI3CgVUb3BpYxIMCgRuYW1lGAEgASgJEg4KBmRvbWFpbhgCIAEoCRIQCghjcml0ZXJpYRgDIAEoCSKkAQoSSW1wb3J0R3JhcGhSZXF1ZXN0EgwKBG5hbWUYASABKAkSDAoEZmlsZRgCIAEoCRIMCgRkYXRhGAMgASgMEi8KB29wdGlvbnMYBCABKAsyHi5oYWxsdWh1bnRlci5rZy52MS5GaWxlT3B0aW9ucxIzCglhdXRob3JpdHkYBSABKA4yIC5oYWxsdWh1bnRlci5jb21tb24udjEuQXV0aG9yaXR5IrwCCgtGaWxlT3B0aW9ucxIQCghza2lwX2JhZBgBIAEoCBIOCgZsYXlvdXQYAiABKAkSDQoFc2hlZXQYAyABKAkSDwoHZGVjaW1hbBgEIAEoCRISCgpkYXRlX29yZGVyGAUgASgJEhQKB21hcHBpbmcYBiABKAlIAIgBARIUCgxtYXBwaW5nX2ZpbGUYByABKAkSEAoIZW5jb2RpbmcYCCABKAkSGwoTbWFwcGluZ19pc19mYWxsYmFjaxgJIAEoCBIYChBlYXJsaWVyX21hcHBpbmdzGAogAygJEg4KBnJlYWRlchg8IAEoCRI1CgZidWRnZXQYPSABKAsyJS5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5CdWRnZXQSDwoHZHJ5X3J1bhg+IAEoCEIKCghfbWFwcGluZyKdBAoTSW1wb3J0R3JhcGhSZXNwb25zZRInCgVncmFwaBgBIAEoCzIYLmhhbGx1aHVudGVyLmtnLnYxLkdyYXBoEg8KB2NyZWF0ZWQYAiABKAgSRAoHc2tpcHBlZBgDIAMoCzIzLmhhbGx1aHVudGVyLmtnLnYxLkltcG9ydEdyYXBoUmVzcG9uc2UuU2tpcHBlZEVudHJ5Ej4KBHJlYWQYBCADKAsyMC5oYWxsdWh1bnRlci5rZy52MS5JbXBvcnRHcmFwaFJlc3BvbnNlLlJlYWRFbnRyeRINCgVub3RlcxgFIAMoCRIPCgdtYXBwaW5nGAYgASgJEgwKBHNlbnQYByADKAkSLAoIbGVmdF9vdXQYCCADKAsyGi5oYWxsdWh1bnRlci5rZy52MS5MZWZ0T3V0EgwKBHdpZGUYCSABKAgSFgoOc3RvcmVkX21hcHBpbmcYCiABKAkSNgoNZGlzYWdyZWVtZW50cxg3IAMoCzIfLmhhbGx1aHVudGVyLmtnLnYxLkRpc2FncmVlbWVudBIvCgZyZWFkZXIYPCABKAsyHy5oYWxsdWh1bnRlci5rZy52MS5SZWFkZXJSZXBvcnQaLgoMU2tpcHBlZEVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoDToCOAEaKwoJUmVhZEVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoDToCOAEinAEKDERpc2FncmVlbWVudBI9CgpzdGF0ZW1lbnRzGAEgAygLMikuaGFsbHVodW50ZXIua2cudjEuRGlzYWdyZWVtZW50LlN0YXRlbWVudBpNCglTdGF0ZW1lbnQSDQoFdmFsdWUYASABKAkSMQoIZXZpZGVuY2UYAiABKAsyHy5oYWxsdWh1bnRlci5jb21tb24udjEuRXZpZGVuY2Ui8wIKDFJlYWRlclJlcG9ydBIOCgZ0YXJnZXQYASABKAkSDQoFbW9kZWwYAiABKAkSEQoJZXN0aW1hdGVkGAMgASgIEg0KBWNhbGxzGAQgASgNEhQKDGlucHV0X3Rva2VucxgFIAEoBBIVCg1vdXRwdXRfdG9rZW5zGAYgASgEEhEKBGNvc3QYByABKAFIAIgBARI7CgZjb3VudHMYCCADKAsyKy5oYWxsdWh1bnRlci5rZy52MS5SZWFkZXJSZXBvcnQuQ291bnRzRW50cnkSPQoHZHJvcHBlZBgJIAMoCzIsLmhhbGx1aHVudGVyLmtnLnYxLlJlYWRlclJlcG9ydC5Ecm9wcGVkRW50cnkaLQoLQ291bnRzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgNOgI4ARouCgxEcm9wcGVkRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgNOgI4AUIHCgVfY29zdCIoChhHZXRJbXBvcnRQcm9ncmVzc1JlcXVlc3QSDAoEbmFtZRgBIAEoCSItChlHZXRJbXBvcnRQcm9ncmVzc1Jlc3BvbnNlEhAKCHByb2dyZXNzGAEgASgJIicKB0xlZnRPdXQSDAoEbmFtZRgBIAEoCRIOCgZyZWFzb24YAiABKAkiogIKE0ltcG9ydFNvdXJjZVJlcXVlc3QSDAoEbmFtZRgBIAEoCRIOCgZzb3VyY2UYAiABKAkSFwoPd2lraWRhdGFfdG9waWNzGAMgAygJEhIKCm5laWdoYm91cnMYBCABKAgSGQoMbWF4X2VudGl0aWVzGAUgASgNSACIAQESFAoMZW50aXR5X3R5cGVzGAYgAygJEhEKCXJlbGF0aW9ucxgHIAMoCRIUCgdtYXBwaW5nGAggASgJSAGIAQESFAoMbWFwcGluZ19maWxlGAkgASgJEjMKCWF1dGhvcml0eRgKIAEoDjIgLmhhbGx1aHVudGVyLmNvbW1vbi52MS5BdXRob3JpdHlCDwoNX21heF9lbnRpdGllc0IKCghfbWFwcGluZyJgChRJbXBvcnRTb3VyY2VSZXNwb25zZRIQCghwcm9ncmVzcxgBIAEoCRI2CgZyZXN1bHQYAiABKAsyJi5oYWxsdWh1bnRlci5rZy52MS5JbXBvcnRHcmFwaFJlc3BvbnNlIiMKEkV4cG9ydEdyYXBoUmVxdWVzdBINCgVncmFwaBgBIAEoCSIjChNFeHBvcnRHcmFwaFJlc3BvbnNlEgwKBHRleHQYASABKAkiMgoRRGlmZkdyYXBoc1JlcXVlc3QSDgoGYmVmb3JlGAEgASgJEg0KBWFmdGVyGAIgASgJIkwKCkZhY3RDaGFuZ2USDwoHc3ViamVjdBgBIAEoCRIQCghyZWxhdGlvbhgCIAEoCRIMCgRnb25lGAMgAygJEg0KBWFkZGVkGAQgAygJImMKEkRpZmZHcmFwaHNSZXNwb25zZRIOCgZiZWZvcmUYASABKAkSDQoFYWZ0ZXIYAiABKAkSLgoHY2hhbmdlcxgDIAMoCzIdLmhhbGx1aHVudGVyLmtnLnYxLkZhY3RDaGFuZ2UijwEKElJlbW92ZUdyYXBoUmVxdWVzdBINCgVncmFwaBgBIAEoCRI9CgRwaW5zGAIgAygLMi8uaGFsbHVodW50ZXIua2cudjEuUmVtb3ZlR3JhcGhSZXF1ZXN0LlBpbnNFbnRyeRorCglQaW5zRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASImChNSZW1vdmVHcmFwaFJlc3BvbnNlEg8KB3JlbW92ZWQYASADKAkiTgoPR2V0R3JhcGhSZXF1ZXN0Eg0KBWdyYXBoGAEgASgJEhYKDmZpbmRfcmVsYXRpb25zGAIgAygJEhQKDHdpdGhfbWFwcGluZxgDIAEoCCKdAQoQR2V0R3JhcGhSZXNwb25zZRInCgVncmFwaBgBIAEoCzIYLmhhbGx1aHVudGVyLmtnLnYxLkdyYXBoEj0KEXVua25vd25fcmVsYXRpb25zGAIgAygLMiIuaGFsbHVodW50ZXIua2cudjEuVW5rbm93blJlbGF0aW9uEg8KB21hcHBpbmcYAyABKAkSEAoIbGVmdF9vdXQYBCADKAkiMAoPVW5rbm93blJlbGF0aW9uEgwKBG5hbWUYASABKAkSDwoHbmVhcmVzdBgCIAEoCSI6ChFMaXN0R3JhcGhzUmVxdWVzdBIRCglwYWdlX3NpemUYASABKA0SEgoKcGFnZV90b2tlbhgCIAEoCSJXChJMaXN0R3JhcGhzUmVzcG9uc2USKAoGZ3JhcGhzGAEgAygLMhguaGFsbHVodW50ZXIua2cudjEuR3JhcGgSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIiQKE0xpc3RTZWN0aW9uc1JlcXVlc3QSDQoFZ3JhcGgYASABKAkiNQoHU2VjdGlvbhIMCgRmaWxlGAEgASgJEg0KBXBsYWNlGAIgASgJEg0KBWZhY3RzGAMgASgNIkQKFExpc3RTZWN0aW9uc1Jlc3BvbnNlEiwKCHNlY3Rpb25zGAEgAygLMhouaGFsbHVodW50ZXIua2cudjEuU2VjdGlvbiIvCg9HZXRUb3BpY1JlcXVlc3QSDQoFZ3JhcGgYASABKAkSDQoFdG9waWMYAiABKAkiSgoQR2V0VG9waWNSZXNwb25zZRInCgV0b3BpYxgBIAEoCzIYLmhhbGx1aHVudGVyLmtnLnYxLlRvcGljEg0KBWZhY3RzGAIgASgNMuQGCgxHcmFwaFNlcnZpY2USXgoLSW1wb3J0R3JhcGgSJS5oYWxsdWh1bnRlci5rZy52MS5JbXBvcnRHcmFwaFJlcXVlc3QaJi5oYWxsdWh1bnRlci5rZy52MS5JbXBvcnRHcmFwaFJlc3BvbnNlKAESbgoRR2V0SW1wb3J0UHJvZ3Jlc3MSKy5oYWxsdWh1bnRlci5rZy52MS5HZXRJbXBvcnRQcm9ncmVzc1JlcXVlc3QaLC5oYWxsdWh1bnRlci5rZy52MS5HZXRJbXBvcnRQcm9ncmVzc1Jlc3BvbnNlEmEKDEltcG9ydFNvdXJjZRImLmhhbGx1aHVudGVyLmtnLnYxLkltcG9ydFNvdXJjZVJlcXVlc3QaJy5oYWxsdWh1bnRlci5rZy52MS5JbXBvcnRTb3VyY2VSZXNwb25zZTABEl4KC0V4cG9ydEdyYXBoEiUuaGFsbHVodW50ZXIua2cudjEuRXhwb3J0R3JhcGhSZXF1ZXN0GiYuaGFsbHVodW50ZXIua2cudjEuRXhwb3J0R3JhcGhSZXNwb25zZTABElsKCkRpZmZHcmFwaHMSJC5oYWxsdWh1bnRlci5rZy52MS5EaWZmR3JhcGhzUmVxdWVzdBolLmhhbGx1aHVudGVyLmtnLnYxLkRpZmZHcmFwaHNSZXNwb25zZTABElMKCEdldEdyYXBoEiIuaGFsbHVodW50ZXIua2cudjEuR2V0R3JhcGhSZXF1ZXN0GiMuaGFsbHVodW50ZXIua2cudjEuR2V0R3JhcGhSZXNwb25zZRJZCgpMaXN0R3JhcGhzEiQuaGFsbHVodW50ZXIua2cudjEuTGlzdEdyYXBoc1JlcXVlc3QaJS5oYWxsdWh1bnRlci5rZy52MS5MaXN0R3JhcGhzUmVzcG9uc2USXwoMTGlzdFNlY3Rpb25zEiYuaGFsbHVodW50ZXIua2cudjEuTGlzdFNlY3Rpb25zUmVxdWVzdBonLmhhbGx1aHVudGVyLmtnLnYxLkxpc3RTZWN0aW9uc1Jlc3BvbnNlElMKCEdldFRvcGljEiIuaGFsbHVodW50ZXIua2cudjEuR2V0VG9waWNSZXF1ZXN0GiMuaGFsbHVodW50ZXIua2cudjEuR2V0VG9waWNSZXNwb25zZTJzChNHcmFwaFJlbW92YWxTZXJ2aWNlElwKC1JlbW92ZUdyYXBoEiUuaGFsbHVodW50ZXIua2cudjEuUmVtb3ZlR3JhcGhSZXF1ZXN0GiYuaGFsbHVodW50ZXIua2cudjEuUmVtb3ZlR3JhcGhSZXNwb25zZWIGcHJvdG8z", [file_google_protobuf_timestamp, file_halluhunter_common_v1_record, file_halluhunter_target_gateway_v1_target_gateway]);
+  fileDesc("Ch1oYWxsdWh1bnRlci9rZy92MS9ncmFwaC5wcm90bxIRaGFsbHVodW50ZXIua2cudjEigQIKBUdyYXBoEgwKBG5hbWUYASABKAkSDwoHdmVyc2lvbhgCIAEoCRINCgVmYWN0cxgDIAEoDRIQCghlbnRpdGllcxgEIAEoDRIRCglyZWxhdGlvbnMYBSABKA0SFQoNbGl0ZXJhbF9mYWN0cxgGIAEoDRIoCgZ0b3BpY3MYByADKAsyGC5oYWxsdWh1bnRlci5rZy52MS5Ub3BpYxIvCgtpbXBvcnRfdGltZRgIIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASMwoJYXV0aG9yaXR5GAkgASgOMiAuaGFsbHVodW50ZXIuY29tbW9uLnYxLkF1dGhvcml0eSI3CgVUb3BpYxIMCgRuYW1lGAEgASgJEg4KBmRvbWFpbhgCIAEoCRIQCghjcml0ZXJpYRgDIAEoCSKkAQoSSW1wb3J0R3JhcGhSZXF1ZXN0EgwKBG5hbWUYASABKAkSDAoEZmlsZRgCIAEoCRIMCgRkYXRhGAMgASgMEi8KB29wdGlvbnMYBCABKAsyHi5oYWxsdWh1bnRlci5rZy52MS5GaWxlT3B0aW9ucxIzCglhdXRob3JpdHkYBSABKA4yIC5oYWxsdWh1bnRlci5jb21tb24udjEuQXV0aG9yaXR5IrwCCgtGaWxlT3B0aW9ucxIQCghza2lwX2JhZBgBIAEoCBIOCgZsYXlvdXQYAiABKAkSDQoFc2hlZXQYAyABKAkSDwoHZGVjaW1hbBgEIAEoCRISCgpkYXRlX29yZGVyGAUgASgJEhQKB21hcHBpbmcYBiABKAlIAIgBARIUCgxtYXBwaW5nX2ZpbGUYByABKAkSEAoIZW5jb2RpbmcYCCABKAkSGwoTbWFwcGluZ19pc19mYWxsYmFjaxgJIAEoCBIYChBlYXJsaWVyX21hcHBpbmdzGAogAygJEg4KBnJlYWRlchg8IAEoCRI1CgZidWRnZXQYPSABKAsyJS5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5CdWRnZXQSDwoHZHJ5X3J1bhg+IAEoCEIKCghfbWFwcGluZyKJBQoTSW1wb3J0R3JhcGhSZXNwb25zZRInCgVncmFwaBgBIAEoCzIYLmhhbGx1aHVudGVyLmtnLnYxLkdyYXBoEg8KB2NyZWF0ZWQYAiABKAgSRAoHc2tpcHBlZBgDIAMoCzIzLmhhbGx1aHVudGVyLmtnLnYxLkltcG9ydEdyYXBoUmVzcG9uc2UuU2tpcHBlZEVudHJ5Ej4KBHJlYWQYBCADKAsyMC5oYWxsdWh1bnRlci5rZy52MS5JbXBvcnRHcmFwaFJlc3BvbnNlLlJlYWRFbnRyeRINCgVub3RlcxgFIAMoCRIPCgdtYXBwaW5nGAYgASgJEgwKBHNlbnQYByADKAkSLAoIbGVmdF9vdXQYCCADKAsyGi5oYWxsdWh1bnRlci5rZy52MS5MZWZ0T3V0EgwKBHdpZGUYCSABKAgSFgoOc3RvcmVkX21hcHBpbmcYCiABKAkSNgoNZGlzYWdyZWVtZW50cxg3IAMoCzIfLmhhbGx1aHVudGVyLmtnLnYxLkRpc2FncmVlbWVudBItCgZ0YWJsZXMYKCADKAsyHS5oYWxsdWh1bnRlci5rZy52MS5UYWJsZUd1ZXNzEjsKEHNhbXBsZV9xdWVzdGlvbnMYKSADKAsyIS5oYWxsdWh1bnRlci5rZy52MS5TYW1wbGVRdWVzdGlvbhIvCgZyZWFkZXIYPCABKAsyHy5oYWxsdWh1bnRlci5rZy52MS5SZWFkZXJSZXBvcnQaLgoMU2tpcHBlZEVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoDToCOAEaKwoJUmVhZEVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoDToCOAEinAEKDERpc2FncmVlbWVudBI9CgpzdGF0ZW1lbnRzGAEgAygLMikuaGFsbHVodW50ZXIua2cudjEuRGlzYWdyZWVtZW50LlN0YXRlbWVudBpNCglTdGF0ZW1lbnQSDQoFdmFsdWUYASABKAkSMQoIZXZpZGVuY2UYAiABKAsyHy5oYWxsdWh1bnRlci5jb21tb24udjEuRXZpZGVuY2Ui8wIKDFJlYWRlclJlcG9ydBIOCgZ0YXJnZXQYASABKAkSDQoFbW9kZWwYAiABKAkSEQoJZXN0aW1hdGVkGAMgASgIEg0KBWNhbGxzGAQgASgNEhQKDGlucHV0X3Rva2VucxgFIAEoBBIVCg1vdXRwdXRfdG9rZW5zGAYgASgEEhEKBGNvc3QYByABKAFIAIgBARI7CgZjb3VudHMYCCADKAsyKy5oYWxsdWh1bnRlci5rZy52MS5SZWFkZXJSZXBvcnQuQ291bnRzRW50cnkSPQoHZHJvcHBlZBgJIAMoCzIsLmhhbGx1aHVudGVyLmtnLnYxLlJlYWRlclJlcG9ydC5Ecm9wcGVkRW50cnkaLQoLQ291bnRzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgNOgI4ARouCgxEcm9wcGVkRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgNOgI4AUIHCgVfY29zdCIoChhHZXRJbXBvcnRQcm9ncmVzc1JlcXVlc3QSDAoEbmFtZRgBIAEoCSItChlHZXRJbXBvcnRQcm9ncmVzc1Jlc3BvbnNlEhAKCHByb2dyZXNzGAEgASgJIogBCgpUYWJsZUd1ZXNzEg0KBXRhYmxlGAEgASgJEgwKBHJvd3MYAiABKA0SDAoEbmFtZRgDIAEoCRIMCgR0eXBlGAQgASgJEhAKCGV4YW1wbGVzGAUgAygJEi8KB2NvbHVtbnMYBiADKAsyHi5oYWxsdWh1bnRlci5rZy52MS5UYWJsZUNvbHVtbiK+AQoLVGFibGVDb2x1bW4SDwoHaGVhZGluZxgBIAEoCRIMCgRyb2xlGAIgASgJEg4KBnJlYXNvbhgDIAEoCRIPCgdwcml2YXRlGAQgASgIEg8KB3NhbXBsZXMYBSADKAkSDgoGZmlsbGVkGAYgASgNEhAKCHJlbGF0aW9uGAcgASgJEgwKBGtpbmQYCCABKAkSDAoEdW5pdBgJIAEoCRIOCgZ3ZWlnaHQYCiABKAESEAoIY3JpdGljYWwYCyABKAgiMAoOU2FtcGxlUXVlc3Rpb24SDAoEdGV4dBgBIAEoCRIQCghleHBlY3RlZBgCIAEoCSInCgdMZWZ0T3V0EgwKBG5hbWUYASABKAkSDgoGcmVhc29uGAIgASgJIqICChNJbXBvcnRTb3VyY2VSZXF1ZXN0EgwKBG5hbWUYASABKAkSDgoGc291cmNlGAIgASgJEhcKD3dpa2lkYXRhX3RvcGljcxgDIAMoCRISCgpuZWlnaGJvdXJzGAQgASgIEhkKDG1heF9lbnRpdGllcxgFIAEoDUgAiAEBEhQKDGVudGl0eV90eXBlcxgGIAMoCRIRCglyZWxhdGlvbnMYByADKAkSFAoHbWFwcGluZxgIIAEoCUgBiAEBEhQKDG1hcHBpbmdfZmlsZRgJIAEoCRIzCglhdXRob3JpdHkYCiABKA4yIC5oYWxsdWh1bnRlci5jb21tb24udjEuQXV0aG9yaXR5Qg8KDV9tYXhfZW50aXRpZXNCCgoIX21hcHBpbmciYAoUSW1wb3J0U291cmNlUmVzcG9uc2USEAoIcHJvZ3Jlc3MYASABKAkSNgoGcmVzdWx0GAIgASgLMiYuaGFsbHVodW50ZXIua2cudjEuSW1wb3J0R3JhcGhSZXNwb25zZSIjChJFeHBvcnRHcmFwaFJlcXVlc3QSDQoFZ3JhcGgYASABKAkiIwoTRXhwb3J0R3JhcGhSZXNwb25zZRIMCgR0ZXh0GAEgASgJIjIKEURpZmZHcmFwaHNSZXF1ZXN0Eg4KBmJlZm9yZRgBIAEoCRINCgVhZnRlchgCIAEoCSJMCgpGYWN0Q2hhbmdlEg8KB3N1YmplY3QYASABKAkSEAoIcmVsYXRpb24YAiABKAkSDAoEZ29uZRgDIAMoCRINCgVhZGRlZBgEIAMoCSJjChJEaWZmR3JhcGhzUmVzcG9uc2USDgoGYmVmb3JlGAEgASgJEg0KBWFmdGVyGAIgASgJEi4KB2NoYW5nZXMYAyADKAsyHS5oYWxsdWh1bnRlci5rZy52MS5GYWN0Q2hhbmdlIo8BChJSZW1vdmVHcmFwaFJlcXVlc3QSDQoFZ3JhcGgYASABKAkSPQoEcGlucxgCIAMoCzIvLmhhbGx1aHVudGVyLmtnLnYxLlJlbW92ZUdyYXBoUmVxdWVzdC5QaW5zRW50cnkaKwoJUGluc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiJgoTUmVtb3ZlR3JhcGhSZXNwb25zZRIPCgdyZW1vdmVkGAEgAygJIk4KD0dldEdyYXBoUmVxdWVzdBINCgVncmFwaBgBIAEoCRIWCg5maW5kX3JlbGF0aW9ucxgCIAMoCRIUCgx3aXRoX21hcHBpbmcYAyABKAginQEKEEdldEdyYXBoUmVzcG9uc2USJwoFZ3JhcGgYASABKAsyGC5oYWxsdWh1bnRlci5rZy52MS5HcmFwaBI9ChF1bmtub3duX3JlbGF0aW9ucxgCIAMoCzIiLmhhbGx1aHVudGVyLmtnLnYxLlVua25vd25SZWxhdGlvbhIPCgdtYXBwaW5nGAMgASgJEhAKCGxlZnRfb3V0GAQgAygJIjAKD1Vua25vd25SZWxhdGlvbhIMCgRuYW1lGAEgASgJEg8KB25lYXJlc3QYAiABKAkiOgoRTGlzdEdyYXBoc1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgNEhIKCnBhZ2VfdG9rZW4YAiABKAkiVwoSTGlzdEdyYXBoc1Jlc3BvbnNlEigKBmdyYXBocxgBIAMoCzIYLmhhbGx1aHVudGVyLmtnLnYxLkdyYXBoEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSIkChNMaXN0U2VjdGlvbnNSZXF1ZXN0Eg0KBWdyYXBoGAEgASgJIjUKB1NlY3Rpb24SDAoEZmlsZRgBIAEoCRINCgVwbGFjZRgCIAEoCRINCgVmYWN0cxgDIAEoDSJEChRMaXN0U2VjdGlvbnNSZXNwb25zZRIsCghzZWN0aW9ucxgBIAMoCzIaLmhhbGx1aHVudGVyLmtnLnYxLlNlY3Rpb24iLwoPR2V0VG9waWNSZXF1ZXN0Eg0KBWdyYXBoGAEgASgJEg0KBXRvcGljGAIgASgJIkoKEEdldFRvcGljUmVzcG9uc2USJwoFdG9waWMYASABKAsyGC5oYWxsdWh1bnRlci5rZy52MS5Ub3BpYxINCgVmYWN0cxgCIAEoDTLkBgoMR3JhcGhTZXJ2aWNlEl4KC0ltcG9ydEdyYXBoEiUuaGFsbHVodW50ZXIua2cudjEuSW1wb3J0R3JhcGhSZXF1ZXN0GiYuaGFsbHVodW50ZXIua2cudjEuSW1wb3J0R3JhcGhSZXNwb25zZSgBEm4KEUdldEltcG9ydFByb2dyZXNzEisuaGFsbHVodW50ZXIua2cudjEuR2V0SW1wb3J0UHJvZ3Jlc3NSZXF1ZXN0GiwuaGFsbHVodW50ZXIua2cudjEuR2V0SW1wb3J0UHJvZ3Jlc3NSZXNwb25zZRJhCgxJbXBvcnRTb3VyY2USJi5oYWxsdWh1bnRlci5rZy52MS5JbXBvcnRTb3VyY2VSZXF1ZXN0GicuaGFsbHVodW50ZXIua2cudjEuSW1wb3J0U291cmNlUmVzcG9uc2UwARJeCgtFeHBvcnRHcmFwaBIlLmhhbGx1aHVudGVyLmtnLnYxLkV4cG9ydEdyYXBoUmVxdWVzdBomLmhhbGx1aHVudGVyLmtnLnYxLkV4cG9ydEdyYXBoUmVzcG9uc2UwARJbCgpEaWZmR3JhcGhzEiQuaGFsbHVodW50ZXIua2cudjEuRGlmZkdyYXBoc1JlcXVlc3QaJS5oYWxsdWh1bnRlci5rZy52MS5EaWZmR3JhcGhzUmVzcG9uc2UwARJTCghHZXRHcmFwaBIiLmhhbGx1aHVudGVyLmtnLnYxLkdldEdyYXBoUmVxdWVzdBojLmhhbGx1aHVudGVyLmtnLnYxLkdldEdyYXBoUmVzcG9uc2USWQoKTGlzdEdyYXBocxIkLmhhbGx1aHVudGVyLmtnLnYxLkxpc3RHcmFwaHNSZXF1ZXN0GiUuaGFsbHVodW50ZXIua2cudjEuTGlzdEdyYXBoc1Jlc3BvbnNlEl8KDExpc3RTZWN0aW9ucxImLmhhbGx1aHVudGVyLmtnLnYxLkxpc3RTZWN0aW9uc1JlcXVlc3QaJy5oYWxsdWh1bnRlci5rZy52MS5MaXN0U2VjdGlvbnNSZXNwb25zZRJTCghHZXRUb3BpYxIiLmhhbGx1aHVudGVyLmtnLnYxLkdldFRvcGljUmVxdWVzdBojLmhhbGx1aHVudGVyLmtnLnYxLkdldFRvcGljUmVzcG9uc2UycwoTR3JhcGhSZW1vdmFsU2VydmljZRJcCgtSZW1vdmVHcmFwaBIlLmhhbGx1aHVudGVyLmtnLnYxLlJlbW92ZUdyYXBoUmVxdWVzdBomLmhhbGx1aHVudGVyLmtnLnYxLlJlbW92ZUdyYXBoUmVzcG9uc2ViBnByb3RvMw", [file_google_protobuf_timestamp, file_halluhunter_common_v1_record, file_halluhunter_target_gateway_v1_target_gateway]);
 
 /**
  * @generated from message halluhunter.kg.v1.Graph
@@ -337,6 +337,20 @@ export type ImportGraphResponse = Message<"halluhunter.kg.v1.ImportGraphResponse
   disagreements: Disagreement[];
 
   /**
+   * What was made of each wide table.
+   *
+   * @generated from field: repeated halluhunter.kg.v1.TableGuess tables = 40;
+   */
+  tables: TableGuess[];
+
+  /**
+   * Five questions from those tables, or as many as there are.
+   *
+   * @generated from field: repeated halluhunter.kg.v1.SampleQuestion sample_questions = 41;
+   */
+  sampleQuestions: SampleQuestion[];
+
+  /**
    * Set when a reader was named.
    *
    * @generated from field: halluhunter.kg.v1.ReaderReport reader = 60;
@@ -498,6 +512,157 @@ export const GetImportProgressResponseSchema: GenMessage<GetImportProgressRespon
   messageDesc(file_halluhunter_kg_v1_graph, 8);
 
 /**
+ * @generated from message halluhunter.kg.v1.TableGuess
+ */
+export type TableGuess = Message<"halluhunter.kg.v1.TableGuess"> & {
+  /**
+   * Its file, and its sheet if it has one.
+   *
+   * @generated from field: string table = 1;
+   */
+  table: string;
+
+  /**
+   * @generated from field: uint32 rows = 2;
+   */
+  rows: number;
+
+  /**
+   * How a row is named, as `name` in a mapping: a heading, or a pattern such as "{Size} {Drink}".
+   *
+   * @generated from field: string name = 3;
+   */
+  name: string;
+
+  /**
+   * What a row is, such as "drink".
+   *
+   * @generated from field: string type = 4;
+   */
+  type: string;
+
+  /**
+   * The names of a few rows.
+   *
+   * @generated from field: repeated string examples = 5;
+   */
+  examples: string[];
+
+  /**
+   * @generated from field: repeated halluhunter.kg.v1.TableColumn columns = 6;
+   */
+  columns: TableColumn[];
+};
+
+/**
+ * Describes the message halluhunter.kg.v1.TableGuess.
+ * Use `create(TableGuessSchema)` to create a new message.
+ */
+export const TableGuessSchema: GenMessage<TableGuess> = /*@__PURE__*/
+  messageDesc(file_halluhunter_kg_v1_graph, 9);
+
+/**
+ * @generated from message halluhunter.kg.v1.TableColumn
+ */
+export type TableColumn = Message<"halluhunter.kg.v1.TableColumn"> & {
+  /**
+   * @generated from field: string heading = 1;
+   */
+  heading: string;
+
+  /**
+   * "name", "key", "alias", "description", "valid-from", "valid-until", "unit", "asked" or "left-out".
+   *
+   * @generated from field: string role = 2;
+   */
+  role: string;
+
+  /**
+   * Why it is left out.
+   *
+   * @generated from field: string reason = 3;
+   */
+  reason: string;
+
+  /**
+   * Whether it is withheld from every model, as private or by the mapping, and is not merely not worth asking.
+   *
+   * @generated from field: bool private = 4;
+   */
+  private: boolean;
+
+  /**
+   * A few distinct values. A private column has none.
+   *
+   * @generated from field: repeated string samples = 5;
+   */
+  samples: string[];
+
+  /**
+   * How many rows have a value.
+   *
+   * @generated from field: uint32 filled = 6;
+   */
+  filled: number;
+
+  /**
+   * These are as in a mapping, and are set if the column gives facts. A column in the name may give some too.
+   *
+   * @generated from field: string relation = 7;
+   */
+  relation: string;
+
+  /**
+   * @generated from field: string kind = 8;
+   */
+  kind: string;
+
+  /**
+   * @generated from field: string unit = 9;
+   */
+  unit: string;
+
+  /**
+   * @generated from field: double weight = 10;
+   */
+  weight: number;
+
+  /**
+   * @generated from field: bool critical = 11;
+   */
+  critical: boolean;
+};
+
+/**
+ * Describes the message halluhunter.kg.v1.TableColumn.
+ * Use `create(TableColumnSchema)` to create a new message.
+ */
+export const TableColumnSchema: GenMessage<TableColumn> = /*@__PURE__*/
+  messageDesc(file_halluhunter_kg_v1_graph, 10);
+
+/**
+ * @generated from message halluhunter.kg.v1.SampleQuestion
+ */
+export type SampleQuestion = Message<"halluhunter.kg.v1.SampleQuestion"> & {
+  /**
+   * @generated from field: string text = 1;
+   */
+  text: string;
+
+  /**
+   * @generated from field: string expected = 2;
+   */
+  expected: string;
+};
+
+/**
+ * Describes the message halluhunter.kg.v1.SampleQuestion.
+ * Use `create(SampleQuestionSchema)` to create a new message.
+ */
+export const SampleQuestionSchema: GenMessage<SampleQuestion> = /*@__PURE__*/
+  messageDesc(file_halluhunter_kg_v1_graph, 11);
+
+/**
  * @generated from message halluhunter.kg.v1.LeftOut
  */
 export type LeftOut = Message<"halluhunter.kg.v1.LeftOut"> & {
@@ -517,7 +682,7 @@ export type LeftOut = Message<"halluhunter.kg.v1.LeftOut"> & {
  * Use `create(LeftOutSchema)` to create a new message.
  */
 export const LeftOutSchema: GenMessage<LeftOut> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 9);
+  messageDesc(file_halluhunter_kg_v1_graph, 12);
 
 /**
  * @generated from message halluhunter.kg.v1.ImportSourceRequest
@@ -597,7 +762,7 @@ export type ImportSourceRequest = Message<"halluhunter.kg.v1.ImportSourceRequest
  * Use `create(ImportSourceRequestSchema)` to create a new message.
  */
 export const ImportSourceRequestSchema: GenMessage<ImportSourceRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 10);
+  messageDesc(file_halluhunter_kg_v1_graph, 13);
 
 /**
  * @generated from message halluhunter.kg.v1.ImportSourceResponse
@@ -623,7 +788,7 @@ export type ImportSourceResponse = Message<"halluhunter.kg.v1.ImportSourceRespon
  * Use `create(ImportSourceResponseSchema)` to create a new message.
  */
 export const ImportSourceResponseSchema: GenMessage<ImportSourceResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 11);
+  messageDesc(file_halluhunter_kg_v1_graph, 14);
 
 /**
  * @generated from message halluhunter.kg.v1.ExportGraphRequest
@@ -640,7 +805,7 @@ export type ExportGraphRequest = Message<"halluhunter.kg.v1.ExportGraphRequest">
  * Use `create(ExportGraphRequestSchema)` to create a new message.
  */
 export const ExportGraphRequestSchema: GenMessage<ExportGraphRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 12);
+  messageDesc(file_halluhunter_kg_v1_graph, 15);
 
 /**
  * @generated from message halluhunter.kg.v1.ExportGraphResponse
@@ -659,7 +824,7 @@ export type ExportGraphResponse = Message<"halluhunter.kg.v1.ExportGraphResponse
  * Use `create(ExportGraphResponseSchema)` to create a new message.
  */
 export const ExportGraphResponseSchema: GenMessage<ExportGraphResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 13);
+  messageDesc(file_halluhunter_kg_v1_graph, 16);
 
 /**
  * @generated from message halluhunter.kg.v1.DiffGraphsRequest
@@ -683,7 +848,7 @@ export type DiffGraphsRequest = Message<"halluhunter.kg.v1.DiffGraphsRequest"> &
  * Use `create(DiffGraphsRequestSchema)` to create a new message.
  */
 export const DiffGraphsRequestSchema: GenMessage<DiffGraphsRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 14);
+  messageDesc(file_halluhunter_kg_v1_graph, 17);
 
 /**
  * One subject and relation whose values differ, by label.
@@ -719,7 +884,7 @@ export type FactChange = Message<"halluhunter.kg.v1.FactChange"> & {
  * Use `create(FactChangeSchema)` to create a new message.
  */
 export const FactChangeSchema: GenMessage<FactChange> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 15);
+  messageDesc(file_halluhunter_kg_v1_graph, 18);
 
 /**
  * @generated from message halluhunter.kg.v1.DiffGraphsResponse
@@ -748,7 +913,7 @@ export type DiffGraphsResponse = Message<"halluhunter.kg.v1.DiffGraphsResponse">
  * Use `create(DiffGraphsResponseSchema)` to create a new message.
  */
 export const DiffGraphsResponseSchema: GenMessage<DiffGraphsResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 16);
+  messageDesc(file_halluhunter_kg_v1_graph, 19);
 
 /**
  * @generated from message halluhunter.kg.v1.RemoveGraphRequest
@@ -774,7 +939,7 @@ export type RemoveGraphRequest = Message<"halluhunter.kg.v1.RemoveGraphRequest">
  * Use `create(RemoveGraphRequestSchema)` to create a new message.
  */
 export const RemoveGraphRequestSchema: GenMessage<RemoveGraphRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 17);
+  messageDesc(file_halluhunter_kg_v1_graph, 20);
 
 /**
  * @generated from message halluhunter.kg.v1.RemoveGraphResponse
@@ -793,7 +958,7 @@ export type RemoveGraphResponse = Message<"halluhunter.kg.v1.RemoveGraphResponse
  * Use `create(RemoveGraphResponseSchema)` to create a new message.
  */
 export const RemoveGraphResponseSchema: GenMessage<RemoveGraphResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 18);
+  messageDesc(file_halluhunter_kg_v1_graph, 21);
 
 /**
  * @generated from message halluhunter.kg.v1.GetGraphRequest
@@ -824,7 +989,7 @@ export type GetGraphRequest = Message<"halluhunter.kg.v1.GetGraphRequest"> & {
  * Use `create(GetGraphRequestSchema)` to create a new message.
  */
 export const GetGraphRequestSchema: GenMessage<GetGraphRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 19);
+  messageDesc(file_halluhunter_kg_v1_graph, 22);
 
 /**
  * @generated from message halluhunter.kg.v1.GetGraphResponse
@@ -860,7 +1025,7 @@ export type GetGraphResponse = Message<"halluhunter.kg.v1.GetGraphResponse"> & {
  * Use `create(GetGraphResponseSchema)` to create a new message.
  */
 export const GetGraphResponseSchema: GenMessage<GetGraphResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 20);
+  messageDesc(file_halluhunter_kg_v1_graph, 23);
 
 /**
  * @generated from message halluhunter.kg.v1.UnknownRelation
@@ -884,7 +1049,7 @@ export type UnknownRelation = Message<"halluhunter.kg.v1.UnknownRelation"> & {
  * Use `create(UnknownRelationSchema)` to create a new message.
  */
 export const UnknownRelationSchema: GenMessage<UnknownRelation> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 21);
+  messageDesc(file_halluhunter_kg_v1_graph, 24);
 
 /**
  * @generated from message halluhunter.kg.v1.ListGraphsRequest
@@ -906,7 +1071,7 @@ export type ListGraphsRequest = Message<"halluhunter.kg.v1.ListGraphsRequest"> &
  * Use `create(ListGraphsRequestSchema)` to create a new message.
  */
 export const ListGraphsRequestSchema: GenMessage<ListGraphsRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 22);
+  messageDesc(file_halluhunter_kg_v1_graph, 25);
 
 /**
  * @generated from message halluhunter.kg.v1.ListGraphsResponse
@@ -930,7 +1095,7 @@ export type ListGraphsResponse = Message<"halluhunter.kg.v1.ListGraphsResponse">
  * Use `create(ListGraphsResponseSchema)` to create a new message.
  */
 export const ListGraphsResponseSchema: GenMessage<ListGraphsResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 23);
+  messageDesc(file_halluhunter_kg_v1_graph, 26);
 
 /**
  * @generated from message halluhunter.kg.v1.ListSectionsRequest
@@ -947,7 +1112,7 @@ export type ListSectionsRequest = Message<"halluhunter.kg.v1.ListSectionsRequest
  * Use `create(ListSectionsRequestSchema)` to create a new message.
  */
 export const ListSectionsRequestSchema: GenMessage<ListSectionsRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 24);
+  messageDesc(file_halluhunter_kg_v1_graph, 27);
 
 /**
  * @generated from message halluhunter.kg.v1.Section
@@ -976,7 +1141,7 @@ export type Section = Message<"halluhunter.kg.v1.Section"> & {
  * Use `create(SectionSchema)` to create a new message.
  */
 export const SectionSchema: GenMessage<Section> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 25);
+  messageDesc(file_halluhunter_kg_v1_graph, 28);
 
 /**
  * @generated from message halluhunter.kg.v1.ListSectionsResponse
@@ -993,7 +1158,7 @@ export type ListSectionsResponse = Message<"halluhunter.kg.v1.ListSectionsRespon
  * Use `create(ListSectionsResponseSchema)` to create a new message.
  */
 export const ListSectionsResponseSchema: GenMessage<ListSectionsResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 26);
+  messageDesc(file_halluhunter_kg_v1_graph, 29);
 
 /**
  * @generated from message halluhunter.kg.v1.GetTopicRequest
@@ -1017,7 +1182,7 @@ export type GetTopicRequest = Message<"halluhunter.kg.v1.GetTopicRequest"> & {
  * Use `create(GetTopicRequestSchema)` to create a new message.
  */
 export const GetTopicRequestSchema: GenMessage<GetTopicRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 27);
+  messageDesc(file_halluhunter_kg_v1_graph, 30);
 
 /**
  * @generated from message halluhunter.kg.v1.GetTopicResponse
@@ -1039,7 +1204,7 @@ export type GetTopicResponse = Message<"halluhunter.kg.v1.GetTopicResponse"> & {
  * Use `create(GetTopicResponseSchema)` to create a new message.
  */
 export const GetTopicResponseSchema: GenMessage<GetTopicResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 28);
+  messageDesc(file_halluhunter_kg_v1_graph, 31);
 
 /**
  * Stores graphs. Wherever a request names a graph, "name" is its newest version and "name@version" a pinned one.

@@ -1,0 +1,91 @@
+// What an import made of a wide table, for a person or a model to check.
+import { evenSample } from "../../graph/sort.ts";
+import { isPrivateValue } from "../privacy/detect.ts";
+import type { Grid, GridColumn } from "./grid.ts";
+import type { Mapping } from "./mapping.ts";
+import type { Plan } from "./plan.ts";
+import type { Subjects } from "./subjects.ts";
+
+const SAMPLE_ROWS = 8;
+const SAMPLE_VALUES = 5;
+const SAMPLE_CHARS = 100;
+
+export type Role =
+  "name" | "key" | "alias" | "description" | "valid-from" | "valid-until" | "unit" | "asked" | "left-out";
+
+/** `TableColumn` in graph.proto explains each field. */
+export interface ReadColumn {
+  heading: string;
+  role: Role;
+  reason: string;
+  private: boolean;
+  samples: string[];
+  filled: number;
+  relation: string;
+  kind: string;
+  unit: string;
+  weight: number;
+  critical: boolean;
+}
+
+export interface ReadTable {
+  table: string;
+  mapping: Mapping;
+  rows: number;
+  name: string;
+  type: string;
+  /** The names of a few rows. */
+  examples: string[];
+  columns: ReadColumn[];
+  /** A few rows, with a cell for each of `columns`. Those of private columns are empty. */
+  sampleRows: string[][];
+}
+
+function roleOf(column: GridColumn, plan: Plan): Role {
+  if (column === plan.period.from) return "valid-from";
+  if (column === plan.period.until) return "valid-until";
+  if (plan.withheld.has(column) || plan.unasked.has(column)) return "left-out";
+  if (plan.name.some((part) => part.column === column)) return "name";
+  if (plan.asked.has(column)) return "asked";
+  if (plan.key.includes(column)) return "key";
+  return plan.aliases.includes(column) ? "alias" : column === plan.description ? "description" : "unit";
+}
+
+/** Without a plan, as when no name was found, only what is private is known. */
+export function previewOf(grid: Grid, withheld: Plan["withheld"], plan?: Plan, subjects?: Subjects): ReadTable {
+  const spread = (count: number, most: number): number[] => [
+    ...evenSample(
+      Uint32Array.from({ length: count }, (_, i) => i),
+      most,
+    ),
+  ];
+  const shown = (column: GridColumn, text: string): string =>
+    withheld.has(column) || isPrivateValue(text) ? "" : text.slice(0, SAMPLE_CHARS);
+  const columns = grid.columns.map((column): ReadColumn => {
+    const { relation = "", kind = "", unit = "", weight = 0, critical = false } = plan?.asked.get(column) ?? {};
+    const { values } = column;
+    return {
+      heading: column.heading,
+      role: plan ? roleOf(column, plan) : withheld.has(column) ? "left-out" : "asked",
+      reason: withheld.get(column) ?? plan?.unasked.get(column) ?? "",
+      private: withheld.has(column),
+      samples: spread(values.length, SAMPLE_VALUES).flatMap((i) => shown(column, values[i]!) || []),
+      ...{ filled: column.filled, relation, kind, unit, weight, critical },
+    };
+  });
+  const variants = subjects?.variants ?? [];
+  return {
+    table: grid.table.name,
+    mapping: plan?.mapping ?? {},
+    rows: grid.rows.length,
+    name: String(plan?.mapping.name ?? ""),
+    type: plan?.mapping.type ?? "",
+    examples: spread(variants.length, 3)
+      .map((i) => variants[i]!.label)
+      .filter((label) => !isPrivateValue(label)),
+    columns,
+    sampleRows: spread(grid.rows.length, SAMPLE_ROWS).map((row) =>
+      grid.columns.map((column) => shown(column, column.texts[column.codes[row]!]!)),
+    ),
+  };
+}
