@@ -74,6 +74,10 @@ describe("a row is named as a person would", () => {
       "Make,Model,Gearbox,Price\nAro,One,manual,1\nAro,One,automatic,2\nAro,Two,manual,3\nBex,One,manual,4",
       ["Aro One with automatic gearbox", "Aro One with manual gearbox", "Aro Two", "Bex One"],
     ],
+    [
+      "Policy,Sum insured,Price,Agent\nA,500,1,\nA,900,2,\nB,500,3,\nB,900,4,",
+      ["A (sum insured 500)", "A (sum insured 900)", "B (sum insured 500)", "B (sum insured 900)"],
+    ],
     ["Route,Fare,Operator\n12,2,Ace\n14,3,Bee", ["Route 12", "Route 14"]],
     ["SKU,Colour,Price\nK-1,red,4\nK-2,blue,5", ["K-1", "K-2"]],
   ])("%j", async (text, names) => {

@@ -21,14 +21,18 @@ const THINGS = `product, item, article, part, model, entity, plan, package, bund
   car, carline, vehicle, hotel, room, property, store, branch, restaurant, route, line, station, flight, drug, medicine,
   instance, company, employee, person, player, team, school`;
 export const THING = new RegExp(`^${any(THINGS)}(?= (?:name|title|type|description)$|s?$)`);
-export const NAME = whole("(?:(?:product|item|article|part|model|entity|full|display) ?)?(?:name|title|label)");
+/** "Plan name" and "course_id". */
+export const OF_A_THING = new RegExp(`^${any(THINGS)} (?:name|title|id|code)$`);
+export const NAME = whole(
+  "(?:(?:product|item|article|part|model|entity|full|display) ?)?(?:name|title|label), bezeichnung, nom, nombre, nome, naam",
+);
 export const ALIAS = whole(
   "alias, aliases, aka, also known as, (?:other|alternative|alternate|former) names?, synonyms?",
 );
 export const DESCRIPTION = whole("desc, (?:short |product |item )?description, summary");
 export const KEY = whole(
   `(?:(?:product|item|article|part|model|entity|variant) ?)?(?:id|sku|key|code|identifier),
-  (?:product|item|article|part|model) ?(?:no|nr|number), ref, reference`,
+  (?:product|item|article|part|model) ?(?:no|nr|number), ref, reference, artikelnummer`,
 );
 /** Names that are whole only with their maker's, or with a first name. */
 export const NEEDS_OWNER = whole("(?:model|carline|plan|tariff|last|family)(?: name)?, surname");
@@ -56,7 +60,7 @@ export const ASPECTS = {
   day: ending("date, day, weekday"),
   time: ending("time"),
   other:
-    ending(`variant, option, edition, trim, style, format, version, grade, level, class, cabin, room, cover, coverage,
+    ending(`variant, option, section, edition, trim, style, format, version, grade, level, class, cabin, room, cover, coverage,
     billing, cycle, customer, passenger, ticket, audience, age, age group, age band, band, gender, occupancy, guests,
     pack, weight, volume, capacity, length, width, quantity, speed, condition, channel, method, direction`),
 };
@@ -70,7 +74,7 @@ export const CLASSIFIES = ending(
 // What is worth asking.
 
 export const PRICE = anywhere(
-  "price, pricing, cost, fee, charge, rate, tariff, fare, rent, premium, msrp, rrp, tuition, apr",
+  "price, pricing, cost, fee, charge, rate, tariff, fare, rent, premium, msrp, rrp, tuition, apr, preis, prix, precio, prezzo, prijs",
 );
 /** A price other than the one to pay. */
 export const SIDE_PRICE = anywhere("min, minimum, max, maximum, compare, old, previous, was");
@@ -79,7 +83,7 @@ const ASKED = `size, weight, mass, height, width, length, depth, diameter, dimen
   allowance, user, seat, guest, bed, bedroom, minute, text, deductible, excess, copay, cover, coverage, warranty,
   guarantee, term, duration, window, notice, date, deadline, hour, time, day, opens, closes, departure, arrival, delivery,
   shipping, available, availability, stock, discount, deposit, refund, return, cancellation, included, support, colou?r,
-  material, flavou?r, ingredient, allergen, vegan, vegetarian, gluten free, calorie, energy, fat, sugar, protein, caffeine,
+  material, flavou?r, ingredient, allergen, vegan, vegetarian, gluten free, calorie, kcal, energy, fat, sugar, protein, caffeine,
   sodium, salt, cholesterol, carbohydrate, carb, fibre, fiber, economy, consumption, efficiency, mpg, fe, emission, engine, displ,
   displacement, cyl, cylinder, gears, transmission, drive, fuel, fuel usage, class, category, brand, vendor, rating,
   address, location, phone, credit, prerequisite`;

@@ -84,7 +84,7 @@ function nounAndUnit(column: GridColumn): { noun: string; unit: string } {
 }
 
 const saysItsNoun = (column: GridColumn): boolean =>
-  column.mostly((cell) => cell.toLowerCase().includes(column.words.split(" ").at(-1)!));
+  column.mostly((cell) => cell.toLowerCase().includes(column.words.split(" ").at(-1)!), 0);
 
 /** A figure or a letter means nothing without its heading. */
 const isBare = (column: GridColumn): boolean =>
@@ -114,7 +114,9 @@ export function wordVariant(column: GridColumn): Omit<NamePart, "optional"> {
   if (leads(column)) return around(" ");
   switch (aspectOf(column)) {
     case "size":
-      return around(own && column.mostly((cell) => !/\d ?\D/.test(cell)) && !unit ? ` in ${noun} ` : " in ");
+      return !unit && column.mostly((cell) => /^(?:[\d.,/]+|\d?[XSML]+)$/i.test(cell))
+        ? around(` in ${noun} `)
+        : around(" (", ")");
     case "colour":
       return around(" in ");
     case "option":
@@ -142,7 +144,7 @@ export function wordVariant(column: GridColumn): Omit<NamePart, "optional"> {
       return around(
         /start|begin/.test(noun)
           ? " starting on "
-          : /^(date|day|weekday)$/.test(noun) && !bare
+          : /^(date|weekday)$/.test(noun) || (noun === "day" && !bare)
             ? " on "
             : ` with ${noun} `,
       );

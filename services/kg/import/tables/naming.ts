@@ -84,7 +84,12 @@ export function guessKey(grid: Grid, free: GridColumn[], base: GridColumn, rows:
 
 /** Whether a column sorts the things into groups, as a category does, and is not a choice that each thing offers. */
 export function isParent(column: GridColumn, base: GridColumn, things: number[][]): boolean {
-  if (column.place > base.place || column.values.length >= base.values.length || aspectOf(column)) return false;
+  if (
+    column.place > base.place ||
+    column.values.length >= base.values.length ||
+    (aspectOf(column) ?? "other") !== "other"
+  )
+    return false;
   return isWorded(column) && things.filter((rows) => variesIn(rows, column)).length < 0.4 * things.length;
 }
 
@@ -95,6 +100,12 @@ export function prefixesOf(base: GridColumn, free: GridColumn[], rows: number): 
   return [full.find(isModelYear), full.findLast(({ words: heading }) => words.OWNER.test(heading))].flatMap(
     (each) => each ?? [],
   );
+}
+
+/** Whether nearly all things have a row for each of the same few values, as each policy has for each sum insured. */
+function isOfferedAlike(column: GridColumn, things: number[][]): boolean {
+  const whole = things.filter((rows) => groupRows([rows], [column]).length === column.values.length);
+  return whole.length >= Math.max(2, 0.8 * things.length);
 }
 
 /** The lower, the more readily a column is used to tell rows apart. Undefined if it never is. */
@@ -110,7 +121,8 @@ function tierOf(column: GridColumn, grid: Grid, things: number[][]): number | un
   const recurs = things.length > 1 && column.values.length <= 0.6 * things.flat().length;
   if (!column.mostly(isValue))
     return aspect ? 1 : !isWorded(column) ? 4 : column.place < (results[0]?.place ?? 0) ? 2 : 3;
-  if (!aspect || (column === results.at(-1) && !["year", "day"].includes(aspect))) return undefined;
+  if (column === results.at(-1) && aspect !== "year" && aspect !== "day") return undefined;
+  if (!aspect) return isOfferedAlike(column, things) ? 2 : undefined;
   return column === results[0] || recurs ? 1 : 3;
 }
 
@@ -137,7 +149,7 @@ function tellApart(groups: number[][], tiers: Map<GridColumn, number>): GridColu
 
 /** These say where, when or for whom a row holds, so a name needs them even when its thing has one row. */
 const CONTEXTS = ["size", "place", "site", "origin", "destination", "payer", "plan", "term", "year", "day", "time"];
-/** The order of a name's parts after the thing's own: "in black with 128 GB in the EU". */
+/** The order of a name's parts after the thing's own and any in brackets: "in black with 128 GB in the EU". */
 const ORDER = [
   "size",
   "colour",
@@ -188,8 +200,7 @@ export function guessName(
     2 * things.filter((group) => variesIn(group, column)).length < things.length;
   const rank = (column: GridColumn): number => {
     if (leads(column)) return isModelYear(column) ? -2 : aspectOf(column) === "size" ? -3 : -1;
-    const place = ORDER.indexOf(aspectOf(column) ?? "");
-    return column === base ? 0 : 1 + (place < 0 || wordVariant(column).after.endsWith(")") ? ORDER.length : place);
+    return wordVariant(column).after.endsWith(")") ? 1 : 2 + ORDER.indexOf(aspectOf(column)!);
   };
   return [base, ...fixed, ...tellApart(alike, tiers)]
     .sort((a, b) => (a === base ? 0 : rank(a)) - (b === base ? 0 : rank(b)) || a.place - b.place)

@@ -47,13 +47,16 @@ export function whyUnasked(column: GridColumn, grid: Grid): string | undefined {
     return "for a system's own use";
   const isId = words.ID.test(heading) && !(/ index$/.test(heading) && column.place > 0);
   if (isId || column.mostly((cell) => UUID.test(cell))) return "an id";
-  const isCode = words.CODE.test(heading) || (isExport(grid) && column.mostly((cell) => OPAQUE.test(cell)));
+  const isSerial =
+    /^\p{Lu}{2,4}$| (no|nr|number)\.?$/u.test(column.heading) &&
+    column.values.length === rows &&
+    rows >= FEW_ROWS &&
+    column.mostly((cell) => /^\d{5,}$/.test(cell) && cell.length === column.sample[0]!.length, 0.99);
+  const isCode = words.CODE.test(heading) || isSerial || (isExport(grid) && column.mostly((cell) => OPAQUE.test(cell)));
   if (isCode && !words.PUBLIC_CODE.test(heading)) return "a code";
-  if (
-    isExport(grid) &&
-    (words.WORKINGS.test(heading) || column.mostly((cell) => /^-?\d+\.\d{4,}$/.test(cell) && !isPrice(column)))
-  )
-    return "workings behind other figures";
+  const isUnrounded =
+    !isPrice(column) && column.mostly((cell) => (isExport(grid) ? /^-?\d+\.\d{4,}$/ : /^-?\d+\.\d{7,}$/).test(cell));
+  if (isUnrounded || (isExport(grid) && words.WORKINGS.test(heading))) return "workings behind other figures";
   const isFlags = column.values.every((cell) => /^(y|n|yes|no|true|false|\P{N}{1,2})$/iu.test(cell));
   // Beside ticks, a dash is a value.
   const [shown, distinct] = isFlags
