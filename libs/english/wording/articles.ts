@@ -28,7 +28,7 @@ export const takesPlural = (phrase: string, { label }: Pick<Node, "label">): boo
 
 /** `isPriced` says that the question is about its price, which shows that it is a thing for sale. */
 export function withArticle({ label, types }: Pick<Node, "label" | "types">, isPriced = false): string {
-  if (/^(?:an?|the) /i.test(label)) return label;
+  if (/^(?:an?|the) |;/i.test(label)) return label;
   const head = headOf(label);
   // "grande Caffè Latte" is one of many, and "iPhone" is a name.
   const isServing = /^\p{Ll}+ \p{Lu}/u.test(head) || types.some((type) => SERVED.test(type));

@@ -127,6 +127,8 @@ function byRule(noun: string, values: Values): AttributeWording | undefined {
   if (/^(?:\w+ )?support$/.test(noun)) return { open: `What kind of ${noun} {does} {subject} come with` };
   if (measure === "name" && /hours$/.test(noun))
     return { open: `What are the ${noun} of {subject}`, claim: `{subject} [have] the ${noun} {object}` };
+  if (/^(?:vendor|seller)$/.test(noun))
+    return { open: `Who is the ${noun} of {subject}`, spoken: "Who sells {subject}" };
   const spokenClaim = /^colou?r$/.test(noun) && { spokenClaim: "{subject} [come] in {object}" };
   const [pattern, spoken] = SPOKEN.find(([each]) => each.test(noun)) ?? [];
   return pattern && { spoken: noun.replace(pattern, spoken!), ...spokenClaim };

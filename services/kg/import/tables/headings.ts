@@ -11,14 +11,14 @@ const ABBREVIATIONS = new Map(
     "mfr manufacturer,mfg manufacturing,manuf manufacturer,dept department,ctry country,cntry country,addr address," +
     "tel phone,yr year,yrs years,hrs hours,dt date,arr arrival,dep departure,exp expiry,avail available," +
     "incl including,excl excluding,std standard,pkg package,prod product,categ category,lvl level,clr color," +
-    "eng engine,displ displacement,disp displacement,cyl cylinders,cyls cylinders,hwy highway,comb combined," +
+    "eng engine,displ displacement,disp displacement,cyl cylinder,cyls cylinders,hwy highway,comb combined," +
     "unadj unadjusted,adj adjusted,unrd unrounded,sys system,mpg MPG,msrp MSRP,rrp RRP,hp horsepower,accel acceleration," +
-    "batt battery,pwr power,mem memory,res resolution,carb carbohydrates,carbs carbohydrates,cal calories," +
+    "lugg luggage,htchbk hatchback,deact deactivation,ghg greenhouse gas,batt battery,pwr power,mem memory,res resolution,carb carbohydrates,carbs carbohydrates,cal calories," +
     "cals calories,chol cholesterol,vit vitamin,prot protein,pax passengers,pcs pieces,sq square,wifi Wi-Fi," +
     "cpu CPU,gpu GPU,ram RAM,os OS,usb USB,gps GPS,vat VAT,apr APR,sla SLA,sso SSO,api API,co2 CO2"
   )
     .split(",")
-    .map((pair) => pair.split(" ") as [string, string]),
+    .map((pair) => pair.split(/(?<=^\S+) /) as [string, string]),
 );
 
 /** Short forms that the words around them settle, and words that only an export needs. Applied in order. */
@@ -27,9 +27,15 @@ const PHRASES: [RegExp, string][] = [
   [/^(?:variant|product|item) (?=(?!(?:name|id|no|number|code|line|family|range)\b)\p{L})/iu, ""],
   [/(?<=\p{L}) (?:desc|descr|description|txt|flag|flg|ind|yn)\b(?= ?(?:$|[(-]))/iu, ""],
   [/ ?\((?:guide|html|optional|required|y\/n|yes\/no|approx\.?|est\.?)\)/gi, ""],
+  [/^#\d+ /, ""],
+  [/(?<=^number of )cyl$|^cyl$/i, "cylinders"],
+  [/\b(\d) ?dr\b/gi, "$1-door"],
+  [/\bpass (?=vol|cap)/i, "passenger "],
+  // Brackets that repeat a word of the heading only explain it.
+  [/(?<=\b(\p{L}{4,})\b[^()]*) \([^()]*\b\1\b[^()]*\)$/iu, ""],
   [/\bFE\b/g, "fuel economy"],
   [/\bsat\.? (?=fat)/i, "saturated "],
-  [/^trans$/i, "transmission"],
+  [/^trans\b(?! fat)/i, "transmission"],
   [/(?<=\p{L}{4})1\b/gu, ""],
   [/\bw\/o /gi, "without "],
   [/\bw\/ ?/gi, "with "],

@@ -20,6 +20,9 @@ const SPELLED: Record<string, string> = {
   mins: "minutes",
   secs: "seconds",
   $: "dollars",
+  dollar: "dollars",
+  percentage: "%",
+  pct: "%",
   "€": "EUR",
   "£": "GBP",
   "¥": "¥",
@@ -152,6 +155,7 @@ function splitScaledHeading(heading: string): { name: string; unit: string } | u
 /** "Weight (kg)", "weight_kg" and "Weight in kg" are the relation "weight" with the unit "kg". */
 export function splitHeading(written: string): { name: string; unit: string } {
   const heading = withoutFootnotes(written);
+  if (/^(variant[ _])?grams$/i.test(heading)) return { name: "weight", unit: "g" };
   const nutrient = /^(.+?)[ _]?\(?% ?(?:DV|daily value|RDA|RDI|NRV|RI)\)?$/i.exec(heading)?.[1];
   if (nutrient) return { name: `${nutrient} daily value`, unit: "%" };
   const [, before, bracketed] = /^(.+?) ?[([](?:in )?([^()[\]]+)[)\]]$/.exec(heading) ?? [];
