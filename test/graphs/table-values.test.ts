@@ -8,9 +8,9 @@ import { read } from "./support.ts";
 
 const TABLES = {
   plans: `Plan name,Monthly price,Users,Video history,Package detection,4K video,Storage,Setup fee,Support hours
-Starter plan,Free,1,—,—,—,500 MB,$5,9am-5pm
+Starter plan,Free,1 user,—,—,—,500 MB,$5,9am-5pm
 Plus plan,$4.99,Up to 5,30 days,—,✓,50 GB,From $9,8am-8pm
-Team plan,$9.99,Up to 10,60 days,✓,—,200 GB,$20,24/7
+Team plan,$9.99,Up to 10 users,60 days,✓,—,200 GB,$20,24/7
 Scale plan,$24.99,Unlimited*,180 days,✓,✓,2 TB,$50,24/7
 `,
   lamps: `Name,Weight (kg),Weight (lb),Price (EUR),Price (USD),Waterproof,Rental

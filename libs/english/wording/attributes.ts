@@ -120,6 +120,7 @@ function byRule(noun: string, values: Values): AttributeWording | undefined {
   if (measure === "m" && Object.hasOwn(SIZES, noun)) return { open: `How ${SIZES[noun]} {is} {subject}` };
   if (measure === "byte" && /(?:storage|memory|RAM|data|space|bandwidth)$/.test(noun))
     return { open: `How much ${noun} {does} {subject} come with`, claim: `{subject} [come] with {object} of ${noun}` };
+  if (measure === "joule" && noun === "calories") return { open: "How many calories are in {subject}" };
   if (measure === "money") return ofMoney(noun);
   if (measure === "count") return ofCount(noun, values);
   if (measure === "s") return ofDuration(noun);

@@ -1,6 +1,15 @@
 // A column of ticks as a statement: "the Plus plan includes package detection", "the Glide S3 is waterproof".
 import type { Node } from "../../proto/halluhunter/kg/v1/chain_pb.ts";
-import { indefinite, isAdjective, isParticiple, isPlural, PREPOSITIONS, presentToBase, verbhood } from "./words.ts";
+import {
+  indefinite,
+  isAdjective,
+  isBareVerb,
+  isParticiple,
+  isPlural,
+  PREPOSITIONS,
+  presentToBase,
+  verbhood,
+} from "./words.ts";
 
 const VERB_OF: Record<string, string> = {
   included: "include",
@@ -14,10 +23,11 @@ const VERB_OF: Record<string, string> = {
   offered: "offer",
 };
 const QUALITY =
-  /(?:proof|[ai]ble|less|(?<=[ -])(?:free|safe|friendly|resistant|ready|compliant|only)|^(?:vegan|vegetarian|halal|kosher|organic|new|active|open|online|spicy|electric))$/;
+  /(?:proof|[ai]ble|less|(?<=[ -])(?:free|safe|friendly|resistant|ready|compliant|only)|^(?:vegan|vegetarian|halal|kosher|organic|new|active|open|online|spicy|electric|sold out))$/;
 const UNCOUNTED =
   /(?:ing|[st]ion|[ae]nce|ity|ment|age|ics|ss|ware|ry|^(?:support|sync|backup|audio|video|data|delivery|control|breakfast|lunch|dinner|email|chat|export|import|search|internet|gluten|milk|soy|caffeine|alcohol|power|water|heat)|[ -](?:on|in|up|out))$/;
 const PLAN = /\b(?:plan|tier|subscription|membership|package|edition|fare|ticket|policy)\b/i;
+const DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split(" ");
 const SERVICE = /\b(?:route|line|trip|bus|train|ferry|service)\b/i;
 
 /** "a backlit keyboard", but "package detection" and "Bluetooth". */
@@ -39,9 +49,10 @@ export function featureOf(label: string, { label: subject, types }: Node): Featu
   const says = (verb: string, name: string, rest = name): Feature => ({ claim: `{subject} [${verb}] ${rest}`, name });
   const words = label.split(" ");
   const [first, last, others] = [words[0]!, words.at(-1)!, words.slice(1).join(" ")];
+  const most = words.slice(0, -1).join(" ");
   const about = `${subject} ${types}`;
-  if (/^(?:mon|tues|wednes|thurs|fri|satur|sun)day$/i.test(label))
-    return SERVICE.test(about) ? says("run", label, `on ${label}s`) : says("be", label, `available on ${label}s`);
+  const day = DAYS.find((each) => [each, each.slice(0, 3)].some((form) => form.toLowerCase() === label.toLowerCase()));
+  if (day) return SERVICE.test(about) ? says("run", day, `on ${day}s`) : says("be", day, `available on ${day}s`);
   const isQuality = (text: string): boolean =>
     QUALITY.test(text) ||
     [text.replace(/.* /, "")].some(
@@ -52,9 +63,10 @@ export function featureOf(label: string, { label: subject, types }: Node): Featu
       return says("be", others, isQuality(others) || PREPOSITIONS.has(words[1]!) ? others : thing(others));
     if (first === "has" || first === "have") return says("have", others, thing(others));
     if (first === "can") return says("can", others);
-    if (Object.hasOwn(VERB_OF, last)) return says(VERB_OF[last]!, words.slice(0, -1).join(" "));
+    if (Object.hasOwn(VERB_OF, last)) return says(VERB_OF[last]!, most, thing(most));
     const isVerb = verbhood(first) === "sure" || (verbhood(first) === "possible" && PREPOSITIONS.has(words[1]!));
     if (isVerb) return says(presentToBase(first), others);
+    if (isBareVerb(first)) return says("let", label, `you ${label}`);
     if (PREPOSITIONS.has(first) || first === "available" || (isQuality(first) && PREPOSITIONS.has(words[1]!)))
       return says("be", label);
   }

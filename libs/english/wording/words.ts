@@ -77,6 +77,11 @@ export function verbhood(word: string): "sure" | "possible" | "no" {
   return VERB_SHAPE.test(base) ? "sure" : "possible";
 }
 
+/** A verb that is no noun, as in "remove branding". */
+export const isBareVerb = (word: string): boolean =>
+  tagsOf(word).includes("Infinitive") &&
+  (!model.two.switches[word] || /^(cancel|export|import|edit|create|invite)$/.test(word));
+
 export function isParticiple(word: string): boolean {
   const tags = tagsOf(word);
   if (word === "set" || tags.includes("Participle") || (tags.includes("PastTense") && word !== "shot")) return true;

@@ -17,7 +17,7 @@ import {
 import type { StoredNumber, Table } from "./table.ts";
 import { Terms } from "./terms.ts";
 import { durationOf, isDurationName } from "./times.ts";
-import { CURRENCY, isCounted, splitScale, splitUnit } from "./units.ts";
+import { CURRENCY, isCounted, knownUnit, splitScale, splitUnit } from "./units.ts";
 
 export const KINDS = ["entity", "text", "quantity", "date"] as const;
 export type Kind = (typeof KINDS)[number];
@@ -33,6 +33,7 @@ const ONLY_DATE_NAME =
 export const isYear = (text: string): boolean => /^(1\d|20)\d\d$/.test(text);
 /** From 1927 to 2091. A fraction is the time of day. */
 const isDayNumber = (text: string): boolean => /^[1-6]\d{4}([.,]\d+)?$/.test(text);
+const singular = (word: string): string => word.toLowerCase().replace(/s$/, "");
 const compactDate = (text: string): string => text.replace(/^((?:1\d|20)\d\d)([01]\d)([0-3]\d)$/, "$1-$2-$3");
 
 const VALUE_START = new RegExp(String.raw`^\(?(?:[\d+−.-]|(?:${CURRENCY})(?!\p{L}))|^\p{L}{3,9}\.?,?[ -].*\d{4}`, "u");
@@ -75,6 +76,7 @@ export class Conventions {
 export class Column {
   readonly #name: string;
   readonly #unit: string;
+  readonly #nouns: Set<string>;
   #kind: Kind | undefined;
   readonly #conventions: Conventions;
   readonly #decimal: FormatVotes<"point" | "comma">;
@@ -92,6 +94,12 @@ export class Column {
     this.#isDuration = isDurationName(name);
     this.#terms = new Terms(name, conventions.terms);
     this.#unit = unit;
+    this.#nouns = new Set(
+      name
+        .split(" ")
+        .filter((word) => /\p{L}{3}s$/u.test(word))
+        .map(singular),
+    );
     this.#name = name;
     this.#conventions = conventions;
     this.#decimal = new FormatVotes(conventions.decimal);
@@ -103,8 +111,8 @@ export class Column {
     const seen = this.#seen;
     this.#kind = undefined;
     if (this.placeholders.isNoDate(written) || (isUnknown(written) && !/^[-–—]+$/.test(written))) return;
-    if (this.#terms.see(written)) return;
-    const text = durationOf(written, this.#isDuration, this.#unit) ?? written;
+    if (this.#terms.see(this.#withoutNoun(written))) return;
+    const text = this.#plain(written, this.#unit);
     seen.all++;
     if (!mayBeValue(text)) return;
     const date = readDate(DATE_NAME.test(this.#name) ? compactDate(text) : text);
@@ -129,6 +137,19 @@ export class Column {
     if (!CODE_NAME.test(this.#name)) this.#decimal.see(number);
   }
 
+  /** Under "Users", "5 users" is 5 and "Unlimited users" is "Unlimited". */
+  #withoutNoun(text: string): string {
+    const at = text.lastIndexOf(" ");
+    const noun = at < 0 ? "" : singular(text.slice(at + 1));
+    const isRepeated =
+      this.#nouns.has(noun) && /^(?:up to |unlimited|\d)[\d,]*$/i.test(text.slice(0, at)) && !knownUnit(noun);
+    return isRepeated ? text.slice(0, at) : text;
+  }
+
+  #plain(text: string, unit: string): string {
+    return durationOf(text, this.#isDuration, unit) ?? this.#withoutNoun(text);
+  }
+
   /** What most of its values are. */
   get kind(): Kind {
     this.#kind ??= this.#commonestKind();
@@ -147,7 +168,7 @@ export class Column {
 
   /** A cell such as a tick, "Unlimited", "Up to 5" or "08:45". Try it first, even on a dash. */
   term(text: string): Literal | undefined {
-    const term = this.#terms.read(text, this.kind === "entity");
+    const term = this.#terms.read(this.#withoutNoun(text), this.kind === "entity");
     // "Up to 5" under "Storage (GB)"
     return term && this.#unit && /^(Up to|From) [\d.,]+$/.test(term.value)
       ? textLiteral(`${term.value} ${this.#unit}`)
@@ -185,7 +206,7 @@ export class Column {
 
   /** `unit`, which may hold a scale as "million USD" does, serves when the text has none of its own. */
   quantity(written: string, unit = "", stored?: StoredNumber): Literal | undefined {
-    const text = durationOf(written, this.#isDuration, unit) ?? written;
+    const text = this.#plain(written, unit);
     const given = splitScale(unit);
     const bare = unit && text.endsWith(unit) ? text.slice(0, -unit.length).trim() : text;
     const parts = splitUnit(bare, this.#counted || (given.rest !== "" && isCounted("", given.rest)));

@@ -39,6 +39,8 @@ const PHRASES: [RegExp, string][] = [
   [/(?<=\p{L}{4})1\b/gu, ""],
   [/\bw\/o /gi, "without "],
   [/\bw\/ ?/gi, "with "],
+  [/(?<=\p{L}) ?\/ ?(?=(?:hour|day|night|week|month|year|pack|box|case|unit|user|seat|person|serving)\b)/giu, " per "],
+  [/^(price|fare|rent) \(?from\)?$/i, "starting $1"],
   [/ & /g, " and "],
   [/^compare at price$/i, "regular price before discount"],
 ];

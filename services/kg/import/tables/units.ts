@@ -23,6 +23,11 @@ const SPELLED: Record<string, string> = {
   dollar: "dollars",
   percentage: "%",
   pct: "%",
+  '"': "inches",
+  "sq ft": "square feet",
+  sqft: "square feet",
+  sqm: "m²",
+  "fl oz": "fl oz",
   "€": "EUR",
   "£": "GBP",
   "¥": "¥",
@@ -99,7 +104,7 @@ export interface Amount {
   power: number;
 }
 
-const PER = / ?(?:\/ ?|\b(?:per|an?|each) )(\p{L}{1,20})\.?/gu;
+const PER = / ?(?:\/ ?|\b(?:per|an?|each) |\b(?=(?:month|year|week|annual)ly$))(\p{L}{1,20})\.?/gu;
 
 /** "$10/month" or "€8 per user/mo", with a unit such as "EUR per user per month". */
 function moneyRate(text: string): Amount | undefined {
@@ -166,6 +171,12 @@ export function splitHeading(written: string): { name: string; unit: string } {
   // Whatever else stands in brackets, such as "(net)", stays in the name.
   const unit = bracketed && headingUnit(bracketed);
   if (unit) return { name: before!, unit };
+  const [, note, listed] = /^(.+), ?([^,]+)$/.exec(bracketed ?? "") ?? [];
+  const afterNote = listed && headingUnit(listed);
+  if (afterNote) return { name: `${before} (${note})`, unit: afterNote };
+  // As in "price_usd_per_month".
+  const [, priced, currency, period] = /^(.+)[ _]([a-z]{3})[ _]per[ _](\w+)$/i.exec(heading) ?? [];
+  if (currency && IS_CURRENCY.test(currency)) return { name: `${priced} per ${period}`, unit: currency.toUpperCase() };
   const words = heading.replace(/(\p{Ll}{2})(\p{Lu})/gu, "$1 $2").replace(/_|(?<! )-/g, " ");
   const [, name, last] = /^(.+?),?(?: in)? (\S{1,12})$/.exec(words) ?? [];
   // "Launch year" and "Made in" end in words that only look like units.
