@@ -70,6 +70,7 @@ const topicJson = ({ name, firstRound, total, rounds }: TopicTally): object => (
 
 const exampleJson = ({ round, slot, question, reply, verdict }: Record): object => ({
   ...{ round, slot, text: question!.text, expected: expectedText(question!) },
+  ...(reply!.earlier && { firstReply: reply!.earlier.text, secondTurn: question!.secondTurn }),
   ...{ reply: reply!.text, verdict: verdictKinds.word(verdict!.kind) },
   ...causeJson(verdict!),
 });
@@ -199,6 +200,13 @@ export function summaryJson(summary: Summary, gate?: GateResult): object {
     ungraded: ungraded(total!),
     ungradedClusters: summary.ungradedClusters.map(fields),
     ungradedExamples: summary.ungradedExamples.map(exampleJson),
+    premises: Object.fromEntries(
+      summary.premises.map((each) => {
+        const { type, ...counts } = fields(each);
+        return [questionTypes.word(type), counts];
+      }),
+    ),
+    leftOut: manifest!.settings!.leftOut,
     findingsByStep: summary.findingsByStep,
     errorsPerQuestion: errorsPerQuestion(summary) ?? null,
     trends: summary.trends.map((trend) => ({ ...fields(trend), hops: trend.hops || null, note: TREND_NOTE })),
