@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { parse } from "yaml";
 import { packageFile } from "../../libs/paths.ts";
+import { Finish } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { scratch } from "../support/processes.ts";
 import { DONE, delta, sent, streamed } from "../support/streams.ts";
 import { setUp } from "./support.ts";
@@ -78,6 +79,16 @@ test("a call opens one conversation for each question", async () => {
   await check(target);
   expect(provider.calls.map(({ url }) => url)).toEqual(["/v1", "/v1/c%2F1", "/v1/c%2F1", "/v1", "/v1/c%2F4"]);
   expect((await check({ ...target, "conversation-path": "key" })).problem).toMatch(/no id .* at key.*id: text/);
+});
+
+test.each([
+  ["length", Finish.TRUNCATED],
+  ["content_filter", Finish.FILTERED],
+  ["tool_calls", Finish.FAILED],
+  ["from_cache", Finish.COMPLETE],
+])("an application passes on the finish reason %s", async (finish_reason, finish) => {
+  provider.respond = () => ({ body: { answer: "It is", finish_reason } });
+  expect((await check(app())).reply.finish).toBe(finish);
 });
 
 test("passages and traces are bounded, and hold no secret", async () => {

@@ -65,9 +65,9 @@ export async function init(args: string[], { config, name, question, force }: In
   if (code !== EXIT.done && template.capturedId)
     lines.push("", "Each question needs a fresh conversation. If a call must open one, add open-conversation.");
   const next =
-    code === EXIT.done ? `hunt --config ${config} --graph YOUR_FACTS.csv` : `target check --config ${config}`;
-  await print(
-    `${lines.join("\n")}\n\n${code === EXIT.done ? "Next" : "Edit the config, then run"}: halluhunter ${next}\n`,
-  );
+    code === EXIT.done
+      ? `Next: halluhunter hunt --config ${config} --graph YOUR_FACTS.csv`
+      : `Edit the config, then run: halluhunter target check --config ${config}`;
+  await print([...lines, "", next, ""].join("\n"));
   return code;
 }

@@ -28,7 +28,7 @@ export const requestSettings = (request: CurlRequest): TargetSettings => ({
 
 /** The settings of a model's own API, if that is what the request calls. */
 export function endpointSettings(request: CurlRequest): TargetSettings | undefined {
-  const { model, messages, input, stream, stream_options, ...rest } = request.body ?? {};
+  const { model, messages, input, stream, stream_options, temperature, top_p, ...rest } = request.body ?? {};
   const { max_tokens, max_completion_tokens = max_tokens, max_output_tokens = max_completion_tokens, ...body } = rest;
   const [, base, path] = /^([^{]*\/v1)\/(chat\/completions|responses)$/.exec(request.url) ?? [];
   const others = JSON.stringify([body, request.headers, request.query]);
@@ -38,6 +38,8 @@ export function endpointSettings(request: CurlRequest): TargetSettings | undefin
     ...{ "base-url": base, model, api: path === "responses" ? path : undefined, stream: stream === true || undefined },
     "system-prompt":
       system && system.role !== "user" && typeof system.content === "string" ? system.content : undefined,
+    temperature: typeof temperature === "number" ? temperature : undefined,
+    "top-p": typeof top_p === "number" ? top_p : undefined,
     "max-tokens": Number(max_output_tokens) > 0 ? Number(max_output_tokens) : undefined,
     ...connectionOf(request),
     body: unlessEmpty(body),

@@ -37,8 +37,8 @@ export class Secrets {
   add(value: string): void {
     if (value.length < SHORTEST_IN_ERROR || this.#values.has(value)) return;
     this.#values.add(value);
-    // A server may quote one cookie of several.
-    for (const [, cookie] of value.matchAll(/(?:^|; ?)[\w.-]+=([^;]{12,})/g)) this.add(cookie!);
+    // A server may quote one cookie of several. One that could be an answer, such as a country, is left.
+    for (const [, cookie] of value.matchAll(/(?:^|; ?)[\w.-]+=((?=[^;]*\d)[^;\s]{16,})/g)) this.add(cookie!);
     // A variable may hold a whole header, such as "Bearer KEY", of which a server quotes the key alone.
     const known = [...this.#values].flatMap((each) => [each, each.replace(/^\w+ (?=\S{8})/, "")]);
     const longestFirst = (texts: string[]): string[] => [...new Set(texts)].sort((a, b) => b.length - a.length);

@@ -1,6 +1,6 @@
 // Reads an application's response. An error page or an envelope is never taken for the answer.
 import { Finish } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import { endingOf } from "../apis/finish.ts";
+import { endingOf, TOOL_CALL } from "../apis/finish.ts";
 import { type Advice, answerOrThrow, brokenOff, failureOf } from "../failure.ts";
 import { fieldsOf } from "../fields.ts";
 import { retrievalOf } from "../retrieval.ts";
@@ -37,16 +37,16 @@ export class AnswerReader {
 
     const answer = stream ? this.#streamed(stream, prompt) : this.#whole(response);
     const reason = (stream?.events.map((event) => event.json) ?? [json]).map(reasonIn).findLast(Boolean);
-    // An application's own reasons are not known to us, and neither is whether it went on after a tool call.
-    const ending = endingOf(reason ?? "stop", advice);
-    const finish = ending.finish === Finish.FAILED ? Finish.COMPLETE : ending.finish;
-    if (!answer && finish === Finish.COMPLETE) {
+    const given = /tool|function/i.test(reason ?? "") ? TOOL_CALL : endingOf(reason ?? "stop", advice);
+    // An application may have reasons of its own, which say nothing against its answer.
+    const ending = given.finish === Finish.FAILED && given !== TOOL_CALL ? { finish: Finish.COMPLETE } : given;
+    if (!answer && ending.finish === Finish.COMPLETE) {
       const { error } = fieldsOf(json);
       if (error) return answerOrThrow(failureOf(response, error), advice);
       throw this.#unreadable(response, prompt);
     }
     return {
-      ...{ ...answer, finish, text: advice.secrets.hideInReply(answer?.text ?? "") },
+      ...{ ...answer, ...ending, text: advice.secrets.hideInReply(answer?.text ?? "") },
       ...retrievalOf(valuesAt(response, passagesPath), valuesAt(response, tracePath).find(Boolean), advice.secrets),
       ...mostTokens(valuesAt(response, usagePath)),
     };
