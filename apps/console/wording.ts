@@ -97,6 +97,8 @@ export function usageLines(summary: Summary): Record<string, string> {
   if (!usage?.calls) return {};
   const { inputTokens, outputTokens, reasoningTokens, estimatedCalls, cost, unpricedCalls, latency } = usage;
   const perError = costPerError(summary);
+  const percentiles = ({ p50Ms, p90Ms, p99Ms }: NonNullable<typeof latency>): string =>
+    `median ${duration(p50Ms)}, p90 ${duration(p90Ms)}, p99 ${duration(p99Ms)}`;
   const lines = {
     Calls: listed(
       number(usage.calls),
@@ -118,8 +120,8 @@ export function usageLines(summary: Summary): Record<string, string> {
         perError !== undefined && `${amount(perError)} per error found`,
         unpricedCalls > 0 && `without ${counted(unpricedCalls, "call")} that had no price`,
       ),
-    Latency:
-      latency && `median ${duration(latency.p50Ms)}, p90 ${duration(latency.p90Ms)}, p99 ${duration(latency.p99Ms)}`,
+    Latency: latency && percentiles(latency),
+    "First token": usage.firstToken && percentiles(usage.firstToken),
     "Model reported": usage.modelVersions.join(", "),
   };
   return Object.fromEntries(Object.entries(lines).flatMap(([name, line]) => (line ? [[name, line]] : [])));

@@ -25,7 +25,7 @@ export interface AppealJson {
   calls: { target: string; question: string; reply: string }[];
 }
 
-/** A line of records.jsonl. Apart from a review, it has nothing that differs between two runs, such as a time. */
+/** A line of records.jsonl. Only a review and a stream's timing differ between two runs with the same replies. */
 export interface RecordJson extends QuestionJson, CauseJson {
   round: number;
   slot: number;
@@ -39,6 +39,8 @@ export interface RecordJson extends QuestionJson, CauseJson {
   /** What an application retrieved for the reply, and its own id for the call. */
   passages?: string[];
   trace?: string;
+  /** Only for a reply that was streamed. */
+  firstTokenMs?: number;
   /** The version that the provider reported. */
   model?: string;
   verdict: string;
@@ -82,7 +84,7 @@ export function appealJson({ appeal, checks }: Verdict): AppealJson | undefined 
 
 export function recordJson(record: Record): RecordJson {
   const { round, slot, question, reply, verdict, review } = record;
-  const { text, reasoning, model, error, passages, reportsPassages, trace } = reply!;
+  const { text, reasoning, model, error, passages, reportsPassages, trace, firstTokenMs } = reply!;
   const { kind, step, reason, choice, confidence, doubtful, revision, span } = verdict!;
   const appeal = appealJson(verdict!);
   return {
@@ -94,6 +96,7 @@ export function recordJson(record: Record): RecordJson {
     ...(reasoning && { reasoning }),
     ...((reportsPassages || passages.length > 0) && { passages }),
     ...(trace && { trace }),
+    ...(firstTokenMs !== undefined && { firstTokenMs }),
     ...(model && { model }),
     verdict: verdictKinds.word(kind),
     step,

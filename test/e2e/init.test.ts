@@ -46,10 +46,11 @@ test("a streaming assistant is set up and hunted", async () => {
   );
   const hunt = "hunt --config halluhunter.yaml --graph facts.csv --types yes-no --rounds 1 --questions 2 --out out";
   expect(await halluhunter(folder, hunt.split(" "), { ASSISTANT_TOKEN: TOKEN })).toMatchObject({ code: 0 });
-  const record = { reply: "Yes, it is.", passages: ["A passage"] };
+  const record = { reply: "Yes, it is.", passages: ["A passage"], firstTokenMs: expect.any(Number) };
   expect(readRecords(join(folder, "out"))).toMatchObject([record, record]);
   expect(readSummary(join(folder, "out")).usage).toMatchObject({
     estimatedCalls: 0,
+    firstToken: { p50Ms: expect.any(Number) },
   });
 });
 

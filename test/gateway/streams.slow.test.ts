@@ -46,6 +46,7 @@ test("an endpoint's stream gives its text, reasoning, usage and time to the firs
   expect(reply).toMatchObject({ text: "Zürich", reasoning: "Hm", model: "m-1", inputTokens: 9, finish: COMPLETE });
   expect(reply.firstTokenMs).toBeGreaterThanOrEqual(55);
   expect(reply.firstTokenMs).toBeLessThan(reply.latencyMs);
+  expect(hunt.usage.firstToken).toMatchObject({ maxMs: reply.firstTokenMs });
 });
 
 test.each([

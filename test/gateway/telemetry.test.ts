@@ -5,6 +5,7 @@ import { HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { installSink } from "../../libs/telemetry/metrics.ts";
 import { promptAt } from "../support/gateways.ts";
 import { until } from "../support/processes.ts";
+import { delta, sent, streamed } from "../support/streams.ts";
 import { setUp } from "./support.ts";
 
 const { provider, start } = await setUp();
@@ -36,6 +37,11 @@ test("calls, tokens, cost and latency are counted, and a failed question is logg
     "target_call_duration_seconds t": 2,
   });
   expect(gateways.logged).toEqual([expect.stringMatching(/A question failed.*Too odd/)]);
+
+  expect(counts).not.toHaveProperty(["target_first_token_seconds t"]);
+  provider.respond = () => streamed([sent(delta("No", "stop"))]);
+  await gateways.hunt(1);
+  expect(counts["target_first_token_seconds t"]).toBe(1);
 });
 
 test("a pause shows its cause until the hunt is resumed or cancelled", async () => {

@@ -110,7 +110,7 @@ const confirmationJson = (confirmation: Confirmation): object => ({
 
 function usageJson(usage: Usage): object {
   const { inputTokens, outputTokens, reasoningTokens, ...rest } = fields(usage);
-  const { cost, latency, purposes: parts, budget, ...counts } = rest;
+  const { cost, latency, firstToken, purposes: parts, budget, ...counts } = rest;
   return {
     ...counts,
     inputTokens: Number(inputTokens),
@@ -118,6 +118,7 @@ function usageJson(usage: Usage): object {
     reasoningTokens: Number(reasoningTokens),
     cost: cost ?? null,
     latency: latency ? fields(latency) : null,
+    ...(firstToken && { firstToken: fields(firstToken) }),
     ...(budget && {
       budget: { ...fields(budget), tokens: budget.tokens === undefined ? undefined : Number(budget.tokens) },
     }),

@@ -88,6 +88,7 @@ function figuresOf(spend: Spend, replies: Spend): UsageInit {
     // A sum of many small prices gathers noise in its last digits.
     cost: spend.pricedCalls ? Number(cost.toPrecision(10)) : undefined,
     latency: latencyOf(replies),
+    firstToken: latencyOf(replies.firstToken ?? {}),
     modelVersions: replies.models ?? [],
   };
 }

@@ -71,7 +71,7 @@ function tinyLlama(changes: object = {}, dtype: "F32" | "BF16" = "BF16"): string
   const folder = mkdtempSync(join(root, "model-"));
   const write = (file: string, json: object): void => writeFileSync(join(folder, file), JSON.stringify(json));
   write("config.json", { ...CONFIG, ...changes });
-  write("tokenizer_config.json", { chat_template: "<user>{{ messages[0].content }}<bot>" });
+  write("tokenizer_config.json", { chat_template: "{% for m in messages %}<user>{{ m.content }}{% endfor %}<bot>" });
   write("tokenizer.json", {
     model: { type: "BPE", vocab: Object.fromEntries(CHARACTERS.map((character, id) => [character, id])), merges: [] },
     added_tokens: [],
@@ -123,6 +123,8 @@ test("calls made at once get the replies of calls made in turn, within the limit
   const [who, why] = await Promise.all([ask("hi\nwho?"), ask("hi\nwhy not?")]);
   expect(who).toEqual({ text: expect.stringMatching(/^.{8}$/s), truncated: true, inputTokens: 18, outputTokens: 8 });
   expect([await ask("hi\nwhy not?"), await ask("hi\nwho?")]).toEqual([why, who]);
+  const history = [{ role: "user", content: "hi" } as const];
+  expect((await model.chat("hi\nwho?", { maxTokens: 1, history })).inputTokens).toBe(18 + "<user>hi".length);
   expect(await ask("hi\nwho?", 1000)).toMatchObject({ truncated: true, outputTokens: 64 - 18 });
   await expect(ask("a".repeat(64))).rejects.toMatchObject({ code: "invalid_argument" });
   await model.close();
