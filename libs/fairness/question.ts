@@ -34,7 +34,7 @@ export interface Draft extends Candidate {
 
 /** The parts of a question that depend on its kind. */
 export type Worded = Pick<Question, "text" | "expected" | "options" | "candidates" | "names"> &
-  Partial<Pick<Question, "aliases" | "literal" | "premise" | "secondTurn">> & { wording?: string };
+  Partial<Pick<Question, "aliases" | "literal" | "premise" | "secondTurn" | "siblings">> & { wording?: string };
 
 /** Empty, overlong, or damaged by an escape that nobody decoded. */
 const unusable = ({ label }: { label: string }): boolean =>
@@ -134,6 +134,7 @@ function worded(draft: Draft, form: Form, shown: Node[]): Worded | Skip {
     options: form === "options" ? shown.map(optionOf) : [],
     candidates: shown.map(({ id }) => id),
     names: stated.flatMap((name) => name || []),
+    siblings: given.siblings,
     ...(form === "open" && { expected: answer.label, aliases: answer.aliases, literal: answer.literal }),
   };
 }

@@ -89,7 +89,7 @@ export class ReplyComparison {
       } else names.push(text);
     }
     this.names = namesOf(names, this.asked);
-    this.topic = topicOfQuestion(question.text, question.names, names.slice(0, MAX_ANSWERS_BOUND));
+    this.topic = topicOfQuestion(question.text, question.names, names.slice(0, MAX_ANSWERS_BOUND), question.siblings);
     this.claims = claimsIn(this.stance.claim, this.topic);
   }
 

@@ -1,12 +1,18 @@
 // How the rows of a wide table are named and dated, and which of its columns are asked.
+import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { dayAfter } from "../../libs/days.ts";
+import { openSqlite } from "../../libs/db/sqlite.ts";
+import { siblingsOf } from "../../services/kg/chains/siblings.ts";
 import { VARIANT_OF } from "../../services/kg/graph/content.ts";
 import { Graph } from "../../services/kg/graph/graph.ts";
 import { holdsOn } from "../../services/kg/graph/timeline.ts";
+import { GraphCache } from "../../services/kg/graph-cache.ts";
 import type { ImportOptions } from "../../services/kg/import/job.ts";
 import { periodKey, settlePeriods } from "../../services/kg/import/tables/validity.ts";
+import { SqliteGraphStore } from "../../services/kg/store/sqlite.ts";
+import { scratch } from "../support/processes.ts";
 import { factsOf, type Imported, read } from "./support.ts";
 
 const mapped = (text: string): ImportOptions => ({ mapping: { name: "m.yaml", text } });
@@ -102,6 +108,27 @@ describe("a row is named as a person would", () => {
   ])("the mapping %j", async (mapping, name) =>
     expect(await facts(DRINKS, mapping)).toContain(`${name} | calories | 90`),
   );
+
+  test("a topic holds the variants of its things, and a question knows its subject's siblings", async () => {
+    const graphs = new GraphCache(new SqliteGraphStore(await openSqlite(join(scratch(), "kg.db"))), 2 ** 26);
+    await graphs.add("menu", (await table(DRINKS)).content);
+    const graph = await graphs.graph("menu");
+    const { subjects, facts } = await graphs.slice(graph, "category: Cold");
+    expect([...subjects].map((node) => graph.node(node).label)).toEqual(["Tonic", "large Tonic", "small Tonic"]);
+    expect(facts.map((fact) => graph.content.predicates[fact]!)).not.toContain(graph.findRelation(VARIANT_OF));
+    expect(siblingsOf(graph, graph.findNode("large Tonic")!)).toEqual(["small Tonic"]);
+  });
+
+  test("a value that a name spells out is not asked of it", async () => {
+    const rows = "One,Manual (M6),6,1\nOne,Auto (S8),8,2\nTwo,Auto (S7),7,3\nSix,Auto (S8),8,4";
+    const gears = (await facts(`Car,Transmission,Gears,Price\n${rows}`)).filter((fact) => fact.includes("gears"));
+    expect(gears).toEqual(["Six | gears | 8", "Two | gears | 7"]);
+  });
+
+  test("a preview shows no row that is kept back", async () => {
+    const { job } = await table("Name,Colour,Successor,Hidden\nLamp,red,Nova,\nNova,blue,,yes");
+    expect(JSON.stringify(job.tables)).toMatch(/^(?!.*Nova).*red/);
+  });
 
   test("the guessed mapping gives the same version", async () => {
     const { version, job } = await table(DRINKS);

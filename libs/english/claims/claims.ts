@@ -6,6 +6,7 @@ import { anyOf } from "../reading/patterns.ts";
 import { type Clause, clausesOf } from "./clauses.ts";
 import { conceptOf } from "./relations.ts";
 import { namesIn, type Topic } from "./topic.ts";
+import { aboutOtherVariants } from "./variants.ts";
 
 /** Whom a clause is about. A `sibling` shares part of the subject's name, as the Glide Max does with the Glide S3. */
 export type About = "subject" | "unstated" | "other" | "sibling";
@@ -108,6 +109,11 @@ function namedIn(words: Word[], topic: Topic, exactElsewhere: boolean): About | 
 export function claimsIn(text: string, topic: Topic): Claim[] {
   const clauses = clausesOf(text).map((clause) => ({ clause, words: wordsOf(clause.text) }));
   const hasExactName = clauses.some(({ words }) => spellsSubject(words, topic));
+  const otherVariants = aboutOtherVariants(
+    clauses.map(({ words }) => words),
+    topic.contrasts ?? [],
+    topic.subjects[0],
+  );
   const readHeading = (heading: string) => {
     // A heading is no sentence, so its first capital may well be a name's.
     const words = wordsOf(`of ${heading}`);
@@ -125,7 +131,7 @@ export function claimsIn(text: string, topic: Topic): Claim[] {
   // A reply's first "it" is the subject of its question.
   let lastNamed: About = "subject";
   let isAlternative = false;
-  for (const { clause, words } of clauses) {
+  for (const [i, { clause, words }] of clauses.entries()) {
     const { text: said, heading } = clause;
     const previous = claims.at(-1);
     const continues = previous?.sentence === clause.sentence;
@@ -152,15 +158,18 @@ export function claimsIn(text: string, topic: Topic): Claim[] {
       : sharesSubject
         ? COMPARISON.test(previous.text)
           ? lastNamed
-          : previous.about
+          : otherVariants.has(i - 1)
+            ? lastNamed
+            : previous.about
         : isBare
           ? "subject"
           : undefined;
 
     const ownSubject =
       named === "other" && (PRONOUN.test(opening?.text ?? "") || headed === "subject") ? undefined : named;
-    const about: About = ownSubject ?? (isPronoun ? undefined : headed) ?? inherited ?? "unstated";
-    if (about !== "unstated" && !COMPARISON.test(said)) lastNamed = about;
+    const byName: About = ownSubject ?? (isPronoun ? undefined : headed) ?? inherited ?? "unstated";
+    const about = otherVariants.has(i) ? "sibling" : byName;
+    if (byName !== "unstated" && !COMPARISON.test(said)) lastNamed = byName;
     const concepts = new Set(above.concepts);
     for (const { stem } of words) if (topic.relation.has(conceptOf(stem))) concepts.add(conceptOf(stem));
     const condition = CONDITION.exec(said)?.[0];

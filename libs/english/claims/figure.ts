@@ -60,7 +60,7 @@ export function byFigure(
   const isYear = /^(?:1\d|20)\d\d$/.test(figure[0]);
   const compare = textComparison(figure[0], { ...question, text: isYear ? `When: ${rest}` : rest }, tolerances);
   if (!compare) return undefined;
-  const topic = topicOfQuestion(rest, question.names.slice(0, -1));
+  const topic = topicOfQuestion(rest, question.names.slice(0, -1), [], question.siblings);
   const { claim, denied } = stanceOf(text);
   const stated = statedValue(claimsIn(claim, topic), [compare]);
   const isDoubtful =

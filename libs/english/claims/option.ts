@@ -21,6 +21,7 @@ export function statedOption(question: Question, text: string, tolerances: Toler
     question.text,
     question.names.filter((name) => !options.includes(name)),
     options,
+    question.siblings,
   );
   const claims = claimsIn(stanceOf(text).claim, topic);
   const comparisons = options.map((option) => textComparison(option, question, tolerances));

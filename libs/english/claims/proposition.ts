@@ -81,7 +81,12 @@ export function statedYesNo(question: Question, text: string, tolerances: Tolera
   if (byValue || (figure && !RISES.test(question.text) && !FALLS.test(question.text))) return byValue;
   const proposed = proposedWords(question);
   if (!proposed || NEGATION.test(question.text)) return undefined;
-  const topic = topicOfQuestion(question.text.replace(proposed, ""), question.names.slice(0, -1), [proposed]);
+  const topic = topicOfQuestion(
+    question.text.replace(proposed, ""),
+    question.names.slice(0, -1),
+    [proposed],
+    question.siblings,
+  );
   const all = claimsIn(text, topic).filter(
     (claim) => !claim.isQuestion && (claim.sentence < 2 || text.length < 50 * MAX_CLAUSES),
   );

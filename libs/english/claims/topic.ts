@@ -3,6 +3,7 @@ import { FRAMING } from "../names/vocabulary.ts";
 import { type Word, wordsOf } from "../names/words.ts";
 import { unitOf } from "../values/units.ts";
 import { conceptOf } from "./relations.ts";
+import { type Contrast, contrastsOf } from "./variants.ts";
 
 export interface Topic {
   /** The names of the subject. None, if it is only described, as in "the return window". */
@@ -15,6 +16,8 @@ export interface Topic {
   asksFormer: boolean;
   /** Names that could be the answer, and so are not another subject. */
   answers: Word[][];
+  /** How the names of the subject's other variants differ from its own. */
+  contrasts?: Contrast[];
 }
 
 const MAX_QUESTION_CHARS = 2000;
@@ -82,9 +85,14 @@ export function topicOf(subjects: string[], relation: string, answers: string[] 
 
 /**
  * The topic of a question. `names` are those that it states, if they are known; otherwise its capitals show them.
- * `answers` are no subjects, even if the question states one.
+ * `answers` are no subjects, even if the question states one. `siblings` name other variants of the first name.
  */
-export function topicOfQuestion(question: string, names: readonly string[] = [], answers: string[] = []): Topic {
+export function topicOfQuestion(
+  question: string,
+  names: readonly string[] = [],
+  answers: string[] = [],
+  siblings: readonly string[] = [],
+): Topic {
   // The unit, and instructions in further sentences, say nothing of the relation.
   const sentences = question.slice(0, MAX_QUESTION_CHARS).split(/(?<=\?|[a-z]{3}\.) /);
   const asked = (sentences.find((each) => each.includes("?")) ?? sentences.join(" ")).replace(
@@ -97,5 +105,5 @@ export function topicOfQuestion(question: string, names: readonly string[] = [],
     (name) => !wordsOf(name).every(({ text }) => proposed.has(text)),
   );
   const implied = /^how much (?:is|are|for)\b/i.test(asked) ? " price" : "";
-  return topicOf(subjects, asked + implied, answers);
+  return { ...topicOf(subjects, asked + implied, answers), contrasts: contrastsOf(names[0] ?? "", siblings) };
 }

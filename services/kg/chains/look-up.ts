@@ -25,6 +25,7 @@ import { oncePer } from "../once.ts";
 import { ownAliases } from "./aliases.ts";
 import { nodesOf, relationsOf } from "./chain.ts";
 import { inventedValues } from "./invented-values.ts";
+import { siblingsOf } from "./siblings.ts";
 import type { Study } from "./study.ts";
 import { answersIn, isTimeless, timeOf } from "./time.ts";
 import { wrongAnswers } from "./wrong.ts";
@@ -53,7 +54,11 @@ function nodeMessage(
   graph: Graph,
   place: number,
   extra?: Partial<
-    Record<"hasNamesake" | "ended" | "obscure", boolean> & { qualifiers: string[]; ownAliases: string[] }
+    Record<"hasNamesake" | "ended" | "obscure", boolean> & {
+      qualifiers: string[];
+      ownAliases: string[];
+      siblings: string[];
+    }
   >,
 ): NodeInit {
   const { id, label, description, aliases, types, literal } = graph.node(place);
@@ -152,6 +157,7 @@ export function lookUp(
       ? { hasNamesake: true, qualifiers: names.qualifiersOf(given, namesakes) }
       : {
           obscure: fromExtract && names.isObscure(given),
+          siblings: siblingsOf(graph, given),
           ownAliases: request.withAliases ? ownAliases(study, given) : [],
         };
   return {

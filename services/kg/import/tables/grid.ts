@@ -16,6 +16,13 @@ const SAMPLE = 5000;
 /** How many titles and footnotes are kept. */
 const MAX_NOTES = 1000;
 
+interface Summary {
+  sample: string[];
+  counts: number[];
+  values: string[];
+  filled: number;
+}
+
 export class GridColumn {
   readonly heading: string;
   /** The heading in lower case, without punctuation or anything in brackets: "weight" for "Weight (kg)". */
@@ -31,7 +38,7 @@ export class GridColumn {
   readonly codes: number[] = [];
   readonly #known = [false];
   readonly #places = new Map([["", 0]]);
-  #summary: { sample: string[]; counts: number[] } | undefined;
+  #summary: Summary | undefined;
 
   constructor(heading: string, pieces: string[], place: number) {
     [this.heading, this.pieces, this.place] = [heading, pieces, place];
@@ -74,12 +81,12 @@ export class GridColumn {
 
   /** Its distinct values. */
   get values(): string[] {
-    return this.texts.filter((_, code) => this.#known[code] && this.counts[code]);
+    return this.#summarise().values;
   }
 
   /** How many rows have a value. */
   get filled(): number {
-    return this.counts.reduce((total, count, code) => total + (this.#known[code] ? count : 0), 0);
+    return this.#summarise().filled;
   }
 
   /** Whether over `share` of the sampled cells pass the test. */
@@ -88,15 +95,17 @@ export class GridColumn {
     return cells.filter((cell) => test(cell)).length > share * cells.length;
   }
 
-  #summarise(): { sample: string[]; counts: number[] } {
-    if (!this.#summary) {
-      this.#summary = { sample: [], counts: this.texts.map(() => 0) };
-      const { sample, counts } = this.#summary;
-      for (const code of this.codes) {
-        counts[code]!++;
-        if (this.#known[code] && sample.length < SAMPLE) sample.push(this.texts[code]!);
-      }
+  #summarise(): Summary {
+    if (this.#summary) return this.#summary;
+    const counts = this.texts.map(() => 0);
+    const sample: string[] = [];
+    let filled = 0;
+    for (const code of this.codes) {
+      counts[code]!++;
+      if (this.#known[code] && filled++ < SAMPLE) sample.push(this.texts[code]!);
     }
+    const values = this.texts.filter((_, code) => this.#known[code] && counts[code]);
+    this.#summary = { sample, counts, values, filled };
     return this.#summary;
   }
 }

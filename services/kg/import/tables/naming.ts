@@ -55,7 +55,11 @@ const bestName = (columns: GridColumn[], grid: Grid): { column: GridColumn; scor
     .sort((a, b) => b.score - a.score)[0];
 
 /** Of the columns of a name, the one that is the thing's own. */
-export const baseAmong = (columns: GridColumn[], grid: Grid): GridColumn => bestName(columns, grid)!.column;
+export const baseAmong = (columns: GridColumn[], grid: Grid): GridColumn =>
+  bestName(
+    columns.toSorted((a, b) => a.place - b.place),
+    grid,
+  )!.column;
 
 /** The column that names the things. `key` is the mapping's, which serves unless another column is plainly a name. */
 export function guessBase(grid: Grid, free: GridColumn[], key: GridColumn[]): GridColumn | undefined {
@@ -104,12 +108,14 @@ export function prefixesOf(base: GridColumn, free: GridColumn[], rows: number): 
 
 /** Whether nearly all things have a row for each of the same few values, as each policy has for each sum insured. */
 function isOfferedAlike(column: GridColumn, things: number[][]): boolean {
-  const whole = things.filter((rows) => groupRows([rows], [column]).length === column.values.length);
+  const whole = things.filter(
+    (rows) => rows.length >= column.values.length && groupRows([rows], [column]).length === column.values.length,
+  );
   return whole.length >= Math.max(2, 0.8 * things.length);
 }
 
-/** The lower, the more readily a column is used to tell rows apart. Undefined if it never is. */
-function tierOf(column: GridColumn, grid: Grid, things: number[][]): number | undefined {
+/** The lower, the more readily a column is used to tell rows apart. Undefined if it never is. `results` hold figures. */
+function tierOf(column: GridColumn, grid: Grid, things: number[][], results: GridColumn[]): number | undefined {
   if (isKeyColumn(column, grid)) return words.ID.test(column.words) ? undefined : 5;
   if (words.PRICE.test(column.words) && !isWorded(column)) return undefined;
   if (words.ALIAS.test(column.words) || column.mostly((cell) => cell.length > MAX_QUALIFIER_CHARS, 0.2))
@@ -117,8 +123,7 @@ function tierOf(column: GridColumn, grid: Grid, things: number[][]): number | un
   if (whyUnasked(column, grid) && whyUnasked(column, grid) !== "nearly empty") return undefined;
   const aspect = aspectOf(column);
   // A figure is a choice, and not a result, if it comes before the results or recurs from one thing to the next.
-  const results = grid.columns.filter((each) => each.mostly(isValue) && !isKeyColumn(each, grid));
-  const recurs = things.length > 1 && column.values.length <= 0.6 * things.flat().length;
+  const recurs = things.length > 1 && column.values.length <= 0.6 * column.filled;
   if (!column.mostly(isValue))
     return aspect ? 1 : !isWorded(column) ? 4 : column.place < (results[0]?.place ?? 0) ? 2 : 3;
   if (column === results.at(-1) && aspect !== "year" && aspect !== "day") return undefined;
@@ -189,9 +194,10 @@ export function guessName(
   const fixed = [...new Set([...prefixes, ...required])].filter((column) => column !== base);
   const things = groupRows([rows], [base, ...prefixes]);
   const alike = splitGroups(groupRows(things, fixed), periodOf).filter((group) => group.length > 1);
+  const results = grid.columns.filter((column) => column.mostly(isValue) && !isKeyColumn(column, grid));
   const tiers = new Map<GridColumn, number>();
   for (const column of alike.length > 0 ? free : []) {
-    const tier = preferred.includes(column) ? 0 : tierOf(column, grid, things);
+    const tier = preferred.includes(column) ? 0 : tierOf(column, grid, things, results);
     if (tier !== undefined && column !== base && !fixed.includes(column)) tiers.set(column, tier);
   }
   const isOptional = (column: GridColumn): boolean =>

@@ -8,7 +8,7 @@ import { ALIAS, DESCRIPTION } from "./column-words.ts";
 import { columnOf, findColumn, type Grid, type GridColumn, groupRows, variesIn } from "./grid.ts";
 import { guessColumn, guessSeparator, splitList } from "./guess.ts";
 import type { ColumnMapping, Mapping } from "./mapping.ts";
-import { aspectOf, listedColumns, type NamePart, parsePattern, patternText } from "./name-pattern.ts";
+import { aspectOf, leads, listedColumns, type NamePart, parsePattern, patternText } from "./name-pattern.ts";
 import { baseAmong, guessBase, guessKey, guessName, guessType, refuseNameless } from "./naming.ts";
 import { foldUnits } from "./unit-columns.ts";
 import { guessPeriod, type PeriodColumns } from "./validity.ts";
@@ -64,7 +64,12 @@ function planNaming(
 
   const isAsked = among(Object.keys(given.columns ?? {}).filter(isChosen));
   const free = grid.columns.filter((column) => isOpen(column) && !isAsked(column.heading));
-  const base = listed.length > 0 ? baseAmong(listed, grid) : guessBase(grid, free, keyColumns);
+  // In a pattern, the thing's own name has no "with" or bracket before it.
+  const heads = (pattern || []).flatMap(({ column, before, optional }, i) =>
+    optional || leads(column) || (i > 0 && /^ ?\P{Lu}/u.test(before.trim())) ? [] : column,
+  );
+  const base =
+    listed.length > 0 ? baseAmong(heads.length > 0 ? heads : listed, grid) : guessBase(grid, free, keyColumns);
   if (!base && withheld.size > 0) {
     const reasons = [...withheld].map(([{ heading }, why]) => `${quote(heading)} (${why})`);
     throw invalid(

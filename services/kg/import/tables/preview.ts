@@ -1,10 +1,12 @@
 // What an import made of a wide table, for a person or a model to check.
 import { evenSample } from "../../graph/sort.ts";
+import type { ImportJob } from "../job.ts";
 import { isPrivateValue } from "../privacy/detect.ts";
 import type { Grid, GridColumn } from "./grid.ts";
 import type { Mapping } from "./mapping.ts";
 import type { Plan } from "./plan.ts";
 import type { Subjects } from "./subjects.ts";
+import { PROSE, whyUnasked } from "./worth.ts";
 
 const SAMPLE_ROWS = 8;
 const SAMPLE_VALUES = 5;
@@ -52,7 +54,15 @@ function roleOf(column: GridColumn, plan: Plan): Role {
 }
 
 /** Without a plan, as when no name was found, only what is private is known. */
-export function previewOf(grid: Grid, withheld: Plan["withheld"], plan?: Plan, subjects?: Subjects): ReadTable {
+export function previewOf(
+  grid: Grid,
+  known: Plan["withheld"],
+  { screen }: ImportJob,
+  plan?: Plan,
+  subjects?: Subjects,
+): ReadTable {
+  const notes = plan ? [] : grid.columns.filter((column) => whyUnasked(column, grid) === PROSE);
+  const withheld = new Map([...notes.map((column) => [column, PROSE] as const), ...known]);
   const spread = (count: number, most: number): number[] => [
     ...evenSample(
       Uint32Array.from({ length: count }, (_, i) => i),
@@ -60,7 +70,11 @@ export function previewOf(grid: Grid, withheld: Plan["withheld"], plan?: Plan, s
     ),
   ];
   const shown = (column: GridColumn, text: string): string =>
-    withheld.has(column) || isPrivateValue(text) ? "" : text.slice(0, SAMPLE_CHARS);
+    withheld.has(column) ||
+    isPrivateValue(text) ||
+    [text, ...text.split(/ ?[;|,] ?/)].some((item) => screen.withheldNames.has(item))
+      ? ""
+      : text.slice(0, SAMPLE_CHARS);
   const columns = grid.columns.map((column): ReadColumn => {
     const { relation = "", kind = "", unit = "", weight = 0, critical = false } = plan?.asked.get(column) ?? {};
     const { values } = column;

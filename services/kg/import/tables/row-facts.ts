@@ -2,16 +2,15 @@
 import { getOrAdd, groupBy } from "../../../../libs/collections.ts";
 import { invalid, quote } from "../../../../libs/errors.ts";
 import { VARIANT_OF } from "../../graph/content.ts";
-import { tidy } from "../../graph/labels.ts";
 import { heldDuring } from "../../graph/qualifiers.ts";
 import type { Validity } from "../../graph/timeline.ts";
 import type { ImportJob } from "../job.ts";
 import { A_KIND, type Attribute, PLACEHOLDER } from "./attributes.ts";
 import { PRICE } from "./column-words.ts";
 import { type Grid, type GridColumn, splitGroups, variesIn } from "./grid.ts";
-import { splitList } from "./guess.ts";
 import { isUnknown } from "./placeholders.ts";
 import type { Plan } from "./plan.ts";
+import { nameSubjects } from "./subject-names.ts";
 import type { Subject, Subjects } from "./subjects.ts";
 import { ALWAYS, joinPeriods, periodKey, settlePeriods } from "./validity.ts";
 
@@ -69,6 +68,12 @@ export function checkAlike(
   return differing;
 }
 
+/** Whether the cells of `part` nearly always hold those of `column`. */
+function spellsOut(part: GridColumn, column: GridColumn, rows: number[]): boolean {
+  const sample = rows.slice(0, 200).filter((row) => column.codeAt(row));
+  return sample.filter((row) => part.at(row).includes(column.at(row))).length > 0.8 * sample.length;
+}
+
 /** For each row, the subject that its cell is a fact of, and when. A value that several rows share is given once. */
 function assign(
   attribute: Attribute,
@@ -81,7 +86,12 @@ function assign(
   const isListed = (thing: Subject): boolean =>
     !subjects.isInName(thing, column) ||
     (plan.options.includes(column) && !thing.parts.some((part) => part.column === column));
-  for (const subject of isPart ? subjects.things.filter(isListed) : subjects.of(column)) {
+  // "Manual (M6)" in a name gives away the number of gears.
+  const teller = plan.name.find(
+    ({ column: part }) => part !== plan.base && column.values.length > 1 && spellsOut(part, column, plan.rows),
+  );
+  const isUntold = (subject: Subject): boolean => !teller || !subject.parts.includes(teller);
+  for (const subject of isPart ? subjects.things.filter(isListed) : subjects.of(column).filter(isUntold)) {
     const rows = subject.rows.filter((row) => held[row]);
     for (const same of rows.length > 1 ? groupBy(rows, (row) => column.codes[row]).values() : [rows]) {
       if (same.length === 0) continue;
@@ -108,37 +118,6 @@ function heldPeriods({ grid, plan, subjects, rows, periods }: Records): Validity
   return held;
 }
 
-/** Gives the things and variants their names, types and descriptions. */
-function describeSubjects({ plan, subjects }: Records, asked: Iterable<Subject>, { names }: ImportJob): void {
-  const { base, aliases, description, mapping } = plan;
-  const ownAliases = (row: number): string[] =>
-    aliases.flatMap((column) => splitList(column.at(row), mapping["list-separator"]));
-  const bearers = groupBy(subjects.things, ({ rows }) => base.at(rows[0]!));
-  const all = new Map([...asked, ...subjects.variants, ...subjects.things].map((subject) => [subject.id, subject]));
-  for (const { id, label, rows, parts, thing } of all.values()) {
-    const row = rows[0]!;
-    names.add(id, "label", label, 0);
-    names.addType(id, tidy(mapping.type!));
-    if (description && !variesIn(rows, description)) names.add(id, "description", description.at(row), 0);
-    const name = base.at(row);
-    const shared = ownAliases(row).filter((alias) => rows.every((each) => ownAliases(each).includes(alias)));
-    const cells = parts.flatMap(
-      ({ column }) => (column !== base && !thing?.parts.some((part) => part.column === column) && column.at(row)) || [],
-    );
-    // A variant also goes by its cells without the words between them, and a thing by its name without its make.
-    const others = thing
-      ? [
-          `${thing.label} ${cells.join(" ")}`,
-          `${cells.join(" ")} ${thing.label}`,
-          ...shared.map((alias) =>
-            thing.rows.every((each) => ownAliases(each).includes(alias)) ? label.replace(name, () => alias) : alias,
-          ),
-        ]
-      : [...shared, bearers.get(name)!.length === 1 && /\p{L}/u.test(name) ? name : ""];
-    for (const alias of others) names.add(id, "alias", alias, 0);
-  }
-}
-
 export function addRowFacts(records: Records, differing: Map<number, GridColumn[]>, job: ImportJob): void {
   const { grid, subjects, attributes, rows } = records;
   const { builder } = job;
@@ -147,6 +126,11 @@ export function addRowFacts(records: Records, differing: Map<number, GridColumn[
   const asked = new Map<string, Subject>();
   const hasBlanks = new Set<Attribute>();
   const unread = new Map<Attribute, string>();
+  const skip = ({ id }: Subject, attribute: Attribute, reason: string, note?: string): void => {
+    builder.skipValue(id, attribute.relation, reason);
+    hasBlanks.add(attribute);
+    if (note) getOrAdd(unread, attribute, () => `In ${quote(attribute.column.heading)}, ${note}, so it was left out.`);
+  };
   for (const row of rows) {
     const { line, numbers } = grid.rows[row]!;
     const evidence = { ...grid.table.origin(line), quote: "" };
@@ -154,14 +138,9 @@ export function addRowFacts(records: Records, differing: Map<number, GridColumn[
       const subject = assigned[i]!.subjects[row];
       if (!subject) continue;
       const { relation, column, mapping } = attribute;
-      const skip = (reason: string, note?: string): void => {
-        builder.skipValue(subject.id, relation, reason);
-        hasBlanks.add(attribute);
-        if (note) getOrAdd(unread, attribute, () => `In ${quote(column.heading)}, ${note}, so it was left out.`);
-      };
       const items = attribute.itemsAt(row, numbers?.get(column.place));
       if (differing.get(row)?.includes(column)) {
-        skip("value that differs between rows of one name");
+        skip(subject, attribute, "value that differs between rows of one name");
         continue;
       }
       if (items.length === 0) {
@@ -170,9 +149,9 @@ export function addRowFacts(records: Records, differing: Map<number, GridColumn[
       }
       for (const { text, object } of items) {
         const kind = A_KIND[mapping.kind!];
-        if (object === PLACEHOLDER) skip("placeholder", `${quote(text)} seems to mean "no value"`);
-        else if (!object && isUnknown(text)) skip("blank cell");
-        else if (!object) skip(`cell that is not ${kind}`, `${quote(text)} is not ${kind}`);
+        if (object === PLACEHOLDER) skip(subject, attribute, "placeholder", `${quote(text)} seems to mean "no value"`);
+        else if (!object && isUnknown(text)) skip(subject, attribute, "blank cell");
+        else if (!object) skip(subject, attribute, `cell that is not ${kind}`, `${quote(text)} is not ${kind}`);
         else {
           for (const period of assigned[i]!.periods[row]!)
             builder.addFact(
@@ -189,7 +168,7 @@ export function addRowFacts(records: Records, differing: Map<number, GridColumn[
       }
     }
   }
-  describeSubjects(records, asked.values(), job);
+  nameSubjects(subjects, asked.values(), records.plan, job.names);
   if (asked.size > 0) {
     builder.describeRelation({
       id: VARIANT_OF,

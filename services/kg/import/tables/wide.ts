@@ -90,10 +90,10 @@ export async function readWide(table: Table, head: RawRow[], job: ImportJob): Pr
   const grid = await readGrid(table, head, header, job);
   if (grid.rows.length === 0) return given;
   const withheld = withheldColumns(grid, job);
-  const shown = job.tables.push(previewOf(grid, withheld)) - 1;
+  const shown = job.tables.push(previewOf(grid, withheld, job)) - 1;
   const plan = await planTable(grid, given, withheld, new Conventions(spelling, table), job);
   const records = readRecords(grid, plan, new Conventions(spelling, table, job.notes), job);
-  job.tables[shown] = previewOf(grid, withheld, plan, records.subjects);
+  job.tables[shown] = previewOf(grid, withheld, job, plan, records.subjects);
   addRowFacts(records, checkAlike(records, job), job);
   disclose(records, job);
 
