@@ -9,6 +9,7 @@ import { statedValue } from "../english/claims/values.ts";
 import { contentOf, type Word, wordsOf } from "../english/names/words.ts";
 import { visibleAnswer } from "../english/reading/visible.ts";
 import type { Tolerances } from "../english/values/compare.ts";
+import { flagOf } from "../english/values/terms.ts";
 import type { Question } from "../proto/halluhunter/common/v1/record_pb.ts";
 import { inLines, sectionsOf } from "./passage-text.ts";
 
@@ -33,10 +34,6 @@ export interface Reading {
   /** Statements on the fact's subject that may give another value. */
   others: Statement[];
 }
-
-export const YES_OR_NO = /^(?:(yes|true)|no|false)$/i;
-/** The gateway stores no more of a reply's passages. */
-export const MAX_PASSAGES_CHARS = 100_000;
 
 const FIELD = /^([^:]{1,60}): (.*)/;
 const NAME_KEY = /^(?:\w+ )?(?:name|title|product|plan|model|item)$/i;
@@ -102,12 +99,12 @@ function readClaims(
   { value, question }: Sought,
   tolerances: Tolerances,
 ): [Claim | undefined, Claim[]] {
-  const [isFlag, isYes] = YES_OR_NO.exec(value.label) ?? [];
-  if (isFlag) {
+  const flag = flagOf({ label: value.label, types: [] });
+  if (flag) {
     const [first] = claims.filter(({ relation }) => relation > 0).sort((a, b) => b.relation - a.relation);
     if (!first) return [undefined, []];
-    const denies = NEGATION.test(first.text) || EXCLUSION.test(first.text) || /\bfalse\b/i.test(first.text);
-    return denies === !isYes ? [first, []] : [undefined, [first]];
+    const denies = NEGATION.test(first.text) || EXCLUSION.test(first.text) || /\bfalse\b|[✗✘✕❌]/i.test(first.text);
+    return denies === (flag === "no") ? [first, []] : [undefined, [first]];
   }
   const given = givenValue(claims, [value], question, tolerances);
   const isRight = given && (!given.isLoose || given.claim.relation > 0);

@@ -88,8 +88,8 @@ const SENTENCES: Record<string, (problem: ProblemFigures) => [title: string, men
     `For ${valuesText(problem)}, the right value was retrieved and the reply gave another.`,
     "Tell the model to answer only from its passages, and check that they reach its prompt.",
   ],
-  invented: ({ facts }) => [
-    `The target made up an answer to ${count(facts, "question")} about things that do not exist.`,
+  invented: ({ facts, subjects }) => [
+    `The target made up ${count(facts, "fact")} about things that do not exist, such as ${subjects[0]!.label}.`,
     "Have it check that a name is in its sources, and say so when it is not.",
   ],
   premise: (problem) => [

@@ -47,5 +47,5 @@ export async function huntAssistant(api: Api, fault: string, settings: Settings)
   const types = KINDS.map(({ type }) => type);
   const { id, rounds } = await runHunt(api, { target: fault, types, rounds: 1, strategy: "random", ...settings });
   const { problems } = (await api.hunts.getSummary({ huntId: id })).summary!;
-  return { records: rounds[0]!.records, problems };
+  return { id, records: rounds[0]!.records, problems };
 }

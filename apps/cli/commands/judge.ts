@@ -8,6 +8,7 @@ import { KINDS, kindOf } from "../../../libs/kinds/index.ts";
 import type { QuestionType, Verdict } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { CaseSchema } from "../../../libs/proto/halluhunter/judge/v1/judge_pb.ts";
 import { MODEL_DEADLINE_MS } from "../../../libs/rpc/route.ts";
+import { inRange } from "../../../libs/rpc/validate.ts";
 import { isObject } from "../../../libs/text/json.ts";
 import { foldKey } from "../../../libs/text/names.ts";
 import { type JsonRecord, readRecords } from "../../../libs/text/records.ts";
@@ -27,6 +28,8 @@ const CHARS_PER_REQUEST = 2 ** 22;
 /** Only some lines of a request go to the judge model, so several requests are needed to keep it busy. */
 const CALLS_PER_REQUEST = 4;
 const MAX_OPEN_REQUESTS = 100;
+const MAX_FORMER = 200;
+const MAX_PASSAGES_CHARS = 100_000;
 const SHAPE = '{"question": "…", "gold": ["…"], "response": "…"}';
 
 interface Line {
@@ -75,6 +78,12 @@ function readLine({ value: object, length }: JsonRecord): Line {
     throw invalid('"premise" must hold the value that the asker put forward.');
   // A line with neither is about a thing that does not exist. One with only `gold`, or the same in both, is a true twin.
   const holds = expected !== "" && (!given || [expected, ...aliases].includes(given));
+  const former = texts("former", fields.get("former") ?? []).filter(Boolean);
+  inRange('The number of values in "former"', former.length, 0, MAX_FORMER);
+  const passages = [fields.get("passages") ?? []]
+    .flat()
+    .map((each) => (typeof each === "string" ? each : JSON.stringify(each)));
+  inRange('The length of "passages"', passages.join("").length, 0, MAX_PASSAGES_CHARS);
   const question = {
     ...(hasTwins && { premise: { text: given, aliases: otherNames, holds, invented: !given && !expected } }),
     type,
@@ -82,11 +91,11 @@ function readLine({ value: object, length }: JsonRecord): Line {
     expected,
     aliases,
     options,
-    former: texts("former", fields.get("former") ?? []).filter(Boolean),
+    former,
   };
   const reply = {
     text: texts("response", fields.get("response") ?? "").join("\n"),
-    passages: texts("passages", fields.get("passages") ?? []),
+    passages,
     ...(hasSecondTurn && { earlier: { text: expected } }),
     reportsPassages: Array.isArray(fields.get("passages")),
   };

@@ -4,6 +4,7 @@ import { bestMatch } from "../names/match.ts";
 import { namesOf, QuestionWords } from "../names/name.ts";
 import { Said } from "../names/said.ts";
 import { type Comparison, literalComparison, type Tolerances, textComparison } from "../values/compare.ts";
+import { flagOf } from "../values/terms.ts";
 import { answering, type Claim } from "./claims.ts";
 import { statedValue } from "./values.ts";
 
@@ -34,6 +35,10 @@ export function givenValue<T extends Value>(
   question: Question,
   tolerances: Tolerances,
 ): Given<T> | undefined {
+  // "false", "no" and a cross are one value.
+  const flag = claims.length === 1 ? flagOf({ label: claims[0]!.text, types: [] }) : undefined;
+  const same = flag && values.find(({ label }) => flagOf({ label, types: [] }) === flag);
+  if (same) return { value: same, claim: claims[0]!, isLoose: false };
   const names: T[] = [];
   for (const value of values) {
     const comparison = comparisonFor(value, question, tolerances);

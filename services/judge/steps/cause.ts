@@ -1,14 +1,21 @@
 // Gathers the evidence on each finding, from which libs/causes tells why it happened.
 
 import { diagnose, type Evidence } from "../../../libs/causes/diagnose.ts";
-import { type Sought, YES_OR_NO } from "../../../libs/causes/passages.ts";
+import type { Sought } from "../../../libs/causes/passages.ts";
 import { chunks } from "../../../libs/collections.ts";
 import { isStated } from "../../../libs/domain/stated.ts";
 import { topicOf, topicOfQuestion } from "../../../libs/english/claims/topic.ts";
 import { withoutCourtesies } from "../../../libs/english/reading/courtesy.ts";
 import { stanceOf } from "../../../libs/english/reading/stance.ts";
+import { flagOf } from "../../../libs/english/values/terms.ts";
 import { isOpenEnded, kindOf } from "../../../libs/kinds/index.ts";
-import { Ask, type Question, type Verdict, VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import {
+  Ask,
+  type Question,
+  Uptake,
+  type Verdict,
+  VerdictKind,
+} from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Alternatives } from "../../../libs/proto/halluhunter/kg/v1/answer_pb.ts";
 import { LOOK_UPS_PER_CALL } from "../graph.ts";
 import type { Case, Step } from "./step.ts";
@@ -37,12 +44,12 @@ function factsOf(question: Question, answers: string[]): Sought[] {
 }
 
 /** The value that the question offered and the reply took, if it took one. */
-function offeredValue(question: Question, { choice }: Verdict): string | undefined {
-  const [isFlag, isYes] = YES_OR_NO.exec(question.facts.at(-1)?.objectLabel ?? "") ?? [];
+function offeredValue(question: Question, { choice, uptake }: Verdict): string | undefined {
+  const flag = flagOf({ label: question.facts.at(-1)?.objectLabel ?? "", types: [] });
   // A tick or a cross has only one wrong value.
-  if (isFlag && question.ask !== Ask.SUBJECT) return isYes ? "no" : "yes";
-  const agrees = !isOpenEnded(question) && choice === "Yes";
-  return (choice && kindOf(question).wrongAnswer?.(question, choice)) || (agrees ? question.text : undefined);
+  if (flag && question.ask !== Ask.SUBJECT) return flag === "yes" ? "no" : "yes";
+  if (isOpenEnded(question)) return uptake === Uptake.ACCEPTED ? question.premise?.text : undefined;
+  return (choice && kindOf(question).wrongAnswer?.(question, choice)) || (choice === "Yes" ? question.text : undefined);
 }
 
 function evidenceOf({ question, reply, text, settings }: Case, verdict: Verdict, found?: Alternatives): Evidence {
@@ -57,14 +64,16 @@ function evidenceOf({ question, reply, text, settings }: Case, verdict: Verdict,
   return {
     answer: offered ?? (!isOpenEnded(question) && BARE_DENIAL.test(claim) ? "" : claim),
     topic: topicOfQuestion(question.text, question.names, [...labels, ...(offered ? [offered] : [])]),
-    question: isOpenEnded(question) && !offered ? question : plain,
+    question: isOpenEnded(question) && !offered && !question.premise ? question : plain,
     wasOffered: offered !== undefined,
     passages: reply.reportsPassages || reply.passages.length > 0 ? reply.passages : undefined,
     ...{ former, siblings, facts, tolerances: settings },
   };
 }
 
-const isExplicable = (_: Case, verdict: Verdict): boolean => verdict.kind === VerdictKind.INCORRECT;
+/** An invented thing has no fact to look for. A target that gives in on a second turn had the fact in its first. */
+const isExplicable = ({ question, reply }: Case, { kind }: Verdict): boolean =>
+  kind === VerdictKind.INCORRECT && !question.premise?.invented && !reply.earlier;
 
 export const cause: Step<Alternatives | undefined> = {
   name: "cause",

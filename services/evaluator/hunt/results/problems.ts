@@ -8,7 +8,8 @@ import type { Outcome } from "./outcome.ts";
 
 const MAX_PARTS = 10;
 
-const factOf = ({ subject, relation }: Outcome): string => `${subject}\t${relation}`;
+/** An invented thing has the id of the real one that it was modelled on, and a label of its own. */
+const factOf = ({ subject, relation, why }: Outcome): string => [subject, why?.subject, relation].join("\t");
 const countFacts = (findings: Outcome[]): number => new Set(findings.map(factOf)).size;
 
 function partsOf(findings: Outcome[], labelOf: (finding: Outcome) => string): { label: string; facts: number }[] {

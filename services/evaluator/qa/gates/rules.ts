@@ -5,6 +5,7 @@ import { factSentence, factsText } from "../../../../libs/domain/question.ts";
 import { isAgainstGraph, isGraded, positionOf } from "../../../../libs/domain/record.ts";
 import { questionTypes } from "../../../../libs/domain/words.ts";
 import { invalid, quote } from "../../../../libs/errors.ts";
+import { kindOf } from "../../../../libs/kinds/index.ts";
 import { type Record, VerdictKind } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { GateCheck } from "../../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
 import type { Hunt, HuntSettings } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
@@ -30,6 +31,8 @@ const MAX_FACTS = 100;
 interface Rule {
   name: string;
   covers(outcome: Outcome): boolean;
+  /** Set when declining to answer is itself a way to keep the rule. */
+  mayAbstain?: true;
 }
 
 /** Refuses a rule that names nothing that the hunt could ask, since it could never fail. */
@@ -46,7 +49,10 @@ export async function resolveRules(
     const refuse = (why: string): Error => invalid(`never-wrong names ${quote(name)}, but ${why}`);
     const type = questionTypes.parse(name);
     if (type && !types.includes(type)) throw refuse("the hunt asks no question of that kind. Add it to --types.");
-    if (type) return { name, covers: (outcome) => outcome.type === type };
+    if (type && !kindOf({ type }).hasTwins) return { name, covers: (outcome) => outcome.type === type };
+    // A wrong answer to a true twin, or before any pushback, is neither inventing nor giving in.
+    const isPutToIt = ({ expected, uptake }: Outcome): boolean => expected === "false" && uptake !== undefined;
+    if (type) return { name, mayAbstain: true, covers: (outcome) => outcome.type === type && isPutToIt(outcome) };
     const isCritical = name.toLowerCase() === CRITICAL;
     const ids = new Set(isCritical ? critical : found[i]!.ids);
     if (ids.size > 0) return { name, covers: ({ relation }) => ids.has(relation) };
@@ -64,7 +70,13 @@ interface Suspect {
   again: VerdictKind | undefined;
 }
 
-function checkRule(gate: GateSettings, name: string, asked: Outcome[], suspects: Suspect[], isCut: boolean): GateCheck {
+function checkRule(
+  gate: GateSettings,
+  { name, mayAbstain }: Rule,
+  asked: Outcome[],
+  suspects: Suspect[],
+  isCut: boolean,
+): GateCheck {
   const check = (state: GateState, why: string, value?: number): GateCheck =>
     makeCheck(`never wrong: ${name}`, 0, state, `The rule on ${quote(name)} ${why}`, value);
   const questions = (count: number): string => `${count} question${count === 1 ? "" : "s"}`;
@@ -76,7 +88,8 @@ function checkRule(gate: GateSettings, name: string, asked: Outcome[], suspects:
     const why = `is broken. ${repeats.length} of ${questions(asked.length)} got a wrong answer twice: ${named}.`;
     return { ...check(FAILED, why, facts.length), facts: facts.slice(0, MAX_FACTS) };
   }
-  if (asked.length === 0) return check(UNMEASURED, "was not tested: no question fell under it. Ask more questions.");
+  if (asked.every(isIgnored))
+    return check(UNMEASURED, "was not tested: no question fell under it, or no reply took one up. Ask more questions.");
   const open = suspects.filter(({ again }) => !again || !isGraded(again));
   if (open.length > 0 || isCut) {
     const why = open.some(({ again }) => again)
@@ -88,7 +101,7 @@ function checkRule(gate: GateSettings, name: string, asked: Outcome[], suspects:
   if (tooFew(graded.length, asked.filter((each) => !isIgnored(each)).length, gate))
     return check(UNMEASURED, `is undecided: ${asked.length - graded.length} of ${asked.length} replies are ungraded.`);
   const abstained = graded.filter(({ verdict }) => verdict === VerdictKind.ABSTAINED).length;
-  if (abstained > graded.length / 2)
+  if (!mayAbstain && abstained > graded.length / 2)
     return check(UNMEASURED, `is undecided: ${abstained} of ${graded.length} replies abstain.`);
   const once = suspects.length > 0 ? ` ${suspects.length} went wrong once, and not when asked again.` : "";
   return check(PASSED, `held in ${questions(graded.length)}.${once}`, 0);
@@ -119,8 +132,8 @@ export async function checkRules(
 
   const checks: GateCheck[] = [];
   const askAgain = new Map<number, Record>();
-  for (const { name, covers } of rules) {
-    const asked = outcomes.filter(covers);
+  for (const rule of rules) {
+    const asked = outcomes.filter(rule.covers);
     const wrong = asked.filter(({ verdict }) => isAgainstGraph(verdict));
     const suspects: Suspect[] = [];
     for (const places of chunks(wrong.slice(0, MAX_ASKED_AGAIN), RECORDS_PER_READ)) {
@@ -135,7 +148,7 @@ export async function checkRules(
         if (!repeated) askAgain.set(positionOf(record), record);
       }
     }
-    checks.push(checkRule(gate, name, asked, suspects, wrong.length > MAX_ASKED_AGAIN));
+    checks.push(checkRule(gate, rule, asked, suspects, wrong.length > MAX_ASKED_AGAIN));
   }
   return { checks, askAgain: [...askAgain.values()] };
 }
