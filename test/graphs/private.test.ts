@@ -170,7 +170,7 @@ describe("no import sends more than the last", () => {
   test("an export carries the mapping", async () => {
     const first = await send("shop", SHOP, MAPPING);
     const graph = await library.graph("shop");
-    const records = [...exportRecords(graph, (await store.readings()).get("shop"))];
+    const records = [...exportRecords(graph, await library.evidence("shop"), (await store.readings()).get("shop"))];
     await library.remove("shop", graph.version);
     expect(await send("moved", records.map((each) => JSON.stringify(each)).join("\n"))).toBe(first);
     expect(await send("moved", SHOP)).toBe(first);

@@ -1,6 +1,7 @@
 import { Readable } from "node:stream";
 import type { TextFile } from "../../libs/text/source.ts";
 import { type GraphContent, versionOf } from "../../services/kg/graph/content.ts";
+import { NO_EVIDENCE } from "../../services/kg/graph/evidence.ts";
 import { exportRecords } from "../../services/kg/graph/export.ts";
 import { Graph } from "../../services/kg/graph/graph.ts";
 import { readGraph } from "../../services/kg/import/files.ts";
@@ -53,4 +54,6 @@ export async function read(files: Files, options: ImportOptions = {}): Promise<I
 }
 
 export const exportText = (content: GraphContent): string =>
-  [...exportRecords(new Graph(versionOf(content), content))].map((record) => `${JSON.stringify(record)}\n`).join("");
+  [...exportRecords(new Graph(versionOf(content), content), content.evidence ?? NO_EVIDENCE)]
+    .map((record) => `${JSON.stringify(record)}\n`)
+    .join("");

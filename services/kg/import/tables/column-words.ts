@@ -56,13 +56,13 @@ export const ASPECTS = {
   payer: ending("payer, insurer, insurance, carrier, provider"),
   plan: ending("plan, tier, tariff"),
   term: ending("term, duration, contract, contract length, nights, months, stay"),
-  year: ending("year, yr, season, quarter, month, semester, period"),
+  year: whole("(?:\\w+ )?(?:year|yr|season|quarter|month|semester|period)"),
   day: ending("date, day, weekday"),
   time: ending("time"),
   other:
     ending(`variant, option, section, edition, trim, style, format, version, grade, level, class, cabin, room, cover, coverage,
     billing, cycle, customer, passenger, ticket, audience, age, age group, age band, band, gender, occupancy, guests,
-    pack, weight, volume, capacity, length, width, quantity, speed, condition, channel, method, direction`),
+    pack, weight, volume, capacity, length, width, quantity, speed, condition, channel, direction`),
 };
 export type Aspect = keyof typeof ASPECTS;
 

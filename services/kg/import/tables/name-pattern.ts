@@ -1,6 +1,7 @@
 // A row's name as a pattern of its cells: "{Size} {Drink} with {Milk}[ ({Category})]".
 import { takesThe } from "../../../../libs/english/wording/names.ts";
 import { invalid, quote } from "../../../../libs/errors.ts";
+import { foldName } from "../../../../libs/text/names.ts";
 import { tidy } from "../../graph/labels.ts";
 import { isValue } from "./column.ts";
 import { ASPECTS, type Aspect, OWNER } from "./column-words.ts";
@@ -23,6 +24,10 @@ const MAX_PATTERN_CHARS = 500;
 /** Where the words between two cells stop being about the first, and start to lead to the second. */
 const LEAD_IN = /(?: (?:with|in|for|at|on|from|to|of|by|and|via|under) |[,;:] | ?\(| [-–—/] | $).*|$/;
 const OPENING = /^[ ,;:–—/-]*(?:(?:with|in|for|at|on|from|to|of|by|and|via|under) )?/;
+
+/** Nobody says these of a make. */
+const COMPANY_FORM =
+  /(?: motors?| north america| usa)?,? (?:inc|ltd|llc|plc|gmbh|ag|co|corp|company|corporation|limited)\.?$/i;
 
 export const aspectOf = ({ subject }: GridColumn): Aspect | undefined =>
   (Object.keys(ASPECTS) as Aspect[]).find((aspect) => ASPECTS[aspect].test(subject));
@@ -155,6 +160,7 @@ export function wordVariant(column: GridColumn): Omit<NamePart, "optional"> {
 
 /** A cell as it reads inside a name: "Soy Milk" in lower case, and "EU" with its article. */
 function inPhrase({ column, before }: NamePart, text: string, isName: boolean): string {
+  if (!isName && OWNER.test(column.words)) return text.replace(COMPANY_FORM, "");
   const aspect = isName ? undefined : aspectOf(column);
   if (aspect === "place" && before.endsWith(" in ") && (/^(EU|UK|USA?|UAE|EEA)$/.test(text) || takesThe(text)))
     return `the ${text}`;
@@ -174,10 +180,16 @@ export function namer(base: GridColumn): (row: number, parts: NamePart[], patter
     for (const part of parts) {
       const { column, before, after } = part;
       const code = column.codeAt(row);
-      // "Acme Acme One" says the make twice.
-      if (!code || (OWNER.test(column.words) && column !== base && base.at(row).startsWith(column.at(row)))) continue;
+      if (!code) continue;
       const known = phrases.get(part) ?? phrases.set(part, []).get(part)!;
       known[code] ??= inPhrase(part, column.at(row), column === base || Boolean(part.asWritten));
+      // "Acme Acme One" says the make twice.
+      if (
+        column !== base &&
+        OWNER.test(column.words) &&
+        foldName(`${base.at(row)} x`).startsWith(`${foldName(known[code])} `)
+      )
+        continue;
       const lead = !name && part !== pattern[0] ? before.replace(OPENING, "") : before;
       name += `${name.includes(" with ") && lead === " with " && !base.at(row).includes(" with ") ? " and " : lead}${known[code]}${after}`;
     }

@@ -4,7 +4,7 @@ import { isValue } from "./column.ts";
 import * as words from "./column-words.ts";
 import { type Grid, type GridColumn, groupRows, splitGroups, variesIn } from "./grid.ts";
 import { aspectOf, isModelYear, leads, type NamePart, wordName, wordVariant } from "./name-pattern.ts";
-import { isProse, whyUnasked } from "./worth.ts";
+import { isProse, repeatsAmong, whyUnasked } from "./worth.ts";
 
 /** The most columns that are added to a thing's own name. */
 const MAX_QUALIFIERS = 5;
@@ -195,10 +195,12 @@ export function guessName(
   const things = groupRows([rows], [base, ...prefixes]);
   const alike = splitGroups(groupRows(things, fixed), periodOf).filter((group) => group.length > 1);
   const results = grid.columns.filter((column) => column.mostly(isValue) && !isKeyColumn(column, grid));
+  const repeats = alike.length > 0 ? repeatsAmong(free, rows) : new Map();
   const tiers = new Map<GridColumn, number>();
   for (const column of alike.length > 0 ? free : []) {
     const tier = preferred.includes(column) ? 0 : tierOf(column, grid, things, results);
-    if (tier !== undefined && column !== base && !fixed.includes(column)) tiers.set(column, tier);
+    if (tier !== undefined && column !== base && !fixed.includes(column) && !repeats.has(column))
+      tiers.set(column, tier);
   }
   const isOptional = (column: GridColumn): boolean =>
     !fixed.includes(column) &&

@@ -1,6 +1,6 @@
 import { byCodeUnit, getOrAdd } from "../../../../libs/collections.ts";
 
-const keyOf = (text: string): string => text.toLowerCase().replace(/[ _]|\.$/g, "");
+const keyOf = (text: string): string => text.toLowerCase().replace(/[ _]|\.$|(?<=\d\p{L})-(?=\d)/gu, "");
 
 /** Maps variants such as "SLOVENIA" or "Slovenia." to the spelling that the other rows use. */
 export class UsualSpelling {

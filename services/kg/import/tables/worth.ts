@@ -43,6 +43,9 @@ export function whyUnasked(column: GridColumn, grid: Grid): string | undefined {
     return PROSE;
   if (isProse(column)) return PROSE;
   if (column.texts.length === 1) return "empty";
+  // What staff typed in their own words has no one right answer.
+  const isFreeText = column.values.length > 8 && column.mostly((cell) => /(?: \p{Ll}+){3}/u.test(cell), 0.1);
+  if (isExport(grid) && isFreeText && !isAskedAbout(column, grid) && !words.PRICE.test(heading)) return "free text";
   if (words.SYSTEM.test(heading) || /^(image|photo|sort|display) position$/.test(heading))
     return "for a system's own use";
   const isId = words.ID.test(heading) && !(/ index$/.test(heading) && column.place > 0);
