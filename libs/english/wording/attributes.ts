@@ -40,7 +40,6 @@ const EVENTS: [RegExp, string][] = [
 ];
 const SPOKEN: [RegExp, string][] = [
   [/^(?:brand|manufacturer|maker)$/, "Who makes {subject}"],
-  [/^made$/, "Where {is} {subject} made"],
   [/^(?:release|launch) date$/, "When did {subject} come out"],
   [/^material$/, "What {is} {subject} made of"],
   [/^(?:colou?r|size|type|category|class)$/, "What $& {is} {subject}"],
@@ -178,6 +177,7 @@ export const withoutUnit = (label: string, unit = ""): string =>
 
 /** `nodes` are the values that the question shows, and then its answer. */
 export function attributeWording(label: string, subject: Node, nodes: Node[]): AttributeWording {
+  if (label === "made in") return { open: "Where {is} {subject} made" };
   const [, noun = label, tail = ""] = /^(.+?)( \(.*| (?:in|for|on|at|from|to|with|per|before)\b.*)?$/.exec(label) ?? [];
   const measure = measureOf(noun, nodes);
   const areLimits = PLAN.test(`${subject.label} ${subject.types}`) || nodes.some((node) => termOf(node.label));
