@@ -77,6 +77,11 @@ test("a dash is a no only where the table writes ticks, and No among names is a 
   expect(facts.filter((fact) => fact.startsWith("Bb | weight"))).toEqual([]);
 });
 
+test("two headings that clean to the same words stay two relations", async () => {
+  const { facts } = await read({ "a.csv": "Name,Price,Variant Price\nAa,10,20\nBb,30,40\n" });
+  expect(facts.slice(0, 2)).toEqual(["Aa | price | 10 [quantity]", "Aa | variant price | 20 [quantity]"]);
+});
+
 /** A graph, a question and its answer, then replies that are right, replies that are wrong, and replies that are no finding. */
 const CASES: [string, string, string, string[], string[], string[]?][] = [
   [

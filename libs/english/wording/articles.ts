@@ -7,7 +7,8 @@ const GOODS =
 const SERVED = /\b(drink|beverage)s?$/i;
 /** "S3" or "X200", and not the "13" of "Apollo 13". */
 const MODEL_NUMBER = /(?:^| )\p{Lu}{1,4}-?\d{1,4}\p{L}{0,2}(?: |$)|^(?:19|20)\d\d \p{Lu}/u;
-const COMMON_NOUN = /^\p{Lu}.* (?:plan|tier|package|edition|account|card|room|bus|train|ferry|trip|route|line)$/u;
+const COMMON_NOUN =
+  /^\p{Lu}.* (?:plan|tier|package|edition|account|card|room|bus|train|ferry|trip|route|[Ll]ine|stop)$/u;
 const NOT_PLURAL = /^(?:mens|womens|kids|plus|business|essentials)$/;
 
 /** A name without what follows its noun: "grande Caffè Latte" in "grande Caffè Latte with soy milk". */
@@ -26,6 +27,9 @@ const endsInPlural = (name: string): boolean => {
 export const takesPlural = (phrase: string, { label }: Pick<Node, "label">): boolean =>
   phrase === `the ${label}` && !/\d/.test(headOf(label)) && endsInPlural(label);
 
+/** Whether a name reads badly without "the", as "Plus plan" does. */
+export const needsArticle = (label: string): boolean => COMMON_NOUN.test(headOf(label));
+
 /** `isPriced` says that the question is about its price, which shows that it is a thing for sale. */
 export function withArticle({ label, types }: Pick<Node, "label" | "types">, isPriced = false): string {
   if (/^(?:an?|the) |;/i.test(label)) return label;
@@ -36,5 +40,5 @@ export function withArticle({ label, types }: Pick<Node, "label" | "types">, isP
   // "Route 5" and "Plan B" are whole names.
   if (/^(?:route|line|plan|room|zone|gate|platform|flight|level|tier) \S{1,4}$/i.test(head)) return label;
   const isGoods = isPriced || types.some((type) => GOODS.test(type));
-  return isGoods || MODEL_NUMBER.test(head) || COMMON_NOUN.test(head) ? `the ${label}` : label;
+  return isGoods || MODEL_NUMBER.test(head) || needsArticle(label) ? `the ${label}` : label;
 }

@@ -3,7 +3,7 @@ import { Ask, LiteralKind } from "../../proto/halluhunter/common/v1/record_pb.ts
 import { Cardinality, type ChainTruth, type Hop, type Node, Time } from "../../proto/halluhunter/kg/v1/chain_pb.ts";
 import { flagOf } from "../values/terms.ts";
 import { unitOf } from "../values/units.ts";
-import { withArticle } from "./articles.ts";
+import { needsArticle, withArticle } from "./articles.ts";
 import { isPrice } from "./attributes.ts";
 import {
   type Clause,
@@ -181,11 +181,15 @@ function lastQuestion(wording: Wording, subject: string, object: string): string
   return frame && subjectQuestion({ ...clause, frame }, subject, object);
 }
 
-/** A table's row takes an article, unless a template of the user's words the question. */
+/** A table's row takes an article. In a template it takes one only if it must, and the template has none. */
 function subjectName({ truth, entries, titles }: Wording, node: Node, name: string): string {
   const [{ complete, label }] = truth.hops as [Hop];
   const isPriced = isPrice(label) && isOwn({ truth, titles });
-  const isRow = (complete || isPriced) && name === node.label && !entries[0]!.worded && !isPerson(node);
+  const { worded, yesNo, object, phrase } = entries[0]!;
+  const isWanted =
+    !worded ||
+    (needsArticle(name) && !/\b(?:an?|the|y?our) (?:\w+ )?\{subject\}/i.test(`${yesNo} ${object} ${phrase}`));
+  const isRow = (complete || isPriced) && name === node.label && isWanted && !isPerson(node);
   return isRow ? withArticle(node, isPriced) : name;
 }
 

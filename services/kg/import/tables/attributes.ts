@@ -1,12 +1,13 @@
 // Reads the cells of the columns that are asked. Each distinct text is read once.
 import { invalid, quote } from "../../../../libs/errors.ts";
 import type { Literal } from "../../graph/content.ts";
-import { tidy } from "../../graph/labels.ts";
+import { relationLabel, tidy } from "../../graph/labels.ts";
 import { textLiteral } from "../../graph/literal.ts";
 import type { ImportJob } from "../job.ts";
 import { Column, type Conventions, type Kind } from "./column.ts";
 import type { Grid, GridColumn } from "./grid.ts";
 import { splitList } from "./guess.ts";
+import { headingWords } from "./headings.ts";
 import type { ColumnMapping } from "./mapping.ts";
 import { numberLists } from "./number-lists.ts";
 import { isUnknown } from "./placeholders.ts";
@@ -149,14 +150,17 @@ export function attributesOf(
   };
   // "Weight (kg)" and "Weight (lb)" would give one relation two answers.
   const all = [...plan.asked.values()];
-  const labelOf = ({ relation, unit = "" }: ColumnMapping): string =>
-    unit && all.some((each) => each.relation === relation && (each.unit ?? "") !== unit)
-      ? `${relation} in ${unit}`
-      : relation!;
+  const labelOf = ({ heading }: GridColumn, { relation, unit = "" }: ColumnMapping): string => {
+    const alike = all.filter((each) => each.relation === relation);
+    if (unit && alike.some((each) => (each.unit ?? "") !== unit)) return `${relation} in ${unit}`;
+    // So would "Price" and "Variant Price", which are cleaned into the same words.
+    const { name } = splitHeading(heading);
+    return alike.length > 1 && relation === headingWords(name) ? relationLabel(name).toLowerCase() : relation!;
+  };
   checkScale(grid, plan);
   return [...plan.asked].map(
     ([column, mapping]) =>
-      new Attribute(column, mapping, tidy(labelOf(mapping)), separatorOf(column, mapping.list), {
+      new Attribute(column, mapping, tidy(labelOf(column, mapping)), separatorOf(column, mapping.list), {
         conventions,
         rows,
         job,

@@ -41,6 +41,7 @@ const PHRASES: [RegExp, string][] = [
   [/\bw\/ ?/gi, "with "],
   [/(?<=\p{L}) ?\/ ?(?=(?:hour|day|night|week|month|year|pack|box|case|unit|user|seat|person|serving)\b)/giu, " per "],
   [/^(price|fare|rent) \(?from\)?$/i, "starting $1"],
+  [/^(.*\b(?:charge|price|rate|fee|cost|amount)) (negotiated|discounted)$/i, "$2 $1"],
   [/ & /g, " and "],
   [/^compare at price$/i, "regular price before discount"],
 ];
