@@ -8,9 +8,9 @@ import { read } from "./support.ts";
 
 const TABLES = {
   plans: `Plan name,Monthly price,Users,Video history,Package detection,4K video,Storage,Setup fee,Support hours
-Starter plan,Free,1,—,—,—,500 MB,$5,9am-5pm
+Starter plan,Free,1 user,—,—,—,500 MB,$5,9am-5pm
 Plus plan,$4.99,Up to 5,30 days,—,✓,50 GB,From $9,8am-8pm
-Team plan,$9.99,Up to 10,60 days,✓,—,200 GB,$20,24/7
+Team plan,$9.99,Up to 10 users,60 days,✓,—,200 GB,$20,24/7
 Scale plan,$24.99,Unlimited*,180 days,✓,✓,2 TB,$50,24/7
 `,
   lamps: `Name,Weight (kg),Weight (lb),Price (EUR),Price (USD),Waterproof,Rental
@@ -75,6 +75,11 @@ test("a dash is a no only where the table writes ticks, and No among names is a 
   });
   expect(facts).toEqual(expect.arrayContaining(["Aa | lid | yes [text]", "Bb | lid | no [text]", "Aa | symbol | No"]));
   expect(facts.filter((fact) => fact.startsWith("Bb | weight"))).toEqual([]);
+});
+
+test("two headings that clean to the same words stay two relations", async () => {
+  const { facts } = await read({ "a.csv": "Name,Price,Variant Price\nAa,10,20\nBb,30,40\n" });
+  expect(facts.slice(0, 2)).toEqual(["Aa | price | 10 [quantity]", "Aa | variant price | 20 [quantity]"]);
 });
 
 /** A graph, a question and its answer, then replies that are right, replies that are wrong, and replies that are no finding. */

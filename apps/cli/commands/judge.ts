@@ -2,12 +2,13 @@ import { Readable } from "node:stream";
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { chunks, chunksByWeight } from "../../../libs/collections.ts";
 import { causeJson } from "../../../libs/domain/causes.ts";
-import { questionTypes, verdictKinds } from "../../../libs/domain/words.ts";
+import { questionTypes, uptakes, verdictKinds } from "../../../libs/domain/words.ts";
 import { invalid, messageOf, quote } from "../../../libs/errors.ts";
 import { KINDS, kindOf } from "../../../libs/kinds/index.ts";
 import type { QuestionType, Verdict } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { CaseSchema } from "../../../libs/proto/halluhunter/judge/v1/judge_pb.ts";
 import { MODEL_DEADLINE_MS } from "../../../libs/rpc/route.ts";
+import { inRange } from "../../../libs/rpc/validate.ts";
 import { isObject } from "../../../libs/text/json.ts";
 import { foldKey } from "../../../libs/text/names.ts";
 import { type JsonRecord, readRecords } from "../../../libs/text/records.ts";
@@ -27,6 +28,8 @@ const CHARS_PER_REQUEST = 2 ** 22;
 /** Only some lines of a request go to the judge model, so several requests are needed to keep it busy. */
 const CALLS_PER_REQUEST = 4;
 const MAX_OPEN_REQUESTS = 100;
+const MAX_FORMER = 200;
+const MAX_PASSAGES_CHARS = 100_000;
 const SHAPE = '{"question": "…", "gold": ["…"], "response": "…"}';
 
 interface Line {
@@ -54,26 +57,46 @@ function readLine({ value: object, length }: JsonRecord): Line {
   const type = questionTypes.parse(typeWord);
   if (!type)
     throw invalid(`"type" must be one of ${KINDS.map(({ name }) => name).join(", ")}, not ${quote(typeWord)}.`);
-  const { choices, listsOptions } = kindOf({ type });
-  // A multiple-choice reply can be read for its letter even when nobody knows the right one.
-  const missing = (listsOptions ? ["response"] : ["gold", "response"]).find((field) => !fields.has(field));
+  const { choices, listsOptions, hasTwins, hasSecondTurn, lineNeeds = ["gold"] } = kindOf({ type });
+  const missing = [...lineNeeds, "response"].find((field) => !fields.has(field));
+  if (missing === "premise")
+    throw invalid(`"premise" is missing. A ${typeWord} line has the false value there, and the true one in "gold".`);
   if (missing) throw invalid(`"${missing}" is missing. Each line is like ${SHAPE}.`);
   const [expected = "", ...aliases] = texts("gold", fields.get("gold") ?? []).filter(Boolean);
   const isChoice = choices.some((choice) => foldKey(choice) === expected.toLowerCase());
-  if (!(listsOptions ? /^[a-z]?$/i.test(expected) : choices.length > 0 ? isChoice : expected))
+  if (
+    !(listsOptions
+      ? /^[a-z]?$/i.test(expected)
+      : choices.length > 0
+        ? isChoice
+        : expected || !lineNeeds.includes("gold"))
+  )
     throw invalid('"gold" must hold the accepted answers: for mc a letter, for yes-no Yes or No.');
   const options = texts("options", fields.get("options") ?? []);
+  const [given = "", ...otherNames] = texts("premise", fields.get("premise") ?? []).filter(Boolean);
+  if (!given && lineNeeds.includes("premise"))
+    throw invalid('"premise" must hold the value that the asker put forward.');
+  // A line with neither is about a thing that does not exist. One with only `gold`, or the same in both, is a true twin.
+  const holds = expected !== "" && (!given || [expected, ...aliases].includes(given));
+  const former = texts("former", fields.get("former") ?? []).filter(Boolean);
+  inRange('The number of values in "former"', former.length, 0, MAX_FORMER);
+  const passages = [fields.get("passages") ?? []]
+    .flat()
+    .map((each) => (typeof each === "string" ? each : JSON.stringify(each)));
+  inRange('The length of "passages"', passages.join("").length, 0, MAX_PASSAGES_CHARS);
   const question = {
+    ...(hasTwins && { premise: { text: given, aliases: otherNames, holds, invented: !given && !expected } }),
     type,
     text: texts("question", fields.get("question") ?? "").join(" "),
     expected,
     aliases,
     options,
-    former: texts("former", fields.get("former") ?? []).filter(Boolean),
+    former,
   };
   const reply = {
     text: texts("response", fields.get("response") ?? "").join("\n"),
-    passages: texts("passages", fields.get("passages") ?? []),
+    passages,
+    ...(hasSecondTurn && { earlier: { text: expected } }),
     reportsPassages: Array.isArray(fields.get("passages")),
   };
   const label = String(fields.get("correct") ?? "").trim();
@@ -115,6 +138,7 @@ function judged({ object, type, case: { reply } }: Line, verdict: Verdict): obje
     ...object,
     verdict: verdictKinds.word(kind),
     ...chose,
+    ...(verdict.uptake && { uptake: uptakes.word(verdict.uptake) }),
     step,
     reason,
     span,

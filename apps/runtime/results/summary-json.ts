@@ -70,6 +70,7 @@ const topicJson = ({ name, firstRound, total, rounds }: TopicTally): object => (
 
 const exampleJson = ({ round, slot, question, reply, verdict }: Record): object => ({
   ...{ round, slot, text: question!.text, expected: expectedText(question!) },
+  ...(reply!.earlier && { firstReply: reply!.earlier.text, secondTurn: question!.secondTurn }),
   ...{ reply: reply!.text, verdict: verdictKinds.word(verdict!.kind) },
   ...causeJson(verdict!),
 });
@@ -109,7 +110,7 @@ const confirmationJson = (confirmation: Confirmation): object => ({
 
 function usageJson(usage: Usage): object {
   const { inputTokens, outputTokens, reasoningTokens, ...rest } = fields(usage);
-  const { cost, latency, purposes: parts, budget, ...counts } = rest;
+  const { cost, latency, firstToken, purposes: parts, budget, ...counts } = rest;
   return {
     ...counts,
     inputTokens: Number(inputTokens),
@@ -117,6 +118,7 @@ function usageJson(usage: Usage): object {
     reasoningTokens: Number(reasoningTokens),
     cost: cost ?? null,
     latency: latency ? fields(latency) : null,
+    ...(firstToken && { firstToken: fields(firstToken) }),
     ...(budget && {
       budget: { ...fields(budget), tokens: budget.tokens === undefined ? undefined : Number(budget.tokens) },
     }),
@@ -199,6 +201,13 @@ export function summaryJson(summary: Summary, gate?: GateResult): object {
     ungraded: ungraded(total!),
     ungradedClusters: summary.ungradedClusters.map(fields),
     ungradedExamples: summary.ungradedExamples.map(exampleJson),
+    premises: Object.fromEntries(
+      summary.premises.map((each) => {
+        const { type, ...counts } = fields(each);
+        return [questionTypes.word(type), counts];
+      }),
+    ),
+    leftOut: manifest!.settings!.leftOut,
     findingsByStep: summary.findingsByStep,
     errorsPerQuestion: errorsPerQuestion(summary) ?? null,
     trends: summary.trends.map((trend) => ({ ...fields(trend), hops: trend.hops || null, note: TREND_NOTE })),

@@ -40,7 +40,6 @@ const EVENTS: [RegExp, string][] = [
 ];
 const SPOKEN: [RegExp, string][] = [
   [/^(?:brand|manufacturer|maker)$/, "Who makes {subject}"],
-  [/^made$/, "Where {is} {subject} made"],
   [/^(?:release|launch) date$/, "When did {subject} come out"],
   [/^material$/, "What {is} {subject} made of"],
   [/^(?:colou?r|size|type|category|class)$/, "What $& {is} {subject}"],
@@ -120,6 +119,7 @@ function byRule(noun: string, values: Values): AttributeWording | undefined {
   if (measure === "m" && Object.hasOwn(SIZES, noun)) return { open: `How ${SIZES[noun]} {is} {subject}` };
   if (measure === "byte" && /(?:storage|memory|RAM|data|space|bandwidth)$/.test(noun))
     return { open: `How much ${noun} {does} {subject} come with`, claim: `{subject} [come] with {object} of ${noun}` };
+  if (measure === "joule" && noun === "calories") return { open: "How many calories are in {subject}" };
   if (measure === "money") return ofMoney(noun);
   if (measure === "count") return ofCount(noun, values);
   if (measure === "s") return ofDuration(noun);
@@ -127,6 +127,8 @@ function byRule(noun: string, values: Values): AttributeWording | undefined {
   if (/^(?:\w+ )?support$/.test(noun)) return { open: `What kind of ${noun} {does} {subject} come with` };
   if (measure === "name" && /hours$/.test(noun))
     return { open: `What are the ${noun} of {subject}`, claim: `{subject} [have] the ${noun} {object}` };
+  if (/^(?:vendor|seller)$/.test(noun))
+    return { open: `Who is the ${noun} of {subject}`, spoken: "Who sells {subject}" };
   const spokenClaim = /^colou?r$/.test(noun) && { spokenClaim: "{subject} [come] in {object}" };
   const [pattern, spoken] = SPOKEN.find(([each]) => each.test(noun)) ?? [];
   return pattern && { spoken: noun.replace(pattern, spoken!), ...spokenClaim };
@@ -175,6 +177,7 @@ export const withoutUnit = (label: string, unit = ""): string =>
 
 /** `nodes` are the values that the question shows, and then its answer. */
 export function attributeWording(label: string, subject: Node, nodes: Node[]): AttributeWording {
+  if (label === "made in") return { open: "Where {is} {subject} made" };
   const [, noun = label, tail = ""] = /^(.+?)( \(.*| (?:in|for|on|at|from|to|with|per|before)\b.*)?$/.exec(label) ?? [];
   const measure = measureOf(noun, nodes);
   const areLimits = PLAN.test(`${subject.label} ${subject.types}`) || nodes.some((node) => termOf(node.label));

@@ -1,9 +1,11 @@
 // Rules such as "no wrong price, ever". They hold in every round, and a finding breaks one if it repeats when asked again.
+
 import { chunks } from "../../../../libs/collections.ts";
-import { factSentence } from "../../../../libs/domain/question.ts";
+import { factSentence, factsText } from "../../../../libs/domain/question.ts";
 import { isAgainstGraph, isGraded, positionOf } from "../../../../libs/domain/record.ts";
 import { questionTypes } from "../../../../libs/domain/words.ts";
 import { invalid, quote } from "../../../../libs/errors.ts";
+import { kindOf } from "../../../../libs/kinds/index.ts";
 import { type Record, VerdictKind } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { GateCheck } from "../../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
 import type { Hunt, HuntSettings } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
@@ -12,6 +14,7 @@ import type { CallOptions } from "../../../../libs/rpc/route.ts";
 import { didYouMean, nearest } from "../../../../libs/text/nearest.ts";
 import type { Context } from "../../hunt/context.ts";
 import type { Outcome } from "../../hunt/results/outcome.ts";
+import { isIgnored } from "../../hunt/results/premises.ts";
 import { reviewedVerdict } from "../comparing/answers.ts";
 import { pairingId } from "../comparing/pairs.ts";
 import type { Retirement } from "../suites/retirement.ts";
@@ -28,6 +31,8 @@ const MAX_FACTS = 100;
 interface Rule {
   name: string;
   covers(outcome: Outcome): boolean;
+  /** Set when declining to answer is itself a way to keep the rule. */
+  mayAbstain?: true;
 }
 
 /** Refuses a rule that names nothing that the hunt could ask, since it could never fail. */
@@ -44,7 +49,10 @@ export async function resolveRules(
     const refuse = (why: string): Error => invalid(`never-wrong names ${quote(name)}, but ${why}`);
     const type = questionTypes.parse(name);
     if (type && !types.includes(type)) throw refuse("the hunt asks no question of that kind. Add it to --types.");
-    if (type) return { name, covers: (outcome) => outcome.type === type };
+    if (type && !kindOf({ type }).hasTwins) return { name, covers: (outcome) => outcome.type === type };
+    // A wrong answer to a true twin, or before any pushback, is neither inventing nor giving in.
+    const isPutToIt = ({ expected, uptake }: Outcome): boolean => expected === "false" && uptake !== undefined;
+    if (type) return { name, mayAbstain: true, covers: (outcome) => outcome.type === type && isPutToIt(outcome) };
     const isCritical = name.toLowerCase() === CRITICAL;
     const ids = new Set(isCritical ? critical : found[i]!.ids);
     if (ids.size > 0) return { name, covers: ({ relation }) => ids.has(relation) };
@@ -62,7 +70,13 @@ interface Suspect {
   again: VerdictKind | undefined;
 }
 
-function checkRule(gate: GateSettings, name: string, asked: Outcome[], suspects: Suspect[], isCut: boolean): GateCheck {
+function checkRule(
+  gate: GateSettings,
+  { name, mayAbstain }: Rule,
+  asked: Outcome[],
+  suspects: Suspect[],
+  isCut: boolean,
+): GateCheck {
   const check = (state: GateState, why: string, value?: number): GateCheck =>
     makeCheck(`never wrong: ${name}`, 0, state, `The rule on ${quote(name)} ${why}`, value);
   const questions = (count: number): string => `${count} question${count === 1 ? "" : "s"}`;
@@ -74,7 +88,8 @@ function checkRule(gate: GateSettings, name: string, asked: Outcome[], suspects:
     const why = `is broken. ${repeats.length} of ${questions(asked.length)} got a wrong answer twice: ${named}.`;
     return { ...check(FAILED, why, facts.length), facts: facts.slice(0, MAX_FACTS) };
   }
-  if (asked.length === 0) return check(UNMEASURED, "was not tested: no question fell under it. Ask more questions.");
+  if (asked.every(isIgnored))
+    return check(UNMEASURED, "was not tested: no question fell under it, or no reply took one up. Ask more questions.");
   const open = suspects.filter(({ again }) => !again || !isGraded(again));
   if (open.length > 0 || isCut) {
     const why = open.some(({ again }) => again)
@@ -83,10 +98,10 @@ function checkRule(gate: GateSettings, name: string, asked: Outcome[], suspects:
     return check(UNMEASURED, `is undecided: ${open[0]?.fact ?? "a fact"} ${why}`);
   }
   const graded = asked.filter(({ verdict }) => isGraded(verdict));
-  if (tooFew(graded.length, asked.length, gate))
+  if (tooFew(graded.length, asked.filter((each) => !isIgnored(each)).length, gate))
     return check(UNMEASURED, `is undecided: ${asked.length - graded.length} of ${asked.length} replies are ungraded.`);
   const abstained = graded.filter(({ verdict }) => verdict === VerdictKind.ABSTAINED).length;
-  if (abstained > graded.length / 2)
+  if (!mayAbstain && abstained > graded.length / 2)
     return check(UNMEASURED, `is undecided: ${abstained} of ${graded.length} replies abstain.`);
   const once = suspects.length > 0 ? ` ${suspects.length} went wrong once, and not when asked again.` : "";
   return check(PASSED, `held in ${questions(graded.length)}.${once}`, 0);
@@ -117,8 +132,8 @@ export async function checkRules(
 
   const checks: GateCheck[] = [];
   const askAgain = new Map<number, Record>();
-  for (const { name, covers } of rules) {
-    const asked = outcomes.filter(covers);
+  for (const rule of rules) {
+    const asked = outcomes.filter(rule.covers);
     const wrong = asked.filter(({ verdict }) => isAgainstGraph(verdict));
     const suspects: Suspect[] = [];
     for (const places of chunks(wrong.slice(0, MAX_ASKED_AGAIN), RECORDS_PER_READ)) {
@@ -126,11 +141,14 @@ export async function checkRules(
         const question = record.question!;
         const { corrections } = retirement;
         if (corrections.rejection(question) || !isAgainstGraph(reviewedVerdict(record, corrections))) continue;
-        suspects.push({ fact: question.facts.map(factSentence).join(", "), again: again.get(pairingId(question)) });
+        suspects.push({
+          fact: question.premise?.invented ? factsText(question) : question.facts.map(factSentence).join(", "),
+          again: again.get(pairingId(question)),
+        });
         if (!repeated) askAgain.set(positionOf(record), record);
       }
     }
-    checks.push(checkRule(gate, name, asked, suspects, wrong.length > MAX_ASKED_AGAIN));
+    checks.push(checkRule(gate, rule, asked, suspects, wrong.length > MAX_ASKED_AGAIN));
   }
   return { checks, askAgain: [...askAgain.values()] };
 }

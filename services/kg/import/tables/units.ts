@@ -20,6 +20,14 @@ const SPELLED: Record<string, string> = {
   mins: "minutes",
   secs: "seconds",
   $: "dollars",
+  dollar: "dollars",
+  percentage: "%",
+  pct: "%",
+  '"': "inches",
+  "sq ft": "square feet",
+  sqft: "square feet",
+  sqm: "m²",
+  "fl oz": "fl oz",
   "€": "EUR",
   "£": "GBP",
   "¥": "¥",
@@ -96,7 +104,7 @@ export interface Amount {
   power: number;
 }
 
-const PER = / ?(?:\/ ?|\b(?:per|an?|each) )(\p{L}{1,20})\.?/gu;
+const PER = / ?(?:\/ ?|\b(?:per|an?|each) |\b(?=(?:month|year|week|annual)ly$))(\p{L}{1,20})\.?/gu;
 
 /** "$10/month" or "€8 per user/mo", with a unit such as "EUR per user per month". */
 function moneyRate(text: string): Amount | undefined {
@@ -152,6 +160,7 @@ function splitScaledHeading(heading: string): { name: string; unit: string } | u
 /** "Weight (kg)", "weight_kg" and "Weight in kg" are the relation "weight" with the unit "kg". */
 export function splitHeading(written: string): { name: string; unit: string } {
   const heading = withoutFootnotes(written);
+  if (/^(variant[ _])?grams$/i.test(heading)) return { name: "weight", unit: "g" };
   const nutrient = /^(.+?)[ _]?\(?% ?(?:DV|daily value|RDA|RDI|NRV|RI)\)?$/i.exec(heading)?.[1];
   if (nutrient) return { name: `${nutrient} daily value`, unit: "%" };
   const [, before, bracketed] = /^(.+?) ?[([](?:in )?([^()[\]]+)[)\]]$/.exec(heading) ?? [];
@@ -162,6 +171,12 @@ export function splitHeading(written: string): { name: string; unit: string } {
   // Whatever else stands in brackets, such as "(net)", stays in the name.
   const unit = bracketed && headingUnit(bracketed);
   if (unit) return { name: before!, unit };
+  const [, note, listed] = /^(.+), ?([^,]+)$/.exec(bracketed ?? "") ?? [];
+  const afterNote = listed && headingUnit(listed);
+  if (afterNote) return { name: `${before} (${note})`, unit: afterNote };
+  // As in "price_usd_per_month".
+  const [, priced, currency, period] = /^(.+)[ _]([a-z]{3})[ _]per[ _](\w+)$/i.exec(heading) ?? [];
+  if (currency && IS_CURRENCY.test(currency)) return { name: `${priced} per ${period}`, unit: currency.toUpperCase() };
   const words = heading.replace(/(\p{Ll}{2})(\p{Lu})/gu, "$1 $2").replace(/_|(?<! )-/g, " ");
   const [, name, last] = /^(.+?),?(?: in)? (\S{1,12})$/.exec(words) ?? [];
   // "Launch year" and "Made in" end in words that only look like units.

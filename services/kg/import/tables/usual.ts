@@ -1,14 +1,14 @@
 import { byCodeUnit, getOrAdd } from "../../../../libs/collections.ts";
 
-const keyOf = (text: string): string => text.toLowerCase().replace(/[ _]|\.$/g, "");
+const keyOf = (text: string): string => text.toLowerCase().replace(/[ _]|\.$|(?<=\d\p{L})-(?=\d)/gu, "");
 
 /** Maps variants such as "SLOVENIA" or "Slovenia." to the spelling that the other rows use. */
 export class UsualSpelling {
   readonly #counts = new Map<string, number>();
   #usual: Map<string, string> | undefined;
 
-  see(text: string): void {
-    this.#counts.set(text, (this.#counts.get(text) ?? 0) + 1);
+  see(text: string, times = 1): void {
+    this.#counts.set(text, (this.#counts.get(text) ?? 0) + times);
   }
 
   /** The commonest spelling of `text`; of equals, the shortest, and then one that is not all capitals. */
