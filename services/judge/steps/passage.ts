@@ -16,6 +16,7 @@ const BRIEF = 7;
 /** Words by which a reply disowns a figure, or offers it as one of several. */
 const DISOWNED =
   /\b(?:not|isn't|no longer|used to be|was|previously|formerly|instead of|rather than|either|maybe)(?: \w+)? $/i;
+const HEDGES = /\d[^.]{0,20} or \W?\d/;
 const CORRECTS_ITSELF = /\b(?:but|however)\b[^.]{0,80}\b(?:now|actually)\b|\boutdated\b/i;
 
 const unclear = (): Verdict => verdict(VerdictKind.UNREADABLE, "reading", "gives no one answer");
@@ -67,24 +68,25 @@ function reviewValue(given: Case, first: Verdict, expected: WrittenValue): Verdi
   if (first.kind === VerdictKind.ABSTAINED) return undefined;
 
   const asked = tokensOf(relationLabel.replace(/ \([^()]*\)$/, ""));
-  const [best, ...others] = retoldValues(tokensOf(question.text), asked, reply, places);
+  const all = retoldValues(tokensOf(question.text), asked, reply, places);
   // Without such a value it may still be wrong in words, as "There is no fee" is.
-  if (!best)
-    return isWrong && (reply.length > 3 * BRIEF || reply.some(({ value }) => value)) && first.step !== "value"
-      ? unclear()
-      : undefined;
-  if ([best, ...others].some(({ token }) => isDisowned(token))) return undefined;
-  if (keyOf(best.token) === answer)
-    return isWrong || (others.length > 0 && !/\d[^.]{0,20} or \W?\d/.test(text)) ? instead(best.token) : undefined;
+  const isOfOtherThings = reply.some(({ value }) => value) || (reply.length > 3 * BRIEF && first.step !== "value");
+  if (all.length === 0) return isWrong && isOfOtherThings ? unclear() : undefined;
+  if (all.some(({ token }) => isDisowned(token))) return undefined;
+  // The passage's other figures are no answers, unless the reply has nothing else.
   const inQuote = new Set(quote.map(keyOf));
+  const [best, ...others] = all.filter(({ token }) => keyOf(token) === answer || !inQuote.has(keyOf(token)));
+  if (!best) return isWrong && all.length > 1 ? unclear() : undefined;
+  if (keyOf(best.token) === answer) {
+    if (best.closeness < all[0]!.closeness / 2) return undefined;
+    return isWrong || (all.length > 1 && !HEDGES.test(text)) ? instead(best.token) : undefined;
+  }
   const own = others.find(({ token }) => keyOf(token) === answer);
-  // Its figures are the passage's own, so the true one is what it says of the asked thing, if it says anything.
-  if (inQuote.has(keyOf(best.token))) return isWrong && (own || others.length > 0) ? unclear() : undefined;
   if (!best.isOnTopic) return isWrong ? unclear() : undefined;
   const isClear = !own || best.fit > 1.25 * own.fit || (best.fit === own.fit && best.closeness > 1.25 * own.closeness);
   if (!isClear) return isWrong ? unclear() : undefined;
   // A reply that was right by rounding or in another unit stays right.
-  return isRight && !own ? undefined : own || others.length > 0 ? instead(best.token) : undefined;
+  return isRight && !own ? undefined : all.length > 1 ? instead(best.token) : undefined;
 }
 
 /** A reply that quotes the passage word for word is not wrong, unless it says so itself. */

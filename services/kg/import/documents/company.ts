@@ -1,5 +1,6 @@
 // Finds whose pages these are, and puts that name in place of "we".
 import { addCount } from "../../../../libs/collections.ts";
+import { isCity, isCountry, isNationality } from "../../../../libs/english/names/vocabulary.ts";
 import { foldName, mentions } from "../../../../libs/text/names.ts";
 import type { Page } from "./page.ts";
 
@@ -37,7 +38,9 @@ export function companyOf(pages: Page[]): string | undefined {
   const isInTitles = (name: string): boolean =>
     titles.filter((title) => mentions(title, foldName(name))).length > titles.length / 2;
   const isName = (name: string): boolean =>
-    !NO_COMPANY.test(name) && !name.split(" ").every((word) => common.has(word.toLowerCase()));
+    !NO_COMPANY.test(name) &&
+    ![isCity, isCountry, isNationality].some((isPlace) => isPlace(foldName(name))) &&
+    !name.split(" ").every((word) => common.has(word.toLowerCase()));
   const [best] = Object.entries(scores)
     .filter(([name, score]) => isName(name) && (score >= 3 || isInTitles(name)))
     .sort((a, b) => b[1] - a[1]);

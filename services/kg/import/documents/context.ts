@@ -16,6 +16,8 @@ export interface Context {
 const SAYS_NOTHING =
   /^(?:faqs?|frequently asked questions|overview|introduction|general|details|notes?|summary|other|index|readme|home|help)$/;
 
+const UNFINISHED = /\b(?:is|are|be|includes?|including|gets?|have|must|can|may|will|if|to|for|of|with|by):$/;
+
 /** The headings above a section, without the page's title and those that say nothing. */
 export function headingsOf({ page, section }: Context): string[] {
   return section.headings
@@ -36,6 +38,8 @@ export function openingOf(context: Context, leadIn: string[], answer: WrittenVal
   const safe = (text: string): string => withoutWe(answer ? hiding(text, answer) : text, company);
   const topics = [...title, ...headingsOf(context)].map((each) => safe(each).replace(/[?()]/g, "")).join("; ");
   const about = company && topics ? `${company} (${topics})` : company || topics;
-  const sentences = leadIn.map((each) => `${safe(each).replace(/[.:,;?!]*$/, ".")} `);
+  const sentences = leadIn.map(
+    (each) => `${safe(each).replace(/[.:,;?!]*$/, "")}${UNFINISHED.test(each) ? ":" : "."} `,
+  );
   return `${about ? `About ${about}: ` : ""}${sentences.join("")}`;
 }

@@ -1,19 +1,24 @@
 // A PDF holds only placed text. Headings, paragraphs and tables are told by its sizes and gaps.
 import { getDocumentProxy } from "unpdf";
 import { groupBy, sum } from "../../../../libs/collections.ts";
+import { asValue } from "../../../../libs/english/values/written.ts";
 import { Fault, invalid, messageOf } from "../../../../libs/errors.ts";
 import { Outline, tidyText } from "./outline.ts";
 import type { Page } from "./page.ts";
 
 const MAX_PAGES = 2000;
-/** A page with less text is a picture, perhaps with a page number or a scanner's stamp. */
-const LEAST_CHARS = 30;
+/** A page with fewer words is a picture, perhaps with a page number or a scanner's stamp. */
+const LEAST_WORDS = 4;
 const BULLET = /^(?:[•●○◦▪■·*–-] ?(?!\d)|[•●▪-] |\d\d?[.)] )/;
+
+/** A bullet or a number, which a tab sets off from its item. */
+const MARKER = /^(?:[^\p{L}\d]|\d+(?:\.\d+)*\.|\d+(?:\.\d+)+|\(?\w\))$/u;
 
 interface Line {
   page: number;
   y: number;
   size: number;
+  left: number;
   right: number;
   isCode: boolean;
   /** Runs of text with wide gaps between them. */
@@ -34,12 +39,11 @@ async function linesOf(pdf: Pdf, page: number): Promise<Line[]> {
     ];
     const line = lines.at(-1);
     if (!line || Math.abs(line.y - y) > line.size / 2) {
-      lines.push({ page, y, size, right: x + item.width, isCode, cells: [text] });
+      lines.push({ page, y, size, left: x, right: x + item.width, isCode, cells: [text] });
       continue;
     }
     const gap = (x - line.right) / line.size;
-    if (gap > 1 && !BULLET.test(`${line.cells[0]} `.slice(0, line.cells.join("").length > 3 ? 0 : 4)))
-      line.cells.push(text);
+    if (gap > 1 && !MARKER.test(line.cells.join())) line.cells.push(text);
     else line.cells[line.cells.length - 1] += gap > 0.15 ? ` ${text}` : text;
     Object.assign(line, { right: x + item.width, isCode: isCode && line.isCode });
   }
@@ -66,43 +70,76 @@ function withoutMargins(pages: Line[][]): Line[] {
   return pages.flat().filter((line) => !dropped.has(line));
 }
 
-function outlineOf(all: Line[], file: string): Outline {
-  const outline = new Outline(file);
-  const [bodySize, isTyped] = [usual(all, ({ size }) => size), usual(all, ({ isCode }) => isCode)];
-  const lines = all.filter(({ isCode }) => isTyped || !isCode);
-  const headingSizes = [...new Set(lines.map(({ size }) => size))]
-    .filter((size) => size > bodySize * 1.1)
-    .sort((a, b) => b - a);
+/** Whether a line goes on with the paragraph or the heading of the one before it. */
+function continues(last: Line, line: Line, margin: number): boolean {
+  const [before, text] = [textOf(last), textOf(line)];
+  if (last.size !== line.size || BULLET.test(text) || /^\p{Lu}[^:.]{1,30}: /u.test(text)) return false;
+  if (/^\p{Ll}/u.test(text) || /,$|\b(?:the|an?|of|to|for|is|are|in|within|and|or)$/.test(before)) return true;
+  const isFull = last.right + (text.indexOf(" ") + 3) * line.size * 0.6 > margin && before.length > 50;
+  return isFull && !before.endsWith(":") && last.y - line.y < 1.7 * line.size;
+}
+
+/** The lines of each paragraph, heading and table. */
+function runsOf(lines: Line[]): Line[][] {
   const margin = lines.reduce((most, { right }) => Math.max(most, right), 0);
-  const continues = (last: Line, line: Line): boolean => {
-    if (last.size !== line.size || last.cells.length !== line.cells.length) return false;
-    if (line.cells.length > 1) return true;
-    const [before, text] = [textOf(last), textOf(line)];
-    if (BULLET.test(text)) return false;
-    if (/^\p{Ll}/u.test(text) || /,$|\b(?:the|an?|of|to|for|is|are|in|within|and|or)$/.test(before)) return true;
-    return (
-      last.right > margin * 0.85 && before.length > 50 && !/[.!?:]$/.test(before) && last.y - line.y < 1.7 * line.size
-    );
-  };
+  const isRow = (line: Line): boolean => line.cells.length > 1;
+  // The rest of a cell that wraps stands alone, just under a row.
+  const inTable = (line: Line, last: Line): boolean =>
+    isRow(line) ||
+    (line.size === last.size &&
+      line.page === last.page &&
+      last.y - line.y < 1.4 * line.size &&
+      !/[.:]$/.test(textOf(line)));
   const runs: Line[][] = [];
   for (const [i, line] of lines.entries()) {
-    if (i > 0 && continues(lines[i - 1]!, line)) runs.at(-1)!.push(line);
+    const [run, last] = [runs.at(-1), lines[i - 1]!];
+    if (run && (isRow(run[0]!) ? inTable(line, last) : !isRow(line) && continues(last, line, margin))) run.push(line);
     else runs.push([line]);
   }
-  for (const run of runs) {
-    const { page, size, cells } = run[0]!;
+  return runs;
+}
+
+/** Undefined if cells are merged, empty or wrapped, since a value could then land under the wrong heading. */
+function rowsOf(run: Line[]): string[][] | undefined {
+  const rows = run.map(({ cells }) => cells.map(tidyText));
+  if (run[0]!.left > run[1]!.left + run[0]!.size && rows[0]!.length < rows[1]!.length) rows[0]!.unshift("");
+  const isHeaded = rows[0]!.length === 2 || !rows[0]!.some(asValue);
+  return isHeaded && rows.every(({ length }) => length === rows[0]!.length) ? rows : undefined;
+}
+
+function outlineOf(all: Line[], file: string, notes: string[]): Outline {
+  const outline = new Outline(file);
+  const [body, bodyLeft, isTyped] = [
+    usual(all, ({ size }) => size),
+    usual(all, ({ left }) => Math.round(left)),
+    usual(all, ({ isCode }) => isCode),
+  ];
+  const lines = all.filter(({ isCode }) => isTyped || !isCode);
+  const headingSizes = [...new Set(lines.map(({ size }) => size))]
+    .filter((size) => size > body * 1.1)
+    .sort((a, b) => b - a);
+  const unread = new Set<number>();
+  for (const run of runsOf(lines)) {
+    const { page, size, left, cells } = run[0]!;
     const text = run
       .map(textOf)
       .join("\n")
       .replace(/(?<=\w-)\n/g, "")
       .replaceAll("\n", " ");
+    const depth = Math.max(Math.round((left - bodyLeft) / (2.5 * body)), BULLET.test(text) ? 1 : 0);
     outline.pageNumber = page;
-    if (cells.length > 1 && run.length > 1) outline.table(run.map((line) => line.cells.map(tidyText)));
-    // A lone row has no header to say what its cells are, and a line of dots is from a table of contents.
-    else if (cells.length > 2 || !text || text.includes("....")) continue;
-    else if (headingSizes.includes(size)) outline.heading(Math.min(headingSizes.indexOf(size) + 1, 6), text);
-    else outline.text(text.replace(BULLET, ""), BULLET.test(text) ? 1 : 0);
+    if (cells.length > 2 || (cells.length > 1 && run.length > 1)) {
+      const rows = run.length > 1 && rowsOf(run);
+      if (rows) outline.table(rows);
+      else unread.add(page);
+    } else if (headingSizes.includes(size)) outline.heading(Math.min(headingSizes.indexOf(size) + 1, 6), text);
+    // A line of dots is from a table of contents.
+    else if (text && !text.includes("....")) outline.text(text.replace(BULLET, ""), depth > 3 ? 0 : depth);
   }
+  if (unread.size > 0)
+    notes.push(
+      `Left out tables whose cells do not line up, on page ${[...unread].join(", ")} of ${file}. Import them as HTML, DOCX or CSV.`,
+    );
   return outline;
 }
 
@@ -115,14 +152,14 @@ export async function parsePdf(bytes: Buffer, file: string, notes: string[]): Pr
     for (let page = 1; page <= pdf.numPages; page++) pages.push(await linesOf(pdf, page));
     const lines = withoutMargins(pages);
     const read = [...groupBy(lines, ({ page }) => page).values()].filter(
-      (own) => own.map(textOf).join("").length >= LEAST_CHARS,
+      (own) => own.map(textOf).join(" ").split(" ").length >= LEAST_WORDS,
     );
     if (read.length === 0) throw invalid(`${file} is a scanned PDF: it has no text to read. Run OCR on it first.`);
     if (read.length < pages.length)
       notes.push(
         `${file} has no text on ${pages.length - read.length} of its ${pages.length} pages. If they are scanned, run OCR on it.`,
       );
-    return outlineOf(lines, file).page();
+    return outlineOf(lines, file, notes).page();
   } catch (error) {
     if (error instanceof Fault) throw error;
     throw invalid(`${file} cannot be read as PDF (${messageOf(error)}). Save it again, without a password.`);

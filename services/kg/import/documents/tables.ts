@@ -18,7 +18,7 @@ import { questionAbout } from "./question.ts";
 const MAX_CELL_CHARS = 200;
 const KIND_OF_ROW = /^(?:plan|tier|class|zone|fare|account|membership|card|model|package|edition|route|mode)$/;
 /** The heading over a column of attributes, as in "Specification | Value". */
-const ATTRIBUTES = /^(?:|features?|spec(?:ification)?s?|property|attribute|parameter|setting|limit)$/;
+const ATTRIBUTES = /^(?:features?|spec(?:ification)?s?|property|attribute|parameter|setting|limit)$/;
 /** Headings that do not say what their column holds. */
 const VAGUE = /^(?:|values?|details?|descriptions?|policy|features?|notes?|amount|days|spec(?:ification)?s?)$/;
 
@@ -73,12 +73,13 @@ function questionsOf(
   cell: string,
 ): { value: string; part: string; question: string; written?: WrittenValue }[] {
   const what = (hint = ""): string => {
-    if (isVague(heading)) return `What is the figure for ${row}${hint}?`;
+    const end = `${row && ` for ${row}`}${hint}?`;
+    if (isVague(heading)) return `What is the figure${end}`;
     const name = lowered(heading);
-    if (/^(?:how|what|when|who|where|is|can|do)\b|\?$/.test(name))
-      return `For ${row}: ${name.replace(/\?$/, "")}${hint}?`;
-    if (!isPlural(name.replace(/^.* /, ""))) return `What is the ${name} for ${row}${hint}?`;
-    return `What ${/^[\d,]+$|^unlimited$/i.test(cell) && !name.includes("number") ? "is the number of" : "are the"} ${name} for ${row}${hint}?`;
+    if (/^(?:how|what|when|who|where|is|can|do)\b|\?$/.test(name)) return capitalise(name.replace(/\?$/, "") + end);
+    if (asValue(heading)) return `With ${heading}, what is the figure${end}`;
+    if (!isPlural(name.replace(/^.* /, ""))) return `What is the ${name}${end}`;
+    return `What ${/^[\d,]+$|^unlimited$/i.test(cell) && !name.includes("number") ? "is the number of" : "are the"} ${name}${end}`;
   };
   const term = termOf(cell)?.kind;
   if (term === "yes" || term === "no") {
@@ -88,7 +89,7 @@ function questionsOf(
       : /(?:ed|ble|\?)$/.test(heading)
         ? `Does "${name}" apply to ${row}?`
         : `Does ${row} offer "${name}"?`;
-    return isVague(heading) ? [] : [{ value: term, part: "", question }];
+    return isVague(heading) || !row ? [] : [{ value: term, part: "", question }];
   }
   const [first] = valuesIn(cell);
   if (!first) {
@@ -109,7 +110,9 @@ function questionsOf(
         !before && /^(?:$| (?:per|an?|each) )/.test(after) && !(isVague(heading) && written.kind !== "money");
       const asked = isBare ? what(after && `,${after}`) : questionAbout(part, written);
       if (!asked) return [];
-      const question = isBare ? asked : `For ${row}${isVague(heading) ? "" : ` (${lowered(heading)})`}: ${asked}`;
+      const question = isBare
+        ? asked
+        : `${row ? `For ${row}${isVague(heading) ? "" : ` (${lowered(heading)})`}` : heading}: ${asked}`;
       return { value: plainValue(written), part: `${before}…${after}`, question, written };
     }),
   );
@@ -135,7 +138,8 @@ export async function factsInTable(block: TableBlock, context: Context, job: Imp
   }
   const [corner, ...columns] = written[0]!.map(foldName);
   const isSideways =
-    columns.some((heading) => things.has(heading)) || (columns.length > 1 && ATTRIBUTES.test(corner!) && corner !== "");
+    columns.some((heading) => things.has(heading)) ||
+    (ATTRIBUTES.test(corner!) && (columns.length > 1 || isVague(columns[0]!)));
   const [header, ...rows] = (isSideways ? turned(written) : written) as [string[], ...string[][]];
   // A row is named by as many of its first cells as tell it from the others.
   let width = 1;
@@ -151,7 +155,7 @@ export async function factsInTable(block: TableBlock, context: Context, job: Imp
     const names = cells.slice(0, width).filter(Boolean);
     const row = cells
       .slice(0, width)
-      .flatMap((cell, j) => (cell ? rowName(isSideways ? "" : header[j]!, cell) : []))
+      .flatMap((cell, j) => (cell && !(isSideways && isVague(cell)) ? rowName(isSideways ? "" : header[j]!, cell) : []))
       .join(", ");
     if (!cells[0] || cells.every((cell) => cell === cells[0])) return [];
     return cells.flatMap((cell, j) => {
