@@ -38,7 +38,7 @@ test("hunt --graph FOLDER counts facts, questions and errors by page and section
   const wrong = 'question.text.includes("restocking") ? "€9" : question.expected';
   writeFileSync(join(cwd, "target.mjs"), `export default async ({ question }) => ${wrong};`);
   const flags = "--target-module target.mjs --types wh --rounds 1 --questions 50 --out out --data-dir data".split(" ");
-  await halluhunter(["hunt", "--graph", folder, ...flags], { cwd });
+  await halluhunter(cwd, ["hunt", "--graph", folder, ...flags]);
   expect(readSummary(join(cwd, "out")).pages.find(({ file }) => file === "returns.md").sections).toEqual([
     { place: "Returns and refunds", facts: 2, questions: 2, errors: 0 },
     { place: "Returns and refunds > Opened products", facts: 1, questions: 1, errors: 1 },

@@ -126,7 +126,9 @@ export function retoldValues(question: Token[], asked: Token[], reply: Token[], 
     const clause = [before, after].flatMap((side) => side.slice(0, side.findIndex(({ value }) => value) >>> 0));
     const foreign = clause.filter(({ stem }) => !known.has(stem));
     const lacksName = [...names].some((stem) => !words.has(stem)) && foreign.some(({ isName }) => isName);
-    const isOnTopic = contentOf(foreign).size <= shared.length + 1 && !lacksName;
+    // Among several values, a shared word or two could be chance.
+    const hasOwnWords = places.length === 1 || shared.filter((stem) => own.has(stem)).length >= own.size / 2;
+    const isOnTopic = contentOf(foreign).size <= shared.length + 1 && hasOwnWords && !lacksName;
     return { token, fit: sum(shared.map((stem) => weights.get(stem)!)), closeness, isOnTopic };
   });
   return retold.sort((a, b) => b.fit - a.fit || b.closeness - a.closeness);
