@@ -21,7 +21,7 @@ const DIGITS = String.raw`\d{1,3}(?:,\d{3}){1,5}(?:\.\d+)?(?!\d)|\d{1,15}(?:[.,]
 /** Contracts write "thirty (30) days". */
 const NUMBER = String.raw`(?:${DIGITS}|(?:${WORDS})\b(?: \(\d+\))?)`;
 const SCALE = String.raw`(?: (?:million|billion)\b|k\b)?`;
-const TO = String.raw`(?: to | ?[-–] ?|(?<=between \S+) and )`;
+const TO = String.raw`(?: to | ?[-–~] ?|(?<=between \S+) and )`;
 const NUMBERS = `${NUMBER}(?:${TO}${NUMBER})?`;
 const SIGN = "(?:US|CA|AU|NZ|[CA])?[$€£¥₹]|(?:USD|EUR|GBP|CHF|CAD|AUD|JPY|INR|SEK|NOK|DKK|PLN) ?";
 const MONTH = String.raw`(?:January|February|March|April|May|June|July|August|September|October|November|December|(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)\.?)`;
@@ -31,7 +31,7 @@ const MEASURES = `[KMGTP]i?B [KMG]bps vCPUs? kg g mg lbs? oz km cm mm m ft ml mL
 
 const PATTERNS: [WrittenValue["kind"], string][] = [
   ["date", String.raw`\d{4}-\d\d-\d\d|${DAY} (?:of )?${MONTH}(?:,? \d{4})?|${MONTH} (?:\d{4}|${DAY}(?:,? \d{4})?)`],
-  ["date", String.raw`(?<=\b(?:in|since|until) )(?:19|20)\d\d(?![.,]\d| \p{Ll}+s\b(?<! (?:is|was|has|as)))`],
+  ["date", String.raw`(?<=\b(?:[Ii]n|[Ss]ince|[Uu]ntil) )(?:19|20)\d\d(?![.,]\d| \p{Ll}+s\b(?<! (?:is|was|has|as)))`],
   ["time", String.raw`\d\d?(?:[:.]\d\d)? ?(?:[ap]m|[ap]\.m\.?|[AP]M)|[012]?\d:[0-5]\d`],
   ["money", `(?<unit>${SIGN})(?:${DIGITS})${SCALE}(?:${TO}(?:${SIGN})(?:${DIGITS})${SCALE}|[-–](?:${DIGITS}))?`],
   ["money", `${NUMBERS}${SCALE} ?(?<unit>[€$£]|USD|EUR|GBP|CHF|CAD|AUD|SEK|NOK|DKK|PLN|(?:euro|dollar|cent)s?|pence)`],
@@ -111,7 +111,7 @@ export function unitFor({ kind, unit }: WrittenValue, count: number): string {
 export function plainValue(value: WrittenValue): string {
   const { kind, text, unit, numbers } = value;
   const isPlain =
-    /^\P{L}*\d/u.test(text) &&
+    /^\P{L}*\d[^~]*$/u.test(text) &&
     !text.includes(`-${unit}`) &&
     !(kind === "duration" && numbers[0]! > 1 && !/s$/i.test(text));
   if (!unit || isPlain || text.startsWith(unit)) return text;

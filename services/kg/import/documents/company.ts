@@ -21,13 +21,14 @@ const NO_COMPANY =
 /** The name that most pages use as their owner's. Undefined if no name stands out. */
 export function companyOf(pages: Page[]): string | undefined {
   const scores: Record<string, number> = Object.create(null);
-  const common = new Set<string>();
+  const uses: Record<string, number> = Object.create(null);
   for (const { site, sections } of pages.slice(0, MAX_PAGES_READ)) {
     const text = sections
       .flatMap(({ blocks }) => blocks.flatMap((block) => (block.kind === "text" ? block.text : [])))
       .join("\n")
       .slice(0, 20_000);
-    for (const word of text.match(/(?<=\s)\p{Ll}+(?=[\s,]|\.\s)/gu) ?? []) common.add(word);
+    for (const word of text.match(/(?<=\s)\p{L}+(?=[\s,'’]|\.\s)/gu) ?? []) addCount(uses, word);
+    for (const [plan] of text.matchAll(/\p{Lu}\p{L}+(?= (?:[Pp]lan|[Tt]ier|fare)\b)/gu)) addCount(scores, plan, -1);
     if (site) addCount(scores, site, 6);
     for (const [clue, weight] of CLUES) {
       const names = new Set([...text.matchAll(clue)].map((found) => found[1]!.replace(OPENING, "")));
@@ -37,12 +38,14 @@ export function companyOf(pages: Page[]): string | undefined {
   const titles = pages.slice(0, MAX_PAGES_READ).map(({ title }) => foldName(title));
   const isInTitles = (name: string): boolean =>
     titles.filter((title) => mentions(title, foldName(name))).length > titles.length / 2;
+  // "Trial" is often written "trial". A name seldom is, though a command may share it.
+  const isCommon = (word: string): boolean => 4 * (uses[word.toLowerCase()] ?? 0) > (uses[word] ?? Infinity);
   const isName = (name: string): boolean =>
     !NO_COMPANY.test(name) &&
     ![isCity, isCountry, isNationality].some((isPlace) => isPlace(foldName(name))) &&
-    !name.split(" ").every((word) => common.has(word.toLowerCase()));
+    !name.split(" ").every((word) => isCommon(word));
   const [best] = Object.entries(scores)
-    .filter(([name, score]) => isName(name) && (score >= 3 || isInTitles(name)))
+    .filter(([name, score]) => isName(name) && (score >= 3 || (score > 0 && isInTitles(name))))
     .sort((a, b) => b[1] - a[1]);
   return best?.[0];
 }

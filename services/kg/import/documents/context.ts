@@ -16,7 +16,7 @@ export interface Context {
 const SAYS_NOTHING =
   /^(?:faqs?|frequently asked questions|overview|introduction|general|details|notes?|summary|other|index|readme|home|help)$/;
 
-const UNFINISHED = /\b(?:is|are|be|includes?|including|gets?|have|must|can|may|will|if|to|for|of|with|by):$/;
+const UNFINISHED = /\b(?:is|are|be|includes?|including|gets?|have|must|can|may|will|if|to|for|of|with|by|you|that):$/;
 
 /** The headings above a section, without the page's title and those that say nothing. */
 export function headingsOf({ page, section }: Context): string[] {

@@ -27,6 +27,8 @@ export interface StatedFact {
   yesNo?: string | undefined;
   /** The heading of its column, if it is from a table. */
   column?: string;
+  /** The same for the items of one list, if it is from one. */
+  list?: string;
   evidence: Evidence;
 }
 
@@ -94,7 +96,7 @@ export function addStatedFacts(facts: StatedFact[], job: ImportJob, company?: st
   const kept = (some = facts): StatedFact[] => some.filter((fact) => !dropped.has(fact));
   const compare = (same: StatedFact[]): void => {
     if (!differ(same)) drop(kept(same).slice(1), "repeated fact");
-    else if (same.every(({ evidence }) => evidence.quote === same[0]!.evidence.quote))
+    else if (new Set(same.map(({ list, evidence }) => list ?? evidence.quote)).size === 1)
       drop(same, "value among alternatives");
     else {
       reportDisagreement(same, job);

@@ -25,8 +25,13 @@ const REFERS_BACK =
   /^(?:It|Its|They|Their|Otherwise|However|But|Then|Also|Additionally|Similarly|After that|If (?:so|not|it|they)|Each|The (?:fee|charge|limit|cost|price|rate))\b|\b(?:[Tt]his|[Tt]hese|[Tt]hose|[Ss]uch|That(?!['’]s)|(?:[Aa]fter|[Bb]eyond|[Ii]n|[Dd]o) that|do so)\b(?! (?:as|page|policy|document|agreement|Agreement|Terms|terms))/;
 const SETS_CONDITION = /^(?:If|For|On|In|With|During|When|Under)\b/;
 
+const isSupposed = (sentence: string, { start, end }: WrittenValue): boolean =>
+  SUPPOSED.test(sentence.slice(0, start)) &&
+  !THRESHOLD.test(sentence.slice(0, start)) &&
+  !/^ or (?:more|less|fewer|longer)/.test(sentence.slice(end));
+
 function whyNot(sentence: string, value: WrittenValue, all: WrittenValue[]): string | undefined {
-  const [before, after] = [sentence.slice(0, value.start), sentence.slice(value.end)];
+  const before = sentence.slice(0, value.start);
   if (ILLUSTRATION.test(before)) return "value in an example";
   if (NO_LONGER.test(before) && value.kind !== "date") return "value that no longer holds";
   const isAlternative = (other: WrittenValue): boolean =>
@@ -39,7 +44,15 @@ function whyNot(sentence: string, value: WrittenValue, all: WrittenValue[]): str
     (/\d(?:,|,? or| and| ?[x×]) $/.test(before) && !all.some(({ end }) => end > value.start - 6 && end < value.start))
   )
     return "value among alternatives";
-  if (SUPPOSED.test(before) && !THRESHOLD.test(before) && !/^ or (?:more|less|fewer|longer)/.test(after))
+  // In "If you use $8, you pay $8", the second is worked out from the first.
+  if (
+    isSupposed(sentence, value) ||
+    (value.kind === "money" &&
+      all.some(
+        (other) =>
+          other.kind === "money" && isSupposed(sentence, other) && !/\bthe $/.test(sentence.slice(0, other.start)),
+      ))
+  )
     return "value that is only supposed";
   // "1 kg (2.2 lb)" would answer its own question.
   const isConversion = (other: WrittenValue): boolean =>
@@ -100,6 +113,7 @@ export function factsInText({ text, leadIn }: TextBlock, context: Context): Stat
           ...(valuesIn(label).length > 0 || !earlier.includes(label) ? [] : [label]),
         ],
         value: plainValue(value),
+        ...(leadIn.length > 0 && { list: `${page.file} ${placeOf(section)} ${leadIn}` }),
         question: openingOf(context, earlier, value) + withoutWe(question, company),
         evidence: { file: page.file, place: placeOf(section), quote: page.verbatim(written) },
       };

@@ -1,5 +1,6 @@
 // Turns a sentence into a question about one of its values. The words stay in their order, so the question stays true
 // to the sentence and keeps its conditions.
+import { periodOf } from "../../../../libs/english/values/terms.ts";
 import { unitFor, valueKey, valuesIn, type WrittenValue } from "../../../../libs/english/values/written.ts";
 import { capitalise, indefinite, PREPOSITIONS } from "../../../../libs/english/wording/words.ts";
 
@@ -47,6 +48,10 @@ const isAttributive = (before: string, { text, unit }: WrittenValue, after: stri
       !/\b(?:every|first|last|next|of|is|to|for|by|at|in) $/.test(before) &&
       /^ (?!(?:of|or|and|to|in|on|for|per|at|by|with|is|after|before|from|if)\b)\p{L}/u.test(after);
 
+/** "/ user / mo" as "per user per month". */
+export const withPer = (text: string): string =>
+  text.replace(/(?<=^|^ ?\/[\p{L} /]*) ?\/ ?(\p{L}+)/gu, (_, word: string) => ` per ${periodOf(word) ?? word}`);
+
 /** `text` without a value that would give the answer away. */
 export function hiding(text: string, answer: WrittenValue): string {
   return valuesIn(text)
@@ -83,7 +88,7 @@ export function questionAbout(sentence: string, value: WrittenValue): string | u
   if (/\bbetween $/i.test(before) && value.numbers.length === 2) before = before.slice(0, -"between ".length);
   const [asking, standIn, followUp] = phrasesFor(value);
   const isRepeated = hiding(before + after, value) !== before + after;
-  const [head, tail] = [hiding(before, value), hiding(after, value).replace(/ ?\/ ?(?=\p{L})/gu, " per ")];
+  const [head, tail] = [hiding(before, value), withPer(hiding(after, value))];
   // A question word reads well only near the end of the main clause.
   const isNearEnd =
     !/[,;(]|\b(?:and|or|but)\b/.test(tail) &&

@@ -13,7 +13,7 @@ import { type Context, headingsOf, openingOf } from "./context.ts";
 import type { StatedFact } from "./facts.ts";
 import { placeOf, type TableBlock } from "./page.ts";
 import { EXAMPLE, withoutConversion } from "./prose.ts";
-import { questionAbout } from "./question.ts";
+import { questionAbout, withPer } from "./question.ts";
 
 const MAX_CELL_CHARS = 200;
 const KIND_OF_ROW = /^(?:plan|tier|class|zone|fare|account|membership|card|model|package|edition|route|mode)$/;
@@ -105,7 +105,7 @@ function questionsOf(
     .map((part) => (part.includes("(") ? part : part.replace(/\)$/, "")));
   return (parts.every((part) => valuesIn(part).length > 0) || isVague(heading) ? parts : [cell]).flatMap((part) =>
     valuesIn(part).flatMap((written) => {
-      const [before, after] = [part.slice(0, written.start), part.slice(written.end).replace(/ ?\/ ?/g, " per ")];
+      const [before, after] = [part.slice(0, written.start), withPer(part.slice(written.end))];
       const isBare =
         !before && /^(?:$| (?:per|an?|each) )/.test(after) && !(isVague(heading) && written.kind !== "money");
       const asked = isBare ? what(after && `,${after}`) : questionAbout(part, written);
