@@ -115,6 +115,8 @@ test.each([
   ["# Shipping\nShipping takes 2 days.", "# International shipping\nShipping takes 9 days.", 2],
   ["# Returns\nReturn items within 30 days.", "# FAQ\nReturn opened items within 14 days.", 2],
   ["# Returns\nThe fee is $5.", "# Shipping\nThe fee is $9.", 2],
+  ["# Shipping\nOrders are processed in 2 days.", "# Shipping\nOrders arrive in 5 days.", 2],
+  ["Refunds are processed in 2 days. Refunds reach your card in 5 days.", "Hello.", 2],
   ["# Warranty\nThe warranty is 1 year.", "# FAQ\nThe warranty lasts 12 months.", 1],
 ])("%j and %j do not disagree", async (a, b, count) => {
   const { facts, job } = await factsIn({ "a.md": a, "b.md": b });

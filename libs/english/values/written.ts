@@ -111,7 +111,8 @@ export function unitFor({ kind, unit }: WrittenValue, count: number): string {
 export function plainValue(value: WrittenValue): string {
   const { kind, text, unit, numbers } = value;
   const isPlain =
-    /^\P{L}*\d[^~]*$/u.test(text) &&
+    /^\P{L}*\d/u.test(text) &&
+    !text.includes("~") &&
     !text.includes(`-${unit}`) &&
     !(kind === "duration" && numbers[0]! > 1 && !/s$/i.test(text));
   if (!unit || isPlain || text.startsWith(unit)) return text;

@@ -8,14 +8,15 @@ import type { StatedFact } from "./facts.ts";
 
 const stems = (words: string): Set<string> => new Set(words.split(/\s+/).map(stemmer));
 
-/** Words that a paraphrase may add or drop. */
+const GRAMMAR =
+  stems(`a an the of to in on at for from by with and is are be been was will ll can may must do does have has had
+  you your we our us s it its they their this that there any all every each also please note just usually typically normally
+  generally about around approximately currently always up within per how long much many what when i my re ve`);
+/** Words that another page may add or drop when it says the same. */
 const FILLER =
-  stems(`a an the of to in on at for from by with and is are be been was will ll can may must do does have has
-  had get you your we our us s it its they their this that there any all every each also please note just usually typically
-  normally generally about around approximately currently always up within take need make made give offer provide come
-  include apply accept allow able receive reach arrive appear process issue last valid available customer item product
-  purchase order delivery date full card window period time per total how long much many what when i my parcel back
-  re ve money policy`);
+  stems(`get take need make made give offer provide come include apply accept allow able receive reach arrive appear
+  process issue last valid available customer item product purchase order delivery date full card window period time total
+  parcel back money policy`);
 const SYNONYMS = new Map(
   Object.entries({
     cost: "price fee charge pay",
@@ -30,7 +31,7 @@ const SYNONYMS = new Map(
 const NEUTRAL =
   stems(`faq frequently asked question answer common term condition service help center centre support guide
   overview general information info detail summary home index page started getting contact quick legal agreement work new old
-  update`);
+  update glance compare comparison breakdown table list rate usage resource`);
 /** Headings that say what a page is about, and not for whom it holds. */
 const TOPICS =
   stems(`return refund exchange ship warranti bill payment pricing cost cancel cancellation account trial plan
@@ -39,13 +40,13 @@ const TOPICS =
 const NARROWING =
   /^(?:\w*\d\w*|intern|domest|express|premium|pro|plu|basic|busi|enterpris|student|senior|child|children|member|sale|holidai|eu|uk|europ|oversea|outsid|refurbish|extend)$/;
 
-export function stemsIn(text: string): string[] {
+function stemsIn(text: string): string[] {
   const words = foldName(
     text
       .replace(/\bdelivery(?= (?:takes|costs|is|fee|time))/gi, "shipping")
       .replace(/\b(?:for a full refund|once [^,.]*)/gi, ""),
   ).split(" ");
-  return words.map(stemmer).flatMap((stem) => (stem && !FILLER.has(stem) ? (SYNONYMS.get(stem) ?? stem) : []));
+  return words.map(stemmer).flatMap((stem) => (stem && !GRAMMAR.has(stem) ? (SYNONYMS.get(stem) ?? stem) : []));
 }
 
 export function answerKey({ value }: StatedFact): string {
@@ -59,7 +60,7 @@ export const differ = (facts: StatedFact[]): boolean => facts.length > 1 && new 
 const sorted = (words: Iterable<string>): string => [...new Set(words)].sort().join(" ");
 
 /** What a fact states apart from its value, and the words of its headings that may limit it. */
-function read(fact: StatedFact, company: Set<string>): { claim: string; scope: string[] } {
+function read(fact: StatedFact, company: Set<string>): { claim: string; wording: string; scope: string[] } {
   const value = asValue(fact.value);
   // The other values stay, as they may be conditions, and so does the place of the blank among them.
   const figures: string[] = [];
@@ -69,15 +70,26 @@ function read(fact: StatedFact, company: Set<string>): { claim: string; scope: s
       return "";
     }),
   );
-  const words = new Set(stemsIn(text.join(" ")).filter((stem) => !company.has(stem)));
+  const all = stemsIn(text.join(" ")).filter((stem) => !company.has(stem));
+  const telling = all.filter((stem) => !FILLER.has(stem));
+  const words = new Set(telling.length > 0 ? telling : all);
   const hasTopic = [...words].some((stem) => stem !== "cost" && TOPICS.has(stem));
   const scope = stemsIn([fact.subject, ...fact.conditions].join(" ")).filter(
-    (stem) => !words.has(stem) && !company.has(stem) && !NEUTRAL.has(stem) && !(hasTopic && TOPICS.has(stem)),
+    (stem) =>
+      !words.has(stem) &&
+      !FILLER.has(stem) &&
+      !company.has(stem) &&
+      !NEUTRAL.has(stem) &&
+      !(hasTopic && TOPICS.has(stem)),
   );
   // That a price is a cost goes without saying.
   if (value?.kind === "money" && words.size > 1) words.delete("cost");
   const currency = value?.kind === "money" ? valueKey(value).split(" ")[0] : "";
-  return { claim: `${value ? dimensionOf(value) : ""} ${currency} ${sorted(words)} ${sorted(figures)}`, scope };
+  return {
+    claim: `${value ? dimensionOf(value) : ""} ${currency} ${sorted(words)} ${sorted(figures)}`,
+    wording: sorted(all),
+    scope,
+  };
 }
 
 /** The facts in groups, each of which should have one value. */
@@ -96,7 +108,16 @@ export function sameStatements(facts: StatedFact[], company = ""): StatedFact[][
         ({ fact, scope }) =>
           !scope.some((stem) => NARROWING.test(stem)) && fact.evidence.file !== general[0]!.fact.evidence.file,
       );
-    return (isSame ? [alike] : [...scopes.values()]).map((group) => group.map(({ fact }) => fact));
+    return (isSame ? [alike] : [...scopes.values()]).flatMap((group) => {
+      // A page that says both "refunds are processed in" and "refunds arrive in" means two things.
+      const fileOf = ({ fact }: (typeof group)[0]): string => fact.evidence.file;
+      const isDistinct = [...groupBy(group, fileOf).values()].some((own) =>
+        own.some(({ wording }) => wording !== own[0]!.wording),
+      );
+      return (isDistinct ? [...groupBy(group, ({ wording }) => wording).values()] : [group]).map((each) =>
+        each.map(({ fact }) => fact),
+      );
+    });
   });
 }
 

@@ -83,6 +83,10 @@ export function factsInText({ text, leadIn }: TextBlock, context: Context): Stat
     const sentence = written.replace(/^(?:[*†]+ ?|(?:A|Note|Tip|Important): )|\*+(?=[ .,]|$)/g, "");
     const values = valuesIn(sentence);
     if (values.length === 0 || sentence.endsWith("?") || ABOUT_THE_PAGE.test(sentence)) return [];
+    if (sentence.length > MAX_SENTENCE_CHARS) {
+      for (const _ of values) skip("value in a very long sentence");
+      return [];
+    }
     const [previous = "", first = ""] = i > 0 ? [sentences[i - 1], sentences[0]] : [];
     const leans =
       REFERS_BACK.test(sentence.slice(0, 60)) || (SETS_CONDITION.test(previous) && !SETS_CONDITION.test(sentence));
@@ -93,12 +97,7 @@ export function factsInText({ text, leadIn }: TextBlock, context: Context): Stat
     );
     return values.flatMap((value): StatedFact | [] => {
       if (!isCommitment(sentence, value)) return [];
-      const isLong = sentence.length > MAX_SENTENCE_CHARS;
-      const reason = isExample
-        ? "value in an example"
-        : isLong
-          ? "value in a very long sentence"
-          : whyNot(sentence, value, values);
+      const reason = isExample ? "value in an example" : whyNot(sentence, value, values);
       const question = reason ? undefined : questionAbout(withoutConversion(sentence, value), value);
       if (!question) {
         skip(reason ?? "value with no fluent question");
