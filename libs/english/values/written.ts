@@ -1,4 +1,5 @@
 // Finds the values that prose commits to, each with its exact place, so that it can be quoted, blanked or replaced.
+import { LRUCache } from "lru-cache";
 import { numeralOf } from "./numerals.ts";
 import { unitOf } from "./units.ts";
 
@@ -73,8 +74,14 @@ function numberOf(text: string): number {
   );
 }
 
-export function valuesIn(text: string): WrittenValue[] {
-  if (!HAS_NUMBER.test(text)) return [];
+/** A page's headings and a graph's values are read over and over. */
+const recent = new LRUCache<string, WrittenValue[]>({ max: 2000, memoMethod: findValues });
+const MAX_REMEMBERED_CHARS = 200;
+
+export const valuesIn = (text: string): readonly WrittenValue[] =>
+  !HAS_NUMBER.test(text) ? [] : text.length > MAX_REMEMBERED_CHARS ? findValues(text) : recent.memo(text);
+
+function findValues(text: string): WrittenValue[] {
   const lowered = text.replace(CAPITALISED, (word) => word.toLowerCase());
   return [...lowered.matchAll(VALUE)].flatMap(({ 0: found, index: start, groups }) => {
     const at = PATTERNS.findIndex((_, i) => groups![`value${i}`] !== undefined);

@@ -125,7 +125,7 @@ export function sameStatements(facts: StatedFact[], company = ""): StatedFact[][
 export function defaultsAmong(facts: StatedFact[], company = ""): Set<StatedFact> {
   const own = new Set(stemsIn(company));
   const about = (fact: StatedFact, words: string): string =>
-    `${fact.evidence.file} ${read({ ...fact, asked: words }, own).claim}`;
+    `${fact.evidence.file} ${read({ ...fact, asked: words, subject: "", conditions: [] }, own).claim}`;
   const tabled = new Set(facts.flatMap(({ column, evidence }) => (column ? evidence.file : [])));
   const columns = groupBy(
     facts.filter(({ column }) => column),

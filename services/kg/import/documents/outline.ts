@@ -12,6 +12,9 @@ export const tidyText = (text: string): string =>
     .replace(/\s+/g, " ")
     .trim();
 
+/** Every fact repeats its headings and its lead-in, so these must stay short. */
+const clipped = (text: string): string => text.slice(0, 500);
+
 const looksLikeHeading = (text: string): boolean =>
   text.endsWith("?")
     ? text.length < 120 && sentencesOf(text).length === 1
@@ -31,7 +34,8 @@ export class Outline {
     this.#file = file;
   }
 
-  heading(level: number, text: string): void {
+  heading(level: number, written: string): void {
+    const text = clipped(written);
     this.endHeading(level);
     this.#headings.push({ level, text });
     if (level === 1 || this.#sections.length === 0) this.#firstHeading ||= text;
@@ -55,14 +59,14 @@ export class Outline {
     }
     this.#add({ kind: "text", text, leadIn: this.#leadIn.slice(0, level).filter(Boolean) });
     this.#leadIn.length = level;
-    this.#leadIn[level] = level > 0 || text.endsWith(":") ? sentencesOf(text).at(-1)! : "";
+    this.#leadIn[level] = level > 0 || text.endsWith(":") ? clipped(sentencesOf(text).at(-1)!) : "";
   }
 
   table(rows: string[][], caption = ""): void {
     const last = this.#open?.blocks.at(-1);
     const before = last?.kind === "text" ? sentencesOf(last.text).at(-1)! : "";
     const introduction = /:$|\b(?:these|following|below|table)\b/.test(before) ? before : "";
-    this.#add({ kind: "table", rows, leadIn: [caption || introduction].filter(Boolean) });
+    this.#add({ kind: "table", rows, leadIn: [clipped(caption || introduction)].filter(Boolean) });
     this.#leadIn = [];
   }
 
@@ -71,7 +75,7 @@ export class Outline {
     const stem = this.#file.replace(/(\/(index|readme))?\.\w+(\.gz)?$/i, "").replace(/^.*\//, "");
     return {
       file: this.#file,
-      title: title || this.#firstHeading || stem.replace(/[-_]+/g, " "),
+      title: clipped(title) || this.#firstHeading || stem.replace(/[-_]+/g, " "),
       sections: this.#sections,
       verbatim: (text) => text,
     };

@@ -30,7 +30,7 @@ const isSupposed = (sentence: string, { start, end }: WrittenValue): boolean =>
   !THRESHOLD.test(sentence.slice(0, start)) &&
   !/^ or (?:more|less|fewer|longer)/.test(sentence.slice(end));
 
-function whyNot(sentence: string, value: WrittenValue, all: WrittenValue[]): string | undefined {
+function whyNot(sentence: string, value: WrittenValue, all: readonly WrittenValue[]): string | undefined {
   const before = sentence.slice(0, value.start);
   if (ILLUSTRATION.test(before)) return "value in an example";
   if (NO_LONGER.test(before) && value.kind !== "date") return "value that no longer holds";
