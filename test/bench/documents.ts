@@ -10,7 +10,7 @@ import { measure } from "../support/measuring.ts";
 import { huntPages, type Pages, STYLES } from "../support/page-assistant.ts";
 import { scratch } from "../support/processes.ts";
 
-const [PAGES, CHANGED, SEEDS] = [1000, 5, 4];
+const [PAGES, CHANGED, SEEDS] = [1000, 5, 2];
 
 /** Counted apart from the importer: every figure outside front matter, headings, links, tags and list numbers. */
 const figuresIn = (page: string): number =>
