@@ -84,6 +84,15 @@ test.each([
   expect(request.body).toEqual(template);
 });
 
+test("a session beside a conversation is a sign-in", () => {
+  const request = read(
+    `curl http://a.test/threads/t1/runs -H 'X-Session: abc' -H 'X-Pass: opensesame123' -d '{"q":"hi"}'`,
+  );
+  makeTemplate(request, undefined);
+  expect(moveSecrets(request, "a").map(({ value }) => value)).toEqual(["abc", "opensesame123"]);
+  expect(request.url).toBe("http://a.test/threads/{conversation}/runs");
+});
+
 test("secrets move to variables from every part of a request", () => {
   const body =
     '{"q":"{question}","auth":{"sessionToken":"s3cr3t-d"},"kb_id":"0a1b2c3d4e5f6a7b8c9d0e1f","note":"eyJhbGciOiJIUzI1.s3cr3t"}';

@@ -11,9 +11,13 @@ export interface Secret {
   place: string;
 }
 
-const SECRET_NAME = /(token|[_-]key|jwt|signature|credentials?|passcode|passwd|pwd|auth|[cx]srf)$/i;
+const SECRET_NAME =
+  /(token|[_-]key|jwt|signature|credentials?|passcode|passwd|pwd|auth|[cx]srf|session[_-]?id|session)$/i;
 const PLAIN_HEADER = /^(accept.*|content-type|user-agent|origin|referer|x-requested-with)$/;
 const PREFIXED = /^(eyJ[\w-]{10,}\.|(sk|pk|app|key|tok|ragflow|ghp|hf|xox\w)[-_][\w-]{12,}$)/;
+
+/** A header of the application's own that holds one such word is taken for a key. */
+const OPAQUE = /^(?=.*\d)(?=.*[a-z])(\w+ )?\S{12,}$/i;
 
 /** Long, and with letters and digits mixed as no name has them. */
 const looksRandom = (text: string): boolean =>
@@ -41,7 +45,9 @@ export function moveSecrets(request: CurlRequest, prefix: string): Secret[] {
       if (VARIABLE.test(value) && name !== "cookie") continue;
       const named = namesSecret(names) || SECRET_NAME.test(name) || (part === "headers" && /auth|key|token/.test(name));
       const repeated = secrets.some((secret) => secret.value === value && value.length >= 8);
-      const random = PREFIXED.test(value) || (looksRandom(value) && !/(id|ids|model)$/i.test(name));
+      const random =
+        PREFIXED.test(value) ||
+        ((part === "headers" ? OPAQUE.test(value) : looksRandom(value)) && !/(id|ids|model)$/i.test(name));
       if (named && !value) remove();
       if (!value || !(named || repeated || random)) continue;
       const [, scheme = "", rest] = /^((?:Bearer|Basic|Token) )?(.*)$/is.exec(value)!;

@@ -11,7 +11,9 @@ const PASSING_HEADER =
 const QUESTION =
   /^(q|msg|text|content|input|inputs)$|question|query|prompt|message|utterance|(user|chat)_?(input|text)/i;
 const NOT_QUESTION = /system|instruction|template|(id|type|mode|model|role|token|key|url|name|title)$/i;
-const CONVERSATION = /(conversation|session|thread)[_-]?(id|uuid)?$/i;
+/** Names of the conversation's id, most likely first. A session may be a sign-in, and a chat may be the assistant. */
+const ID_NAMES = [/(conversation|thread)[_-]?(id|uuid)?$/i, /session[_-]?(id|uuid)?$/i, /^chat[_-]?id$/i];
+const isIdName = (name: string): boolean => ID_NAMES.some((pattern) => pattern.test(name));
 const CALL_ID = /^(x-)?((message|request|correlation)[_-]?)?id$|^(x-)?idempotency[_-]?key$/i;
 const ID_IN_PATH = /(?<=\/(?:conversations?|sessions?|threads?)\/)[\w-]*\d[\w-]*/;
 
@@ -23,7 +25,7 @@ const isSystem = ({ role }: Message): boolean => role === "system" || role === "
 const isHistory = ({ name, value }: Field): boolean => Array.isArray(value) && /history|previous/i.test(name);
 
 function questionScore({ name, names, value }: Field): number {
-  if (typeof value !== "string" || !value.trim() || NOT_QUESTION.test(name) || CONVERSATION.test(name)) return 0;
+  if (typeof value !== "string" || !value.trim() || NOT_QUESTION.test(name) || isIdName(name)) return 0;
   const signs = [QUESTION.test(name), QUESTION.test(name), /[?？]\s*$/.test(value), /\S \S/.test(value)];
   return signs.filter(Boolean).length && signs.filter(Boolean).length - names.length / 100;
 }
@@ -79,18 +81,19 @@ export function makeTemplate(request: CurlRequest, typed: string | undefined): T
   const question = placeQuestion([query, body], typed);
 
   const fields = fieldsIn([query, body, headers]).filter(({ value }) => value === null || typeof value !== "object");
-  // A chat's id may be the assistant's, so it counts only where nothing else names the conversation.
-  const named = fields.filter(({ name }) => CONVERSATION.test(name));
-  const ids = named.length > 0 ? named : fields.filter(({ name }) => /^chat[_-]?id$/i.test(name));
   let capturedId: string | undefined;
-  for (const { value, set } of ids.filter(({ value }) => typeof value !== "boolean")) {
-    capturedId ||= String(value ?? "");
-    set("{conversation}");
-  }
   request.url = request.url.replace(ID_IN_PATH, (id) => {
     capturedId = id;
     return "{conversation}";
   });
+  const idField = ID_NAMES.flatMap((pattern) =>
+    fields.filter(({ name, value }) => pattern.test(name) && typeof value !== "boolean"),
+  )[0];
+  if (idField && capturedId === undefined) {
+    capturedId = String(idField.value ?? "");
+    idField.set("{conversation}");
+  }
+  for (const { name, value, set } of fields) if (isIdName(name) && String(value) === capturedId) set("{conversation}");
   for (const { name, names, value, set, remove } of fields) {
     if (/^parent[_-]?(message[_-]?)?id$/i.test(name) && value) remove();
     const ofCall = names.length === 1 || names.at(-2) === "messages";

@@ -26,6 +26,8 @@ export interface Stream {
 export const STREAM_TYPES = /event-stream|ndjson|jsonl|json-?lines|stream\+json/;
 
 export function jsonOf(text: string): unknown {
+  // A stream of bare text would throw for each of its events, which is slow.
+  if (!/^\s*([-\d"[{]|(true|false|null)\s*$)/.test(text)) return undefined;
   try {
     return JSON.parse(text);
   } catch {
