@@ -86,6 +86,10 @@ function sourcesOf(
   return { right, wrong: repeated ?? (mayMislead ? misleading : undefined) };
 }
 
+/** A table's cell says little without its headings. */
+const quoteOf = ({ heading, text, words }: Claim): string =>
+  (heading.includes(", ") && words.length < 8 ? `${heading}: ${text}` : text).slice(0, MAX_QUOTE_CHARS).toWellFormed();
+
 function causeOf({ source, former, sibling, deniesChange }: CauseDetail): Cause {
   // The passages were up to date, so refreshing them would mend nothing.
   if (source === Cause.IGNORED_SOURCE) return source;
@@ -111,7 +115,7 @@ export function diagnose(evidence: Evidence): Diagnosis | undefined {
     ...(changed && { former: changed.label, since: changed.since, version: changed.version, deniesChange: !stale }),
     ...(mixed && { sibling: mixed.sibling, siblingValue: mixed.label }),
     ...(isRead && { source: wrong ? Cause.BAD_SOURCE : right ? Cause.IGNORED_SOURCE : Cause.NOT_RETRIEVED }),
-    ...(quoted && { passage: quoted.passage + 1, quote: quoted.claim.text.slice(0, MAX_QUOTE_CHARS).toWellFormed() }),
+    ...(quoted && { passage: quoted.passage + 1, quote: quoteOf(quoted.claim) }),
   });
   return { cause: causeOf(detail), detail };
 }

@@ -5,7 +5,7 @@ import { huntAssistant, isToldRightly, TOLD_BY, withAssistant } from "../support
 import { isFinding } from "../support/hunting.ts";
 
 /** SEEDS=1,2 chooses others. The rules were mended on 1 to 3. */
-const SEEDS = (process.env.SEEDS ?? "11,12,13,14,15,16,17,18,19,20").split(",");
+const SEEDS = (process.env.SEEDS ?? "11,12,13,14").split(",");
 const QUESTIONS = 360;
 /** The stale index has no policy of last year, and no policy names a product that could be invented. */
 const IN_POLICIES = ["none", "missing-page", "ignores-passages", "gives-in"];

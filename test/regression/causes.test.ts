@@ -18,9 +18,9 @@ let services: Awaited<ReturnType<typeof launch>>;
 let first: string;
 let hunts = 0;
 
-async function load(text: string, name = "shop"): Promise<string> {
+async function load(text: string, name = "shop", mapping?: string): Promise<string> {
   async function* files() {
-    yield { name, file: "shop.csv", data: Buffer.from(text) };
+    yield { name, file: "shop.csv", data: Buffer.from(text), options: { mapping } };
   }
   return (await services.api.graphs.importGraph(files())).graph.version;
 }
@@ -66,6 +66,13 @@ test("a later version holds no former value", async () => {
   expect((await hunt(ahead, { graph: `shop@${first}` })).problems).toEqual([]);
 });
 
+test("a dated row says since when", async () => {
+  const rows = NAMES.flatMap((name, i) => [`${name},${PRICES[i]},2020-01-01`, `${name},${PRICES[i] + 10},2024-12-01`]);
+  await load(["Product,Price (USD),Valid from", ...rows].join("\n"), "dated");
+  const { problems } = await hunt(stale, { graph: "dated" });
+  expect(problems[0].title).toBe("All 8 prices are the ones from before 1 December 2024.");
+});
+
 test("a sibling's price is mixed up, and an unrelated product's is not", async () => {
   const { verdicts } = await hunt(pricing((row) => PRICES[row ^ 1] + 10));
   expect(verdicts.map(({ cause }) => causes.word(cause))).toEqual(Array(4).fill("mixed-up"));
@@ -76,6 +83,12 @@ test("a rule fails on a finding that repeats, in any round, and names the fact",
   const oneWrong = pricing((row) => PRICES[row] + (row === 4 ? 1 : 10));
   const { gate } = await hunt(oneWrong, { rounds: 16, questions: 1, gate: { neverWrong: ["Price (USD)", "weight"] } });
   expect(gate.checks).toMatchObject([{ state: FAILED, facts: ["Fern → price → 581 USD"] }, { state: PASSED }]);
+});
+
+test("a rule may name the critical columns", async () => {
+  await load(catalogue(10), "marked", 'columns: { "Price (USD)": { critical: true }, "Weight (kg)": {} }');
+  const { gate } = await hunt(() => "1", { graph: "marked", gate: { neverWrong: ["critical"] } });
+  expect(gate.checks[0].facts.map((fact) => fact.split(" → ")[1])).toEqual(Array(8).fill("price"));
 });
 
 test("a slip that does not repeat breaks no rule", async () => {

@@ -15,7 +15,7 @@ export function Problems({ summary: { problems, total } }: { summary: Summary })
             <small>{`${key} · ${counted(findings, "finding")}`}</small>
             {example && (
               <small>
-                For example: {example.question!.text} <RepliedAndExpected record={example} />
+                For example: “{example.question!.text}” · <RepliedAndExpected record={example} />
                 {example.verdict!.causeDetail && ` · ${causeText(example.verdict!)}`}
               </small>
             )}
