@@ -45,3 +45,7 @@ export const isGraded = (kind: VerdictKind): boolean => steers(kind) || kind ===
 /** Whether the reply went against the graph, and was not cleared. */
 export const isAgainstGraph = (kind: VerdictKind): boolean =>
   kind === VerdictKind.INCORRECT || kind === VerdictKind.DISPUTED;
+
+/** Roughly how much a record adds to a message. Passages may be far longer than the reply. */
+export const charsOf = ({ question, reply }: Record): number =>
+  reply!.passages.reduce((total, { length }) => total + length, question!.prompt.length + reply!.text.length);

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { create, fromJsonString, type MessageInitShape, toJsonString } from "@bufbuild/protobuf";
 import { addCount, chunksByWeight } from "../../../../libs/collections.ts";
-import { positionOf } from "../../../../libs/domain/record.ts";
+import { charsOf, positionOf } from "../../../../libs/domain/record.ts";
 import { huntStates } from "../../../../libs/domain/words.ts";
 import { failedPrecondition, hasCode, quote } from "../../../../libs/errors.ts";
 import type { AppendRevisionRequestSchema } from "../../../../libs/proto/halluhunter/audit/v1/audit_pb.ts";
@@ -42,11 +42,7 @@ function settingsOver(newest: JudgeSettings, given = create(JudgeSettingsSchema)
 async function* pagesOf({ rounds }: Context, id: string, revision: number): AsyncGenerator<Record[]> {
   for (const round of await rounds.list(id)) {
     for await (const page of rounds.judged(round, revision)) {
-      yield* chunksByWeight(
-        page,
-        CHARS_PER_CALL,
-        ({ question, reply }) => question!.prompt.length + reply!.text.length,
-      );
+      yield* chunksByWeight(page, CHARS_PER_CALL, charsOf);
     }
   }
 }

@@ -3,6 +3,7 @@ import { create } from "@bufbuild/protobuf";
 import { sleep, Wakeup } from "../../../../libs/async.ts";
 import { topics } from "../../../../libs/bus/topics.ts";
 import { chunksByWeight } from "../../../../libs/collections.ts";
+import { charsOf } from "../../../../libs/domain/record.ts";
 import { RoundDigest } from "../../../../libs/domain/round-digest.ts";
 import { Fault, isOutage, messageOf } from "../../../../libs/errors.ts";
 import { isOpenEnded } from "../../../../libs/kinds/index.ts";
@@ -232,7 +233,7 @@ export class Runner {
   async #restore(round: RoundRow, slots: Set<number>): Promise<void> {
     for await (const page of this.#context.rounds.judged(round)) {
       const lacking = page.filter(({ slot }) => slots.has(slot));
-      for (const records of chunksByWeight(lacking, RESTORE_CHARS, ({ reply }) => reply!.text.length)) {
+      for (const records of chunksByWeight(lacking, RESTORE_CHARS, charsOf)) {
         await this.#context.peers.seals.restoreRecords({ records }, { signal: this.#signal });
       }
     }
