@@ -1,5 +1,5 @@
 // Which files of a folder make its graph, once documents count too.
-import { graphFilesAmong, graphTableOf } from "./graph-files.ts";
+import { graphFilesAmong, graphTableOf, isFeed } from "./graph-files.ts";
 
 const DOCUMENT = /\.(md|mdx|markdown|x?html?|txt|text|pdf|docx)(\.gz)?$/i;
 const SPREADSHEET = /\.(csv|tsv|xlsx)(\.gz)?$/i;
@@ -12,6 +12,7 @@ export const isPassedOver = (name: string): boolean => /^(\.|~\$|node_modules$|_
 
 /** `paths` are relative to the folder, with "/". Subfolders count only in a folder of documents. */
 export function filesToImport(paths: string[]): string[] {
+  if (isFeed(paths)) return graphFilesAmong(paths);
   const wanted = paths.filter((path) => !HOUSEKEEPING.test(path));
   const isReadme = (path: string): boolean => /^readme\b/i.test(path);
   const documents = wanted.filter((path) => DOCUMENT.test(path) && !graphTableOf(path));

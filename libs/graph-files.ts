@@ -14,12 +14,37 @@ export function graphTableOf(file: string): GraphTable | undefined {
 
 export const MAX_MAPPING_CHARS = 2 ** 18;
 
-/** The files that make a folder's graph: its tables or, if it has none, its RDF and JSON. */
+const FEED_CORE = ["routes", "trips", "stops", "stop_times"] as const;
+/** The files of a GTFS timetable that are read. */
+const FEED_FILES = [
+  ...FEED_CORE,
+  ...([
+    "agency",
+    "calendar",
+    "calendar_dates",
+    "frequencies",
+    "fare_attributes",
+    "fare_rules",
+    "fare_products",
+  ] as const),
+];
+
+export type FeedFile = (typeof FEED_FILES)[number];
+
+const feedFileOf = (file: string): FeedFile | undefined =>
+  FEED_FILES.find((name) => name === /^(\w+)\.(?:txt|csv)(?:\.gz)?$/.exec(file.toLowerCase())?.[1]);
+
+export const isFeed = (files: string[]): boolean =>
+  FEED_CORE.every((name) => files.some((file) => feedFileOf(file) === name));
+
+/** The files that make a folder's graph: a timetable's, a graph's tables, its RDF and JSON, or else all its tables. */
 export function graphFilesAmong(files: string[]): string[] {
+  const ending = (extensions: string): string[] =>
+    files.filter((file) => new RegExp(`^[^.~].*\\.(${extensions})(\\.gz)?$`, "i").test(file));
+  if (isFeed(files)) return files.filter(feedFileOf).sort();
   const tables = files.filter(graphTableOf);
-  return (
-    tables.length > 0 ? tables : files.filter((file) => /^[^.].*\.(ttl|nt|jsonl?|ndjson)(\.gz)?$/i.test(file))
-  ).sort();
+  if (tables.some((file) => /^(triples|literals)\./i.test(file))) return tables.sort();
+  return ending(ending("ttl|nt").length > 0 ? "ttl|nt|jsonl?|ndjson" : "csv|tsv|xlsx|jsonl?|ndjson").sort();
 }
 
 /** Turns any text into a valid graph name. */

@@ -45,8 +45,8 @@ test("a title without a scale is passed over, and one above triples is refused",
 });
 
 test.each([
-  ["Name,Price,,Colour\n,EU,US,", ["price EU | 1", "price US | 2"]],
-  ["Name,Price,Price,Colour\nName,EU,US,Colour", ["price EU | 1", "price US | 2"]],
+  ["Name,Price,,Colour\n,new,old,", ["price new | 1", "price old | 2"]],
+  ["Name,Price,Price,Colour\nName,new,old,Colour", ["price new | 1", "price old | 2"]],
   [",Price (EUR),Price (EUR),\nName,net,gross,Colour", ["price gross | 2 EUR", "price net | 1 EUR"]],
   ["Name,Sales (millions),,Colour\n,2023,2024,", ["sales 2023 | 1000000", "sales 2024 | 2000000"]],
   ["Name,Sales,Weight,Colour\n,USD millions,kg,", ["sales | 1000000 USD", "weight | 2 kg"]],
@@ -94,10 +94,10 @@ test("the records of an API's response are read, with their nested fields", asyn
   const item = { id: "a", name: "A", price, specs: { weight: { value: 3.2, unit: "kg" }, finish: "matt" } };
   const text = JSON.stringify({ meta: { page: 1 }, data: [item] }, null, 1);
   expect(await facts(text, {}, "a.json")).toEqual([
+    "A | finish | matt",
     "A | price in EUR | 11 EUR",
     "A | price in USD | 12 USD",
-    "A | specs finish | matt",
-    "A | specs weight | 3.2 kg",
+    "A | weight | 3.2 kg",
   ]);
   const maker = JSON.stringify({ company: "Acme", products: [{ name: "A" }] });
   expect(await facts(maker, {}, "a.json")).toEqual(["Acme | products | A"]);

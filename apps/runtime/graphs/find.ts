@@ -41,7 +41,7 @@ function filesAt(path: string): string[] {
   } catch (error) {
     throw cannotRead(path, error);
   }
-  throw invalid(`${path} holds no triples.tsv, and no documents, RDF or JSON files. Name a file.`);
+  throw invalid(`${path} holds no tables, documents, RDF or JSON files. Name a file.`);
 }
 
 export function importPath(

@@ -1,14 +1,16 @@
-import { invalid, quote } from "../../../libs/errors.ts";
-import { GRAPH_TABLES, graphTableOf } from "../../../libs/graph-files.ts";
+import { invalid } from "../../../libs/errors.ts";
+import { GRAPH_TABLES, type GraphTable, graphTableOf, isFeed } from "../../../libs/graph-files.ts";
 import { readBytes, readText, type TextFile } from "../../../libs/text/source.ts";
 import { type DocumentFile, type DocumentFormat, documentFormat, isProse } from "./documents/parse.ts";
 import { ImportJob, type ImportOptions } from "./job.ts";
 import { screenFacts } from "./privacy/facts.ts";
 import { delimitedTable } from "./tables/delimited.ts";
 import { FOLDER_READERS } from "./tables/folder.ts";
-import { readFacts } from "./tables/layout.ts";
+import { readIfTriples } from "./tables/layout.ts";
 import { parseMapping } from "./tables/mapping.ts";
-import { baseName, filled, headOf, reportHidden, type Table } from "./tables/table.ts";
+import { readTables } from "./tables/read-tables.ts";
+import { baseName, fileTitle, headOf, reportHidden, type Table } from "./tables/table.ts";
+import { timetableOr } from "./tables/timetable/index.ts";
 
 type Format = "table" | "xlsx" | "json" | "Turtle" | "N-Triples" | { document: DocumentFormat };
 
@@ -43,41 +45,6 @@ async function formatOf(source: TextFile): Promise<Format> {
   return isProse(text) && !graphTableOf(baseName(source.name)) ? { document: "text" } : "table";
 }
 
-/** The sheets to read: those named like a folder's tables, the one asked for, or else the first that holds a table. */
-async function chooseSheets(source: TextFile, job: ImportJob): Promise<Table[]> {
-  const sheets = await (await import("./tables/xlsx.ts")).readSheets(source);
-  const wanted = job.options.sheet ?? job.screen.mapping.sheet;
-  const names = (tables: Table[]): string => tables.map(({ sheet }) => quote(sheet!)).join(", ");
-  if (wanted) {
-    const sheet = sheets.find((each) => each.sheet!.trim().toLowerCase() === wanted.trim().toLowerCase());
-    if (!sheet) throw invalid(`${source.name} has no sheet ${quote(wanted)}. It has ${names(sheets)}.`);
-    return [sheet];
-  }
-  const hidden = sheets.filter((sheet) => sheet.hidden?.sheet);
-  const shown = sheets.filter((sheet) => !hidden.includes(sheet));
-  if (hidden.length > 0) job.notes.push(`Left out hidden sheets: ${names(hidden)}. To read one, pass --sheet.`);
-  const tables = shown.filter(({ sheet }) => graphTableOf(`${sheet}.tsv`));
-  if (tables.length > 1 && tables.some(({ sheet }) => /^triples$/i.test(sheet!))) return tables;
-  const used: Table[] = [];
-  const headed: Table[] = [];
-  for (const sheet of shown) {
-    const head = await headOf(sheet);
-    if (head.length > 0) used.push(sheet);
-    // A cover sheet has a few notes, and no rows of three cells.
-    if (head.filter(({ cells }) => filled(cells) > 2).length > 1) headed.push(sheet);
-  }
-  const chosen = headed[0] ?? used[0];
-  if (!chosen && hidden.length > 0)
-    throw invalid(
-      `${source.name} has no rows outside its hidden sheets (${names(hidden)}). To read one, pass --sheet.`,
-    );
-  if (!chosen) throw invalid(`${source.name} is empty. It needs a header and rows.`);
-  const others = used.filter((sheet) => sheet !== chosen);
-  if (others.length > 0)
-    job.notes.push(`Read the sheet ${names([chosen])}, and not ${names(others)}. Choose with --sheet.`);
-  return [chosen];
-}
-
 async function readRdf(source: TextFile, format: "Turtle" | "N-Triples", job: ImportJob): Promise<void> {
   const { readTurtle } = await import("./rdf/turtle.ts");
   const triples = (await import("./rdf/triples.ts")).rdfTriplesOf(job);
@@ -85,41 +52,65 @@ async function readRdf(source: TextFile, format: "Turtle" | "N-Triples", job: Im
   triples.endDocument();
 }
 
+/** A table, and the part of a graph folder that its name stands for. */
+interface Found {
+  table: Table;
+  role?: GraphTable | undefined;
+}
+
+async function readFound(found: Found[], fileCount: number, job: ImportJob): Promise<void> {
+  // Alone or in a database's export, a file called entities.csv or types.csv is a table like any other.
+  const isGraph =
+    found.some(({ role }) => role === "triples" || role === "literals") ||
+    (fileCount + found.length > 2 && found.every(({ role }) => role));
+  const others = found.filter(({ role }) => !isGraph || !role).map(({ table }) => table);
+  const wide: Table[] = [];
+  for (const table of await timetableOr(others, job)) {
+    const isAlone = others.length === 1 || (fileCount === 1 && table === others[0]);
+    if (!isAlone && (await headOf(table)).length < 2) job.notes.push(`Left out ${table.name}, which has no rows.`);
+    else if (table.plain || !(await readIfTriples(table, job, isAlone ? undefined : "among"))) wide.push(table);
+  }
+  const leftOut = wide.length > 0 ? await readTables(wide, job) : [];
+  const described = found.some(({ role }) => role === "entities" || role === "literals");
+  // What counts as a placeholder among literals depends on the relation's name.
+  for (const role of new Set(isGraph ? ["relations" as const, ...GRAPH_TABLES] : [])) {
+    for (const { table } of found.filter((each) => each.role === role)) {
+      if (role === "triples") await readIfTriples(table, job, described ? "ids" : "triples");
+      else job.count(`rows of ${role}`, await FOLDER_READERS[role](table, job));
+    }
+  }
+  for (const { table } of found) if (!leftOut.includes(table.title!)) reportHidden(table, job);
+}
+
 export async function readGraph(sources: TextFile[], options: ImportOptions = {}): Promise<ImportJob> {
   const job = new ImportJob(options);
   if (options.mapping) job.screen.mapping = parseMapping(options.mapping);
-  const tables: { table: Table; file: string }[] = [];
+  const isTimetable = isFeed(sources.map(({ name }) => baseName(name)));
+  const found: Found[] = [];
   const documents: DocumentFile[] = [];
   for (const file of sources) {
     const source = { ...file, encoding: options.encoding ?? "utf-8" };
-    const format = await formatOf(source);
+    const format = isTimetable && /\.txt$/i.test(source.name) ? "table" : await formatOf(source);
+    const role = graphTableOf(baseName(source.name));
     if (typeof format === "object") documents.push({ source, format: format.document });
-    else if (format === "table") tables.push({ table: await delimitedTable(source), file: baseName(source.name) });
-    else if (format === "json") await (await import("./json.ts")).readJson(source, job);
-    else if (format !== "xlsx") await readRdf(source, format, job);
+    else if (format === "table") found.push({ table: await delimitedTable(source), role });
+    else if (format === "json") {
+      for (const table of await (await import("./json.ts")).readJson(source, job)) found.push({ table });
+    } else if (format !== "xlsx") await readRdf(source, format, job);
     else {
-      const sheets = await chooseSheets(source, job);
-      for (const table of sheets)
-        tables.push({ table, file: sheets.length > 1 ? `${table.sheet}.tsv` : baseName(source.name) });
+      const sheets = await (await import("./tables/sheets.ts")).chooseSheets(source, job);
+      for (const table of sheets) {
+        const title =
+          sources.length === 1
+            ? table.title!
+            : sheets.length > 1
+              ? `${fileTitle(source.name)} ${table.title}`
+              : fileTitle(source.name);
+        found.push({ table: { ...table, title }, role: sheets.length > 1 ? graphTableOf(`${table.sheet}.tsv`) : role });
+      }
     }
   }
-  // Alone, a file called entities.csv or types.csv is a table like any other.
-  const roles = tables
-    .map(({ file }) => graphTableOf(file))
-    .map((role) =>
-      sources.length - documents.length + tables.length > 2 || role === "triples" || role === "literals"
-        ? role
-        : undefined,
-    );
-  const described = roles.includes("entities") || roles.includes("literals");
-  // What counts as a placeholder among literals depends on the relation's name.
-  for (const role of new Set([undefined, "relations" as const, ...GRAPH_TABLES])) {
-    for (const { table } of tables.filter((_, i) => roles[i] === role)) {
-      if (!role || role === "triples") await readFacts(table, job, role && (described ? "ids" : "triples"));
-      else job.count(`rows of ${role}`, await FOLDER_READERS[role](table, job));
-      reportHidden(table, job);
-    }
-  }
+  await readFound(found, sources.length - documents.length, job);
   job.end();
   // Facts from documents are screened one by one, as they have no columns.
   if (documents.length < sources.length) screenFacts(job);

@@ -1,4 +1,5 @@
 // JSON files: Wikidata's entities, our own export, SPARQL results, or records that are read as the rows of a table.
+import { getOrAdd } from "../../../libs/collections.ts";
 import { invalid, quote } from "../../../libs/errors.ts";
 import { isObject, type JsonObject } from "../../../libs/text/json.ts";
 import { type JsonRecord, readRecords } from "../../../libs/text/records.ts";
@@ -6,15 +7,23 @@ import type { TextFile } from "../../../libs/text/source.ts";
 import { EXPORT_MARK } from "../graph/export.ts";
 import { readExport } from "./exported.ts";
 import { BadValue, type ImportJob } from "./job.ts";
-import { flattened, recordsIn } from "./json-nesting.ts";
+import { rowsIn } from "./json-nesting.ts";
 import { rowsOf, tripleOf } from "./rdf/results.ts";
 import { rdfTriplesOf } from "./rdf/triples.ts";
-import { readFacts } from "./tables/layout.ts";
-import { baseName, placesIn, type RawRow, surveying, type Table } from "./tables/table.ts";
+import {
+  baseName,
+  fileTitle,
+  keeping,
+  MAX_COLUMNS,
+  placesIn,
+  type RawRow,
+  surveying,
+  type Table,
+} from "./tables/table.ts";
 import { TRIPLES } from "./tables/triples.ts";
 import { addEntity, isEntity } from "./wikibase/json.ts";
 
-const MAX_FIELDS = 2000;
+const MAX_LISTS = 50;
 const MEND = "Write one object on each line, or one array of objects.";
 
 /** Calls `read` with each object of the file, and yields after each batch. */
@@ -50,7 +59,18 @@ async function eachObject(
 /** The texts of a field. An object stands for its name or its id. */
 function textsOf(field: string, value: unknown): string[] {
   return [value].flat().map((item) => {
-    const scalar = isObject(item) ? (item.name ?? item.label ?? item.id ?? item) : (item ?? "");
+    const scalar = isObject(item)
+      ? (item.name ??
+        item.title ??
+        item.label ??
+        item.id ??
+        item.code ??
+        item.slug ??
+        item.type ??
+        item.url ??
+        item.href ??
+        "")
+      : (item ?? "");
     if (typeof scalar === "object")
       throw new BadValue(`${quote(field)} is nested. Make it a value or a list of values.`);
     if (Number.isInteger(scalar) && !Number.isSafeInteger(scalar) && Math.abs(scalar as number) < 1e21) {
@@ -60,22 +80,33 @@ function textsOf(field: string, value: unknown): string[] {
   });
 }
 
-/** The fields of a triple keep their names. */
-const rowsIn = (object: JsonObject): JsonObject[] =>
-  recordsIn(object).map((record) => ("relation" in record || "predicate" in record ? record : flattened(record)));
-
-async function recordTable(source: TextFile, job: ImportJob): Promise<Table> {
-  const seen = new Set<string>();
+/** A table for each list of records in the file. */
+async function recordTables(source: TextFile, job: ImportJob): Promise<Table[]> {
+  const found = new Map<string, { fields: Set<string>; parent: string[] }>();
   await eachObject(source, job, (object) => {
-    const entries = rowsIn(object).flatMap(Object.entries);
-    for (const [field, value] of entries) textsOf(field, value);
-    for (const [field] of entries) seen.add(field);
-    if (seen.size > MAX_FIELDS) throw invalid(`${source.name} has more than ${MAX_FIELDS} different fields. Split it.`);
+    const rows = rowsIn(object);
+    for (const { fields } of rows) for (const field in fields) textsOf(field, fields[field]);
+    for (const { table, fields, parent } of rows) {
+      const seen = getOrAdd(found, table, () => ({ fields: new Set(), parent })).fields;
+      for (const field in fields) seen.add(field);
+      if (seen.size > MAX_COLUMNS || found.size > MAX_LISTS)
+        throw invalid(`${source.name} has more than ${MAX_COLUMNS} different fields or ${MAX_LISTS} lists. Split it.`);
+    }
   });
-  const fields = [...seen];
+  if (found.size === 0) throw invalid(`${source.name} is empty. It needs a header and rows.`);
+  // Records that have only a name and a list are no table.
+  const lists = [...found].filter(([, { fields }]) => fields.size > 1 || found.size === 1);
+  return lists.map(([list, { fields, parent }]) => ({
+    ...recordTable(source, list, [...fields]),
+    ...(found.size > 1 && list && { name: `${source.name}, list ${quote(list)}` }),
+    ...(parent.length > 0 && { parent }),
+  }));
+}
+
+function recordTable(source: TextFile, list: string, fields: string[]): Table {
   const places = new Map(placesIn(fields, TRIPLES));
   const objectPlace = TRIPLES.required.every((column) => places.get(column)! >= 0) ? places.get("object")! : -1;
-  async function* rows(): AsyncGenerator<RawRow[]> {
+  const rows = keeping(async function* () {
     let batch: RawRow[] = [{ line: 0, cells: fields }];
     const add = (object: JsonObject, line: number): void => {
       const lists = fields.map((field) => textsOf(field, Object.hasOwn(object, field) ? object[field] : ""));
@@ -84,19 +115,17 @@ async function recordTable(source: TextFile, job: ImportJob): Promise<Table> {
       else for (const item of lists[objectPlace]!) batch.push({ line, cells: cells.with(objectPlace, item) });
     };
     const addAll = (object: JsonObject, line: number): void => {
-      for (const record of rowsIn(object)) add(record, line);
+      for (const row of rowsIn(object)) if (row.table === list) add(row.fields, line);
     };
     for await (const _ of walk(source, surveying(), addAll)) {
       yield batch;
       batch = [];
     }
-  }
+  });
   return {
-    name: source.name,
-    headed: true,
-    origin: (line) => ({ file: baseName(source.name), place: `line ${line}` }),
+    ...{ name: source.name, title: list || fileTitle(source.name), headed: true, unordered: true, rows },
     at: (line) => `${source.name}, line ${line || 1}`,
-    rows,
+    origin: (line) => ({ file: baseName(source.name), place: list ? `list ${list}` : `line ${line}` }),
   };
 }
 
@@ -117,24 +146,25 @@ async function firstRecord(source: TextFile): Promise<JsonRecord | undefined> {
   return undefined;
 }
 
-export async function readJson(source: TextFile, job: ImportJob): Promise<void> {
+/** Reads a file of facts, or resolves to the tables of its records. */
+export async function readJson(source: TextFile, job: ImportJob): Promise<Table[]> {
   const record = await firstRecord(source);
   const first = isObject(record?.value) ? record.value : {};
   const refuse = (cause: string): Error => invalid(`${source.name}, line ${record?.line}: ${cause}`);
-  if (EXPORT_MARK in first) return readExport(source.name, job, (read) => eachObject(source, job, read));
-  if ("@context" in first || "@graph" in first) throw refuse("this is JSON-LD. Convert it to Turtle or N-Triples.");
-  if (isObject(first.head) && isObject(first.results)) {
+  if (EXPORT_MARK in first) await readExport(source.name, job, (read) => eachObject(source, job, read));
+  else if ("@context" in first || "@graph" in first)
+    throw refuse("this is JSON-LD. Convert it to Turtle or N-Triples.");
+  else if (isObject(first.head) && isObject(first.results)) {
     try {
-      return addResults(first, job);
+      addResults(first, job);
     } catch (error) {
       throw refuse((error as Error).message);
     }
-  }
-  if (isObject(first.entities) || isEntity(first)) {
-    return eachObject(source, job, (object) => {
+  } else if (isObject(first.entities) || isEntity(first)) {
+    await eachObject(source, job, (object) => {
       for (const entity of isObject(object.entities) ? Object.values(object.entities) : [object])
         addEntity(entity, job);
     });
-  }
-  await readFacts(await recordTable(source, job), job);
+  } else return recordTables(source, job);
+  return [];
 }

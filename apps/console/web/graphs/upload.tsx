@@ -112,7 +112,7 @@ function ReadingFields({ uploads }: { uploads: number }): JSX.Element {
             placeholder="UTF-8"
             hint="Such as windows-1252 or gbk."
           />
-          <Input label="Sheet" name="sheet" placeholder="The first with a table" />
+          <Input label="Sheet" name="sheet" placeholder="All with a table" />
           <Select
             label="Bad rows"
             name="skip-bad"

@@ -24,7 +24,7 @@ export const IMPORTING = {
     help: "triples, or wide: an entity in each row (default: guessed)",
     schema: choice("triples", "wide"),
   },
-  sheet: { value: "NAME", help: "the workbook's sheet (default: the first that holds a table)", schema: text },
+  sheet: { value: "NAME", help: "read only this sheet of a workbook (default: all that hold a table)", schema: text },
   mapping: {
     value: "FILE",
     help: "how a table's columns are read, and which are sent; if there is no such file, graph import saves its guess there",

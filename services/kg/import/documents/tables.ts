@@ -6,8 +6,8 @@ import { capitalise, isPlural } from "../../../../libs/english/wording/words.ts"
 import { hasCode } from "../../../../libs/errors.ts";
 import { foldName, mentions } from "../../../../libs/text/names.ts";
 import { ImportJob } from "../job.ts";
-import { readTable } from "../tables/layout.ts";
 import { isUnknown } from "../tables/placeholders.ts";
+import { readTable } from "../tables/read-tables.ts";
 import { withoutWe } from "./company.ts";
 import { type Context, headingsOf, openingOf } from "./context.ts";
 import type { StatedFact } from "./facts.ts";
@@ -28,15 +28,15 @@ const isVague = (heading: string): boolean => VAGUE.test(foldName(heading));
 const lowered = (heading: string): string => heading.replace(/\b\p{Lu}\p{Ll}+\b/gu, (word) => word.toLowerCase());
 const turned = (rows: string[][]): string[][] => rows[0]!.map((_, i) => rows.map((cells) => cells[i] ?? ""));
 
-/** The names of the things that the table reader finds. It adds what it leaves out to the import's report. */
-async function thingsIn(rows: string[][], { page, section }: Context, job: ImportJob): Promise<Set<string>> {
+/** Whether the table reader finds a thing in each column. It adds what it leaves out to the import's report. */
+async function runsSideways(rows: string[][], { page, section }: Context, job: ImportJob): Promise<boolean> {
   const own = new ImportJob({ ...job.options, mapping: undefined, history: {}, skipBad: true });
-  own.screen.mapping = { send: job.screen.mapping.send ?? [] };
+  own.screen.mapping = { send: job.screen.mapping.send ?? [], ...{ measure: "value" } };
   const origin = { file: page.file, place: placeOf(section) };
   const name = `${origin.file}, ${origin.place}`;
   const header = rows[0]!.map((heading, i) => heading || (i === 0 ? "Name" : `Value ${i}`));
   const numbered = [header, ...rows.slice(1)].map((cells, i) => ({ line: i + 1, cells }));
-  await readTable(
+  const { shape } = await readTable(
     {
       ...{ name, headed: true, sparse: true, hints: { askAll: true }, at: () => name, origin: () => origin },
       async *rows() {
@@ -49,9 +49,7 @@ async function thingsIn(rows: string[][], { page, section }: Context, job: Impor
   // A page's table may well be about images or notes, so only private columns stay out.
   for (const [heading, reason] of own.screen.leftOut)
     if (reason !== "notes, links or prose") job.screen.leftOut.set(heading, reason);
-  const things = new Set<string>();
-  own.builder.eachFact((subject) => things.add(foldName(subject.label)));
-  return things;
+  return shape?.includes("sideways") ?? false;
 }
 
 /** "the Hobby plan", "Network Egress", "weight up to 5 kg". */
@@ -124,22 +122,20 @@ export async function factsInTable(block: TableBlock, context: Context, job: Imp
   // A list of attributes and values may have no header.
   if (written[0]!.length === 2 && asValue(written[0]![1]!)) written.unshift(["", ""]);
   if (written.length < 2 || written[0]!.length < 2) return [];
-  let things: Set<string>;
+  let isTurned: boolean;
   try {
     if ([...block.leadIn, ...section.headings].some((each) => EXAMPLE.test(each))) {
       skip("table in an example");
       return [];
     }
-    things = await thingsIn(written, context, job);
+    isTurned = await runsSideways(written, context, job);
   } catch (error) {
     if (!hasCode(error, "invalid_argument")) throw error;
     skip("table that cannot be read");
     return [];
   }
   const [corner, ...columns] = written[0]!.map(foldName);
-  const isSideways =
-    columns.some((heading) => things.has(heading)) ||
-    (ATTRIBUTES.test(corner!) && (columns.length > 1 || isVague(columns[0]!)));
+  const isSideways = isTurned || (ATTRIBUTES.test(corner!) && (columns.length > 1 || isVague(columns[0]!)));
   const [header, ...rows] = (isSideways ? turned(written) : written) as [string[], ...string[][]];
   // A row is named by as many of its first cells as tell it from the others.
   let width = 1;

@@ -5,7 +5,7 @@ import { parse as parseText } from "csv-parse/sync";
 import { groupBy } from "../../../../libs/collections.ts";
 import { invalid } from "../../../../libs/errors.ts";
 import { type Lines, MAX_LINE_CHARS, readLines, type TextFile } from "../../../../libs/text/source.ts";
-import { baseName, type RawRow, type Table } from "./table.ts";
+import { baseName, fileTitle, keeping, type RawRow, type Table } from "./table.ts";
 
 const DELIMITERS = ["\t", ",", ";", "|"];
 /** How far into a file its separator is looked for. */
@@ -74,9 +74,10 @@ export async function delimitedTable(source: TextFile): Promise<Table> {
   }
   return {
     name: source.name,
+    title: fileTitle(source.name),
     at: (line) => `${source.name}, line ${line}`,
     origin: (line) => ({ file: baseName(source.name), place: `line ${line}` }),
     mayUseDecimalComma: delimiter === ";",
-    rows: () => csvRows(source.name, batches(), delimiter),
+    rows: keeping(() => csvRows(source.name, batches(), delimiter)),
   };
 }

@@ -96,7 +96,8 @@ export function wholeHeader(table: Table, head: RawRow[], row: RawRow): RawRow &
 }
 
 /** The cells or keys that a heading was joined from, if there are several. */
-export function piecesOf(head: RawRow[], { cells, top = 0, from }: Header, place: number): string[] {
+export function piecesOf(head: RawRow[], { cells, pieces: known, top = 0, from }: Header, place: number): string[] {
+  if (known) return known[place]!;
   const heading = cells[place]!;
   if (heading.includes(PATH_JOINER)) return heading.split(PATH_JOINER);
   const rows = head.filter(({ line }) => line >= top && line < from);

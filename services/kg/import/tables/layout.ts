@@ -4,15 +4,19 @@ import type { ImportJob, ImportOptions } from "../job.ts";
 import { withoutFlaggedRows } from "../privacy/rows.ts";
 import { isValue } from "./column.ts";
 import { namesRows } from "./guess.ts";
+import { attributePlaces } from "./shapes/attributes.ts";
+import { isQualifier, listsAttributes } from "./shapes/signs.ts";
 import { filled, findColumns, headerAt, headOf, placesIn, type RawRow, type Table } from "./table.ts";
 import { refuseScaleIn } from "./title-scale.ts";
 import { readTriples, TRIPLES, type TripleColumns } from "./triples.ts";
-import { readWide } from "./wide.ts";
 
 /** The rows of a table of three columns, without the titles above them. */
 function threeColumns(head: RawRow[]): RawRow[] {
   const wider = head.filter(({ cells }) => filled(cells) > 3).length;
   const rows = head.filter(({ cells }) => filled(cells) === 3);
+  // A header with a blank corner, or the lower row of one, has two cells.
+  const above = head.find(({ line }) => line + 1 === rows[0]?.line)?.cells;
+  if (above && !above[0] && filled(above) === 2 && rows[0]!.cells[0]) return [];
   return rows.length > wider && filled(head.find(({ cells }) => filled(cells) >= 3)!.cells) === 3 ? rows : [];
 }
 
@@ -36,12 +40,17 @@ function bareColumns(first: RawRow): TripleColumns {
   };
 }
 
+/** Whether this is the header of things with their attributes and values, which says more than one of triples does. */
+const listsValues = ({ cells }: RawRow): boolean =>
+  attributePlaces(cells) !== undefined && (cells.some(isQualifier) || !findColumns([{ line: 0, cells }], TRIPLES));
+
 /** What three columns without the headings of triples are, if their rows tell. */
 function guessLayout(rows: RawRow[]): "triples" | "wide" | undefined {
   const [first, ...rest] = rows.map(({ cells }) => cells.filter(Boolean)) as [string[], ...string[][]];
   // A number or a date is no relation, unless the subjects are numbered too.
   const hasValues = (place: number): boolean => 2 * rest.filter((cells) => isValue(cells[place]!)).length > rest.length;
   if (hasValues(1) && !hasValues(0)) return "wide";
+  if (listsAttributes(first[0]!) && !first.slice(1).some(isValue)) return "wide";
   // A heading does not come again as a value.
   if (rest.length === 0 || rest.some((cells) => cells[1] === first[1] || cells[0] === first[0])) return "triples";
   if (first.some(namesRows)) return "wide";
@@ -64,19 +73,20 @@ function askedLayout(head: RawRow[], { options, screen }: ImportJob): ImportOpti
   return options.mapping || top.some(({ cells }) => screen.knows(cells.filter(Boolean))) ? "wide" : options.layout;
 }
 
-/** Reads a table that is known to have a header, and not to hold triples, whatever its shape. */
-export async function readTable(table: Table, job: ImportJob): Promise<void> {
-  const head = await headOf(table);
-  await readWide(withoutFlaggedRows(table, head, job), head, job);
-}
-
-/** `role` is "triples" for a folder's table of that name, and "ids" when the folder also describes its entities. */
-export async function readFacts(whole: Table, job: ImportJob, role?: "triples" | "ids"): Promise<void> {
+/**
+ * Reads a table if it holds triples, and resolves to whether it does. `role` is "triples" for a folder's table of that
+ * name, "ids" when the folder also describes its entities, and "among" for one of several tables, which is taken for
+ * triples only if its header says so.
+ */
+export async function readIfTriples(
+  whole: Table,
+  job: ImportJob,
+  role?: "triples" | "ids" | "among",
+): Promise<boolean> {
   const head = await headOf(whole);
   if (head.length === 0) throw invalid(`${whole.name} is empty. It needs a header and rows.`);
-  const table = withoutFlaggedRows(whole, head, job);
-  const asked = role ? "triples" : askedLayout(head, job);
-  if (asked === "wide") return void (await readWide(table, head, job));
+  const asked = role && role !== "among" ? "triples" : askedLayout(head, job);
+  if (asked === "wide" || (!asked && head.slice(0, 10).some(listsValues))) return false;
 
   const rows = threeColumns(head);
   const bare = rows[0] && bareColumns(rows[0]);
@@ -84,8 +94,10 @@ export async function readFacts(whole: Table, job: ImportJob, role?: "triples" |
   const top = head.findIndex(({ cells }) => filled(cells) >= 3);
   const headed = findColumns(head.slice(0, top + 10), TRIPLES) ?? (bare?.cells.length ? bare : undefined);
   const lacksObject = head[0]!.cells.filter((cell) => /^(subject|relation|predicate)$/i.test(cell)).length > 1;
-  const layout = headed || lacksObject ? "triples" : (asked ?? (bare && !table.headed ? guessLayout(rows) : "wide"));
-  if (layout === "wide") return void (await readWide(table, head, job));
+  const layout =
+    headed || lacksObject ? "triples" : (asked ?? (bare && !whole.headed && !role ? guessLayout(rows) : "wide"));
+  if (layout === "wide") return false;
+  const table = withoutFlaggedRows(whole, head, job);
   const columns = headed ?? bare;
   const where = table.at((rows[0] ?? head[Math.max(top, 0)]!).line);
   if (!layout) {
@@ -106,4 +118,5 @@ export async function readFacts(whole: Table, job: ImportJob, role?: "triples" |
     (unit) => `Delete it, and write ${quote(unit)} beside each of them in a column named unit.`,
   );
   await readTriples(table, columns, job, role === "ids");
+  return true;
 }

@@ -1,11 +1,12 @@
 // How a wide table becomes facts, as a YAML file that people edit.
-import { Document, type YAMLSeq } from "yaml";
+import { Document, isSeq, visit } from "yaml";
 import * as z from "zod";
 import { invalid, quote } from "../../../../libs/errors.ts";
 import { MAX_MAPPING_CHARS } from "../../../../libs/graph-files.ts";
 import { parseYaml } from "../../../../libs/text/yaml.ts";
 import { among, columnsNamedIn } from "../privacy/screen.ts";
 import { KINDS } from "./column.ts";
+import { SHAPE_NAMES } from "./shapes/names.ts";
 import { DATE_ORDERS, DECIMALS } from "./spelling.ts";
 
 const text = z.string("must be text");
@@ -64,6 +65,29 @@ const columnSchema = z.preprocess(
 
 const headings = z.union([text, z.array(text).min(1)], "must be a heading or a list of headings");
 
+const tableFields = {
+  key: headings,
+  name: headings,
+  aliases: texts,
+  description: text,
+  type: text,
+  complete: flag,
+  shape: z.preprocess((value) => [value].flat(), z.array(choice(SHAPE_NAMES))),
+  /** What the figures are, under headings that are only regions, sizes or years. */
+  measure: text,
+  "valid-from": text,
+  "valid-until": text,
+  "list-separator": text,
+  decimal: choice(DECIMALS),
+  "date-order": choice(DATE_ORDERS),
+  "leave-out": texts,
+  send: texts,
+  guessed: texts,
+  columns: z.record(z.string(), columnSchema, "must be a map of headings"),
+};
+
+const tableSchema = z.preprocess(tidyKeys, z.strictObject({ ...tableFields, skip: flag }).partial());
+
 const mappingSchema = z.preprocess(
   tidyKeys,
   z
@@ -71,35 +95,25 @@ const mappingSchema = z.preprocess(
       /** Whose documents these are. */
       company: text,
       sheet: text,
-      key: headings,
-      name: headings,
-      aliases: texts,
-      description: text,
-      type: text,
-      complete: flag,
-      "valid-from": text,
-      "valid-until": text,
-      "list-separator": text,
-      decimal: choice(DECIMALS),
-      "date-order": choice(DATE_ORDERS),
-      "leave-out": texts,
-      send: texts,
-      guessed: texts,
-      columns: z.record(z.string(), columnSchema, "must be a map of headings"),
+      ...tableFields,
+      tables: z.record(z.string(), tableSchema, "must be a map of the names of sheets or files"),
     })
     .partial(),
 );
 
 export type Mapping = z.output<typeof mappingSchema>;
+export type TableMapping = z.output<typeof tableSchema>;
 export type ColumnMapping = z.output<typeof columnSchema>;
 
 /** Opens every guess, including those saved before guesses had a `guessed` list. */
 const GUESS_COMMENT = " How the table becomes facts. Edit it, then import again with --mapping.";
 
-const asGuess = (mapping: Mapping): Mapping => ({
-  ...mapping,
-  guessed: [...new Set(columnsNamedIn({ ...mapping, send: [] }))],
-});
+function asGuess(mapping: Mapping & TableMapping): Mapping {
+  if (mapping.skip) return mapping;
+  if (!mapping.tables) return { ...mapping, guessed: [...new Set(columnsNamedIn({ ...mapping, send: [] }))] };
+  const tables = Object.entries(mapping.tables).map(([title, table]) => [title, asGuess(table)]);
+  return { ...mapping, tables: Object.fromEntries(tables) };
+}
 
 export function parseMapping({ name, text }: { name: string; text: string }): Mapping {
   if (text.length > MAX_MAPPING_CHARS) throw invalid(`${name} is longer than ${MAX_MAPPING_CHARS} characters.`);
@@ -108,9 +122,11 @@ export function parseMapping({ name, text }: { name: string; text: string }): Ma
   const parsed = mappingSchema.safeParse(toJS());
   if (parsed.success) {
     const mapping = parsed.data;
-    const both = mapping.send?.find(among(mapping["leave-out"]));
+    const both = [mapping, ...Object.values(mapping.tables ?? {})]
+      .map((each) => each.send?.find(among(each["leave-out"])))
+      .find(Boolean);
     if (both) throw invalid(`${name}: ${quote(both)} is under both send and leave-out. Remove it from one.`);
-    return text.includes(GUESS_COMMENT) && !mapping.guessed ? asGuess(mapping) : mapping;
+    return text.includes(GUESS_COMMENT) && !mapping.guessed && !mapping.tables ? asGuess(mapping) : mapping;
   }
   const issue = parsed.error.issues[0]!;
   const unknown = issue.code === "unrecognized_keys";
@@ -121,7 +137,11 @@ export function parseMapping({ name, text }: { name: string; text: string }): Ma
 
 export function mappingText(mapping: Mapping): string {
   const document = new Document(asGuess(mapping));
-  (document.get("guessed") as YAMLSeq).flow = true;
+  visit(document, {
+    Pair(_, { key, value }) {
+      if (isSeq(value) && ["guessed", "shape"].includes(String(key))) value.flow = true;
+    },
+  });
   document.commentBefore = [
     GUESS_COMMENT,
     ' Columns go by their headings. name may be a pattern, such as "{Size} {Drink}[ with {Milk}]".',

@@ -7,7 +7,9 @@ import type { ColumnMapping } from "./mapping.ts";
 
 /** How far into a table its header is looked for. */
 const HEAD_ROWS = 200;
-const MAX_COLUMNS = 2000;
+export const MAX_COLUMNS = 2000;
+/** A table is read several times, and parsing is slow, so the rows of one with up to this many cells are kept. */
+export const MAX_KEPT_CELLS = 2_000_000;
 
 export interface RawRow {
   line: number;
@@ -63,6 +65,8 @@ export interface Origin {
 
 export interface Table {
   name: string;
+  /** What a mapping calls it among an import's tables: its sheet's name, or its file's without the extension. */
+  title?: string;
   hints?: Hints;
   /** The sheet, in a workbook. */
   sheet?: string;
@@ -74,6 +78,14 @@ export interface Table {
   sparse?: boolean;
   /** Whether its first row is known to be a header. */
   headed?: boolean;
+  /** Its header, once that has been found. */
+  header?: Header;
+  /** Whether the order of its rows means nothing, as with JSON records. */
+  unordered?: boolean;
+  /** Whether it is known to have one record in each row, so that no shape is looked for. */
+  plain?: boolean;
+  /** For records that were nested in others, the headings that name those. */
+  parent?: string[];
   hidden?: Hidden;
   /** For messages. Rows that a shape made from one row share its line. */
   at(line: number): string;
@@ -88,6 +100,8 @@ export interface Header {
   width: number;
   /** The header's first line, where it has several. */
   top?: number;
+  /** For each heading, the texts that it was made from, if a shape made it. */
+  pieces?: string[][];
   /** The first line of data. */
   from: number;
   /** The places that a row cannot do without. A row with one of them struck out is passed over. */
@@ -105,6 +119,26 @@ export interface Columns<Column extends string> extends Header {
 }
 
 export const baseName = (path: string): string => path.replace(/^.*[\\/]/, "");
+
+/** "exports/order_items.csv.gz" is "order_items". */
+export const fileTitle = (path: string): string => baseName(path).replace(/(?<=.)(\.\w+)?(\.gz)?$/i, "");
+
+/** `read`, whose rows are kept after its first whole pass if there are few enough. */
+export function keeping(read: Table["rows"]): Table["rows"] {
+  let kept: RawRow[][] | undefined;
+  return async function* () {
+    if (kept) return yield* kept;
+    let batches: RawRow[][] | undefined = [];
+    let cells = 0;
+    for await (const batch of read()) {
+      for (const row of batch) cells += row.cells.length + 1;
+      if (cells > MAX_KEPT_CELLS) batches = undefined;
+      batches?.push(batch);
+      yield batch;
+    }
+    kept = batches;
+  };
+}
 
 export const filled = (cells: string[]): number => cells.filter((cell) => cell.trim()).length;
 
@@ -148,6 +182,18 @@ export function findColumns<Column extends string>(
   return undefined;
 }
 
+/** Makes the test of whether a row is data: it is below the header, not blank, and no repeat of the header. */
+export function recordTest(header: Header): (row: RawRow) => boolean {
+  const headerText = header.cells.join();
+  return ({ line, cells }) =>
+    line >= header.from &&
+    cells.some((cell) => cell.trim()) &&
+    !(cells[0]!.trim() === header.cells[0] && cells.map(tidy).join() === headerText);
+}
+
+export const isTooWide = (table: Table, { width }: Header, cells: string[]): boolean =>
+  !table.sparse && cells.length > width && filled(cells.slice(width)) > 0;
+
 /** Calls `read` with each row of data, and counts them. Blank rows and repeats of the header are passed over. */
 export async function eachRow(
   table: Table,
@@ -158,18 +204,17 @@ export async function eachRow(
   // Columns that are known by their headings have no mapping, and leaving one out would change what the rest say.
   const hidden = "places" in header && header.places.find(([, place]) => table.hidden?.columns.has(place));
   if (hidden) throw invalid(`${table.name}: the ${hidden[0]} column is hidden. Unhide it or delete it.`);
-  const headerText = header.cells.join();
+  const isRecord = recordTest(header);
   let count = 0;
   for await (const rows of table.rows()) {
-    for (const { line, cells, struck, numbers } of rows) {
-      if (line < header.from || !cells.some((cell) => cell.trim())) continue;
-      if (struck?.some((place) => header.essential?.includes(place))) continue;
-      if (cells[0]!.trim() === header.cells[0] && cells.map(tidy).join() === headerText) continue;
+    for (const row of rows) {
+      const { line, cells, struck, numbers } = row;
+      if (!isRecord(row) || struck?.some((place) => header.essential?.includes(place))) continue;
       count++;
       job.attempt(
         () => table.at(line),
         () => {
-          if (!table.sparse && cells.length > header.width && filled(cells.slice(header.width)) > 0) {
+          if (isTooWide(table, header, cells)) {
             throw new BadValue(
               `${cells.length} cells where the table has ${header.width}. Quote a cell that holds the separator.`,
             );

@@ -1,9 +1,11 @@
 // Finds the row that names a wide table's columns, and refuses a table that has none.
 import { invalid, quote } from "../../../../libs/errors.ts";
 import { foldKey } from "../../../../libs/text/names.ts";
+import { among } from "../privacy/screen.ts";
 import { isValue } from "./column.ts";
 import { isUnknown, namesRows } from "./guess.ts";
 import { wholeHeader } from "./header-rows.ts";
+import { isAttribute, listsAttributes } from "./shapes/signs.ts";
 import { filled, type Header, headerAt, type RawRow, type Table } from "./table.ts";
 import { knownUnit, splitHeading } from "./units.ts";
 
@@ -20,19 +22,44 @@ function valueIn({ line, cells }: RawRow, head: RawRow[]): string | undefined {
   });
 }
 
+/** Whether a row has a few merged titles over many headings, which are then whole without them. */
+const isBanner = (row: RawRow, below: RawRow | undefined): boolean =>
+  below !== undefined && new Set(below.cells).size > 5 * new Set(row.cells).size;
+
 /** The header is the first row that is about as full as the fullest. Titles and notes above it have fewer cells. */
-export function findHeader(table: Table, head: RawRow[], key: string | undefined, notes: string[]): Header {
+export function guessHeader(table: Table, head: RawRow[], keys: string[] = []): Header {
   const widest = Math.max(...head.map(({ cells }) => filled(cells)));
-  const full = head.filter(({ cells }) => filled(cells) >= Math.max(2, 0.6 * widest));
-  const hasKey = (cell: string): boolean => (key ? foldKey(cell) === foldKey(key) : namesRows(cell));
-  const found = full.slice(0, 3).find(({ cells }) => cells.some(hasKey)) ?? full[0];
+  const full = head.filter((row, i) => filled(row.cells) >= Math.max(2, 0.6 * widest) && !isBanner(row, head[i + 1]));
+  // In a table on its side, a row below the header may be labelled "Model" or "SKU".
+  const isSideways =
+    full[0] &&
+    (listsAttributes(full[0].cells[0]!) ||
+      (!full[0].cells[0] && filled(full[0].cells) === widest - 1 && new Set(full[0].cells).size === widest));
+  const having = (test: (cell: string) => boolean): RawRow | undefined =>
+    full.slice(0, 3).find(({ cells }) => cells.some(test));
+  const keyed = isSideways ? undefined : (having(among(keys)) ?? having(namesRows));
+  const found = table.headed && filled(head[0]!.cells) > 1 ? head[0] : (keyed ?? full[0]);
   if (!found) {
     throw invalid(
       `${table.at(head[0]!.line)}: found one column only. Separate the columns with tabs, commas or semicolons.`,
     );
   }
   const row = table.headed ? { ...found, top: found.line } : wholeHeader(table, head, found);
-  if (!table.headed && !row.cells.some(hasKey)) {
+  const next = head.find(({ line }) => line > row.line);
+  const units = next?.cells.map((cell) => (isUnknown(cell) ? "" : knownUnit(cell.replace(/^[([](.*)[)\]]$/, "$1"))));
+  if (!units?.some(Boolean) || units.includes(undefined)) return { ...headerAt(row), top: row.top };
+  // A row of units under the header belongs to it.
+  const cells = row.cells.map((cell, place) =>
+    units[place] && !splitHeading(cell).unit ? `${cell} (${units[place]})` : cell,
+  );
+  return { ...headerAt({ line: next!.line, cells }), top: row.top };
+}
+
+/** The table's header, once it is known to be one. */
+export function findHeader(table: Table, head: RawRow[], key: string | undefined, notes: string[]): Header {
+  const header = table.header ?? guessHeader(table, head);
+  const row = { line: header.from - 1, cells: header.cells };
+  if (!table.headed && !row.cells.some(key ? among([key]) : namesRows) && !table.hints?.name) {
     const value = valueIn(row, head);
     if (value) {
       throw invalid(
@@ -43,19 +70,17 @@ export function findHeader(table: Table, head: RawRow[], key: string | undefined
     }
     // A row of names cannot be told from a row of headings.
     const shown = row.cells.filter(Boolean).slice(0, 4).map(quote).join(", ");
-    notes.push(
-      `Took ${table.at(row.line)} (${shown}) for the header. If it is data, add a row that names the columns.`,
-    );
+    if (!row.cells.some(isAttribute))
+      notes.push(
+        `Took ${table.at(row.line)} (${shown}) for the header. If it is data, add a row that names the columns.`,
+      );
   }
-  const keys = row.cells.map(foldKey);
-  const twice = row.cells.find((_, place) => keys[place] && keys.indexOf(keys[place]) < place);
-  if (twice) throw invalid(`${table.at(row.line)}: two columns are headed ${quote(twice)}. Rename one.`);
-  const next = head.find(({ line }) => line > row.line);
-  const units = next?.cells.map((cell) => (isUnknown(cell) ? "" : knownUnit(cell.replace(/^[([](.*)[)\]]$/, "$1"))));
-  if (!units?.some(Boolean) || units.includes(undefined)) return { ...headerAt(row), top: row.top };
-  // A row of units under the header belongs to it.
-  const cells = row.cells.map((cell, place) =>
-    units[place] && !splitHeading(cell).unit ? `${cell} (${units[place]})` : cell,
-  );
-  return { ...headerAt({ line: next!.line, cells }), top: row.top };
+  refuseRepeats(table, header);
+  return header;
+}
+
+export function refuseRepeats(table: Table, { cells, from }: Header): void {
+  const keys = cells.map(foldKey);
+  const twice = cells.find((_, place) => keys[place] && keys.indexOf(keys[place]) < place);
+  if (twice) throw invalid(`${table.at(from - 1)}: two columns are headed ${quote(twice)}. Rename one.`);
 }

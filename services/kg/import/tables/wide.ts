@@ -7,7 +7,7 @@ import { headingsIn } from "../privacy/screen.ts";
 import { A_KIND, attributesOf } from "./attributes.ts";
 import { Conventions } from "./column.ts";
 import { type Grid, readGrid } from "./grid.ts";
-import { type Mapping, mappingText } from "./mapping.ts";
+import type { Mapping } from "./mapping.ts";
 import { isUnknown } from "./placeholders.ts";
 import { type Plan, planTable } from "./plan.ts";
 import { previewOf } from "./preview.ts";
@@ -102,6 +102,5 @@ export async function readWide(table: Table, head: RawRow[], job: ImportJob): Pr
   // A row that was hidden, kept back or skipped is a thing that the graph lacks.
   const hasAll = !table.hidden?.rows && job.screen.withheldNames.size === 0 && records.rows.length === plan.rows.length;
   job.builder.describeType({ id: type, label: type, closed: mapping.complete ?? hasAll });
-  if (!options.mapping) job.guessedMapping = mappingText(mapping);
   return mapping;
 }

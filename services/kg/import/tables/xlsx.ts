@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { quote } from "../../../../libs/errors.ts";
 import type { TextFile } from "../../../../libs/text/source.ts";
-import { baseName, type Hidden, type Origin, type RawRow, type Table } from "./table.ts";
+import { baseName, type Hidden, keeping, type Origin, type RawRow, type Table } from "./table.ts";
 import { readCell } from "./xlsx-cell.ts";
 import { mergeFiller, type Range } from "./xlsx-merges.ts";
 import { type Attributes, isTrue, openWorkbook, type Workbook } from "./xlsx-parts.ts";
@@ -10,8 +10,6 @@ import { type RichText, Runs, readStyles, type Styles, standingText, unescaped }
 
 const MAX_SHEET_COLUMNS = 16_384;
 const MAX_MERGED_CELLS = 5_000_000;
-/** A table is read several times, and parsing XML is slow, so a sheet of up to this many cells is kept. */
-const MAX_KEPT_CELLS = 2_000_000;
 
 /** What all sheets share. */
 interface Shared {
@@ -160,21 +158,21 @@ export async function readSheets(source: TextFile): Promise<Table[]> {
       strikeRule: false,
     };
     let outline: Outline | undefined;
-    let kept: RawRow[][] | undefined;
-    async function* rows(): AsyncGenerator<RawRow[]> {
-      if (kept) return yield* kept;
+    const rows = keeping(async function* () {
       outline ??= await readOutline(shared, path, hidden);
-      let batches: RawRow[][] | undefined = [];
-      let cells = 0;
-      for await (const batch of rowsOf(shared, path, outline, hidden)) {
-        for (const row of batch) cells += row.cells.length + 1;
-        if (cells > MAX_KEPT_CELLS) batches = undefined;
-        batches?.push(batch);
-        yield batch;
-      }
-      kept = batches;
-    }
+      yield* rowsOf(shared, path, outline, hidden);
+    });
     const origin = (line: number): Origin => ({ file: baseName(source.name), place: `sheet ${sheet}, row ${line}` });
-    return { name, sheet, origin, sparse: true, from1904, hidden, at: (line) => `${name}, row ${line}`, rows };
+    return {
+      name,
+      sheet,
+      title: sheet,
+      origin,
+      sparse: true,
+      from1904,
+      hidden,
+      at: (line) => `${name}, row ${line}`,
+      rows,
+    };
   });
 }
