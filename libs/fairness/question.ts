@@ -34,7 +34,7 @@ export interface Draft extends Candidate {
 
 /** The parts of a question that depend on its kind. */
 export type Worded = Pick<Question, "text" | "expected" | "options" | "candidates" | "names"> &
-  Partial<Pick<Question, "aliases" | "literal" | "premise" | "secondTurn" | "siblings">> & { wording?: string };
+  Partial<Pick<Question, "aliases" | "literal" | "wording" | "premise" | "secondTurn" | "siblings">>;
 
 /** Empty, overlong, or damaged by an escape that nobody decoded. */
 const unusable = ({ label }: { label: string }): boolean =>

@@ -7,7 +7,7 @@ import { RepliedAndExpected } from "./reply.tsx";
 
 export function Wordings({ figures }: { figures: Figures }): JSX.Element {
   return (
-    <Section title="Right in one wording, wrong in another" note={wordingsText(figures)}>
+    <Section title="Wordings">
       <Table headings={["Wording", ...TALLY_HEADINGS]}>
         {figures.tallies.map(({ wording, tally }) => (
           <tr>
@@ -16,6 +16,7 @@ export function Wordings({ figures }: { figures: Figures }): JSX.Element {
           </tr>
         ))}
       </Table>
+      <p>{wordingsText(figures)}</p>
       <ol class="top-findings">
         {figures.facts.map(({ right, wrong }) => (
           <li key={`${wrong!.round}/${wrong!.slot}`}>
