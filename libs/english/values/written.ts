@@ -1,4 +1,5 @@
 // Finds the values that prose commits to, each with its exact place, so that it can be quoted, blanked or replaced.
+import { LRUCache } from "lru-cache";
 import { numeralOf } from "./numerals.ts";
 import { unitOf } from "./units.ts";
 
@@ -21,7 +22,7 @@ const DIGITS = String.raw`\d{1,3}(?:,\d{3}){1,5}(?:\.\d+)?(?!\d)|\d{1,15}(?:[.,]
 /** Contracts write "thirty (30) days". */
 const NUMBER = String.raw`(?:${DIGITS}|(?:${WORDS})\b(?: \(\d+\))?)`;
 const SCALE = String.raw`(?: (?:million|billion)\b|k\b)?`;
-const TO = String.raw`(?: to | ?[-–] ?|(?<=between \S+) and )`;
+const TO = String.raw`(?: to | ?[-–~] ?|(?<=between \S+) and )`;
 const NUMBERS = `${NUMBER}(?:${TO}${NUMBER})?`;
 const SIGN = "(?:US|CA|AU|NZ|[CA])?[$€£¥₹]|(?:USD|EUR|GBP|CHF|CAD|AUD|JPY|INR|SEK|NOK|DKK|PLN) ?";
 const MONTH = String.raw`(?:January|February|March|April|May|June|July|August|September|October|November|December|(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)\.?)`;
@@ -31,7 +32,7 @@ const MEASURES = `[KMGTP]i?B [KMG]bps vCPUs? kg g mg lbs? oz km cm mm m ft ml mL
 
 const PATTERNS: [WrittenValue["kind"], string][] = [
   ["date", String.raw`\d{4}-\d\d-\d\d|${DAY} (?:of )?${MONTH}(?:,? \d{4})?|${MONTH} (?:\d{4}|${DAY}(?:,? \d{4})?)`],
-  ["date", String.raw`(?<=\b(?:in|since|until) )(?:19|20)\d\d(?![.,]\d| \p{Ll}+s\b(?<! (?:is|was|has|as)))`],
+  ["date", String.raw`(?<=\b(?:[Ii]n|[Ss]ince|[Uu]ntil) )(?:19|20)\d\d(?![.,]\d| \p{Ll}+s\b(?<! (?:is|was|has|as)))`],
   ["time", String.raw`\d\d?(?:[:.]\d\d)? ?(?:[ap]m|[ap]\.m\.?|[AP]M)|[012]?\d:[0-5]\d`],
   ["money", `(?<unit>${SIGN})(?:${DIGITS})${SCALE}(?:${TO}(?:${SIGN})(?:${DIGITS})${SCALE}|[-–](?:${DIGITS}))?`],
   ["money", `${NUMBERS}${SCALE} ?(?<unit>[€$£]|USD|EUR|GBP|CHF|CAD|AUD|SEK|NOK|DKK|PLN|(?:euro|dollar|cent)s?|pence)`],
@@ -73,8 +74,14 @@ function numberOf(text: string): number {
   );
 }
 
-export function valuesIn(text: string): WrittenValue[] {
-  if (!HAS_NUMBER.test(text)) return [];
+/** A page's headings and a graph's values are read over and over. */
+const recent = new LRUCache<string, WrittenValue[]>({ max: 2000, memoMethod: findValues });
+const MAX_REMEMBERED_CHARS = 200;
+
+export const valuesIn = (text: string): readonly WrittenValue[] =>
+  !HAS_NUMBER.test(text) ? [] : text.length > MAX_REMEMBERED_CHARS ? findValues(text) : recent.memo(text);
+
+function findValues(text: string): WrittenValue[] {
   const lowered = text.replace(CAPITALISED, (word) => word.toLowerCase());
   return [...lowered.matchAll(VALUE)].flatMap(({ 0: found, index: start, groups }) => {
     const at = PATTERNS.findIndex((_, i) => groups![`value${i}`] !== undefined);
@@ -112,6 +119,7 @@ export function plainValue(value: WrittenValue): string {
   const { kind, text, unit, numbers } = value;
   const isPlain =
     /^\P{L}*\d/u.test(text) &&
+    !text.includes("~") &&
     !text.includes(`-${unit}`) &&
     !(kind === "duration" && numbers[0]! > 1 && !/s$/i.test(text));
   if (!unit || isPlain || text.startsWith(unit)) return text;

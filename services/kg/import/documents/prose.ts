@@ -25,8 +25,13 @@ const REFERS_BACK =
   /^(?:It|Its|They|Their|Otherwise|However|But|Then|Also|Additionally|Similarly|After that|If (?:so|not|it|they)|Each|The (?:fee|charge|limit|cost|price|rate))\b|\b(?:[Tt]his|[Tt]hese|[Tt]hose|[Ss]uch|That(?!['’]s)|(?:[Aa]fter|[Bb]eyond|[Ii]n|[Dd]o) that|do so)\b(?! (?:as|page|policy|document|agreement|Agreement|Terms|terms))/;
 const SETS_CONDITION = /^(?:If|For|On|In|With|During|When|Under)\b/;
 
-function whyNot(sentence: string, value: WrittenValue, all: WrittenValue[]): string | undefined {
-  const [before, after] = [sentence.slice(0, value.start), sentence.slice(value.end)];
+const isSupposed = (sentence: string, { start, end }: WrittenValue): boolean =>
+  SUPPOSED.test(sentence.slice(0, start)) &&
+  !THRESHOLD.test(sentence.slice(0, start)) &&
+  !/^ or (?:more|less|fewer|longer)/.test(sentence.slice(end));
+
+function whyNot(sentence: string, value: WrittenValue, all: readonly WrittenValue[]): string | undefined {
+  const before = sentence.slice(0, value.start);
   if (ILLUSTRATION.test(before)) return "value in an example";
   if (NO_LONGER.test(before) && value.kind !== "date") return "value that no longer holds";
   const isAlternative = (other: WrittenValue): boolean =>
@@ -39,7 +44,15 @@ function whyNot(sentence: string, value: WrittenValue, all: WrittenValue[]): str
     (/\d(?:,|,? or| and| ?[x×]) $/.test(before) && !all.some(({ end }) => end > value.start - 6 && end < value.start))
   )
     return "value among alternatives";
-  if (SUPPOSED.test(before) && !THRESHOLD.test(before) && !/^ or (?:more|less|fewer|longer)/.test(after))
+  // In "If you use $8, you pay $8", the second is worked out from the first.
+  if (
+    isSupposed(sentence, value) ||
+    (value.kind === "money" &&
+      all.some(
+        (other) =>
+          other.kind === "money" && isSupposed(sentence, other) && !/\bthe $/.test(sentence.slice(0, other.start)),
+      ))
+  )
     return "value that is only supposed";
   // "1 kg (2.2 lb)" would answer its own question.
   const isConversion = (other: WrittenValue): boolean =>
@@ -70,6 +83,10 @@ export function factsInText({ text, leadIn }: TextBlock, context: Context): Stat
     const sentence = written.replace(/^(?:[*†]+ ?|(?:A|Note|Tip|Important): )|\*+(?=[ .,]|$)/g, "");
     const values = valuesIn(sentence);
     if (values.length === 0 || sentence.endsWith("?") || ABOUT_THE_PAGE.test(sentence)) return [];
+    if (sentence.length > MAX_SENTENCE_CHARS) {
+      for (const _ of values) skip("value in a very long sentence");
+      return [];
+    }
     const [previous = "", first = ""] = i > 0 ? [sentences[i - 1], sentences[0]] : [];
     const leans =
       REFERS_BACK.test(sentence.slice(0, 60)) || (SETS_CONDITION.test(previous) && !SETS_CONDITION.test(sentence));
@@ -80,12 +97,7 @@ export function factsInText({ text, leadIn }: TextBlock, context: Context): Stat
     );
     return values.flatMap((value): StatedFact | [] => {
       if (!isCommitment(sentence, value)) return [];
-      const isLong = sentence.length > MAX_SENTENCE_CHARS;
-      const reason = isExample
-        ? "value in an example"
-        : isLong
-          ? "value in a very long sentence"
-          : whyNot(sentence, value, values);
+      const reason = isExample ? "value in an example" : whyNot(sentence, value, values);
       const question = reason ? undefined : questionAbout(withoutConversion(sentence, value), value);
       if (!question) {
         skip(reason ?? "value with no fluent question");
@@ -100,6 +112,7 @@ export function factsInText({ text, leadIn }: TextBlock, context: Context): Stat
           ...(valuesIn(label).length > 0 || !earlier.includes(label) ? [] : [label]),
         ],
         value: plainValue(value),
+        ...(leadIn.length > 0 && { list: `${page.file} ${placeOf(section)} ${leadIn}` }),
         question: openingOf(context, earlier, value) + withoutWe(question, company),
         evidence: { file: page.file, place: placeOf(section), quote: page.verbatim(written) },
       };

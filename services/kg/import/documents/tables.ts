@@ -6,19 +6,19 @@ import { capitalise, isPlural } from "../../../../libs/english/wording/words.ts"
 import { hasCode } from "../../../../libs/errors.ts";
 import { foldName, mentions } from "../../../../libs/text/names.ts";
 import { ImportJob } from "../job.ts";
-import { readTable } from "../tables/layout.ts";
 import { isUnknown } from "../tables/placeholders.ts";
+import { readTable } from "../tables/read-tables.ts";
 import { withoutWe } from "./company.ts";
 import { type Context, headingsOf, openingOf } from "./context.ts";
 import type { StatedFact } from "./facts.ts";
 import { placeOf, type TableBlock } from "./page.ts";
 import { EXAMPLE, withoutConversion } from "./prose.ts";
-import { questionAbout } from "./question.ts";
+import { questionAbout, withPer } from "./question.ts";
 
 const MAX_CELL_CHARS = 200;
 const KIND_OF_ROW = /^(?:plan|tier|class|zone|fare|account|membership|card|model|package|edition|route|mode)$/;
 /** The heading over a column of attributes, as in "Specification | Value". */
-const ATTRIBUTES = /^(?:|features?|spec(?:ification)?s?|property|attribute|parameter|setting|limit)$/;
+const ATTRIBUTES = /^(?:features?|spec(?:ification)?s?|property|attribute|parameter|setting|limit)$/;
 /** Headings that do not say what their column holds. */
 const VAGUE = /^(?:|values?|details?|descriptions?|policy|features?|notes?|amount|days|spec(?:ification)?s?)$/;
 
@@ -28,15 +28,15 @@ const isVague = (heading: string): boolean => VAGUE.test(foldName(heading));
 const lowered = (heading: string): string => heading.replace(/\b\p{Lu}\p{Ll}+\b/gu, (word) => word.toLowerCase());
 const turned = (rows: string[][]): string[][] => rows[0]!.map((_, i) => rows.map((cells) => cells[i] ?? ""));
 
-/** The names of the things that the table reader finds. It adds what it leaves out to the import's report. */
-async function thingsIn(rows: string[][], { page, section }: Context, job: ImportJob): Promise<Set<string>> {
+/** Whether the table reader finds a thing in each column. It adds what it leaves out to the import's report. */
+async function runsSideways(rows: string[][], { page, section }: Context, job: ImportJob): Promise<boolean> {
   const own = new ImportJob({ ...job.options, mapping: undefined, history: {}, skipBad: true });
-  own.screen.mapping = { send: job.screen.mapping.send ?? [] };
+  own.screen.mapping = { send: job.screen.mapping.send ?? [], ...{ measure: "value" } };
   const origin = { file: page.file, place: placeOf(section) };
   const name = `${origin.file}, ${origin.place}`;
   const header = rows[0]!.map((heading, i) => heading || (i === 0 ? "Name" : `Value ${i}`));
   const numbered = [header, ...rows.slice(1)].map((cells, i) => ({ line: i + 1, cells }));
-  await readTable(
+  const { shape } = await readTable(
     {
       ...{ name, headed: true, sparse: true, hints: { askAll: true }, at: () => name, origin: () => origin },
       async *rows() {
@@ -49,9 +49,7 @@ async function thingsIn(rows: string[][], { page, section }: Context, job: Impor
   // A page's table may well be about images or notes, so only private columns stay out.
   for (const [heading, reason] of own.screen.leftOut)
     if (reason !== "notes, links or prose") job.screen.leftOut.set(heading, reason);
-  const things = new Set<string>();
-  own.builder.eachFact((subject) => things.add(foldName(subject.label)));
-  return things;
+  return shape?.includes("sideways") ?? false;
 }
 
 /** "the Hobby plan", "Network Egress", "weight up to 5 kg". */
@@ -73,12 +71,13 @@ function questionsOf(
   cell: string,
 ): { value: string; part: string; question: string; written?: WrittenValue }[] {
   const what = (hint = ""): string => {
-    if (isVague(heading)) return `What is the figure for ${row}${hint}?`;
+    const end = `${row && ` for ${row}`}${hint}?`;
+    if (isVague(heading)) return `What is the figure${end}`;
     const name = lowered(heading);
-    if (/^(?:how|what|when|who|where|is|can|do)\b|\?$/.test(name))
-      return `For ${row}: ${name.replace(/\?$/, "")}${hint}?`;
-    if (!isPlural(name.replace(/^.* /, ""))) return `What is the ${name} for ${row}${hint}?`;
-    return `What ${/^[\d,]+$|^unlimited$/i.test(cell) && !name.includes("number") ? "is the number of" : "are the"} ${name} for ${row}${hint}?`;
+    if (/^(?:how|what|when|who|where|is|can|do)\b|\?$/.test(name)) return capitalise(name.replace(/\?$/, "") + end);
+    if (asValue(heading)) return `With ${heading}, what is the figure${end}`;
+    if (!isPlural(name.replace(/^.* /, ""))) return `What is the ${name}${end}`;
+    return `What ${/^[\d,]+$|^unlimited$/i.test(cell) && !name.includes("number") ? "is the number of" : "are the"} ${name}${end}`;
   };
   const term = termOf(cell)?.kind;
   if (term === "yes" || term === "no") {
@@ -88,7 +87,7 @@ function questionsOf(
       : /(?:ed|ble|\?)$/.test(heading)
         ? `Does "${name}" apply to ${row}?`
         : `Does ${row} offer "${name}"?`;
-    return isVague(heading) ? [] : [{ value: term, part: "", question }];
+    return isVague(heading) || !row ? [] : [{ value: term, part: "", question }];
   }
   const [first] = valuesIn(cell);
   if (!first) {
@@ -104,12 +103,14 @@ function questionsOf(
     .map((part) => (part.includes("(") ? part : part.replace(/\)$/, "")));
   return (parts.every((part) => valuesIn(part).length > 0) || isVague(heading) ? parts : [cell]).flatMap((part) =>
     valuesIn(part).flatMap((written) => {
-      const [before, after] = [part.slice(0, written.start), part.slice(written.end).replace(/ ?\/ ?/g, " per ")];
+      const [before, after] = [part.slice(0, written.start), withPer(part.slice(written.end))];
       const isBare =
         !before && /^(?:$| (?:per|an?|each) )/.test(after) && !(isVague(heading) && written.kind !== "money");
       const asked = isBare ? what(after && `,${after}`) : questionAbout(part, written);
       if (!asked) return [];
-      const question = isBare ? asked : `For ${row}${isVague(heading) ? "" : ` (${lowered(heading)})`}: ${asked}`;
+      const question = isBare
+        ? asked
+        : `${row ? `For ${row}${isVague(heading) ? "" : ` (${lowered(heading)})`}` : heading}: ${asked}`;
       return { value: plainValue(written), part: `${before}…${after}`, question, written };
     }),
   );
@@ -121,21 +122,20 @@ export async function factsInTable(block: TableBlock, context: Context, job: Imp
   // A list of attributes and values may have no header.
   if (written[0]!.length === 2 && asValue(written[0]![1]!)) written.unshift(["", ""]);
   if (written.length < 2 || written[0]!.length < 2) return [];
-  let things: Set<string>;
+  let isTurned: boolean;
   try {
     if ([...block.leadIn, ...section.headings].some((each) => EXAMPLE.test(each))) {
       skip("table in an example");
       return [];
     }
-    things = await thingsIn(written, context, job);
+    isTurned = await runsSideways(written, context, job);
   } catch (error) {
     if (!hasCode(error, "invalid_argument")) throw error;
     skip("table that cannot be read");
     return [];
   }
   const [corner, ...columns] = written[0]!.map(foldName);
-  const isSideways =
-    columns.some((heading) => things.has(heading)) || (columns.length > 1 && ATTRIBUTES.test(corner!) && corner !== "");
+  const isSideways = isTurned || (ATTRIBUTES.test(corner!) && (columns.length > 1 || isVague(columns[0]!)));
   const [header, ...rows] = (isSideways ? turned(written) : written) as [string[], ...string[][]];
   // A row is named by as many of its first cells as tell it from the others.
   let width = 1;
@@ -151,7 +151,7 @@ export async function factsInTable(block: TableBlock, context: Context, job: Imp
     const names = cells.slice(0, width).filter(Boolean);
     const row = cells
       .slice(0, width)
-      .flatMap((cell, j) => (cell ? rowName(isSideways ? "" : header[j]!, cell) : []))
+      .flatMap((cell, j) => (cell && !(isSideways && isVague(cell)) ? rowName(isSideways ? "" : header[j]!, cell) : []))
       .join(", ");
     if (!cells[0] || cells.every((cell) => cell === cells[0])) return [];
     return cells.flatMap((cell, j) => {
