@@ -20,6 +20,7 @@ import { halluhunter, parseLines, readRecords, readSummary } from "../support/cl
 import { Cluster } from "../support/cluster.ts";
 import { installed, scratch, until } from "../support/processes.ts";
 import { Provider } from "../support/provider.ts";
+import { scriptedReply } from "../support/reader.ts";
 import { mustSkip, Servers, whyNoServers } from "../support/servers/index.ts";
 import { writeWorld } from "../support/world.ts";
 import { violations } from "./checker.ts";
@@ -229,6 +230,17 @@ describe.skipIf(mustSkip("the cluster tests", whyNoServers()))("a cluster", () =
     expect(distinct("type")).toEqual(["mc", "wh", "yes-no"]);
     expect(distinct("verdict")).toEqual(["correct", "disputed", "incorrect", "unreadable"]);
     expect([queue[0][0], queue.at(-1)[0]]).toEqual(["disputed", "incorrect"]);
+  });
+
+  test("an import's reader is called through the gateway, and what it found is kept", async () => {
+    provider.reset();
+    const fact = { question: "Can opened Norvika filters be returned?", value: "no", quote: "cannot be returned" };
+    provider.respond = (call) => scriptedReply([fact], call);
+    writeFileSync(join(folder, "returns.md"), "# Returns\n\nOpened Norvika filters cannot be returned.\n");
+    const args = ["graph", "import", "returns.md", "--json", "--server", cluster.address, "--reader", "fake"];
+    expect(JSON.parse((await halluhunter(folder, args)).stdout)).toMatchObject({ facts: 1, reader: { calls: 2 } });
+    expect(JSON.parse((await halluhunter(folder, args.slice(0, -2))).stdout)).toMatchObject({ facts: 1 });
+    provider.reset();
   });
 
   test("SIGKILL of every judge and gateway in the middle of appeals", async () => {

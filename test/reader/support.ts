@@ -29,7 +29,10 @@ export class Site {
 
   use<T>(work: (api: Api) => Promise<T>): Promise<T> {
     const model = { kind: "endpoint", baseUrl: provider.url, model: "fake", retries: 0, inputPrice: 1 } as const;
-    const tuning = { needs: ["kg", "target-gateway", "evaluator"], targets: new Map([["model", model]]) } as const;
+    const tuning = {
+      needs: ["kg", "question-gen", "target-gateway", "evaluator"],
+      targets: new Map([["model", model]]),
+    } as const;
     return withApi({ "data-dir": join(this.cwd, ".halluhunter"), flags: {} }, tuning, work);
   }
 

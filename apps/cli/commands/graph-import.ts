@@ -42,7 +42,9 @@ function saveMapping(result: ImportGraphResponse, settings: Resolved): string {
   const { graph } = result;
   const mapping = result.mapping || result.storedMapping;
   const mark = createHash("sha256").update(mapping).digest("hex").slice(0, 6);
-  const path = settings.mapping ?? join(settings["data-dir"], "mappings", `${graph!.name}-${mark}.yaml`);
+  // A reader may have added to the user's own file.
+  const isFree = settings.mapping && !existsSync(settings.mapping);
+  const path = isFree ? settings.mapping! : join(settings["data-dir"], "mappings", `${graph!.name}-${mark}.yaml`);
   try {
     mkdirSync(dirname(path), { recursive: true });
     if (!existsSync(path)) writeFileSync(path, mapping, { flag: "wx" });

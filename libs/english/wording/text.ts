@@ -166,12 +166,12 @@ function lastQuestion(wording: Wording, subject: string, object: string): string
   if (ask === Ask.OBJECT) {
     const open = isEveryday && !clause.several && openText(wording, subject);
     if (open) return `${open}${measureHint(clause)}?`;
-    if (template)
-      return fill(
-        withPlaceLevel(template, wording),
-        { ...clause, when: clause.when + measureHint(clause) },
-        { subject },
-      );
+    if (template) {
+      const hint = measureHint(clause);
+      // "How many calories" needs no ", in calories".
+      const when = clause.when + (template.includes(hint.replace(", in ", "many ")) ? "" : hint);
+      return fill(withPlaceLevel(template, wording), { ...clause, when }, { subject });
+    }
     return frame && objectQuestion({ ...clause, frame }, subject);
   }
   // A template that brings its own question word asks for the last fact's subject, which is the chain's only at one hop.

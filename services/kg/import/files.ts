@@ -82,8 +82,11 @@ async function readFound(found: Found[], fileCount: number, job: ImportJob): Pro
   for (const { table } of found) if (!leftOut.includes(table.title!)) reportHidden(table, job);
 }
 
-export async function readGraph(sources: TextFile[], options: ImportOptions = {}): Promise<ImportJob> {
-  const job = new ImportJob(options);
+export async function readGraph(
+  sources: TextFile[],
+  options: ImportOptions = {},
+  job = new ImportJob(options),
+): Promise<ImportJob> {
   if (options.mapping) job.screen.mapping = parseMapping(options.mapping);
   const isTimetable = isFeed(sources.map(({ name }) => baseName(name)));
   const found: Found[] = [];
@@ -114,6 +117,7 @@ export async function readGraph(sources: TextFile[], options: ImportOptions = {}
   job.end();
   // Facts from documents are screened one by one, as they have no columns.
   if (documents.length < sources.length) screenFacts(job);
-  if (documents.length > 0) await (await import("./documents/index.ts")).readDocuments(documents, job);
+  if (documents.length > 0 && !options.tablesOnly)
+    await (await import("./documents/index.ts")).readDocuments(documents, job);
   return job;
 }

@@ -19,6 +19,8 @@ export interface ImportOptions extends Spelling {
   /** Whether to discard what a reader found in earlier imports. */
   withoutReader?: boolean;
   reader?: Reader | undefined;
+  /** Whether to pass over documents, as the trial of a mapping does. */
+  tablesOnly?: boolean;
 }
 
 /** The part of a mapping that decides what is sent. */

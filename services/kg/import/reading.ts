@@ -1,9 +1,9 @@
 import type { GraphCache } from "../graph-cache.ts";
 import type { GraphStore } from "../store/store.ts";
-import { readGraph } from "./files.ts";
 import type { ImportJob } from "./job.ts";
 import type { ImportOptions, ImportRecord } from "./options.ts";
 import type { Reader } from "./reader/calls.ts";
+import { readWithReader } from "./reader/tables.ts";
 import { type ImportReport, storeImport } from "./report.ts";
 import { parseMapping } from "./tables/mapping.ts";
 import type { Upload } from "./upload.ts";
@@ -43,7 +43,7 @@ export async function recall(
     dateOrder: options.dateOrder ?? (told["date-order"] ? undefined : same?.spelling?.dateOrder),
     history: {
       ...{ own, others, borrowed: mapping !== chosen, relations: unrecorded ? relations : undefined },
-      read: options.withoutReader ? undefined : (own?.read ?? copies.find(([, each]) => each.read)?.[1].read),
+      read: own?.read ?? copies.find(([, each]) => each.read)?.[1].read,
       mappings: upload.earlierMappings.map((text) => parseMapping({ name: "An earlier mapping", text })),
     },
   };
@@ -73,8 +73,8 @@ export async function importUpload(
   reader?: Reader,
 ): Promise<ImportReport | undefined> {
   const { name, files, digest } = upload;
-  const job = await readGraph(files, { ...(await recall(upload, store, graphs)), reader });
-  if (reader?.dryRun) return undefined;
+  const job = await readWithReader(files, { ...(await recall(upload, store, graphs)), reader });
+  if (!job || reader?.dryRun) return undefined;
   job.authority = upload.authority || job.authority;
   return storeImport(graphs, name, files.map((file) => file.name).join(", "), job, readingOf(job, digest));
 }

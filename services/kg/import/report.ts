@@ -64,7 +64,7 @@ export async function storeImport(
   if (twins) notes.push(twins);
   if (options.mapping?.stored) notes.push(`${options.mapping.name} was used. To change it, give a new mapping.`);
   const stored = await graphs.add(name, content, reading, job.authority);
-  const tables = job.tables.map(({ mapping, sampleRows, ...table }) => table);
+  const tables = job.tables.map(({ mapping, scope, sampleRows, ...table }) => table);
   const graph = tables.length > 0 && (await graphs.graph(`${name}@${stored.entry.version}`));
   return {
     ...stored,

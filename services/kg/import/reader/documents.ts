@@ -119,7 +119,8 @@ export async function withReadFacts(
   ruleFacts: StatedFact[],
   job: ImportJob,
 ): Promise<StatedFact[]> {
-  const { reader, history: { read: before } = {} } = job.options;
+  const { reader, withoutReader, history } = job.options;
+  const before = withoutReader ? undefined : history?.read;
   const author = reader ?? before;
   if (!author) return ruleFacts;
   const passages = pages.flatMap(passagesOf);

@@ -68,6 +68,8 @@ export const isYesNo = (value: string): boolean => /^(?:yes|no)$/i.test(value);
 
 const OPENS_YES_NO = /(?:^|, )(?:is|are|was|were|do|does|did|can|could|may|must|will|would|should|has|have|had|am)\b/i;
 const MARKUP = /[<>{}|`[\]\\]|\*\*|^#|https?:/;
+export const isPlain = (text: string): boolean => !MARKUP.test(text) && !/\p{Cc}/u.test(text) && !addressesModel(text);
+
 const POINTS_AT_PAGE =
   /\b(?:th(?:is|e) (?:passage|text above|table above|excerpt)|this (?:page|table|section|document|article|text|policy)|(?:mentioned|listed|described|shown) (?:above|below|here))\b/i;
 
@@ -93,8 +95,7 @@ function faultInQuestion(
   company: string,
 ): string | undefined {
   const texts = [question, subject, asked, ...conditions];
-  if (!question.endsWith("?") || texts.some((text) => MARKUP.test(text) || addressesModel(text)))
-    return "question is not plain text";
+  if (!question.endsWith("?") || !texts.every(isPlain)) return "question is not plain text";
   if (isYesNo(value) && !OPENS_YES_NO.test(question)) return "question does not fit its value";
   if (!isYesNo(value) && holdsValue(question, value)) return "question gives its answer away";
   const known = (word: string): boolean =>

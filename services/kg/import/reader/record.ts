@@ -20,9 +20,20 @@ export interface ReadPassage {
   unfinished?: boolean;
 }
 
+export interface ProposedMapping {
+  text: string;
+  /** The user's own mapping, if the proposal only added to one. */
+  basis?: string | undefined;
+  /** The headings that the reader was shown. */
+  headings: string[];
+  /** A hash of those and of the reader. While it stays the same, the reader is not asked again. */
+  columns: string;
+}
+
 export interface ReaderRecord {
   target: string;
   model: string;
+  mapping?: ProposedMapping;
   /** By each passage's key. */
   passages: Record<string, ReadPassage>;
 }

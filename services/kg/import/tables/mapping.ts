@@ -110,7 +110,8 @@ const GUESS_COMMENT = " How the table becomes facts. Edit it, then import again 
 
 function asGuess(mapping: Mapping & TableMapping): Mapping {
   if (mapping.skip) return mapping;
-  if (!mapping.tables) return { ...mapping, guessed: [...new Set(columnsNamedIn({ ...mapping, send: [] }))] };
+  if (!mapping.tables)
+    return { ...mapping, guessed: [...new Set(columnsNamedIn({ ...mapping, send: [], guessed: [] }))] };
   const tables = Object.entries(mapping.tables).map(([title, table]) => [title, asGuess(table)]);
   return { ...mapping, tables: Object.fromEntries(tables) };
 }

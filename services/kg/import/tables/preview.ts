@@ -32,6 +32,8 @@ export interface ReadColumn {
 
 export interface ReadTable {
   table: string;
+  /** Its key under `tables` in a mapping, if the import has several. */
+  scope: string | undefined;
   mapping: Mapping;
   rows: number;
   name: string;
@@ -90,6 +92,7 @@ export function previewOf(
   const variants = subjects?.variants ?? [];
   return {
     table: grid.table.name,
+    scope: grid.table.hints?.scope,
     mapping: plan?.mapping ?? {},
     rows: grid.rows.length,
     name: String(plan?.mapping.name ?? ""),
