@@ -21,7 +21,8 @@ export function wordsOf(text) {
 
 export function queryOf(question) {
   const columns = Object.keys(SYNONYMS).filter((column) => SYNONYMS[column].test(question.toLowerCase()));
-  return wordsOf([question, ...columns].join(" "));
+  // "(day, month and year)" says how to answer, and not what to look for.
+  return wordsOf([question.replace(/\([^()]*,[^()]*\)/, ""), ...columns].join(" "));
 }
 
 const longDate = (iso) => new Date(iso).toLocaleDateString("en-GB", { dateStyle: "long", timeZone: "UTC" });

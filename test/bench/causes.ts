@@ -4,8 +4,8 @@ import { type Record, VerdictKind } from "../../libs/proto/halluhunter/common/v1
 import { huntAssistant, isToldRightly, TOLD_BY, withAssistant } from "../support/assistant.ts";
 import { isFinding } from "../support/hunting.ts";
 
-/** SEEDS=1,2 chooses others. The rules were mended on 1 to 3. */
-const SEEDS = (process.env.SEEDS ?? "11,12,13,14").split(",");
+/** SEEDS=1,2 chooses others. Those below 20 were used to mend the rules and the assistant. */
+const SEEDS = (process.env.SEEDS ?? "21,22").split(",");
 const QUESTIONS = 360;
 /** The stale index has no policy of last year, and no policy names a product that could be invented. */
 const IN_POLICIES = ["none", "missing-page", "ignores-passages", "gives-in"];
