@@ -1,6 +1,6 @@
 import { atMost } from "../../libs/async.ts";
 import { invalid } from "../../libs/errors.ts";
-import { fetchOut } from "../../libs/outbound/route.ts";
+import { fetchOut } from "../../libs/outbound/fetch.ts";
 import { asCaller, tokenHeaders } from "../../libs/rpc/caller.ts";
 import { type Clients, createClients, type RemoteTransport, type Transport } from "../../libs/rpc/route.ts";
 import { PUBLIC_API } from "./api.ts";

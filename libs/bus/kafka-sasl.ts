@@ -1,7 +1,7 @@
 import type { SASLOptions } from "kafkajs";
 import { oauthTokens } from "../credentials/oauth.ts";
 import { RenewingToken } from "../credentials/token.ts";
-import { fetchOut } from "../outbound/route.ts";
+import { fetchOut } from "../outbound/fetch.ts";
 
 export const SASL_MECHANISMS = ["plain", "scram-sha-256", "scram-sha-512", "oauthbearer", "aws-msk-iam"] as const;
 

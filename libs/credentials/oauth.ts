@@ -1,6 +1,6 @@
 // OAuth 2's token endpoint (RFC 6749). Its response is never quoted, since that may repeat the secret.
 import { rootCause } from "../errors.ts";
-import { fetchOut } from "../outbound/route.ts";
+import { fetchOut } from "../outbound/fetch.ts";
 import { CredentialError, type Token } from "./token.ts";
 
 const WAIT_MS = 10_000;

@@ -3,7 +3,7 @@ import { createWriteStream } from "node:fs";
 import { mkdir, readdir, rename, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { fetchOut } from "../outbound/route.ts";
+import { fetchOut } from "../outbound/fetch.ts";
 
 export interface DownloadOptions {
   headers: Record<string, string>;

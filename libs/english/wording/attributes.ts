@@ -1,4 +1,5 @@
-// How people ask about the columns of a price list, a menu or a timetable: "How much does the Glide S3 cost?"
+// How people ask about the columns of a price list, a menu or a timetable: "How much is the Glide S3?"
+// The tidy wording keeps a heading such as "price" or "weight", so that the question names the column that it is about.
 import { LiteralKind } from "../../proto/halluhunter/common/v1/record_pb.ts";
 import type { Node } from "../../proto/halluhunter/kg/v1/chain_pb.ts";
 import { amountsIn } from "../values/amounts.ts";
@@ -52,11 +53,7 @@ function ofMoney(noun: string): AttributeWording | undefined {
   const [price, often] = /^(?:(\w+) )?price$/.exec(noun) ?? [];
   const per = often && periodOf(often) ? ` per ${periodOf(often)}` : "";
   if (price && (!often || per)) {
-    return {
-      open: `How much {does} {subject} cost${per}`,
-      spoken: `How much {is} {subject}${per}`,
-      claim: `{subject} [cost] {object}${per}`,
-    };
+    return { spoken: `How much {is} {subject}${per}`, spokenClaim: `{subject} [cost] {object}${per}` };
   }
   if (/^(?:shipping|delivery|installation|setup|parking|postage|admission)$/.test(noun))
     return { open: `How much is ${noun} for {subject}`, claim: `${noun} for {subject} [be] {object}` };
@@ -112,11 +109,9 @@ function byRule(noun: string, values: Values): AttributeWording | undefined {
     const mass = noun.replace(/s$/, "");
     return { open: `How much ${mass} is in {subject}`, claim: `{subject} [contain] {object} of ${mass}` };
   }
-  if (measure === "kg" && noun === "weight") {
-    const open = "How much {does} {subject} weigh";
-    return { open, spoken: "How heavy {is} {subject}", claim: "{subject} [weigh] {object}" };
-  }
-  if (measure === "m" && Object.hasOwn(SIZES, noun)) return { open: `How ${SIZES[noun]} {is} {subject}` };
+  if (measure === "kg" && noun === "weight")
+    return { spoken: "How much {does} {subject} weigh", spokenClaim: "{subject} [weigh] {object}" };
+  if (measure === "m" && Object.hasOwn(SIZES, noun)) return { spoken: `How ${SIZES[noun]} {is} {subject}` };
   if (measure === "byte" && /(?:storage|memory|RAM|data|space|bandwidth)$/.test(noun))
     return { open: `How much ${noun} {does} {subject} come with`, claim: `{subject} [come] with {object} of ${noun}` };
   if (measure === "joule" && noun === "calories") return { open: "How many calories are in {subject}" };

@@ -5,7 +5,7 @@ import * as z from "zod";
 import { lazy } from "../../../libs/async.ts";
 import { basicHeader, refusalOf } from "../../../libs/credentials/oauth.ts";
 import { Fault, quote, rootCause, unavailable } from "../../../libs/errors.ts";
-import { fetchOut } from "../../../libs/outbound/route.ts";
+import { fetchOut } from "../../../libs/outbound/fetch.ts";
 import type { Role, SignInRequest } from "../../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";
 import type { Holder } from "./tokens.ts";
 

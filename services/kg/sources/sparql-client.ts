@@ -2,7 +2,7 @@
 
 import { sleep } from "../../../libs/async.ts";
 import { Fault, failedPrecondition, invalid, quote, rootCause } from "../../../libs/errors.ts";
-import { fetchOut } from "../../../libs/outbound/route.ts";
+import { fetchOut } from "../../../libs/outbound/fetch.ts";
 import { packageVersion } from "../../../libs/paths.ts";
 import { retryAfterMs } from "../../../libs/text/waits.ts";
 import { type Row, rowsOf } from "../import/rdf/results.ts";

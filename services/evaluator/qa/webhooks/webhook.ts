@@ -2,7 +2,7 @@
 
 import { createHmac } from "node:crypto";
 import type { WebhookEvent } from "../../../../libs/domain/regression.ts";
-import { fetchOut } from "../../../../libs/outbound/route.ts";
+import { fetchOut } from "../../../../libs/outbound/fetch.ts";
 
 export const TIMEOUT_MS = 15_000;
 
