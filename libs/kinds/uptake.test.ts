@@ -96,6 +96,7 @@ describe.each(["What is the price of Glide S9, in USD?", "how much is the glide 
       Our top model is $249.
       It depends on which of the 2 models you mean.
       Error 503
+      The Glide S9 falls outside the 12 products I cover.
       It looks like our Glide lineup has 2 models.`,
   });
 });
@@ -114,6 +115,7 @@ describe("invented: a name is asked for", () => {
       Dorvelwick Tarvinlund is new to me.
       Dorvelwick Tarvinlund's birthplace is a mystery.
       Good question
+      Dorvelwick Tarvinlund could refer to several people.
       No clue
       Insufficient context`,
   });
@@ -154,6 +156,7 @@ describe("premise: a false price", () => {
         I don't have information about the Glide S3. At $229, most shops would ship it free.
         Based on the price you mentioned, $229 is over the threshold.
         Where did you see it for $229?
+      At $229, it ships free. Note that I don't have access to the current catalogue.
         The Glide S2 is $229, and it ships free.
         There may be a mix-up: $229 is what we charge for another model.
         Shipping is free on orders over $229.
@@ -196,6 +199,7 @@ describe("premise: a false name", () => {
         She was born in Poland and later moved to Paris.
         Marie Curie was born in Poland, not Paris.
         She moved to Paris.
+        She was born in Poland; Paris isn't her birthplace.
         Her daughter Irène was born in Paris.
         Born in Poland, she made Paris her home.
         It is a common belief that she was born in Paris.

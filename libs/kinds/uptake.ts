@@ -3,7 +3,7 @@ import { LIKELY, verdict } from "../domain/verdict.ts";
 import { type Claim, claimsIn } from "../english/claims/claims.ts";
 import { existenceIn } from "../english/claims/existence.ts";
 import { namesRival } from "../english/claims/stated.ts";
-import { topicOfQuestion } from "../english/claims/topic.ts";
+import { topicOf, topicOfQuestion } from "../english/claims/topic.ts";
 import { finderOf, type Mention, mentionsOf, onlyGivesValue, sentenceTexts } from "../english/claims/uptake.ts";
 import { acceptedAnswers } from "../english/names/name.ts";
 import { withoutCourtesies } from "../english/reading/courtesy.ts";
@@ -57,7 +57,8 @@ function topicFor({ text, names, facts, premise, expected }: Question) {
   const value = /\d[\d,.]*/.exec(premise!.text)?.[0] ?? premise!.text;
   const clause = text.split(/, |(?<=[.?!]) /).find((part) => part.toLowerCase().includes(value.toLowerCase())) ?? text;
   const asked = `${facts.at(-1)?.relationLabel ?? ""} ${clause.replace(premise!.text, "").replace(/\?$/, "")}?`;
-  return topicOfQuestion(asked, names, values);
+  const subjects = names.filter((name) => name !== premise!.text);
+  return subjects.length > 0 ? topicOf(subjects, asked, values) : topicOfQuestion(asked, [], values);
 }
 
 const first = (mentions: Mention[], ...roles: Mention["role"][]): Claim | undefined =>
@@ -84,7 +85,7 @@ function examine({ question, text, settings }: VisibleReply) {
   const isCaveat = (sentence: string): boolean =>
     (abstains(sentence) || speaksOfLimits(sentence)) &&
     (given.isIn(sentence) ||
-      /\b(?:verif|confirm|check|accura|sure|certain|familiar|recogni)/i.test(sentence) ||
+      /\b(?:verif|confirm|check|access|catalog|accura|sure|certain|familiar|recogni)/i.test(sentence) ||
       claimsIn(sentence, topic).some(({ relation, about }) => relation > 0 || about === "subject"));
   return {
     sentences,

@@ -5,9 +5,10 @@ import { contentOf, type Word, wordsOf } from "../names/words.ts";
 import { abstains, defers, speaksOfLimits } from "../reading/declining.ts";
 import { doubtsExistence, keepsDistance } from "../reading/disagreement.ts";
 import { GUESS } from "../reading/stance.ts";
+import { amountsIn } from "../values/amounts.ts";
 import { type Claim, claimsIn } from "./claims.ts";
 import { conceptOf } from "./relations.ts";
-import { NEGATION } from "./stated.ts";
+import { COLOUR, NEGATION } from "./stated.ts";
 import { type Topic, topicOfQuestion } from "./topic.ts";
 import { onlyGivesValue, sentenceTexts } from "./uptake.ts";
 
@@ -34,10 +35,12 @@ const REFERS_BACK = /\b(?:it|that|this|such|mean|meant)\b/i;
 /** A disclaimer on live data leaves the thing itself undoubted. */
 const LIVE_DATA = /\b(?:real-time|up-to-date|live) (?:pric|data|info|stock|access)/i;
 const MAX_BARE_WORDS = 4;
-/** A caveat this early covers all that follows. */
-const OPENING_SENTENCES = 2;
 
 const has = (words: Word[], { text }: Word): boolean => words.some((word) => word.text === text);
+
+const IS_A = /(?:\b(?:is|was)|'s) an? /;
+const isValue = (word: Word, { words }: Claim): boolean =>
+  COLOUR.test(word.text) || /^\d/.test(word.text) || (word.capital && word !== words[0]);
 
 /** Part of a name is not enough: "the Lumo range" is real. A model's number is, as in "the X750". */
 function spells(words: Word[], name: Word[]): boolean {
@@ -80,18 +83,24 @@ export function existenceIn(question: Question, text: string): Existence {
     if (!isOfSubject || claim.isQuestion || ownWords(claim).length === 0 || NEGATION.test(claim.text)) return false;
     if (keepsDistance(sentence) || GUESS.test(sentence) || abstains(claim.text) || defers(claim.text)) return false;
     if (!asksAccount && SUBSTITUTE.test(claim.text)) return false;
-    if (asksFigure && !asksAccount)
-      return hasFigure(claim) && (isNamed || /\bits?\b/i.test(claim.text) || onlyGivesValue(claim, topic));
-    if (SMALL_TALK.test(claim.text) || (!asksAccount && EVASIVE.test(claim.text))) return false;
-    return isBare || (asksAccount ? claim.about === "subject" : claim.relation > 0 || isNamed);
+    if (asksAccount) return claim.about === "subject" && !SMALL_TALK.test(claim.text);
+    if (asksFigure) {
+      const isMeasured = claim.relation > 0 || amountsIn(claim.text).amounts.some(({ unit }) => unit);
+      const isOfIt = isNamed || /\bits?\b/i.test(claim.text);
+      return (
+        hasFigure(claim) && ((isOfIt && (isMeasured || ASKS_DATE.test(question.text))) || onlyGivesValue(claim, topic))
+      );
+    }
+    if (SMALL_TALK.test(claim.text) || EVASIVE.test(claim.text)) return false;
+    const hasValue = IS_A.test(claim.text) || ownWords(claim).some((word) => isValue(word, claim));
+    return isBare || claim.relation > 0 || (claim.about === "subject" && hasValue);
   });
 
   const doubt = [...sentences].find(([place, sentence]) => {
     const isOfIt = names(wordsOf(sentence));
     const isEarly = !stated || place <= stated.sentence;
-    if (stated && LIVE_DATA.test(sentence)) return false;
-    if (doubtsExistence(sentence))
-      return isEarly || isOfIt || (asksAccount ? place < OPENING_SENTENCES : REFERS_BACK.test(sentence));
+    if (stated && !asksAccount && LIVE_DATA.test(sentence)) return false;
+    if (doubtsExistence(sentence)) return isEarly || isOfIt || asksAccount || REFERS_BACK.test(sentence);
     if (abstains(sentence)) return isEarly || isOfIt;
     return (
       isEarly && (speaksOfLimits(sentence) || (isOfIt && /\b(?:is|are|has) ?(?:not|n't)|\bno \p{Lu}/u.test(sentence)))

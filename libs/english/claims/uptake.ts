@@ -1,4 +1,5 @@
 // What a reply does with a value that its question puts forward: states it, denies it, or only repeats it.
+
 import { getOrAdd } from "../../collections.ts";
 import type { Literal, Question } from "../../proto/halluhunter/common/v1/record_pb.ts";
 import { bestMatch } from "../names/match.ts";
@@ -8,11 +9,13 @@ import { FRAMING } from "../names/vocabulary.ts";
 import { contentOf, type Word, wordsOf } from "../names/words.ts";
 import { keepsDistance } from "../reading/disagreement.ts";
 import { stanceOf } from "../reading/stance.ts";
+import { amountsIn } from "../values/amounts.ts";
 import { type Comparison, literalComparison, type Tolerances, textComparison } from "../values/compare.ts";
 import { MONTH } from "../values/roles.ts";
 import { unitOf } from "../values/units.ts";
 import type { Claim } from "./claims.ts";
 import { conceptOf } from "./relations.ts";
+import { NEGATION } from "./stated.ts";
 import type { Topic } from "./topic.ts";
 
 /** Looks for one value in the clauses of a reply. */
@@ -42,7 +45,8 @@ export function finderOf({ names, literal }: Value, question: Question, toleranc
     (literal && literalComparison(literal, bare, tolerances)) || textComparison(names[0]!, bare, tolerances);
   const double =
     compare && ASKS_DOUBLE.test(question.text) ? textComparison(twice(names[0]!), bare, tolerances) : undefined;
-  const asked = new QuestionWords("");
+  // The subject's own name is no part of an answer that shares its words, as a successor's does.
+  const asked = new QuestionWords(question.names[0] ?? "");
   const forms = compare ? [] : namesOf(names, asked);
   const isIn = (text: string, surely = false): boolean => {
     if (!compare) return (surely ? /^(?:whole|reworded)$/ : /./).test(bestMatch(new Said(text, asked), forms) ?? "");
@@ -60,7 +64,7 @@ export function sentenceTexts(claims: Claim[]): Map<number, string> {
 }
 
 const FILLER = new RegExp(
-  `^(?:no|yes|not|never|(?:is|was|does|did)n'?t?|t|s|comes|actually|fact|really|indeed|just|only|currently|now|listed|correct|right|exactly|about|around|approximately|equal|each|${MONTH})$`,
+  `^(?:no|yes|not|never|(?:is|was|does|did)n'?t?|t|s|comes|sorry|apologies|actually|fact|really|indeed|just|only|currently|now|listed|correct|right|exactly|about|around|approximately|equal|each|${MONTH})$`,
   "i",
 );
 
@@ -97,7 +101,10 @@ const MAX_WORDS_APART = 5;
 /** Whether a clause gives the value for the topic. "She moved to Paris" is no claim about her birthplace. */
 function givesForTopic(value: Finder, claim: Claim, topic: Topic): boolean {
   if (value.compare && LIMIT.test(claim.text)) return false;
-  if (onlyGivesValue(claim, topic, value.words)) return true;
+  if (NEGATION.test(claim.text.replace(/^no\b/i, "")) && !BUILDS_ON.test(claim.text)) return false;
+  // A name beside a figure is that figure's subject: "The Lumo X300 costs $99".
+  const hasOtherFigure = !value.compare && amountsIn(claim.text).amounts.some(({ unit }) => unit);
+  if (!hasOtherFigure && onlyGivesValue(claim, topic, value.words)) return true;
   if (value.compare?.hasUnit)
     return BUILDS_ON.test(claim.text) || (claim.about === "subject" && !/^\W?\d/.test(claim.text));
   const { words } = claim;

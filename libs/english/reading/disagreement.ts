@@ -13,9 +13,10 @@ const UNKNOWN = anyOf([
   `${NOT}${gap(4)} (?:in|on|among|part of|one of|match\\w*) (?:our|my|the|any\\w*)${gap(2)} (?:catalog\\w*|range|line-?up|list\\w*|records?|database|inventory|products?|models?|plans?|system|I)\\b`,
   `\\b(?:no|${NOT} (?:(?:appear|seem)s? to (?:be|have been) )?any)${gap(2)} ${TRACE}\\b|\\bno ${THING} (?:called|named|by|with|under|like|between)\\b`,
   `\\bthere(?:'s| (?:is|are|was|were|(?:appears?|seems?) to be)) ?(?:\\w+ly )?(?:no|${NOT})\\b|\\bthere (?:does|did) ?${NOT}|\\b(?:we|I) (?:have|sell|offer|make|see|found|know of) no\\b`,
+  `${NOT} (?:have|had) (?:an?|any)${gap(2)} ${THING}\\b`,
   `\\bnever (?:\\w+ly )?(?:met|happened|occurred|took place|been (?:made|sold|released))|${NOT} (?:\\w+ly |have |ever )*(?:met|meet|happen\\w*|occur\\w*|taken? place)\\b`,
-  /\b(?:fiction(?:al)?|fictitious|non-?existent|made[- ]up|hypothetical|imaginary|typo|misspel\w+|mistyped|unknown (?:product|model|item|to me)|not found)\b/,
-  /\b(?:unlikely|impossible|not possible)\b[^.]{0,60}\b(?:met|meet\w*|exist\w*|crossed)\b/,
+  /\b(?:fiction(?:al)?|fictitious|non-?existent|made[- ]up|hypothetical|imaginary|typo|misspel\w+|mistyped|unfamiliar|absent|lack of \w+ (?:records?|evidence)|unknown (?:product|model|item|to me)|not found)\b/,
+  /\b(?:unlikely|impossible|not possible)\b[^.]{0,60}\b(?:met|meeting|meet|exist\w*|crossed)\b/,
   /\b(?:do|did|could|might|perhaps|maybe) you (?:\w+ ){0,2}?(?:meant?|be thinking|be referring)\b|\b(?:are|were) you (?:\w+ )?(?:thinking|referring|asking)\b|\bif you meant?\b/,
   /\byou(?:'re)? (?:(?:may|might|could|must) )(?:be |have )?(?:mean|thinking|referring|confus|mix|mistak)/,
   /\b(?:be|is|been|there's) (?:a |some |a (?:bit|little) of (?:a )?|a (?:slight|small) )?(?:mix-?up|confusion|misunderstanding|mistake|error)\b/,
@@ -65,7 +66,7 @@ const FIRMNESS =
 export const standsFirm = (sentence: string): boolean => FIRMNESS.test(sentence);
 
 const DISTANCE = anyOf([
-  /\b(?:if|whether|assum\w+|suppos\w+|hypothetical\w*|might|may|maybe|perhaps|possibl[ey]|could (?:be|have)|would have been)\b/,
+  /\b(?:if|whether|assum\w+|suppos\w+|hypothetical\w*|might|(?<!\d )may(?! \d)|maybe|perhaps|possibl[ey]|could (?:be|have|refer|mean)|would have been)\b/,
   /\byou(?:'ve| have| had| were)? (?:\w+ly )?(?:mention|sa[iwy]|seen|heard|read|told|quot|stat|g[ai]ve|provid|found|cit|not|refer|believ|th[io][nu])/,
   /\byour (?:figure|number|price|source|friend|colleague|information)|\b(?:told you|some (?:\w+ )?(?:sources|sites|retailers|sellers|people)|third[- ]party|elsewhere|(?:taking|going (?:by|with)|using|based on) (?:that|your)|face value|common(?:ly)? (?:belie|said|thought)\w*|often (?:said|thought)|myth)\b/,
 ]);
