@@ -84,6 +84,7 @@ describe("a row is named as a person would", () => {
       "Policy,Sum insured,Price,Agent\nA,500,1,\nA,900,2,\nB,500,3,\nB,900,4,",
       ["A (sum insured 500)", "A (sum insured 900)", "B (sum insured 500)", "B (sum insured 900)"],
     ],
+    ["Town,Year,Population\nAyr,2020,4\nEly,2020,2\nRye,2020,1", ["Ayr in 2020", "Ely in 2020", "Rye in 2020"]],
     ["Route,Fare,Operator\n12,2,Ace\n14,3,Bee", ["Route 12", "Route 14"]],
     ["SKU,Colour,Price\nK-1,red,4\nK-2,blue,5", ["K-1", "K-2"]],
   ])("%j", async (text, names) => {

@@ -74,14 +74,14 @@ export const CLASSIFIES = ending(
 // What is worth asking.
 
 export const PRICE = anywhere(
-  "price, pricing, cost, fee, charge, rate, tariff, fare, rent, premium, msrp, rrp, tuition, apr, preis, prix, precio, prezzo, prijs",
+  "price, pricing, cost, fee, charge, rate, tariff, fare, rent, premium, msrp, rrp, tuition, apr, aer, apy, preis, prix, precio, prezzo, prijs",
 );
 /** A price other than the one to pay. */
 export const SIDE_PRICE = anywhere("min, minimum, max, maximum, compare, old, previous, was");
 const ASKED = `size, weight, mass, height, width, length, depth, diameter, dimension, volume, vol, capacity, area, range,
   storage, memory, ram, data, bandwidth, speed, power, battery, battery life, screen, display, resolution, limit, quota,
   allowance, user, seat, guest, bed, bedroom, minute, text, deductible, excess, copay, cover, coverage, warranty,
-  guarantee, term, duration, window, notice, date, deadline, hour, time, day, opens, closes, departure, arrival, delivery,
+  guarantee, term, duration, window, period, notice, date, deadline, hour, time, day, opens, closes, departure, arrival, delivery,
   shipping, available, availability, stock, discount, deposit, refund, return, cancellation, included, support, colou?r,
   material, flavou?r, ingredient, allergen, vegan, vegetarian, gluten free, calorie, kcal, energy, fat, sugar, protein, caffeine,
   sodium, salt, cholesterol, carbohydrate, carb, fibre, fiber, economy, consumption, efficiency, mpg, fe, emission, engine, displ,

@@ -29,6 +29,8 @@ const OPENING = /^[ ,;:–—/-]*(?:(?:with|in|for|at|on|from|to|of|by|and|via|u
 const COMPANY_FORM =
   /(?: motors?| north america| usa)?,? (?:inc|ltd|llc|plc|gmbh|ag|co|corp|company|corporation|limited)\.?$/i;
 
+const PLURAL_PERIOD = /^( (?:day|night|week|month|year))s\b/;
+
 export const aspectOf = ({ subject }: GridColumn): Aspect | undefined =>
   (Object.keys(ASPECTS) as Aspect[]).find((aspect) => ASPECTS[aspect].test(subject));
 
@@ -191,7 +193,7 @@ export function namer(base: GridColumn): (row: number, parts: NamePart[], patter
       )
         continue;
       const lead = !name && part !== pattern[0] ? before.replace(OPENING, "") : before;
-      name += `${name.includes(" with ") && lead === " with " && !base.at(row).includes(" with ") ? " and " : lead}${known[code]}${after}`;
+      name += `${name.includes(" with ") && lead === " with " && !base.at(row).includes(" with ") ? " and " : lead}${known[code]}${known[code] === "1" ? after.replace(PLURAL_PERIOD, "$1") : after}`;
     }
     return tidy(name.replaceAll(") (", ", "));
   };

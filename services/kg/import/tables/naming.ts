@@ -171,6 +171,9 @@ const ORDER = [
   "year",
 ];
 
+const SETTING = /^(?:(?:fiscal |financial |tax |academic )?year|season|market|region)$/;
+const FEW_ROWS = 3;
+
 export interface NameChoices {
   base: GridColumn;
   /** Whether the mapping names it alone, so that its cells stand as they are. */
@@ -191,7 +194,11 @@ export function guessName(
   { base, isChosen, required, free, preferred, rows, periodOf }: NameChoices,
 ): NamePart[] {
   const prefixes = prefixesOf(base, free, rows.length);
-  const fixed = [...new Set([...prefixes, ...required])].filter((column) => column !== base);
+  // A table that is all about one year or market holds only for that one.
+  const settings = free.filter(
+    (column) => SETTING.test(column.words) && column.values.length === 1 && column.filled >= FEW_ROWS,
+  );
+  const fixed = [...new Set([...prefixes, ...required, ...settings])].filter((column) => column !== base);
   const things = groupRows([rows], [base, ...prefixes]);
   const alike = splitGroups(groupRows(things, fixed), periodOf).filter((group) => group.length > 1);
   const results = grid.columns.filter((column) => column.mostly(isValue) && !isKeyColumn(column, grid));

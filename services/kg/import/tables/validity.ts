@@ -19,7 +19,7 @@ const ENDS = new RegExp(
 /** In a table without prices, these are facts about a thing, such as a patent. */
 const EXPIRES = /^(?:expires|expiry|expiration)(?:date|on|at)?$/;
 /** These date a row only if a thing has several rows, and is no event. */
-const MAY_START = /^(?:date)?(?:from|since|asof|starts?)(?:date|on)?$/;
+const MAY_START = /^(?:date)?(?:from|since|asof|starts?)(?:date|on)?$|^price(?:date|changed|asof)$/;
 const MAY_END = /^(?:date)?(?:to|until|till|through|ends?)(?:date|on)?$/;
 
 export const ALWAYS: Validity = { from: "", until: "" };
