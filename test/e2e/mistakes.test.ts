@@ -28,13 +28,13 @@ beforeEach(() => {
   provider.reset();
 });
 
-test("rows go by their names, and columns of yes and no wait for a template", async () => {
+test("rows go by their names, and a template words a column of yes and no", async () => {
   const plain = await ask();
-  expect(plain.stderr).toMatch(/by "Model", as in "Fjord 5 Plus"\.\n.*template: "In Stock\?", "Folds"\./);
+  expect(plain.stderr).toMatch(/by "Model", as in "Fjord 5 Plus"\./);
   expect(texts(plain)).toEqual(
-    expect.arrayContaining(["Who is the product manager of Nomad?", "What is the warranty of Pixie, in years?"]),
+    expect.arrayContaining(["Is the Nomad in stock?", "How long is the warranty on the Pixie, in years?"]),
   );
-  expect(texts(plain).filter((text) => /BK-|\b(yes|no|folds?)\b| in\?|(Plus|SL) \d/.test(text))).toEqual([]);
+  expect(texts(plain).filter((text) => /BK-|\b(yes|no)\b| in\?|(Plus|SL) \d/.test(text))).toEqual([]);
 
   write("c.yaml", 'templates: { folds: { object: "Does {subject} fold?" } }');
   const worded = parseLines((await ask("--config=c.yaml", "--types=wh")).stdout);
@@ -44,17 +44,17 @@ test("rows go by their names, and columns of yes and no wait for a template", as
 test("a file is read with the mapping that it was last imported with", async () => {
   await run("graph", "import", "bikes.csv", "--mapping=m.yaml");
   write("m.yaml", readFileSync(join(folder, "m.yaml"), "utf8").replace("relation: category", "relation: class"));
-  expect(texts(await ask())).toContain("What is the class of Nomad?");
+  expect(texts(await ask())).toContain("What is the class of the Nomad?");
   rmSync(join(folder, "m.yaml"));
   await run("graph", "import", "bikes.csv");
-  expect(texts(await ask())).toContain("What is the class of Nomad?");
+  expect(texts(await ask())).toContain("What is the class of the Nomad?");
   write("m.yaml", "leave-out: []");
   await run("graph", "import", "bikes.csv", "--mapping=m.yaml");
-  expect(texts(await ask())).toContain("What is the category of Nomad?");
+  expect(texts(await ask())).toContain("What is the category of the Nomad?");
 });
 
 test.each([
-  ["--exclude=product manger", 2, 'Did you mean "product manager"?'],
+  ["--exclude=manger", 2, 'Did you mean "manager"?'],
   ["--topic=catgory: Road", 2, 'Did you mean "category"?'],
   ["--topic=category: Urbn", 2, 'Did you mean "Urban"?'],
   ["--topic=cargo", 2, 'criteria like "category: Cargo"'],

@@ -23,11 +23,13 @@ const run = (...args) => halluhunter(folder, args);
 const json = async (...args) => JSON.parse((await run(...args, "--json")).stdout);
 const write = (name, text) => writeFileSync(join(folder, name), text);
 
-test("rows with different keys and one name are not asked", async () => {
+test("rows with different keys and one name are told apart by their codes", async () => {
   write("a.csv", "SKU,Name,Price\n1,Tee,10\n2,Tee,12\n3,Cap,5\n4,Hat,7\n5,HAT,9\n6,Bag,77\n");
-  expect((await run("graph", "import", "a.csv")).stdout).toContain('share a name, such as "Tee"');
+  expect((await run("graph", "import", "a.csv")).stdout).toContain('Named by "{Name}[ (SKU {SKU})]"');
   const { stdout } = await run("questions", "--graph", "a", "--types", "wh,yes-no");
-  expect(new Set(parseLines(stdout).map(({ labels }) => labels[0].subject))).toEqual(new Set(["Cap", "Bag"]));
+  expect(new Set(parseLines(stdout).map(({ labels }) => labels[0].subject))).toEqual(
+    new Set(["Tee (SKU 1)", "Tee (SKU 2)", "Cap", "Bag"]),
+  );
 });
 
 test("an import gives its account, saves its guess, and makes no second version", async () => {

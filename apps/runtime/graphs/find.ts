@@ -3,7 +3,7 @@ import { basename, join, resolve } from "node:path";
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { countsByReason } from "../../../libs/collections.ts";
 import { filesToImport, isPassedOver } from "../../../libs/document-files.ts";
-import { hasCode, invalid } from "../../../libs/errors.ts";
+import { hasCode, invalid, quote } from "../../../libs/errors.ts";
 import { disclosureText, graphNameOf } from "../../../libs/graph-files.ts";
 import { builtFile } from "../../../libs/paths.ts";
 import { Authority } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
@@ -91,6 +91,8 @@ async function importBriefly(api: Api, path: string, name: string, settings?: Re
     const left = countsByReason(skipped);
     const counts = left.length > 0 ? ` Left out: ${left.join("; ")}.` : "";
     tell(`Stored ${number(graph!.facts)} facts as the graph ${graphReference(graph!)}.${counts}`);
+    for (const { name, examples } of result.tables.filter((table) => table.examples.length > 0))
+      tell(`Questions name each row by ${quote(name)}, as in ${quote(examples[0]!)}.`);
     for (const note of notes) tell(note);
     if (mapping) tell('The columns were guessed. "halluhunter graph import" saves the guess for editing.');
   }

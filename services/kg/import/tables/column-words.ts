@@ -77,7 +77,7 @@ export const PRICE = anywhere(
   "price, pricing, cost, fee, charge, rate, tariff, fare, rent, premium, msrp, rrp, tuition, apr, aer, apy, preis, prix, precio, prezzo, prijs",
 );
 /** A price other than the one to pay. */
-export const SIDE_PRICE = anywhere("min, minimum, max, maximum, compare, old, previous, was");
+export const SIDE_PRICE = anywhere("min, minimum, max, maximum");
 const ASKED = `size, weight, mass, height, width, length, depth, diameter, dimension, volume, vol, capacity, area, range,
   storage, memory, ram, data, bandwidth, speed, power, battery, battery life, screen, display, resolution, limit, quota,
   allowance, user, seat, guest, bed, bedroom, minute, text, deductible, excess, copay, cover, coverage, warranty,
@@ -86,10 +86,15 @@ const ASKED = `size, weight, mass, height, width, length, depth, diameter, dimen
   material, flavou?r, ingredient, allergen, vegan, vegetarian, gluten free, calorie, kcal, energy, fat, sugar, protein, caffeine,
   sodium, salt, cholesterol, carbohydrate, carb, fibre, fiber, economy, consumption, efficiency, mpg, fe, emission, engine, displ,
   displacement, cyl, cylinder, gears, transmission, drive, fuel, fuel usage, class, category, brand, vendor, rating,
-  address, location, phone, credit, prerequisite`;
+  ^type, ^product type, address, location, phone, credit, prerequisite`;
 /** What customers ask about. */
 export const ASKED_ABOUT = ending(ASKED);
 export const NEAR_ASKED = anywhere(ASKED);
+
+/** Says what other figures are in, which is no fact of its own. */
+export const UNIT = /^.+ (?:unit|uom)$/;
+/** The price before a reduction. */
+export const FORMER_PRICE = anywhere("compare, old, previous, was");
 
 export const NOTES = anywhere("note, comment, remark, url, link, image, img, photo, picture, thumbnail, e ?mail, html");
 export const ID = ending("id, uuid, guid, gid, oid, handle, slug, permalink, hash, checksum, etag, index, idx, pk, fk");
@@ -102,7 +107,7 @@ export const PUBLIC_CODE = anywhere(
 );
 export const SYSTEM = new RegExp(
   [
-    anywhere(`seo, meta, metafield, utm, adwords, inventory policy, inventory tracker, inventory management, fulfill?ment,
+    anywhere(`seo, meta, metafield, utm, adwords, inventory policy, inventory tracker, inventory management, inventory qty, inventory quantity, fulfill?ment,
       requires shipping, taxable, tax class, tax status, sort order, display order, menu order, timestamp, import batch,
       last (?:updated|modified|synced|edited), (?:created|updated|modified|deleted|synced|published) (?:at|by|on|date),
       date (?:created|modified|added|updated)`).source,

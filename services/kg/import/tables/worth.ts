@@ -3,6 +3,7 @@ import { sum } from "../../../../libs/collections.ts";
 import { isValue } from "./column.ts";
 import * as words from "./column-words.ts";
 import { type Grid, type GridColumn, groupRows } from "./grid.ts";
+import { knownUnit } from "./units.ts";
 
 /** A cell longer than this is prose, not a value. */
 const PROSE_CHARS = 120;
@@ -11,7 +12,7 @@ const MANY_COLUMNS = 20;
 /** With fewer rows than this, equal or missing cells may be chance. */
 const [FEW_ROWS, MANY_ROWS] = [5, 20];
 const NEARLY_EMPTY = 0.1;
-const WEIGHTS = { price: 5, asked: 3, other: 1, option: 0.5 };
+const WEIGHTS = { price: 5, asked: 3, formerPrice: 2, other: 1, option: 0.5 };
 /** In an export, the columns that are not known to matter share this much of the questions. */
 const OTHERS_SHARE = 0.08;
 
@@ -48,6 +49,7 @@ export function whyUnasked(column: GridColumn, grid: Grid): string | undefined {
   if (isExport(grid) && isFreeText && !isAskedAbout(column, grid) && !words.PRICE.test(heading)) return "free text";
   if (words.SYSTEM.test(heading) || /^(image|photo|sort|display) position$/.test(heading))
     return "for a system's own use";
+  if (words.UNIT.test(heading) && column.mostly(knownUnit, 0.9)) return "a unit";
   const isId = words.ID.test(heading) && !(/ index$/.test(heading) && column.place > 0);
   if (isId || column.mostly((cell) => UUID.test(cell))) return "an id";
   const isSerial =
@@ -107,6 +109,7 @@ export function repeatsAmong(columns: GridColumn[], rows: number[]): Map<GridCol
 export function guessWeights(columns: GridColumn[], options: GridColumn[], grid: Grid): Map<GridColumn, number> {
   const weightOf = (column: GridColumn): number => {
     if (options.includes(column)) return WEIGHTS.option;
+    if (isPrice(column) && words.FORMER_PRICE.test(column.words)) return WEIGHTS.formerPrice;
     if (isPrice(column)) return words.SIDE_PRICE.test(column.words) ? WEIGHTS.other : WEIGHTS.price;
     return isAskedAbout(column, grid) ? WEIGHTS.asked : WEIGHTS.other;
   };
