@@ -181,14 +181,15 @@ function lastQuestion(wording: Wording, subject: string, object: string): string
   return frame && subjectQuestion({ ...clause, frame }, subject, object);
 }
 
-/** A table's row takes an article. In a template it takes one only if it must, and the template has none. */
+/** A table's row takes an article. In a template that has none, it takes one if it must or the template is a mapping's. */
 function subjectName({ truth, entries, titles }: Wording, node: Node, name: string): string {
-  const [{ complete, label }] = truth.hops as [Hop];
+  const [{ complete, label, wording }] = truth.hops as [Hop];
   const isPriced = isPrice(label) && isOwn({ truth, titles });
   const { worded, yesNo, object, phrase } = entries[0]!;
   const isWanted =
     !worded ||
-    (needsArticle(name) && !/\b(?:an?|the|y?our) (?:\w+ )?\{subject\}/i.test(`${yesNo} ${object} ${phrase}`));
+    ((wording || needsArticle(name)) &&
+      !/\b(?:an?|the|y?our) (?:\w+ )?\{subject\}/i.test(`${yesNo} ${object} ${phrase}`));
   const isRow = (complete || isPriced) && name === node.label && isWanted && !isPerson(node);
   return isRow ? withArticle(node, isPriced) : name;
 }
