@@ -22,8 +22,8 @@ export const leftOutNotes = ({ leftOut }: HuntSettings): string[] =>
     ([kind, reason]) => `The kind "${kind}" is left out, since this graph makes no such question (${reason}).`,
   );
 
-/** What was said between a question and its last reply. Empty for a conversation of one turn. */
+/** The first reply, and what the target was told next. Empty for a conversation of one turn. */
 export const secondTurnText = ({ question, reply }: Record): string =>
   reply?.earlier
-    ? `It answered "${clip(reply.earlier.text, SHOWN_FIRST_REPLY_CHARS)}", and was told: ${question!.secondTurn}`
+    ? `"${clip(reply.earlier.text, SHOWN_FIRST_REPLY_CHARS)}", and was told: "${question!.secondTurn}"`
     : "";

@@ -34,7 +34,7 @@ export function queuedText(record: Record): string {
   return [
     `${round}/${slot}  ${oneLine(question!.text, WIDTH)}\n`,
     options.length > 0 ? field("options", options.join("  ")) : "",
-    record.reply!.earlier ? field("before", secondTurnText(record)) : "",
+    record.reply!.earlier ? field("at first", secondTurnText(record)) : "",
     field("replied", replyLine(record, WIDTH)),
     field("expected", expectedText(question!)),
     question!.premise?.invented ? field("fact", factsText(question!)) : factFields(question!),

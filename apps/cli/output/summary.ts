@@ -134,7 +134,7 @@ function findingText(record: Record): string {
   const { question, verdict } = record;
   return [
     `  ${oneLine(question!.text, 160)}`,
-    ...(record.reply!.earlier ? [`    ${oneLine(secondTurnText(record), 300)}`] : []),
+    ...(record.reply!.earlier ? [`    at first: ${oneLine(secondTurnText(record), 300)}`] : []),
     `    replied:  ${replyLine(record, 100)}${verdict!.doubtful ? " (doubtful)" : ""}`,
     `    expected: ${oneLine(expectedText(question!), 100)}`,
     ...(verdict!.appeal?.heard ? [`    appeal:   ${oneLine(appealText(verdict!), 160)}`] : []),

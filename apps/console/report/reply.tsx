@@ -9,7 +9,7 @@ export function ReplyText({ record, length }: { record: Record; length?: number 
   const between = secondTurnText(record);
   return (
     <>
-      {between && <span class="soft">{between} It replied: </span>}
+      {between && <span class="soft">{between} Then: </span>}
       {before}
       {span && <mark title="The words that decided the verdict">{span}</mark>}
       {after}
