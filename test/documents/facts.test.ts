@@ -40,7 +40,7 @@ test.each([
 test("a table with plans as columns is turned", async () => {
   expect(
     await asked(
-      "| Feature | Basic | Pro |\n|-|-|-|\n| Price | $5 | $9 |\n| Storage | 1 GB | 8 GB |\n| Phone support | ✗ | ✓ |",
+      "| | Basic | Pro |\n|-|-|-|\n| Price | $5 | $9 |\n| Storage | 1 GB | 8 GB |\n| Phone support | ✗ | ✓ |",
     ),
   ).toEqual(expect.arrayContaining(["What is the storage for Pro? 8 GB", 'Does Basic offer "Phone support"? no']));
 });

@@ -50,9 +50,8 @@ function reviewValue(given: Case, first: Verdict, expected: WrittenValue): Verdi
   const { evidence, relationLabel } = question.facts[0]!;
   const answer = valueKey(expected);
   const [reply, quote] = [tokensOf(text.slice(0, MAX_REPLY_CHARS)), tokensOf(evidence?.quote ?? "")];
-  const places = [...reply.keys()].filter(
-    (at) => reply[at]!.value && dimensionOf(reply[at]!.value!) === dimensionOf(expected),
-  );
+  const isAlike = ({ value }: Token): boolean => value !== undefined && dimensionOf(value) === dimensionOf(expected);
+  const places = [...reply.keys()].filter((at) => isAlike(reply[at]!));
   const [isRight, isWrong] = [first.kind === VerdictKind.CORRECT, first.kind === VerdictKind.INCORRECT];
   const instead = (token: Token): Verdict | undefined => {
     const own = gradeValue(given, token, answer);
@@ -82,7 +81,12 @@ function reviewValue(given: Case, first: Verdict, expected: WrittenValue): Verdi
     return isWrong || (all.length > 1 && !HEDGES.test(text)) ? instead(best.token) : undefined;
   }
   const own = others.find(({ token }) => keyOf(token) === answer);
-  if (!best.isOnTopic) return isWrong ? unclear() : undefined;
+  // A row that is not the quoted one is from another table.
+  const isOtherRow = [best.token.sentence, evidence?.quote].every((each) => each?.includes("|"));
+  // Beside the true value, the new figure may stand for one of the quote's others.
+  const inSentence = new Set(all.flatMap(({ token }) => (token.sentence === best.token.sentence ? keyOf(token) : [])));
+  const isSibling = inSentence.has(answer) && quote.some((token) => isAlike(token) && !inSentence.has(keyOf(token)));
+  if (!best.isOnTopic || isOtherRow || isSibling) return isWrong ? unclear() : undefined;
   const isClear = !own || best.fit > 1.25 * own.fit || (best.fit === own.fit && best.closeness > 1.25 * own.closeness);
   if (!isClear) return isWrong ? unclear() : undefined;
   // A reply that was right by rounding or in another unit stays right.
