@@ -44,7 +44,7 @@ function stemsIn(text: string): string[] {
   const words = foldName(
     text
       .replace(/\bdelivery(?= (?:takes|costs|is|fee|time))/gi, "shipping")
-      .replace(/\b(?:for a full refund|once [^,.]*)/gi, ""),
+      .replace(/\b(?:for a full refund|(?:once|whatever|wherever|regardless) [^,.]*)/gi, ""),
   ).split(" ");
   return words.map(stemmer).flatMap((stem) => (stem && !GRAMMAR.has(stem) ? (SYNONYMS.get(stem) ?? stem) : []));
 }
