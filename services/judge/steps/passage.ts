@@ -82,7 +82,8 @@ function reviewValue(given: Case, first: Verdict, expected: WrittenValue): Verdi
   }
   const own = others.find(({ token }) => keyOf(token) === answer);
   // A row that is not the quoted one is from another table.
-  const isOtherRow = [best.token.sentence, evidence?.quote].every((each) => each?.includes("|"));
+  const rows = given.reply.text.split("\n").filter((line) => line.includes("|"));
+  const isOtherRow = evidence?.quote.includes("|") && rows.some((row) => row.includes(best.token.value!.text));
   // Beside the true value, the new figure may stand for one of the quote's others.
   const inSentence = new Set(all.flatMap(({ token }) => (token.sentence === best.token.sentence ? keyOf(token) : [])));
   const isSibling = inSentence.has(answer) && quote.some((token) => isAlike(token) && !inSentence.has(keyOf(token)));
