@@ -77,7 +77,10 @@ export function quotedValue(
     places.flatMap((at) => {
       const differing = quote.length > 1 ? differences(quote, slot, reply, at) : undefined;
       const isSame = keyOf(reply[at]!) === answer;
-      return differing === undefined || (differing > 0 && !isSame) ? [] : { at, isSame, differing };
+      // A row that goes on to a further value is another row.
+      const next = reply[at + quote.length - slot];
+      const goesOn = next?.value !== undefined && next.sentence === reply[at]!.sentence;
+      return differing === undefined || ((differing > 0 || goesOn) && !isSame) ? [] : { at, isSame, differing };
     }),
   );
   const best = matches.sort((a, b) => a.differing - b.differing || Number(b.isSame) - Number(a.isSame))[0];
