@@ -1,6 +1,5 @@
 // Words a question about a chain, if it passes every rule of fairness. Start reading this folder here.
 import { create } from "@bufbuild/protobuf";
-import { isStated } from "../domain/stated.ts";
 import type { WordingName } from "../domain/wordings.ts";
 import { flagOf } from "../english/values/terms.ts";
 import { customerText } from "../english/wording/customer.ts";
@@ -12,6 +11,7 @@ import { workKind } from "../english/wording/titles.ts";
 import { Ask, type Question } from "../proto/halluhunter/common/v1/record_pb.ts";
 import { Fairness } from "../proto/halluhunter/common/v1/settings_pb.ts";
 import { type Node, NodeSchema } from "../proto/halluhunter/kg/v1/chain_pb.ts";
+import { isStated } from "../stated.ts";
 import { foldName, mentions } from "../text/names.ts";
 import { type Candidate, unfairness } from "./chains.ts";
 import type { Skip } from "./facts.ts";

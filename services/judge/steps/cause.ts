@@ -3,7 +3,6 @@
 import { diagnose, type Evidence } from "../../../libs/causes/diagnose.ts";
 import type { Sought } from "../../../libs/causes/passages.ts";
 import { chunks } from "../../../libs/collections.ts";
-import { isStated } from "../../../libs/domain/stated.ts";
 import { topicOf, topicOfQuestion } from "../../../libs/english/claims/topic.ts";
 import { withoutCourtesies } from "../../../libs/english/reading/courtesy.ts";
 import { stanceOf } from "../../../libs/english/reading/stance.ts";
@@ -17,6 +16,7 @@ import {
   VerdictKind,
 } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Alternatives } from "../../../libs/proto/halluhunter/kg/v1/answer_pb.ts";
+import { isStated } from "../../../libs/stated.ts";
 import { LOOK_UPS_PER_CALL } from "../graph.ts";
 import type { Case, Step } from "./step.ts";
 

@@ -1,6 +1,6 @@
 // A reply about a document often quotes or retells a whole passage, other numbers and all. This step grades the value
 // that stands where the asked one does, and keeps a true passage about something else from counting as an error.
-import { isStated } from "../../../libs/domain/stated.ts";
+
 import { graded, LIKELY, verdict } from "../../../libs/domain/verdict.ts";
 import { keyOf, quotedValue, retoldValues, type Token, tokensOf } from "../../../libs/english/claims/passage.ts";
 import { readLetter, readYesNo } from "../../../libs/english/reading/choice.ts";
@@ -8,6 +8,7 @@ import { asValue, dimensionOf, valueKey, type WrittenValue } from "../../../libs
 import { kindOf } from "../../../libs/kinds/index.ts";
 import { gradeChoice, quoting } from "../../../libs/kinds/verdicts.ts";
 import { type Verdict, VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { isStated } from "../../../libs/stated.ts";
 import type { Case, Step } from "./step.ts";
 
 const MAX_REPLY_CHARS = 8000;

@@ -1,8 +1,9 @@
 // Wrong answers for a fact from a document. It is the only fact of its relation, so there are no others to borrow from:
 // they are made from its value, in the same form.
-import { isStated } from "../../../libs/domain/stated.ts";
+
 import { asValue, unitFor, valueKey, valuesIn, type WrittenValue } from "../../../libs/english/values/written.ts";
 import type { Random } from "../../../libs/random.ts";
+import { isStated } from "../../../libs/stated.ts";
 import type { Graph } from "../graph/graph.ts";
 import { MONTHS } from "../graph/literal.ts";
 import { oncePer } from "../once.ts";

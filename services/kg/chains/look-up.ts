@@ -1,7 +1,6 @@
 // What is true of a chain, and what is false of it, on the whole graph.
 
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { isStated } from "../../../libs/domain/stated.ts";
 import { OFTEN_SEVERAL } from "../../../libs/english/wording/relations.ts";
 import { yearIn } from "../../../libs/english/wording/titles.ts";
 import { invalid, notFound, quote } from "../../../libs/errors.ts";
@@ -17,6 +16,7 @@ import {
   Time,
 } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
 import { Random } from "../../../libs/random.ts";
+import { isStated } from "../../../libs/stated.ts";
 import { evidenceOf, type GraphEvidence, NO_EVIDENCE } from "../graph/evidence.ts";
 import type { Graph } from "../graph/graph.ts";
 import { textLiteral } from "../graph/literal.ts";

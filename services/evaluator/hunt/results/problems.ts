@@ -1,9 +1,9 @@
 // Groups findings by cause, so that many with one mend read as one problem.
 import { byCodeUnit, groupBy } from "../../../../libs/collections.ts";
 import { causes, problemText } from "../../../../libs/domain/causes.ts";
-import { isStated } from "../../../../libs/domain/stated.ts";
 import { Cause } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Problem } from "../../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
+import { isStated } from "../../../../libs/stated.ts";
 import type { Outcome } from "./outcome.ts";
 
 const MAX_PARTS = 10;

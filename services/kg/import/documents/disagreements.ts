@@ -4,7 +4,7 @@ import { stemmer } from "stemmer";
 import { groupBy } from "../../../../libs/collections.ts";
 import { asValue, dimensionOf, replaceValues, valueKey } from "../../../../libs/english/values/written.ts";
 import { foldName } from "../../../../libs/text/names.ts";
-import type { StatedFact } from "./facts.ts";
+import type { StatedFact } from "./stated-fact.ts";
 
 const stems = (words: string): Set<string> => new Set(words.split(/\s+/).map(stemmer));
 

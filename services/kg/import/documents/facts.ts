@@ -1,36 +1,18 @@
 // Adds the facts that documents state to the graph, whether rules or a model found them.
 import { hash } from "node:crypto";
 import { groupBy } from "../../../../libs/collections.ts";
-import { STATED } from "../../../../libs/domain/stated.ts";
 import { asValue, replaceValues, valueKey, valuesIn } from "../../../../libs/english/values/written.ts";
 import { quote } from "../../../../libs/errors.ts";
+import { STATED } from "../../../../libs/stated.ts";
 import { foldName, mentions } from "../../../../libs/text/names.ts";
-import type { Evidence } from "../../graph/evidence.ts";
 import { textLiteral } from "../../graph/literal.ts";
 import type { ImportJob } from "../job.ts";
 import { isPrivateValue } from "../privacy/detect.ts";
 import { answerKey, defaultsAmong, differ, sameStatements } from "./disagreements.ts";
 import { tidyText } from "./outline.ts";
+import type { StatedFact } from "./stated-fact.ts";
 
-export interface StatedFact {
-  /** What the fact is about: a product, a plan, or else the page's title. */
-  subject: string;
-  /** What is asked of the subject, without the value: "price per month", or a sentence with "…" in its place. */
-  asked: string;
-  /** When it holds: a plan, a region, a heading, "if cancelled within 30 days". */
-  conditions: string[];
-  /** As the page writes it: "$5", "5 to 7 business days", "Frankfurt", "yes". */
-  value: string;
-  /** Asks for the value, and stands alone. If the value is yes or no, it is a Yes/No question. */
-  question: string;
-  /** A Yes/No question with `{object}` in the value's place. The default is `question` and then "Is it {object}?". */
-  yesNo?: string | undefined;
-  /** The heading of its column, if it is from a table. */
-  column?: string;
-  /** The same for the items of one list, if it is from one. */
-  list?: string;
-  evidence: Evidence;
-}
+export type { StatedFact };
 
 const MAX_QUESTION_CHARS = 900;
 const MAX_LABEL_CHARS = 200;

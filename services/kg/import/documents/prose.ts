@@ -3,9 +3,9 @@ import { sentencesOf } from "../../../../libs/english/reading/sentences.ts";
 import { dimensionOf, plainValue, valuesIn, type WrittenValue } from "../../../../libs/english/values/written.ts";
 import { withoutWe } from "./company.ts";
 import { type Context, headingsOf, openingOf } from "./context.ts";
-import type { StatedFact } from "./facts.ts";
 import { placeOf, type TextBlock } from "./page.ts";
 import { questionAbout } from "./question.ts";
+import type { StatedFact } from "./stated-fact.ts";
 
 const MAX_SENTENCE_CHARS = 500;
 

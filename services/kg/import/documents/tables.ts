@@ -10,10 +10,10 @@ import { isUnknown } from "../tables/placeholders.ts";
 import { readTable } from "../tables/read-tables.ts";
 import { withoutWe } from "./company.ts";
 import { type Context, headingsOf, openingOf } from "./context.ts";
-import type { StatedFact } from "./facts.ts";
 import { placeOf, type TableBlock } from "./page.ts";
 import { EXAMPLE, withoutConversion } from "./prose.ts";
 import { questionAbout, withPer } from "./question.ts";
+import type { StatedFact } from "./stated-fact.ts";
 
 const MAX_CELL_CHARS = 200;
 const KIND_OF_ROW = /^(?:plan|tier|class|zone|fare|account|membership|card|model|package|edition|route|mode)$/;
