@@ -4,7 +4,7 @@ import { stemmer } from "stemmer";
 import { groupBy } from "../../../../libs/collections.ts";
 import { asValue, dimensionOf, replaceValues, valueKey } from "../../../../libs/english/values/written.ts";
 import { foldName } from "../../../../libs/text/names.ts";
-import type { StatedFact } from "./facts.ts";
+import type { StatedFact } from "./stated-fact.ts";
 
 const stems = (words: string): Set<string> => new Set(words.split(/\s+/).map(stemmer));
 
@@ -44,7 +44,7 @@ function stemsIn(text: string): string[] {
   const words = foldName(
     text
       .replace(/\bdelivery(?= (?:takes|costs|is|fee|time))/gi, "shipping")
-      .replace(/\b(?:for a full refund|once [^,.]*)/gi, ""),
+      .replace(/\b(?:for a full refund|(?:once|whatever|wherever|regardless) [^,.]*)/gi, ""),
   ).split(" ");
   return words.map(stemmer).flatMap((stem) => (stem && !GRAMMAR.has(stem) ? (SYNONYMS.get(stem) ?? stem) : []));
 }
