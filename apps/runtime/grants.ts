@@ -48,6 +48,7 @@ const GRANTS: { [Service in keyof Api]?: { [Method in keyof Api[Service]["method
     diffGraphs: VIEWER,
     getImportProgress: VIEWER,
     importGraph: RUNNER,
+    previewImport: RUNNER,
     importSource: RUNNER,
   },
   chains: { drawChains: VIEWER, lookUpChains: VIEWER },
@@ -86,7 +87,7 @@ const BY_PATH = new Map<string, Grant>([
 export const grantOf = (path: string): Grant | undefined => BY_PATH.get(path);
 
 /** These need more than a viewer because of what they cost. They change nothing. */
-const ONLY_COSTLY = /\/(ListKeys|PrepareEmbedding|CheckTarget|JudgeReplies|PrepareJudge)$/;
+const ONLY_COSTLY = /\/(ListKeys|PrepareEmbedding|CheckTarget|JudgeReplies|PrepareJudge|PreviewImport)$/;
 
 export const isChange = (path: string): boolean =>
   ![ANYONE, VIEWER].includes(grantOf(path)!) && !ONLY_COSTLY.test(path);

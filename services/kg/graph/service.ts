@@ -8,9 +8,11 @@ import {
   GraphRemovalService,
   type GraphSchema,
   GraphService,
+  type ImportGraphRequest,
   type ImportGraphResponseSchema,
   type ImportSourceRequest,
   type ImportSourceResponseSchema,
+  type PreviewImportRequest,
 } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import { implement, type Route } from "../../../libs/rpc/route.ts";
 import { checkBatch, checkName, MAX_BATCH, pageByName } from "../../../libs/rpc/validate.ts";
@@ -25,11 +27,12 @@ import type { Sources } from "../sources/fetch.ts";
 import type { GraphEntry, GraphStore } from "../store/store.ts";
 import { sectionsOf } from "./evidence.ts";
 import { exportRecords } from "./export.ts";
+import { MAX_SECTIONS, sectionsWithFacts } from "./sections.ts";
 
 /** Each unknown name is compared with this many labels. */
 const MAX_SUGGESTED_FROM = 2000;
 
-const MAX_SECTIONS = 20_000;
+const MAX_VERSIONS = 100;
 
 const EXPORT_PART_CHARS = 2 ** 19;
 
@@ -44,6 +47,10 @@ function graphMessage({
 
 function importMessage({ entry, ...report }: ImportReport): MessageInitShape<typeof ImportGraphResponseSchema> {
   return { ...report, graph: graphMessage(entry) };
+}
+
+async function* partsOf(requests: AsyncIterable<PreviewImportRequest>): AsyncGenerator<ImportGraphRequest> {
+  for await (const { part } of requests) if (part) yield part;
 }
 
 async function* importSource(
@@ -87,6 +94,11 @@ export function graphRoute(graphs: GraphCache, store: GraphStore, sources: Sourc
         return report ? importMessage({ ...report, ...read }) : { ...read };
       }),
 
+    previewImport: (requests) =>
+      withUpload(partsOf(requests), async (upload) =>
+        (await import("../import/preview.ts")).previewUpload(graphs, store, upload),
+      ),
+
     getImportProgress: async ({ name }) => ({ progress: progress.get(name) ?? "" }),
 
     importSource: (request, { signal }) => importSource(graphs, store, sources, request, signal),
@@ -121,22 +133,27 @@ export function graphRoute(graphs: GraphCache, store: GraphStore, sources: Sourc
       yield { before, after, changes };
     },
 
-    async getGraph({ graph: reference, findRelations, withMapping }) {
+    async getGraph({ graph: reference, findRelations, withMapping, withVersions }) {
       checkBatch("find_relations", findRelations);
       const entry = await graphs.withAuthority(await graphs.find(reference));
       // A shared graph keeps the name that it was asked by. Under that name it has no mapping, which is its owner's.
       const name = reference.split("@")[0]!;
       const graph = graphMessage({ ...entry, name });
       const { mapping = "", leftOut = [] } = (withMapping && (await store.readings(name)).get(name)) || {};
-      if (findRelations.length === 0) return { graph, mapping, leftOut };
+      const earlier = withVersions ? (await graphs.versionsBefore(entry)).slice(0, MAX_VERSIONS) : [];
+      const found = {
+        graph,
+        mapping,
+        leftOut,
+        earlierVersions: earlier.map((each) => graphMessage({ ...each, name })),
+      };
+      if (findRelations.length === 0) return found;
       const { relations } = (await graphs.graph(reference)).content;
       const known = new Set(relations.flatMap(({ id, label }) => [foldName(id), foldName(label)]));
       const labels = relations.slice(0, MAX_SUGGESTED_FROM).map(({ label }) => label);
       const unknown = findRelations.filter((name) => !known.has(foldName(name)));
       return {
-        graph,
-        mapping,
-        leftOut,
+        ...found,
         unknownRelations: unknown.map((name) => ({ name, nearest: nearest(name, labels) ?? "" })),
       };
     },
@@ -151,7 +168,11 @@ export function graphRoute(graphs: GraphCache, store: GraphStore, sources: Sourc
       return { graphs: listed, nextPageToken };
     },
 
-    listSections: async ({ graph }) => ({ sections: sectionsOf(await graphs.evidence(graph)).slice(0, MAX_SECTIONS) }),
+    async listSections({ graph, withFacts }) {
+      const evidence = await graphs.evidence(graph);
+      if (withFacts && evidence.sections) return { sections: sectionsWithFacts(await graphs.graph(graph), evidence) };
+      return { sections: sectionsOf(evidence).slice(0, MAX_SECTIONS) };
+    },
 
     async getTopic(request) {
       const { topic, facts } = await graphs.slice(await graphs.graph(request.graph), request.topic);

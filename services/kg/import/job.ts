@@ -4,7 +4,7 @@ import type { Authority } from "../../../libs/proto/halluhunter/common/v1/record
 import { GraphBuilder } from "../graph/builder.ts";
 import type { Evidence } from "../graph/evidence.ts";
 import { Names } from "./names.ts";
-import type { ImportOptions } from "./options.ts";
+import type { ImportOptions as Options } from "./options.ts";
 import { Screen } from "./privacy/screen.ts";
 import type { ReaderRecord } from "./reader/record.ts";
 import type { ReadTable } from "./tables/preview.ts";
@@ -12,7 +12,10 @@ import type { ReadTable } from "./tables/preview.ts";
 /** How many skipped statements are shown with their line. */
 const MAX_EXAMPLES = 3;
 
-export type { ImportOptions };
+export interface ImportOptions extends Options {
+  /** Is given the job before anything is read, so that what it holds can be shown after a refusal. */
+  onStart?(job: ImportJob): void;
+}
 
 /** One import in progress: the graph so far, and the counts and notes for the user. */
 export class ImportJob {
@@ -29,6 +32,10 @@ export class ImportJob {
   readonly disagreements: { statements: { value: string; evidence: Evidence }[] }[] = [];
   /** What was made of each wide table, even of one that was then refused. */
   readonly tables: ReadTable[] = [];
+  /** The names of the workbooks' sheets. */
+  readonly sheets: string[] = [];
+  /** If there are several tables, each one's title, and why it was left out or else "". */
+  readonly titles = new Map<string, string>();
   /** The mapping that was guessed for a wide table. */
   guessedMapping = "";
   /** What a reader found, for later imports. */
@@ -41,6 +48,7 @@ export class ImportJob {
   constructor(options: ImportOptions = {}) {
     this.options = options;
     this.screen = new Screen(options);
+    options.onStart?.(this);
   }
 
   count(what: string, times = 1): void {

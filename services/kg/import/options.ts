@@ -13,8 +13,8 @@ export interface ImportOptions extends Spelling {
   layout?: "triples" | "wide" | undefined;
   sheet?: string | undefined;
   encoding?: string | undefined;
-  /** The text of a mapping, what messages call it, and whether it comes from an earlier import. */
-  mapping?: { name: string; text: string; stored?: boolean } | undefined;
+  /** The text of a mapping, what messages call it, and whether it comes from an earlier import, perhaps edited since. */
+  mapping?: { name: string; text: string; stored?: boolean; edited?: boolean } | undefined;
   history?: History;
   /** Whether to discard what a reader found in earlier imports. */
   withoutReader?: boolean;

@@ -27,7 +27,7 @@ export async function recall(
   const same = own?.digest === digest ? own : twin;
   const storedIn = (graph = name, text?: string): ImportOptions["mapping"] =>
     text === undefined ? undefined : { name: `The mapping stored with ${graph}`, text, stored: true };
-  const given = options.mapping?.stored ? undefined : options.mapping;
+  const given = options.mapping?.stored && !options.mapping.edited ? undefined : options.mapping;
   const chosen = given ?? storedIn(name, own?.mapping) ?? options.mapping;
   const mapping = chosen ?? storedIn(twinName, twin?.mapping);
   const unrecorded = !own && (await store.find(name));

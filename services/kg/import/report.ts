@@ -30,23 +30,20 @@ export function caseNote({ nodes }: GraphContent): string | undefined {
   return `The ids ${example} differ only by letter case${more}. They are separate entities; to join them, spell them alike.`;
 }
 
-/** Stores the graph that was read from `origin`, and returns the import's report. */
-export async function storeImport(
-  graphs: GraphCache,
-  name: string,
-  origin: string,
-  job: ImportJob,
-  reading?: ImportRecord,
-): Promise<ImportReport> {
-  const { builder, read, notes, guessedMapping, screen, options } = job;
-  const leftOut = [...screen.leftOut].map(([name, reason]) => ({ name, reason }));
+const leftOutBy = ({ screen }: ImportJob): { name: string; reason: string }[] =>
+  [...screen.leftOut].map(([name, reason]) => ({ name, reason }));
+
+/** The graph that was read from `origin`, which is refused if it has no facts. Adds the last notes to the job. */
+export function finishedContent(job: ImportJob, origin: string): GraphContent {
+  const { builder, read, notes, options } = job;
   if (builder.factCount === 0) {
     const reasons = countsByReason(builder.skipped);
     const skipped = reasons.length > 0 ? ` (skipped: ${reasons.join("; ")})` : "";
     const needs = read.documents
       ? "Rules find only values such as prices, limits and spans of time. For other facts, pass --reader."
       : "A fact needs a subject, a relation and an object.";
-    const mend = [leftOutText(leftOut).join(" ") || needs, ...(job.disagreements.length > 0 ? notes : [])].join("\n");
+    const hasCause = job.disagreements.length > 0 || "bad statement" in builder.skipped;
+    const mend = [leftOutText(leftOutBy(job)).join(" ") || needs, ...(hasCause ? notes : [])].join("\n");
     throw invalid(`There are no facts in ${origin}${skipped}. ${mend}`);
   }
   const content = builder.finish();
@@ -62,19 +59,38 @@ export async function storeImport(
   }
   const twins = caseNote(content);
   if (twins) notes.push(twins);
-  if (options.mapping?.stored) notes.push(`${options.mapping.name} was used. To change it, give a new mapping.`);
-  const stored = await graphs.add(name, content, reading, job.authority);
-  const tables = job.tables.map(({ mapping, scope, sampleRows, ...table }) => table);
-  const graph = tables.length > 0 && (await graphs.graph(`${name}@${stored.entry.version}`));
+  if (options.mapping?.stored && !options.mapping.edited)
+    notes.push(`${options.mapping.name} was used. To change it, give a new mapping.`);
+  return content;
+}
+
+export function reportOf(job: ImportJob): Omit<ImportReport, "entry"> {
+  const { builder, read, notes, guessedMapping, screen, options, disagreements } = job;
+  return {
+    tables: job.tables.map(({ mapping, sampleRows, scope = "", ...table }) => ({ ...table, scope })),
+    ...{ read, skipped: builder.skipped, notes, sent: screen.sent.slice(0, MAX_LISTED), leftOut: leftOutBy(job) },
+    disagreements,
+    wide: job.headings.length > 0,
+    ...{ mapping: guessedMapping, storedMapping: options.mapping?.text ?? "" },
+  };
+}
+
+/** Stores the graph that was read from `origin`, and returns the import's report. */
+export async function storeImport(
+  graphs: GraphCache,
+  name: string,
+  origin: string,
+  job: ImportJob,
+  reading?: ImportRecord,
+): Promise<ImportReport> {
+  const stored = await graphs.add(name, finishedContent(job, origin), reading, job.authority);
+  const graph = job.tables.length > 0 && (await graphs.graph(`${name}@${stored.entry.version}`));
   return {
     ...stored,
-    tables,
+    ...reportOf(job),
     sampleQuestions: graph
       ? await (await import("./sample-questions.ts")).sampleQuestions(await graphs.slice(graph, ""))
       : [],
-    ...{ read, skipped: builder.skipped, notes, sent: screen.sent.slice(0, MAX_LISTED), leftOut },
-    disagreements: job.disagreements,
-    wide: job.headings.length > 0,
-    ...{ mapping: guessedMapping, storedMapping: options.mapping?.text ?? reading?.mapping ?? "" },
+    storedMapping: job.options.mapping?.text ?? reading?.mapping ?? "",
   };
 }

@@ -9,15 +9,17 @@ import { ChainTruthSchema, LookUpSchema, Need } from "../../../libs/proto/halluh
 import { drawChains } from "../chains/draw.ts";
 import { lookUp } from "../chains/look-up.ts";
 import { studyOf } from "../chains/study.ts";
+import type { Graph } from "../graph/graph.ts";
 import { factMessage } from "../graph/messages.ts";
 import type { Slice } from "../topics/slice.ts";
 
 const SAMPLES = 5;
 const FACTS_TRIED = 100;
 
-/** Each is a WH question if that is fair, and otherwise a true Yes/No one. They differ in relation where they can. */
-export async function sampleQuestions(slice: Slice): Promise<{ text: string; expected: string }[]> {
-  const { graph } = slice;
+type Sample = { text: string; expected: string };
+
+/** Asks a fact as a WH question if that is fair, and otherwise as a true Yes/No one. */
+export async function questionMaker(graph: Graph): Promise<(fact: number) => Sample | undefined> {
   const settings = create(QuestionSettingsSchema, { fairness: Fairness.STANDARD });
   const lexicon = new Lexicon(settings);
   const orders = await Promise.all(
@@ -26,6 +28,20 @@ export async function sampleQuestions(slice: Slice): Promise<{ text: string; exp
       return { kind, make: (await kind.maker()).make, ask: Ask.OBJECT, expected: kind.choices[0] ?? "", topicName: "" };
     }),
   );
+  return (fact) => {
+    const request = create(LookUpSchema, { facts: [factMessage(graph, fact)], ask: Ask.OBJECT });
+    const truth = create(ChainTruthSchema, lookUp(studyOf(graph), request, settings.fairness));
+    const question = orders
+      .map((order) => makeQuestion(order, truth, settings, lexicon))
+      .find((made) => typeof made !== "string");
+    return question && { text: question.text, expected: question.expected };
+  };
+}
+
+/** They differ in relation where they can. */
+export async function sampleQuestions(slice: Slice, count = SAMPLES): Promise<Sample[]> {
+  const { graph } = slice;
+  const ask = await questionMaker(graph);
   const draw = {
     hops: 1,
     need: Need.UNSPECIFIED,
@@ -35,18 +51,14 @@ export async function sampleQuestions(slice: Slice): Promise<{ text: string; exp
     seed: "sample",
     offset: 0,
   };
-  const facts = drawChains(slice, { ...draw, count: FACTS_TRIED }, settings.fairness).chains.flat();
+  const facts = drawChains(slice, { ...draw, count: FACTS_TRIED }, Fairness.STANDARD).chains.flat();
   const relations = facts.map((fact) => graph.content.predicates[fact]);
   const isRepeat = (fact: number): number =>
     Number(relations.indexOf(graph.content.predicates[fact]) < facts.indexOf(fact));
   const samples = [];
   for (const fact of facts.toSorted((a, b) => isRepeat(a) - isRepeat(b))) {
-    const request = create(LookUpSchema, { facts: [factMessage(graph, fact)], ask: Ask.OBJECT });
-    const truth = create(ChainTruthSchema, lookUp(studyOf(graph), request, settings.fairness));
-    const question = orders
-      .map((order) => makeQuestion(order, truth, settings, lexicon))
-      .find((made) => typeof made !== "string");
-    if (question && samples.push({ text: question.text, expected: question.expected }) === SAMPLES) break;
+    const sample = ask(fact);
+    if (sample && samples.push(sample) === count) break;
   }
   return samples;
 }

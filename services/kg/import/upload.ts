@@ -27,6 +27,7 @@ export interface Upload {
 
 function readOptions(options: FileOptions): ImportOptions {
   const { skipBad, layout, sheet, decimal, dateOrder, encoding, mapping, mappingFile, mappingIsFallback } = options;
+  const edited = options.mappingIsEdited;
   return {
     skipBad,
     withoutReader: options.reader === NO_READER,
@@ -38,7 +39,7 @@ function readOptions(options: FileOptions): ImportOptions {
     mapping:
       mapping === undefined
         ? undefined
-        : { name: mappingFile || "the mapping", text: mapping, stored: mappingIsFallback },
+        : { name: mappingFile || "the mapping", text: mapping, stored: mappingIsFallback || edited, edited },
   };
 }
 

@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import { hasCode, isOutage, messageOf } from "../../../../libs/errors.ts";
+import { inConsoleWords } from "../flags.ts";
 import type { Query } from "../hooks.ts";
 import { Icon, type IconName } from "./icons.tsx";
 
@@ -39,7 +40,7 @@ function failureTitle(error: unknown): string {
 export function Failure({ error, retry }: { error: unknown; retry(): void }): JSX.Element {
   return (
     <div role="alert">
-      <Empty icon="alert" title={failureTitle(error)} text={messageOf(error)}>
+      <Empty icon="alert" title={failureTitle(error)} text={inConsoleWords(messageOf(error))}>
         <button type="button" class="button" onClick={retry}>
           Try again
         </button>
@@ -65,4 +66,4 @@ export function Callout({ tone, children }: { tone: Tone; children: ComponentChi
 }
 
 export const Refusal = ({ error }: { error: unknown }): JSX.Element | null =>
-  error ? <Callout tone="danger">{messageOf(error)}</Callout> : null;
+  error ? <Callout tone="danger">{inConsoleWords(messageOf(error))}</Callout> : null;

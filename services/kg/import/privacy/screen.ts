@@ -72,7 +72,7 @@ export class Screen {
     const [isHere, isNamed, isListed] = [among(headings), among(columnsNamedIn(mapping)), among(mapping["leave-out"])];
     const earlier: [(heading: string) => boolean, string][] = [];
     if (!this.replacesEarlier) earlier.push([among(own?.leftOut), "left out by the last import"]);
-    if (borrowed || !mapping["leave-out"]) {
+    if (borrowed || this.#options.mapping?.edited || !mapping["leave-out"]) {
       for (const [name, { headings: theirs, leftOut }] of others) {
         if (looksAlike(theirs, headings)) earlier.push([among(leftOut), `left out of the graph ${name}`]);
       }

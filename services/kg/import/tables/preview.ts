@@ -5,7 +5,7 @@ import { isPrivateValue } from "../privacy/detect.ts";
 import type { Grid, GridColumn } from "./grid.ts";
 import type { Mapping } from "./mapping.ts";
 import type { Plan } from "./plan.ts";
-import type { Subjects } from "./subjects.ts";
+import type { Records } from "./row-facts.ts";
 import { PROSE, whyUnasked } from "./worth.ts";
 
 const SAMPLE_ROWS = 8;
@@ -28,12 +28,16 @@ export interface ReadColumn {
   unit: string;
   weight: number;
   critical: boolean;
+  question?: { text: string; expected: string };
+  /** The id of the relation that its facts have. */
+  relationId: string;
 }
 
 export interface ReadTable {
   table: string;
   /** Its key under `tables` in a mapping, if the import has several. */
   scope: string | undefined;
+  shapes?: string[];
   mapping: Mapping;
   rows: number;
   name: string;
@@ -61,7 +65,7 @@ export function previewOf(
   known: Plan["withheld"],
   { screen }: ImportJob,
   plan?: Plan,
-  subjects?: Subjects,
+  records?: Records,
 ): ReadTable {
   const notes = plan ? [] : grid.columns.filter((column) => whyUnasked(column, grid) === PROSE);
   const withheld = new Map([...notes.map((column) => [column, PROSE] as const), ...known]);
@@ -87,9 +91,10 @@ export function previewOf(
       private: withheld.has(column),
       samples: spread(values.length, SAMPLE_VALUES).flatMap((i) => shown(column, values[i]!) || []),
       ...{ filled: column.filled, relation, kind, unit, weight, critical },
+      relationId: records?.attributes.find((each) => each.column === column)?.relation ?? "",
     };
   });
-  const variants = subjects?.variants ?? [];
+  const variants = records?.subjects.variants ?? [];
   return {
     table: grid.table.name,
     scope: grid.table.hints?.scope,

@@ -45,6 +45,7 @@ async function readPart({ grid, context }: Part, sourceHeadings: string[], job: 
   for (const key of ["send", "leave-out"] as const) mapping[key] &&= mapping[key].filter((heading) => !isGone(heading));
   const whole = job.screen.mapping;
   job.screen.mapping = mapping;
+  const shown = job.tables.length;
   try {
     const completed = await readWide({ ...table, header }, await headOf(table), job);
     const found = new Intl.ListFormat("en-GB").format(shapes.map((name) => SHAPES[name]));
@@ -52,6 +53,7 @@ async function readPart({ grid, context }: Part, sourceHeadings: string[], job: 
     return { ...(shapes.length > 0 && { shape: shapes }), measure, ...completed };
   } finally {
     job.screen.mapping = whole;
+    if (job.tables[shown]) job.tables[shown].shapes = shapes;
   }
 }
 
@@ -90,6 +92,7 @@ function choose(
       : tables.length > 1 && (wasListed ? "new since the mapping was given" : looks);
     const both = (key: "send" | "leave-out"): string[] | undefined =>
       (shared[key] ?? own?.[key]) && [...(shared[key] ?? []), ...(own?.[key] ?? [])];
+    job.titles.set(title, why || "");
     if (!why) return [[table, { ...shared, ...own, send: both("send"), "leave-out": both("leave-out") }]];
     guess.set(title, { skip: true });
     job.notes.push(
@@ -140,6 +143,7 @@ async function readSeveral(tables: Table[], job: ImportJob): Promise<Mapping> {
           `${error.message} In a mapping, this table goes under tables: { ${JSON.stringify(title)}: … }, where skip: true leaves it out.`,
         );
       screen.sent.length = sent;
+      job.titles.set(title, "could not be read");
       guess.set(title, { skip: true });
       notes.push(`Left out the table ${quote(title)}, which could not be read. ${error.message}`);
       return undefined;

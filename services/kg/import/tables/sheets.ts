@@ -25,6 +25,7 @@ async function holdsTable(sheet: Table): Promise<boolean> {
 /** The sheet that was asked for, those named like a graph folder's tables, or else every visible one with a table. */
 export async function chooseSheets(source: TextFile, job: ImportJob): Promise<Table[]> {
   const sheets = await readSheets(source);
+  job.sheets.push(...sheets.map(({ sheet }) => sheet!));
   const mapping: Mapping = job.screen.mapping;
   const wanted = job.options.sheet ?? mapping.sheet;
   if (wanted) {

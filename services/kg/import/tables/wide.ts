@@ -93,7 +93,7 @@ export async function readWide(table: Table, head: RawRow[], job: ImportJob): Pr
   const shown = job.tables.push(previewOf(grid, withheld, job)) - 1;
   const plan = await planTable(grid, given, withheld, new Conventions(spelling, table), job);
   const records = readRecords(grid, plan, new Conventions(spelling, table, job.notes), job);
-  job.tables[shown] = previewOf(grid, withheld, job, plan, records.subjects);
+  job.tables[shown] = previewOf(grid, withheld, job, plan, records);
   addRowFacts(records, checkAlike(records, job), job);
   disclose(records, job);
 

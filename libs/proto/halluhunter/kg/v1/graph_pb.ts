@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file halluhunter/kg/v1/graph.proto.
  */
 export const file_halluhunter_kg_v1_graph: GenFile = /*@__PURE__*/
-  fileDesc("Ch1oYWxsdWh1bnRlci9rZy92MS9ncmFwaC5wcm90bxIRaGFsbHVodW50ZXIua2cudjEigQIKBUdyYXBoEgwKBG5hbWUYASABKAkSDwoHdmVyc2lvbhgCIAEoCRINCgVmYWN0cxgDIAEoDRIQCghlbnRpdGllcxgEIAEoDRIRCglyZWxhdGlvbnMYBSABKA0SFQoNbGl0ZXJhbF9mYWN0cxgGIAEoDRIoCgZ0b3BpY3MYByADKAsyGC5oYWxsdWh1bnRlci5rZy52MS5Ub3BpYxIvCgtpbXBvcnRfdGltZRgIIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASMwoJYXV0aG9yaXR5GAkgASgOMiAuaGFsbHVodW50ZXIuY29tbW9uLnYxLkF1dGhvcml0eSI3CgVUb3BpYxIMCgRuYW1lGAEgASgJEg4KBmRvbWFpbhgCIAEoCRIQCghjcml0ZXJpYRgDIAEoCSKkAQoSSW1wb3J0R3JhcGhSZXF1ZXN0EgwKBG5hbWUYASABKAkSDAoEZmlsZRgCIAEoCRIMCgRkYXRhGAMgASgMEi8KB29wdGlvbnMYBCABKAsyHi5oYWxsdWh1bnRlci5rZy52MS5GaWxlT3B0aW9ucxIzCglhdXRob3JpdHkYBSABKA4yIC5oYWxsdWh1bnRlci5jb21tb24udjEuQXV0aG9yaXR5IrwCCgtGaWxlT3B0aW9ucxIQCghza2lwX2JhZBgBIAEoCBIOCgZsYXlvdXQYAiABKAkSDQoFc2hlZXQYAyABKAkSDwoHZGVjaW1hbBgEIAEoCRISCgpkYXRlX29yZGVyGAUgASgJEhQKB21hcHBpbmcYBiABKAlIAIgBARIUCgxtYXBwaW5nX2ZpbGUYByABKAkSEAoIZW5jb2RpbmcYCCABKAkSGwoTbWFwcGluZ19pc19mYWxsYmFjaxgJIAEoCBIYChBlYXJsaWVyX21hcHBpbmdzGAogAygJEg4KBnJlYWRlchg8IAEoCRI1CgZidWRnZXQYPSABKAsyJS5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5CdWRnZXQSDwoHZHJ5X3J1bhg+IAEoCEIKCghfbWFwcGluZyKJBQoTSW1wb3J0R3JhcGhSZXNwb25zZRInCgVncmFwaBgBIAEoCzIYLmhhbGx1aHVudGVyLmtnLnYxLkdyYXBoEg8KB2NyZWF0ZWQYAiABKAgSRAoHc2tpcHBlZBgDIAMoCzIzLmhhbGx1aHVudGVyLmtnLnYxLkltcG9ydEdyYXBoUmVzcG9uc2UuU2tpcHBlZEVudHJ5Ej4KBHJlYWQYBCADKAsyMC5oYWxsdWh1bnRlci5rZy52MS5JbXBvcnRHcmFwaFJlc3BvbnNlLlJlYWRFbnRyeRINCgVub3RlcxgFIAMoCRIPCgdtYXBwaW5nGAYgASgJEgwKBHNlbnQYByADKAkSLAoIbGVmdF9vdXQYCCADKAsyGi5oYWxsdWh1bnRlci5rZy52MS5MZWZ0T3V0EgwKBHdpZGUYCSABKAgSFgoOc3RvcmVkX21hcHBpbmcYCiABKAkSNgoNZGlzYWdyZWVtZW50cxg3IAMoCzIfLmhhbGx1aHVudGVyLmtnLnYxLkRpc2FncmVlbWVudBItCgZ0YWJsZXMYKCADKAsyHS5oYWxsdWh1bnRlci5rZy52MS5UYWJsZUd1ZXNzEjsKEHNhbXBsZV9xdWVzdGlvbnMYKSADKAsyIS5oYWxsdWh1bnRlci5rZy52MS5TYW1wbGVRdWVzdGlvbhIvCgZyZWFkZXIYPCABKAsyHy5oYWxsdWh1bnRlci5rZy52MS5SZWFkZXJSZXBvcnQaLgoMU2tpcHBlZEVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoDToCOAEaKwoJUmVhZEVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoDToCOAEinAEKDERpc2FncmVlbWVudBI9CgpzdGF0ZW1lbnRzGAEgAygLMikuaGFsbHVodW50ZXIua2cudjEuRGlzYWdyZWVtZW50LlN0YXRlbWVudBpNCglTdGF0ZW1lbnQSDQoFdmFsdWUYASABKAkSMQoIZXZpZGVuY2UYAiABKAsyHy5oYWxsdWh1bnRlci5jb21tb24udjEuRXZpZGVuY2Ui8wIKDFJlYWRlclJlcG9ydBIOCgZ0YXJnZXQYASABKAkSDQoFbW9kZWwYAiABKAkSEQoJZXN0aW1hdGVkGAMgASgIEg0KBWNhbGxzGAQgASgNEhQKDGlucHV0X3Rva2VucxgFIAEoBBIVCg1vdXRwdXRfdG9rZW5zGAYgASgEEhEKBGNvc3QYByABKAFIAIgBARI7CgZjb3VudHMYCCADKAsyKy5oYWxsdWh1bnRlci5rZy52MS5SZWFkZXJSZXBvcnQuQ291bnRzRW50cnkSPQoHZHJvcHBlZBgJIAMoCzIsLmhhbGx1aHVudGVyLmtnLnYxLlJlYWRlclJlcG9ydC5Ecm9wcGVkRW50cnkaLQoLQ291bnRzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgNOgI4ARouCgxEcm9wcGVkRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgNOgI4AUIHCgVfY29zdCIoChhHZXRJbXBvcnRQcm9ncmVzc1JlcXVlc3QSDAoEbmFtZRgBIAEoCSItChlHZXRJbXBvcnRQcm9ncmVzc1Jlc3BvbnNlEhAKCHByb2dyZXNzGAEgASgJIogBCgpUYWJsZUd1ZXNzEg0KBXRhYmxlGAEgASgJEgwKBHJvd3MYAiABKA0SDAoEbmFtZRgDIAEoCRIMCgR0eXBlGAQgASgJEhAKCGV4YW1wbGVzGAUgAygJEi8KB2NvbHVtbnMYBiADKAsyHi5oYWxsdWh1bnRlci5rZy52MS5UYWJsZUNvbHVtbiK+AQoLVGFibGVDb2x1bW4SDwoHaGVhZGluZxgBIAEoCRIMCgRyb2xlGAIgASgJEg4KBnJlYXNvbhgDIAEoCRIPCgdwcml2YXRlGAQgASgIEg8KB3NhbXBsZXMYBSADKAkSDgoGZmlsbGVkGAYgASgNEhAKCHJlbGF0aW9uGAcgASgJEgwKBGtpbmQYCCABKAkSDAoEdW5pdBgJIAEoCRIOCgZ3ZWlnaHQYCiABKAESEAoIY3JpdGljYWwYCyABKAgiMAoOU2FtcGxlUXVlc3Rpb24SDAoEdGV4dBgBIAEoCRIQCghleHBlY3RlZBgCIAEoCSInCgdMZWZ0T3V0EgwKBG5hbWUYASABKAkSDgoGcmVhc29uGAIgASgJIqICChNJbXBvcnRTb3VyY2VSZXF1ZXN0EgwKBG5hbWUYASABKAkSDgoGc291cmNlGAIgASgJEhcKD3dpa2lkYXRhX3RvcGljcxgDIAMoCRISCgpuZWlnaGJvdXJzGAQgASgIEhkKDG1heF9lbnRpdGllcxgFIAEoDUgAiAEBEhQKDGVudGl0eV90eXBlcxgGIAMoCRIRCglyZWxhdGlvbnMYByADKAkSFAoHbWFwcGluZxgIIAEoCUgBiAEBEhQKDG1hcHBpbmdfZmlsZRgJIAEoCRIzCglhdXRob3JpdHkYCiABKA4yIC5oYWxsdWh1bnRlci5jb21tb24udjEuQXV0aG9yaXR5Qg8KDV9tYXhfZW50aXRpZXNCCgoIX21hcHBpbmciYAoUSW1wb3J0U291cmNlUmVzcG9uc2USEAoIcHJvZ3Jlc3MYASABKAkSNgoGcmVzdWx0GAIgASgLMiYuaGFsbHVodW50ZXIua2cudjEuSW1wb3J0R3JhcGhSZXNwb25zZSIjChJFeHBvcnRHcmFwaFJlcXVlc3QSDQoFZ3JhcGgYASABKAkiIwoTRXhwb3J0R3JhcGhSZXNwb25zZRIMCgR0ZXh0GAEgASgJIjIKEURpZmZHcmFwaHNSZXF1ZXN0Eg4KBmJlZm9yZRgBIAEoCRINCgVhZnRlchgCIAEoCSJMCgpGYWN0Q2hhbmdlEg8KB3N1YmplY3QYASABKAkSEAoIcmVsYXRpb24YAiABKAkSDAoEZ29uZRgDIAMoCRINCgVhZGRlZBgEIAMoCSJjChJEaWZmR3JhcGhzUmVzcG9uc2USDgoGYmVmb3JlGAEgASgJEg0KBWFmdGVyGAIgASgJEi4KB2NoYW5nZXMYAyADKAsyHS5oYWxsdWh1bnRlci5rZy52MS5GYWN0Q2hhbmdlIo8BChJSZW1vdmVHcmFwaFJlcXVlc3QSDQoFZ3JhcGgYASABKAkSPQoEcGlucxgCIAMoCzIvLmhhbGx1aHVudGVyLmtnLnYxLlJlbW92ZUdyYXBoUmVxdWVzdC5QaW5zRW50cnkaKwoJUGluc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiJgoTUmVtb3ZlR3JhcGhSZXNwb25zZRIPCgdyZW1vdmVkGAEgAygJIk4KD0dldEdyYXBoUmVxdWVzdBINCgVncmFwaBgBIAEoCRIWCg5maW5kX3JlbGF0aW9ucxgCIAMoCRIUCgx3aXRoX21hcHBpbmcYAyABKAginQEKEEdldEdyYXBoUmVzcG9uc2USJwoFZ3JhcGgYASABKAsyGC5oYWxsdWh1bnRlci5rZy52MS5HcmFwaBI9ChF1bmtub3duX3JlbGF0aW9ucxgCIAMoCzIiLmhhbGx1aHVudGVyLmtnLnYxLlVua25vd25SZWxhdGlvbhIPCgdtYXBwaW5nGAMgASgJEhAKCGxlZnRfb3V0GAQgAygJIjAKD1Vua25vd25SZWxhdGlvbhIMCgRuYW1lGAEgASgJEg8KB25lYXJlc3QYAiABKAkiOgoRTGlzdEdyYXBoc1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgNEhIKCnBhZ2VfdG9rZW4YAiABKAkiVwoSTGlzdEdyYXBoc1Jlc3BvbnNlEigKBmdyYXBocxgBIAMoCzIYLmhhbGx1aHVudGVyLmtnLnYxLkdyYXBoEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSIkChNMaXN0U2VjdGlvbnNSZXF1ZXN0Eg0KBWdyYXBoGAEgASgJIjUKB1NlY3Rpb24SDAoEZmlsZRgBIAEoCRINCgVwbGFjZRgCIAEoCRINCgVmYWN0cxgDIAEoDSJEChRMaXN0U2VjdGlvbnNSZXNwb25zZRIsCghzZWN0aW9ucxgBIAMoCzIaLmhhbGx1aHVudGVyLmtnLnYxLlNlY3Rpb24iLwoPR2V0VG9waWNSZXF1ZXN0Eg0KBWdyYXBoGAEgASgJEg0KBXRvcGljGAIgASgJIkoKEEdldFRvcGljUmVzcG9uc2USJwoFdG9waWMYASABKAsyGC5oYWxsdWh1bnRlci5rZy52MS5Ub3BpYxINCgVmYWN0cxgCIAEoDTLkBgoMR3JhcGhTZXJ2aWNlEl4KC0ltcG9ydEdyYXBoEiUuaGFsbHVodW50ZXIua2cudjEuSW1wb3J0R3JhcGhSZXF1ZXN0GiYuaGFsbHVodW50ZXIua2cudjEuSW1wb3J0R3JhcGhSZXNwb25zZSgBEm4KEUdldEltcG9ydFByb2dyZXNzEisuaGFsbHVodW50ZXIua2cudjEuR2V0SW1wb3J0UHJvZ3Jlc3NSZXF1ZXN0GiwuaGFsbHVodW50ZXIua2cudjEuR2V0SW1wb3J0UHJvZ3Jlc3NSZXNwb25zZRJhCgxJbXBvcnRTb3VyY2USJi5oYWxsdWh1bnRlci5rZy52MS5JbXBvcnRTb3VyY2VSZXF1ZXN0GicuaGFsbHVodW50ZXIua2cudjEuSW1wb3J0U291cmNlUmVzcG9uc2UwARJeCgtFeHBvcnRHcmFwaBIlLmhhbGx1aHVudGVyLmtnLnYxLkV4cG9ydEdyYXBoUmVxdWVzdBomLmhhbGx1aHVudGVyLmtnLnYxLkV4cG9ydEdyYXBoUmVzcG9uc2UwARJbCgpEaWZmR3JhcGhzEiQuaGFsbHVodW50ZXIua2cudjEuRGlmZkdyYXBoc1JlcXVlc3QaJS5oYWxsdWh1bnRlci5rZy52MS5EaWZmR3JhcGhzUmVzcG9uc2UwARJTCghHZXRHcmFwaBIiLmhhbGx1aHVudGVyLmtnLnYxLkdldEdyYXBoUmVxdWVzdBojLmhhbGx1aHVudGVyLmtnLnYxLkdldEdyYXBoUmVzcG9uc2USWQoKTGlzdEdyYXBocxIkLmhhbGx1aHVudGVyLmtnLnYxLkxpc3RHcmFwaHNSZXF1ZXN0GiUuaGFsbHVodW50ZXIua2cudjEuTGlzdEdyYXBoc1Jlc3BvbnNlEl8KDExpc3RTZWN0aW9ucxImLmhhbGx1aHVudGVyLmtnLnYxLkxpc3RTZWN0aW9uc1JlcXVlc3QaJy5oYWxsdWh1bnRlci5rZy52MS5MaXN0U2VjdGlvbnNSZXNwb25zZRJTCghHZXRUb3BpYxIiLmhhbGx1aHVudGVyLmtnLnYxLkdldFRvcGljUmVxdWVzdBojLmhhbGx1aHVudGVyLmtnLnYxLkdldFRvcGljUmVzcG9uc2UycwoTR3JhcGhSZW1vdmFsU2VydmljZRJcCgtSZW1vdmVHcmFwaBIlLmhhbGx1aHVudGVyLmtnLnYxLlJlbW92ZUdyYXBoUmVxdWVzdBomLmhhbGx1aHVudGVyLmtnLnYxLlJlbW92ZUdyYXBoUmVzcG9uc2ViBnByb3RvMw", [file_google_protobuf_timestamp, file_halluhunter_common_v1_record, file_halluhunter_target_gateway_v1_target_gateway]);
+  fileDesc("Ch1oYWxsdWh1bnRlci9rZy92MS9ncmFwaC5wcm90bxIRaGFsbHVodW50ZXIua2cudjEigQIKBUdyYXBoEgwKBG5hbWUYASABKAkSDwoHdmVyc2lvbhgCIAEoCRINCgVmYWN0cxgDIAEoDRIQCghlbnRpdGllcxgEIAEoDRIRCglyZWxhdGlvbnMYBSABKA0SFQoNbGl0ZXJhbF9mYWN0cxgGIAEoDRIoCgZ0b3BpY3MYByADKAsyGC5oYWxsdWh1bnRlci5rZy52MS5Ub3BpYxIvCgtpbXBvcnRfdGltZRgIIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASMwoJYXV0aG9yaXR5GAkgASgOMiAuaGFsbHVodW50ZXIuY29tbW9uLnYxLkF1dGhvcml0eSI3CgVUb3BpYxIMCgRuYW1lGAEgASgJEg4KBmRvbWFpbhgCIAEoCRIQCghjcml0ZXJpYRgDIAEoCSKkAQoSSW1wb3J0R3JhcGhSZXF1ZXN0EgwKBG5hbWUYASABKAkSDAoEZmlsZRgCIAEoCRIMCgRkYXRhGAMgASgMEi8KB29wdGlvbnMYBCABKAsyHi5oYWxsdWh1bnRlci5rZy52MS5GaWxlT3B0aW9ucxIzCglhdXRob3JpdHkYBSABKA4yIC5oYWxsdWh1bnRlci5jb21tb24udjEuQXV0aG9yaXR5ItcCCgtGaWxlT3B0aW9ucxIQCghza2lwX2JhZBgBIAEoCBIOCgZsYXlvdXQYAiABKAkSDQoFc2hlZXQYAyABKAkSDwoHZGVjaW1hbBgEIAEoCRISCgpkYXRlX29yZGVyGAUgASgJEhQKB21hcHBpbmcYBiABKAlIAIgBARIUCgxtYXBwaW5nX2ZpbGUYByABKAkSEAoIZW5jb2RpbmcYCCABKAkSGwoTbWFwcGluZ19pc19mYWxsYmFjaxgJIAEoCBIYChBlYXJsaWVyX21hcHBpbmdzGAogAygJEg4KBnJlYWRlchg8IAEoCRI1CgZidWRnZXQYPSABKAsyJS5oYWxsdWh1bnRlci50YXJnZXRfZ2F0ZXdheS52MS5CdWRnZXQSDwoHZHJ5X3J1bhg+IAEoCBIZChFtYXBwaW5nX2lzX2VkaXRlZBhuIAEoCEIKCghfbWFwcGluZyKJBQoTSW1wb3J0R3JhcGhSZXNwb25zZRInCgVncmFwaBgBIAEoCzIYLmhhbGx1aHVudGVyLmtnLnYxLkdyYXBoEg8KB2NyZWF0ZWQYAiABKAgSRAoHc2tpcHBlZBgDIAMoCzIzLmhhbGx1aHVudGVyLmtnLnYxLkltcG9ydEdyYXBoUmVzcG9uc2UuU2tpcHBlZEVudHJ5Ej4KBHJlYWQYBCADKAsyMC5oYWxsdWh1bnRlci5rZy52MS5JbXBvcnRHcmFwaFJlc3BvbnNlLlJlYWRFbnRyeRINCgVub3RlcxgFIAMoCRIPCgdtYXBwaW5nGAYgASgJEgwKBHNlbnQYByADKAkSLAoIbGVmdF9vdXQYCCADKAsyGi5oYWxsdWh1bnRlci5rZy52MS5MZWZ0T3V0EgwKBHdpZGUYCSABKAgSFgoOc3RvcmVkX21hcHBpbmcYCiABKAkSNgoNZGlzYWdyZWVtZW50cxg3IAMoCzIfLmhhbGx1aHVudGVyLmtnLnYxLkRpc2FncmVlbWVudBItCgZ0YWJsZXMYKCADKAsyHS5oYWxsdWh1bnRlci5rZy52MS5UYWJsZUd1ZXNzEjsKEHNhbXBsZV9xdWVzdGlvbnMYKSADKAsyIS5oYWxsdWh1bnRlci5rZy52MS5TYW1wbGVRdWVzdGlvbhIvCgZyZWFkZXIYPCABKAsyHy5oYWxsdWh1bnRlci5rZy52MS5SZWFkZXJSZXBvcnQaLgoMU2tpcHBlZEVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoDToCOAEaKwoJUmVhZEVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoDToCOAEiSwoUUHJldmlld0ltcG9ydFJlcXVlc3QSMwoEcGFydBgBIAEoCzIlLmhhbGx1aHVudGVyLmtnLnYxLkltcG9ydEdyYXBoUmVxdWVzdCKRAgoVUHJldmlld0ltcG9ydFJlc3BvbnNlEjYKBnJlcG9ydBgBIAEoCzImLmhhbGx1aHVudGVyLmtnLnYxLkltcG9ydEdyYXBoUmVzcG9uc2USDwoHcmVmdXNhbBgCIAEoCRIUCgxtYXBwaW5nX2pzb24YAyABKAkSLwoHb3B0aW9ucxgEIAEoCzIeLmhhbGx1aHVudGVyLmtnLnYxLkZpbGVPcHRpb25zEg4KBnNoZWV0cxgFIAMoCRIqCgZ0aXRsZXMYBiADKAsyGi5oYWxsdWh1bnRlci5rZy52MS5MZWZ0T3V0EiwKCHNlY3Rpb25zGAcgAygLMhouaGFsbHVodW50ZXIua2cudjEuU2VjdGlvbiKcAQoMRGlzYWdyZWVtZW50Ej0KCnN0YXRlbWVudHMYASADKAsyKS5oYWxsdWh1bnRlci5rZy52MS5EaXNhZ3JlZW1lbnQuU3RhdGVtZW50Gk0KCVN0YXRlbWVudBINCgV2YWx1ZRgBIAEoCRIxCghldmlkZW5jZRgCIAEoCzIfLmhhbGx1aHVudGVyLmNvbW1vbi52MS5FdmlkZW5jZSLzAgoMUmVhZGVyUmVwb3J0Eg4KBnRhcmdldBgBIAEoCRINCgVtb2RlbBgCIAEoCRIRCgllc3RpbWF0ZWQYAyABKAgSDQoFY2FsbHMYBCABKA0SFAoMaW5wdXRfdG9rZW5zGAUgASgEEhUKDW91dHB1dF90b2tlbnMYBiABKAQSEQoEY29zdBgHIAEoAUgAiAEBEjsKBmNvdW50cxgIIAMoCzIrLmhhbGx1aHVudGVyLmtnLnYxLlJlYWRlclJlcG9ydC5Db3VudHNFbnRyeRI9Cgdkcm9wcGVkGAkgAygLMiwuaGFsbHVodW50ZXIua2cudjEuUmVhZGVyUmVwb3J0LkRyb3BwZWRFbnRyeRotCgtDb3VudHNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKA06AjgBGi4KDERyb3BwZWRFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKA06AjgBQgcKBV9jb3N0IigKGEdldEltcG9ydFByb2dyZXNzUmVxdWVzdBIMCgRuYW1lGAEgASgJIi0KGUdldEltcG9ydFByb2dyZXNzUmVzcG9uc2USEAoIcHJvZ3Jlc3MYASABKAkipwEKClRhYmxlR3Vlc3MSDQoFdGFibGUYASABKAkSDAoEcm93cxgCIAEoDRIMCgRuYW1lGAMgASgJEgwKBHR5cGUYBCABKAkSEAoIZXhhbXBsZXMYBSADKAkSLwoHY29sdW1ucxgGIAMoCzIeLmhhbGx1aHVudGVyLmtnLnYxLlRhYmxlQ29sdW1uEg0KBXNjb3BlGG4gASgJEg4KBnNoYXBlcxhvIAMoCSLzAQoLVGFibGVDb2x1bW4SDwoHaGVhZGluZxgBIAEoCRIMCgRyb2xlGAIgASgJEg4KBnJlYXNvbhgDIAEoCRIPCgdwcml2YXRlGAQgASgIEg8KB3NhbXBsZXMYBSADKAkSDgoGZmlsbGVkGAYgASgNEhAKCHJlbGF0aW9uGAcgASgJEgwKBGtpbmQYCCABKAkSDAoEdW5pdBgJIAEoCRIOCgZ3ZWlnaHQYCiABKAESEAoIY3JpdGljYWwYCyABKAgSMwoIcXVlc3Rpb24YbiABKAsyIS5oYWxsdWh1bnRlci5rZy52MS5TYW1wbGVRdWVzdGlvbiIwCg5TYW1wbGVRdWVzdGlvbhIMCgR0ZXh0GAEgASgJEhAKCGV4cGVjdGVkGAIgASgJIicKB0xlZnRPdXQSDAoEbmFtZRgBIAEoCRIOCgZyZWFzb24YAiABKAkiogIKE0ltcG9ydFNvdXJjZVJlcXVlc3QSDAoEbmFtZRgBIAEoCRIOCgZzb3VyY2UYAiABKAkSFwoPd2lraWRhdGFfdG9waWNzGAMgAygJEhIKCm5laWdoYm91cnMYBCABKAgSGQoMbWF4X2VudGl0aWVzGAUgASgNSACIAQESFAoMZW50aXR5X3R5cGVzGAYgAygJEhEKCXJlbGF0aW9ucxgHIAMoCRIUCgdtYXBwaW5nGAggASgJSAGIAQESFAoMbWFwcGluZ19maWxlGAkgASgJEjMKCWF1dGhvcml0eRgKIAEoDjIgLmhhbGx1aHVudGVyLmNvbW1vbi52MS5BdXRob3JpdHlCDwoNX21heF9lbnRpdGllc0IKCghfbWFwcGluZyJgChRJbXBvcnRTb3VyY2VSZXNwb25zZRIQCghwcm9ncmVzcxgBIAEoCRI2CgZyZXN1bHQYAiABKAsyJi5oYWxsdWh1bnRlci5rZy52MS5JbXBvcnRHcmFwaFJlc3BvbnNlIiMKEkV4cG9ydEdyYXBoUmVxdWVzdBINCgVncmFwaBgBIAEoCSIjChNFeHBvcnRHcmFwaFJlc3BvbnNlEgwKBHRleHQYASABKAkiMgoRRGlmZkdyYXBoc1JlcXVlc3QSDgoGYmVmb3JlGAEgASgJEg0KBWFmdGVyGAIgASgJIkwKCkZhY3RDaGFuZ2USDwoHc3ViamVjdBgBIAEoCRIQCghyZWxhdGlvbhgCIAEoCRIMCgRnb25lGAMgAygJEg0KBWFkZGVkGAQgAygJImMKEkRpZmZHcmFwaHNSZXNwb25zZRIOCgZiZWZvcmUYASABKAkSDQoFYWZ0ZXIYAiABKAkSLgoHY2hhbmdlcxgDIAMoCzIdLmhhbGx1aHVudGVyLmtnLnYxLkZhY3RDaGFuZ2UijwEKElJlbW92ZUdyYXBoUmVxdWVzdBINCgVncmFwaBgBIAEoCRI9CgRwaW5zGAIgAygLMi8uaGFsbHVodW50ZXIua2cudjEuUmVtb3ZlR3JhcGhSZXF1ZXN0LlBpbnNFbnRyeRorCglQaW5zRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASImChNSZW1vdmVHcmFwaFJlc3BvbnNlEg8KB3JlbW92ZWQYASADKAkiZQoPR2V0R3JhcGhSZXF1ZXN0Eg0KBWdyYXBoGAEgASgJEhYKDmZpbmRfcmVsYXRpb25zGAIgAygJEhQKDHdpdGhfbWFwcGluZxgDIAEoCBIVCg13aXRoX3ZlcnNpb25zGG4gASgIItEBChBHZXRHcmFwaFJlc3BvbnNlEicKBWdyYXBoGAEgASgLMhguaGFsbHVodW50ZXIua2cudjEuR3JhcGgSPQoRdW5rbm93bl9yZWxhdGlvbnMYAiADKAsyIi5oYWxsdWh1bnRlci5rZy52MS5Vbmtub3duUmVsYXRpb24SDwoHbWFwcGluZxgDIAEoCRIQCghsZWZ0X291dBgEIAMoCRIyChBlYXJsaWVyX3ZlcnNpb25zGG4gAygLMhguaGFsbHVodW50ZXIua2cudjEuR3JhcGgiMAoPVW5rbm93blJlbGF0aW9uEgwKBG5hbWUYASABKAkSDwoHbmVhcmVzdBgCIAEoCSI6ChFMaXN0R3JhcGhzUmVxdWVzdBIRCglwYWdlX3NpemUYASABKA0SEgoKcGFnZV90b2tlbhgCIAEoCSJXChJMaXN0R3JhcGhzUmVzcG9uc2USKAoGZ3JhcGhzGAEgAygLMhguaGFsbHVodW50ZXIua2cudjEuR3JhcGgSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIjgKE0xpc3RTZWN0aW9uc1JlcXVlc3QSDQoFZ3JhcGgYASABKAkSEgoKd2l0aF9mYWN0cxhuIAEoCCJkCgdTZWN0aW9uEgwKBGZpbGUYASABKAkSDQoFcGxhY2UYAiABKAkSDQoFZmFjdHMYAyABKA0SLQoGc3RhdGVkGG4gAygLMh0uaGFsbHVodW50ZXIua2cudjEuU3RhdGVkRmFjdCJNCgpTdGF0ZWRGYWN0Eg8KB3N1YmplY3QYASABKAkSEAoIcmVsYXRpb24YAiABKAkSDQoFdmFsdWUYAyABKAkSDQoFcXVvdGUYBCABKAkiRAoUTGlzdFNlY3Rpb25zUmVzcG9uc2USLAoIc2VjdGlvbnMYASADKAsyGi5oYWxsdWh1bnRlci5rZy52MS5TZWN0aW9uIi8KD0dldFRvcGljUmVxdWVzdBINCgVncmFwaBgBIAEoCRINCgV0b3BpYxgCIAEoCSJKChBHZXRUb3BpY1Jlc3BvbnNlEicKBXRvcGljGAEgASgLMhguaGFsbHVodW50ZXIua2cudjEuVG9waWMSDQoFZmFjdHMYAiABKA0yygcKDEdyYXBoU2VydmljZRJeCgtJbXBvcnRHcmFwaBIlLmhhbGx1aHVudGVyLmtnLnYxLkltcG9ydEdyYXBoUmVxdWVzdBomLmhhbGx1aHVudGVyLmtnLnYxLkltcG9ydEdyYXBoUmVzcG9uc2UoARJkCg1QcmV2aWV3SW1wb3J0EicuaGFsbHVodW50ZXIua2cudjEuUHJldmlld0ltcG9ydFJlcXVlc3QaKC5oYWxsdWh1bnRlci5rZy52MS5QcmV2aWV3SW1wb3J0UmVzcG9uc2UoARJuChFHZXRJbXBvcnRQcm9ncmVzcxIrLmhhbGx1aHVudGVyLmtnLnYxLkdldEltcG9ydFByb2dyZXNzUmVxdWVzdBosLmhhbGx1aHVudGVyLmtnLnYxLkdldEltcG9ydFByb2dyZXNzUmVzcG9uc2USYQoMSW1wb3J0U291cmNlEiYuaGFsbHVodW50ZXIua2cudjEuSW1wb3J0U291cmNlUmVxdWVzdBonLmhhbGx1aHVudGVyLmtnLnYxLkltcG9ydFNvdXJjZVJlc3BvbnNlMAESXgoLRXhwb3J0R3JhcGgSJS5oYWxsdWh1bnRlci5rZy52MS5FeHBvcnRHcmFwaFJlcXVlc3QaJi5oYWxsdWh1bnRlci5rZy52MS5FeHBvcnRHcmFwaFJlc3BvbnNlMAESWwoKRGlmZkdyYXBocxIkLmhhbGx1aHVudGVyLmtnLnYxLkRpZmZHcmFwaHNSZXF1ZXN0GiUuaGFsbHVodW50ZXIua2cudjEuRGlmZkdyYXBoc1Jlc3BvbnNlMAESUwoIR2V0R3JhcGgSIi5oYWxsdWh1bnRlci5rZy52MS5HZXRHcmFwaFJlcXVlc3QaIy5oYWxsdWh1bnRlci5rZy52MS5HZXRHcmFwaFJlc3BvbnNlElkKCkxpc3RHcmFwaHMSJC5oYWxsdWh1bnRlci5rZy52MS5MaXN0R3JhcGhzUmVxdWVzdBolLmhhbGx1aHVudGVyLmtnLnYxLkxpc3RHcmFwaHNSZXNwb25zZRJfCgxMaXN0U2VjdGlvbnMSJi5oYWxsdWh1bnRlci5rZy52MS5MaXN0U2VjdGlvbnNSZXF1ZXN0GicuaGFsbHVodW50ZXIua2cudjEuTGlzdFNlY3Rpb25zUmVzcG9uc2USUwoIR2V0VG9waWMSIi5oYWxsdWh1bnRlci5rZy52MS5HZXRUb3BpY1JlcXVlc3QaIy5oYWxsdWh1bnRlci5rZy52MS5HZXRUb3BpY1Jlc3BvbnNlMnMKE0dyYXBoUmVtb3ZhbFNlcnZpY2USXAoLUmVtb3ZlR3JhcGgSJS5oYWxsdWh1bnRlci5rZy52MS5SZW1vdmVHcmFwaFJlcXVlc3QaJi5oYWxsdWh1bnRlci5rZy52MS5SZW1vdmVHcmFwaFJlc3BvbnNlYgZwcm90bzM", [file_google_protobuf_timestamp, file_halluhunter_common_v1_record, file_halluhunter_target_gateway_v1_target_gateway]);
 
 /**
  * @generated from message halluhunter.kg.v1.Graph
@@ -248,6 +248,14 @@ export type FileOptions = Message<"halluhunter.kg.v1.FileOptions"> & {
    * @generated from field: bool dry_run = 62;
    */
   dryRun: boolean;
+
+  /**
+   * `mapping` is an edit of the stored one, or of the guess. Columns that the files lack are passed over, and what
+   * earlier imports left out stays out unless it is named.
+   *
+   * @generated from field: bool mapping_is_edited = 110;
+   */
+  mappingIsEdited: boolean;
 };
 
 /**
@@ -366,6 +374,84 @@ export const ImportGraphResponseSchema: GenMessage<ImportGraphResponse> = /*@__P
   messageDesc(file_halluhunter_kg_v1_graph, 4);
 
 /**
+ * @generated from message halluhunter.kg.v1.PreviewImportRequest
+ */
+export type PreviewImportRequest = Message<"halluhunter.kg.v1.PreviewImportRequest"> & {
+  /**
+   * @generated from field: halluhunter.kg.v1.ImportGraphRequest part = 1;
+   */
+  part?: ImportGraphRequest | undefined;
+};
+
+/**
+ * Describes the message halluhunter.kg.v1.PreviewImportRequest.
+ * Use `create(PreviewImportRequestSchema)` to create a new message.
+ */
+export const PreviewImportRequestSchema: GenMessage<PreviewImportRequest> = /*@__PURE__*/
+  messageDesc(file_halluhunter_kg_v1_graph, 5);
+
+/**
+ * @generated from message halluhunter.kg.v1.PreviewImportResponse
+ */
+export type PreviewImportResponse = Message<"halluhunter.kg.v1.PreviewImportResponse"> & {
+  /**
+   * Its graph has only `version` and `facts`. After a refusal it has no graph, and holds what was read until then.
+   *
+   * @generated from field: halluhunter.kg.v1.ImportGraphResponse report = 1;
+   */
+  report?: ImportGraphResponse | undefined;
+
+  /**
+   * Why ImportGraph would refuse the upload. Empty if it would not.
+   *
+   * @generated from field: string refusal = 2;
+   */
+  refusal: string;
+
+  /**
+   * The mapping that was given or stored, as JSON with its keys and lists in their usual form. "{}" if there is none.
+   *
+   * @generated from field: string mapping_json = 3;
+   */
+  mappingJson: string;
+
+  /**
+   * The sheet, layout, encoding, decimal and date order that were given, or recalled from an earlier import.
+   *
+   * @generated from field: halluhunter.kg.v1.FileOptions options = 4;
+   */
+  options?: FileOptions | undefined;
+
+  /**
+   * Every sheet of the workbooks.
+   *
+   * @generated from field: repeated string sheets = 5;
+   */
+  sheets: string[];
+
+  /**
+   * If there are several tables: each one's key under `tables` in a mapping, with a reason if it is left out.
+   *
+   * @generated from field: repeated halluhunter.kg.v1.LeftOut titles = 6;
+   */
+  titles: LeftOut[];
+
+  /**
+   * As ListSections gives them, with their facts.
+   *
+   * @generated from field: repeated halluhunter.kg.v1.Section sections = 7;
+   */
+  sections: Section[];
+};
+
+/**
+ * Describes the message halluhunter.kg.v1.PreviewImportResponse.
+ * Use `create(PreviewImportResponseSchema)` to create a new message.
+ */
+export const PreviewImportResponseSchema: GenMessage<PreviewImportResponse> = /*@__PURE__*/
+  messageDesc(file_halluhunter_kg_v1_graph, 6);
+
+/**
  * @generated from message halluhunter.kg.v1.Disagreement
  */
 export type Disagreement = Message<"halluhunter.kg.v1.Disagreement"> & {
@@ -382,7 +468,7 @@ export type Disagreement = Message<"halluhunter.kg.v1.Disagreement"> & {
  * Use `create(DisagreementSchema)` to create a new message.
  */
 export const DisagreementSchema: GenMessage<Disagreement> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 5);
+  messageDesc(file_halluhunter_kg_v1_graph, 7);
 
 /**
  * @generated from message halluhunter.kg.v1.Disagreement.Statement
@@ -404,7 +490,7 @@ export type Disagreement_Statement = Message<"halluhunter.kg.v1.Disagreement.Sta
  * Use `create(Disagreement_StatementSchema)` to create a new message.
  */
 export const Disagreement_StatementSchema: GenMessage<Disagreement_Statement> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 5, 0);
+  messageDesc(file_halluhunter_kg_v1_graph, 7, 0);
 
 /**
  * @generated from message halluhunter.kg.v1.ReaderReport
@@ -471,7 +557,7 @@ export type ReaderReport = Message<"halluhunter.kg.v1.ReaderReport"> & {
  * Use `create(ReaderReportSchema)` to create a new message.
  */
 export const ReaderReportSchema: GenMessage<ReaderReport> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 6);
+  messageDesc(file_halluhunter_kg_v1_graph, 8);
 
 /**
  * @generated from message halluhunter.kg.v1.GetImportProgressRequest
@@ -490,7 +576,7 @@ export type GetImportProgressRequest = Message<"halluhunter.kg.v1.GetImportProgr
  * Use `create(GetImportProgressRequestSchema)` to create a new message.
  */
 export const GetImportProgressRequestSchema: GenMessage<GetImportProgressRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 7);
+  messageDesc(file_halluhunter_kg_v1_graph, 9);
 
 /**
  * @generated from message halluhunter.kg.v1.GetImportProgressResponse
@@ -509,7 +595,7 @@ export type GetImportProgressResponse = Message<"halluhunter.kg.v1.GetImportProg
  * Use `create(GetImportProgressResponseSchema)` to create a new message.
  */
 export const GetImportProgressResponseSchema: GenMessage<GetImportProgressResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 8);
+  messageDesc(file_halluhunter_kg_v1_graph, 10);
 
 /**
  * @generated from message halluhunter.kg.v1.TableGuess
@@ -552,6 +638,20 @@ export type TableGuess = Message<"halluhunter.kg.v1.TableGuess"> & {
    * @generated from field: repeated halluhunter.kg.v1.TableColumn columns = 6;
    */
   columns: TableColumn[];
+
+  /**
+   * Its key under `tables` in a mapping, if the import has several.
+   *
+   * @generated from field: string scope = 110;
+   */
+  scope: string;
+
+  /**
+   * The shapes that it was found to have, as `shape` in a mapping.
+   *
+   * @generated from field: repeated string shapes = 111;
+   */
+  shapes: string[];
 };
 
 /**
@@ -559,7 +659,7 @@ export type TableGuess = Message<"halluhunter.kg.v1.TableGuess"> & {
  * Use `create(TableGuessSchema)` to create a new message.
  */
 export const TableGuessSchema: GenMessage<TableGuess> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 9);
+  messageDesc(file_halluhunter_kg_v1_graph, 11);
 
 /**
  * @generated from message halluhunter.kg.v1.TableColumn
@@ -631,6 +731,13 @@ export type TableColumn = Message<"halluhunter.kg.v1.TableColumn"> & {
    * @generated from field: bool critical = 11;
    */
   critical: boolean;
+
+  /**
+   * In a preview: a question about this column, if a fair one was found.
+   *
+   * @generated from field: halluhunter.kg.v1.SampleQuestion question = 110;
+   */
+  question?: SampleQuestion | undefined;
 };
 
 /**
@@ -638,7 +745,7 @@ export type TableColumn = Message<"halluhunter.kg.v1.TableColumn"> & {
  * Use `create(TableColumnSchema)` to create a new message.
  */
 export const TableColumnSchema: GenMessage<TableColumn> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 10);
+  messageDesc(file_halluhunter_kg_v1_graph, 12);
 
 /**
  * @generated from message halluhunter.kg.v1.SampleQuestion
@@ -660,7 +767,7 @@ export type SampleQuestion = Message<"halluhunter.kg.v1.SampleQuestion"> & {
  * Use `create(SampleQuestionSchema)` to create a new message.
  */
 export const SampleQuestionSchema: GenMessage<SampleQuestion> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 11);
+  messageDesc(file_halluhunter_kg_v1_graph, 13);
 
 /**
  * @generated from message halluhunter.kg.v1.LeftOut
@@ -682,7 +789,7 @@ export type LeftOut = Message<"halluhunter.kg.v1.LeftOut"> & {
  * Use `create(LeftOutSchema)` to create a new message.
  */
 export const LeftOutSchema: GenMessage<LeftOut> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 12);
+  messageDesc(file_halluhunter_kg_v1_graph, 14);
 
 /**
  * @generated from message halluhunter.kg.v1.ImportSourceRequest
@@ -762,7 +869,7 @@ export type ImportSourceRequest = Message<"halluhunter.kg.v1.ImportSourceRequest
  * Use `create(ImportSourceRequestSchema)` to create a new message.
  */
 export const ImportSourceRequestSchema: GenMessage<ImportSourceRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 13);
+  messageDesc(file_halluhunter_kg_v1_graph, 15);
 
 /**
  * @generated from message halluhunter.kg.v1.ImportSourceResponse
@@ -788,7 +895,7 @@ export type ImportSourceResponse = Message<"halluhunter.kg.v1.ImportSourceRespon
  * Use `create(ImportSourceResponseSchema)` to create a new message.
  */
 export const ImportSourceResponseSchema: GenMessage<ImportSourceResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 14);
+  messageDesc(file_halluhunter_kg_v1_graph, 16);
 
 /**
  * @generated from message halluhunter.kg.v1.ExportGraphRequest
@@ -805,7 +912,7 @@ export type ExportGraphRequest = Message<"halluhunter.kg.v1.ExportGraphRequest">
  * Use `create(ExportGraphRequestSchema)` to create a new message.
  */
 export const ExportGraphRequestSchema: GenMessage<ExportGraphRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 15);
+  messageDesc(file_halluhunter_kg_v1_graph, 17);
 
 /**
  * @generated from message halluhunter.kg.v1.ExportGraphResponse
@@ -824,7 +931,7 @@ export type ExportGraphResponse = Message<"halluhunter.kg.v1.ExportGraphResponse
  * Use `create(ExportGraphResponseSchema)` to create a new message.
  */
 export const ExportGraphResponseSchema: GenMessage<ExportGraphResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 16);
+  messageDesc(file_halluhunter_kg_v1_graph, 18);
 
 /**
  * @generated from message halluhunter.kg.v1.DiffGraphsRequest
@@ -848,7 +955,7 @@ export type DiffGraphsRequest = Message<"halluhunter.kg.v1.DiffGraphsRequest"> &
  * Use `create(DiffGraphsRequestSchema)` to create a new message.
  */
 export const DiffGraphsRequestSchema: GenMessage<DiffGraphsRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 17);
+  messageDesc(file_halluhunter_kg_v1_graph, 19);
 
 /**
  * One subject and relation whose values differ, by label.
@@ -884,7 +991,7 @@ export type FactChange = Message<"halluhunter.kg.v1.FactChange"> & {
  * Use `create(FactChangeSchema)` to create a new message.
  */
 export const FactChangeSchema: GenMessage<FactChange> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 18);
+  messageDesc(file_halluhunter_kg_v1_graph, 20);
 
 /**
  * @generated from message halluhunter.kg.v1.DiffGraphsResponse
@@ -913,7 +1020,7 @@ export type DiffGraphsResponse = Message<"halluhunter.kg.v1.DiffGraphsResponse">
  * Use `create(DiffGraphsResponseSchema)` to create a new message.
  */
 export const DiffGraphsResponseSchema: GenMessage<DiffGraphsResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 19);
+  messageDesc(file_halluhunter_kg_v1_graph, 21);
 
 /**
  * @generated from message halluhunter.kg.v1.RemoveGraphRequest
@@ -939,7 +1046,7 @@ export type RemoveGraphRequest = Message<"halluhunter.kg.v1.RemoveGraphRequest">
  * Use `create(RemoveGraphRequestSchema)` to create a new message.
  */
 export const RemoveGraphRequestSchema: GenMessage<RemoveGraphRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 20);
+  messageDesc(file_halluhunter_kg_v1_graph, 22);
 
 /**
  * @generated from message halluhunter.kg.v1.RemoveGraphResponse
@@ -958,7 +1065,7 @@ export type RemoveGraphResponse = Message<"halluhunter.kg.v1.RemoveGraphResponse
  * Use `create(RemoveGraphResponseSchema)` to create a new message.
  */
 export const RemoveGraphResponseSchema: GenMessage<RemoveGraphResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 21);
+  messageDesc(file_halluhunter_kg_v1_graph, 23);
 
 /**
  * @generated from message halluhunter.kg.v1.GetGraphRequest
@@ -982,6 +1089,13 @@ export type GetGraphRequest = Message<"halluhunter.kg.v1.GetGraphRequest"> & {
    * @generated from field: bool with_mapping = 3;
    */
   withMapping: boolean;
+
+  /**
+   * Also give `earlier_versions`.
+   *
+   * @generated from field: bool with_versions = 110;
+   */
+  withVersions: boolean;
 };
 
 /**
@@ -989,7 +1103,7 @@ export type GetGraphRequest = Message<"halluhunter.kg.v1.GetGraphRequest"> & {
  * Use `create(GetGraphRequestSchema)` to create a new message.
  */
 export const GetGraphRequestSchema: GenMessage<GetGraphRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 22);
+  messageDesc(file_halluhunter_kg_v1_graph, 24);
 
 /**
  * @generated from message halluhunter.kg.v1.GetGraphResponse
@@ -1018,6 +1132,13 @@ export type GetGraphResponse = Message<"halluhunter.kg.v1.GetGraphResponse"> & {
    * @generated from field: repeated string left_out = 4;
    */
   leftOut: string[];
+
+  /**
+   * The 100 versions that were first imported before this one, the latest first.
+   *
+   * @generated from field: repeated halluhunter.kg.v1.Graph earlier_versions = 110;
+   */
+  earlierVersions: Graph[];
 };
 
 /**
@@ -1025,7 +1146,7 @@ export type GetGraphResponse = Message<"halluhunter.kg.v1.GetGraphResponse"> & {
  * Use `create(GetGraphResponseSchema)` to create a new message.
  */
 export const GetGraphResponseSchema: GenMessage<GetGraphResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 23);
+  messageDesc(file_halluhunter_kg_v1_graph, 25);
 
 /**
  * @generated from message halluhunter.kg.v1.UnknownRelation
@@ -1049,7 +1170,7 @@ export type UnknownRelation = Message<"halluhunter.kg.v1.UnknownRelation"> & {
  * Use `create(UnknownRelationSchema)` to create a new message.
  */
 export const UnknownRelationSchema: GenMessage<UnknownRelation> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 24);
+  messageDesc(file_halluhunter_kg_v1_graph, 26);
 
 /**
  * @generated from message halluhunter.kg.v1.ListGraphsRequest
@@ -1071,7 +1192,7 @@ export type ListGraphsRequest = Message<"halluhunter.kg.v1.ListGraphsRequest"> &
  * Use `create(ListGraphsRequestSchema)` to create a new message.
  */
 export const ListGraphsRequestSchema: GenMessage<ListGraphsRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 25);
+  messageDesc(file_halluhunter_kg_v1_graph, 27);
 
 /**
  * @generated from message halluhunter.kg.v1.ListGraphsResponse
@@ -1095,7 +1216,7 @@ export type ListGraphsResponse = Message<"halluhunter.kg.v1.ListGraphsResponse">
  * Use `create(ListGraphsResponseSchema)` to create a new message.
  */
 export const ListGraphsResponseSchema: GenMessage<ListGraphsResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 26);
+  messageDesc(file_halluhunter_kg_v1_graph, 28);
 
 /**
  * @generated from message halluhunter.kg.v1.ListSectionsRequest
@@ -1105,6 +1226,13 @@ export type ListSectionsRequest = Message<"halluhunter.kg.v1.ListSectionsRequest
    * @generated from field: string graph = 1;
    */
   graph: string;
+
+  /**
+   * Also give `stated`, for up to 2,000 facts in all.
+   *
+   * @generated from field: bool with_facts = 110;
+   */
+  withFacts: boolean;
 };
 
 /**
@@ -1112,7 +1240,7 @@ export type ListSectionsRequest = Message<"halluhunter.kg.v1.ListSectionsRequest
  * Use `create(ListSectionsRequestSchema)` to create a new message.
  */
 export const ListSectionsRequestSchema: GenMessage<ListSectionsRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 27);
+  messageDesc(file_halluhunter_kg_v1_graph, 29);
 
 /**
  * @generated from message halluhunter.kg.v1.Section
@@ -1134,6 +1262,11 @@ export type Section = Message<"halluhunter.kg.v1.Section"> & {
    * @generated from field: uint32 facts = 3;
    */
   facts: number;
+
+  /**
+   * @generated from field: repeated halluhunter.kg.v1.StatedFact stated = 110;
+   */
+  stated: StatedFact[];
 };
 
 /**
@@ -1141,7 +1274,41 @@ export type Section = Message<"halluhunter.kg.v1.Section"> & {
  * Use `create(SectionSchema)` to create a new message.
  */
 export const SectionSchema: GenMessage<Section> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 28);
+  messageDesc(file_halluhunter_kg_v1_graph, 30);
+
+/**
+ * @generated from message halluhunter.kg.v1.StatedFact
+ */
+export type StatedFact = Message<"halluhunter.kg.v1.StatedFact"> & {
+  /**
+   * By label.
+   *
+   * @generated from field: string subject = 1;
+   */
+  subject: string;
+
+  /**
+   * @generated from field: string relation = 2;
+   */
+  relation: string;
+
+  /**
+   * @generated from field: string value = 3;
+   */
+  value: string;
+
+  /**
+   * @generated from field: string quote = 4;
+   */
+  quote: string;
+};
+
+/**
+ * Describes the message halluhunter.kg.v1.StatedFact.
+ * Use `create(StatedFactSchema)` to create a new message.
+ */
+export const StatedFactSchema: GenMessage<StatedFact> = /*@__PURE__*/
+  messageDesc(file_halluhunter_kg_v1_graph, 31);
 
 /**
  * @generated from message halluhunter.kg.v1.ListSectionsResponse
@@ -1158,7 +1325,7 @@ export type ListSectionsResponse = Message<"halluhunter.kg.v1.ListSectionsRespon
  * Use `create(ListSectionsResponseSchema)` to create a new message.
  */
 export const ListSectionsResponseSchema: GenMessage<ListSectionsResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 29);
+  messageDesc(file_halluhunter_kg_v1_graph, 32);
 
 /**
  * @generated from message halluhunter.kg.v1.GetTopicRequest
@@ -1182,7 +1349,7 @@ export type GetTopicRequest = Message<"halluhunter.kg.v1.GetTopicRequest"> & {
  * Use `create(GetTopicRequestSchema)` to create a new message.
  */
 export const GetTopicRequestSchema: GenMessage<GetTopicRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 30);
+  messageDesc(file_halluhunter_kg_v1_graph, 33);
 
 /**
  * @generated from message halluhunter.kg.v1.GetTopicResponse
@@ -1204,7 +1371,7 @@ export type GetTopicResponse = Message<"halluhunter.kg.v1.GetTopicResponse"> & {
  * Use `create(GetTopicResponseSchema)` to create a new message.
  */
 export const GetTopicResponseSchema: GenMessage<GetTopicResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_kg_v1_graph, 31);
+  messageDesc(file_halluhunter_kg_v1_graph, 34);
 
 /**
  * Stores graphs. Wherever a request names a graph, "name" is its newest version and "name@version" a pinned one.
@@ -1221,6 +1388,16 @@ export const GraphService: GenService<{
     methodKind: "client_streaming";
     input: typeof ImportGraphRequestSchema;
     output: typeof ImportGraphResponseSchema;
+  },
+  /**
+   * Reads an upload as ImportGraph would, without a reader, and stores nothing.
+   *
+   * @generated from rpc halluhunter.kg.v1.GraphService.PreviewImport
+   */
+  previewImport: {
+    methodKind: "client_streaming";
+    input: typeof PreviewImportRequestSchema;
+    output: typeof PreviewImportResponseSchema;
   },
   /**
    * How far the reader is in a running ImportGraph.
