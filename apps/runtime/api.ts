@@ -1,5 +1,6 @@
 import { RecordService } from "../../libs/proto/halluhunter/audit/v1/audit_pb.ts";
 import { ReviewService } from "../../libs/proto/halluhunter/audit/v1/review_pb.ts";
+import { RecordSearchService } from "../../libs/proto/halluhunter/audit/v1/search_pb.ts";
 import { TrailService } from "../../libs/proto/halluhunter/audit/v1/trail_pb.ts";
 import { AccessService } from "../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";
 import { CompareService } from "../../libs/proto/halluhunter/evaluator/v1/compare_pb.ts";
@@ -31,6 +32,7 @@ export const PUBLIC_API = {
   schedules: ScheduleService,
   webhooks: WebhookService,
   records: RecordService,
+  recordSearch: RecordSearchService,
   reviews: ReviewService,
   trails: TrailService,
   deletions: DeletionService,

@@ -36,6 +36,7 @@ const GRANTS: { [Service in keyof Api]?: { [Method in keyof Api[Service]["method
     deleteGraph: OPERATOR,
   },
   records: { listRecords: VIEWER, exportRecords: VIEWER },
+  recordSearch: { searchRecords: VIEWER },
   reviews: { listQueue: VIEWER, countReviews: VIEWER, listCorrections: VIEWER, reviewRecord: REVIEWER },
   trails: { listTrails: VIEWER, listEntries: VIEWER, verifyTrail: VIEWER },
   deletions: { deleteHunt: OPERATOR, deleteOldHunts: OPERATOR },
@@ -67,7 +68,7 @@ const GRANTS: { [Service in keyof Api]?: { [Method in keyof Api[Service]["method
   },
   schedules: { listSchedules: VIEWER, setSchedule: OPERATOR, deleteSchedule: OPERATOR },
   webhooks: { listDeliveries: VIEWER },
-  trends: { getTrends: VIEWER },
+  trends: { getTrends: VIEWER, listTargetStates: VIEWER },
   judge: { judgeReplies: RUNNER, prepareJudge: RUNNER },
   rejudging: { rejudgeHunt: RUNNER },
 };

@@ -5,6 +5,7 @@ import { type HuntEvent, HuntEventSchema, HuntState } from "../../libs/proto/hal
 import type { Record } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { checkName } from "../../libs/rpc/validate.ts";
 import { sealHunt } from "./seal.ts";
+import { indexAhead, purgeIndex } from "./search/store.ts";
 import { purgeRecords, recordRow, storeRows } from "./store/records.ts";
 import type { AuditTables } from "./store/schema.ts";
 import { lockTrail, type OpenTrail } from "./store/trail.ts";
@@ -52,8 +53,7 @@ export async function takeEvent(tables: AuditTables, event: HuntEvent): Promise<
     await recordControls(trail, event);
     if (deleted && trail.hunt.ended !== HuntState.DELETED) await recordDeletion(trail, event);
   });
-  if (deleted) await purgeRecords(tables, huntId);
-  else await sealHunt(tables, huntId);
+  for (const step of deleted ? [purgeRecords, purgeIndex] : [sealHunt, indexAhead]) await step(tables, huntId);
 }
 
 export async function takeVerdicts(tables: AuditTables, batch: Record[]): Promise<void> {

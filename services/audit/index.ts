@@ -8,6 +8,7 @@ import { takeEvent, takeVerdicts } from "./consumers.ts";
 import { recordRoute, sealRoute } from "./routes/records.ts";
 import { reviewRoute } from "./routes/reviews.ts";
 import { trailRoute } from "./routes/trails.ts";
+import { searchRoute } from "./search/route.ts";
 import { migrations, type Schema } from "./store/schema.ts";
 
 export interface AuditDependencies {
@@ -21,7 +22,7 @@ export function createAudit({ bus, database }: AuditDependencies): Service {
   const records = recordRoute(tables, createClient(ReviewService, reviews.transport));
   let subscriptions: Subscription[] = [];
   return {
-    routes: [records, reviews, trailRoute(tables), sealRoute(tables)],
+    routes: [records, searchRoute(tables), reviews, trailRoute(tables), sealRoute(tables)],
     start() {
       subscriptions = [
         bus.subscribe(topics.huntEvents, "audit", async (events) => {

@@ -6,6 +6,7 @@ import { chunks } from "../../libs/collections.ts";
 import { RoundDigest } from "../../libs/domain/round-digest.ts";
 import { RecordService, SealService } from "../../libs/proto/halluhunter/audit/v1/audit_pb.ts";
 import { ReviewService } from "../../libs/proto/halluhunter/audit/v1/review_pb.ts";
+import { RecordSearchService } from "../../libs/proto/halluhunter/audit/v1/search_pb.ts";
 import { TrailService } from "../../libs/proto/halluhunter/audit/v1/trail_pb.ts";
 import { HuntEventSchema, HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { Ask, QuestionType, RecordSchema, VerdictKind } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
@@ -13,7 +14,13 @@ import { createClients, dispatch } from "../../libs/rpc/route.ts";
 import { silentLog } from "../../libs/telemetry/log.ts";
 import { createAudit } from "../../services/audit/index.ts";
 
-const SERVICES = { records: RecordService, reviews: ReviewService, trails: TrailService, seals: SealService };
+const SERVICES = {
+  records: RecordService,
+  search: RecordSearchService,
+  reviews: ReviewService,
+  trails: TrailService,
+  seals: SealService,
+};
 
 /** Every third one is a finding. */
 export function record(huntId, round, slot, { question = {}, text = undefined, verdict = {} } = {}) {

@@ -1,11 +1,13 @@
 // The audit service on either store, as two replicas.
 import { sql } from "kysely";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import type { Database } from "../../libs/db/database.ts";
+import { type Database, Tables } from "../../libs/db/database.ts";
 import { QueueFilter } from "../../libs/proto/halluhunter/audit/v1/review_pb.ts";
 import { HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
-import { VerdictKind } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { Cause, QuestionType, VerdictKind } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { ReviewMark } from "../../libs/proto/halluhunter/common/v1/review_pb.ts";
+import { takeVerdicts } from "../../services/audit/consumers.ts";
+import { migrations } from "../../services/audit/store/schema.ts";
 import { eventFor, openAudit, record, round } from "../audit/support.ts";
 
 const { REAL_ERROR, WRONG_VERDICT, BAD_QUESTION, WRONG_FACT, WITHDRAWN } = ReviewMark;
@@ -45,6 +47,40 @@ export function auditContract(open): void {
     const rounds = [round(id, 0, 7), round(id, 1, 7)];
     return { id, records: rounds.flat(), head: await audit.finish(id, rounds) };
   }
+
+  test("records are searched by text and fields, as they arrive and are judged again, until they are deleted", async () => {
+    const huntId = `h${++hunts}`;
+    const rounds = [round(huntId, 0, 600), round(huntId, 1, 3)];
+    rounds[0][501] = record(huntId, 0, 501, { text: "São Paulo, 100%\0", verdict: { cause: Cause.STALE } });
+    const search = (request) => other.search.searchRecords({ huntId, ...request });
+    const found = async (request) => places((await search(request)).records);
+    await audit.seals.takeEvent({ event: eventFor(huntId, []) });
+    await takeVerdicts(new Tables(databases[0], "audit", migrations), rounds[0].slice(0, 501));
+    expect(await found({ text: "paulo" })).toEqual([]);
+
+    await audit.finish(huntId, rounds);
+    expect(await found({ text: "PAUL sao" })).toEqual(["0/501"]);
+    expect(await found({ cause: Cause.STALE, relation: "born in" })).toEqual(["0/501"]);
+    expect(await found({ round: 1, verdict: CORRECT })).toEqual(["1/1", "1/2"]);
+    expect(await found({ round: 0, slot: 250 })).toEqual(["0/250"]);
+    expect(await found({ text: "elsewhere", skip: 83, pageSize: 2 })).toEqual(["0/249", "0/252"]);
+    for (const none of [{ text: "verdict" }, { relation: "born" }, { type: QuestionType.YES_NO }, { skip: 603 }]) {
+      expect(await found(none)).toEqual([]);
+    }
+    expect(await search({})).toMatchObject({
+      total: 603,
+      rounds: [0, 1],
+      types: [QuestionType.WH],
+      relations: ["born in"],
+    });
+    await expect(search({ text: "%" })).rejects.toThrow("needs a letter or a digit");
+    await expect(search({ text: "a".repeat(201) })).rejects.toThrow("200");
+
+    await revise(huntId, rounds.flat(), 1, UNREADABLE);
+    expect(await found({ text: "paulo", verdict: UNREADABLE })).toEqual(["0/501"]);
+    await audit.seals.takeEvent({ event: eventFor(huntId, rounds, { state: HuntState.DELETED, sequence: 99 }) });
+    expect(await run(`select start from audit_search where hunt_id = '${huntId}'`)).toEqual([]);
+  });
 
   const one = "hunt_id = '$' and revision = 0 and position";
   test.each([

@@ -29,6 +29,8 @@ export interface Schema {
   };
   /** An index of the records that were disputed when first judged. `fact` is a hash of the graph's name and the chain. */
   audit_disputes: { hunt_id: string; position: number; fact: string; target: string };
+  /** The search index, in blocks of records from the position `start`. */
+  audit_search: { hunt_id: string; start: number; stamp: string; terms: string; postings: Uint8Array };
   /** The hash chain uses `digest`, not `entry`, so deletion can empty an entry without changing any head. */
   audit_entries: { hunt_id: string; sequence: number; kind: string; digest: string; head: string; entry: Uint8Array };
   /** A graph's row is locked to number its reviews. */
@@ -73,5 +75,10 @@ export const migrations: Migration[] = [
       sql`create table audit_disputes (hunt_id text not null, position integer not null, fact text not null,
         target text not null, primary key (hunt_id, position))`,
       sql`create index audit_disputes_facts on audit_disputes (fact, target)`,
+    ]),
+  (db, { bytes }) =>
+    execute(db, [
+      sql`create table audit_search (hunt_id text not null, start integer not null, stamp text not null,
+        terms text not null, postings ${bytes} not null, primary key (hunt_id, start))`,
     ]),
 ];

@@ -10,6 +10,7 @@ import type { Context } from "../../hunt/context.ts";
 import { tallyOf } from "../../hunt/results/statistics.ts";
 import { type Hunts, huntMessage } from "../../hunt/store/hunts.ts";
 import { groupRuns, type TrendRun } from "./series.ts";
+import { TargetStates } from "./states.ts";
 
 const MAX_RUNS = 1000;
 /** The most hunts that one call looks through. */
@@ -28,7 +29,9 @@ async function* huntsSince(hunts: Hunts, project: string | undefined, since: num
   }
 }
 
-export function trendRoute({ hunts, rounds, outcomes }: Context): Route {
+export function trendRoute(context: Context): Route {
+  const { hunts, rounds, outcomes } = context;
+  const states = new TargetStates(context);
   // A closed round's verdicts never change: judging again adds a revision.
   const tallies = new LRUCache<string, Tally>({ max: MAX_HUNTS });
 
@@ -43,6 +46,8 @@ export function trendRoute({ hunts, rounds, outcomes }: Context): Route {
   }
 
   return implement(TrendService, {
+    listTargetStates: async (_, { project }) => ({ targets: await states.list(project) }),
+
     async getTrends({ target, since, runs: asked }, { signal, project }) {
       const limit = inRange("runs", asked || MAX_RUNS, 1, MAX_RUNS);
       const runs: TrendRun[] = [];

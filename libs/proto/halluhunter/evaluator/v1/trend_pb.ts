@@ -2,15 +2,15 @@
 // @generated from file halluhunter/evaluator/v1/trend.proto (package halluhunter.evaluator.v1, syntax proto3)
 /* eslint-disable */
 
-import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
-import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
+import type { GenEnum, GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
+import { enumDesc, fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
 import type { Timestamp } from "@bufbuild/protobuf/wkt";
 import { file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
-import type { HuntSettings } from "./hunt_pb.ts";
+import type { Hunt, HuntSettings } from "./hunt_pb.ts";
 import { file_halluhunter_evaluator_v1_hunt } from "./hunt_pb.ts";
 import type { GateState, SuiteLabel } from "./regression_pb.ts";
 import { file_halluhunter_evaluator_v1_regression } from "./regression_pb.ts";
-import type { Tally } from "./summary_pb.ts";
+import type { Problem, Tally } from "./summary_pb.ts";
 import { file_halluhunter_evaluator_v1_summary } from "./summary_pb.ts";
 import type { Message } from "@bufbuild/protobuf";
 
@@ -18,7 +18,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file halluhunter/evaluator/v1/trend.proto.
  */
 export const file_halluhunter_evaluator_v1_trend: GenFile = /*@__PURE__*/
-  fileDesc("CiRoYWxsdWh1bnRlci9ldmFsdWF0b3IvdjEvdHJlbmQucHJvdG8SGGhhbGx1aHVudGVyLmV2YWx1YXRvci52MSJbChBHZXRUcmVuZHNSZXF1ZXN0Eg4KBnRhcmdldBgBIAEoCRIpCgVzaW5jZRgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASDAoEcnVucxgDIAEoDSJtChFHZXRUcmVuZHNSZXNwb25zZRI0CgZncm91cHMYASADKAsyJC5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuVHJlbmRHcm91cBIPCgd0YXJnZXRzGAIgAygJEhEKCXRydW5jYXRlZBgDIAEoCCKyAQoKVHJlbmRHcm91cBI4CghzZXR0aW5ncxgBIAEoCzImLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5IdW50U2V0dGluZ3MSMwoFc3VpdGUYAiABKAsyJC5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuU3VpdGVMYWJlbBI1CgZzZXJpZXMYAyADKAsyJS5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuVHJlbmRTZXJpZXMiYgoLVHJlbmRTZXJpZXMSDgoGdGFyZ2V0GAEgASgJEg0KBW1vZGVsGAIgASgJEjQKBnBvaW50cxgDIAMoCzIkLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5UcmVuZFBvaW50IscBCgpUcmVuZFBvaW50Eg8KB2h1bnRfaWQYASABKAkSLgoKc3RhcnRfdGltZRgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLgoFdGFsbHkYAyABKAsyHy5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuVGFsbHkSNwoKZ2F0ZV9zdGF0ZRgEIAEoDjIjLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5HYXRlU3RhdGUSDwoHcmV2aWV3cxgFIAEoDTJ0CgxUcmVuZFNlcnZpY2USZAoJR2V0VHJlbmRzEiouaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkdldFRyZW5kc1JlcXVlc3QaKy5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuR2V0VHJlbmRzUmVzcG9uc2ViBnByb3RvMw", [file_google_protobuf_timestamp, file_halluhunter_evaluator_v1_hunt, file_halluhunter_evaluator_v1_regression, file_halluhunter_evaluator_v1_summary]);
+  fileDesc("CiRoYWxsdWh1bnRlci9ldmFsdWF0b3IvdjEvdHJlbmQucHJvdG8SGGhhbGx1aHVudGVyLmV2YWx1YXRvci52MSJbChBHZXRUcmVuZHNSZXF1ZXN0Eg4KBnRhcmdldBgBIAEoCRIpCgVzaW5jZRgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASDAoEcnVucxgDIAEoDSJtChFHZXRUcmVuZHNSZXNwb25zZRI0CgZncm91cHMYASADKAsyJC5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuVHJlbmRHcm91cBIPCgd0YXJnZXRzGAIgAygJEhEKCXRydW5jYXRlZBgDIAEoCCKyAQoKVHJlbmRHcm91cBI4CghzZXR0aW5ncxgBIAEoCzImLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5IdW50U2V0dGluZ3MSMwoFc3VpdGUYAiABKAsyJC5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuU3VpdGVMYWJlbBI1CgZzZXJpZXMYAyADKAsyJS5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuVHJlbmRTZXJpZXMiYgoLVHJlbmRTZXJpZXMSDgoGdGFyZ2V0GAEgASgJEg0KBW1vZGVsGAIgASgJEjQKBnBvaW50cxgDIAMoCzIkLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5UcmVuZFBvaW50IscBCgpUcmVuZFBvaW50Eg8KB2h1bnRfaWQYASABKAkSLgoKc3RhcnRfdGltZRgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLgoFdGFsbHkYAyABKAsyHy5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuVGFsbHkSNwoKZ2F0ZV9zdGF0ZRgEIAEoDjIjLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5HYXRlU3RhdGUSDwoHcmV2aWV3cxgFIAEoDSIZChdMaXN0VGFyZ2V0U3RhdGVzUmVxdWVzdCJSChhMaXN0VGFyZ2V0U3RhdGVzUmVzcG9uc2USNgoHdGFyZ2V0cxgBIAMoCzIlLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5UYXJnZXRTdGF0ZSKLAgoLVGFyZ2V0U3RhdGUSDgoGdGFyZ2V0GAEgASgJEg0KBW1vZGVsGAIgASgJEi4KBm5ld2VzdBgDIAEoCzIeLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5IdW50EjAKCGxhc3RfcnVuGAQgASgLMh4uaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkh1bnQSMQoJbGFzdF9nYXRlGAUgASgLMh4uaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkh1bnQSDAoEcnVucxgGIAEoDRI6Cghwcm9ibGVtcxgHIAMoCzIoLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5UcmFja2VkUHJvYmxlbSKfAgoOVHJhY2tlZFByb2JsZW0SDQoFZ3JhcGgYASABKAkSMgoHcHJvYmxlbRgCIAEoCzIhLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5Qcm9ibGVtEjUKBXN0YXRlGAMgASgOMiYuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlByb2JsZW1TdGF0ZRIPCgdodW50X2lkGAQgASgJEi4KCmZpcnN0X3RpbWUYBSABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEi0KCWxhc3RfdGltZRgGIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASEgoKb3Blbl9mYWN0cxgHIAEoDRIPCgdjaGFuZ2VkGAggASgIKrMBCgxQcm9ibGVtU3RhdGUSHQoZUFJPQkxFTV9TVEFURV9VTlNQRUNJRklFRBAAEhUKEVBST0JMRU1fU1RBVEVfTkVXEAESHQoZUFJPQkxFTV9TVEFURV9TVElMTF9USEVSRRACEhgKFFBST0JMRU1fU1RBVEVfTUVOREVEEAMSFgoSUFJPQkxFTV9TVEFURV9CQUNLEAQSHAoYUFJPQkxFTV9TVEFURV9VTlZFUklGSUVEEAUy7wEKDFRyZW5kU2VydmljZRJkCglHZXRUcmVuZHMSKi5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuR2V0VHJlbmRzUmVxdWVzdBorLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5HZXRUcmVuZHNSZXNwb25zZRJ5ChBMaXN0VGFyZ2V0U3RhdGVzEjEuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkxpc3RUYXJnZXRTdGF0ZXNSZXF1ZXN0GjIuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkxpc3RUYXJnZXRTdGF0ZXNSZXNwb25zZWIGcHJvdG8z", [file_google_protobuf_timestamp, file_halluhunter_evaluator_v1_hunt, file_halluhunter_evaluator_v1_regression, file_halluhunter_evaluator_v1_summary]);
 
 /**
  * @generated from message halluhunter.evaluator.v1.GetTrendsRequest
@@ -194,18 +194,236 @@ export const TrendPointSchema: GenMessage<TrendPoint> = /*@__PURE__*/
   messageDesc(file_halluhunter_evaluator_v1_trend, 4);
 
 /**
- * Targets' accuracy over time. Only round 0 and runs of suites estimate it, so no other round counts.
+ * @generated from message halluhunter.evaluator.v1.ListTargetStatesRequest
+ */
+export type ListTargetStatesRequest = Message<"halluhunter.evaluator.v1.ListTargetStatesRequest"> & {
+};
+
+/**
+ * Describes the message halluhunter.evaluator.v1.ListTargetStatesRequest.
+ * Use `create(ListTargetStatesRequestSchema)` to create a new message.
+ */
+export const ListTargetStatesRequestSchema: GenMessage<ListTargetStatesRequest> = /*@__PURE__*/
+  messageDesc(file_halluhunter_evaluator_v1_trend, 5);
+
+/**
+ * @generated from message halluhunter.evaluator.v1.ListTargetStatesResponse
+ */
+export type ListTargetStatesResponse = Message<"halluhunter.evaluator.v1.ListTargetStatesResponse"> & {
+  /**
+   * The target with the newest hunt first. Only the newest 2,000 hunts are looked at.
+   *
+   * @generated from field: repeated halluhunter.evaluator.v1.TargetState targets = 1;
+   */
+  targets: TargetState[];
+};
+
+/**
+ * Describes the message halluhunter.evaluator.v1.ListTargetStatesResponse.
+ * Use `create(ListTargetStatesResponseSchema)` to create a new message.
+ */
+export const ListTargetStatesResponseSchema: GenMessage<ListTargetStatesResponse> = /*@__PURE__*/
+  messageDesc(file_halluhunter_evaluator_v1_trend, 6);
+
+/**
+ * One model under one target's name.
+ *
+ * @generated from message halluhunter.evaluator.v1.TargetState
+ */
+export type TargetState = Message<"halluhunter.evaluator.v1.TargetState"> & {
+  /**
+   * @generated from field: string target = 1;
+   */
+  target: string;
+
+  /**
+   * @generated from field: string model = 2;
+   */
+  model: string;
+
+  /**
+   * Its newest hunt, in any state.
+   *
+   * @generated from field: halluhunter.evaluator.v1.Hunt newest = 3;
+   */
+  newest?: Hunt | undefined;
+
+  /**
+   * Its newest run: a hunt that has ended, with at least one graded reply. Unset if it has none.
+   *
+   * @generated from field: halluhunter.evaluator.v1.Hunt last_run = 4;
+   */
+  lastRun?: Hunt | undefined;
+
+  /**
+   * Its newest hunt whose gate was decided.
+   *
+   * @generated from field: halluhunter.evaluator.v1.Hunt last_gate = 5;
+   */
+  lastGate?: Hunt | undefined;
+
+  /**
+   * How many runs the problems were followed through: the newest 50, or fewer if they have over 500,000 records.
+   *
+   * @generated from field: uint32 runs = 6;
+   */
+  runs: number;
+
+  /**
+   * The open ones first, and among those the ones that the last run changed.
+   *
+   * @generated from field: repeated halluhunter.evaluator.v1.TrackedProblem problems = 7;
+   */
+  problems: TrackedProblem[];
+};
+
+/**
+ * Describes the message halluhunter.evaluator.v1.TargetState.
+ * Use `create(TargetStateSchema)` to create a new message.
+ */
+export const TargetStateSchema: GenMessage<TargetState> = /*@__PURE__*/
+  messageDesc(file_halluhunter_evaluator_v1_trend, 7);
+
+/**
+ * A problem, followed through a target's runs. Its graph's name and its key identify it.
+ *
+ * @generated from message halluhunter.evaluator.v1.TrackedProblem
+ */
+export type TrackedProblem = Message<"halluhunter.evaluator.v1.TrackedProblem"> & {
+  /**
+   * @generated from field: string graph = 1;
+   */
+  graph: string;
+
+  /**
+   * As the last run that found it told it, without examples.
+   *
+   * @generated from field: halluhunter.evaluator.v1.Problem problem = 2;
+   */
+  problem?: Problem | undefined;
+
+  /**
+   * @generated from field: halluhunter.evaluator.v1.ProblemState state = 3;
+   */
+  state: ProblemState;
+
+  /**
+   * The last run that found it.
+   *
+   * @generated from field: string hunt_id = 4;
+   */
+  huntId: string;
+
+  /**
+   * When the first run that found it started, and the last one.
+   *
+   * @generated from field: google.protobuf.Timestamp first_time = 5;
+   */
+  firstTime?: Timestamp | undefined;
+
+  /**
+   * @generated from field: google.protobuf.Timestamp last_time = 6;
+   */
+  lastTime?: Timestamp | undefined;
+
+  /**
+   * Its facts from any run that have had no right answer since.
+   *
+   * @generated from field: uint32 open_facts = 7;
+   */
+  openFacts: number;
+
+  /**
+   * Whether the target's last run made it new, mended or back.
+   *
+   * @generated from field: bool changed = 8;
+   */
+  changed: boolean;
+};
+
+/**
+ * Describes the message halluhunter.evaluator.v1.TrackedProblem.
+ * Use `create(TrackedProblemSchema)` to create a new message.
+ */
+export const TrackedProblemSchema: GenMessage<TrackedProblem> = /*@__PURE__*/
+  messageDesc(file_halluhunter_evaluator_v1_trend, 8);
+
+/**
+ * @generated from enum halluhunter.evaluator.v1.ProblemState
+ */
+export enum ProblemState {
+  /**
+   * @generated from enum value: PROBLEM_STATE_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * The newest run of its graph was the first to find it.
+   *
+   * @generated from enum value: PROBLEM_STATE_NEW = 1;
+   */
+  NEW = 1,
+
+  /**
+   * That run found it again, or got one of its facts wrong again.
+   *
+   * @generated from enum value: PROBLEM_STATE_STILL_THERE = 2;
+   */
+  STILL_THERE = 2,
+
+  /**
+   * Each of its facts was asked again, and was right.
+   *
+   * @generated from enum value: PROBLEM_STATE_MENDED = 3;
+   */
+  MENDED = 3,
+
+  /**
+   * It was mended, and that run found it again.
+   *
+   * @generated from enum value: PROBLEM_STATE_BACK = 4;
+   */
+  BACK = 4,
+
+  /**
+   * That run did not find it, but some of its facts have had no right answer since. It is still open.
+   *
+   * @generated from enum value: PROBLEM_STATE_UNVERIFIED = 5;
+   */
+  UNVERIFIED = 5,
+}
+
+/**
+ * Describes the enum halluhunter.evaluator.v1.ProblemState.
+ */
+export const ProblemStateSchema: GenEnum<ProblemState> = /*@__PURE__*/
+  enumDesc(file_halluhunter_evaluator_v1_trend, 0);
+
+/**
+ * How targets change over time.
  *
  * @generated from service halluhunter.evaluator.v1.TrendService
  */
 export const TrendService: GenService<{
   /**
+   * Their accuracy. Only round 0 and runs of suites estimate it, so no other round counts.
+   *
    * @generated from rpc halluhunter.evaluator.v1.TrendService.GetTrends
    */
   getTrends: {
     methodKind: "unary";
     input: typeof GetTrendsRequestSchema;
     output: typeof GetTrendsResponseSchema;
+  },
+  /**
+   * Each target's last run and gate, and its problems in all rounds, followed from run to run.
+   *
+   * @generated from rpc halluhunter.evaluator.v1.TrendService.ListTargetStates
+   */
+  listTargetStates: {
+    methodKind: "unary";
+    input: typeof ListTargetStatesRequestSchema;
+    output: typeof ListTargetStatesResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_halluhunter_evaluator_v1_trend, 0);
