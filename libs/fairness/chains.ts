@@ -1,7 +1,8 @@
 // Whether a question about a chain could call a right reply wrong.
+
 import type { KnownRelation } from "../english/wording/lexicon.ts";
 import { isPartOfCity, placeLevel } from "../english/wording/places.ts";
-import type { Form } from "../english/wording/text.ts";
+import type { Form } from "../english/wording/wording.ts";
 import { Ask, LiteralKind } from "../proto/halluhunter/common/v1/record_pb.ts";
 import { Fairness } from "../proto/halluhunter/common/v1/settings_pb.ts";
 import { type ChainTruth, type Hop, Time } from "../proto/halluhunter/kg/v1/chain_pb.ts";

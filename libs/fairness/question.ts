@@ -1,13 +1,14 @@
 // Words a question about a chain, if it passes every rule of fairness. Start reading this folder here.
+
 import { create } from "@bufbuild/protobuf";
-import type { WordingName } from "../domain/wordings.ts";
 import { flagOf } from "../english/values/terms.ts";
 import { customerText } from "../english/wording/customer.ts";
 import { attributeOf } from "../english/wording/everyday.ts";
 import { featureOf } from "../english/wording/features.ts";
 import { optionOf, type TitleStyle } from "../english/wording/names.ts";
-import { type Form, questionText, statementText, templateFor } from "../english/wording/text.ts";
+import { questionText, statementText, templateFor } from "../english/wording/text.ts";
 import { workKind } from "../english/wording/titles.ts";
+import type { Form, WordingName } from "../english/wording/wording.ts";
 import { Ask, type Question } from "../proto/halluhunter/common/v1/record_pb.ts";
 import { Fairness } from "../proto/halluhunter/common/v1/settings_pb.ts";
 import { type Node, NodeSchema } from "../proto/halluhunter/kg/v1/chain_pb.ts";

@@ -1,8 +1,8 @@
 import { hash } from "node:crypto";
 import { create } from "@bufbuild/protobuf";
 import { chainKey } from "../domain/question.ts";
-import type { WordingName } from "../domain/wordings.ts";
 import type { Lexicon } from "../english/wording/lexicon.ts";
+import type { WordingName } from "../english/wording/wording.ts";
 import type { Skip } from "../fairness/facts.ts";
 import { Ask, LiteralKind, type Question, QuestionSchema } from "../proto/halluhunter/common/v1/record_pb.ts";
 import type { QuestionSettings } from "../proto/halluhunter/common/v1/settings_pb.ts";

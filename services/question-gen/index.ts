@@ -1,6 +1,6 @@
 import { chainKey } from "../../libs/domain/question.ts";
-import { WORDINGS } from "../../libs/domain/wordings.ts";
 import { Lexicon } from "../../libs/english/wording/lexicon.ts";
+import { WORDINGS } from "../../libs/english/wording/wording.ts";
 import { invalid } from "../../libs/errors.ts";
 import type { Skip } from "../../libs/fairness/facts.ts";
 import { expectedChoices, findKind, KINDS } from "../../libs/kinds/index.ts";

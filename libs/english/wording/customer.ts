@@ -1,10 +1,11 @@
 // A question as a customer would type it: "how much is the glide s3".
-import type { WordingName } from "../../domain/wordings.ts";
+
 import { Ask, LiteralKind } from "../../proto/halluhunter/common/v1/record_pb.ts";
 import { Time } from "../../proto/halluhunter/kg/v1/chain_pb.ts";
 import { termOf } from "../values/terms.ts";
 import { attributeOf } from "./everyday.ts";
-import { needsUnit, questionText, type Wording } from "./text.ts";
+import { needsUnit, questionText } from "./text.ts";
+import type { Wording, WordingName } from "./wording.ts";
 import { isPlural } from "./words.ts";
 
 /** Case matters in these: "MB" is not "Mb", and "US" is not "us". */

@@ -1,11 +1,12 @@
 // Questions about the facts of the user's own graph, in the words that customers use. `text.ts` covers the rest.
+
 import { Ask } from "../../proto/halluhunter/common/v1/record_pb.ts";
 import type { Node } from "../../proto/halluhunter/kg/v1/chain_pb.ts";
 import { flagOf } from "../values/terms.ts";
 import { takesPlural } from "./articles.ts";
 import { type AttributeWording, attributeWording, claimedValue, withoutUnit } from "./attributes.ts";
 import { featureOf } from "./features.ts";
-import type { Wording } from "./text.ts";
+import type { Wording } from "./wording.ts";
 import { capitalise, thirdPerson } from "./words.ts";
 
 /** Whether the chain ends in a table's cell or another fact that is no encyclopedia's. */

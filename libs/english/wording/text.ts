@@ -1,6 +1,7 @@
 // The text of a question about a whole chain. Each step but the last becomes a phrase, so no middle entity is named.
+
 import { Ask, LiteralKind } from "../../proto/halluhunter/common/v1/record_pb.ts";
-import { Cardinality, type ChainTruth, type Hop, type Node, Time } from "../../proto/halluhunter/kg/v1/chain_pb.ts";
+import { Cardinality, type Hop, type Node, Time } from "../../proto/halluhunter/kg/v1/chain_pb.ts";
 import { flagOf } from "../values/terms.ts";
 import { unitOf } from "../values/units.ts";
 import { needsArticle, withArticle } from "./articles.ts";
@@ -16,27 +17,11 @@ import {
 } from "./clause.ts";
 import { attributeOf, claimText, isOwn, openText } from "./everyday.ts";
 import type { KnownRelation } from "./lexicon.ts";
-import { categoryOf, isPerson, nameOf, type TitleStyle } from "./names.ts";
+import { categoryOf, isPerson, nameOf } from "./names.ts";
 import { placeLevel } from "./places.ts";
 import { OFTEN_SEVERAL } from "./relations.ts";
+import type { Wording } from "./wording.ts";
 import { capitalise, indefinite } from "./words.ts";
-
-/** How a question is put: as a statement to confirm, with options to choose from, or with neither. */
-export type Form = "yes-or-no" | "options" | "open";
-
-export interface Wording {
-  form: Form;
-  ask: Ask;
-  truth: ChainTruth;
-  entries: KnownRelation[];
-  /** The answers shown: one for Yes/No, four for multiple choice. */
-  shown: Node[];
-  /** Tells the stated end from its namesakes. */
-  qualifier: string;
-  titles: TitleStyle;
-  /** As it is said aloud, without a unit or a precision that the judge can do without. */
-  spoken?: boolean;
-}
 
 /** Whether a reply in another unit could not be compared, or would be the answer to another column's question. */
 export function needsUnit({ truth }: Wording): boolean {

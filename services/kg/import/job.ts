@@ -7,7 +7,7 @@ import { Names } from "./names.ts";
 import type { ImportOptions as Options } from "./options.ts";
 import { Screen } from "./privacy/screen.ts";
 import type { ReaderRecord } from "./reader/record.ts";
-import type { ReadTable } from "./tables/preview.ts";
+import type { ReadTable } from "./tables/read-table.ts";
 
 /** How many skipped statements are shown with their line. */
 const MAX_EXAMPLES = 3;

@@ -1,8 +1,9 @@
 // The nested JSON that APIs give, as flat records in one or more tables.
+
 import { groupBy } from "../../../libs/collections.ts";
 import { isObject, type JsonObject } from "../../../libs/text/json.ts";
-import { namesRows } from "./tables/guess.ts";
 import { PATH_JOINER } from "./tables/header-rows.ts";
+import { namesRows } from "./tables/naming-headings.ts";
 import { capitalised, isVariant, singularOf } from "./tables/shapes/signs.ts";
 
 /** What an API says about its response in text, beside the records. */
@@ -13,6 +14,8 @@ const WRAPPER = /^(attributes|fields|node|properties|specs?|specifications?|deta
 /** Keys that only wrap a list. */
 const LIST_WRAPPER = /^(data|edges|nodes|items|results?|records|hits|values?|_embedded)$/;
 const NOT_RECORDS = /^_?(meta(data)?|links|errors?|warnings|pagination|paging|pageInfo|facets|images?|media|photos)$/;
+
+const MANY_RECORDS = 20;
 
 /** One row of one table. */
 export interface Flat {
@@ -30,8 +33,13 @@ const isRecordList = (value: unknown): value is JsonObject[] =>
 function keyedRecords(object: JsonObject): JsonObject[] | undefined {
   const values = Object.values(object);
   if (values.length < 2 || !values.every(isObject)) return undefined;
-  const shared = Object.keys(values[0]!).filter((key) => values.every((value) => key in value));
-  if (shared.length === 0 || 2 * shared.length < Object.keys(values[0]!).length) return undefined;
+  const keys =
+    values.length < MANY_RECORDS
+      ? Object.keys(values[0]!)
+      : new Set(values.slice(0, MANY_RECORDS).flatMap(Object.keys));
+  const shared = [...keys].filter((key) => values.filter((value) => key in value).length > 0.9 * values.length);
+  // Among many records, each may have fields that the others lack.
+  if (shared.length === 0 || (values.length < MANY_RECORDS && 2 * shared.length < [...keys].length)) return undefined;
   return Object.entries(object).map(([name, value]) => ({ name, ...(value as JsonObject) }));
 }
 
@@ -46,7 +54,8 @@ function listsIn(object: JsonObject, title: string): [string, JsonObject[]][] {
   )
     return [];
   const keyed = keyedRecords(object);
-  if (keyed && !fields.some(([field]) => NOT_RECORDS.test(field))) return [[title, keyed]];
+  if (keyed && (keyed.length >= MANY_RECORDS || !fields.some(([field]) => NOT_RECORDS.test(field))))
+    return [[title, keyed]];
   return fields.flatMap(([field, value]): [string, JsonObject[]][] => {
     const inner = LIST_WRAPPER.test(field) ? title : field;
     if (NOT_RECORDS.test(field)) return [];

@@ -1,6 +1,7 @@
 // In a hunt in customers' words, some facts are asked twice, to find answers that depend on the wording.
+
 import { chunks, groupBy } from "../../../../libs/collections.ts";
-import { WORDINGS } from "../../../../libs/domain/wordings.ts";
+import { WORDINGS } from "../../../../libs/english/wording/wording.ts";
 import { DEFAULT_TYPES, isOpenEnded } from "../../../../libs/kinds/index.ts";
 import type { Question } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { Random } from "../../../../libs/random.ts";

@@ -1,7 +1,9 @@
 // Facts that a target gets right in one wording and wrong in another.
+
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { groupBy } from "../../../../libs/collections.ts";
-import { REWRITTEN, WORDINGS } from "../../../../libs/domain/wordings.ts";
+import { REWRITTEN } from "../../../../libs/domain/wordings.ts";
+import { WORDINGS } from "../../../../libs/english/wording/wording.ts";
 import { VerdictKind } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { WordingsSchema } from "../../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import { isMiss, type Outcome } from "./outcome.ts";

@@ -1,6 +1,7 @@
 // Brings frozen questions up to date with their graph. A changed fact is the likeliest one to be answered wrongly.
+
 import { addCount, chunks } from "../../../../libs/collections.ts";
-import { WORDINGS } from "../../../../libs/domain/wordings.ts";
+import { WORDINGS } from "../../../../libs/english/wording/wording.ts";
 import { expectedChoiceOf } from "../../../../libs/kinds/index.ts";
 import { Ask, type Question, QuestionType } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { HuntSettings } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";

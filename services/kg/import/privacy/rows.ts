@@ -1,8 +1,10 @@
 // Finds the rows that a column such as "Do not publish" excludes.
+
 import { foldKey } from "../../../../libs/text/names.ts";
 import { tidy } from "../../graph/labels.ts";
 import type { ImportJob } from "../job.ts";
-import { isUnknown, namesRows } from "../tables/guess.ts";
+import { namesRows } from "../tables/naming-headings.ts";
+import { isUnknown } from "../tables/placeholders.ts";
 import { filled, type RawRow, type Table } from "../tables/table.ts";
 import { wordsOf } from "./detect.ts";
 import { PUBLISH_FLAGS, WITHHOLD_FLAGS } from "./words.ts";

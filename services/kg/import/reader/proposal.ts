@@ -1,13 +1,14 @@
 // What a reader is shown of a table, and how its proposal is checked and put into a mapping.
+
 import * as z from "zod";
 import { takeUpTo } from "../../../../libs/collections.ts";
 import { flagOf } from "../../../../libs/english/values/terms.ts";
 import { invalid, quote } from "../../../../libs/errors.ts";
 import { foldName } from "../../../../libs/text/names.ts";
 import { among, headingsIn } from "../privacy/screen.ts";
-import { KINDS } from "../tables/column.ts";
+import { KINDS } from "../tables/kinds.ts";
 import type { ColumnMapping, TableMapping } from "../tables/mapping.ts";
-import type { ReadColumn, ReadTable } from "../tables/preview.ts";
+import type { ReadColumn, ReadTable } from "../tables/read-table.ts";
 import { isPlain, isYesNo } from "./extract.ts";
 import { addressesModel } from "./injection.ts";
 import { locate } from "./passages.ts";

@@ -1,4 +1,5 @@
 // Tables with a reader. It proposes a mapping, the table is read with it as a trial, and one that fails is sent back once.
+
 import { hash } from "node:crypto";
 import { stringify } from "yaml";
 import { type Fault, hasCode, invalid, messageOf } from "../../../../libs/errors.ts";
@@ -6,7 +7,7 @@ import type { TextFile } from "../../../../libs/text/source.ts";
 import { readGraph } from "../files.ts";
 import { ImportJob, type ImportOptions } from "../job.ts";
 import { type Mapping, mappingText, parseMapping } from "../tables/mapping.ts";
-import type { ReadTable } from "../tables/preview.ts";
+import type { ReadTable } from "../tables/read-table.ts";
 import type { Reader } from "./calls.ts";
 import { checkedProposal, merged, openColumns, type Proposal, proposalPrompt, repairPrompt } from "./proposal.ts";
 import type { ProposedMapping } from "./record.ts";

@@ -1,13 +1,15 @@
 // Reads the cells of the columns that are asked. Each distinct text is read once.
+
 import { invalid, quote } from "../../../../libs/errors.ts";
 import type { Literal } from "../../graph/content.ts";
 import { relationLabel, tidy } from "../../graph/labels.ts";
 import { textLiteral } from "../../graph/literal.ts";
 import type { ImportJob } from "../job.ts";
-import { Column, type Conventions, type Kind } from "./column.ts";
+import { Column, type Conventions } from "./column.ts";
 import type { Grid, GridColumn } from "./grid.ts";
 import { splitList } from "./guess.ts";
 import { headingWords } from "./headings.ts";
+import type { Kind } from "./kinds.ts";
 import type { ColumnMapping } from "./mapping.ts";
 import { numberLists } from "./number-lists.ts";
 import { isUnknown } from "./placeholders.ts";

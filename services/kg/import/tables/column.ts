@@ -1,8 +1,10 @@
 // The values of one column or relation. All are seen before any is read, since one value cannot tell what it is.
+
 import { quote } from "../../../../libs/errors.ts";
 import type { Literal } from "../../graph/content.ts";
 import { dateLiteral, quantityLiteral, textLiteral } from "../../graph/literal.ts";
 import { BadValue } from "../job.ts";
+import type { Kind } from "./kinds.ts";
 import { isUnknown, Placeholders } from "./placeholders.ts";
 import {
   dateOfDayNumber,
@@ -18,9 +20,6 @@ import type { StoredNumber, Table } from "./table.ts";
 import { Terms } from "./terms.ts";
 import { durationOf, isDurationName } from "./times.ts";
 import { CURRENCY, isCounted, knownUnit, splitScale, splitUnit } from "./units.ts";
-
-export const KINDS = ["entity", "text", "quantity", "date"] as const;
-export type Kind = (typeof KINDS)[number];
 
 const CODE_NAME =
   /\b(code|codes|id|sku|ean|gtin|upc|isbn|issn|zip|postcode|phone|fax|barcode|serial|version|(part|model|article|item) (no|number))$/i;

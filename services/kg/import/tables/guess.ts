@@ -1,28 +1,13 @@
-// Guesses what one column of a wide table holds, from its heading and its cells.
-import { foldKey } from "../../../../libs/text/names.ts";
 import { tidy } from "../../graph/labels.ts";
-import { wordsOf } from "../privacy/detect.ts";
 import { Column, type Conventions } from "./column.ts";
-import { ALIAS, KEY, NAME, OF_A_THING } from "./column-words.ts";
+import { ALIAS } from "./column-words.ts";
 import type { GridColumn } from "./grid.ts";
 import { headingWords } from "./headings.ts";
 import type { ColumnMapping } from "./mapping.ts";
 import { numberLists } from "./number-lists.ts";
-import { isUnknown } from "./placeholders.ts";
 import { splitHeading } from "./units.ts";
 
-export { isUnknown };
-
 const LIST_SEPARATORS = [";", "|", ","];
-
-/** Whether this heading is that of a key or a name. */
-export function namesRows(heading: string): boolean {
-  const words = wordsOf(heading.replace(/ ?[#№]\s*$/, " no"));
-  return (
-    [KEY, NAME, OF_A_THING].some((pattern) => pattern.test(words)) ||
-    /^(product|item|article|part|model)$/.test(foldKey(heading))
-  );
-}
 
 export const splitList = (cell: string, separator: string | undefined): string[] =>
   (separator ? cell.split(separator) : [cell]).map(tidy).filter(Boolean);

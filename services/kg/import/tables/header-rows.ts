@@ -1,7 +1,9 @@
 // A header of two rows, with groups such as "Price" above their parts such as "EU" and "US".
+
 import { invalid, quote } from "../../../../libs/errors.ts";
 import { isValue, isYear } from "./column.ts";
-import { isUnknown, namesRows } from "./guess.ts";
+import { namesRows } from "./naming-headings.ts";
+import { isUnknown } from "./placeholders.ts";
 import { filled, type Header, type RawRow, type Table } from "./table.ts";
 import { knownUnit, scaledUnit, splitHeading } from "./units.ts";
 

@@ -24,7 +24,10 @@ const ABBREVIATIONS = new Map(
 /** Short forms that the words around them settle, and words that only an export needs. Applied in order. */
 const PHRASES: [RegExp, string][] = [
   [/^(?:#|№|no\.|(?:no|nr|num|nbr|number)\.? of\b|num\b|nbr\b) ?(?:of )?(?=\p{L})/iu, "number of "],
-  [/^(?:variant|product|item) (?=(?!(?:name|id|no|number|code|line|family|range)\b)\p{L})/iu, ""],
+  [
+    /^(?:variant|product|item) (?=(?!(?:name|id|no|number|code|line|family|range|manager|owner|lead|team|page)\b)\p{L})/iu,
+    "",
+  ],
   [/(?<=\p{L}) (?:desc|descr|description|txt|flag|flg|ind|yn)\b(?= ?(?:$|[(-]))/iu, ""],
   [/ ?\((?:guide|html|optional|required|y\/n|yes\/no|approx\.?|est\.?)\)/gi, ""],
   [/^#\d+ /, ""],
@@ -62,6 +65,7 @@ function wordOf(word: string, at: number, words: string[]): string {
 function plainWords(piece: string): string {
   const spaced = piece
     .replace(/\bwi-?fi\b/gi, "wifi")
+    .replace(/(?<=^\S*\p{Ll}{2})(?:In|On|Of|At|To|By|Is)(?=\p{Lu}\S*$)/gu, (word) => `_${word.toLowerCase()}_`)
     .replace(/(?<=^\S*\p{L})-(?=\p{L}\S*$)(?!in$|on$|free$)|(?<=\p{Ll})\.(?=\p{L}{2})/gu, " ");
   const cased = (/\s/.test(spaced) ? spaced.replaceAll("_", " ") : relationLabel(spaced)) || spaced;
   const phrased = PHRASES.reduce((text, [pattern, words]) => text.replace(pattern, words), tidy(cased));

@@ -1,9 +1,10 @@
 // Whether a table holds triples or is a wide one, with an entity in each row.
+
 import { invalid, quote } from "../../../../libs/errors.ts";
 import type { ImportJob, ImportOptions } from "../job.ts";
 import { withoutFlaggedRows } from "../privacy/rows.ts";
 import { isValue } from "./column.ts";
-import { namesRows } from "./guess.ts";
+import { namesRows } from "./naming-headings.ts";
 import { attributePlaces } from "./shapes/attributes.ts";
 import { isQualifier, listsAttributes } from "./shapes/signs.ts";
 import { filled, findColumns, headerAt, headOf, placesIn, type RawRow, type Table } from "./table.ts";

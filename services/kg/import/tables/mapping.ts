@@ -1,11 +1,12 @@
 // How a wide table becomes facts, as a YAML file that people edit.
+
 import { Document, isSeq, visit } from "yaml";
 import * as z from "zod";
 import { invalid, quote } from "../../../../libs/errors.ts";
 import { MAX_MAPPING_CHARS } from "../../../../libs/graph-files.ts";
 import { parseYaml } from "../../../../libs/text/yaml.ts";
 import { among, columnsNamedIn } from "../privacy/screen.ts";
-import { KINDS } from "./column.ts";
+import { KINDS } from "./kinds.ts";
 import { SHAPE_NAMES } from "./shapes/names.ts";
 import { DATE_ORDERS, DECIMALS } from "./spelling.ts";
 

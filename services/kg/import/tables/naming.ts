@@ -101,9 +101,11 @@ export function isParent(column: GridColumn, base: GridColumn, things: number[][
 export function prefixesOf(base: GridColumn, free: GridColumn[], rows: number): GridColumn[] {
   if (!words.NEEDS_OWNER.test(base.words)) return [];
   const full = free.filter((column) => column.filled >= 0.9 * rows);
-  return [full.find(isModelYear), full.findLast(({ words: heading }) => words.OWNER.test(heading))].flatMap(
-    (each) => each ?? [],
-  );
+  // "Acura Integra" under Make would say the model twice.
+  const holdsBase = (column: GridColumn): boolean =>
+    column.sample.slice(0, FEW_ROWS).every((cell) => base.sample.some((own) => cell.endsWith(` ${own}`)));
+  const owner = full.findLast((column) => words.OWNER.test(column.words) && !holdsBase(column));
+  return [full.find(isModelYear), owner].flatMap((each) => each ?? []);
 }
 
 /** Whether nearly all things have a row for each of the same few values, as each policy has for each sum insured. */

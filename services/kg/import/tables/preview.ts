@@ -1,53 +1,17 @@
 // What an import made of a wide table, for a person or a model to check.
+
 import { evenSample } from "../../graph/sort.ts";
 import type { ImportJob } from "../job.ts";
 import { isPrivateValue } from "../privacy/detect.ts";
 import type { Grid, GridColumn } from "./grid.ts";
-import type { Mapping } from "./mapping.ts";
 import type { Plan } from "./plan.ts";
+import type { ReadColumn, ReadTable, Role } from "./read-table.ts";
 import type { Records } from "./row-facts.ts";
 import { PROSE, whyUnasked } from "./worth.ts";
 
 const SAMPLE_ROWS = 8;
 const SAMPLE_VALUES = 5;
 const SAMPLE_CHARS = 100;
-
-export type Role =
-  "name" | "key" | "alias" | "description" | "valid-from" | "valid-until" | "unit" | "asked" | "left-out";
-
-/** `TableColumn` in graph.proto explains each field. */
-export interface ReadColumn {
-  heading: string;
-  role: Role;
-  reason: string;
-  private: boolean;
-  samples: string[];
-  filled: number;
-  relation: string;
-  kind: string;
-  unit: string;
-  weight: number;
-  critical: boolean;
-  question?: { text: string; expected: string };
-  /** The id of the relation that its facts have. */
-  relationId: string;
-}
-
-export interface ReadTable {
-  table: string;
-  /** Its key under `tables` in a mapping, if the import has several. */
-  scope: string | undefined;
-  shapes?: string[];
-  mapping: Mapping;
-  rows: number;
-  name: string;
-  type: string;
-  /** The names of a few rows. */
-  examples: string[];
-  columns: ReadColumn[];
-  /** A few rows, with a cell for each of `columns`. Those of private columns are empty. */
-  sampleRows: string[][];
-}
 
 function roleOf(column: GridColumn, plan: Plan): Role {
   if (column === plan.period.from) return "valid-from";

@@ -1,10 +1,12 @@
 // Finds the row that names a wide table's columns, and refuses a table that has none.
+
 import { invalid, quote } from "../../../../libs/errors.ts";
 import { foldKey } from "../../../../libs/text/names.ts";
 import { among } from "../privacy/screen.ts";
 import { isValue } from "./column.ts";
-import { isUnknown, namesRows } from "./guess.ts";
 import { wholeHeader } from "./header-rows.ts";
+import { namesRows } from "./naming-headings.ts";
+import { isUnknown } from "./placeholders.ts";
 import { isAttribute, listsAttributes } from "./shapes/signs.ts";
 import { filled, type Header, headerAt, type RawRow, type Table } from "./table.ts";
 import { knownUnit, splitHeading } from "./units.ts";

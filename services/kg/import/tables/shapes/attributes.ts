@@ -1,10 +1,11 @@
 // A long table with one value in each row, and a column that says what the value is.
+
 import { getOrAdd } from "../../../../../libs/collections.ts";
 import { invalid, quote } from "../../../../../libs/errors.ts";
 import { foldKey } from "../../../../../libs/text/names.ts";
 import { wordsOf } from "../../privacy/detect.ts";
 import { isValue } from "../column.ts";
-import { isUnknown } from "../guess.ts";
+import { isUnknown } from "../placeholders.ts";
 import { MAX_COLUMNS, MAX_KEPT_CELLS, type RawRow } from "../table.ts";
 import { freeHeading, from, type GridColumn, reshape, rowOf, type Shape, type Source, scan, textAt } from "./grid.ts";
 import { isQualifier, listsAttributes } from "./signs.ts";

@@ -1,11 +1,12 @@
 // Tables of one import that say different things about the same name, as the sheets "EU" and "US" of a price list do.
+
 import { getOrAdd } from "../../../../../libs/collections.ts";
 import { quote } from "../../../../../libs/errors.ts";
 import { foldKey } from "../../../../../libs/text/names.ts";
 import type { Node, Relation } from "../../../graph/content.ts";
 import type { ImportJob } from "../../job.ts";
 import { headingsIn } from "../../privacy/screen.ts";
-import { isUnknown } from "../guess.ts";
+import { isUnknown } from "../placeholders.ts";
 import type { RawRow } from "../table.ts";
 import {
   cellsKey,

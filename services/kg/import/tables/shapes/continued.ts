@@ -1,7 +1,8 @@
 // Rows that go on from the row above and leave out what they share with it, as the variants in a shop's export do.
+
 import { invalid, quote } from "../../../../../libs/errors.ts";
 import { wordsOf } from "../../privacy/detect.ts";
-import { isUnknown } from "../guess.ts";
+import { isUnknown } from "../placeholders.ts";
 import { filled, type RawRow } from "../table.ts";
 import {
   type Context,

@@ -1,10 +1,12 @@
 // A table whose header is known, and the means for a shape to make another one from it.
+
 import { foldKey } from "../../../../../libs/text/names.ts";
 import type { ImportJob } from "../../job.ts";
 import { isPrivateValue, wordsOf } from "../../privacy/detect.ts";
-import { isUnknown, namesRows } from "../guess.ts";
 import { piecesOf } from "../header-rows.ts";
 import type { TableMapping } from "../mapping.ts";
+import { namesRows } from "../naming-headings.ts";
+import { isUnknown } from "../placeholders.ts";
 import {
   eachRow,
   type Header,

@@ -1,10 +1,12 @@
 // Groups of columns, one for each region or insurer: "Price EU" and "Price US", or the same under a merged heading.
+
 import { groupBy } from "../../../../../libs/collections.ts";
 import { invalid, quote } from "../../../../../libs/errors.ts";
 import { foldKey } from "../../../../../libs/text/names.ts";
 import { wordsOf } from "../../privacy/detect.ts";
 import { isYear } from "../column.ts";
-import { isUnknown, namesRows } from "../guess.ts";
+import { namesRows } from "../naming-headings.ts";
+import { isUnknown } from "../placeholders.ts";
 import { splitHeading, splitUnit } from "../units.ts";
 import {
   type Context,

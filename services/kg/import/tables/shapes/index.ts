@@ -1,10 +1,11 @@
 // The shapes that a table can have. Each turns it into a plainer one, until it has one record in each row.
+
 import type { ImportJob } from "../../job.ts";
 import { isPrice, whyPrivate } from "../../privacy/detect.ts";
 import { withoutFlaggedRows } from "../../privacy/rows.ts";
 import { among, headingsIn } from "../../privacy/screen.ts";
-import { namesRows } from "../guess.ts";
 import type { TableMapping } from "../mapping.ts";
+import { namesRows } from "../naming-headings.ts";
 import { headOf, type Table } from "../table.ts";
 import { guessHeader } from "../wide-header.ts";
 import { attributes } from "./attributes.ts";

@@ -1,9 +1,10 @@
 // Tables that refer to each other's rows by key, as those of a database export do.
+
 import { getOrAdd } from "../../../../../libs/collections.ts";
 import { foldKey } from "../../../../../libs/text/names.ts";
 import type { ImportJob } from "../../job.ts";
 import { wordsOf } from "../../privacy/detect.ts";
-import { isUnknown } from "../guess.ts";
+import { isUnknown } from "../placeholders.ts";
 import type { RawRow } from "../table.ts";
 import { hang } from "./detail.ts";
 import {

@@ -3,6 +3,8 @@ import { whyPrivate } from "../../privacy/detect.ts";
 import type { RawRow } from "../table.ts";
 import { freeHeading, from, reshape, rowOf, type Shape } from "./grid.ts";
 
+const MANY_TITLES = 10;
+
 /** The one text of a row, which a merged cell may repeat. */
 export function titleIn({ cells }: RawRow): string | undefined {
   let title: string | undefined;
@@ -19,8 +21,10 @@ export const sections: Shape = async (grid, { job, forced }) => {
   const opening = titled.filter((is, i) => is && titled[i + 1] === false).length;
   // Elsewhere, such a row is a thing about which nothing is known.
   if (!forced && (table.unordered || !titled[0] || opening < 2 || 2 * opening >= sample.length)) return undefined;
+  // A title over every row or two repeats their name, and is no category.
+  const heading = 3 * opening >= sample.length && opening >= MANY_TITLES ? "Section notes" : "Category";
   return reshape(grid, job, {
-    columns: [...columns, { heading: freeHeading(columns, "Category", "group"), pieces: [] }],
+    columns: [...columns, { heading: freeHeading(columns, heading, "group"), pieces: [] }],
     rows() {
       let section = "";
       let isPrivate = false;

@@ -1,10 +1,12 @@
 // A table turned on its side: a column for each plan or product, and a row for each attribute.
+
 import { groupBy, sum } from "../../../../../libs/collections.ts";
 import { invalid, quote } from "../../../../../libs/errors.ts";
 import { foldKey } from "../../../../../libs/text/names.ts";
 import { whyPrivate, wordsOf } from "../../privacy/detect.ts";
 import { isValue } from "../column.ts";
-import { isUnknown, namesRows } from "../guess.ts";
+import { namesRows } from "../naming-headings.ts";
+import { isUnknown } from "../placeholders.ts";
 import { MAX_COLUMNS, type RawRow } from "../table.ts";
 import { splitHeading, splitUnit } from "../units.ts";
 import {

@@ -1,6 +1,8 @@
 // Several tables in one sheet or file, one below the other, with blank rows between them.
+
 import { isValue } from "../column.ts";
-import { isUnknown, namesRows } from "../guess.ts";
+import { namesRows } from "../naming-headings.ts";
+import { isUnknown } from "../placeholders.ts";
 import { headOf, type RawRow, type Table } from "../table.ts";
 import { titleIn } from "./sections.ts";
 import { isAttribute, isQualifier, listsAttributes } from "./signs.ts";

@@ -1,0 +1,3 @@
+export const KINDS = ["entity", "text", "quantity", "date"] as const;
+
+export type Kind = (typeof KINDS)[number];
