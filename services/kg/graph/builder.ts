@@ -81,6 +81,9 @@ export class GraphBuilder {
   readonly #partial = new Map<number, Set<number>>();
   #facts = new Uint32Array(FIELDS * 1024);
   #count = 0;
+  /** A table gives a subject's facts together, and one object for all cells with the same text. */
+  #last: { subject?: string; place: number } = { place: 0 };
+  readonly #literalPlaces = new WeakMap<Literal, number>();
 
   get factCount(): number {
     return this.#count;
@@ -101,7 +104,8 @@ export class GraphBuilder {
       this.#facts = larger;
     }
     const at = FIELDS * this.#count++;
-    this.#facts[at] = this.#entity(subject);
+    if (subject !== this.#last.subject) this.#last = { subject, place: this.#entity(subject) };
+    this.#facts[at] = this.#last.place;
     this.#facts[at + 1] = this.#relation(relation);
     this.#facts[at + 2] = typeof object === "string" ? this.#entity(object) : this.#literal(object);
     this.#facts[at + 3] = qualifiers ? this.#qualifiers.place(qualifiers) : this.#plain;
@@ -298,11 +302,14 @@ export class GraphBuilder {
   }
 
   #literal(literal: Literal): number {
+    const known = this.#literalPlaces.get(literal);
+    if (known !== undefined) return known;
     const node = literalNode(literal);
     const place = this.#nodes.place(nodeKey(node.id, literal.kind), () => node);
     // Equal values share a node. Which of their spellings it keeps must not depend on the order of the rows.
     const rank = ({ value, lower, upper }: Literal): string => `${value} ${lower} ${upper}`;
     if (rank(literal) > rank(this.#nodes.items[place]!.literal!)) this.#nodes.items[place] = node;
+    this.#literalPlaces.set(literal, place);
     return place;
   }
 }
