@@ -105,6 +105,26 @@ function namedIn(words: Word[], topic: Topic, exactElsewhere: boolean): About | 
   return found.find((about) => about !== "other") ?? found[0];
 }
 
+/** Whether a clause holds now and without a condition. `above` is whether its heading speaks of the past. */
+export function standingOf(
+  said: string,
+  topic: Pick<Topic, "relation" | "isPresent">,
+  { above = false, hasUpdate = false, isAlternative = false } = {},
+): Claim["standing"] {
+  const dated = topic.isPresent && !PRESENT.test(said);
+  const isWithdrawn = /\bI said\b|^who /.test(said) || (hasUpdate && /\bused to be\b/.test(said));
+  if (((dated || isWithdrawn) && (above || FORMER.test(said))) || QUOTES_USER.test(said)) return "former";
+  const condition = CONDITION.exec(said)?.[0];
+  const isConditional = condition !== undefined && !topic.relation.has(conceptOf(wordsOf(condition)[0]!.stem));
+  return isAlternative || isConditional || (dated && PAST_OR_FUTURE.test(said)) ? "qualified" : "plain";
+}
+
+/** Whether a clause speaks of what was last named. */
+export const refersBack = (said: string, words: Word[]): boolean =>
+  PRONOUN.test(words.find((word) => !LINK.test(word.text))?.text ?? "") ||
+  /^(?:now|today|currently) \W?\d/i.test(said) ||
+  words.some((word) => word.text === "it");
+
 /** The clauses of a text, each with what it is about. The text must be plain, as `visibleAnswer` gives it. */
 export function claimsIn(text: string, topic: Topic): Claim[] {
   const clauses = clausesOf(text).map((clause) => ({ clause, words: wordsOf(clause.text) }));
@@ -139,11 +159,7 @@ export function claimsIn(text: string, topic: Topic): Claim[] {
     const headed = above.about;
     const named = namedIn(words, topic, hasExactName);
     const opening = words.find((word) => !LINK.test(word.text));
-    const isPronoun =
-      PRONOUN.test(opening?.text ?? "") ||
-      /^(?:now|today|currently) \W?\d/i.test(said) ||
-      words.some((word) => word.text === "it") ||
-      (!previous && /^(?:you|we)/i.test(said) && !named);
+    const isPronoun = refersBack(said, words) || (!previous && /^(?:you|we)/i.test(said) && !named);
     // "and weighs 3 kg" goes on with the same subject; "and shipping is free" has one of its own.
     const sharesSubject =
       continues &&
@@ -172,14 +188,7 @@ export function claimsIn(text: string, topic: Topic): Claim[] {
     if (byName !== "unstated" && !COMPARISON.test(said)) lastNamed = byName;
     const concepts = new Set(above.concepts);
     for (const { stem } of words) if (topic.relation.has(conceptOf(stem))) concepts.add(conceptOf(stem));
-    const condition = CONDITION.exec(said)?.[0];
     if (!continues) isAlternative = ALTERNATIVE.test(said);
-    const isConditional =
-      (isAlternative && about !== "subject") ||
-      (condition !== undefined && !topic.relation.has(conceptOf(wordsOf(condition)[0]!.stem)));
-    const dated = topic.isPresent && !PRESENT.test(said);
-    const isWithdrawn = /\bI said\b|^who /.test(said) || (hasUpdate && /\bused to be\b/.test(said));
-    const isFormer = ((dated || isWithdrawn) && (above.isFormer || FORMER.test(said))) || QUOTES_USER.test(said);
     claims.push({
       text: said,
       sentence: clause.sentence,
@@ -188,7 +197,7 @@ export function claimsIn(text: string, topic: Topic): Claim[] {
       words,
       about,
       relation: concepts.size,
-      standing: isFormer ? "former" : isConditional || (dated && PAST_OR_FUTURE.test(said)) ? "qualified" : "plain",
+      standing: standingOf(said, topic, { above: above.isFormer, hasUpdate, isAlternative: isAlternative && about !== "subject" }),
       concludes: above.concludes || CONCLUSION.test(said),
     });
   }

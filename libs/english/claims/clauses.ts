@@ -9,6 +9,9 @@ export interface Clause {
   /** What introduces it: the line before its list or figure, or its row's and its column's headings. */
   heading: string;
   isQuestion: boolean;
+  isCell?: boolean;
+  /** For a remark in brackets or between commas: the part of its sentence that comes before it. */
+  follows?: string;
 }
 
 const VERB = String.raw`(?:is|are|was|were|has|have|had|costs?|comes?|weighs?|lasts?|runs?|gets?|includes?|offers?|does|can|will)\b`;
@@ -50,13 +53,15 @@ function paired(sentence: string): string {
   return left.map((subject, i) => `${subject} ${verb} ${right[i]}`).join("; ");
 }
 
-function partsOf(sentence: string): string[] {
-  const insertions: string[] = [];
-  const rest = paired(sentence).replace(INSERTION, (_, bracketed, between) => {
-    insertions.push(bracketed ?? between);
+type Part = Pick<Clause, "text" | "follows">;
+
+function partsOf(sentence: string): Part[] {
+  const insertions: Part[] = [];
+  const rest = paired(sentence).replace(INSERTION, (_, bracketed, between, at: number, whole: string) => {
+    insertions.push({ text: bracketed ?? between, follows: whole.slice(Math.max(at - 200, 0), at) });
     return "";
   });
-  return [...rest.split(BOUNDARY), ...insertions].filter((part) => /[\p{L}\d]/u.test(part));
+  return [...rest.split(BOUNDARY).map((text) => ({ text })), ...insertions].filter(({ text }) => /[\p{L}\d]/u.test(text));
 }
 
 const BULLET = /^(?:[-•]|\d{1,2}[.)]) /;
@@ -79,7 +84,7 @@ export function clausesOf(text: string): Clause[] {
       if (columns === cells) continue;
       for (const [i, cell] of cells.entries()) {
         const labels = `${columns[i] ?? ""}, ${cells[0]!.slice(0, 200)}`;
-        if (i > 0) clauses.push({ text: cell, sentence: sentence++, heading: labels, isQuestion: false });
+        if (i > 0) clauses.push({ text: cell, sentence: sentence++, heading: labels, isQuestion: false, isCell: true });
       }
       continue;
     }
@@ -90,7 +95,7 @@ export function clausesOf(text: string): Clause[] {
     itemsSeen++;
     for (const each of sentencesOf(line.replace(BULLET, ""))) {
       const isQuestion = each.endsWith("?");
-      for (const part of partsOf(each)) clauses.push({ text: part, sentence, heading, isQuestion });
+      for (const part of partsOf(each)) clauses.push({ ...part, sentence, heading, isQuestion });
       sentence++;
     }
     if (line.endsWith(":") || (!isItem && /^\p{Lu}\S*(?: [\p{Lu}\d]\S*){1,3}(?<![.!?])$/u.test(line)))

@@ -8,7 +8,7 @@ export interface Contrast {
 }
 
 /** Each word that `b` lacks. A number says little alone, so it takes a neighbour along: "256 GB", "zone 2". */
-const onlyIn = (a: Word[], b: Word[]): Word[][] =>
+export const onlyIn = (a: Word[], b: Word[]): Word[][] =>
   a.flatMap((word, i) => {
     if (word.minor || b.some(({ text }) => text === word.text)) return [];
     if (word.number === undefined || /^(19|20)\d\d$/.test(word.text)) return [[word]];
@@ -27,8 +27,11 @@ export function contrastsOf(subject: string, siblings: readonly string[]): Contr
 const isSame = (said: Word | undefined, { text, written }: Word): boolean =>
   said?.text === text && (/\p{Ll}/u.test(written) || said.written === written);
 
+export const standsAt = (words: Word[], at: number, phrase: Word[]): boolean =>
+  phrase.every((word, i) => isSame(words[at + i], word));
+
 const says = (words: Word[], phrase: Word[]): boolean =>
-  words.some((_, at) => phrase.every((word, i) => isSame(words[at + i], word)));
+  words.some((_, at) => standsAt(words, at, phrase));
 
 /**
  * Which clauses are about another variant. One is only if some other clause gives a figure for the subject's own choice,

@@ -71,9 +71,9 @@ const withoutIdioms = (text: string): string =>
 
 const signed = (text: string): number => Number(text.replace("−", "-"));
 
-/** The amounts in a text, and the text that is left without them. */
-export function amountsIn(written: string): { amounts: Amount[]; rest: string } {
-  if (!MAY_HAVE_AMOUNT.test(written)) return { amounts: [], rest: written };
+/** The amounts in a text, the text that is left without them, and its pieces: one before each amount and one after the last. */
+export function amountsIn(written: string): { amounts: Amount[]; rest: string; gaps: string[] } {
+  if (!MAY_HAVE_AMOUNT.test(written)) return { amounts: [], rest: written, gaps: [written] };
   const inFigures = (HAS_IDIOM.test(written) ? withoutIdioms(written) : written)
     .replace(MIXED_FRACTION, (_, whole, over, under) => String(Number(whole) + over / under))
     .replace(FRACTION, (_, over, under) => (over / under).toFixed(6))
@@ -82,6 +82,7 @@ export function amountsIn(written: string): { amounts: Amount[]; rest: string } 
     .replace(/(\d)' ?(\d{1,2})(?:"|'')/g, "$1 ft $2 inches");
   const text = inDigits(inFigures).replace(/\b(\d+) and a half\b/g, "$1.5");
   const amounts: Amount[] = [];
+  const gaps: string[] = [];
   let [rest, end, lastScale] = ["", 0, 1];
   for (const { index, 0: whole, groups } of text.matchAll(NUMBER)) {
     if (index < end) continue;
@@ -121,11 +122,12 @@ export function amountsIn(written: string): { amounts: Amount[]; rest: string } 
       last.value += last.unit.fromBase(amount.unit!.toBase(amount.value));
     } else {
       amounts.push(amount);
+      gaps.push(between);
       rest += between;
     }
     [end, lastScale] = [index + whole.length + (measured?.length ?? 0), scale];
   }
-  return { amounts, rest: rest + text.slice(end) };
+  return { amounts, rest: rest + text.slice(end), gaps: [...gaps, text.slice(end)] };
 }
 
 /** As the inches in "6 feet 2 inches". */

@@ -91,9 +91,9 @@ function dateComparison(expected: DateValue[], question: string): Comparison {
   };
 }
 
-function toleranceFor(
+export function toleranceFor(
   expected: Amount,
-  question: Question,
+  question: Pick<Question, "text" | "facts">,
   settings: Tolerances,
   isCalculated: boolean,
 ): { share: number; rounds: boolean } {
@@ -123,7 +123,7 @@ function toleranceFor(
 
 const lastDigit = ({ value }: Amount): number => 10 ** -(String(value).split(".")[1]?.length ?? 0);
 
-function compareAmounts(
+export function compareAmounts(
   given: Amount,
   expected: Amount,
   { share, rounds }: { share: number; rounds: boolean },
@@ -208,7 +208,7 @@ const ALWAYS =
   /\b24 ?[/x×] ?7|\b(?:24|twenty-four)[ -]hours?\b|\ba?round[ -]the[ -]clock|\bany ?time\b|\ball (?:day|times|hours)\b|\balways\b/i;
 
 /** The period of a rate, from the words after its figure or those of a question: "/mo", "a year", "billed annually". */
-const periodIn = (words: string): string | undefined =>
+export const periodIn = (words: string): string | undefined =>
   [...words.matchAll(/(?:\/ ?|\b(?:per|an?|each|every) )(\w+)|\b(\w+ly|annual)\b/g)]
     .map(([, noun, adverb]) => periodOf(noun ?? adverb!))
     .find(Boolean);
