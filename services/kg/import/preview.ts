@@ -24,8 +24,9 @@ const FACTS_TRIED = 8;
 const NOWHERE = { file: "", place: "" };
 
 type Preview = MessageInitShape<typeof PreviewImportResponseSchema>;
+type Found = Pick<Exclude<Preview, { $typeName: string }>, "report" | "refusal" | "sections">;
 
-async function withQuestions(job: ImportJob, origin: string, store: GraphStore): Promise<Preview> {
+async function withQuestions(job: ImportJob, origin: string, store: GraphStore): Promise<Found> {
   const content = finishedContent(job, origin);
   const graph = new Graph(versionOf(content), content);
   const evidence = content.evidence ?? NO_EVIDENCE;
@@ -55,7 +56,7 @@ async function withQuestions(job: ImportJob, origin: string, store: GraphStore):
 export async function previewUpload(graphs: GraphCache, store: GraphStore, upload: Upload): Promise<Preview> {
   if (upload.reader) throw invalid("A preview calls no reader. Leave it out, or import with it.");
   let job = new ImportJob();
-  let preview: Preview;
+  let preview: Found;
   try {
     const options = await recall(upload, store, graphs);
     job = (await readWithReader(upload.files, { ...options, onStart: (started) => (job = started) }))!;
