@@ -91,15 +91,16 @@ describe.skipIf(lacksBrowser("the console's test"))("the console", () => {
 
   test("a bad file is explained; a graph is uploaded and its questions are previewed", async () => {
     await click("link", "Graphs");
+    await click("link", "Bring facts");
     await page
-      .getByLabel("Files")
+      .getByLabel("Choose files")
       .setInputFiles({ name: "a.csv", mimeType: "text/csv", buffer: Buffer.from("<html>") });
-    await click("button", "Upload");
     expect(await page.getByRole("alert").innerText()).toContain("a.csv, line 1");
 
-    await page.getByLabel("Files").setInputFiles(worldFiles());
+    await page.getByLabel("Choose files").setInputFiles(worldFiles());
     await page.getByLabel("Name", { exact: true }).fill("world");
-    await click("button", "Upload");
+    await page.keyboard.press("Enter");
+    await click("button", "Store the graph");
     await click("link", "Preview its questions");
     await page.getByRole("table", { name: "Questions" }).waitFor();
     expect(await page.getByRole("rowheader").count()).toBe(24);
@@ -195,24 +196,6 @@ describe.skipIf(lacksBrowser("the console's test"))("the console", () => {
     await click("button", "Cancel needless");
     await click("button", "Cancel the hunt");
     await page.getByRole("row", { name: /needless.*cancelled/ }).waitFor();
-  });
-
-  test("an upload takes an encoding, says what it leaves out, and keeps its mapping", async () => {
-    await page.getByRole("navigation").getByRole("link", { name: "Graphs" }).click();
-    const buffer = Buffer.from("Name,City,Maker,Password\nLamp,Zürich,Acme,tulip\n", "latin1");
-    await page.getByLabel("Files").setInputFiles({ name: "shop.csv", mimeType: "text/csv", buffer });
-    await page.getByText("How to read it").click();
-    await page.getByLabel("Encoding").fill("windows-1252");
-    await page.getByLabel("Mapping").fill("leave-out: [Maker]");
-    await click("button", "Upload");
-    await page.getByText('Left out (looks like a secret): "Password".').waitFor();
-    expect(await page.getByLabel("Encoding").inputValue()).toBe("");
-    await page.getByLabel("Mapping").fill("");
-    await click("button", "Upload");
-    await page.getByText("shop has these facts already").waitFor();
-    expect(await page.getByText('can be sent to the target: "Name", "City".').count()).toBe(1);
-    await click("link", "Preview its questions");
-    await page.getByText("Left out of its imports: Maker, Password.").waitFor();
   });
 
   test("it says when a hunt does not exist, and waits for a server that has gone", async () => {

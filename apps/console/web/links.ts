@@ -17,6 +17,7 @@ export const LINKS = {
   trends: (choices: { target?: string; days?: string } = {}): string => withChoices("#/trends", choices),
   compare: (choices: { a?: string; b?: string; margin?: string } = {}): string => withChoices("#/compare", choices),
   spending: (month?: string): string => withChoices("#/spending", { month }),
+  bring: (name?: string): string => withChoices("#/bring", { name }),
   graphs: (): string => "#/graphs",
   graph: (name: string): string => `#/graphs/${part(name)}`,
 };

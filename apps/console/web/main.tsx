@@ -4,6 +4,7 @@ import { ChartHost } from "../report/chart.tsx";
 import { finishSignIn, RequireSignIn } from "./access/sign-in.tsx";
 import { Cell, useCell } from "./cell.ts";
 import { ComparePage } from "./compare.tsx";
+import { BringPage } from "./graphs/bring.tsx";
 import { GraphPage } from "./graphs/graph.tsx";
 import { GraphsPage } from "./graphs/list.tsx";
 import { HuntPage } from "./hunts/hunt.tsx";
@@ -18,6 +19,9 @@ import { TrendsPage } from "./trends/page.tsx";
 import { LiveChart } from "./ui/chart.tsx";
 import { Page } from "./ui/page.tsx";
 import { Empty, Failure } from "./ui/states.tsx";
+
+/** The section of the navigation that a page without one belongs to. */
+const PARENTS: Record<string, string> = { start: "hunts", bring: "graphs" };
 
 await finishSignIn();
 const hash = new Cell(location.hash);
@@ -37,6 +41,8 @@ function pageAt({ path: [section = "hunts", name, tab], choices }: Place): JSX.E
       return <ComparePage choices={choices} />;
     case "graphs":
       return name ? <GraphPage key={name} name={name} /> : <GraphsPage />;
+    case "bring":
+      return <BringPage key={String(choices)} name={choices.get("name")} />;
     case "spending":
       return <SpendingPage month={choices.get("month") ?? ""} />;
     default:
@@ -69,7 +75,7 @@ function Console(): JSX.Element {
     main.current!.focus({ preventScroll: true });
   }, [page]);
   return (
-    <Shell section={section === "start" ? "hunts" : section}>
+    <Shell section={PARENTS[section] ?? section}>
       <main ref={main} tabIndex={-1}>
         <ChartHost.Provider value={LiveChart}>
           <Guarded key={page} place={place} />

@@ -5,9 +5,9 @@ import { may } from "../access/caller.ts";
 import { api } from "../api.ts";
 import { usePages, useQuery } from "../hooks.ts";
 import { LINKS } from "../links.ts";
+import { Icon } from "../ui/icons.tsx";
 import { Moment, Page, Pager, Table } from "../ui/page.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
-import { Upload } from "./upload.tsx";
 
 const PAGE_SIZE = 20;
 const COLUMNS = ["Graph", "#Facts", "#Entities", "#Relations", "#Topics", "Imported"];
@@ -18,11 +18,21 @@ export function GraphsPage(): JSX.Element {
     api.graphs.listGraphs({ pageSize: PAGE_SIZE, pageToken: pages.token }, options),
   );
   return (
-    <Page title="Graphs" about="The facts that questions are made from. A hunt pins one version.">
+    <Page
+      title="Graphs"
+      about="A graph is a set of facts that questions are made from. A hunt keeps to one version of it."
+      actions={
+        may("graphs", "importGraph") && (
+          <a class="button primary" href={LINKS.bring()}>
+            <Icon name="upload" /> Bring facts
+          </a>
+        )
+      }
+    >
       <Loaded query={query}>
         {({ graphs, nextPageToken }) =>
           graphs.length === 0 ? (
-            <Empty icon="graph" title="No graphs yet" text="A table of subject, relation and object is enough." />
+            <Empty icon="graph" title="No graphs yet" text="Bring a price list, a product export or your help pages." />
           ) : (
             <>
               <Table name="Graphs" columns={COLUMNS}>
@@ -48,7 +58,6 @@ export function GraphsPage(): JSX.Element {
           )
         }
       </Loaded>
-      {may("graphs", "importGraph") && <Upload onStored={query.reload} />}
     </Page>
   );
 }

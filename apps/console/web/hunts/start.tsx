@@ -179,8 +179,8 @@ export function StartPage({ choices }: { choices: URLSearchParams }): JSX.Elemen
     if (offer.sources.length > 0) return <StartForm offer={offer} graph={choices.get("graph")} />;
     return (
       <Empty icon="graph" title="There is no graph to ask about" text="Questions are made from a graph's facts.">
-        <a class="button primary" href={LINKS.graphs()}>
-          Upload a graph
+        <a class="button primary" href={LINKS.bring()}>
+          Bring facts
         </a>
       </Empty>
     );
