@@ -108,7 +108,7 @@ export const PUBLIC_CODE = anywhere(
 export const SYSTEM = new RegExp(
   [
     anywhere(`seo, meta, metafield, utm, adwords, inventory policy, inventory tracker, inventory management, inventory qty, inventory quantity, fulfill?ment,
-      requires shipping, taxable, tax class, tax status, sort order, display order, menu order, timestamp, import batch,
+      requires shipping, taxable, tax class, tax status, sort order, display order, menu order, timestamp, import batch, reorder level, reorder point, units on order,
       last (?:updated|modified|synced|edited), (?:created|updated|modified|deleted|synced|published) (?:at|by|on|date),
       date (?:created|modified|added|updated)`).source,
     whole(`(?:is )?(?:published|active|enabled|visible|deleted|archived|featured|hidden|synced|suppressed|draft),

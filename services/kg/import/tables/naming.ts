@@ -37,6 +37,8 @@ function nameScore(column: GridColumn, grid: Grid, isFirst: boolean): number {
     return isThing ? (isFirst ? 1.5 : 0) + score : isFirst && !words.PRICE.test(heading) ? 0.1 : -1;
   if (isProse(column) || words.ALIAS.test(heading) || words.NOTES.test(heading) || words.ID.test(heading)) return -1;
   if (isThing) return 2.5 + score;
+  // "Category name" names the rows of a table of categories, and sorts those of any other.
+  if (words.CLASSIFIES.test(heading) && / name$/.test(heading) && column.values.length === rows) return 1.8 + score;
   if (
     words.OWNER.test(heading) ||
     words.CLASSIFIES.test(heading) ||
