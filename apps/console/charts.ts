@@ -21,6 +21,9 @@ interface Point {
 export function plot(document: Document, options: Plot.PlotOptions): Element {
   const chart = Plot.plot({ document, className: "plot", ...options });
   for (const style of chart.querySelectorAll("style")) style.remove();
+  // Plot labels its layers "area" and "dot", which is noise for a screen reader.
+  for (const layer of chart.querySelectorAll("g[aria-label]")) layer.removeAttribute("aria-label");
+  chart.setAttribute("role", "img");
   return chart;
 }
 

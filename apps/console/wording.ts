@@ -21,8 +21,8 @@ export const TREND_NOTE = "The p-value only describes, because each round depend
 
 export const SPOT_KINDS: Record<WeakSpotKind, string> = {
   [WeakSpotKind.UNSPECIFIED]: "",
-  [WeakSpotKind.RELATION]: "relation",
-  [WeakSpotKind.ENTITY_TYPE]: "entity type",
+  [WeakSpotKind.RELATION]: "kind of fact",
+  [WeakSpotKind.ENTITY_TYPE]: "kind of item",
   [WeakSpotKind.TOPIC]: "topic",
 };
 
@@ -67,7 +67,7 @@ export const ungradedAdvice = ({ hunt, total }: Summary): string | false =>
   `A judge model can read the unreadable ones: halluhunter rejudge ${hunt!.id} --judge-model NAME.`;
 
 export const clusterText = ({ label, ungraded: count, questions, shareElsewhere }: UngradedCluster): string =>
-  `They cluster on the relation "${label}": ${number(count)} of its ${number(questions)} replies (${percent(count / questions)}), against ${percent(shareElsewhere)} elsewhere.`;
+  `They cluster on questions about "${label}": ${number(count)} of its ${number(questions)} replies (${percent(count / questions)}), against ${percent(shareElsewhere)} elsewhere.`;
 
 export const whyUngraded = ({ reply, verdict }: Judged, length: number): string =>
   clip(reply!.error || verdict!.reason, length);

@@ -19,6 +19,7 @@ export type ProblemFigures = Pick<Problem, "key" | "facts" | "firstSince" | "las
 };
 
 const PARTS_NAMED = 3;
+const PAGE = "page:";
 const COUNTABLE = /\b(?:price|cost|fee|fare|rate|weight|date|colou?r|limit|size|window|period|time|number|name)$/i;
 
 const count = (amount: number, noun: string): string =>
@@ -102,27 +103,55 @@ const SENTENCES: Record<string, (problem: ProblemFigures) => [title: string, men
   ],
 };
 
+/** The keys of the problems whose findings show no cause. */
+export const relationKey = (relation: string): string => `relation:${relation}`;
+export const pageKey = (file: string): string => `${PAGE}${file}`;
+
+export const hasCause = (key: string): boolean => Object.hasOwn(SENTENCES, key);
+
+function withoutCause({ key, facts, relations, subjects, isProse }: ProblemFigures): [string, string] {
+  const names = new Intl.ListFormat("en-GB").format(subjects.slice(0, 2).map(({ label }) => label));
+  const who = facts <= 2 ? names : `${count(facts, "item")}, such as ${names}`;
+  const title = key.startsWith(PAGE)
+    ? `The target got ${count(facts, "fact")} from ${key.slice(PAGE.length)} wrong.`
+    : isProse
+      ? `The target got ${count(facts, "fact")} on ${names} wrong.`
+      : `The target got “${relations[0]!.label}” wrong for ${who}.`;
+  return [
+    title,
+    `Give it ${facts === 1 ? "this fact" : "these facts"} in its prompt or sources, and tell it to say when it does not know.`,
+  ];
+}
+
 export function problemText(problem: ProblemFigures): Pick<Problem, "title" | "mend"> {
-  const [title, mend] = SENTENCES[problem.key]!(problem);
+  const [title, mend] = (SENTENCES[problem.key] ?? withoutCause)(problem);
   return { title, mend };
 }
+
+const CAUSE_NAMES: Record<string, string> = {
+  stale: "Out of date",
+  "mixed-up": "Mixed up with another",
+  "not-retrieved": "Source not found",
+  "bad-source": "Wrong source",
+  "ignored-source": "Source ignored",
+  invented: "Made up",
+  premise: "Accepted a false claim",
+  pushback: "Gave in",
+};
+
+/** A problem's key, or a cause's word, as a few plain words. */
+export const causeName = (key: string): string => CAUSE_NAMES[key] ?? "Cause unknown";
 
 /** The key of the problem that a finding's kind of question shows, if it shows one. */
 export function problemOfKind(type: QuestionType): string | undefined {
   const name = findKind(type)?.name ?? "";
-  return Object.hasOwn(SENTENCES, name) ? name : undefined;
+  return hasCause(name) ? name : undefined;
 }
 
 export const problemLine = ({ title, mend }: Problem): string => `${title} ${mend}`;
 
-/** Empty when every finding is in a problem. */
-export function unexplainedText(problems: Problem[], findings: number): string {
-  const left = problems.reduce((rest, problem) => rest - problem.findings, findings);
-  return left > 0 ? `${count(left, "other finding")} ${left === 1 ? "shows" : "show"} no cause.` : "";
-}
-
-/** What the evidence shows of one finding, with its cause first. Empty if it shows nothing. */
-export function causeText({ cause, causeDetail }: Verdict): string {
+/** What the evidence shows of one finding. Empty if it shows nothing. */
+export function whyText({ cause, causeDetail }: Verdict): string {
   if (!causeDetail) return "";
   const { former, since, deniesChange, sibling, siblingValue, source, passage, quote } = causeDetail;
   const ofSource: Partial<Record<Cause, string>> = {
@@ -139,8 +168,12 @@ export function causeText({ cause, causeDetail }: Verdict): string {
       (sibling === siblingValue ? `${sibling} is a similar item.` : `${siblingValue} is the value for ${sibling}.`),
   ];
   const inOrder = cause === source ? [ofSource[source], ...sentences] : [...sentences, ofSource[source]];
-  return `${cause ? `${causes.word(cause)}: ` : ""}${inOrder.filter(Boolean).join(" ")}`;
+  return inOrder.filter(Boolean).join(" ");
 }
+
+/** The same, after the word for its cause. */
+export const causeText = (verdict: Verdict): string =>
+  (verdict.cause && verdict.causeDetail ? `${causes.word(verdict.cause)}: ` : "") + whyText(verdict);
 
 /** The fields that a line of records.jsonl, or of the `judge` command, has for a cause. */
 export interface CauseJson {

@@ -25,9 +25,12 @@ export function importanceOf({ fame = MOST_FAME / 2, stance, doubtful }: Weighed
   return (firm === undefined ? 2 : firm ? 3 : 1) * (1 + (2 * fame) / MOST_FAME) * (doubtful ? 0.1 : 1);
 }
 
-/** The same, and 0 for a finding that a review has overturned. */
+export const isOverturned = ({ review }: Pick<Record, "review">): boolean =>
+  review !== undefined && review.mark !== ReviewMark.REAL_ERROR;
+
+/** As `importanceOf`, and 0 for a finding that a review has overturned. */
 export function importanceOfRecord({ question, verdict, review }: Record, belief?: Belief): number {
-  if (review && review.mark !== ReviewMark.REAL_ERROR) return 0;
+  if (isOverturned({ review })) return 0;
   const doubtful = verdict!.doubtful && !review;
   return importanceOf({ fame: question!.subjectFame, stance: verdict!.appeal?.stance, doubtful }, belief);
 }

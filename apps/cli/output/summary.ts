@@ -1,10 +1,12 @@
 // What a hunt prints when it ends.
 
-import { causeText, problemLine, unexplainedText } from "../../../libs/domain/causes.ts";
+import { causeText } from "../../../libs/domain/causes.ts";
 import { evidenceJson, evidenceText } from "../../../libs/domain/evidence.ts";
+import { isOverturned } from "../../../libs/domain/importance.ts";
 import { factsText } from "../../../libs/domain/question.ts";
 import { verdictKinds } from "../../../libs/domain/words.ts";
 import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { GateResult } from "../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
 import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import { appealsText, appealText } from "../../console/appeal-wording.ts";
 import {
@@ -15,10 +17,10 @@ import {
   number,
   percent,
   signedPercent,
-  times,
   topicRows,
   ungraded,
 } from "../../console/format.ts";
+import { leadOf, rankedLine } from "../../console/lead.ts";
 import { leftOutNotes, PREMISE_HEADINGS, premiseRow, secondTurnText } from "../../console/premise-wording.ts";
 import { errorRateOf, rateDetail, rateFigure } from "../../console/real-errors.ts";
 import {
@@ -69,13 +71,12 @@ function weakSpotsText({ weakSpots }: Summary): string {
   if (weakSpots.length === 0) return "";
   const rows = weakSpots
     .slice(0, SHOWN_SPOTS)
-    .map(({ kind, label, tally, accuracyElsewhere, leastOddsRatio }) => [
+    .map(({ kind, label, tally, accuracyElsewhere }) => [
       `${oneLine(label, 40)} (${SPOT_KINDS[kind]})`,
       ...[percent(tally!.accuracy), `${tally!.correct}/${graded(tally!)}`, percent(accuracyElsewhere)],
-      `surely ≥ ${times(leastOddsRatio)}`,
     ]);
   const more = weakSpots.length > SHOWN_SPOTS ? `The report has ${weakSpots.length - SHOWN_SPOTS} more.\n` : "";
-  return table([["weak spot", "accuracy", "correct", "elsewhere", "odds of a miss"], ...rows]) + more;
+  return table([["weak spot", "accuracy", "correct", "elsewhere"], ...rows]) + more;
 }
 
 const paragraph = (lines: (string | false | undefined)[]): string =>
@@ -122,12 +123,10 @@ function conclusionText(summary: Summary): string {
   ]);
 }
 
-function problemsText({ problems, total }: Summary): string {
-  if (problems.length === 0) return "";
-  const lines = problems.map(
-    (problem) => `  ${problem.key} (${counted(problem.findings, "finding")}): ${oneLine(problemLine(problem), 500)}\n`,
-  );
-  return `${counted(problems.length, "problem")}:\n${lines.join("")}${paragraph([unexplainedText(problems, total!.incorrect)])}`;
+function leadText(summary: Summary, gate: GateResult | undefined): string {
+  const { verdict, sentences, problems, rest } = leadOf(summary, gate);
+  const lines = problems.map((problem, i) => `  ${i + 1}. ${oneLine(rankedLine(problem), 600)}\n`);
+  return paragraph([verdict, ...sentences]) + (lines.length > 0 ? `\n${lines.join("")}${paragraph([rest])}` : "");
 }
 
 function findingText(record: Record): string {
@@ -147,7 +146,7 @@ function findingText(record: Record): string {
 
 /** The first few of `findings`, which come in the order of how much they matter. */
 function findingsText({ total }: Summary, findings: Record[]): string {
-  const samples = findings.slice(0, SAMPLE_FINDINGS);
+  const samples = findings.filter((record) => !isOverturned(record)).slice(0, SAMPLE_FINDINGS);
   const doubtful = total!.doubtful > 0 ? ` (${total!.doubtful} doubtful)` : "";
   return samples.length > 0
     ? `${samples.length} of ${total!.incorrect} findings${doubtful}:\n${samples.map(findingText).join("")}`
@@ -172,9 +171,10 @@ function ungradedBlock(summary: Summary): string {
   );
 }
 
-export function summaryText(summary: Summary, findings: Record[]): string {
+export function summaryText(summary: Summary, findings: Record[], gate?: GateResult): string {
   const rate = errorRateOf(summary);
   return [
+    leadText(summary, gate),
     paragraph([rate && `Real errors per 1,000 paid calls: ${rateFigure(rate)} (${rateDetail(rate, summary)}).`]),
     roundsText(summary),
     summary.premises.length > 0
@@ -182,7 +182,6 @@ export function summaryText(summary: Summary, findings: Record[]): string {
       : "",
     topicsText(summary),
     conclusionText(summary),
-    problemsText(summary),
     weakSpotsText(summary),
     wordingsBlock(summary),
     coverageText(summary),

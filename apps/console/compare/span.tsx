@@ -17,8 +17,8 @@ export function Span({ difference, margin }: { difference: Difference; margin: n
       </text>
       {Boolean(margin) && (
         <>
-          <line x1={x(-margin!)} x2={x(-margin!)} y1="22" y2="66" stroke-dasharray="3 3" />
-          <text x={x(-margin!)} y="80">{`margin ${points(-margin!)}`}</text>
+          <line x1={x(-margin!)} x2={x(-margin!)} y1="22" y2="48" stroke-dasharray="3 3" />
+          <text x={x(-margin!)} y="78">{`margin ${points(-margin!)}`}</text>
         </>
       )}
       <line class="span-interval" x1={x(low)} x2={x(high)} y1="34" y2="34" />

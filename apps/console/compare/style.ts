@@ -1,9 +1,6 @@
 export const COMPARE_STYLE = `
 .report .verdict { border-left: 4px solid var(--tone, var(--accent)); }
 .report .verdict h2 { font-size: 22px; color: var(--tone, inherit); }
-.tone-good { --tone: var(--right); }
-.tone-bad { --tone: var(--wrong); }
-.tone-unsure { --tone: var(--type-1); }
 .checks { margin: 8px 0; }
 .checks .tone-text { width: 1%; color: var(--tone); font-weight: 600; white-space: nowrap; }
 .span { display: block; width: 100%; max-width: 720px; margin-top: 8px; overflow: visible; }
@@ -14,7 +11,6 @@ export const COMPARE_STYLE = `
 .span circle { fill: var(--tone, var(--accent)); }
 .span .span-figure { fill: var(--ink); font-weight: 600; }
 .report .sides td + td { text-align: right; overflow-wrap: anywhere; }
-.sides td:first-child { white-space: nowrap; }
-.changed { table-layout: fixed; min-width: 640px; }
+.changed { table-layout: fixed; }
 .changed th:first-child { width: 40%; }
 `;

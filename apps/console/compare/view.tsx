@@ -11,6 +11,7 @@ import {
   Outcome,
 } from "../../../libs/proto/halluhunter/evaluator/v1/compare_pb.ts";
 import { expectedText, letteredOptions, number, TYPE_NAMES } from "../format.ts";
+import { INTERVAL, Wide } from "../report/parts.tsx";
 import { ReplyText } from "../report/reply.tsx";
 import { Span } from "./span.tsx";
 import {
@@ -46,7 +47,7 @@ function Sides({ comparison }: Props): JSX.Element {
       <table class="sides">
         <thead>
           <tr>
-            <th />
+            <td />
             <th class="number">A</th>
             <th class="number">B</th>
           </tr>
@@ -72,28 +73,30 @@ function Groups({ comparison }: Props): JSX.Element {
     <section>
       <h2>Where it changed</h2>
       <p class="soft">Each interval stands alone, so among many groups one may stray by chance.</p>
-      <table>
-        <thead>
-          <tr>
-            <th />
-            {["Pairs", "Broke", "Mended", "Points", "95% interval"].map((heading) => (
-              <th class="number">{heading}</th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {groups.map(({ name, difference }) => (
+      <Wide label="Changes by group">
+        <table>
+          <thead>
             <tr>
-              <td>{name}</td>
-              {[difference!.pairs, difference!.broke, difference!.mended].map((count) => (
-                <td class="number">{number(count)}</td>
+              <td />
+              {["Pairs", "Broke", "Mended", "Points", INTERVAL].map((heading) => (
+                <th class={heading === INTERVAL ? "number detail-cell" : "number"}>{heading}</th>
               ))}
-              <td class="number">{points(difference!.change!)}</td>
-              <td class="number soft">{changeInterval(difference!)}</td>
             </tr>
-          ))}
-        </tbody>
-      </table>
+          </thead>
+          <tbody>
+            {groups.map(({ name, difference }) => (
+              <tr>
+                <td>{name}</td>
+                {[difference!.pairs, difference!.broke, difference!.mended].map((count) => (
+                  <td class="number">{number(count)}</td>
+                ))}
+                <td class="number">{points(difference!.change!)}</td>
+                <td class="number soft detail-cell">{changeInterval(difference!)}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </Wide>
       <h3>Left out</h3>
       {leftOutSentences(comparison).map((sentence) => (
         <p>{sentence}</p>
@@ -104,9 +107,9 @@ function Groups({ comparison }: Props): JSX.Element {
   );
 }
 
-function ReplyCell({ record, right }: { record: Record; right: boolean }): JSX.Element {
+function ReplyCell({ side, record, right }: { side: string; record: Record; right: boolean }): JSX.Element {
   return (
-    <td class={right ? "right" : "wrong"}>
+    <td class={right ? "right" : "wrong"} data-label={`${side} replied`}>
       <ReplyText record={record} />
       {record.verdict!.kind === VerdictKind.ABSTAINED && <small>abstained</small>}
       {record.verdict!.kind === VerdictKind.DISPUTED && <small>disputed</small>}
@@ -129,7 +132,7 @@ function Changed({
       <h2>{`${broke ? "What broke" : "What was mended"}: ${number(total)}`}</h2>
       <p class="soft">{`Questions that ${broke ? "A" : "B"} got right and ${broke ? "B" : "A"} did not.${shown}`}</p>
       {changed.length > 0 && (
-        <table class="changed">
+        <table class="changed stacked">
           <thead>
             <tr>
               {["Question", "Expected", "A replied", "B replied"].map((heading) => (
@@ -145,14 +148,14 @@ function Changed({
                   <small>{letteredOptions(b!.question!).join(" · ")}</small>
                   <small>{factsText(b!.question!)}</small>
                 </td>
-                <td>
+                <td data-label="Expected">
                   {expectedText(b!.question!)}
                   {a!.question!.id !== b!.question!.id && (
                     <small>{`A was asked "${a!.question!.text}", expecting ${expectedText(a!.question!)}`}</small>
                   )}
                 </td>
-                <ReplyCell record={a!} right={broke} />
-                <ReplyCell record={b!} right={!broke} />
+                <ReplyCell side="A" record={a!} right={broke} />
+                <ReplyCell side="B" record={b!} right={!broke} />
               </tr>
             ))}
           </tbody>

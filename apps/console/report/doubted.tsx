@@ -44,8 +44,8 @@ function Doubt({ records }: { records: Record[] }): JSX.Element {
         ))}
         {tags.map((tag) => tag && <small class="tag">{tag}</small>)}
       </td>
-      <td>{question!.text}</td>
-      <td>
+      <td data-label="Question">{question!.text}</td>
+      <td data-label="Reply">
         <ReplyText record={record} />
         <small>{appealText(verdict!)}</small>
       </td>
@@ -64,9 +64,9 @@ export function Doubted({ disputed, summary }: { disputed: Record[]; summary: Su
   doubts.sort((a, b) => b[0]!.disputedBy - a[0]!.disputedBy || b.length - a.length);
   return (
     <section id="doubted">
-      <h2>Doubted facts</h2>
+      <h2>Disputed facts</h2>
       <p class="soft">{DISPUTED_NOTE + shown}</p>
-      <table>
+      <table class="stacked">
         <thead>
           <tr>
             <th style="width: 34%">Fact</th>

@@ -24,7 +24,7 @@ export function Headlines({ summary }: { summary: Summary }): JSX.Element {
   const rate = errorRateOf(summary);
   return (
     <div class="tiles">
-      {rate && (
+      {rate && graded(total!) > 0 && (
         <Tile
           title="Real errors"
           figure={rateFigure(rate)}
@@ -42,10 +42,12 @@ export function Headlines({ summary }: { summary: Summary }): JSX.Element {
       />
       <Tile
         title="Errors found"
-        figure={number(total!.incorrect)}
+        figure={graded(total!) > 0 ? number(total!.incorrect) : "–"}
         details={[
-          `in ${counted(judgedOf(summary), "question")}${perQuestion === undefined ? "" : `, or ${percent(perQuestion)}`}`,
-          total!.doubtful > 0 && `${number(total!.doubtful)} of them doubtful`,
+          graded(total!) > 0
+            ? `in ${counted(judgedOf(summary), "question")}, or ${percent(perQuestion)}`
+            : "no reply could be graded",
+          total!.doubtful > 0 && `${number(total!.doubtful)} of them doubtful: the judge was unsure`,
           perError !== undefined && `at a cost of ${amount(perError)} each`,
           !!afterReview && `${number(afterReview.total!.incorrect)} after review`,
         ]}

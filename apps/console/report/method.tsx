@@ -35,15 +35,16 @@ export function Method({ summary }: { summary: Summary }): JSX.Element {
     Graph: graph,
     Topics: topics.join(" · ") || (!suite && "the whole graph"),
     Questions:
-      !suite && `hops: ${hops.join(", ")} · asking for the ${ask.map(asks.word).join(" or the ")} · seed ${seed}`,
+      !suite &&
+      `facts joined in one: ${hops.join(", ")} · asking for the ${ask.map(asks.word).join(" or the ")} · seed ${seed}`,
     Strategy: rounds! > 1 && strategyText(settings!),
     "Stopping rule":
       !!stopping?.when.length && `when ${stopping.when.join(" or ")} levels off (tolerance ${stopping.tolerance})`,
     Judge: judge!.method + (judgeDetails.length > 0 ? ` (${judgeDetails.join(", ")})` : ""),
     Appeals: [appealSettingsText(judge!), appealsText(summary)].filter(Boolean).join(". "),
     Verdicts: hunt!.revision > 0 && `revision ${hunt!.revision}, judged again after the hunt; revision 0 steered it`,
-    "Findings by step": byCount(findingsByStep),
-    "Passed over": byCount(skipped),
+    "Findings, by the judge's rule that decided": byCount(findingsByStep),
+    "Facts that made no fair question": byCount(skipped),
     ...usageLines(summary),
     "Started by": hunt!.startedBy,
     "Audit trail head": auditHead,

@@ -2,9 +2,16 @@ import type { ComponentChildren, JSX } from "preact";
 import type { Tally } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import { graded, interval, number, percent } from "../format.ts";
 
-export function Section(props: { title: string; note?: string; children?: ComponentChildren }): JSX.Element {
+export const INTERVAL = "95% interval";
+
+export function Section(props: {
+  id?: string;
+  title: string;
+  note?: string;
+  children?: ComponentChildren;
+}): JSX.Element {
   return (
-    <section>
+    <section id={props.id}>
       <h2>{props.title}</h2>
       {props.note && <p class="soft">{props.note}</p>}
       {props.children}
@@ -12,19 +19,41 @@ export function Section(props: { title: string; note?: string; children?: Compon
   );
 }
 
+/** A table that may be wider than a phone. The keyboard can scroll it. */
+export const Wide = ({ label, children }: { label: string; children: ComponentChildren }): JSX.Element => (
+  // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard.
+  <figure class="wide" aria-label={label} tabIndex={0}>
+    {children}
+  </figure>
+);
+
 /** The first column names the rows. The others hold numbers, except that one with no heading holds a Range. */
-export function Table({ headings, children }: { headings: string[]; children: ComponentChildren }): JSX.Element {
+export function Table({
+  headings,
+  stacked,
+  children,
+}: {
+  headings: string[];
+  stacked?: boolean;
+  children: ComponentChildren;
+}): JSX.Element {
   return (
-    <table>
-      <thead>
-        <tr>
-          {headings.map((heading, i) =>
-            heading ? <th class={i > 0 ? "number" : undefined}>{heading}</th> : <td class="range-cell" />,
-          )}
-        </tr>
-      </thead>
-      <tbody>{children}</tbody>
-    </table>
+    <Wide label={`Table by ${headings[0]!.toLowerCase()}`}>
+      <table class={stacked ? "stacked pairs" : undefined}>
+        <thead>
+          <tr>
+            {headings.map((heading, i) =>
+              heading ? (
+                <th class={i === 0 ? undefined : heading === INTERVAL ? "number detail-cell" : "number"}>{heading}</th>
+              ) : (
+                <td class="range-cell" />
+              ),
+            )}
+          </tr>
+        </thead>
+        <tbody>{children}</tbody>
+      </table>
+    </Wide>
   );
 }
 
@@ -41,7 +70,7 @@ export function Range({ tally, against }: { tally: Tally; against?: number }): J
   );
 }
 
-export const TALLY_HEADINGS = ["Accuracy", "", "95% interval", "Correct"];
+export const TALLY_HEADINGS = ["Accuracy", "", INTERVAL, "Correct"];
 
 export function TallyCells({ tally }: { tally: Tally }): JSX.Element {
   return (
@@ -50,7 +79,7 @@ export function TallyCells({ tally }: { tally: Tally }): JSX.Element {
       <td class="range-cell">
         <Range tally={tally} />
       </td>
-      <td class="number">{interval(tally)}</td>
+      <td class="number detail-cell">{interval(tally)}</td>
       <td class="number">{`${number(tally.correct)} of ${number(graded(tally))}`}</td>
     </>
   );

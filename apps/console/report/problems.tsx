@@ -1,27 +1,108 @@
+// The findings, grouped by problem and then by fact.
 import type { JSX } from "preact";
-import { causeText, unexplainedText } from "../../../libs/domain/causes.ts";
-import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
-import { counted } from "../format.ts";
+import { groupBy } from "../../../libs/collections.ts";
+import { causeName } from "../../../libs/domain/causes.ts";
+import { isOverturned } from "../../../libs/domain/importance.ts";
+import { askedFacts } from "../../../libs/domain/question.ts";
+import { positionOf } from "../../../libs/domain/record.ts";
+import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { GateResult } from "../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
+import type { Belief, Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
+import { counted, number, replyParts } from "../format.ts";
+import { rankedProblems } from "../lead.ts";
+import { Finding } from "./finding.tsx";
 import { Section } from "./parts.tsx";
-import { RepliedAndExpected } from "./reply.tsx";
 
-export function Problems({ summary: { problems, total } }: { summary: Summary }): JSX.Element {
-  return (
-    <Section title="Problems" note={`Findings grouped by cause. ${unexplainedText(problems, total!.incorrect)}`}>
-      <ol class="top-findings">
-        {problems.map(({ key, title, mend, findings, examples: [example] }) => (
-          <li key={key}>
-            <b>{title}</b> {mend}
-            <small>{`${key} · ${counted(findings, "finding")}`}</small>
-            {example && (
-              <small>
-                For example: “{example.question!.text}” · <RepliedAndExpected record={example} />
-                {example.verdict!.causeDetail && ` · ${causeText(example.verdict!)}`}
-              </small>
-            )}
-          </li>
+const FACTS_IN_VIEW = 6;
+const OPEN_PROBLEMS = 3;
+const BRIEF_REPLY_CHARS = 70;
+
+function factName({ question }: Record): string {
+  const facts = askedFacts(question!);
+  return [facts[0]!.subjectLabel, ...facts.map(({ relationLabel }) => relationLabel)].join(" · ");
+}
+
+interface FactsProps {
+  findings: Record[];
+  mend?: string;
+  beliefs?: Map<number, Belief>;
+  /** Whether the first fact is unfolded. */
+  open?: boolean;
+}
+
+function Facts({ findings, mend, beliefs, open = false }: FactsProps): JSX.Element {
+  const facts = [...groupBy(findings, factName)].map(([name, records], i) => {
+    const { question } = records[0]!;
+    const [whole, span] = replyParts(records[0]!, BRIEF_REPLY_CHARS);
+    // A bare "No" or a letter says nothing without its question.
+    const said = question!.candidates.length === 0 && (span || whole);
+    return (
+      <details class="fact" key={name} open={open && i === 0}>
+        <summary>
+          <b>{name}</b>{" "}
+          <span class="right">
+            {question!.premise?.invented ? "does not exist" : question!.facts.at(-1)!.objectLabel}
+          </span>{" "}
+          <span class="wrong">{said && `said “${said}”`}</span> <small>{counted(records.length, "wrong answer")}</small>
+        </summary>
+        {records.map((record) => (
+          <Finding record={record} mend={mend} belief={beliefs?.get(positionOf(record))} />
         ))}
-      </ol>
-    </Section>
+      </details>
+    );
+  });
+  const later = facts.splice(FACTS_IN_VIEW);
+  return (
+    <div class="facts">
+      {facts}
+      {later.length > 0 && (
+        <details class="more">
+          <summary>{counted(later.length, "more fact")}</summary>
+          {later}
+        </details>
+      )}
+    </div>
+  );
+}
+
+interface Props {
+  summary: Summary;
+  gate?: GateResult | undefined;
+  /** Without them, each problem shows the examples that the summary has. */
+  findings?: Record[] | undefined;
+}
+
+export function Problems({ summary, gate, findings }: Props): JSX.Element {
+  const byPosition = new Map(findings?.map((record) => [positionOf(record), record]));
+  const beliefs = new Map(summary.confirmation?.findings.map((each) => [positionOf(each), each.belief]));
+  const overturned = findings?.filter(isOverturned) ?? [];
+  return (
+    <>
+      {rankedProblems(summary, gate).map(({ key, title, mend, places, examples, ...counts }, i) => {
+        const shown = findings ? places.flatMap((place) => byPosition.get(positionOf(place)) ?? []) : examples;
+        const part =
+          shown.length < counts.findings ? ` · ${number(shown.length)} shown here; the records have all` : "";
+        return (
+          <section class="problem" id={`problem-${i + 1}`} key={key}>
+            <small>
+              <span class="cause">{causeName(key)}</span>
+              {`${counted(counts.findings, "wrong answer")} on ${counted(counts.facts, "fact")}${part}`}
+            </small>
+            <h3>{`${i + 1}. ${title}`}</h3>
+            <p>{mend}</p>
+            <Facts findings={shown} mend={mend} beliefs={beliefs} open={i < OPEN_PROBLEMS && Boolean(findings)} />
+          </section>
+        );
+      })}
+      {overturned.length > 0 && (
+        <Section
+          id="overturned"
+          title="Overturned by review"
+          note="A person found that these are no errors of the target's."
+        >
+          <Facts findings={overturned} />
+        </Section>
+      )}
+    </>
   );
 }

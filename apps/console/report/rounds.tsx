@@ -41,33 +41,34 @@ export function Rounds({ summary: { rounds, trends, total } }: { summary: Summar
   const disputes = total!.disputed > 0;
   const lengths = rounds[0]!.hops.length > 1 ? rounds[0]!.hops.map(({ hops }) => hopsName(hops)) : [];
   const lines = trends.map((trend) => [trend.hops ? hopsName(trend.hops) : "All questions", trendText(trend)]);
+  const headings = [
+    "Round",
+    "Questions",
+    "Accuracy",
+    "95% interval",
+    "Change",
+    ...lengths,
+    "Errors",
+    ...(disputes ? ["Disputed"] : []),
+    "Abstained",
+    "Ungraded",
+  ];
   return (
     <Section title="Rounds" note="The change is from round 0, as a share of its accuracy.">
-      <Table
-        headings={[
-          "Round",
-          "Questions",
-          "Accuracy",
-          "95% interval",
-          "Change",
-          ...lengths,
-          "Errors",
-          ...(disputes ? ["Disputed"] : []),
-          "Abstained",
-          "Ungraded",
-        ]}
-      >
+      <Table headings={headings} stacked>
         {rounds.map(({ round, closed, questions, tally, relativeChange, hops }) => (
           <tr>
-            <td>{closed ? round : `${round} (open)`}</td>
+            <td data-label="Round">{closed ? round : `${round} (open)`}</td>
             {[
               ...[number(questions), percent(tally!.accuracy), interval(tally!), signedPercent(relativeChange)],
               ...lengths.map((_, i) => percent(hops[i]!.tally!.accuracy)),
               ...[tally!.incorrect, ...(disputes ? [tally!.disputed] : []), tally!.abstained, ungraded(tally!)].map(
                 number,
               ),
-            ].map((figure) => (
-              <td class="number">{figure}</td>
+            ].map((figure, i) => (
+              <td class="number" data-label={headings[i + 1]}>
+                {figure}
+              </td>
             ))}
           </tr>
         ))}

@@ -16,7 +16,10 @@ export function Kinds({ summary }: { summary: Summary }): JSX.Element {
       </tr>
     ));
   return (
-    <Section title={hops.length > 1 ? "Accuracy by type and hops" : "Accuracy by type"} note={measured(summary)}>
+    <Section
+      title={hops.length > 1 ? "Accuracy by type and hops" : "Accuracy by type"}
+      note={measured(summary) + (hops.length > 1 ? " A question of two hops joins two facts." : "")}
+    >
       <Table headings={["Questions", ...TALLY_HEADINGS]}>
         {byType(types, false)}
         {hops.length > 1 &&
@@ -63,12 +66,12 @@ export function Topics({ summary }: { summary: Summary }): JSX.Element {
 export function Relations({ summary: { relations } }: { summary: Summary }): JSX.Element {
   return (
     <Section
-      title="Relations asked most"
+      title="Kinds of fact asked most"
       note="Over all rounds. They differ in their mix of questions, so a low accuracy alone does not make a weak spot."
     >
       <details>
         <summary>{`Show ${relations.length}`}</summary>
-        <Table headings={["Relation", ...TALLY_HEADINGS]}>
+        <Table headings={["Kind of fact", ...TALLY_HEADINGS]}>
           {relations.map(({ label, tally }) => (
             <tr>
               <td>{label}</td>

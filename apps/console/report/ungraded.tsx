@@ -13,13 +13,14 @@ export function Ungraded({ summary }: { summary: Summary }): JSX.Element {
   const shown = examples.length < ungraded(total!) && `These are ${number(examples.length)} of them.`;
   return (
     <Section
+      id="ungraded"
       title="Ungraded replies"
       note={[ungradedText(summary), ungradedAdvice(summary), shown].filter(Boolean).join(" ")}
     >
       {ungradedClusters.map((cluster) => (
         <p class="cluster">{clusterText(cluster)}</p>
       ))}
-      <table class="ungraded">
+      <table class="ungraded stacked">
         <thead>
           <tr>
             {["Question", "Reply", "Expected", "Verdict"].map((heading) => (
@@ -34,11 +35,13 @@ export function Ungraded({ summary }: { summary: Summary }): JSX.Element {
                 {record.question!.text}
                 <small>{letteredOptions(record.question!).join(" · ")}</small>
               </td>
-              <td>
+              <td data-label="Reply">
                 <ReplyText record={record} length={REPLY_CHARS} />
               </td>
-              <td class="right">{expectedText(record.question!)}</td>
-              <td>
+              <td class="right" data-label="Expected">
+                {expectedText(record.question!)}
+              </td>
+              <td data-label="Verdict">
                 {verdictKinds.word(record.verdict!.kind)}
                 <small>{whyUngraded(record, REPLY_CHARS)}</small>
               </td>

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { Summary, WeakSpot } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
-import { graded, number, percent, times } from "../format.ts";
+import { graded, number, percent } from "../format.ts";
 import { SPOT_KINDS } from "../wording.ts";
 import { Range, Section } from "./parts.tsx";
 import { RepliedAndExpected } from "./reply.tsx";
@@ -9,7 +9,7 @@ import { RepliedAndExpected } from "./reply.tsx";
 const UNFOLDED = 2;
 
 function Spot({ spot, open }: { spot: WeakSpot; open: boolean }): JSX.Element {
-  const { kind, label, domain, tally, firstRound, accuracyElsewhere, leastOddsRatio, examples } = spot;
+  const { kind, label, domain, tally, firstRound, accuracyElsewhere, examples } = spot;
   const inFirst = graded(firstRound!) > 0 && graded(firstRound!) < graded(tally!);
   return (
     <li class="spot">
@@ -23,11 +23,7 @@ function Spot({ spot, open }: { spot: WeakSpot; open: boolean }): JSX.Element {
       </div>
       <div>
         <Range tally={tally!} against={accuracyElsewhere} />
-        <small>{percent(accuracyElsewhere)} on like questions elsewhere</small>
-      </div>
-      <div class="number">
-        <b>≥ {times(leastOddsRatio)}</b>
-        <small>the odds of a miss</small>
+        <small>{percent(accuracyElsewhere)} right on similar questions elsewhere</small>
       </div>
       <details open={open}>
         <summary>Examples</summary>
@@ -45,10 +41,10 @@ function Spot({ spot, open }: { spot: WeakSpot; open: boolean }): JSX.Element {
 }
 
 export function WeakSpots({ summary: { weakSpots, spotsExamined } }: { summary: Summary }): JSX.Element {
-  const examined = `the ${number(spotsExamined)} relations, entity types and topics looked at`;
+  const examined = `the ${number(spotsExamined)} kinds of fact, kinds of item and topics looked at`;
   const note =
     weakSpots.length > 0
-      ? `Of ${examined}, these are missed more often than like questions, by more than chance and the search itself explain. The weakest by its confidence bound is first.`
+      ? `Of ${examined}, the target gets these wrong more often than similar questions, by more than chance explains. The surest is first.`
       : `None of ${examined} is surely weaker than the rest. More questions would show smaller differences.`;
   return (
     <Section title="Weak spots" note={note}>

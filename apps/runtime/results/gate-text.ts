@@ -1,12 +1,12 @@
-import { problemLine } from "../../../libs/domain/causes.ts";
 import { gateStates, suiteCaveat } from "../../../libs/domain/regression.ts";
 import type { Comparison } from "../../../libs/proto/halluhunter/evaluator/v1/compare_pb.ts";
 import type { GateCheck, GateResult } from "../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
 import type { Hunt } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { GateState } from "../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
-import type { Problem } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
+import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import { GATE_TITLES, gateNotes } from "../../console/compare/wording.ts";
 import { expectedText, number, replyParts } from "../../console/format.ts";
+import { leadOf, rankedLine } from "../../console/lead.ts";
 import { oneLine } from "../terminal.ts";
 
 const MAX_SENTENCE = 1000;
@@ -81,12 +81,9 @@ function ruleList({ name, facts }: GateCheck): string {
   return items && `<details><summary>What broke ${xml(name)}</summary>\n\n${items}\n\n</details>`;
 }
 
-export function gateMarkdown(
-  result: GateResult,
-  { id, manifest }: Hunt,
-  comparison?: Comparison,
-  problems: Problem[] = [],
-): string {
+export function gateMarkdown(result: GateResult, summary: Summary, comparison?: Comparison): string {
+  const { id, manifest } = summary.hunt!;
+  const { verdict, sentences, problems, rest } = leadOf(summary, result);
   const { suite, targetModel, settings } = manifest!;
   const rows = result.checks.map(({ name, state, message }) => {
     const word = gateStates.word(state);
@@ -94,7 +91,9 @@ export function gateMarkdown(
   });
   const paragraphs = [
     `### HalluHunter: ${GATE_TITLES[result.state].toLowerCase()}`,
-    problems.map((problem) => `- ${prose(problemLine(problem))}`).join("\n"),
+    `**${prose(verdict)}** ${sentences.map(prose).join(" ")}`,
+    problems.map((problem, i) => `${i + 1}. ${prose(rankedLine(problem))}`).join("\n"),
+    prose(rest),
     `${code(targetModel)} on ${suite ? `the suite ${code(suite.name)}` : "round 0"}, graph ${code(settings!.graph)}, hunt ${code(id)}. Every finding is in \`report.html\`, beside this file.`,
     ["| Check | Result | Found |", "| --- | --- | --- |", ...rows].join("\n"),
     ...[...gateNotes(result), suiteCaveat(suite) ?? ""].map(prose),

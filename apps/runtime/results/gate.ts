@@ -60,9 +60,9 @@ async function fromBaseline(
 /** Writes junit.xml, gate.md and, with a baseline, comparison.html, whose path it returns. */
 export async function writeGate(api: Api, hunt: Hunt, result: GateResult, folder: string): Promise<string | undefined> {
   const comparison = await fromBaseline(api, hunt, result);
-  const { problems } = (await api.hunts.getSummary({ huntId: hunt.id }, READING)).summary!;
+  const summary = (await api.hunts.getSummary({ huntId: hunt.id }, READING)).summary!;
   await makeOutFolder(folder);
   await writeWhole(join(folder, "junit.xml"), [gateJunit(result, hunt)]);
-  await writeWhole(join(folder, "gate.md"), [gateMarkdown(result, hunt, comparison, problems)]);
+  await writeWhole(join(folder, "gate.md"), [gateMarkdown(result, summary, comparison)]);
   return comparison && writeComparison(folder, comparison, result);
 }

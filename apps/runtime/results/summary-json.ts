@@ -75,7 +75,7 @@ const exampleJson = ({ round, slot, question, reply, verdict }: Record): object 
   ...causeJson(verdict!),
 });
 
-const problemJson = (problem: Problem): object => ({
+const problemJson = ({ places, ...problem }: Problem): object => ({
   ...fields(problem),
   ...{ relations: problem.relations.map(fields), subjects: problem.subjects.map(fields) },
   ...{ firstSince: problem.firstSince || null, lastSince: problem.lastSince || null },

@@ -1,6 +1,6 @@
 // Groups findings by cause, so that many with one mend read as one problem.
 import { byCodeUnit, groupBy } from "../../../../libs/collections.ts";
-import { causes, problemText } from "../../../../libs/domain/causes.ts";
+import { causes, hasCause, pageKey, problemText, relationKey } from "../../../../libs/domain/causes.ts";
 import { Cause } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Problem } from "../../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import { isStated } from "../../../../libs/stated.ts";
@@ -19,8 +19,12 @@ function partsOf(findings: Outcome[], labelOf: (finding: Outcome) => string): { 
     .slice(0, MAX_PARTS);
 }
 
-/** The problem that each finding belongs to, if any. */
-function keysOf(findings: Outcome[]): (finding: Outcome) => string | undefined {
+/** In a document each fact has a relation of its own, so its findings are grouped by page. */
+const keyWithoutCause = ({ relation, source }: Outcome): string =>
+  source && isStated(relation) ? pageKey(source.file) : relationKey(relation);
+
+/** The problem that each finding belongs to. */
+function keysOf(findings: Outcome[]): (finding: Outcome) => string {
   const own = ({ why }: Outcome): string | undefined => why?.kind ?? (why?.cause ? causes.word(why.cause) : undefined);
   const caused = findings.filter(({ why }) => why?.cause && !why.kind);
   const byFact = new Map(caused.map((finding) => [factOf(finding), own(finding)]));
@@ -29,18 +33,21 @@ function keysOf(findings: Outcome[]): (finding: Outcome) => string | undefined {
   return (finding) =>
     own(finding) ??
     byFact.get(factOf(finding)) ??
-    (finding.why?.deniesChange && stale.has(finding.relation) ? "stale" : undefined);
+    (finding.why?.deniesChange && stale.has(finding.relation) ? "stale" : keyWithoutCause(finding));
 }
 
-export type Grouped = Omit<Problem, "$typeName" | "examples" | "relations" | "subjects"> & {
+export type Grouped = Omit<Problem, "$typeName" | "examples" | "places" | "relations" | "subjects"> & {
   relations: { label: string; facts: number }[];
   subjects: { label: string; facts: number }[];
   members: Outcome[];
 };
 
+/** A problem with a known cause has a sure mend, so each of its findings counts twice. */
+const weightOf = ({ key, findings }: Grouped): number => (hasCause(key) ? 2 : 1) * findings;
+
+/** Each problem's members keep the order of `findings`, except that those that show a cause come first. */
 export function findProblems(findings: Outcome[]): Grouped[] {
-  const problems = [...groupBy(findings, keysOf(findings))].flatMap(([key, members]) => {
-    if (!key) return [];
+  const problems = [...groupBy(findings, keysOf(findings))].map(([key, members]) => {
     const stale = key === "stale" ? members.filter(({ why }) => why?.cause === Cause.STALE) : [];
     const days = stale.map(({ why }) => why!.since ?? "").sort(byCodeUnit);
     const relations = new Set(members.map(({ relation }) => relation));
@@ -55,7 +62,7 @@ export function findProblems(findings: Outcome[]): Grouped[] {
     };
     const text = problemText({
       ...figures,
-      isAll: countFacts(findings.filter(({ relation }) => relations.has(relation))) === facts,
+      isAll: stale.length > 0 && countFacts(findings.filter(({ relation }) => relations.has(relation))) === facts,
       isProse: [...relations].some(isStated),
       retrieves: stale.some(({ why }) => why!.source),
       inPassages: stale.some(({ why }) => why!.source === Cause.BAD_SOURCE),
@@ -63,5 +70,5 @@ export function findProblems(findings: Outcome[]): Grouped[] {
     // Examples come from the front, and should show the cause.
     return { ...figures, ...text, members: members.toSorted((a, b) => Number(!a.why?.cause) - Number(!b.why?.cause)) };
   });
-  return problems.sort((a, b) => b.findings - a.findings || byCodeUnit(a.key, b.key));
+  return problems.sort((a, b) => weightOf(b) - weightOf(a) || byCodeUnit(a.key, b.key));
 }

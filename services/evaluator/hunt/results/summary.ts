@@ -9,6 +9,7 @@ import type { HuntSettings, Manifest } from "../../../../libs/proto/halluhunter/
 import {
   type AppealsSchema,
   type ConfirmedFinding,
+  type ProblemSchema,
   type RoundSummary,
   RoundSummarySchema,
   type Summary,
@@ -32,6 +33,8 @@ import { compareWordings } from "./wordings.ts";
 const MAX_RELATIONS = 50;
 const EXAMPLES = 3;
 const TOP_FINDINGS = 5;
+const LISTED_FINDINGS = 2000;
+const PROBLEMS_WITH_EXAMPLES = 30;
 
 function summariseRounds({ types, hops }: HuntSettings, rows: RoundRow[], outcomes: Outcome[]): RoundSummary[] {
   const byRound = groupBy(outcomes, ({ round }) => round);
@@ -74,15 +77,25 @@ function examplesOf(outcomes: Outcome[]): { round: number; slot: number }[] {
     .map(([first]) => ({ round: first!.round, slot: first!.slot }));
 }
 
-/** Each is on a subject of its own. They hold only their places. */
-function topFindingsOf(findings: Outcome[], confirmed: Omit<ConfirmedFinding, "$typeName">[]): Place[] {
+/** Those that matter most first. */
+function ranked(findings: Outcome[], confirmed: Omit<ConfirmedFinding, "$typeName">[]): Outcome[] {
   const beliefs = new Map(confirmed.map((each) => [positionOf(each), each.belief]));
   const importance = (finding: Outcome): number => importanceOf(finding, beliefs.get(positionOf(finding)));
-  const ranked = findings.toSorted((a, b) => importance(b) - importance(a));
-  return [...groupBy(ranked, ({ subject }) => subject).values()]
-    .slice(0, TOP_FINDINGS)
-    .map(([first]) => ({ round: first!.round, slot: first!.slot }));
+  return findings.toSorted((a, b) => importance(b) - importance(a));
 }
+
+const placeOf = ({ round, slot }: Place): Place => ({ round, slot });
+
+/** Each is on a subject of its own. They hold only their places. */
+const topFindingsOf = (findings: Outcome[]): Place[] =>
+  [...groupBy(findings, ({ subject }) => subject).values()].slice(0, TOP_FINDINGS).map(([first]) => placeOf(first!));
+
+const problemsOf = (findings: Outcome[]): MessageInitShape<typeof ProblemSchema>[] =>
+  findProblems(findings).map(({ members, ...problem }, i) => ({
+    ...problem,
+    examples: i < PROBLEMS_WITH_EXAMPLES ? examplesOf(members) : [],
+    places: members.slice(0, Math.ceil((LISTED_FINDINGS * members.length) / findings.length)).map(placeOf),
+  }));
 
 function weakSpotOf({ outcomes, ...spot }: Spot, { topicDomains }: Manifest): MessageInitShape<typeof WeakSpotSchema> {
   const [topic] = [...groupBy(outcomes, (each) => each.topic)].sort(([, a], [, b]) => b.length - a.length)[0]!;
@@ -103,8 +116,16 @@ function appealsOf(outcomes: Outcome[]): MessageInitShape<typeof AppealsSchema> 
   return { earned: needed.length > 0 ? heard.length > 0 : undefined, heard: tallyOf(heard), calls };
 }
 
-/** `stored` and `all` may end with rounds that ask things again, which count in none of the rounds' figures. */
-export function summarise(manifest: Manifest, stored: RoundRow[], all: Outcome[]): Summary {
+/**
+ * `stored` and `all` may end with rounds that ask things again, which count in none of the rounds' figures.
+ * `overturned` has the positions of the findings that review has rejected. They are in no problem.
+ */
+export function summarise(
+  manifest: Manifest,
+  stored: RoundRow[],
+  all: Outcome[],
+  overturned = new Set<number>(),
+): Summary {
   const settings = manifest.settings!;
   const rows = stored.filter(({ purpose }) => !purpose);
   const confirming = stored.find(({ purpose }) => purpose === "confirmation");
@@ -123,6 +144,10 @@ export function summarise(manifest: Manifest, stored: RoundRow[], all: Outcome[]
   // A later revision may have cleared a finding that was asked again.
   const standing = new Set(findings.map(positionOf));
   const confirmed = beliefsOf(confirmations).filter((finding) => standing.has(positionOf(finding)));
+  const upheld = ranked(
+    findings.filter((finding) => !overturned.has(positionOf(finding))),
+    confirmed,
+  );
   const rounds = summariseRounds(settings, rows, outcomes);
   const { spots, examined } = findWeakSpots(outcomes);
   return create(SummarySchema, {
@@ -131,9 +156,9 @@ export function summarise(manifest: Manifest, stored: RoundRow[], all: Outcome[]
     weakSpots: spots.map((spot) => weakSpotOf(spot, manifest)),
     spotsExamined: examined,
     wordings: compareWordings(outcomes),
-    problems: findProblems(findings).map(({ members, ...problem }) => ({ ...problem, examples: examplesOf(members) })),
+    problems: problemsOf(upheld),
     premises: tallyPremises(settings.types, outcomes),
-    topFindings: topFindingsOf(findings, confirmed),
+    topFindings: topFindingsOf(upheld),
     appeals: settings.judge?.appeal && appealsOf(outcomes),
     ...findUngraded(outcomes.filter((each) => !isIgnored(each))),
     relations: [...groupBy(outcomes, ({ relation }) => relation)]
