@@ -34,8 +34,12 @@ export const failedPrecondition = (message: string): Fault => new Fault("failed_
 
 export const notFound = (message: string): Fault => new Fault("not_found", message);
 
+/** Puts the commonest network error in plain words. */
+export const plainReason = (reason: string): string =>
+  reason.replace(/.*ECONNREFUSED (\S*\d).*/s, "nothing is listening at $1.");
+
 export const unavailable = (what: string, cause: unknown): Fault =>
-  new Fault("unavailable", `${what} is unavailable: ${messageOf(cause)}`, { cause });
+  new Fault("unavailable", `${what} is unavailable: ${plainReason(messageOf(cause))}`, { cause });
 
 export const hasCode = (error: unknown, ...codes: Code[]): error is Fault =>
   error instanceof Fault && codes.includes(error.code);

@@ -11,3 +11,6 @@ export interface Service {
   /** Finishes the work in progress and accepts no more. */
   stop?(): Promise<void>;
 }
+
+/** Says why each of these other services cannot work now. Those that can are left out. Default: all that are called. */
+export type PeerOutages = (names?: readonly string[]) => Promise<string[]>;

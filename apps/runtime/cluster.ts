@@ -7,6 +7,7 @@ import { invalid } from "../../libs/errors.ts";
 import { connectGrpc } from "../../libs/rpc/grpc-client.ts";
 import { readTls, type TlsFiles } from "../../libs/tls.ts";
 import { SERVICE_NAMES, type ServiceName } from "./names.ts";
+import { watchPeers } from "./peers.ts";
 import { leaseMs, type Tuning } from "./services.ts";
 import type { ClusterConfig } from "./settings/cluster.ts";
 import { secretIn } from "./settings/secret.ts";
@@ -59,7 +60,7 @@ export function clusterMode(name: ServiceName, config: ClusterConfig, tuning: Tu
         const addresses = need(config.services?.[peer], `services.${peer}`);
         // Replicas that are listed by IP address have no host name, so their certificate must name the service.
         const serverName = /^[\d.]+:/.test(addresses[0]!) ? peer : undefined;
-        return [peer, connectGrpc(addresses, { tls: checked(config.tls), serverName, direct: true })];
+        return [peer, connectGrpc(addresses, { tls: checked(config.tls), serverName, direct: true, service: peer })];
       }),
   );
   const opened: { close(): unknown }[] = [...peers.values()];
@@ -92,6 +93,7 @@ export function clusterMode(name: ServiceName, config: ClusterConfig, tuning: Tu
       const peer = typeName.split(".")[1]!.replace("_", "-") as ServiceName;
       return need(peers.get(peer), `services.${peer}`);
     },
+    outages: watchPeers(peers),
     check: async () => bus?.check(),
     async close() {
       await Promise.all(opened.map((adapter) => adapter.close()));

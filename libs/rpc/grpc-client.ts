@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import type { Message } from "@bufbuild/protobuf";
 import * as grpc from "@grpc/grpc-js";
-import { type Code, Fault, STATUS } from "../errors.ts";
+import { type Code, Fault, plainReason, STATUS } from "../errors.ts";
 import type { TlsFiles } from "../tls.ts";
 import { callerHeaders, tokenHeaders } from "./caller.ts";
 import { definitionOf, FAULT_TRAILER, SHARED_OPTIONS } from "./grpc-definition.ts";
@@ -26,6 +26,8 @@ export interface GrpcOptions {
   token?: string | undefined;
   /** Ignores HTTPS_PROXY, as calls between services must. */
   direct?: boolean;
+  /** The name by which errors call the service. Default: its address. */
+  service?: string;
 }
 
 /** Hands out the newest channel, and closes an older one once its last call is over. */
@@ -88,7 +90,16 @@ export function connectGrpc(addresses: readonly string[], options: GrpcOptions =
     );
     // Any other transport failure means that the replica is down or shutting down.
     const reason = (details ?? String(error)).replace(/\. Resolution note:.*| \(\d{4}-[^)]*\)/gs, "");
-    return new Fault(lasting ?? "unavailable", `The call to ${addresses.join(", ")} failed: ${reason}`);
+    const [where, { service }] = [addresses.join(", "), options];
+    if (!service || (lasting && lasting !== "deadline_exceeded"))
+      return new Fault(lasting ?? "unavailable", `The call to ${service ?? where} failed: ${plainReason(reason)}`);
+    // The words stay the same from one try to the next, so that a hunt logs its wait once.
+    const why = lasting
+      ? `it did not answer in time at ${where}.`
+      : reason.includes("ECONNREFUSED")
+        ? `nothing is listening at ${where}.`
+        : `${reason} (at ${where})`;
+    return new Fault(lasting ?? "unavailable", `The ${service} service is unavailable: ${why}`);
   }
 
   /** Cancels the call when the signal aborts. Returns a function that removes the listener. */

@@ -1,5 +1,5 @@
 import { type DescMethod, fromJson, type JsonValue, type Message, toJsonString } from "@bufbuild/protobuf";
-import { type Code, Fault, rootCause, STATUS } from "../errors.ts";
+import { type Code, Fault, plainReason, rootCause, STATUS } from "../errors.ts";
 import { callerHeaders } from "./caller.ts";
 import { JSON_LINES, splitLines } from "./json-lines.ts";
 import { type CallOptions, DEFAULT_DEADLINE_MS, pathOf, type RemoteTransport } from "./route.ts";
@@ -27,7 +27,7 @@ export function connectHttp(
     const cause = (error as Error).cause ?? error;
     if (cause instanceof Fault) return cause;
     const code = (error as Error).name === "TimeoutError" ? "deadline_exceeded" : "unavailable";
-    return new Fault(code, `The call to ${baseUrl} failed: ${rootCause(error)}`);
+    return new Fault(code, `The call to ${baseUrl} failed: ${plainReason(rootCause(error))}`);
   }
 
   async function post(

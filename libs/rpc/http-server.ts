@@ -34,6 +34,8 @@ export interface HttpServing extends Serving {
   /** Whether anyone may call the method at this path. */
   isOpen?(path: string): boolean;
   metrics?: Exposition | undefined;
+  /** The services that it calls and that are down. It stays ready, since what does not need them still works. */
+  outages?: (() => Promise<string[]>) | undefined;
   /** The flag that chose the port, if not --http-port. */
   portFlag?: string;
   /** A folder of web pages to serve beside the methods. */
@@ -139,8 +141,8 @@ export async function serveHttp(serving: HttpServing): Promise<Listener> {
 
   app.get("/livez", async () => ({ status: "alive" }));
   app.get("/readyz", (_, reply) =>
-    serving.ready().then(
-      () => ({ status: "ready" }),
+    Promise.all([serving.outages?.(), serving.ready()]).then(
+      ([outages]) => (outages?.length ? { status: "degraded", outages } : { status: "ready" }),
       (error: unknown) => refuse(reply, new Fault("unavailable", messageOf(error))),
     ),
   );

@@ -172,6 +172,6 @@ test("a port in use, a missing cluster config and a server that is down are each
   expect(await server.stop("SIGTERM")).toBe(0);
   expect(await run("graph", "list", "--server", `127.0.0.1:${grpcPort}`)).toMatchObject({
     code: 3,
-    stderr: expect.stringContaining("ECONNREFUSED"),
+    stderr: expect.stringContaining(`nothing is listening at 127.0.0.1:${grpcPort}.`),
   });
 });
