@@ -80,7 +80,7 @@ export const adder =
   (usage, exported, description, groups = {}) => {
     const command = parent.command(usage).description(description);
     const flags = new Map<OptionName, Flag>();
-    const isLocal = ["serve", "migrate"].includes(command.name());
+    const isLocal = ["serve", "migrate", "backup", "restore"].includes(command.name());
     const everywhere: OptionName[] = isLocal ? ["data-dir"] : ["data-dir", "server", "token-env", "project"];
     const fullName = parent.parent ? `${parent.name()} ${command.name()}` : command.name();
     const sections = {

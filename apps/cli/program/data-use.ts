@@ -6,9 +6,11 @@ import type { Resolved } from "../../runtime/settings/settings.ts";
 /** How a command, such as "graph stats", uses the data directory. Commands that may create it are listed here. */
 export function dataUseOf(command: string, settings: Resolved, [argument]: string[]): DataUse {
   if (settings.cluster?.postgres && /^(key|migrate)\b/.test(command)) return "spares";
+  if (settings.cluster?.neo4j && /^graph (backup|restore)$/.test(command)) return "spares";
   switch (command) {
     case "serve":
     case "graph import":
+    case "graph restore":
     case "key create":
       return "makes";
     case "hunt":

@@ -45,4 +45,7 @@ export function addGraphCommands(program: Command, commandsIn: CommandsIn): void
     "delete every version of a graph, or one as NAME@VERSION, unless a hunt or a suite pins it",
     LISTING,
   );
+  const addBackup = commandsIn(graph, () => import("../commands/graph-backup.ts"));
+  addBackup("backup <FOLDER>", "graphBackup", "copy every project's graphs from the store, which may be in use");
+  addBackup("restore <FOLDER>", "graphRestore", "put the graphs of a backup into the store");
 }
