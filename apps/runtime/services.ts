@@ -6,13 +6,14 @@ import type { Schedule } from "../../libs/proto/halluhunter/evaluator/v1/schedul
 import { ChainService } from "../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
 import { LedgerService, TargetService } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import { createClient, type Transport } from "../../libs/rpc/route.ts";
-import type { Service } from "../../libs/service.ts";
+import type { PeerOutages, Service } from "../../libs/service.ts";
 import type { Log } from "../../libs/telemetry/log.ts";
 import type { AccessSettings } from "../../services/evaluator/access/service.ts";
 import type { Webhook } from "../../services/evaluator/qa/webhooks/webhook.ts";
 import type { GraphSource } from "../../services/kg/sources/source.ts";
 import type { GraphStore } from "../../services/kg/store/store.ts";
 import type { MonthlyBudget } from "../../services/target-gateway/spending/months.ts";
+import type { Declared } from "../../services/target-gateway/targets/registry.ts";
 import type { TargetDefinition } from "../../services/target-gateway/targets/target.ts";
 import type { ServiceName } from "./names.ts";
 
@@ -26,11 +27,15 @@ export interface Ports {
   importsFolder: string;
   /** Where commands keep each hunt's results. A cluster has none. */
   huntsFolder?: string;
+  /** Only a cluster has services that can be down. */
+  outages?: PeerOutages;
 }
 
 export interface Tuning {
   targets?: ReadonlyMap<string, TargetDefinition>;
   monthlyBudgets?: readonly MonthlyBudget[];
+  /** Takes a function to call with each later set of targets and budgets. */
+  onReload?: (apply: (declared: Declared) => void) => void;
   sources?: ReadonlyMap<string, GraphSource>;
   /** Called only where the evaluator runs, because no other service needs the webhooks' secrets. */
   webhooks?: () => Webhook[];

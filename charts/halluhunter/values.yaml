@@ -52,7 +52,7 @@ postgres:
   tls: { enabled: true, caSecret: "", certSecret: "" }
   passwordSecret: { name: "", key: password }
 
-# Single nodes of Kafka, Neo4j and PostgreSQL in place of the addresses above. They have no TLS and no backup.
+# Single nodes of Kafka, Neo4j and PostgreSQL in place of the addresses above. They have no TLS.
 devServers:
   enabled: false
   storageClass: ""
@@ -95,6 +95,15 @@ networkPolicy:
 migration:
   enabled: true
   deadlineSeconds: 280 # under Helm's --timeout
+
+# A CronJob that writes PostgreSQL's dump and the graphs to a folder named after the time. Hunts may run meanwhile.
+backup:
+  enabled: false
+  claimName: "" # a PersistentVolumeClaim of your own, so that it outlasts the release
+  schedule: "0 3 * * *" # in UTC
+  keep: 7 # the newest backups
+  deadlineSeconds: 14400
+  postgresImage: postgres:17-alpine # for pg_dump, which must be no older than the server
 
 monitoring:
   dashboards: # ConfigMaps for Grafana's sidecar

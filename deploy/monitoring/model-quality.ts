@@ -1,5 +1,5 @@
 import { LineInterpolation } from "@grafana/grafana-foundation-sdk/common";
-import { type Board, coloured, graph, named, stacked, stat, table } from "./panels.ts";
+import { type Board, coloured, graph, named, type Panel, stacked, stat, table } from "./panels.ts";
 import { gauge, rate, share, total } from "./queries.ts";
 
 const DAY_SECONDS = 86_400;
@@ -73,6 +73,60 @@ const latest = [
     queries: { "": gauge("target_info", "target, provider, model, owner") },
     unit: "none",
     width: 8,
+  }),
+];
+
+/** The latest run's value less that of the run before, in points. */
+const change = (name: "relation_accuracy_ratio" | "type_accuracy_ratio", by: string): string =>
+  `sort(100 * (${gauge(name, by, 'run="latest"')} - ${gauge(name, by, 'run="previous"')}))`;
+
+/** A cause that a run did not show has no series in it, and counts as 0. */
+const causeIn = (run: string): string =>
+  `(${gauge("cause_findings_ratio", "target, cause", `run="${run}"`)} or 0 * ${gauge("cause_findings_ratio", "target, cause")})`;
+
+const history = (panel: Omit<Panel, "unit" | "width">): ReturnType<typeof graph> =>
+  graph({ ...panel, unit: "percentunit", width: 8 })
+    .fillOpacity(0)
+    .lineInterpolation(LineInterpolation.StepAfter);
+
+const parts = [
+  table({
+    title: "Change by relation",
+    description: "In accuracy from the run before, the worst first. A relation with few questions moves by chance.",
+    queries: { points: change("relation_accuracy_ratio", "target, relation") },
+    unit: "none",
+    width: 8,
+  }).decimals(1),
+  table({
+    title: "Change by type of question",
+    description: "In accuracy from the run before, the worst first.",
+    queries: { points: change("type_accuracy_ratio", "target, type") },
+    unit: "none",
+    width: 8,
+  }).decimals(1),
+  table({
+    title: "Change in findings by cause",
+    description: "In findings for each 100 questions from the run before, the largest rise first.",
+    queries: {
+      points: `sort_desc(100 * (${causeIn("latest")} - ${causeIn("previous")}) and on (target) ${gauge("target_previous_accuracy_ratio", "target")})`,
+    },
+    unit: "none",
+    width: 8,
+  }).decimals(1),
+  history({
+    title: "Accuracy by relation",
+    description: "Of each run's round 0, for the 20 relations that it asked most.",
+    queries: { "{{target}} {{relation}}": gauge("relation_accuracy_ratio", "target, relation", 'run="latest"') },
+  }).max(1),
+  history({
+    title: "Accuracy by type of question",
+    description: "Of each run's round 0.",
+    queries: { "{{target}} {{type}}": gauge("type_accuracy_ratio", "target, type", 'run="latest"') },
+  }).max(1),
+  history({
+    title: "Findings by cause",
+    description: "As a share of the questions in each run's round 0. The hunt's report says how to mend each cause.",
+    queries: { "{{target}} {{cause}}": gauge("cause_findings_ratio", "target, cause", 'run="latest"') },
   }),
 ];
 
@@ -153,9 +207,43 @@ const spending = [
   }),
 ];
 
+const byProject = (name: "month_cost" | "month_calls"): string =>
+  `sum by (project) (${gauge(name, "project, target")})`;
+
+const month = [
+  stat({
+    title: "Cost by project",
+    description: "So far this month, in UTC. It counts the calls that have a price.",
+    queries: { "{{project}}": byProject("month_cost") },
+    unit: "none",
+    width: 12,
+  }).decimals(2),
+  stat({
+    title: "Calls by project",
+    description: "So far this month, with those of judges, rewriters and readers.",
+    queries: { "{{project}}": byProject("month_calls") },
+    unit: "short",
+    width: 12,
+  }),
+  stacked({
+    title: "The month's cost, by project and target",
+    description: "It starts again from 0 on the first of each month.",
+    queries: { "{{project}} {{target}}": gauge("month_cost", "project, target") },
+    unit: "none",
+    width: 12,
+  }),
+  table({
+    title: "Monthly budgets",
+    description: "An empty project or target stands for all. At 90% an alert fires, and at 100% its hunts pause.",
+    queries: { used: `sort_desc(${gauge("month_budget_used_ratio", "project, target")})` },
+    unit: "percentunit",
+    width: 12,
+  }),
+];
+
 export const modelQuality: Board = {
   name: "Model quality",
   description: "How accurate each target is, what hunts find, and what they cost.",
   period: "7d",
-  rows: { "Latest runs": latest, Verdicts: verdicts, Spending: spending },
+  rows: { "Latest runs": latest, "Where it errs": parts, Verdicts: verdicts, Spending: spending, "This month": month },
 };

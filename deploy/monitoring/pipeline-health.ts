@@ -22,7 +22,7 @@ const now = [
   }).noValue("0"),
   stat({
     title: "Longest without progress",
-    description: "Of the running hunts. After 15 minutes with no model call either, it pages.",
+    description: "Of the running hunts. After 15 minutes with no call to its target either, it pages.",
     queries: { idle: gauge("hunt_idle_seconds", "") },
     unit: "s",
     width: 4,
@@ -44,6 +44,41 @@ const now = [
     width: 3,
     thresholds: ["green", [0.5, "red"]],
   }).decimals(0),
+];
+
+const API = 'service=~"evaluator|"';
+const apiCalls = total("rpc_requests_total", "", API);
+
+const objectives = [
+  stat({
+    title: "API calls with no server error",
+    description: "In the time shown. The objective is 99.5% over 30 days.",
+    queries: {
+      good: `1 - (${total("rpc_requests_total", "", `${API},${OUR_FAULT}`)} or 0 * ${apiCalls}) / ${apiCalls}`,
+    },
+    unit: "percentunit",
+    width: 12,
+    thresholds: ["red", [0.995, "green"]],
+  }).decimals(2),
+  stat({
+    title: "Hunts stalled",
+    description: "They have waited over 2 minutes for a service. The objective is under 1% of running time.",
+    queries: { stalled: `sum(${gauge("hunts_stalled", "target")})` },
+    unit: "none",
+    width: 12,
+    thresholds: ["green", [1, "red"]],
+  }).noValue("0"),
+  graph({
+    title: "Error budget burn rate",
+    description: "Over the last hour. At 1 the budget lasts 30 days. Above the line, it pages.",
+    queries: {
+      API: `job:halluhunter_api_burn:1h{${RELEASE}}`,
+      progress: `job:halluhunter_progress_burn:1h{${RELEASE}}`,
+    },
+    unit: "short",
+    width: 24,
+    thresholds: ["green", [14.4, "red"]],
+  }),
 ];
 
 const flow = [
@@ -193,5 +228,5 @@ export const pipelineHealth: Board = {
   name: "Pipeline health",
   description: "Whether questions flow through the six services, and where they wait.",
   period: "6h",
-  rows: { Now: now, Flow: flow, Providers: providers, RPC: calls, Processes: processes },
+  rows: { Now: now, Objectives: objectives, Flow: flow, Providers: providers, RPC: calls, Processes: processes },
 };

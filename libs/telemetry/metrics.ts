@@ -1,4 +1,4 @@
-// Defines every metric. Label values come from the code or the operator's config, never from a hunt or a question.
+// Defines every metric. Label values are few: none names a hunt or a question.
 // Recording is a no-op until a server installs a sink.
 
 /** OpenTelemetry's buckets for model calls, and one more for those that run to the timeout. */
@@ -57,6 +57,15 @@ export const GAUGES = {
     help: "The same of the run before it with like graph, questions and judge.",
     labels: ["target", "bound"],
   },
+  relation_accuracy_ratio: {
+    help: "Accuracy on each of the 20 relations asked most. The run is latest or previous.",
+    labels: ["target", "run", "relation"],
+  },
+  type_accuracy_ratio: { help: "The same for each type of question.", labels: ["target", "run", "type"] },
+  cause_findings_ratio: {
+    help: "The share of those runs' questions that were findings with this cause.",
+    labels: ["target", "run", "cause"],
+  },
   target_gate_state: {
     help: "1 for the state of the latest gate: passed, failed or unmeasured.",
     labels: ["target", "state"],
@@ -68,7 +77,12 @@ export const GAUGES = {
     help: "1 for the last firing's outcome: started, skipped or failed.",
     labels: ["schedule", "target", "outcome"],
   },
-  // These three differ between replicas.
+  // These differ between replicas.
+  hunts_stalled: {
+    help: "Running hunts that wait for a service, and that this replica has seen make no progress for 2 minutes.",
+    labels: ["target"],
+  },
+  config_rejected: { help: "1 while this replica runs on an older config, because its file is bad.", labels: [] },
   hunt_idle_seconds: {
     help: "The longest that this replica has seen a running hunt make no progress.",
     labels: ["target"],

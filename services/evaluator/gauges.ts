@@ -1,6 +1,7 @@
 // The gauges of hunts and targets. They come from the store, so that replicas agree and a restart loses none.
 import { timestampMs } from "@bufbuild/protobuf/wkt";
 import { sql } from "kysely";
+import { LRUCache } from "lru-cache";
 import { groupBy } from "../../libs/collections.ts";
 import { firingOutcomes, gateStates } from "../../libs/domain/regression.ts";
 import { huntStates } from "../../libs/domain/words.ts";
@@ -12,6 +13,7 @@ import type { Tally } from "../../libs/proto/halluhunter/evaluator/v1/summary_pb
 import { type TrendGroup, type TrendPoint, TrendService } from "../../libs/proto/halluhunter/evaluator/v1/trend_pb.ts";
 import { type Clients, createClients, type Transport } from "../../libs/rpc/route.ts";
 import { type GaugeValue, gauge } from "../../libs/telemetry/metrics.ts";
+import { breakdownOf } from "./breakdown.ts";
 import type { Context } from "./hunt/context.ts";
 import { manifestOf } from "./hunt/store/hunts.ts";
 import { startCountingVerdicts } from "./hunt/verdict-counts.ts";
@@ -20,6 +22,8 @@ const SERVICES = { trends: TrendService, gates: GateService, schedules: Schedule
 const WHOLE_LIST = { pageSize: 1000 };
 /** How far back a target's last finished hunt is looked for. */
 const MAX_FINISHED = 20_000;
+/** A shorter wait for a service is a restart or a rollout. */
+const STALLED_MS = 120_000;
 
 const bounds = (
   name: "target_accuracy_ratio" | "target_previous_accuracy_ratio",
@@ -52,6 +56,8 @@ export class Gauges {
   #results: { version: string; readings: GaugeValue[] } | undefined;
   /** Each running hunt's progress, and when that last changed. */
   #progress = new Map<string, { place: string; since: number }>();
+  /** A closed round's verdicts never change: judging again adds a revision. */
+  readonly #breakdowns = new LRUCache<string, GaugeValue[]>({ max: 2000 });
 
   constructor(context: Context, transport: Transport) {
     this.#context = context;
@@ -85,7 +91,11 @@ export class Gauges {
       startCountingVerdicts(target);
       const own = byTarget.get(target) ?? [];
       const since = own.reduce((earliest, { id }) => Math.min(earliest, this.#progress.get(id)?.since ?? now), now);
+      const stalled = own.filter(
+        ({ id, reason }) => reason && now - (this.#progress.get(id)?.since ?? now) > STALLED_MS,
+      );
       return [
+        gauge("hunts_stalled", { target }, stalled.length),
         ...[RUNNING, PAUSED].map((state) =>
           gauge("hunts", { target, state: huntStates.word(state) }, own.filter((row) => row.state === state).length),
         ),
@@ -138,8 +148,21 @@ export class Gauges {
       readings.push(
         ...bounds("target_accuracy_ratio", target, runs.at(-1)?.tally),
         ...bounds("target_previous_accuracy_ratio", target, runs.at(-2)?.tally),
+        ...(await this.#breakdown(target, "latest", runs.at(-1))),
+        ...(await this.#breakdown(target, "previous", runs.at(-2))),
       );
     }
+    return readings;
+  }
+
+  async #breakdown(target: string, run: string, point: TrendPoint | undefined): Promise<GaugeValue[]> {
+    const { hunts, outcomes } = this.#context;
+    const hunt = point && (await hunts.find("id", point.huntId));
+    if (!hunt) return [];
+    const key = `${hunt.id}/${hunt.revision}/${run}`;
+    const readings =
+      this.#breakdowns.get(key) ?? breakdownOf(await outcomes.list(hunt.id, hunt.revision, 0, 1), { target, run });
+    this.#breakdowns.set(key, readings);
     return readings;
   }
 

@@ -1,10 +1,12 @@
 // The production chart on the image's files, against servers that demand TLS and passwords.
-import { existsSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { SERVICE_NAMES } from "../../apps/runtime/names.ts";
 import { find, whyNot } from "../deploy/helm.ts";
 import { buildImage, type Image } from "../deploy/image.ts";
+import { claimedFolder } from "../deploy/kubelet.ts";
 import { Release } from "../deploy/release.ts";
 import { Watching, watchingTests } from "../monitoring/cluster.ts";
 import { readRecords, readSummary } from "../support/cli.ts";
@@ -32,6 +34,7 @@ describe.skipIf(mustSkip("the chart's release", missing ? `It needs ${missing}.`
     [image] = await Promise.all([buildImage(), servers.start(), provider.start(), watching.start()]);
     const values = {
       config: { targets: { fake: { "base-url": provider.url, model: "fake", "api-key-env": "FAKE_KEY" } } },
+      backup: { enabled: true, claimName: "backups", keep: 2 },
       services: { "target-gateway": { secretEnv: { FAKE_KEY: { name: "targets", key: "fake" } } } },
     };
     release = await Release.prepare(image, servers, {
@@ -81,6 +84,51 @@ describe.skipIf(mustSkip("the chart's release", missing ? `It needs ${missing}.`
   });
 
   watchingTests(watching, () => release);
+
+  test("the backup job's folder restores the hunts, keys and graphs into emptied servers", async () => {
+    const { template } = find(release.objects, "CronJob", "backup").spec.jobTemplate.spec;
+    const backups = claimedFolder("backups");
+    for (const year of [2020, 2021]) mkdirSync(join(backups, `backup-${year}0101T000000Z`));
+    const held = async () => {
+      const { hunts } = await release.api.hunts.listHunts({});
+      const printed = [
+        await release.run("export", hunts[0].id),
+        await release.run("graph", "stats", "world", "--json"),
+      ];
+      return { hunts, printed };
+    };
+    const before = await held();
+    expect(before.printed).toMatchObject([{ code: 0 }, { code: 0 }]);
+    for (const containers of [template.spec.initContainers, template.spec.containers]) {
+      const { code, output } = await release.pod({ ...template, spec: { ...template.spec, containers } }).run();
+      expect(code, output).toBe(0);
+    }
+    const [kept, newest, ...others] = readdirSync(backups).sort();
+    expect([kept, others]).toEqual(["backup-20210101T000000Z", []]);
+
+    await Promise.all(Object.values(release.pods).map(({ daemon }) => daemon.stop("SIGTERM")));
+    await servers.sql("drop schema public cascade");
+    await servers.sql("create schema public");
+    await servers.cypher("MATCH (n) DETACH DELETE n");
+    const { url, password, tls } = servers.postgres;
+    const key = join(release.folder, "client.key");
+    execFileSync("install", ["-m", "600", tls.key, key]);
+    const env = { ...process.env, PGPASSWORD: password, PGSSLROOTCERT: tls.ca, PGSSLCERT: tls.cert, PGSSLKEY: key };
+    const dump = join(backups, newest, "postgres.dump");
+    execFileSync("pg_restore", ["--no-owner", "--single-transaction", `--dbname=${url}`, dump], { env });
+    const config = "--config=/etc/halluhunter/config/halluhunter.yaml";
+    const restored = await release
+      .pod(template)
+      .run(["halluhunter", "graph", "restore", `/backups/${newest}/graphs`, config]);
+    expect(restored).toEqual({ code: 0, output: expect.stringContaining("Restored 1 graph version") });
+
+    await release.start();
+    await expect.poll(held, { timeout: 60_000 }).toEqual(before);
+    expect((await release.run("audit", "verify")).code).toBe(0);
+    const flags = ["--target", "fake", "--types", "yes-no", "--rounds", "2", "--questions", "6", "--out", "restored"];
+    const hunted = await release.run("hunt", "--graph", "world", ...flags);
+    expect(hunted.code, hunted.stderr).toBe(0);
+  });
 
   test("the hook stops a rollback to a release that cannot read the data", async () => {
     await servers.sql("update schema_versions set version = version + 1 where service = 'audit'");

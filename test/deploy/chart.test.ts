@@ -28,6 +28,17 @@ describe.skipIf(mustSkip("the chart's tests", whyNot("helm")))("the chart", () =
     expect(yamlIn(join(CHART, "Chart.yaml")).appVersion).toBe(yamlIn(packageFile("package.json")).version);
   });
 
+  test("restarts the pods for a changed config, but not for what they reload", async () => {
+    const checksum = async (config) => podOf(await production({ config }), "target-gateway").metadata.annotations;
+    const reloaded = {
+      targets: { more: { provider: "openai", model: "m" } },
+      projects: { a: { "monthly-budget": { cost: 1 } } },
+    };
+    const changes = [{}, reloaded, { "lease-seconds": 9 }, { projects: { a: { roles: { viewer: ["staff"] } } } }];
+    const [plain, ...others] = (await Promise.all(changes.map(checksum))).map((each) => each["checksum/config"]);
+    expect(others.map((each) => each === plain)).toEqual([true, false, false]);
+  });
+
   test("gives each secret only to the services that use it", async () => {
     const objects = await production({ frontDoor: { tlsSecret: "door" } });
     const holders = (text) => SERVICE_NAMES.filter((name) => JSON.stringify(podOf(objects, name)).includes(text));

@@ -1,6 +1,7 @@
 // Runs a rendered pod as a process: its own command, environment, user and mounted files, on the image's files.
-import { chmodSync, chownSync, copyFileSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { chmodSync, chownSync, copyFileSync, existsSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { getOrAdd } from "../../libs/collections.ts";
 import { packageFile } from "../../libs/paths.ts";
 import { Daemon, scratch } from "../support/processes.ts";
 import { ofKind } from "./helm.ts";
@@ -107,7 +108,17 @@ export class Pod {
   }
 }
 
-function mount(objects, { configMap, secret, emptyDir }, folder: string, group: number): void {
+const claims = new Map<string, string>();
+
+/** The folder behind a PersistentVolumeClaim, which every pod that mounts it shares. */
+export function claimedFolder(name: string): string {
+  const folder = getOrAdd(claims, name, scratch);
+  chmodSync(folder, 0o777);
+  return folder;
+}
+
+function mount(objects, { configMap, secret, emptyDir, persistentVolumeClaim }, folder: string, group: number): void {
+  if (persistentVolumeClaim) return void symlinkSync(claimedFolder(persistentVolumeClaim.claimName), folder);
   mkdirSync(folder, { recursive: true });
   if (emptyDir) return void chmodSync(folder, 0o777);
   const data = secret ? dataOf(objects, "Secret", secret.secretName) : dataOf(objects, "ConfigMap", configMap.name);

@@ -29,7 +29,13 @@ export class Watching {
 
   async start(): Promise<void> {
     const [env, { url }] = await Promise.all([this.collector.start(), this.provider.start()]);
-    const terms = { owner: "search-team", "call-price": 0.5, temperature: 0, "max-tokens": 20 };
+    const terms = {
+      owner: "search-team",
+      "call-price": 0.5,
+      temperature: 0,
+      "max-tokens": 20,
+      "monthly-budget": { cost: 1000 },
+    };
     this.values = {
       config: { targets: { watched: { "base-url": url, model: "fake", "api-key-env": "WATCHED_KEY", ...terms } } },
       defaults: { env },

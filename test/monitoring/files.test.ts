@@ -43,10 +43,12 @@ test("each alert links to its section of the runbook, and each section has its a
   );
 });
 
-test("only a dead API and a stuck pipeline page", () => {
+test("only a dead or failing API and stuck hunts page", () => {
   expect(alerts.filter(({ labels }) => labels.severity !== "ticket").map(({ alert }) => alert)).toEqual([
     "HalluHunterApiDown",
     "HalluHunterHuntStuck",
+    "HalluHunterApiFastBurn",
+    "HalluHunterProgressFastBurn",
   ]);
 });
 

@@ -37,12 +37,20 @@ const fired = (outcome) => `schedule_last_outcome{schedule="nightly",target="gpt
 const gate = (state) => `target_gate_state{target="gpt",state="${state}"}`;
 const calls = (outcome) => `target_calls_total{target="gpt",outcome="${outcome}"}`;
 const blocked = (cause) => `target_blocked{target="gpt",cause="${cause}"}`;
+const served = (code) => `rpc_requests_total{method="GetHunt",code="${code}"}`;
+const RUNNING = 'hunts{target="gpt",state="running"}';
+const STALLED = 'hunts_stalled{target="gpt"}';
+const BUDGET = 'month_budget_used_ratio{project="support",target=""}';
 
 const ALIVE = { up: always(1), ready: always(1), gauges_complete: always(1) };
 const HEALTHY = {
   evaluator: {
     ...ALIVE,
     [IDLE]: always(0),
+    [served("ok")]: "0+600x60",
+    [served("internal")]: "0+1x60",
+    [RUNNING]: always(20),
+    [STALLED]: always(0),
     [LAG]: always(20),
     [LETTERS]: always(0),
     [NEXT]: always(86_400),
@@ -99,6 +107,12 @@ const QUIET = {
     evaluator: { [IDLE]: "0+60x60" },
     "target-gateway": { ...NO_CALLS, [calls("throttled")]: "0+200x60" },
   }),
+  "callers' own mistakes": evaluators({ [served("invalid_argument")]: "0+600x60" }),
+  "an inner service's errors, which are retried": gateways({ [served("unavailable")]: "0+600x60" }),
+  "two failed calls on a quiet night": evaluators({ [served("ok")]: always(9), [served("internal")]: "0x29 1x30" }),
+  "a minute of server errors": evaluators({ [served("unavailable")]: "0x29 100x30" }),
+  "three minutes in which every hunt is stalled": evaluators({ [STALLED]: "0x39 20x2 0x20" }),
+  "a monthly budget that is half spent": gateways({ [BUDGET]: always(0.5) }),
   "a paused hunt": gateways(NO_CALLS),
   "a hunt that has spent its budget": gateways({ ...NO_CALLS, [blocked("budget")]: then(0, 1) }),
   "a few failed calls, and no others": gateways({ ...NO_CALLS, [calls("failed")]: "0+0.1x60" }),
@@ -118,6 +132,8 @@ const missed = { ScheduleMissed: ticket('target="gpt",schedule="nightly"') };
 const letters = { DeadLetters: ticket('topic="replies"') };
 const apiDown = { ApiDown: 'severity="page"' };
 
+const AWAKE = { up: "1x120", ready: "1x120" };
+
 const FIRING = {
   "no evaluator answers": [evaluators({ up: then(1, 0), ready: `1x9 ${GONE}` }), apiDown],
   "no evaluator reaches its store": [evaluators({ ready: then(1, 0), gauges_complete: then(1, 0) }), apiDown],
@@ -126,7 +142,37 @@ const FIRING = {
     release({ evaluator: { [IDLE]: "0+60x60" }, "target-gateway": NO_CALLS }),
     { HuntStuck: 'severity="page",target="gpt"' },
   ],
-  "a hunt stands still while others go on": [evaluators({ [IDLE]: "7000+60x60" }), { HuntIdle: unowned }],
+  "a hunt stands still while another target is called": [
+    release({
+      evaluator: { [IDLE]: "0+60x60" },
+      "target-gateway": { ...NO_CALLS, 'target_calls_total{target="other",outcome="replied"}': "0+100x60" },
+    }),
+    { HuntStuck: 'severity="page",target="gpt"' },
+  ],
+  "a fifth of the API's calls fail": [
+    evaluators({ [served("unavailable")]: "0x19 0+150x40" }),
+    { ApiFastBurn: 'severity="page"' },
+  ],
+  "one call in a hundred fails for hours": [
+    replica("evaluator", 1, { ...AWAKE, [served("ok")]: "0+600x120", [served("internal")]: "0+6x120" }),
+    { ApiSlowBurn: 'severity="ticket"' },
+    "2h",
+  ],
+  "half of the hunts wait for a service": [
+    evaluators({ [STALLED]: then(0, 10) }),
+    { ProgressFastBurn: 'severity="page"' },
+  ],
+  "one hunt in forty is stalled for hours": [
+    replica("evaluator", 1, { ...AWAKE, [RUNNING]: "40x120", [STALLED]: "1x120" }),
+    { ProgressSlowBurn: 'severity="ticket"' },
+    "2h",
+  ],
+  "a project's monthly budget is nearly spent": [
+    gateways({ [BUDGET]: then(0.8, 0.92) }),
+    { BudgetNearlySpent: ticket('project="support"') },
+  ],
+  "a bad config is refused": [gateways({ config_rejected: then(0, 1) }), { ConfigRejected: 'severity="ticket"' }],
+  "a hunt stands still while others on its target go on": [evaluators({ [IDLE]: "7000+60x60" }), { HuntIdle: unowned }],
   "the judges are gone": [release({ judge: vanish(ALIVE) }), { ServiceDown: ticket('service="judge"') }],
   "a schedule's time passes": [evaluators({ [NEXT]: always(600) }), missed],
   "a schedule is skipped": [evaluators({ [fired("skipped")]: then(0, 1) }), missed],
@@ -166,12 +212,12 @@ const FIRING = {
   "a quota is spent": [gateways({ ...NO_CALLS, [blocked("quota")]: then(0, 1) }), { QuotaSpent: toOwner }],
 };
 
-function expectAlerts(input_series, expected: Record<string, string>, release = `${RELEASE},`) {
+function expectAlerts(input_series, expected: Record<string, string>, until = "1h", release = `${RELEASE},`) {
   const exp_samples = Object.entries(expected).map(([name, labels]) => ({
     labels: `{alertname="HalluHunter${name}",alertstate="firing",${release}${labels}}`,
     value: 1,
   }));
-  const everFired = { expr: 'max_over_time(ALERTS{alertstate="firing"}[1h])', eval_time: "1h", exp_samples };
+  const everFired = { expr: `max_over_time(ALERTS{alertstate="firing"}[${until}])`, eval_time: until, exp_samples };
   const file = join(scratch(), "story.yaml");
   const tests = [{ interval: "1m", input_series, promql_expr_test: [everFired] }];
   writeFileSync(file, stringify({ rule_files: [RULES_FILE], evaluation_interval: "1m", tests }));
@@ -184,10 +230,12 @@ describe.skipIf(
 )("alerts", () => {
   test.each(Object.entries(QUIET))("stay quiet through %s", (_, series) => expectAlerts(series, {}));
 
-  test.each(Object.entries(FIRING))("fire when %s", (_, [series, expected]) => expectAlerts(series, expected));
+  test.each(Object.entries(FIRING))("fire when %s", (_, [series, expected, until]) =>
+    expectAlerts(series, expected, until),
+  );
 
   test("fire when nothing is scraped at all", () =>
-    expectAlerts([{ series: 'up{job="other"}', values: always(1) }], apiDown, ""));
+    expectAlerts([{ series: 'up{job="other"}', values: always(1) }], apiDown, "1h", ""));
 
   test("each have a story in which they fire", () => {
     const told = Object.values(FIRING).flatMap(([, expected]) => Object.keys(expected));

@@ -2,10 +2,12 @@ import { atMost } from "../../../libs/async.ts";
 import { Fault } from "../../../libs/errors.ts";
 import { serveHttp } from "../../../libs/rpc/http-server.ts";
 import { oneOf } from "../../../libs/rpc/validate.ts";
+import { gauge } from "../../../libs/telemetry/metrics.ts";
 import { clusterMode } from "../../runtime/cluster.ts";
 import { embeddedMode } from "../../runtime/embedded.ts";
 import { listenAsPeer, listenPublicly } from "../../runtime/listen.ts";
 import { SERVICE_NAMES } from "../../runtime/names.ts";
+import { Reloader } from "../../runtime/reload.ts";
 import type { Tuning } from "../../runtime/services.ts";
 import { accessSettings } from "../../runtime/settings/access.ts";
 import { monthlyBudgets } from "../../runtime/settings/projects.ts";
@@ -31,10 +33,12 @@ export async function serve(settings: Resolved, given: string | undefined): Prom
   const telemetry = await startTelemetry(name);
   const { log, metrics, measures } = telemetry;
   const isFrontDoor = !name || name === "evaluator";
+  const reloader = new Reloader(settings, log);
   const tuning: Tuning = {
     access: isFrontDoor ? accessSettings(settings) : undefined,
     targets: servedTargets(settings),
     monthlyBudgets: monthlyBudgets(settings),
+    onReload: (apply) => reloader.onReload(apply),
     sources: declaredSources(settings),
     schedules: declaredSchedules(settings),
     webhooks: () => declaredWebhooks(settings),
@@ -50,6 +54,8 @@ export async function serve(settings: Resolved, given: string | undefined): Prom
   const mode = name ? clusterMode(name, settings.cluster ?? {}, tuning) : embeddedMode(settings["data-dir"], log);
   const system = await assemble(name ? [name] : SERVICE_NAMES, observedMode(mode), tuning);
   measures.push(readinessOf(ready), ...system.measures, ...(isFrontDoor ? [lagOf(mode)] : []));
+  measures.push(async () => [gauge("config_rejected", {}, Number(reloader.rejected))]);
+  const stopWatching = reloader.watch();
 
   let draining = false;
   let checked: { at: number; answered: Promise<boolean | undefined> } | undefined;
@@ -62,7 +68,7 @@ export async function serve(settings: Resolved, given: string | undefined): Prom
     if (!(await checked.answered)) throw new Fault("unavailable", "A store or the bus is slow to answer.");
   }
   const host = settings.host ?? "127.0.0.1";
-  const basics = { host, ready, metrics, log };
+  const basics = { host, ready, outages: mode.outages, metrics, log };
   const { grpc, http } = await (isFrontDoor ? listenPublicly : listenAsPeer)(settings, system, basics);
   const port = settings["metrics-port"];
   const watched =
@@ -72,6 +78,7 @@ export async function serve(settings: Resolved, given: string | undefined): Prom
 
   log.info({ signal: await stopping }, "Draining");
   draining = true;
+  stopWatching();
   await Promise.all([grpc.close(), http.close()]);
   await atMost(DRAIN_WAIT_MS, system.stop());
   // Closed last, so that probes and metric scrapes work throughout the shutdown.

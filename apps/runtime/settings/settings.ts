@@ -12,6 +12,8 @@ export const DEFAULT_DATA_DIR = ".halluhunter";
 export type Resolved = Config & {
   "data-dir": string;
   flags: Settings;
+  /** The file of --config, and what it said. */
+  configFile?: { path: string; read: Config };
   /** Set when nothing is stored yet and the command must store nothing. It then runs on an empty database in memory. */
   inMemory?: boolean;
 };
@@ -31,7 +33,8 @@ export async function resolveSettings(
     if (!parsed.success) throw invalid(`--${name} ${parsed.error.issues[0]!.message}.`);
     Object.assign(flags, { [name]: parsed.data });
   }
-  const config: Config = configFile ? await (await import("./config.ts")).readConfig(configFile) : {};
+  const read: Config = configFile ? await (await import("./config.ts")).readConfig(configFile) : {};
+  const config = { ...read };
   // The config's API key is for the config's host. Do not send it to another host that a flag names.
   const [before, after] = [hostOf(config), hostOf(config["base-url"] ? { ...config, ...flags } : flags)];
   if (before && after && before !== after) delete config["api-key-env"];
@@ -43,5 +46,6 @@ export async function resolveSettings(
   }
   setUsualRoute({ proxy: flags.proxy ?? config.proxy, ca: flags["ca-file"] ?? config["ca-file"] });
   const dataDir = flags["data-dir"] ?? (process.env.HALLUHUNTER_DATA_DIR || config["data-dir"]) ?? DEFAULT_DATA_DIR;
-  return { ...config, ...flags, "data-dir": resolve(dataDir), flags };
+  const source = configFile ? { configFile: { path: configFile, read } } : {};
+  return { ...config, ...flags, "data-dir": resolve(dataDir), flags, ...source };
 }

@@ -18,24 +18,24 @@ groups:
           runbook_url: docs/runbook.md#halluhunterapidown
 
       - alert: HalluHunterHuntStuck
-        # While models are being called, even in vain, it is they that are slow.
+        # While its target is being called, even in vain, it is the model that is slow.
         expr: |
           max by (namespace, job, target) (halluhunter_hunt_idle_seconds) > 900
-          unless on (namespace, job) sum by (namespace, job) (rate(halluhunter_target_calls_total[10m])) > 0
+          unless on (namespace, job, target) sum by (namespace, job, target) (rate(halluhunter_target_calls_total[10m])) > 0
         for: 5m
         labels: { severity: page }
         annotations:
-          summary: A hunt of {{ $labels.target }} has made no progress for 15 minutes, and no model is being called.
+          summary: A hunt of {{ $labels.target }} has made no progress for 15 minutes, and that target is not being called.
           runbook_url: docs/runbook.md#halluhunterhuntstuck
 
       - alert: HalluHunterHuntIdle
         expr: |
           max by (namespace, job, target) (halluhunter_hunt_idle_seconds) > 7200
-          and on (namespace, job) sum by (namespace, job) (rate(halluhunter_target_calls_total[10m])) > 0
+          and on (namespace, job, target) sum by (namespace, job, target) (rate(halluhunter_target_calls_total[10m])) > 0
         for: 5m
         labels: { severity: ticket }
         annotations:
-          summary: A hunt of {{ $labels.target }} has made no progress for two hours, though models are being called.
+          summary: A hunt of {{ $labels.target }} has made no progress for two hours, though that target is being called.
           runbook_url: docs/runbook.md#halluhunterhuntidle
 
       - alert: HalluHunterServiceDown
@@ -89,6 +89,14 @@ groups:
         annotations:
           summary: A service is ready but cannot read its gauges, so alerts that need them cannot fire.
           runbook_url: docs/runbook.md#halluhuntergaugesmissing
+
+      - alert: HalluHunterConfigRejected
+        expr: max by (namespace, job) (halluhunter_config_rejected) == 1
+        for: 5m
+        labels: { severity: ticket }
+        annotations:
+          summary: The config file is bad. The services run on the old one, and cannot restart.
+          runbook_url: docs/runbook.md#halluhunterconfigrejected
 
   - name: halluhunter-targets
     rules:
@@ -159,3 +167,96 @@ groups:
         annotations:
           summary: The quota of {{ $labels.target }} is spent, and a hunt is paused.
           runbook_url: docs/runbook.md#halluhunterquotaspent
+
+      - alert: HalluHunterBudgetNearlySpent
+        # A budget for all projects has no project label, and one for all targets has no target label.
+        expr: max by (namespace, job, project, target) (halluhunter_month_budget_used_ratio) >= 0.9
+        for: 5m
+        labels: { severity: ticket }
+        annotations:
+          summary: >-
+            The monthly budget of {{ or $labels.project "all projects" }} on {{ or $labels.target "all targets" }}
+            is {{ humanizePercentage $value }} spent.
+          runbook_url: docs/runbook.md#halluhunterbudgetnearlyspent
+
+  # Two objectives over 30 days: 99.5% of API calls meet no server error, and hunts are not stalled for 99% of their
+  # running time. A burn rate of 1 spends the error budget in exactly 30 days. Each alert needs a long window, to show
+  # that much is spent, and a short one, to show that it still goes on.
+  - name: halluhunter-objectives
+    rules:
+      - record: job:halluhunter_api_calls:rate5m
+        expr: sum by (namespace, job) (rate(halluhunter_rpc_requests_total{service=~"evaluator|"}[5m]))
+      - record: job:halluhunter_api_errors:rate5m
+        # The second half makes it 0, and not missing, before the first error.
+        expr: |
+          sum by (namespace, job) (
+            rate(halluhunter_rpc_requests_total{service=~"evaluator|", code=~"internal|unavailable|deadline_exceeded"}[5m])
+          )
+          or 0 * job:halluhunter_api_calls:rate5m
+      - record: job:halluhunter_hunts_running:sum
+        expr: sum by (namespace, job) (max by (namespace, job, target) (halluhunter_hunts{state="running"}))
+      - record: job:halluhunter_hunts_stalled:sum
+        expr: sum by (namespace, job) (max by (namespace, job, target) (halluhunter_hunts_stalled))
+
+      - record: job:halluhunter_api_burn:5m
+        expr: sum_over_time(job:halluhunter_api_errors:rate5m[5m]) / sum_over_time(job:halluhunter_api_calls:rate5m[5m]) / 0.005
+      - record: job:halluhunter_api_burn:30m
+        expr: sum_over_time(job:halluhunter_api_errors:rate5m[30m]) / sum_over_time(job:halluhunter_api_calls:rate5m[30m]) / 0.005
+      - record: job:halluhunter_api_burn:1h
+        expr: sum_over_time(job:halluhunter_api_errors:rate5m[1h]) / sum_over_time(job:halluhunter_api_calls:rate5m[1h]) / 0.005
+      - record: job:halluhunter_api_burn:6h
+        expr: sum_over_time(job:halluhunter_api_errors:rate5m[6h]) / sum_over_time(job:halluhunter_api_calls:rate5m[6h]) / 0.005
+      - record: job:halluhunter_api_burn:3d
+        expr: sum_over_time(job:halluhunter_api_errors:rate5m[3d]) / sum_over_time(job:halluhunter_api_calls:rate5m[3d]) / 0.005
+
+      - record: job:halluhunter_progress_burn:5m
+        expr: sum_over_time(job:halluhunter_hunts_stalled:sum[5m]) / sum_over_time(job:halluhunter_hunts_running:sum[5m]) / 0.01
+      - record: job:halluhunter_progress_burn:30m
+        expr: sum_over_time(job:halluhunter_hunts_stalled:sum[30m]) / sum_over_time(job:halluhunter_hunts_running:sum[30m]) / 0.01
+      - record: job:halluhunter_progress_burn:1h
+        expr: sum_over_time(job:halluhunter_hunts_stalled:sum[1h]) / sum_over_time(job:halluhunter_hunts_running:sum[1h]) / 0.01
+      - record: job:halluhunter_progress_burn:6h
+        expr: sum_over_time(job:halluhunter_hunts_stalled:sum[6h]) / sum_over_time(job:halluhunter_hunts_running:sum[6h]) / 0.01
+      - record: job:halluhunter_progress_burn:3d
+        expr: sum_over_time(job:halluhunter_hunts_stalled:sum[3d]) / sum_over_time(job:halluhunter_hunts_running:sum[3d]) / 0.01
+
+      - alert: HalluHunterApiFastBurn
+        # It takes ten errors, so that one failed call on a quiet night wakes nobody.
+        expr: |
+          (job:halluhunter_api_burn:1h > 14.4 and job:halluhunter_api_burn:5m > 14.4
+            or job:halluhunter_api_burn:6h > 6 and job:halluhunter_api_burn:30m > 6)
+          and avg_over_time(job:halluhunter_api_errors:rate5m[1h]) * 3600 >= 10
+        for: 5m
+        labels: { severity: page }
+        annotations:
+          summary: Server errors of the API would spend 30 days' error budget in under 5 days.
+          runbook_url: docs/runbook.md#halluhunterapifastburn
+
+      - alert: HalluHunterApiSlowBurn
+        expr: |
+          job:halluhunter_api_burn:3d > 1 and job:halluhunter_api_burn:6h > 1
+          and avg_over_time(job:halluhunter_api_errors:rate5m[6h]) * 21600 >= 10
+        for: 1h
+        labels: { severity: ticket }
+        annotations:
+          summary: Server errors of the API are over the objective, in the last 3 days and in the last 6 hours.
+          runbook_url: docs/runbook.md#halluhunterapislowburn
+
+      - alert: HalluHunterProgressFastBurn
+        expr: |
+          (job:halluhunter_progress_burn:1h > 14.4 and job:halluhunter_progress_burn:5m > 14.4
+            or job:halluhunter_progress_burn:6h > 6 and job:halluhunter_progress_burn:30m > 6)
+        for: 10m
+        labels: { severity: page }
+        annotations:
+          summary: Stalled hunts would spend 30 days' error budget in under 5 days.
+          runbook_url: docs/runbook.md#halluhunterprogressfastburn
+
+      - alert: HalluHunterProgressSlowBurn
+        expr: |
+          job:halluhunter_progress_burn:3d > 1 and job:halluhunter_progress_burn:6h > 1
+        for: 1h
+        labels: { severity: ticket }
+        annotations:
+          summary: Stalled hunts are over the objective, in the last 3 days and in the last 6 hours.
+          runbook_url: docs/runbook.md#halluhunterprogressslowburn

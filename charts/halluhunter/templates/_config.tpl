@@ -56,3 +56,12 @@
 
 {{- merge (dict "halluhunter.yaml" (set $config "cluster" $cluster | toYaml)) .Values.files | toYaml -}}
 {{- end }}
+
+{{/* A change of this restarts the pods. It leaves out what they reload: the targets and the monthly budgets. */}}
+{{- define "halluhunter.configChecksum" -}}
+{{- $data := include "halluhunter.configData" . | fromYaml -}}
+{{- $config := get $data "halluhunter.yaml" | fromYaml -}}
+{{- $roles := dict -}}
+{{- range $name, $project := $config.projects }}{{ with ($project | default dict).roles }}{{ $_ := set $roles $name . }}{{ end }}{{ end -}}
+{{- list (omit $data "halluhunter.yaml") (omit $config "targets" "projects") $roles | toJson | sha256sum -}}
+{{- end }}

@@ -30,7 +30,7 @@ spec:
       labels:
         {{- include "halluhunter.podLabels" (list $ $service $name) | nindent 8 }}
       annotations:
-        {{- merge (dict "checksum/config" (include "halluhunter.configData" $ | sha256sum)) $service.podAnnotations | toYaml | nindent 8 }}
+        {{- merge (dict "checksum/config" (include "halluhunter.configChecksum" $)) $service.podAnnotations | toYaml | nindent 8 }}
     spec:
       serviceAccountName: {{ include "halluhunter.name" $id }}
       terminationGracePeriodSeconds: {{ $service.terminationGracePeriodSeconds }}

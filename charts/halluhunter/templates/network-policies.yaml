@@ -54,18 +54,19 @@ spec:
   {{- include "halluhunter.egress" (list $ $service.egress) | nindent 2 }}
 {{- end }}
 ---
-# The pods of the migration and the chart's test take no calls. They reach Neo4j as kg does, and PostgreSQL as audit does.
+# The pods of the migration, the backup and the chart's test take no calls. They reach Neo4j as kg does, and PostgreSQL as audit does.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
   {{- include "halluhunter.metadata" (list $ "hooks") | nindent 2 }}
 spec:
-  {{- include "halluhunter.components" (list $ (list "migrate" "test")) | nindent 2 }}
+  {{- include "halluhunter.components" (list $ (list "migrate" "backup" "test")) | nindent 2 }}
   {{- include "halluhunter.egress" (list $ (concat $services.kg.egress $services.audit.egress | uniq)) | nindent 2 }}
 
 {{- if $.Values.devServers.enabled }}
 {{- range $server := list "kafka" "neo4j" "postgres" }}
 {{- $users := list $server "migrate" }}
+{{- if and $.Values.backup.enabled (ne $server "kafka") }}{{ $users = append $users "backup" }}{{ end }}
 {{- range $name, $service := $services }}{{ if has $server $service.servers }}{{ $users = append $users $name }}{{ end }}{{ end }}
 ---
 apiVersion: networking.k8s.io/v1

@@ -1,10 +1,12 @@
+import { isDeepStrictEqual } from "node:util";
 import { lazy } from "../../../libs/async.ts";
 import { getOrAdd } from "../../../libs/collections.ts";
-import { notFound, quote } from "../../../libs/errors.ts";
+import { messageOf, notFound, quote } from "../../../libs/errors.ts";
 import type { Chat } from "../../../libs/telemetry/gen-ai.ts";
 import type { Log } from "../../../libs/telemetry/log.ts";
 import { Pacer } from "../limits/pacer.ts";
 import type { Paces } from "../limits/paces.ts";
+import type { MonthlyBudget } from "../spending/months.ts";
 import { chatOf, limitsKey } from "./definition.ts";
 import type { Target, TargetDefinition } from "./target.ts";
 
@@ -16,6 +18,21 @@ export interface OpenTarget {
   chat: Chat;
 }
 
+/** The part of the config that a server reads again while it runs. */
+export interface Declared {
+  targets: ReadonlyMap<string, TargetDefinition>;
+  monthlyBudgets: readonly MonthlyBudget[];
+}
+
+/** A target that was replaced is closed once it has had no call for this long. Work that holds it may still retry. */
+const RETIRED_IDLE_MS = 600_000;
+
+/** Grants are checked at each call, so a change of them needs no new connection or model. */
+const isSame = (a: TargetDefinition | undefined, b: TargetDefinition | undefined): boolean =>
+  isDeepStrictEqual({ ...a, projects: undefined }, { ...b, projects: undefined });
+
+const closeTarget = ({ target, pacer }: OpenTarget): Promise<unknown> => Promise.all([target.close?.(), pacer.close()]);
+
 /** Each kind is loaded only when it is used, which keeps start-up short. */
 async function openTarget(definition: TargetDefinition, log: Log): Promise<Target> {
   if (definition.kind === "endpoint") return (await import("./endpoint.ts")).endpointTarget(definition);
@@ -25,16 +42,44 @@ async function openTarget(definition: TargetDefinition, log: Log): Promise<Targe
 }
 
 export class Registry {
-  readonly #definitions: ReadonlyMap<string, TargetDefinition>;
+  #definitions: ReadonlyMap<string, TargetDefinition>;
   readonly #paces: Paces;
   readonly #log: Log;
   readonly #openers = new Map<string, () => Promise<OpenTarget>>();
-  readonly #opened: OpenTarget[] = [];
+  /** Each target that is open, with its counts of calls. */
+  readonly #opened = new Map<OpenTarget, { begun: number; ended: number }>();
 
   constructor(definitions: ReadonlyMap<string, TargetDefinition>, paces: Paces, log: Log) {
     this.#definitions = definitions;
     this.#paces = paces;
     this.#log = log;
+  }
+
+  get definitions(): ReadonlyMap<string, TargetDefinition> {
+    return this.#definitions;
+  }
+
+  /** Calls in flight finish under the old definitions. */
+  replace(definitions: ReadonlyMap<string, TargetDefinition>): void {
+    for (const [name, open] of this.#openers) {
+      if (isSame(this.#definitions.get(name), definitions.get(name))) continue;
+      this.#openers.delete(name);
+      open().then(
+        (old) => this.#closeWhenIdle(old),
+        () => {},
+      );
+    }
+    this.#definitions = definitions;
+  }
+
+  #closeWhenIdle(old: OpenTarget): void {
+    const calls = this.#opened.get(old)!;
+    const { ended } = calls;
+    setTimeout(() => {
+      if (calls.begun > ended) return this.#closeWhenIdle(old);
+      this.#opened.delete(old);
+      closeTarget(old).catch((error: unknown) => this.#log.warn({ target: old.name }, messageOf(error)));
+    }, RETIRED_IDLE_MS).unref();
   }
 
   get names(): string[] {
@@ -61,7 +106,13 @@ export class Registry {
   async open(name: string, project?: string): Promise<OpenTarget> {
     const definition = this.definition(name, project);
     const open = async (): Promise<OpenTarget> => {
-      const target = await openTarget(definition, this.#log);
+      const inner = await openTarget(definition, this.#log);
+      const calls = { begun: 0, ended: 0 };
+      const ask: Target["ask"] = (...args) => {
+        calls.begun++;
+        return inner.ask(...args).finally(() => calls.ended++);
+      };
+      const target = { ...inner, ask };
       const pacer = new Pacer({
         name,
         key: limitsKey(definition),
@@ -70,13 +121,13 @@ export class Registry {
         log: this.#log,
       });
       const opened = { name, definition, target, pacer, chat: chatOf(name, definition) };
-      this.#opened.push(opened);
+      this.#opened.set(opened, calls);
       return opened;
     };
     return getOrAdd(this.#openers, name, () => lazy(open))();
   }
 
   async close(): Promise<void> {
-    await Promise.all(this.#opened.flatMap(({ target, pacer }) => [target.close?.(), pacer.close()]));
+    await Promise.all([...this.#opened.keys()].map(closeTarget));
   }
 }
