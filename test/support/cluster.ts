@@ -23,6 +23,8 @@ export interface ClusterOptions {
   /** Further keys of the config, such as its targets. */
   config: object;
   partitions?: number;
+  /** The command of another release. */
+  main?: string;
   /** For mutual TLS between the services. */
   tls?: TlsFiles;
   /** The first evaluator's ports. */
@@ -63,7 +65,17 @@ export class Cluster {
       for (let i = 0; i < options.replicas(name); i++) {
         const fixed = name === "evaluator" && i === 0 ? options.frontDoor : undefined;
         const { grpc, http } = fixed ?? { grpc: await freePort(), http: await freePort() };
-        const args = [MAIN, "serve", name, "--config", config, "--grpc-port", `${grpc}`, "--http-port", `${http}`];
+        const args = [
+          options.main ?? MAIN,
+          "serve",
+          name,
+          "--config",
+          config,
+          "--grpc-port",
+          `${grpc}`,
+          "--http-port",
+          `${http}`,
+        ];
         const daemon = new Daemon(join(folder, `${name}-${i}.log`), process.execPath, args, { env });
         replicas.push({ name, daemon, grpc: `127.0.0.1:${grpc}`, http: `http://127.0.0.1:${http}` });
       }

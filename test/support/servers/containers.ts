@@ -1,4 +1,5 @@
 // The servers in containers, where a Docker engine answers.
+import { join } from "node:path";
 import { GenericContainer, getContainerRuntimeClient, type StartedTestContainer, Wait } from "testcontainers";
 import { kafkaSettings, PASSWORD, type Ports, type Server, type ServerName } from "./server.ts";
 
@@ -20,13 +21,18 @@ function server(container: GenericContainer, started: RegExp): Server {
       else running = await container.withWaitStrategy(Wait.forLogMessage(started)).withStartupTimeout(300_000).start();
     },
     kill: async () => (await handle()).kill(),
+    stop: async () => (await handle()).stop(),
+    pause: async () => (await handle()).pause(),
+    resume: async () => (await handle()).unpause(),
     async remove() {
       await running?.stop();
     },
   };
 }
 
-export function containerServers(ports: Ports): Record<ServerName, Server> {
+export function containerServers(ports: Ports, data?: string): Record<ServerName, Server> {
+  const kept = (name: ServerName, target: string) =>
+    data ? [{ source: join(data, `${name}-container`), target }] : [];
   const kafkaEnvironment = Object.entries(kafkaSettings(ports, "0.0.0.0")).map(([key, value]) => [
     `KAFKA_${key.toUpperCase().replaceAll(".", "_")}`,
     value,
@@ -41,12 +47,14 @@ export function containerServers(ports: Ports): Record<ServerName, Server> {
     neo4j: server(
       new LoopbackContainer("neo4j:5.26-community")
         .publish(7687, ports.neo4j)
+        .withBindMounts(kept("neo4j", "/data"))
         .withEnvironment({ NEO4J_AUTH: `neo4j/${PASSWORD}`, NEO4J_dbms_usage__report_enabled: "false" }),
       /Started\./,
     ),
     postgres: server(
       new LoopbackContainer("postgres:16")
         .publish(5432, ports.postgres)
+        .withBindMounts(kept("postgres", "/var/lib/postgresql/data"))
         .withEnvironment({ POSTGRES_PASSWORD: PASSWORD }),
       /ready to accept connections/,
     ),

@@ -45,8 +45,11 @@ export class Servers {
     this.#servers = servers;
   }
 
-  /** Has their addresses, and starts nothing yet. Secured servers are always local processes. */
-  static async prepare(security?: Security): Promise<Servers> {
+  /**
+   * Has their addresses, and starts nothing yet. Secured servers are always local processes.
+   * With `data`, PostgreSQL and Neo4j keep what they hold for the next servers that name that folder.
+   */
+  static async prepare(security?: Security, data?: string): Promise<Servers> {
     const ports = {
       kafka: await freePort(),
       controller: await freePort(),
@@ -57,7 +60,9 @@ export class Servers {
     if (security) return new Servers(ports, localServers(ports, security), security);
     return new Servers(
       ports,
-      dockerAnswers() ? (await import("./containers.ts")).containerServers(ports) : localServers(ports),
+      dockerAnswers()
+        ? (await import("./containers.ts")).containerServers(ports, data)
+        : localServers(ports, undefined, data),
     );
   }
 
@@ -73,6 +78,18 @@ export class Servers {
 
   kill(name: ServerName): Promise<void> {
     return this.#servers[name].kill();
+  }
+
+  stop(name: ServerName): Promise<void> {
+    return this.#servers[name].stop();
+  }
+
+  pause(name: ServerName): Promise<void> {
+    return this.#servers[name].pause();
+  }
+
+  resume(name: ServerName): Promise<void> {
+    return this.#servers[name].resume();
   }
 
   async remove(): Promise<void> {

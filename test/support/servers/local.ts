@@ -70,11 +70,23 @@ const properties = (settings: Record<string, string>): string =>
     .map(([key, value]) => `${key}=${value}\n`)
     .join("");
 
-function server(prepare: () => Promise<Daemon>, crash: NodeJS.Signals = "SIGKILL"): Server {
+function server(
+  prepare: () => Promise<Daemon>,
+  crash: NodeJS.Signals = "SIGKILL",
+  shutdown: NodeJS.Signals = "SIGTERM",
+): Server {
   let daemon: Daemon | undefined;
   const prepared = lazy(prepare);
   const kill = async (): Promise<void> => void (await daemon?.stop(crash));
+  /** PostgreSQL's backends are its children, and must freeze with it. */
+  async function signalAll(signal: NodeJS.Signals): Promise<void> {
+    daemon?.signal(signal);
+    spawnSync("pkill", [`-${signal.slice(3)}`, "-P", String(daemon!.pid)]);
+  }
   return {
+    stop: async () => void (await daemon?.stop(shutdown)),
+    pause: () => signalAll("SIGSTOP"),
+    resume: () => signalAll("SIGCONT"),
     async start() {
       daemon = (await prepared()).start();
     },
@@ -139,8 +151,7 @@ function neo4jTls(home: string, { server }: Security): Record<string, string> {
   };
 }
 
-async function neo4j(ports: Ports, security?: Security): Promise<Daemon> {
-  const home = scratch();
+async function neo4j(home: string, ports: Ports, security?: Security): Promise<Daemon> {
   writeFileSync(
     join(home, "neo4j.conf"),
     properties({
@@ -161,18 +172,19 @@ async function neo4j(ports: Ports, security?: Security): Promise<Daemon> {
   ]);
 }
 
-async function postgres(ports: Ports, security?: Security): Promise<Daemon> {
-  const [home, bin] = [scratch(), postgresFolder()!];
+async function postgres(home: string, ports: Ports, security?: Security): Promise<Daemon> {
+  const bin = postgresFolder()!;
   // PostgreSQL refuses to run as root.
   const user = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY, cwd: home } : { cwd: home };
   if ("uid" in user) chownSync(home, NOBODY, NOBODY);
   writeFileSync(join(home, "password"), PASSWORD);
   chmodSync(join(home, "password"), 0o644);
-  await run(
-    join(bin, "initdb"),
-    ["-D", "data", "-U", "postgres", "-E", "UTF8", "-A", "scram-sha-256", "--pwfile=password", "--no-sync"],
-    user,
-  );
+  if (!existsSync(join(home, "data", "PG_VERSION")))
+    await run(
+      join(bin, "initdb"),
+      ["-D", "data", "-U", "postgres", "-E", "UTF8", "-A", "scram-sha-256", "--pwfile=password", "--no-sync"],
+      user,
+    );
   const options = ["-D", "data", "-p", String(ports.postgres), "-h", "127.0.0.1", "-k", "", "-N", "300"];
   if (security) {
     const { ca, cert, key } = security.server;
@@ -188,9 +200,15 @@ async function postgres(ports: Ports, security?: Security): Promise<Daemon> {
   return new Daemon(join(home, "postgres.log"), join(bin, "postgres"), options, user);
 }
 
-export const localServers = (ports: Ports, security?: Security): Record<ServerName, Server> => ({
+function homeIn(data: string | undefined, name: ServerName): string {
+  if (!data) return scratch();
+  mkdirSync(join(data, name), { recursive: true });
+  return join(data, name);
+}
+
+export const localServers = (ports: Ports, security?: Security, data?: string): Record<ServerName, Server> => ({
   kafka: server(() => kafka(ports, security)),
-  neo4j: server(() => neo4j(ports, security)),
+  neo4j: server(() => neo4j(homeIn(data, "neo4j"), ports, security)),
   // SIGQUIT is PostgreSQL's crash: it ends every backend too, and the next start must recover.
-  postgres: server(() => postgres(ports, security), "SIGQUIT"),
+  postgres: server(() => postgres(homeIn(data, "postgres"), ports, security), "SIGQUIT", "SIGINT"),
 });

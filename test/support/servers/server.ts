@@ -4,7 +4,11 @@ export interface Server {
   start(): Promise<void>;
   /** Without warning, as in a crash. Its data stays. */
   kill(): Promise<void>;
-  /** Gone for good. */
+  /** In good order. */
+  stop(): Promise<void>;
+  pause(): Promise<void>;
+  resume(): Promise<void>;
+  /** Gone for good, but for data that it was asked to keep. */
   remove(): Promise<void>;
 }
 
