@@ -92,3 +92,25 @@ export async function mapInTurns<T, U>(items: readonly T[], each: (item: T) => U
   }
   return results;
 }
+
+const MAX_BATCH = 500;
+
+/** Turns a look-up of many keys into one of a single key. Those asked for in one turn, or within `lingerMs`, share a call. */
+export function batched<K, V>(
+  load: (keys: K[]) => Promise<Map<K, V>>,
+  lingerMs = 0,
+): (key: K) => Promise<V | undefined> {
+  let next: { keys: Set<K>; values: Promise<Map<K, V>> } | undefined;
+  return async (key) => {
+    if (!next || next.keys.size >= MAX_BATCH) {
+      const keys = new Set<K>();
+      const values = (lingerMs ? sleep(lingerMs) : yieldToEventLoop()).then(() => {
+        if (next?.keys === keys) next = undefined;
+        return load([...keys]);
+      });
+      next = { keys, values };
+    }
+    next.keys.add(key);
+    return (await next.values).get(key);
+  };
+}

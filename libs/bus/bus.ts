@@ -4,6 +4,8 @@ export interface Topic<S extends DescMessage> {
   name: string;
   schema: S;
   key(message: MessageShape<S>): string;
+  /** In place of the schema's own encoding. */
+  codec?: { encode(message: MessageShape<S>): Uint8Array; decode(bytes: Uint8Array): MessageShape<S> };
 }
 
 export type Handler<S extends DescMessage> = (batch: MessageShape<S>[]) => Promise<void>;

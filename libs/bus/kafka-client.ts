@@ -3,7 +3,7 @@
 import { createRequire } from "node:module";
 import { isIP } from "node:net";
 import { connect } from "node:tls";
-import kafkajs, { type ISocketFactory, type Kafka } from "kafkajs";
+import kafkajs, { type ICustomPartitioner, type ISocketFactory, type Kafka } from "kafkajs";
 import { sleep } from "../async.ts";
 import { readTls, type TlsFiles } from "../tls.ts";
 import { registerCodecs } from "./kafka-codecs.ts";
@@ -68,7 +68,12 @@ export function kafkaClient({ brokers, tls, sasl }: KafkaAccess): Kafka {
   });
 }
 
-export const partitioner = kafkajs.Partitioners.DefaultPartitioner;
+/** A hundred neighbouring slots share a partition, so that a batch is sent, fetched and stored in one piece. */
+export const partitioner: ICustomPartitioner = () => {
+  const byKey = kafkajs.Partitioners.DefaultPartitioner();
+  return ({ message, ...rest }) =>
+    byKey({ ...rest, message: { ...message, key: String(message.key).replace(/\/(\d*?)\d{1,2}$/, "/$1") } });
+};
 
 /** Makes the topics that are missing, and waits for their leaders. */
 export async function ensureTopics(kafka: Kafka, names: string[], options: TopicOptions): Promise<void> {

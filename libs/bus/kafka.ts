@@ -51,7 +51,7 @@ export class KafkaBus implements Bus {
   async publish<S extends DescMessage>(topic: Topic<S>, messages: MessageShape<S>[]): Promise<void> {
     const encoded = messages.map((message) => ({
       key: topic.key(message),
-      value: Buffer.from(toBinary(topic.schema, message)),
+      value: Buffer.from(topic.codec?.encode(message) ?? toBinary(topic.schema, message)),
     }));
     for (const batch of chunksByWeight(encoded, MAX_SEND_BYTES, ({ key, value }) => key.length + value.length + 32)) {
       try {
@@ -194,7 +194,7 @@ async function handleBatch<S extends DescMessage>(consumer: Consumer<S>, payload
       for (const { key, value } of messages) {
         const bytes = value ?? Buffer.alloc(0);
         try {
-          decoded.push(fromBinary(consumer.topic.schema, bytes));
+          decoded.push(consumer.topic.codec?.decode(bytes) ?? fromBinary(consumer.topic.schema, bytes));
         } catch (error) {
           await sendDeadLetter(consumer, key?.toString() ?? "", bytes, error);
         }

@@ -1,5 +1,5 @@
 import type { DescMessage } from "@bufbuild/protobuf";
-import { recordKey } from "../domain/record.ts";
+import { passing, recordKey } from "../domain/record.ts";
 import { DeadLetterSchema, HuntEventSchema } from "../proto/halluhunter/common/v1/event_pb.ts";
 import { RecordSchema } from "../proto/halluhunter/common/v1/record_pb.ts";
 import type { Topic } from "./bus.ts";
@@ -8,10 +8,15 @@ function topic<S extends DescMessage>(name: string, schema: S, key: Topic<S>["ke
   return { name, schema, key };
 }
 
+const records = (name: string): Topic<typeof RecordSchema> => ({
+  ...topic(name, RecordSchema, recordKey),
+  codec: passing,
+});
+
 export const topics = {
-  questions: topic("questions", RecordSchema, recordKey),
-  replies: topic("replies", RecordSchema, recordKey),
-  verdicts: topic("verdicts", RecordSchema, recordKey),
+  questions: records("questions"),
+  replies: records("replies"),
+  verdicts: records("verdicts"),
   huntEvents: topic("hunt-events", HuntEventSchema, (event) => event.huntId),
   deadLetters: topic("dead-letters", DeadLetterSchema, (letter) => letter.key),
 };

@@ -1,5 +1,6 @@
 import { type Expression, type Kysely, type SqlBool, sql } from "kysely";
 import { lazy } from "../async.ts";
+import { groupBy } from "../collections.ts";
 import { prefixOf } from "../domain/project.ts";
 import { failedPrecondition } from "../errors.ts";
 
@@ -10,6 +11,8 @@ export interface Database {
   readonly bytes: Expression<unknown>;
   /** The store's clock in milliseconds, so that leases do not depend on the clocks of replicas. */
   readonly now: Expression<number>;
+  /** Ends a select that locks its rows until the transaction ends. */
+  readonly forUpdate: Expression<unknown>;
   /** Blocks other migrations until this transaction ends. */
   lockSchema(transaction: Kysely<unknown>): Promise<void>;
   close(): Promise<void>;
@@ -24,10 +27,12 @@ export const ROWS_PER_INSERT = 500;
 /** One service's tables. They are migrated on first use, so a service can start before its store does. */
 export class Tables<Schema> {
   readonly now: Expression<number>;
+  readonly forUpdate: Expression<unknown>;
   readonly #open: () => Promise<Kysely<Schema>>;
 
   constructor(database: Database, service: string, migrations: readonly Migration[]) {
     this.now = database.now;
+    this.forUpdate = database.forUpdate;
     this.#open = lazy(async () => {
       await migrate(database, service, migrations);
       return database.kysely as Kysely<Schema>;
@@ -97,5 +102,24 @@ export function inProject(column: string, project: string | undefined): Expressi
  * Matches rows at these positions. A queue table's statistics are always stale, so PostgreSQL would scan the whole hunt
  * for a plain IN list. Adding the bounds makes it use the index.
  */
-export const atPositions = (positions: readonly number[]): Expression<SqlBool> =>
-  sql<SqlBool>`position between ${Math.min(...positions)} and ${Math.max(...positions)} and position in (${sql.join(positions)})`;
+export function atPositions(positions: readonly number[]): Expression<SqlBool> {
+  const [first, last] = [Math.min(...positions), Math.max(...positions)];
+  const bounds = sql<SqlBool>`position between ${first} and ${last}`;
+  if (new Set(positions).size === last - first + 1) return bounds;
+  return sql<SqlBool>`${bounds} and position in (${sql.join(positions)})`;
+}
+
+export interface RowKey {
+  hunt_id: string;
+  position: number;
+}
+
+/** Matches these rows, which may be of up to `ROWS_PER_INSERT` hunts. */
+export function atKeys(keys: readonly RowKey[]): Expression<SqlBool> {
+  const hunts = [...groupBy(keys, (key) => key.hunt_id)].map(
+    ([id, own]) => sql`hunt_id = ${id} and ${atPositions(own.map((key) => key.position))}`,
+  );
+  return sql<SqlBool>`(${sql.join(hunts, sql` or `)})`;
+}
+
+export const keyText = ({ hunt_id, position }: RowKey): string => `${hunt_id}/${position}`;

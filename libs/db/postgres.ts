@@ -44,7 +44,9 @@ export function openPostgres({ url, password, tls, leaseMs }: PostgresOptions): 
     query_timeout: 120_000,
   });
   // Set in each transaction, since a pooler such as PgBouncer refuses it at start-up and shares sessions.
-  const begin = `begin; set local idle_in_transaction_session_timeout = ${Math.round(leaseMs)}`;
+  // A queue table's statistics are always stale, so the planner is told to use indexes, and to compile no query.
+  const begin = `begin; set local idle_in_transaction_session_timeout = ${Math.round(leaseMs)};
+    set local enable_seqscan = off; set local jit = off`;
   // A broken connection is reported by its next query. Without a listener, the event would crash the process.
   pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
 
@@ -70,6 +72,7 @@ export function openPostgres({ url, password, tls, leaseMs }: PostgresOptions): 
     kysely,
     bytes: sql`bytea`,
     now: sql<number>`cast(extract(epoch from statement_timestamp()) * 1000 as bigint)`,
+    forUpdate: sql`for update`,
     async lockSchema(transaction) {
       await sql`select pg_advisory_xact_lock(${SCHEMA_LOCK})`.execute(transaction);
     },

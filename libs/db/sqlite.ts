@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { mkdirSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import {
   CompiledQuery,
@@ -20,6 +20,8 @@ import type { Database } from "./database.ts";
 
 /** How long to wait for another process's transaction. */
 const BUSY_WAIT_MS = 60_000;
+
+const MAX_FREE_PAGES = 256;
 
 export const IN_MEMORY = ":memory:";
 
@@ -121,6 +123,12 @@ class SqliteDriver implements Driver, DatabaseConnection {
     return { rows: rows as R[] };
   }
 
+  /** Gives unused pages back to the disk, if there are many. */
+  #shrink(): void {
+    const [free] = this.#db.prepare("pragma freelist_count").raw().get() as [number];
+    if (free > MAX_FREE_PAGES) this.#db.prepare("pragma incremental_vacuum").raw().all();
+  }
+
   streamQuery(): never {
     throw new Fault("unimplemented", "Rows are read in pages, not as a stream.");
   }
@@ -129,6 +137,7 @@ class SqliteDriver implements Driver, DatabaseConnection {
     await this.acquireConnection();
     this.#statements.clear();
     try {
+      this.#shrink();
       // libsql closes the file only on garbage collection, so move recent commits out of the WAL now.
       this.#db.exec("pragma wal_checkpoint(truncate)");
     } catch {
@@ -144,6 +153,9 @@ export async function openSqlite(path: string): Promise<Database> {
   try {
     mkdirSync(folder, { recursive: true });
     db = new Sqlite(path);
+    // Lets the file shrink. It can be set only while the file is empty.
+    if (!statSync(path, { throwIfNoEntry: false })?.size)
+      await whenFree(folder, () => db.exec("pragma auto_vacuum = incremental"));
     // WAL lets two processes share the file. With it, a commit survives any crash of the process.
     await whenFree(folder, () => db.exec("pragma journal_mode = wal; pragma synchronous = normal"));
     // A busy hunt rewrites the same pages, so checkpoint the WAL only every 32 MB.
@@ -166,6 +178,7 @@ export async function openSqlite(path: string): Promise<Database> {
     bytes: sql`blob`,
     now: sql<number>`cast(unixepoch('subsec') * 1000 as integer)`,
     // Every transaction holds the write lock already.
+    forUpdate: sql``,
     lockSchema: async () => {},
     close: () => kysely.destroy(),
   };

@@ -1,6 +1,12 @@
-import { fromBinary, toBinary } from "@bufbuild/protobuf";
+import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
 import { invalid } from "../errors.ts";
-import { type Record, RecordSchema, VerdictKind } from "../proto/halluhunter/common/v1/record_pb.ts";
+import {
+  type Record,
+  RecordSchema,
+  type Reply,
+  type Verdict,
+  VerdictKind,
+} from "../proto/halluhunter/common/v1/record_pb.ts";
 import { isName } from "../rpc/validate.ts";
 import { verdictKinds } from "./words.ts";
 
@@ -21,6 +27,37 @@ export const recordKey = (record: Record): string => `${record.huntId}/${record.
 
 export const encodeRecord = (record: Record): Uint8Array => toBinary(RecordSchema, record);
 export const decodeRecord = (bytes: Uint8Array): Record => fromBinary(RecordSchema, bytes);
+
+/** The encoded form of records that are only passed on, so that no part of one is encoded twice. */
+const encoded = new WeakMap<Record, Uint8Array>();
+
+/** Like `encodeRecord` and `decodeRecord`, for a record that is never changed afterwards. */
+export const passing = {
+  encode: (record: Record): Uint8Array => encoded.get(record) ?? encoded.set(record, encodeRecord(record)).get(record)!,
+  decode(bytes: Uint8Array): Record {
+    const record = decodeRecord(bytes);
+    encoded.set(record, bytes);
+    return record;
+  },
+};
+
+/** The record with its next part. In protobuf, appending a field's bytes to a message sets that field. */
+export function withPart(record: Record, part: { reply: Reply } | { verdict: Verdict }): Record {
+  const [whole, before] = [{ ...record, ...part }, encoded.get(record)];
+  if (!before || record.verdict || (record.reply && "reply" in part)) return whole;
+  const added = encodeRecord(create(RecordSchema, part));
+  const bytes = new Uint8Array(before.length + added.length);
+  bytes.set(before);
+  bytes.set(added, before.length);
+  encoded.set(whole, bytes);
+  return whole;
+}
+
+/** The columns by which stores find a record. */
+export const keyOf = (record: Record): { hunt_id: string; position: number } => ({
+  hunt_id: record.huntId,
+  position: positionOf(record),
+});
 
 /** Refuses a record that is out of bounds or lacks a part that its consumer needs. */
 export function checkRecord(record: Record, ...parts: ("reply" | "verdict")[]): void {

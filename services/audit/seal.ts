@@ -46,8 +46,20 @@ async function readRound(
   return { events: [...events, { case: "round", value: { round, records: close.count } }], lacking: [] };
 }
 
+/** The last seal that was asked for, by hunt. An event and a call ask at the same moment, and would each read the round. */
+const sealing = new Map<string, Promise<Seal>>();
+
 /** Seals every closed round that has all its records. Once `rounds` are sealed, the hunt is finished. */
-export async function sealHunt(tables: AuditTables, huntId: string, rounds = 0): Promise<Seal> {
+export function sealHunt(tables: AuditTables, huntId: string, rounds = 0): Promise<Seal> {
+  const work = (): Promise<Seal> => seal(tables, huntId, rounds);
+  const sealed = (sealing.get(huntId)?.then(work, work) ?? work()).finally(() => {
+    if (sealing.get(huntId) === sealed) sealing.delete(huntId);
+  });
+  sealing.set(huntId, sealed);
+  return sealed;
+}
+
+async function seal(tables: AuditTables, huntId: string, rounds: number): Promise<Seal> {
   for (;;) {
     const hunt = await findHunt(tables, huntId);
     if (!hunt) return { closedRounds: 0, sealedRounds: 0, head: "", lackingSlots: [] };

@@ -13,6 +13,7 @@ import type { Context } from "./hunt/context.ts";
 import { createDeletion, type Retention } from "./hunt/deletion/index.ts";
 import { connectPeers } from "./hunt/peers.ts";
 import { rejudgeRoute } from "./hunt/rejudging/service.ts";
+import { Changes } from "./hunt/running/changes.ts";
 import { takeDeadLetters, takeVerdicts } from "./hunt/running/consumers.ts";
 import { newOwner } from "./hunt/running/owner.ts";
 import { Supervisor } from "./hunt/running/supervisor.ts";
@@ -57,13 +58,15 @@ export function createEvaluator(dependencies: EvaluatorDependencies): Service {
   const { bus, database, transport, adoptsAll, access, schedules, webhooks, leaseMs, log } = dependencies;
   const tables = new Tables<Schema>(database, "evaluator", migrations);
   const outbox = new Outbox(tables, webhooks, log);
+  const peers = connectPeers(transport);
   const context: Context = {
     bus,
     tables,
     hunts: new Hunts(tables),
-    rounds: new Rounds(tables),
-    outcomes: new Outcomes(tables),
-    peers: connectPeers(transport),
+    rounds: new Rounds(tables, peers.seals),
+    outcomes: new Outcomes(tables, peers.seals),
+    changes: new Changes(),
+    peers,
     owner: newOwner(),
     leaseMs,
     log,
@@ -106,9 +109,7 @@ export function createEvaluator(dependencies: EvaluatorDependencies): Service {
       deletion.start();
       background = Promise.all([outbox.run(), scheduler?.run(stopping.signal)]);
       subscriptions = [
-        bus.subscribe(topics.verdicts, "evaluator", (batch) =>
-          takeVerdicts(context, batch, (id) => supervisor.wake(id)),
-        ),
+        bus.subscribe(topics.verdicts, "evaluator", (batch) => takeVerdicts(context, batch)),
         bus.subscribe(topics.deadLetters, "evaluator", (letters) => takeDeadLetters(context, letters)),
       ];
     },

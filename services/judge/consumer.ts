@@ -4,7 +4,7 @@ import { retryOnOutage } from "../../libs/async.ts";
 import type { Bus } from "../../libs/bus/bus.ts";
 import { topics } from "../../libs/bus/topics.ts";
 import { chunks, groupBy } from "../../libs/collections.ts";
-import { checkRecord, recordKey } from "../../libs/domain/record.ts";
+import { checkRecord, recordKey, withPart } from "../../libs/domain/record.ts";
 import { hasCode, messageOf, unavailable } from "../../libs/errors.ts";
 import type { Record } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Log } from "../../libs/telemetry/log.ts";
@@ -45,6 +45,7 @@ export class Consumer {
 
   async take(batch: Record[]): Promise<void> {
     for (const record of batch) checkRecord(record, "reply");
+    const judged: Record[] = [];
     for (const records of groupBy(batch, ({ huntId, judge }) => JSON.stringify([huntId, judge])).values()) {
       const settings = readSettings(records[0]!.judge);
       const cases = records.map(({ question, reply, round, slot }) => ({
@@ -56,11 +57,12 @@ export class Consumer {
         record: records[i]!,
         progress,
       }));
-      const judged = started.flatMap(({ record, progress: { call, verdict } }) => (call ? [] : { ...record, verdict }));
-      if (judged.length > 0) await this.#bus.publish(topics.verdicts, judged);
+      for (const { record, progress } of started)
+        if (!progress.call) judged.push(withPart(record, { verdict: progress.verdict! }));
       const waiting = started.filter(({ record, progress }) => progress.call && this.#admit(record));
       if (waiting.length > 0) void this.#finish(waiting);
     }
+    if (judged.length > 0) await this.#bus.publish(topics.verdicts, judged);
   }
 
   stop(): void {

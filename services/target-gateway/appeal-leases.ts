@@ -9,15 +9,10 @@ import type { Schema } from "./schema.ts";
 
 const [FIRST_POLL_MS, LAST_POLL_MS] = [2, 100];
 
-/** A hunt's live leases: on questions, and on appeal calls, of which some still wait for their turn. */
-export async function countLeases(db: Kysely<Schema>, huntId: string, now: Expression<number>) {
-  const live = sql`hunt_id = ${huntId} and lease_until > 0 and lease_until > ${now}`;
-  const { rows } = await sql<{ questions: number; appeals: number; startedAppeals: number }>`select
-    (select count(*) from gateway_pending where ${live}) as questions,
-    (select count(*) from gateway_appeal_leases where ${live}) as appeals,
-    (select count(*) from gateway_appeal_leases where ${live} and started = 1) as "startedAppeals"`.execute(db);
-  return rows[0]!;
-}
+/** Counts the live leases of `gateway_hunts.hunt_id`: on questions, or on appeal calls, started or not. */
+export const liveLeases = (table: "pending" | "appeal_leases", now: Expression<number>, also = sql`true`) =>
+  sql<number>`(select count(*) from ${sql.table(`gateway_${table}`)} as leased
+    where leased.hunt_id = gateway_hunts.hunt_id and lease_until > 0 and lease_until > ${now} and ${also})`;
 
 export class AppealLeases {
   readonly #tables: Tables<Schema>;
@@ -75,8 +70,13 @@ export class AppealLeases {
   /** Resolves to whether the call may start. One that may not still holds its place, so no new question gets ahead of it. */
   async #take(db: Kysely<Schema>, hunt: HuntRow, key: string): Promise<boolean> {
     const { now } = this.#tables;
-    const { questions, startedAppeals } = await countLeases(db, hunt.hunt_id, now);
-    const started = Number(questions + startedAppeals < hunt.concurrency);
+    const inFlight = sql<number>`${liveLeases("pending", now)} + ${liveLeases("appeal_leases", now, sql`started = 1`)}`;
+    const { calls } = await db
+      .selectFrom("gateway_hunts")
+      .select(inFlight.as("calls"))
+      .where("hunt_id", "=", hunt.hunt_id)
+      .executeTakeFirstOrThrow();
+    const started = Number(calls < hunt.concurrency);
     const lease = { worker: this.#worker, lease_until: this.#end(), started };
     const taken = await db
       .insertInto("gateway_appeal_leases")

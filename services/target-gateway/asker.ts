@@ -5,6 +5,7 @@ import { isOutage, messageOf } from "../../libs/errors.ts";
 import { Finish, type Question, type Reply, ReplySchema } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { callTarget } from "./call.ts";
 import { MAX_WAIT_MS } from "./limits/allowance.ts";
+import type { Sharer } from "./limits/fairness.ts";
 import type { Meter } from "./spending/account.ts";
 import { whyUncounted, whyUnpriced } from "./spending/known-cost.ts";
 import { promptTokens } from "./spending/price.ts";
@@ -46,6 +47,7 @@ const withUseOf = (earlier: Reply, later: Reply): Reply => ({
 
 export interface AskerDependencies {
   open: OpenTarget;
+  sharer: Sharer;
   meter: Meter;
   /** Aborts the waits between retries, but never a call in flight, which may be paid for already. */
   stopping: AbortSignal;
@@ -143,10 +145,14 @@ export class Asker {
   }
 
   async #attempt(question: Question, maxTokens?: number): Promise<Reply | TargetError> {
-    const { open, meter, stopping } = this.#deps;
+    const { open, sharer, meter, stopping } = this.#deps;
     const unpriced = meter.budget?.cost !== undefined && (whyUnpriced(open.name, open.definition) ?? this.#uncounted);
     if (unpriced) throw new TargetError("barred", unpriced);
-    const turn = await open.pacer.turn(promptTokens(open.definition, question.prompt, question.turns), stopping);
+    const turn = await open.pacer.turn(
+      promptTokens(open.definition, question.prompt, question.turns),
+      stopping,
+      sharer,
+    );
     if (!turn) throw new Released();
     const spent = await meter.admit();
     if (spent) throw new TargetError("barred", spent, { pause: "budget" });

@@ -171,8 +171,9 @@ export class Completions {
     const open = await this.#registry.open(target);
     await open.target.prepare?.();
     const meter = this.#months.meter({ project, target }, billing?.account ?? UNMETERED);
+    const sharer = { project, job: billing?.hunt.hunt_id ?? "" };
     // To tell an outage from one bad prompt, send a question that is known to work.
-    const asker = new Asker({ open, meter, stopping: this.#stopping.signal, findAnswered: async () => PROBE });
+    const asker = new Asker({ open, sharer, meter, stopping: this.#stopping.signal, findAnswered: async () => PROBE });
     const slots = billing?.joinsHunt
       ? this.#huntSlots.of(billing.hunt.hunt_id, billing.hunt.concurrency)
       : getOrAdd(this.#slots, target, () => new Slots(concurrencyOf(open.definition)));

@@ -2,7 +2,7 @@
 
 import { setMaxListeners } from "node:events";
 import { sleep, Wakeup, yieldToEventLoop } from "../../libs/async.ts";
-import { getOrAdd, groupBy, sum } from "../../libs/collections.ts";
+import { chunks, getOrAdd, groupBy, sum } from "../../libs/collections.ts";
 import { projectOf } from "../../libs/domain/project.ts";
 import { positionOf } from "../../libs/domain/record.ts";
 import { isOutage, messageOf } from "../../libs/errors.ts";
@@ -11,20 +11,25 @@ import { Purpose } from "../../libs/proto/halluhunter/target_gateway/v1/target_g
 import type { Log } from "../../libs/telemetry/log.ts";
 import { forQuestion, logFieldsOf } from "../../libs/telemetry/tracing.ts";
 import { Asker, outcomeOfError } from "./asker.ts";
-import type { Ledger, RunningHunt, Settled } from "./ledger.ts";
+import type { Ledger, Order, RunningHunt, Settled } from "./ledger.ts";
+import { shareSlots } from "./limits/fairness.ts";
 import { Account } from "./spending/account.ts";
 import type { Months } from "./spending/months.ts";
 import { asSent } from "./targets/definition.ts";
 import type { Registry } from "./targets/registry.ts";
 
 /** How soon work that another replica stored, or left, is noticed. */
-const BUSY_POLL_MS = 50;
+const BUSY_POLL_MS = 100;
 const IDLE_POLL_MS = 500;
+/** Reading the list of hunts takes longer as it grows, so it is read less often. */
+const POLL_MS_PER_HUNT = 0.5;
+const HUNTS_PER_EXCHANGE = 200;
 /** How long a gateway that is stopping tries to store its last replies. */
 const LAST_STORE_MS = 10_000;
 
 /** One run of one hunt, at this gateway. */
-interface Lane extends Omit<RunningHunt, "waiting"> {
+interface Lane extends RunningHunt {
+  project: string;
   account: Account;
   asker?: Asker;
   warnedOfBlock?: boolean;
@@ -48,10 +53,14 @@ export interface DispatcherDependencies {
 const laneKey = ({ huntId, run }: RunningHunt): string => `${huntId}/${run}`;
 
 export class Dispatcher {
-  readonly wakeup = new Wakeup();
+  readonly #wakeup = new Wakeup();
   readonly #deps: DispatcherDependencies;
   readonly #lanes = new Map<string, Lane>();
   #renewedAt = 0;
+  #listedAt = 0;
+  #busyAt = 0;
+  /** Whether the list of hunts is known to be out of date. */
+  #stale = false;
   #draining = false;
 
   constructor(deps: DispatcherDependencies) {
@@ -64,8 +73,8 @@ export class Dispatcher {
     while (!this.#draining || this.#lanes.size > 0) {
       try {
         await this.#renew();
-        await this.#settle();
-        await this.#claim();
+        if (this.#draining || this.#untilListing() <= 0) await this.#list();
+        await this.#exchange();
         giveUpAt = undefined;
       } catch (error) {
         this.#deps.log[isOutage(error) ? "warn" : "error"]({}, messageOf(error));
@@ -77,67 +86,94 @@ export class Dispatcher {
         }
         await sleep(IDLE_POLL_MS);
       }
+      for (const [key, { held, stopping }] of this.#lanes)
+        if (stopping.signal.aborted && held.size === 0) this.#lanes.delete(key);
       if (this.#draining && this.#lanes.size === 0) return;
-      await this.wakeup.wait(this.#lanes.size > 0 ? BUSY_POLL_MS : IDLE_POLL_MS);
+      await this.#wakeup.wait(
+        Math.min(this.#draining ? BUSY_POLL_MS : this.#untilListing(), this.#deps.ledger.leaseMs / 3),
+      );
       // Replies that arrive in the same turn are stored together.
       await yieldToEventLoop();
     }
+  }
+
+  /** Says that a hunt may have new questions, more room or another state. */
+  wake(): void {
+    this.#stale = true;
+    this.#wakeup.notify();
   }
 
   drain(): void {
     this.#draining = true;
     // Aborted here, because the main loop cannot do it while the store is down.
     for (const lane of this.#lanes.values()) lane.stopping.abort();
-    this.wakeup.notify();
+    this.#wakeup.notify();
   }
 
   async #renew(): Promise<void> {
     const { ledger } = this.#deps;
     if (Date.now() - this.#renewedAt < ledger.leaseMs / 3) return;
-    for (const { huntId, held } of this.#lanes.values()) if (held.size > 0) await ledger.renew(huntId, [...held]);
+    const lanes = [...this.#lanes.values()];
+    await ledger.renew(
+      lanes.flatMap(({ huntId, held }) => [...held].map((position) => ({ hunt_id: huntId, position }))),
+    );
     this.#renewedAt = Date.now();
   }
 
-  async #settle(): Promise<void> {
-    for (const lane of this.#lanes.values()) {
-      const batch = [...lane.finished];
-      if (batch.length === 0) continue;
-      // If other hunts use the same target, leave free capacity to #claim, which shares it fairly.
-      const shared = [...this.#lanes.values()].some((other) => other !== lane && other.target === lane.target);
-      const stopping = this.#draining || lane.stopping.signal.aborted;
-      const refill = shared || stopping ? 0 : batch.length;
-      const { stored, claimed } = await this.#deps.ledger.settle(lane.account, batch, refill);
-      lane.finished.splice(0, batch.length);
-      for (const { record } of batch) lane.held.delete(positionOf(record));
-      for (const record of claimed) this.#start(lane, record);
-      this.#deps.passOn(stored);
-    }
+  #untilListing(): number {
+    const usual = this.#listedAt - this.#busyAt < IDLE_POLL_MS ? BUSY_POLL_MS : IDLE_POLL_MS;
+    return this.#listedAt + Math.max(this.#stale ? 0 : usual, this.#lanes.size * POLL_MS_PER_HUNT) - Date.now();
   }
 
-  async #claim(): Promise<void> {
-    const { ledger, maxCalls } = this.#deps;
-    const running = this.#draining ? [] : await ledger.runningHunts();
+  /** Reads which hunts run, and which of them have a question to claim. */
+  async #list(): Promise<void> {
+    this.#stale = false;
+    const running = this.#draining ? [] : await this.#deps.ledger.runningHunts();
+    this.#listedAt = Date.now();
+    for (const hunt of this.#draining ? [] : running) this.#lane(hunt).waiting = hunt.waiting;
     const keys = new Set(running.map(laneKey));
-    for (const [key, lane] of this.#lanes) {
-      if (keys.has(key)) continue;
-      lane.stopping.abort();
-      if (lane.held.size === 0) this.#lanes.delete(key);
+    for (const [key, lane] of this.#lanes) if (!keys.has(key)) lane.stopping.abort();
+  }
+
+  /** Stores the replies that have come, and fills the slots that are then free. */
+  async #exchange(): Promise<void> {
+    const { ledger, maxCalls, passOn } = this.#deps;
+    const orders = new Map<Lane, Order>();
+    const orderOf = (lane: Lane): Order =>
+      getOrAdd(orders, lane, () => ({
+        huntId: lane.huntId,
+        account: lane.account,
+        settled: [...lane.finished],
+        wanted: 0,
+      }));
+    const inFlight = ({ held, finished }: Lane): number => held.size - finished.length;
+    for (const lane of this.#lanes.values()) {
+      if (lane.finished.length === 0) continue;
+      orderOf(lane);
+      lane.waiting = true;
+    }
+    for (const lanes of groupBy(this.#lanes.values(), (lane) => lane.target).values()) {
+      const free = maxCalls - sum(lanes.map(inFlight));
+      const needOf = (lane: Lane): number =>
+        lane.waiting && !lane.stopping.signal.aborted ? lane.concurrency - inFlight(lane) : 0;
+      for (const [lane, slots] of shareSlots(free, lanes, inFlight, needOf)) orderOf(lane).wanted = slots;
     }
 
-    const waiting = running
-      .flatMap((hunt) => (hunt.waiting ? this.#lane(hunt) : []))
-      .filter(({ held, concurrency }) => held.size < concurrency);
-    for (const [target, lanes] of groupBy(waiting, (lane) => lane.target)) {
-      let room = maxCalls - sum([...this.#lanes.values()].map((lane) => (lane.target === target ? lane.held.size : 0)));
-      // The hunt with the fewest calls in flight goes first, so a large one does not starve a small one.
-      lanes.sort((a, b) => a.held.size - b.held.size || a.servedAt - b.servedAt);
-      for (const [turn, lane] of lanes.entries()) {
-        if (room <= 0) break;
-        const records = await ledger.claim(lane.huntId, Math.ceil(room / (lanes.length - turn)));
-        room -= records.length;
+    for (const some of chunks([...orders], HUNTS_PER_EXCHANGE)) {
+      const { stored, claimed } = await ledger.exchange(some.map(([, order]) => order));
+      const byHunt = groupBy(claimed, (record) => record.huntId);
+      for (const [lane, { settled, wanted }] of some) {
+        lane.finished.splice(0, settled.length);
+        for (const { record } of settled) lane.held.delete(positionOf(record));
+        const records = (wanted > 0 && byHunt.get(lane.huntId)) || [];
         for (const record of records) this.#start(lane, record);
-        if (records.length > 0 && room > 0 && lanes.length > 1) this.wakeup.notify();
+        if (records.length >= wanted) continue;
+        // It has no more questions, or no more room, so its slots go to the others.
+        lane.waiting = false;
+        this.#wakeup.notify();
       }
+      if (stored.length > 0) passOn(stored);
+      if (stored.length + claimed.length > 0) this.#busyAt = Date.now();
     }
   }
 
@@ -150,7 +186,15 @@ export class Dispatcher {
         { hunt_id: hunt.huntId, budget: hunt.budget },
         Purpose.TARGET,
       );
-      return { ...hunt, account, held: new Set(), finished: [], stopping, servedAt: 0 };
+      return {
+        ...hunt,
+        project: projectOf(hunt.huntId),
+        account,
+        held: new Set(),
+        finished: [],
+        stopping,
+        servedAt: 0,
+      };
     });
   }
 
@@ -162,7 +206,7 @@ export class Dispatcher {
     void forQuestion(record, () => this.#ask(lane, record)).then((settled) => {
       this.#warn(lane, settled);
       lane.finished.push(settled);
-      this.wakeup.notify();
+      this.#wakeup.notify();
     });
   }
 
@@ -185,13 +229,14 @@ export class Dispatcher {
       await open.target.prepare?.();
       lane.asker ??= new Asker({
         open,
-        meter: months.meter({ project: projectOf(huntId), target: lane.target }, account),
+        sharer: { project: lane.project, job: huntId },
+        meter: months.meter({ project: lane.project, target: lane.target }, account),
         stopping: stopping.signal,
         findAnswered: () => ledger.findAnswered(huntId),
       });
       const question = asSent(open.definition, claimed.question!);
       const outcome = await lane.asker.ask(question);
-      return { record: { ...claimed, question }, run, outcome };
+      return { record: question === claimed.question ? claimed : { ...claimed, question }, run, outcome };
     } catch (error) {
       return { record: claimed, run, outcome: outcomeOfError(error) };
     }

@@ -1,6 +1,7 @@
 // The gateway's record of each hunt: its state, budget and usage.
-import type { Kysely, Selectable, Updateable } from "kysely";
+import { type Kysely, type Selectable, sql, type Updateable } from "kysely";
 import type { Tables } from "../../libs/db/database.ts";
+import { MAX_ROUNDS, roundStart } from "../../libs/domain/record.ts";
 import { type HuntEvent, HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import type { SetTermsRequest } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import type { Schema } from "./schema.ts";
@@ -9,15 +10,19 @@ import type { Cause } from "./targets/target.ts";
 
 export type HuntRow = Selectable<Schema["gateway_hunts"]>;
 
-/** Makes the hunt's row if need be, and holds it until the transaction ends. */
-export function lockHunt(db: Kysely<Schema>, huntId: string): Promise<HuntRow> {
-  return db
+/** Makes the hunts' rows if need be, and holds them until the transaction ends. Every replica locks in one order. */
+export async function lockHunts(db: Kysely<Schema>, huntIds: Iterable<string>): Promise<Map<string, HuntRow>> {
+  const rows = await db
     .insertInto("gateway_hunts")
-    .values({ hunt_id: huntId })
+    .values([...new Set(huntIds)].sort().map((hunt_id) => ({ hunt_id })))
     .onConflict((conflict) => conflict.column("hunt_id").doUpdateSet((row) => ({ run: row.ref("gateway_hunts.run") })))
     .returningAll()
-    .executeTakeFirstOrThrow();
+    .execute();
+  return new Map(rows.map((row) => [row.hunt_id, row]));
 }
+
+export const lockHunt = async (db: Kysely<Schema>, huntId: string): Promise<HuntRow> =>
+  (await lockHunts(db, [huntId])).get(huntId)!;
 
 export async function updateHunt(
   db: Kysely<Schema>,
@@ -56,6 +61,18 @@ async function purge(db: Kysely<Schema>, huntId: string): Promise<void> {
   await db.insertInto("gateway_hunts").values({ hunt_id: huntId, deleted: 1 }).execute();
 }
 
+/** Deletes the replies before a position. A hunt that goes on keeps one, as a question that its target can answer. */
+async function dropReplies(db: Kysely<Schema>, huntId: string, before: number, keepOne: boolean): Promise<void> {
+  const kept = sql<number>`coalesce((select position from gateway_replies
+    where hunt_id = ${huntId} and answered = 1 order by position limit 1), -1)`;
+  await db
+    .deleteFrom("gateway_replies")
+    .where("hunt_id", "=", huntId)
+    .where("position", "<", before)
+    .$if(keepOne, (query) => query.where("position", "<>", kept))
+    .execute();
+}
+
 export class Hunts {
   readonly #tables: Tables<Schema>;
   readonly #bus: string;
@@ -69,14 +86,24 @@ export class Hunts {
     return this.#tables.first((db) => db.selectFrom("gateway_hunts").selectAll().where("hunt_id", "=", huntId));
   }
 
-  applyEvent({ huntId, sequence, state, run, target, concurrency }: HuntEvent): Promise<void> {
+  /** The running hunts that must pause. */
+  blocked(): Promise<HuntRow[]> {
+    return this.#tables.execute((db) =>
+      db.selectFrom("gateway_hunts").selectAll().where("running", "=", 1).whereRef("blocked_run", "=", "run"),
+    );
+  }
+
+  applyEvent({ huntId, sequence, state, run, target, concurrency, closedRounds }: HuntEvent): Promise<void> {
     return this.#tables.transaction(async (db) => {
       const hunt = await lockHunt(db, huntId);
       if (state === HuntState.DELETED) return purge(db, huntId);
       if (hunt.deleted || sequence <= hunt.sequence) return;
       const running = state === HuntState.RUNNING;
       const over = state === HuntState.FINISHED || state === HuntState.CANCELLED;
+      const closed = roundStart(closedRounds.length);
+      const closedBefore = over ? roundStart(MAX_ROUNDS) : closed;
       await updateHunt(db, huntId, {
+        closed_before: closedBefore,
         sequence,
         running: Number(running),
         run,
@@ -85,9 +112,15 @@ export class Hunts {
         ...(running && { bus: this.#bus }),
         ...((over || run !== hunt.blocked_run) && { blocked_cause: "" }),
       });
-      if (over) {
-        await db.deleteFrom("gateway_pending").where("hunt_id", "=", huntId).execute();
-      } else if (running && hunt.bus !== this.#bus) {
+      if (closedBefore > hunt.closed_before) {
+        await db
+          .deleteFrom("gateway_pending")
+          .where("hunt_id", "=", huntId)
+          .where("position", "<", closedBefore)
+          .execute();
+        await dropReplies(db, huntId, closed, !over);
+      }
+      if (running && hunt.bus !== this.#bus) {
         // The hunt's previous process has exited, so its leases are released without waiting for them to expire.
         await db.updateTable("gateway_pending").set({ lease_until: 0 }).where("hunt_id", "=", huntId).execute();
         await db.deleteFrom("gateway_appeal_leases").where("hunt_id", "=", huntId).execute();

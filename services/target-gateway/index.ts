@@ -1,6 +1,5 @@
 import type { Bus, Subscription } from "../../libs/bus/bus.ts";
 import { topics } from "../../libs/bus/topics.ts";
-import { groupBy } from "../../libs/collections.ts";
 import { type Database, Tables } from "../../libs/db/database.ts";
 import { checkRecord } from "../../libs/domain/record.ts";
 import { checkName } from "../../libs/rpc/validate.ts";
@@ -48,7 +47,7 @@ export function createTargetGateway({
   const ledger = new Ledger(tables, bus.id, leaseMs);
   const registry = new Registry(targets, new Paces(tables), log);
   const months = new Months(tables, registry, monthlyBudgets);
-  const appealLeases = new AppealLeases(tables, leaseMs, () => dispatcher.wakeup.notify());
+  const appealLeases = new AppealLeases(tables, leaseMs, () => dispatcher.wake());
   const completions = new Completions(tables, registry, new HuntSlots(maxCalls), appealLeases, months);
   const outbox = new Outbox(bus, log);
   const dispatcher = new Dispatcher({
@@ -63,7 +62,7 @@ export function createTargetGateway({
   let subscriptions: Subscription[] = [];
   let dispatching: Promise<void> | undefined;
   return {
-    routes: [targetRoute(registry, months), ledgerRoute({ hunts, completions, registry, months })],
+    routes: [targetRoute(registry, months), ledgerRoute({ hunts, ledger, completions, registry, months })],
     start() {
       for (const name of targets.keys()) startCounting(name);
       dispatching = dispatcher.run();
@@ -73,14 +72,12 @@ export function createTargetGateway({
             checkName("hunt_id", event.huntId);
             await hunts.applyEvent(event);
           }
-          dispatcher.wakeup.notify();
+          dispatcher.wake();
         }),
         bus.subscribe(topics.questions, "target-gateway", async (batch) => {
           for (const record of batch) checkRecord(record);
-          for (const [huntId, records] of groupBy(batch, (record) => record.huntId)) {
-            await bus.publish(topics.replies, await ledger.accept(huntId, records));
-          }
-          dispatcher.wakeup.notify();
+          await bus.publish(topics.replies, await ledger.accept(batch));
+          dispatcher.wake();
         }),
       ];
     },

@@ -10,6 +10,7 @@ import { checkBatch, checkName, pageByName } from "../../libs/rpc/validate.ts";
 import { checkTarget } from "./check.ts";
 import type { Completions } from "./completions.ts";
 import type { Hunts } from "./hunts.ts";
+import type { Ledger } from "./ledger.ts";
 import { type Meter, UNMETERED } from "./spending/account.ts";
 import { readBudget } from "./spending/budget.ts";
 import { estimateCalls } from "./spending/estimate.ts";
@@ -56,6 +57,7 @@ export function targetRoute(registry: Registry, months: Months): Route {
 
 export interface LedgerParts {
   hunts: Hunts;
+  ledger: Ledger;
   completions: Completions;
   registry: Registry;
   months: Months;
@@ -73,7 +75,7 @@ async function checkCostIsKnown(registry: Registry, name: string, meter: Meter, 
   if (reason) throw invalid(reason);
 }
 
-export const ledgerRoute = ({ hunts, completions, registry, months }: LedgerParts): Route =>
+export const ledgerRoute = ({ hunts, ledger, completions, registry, months }: LedgerParts): Route =>
   implement(LedgerService, {
     async complete(request, { project = DEFAULT_PROJECT }) {
       checkBatch("questions", request.questions);
@@ -99,6 +101,19 @@ export const ledgerRoute = ({ hunts, completions, registry, months }: LedgerPart
         );
       await hunts.setTerms({ ...request, huntId });
       return {};
+    },
+
+    listBlockedHunts: async () => ({
+      hunts: (await hunts.blocked()).map(({ hunt_id, run, blocked_reason }) => ({
+        huntId: hunt_id,
+        run,
+        reason: blocked_reason,
+      })),
+    }),
+
+    async countPending({ huntIds }) {
+      checkBatch("hunt_ids", huntIds);
+      return { hunts: huntIds.length > 0 ? await ledger.countPending(huntIds) : [] };
     },
 
     async getUsage(request) {

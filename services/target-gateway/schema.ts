@@ -26,6 +26,8 @@ export interface Schema {
     /** The hunt whose stored rewrites it shares, if any. */
     rewrites_from: Generated<string>;
     deleted: Generated<number>;
+    /** Questions before this position are in closed rounds, or of a hunt that is over. They are never asked again. */
+    closed_before: Generated<number>;
   };
   gateway_pending: {
     hunt_id: string;
@@ -37,6 +39,7 @@ export interface Schema {
     /** How often this question blocked the hunt. It is then asked last, so that others show whether it is the cause. */
     setbacks: Generated<number>;
   };
+  /** Replies are kept until their round closes, by when the evaluator has stored them. */
   gateway_replies: { hunt_id: string; position: number; answered: number; record: Uint8Array };
   /** Replies to other services, by a hash of the target and the prompt. */
   gateway_completions: { hunt_id: string; key: string; reply: Uint8Array };
@@ -81,4 +84,5 @@ export const migrations: Migration[] = [
       sql`create table gateway_months (month text not null, project text not null, target text not null,
         calls bigint not null, tokens bigint not null, cost double precision not null, primary key (month, project, target))`,
     ]),
+  (db) => execute(db, [sql`alter table gateway_hunts add column closed_before integer not null default 0`]),
 ];

@@ -1,101 +1,159 @@
-// How throughput grows with gateways, its ceiling with an instant provider, and where the time goes.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+// The real cluster under one hunt and under many: its rates, where the time goes, what it stores, and what waiting costs.
+import { sleep } from "../../libs/async.ts";
 import { sum } from "../../libs/collections.ts";
 import { HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { QuestionType } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { halluhunter } from "../support/cli.ts";
 import { Cluster } from "../support/cluster.ts";
+import { cpuSeconds } from "../support/cpu.ts";
 import { scratch } from "../support/processes.ts";
 import { Provider } from "../support/provider.ts";
 import { Servers } from "../support/servers/index.ts";
 import { writeWorld } from "../support/world.ts";
 
-const MAX_CALLS = 16;
+const QUESTIONS = 20_000;
+/** The calls that a gateway makes at once to an instant provider. */
+const MAX_CALLS = 256;
+const STARTS_AT_ONCE = 16;
+/** Longer than half a lease, so that it includes each hunt's first check for lost messages. */
+const WAIT_SECONDS = 16;
 
-/** CPU seconds of this process and all that it started, by name. Empty where there is no /proc. */
-function cpuSeconds(cluster: Cluster): Map<string, number> {
-  const all = (existsSync("/proc/self") ? readdirSync("/proc") : []).flatMap((pid) => {
-    try {
-      const stat = readFileSync(`/proc/${pid}/stat`, "utf8")
-        .replace(/^.*\) /, "")
-        .split(" ");
-      const own = Number(pid) === process.pid;
-      // A server's time includes that of its ended children, such as PostgreSQL's backends.
-      return {
-        pid: Number(pid),
-        parent: Number(stat[1]),
-        seconds: sum(stat.slice(11, own ? 13 : 15).map(Number)) / 100,
-      };
-    } catch {
-      return [];
-    }
-  });
-  const totals = new Map([["provider", all.find(({ pid }) => pid === process.pid)?.seconds ?? 0]]);
-  for (const { pid, seconds } of all.filter(({ parent }) => parent === process.pid)) {
-    const name =
-      cluster.replicas.find(({ daemon }) => daemon.running && daemon.pid === pid)?.name ??
-      /kafka|neo4j|postgres/.exec(readFileSync(`/proc/${pid}/cmdline`, "utf8"))?.[0];
-    const children = sum(all.map((each) => (each.parent === pid ? each.seconds : 0)));
-    if (name) totals.set(name, (totals.get(name) ?? 0) + seconds + children);
+export class Bench {
+  readonly #servers: Servers;
+  readonly #cluster: Cluster;
+  readonly #provider: Provider;
+  #hunts = 0;
+
+  constructor(servers: Servers, cluster: Cluster, provider: Provider) {
+    this.#servers = servers;
+    this.#cluster = cluster;
+    this.#provider = provider;
   }
-  return totals;
+
+  async #number(query: string): Promise<number> {
+    return Number((await this.#servers.sql<{ n: number }>(`select (${query}) as n`))[0]!.n);
+  }
+
+  /** Each look is a new connection and two commits, so it is not made often. */
+  async #until(query: string, wanted: number): Promise<void> {
+    for (const giveUpAt = Date.now() + 600_000; (await this.#number(query)) !== wanted; await sleep(500))
+      if (Date.now() > giveUpAt) throw new Error(`"${query}" never came to ${wanted}.`);
+  }
+
+  async #start(hunts: number, questions: number): Promise<string[]> {
+    const ids = Array.from({ length: hunts }, () => `hunt-${++this.#hunts}`);
+    const types = [QuestionType.YES_NO, QuestionType.MC];
+    const settings = { graph: "world", target: "fake", types, rounds: 1, questions, judge: { noAppeal: true } };
+    const queue = ids.entries();
+    const work = async (): Promise<void> => {
+      for (const [seed, id] of queue)
+        await this.#cluster.api.hunts.startHunt({ id, settings: { ...settings, seed }, concurrency: MAX_CALLS });
+    };
+    await Promise.all(Array.from({ length: STARTS_AT_ONCE }, work));
+    return ids;
+  }
+
+  /** Resolves to when the last of them finished. Each question must have been asked exactly once. */
+  async #finish(ids: string[], questions: number): Promise<number> {
+    await this.#until(`select count(*) from evaluator_hunts where state = ${HuntState.RUNNING}`, 0);
+    const own = `from evaluator_hunts where state = ${HuntState.FINISHED} and id in ('${ids.join("','")}')`;
+    const [judged, calls] = [await this.#number(`select sum(judged) ${own}`), this.#provider.calls.length];
+    if (judged !== questions || calls !== questions)
+      throw new Error(`${questions} questions made ${calls} calls and ${judged} verdicts.`);
+    return this.#number(`select max(ended_at) ${own}`);
+  }
+
+  /** Bytes in all tables and indexes, after the vacuum that PostgreSQL would soon run by itself. */
+  async #stored(): Promise<number> {
+    await this.#servers.sql("vacuum");
+    return this.#number("select sum(pg_total_relation_size(relid)) from pg_stat_user_tables");
+  }
+
+  #commits(): Promise<number> {
+    return this.#number("select xact_commit from pg_stat_database where datname = current_database()");
+  }
+
+  /** Questions a second, from the first request that starts a hunt to the last seal. */
+  async rate(hunts: number, questions: number, print = true): Promise<number> {
+    this.#provider.reset();
+    const wal = (): Promise<number> => this.#number("pg_current_wal_lsn() - '0/0'");
+    const [bytes, commits, logged] = [await this.#stored(), await this.#commits(), await wal()];
+    const [cpuBefore, started] = [cpuSeconds(this.#cluster), Date.now()];
+    const ended = await this.#finish(await this.#start(hunts, questions / hunts), questions);
+    const rate = (1000 * questions) / (ended - started);
+    if (!print) return rate;
+    const cpu = [...cpuSeconds(this.#cluster)].map(
+      ([name, seconds]) => [name, (1000 * (seconds - (cpuBefore.get(name) ?? 0))) / questions] as const,
+    );
+    const each = (amount: number, digits = 0): string => (amount / questions).toFixed(digits);
+    console.log(`${hunts} × ${questions / hunts} questions: ${rate.toFixed(0)} a second`);
+    console.log(
+      `  a question: ${each((await wal()) - logged)} bytes of WAL, ${each((await this.#commits()) - commits, 2)} commits, ${each((await this.#stored()) - bytes)} bytes stored`,
+    );
+    const parts = cpu.map(([name, ms]) => `${name} ${ms.toFixed(2)}`).join(", ");
+    console.log(`  CPU ms a question: ${sum(cpu.map(([, ms]) => ms)).toFixed(2)} (${parts})`);
+    return rate;
+  }
+
+  /** 100 watched hunts wait for a provider that does not answer. Then a second evaluator starts, and the provider answers. */
+  async waiting(): Promise<void> {
+    const [hunts, questions] = [100, 10];
+    let answer = (): void => {};
+    const held = new Promise<undefined>((resolve) => {
+      answer = () => resolve(undefined);
+    });
+    this.#provider.reset();
+    this.#provider.respond = () => held;
+    const ids = await this.#start(hunts, questions);
+    const watching = ids.map(async (id) => {
+      for await (const _ of this.#cluster.api.hunts.watchHunt({ id }));
+    });
+    await this.#until("select count(*) from gateway_pending", hunts * questions);
+    // PostgreSQL counts an idle connection's last commits up to ten seconds late.
+    await sleep(11_000);
+    const before = await this.#commits();
+    await sleep(WAIT_SECONDS * 1000);
+    console.log(
+      `${hunts} waiting hunts: ${(((await this.#commits()) - before) / WAIT_SECONDS).toFixed(1)} commits a second`,
+    );
+
+    await this.#cluster.start(this.#cluster.of("evaluator").slice(1));
+    await sleep(5000);
+    const owners = await this.#servers.sql<{ n: number }>(
+      `select count(*) as n from evaluator_hunts where state = ${HuntState.RUNNING} group by owner order by n desc`,
+    );
+    answer();
+    await Promise.all([this.#finish(ids, hunts * questions), ...watching]);
+    console.log(
+      `5 s after a second evaluator is ready, they own ${owners.map(({ n }) => n).join(" and ")}. No call was repeated.`,
+    );
+  }
+}
+
+/** Starts one replica of each service on these servers, and has a second evaluator ready to start. */
+export async function withBench(servers: Servers, use: (bench: Bench) => Promise<void>): Promise<void> {
+  const provider = await new Provider().start();
+  const config = { targets: { fake: { "base-url": provider.url, model: "fake" } }, "gateway-concurrency": MAX_CALLS };
+  const cluster = await Cluster.prepare(servers, { replicas: (name) => (name === "evaluator" ? 2 : 1), config });
+  try {
+    await cluster.start(cluster.replicas.filter((replica) => replica !== cluster.of("evaluator")[1]));
+    const folder = scratch();
+    await halluhunter(folder, ["graph", "import", writeWorld(folder, 7000), "--server", cluster.address]);
+    await use(new Bench(servers, cluster, provider));
+  } finally {
+    await cluster.stop();
+    provider.stop();
+  }
 }
 
 export async function run(): Promise<void> {
-  const provider = await new Provider().start();
   const servers = await (await Servers.prepare()).start();
-  const config = { targets: { fake: { "base-url": provider.url, model: "fake" } }, "gateway-concurrency": MAX_CALLS };
-  const cluster = await Cluster.prepare(servers, { replicas: (name) => (name === "target-gateway" ? 4 : 1), config });
-
-  /** Questions a second, from the request that starts a hunt to its seal. */
-  async function rate(questions: number, latencyMs: number): Promise<number> {
-    provider.reset(latencyMs);
-    const settings = {
-      graph: "world",
-      target: "fake",
-      types: [QuestionType.YES_NO, QuestionType.MC],
-      rounds: 1,
-      questions,
-      judge: { noAppeal: true },
-    };
-    const started = performance.now();
-    let { hunt } = await cluster.api.hunts.startHunt({ settings, concurrency: 1000 });
-    for await (const update of cluster.api.hunts.watchHunt({ id: hunt!.id })) hunt = update.hunt;
-    if (hunt?.state !== HuntState.FINISHED || hunt.judged !== questions)
-      throw new Error(`The hunt fell short. ${hunt?.reason}`);
-    return (1000 * questions) / (performance.now() - started);
-  }
-  const storedBytes = async (): Promise<number> =>
-    (await servers.sql<{ size: number }>("select pg_database_size(current_database()) as size"))[0]!.size;
-
-  try {
-    await cluster.start();
-    const folder = scratch();
-    await halluhunter(folder, ["graph", "import", writeWorld(folder, 7000), "--server", cluster.address]);
+  await withBench(servers, async (bench) => {
     // The JVMs and V8 compile as they go.
-    await rate(5000, 0);
-    const four = await rate(4 * 960, 500);
-    for (const { daemon } of cluster.of("target-gateway").slice(1)) await daemon.stop("SIGTERM");
-    await rate(2000, 0);
-    const one = await rate(960, 500);
-    console.log(`A provider that takes 500 ms, ${MAX_CALLS} calls a gateway (32 questions a second at best):`);
-    console.log(
-      `  1 gateway ${one.toFixed(1)} a second, 4 gateways ${four.toFixed(1)}: ${(four / one).toFixed(2)} times`,
-    );
-
-    const questions = 20_000;
-    const [cpuBefore, bytesBefore] = [cpuSeconds(cluster), await storedBytes()];
-    const ceiling = await rate(questions, 0);
-    console.log(`An instant provider, 1 gateway: ${ceiling.toFixed(0)} questions a second. CPU ms a question:`);
-    for (const [name, seconds] of cpuSeconds(cluster)) {
-      console.log(`  ${name.padEnd(15)} ${((1000 * (seconds - (cpuBefore.get(name) ?? 0))) / questions).toFixed(2)}`);
-    }
-    console.log(
-      `PostgreSQL grew by ${(((await storedBytes()) - bytesBefore) / questions).toFixed(0)} bytes a question.`,
-    );
-  } finally {
-    await cluster.stop();
-    await servers.remove();
-    provider.stop();
-  }
+    await bench.rate(10, 5000, false);
+    const one = await bench.rate(1, QUESTIONS);
+    for (const hunts of [100, 1000])
+      console.log(`  ${((100 * (await bench.rate(hunts, QUESTIONS))) / one).toFixed(0)}% of one hunt's rate`);
+    await bench.waiting();
+  }).finally(() => servers.remove());
 }

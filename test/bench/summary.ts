@@ -25,7 +25,7 @@ const TOPICS = ["a", "b", "c", "d", "e"];
 async function storeHunt(tables: Tables<Schema>): Promise<void> {
   const settings = { graph: "g@1", types: questionTypes.values, hops: [1], topics: TOPICS };
   await new Hunts(tables).insert("large", undefined, create(ManifestSchema, { settings }), 1, async () => {});
-  const rounds = new Rounds(tables);
+  const rounds = new Rounds(tables, { readRecords: () => Promise.reject(new Error("No hunt has finished.")) });
   const random = new Random("summary");
   for (let round = 0; round < ROUNDS; round++) {
     const records = Array.from({ length: QUESTIONS }, (_, slot) => {
@@ -43,7 +43,7 @@ async function storeHunt(tables: Tables<Schema>): Promise<void> {
     const open = records.map(({ reply, verdict, ...record }) => record);
     await rounds.open("large", "", round, { questions: [], skipped: {}, usedUp: [] }, open);
     for (let slot = 0; slot < QUESTIONS; slot += BATCH) {
-      await rounds.storeVerdicts("large", records.slice(slot, slot + BATCH));
+      await rounds.storeVerdicts(records.slice(slot, slot + BATCH));
     }
   }
 }

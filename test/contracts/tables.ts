@@ -69,13 +69,22 @@ export function tablesContract(open: () => Promise<Database>): void {
 
   async function gateway(leaseMs) {
     const tables = new Tables(await connect(), "target-gateway", migrations);
-    return Object.assign(new Ledger(tables, "bus", leaseMs), { hunts: new Hunts(tables, "bus") });
+    const ledger = new Ledger(tables, "bus", leaseMs);
+    const order = (huntId, settled, wanted = 0) => {
+      const account = new Account(tables, { hunt_id: huntId, budget: "" }, Purpose.TARGET);
+      return { huntId, account, settled, wanted };
+    };
+    return Object.assign(ledger, {
+      order,
+      hunts: new Hunts(tables, "bus"),
+      claim: async (huntId, wanted) => (await ledger.exchange([order(huntId, [], wanted)])).claimed,
+      settle: (settled, wanted = 0) => ledger.exchange([order(settled[0].record.huntId, settled, wanted)]),
+    });
   }
-  const accountAt = ({ tables }) => new Account(tables, { hunt_id: "lease", budget: "" }, Purpose.TARGET);
 
   test("gateways never claim the same question, nor more than the hunt's concurrency", async () => {
     const ledgers = await Promise.all([1, 2, 3, 4].map(() => gateway(60_000)));
-    await ledgers[0].accept("race", questions("race", 20));
+    await ledgers[0].accept(questions("race", 20));
     expect(await ledgers[0].claim("race", 5)).toEqual([]);
     await ledgers[0].hunts.applyEvent(event("race", 1, HuntState.RUNNING));
     const claimed = (await Promise.all(ledgers.map((ledger) => ledger.claim("race", 2)))).flat();
@@ -85,13 +94,13 @@ export function tablesContract(open: () => Promise<Database>): void {
   test("a lapsed lease is taken over, the first reply wins, and a repeated question gets that reply", async () => {
     const [slow, quick] = [await gateway(50), await gateway(60_000)];
     await slow.hunts.applyEvent(event("lease", 1, HuntState.RUNNING));
-    await slow.accept("lease", questions("lease", 1));
+    await slow.accept(questions("lease", 1));
     const [record] = await slow.claim("lease", 1);
     await sleep(100);
     expect(await quick.claim("lease", 1)).toEqual([record]);
-    expect((await quick.settle(accountAt(quick), [replied(record, "first\0")])).stored).toHaveLength(1);
-    expect(await slow.settle(accountAt(slow), [replied(record, "second")], 1)).toEqual({ stored: [], claimed: [] });
-    expect(await slow.accept("lease", [record])).toMatchObject([{ reply: { text: "first\0" } }]);
+    expect((await quick.settle([replied(record, "first\0")])).stored).toHaveLength(1);
+    expect(await slow.settle([replied(record, "second")], 1)).toEqual({ stored: [], claimed: [] });
+    expect(await slow.accept([record])).toMatchObject([{ reply: { text: "first\0" } }]);
     expect(await quick.claim("lease", 1)).toEqual([]);
     expect(await quick.hunts.find("lease")).toMatchObject({ interrupted_calls: 1 });
   });
@@ -100,7 +109,7 @@ export function tablesContract(open: () => Promise<Database>): void {
     const ledgers = [await gateway(60_000), await gateway(60_000)];
     const [one, two] = ledgers.map(({ tables }) => new AppealLeases(tables, 60_000, () => {}));
     await ledgers[0].hunts.applyEvent(event("appeal", 1, HuntState.RUNNING));
-    await ledgers[0].accept("appeal", questions("appeal", 20));
+    await ledgers[0].accept(questions("appeal", 20));
     const claimed = await ledgers[0].claim("appeal", 4);
     const [calls, replies, ends] = [[], new Map(), []];
     const buy = (leases, key) =>
@@ -121,8 +130,7 @@ export function tablesContract(open: () => Promise<Database>): void {
     await until("a call that waits", async () => (await leased()).length === 2);
     expect(calls).toEqual(["a"]);
 
-    const account = new Account(ledgers[0].tables, { hunt_id: "appeal", budget: "" }, Purpose.TARGET);
-    expect((await ledgers[0].settle(account, [replied(claimed[0], "done")], 1)).claimed).toEqual([]);
+    expect((await ledgers[0].settle([replied(claimed[0], "done")], 1)).claimed).toEqual([]);
     await until("the second call", () => calls.length === 2);
     for (const end of ends) end();
     expect(await Promise.all([first, ...others])).toEqual(["reply to a", "reply to a", "reply to b"]);
@@ -146,9 +154,28 @@ export function tablesContract(open: () => Promise<Database>): void {
     ).toBe("bought");
   });
 
+  test("one exchange serves many hunts, and a closed round's replies are dropped and never asked for again", async () => {
+    const ledger = await gateway(60_000);
+    const ids = ["one", "two"];
+    for (const id of ids) await ledger.hunts.applyEvent(event(id, 1, HuntState.RUNNING));
+    await ledger.accept(ids.flatMap((id) => questions(id, 3)));
+    const { claimed } = await ledger.exchange(ids.map((id) => ledger.order(id, [], 3)));
+    const repliesOf = (id) => claimed.filter(({ huntId }) => huntId === id).map((record) => replied(record, id));
+    expect((await ledger.exchange(ids.map((id) => ledger.order(id, repliesOf(id))))).stored).toHaveLength(6);
+
+    await ledger.hunts.applyEvent({ ...event("one", 2, HuntState.RUNNING), closedRounds: [{} as never] });
+    const again = await ledger.accept(ids.flatMap((id) => questions(id, 3)));
+    expect(again.map(({ reply }) => reply.text)).toEqual(["two", "two", "two"]);
+    expect(await ledger.claim("one", 3)).toEqual([]);
+    const kept = () => rows(ledger.tables, "select position from gateway_replies where hunt_id = 'one'");
+    expect(await kept()).toEqual([{ position: 0 }]);
+    await ledger.hunts.applyEvent({ ...event("one", 3, HuntState.FINISHED), closedRounds: [{} as never] });
+    expect(await kept()).toEqual([]);
+  });
+
   test("an event that arrives late changes nothing", async () => {
     const ledger = await gateway(60_000);
-    await ledger.accept("order", questions("order", 1));
+    await ledger.accept(questions("order", 1));
     await ledger.hunts.applyEvent(event("order", 2, HuntState.PAUSED));
     await ledger.hunts.applyEvent(event("order", 1, HuntState.RUNNING));
     expect(await ledger.claim("order", 1)).toEqual([]);

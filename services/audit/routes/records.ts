@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import { groupBy } from "../../../libs/collections.ts";
+import { groupBy, takeUpTo } from "../../../libs/collections.ts";
 import { checkRecord } from "../../../libs/domain/record.ts";
 import { invalid } from "../../../libs/errors.ts";
 import { RecordService, SealService } from "../../../libs/proto/halluhunter/audit/v1/audit_pb.ts";
@@ -11,7 +11,8 @@ import { exportRecords } from "../export/index.ts";
 import { appendRevision } from "../revision.ts";
 import { restoreRecords, sealHunt } from "../seal.ts";
 import { liveHunt } from "../store/hunts.ts";
-import { fromPosition, readPage } from "../store/pages.ts";
+import { fromPosition, MAX_PAGE_BYTES, readPage } from "../store/pages.ts";
+import { BYTES, recordsIn } from "../store/records.ts";
 import type { AuditTables } from "../store/schema.ts";
 import { numberToken } from "./token.ts";
 
@@ -40,6 +41,16 @@ export const sealRoute = (tables: AuditTables): Route =>
     },
 
     appendRevision: async (requests, { caller }) => ({ head: await appendRevision(tables, requests, caller) }),
+
+    async readRecords({ huntId, positions }) {
+      checkBatch("positions", positions);
+      if (positions.length === 0) return {};
+      const sizes = await tables.execute((db) => recordsIn(db, huntId, positions).select(["position", BYTES]));
+      const fitting = takeUpTo(sizes, MAX_PAGE_BYTES, ({ bytes }) => bytes).map(({ position }) => position);
+      const rows =
+        fitting.length > 0 ? await tables.execute((db) => recordsIn(db, huntId, fitting).select("record")) : [];
+      return { records: rows.map(({ record }) => record), nextPosition: sizes[fitting.length]?.position ?? 0 };
+    },
 
     async takeEvent({ event }) {
       if (!event) throw invalid("event is required.");

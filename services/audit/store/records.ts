@@ -4,9 +4,9 @@ import { createHash } from "node:crypto";
 import { type Kysely, sql } from "kysely";
 import { yieldToEventLoop } from "../../../libs/async.ts";
 import { chunks, takeUpTo } from "../../../libs/collections.ts";
-import { ROWS_PER_INSERT } from "../../../libs/db/database.ts";
+import { atPositions, ROWS_PER_INSERT } from "../../../libs/db/database.ts";
 import { asksAgain } from "../../../libs/domain/question.ts";
-import { decodeRecord, encodeRecord, positionOf, roundStart } from "../../../libs/domain/record.ts";
+import { decodeRecord, passing, positionOf, roundStart } from "../../../libs/domain/record.ts";
 import { type Record, VerdictKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { storeDisputes } from "./disputes.ts";
 import type { AuditTables, Schema } from "./schema.ts";
@@ -37,7 +37,7 @@ export const recordRow = (record: Record, revision: number): RecordRow => ({
   position: positionOf(record),
   revision,
   ...indexOf(record),
-  record: encodeRecord(record),
+  record: passing.encode(record),
 });
 
 /** Includes the indexed columns, since lists and counts rely on them. */
@@ -83,6 +83,12 @@ const within = (db: Kysely<Schema>, { huntId, revision, from, to }: Span) =>
     .where("position", ">=", from)
     .$if(to !== undefined, (query) => query.where("position", "<", to!));
 
+export const BYTES = sql<number>`length(record)`.as("bytes");
+
+/** The records at some positions, as they were first judged. */
+export const recordsIn = (db: Kysely<Schema>, huntId: string, positions: number[]) =>
+  within(db, { huntId, revision: 0, from: 0 }).where(atPositions(positions)).orderBy("position");
+
 export async function positionsIn(tables: AuditTables, span: Span): Promise<number[]> {
   const rows = await tables.execute((db) => within(db, span).select("position").orderBy("position"));
   return rows.map(({ position }) => position);
@@ -100,7 +106,7 @@ export async function* storedRows(tables: AuditTables, span: Span): AsyncGenerat
   for (let { from } = span; span.to === undefined || from < span.to; await yieldToEventLoop()) {
     const sizes = await tables.execute((db) =>
       within(db, { ...span, from })
-        .select(["position", sql<number>`length(record)`.as("bytes")])
+        .select(["position", BYTES])
         .orderBy("position")
         .limit(PAGE),
     );

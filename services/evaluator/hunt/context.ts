@@ -4,6 +4,7 @@ import type { Tables } from "../../../libs/db/database.ts";
 import type { Manifest } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import type { Log } from "../../../libs/telemetry/log.ts";
 import type { Peers } from "./peers.ts";
+import type { Changes } from "./running/changes.ts";
 import type { QuestionSource } from "./source.ts";
 import type { HuntRow, Hunts } from "./store/hunts.ts";
 import type { Outcomes } from "./store/outcomes.ts";
@@ -16,6 +17,7 @@ export interface Context {
   hunts: Hunts;
   rounds: Rounds;
   outcomes: Outcomes;
+  changes: Changes;
   peers: Peers;
   /** This replica's name as the owner of hunts. */
   owner: string;

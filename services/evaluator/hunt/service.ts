@@ -1,5 +1,5 @@
 import { equals, fromBinary, toBinary } from "@bufbuild/protobuf";
-import { retryOnOutage, sleep } from "../../../libs/async.ts";
+import { retryOnOutage } from "../../../libs/async.ts";
 import { chunks } from "../../../libs/collections.ts";
 import { budgetText } from "../../../libs/domain/budget.ts";
 import { newHuntId } from "../../../libs/domain/hunt-id.ts";
@@ -23,11 +23,11 @@ import type { Context } from "./context.ts";
 import { pinManifest, resolveRun } from "./manifest.ts";
 import { findEarlierHunts } from "./planning/earlier.ts";
 import { Summaries } from "./results/summaries.ts";
+import { watch } from "./running/watch.ts";
 import { planFirstRound } from "./source.ts";
 import { type Change, type HuntRow, huntMessage, manifestOf, type Requester } from "./store/hunts.ts";
 
 const MAX_CONCURRENCY = 10_000;
-const WATCH_POLL_MS = 100;
 const DELETE_WAIT_MS = 540_000;
 const PREVIEW_PAGE = 500;
 /** A preview is planned whole, in memory. */
@@ -157,14 +157,7 @@ export function huntRoute(context: Context, attend: (id: string) => void): Route
     },
 
     async *watchHunt({ id }, { signal }) {
-      for (let sent = ""; !signal?.aborted; await sleep(WATCH_POLL_MS, signal)) {
-        const row = await get(id);
-        const seen = `${row.state}/${row.round}/${row.judged}/${row.reason}`;
-        if (seen !== sent) yield { hunt: huntMessage(row) };
-        if (row.state !== RUNNING) return;
-        sent = seen;
-      }
-      signal?.throwIfAborted();
+      for await (const row of watch(context, checkName("The hunt's id", id), signal)) yield { hunt: huntMessage(row) };
     },
 
     pauseHunt: ({ id }, { caller }) => move(id, [RUNNING], { state: PAUSED, reason: "Paused on request." }, { caller }),

@@ -2,7 +2,7 @@
 import { questionTypes, verdictKinds } from "../../../libs/domain/words.ts";
 import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { count } from "../../../libs/telemetry/metrics.ts";
-import { type Hunts, manifestOf } from "./store/hunts.ts";
+import { type HuntRow, manifestOf } from "./store/hunts.ts";
 
 /** Creates a target's series at 0, so that Prometheus's rate() sees their first increase. */
 export function startCountingVerdicts(target: string): void {
@@ -12,9 +12,7 @@ export function startCountingVerdicts(target: string): void {
   }
 }
 
-export async function countVerdicts(hunts: Hunts, huntId: string, stored: Record[]): Promise<void> {
-  const hunt = stored.length > 0 && (await hunts.find("id", huntId));
-  if (!hunt) return;
+export function countVerdicts(hunt: Pick<HuntRow, "manifest">, stored: Record[]): void {
   const { target } = manifestOf(hunt).settings!;
   for (const { question, verdict } of stored) {
     const labels = { target, type: questionTypes.word(question!.type), verdict: verdictKinds.word(verdict!.kind) };

@@ -3,6 +3,7 @@ import { sleep } from "../../../libs/async.ts";
 import { messageOf } from "../../../libs/errors.ts";
 import type { Log } from "../../../libs/telemetry/log.ts";
 import { Allowance, MAX_WAIT_MS } from "./allowance.ts";
+import { FairQueue, type Sharer } from "./fairness.ts";
 import { type Declared, type Feedback, grant, hear, type Ticket } from "./pace.ts";
 import type { Paces } from "./paces.ts";
 
@@ -21,6 +22,7 @@ export interface Turn {
 }
 
 interface Waiter {
+  sharer: Sharer;
   tokens: number;
   /** With no ticket when the call is no longer wanted. */
   release(ticket?: Ticket): void;
@@ -37,6 +39,9 @@ export interface PacerDependencies {
 /** The ticket of a call that did not go through the shared limiter. */
 const UNPACED: Ticket = { epoch: -1, place: 0, at: 0 };
 
+/** For a call outside any project, such as a check of the target. */
+const NOBODY: Sharer = { project: "", job: "" };
+
 const noNews = (): Feedback => ({ sent: 0, refused: 0, extraTokens: 0 });
 
 export class Pacer {
@@ -44,7 +49,7 @@ export class Pacer {
   readonly #limited: boolean;
   readonly #requests = new Allowance("requests");
   readonly #tokens = new Allowance("tokens");
-  readonly #waiting = new Set<Waiter>();
+  readonly #waiting = new FairQueue<Waiter>();
   #news = noNews();
   /** Whether calls go through the shared limiter in the store. */
   #shared: boolean;
@@ -64,12 +69,12 @@ export class Pacer {
   }
 
   /** Resolves to nothing if `stopping` aborts first. */
-  async turn(promptTokens: number, stopping: AbortSignal): Promise<Turn | undefined> {
+  async turn(promptTokens: number, stopping: AbortSignal, sharer: Sharer = NOBODY): Promise<Turn | undefined> {
     const { maxTokens = FIRST_GUESS_TOKENS } = this.#deps.declared;
     const tokens = promptTokens + (this.#beyondPrompt ?? Math.min(maxTokens, FIRST_GUESS_TOKENS));
     if (!this.#shared) await this.#open(stopping);
     for (;;) {
-      const ticket = this.#shared && !stopping.aborted ? await this.#queue(tokens, stopping) : UNPACED;
+      const ticket = this.#shared && !stopping.aborted ? await this.#queue(sharer, tokens, stopping) : UNPACED;
       if (!ticket || stopping.aborted) return undefined;
       const wait = Math.max(this.#requests.waitMs(1), this.#tokens.waitMs(tokens));
       if (wait === 0) return this.#begin(ticket, promptTokens, tokens);
@@ -119,10 +124,11 @@ export class Pacer {
     };
   }
 
-  #queue(tokens: number, stopping: AbortSignal): Promise<Ticket | undefined> {
+  #queue(sharer: Sharer, tokens: number, stopping: AbortSignal): Promise<Ticket | undefined> {
     return new Promise((resolve) => {
       const leave = (): void => waiter.release();
       const waiter: Waiter = {
+        sharer,
         tokens,
         release: (ticket) => {
           this.#waiting.delete(waiter);
@@ -137,7 +143,7 @@ export class Pacer {
   }
 
   #serve(): void {
-    if (this.#closed || (this.#waiting.size === 0 && !this.#news.refusal)) return;
+    if (this.#closed || (this.#waiting.isEmpty && !this.#news.refusal)) return;
     this.#serving ??= this.#handOut().finally(() => {
       this.#serving = undefined;
       this.#serve();
@@ -147,7 +153,7 @@ export class Pacer {
   /** Reports recent results to the store, and starts as many waiting calls as the limit allows. */
   async #handOut(): Promise<void> {
     const { key, declared, paces, log } = this.#deps;
-    const [news, waiters] = [this.#news, [...this.#waiting]];
+    const [news, waiters] = [this.#news, this.#waiting.inTurn()];
     this.#news = noNews();
     this.#interrupt = new AbortController();
     const { signal } = this.#interrupt;
@@ -169,7 +175,7 @@ export class Pacer {
         if (signal.aborted) return;
         waiters[i]!.release(ticket);
       }
-      if (this.#waiting.size > 0) await until(nextAt);
+      if (!this.#waiting.isEmpty) await until(nextAt);
     } catch (error) {
       log.warn({}, messageOf(error));
       await sleep(OUTAGE_WAIT_MS, signal);

@@ -1,7 +1,7 @@
 import type { Kysely } from "kysely";
 import type { Tables } from "../../../libs/db/database.ts";
 import type { Budget, Purpose } from "../../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
-import { type HuntRow, lockHunt, updateHunt } from "../hunts.ts";
+import { type HuntRow, lockHunts, updateHunt } from "../hunts.ts";
 import type { Schema } from "../schema.ts";
 import { readBudget, roomIn } from "./budget.ts";
 import { addSpend, type Spend, type Spending, totalOf } from "./spend.ts";
@@ -47,12 +47,14 @@ export class Account implements Meter {
       const close = (): void => {
         if (this.#next === batch) this.#next = undefined;
       };
-      const room = this.#save((spending, hunt) => {
+      const room = this.transaction(async (db, hunt) => {
         close();
+        const spending = JSON.parse(hunt.spending) as Spending;
         const { calls, reason } = roomIn(readBudget(hunt.budget), totalOf(spending));
         // Counted before they are made, so that not even a crash can lose them.
-        addSpend(spending[this.#purpose]!, { calls: Math.min(calls, batch.wanted) });
-        return async () => ({ calls, reason });
+        spending[this.#purpose] = addSpend(spending[this.#purpose] ?? {}, { calls: Math.min(calls, batch.wanted) });
+        if (!hunt.deleted) await updateHunt(db, this.#huntId, { spending: JSON.stringify(spending) });
+        return { calls, reason };
       });
       const batch: { wanted: number; room: typeof room } = { wanted: 0, room: room.finally(close) };
       this.#next = batch;
@@ -64,23 +66,46 @@ export class Account implements Meter {
 
   /** Runs `work` in a transaction that holds the hunt's lock and saves what has been used. */
   transaction<T>(work: (db: Kysely<Schema>, hunt: HuntRow) => Promise<T>): Promise<T> {
-    return this.#save((_, hunt) => (db) => work(db, hunt));
+    return Account.transaction(this.#tables, [this], (db, hunts) => work(db, hunts.get(this.#huntId)!));
   }
 
-  async #save<T>(plan: (spending: Spending, hunt: HuntRow) => (db: Kysely<Schema>) => Promise<T>): Promise<T> {
-    let saving: Spend = {};
+  /** The same for many accounts at once. */
+  static async transaction<T>(
+    tables: Tables<Schema>,
+    accounts: Account[],
+    work: (db: Kysely<Schema>, hunts: Map<string, HuntRow>) => Promise<T>,
+  ): Promise<T> {
+    const saving = new Map<Account, Spend>();
     try {
-      return await this.#tables.transaction(async (db) => {
-        const hunt = await lockHunt(db, this.#huntId);
-        [saving, this.#unsaved] = [this.#unsaved, {}];
-        const spending = JSON.parse(hunt.spending) as Spending;
-        spending[this.#purpose] = addSpend(spending[this.#purpose] ?? {}, saving);
-        const work = plan(spending, hunt);
-        if (!hunt.deleted) await updateHunt(db, this.#huntId, { spending: JSON.stringify(spending) });
-        return work(db);
+      return await tables.transaction(async (db) => {
+        const hunts = await lockHunts(
+          db,
+          accounts.map((account) => account.#huntId),
+        );
+        const changed = new Set<HuntRow>();
+        for (const account of accounts) {
+          const [hunt, used] = [hunts.get(account.#huntId)!, account.#unsaved];
+          if (hunt.deleted || Object.keys(used).length === 0) continue;
+          saving.set(account, used);
+          account.#unsaved = {};
+          const spending = JSON.parse(hunt.spending) as Spending;
+          spending[account.#purpose] = addSpend(spending[account.#purpose] ?? {}, used);
+          hunt.spending = JSON.stringify(spending);
+          changed.add(hunt);
+        }
+        if (changed.size > 0) {
+          await db
+            .insertInto("gateway_hunts")
+            .values([...changed].map(({ hunt_id, spending }) => ({ hunt_id, spending })))
+            .onConflict((conflict) =>
+              conflict.column("hunt_id").doUpdateSet((row) => ({ spending: row.ref("excluded.spending") })),
+            )
+            .execute();
+        }
+        return work(db, hunts);
       });
     } catch (error) {
-      this.add(saving);
+      for (const [account, used] of saving) account.add(used);
       throw error;
     }
   }

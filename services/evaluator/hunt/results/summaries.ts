@@ -107,8 +107,10 @@ export class Summaries {
       ...summary.ungradedExamples,
       ...inconsistent.flatMap(({ right, wrong }) => [right!, wrong!]),
     ];
-    const records = await this.#context.outcomes.records(huntId, revision, places);
-    const byPosition = new Map(records.map((record) => [positionOf(record), excerpt(record, MAX_EXAMPLE_REPLY)]));
+    const records = await unlessDown(this.#context.outcomes.records(huntId, revision, places));
+    // With the audit service down, the figures go without their examples, and are not kept.
+    if (!records) this.#kept.delete(huntId);
+    const byPosition = new Map(records?.map((record) => [positionOf(record), excerpt(record, MAX_EXAMPLE_REPLY)]));
     const filled = (examples: Record[]): Record[] =>
       examples.flatMap((place) => byPosition.get(positionOf(place)) ?? []);
     for (const group of [...summary.weakSpots, ...summary.problems]) group.examples = filled(group.examples);

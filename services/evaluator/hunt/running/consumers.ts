@@ -1,7 +1,6 @@
 // The evaluator's bus consumers. Any replica stores any hunt's verdicts.
 import { create } from "@bufbuild/protobuf";
 import { topics } from "../../../../libs/bus/topics.ts";
-import { groupBy } from "../../../../libs/collections.ts";
 import { checkRecord, decodeRecord } from "../../../../libs/domain/record.ts";
 import type { DeadLetter } from "../../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import {
@@ -17,16 +16,11 @@ import { countVerdicts } from "../verdict-counts.ts";
 /** A handler may fail once by chance. After this many dead letters the question fails, so that its round can close. */
 const MAX_DEAD_LETTERS = 3;
 
-export async function takeVerdicts(
-  { rounds, hunts }: Context,
-  batch: Record[],
-  wake: (id: string) => void,
-): Promise<void> {
+export async function takeVerdicts({ rounds, changes }: Context, batch: Record[]): Promise<void> {
   for (const record of batch) checkRecord(record, "reply", "verdict");
-  for (const [huntId, records] of groupBy(batch, (record) => record.huntId)) {
-    const stored = await rounds.storeVerdicts(huntId, records);
-    wake(huntId);
-    await countVerdicts(hunts, huntId, stored);
+  for (const { hunt, stored } of await rounds.storeVerdicts(batch)) {
+    changes.tell(hunt.id, { judged: hunt.judged });
+    countVerdicts(hunt, stored);
   }
 }
 

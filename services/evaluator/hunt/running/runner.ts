@@ -20,19 +20,24 @@ import { rewriteRound } from "../planning/rewrite.ts";
 import { planFrom } from "../source.ts";
 import { type HuntRow, huntEvent, manifestOf } from "../store/hunts.ts";
 import type { RoundRow } from "../store/rounds.ts";
+import type { News } from "./changes.ts";
 import { Ending } from "./ending.ts";
+import type { GatewayWatch } from "./gateway-watch.ts";
 import { Publisher } from "./publisher.ts";
 import { Waiting } from "./waiting.ts";
 
-/** How soon a verdict that another replica stored is noticed. */
-const POLL_MS = 100;
-const OUTAGE_WAIT_MS = 300;
-/** How often the gateway is asked whether it had to stop. */
-const GATEWAY_POLL_MS = 500;
+/** A step that cannot go on is tried again after a tenth of the time that it has waited, within these bounds. */
+const [MIN_RETRY_MS, MAX_RETRY_MS] = [300, 5000];
+const SEAL_WAIT_MS = 50;
 const RESTORE_CHARS = 2 ** 22;
 
+const retryMs = (since: number): number => Math.min(Math.max((Date.now() - since) / 10, MIN_RETRY_MS), MAX_RETRY_MS);
+
 export class Runner {
-  readonly wakeup = new Wakeup();
+  /** Whether it only waits for verdicts, so that another replica could take over and repeat no work. */
+  isIdle = false;
+  readonly #wakeup = new Wakeup();
+  readonly #gateway: GatewayWatch;
   readonly #context: Context;
   readonly #id: string;
   readonly #signal: AbortSignal;
@@ -42,12 +47,15 @@ export class Runner {
   #digests: string[] = [];
   #feeding: { key: string; publisher: Publisher } | undefined;
   #preparedRun = 0;
-  #gatewayAskedAt = 0;
+  /** What has been heard since the hunt's row was read. */
+  #news = { judged: 0, sequence: 0, anything: false };
+  #sealingSince: number | undefined;
   #usedUp = false;
   #nothingToConfirm = false;
   #lacking = "";
 
-  constructor(context: Context, id: string, signal: AbortSignal) {
+  constructor(context: Context, gateway: GatewayWatch, id: string, signal: AbortSignal) {
+    this.#gateway = gateway;
     this.#context = context;
     this.#id = id;
     this.#signal = signal;
@@ -55,23 +63,40 @@ export class Runner {
   }
 
   /** Ends when the hunt stops running, has another owner, or this replica stops. */
-  async run(): Promise<void> {
+  run(): Promise<void> {
+    return this.#run().finally(this.#context.changes.follow(this.#id, (news) => this.#hear(news)));
+  }
+
+  #hear({ judged = 0, sequence = 0, anything = false }: News): void {
+    const known = this.#news;
+    known.judged = Math.max(known.judged, judged);
+    known.sequence = Math.max(known.sequence, sequence);
+    known.anything ||= anything;
+    this.#wakeup.notify();
+  }
+
+  async #run(): Promise<void> {
     const { hunts, owner, log } = this.#context;
     const waiting = new Waiting(this.#context, this.#id);
+    let outageSince: number | undefined;
     while (!this.#signal.aborted) {
       let hunt: HuntRow | undefined;
       try {
+        this.#news.anything = false;
         hunt = await hunts.get(this.#id);
         if (hunt.owner !== owner) return;
         if (hunt.announced < hunt.sequence) await this.#announce(hunt);
         if (hunt.state !== HuntState.RUNNING) return;
-        await this.#step(hunt);
+        const asking = await this.#step(hunt);
         await waiting.end(hunt);
+        outageSince = undefined;
+        if (asking) await this.#idle(hunt, asking);
       } catch (error) {
         if (this.#signal.aborted) return;
         if (isOutage(error)) {
           await waiting.on(error, hunt);
-          await sleep(OUTAGE_WAIT_MS, this.#signal);
+          outageSince ??= Date.now();
+          await sleep(retryMs(outageSince), this.#signal);
         } else if (hunt?.state === HuntState.RUNNING) {
           if (!(error instanceof Fault)) log.error({ hunt: this.#id, err: error }, messageOf(error));
           await this.#pause(hunt, messageOf(error));
@@ -80,13 +105,19 @@ export class Runner {
     }
   }
 
-  async #step(hunt: HuntRow): Promise<void> {
+  /** Resolves to the round's publisher if there is nothing to do but wait for verdicts. */
+  async #step(hunt: HuntRow): Promise<Publisher | undefined> {
     const manifest = manifestOf(hunt);
     if (this.#preparedRun !== hunt.run) await this.#prepare(manifest);
     this.#preparedRun = hunt.run;
     const rounds = await this.#context.rounds.list(this.#id);
     const last = rounds.at(-1);
     if (last && !last.digest) return this.#ask(hunt, manifest, rounds);
+    await this.#betweenRounds(hunt, manifest, rounds);
+    return undefined;
+  }
+
+  async #betweenRounds(hunt: HuntRow, manifest: Manifest, rounds: RoundRow[]): Promise<void> {
     const reason = await this.#ending.reason(manifest.settings!, rounds, this.#usedUp);
     if (reason === undefined) return this.#plan(manifest, rounds);
     if (!this.#nothingToConfirm && lacksConfirmation(manifest.settings!, rounds))
@@ -163,25 +194,44 @@ export class Runner {
     await this.#context.rounds.open(this.#id, owner, round, plan, records);
   }
 
-  async #ask(hunt: HuntRow, manifest: Manifest, rounds: RoundRow[]): Promise<void> {
+  async #ask(hunt: HuntRow, manifest: Manifest, rounds: RoundRow[]): Promise<Publisher | undefined> {
     const key = `${hunt.run}/${rounds.length}`;
     if (this.#feeding?.key !== key) this.#feeding = { key, publisher: new Publisher(this.#context, this.#id) };
     const { publisher } = this.#feeding;
-    if (publisher.stalled(hunt.judged)) await this.#announce(hunt);
-    if (!(await publisher.feed(hunt.concurrency))) return this.#close(manifest, rounds);
+    publisher.note(hunt.judged);
+    const open = await publisher.feed(hunt.concurrency);
+    const blocked = this.#gateway.whyBlocked(hunt);
+    if (!open) await this.#close(manifest, rounds);
+    else if (blocked !== undefined) await this.#pause(hunt, blocked);
+    else if (this.#gateway.failure) throw this.#gateway.failure;
+    else return publisher;
+    return undefined;
+  }
 
-    if (Date.now() - this.#gatewayAskedAt > GATEWAY_POLL_MS) {
-      this.#gatewayAskedAt = Date.now();
-      // A short deadline, so that one stalled gateway does not hold up the hunt.
-      const usage = await this.#context.peers.ledger.getUsage(
-        { huntId: this.#id },
-        { signal: this.#signal, timeoutMs: 2000 },
-      );
-      if (usage.blockedRun === hunt.run) return this.#pause(hunt, usage.blockedReason);
+  /** Sleeps until there is a step to take. It uses no store meanwhile, unless messages seem to be lost. */
+  async #idle(hunt: HuntRow, publisher: Publisher): Promise<void> {
+    const [news, gateway] = [this.#news, this.#gateway];
+    this.isIdle = true;
+    try {
+      for (;;) {
+        publisher.note(news.judged);
+        if (news.anything || news.sequence > hunt.sequence || news.judged >= publisher.feedAt) return;
+        if (this.#signal.aborted || gateway.failure || gateway.whyBlocked(hunt) !== undefined) return;
+        if (publisher.patienceLeftMs > 0) await this.#wakeup.wait(publisher.patienceLeftMs);
+        else await this.#recover(hunt, publisher);
+      }
+    } finally {
+      this.isIdle = false;
     }
-    // A short wait lets one step handle a whole burst of verdicts.
-    await sleep(POLL_MS / 5);
-    await this.wakeup.wait(POLL_MS);
+  }
+
+  /** No verdict has come for a while. If the gateway holds every question that is out, the target is only slow. */
+  async #recover(hunt: HuntRow, publisher: Publisher): Promise<void> {
+    const pending = await this.#gateway.pending(hunt);
+    publisher.backOff();
+    if (pending >= publisher.out) return;
+    await this.#announce(hunt);
+    await publisher.probe();
   }
 
   async #close({ settings }: Manifest, rounds: RoundRow[]): Promise<void> {
@@ -219,15 +269,16 @@ export class Runner {
     const { peers, hunts } = this.#context;
     const options = { signal: this.#signal };
     const seal = await peers.seals.sealHunt({ huntId: this.#id, rounds: rounds.length }, options);
-    if (seal.sealedRounds >= rounds.length) {
-      return hunts.change(this.#id, [HuntState.RUNNING], { state: HuntState.FINISHED, reason, audit_head: seal.head });
-    }
+    if (seal.sealedRounds >= rounds.length) return hunts.finish(this.#id, reason, seal.head);
+    // The event that closes the last round is lost, or waits behind others on the bus.
+    if (seal.closedRounds < rounds.length) await peers.seals.takeEvent({ event: huntEvent(hunt, rounds) }, options);
+    this.#sealingSince ??= Date.now();
     const lacking = `${seal.closedRounds}/${seal.sealedRounds}/${seal.lackingSlots.length}`;
     const stuck = lacking === this.#lacking;
     this.#lacking = lacking;
-    if (stuck && seal.lackingSlots.length === 0) await this.#announce(hunt);
-    else if (stuck) await this.#restore(rounds[seal.sealedRounds]!, new Set(seal.lackingSlots));
-    await sleep(stuck ? OUTAGE_WAIT_MS : POLL_MS / 2, this.#signal);
+    if (stuck && seal.lackingSlots.length > 0)
+      await this.#restore(rounds[seal.sealedRounds]!, new Set(seal.lackingSlots));
+    await sleep(stuck ? retryMs(this.#sealingSince) : SEAL_WAIT_MS, this.#signal);
   }
 
   async #restore(round: RoundRow, slots: Set<number>): Promise<void> {

@@ -1,14 +1,22 @@
-import { atMost, Wakeup } from "../../../../libs/async.ts";
+import { setMaxListeners } from "node:events";
+import { atMost, sleep, Wakeup } from "../../../../libs/async.ts";
 import { messageOf } from "../../../../libs/errors.ts";
 import type { Context } from "../context.ts";
+import type { Unfinished } from "../store/hunts.ts";
+import { Balancer } from "./balancer.ts";
+import { GatewayWatch } from "./gateway-watch.ts";
 import { isGone } from "./owner.ts";
 import { Runner } from "./runner.ts";
 
-const POLL_MS = 500;
+/** How soon a change that another process made is noticed: while hunts are making progress, and otherwise. */
+const [BUSY_POLL_MS, IDLE_POLL_MS] = [100, 500];
+const BUSY_FOR_MS = 1000;
+/** Reading the list of hunts takes longer as it grows, so it is read less often. */
+const POLL_MS_PER_HUNT = 0.5;
 /** A runner's step can be left unfinished: its hunt's next owner takes it again. */
 const STOP_WAIT_MS = 5000;
 
-/** Adopts hunts that have no owner, and keeps the leases of those that it runs. */
+/** Adopts hunts that have no owner, and keeps their leases. Its one query for all hunts wakes runners and watchers. */
 export class Supervisor {
   readonly #context: Context;
   readonly #adoptsAll: boolean;
@@ -16,6 +24,11 @@ export class Supervisor {
   readonly #running = new Map<string, { runner: Runner; done: Promise<void> }>();
   readonly #stopping = new AbortController();
   readonly #wakeup = new Wakeup();
+  readonly #gateway: GatewayWatch;
+  readonly #balancer: Balancer | undefined;
+  /** The unfinished hunts, as last read. */
+  #known = new Map<string, Unfinished>();
+  #changedAt = 0;
   #renewedAt = 0;
   #attended = 0;
 
@@ -23,27 +36,30 @@ export class Supervisor {
   constructor(context: Context, adoptsAll: boolean) {
     this.#context = context;
     this.#adoptsAll = adoptsAll;
+    this.#gateway = new GatewayWatch(context);
+    this.#balancer = adoptsAll ? new Balancer(context) : undefined;
+    setMaxListeners(0, this.#stopping.signal);
   }
 
   /** Notifies the supervisor that a hunt was started or changed in this process. */
   attend(id: string): void {
     if (!this.#adoptsAll) this.#wanted.add(id);
     this.#attended++;
-    this.wake(id);
+    this.#context.changes.tell(id);
     this.#wakeup.notify();
   }
 
-  wake(id: string): void {
-    this.#running.get(id)?.runner.wakeup.notify();
-  }
-
   async run(): Promise<void> {
-    while (!this.#stopping.signal.aborted) {
+    const { signal } = this.#stopping;
+    const watching = this.#gateway.run(() => [...this.#running.keys()], signal);
+    while (!signal.aborted) {
       await this.#tick().catch((error: unknown) => this.#context.log.warn({}, messageOf(error)));
-      await this.#wakeup.wait(POLL_MS);
+      await sleep(this.#known.size * POLL_MS_PER_HUNT, signal);
+      await this.#wakeup.wait(Date.now() - this.#changedAt < BUSY_FOR_MS ? BUSY_POLL_MS : IDLE_POLL_MS);
     }
-    for (const id of this.#running.keys()) this.wake(id);
-    await atMost(STOP_WAIT_MS, Promise.all([...this.#running.values()].map(({ done }) => done)));
+    for (const id of this.#running.keys()) this.#context.changes.tell(id);
+    const runners = [...this.#running.values()].map(({ done }) => done);
+    await atMost(STOP_WAIT_MS, Promise.allSettled([watching, this.#balancer?.leave(), ...runners]));
   }
 
   stop(): void {
@@ -52,28 +68,46 @@ export class Supervisor {
   }
 
   async #tick(): Promise<void> {
-    const { hunts, owner, leaseMs } = this.#context;
+    const { hunts, owner, leaseMs, changes } = this.#context;
     if (this.#running.size > 0 && Date.now() - this.#renewedAt > leaseMs / 3) {
       await hunts.renew([...this.#running.keys()], owner, leaseMs);
       this.#renewedAt = Date.now();
     }
-    if (!this.#adoptsAll && this.#wanted.size === 0) return;
+    const { followed } = changes;
+    if (!this.#adoptsAll && this.#wanted.size + followed.length === 0) return;
     const attended = this.#attended;
     const unfinished = await hunts.unfinished();
+    this.#tellChanges(followed, unfinished);
     // Release hunts that have stopped, so that the process that resumes one can run it.
     for (const id of attended === this.#attended ? this.#wanted : []) {
-      if (!unfinished.some((hunt) => hunt.id === id)) this.#wanted.delete(id);
+      if (!this.#known.has(id)) this.#wanted.delete(id);
     }
     for (const hunt of unfinished) {
+      if (this.#stopping.signal.aborted) return;
       if (this.#running.has(hunt.id) || !(this.#adoptsAll || this.#wanted.has(hunt.id))) continue;
       const free = hunt.lapsed || hunt.owner === owner || isGone(hunt.owner);
       if (free && (await hunts.adopt(hunt.id, hunt.owner, owner, leaseMs))) this.#start(hunt.id);
+    }
+    await this.#balancer?.balance(unfinished, (id) => this.#running.get(id)?.runner.isIdle === true);
+  }
+
+  /** `followed` was taken before the hunts were read, so one that is missing from them has stopped since. */
+  #tellChanges(followed: string[], unfinished: Unfinished[]): void {
+    const { changes } = this.#context;
+    const before = this.#known;
+    this.#known = new Map(unfinished.map((hunt) => [hunt.id, hunt]));
+    for (const id of followed) if (!this.#known.has(id)) changes.tell(id);
+    for (const { id, judged, sequence, round, reason } of unfinished) {
+      const old = before.get(id);
+      if (old?.judged === judged && old.sequence === sequence && old.round === round && old.reason === reason) continue;
+      this.#changedAt = Date.now();
+      changes.tell(id, { judged, sequence });
     }
   }
 
   #start(id: string): void {
     const { hunts, owner, log } = this.#context;
-    const runner = new Runner(this.#context, id, this.#stopping.signal);
+    const runner = new Runner(this.#context, this.#gateway, id, this.#stopping.signal);
     const done = runner
       .run()
       .then(() => hunts.release(id, owner))

@@ -1,6 +1,7 @@
 import { create, fromBinary, fromJsonString, toBinary, toJsonString } from "@bufbuild/protobuf";
 import { timestampFromMs, timestampNow } from "@bufbuild/protobuf/wkt";
-import { type Kysely, type RawBuilder, type Selectable, sql, type UpdateObject } from "kysely";
+import { type Kysely, type RawBuilder, type Selectable, type SqlBool, sql, type UpdateObject } from "kysely";
+import { batched } from "../../../../libs/async.ts";
 import { inProject, type Tables } from "../../../../libs/db/database.ts";
 import { failedPrecondition, notFound, quote } from "../../../../libs/errors.ts";
 import {
@@ -26,7 +27,6 @@ export type HuntRow = Selectable<Schema["evaluator_hunts"]>;
 export interface Change {
   state: HuntState;
   reason?: string;
-  audit_head?: string;
   concurrency?: number;
   controls?: RawBuilder<string>;
 }
@@ -46,7 +46,7 @@ export interface Origin {
   request: Uint8Array;
 }
 
-export const manifestOf = (row: HuntRow): Manifest => fromBinary(ManifestSchema, row.manifest);
+export const manifestOf = (row: Pick<HuntRow, "manifest">): Manifest => fromBinary(ManifestSchema, row.manifest);
 
 const controlsOf = (row: HuntRow): string[] => row.controls.split("\n").filter(Boolean);
 
@@ -91,8 +91,17 @@ export async function updateHunt(
   return (await update.where((row) => row.and(match)).executeTakeFirstOrThrow()).numUpdatedRows > 0;
 }
 
+/** Matches these hunts. Every statement that changes several locks them in this order, so that two cannot deadlock. */
+export const lockedInOrder = ({ forUpdate }: Tables<Schema>, ids: string[]): RawBuilder<SqlBool> =>
+  sql<SqlBool>`id in (select id from evaluator_hunts where id in (${sql.join(ids)}) order by id ${forUpdate})`;
+
+export type Unfinished = Pick<HuntRow, "id" | "owner" | "sequence" | "judged" | "round" | "reason"> & {
+  lapsed: boolean;
+};
+
 export class Hunts {
   readonly #tables: Tables<Schema>;
+  readonly #byId = batched((ids: string[]) => this.findAll(ids));
 
   constructor(tables: Tables<Schema>) {
     this.#tables = tables;
@@ -142,8 +151,15 @@ export class Hunts {
     return this.#tables.first((db) => db.selectFrom("evaluator_hunts").selectAll().where(column, "=", value));
   }
 
+  async findAll(ids: string[]): Promise<Map<string, HuntRow>> {
+    const rows = await this.#tables.execute((db) =>
+      db.selectFrom("evaluator_hunts").selectAll().where("id", "in", ids),
+    );
+    return new Map(rows.map((row) => [row.id, row]));
+  }
+
   async get(id: string): Promise<HuntRow> {
-    const row = await this.find("id", id);
+    const row = await this.#byId(id);
     if (!row) throw notFound(`There is no hunt ${quote(id)}. Check its id and where its data is kept.`);
     return row;
   }
@@ -192,7 +208,6 @@ export class Hunts {
 
   /** Changes a hunt that is in one of the states `from` and, if given, still in that `run`. Running starts a new run. */
   async change(id: string, from: HuntState[], change: Change, run?: number): Promise<void> {
-    const ended = change.state === HuntState.FINISHED || change.state === HuntState.CANCELLED;
     await this.#tables.execute((db) =>
       db
         .updateTable("evaluator_hunts")
@@ -201,12 +216,25 @@ export class Hunts {
           ...change,
           sequence: row("sequence", "+", 1),
           run: row("run", "+", Number(change.state === HuntState.RUNNING)),
-          ended_at: ended ? Date.now() : 0,
+          ended_at: change.state === HuntState.CANCELLED ? Date.now() : 0,
         }))
         .where("id", "=", id)
         .where("state", "in", from)
         .$if(run !== undefined, (query) => query.where("run", "=", run!)),
     );
+  }
+
+  /** Ends a hunt that the audit service has sealed. That service keeps its records from here on. */
+  finish(id: string, reason: string, auditHead: string): Promise<void> {
+    const { RUNNING, FINISHED } = HuntState;
+    const change = { state: FINISHED, reason, audit_head: auditHead, ended_at: Date.now() };
+    return this.#tables.transaction(async (db) => {
+      if (!(await updateHunt(db, { id, state: RUNNING }, { ...change, sequence: sql`sequence + 1` }))) return;
+      await db
+        .deleteFrom("evaluator_verdicts")
+        .where((row) => row.and({ hunt_id: id, revision: 0 }))
+        .execute();
+    });
   }
 
   /** Says what a running hunt is waiting for; nothing, if `reason` is empty. */
@@ -225,14 +253,23 @@ export class Hunts {
   }
 
   /** Hunts that need an owner: they are running, or have a change that has not been published. */
-  async unfinished(): Promise<{ id: string; owner: string; lapsed: boolean }[]> {
+  async unfinished(): Promise<Unfinished[]> {
     const rows = await this.#tables.execute((db) =>
       db
         .selectFrom("evaluator_hunts")
-        .select(["id", "owner", sql<number>`lease_until - ${this.#tables.now}`.as("left")])
-        .where((row) => row.or([row("state", "=", HuntState.RUNNING), row("announced", "<", row.ref("sequence"))])),
+        .select([
+          "id",
+          "owner",
+          "sequence",
+          "judged",
+          "round",
+          "reason",
+          sql<number>`lease_until - ${this.#tables.now}`.as("left"),
+        ])
+        // Written as its partial index is, or the databases would not use that index.
+        .where(sql<boolean>`state = ${sql.lit(HuntState.RUNNING)} or announced < sequence`),
     );
-    return rows.map(({ id, owner, left }) => ({ id, owner, lapsed: left <= 0 }));
+    return rows.map(({ left, ...row }) => ({ ...row, lapsed: left <= 0 }));
   }
 
   /** Takes the hunt over from `previous`. The sequence is raised so that other services accept the next event. */
@@ -246,7 +283,7 @@ export class Hunts {
       db
         .updateTable("evaluator_hunts")
         .set({ lease_until: this.#after(leaseMs) })
-        .where("id", "in", ids)
+        .where(lockedInOrder(this.#tables, ids))
         .where("owner", "=", owner),
     );
   }

@@ -2,31 +2,20 @@
 import type { Kysely } from "kysely";
 import { yieldToEventLoop } from "../../../../libs/async.ts";
 import { chunks, getOrAdd } from "../../../../libs/collections.ts";
-import { atPositions, ROWS_PER_INSERT, type Tables } from "../../../../libs/db/database.ts";
-import {
-  decodeRecord,
-  MAX_ROUNDS,
-  MAX_SLOTS,
-  type Place,
-  positionOf,
-  roundStart,
-} from "../../../../libs/domain/record.ts";
+import { ROWS_PER_INSERT, type Tables } from "../../../../libs/db/database.ts";
+import { MAX_ROUNDS, MAX_SLOTS, type Place, positionOf, roundStart } from "../../../../libs/domain/record.ts";
 import type { Record } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { type Outcome, type Traits, traitsOf } from "../results/outcome.ts";
+import { type Archive, readRecords } from "./records.ts";
 import type { Schema } from "./schema.ts";
 
 const PAGE = 5000;
 
 /** Call it in the transaction that stores these verdicts. */
-export async function storeOutcomes(
-  db: Kysely<Schema>,
-  huntId: string,
-  revision: number,
-  records: Record[],
-): Promise<void> {
+export async function storeOutcomes(db: Kysely<Schema>, revision: number, records: Record[]): Promise<void> {
   for (const chunk of chunks(records, ROWS_PER_INSERT)) {
     const rows = chunk.map((record) => ({
-      hunt_id: huntId,
+      hunt_id: record.huntId,
       revision,
       position: positionOf(record),
       subject: record.question!.facts[0]!.subject,
@@ -46,8 +35,10 @@ export async function storeOutcomes(
 
 export class Outcomes {
   readonly #tables: Tables<Schema>;
+  readonly #archive: Archive;
 
-  constructor(tables: Tables<Schema>) {
+  constructor(tables: Tables<Schema>, archive: Archive) {
+    this.#archive = archive;
     this.#tables = tables;
   }
 
@@ -78,15 +69,6 @@ export class Outcomes {
 
   /** The whole records at a few places, in round and slot order. */
   async records(huntId: string, revision: number, places: Place[]): Promise<Record[]> {
-    if (places.length === 0) return [];
-    const rows = await this.#tables.execute((db) =>
-      db
-        .selectFrom("evaluator_verdicts")
-        .select("record")
-        .where((row) => row.and({ hunt_id: huntId, revision }))
-        .where(atPositions(places.map(positionOf)))
-        .orderBy("position"),
-    );
-    return rows.map(({ record }) => decodeRecord(record));
+    return (await readRecords(this.#tables, this.#archive, huntId, revision, places.map(positionOf))).records;
   }
 }

@@ -1,11 +1,23 @@
 import { type Kysely, type Selectable, sql } from "kysely";
-import { chunks } from "../../../../libs/collections.ts";
-import { atPositions, ROWS_PER_INSERT, type Tables } from "../../../../libs/db/database.ts";
-import { decodeRecord, encodeRecord, type Place, positionOf, roundStart } from "../../../../libs/domain/record.ts";
+import { batched } from "../../../../libs/async.ts";
+import { chunks, groupBy } from "../../../../libs/collections.ts";
+import { atKeys, keyText, ROWS_PER_INSERT, type Tables } from "../../../../libs/db/database.ts";
+import {
+  decodeRecord,
+  encodeRecord,
+  keyOf,
+  type Place,
+  passing,
+  positionOf,
+  roundStart,
+} from "../../../../libs/domain/record.ts";
+import { RoundDigest } from "../../../../libs/domain/round-digest.ts";
+import { failedPrecondition, quote } from "../../../../libs/errors.ts";
 import { type Record, VerdictKind } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Plan } from "../planning/plan.ts";
-import { updateHunt } from "./hunts.ts";
+import { type HuntRow, lockedInOrder, updateHunt } from "./hunts.ts";
 import { storeOutcomes } from "./outcomes.ts";
+import { type Archive, readRecords } from "./records.ts";
 import type { Schema } from "./schema.ts";
 
 export type RoundRow = Selectable<Schema["evaluator_rounds"]>;
@@ -22,33 +34,33 @@ const stillOwned = (db: Kysely<Schema>, id: string, owner: string): Promise<bool
 export const countFindings = (records: Record[]): number =>
   records.filter((record) => record.verdict!.kind === VerdictKind.INCORRECT && !purposeOf(record)).length;
 
-export async function insertVerdicts(
-  db: Kysely<Schema>,
-  huntId: string,
-  revision: number,
-  records: Record[],
-): Promise<void> {
+export async function insertVerdicts(db: Kysely<Schema>, revision: number, records: Record[]): Promise<void> {
   const rows = records.map((record) => ({
-    hunt_id: huntId,
+    ...keyOf(record),
     revision,
-    position: positionOf(record),
-    record: encodeRecord(record),
+    record: passing.encode(record),
   }));
   await db.insertInto("evaluator_verdicts").values(rows).execute();
-  await storeOutcomes(db, huntId, revision, records);
+  await storeOutcomes(db, revision, records);
 }
 
 export class Rounds {
   readonly #tables: Tables<Schema>;
+  readonly #archive: Archive;
+  readonly #list = batched(async (ids: string[]) => {
+    const rows = await this.#tables.execute((db) =>
+      db.selectFrom("evaluator_rounds").selectAll().where("hunt_id", "in", ids).orderBy("round"),
+    );
+    return groupBy(rows, (row) => row.hunt_id);
+  });
 
-  constructor(tables: Tables<Schema>) {
+  constructor(tables: Tables<Schema>, archive: Archive) {
+    this.#archive = archive;
     this.#tables = tables;
   }
 
-  list(huntId: string): Promise<RoundRow[]> {
-    return this.#tables.execute((db) =>
-      db.selectFrom("evaluator_rounds").selectAll().where("hunt_id", "=", huntId).orderBy("round"),
-    );
+  async list(huntId: string): Promise<RoundRow[]> {
+    return [...((await this.#list(huntId)) ?? [])];
   }
 
   /** Stores a round with all its questions, before any of them is published. */
@@ -110,7 +122,7 @@ export class Rounds {
         .orderBy("position")
         .limit(limit),
     );
-    return rows.map(({ record }) => decodeRecord(record));
+    return rows.map(({ record }) => passing.decode(record));
   }
 
   async countOpenBefore(huntId: string, position: number): Promise<number> {
@@ -125,22 +137,34 @@ export class Rounds {
     return count;
   }
 
-  /** A verdict counts only if it closes an open question, so each question counts exactly once. Returns those. */
-  storeVerdicts(huntId: string, records: Record[]): Promise<Record[]> {
-    const byPosition = new Map(records.toReversed().map((record) => [positionOf(record), record]));
+  /** A verdict counts only if it closes an open question, so each counts exactly once. Returns those, with their hunts. */
+  storeVerdicts(batch: Record[]): Promise<{ hunt: Pick<HuntRow, "id" | "judged" | "manifest">; stored: Record[] }[]> {
+    const byKey = new Map(batch.toReversed().map((record) => [keyText(keyOf(record)), record]));
     return this.#tables.transaction(async (db) => {
       const closed = await db
         .deleteFrom("evaluator_open")
-        .where("hunt_id", "=", huntId)
-        .where(atPositions([...byPosition.keys()]))
-        .returning("position")
+        .where(atKeys(batch.map(keyOf)))
+        .returning(["hunt_id", "position"])
         .execute();
       if (closed.length === 0) return [];
-      const stored = closed.map(({ position }) => byPosition.get(position)!);
-      await insertVerdicts(db, huntId, 0, stored);
-      const findings = sql<number>`findings + ${countFindings(stored)}`;
-      await updateHunt(db, { id: huntId }, { judged: sql`judged + ${stored.length}`, findings });
-      return stored;
+      const stored = closed.map((key) => byKey.get(keyText(key))!);
+      await insertVerdicts(db, 0, stored);
+      const byHunt = groupBy(stored, (record) => record.huntId);
+      const ofEach = (count: (records: Record[]) => number) =>
+        sql`case id ${sql.join(
+          [...byHunt].map(([id, records]) => sql`when ${id} then ${sql.lit(count(records))}`),
+          sql` `,
+        )} end`;
+      const hunts = await db
+        .updateTable("evaluator_hunts")
+        .set({
+          judged: sql`judged + ${ofEach(({ length }) => length)}`,
+          findings: sql`findings + ${ofEach(countFindings)}`,
+        })
+        .where(lockedInOrder(this.#tables, [...byHunt.keys()]))
+        .returning(["id", "judged", "manifest"])
+        .execute();
+      return hunts.map((hunt) => ({ hunt, stored: byHunt.get(hunt.id)! }));
     });
   }
 
@@ -157,18 +181,23 @@ export class Rounds {
   }
 
   /** A round's judged records in slot order, a page at a time. */
-  async *judged({ hunt_id, round, questions }: RoundRow, revision = 0): AsyncGenerator<Record[]> {
-    for (let from = roundStart(round); from < roundStart(round) + questions; from += PAGE) {
-      const rows = await this.#tables.execute((db) =>
-        db
-          .selectFrom("evaluator_verdicts")
-          .select("record")
-          .where((row) => row.and({ hunt_id, revision }))
-          .where("position", ">=", from)
-          .where("position", "<", from + PAGE)
-          .orderBy("position"),
+  async *judged({ hunt_id, round, questions, digest }: RoundRow, revision = 0): AsyncGenerator<Record[]> {
+    // Records that all come from the audit service are checked against the evaluator's own digest of the round.
+    let theirs = questions > 0 ? new RoundDigest() : undefined;
+    for (let slot = 0; slot < questions; slot += PAGE) {
+      const positions = Array.from(
+        { length: Math.min(PAGE, questions - slot) },
+        (_, i) => roundStart(round) + slot + i,
       );
-      yield rows.map(({ record }) => decodeRecord(record));
+      const { records, archived } = await readRecords(this.#tables, this.#archive, hunt_id, revision, positions);
+      if (!archived) theirs = undefined;
+      for (const record of records) theirs?.add(record);
+      yield records;
+    }
+    if (theirs && theirs.finish() !== digest) {
+      throw failedPrecondition(
+        `Round ${round} of hunt ${quote(hunt_id)} has changed since it was sealed. Run "halluhunter audit verify".`,
+      );
     }
   }
 }

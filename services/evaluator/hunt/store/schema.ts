@@ -43,6 +43,8 @@ export interface Schema {
   };
   /** Deleted hunts. `event` is null once every service has purged its rows. */
   evaluator_deletions: { id: string; event: Uint8Array | null };
+  /** The replicas that take any hunt, and when each last said so. */
+  evaluator_replicas: { owner: string; bus: string; seen_at: number };
   evaluator_graphs: { name: string; deletions: number; deleting_until: number };
   evaluator_rounds: {
     hunt_id: string;
@@ -62,6 +64,7 @@ export interface Schema {
   evaluator_open: { hunt_id: string; position: number; record: Uint8Array; dead_letters: Generated<number> };
   /** `traits` is JSON. */
   evaluator_outcomes: { hunt_id: string; revision: number; position: number; subject: string; traits: string };
+  /** Revision 0 is deleted when the hunt finishes, since the audit service has sealed the same records by then. */
   evaluator_verdicts: { hunt_id: string; revision: number; position: number; record: Uint8Array };
   evaluator_suites: { name: string; graph: string; suite: Uint8Array };
   evaluator_suite_questions: { name: string; version: string; slot: number; question: Uint8Array };
@@ -150,5 +153,10 @@ export const migrations: Migration[] = [
     execute(db, [
       sql`alter table evaluator_hunts add column budget text not null default ''`,
       sql`alter table evaluator_hunts add column controls text not null default ''`,
+    ]),
+  (db) =>
+    execute(db, [
+      sql`create table evaluator_replicas (owner text primary key, bus text not null, seen_at bigint not null)`,
+      sql`create index evaluator_hunts_unfinished on evaluator_hunts (id) where state = 1 or announced < sequence`,
     ]),
 ];
