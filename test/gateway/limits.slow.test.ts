@@ -196,6 +196,19 @@ describe("a rate limit", () => {
     },
   );
 
+  test("is shared evenly between a project's one small hunt and another's three large ones", async () => {
+    const gateways = await start({ "requests-per-minute": 3000 }, 1, 64);
+    for (const id of ["a:one", "a:two", "a:three"]) {
+      await gateways.send(id, 500);
+      await gateways.announce(id, HuntState.RUNNING, { concurrency: 64 });
+    }
+    await until("the large hunts", () => provider.calls.length > 3);
+    await gateways.hunt(20, { id: "b:small", concurrency: 8, question: { prompt: "small" } });
+    const order = provider.calls.map(({ prompt }) => prompt);
+    // In order of arrival, its 20 calls would be spread among 150.
+    expect(order.lastIndexOf("small") - order.indexOf("small")).toBeLessThan(70);
+  });
+
   test("in the headers is kept with no refusal, and -1 there means nothing", async () => {
     const gateways = await start();
     for (const unit of ["requests", "tokens"]) {

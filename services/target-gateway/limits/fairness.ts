@@ -25,6 +25,9 @@ export function shareSlots<Hunt extends { project: string; servedAt: number }>(
   heldBy: (hunt: Hunt) => number,
   needOf: (hunt: Hunt) => number,
 ): Map<Hunt, number> {
+  if (free <= 0) return new Map();
+  const wanting = hunts.filter((hunt) => needOf(hunt) > 0);
+  if (sum(wanting.map(needOf)) <= free) return new Map(wanting.map((hunt) => [hunt, needOf(hunt)]));
   const projects = new Set(
     [...groupBy(hunts, ({ project }) => project).values()]
       .map((own) => ({
@@ -38,8 +41,7 @@ export function shareSlots<Hunt extends { project: string; servedAt: number }>(
       }))
       .filter(({ wanting }) => wanting.size > 0),
   );
-  const turn =
-    sum([...projects].map(({ wanting }) => wanting.size)) > Math.max(free / 2, SLOTS_PER_TURN) ? SLOTS_PER_TURN : 1;
+  const turn = wanting.length > Math.max(free / 2, SLOTS_PER_TURN) ? SLOTS_PER_TURN : 1;
   const given = new Map<Hunt, number>();
   for (let left = free; left > 0 && projects.size > 0; ) {
     const project = neediest(projects);
