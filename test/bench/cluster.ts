@@ -74,8 +74,8 @@ export class Bench {
   }
 
   /** Questions a second, from the first request that starts a hunt to the last seal. */
-  async rate(hunts: number, questions: number, print = true): Promise<number> {
-    this.#provider.reset();
+  async rate(hunts: number, questions: number, { print = true, latencyMs = 0 } = {}): Promise<number> {
+    this.#provider.reset(latencyMs);
     const wal = (): Promise<number> => this.#number("pg_current_wal_lsn() - '0/0'");
     const [bytes, commits, logged] = [await this.#stored(), await this.#commits(), await wal()];
     const [cpuBefore, started] = [cpuSeconds(this.#cluster), Date.now()];
@@ -130,16 +130,23 @@ export class Bench {
   }
 }
 
-/** Starts one replica of each service on these servers, and has a second evaluator ready to start. */
-export async function withBench(servers: Servers, use: (bench: Bench) => Promise<void>): Promise<void> {
+/** Starts the services on these servers, and has a second evaluator ready to start. */
+export async function withBench(
+  servers: Servers,
+  use: (bench: Bench, cluster: Cluster) => Promise<void>,
+  { gateways = 1, maxCalls = MAX_CALLS } = {},
+): Promise<void> {
   const provider = await new Provider().start();
-  const config = { targets: { fake: { "base-url": provider.url, model: "fake" } }, "gateway-concurrency": MAX_CALLS };
-  const cluster = await Cluster.prepare(servers, { replicas: (name) => (name === "evaluator" ? 2 : 1), config });
+  const config = { targets: { fake: { "base-url": provider.url, model: "fake" } }, "gateway-concurrency": maxCalls };
+  const cluster = await Cluster.prepare(servers, {
+    replicas: (name) => (name === "evaluator" ? 2 : name === "target-gateway" ? gateways : 1),
+    config,
+  });
   try {
     await cluster.start(cluster.replicas.filter((replica) => replica !== cluster.of("evaluator")[1]));
     const folder = scratch();
     await halluhunter(folder, ["graph", "import", writeWorld(folder, 7000), "--server", cluster.address]);
-    await use(new Bench(servers, cluster, provider));
+    await use(new Bench(servers, cluster, provider), cluster);
   } finally {
     await cluster.stop();
     provider.stop();
@@ -150,7 +157,7 @@ export async function run(): Promise<void> {
   const servers = await (await Servers.prepare()).start();
   await withBench(servers, async (bench) => {
     // The JVMs and V8 compile as they go.
-    await bench.rate(10, 5000, false);
+    await bench.rate(10, 5000, { print: false });
     const one = await bench.rate(1, QUESTIONS);
     for (const hunts of [100, 1000])
       console.log(`  ${((100 * (await bench.rate(hunts, QUESTIONS))) / one).toFixed(0)}% of one hunt's rate`);
