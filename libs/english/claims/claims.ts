@@ -197,7 +197,11 @@ export function claimsIn(text: string, topic: Topic): Claim[] {
       words,
       about,
       relation: concepts.size,
-      standing: standingOf(said, topic, { above: above.isFormer, hasUpdate, isAlternative: isAlternative && about !== "subject" }),
+      standing: standingOf(said, topic, {
+        above: above.isFormer,
+        hasUpdate,
+        isAlternative: isAlternative && about !== "subject",
+      }),
       concludes: above.concludes || CONCLUSION.test(said),
     });
   }

@@ -61,7 +61,9 @@ function partsOf(sentence: string): Part[] {
     insertions.push({ text: bracketed ?? between, follows: whole.slice(Math.max(at - 200, 0), at) });
     return "";
   });
-  return [...rest.split(BOUNDARY).map((text) => ({ text })), ...insertions].filter(({ text }) => /[\p{L}\d]/u.test(text));
+  return [...rest.split(BOUNDARY).map((text) => ({ text })), ...insertions].filter(({ text }) =>
+    /[\p{L}\d]/u.test(text),
+  );
 }
 
 const BULLET = /^(?:[-•]|\d{1,2}[.)]) /;

@@ -30,8 +30,7 @@ const isSame = (said: Word | undefined, { text, written }: Word): boolean =>
 export const standsAt = (words: Word[], at: number, phrase: Word[]): boolean =>
   phrase.every((word, i) => isSame(words[at + i], word));
 
-const says = (words: Word[], phrase: Word[]): boolean =>
-  words.some((_, at) => standsAt(words, at, phrase));
+const says = (words: Word[], phrase: Word[]): boolean => words.some((_, at) => standsAt(words, at, phrase));
 
 /**
  * Which clauses are about another variant. One is only if some other clause gives a figure for the subject's own choice,

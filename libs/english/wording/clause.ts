@@ -45,6 +45,8 @@ const SPELLED_UNITS = new Map(
     h: "hours",
     min: "minutes",
     "%": "percent",
+    $: "dollars",
+    "€": "euros",
   }),
 );
 const PLACE = /^(city|town|village|place|location)$/;

@@ -53,7 +53,7 @@ export function categoryOf(node: Node): string | undefined {
 export function unitInPlural(unit: string): string {
   if (/^degree /.test(unit)) return unit.replace("degree", "degrees");
   return unit.replace(/(?<! per .*)\b[a-z]{3,}(?= per | of |$)/, (word) =>
-    /(s|z|x|percent|old|sterling|yen|yuan|won|capita|mille|power)$|^(min|sec|mph|rpm|psi|bar|kcal|mol|lbs|ppm|mpg|mcg|ppi|dpi)$/.test(
+    /(s|z|x|percent|feet|old|sterling|yen|yuan|won|capita|mille|power)$|^(min|sec|mph|rpm|psi|bar|kcal|mol|lbs|ppm|mpg|mcg|ppi|dpi)$/.test(
       word,
     )
       ? word
@@ -64,6 +64,7 @@ export function unitInPlural(unit: string): string {
 /** A node as an option. A quantity gets its unit in the plural, and a time of day loses its seconds. */
 export function optionOf({ label, literal }: Node): string {
   if (literal?.kind === LiteralKind.TEXT) return label.replace(/^(0\d|1\d|2[0-3]):(\d\d):\d\d$/, "$1:$2");
+  if (literal && /^\p{Sc}$/u.test(literal.unit)) return `${literal.unit}${literal.value}`;
   return literal?.unit && literal.value !== "1" ? `${literal.value} ${unitInPlural(literal.unit)}` : label;
 }
 

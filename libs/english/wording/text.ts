@@ -154,7 +154,8 @@ function lastQuestion(wording: Wording, subject: string, object: string): string
     if (template) {
       const hint = measureHint(clause);
       // "How many calories" needs no ", in calories".
-      const when = clause.when + (template.includes(hint.replace(", in ", "many ")) ? "" : hint);
+      const saysUnit = ["many ", " in "].some((word) => template.includes(hint.replace(", in ", word)));
+      const when = clause.when + (saysUnit ? "" : hint);
       return fill(withPlaceLevel(template, wording), { ...clause, when }, { subject });
     }
     return frame && objectQuestion({ ...clause, frame }, subject);

@@ -22,6 +22,8 @@ const NO_COMPANY =
 export function companyOf(pages: Page[]): string | undefined {
   const scores: Record<string, number> = Object.create(null);
   const uses: Record<string, number> = Object.create(null);
+  const pagesNaming: Record<string, number> = Object.create(null);
+  const declared = new Set<string>();
   for (const { site, sections } of pages.slice(0, MAX_PAGES_READ)) {
     const text = sections
       .flatMap(({ blocks }) => blocks.flatMap((block) => (block.kind === "text" ? block.text : [])))
@@ -30,10 +32,16 @@ export function companyOf(pages: Page[]): string | undefined {
     for (const word of text.match(/(?<=\s)\p{L}+(?=[\s,'’]|\.\s)/gu) ?? []) addCount(uses, word);
     for (const [plan] of text.matchAll(/\p{Lu}\p{L}+(?= (?:[Pp]lan|[Tt]ier|fare)\b)/gu)) addCount(scores, plan, -1);
     if (site) addCount(scores, site, 6);
+    if (site) declared.add(site);
+    const named = new Set<string>();
     for (const [clue, weight] of CLUES) {
       const names = new Set([...text.matchAll(clue)].map((found) => found[1]!.replace(OPENING, "")));
-      for (const name of names) addCount(scores, name, weight);
+      for (const name of names) {
+        addCount(scores, name, weight);
+        (weight >= 3 ? declared : named).add(name);
+      }
     }
+    for (const name of named) addCount(pagesNaming, name);
   }
   const titles = pages.slice(0, MAX_PAGES_READ).map(({ title }) => foldName(title));
   const isInTitles = (name: string): boolean =>
@@ -44,8 +52,9 @@ export function companyOf(pages: Page[]): string | undefined {
     !NO_COMPANY.test(name) &&
     ![isCity, isCountry, isNationality].some((isPlace) => isPlace(foldName(name))) &&
     !name.split(" ").every((word) => isCommon(word));
+  const isWidespread = (name: string): boolean => declared.has(name) || 3 * pagesNaming[name]! >= titles.length;
   const [best] = Object.entries(scores)
-    .filter(([name, score]) => isName(name) && (score >= 3 || (score > 0 && isInTitles(name))))
+    .filter(([name, score]) => isName(name) && ((score >= 3 && isWidespread(name)) || (score > 0 && isInTitles(name))))
     .sort((a, b) => b[1] - a[1]);
   return best?.[0];
 }

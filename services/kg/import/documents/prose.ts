@@ -12,7 +12,7 @@ const MAX_SENTENCE_CHARS = 500;
 export const EXAMPLE =
   /\b(?:for instance|(?:for|an?|this|worked|following|some) examples?|suppose|imagine|let['’]s say)\b|^(?:say|examples?)\b|\bexamples?:?$/i;
 const ILLUSTRATION = /\b(?:e\.g\.|such as|say,)[^.;)]*$/i;
-const ABOUT_THE_PAGE =
+export const ABOUT_THE_PAGE =
   /\b(?:last (?:updated|modified|revised|reviewed)|updated on|copyright|min(?:ute)? read)\b|©|^(?:updated|published|posted|version|effective(?=:| date| \w+ \d| \d))\b/i;
 const NO_LONGER = /\b(?:used to|previously|formerly|(?:up|down) from|instead of|rather than)\b[^,;]*$|\bwas $/i;
 const SUPPOSED = /\b(?:if|when|whether)\b[^,;:]*$/i;

@@ -1,9 +1,11 @@
 // The first call: a reader proposes facts, and each is held against its page.
+
 import * as z from "zod";
 import { chunksByWeight, getOrAdd } from "../../../../libs/collections.ts";
 import { asValue, valueKey, valuesIn } from "../../../../libs/english/values/written.ts";
 import { foldName, mentions } from "../../../../libs/text/names.ts";
 import type { Page } from "../documents/page.ts";
+import { ABOUT_THE_PAGE } from "../documents/prose.ts";
 import type { Reader } from "./calls.ts";
 import { addressesModel } from "./injection.ts";
 import { findQuote, type Line, locate, type Passage, passagesOf, shownAs, textOf } from "./passages.ts";
@@ -113,6 +115,7 @@ export function grounded(fact: ReadFact, passage: Passage, company: string): Rea
   // A row may come with its header, and a list item with its introduction.
   const quote = findQuote(fact.quote.trim().split("\n").at(-1)!, passage);
   if (!quote) return "quote is not in the page";
+  if (ABOUT_THE_PAGE.test(quote)) return "quote is about the page itself";
   const value = isYesNo(fact.value) ? fact.value.toLowerCase() : fact.value;
   if (!isYesNo(value) && !holdsValue(quote, value)) return "value is not in the quote";
   if (MARKUP.test(value.replace(/^https?:/, ""))) return "value is not plain text";
