@@ -15,6 +15,7 @@ import { TrendService } from "../../libs/proto/halluhunter/evaluator/v1/trend_pb
 import { WebhookService } from "../../libs/proto/halluhunter/evaluator/v1/webhook_pb.ts";
 import { JudgeService } from "../../libs/proto/halluhunter/judge/v1/judge_pb.ts";
 import { ChainService } from "../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
+import { CheckService } from "../../libs/proto/halluhunter/kg/v1/check_pb.ts";
 import { GraphService } from "../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import { SearchService } from "../../libs/proto/halluhunter/kg/v1/search_pb.ts";
 import { QuestionService } from "../../libs/proto/halluhunter/question_gen/v1/question_gen_pb.ts";
@@ -37,6 +38,7 @@ export const PUBLIC_API = {
   trails: TrailService,
   deletions: DeletionService,
   graphs: GraphService,
+  checks: CheckService,
   chains: ChainService,
   search: SearchService,
   questions: QuestionService,

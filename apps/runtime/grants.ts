@@ -9,9 +9,9 @@ export const ANYONE = "anyone";
 type Grant = Role | typeof ANYONE;
 type Api = typeof PUBLIC_API;
 
-const { VIEWER, REVIEWER, RUNNER, OPERATOR } = Role;
+const { CHECKER, VIEWER, REVIEWER, RUNNER, OPERATOR } = Role;
 
-/** A viewer only reads. A runner spends and adds. Deleting, keys, sharing, baselines and schedules need an operator. */
+/** A checker only checks replies. A viewer only reads. A runner spends and adds. Deleting, keys, sharing, baselines and schedules need an operator. */
 const GRANTS: { [Service in keyof Api]?: { [Method in keyof Api[Service]["method"]]?: Grant } } = {
   access: {
     getSignIn: ANYONE,
@@ -52,6 +52,7 @@ const GRANTS: { [Service in keyof Api]?: { [Method in keyof Api[Service]["method
     previewImport: RUNNER,
     importSource: RUNNER,
   },
+  checks: { check: CHECKER },
   chains: { drawChains: VIEWER, lookUpChains: VIEWER },
   search: { findSimilar: VIEWER, measureCoverage: VIEWER, profileChains: VIEWER, prepareEmbedding: RUNNER },
   questions: { makeQuestions: VIEWER, getTemplates: VIEWER, surveyGraph: VIEWER },
@@ -91,4 +92,4 @@ export const grantOf = (path: string): Grant | undefined => BY_PATH.get(path);
 const ONLY_COSTLY = /\/(ListKeys|PrepareEmbedding|CheckTarget|JudgeReplies|PrepareJudge|PreviewImport)$/;
 
 export const isChange = (path: string): boolean =>
-  ![ANYONE, VIEWER].includes(grantOf(path)!) && !ONLY_COSTLY.test(path);
+  ![ANYONE, CHECKER, VIEWER].includes(grantOf(path)!) && !ONLY_COSTLY.test(path);

@@ -193,7 +193,7 @@ export interface CauseJson {
   };
 }
 
-export function causeJson({ cause, causeDetail }: Verdict): CauseJson {
+export function causeJson({ cause, causeDetail }: Pick<Verdict, "cause" | "causeDetail">): CauseJson {
   if (!causeDetail) return {};
   const { $typeName, $unknown, source, ...fields } = causeDetail;
   const set = Object.entries({ ...fields, source: causes.word(source) }).filter(([, value]) => value);

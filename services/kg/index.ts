@@ -3,6 +3,7 @@ import { answerRoute } from "./answers/service.ts";
 import { appealRoute } from "./appeals/service.ts";
 import { chainRoute } from "./chains/service.ts";
 import { changesRoute } from "./changes/service.ts";
+import { checkRoute } from "./check/service.ts";
 import { Embeddings } from "./embedding/embeddings.ts";
 import { graphRoute, removalRoute } from "./graph/service.ts";
 import { GraphCache } from "./graph-cache.ts";
@@ -31,6 +32,7 @@ export function createKg({ store, memoryBytes, sources, gateway }: KgDependencie
       chainRoute(graphs, embeddings),
       answerRoute(graphs, store),
       appealRoute(graphs),
+      checkRoute(graphs, store),
       searchRoute(graphs, embeddings),
     ],
     check: () => store.check(),

@@ -39,7 +39,7 @@ const day = (time: Timestamp | undefined): string => (time ? timestampDate(time)
 export const keyCreate = (settings: Resolved, name: string): Promise<void> =>
   withKeys(settings, async (access) => {
     const { role, "lifetime-days": lifetimeDays = 0 } = settings;
-    if (!role) throw invalid("Give the key a role: --role viewer, reviewer, runner, operator or admin.");
+    if (!role) throw invalid("Give the key a role: --role checker, viewer, reviewer, runner, operator or admin.");
     const { token } = await access.createKey({ name, role, lifetimeDays });
     await print(`${token}\n`);
     tell(

@@ -17,6 +17,7 @@ export function dataUseOf(command: string, settings: Resolved, [argument]: strin
       return settings.suite ? "reads" : useForGraph(settings.graph);
     case "suite create":
       return namesOf(SUITE_SOURCES).some((name) => settings[name]) ? "reads" : useForGraph(settings.graph);
+    case "check":
     case "questions":
     case "schedule set":
       return useForGraph(settings.graph);

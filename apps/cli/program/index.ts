@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import { packageVersion } from "../../../libs/paths.ts";
+import { addCheckCommand } from "./check.ts";
 import { adder } from "./command.ts";
 import { addGraphCommands } from "./graphs.ts";
 import { addHuntCommands } from "./hunts.ts";
@@ -18,6 +19,7 @@ export function buildProgram(onExit: (code: number) => void): Command {
   const commandsIn = adder(onExit);
   addInitCommand(program.commandsGroup("Hunting:"), onExit);
   addHuntCommands(program, commandsIn);
+  addCheckCommand(program, commandsIn);
   addGraphCommands(program, commandsIn);
   addRecordCommands(program.commandsGroup("Records:"), commandsIn);
   addRegressionCommands(program.commandsGroup("Continuous QA:"), commandsIn);

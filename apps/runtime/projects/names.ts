@@ -21,7 +21,8 @@ const BY_MESSAGE: Record<NameKind, string> = {
     ImportGraphRequest.name ImportSourceRequest.name GetImportProgressRequest.name Graph.name
     ShareGraphRequest.graph DeleteGraphRequest.graph DeleteGraphResponse.deleted`,
   graph: "DiffGraphsRequest.before DiffGraphsRequest.after DiffGraphsResponse.before DiffGraphsResponse.after",
-  target: "HuntSettings.target JudgeSettings.model QuestionSettings.rewriter FileOptions.reader",
+  target:
+    "HuntSettings.target JudgeSettings.model QuestionSettings.rewriter FileOptions.reader CheckRequest.judge_model",
 };
 
 const LISTED = new Map(

@@ -14,6 +14,7 @@ export const monthlySchema = section({
 export const groupsSchema = many(text).optional().describe("the groups whose members have this role");
 
 export const PROJECT_ROLES = {
+  checker: groupsSchema,
   viewer: groupsSchema,
   reviewer: groupsSchema,
   runner: groupsSchema,

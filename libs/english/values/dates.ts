@@ -98,7 +98,7 @@ export function datesIn(text: string): { dates: DateValue[]; rest: string } {
   return { dates: found.sort((a, b) => a.at - b.at).flatMap(({ dates }) => dates), rest: rest.replace(/_+/g, " ") };
 }
 
-export function dateOf({ value, precision }: Literal): DateValue {
+export function dateOf({ value, precision }: Pick<Literal, "value" | "precision">): DateValue {
   const [signed, month, day] = value.split(/(?<=\d)-/).map(Number) as [number, number?, number?];
   const [year, era] = signed > 0 ? [signed, "AD"] : [1 - signed, "BC"];
   if (precision === 8) return { years: span(year - (year % 10), year - (year % 10) + 9, era) };

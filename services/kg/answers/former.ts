@@ -8,7 +8,7 @@ import { Time } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
 import { timeOf } from "../chains/time.ts";
 import type { Graph } from "../graph/graph.ts";
 import { factMessage, literalMessage } from "../graph/messages.ts";
-import type { GraphEntry } from "../store/store.ts";
+import type { GraphEntry, GraphStore } from "../store/store.ts";
 
 export type Alternative = MessageInitShape<typeof AlternativeSchema> & { label: string };
 
@@ -82,4 +82,17 @@ export function earlierVersions(
     );
     return { version, replacedOn: Number.isFinite(next) ? dayAt(next) : "" };
   });
+}
+
+export async function versionsToConsult(
+  store: GraphStore,
+  pinned: GraphEntry,
+): Promise<Omit<EarlierVersion, "$typeName">[]> {
+  const all = await Promise.all((await store.versions(pinned.name)).map((each) => store.find(pinned.name, each)));
+  const isNewest = (await store.find(pinned.name))?.version === pinned.version;
+  return earlierVersions(
+    all.flatMap((entry) => entry ?? []),
+    pinned,
+    isNewest,
+  );
 }

@@ -8,7 +8,7 @@ import { studyOf } from "../chains/study.ts";
 import type { GraphCache } from "../graph-cache.ts";
 import type { GraphStore } from "../store/store.ts";
 import { lookUpAlternatives } from "./alternatives.ts";
-import { earlierVersions, MAX_EARLIER_VERSIONS } from "./former.ts";
+import { MAX_EARLIER_VERSIONS, versionsToConsult } from "./former.ts";
 import { lookUpAnswer } from "./look-up.ts";
 import { nameIndexOf } from "./name-index.ts";
 import { findRelations } from "./relations.ts";
@@ -42,16 +42,7 @@ export function answerRoute(graphs: GraphCache, store: GraphStore): Route {
     },
 
     async listEarlierVersions({ graph }) {
-      const pinned = await graphs.find(graph);
-      const all = await Promise.all((await store.versions(pinned.name)).map((each) => store.find(pinned.name, each)));
-      const isNewest = (await store.find(pinned.name))?.version === pinned.version;
-      return {
-        versions: earlierVersions(
-          all.flatMap((entry) => entry ?? []),
-          pinned,
-          isNewest,
-        ),
-      };
+      return { versions: await versionsToConsult(store, await graphs.find(graph)) };
     },
 
     async findRelations({ graph, names }) {

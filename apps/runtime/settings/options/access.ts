@@ -25,7 +25,11 @@ export const SHARING = {
 } satisfies Record<string, Option>;
 
 export const KEYS = {
-  role: { value: "ROLE", help: "the key's role: viewer, reviewer, runner, operator or admin", schema: word(roles) },
+  role: {
+    value: "ROLE",
+    help: "the key's role: checker, viewer, reviewer, runner, operator or admin",
+    schema: word(roles),
+  },
   "lifetime-days": {
     value: "N",
     help: "how long the key lasts (default: until it is revoked)",

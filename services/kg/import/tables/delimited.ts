@@ -59,7 +59,10 @@ async function* csvRows(name: string, batches: AsyncIterable<Lines>, delimiter: 
   yield rows;
 }
 
-export async function delimitedTable(source: TextFile): Promise<Table> {
+/** The separator of a file, and a function that reads its rows from the start. */
+export async function delimitedRows(
+  source: TextFile,
+): Promise<{ delimiter: string; rows: () => AsyncGenerator<RawRow[]> }> {
   const head: string[] = [];
   for await (const { lines } of readLines(source)) {
     for (const line of lines) if (line.trim() && head.length < HEAD_LINES) head.push(line);
@@ -72,12 +75,17 @@ export async function delimitedTable(source: TextFile): Promise<Table> {
       yield batch;
     }
   }
+  return { delimiter, rows: () => csvRows(source.name, batches(), delimiter) };
+}
+
+export async function delimitedTable(source: TextFile): Promise<Table> {
+  const { delimiter, rows } = await delimitedRows(source);
   return {
     name: source.name,
     title: fileTitle(source.name),
     at: (line) => `${source.name}, line ${line}`,
     origin: (line) => ({ file: baseName(source.name), place: `line ${line}` }),
     mayUseDecimalComma: delimiter === ";",
-    rows: keeping(() => csvRows(source.name, batches(), delimiter)),
+    rows: keeping(rows),
   };
 }

@@ -1,0 +1,9 @@
+import type { Command } from "commander";
+import type { CommandsIn } from "./command.ts";
+
+export function addCheckCommand(program: Command, commandsIn: CommandsIn): void {
+  const add = commandsIn(program, () => import("../commands/check.ts"));
+  add("check <FILE>", "check", "check logged replies against a graph: JSON Lines or CSV; - is standard input", {
+    Options: ["graph", "encoding", "reader", "mapping"],
+  });
+}

@@ -1,0 +1,272 @@
+// Finds the things that each clause names, and follows "it" from clause to clause and from turn to turn.
+import { refersBack } from "../english/claims/claims.ts";
+import { type Clause, clausesOf } from "../english/claims/clauses.ts";
+import { namesIn } from "../english/claims/topic.ts";
+import { standsAt } from "../english/claims/variants.ts";
+import { isCommonWord, isKnown } from "../english/names/vocabulary.ts";
+import { textOf, type Word, wordsOf } from "../english/names/words.ts";
+import { conceptFor, type Knowledge, type Thing } from "./knowledge.ts";
+
+/** In a masked text, one character stands for each name and another for each variant, so their digits are no figures. */
+export const NAME = "\ue000";
+export const VARIANT = "\ue001";
+
+export interface Masked {
+  text: string;
+  /** One for each NAME in the text. Undefined for a name that the graph lacks. */
+  things: (Thing | undefined)[];
+  /** One for each VARIANT. */
+  variants: string[];
+}
+
+export interface Subject {
+  things: Thing[];
+  /** `all`: it is said of each. `one`: it is said of one of them, or of something else, so it can only be supported. */
+  of: "all" | "one";
+  isNamed: boolean;
+}
+
+export interface BoundClause extends Clause {
+  masked: Masked;
+  /** For a table's cell, its headings. */
+  above: Masked | undefined;
+  /** Whom it is about, as far as it names nobody. */
+  inherited: Subject;
+  /** The variants that were last named before it, the latest first. */
+  earlierVariants: string[][];
+  /** Its whole sentence, masked, and where it starts there. */
+  whole: string;
+  start: number;
+}
+
+const NOBODY: Subject = { things: [], of: "one", isNamed: false };
+const MAX_IN_PLAY = 12;
+const VERB =
+  /^(?:is|are|was|has|costs?|comes|weighs|offers|gives|gets|includes|lasts|runs|sells|retails|holds|at|does)$/;
+/** Brings in a thing that the sentence is not about. */
+const BESIDE = new RegExp(
+  String.raw`\b(?:than|unlike|like|versus|vs\.?|over|as|compared (?:to|with)|instead of|(?:works?|pairs?|compatible|use it) (?:\w+ )?with|(?:successor|similar|alternative|upgrade) (?:to|of|from)|replaces|replaced by|beats|matches|fits) (?:the |our |a |that of the )?${VARIANT}? ?$`,
+  "i",
+);
+const JOINED = new RegExp(
+  String.raw`^(?: ?\([^()]*\))?(?:,|,? (?:and|or|nor|plus|\+))(?: the| our| an?)? (?:${VARIANT} )?$`,
+);
+const OTHER_ONE =
+  /\b(?:the|our|an?|its) (?:other|former|latter|rest)\b|\b(?:another|others)\b|\b(?:\w+(?:er|est)|next|first|second|last|previous|base|basic|standard|regular|premium|budget|(?:more|most|less|least) \w+|\w+-\w+) (?:ones?|models?|versions?|options?|siblings?|alternatives?|sizes?|tiers?|plans?|editions?)\b/i;
+const PLURAL = /\b(?:both|neither|they|all (?:\w+ )?(?:are|have|come|of)|each (?:of|one|has|is|comes))\b/i;
+
+const unique = <T>(items: T[]): T[] => [...new Set(items)];
+const known = (things: (Thing | undefined)[]): Thing[] => unique(things.filter((thing) => thing !== undefined));
+export const countOf = (text: string, mark: string): number => text.split(mark).length - 1;
+
+/** Where each word starts in its text. */
+export function offsetsOf(text: string, words: Word[]): number[] {
+  let end = 0;
+  return words.map(({ written }) => {
+    const at = text.indexOf(written, end);
+    // A word that lost its apostrophe, as in "isn't", is not in the text.
+    if (at < 0 || /\p{L}{8}/u.test(text.slice(end, at))) return end;
+    end = at + written.length;
+    return at;
+  });
+}
+
+/** Whom a place in a clause is about, by the names before it. Names that "and" joins count together. */
+export function subjectAt({ masked, inherited }: Pick<BoundClause, "masked" | "inherited">, before: string): Subject {
+  const gaps = before.split(NAME);
+  let last = gaps.length - 2;
+  // In "A is lighter than B and has GPS", the verb goes back to A.
+  while (
+    last >= 0 &&
+    BESIDE.test(gaps[last]!) &&
+    /^[^(]*(?:\band|,) (?!which|at )|^ (?:at|with|by) /.test(gaps.slice(last + 1).join(""))
+  ) {
+    if (/^ (?:at|with|by) /.test(gaps[last + 1]!))
+      return { things: known([...masked.things, ...inherited.things]), of: "one", isNamed: false };
+    last--;
+  }
+  if (last < 0) return inherited;
+  let first = last;
+  while (first > 0 && JOINED.test(gaps[first]!) && !gaps[first]!.includes("(")) first--;
+  // "A and B ($20)" and "A or B at $20" give B's price.
+  if (/^ ?\([^)]*$|^,? (?:at|for) $/.test(gaps[last + 1]!)) first = last;
+  const things = masked.things.slice(first, last + 1);
+  return { things: known(things), of: things.includes(undefined) ? "one" : "all", isNamed: true };
+}
+
+/** Reads the turns of one conversation in order. */
+export class Conversation {
+  readonly #knowledge: Knowledge;
+  /** The latest first. */
+  #inPlay: Thing[] = [];
+  #focus: Subject = NOBODY;
+  #variants: string[][] = [];
+
+  constructor(knowledge: Knowledge) {
+    this.#knowledge = knowledge;
+  }
+
+  get inPlay(): Thing[] {
+    return this.#inPlay;
+  }
+
+  #meet(thing: Thing): void {
+    if (this.#inPlay[0] !== thing)
+      this.#inPlay = [thing, ...this.#inPlay.filter((each) => each !== thing)].slice(0, MAX_IN_PLAY);
+  }
+
+  /** Whether a word says what a thing is or has, and so is no name. */
+  #describes(words: Word[], at: number): boolean {
+    const knowledge = this.#knowledge;
+    return knowledge.isTerm(conceptFor(words[at]!)) || knowledge.valueAt(words, at) !== undefined;
+  }
+
+  #mask(written: string): Masked {
+    const text = (/[^ -~]/.test(written) ? written.normalize("NFD").replace(/[\p{M}\p{Co}]/gu, "") : written).replace(
+      / ?& ?/g,
+      " and ",
+    );
+    const words = wordsOf(text);
+    const marks: { from: number; to: number; thing?: Thing | undefined; variant?: string }[] = [];
+    const taken = new Set<number>();
+    const mark = (found: (typeof marks)[number]): void => {
+      marks.push(found);
+      for (let at = found.from; at < found.to; at++) taken.add(at);
+      if (found.thing) this.#meet(found.thing);
+    };
+    const variantAt = (at: number): Word[] | undefined => {
+      for (const { variants } of this.#inPlay) for (const each of variants) if (standsAt(words, at, each)) return each;
+      return undefined;
+    };
+    for (let at = 0; at < words.length; at++) {
+      const name = this.#knowledge.nameAt(words, at);
+      if (!name) continue;
+      const next = words[name.to];
+      if (name.thing.variants.length > 0) this.#meet(name.thing);
+      // "Lumo X200 Max" and "Lumo X200 Case" are other things.
+      const goesOn =
+        next?.after === "" &&
+        next.capital &&
+        !next.minor &&
+        next.text !== "i" &&
+        !variantAt(name.to) &&
+        !this.#describes(words, name.to);
+      mark({ from: at, to: name.to + Number(goesOn), thing: goesOn ? undefined : name.thing });
+      at = name.to - 1;
+    }
+    for (let at = 0; at < words.length; at++) {
+      const variant = taken.has(at) ? undefined : variantAt(at);
+      if (variant) mark({ from: at, to: at + variant.length, variant: textOf(variant) });
+    }
+    for (const run of namesIn(words)) {
+      let from = words.indexOf(run[0]!);
+      const to = from + run.length;
+      if (run.some((_, i) => taken.has(from + i))) continue;
+      const follows = /^(?:the|our)$/.test(words[from - 1]?.text ?? "");
+      const leads =
+        VERB.test(words[to]?.text ?? "") || /^[:(]/.test(words[to]?.after ?? "") || run.length === words.length;
+      const isWord = isKnown(run[0]!.text) || isCommonWord(run[0]!.text);
+      const describes = run.every((_, i) => this.#describes(words, from + i));
+      if (run.length === 1 && ((isWord && !follows && !leads) || (describes && !follows))) continue;
+      let thing = this.#knowledge.partlyNamed(run, this.#inPlay);
+      if (!thing && from === 0 && isWord && run.length > 1)
+        thing = this.#knowledge.partlyNamed(run.slice(++from), this.#inPlay);
+      const isStranger =
+        !describes && !this.#describes(words, from) && (follows || (leads && (run.length > 1 || !isWord)));
+      if (
+        thing
+          ? !describes || this.#inPlay.includes(thing)
+          : isStranger && /\p{Ll}|\d/u.test(run.map((word) => word.written).join(""))
+      )
+        mark({ from, to, thing });
+    }
+    if (marks.length === 0) return { text, things: [], variants: [] };
+
+    const starts = offsetsOf(text, words);
+    const masked: Masked = { text: "", things: [], variants: [] };
+    let end = 0;
+    for (const { from, to, thing, variant } of marks.sort((a, b) => a.from - b.from)) {
+      masked.text += text.slice(end, starts[from]) + (variant ? VARIANT : NAME);
+      end = starts[to - 1]! + words[to - 1]!.written.length;
+      if (variant) masked.variants.push(variant);
+      else masked.things.push(thing);
+    }
+    masked.text += text.slice(end);
+    return masked;
+  }
+
+  /** Whom a clause is about when it names nobody. `last` is the subject of the clause before, in the same sentence. */
+  #inherited(clause: Clause, { text }: Masked, above: Masked | undefined, last: Subject | undefined): Subject {
+    if (above?.things.length)
+      return { things: known(above.things), of: above.things.length === 1 ? "all" : "one", isNamed: true };
+    if (clause.follows !== undefined) {
+      const masked = this.#mask(clause.follows);
+      return subjectAt({ masked, inherited: this.#focus }, `${masked.text} (`);
+    }
+    if (OTHER_ONE.test(text)) return { ...NOBODY, things: this.#inPlay };
+    const subject = last ?? this.#focus;
+    if (!PLURAL.test(text)) return subject;
+    const things = subject.things.length > 1 ? subject.things : this.#inPlay;
+    const isSure = things.length === 1 || (things.length === 2 && /\b(?:both|neither)\b/i.test(text));
+    return { things, of: isSure || (last?.of === "all" && things === last.things) ? "all" : "one", isNamed: false };
+  }
+
+  /** The clauses of the next turn. Its text must be plain, as `visibleAnswer` gives it. */
+  read(text: string): BoundClause[] {
+    const bound: BoundClause[] = [];
+    let sentence: BoundClause[] = [];
+    let last: Subject | undefined;
+    let topics: (Thing | undefined)[] = [];
+    const endSentence = (): void => {
+      const whole = sentence.map(({ masked }) => masked.text).join(", ");
+      for (const clause of sentence) clause.whole = whole;
+      const things = known(topics);
+      if (topics.length > 0)
+        this.#focus = {
+          things,
+          of: things.length === 1 && !topics.includes(undefined) ? "all" : "one",
+          isNamed: false,
+        };
+      [sentence, last, topics] = [[], undefined, []];
+    };
+    for (const clause of clausesOf(text)) {
+      if (sentence[0] && sentence[0].sentence !== clause.sentence) endSentence();
+      const above = clause.isCell ? this.#mask(clause.heading) : undefined;
+      const masked = this.#mask(clause.text);
+      const inherited = this.#inherited(clause, masked, above, last);
+      const previous = sentence.at(-1);
+      const start = previous ? previous.start + previous.masked.text.length + 2 : 0;
+      const each = { ...clause, masked, above, inherited, earlierVariants: this.#variants, whole: "", start };
+      bound.push(each);
+      sentence.push(each);
+      if (masked.variants.length > 0) this.#variants = [masked.variants, ...this.#variants.slice(0, 3)];
+      if (clause.follows !== undefined) continue;
+      if (above?.things.length) {
+        // After a table, "it" may be any of its things.
+        this.#focus = { things: this.#inPlay, of: this.#inPlay.length === 1 ? "all" : "one", isNamed: false };
+        continue;
+      }
+      const gaps = masked.text.split(NAME);
+      const own = masked.things.filter((_, i) => !BESIDE.test(gaps[i]!));
+      const goesOn =
+        own.length > 0 &&
+        !last &&
+        refersBack(gaps[0]!, wordsOf(gaps[0]!).slice(0, 1)) &&
+        !/\b(?:is|'s|be) (?:the|our) $/.test(gaps[0]!);
+      topics.push(...(goesOn ? inherited.things : []), ...own);
+      if (own.length === 0 && OTHER_ONE.test(masked.text) && inherited.things.length > 1)
+        topics.push(...inherited.things);
+      const isBeside = masked.things.length > 0 && BESIDE.test(gaps.at(-2)!);
+      // After "lighter than B", the next clause may be about either.
+      last = isBeside
+        ? { things: known([...masked.things, ...inherited.things]), of: "one", isNamed: false }
+        : { ...subjectAt(each, masked.text), isNamed: false };
+      if (isBeside && /^(?:unlike|like|compared)/i.test(masked.text) && !previous) last = undefined;
+    }
+    endSentence();
+    return bound;
+  }
+}
+
+/** The things that a turn names. */
+export const namedIn = (clauses: BoundClause[]): Thing[] => known(clauses.flatMap(({ masked }) => masked.things));

@@ -1,0 +1,113 @@
+import { setImmediate as yieldToEventLoop } from "node:timers/promises";
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import { type Checked, checkReply, type Turn } from "../../../libs/check/check.ts";
+import type { Outcome } from "../../../libs/check/knowledge.ts";
+import { invalid } from "../../../libs/errors.ts";
+import {
+  type CheckRequest,
+  CheckService,
+  ClaimOutcome,
+  type ClaimSchema,
+  type Exchange,
+} from "../../../libs/proto/halluhunter/kg/v1/check_pb.ts";
+import { implement, type Route } from "../../../libs/rpc/route.ts";
+import { checkBatch, inRange } from "../../../libs/rpc/validate.ts";
+import { evidenceOf, type GraphEvidence } from "../graph/evidence.ts";
+import type { Graph } from "../graph/graph.ts";
+import { factMessage } from "../graph/messages.ts";
+import type { GraphCache } from "../graph-cache.ts";
+import type { GraphStore } from "../store/store.ts";
+import { causeFinder } from "./causes.ts";
+import { knowledgeOf } from "./knowledge.ts";
+
+const MAX_REPLY_CHARS = 100_000;
+/** A batch lets other calls in after this long. */
+const TURN_MS = 10;
+
+const OUTCOMES: Record<Outcome, ClaimOutcome> = {
+  supported: ClaimOutcome.SUPPORTED,
+  contradicted: ClaimOutcome.CONTRADICTED,
+  unchecked: ClaimOutcome.UNCHECKED,
+};
+
+function conversationOf(
+  { response, question, messages }: Exchange | CheckRequest,
+  field: string,
+): { earlier: Turn[]; reply: string } {
+  const turns = messages.flatMap(({ role, content }) =>
+    role === "user" || role === "assistant" ? { isCustomer: role === "user", text: content } : [],
+  );
+  const last = response || question ? turns.length : turns.findLastIndex(({ isCustomer }) => !isCustomer);
+  if (last < 0 && messages.length > 0)
+    throw invalid(`${field}messages has no turn with the role "assistant", and there is no response.`);
+  const reply = turns[last]?.text ?? response;
+  inRange(`The length of ${field}response`, reply.length, 0, MAX_REPLY_CHARS);
+  return {
+    earlier: [...turns.slice(0, Math.max(last, 0)), ...(question ? [{ isCustomer: true, text: question }] : [])],
+    reply,
+  };
+}
+
+function labelledFact(
+  graph: Graph,
+  evidence: GraphEvidence,
+  fact: number,
+): NonNullable<MessageInitShape<typeof ClaimSchema>["fact"]> {
+  const { subjects, predicates, objects, relations } = graph.content;
+  const from = evidenceOf(evidence, fact);
+  return {
+    ...factMessage(graph, fact),
+    subjectLabel: graph.node(subjects[fact]!).label,
+    relationLabel: relations[predicates[fact]!]!.label,
+    objectLabel: graph.node(objects[fact]!).label,
+    ...(from && { evidence: from }),
+  };
+}
+
+export function checkRoute(graphs: GraphCache, store: GraphStore): Route {
+  return implement(CheckService, {
+    async check(request, { signal }) {
+      const { batch } = request;
+      checkBatch("batch", batch);
+      if (batch.length > 0 && (request.response || request.question || request.messages.length > 0))
+        throw invalid("Give one reply, or a batch, and not both.");
+      const conversations =
+        batch.length > 0 ? batch.map((each, i) => conversationOf(each, `batch[${i}].`)) : [conversationOf(request, "")];
+      const entry = await graphs.find(request.graph);
+      const pinned = `${entry.name}@${entry.version}`;
+      const [graph, evidence] = await Promise.all([graphs.graph(pinned), graphs.evidence(pinned)]);
+      const knowledge = knowledgeOf(graph);
+      const causeOf = causeFinder(graphs, store, entry, graph);
+
+      const checked: Checked[] = [];
+      let turnStart = performance.now();
+      for (const { earlier, reply } of conversations) {
+        checked.push(checkReply(knowledge, earlier, reply));
+        if (performance.now() - turnStart < TURN_MS) continue;
+        await yieldToEventLoop();
+        signal?.throwIfAborted();
+        turnStart = performance.now();
+      }
+      const results = [];
+      for (const [i, { claims: found, asked }] of checked.entries()) {
+        const claims: MessageInitShape<typeof ClaimSchema>[] = [];
+        for (const claim of found) {
+          const { outcome, span, stated, fact } = claim;
+          claims.push({
+            ...span,
+            span: conversations[i]!.reply.slice(span.start, span.end).toWellFormed(),
+            outcome: OUTCOMES[outcome],
+            stated,
+            ...(fact && { fact: labelledFact(graph, evidence, fact.id) }),
+            ...(outcome === "contradicted" && (await causeOf(claim))),
+          });
+        }
+        results.push({ claims, asked: asked.map((fact) => factMessage(graph, fact)) });
+      }
+      return {
+        graph: `${request.graph.split("@")[0]}@${entry.version}`,
+        ...(batch.length > 0 ? { results } : { claims: results[0]!.claims }),
+      };
+    },
+  });
+}
