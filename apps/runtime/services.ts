@@ -77,9 +77,18 @@ export const FACTORIES: Record<ServiceName, (ports: Ports, tuning: Tuning) => Pr
 
   async "target-gateway"(ports, tuning) {
     const { createTargetGateway } = await import("../../services/target-gateway/index.ts");
-    const { targets = new Map(), monthlyBudgets, maxCalls = Number.POSITIVE_INFINITY, log } = tuning;
+    const { targets = new Map(), monthlyBudgets, onReload, maxCalls = Number.POSITIVE_INFINITY, log } = tuning;
     const [bus, database] = [await ports.bus(), await ports.database()];
-    return createTargetGateway({ bus, database, targets, monthlyBudgets, maxCalls, leaseMs: leaseMs(tuning), log });
+    return createTargetGateway({
+      bus,
+      database,
+      targets,
+      monthlyBudgets,
+      onReload,
+      maxCalls,
+      leaseMs: leaseMs(tuning),
+      log,
+    });
   },
 
   async judge(ports, { sentenceModel, log }) {
@@ -105,6 +114,7 @@ export const FACTORIES: Record<ServiceName, (ports: Ports, tuning: Tuning) => Pr
       bus,
       database,
       transport: ports.transport,
+      outages: ports.outages,
       adoptsAll,
       schedules,
       webhooks,

@@ -4,7 +4,7 @@ import { type Database, Tables } from "../../libs/db/database.ts";
 import { HuntService } from "../../libs/proto/halluhunter/evaluator/v1/evaluator_pb.ts";
 import type { Schedule } from "../../libs/proto/halluhunter/evaluator/v1/schedule_pb.ts";
 import { createClient, type Transport } from "../../libs/rpc/route.ts";
-import type { Service } from "../../libs/service.ts";
+import type { PeerOutages, Service } from "../../libs/service.ts";
 import type { Log } from "../../libs/telemetry/log.ts";
 import { projectRoutes } from "./access/projects.ts";
 import { type AccessSettings, accessRoutes } from "./access/service.ts";
@@ -43,6 +43,7 @@ export interface EvaluatorDependencies {
   database: Database;
   /** The transport to the other services. */
   transport: Transport;
+  outages?: PeerOutages | undefined;
   /** Whether to take over every hunt that has no owner, or only those started or resumed here. */
   adoptsAll: boolean;
   /** The schedules from the config. They fire only where `adoptsAll` is set. */
@@ -67,6 +68,7 @@ export function createEvaluator(dependencies: EvaluatorDependencies): Service {
     outcomes: new Outcomes(tables, peers.seals),
     changes: new Changes(),
     peers,
+    outages: dependencies.outages,
     owner: newOwner(),
     leaseMs,
     log,

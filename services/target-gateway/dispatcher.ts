@@ -16,7 +16,7 @@ import { shareSlots } from "./limits/fairness.ts";
 import { Account } from "./spending/account.ts";
 import type { Months } from "./spending/months.ts";
 import { asSent } from "./targets/definition.ts";
-import type { Registry } from "./targets/registry.ts";
+import type { OpenTarget, Registry } from "./targets/registry.ts";
 
 /** How soon work that another replica stored, or left, is noticed. */
 const BUSY_POLL_MS = 100;
@@ -31,7 +31,8 @@ const LAST_STORE_MS = 10_000;
 interface Lane extends RunningHunt {
   project: string;
   account: Account;
-  asker?: Asker;
+  /** The asker is replaced when its target is reloaded. */
+  asking?: { open: OpenTarget; asker: Asker };
   warnedOfBlock?: boolean;
   /** Positions that this gateway has claimed, and whose results are not stored yet. */
   held: Set<number>;
@@ -227,15 +228,19 @@ export class Dispatcher {
     try {
       const open = await registry.open(lane.target);
       await open.target.prepare?.();
-      lane.asker ??= new Asker({
-        open,
-        sharer: { project: lane.project, job: huntId },
-        meter: months.meter({ project: lane.project, target: lane.target }, account),
-        stopping: stopping.signal,
-        findAnswered: () => ledger.findAnswered(huntId),
-      });
+      const asker =
+        lane.asking?.open === open
+          ? lane.asking.asker
+          : new Asker({
+              open,
+              sharer: { project: lane.project, job: huntId },
+              meter: months.meter({ project: lane.project, target: lane.target }, account),
+              stopping: stopping.signal,
+              findAnswered: () => ledger.findAnswered(huntId),
+            });
+      lane.asking = { open, asker };
       const question = asSent(open.definition, claimed.question!);
-      const outcome = await lane.asker.ask(question);
+      const outcome = await asker.ask(question);
       return { record: question === claimed.question ? claimed : { ...claimed, question }, run, outcome };
     } catch (error) {
       return { record: claimed, run, outcome: outcomeOfError(error) };

@@ -19,7 +19,7 @@ import { ledgerRoute, targetRoute } from "./routes.ts";
 import { migrations, type Schema } from "./schema.ts";
 import { type MonthlyBudget, Months } from "./spending/months.ts";
 import { spendingGauges } from "./spending/report.ts";
-import { Registry } from "./targets/registry.ts";
+import { type Declared, Registry } from "./targets/registry.ts";
 import type { TargetDefinition } from "./targets/target.ts";
 
 export interface GatewayDependencies {
@@ -27,6 +27,8 @@ export interface GatewayDependencies {
   database: Database;
   targets: ReadonlyMap<string, TargetDefinition>;
   monthlyBudgets?: readonly MonthlyBudget[] | undefined;
+  /** Takes a function to call with each later set of targets and budgets. */
+  onReload?: ((apply: (declared: Declared) => void) => void) | undefined;
   /** Calls in flight for each target, at this replica. */
   maxCalls: number;
   leaseMs: number;
@@ -38,6 +40,7 @@ export function createTargetGateway({
   database,
   targets,
   monthlyBudgets = [],
+  onReload,
   maxCalls,
   leaseMs,
   log,
@@ -57,6 +60,12 @@ export function createTargetGateway({
     maxCalls,
     passOn: (records) => outbox.add(records),
     log,
+  });
+
+  onReload?.((declared) => {
+    registry.replace(declared.targets);
+    months.budgets = declared.monthlyBudgets;
+    for (const name of registry.names) startCounting(name);
   });
 
   let subscriptions: Subscription[] = [];
@@ -82,7 +91,7 @@ export function createTargetGateway({
       ];
     },
     check: () => tables.check(),
-    measure: async () => [...(await readGauges(tables, targets)), ...(await spendingGauges(months))],
+    measure: async () => [...(await readGauges(tables, registry.definitions)), ...(await spendingGauges(months))],
     async stop() {
       dispatcher.drain();
       await Promise.all([dispatching, completions.stop(), ...subscriptions.map((subscription) => subscription.stop())]);

@@ -289,6 +289,21 @@ describe.skipIf(mustSkip("the cluster tests", whyNoServers()))("a cluster", () =
     expect(usage?.interruptedCalls ?? 0).toBeGreaterThanOrEqual(outcome.calls.length - calm.length);
   });
 
+  test.each(["judge", "target-gateway", "audit"] as const)("a hunt says that it waits for the %s", async (name) => {
+    const down = `The ${name} service is unavailable: nothing is listening at`;
+    const outcome = await huntThrough(async (id) => {
+      await Promise.all(cluster.of(name).map(({ daemon }) => daemon.stop()));
+      await until("its reason", async () => (await getHunt(id)).reason.includes(down));
+      const lines = cluster.of("evaluator").flatMap(({ daemon }) => daemon.log.split("\n"));
+      expect(lines.some((line) => line.includes(`"hunt":"${id}"`) && line.includes(down))).toBe(true);
+      const readiness = await fetch(`${cluster.of("evaluator")[0].http}/readyz`);
+      expect(await readiness.json()).toEqual({ status: "degraded", outages: [expect.stringContaining(down)] });
+      if (name !== "audit") await expect(cluster.api.hunts.startHunt({ settings: SETTINGS })).rejects.toThrow(down);
+      await cluster.start();
+    });
+    expect(violations(outcome, calm, name === "target-gateway" ? CONCURRENCY : 0)).toEqual([]);
+  });
+
   test.each(["kafka", "neo4j", "postgres"])("a crash and restart of %s", async (name) => {
     const outcome = await huntThrough(async () => {
       await servers.kill(name);

@@ -2,6 +2,7 @@ import type { Kysely } from "kysely";
 import type { Bus } from "../../../libs/bus/bus.ts";
 import type { Tables } from "../../../libs/db/database.ts";
 import type { Manifest } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import type { PeerOutages } from "../../../libs/service.ts";
 import type { Log } from "../../../libs/telemetry/log.ts";
 import type { Peers } from "./peers.ts";
 import type { Changes } from "./running/changes.ts";
@@ -19,6 +20,8 @@ export interface Context {
   outcomes: Outcomes;
   changes: Changes;
   peers: Peers;
+  /** Unset when all services share this process. */
+  outages?: PeerOutages | undefined;
   /** This replica's name as the owner of hunts. */
   owner: string;
   leaseMs: number;

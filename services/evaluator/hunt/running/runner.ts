@@ -42,6 +42,7 @@ export class Runner {
   readonly #id: string;
   readonly #signal: AbortSignal;
   readonly #ending: Ending;
+  readonly #waiting: Waiting;
   #history = new History();
   /** The digest of each round that is in the history. */
   #digests: string[] = [];
@@ -60,6 +61,7 @@ export class Runner {
     this.#id = id;
     this.#signal = signal;
     this.#ending = new Ending(context);
+    this.#waiting = new Waiting(context, id);
   }
 
   /** Ends when the hunt stops running, has another owner, or this replica stops. */
@@ -77,7 +79,6 @@ export class Runner {
 
   async #run(): Promise<void> {
     const { hunts, owner, log } = this.#context;
-    const waiting = new Waiting(this.#context, this.#id);
     let outageSince: number | undefined;
     while (!this.#signal.aborted) {
       let hunt: HuntRow | undefined;
@@ -88,13 +89,13 @@ export class Runner {
         if (hunt.announced < hunt.sequence) await this.#announce(hunt);
         if (hunt.state !== HuntState.RUNNING) return;
         const asking = await this.#step(hunt);
-        await waiting.end(hunt);
+        await this.#waiting.end(hunt);
         outageSince = undefined;
         if (asking) await this.#idle(hunt, asking);
       } catch (error) {
         if (this.#signal.aborted) return;
         if (isOutage(error)) {
-          await waiting.on(error, hunt);
+          await this.#waiting.on(error, hunt);
           outageSince ??= Date.now();
           await sleep(retryMs(outageSince), this.#signal);
         } else if (hunt?.state === HuntState.RUNNING) {
@@ -232,6 +233,7 @@ export class Runner {
     if (pending >= publisher.out) return;
     await this.#announce(hunt);
     await publisher.probe();
+    await this.#waiting.onVerdicts();
   }
 
   async #close({ settings }: Manifest, rounds: RoundRow[]): Promise<void> {
