@@ -1,9 +1,12 @@
 // Many hunts at once, in one process: what waiting costs, how replicas share them, and what is kept.
+import { statSync } from "node:fs";
+import { join } from "node:path";
 import { sql } from "kysely";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { SERVICE_NAMES } from "../../apps/runtime/names.ts";
 import { sleep } from "../../libs/async.ts";
 import { topics } from "../../libs/bus/topics.ts";
+import { decodeRecord, encodeRecord } from "../../libs/domain/record.ts";
 import { HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { CHOICES, launch, right, target } from "../regression/support.ts";
 import { scratch, until } from "../support/processes.ts";
@@ -72,4 +75,24 @@ test("while replies go nowhere only a few questions are sent again, and then the
   expect(hunt).toMatchObject({ state: HuntState.FINISHED, judged: 200 });
   expect(sent.slice(0, 4)).toEqual([200, 10, 10, 10]);
   expect(target.asked).toHaveLength(200);
+});
+
+test("a finished hunt's replies are stored once, the file shrinks to that, and an altered copy is not used", async () => {
+  const { api, folder, kysely, rows, run, stop } = await setUp();
+  const long = (question) => `${right(question)}\n${"-".repeat(8000)}`;
+  await run("long", long, { ...SETTINGS, questions: 400 });
+  const count = async (table) => (await rows(`select count(*) as n from ${table}`))[0].n;
+  await until("the gateway to drop its replies", async () => (await count("gateway_replies")) === 0);
+  expect([await count("evaluator_verdicts"), await count("audit_records")]).toEqual([0, 400]);
+
+  await run("short", right, SETTINGS);
+  const compare = () => api.comparisons.compareHunts({ a: "long", b: "short" });
+  await compare();
+  const record = decodeRecord((await rows("select record from audit_records where hunt_id = 'long' and position = 0"))[0].record);
+  record.reply.text = "altered";
+  await sql`update audit_records set record = ${encodeRecord(record)} where hunt_id = 'long' and position = 0`.execute(kysely);
+  await expect(compare()).rejects.toThrow(/Round 0 of hunt "long" has changed since it was sealed/);
+
+  await stop();
+  expect(statSync(join(folder, "data", "halluhunter.db")).size).toBeLessThan(1.5 * 400 * 8000);
 });
