@@ -43,16 +43,19 @@ async function measure(name: string, database: Database): Promise<void> {
   const cpu = process.cpuUsage(before).user / 1e6;
   rounds.length = 0;
 
-  const rows = [[name, "matches", "first", "median"]];
+  const rows = [[name, "matches", "first", "median", "CPU here"]];
   for (const [what, request] of Object.entries(SEARCHES)) {
     const times: number[] = [];
     let total = 0;
+    const before = process.cpuUsage();
     while (times.length < REPEATS) {
       const started = performance.now();
       ({ total } = await audit.search.searchRecords({ huntId: "large", pageSize: 50, ...request }));
       times.push(Math.round(performance.now() - started));
     }
-    rows.push([what, `${total}`, `${times[0]} ms`, `${times.sort((a, b) => a - b)[REPEATS >> 1]} ms`]);
+    const { user, system } = process.cpuUsage(before);
+    const figures = [times[0]!, times.sort((a, b) => a - b)[REPEATS >> 1]!, (user + system) / 1000 / REPEATS];
+    rows.push([what, `${total}`, ...figures.map((ms) => `${Math.round(ms)} ms`)]);
   }
   const size = sql<{ bytes: number }>`select sum(length(terms) + length(postings)) as bytes from audit_search`;
   const { bytes } = (await size.execute(database.kysely)).rows[0]!;

@@ -135,8 +135,10 @@ describe.skipIf(lacksBrowser("the console's test"))("the console", () => {
   test("records are filtered and exported", async () => {
     const { findings } = (await api.hunts.getHunt({ id: "before" })).hunt;
     await click("link", "Records");
-    await page.getByLabel("Verdict").selectOption({ label: "incorrect" });
+    await page.getByLabel("Verdict", { exact: true }).selectOption({ label: "incorrect" });
     await until("the findings", async () => (await page.getByRole("rowheader").count()) === findings);
+    await page.reload();
+    await shows(`${findings} matches`);
     await click("button", "Export");
     await page.getByLabel("Format").selectOption("jsonl");
     const [download] = await Promise.all([page.waitForEvent("download"), click("button", "Download")]);

@@ -98,7 +98,10 @@ describe.skipIf(lacksBrowser("the sign-in test"))("signing in", () => {
     const { token } = await operator.access.createKey({ name: "screen", role: Role.VIEWER });
     await page.goto(`${root}#/review/h`);
     await click("Use an API key instead");
-    await page.getByLabel("API key").fill(token);
+    await page.locator("[name=key]:focus").fill("wrong");
+    await page.keyboard.press("Enter");
+    await shows("That is not an API key");
+    await page.locator("[name=key]:focus").fill(token);
     await click("Sign in");
     expect(await page.getByRole("button", { name: "Real error" }).isDisabled()).toBe(true);
     await operator.access.revokeKey({ name: "screen" });

@@ -59,6 +59,9 @@ async function listen(transport: Transport, admit: Admit, chosenPort: number | u
 /** Serves the console on loopback. It runs only the hunts that are started or resumed in it. */
 export function view(settings: Resolved, id: string | undefined): Promise<void> {
   const targets = new Map([...declaredTargets(settings), ...servedTargets(settings)]);
+  // `hunt` names a target that flags define after its kind. Under that name too, its hunts can be resumed here.
+  const spelled = !settings.targets?.default && targets.get("default");
+  if (spelled && !targets.has(spelled.kind)) targets.set(spelled.kind, spelled);
   return withApi(settings, { needs: SERVICE_NAMES, targets }, async (api, transport) => {
     if (id !== undefined) await api.hunts.getHunt({ id });
     const { graphs } = await api.graphs.listGraphs({ pageSize: 1 });

@@ -2,18 +2,21 @@ import { timestampMs } from "@bufbuild/protobuf/wkt";
 import type { JSX } from "preact";
 import type { Hunt } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { ComparisonView } from "../compare/view.tsx";
+import { useSkip } from "./address.ts";
 import { api } from "./api.ts";
+import { inConsoleWords } from "./flags.ts";
 import { useQuery } from "./hooks.ts";
 import { StartLink } from "./hunts/start-link.tsx";
 import { subjectOf } from "./hunts/status.tsx";
 import { LINKS } from "./links.ts";
 import { defaultPair, sameTarget } from "./partner.ts";
 import { Form, Input, Select, Submit } from "./ui/form.tsx";
-import { Page } from "./ui/page.tsx";
+import { NumberedPager, Page } from "./ui/page.tsx";
 import { Callout, Empty, Loaded } from "./ui/states.tsx";
 
 /** How many of the newest hunts are listed. An older one can be compared from its own page. */
 const OFFERED = 500;
+const PAGE_SIZE = 100;
 const DEFAULT_MARGIN = "2";
 
 interface Pair {
@@ -47,8 +50,9 @@ function Runs({ a, b }: { a: Hunt; b: Hunt }): JSX.Element {
 }
 
 function Comparison({ a, b, margin }: Pair): JSX.Element {
-  const query = useQuery(`${a} ${b} ${margin}`, (options) =>
-    api.comparisons.compareHunts({ a, b, margin: Number(margin) / 100 }, options),
+  const skip = useSkip();
+  const query = useQuery(`${a} ${b} ${margin} ${skip}`, (options) =>
+    api.comparisons.compareHunts({ a, b, margin: Number(margin) / 100, skip, examples: PAGE_SIZE }, options),
   );
   return (
     <Loaded query={query}>
@@ -56,8 +60,14 @@ function Comparison({ a, b, margin }: Pair): JSX.Element {
         <>
           <Runs a={comparison!.a!.hunt!} b={comparison!.b!.hunt!} />
           <div class="report">
-            <ComparisonView comparison={comparison!} />
+            <ComparisonView comparison={{ ...comparison!, caveats: comparison!.caveats.map(inConsoleWords) }} />
           </div>
+          <NumberedPager
+            skip={skip}
+            shown={Math.max(comparison!.broke.length, comparison!.mended.length)}
+            total={Math.max(comparison!.difference!.broke, comparison!.difference!.mended)}
+            size={PAGE_SIZE}
+          />
         </>
       )}
     </Loaded>
@@ -116,7 +126,7 @@ export function ComparePage({ choices }: { choices: URLSearchParams }): JSX.Elem
   return (
     <Page
       title="Compare"
-      about="Two runs on the same questions: what broke, what was mended, and whether it is chance."
+      about="Two runs on the same questions: what broke, what was mended, and whether the change in accuracy is beyond chance and the margin."
     >
       <Loaded query={query}>{show}</Loaded>
     </Page>

@@ -1,6 +1,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { sleep } from "../../../libs/async.ts";
 import { isOutage } from "../../../libs/errors.ts";
+import { choose, useChoices } from "./address.ts";
 
 /** Polling intervals: for work in progress, and for work that may be started elsewhere. */
 export const LIVE_MS = 1000;
@@ -101,14 +102,14 @@ export interface Pages {
   back(): void;
 }
 
-/** Tracks the current page of a paginated list. Resets when `key` changes. */
-export function usePages(key = ""): Pages {
-  const [trail, setTrail] = useState({ key, tokens: [] as string[] });
-  const tokens = trail.key === key ? trail.tokens : [];
+/** The current page of a list that is read by tokens. The address holds those of the pages so far. */
+export function usePages(): Pages {
+  const tokens = useChoices().get("pages")?.split(" ").map(decodeURIComponent) ?? [];
+  const go = (trail: string[]): void => choose({ pages: trail.map(encodeURIComponent).join(" ") });
   return {
     token: tokens.at(-1) ?? "",
     number: tokens.length + 1,
-    forward: (token) => setTrail({ key, tokens: [...tokens, token] }),
-    back: () => setTrail({ key, tokens: tokens.slice(0, -1) }),
+    forward: (token) => go([...tokens, token]),
+    back: () => go(tokens.slice(0, -1)),
   };
 }

@@ -9,12 +9,15 @@ function withChoices(path: string, choices: Choices): string {
 }
 
 export const LINKS = {
+  home: (): string => "#/",
   hunts: (): string => "#/hunts",
   start: (choices: { graph?: string; like?: string | undefined } = {}): string => withChoices("#/start", choices),
   hunt: (id: string): string => `#/hunts/${part(id)}`,
-  records: (id: string): string => `#/hunts/${part(id)}/records`,
+  records: (id: string, filters: Choices = {}): string => withChoices(`#/hunts/${part(id)}/records`, filters),
+  record: ({ huntId, round, slot }: { huntId: string; round: number; slot: number }): string =>
+    `#/hunts/${part(huntId)}/records/${round}/${slot}`,
   review: (id?: string): string => (id ? `#/review/${part(id)}` : "#/review"),
-  trends: (choices: { target?: string; days?: string } = {}): string => withChoices("#/trends", choices),
+  trends: (): string => "#/trends",
   compare: (choices: { a?: string; b?: string; margin?: string } = {}): string => withChoices("#/compare", choices),
   spending: (month?: string): string => withChoices("#/spending", { month }),
   bring: (name?: string): string => withChoices("#/bring", { name }),

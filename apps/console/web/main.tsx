@@ -2,15 +2,17 @@ import { type JSX, render } from "preact";
 import { useEffect, useErrorBoundary, useRef } from "preact/hooks";
 import { ChartHost } from "../report/chart.tsx";
 import { finishSignIn, RequireSignIn } from "./access/sign-in.tsx";
-import { Cell, useCell } from "./cell.ts";
+import { readAddress, usePlace } from "./address.ts";
 import { ComparePage } from "./compare.tsx";
 import { BringPage } from "./graphs/bring.tsx";
 import { GraphPage } from "./graphs/graph.tsx";
 import { GraphsPage } from "./graphs/list.tsx";
+import { HomePage } from "./home.tsx";
 import { HuntPage } from "./hunts/hunt.tsx";
 import { HuntsPage } from "./hunts/list.tsx";
+import { RecordPage } from "./hunts/record.tsx";
 import { StartPage } from "./hunts/start.tsx";
-import { LINKS, type Place, placeOf } from "./links.ts";
+import { LINKS, type Place } from "./links.ts";
 import { QueuesPage } from "./review/list.tsx";
 import { ReviewPage } from "./review/page.tsx";
 import { Shell } from "./shell.tsx";
@@ -24,12 +26,14 @@ import { Empty, Failure } from "./ui/states.tsx";
 const PARENTS: Record<string, string> = { start: "hunts", bring: "graphs" };
 
 await finishSignIn();
-const hash = new Cell(location.hash);
-addEventListener("hashchange", () => hash.set(location.hash));
+readAddress();
 
-function pageAt({ path: [section = "hunts", name, tab], choices }: Place): JSX.Element {
+function pageAt({ path: [section = "", name, tab, ...rest], choices }: Place): JSX.Element {
   switch (section) {
+    case "":
+      return <HomePage />;
     case "hunts":
+      if (name && rest.length > 0) return <RecordPage id={name} place={rest} />;
       return name ? <HuntPage key={name} id={name} showRecords={tab === "records"} /> : <HuntsPage />;
     case "start":
       return <StartPage key={String(choices)} choices={choices} />;
@@ -65,9 +69,9 @@ function Guarded({ place }: { place: Place }): JSX.Element {
 }
 
 function Console(): JSX.Element {
-  const place = placeOf(useCell(hash));
-  const [section = "hunts", name] = place.path;
-  const page = `${section}/${name}`;
+  const place = usePlace();
+  const [section = "", name, , ...rest] = place.path;
+  const page = [section, name, ...rest].join("/");
   const main = useRef<HTMLElement>(null);
   // Move to the top of the new page, as a full page load would.
   useEffect(() => {

@@ -16,6 +16,7 @@ import { Dialog, Input, Select } from "./ui/form.tsx";
 import { Icon, type IconName } from "./ui/icons.tsx";
 
 const SECTIONS: { name: string; icon: IconName; href: string }[] = [
+  { name: "Home", icon: "home", href: LINKS.home() },
   { name: "Hunts", icon: "hunt", href: LINKS.hunts() },
   { name: "Review", icon: "review", href: LINKS.review() },
   { name: "Trends", icon: "trend", href: LINKS.trends() },
@@ -111,7 +112,7 @@ export function Shell({ section, children }: { section: string; children: Compon
   return (
     <div class="shell">
       <aside class="side">
-        <a class="logo" href={LINKS.hunts()}>
+        <a class="logo" href={LINKS.home()}>
           <img src="icon.svg" alt="" width="28" height="28" />
           HalluHunter
         </a>

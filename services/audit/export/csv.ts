@@ -59,7 +59,7 @@ function line(record: Record): string {
     ...json,
     evidence: json.evidence.map(evidenceText).join("; "),
     facts: factsText(record.question!),
-    options: options?.join(" | "),
+    options: options?.map((option, i) => `${String.fromCharCode(65 + i)}. ${option}`).join(" | "),
     doubtful,
     revision,
     // Words, because a spreadsheet reads 1/2 as a date.

@@ -96,6 +96,7 @@ export class Issuer {
       const checks = { issuer, audience, requiredClaims: ["exp", "sub"], clockTolerance: CLOCK_TOLERANCE_SECONDS };
       return (await jwtVerify(token, keys, checks)).payload;
     } catch (error) {
+      if (error instanceof errors.JWSInvalid) throw refused("That is not an API key or a token. Paste it whole.");
       // Some errors mean only that the signing keys could not be fetched, not that the token is bad.
       const blamesToken =
         error instanceof errors.JOSEError && !/^ERR_(JOSE_GENERIC|JWKS_TIMEOUT|JWKS_INVALID)$/.test(error.code);

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect } from "preact/hooks";
 import { hasCode, invalid } from "../../../../libs/errors.ts";
 import type { GetSignInResponse } from "../../../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";
 import { api, project, projectInAddress, refusals, token } from "../api.ts";
@@ -13,6 +13,8 @@ import { leaveForIssuer, returnFromIssuer } from "./oidc.ts";
 
 /** Why the last sign-in failed, or why the session ended unexpectedly. */
 const signInError = new Cell<unknown>(undefined);
+/** The form is drawn anew after a wrong key, and must come back as it was. */
+const prefersKey = new Cell(false);
 /** Set after a sign-out or a refusal, when the issuer must not quietly choose the same account again. */
 const afresh = rememberedCell("afresh");
 
@@ -32,6 +34,7 @@ export async function finishSignIn(): Promise<void> {
 
 export async function signOut(): Promise<void> {
   afresh.set("yes");
+  prefersKey.set(false);
   // This browser forgets the token even if the server cannot be told.
   await api.access.signOut({}).catch(() => {});
   project.set(undefined);
@@ -55,10 +58,11 @@ async function signInNeeded(signal: AbortSignal): Promise<{ offer?: GetSignInRes
 }
 
 function SignIn({ offer }: { offer: GetSignInResponse }): JSX.Element {
-  const [wantsKey, setWantsKey] = useState(!offer.authorizationEndpoint);
+  const wantsKey = useCell(prefersKey) || !offer.authorizationEndpoint;
   const action = useAction();
   const earlier = useCell(signInError);
   useTitle("Sign in");
+  useEffect(() => document.querySelector<HTMLElement>("[name=key]")?.focus(), [wantsKey, earlier, action.error]);
   async function tryKey(key: string): Promise<void> {
     if (!/^[!-~]+$/.test(key)) throw invalid("That is not an API key. Paste it whole, with nothing around it.");
     token.set(key);
@@ -76,12 +80,10 @@ function SignIn({ offer }: { offer: GetSignInResponse }): JSX.Element {
         <p class="soft">{wantsKey ? "This server needs to know who you are." : "Use your organisation's account."}</p>
       </div>
       <Refusal error={action.error ?? earlier} />
-      {wantsKey && (
-        <Input label="API key" name="key" secret required hint="An operator makes one with “halluhunter key create”." />
-      )}
+      {wantsKey && <Input label="API key" name="key" secret required hint="Ask whoever runs this server for one." />}
       <Submit busy={action.busy}>{wantsKey ? "Sign in" : "Continue to sign in"}</Submit>
       {offer.authorizationEndpoint && (
-        <button type="button" class="link" onClick={() => setWantsKey(!wantsKey)}>
+        <button type="button" class="link" onClick={() => prefersKey.set(!wantsKey)}>
           {wantsKey ? "Use your account instead" : "Use an API key instead"}
         </button>
       )}

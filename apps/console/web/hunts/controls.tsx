@@ -1,11 +1,11 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
-import { ignoring, invalid } from "../../../../libs/errors.ts";
+import { useEffect, useState } from "preact/hooks";
+import { ignoring, invalid, quote } from "../../../../libs/errors.ts";
 import type { Hunt } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { may } from "../access/caller.ts";
 import { api } from "../api.ts";
 import type { Action } from "../hooks.ts";
-import { Dialog, singleClick } from "../ui/form.tsx";
+import { Dialog } from "../ui/form.tsx";
 import { Icon, type IconName } from "../ui/icons.tsx";
 import { hasEnded, isInterrupted, isRunning } from "./status.tsx";
 
@@ -13,10 +13,14 @@ import { hasEnded, isInterrupted, isRunning } from "./status.tsx";
 async function resume({ id, manifest }: Hunt): Promise<void> {
   const found = await api.targets.getTarget({ name: manifest!.settings!.target }).catch(ignoring("not_found"));
   if (found?.target?.model !== manifest!.targetModel) {
-    throw invalid(`${manifest!.targetModel} is not a target of this server. To go on, run: halluhunter resume ${id}`);
+    const wanted = `${quote(manifest!.settings!.target)} (${manifest!.targetModel})`;
+    throw invalid(`This server has no target ${wanted}. Ask whoever runs it to add that target, then press Resume.`);
   }
   await api.hunts.resumeHunt({ id });
 }
+
+/** Resume takes the place of Pause, so for this long after a press neither acts. */
+const SETTLE_MS = 800;
 
 interface ControlsProps {
   hunt: Hunt;
@@ -28,15 +32,24 @@ interface ControlsProps {
 
 export function Controls({ hunt, action, onChange, compact }: ControlsProps): JSX.Element | null {
   const [confirming, setConfirming] = useState(false);
+  const [settling, setSettling] = useState(false);
+  useEffect(() => {
+    const timer = settling ? setTimeout(() => setSettling(false), SETTLE_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [settling]);
   if (hasEnded(hunt) || !may("hunts", "pauseHunt")) return null;
   const { id } = hunt;
-  const act = (work: () => Promise<unknown>): void => action.run(() => work().finally(onChange));
+  const act = (work: () => Promise<unknown>): void => {
+    setSettling(true);
+    action.run(() => work().finally(onChange));
+  };
   const button = (word: string, icon: IconName, onClick: () => void): JSX.Element => (
     <button
       type="button"
       class={compact ? "button quiet" : "button"}
       {...(compact && { "aria-label": `${word} ${id}`, title: word })}
-      onClick={singleClick(onClick)}
+      aria-disabled={settling}
+      onClick={() => settling || onClick()}
     >
       <Icon name={icon} />
       {!compact && word}

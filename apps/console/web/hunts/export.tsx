@@ -13,20 +13,25 @@ const FORMATS = [
 
 const SCOPES = [
   { value: "records", label: "All" },
-  { value: "findings", label: "Findings" },
+  { value: "findings", label: "Findings (the wrong replies)" },
 ];
+
+function save(name: string, parts: BlobPart[]): void {
+  const href = URL.createObjectURL(new Blob(parts));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}
 
 async function download(huntId: string, values: Values): Promise<void> {
   const { value: extension, format } = FORMATS.find(({ value }) => value === values.text("format"))!;
   const scope = values.text("scope");
   // A browser may keep blobs on disk, but never strings.
-  const parts: Blob[] = [];
+  // Without a byte-order mark, Excel does not read a CSV file as UTF-8.
+  const parts = format === ExportFormat.CSV ? [new Blob(["\uFEFF"])] : [];
   for await (const { text } of api.records.exportRecords({ huntId, format, findings: scope === "findings" })) {
     parts.push(new Blob([text]));
   }
-  const href = URL.createObjectURL(new Blob(parts));
-  Object.assign(document.createElement("a"), { href, download: `${huntId}-${scope}.${extension}` }).click();
-  URL.revokeObjectURL(href);
+  save(`${huntId}-${scope}.${extension}`, parts);
 }
 
 export function Export({ id }: { id: string }): JSX.Element {

@@ -6,6 +6,7 @@ import { GateView } from "../../compare/gate.tsx";
 import { SummaryView } from "../../report/summary-view.tsx";
 import { api } from "../api.ts";
 import { useCell } from "../cell.ts";
+import { inConsoleWords } from "../flags.ts";
 import { IDLE_MS, LIVE_MS, useAction, useQuery } from "../hooks.ts";
 import { LINKS } from "../links.ts";
 import { outbox } from "../review/outbox.ts";
@@ -16,7 +17,7 @@ import { Controls } from "./controls.tsx";
 import { Export } from "./export.tsx";
 import { Records } from "./records.tsx";
 import { StartLink } from "./start-link.tsx";
-import { Badges, hasEnded, isInterrupted, isRunning, Progress, subjectOf } from "./status.tsx";
+import { Badges, hasEnded, isInterrupted, isRunning, Progress, subjectOf, versionOf } from "./status.tsx";
 
 function Results({ hunt }: { hunt: Hunt }): JSX.Element {
   const { id } = hunt;
@@ -29,7 +30,7 @@ function Results({ hunt }: { hunt: Hunt }): JSX.Element {
       return { summary, gate };
     },
     ({ summary }) => (isRunning(summary.hunt!) ? 2 * LIVE_MS : undefined),
-    `${hunt.state} ${unsaved}`,
+    `${versionOf(hunt)} ${unsaved}`,
   );
   // Memoised, so that frequent progress updates do not redraw the charts.
   const report = useMemo(
@@ -57,7 +58,6 @@ function Onward({ hunt: { id, findings } }: { hunt: Hunt }): JSX.Element {
       <a class="button" href={LINKS.compare({ b: id })}>
         <Icon name="compare" /> Compare
       </a>
-      <Export id={id} />
       <a class={findings > 0 ? "button primary" : "button"} href={LINKS.review(id)}>
         <Icon name="review" /> Review findings
       </a>
@@ -74,7 +74,7 @@ export function HuntPage({ id, showRecords }: { id: string; showRecords: boolean
   const query = useQuery(
     id,
     async (options) => (await api.hunts.getHunt({ id }, options)).hunt!,
-    (hunt) => (hasEnded(hunt) ? undefined : isRunning(hunt) ? LIVE_MS : IDLE_MS),
+    (hunt) => (isRunning(hunt) ? LIVE_MS : IDLE_MS),
   );
   const action = useAction();
   const found = query.data;
@@ -83,19 +83,33 @@ export function HuntPage({ id, showRecords }: { id: string; showRecords: boolean
       title={id}
       parent={{ name: "Hunts", href: LINKS.hunts() }}
       badge={<span role="status">{found && <Badges hunt={found} />}</span>}
-      about={found && about(found)}
+      about={found && <>{about(found)}</>}
       actions={
-        found &&
-        (hasEnded(found) ? <Onward hunt={found} /> : <Controls hunt={found} action={action} onChange={query.reload} />)
+        found && (
+          <>
+            <Export id={id} />
+            {hasEnded(found) ? (
+              <Onward hunt={found} />
+            ) : (
+              <Controls hunt={found} action={action} onChange={query.reload} />
+            )}
+          </>
+        )
       }
     >
       <Refusal error={action.error} />
       <Loaded query={query}>
         {(hunt) => (
           <>
-            {isInterrupted(hunt) && <Callout tone="warning">The process that ran this hunt has stopped.</Callout>}
+            {isInterrupted(hunt) && (
+              <Callout tone="warning">
+                The process that ran this hunt has stopped. Press Resume to go on from where it was.
+              </Callout>
+            )}
             {hunt.reason && (
-              <Callout tone={hunt.state === HuntState.PAUSED ? "warning" : "info"}>{hunt.reason}</Callout>
+              <Callout tone={hunt.state === HuntState.PAUSED ? "warning" : "info"}>
+                {inConsoleWords(hunt.reason)}
+              </Callout>
             )}
             {!hasEnded(hunt) && <Progress hunt={hunt} />}
             <nav class="tabs" aria-label="This hunt">

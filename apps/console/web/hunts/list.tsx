@@ -27,7 +27,7 @@ export function HuntsPage(): JSX.Element {
   return (
     <Page
       title="Hunts"
-      about="Each hunt asks one target, in rounds that aim at its weak spots."
+      about="Each hunt asks one target, in rounds that aim at its weak spots. Its findings are the wrong replies."
       actions={<StartLink />}
     >
       <Refusal error={action.error} />

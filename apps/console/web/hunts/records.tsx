@@ -1,28 +1,25 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { causeText } from "../../../../libs/domain/causes.ts";
-import { verdictKinds } from "../../../../libs/domain/words.ts";
-import { type Record, VerdictKind } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { Record } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Hunt } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
-import { clip, expectedText } from "../../format.ts";
+import { clip, counted, expectedText } from "../../format.ts";
 import { ReplyText } from "../../report/reply.tsx";
+import { useChoices, useSkip } from "../address.ts";
 import { api } from "../api.ts";
-import { LIVE_MS, usePages, useQuery } from "../hooks.ts";
+import { LIVE_MS, useQuery } from "../hooks.ts";
+import { LINKS } from "../links.ts";
 import { MarkBadge } from "../review/marks.tsx";
-import { Select } from "../ui/form.tsx";
-import { Pager, Table } from "../ui/page.tsx";
+import { NumberedPager, Table } from "../ui/page.tsx";
 import { Passages } from "../ui/passages.tsx";
 import { QuestionCell, VerdictBadge } from "../ui/question.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
-import { isRunning } from "./status.tsx";
+import { Explained } from "../ui/terms.tsx";
+import { FILTERS, Filters, searchOf } from "./filters.tsx";
+import { isRunning, versionOf } from "./status.tsx";
 
 const PAGE_SIZE = 50;
 const REPLY_CHARS = 200;
-
-const VERDICTS = [
-  { value: VerdictKind.UNSPECIFIED, label: "Any" },
-  ...verdictKinds.values.map((value) => ({ value, label: verdictKinds.word(value) })),
-];
 
 function ReplyCell({ record }: { record: Record }): JSX.Element {
   const [whole, setWhole] = useState(false);
@@ -43,45 +40,65 @@ function ReplyCell({ record }: { record: Record }): JSX.Element {
   );
 }
 
-export function Records({ hunt }: { hunt: Hunt }): JSX.Element {
-  const [verdict, setVerdict] = useState(VerdictKind.UNSPECIFIED);
-  const pages = usePages(String(verdict));
-  const query = useQuery(
-    `${verdict} ${pages.token}`,
-    (options) =>
-      api.records.listRecords({ huntId: hunt.id, verdict, pageSize: PAGE_SIZE, pageToken: pages.token }, options),
-    ({ nextPageToken }) => (isRunning(hunt) && !nextPageToken ? LIVE_MS : undefined),
-    hunt.state,
+function Row({ record }: { record: Record }): JSX.Element {
+  return (
+    <tr>
+      <QuestionCell question={record.question!} round={record.round} href={LINKS.record(record)} />
+      <ReplyCell record={record} />
+      <td class="text" data-label="Expected">
+        {expectedText(record.question!)}
+      </td>
+      <td>
+        <span class="badges">
+          <VerdictBadge verdict={record.verdict!} />
+          <MarkBadge record={record} review={record.review} />
+        </span>
+      </td>
+    </tr>
   );
+}
+
+export function Records({ hunt }: { hunt: Hunt }): JSX.Element {
+  const choices = useChoices();
+  const skip = useSkip();
+  const query = useQuery(
+    String(choices),
+    (options) =>
+      api.recordSearch.searchRecords({ ...searchOf(choices), huntId: hunt.id, skip, pageSize: PAGE_SIZE }, options),
+    () => (isRunning(hunt) ? 2 * LIVE_MS : undefined),
+    versionOf(hunt),
+  );
+  // The filters keep their choices while the next answer loads.
+  const last = useRef(query.data);
+  last.current = query.data ?? last.current;
+  const isFiltered = FILTERS.some((name) => choices.has(name));
+  const clear = (isFiltered || skip > 0) && <a href={LINKS.records(hunt.id)}>Show all records</a>;
   return (
     <>
-      <div class="toolbar">
-        <Select label="Verdict" choices={VERDICTS} onChoose={(value) => setVerdict(Number(value))} />
-      </div>
+      <Filters choices={choices} found={last.current} />
+      <p class="soft">
+        <Explained text="Filter the records by verdict, round, kind (such as WH), relation or cause." />{" "}
+        <b role="status">
+          {query.data && counted(query.data.total, isFiltered ? "match" : "record", isFiltered ? "matches" : "records")}
+        </b>{" "}
+        {clear}
+      </p>
       <Loaded query={query}>
-        {({ records, nextPageToken }) =>
+        {({ records, total }) =>
           records.length === 0 ? (
-            <Empty icon="review" title="No records" text={`No reply has ${verdict ? "this" : "a"} verdict so far.`} />
+            <Empty
+              icon="review"
+              title="No records"
+              text={clear ? "None meets all of these conditions." : "No reply has a verdict so far."}
+            />
           ) : (
             <>
               <Table name="Records" columns={["Question", "Reply", "Expected", "Verdict"]}>
                 {records.map((record) => (
-                  <tr key={`${record.round}/${record.slot}`}>
-                    <QuestionCell question={record.question!} round={record.round} />
-                    <ReplyCell record={record} />
-                    <td class="text" data-label="Expected">
-                      {expectedText(record.question!)}
-                    </td>
-                    <td>
-                      <span class="badges">
-                        <VerdictBadge verdict={record.verdict!} />
-                        <MarkBadge record={record} review={record.review} />
-                      </span>
-                    </td>
-                  </tr>
+                  <Row key={`${record.round}/${record.slot}`} record={record} />
                 ))}
               </Table>
-              <Pager pages={pages} next={nextPageToken} />
+              <NumberedPager skip={skip} shown={records.length} total={total} size={PAGE_SIZE} />
             </>
           )
         }

@@ -1,4 +1,5 @@
 // Components that show a hunt's status.
+import { timestampMs } from "@bufbuild/protobuf/wkt";
 import type { JSX } from "preact";
 import { huntStates } from "../../../../libs/domain/words.ts";
 import { HuntState } from "../../../../libs/proto/halluhunter/common/v1/event_pb.ts";
@@ -6,12 +7,20 @@ import type { Hunt } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_
 import { GateState } from "../../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
 import { graphName, number } from "../../format.ts";
 import { LINKS } from "../links.ts";
+import { TERMS } from "../ui/terms.tsx";
 
 export const isRunning = (hunt: Hunt): boolean => hunt.state === HuntState.RUNNING;
 export const hasEnded = (hunt: Hunt): boolean => !isRunning(hunt) && hunt.state !== HuntState.PAUSED;
 
 /** A hunt that has just started has no owner for a moment. */
-export const isInterrupted = (hunt: Hunt): boolean => hunt.unattended && hunt.judged > 0;
+const STARTING_MS = 3000;
+
+export const isInterrupted = ({ unattended, judged, startTime }: Hunt): boolean =>
+  unattended && (judged > 0 || Date.now() - timestampMs(startTime!) > STARTING_MS);
+
+/** Changes when a hunt that is not running has new figures. Calls in flight are still judged after a pause or cancel. */
+export const versionOf = (hunt: Hunt): string =>
+  [hunt.state, hunt.gateState, hunt.revision, !isRunning(hunt) && hunt.judged].join();
 
 /** The graph or suite that the hunt's questions come from. */
 export function subjectOf({ manifest }: Hunt): string {
@@ -30,8 +39,16 @@ const GATES: Partial<Record<GateState, { word: string; tone: string }>> = {
 
 const TONES: Partial<Record<HuntState, string>> = { [HuntState.RUNNING]: "live", [HuntState.PAUSED]: "warning" };
 
-export function Badges({ hunt }: { hunt: Hunt }): JSX.Element {
+export function GateBadge({ hunt }: { hunt: Hunt }): JSX.Element | null {
   const gate = GATES[hunt.gateState];
+  return gate ? (
+    <span class={`badge ${gate.tone}`} title={TERMS.gate}>
+      {gate.word}
+    </span>
+  ) : null;
+}
+
+export function Badges({ hunt }: { hunt: Hunt }): JSX.Element {
   return (
     <span class="badges">
       {isInterrupted(hunt) ? (
@@ -39,7 +56,7 @@ export function Badges({ hunt }: { hunt: Hunt }): JSX.Element {
       ) : (
         <span class={`badge ${TONES[hunt.state] ?? ""}`}>{huntStates.word(hunt.state)}</span>
       )}
-      {gate && <span class={`badge ${gate.tone}`}>{gate.word}</span>}
+      <GateBadge hunt={hunt} />
     </span>
   );
 }

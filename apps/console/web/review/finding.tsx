@@ -6,9 +6,11 @@ import { ReviewMark } from "../../../../libs/proto/halluhunter/common/v1/review_
 import { appealText, followUpsOf } from "../../appeal-wording.ts";
 import { clip, expectedText, optionLetter } from "../../format.ts";
 import { ReplyText } from "../../report/reply.tsx";
+import { LINKS } from "../links.ts";
 import { momentText } from "../ui/page.tsx";
 import { Passages } from "../ui/passages.tsx";
 import { aboutQuestion, Chain, VerdictBadge } from "../ui/question.tsx";
+import { Explained } from "../ui/terms.tsx";
 import { MarkBadge } from "./marks.tsx";
 import type { QueueItem } from "./queue.ts";
 
@@ -33,7 +35,9 @@ function Appeal({ record: { verdict, disputedBy } }: { record: Record }): JSX.El
   if (!text) return null;
   return (
     <section aria-label="Appeal">
-      <h3>On appeal</h3>
+      <h3>
+        <Explained text="On appeal" />
+      </h3>
       <p>
         {text}
         {disputedBy > 1 && ` ${disputedBy} targets dispute this.`}
@@ -48,14 +52,17 @@ function Appeal({ record: { verdict, disputedBy } }: { record: Record }): JSX.El
 }
 
 /** Shows everything that a reviewer needs to decide one record. */
-export function Finding({ entry }: { entry: QueueItem }): JSX.Element {
+export function Finding({ entry }: { entry: Pick<QueueItem, "record" | "review"> }): JSX.Element {
   const { record, review } = entry;
   const question = record.question!;
   const { kind, choice, step, reason } = record.verdict!;
   return (
     <article class="finding" aria-label="Finding">
       <header>
-        <small>{aboutQuestion(question, record.round)}</small>
+        <small>
+          <Explained text={aboutQuestion(question, record.round)} /> ·{" "}
+          <a href={LINKS.record(record)}>Open this record</a>
+        </small>
         <VerdictBadge verdict={record.verdict!} />
       </header>
       <h2>{question.text}</h2>

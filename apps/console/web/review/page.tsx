@@ -1,9 +1,10 @@
 import type { JSX } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { messageOf } from "../../../../libs/errors.ts";
 import { QueueFilter } from "../../../../libs/proto/halluhunter/audit/v1/review_pb.ts";
 import type { Hunt } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { counted, number } from "../../format.ts";
+import { choose, useChoices } from "../address.ts";
 import { api } from "../api.ts";
 import { useCell } from "../cell.ts";
 import { LIVE_MS, useQuery } from "../hooks.ts";
@@ -19,9 +20,9 @@ import { keyOf, outbox } from "./outbox.ts";
 import { Queue, type QueueState } from "./queue.ts";
 
 const FILTERS = [
-  { value: QueueFilter.UNREVIEWED, label: "To review" },
-  { value: QueueFilter.REVIEWED, label: "Reviewed" },
-  { value: QueueFilter.ALL, label: "All" },
+  { value: "", label: "To review", filter: QueueFilter.UNREVIEWED },
+  { value: "reviewed", label: "Reviewed", filter: QueueFilter.REVIEWED },
+  { value: "all", label: "All", filter: QueueFilter.ALL },
 ];
 
 /** The list renders only the block of records at the cursor, and one block on each side. */
@@ -156,7 +157,8 @@ function Workspace({ opened, queue, filter }: { opened: Hunt; queue: Queue; filt
 }
 
 export function ReviewPage({ id }: { id: string }): JSX.Element {
-  const [filter, setFilter] = useState(QueueFilter.UNREVIEWED);
+  const show = useChoices().get("show");
+  const { value, filter } = FILTERS.find(({ value }) => value === show) ?? FILTERS[0]!;
   const query = useQuery(String(filter), async (options) => ({
     hunt: (await api.hunts.getHunt({ id }, options)).hunt!,
     queue: await Queue.open(api.reviews, outbox, id, filter),
@@ -171,7 +173,7 @@ export function ReviewPage({ id }: { id: string }): JSX.Element {
           {hunt && ` · ${hunt.manifest!.targetModel} · ${subjectOf(hunt)}`}
         </>
       }
-      actions={<Switch label="Show" choices={FILTERS} value={filter} onChoose={(chosen) => setFilter(chosen)} />}
+      actions={<Switch label="Show" choices={FILTERS} value={value} onChoose={(show) => choose({ show })} />}
     >
       <Loaded query={query}>{({ hunt, queue }) => <Workspace opened={hunt} queue={queue} filter={filter} />}</Loaded>
     </Page>

@@ -1,20 +1,24 @@
-import { timestampFromMs } from "@bufbuild/protobuf/wkt";
+import { timestampFromMs, timestampMs } from "@bufbuild/protobuf/wkt";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { suiteCaveat } from "../../../../libs/domain/regression.ts";
-import { asks } from "../../../../libs/domain/words.ts";
 import { GateState } from "../../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
 import type { TrendGroup, TrendSeries } from "../../../../libs/proto/halluhunter/evaluator/v1/trend_pb.ts";
-import { counted, graphName, interval, percent, TYPE_NAMES } from "../../format.ts";
+import { counted, graphName, interval, percent } from "../../format.ts";
 import { Chart } from "../../report/chart.tsx";
+import { choose } from "../address.ts";
 import { api } from "../api.ts";
+import { inConsoleWords } from "../flags.ts";
 import { useQuery } from "../hooks.ts";
 import { LINKS } from "../links.ts";
 import { Select } from "../ui/form.tsx";
 import { Page } from "../ui/page.tsx";
 import { Callout, Empty, Loaded } from "../ui/states.tsx";
+import { Explained } from "../ui/terms.tsx";
 import { seriesColour, trendChart } from "./chart.ts";
+import { conditionsOf } from "./conditions.ts";
 
+const DAY = new Intl.DateTimeFormat("en-GB", { dateStyle: "long" });
 const DAY_MS = 86_400_000;
 /** Each group needs a chart, so older groups are shown only on request. */
 const GROUPS_AT_ONCE = 8;
@@ -32,16 +36,10 @@ const hasChart = ({ series }: TrendGroup): boolean => series.length > 1 || serie
 const spansReviews = ({ series }: TrendGroup): boolean =>
   new Set(series.flatMap(({ points }) => points.map(({ reviews }) => reviews))).size > 1;
 
-function conditions({ settings }: TrendGroup): string {
-  const { graph, topics, types, hops, ask, judge } = settings!;
-  return [
-    graph,
-    topics.join(", ") || "the whole graph",
-    types.map((type) => TYPE_NAMES[type]).join(", "),
-    `hops: ${hops.join(", ")}`,
-    `asking for the ${ask.map(asks.word).join(" or the ")}`,
-    `judge: ${judge!.method}`,
-  ].join(" · ");
+/** A chart of one day has only times on its axis. */
+function periodOf({ series }: TrendGroup): string {
+  const times = series.flatMap(({ points }) => points.map(({ startTime }) => timestampMs(startTime!)));
+  return DAY.formatRange(Math.min(...times), Math.max(...times));
 }
 
 function Latest({ series: { target, model, points }, index }: { series: TrendSeries; index: number }): JSX.Element {
@@ -57,22 +55,25 @@ function Latest({ series: { target, model, points }, index }: { series: TrendSer
   );
 }
 
-function Group({ group }: { group: TrendGroup }): JSX.Element {
+function Group({ group, conditions }: { group: TrendGroup; conditions: string }): JSX.Element {
   const title = group.suite ? `Suite ${group.suite.name}` : `Round 0 on ${graphName(group.settings!.graph)}`;
   const caveat = suiteCaveat(group.suite);
   return (
     <article class="panel form" aria-label={title}>
       <div>
         <h2>{title}</h2>
-        <small>{conditions(group)}</small>
+        <small>
+          <Explained text={conditions} />
+        </small>
       </div>
-      {caveat && <Callout tone="warning">{caveat}</Callout>}
+      {caveat && <Callout tone="warning">{inConsoleWords(caveat)}</Callout>}
       <ul class="legend">
         {group.series.map((series, index) => (
           <Latest key={index} series={series} index={index} />
         ))}
       </ul>
       {hasChart(group) && <Chart draw={(document, width) => trendChart(document, width, group.series)} />}
+      <small>{periodOf(group)}</small>
       {spansReviews(group) && (
         <small>
           These runs learnt from different reviews. A dashed line joins two with reviews in between, so its change may
@@ -94,7 +95,7 @@ function Groups({ groups }: { groups: TrendGroup[] }): JSX.Element {
         .toSorted((a, b) => Number(hasChart(b)) - Number(hasChart(a)))
         .slice(0, shown)
         .map((group, index) => (
-          <Group key={index} group={group} />
+          <Group key={index} group={group} conditions={conditionsOf(group, groups)} />
         ))}
       {shown < groups.length && (
         <div class="pager">
@@ -118,12 +119,12 @@ export function TrendsPage({ choices }: { choices: URLSearchParams }): JSX.Eleme
     const since = days ? timestampFromMs(Date.now() - Number(days) * DAY_MS) : undefined;
     return api.trends.getTrends({ target, since }, options);
   });
-  const choose = (change: object): void => {
-    location.hash = LINKS.trends({ target, days, ...change });
-  };
   const targets = [...new Set(["", ...(query.data?.targets ?? []), target])];
   return (
-    <Page title="Trends" about="A line joins only runs of like graph, topics, question mix and judge.">
+    <Page
+      title="Trends"
+      about="Each target's accuracy in round 0. A line joins only runs of like graph, topics, question mix and judge."
+    >
       <div class="toolbar">
         <Select
           label="Target"

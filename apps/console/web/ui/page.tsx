@@ -1,8 +1,11 @@
 import { type Timestamp, timestampDate } from "@bufbuild/protobuf/wkt";
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect } from "preact/hooks";
+import { number } from "../../format.ts";
+import { choose } from "../address.ts";
 import type { Pages } from "../hooks.ts";
 import { Icon } from "./icons.tsx";
+import { Explained } from "./terms.tsx";
 
 interface PageProps {
   title: string;
@@ -35,7 +38,7 @@ export function Page({ title, parent, badge, about, actions, children }: PagePro
             <h1>{title}</h1>
             {badge}
           </div>
-          {about && <p class="soft">{about}</p>}
+          {about && <p class="soft">{typeof about === "string" ? <Explained text={about} /> : about}</p>}
         </div>
         {actions && <div class="actions">{actions}</div>}
       </header>
@@ -53,6 +56,40 @@ export function Pager({ pages, next }: { pages: Pages; next: string }): JSX.Elem
       </button>
       <span class="soft">Page {pages.number}</span>
       <button type="button" class="button" disabled={!next} onClick={() => pages.forward(next)}>
+        Next <Icon name="right" />
+      </button>
+    </nav>
+  );
+}
+
+/** For a list whose length is known. How many items are passed over is the address's `skip`. */
+export function NumberedPager(props: { skip: number; shown: number; total: number; size: number }): JSX.Element | null {
+  const { skip, shown, total, size } = props;
+  if (shown === total) return null;
+  const pages = Math.ceil(total / size);
+  function go(to: number): void {
+    choose({ skip: to > 0 ? String(to) : "" });
+    scrollTo(0, 0);
+  }
+  return (
+    <nav class="pager" aria-label="Pages">
+      <button type="button" class="button" disabled={skip === 0} onClick={() => go(skip - size)}>
+        <Icon name="left" /> Previous
+      </button>
+      <label class="soft">
+        Page{" "}
+        <input
+          key={skip}
+          type="number"
+          min={1}
+          max={pages}
+          required
+          defaultValue={Math.floor(skip / size) + 1}
+          onChange={({ currentTarget: field }) => field.reportValidity() && go((field.valueAsNumber - 1) * size)}
+        />{" "}
+        of {number(pages)}
+      </label>
+      <button type="button" class="button" disabled={skip + shown >= total} onClick={() => go(skip + shown)}>
         Next <Icon name="right" />
       </button>
     </nav>

@@ -10,17 +10,19 @@ import {
 import { letteredOptions, TYPE_NAMES } from "../../format.ts";
 import { sourceLinks } from "../../sources.ts";
 import { Icon } from "./icons.tsx";
+import { TERMS } from "./terms.tsx";
 
 export function aboutQuestion({ type, facts, topic }: Question, round?: number): string {
   const hops = facts.length > 1 && `${facts.length} hops`;
   return [round !== undefined && `Round ${round}`, TYPE_NAMES[type], hops, topic].filter(Boolean).join(" · ");
 }
 
-export function QuestionCell({ question, round }: { question: Question; round?: number }): JSX.Element {
+export function QuestionCell(props: { question: Question; round?: number; href?: string }): JSX.Element {
+  const { question, round, href } = props;
   const options = letteredOptions(question);
   return (
     <th scope="row" class="asked">
-      {question.text}
+      {href ? <a href={href}>{question.text}</a> : question.text}
       {options.length > 0 && <small>{options.join(" · ")}</small>}
       <small>{aboutQuestion(question, round)}</small>
     </th>
@@ -34,7 +36,7 @@ const TONES: Partial<Record<VerdictKind, string>> = {
 };
 
 export const VerdictBadge = ({ verdict: { kind, doubtful } }: { verdict: Verdict }): JSX.Element => (
-  <span class={`badge ${doubtful ? "warning" : (TONES[kind] ?? "")}`}>
+  <span class={`badge ${doubtful ? "warning" : (TONES[kind] ?? "")}`} title={TERMS[doubtful ? "in doubt" : "verdict"]}>
     {verdictKinds.word(kind)}
     {doubtful && ", in doubt"}
   </span>

@@ -97,6 +97,7 @@ function nothingToCompare(
 async function compare(context: Context, request: CompareHuntsRequest, options: CallOptions): Promise<Comparison> {
   const { hunts, peers } = context;
   const margin = request.margin === undefined ? undefined : inRange("margin", request.margin, 0, 1);
+  const { skip } = request;
   const examples = inRange("examples", request.examples ?? 100, 0, MAX_EXAMPLES);
   const get = async (id: string): Promise<Hunt> => huntMessage(await hunts.get(checkName("The hunt's id", id)));
   const [a, b] = [await get(request.a), await get(request.b)];
@@ -124,8 +125,8 @@ async function compare(context: Context, request: CompareHuntsRequest, options: 
     retired: countRetired(runs, pairing),
     graph: retirement.graph,
     caveats: caveatsOf(runs.a, runs.b, pairing),
-    broke: await examplesOf(context, runs, pairs.filter(isBroken).slice(0, examples)),
-    mended: await examplesOf(context, runs, pairs.filter(isMended).slice(0, examples)),
+    broke: await examplesOf(context, runs, pairs.filter(isBroken).slice(skip, skip + examples)),
+    mended: await examplesOf(context, runs, pairs.filter(isMended).slice(skip, skip + examples)),
     types: differencesBy(pairs, ({ type }) => questionTypes.word(type)),
     topics: differencesBy(pairs, ({ topic }) => topic),
   });
