@@ -136,6 +136,7 @@ describe.skipIf(lacksBrowser("the test of every screen"))("the console's screens
     ["start", "form"],
     ["graphs", "table"],
     ["graphs/catalogue", "table"],
+    ["bring", "section"],
     ["spending", "table"],
   ])("#/%s passes axe", async (path, sign) => {
     await open(path);

@@ -117,16 +117,23 @@ function ReplyCell({ side, record, right }: { side: string; record: Record; righ
   );
 }
 
+function partText(skip: number, shown: number): string {
+  if (skip === 0) return `These are the first ${number(shown)}.`;
+  return shown > 0 ? `These are ${number(skip + 1)} to ${number(skip + shown)}.` : "They are on earlier pages.";
+}
+
 function Changed({
   broke,
   changed,
   total,
+  skip,
 }: {
+  skip: number;
   broke: boolean;
   changed: ChangedQuestion[];
   total: number;
 }): JSX.Element {
-  const shown = changed.length < total ? ` These are the first ${number(changed.length)}.` : "";
+  const shown = changed.length < total ? ` ${partText(skip, changed.length)}` : "";
   return (
     <section>
       <h2>{`${broke ? "What broke" : "What was mended"}: ${number(total)}`}</h2>
@@ -165,7 +172,8 @@ function Changed({
   );
 }
 
-export function ComparisonView({ comparison }: Props): JSX.Element {
+/** `skip` is how many changed questions come before those that it holds. */
+export function ComparisonView({ comparison, skip = 0 }: Props & { skip?: number }): JSX.Element {
   const { caveats, broke, mended, difference } = comparison;
   return (
     <>
@@ -177,8 +185,8 @@ export function ComparisonView({ comparison }: Props): JSX.Element {
         <Sides comparison={comparison} />
         <Groups comparison={comparison} />
       </div>
-      <Changed broke changed={broke} total={difference!.broke} />
-      <Changed broke={false} changed={mended} total={difference!.mended} />
+      <Changed broke changed={broke} skip={skip} total={difference!.broke} />
+      <Changed broke={false} changed={mended} skip={skip} total={difference!.mended} />
     </>
   );
 }

@@ -60,7 +60,10 @@ function Comparison({ a, b, margin }: Pair): JSX.Element {
         <>
           <Runs a={comparison!.a!.hunt!} b={comparison!.b!.hunt!} />
           <div class="report">
-            <ComparisonView comparison={{ ...comparison!, caveats: comparison!.caveats.map(inConsoleWords) }} />
+            <ComparisonView
+              skip={skip}
+              comparison={{ ...comparison!, caveats: comparison!.caveats.map(inConsoleWords) }}
+            />
           </div>
           <NumberedPager
             skip={skip}

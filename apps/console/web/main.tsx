@@ -1,8 +1,10 @@
 import { type JSX, render } from "preact";
 import { useEffect, useErrorBoundary, useRef } from "preact/hooks";
 import { ChartHost } from "../report/chart.tsx";
+import { CommandFlags } from "../report/finding.tsx";
 import { finishSignIn, RequireSignIn } from "./access/sign-in.tsx";
 import { readAddress, usePlace } from "./address.ts";
+import { project, ROOT } from "./api.ts";
 import { ComparePage } from "./compare.tsx";
 import { BringPage } from "./graphs/bring.tsx";
 import { GraphPage } from "./graphs/graph.tsx";
@@ -72,6 +74,7 @@ function Console(): JSX.Element {
   const place = usePlace();
   const [section = "", name, , ...rest] = place.path;
   const page = [section, name, ...rest].join("/");
+  const projectFlags = project.value ? ["--project", project.value] : [];
   const main = useRef<HTMLElement>(null);
   // Move to the top of the new page, as a full page load would.
   useEffect(() => {
@@ -82,7 +85,9 @@ function Console(): JSX.Element {
     <Shell section={PARENTS[section] ?? section}>
       <main ref={main} tabIndex={-1}>
         <ChartHost.Provider value={LiveChart}>
-          <Guarded key={page} place={place} />
+          <CommandFlags.Provider value={["--server", ROOT, ...projectFlags]}>
+            <Guarded key={page} place={place} />
+          </CommandFlags.Provider>
         </ChartHost.Provider>
       </main>
     </Shell>

@@ -1,8 +1,10 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useContext, useState } from "preact/hooks";
 import { ExportFormat } from "../../../../libs/proto/halluhunter/audit/v1/audit_pb.ts";
+import { CommandFlags } from "../../report/finding.tsx";
+import { reportOf } from "../../report/load.ts";
 import { api } from "../api.ts";
-import { useAction } from "../hooks.ts";
+import { type Action, useAction } from "../hooks.ts";
 import { Dialog, Select, type Values } from "../ui/form.tsx";
 import { Icon } from "../ui/icons.tsx";
 
@@ -32,6 +34,17 @@ async function download(huntId: string, values: Values): Promise<void> {
     parts.push(new Blob([text]));
   }
   save(`${huntId}-${scope}.${extension}`, parts);
+}
+
+/** Its failure is shown by whoever shows `action`'s. */
+export function DownloadReport({ id, action }: { id: string; action: Action }): JSX.Element {
+  const flags = useContext(CommandFlags);
+  const download = async (): Promise<void> => save(`${id}-report.html`, [await reportOf(api, id, { document, flags })]);
+  return (
+    <button type="button" class="button" aria-busy={action.busy} onClick={() => action.run(download)}>
+      <Icon name="download" /> Download the report
+    </button>
+  );
 }
 
 export function Export({ id }: { id: string }): JSX.Element {

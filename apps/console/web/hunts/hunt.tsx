@@ -2,8 +2,8 @@ import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { HuntState } from "../../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import type { Hunt } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
-import { GateView } from "../../compare/gate.tsx";
-import { SummaryView } from "../../report/summary-view.tsx";
+import { storedResults } from "../../report/load.ts";
+import { type Results as Figures, SummaryView } from "../../report/summary-view.tsx";
 import { api } from "../api.ts";
 import { useCell } from "../cell.ts";
 import { inConsoleWords } from "../flags.ts";
@@ -14,21 +14,23 @@ import { Icon } from "../ui/icons.tsx";
 import { momentText, Page } from "../ui/page.tsx";
 import { Callout, Empty, Loaded, Refusal } from "../ui/states.tsx";
 import { Controls } from "./controls.tsx";
-import { Export } from "./export.tsx";
+import { DownloadReport, Export } from "./export.tsx";
 import { Records } from "./records.tsx";
 import { StartLink } from "./start-link.tsx";
 import { Badges, hasEnded, isInterrupted, isRunning, Progress, subjectOf, versionOf } from "./status.tsx";
+
+/** The server's advice names flags. Here it names the console's controls. */
+const reworded = ({ summary, gate }: Figures): Figures => ({
+  summary: { ...summary, hunt: { ...summary.hunt!, reason: inConsoleWords(summary.hunt!.reason) } },
+  gate: gate && { ...gate, checks: gate.checks.map((each) => ({ ...each, message: inConsoleWords(each.message) })) },
+});
 
 function Results({ hunt }: { hunt: Hunt }): JSX.Element {
   const { id } = hunt;
   const unsaved = useCell(outbox.saves).length;
   const query = useQuery(
     id,
-    async (options) => {
-      const summary = (await api.hunts.getSummary({ huntId: id }, options)).summary!;
-      const gate = summary.hunt!.gateState ? (await api.gates.getGate({ huntId: id }, options)).result : undefined;
-      return { summary, gate };
-    },
+    () => storedResults(api, id),
     ({ summary }) => (isRunning(summary.hunt!) ? 2 * LIVE_MS : undefined),
     `${versionOf(hunt)} ${unsaved}`,
   );
@@ -36,10 +38,11 @@ function Results({ hunt }: { hunt: Hunt }): JSX.Element {
   const report = useMemo(
     () =>
       query.data && (
-        <div class="report">
-          {query.data.gate && <GateView result={query.data.gate} />}
-          <SummaryView summary={query.data.summary} />
-        </div>
+        <SummaryView {...reworded(query.data)}>
+          <p class="soft">
+            These are examples. <a href={LINKS.records(id, { verdict: "incorrect" })}>Search all the wrong answers</a>.
+          </p>
+        </SummaryView>
       ),
     [query.data],
   );
@@ -76,7 +79,7 @@ export function HuntPage({ id, showRecords }: { id: string; showRecords: boolean
     async (options) => (await api.hunts.getHunt({ id }, options)).hunt!,
     (hunt) => (isRunning(hunt) ? LIVE_MS : IDLE_MS),
   );
-  const action = useAction();
+  const [action, downloading] = [useAction(), useAction()];
   const found = query.data;
   return (
     <Page
@@ -87,6 +90,7 @@ export function HuntPage({ id, showRecords }: { id: string; showRecords: boolean
       actions={
         found && (
           <>
+            <DownloadReport id={id} action={downloading} />
             <Export id={id} />
             {hasEnded(found) ? (
               <Onward hunt={found} />
@@ -97,7 +101,7 @@ export function HuntPage({ id, showRecords }: { id: string; showRecords: boolean
         )
       }
     >
-      <Refusal error={action.error} />
+      <Refusal error={action.error ?? downloading.error} />
       <Loaded query={query}>
         {(hunt) => (
           <>
