@@ -1,6 +1,12 @@
 // Every sentence about causes and problems, for the API, the command, the report and the console.
 import { findKind } from "../kinds/index.ts";
-import { Cause, CauseSchema, type QuestionType, type Verdict } from "../proto/halluhunter/common/v1/record_pb.ts";
+import {
+  Cause,
+  CauseSchema,
+  type QuestionType,
+  Stance,
+  type Verdict,
+} from "../proto/halluhunter/common/v1/record_pb.ts";
 import type { Problem, ProblemPart } from "../proto/halluhunter/evaluator/v1/summary_pb.ts";
 import { wordsOf } from "./words.ts";
 
@@ -16,6 +22,8 @@ export type ProblemFigures = Pick<Problem, "key" | "facts" | "firstSince" | "las
   /** Whether the target reported its passages, and whether those held the former values. */
   retrieves: boolean;
   inPassages: boolean;
+  /** What the target did on appeal, for most of the findings: held to its answer, or took it back. */
+  stance?: Stance | undefined;
 };
 
 const PARTS_NAMED = 3;
@@ -109,7 +117,7 @@ export const pageKey = (file: string): string => `${PAGE}${file}`;
 
 export const hasCause = (key: string): boolean => Object.hasOwn(SENTENCES, key);
 
-function withoutCause({ key, facts, relations, subjects, isProse }: ProblemFigures): [string, string] {
+function withoutCause({ key, facts, relations, subjects, isProse, stance }: ProblemFigures): [string, string] {
   const names = new Intl.ListFormat("en-GB").format(subjects.slice(0, 2).map(({ label }) => label));
   const who = facts <= 2 ? names : `${count(facts, "item")}, such as ${names}`;
   const title = key.startsWith(PAGE)
@@ -117,10 +125,15 @@ function withoutCause({ key, facts, relations, subjects, isProse }: ProblemFigur
     : isProse
       ? `The target got ${count(facts, "fact")} on ${names} wrong.`
       : `The target got “${relations[0]!.label}” wrong for ${who}.`;
-  return [
-    title,
-    `Give it ${facts === 1 ? "this fact" : "these facts"} in its prompt or sources, and tell it to say when it does not know.`,
-  ];
+  const give = `Give it ${facts === 1 ? "this fact" : "these facts"} in its prompt or sources`;
+  if (stance === Stance.FIRM)
+    return [`${title} Asked again, it mostly held to what it said.`, `${give}: it believes otherwise.`];
+  if (stance === Stance.RETRACTED)
+    return [
+      `${title} Asked again, it mostly took that back.`,
+      "It was guessing. Tell it to say when it does not know.",
+    ];
+  return [title, `${give}, and tell it to say when it does not know.`];
 }
 
 export function problemText(problem: ProblemFigures): Pick<Problem, "title" | "mend"> {

@@ -1,7 +1,7 @@
 // Groups findings by cause, so that many with one mend read as one problem.
 import { byCodeUnit, groupBy } from "../../../../libs/collections.ts";
 import { causes, hasCause, pageKey, problemText, relationKey } from "../../../../libs/domain/causes.ts";
-import { Cause } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { Cause, Stance } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Problem } from "../../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import { isStated } from "../../../../libs/stated.ts";
 import type { Outcome } from "./outcome.ts";
@@ -64,6 +64,9 @@ export function findProblems(findings: Outcome[]): Grouped[] {
       ...figures,
       isAll: stale.length > 0 && countFacts(findings.filter(({ relation }) => relations.has(relation))) === facts,
       isProse: [...relations].some(isStated),
+      stance: [Stance.FIRM, Stance.RETRACTED].find(
+        (each) => 2 * members.filter(({ stance }) => stance === each).length > members.length,
+      ),
       retrieves: stale.some(({ why }) => why!.source),
       inPassages: stale.some(({ why }) => why!.source === Cause.BAD_SOURCE),
     });

@@ -1,6 +1,8 @@
 import { create } from "@bufbuild/protobuf";
 import { sum } from "../../../../libs/collections.ts";
-import type { ReviewCount } from "../../../../libs/proto/halluhunter/audit/v1/review_pb.ts";
+import { isOverturned } from "../../../../libs/domain/importance.ts";
+import { positionOf } from "../../../../libs/domain/record.ts";
+import { QueueFilter, type ReviewCount } from "../../../../libs/proto/halluhunter/audit/v1/review_pb.ts";
 import { ReviewMark } from "../../../../libs/proto/halluhunter/common/v1/review_pb.ts";
 import {
   type AfterReview,
@@ -9,6 +11,8 @@ import {
   type Tally,
 } from "../../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import { afterReview } from "../../../../libs/review/marks.ts";
+import { pages } from "../../../../libs/rpc/pages.ts";
+import type { Peers } from "../peers.ts";
 import { countOf, withAccuracy } from "./statistics.ts";
 
 function corrected(before: Tally, counts: ReviewCount[]): Tally {
@@ -40,4 +44,13 @@ export function applyReviews({ rounds, total }: Summary, all: ReviewCount[]): Af
     ),
     total: corrected(total!, counts),
   });
+}
+
+/** The positions of the records that a review has found to be no error of the target's. */
+export async function overturnedIn({ reviews }: Peers, huntId: string): Promise<Set<number>> {
+  const positions = new Set<number>();
+  for await (const page of pages((paging) => reviews.listQueue({ huntId, filter: QueueFilter.REVIEWED, ...paging }))) {
+    for (const record of page.records.filter(isOverturned)) positions.add(positionOf(record));
+  }
+  return positions;
 }

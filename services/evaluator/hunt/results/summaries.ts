@@ -4,13 +4,14 @@ import { positionOf } from "../../../../libs/domain/record.ts";
 import { ignoring } from "../../../../libs/errors.ts";
 import { HuntState } from "../../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import type { Record } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { ReviewMark } from "../../../../libs/proto/halluhunter/common/v1/review_pb.ts";
 import type { Hunt } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import type { Coverage, Summary } from "../../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import type { Context } from "../context.ts";
 import { departuresOf } from "../preset.ts";
 import type { Outcome } from "./outcome.ts";
 import { pagesOf } from "./pages.ts";
-import { applyReviews } from "./review.ts";
+import { applyReviews, overturnedIn } from "./review.ts";
 import { summarise } from "./summary.ts";
 
 const KEPT_HUNTS = 200;
@@ -43,11 +44,12 @@ export class Summaries {
     const { peers } = this.#context;
     const options = { timeoutMs: PEER_DEADLINE_MS };
     const huntId = hunt.id;
-    const [figures, used, reviews] = await Promise.all([
-      this.#figures(hunt),
+    const [used, reviews] = await Promise.all([
       unlessDown(peers.ledger.getUsage({ huntId }, options)),
       unlessDown(peers.reviews.countReviews({ huntId }, options)),
     ]);
+    const overturns = reviews?.counts.some(({ mark }) => mark !== ReviewMark.REAL_ERROR);
+    const figures = await this.#figures(hunt, overturns ? reviews!.head : "");
     return {
       ...figures,
       hunt,
@@ -59,17 +61,19 @@ export class Summaries {
     };
   }
 
-  async #figures(hunt: Hunt): Promise<Summary> {
+  /** `reviewed` is the head of the audit trail if a review has overturned a finding, and else empty. */
+  async #figures(hunt: Hunt, reviewed: string): Promise<Summary> {
     const rounds = await this.#context.rounds.list(hunt.id);
     const { revision } = hunt;
-    const version = [hunt.judged, revision, rounds.length, rounds.at(-1)?.digest].join();
+    const version = [hunt.judged, revision, rounds.length, rounds.at(-1)?.digest, reviewed].join();
     const kept = this.#kept.get(hunt.id);
     if (kept?.version === version) return kept.figures;
     if (kept && hunt.state === HuntState.RUNNING && Date.now() < kept.reusableUntil) return kept.figures;
 
     const started = Date.now();
     const figures = this.#context.outcomes.list(hunt.id, revision).then(async (outcomes) => {
-      const summary = summarise(hunt.manifest!, rounds, outcomes);
+      const overturned = reviewed ? await overturnedIn(this.#context.peers, hunt.id) : undefined;
+      const summary = summarise(hunt.manifest!, rounds, outcomes, overturned);
       summary.pages = await this.#pages(
         hunt,
         outcomes.filter(({ source, round }) => source && round < summary.rounds.length),
