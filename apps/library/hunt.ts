@@ -12,7 +12,7 @@ import { checkPlanned, goOn, resumedCommand, startPlanned } from "../runtime/hun
 import { watchHunt } from "../runtime/hunts/watch.ts";
 import { resultOf, unfinished, writeGate } from "../runtime/results/gate.ts";
 import { writeResults } from "../runtime/results/results.ts";
-import { commandToSave, huntFolder, type SavedCommand, withHuntApi } from "../runtime/saved-command.ts";
+import { commandToSave, flagsToFind, huntFolder, type SavedCommand, withHuntApi } from "../runtime/saved-command.ts";
 import { gateOf } from "../runtime/settings/gate.ts";
 import { OPTIONS } from "../runtime/settings/options/index.ts";
 import { type Resolved, resolveSettings } from "../runtime/settings/settings.ts";
@@ -67,7 +67,7 @@ async function collect(api: Api, id: string, settings: Resolved, saved: SavedCom
     state === HuntState.FINISHED
       ? await resultOf(api, hunt, gateOf({ ...settings, "min-accuracy": saved.minAccuracy }))
       : hunt.manifest!.settings!.gate && unfinished(hunt, `Hunt ${id} did not finish. ${reason}`.trim());
-  const findings = hunt.judged > 0 ? await writeResults(api, summary, out, gate) : [];
+  const findings = hunt.judged > 0 ? await writeResults(api, summary, out, gate, flagsToFind(settings)) : [];
   if (gate) await writeGate(api, hunt, gate, out);
   return { id, state, reason, summary, findings, out, ...(gate && { gate }) };
 }

@@ -71,7 +71,7 @@ const GRANTS: { [Service in keyof Api]?: { [Method in keyof Api[Service]["method
   webhooks: { listDeliveries: VIEWER },
   trends: { getTrends: VIEWER, listTargetStates: VIEWER },
   judge: { judgeReplies: RUNNER, prepareJudge: RUNNER },
-  rejudging: { rejudgeHunt: RUNNER },
+  rejudging: { rejudgeHunt: RUNNER, askAgain: RUNNER },
 };
 
 const BY_PATH = new Map<string, Grant>([
@@ -89,7 +89,7 @@ const BY_PATH = new Map<string, Grant>([
 export const grantOf = (path: string): Grant | undefined => BY_PATH.get(path);
 
 /** These need more than a viewer because of what they cost. They change nothing. */
-const ONLY_COSTLY = /\/(ListKeys|PrepareEmbedding|CheckTarget|JudgeReplies|PrepareJudge|PreviewImport)$/;
+const ONLY_COSTLY = /\/(ListKeys|PrepareEmbedding|CheckTarget|JudgeReplies|PrepareJudge|AskAgain|PreviewImport)$/;
 
 export const isChange = (path: string): boolean =>
   ![ANYONE, CHECKER, VIEWER].includes(grantOf(path)!) && !ONLY_COSTLY.test(path);

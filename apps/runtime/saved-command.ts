@@ -6,7 +6,7 @@ import { checkName } from "../../libs/rpc/validate.ts";
 import { type Api, withApi } from "./connect.ts";
 import { SERVICE_NAMES } from "./names.ts";
 import { savedJson, saveJson } from "./saved-json.ts";
-import type { Resolved } from "./settings/settings.ts";
+import { DEFAULT_DATA_DIR, type Resolved } from "./settings/settings.ts";
 import { type ChosenTarget, declaredTargets, namedTarget } from "./settings/targets.ts";
 
 export interface SavedCommand {
@@ -65,3 +65,14 @@ export const saveCommand = (dataDir: string, id: string, saved: SavedCommand): v
 
 export const loadCommand = (dataDir: string, id: string): SavedCommand =>
   savedJson<SavedCommand>(commandPath(dataDir, id)) ?? { format: 1 };
+
+/** Where a stored hunt's results go: the folder that is named now, or else the one that it had. */
+export const outFolder = ({ out, "data-dir": dataDir }: Resolved, id: string): string =>
+  out ? resolve(out) : (loadCommand(dataDir, id).out ?? huntFolder(dataDir, id));
+
+/** The flags with which a later command finds the same hunts. An address loses any password. */
+export function flagsToFind({ server, project, "data-dir": dataDir }: Resolved): string[] {
+  const isUsual = dataDir === resolve(process.env.HALLUHUNTER_DATA_DIR || DEFAULT_DATA_DIR);
+  const where = server ? ["--server", server.replace(/(?<=\/\/)[^/]*@/, "")] : isUsual ? [] : ["--data-dir", dataDir];
+  return [...where, ...(project ? ["--project", project] : [])];
+}

@@ -116,7 +116,7 @@ export class Completions {
 
     const stop =
       wanted.size > 0
-        ? await this.#askAll({ project, target }, wanted, replies, billing).catch(outcomeOfError)
+        ? await this.#askAll({ project, target }, wanted, replies, rules, billing).catch(outcomeOfError)
         : undefined;
     if (stop?.kind === "released" && billing?.stopped) throw new Fault("aborted", "The hunt is not running.");
     if (stop?.kind === "released")
@@ -166,6 +166,7 @@ export class Completions {
     { project, target }: Scope,
     wanted: Map<string, Question>,
     replies: Map<string, Reply>,
+    rules: PurposeRules,
     billing: Billing | undefined,
   ): Promise<CallResult | undefined> {
     const open = await this.#registry.open(target);
@@ -180,7 +181,7 @@ export class Completions {
     const ask = async (key: string, question: Question): Promise<CallResult> => {
       if (billing?.stopped) return { kind: "released" };
       const buy = async (): Promise<CallResult> => {
-        const outcome = await asker.ask(billing?.rules.asQuestion ? asSent(open.definition, question) : question);
+        const outcome = await asker.ask(rules.asQuestion ? asSent(open.definition, question) : question);
         return billing ? store(billing, key, outcome) : outcome;
       };
       if (!billing?.joinsHunt) return buy();

@@ -25,5 +25,6 @@ export const PURPOSES: Partial<Record<Purpose, PurposeRules>> = {
   [Purpose.CONTROL]: { role: "target", keyPrefix: "control\n", ...APPEAL, asQuestion: true },
   [Purpose.APPEAL]: { role: "target", keyPrefix: "appeal\n", ...APPEAL, asQuestion: true },
   [Purpose.SECOND_TURN]: { role: "target", keyPrefix: "turn\n", ...APPEAL, asQuestion: true },
+  [Purpose.ASK_AGAIN]: { role: "target", keyPrefix: "again\n", asQuestion: true },
   [Purpose.RULING]: { role: "judge's model", keyPrefix: "ruling\n", ...APPEAL },
 };

@@ -1,5 +1,5 @@
 // Watches a hunt to its end, writes its results, and decides the exit code.
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { retryOnOutage } from "../../../libs/async.ts";
 import { messageOf } from "../../../libs/errors.ts";
 import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
@@ -8,9 +8,9 @@ import type { Api } from "../../runtime/connect.ts";
 import { NotPaused, watchHunt } from "../../runtime/hunts/watch.ts";
 import { resultOf, unfinished, writeGate } from "../../runtime/results/gate.ts";
 import { writeResults } from "../../runtime/results/results.ts";
-import { huntFolder, type SavedCommand } from "../../runtime/saved-command.ts";
+import { flagsToFind, huntFolder, type SavedCommand } from "../../runtime/saved-command.ts";
 import { gateOf } from "../../runtime/settings/gate.ts";
-import { DEFAULT_DATA_DIR, type Resolved } from "../../runtime/settings/settings.ts";
+import type { Resolved } from "../../runtime/settings/settings.ts";
 import { print, tell, terminalLog } from "../../runtime/terminal.ts";
 import { EXIT } from "../exit.ts";
 import { Progress } from "../output/progress.ts";
@@ -41,11 +41,9 @@ async function watch(api: Api, id: string): Promise<boolean> {
   return stopping.signal.aborted;
 }
 
-const dataDirFlag = (dataDir: string): string =>
-  dataDir === resolve(process.env.HALLUHUNTER_DATA_DIR || DEFAULT_DATA_DIR) ? "" : ` --data-dir ${dataDir}`;
-
 export async function follow(api: Api, id: string, settings: Resolved, saved: SavedCommand): Promise<number> {
-  const where = settings.server ? ` --server ${settings.server}` : dataDirFlag(settings["data-dir"]);
+  const flags = flagsToFind(settings);
+  const where = flags.map((word) => ` ${word}`).join("");
   const interrupted = await watch(api, id).catch((error: unknown) => {
     if (error instanceof NotPaused) return error;
     throw error;
@@ -65,8 +63,8 @@ export async function follow(api: Api, id: string, settings: Resolved, saved: Sa
   if (state === HuntState.FINISHED) {
     const given = gateOf({ ...settings, "min-accuracy": saved.minAccuracy });
     const gate = await patiently(() => resultOf(api, hunt, given));
-    const findings = await patiently(() => writeResults(api, summary, out, gate));
-    await print(`${summaryText(summary, findings)}Report: ${join(out, "report.html")}\n`);
+    const findings = await patiently(() => writeResults(api, summary, out, gate, flags));
+    await print(`${summaryText(summary, findings, gate)}Report: ${join(out, "report.html")}\n`);
     if (gate) return tellGate(gate, await patiently(() => writeGate(api, hunt, gate, out)));
     if (graded(summary.total!) > 0) return EXIT.done;
     tell("Could not measure: no reply could be graded. See the replies in records.jsonl.");
@@ -76,7 +74,7 @@ export async function follow(api: Api, id: string, settings: Resolved, saved: Sa
   const why = cancelled ? `Hunt ${id} was cancelled.` : `Hunt ${id} is paused.${interrupted ? "" : ` ${reason}`}`;
   const gate = hunt.manifest!.settings!.gate && unfinished(hunt, why);
   if (judged > 0 && !interrupted) {
-    await patiently(() => writeResults(api, summary, out, gate));
+    await patiently(() => writeResults(api, summary, out, gate, flags));
     tell(`Report so far: ${join(out, "report.html")}`);
   }
   if (gate) await writeGate(api, hunt, gate, out);

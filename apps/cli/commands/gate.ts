@@ -1,5 +1,4 @@
 // Gates are decided by the evaluator. These commands fetch the result, write it out, and turn it into an exit code.
-import { resolve } from "node:path";
 import { type GateResult, GateResultSchema } from "../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
 import { BaselineSchema, GateState } from "../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
 import { everyPage } from "../../../libs/rpc/pages.ts";
@@ -8,7 +7,7 @@ import { withApi } from "../../runtime/connect.ts";
 import { READING, writeGate } from "../../runtime/results/gate.ts";
 import { gateText } from "../../runtime/results/gate-text.ts";
 import { writeResults } from "../../runtime/results/results.ts";
-import { huntFolder, loadCommand } from "../../runtime/saved-command.ts";
+import { flagsToFind, outFolder } from "../../runtime/saved-command.ts";
 import { gateOf } from "../../runtime/settings/gate.ts";
 import type { Resolved } from "../../runtime/settings/settings.ts";
 import { print } from "../../runtime/terminal.ts";
@@ -33,10 +32,9 @@ export const gate = (settings: Resolved, id: string): Promise<number> =>
   withApi(settings, { needs: [...COMPARING.needs, "target-gateway"] }, async (api) => {
     const result = (await api.gates.checkGate({ huntId: id, gate: gateOf(settings) }, READING)).result!;
     const summary = (await api.hunts.getSummary({ huntId: id })).summary!;
-    const dataDir = settings["data-dir"];
-    const out = settings.out ? resolve(settings.out) : (loadCommand(dataDir, id).out ?? huntFolder(dataDir, id));
+    const out = outFolder(settings, id);
     // Rewrite the report too, so that it cannot disagree with junit.xml.
-    await writeResults(api, summary, out, result);
+    await writeResults(api, summary, out, result, flagsToFind(settings));
     const page = await writeGate(api, summary.hunt!, result, out);
     if (!settings.json) return tellGate(result, page);
     await print(`${jsonOf(GateResultSchema, result)}\n`);

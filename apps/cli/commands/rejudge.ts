@@ -5,7 +5,14 @@ import type { RejudgeHuntResponse } from "../../../libs/proto/halluhunter/evalua
 import { READING, writeGate } from "../../runtime/results/gate.ts";
 import { gateText } from "../../runtime/results/gate-text.ts";
 import { makeOutFolder, writeResults } from "../../runtime/results/results.ts";
-import { commandToSave, huntFolder, loadCommand, saveCommand, withHuntApi } from "../../runtime/saved-command.ts";
+import {
+  commandToSave,
+  flagsToFind,
+  huntFolder,
+  loadCommand,
+  saveCommand,
+  withHuntApi,
+} from "../../runtime/saved-command.ts";
 import { judgeSettings } from "../../runtime/settings/judge.ts";
 import type { Resolved } from "../../runtime/settings/settings.ts";
 import { print, tell } from "../../runtime/terminal.ts";
@@ -42,10 +49,10 @@ export async function rejudge(settings: Resolved, id: string): Promise<void> {
       summary.hunt!.gateState && summary.hunt!.state === HuntState.FINISHED
         ? (await api.gates.checkGate({ huntId: id }, READING)).result
         : undefined;
-    const findings = await writeResults(api, summary, out, gate);
+    const findings = await writeResults(api, summary, out, gate, flagsToFind(settings));
     if (gate) await writeGate(api, summary.hunt!, gate, out);
     await print(
-      `${changesText(last!)}${summaryText(summary, findings)}Report: ${join(out, "report.html")}\n${gate ? gateText(gate) : ""}`,
+      `${changesText(last!)}${summaryText(summary, findings, gate)}Report: ${join(out, "report.html")}\n${gate ? gateText(gate) : ""}`,
     );
   });
 }

@@ -125,11 +125,11 @@ function conclusionText(summary: Summary): string {
 
 function leadText(summary: Summary, gate: GateResult | undefined): string {
   const { verdict, sentences, problems, rest } = leadOf(summary, gate);
-  const lines = problems.map((problem, i) => `  ${i + 1}. ${oneLine(rankedLine(problem), 600)}\n`);
+  const lines = problems.map((problem) => `  - ${oneLine(rankedLine(problem), 600)}\n`);
   return paragraph([verdict, ...sentences]) + (lines.length > 0 ? `\n${lines.join("")}${paragraph([rest])}` : "");
 }
 
-function findingText(record: Record): string {
+export function findingText(record: Record): string {
   const { question, verdict } = record;
   return [
     `  ${oneLine(question!.text, 160)}`,
@@ -172,7 +172,8 @@ function ungradedBlock(summary: Summary): string {
 }
 
 export function summaryText(summary: Summary, findings: Record[], gate?: GateResult): string {
-  const rate = errorRateOf(summary);
+  if (summary.hunt!.judged === 0) return `${leadText(summary, gate)}\n`;
+  const rate = graded(summary.total!) > 0 && errorRateOf(summary);
   return [
     leadText(summary, gate),
     paragraph([rate && `Real errors per 1,000 paid calls: ${rateFigure(rate)} (${rateDetail(rate, summary)}).`]),

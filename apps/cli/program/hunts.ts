@@ -43,6 +43,13 @@ export function addHuntCommands(program: Command, commandsIn: CommandsIn): void 
     Judging: namesOf(JUDGING),
     Results: ["out"],
   });
+  const addReport = commandsIn(program, () => import("../commands/report.ts"));
+  addReport("report <ID>", "report", "write a hunt's report again, with today's reviews", { Results: ["out"] });
+  const addAsk = commandsIn(program, () => import("../commands/ask.ts"));
+  addAsk("ask <ID> <ROUND/SLOT>", "ask", "ask one finding of a hunt again; exit with 1 if it is still wrong", {
+    "Target, if its address or key has changed": ["target", ...TARGET_OPTIONS, ...CALL_OPTIONS],
+    Options: ["json"],
+  });
 
   const target = program.command("target").description("list and try targets");
   const addTarget = commandsIn(target, () => import("../commands/target.ts"));

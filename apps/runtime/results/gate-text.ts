@@ -92,7 +92,7 @@ export function gateMarkdown(result: GateResult, summary: Summary, comparison?: 
   const paragraphs = [
     `### HalluHunter: ${GATE_TITLES[result.state].toLowerCase()}`,
     `**${prose(verdict)}** ${sentences.map(prose).join(" ")}`,
-    problems.map((problem, i) => `${i + 1}. ${prose(rankedLine(problem))}`).join("\n"),
+    problems.map((problem) => `- ${prose(rankedLine(problem))}`).join("\n"),
     prose(rest),
     `${code(targetModel)} on ${suite ? `the suite ${code(suite.name)}` : "round 0"}, graph ${code(settings!.graph)}, hunt ${code(id)}. Every finding is in \`report.html\`, beside this file.`,
     ["| Check | Result | Found |", "| --- | --- | --- |", ...rows].join("\n"),

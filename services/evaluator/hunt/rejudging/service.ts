@@ -21,6 +21,7 @@ import { judgeSettingsFor } from "../appeal-settings.ts";
 import type { Context } from "../context.ts";
 import { type HuntRow, huntMessage } from "../store/hunts.ts";
 import { countFindings } from "../store/rounds.ts";
+import { askAgain } from "./ask-again.ts";
 import { Attempt, type WholeRevision } from "./store.ts";
 
 const CHARS_PER_CALL = 2 ** 22;
@@ -133,6 +134,8 @@ export function rejudgeRoute(context: Context): Route {
   }
 
   return implement(RejudgeService, {
+    askAgain: (request, options) => askAgain(context, request, options),
+
     async *rejudgeHunt({ id, judge }, options) {
       const hunt = await settled(id);
       const { judge: newest, manifest } = huntMessage(hunt);

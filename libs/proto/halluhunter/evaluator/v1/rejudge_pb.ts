@@ -4,7 +4,7 @@
 
 import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
 import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
-import type { JudgeSettings, VerdictKind } from "../../common/v1/record_pb.ts";
+import type { JudgeSettings, Record, VerdictKind } from "../../common/v1/record_pb.ts";
 import { file_halluhunter_common_v1_record } from "../../common/v1/record_pb.ts";
 import type { Message } from "@bufbuild/protobuf";
 
@@ -12,7 +12,60 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file halluhunter/evaluator/v1/rejudge.proto.
  */
 export const file_halluhunter_evaluator_v1_rejudge: GenFile = /*@__PURE__*/
-  fileDesc("CiZoYWxsdWh1bnRlci9ldmFsdWF0b3IvdjEvcmVqdWRnZS5wcm90bxIYaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxIlUKElJlanVkZ2VIdW50UmVxdWVzdBIKCgJpZBgBIAEoCRIzCgVqdWRnZRgCIAEoCzIkLmhhbGx1aHVudGVyLmNvbW1vbi52MS5KdWRnZVNldHRpbmdzIoABChNSZWp1ZGdlSHVudFJlc3BvbnNlEg4KBmp1ZGdlZBgBIAEoDRINCgV0b3RhbBgCIAEoDRIQCghyZXZpc2lvbhgDIAEoDRI4CgdjaGFuZ2VzGAQgAygLMicuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlZlcmRpY3RDaGFuZ2UihQEKDVZlcmRpY3RDaGFuZ2USMgoGYmVmb3JlGAEgASgOMiIuaGFsbHVodW50ZXIuY29tbW9uLnYxLlZlcmRpY3RLaW5kEjEKBWFmdGVyGAIgASgOMiIuaGFsbHVodW50ZXIuY29tbW9uLnYxLlZlcmRpY3RLaW5kEg0KBWNvdW50GAMgASgNMn4KDlJlanVkZ2VTZXJ2aWNlEmwKC1JlanVkZ2VIdW50EiwuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlJlanVkZ2VIdW50UmVxdWVzdBotLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5SZWp1ZGdlSHVudFJlc3BvbnNlMAFiBnByb3RvMw", [file_halluhunter_common_v1_record]);
+  fileDesc("CiZoYWxsdWh1bnRlci9ldmFsdWF0b3IvdjEvcmVqdWRnZS5wcm90bxIYaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxIj8KD0Fza0FnYWluUmVxdWVzdBIPCgdodW50X2lkGAEgASgJEg0KBXJvdW5kGAIgASgNEgwKBHNsb3QYAyABKA0icAoQQXNrQWdhaW5SZXNwb25zZRItCgZyZWNvcmQYASABKAsyHS5oYWxsdWh1bnRlci5jb21tb24udjEuUmVjb3JkEi0KBmJlZm9yZRgCIAEoCzIdLmhhbGx1aHVudGVyLmNvbW1vbi52MS5SZWNvcmQiVQoSUmVqdWRnZUh1bnRSZXF1ZXN0EgoKAmlkGAEgASgJEjMKBWp1ZGdlGAIgASgLMiQuaGFsbHVodW50ZXIuY29tbW9uLnYxLkp1ZGdlU2V0dGluZ3MigAEKE1JlanVkZ2VIdW50UmVzcG9uc2USDgoGanVkZ2VkGAEgASgNEg0KBXRvdGFsGAIgASgNEhAKCHJldmlzaW9uGAMgASgNEjgKB2NoYW5nZXMYBCADKAsyJy5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuVmVyZGljdENoYW5nZSKFAQoNVmVyZGljdENoYW5nZRIyCgZiZWZvcmUYASABKA4yIi5oYWxsdWh1bnRlci5jb21tb24udjEuVmVyZGljdEtpbmQSMQoFYWZ0ZXIYAiABKA4yIi5oYWxsdWh1bnRlci5jb21tb24udjEuVmVyZGljdEtpbmQSDQoFY291bnQYAyABKA0y4QEKDlJlanVkZ2VTZXJ2aWNlEmwKC1JlanVkZ2VIdW50EiwuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlJlanVkZ2VIdW50UmVxdWVzdBotLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5SZWp1ZGdlSHVudFJlc3BvbnNlMAESYQoIQXNrQWdhaW4SKS5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuQXNrQWdhaW5SZXF1ZXN0GiouaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkFza0FnYWluUmVzcG9uc2ViBnByb3RvMw", [file_halluhunter_common_v1_record]);
+
+/**
+ * @generated from message halluhunter.evaluator.v1.AskAgainRequest
+ */
+export type AskAgainRequest = Message<"halluhunter.evaluator.v1.AskAgainRequest"> & {
+  /**
+   * @generated from field: string hunt_id = 1;
+   */
+  huntId: string;
+
+  /**
+   * @generated from field: uint32 round = 2;
+   */
+  round: number;
+
+  /**
+   * @generated from field: uint32 slot = 3;
+   */
+  slot: number;
+};
+
+/**
+ * Describes the message halluhunter.evaluator.v1.AskAgainRequest.
+ * Use `create(AskAgainRequestSchema)` to create a new message.
+ */
+export const AskAgainRequestSchema: GenMessage<AskAgainRequest> = /*@__PURE__*/
+  messageDesc(file_halluhunter_evaluator_v1_rejudge, 0);
+
+/**
+ * @generated from message halluhunter.evaluator.v1.AskAgainResponse
+ */
+export type AskAgainResponse = Message<"halluhunter.evaluator.v1.AskAgainResponse"> & {
+  /**
+   * The same question, with the new reply and its verdict.
+   *
+   * @generated from field: halluhunter.common.v1.Record record = 1;
+   */
+  record?: Record | undefined;
+
+  /**
+   * As the hunt has it.
+   *
+   * @generated from field: halluhunter.common.v1.Record before = 2;
+   */
+  before?: Record | undefined;
+};
+
+/**
+ * Describes the message halluhunter.evaluator.v1.AskAgainResponse.
+ * Use `create(AskAgainResponseSchema)` to create a new message.
+ */
+export const AskAgainResponseSchema: GenMessage<AskAgainResponse> = /*@__PURE__*/
+  messageDesc(file_halluhunter_evaluator_v1_rejudge, 1);
 
 /**
  * @generated from message halluhunter.evaluator.v1.RejudgeHuntRequest
@@ -36,7 +89,7 @@ export type RejudgeHuntRequest = Message<"halluhunter.evaluator.v1.RejudgeHuntRe
  * Use `create(RejudgeHuntRequestSchema)` to create a new message.
  */
 export const RejudgeHuntRequestSchema: GenMessage<RejudgeHuntRequest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_evaluator_v1_rejudge, 0);
+  messageDesc(file_halluhunter_evaluator_v1_rejudge, 2);
 
 /**
  * Progress, and in the last message the result.
@@ -74,7 +127,7 @@ export type RejudgeHuntResponse = Message<"halluhunter.evaluator.v1.RejudgeHuntR
  * Use `create(RejudgeHuntResponseSchema)` to create a new message.
  */
 export const RejudgeHuntResponseSchema: GenMessage<RejudgeHuntResponse> = /*@__PURE__*/
-  messageDesc(file_halluhunter_evaluator_v1_rejudge, 1);
+  messageDesc(file_halluhunter_evaluator_v1_rejudge, 3);
 
 /**
  * @generated from message halluhunter.evaluator.v1.VerdictChange
@@ -101,7 +154,7 @@ export type VerdictChange = Message<"halluhunter.evaluator.v1.VerdictChange"> & 
  * Use `create(VerdictChangeSchema)` to create a new message.
  */
 export const VerdictChangeSchema: GenMessage<VerdictChange> = /*@__PURE__*/
-  messageDesc(file_halluhunter_evaluator_v1_rejudge, 2);
+  messageDesc(file_halluhunter_evaluator_v1_rejudge, 4);
 
 /**
  * @generated from service halluhunter.evaluator.v1.RejudgeService
@@ -117,6 +170,17 @@ export const RejudgeService: GenService<{
     methodKind: "server_streaming";
     input: typeof RejudgeHuntRequestSchema;
     output: typeof RejudgeHuntResponseSchema;
+  },
+  /**
+   * Asks one record's question of the hunt's target again, and judges the reply with the hunt's settings and graph,
+   * but with no appeal. It stores nothing. Its calls count toward monthly budgets, and not toward the hunt's.
+   *
+   * @generated from rpc halluhunter.evaluator.v1.RejudgeService.AskAgain
+   */
+  askAgain: {
+    methodKind: "unary";
+    input: typeof AskAgainRequestSchema;
+    output: typeof AskAgainResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_halluhunter_evaluator_v1_rejudge, 0);
