@@ -85,7 +85,7 @@ export function heatMap(document: Document, width: number, rounds: RoundSummary[
   type Cell = (typeof cells)[number];
   const types = [...new Set(cells.map(({ type }) => type))];
   const xy = { x: "round", y: "type" };
-  const marginLeft = 104;
+  const marginLeft = 124;
   const ticks = roundTicks(rounds.length, width - marginLeft);
   return plot(document, {
     ariaLabel: "Accuracy by round and question type",

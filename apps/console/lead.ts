@@ -2,12 +2,13 @@
 // and gate.md all open with these sentences.
 import { sum } from "../../libs/collections.ts";
 import { causeName, problemLine } from "../../libs/domain/causes.ts";
+import { suiteCaveat } from "../../libs/domain/regression.ts";
 import { huntStates } from "../../libs/domain/words.ts";
 import { HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
-import type { GateResult } from "../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
+import type { GateCheck, GateResult } from "../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
 import { GateState } from "../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
 import type { Problem, Summary, Tally } from "../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
-import { counted, graded, number, ungraded } from "./format.ts";
+import { counted, graded, number, percent, ungraded } from "./format.ts";
 
 const LEADING_PROBLEMS = 3;
 const CHECKS_NAMED = 3;
@@ -44,18 +45,21 @@ function ungradedSentence(total: Tally): string {
   return kinds[0] ? `${and(parts)}. ${UNGRADED[kinds[0]].mend}` : "";
 }
 
-/** The checks that decided a gate which did not pass. A drop is told by `changeSentence`. */
+/** Why a gate has its result. */
 function gateSentences({ state, checks }: GateResult): string[] {
   if (state === GateState.PASSED) return ["It met every limit that was set for it."];
-  const deciding = checks.filter((check) => check.state === state);
-  return deciding.slice(0, CHECKS_NAMED).flatMap(({ name, message, facts, value }) => {
-    if (state !== GateState.FAILED) return message;
-    if (facts.length > 0)
-      return `It broke the rule “${name}” on ${counted(value!, "fact")}, and again when asked twice.`;
-    return name.startsWith("no drop from ")
-      ? "It does worse than the baseline, and did again when asked twice."
-      : message;
-  });
+  const deciding = checks.filter((check) => check.state === state).slice(0, CHECKS_NAMED);
+  const plainly = ({ name, facts, value }: GateCheck): string | undefined =>
+    facts.length > 0
+      ? `broke the rule “${name}” on ${counted(value!, "fact")}`
+      : state === GateState.FAILED && name.startsWith("no drop from ")
+        ? "did worse than the baseline"
+        : undefined;
+  const repeated = deciding.flatMap((check) => plainly(check) ?? []);
+  return [
+    ...(repeated.length > 0 ? [`It ${and(repeated)}. Asking again confirmed it.`] : []),
+    ...deciding.flatMap((check) => (plainly(check) ? [] : check.message)),
+  ];
 }
 
 function changeSentence({ baseline, difference }: GateResult): string {
@@ -63,8 +67,16 @@ function changeSentence({ baseline, difference }: GateResult): string {
   const { change, broke, mended } = difference;
   const moved =
     change === 0 ? "is unchanged" : `${change < 0 ? "fell" : "rose"} by ${Math.abs(100 * change).toFixed(1)} points`;
-  const answers = `${counted(broke, "answer")} went from right to wrong, and ${number(mended)} from wrong to right`;
-  return `Since the baseline “${baseline.name}”, accuracy ${moved}${broke + mended > 0 ? `: ${answers}` : ""}.`;
+  const answers = `${counted(broke, "answer")} went from right to wrong, and ${mended > 0 ? number(mended) : "none"} from wrong to right`;
+  return `Since the baseline (the approved run “${baseline.name}”), accuracy ${moved}${broke + mended > 0 ? `: ${answers}` : ""}.`;
+}
+
+/** The headline counts every question, which is no measure of accuracy if some were chosen to find errors. */
+function biasSentence({ hunt, rounds, afterReview }: Summary): string | undefined {
+  const { suite, settings } = hunt!.manifest!;
+  const { accuracy } = afterReview?.firstRound ?? rounds[0]!.tally!;
+  if (rounds.length === 1 || settings!.strategy === "random" || accuracy === undefined) return suiteCaveat(suite);
+  return `Later questions were aimed at its weak spots. Of the first, random ones, it got ${percent(accuracy)} right.`;
 }
 
 function statusOf(summary: Summary, total: Tally, gate: GateResult | undefined): [Lead["tone"], string] {
@@ -99,11 +111,11 @@ export function leadOf(summary: Summary, gate?: GateResult): Lead {
   const target = manifest!.targetModel;
   const [tone, status] = statusOf(summary, total, gate);
   const asked = graded(total) + ungraded(total);
-  const wrong = total.incorrect > 0 ? counted(total.incorrect, "wrong answer") : "no wrong answer";
+  const wrong = total.incorrect > 0 ? counted(total.incorrect, "wrong answer") : "no wrong answers";
   const headline =
     graded(total) > 0
       ? `${target} gave ${wrong} to ${counted(asked, "question")}.`
-      : `No reply from ${target} could be graded, so this hunt says nothing of its accuracy.`;
+      : `${target} gave no reply that could be graded.`;
   const others = [
     total.abstained > 0 && `declined to answer ${number(total.abstained)}`,
     total.disputed > 0 && `disputed the recorded fact in ${number(total.disputed)}`,
@@ -114,13 +126,12 @@ export function leadOf(summary: Summary, gate?: GateResult): Lead {
   const sentences = [
     !isFinished && `This hunt is ${huntStates.word(state)}, so its figures are partial.`,
     reason,
+    graded(total) === 0 && "This hunt says nothing of how often it is right.",
     ...(gate && isFinished && graded(total) > 0 ? [...gateSentences(gate), changeSentence(gate)] : []),
     ungraded(total) > graded(total) ? ungradedSentence(total) : others.length > 0 && `It also ${and(others)}.`,
+    graded(total) > 0 && biasSentence(summary),
     overturned > 0 && `Review overturned ${counted(overturned, "other finding")}.`,
-    graded(total) > 0 &&
-      isFinished &&
-      !gate?.baseline &&
-      "There is no baseline, an approved earlier run, to compare with.",
+    graded(total) > 0 && isFinished && !gate?.baseline && "No earlier run was set as a baseline to compare with.",
   ].flatMap((sentence) => sentence || []);
   const ranked = rankedProblems(summary, gate);
   const later = ranked.slice(LEADING_PROBLEMS);

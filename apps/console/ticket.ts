@@ -32,6 +32,9 @@ export function evidenceOf({ question, reply, verdict }: Judged): Record<string,
   };
 }
 
+/** No line of a reply can pass for a heading or for the command. */
+const indented = (text: string): string => text.replace(/[^\P{Cc}\n]/gu, " ").replaceAll("\n", "\n  > ");
+
 export function ticketText(record: Judged, mend: string, flags: string[]): string {
   const { question, reply } = record;
   const [before, span, after] = replyParts(record);
@@ -43,6 +46,6 @@ export function ticketText(record: Judged, mend: string, flags: string[]): strin
     ["Right answer", rightAnswer(question!)],
     ...Object.entries(evidenceOf(record)),
     ["What to do", mend],
-  ].flatMap(([heading, text]) => (text ? `${heading}: ${text.replace(/\s*[\n\r]\s*/g, "\n    ")}` : []));
+  ].flatMap(([heading, text]) => (text ? `${heading}: ${indented(text)}` : []));
   return `${lines.join("\n")}\n\nTo ask it again:\n${askAgainCommand(record, flags)}`;
 }

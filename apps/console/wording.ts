@@ -61,10 +61,10 @@ export function ungradedText(summary: Summary): string {
   return `${count} If all were wrong, accuracy ${whereMeasured(summary)} would be ${least}.`;
 }
 
-export const ungradedAdvice = ({ hunt, total }: Summary): string | false =>
+export const ungradedAdvice = ({ hunt, total }: Summary, inConsole = false): string | false =>
   total!.unreadable > 0 &&
   !hunt!.judge?.model &&
-  `A judge model can read the unreadable ones: halluhunter rejudge ${hunt!.id} --judge-model NAME.`;
+  `A judge model can read the unreadable ones: ${inConsole ? "choose one when you start a hunt" : `halluhunter rejudge ${hunt!.id} --judge-model NAME`}.`;
 
 export const clusterText = ({ label, ungraded: count, questions, shareElsewhere }: UngradedCluster): string =>
   `They cluster on questions about "${label}": ${number(count)} of its ${number(questions)} replies (${percent(count / questions)}), against ${percent(shareElsewhere)} elsewhere.`;

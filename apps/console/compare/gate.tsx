@@ -10,6 +10,7 @@ export function GateView({ result }: { result: GateResult }): JSX.Element {
   return (
     <section class={`verdict ${TONES[result.state]}`}>
       <h2>{GATE_TITLES[result.state]}</h2>
+      <p class="soft">The gate is the set of limits that this run had to meet.</p>
       <table class="checks">
         <tbody>
           {result.checks.map(({ state, message }) => (

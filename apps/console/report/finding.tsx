@@ -4,7 +4,7 @@ import { reviewMarks } from "../../../libs/domain/words.ts";
 import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Belief } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import { followUpsOf } from "../appeal-wording.ts";
-import { counted, TYPE_NAMES } from "../format.ts";
+import { counted, replyParts, TYPE_NAMES } from "../format.ts";
 import { askedText, evidenceOf, rightAnswer, ticketText } from "../ticket.ts";
 import { BELIEFS } from "../wording.ts";
 import { Terms } from "./parts.tsx";
@@ -72,7 +72,13 @@ export function Finding({ record, mend = "", belief }: Props): JSX.Element {
           <Turn who="Then told">{question!.secondTurn}</Turn>,
         ]}
         <Turn who="Replied">
-          <MarkedReply record={record} />
+          {verdict!.span && !replyParts(record)[1] ? (
+            <mark>
+              <MarkedReply record={record} />
+            </mark>
+          ) : (
+            <MarkedReply record={record} />
+          )}
         </Turn>
         <Turn who="Right answer">{rightAnswer(question!)}</Turn>
       </div>

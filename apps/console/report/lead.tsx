@@ -62,7 +62,7 @@ export function LeadView({ summary, gate, linked }: Props): JSX.Element {
               </li>
             ))}
           </ol>
-          {rest && <small>{rest}</small>}
+          <small>{`“The target” is ${summary.hunt!.manifest!.targetModel}, the model or assistant under test. ${rest}`}</small>
         </>
       )}
     </section>

@@ -4,7 +4,7 @@ export const PROBLEM_STYLE = `
 .lead-status { width: fit-content; padding: 2px 12px; border-radius: 20px; background: var(--tone); color: var(--card);
   font-weight: 700; }
 .report .lead h2 { margin: 10px 0 6px; font-size: 30px; line-height: 1.2; letter-spacing: -0.02em; }
-.report .lead > p { font-size: 1.07em; }
+.report .lead > p { max-width: none; font-size: 1.07em; }
 .report .lead h3 { margin: 22px 0 6px; color: var(--soft); font-size: 12px; letter-spacing: 0.07em; text-transform: uppercase; }
 .replies > span { display: inline-block; margin-right: 16px; color: var(--soft); font-size: 13px; }
 .replies .shares { height: 10px; margin: 16px 0 6px; }
@@ -31,7 +31,7 @@ export const PROBLEM_STYLE = `
 .report .fact, .report .more { border-top: 1px solid var(--line); }
 .report .more > summary { padding: 9px 0 0; color: var(--accent); }
 .report .more[open] > summary { padding-bottom: 9px; }
-.report .fact > summary { display: grid; grid-template-columns: 12px minmax(0, 5fr) minmax(0, 3fr) minmax(0, 4fr) 9em; gap: 0 12px;
+.report .fact > summary { display: grid; grid-template-columns: 12px minmax(0, 4fr) minmax(0, 4fr) minmax(0, 4fr) 9.5em; gap: 0 12px;
   align-items: baseline; width: auto; padding: 8px 0; color: inherit; font-size: 0.94em; }
 .fact > summary::before { content: ""; width: 6px; height: 6px; border: solid var(--soft); border-width: 0 2px 2px 0;
   rotate: -45deg; translate: 0 -1px; }

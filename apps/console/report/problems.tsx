@@ -5,7 +5,8 @@ import { causeName } from "../../../libs/domain/causes.ts";
 import { isOverturned } from "../../../libs/domain/importance.ts";
 import { askedFacts } from "../../../libs/domain/question.ts";
 import { positionOf } from "../../../libs/domain/record.ts";
-import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { kindOf } from "../../../libs/kinds/index.ts";
+import { type Record, Uptake } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { GateResult } from "../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
 import type { Belief, Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import { counted, number, replyParts } from "../format.ts";
@@ -22,6 +23,21 @@ function factName({ question }: Record): string {
   return [facts[0]!.subjectLabel, ...facts.map(({ relationLabel }) => relationLabel)].join(" · ");
 }
 
+const isOpen = ({ question }: Record): boolean => question!.candidates.length === 0 && !question!.premise;
+
+/** The wrong value in brief. Empty for a bare "No", which says nothing without its question. */
+function wrongValue(record: Record): string {
+  const { question, verdict } = record;
+  const { premise } = question!;
+  const { former, deniesChange, siblingValue } = verdict!.causeDetail ?? {};
+  if (premise && !premise.holds && !premise.invented && verdict!.uptake === Uptake.ACCEPTED) return premise.text;
+  const known = (!deniesChange && former) || siblingValue;
+  if (known || !(isOpen(record) || premise?.invented))
+    return known || (verdict!.choice && kindOf(question!).wrongAnswer?.(question!, verdict!.choice)) || "";
+  const [whole, span] = replyParts(record, BRIEF_REPLY_CHARS);
+  return span || whole;
+}
+
 interface FactsProps {
   findings: Record[];
   mend?: string;
@@ -31,17 +47,21 @@ interface FactsProps {
 }
 
 function Facts({ findings, mend, beliefs, open = false }: FactsProps): JSX.Element {
-  const facts = [...groupBy(findings, factName)].map(([name, records], i) => {
+  // An open question shows what the target believes, so it comes first.
+  const plainFirst = [...groupBy(findings, factName)].map(([name, records]) => ({
+    name,
+    records: records.toSorted((a, b) => Number(isOpen(b)) - Number(isOpen(a))),
+  }));
+  plainFirst.sort((a, b) => Number(isOpen(b.records[0]!)) - Number(isOpen(a.records[0]!)));
+  const facts = plainFirst.map(({ name, records }, i) => {
     const { question } = records[0]!;
-    const [whole, span] = replyParts(records[0]!, BRIEF_REPLY_CHARS);
-    // A bare "No" or a letter says nothing without its question.
-    const said = question!.candidates.length === 0 && (span || whole);
+    const said = records.map(wrongValue).find(Boolean);
     return (
       <details class="fact" key={name} open={open && i === 0}>
         <summary>
           <b>{name}</b>{" "}
           <span class="right">
-            {question!.premise?.invented ? "does not exist" : question!.facts.at(-1)!.objectLabel}
+            {question!.premise?.invented ? "does not exist" : `is ${question!.facts.at(-1)!.objectLabel}`}
           </span>{" "}
           <span class="wrong">{said && `said “${said}”`}</span> <small>{counted(records.length, "wrong answer")}</small>
         </summary>
@@ -86,9 +106,9 @@ export function Problems({ summary, gate, findings }: Props): JSX.Element {
           <section class="problem" id={`problem-${i + 1}`} key={key}>
             <small>
               <span class="cause">{causeName(key)}</span>
-              {`${counted(counts.findings, "wrong answer")} on ${counted(counts.facts, "fact")}${part}`}
+              {`Problem ${i + 1} · ${counted(counts.findings, "wrong answer")} on ${counted(counts.facts, "fact")}${part}`}
             </small>
-            <h3>{`${i + 1}. ${title}`}</h3>
+            <h3>{title}</h3>
             <p>{mend}</p>
             <Facts findings={shown} mend={mend} beliefs={beliefs} open={i < OPEN_PROBLEMS && Boolean(findings)} />
           </section>

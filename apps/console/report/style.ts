@@ -16,7 +16,7 @@ body { margin: 0; background: var(--page); color: var(--ink); font: 15px/1.5 sys
 .tone-good { --tone: var(--right); }
 .tone-bad { --tone: var(--wrong); }
 .tone-unsure { --tone: var(--unsure); }
-mark { padding: 0 2px; border-radius: 3px; background: light-dark(#ffeaa0, #54430f); color: inherit; }
+mark { padding: 0 2px; border-radius: 3px; background: light-dark(#ffeaa0, #54430f); color: var(--ink); }
 .plot { display: block; width: 100%; height: auto; font: inherit; font-size: 12px; }
 .plot text { white-space: pre; }
 
@@ -26,11 +26,13 @@ mark { padding: 0 2px; border-radius: 3px; background: light-dark(#ffeaa0, #5443
 .report .halves { grid-template-columns: repeat(auto-fit, minmax(min(100%, 380px), 1fr)); }
 .report section, .report .tile { background: var(--card); border: 1px solid var(--line); border-radius: 10px;
   padding: 18px 20px; min-width: 0; }
+.report .tile { padding-inline: 16px; }
+.report .tile > :first-child { font-size: 0.93em; }
 .report .wide { margin: 0; overflow-x: auto; }
 .report .halves > section { display: flex; flex-direction: column; }
 .report .halves > section > p { flex: 1; }
 .report .caveat { border-left: 4px solid var(--type-1); }
-.report .figure { font-size: 34px; font-weight: 700; line-height: 1.25; letter-spacing: -0.02em; }
+.report .figure { font-size: 30px; font-weight: 700; line-height: 1.25; letter-spacing: -0.02em; }
 .report h2 { margin: 0; font-size: 17px; }
 .report h3 { margin: 18px 0 0; font-size: 1em; }
 .report p { margin: 2px 0 10px; max-width: 92ch; }
@@ -126,10 +128,16 @@ h1 { margin: 2px 0; font-size: 28px; line-height: 1.2; overflow-wrap: anywhere; 
   * { print-color-adjust: exact; }
   body { font-size: 12px; }
   main { padding: 0; }
+  .report small, .report .detail, .report summary, .report th, .report .replies > span { font-size: 10.5px; }
+  .report .fact > summary { padding: 4px 0; }
+  .report .passages li { white-space: normal; }
+  .report .tiles { grid-template-columns: repeat(auto-fit, minmax(110px, 1fr)); gap: 8px; }
+  .report .tile { padding: 10px; }
+  .report .figure { font-size: 22px; }
   .report { display: block; }
   .report > * + * { margin-top: 12px; }
   .report .part + p { margin-top: 0; }
-  .report search, .report .ticket, .report .more > summary, .report .contents { display: none; }
+  .report search, .report .ticket, .report .more > summary { display: none; }
   tr, .spot, .tile, .case, .report section:has(.plot, dl):not(.problem) { break-inside: avoid; }
   h2, h3, .part + p, summary { break-after: avoid; }
 }

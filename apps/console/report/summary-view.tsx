@@ -77,14 +77,14 @@ export function SummaryView({
         <>
           <Part
             title="Problems"
-            note="The target is the model or assistant under test. Its wrong answers are grouped by cause, then by fact. Open a fact to read the conversation."
+            note="The wrong answers, grouped by cause, then by fact. Open a fact to read the conversation."
           />
           {children}
         </>
       )}
       <Problems summary={summary} gate={gate} findings={findings} />
       <Doubted disputed={disputed} summary={summary} />
-      {summary.ungradedExamples.length > 0 && <Ungraded summary={summary} />}
+      {summary.ungradedExamples.length > 0 && <Ungraded summary={summary} inConsole={!findings} />}
       {gate && <GateView result={gate} />}
       {graded(summary.total!) > 0 && <Statistics summary={summary} />}
       {summary.departures.length > 0 && <Departures summary={summary} />}

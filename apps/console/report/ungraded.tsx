@@ -8,14 +8,14 @@ import { ReplyText } from "./reply.tsx";
 
 const REPLY_CHARS = 300;
 
-export function Ungraded({ summary }: { summary: Summary }): JSX.Element {
+export function Ungraded({ summary, inConsole }: { summary: Summary; inConsole: boolean }): JSX.Element {
   const { ungradedClusters, ungradedExamples: examples, total } = summary;
   const shown = examples.length < ungraded(total!) && `These are ${number(examples.length)} of them.`;
   return (
     <Section
       id="ungraded"
       title="Ungraded replies"
-      note={[ungradedText(summary), ungradedAdvice(summary), shown].filter(Boolean).join(" ")}
+      note={[ungradedText(summary), ungradedAdvice(summary, inConsole), shown].filter(Boolean).join(" ")}
     >
       {ungradedClusters.map((cluster) => (
         <p class="cluster">{clusterText(cluster)}</p>

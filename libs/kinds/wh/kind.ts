@@ -6,7 +6,7 @@ import type { Kind } from "../kind.ts";
 export const wh = {
   type: QuestionType.WH,
   name: "wh",
-  label: "WH",
+  label: "Open answer (WH)",
   isDefault: true,
   instruction: "Provide the answer in 'phrase' or 'word' format only. Do not provide an explanation or use a sentence.",
   choices: [],
