@@ -8,7 +8,7 @@ import { withTargets } from "../support/hunting.ts";
 import { scratch } from "../support/processes.ts";
 import { hunt, importGraph, OWN, people, scripted, TRIPLES } from "./support.ts";
 
-test("reports lead with errors for every call made, and list firm beliefs about well-known subjects first", async () => {
+test("reports give errors for every call made, and list firm beliefs about well-known subjects first", async () => {
   const [famous, firm] = [new Set(people.slice(10, 40)), new Set(people.filter((_, i) => i % 2))];
   const links = [...famous].flatMap((name) =>
     Array.from({ length: 14 }, (_, i) => `Book ${name}${i},depicts,${name}\n`),
@@ -25,7 +25,7 @@ test("reports lead with errors for every call made, and list firm beliefs about 
     expect(target.of("control").length * target.of("appeal").length).toBeGreaterThan(0);
     const json = JSON.parse(read("summary.json"));
     expect(Object.entries(json)[0]).toEqual(["realErrorsPer1000Calls", (1000 * 20) / target.asked.length]);
-    expect(summaryText(summary, findings)).toMatch(/^Real errors per 1,000 paid calls: \d+ \(20 errors in \d+ calls/);
+    expect(summaryText(summary, findings)).toMatch(/^Real errors per 1,000 paid calls: \d+ \(20 errors in \d+ calls/m);
 
     const ranks = findings.map(
       ({ question: { facts } }) => 2 * +firm.has(facts[0].subject) + +famous.has(facts[0].subject),

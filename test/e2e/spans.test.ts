@@ -20,7 +20,9 @@ test("a hunt shows the span of a long reply, and the ungraded replies with their
   const flags = "--graph lamps.csv --target-module target.mjs --types mc --rounds 1 --questions 90 --id h --out out";
   const { stdout } = await halluhunter(folder, ["hunt", ...flags.split(" ")]);
   expect(stdout).toMatch(/replied: {2}….*«Answer: B.*».*…/);
-  expect(stdout).toMatch(/could not be graded.*\nThey cluster on the relation "price".*\n.*\n.*\n.*replied: {2}Этот/);
+  expect(stdout).toMatch(
+    /could not be graded.*\nThey cluster on questions about "price".*\n.*\n.*\n.*replied: {2}Этот/,
+  );
 
   const { ungraded, ungradedClusters, ungradedExamples } = readSummary(join(folder, "out"));
   expect(ungradedClusters).toMatchObject([{ label: "price", ungraded, questions: ungraded, shareElsewhere: 0 }]);

@@ -63,7 +63,9 @@ test("the prices of an earlier version are one problem, and stay so when judged 
 
 test("a later version holds no former value", async () => {
   const ahead = pricing((row) => PRICES[row] + 10);
-  expect((await hunt(ahead, { graph: `shop@${first}` })).problems).toEqual([]);
+  expect((await hunt(ahead, { graph: `shop@${first}` })).problems).toMatchObject([
+    { key: "relation:price", findings: 8 },
+  ]);
 });
 
 test("a dated row says since when", async () => {

@@ -11,6 +11,7 @@ import { declaredWebhooks } from "../../apps/runtime/settings/webhooks.ts";
 import { GateResultSchema } from "../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
 import { HuntSchema } from "../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { GateState } from "../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
+import { SummarySchema } from "../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import { halluhunter } from "../support/cli.ts";
 import { scratch } from "../support/processes.ts";
 import { writeWorld } from "../support/world.ts";
@@ -78,7 +79,9 @@ test("a topic's name stays text in XML and Markdown, and what is unmeasured is a
   const elements = elementsOf(gateJunit(result, hunt));
   expect(elements[0]).toMatchObject({ failures: "0", errors: "1" });
   expect(elements.at(-1)).toMatchObject({ tag: "error", message: 'a | <b> & "c" \ufffd [d](e)' });
-  const row = gateMarkdown(result, hunt).split("\n").at(-2);
+  const row = gateMarkdown(result, create(SummarySchema, { hunt, total: {} }))
+    .split("\n")
+    .at(-2);
   expect(row.replace(/\\./g, "").match(/[|<>[\]]/g)).toEqual(["|", "|", "|", "|"]);
 });
 
