@@ -1,5 +1,5 @@
 // Reads a server's targets and monthly budgets again when its config file changes, or on SIGHUP.
-import { unwatchFile, watchFile } from "node:fs";
+import { statSync, unwatchFile, watchFile } from "node:fs";
 import { stat } from "node:fs/promises";
 import { isDeepStrictEqual } from "node:util";
 import { sleep } from "../../libs/async.ts";
@@ -51,13 +51,17 @@ export class Reloader {
   /** Returns a function that stops the watching. */
   watch(): () => void {
     const { configFile } = this.#settings;
-    if (!configFile) return () => {};
+    const file = configFile && statSync(configFile.path, { throwIfNoEntry: false });
+    // A pipe cannot be read twice.
+    if (!configFile || !file?.isFile()) return () => {};
     let last = Promise.resolve();
     const reload = (): void => {
       last = last.then(() => this.#reload(configFile.path, configFile.read));
     };
     process.on("SIGHUP", reload);
     watchFile(configFile.path, { interval: POLL_MS, persistent: false }, reload);
+    // It may have changed while the server was starting.
+    if (file.mtimeMs > performance.timeOrigin) reload();
     return () => unwatchFile(configFile.path, reload);
   }
 

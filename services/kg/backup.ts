@@ -26,7 +26,9 @@ const fileOf = (folder: string, sha256: string): string => join(folder, `${sha25
 
 /** Resolves to the number of versions. */
 export async function backUpGraphs(store: GraphStore, folder: string): Promise<number> {
-  await mkdir(folder, { recursive: true });
+  await mkdir(folder, { recursive: true }).catch((error: unknown) => {
+    throw invalid(`Cannot make the folder ${folder} (${messageOf(error)}). Name another.`);
+  });
   const readings = await store.readings();
   const versions: Saved[] = [];
   for (const { name, version: newest } of await store.list()) {
@@ -54,7 +56,7 @@ async function readIndex(folder: string): Promise<Saved[]> {
     .catch((error: unknown) => {
       throw invalid(`Cannot read ${file} (${messageOf(error)}). Name a folder that "graph backup" finished.`);
     });
-  if (index?.format === FORMAT) return index.versions;
+  if (index?.format === FORMAT && Array.isArray(index.versions)) return index.versions;
   throw invalid(`${file} is not a backup that this release can read. Use the release that made it.`);
 }
 

@@ -9,6 +9,8 @@ import { Cluster } from "./cluster.ts";
 import { Servers, whyNoServers } from "./servers/index.ts";
 
 const FRONT_DOOR = { grpc: 50051, http: 8080 };
+/** PostgreSQL will not run as root, and its own user cannot enter root's folders. */
+const DATA_DIR = process.getuid?.() === 0 ? "/var/lib/halluhunter" : DEFAULT_DATA_DIR;
 const SERVERS = { postgres: "PostgreSQL", kafka: "Kafka", neo4j: "Neo4j" } as const;
 
 const started = performance.now();
@@ -21,7 +23,7 @@ async function main(configFile: string | undefined): Promise<void> {
   const config = configFile ? await readConfig(configFile) : {};
   config.targets ??= { local: { "local-model": DEFAULT_LOCAL_MODEL } };
   const frontDoor = { grpc: config["grpc-port"] ?? FRONT_DOOR.grpc, http: config["http-port"] ?? FRONT_DOOR.http };
-  const data = resolve(process.env.HALLUHUNTER_DATA_DIR || (config["data-dir"] ?? DEFAULT_DATA_DIR), "cluster");
+  const data = resolve(process.env.HALLUHUNTER_DATA_DIR || (config["data-dir"] ?? DATA_DIR), "cluster");
   const interrupted = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
   const servers = await Servers.prepare(undefined, data);
   const cluster = await Cluster.prepare(servers, { replicas: () => 1, config, frontDoor });
