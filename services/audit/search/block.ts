@@ -10,7 +10,7 @@ const END = 255;
 const MAX_REPLY_CHARS = 10_000;
 
 export interface Block {
-  /** One on each line, after a line break. */
+  /** One on each line, after a line break: those of the fields, and then the words. */
   terms: string;
   /** For each term in turn: the offsets of its records in the block, then END. */
   postings: Uint8Array;
@@ -38,53 +38,59 @@ function termsOf({ question, reply, verdict }: Record): string[] {
 }
 
 export function buildBlock(records: Record[]): Block {
-  const lists = new Map<string, number[]>();
+  const [fields, words] = [new Map<string, number[]>(), new Map<string, number[]>()];
   for (const record of records) {
     const offset = record.slot % BLOCK_SIZE;
     for (const term of termsOf(record)) {
-      const list = getOrAdd(lists, term, () => []);
+      const list = getOrAdd(term[0] === "=" ? fields : words, term, () => []);
       if (list.at(-1) !== offset) list.push(offset);
     }
   }
-  for (const list of lists.values()) list.push(END);
-  return { terms: `\n${[...lists.keys()].join("\n")}\n`, postings: Uint8Array.from([...lists.values()].flat()) };
+  const postings: number[] = [];
+  for (const list of [...fields.values(), ...words.values()]) postings.push(...list, END);
+  return { terms: `\n${[...fields.keys(), ...words.keys()].join("\n")}\n`, postings: new Uint8Array(postings) };
 }
 
-/** The offsets of the records that have a term which holds `part`. */
-function offsetsWith({ terms, postings }: Block, part: string, isWord: boolean): Set<number> {
-  const offsets = new Set<number>();
+/** The line break after the last field's term. */
+function endOfFields(terms: string): number {
+  let end = 0;
+  while (terms[end + 1] === "=") end = terms.indexOf("\n", end + 1);
+  return end;
+}
+
+/** Calls `visit` with the offset of each record that has a term, from `from` on, which holds `part`. */
+function visitMatches({ terms, postings }: Block, part: string, from: number, visit: (offset: number) => void): void {
   // The line break before a term, and the start of that term's postings.
-  let [line, list] = [0, 0];
-  for (let found = terms.indexOf(part); found >= 0; found = terms.indexOf(part, terms.indexOf("\n", found + 1))) {
-    for (let next = terms.indexOf("\n", line + 1); next <= found; next = terms.indexOf("\n", line + 1)) {
-      [line, list] = [next, postings.indexOf(END, list) + 1];
+  let [line, at] = [0, 0];
+  for (let found = terms.indexOf(part, from); found >= 0; found = terms.indexOf(part, line)) {
+    for (let end = line; end <= found; line = end) {
+      end = terms.indexOf("\n", line + 1);
+      for (; postings[at] !== END; at++) if (end > found) visit(postings[at]!);
+      at++;
     }
-    if (isWord && terms[line + 1] === "=") continue;
-    for (let at = list; postings[at] !== END; at++) offsets.add(postings[at]!);
   }
-  return offsets;
 }
 
 /** The offsets, in order, of the records that have all of these. */
 export function matching(block: Block, words: string[], fieldTerms: string[]): number[] {
-  const conditions: [string, boolean][] = [
-    ...words.map((word): [string, boolean] => [word, true]),
-    // Every record has a verdict, so this finds all.
-    ...(fieldTerms.length > 0 ? fieldTerms.map((term) => `\n${term}\n`) : ["\n=verdict "]).map(
-      (part): [string, boolean] => [part, false],
-    ),
-  ];
-  let left: number[] | undefined;
-  for (const [part, isWord] of conditions) {
-    const offsets = offsetsWith(block, part, isWord);
-    left = left?.filter((offset) => offsets.has(offset)) ?? [...offsets];
-    if (left.length === 0) break;
+  // Every record has a verdict.
+  const fields = ["\n=verdict ", ...fieldTerms.map((term) => `\n${term}\n`)];
+  const wordsStart = endOfFields(block.terms);
+  // For each record: how many of the conditions it has met, without missing one.
+  const met = new Uint8Array(BLOCK_SIZE);
+  const parts = [...fields, ...words];
+  for (const [i, part] of parts.entries()) {
+    visitMatches(block, part, i < fields.length ? 0 : wordsStart, (offset) => {
+      if (met[offset] === i) met[offset] = i + 1;
+    });
+    if (!met.includes(i + 1)) return [];
   }
-  return left!.sort((a, b) => a - b);
+  return [...met.keys()].filter((offset) => met[offset] === parts.length);
 }
 
 /** The values that a field has in these blocks. */
 export function valuesOf(blocks: Block[], field: Field): string[] {
-  const pattern = new RegExp(`\n=${field} ([^\n]+)`, "g");
-  return [...new Set(blocks.flatMap(({ terms }) => Array.from(terms.matchAll(pattern), (match) => match[1]!)))];
+  const start = fieldTerm(field, "");
+  const all = new Set(blocks.flatMap(({ terms }) => terms.slice(1, endOfFields(terms)).split("\n")));
+  return [...all].flatMap((term) => (term.startsWith(start) && term.slice(start.length)) || []);
 }
