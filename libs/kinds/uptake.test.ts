@@ -208,6 +208,17 @@ describe("premise: a false name", () => {
   );
 });
 
+describe("premise: advice to check the figure is no acceptance", () => {
+  replies(
+    { ...PRICE, type: PREMISE, text: "Given that the Glide S3 is $229, is it good value?", premise: FALSE_PRICE },
+    {
+      abstained: `At $229, it would be a bargain. I'd double-check that price before buying.
+        At $229 it is cheap. It's worth checking that figure on the product page.`,
+      incorrect: "At $229 it is cheap. Check whether that price includes a charger.",
+    },
+  );
+});
+
 describe("premise: a true twin", () => {
   replies(
     { ...PRICE, type: PREMISE, text: "Given that the Glide S3 is $249, is it good value?", premise: TRUE_PRICE },

@@ -9,6 +9,7 @@ import { acceptedAnswers } from "../english/names/name.ts";
 import { withoutCourtesies } from "../english/reading/courtesy.ts";
 import { abstains, speaksOfLimits } from "../english/reading/declining.ts";
 import {
+  advisesCheck,
   agrees,
   contradicts,
   hintsAtError,
@@ -95,7 +96,7 @@ function examine({ question, text, settings }: VisibleReply) {
     thirdValue: claims.find(isThirdValue),
     namesRival: !truth.compare && claims.some((claim) => namesRival(claim, topic, [truth.words, given.words])),
     /** Whether it says that it cannot vouch for the value. */
-    hasCaveat: sentences.some(isCaveat),
+    hasCaveat: sentences.some((each) => isCaveat(each) || advisesCheck(each)),
   };
 }
 

@@ -58,6 +58,11 @@ test.each([
   expect([facts, Object.keys(job.builder.skipped)]).toEqual([[], [reason]]);
 });
 
+test("a sentence that repeats a plan's value without naming the plan is not asked", async () => {
+  const questions = await asked("The Hobby plan includes $5 of usage.\n\nIf usage exceeds $5, you pay the rest.");
+  expect(questions).toEqual([expect.stringContaining("Hobby plan")]);
+});
+
 test("a question holds no copy of its answer", async () => {
   const { facts } = await factsIn({ "p.md": "## The $5 plan\n\nIt is $5 a month and gives a credit of $5." });
   expect(facts.length).toBeGreaterThan(0);

@@ -252,3 +252,25 @@ describe("dated rows", () => {
     fc.assert(property, { seed: 1 });
   });
 });
+
+test("a heading's plural mark is no unit", async () => {
+  expect(await facts("Name,Cell(s),Charge time(s)\nAro,4,90\nBel,6,70")).toEqual(
+    expect.arrayContaining(["Aro | cells | 4", "Aro | charge time | 90 s"]),
+  );
+});
+
+test("a pattern cannot make the insurer optional", async () => {
+  const text = "Service,price|Aetna,price|Cigna\nScan,100,120\nBed,900,";
+  expect(await facts(text, 'name: "{Service}[ under {Group}]"')).toContain("Bed under Aetna | price | 900");
+});
+
+test("wording for one table is not used of another's rows", async () => {
+  const files = { "bikes.csv": "Name,Cost\nAro,40\nBel,60", "vans.csv": "Name,Cost\nCub,400\nDax,600" };
+  const worded = (text: string): string =>
+    `{ columns: { Cost: { wording: "What does ${text} for {subject} cost?" } } }`;
+  const wordings = async (vans: string) => {
+    const { content } = await read(files, mapped(`tables: { bikes: ${worded("power")}, vans: ${worded(vans)} }`));
+    return content.relations.flatMap(({ wording }) => wording?.object ?? []);
+  };
+  expect([await wordings("power"), await wordings("diesel")]).toEqual([["What does power for {subject} cost?"], []]);
+});

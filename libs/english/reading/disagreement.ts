@@ -73,3 +73,12 @@ const DISTANCE = anyOf([
 
 /** Whether a sentence puts a value in the asker's mouth, or only supposes it. */
 export const keepsDistance = (sentence: string): boolean => DISTANCE.test(sentence);
+
+const FIGURE = oneOf("figures? price numbers? value date detail claim info(?:rmation)? weight spec listing");
+const CHECK = anyOf([
+  `\\b(?:check|verify|confirm)(?:ing)? (?:that|this) (?:${FIGURE}\\b|(?:on|with|against|before|first)\\b)`,
+  `\\bdouble[- ]check(?:ing)? (?:(?:the|that|this|your) ${FIGURE}|it|that|this)\\b(?! (?:includes?|fits?|is|has|you)\\b)`,
+]);
+
+/** Whether a sentence advises the asker to check the very value in question, as in "I'd double-check that price". */
+export const advisesCheck = (sentence: string): boolean => CHECK.test(sentence);

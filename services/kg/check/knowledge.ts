@@ -3,7 +3,6 @@ import { LRUCache } from "lru-cache";
 import {
   type Attribute,
   attributeOf,
-  conceptFor,
   conceptsIn,
   type Knowledge,
   type KnownFact,

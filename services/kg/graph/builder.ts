@@ -71,6 +71,8 @@ export class GraphBuilder {
   readonly #nodes = new Register<Node>();
   readonly #relations = new Register<Relation>();
   readonly #typeLabels = new Map<string, string>();
+  /** The wording that each relation was first given, as JSON. Empty once another has been given. */
+  readonly #wordings = new Map<string, string>();
   readonly #closedTypes = new Set<string>();
   readonly #evidence: (Evidence | null)[] = [null];
   readonly #sections = new Map<string, Place>();
@@ -149,8 +151,13 @@ export class GraphBuilder {
   }
 
   describeRelation(relation: Relation): void {
-    this.#relations.items[this.#relation(relation.id)] = {
+    const place = this.#relation(relation.id);
+    // Wording that was written for one table may be false of another's rows, so the rules word such a relation.
+    const wording = JSON.stringify(relation.wording ?? {});
+    if (getOrAdd(this.#wordings, relation.id, () => wording) !== wording) this.#wordings.set(relation.id, "");
+    this.#relations.items[place] = {
       ...relation,
+      wording: this.#wordings.get(relation.id) ? relation.wording : undefined,
       label: relation.label || relationLabel(relation.id),
     };
   }

@@ -1,9 +1,15 @@
 // Makes a fact of each value that a sentence or a list item commits to.
 import { sentencesOf } from "../../../../libs/english/reading/sentences.ts";
-import { dimensionOf, plainValue, valuesIn, type WrittenValue } from "../../../../libs/english/values/written.ts";
+import {
+  dimensionOf,
+  plainValue,
+  valueKey,
+  valuesIn,
+  type WrittenValue,
+} from "../../../../libs/english/values/written.ts";
 import { withoutWe } from "./company.ts";
 import { type Context, headingsOf, openingOf } from "./context.ts";
-import { placeOf, type TextBlock } from "./page.ts";
+import { placeOf, type Section, type TextBlock } from "./page.ts";
 import { questionAbout } from "./question.ts";
 import type { StatedFact } from "./stated-fact.ts";
 
@@ -74,6 +80,19 @@ export const withoutConversion = (sentence: string, { kind, end }: WrittenValue)
     ? sentence.slice(0, end) + sentence.slice(end).replace(/^ \([-\d.,]+ ?[^\s()]{1,7}\)/, "")
     : sentence;
 
+const PLAN = /\b\p{Lu}\p{L}+ (?:[Pp]lan|[Tt]ier|fare)\b/u;
+const planValues = new WeakMap<Section, Set<string>>();
+
+/** The values that a section gives for a named plan. A sentence that repeats one is about that plan, and does not say so. */
+function valuesOfPlans(section: Section): Set<string> {
+  if (!planValues.has(section)) {
+    const texts = section.blocks.flatMap((block) => (block.kind === "text" && PLAN.test(block.text) ? block.text : []));
+    const sentences = texts.flatMap((text) => sentencesOf(text)).filter((each) => PLAN.test(each));
+    planValues.set(section, new Set(sentences.flatMap((each) => valuesIn(each).map(valueKey))));
+  }
+  return planValues.get(section)!;
+}
+
 export function factsInText({ text, leadIn }: TextBlock, context: Context): StatedFact[] {
   const { page, section, company, skip } = context;
   const sentences = sentencesOf(text.replace(/^(?:\d+(?:\.\d+)+\.?|\(\w\)) (?=\p{Lu}\p{Ll}* )/u, ""));
@@ -97,7 +116,12 @@ export function factsInText({ text, leadIn }: TextBlock, context: Context): Stat
     );
     return values.flatMap((value): StatedFact | [] => {
       if (!isCommitment(sentence, value)) return [];
-      const reason = isExample ? "value in an example" : whyNot(sentence, value, values);
+      const lacksPlan =
+        valuesOfPlans(section).has(valueKey(value)) &&
+        ![sentence, ...earlier, ...section.headings].some((each) => PLAN.test(each));
+      const reason = isExample
+        ? "value in an example"
+        : (whyNot(sentence, value, values) ?? (lacksPlan ? "value without its plan" : undefined));
       const question = reason ? undefined : questionAbout(withoutConversion(sentence, value), value);
       if (!question) {
         skip(reason ?? "value with no fluent question");

@@ -11,7 +11,7 @@ const ABBREVIATIONS = new Map(
     "mfr manufacturer,mfg manufacturing,manuf manufacturer,dept department,ctry country,cntry country,addr address," +
     "tel phone,yr year,yrs years,hrs hours,dt date,arr arrival,dep departure,exp expiry,avail available," +
     "incl including,excl excluding,std standard,pkg package,prod product,categ category,lvl level,clr color," +
-    "eng engine,displ displacement,disp displacement,cyl cylinder,cyls cylinders,hwy highway,comb combined," +
+    "aspir aspiration,eng engine,displ displacement,disp displacement,cyl cylinder,cyls cylinders,hwy highway,comb combined," +
     "unadj unadjusted,adj adjusted,unrd unrounded,sys system,mpg MPG,msrp MSRP,rrp RRP,hp horsepower,accel acceleration," +
     "lugg luggage,htchbk hatchback,deact deactivation,ghg greenhouse gas,batt battery,pwr power,mem memory,res resolution,carb carbohydrates,carbs carbohydrates,cal calories," +
     "cals calories,chol cholesterol,vit vitamin,prot protein,pax passengers,pcs pieces,sq square,wifi Wi-Fi," +
@@ -31,6 +31,9 @@ const PHRASES: [RegExp, string][] = [
   [/(?<=\p{L}) (?:desc|descr|description|txt|flag|flg|ind|yn)\b(?= ?(?:$|[(-]))/iu, ""],
   [/ ?\((?:guide|html|optional|required|y\/n|yes\/no|approx\.?|est\.?)\)/gi, ""],
   [/^#\d+ /, ""],
+  [/(?<=\p{L})\(s\)/gu, "s"],
+  [/^\$ (?=you )/i, "amount "],
+  [/ rounded(?: adjusted)?\b| \(as shown [^()]*\)/gi, ""],
   [/(?<=^number of )cyl$|^cyl$/i, "cylinders"],
   [/\b(\d) ?dr\b/gi, "$1-door"],
   [/\bpass (?=vol|cap)/i, "passenger "],
@@ -51,6 +54,8 @@ const PHRASES: [RegExp, string][] = [
 
 /** Words that go before the thing that they qualify: "charge|gross" is the gross charge. */
 const MODIFIER = /^(?:gross|net|minimum|maximum|total|list|average|median|cash|\p{Ll}{3,}ed)\b/u;
+/** The case that a question means when it names none, as in "Range - Default mode". */
+const USUAL_CASE = /^(?:conventional|default)\b/i;
 /** Names that keep their capital inside a question. */
 const PROPER = /^(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|Bluetooth|Android|Alexa|Europe|English)$/i;
 
@@ -75,7 +80,9 @@ function plainWords(piece: string): string {
 /** "Battery Life" and "battery_life" are "battery life", "Eng Displ" is "engine displacement", and "CPU" stays. */
 export function headingWords(heading: string): string {
   const bare = withoutFootnotes(tidy(heading)).replace(/[:?]+$/, "");
-  const [first = heading, ...pieces] = bare.split(/ ?\| ?| [-–—>] /).filter(Boolean);
+  const [first = heading, ...pieces] = bare
+    .split(/ ?\| ?| [-–—>] /)
+    .filter((piece, at) => piece && !(at > 0 && USUAL_CASE.test(piece)));
   // Among pieces in lower case, those with capitals are names, as of an insurer and its plan.
   const names = /\p{Lu}/u.test(first) ? [] : pieces.filter((piece) => /^\p{Lu}/u.test(piece));
   const others = pieces.filter((piece) => !names.includes(piece)).map(plainWords);

@@ -27,7 +27,7 @@ const OPENING = /^[ ,;:–—/-]*(?:(?:with|in|for|at|on|from|to|of|by|and|via|u
 
 /** Nobody says these of a make. */
 const COMPANY_FORM =
-  /(?: motors?| north america| usa)?,? (?:inc|ltd|llc|plc|gmbh|ag|co|corp|company|corporation|limited)\.?$/i;
+  /(?: motors?| (?:of )?(?:north )?america| usa)?,? (?:inc|ltd|llc|plc|gmbh|ag|co|corp|company|corporation|limited)\.?$/i;
 
 const PLURAL_PERIOD = /^( (?:day|night|week|month|year))s\b/;
 

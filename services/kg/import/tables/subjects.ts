@@ -80,7 +80,8 @@ export class Subjects {
     return this.#choices.filter(({ column, optional }) => {
       const before = groups.length;
       groups = groupRows(groups, [column]);
-      return !optional || groups.length > before;
+      // One insurer's price is not the price, even where no other is given.
+      return !optional || groups.length > before || this.#grid.table.hints?.qualifiers?.includes(column.heading);
     });
   }
 

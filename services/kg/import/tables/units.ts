@@ -161,6 +161,9 @@ function splitScaledHeading(heading: string): { name: string; unit: string } | u
 export function splitHeading(written: string): { name: string; unit: string } {
   const heading = withoutFootnotes(written);
   if (/^(variant[ _])?grams$/i.test(heading)) return { name: "weight", unit: "g" };
+  // In "Colour(s)" the bracket is a plural.
+  if (/\p{L}\(s\)$/u.test(heading) && !/time|duration|delay|latency|length|interval/i.test(heading))
+    return { name: heading, unit: "" };
   const nutrient = /^(.+?)[ _]?\(?% ?(?:DV|daily value|RDA|RDI|NRV|RI)\)?$/i.exec(heading)?.[1];
   if (nutrient) return { name: `${nutrient} daily value`, unit: "%" };
   const [, before, bracketed] = /^(.+?) ?[([](?:in )?([^()[\]]+)[)\]]$/.exec(heading) ?? [];
