@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { type Browser, chromium, firefox } from "playwright-core";
+import { type Browser, chromium } from "playwright-core";
 import { mustSkip } from "./servers/index.ts";
 
 /** The first of these programs that is on the PATH. */
@@ -11,16 +11,8 @@ export const onPath = (...names: string[]): string | undefined =>
     .find(existsSync);
 
 const executablePath = onPath("chromium", "chromium-browser", "google-chrome");
-const firefoxPath = onPath("firefox-esr", "firefox");
 
 export const lacksBrowser = (what: string): boolean =>
   mustSkip(what, executablePath ? undefined : "Chromium is not on the PATH.");
 
 export const launchBrowser = (): Promise<Browser> => chromium.launch({ executablePath });
-
-export const lacksFirefox = (what: string): boolean =>
-  mustSkip(what, firefoxPath ? undefined : "Firefox is not on the PATH.");
-
-/** This channel drives an ordinary Firefox, over WebDriver BiDi. */
-export const launchFirefox = (): Promise<Browser> =>
-  firefox.launch({ channel: "moz-firefox", executablePath: firefoxPath });
