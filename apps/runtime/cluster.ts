@@ -5,6 +5,7 @@ import type { Bus } from "../../libs/bus/bus.ts";
 import type { KafkaAccess, TopicOptions } from "../../libs/bus/kafka-client.ts";
 import { invalid } from "../../libs/errors.ts";
 import { connectGrpc } from "../../libs/rpc/grpc-client.ts";
+import type { Log } from "../../libs/telemetry/log.ts";
 import { readTls, type TlsFiles } from "../../libs/tls.ts";
 import { SERVICE_NAMES, type ServiceName } from "./names.ts";
 import { watchPeers } from "./peers.ts";
@@ -100,3 +101,7 @@ export function clusterMode(name: ServiceName, config: ClusterConfig, tuning: Tu
     },
   };
 }
+
+/** For a command that works on the stores alone. It calls no service, so it needs none of their certificates. */
+export const storesMode = (config: ClusterConfig, log: Log): Mode =>
+  clusterMode("kg", { ...config, services: undefined }, { log });

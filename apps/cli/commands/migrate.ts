@@ -1,6 +1,6 @@
 import { MemoryBus } from "../../../libs/bus/memory.ts";
 import { Tokens } from "../../../services/evaluator/access/tokens.ts";
-import { clusterMode } from "../../runtime/cluster.ts";
+import { storesMode } from "../../runtime/cluster.ts";
 import { embeddedMode } from "../../runtime/embedded.ts";
 import { SERVICE_NAMES } from "../../runtime/names.ts";
 import type { Resolved } from "../../runtime/settings/settings.ts";
@@ -9,7 +9,7 @@ import { terminalLog as log, print } from "../../runtime/terminal.ts";
 
 /** Runs every service's migrations now, so that an upgrade can be aborted before any service is replaced. */
 export async function migrate({ cluster, "data-dir": dataDir }: Resolved): Promise<void> {
-  const mode = cluster ? clusterMode("kg", cluster, { log }) : embeddedMode(dataDir, log);
+  const mode = cluster ? storesMode(cluster, log) : embeddedMode(dataDir, log);
   try {
     // No service is started, so none needs Kafka.
     const system = await assemble(SERVICE_NAMES, { ...mode, bus: async () => new MemoryBus(log) }, { log });
