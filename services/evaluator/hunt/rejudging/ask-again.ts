@@ -30,6 +30,8 @@ export async function askAgain(
 
   const options = { ...given, timeoutMs: MODEL_DEADLINE_MS };
   const { target } = hunt.manifest!.settings!;
+  // This refuses a target that the project may no longer use.
+  await peers.targets.getTarget({ name: target }, options);
   const question = before.question!;
   const ask = async (asked: Question): Promise<Reply> =>
     (await peers.ledger.complete({ target, purpose: Purpose.ASK_AGAIN, questions: [asked] }, options)).replies[0]!;
