@@ -29,7 +29,7 @@ test("a hunt shows the span of a long reply, and the ungraded replies with their
   expect(ungradedExamples[0]).toMatchObject({ verdict: "unreadable", reply: expect.stringContaining("Этот") });
 
   const report = readFileSync(join(folder, "out", "report.html"), "utf8");
-  expect(report).toMatch(/Ungraded replies.*They cluster.*Этот.*Findings.*<mark[^>]*>Answer: B/s);
+  expect(report).toMatch(/Problems.*<mark[^>]*>Answer: B.*Ungraded replies.*They cluster.*Этот/s);
   expect(report).not.toContain("<img");
   const csv = await halluhunter(folder, ["export", "h", "--format", "csv"]);
   expect(csv.stdout).toMatch(/,span\r\n.*,Answer: B[^,\n]*\r\n/s);

@@ -110,7 +110,7 @@ test("an assistant that agrees with anything is found out: in the results, on as
     confirmation: { questions: 6, guess: 0 },
   });
   const report = readFileSync(join(out, "report.html"), "utf8");
-  for (const words of ["False refusals", "and was told:", `${invented.premise} is not in the graph`])
+  for (const words of ["False refusals", "Then told", `${invented.premise} is not in the graph`])
     expect(report).toContain(words);
 
   expect(parseLines(await exported(id, ExportFormat.PREFERENCE))).toContainEqual({

@@ -54,8 +54,8 @@ test("a suite, a baseline and a gate catch a worse model, and say so in every fo
   expect([bad.code, bad.stdout]).toEqual([1, expect.stringContaining("confirms the drop")]);
   expect(receiver.events).toMatchObject([{ type: "gate.failed", data: { hunt: { id: "bad" } } }]);
 
-  const opening = () => parseHTML(read("report.html")).document.querySelector("header + section h2").textContent;
-  expect(opening()).toBe("Gate failed");
+  const opening = () => parseHTML(read("report.html")).document.querySelector(".lead-status").textContent;
+  expect(opening()).toBe("Failed");
   expect(Object.entries(JSON.parse(read("summary.json")))[0]).toMatchObject([
     "gate",
     { state: "failed", checks: [{ state: "passed" }, { state: "failed" }], difference: { broke: 15 } },
@@ -69,7 +69,7 @@ test("a suite, a baseline and a gate catch a worse model, and say so in every fo
   const compared = await run("compare good bad --margin 0.02 --json");
   expect(JSON.parse(compared.stdout)).toMatchObject({ outcome: "OUTCOME_WORSE", difference: { broke: 15, mended: 0 } });
   expect((await run("gate bad --min-drop 0.6")).code).toBe(0);
-  expect([opening(), JSON.parse(read("summary.json")).usage.calls]).toEqual(["Gate passed", 60]);
+  expect([opening(), JSON.parse(read("summary.json")).usage.calls]).toEqual(["Passed", 60]);
 });
 
 test("a topic's name stays text in XML and Markdown, and what is unmeasured is an error", () => {

@@ -58,10 +58,12 @@ export function Finding({ record, mend = "", belief }: Props): JSX.Element {
   const terms = {
     ...evidence,
     Appeal: evidence.Appeal + followUps.join(""),
+    Wording: question!.wording === "alias" && `The question uses another name of ${question!.facts[0]!.subjectLabel}.`,
     "Asked in other ways": held && `${held.word}: ${held.meaning}`,
     Doubtful: verdict!.doubtful && !review && "The judge was unsure. A person should check this one.",
     Review: review && [reviewMarks.word(review.mark).replace("-", " "), review.note].filter(Boolean).join(": "),
   };
+  const type = question!.premise?.holds ? "A question with nothing false in it" : TYPE_NAMES[question!.type];
   const judged = `judged by the rule “${verdict!.step}”${verdict!.reason && `: ${verdict!.reason}`}`;
   return (
     <article class="case">
@@ -85,9 +87,7 @@ export function Finding({ record, mend = "", belief }: Props): JSX.Element {
       <div>
         <Terms terms={terms} />
         <Passages record={record} />
-        <small>
-          {[TYPE_NAMES[question!.type], question!.topic, `record ${round}/${slot}`, judged].filter(Boolean).join(" · ")}
-        </small>
+        <small>{[type, question!.topic, `record ${round}/${slot}`, judged].filter(Boolean).join(" · ")}</small>
       </div>
       <div class="ticket">
         <button type="button" onClick={copy}>
