@@ -1,6 +1,6 @@
 import type { DescMessage } from "@bufbuild/protobuf";
 import { passing, recordKey } from "../domain/record.ts";
-import { DeadLetterSchema, HuntEventSchema } from "../proto/halluhunter/common/v1/event_pb.ts";
+import { DeadLetterSchema, type HuntEvent, HuntEventSchema } from "../proto/halluhunter/common/v1/event_pb.ts";
 import { RecordSchema } from "../proto/halluhunter/common/v1/record_pb.ts";
 import type { Topic } from "./bus.ts";
 
@@ -20,3 +20,8 @@ export const topics = {
   huntEvents: topic("hunt-events", HuntEventSchema, (event) => event.huntId),
   deadLetters: topic("dead-letters", DeadLetterSchema, (letter) => letter.key),
 };
+
+/** An event holds its hunt's whole state, so of a batch only the newest of each hunt needs handling. */
+export const newestEvents = (events: HuntEvent[]): HuntEvent[] => [
+  ...new Map(events.toSorted((a, b) => a.sequence - b.sequence).map((event) => [event.huntId, event])).values(),
+];

@@ -1,5 +1,5 @@
 import type { Bus, Subscription } from "../../libs/bus/bus.ts";
-import { topics } from "../../libs/bus/topics.ts";
+import { newestEvents, topics } from "../../libs/bus/topics.ts";
 import { type Database, Tables } from "../../libs/db/database.ts";
 import { ReviewService } from "../../libs/proto/halluhunter/audit/v1/review_pb.ts";
 import { createClient } from "../../libs/rpc/route.ts";
@@ -26,7 +26,7 @@ export function createAudit({ bus, database }: AuditDependencies): Service {
     start() {
       subscriptions = [
         bus.subscribe(topics.huntEvents, "audit", async (events) => {
-          for (const event of events) await takeEvent(tables, event);
+          for (const event of newestEvents(events)) await takeEvent(tables, event);
         }),
         bus.subscribe(topics.verdicts, "audit", (batch) => takeVerdicts(tables, batch)),
       ];

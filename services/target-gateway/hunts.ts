@@ -1,7 +1,7 @@
 // The gateway's record of each hunt: its state, budget and usage.
 import { type Kysely, type Selectable, sql, type Updateable } from "kysely";
 import type { Tables } from "../../libs/db/database.ts";
-import { MAX_ROUNDS, roundStart } from "../../libs/domain/record.ts";
+import { roundStart } from "../../libs/domain/record.ts";
 import { type HuntEvent, HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import type { SetTermsRequest } from "../../libs/proto/halluhunter/target_gateway/v1/target_gateway_pb.ts";
 import type { Schema } from "./schema.ts";
@@ -101,9 +101,8 @@ export class Hunts {
       const running = state === HuntState.RUNNING;
       const over = state === HuntState.FINISHED || state === HuntState.CANCELLED;
       const closed = roundStart(closedRounds.length);
-      const closedBefore = over ? roundStart(MAX_ROUNDS) : closed;
       await updateHunt(db, huntId, {
-        closed_before: closedBefore,
+        closed_before: closed,
         sequence,
         running: Number(running),
         run,
@@ -112,11 +111,11 @@ export class Hunts {
         ...(running && { bus: this.#bus }),
         ...((over || run !== hunt.blocked_run) && { blocked_cause: "" }),
       });
-      if (closedBefore > hunt.closed_before) {
+      if (over || closed > hunt.closed_before) {
         await db
           .deleteFrom("gateway_pending")
           .where("hunt_id", "=", huntId)
-          .where("position", "<", closedBefore)
+          .$if(!over, (query) => query.where("position", "<", closed))
           .execute();
         await dropReplies(db, huntId, closed, !over);
       }

@@ -1,5 +1,5 @@
 import type { Bus, Subscription } from "../../libs/bus/bus.ts";
-import { topics } from "../../libs/bus/topics.ts";
+import { newestEvents, topics } from "../../libs/bus/topics.ts";
 import { type Database, Tables } from "../../libs/db/database.ts";
 import { checkRecord } from "../../libs/domain/record.ts";
 import { checkName } from "../../libs/rpc/validate.ts";
@@ -77,7 +77,7 @@ export function createTargetGateway({
       dispatching = dispatcher.run();
       subscriptions = [
         bus.subscribe(topics.huntEvents, "target-gateway", async (events) => {
-          for (const event of events) {
+          for (const event of newestEvents(events)) {
             checkName("hunt_id", event.huntId);
             await hunts.applyEvent(event);
           }

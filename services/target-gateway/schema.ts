@@ -26,7 +26,7 @@ export interface Schema {
     /** The hunt whose stored rewrites it shares, if any. */
     rewrites_from: Generated<string>;
     deleted: Generated<number>;
-    /** Questions before this position are in closed rounds, or of a hunt that is over. They are never asked again. */
+    /** Questions before this position are in closed rounds, and are never asked again. */
     closed_before: Generated<number>;
   };
   gateway_pending: {

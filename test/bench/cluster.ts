@@ -11,12 +11,17 @@ import { Provider } from "../support/provider.ts";
 import { Servers } from "../support/servers/index.ts";
 import { writeWorld } from "../support/world.ts";
 
-const QUESTIONS = 20_000;
+const QUESTIONS = 10_000;
 /** The calls that a gateway makes at once to an instant provider. */
 const MAX_CALLS = 256;
 const STARTS_AT_ONCE = 16;
 /** Longer than half a lease, so that it includes each hunt's first check for lost messages. */
 const WAIT_SECONDS = 16;
+
+interface Rates {
+  asking: number;
+  whole: number;
+}
 
 export class Bench {
   readonly #servers: Servers;
@@ -36,7 +41,7 @@ export class Bench {
 
   /** Each look is a new connection and two commits, so it is not made often. */
   async #until(query: string, wanted: number): Promise<void> {
-    for (const giveUpAt = Date.now() + 600_000; (await this.#number(query)) !== wanted; await sleep(500))
+    for (const giveUpAt = Date.now() + 600_000; (await this.#number(query)) !== wanted; await sleep(250))
       if (Date.now() > giveUpAt) throw new Error(`"${query}" never came to ${wanted}.`);
   }
 
@@ -73,37 +78,52 @@ export class Bench {
     return this.#number("select xact_commit from pg_stat_database where datname = current_database()");
   }
 
-  /** Questions a second, from the first request that starts a hunt to the last seal. */
-  async rate(hunts: number, questions: number, { print = true, latencyMs = 0 } = {}): Promise<number> {
+  /** Keeps the provider from answering until the function that it returns is called. */
+  #hold(latencyMs = 0): () => void {
+    let answer = (): void => {};
+    const held = new Promise<undefined>((resolve) => {
+      answer = () => resolve(undefined);
+    });
     this.#provider.reset(latencyMs);
+    this.#provider.respond = () => held;
+    return answer;
+  }
+
+  /**
+   * Questions a second, up to the last seal. The provider answers only once every hunt has planned its round, so that
+   * all run at once. `asking` is timed from then, and `whole` from the first request that starts a hunt.
+   */
+  async rate(hunts: number, questions: number, { print = true, latencyMs = 0 } = {}): Promise<Rates> {
+    const answer = this.#hold(latencyMs);
     const wal = (): Promise<number> => this.#number("pg_current_wal_lsn() - '0/0'");
     const [bytes, commits, logged] = [await this.#stored(), await this.#commits(), await wal()];
     const [cpuBefore, started] = [cpuSeconds(this.#cluster), Date.now()];
-    const ended = await this.#finish(await this.#start(hunts, questions / hunts), questions);
-    const rate = (1000 * questions) / (ended - started);
-    if (!print) return rate;
+    const ids = await this.#start(hunts, questions / hunts);
+    await this.#until("select count(*) from evaluator_rounds", this.#hunts);
+    const planned = Date.now();
+    answer();
+    const ended = await this.#finish(ids, questions);
+    const rates = { asking: (1000 * questions) / (ended - planned), whole: (1000 * questions) / (ended - started) };
+    if (!print) return rates;
     const cpu = [...cpuSeconds(this.#cluster)].map(
       ([name, seconds]) => [name, (1000 * (seconds - (cpuBefore.get(name) ?? 0))) / questions] as const,
     );
     const each = (amount: number, digits = 0): string => (amount / questions).toFixed(digits);
-    console.log(`${hunts} × ${questions / hunts} questions: ${rate.toFixed(0)} a second`);
+    console.log(
+      `${hunts} × ${questions / hunts} questions: ${rates.asking.toFixed(0)} a second, or ${rates.whole.toFixed(0)} with starting and planning`,
+    );
     console.log(
       `  a question: ${each((await wal()) - logged)} bytes of WAL, ${each((await this.#commits()) - commits, 2)} commits, ${each((await this.#stored()) - bytes)} bytes stored`,
     );
     const parts = cpu.map(([name, ms]) => `${name} ${ms.toFixed(2)}`).join(", ");
     console.log(`  CPU ms a question: ${sum(cpu.map(([, ms]) => ms)).toFixed(2)} (${parts})`);
-    return rate;
+    return rates;
   }
 
   /** 100 watched hunts wait for a provider that does not answer. Then a second evaluator starts, and the provider answers. */
   async waiting(): Promise<void> {
     const [hunts, questions] = [100, 10];
-    let answer = (): void => {};
-    const held = new Promise<undefined>((resolve) => {
-      answer = () => resolve(undefined);
-    });
-    this.#provider.reset();
-    this.#provider.respond = () => held;
+    const answer = this.#hold();
     const ids = await this.#start(hunts, questions);
     const watching = ids.map(async (id) => {
       for await (const _ of this.#cluster.api.hunts.watchHunt({ id }));
@@ -137,7 +157,10 @@ export async function withBench(
   { gateways = 1, maxCalls = MAX_CALLS } = {},
 ): Promise<void> {
   const provider = await new Provider().start();
-  const config = { targets: { fake: { "base-url": provider.url, model: "fake" } }, "gateway-concurrency": maxCalls };
+  const config = {
+    targets: { fake: { "base-url": provider.url, model: "fake", "timeout-seconds": 600 } },
+    "gateway-concurrency": maxCalls,
+  };
   const cluster = await Cluster.prepare(servers, {
     replicas: (name) => (name === "evaluator" ? 2 : name === "target-gateway" ? gateways : 1),
     config,
@@ -159,8 +182,11 @@ export async function run(): Promise<void> {
     // The JVMs and V8 compile as they go.
     await bench.rate(10, 5000, { print: false });
     const one = await bench.rate(1, QUESTIONS);
-    for (const hunts of [100, 1000])
-      console.log(`  ${((100 * (await bench.rate(hunts, QUESTIONS))) / one).toFixed(0)}% of one hunt's rate`);
+    for (const hunts of [100, 1000]) {
+      const many = await bench.rate(hunts, QUESTIONS);
+      const share = (name: keyof Rates): string => `${((100 * many[name]) / one[name]).toFixed(0)}%`;
+      console.log(`  ${share("asking")} of one hunt's rate, or ${share("whole")} with starting and planning`);
+    }
     await bench.waiting();
   }).finally(() => servers.remove());
 }

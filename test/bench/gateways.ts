@@ -5,8 +5,8 @@ import { type Bench, withBench } from "./cluster.ts";
 const [GATEWAYS, MAX_CALLS, LATENCY_MS] = [4, 16, 500];
 
 /** Half a minute's work for each gateway. */
-const rateOf = (bench: Bench, gateways: number): Promise<number> =>
-  bench.rate(1, gateways * 960, { print: false, latencyMs: LATENCY_MS });
+const rateOf = async (bench: Bench, gateways: number): Promise<number> =>
+  (await bench.rate(1, gateways * 960, { print: false, latencyMs: LATENCY_MS })).whole;
 
 export async function run(): Promise<void> {
   const servers = await (await Servers.prepare()).start();
