@@ -5,7 +5,7 @@ import { isDeepStrictEqual } from "node:util";
 import { sleep } from "../../libs/async.ts";
 import { invalid, messageOf } from "../../libs/errors.ts";
 import type { Log } from "../../libs/telemetry/log.ts";
-import type { Declared } from "../../services/target-gateway/targets/registry.ts";
+import type { Declared } from "../../services/target-gateway/index.ts";
 import { type Config, readConfig } from "./settings/config.ts";
 import { monthlyBudgets } from "./settings/projects.ts";
 import type { Resolved } from "./settings/settings.ts";

@@ -12,8 +12,8 @@ import type { AccessSettings } from "../../services/evaluator/access/service.ts"
 import type { Webhook } from "../../services/evaluator/qa/webhooks/webhook.ts";
 import type { GraphSource } from "../../services/kg/sources/source.ts";
 import type { GraphStore } from "../../services/kg/store/store.ts";
+import type { Declared } from "../../services/target-gateway/index.ts";
 import type { MonthlyBudget } from "../../services/target-gateway/spending/months.ts";
-import type { Declared } from "../../services/target-gateway/targets/registry.ts";
 import type { TargetDefinition } from "../../services/target-gateway/targets/target.ts";
 import type { ServiceName } from "./names.ts";
 

@@ -19,8 +19,14 @@ import { ledgerRoute, targetRoute } from "./routes.ts";
 import { migrations, type Schema } from "./schema.ts";
 import { type MonthlyBudget, Months } from "./spending/months.ts";
 import { spendingGauges } from "./spending/report.ts";
-import { type Declared, Registry } from "./targets/registry.ts";
+import { Registry } from "./targets/registry.ts";
 import type { TargetDefinition } from "./targets/target.ts";
+
+/** The part of the config that a server reads again while it runs. */
+export interface Declared {
+  targets: ReadonlyMap<string, TargetDefinition>;
+  monthlyBudgets: readonly MonthlyBudget[];
+}
 
 export interface GatewayDependencies {
   bus: Bus;

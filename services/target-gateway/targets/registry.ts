@@ -6,7 +6,6 @@ import type { Chat } from "../../../libs/telemetry/gen-ai.ts";
 import type { Log } from "../../../libs/telemetry/log.ts";
 import { Pacer } from "../limits/pacer.ts";
 import type { Paces } from "../limits/paces.ts";
-import type { MonthlyBudget } from "../spending/months.ts";
 import { chatOf, limitsKey } from "./definition.ts";
 import type { Target, TargetDefinition } from "./target.ts";
 
@@ -16,12 +15,6 @@ export interface OpenTarget {
   target: Target;
   pacer: Pacer;
   chat: Chat;
-}
-
-/** The part of the config that a server reads again while it runs. */
-export interface Declared {
-  targets: ReadonlyMap<string, TargetDefinition>;
-  monthlyBudgets: readonly MonthlyBudget[];
 }
 
 /** A target that was replaced is closed once it has had no call for this long. Work that holds it may still retry. */
