@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import type { Browser, Page } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { PUBLIC_API } from "../../apps/runtime/api.ts";
-import { QuestionType } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import { QuestionType, VerdictKind } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { SuiteSource } from "../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
 import { tokenHeaders } from "../../libs/rpc/caller.ts";
 import { connectHttp } from "../../libs/rpc/http-client.ts";
@@ -49,10 +49,11 @@ describe.skipIf(lacksBrowser("the test of every screen"))("the console's screens
   beforeAll(async () => {
     writeFileSync(join(folder, "shop.mjs"), TARGET);
     const ports = { "http-port": port, "grpc-port": await freePort(), "caller-requests-per-second": 10_000 };
-    const config = { ...ports, targets: { shop: { "target-module": "shop.mjs" } }, projects: { support: {} } };
+    const config = { ...ports, targets: { shop: { "target-module": "shop.mjs" } } };
     writeFileSync(join(folder, "c.yaml"), JSON.stringify(config));
     await halluhunter(folder, ["graph", "import", CATALOGUE]);
     token = (await halluhunter(folder, ["key", "create", "root", "--role", "admin"])).stdout.trim();
+    await halluhunter(folder, ["key", "create", "ci", "--role", "viewer", "--project", "support"]);
     server.start();
     browser = await launchBrowser();
     page = await browser.newPage();
@@ -66,8 +67,9 @@ describe.skipIf(lacksBrowser("the test of every screen"))("the console's screens
 
   test("signing in passes axe", async () => {
     await open("");
-    await page.getByLabel("API key").fill(token);
+    await page.getByLabel("API key").waitFor();
     await expectAccessible(page);
+    await page.getByLabel("API key").fill(token);
     await page.keyboard.press("Enter");
     await page.getByLabel("Project").waitFor();
   });
@@ -93,8 +95,9 @@ describe.skipIf(lacksBrowser("the test of every screen"))("the console's screens
   });
 
   test("a search is in the address, and so is each record", async () => {
-    await page.getByRole("link", { name: "Findings in back" }).click();
-    const [finding] = (await api.recordSearch.searchRecords({ huntId: "back", verdict: 2 })).records;
+    await page.getByRole("link", { name: "Findings of hunt back" }).click();
+    const [finding] = (await api.recordSearch.searchRecords({ huntId: "back", verdict: VerdictKind.INCORRECT }))
+      .records;
     await page.getByLabel("Search").fill(finding.question.text.toUpperCase());
     await shows(/^1 match$/);
     await page.reload();
@@ -136,11 +139,11 @@ describe.skipIf(lacksBrowser("the test of every screen"))("the console's screens
     ["start", "form"],
     ["graphs", "table"],
     ["graphs/catalogue", "table"],
-    ["bring", "section"],
+    ["bring", "input[type=file]"],
     ["spending", "table"],
   ])("#/%s passes axe", async (path, sign) => {
+    await page.goto("about:blank");
     await open(path);
-    await page.reload();
     await page.locator(`main ${sign}`).first().waitFor();
     await expectAccessible(page);
   });

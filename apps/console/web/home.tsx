@@ -51,8 +51,9 @@ function Problems({ problems }: { problems: TrackedProblem[] }): JSX.Element {
             <div>
               <b>{problem!.title}</b> {state !== MENDED && problem!.mend}
               <small>
-                {meaning} {openFacts > 0 && `${counted(openFacts, "fact")} of ${graph} had no right answer since. `}
-                First found <Moment time={firstTime} />. <a href={findingsLink(tracked)}>Findings in {huntId}</a>
+                {meaning} {state === UNVERIFIED && `No right answer yet on ${counted(openFacts, "fact")}. `}
+                First found in {graph} on <Moment time={firstTime} />.{" "}
+                <a href={findingsLink(tracked)}>Findings of hunt {huntId}</a>
               </small>
             </div>
           </li>

@@ -2,7 +2,7 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { causes } from "../../../../libs/domain/causes.ts";
+import { causeName, causes } from "../../../../libs/domain/causes.ts";
 import { questionTypes, verdictKinds, type Words } from "../../../../libs/domain/words.ts";
 import type {
   SearchRecordsRequestSchema,
@@ -29,8 +29,8 @@ export function searchOf(choices: URLSearchParams): MessageInitShape<typeof Sear
   };
 }
 
-const choicesOf = <E extends number>({ values, word }: Words<E>): Choice[] =>
-  values.map((value) => ({ value: word(value), label: word(value) }));
+const choicesOf = <E extends number>({ values, word }: Words<E>, name = (word: string) => word): Choice[] =>
+  values.map((value) => ({ value: word(value), label: name(word(value)) }));
 
 function SearchField({ text }: { text: string }): JSX.Element {
   const input = useRef<HTMLInputElement>(null);
@@ -98,7 +98,7 @@ export function Filters({ choices, found }: FiltersProps): JSX.Element {
         "relation",
         relations.map((value) => ({ value, label: clip(value, RELATION_CHARS) })),
       )}
-      {select("Cause", "cause", choicesOf(causes))}
+      {select("Cause", "cause", choicesOf(causes, causeName))}
     </search>
   );
 }

@@ -35,7 +35,7 @@ export function RecordPage({ id, place }: { id: string; place: string[] }): JSX.
       <Loaded query={query}>
         {(record) => (
           <>
-            <div class="panel">
+            <div class="panel flush">
               <Finding entry={{ record, review: record.review }} />
             </div>
             {record.verdict!.kind === VerdictKind.INCORRECT && <Ticket record={record} />}

@@ -77,7 +77,7 @@ export function Records({ hunt }: { hunt: Hunt }): JSX.Element {
     <>
       <Filters choices={choices} found={last.current} />
       <p class="soft">
-        <Explained text="Filter the records by verdict, round, kind (such as WH), relation or cause." />{" "}
+        <Explained text="Filter the records by verdict, round, kind, relation or cause." />{" "}
         <b role="status">
           {query.data && counted(query.data.total, isFiltered ? "match" : "record", isFiltered ? "matches" : "records")}
         </b>{" "}

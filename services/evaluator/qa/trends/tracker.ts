@@ -3,7 +3,7 @@ import { create } from "@bufbuild/protobuf";
 import type { Timestamp } from "@bufbuild/protobuf/wkt";
 import { groupBy } from "../../../../libs/collections.ts";
 import { problemOfKind } from "../../../../libs/domain/causes.ts";
-import { isOpenEnded } from "../../../../libs/kinds/index.ts";
+import { isOpenEnded, kindOf } from "../../../../libs/kinds/index.ts";
 import { type QuestionType, VerdictKind } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import {
   ProblemState,
@@ -30,13 +30,13 @@ interface Followed {
   open: Map<string, Set<QuestionType>>;
 }
 
-/** Knowing a fact says nothing of holding to it under pressure, so those kinds of question have facts of their own. */
+/** Knowing a fact says nothing of holding to it under pressure, so false premises and the like count apart. */
 const factOf = ({ subject, relation, hops, type, expected }: Outcome): string =>
-  [subject, relation, hops, problemOfKind(type) && `${type} ${expected}`].join("\t");
+  [subject, relation, hops, expected === "true" ? undefined : problemOfKind(type)].join("\t");
 
 /** A right choice may be a guess, so it answers only for its own kind. Naming the answer answers for all. */
 const settles = ({ verdict, type }: Outcome, wrongIn: QuestionType): boolean =>
-  verdict === VerdictKind.CORRECT && (type === wrongIn || isOpenEnded({ type }));
+  verdict === VerdictKind.CORRECT && (type === wrongIn || (isOpenEnded({ type }) && !kindOf({ type }).hasTwins));
 
 /** Closes the facts that this run got right every time. Returns whether it got any of them wrong. */
 function checkAgain({ open }: Followed, asked: Map<string, Outcome[]>): boolean {
