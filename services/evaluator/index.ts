@@ -100,7 +100,7 @@ export function createEvaluator(dependencies: EvaluatorDependencies): Service {
       suiteRoute(context),
       compareRoute(context),
       gateRoute(context),
-      scheduleRoute(context),
+      scheduleRoute(context, adoptsAll),
       webhookRoute(context),
       ...accessRoutes(database, access),
       ...projectRoutes(database, context.peers.graphs),

@@ -109,9 +109,9 @@ describe.skipIf(lacksBrowser("the console's test"))("the console", () => {
   test("a hunt is started, paused, resumed and watched to its end", async () => {
     writeFileSync(hold, "");
     await click("link", "New hunt");
-    await page.getByLabel("Target").selectOption("old");
+    await page.getByLabel("Target", { exact: true }).selectOption("old");
     await page.getByLabel("Name", { exact: true }).fill("before");
-    await page.getByLabel("WH").uncheck();
+    await page.getByRole("checkbox", { name: /^WH/ }).uncheck();
     await page.getByLabel("Rounds").fill("2");
     await page.getByLabel("Questions a round").fill("40");
     await page.getByLabel("Strategy").selectOption("random");

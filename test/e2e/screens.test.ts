@@ -126,6 +126,14 @@ describe.skipIf(lacksBrowser("the test of every screen"))("the console's screens
     await api.gates.approveBaseline({ name: "live", huntId: "mended" });
   });
 
+  test("the mapping editor passes axe", async () => {
+    await open("bring");
+    await page.getByLabel("Choose files").setInputFiles(CATALOGUE);
+    await page.getByText("Reword").first().click();
+    await page.getByText("How to read it").click();
+    await expectAccessible(page);
+  });
+
   test.each([
     ["", ".tracked"],
     ["hunts", "table"],
@@ -136,10 +144,14 @@ describe.skipIf(lacksBrowser("the test of every screen"))("the console's screens
     ["review/back", ".finding"],
     ["trends", ".chart svg"],
     ["compare?a=mended&b=back", ".report"],
-    ["start", "form"],
+    ["start", ".figures"],
     ["graphs", "table"],
     ["graphs/catalogue", "table"],
     ["bring", "input[type=file]"],
+    ["graphs/catalogue/sharing", "form"],
+    ["suites", "table"],
+    ["suites/new", "form"],
+    ["schedules/set", ".figures"],
     ["spending", "table"],
   ])("#/%s passes axe", async (path, sign) => {
     await page.goto("about:blank");

@@ -11,7 +11,7 @@ function withChoices(path: string, choices: Choices): string {
 export const LINKS = {
   home: (): string => "#/",
   hunts: (): string => "#/hunts",
-  start: (choices: { graph?: string; like?: string | undefined } = {}): string => withChoices("#/start", choices),
+  start: (choices: Choices = {}): string => withChoices("#/start", choices),
   hunt: (id: string): string => `#/hunts/${part(id)}`,
   records: (id: string, filters: Choices = {}): string => withChoices(`#/hunts/${part(id)}/records`, filters),
   record: ({ huntId, round, slot }: { huntId: string; round: number; slot: number }): string =>
@@ -22,7 +22,12 @@ export const LINKS = {
   spending: (month?: string): string => withChoices("#/spending", { month }),
   bring: (name?: string): string => withChoices("#/bring", { name }),
   graphs: (): string => "#/graphs",
-  graph: (name: string): string => `#/graphs/${part(name)}`,
+  graph: (name: string, tab = "", choices: Choices = {}): string =>
+    withChoices(`#/graphs/${part(name)}${tab && `/${tab}`}`, choices),
+  suites: (): string => "#/suites",
+  drawSuite: (): string => "#/suites/new",
+  schedules: (): string => "#/schedules",
+  schedule: (name?: string): string => withChoices("#/schedules/set", { name }),
 };
 
 export interface Place {

@@ -17,8 +17,12 @@ import { StartPage } from "./hunts/start.tsx";
 import { LINKS, type Place } from "./links.ts";
 import { QueuesPage } from "./review/list.tsx";
 import { ReviewPage } from "./review/page.tsx";
+import { SchedulePage } from "./schedules/edit.tsx";
+import { SchedulesPage } from "./schedules/list.tsx";
 import { Shell } from "./shell.tsx";
 import { SpendingPage } from "./spending.tsx";
+import { DrawSuitePage } from "./suites/draw.tsx";
+import { SuitesPage } from "./suites/list.tsx";
 import { TrendsPage } from "./trends/page.tsx";
 import { LiveChart } from "./ui/chart.tsx";
 import { Page } from "./ui/page.tsx";
@@ -46,9 +50,13 @@ function pageAt({ path: [section = "", name, tab, ...rest], choices }: Place): J
     case "compare":
       return <ComparePage choices={choices} />;
     case "graphs":
-      return name ? <GraphPage key={name} name={name} /> : <GraphsPage />;
+      return name ? <GraphPage key={name} name={name} tab={tab} choices={choices} /> : <GraphsPage />;
     case "bring":
       return <BringPage key={String(choices)} name={choices.get("name")} />;
+    case "suites":
+      return name ? <DrawSuitePage /> : <SuitesPage />;
+    case "schedules":
+      return name ? <SchedulePage key={String(choices)} name={choices.get("name")} /> : <SchedulesPage />;
     case "spending":
       return <SpendingPage month={choices.get("month") ?? ""} />;
     default:

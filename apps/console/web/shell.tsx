@@ -22,6 +22,8 @@ const SECTIONS: { name: string; icon: IconName; href: string }[] = [
   { name: "Trends", icon: "trend", href: LINKS.trends() },
   { name: "Compare", icon: "compare", href: LINKS.compare() },
   { name: "Graphs", icon: "graph", href: LINKS.graphs() },
+  { name: "Suites", icon: "suite", href: LINKS.suites() },
+  { name: "Schedules", icon: "clock", href: LINKS.schedules() },
   { name: "Spending", icon: "coin", href: LINKS.spending() },
 ];
 

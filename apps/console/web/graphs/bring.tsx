@@ -33,7 +33,8 @@ interface PartsProps {
 }
 
 function Tables({ preview: { report, titles, refusal }, mapping, onEdit }: PartsProps): JSX.Element {
-  const { tables } = report!;
+  const { tables, notes } = report!;
+  const hasTrouble = Boolean(refusal) || notes.some((note) => note.includes("add it to the name"));
   const isAlone = titles.length === 0 && (tables.length > 0 || refusal.includes("--mapping") || mapping.shape);
   return (
     <>
@@ -49,7 +50,7 @@ function Tables({ preview: { report, titles, refusal }, mapping, onEdit }: Parts
         return (
           <TableEditor
             key={scope}
-            {...{ title, guess }}
+            {...{ title, guess, hasTrouble }}
             mapping={tableIn(mapping, scope)}
             onEdit={(edit) => onEdit(scope, edit)}
           />
@@ -147,8 +148,14 @@ function Editor({ chosen, onStored }: { chosen: Chosen; onStored(result: ImportG
         <Notes report={report} />
       </div>
       <aside class="form" aria-label="Result">
+        <Store
+          request={request}
+          files={chosen.files}
+          isReady={!isStale && !refusal && !error}
+          needsReader={"documents" in report.read}
+          onStored={onStored}
+        />
         <Samples report={report} isStale={isStale} />
-        <Store request={request} files={chosen.files} isReady={!isStale && !refusal && !error} onStored={onStored} />
       </aside>
     </div>
   );

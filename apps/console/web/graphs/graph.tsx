@@ -1,94 +1,112 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
-import { countsByReason } from "../../../../libs/collections.ts";
 import { authorities } from "../../../../libs/domain/words.ts";
-import type { Question } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import type { Graph } from "../../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
-import { expectedText, graphReference, number } from "../../format.ts";
+import type { GetGraphResponse } from "../../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
+import { counted } from "../../format.ts";
+import { may } from "../access/caller.ts";
 import { api } from "../api.ts";
 import { useQuery } from "../hooks.ts";
-import { QuestionFields, readQuestions, USUAL_QUESTIONS } from "../hunts/question-fields.tsx";
+import { questionsInAddress, questionsToAddress } from "../hunts/question-fields.tsx";
 import { StartLink } from "../hunts/start-link.tsx";
 import { LINKS } from "../links.ts";
-import { Form, Submit } from "../ui/form.tsx";
-import { Page, Table } from "../ui/page.tsx";
-import { Chain, QuestionCell } from "../ui/question.tsx";
+import { DeleteButton } from "../ui/dialog-button.tsx";
+import { Icon } from "../ui/icons.tsx";
+import { Page } from "../ui/page.tsx";
 import { Loaded } from "../ui/states.tsx";
+import { PagesRead } from "./pages.tsx";
+import { Questions } from "./questions.tsx";
+import { Sharing } from "./sharing.tsx";
+import { Versions } from "./versions.tsx";
 
-const PREVIEWED = 24;
-
-function Preview({ graph }: { graph: Graph }): JSX.Element {
-  const [choices, setChoices] = useState(USUAL_QUESTIONS);
-  const query = useQuery(JSON.stringify(choices), async (options) => {
-    const settings = { ...choices, graph: graphReference(graph), questions: PREVIEWED };
-    const questions: Question[] = [];
-    let skipped: string[] = [];
-    for await (const page of api.hunts.previewQuestions({ settings }, options)) {
-      questions.push(...page.questions);
-      skipped = countsByReason(page.skipped);
-    }
-    return { questions, skipped };
-  });
+function HowRead({ found: { graph, mapping, leftOut } }: { found: GetGraphResponse }): JSX.Element {
+  const { name } = graph!;
+  const query = useQuery(name, (options) => api.graphs.listSections({ graph: name, withFacts: true }, options));
   return (
     <>
-      <Form name="Preview" class="panel form" onSend={(values) => setChoices(readQuestions(values))}>
-        <QuestionFields graph={graph} start={USUAL_QUESTIONS} />
-        <div class="actions">
-          <Submit>Preview</Submit>
-          <span class="soft">No target is asked.</span>
-        </div>
-      </Form>
-      <Loaded query={query}>
-        {({ questions, skipped }) => (
-          <>
-            <Table name="Questions" columns={["Question", "Expected", "Facts"]}>
-              {questions.map((question) => (
-                <tr key={question.id}>
-                  <QuestionCell question={question} />
-                  <td class="text" data-label="Expected">
-                    {expectedText(question)}
-                  </td>
-                  <td>
-                    <Chain facts={question.facts} />
-                  </td>
-                </tr>
-              ))}
-            </Table>
-            {skipped.length > 0 && <p class="soft">Passed over as unfair: {skipped.join("; ")}.</p>}
-          </>
-        )}
-      </Loaded>
+      <section class="panel">
+        <h2>Its mapping</h2>
+        <p class="soft">
+          A mapping holds your choices on how files become facts. {!mapping && "This graph has none stored. "}
+          To change them, bring the files again with New version.
+        </p>
+        {leftOut.length > 0 && <p>Left out of its imports: {leftOut.join(", ")}.</p>}
+        {mapping && <pre>{mapping}</pre>}
+      </section>
+      <Loaded query={query}>{({ sections }) => <PagesRead sections={sections} />}</Loaded>
     </>
   );
 }
 
-export function GraphPage({ name }: { name: string }): JSX.Element {
-  const query = useQuery(name, (options) => api.graphs.getGraph({ graph: name, withMapping: true }, options));
+function OwnActions({ name }: { name: string }): JSX.Element {
+  const remove = (): Promise<void> =>
+    api.hunts.deleteGraph({ graph: name }).then(() => location.assign(LINKS.graphs()));
+  return (
+    <>
+      {may("hunts", "deleteGraph") && (
+        <DeleteButton name={name} onSend={remove}>
+          All its versions go, with its mapping. That is refused while a hunt or a suite uses one.
+        </DeleteButton>
+      )}
+      {may("graphs", "importGraph") && (
+        <a class="button" href={LINKS.bring(name)}>
+          <Icon name="upload" /> New version
+        </a>
+      )}
+    </>
+  );
+}
+
+export function GraphPage({
+  name,
+  tab = "",
+  choices,
+}: {
+  name: string;
+  tab: string | undefined;
+  choices: URLSearchParams;
+}): JSX.Element {
+  const query = useQuery(name, (options) =>
+    api.graphs.getGraph({ graph: name, withMapping: true, withVersions: true }, options),
+  );
   const graph = query.data?.graph;
+  // A graph that another project shares is named "owner/graph".
+  const isOwn = !name.includes("/");
+  const questions = questionsInAddress(choices);
+  const tabs = {
+    "": "Questions",
+    reading: "How it was read",
+    versions: "Versions",
+    ...(isOwn && { sharing: "Sharing" }),
+  };
+  function content(found: GetGraphResponse): JSX.Element {
+    if (tab === "reading") return <HowRead found={found} />;
+    if (tab === "versions") return <Versions versions={[found.graph!, ...found.earlierVersions]} choices={choices} />;
+    return tab === "sharing" ? <Sharing graph={name} /> : <Questions graph={found.graph!} choices={questions} />;
+  }
   return (
     <Page
       title={name}
       parent={{ name: "Graphs", href: LINKS.graphs() }}
       about={
         graph &&
-        `${number(graph.facts)} facts · ${number(graph.entities)} entities · ${number(graph.relations)} relations · ${authorities.word(graph.authority)} authority · version ${graph.version}`
+        `${counted(graph.facts, "fact")} · ${counted(graph.entities, "entity", "entities")} · ${counted(graph.relations, "relation")} · ${authorities.word(graph.authority)} authority · version ${graph.version}`
       }
-      actions={graph && <StartLink graph={graph.name} />}
-    >
-      <Loaded query={query}>
-        {({ graph: found, mapping, leftOut }) => (
+      actions={
+        graph && (
           <>
-            {leftOut.length > 0 && <p class="soft">Left out of its imports: {leftOut.join(", ")}.</p>}
-            {mapping && (
-              <details>
-                <summary>Its mapping</summary>
-                <pre>{mapping}</pre>
-              </details>
-            )}
-            <Preview graph={found!} />
+            {isOwn && <OwnActions name={name} />}
+            <StartLink graph={graph.name} {...questionsToAddress(questions)} />
           </>
-        )}
-      </Loaded>
+        )
+      }
+    >
+      <nav class="tabs" aria-label="This graph">
+        {Object.entries(tabs).map(([each, label]) => (
+          <a key={each} href={LINKS.graph(name, each)} aria-current={each === tab ? "page" : undefined}>
+            {label}
+          </a>
+        ))}
+      </nav>
+      <Loaded query={query}>{content}</Loaded>
     </Page>
   );
 }

@@ -6,6 +6,9 @@ import { placeText } from "../../../../libs/domain/evidence.ts";
 import type { Disagreement, Section } from "../../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import { counted } from "../../format.ts";
 
+/** A rule makes a relation of the sentence itself, with a gap for the value. The quote says that better. */
+const isSentence = (relation: string): boolean => relation.includes("…");
+
 function PageFacts({ file, sections, isFirst }: { file: string; sections: Section[]; isFirst: boolean }): JSX.Element {
   const [open, setOpen] = useState(isFirst);
   const facts = sum(sections.map((section) => section.facts));
@@ -20,7 +23,7 @@ function PageFacts({ file, sections, isFirst }: { file: string; sections: Sectio
         <ul class="stated">
           {stated.map(({ subject, relation, value, quote, place }, i) => (
             <li key={i}>
-              {subject} <span class="soft">· {relation} ·</span> <b>{value}</b>
+              <b>{value}</b> <span class="soft">{isSentence(relation) ? subject : `${relation} of ${subject}`}</span>
               {quote && <blockquote>{quote}</blockquote>}
               <small>{place}</small>
             </li>

@@ -12,7 +12,7 @@ import { LIVE_MS, useAction, useQuery } from "../hooks.ts";
 import { StartLink } from "../hunts/start-link.tsx";
 import { LINKS } from "../links.ts";
 import { Input, Select } from "../ui/form.tsx";
-import { choicesOf, LiveFields } from "../ui/live.tsx";
+import { choicesOf, LiveFields, Unfolding } from "../ui/live.tsx";
 import { Callout, Refusal } from "../ui/states.tsx";
 import { type Found, type ImportRequest, uploadParts } from "./files.ts";
 import { Disagreements } from "./pages.tsx";
@@ -52,10 +52,11 @@ interface StoreProps {
   files: Found[];
   /** Whether the newest preview found facts. */
   isReady: boolean;
+  needsReader: boolean;
   onStored(result: ImportGraphResponse): void;
 }
 
-export function Store({ request, files, isReady, onStored }: StoreProps): JSX.Element {
+export function Store({ request, files, isReady, needsReader, onStored }: StoreProps): JSX.Element {
   const [{ reader = "", authority = "", calls = "" }, setChosen] = useState<Record<string, string>>({});
   const { data: targets = [] } = useQuery("", () => everyPage(api.targets.listTargets, (page) => page.targets));
   const action = useAction();
@@ -72,21 +73,23 @@ export function Store({ request, files, isReady, onStored }: StoreProps): JSX.El
   ];
   return (
     <section class="panel form" aria-label="Store">
-      <LiveFields class="form" onSet={(key, value) => setChosen((old) => ({ ...old, [key]: value }))}>
-        <Select
-          label="Reader"
-          name="reader"
-          choices={readers}
-          hint="A model that finds more facts in pages, and words a table's questions. It reads when you store."
-        />
-        {hasReader && <Input label="Most calls" name="calls" range={{ min: 1, max: 1e9 }} placeholder="No limit" />}
-        <Select
-          label="Authority"
-          name="authority"
-          choices={AUTHORITIES}
-          hint="Whether these facts are your own truth."
-        />
-      </LiveFields>
+      <Unfolding title="Reader and authority" open={needsReader}>
+        <LiveFields class="form" onSet={(key, value) => setChosen((old) => ({ ...old, [key]: value }))}>
+          <Select
+            label="Reader"
+            name="reader"
+            choices={readers}
+            hint="A model that finds more facts in pages, and words a table's questions. It reads when you store."
+          />
+          {hasReader && <Input label="Most calls" name="calls" range={{ min: 1, max: 1e9 }} placeholder="No limit" />}
+          <Select
+            label="Authority"
+            name="authority"
+            choices={AUTHORITIES}
+            hint="Whether these facts are your own truth."
+          />
+        </LiveFields>
+      </Unfolding>
       {hasReader &&
         (action.busy ? <ReaderProgress name={request.name!} /> : <ReaderCost request={whole} files={files} />)}
       <Refusal error={action.error} />

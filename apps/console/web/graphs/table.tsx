@@ -25,10 +25,12 @@ interface TableProps {
   /** Undefined if the import stopped before it found the columns. */
   guess: TableGuess | undefined;
   mapping: Mapping;
+  /** Whether the import stopped, or asks for another name. */
+  hasTrouble: boolean;
   onEdit(edit: Edit): void;
 }
 
-function Naming({ guess, mapping, onEdit }: TableProps & { guess: TableGuess }): JSX.Element {
+function Naming({ hasTrouble, guess, mapping, onEdit }: TableProps & { guess: TableGuess }): JSX.Element {
   const listed = Array.isArray(mapping.name) ? mapping.name : [];
   const used = guess.columns.filter(({ role }) => role === "name").map(({ heading }) => heading);
   const chosen = listed.length > 1 ? listed : [...new Set([...listed, ...used])];
@@ -44,24 +46,26 @@ function Naming({ guess, mapping, onEdit }: TableProps & { guess: TableGuess }):
           ))}
         </p>
       )}
-      <fieldset class="field">
-        <legend>Columns that name a row</legend>
-        <div class="chips">
-          {guess.columns
-            .filter((column) => column.filled > 0 && (!column.private || isOn(column, mapping)))
-            .map(({ heading }) => (
-              <label key={heading}>
-                <input
-                  type="checkbox"
-                  checked={chosen.includes(heading)}
-                  onChange={({ currentTarget }) => choose(heading, currentTarget.checked)}
-                />
-                {heading}
-              </label>
-            ))}
-        </div>
-        <small>As a customer would name it. If you choose only one, others are added where rows share a name.</small>
-      </fieldset>
+      <Unfolding title="Change how a row is named" open={guess.examples.length === 0 || hasTrouble}>
+        <fieldset class="field">
+          <legend>Columns that name a row</legend>
+          <div class="chips">
+            {guess.columns
+              .filter((column) => column.filled > 0 && (!column.private || isOn(column, mapping)))
+              .map(({ heading }) => (
+                <label key={heading}>
+                  <input
+                    type="checkbox"
+                    checked={chosen.includes(heading)}
+                    onChange={({ currentTarget }) => choose(heading, currentTarget.checked)}
+                  />
+                  {heading}
+                </label>
+              ))}
+          </div>
+          <small>As a customer would name it. If you choose only one, others are added where rows share a name.</small>
+        </fieldset>
+      </Unfolding>
     </>
   );
 }

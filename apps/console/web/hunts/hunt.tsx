@@ -10,9 +10,12 @@ import { inConsoleWords } from "../flags.ts";
 import { IDLE_MS, LIVE_MS, useAction, useQuery } from "../hooks.ts";
 import { LINKS } from "../links.ts";
 import { outbox } from "../review/outbox.ts";
+import { HuntActions } from "../suites/hunt-actions.tsx";
+import { MendView } from "../suites/mend.tsx";
 import { Icon } from "../ui/icons.tsx";
 import { momentText, Page } from "../ui/page.tsx";
 import { Callout, Empty, Loaded, Refusal } from "../ui/states.tsx";
+import { RaiseBudget } from "./budget.tsx";
 import { Controls } from "./controls.tsx";
 import { DownloadReport, Export } from "./export.tsx";
 import { Records } from "./records.tsx";
@@ -48,9 +51,12 @@ function Results({ hunt }: { hunt: Hunt }): JSX.Element {
   );
   const text = hasEnded(hunt) ? "It ended before any reply was judged." : "Figures come with the first verdicts.";
   return (
-    <Loaded query={query}>
-      {({ summary }) => (summary.hunt!.judged > 0 ? report : <Empty icon="trend" title="No figures" text={text} />)}
-    </Loaded>
+    <>
+      <MendView hunt={hunt} />
+      <Loaded query={query}>
+        {({ summary }) => (summary.hunt!.judged > 0 ? report : <Empty icon="trend" title="No figures" text={text} />)}
+      </Loaded>
+    </>
   );
 }
 
@@ -116,6 +122,9 @@ export function HuntPage({ id, showRecords }: { id: string; showRecords: boolean
               </Callout>
             )}
             {!hasEnded(hunt) && <Progress hunt={hunt} />}
+            <div class="actions next-steps">
+              {hasEnded(hunt) ? <HuntActions hunt={hunt} /> : <RaiseBudget hunt={hunt} onChange={query.reload} />}
+            </div>
             <nav class="tabs" aria-label="This hunt">
               <a href={LINKS.hunt(id)} aria-current={showRecords ? undefined : "page"}>
                 Results

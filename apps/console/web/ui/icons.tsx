@@ -11,6 +11,9 @@ const PATHS = {
   compare: "M3 4h5v12H3zM12 8h5v8h-5z",
   graph:
     "M3 5a2 2 0 1 0 4 0a2 2 0 1 0-4 0M13 7a2 2 0 1 0 4 0a2 2 0 1 0-4 0M7 15a2 2 0 1 0 4 0a2 2 0 1 0-4 0M7 5.4l6 1.2M5.7 7l2.6 6M13.8 8.7l-3.6 4.7",
+  suite: "M3 7l7-3.5L17 7l-7 3.5zM3 10.5L10 14l7-3.5M3 14l7 3.5 7-3.5",
+  flag: "M5 17V3.5h10.5L13 7l2.5 3.5H5",
+  clock: `${CIRCLE}M10 6v4l2.5 2`,
   plus: "M10 4v12M4 10h12",
   pause: "M7 4.5v11M13 4.5v11",
   play: "M6.5 4l9 6-9 6z",

@@ -21,7 +21,7 @@ async function checkHunt(context: Context, schedule: Schedule): Promise<void> {
   await pinGate(context, { ...(await pinManifest(settings, target!, context.peers)), suite });
 }
 
-export function scheduleRoute(context: Context): Route {
+export function scheduleRoute(context: Context, firesHere: boolean): Route {
   const schedules = new Schedules(context.tables);
   return implement(ScheduleService, {
     async setSchedule({ schedule }) {
@@ -39,7 +39,7 @@ export function scheduleRoute(context: Context): Route {
     async listSchedules(request, { project }) {
       const own = (await schedules.list()).filter(({ name }) => isIn(name, project));
       const { page, nextPageToken } = pageByName(own, request);
-      return { schedules: page.map(statusOf), nextPageToken };
+      return { schedules: page.map(statusOf), nextPageToken, firesHere };
     },
 
     async deleteSchedule({ name }) {
