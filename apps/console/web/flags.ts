@@ -62,6 +62,7 @@ const PHRASES: [RegExp, string][] = [
   [/: halluhunter rejudge \S+ --judge-model NAME/g, ": choose a “Judge model” under “Run again”"],
   [/,? or run it with --graph \S*[^\s.]/g, ""],
   [/ Name the version to check them against with --graph\./g, ""],
+  [/See why with `halluhunter questions`/g, "Try other “Kinds” or “Topics”, or set “Fairness” to “Lenient”"],
   [/^never-wrong names/g, "“Never wrong” names"],
 ];
 
