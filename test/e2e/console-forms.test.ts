@@ -115,7 +115,7 @@ describe.skipIf(lacksBrowser("the console's forms"))("the console's forms", () =
     await click("link", "Versions");
     await shows("1 value changed, 2 added and 2 gone.");
     expect(await page.getByRole("row", { name: /Arc/ }).innerText()).toMatch(/25[\s\S]*19/);
-    await click("link", "How it was read");
+    await click("link", "Reading");
     await shows("Left out of its imports: Maker, Cost price, Buy-in.");
     await click("link", "Sharing");
     await enter("The other project", "sales");

@@ -73,7 +73,7 @@ export function GraphPage({
   const questions = questionsInAddress(choices);
   const tabs = {
     "": "Questions",
-    reading: "How it was read",
+    reading: "Reading",
     versions: "Versions",
     ...(isOwn && { sharing: "Sharing" }),
   };
