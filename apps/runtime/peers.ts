@@ -16,7 +16,7 @@ async function whyDown(name: string, transport: Transport): Promise<string | und
     if (status !== Status.SERVING) throw new Error(`The ${name} service is not ready. Its /readyz says why.`);
   }
   // Calls take the replicas in turn, so with two of them one bad replica is no outage.
-  return Promise.any([check(), check()]).catch(messageOf);
+  return Promise.any([check(), check()]).catch(({ errors }: AggregateError) => messageOf(errors[0]));
 }
 
 export function watchPeers(peers: ReadonlyMap<string, Transport>): PeerOutages {
