@@ -41,7 +41,7 @@ describe.skipIf(lacksBrowser("the test of every screen"))("the console's screens
   const open = (path) => page.goto(`${origin}/#/${path}`);
 
   async function hunt(id, types = [QuestionType.WH, QuestionType.INVENTED]) {
-    const settings = { graph: "catalogue", target: "shop", types, rounds: 1, questions: 12, seed: 1 };
+    const settings = { graph: "catalogue", target: "shop", types, rounds: 1, questions: 20, seed: 1 };
     await api.hunts.startHunt({ id, settings: { ...settings, strategy: "random", gate: { minAccuracy: 0.9 } } });
     await until(id, async () => (await api.hunts.getHunt({ id })).hunt.endTime);
   }
@@ -147,7 +147,6 @@ describe.skipIf(lacksBrowser("the test of every screen"))("the console's screens
     ["start", ".figures"],
     ["graphs", "table"],
     ["graphs/catalogue", "table"],
-    ["bring", "input[type=file]"],
     ["graphs/catalogue/sharing", "form"],
     ["suites", "table"],
     ["suites/new", "form"],

@@ -74,7 +74,7 @@ function pageAt({ path: [section = "", name, tab, ...rest], choices }: Place): J
 
 /** An error boundary: a page that fails to render leaves the rest of the console working. */
 function Guarded({ place }: { place: Place }): JSX.Element {
-  const [error, retry] = useErrorBoundary(reportError);
+  const [error, retry] = useErrorBoundary((caught) => reportError(caught));
   return error ? <Failure error={error} retry={retry} /> : pageAt(place);
 }
 
