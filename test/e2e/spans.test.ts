@@ -32,7 +32,7 @@ test("a hunt shows the span of a long reply, and the ungraded replies with their
   expect(report).toMatch(/Problems.*<mark[^>]*>Answer: B.*Ungraded replies.*They cluster.*Этот/s);
   expect(report).not.toContain("<img");
   const csv = await halluhunter(folder, ["export", "h", "--format", "csv"]);
-  expect(csv.stdout).toMatch(/,span\r\n.*,Answer: B[^,\n]*\r\n/s);
+  expect(csv.stdout).toMatch(/,span,.*,Answer: B[^,\n]*,/s);
 });
 
 test("judging a file fills the judge model's concurrency, and keeps the order of the lines", async () => {
