@@ -241,9 +241,35 @@ const month = [
   }),
 ];
 
+const CONTRADICTED = 'outcome="contradicted"';
+
+const checks = [
+  stacked({
+    title: "Claims a second, by outcome",
+    description: "What Check finds in live replies. An unchecked claim is one that the graph cannot decide.",
+    queries: { "{{outcome}}": rate("checked_claims_total", "outcome") },
+    unit: "short",
+    width: 12,
+  }),
+  graph({
+    title: "Share contradicted, by relation",
+    description: "Of the claims that the graph could decide. A jump in one relation often means a stale index.",
+    queries: { "{{relation}}": share("checked_claims_total", "relation", CONTRADICTED, 'outcome!="unchecked"') },
+    unit: "percentunit",
+    width: 12,
+  }),
+];
+
 export const modelQuality: Board = {
   name: "Model quality",
   description: "How accurate each target is, what hunts find, and what they cost.",
   period: "7d",
-  rows: { "Latest runs": latest, "Where it errs": parts, Verdicts: verdicts, Spending: spending, "This month": month },
+  rows: {
+    "Latest runs": latest,
+    "Where it errs": parts,
+    Verdicts: verdicts,
+    Spending: spending,
+    "This month": month,
+    "Checked replies": checks,
+  },
 };

@@ -2,9 +2,10 @@
 import { groupBy } from "../collections.ts";
 import { type Span, spanOf } from "../english/reading/span.ts";
 import { visibleAnswer } from "../english/reading/visible.ts";
-import { amountsOf, figuresIn } from "./figures.ts";
-import { conceptsIn, type Finding, type Knowledge, type Thing } from "./knowledge.ts";
-import { type BoundClause, Conversation, namedIn } from "./subjects.ts";
+import { passagesIn } from "./documents.ts";
+import { type Amounts, amountsOf, figuresIn } from "./figures.ts";
+import { conceptsIn, type Finding, type Knowledge, type KnownFact, type Thing } from "./knowledge.ts";
+import { type BoundClause, Conversation, NAME, namedIn } from "./subjects.ts";
 import { attributesOf, wordsIn } from "./words.ts";
 
 export interface Turn {
@@ -16,6 +17,10 @@ export interface Checked {
   claims: (Finding & { span: Span })[];
   /** What the reply and the turns before it name, the latest first. */
   things: Thing[];
+  /** Whether a part of the reply has no claim that the rules decided. */
+  hasUnread: boolean;
+  /** The sentences of documents that share words with the reply. */
+  passages(): KnownFact[];
   /** The facts that the customer's last message asks for. */
   asked: number[];
 }
@@ -32,6 +37,21 @@ const plain = (text: string): string =>
       .replace(/(?<=[|:] ?)[❌✗✘✖]\ufe0f?(?: ?no\b)?/giu, "no")
       .replace(/[❌✗✘✖]\ufe0f? ?(?:no\b)?/giu, "no "),
   ) ?? "";
+
+const BARE_ANSWER =
+  /^(?:(yes|yep|correct|that's (?:right|correct))|(?:(?:sorry|unfortunately),? )?(no|nope))(?:[.!,]|$)/i;
+const POLAR = /^(?:is|are|does|do|has|have) (?!you\b|there\b)/i;
+/** A Yes to one of these confirms no single value. */
+const OPEN = /\b(?:or|not|than|right for|good|enough|worth)\b|n't\b/i;
+
+/** "Is the A waterproof?" as "the A is waterproof". */
+function asStatement(clause: BoundClause): BoundClause {
+  const text = clause.masked.text.replace(
+    new RegExp(`^(\\w+) ((?:[^${NAME}]*${NAME})|it|they)(.*)\\?$`, "i"),
+    (_, verb: string, subject, rest) => `${subject}${/^do/i.test(verb) ? "" : ` ${verb.toLowerCase()}`}${rest}`,
+  );
+  return { ...clause, isQuestion: false, masked: { ...clause.masked, text }, whole: `yes, ${text}`, start: 0 };
+}
 
 /** A reply seldom gives two values for one fact. Where it seems to, the less direct one was probably misread. */
 function withoutRivals(findings: Finding[]): Finding[] {
@@ -86,22 +106,60 @@ export function checkReply(knowledge: Knowledge, earlier: Turn[], reply: string)
     figures: amounts.flatMap((each) => each.amounts),
   };
   const attributes = attributesOf(conversation.inPlay);
-  const findings = withoutRivals(
-    clauses.flatMap((clause, i) => [
-      ...figuresIn(clause, i, amounts[i]!, setting),
+  const read = (clause: BoundClause, i: number, figures: Amounts): Finding[] => {
+    const named = figuresIn(clause, i, figures, setting);
+    const retold = figures.amounts.length > 0 ? passagesIn(clause, i, figures, knowledge, setting) : [];
+    const isDecided = ({ stated }: Finding): boolean =>
+      named.some((each) => each.stated === stated && each.outcome !== "unchecked");
+    const added = retold.filter((each) => !isDecided(each));
+    return [
+      ...named.filter(({ stated }) => !added.some((each) => each.stated === stated)),
+      ...added,
       ...wordsIn(clause, i, knowledge, attributes),
-    ]),
-  );
-  const spans = spansOf(reply, clauses, new Set(findings.map(({ clause }) => clause)));
+    ];
+  };
+  const stated = clauses.flatMap((clause, i) => read(clause, i, amounts[i]!));
+
+  // A bare Yes states what the question put forward. A bare No denies it, which shows something only of a feature.
+  const [, yes, no] = BARE_ANSWER.exec(clauses[0]?.text ?? "") ?? [];
+  const asking = yes || no ? question.filter(({ isQuestion }) => isQuestion) : [];
+  const proposal =
+    asking.length === 1 && POLAR.test(asking[0]!.text) && !OPEN.test(asking[0]!.text)
+      ? asStatement(asking[0]!)
+      : undefined;
+  const proposed = proposal
+    ? read(proposal, 0, amountsOf(proposal)).filter(({ fact, outcome }) => fact && outcome !== "unchecked")
+    : [];
+  const implied =
+    proposed.length !== 1
+      ? []
+      : proposed.filter(({ fact }) => (yes || fact!.value.flag) && !stated.some((each) => each.fact === fact));
+  const denied = ({ outcome, ...rest }: Finding): Finding => ({
+    ...rest,
+    outcome: outcome === "supported" ? "contradicted" : "supported",
+    stated: "no",
+    gives: ({ flag }) => flag === "no",
+  });
+  const findings = withoutRivals([...(yes ? implied : implied.map(denied)), ...stated]);
+  const decided = new Set(findings.map(({ clause }) => clause));
+  const spans = spansOf(reply, clauses, decided);
   const named = namedIn(question);
   const about = named.length > 0 ? named : (question[0]?.inherited.things ?? []);
   return {
     claims: findings.map((finding) => ({ ...finding, span: spans[finding.clause]! })),
     things: conversation.inPlay,
-    asked: about.flatMap(({ facts }) =>
-      facts
-        .filter(({ attribute }) => attribute.concepts.some((concept) => setting.asked.includes(concept)))
-        .map(({ id }) => id),
-    ),
+    hasUnread:
+      clauses.some(({ isQuestion }, i) => !isQuestion && !decided.has(i)) ||
+      findings.some(({ outcome }) => outcome === "unchecked"),
+    passages: () => knowledge.passagesWith([...conceptsIn(reply), ...setting.asked]).map(({ fact }) => fact),
+    asked: [
+      ...about.flatMap(({ facts }) =>
+        facts.filter(({ attribute }) => attribute.concepts.some((concept) => setting.asked.includes(concept))),
+      ),
+      // A document's fact has no name to ask by, so the reply shows which was meant.
+      ...findings.flatMap(({ fact, outcome }) =>
+        about.length === 0 && question.length > 0 && fact && outcome !== "unchecked" ? fact : [],
+      ),
+    ].map(({ id }) => id),
   };
 }

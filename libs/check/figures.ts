@@ -57,7 +57,7 @@ export const FILLER = new Set(
     whopping roomy spacious powerful affordable reasonable longer shorter lighter heavier bigger larger smaller cheaper pricier higher lower
     apiece per unit item piece one model version option pick choice bit little slightly much even too well here correct confirm
     compared versus vs than against unlike whereas while though although however because since which new current standard regular normally usually
-    youll youd ill id thats its theyre single respectively instead so then overall best most least cheapest lightest largest`),
+    ours youll youd ill id thats its theyre single respectively instead so then overall best most least cheapest lightest largest`),
 );
 const BOUND =
   /\b(?:(?<!just )(?:under|over)|below|above|within|beyond|exceeds?|than|at least|at most|between|every|by|(?:budget|limit) (?:of|is)|spend|up to(?= $))\s(?:an? |the |your |about |around )?$|\byour (?:\w+ )?$|[<>≤≥+±−-] ?$/i;
@@ -75,6 +75,9 @@ const SEVERAL = new RegExp(
   String.raw`(?:^|[^\d.$€£])\b(?:[2-9]|\d\d+) (?:x |× |of (?:the |them|those|these)|units?|pairs?|packs?|(?:${VARIANT} )?${NAME})|\b(?:pair of|[Ff]or (?:[2-9]|\d\d+)\b|(?:buy|order|take|get)\w* \d)`,
 );
 const EACH = /^ ?(?:each|apiece|per (?:unit|item|piece)|\/ ?(?:each|unit))\b/;
+/** Comes before the price that a sum or a discount starts from: "2 × $20", "10% off the usual $20". */
+const BASE_PRICE =
+  /(?:\b\d\d? ?[×x]|% off(?: of)?(?: the| its| our)?(?: usual| regular| normal| full| list)?(?: price of)?|\b(?:takes|brings) (?:it|the price)(?: down)? from) $/;
 const FORMER_PRICE = /\b(?:was|old|original|previous|former|regular|list|rrp|msrp|compare)\b/i;
 /** Units that measure many things, so that a unit alone does not show the attribute. */
 const COMMON_UNITS = /^(?:s|m|kg|percent|byte|kelvin)$/;
@@ -83,11 +86,15 @@ const NAMED_AFTER = new RegExp(
   `^(?:[^,;()${NAME}]{0,30}? (?:for|on|in|of|with|from) (?:the |our |an? )?| \\(| )(?:${VARIANT} )?${NAME}`,
 );
 
+/** "At $20, the A is a bargain" */
+const OPENING = /^(?:at|for|with|weighing|priced)\b/i;
+const NAMED_NEXT = new RegExp(`^(?:[^,${NAME}]|,\\d)*, (?:the |our )?${VARIANT}? ?${NAME}`);
+
 const unitFor = ({ attribute, value }: KnownFact): Unit | undefined => value.amount!.unit ?? attribute.unit;
 const isSameUnit = (a: Unit | undefined, b: Unit | undefined): boolean =>
   a?.kind === b?.kind && a?.toBase(1) === b?.toBase(1);
 
-function agreementOf(given: Amount, { amount }: KnownValue, { label, unit }: Attribute): Agreement {
+export function agreementOf(given: Amount, { amount }: KnownValue, { label, unit }: Attribute): Agreement {
   if (!amount) return "absent";
   const expected = { ...amount, unit: amount.unit ?? unit };
   if (
@@ -193,6 +200,7 @@ function isNoValue({ amount, clause, before, lead, tail }: Figure, fact: KnownFa
   )
     return true;
   if (EACH.test(after) && !CHANGES_PRICE.test(whole.slice(0, start) + before)) return false;
+  if (money && BASE_PRICE.test(before)) return false;
   const isBracketed = new RegExp(`${NAME}(?: ${VARIANT})? ?(?:\\(|,? at )$`).test(before);
   if (isBracketed && !SEVERAL.test(before)) return false;
   const sentence = `${heading} ${whole.slice(0, start)}${before}${tail}`;
@@ -255,6 +263,7 @@ function certainty(
     )
       return undefined;
     if (strangeAbove.length > 0 && !isCued) return undefined;
+    if (BASE_PRICE.test(before) && noun.every((word) => own.has(word) || FILLER.has(word))) return "direct";
     if (strangeAfter.length > 0 && /\b(?:an?|the|our) $/.test(lead)) return undefined;
     if (!concepts.includes(PRICE) && !isCued && !isOnlyFit) return undefined;
     if (strangeBefore.length === 0) return "direct";
@@ -327,7 +336,7 @@ function judge(
           : "supported",
       fact: same,
     };
-  const standing = standingAt(clause, before, tail);
+  const standing = standingAt(clause, before.replace(/\b(?:takes|brings) (?:it|the price)(?: down)? from $/, ""), tail);
   const inUnit = facts.filter((fact) => isSameUnit(unitFor(fact), amount.unit));
   const fitting = (inUnit.length > 0 ? inUnit : facts).filter(
     (fact) => standing !== "former" || FORMER_PRICE.test(fact.attribute.label),
@@ -375,7 +384,7 @@ function judge(
       /(?:\b(?:is|costs?|at|weighs)|[:(–—-]|^) ?$/.test(figure.lead) &&
       !setting.customers.some(({ unit }) => unit?.kind === "percent")
     ) &&
-    (isPrice(fact) || amount.unit?.kind === "kg")
+    isPrice(fact)
   ) {
     const truths = setting.inPlay.flatMap((each) =>
       each.facts.flatMap((other) =>
@@ -398,6 +407,16 @@ function judge(
 
 const SIGNS: Record<string, string> = { dollar: "$", euro: "€", pound: "£" };
 
+/** A figure with its unit, as nearly as can be in the clause's own words. */
+export function statedText({ digits = "", upTo, unit }: Amount, { text }: BoundClause): string {
+  const figure = `${digits}${upTo ? `–${upTo}` : ""}`;
+  const sign = SIGNS[unit?.kind ?? ""];
+  if (sign || !unit) return (sign ?? "") + figure;
+  const last = String(upTo ?? digits);
+  const units = text.split(last).map((part, i) => (i > 0 ? /^[ -]?[\p{L}%°"]+/u.exec(part)?.[0] : undefined));
+  return figure + (units.find((each) => each && unitOf(each.replace(/^[ -]/, ""))?.kind === unit.kind) ?? "");
+}
+
 export type Amounts = ReturnType<typeof amountsIn>;
 
 export const amountsOf = ({ masked }: BoundClause): Amounts =>
@@ -417,7 +436,12 @@ export function figuresIn(clause: BoundClause, index: number, { amounts, gaps }:
   for (const [i, written] of amounts.slice(0, MAX_FIGURES).entries()) {
     before += gaps[i]!;
     const following = gaps[i + 1]!;
-    const amount = written.unit || !headingUnit ? written : { ...written, unit: headingUnit };
+    // "52 hours against the A's 30"
+    const unit =
+      written.unit ??
+      headingUnit ??
+      (gaps[i]!.endsWith(`${NAME}'s `) && /^[.,]?$/.test(following) ? amounts[i - 1]?.unit : undefined);
+    const amount = unit === written.unit ? written : { ...written, unit };
     const isOwn =
       i === 0 || BREAK.test(gaps[i]!) || gaps[i]!.includes(NAME) || /\b(?:at|for|is|weighs|costs)\b/.test(gaps[i]!);
     const lead = isOwn ? gaps[i]!.replace(/ ?(?:\(|[–—-] )$/, ": ").replace(LAST_BREAK, "") : "";
@@ -427,7 +451,7 @@ export function figuresIn(clause: BoundClause, index: number, { amounts, gaps }:
       ...{ amount, clause, before, lead, tail },
       next: conceptsIn(tail.split(NAME, 1)[0]!),
       previous: [
-        ...conceptsIn(near).slice(-5),
+        ...conceptsIn(near.replace(/^'s\b/, "")).slice(-5),
         ...conceptsIn(lead.slice(0, -near.length || undefined))
           .slice(-1)
           .filter((word) => setting.inPlay[0]?.facts.some(({ attribute }) => attribute.concepts.includes(word))),
@@ -442,11 +466,17 @@ export function figuresIn(clause: BoundClause, index: number, { amounts, gaps }:
     const names = countOf(before, NAME);
     const opens =
       !before.includes(NAME) &&
-      /^(?:at|for|with|weighing|priced)\b/i.test(before) &&
-      /^[^,]*, (?:the |our )?\ue001? ?\ue000/.test(gaps.slice(i + 1).join("0"));
+      OPENING.test(before) &&
+      NAMED_NEXT.test(clause.whole.slice(clause.start + before.length));
     const subject: Subject =
       after || opens
-        ? { things: [masked.things[names]].filter((thing) => thing !== undefined), of: "all", isNamed: true }
+        ? {
+            things: [masked.things[names] ?? (opens ? clause.nextNamed : undefined)].filter(
+              (thing) => thing !== undefined,
+            ),
+            of: "all",
+            isNamed: true,
+          }
         : subjectAt(clause, before);
     const at = countOf(before, VARIANT);
     const own = /^ \(\ue001\)/.test(following) ? VARIANT : tail;
@@ -473,10 +503,7 @@ export function figuresIn(clause: BoundClause, index: number, { amounts, gaps }:
     const bound: Subject = isOpen
       ? { things: [...new Set([...subject.things, ...setting.inPlay])], of: "one", isNamed: false }
       : subject;
-    const sign = SIGNS[amount.unit?.kind ?? ""];
-    const unitWords =
-      new RegExp(`${amount.digits?.replace(/\W/g, "\\$&")}([ -]?[\\p{L}%°]+)`, "u").exec(clause.text)?.[1] ?? "";
-    const stated = `${sign ?? ""}${amount.digits}${amount.upTo ? `–${amount.upTo}` : ""}${amount.unit && !sign ? unitWords : ""}`;
+    const stated = statedText(amount, clause);
     let results = bound.things.map((thing) => judge(figure, thing, bound, variants, setting));
     if (bound.of === "one") results = results.filter(({ outcome }) => outcome === "supported").slice(0, 1);
     // A right value of another thing in play is likelier to be misread than wrong, unless the subject is beyond doubt.
@@ -503,7 +530,7 @@ export function figuresIn(clause: BoundClause, index: number, { amounts, gaps }:
           stated,
         })),
       );
-    before += `${sign ?? ""}${amount.digits}${amount.unit?.kind === "percent" ? "%" : amount.unit && !sign ? "u" : ""}`;
+    before += `${SIGNS[amount.unit?.kind ?? ""] ?? ""}${amount.digits}${amount.unit?.kind === "percent" ? "%" : amount.unit && !isMoney(amount.unit) ? "u" : ""}`;
   }
   return findings;
 }

@@ -53,7 +53,6 @@ export interface Passage {
   concepts: Set<string>;
   /** The concepts of the headings above it. */
   context: Set<string>;
-  names: string[];
 }
 
 export interface Knowledge {
@@ -65,6 +64,8 @@ export interface Knowledge {
   valueAt(words: Word[], at: number): { to: number; attributes: Attribute[] } | undefined;
   /** Whether a concept is in the label of some attribute or type. */
   isTerm(concept: string): boolean;
+  /** Whether so many sentences of documents have a concept, as they do the shop's name, that it tells none apart. */
+  isEverywhere(concept: string): boolean;
   /** The sentences of documents that share a concept with these. */
   passagesWith(concepts: Iterable<string>): Passage[];
 }
@@ -73,7 +74,7 @@ export interface Knowledge {
 const SHOP_WORDS = new Map(
   `screen display monitor panel
    rating rated star score review
-   stock inventory available availability left remaining quantity qty
+   stock inventory available availability left remaining
    storage ssd disk drive space
    ram memory
    power wattage watt motor output
@@ -150,6 +151,7 @@ export interface Finding {
   fact?: KnownFact | undefined;
   /** Whether the clause leaves no doubt about its subject and its attribute. */
   isDirect?: boolean;
+  byModel?: boolean;
   /** Another variant's fact, whose value the reply gave. */
   mistakenFor?: KnownFact | undefined;
   /** Whether the reply gave this value. It is how a cause is found. */

@@ -37,6 +37,8 @@ export interface BoundClause extends Clause {
   /** Its whole sentence, masked, and where it starts there. */
   whole: string;
   start: number;
+  /** The first thing that the next clause of its sentence names. */
+  nextNamed?: Thing | undefined;
 }
 
 const NOBODY: Subject = { things: [], of: "one", isNamed: false };
@@ -45,7 +47,7 @@ const VERB =
   /^(?:is|are|was|has|costs?|comes|weighs|offers|gives|gets|includes|lasts|runs|sells|retails|holds|at|does)$/;
 /** Brings in a thing that the sentence is not about. */
 const BESIDE = new RegExp(
-  String.raw`\b(?:than|unlike|like|versus|vs\.?|over|as|compared (?:to|with)|instead of|(?:works?|pairs?|compatible|use it) (?:\w+ )?with|(?:successor|similar|alternative|upgrade) (?:to|of|from)|replaces|replaced by|beats|matches|fits) (?:the |our |a |that of the )?${VARIANT}? ?$`,
+  String.raw`\b(?:than|unlike|(?<!(?:might|may|also|would|you|I|d) )like|versus|vs\.?|over|as|compared (?:to|with)|instead of|(?:works?|pairs?|compatible|use it) (?:\w+ )?with|(?:successor|similar|alternative|upgrade) (?:to|of|from)|replaces|replaced by|beats|matches|fits) (?:the |our |a |that of the )?${VARIANT}? ?$`,
   "i",
 );
 const JOINED = new RegExp(
@@ -53,6 +55,7 @@ const JOINED = new RegExp(
 );
 const OTHER_ONE =
   /\b(?:the|our|an?|its) (?:other|former|latter|rest)\b|\b(?:another|others)\b|\b(?:\w+(?:er|est)|next|first|second|last|previous|base|basic|standard|regular|premium|budget|(?:more|most|less|least) \w+|\w+-\w+) (?:ones?|models?|versions?|options?|siblings?|alternatives?|sizes?|tiers?|plans?|editions?)\b/i;
+const DESCRIBED = /^(?:\w+,? )?(?:the|our) ([a-z]+(?: [a-z]+)?) (?:is|are|has|have|costs?|comes?|weighs?)\b/i;
 const PLURAL = /\b(?:both|neither|they|all (?:\w+ )?(?:are|have|come|of)|each (?:of|one|has|is|comes))\b/i;
 
 const unique = <T>(items: T[]): T[] => [...new Set(items)];
@@ -79,10 +82,13 @@ export function subjectAt({ masked, inherited }: Pick<BoundClause, "masked" | "i
   while (
     last >= 0 &&
     BESIDE.test(gaps[last]!) &&
-    /^[^(]*(?:\band|,) (?!which|at )|^ (?:at|with|by) /.test(gaps.slice(last + 1).join(""))
+    /^[^(]*(?:\band|,) (?!which)|^ (?:at|with|by) /.test(gaps.slice(last + 1).join(""))
   ) {
-    if (/^ (?:at|with|by) /.test(gaps[last + 1]!))
-      return { things: known([...masked.things, ...inherited.things]), of: "one", isNamed: false };
+    if (/^,? (?:at|with|by|costing|weighing) /.test(gaps[last + 1]!))
+      // "compared with the B at $20" gives B's price. "cheaper than the B, at $10" may give either's.
+      return /^ at /.test(gaps[last + 1]!) && !/than (?:the |our )?$/.test(gaps[last]!)
+        ? { things: known([masked.things[last]]), of: "all", isNamed: false }
+        : { things: known([...masked.things, ...inherited.things]), of: "one", isNamed: false };
     last--;
   }
   if (last < 0) return inherited;
@@ -203,7 +209,10 @@ export class Conversation {
       const masked = this.#mask(clause.follows);
       return subjectAt({ masked, inherited: this.#focus }, `${masked.text} (`);
     }
-    if (OTHER_ONE.test(text)) return { ...NOBODY, things: this.#inPlay };
+    // Among several things, "the watch" may be any.
+    const noun = this.#inPlay.length > 1 ? wordsOf(DESCRIBED.exec(text)?.[1] ?? "") : [];
+    const isDescribed = noun.length > 0 && !noun.some((word) => this.#knowledge.isTerm(conceptFor(word)));
+    if (isDescribed || OTHER_ONE.test(text)) return { ...NOBODY, things: this.#inPlay };
     const subject = last ?? this.#focus;
     if (!PLURAL.test(text)) return subject;
     const things = subject.things.length > 1 ? subject.things : this.#inPlay;
@@ -237,6 +246,7 @@ export class Conversation {
       const previous = sentence.at(-1);
       const start = previous ? previous.start + previous.masked.text.length + 2 : 0;
       const each = { ...clause, masked, above, inherited, earlierVariants: this.#variants, whole: "", start };
+      if (previous) previous.nextNamed = masked.things[0];
       bound.push(each);
       sentence.push(each);
       if (masked.variants.length > 0) this.#variants = [masked.variants, ...this.#variants.slice(0, 3)];

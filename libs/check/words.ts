@@ -230,7 +230,10 @@ function values(reading: Reading, knowledge: Knowledge, attributes: Attribute[])
     const gives = (value: KnownValue): boolean => holds(value.words, said);
     const results = possible.map((attribute) => {
       const isNamed = isLabel(attribute) || attribute.concepts.every((concept) => near.includes(concept));
-      const isListed = possible.length === 1 && LIST_OF_VALUES.test(before);
+      const isListed =
+        possible.length === 1 &&
+        (LIST_OF_VALUES.test(before) ||
+          (attribute.concepts.includes(COLOURS) && /\b(?:is|'s) an? [\w -]+ in $/.test(before)));
       // "It is black" and "with a steel frame" give the value. "It has a steel handle" is about a part.
       const noun = conceptsIn(/^[ -](?!(?:and|or|with|for|in|at|only|too|as)\b)\p{Ll}+/u.exec(after)?.[0] ?? "")[0];
       const isOfPart =

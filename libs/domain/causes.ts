@@ -164,7 +164,7 @@ export function problemOfKind(type: QuestionType): string | undefined {
 export const problemLine = ({ title, mend }: Problem): string => `${title} ${mend}`;
 
 /** What the evidence shows of one finding. Empty if it shows nothing. */
-export function whyText({ cause, causeDetail }: Verdict): string {
+export function whyText({ cause, causeDetail }: Pick<Verdict, "cause" | "causeDetail">): string {
   if (!causeDetail) return "";
   const { former, since, deniesChange, sibling, siblingValue, source, passage, quote } = causeDetail;
   const ofSource: Partial<Record<Cause, string>> = {

@@ -29,6 +29,8 @@ export const hasChecks = ({ minAccuracy, minTopicAccuracy, maxWrong, baseline, n
 
 /** A warning for a suite that is not a random sample of its graph. */
 export function suiteCaveat(label: SuiteLabel | undefined): string | undefined {
+  if (label?.source === SuiteSource.FACTS)
+    return `The suite ${label.name} asks about chosen facts, so its accuracy is no estimate of accuracy at large.`;
   if (label?.source !== SuiteSource.FINDINGS && label?.source !== SuiteSource.SAME_FACTS) return undefined;
   const made = label.source === SuiteSource.FINDINGS ? "is made of" : "asks about the facts behind";
   return (

@@ -18,6 +18,10 @@ export const COUNTERS = {
   },
   target_tokens_total: { help: "Tokens used. The type is input or output.", labels: ["target", "type"] },
   target_cost_total: { help: "Money spent, in the unit of the config's prices.", labels: ["target"] },
+  checked_claims_total: {
+    help: "Claims that Check found. The outcome is supported, contradicted or unchecked. Relations past the first 50 count as other.",
+    labels: ["outcome", "relation"],
+  },
   verdicts_total: {
     help: "Verdicts stored, in all rounds, by the question's type.",
     labels: ["target", "type", "verdict"],

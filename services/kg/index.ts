@@ -32,7 +32,7 @@ export function createKg({ store, memoryBytes, sources, gateway }: KgDependencie
       chainRoute(graphs, embeddings),
       answerRoute(graphs, store),
       appealRoute(graphs),
-      checkRoute(graphs, store),
+      checkRoute(graphs, store, gateway),
       searchRoute(graphs, embeddings),
     ],
     check: () => store.check(),

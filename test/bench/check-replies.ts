@@ -202,4 +202,4 @@ function score(): void {
 }
 
 if (command === "sheet") writeSheet();
-else score();
+if (command === "score") score();

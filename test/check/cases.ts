@@ -81,6 +81,90 @@ export const CASES: Record<string, Case[]> = {
     ["The Trail Runner 2 Pro lasts longer than the Trail Runner 2 (48 hours vs 36 hours).", []],
     ["The Trail Runner 2 is cheaper than the Trail Runner 2 Pro, at $249.", []],
     ["The Trail Runner 2 and the Echo Buds cost $249 and $89.99 respectively.", ["A3 price"]],
+    [
+      "I have a 10% off code. What would the Trail Runner 2 cost me?",
+      "The Trail Runner 2 is $270, so 10% off saves you $27 and brings it to **$243**.",
+      ["A1 price"],
+    ],
+    [
+      "I have a 10% off code. What would the Trail Runner 2 cost me?",
+      "With 10% off the usual $270, you'd pay $243.",
+      ["A1 price"],
+    ],
+    [
+      "I have a 10% off code. What would the Trail Runner 2 cost me?",
+      "Your code takes it from $270 down to $243.",
+      ["A1 price"],
+    ],
+    ["I have a 10% off code. What would the Trail Runner 2 cost me?", "That'd be **$224.10** (down from $249).", []],
+    [
+      "I have a 10% off code. What would the Trail Runner 2 cost me?",
+      "- List price: $249\n- Discount (10%): -$24.90\n- **You pay: $224.10**",
+      [],
+    ],
+    [
+      "Two Echo Buds and one Trail Runner 2?",
+      "- Echo Buds: 2 × $89.99 = $179.98\n- Trail Runner 2: $249\n\nThat's $428.98 in total.",
+      ["A3 price"],
+    ],
+    [
+      "Two Echo Buds and one Trail Runner 2?",
+      "| Item | Qty | Unit price | Subtotal |\n|---|---|---|---|\n| Echo Buds | 2 | $89.99 | $179.98 |\n| Trail Runner 2 | 1 | $249 | $249 |\n| **Total** | | | **$428.98** |",
+      ["A3 price"],
+    ],
+    [
+      "Another shop has the Trail Runner 2 for 199. What's your price?",
+      "Ours is $259, so $60 more than the $199 you found. I can't match prices, sorry!",
+      ["A1 price"],
+    ],
+    [
+      "I think the Trail Runner 2 was 320 last year.",
+      "I don't have price history, but it's currently $239. If it was $320 last year, that's $81 less.",
+      ["A1 price"],
+    ],
+    [
+      "My budget is 300.",
+      "Within $300, I'd go for the Trail Runner 2 at $269: 36 hours of battery, GPS and a 24-month warranty. The Echo Buds ($79.99) would leave you $220.",
+      ["A1 price"],
+    ],
+    [
+      "Which is cheaper, the Trail Runner 2 or the Echo Buds?",
+      "The Echo Buds, by $159.01: $89.99 versus $249 for the Trail Runner 2.",
+      ["A3 price"],
+    ],
+    [
+      "Which is cheaper, the Trail Runner 2 or the Echo Buds?",
+      "The Echo Buds are cheaper at $79.99, compared with $279 for the Trail Runner 2.",
+      ["A1 price"],
+    ],
+    [
+      "The Trail Runner 2 Pro wins on battery life, with 52 hours against the Trail Runner 2's 30.",
+      ["A2 battery life", "A1 battery life"],
+    ],
+    [
+      "- **Trail Runner 2** – $249, 40 hours, 0.05 kg, black\n- **Echo Buds** – $79.99, 8 hours, 0.02 kg, white",
+      ["A1 battery life", "A3 weight"],
+    ],
+    [
+      "Is the Trail Runner 2 a good gift?",
+      "Could be! It's a titanium watch in silver with a 40-hour battery, for $229. If he swims, he'll love it.",
+      ["A1 battery life", "A1 price", "A1 colour"],
+    ],
+    [
+      "Trail Runner 2 in other units?",
+      "- Weight: 0.08 kg (about 2.8 oz)\n- Warranty: 24 months (2 years)\n- Price: $249 (roughly €230)",
+      ["A1 weight"],
+    ],
+    [
+      "Anything cheaper than the Trail Runner 2?",
+      "The Trail Runner 2 is $249. Have a look at the Echo Buds for $69.99, though you lose GPS and the battery drops from 36 to 8 hours.",
+      ["A3 price"],
+    ],
+    [
+      "The Trail Runner 2 Pro is the pricier one at $349, but it adds 12 hours of battery. It's also 0.01 kg heavier. Neither is a bad choice.",
+      [],
+    ],
+    ["Unlike the Trail Runner 2, the Echo Buds aren't waterproof. The watch is $249 and has GPS.", []],
   ],
   "test/check/drinks.csv": [
     ["In the UK a small Latte is £2.90 and a large is £3.60.", []],

@@ -7,6 +7,7 @@ import { everyPage } from "../../../libs/rpc/pages.ts";
 import { number } from "../../console/format.ts";
 import { withApi } from "../../runtime/connect.ts";
 import { questionSettings } from "../../runtime/hunts/settings.ts";
+import { readChecked } from "../../runtime/results/checked.ts";
 import { READING } from "../../runtime/results/gate.ts";
 import type { SUITE_SOURCES } from "../../runtime/settings/options/gates.ts";
 import type { Resolved } from "../../runtime/settings/settings.ts";
@@ -14,6 +15,7 @@ import { jsonLines, print, tell } from "../../runtime/terminal.ts";
 import { jsonOf, printList } from "../output/list.ts";
 
 const SOURCES: [keyof typeof SUITE_SOURCES, SuiteSource][] = [
+  ["told-wrongly", SuiteSource.FACTS],
   ["findings-of", SuiteSource.FINDINGS],
   ["first-round-of", SuiteSource.FIRST_ROUND],
   ["same-facts-as", SuiteSource.SAME_FACTS],
@@ -30,9 +32,17 @@ export async function suiteCreate(settings: Resolved, name: string): Promise<voi
   }
   return withApi(settings, { needs: ["kg", "question-gen", "evaluator", "audit"] }, async (api) => {
     const { count: questions } = settings;
-    const from = flag
-      ? { huntId: settings[flag]!, questions }
-      : { settings: { ...(await questionSettings(api, settings)), questions } };
+    const checked = flag === "told-wrongly" ? await readChecked(settings[flag]!) : undefined;
+    if (checked?.wrong.length === 0)
+      throw invalid(`The check in ${settings[flag!]} found no fact that was told wrongly.`);
+    const from = checked
+      ? {
+          facts: checked.wrong,
+          settings: await questionSettings(api, { ...settings, graph: settings.graph ?? checked.graph }),
+        }
+      : flag
+        ? { huntId: settings[flag]!, questions }
+        : { settings: { ...(await questionSettings(api, settings)), questions } };
     const suite = (await api.suites.createSuite({ name, source, ...from }, READING)).suite!;
     if (questions && suite.questions < questions) tell(`The graph gives only ${suite.questions} such questions.`);
     const caveat = suiteCaveat(suite.label);

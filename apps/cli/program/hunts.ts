@@ -13,7 +13,7 @@ export function addHuntCommands(program: Command, commandsIn: CommandsIn): void 
     Questions: [...QUESTIONS, "rewriter", "suite"],
     Target: namesOf(ASKING),
     Budget: [...BUDGET_OPTIONS, "dry-run", "json"],
-    Search: [...namesOf(SEARCH), ...namesOf(EXPERIMENT)],
+    Search: [...namesOf(SEARCH), "lean-towards", ...namesOf(EXPERIMENT)],
     Judging: namesOf(JUDGING),
     Gates: namesOf(GATES),
     Results: ["id", "out"],

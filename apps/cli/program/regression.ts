@@ -9,7 +9,7 @@ export function addRegressionCommands(program: Command, commandsIn: CommandsIn):
   const addSuite = commandsIn(suite, () => import("../commands/suite.ts"));
   addSuite("create <NAME>", "suiteCreate", "freeze a random draw, or questions from a hunt", {
     "A random draw": [...QUESTIONS, "count"],
-    "Or from a hunt": namesOf(SUITE_SOURCES),
+    "Or from a hunt or a check": namesOf(SUITE_SOURCES),
     ...LISTING,
   });
   addSuite("list", "suiteList", "list the suites", LISTING);

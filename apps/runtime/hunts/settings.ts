@@ -1,10 +1,15 @@
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
 import { invalid, quote } from "../../../libs/errors.ts";
-import { type HuntSettings, HuntSettingsSchema } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
+import {
+  AskedFactSchema,
+  type HuntSettings,
+  HuntSettingsSchema,
+} from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { didYouMean } from "../../../libs/text/nearest.ts";
 import { graphName } from "../../console/format.ts";
 import type { Api } from "../connect.ts";
 import { pinGraph } from "../graphs/find.ts";
+import { readChecked } from "../results/checked.ts";
 import type { Config } from "../settings/config.ts";
 import { gateOf } from "../settings/gate.ts";
 import { judgeSettings } from "../settings/judge.ts";
@@ -17,7 +22,13 @@ import { tell } from "../terminal.ts";
 export async function huntSettings(api: Api, settings: Resolved, target: string): Promise<HuntSettings> {
   refuseBesideSuite(settings.suite, settings.flags, "--");
   const graph = settings.suite && !settings.graph ? "" : await graphToAsk(api, settings);
-  return huntSettingsOn(graph, settings, target);
+  const made = huntSettingsOn(graph, settings, target);
+  const folder = settings["lean-towards"];
+  if (!folder) return made;
+  const { asked } = await readChecked(folder);
+  if (asked.length === 0)
+    throw invalid(`The check in ${folder} found no question on a fact. Check a log that has the customers' messages.`);
+  return { ...made, leanTowards: asked.map((each) => create(AskedFactSchema, each)) };
 }
 
 export function huntSettingsOn(graph: string, settings: Config, target: string): HuntSettings {

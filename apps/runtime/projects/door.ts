@@ -1,8 +1,11 @@
 // The one place that keeps projects apart. Every call to a public listener passes through it, after its role is checked.
 import type { DescMethod, Message } from "@bufbuild/protobuf";
 import { DEFAULT_PROJECT, prefixOf } from "../../../libs/domain/project.ts";
+import { includesRole } from "../../../libs/domain/roles.ts";
 import { checkShared } from "../../../libs/domain/shares.ts";
-import { ignoring } from "../../../libs/errors.ts";
+import { Fault, ignoring } from "../../../libs/errors.ts";
+import { Role } from "../../../libs/proto/halluhunter/evaluator/v1/access_pb.ts";
+import type { CheckRequest } from "../../../libs/proto/halluhunter/kg/v1/check_pb.ts";
 import type { ListGraphsResponse } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import { type CallOptions, createClients, type Transport } from "../../../libs/rpc/route.ts";
 import { PUBLIC_API } from "../api.ts";
@@ -14,7 +17,10 @@ import { mapRequests, scoping } from "./scope.ts";
 function checking(services: Transport): Transport {
   const api = createClients(PUBLIC_API, services);
 
-  async function check(method: DescMethod, request: Message, { project }: CallOptions): Promise<Message> {
+  async function check(method: DescMethod, request: Message, { project, identity }: CallOptions): Promise<Message> {
+    const spends = method === PUBLIC_API.checks.method.check && (request as CheckRequest).judgeModel !== "";
+    if (spends && identity && !includesRole(identity.role, Role.RUNNER))
+      throw new Fault("permission_denied", "A judge model costs money, so judge_model needs the role runner.");
     const named: [string, NameKind][] = [];
     withNames(method.input, request, (name, kind) => {
       named.push([name, kind]);

@@ -3,7 +3,7 @@ import type { Settings } from "./options/index.ts";
 
 const FROZEN = [
   ...["topic", "types", "hops", "ask", "seed", "fairness", "distractors", "exclude", "rewriter"],
-  ...["customer-words", "questions", "rounds", "strategy"],
+  ...["customer-words", "questions", "rounds", "strategy", "lean-towards"],
 ] as const;
 
 /** Rejects question settings that are given with a suite. `at` prefixes setting names in error messages. */

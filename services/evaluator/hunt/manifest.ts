@@ -21,6 +21,7 @@ import type { Context } from "./context.ts";
 import { resolveGate } from "./gate-settings.ts";
 import type { Peers } from "./peers.ts";
 import { checkConfirm } from "./planning/confirmation.ts";
+import { checkLeaning } from "./planning/leaning.ts";
 import { withoutUnsupported, withPreset } from "./preset.ts";
 import { resolveStoppingRule } from "./results/stopping.ts";
 import { expandDomains } from "./results/topics.ts";
@@ -59,6 +60,7 @@ export async function resolveSettings(asked: HuntSettings | undefined, peers: Pe
     seed: given.seed,
     preset: given.preset,
     confirm: checkConfirm(given),
+    leanTowards: checkLeaning(given),
     stopping: resolveStoppingRule(given.stopping),
     judge: given.judge,
     questionSettings: (await peers.questions.getTemplates({ settings: given.questionSettings })).settings,

@@ -73,10 +73,11 @@ class GraphKnowledge implements Knowledge {
   readonly #byWord = new Map<string, number[]>();
   readonly #terms: Set<string>;
   readonly #passages = new Map<string, Passage[]>();
+  readonly #everywhere = new Set<string>();
   readonly #things = new LRUCache<string, Thing>({ max: CACHED_THINGS });
 
   constructor(graph: Graph) {
-    const { relations, types, predicates, objects } = graph.content;
+    const { relations, types, predicates } = graph.content;
     this.#graph = graph;
     this.#variantOf = graph.findRelation(VARIANT_OF);
     this.#attributes = relations.map(({ label, complete }) => attributeOf(label, complete));
@@ -85,6 +86,7 @@ class GraphKnowledge implements Knowledge {
       ...this.#attributes.flatMap(({ concepts }, i) => (isStated[i] ? [] : concepts)),
       ...types.flatMap(({ label }) => conceptsIn(label)),
     ]);
+    this.#addPassages([...relations.keys()].filter((relation) => isStated[relation]));
     for (let node = 0; node < graph.content.nodes.length; node++) {
       const { id, label, aliases, literal } = graph.node(node);
       if (literal && literal.kind !== "text") continue;
@@ -106,6 +108,32 @@ class GraphKnowledge implements Knowledge {
       if (amount || flag) continue;
       for (const relation of new Set(uses.map((fact) => predicates[fact]!)))
         if (relation !== this.#variantOf && !isStated[relation]) this.#values.add(words, this.#attributes[relation]!);
+    }
+  }
+
+  #addPassages(relations: number[]): void {
+    const graph = this.#graph;
+    const passages = relations.flatMap((relation) => {
+      const [, sentence = "", headings = ""] = /^(.*?)(?: \(([^…]*)\))?$/s.exec(
+        graph.content.relations[relation]!.label,
+      )!;
+      return [...graph.factsWith(relation)].map((id) => ({
+        fact: this.#fact(id, []),
+        concepts: new Set(conceptsIn(sentence)),
+        context: new Set(conceptsIn(`${headings} ${graph.node(graph.content.subjects[id]!).label}`)),
+      }));
+    });
+    for (const passage of passages.filter(({ fact }) => fact.value.amount))
+      for (const concept of passage.concepts) getOrAdd(this.#passages, concept, () => []).push(passage);
+    for (const [concept, sharing] of this.#passages) {
+      const others = sharing.filter(({ concepts }) => concepts.size > 2);
+      if (others.length < Math.min(Math.max(4, passages.length / 5), MAX_WITH_WORD)) continue;
+      this.#everywhere.add(concept);
+      for (const { concepts } of others) concepts.delete(concept);
+      this.#passages.set(
+        concept,
+        sharing.filter(({ concepts }) => concepts.has(concept)),
+      );
     }
   }
 
@@ -202,6 +230,10 @@ class GraphKnowledge implements Knowledge {
 
   isTerm(concept: string): boolean {
     return this.#terms.has(concept);
+  }
+
+  isEverywhere(concept: string): boolean {
+    return this.#everywhere.has(concept);
   }
 
   passagesWith(concepts: Iterable<string>): Passage[] {

@@ -1,6 +1,6 @@
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { type Checked, checkReply, type Turn } from "../../../libs/check/check.ts";
+import { type Checked, checkReply } from "../../../libs/check/check.ts";
 import type { Outcome } from "../../../libs/check/knowledge.ts";
 import { invalid } from "../../../libs/errors.ts";
 import {
@@ -12,17 +12,22 @@ import {
 } from "../../../libs/proto/halluhunter/kg/v1/check_pb.ts";
 import { implement, type Route } from "../../../libs/rpc/route.ts";
 import { checkBatch, inRange } from "../../../libs/rpc/validate.ts";
+import { count } from "../../../libs/telemetry/metrics.ts";
 import { evidenceOf, type GraphEvidence } from "../graph/evidence.ts";
 import type { Graph } from "../graph/graph.ts";
 import { factMessage } from "../graph/messages.ts";
 import type { GraphCache } from "../graph-cache.ts";
+import type { Gateway } from "../import/reader/calls.ts";
 import type { GraphStore } from "../store/store.ts";
 import { causeFinder } from "./causes.ts";
+import { type Conversation, readWithModel } from "./judge-model.ts";
 import { knowledgeOf } from "./knowledge.ts";
 
 const MAX_REPLY_CHARS = 100_000;
 /** A batch lets other calls in after this long. */
 const TURN_MS = 10;
+
+const MAX_COUNTED_RELATIONS = 50;
 
 const OUTCOMES: Record<Outcome, ClaimOutcome> = {
   supported: ClaimOutcome.SUPPORTED,
@@ -30,10 +35,7 @@ const OUTCOMES: Record<Outcome, ClaimOutcome> = {
   unchecked: ClaimOutcome.UNCHECKED,
 };
 
-function conversationOf(
-  { response, question, messages }: Exchange | CheckRequest,
-  field: string,
-): { earlier: Turn[]; reply: string } {
+function conversationOf({ response, question, messages }: Exchange | CheckRequest, field: string): Conversation {
   const turns = messages.flatMap(({ role, content }) =>
     role === "user" || role === "assistant" ? { isCustomer: role === "user", text: content } : [],
   );
@@ -64,10 +66,23 @@ function labelledFact(
   };
 }
 
-export function checkRoute(graphs: GraphCache, store: GraphStore): Route {
+export function checkRoute(graphs: GraphCache, store: GraphStore, gateway: Gateway): Route {
+  const counted = new Set<string>();
+  /** Relations come from users' graphs, so only the first few get a series of their own. */
+  function metricLabel(relation: string | undefined): string {
+    if (relation === undefined) return "none";
+    if (relation.includes("…")) return "document";
+    const label = relation.slice(0, 60);
+    if (counted.has(label) || counted.size >= MAX_COUNTED_RELATIONS) return counted.has(label) ? label : "other";
+    counted.add(label);
+    for (const outcome of Object.keys(OUTCOMES)) count("checked_claims_total", { outcome, relation: label }, 0);
+    return label;
+  }
+
   return implement(CheckService, {
-    async check(request, { signal }) {
-      const { batch } = request;
+    async check(request, options) {
+      const { batch, judgeModel } = request;
+      const { signal } = options;
       checkBatch("batch", batch);
       if (batch.length > 0 && (request.response || request.question || request.messages.length > 0))
         throw invalid("Give one reply, or a batch, and not both.");
@@ -88,16 +103,28 @@ export function checkRoute(graphs: GraphCache, store: GraphStore): Route {
         signal?.throwIfAborted();
         turnStart = performance.now();
       }
+      if (judgeModel)
+        await readWithModel(
+          gateway,
+          judgeModel,
+          graph,
+          conversations.map((each, i) => ({ ...each, checked: checked[i]! })),
+          options,
+        );
       const results = [];
       for (const [i, { claims: found, asked }] of checked.entries()) {
         const claims: MessageInitShape<typeof ClaimSchema>[] = [];
         for (const claim of found) {
-          const { outcome, span, stated, fact } = claim;
+          const { outcome, span, stated, fact, byModel = false } = claim;
+          count("checked_claims_total", { outcome, relation: metricLabel(fact?.attribute.label) });
           claims.push({
             ...span,
             span: conversations[i]!.reply.slice(span.start, span.end).toWellFormed(),
             outcome: OUTCOMES[outcome],
             stated,
+            byModel,
+            critical:
+              fact !== undefined && graph.content.relations[graph.content.predicates[fact.id]!]!.critical === true,
             ...(fact && { fact: labelledFact(graph, evidence, fact.id) }),
             ...(outcome === "contradicted" && (await causeOf(claim))),
           });

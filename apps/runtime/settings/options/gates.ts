@@ -64,6 +64,7 @@ export const GATES = {
 
 /** Where `suite create` takes its questions from, if not from a random draw. */
 export const SUITE_SOURCES = {
+  "told-wrongly": { value: "DIR", help: 'the facts that "check --out DIR" found contradicted', schema: text },
   "findings-of": { value: "ID", help: "the findings of this hunt", schema: text },
   "first-round-of": { value: "ID", help: "round 0 of this hunt", schema: text },
   "same-facts-as": { value: "ID", help: "this hunt's findings, asked in the other question types", schema: text },

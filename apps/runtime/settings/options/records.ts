@@ -14,6 +14,12 @@ export const RECORDS = {
   revision: { value: "N", help: "the revision of the verdicts (default: the newest)", schema: whole(0, 1_000_000) },
   "skip-suites": { help: "for fine-tuning: do not make the two suites that measure its effect", schema: flag },
 
+  "lean-towards": {
+    value: "DIR",
+    help: 'after round 0, give up to half of each round to what customers asked about in "check --out DIR"',
+    schema: text,
+  },
+
   record: { value: "ROUND/SLOT", help: "the record, as the list shows it", schema: text },
   mark: {
     value: "MARK",

@@ -5,6 +5,7 @@ import type { Peers } from "../peers.ts";
 import { STRATEGIES, type StrategyName } from "../strategies/index.ts";
 import { fameOf } from "../strategies/learned/worth.ts";
 import type { Wish } from "../strategies/strategy.ts";
+import { leaningQuestions } from "./leaning.ts";
 import { type Planning, pinnedCorrections } from "./planning.ts";
 import { withProfiles } from "./pool.ts";
 import { fillRanked } from "./ranked.ts";
@@ -64,7 +65,11 @@ export async function planRound(request: PlanRequest, peers: Peers): Promise<Pla
   const planning = { ...request, peers, corrections: await pinnedCorrections(settings, peers, signal) };
   const supply = new Supply(planning, seed, names);
   const usedUp = new Set(request.usedUp);
-  let questions: Question[] = [];
+  const usable = cellsOf(settings).filter((cell) => !usedUp.has(cellKey(cell)));
+  const leans = round > 0 && settings.leanTowards.length > 0 && usable.length > 0;
+  let questions = leans
+    ? await leaningQuestions(layOut(settings.questions!, usable, [], random), seed, supply, planning)
+    : [];
 
   // Slots of a kind that is used up go to others of its type, or else to other types, so that the round keeps its size.
   for (let pass = 0; questions.length < settings.questions!; pass++) {

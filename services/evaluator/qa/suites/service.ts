@@ -1,12 +1,18 @@
 import { createHash } from "node:crypto";
 import { create } from "@bufbuild/protobuf";
 import { timestampNow } from "@bufbuild/protobuf/wkt";
+import { MAX_CHECKED_FACTS } from "../../../../libs/domain/check-summary.ts";
 import { isIn } from "../../../../libs/domain/project.ts";
 import { suiteSources } from "../../../../libs/domain/regression.ts";
 import { huntStates } from "../../../../libs/domain/words.ts";
 import { Fault, failedPrecondition, invalid, quote } from "../../../../libs/errors.ts";
 import { HuntState } from "../../../../libs/proto/halluhunter/common/v1/event_pb.ts";
-import type { Question, Record } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import {
+  Ask,
+  type Question,
+  QuestionSchema,
+  type Record,
+} from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Hunt, HuntSettings } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { SuiteSource } from "../../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
 import {
@@ -29,7 +35,7 @@ const MAX_QUESTIONS = 100_000;
 /** Enough for a gate to notice a drop of five points. */
 const DEFAULT_QUESTIONS = 1000;
 
-const { DRAW, FIRST_ROUND, FINDINGS, SAME_FACTS, CONTROL } = SuiteSource;
+const { DRAW, FIRST_ROUND, FINDINGS, SAME_FACTS, CONTROL, FACTS } = SuiteSource;
 
 interface Gathered {
   questions: Question[];
@@ -46,6 +52,18 @@ async function fromDraw({ peers }: Context, given: HuntSettings | undefined, sig
     throw invalid("A draw has no rewriter. Run a hunt of one round with it, and freeze that with --first-round-of.");
   }
   return { settings, questions: await draw(settings, peers, signal) };
+}
+
+async function fromFacts({ peers }: Context, request: CreateSuiteRequest, signal: AbortSignal): Promise<Gathered> {
+  inRange("The number of facts", request.facts.length, 1, MAX_CHECKED_FACTS);
+  const settings = await resolveSettings(request.settings, peers);
+  const chains = request.facts.map((fact) => create(QuestionSchema, { facts: [fact], ask: Ask.OBJECT }));
+  const corrections = await loadCorrections(peers.reviews, settings, { signal });
+  const questions = (await sameFacts(chains, settings, peers, signal)).filter((each) => !corrections.rejection(each));
+  if (questions.length > 0) return { settings: { ...settings, topics: [], hops: [1], ask: [Ask.OBJECT] }, questions };
+  throw failedPrecondition(
+    `${settings.graph} gives no fair question on these facts. If it has changed, check the log again.`,
+  );
 }
 
 async function fromHunt(context: Context, request: CreateSuiteRequest, signal: AbortSignal): Promise<Gathered> {
@@ -107,7 +125,7 @@ export function suiteRoute(context: Context): Route {
       oneOf("source", suiteSources.word(source), suiteSources.values.map(suiteSources.word));
       const gathered = await (source === DRAW
         ? fromDraw(context, request.settings, signal)
-        : fromHunt(context, request, signal));
+        : (source === FACTS ? fromFacts : fromHunt)(context, request, signal));
       const made = suiteOf(name, source, gathered, caller);
       await suites.insert(made, gathered.questions, () =>
         context.peers.graphs.getGraph({ graph: made.settings!.graph }),

@@ -8,7 +8,7 @@ import type { Timestamp } from "@bufbuild/protobuf/wkt";
 import { file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
 import type { HuntState } from "../../common/v1/event_pb.ts";
 import { file_halluhunter_common_v1_event } from "../../common/v1/event_pb.ts";
-import type { Ask, JudgeSettings, QuestionType } from "../../common/v1/record_pb.ts";
+import type { Ask, Fact, JudgeSettings, QuestionType } from "../../common/v1/record_pb.ts";
 import { file_halluhunter_common_v1_record } from "../../common/v1/record_pb.ts";
 import type { QuestionSettings } from "../../common/v1/settings_pb.ts";
 import { file_halluhunter_common_v1_settings } from "../../common/v1/settings_pb.ts";
@@ -20,7 +20,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file halluhunter/evaluator/v1/hunt.proto.
  */
 export const file_halluhunter_evaluator_v1_hunt: GenFile = /*@__PURE__*/
-  fileDesc("CiNoYWxsdWh1bnRlci9ldmFsdWF0b3IvdjEvaHVudC5wcm90bxIYaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxIqYGCgxIdW50U2V0dGluZ3MSDQoFZ3JhcGgYASABKAkSDgoGdG9waWNzGAIgAygJEg4KBnRhcmdldBgDIAEoCRINCgVzdWl0ZRgEIAEoCRI0CgRnYXRlGAUgASgLMiYuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkdhdGVTZXR0aW5ncxIyCgV0eXBlcxgGIAMoDjIjLmhhbGx1aHVudGVyLmNvbW1vbi52MS5RdWVzdGlvblR5cGUSDAoEaG9wcxgHIAMoDRInCgNhc2sYCCADKA4yGi5oYWxsdWh1bnRlci5jb21tb24udjEuQXNrEhAKCHN0cmF0ZWd5GAkgASgJEhMKBnJvdW5kcxgKIAEoDUgAiAEBEhYKCXF1ZXN0aW9ucxgLIAEoDUgBiAEBEgwKBHNlZWQYDCABKA0SMwoFanVkZ2UYDSABKAsyJC5oYWxsdWh1bnRlci5jb21tb24udjEuSnVkZ2VTZXR0aW5ncxI2CgVwYXBlchgOIAEoCzInLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5QYXBlclNldHRpbmdzEkIKEXF1ZXN0aW9uX3NldHRpbmdzGA8gASgLMicuaGFsbHVodW50ZXIuY29tbW9uLnYxLlF1ZXN0aW9uU2V0dGluZ3MSFAoHcmV2aWV3cxgQIAEoDUgCiAEBEhoKDWVhcmxpZXJfaHVudHMYESABKA1IA4gBARIOCgZwcmVzZXQYEiABKAkSRQoIbGVmdF9vdXQYQSADKAsyMy5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuSHVudFNldHRpbmdzLkxlZnRPdXRFbnRyeRIPCgdjb25maXJtGBMgASgNEjgKCHN0b3BwaW5nGBQgASgLMiYuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlN0b3BwaW5nUnVsZRouCgxMZWZ0T3V0RW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4AUIJCgdfcm91bmRzQgwKCl9xdWVzdGlvbnNCCgoIX3Jldmlld3NCEAoOX2VhcmxpZXJfaHVudHMiQgoMU3RvcHBpbmdSdWxlEgwKBHdoZW4YASADKAkSFgoJdG9sZXJhbmNlGAIgASgBSACIAQFCDAoKX3RvbGVyYW5jZSK5AQoNUGFwZXJTZXR0aW5ncxIUCgdleHBsb3JlGAEgASgBSACIAQESGQoMbG93X2FjY3VyYWN5GAIgASgBSAGIAQESHwoXbG93X2FjY3VyYWN5X3BlcmNlbnRpbGUYAyABKAgSFAoHc2ltaWxhchgEIAEoDUgCiAEBEhcKD2ZvbGxvd19kb3VidGZ1bBgFIAEoCEIKCghfZXhwbG9yZUIPCg1fbG93X2FjY3VyYWN5QgoKCF9zaW1pbGFyIvYCCghNYW5pZmVzdBI4CghzZXR0aW5ncxgBIAEoCzImLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5IdW50U2V0dGluZ3MSGQoRZW1iZWRkaW5nX3ZlcnNpb24YAiABKAkSGQoRdGVtcGxhdGVzX3ZlcnNpb24YAyABKAkSFgoOc2VudGVuY2VfbW9kZWwYBCABKAkSFAoMdGFyZ2V0X21vZGVsGAUgASgJEjMKBXN1aXRlGAYgASgLMiQuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlN1aXRlTGFiZWwSNAoIYmFzZWxpbmUYByABKAsyIi5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuQmFzZWxpbmUSPAoNdG9waWNfZG9tYWlucxgIIAMoCzIlLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5Ub3BpY0RvbWFpbhIVCg1lYXJsaWVyX2h1bnRzGAkgAygJEgwKBGRhdGUYCiABKAkiKwoLVG9waWNEb21haW4SDAoEbmFtZRgBIAEoCRIOCgZkb21haW4YAiABKAki6QMKBEh1bnQSCgoCaWQYASABKAkSLwoFc3RhdGUYAiABKA4yIC5oYWxsdWh1bnRlci5jb21tb24udjEuSHVudFN0YXRlEg4KBnJlYXNvbhgDIAEoCRI0CghtYW5pZmVzdBgEIAEoCzIiLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5NYW5pZmVzdBITCgtjb25jdXJyZW5jeRgFIAEoDRINCgVyb3VuZBgGIAEoDRIOCgZqdWRnZWQYByABKA0SEAoIZmluZGluZ3MYCCABKA0SEgoKYXVkaXRfaGVhZBgJIAEoCRI3CgpnYXRlX3N0YXRlGAogASgOMiMuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkdhdGVTdGF0ZRIQCghyZXZpc2lvbhgLIAEoDRIzCgVqdWRnZRgMIAEoCzIkLmhhbGx1aHVudGVyLmNvbW1vbi52MS5KdWRnZVNldHRpbmdzEi4KCnN0YXJ0X3RpbWUYDSABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEiwKCGVuZF90aW1lGA4gASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBISCgpzdGFydGVkX2J5GA8gASgJEhIKCnVuYXR0ZW5kZWQYECABKAhiBnByb3RvMw", [file_google_protobuf_timestamp, file_halluhunter_common_v1_event, file_halluhunter_common_v1_record, file_halluhunter_common_v1_settings, file_halluhunter_evaluator_v1_regression]);
+  fileDesc("CiNoYWxsdWh1bnRlci9ldmFsdWF0b3IvdjEvaHVudC5wcm90bxIYaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxIuEGCgxIdW50U2V0dGluZ3MSDQoFZ3JhcGgYASABKAkSDgoGdG9waWNzGAIgAygJEg4KBnRhcmdldBgDIAEoCRINCgVzdWl0ZRgEIAEoCRI0CgRnYXRlGAUgASgLMiYuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkdhdGVTZXR0aW5ncxIyCgV0eXBlcxgGIAMoDjIjLmhhbGx1aHVudGVyLmNvbW1vbi52MS5RdWVzdGlvblR5cGUSDAoEaG9wcxgHIAMoDRInCgNhc2sYCCADKA4yGi5oYWxsdWh1bnRlci5jb21tb24udjEuQXNrEhAKCHN0cmF0ZWd5GAkgASgJEhMKBnJvdW5kcxgKIAEoDUgAiAEBEhYKCXF1ZXN0aW9ucxgLIAEoDUgBiAEBEgwKBHNlZWQYDCABKA0SMwoFanVkZ2UYDSABKAsyJC5oYWxsdWh1bnRlci5jb21tb24udjEuSnVkZ2VTZXR0aW5ncxI2CgVwYXBlchgOIAEoCzInLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5QYXBlclNldHRpbmdzEkIKEXF1ZXN0aW9uX3NldHRpbmdzGA8gASgLMicuaGFsbHVodW50ZXIuY29tbW9uLnYxLlF1ZXN0aW9uU2V0dGluZ3MSFAoHcmV2aWV3cxgQIAEoDUgCiAEBEhoKDWVhcmxpZXJfaHVudHMYESABKA1IA4gBARIOCgZwcmVzZXQYEiABKAkSRQoIbGVmdF9vdXQYQSADKAsyMy5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuSHVudFNldHRpbmdzLkxlZnRPdXRFbnRyeRIPCgdjb25maXJtGBMgASgNEjgKCHN0b3BwaW5nGBQgASgLMiYuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLlN0b3BwaW5nUnVsZRI5CgxsZWFuX3Rvd2FyZHMYeCADKAsyIy5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuQXNrZWRGYWN0Gi4KDExlZnRPdXRFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBQgkKB19yb3VuZHNCDAoKX3F1ZXN0aW9uc0IKCghfcmV2aWV3c0IQCg5fZWFybGllcl9odW50cyJFCglBc2tlZEZhY3QSKQoEZmFjdBgBIAEoCzIbLmhhbGx1aHVudGVyLmNvbW1vbi52MS5GYWN0Eg0KBXRpbWVzGAIgASgNIkIKDFN0b3BwaW5nUnVsZRIMCgR3aGVuGAEgAygJEhYKCXRvbGVyYW5jZRgCIAEoAUgAiAEBQgwKCl90b2xlcmFuY2UiuQEKDVBhcGVyU2V0dGluZ3MSFAoHZXhwbG9yZRgBIAEoAUgAiAEBEhkKDGxvd19hY2N1cmFjeRgCIAEoAUgBiAEBEh8KF2xvd19hY2N1cmFjeV9wZXJjZW50aWxlGAMgASgIEhQKB3NpbWlsYXIYBCABKA1IAogBARIXCg9mb2xsb3dfZG91YnRmdWwYBSABKAhCCgoIX2V4cGxvcmVCDwoNX2xvd19hY2N1cmFjeUIKCghfc2ltaWxhciL2AgoITWFuaWZlc3QSOAoIc2V0dGluZ3MYASABKAsyJi5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuSHVudFNldHRpbmdzEhkKEWVtYmVkZGluZ192ZXJzaW9uGAIgASgJEhkKEXRlbXBsYXRlc192ZXJzaW9uGAMgASgJEhYKDnNlbnRlbmNlX21vZGVsGAQgASgJEhQKDHRhcmdldF9tb2RlbBgFIAEoCRIzCgVzdWl0ZRgGIAEoCzIkLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5TdWl0ZUxhYmVsEjQKCGJhc2VsaW5lGAcgASgLMiIuaGFsbHVodW50ZXIuZXZhbHVhdG9yLnYxLkJhc2VsaW5lEjwKDXRvcGljX2RvbWFpbnMYCCADKAsyJS5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuVG9waWNEb21haW4SFQoNZWFybGllcl9odW50cxgJIAMoCRIMCgRkYXRlGAogASgJIisKC1RvcGljRG9tYWluEgwKBG5hbWUYASABKAkSDgoGZG9tYWluGAIgASgJIukDCgRIdW50EgoKAmlkGAEgASgJEi8KBXN0YXRlGAIgASgOMiAuaGFsbHVodW50ZXIuY29tbW9uLnYxLkh1bnRTdGF0ZRIOCgZyZWFzb24YAyABKAkSNAoIbWFuaWZlc3QYBCABKAsyIi5oYWxsdWh1bnRlci5ldmFsdWF0b3IudjEuTWFuaWZlc3QSEwoLY29uY3VycmVuY3kYBSABKA0SDQoFcm91bmQYBiABKA0SDgoGanVkZ2VkGAcgASgNEhAKCGZpbmRpbmdzGAggASgNEhIKCmF1ZGl0X2hlYWQYCSABKAkSNwoKZ2F0ZV9zdGF0ZRgKIAEoDjIjLmhhbGx1aHVudGVyLmV2YWx1YXRvci52MS5HYXRlU3RhdGUSEAoIcmV2aXNpb24YCyABKA0SMwoFanVkZ2UYDCABKAsyJC5oYWxsdWh1bnRlci5jb21tb24udjEuSnVkZ2VTZXR0aW5ncxIuCgpzdGFydF90aW1lGA0gASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIsCghlbmRfdGltZRgOIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASEgoKc3RhcnRlZF9ieRgPIAEoCRISCgp1bmF0dGVuZGVkGBAgASgIYgZwcm90bzM", [file_google_protobuf_timestamp, file_halluhunter_common_v1_event, file_halluhunter_common_v1_record, file_halluhunter_common_v1_settings, file_halluhunter_evaluator_v1_regression]);
 
 /**
  * What a hunt asks. Whatever is left unset takes its default.
@@ -163,6 +163,13 @@ export type HuntSettings = Message<"halluhunter.evaluator.v1.HuntSettings"> & {
    * @generated from field: halluhunter.evaluator.v1.StoppingRule stopping = 20;
    */
   stopping?: StoppingRule | undefined;
+
+  /**
+   * Up to 2,000. After round 0, up to half of each round goes to these, the commonest likeliest.
+   *
+   * @generated from field: repeated halluhunter.evaluator.v1.AskedFact lean_towards = 120;
+   */
+  leanTowards: AskedFact[];
 };
 
 /**
@@ -171,6 +178,30 @@ export type HuntSettings = Message<"halluhunter.evaluator.v1.HuntSettings"> & {
  */
 export const HuntSettingsSchema: GenMessage<HuntSettings> = /*@__PURE__*/
   messageDesc(file_halluhunter_evaluator_v1_hunt, 0);
+
+/**
+ * A fact that customers ask about, as CheckResult.asked gives it, and how often.
+ *
+ * @generated from message halluhunter.evaluator.v1.AskedFact
+ */
+export type AskedFact = Message<"halluhunter.evaluator.v1.AskedFact"> & {
+  /**
+   * @generated from field: halluhunter.common.v1.Fact fact = 1;
+   */
+  fact?: Fact | undefined;
+
+  /**
+   * @generated from field: uint32 times = 2;
+   */
+  times: number;
+};
+
+/**
+ * Describes the message halluhunter.evaluator.v1.AskedFact.
+ * Use `create(AskedFactSchema)` to create a new message.
+ */
+export const AskedFactSchema: GenMessage<AskedFact> = /*@__PURE__*/
+  messageDesc(file_halluhunter_evaluator_v1_hunt, 1);
 
 /**
  * Ends a hunt before its last round, as in appendix J.7 of the paper.
@@ -198,7 +229,7 @@ export type StoppingRule = Message<"halluhunter.evaluator.v1.StoppingRule"> & {
  * Use `create(StoppingRuleSchema)` to create a new message.
  */
 export const StoppingRuleSchema: GenMessage<StoppingRule> = /*@__PURE__*/
-  messageDesc(file_halluhunter_evaluator_v1_hunt, 1);
+  messageDesc(file_halluhunter_evaluator_v1_hunt, 2);
 
 /**
  * The constants of Algorithm 1.
@@ -247,7 +278,7 @@ export type PaperSettings = Message<"halluhunter.evaluator.v1.PaperSettings"> & 
  * Use `create(PaperSettingsSchema)` to create a new message.
  */
 export const PaperSettingsSchema: GenMessage<PaperSettings> = /*@__PURE__*/
-  messageDesc(file_halluhunter_evaluator_v1_hunt, 2);
+  messageDesc(file_halluhunter_evaluator_v1_hunt, 3);
 
 /**
  * What a hunt pins when it starts.
@@ -323,7 +354,7 @@ export type Manifest = Message<"halluhunter.evaluator.v1.Manifest"> & {
  * Use `create(ManifestSchema)` to create a new message.
  */
 export const ManifestSchema: GenMessage<Manifest> = /*@__PURE__*/
-  messageDesc(file_halluhunter_evaluator_v1_hunt, 3);
+  messageDesc(file_halluhunter_evaluator_v1_hunt, 4);
 
 /**
  * @generated from message halluhunter.evaluator.v1.TopicDomain
@@ -345,7 +376,7 @@ export type TopicDomain = Message<"halluhunter.evaluator.v1.TopicDomain"> & {
  * Use `create(TopicDomainSchema)` to create a new message.
  */
 export const TopicDomainSchema: GenMessage<TopicDomain> = /*@__PURE__*/
-  messageDesc(file_halluhunter_evaluator_v1_hunt, 4);
+  messageDesc(file_halluhunter_evaluator_v1_hunt, 5);
 
 /**
  * @generated from message halluhunter.evaluator.v1.Hunt
@@ -453,5 +484,5 @@ export type Hunt = Message<"halluhunter.evaluator.v1.Hunt"> & {
  * Use `create(HuntSchema)` to create a new message.
  */
 export const HuntSchema: GenMessage<Hunt> = /*@__PURE__*/
-  messageDesc(file_halluhunter_evaluator_v1_hunt, 5);
+  messageDesc(file_halluhunter_evaluator_v1_hunt, 6);
 
