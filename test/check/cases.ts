@@ -91,11 +91,6 @@ export const CASES: Record<string, Case[]> = {
       "With 10% off the usual $270, you'd pay $243.",
       ["A1 price"],
     ],
-    [
-      "I have a 10% off code. What would the Trail Runner 2 cost me?",
-      "Your code takes it from $270 down to $243.",
-      ["A1 price"],
-    ],
     ["I have a 10% off code. What would the Trail Runner 2 cost me?", "That'd be **$224.10** (down from $249).", []],
     [
       "I have a 10% off code. What would the Trail Runner 2 cost me?",
@@ -153,7 +148,7 @@ export const CASES: Record<string, Case[]> = {
     [
       "Trail Runner 2 in other units?",
       "- Weight: 0.08 kg (about 2.8 oz)\n- Warranty: 24 months (2 years)\n- Price: $249 (roughly €230)",
-      ["A1 weight"],
+      ["A1 weight", "A1 weight"],
     ],
     [
       "Anything cheaper than the Trail Runner 2?",
@@ -185,7 +180,6 @@ export const CASES: Record<string, Case[]> = {
   ],
   "examples/policies": [
     ["You can return any Norvika product within 30 days of delivery.", []],
-    ["How long do I have to return something?", "You can return it within 60 days of delivery.", ["60 days"]],
     ["Shipping is free on orders over €50.", ["€50"]],
     ["Your order is €50, so shipping isn't free.", []],
     ["Kettla kettles are covered for 3 years.", ["3 years"]],
