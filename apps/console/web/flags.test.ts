@@ -10,7 +10,7 @@ test("every flag that a service's messages name has a control, or is a setting o
     .filter((file) => /(?<!\.test|_pb)\.ts$/.test(file))
     .map((file) => readFileSync(file, "utf8").replace(/\/\*[\s\S]*?\*\/|(^|\s)\/\/ .*/g, ""));
   const flags = new Set(
-    code.flatMap((text) => text.match(/(?<=["'`].*)(?<=[ "'`]--)[a-z][a-z-]*[a-z]\b(?!\.\w| [!=]=)/g) ?? []),
+    code.flatMap((text) => text.match(/(?<=[ "'`]--)(?<=["'`].*)[a-z][a-z-]*[a-z]\b(?!\.\w| [!=]=)/g) ?? []),
   );
   expect(flags).toContain("encoding");
   expect([...flags].filter((flag) => !(flag in CONTROLS) && !SERVER_SETTINGS.includes(flag))).toEqual([]);
