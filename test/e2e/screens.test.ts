@@ -111,7 +111,7 @@ describe.skipIf(lacksBrowser("the test of every screen"))("the console's screens
 
   test("a term opens its meaning", async () => {
     await open("");
-    await page.getByRole("button", { name: "What “gate” means" }).click();
+    await page.getByRole("button", { name: "gate", exact: true }).click();
     await shows("The checks that a hunt must pass");
     await page.keyboard.press("Escape");
   });

@@ -1,4 +1,4 @@
-import { timestampDate } from "@bufbuild/protobuf/wkt";
+import { timestampDate, timestampMs } from "@bufbuild/protobuf/wkt";
 import * as Plot from "@observablehq/plot";
 import { GateState } from "../../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
 import type { TrendSeries } from "../../../../libs/proto/halluhunter/evaluator/v1/trend_pb.ts";
@@ -10,6 +10,9 @@ import { momentText } from "../ui/page.tsx";
 const COLOURS = ["--accent", "--type-1", "--type-3", "--series-4", "--series-5", "--soft"];
 /** With more runs than this in a line, dots of the usual size would hide it. */
 const SPARSE_RUNS = 40;
+
+const HOUR_MS = 3_600_000;
+const CLOCK = new Intl.DateTimeFormat("en-GB", { timeStyle: "medium" });
 
 export const seriesColour = (index: number): string => `var(${COLOURS[index % COLOURS.length]})`;
 
@@ -44,6 +47,9 @@ export function trendChart(document: Document, width: number, series: TrendSerie
       Plot.dot(runs, { ...xy, fill: colour, r, href: "href", title: "title" }),
     ];
   });
+  const times = series.flatMap(({ points }) => points.map(({ startTime }) => timestampMs(startTime!)));
+  // Plot would label runs that are moments apart with seconds alone.
+  const isBrief = Math.max(...times) - Math.min(...times) < HOUR_MS;
   return plot(document, {
     ariaLabel: "Accuracy over time",
     width,
@@ -51,7 +57,15 @@ export function trendChart(document: Document, width: number, series: TrendSerie
     marginTop: 16,
     marginBottom: 40,
     marginLeft: 44,
-    x: { type: "time", label: null, tickSize: 0, tickPadding: 8, tickSpacing: 110, inset: 16 },
+    x: {
+      type: "time",
+      label: null,
+      tickSize: 0,
+      tickPadding: 8,
+      tickSpacing: 110,
+      inset: 16,
+      ...(isBrief && { ticks: 3, tickFormat: CLOCK.format }),
+    },
     y: { label: null, tickFormat: "~%", ticks: 5, insetBottom: 6, grid: true, tickSize: 0 },
     marks,
   });

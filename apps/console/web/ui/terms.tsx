@@ -31,20 +31,22 @@ export const TERMS = {
 
 type Name = keyof typeof TERMS;
 
-const PATTERN = new RegExp(`\\b((?:${Object.keys(TERMS).join("|")})s?)\\b`, "i");
+const PATTERN = new RegExp(`\\b((?:${Object.keys(TERMS).join("|")})s?\\b[.,)]*)`, "i");
 const NAMES = new Map(Object.keys(TERMS).map((name) => [name.toLowerCase(), name as Name]));
 
-function Term({ word, name }: { word: string; name: Name }): JSX.Element {
+/** `after` is the punctuation that follows it, which must stay on its line. */
+function Term({ word, name, after }: { word: string; name: Name; after: string }): JSX.Element {
   const id = useId();
   return (
-    <>
-      <button type="button" class="term" popovertarget={id} aria-label={`What “${word}” means`}>
+    <span class="unbroken">
+      <button type="button" class="term" popovertarget={id}>
         {word}
       </button>
       <span id={id} popover="auto" class="meaning">
         {TERMS[name]}
       </span>
-    </>
+      {after}
+    </span>
   );
 }
 
@@ -52,10 +54,11 @@ function Term({ word, name }: { word: string; name: Name }): JSX.Element {
 export function Explained({ text }: { text: string }): JSX.Element {
   const seen = new Set<Name>();
   const parts = text.split(PATTERN).map((part, i) => {
-    const name = i % 2 === 1 && NAMES.get(part.toLowerCase().replace(/s$/, ""));
+    const word = part.replace(/[.,)]+$/, "");
+    const name = i % 2 === 1 && NAMES.get(word.toLowerCase().replace(/s$/, ""));
     if (!name || seen.has(name)) return part;
     seen.add(name);
-    return <Term key={name} word={part} name={name} />;
+    return <Term key={name} word={word} name={name} after={part.slice(word.length)} />;
   });
   return <>{parts}</>;
 }
