@@ -50,7 +50,7 @@ export function trendChart(document: Document, width: number, series: TrendSerie
   const times = series.flatMap(({ points }) => points.map(({ startTime }) => timestampMs(startTime!)));
   // Plot would label runs that are moments apart with seconds alone.
   const isBrief = Math.max(...times) - Math.min(...times) < HOUR_MS;
-  return plot(document, {
+  const chart = plot(document, {
     ariaLabel: "Accuracy over time",
     width,
     height: 260,
@@ -69,4 +69,8 @@ export function trendChart(document: Document, width: number, series: TrendSerie
     y: { label: null, tickFormat: "~%", ticks: 5, insetBottom: 6, grid: true, tickSize: 0 },
     marks,
   });
+  // An image cannot hold links.
+  chart.setAttribute("role", "group");
+  for (const link of chart.querySelectorAll("a")) link.setAttribute("aria-label", link.textContent!);
+  return chart;
 }
