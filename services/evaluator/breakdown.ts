@@ -27,7 +27,10 @@ export function breakdownOf(outcomes: Outcome[], labels: { target: string; run: 
   const relationOf = ({ relation, relationLabel }: Outcome): string =>
     (relationLabel || relation).slice(0, MAX_LABEL_CHARS).toWellFormed();
   const findings = outcomes.filter(({ verdict }) => verdict === VerdictKind.INCORRECT);
-  const causes = findProblems(findings).map(({ key, findings }) => [key, findings] as const);
+  // Findings that show no cause are grouped by relation, which would make a series for each.
+  const causes = findProblems(findings)
+    .filter(({ key }) => !key.startsWith("relation:"))
+    .map(({ key, findings }) => [key, findings] as const);
   const unknown = findings.length - sum(causes.map(([, count]) => count));
   return [
     ...accuracies(outcomes, relationOf)
