@@ -1,5 +1,6 @@
 // Gauges that say on what a target errs: the round 0 of one run, by relation, kind of question and cause.
 import { byCodeUnit, groupBy, sum } from "../../libs/collections.ts";
+import { hasCause } from "../../libs/domain/causes.ts";
 import { questionTypes } from "../../libs/domain/words.ts";
 import { VerdictKind } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { type GaugeValue, gauge } from "../../libs/telemetry/metrics.ts";
@@ -27,9 +28,8 @@ export function breakdownOf(outcomes: Outcome[], labels: { target: string; run: 
   const relationOf = ({ relation, relationLabel }: Outcome): string =>
     (relationLabel || relation).slice(0, MAX_LABEL_CHARS).toWellFormed();
   const findings = outcomes.filter(({ verdict }) => verdict === VerdictKind.INCORRECT);
-  // Findings that show no cause are grouped by relation, which would make a series for each.
   const causes = findProblems(findings)
-    .filter(({ key }) => !key.startsWith("relation:"))
+    .filter(({ key }) => hasCause(key))
     .map(({ key, findings }) => [key, findings] as const);
   const unknown = findings.length - sum(causes.map(([, count]) => count));
   return [
