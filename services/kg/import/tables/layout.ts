@@ -48,9 +48,10 @@ const listsValues = ({ cells }: RawRow): boolean =>
 /** What three columns without the headings of triples are, if their rows tell. */
 function guessLayout(rows: RawRow[]): "triples" | "wide" | undefined {
   const [first, ...rest] = rows.map(({ cells }) => cells.filter(Boolean)) as [string[], ...string[][]];
-  // A number or a date is no relation, unless the subjects are numbered too.
+  // A number or a date is no relation, unless the subjects are numbered too, from the first row on.
   const hasValues = (place: number): boolean => 2 * rest.filter((cells) => isValue(cells[place]!)).length > rest.length;
-  if (hasValues(1) && !hasValues(0)) return "wide";
+  if (hasValues(1) && (!hasValues(0) || !first.some(isValue))) return "wide";
+  if (rest.length === 0 && first.some(namesRows)) return "wide";
   if (listsAttributes(first[0]!) && !first.slice(1).some(isValue)) return "wide";
   // A heading does not come again as a value.
   if (rest.length === 0 || rest.some((cells) => cells[1] === first[1] || cells[0] === first[0])) return "triples";
