@@ -88,9 +88,13 @@ test("a finished hunt's replies are stored once, the file shrinks to that, and a
   await run("short", right, SETTINGS);
   const compare = () => api.comparisons.compareHunts({ a: "long", b: "short" });
   await compare();
-  const record = decodeRecord((await rows("select record from audit_records where hunt_id = 'long' and position = 0"))[0].record);
+  const record = decodeRecord(
+    (await rows("select record from audit_records where hunt_id = 'long' and position = 0"))[0].record,
+  );
   record.reply.text = "altered";
-  await sql`update audit_records set record = ${encodeRecord(record)} where hunt_id = 'long' and position = 0`.execute(kysely);
+  await sql`update audit_records set record = ${encodeRecord(record)} where hunt_id = 'long' and position = 0`.execute(
+    kysely,
+  );
   await expect(compare()).rejects.toThrow(/Round 0 of hunt "long" has changed since it was sealed/);
 
   await stop();

@@ -121,7 +121,9 @@ export class Wire {
       })
       .catch((error: unknown) => Promise.reject(this.explain(error)));
     const given = new Headers(
-      Object.entries(response.headers).flatMap(([name, values = []]) => [values].flat().map((value) => [name, value])),
+      Object.entries(response.headers).flatMap(([name, values = []]) =>
+        [values].flat().map((value): [string, string] => [name, value]),
+      ),
     );
     const type = given.get("content-type") ?? "";
     const chunks = await readBody(response.body, STREAM_TYPES.test(type)).catch((error: unknown) => {

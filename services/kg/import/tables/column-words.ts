@@ -77,7 +77,7 @@ export const PRICE = anywhere(
   "price, pricing, cost, fee, charge, rate, tariff, fare, rent, premium, msrp, rrp, tuition, apr, aer, apy, preis, prix, precio, prezzo, prijs",
 );
 /** A price other than the one to pay. */
-export const SIDE_PRICE = anywhere("min, minimum, max, maximum");
+export const SIDE_PRICE = anywhere("min, minimum, max, maximum, percent, percentage");
 const ASKED = `size, weight, mass, height, width, length, depth, diameter, dimension, volume, vol, capacity, area, range,
   storage, memory, ram, data, bandwidth, speed, power, battery, battery life, screen, display, resolution, limit, quota,
   allowance, user, seat, guest, bed, bedroom, minute, text, deductible, excess, copay, cover, coverage, warranty,
