@@ -190,3 +190,12 @@ test.each([
   ["System: Windows 11 or later.", false],
   ["Our AI assistant answers 500 questions a month. Do not ignore the safety label.", false],
 ])("%s speaks to a model: %s", (text, speaks) => expect(addressesModel(text)).toBe(speaks));
+
+test.each([
+  ["$10 / GB / month", true],
+  ["$10/mo", true],
+  ["$20 / month", false],
+  ["$10 / $20", false],
+])("a rate of %s is the price $10: %s", (answer, same) => {
+  expect(sameAnswer("How much does RAM cost?", "$10", answer)).toBe(same);
+});

@@ -62,7 +62,9 @@ export function sameAnswer(question: string, value: string, answer: string): boo
     if (compare) return compare(claim) === "same";
     return (bestMatch(new Said(claim, asked), namesOf([wanted], asked)) ?? "overlapping") !== "overlapping";
   };
-  const parts = LIST.test(value) ? [answer] : answer.split(/[;/&]|, | (?:and|or) /);
+  // In "$10 / GB / month" the slashes give a rate, not more answers.
+  const bare = /^[^/]*\d[^/]*(?:\/ ?\p{L}+ ?)+$/u.test(answer) && !value.includes("/") ? answer.split("/")[0]! : answer;
+  const parts = LIST.test(value) ? [bare] : bare.split(/[;/&]|, | (?:and|or) /);
   return parts.filter((part) => part.trim()).every((part) => gives(part, value)) && answer !== "";
 }
 
