@@ -111,7 +111,7 @@ describe.skipIf(lacksBrowser("the console's test"))("the console", () => {
     await click("link", "New hunt");
     await page.getByLabel("Target", { exact: true }).selectOption("old");
     await page.getByLabel("Name", { exact: true }).fill("before");
-    await page.getByRole("checkbox", { name: /^WH/ }).uncheck();
+    await page.getByRole("checkbox", { name: /^Open answer/ }).uncheck();
     await page.getByLabel("Rounds").fill("2");
     await page.getByLabel("Questions a round").fill("40");
     await page.getByLabel("Strategy").selectOption("random");
@@ -173,7 +173,7 @@ describe.skipIf(lacksBrowser("the console's test"))("the console", () => {
   test("the hunt is run again on another target, and the two runs are compared", async () => {
     await click("link", "before");
     await click("link", "Run again");
-    await page.getByLabel("Target").selectOption("new");
+    await page.getByLabel("Target", { exact: true }).selectOption("new");
     await page.getByLabel("Name", { exact: true }).fill("after");
     await click("button", "Start the hunt");
     await state("finished");
