@@ -48,3 +48,9 @@ export const byCodeUnit = (a: string, b: string): number => (a < b ? -1 : a > b 
 /** Counts as a message lists them, such as "blank cell: 11". */
 export const countsByReason = (counts: Record<string, number>): string[] =>
   Object.entries(counts).map(([reason, count]) => `${reason}: ${count}`);
+
+/** Calls `make` once for each object, and keeps the result for as long as that object lives. */
+export function oncePer<Key extends object, Value extends object>(make: (key: Key) => Value): (key: Key) => Value {
+  const made = new WeakMap<Key, Value>();
+  return (key) => made.get(key) ?? made.set(key, make(key)).get(key)!;
+}

@@ -38,13 +38,17 @@ export class Random {
 export function permutation(size: number, random: Random): (place: number) => number {
   const half = Math.max(2, Math.ceil(Math.log2(Math.max(size, 1)) / 2));
   const mask = 2 ** half - 1;
-  const keys = Array.from({ length: 6 }, () => random.below(2 ** 32));
+  const keys = [0, 0, 0, 0, 0, 0].map(() => random.below(2 ** 32) | 0);
   return (place) => {
     let value = place;
     do {
       let left = value >>> half;
       let right = value & mask;
-      for (const key of keys) [left, right] = [right, left ^ (mix(right + key) & mask)];
+      for (let round = 0; round < keys.length; round++) {
+        const mixed = left ^ (mix((right + keys[round]!) | 0) & mask);
+        left = right;
+        right = mixed;
+      }
       value = left * (mask + 1) + right;
     } while (value >= size);
     return value;

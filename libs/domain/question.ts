@@ -6,7 +6,7 @@ import { asks, questionTypes } from "./words.ts";
 export const MAX_HOPS = 4;
 
 export const chainKey = (facts: readonly Fact[]): string =>
-  facts.map((fact) => [fact.subject, fact.relation, fact.object].join("\t")).join("\t");
+  facts.map((fact) => `${fact.subject}\t${fact.relation}\t${fact.object}`).join("\t");
 
 export const factSentence = (fact: Fact): string =>
   `${fact.subjectLabel} → ${fact.relationLabel} → ${fact.objectLabel}`;

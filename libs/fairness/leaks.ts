@@ -1,4 +1,5 @@
 // Whether a prompt gives away what its question must keep to itself.
+import { oncePer } from "../collections.ts";
 import { isPerson } from "../english/wording/names.ts";
 import { LiteralKind } from "../proto/halluhunter/common/v1/record_pb.ts";
 import type { Node } from "../proto/halluhunter/kg/v1/chain_pb.ts";
@@ -7,11 +8,16 @@ import { foldName, mentions } from "../text/names.ts";
 /** A shorter alias, such as "can" for Canada, is an ordinary word more often than a name. */
 const SHORTEST_ALIAS = 4;
 
+/** In one process, every question about an entity gets the same list of its aliases. */
+const foldedAliases = oncePer((aliases: string[]) =>
+  aliases.filter(({ length }) => length >= SHORTEST_ALIAS).map(foldName),
+);
+
 /** Whether folded `text` holds one of a node's names. */
 export function statesName(text: string, { label, aliases }: Pick<Node, "label" | "aliases">): boolean {
   return (
     mentions(text, foldName(label)) ||
-    aliases.some((alias) => alias.length >= SHORTEST_ALIAS && mentions(text, foldName(alias)))
+    (aliases.length > 0 && foldedAliases(aliases).some((alias) => mentions(text, alias)))
   );
 }
 

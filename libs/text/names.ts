@@ -1,16 +1,16 @@
 /** A name as it is compared: lower case, without accents or punctuation. "+" and "#" stay, for C++ and C#. */
 export function foldName(name: string): string {
-  // Most text is ASCII, which needs none of the costly steps.
+  // Most text is ASCII, which needs none of the costly steps. A lone space is left as it is, since replacing is slow.
   if (!/[^ -~\n]/.test(name))
     return name
       .toLowerCase()
-      .replace(/[^a-z\d+#]+/g, " ")
+      .replace(/[^a-z\d+#]{2,}|[^a-z\d+# ]/g, " ")
       .trim();
   return name
     .normalize("NFKD")
     .replace(/[\p{M}\p{Cf}]/gu, "")
     .toLowerCase()
-    .replace(/[^\p{L}\p{N}+#]+/gu, " ")
+    .replace(/[^\p{L}\p{N}+#]{2,}|[^\p{L}\p{N}+# ]/gu, " ")
     .trim();
 }
 

@@ -8,13 +8,16 @@ import { REPORT_USAGE } from "./cli.ts";
 import { guess } from "./provider.ts";
 
 /** Runs Node with `args`. The time includes its start. */
-export async function measure(cwd: string, args: string[]): Promise<{ seconds: number; text: string }> {
+export async function measure(cwd: string, args: string[]): Promise<{ seconds: number; text: string; stdout: string }> {
   const started = performance.now();
-  const { stderr } = await promisify(execFile)(process.execPath, ["--import", REPORT_USAGE, ...args], { cwd });
+  const { stdout, stderr } = await promisify(execFile)(process.execPath, ["--import", REPORT_USAGE, ...args], {
+    cwd,
+    maxBuffer: 2 ** 28,
+  });
   const seconds = (performance.now() - started) / 1000;
   const used = JSON.parse(stderr.trim().split("\n").at(-1)!) as NodeJS.ResourceUsage;
   const cpu = ((used.userCPUTime + used.systemCPUTime) / 1e6).toFixed(1);
-  return { seconds, text: `${seconds.toFixed(1)} s (${cpu} CPU s), ${Math.round(used.maxRSS * 1.024e-3)} MB` };
+  return { seconds, stdout, text: `${seconds.toFixed(1)} s (${cpu} CPU s), ${Math.round(used.maxRSS * 1.024e-3)} MB` };
 }
 
 /** A provider that guesses at once, and keeps nothing but a count. */

@@ -1,10 +1,10 @@
 // Finds entities by any of their names.
 
 import { yieldToEventLoop } from "../../../libs/async.ts";
+import { oncePer } from "../../../libs/collections.ts";
 import { foldName } from "../../../libs/text/names.ts";
 import type { Graph } from "../graph/graph.ts";
 import { lowerBound } from "../graph/sort.ts";
-import { oncePer } from "../once.ts";
 
 const ENTITIES_PER_TURN = 5000;
 /** A name that matches more entities than this is too ambiguous to use. */

@@ -1,8 +1,7 @@
 // The values that a fact could be confused with: those of a similar subject, or of a similar relation of its own subject.
-import { getOrAdd, groupBy } from "../../../libs/collections.ts";
+import { getOrAdd, groupBy, oncePer } from "../../../libs/collections.ts";
 import { foldName } from "../../../libs/text/names.ts";
 import type { Graph } from "../graph/graph.ts";
-import { oncePer } from "../once.ts";
 import { type Alternative, alternativeOf } from "./former.ts";
 
 /** With more siblings than this, some sibling has nearly any value. */

@@ -1,6 +1,7 @@
 // The aliases by which a question can name an entity.
+
+import { oncePer } from "../../../libs/collections.ts";
 import { foldName } from "../../../libs/text/names.ts";
-import { oncePer } from "../once.ts";
 import type { Study } from "./study.ts";
 
 /** One letter names nothing. */

@@ -1,10 +1,10 @@
 // Places within places, and kinds within kinds: born in Paris, and so in France.
 import { LRUCache } from "lru-cache";
 import type { Graph } from "../graph/graph.ts";
-import { count, groupByKey, lowerBound } from "../graph/sort.ts";
+import { count, groupByKey } from "../graph/sort.ts";
 
 const MAX_CONTAINERS = 500;
-const CONTAINERS_KEPT = 2_000_000;
+const CONTAINERS_KEPT = 1_000_000;
 
 /** The subject lies within the object, or the reverse. */
 export const WITHIN =
@@ -19,9 +19,9 @@ export class Containment {
   readonly #holders: Uint8Array;
   /** 1 for a node that the present search has reached. */
   readonly #reached: Uint8Array;
-  readonly #containers = new LRUCache<number, Uint32Array>({
+  readonly #containers = new LRUCache<number, number[]>({
     maxSize: CONTAINERS_KEPT,
-    sizeCalculation: ({ length }) => length + 60,
+    sizeCalculation: ({ length }) => length + 20,
   });
 
   constructor(graph: Graph) {
@@ -45,12 +45,11 @@ export class Containment {
 
   liesWithin(inner: number, outer: number): boolean {
     if (inner === outer || !this.#holders[outer] || this.#starts[inner] === this.#starts[inner + 1]) return false;
-    const containers = this.#containers.get(inner) ?? this.#search(inner);
-    return containers[lowerBound(0, containers.length, (i) => containers[i]! < outer)] === outer;
+    return (this.#containers.get(inner) ?? this.#search(inner)).includes(outer);
   }
 
-  /** The node and its nearest containers, sorted. */
-  #search(node: number): Uint32Array {
+  /** The node and its nearest containers. */
+  #search(node: number): number[] {
     const [reached, starts, outers] = [this.#reached, this.#starts, this.#outers];
     const found = [node];
     reached[node] = 1;
@@ -62,8 +61,7 @@ export class Containment {
       }
     }
     for (const each of found) reached[each] = 0;
-    const sorted = new Uint32Array(found).sort();
-    this.#containers.set(node, sorted);
-    return sorted;
+    this.#containers.set(node, found);
+    return found;
   }
 }

@@ -1,10 +1,9 @@
-import { addCount, sum } from "../../../libs/collections.ts";
+import { addCount, oncePer, sum } from "../../../libs/collections.ts";
 import type { Fairness } from "../../../libs/proto/halluhunter/common/v1/settings_pb.ts";
 import type { Need } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
 import { Random } from "../../../libs/random.ts";
 import { weightOf } from "../graph/content.ts";
 import { groupByKey, groupOf } from "../graph/sort.ts";
-import { oncePer } from "../once.ts";
 import type { Slice } from "../topics/slice.ts";
 import { shuffleByWeight, shuffleInTurn, shuffleTogether } from "./shuffles.ts";
 import { type Walker, walkerOf } from "./walk.ts";

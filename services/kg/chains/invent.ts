@@ -1,6 +1,6 @@
 // Makes up a name that belongs to nothing, for a question about a thing that is not there.
 import { distance } from "fastest-levenshtein";
-import { getOrAdd } from "../../../libs/collections.ts";
+import { getOrAdd, oncePer } from "../../../libs/collections.ts";
 import { chainKey } from "../../../libs/domain/question.ts";
 import { Authority } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { LookUp } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
@@ -8,7 +8,6 @@ import { Random } from "../../../libs/random.ts";
 import { foldName } from "../../../libs/text/names.ts";
 import type { GraphEvidence } from "../graph/evidence.ts";
 import type { Graph } from "../graph/graph.ts";
-import { oncePer } from "../once.ts";
 
 const TRIES = 12;
 /** A name that is fewer edits than this from a real one may be a typo of it. */

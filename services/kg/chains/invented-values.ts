@@ -1,12 +1,12 @@
 // Wrong answers for a fact from a document. It is the only fact of its relation, so there are no others to borrow from:
 // they are made from its value, in the same form.
 
+import { oncePer } from "../../../libs/collections.ts";
 import { asValue, unitFor, valueKey, valuesIn, type WrittenValue } from "../../../libs/english/values/written.ts";
 import type { Random } from "../../../libs/random.ts";
 import { isStated } from "../../../libs/stated.ts";
 import type { Graph } from "../graph/graph.ts";
 import { MONTHS } from "../graph/literal.ts";
-import { oncePer } from "../once.ts";
 
 /** How many values on each side of the true one are near enough to be plausible. */
 const NEAR = 6;

@@ -1,6 +1,7 @@
 // What is true of a chain, and what is false of it, on the whole graph.
 
 import type { MessageInitShape } from "@bufbuild/protobuf";
+import { oncePer } from "../../../libs/collections.ts";
 import { OFTEN_SEVERAL } from "../../../libs/english/wording/relations.ts";
 import { yearIn } from "../../../libs/english/wording/titles.ts";
 import { invalid, notFound, quote } from "../../../libs/errors.ts";
@@ -21,7 +22,6 @@ import { evidenceOf, type GraphEvidence, NO_EVIDENCE } from "../graph/evidence.t
 import type { Graph } from "../graph/graph.ts";
 import { textLiteral } from "../graph/literal.ts";
 import { literalMessage } from "../graph/messages.ts";
-import { oncePer } from "../once.ts";
 import { ownAliases } from "./aliases.ts";
 import { nodesOf, relationsOf } from "./chain.ts";
 import { inventedValues } from "./invented-values.ts";
@@ -50,6 +50,11 @@ function requireChain(graph: Graph, facts: Fact[]): number[] {
   return chain;
 }
 
+/** Entities of the same types share one list of them. */
+const typeLabelsOf = oncePer((graph: Graph) =>
+  oncePer((types: readonly string[]) => types.map((type) => graph.typeLabel(type))),
+);
+
 function nodeMessage(
   graph: Graph,
   place: number,
@@ -68,7 +73,7 @@ function nodeMessage(
     description,
     // Nobody changes a message's lists, so they need no copy.
     aliases: aliases as string[],
-    types: types.map((type) => graph.typeLabel(type)),
+    types: typeLabelsOf(graph)(types),
     year: yearOf(graph, place),
     literal: literal && literalMessage(literal),
     ...extra,
@@ -146,8 +151,9 @@ export function lookUp(
   const fromExtract = !lenient && !last.complete && study.profile.isExtract;
   const claim = { nodes, relations, end: backwards ? "subject" : "object", answers, open, fromExtract } as const;
   const { wrongAnswers: wanted, wrongAnswer: named } = request;
-  const random =
-    wanted > 0 && (request.despiteSkip || hops.every(({ skip }) => !skip)) && new Random(request.seed, ...chain);
+  // Wrong answers are the costly part, so none are sought for a chain that is sure to be refused.
+  const isRefused = hops.some((hop) => (hop.skip && !request.despiteSkip) || (hop !== last && hop.lacksValues));
+  const random = wanted > 0 && !isRefused && new Random(request.seed, ...chain);
   const isInvented = isStated(last.relation) && !backwards;
   const wrong = random && !isInvented ? wrongAnswers(study, claim, wanted, random, { vectors, named }) : undefined;
   const invented = random && isInvented ? inventedValues(graph, chain.at(-1)!, wanted, random, named) : [];

@@ -11,7 +11,7 @@ const WELL_KNOWN = 15;
 export class Names {
   readonly #graph: Graph;
   readonly #folded: (readonly string[] | undefined)[];
-  #bearers: Map<string, number[]> | undefined;
+  #bearers: Map<number, number[]> | undefined;
 
   constructor(graph: Graph) {
     this.#graph = graph;
@@ -43,12 +43,10 @@ export class Names {
 
   /** The other entities that have this one's label: as their label, or as an alias if they are the better known. */
   namesakesOf(node: number): number[] {
-    if (node >= this.#graph.entityCount) return [];
     this.#bearers ??= this.#index();
-    const [label] = this.of(node);
     const rivals = (other: number): boolean =>
-      other !== node && (this.of(other)[0] === label || this.#degreeOf(other) >= this.#degreeOf(node));
-    return this.#bearers.get(label!)?.filter(rivals) ?? [];
+      other !== node && (this.of(other)[0] === this.of(node)[0] || this.#degreeOf(other) >= this.#degreeOf(node));
+    return this.#bearers.get(node)?.filter(rivals) ?? [];
   }
 
   /** The description, if it is the entity's own, and then the types that no namesake has, the plainest first. */
@@ -75,23 +73,28 @@ export class Names {
     return [...(distinct ? [description] : []), ...labels];
   }
 
-  /** Only names that several entities bear are kept. */
-  #index(): Map<string, number[]> {
+  /** For each entity whose label several entities bear, all of those. */
+  #index(): Map<number, number[]> {
     const graph = this.#graph;
     const first = new Map<string, number>();
-    const shared = new Map<string, number[]>();
-    const share = (name: string, entity: number): void => {
-      const owner = first.get(name);
-      if (owner !== undefined && owner !== entity) getOrAdd(shared, name, () => [owner]).push(entity);
+    const shared = new Map<number, number[]>();
+    const share = (owner: number, entity: number): number[] => {
+      const bearers = getOrAdd(shared, owner, () => [owner]);
+      bearers.push(entity);
+      return bearers;
     };
     for (let entity = 0; entity < graph.entityCount; entity++) {
       const name = foldName(graph.node(entity).label);
-      if (first.has(name)) share(name, entity);
+      const owner = first.get(name);
+      if (owner !== undefined) shared.set(entity, share(owner, entity));
       else if (name) first.set(name, entity);
     }
     // Lower case alone is quick, and finds the aliases that are spelled like a label.
     for (let entity = 0; entity < graph.entityCount; entity++) {
-      for (const alias of graph.node(entity).aliases) share(alias.toLowerCase(), entity);
+      for (const alias of graph.node(entity).aliases) {
+        const owner = first.get(alias.toLowerCase());
+        if (owner !== undefined && owner !== entity) share(owner, entity);
+      }
     }
     return shared;
   }

@@ -1,8 +1,8 @@
+import { oncePer } from "../../../libs/collections.ts";
 import { profileGraph } from "../../../libs/fairness/relations.ts";
 import type { Study as FairnessStudy } from "../../../libs/fairness/study.ts";
 import type { Graph } from "../graph/graph.ts";
 import { evenSample } from "../graph/sort.ts";
-import { oncePer } from "../once.ts";
 import { describedObjects } from "./described.ts";
 import { Links } from "./links.ts";
 import { Names } from "./names.ts";
@@ -17,16 +17,17 @@ export interface Study extends FairnessStudy {
   pools: Pools;
 }
 
-/** Tests each node against each pattern once. The patterns must be constants. */
+/** Tests each type and each node against each pattern once. The patterns must be constants. */
 function typeTester(graph: Graph): Study["hasType"] {
   const [MATCHES, DIFFERS] = [1, 2];
-  const resultsOf = oncePer((_: RegExp) => new Uint8Array(graph.entityCount));
+  const testerOf = oncePer((pattern: RegExp) => {
+    const matching = graph.content.types.filter(({ label }) => pattern.test(label.toLowerCase()));
+    return { types: new Set(matching.map(({ id }) => id)), results: new Uint8Array(graph.entityCount) };
+  });
   return (node, pattern) => {
     if (node >= graph.entityCount) return false;
-    const results = resultsOf(pattern);
-    results[node] ||= graph.node(node).types.some((type) => pattern.test(graph.typeLabel(type).toLowerCase()))
-      ? MATCHES
-      : DIFFERS;
+    const { types, results } = testerOf(pattern);
+    results[node] ||= graph.node(node).types.some((type) => types.has(type)) ? MATCHES : DIFFERS;
     return results[node] === MATCHES;
   };
 }

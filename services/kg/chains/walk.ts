@@ -1,5 +1,5 @@
 // Extends one fact into a chain, by steps that a fair question can take.
-import { getOrAdd } from "../../../libs/collections.ts";
+import { getOrAdd, oncePer } from "../../../libs/collections.ts";
 import { undoes } from "../../../libs/fairness/paths.ts";
 import { hasShortcut } from "../../../libs/fairness/shortcuts.ts";
 import { Sieve } from "../../../libs/fairness/sieve.ts";
@@ -8,7 +8,6 @@ import { Fairness } from "../../../libs/proto/halluhunter/common/v1/settings_pb.
 import type { Need } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
 import type { Random } from "../../../libs/random.ts";
 import { evenSample } from "../graph/sort.ts";
-import { oncePer } from "../once.ts";
 import type { Slice } from "../topics/slice.ts";
 import { nodesOf, relationsOf } from "./chain.ts";
 import { type Study, studyOf } from "./study.ts";

@@ -10,14 +10,13 @@ import {
   type Passage,
   type Thing,
 } from "../../../libs/check/knowledge.ts";
-import { getOrAdd } from "../../../libs/collections.ts";
+import { getOrAdd, oncePer } from "../../../libs/collections.ts";
 import { onlyIn } from "../../../libs/english/claims/variants.ts";
 import { isCommonWord } from "../../../libs/english/names/vocabulary.ts";
 import { textOf, type Word, wordsOf } from "../../../libs/english/names/words.ts";
 import { isTimeless } from "../chains/time.ts";
 import { VARIANT_OF } from "../graph/content.ts";
 import type { Graph } from "../graph/graph.ts";
-import { oncePer } from "../once.ts";
 
 const MAX_NAME_WORDS = 16;
 const MAX_VALUE_WORDS = 5;

@@ -1,5 +1,5 @@
 import { getOrAdd } from "../../../libs/collections.ts";
-import { type GraphContent, type Literal, type Node, nodeKey } from "./content.ts";
+import type { GraphContent, Literal, Node } from "./content.ts";
 import { PLAIN, type Qualifiers } from "./qualifiers.ts";
 import { count, type Grouping, groupByKey, groupOf, lowerBound, runOf } from "./sort.ts";
 import type { DatedRow } from "./timeline.ts";
@@ -13,6 +13,18 @@ export interface RelationShape {
   severalSubjects: number;
 }
 
+/** Of the nodes at one end of some facts, the share that come more than once. */
+function shareRepeated(facts: Uint32Array, ends: Uint32Array): number {
+  const sorted = facts.map((fact) => ends[fact]!).sort();
+  let [distinct, repeated] = [0, 0];
+  for (let i = 0; i < sorted.length; i++) {
+    if (i > 0 && sorted[i] === sorted[i - 1]) continue;
+    distinct++;
+    if (sorted[i] === sorted[i + 1]) repeated++;
+  }
+  return repeated / (distinct || 1);
+}
+
 /** One version of a graph, indexed. Nodes, relations and facts are identified by their index in the content. */
 export class Graph {
   readonly version: string;
@@ -24,7 +36,9 @@ export class Graph {
   readonly #byObject: Grouping;
   readonly #relationPlaces: Map<string, number>;
   readonly #typeLabels: Map<string, string>;
-  readonly #shapes = new Map<number, RelationShape>();
+  readonly #shapes: RelationShape[] = [];
+  /** By id, for the entities and for each kind of literal. */
+  readonly #nodePlaces = new Map<Literal["kind"] | undefined, Map<string, number>>();
 
   constructor(version: string, content: GraphContent) {
     const { nodes, relations, types, subjects, predicates, objects } = content;
@@ -56,15 +70,13 @@ export class Graph {
   }
 
   findNode(id: string, kind?: Literal["kind"]): number | undefined {
-    const { nodes } = this.content;
-    if (!kind) {
-      const place = lowerBound(0, this.entityCount, (i) => nodes[i]!.id < id);
-      return place < this.entityCount && nodes[place]!.id === id ? place : undefined;
-    }
-    const keyAt = (place: number): string => nodeKey(nodes[place]!.id, nodes[place]!.literal!.kind);
-    const key = nodeKey(id, kind);
-    const place = lowerBound(this.entityCount, nodes.length, (i) => keyAt(i) < key);
-    return place < nodes.length && keyAt(place) === key ? place : undefined;
+    return getOrAdd(this.#nodePlaces, kind, () => {
+      const places = new Map<string, number>();
+      this.content.nodes.forEach((node, place) => {
+        if (node.literal?.kind === kind) places.set(node.id, place);
+      });
+      return places;
+    }).get(id);
   }
 
   findRelation(id: string): number | undefined {
@@ -126,13 +138,11 @@ export class Graph {
   }
 
   shapeOf(relation: number): RelationShape {
-    return getOrAdd(this.#shapes, relation, () => {
-      const share = (ends: Uint32Array): number => {
-        const counts = new Map<number, number>();
-        for (const fact of this.factsWith(relation)) counts.set(ends[fact]!, (counts.get(ends[fact]!) ?? 0) + 1);
-        return [...counts.values()].filter((times) => times > 1).length / (counts.size || 1);
-      };
-      return { severalObjects: share(this.content.subjects), severalSubjects: share(this.content.objects) };
-    });
+    const { subjects, objects } = this.content;
+    this.#shapes[relation] ??= {
+      severalObjects: shareRepeated(this.factsWith(relation), subjects),
+      severalSubjects: shareRepeated(this.factsWith(relation), objects),
+    };
+    return this.#shapes[relation];
   }
 }

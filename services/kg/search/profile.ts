@@ -1,10 +1,11 @@
 // Computes the features of chains for the search. The cost does not grow for a hub or a large relation.
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { getOrAdd, sum } from "../../../libs/collections.ts";
-import type { Chain } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
+import { LiteralKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type {
   ChainProfileSchema,
   NodeProfileSchema,
+  ProfileChainsRequest,
   ProfileChainsResponseSchema,
 } from "../../../libs/proto/halluhunter/kg/v1/search_pb.ts";
 import { findChain, nodesOf } from "../chains/chain.ts";
@@ -33,7 +34,7 @@ function usualSameObject(graph: Graph, relation: number): number {
 const isExact = ({ kind, precision, value }: Literal): boolean =>
   kind === "date" ? precision >= DAY : kind === "quantity" && /[1-9]\d+[1-9]/.test(value.replace(".", ""));
 
-function profileNode(visit: Visit, node: number): NodeInit {
+function profileNode(visit: Visit, node: number, withoutFrontiers: boolean): NodeInit {
   const { graph } = visit;
   const { label, literal, aliases, description, types } = graph.node(node);
   const from = graph.factsFrom(node);
@@ -41,25 +42,30 @@ function profileNode(visit: Visit, node: number): NodeInit {
     number: node,
     label: label.slice(0, LABEL_CHARS).toWellFormed(),
     literal: literal !== undefined,
-    ...(literal && { literalKind: literalMessage(literal).kind, exact: isExact(literal) }),
+    literalKind: literal ? literalMessage(literal).kind! : LiteralKind.UNSPECIFIED,
+    exact: literal !== undefined && isExact(literal),
     factsFrom: from.length,
     factsTo: graph.factsTo(node).length,
     aliases: aliases.length,
     described: description !== "",
     types: types.slice(0, TYPES),
     ties: evenSample(from, TIES).map((fact) => graph.content.objects[fact]!),
-    directed: visit.frontierOf(node, "directed"),
-    undirected: visit.frontierOf(node, "undirected"),
+    directed: withoutFrontiers ? undefined : visit.frontierOf(node, "directed"),
+    undirected: withoutFrontiers ? undefined : visit.frontierOf(node, "undirected"),
   };
 }
 
-export function profileChains(visit: Visit, chains: Chain[]): MessageInitShape<typeof ProfileChainsResponseSchema> {
+export function profileChains(
+  visit: Visit,
+  { chains, withoutFrontiers }: ProfileChainsRequest,
+): MessageInitShape<typeof ProfileChainsResponseSchema> {
   const { graph } = visit;
   const { subjects, predicates, relations } = graph.content;
   const nodes: NodeInit[] = [];
   const places = new Map<number, number>();
   const usual = new Map<number, number>();
-  const placeOf = (node: number): number => getOrAdd(places, node, () => nodes.push(profileNode(visit, node)) - 1);
+  const placeOf = (node: number): number =>
+    getOrAdd(places, node, () => nodes.push(profileNode(visit, node, withoutFrontiers)) - 1);
 
   const profiles = chains.map(({ facts, numbers }): MessageInitShape<typeof ChainProfileSchema> => {
     const chain = numbers.length > 0 ? numbers : findChain(graph, facts);

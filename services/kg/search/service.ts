@@ -52,7 +52,7 @@ export function searchRoute(graphs: GraphCache, embeddings: Embeddings): Route {
     async profileChains(request) {
       checkBatch("chains", request.chains);
       for (const { facts, numbers } of request.chains) checkHops(numbers.length || facts.length);
-      return profileChains(await visitOf(request), request.chains);
+      return profileChains(await visitOf(request), request);
     },
   });
 }

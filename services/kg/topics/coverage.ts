@@ -1,9 +1,9 @@
 // Measures how much of its topics a hunt has covered. V is their entities, S those asked about, N(S) S's neighbours.
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { LRUCache } from "lru-cache";
+import { oncePer } from "../../../libs/collections.ts";
 import { invalid } from "../../../libs/errors.ts";
 import type { Graph } from "../graph/graph.ts";
-import { oncePer } from "../once.ts";
 import type { Slice } from "./slice.ts";
 
 export interface Coverage {

@@ -23,9 +23,6 @@ const MAX_LESSONS = 10_000;
 /** What an error counts for when the target took it back on appeal. */
 const GUESS = 0.75;
 
-/** A chain is asked once per question type in a hunt. */
-export const askedKey = (type: QuestionType, facts: Fact[]): string => [type, chainKey(facts)].join("\t");
-
 /** A chain whose question was ruled unfair counts as asked in every type, so that it is not asked again. */
 const EVERY_TYPE = -1;
 const isUnfair = ({ verdict }: Record): boolean => verdict!.appeal?.ruling === Ruling.UNFAIR;
@@ -87,8 +84,9 @@ export class History {
     this.knowsEarlier = true;
   }
 
-  hasAsked(type: QuestionType, facts: Fact[]): boolean {
-    return ((this.chains.get(chainKey(facts)) ?? 0) & (1 << type)) !== 0;
+  /** A chain is asked once per question type in a hunt. */
+  hasAsked(type: QuestionType, facts: Fact[], key: string = chainKey(facts)): boolean {
+    return ((this.chains.get(key) ?? 0) & (1 << type)) !== 0;
   }
 
   #note(facts: Fact[], types: number): void {

@@ -1,11 +1,12 @@
 // Planning against the real kg and question-gen.
+
 import { afterAll, expect, test } from "vitest";
 import { groupBy } from "../../../../libs/collections.ts";
+import { chainKey } from "../../../../libs/domain/question.ts";
 import { Ask, QuestionType } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import { openPlanner, verdictOf } from "../../../../test/support/planner.ts";
 import { scratch } from "../../../../test/support/processes.ts";
 import { writeWorld } from "../../../../test/support/world.ts";
-import { askedKey } from "./history.ts";
 
 const { YES_NO, MC, WH } = QuestionType;
 const planner = await openPlanner();
@@ -70,7 +71,7 @@ test("exploring asks the weak relation, and falls back to random chains when it 
 
 test("a chain is asked once per type, until the topic is used up", async () => {
   const rounds = await plan({ types: [MC, WH], topics: ["places"], questions: 20 }, 10, () => true);
-  const keys = rounds.flat().map(({ type, facts }) => askedKey(type, facts));
+  const keys = rounds.flat().map(({ type, facts }) => `${type} ${chainKey(facts)}`);
   expect(rounds.map(({ length }) => length)).toEqual([20, 20, 20, 12]);
   expect(new Set(keys).size).toBe(2 * (24 + 12));
 });

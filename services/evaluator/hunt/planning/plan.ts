@@ -89,7 +89,7 @@ export async function planRound(request: PlanRequest, peers: Peers): Promise<Pla
     questions = balance(questions);
   }
   questions = await withSecondWordings(questions, planning, seed, names);
-  await withProfiles(questions, new Uint8Array(), planning, (question, _, [subject]) => {
+  await withProfiles(questions, undefined, planning, (question, _, [subject]) => {
     question.subjectFame = fameOf(subject!);
   });
   return { questions, skipped: supply.skipped, usedUp: [...usedUp] };

@@ -96,10 +96,10 @@ export async function drawPool(
   return pool;
 }
 
-/** Joins each item with its chain's profile. One whose chain the graph lacks is left out. */
+/** Joins each item with its chain's profile, which has frontiers if `visited` is given. One that the graph lacks is left out. */
 export async function withProfiles<T extends { facts: Fact[]; numbers?: number[] }, Joined>(
   items: T[],
-  visited: Uint8Array,
+  visited: Uint8Array | undefined,
   { settings: { graph, topics }, peers, signal }: Planning,
   join: (item: T, profile: ChainProfile, nodes: NodeProfile[]) => Joined,
 ): Promise<Joined[]> {
@@ -107,7 +107,8 @@ export async function withProfiles<T extends { facts: Fact[]; numbers?: number[]
   for (const chunk of chunks(items, MAX_BATCH)) {
     await yieldToEventLoop();
     const chains = chunk.map(({ facts, numbers }) => (numbers ? { numbers } : { facts }));
-    const response = await peers.search.profileChains({ graph, topics, visited, chains }, { signal });
+    const request = { graph, topics, chains, ...(visited ? { visited } : { withoutFrontiers: true }) };
+    const response = await peers.search.profileChains(request, { signal });
     for (const [i, profile] of response.chains.entries()) {
       const nodes = profile.nodes.map((place) => response.nodes[place]!);
       if (nodes.length > 0) joined.push(join(chunk[i]!, profile, nodes));

@@ -54,7 +54,7 @@ export async function fillRanked(
   const { visited, coverage = 1, undirectedCoverage = 1 } = await history.covered.measure(settings, peers, signal);
   // People do ask about the numbered items and figures in a user's own graph.
   const interest = settings.judge?.appeal?.authority === Authority.PUBLIC ? interestIn : () => 1;
-  const lessons = await withProfiles(history.lessons, visited, planning, (lesson, profile, nodes) => ({
+  const lessons = await withProfiles(history.lessons, undefined, planning, (lesson, profile, nodes) => ({
     ...{ ...lesson, profile, nodes },
     blame: lesson.blame * interest(nodes, lesson.ask),
   }));

@@ -1,10 +1,9 @@
 // Fills slots with fair questions. Each kind of slot reads its own seeded stream of chains, a page at a time.
 import { yieldToEventLoop } from "../../../../libs/async.ts";
-import { addCount, chunks, chunksByWeight, getOrAdd } from "../../../../libs/collections.ts";
+import { addCount, chunks, chunksByWeight, getOrAdd, oncePer } from "../../../../libs/collections.ts";
 import { chainKey } from "../../../../libs/domain/question.ts";
 import { kindOf } from "../../../../libs/kinds/index.ts";
 import type { Fact, Question, QuestionType } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import { askedKey } from "./history.ts";
 import type { Planning } from "./planning.ts";
 import { cellKey, type Slot } from "./slots.ts";
 
@@ -37,6 +36,8 @@ interface Stream extends Demand {
 export interface Attempt {
   facts: Fact[];
   slot: Slot;
+  /** The facts' `chainKey`, if it is at hand. */
+  key?: string;
 }
 
 export class Supply {
@@ -46,8 +47,10 @@ export class Supply {
   readonly #seed: string;
   readonly #topicNames: ReadonlyMap<string, string>;
   readonly #streams = new Map<string, Stream>();
-  readonly #taken = new Set<string>();
-  readonly #unfair = new Set<string>();
+  /** The chains taken for this round, each with a bit for every type that it was taken in. */
+  readonly #taken = new Map<string, number>();
+  /** The chains that made no fair question, by the kind of attempt. */
+  readonly #unfair = new Map<string, Set<string>>();
 
   constructor(planning: Planning, seed: string, topicNames: ReadonlyMap<string, string>) {
     this.#planning = planning;
@@ -57,8 +60,9 @@ export class Supply {
 
   /** Takes a question for this round. False if its chain has been asked in this type already. */
   claim({ type, facts }: Question): boolean {
-    if (this.#isUsed(type, facts)) return false;
-    this.#taken.add(askedKey(type, facts));
+    const key = chainKey(facts);
+    if (this.#isUsed(type, facts, key)) return false;
+    this.#taken.set(key, (this.#taken.get(key) ?? 0) | (1 << type));
     return true;
   }
 
@@ -66,11 +70,17 @@ export class Supply {
   async make(attempts: Attempt[], refutable = false): Promise<(Question | undefined)[]> {
     const { peers, settings, corrections, signal } = this.#planning;
     const questions: (Question | undefined)[] = attempts.map(() => undefined);
-    const untried = attempts.flatMap(({ facts, slot }, index) => {
+    const unfairFor = oncePer((slot: Slot) =>
       // A chain with no fair No may still make a Yes; the letter of an option makes no difference.
-      const key = `${refutable || kindOf(slot).needs(slot).wrongAnswers > 0}/${cellKey(slot)}\t${chainKey(facts)}`;
-      return this.#unfair.has(key) ? [] : { facts, slot, index, key };
-    });
+      getOrAdd(
+        this.#unfair,
+        `${refutable || kindOf(slot).needs(slot).wrongAnswers > 0}/${cellKey(slot)}`,
+        () => new Set(),
+      ),
+    );
+    const untried = attempts
+      .map(({ facts, slot, key = chainKey(facts) }, index) => ({ facts, slot, index, key, unfair: unfairFor(slot) }))
+      .filter(({ key, unfair }) => !unfair.has(key));
     for (const batch of chunks(untried, PAGE)) {
       await yieldToEventLoop();
       const orders = batch.map(({ facts, slot: { type, ask, expected, topic } }) => ({
@@ -83,12 +93,12 @@ export class Supply {
       }));
       const request = { graph: settings.graph, orders, seed: this.#seed, settings: settings.questionSettings };
       const { made } = await peers.questions.makeQuestions(request, { signal });
-      for (const [i, { slot, index, key }] of batch.entries()) {
+      for (const [i, { slot, index, key, unfair }] of batch.entries()) {
         const { result } = made[i]!;
         const outcome = result.case === "question" ? corrections.apply(result.value) : (result.value ?? "unknown");
         if (typeof outcome !== "string") questions[index] = Object.assign(outcome, { topic: slot.topic });
-        else if (!this.#unfair.has(key)) {
-          this.#unfair.add(key);
+        else if (!unfair.has(key)) {
+          unfair.add(key);
           addCount(this.skipped, outcome);
         }
       }
@@ -133,8 +143,8 @@ export class Supply {
     }));
   }
 
-  #isUsed(type: QuestionType, facts: Fact[]): boolean {
-    return this.#taken.has(askedKey(type, facts)) || this.#planning.history.hasAsked(type, facts);
+  #isUsed(type: QuestionType, facts: Fact[], key: string): boolean {
+    return ((this.#taken.get(key) ?? 0) & (1 << type)) !== 0 || this.#planning.history.hasAsked(type, facts, key);
   }
 
   #take(stream: Stream): Question | undefined {
@@ -165,10 +175,12 @@ export class Supply {
       for (const [reason, times] of Object.entries(skipped)) addCount(this.skipped, reason, times);
       Object.assign(stream, { more, offset: stream.offset + count, stride: Math.min(stream.stride * 2, PAGE) });
       const { slot } = stream;
-      const unused = chains.filter(({ facts }) => !this.#isUsed(slot.type, facts));
+      const unused = chains
+        .map(({ facts }) => ({ facts, key: chainKey(facts), slot, stream }))
+        .filter(({ facts, key }) => !this.#isUsed(slot.type, facts, key));
       // Chains that kg filtered out were far cheaper to reject, so they count less toward giving up.
       stream.unfairRun += unused.length + (count - chains.length) / 10;
-      return unused.map(({ facts }) => ({ facts, slot, stream }));
+      return unused;
     });
     for (const [i, question] of (await this.make(attempts)).entries()) {
       if (!question) continue;

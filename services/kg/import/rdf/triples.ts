@@ -1,6 +1,5 @@
-import { getOrAdd } from "../../../../libs/collections.ts";
+import { getOrAdd, oncePer } from "../../../../libs/collections.ts";
 import { detach, tidy } from "../../graph/labels.ts";
-import { oncePer } from "../../once.ts";
 import type { ImportJob } from "../job.ts";
 import { languageRank } from "../names.ts";
 import { wikibaseRdfOf } from "../wikibase/rdf.ts";

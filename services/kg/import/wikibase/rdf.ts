@@ -1,9 +1,8 @@
 // Wikidata's RDF spreads a statement over several nodes, in any order. They are collected here and joined at the end.
-import { getOrAdd } from "../../../../libs/collections.ts";
+import { getOrAdd, oncePer } from "../../../../libs/collections.ts";
 import { detach } from "../../graph/labels.ts";
 import { quantityLiteral } from "../../graph/literal.ts";
 import type { Period } from "../../graph/qualifiers.ts";
-import { oncePer } from "../../once.ts";
 import type { ImportJob } from "../job.ts";
 import { namingOf, RDF, type Term, type Triple, XSD } from "../rdf/terms.ts";
 import { type Claims, type Statement, statementsOf, textValue, type Value } from "./statements.ts";

@@ -1,9 +1,10 @@
 // Wikidata's statements as facts. Its JSON, its RDF and its query service all come through here, and so agree.
+
+import { oncePer } from "../../../../libs/collections.ts";
 import type { Literal } from "../../graph/content.ts";
 import { isIdentifier, tidy } from "../../graph/labels.ts";
 import { dateText, textLiteral } from "../../graph/literal.ts";
 import type { Period, Qualifiers } from "../../graph/qualifiers.ts";
-import { oncePer } from "../../once.ts";
 import type { ImportJob } from "../job.ts";
 import { languageRank } from "../names.ts";
 import { ASKED_TYPES, HOUSEKEEPING, INSTANCE_OF, UNITS, WIKIMEDIA_PAGES } from "./vocabulary.ts";

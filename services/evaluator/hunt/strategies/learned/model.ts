@@ -1,4 +1,3 @@
-import { getOrAdd } from "../../../../../libs/collections.ts";
 import { describe, FAMILIES, type Family, type Profiled } from "./features.ts";
 import { type Example, fit, type Prior, sigmoid } from "./regression.ts";
 
@@ -9,7 +8,11 @@ export interface Taught extends Profiled {
 }
 
 export class ErrorModel {
-  readonly #numbers = new Map<Family, Map<string | number, number>>();
+  /** The number of each feature that a lesson has, by family and name. */
+  readonly #numbers = Object.fromEntries(Object.keys(FAMILIES).map((family) => [family, new Map()])) as Record<
+    Family,
+    Map<string | number, number>
+  >;
   readonly #weights: Float64Array;
 
   constructor(lessons: readonly Taught[]) {
@@ -18,8 +21,10 @@ export class ErrorModel {
       const example: Example = { features: [], values: [], outcome: lesson.blame };
       const add = (family: Family, name: string | number, value = 1): void => {
         if (value === 0) return;
-        const numbers = getOrAdd(this.#numbers, family, () => new Map());
-        example.features.push(getOrAdd(numbers, name, () => priors.push(FAMILIES[family]) - 1));
+        const numbers = this.#numbers[family];
+        const known = numbers.get(name);
+        if (known === undefined) numbers.set(name, priors.push(FAMILIES[family]) - 1);
+        example.features.push(known ?? priors.length - 1);
         example.values.push(value);
       };
       describe(lesson, add);
@@ -33,7 +38,7 @@ export class ErrorModel {
   chance(chain: Profiled): number {
     let logit = 0;
     describe(chain, (family, name, value = 1) => {
-      const feature = this.#numbers.get(family)?.get(name);
+      const feature = this.#numbers[family].get(name);
       logit += value * (feature === undefined ? FAMILIES[family].mean : this.#weights[feature]!);
     });
     return sigmoid(logit);
