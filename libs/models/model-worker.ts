@@ -1,15 +1,14 @@
 import { Fault, messageOf } from "../errors.ts";
-import { type LoadOptions, modelFolder } from "./files.ts";
+import type { LoadOptions } from "./files.ts";
 import { startWorker, type WorkerClient } from "./worker-calls.ts";
 
-/** Fetches a model's files and hands their folder to the worker that runs it. */
+/** Hands the folder of a model's files to the worker that runs it. */
 export async function startModelWorker<Request, Response>(
   workerFile: string,
   model: string,
-  files: string[],
+  folder: string,
   options: LoadOptions,
 ): Promise<WorkerClient<Request, Response>> {
-  const folder = await modelFolder(model, files, options);
   options.onProgress?.(`Loading ${model}`);
   try {
     return await startWorker<string, Request, Response>(workerFile, folder);

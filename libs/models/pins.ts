@@ -25,6 +25,8 @@ const PINS = new Map<string, Record<string, string>>([
   ],
 ]);
 
+export const isPinned = (model: string): boolean => PINS.has(model.toLowerCase());
+
 /** Whether the file at `path` is this file of this model. A model that the user chose has no pins, and passes. */
 export async function matchesPin(model: string, file: string, path: string): Promise<boolean> {
   const pins = PINS.get(model.toLowerCase());

@@ -1,6 +1,10 @@
+import { lazy } from "../async.ts";
+import { unavailable } from "../errors.ts";
 import { builtFile } from "../paths.ts";
-import type { LoadOptions } from "./files.ts";
+import { type LoadOptions, modelFolder } from "./files.ts";
 import { startModelWorker } from "./model-worker.ts";
+import { isPinned } from "./pins.ts";
+import type { WorkerClient } from "./worker-calls.ts";
 
 export { DEFAULT_SENTENCE_MODEL } from "./pins.ts";
 
@@ -17,17 +21,29 @@ export interface Embedder {
   close(): Promise<void>;
 }
 
-/** Runs a sentence transformer, given as a folder or a Hugging Face name, in a worker thread. */
+/**
+ * Runs a sentence transformer, given as a folder or a Hugging Face name, in a worker thread. Many hunts never need a
+ * vector, so a model whose pins show that it will load takes no memory until the first call.
+ */
 export async function loadSentenceEmbedder(model: string, options: LoadOptions): Promise<Embedder> {
-  const worker = await startModelWorker<EmbedRequest, Float32Array[]>(
-    builtFile("libs/models/sentence-worker.js"),
-    model,
-    ["tokenizer_config.json", "tokenizer.json", "onnx/model.onnx"],
-    options,
-  );
+  const folder = await modelFolder(model, ["tokenizer_config.json", "tokenizer.json", "onnx/model.onnx"], options);
+  let started: Promise<WorkerClient<EmbedRequest, Float32Array[]>> | undefined;
+  const start = lazy(() => {
+    started = startModelWorker(builtFile("libs/models/sentence-worker.js"), model, folder, options);
+    return started;
+  });
+  if (!isPinned(model)) await start();
+
+  async function call(request: EmbedRequest): Promise<Float32Array[]> {
+    const worker = await start().catch((error: unknown) => {
+      throw unavailable("The embedding model", error);
+    });
+    return worker.call(request);
+  }
+
   return {
-    embed: (texts) => worker.call({ texts, by: "sentence" }),
-    embedWords: (texts) => worker.call({ texts, by: "words" }),
-    close: worker.close,
+    embed: (texts) => call({ texts, by: "sentence" }),
+    embedWords: (texts) => call({ texts, by: "words" }),
+    close: async () => (await started?.catch(() => undefined))?.close(),
   };
 }

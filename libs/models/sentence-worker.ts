@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { env, InferenceSession, Tensor } from "onnxruntime-web";
 import { lazy } from "../async.ts";
 import { chunks, groupBy } from "../collections.ts";
+import { readWordVectors, withExternalWeights } from "./onnx-file.ts";
 import type { EmbedRequest } from "./sentence-embedder.ts";
 import { loadTokenizer } from "./tokenizer.ts";
-import { readWordVectors } from "./word-vectors.ts";
 import { serveCalls } from "./worker-calls.ts";
 
 const MAX_TOKENS = 256;
@@ -14,10 +14,13 @@ const TOKENS_PER_RUN = 256;
 // Answers are a few tokens long, which is too little work to share between threads.
 env.wasm.numThreads = 1;
 
+const openSession = (data: Uint8Array, path = "weights"): Promise<InferenceSession> =>
+  InferenceSession.create(withExternalWeights(data, path), { externalData: [{ path, data }] });
+
 await serveCalls(async (folder: string) => {
   const tokenizer = await loadTokenizer(folder);
   const modelFile = join(folder, "onnx/model.onnx");
-  const session = await InferenceSession.create(await readFile(modelFile));
+  const session = await openSession(await readFile(modelFile));
   const wordVectors = lazy(async () => readWordVectors(await readFile(modelFile)));
 
   function idsOf(text: string): number[] {

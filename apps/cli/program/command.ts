@@ -99,9 +99,12 @@ export const adder =
       const resolved = await resolveSettings(given, values.config as string | undefined);
       const settings = forDataUse(resolved, dataUseOf(fullName, resolved, command.args));
       const run = (await load())[exported] as Action;
-      // Where memory is plentiful, V8 lets garbage pile up to three times what is in use. This is set late, because
-      // Node's own modules load more slowly after it.
-      (await import("node:v8")).setFlagsFromString("--heap-growing-percent=20");
+      // These are set late, because Node's own modules load more slowly after them.
+      const { setFlagsFromString } = await import("node:v8");
+      // Where memory is plentiful, V8 lets garbage pile up to three times what is in use.
+      setFlagsFromString("--heap-growing-percent=20");
+      // It would also optimise hundreds of the ONNX runtime's functions, at a cost of 130 MB, though only a few are hot.
+      setFlagsFromString("--wasm-tiering-budget=1000000000");
       onExit((await run(settings, ...command.args)) ?? EXIT.done);
     });
   };

@@ -1,5 +1,5 @@
 import type { ChatMessage } from "../../../../libs/domain/question.ts";
-import type { LoadOptions } from "../../../../libs/models/files.ts";
+import { type LoadOptions, modelFolder } from "../../../../libs/models/files.ts";
 import { startModelWorker } from "../../../../libs/models/model-worker.ts";
 import { builtFile } from "../../../../libs/paths.ts";
 
@@ -31,7 +31,7 @@ export async function loadChatModel(model: string, options: LoadOptions): Promis
   const worker = await startModelWorker<ChatRequest, ChatReply>(
     builtFile("libs/models/chat-worker.js"),
     model,
-    ["config.json", "tokenizer_config.json", "tokenizer.json", "model.safetensors"],
+    await modelFolder(model, ["config.json", "tokenizer_config.json", "tokenizer.json", "model.safetensors"], options),
     options,
   );
   return { chat: (prompt, rest) => worker.call({ prompt, ...rest }), close: worker.close };
