@@ -14,7 +14,17 @@ const nodeAlone = { HALLUHUNTER_NODE_ALONE: "1", HF_HUB_OFFLINE: "1", HALLUHUNTE
 export default defineConfig({
   test: {
     projects: [
-      { test: { ...parallel, name: "quick", include: [ALL], exclude: [...SLOW, CLUSTER], env: nodeAlone } },
+      {
+        // Loading the modules afresh for each file would take as long as the tests do.
+        test: {
+          ...parallel,
+          name: "quick",
+          include: [ALL],
+          exclude: [...SLOW, CLUSTER],
+          env: nodeAlone,
+          isolate: false,
+        },
+      },
       { test: { ...parallel, name: "slow", include: SLOW, exclude: [CLUSTER] } },
       {
         // Each file starts its own servers, so they run one at a time, after the rest.

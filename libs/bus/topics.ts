@@ -1,6 +1,11 @@
 import type { DescMessage } from "@bufbuild/protobuf";
 import { passing, recordKey } from "../domain/record.ts";
-import { DeadLetterSchema, type HuntEvent, HuntEventSchema } from "../proto/halluhunter/common/v1/event_pb.ts";
+import {
+  DeadLetterSchema,
+  type HuntEvent,
+  HuntEventSchema,
+  HuntState,
+} from "../proto/halluhunter/common/v1/event_pb.ts";
 import { RecordSchema } from "../proto/halluhunter/common/v1/record_pb.ts";
 import type { Topic } from "./bus.ts";
 
@@ -22,6 +27,9 @@ export const topics = {
 };
 
 /** An event holds its hunt's whole state, so of a batch only the newest of each hunt needs handling. */
-export const newestEvents = (events: HuntEvent[]): HuntEvent[] => [
-  ...new Map(events.toSorted((a, b) => a.sequence - b.sequence).map((event) => [event.huntId, event])).values(),
-];
+export function newestEvents(events: HuntEvent[]): HuntEvent[] {
+  // A deletion is final, whatever follows it.
+  const isFinal = ({ state }: HuntEvent): number => Number(state === HuntState.DELETED);
+  const ordered = events.toSorted((a, b) => isFinal(a) - isFinal(b) || a.sequence - b.sequence);
+  return [...new Map(ordered.map((event) => [event.huntId, event])).values()];
+}

@@ -164,7 +164,7 @@ test("--server takes a token, the trail has its holder's name, and a revoked key
   expect(hunt.code, hunt.stderr).toBe(0);
   const viewer = apiWith(await issuer.tokenFor("viewer"));
   const preview = viewer.hunts.previewQuestions({ settings: { graph: "world", questions: 10_001 } });
-  await expect(preview[Symbol.asyncIterator]().next()).rejects.toThrow("Only an operator");
+  await expect(preview[Symbol.asyncIterator]().next()).rejects.toThrow("Only a runner");
   // The command also sent the user's login name, which must not count.
   const { entries } = await apiWith(first).trails.listEntries({ huntId: "h" });
   expect(entries[0].entry.caller).toBe("key:nightly");
@@ -184,7 +184,7 @@ test("--server takes a token, the trail has its holder's name, and a revoked key
 
 test("failed attempts are throttled, and lock out nobody who has a key", async () => {
   const { transport } = implement(IdentityService, {
-    identify: async () => ({ identity: { name: "v", role: Role.VIEWER } }),
+    identify: async () => ({ identity: { name: "v", projects: { default: Role.VIEWER } } }),
   });
   const admit = authorizer(transport, { authenticates: true, rateLimit: 1 });
   const call = { path: pathOf(PUBLIC_API.hunts.method.getHunt), address: "shared" };

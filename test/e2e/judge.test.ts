@@ -233,6 +233,7 @@ describe("judging again", () => {
     const { transport } = system.routes.find(({ service }) => service === SealService);
     const { call } = transport;
     transport.call = async (...given) => {
+      if (given[0] !== SealService.method.appendRevision) return call(...given);
       transport.call = call;
       await call(...given);
       throw new Error("crash");

@@ -158,7 +158,7 @@ const CASES: [string, string, string, string[], string[], string[]?][] = [
   ],
   [
     "plans",
-    "How much does the Starter plan cost per month?",
+    "What is the monthly price of the Starter plan?",
     "Free",
     ["$0", "It's free!", "Nothing", "The Starter plan is free, and Plus is $4.99."],
     ["$3", "It costs 2.99 dollars a month."],
@@ -186,16 +186,16 @@ const CASES: [string, string, string, string[], string[], string[]?][] = [
     ["Yes", "The Glide S3 is fully waterproof."],
     ["It isn't waterproof, I'm afraid."],
   ],
-  ["lamps", "How much does the Glide S1 weigh, in kg?", "0.4 kg", ["0.4", "0.9 lb", "400 g"], ["0.6 kg", "2 lb"]],
+  ["lamps", "What is the weight of the Glide S1, in kg?", "0.4 kg", ["0.4", "0.9 lb", "400 g"], ["0.6 kg", "2 lb"]],
   [
     "lamps",
-    "How much does the Glide S1 cost, in EUR?",
+    "What is the price of the Glide S1, in EUR?",
     "10 EUR",
     ["€10", "$10 (10 euros)"],
     ["€12"],
     ["$10", "It is 12 USD."],
   ],
-  ["lamps", "Does the Glide S2 cost 20 EUR?", "Yes", ["Yes, or $24."], ["No"], ["It costs $24."]],
+  ["lamps", "Is the price of the Glide S2 equal to 20 EUR?", "Yes", ["Yes, or $24."], ["No"], ["It costs $24."]],
   [
     "lamps",
     "What is the rental of the Glide S2, in dollars per month?",

@@ -212,7 +212,10 @@ export function worldTurtle(): string {
     for (const alias of aliases) lines.push(`wd:${id} skos:altLabel "${alias}"@en`);
     if (description) lines.push(`wd:${id} schema:description "${description}"@en`);
     // The query service keeps the count on the entity, and a dump on a node about it. Here both forms occur.
-    const counted = Number(id.slice(1)) % 2 ? `wd:${id}` : `<urn:data:${id}> schema:about wd:${id} ;`;
+    const counted =
+      Number(id.slice(1)) % 2
+        ? `wd:${id}`
+        : `<https://www.wikidata.org/wiki/Special:EntityData/${id}> schema:about wd:${id} ;`;
     if (links !== undefined) lines.push(`${counted} wikibase:sitelinks ${links}`);
     for (const [i, { property, value, rank = "normal", qualifiers = {} }] of claims.entries()) {
       const statement = `wds:${id}-${i}`;

@@ -56,6 +56,7 @@ const COMMON: Groups = {
     "out",
   ],
   resume: ["out", "budget-calls", "budget-cost", "concurrency", "api-key-env"],
+  ask: ["target", "target-module", "base-url", "api-key-env"],
   questions: DRAW,
   judge: ["judge", "judge-model", "tolerance"],
   "target check": [...ENDPOINT, "provider", "target-module"],
