@@ -126,7 +126,7 @@ class SqliteDriver implements Driver, DatabaseConnection {
   /** Gives unused pages back to the disk, if there are many. */
   #shrink(): void {
     const [free] = this.#db.prepare("pragma freelist_count").raw().get() as [number];
-    if (free > MAX_FREE_PAGES) this.#db.prepare("pragma incremental_vacuum").raw().all();
+    if (free > MAX_FREE_PAGES) this.#db.exec("pragma incremental_vacuum");
   }
 
   streamQuery(): never {

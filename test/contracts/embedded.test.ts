@@ -1,6 +1,8 @@
 // The contracts, on the adapters that need no server.
+import { statSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, describe } from "vitest";
+import { sql } from "kysely";
+import { afterAll, describe, expect, test } from "vitest";
 import { MemoryBus } from "../../libs/bus/memory.ts";
 import { openSqlite } from "../../libs/db/sqlite.ts";
 import { connectGrpc } from "../../libs/rpc/grpc-client.ts";
@@ -37,3 +39,15 @@ describe("RPC as JSON over HTTP", () =>
 describe("the bus in memory", () => busContract(() => new MemoryBus(silentLog)));
 describe("tables in SQLite", () => tablesContract(() => openSqlite(file)));
 describe("graphs in SQLite", () => graphStoreContract(() => new SqliteGraphStore(database)));
+
+test("a SQLite file gives the space of deleted rows back when it is closed", async () => {
+  const path = join(scratch(), "shrinking.db");
+  const { kysely, close } = await openSqlite(path);
+  await sql`create table large as select zeroblob(4000000) as bytes`.execute(kysely);
+  await sql`delete from large`.execute(kysely);
+  await close();
+  expect([statSync(path).size < 100_000, statSync(`${path}-wal`, { throwIfNoEntry: false })?.size ?? 0]).toEqual([
+    true,
+    0,
+  ]);
+});
