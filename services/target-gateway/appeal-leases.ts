@@ -2,12 +2,14 @@
 // once, and keep to the hunt's concurrency.
 import { randomUUID } from "node:crypto";
 import { type Expression, type Kysely, sql } from "kysely";
-import { sleep } from "../../libs/async.ts";
+import { batched, sleep } from "../../libs/async.ts";
 import type { Tables } from "../../libs/db/database.ts";
 import { type HuntRow, lockHunt } from "./hunts.ts";
 import type { Schema } from "./schema.ts";
 
 const [FIRST_POLL_MS, LAST_POLL_MS] = [2, 100];
+/** A round is near its end when its unsent questions would fill the hunt's slots no more than this many times. */
+const LAST_WAVES = 5;
 
 /** Counts the live leases of `gateway_hunts.hunt_id`: on questions, or on appeal calls, started or not. */
 export const liveLeases = (table: "pending" | "appeal_leases", now: Expression<number>, also = sql`true`) =>
@@ -19,11 +21,35 @@ export class AppealLeases {
   readonly #leaseMs: number;
   readonly #onRelease: () => void;
   readonly #worker = randomUUID();
+  /** A hunt that may stop at its budget is left out, and so is round 0: waiting errors would flatter its accuracy. */
+  readonly #isNearEnd = batched(async (huntIds: string[]) => {
+    const unsent = sql<number>`(select count(*) from gateway_pending as p
+      where p.hunt_id = gateway_hunts.hunt_id and lease_until <= ${this.#tables.now})`;
+    const rows = await this.#tables.execute((db) =>
+      db
+        .selectFrom("gateway_hunts")
+        .select(["hunt_id", "concurrency", unsent.as("unsent")])
+        .where("hunt_id", "in", huntIds)
+        .where((row) => row.and({ running: 1, budget: "" }))
+        .where("closed_before", ">", 0)
+        .whereRef("blocked_run", "<>", "run"),
+    );
+    return new Map(rows.map((row) => [row.hunt_id, row.unsent > 0 && row.unsent <= LAST_WAVES * row.concurrency]));
+  });
 
   constructor(tables: Tables<Schema>, leaseMs: number, onRelease: () => void) {
     this.#tables = tables;
     this.#leaseMs = leaseMs;
     this.#onRelease = onRelease;
+  }
+
+  /**
+   * Lets a round's last questions go first. Each may need an appeal of its own, and the appeals that waited then fill
+   * the slots that would stand idle meanwhile. All that wait ask on the same beat, and so share one query.
+   */
+  async yieldToQuestions(huntId: string, stopping: AbortSignal): Promise<void> {
+    while (!stopping.aborted && (await this.#isNearEnd(huntId)))
+      await sleep(LAST_POLL_MS - (Date.now() % LAST_POLL_MS), stopping);
   }
 
   /**

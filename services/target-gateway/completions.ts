@@ -171,6 +171,8 @@ export class Completions {
   ): Promise<CallResult | undefined> {
     const open = await this.#registry.open(target);
     await open.target.prepare?.();
+    if (billing?.joinsHunt && rules.yields)
+      await this.#leases.yieldToQuestions(billing.hunt.hunt_id, this.#stopping.signal);
     const meter = this.#months.meter({ project, target }, billing?.account ?? UNMETERED);
     const sharer = { project, job: billing?.hunt.hunt_id ?? "" };
     // To tell an outage from one bad prompt, send a question that is known to work.

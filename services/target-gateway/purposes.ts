@@ -12,6 +12,8 @@ export interface PurposeRules {
   planning?: true;
   /** A call to the hunt's own target counts against the hunt's concurrency, and is made only while the hunt runs. */
   appeal?: true;
+  /** Near the end of a round, such a call waits until the round's last question has been sent. */
+  yields?: true;
   /** The question is sent as the hunt's own questions are. */
   asQuestion?: true;
 }
@@ -23,8 +25,8 @@ export const PURPOSES: Partial<Record<Purpose, PurposeRules>> = {
   [Purpose.REWRITE]: { role: "rewriter", keyPrefix: "", final: true, planning: true },
   [Purpose.IMPORT]: { role: "reader", keyPrefix: "import\n" },
   [Purpose.CONTROL]: { role: "target", keyPrefix: "control\n", ...APPEAL, asQuestion: true },
-  [Purpose.APPEAL]: { role: "target", keyPrefix: "appeal\n", ...APPEAL, asQuestion: true },
+  [Purpose.APPEAL]: { role: "target", keyPrefix: "appeal\n", ...APPEAL, asQuestion: true, yields: true },
   [Purpose.SECOND_TURN]: { role: "target", keyPrefix: "turn\n", ...APPEAL, asQuestion: true },
   [Purpose.ASK_AGAIN]: { role: "target", keyPrefix: "again\n", asQuestion: true },
-  [Purpose.RULING]: { role: "judge's model", keyPrefix: "ruling\n", ...APPEAL },
+  [Purpose.RULING]: { role: "judge's model", keyPrefix: "ruling\n", ...APPEAL, yields: true },
 };

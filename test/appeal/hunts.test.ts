@@ -160,3 +160,20 @@ test("review starts with what several targets dispute, then other disputes, then
     await expect.poll(() => queue(50), { timeout: 10_000 }).toBe("2:1 4:1 5:1 0:0 1:0 3:0");
   });
 });
+
+test("from round 1 on, a round's last questions go before the appeals that wait, unless there is a budget", async () => {
+  const target = scripted();
+  const { application } = target.definition;
+  target.definition.application = (input) => sleep(20).then(() => application(input));
+  await using({ target }, async (api) => {
+    async function appealsBeforeLastQuestion(id, budget) {
+      target.asked.length = 0;
+      await api.hunts.startHunt({ id, settings: settingsOf({ rounds: 2, questions: 6 }), concurrency: 1, budget });
+      expect(await settled(api, id)).toMatchObject({ state: HuntState.FINISHED, judged: 12 });
+      const places = target.asked.flatMap(({ purpose }, i) => (purpose ? [] : i));
+      return places[11] - places[6] - 5;
+    }
+    expect(await appealsBeforeLastQuestion("free", undefined)).toBe(0);
+    expect(await appealsBeforeLastQuestion("bounded", { calls: 1000 })).toBeGreaterThan(0);
+  });
+});
