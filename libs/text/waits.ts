@@ -2,6 +2,8 @@
 
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
 
+export type HeaderReader = Pick<Headers, "get">;
+
 /** NaN for a header that is missing or is no number. */
 export const numberIn = (value: unknown): number =>
   typeof value === "string" && value.trim() ? Number(value) : Number.NaN;
@@ -20,7 +22,7 @@ export function durationMs(value: unknown): number | undefined {
   return Number.isNaN(date) ? undefined : Math.max(date - Date.now(), 0);
 }
 
-export function retryAfterMs(headers: Headers): number | undefined {
+export function retryAfterMs(headers: HeaderReader): number | undefined {
   const ms = numberIn(headers.get("retry-after-ms"));
   return ms >= 0 ? ms : durationMs(headers.get("retry-after"));
 }

@@ -1,3 +1,4 @@
+import type { HeaderReader } from "../../../libs/text/waits.ts";
 import { allowanceIn, type Unit } from "./headers.ts";
 
 /** A longer wait pauses the hunt, which would otherwise look hung. */
@@ -21,7 +22,7 @@ export class Allowance {
   }
 
   /** Counts a call, and returns a callback for its response headers. */
-  spend(amount: number): (headers: Headers) => void {
+  spend(amount: number): (headers: HeaderReader) => void {
     this.#sent += amount;
     const [sent, sentAt] = [this.#sent, performance.now()];
     return (headers) => {

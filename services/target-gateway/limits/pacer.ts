@@ -1,7 +1,9 @@
 // Rate limits one target's calls at this replica. It uses the store only once a limit is configured or hit.
+
 import { sleep } from "../../../libs/async.ts";
 import { messageOf } from "../../../libs/errors.ts";
 import type { Log } from "../../../libs/telemetry/log.ts";
+import type { HeaderReader } from "../../../libs/text/waits.ts";
 import { Allowance, MAX_WAIT_MS } from "./allowance.ts";
 import { FairQueue, type Sharer } from "./fairness.ts";
 import { type Declared, type Feedback, grant, hear, type Ticket } from "./pace.ts";
@@ -16,7 +18,7 @@ const NOTICE_WAIT_MS = 5000;
 
 /** Permission to make one call now, with callbacks to report its result. */
 export interface Turn {
-  onHeaders(headers: Headers): void;
+  onHeaders(headers: HeaderReader): void;
   used(tokens: number): void;
   refused(retryAfterMs: number | undefined): void;
 }

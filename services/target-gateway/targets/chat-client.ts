@@ -1,30 +1,32 @@
 // Calls a model with the openai package, which here retries nothing and takes nothing from the environment.
 import OpenAI, { APIConnectionError, APIError } from "openai";
 import { TargetError } from "./target.ts";
-import { Oversized, type Received, type Wire } from "./wire.ts";
+import { Oversized, type Received, type Sent, type Wire } from "./wire.ts";
 
 type Chat = (path: string, body: object, signal: AbortSignal) => Promise<Received>;
 type Fields = Record<string, string>;
 
 /** `headers` are in lower case, and include the key. */
 export function chatClient(wire: Wire, baseURL: string, headers: Fields, query: Fields): Chat {
-  // The package adds headers about this machine, and any that OPENAI_CUSTOM_HEADERS lists, whoever the provider is.
-  const wanted = ["accept", "content-type", ...Object.keys(headers)];
+  const sent = { accept: "application/json", ...headers, "content-type": "application/json" };
+  // The package would add headers about this machine, and any that OPENAI_CUSTOM_HEADERS lists, whoever the provider is.
+  class Client extends OpenAI {
+    override async buildRequest({ path, body, signal }: Parameters<OpenAI["buildRequest"]>[0]) {
+      const req = { method: "post", headers: sent as never, body: JSON.stringify(body), signal: signal! };
+      return { req, url: this.buildURL(path, undefined), timeout: this.timeout };
+    }
+  }
   // The package hands back each response's own headers object, by which its events and their times are found again.
   const replies = new WeakMap<Headers, Received>();
-  const client = new OpenAI({
-    ...{ baseURL, apiKey: "none", organization: null, project: null, logLevel: "off" },
-    defaultHeaders: { accept: "application/json", authorization: null, ...headers },
-    defaultQuery: query,
+  const client = new Client({
+    ...{ baseURL, apiKey: "none", logLevel: "off", defaultQuery: query },
     // The gateway has the one layer of retries and timeouts.
     maxRetries: 0,
     timeout: 2 ** 31 - 1,
     // Node's own fetch refuses ports such as 6000 and 10080, hides a proxy's 407, and has no limit on a reply's size.
     fetch: async (url, init) => {
-      const { headers: all, body, signal } = init as { headers: Headers; body: string; signal: AbortSignal };
-      const sent = Object.fromEntries(wanted.map((name) => [name, all.get(name)!]));
-      const reply = await wire.send(String(url), { method: "POST", headers: sent, body, signal });
-      const response = new Response(null, { status: Math.min(reply.status, 599), headers: reply.headers });
+      const reply = await wire.send(String(url), init as Sent);
+      const response = new Response(null, { status: Math.min(reply.status, 599) });
       replies.set(response.headers, reply);
       return response;
     },

@@ -1,6 +1,7 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { Application } from "../../../libs/domain/question.ts";
 import type { Question, ReplySchema } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { HeaderReader } from "../../../libs/text/waits.ts";
 import type { Provider } from "./presets.ts";
 
 export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
@@ -107,7 +108,7 @@ export interface Call {
   /** Overrides the target's own token limit for the reply. */
   maxTokens: number | undefined;
   /** Called with the response's headers, whatever its status. */
-  onHeaders(headers: Headers): void;
+  onHeaders(headers: HeaderReader): void;
 }
 
 export interface Target {

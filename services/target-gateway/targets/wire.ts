@@ -1,9 +1,11 @@
 // One HTTP exchange with a target: with its credentials, and a bounded reply. No redirect is followed.
 
+import { StringDecoder } from "node:string_decoder";
 import type { Dispatcher } from "undici";
 import type { Fetch } from "../../../libs/credentials/oauth.ts";
 import { invalid, rootCause } from "../../../libs/errors.ts";
 import { fetchThrough } from "../../../libs/outbound/agent.ts";
+import type { HeaderReader } from "../../../libs/text/waits.ts";
 import { asTargetError, type Signer, signerFor } from "./credentials.ts";
 import { Link } from "./link.ts";
 import { Secrets } from "./secrets.ts";
@@ -41,7 +43,7 @@ export interface Sent {
 
 export interface Received {
   status: number;
-  headers: Headers;
+  headers: HeaderReader & { getSetCookie(): string[]; keys(): string[] };
   text: string;
   /** Undefined unless the body is JSON. */
   json: unknown;
@@ -51,7 +53,7 @@ export interface Received {
 
 async function readBody(body: Dispatcher.ResponseData["body"], streamed: boolean): Promise<Chunk[]> {
   const mib = streamed ? MAX_STREAM_MIB : MAX_BODY_MIB;
-  const decoder = new TextDecoder();
+  const decoder = new StringDecoder();
   const chunks: Chunk[] = [];
   let [bytes, tail] = [0, ""];
   let lingering: NodeJS.Timeout | undefined;
@@ -59,7 +61,8 @@ async function readBody(body: Dispatcher.ResponseData["body"], streamed: boolean
     for await (const part of body as AsyncIterable<Buffer>) {
       bytes += part.length;
       if (bytes > mib * 2 ** 20) throw new Oversized(mib);
-      const text = decoder.decode(part, { stream: true });
+      const text = chunks.length > 0 ? decoder.write(part) : decoder.write(part).replace(/^\ufeff/, "");
+      if (!text) continue;
       chunks.push({ text, at: performance.now() });
       // A comment only keeps the connection alive.
       if (!streamed || (lingering && /^\s*(:.*\s*)?$/.test(text.slice(0, 200)))) continue;
@@ -74,6 +77,16 @@ async function readBody(body: Dispatcher.ResponseData["body"], streamed: boolean
   }
   return chunks;
 }
+
+/** Far cheaper to make than a `Headers`, and reads the same. */
+const readerOf = (headers: Dispatcher.ResponseData["headers"]): Received["headers"] => ({
+  keys: () => Object.keys(headers).sort(),
+  getSetCookie: () => [headers["set-cookie"] ?? []].flat(),
+  get(name) {
+    const value = headers[name.toLowerCase()];
+    return Array.isArray(value) ? value.join(", ") : typeof value === "string" ? value.trim() : null;
+  },
+});
 
 /** Names in lower case, so that a later header replaces an earlier one however it is spelled. */
 export function checkedHeaders(headers: Record<string, string>): Record<string, string> {
@@ -120,11 +133,7 @@ export class Wire {
         headers: { "user-agent": "halluhunter", ...headers },
       })
       .catch((error: unknown) => Promise.reject(this.explain(error)));
-    const given = new Headers(
-      Object.entries(response.headers).flatMap(([name, values = []]) =>
-        [values].flat().map((value): [string, string] => [name, value]),
-      ),
-    );
+    const given = readerOf(response.headers);
     const type = given.get("content-type") ?? "";
     const chunks = await readBody(response.body, STREAM_TYPES.test(type)).catch((error: unknown) => {
       if (error instanceof Oversized) throw error;
