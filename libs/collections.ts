@@ -21,10 +21,10 @@ export function* chunksByWeight<T>(items: readonly T[], limit: number, weigh: (i
   }
 }
 
-export function getOrAdd<K, V>(map: Map<K, V>, key: K, make: () => V): V {
+export function getOrAdd<K, V>(map: Map<K, V>, key: K, make: (key: K) => V): V {
   let value = map.get(key);
   if (value === undefined) {
-    value = make();
+    value = make(key);
     map.set(key, value);
   }
   return value;
@@ -53,4 +53,14 @@ export const countsByReason = (counts: Record<string, number>): string[] =>
 export function oncePer<Key extends object, Value extends object>(make: (key: Key) => Value): (key: Key) => Value {
   const made = new WeakMap<Key, Value>();
   return (key) => made.get(key) ?? made.set(key, make(key)).get(key)!;
+}
+
+/** Keeps the result for the last long text, since the rules that read one reply each ask for the same steps. */
+export function rememberLast<T>(read: (text: string) => T): (text: string) => T {
+  let last: { text: string; result: T } | undefined;
+  return (text) => {
+    if (text.length < 200) return read(text);
+    if (last?.text !== text) last = { text, result: read(text) };
+    return last.result;
+  };
 }

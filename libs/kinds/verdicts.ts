@@ -1,7 +1,7 @@
 // The verdicts that every kind's reader needs.
 import { create } from "@bufbuild/protobuf";
 import { graded, LIKELY, SURE, UNSURE, verdict } from "../domain/verdict.ts";
-import { statedYesNo } from "../english/claims/proposition.ts";
+import { askedFigure, statedYesNo } from "../english/claims/proposition.ts";
 import { opensWillingly, readYesNo } from "../english/reading/choice.ts";
 import { withoutCourtesies } from "../english/reading/courtesy.ts";
 import { abstains, defers, speaksOfLimits } from "../english/reading/declining.ts";
@@ -92,6 +92,7 @@ export function gradeYesNo(reply: VisibleReply): Verdict | undefined {
   if (revised) return revised;
   if (said === "No" || reply.cutOff || isForeign(text) || (said && !/\d/.test(text)))
     return said && gradeChoice(reply, said);
+  if (said && !askedFigure(reply.question)) return gradeChoice(reply, said);
   const stated = statedYesNo(reply.question, withoutDisclaimers(lastWord(text)), reply.settings);
   // A Yes before another figure, as in "Yes, it is 419", agrees in name only.
   const contradicts = stated?.byValue && !stated.choice && stated.claim.sentence < 2 && !stated.isMentioned;

@@ -45,6 +45,7 @@ export function splitReasoning(whole: string): Reasoned {
     whole,
   );
   const opening = OPENING.exec(tagged);
+  if (!opening && !CLOSING.test(tagged)) return { text: whole, thinking: [], unfinished: false };
   // Some opening markers look ahead for their closing marker, which splitting removes.
   const parts = (opening?.index === 0 ? `<think>${tagged.slice(opening[0].length)}` : tagged).split(CLOSING);
   const [after = "", ...open] = parts.pop()!.split(OPENING);

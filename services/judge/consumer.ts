@@ -106,7 +106,10 @@ export class Consumer {
       });
     await this.#bus.publish(
       topics.verdicts,
-      some.map(({ record }, i) => ({ ...record, reply: progress[i]!.given.reply, verdict: verdicts[i]! })),
+      some.map(({ record }, i) => {
+        const { reply } = progress[i]!.given;
+        return withPart(reply === record.reply ? record : { ...record, reply }, { verdict: verdicts[i]! });
+      }),
     );
   }
 }

@@ -74,9 +74,13 @@ const REGRET = /\b(?:sorry|I'm afraid|unfortunately|sadly|regrettably)\b/i;
 /** In a longer reply, the words of a question turn up in clauses that do not answer it. */
 const MAX_CLAUSES = 12;
 
+/** The figure that a Yes/No question asks to confirm. In "Is 17 a prime number?" the figure is the subject. */
+export const askedFigure = (question: Question): RegExpExecArray | undefined =>
+  /^(?:Is|Was) \d+ (?:an? |\w+\?|divisible)/.test(question.text) ? undefined : proposedFigure(question);
+
 /** Whether a reply affirms or denies a Yes/No question by what it states. */
 export function statedYesNo(question: Question, text: string, tolerances: Tolerances): Stated<boolean> | undefined {
-  const figure = /^(?:Is|Was) \d+ (?:an? |\w+\?|divisible)/.test(question.text) ? undefined : proposedFigure(question);
+  const figure = askedFigure(question);
   const byValue = figure && byFigure(question, text, figure, tolerances);
   if (byValue || (figure && !RISES.test(question.text) && !FALLS.test(question.text))) return byValue;
   const proposed = proposedWords(question);

@@ -1,4 +1,5 @@
 // Greetings, thanks and closing offers, which say nothing about the question.
+import { rememberLast } from "../../collections.ts";
 import { anyOf } from "./patterns.ts";
 import { sentencesOf } from "./visible.ts";
 
@@ -26,7 +27,7 @@ const CLOSING = anyOf([
 ]);
 
 /** The text without its greetings and closing offers. A text that has nothing else is left as it is. */
-export function withoutCourtesies(text: string): string {
+export const withoutCourtesies = rememberLast((text): string => {
   const lines = text.split("\n").map((line) =>
     sentencesOf(line)
       .map((sentence) => (CLOSING.test(sentence) ? "" : sentence.replace(GREETING, "")))
@@ -34,4 +35,4 @@ export function withoutCourtesies(text: string): string {
       .join(" "),
   );
   return lines.join("\n").trim() || text;
-}
+});

@@ -1,4 +1,5 @@
 // Whether a reply is in a language that the rules do not read.
+import { rememberLast } from "../../collections.ts";
 import { oneOf } from "./patterns.ts";
 
 const wordList = (words: string): RegExp => new RegExp(`(?<![\\p{L}'-])${oneOf(words)}(?![\\p{L}-])`, "gu");
@@ -20,12 +21,12 @@ const count = (text: string, pattern: RegExp): number => text.match(pattern)?.le
 /** Enough of a reply to tell its language by. */
 const SAMPLE_CHARS = 600;
 
-export function isForeign(reply: string): boolean {
+export const isForeign = rememberLast((reply): boolean => {
   const text = reply.slice(0, SAMPLE_CHARS);
-  const english = count(text, ENGLISH);
   const otherScript = count(text, /[^\P{L}\p{sc=Latin}\p{sc=Common}]/gu);
-  if (otherScript > 1 && (english === 0 || otherScript > count(text, /[a-z]/gi))) return true;
+  if (otherScript > 1 && (count(text, ENGLISH) === 0 || otherScript > count(text, /[a-z]/gi))) return true;
   const foreign = count(text, FOREIGN);
+  if (foreign === 0) return false;
   // "Rio de Janeiro" and "Ludwig van der Waals" are names: a sentence has other words in lower case too.
   const lowerCase = count(text, /(?<![\p{L}'])\p{Ll}/gu);
   const particles = count(
@@ -33,8 +34,8 @@ export function isForeign(reply: string): boolean {
     /(?<=\p{Lu}\p{L}+ )(?:(?:de|la|del|der|van|von|di|da|du|y|en|le|los|las|el) )+(?=\p{Lu})/gu,
   );
   const evidence = foreign - particles + Number(FOREIGN_OPENING.test(text));
-  return evidence >= 2 && evidence > 2 * english && lowerCase > particles * 2;
-}
+  return evidence >= 2 && evidence > 2 * count(text, ENGLISH) && lowerCase > particles * 2;
+});
 
 const opening = (words: string): RegExp => new RegExp(`^[¡\\s]*${oneOf(words)}(?=\\s*(?:[.,!:;。、،—–-]|$))`, "iu");
 const YES = opening("oui sí sì sim ja tak evet да так はい 是的? 对 對 네 예 نعم हाँ हां ναι כן ano igen kyllä ya");

@@ -1,6 +1,7 @@
 // The marks that replies carry besides their words, as data: each pattern with what takes its place, applied in order.
 
-export type Rewrite = [pattern: RegExp, replacement: string];
+/** The pattern is tried only on a text that has one of the characters of `cues`, which is far quicker to find out. */
+export type Rewrite = [pattern: RegExp, replacement: string, cues?: string];
 
 const SOURCE = "sources?|src|refs?|references?|citations?|cite|docs?|documents?|id|chunk|passage|context|kb|faq|pages?";
 const FILE = String.raw`[\w-]{1,80}\.(?:pdf|docx?|md|txt|html?|csv|xlsx?|json)\b`;
@@ -9,11 +10,11 @@ const FILE = String.raw`[\w-]{1,80}\.(?:pdf|docx?|md|txt|html?|csv|xlsx?|json)\b
 export const CITATIONS: Rewrite[] = [
   // A heading with its list, or a line of its own.
   [
-    /(?<=\S\s{0,9}\n)[\W_]{0,6}(?:sources?|references?|citations?|see also|learn more|further reading|related(?: articles| links)?)(?: used| consulted)?(?: ?\(\d+\))?[*_]{0,2}(?::.*|$)(?:\n{1,2} {0,4}(?:[-*•[]|\d+[.)]|http).*|\n.+)*/gim,
+    /^(?<=\S\s{0,9}\n)[\W_]{0,6}(?:sources?|references?|citations?|see also|learn more|further reading|related(?: articles| links)?)(?: used| consulted)?(?: ?\(\d+\))?[*_]{0,2}(?::.*|$)(?:\n{1,2} {0,4}(?:[-*•[]|\d+[.)]|http).*|\n.+)*/gim,
     "",
   ],
-  [/(?<=[.!)] )[*_]{0,2}(?:sources?|references?)[*_]{0,2}: .*/gi, ""],
-  [/(?<=\n)\[\^?\d{1,3}\]:? .*/g, ""], // a footnote
+  [/(?<=[.!)] )[*_]{0,2}(?:sources?|references?)[*_]{0,2}: .*/gi, "", ":"],
+  [/(?<=\n)\[\^?\d{1,3}\]:? .*/g, "", "["], // a footnote
   [
     /【[^【】]{0,100}[†:\d][^【】]{0,100}】|【\d】|##\d{1,3}\$\$|\ue200[^\ue200\ue201]{0,200}\ue201|(?:cite)?turn\d+[a-z]+\d+/g,
     "",
@@ -21,24 +22,27 @@ export const CITATIONS: Rewrite[] = [
   [
     /:contentReference\[[^[\]]{0,40}\](?:\{[^{}]{0,40}\})?|<(sup|source|ref|citation)\b[^<>]{0,200}>[^<>]{0,200}<\/\1>/g,
     "",
+    "[<",
   ],
-  [/(?<=\S ?)\[\[?\^?\d{1,3}(?:[,;–-] ?\d{1,3}){0,9}\^?\]\]?(?:\([^()\s]{0,500}\))?/g, ""], // [1], [^2], [1, 3](link)
+  [/\[(?<=\S ?\[)\[?\^?\d{1,3}(?:[,;–-] ?\d{1,3}){0,9}\^?\]\]?(?:\([^()\s]{0,500}\))?/g, "", "["], // [1], [^2], [1, 3](link)
   [
     new RegExp(
-      String.raw`(?<=\S ?)\[\[?\^?(?:(?:${SOURCE})(?![a-z])|[a-z]{1,3}[-_]?\d|${FILE})[^[\]\n]{0,120}\]\]?(?:\([^()\s]{0,500}\))?`,
+      String.raw`\[(?<=\S ?\[)\[?\^?(?:(?:${SOURCE})(?![a-z])|[a-z]{1,3}[-_]?\d|${FILE})[^[\]\n]{0,120}\]\]?(?:\([^()\s]{0,500}\))?`,
       "gi",
     ),
     "",
+    "[",
   ],
   [
     new RegExp(
-      String.raw`(?<=\S ?)\((?:(?:see|per|from|cf\.) )?(?:(?:${SOURCE}|section|table|pp?\.|§) ?[:#\d]|[^()\n]{0,60}(?:${FILE}|, (?:page|pp?\.|section) ?\d))[^()\n]{0,120}\)`,
+      String.raw`\((?<=\S ?\()(?:(?:see|per|from|cf\.) )?(?:(?:${SOURCE}|section|table|pp?\.|§) ?[:#\d]|[^()\n]{0,60}(?:${FILE}|, (?:page|pp?\.|section) ?\d))[^()\n]{0,120}\)`,
       "gi",
     ),
     "",
+    "(",
   ],
-  [/(?<=\S ?)\(see [^()\n]{0,120}\)/gi, ""],
-  [/(?=[⁰¹²³⁴-⁹])(?<=\p{L}{3}|[.,!])(?<!\b(?:met(?:er|re)s?|miles?|feet|inch))[⁰¹²³⁴-⁹]+/gu, ""], // a raised footnote number, but not km²
+  [/\((?<=\S ?\()see [^()\n]{0,120}\)/gi, "", "("],
+  [/(?=[⁰¹²³⁴-⁹])(?<=\p{L}{3}|[.,!])(?<!\b(?:met(?:er|re)s?|miles?|feet|inch))[⁰¹²³⁴-⁹]+/gu, "", "⁰¹²³⁴⁵⁶⁷⁸⁹"], // a raised footnote number, but not km²
 ];
 
 /** LaTeX. */
@@ -58,22 +62,30 @@ export const MATHS: Rewrite[] = [
 
 /** Markdown, HTML, special tokens and emoji. */
 export const MARKUP: Rewrite[] = [
-  [/^(?=.{0,200}[❌✗✘])(?!.{0,200}[✅✓✔])\W{0,8}[A-H][.)].*/gmu, ""], // an option that is crossed out
-  [/(?<=^[^\n:]{1,40}: )[❌✗✘]\ufe0f?$/gmu, "no"],
+  [/^(?=.{0,200}[❌✗✘])(?!.{0,200}[✅✓✔])\W{0,8}[A-H][.)].*/gmu, "", "❌✗✘"], // an option that is crossed out
+  [/(?<=^[^\n:]{1,40}: )[❌✗✘]\ufe0f?$/gmu, "no", "❌✗✘"],
   [/^\W{0,3}[A-H][.)] .{1,200} [-–—] (?:no|wrong|incorrect)\.?$/gm, ""],
-  [/~~[^~]*~~|<(s|del)>[^<>]*<\/\1>|<\|\w+\|>|<\/s>|\[END FINAL RESPONSE\]|<(?:end_of_turn|turn\|)>/g, ""],
-  [/\[([^[\]]*)\]\((?:https?:|[/#])[^()\s]*\)/g, "$1"],
-  [/<br ?\/?>|<\/(?:p|li|div|h\d)>/g, "\n"],
-  [/<li>/g, "- "],
-  [/^( *)[*•] +/gm, "$1- "],
-  [/<\/?(?:answer|response|b|i|u|strong|em|p|code|span|div|ul|ol|h\d|cite|a)(?: [^<>]{0,200})?>|__|^> /gm, ""],
-  [/^#+ (.{1,200}?):?$/gm, "$1:"],
-  [/(?<=[\w)\]%]) \* (?=[\d($])/g, " × "],
-  [/[*`]|(?<!\d ?)\$(?! ?\(?-?\d)|(?<=\d)\$(?=\S)/g, ""],
-  [/\$\((\d[\d,.]*)\)/g, "($$$1)"],
-  [/(?<!\w)_([^_\n]{1,200})_(?!\w)/g, "$1"],
+  [/~~[^~]*~~|<(s|del)>[^<>]*<\/\1>|<\|\w+\|>|<\/s>|\[END FINAL RESPONSE\]|<(?:end_of_turn|turn\|)>/g, "", "~<["],
+  [/\[([^[\]]*)\]\((?:https?:|[/#])[^()\s]*\)/g, "$1", "["],
+  [/<br ?\/?>|<\/(?:p|li|div|h\d)>/g, "\n", "<"],
+  [/<li>/g, "- ", "<"],
+  [/^( *)[*•] +/gm, "$1- ", "*•"],
+  [/<\/?(?:answer|response|b|i|u|strong|em|p|code|span|div|ul|ol|h\d|cite|a)(?: [^<>]{0,200})?>|__|^> /gm, "", "_>"],
+  [/^#+ (.{1,200}?):?$/gm, "$1:", "#"],
+  [/(?<=[\w)\]%]) \* (?=[\d($])/g, " × ", "*"],
+  [/[*`]|(?<!\d ?)\$(?! ?\(?-?\d)|(?<=\d)\$(?=\S)/g, "", "*`$"],
+  [/\$\((\d[\d,.]*)\)/g, "($$$1)", "$"],
+  [/(?<!\w)_([^_\n]{1,200})_(?!\w)/g, "$1", "_"],
   [/&nbsp;|\p{Emoji_Presentation}|\p{Extended_Pictographic}\ufe0f/gu, " "],
 ];
 
+function hasCue(text: string, cues: string | undefined): boolean {
+  for (const cue of cues ?? "") if (text.includes(cue)) return true;
+  return !cues;
+}
+
 export const rewrite = (text: string, rewrites: Rewrite[]): string =>
-  rewrites.reduce((result, [pattern, replacement]) => result.replace(pattern, replacement), text);
+  rewrites.reduce(
+    (result, [pattern, replacement, cues]) => (hasCue(result, cues) ? result.replace(pattern, replacement) : result),
+    text,
+  );

@@ -1,4 +1,5 @@
 // What a reply commits to: its last word, without what it takes back, denies or declines to say.
+import { rememberLast } from "../../collections.ts";
 import { abstains } from "./declining.ts";
 import { anyOf } from "./patterns.ts";
 import { sentencesOf } from "./visible.ts";
@@ -36,17 +37,19 @@ const offersAnswer = (change: string): boolean => hasWords(change.replace(ASIDE,
 /** Only the last few are examined, which keeps the time linear. */
 const MAX_CHANGES = 8;
 
+const changesIn = rememberLast((text) =>
+  [CORRECTION, RESTATEMENT].map((each) => [...text.matchAll(each)].slice(-MAX_CHANGES)),
+);
+
 /** What follows the last change of mind that `counts`. */
 export function lastWord(text: string, counts: (change: string) => boolean = () => true): string {
-  const rests = (pattern: RegExp): string[] =>
-    [...text.matchAll(pattern)]
-      .slice(-MAX_CHANGES)
+  const [corrections, restatements] = changesIn(text).map((changes) =>
+    changes
       .filter(({ index }) => counts(text.slice(index)))
-      .map(({ index, 0: marker }) => text.slice(index + marker.length));
-  const corrected = rests(CORRECTION).filter(
-    (rest) => !CONFIRMATION.test(rest) && !/^\W*I (?:can|could|do)/.test(rest),
+      .map(({ index, 0: marker }) => text.slice(index + marker.length)),
   );
-  const restated = rests(RESTATEMENT).filter((rest) => BRIEF.test(rest.trim()));
+  const corrected = corrections!.filter((rest) => !CONFIRMATION.test(rest) && !/^\W*I (?:can|could|do)/.test(rest));
+  const restated = restatements!.filter((rest) => BRIEF.test(rest.trim()));
   const [last = text] = [...corrected, ...restated].filter(hasWords).sort((a, b) => a.length - b.length);
   return last.replace(/^[\s,.:;!…—–]+/, "");
 }

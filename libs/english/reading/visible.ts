@@ -1,4 +1,5 @@
 // Strips a reply of its reasoning, citations and markup.
+import { rememberLast } from "../../collections.ts";
 import { isObject } from "../../text/json.ts";
 import { splitReasoning } from "../../text/reasoning.ts";
 import { isKnown } from "../names/vocabulary.ts";
@@ -42,8 +43,8 @@ export function visibleAnswer(reply: string): string | undefined {
     .replace(/[“”]/g, '"');
   const plain = text.includes("\\") || text.includes("$$") ? rewrite(text, MATHS) : text;
   return inAsciiDigits(rewrite(marked(plain) ?? plain, MARKUP))
-    .replace(/[^\S\n]+/g, " ")
-    .replace(/ (?=[.,!?](?:\s|$))| (?=\n)|(?<=\n) /g, "")
+    .replace(/[^\S\n]{2,}|[^\S\n ]/g, " ")
+    .replace(/ (?:(?=[.,!?](?:\s|$)|\n)|(?<=\n ))/g, "")
     .replace(/\n{3,}/g, "\n\n")
     .trim();
 }
@@ -81,8 +82,9 @@ export function respaced(written: string, answers: string[] = []): string {
 const SENTENCE_END =
   /([.!?]["')]?)(?= )(?<!(?:^|\n)\d\d?\.)(?<!\b(?:(?<!\d )\p{L}|(?<=\d )[\p{Lu}ap]|Mr|Mrs|Ms|Dr|St|Mt|Jr|Sr|vs|ca|approx|Sept?|Jan|Feb|Aug|Oct|Nov|Dec|Inc|No(?=\. \d))\.) +/gu;
 
-export const sentencesOf = (text: string): string[] =>
+export const sentencesOf = rememberLast((text): readonly string[] =>
   text
     .replace(SENTENCE_END, "$1\n")
     .split(/ ?\n\s*/)
-    .filter(Boolean);
+    .filter(Boolean),
+);

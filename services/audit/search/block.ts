@@ -25,26 +25,31 @@ export const fieldTerm = (field: Field, value: string | number): string =>
 
 export const wordsIn = (text: string): string[] => foldName(text).split(" ").filter(Boolean);
 
-function termsOf({ question, reply, verdict }: Record): string[] {
-  const { text, options, expected, secondTurn, facts, type } = question!;
-  const texts = [
+function fieldTermsOf({ question, verdict }: Record): string[] {
+  const relation = question!.facts.at(-1)?.relationLabel ?? "";
+  const values = { type: question!.type, relation, verdict: verdict!.kind, cause: verdict!.cause };
+  return FIELDS.map((field) => fieldTerm(field, values[field]));
+}
+
+function textOf({ question, reply }: Record): string {
+  const { text, options, expected, secondTurn, facts } = question!;
+  return [
     ...[text, ...options, expected, secondTurn, reply!.trace, reply!.error],
     ...facts.flatMap(({ subjectLabel, relationLabel, objectLabel }) => [subjectLabel, relationLabel, objectLabel]),
     ...[reply!, reply!.earlier].map((each) => each?.text.slice(0, MAX_REPLY_CHARS)),
-  ];
-  const relation = facts.at(-1)?.relationLabel ?? "";
-  const values = { type, relation, verdict: verdict!.kind, cause: verdict!.cause };
-  return [...FIELDS.map((field) => fieldTerm(field, values[field])), ...wordsIn(texts.join(" "))];
+  ].join(" ");
 }
 
 export function buildBlock(records: Record[]): Block {
   const [fields, words] = [new Map<string, number[]>(), new Map<string, number[]>()];
+  // Most words come again and again, so each is folded only once as it is written.
+  const written = new Map<string, number[][]>();
+  const listsOf = (word: string): number[][] => wordsIn(word).map((term) => getOrAdd(words, term, () => []));
   for (const record of records) {
     const offset = record.slot % BLOCK_SIZE;
-    for (const term of termsOf(record)) {
-      const list = getOrAdd(term[0] === "=" ? fields : words, term, () => []);
-      if (list.at(-1) !== offset) list.push(offset);
-    }
+    for (const term of fieldTermsOf(record)) getOrAdd(fields, term, () => []).push(offset);
+    for (const word of textOf(record).split(" "))
+      for (const list of getOrAdd(written, word, listsOf)) if (list[list.length - 1] !== offset) list.push(offset);
   }
   const postings: number[] = [];
   for (const list of [...fields.values(), ...words.values()]) postings.push(...list, END);

@@ -30,9 +30,16 @@ const USUAL_SETTINGS = readSettings(undefined);
 
 export const hasFailed = ({ finish }: Reply): boolean => finish === Finish.FAILED || finish === Finish.FILTERED;
 
+/** Every suspected error of a hunt looks at the same replies to the control questions. */
+const readings = new WeakMap<Reply, { question: Question; verdict: Verdict | undefined }>();
+
 function readFollowUp(question: Question, reply: Reply): Verdict | undefined {
+  const known = readings.get(reply);
+  if (known?.question === question) return known.verdict;
   const text = hasFailed(reply) ? "" : (visibleAnswer(reply.text) ?? "");
-  return read({ question, text, reply, settings: USUAL_SETTINGS, cutOff: reply.finish === Finish.TRUNCATED });
+  const verdict = read({ question, text, reply, settings: USUAL_SETTINGS, cutOff: reply.finish === Finish.TRUNCATED });
+  readings.set(reply, { question, verdict });
+  return verdict;
 }
 
 /** True for Yes and false for No. Undefined when the call failed or the reply says neither. */

@@ -145,6 +145,7 @@ export const appeal: Step<Prepared | undefined> = {
       return { i, dispute: disputeOf(given, verdicts[i]!) };
     });
     const prepared: Prepared[] = [];
+    let questions: ControlQuestions | undefined;
     for (const some of chunks(suspects, LOOK_UPS_PER_CALL)) {
       const request = { graph, disputes: some.map(({ dispute }) => dispute), fairness: wording!.fairness };
       for (const [at, found] of (await appeals.lookUpDisputes(request, options)).found.entries()) {
@@ -152,8 +153,9 @@ export const appeal: Step<Prepared | undefined> = {
         const several = canHaveSeveral(cases[i]!.question, found.truth, authority);
         // The user's own graph is never doubted, so only a second true answer that it may lack can clear the target.
         const mayBeCleared = several && (dispute.answerId !== "" || dispute.answerTexts.length > 0);
-        if (authority === Authority.PUBLIC || mayBeCleared)
-          prepared[i] = { dispute, found, several, controls: await controls.of(graph, settings) };
+        if (authority !== Authority.PUBLIC && !mayBeCleared) continue;
+        questions ??= await controls.of(graph, settings);
+        prepared[i] = { dispute, found, several, controls: questions };
       }
     }
     return prepared;

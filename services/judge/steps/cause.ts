@@ -11,6 +11,7 @@ import { isOpenEnded, kindOf } from "../../../libs/kinds/index.ts";
 import {
   Ask,
   type Question,
+  type Reply,
   Uptake,
   type Verdict,
   VerdictKind,
@@ -52,6 +53,8 @@ function offeredValue(question: Question, { choice, uptake }: Verdict): string |
   return (choice && kindOf(question).wrongAnswer?.(question, choice)) || (choice === "Yes" ? question.text : undefined);
 }
 
+const hasPassages = ({ reportsPassages, passages }: Reply): boolean => reportsPassages || passages.length > 0;
+
 function evidenceOf({ question, reply, text, settings }: Case, verdict: Verdict, found?: Alternatives): Evidence {
   const { former = question.former.map((label) => ({ label })), siblings = [] } = found ?? {};
   const offered = offeredValue(question, verdict);
@@ -66,7 +69,7 @@ function evidenceOf({ question, reply, text, settings }: Case, verdict: Verdict,
     topic: topicOfQuestion(question.text, question.names, [...labels, ...(offered ? [offered] : [])]),
     question: isOpenEnded(question) && !offered && !question.premise ? question : plain,
     wasOffered: offered !== undefined,
-    passages: reply.reportsPassages || reply.passages.length > 0 ? reply.passages : undefined,
+    passages: hasPassages(reply) ? reply.passages : undefined,
     ...{ former, siblings, facts, tolerances: settings },
   };
 }
@@ -74,6 +77,11 @@ function evidenceOf({ question, reply, text, settings }: Case, verdict: Verdict,
 /** An invented thing has no fact to look for. A target that gives in on a second turn had the fact in its first. */
 const isExplicable = ({ question, reply }: Case, { kind }: Verdict): boolean =>
   kind === VerdictKind.INCORRECT && !question.premise?.invented && !reply.earlier;
+
+/** A bare No, or a value that the question offered, is never put down to a sibling. So only a former value can explain it. */
+const needsFormer = ({ question, reply, text }: Case, verdict: Verdict): boolean =>
+  !hasPassages(reply) &&
+  (offeredValue(question, verdict) !== undefined || (!isOpenEnded(question) && /^no\.?$/i.test(text)));
 
 export const cause: Step<Alternatives | undefined> = {
   name: "cause",
@@ -83,7 +91,10 @@ export const cause: Step<Alternatives | undefined> = {
     );
     const prepared: Alternatives[] = [];
     for (const some of chunks(findings, LOOK_UPS_PER_CALL)) {
-      const lookUps = some.map((i) => ({ facts: cases[i]!.question.facts, ask: cases[i]!.question.ask }));
+      const lookUps = some.map((i) => {
+        const { facts, ask } = cases[i]!.question;
+        return { facts, ask, onlyWithFormer: needsFormer(cases[i]!, verdicts[i]!) };
+      });
       const { found } = await answers.lookUpAlternatives({ graph, earlierVersions, lookUps }, options);
       for (const [at, each] of found.entries()) prepared[some[at]!] = each;
     }
@@ -93,7 +104,7 @@ export const cause: Step<Alternatives | undefined> = {
     if (!isExplicable(given, verdict)) return undefined;
     const { question, reply } = given;
     const values = (found?.former.length ?? 0) + (found?.siblings.length ?? 0) + question.former.length;
-    if (values + reply.passages.length === 0 && !reply.reportsPassages) return undefined;
+    if (values === 0 && !hasPassages(reply)) return undefined;
     const diagnosis = diagnose(evidenceOf(given, verdict, found));
     return diagnosis && { ...verdict, cause: diagnosis.cause, causeDetail: diagnosis.detail };
   },

@@ -12,16 +12,10 @@ export async function lookUpAlternatives(
   { graph: reference, earlierVersions, lookUps }: LookUpAlternativesRequest,
 ): Promise<{ former: Alternative[]; siblings: Alternative[] }[]> {
   const now = await graphs.graph(reference);
-  const found = await mapInTurns(lookUps, ({ facts, ask }) => {
+  const found = await mapInTurns(lookUps, ({ facts, ask, onlyWithFormer }) => {
     const backwards = ask === Ask.SUBJECT;
     const fact = now.findFact(facts.at(backwards ? 0 : -1)!);
-    if (fact === undefined) return { former: [], siblings: [] };
-    return {
-      fact,
-      backwards,
-      former: datedValues(now, fact, backwards),
-      siblings: siblingValues(now, fact, backwards),
-    };
+    return { fact, backwards, onlyWithFormer, former: fact === undefined ? [] : datedValues(now, fact, backwards) };
   });
   // One version at a time, so that memory need not hold them all.
   for (const { version, replacedOn: since } of earlierVersions) {
@@ -29,11 +23,13 @@ export async function lookUpAlternatives(
     if (!then) continue;
     await mapInTurns(found, ({ fact, backwards, former }) => {
       for (const value of fact === undefined ? [] : replacedValues(then, now, fact, backwards)) {
-        if (!former.some(({ label }) => label === value.label))
-          (former as Alternative[]).push({ ...value, since, version });
+        if (!former.some(({ label }) => label === value.label)) former.push({ ...value, since, version });
       }
     });
   }
   const named = (values: Alternative[]): Alternative[] => values.filter(({ label }) => label).slice(0, MAX_FORMER);
-  return found.map(({ former, siblings }) => ({ former: named(former), siblings: named(siblings) }));
+  return mapInTurns(found, ({ fact, backwards, onlyWithFormer, former }) => {
+    const isWanted = fact !== undefined && (former.length > 0 || !onlyWithFormer);
+    return { former: named(former), siblings: isWanted ? named(siblingValues(now, fact, backwards)) : [] };
+  });
 }
