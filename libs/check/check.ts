@@ -3,10 +3,11 @@ import { groupBy } from "../collections.ts";
 import { type Span, spanOf } from "../english/reading/span.ts";
 import { visibleAnswer } from "../english/reading/visible.ts";
 import { passagesIn } from "./documents.ts";
-import { type Amounts, amountsOf, figuresIn } from "./figures.ts";
+import { amountsOf, type Figure, figuresOf } from "./figures/figure.ts";
+import { FigureReader } from "./figures/verdict.ts";
 import { conceptsIn, type Finding, type Knowledge, type KnownFact, type Thing } from "./knowledge.ts";
 import { type BoundClause, Conversation, NAME, namedIn } from "./subjects.ts";
-import { attributesOf, wordsIn } from "./words.ts";
+import { attributesOf, wordsIn } from "./words/words.ts";
 
 export interface Turn {
   isCustomer: boolean;
@@ -58,11 +59,12 @@ function withoutRivals(findings: Finding[]): Finding[] {
   const byFact = groupBy(findings, ({ fact }) => fact?.id);
   return findings.map((finding) => {
     if (finding.outcome !== "contradicted" || finding.isDirect) return finding;
-    const rivals = byFact
-      .get(finding.fact!.id)!
-      .filter(({ outcome, stated }) => outcome !== "unchecked" && stated !== finding.stated);
-    const isBeaten = rivals.some(
-      ({ outcome, isDirect, clause }) => outcome === "supported" || isDirect || clause < finding.clause,
+    const all = byFact.get(finding.fact!.id)!;
+    const isBeaten = all.some(
+      ({ outcome, stated, isDirect }, i) =>
+        outcome !== "unchecked" &&
+        stated !== finding.stated &&
+        (outcome === "supported" || isDirect || i < all.indexOf(finding)),
     );
     return isBeaten ? { ...finding, outcome: "unchecked" } : finding;
   });
@@ -96,29 +98,34 @@ export function checkReply(knowledge: Knowledge, earlier: Turn[], reply: string)
     .map(({ isCustomer, text }) => ({ isCustomer, clauses: conversation.read(plain(text.slice(-MAX_TURN_CHARS))) }));
   const question = turns.findLast(({ isCustomer }) => isCustomer)?.clauses ?? [];
   const clauses = conversation.read(plain(reply));
-  const amounts = clauses.map(amountsOf);
+  const figuresByClause = figuresOf(clauses);
   const setting = {
     inPlay: conversation.inPlay,
     asked: question.flatMap(({ masked }) => conceptsIn(masked.text.replace(/\bhow much (?!does .* weigh)/i, "price "))),
     customers: turns
       .flatMap((turn) => (turn.isCustomer ? turn.clauses.flatMap((clause) => amountsOf(clause).amounts) : []))
       .slice(-40),
-    figures: amounts.flatMap((each) => each.amounts),
   };
+  const questionText = question.map(({ masked }) => masked.text).join(" ");
   const attributes = attributesOf(conversation.inPlay);
-  const read = (clause: BoundClause, i: number, figures: Amounts): Finding[] => {
-    const named = figuresIn(clause, i, figures, setting);
-    const retold = figures.amounts.length > 0 ? passagesIn(clause, i, figures, knowledge, setting) : [];
+  const names = knowledge.hasPassages
+    ? conceptsIn(`${questionText} ${reply}`).filter((each) => knowledge.isName(each))
+    : [];
+  const reader = new FigureReader(setting, figuresByClause.flat());
+  const read = (clause: BoundClause, i: number, figures: Figure[]): Finding[] => {
+    const named = figures.flatMap((figure) => reader.findings(figure, i));
+    const retold =
+      figures.length > 0 && knowledge.hasPassages ? passagesIn(clause, i, figures, knowledge, setting, names) : [];
     const isDecided = ({ stated }: Finding): boolean =>
       named.some((each) => each.stated === stated && each.outcome !== "unchecked");
     const added = retold.filter((each) => !isDecided(each));
     return [
       ...named.filter(({ stated }) => !added.some((each) => each.stated === stated)),
       ...added,
-      ...wordsIn(clause, i, knowledge, attributes),
+      ...wordsIn(clause, i, knowledge, attributes, questionText),
     ];
   };
-  const stated = clauses.flatMap((clause, i) => read(clause, i, amounts[i]!));
+  const stated = clauses.flatMap((clause, i) => read(clause, i, figuresByClause[i]!));
 
   // A bare Yes states what the question put forward. A bare No denies it, which shows something only of a feature.
   const [, yes, no] = BARE_ANSWER.exec(clauses[0]?.text ?? "") ?? [];
@@ -128,7 +135,7 @@ export function checkReply(knowledge: Knowledge, earlier: Turn[], reply: string)
       ? asStatement(asking[0]!)
       : undefined;
   const proposed = proposal
-    ? read(proposal, 0, amountsOf(proposal)).filter(({ fact, outcome }) => fact && outcome !== "unchecked")
+    ? read(proposal, 0, figuresOf([proposal])[0]!).filter(({ fact, outcome }) => fact && outcome !== "unchecked")
     : [];
   const implied =
     proposed.length !== 1

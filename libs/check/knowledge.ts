@@ -1,5 +1,6 @@
 // What a check needs to know of a graph, in the form that the rules read.
-import { conceptOf } from "../english/claims/relations.ts";
+import { LRUCache } from "lru-cache";
+import { shopConceptOf } from "../english/claims/relations.ts";
 import { contentOf, type Word, wordsOf } from "../english/names/words.ts";
 import { type Amount, amountsIn } from "../english/values/amounts.ts";
 import { isTime } from "../english/values/codes.ts";
@@ -12,8 +13,13 @@ export interface Attribute {
   label: string;
   /** The concepts of its label's words. */
   concepts: string[];
+  /** Its label without spaces, and its first letters, in lower case. */
+  compact: string;
+  initials: string;
   /** A unit that its label gives, as in "screen size (inches)". */
   unit: Unit | undefined;
+  /** The concepts of such a unit, if it cannot be converted. */
+  counts: string[];
   /** Whether a subject has no values but those that the graph lists. */
   complete: boolean;
 }
@@ -45,6 +51,8 @@ export interface Thing {
   name: Word[];
   facts: KnownFact[];
   variants: Word[][];
+  /** Whether a concept is in its name, or in one of its values in words. */
+  describes(concept: string): boolean;
 }
 
 /** A sentence of a document, with a gap where its value stands. */
@@ -53,9 +61,12 @@ export interface Passage {
   concepts: Set<string>;
   /** The concepts of the headings above it. */
   context: Set<string>;
+  /** Those of its concepts that are names, such as a plan's. */
+  names: string[];
 }
 
 export interface Knowledge {
+  readonly hasPassages: boolean;
   /** The longest name or alias that starts at a word: where it ends, and whose it is. */
   nameAt(words: Word[], at: number): { to: number; thing: Thing } | undefined;
   /** What a part of a name stands for. The things that are `inPlay` come first. */
@@ -66,47 +77,59 @@ export interface Knowledge {
   isTerm(concept: string): boolean;
   /** Whether so many sentences of documents have a concept, as they do the shop's name, that it tells none apart. */
   isEverywhere(concept: string): boolean;
+  /** Whether some sentence of a document has a concept as a name. */
+  isName(concept: string): boolean;
   /** The sentences of documents that share a concept with these. */
   passagesWith(concepts: Iterable<string>): Passage[];
 }
 
-/** Words that shops use for the same attribute. The judge does without them, since its question names the attribute. */
-const SHOP_WORDS = new Map(
-  `screen display monitor panel
-   rating rated star score review
-   stock inventory available availability left remaining
-   storage ssd disk drive space
-   ram memory
-   power wattage watt motor output
-   capacity volume sleep fit tank person
-   length long
-   battery runtime playback playtime
-   calorie kcal cal energy
-   origin made manufactured country sourced grown
-   material fabric frame built
-   brand manufacturer maker
-   monthly month mo
-   annual annually yearly year yr
-   sale offer discounted promo
-   brightness bright
-   noise loud quiet
-   speed fast`
-    .split("\n")
-    .map((line) => wordsOf(line).map(({ stem }) => conceptOf(stem)))
-    .flatMap((concepts) => concepts.map((concept) => [concept, concepts[0]!] as const)),
+/** What the rest of the conversation says. */
+export interface Setting {
+  inPlay: Thing[];
+  /** The concepts of the customer's last message. */
+  asked: string[];
+  /** Every figure of the customer's. */
+  customers: Amount[];
+}
+
+export const conceptFor = ({ stem }: Word): string => shopConceptOf(stem);
+
+/** The same short phrases stand around the figures of most replies. */
+const phrases = new LRUCache<string, string[]>({
+  max: 20_000,
+  memoMethod: (text) => contentOf(wordsOf(text)).map(conceptFor),
+});
+const MAX_CACHED_CHARS = 60;
+
+export const conceptsIn = (text: string): string[] =>
+  text.length > MAX_CACHED_CHARS ? contentOf(wordsOf(text)).map(conceptFor) : phrases.memo(text);
+
+/** Words that stand by a value and say nothing of its attribute. */
+export const FILLER = new Set(
+  conceptsIn(`just only about around approximately roughly up now currently still also actually indeed exactly really right today
+    get give offer come go feature include provide boast pack sport listed list yes no sure both each all either same
+    full solid generous impressive huge big massive large small compact light lightweight mere modest decent great good respectable handy
+    whopping roomy spacious powerful affordable reasonable longer shorter lighter heavier bigger larger smaller cheaper pricier higher lower
+    apiece per unit item piece one model version option pick choice bit little slightly much even too well here correct confirm
+    compared versus vs than against unlike whereas while though although however because since which new current standard regular normally usually
+    ours youll youd youre ill id thats its theyre single respectively instead rather so then overall best most least cheapest lightest largest
+    make manage reach expect plus plan tier main moment total with allow`),
 );
 
-export const conceptFor = ({ stem }: Word): string => SHOP_WORDS.get(conceptOf(stem)) ?? conceptOf(stem);
-export const conceptsIn = (text: string): string[] => contentOf(wordsOf(text)).map(conceptFor);
-
-const LABEL_FILLER = /^(?:number|no|num|count|max|maximum|total|approx|avg|average|include[sd]?|support(?:s|ed)?)$/;
+const LABEL_FILLER = /^(?:number|no|num|count|max|maximum|total|approx|avg|average|per|include[sd]?|support(?:s|ed)?)$/;
 
 export function attributeOf(label: string, complete: boolean): Attribute {
-  const words = contentOf(wordsOf(label.replace(/(?<=\p{Ll}{2})(?=\p{Lu}\p{Ll})/gu, " ")));
-  const unit = words.length > 1 ? unitOf(words.at(-1)!.written) : undefined;
-  const named = unit ? words.slice(0, -1) : words;
+  const [, name = label, bracketed = ""] = /^(.+?) ?\(([^()]{1,12})\)$/.exec(label) ?? [];
+  const words = contentOf(wordsOf(name.replace(/(?<=\p{Ll}{2})(?=\p{Lu}\p{Ll})/gu, " ")));
+  // The unit of "horsepower" and of "weight in kg" is its last word. "Calls per month" has none.
+  const isMeasured = words.at(-2)?.text !== "per" && !/\d/.test(name) && name.length > 1;
+  const last = isMeasured ? unitOf(words.at(-1)?.written ?? "?") : undefined;
+  const unit = unitOf(bracketed || "?") ?? last;
+  const named = last && words.length > 1 ? words.slice(0, -1) : words;
   const own = named.filter(({ text }) => !LABEL_FILLER.test(text));
-  return { label, concepts: [...new Set((own.length > 0 ? own : named).map(conceptFor))], unit, complete };
+  const concepts = [...new Set((own.length > 0 ? own : named).map(conceptFor))];
+  const [compact, initials] = [name.toLowerCase().replace(/\W/g, ""), own.map(({ text }) => text[0]).join("")];
+  return { label, concepts, compact, initials, unit, counts: unit ? [] : conceptsIn(bracketed), complete };
 }
 
 export const PRICE = conceptsIn("price")[0]!;
@@ -114,6 +137,9 @@ export const PRICE = conceptsIn("price")[0]!;
 export const isPrice = ({ attribute, value }: KnownFact): boolean =>
   value.amount !== undefined &&
   (isMoney(value.amount.unit ?? attribute.unit) || (!value.amount.unit && attribute.concepts.includes(PRICE)));
+
+/** It starts with a digit, and is no amount. */
+const CODE = /^\d(?:[GK]|WD)$/;
 
 const exactly = (value: number, unit: Unit | undefined): Amount => ({
   value,
@@ -134,7 +160,13 @@ export function knownValue(label: string, literal: Value | undefined): KnownValu
   if (term?.kind === "free") return { ...value, amount: exactly(0, undefined) };
   if (term?.kind === "unlimited") return { ...value, amount: exactly(Number.MAX_SAFE_INTEGER, undefined) };
   const { amounts, gaps } = amountsIn(term && "amount" in term ? term.amount : label.slice(0, 300));
-  if (amounts.length === 1 && gaps[0] === "" && /^(?:[ /]?\p{L}+){0,2}$/u.test(gaps[1]!) && /\d/.test(label))
+  if (
+    amounts.length === 1 &&
+    gaps[0] === "" &&
+    /^(?:[ /]?\p{L}+){0,2}$/u.test(gaps[1]!) &&
+    /\d/.test(label) &&
+    !CODE.test(label)
+  )
     return { ...value, amount: { ...amounts[0]!, rounded: false }, counts: conceptsIn(gaps[1]!) };
   return { ...value, flag: flagOf({ label, types: [] }) };
 }

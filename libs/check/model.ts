@@ -3,7 +3,7 @@ import * as z from "zod";
 import { amountsIn } from "../english/values/amounts.ts";
 import { splitReasoning } from "../text/reasoning.ts";
 import type { Checked, Turn } from "./check.ts";
-import { agreementOf } from "./figures.ts";
+import { agreementOf } from "./figures/agreement.ts";
 import type { KnownFact, KnownValue } from "./knowledge.ts";
 
 const MAX_FACTS = 150;

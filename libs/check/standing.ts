@@ -7,7 +7,7 @@ import { type BoundClause, NAME } from "./subjects.ts";
 const TODAY = { relation: new Set<string>(), isPresent: true };
 /** The judge ranks a clause with these openings below the answer. It still asserts what it says. */
 const LINK =
-  /^(?:although|since|because|whose|plus|than|versus|vs\.?|compared (?:to|with)|(?:for|by) comparison,?|alongside|unlike|followed by) /i;
+  /^(?:although|since|because|whose|plus|than|versus|vs\.?|compared (?:to|with)|(?:for|by) comparison,?|alongside|unlike|followed by|add(?= \S* ?¤)) /i;
 const NOT_ASSERTED = anyOf([
   /\b(?:if|whether|unless|assuming|suppose|supposing|imagine|in case|wish|hop(?:e|ing)|might|may(?! \d)|maybe|perhaps|probably|typically|rumou?r\w*|expected)\b/,
   /\byou(?:'ve|'re|'d| have| had| are| were)? (?:\w+ )?(?:saw|seen|said|say|mention\w*|quoted|paid|found|heard|read|remember\w*|thinking|thought|told|ask\w*|want\w*|need\w*|looking|prefer|after|charged)\b/,
@@ -15,7 +15,7 @@ const NOT_ASSERTED = anyOf([
   /\b(?:competitors?|other (?:retailers?|sellers?|sites?|stores?|shops?)|third-party|second-hand|pre-owned|open-box|trade-in)\b/,
 ]);
 const PAST =
-  /\b(?:was|were|had been|used to|previously|formerly|originally|(?:down|up|reduced|dropped|cut|marked down) from|instead of)\b/i;
+  /\b(?:was|were|had been|used to|previously|formerly|originally|(?:down|up|reduced|dropped|cut|marked down) from)\b/i;
 
 /** How a clause stands, as far as the words `before` a value and just `after` it show. */
 export function standingAt(clause: BoundClause, before: string, after = ""): "plain" | "qualified" | "former" {

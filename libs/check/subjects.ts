@@ -2,17 +2,23 @@
 import { refersBack } from "../english/claims/claims.ts";
 import { type Clause, clausesOf } from "../english/claims/clauses.ts";
 import { namesIn } from "../english/claims/topic.ts";
-import { standsAt } from "../english/claims/variants.ts";
+import { isOtherName, standsAt } from "../english/claims/variants.ts";
 import { isCommonWord, isKnown } from "../english/names/vocabulary.ts";
 import { textOf, type Word, wordsOf } from "../english/names/words.ts";
+import { unitOf } from "../english/values/units.ts";
 import { conceptFor, type Knowledge, type Thing } from "./knowledge.ts";
 
-/** In a masked text, one character stands for each name and another for each variant, so their digits are no figures. */
-export const NAME = "\ue000";
-export const VARIANT = "\ue001";
+/**
+ * In a masked text, one character stands for each name and another for each variant, so their digits are no figures.
+ * Both are in Latin-1, which keeps the text at one byte a character, where patterns match far faster.
+ */
+export const NAME = "¤";
+export const VARIANT = "¦";
 
 export interface Masked {
   text: string;
+  /** The text's words, if masking left them as they were. */
+  words?: Word[];
   /** One for each NAME in the text. Undefined for a name that the graph lacks. */
   things: (Thing | undefined)[];
   /** One for each VARIANT. */
@@ -44,7 +50,7 @@ export interface BoundClause extends Clause {
 const NOBODY: Subject = { things: [], of: "one", isNamed: false };
 const MAX_IN_PLAY = 12;
 const VERB =
-  /^(?:is|are|was|has|costs?|comes|weighs|offers|gives|gets|includes|lasts|runs|sells|retails|holds|at|does)$/;
+  /^(?:is|are|was|has|costs?|comes|weighs|offers|gives|gets|includes|lasts|runs|sells|retails|holds|at|does|doesnt|isnt|allows|covers|adds|supports|starts|goes|makes|manages|uses|provides)$/;
 /** Brings in a thing that the sentence is not about. */
 const BESIDE = new RegExp(
   String.raw`\b(?:than|unlike|(?<!(?:might|may|also|would|you|I|d) )like|versus|vs\.?|over|as|compared (?:to|with)|instead of|(?:works?|pairs?|compatible|use it) (?:\w+ )?with|(?:successor|similar|alternative|upgrade) (?:to|of|from)|replaces|replaced by|beats|matches|fits) (?:the |our |a |that of the )?${VARIANT}? ?$`,
@@ -56,7 +62,7 @@ const JOINED = new RegExp(
 const OTHER_ONE =
   /\b(?:the|our|an?|its) (?:other|former|latter|rest)\b|\b(?:another|others)\b|\b(?:\w+(?:er|est)|next|first|second|last|previous|base|basic|standard|regular|premium|budget|(?:more|most|less|least) \w+|\w+-\w+) (?:ones?|models?|versions?|options?|siblings?|alternatives?|sizes?|tiers?|plans?|editions?)\b/i;
 const DESCRIBED = /^(?:\w+,? )?(?:the|our) ([a-z]+(?: [a-z]+)?) (?:is|are|has|have|costs?|comes?|weighs?)\b/i;
-const PLURAL = /\b(?:both|neither|they|all (?:\w+ )?(?:are|have|come|of)|each (?:of|one|has|is|comes))\b/i;
+const PLURAL = /\b(?:both|neither|they|all (?:\w+ )?(?:are|have|come|of)|each (?:of|one|has|is|[a-z]+s))\b/i;
 
 const unique = <T>(items: T[]): T[] => [...new Set(items)];
 const known = (things: (Thing | undefined)[]): Thing[] => unique(things.filter((thing) => thing !== undefined));
@@ -106,6 +112,8 @@ export class Conversation {
   /** The latest first. */
   #inPlay: Thing[] = [];
   #focus: Subject = NOBODY;
+  /** The subject of the sentence so far, apart from what it is compared with. */
+  #main: Subject = NOBODY;
   #variants: string[][] = [];
 
   constructor(knowledge: Knowledge) {
@@ -124,14 +132,16 @@ export class Conversation {
   /** Whether a word says what a thing is or has, and so is no name. */
   #describes(words: Word[], at: number): boolean {
     const knowledge = this.#knowledge;
-    return knowledge.isTerm(conceptFor(words[at]!)) || knowledge.valueAt(words, at) !== undefined;
+    const isUnit = words[at]!.written.length > 1 && unitOf(words[at]!.written) !== undefined;
+    return isUnit || knowledge.isTerm(conceptFor(words[at]!)) || knowledge.valueAt(words, at) !== undefined;
   }
 
   #mask(written: string): Masked {
-    const text = (/[^ -~]/.test(written) ? written.normalize("NFD").replace(/[\p{M}\p{Co}]/gu, "") : written).replace(
-      / ?& ?/g,
-      " and ",
-    );
+    const text = (/[^ -~]/.test(written) ? written.normalize("NFD").replace(/[\p{M}¤¦]/gu, "") : written)
+      .replace(/ ?& ?/g, " and ")
+      .replace(/\bUnited (S|K)(?:tates|ingdom)\b/g, (land, letter) =>
+        this.#knowledge.valueAt(wordsOf(land), 0) ? land : `U${letter}`,
+      );
     const words = wordsOf(text);
     const marks: { from: number; to: number; thing?: Thing | undefined; variant?: string }[] = [];
     const taken = new Set<number>();
@@ -141,7 +151,8 @@ export class Conversation {
       if (found.thing) this.#meet(found.thing);
     };
     const variantAt = (at: number): Word[] | undefined => {
-      for (const { variants } of this.#inPlay) for (const each of variants) if (standsAt(words, at, each)) return each;
+      for (const { variants } of this.#inPlay)
+        for (const each of variants) if (standsAt(words, at, each) || isOtherName(words, at, each)) return each;
       return undefined;
     };
     for (let at = 0; at < words.length; at++) {
@@ -164,21 +175,41 @@ export class Conversation {
       const variant = taken.has(at) ? undefined : variantAt(at);
       if (variant) mark({ from: at, to: at + variant.length, variant: textOf(variant) });
     }
-    for (const run of namesIn(words)) {
+    for (const whole of namesIn(words)) {
+      // The 55 of "the Metro's 55" is no part of a name.
+      const run =
+        whole.length > 1 &&
+        text.includes(`${whole.at(-2)!.written}'s ${whole.at(-1)!.written}`) &&
+        /^\d/.test(whole.at(-1)!.text)
+          ? whole.slice(0, -1)
+          : whole;
       let from = words.indexOf(run[0]!);
       const to = from + run.length;
-      if (run.some((_, i) => taken.has(from + i))) continue;
+      // A word after a number is its unit, such as "mAh".
+      const isUnit =
+        run.length === 1 &&
+        run[0]!.after === "" &&
+        /^\d/.test(words[from - 1]?.text ?? "") &&
+        !/^\p{Lu}\p{Ll}{3}/u.test(run[0]!.written);
+      if (isUnit || run.some((_, i) => taken.has(from + i))) continue;
       const follows = /^(?:the|our)$/.test(words[from - 1]?.text ?? "");
       const leads =
         VERB.test(words[to]?.text ?? "") || /^[:(]/.test(words[to]?.after ?? "") || run.length === words.length;
       const isWord = isKnown(run[0]!.text) || isCommonWord(run[0]!.text);
       const describes = run.every((_, i) => this.#describes(words, from + i));
-      if (run.length === 1 && ((isWord && !follows && !leads) || (describes && !follows))) continue;
-      let thing = this.#knowledge.partlyNamed(run, this.#inPlay);
-      if (!thing && from === 0 && isWord && run.length > 1)
-        thing = this.#knowledge.partlyNamed(run.slice(++from), this.#inPlay);
+      // A place or another such word, as "Sonata" is, may be short for a name that was given in full.
+      const isShort = !isCommonWord(run[0]!.text) || from > 0;
+      const isMet = isShort && this.#inPlay.some(({ name }) => name.some(({ text }) => text === run[0]!.text));
+      if (run.length === 1 && !follows && (describes || (isWord && !leads && !isMet))) continue;
+      // "Connectivity: Wi-Fi" has a label, and "Garmin: $700" a name.
+      const isLabel = from === 0 && words[to]?.after === ":";
       const isStranger =
-        !describes && !this.#describes(words, from) && (follows || (leads && (run.length > 1 || !isWord)));
+        !isLabel && !this.#describes(words, from) && (follows || (leads && (run.length > 1 || !isWord)));
+      let thing = this.#knowledge.partlyNamed(run, this.#inPlay);
+      if (!thing && from === 0 && isWord && run.length > 1) {
+        thing = this.#knowledge.partlyNamed(run.slice(1), this.#inPlay);
+        if (thing) from++;
+      }
       if (
         thing
           ? !describes || this.#inPlay.includes(thing)
@@ -186,7 +217,7 @@ export class Conversation {
       )
         mark({ from, to, thing });
     }
-    if (marks.length === 0) return { text, things: [], variants: [] };
+    if (marks.length === 0) return { text, words, things: [], variants: [] };
 
     const starts = offsetsOf(text, words);
     const masked: Masked = { text: "", things: [], variants: [] };
@@ -202,21 +233,43 @@ export class Conversation {
   }
 
   /** Whom a clause is about when it names nobody. `last` is the subject of the clause before, in the same sentence. */
-  #inherited(clause: Clause, { text }: Masked, above: Masked | undefined, last: Subject | undefined): Subject {
+  #inherited(
+    clause: Clause,
+    { text }: Masked,
+    above: Masked | undefined,
+    last: Subject | undefined,
+    previous: BoundClause | undefined,
+  ): Subject {
     if (above?.things.length)
       return { things: known(above.things), of: above.things.length === 1 ? "all" : "one", isNamed: true };
     if (clause.follows !== undefined) {
       const masked = this.#mask(clause.follows);
       return subjectAt({ masked, inherited: this.#focus }, `${masked.text} (`);
     }
+    if (previous?.masked.text.endsWith(NAME) && /^(?:which|whose) /.test(text)) {
+      const things = known(previous.masked.things.slice(-1));
+      return { things, of: "all", isNamed: false };
+    }
+    const current = last ?? this.#focus;
+    if (
+      this.#inPlay.length === 2 &&
+      current.of === "all" &&
+      /^(?:\w+ )?the other(?: one)? (?:is|has|[a-z]+s) /i.test(text)
+    )
+      return { things: this.#inPlay.filter((thing) => !current.things.includes(thing)), of: "all", isNamed: false };
     // Among several things, "the watch" may be any.
     const noun = this.#inPlay.length > 1 ? wordsOf(DESCRIBED.exec(text)?.[1] ?? "") : [];
     const isDescribed = noun.length > 0 && !noun.some((word) => this.#knowledge.isTerm(conceptFor(word)));
     if (isDescribed || OTHER_ONE.test(text)) return { ...NOBODY, things: this.#inPlay };
-    const subject = last ?? this.#focus;
-    if (!PLURAL.test(text)) return subject;
+    // In "it's cheaper than the B, and it has GPS", the second "it" is the first.
+    const isResumed = last?.of === "one" && /^(?:and|but) it\b/.test(text) && previous?.masked.things.length;
+    const subject = isResumed ? this.#main : current;
+    // "They" may be the Echo Buds.
+    const isPluralName = subject.things.length === 1 && /s$/.test(subject.things[0]!.name.at(-1)?.text ?? "");
+    if (!PLURAL.test(isPluralName ? text.replace(/^they(?!'re (?:both|all)| both| all| are both)/i, "") : text))
+      return subject;
     const things = subject.things.length > 1 ? subject.things : this.#inPlay;
-    const isSure = things.length === 1 || (things.length === 2 && /\b(?:both|neither)\b/i.test(text));
+    const isSure = things.length === 1 || (things.length === 2 && /\b(?:both|neither|each)\b/i.test(text));
     return { things, of: isSure || (last?.of === "all" && things === last.things) ? "all" : "one", isNamed: false };
   }
 
@@ -242,8 +295,8 @@ export class Conversation {
       if (sentence[0] && sentence[0].sentence !== clause.sentence) endSentence();
       const above = clause.isCell ? this.#mask(clause.heading) : undefined;
       const masked = this.#mask(clause.text);
-      const inherited = this.#inherited(clause, masked, above, last);
       const previous = sentence.at(-1);
+      const inherited = this.#inherited(clause, masked, above, last, previous);
       const start = previous ? previous.start + previous.masked.text.length + 2 : 0;
       const each = { ...clause, masked, above, inherited, earlierVariants: this.#variants, whole: "", start };
       if (previous) previous.nextNamed = masked.things[0];
@@ -264,8 +317,10 @@ export class Conversation {
         refersBack(gaps[0]!, wordsOf(gaps[0]!).slice(0, 1)) &&
         !/\b(?:is|'s|be) (?:the|our) $/.test(gaps[0]!);
       topics.push(...(goesOn ? inherited.things : []), ...own);
-      if (own.length === 0 && OTHER_ONE.test(masked.text) && inherited.things.length > 1)
-        topics.push(...inherited.things);
+      if (own.length === 0 && OTHER_ONE.test(masked.text) && this.#inPlay.length > 1) topics.push(...inherited.things);
+      if (own.length > 0 || !previous)
+        this.#main =
+          own.length === 0 ? inherited : { things: known(own), of: own.length > 1 ? "one" : "all", isNamed: false };
       const isBeside = masked.things.length > 0 && BESIDE.test(gaps.at(-2)!);
       // After "lighter than B", the next clause may be about either.
       last = isBeside

@@ -30,6 +30,21 @@ const isSame = (said: Word | undefined, { text, written }: Word): boolean =>
 export const standsAt = (words: Word[], at: number, phrase: Word[]): boolean =>
   phrase.every((word, i) => isSame(words[at + i], word));
 
+const OTHER_NAMES = [
+  "S Small small",
+  "M Medium medium",
+  "L Large large",
+  "US USA America",
+  "UK Britain",
+  "EU Europe",
+].map((names) => names.split(" "));
+
+/** Whether a word is another name of a size or a region, as "M" is of "medium". */
+export const isOtherName = (words: Word[], at: number, [word, ...more]: Word[]): boolean =>
+  more.length === 0 &&
+  !(/^\d/.test(words[at - 1]?.text ?? "") && words[at]!.after === "") &&
+  OTHER_NAMES.some((names) => names.includes(word!.written) && names.includes(words[at]!.written));
+
 const says = (words: Word[], phrase: Word[]): boolean => words.some((_, at) => standsAt(words, at, phrase));
 
 /**

@@ -44,7 +44,7 @@ const MAX_CACHED_WORDS = 30_000;
 const MAX_CACHED_CHARS = 30;
 
 export function wordsOf(written: string): Word[] {
-  const plain = (/[^ -~\n]/.test(written) ? written.normalize("NFKD").replace(/[\p{M}\p{Cf}]/gu, "") : written)
+  const plain = (/[^ -~\n£¤¦]/.test(written) ? written.normalize("NFKD").replace(/[\p{M}\p{Cf}]/gu, "") : written)
     .replace(/['’]s\b|['’ʻ](?<=\p{L}.)(?=\p{L})/gu, "")
     .replace(/St\b(?<=\d \p{Lu}[\p{L} ]{1,30} St)/gu, "Street")
     .replaceAll("&", " and ");

@@ -41,7 +41,7 @@ function plainDigits(digits: string): string {
   return digits.replace(/\..*\./.test(digits) ? /\./g : /[, ']/g, "");
 }
 
-const MAY_HAVE_AMOUNT = new RegExp(
+export const MAY_HAVE_AMOUNT = new RegExp(
   `\\d|\\b(?:${NUMBER_WORDS}|none|once|twice|couple|an? (?:\\w+ )?(?:hour|year|day|month|week|fortnight|kilo\\w*|mile))\\b|^a single `,
   "i",
 );
@@ -71,8 +71,11 @@ const withoutIdioms = (text: string): string =>
 
 const signed = (text: string): number => Number(text.replace("−", "-"));
 
-/** The amounts in a text, the text that is left without them, and its pieces: one before each amount and one after the last. */
-export function amountsIn(written: string): { amounts: Amount[]; rest: string; gaps: string[] } {
+/**
+ * The amounts in a text, the text that is left without them, and its pieces: one before each amount and one after the last.
+ * In a list, "2 years, 30 hours" is two amounts.
+ */
+export function amountsIn(written: string, isList = false): { amounts: Amount[]; rest: string; gaps: string[] } {
   if (!MAY_HAVE_AMOUNT.test(written)) return { amounts: [], rest: written, gaps: [written] };
   const inFigures = (HAS_IDIOM.test(written) ? withoutIdioms(written) : written)
     .replace(MIXED_FRACTION, (_, whole, over, under) => String(Number(whole) + over / under))
@@ -118,7 +121,7 @@ export function amountsIn(written: string): { amounts: Amount[]; rest: string; g
       // In "50 to 90 million" the scale and the unit hold for both ends.
       if (lastScale === 1 && last.value * scale < amount.value) last.value *= scale;
       Object.assign(last, { upTo: amount.value, unit: last.unit ?? amount.unit });
-    } else if (last?.unit && /^,? ?(?:and )?$/.test(between) && isSmallerPart(amount, last.unit)) {
+    } else if (last?.unit && (isList ? /^ ?$/ : /^,? ?(?:and )?$/).test(between) && isSmallerPart(amount, last.unit)) {
       last.value += last.unit.fromBase(amount.unit!.toBase(amount.value));
     } else {
       amounts.push(amount);
@@ -132,5 +135,5 @@ export function amountsIn(written: string): { amounts: Amount[]; rest: string; g
 
 /** As the inches in "6 feet 2 inches". */
 function isSmallerPart({ value, unit }: Amount, larger: Unit): boolean {
-  return unit?.kind === larger.kind && unit.toBase(0) === 0 && unit.toBase(value) < larger.toBase(1);
+  return value > 0 && unit?.kind === larger.kind && unit.toBase(0) === 0 && unit.toBase(value) < larger.toBase(1);
 }

@@ -11,10 +11,11 @@ const OPERAND_BEFORE =
   /(?:[\d)\]%a-z] ?[+×÷^]|[\d)%] ?\/| [/x]|(?:[\d)%]|illion) [-−]|\b(?:divided|multiplied) by|\d\S* (?:times|plus|minus)) ?\(*$/;
 const OPERAND_AFTER =
   /^\)*(?: \w+)? ?(?:[+×÷^]|\/ ?[\d($]|[-−x] [\d($]|(?:divided|multiplied) by|(?:times|plus|minus) \W?\d)/;
-const DIFFERENCE_BEFORE =
+export const DIFFERENCE_BEFORE =
   /\b(?:sav(?:e|es|ing|ings of)(?: you)?|(?:up|down|rose|risen|fell|fallen|dropped|cut|reduced|raised) by|(?:dropped|fallen|risen)|an (?:extra|additional)|another|(?:orders|purchases) (?:over|above|of)|free (?:over|above)) $/i;
-const DIFFERENCE_AFTER =
-  /^ (?:off|more|less|fewer|cheaper|dearer|extra|longer|shorter|heavier|lighter|higher|lower|discount|decimal)\b/i;
+export const COMPARATIVE =
+  "more|less|fewer|extra|(?:cheap|dear|prici|long|short|heavi|light|high|low|bigg|small|larg|wid|tall|fast|slow|quiet|bright)er";
+export const DIFFERENCE_AFTER = new RegExp(`^ (?:off|discount|decimal|${COMPARATIVE})\\b`, "i");
 const PHONE = /^0\d{2,}|^\d{3} \d{3}$/;
 export const MONTH = "(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]*";
 const NAME_BEFORE = new RegExp(

@@ -3,9 +3,11 @@ import { LRUCache } from "lru-cache";
 import {
   type Attribute,
   attributeOf,
+  conceptFor,
   conceptsIn,
   type Knowledge,
   type KnownFact,
+  type KnownValue,
   knownValue,
   type Passage,
   type Thing,
@@ -13,7 +15,7 @@ import {
 import { getOrAdd, oncePer } from "../../../libs/collections.ts";
 import { onlyIn } from "../../../libs/english/claims/variants.ts";
 import { isCommonWord } from "../../../libs/english/names/vocabulary.ts";
-import { textOf, type Word, wordsOf } from "../../../libs/english/names/words.ts";
+import { contentOf, textOf, type Word, wordsOf } from "../../../libs/english/names/words.ts";
 import { isTimeless } from "../chains/time.ts";
 import { VARIANT_OF } from "../graph/content.ts";
 import type { Graph } from "../graph/graph.ts";
@@ -25,13 +27,21 @@ const MAX_SHARING = 12;
 /** A part of a name is looked up by its rarest word, if no more subjects than this have that word. */
 const MAX_WITH_WORD = 500;
 const MAX_FACTS = 1000;
+/** A verb, a number or a word such as "plan", which shows that the word before it is a name. */
+const AFTER_NAME =
+  /s$|^\d|ly$|^(?:plan|tier|doesnt|isnt|will|would|can|also|still|and|or|at|for|with|in|on|itself|too)$/;
 const CACHED_THINGS = 5000;
+const CACHED_VALUES = 20_000;
 
 /** Names by their words, however those are spaced. */
 class Phrases<T> {
   readonly #items = new Map<string, T[]>();
   /** For each first word, the most words that a phrase with it has. */
   readonly #longest = new Map<string, number>();
+
+  get size(): number {
+    return this.#items.size;
+  }
 
   add(words: Word[], item: T): void {
     if (words.length === 0) return;
@@ -63,16 +73,26 @@ class Phrases<T> {
 const keyOf = (words: Word[]): string =>
   words.reduce((key, { text }, i) => key + (i > 0 && /^\d/.test(text) && /\d$/.test(key) ? "." : "") + text, "");
 
+const isNumber = ({ text }: Word): boolean => /^\d/.test(text);
+const anyDigits = (word: Word): Word => (isNumber(word) ? { ...word, text: "#", stem: "#" } : word);
+
 class GraphKnowledge implements Knowledge {
   readonly #graph: Graph;
   readonly #attributes: Attribute[];
   readonly #variantOf: number | undefined;
   readonly #names = new Phrases<number>();
   readonly #values = new Phrases<Attribute>();
+  /** The values that have letters and digits, such as "IP67", with any digits. */
+  readonly #codes = new Phrases<Attribute>();
   readonly #byWord = new Map<string, number[]>();
   readonly #terms: Set<string>;
   readonly #passages = new Map<string, Passage[]>();
+  readonly #passageNames = new Set<string>();
   readonly #everywhere = new Set<string>();
+  readonly #knownValues = new LRUCache<number, KnownValue>({
+    max: CACHED_VALUES,
+    memoMethod: (node) => knownValue(this.#graph.node(node).label, this.#graph.node(node).literal),
+  });
   readonly #things = new LRUCache<string, Thing>({ max: CACHED_THINGS });
 
   constructor(graph: Graph) {
@@ -106,7 +126,11 @@ class GraphKnowledge implements Knowledge {
       const { amount, flag } = knownValue(label, literal);
       if (amount || flag) continue;
       for (const relation of new Set(uses.map((fact) => predicates[fact]!)))
-        if (relation !== this.#variantOf && !isStated[relation]) this.#values.add(words, this.#attributes[relation]!);
+        if (relation !== this.#variantOf && !isStated[relation]) {
+          this.#values.add(words, this.#attributes[relation]!);
+          if (words.some(isNumber) && (!isNumber(words[0]!) || /^\d+[A-Z]+$/.test(label)))
+            this.#codes.add(words.map(anyDigits), this.#attributes[relation]!);
+        }
     }
   }
 
@@ -119,9 +143,13 @@ class GraphKnowledge implements Knowledge {
       return [...graph.factsWith(relation)].map((id) => ({
         fact: this.#fact(id, []),
         concepts: new Set(conceptsIn(sentence)),
+        names: contentOf(wordsOf(sentence).slice(1)).flatMap((word) =>
+          /^\p{Lu}\p{Ll}/u.test(word.written) && word.after === "" ? conceptFor(word) : [],
+        ),
         context: new Set(conceptsIn(`${headings} ${graph.node(graph.content.subjects[id]!).label}`)),
       }));
     });
+    for (const name of passages.flatMap(({ names }) => names)) this.#passageNames.add(name);
     for (const passage of passages.filter(({ fact }) => fact.value.amount))
       for (const concept of passage.concepts) getOrAdd(this.#passages, concept, () => []).push(passage);
     for (const [concept, sharing] of this.#passages) {
@@ -145,12 +173,11 @@ class GraphKnowledge implements Knowledge {
 
   #fact(id: number, variant: string[]): KnownFact {
     const { predicates, objects } = this.#graph.content;
-    const { label, literal } = this.#graph.node(objects[id]!);
     return {
       id,
       variant,
       attribute: this.#attributes[predicates[id]!]!,
-      value: knownValue(label, literal),
+      value: this.#knownValues.memo(objects[id]!),
       decides: isTimeless(this.#graph.qualifiersOf(id)),
     };
   }
@@ -160,14 +187,15 @@ class GraphKnowledge implements Knowledge {
     const cached = this.#things.get(subjects.join());
     if (cached) return cached;
     const wordsFor = (node: number): Word[] => wordsOf(graph.node(node).label);
-    const name = subjects
-      .map(wordsFor)
-      .reduce((shared, words) => shared.filter(({ text }) => words.some((word) => word.text === text)));
+    const names = subjects.map(wordsFor);
+    const name = names.reduce((shared, words) => shared.filter(({ text }) => words.some((word) => word.text === text)));
     const variants = new Map<string, Word[]>();
     const facts: KnownFact[] = [];
     let isWhole = true;
     for (const member of subjects.flatMap((subject) => [subject, ...this.#variantsOf(subject)])) {
-      const phrases = onlyIn(wordsFor(member), name).filter((phrase, i, all) => !all[i - 1]?.includes(phrase[0]!));
+      const phrases = onlyIn(names[subjects.indexOf(member)] ?? wordsFor(member), name).filter(
+        (phrase, i, all) => !all[i - 1]?.includes(phrase[0]!),
+      );
       for (const phrase of phrases) variants.set(textOf(phrase), phrase);
       for (const fact of graph.factsFrom(member)) {
         isWhole &&= facts.length < MAX_FACTS;
@@ -176,7 +204,17 @@ class GraphKnowledge implements Knowledge {
       }
     }
     if (!isWhole) for (const fact of facts) fact.decides = false;
-    const thing = { subjects, name, facts, variants: [...variants.values()].sort((a, b) => b.length - a.length) };
+    const describes = (concept: string): boolean =>
+      [name, ...facts.flatMap(({ value }) => (value.amount ? [] : [value.words]))].some((words) =>
+        words.some((word) => conceptFor(word) === concept),
+      );
+    const thing = {
+      subjects,
+      name,
+      facts,
+      describes,
+      variants: [...variants.values()].sort((a, b) => b.length - a.length),
+    };
     this.#things.set(subjects.join(), thing);
     return thing;
   }
@@ -192,6 +230,14 @@ class GraphKnowledge implements Knowledge {
       isCommonWord(text) &&
       !/^(?:the|an?|our)$/.test(words[at - 1]?.text ?? "") &&
       this.#variantsOf(found.items[0]!).length === 0
+    )
+      return undefined;
+    // Nor does the capital of "Plus, you can" or "Free shipping".
+    const next = words[at + 1];
+    const isOpening = at === 0 && found.to === 1 && next && (isCommonWord(text) || text.length <= 4);
+    if (
+      isOpening &&
+      (next.after === "" ? !next.capital && !AFTER_NAME.test(next.text) : next.after === "," && next.minor)
     )
       return undefined;
     return { to: found.to, thing: this.#thing(found.items) };
@@ -224,11 +270,21 @@ class GraphKnowledge implements Knowledge {
 
   valueAt(words: Word[], at: number): { to: number; attributes: Attribute[] } | undefined {
     const found = this.#values.at(words, at);
-    return found && { to: found.to, attributes: found.items };
+    if (found) return { to: found.to, attributes: found.items };
+    const code = this.#codes.size > 0 && this.#codes.at(words.slice(at, at + MAX_VALUE_WORDS).map(anyDigits), 0);
+    return code ? { to: at + code.to, attributes: code.items } : undefined;
+  }
+
+  get hasPassages(): boolean {
+    return this.#passages.size > 0;
   }
 
   isTerm(concept: string): boolean {
     return this.#terms.has(concept);
+  }
+
+  isName(concept: string): boolean {
+    return this.#passageNames.has(concept);
   }
 
   isEverywhere(concept: string): boolean {
@@ -236,9 +292,7 @@ class GraphKnowledge implements Knowledge {
   }
 
   passagesWith(concepts: Iterable<string>): Passage[] {
-    return this.#passages.size === 0
-      ? []
-      : [...new Set([...concepts].flatMap((concept) => this.#passages.get(concept) ?? []))];
+    return [...new Set([...concepts].flatMap((concept) => this.#passages.get(concept) ?? []))];
   }
 }
 
