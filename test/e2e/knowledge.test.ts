@@ -50,7 +50,7 @@ test("a hunt names the weak relation, stops when accuracy is level, and tells fa
   expect(paused.code, paused.stderr).toBe(3);
   const { code, stdout, stderr } = await halluhunter(folder, ["resume", "b", "--budget-calls", "1000"]);
   expect(code, stderr).toBe(0);
-  expect(stdout).toMatch(/levelled off after round 3.*\d+ firm.*place of birth \(relation\)/s);
+  expect(stdout).toMatch(/levelled off after round 3.*\d+ firm.*place of birth \(kind of fact\)/s);
 
   const [summary, records] = [readSummary(join(folder, "b")), readRecords(join(folder, "b"))];
   const own = records.filter(({ confirms }) => !confirms);

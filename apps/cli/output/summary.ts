@@ -113,7 +113,6 @@ function conclusionText(summary: Summary): string {
     appealsText(summary),
     summary.total!.disputed > 0 &&
       "Where the target disputes a fact, the graph may be wrong. The report links each to its source.",
-    hunt!.reason,
     hunt!.revision > 0 && `These figures are of revision ${hunt!.revision} of the verdicts.`,
     confirmation &&
       `${counted(confirmation.findings.length, "finding")} asked again in other types: ${beliefs.join(", ")}.`,
