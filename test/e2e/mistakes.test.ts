@@ -54,7 +54,7 @@ test("a file is read with the mapping that it was last imported with", async () 
 });
 
 test.each([
-  ["--exclude=manger", 2, 'Did you mean "manager"?'],
+  ["--exclude=product manger", 2, 'Did you mean "product manager"?'],
   ["--topic=catgory: Road", 2, 'Did you mean "category"?'],
   ["--topic=category: Urbn", 2, 'Did you mean "Urban"?'],
   ["--topic=cargo", 2, 'criteria like "category: Cargo"'],
