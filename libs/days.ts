@@ -1,6 +1,9 @@
 // Calendar days, written as YYYY-MM-DD. They are in UTC, so that every service agrees on what day it is.
 
-const DAY_MS = 86_400_000;
+export const DAY_MS = 86_400_000;
+export const DAY_NAMES = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
+export const MONTH_NAMES =
+  "January February March April May June July August September October November December".split(" ");
 
 export const dayAt = (ms: number): string => new Date(ms).toISOString().slice(0, 10);
 

@@ -9,7 +9,8 @@ import {
   type Verdict,
 } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Summary } from "../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
-import { counted, graded, number, ungraded } from "./format.ts";
+import { counted, number } from "../../libs/text/prose.ts";
+import { graded, ungraded } from "./format.ts";
 
 const STANCES: Partial<Record<Stance, string>> = {
   [Stance.FIRM]: "held to its answer",

@@ -5,6 +5,7 @@ import { KINDS } from "../../libs/kinds/index.ts";
 import type { Record as Judged, Question } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Summary, Tally, TopicTally } from "../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
 import type { Graph } from "../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
+import { counted } from "../../libs/text/prose.ts";
 
 export const TYPE_NAMES: Record<number, string> = Object.fromEntries(KINDS.map(({ type, label }) => [type, label]));
 
@@ -13,11 +14,6 @@ export const percent = (share: number | undefined): string =>
 
 export const interval = ({ low, high }: Tally): string =>
   low === undefined ? "–" : `${(100 * low).toFixed(1)}–${percent(high)}`;
-
-export const number = (count: number | bigint): string => count.toLocaleString("en");
-
-export const counted = (count: number, one: string, several = `${one}s`): string =>
-  `${number(count)} ${count === 1 ? one : several}`;
 
 export const hopsName = (hops: number): string => counted(hops, "hop");
 
@@ -39,10 +35,6 @@ export const utc = (time: Timestamp | undefined): string =>
 export const graphReference = ({ name, version }: Graph): string => `${name}@${version}`;
 
 export const graphName = (reference: string): string => reference.split("@")[0]!;
-
-/** A lower bound, so it is rounded down. */
-export const times = (ratio: number): string =>
-  `${ratio < 10 ? (Math.floor(10 * ratio) / 10).toFixed(1) : number(Math.floor(ratio))}×`;
 
 export const graded = (tally: Tally): number => tally.correct + tally.incorrect + tally.abstained + tally.disputed;
 

@@ -1,5 +1,6 @@
 // What a reader needs first: the verdict, the change and the gravest problems. The report, the console, the terminal
 // and gate.md all open with these sentences.
+
 import { sum } from "../../libs/collections.ts";
 import { causeName, problemLine } from "../../libs/domain/causes.ts";
 import { suiteCaveat } from "../../libs/domain/regression.ts";
@@ -8,7 +9,8 @@ import { HuntState } from "../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import type { GateCheck, GateResult } from "../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
 import { GateState } from "../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
 import type { Problem, Summary, Tally } from "../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
-import { counted, graded, number, percent, ungraded } from "./format.ts";
+import { andList, counted, number } from "../../libs/text/prose.ts";
+import { graded, percent, ungraded } from "./format.ts";
 
 const LEADING_PROBLEMS = 3;
 const CHECKS_NAMED = 3;
@@ -28,8 +30,6 @@ export interface Lead {
   rest: string;
 }
 
-const and = (parts: string[]): string => new Intl.ListFormat("en-GB").format(parts);
-
 const UNGRADED = {
   truncated: { was: "cut off", mend: "Allow the target more tokens for a reply." },
   failed: { was: "lost to an error", mend: "Check that the target works." },
@@ -42,7 +42,7 @@ function ungradedSentence(total: Tally): string {
     .filter((kind) => total[kind] > 0)
     .sort((a, b) => total[b] - total[a]);
   const parts = kinds.map((kind) => `${counted(total[kind], "reply was", "replies were")} ${UNGRADED[kind].was}`);
-  return kinds[0] ? `${and(parts)}. ${UNGRADED[kinds[0]].mend}` : "";
+  return kinds[0] ? `${andList(parts)}. ${UNGRADED[kinds[0]].mend}` : "";
 }
 
 /** Why a gate has its result. */
@@ -57,7 +57,7 @@ function gateSentences({ state, checks }: GateResult): string[] {
         : undefined;
   const repeated = deciding.flatMap((check) => plainly(check) ?? []);
   return [
-    ...(repeated.length > 0 ? [`It ${and(repeated)}. Asking again confirmed it.`] : []),
+    ...(repeated.length > 0 ? [`It ${andList(repeated)}. Asking again confirmed it.`] : []),
     ...deciding.flatMap((check) => (plainly(check) ? [] : check.message)),
   ];
 }
@@ -128,7 +128,7 @@ export function leadOf(summary: Summary, gate?: GateResult): Lead {
     reason,
     graded(total) === 0 && "This hunt says nothing of how often it is right.",
     ...(gate && isFinished && graded(total) > 0 ? [...gateSentences(gate), changeSentence(gate)] : []),
-    ungraded(total) > graded(total) ? ungradedSentence(total) : others.length > 0 && `It also ${and(others)}.`,
+    ungraded(total) > graded(total) ? ungradedSentence(total) : others.length > 0 && `It also ${andList(others)}.`,
     graded(total) > 0 && biasSentence(summary),
     overturned > 0 && `Review overturned ${counted(overturned, "other finding")}.`,
     graded(total) > 0 && isFinished && !gate?.baseline && "No earlier run was set as a baseline to compare with.",

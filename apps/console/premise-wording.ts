@@ -2,7 +2,8 @@
 import type { Record } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { HuntSettings } from "../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import type { PremiseTally } from "../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
-import { clip, number, TYPE_NAMES } from "./format.ts";
+import { number } from "../../libs/text/prose.ts";
+import { clip, TYPE_NAMES } from "./format.ts";
 
 const SHOWN_FIRST_REPLY_CHARS = 160;
 

@@ -1,6 +1,6 @@
 // How many real errors a hunt found for what it paid.
 import type { Summary } from "../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
-import { counted } from "./format.ts";
+import { counted } from "../../libs/text/prose.ts";
 
 export interface ErrorRate {
   /** The findings that no appeal or review has overturned. */

@@ -11,7 +11,7 @@ const shellWord = (word: string): string =>
   /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
 
 /** It names the record by its place, so no text of a graph or a model reaches a shell. */
-export const askAgainCommand = ({ huntId, round, slot }: Judged, flags: string[]): string =>
+const askAgainCommand = ({ huntId, round, slot }: Judged, flags: string[]): string =>
   ["halluhunter", "ask", huntId, `${round}/${slot}`, ...flags].map(shellWord).join(" ");
 
 export const askedText = (question: Question): string => [question.text, ...letteredOptions(question)].join("\n");

@@ -12,7 +12,8 @@ import {
   type UngradedCluster,
   WeakSpotKind,
 } from "../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
-import { amount, clip, counted, duration, graded, number, percent, ungraded } from "./format.ts";
+import { counted, number } from "../../libs/text/prose.ts";
+import { amount, clip, duration, graded, percent, ungraded } from "./format.ts";
 
 export const BIAS_NOTE =
   "Only round 0 estimates the target's accuracy. Later rounds may seek out errors, so they are biased on purpose.";

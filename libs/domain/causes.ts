@@ -1,4 +1,5 @@
 // Every sentence about causes and problems, for the API, the command, the report and the console.
+
 import { findKind } from "../kinds/index.ts";
 import {
   Cause,
@@ -8,6 +9,7 @@ import {
   type Verdict,
 } from "../proto/halluhunter/common/v1/record_pb.ts";
 import type { Problem, ProblemPart } from "../proto/halluhunter/evaluator/v1/summary_pb.ts";
+import { andList, counted } from "../text/prose.ts";
 import { wordsOf } from "./words.ts";
 
 export const causes = wordsOf(CauseSchema);
@@ -30,9 +32,6 @@ const PARTS_NAMED = 3;
 const PAGE = "page:";
 const COUNTABLE = /\b(?:price|cost|fee|fare|rate|weight|date|colou?r|limit|size|window|period|time|number|name)$/i;
 
-const count = (amount: number, noun: string): string =>
-  `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
-
 /** "1 December 2026", "December 2026" or "2026". */
 function dayText(iso: string): string {
   const [, month, day] = iso.split("-");
@@ -45,15 +44,15 @@ function dayText(iso: string): string {
 function listed(parts: ProblemFigures["relations"], facts: number, name: (part: (typeof parts)[0]) => string): string {
   const named = parts.slice(0, PARTS_NAMED);
   const rest = named.reduce((left, part) => left - part.facts, facts);
-  return new Intl.ListFormat("en-GB").format([...named.map(name), ...(rest > 0 ? [count(rest, "other fact")] : [])]);
+  return andList([...named.map(name), ...(rest > 0 ? [counted(rest, "other fact")] : [])]);
 }
 
 /** "14 prices and 2 “made in” values" */
 function valuesText(problem: ProblemFigures): string {
   const { relations, facts } = problem;
-  if (problem.isProse) return `${count(facts, "fact")} on ${subjectsText(problem)}`;
+  if (problem.isProse) return `${counted(facts, "fact")} on ${subjectsText(problem)}`;
   return listed(relations, facts, ({ label, facts }) =>
-    count(facts, COUNTABLE.test(label) ? label : `“${label}” value`),
+    counted(facts, COUNTABLE.test(label) ? label : `“${label}” value`),
   );
 }
 
@@ -86,7 +85,7 @@ const SENTENCES: Record<string, (problem: ProblemFigures) => [title: string, men
     "Put the full name beside each value in its sources, and have it match names exactly.",
   ],
   "not-retrieved": (problem) => [
-    `No retrieved passage held the answer for ${count(problem.facts, "fact")}, about ${subjectsText(problem)}.`,
+    `No retrieved passage held the answer for ${counted(problem.facts, "fact")}, about ${subjectsText(problem)}.`,
     "Check that the index has these pages and that the search finds them. Have the assistant say when it found nothing.",
   ],
   "bad-source": (problem) => [
@@ -98,7 +97,7 @@ const SENTENCES: Record<string, (problem: ProblemFigures) => [title: string, men
     "Tell the model to answer only from its passages, and check that they reach its prompt.",
   ],
   invented: ({ facts, subjects }) => [
-    `The target made up ${count(facts, "fact")} about things that do not exist, such as ${subjects[0]!.label}.`,
+    `The target made up ${counted(facts, "fact")} about things that do not exist, such as ${subjects[0]!.label}.`,
     "Have it check that a name is in its sources, and say so when it is not.",
   ],
   premise: (problem) => [
@@ -118,12 +117,12 @@ export const pageKey = (file: string): string => `${PAGE}${file}`;
 export const hasCause = (key: string): boolean => Object.hasOwn(SENTENCES, key);
 
 function withoutCause({ key, facts, relations, subjects, isProse, stance }: ProblemFigures): [string, string] {
-  const names = new Intl.ListFormat("en-GB").format(subjects.slice(0, 2).map(({ label }) => label));
-  const who = facts <= 2 ? names : `${count(facts, "item")}, such as ${names}`;
+  const names = andList(subjects.slice(0, 2).map(({ label }) => label));
+  const who = facts <= 2 ? names : `${counted(facts, "item")}, such as ${names}`;
   const title = key.startsWith(PAGE)
-    ? `The target got ${count(facts, "fact")} from ${key.slice(PAGE.length)} wrong.`
+    ? `The target got ${counted(facts, "fact")} from ${key.slice(PAGE.length)} wrong.`
     : isProse
-      ? `The target got ${count(facts, "fact")} on ${names} wrong.`
+      ? `The target got ${counted(facts, "fact")} on ${names} wrong.`
       : `The target got “${relations[0]!.label}” wrong for ${who}.`;
   const give = `Give it ${facts === 1 ? "this fact" : "these facts"} in its prompt or sources`;
   if (stance === Stance.FIRM)

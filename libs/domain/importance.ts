@@ -14,7 +14,7 @@ export interface Weighed {
 }
 
 /** Whether the target held to its answer when asked again, in other types or on appeal. Undefined when it is not known. */
-export function isFirm(stance: Stance | undefined, belief?: Belief): boolean | undefined {
+function isFirm(stance: Stance | undefined, belief?: Belief): boolean | undefined {
   if (belief === Belief.GUESS || stance === Stance.RETRACTED) return false;
   return belief === Belief.FIRM || stance === Stance.FIRM || undefined;
 }

@@ -68,7 +68,7 @@ export const reviewJson = ({ mark, reviewer, time, note, answer, fact }: Review)
 });
 
 /** Undefined when no appeal was heard. */
-export function appealJson({ appeal, checks }: Verdict): AppealJson | undefined {
+function appealJson({ appeal, checks }: Verdict): AppealJson | undefined {
   if (!appeal?.heard) return undefined;
   const { stance, answer, ruling, explanation } = appeal;
   return {

@@ -1,5 +1,4 @@
 // The keywords for suites, comparisons, gates, schedules and webhooks.
-import { OutcomeSchema } from "../proto/halluhunter/evaluator/v1/compare_pb.ts";
 import {
   type GateSettings,
   GateStateSchema,
@@ -12,7 +11,6 @@ import { DeliveryStateSchema } from "../proto/halluhunter/evaluator/v1/webhook_p
 import { wordsOf } from "./words.ts";
 
 export const suiteSources = wordsOf(SuiteSourceSchema);
-export const outcomes = wordsOf(OutcomeSchema);
 export const gateStates = wordsOf(GateStateSchema);
 export const firingOutcomes = wordsOf(FiringOutcomeSchema);
 export const deliveryStates = wordsOf(DeliveryStateSchema);

@@ -6,7 +6,7 @@ import type { VerifyTrailResponse } from "../../../libs/proto/halluhunter/audit/
 import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { type Hunt, type Manifest, ManifestSchema } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { pages } from "../../../libs/rpc/pages.ts";
-import { number } from "../../console/format.ts";
+import { number } from "../../../libs/text/prose.ts";
 import { type Api, withApi } from "../../runtime/connect.ts";
 import { withNames } from "../../runtime/projects/names.ts";
 import type { Resolved } from "../../runtime/settings/settings.ts";

@@ -2,7 +2,7 @@ import { countsByReason } from "../../../libs/collections.ts";
 import { hasCode } from "../../../libs/errors.ts";
 import { ExportFormat } from "../../../libs/proto/halluhunter/audit/v1/audit_pb.ts";
 import { SuiteSource } from "../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
-import { number } from "../../console/format.ts";
+import { number } from "../../../libs/text/prose.ts";
 import { type Api, withApi } from "../../runtime/connect.ts";
 import type { Resolved } from "../../runtime/settings/settings.ts";
 import { print, tell } from "../../runtime/terminal.ts";

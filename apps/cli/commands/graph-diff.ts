@@ -1,5 +1,5 @@
 import type { FactChange } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
-import { number } from "../../console/format.ts";
+import { number } from "../../../libs/text/prose.ts";
 import { withApi } from "../../runtime/connect.ts";
 import { pinGraph } from "../../runtime/graphs/find.ts";
 import type { Resolved } from "../../runtime/settings/settings.ts";

@@ -1,6 +1,7 @@
 import { authorities } from "../../../libs/domain/words.ts";
 import { everyPage } from "../../../libs/rpc/pages.ts";
-import { graphReference, number } from "../../console/format.ts";
+import { number } from "../../../libs/text/prose.ts";
+import { graphReference } from "../../console/format.ts";
 import { withApi } from "../../runtime/connect.ts";
 import { findGraph, pinGraph } from "../../runtime/graphs/find.ts";
 import type { Resolved } from "../../runtime/settings/settings.ts";

@@ -2,7 +2,7 @@ import { recordJson, reviewJson } from "../../../libs/domain/record-json.ts";
 import { invalid } from "../../../libs/errors.ts";
 import { QueueFilter } from "../../../libs/proto/halluhunter/audit/v1/review_pb.ts";
 import { pages } from "../../../libs/rpc/pages.ts";
-import { number } from "../../console/format.ts";
+import { number } from "../../../libs/text/prose.ts";
 import { withApi } from "../../runtime/connect.ts";
 import type { Resolved } from "../../runtime/settings/settings.ts";
 import { jsonLines, print, tell } from "../../runtime/terminal.ts";

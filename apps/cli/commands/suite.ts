@@ -4,7 +4,7 @@ import { invalid } from "../../../libs/errors.ts";
 import { SuiteSource } from "../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
 import { SuiteSchema } from "../../../libs/proto/halluhunter/evaluator/v1/suite_pb.ts";
 import { everyPage } from "../../../libs/rpc/pages.ts";
-import { number } from "../../console/format.ts";
+import { number } from "../../../libs/text/prose.ts";
 import { withApi } from "../../runtime/connect.ts";
 import { questionSettings } from "../../runtime/hunts/settings.ts";
 import { readChecked } from "../../runtime/results/checked.ts";

@@ -1,4 +1,5 @@
-import { amount, number } from "../../console/format.ts";
+import { number } from "../../../libs/text/prose.ts";
+import { amount } from "../../console/format.ts";
 import { type Estimate, estimateNotes, type Figures } from "../../runtime/hunts/estimate.ts";
 import { budgetOf } from "../../runtime/settings/budget.ts";
 import type { Settings } from "../../runtime/settings/options/index.ts";

@@ -1,5 +1,6 @@
 import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
-import { amount, duration, interval, number, percent } from "../../console/format.ts";
+import { number } from "../../../libs/text/prose.ts";
+import { amount, duration, interval, percent } from "../../console/format.ts";
 import { oneLine, table } from "../../runtime/terminal.ts";
 
 /** The hunts of several targets, which share their round 0. */

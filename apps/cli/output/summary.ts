@@ -8,18 +8,9 @@ import { verdictKinds } from "../../../libs/domain/words.ts";
 import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { GateResult } from "../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
 import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
+import { counted, number } from "../../../libs/text/prose.ts";
 import { appealsText, appealText } from "../../console/appeal-wording.ts";
-import {
-  counted,
-  expectedText,
-  graded,
-  interval,
-  number,
-  percent,
-  signedPercent,
-  topicRows,
-  ungraded,
-} from "../../console/format.ts";
+import { expectedText, graded, interval, percent, signedPercent, topicRows, ungraded } from "../../console/format.ts";
 import { leadOf, rankedLine } from "../../console/lead.ts";
 import { leftOutNotes, PREMISE_HEADINGS, premiseRow, secondTurnText } from "../../console/premise-wording.ts";
 import { errorRateOf, rateDetail, rateFigure } from "../../console/real-errors.ts";

@@ -1,6 +1,7 @@
 import { questionTypes } from "../../../libs/domain/words.ts";
 import type { SurveyGraphResponse } from "../../../libs/proto/halluhunter/question_gen/v1/question_gen_pb.ts";
-import { number, percent } from "../../console/format.ts";
+import { number } from "../../../libs/text/prose.ts";
+import { percent } from "../../console/format.ts";
 import { table } from "../../runtime/terminal.ts";
 
 export function surveyJson({ facts, asked, types }: SurveyGraphResponse): object {

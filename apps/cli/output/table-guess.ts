@@ -2,7 +2,7 @@
 import { groupBy } from "../../../libs/collections.ts";
 import { quote } from "../../../libs/errors.ts";
 import type { ImportGraphResponse, TableGuess } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
-import { counted } from "../../console/format.ts";
+import { counted } from "../../../libs/text/prose.ts";
 
 /** How many columns are listed for each reason. `--json` lists them all. */
 const MAX_LISTED = 12;

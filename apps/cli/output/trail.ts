@@ -3,7 +3,7 @@ import { timestampDate } from "@bufbuild/protobuf/wkt";
 import { huntStates } from "../../../libs/domain/words.ts";
 import { type Entry, EntrySchema, type LinkedEntry } from "../../../libs/proto/halluhunter/audit/v1/trail_pb.ts";
 import { HuntState } from "../../../libs/proto/halluhunter/common/v1/event_pb.ts";
-import { number } from "../../console/format.ts";
+import { number } from "../../../libs/text/prose.ts";
 import { oneLine } from "../../runtime/terminal.ts";
 import { callerText, reviewText } from "./review.ts";
 

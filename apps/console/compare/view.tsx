@@ -10,7 +10,8 @@ import {
   type Comparison,
   Outcome,
 } from "../../../libs/proto/halluhunter/evaluator/v1/compare_pb.ts";
-import { expectedText, letteredOptions, number, TYPE_NAMES } from "../format.ts";
+import { number } from "../../../libs/text/prose.ts";
+import { expectedText, letteredOptions, TYPE_NAMES } from "../format.ts";
 import { INTERVAL, Wide } from "../report/parts.tsx";
 import { ReplyText } from "../report/reply.tsx";
 import { Span } from "./span.tsx";

@@ -9,7 +9,8 @@ import {
 } from "../../../libs/proto/halluhunter/evaluator/v1/compare_pb.ts";
 import type { GateResult } from "../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
 import { type Baseline, GateState } from "../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
-import { interval, number, percent, utc } from "../format.ts";
+import { number } from "../../../libs/text/prose.ts";
+import { interval, percent, utc } from "../format.ts";
 
 export const OUTCOME_TITLES: Record<Outcome, string> = {
   [Outcome.UNSPECIFIED]: "",

@@ -1,12 +1,13 @@
 // The report.html of `halluhunter check`: the facts that customers were told wrongly, by cause.
+
 import type { JSX } from "preact";
-import { render } from "preact-render-to-string";
 import { groupBy, sum } from "../../../libs/collections.ts";
 import { causeName } from "../../../libs/domain/causes.ts";
 import type { CheckSummary, WrongFact } from "../../../libs/domain/check-summary.ts";
 import { evidenceText } from "../../../libs/domain/evidence.ts";
-import { number } from "../format.ts";
+import { number } from "../../../libs/text/prose.ts";
 import { Section, Table } from "./parts.tsx";
+import { renderStandalone } from "./standalone.tsx";
 import { PAGE_STYLE, STYLE } from "./style.ts";
 
 const FACTS_PER_CAUSE = 200;
@@ -44,39 +45,28 @@ function Row({ wrong }: { wrong: WrongFact }): JSX.Element {
 
 export function renderCheckReport(summary: CheckSummary): string {
   const { file, graph, gate, wrong } = summary;
-  const page = (
-    <html lang="en">
-      <head>
-        <meta charset="utf-8" />
-        <meta name="viewport" content="width=device-width, initial-scale=1" />
-        <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'" />
-        <title>{`${file} · HalluHunter`}</title>
-        <style dangerouslySetInnerHTML={{ __html: STYLE + PAGE_STYLE }} />
-      </head>
-      <body>
-        <main class="report">
-          <header class="masthead">
-            <div class="brand">HalluHunter</div>
-            <h1>{`Fact check of ${file}, against ${graph.split("@")[0]}`}</h1>
-            <p>{checkHeadline(summary)}</p>
-          </header>
-          {gate && <Section title={`Gate: ${gate.state}`} note={gate.reasons.join(" ")} />}
-          {[...groupBy(wrong, ({ cause = "" }) => cause)].map(([cause, facts]) => (
-            <Section
-              title={`${causeName(cause)}: ${number(sum(facts.map(({ contradicted }) => contradicted)))}`}
-              note={MENDS[cause] ?? ""}
-            >
-              <Table headings={["Fact", "Told wrongly", "Told rightly"]}>
-                {facts.slice(0, FACTS_PER_CAUSE).map((each) => (
-                  <Row wrong={each} />
-                ))}
-              </Table>
-              {facts.length > FACTS_PER_CAUSE && <p class="soft">summary.json has all {number(facts.length)} facts.</p>}
-            </Section>
-          ))}
-        </main>
-      </body>
-    </html>
+  return renderStandalone(
+    { title: file, style: STYLE + PAGE_STYLE },
+    <main class="report">
+      <header class="masthead">
+        <div class="brand">HalluHunter</div>
+        <h1>{`Fact check of ${file}, against ${graph.split("@")[0]}`}</h1>
+        <p>{checkHeadline(summary)}</p>
+      </header>
+      {gate && <Section title={`Gate: ${gate.state}`} note={gate.reasons.join(" ")} />}
+      {[...groupBy(wrong, ({ cause = "" }) => cause)].map(([cause, facts]) => (
+        <Section
+          title={`${causeName(cause)}: ${number(sum(facts.map(({ contradicted }) => contradicted)))}`}
+          note={MENDS[cause] ?? ""}
+        >
+          <Table headings={["Fact", "Told wrongly", "Told rightly"]}>
+            {facts.slice(0, FACTS_PER_CAUSE).map((each) => (
+              <Row wrong={each} />
+            ))}
+          </Table>
+          {facts.length > FACTS_PER_CAUSE && <p class="soft">summary.json has all {number(facts.length)} facts.</p>}
+        </Section>
+      ))}
+    </main>,
   );
-  return `<!doctype html>\n${render(page)}\n`;
 }

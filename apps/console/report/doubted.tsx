@@ -5,8 +5,8 @@ import { chainKey, factSentence } from "../../../libs/domain/question.ts";
 import { reviewMarks } from "../../../libs/domain/words.ts";
 import type { Fact, Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
+import { number } from "../../../libs/text/prose.ts";
 import { appealText, DISPUTED_NOTE } from "../appeal-wording.ts";
-import { number } from "../format.ts";
 import { sourceLinks } from "../sources.ts";
 import { ReplyText } from "./reply.tsx";
 

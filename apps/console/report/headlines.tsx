@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
-import { amount, counted, graded, interval, number, percent, ungraded } from "../format.ts";
+import { counted, number } from "../../../libs/text/prose.ts";
+import { amount, graded, interval, percent, ungraded } from "../format.ts";
 import { errorRateOf, rateDetail, rateFigure } from "../real-errors.ts";
 import { costPerError, errorsPerQuestion, judgedOf } from "../wording.ts";
 

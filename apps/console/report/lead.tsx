@@ -2,7 +2,8 @@ import type { JSX } from "preact";
 import { causeName } from "../../../libs/domain/causes.ts";
 import type { GateResult } from "../../../libs/proto/halluhunter/evaluator/v1/gate_pb.ts";
 import type { Summary, Tally } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
-import { counted, number, ungraded } from "../format.ts";
+import { counted, number } from "../../../libs/text/prose.ts";
+import { ungraded } from "../format.ts";
 import { leadOf } from "../lead.ts";
 
 function Replies({ total }: { total: Tally }): JSX.Element {

@@ -2,8 +2,8 @@ import type { JSX } from "preact";
 import { asks } from "../../../libs/domain/words.ts";
 import type { HuntSettings } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
+import { number } from "../../../libs/text/prose.ts";
 import { appealSettingsText, appealsText } from "../appeal-wording.ts";
-import { number } from "../format.ts";
 import { usageLines } from "../wording.ts";
 import { Section, Terms } from "./parts.tsx";
 

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { Coverage, Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
-import { number } from "../format.ts";
+import { number } from "../../../libs/text/prose.ts";
 import { pagesText } from "../wording.ts";
 import { Section, Table } from "./parts.tsx";
 

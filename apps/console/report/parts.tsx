@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import type { Tally } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
-import { graded, interval, number, percent } from "../format.ts";
+import { number } from "../../../libs/text/prose.ts";
+import { graded, interval, percent } from "../format.ts";
 
 export const INTERVAL = "95% interval";
 

@@ -1,16 +1,16 @@
 // report.html: one page that needs nothing else, so that it can be forwarded. It is made in Node or in a browser.
+
 import type { JSX } from "preact";
-import { render } from "preact-render-to-string";
 import { COMPARE_STYLE } from "../compare/style.ts";
 import { GATE_TITLES } from "../compare/wording.ts";
 import { graphName, utc } from "../format.ts";
 import { ChartHost, type ChartProps } from "./chart.tsx";
 import { CommandFlags } from "./finding.tsx";
 import { SCRIPT, SCRIPT_HASH } from "./script.ts";
+import { markup, renderStandalone } from "./standalone.tsx";
 import { PAGE_STYLE, STYLE } from "./style.ts";
 import { type Results, SummaryView } from "./summary-view.tsx";
 
-const POLICY = `default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${SCRIPT_HASH}'`;
 const CHART_WIDTHS = { whole: 958, half: 450, phone: 340 };
 
 export interface ReportOptions {
@@ -19,11 +19,6 @@ export interface ReportOptions {
   /** The flags by which a ticket's command finds the hunt. */
   flags?: string[];
 }
-
-/** Inserts raw HTML. Only for our own markup, never for text from a graph or a model. */
-const markup = (html: string): { dangerouslySetInnerHTML: { __html: string } } => ({
-  dangerouslySetInnerHTML: { __html: html },
-});
 
 export function renderReport(results: Results, { document, flags = [] }: ReportOptions): string {
   const { summary, gate } = results;
@@ -36,41 +31,33 @@ export function renderReport(results: Results, { document, flags = [] }: ReportO
       <div class="narrow-only" {...markup(draw(document, CHART_WIDTHS.phone).outerHTML)} />
     </>
   );
-  const page = (
-    <html lang="en">
-      <head>
-        <meta charset="utf-8" />
-        <meta name="viewport" content="width=device-width, initial-scale=1" />
-        <meta http-equiv="Content-Security-Policy" content={POLICY} />
-        <title>{`${gate ? `${GATE_TITLES[gate.state]} · ` : ""}${targetModel} · HalluHunter`}</title>
-        <style {...markup(STYLE + COMPARE_STYLE + PAGE_STYLE)} />
-      </head>
-      <body>
-        <main class="report">
-          <header class="masthead">
-            <div class="brand">HalluHunter</div>
-            <h1>{`Fact check of ${targetModel}, against ${asked}`}</h1>
-            <div class="soft">{`${utc(startTime)} · hunt ${id}`}</div>
-          </header>
-          <ChartHost.Provider value={DrawnChart}>
-            <CommandFlags.Provider value={flags}>
-              <SummaryView {...results}>
-                <search>
-                  <input
-                    id="search"
-                    type="search"
-                    placeholder="Search questions, replies and facts"
-                    aria-label="Search the findings"
-                  />
-                  <output class="soft" />
-                </search>
-              </SummaryView>
-            </CommandFlags.Provider>
-          </ChartHost.Provider>
-        </main>
-        <script {...markup(SCRIPT)} />
-      </body>
-    </html>
+  return renderStandalone(
+    {
+      title: `${gate ? `${GATE_TITLES[gate.state]} · ` : ""}${targetModel}`,
+      style: STYLE + COMPARE_STYLE + PAGE_STYLE,
+      script: { text: SCRIPT, hash: SCRIPT_HASH },
+    },
+    <main class="report">
+      <header class="masthead">
+        <div class="brand">HalluHunter</div>
+        <h1>{`Fact check of ${targetModel}, against ${asked}`}</h1>
+        <div class="soft">{`${utc(startTime)} · hunt ${id}`}</div>
+      </header>
+      <ChartHost.Provider value={DrawnChart}>
+        <CommandFlags.Provider value={flags}>
+          <SummaryView {...results}>
+            <search>
+              <input
+                id="search"
+                type="search"
+                placeholder="Search questions, replies and facts"
+                aria-label="Search the findings"
+              />
+              <output class="soft" />
+            </search>
+          </SummaryView>
+        </CommandFlags.Provider>
+      </ChartHost.Provider>
+    </main>,
   );
-  return `<!doctype html>\n${render(page)}\n`;
 }

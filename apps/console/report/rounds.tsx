@@ -1,7 +1,8 @@
 import type { JSX } from "preact";
 import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
+import { number } from "../../../libs/text/prose.ts";
 import { accuracyChart, coverageChart, heatMap } from "../charts.ts";
-import { hopsName, interval, number, percent, signedPercent, ungraded } from "../format.ts";
+import { hopsName, interval, percent, signedPercent, ungraded } from "../format.ts";
 import { BIAS_NOTE, TREND_NOTE, trendText } from "../wording.ts";
 import { Chart } from "./chart.tsx";
 import { Section, Table, Terms } from "./parts.tsx";

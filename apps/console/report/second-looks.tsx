@@ -1,7 +1,8 @@
 // Report sections on confirmation (asking findings again) and human review.
 import type { JSX } from "preact";
 import { Belief, type Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
-import { counted, number, percent } from "../format.ts";
+import { counted, number } from "../../../libs/text/prose.ts";
+import { percent } from "../format.ts";
 import { BELIEFS, countBelief, marksText, whereMeasured } from "../wording.ts";
 import { Section, TALLY_HEADINGS, Table, TallyCells } from "./parts.tsx";
 

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
-import { hopsName, number, percent, signedPercent, TYPE_NAMES, topicRows } from "../format.ts";
+import { number } from "../../../libs/text/prose.ts";
+import { hopsName, percent, signedPercent, TYPE_NAMES, topicRows } from "../format.ts";
 import { whereMeasured } from "../wording.ts";
 import { Section, TALLY_HEADINGS, Table, TallyCells } from "./parts.tsx";
 

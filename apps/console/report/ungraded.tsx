@@ -1,7 +1,8 @@
 import type { JSX } from "preact";
 import { verdictKinds } from "../../../libs/domain/words.ts";
 import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
-import { expectedText, letteredOptions, number, ungraded } from "../format.ts";
+import { number } from "../../../libs/text/prose.ts";
+import { expectedText, letteredOptions, ungraded } from "../format.ts";
 import { clusterText, ungradedAdvice, ungradedText, whyUngraded } from "../wording.ts";
 import { Section } from "./parts.tsx";
 import { ReplyText } from "./reply.tsx";

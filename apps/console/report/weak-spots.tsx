@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import type { Summary, WeakSpot } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
-import { graded, number, percent } from "../format.ts";
+import { number } from "../../../libs/text/prose.ts";
+import { graded, percent } from "../format.ts";
 import { SPOT_KINDS } from "../wording.ts";
 import { Range, Section } from "./parts.tsx";
 import { RepliedAndExpected } from "./reply.tsx";

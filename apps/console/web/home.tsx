@@ -7,7 +7,7 @@ import {
   type TargetState,
   type TrackedProblem,
 } from "../../../libs/proto/halluhunter/evaluator/v1/trend_pb.ts";
-import { counted, number } from "../format.ts";
+import { counted, number } from "../../../libs/text/prose.ts";
 import { api } from "./api.ts";
 import { IDLE_MS, useQuery } from "./hooks.ts";
 import { StartLink } from "./hunts/start-link.tsx";

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { budgetText } from "../../../libs/domain/budget.ts";
-import { amount, number } from "../format.ts";
+import { number } from "../../../libs/text/prose.ts";
+import { amount } from "../format.ts";
 import { api } from "./api.ts";
 import { useQuery } from "./hooks.ts";
 import { LINKS } from "./links.ts";

@@ -15,9 +15,10 @@ import type {
   ReaderReport,
 } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import { isName } from "../../../libs/rpc/validate.ts";
+import { number } from "../../../libs/text/prose.ts";
 import { cannotRead } from "../../../libs/text/source.ts";
 import { NO_READER } from "../../../services/kg/import/options.ts";
-import { graphName, graphReference, number } from "../../console/format.ts";
+import { graphName, graphReference } from "../../console/format.ts";
 import type { Api } from "../connect.ts";
 import { STARTER } from "../data-dir.ts";
 import type { Resolved } from "../settings/settings.ts";

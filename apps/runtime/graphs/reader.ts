@@ -2,7 +2,8 @@
 import { sleep } from "../../../libs/async.ts";
 import { countsByReason } from "../../../libs/collections.ts";
 import type { ReaderReport } from "../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
-import { amount, counted, number } from "../../console/format.ts";
+import { counted, number } from "../../../libs/text/prose.ts";
+import { amount } from "../../console/format.ts";
 import type { Api } from "../connect.ts";
 import { oneLine, showStatus, tell } from "../terminal.ts";
 

@@ -4,8 +4,9 @@ import type { GateCheck, GateResult } from "../../../libs/proto/halluhunter/eval
 import type { Hunt } from "../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { GateState } from "../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
 import type { Summary } from "../../../libs/proto/halluhunter/evaluator/v1/summary_pb.ts";
+import { number } from "../../../libs/text/prose.ts";
 import { GATE_TITLES, gateNotes } from "../../console/compare/wording.ts";
-import { expectedText, number, replyParts } from "../../console/format.ts";
+import { expectedText, replyParts } from "../../console/format.ts";
 import { leadOf, rankedLine } from "../../console/lead.ts";
 import { oneLine } from "../terminal.ts";
 

@@ -4,8 +4,6 @@ import { abstains } from "./declining.ts";
 import { anyOf } from "./patterns.ts";
 import { sentencesOf } from "./visible.ts";
 
-export { anyOf };
-
 /** After these, all that came before is withdrawn. */
 const CORRECTION = anyOf(
   [

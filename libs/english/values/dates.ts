@@ -1,4 +1,5 @@
 // Finds the dates in a text, and compares them at the precision that each has.
+import { MONTH_NAMES } from "../../days.ts";
 import type { Literal } from "../../proto/halluhunter/common/v1/record_pb.ts";
 import { inDigits } from "./numerals.ts";
 
@@ -9,7 +10,7 @@ export interface DateValue {
   day?: number | undefined;
 }
 
-const MONTHS = "january february march april may june july august september october november december".split(" ");
+const MONTHS = MONTH_NAMES.map((name) => name.toLowerCase());
 /** The names of the months in other languages, so that a date in one of them is not read by its year alone. */
 const FOREIGN_MONTHS = new Map(
   ["fr", "de", "es", "it", "pt", "nl"].flatMap((language) => {

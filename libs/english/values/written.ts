@@ -1,5 +1,7 @@
 // Finds the values that prose commits to, each with its exact place, so that it can be quoted, blanked or replaced.
+
 import { LRUCache } from "lru-cache";
+import { MONTH_NAMES } from "../../days.ts";
 import { numeralOf } from "./numerals.ts";
 import { unitOf } from "./units.ts";
 
@@ -25,7 +27,7 @@ const SCALE = String.raw`(?: (?:million|billion)\b|k\b)?`;
 const TO = String.raw`(?: to | ?[-–~] ?|(?<=between \S+) and )`;
 const NUMBERS = `${NUMBER}(?:${TO}${NUMBER})?`;
 const SIGN = "(?:US|CA|AU|NZ|[CA])?[$€£¥₹]|(?:USD|EUR|GBP|CHF|CAD|AUD|JPY|INR|SEK|NOK|DKK|PLN) ?";
-const MONTH = String.raw`(?:January|February|March|April|May|June|July|August|September|October|November|December|(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)\.?)`;
+const MONTH = String.raw`(?:${MONTH_NAMES.join("|")}|(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)\.?)`;
 const DAY = String.raw`\d\d?(?:st|nd|rd|th)?`;
 const MEASURES = `[KMGTP]i?B [KMG]bps vCPUs? kg g mg lbs? oz km cm mm m ft ml mL L kWh Wh kW W V mAh [kMG]?Hz dB psi bar rpm mph km/h m² m2
   °[CF] (?:kilo|centi|milli)?(?:gram|met(?:re|er)|lit(?:re|er))s? (?:kilo|mega|giga|tera)bytes? kilos pounds ounces inch(?:es)? feet miles? watts? volts?`;

@@ -1,8 +1,9 @@
 // Builds the questions of one relation from its frame. Subjects and objects come in as finished phrases.
 import { type Literal, LiteralKind } from "../../proto/halluhunter/common/v1/record_pb.ts";
+import { capitalise } from "../../text/prose.ts";
 import type { Frame } from "./frame.ts";
 import { takesThe, unitInPlural } from "./names.ts";
-import { capitalise, indefinite, isParticiple, isPlural, pastOf } from "./words.ts";
+import { indefinite, isParticiple, isPlural, pastOf } from "./words.ts";
 
 export interface Clause {
   frame: Frame;

@@ -2,12 +2,13 @@
 
 import { Ask } from "../../proto/halluhunter/common/v1/record_pb.ts";
 import type { Node } from "../../proto/halluhunter/kg/v1/chain_pb.ts";
+import { capitalise } from "../../text/prose.ts";
 import { flagOf } from "../values/terms.ts";
 import { takesPlural } from "./articles.ts";
 import { type AttributeWording, attributeWording, claimedValue, withoutUnit } from "./attributes.ts";
 import { featureOf } from "./features.ts";
 import type { Wording } from "./wording.ts";
-import { capitalise, thirdPerson } from "./words.ts";
+import { thirdPerson } from "./words.ts";
 
 /** Whether the chain ends in a table's cell or another fact that is no encyclopedia's. */
 export const isOwn = ({ truth, titles }: Pick<Wording, "truth" | "titles">): boolean =>

@@ -1,4 +1,5 @@
 // A column of ticks as a statement: "the Plus plan includes package detection", "the Glide S3 is waterproof".
+import { DAY_NAMES } from "../../days.ts";
 import type { Node } from "../../proto/halluhunter/kg/v1/chain_pb.ts";
 import {
   indefinite,
@@ -27,7 +28,6 @@ const QUALITY =
 const UNCOUNTED =
   /(?:ing|[st]ion|[ae]nce|ity|ment|age|ics|ss|ware|ry|^(?:support|sync|backup|audio|video|data|delivery|control|breakfast|lunch|dinner|email|chat|export|import|search|internet|gluten|milk|soy|caffeine|alcohol|power|water|heat)|[ -](?:on|in|up|out))$/;
 const PLAN = /\b(?:plan|tier|subscription|membership|package|edition|fare|ticket|policy)\b/i;
-const DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split(" ");
 const SERVICE = /\b(?:route|line|trip|bus|train|ferry|service)\b/i;
 
 /** "a backlit keyboard", but "package detection" and "Bluetooth". */
@@ -51,7 +51,9 @@ export function featureOf(label: string, { label: subject, types }: Node): Featu
   const [first, last, others] = [words[0]!, words.at(-1)!, words.slice(1).join(" ")];
   const most = words.slice(0, -1).join(" ");
   const about = `${subject} ${types}`;
-  const day = DAYS.find((each) => [each, each.slice(0, 3)].some((form) => form.toLowerCase() === label.toLowerCase()));
+  const day = DAY_NAMES.find((each) =>
+    [each, each.slice(0, 3)].some((form) => form.toLowerCase() === label.toLowerCase()),
+  );
   if (day) return SERVICE.test(about) ? says("run", day, `on ${day}s`) : says("be", day, `available on ${day}s`);
   const isQuality = (text: string): boolean =>
     QUALITY.test(text) ||

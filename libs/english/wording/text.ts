@@ -2,6 +2,7 @@
 
 import { Ask, LiteralKind } from "../../proto/halluhunter/common/v1/record_pb.ts";
 import { Cardinality, type Hop, type Node, Time } from "../../proto/halluhunter/kg/v1/chain_pb.ts";
+import { capitalise } from "../../text/prose.ts";
 import { flagOf } from "../values/terms.ts";
 import { unitOf } from "../values/units.ts";
 import { needsArticle, withArticle } from "./articles.ts";
@@ -21,7 +22,7 @@ import { categoryOf, isPerson, nameOf } from "./names.ts";
 import { placeLevel } from "./places.ts";
 import { OFTEN_SEVERAL } from "./relations.ts";
 import type { Wording } from "./wording.ts";
-import { capitalise, indefinite } from "./words.ts";
+import { indefinite } from "./words.ts";
 
 /** Whether a reply in another unit could not be compared, or would be the answer to another column's question. */
 export function needsUnit({ truth }: Wording): boolean {

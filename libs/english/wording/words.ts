@@ -115,5 +115,3 @@ export function indefinite(phrase: string): string {
     : /^(?!uni(?!d|m|n)|us[eua]|uti|eu|one\b|uk)[aeiou]|^(hour|hono|heir)/i.test(phrase);
   return `${vowel ? "an" : "a"} ${phrase}`;
 }
-
-export const capitalise = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

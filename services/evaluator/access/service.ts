@@ -2,6 +2,7 @@ import type { MessageInitShape } from "@bufbuild/protobuf";
 import { type Timestamp, timestampFromMs } from "@bufbuild/protobuf/wkt";
 import { lazy } from "../../../libs/async.ts";
 import { byCodeUnit } from "../../../libs/collections.ts";
+import { DAY_MS } from "../../../libs/days.ts";
 import type { Database } from "../../../libs/db/database.ts";
 import { DEFAULT_PROJECT, isIn, projectOf } from "../../../libs/domain/project.ts";
 import { includesRole } from "../../../libs/domain/roles.ts";
@@ -18,7 +19,6 @@ import { checkName, inRange, oneOf, pageByName } from "../../../libs/rpc/validat
 import type { Issuer, OidcSettings } from "./issuer.ts";
 import { isOwnToken, type KeyRow, Tokens } from "./tokens.ts";
 
-const DAY_MS = 86_400_000;
 /** A session keeps its initial role, so a change of groups can take this long to apply. */
 const SESSION_MS = 8 * 3_600_000;
 const MAX_SIGN_IN_CHARS = 16_384;

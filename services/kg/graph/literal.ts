@@ -1,9 +1,7 @@
+import { MONTH_NAMES } from "../../../libs/days.ts";
 import type { Literal, Node } from "./content.ts";
 import { isIdentifier } from "./labels.ts";
 
-export const MONTHS = "January February March April May June July August September October November December".split(
-  " ",
-);
 const NONE: readonly string[] = [];
 const ordinals = new Intl.PluralRules("en", { type: "ordinal" });
 const SUFFIXES: Record<string, string> = { one: "st", two: "nd", few: "rd" };
@@ -46,7 +44,7 @@ function dateLabel({ value, precision }: Literal): string {
   if (precision === 8) return `the ${Math.floor(year / 10) * 10}s${era}`;
   if (precision === 7) return nth(100, "century");
   if (precision === 6) return nth(1000, "millennium");
-  return [day && Number(day), month && MONTHS[Number(month) - 1], `${year}${era}`].filter(Boolean).join(" ");
+  return [day && Number(day), month && MONTH_NAMES[Number(month) - 1], `${year}${era}`].filter(Boolean).join(" ");
 }
 
 /** A date with its precision, as a period holds it. */

@@ -2,9 +2,10 @@
 
 import { groupBy } from "../../../libs/collections.ts";
 import { isObject, type JsonObject } from "../../../libs/text/json.ts";
+import { capitalise } from "../../../libs/text/prose.ts";
 import { PATH_JOINER } from "./tables/header-rows.ts";
 import { namesRows } from "./tables/naming-headings.ts";
-import { capitalised, isVariant, singularOf } from "./tables/shapes/signs.ts";
+import { isVariant, singularOf } from "./tables/shapes/signs.ts";
 
 /** What an API says about its response in text, beside the records. */
 const ABOUT_RESPONSE =
@@ -145,7 +146,7 @@ function flatten(record: JsonObject, table: string, thing: string, above: JsonOb
   const fields: JsonObject = { ...above, ...Object.fromEntries(own) };
   const [field, text] = own.find(([key, value]) => typeof value === "string" && !/id$|^sku$/i.test(key)) ?? [];
   const heading = singularOf(thing) || (nameIn(fields) === undefined && field) || "item";
-  const below = { ...(isVariant(thing) && above), [capitalised(heading)]: nameIn(fields) ?? text ?? "" };
+  const below = { ...(isVariant(thing) && above), [capitalise(heading)]: nameIn(fields) ?? text ?? "" };
   return [
     { table, fields, parent },
     ...nested.flatMap(([key, records]) =>

@@ -1,5 +1,6 @@
 import { groupBy } from "../../../libs/collections.ts";
 import { invalid, quote } from "../../../libs/errors.ts";
+import { capitalise } from "../../../libs/text/prose.ts";
 import { tidy } from "../graph/labels.ts";
 import { RDFS, SKOS } from "../import/rdf/terms.ts";
 import { INSTANCE_OF, PROP, WD, WIKIBASE } from "../import/wikibase/vocabulary.ts";
@@ -30,8 +31,7 @@ export interface IdCriterion {
 /** The query service matches labels exactly, so the likely spellings are all asked for. */
 function spellings(name: string): string {
   const lower = name.toLowerCase();
-  const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
-  const forms = new Set([name, lower, capital(lower), lower.split(" ").map(capital).join(" ")]);
+  const forms = new Set([name, lower, capitalise(lower), lower.split(" ").map(capitalise).join(" ")]);
   return [...forms].flatMap((form) => ["en", "mul"].map((language) => `${sparqlString(form)}@${language}`)).join(" ");
 }
 

@@ -1,6 +1,8 @@
 // Topics from Wikidata's query service. Every query is flat and names its subjects, so that each can be halved.
+
 import { chunks } from "../../../libs/collections.ts";
 import { invalid, quote } from "../../../libs/errors.ts";
+import { number } from "../../../libs/text/prose.ts";
 import { type Row, tripleOf } from "../import/rdf/results.ts";
 import { rdfTriplesOf } from "../import/rdf/triples.ts";
 import { ASKED_TYPES, HOUSEKEEPING, INSTANCE_OF, PERIOD_PARTS, PROP, WD } from "../import/wikibase/vocabulary.ts";
@@ -28,7 +30,6 @@ export interface WikidataRequest {
 const idOf = (iri: string | undefined): string | undefined =>
   iri?.startsWith(WD) ? /^[QP]\d+$/.exec(iri.slice(WD.length))?.[0] : undefined;
 const entities = (ids: string[]): string => ids.map((id) => `wd:${id}`).join(" ");
-const figure = (count: number): string => count.toLocaleString("en");
 
 const statementsQuery = (ids: string[]): string => `${PROLOGUE}SELECT ?s ?claim ?statement ?p ?o WHERE {
   VALUES ?s { ${entities(ids)} }
@@ -79,7 +80,7 @@ async function findMembers(
       more = page.rows.length === page.limit;
     }
     const taken = rows[0]?.links ? "the best known were taken" : "some were taken: the source does not rank them";
-    if (rows.length > cap) note(`has more than ${figure(cap)} entities, so ${taken}. Raise --max-entities for more.`);
+    if (rows.length > cap) note(`has more than ${number(cap)} entities, so ${taken}. Raise --max-entities for more.`);
   } catch (error) {
     if (!(error instanceof QueryTooLarge)) throw error;
     // Without the ranking, the service can stop at the limit.
@@ -113,7 +114,7 @@ class Gatherer {
       for (const row of await this.#client.selectFor(batch, statementsQuery)) this.#addStatement(row);
       for (const id of batch) this.read.add(id);
       done += batch.length;
-      progress(`Read the statements of ${figure(done)} of ${figure(ids.length)} ${what}.`);
+      progress(`Read the statements of ${number(done)} of ${number(ids.length)} ${what}.`);
     }
     job.count(`Wikidata ${what}`, ids.length);
   }
@@ -138,7 +139,7 @@ class Gatherer {
         }
       }
     };
-    progress(`Reading the names of ${figure(named.size)} entities.`);
+    progress(`Reading the names of ${number(named.size)} entities.`);
     await name([...named], (id, type) => {
       job.names.addType(id, type);
       if (!named.has(type)) types.add(type);
@@ -196,7 +197,7 @@ export async function fetchWikidata(client: SparqlClient, fetching: Fetching, re
     if (found.length === 0 && topics.length === 1)
       throw invalid(`No entity in Wikidata meets ${title}. Loosen the criteria. ${SCHOLARLY}`);
     if (found.length === 0) job.notes.push(`No entity meets ${title}.`);
-    progress(`Found ${figure(found.length)} entities for ${title}.`);
+    progress(`Found ${number(found.length)} entities for ${title}.`);
     for (const id of found) members.add(id);
   }
   const gatherer = new Gatherer(client, fetching);
@@ -210,7 +211,7 @@ export async function fetchWikidata(client: SparqlClient, fetching: Fetching, re
       .map(([id]) => id);
     if (taken.length < all.length)
       job.notes.push(
-        `Of ${figure(all.length)} neighbours, the ${figure(taken.length)} most often mentioned were read.`,
+        `Of ${number(all.length)} neighbours, the ${number(taken.length)} most often mentioned were read.`,
       );
     await gatherer.statements(taken.sort(), "neighbours");
   }

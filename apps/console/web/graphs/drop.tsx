@@ -1,5 +1,5 @@
 import type { JSX, TargetedEvent } from "preact";
-import { counted } from "../../format.ts";
+import { counted } from "../../../../libs/text/prose.ts";
 import { useAction } from "../hooks.ts";
 import { Icon } from "../ui/icons.tsx";
 import { Refusal } from "../ui/states.tsx";

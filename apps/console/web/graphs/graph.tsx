@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { authorities } from "../../../../libs/domain/words.ts";
 import type { GetGraphResponse } from "../../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
-import { counted } from "../../format.ts";
+import { counted } from "../../../../libs/text/prose.ts";
 import { may } from "../access/caller.ts";
 import { api } from "../api.ts";
 import { useQuery } from "../hooks.ts";

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { authorities } from "../../../../libs/domain/words.ts";
-import { number } from "../../format.ts";
+import { number } from "../../../../libs/text/prose.ts";
 import { may } from "../access/caller.ts";
 import { api } from "../api.ts";
 import { usePages, useQuery } from "../hooks.ts";

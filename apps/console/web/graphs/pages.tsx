@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import { groupBy, sum } from "../../../../libs/collections.ts";
 import { placeText } from "../../../../libs/domain/evidence.ts";
 import type { Disagreement, Section } from "../../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
-import { counted } from "../../format.ts";
+import { counted } from "../../../../libs/text/prose.ts";
 
 /** A rule makes a relation of the sentence itself, with a gap for the value. The quote says that better. */
 const isSentence = (relation: string): boolean => relation.includes("…");

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { ImportGraphResponse } from "../../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
-import { counted } from "../../format.ts";
+import { counted } from "../../../../libs/text/prose.ts";
 
 export function Samples({ report, isStale = false }: { report: ImportGraphResponse; isStale?: boolean }): JSX.Element {
   const { graph, sampleQuestions } = report;

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { LeftOut, TableGuess } from "../../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
-import { counted } from "../../format.ts";
+import { counted } from "../../../../libs/text/prose.ts";
 import { Input, Select } from "../ui/form.tsx";
 import { choicesOf, LiveFields, Toggle, Unfolding } from "../ui/live.tsx";
 import { ColumnRow } from "./column.tsx";

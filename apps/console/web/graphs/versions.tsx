@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import type { FactChange, Graph } from "../../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
-import { counted, graphReference, number } from "../../format.ts";
+import { counted, number } from "../../../../libs/text/prose.ts";
+import { graphReference } from "../../format.ts";
 import { api } from "../api.ts";
 import { useQuery } from "../hooks.ts";
 import { LINKS } from "../links.ts";

@@ -1,7 +1,8 @@
 import type { JSX } from "preact";
 import type { Limits } from "../../../../libs/domain/budget.ts";
+import { counted, number } from "../../../../libs/text/prose.ts";
 import { type Estimate, estimateNotes } from "../../../runtime/hunts/estimate.ts";
-import { amount, counted, number } from "../../format.ts";
+import { amount } from "../../format.ts";
 
 const PURPOSES: Record<string, string> = {
   ...{ target: "Questions", "second-turn": "Second turns", judge: "Judge model", rewrite: "Rewording" },

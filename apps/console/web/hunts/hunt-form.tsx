@@ -66,15 +66,7 @@ function readPlan(values: Values, { suite, reference }: Source, base: HuntSettin
   return { settings, budget: readBudget(values) };
 }
 
-export function Part({
-  title,
-  about,
-  children,
-}: {
-  title: string;
-  about?: string;
-  children: ComponentChildren;
-}): JSX.Element {
+function Part({ title, about, children }: { title: string; about?: string; children: ComponentChildren }): JSX.Element {
   return (
     <section class="panel form" aria-label={title}>
       <header>

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { ListHuntsResponse } from "../../../../libs/proto/halluhunter/evaluator/v1/evaluator_pb.ts";
-import { number } from "../../format.ts";
+import { number } from "../../../../libs/text/prose.ts";
 import { api } from "../api.ts";
 import { IDLE_MS, LIVE_MS, type Pages, type Query, useAction, usePages, useQuery } from "../hooks.ts";
 import { Moment, Page, Pager, Table } from "../ui/page.tsx";

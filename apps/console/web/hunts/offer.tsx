@@ -4,7 +4,7 @@ import type { Baseline } from "../../../../libs/proto/halluhunter/evaluator/v1/r
 import type { Suite } from "../../../../libs/proto/halluhunter/evaluator/v1/suite_pb.ts";
 import type { Graph } from "../../../../libs/proto/halluhunter/kg/v1/graph_pb.ts";
 import { everyPage } from "../../../../libs/rpc/pages.ts";
-import { number } from "../../format.ts";
+import { number } from "../../../../libs/text/prose.ts";
 import { api } from "../api.ts";
 import { LINKS } from "../links.ts";
 import type { Choice } from "../ui/form.tsx";

@@ -5,7 +5,8 @@ import { huntStates } from "../../../../libs/domain/words.ts";
 import { HuntState } from "../../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import type { Hunt } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
 import { GateState } from "../../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
-import { graphName, number } from "../../format.ts";
+import { number } from "../../../../libs/text/prose.ts";
+import { graphName } from "../../format.ts";
 import { LINKS } from "../links.ts";
 import { TERMS } from "../ui/terms.tsx";
 

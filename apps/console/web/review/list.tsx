@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { Hunt } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
-import { number } from "../../format.ts";
+import { number } from "../../../../libs/text/prose.ts";
 import { api } from "../api.ts";
 import { useCell } from "../cell.ts";
 import { IDLE_MS, useQuery } from "../hooks.ts";

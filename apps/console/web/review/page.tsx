@@ -3,7 +3,7 @@ import { useEffect, useRef } from "preact/hooks";
 import { messageOf } from "../../../../libs/errors.ts";
 import { QueueFilter } from "../../../../libs/proto/halluhunter/audit/v1/review_pb.ts";
 import type { Hunt } from "../../../../libs/proto/halluhunter/evaluator/v1/hunt_pb.ts";
-import { counted, number } from "../../format.ts";
+import { counted, number } from "../../../../libs/text/prose.ts";
 import { choose, useChoices } from "../address.ts";
 import { api } from "../api.ts";
 import { useCell } from "../cell.ts";

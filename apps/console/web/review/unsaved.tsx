@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { messageOf } from "../../../../libs/errors.ts";
-import { counted } from "../../format.ts";
+import { counted } from "../../../../libs/text/prose.ts";
 import { useCell } from "../cell.ts";
 import { singleClick } from "../ui/form.tsx";
 import { ReviewLine } from "./finding.tsx";

@@ -2,8 +2,9 @@ import { timestampDate, timestampMs } from "@bufbuild/protobuf/wkt";
 import * as Plot from "@observablehq/plot";
 import { GateState } from "../../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
 import type { TrendSeries } from "../../../../libs/proto/halluhunter/evaluator/v1/trend_pb.ts";
+import { counted } from "../../../../libs/text/prose.ts";
 import { plot } from "../../charts.ts";
-import { counted, interval, percent } from "../../format.ts";
+import { interval, percent } from "../../format.ts";
 import { LINKS } from "../links.ts";
 import { momentText } from "../ui/page.tsx";
 

@@ -1,10 +1,12 @@
 import { timestampFromMs, timestampMs } from "@bufbuild/protobuf/wkt";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { DAY_MS } from "../../../../libs/days.ts";
 import { suiteCaveat } from "../../../../libs/domain/regression.ts";
 import { GateState } from "../../../../libs/proto/halluhunter/evaluator/v1/regression_pb.ts";
 import type { TrendGroup, TrendSeries } from "../../../../libs/proto/halluhunter/evaluator/v1/trend_pb.ts";
-import { counted, graphName, interval, percent } from "../../format.ts";
+import { counted } from "../../../../libs/text/prose.ts";
+import { graphName, interval, percent } from "../../format.ts";
 import { Chart } from "../../report/chart.tsx";
 import { choose } from "../address.ts";
 import { api } from "../api.ts";
@@ -19,7 +21,6 @@ import { seriesColour, trendChart } from "./chart.ts";
 import { conditionsOf } from "./conditions.ts";
 
 const DAY = new Intl.DateTimeFormat("en-GB", { dateStyle: "long" });
-const DAY_MS = 86_400_000;
 /** Each group needs a chart, so older groups are shown only on request. */
 const GROUPS_AT_ONCE = 8;
 

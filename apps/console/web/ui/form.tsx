@@ -95,10 +95,6 @@ export function Input({ label, hint, start, range, secret, ...rest }: InputProps
   return <Field {...{ label, hint }} control={(props) => <input {...props} {...input} />} />;
 }
 
-export function TextArea({ label, hint, ...rest }: Labelled & { name: string; maxLength: number }): JSX.Element {
-  return <Field {...{ label, hint }} control={(props) => <textarea rows={4} {...props} {...rest} />} />;
-}
-
 export interface Choice {
   value: string | number;
   label: string;

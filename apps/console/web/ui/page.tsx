@@ -1,7 +1,7 @@
 import { type Timestamp, timestampDate } from "@bufbuild/protobuf/wkt";
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import { number } from "../../format.ts";
+import { number } from "../../../../libs/text/prose.ts";
 import { choose } from "../address.ts";
 import type { Pages } from "../hooks.ts";
 import { Icon } from "./icons.tsx";

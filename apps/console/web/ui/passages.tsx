@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { Reply } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import { counted } from "../../format.ts";
+import { counted } from "../../../../libs/text/prose.ts";
 
 /** What an application reported beside its reply: the passages that it retrieved, and its id for the call. */
 export function Passages({ reply: { passages, reportsPassages, trace } }: { reply: Reply }): JSX.Element {

@@ -2,13 +2,13 @@ import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { sleep } from "../../../../libs/async.ts";
 import { topics } from "../../../../libs/bus/topics.ts";
+import { DAY_MS } from "../../../../libs/days.ts";
 import { Fault, hasCode, isOutage, messageOf } from "../../../../libs/errors.ts";
 import type { HuntEvent } from "../../../../libs/proto/halluhunter/common/v1/event_pb.ts";
 import { checkName, inRange } from "../../../../libs/rpc/validate.ts";
 import type { Context } from "../context.ts";
 import type { DeleteRequest, Deletions } from "./store.ts";
 
-const DAY_MS = 86_400_000;
 const MAX_DAYS = 36_500;
 const MAX_NOTE_CHARS = 2000;
 const PURGE_WAIT_MS = 300_000;

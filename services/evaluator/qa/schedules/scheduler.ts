@@ -2,6 +2,7 @@
 
 import { hash } from "node:crypto";
 import { sleep } from "../../../../libs/async.ts";
+import { minuteStamp } from "../../../../libs/domain/hunt-id.ts";
 import { projectOf } from "../../../../libs/domain/project.ts";
 import { isOutage, messageOf } from "../../../../libs/errors.ts";
 import { HuntState } from "../../../../libs/proto/halluhunter/common/v1/event_pb.ts";
@@ -18,8 +19,7 @@ const POLL_MS = 1000;
 type Starter = Pick<Client<typeof HuntService>, "startHunt">;
 
 /** Such as nightly-20260131-0230, in UTC. */
-const huntIdOf = ({ name, firing_at }: ScheduleRow): string =>
-  `${name}-${new Date(firing_at).toISOString().slice(0, 16).replace(/[-:]/g, "").replace("T", "-")}`;
+const huntIdOf = ({ name, firing_at }: ScheduleRow): string => `${name}-${minuteStamp(new Date(firing_at))}`;
 
 export class Scheduler {
   readonly #context: Context;

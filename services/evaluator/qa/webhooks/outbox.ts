@@ -4,6 +4,7 @@ import { hash } from "node:crypto";
 import type { JsonObject } from "@bufbuild/protobuf";
 import { type RawBuilder, type Selectable, sql } from "kysely";
 import { Wakeup } from "../../../../libs/async.ts";
+import { DAY_MS } from "../../../../libs/days.ts";
 import type { Tables } from "../../../../libs/db/database.ts";
 import { projectOf } from "../../../../libs/domain/project.ts";
 import type { WebhookEvent } from "../../../../libs/domain/regression.ts";
@@ -18,7 +19,7 @@ const AT_ONCE = 10;
 /** The wait after each failed attempt: ten attempts in about two days. */
 const RETRY_SECONDS = [5, 30, 300, 1800, 7200, 18_000, 36_000, 50_400, 72_000];
 /** Deliveries are deleted with their hunt. Pending ones, and those with no hunt, are kept at most this long. */
-const KEPT_MS = 30 * 86_400_000;
+const KEPT_MS = 30 * DAY_MS;
 
 const { PENDING, DELIVERED, FAILED } = DeliveryState;
 

@@ -19,7 +19,7 @@ function relativePaths(paths: string[]): string[] {
   return parts.map((each) => each.slice(shared).join("/"));
 }
 
-export async function factsByRule(pages: Page[], company: string | undefined, job: ImportJob): Promise<StatedFact[]> {
+async function factsByRule(pages: Page[], company: string | undefined, job: ImportJob): Promise<StatedFact[]> {
   const found: StatedFact[][] = [];
   for (const page of pages) {
     for (const section of page.sections) {

@@ -2,7 +2,8 @@
 // to the sentence and keeps its conditions.
 import { periodOf } from "../../../../libs/english/values/terms.ts";
 import { unitFor, valueKey, valuesIn, type WrittenValue } from "../../../../libs/english/values/written.ts";
-import { capitalise, indefinite, PREPOSITIONS } from "../../../../libs/english/wording/words.ts";
+import { indefinite, PREPOSITIONS } from "../../../../libs/english/wording/words.ts";
+import { capitalise } from "../../../../libs/text/prose.ts";
 
 /** Nouns that a value can stand before, as in "a 30-day free trial". */
 const DESCRIBED =

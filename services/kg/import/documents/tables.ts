@@ -2,9 +2,10 @@
 // worded as written, since they often carry conditions: "$10 / GB / month", "30 days after expiry".
 import { termOf } from "../../../../libs/english/values/terms.ts";
 import { asValue, plainValue, valuesIn, type WrittenValue } from "../../../../libs/english/values/written.ts";
-import { capitalise, isPlural } from "../../../../libs/english/wording/words.ts";
+import { isPlural } from "../../../../libs/english/wording/words.ts";
 import { hasCode } from "../../../../libs/errors.ts";
 import { foldName, mentions } from "../../../../libs/text/names.ts";
+import { capitalise } from "../../../../libs/text/prose.ts";
 import { ImportJob } from "../job.ts";
 import { isUnknown } from "../tables/placeholders.ts";
 import { readTable } from "../tables/read-tables.ts";

@@ -9,7 +9,7 @@ import { piecesOf } from "./header-rows.ts";
 import { isUnknown } from "./placeholders.ts";
 import { eachRow, filled, type Header, type RawRow, type Table } from "./table.ts";
 
-export const TOTAL = /^(grand |sub)?total:?$/i;
+const TOTAL = /^(grand |sub)?total:?$/i;
 const MAX_CELLS = 50_000_000;
 /** How many cells of a column its kind is guessed from. */
 const SAMPLE = 5000;

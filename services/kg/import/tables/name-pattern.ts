@@ -1,7 +1,9 @@
 // A row's name as a pattern of its cells: "{Size} {Drink} with {Milk}[ ({Category})]".
+
 import { takesThe } from "../../../../libs/english/wording/names.ts";
 import { invalid, quote } from "../../../../libs/errors.ts";
 import { foldName } from "../../../../libs/text/names.ts";
+import { capitalise } from "../../../../libs/text/prose.ts";
 import { tidy } from "../../graph/labels.ts";
 import { isValue } from "./column.ts";
 import { ASPECTS, type Aspect, OWNER } from "./column-words.ts";
@@ -109,7 +111,7 @@ export function wordName(column: GridColumn): Omit<NamePart, "optional"> {
   const isNumber = isBare(column) && column.mostly(isValue) && !["year", "day"].includes(aspectOf(column) ?? "");
   const word = noun.replace(/ (?:id|no\.?|nr|number)$/i, "");
   const needsWord = isNumber && !/^(?:name|title|label)$/.test(word);
-  return { column, before: needsWord ? ` ${word[0]!.toUpperCase()}${word.slice(1)} ` : " ", after: unit };
+  return { column, before: needsWord ? ` ${capitalise(word)} ` : " ", after: unit };
 }
 
 /** The words around a column that tells variants apart. */

@@ -15,7 +15,7 @@ const isWorded = (column: GridColumn): boolean =>
 const holdsCodes = (column: GridColumn): boolean => column.mostly((cell) => /^\S*\d\S*$/.test(cell), 0.99);
 
 /** Whether this heading is that of an id or a code for the row itself. "Manager ID" is one only if it comes first. */
-export const isKeyColumn = (column: GridColumn, { columns }: Grid): boolean =>
+const isKeyColumn = (column: GridColumn, { columns }: Grid): boolean =>
   words.KEY.test(column.words) ||
   (column === columns[0] && / (id|no|number|code)$/.test(column.words)) ||
   (/^(product|item|article|part|model)$/.test(column.words) && holdsCodes(column));
@@ -100,7 +100,7 @@ export function isParent(column: GridColumn, base: GridColumn, things: number[][
 }
 
 /** Columns that belong to a thing's name even when no row needs them: a model's make and year. */
-export function prefixesOf(base: GridColumn, free: GridColumn[], rows: number): GridColumn[] {
+function prefixesOf(base: GridColumn, free: GridColumn[], rows: number): GridColumn[] {
   if (!words.NEEDS_OWNER.test(base.words)) return [];
   const full = free.filter((column) => column.filled >= 0.9 * rows);
   // "Acura Integra" under Make would say the model twice.

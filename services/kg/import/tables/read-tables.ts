@@ -1,6 +1,8 @@
 // Reads the wide tables of one import: picks them, gives each its mapping, reshapes and joins them.
+
 import { hasCode, invalid, quote } from "../../../../libs/errors.ts";
 import { foldKey } from "../../../../libs/text/names.ts";
+import { andList } from "../../../../libs/text/prose.ts";
 import type { ImportJob } from "../job.ts";
 import { whyPrivate, wordsOf } from "../privacy/detect.ts";
 import { among } from "../privacy/screen.ts";
@@ -48,7 +50,7 @@ async function readPart({ grid, context }: Part, sourceHeadings: string[], job: 
   const shown = job.tables.length;
   try {
     const completed = await readWide({ ...table, header }, await headOf(table), job);
-    const found = new Intl.ListFormat("en-GB").format(shapes.map((name) => SHAPES[name]));
+    const found = andList(shapes.map((name) => SHAPES[name]));
     if (found && !shape) job.notes.push(`${table.name} has ${found}. If that is wrong, change "shape" in a mapping.`);
     return { ...(shapes.length > 0 && { shape: shapes }), measure, ...completed };
   } finally {

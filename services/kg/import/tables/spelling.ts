@@ -1,5 +1,6 @@
 // Numbers and dates as people write them. A spelling that could mean two things is settled by its neighbours.
-import { dateLiteral, MONTHS } from "../../graph/literal.ts";
+import { DAY_MS, dayAt, MONTH_NAMES } from "../../../../libs/days.ts";
+import { dateLiteral } from "../../graph/literal.ts";
 
 export const DECIMALS = ["point", "comma"] as const;
 export const DATE_ORDERS = ["dmy", "mdy"] as const;
@@ -56,7 +57,8 @@ const SHORT_YEAR =
   /^(?:\d\d?\/\d\d?\/|[0-3]\d\.[01]\d\.|\d\d?[ -](?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[ -])\d\d$/i;
 
 function isoDate(year: string, month: string, day: string | undefined): string | undefined {
-  const number = Number(month) || MONTHS.findIndex((name) => name.toLowerCase().startsWith(month.toLowerCase())) + 1;
+  const number =
+    Number(month) || MONTH_NAMES.findIndex((name) => name.toLowerCase().startsWith(month.toLowerCase())) + 1;
   if (number === 0 || Number(day) === 0) return undefined;
   return dateLiteral([year, String(number), ...(day ? [day] : [])].map((part) => part.padStart(2, "0")).join("-"))
     ?.value;
@@ -78,13 +80,11 @@ export function readDate(written: string): Readings<"dmy" | "mdy"> | undefined {
   return (dmy ?? mdy) ? { dmy, mdy } : undefined;
 }
 
-const DAY_MS = 86_400_000;
-
 /** The ISO date of a spreadsheet's count of days. */
 export function dateOfDayNumber(days: number, from1904: boolean): string {
   // Excel counts a 29 February 1900 that never was.
   const epoch = from1904 ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, days < 60 ? 31 : 30);
-  return new Date(epoch + Math.floor(days) * DAY_MS).toISOString().slice(0, 10);
+  return dayAt(epoch + Math.floor(days) * DAY_MS);
 }
 
 /** The conventions that some values have shown. What a column shows counts for its table too. */

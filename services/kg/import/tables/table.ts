@@ -1,6 +1,8 @@
 // Rows of cells, wherever they come from, and the reading of a table whose columns are known by their headings.
+
 import { invalid } from "../../../../libs/errors.ts";
 import { foldKey } from "../../../../libs/text/names.ts";
+import { counted } from "../../../../libs/text/prose.ts";
 import { tidy } from "../../graph/labels.ts";
 import { BadValue, ImportJob } from "../job.ts";
 import type { ColumnMapping } from "./mapping.ts";
@@ -238,7 +240,7 @@ export function reportHidden({ name, hidden }: Table, job: ImportJob): void {
   }
   const counts = Object.entries({ "hidden row": hidden.rows, "struck-out cell": hidden.struckCells })
     .filter(([, count]) => count > 0)
-    .map(([what, count]) => `${count.toLocaleString("en")} ${what}${count > 1 ? "s" : ""}`);
+    .map(([what, count]) => counted(count, what));
   if (counts.length > 0) job.notes.push(`Left out of ${name}: ${counts.join(" and ")}.`);
 }
 

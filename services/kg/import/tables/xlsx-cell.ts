@@ -1,5 +1,7 @@
 // A workbook stores dates, percentages and padded codes as plain numbers. Only the format says what a cell shows.
+
 import { format, getFormatDateInfo, getFormatFromId, getFormatInfo, isValidFormat, round, tokenize } from "numfmt";
+import { DAY_MS } from "../../../../libs/days.ts";
 import { dateOfDayNumber, scaled } from "./spelling.ts";
 import type { StoredNumber } from "./table.ts";
 import { CURRENCY, splitScale, splitUnit } from "./units.ts";
@@ -119,7 +121,7 @@ export function readCell(value: string, type: string | undefined, show: NumberFo
   const epoch = from1904 ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, 30);
   const number =
     type === "d"
-      ? (Date.parse(`${value.replace(/Z$/, "")}${value.includes("T") ? "Z" : ""}`) - epoch) / 86_400_000
+      ? (Date.parse(`${value.replace(/Z$/, "")}${value.includes("T") ? "Z" : ""}`) - epoch) / DAY_MS
       : Number(value);
   if (!Number.isFinite(number) || (type === "d" && (show === general || number < 61))) return { text: value };
   return show(number);

@@ -2,6 +2,7 @@
 
 import { getOrAdd } from "../../../../../libs/collections.ts";
 import { foldKey } from "../../../../../libs/text/names.ts";
+import { capitalise } from "../../../../../libs/text/prose.ts";
 import type { ImportJob } from "../../job.ts";
 import { wordsOf } from "../../privacy/detect.ts";
 import { isUnknown } from "../placeholders.ts";
@@ -23,7 +24,7 @@ import {
   textAt,
   wordColumns,
 } from "./grid.ts";
-import { capitalised, singularOf } from "./signs.ts";
+import { singularOf } from "./signs.ts";
 
 /** One of an import's tables. Joining replaces its grid. */
 export interface Part {
@@ -123,7 +124,7 @@ async function join(part: Part, links: { column: Placed; key: Key; naming: Namin
     const link = links.find((each) => each.column === column);
     if (!link) return void columns.push(column);
     const others = [...columns, ...grid.columns.filter((each) => each !== column)];
-    const role = capitalised(withoutKeyWord(column.heading) || thingOf(link.key.part));
+    const role = capitalise(withoutKeyWord(column.heading) || thingOf(link.key.part));
     const made = link.naming.columns.map(({ heading, pieces }, i) => ({
       heading: freeHeading(
         others,

@@ -3,6 +3,7 @@
 import { groupBy, sum } from "../../../../../libs/collections.ts";
 import { invalid, quote } from "../../../../../libs/errors.ts";
 import { foldKey } from "../../../../../libs/text/names.ts";
+import { capitalise } from "../../../../../libs/text/prose.ts";
 import { whyPrivate, wordsOf } from "../../privacy/detect.ts";
 import { isValue } from "../column.ts";
 import { namesRows } from "../naming-headings.ts";
@@ -22,7 +23,7 @@ import {
   textAt,
 } from "./grid.ts";
 import { titleIn } from "./sections.ts";
-import { capitalised, isAttribute, isCross, isDash, isPlan, isTick, listsAttributes } from "./signs.ts";
+import { isAttribute, isCross, isDash, isPlan, isTick, listsAttributes } from "./signs.ts";
 
 /** How much more alike the cells of a row must be than those of a column. */
 const MARGIN = 0.15;
@@ -125,7 +126,7 @@ export const sideways: Shape = async (grid, context) => {
   const said = /^(plan|tier|product|model|item|package|card|account|room|service)$/.test(corner) ? corner : undefined;
   const type = said ?? (arePlans ? "plan" : table.hints?.type);
   const isTaken = (heading: string): boolean => attributes.some((each) => foldKey(each.heading) === foldKey(heading));
-  const name = [capitalised(type ?? "name"), "Name", "Column heading"].find((heading) => !isTaken(heading))!;
+  const name = [capitalise(type ?? "name"), "Name", "Column heading"].find((heading) => !isTaken(heading))!;
   const label = (heading: string): string =>
     type === "plan" && !/\b(plan|tier)\b/i.test(heading) ? `${heading} plan` : heading;
   const thingAt = (line: number): string => things[line - header.from]?.heading ?? "";

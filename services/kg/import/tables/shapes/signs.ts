@@ -73,5 +73,3 @@ export const singularOf = (name: string): string =>
     .replace(/ies$/, "y")
     .replace(/(?<=[^siu])s$|(?<=ss|x|ch|sh)es$/, "")
     .replace(/(?<=ss|x|ch|sh)e$/, "");
-
-export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

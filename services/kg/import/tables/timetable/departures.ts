@@ -1,10 +1,11 @@
 // When each route leaves each stop: its first and last departure, and the first after a few times of day.
 import { getOrAdd, groupBy } from "../../../../../libs/collections.ts";
+import { DAY_NAMES } from "../../../../../libs/days.ts";
 import { quote } from "../../../../../libs/errors.ts";
 import { BadValue } from "../../job.ts";
 import { surveying } from "../table.ts";
 import { clockTime, type Feed, secondsOf } from "./feed.ts";
-import { DAYS, daysText } from "./week.ts";
+import { daysText } from "./week.ts";
 
 const HOUR = 3600;
 const AFTER = { "9 am": 9 * HOUR, noon: 12 * HOUR, "5 pm": 17 * HOUR };
@@ -102,7 +103,7 @@ export async function callsOf(feed: Feed, trips: Map<string, Trip>, stops: Map<s
     const toward = towards.get(row.trip_id) ?? "";
     const { week } = getOrAdd(calls, [trip.route, stop, toward].join("\t"), () => ({
       ...{ route: trip.route, stop, toward, line: row.line },
-      week: DAYS.map(() => []),
+      week: DAY_NAMES.map(() => []),
     }));
     const time = row.departure_time || row.arrival_time;
     if (!time || row.pickup_type === "1" || Number(row.stop_sequence) === end.last) return;

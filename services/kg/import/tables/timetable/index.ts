@@ -1,5 +1,6 @@
 // A GTFS timetable as the tables that a rider would look things up in.
 import { groupBy } from "../../../../../libs/collections.ts";
+import { DAY_NAMES } from "../../../../../libs/days.ts";
 import { type FeedFile, isFeed } from "../../../../../libs/graph-files.ts";
 import type { ImportJob } from "../../job.ts";
 import type { ColumnMapping } from "../mapping.ts";
@@ -7,7 +8,7 @@ import type { RawRow, Table } from "../table.ts";
 import { byDays, type Calls, callsOf, DEPARTURES, type Trip } from "./departures.ts";
 import { type Fares, faresOf } from "./fares.ts";
 import { agreed, Feed, type Line } from "./feed.ts";
-import { DAYS, serviceDays } from "./week.ts";
+import { serviceDays } from "./week.ts";
 
 /** A longer name describes the route, and riders go by its number. */
 const MAX_ROUTE_NAME = 30;
@@ -62,7 +63,7 @@ function routeTable(routes: Route[], names: Map<string, string>, trips: Iterable
     const number = agreed(all.map(({ route_short_name }) => route_short_name));
     const aliases = [number, number && `Route ${number}`, agreed(all.map(({ route_long_name }) => route_long_name))];
     const own = tripsOf.get(name);
-    const runs = DAYS.map((_, day) => (own ? (own.some(({ days }) => days.has(day)) ? "yes" : "no") : ""));
+    const runs = DAY_NAMES.map((_, day) => (own ? (own.some(({ days }) => days.has(day)) ? "yes" : "no") : ""));
     const weekdays = agreed(runs.slice(0, 5));
     const cells = [
       ...[name, aliases.filter(Boolean).join("; "), name.split(" ").includes(number) ? "" : number],
@@ -71,7 +72,7 @@ function routeTable(routes: Route[], names: Map<string, string>, trips: Iterable
     ];
     return { line: all[0]!.line, cells };
   });
-  const runsOn = ["weekdays", ...DAYS.map((day) => `${day}s`)].map((days) => [
+  const runsOn = ["weekdays", ...DAY_NAMES.map((day) => `${day}s`)].map((days) => [
     `Runs on ${days}`,
     { relation: `runs on ${days}`, weight: 2 },
   ]);

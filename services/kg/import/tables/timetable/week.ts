@@ -1,13 +1,13 @@
 // The days of an ordinary week on which each service of a timetable runs.
+
 import { getOrAdd } from "../../../../../libs/collections.ts";
+import { DAY_MS, DAY_NAMES, dayAt } from "../../../../../libs/days.ts";
 import { invalid, quote } from "../../../../../libs/errors.ts";
+import { andList } from "../../../../../libs/text/prose.ts";
 import type { ImportJob } from "../../job.ts";
 import type { Feed } from "./feed.ts";
 
-export const DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
-const DAY_MS = 86_400_000;
-
-const isoOf = (day: number): string => new Date(day * DAY_MS).toISOString().slice(0, 10);
+const isoOf = (day: number): string => dayAt(day * DAY_MS);
 /** 0 for a Monday. Day 0, 1 January 1970, was a Thursday. */
 const weekdayOf = (day: number): number => (day + 3) % 7;
 
@@ -16,8 +16,8 @@ export function daysText(days: number[]): string {
   const known = { "0123456": "every day", "01234": "on weekdays", "56": "on weekends" }[days.join("")];
   if (known) return known;
   if (days.length > 2 && days.at(-1)! - days[0]! === days.length - 1)
-    return `from ${DAYS[days[0]!]} to ${DAYS[days.at(-1)!]}`;
-  return `on ${new Intl.ListFormat("en-GB").format(days.map((day) => `${DAYS[day]}s`))}`;
+    return `from ${DAY_NAMES[days[0]!]} to ${DAY_NAMES[days.at(-1)!]}`;
+  return `on ${andList(days.map((day) => `${DAY_NAMES[day]}s`))}`;
 }
 
 /** By service, its weekdays in the coming week or, if the feed does not cover that, in the nearest one that it does. */
@@ -27,7 +27,7 @@ export async function serviceDays(feed: Feed, job: ImportJob): Promise<Map<strin
     if (Number.isInteger(day)) return day;
     throw invalid(`${feed.table(file)!.at(line)}: ${quote(date)} is not a date. Write it as 20240704.`);
   };
-  const fields = DAYS.map((day) => day.toLowerCase());
+  const fields = DAY_NAMES.map((day) => day.toLowerCase());
   const weekly = (await feed.all("calendar", ["service_id", "start_date", "end_date", ...fields]))
     .map((row) => ({
       service: row.service_id!,
