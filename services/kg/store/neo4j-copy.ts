@@ -1,11 +1,14 @@
 // A version's nodes and relationships in Neo4j. They carry the id of the import that wrote them, their `copy`,
 // and belong to no version until that import is whole.
+import { groupBy } from "../../../libs/collections.ts";
 import { failedPrecondition } from "../../../libs/errors.ts";
 import type { GraphContent, Literal, Node } from "../graph/content.ts";
 import { literalNode } from "../graph/literal.ts";
 import type { Neo4jClient } from "./neo4j-client.ts";
 
-const BATCH = 10_000;
+const READ_BATCH = 10_000;
+/** A larger transaction outlives Neo4j's young garbage collections, and costs more for each row. */
+const WRITE_BATCH = 2500;
 /** An import that has written nothing for this long is taken to be dead. */
 const ABANDONED_MS = 600_000;
 
@@ -21,40 +24,54 @@ const relationshipType = (name: string): string =>
     .slice(0, 100)
     .toWellFormed() || "RELATED_TO";
 
-const range = (from: number, to: number): number[] => Array.from({ length: to - from }, (_, i) => from + i);
+/** The places from 0 up to `length`, a transaction's worth at a time. */
+function* batches(length: number): Generator<number[]> {
+  for (let from = 0; from < length; from += WRITE_BATCH)
+    yield Array.from({ length: Math.min(WRITE_BATCH, length - from) }, (_, i) => from + i);
+}
+
+const PROPERTIES = {
+  Entity: ["id", "label", "description", "aliases", "types"],
+  Literal: ["id", "label", "kind", "value", "precision", "unit", "lower", "upper"],
+} as const;
+
+/** Gives each node's element id, by which a relationship finds its ends far sooner than through the index. */
+async function writeNodes(client: Neo4jClient, copy: string, nodes: Node[]): Promise<string[]> {
+  const ids = new Array<string>(nodes.length);
+  for (const batch of batches(nodes.length)) {
+    for (const [label, places] of groupBy(batch, (place) => (nodes[place]!.literal ? "Literal" : "Entity"))) {
+      const rows = places.map((place) => {
+        const node: StoredNode = { ...nodes[place]!, ...nodes[place]!.literal };
+        return [place, ...PROPERTIES[label].map((name) => node[name])];
+      });
+      const properties = PROPERTIES[label].map((name, i) => `${name}: row[${i + 1}]`).join(", ");
+      const [written] = await client.run<{ ids: [number, string][] }>(
+        `${ALIVE} UNWIND $rows AS row
+         CREATE (n:GraphNode:${label} {copy: $copy, place: toInteger(row[0]), ${properties}})
+         RETURN collect([row[0], elementId(n)]) AS ids`,
+        { copy, rows },
+      );
+      for (const [place, id] of written!.ids) ids[place] = id;
+    }
+  }
+  return ids;
+}
 
 export async function writeCopy(client: Neo4jClient, copy: string, content: GraphContent): Promise<void> {
   const { nodes, relations, subjects, predicates, objects, qualifiers } = content;
   await client.run("CREATE (:GraphImport {copy: $copy, touched: timestamp()})", { copy });
-  for (let from = 0; from < nodes.length; from += BATCH) {
-    const rows = range(from, Math.min(from + BATCH, nodes.length)).map((place) => {
-      const { literal, ...entity } = nodes[place]!;
-      return {
-        place,
-        literal: literal !== undefined,
-        properties: literal ? { id: entity.id, label: entity.label, ...literal } : entity,
-      };
-    });
-    for (const label of ["Entity", "Literal"]) {
-      const some = rows.filter(({ literal }) => literal === (label === "Literal"));
-      if (some.length === 0) continue;
-      await client.run(
-        `${ALIVE} UNWIND $rows AS row
-         CREATE (n:GraphNode:${label} {copy: $copy, place: toInteger(row.place)}) SET n += row.properties`,
-        { copy, rows: some },
-      );
-    }
-  }
+  // Only a sweep deletes these nodes, and after it nothing is written, so no id can come to mean another node.
+  const ids = await writeNodes(client, copy, nodes);
   const kinds = relations.map(({ id, label }) => ({ id, type: relationshipType(label || id) }));
-  for (let from = 0; from < subjects.length; from += BATCH) {
-    const rows = range(from, Math.min(from + BATCH, subjects.length)).map((fact) => {
+  for (const facts of batches(subjects.length)) {
+    const rows = facts.map((fact) => {
       const { id, type } = kinds[predicates[fact]!]!;
-      return [fact, subjects[fact], objects[fact], id, type, qualifiers?.places[fact] || null];
+      return [fact, ids[subjects[fact]!], ids[objects[fact]!], id, type, qualifiers?.places[fact] || null];
     });
     await client.run(
       `${ALIVE} UNWIND $rows AS row
-       MATCH (s:GraphNode {copy: $copy, place: toInteger(row[1])})
-       MATCH (o:GraphNode {copy: $copy, place: toInteger(row[2])})
+       MATCH (s) WHERE elementId(s) = row[1]
+       MATCH (o) WHERE elementId(o) = row[2]
        CREATE (s)-[:$(row[4]) {relation: row[3], place: toInteger(row[0]), qualifiers: toInteger(row[5])}]->(o)`,
       { copy, rows },
     );
@@ -84,11 +101,11 @@ export async function readCopy(
   const column = (): Uint32Array => new Uint32Array(size.facts);
   const columns: Columns = { nodes: [], subjects: column(), predicates: column(), objects: column(), places: column() };
   let factsRead = 0;
-  for (let from = 0; from < size.nodes; from += BATCH) {
+  for (let from = 0; from < size.nodes; from += READ_BATCH) {
     const rows = await client.run<{ node: StoredNode; facts: [number, string, number, number | null][] }>(
       `MATCH (n:GraphNode) WHERE n.copy = $copy AND n.place >= $from AND n.place < $to
        RETURN properties(n) AS node, [(n)-[r]->(o) | [r.place, r.relation, o.place, r.qualifiers]] AS facts ORDER BY n.place`,
-      { copy, from, to: from + BATCH },
+      { copy, from, to: from + READ_BATCH },
     );
     for (const { node, facts } of rows) {
       const subject = columns.nodes.push(nodeOf(node)) - 1;
