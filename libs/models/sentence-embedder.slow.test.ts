@@ -22,6 +22,13 @@ test("paraphrases are close and unrelated texts are not", async () => {
   expect(dot(lovely!, drove!)).toBeCloseTo(0.1046, 3);
 });
 
+test("the default model is not started until a vector is needed", async () => {
+  const progress: string[] = [];
+  const idle = await loadSentenceEmbedder(DEFAULT_SENTENCE_MODEL, { onProgress: (message) => progress.push(message) });
+  await idle.close();
+  expect(progress).toEqual([]);
+});
+
 test("every text gets a unit vector, even an empty one", async () => {
   const vectors = await embedder.embed(["", "東京 🗼", "Paris"]);
   expect(vectors.map((vector) => vector.length)).toEqual([384, 384, 384]);

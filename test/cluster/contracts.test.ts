@@ -117,7 +117,7 @@ describe.skipIf(mustSkip("the contract tests on real servers", whyNoServers()))(
 
   test("an interrupted import leaves no version, and is swept away later", async () => {
     const { content, version } = sampleGraph("interrupted", 11_000);
-    // The first batch of nodes is written, and the second breaks off.
+    // Some batches of nodes are written, and a later one breaks off.
     const store = openStore();
     await expect(
       store.save("interrupted", version, { ...content, nodes: content.nodes.with(10_500, undefined) }),
