@@ -19,7 +19,7 @@ import {
 import type { StoredNumber, Table } from "./table.ts";
 import { Terms } from "./terms.ts";
 import { durationOf, isDurationName } from "./times.ts";
-import { CURRENCY, isCounted, knownUnit, splitScale, splitUnit } from "./units.ts";
+import { CURRENCY, isCounted, knownUnit, splitScale, splitUnit, unitUnder } from "./units.ts";
 
 const CODE_NAME =
   /\b(code|codes|id|sku|ean|gtin|upc|isbn|issn|zip|postcode|phone|fax|barcode|serial|version|(part|model|article|item) (no|number))$/i;
@@ -215,6 +215,10 @@ export class Column {
     // Whatever rounds to the figure that a cell shows is right, so the digits that it hides are right too.
     const half = 0.5 / 10 ** (number.split(".")[1]?.length ?? 0);
     const bounds = stored?.rounded ? [-half, half].map((step) => scaled(Number(number) + step, power)) : [];
-    return quantityLiteral(power ? scaled(number, power) : shortest(number), parts.unit || given.rest, ...bounds);
+    return quantityLiteral(
+      power ? scaled(number, power) : shortest(number),
+      unitUnder(given.rest, parts.unit),
+      ...bounds,
+    );
   }
 }

@@ -47,6 +47,16 @@ export function knownUnit(text: string): string | undefined {
     : undefined;
 }
 
+/** The currencies that share a sign. */
+const SHARED_SIGNS = new Map([
+  ["dollars", /^(?:USD|CAD|AUD|NZD|SGD|HKD|MXN)$/],
+  ["¥", /^(?:JPY|CNY)$/],
+]);
+
+/** A cell's own unit comes before its heading's, but "$5" under "Price (CAD)" is in CAD. */
+export const unitUnder = (heading: string, own: string | undefined): string =>
+  !own || SHARED_SIGNS.get(own)?.test(heading) ? heading : own;
+
 const IS_CURRENCY = new RegExp(`^(?:${CURRENCY}|dollars?|euros?)$`, "i");
 const MONEY_NAME = /\b(price|cost|fee|charge|rate|tariff|fare|rent|salary|premium|msrp|rrp)s?\b/i;
 const TOTAL_NAME =
