@@ -39,6 +39,7 @@ test.each([
   ["fetch('http://a.test')", /not a curl command/],
   ["curl 'http://a.test' -H 'secret", /never closed/],
   ["curl http://a.test -d '{secret'", /not valid JSON/],
+  [`curl http://a.test -d '{"q":\u00a0"secret"}'`, /non-breaking spaces/],
   ["curl http://a.test -d @secret.json", /from a file/],
   ["curl http://a.test -F q=secret", /multipart/],
   ["curl http://a.test ; curl http://b.test", /several requests/],

@@ -32,7 +32,10 @@ function bodyOf(data: string, headers: Record<string, string>): Record<string, J
   if (data.startsWith("@"))
     throw invalid("The command reads its body from a file. Put the body itself in the command.");
   if (/^\s*[{[]/.test(data)) {
-    const json = parseJson(data, "The command's body", "Copy the whole command, and keep its quotes as they are.");
+    const mend = data.includes("\u00a0")
+      ? "It has non-breaking spaces, as text copied from a web page may. Replace them with plain spaces."
+      : "Copy the whole command, and keep its quotes as they are.";
+    const json = parseJson(data, "The command's body", mend);
     if (!isObject(json)) throw invalid("The command's body is a list, and only an object can be sent. Use a module.");
     if (headers["content-type"]?.includes(FORM)) delete headers["content-type"];
     return json as Record<string, Json>;
