@@ -1,12 +1,12 @@
 // Checks what a reply says against a graph. It does no I/O. docs/check.md has the rules.
-import { groupBy } from "../collections.ts";
 import { type Span, spanOf } from "../english/reading/span.ts";
 import { visibleAnswer } from "../english/reading/visible.ts";
 import { passagesIn } from "./documents.ts";
 import { amountsOf, type Figure, figuresOf } from "./figures/figure.ts";
 import { FigureReader } from "./figures/verdict.ts";
 import { conceptsIn, type Finding, type Knowledge, type KnownFact, type Thing } from "./knowledge.ts";
-import { type BoundClause, Conversation, NAME, namedIn } from "./subjects.ts";
+import { NAME } from "./names.ts";
+import { type BoundClause, Conversation, namedIn } from "./subjects.ts";
 import { attributesOf, wordsIn } from "./words/words.ts";
 
 export interface Turn {
@@ -33,10 +33,12 @@ const MAX_TURN_CHARS = 4000;
 /** Cleaning a reply drops its emoji, and in a table those are the values. */
 const plain = (text: string): string =>
   visibleAnswer(
-    text
-      .replace(/(?<=[|:] ?)[✅✔✓☑]\ufe0f?(?: ?yes\b)?/giu, "yes")
-      .replace(/(?<=[|:] ?)[❌✗✘✖]\ufe0f?(?: ?no\b)?/giu, "no")
-      .replace(/[❌✗✘✖]\ufe0f? ?(?:no\b)?/giu, "no "),
+    !/[☑-❌]/.test(text)
+      ? text
+      : text
+          .replace(/(?<=[|:] ?)[✅✔✓☑]\ufe0f?(?: ?yes\b)?/giu, "yes")
+          .replace(/(?<=[|:] ?)[❌✗✘✖]\ufe0f?(?: ?no\b)?/giu, "no")
+          .replace(/[❌✗✘✖]\ufe0f? ?(?:no\b)?/giu, "no "),
   ) ?? "";
 
 const BARE_ANSWER =
@@ -56,18 +58,26 @@ function asStatement(clause: BoundClause): BoundClause {
 
 /** A reply seldom gives two values for one fact. Where it seems to, the less direct one was probably misread. */
 function withoutRivals(findings: Finding[]): Finding[] {
-  const byFact = groupBy(findings, ({ fact }) => fact?.id);
-  return findings.map((finding) => {
-    if (finding.outcome !== "contradicted" || finding.isDirect) return finding;
-    const all = byFact.get(finding.fact!.id)!;
-    const isBeaten = all.some(
-      ({ outcome, stated, isDirect }, i) =>
-        outcome !== "unchecked" &&
-        stated !== finding.stated &&
-        (outcome === "supported" || isDirect || i < all.indexOf(finding)),
-    );
-    return isBeaten ? { ...finding, outcome: "unchecked" } : finding;
-  });
+  if (findings.every(({ outcome, isDirect }) => outcome !== "contradicted" || isDirect)) return findings;
+  const rank = ({ outcome, isDirect }: Finding): number => (outcome === "supported" ? 2 : Number(isDirect ?? false));
+  const best = new Map<KnownFact | undefined, Finding>();
+  for (const finding of findings) {
+    const rival = best.get(finding.fact);
+    if (finding.outcome !== "unchecked" && (!rival || rank(finding) > rank(rival))) best.set(finding.fact, finding);
+  }
+  return findings.map((finding) =>
+    finding.outcome === "contradicted" && !finding.isDirect && best.get(finding.fact)!.stated !== finding.stated
+      ? { ...finding, outcome: "unchecked" }
+      : finding,
+  );
+}
+
+/** A document decides a figure that no named thing did. */
+function withRetold(named: Finding[], retold: Finding[]): Finding[] {
+  const added = retold.filter(
+    ({ stated }) => !named.some((each) => each.stated === stated && each.outcome !== "unchecked"),
+  );
+  return [...named.filter(({ stated }) => !added.some((each) => each.stated === stated)), ...added];
 }
 
 /** Where each clause stands in the raw reply. They are looked for in order, since cells and list items repeat. */
@@ -114,16 +124,9 @@ export function checkReply(knowledge: Knowledge, earlier: Turn[], reply: string)
   const reader = new FigureReader(setting, figuresByClause.flat());
   const read = (clause: BoundClause, i: number, figures: Figure[]): Finding[] => {
     const named = figures.flatMap((figure) => reader.findings(figure, i));
-    const retold =
-      figures.length > 0 && knowledge.hasPassages ? passagesIn(clause, i, figures, knowledge, setting, names) : [];
-    const isDecided = ({ stated }: Finding): boolean =>
-      named.some((each) => each.stated === stated && each.outcome !== "unchecked");
-    const added = retold.filter((each) => !isDecided(each));
-    return [
-      ...named.filter(({ stated }) => !added.some((each) => each.stated === stated)),
-      ...added,
-      ...wordsIn(clause, i, knowledge, attributes, questionText),
-    ];
+    const isRetold = figures.length > 0 && knowledge.hasPassages;
+    const all = isRetold ? withRetold(named, passagesIn(clause, i, figures, knowledge, setting, names)) : named;
+    return all.concat(wordsIn(clause, i, knowledge, attributes, questionText));
   };
   const stated = clauses.flatMap((clause, i) => read(clause, i, figuresByClause[i]!));
 
@@ -153,7 +156,7 @@ export function checkReply(knowledge: Knowledge, earlier: Turn[], reply: string)
   const named = namedIn(question);
   const about = named.length > 0 ? named : (question[0]?.inherited.things ?? []);
   return {
-    claims: findings.map((finding) => ({ ...finding, span: spans[finding.clause]! })),
+    claims: findings.map((finding) => Object.assign(finding, { span: spans[finding.clause]! })),
     things: conversation.inPlay,
     hasUnread:
       clauses.some(({ isQuestion }, i) => !isQuestion && !decided.has(i)) ||

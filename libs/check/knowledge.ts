@@ -187,5 +187,5 @@ export interface Finding {
   /** Another variant's fact, whose value the reply gave. */
   mistakenFor?: KnownFact | undefined;
   /** Whether the reply gave this value. It is how a cause is found. */
-  gives?(value: KnownValue): boolean;
+  gives?: ((value: KnownValue) => boolean) | undefined;
 }

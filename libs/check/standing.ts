@@ -2,7 +2,8 @@
 import { standingOf } from "../english/claims/claims.ts";
 import { anyOf } from "../english/reading/patterns.ts";
 import type { KnownFact } from "./knowledge.ts";
-import { type BoundClause, NAME } from "./subjects.ts";
+import { NAME } from "./names.ts";
+import type { BoundClause } from "./subjects.ts";
 
 const TODAY = { relation: new Set<string>(), isPresent: true };
 /** The judge ranks a clause with these openings below the answer. It still asserts what it says. */

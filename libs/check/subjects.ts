@@ -1,29 +1,9 @@
-// Finds the things that each clause names, and follows "it" from clause to clause and from turn to turn.
+// Whom each clause is about. It follows "it" from clause to clause and from turn to turn.
 import { refersBack } from "../english/claims/claims.ts";
 import { type Clause, clausesOf } from "../english/claims/clauses.ts";
-import { namesIn } from "../english/claims/topic.ts";
-import { isOtherName, standsAt } from "../english/claims/variants.ts";
-import { isCommonWord, isKnown } from "../english/names/vocabulary.ts";
-import { textOf, type Word, wordsOf } from "../english/names/words.ts";
-import { unitOf } from "../english/values/units.ts";
+import { wordsOf } from "../english/names/words.ts";
 import { conceptFor, type Knowledge, type Thing } from "./knowledge.ts";
-
-/**
- * In a masked text, one character stands for each name and another for each variant, so their digits are no figures.
- * Both are in Latin-1, which keeps the text at one byte a character, where patterns match far faster.
- */
-export const NAME = "¤";
-export const VARIANT = "¦";
-
-export interface Masked {
-  text: string;
-  /** The text's words, if masking left them as they were. */
-  words?: Word[];
-  /** One for each NAME in the text. Undefined for a name that the graph lacks. */
-  things: (Thing | undefined)[];
-  /** One for each VARIANT. */
-  variants: string[];
-}
+import { type Masked, NAME, Names, VARIANT } from "./names.ts";
 
 export interface Subject {
   things: Thing[];
@@ -48,9 +28,7 @@ export interface BoundClause extends Clause {
 }
 
 const NOBODY: Subject = { things: [], of: "one", isNamed: false };
-const MAX_IN_PLAY = 12;
-const VERB =
-  /^(?:is|are|was|has|costs?|comes|weighs|offers|gives|gets|includes|lasts|runs|sells|retails|holds|at|does|doesnt|isnt|allows|covers|adds|supports|starts|goes|makes|manages|uses|provides)$/;
+
 /** Brings in a thing that the sentence is not about. */
 const BESIDE = new RegExp(
   String.raw`\b(?:than|unlike|(?<!(?:might|may|also|would|you|I|d) )like|versus|vs\.?|over|as|compared (?:to|with)|instead of|(?:works?|pairs?|compatible|use it) (?:\w+ )?with|(?:successor|similar|alternative|upgrade) (?:to|of|from)|replaces|replaced by|beats|matches|fits) (?:the |our |a |that of the )?${VARIANT}? ?$`,
@@ -64,22 +42,9 @@ const OTHER_ONE =
 const DESCRIBED = /^(?:\w+,? )?(?:the|our) ([a-z]+(?: [a-z]+)?) (?:is|are|has|have|costs?|comes?|weighs?)\b/i;
 const PLURAL = /\b(?:both|neither|they|all (?:\w+ )?(?:are|have|come|of)|each (?:of|one|has|is|[a-z]+s))\b/i;
 
+const unnamed = ({ things, of }: Subject): Subject => ({ things, of, isNamed: false });
 const unique = <T>(items: T[]): T[] => [...new Set(items)];
 const known = (things: (Thing | undefined)[]): Thing[] => unique(things.filter((thing) => thing !== undefined));
-export const countOf = (text: string, mark: string): number => text.split(mark).length - 1;
-
-/** Where each word starts in its text. */
-export function offsetsOf(text: string, words: Word[]): number[] {
-  let end = 0;
-  return words.map(({ written }) => {
-    const at = text.indexOf(written, end);
-    // A word that lost its apostrophe, as in "isn't", is not in the text.
-    if (at < 0 || /\p{L}{8}/u.test(text.slice(end, at))) return end;
-    end = at + written.length;
-    return at;
-  });
-}
-
 /** Whom a place in a clause is about, by the names before it. Names that "and" joins count together. */
 export function subjectAt({ masked, inherited }: Pick<BoundClause, "masked" | "inherited">, before: string): Subject {
   const gaps = before.split(NAME);
@@ -109,8 +74,7 @@ export function subjectAt({ masked, inherited }: Pick<BoundClause, "masked" | "i
 /** Reads the turns of one conversation in order. */
 export class Conversation {
   readonly #knowledge: Knowledge;
-  /** The latest first. */
-  #inPlay: Thing[] = [];
+  readonly #names: Names;
   #focus: Subject = NOBODY;
   /** The subject of the sentence so far, apart from what it is compared with. */
   #main: Subject = NOBODY;
@@ -118,118 +82,11 @@ export class Conversation {
 
   constructor(knowledge: Knowledge) {
     this.#knowledge = knowledge;
+    this.#names = new Names(knowledge);
   }
 
   get inPlay(): Thing[] {
-    return this.#inPlay;
-  }
-
-  #meet(thing: Thing): void {
-    if (this.#inPlay[0] !== thing)
-      this.#inPlay = [thing, ...this.#inPlay.filter((each) => each !== thing)].slice(0, MAX_IN_PLAY);
-  }
-
-  /** Whether a word says what a thing is or has, and so is no name. */
-  #describes(words: Word[], at: number): boolean {
-    const knowledge = this.#knowledge;
-    const isUnit = words[at]!.written.length > 1 && unitOf(words[at]!.written) !== undefined;
-    return isUnit || knowledge.isTerm(conceptFor(words[at]!)) || knowledge.valueAt(words, at) !== undefined;
-  }
-
-  #mask(written: string): Masked {
-    const text = (/[^ -~]/.test(written) ? written.normalize("NFD").replace(/[\p{M}¤¦]/gu, "") : written)
-      .replace(/ ?& ?/g, " and ")
-      .replace(/\bUnited (S|K)(?:tates|ingdom)\b/g, (land, letter) =>
-        this.#knowledge.valueAt(wordsOf(land), 0) ? land : `U${letter}`,
-      );
-    const words = wordsOf(text);
-    const marks: { from: number; to: number; thing?: Thing | undefined; variant?: string }[] = [];
-    const taken = new Set<number>();
-    const mark = (found: (typeof marks)[number]): void => {
-      marks.push(found);
-      for (let at = found.from; at < found.to; at++) taken.add(at);
-      if (found.thing) this.#meet(found.thing);
-    };
-    const variantAt = (at: number): Word[] | undefined => {
-      for (const { variants } of this.#inPlay)
-        for (const each of variants) if (standsAt(words, at, each) || isOtherName(words, at, each)) return each;
-      return undefined;
-    };
-    for (let at = 0; at < words.length; at++) {
-      const name = this.#knowledge.nameAt(words, at);
-      if (!name) continue;
-      const next = words[name.to];
-      if (name.thing.variants.length > 0) this.#meet(name.thing);
-      // "Lumo X200 Max" and "Lumo X200 Case" are other things.
-      const goesOn =
-        next?.after === "" &&
-        next.capital &&
-        !next.minor &&
-        next.text !== "i" &&
-        !variantAt(name.to) &&
-        !this.#describes(words, name.to);
-      mark({ from: at, to: name.to + Number(goesOn), thing: goesOn ? undefined : name.thing });
-      at = name.to - 1;
-    }
-    for (let at = 0; at < words.length; at++) {
-      const variant = taken.has(at) ? undefined : variantAt(at);
-      if (variant) mark({ from: at, to: at + variant.length, variant: textOf(variant) });
-    }
-    for (const whole of namesIn(words)) {
-      // The 55 of "the Metro's 55" is no part of a name.
-      const run =
-        whole.length > 1 &&
-        text.includes(`${whole.at(-2)!.written}'s ${whole.at(-1)!.written}`) &&
-        /^\d/.test(whole.at(-1)!.text)
-          ? whole.slice(0, -1)
-          : whole;
-      let from = words.indexOf(run[0]!);
-      const to = from + run.length;
-      // A word after a number is its unit, such as "mAh".
-      const isUnit =
-        run.length === 1 &&
-        run[0]!.after === "" &&
-        /^\d/.test(words[from - 1]?.text ?? "") &&
-        !/^\p{Lu}\p{Ll}{3}/u.test(run[0]!.written);
-      if (isUnit || run.some((_, i) => taken.has(from + i))) continue;
-      const follows = /^(?:the|our)$/.test(words[from - 1]?.text ?? "");
-      const leads =
-        VERB.test(words[to]?.text ?? "") || /^[:(]/.test(words[to]?.after ?? "") || run.length === words.length;
-      const isWord = isKnown(run[0]!.text) || isCommonWord(run[0]!.text);
-      const describes = run.every((_, i) => this.#describes(words, from + i));
-      // A place or another such word, as "Sonata" is, may be short for a name that was given in full.
-      const isShort = !isCommonWord(run[0]!.text) || from > 0;
-      const isMet = isShort && this.#inPlay.some(({ name }) => name.some(({ text }) => text === run[0]!.text));
-      if (run.length === 1 && !follows && (describes || (isWord && !leads && !isMet))) continue;
-      // "Connectivity: Wi-Fi" has a label, and "Garmin: $700" a name.
-      const isLabel = from === 0 && words[to]?.after === ":";
-      const isStranger =
-        !isLabel && !this.#describes(words, from) && (follows || (leads && (run.length > 1 || !isWord)));
-      let thing = this.#knowledge.partlyNamed(run, this.#inPlay);
-      if (!thing && from === 0 && isWord && run.length > 1) {
-        thing = this.#knowledge.partlyNamed(run.slice(1), this.#inPlay);
-        if (thing) from++;
-      }
-      if (
-        thing
-          ? !describes || this.#inPlay.includes(thing)
-          : isStranger && /\p{Ll}|\d/u.test(run.map((word) => word.written).join(""))
-      )
-        mark({ from, to, thing });
-    }
-    if (marks.length === 0) return { text, words, things: [], variants: [] };
-
-    const starts = offsetsOf(text, words);
-    const masked: Masked = { text: "", things: [], variants: [] };
-    let end = 0;
-    for (const { from, to, thing, variant } of marks.sort((a, b) => a.from - b.from)) {
-      masked.text += text.slice(end, starts[from]) + (variant ? VARIANT : NAME);
-      end = starts[to - 1]! + words[to - 1]!.written.length;
-      if (variant) masked.variants.push(variant);
-      else masked.things.push(thing);
-    }
-    masked.text += text.slice(end);
-    return masked;
+    return this.#names.inPlay;
   }
 
   /** Whom a clause is about when it names nobody. `last` is the subject of the clause before, in the same sentence. */
@@ -243,7 +100,7 @@ export class Conversation {
     if (above?.things.length)
       return { things: known(above.things), of: above.things.length === 1 ? "all" : "one", isNamed: true };
     if (clause.follows !== undefined) {
-      const masked = this.#mask(clause.follows);
+      const masked = this.#names.mask(clause.follows);
       return subjectAt({ masked, inherited: this.#focus }, `${masked.text} (`);
     }
     if (previous?.masked.text.endsWith(NAME) && /^(?:which|whose) /.test(text)) {
@@ -252,15 +109,16 @@ export class Conversation {
     }
     const current = last ?? this.#focus;
     if (
-      this.#inPlay.length === 2 &&
+      this.inPlay.length === 2 &&
       current.of === "all" &&
       /^(?:\w+ )?the other(?: one)? (?:is|has|[a-z]+s) /i.test(text)
     )
-      return { things: this.#inPlay.filter((thing) => !current.things.includes(thing)), of: "all", isNamed: false };
+      return { things: this.inPlay.filter((thing) => !current.things.includes(thing)), of: "all", isNamed: false };
     // Among several things, "the watch" may be any.
-    const noun = this.#inPlay.length > 1 ? wordsOf(DESCRIBED.exec(text)?.[1] ?? "") : [];
+    const described = this.inPlay.length > 1 ? DESCRIBED.exec(text)?.[1] : undefined;
+    const noun = described ? wordsOf(described) : [];
     const isDescribed = noun.length > 0 && !noun.some((word) => this.#knowledge.isTerm(conceptFor(word)));
-    if (isDescribed || OTHER_ONE.test(text)) return { ...NOBODY, things: this.#inPlay };
+    if (isDescribed || OTHER_ONE.test(text)) return { ...NOBODY, things: this.inPlay };
     // In "it's cheaper than the B, and it has GPS", the second "it" is the first.
     const isResumed = last?.of === "one" && /^(?:and|but) it\b/.test(text) && previous?.masked.things.length;
     const subject = isResumed ? this.#main : current;
@@ -268,7 +126,7 @@ export class Conversation {
     const isPluralName = subject.things.length === 1 && /s$/.test(subject.things[0]!.name.at(-1)?.text ?? "");
     if (!PLURAL.test(isPluralName ? text.replace(/^they(?!'re (?:both|all)| both| all| are both)/i, "") : text))
       return subject;
-    const things = subject.things.length > 1 ? subject.things : this.#inPlay;
+    const things = subject.things.length > 1 ? subject.things : this.inPlay;
     const isSure = things.length === 1 || (things.length === 2 && /\b(?:both|neither|each)\b/i.test(text));
     return { things, of: isSure || (last?.of === "all" && things === last.things) ? "all" : "one", isNamed: false };
   }
@@ -293,12 +151,27 @@ export class Conversation {
     };
     for (const clause of clausesOf(text)) {
       if (sentence[0] && sentence[0].sentence !== clause.sentence) endSentence();
-      const above = clause.isCell ? this.#mask(clause.heading) : undefined;
-      const masked = this.#mask(clause.text);
+      const above = clause.isCell ? this.#names.mask(clause.heading) : undefined;
+      const masked = this.#names.mask(clause.text);
       const previous = sentence.at(-1);
       const inherited = this.#inherited(clause, masked, above, last, previous);
       const start = previous ? previous.start + previous.masked.text.length + 2 : 0;
-      const each = { ...clause, masked, above, inherited, earlierVariants: this.#variants, whole: "", start };
+      // Spreading the clause would cost a twentieth of a whole check.
+      const each: BoundClause = {
+        text: clause.text,
+        sentence: clause.sentence,
+        heading: clause.heading,
+        isQuestion: clause.isQuestion,
+        isCell: clause.isCell,
+        follows: clause.follows,
+        masked,
+        above,
+        inherited,
+        earlierVariants: this.#variants,
+        whole: "",
+        start,
+        nextNamed: undefined,
+      };
       if (previous) previous.nextNamed = masked.things[0];
       bound.push(each);
       sentence.push(each);
@@ -306,7 +179,7 @@ export class Conversation {
       if (clause.follows !== undefined) continue;
       if (above?.things.length) {
         // After a table, "it" may be any of its things.
-        this.#focus = { things: this.#inPlay, of: this.#inPlay.length === 1 ? "all" : "one", isNamed: false };
+        this.#focus = { things: this.inPlay, of: this.inPlay.length === 1 ? "all" : "one", isNamed: false };
         continue;
       }
       const gaps = masked.text.split(NAME);
@@ -314,10 +187,11 @@ export class Conversation {
       const goesOn =
         own.length > 0 &&
         !last &&
+        !/^(?:The )?$/.test(gaps[0]!) &&
         refersBack(gaps[0]!, wordsOf(gaps[0]!).slice(0, 1)) &&
         !/\b(?:is|'s|be) (?:the|our) $/.test(gaps[0]!);
       topics.push(...(goesOn ? inherited.things : []), ...own);
-      if (own.length === 0 && OTHER_ONE.test(masked.text) && this.#inPlay.length > 1) topics.push(...inherited.things);
+      if (own.length === 0 && OTHER_ONE.test(masked.text) && this.inPlay.length > 1) topics.push(...inherited.things);
       if (own.length > 0 || !previous)
         this.#main =
           own.length === 0 ? inherited : { things: known(own), of: own.length > 1 ? "one" : "all", isNamed: false };
@@ -325,7 +199,7 @@ export class Conversation {
       // After "lighter than B", the next clause may be about either.
       last = isBeside
         ? { things: known([...masked.things, ...inherited.things]), of: "one", isNamed: false }
-        : { ...subjectAt(each, masked.text), isNamed: false };
+        : unnamed(subjectAt(each, masked.text));
       if (isBeside && /^(?:unlike|like|compared)/i.test(masked.text) && !previous) last = undefined;
     }
     endSentence();

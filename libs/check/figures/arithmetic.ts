@@ -3,7 +3,7 @@ import { NEGATION } from "../../english/claims/stated.ts";
 import type { Amount } from "../../english/values/amounts.ts";
 import { COMPARATIVE, DIFFERENCE_AFTER, DIFFERENCE_BEFORE } from "../../english/values/roles.ts";
 import { isPrice, type KnownFact } from "../knowledge.ts";
-import { NAME, VARIANT } from "../subjects.ts";
+import { NAME, VARIANT } from "../names.ts";
 import type { Figure } from "./figure.ts";
 
 const LIMIT =

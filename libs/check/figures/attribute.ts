@@ -3,7 +3,7 @@ import { periodIn } from "../../english/values/compare.ts";
 import { roleOf } from "../../english/values/roles.ts";
 import { isMoney, unitOf } from "../../english/values/units.ts";
 import { type Attribute, conceptsIn, FILLER, isPrice, type KnownFact, PRICE, type Thing } from "../knowledge.ts";
-import { NAME } from "../subjects.ts";
+import { NAME } from "../names.ts";
 import { isSameUnit, NEAR, PLAUSIBLE, ratioOf, unitFor } from "./agreement.ts";
 import type { Figure } from "./figure.ts";
 

@@ -4,7 +4,8 @@ import { type Amount, amountsIn, MAY_HAVE_AMOUNT } from "../../english/values/am
 import { NUMBER_WORDS } from "../../english/values/numerals.ts";
 import { isMoney, type Unit, unitOf } from "../../english/values/units.ts";
 import { conceptsIn } from "../knowledge.ts";
-import { type BoundClause, NAME } from "../subjects.ts";
+import { NAME } from "../names.ts";
+import type { BoundClause } from "../subjects.ts";
 
 export interface Figure {
   amount: Amount;

@@ -1,7 +1,8 @@
 // Whose a figure is: which thing's, and which variant's.
 import type { Thing } from "../knowledge.ts";
+import { countOf, NAME, VARIANT } from "../names.ts";
 import { variantsAround } from "../standing.ts";
-import { countOf, NAME, type Subject, subjectAt, VARIANT } from "../subjects.ts";
+import { type Subject, subjectAt } from "../subjects.ts";
 import { isDifference } from "./arithmetic.ts";
 import type { Figure } from "./figure.ts";
 

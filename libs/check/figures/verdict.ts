@@ -2,8 +2,9 @@
 import { groupBy } from "../../collections.ts";
 import type { Amount } from "../../english/values/amounts.ts";
 import { conceptsIn, type Finding, isPrice, type KnownFact, type Setting, type Thing } from "../knowledge.ts";
+import { NAME, VARIANT } from "../names.ts";
 import { ofVariant, standingAt } from "../standing.ts";
-import { NAME, type Subject, VARIANT } from "../subjects.ts";
+import type { Subject } from "../subjects.ts";
 import { agreementOf, isSameUnit, NEAR, PLAUSIBLE, ratioOf, unitFor } from "./agreement.ts";
 import { isAddend, isCalculated, isDenied, isDifference, isDiscounted, isNoValue, isUnitPrice } from "./arithmetic.ts";
 import { candidates, certainty, cueFor, FORMER_PRICE, type Hints } from "./attribute.ts";
@@ -50,11 +51,17 @@ export class FigureReader {
     if (!figure.amount.unit && verdicts.every(({ outcome }) => outcome === "unchecked") && !verdicts[0]?.fact)
       return [];
     const stated = statedText(figure);
-    return (verdicts.length > 0 ? verdicts : [UNCHECKED]).map(({ thing: _, ...verdict }) => ({
-      ...verdict,
-      clause,
-      stated,
-    }));
+    return (verdicts.length > 0 ? verdicts : [UNCHECKED]).map(
+      ({ outcome, fact, isDirect = false, mistakenFor, gives }) => ({
+        outcome,
+        clause,
+        stated,
+        fact,
+        isDirect,
+        mistakenFor,
+        gives,
+      }),
+    );
   }
 
   #ofSubject(figure: Figure, subject: Subject): Verdict[] {

@@ -3,8 +3,9 @@ import { EXCLUSION, NEGATION } from "../../english/claims/stated.ts";
 import { wordsOf } from "../../english/names/words.ts";
 import { termOf } from "../../english/values/terms.ts";
 import { type Attribute, conceptFor, conceptsIn, type Finding } from "../knowledge.ts";
+import { NAME } from "../names.ts";
 import { standingAt } from "../standing.ts";
-import { NAME, type Subject, subjectAt } from "../subjects.ts";
+import { type Subject, subjectAt } from "../subjects.ts";
 import { compare, DENIED_AFTER, OF_OTHERS, ownWords, type Reading } from "./reading.ts";
 
 const STOCK = conceptsIn("stock")[0]!;

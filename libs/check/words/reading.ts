@@ -9,8 +9,9 @@ import {
   type KnownValue,
   type Thing,
 } from "../knowledge.ts";
+import { countOf, NAME, offsetsOf } from "../names.ts";
 import { ofVariant, variantsAround } from "../standing.ts";
-import { type BoundClause, countOf, NAME, offsetsOf, type Subject, subjectAt } from "../subjects.ts";
+import { type BoundClause, type Subject, subjectAt } from "../subjects.ts";
 
 /** A clause with its words, and what stands on each side of a run of them. */
 export interface Reading {

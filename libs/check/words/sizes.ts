@@ -5,8 +5,9 @@ import { leadingUnit } from "../../english/values/units.ts";
 import { isSameUnit } from "../figures/agreement.ts";
 import { withTimes } from "../figures/figure.ts";
 import type { Attribute, Finding, KnownFact, KnownValue } from "../knowledge.ts";
+import { NAME } from "../names.ts";
 import { standingAt } from "../standing.ts";
-import { NAME, subjectAt } from "../subjects.ts";
+import { subjectAt } from "../subjects.ts";
 import { compare, type Reading } from "./reading.ts";
 
 const NUMBER = String.raw`\d+(?:\.\d+)?`;
@@ -23,7 +24,10 @@ function sizeOf(text: string) {
 
 /** Whether a value is of this sort. "5 - 7 days" is a range. */
 export const isSize = ({ label, amount }: KnownValue): boolean =>
-  (!amount || /\d - \d.* \p{L}+ \p{L}/u.test(label)) && /^\d/.test(label) && sizeOf(label)?.at === 0;
+  label.length > 2 &&
+  (!amount || /\d - \d.* \p{L}+ \p{L}/u.test(label)) &&
+  /^\d/.test(label) &&
+  sizeOf(label)?.at === 0;
 
 export function sizesIn(reading: Reading, attributes: Attribute[]): Finding[] {
   const { clause, concepts, label } = reading;

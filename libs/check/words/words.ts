@@ -36,10 +36,11 @@ type Sorted = Record<"flag" | "date" | "size" | "words", Attribute[]>;
 /** The attributes of some things, by how their values are compared. */
 export function attributesOf(things: Thing[]): Sorted {
   const sorted: Sorted = { flag: [], date: [], size: [], words: [] };
-  for (const { attribute, value } of things.flatMap(({ facts }) => facts)) {
-    const sort = value.flag ? "flag" : value.literal?.kind === "date" ? "date" : isSize(value) ? "size" : "words";
-    if (!(sort === "words" && value.amount) && !sorted[sort].includes(attribute)) sorted[sort].push(attribute);
-  }
+  for (const { facts } of things)
+    for (const { attribute, value } of facts) {
+      const sort = value.flag ? "flag" : value.literal?.kind === "date" ? "date" : isSize(value) ? "size" : "words";
+      if (!(sort === "words" && value.amount) && !sorted[sort].includes(attribute)) sorted[sort].push(attribute);
+    }
   return sorted;
 }
 
@@ -50,6 +51,7 @@ export function wordsIn(
   attributes: Sorted,
   question: string,
 ): Finding[] {
+  if (/^[$€£][\d,.]+$/.test(clause.text)) return [];
   const reading = readingOf(clause, index);
   return [
     ...featuresIn(reading, attributes.flag, question),

@@ -9,9 +9,9 @@ export interface Clause {
   /** What introduces it: the line before its list or figure, or its row's and its column's headings. */
   heading: string;
   isQuestion: boolean;
-  isCell?: boolean;
+  isCell?: boolean | undefined;
   /** For a remark in brackets or between commas: the part of its sentence that comes before it. */
-  follows?: string;
+  follows?: string | undefined;
 }
 
 const VERB = String.raw`(?:is|are|was|were|has|have|had|costs?|comes?|weighs?|lasts?|runs?|gets?|includes?|offers?|does|can|will)\b`;
@@ -97,7 +97,7 @@ export function clausesOf(text: string): Clause[] {
     itemsSeen++;
     for (const each of sentencesOf(line.replace(BULLET, ""))) {
       const isQuestion = each.endsWith("?");
-      for (const part of partsOf(each)) clauses.push({ ...part, sentence, heading, isQuestion });
+      for (const { text, follows } of partsOf(each)) clauses.push({ text, sentence, heading, isQuestion, follows });
       sentence++;
     }
     if (line.endsWith(":") || (!isItem && /^\p{Lu}\S*(?: [\p{Lu}\d]\S*){1,3}(?<![.!?])$/u.test(line)))

@@ -43,11 +43,16 @@ const forms = new Map<string, ReturnType<typeof formOf>>();
 const MAX_CACHED_WORDS = 30_000;
 const MAX_CACHED_CHARS = 30;
 
-export function wordsOf(written: string): Word[] {
-  const plain = (/[^ -~\n£¤¦]/.test(written) ? written.normalize("NFKD").replace(/[\p{M}\p{Cf}]/gu, "") : written)
+const plainOf = (written: string): string =>
+  written
+    .normalize("NFKD")
+    .replace(/[\p{M}\p{Cf}]/gu, "")
     .replace(/['’]s\b|['’ʻ](?<=\p{L}.)(?=\p{L})/gu, "")
     .replace(/St\b(?<=\d \p{Lu}[\p{L} ]{1,30} St)/gu, "Street")
     .replaceAll("&", " and ");
+
+export function wordsOf(written: string): Word[] {
+  const plain = /[^ -%(-~\n£¤¦]|St\b/.test(written) ? plainOf(written) : written;
   if (forms.size > MAX_CACHED_WORDS) forms.clear();
   const words: Word[] = [];
   let end = 0;
@@ -75,6 +80,7 @@ export function wordsOf(written: string): Word[] {
 /** The full stop of an initial or an abbreviation is no punctuation. */
 function punctuationIn(gap: string, previous: Word | undefined): string {
   if (gap === " ") return "";
+  if (gap === "" || gap === ", ") return gap.trim();
   if (gap.includes("\n")) return "\n";
   return gap.replace(/^(?:\p{L}|St|Mt|Dr|Mr|Mrs)$/u.test(previous?.written ?? "") ? /[\s.-]/g : /[\s-]/g, "");
 }

@@ -30,7 +30,8 @@ const MAX_FACTS = 1000;
 /** A verb, a number or a word such as "plan", which shows that the word before it is a name. */
 const AFTER_NAME =
   /s$|^\d|ly$|^(?:plan|tier|doesnt|isnt|will|would|can|also|still|and|or|at|for|with|in|on|itself|too)$/;
-const CACHED_THINGS = 5000;
+/** Few enough that most are dropped before the garbage collector has to move them. */
+const CACHED_THINGS = 500;
 const CACHED_VALUES = 20_000;
 
 /** Names by their words, however those are spaced. */
@@ -45,35 +46,39 @@ class Phrases<T> {
 
   add(words: Word[], item: T): void {
     if (words.length === 0) return;
-    const items = getOrAdd(this.#items, keyOf(words), () => []);
+    const items = getOrAdd(this.#items, keysOf(words).at(-1)!, () => []);
     if (items.length <= MAX_SHARING && !items.includes(item)) items.push(item);
     this.#longest.set(words[0]!.stem, Math.max(this.#longest.get(words[0]!.stem) ?? 0, words.length));
   }
 
   at(words: Word[], from: number): { to: number; items: T[] } | undefined {
     const longest = this.#longest.get(words[from]!.stem);
-    for (let to = longest ? Math.min(from + longest + 1, words.length) : from; to > from; to--) {
-      const key = keyOf(words.slice(from, to));
+    if (!longest) return undefined;
+    const keys = keysOf(words.slice(from, from + longest + 1));
+    for (let to = from + keys.length; to > from; to--) {
+      const key = keys[to - from - 1]!;
       const items =
         this.#items.get(key) ??
         (key.endsWith("s") && to - from + key.length > 5 ? this.#items.get(key.slice(0, -1)) : undefined);
+      if (!items) continue;
       // "Orbit 5" is not named in "Orbit, 5 of them" or "Orbit 5.5".
-      const isCut =
-        /^[.,]$/.test(words[to]?.after ?? "") &&
-        /^\d/.test(words[to]!.text) &&
-        /\d$/.test(key) &&
-        words[to]!.after === ".";
-      if (items && !isCut && !words.slice(from + 1, to).some(({ after }) => /[$€£:;]/.test(after)))
-        return { to, items };
+      const isCut = words[to]?.after === "." && isNumber(words[to]!) && isNumber(words[to - 1]!);
+      if (!isCut && !words.slice(from + 1, to).some(({ after }) => /[$€£:;]/.test(after))) return { to, items };
     }
     return undefined;
   }
 }
 
-const keyOf = (words: Word[]): string =>
-  words.reduce((key, { text }, i) => key + (i > 0 && /^\d/.test(text) && /\d$/.test(key) ? "." : "") + text, "");
+/** The key of each run of words from the first. */
+function keysOf(words: Word[]): string[] {
+  let key = "";
+  return words.map((word, i) => {
+    key += i > 0 && isNumber(word) && isNumber(words[i - 1]!) ? `.${word.text}` : word.text;
+    return key;
+  });
+}
 
-const isNumber = ({ text }: Word): boolean => /^\d/.test(text);
+const isNumber = ({ text }: Word): boolean => text[0]! >= "0" && text[0]! <= "9";
 const anyDigits = (word: Word): Word => (isNumber(word) ? { ...word, text: "#", stem: "#" } : word);
 
 class GraphKnowledge implements Knowledge {
@@ -193,14 +198,15 @@ class GraphKnowledge implements Knowledge {
     const facts: KnownFact[] = [];
     let isWhole = true;
     for (const member of subjects.flatMap((subject) => [subject, ...this.#variantsOf(subject)])) {
-      const phrases = onlyIn(names[subjects.indexOf(member)] ?? wordsFor(member), name).filter(
+      const own = names[subjects.indexOf(member)] ?? wordsFor(member);
+      const phrases = (own === name ? [] : onlyIn(own, name)).filter(
         (phrase, i, all) => !all[i - 1]?.includes(phrase[0]!),
       );
       for (const phrase of phrases) variants.set(textOf(phrase), phrase);
+      const variant = phrases.map(textOf);
       for (const fact of graph.factsFrom(member)) {
         isWhole &&= facts.length < MAX_FACTS;
-        if (isWhole && graph.content.predicates[fact] !== this.#variantOf)
-          facts.push(this.#fact(fact, phrases.map(textOf)));
+        if (isWhole && graph.content.predicates[fact] !== this.#variantOf) facts.push(this.#fact(fact, variant));
       }
     }
     if (!isWhole) for (const fact of facts) fact.decides = false;

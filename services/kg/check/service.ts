@@ -3,6 +3,7 @@ import type { MessageInitShape } from "@bufbuild/protobuf";
 import { type Checked, checkReply } from "../../../libs/check/check.ts";
 import type { Outcome } from "../../../libs/check/knowledge.ts";
 import { invalid } from "../../../libs/errors.ts";
+import { Cause } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import {
   type CheckRequest,
   CheckService,
@@ -56,13 +57,19 @@ function labelledFact(
   fact: number,
 ): NonNullable<MessageInitShape<typeof ClaimSchema>["fact"]> {
   const { subjects, predicates, objects, relations } = graph.content;
-  const from = evidenceOf(evidence, fact);
+  const [subject, relation, object] = [
+    graph.node(subjects[fact]!),
+    relations[predicates[fact]!]!,
+    graph.node(objects[fact]!),
+  ];
   return {
-    ...factMessage(graph, fact),
-    subjectLabel: graph.node(subjects[fact]!).label,
-    relationLabel: relations[predicates[fact]!]!.label,
-    objectLabel: graph.node(objects[fact]!).label,
-    ...(from && { evidence: from }),
+    subject: subject.id,
+    relation: relation.id,
+    object: object.id,
+    subjectLabel: subject.label,
+    relationLabel: relation.label,
+    objectLabel: object.label,
+    evidence: evidenceOf(evidence, fact),
   };
 }
 
@@ -117,16 +124,19 @@ export function checkRoute(graphs: GraphCache, store: GraphStore, gateway: Gatew
         for (const claim of found) {
           const { outcome, span, stated, fact, byModel = false } = claim;
           count("checked_claims_total", { outcome, relation: metricLabel(fact?.attribute.label) });
+          const { cause = Cause.UNSPECIFIED, causeDetail } = outcome === "contradicted" ? await causeOf(claim) : {};
           claims.push({
-            ...span,
+            start: span.start,
+            end: span.end,
             span: conversations[i]!.reply.slice(span.start, span.end).toWellFormed(),
             outcome: OUTCOMES[outcome],
             stated,
             byModel,
             critical:
               fact !== undefined && graph.content.relations[graph.content.predicates[fact.id]!]!.critical === true,
-            ...(fact && { fact: labelledFact(graph, evidence, fact.id) }),
-            ...(outcome === "contradicted" && (await causeOf(claim))),
+            fact: fact && labelledFact(graph, evidence, fact.id),
+            cause,
+            causeDetail,
           });
         }
         results.push({ claims, asked: asked.map((fact) => factMessage(graph, fact)) });
