@@ -27,6 +27,8 @@ export interface BoundClause extends Clause {
   nextNamed?: Thing | undefined;
 }
 
+/** Each value is read with the rest of its sentence, so the time grows with the square of this. */
+const MAX_SENTENCE_CHARS = 1500;
 const NOBODY: Subject = { things: [], of: "one", isNamed: false };
 
 /** Brings in a thing that the sentence is not about. */
@@ -137,6 +139,7 @@ export class Conversation {
     let sentence: BoundClause[] = [];
     let last: Subject | undefined;
     let topics: (Thing | undefined)[] = [];
+    let length = 0;
     const endSentence = (): void => {
       const whole = sentence.map(({ masked }) => masked.text).join(", ");
       for (const clause of sentence) clause.whole = whole;
@@ -147,12 +150,18 @@ export class Conversation {
           of: things.length === 1 && !topics.includes(undefined) ? "all" : "one",
           isNamed: false,
         };
-      [sentence, last, topics] = [[], undefined, []];
+      [sentence, last, topics, length] = [[], undefined, [], 0];
     };
     for (const clause of clausesOf(text)) {
       if (sentence[0] && sentence[0].sentence !== clause.sentence) endSentence();
-      const above = clause.isCell ? this.#names.mask(clause.heading) : undefined;
-      const masked = this.#names.mask(clause.text);
+      const above = clause.isCell ? this.#names.mask(clause.heading.slice(0, MAX_SENTENCE_CHARS)) : undefined;
+      length += clause.text.length;
+      const isRead = length <= MAX_SENTENCE_CHARS;
+      if (!isRead) topics = [undefined];
+      const met = this.inPlay.length;
+      const masked = this.#names.mask(isRead ? clause.text : "");
+      // The size that was asked of one thing need not hold for the next.
+      if (met > 0 && this.inPlay.length > met && !sentence[0]) this.#variants = [];
       const previous = sentence.at(-1);
       const inherited = this.#inherited(clause, masked, above, last, previous);
       const start = previous ? previous.start + previous.masked.text.length + 2 : 0;

@@ -184,6 +184,14 @@ export const CASES: Record<string, Case[]> = {
     ["Trail Runner 2 or the Pro?", "The Pro lasts longer (48 hours vs 30).", ["A1 battery life"]],
     ["The Trail Runner 2 scores 4.5 to the Echo Buds's 3.6.", ["A3 rating"]],
     ["The Trail Runner 2 has 24 months, 36 hours and a $35 strap.", []],
+    ["Trail Runner 2 or the Pro?", "Stepping up to the Pro costs $100. Expect 30 hours with heavy use.", []],
+    [
+      "Another shop has the Echo Buds for 70.",
+      "Amazon lists the Echo Buds at $70. It's an $80 gadget, and 9 out of 10 buyers love it.",
+      [],
+    ],
+    [`The Echo Buds are ${"very ".repeat(400)}good, and cost $70.`, []],
+    ["The Trail Runner 2 Pro? We have none in stock.", []],
     ["How much is shipping on the Echo Buds?", "It's $5.", []],
   ],
   "test/check/drinks.csv": [
@@ -191,6 +199,7 @@ export const CASES: Record<string, Case[]> = {
     ["How much is a large latte in the UK?", "It's £2.90.", ["large Latte in the UK price"]],
     ["How much is a latte?", "£2.90 for a small, £3.90 for a large.", ["large Latte in the UK price"]],
     ["A Latte is $4.50.", []],
+    ["A large Latte in the UK, please", "Sure. The Cold Brew is £3.10, too.", []],
     ["Latte in the United States:\n- S: $3.50\n- L: $4.90", ["large Latte in the US price"]],
     ["In the UK, a small / large Latte is £2.90 / £3.90.", ["large Latte in the UK price"]],
     ["A large Cold Brew has 10 calories and 200 mg of caffeine. It's vegan.", ["large Cold Brew caffeine"]],
@@ -216,6 +225,7 @@ export const CASES: Record<string, Case[]> = {
   ],
   "test/check/plans.csv": [
     ["Team is $29 a month. Over a year that's $348.", []],
+    ["Team is $24 a month more than Starter. Your first month on Team is $35.", []],
     ["Starter allows 3 users, and Team allows 25.", ["Team plan users"]],
     ["Team has no SSO, and chat support is included.", []],
     ["The Team plan is $29/month or $290 a year, with up to 20 users and 100 GB of storage.", []],

@@ -127,7 +127,7 @@ test("a judge model reads what the rules left, and must quote the reply", async 
 
 test("the command gates a log, and its results make a suite and steer a hunt", async () => {
   const asks = [130, 131, 132].map((model) => `How much is the Lumo X${model}?,"Hello, it's <b>$5</b>."`);
-  writeFileSync(join(folder, "log.csv"), ["\ufeffQuestion,Response", ...asks].join("\r\n"));
+  writeFileSync(join(folder, "log.csv"), ["\ufeffChat export,", "Question,Response", ...asks].join("\r\n"));
   const { code, stdout } = await command(
     tokens.checker,
     "check log.csv --graph shop --never-wrong price --out checked",

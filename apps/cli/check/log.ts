@@ -12,6 +12,8 @@ const MAX_LINE_CHARS = 2 ** 20;
 const MAX_REPLY_CHARS = 100_000;
 /** The turns before a reply that are sent with it. The server reads no more. */
 const EARLIER_TURNS = 8;
+/** An export may have a title above its header. */
+const MAX_TITLE_ROWS = 10;
 const SHAPE = '{"question": "…", "response": "…"} or {"messages": [{"role": "user", "content": "…"}, …]}';
 const RESPONSE = ["response", "reply", "answer", "output"];
 const QUESTION = ["question", "prompt", "query", "input"];
@@ -102,6 +104,11 @@ function lineOf({ line, value: object }: Omit<JsonRecord, "length">, file: strin
 
 async function* readTable(source: TextFile): AsyncGenerator<Line[]> {
   let header: string[] | undefined;
+  let titleRows = 0;
+  const noHeader = (): Error =>
+    invalid(
+      `${source.name}: the header has no column "response". Name the column of replies so, and that of questions "question".`,
+    );
   for await (const rows of (await delimitedRows(source)).rows()) {
     const lines: Line[] = [];
     for (const { line, cells } of rows) {
@@ -115,13 +122,11 @@ async function* readTable(source: TextFile): AsyncGenerator<Line[]> {
           lineOf({ line, value: Object.fromEntries(header.map((name, i) => [name, cells[i] ?? ""])) }, source.name),
         );
       else if (cells.some((cell) => RESPONSE.includes(foldKey(cell)))) header = cells.map((cell) => cell.trim());
-      else
-        throw invalid(
-          `${source.name}, line ${line}: the header has no column "response". Name the column of replies so, and that of questions "question".`,
-        );
+      else if (++titleRows >= MAX_TITLE_ROWS) throw noHeader();
     }
     yield lines;
   }
+  if (!header && titleRows > 0) throw noHeader();
 }
 
 export async function* readLog(source: TextFile): AsyncGenerator<Line[]> {

@@ -10,7 +10,7 @@ const LIMIT =
   /\b(?:under|over|below|above|within|beyond|exceeds?|(?<!rather )than|at least|at most|between|every|(?:budget|limit) (?:of|is)|spend)\s(?:an? |the |your |about |around )?$|\byour (?:\w+ )?$|[<>≤≥+±−-] ?$/i;
 /** A judge's question sets the attribute. Without one, more words than the judge's make a figure a difference. */
 const GAP_AFTER = new RegExp(
-  String.raw`^\+|^ (?:\w+ )?(?:${COMPARATIVE}|additional|difference|gap|savings?|premium|budget|limit|mark|threshold|increase|drop|advantage|credit|voucher|refund)\b|^ (?:apart|over|under|above|below|short|back|to spare|or (?:more|less|under|so))\b`,
+  String.raw`^\+|^(?:(?: ?\/ ?| (?:an?|per) )\w+){0,2} (?:\w+ )?(?:${COMPARATIVE}|additional|difference|gap|savings?|premium|budget|limit|mark|threshold|increase|drop|advantage|credit|voucher|refund)\b|^ (?:apart|over|under|above|below|short|back|to spare|or (?:more|less|under|so))\b`,
 );
 const GAP_BEFORE =
   /\b(?:differen\w+|gap|sav(?:e|es|ed|ings?)|extra|additional|another|adds?|gain|lose|leav\w+|shaves?|knocks?)\b(?:\W+\w+){0,3}\W*$/i;
@@ -22,6 +22,9 @@ const SEVERAL = new RegExp(
   String.raw`(?:^|[^\d.,$€£])\b(?:[2-9]|\d\d+) (?:x |× |of (?:the |them|those|these)|(?:unit|pair|pack)s\b|(?:${VARIANT} )?${NAME})|\b(?:pair of|For (?:[2-9]|\d\d+)\b|(?:buy|order)\w* \d)`,
   "u",
 );
+/** "18 hours with heavy use", "30 hours with the case" */
+const IN_OTHER_USE =
+  /^(?: of \w+(?: \w+)?)? (?:when|under|(?:with|of|in) (?:the (?:\w+ )?case|(?:heavy|light) use|(?:\w+ ){1,2}(?:on|off|mode)(?! \w)))/;
 const EACH = /^ ?(?:each|apiece|per (?:unit|item|piece)|\/ ?(?:each|unit))\b/;
 /** Comes before the price that a sum or a discount starts from: "2 × $20", "normally $20". */
 const BASE_PRICE =
@@ -58,11 +61,15 @@ export function isNoValue(figure: Figure, fact: KnownFact): boolean {
   const sentence = `${heading} ${clause.whole.slice(0, clause.start)}${before}${tail}`;
   if (!isPrice(fact)) {
     if (/^ ?x ?\d|^ ?×/.test(after) || /\d\S* ?[x×] ?$/.test(before)) return true;
+    if (amount.unit?.kind === "s" && IN_OTHER_USE.test(following)) return true;
     const isTotal = TOTAL.test(`${heading} ${lead.replace(/\btotal of\b/, "")}${tail}`) && !TOTAL.test(label);
     return isTotal || (amount.unit?.kind === "kg" && SEVERAL.test(sentence));
   }
   if (/^ (?:left|range)\b/.test(after) || (/up to $/.test(lead) && !tail.includes(VARIANT))) return true;
   if (BASE_PRICE.test(before)) return false;
+  // "A $600 phone" may cost $599.
+  if (/\ban? $/.test(lead) && amount.step >= 10 && Math.abs(amount.value / fact.value.amount!.value - 1) < 0.03)
+    return true;
   if (/[x×] ?(?:[2-9]|\d\d)\)?(?::| [–—-])? $/.test(before) && !EACH.test(after)) return true;
   const condition = `${sentence}${/^ (?:with|\(with|\(after|, after)[^,.]*/.exec(after)?.[0] ?? ""}`;
   const isChanged =
@@ -76,9 +83,11 @@ export function isNoValue(figure: Figure, fact: KnownFact): boolean {
   return isChanged || isTotal || SEVERAL.test(sentence);
 }
 
+const CENT = 0.011;
+
 /** A sum is stated to the cent, or in whole units. */
 const isResult = (stated: number, exact: number): boolean =>
-  Math.abs(stated - exact) < (Number.isInteger(stated) && stated > 50 ? 0.51 : 0.011);
+  Math.abs(stated - exact) < (Number.isInteger(stated) && stated > 50 ? 0.51 : CENT);
 
 const sharesOf = (amounts: Amount[]): number[] =>
   amounts.flatMap(({ value, unit }) =>
@@ -108,8 +117,11 @@ export function isCalculated({ value, unit }: Amount, truths: number[], others: 
   const bases = [...new Set([...truths, ...stated])].filter((each) => each !== value && each > 0);
   const counts = others.flatMap((each) => (each.value >= 2 && (each.unit?.kind ?? "s") === "s" ? each.value : []));
   const factors = [...sharesOf(others), ...[2, 12, ...counts].flatMap((count) => [count, 1 / count])];
-  const near = (other: number): boolean => Math.abs(other - value) < 0.011;
-  return bases.some(
-    (a) => factors.some((factor) => near(a * factor)) || bases.some((b) => a !== b && (near(a + b) || near(a - b))),
-  );
+  return isSum(value, bases) || bases.some((base) => factors.some((factor) => Math.abs(base * factor - value) < CENT));
 }
+
+/** Whether two prices add up to a value, or differ by it. */
+export const isSum = (value: number, prices: number[]): boolean =>
+  prices.some((a) =>
+    prices.some((b) => a !== b && a > 0 && b > 0 && (Math.abs(a + b - value) < CENT || Math.abs(a - b - value) < CENT)),
+  );

@@ -20,7 +20,7 @@ export type Certainty = "direct" | "likely" | undefined;
 
 const [CAPACITY, PERSON, MINIMUM] = conceptsIn("capacity person minimum") as [string, string, string];
 /** The words of a label that name no attribute alone, as in "charging time". */
-const GENERIC = new Set(conceptsIn("time size length count level amount range unit"));
+const GENERIC = new Set(conceptsIn("time size length count level amount range unit free"));
 /** What is sold or offered beside a product, and has figures of its own. */
 const EXTRAS = new Set(
   conceptsIn(`accessory adapter charger cable cord case strap cover bag box spare replacement refill cloud card expandable

@@ -61,12 +61,16 @@ export const withTimes = (text: string): string => text.replace(COUNT_AND_SIZE, 
 function prepared({ masked, above }: BoundClause): string {
   const isSlashed = masked.text.includes("/") && SLASHED.test(above?.text ?? masked.text.split(":", 1)[0]!);
   return withTimes(isSlashed ? masked.text.replace(/(?<=\d)\/(?=\d)/g, " / ") : masked.text)
-    .replace(/(\d) ?(?:\/| out of )(?:5|10)\b(?![\d/])(?: stars)?/g, "$1 stars")
+    .replace(
+      /(\d) ?(?:\/| out of )(?:5|10)\b(?![\d/]| (?:buyers|customers|people|users|owners))(?: stars)?/g,
+      "$1 stars",
+    )
     .replace(/\b(CA?|AU?|NZ|HK|SG?)\$(\d[\d,]*(?:\.\d+)?)/g, (_, land, sum) => `$${sum} ${DOLLARS[land[0]]}`)
     .replace(/(?<=\d)(?:"|″|′′)/g, " inches")
     .replace(/\b(?<![\d.,$€£])(?:[345]G|[2458]K|24\/7)\b/g, "it")
     .replace(/\b(?:on (?:a|one)|per|between) (?:single |full )?charges?\b/gi, "of battery")
     .replace(/\b(?:deliver|cover)s? (?=(?:up to |about )?\d+ ?(?![\d ]|(?:year|month)s?\b))/g, "gives ")
+    .replace(/\bfirst[ -](?:month|year|payment|bill)\b/gi, "total")
     .replace(/\bone[ -](?:off|time)\b/gi, "single")
     .replace(/(?<!\bonly |\bjust )\bone\b(?![ -](?:year|month|week|day|hour))/gi, "item");
 }

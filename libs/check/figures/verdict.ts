@@ -6,7 +6,16 @@ import { NAME, VARIANT } from "../names.ts";
 import { ofVariant, standingAt } from "../standing.ts";
 import type { Subject } from "../subjects.ts";
 import { agreementOf, isSameUnit, NEAR, PLAUSIBLE, ratioOf, unitFor } from "./agreement.ts";
-import { isAddend, isCalculated, isDenied, isDifference, isDiscounted, isNoValue, isUnitPrice } from "./arithmetic.ts";
+import {
+  isAddend,
+  isCalculated,
+  isDenied,
+  isDifference,
+  isDiscounted,
+  isNoValue,
+  isSum,
+  isUnitPrice,
+} from "./arithmetic.ts";
 import { candidates, certainty, cueFor, FORMER_PRICE, type Hints } from "./attribute.ts";
 import { type Figure, statedText } from "./figure.ts";
 import { pairOf, subjectOf, variantsOf } from "./owner.ts";
@@ -15,6 +24,7 @@ type Verdict = Omit<Finding, "clause" | "stated"> & { thing?: Thing };
 
 /** A sum is looked for among this many figures on each side of it. */
 const MAX_OPERANDS = 20;
+const MAX_PRICES = 8;
 const [TOTAL, STOCK] = conceptsIn("total stock") as [string, string];
 const WE_HAVE = /\bwe(?: (?:\w+ )?have|'ve got) (?:only |just )?$/i;
 /** When the customer wants several, a price that is this many times too high may be for all of them. */
@@ -167,7 +177,10 @@ export class FigureReader {
     } else if (mistakenFor && cue < cueFor(mistakenFor, figure) + 2)
       return { outcome: "supported", fact: mistakenFor, thing };
     const isAdopted = sure === "direct" && (subject.isNamed || cue >= 2 || /\b(?:it|its|yes)\b/i.test(clause.whole));
-    if (customers.some(({ value }) => value === amount.value) && (!isAdopted || partner)) return unchecked;
+    // A price that the customer named may be a budget or another shop's, unless the reply says yes to it.
+    const isConfirmed = !isPrice(fact) || /^(?:yes|yep|correct|that's (?:right|correct))\b/i.test(clause.whole);
+    if (customers.some(({ value }) => value === amount.value) && (!isAdopted || !isConfirmed || partner))
+      return unchecked;
     // The same value again in another unit, in brackets, is no second claim.
     const isRestated = this.#read.get(figure.earlier!)?.fact === fact;
     const isDirect = sure === "direct" && subject.isNamed && standing === "plain" && !isRestated;
@@ -202,6 +215,14 @@ export class FigureReader {
     if (isUsual || isUnitPrice(figure)) return false;
     const counts = customers.filter(({ value, unit }) => !unit && value >= 2 && value < (amount.value / truth) * NEAR);
     if (counts.length > 0 && amount.value > truth * MULTIPLE) return true;
+    // Among many prices, two would add up to any figure.
+    const valuesOf = (facts: KnownFact[]): number[] =>
+      facts.length > MAX_PRICES ? [truth] : facts.map(({ value }) => value.amount!.value);
+    const truths = valuesOf(
+      inPlay.flatMap(({ facts }) => facts.filter((each) => each.attribute === fact.attribute && isPrice(each))),
+    );
+    const fees = valuesOf(inPlay.find(({ facts }) => facts.includes(fact))?.facts.filter(isPrice) ?? []);
+    if (isSum(amount.value, truths) || (amount.value > truth && isSum(amount.value, fees))) return true;
     const stated = earlier.map((each) => each.amount);
     if (isDirect && /(?:\b(?:is|costs?|at)|[:(–—-]|^) ?$/.test(lead))
       return [...customers, ...stated].some(
@@ -210,12 +231,9 @@ export class FigureReader {
     const isPriced = ({ amount: { unit } }: Figure): boolean => unit?.kind === amount.unit?.kind;
     if (!lead.includes(NAME) && /\b(?:that's|that is|that makes|so)\b/i.test(lead) && earlier.some(isPriced))
       return true;
-    const truths = inPlay.flatMap(({ facts }) =>
-      facts.flatMap(({ attribute, value }) => (attribute === fact.attribute && value.amount ? value.amount.value : [])),
-    );
     // A stated price explains the sum or the difference that is worked out from it, and not the other way round.
     const operands = isBase ? [] : earlier.filter((each) => !isDifference(each) || /^ off\b/.test(each.tail));
     const others = [...customers, ...operands.map((each) => each.amount)].filter((each) => !isBase || !isPercent(each));
-    return isCalculated(amount, truths.length > MAX_OPERANDS / 2 ? [truth] : truths, others);
+    return isCalculated(amount, truths, others);
   }
 }

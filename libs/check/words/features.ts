@@ -9,7 +9,8 @@ import { type Subject, subjectAt } from "../subjects.ts";
 import { compare, DENIED_AFTER, OF_OTHERS, ownWords, type Reading } from "./reading.ts";
 
 const STOCK = conceptsIn("stock")[0]!;
-const DROPS = /\b(?:skips?|drops?|los(?:e|es|ing)|miss(?:es|ing)?|omits?|giv(?:e|ing) up|forgo\w*|minus)\b|\bnon-$/i;
+const DROPS =
+  /\b(?:skips?|drops?|los(?:e|es|ing)|miss(?:es|ing)?|omits?|giv(?:e|ing) up|forgo\w*|minus|none|zero|0)\b|\bnon-$/i;
 const AFFIRMS =
   /(?:\b(?:is|are|has|have|having|with|includes?|including|supports?|offers?|features?|gets?|adds?|comes?|does|gives?|brings?|packs?|plus)\b|'s|'re)[^:]*$|^\W*(?:\w+[ ,]+){0,8}$|: (?:[\w -]+, )*$/i;
 const SOLD_OUT = /\b(?:out of stock|sold out|(?:not|n't) (?:\w+ )?in stock)\b/i;
