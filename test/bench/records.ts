@@ -4,6 +4,7 @@ import { closeSync, openSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { withApi } from "../../apps/runtime/connect.ts";
+import { databaseIn } from "../../apps/runtime/data-dir.ts";
 import { launchBrowser } from "../support/browser.ts";
 import { MAIN, REPORT_USAGE } from "../support/cli.ts";
 import { scratch } from "../support/processes.ts";
@@ -53,6 +54,7 @@ export async function run(): Promise<void> {
   const graph = ["--graph", writeWorld(folder, Math.ceil(REPLIES * 0.7)), "--types", "yes-no", "--strategy", "random"];
   const size = ["--rounds", String(ROUNDS), "--questions", String(REPLIES / ROUNDS)];
   measure(folder, "hunt --id large", ...graph, ...size, "--target-module", "target.mjs");
+  console.log(`the store: ${megabytes(statSync(databaseIn(folder)).size)} MB`);
   for (const format of ["jsonl", "csv", "promptfoo", "preference"]) {
     measure(folder, `export large --format ${format}`, "--skip-suites");
   }
