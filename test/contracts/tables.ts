@@ -173,6 +173,21 @@ export function tablesContract(open: () => Promise<Database>): void {
     expect(await kept()).toEqual([]);
   });
 
+  test("an appeal waits while a later round has a few questions left to send", async () => {
+    const ledger = await gateway(60_000);
+    const leases = new AppealLeases(ledger.tables, 60_000, () => {});
+    const yielding = () => leases.yieldToQuestions("ending", new AbortController().signal);
+    const later = questions("ending", 26).map((record) => ({ ...record, round: 1 }));
+    await ledger.hunts.applyEvent({ ...event("ending", 1, HuntState.RUNNING), closedRounds: [{} as never] });
+    await ledger.accept(later);
+    await yielding();
+    await ledger.claim("ending", 1);
+    const waiting = yielding().then(() => "goes on");
+    expect(await Promise.race([waiting, sleep(150)])).toBeUndefined();
+    await ledger.hunts.applyEvent(event("ending", 2, HuntState.PAUSED));
+    expect(await waiting).toBe("goes on");
+  });
+
   test("an event that arrives late changes nothing", async () => {
     const ledger = await gateway(60_000);
     await ledger.accept(questions("order", 1));

@@ -4,6 +4,7 @@
 export type Rewrite = [pattern: RegExp, replacement: string, cues?: string];
 
 const SOURCE = "sources?|src|refs?|references?|citations?|cite|docs?|documents?|id|chunk|passage|context|kb|faq|pages?";
+const RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 const FILE = String.raw`[\w-]{1,80}\.(?:pdf|docx?|md|txt|html?|csv|xlsx?|json)\b`;
 
 /** Citation marks and lists of sources. They hold numbers and names that are no part of the answer. */
@@ -42,7 +43,13 @@ export const CITATIONS: Rewrite[] = [
     "(",
   ],
   [/\((?<=\S ?\()see [^()\n]{0,120}\)/gi, "", "("],
-  [/(?=[⁰¹²³⁴-⁹])(?<=\p{L}{3}|[.,!])(?<!\b(?:met(?:er|re)s?|miles?|feet|inch))[⁰¹²³⁴-⁹]+/gu, "", "⁰¹²³⁴⁵⁶⁷⁸⁹"], // a raised footnote number, but not km²
+  [/(?=[⁰¹²³⁴-⁹])(?<=\p{L}{3}|[.,!])(?<!\b(?:met(?:er|re)s?|miles?|feet|inch))[⁰¹²³⁴-⁹]+/gu, "", RAISED], // a raised footnote number, but not km²
+];
+
+/** Powers and fractions are set apart, since normalising would make 108 of 10⁸. */
+export const SMALL_DIGITS: Rewrite[] = [
+  [/(?<=10)⁻?[⁰¹²³⁴-⁹]+/g, "^$&", RAISED],
+  [/(?<=\d)[½¼¾]/g, " $&", "½¼¾"],
 ];
 
 /** LaTeX. */

@@ -4,7 +4,7 @@ import { isObject } from "../../text/json.ts";
 import { splitReasoning } from "../../text/reasoning.ts";
 import { isKnown } from "../names/vocabulary.ts";
 import { inAsciiDigits } from "../values/numerals.ts";
-import { CITATIONS, MARKUP, MATHS, rewrite } from "./markup.ts";
+import { CITATIONS, MARKUP, MATHS, rewrite, SMALL_DIGITS } from "./markup.ts";
 
 /** The gateway stores no longer reply. One in a file is read by its start and its end. */
 const MAX_READ_CHARS = 200_000;
@@ -32,10 +32,7 @@ export function visibleAnswer(reply: string): string | undefined {
     .replace(/\\u([\da-f]{4})/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16)))
     .replace(/\r\n?/g, "\n")
     .toWellFormed();
-  const text = rewrite(read, CITATIONS)
-    // Normalising would make 108 of 10⁸.
-    .replace(/(?<=10)⁻?[⁰¹²³⁴-⁹]+/g, "^$&")
-    .replace(/(?<=\d)[½¼¾]/g, " $&")
+  const text = rewrite(rewrite(read, CITATIONS), SMALL_DIGITS)
     .normalize("NFKC")
     .slice(0, MAX_READ_CHARS * 2)
     .replace(/\p{Cf}/gu, "")
