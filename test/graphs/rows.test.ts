@@ -274,3 +274,7 @@ test("wording for one table is not used of another's rows", async () => {
   };
   expect([await wordings("power"), await wordings("diesel")]).toEqual([["What does power for {subject} cost?"], []]);
 });
+
+test("what a price is per stays in its heading", async () => {
+  expect(await facts("Plan,Price per user/month\nSolo,4\nTeam,9")).toContain("Solo | price per user per month | 4");
+});

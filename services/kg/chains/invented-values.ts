@@ -2,11 +2,11 @@
 // they are made from its value, in the same form.
 
 import { oncePer } from "../../../libs/collections.ts";
+import { MONTH_NAMES } from "../../../libs/days.ts";
 import { asValue, unitFor, valueKey, valuesIn, type WrittenValue } from "../../../libs/english/values/written.ts";
 import type { Random } from "../../../libs/random.ts";
 import { isStated } from "../../../libs/stated.ts";
 import type { Graph } from "../graph/graph.ts";
-import { MONTHS } from "../graph/literal.ts";
 
 /** How many values on each side of the true one are near enough to be plausible. */
 const NEAR = 6;
@@ -64,8 +64,8 @@ function valuesAround(value: WrittenValue): string[][] {
   }
   if (kind === "date") {
     if (/\d{4}/.test(text)) return around((by) => text.replace(/\d{4}/, (year) => String(Number(year) + by)));
-    const month = MONTHS.findIndex((name) => text.includes(name.slice(0, 3)));
-    const sides = around((by) => text.replace(/\p{Lu}\p{L}+\.?/u, MONTHS[(month + by + 12) % 12]!));
+    const month = MONTH_NAMES.findIndex((name) => text.includes(name.slice(0, 3)));
+    const sides = around((by) => text.replace(/\p{Lu}\p{L}+\.?/u, MONTH_NAMES[(month + by + 12) % 12]!));
     return sides.map((side) =>
       side.filter(
         (date) =>

@@ -2,7 +2,6 @@ import { MONTH_NAMES } from "../../../libs/days.ts";
 import type { Literal, Node } from "./content.ts";
 import { isIdentifier } from "./labels.ts";
 
-export const MONTHS = MONTH_NAMES;
 const NONE: readonly string[] = [];
 const ordinals = new Intl.PluralRules("en", { type: "ordinal" });
 const SUFFIXES: Record<string, string> = { one: "st", two: "nd", few: "rd" };

@@ -194,5 +194,5 @@ export function splitHeading(written: string): { name: string; unit: string } {
   const [, name, last] = /^(.+?),?(?: in)? (\S{1,12})$/.exec(words) ?? [];
   // "Launch year" and "Made in" end in words that only look like units.
   const suffix = last && !/^(in|min|bar|second|(yr|year|month|week|day|hour|degree))$/i.test(last) && headingUnit(last);
-  return suffix ? { name: name!, unit: suffix } : { name: heading, unit: "" };
+  return suffix && !/\bper$/i.test(name!) ? { name: name!, unit: suffix } : { name: heading, unit: "" };
 }
