@@ -360,12 +360,15 @@ describe.skipIf(mustSkip("the cluster tests", whyNoServers()))("a cluster", () =
   });
 
   test("the checker fails when deduplication is off", async () => {
-    // The ledger forgets each reply as it stores it, so it cannot know a question that comes again.
+    // The ledger forgets each reply as it stores it, and which rounds have closed, so it cannot know a question that comes again.
     await servers.sql(`create function forget() returns trigger language plpgsql as $$ begin
       delete from gateway_replies where hunt_id = new.hunt_id and position = new.position; return null; end $$`);
     await servers.sql("create trigger forget after insert on gateway_replies for each row execute function forget()");
+    await servers.sql(`create function reopen() returns trigger language plpgsql as $$ begin
+      new.closed_before = 0; return new; end $$`);
+    await servers.sql("create trigger reopen before update on gateway_hunts for each row execute function reopen()");
     const outcome = await huntThrough((id) => whileHeld(() => replay(id))).finally(() =>
-      servers.sql("drop function forget cascade"),
+      servers.sql("drop function forget, reopen cascade"),
     );
     expect(violations(outcome, calm, CONCURRENCY)).toContain("more calls repeated than were in flight");
   });
