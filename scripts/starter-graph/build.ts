@@ -20,4 +20,4 @@ const tables = graphTables(sources.flatMap((source) => source()));
 
 mkdirSync(folder, { recursive: true });
 for (const [file, text] of Object.entries(tables)) writeFileSync(join(folder, file), text);
-copyFileSync(new URL("LICENSE.md", import.meta.url), join(folder, "SOURCES.md"));
+copyFileSync(new URL("LICENSE.md", import.meta.url), join(folder, "LICENSE.md"));
