@@ -57,6 +57,7 @@ const COMMON: Groups = {
   ],
   resume: ["out", "budget-calls", "budget-cost", "concurrency", "api-key-env"],
   ask: ["target", "target-module", "base-url", "api-key-env"],
+  gate: ["baseline", "min-accuracy", "max-wrong", "never-wrong"],
   questions: DRAW,
   judge: ["judge", "judge-model", "tolerance"],
   "target check": [...ENDPOINT, "provider", "target-module"],
