@@ -101,7 +101,14 @@ export function watchingTests({ provider, collector }: Watching, running: () => 
       records[id] = readRecords(join(release.folder, id));
     }
 
-    // The target guesses and refuses one question; then it gets nothing right.
+    async function checkReply() {
+      const { subject, object } = records.before
+        .flatMap(({ labels }) => labels)
+        .find((fact) => fact.relation === "place of birth");
+      await release.api.checks.check({ graph: "world", response: `The place of birth of ${subject} is ${object}.` });
+    }
+
+    // The target guesses and refuses one question; then it streams, and gets nothing right.
     beforeAll(async () => {
       release = running();
       for (const service of ["evaluator", "target-gateway"]) added[service] = await addReplica(release, service);
@@ -112,13 +119,19 @@ export function watchingTests({ provider, collector }: Watching, running: () => 
       await hunt("before", 0);
       const schedule = { name: "yearly", cron: "@yearly", settings: { graph: "world", target: "watched" } };
       await release.api.schedules.setSchedule({ schedule });
+      await checkReply();
       const now = Date.now() / 1000;
       const scraped = `count(timestamp(halluhunter_ready) > ${now} and halluhunter_ready == 1)`;
       await until("a scrape of every pod", async () => (await value(scraped)) === pods.length);
-      provider.respond = ({ prompt }) => ({
-        content: /'Yes' or 'No'|'A', 'B'/.test(prompt) ? "I do not know" : "Dunmarrow",
-      });
+      provider.respond = ({ prompt }) => {
+        const content = /'Yes' or 'No'|'A', 'B'/.test(prompt) ? "I do not know" : "Dunmarrow";
+        const event = JSON.stringify({ model: "fake", choices: [{ delta: { content }, finish_reason: "stop" }] });
+        const stream = (response) =>
+          response.writeHead(200, { "content-type": "text/event-stream" }).end(`data: ${event}\n\ndata: [DONE]\n\n`);
+        return { stream };
+      };
       await hunt("after", 1);
+      await checkReply();
     });
     afterAll(async () => {
       await Promise.all([prometheus.stop(), ...Object.values(added).map(({ daemon }) => daemon.stop("SIGTERM"))]);

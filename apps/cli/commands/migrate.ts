@@ -1,4 +1,5 @@
 import { MemoryBus } from "../../../libs/bus/memory.ts";
+import { projectTables } from "../../../services/evaluator/access/projects.ts";
 import { Tokens } from "../../../services/evaluator/access/tokens.ts";
 import { storesMode } from "../../runtime/cluster.ts";
 import { embeddedMode } from "../../runtime/embedded.ts";
@@ -14,8 +15,10 @@ export async function migrate({ cluster, "data-dir": dataDir }: Resolved): Promi
     // No service is started, so none needs Kafka.
     const system = await assemble(SERVICE_NAMES, { ...mode, bus: async () => new MemoryBus(log) }, { log });
     await system.check();
-    // API keys have their own tables, which the readiness checks do not open.
-    await new Tokens(await mode.database()).keys();
+    // API keys and projects have their own tables, which the readiness checks do not open.
+    const database = await mode.database();
+    await new Tokens(database).keys();
+    await projectTables(database).first((db) => db.selectFrom("evaluator_shares").select("graph"));
   } finally {
     await mode.close();
   }

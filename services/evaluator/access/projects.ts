@@ -29,8 +29,11 @@ const migrations: Migration[] = [
     ]),
 ];
 
+export const projectTables = (database: Database): Tables<Schema> =>
+  new Tables<Schema>(database, "evaluator-projects", migrations);
+
 export function projectRoutes(database: Database, graphs: Client<typeof GraphService>): Route[] {
-  const tables = new Tables<Schema>(database, "evaluator-projects", migrations);
+  const tables = projectTables(database);
 
   const projects = implement(ProjectService, {
     async shareGraph({ graph, withProject, stop }) {
