@@ -126,9 +126,7 @@ export function watchingTests({ provider, collector }: Watching, running: () => 
       provider.respond = ({ prompt }) => {
         const content = /'Yes' or 'No'|'A', 'B'/.test(prompt) ? "I do not know" : "Dunmarrow";
         const event = JSON.stringify({ model: "fake", choices: [{ delta: { content }, finish_reason: "stop" }] });
-        const stream = (response) =>
-          response.writeHead(200, { "content-type": "text/event-stream" }).end(`data: ${event}\n\ndata: [DONE]\n\n`);
-        return { stream };
+        return { headers: { "content-type": "text/event-stream" }, body: `data: ${event}\n\ndata: [DONE]\n\n` };
       };
       await hunt("after", 1);
       await checkReply();
