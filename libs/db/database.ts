@@ -3,6 +3,7 @@ import { lazy } from "../async.ts";
 import { groupBy } from "../collections.ts";
 import { prefixOf } from "../domain/project.ts";
 import { failedPrecondition } from "../errors.ts";
+import type { Partitions } from "./partitions.ts";
 
 /** SQLite or PostgreSQL. Queries and migrations are the same for both; this is all that differs. */
 export interface Database {
@@ -13,6 +14,7 @@ export interface Database {
   readonly now: Expression<number>;
   /** Ends a select that locks its rows until the transaction ends. */
   readonly forUpdate: Expression<unknown>;
+  readonly partitions: Partitions;
   /** Blocks other migrations until this transaction ends. */
   lockSchema(transaction: Kysely<unknown>): Promise<void>;
   close(): Promise<void>;
@@ -28,11 +30,13 @@ export const ROWS_PER_INSERT = 500;
 export class Tables<Schema> {
   readonly now: Expression<number>;
   readonly forUpdate: Expression<unknown>;
+  readonly partitions: Partitions;
   readonly #open: () => Promise<Kysely<Schema>>;
 
   constructor(database: Database, service: string, migrations: readonly Migration[]) {
     this.now = database.now;
     this.forUpdate = database.forUpdate;
+    this.partitions = database.partitions;
     this.#open = lazy(async () => {
       await migrate(database, service, migrations);
       return database.kysely as Kysely<Schema>;

@@ -3,6 +3,7 @@ import pg from "pg";
 import { unavailable } from "../errors.ts";
 import { readTls, type TlsFiles } from "../tls.ts";
 import type { Database } from "./database.ts";
+import { postgresPartitions } from "./postgres-partitions.ts";
 
 /** Any number, so long as every replica uses the same. */
 const SCHEMA_LOCK = 7_254_531;
@@ -20,6 +21,10 @@ export interface PostgresOptions {
 function classified(error: unknown): never {
   if (error instanceof pg.DatabaseError && LASTING.test(error.code ?? "")) throw error;
   throw unavailable("PostgreSQL", error);
+}
+
+async function lockSchema(transaction: Kysely<unknown>): Promise<void> {
+  await sql`select pg_advisory_xact_lock(${SCHEMA_LOCK})`.execute(transaction);
 }
 
 export function openPostgres({ url, password, tls, leaseMs }: PostgresOptions): Database {
@@ -73,9 +78,8 @@ export function openPostgres({ url, password, tls, leaseMs }: PostgresOptions): 
     bytes: sql`bytea`,
     now: sql<number>`cast(extract(epoch from statement_timestamp()) * 1000 as bigint)`,
     forUpdate: sql`for update`,
-    async lockSchema(transaction) {
-      await sql`select pg_advisory_xact_lock(${SCHEMA_LOCK})`.execute(transaction);
-    },
+    partitions: postgresPartitions(kysely, lockSchema),
+    lockSchema,
     close: () => kysely.destroy(),
   };
 }

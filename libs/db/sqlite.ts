@@ -17,6 +17,7 @@ import { sleep } from "../async.ts";
 import { cannotWrite, isDiskTrouble } from "../disk.ts";
 import { Fault, invalid, messageOf, unavailable } from "../errors.ts";
 import type { Database } from "./database.ts";
+import { NO_PARTITIONS } from "./partitions.ts";
 
 /** How long to wait for another process's transaction. */
 const BUSY_WAIT_MS = 60_000;
@@ -179,6 +180,7 @@ export async function openSqlite(path: string): Promise<Database> {
     now: sql<number>`cast(unixepoch('subsec') * 1000 as integer)`,
     // Every transaction holds the write lock already.
     forUpdate: sql``,
+    partitions: NO_PARTITIONS,
     lockSchema: async () => {},
     close: () => kysely.destroy(),
   };

@@ -53,13 +53,19 @@ export async function takeEvent(tables: AuditTables, event: HuntEvent): Promise<
     await recordControls(trail, event);
     if (deleted && trail.hunt.ended !== HuntState.DELETED) await recordDeletion(trail, event);
   });
-  for (const step of deleted ? [purgeRecords, purgeIndex] : [sealHunt, indexAhead]) await step(tables, huntId);
+  if (deleted) {
+    await purgeRecords(tables, huntId, event.expired);
+    await purgeIndex(tables, huntId);
+  } else {
+    await sealHunt(tables, huntId);
+    await indexAhead(tables, huntId);
+  }
 }
 
 export async function takeVerdicts(tables: AuditTables, batch: Record[]): Promise<void> {
   for (const record of batch) checkRecord(record, "reply", "verdict");
   const rows = batch.map((record) => recordRow(record, 0));
-  await tables.query((db) => storeRows(db, rows));
+  await tables.query((db) => storeRows(tables, db, rows));
   // Checking after the insert needs no lock: a deletion that is not visible yet will purge these rows later.
   const deleted = await tables.execute((db) =>
     db

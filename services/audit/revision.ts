@@ -70,7 +70,7 @@ export async function appendRevision(
     const next = trail.hunt.revision + 1;
     if (revision > next) throw invalid(`The next revision of hunt ${quote(huntId)} is ${next}, not ${revision}.`);
     if (revision === next) {
-      await storeRows(trail.db, rows);
+      await storeRows(tables, trail.db, rows);
       await trail.append([...recordEvents(rows), { case: "revised", value: { revision, manifest, digest } }], caller);
     } else if (!(await isInTrail(trail, digest))) {
       throw new Fault("already_exists", `Hunt ${quote(huntId)} has another revision ${revision} already.`);

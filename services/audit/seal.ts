@@ -93,7 +93,7 @@ export function restoreRecords(tables: AuditTables, huntId: string, records: Rec
   return withTrail(tables, huntId, async ({ db, hunt }) => {
     if (hunt.ended) return;
     const rows = records.filter(({ round }) => round >= hunt.sealed_rounds).map((record) => recordRow(record, 0));
-    await storeRows(db, rows, true);
+    await storeRows(tables, db, rows, true);
     await db
       .updateTable("audit_hunts")
       .set({ restores: hunt.restores + 1 })

@@ -57,4 +57,9 @@ export const sealRoute = (tables: AuditTables): Route =>
       await takeEvent(tables, event);
       return {};
     },
+
+    async tendPartitions({ retentionDays }) {
+      await tables.query(() => tables.partitions.tend("audit_records", retentionDays || undefined));
+      return {};
+    },
   });

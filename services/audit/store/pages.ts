@@ -43,9 +43,9 @@ export const isDisputed = sql<SqlBool>`priority = ${sql.lit(PRIORITY.disputed)}`
 export const fromPosition = (position: number): Expression<SqlBool> => sql<SqlBool>`position >= ${position}`;
 
 const bytesOfListed = sql<number>`coalesce((select length(correction) ${fromStandingReview}), 0)
-  + case when listed.revision = 0 then 0 else length(listed.record) end
-  + (select length(record) from audit_records as first
-    where first.hunt_id = listed.hunt_id and first.revision = 0 and first.position = listed.position)`;
+  + length(listed.record)
+  + case when listed.revision = 0 then 0 else (select length(record) from audit_records as first
+    where first.hunt_id = listed.hunt_id and first.revision = 0 and first.position = listed.position) end`;
 
 export async function recordsAt(db: Kysely<Schema>, hunt: HuntRow, positions: number[]): Promise<Record[]> {
   if (positions.length === 0) return [];

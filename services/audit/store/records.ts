@@ -45,21 +45,28 @@ export const recordDigest = ({ verdict, priority, record }: RecordRow): Buffer =
   createHash("sha256").update(`${verdict} ${priority} `).update(record).digest();
 
 /** The first copy of a record is kept, unless `replace` is set. */
-export async function storeRows(db: Kysely<Schema>, rows: RecordRow[], replace = false): Promise<void> {
+export async function storeRows(
+  { partitions }: AuditTables,
+  db: Kysely<Schema>,
+  rows: RecordRow[],
+  replace = false,
+): Promise<void> {
   for (const chunk of chunks(rows, ROWS_PER_INSERT)) {
-    await db
-      .insertInto("audit_records")
-      .values(chunk)
-      .onConflict((conflict) =>
-        replace
-          ? conflict.columns(["hunt_id", "revision", "position"]).doUpdateSet((row) => ({
-              verdict: row.ref("excluded.verdict"),
-              priority: row.ref("excluded.priority"),
-              record: row.ref("excluded.record"),
-            }))
-          : conflict.doNothing(),
-      )
-      .execute();
+    for (const [table, own] of await partitions.route(db, "audit_records", chunk)) {
+      await db
+        .insertInto(table)
+        .values(own)
+        .onConflict((conflict) =>
+          replace
+            ? conflict.columns(["hunt_id", "revision", "position"]).doUpdateSet((row) => ({
+                verdict: row.ref("excluded.verdict"),
+                priority: row.ref("excluded.priority"),
+                record: row.ref("excluded.record"),
+              }))
+            : conflict.doNothing(),
+        )
+        .execute();
+    }
   }
   const disputed = rows.filter(({ revision, priority }) => revision === 0 && priority === PRIORITY.disputed);
   await storeDisputes(
@@ -121,8 +128,9 @@ export async function* storedRows(tables: AuditTables, span: Span): AsyncGenerat
   }
 }
 
-export async function purgeRecords(tables: AuditTables, huntId: string): Promise<void> {
-  for (const table of ["audit_disputes", "audit_records"] as const) {
-    await tables.execute((db) => db.deleteFrom(table).where("hunt_id", "=", huntId));
-  }
+export function purgeRecords(tables: AuditTables, huntId: string, expired = false): Promise<void> {
+  return tables.query(async (db) => {
+    await db.deleteFrom("audit_disputes").where("hunt_id", "=", huntId).execute();
+    await tables.partitions.purge(db, "audit_records", huntId, expired);
+  });
 }

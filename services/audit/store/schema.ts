@@ -1,5 +1,6 @@
 import { type Generated, sql } from "kysely";
 import { execute, type Migration, type Tables } from "../../../libs/db/database.ts";
+import { createPlaces } from "../../../libs/db/partitions.ts";
 
 export interface Schema {
   audit_hunts: {
@@ -81,4 +82,5 @@ export const migrations: Migration[] = [
       sql`create table audit_search (hunt_id text not null, start integer not null, stamp text not null,
         terms text not null, postings ${bytes} not null, primary key (hunt_id, start))`,
     ]),
+  (db) => execute(db, [createPlaces("audit_records")]),
 ];

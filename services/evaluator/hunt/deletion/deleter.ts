@@ -11,7 +11,7 @@ import type { DeleteRequest, Deletions } from "./store.ts";
 
 const MAX_DAYS = 36_500;
 const MAX_NOTE_CHARS = 2000;
-const PURGE_WAIT_MS = 300_000;
+export const PURGE_WAIT_MS = 300_000;
 const GATEWAY_WAIT_MS = 30_000;
 const GATEWAY_POLL_MS = 20;
 

@@ -4,7 +4,7 @@ import { DeletionService } from "../../../../libs/proto/halluhunter/evaluator/v1
 import { implement } from "../../../../libs/rpc/route.ts";
 import type { Service } from "../../../../libs/service.ts";
 import type { Context } from "../context.ts";
-import { Deleter } from "./deleter.ts";
+import { Deleter, PURGE_WAIT_MS } from "./deleter.ts";
 import { Deletions } from "./store.ts";
 
 const RETRY_MS = 10_000;
@@ -25,25 +25,35 @@ export function createDeletion(
   retention: Retention,
   sweeps: boolean,
 ): Required<Omit<Service, "check" | "measure">> {
-  const { log } = context;
+  const { log, tables, peers } = context;
   const deleter = new Deleter(context, new Deletions(context), retention.huntsFolder);
   const stopping = new AbortController();
   let sweeping = Promise.resolve();
 
   async function retain(days: number): Promise<void> {
-    for await (const { id, kept } of deleter.deleteOld(days, { caller: "retention rule", note: "" }, false)) {
+    for await (const { id, kept } of deleter.deleteOld(
+      days,
+      { caller: "retention rule", note: "", expired: true },
+      false,
+    )) {
       if (!kept) log.info({ hunt: id }, "Deleted under the retention rule");
       if (stopping.signal.aborted) return;
     }
+  }
+
+  async function tendPartitions(): Promise<void> {
+    await tables.partitions.tend("evaluator_outcomes", retention.days);
+    await peers.seals.tendPartitions({ retentionDays: retention.days ?? 0 }, { timeoutMs: PURGE_WAIT_MS });
   }
 
   async function sweep(): Promise<void> {
     for (let retainedAt = 0; !stopping.signal.aborted; await sleep(RETRY_MS, stopping.signal)) {
       try {
         await deleter.finish();
-        if (!retention.days || Date.now() - retainedAt < RETENTION_MS) continue;
-        await retain(retention.days);
+        if (Date.now() - retainedAt < RETENTION_MS) continue;
+        if (retention.days) await retain(retention.days);
         retainedAt = Date.now();
+        await tendPartitions();
       } catch (error) {
         log.warn({}, messageOf(error));
       }

@@ -12,12 +12,14 @@ import type { Schema } from "../store/schema.ts";
 
 const { RUNNING, PAUSED, FINISHED, CANCELLED, DELETED } = HuntState;
 
-const HUNTS_TABLES = ["evaluator_open", "evaluator_verdicts", "evaluator_outcomes", "evaluator_rounds"] as const;
+const HUNTS_TABLES = ["evaluator_open", "evaluator_verdicts", "evaluator_rounds"] as const;
 
 export interface DeleteRequest {
   id: string;
   caller: string | undefined;
   note: string;
+  /** The retention rule asks for it. */
+  expired?: boolean;
 }
 
 /** Why the hunt must be kept, if it must, as the end of a sentence. */
@@ -54,7 +56,7 @@ export class Deletions {
   }
 
   /** Replaces the hunt with its tombstone, unless someone else just has. */
-  markDeleted({ id, graph }: HuntRow, { caller = "", note }: DeleteRequest): Promise<void> {
+  markDeleted({ id, graph }: HuntRow, { caller = "", note, expired = false }: DeleteRequest): Promise<void> {
     return this.#tables.transaction(async (db) => {
       // A late verdict locks its open question and then the hunt. Lock in the same order, to avoid a deadlock.
       await db.deleteFrom("evaluator_open").where("hunt_id", "=", id).execute();
@@ -64,9 +66,10 @@ export class Deletions {
       if (!hunt) return;
       await checkDeletable(db, hunt, this.#hooks);
       for (const table of HUNTS_TABLES) await db.deleteFrom(table).where("hunt_id", "=", id).execute();
+      await this.#tables.partitions.purge(db, "evaluator_outcomes", id, expired);
       await this.#hooks.purge(db, id);
       const last = huntEvent({ ...hunt, state: DELETED, sequence: hunt.sequence + 1 }, []);
-      const event = create(HuntEventSchema, { ...last, deletedBy: caller, deletionNote: note });
+      const event = create(HuntEventSchema, { ...last, deletedBy: caller, deletionNote: note, expired });
       await db
         .insertInto("evaluator_deletions")
         .values({ id, event: toBinary(HuntEventSchema, event) })

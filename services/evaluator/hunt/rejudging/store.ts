@@ -48,7 +48,7 @@ export class Attempt {
   add(records: Record[]): Promise<void> {
     return this.#tables.transaction(async (db) => {
       await this.#update(db, { rejudge_attempt: this.#token });
-      await insertVerdicts(db, this.revision, records);
+      await insertVerdicts(this.#tables, db, this.revision, records);
     });
   }
 

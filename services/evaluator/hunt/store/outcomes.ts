@@ -12,7 +12,12 @@ import type { Schema } from "./schema.ts";
 const PAGE = 5000;
 
 /** Call it in the transaction that stores these verdicts. */
-export async function storeOutcomes(db: Kysely<Schema>, revision: number, records: Record[]): Promise<void> {
+export async function storeOutcomes(
+  { partitions }: Tables<Schema>,
+  db: Kysely<Schema>,
+  revision: number,
+  records: Record[],
+): Promise<void> {
   for (const chunk of chunks(records, ROWS_PER_INSERT)) {
     const rows = chunk.map((record) => ({
       hunt_id: record.huntId,
@@ -21,15 +26,17 @@ export async function storeOutcomes(db: Kysely<Schema>, revision: number, record
       subject: record.question!.facts[0]!.subject,
       traits: JSON.stringify(traitsOf(record)),
     }));
-    await db
-      .insertInto("evaluator_outcomes")
-      .values(rows)
-      .onConflict((conflict) =>
-        conflict
-          .columns(["hunt_id", "revision", "position"])
-          .doUpdateSet((row) => ({ traits: row.ref("excluded.traits") })),
-      )
-      .execute();
+    for (const [table, own] of await partitions.route(db, "evaluator_outcomes", rows)) {
+      await db
+        .insertInto(table)
+        .values(own)
+        .onConflict((conflict) =>
+          conflict
+            .columns(["hunt_id", "revision", "position"])
+            .doUpdateSet((row) => ({ traits: row.ref("excluded.traits") })),
+        )
+        .execute();
+    }
   }
 }
 

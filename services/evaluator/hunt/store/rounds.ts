@@ -34,14 +34,19 @@ const stillOwned = (db: Kysely<Schema>, id: string, owner: string): Promise<bool
 export const countFindings = (records: Record[]): number =>
   records.filter((record) => record.verdict!.kind === VerdictKind.INCORRECT && !purposeOf(record)).length;
 
-export async function insertVerdicts(db: Kysely<Schema>, revision: number, records: Record[]): Promise<void> {
+export async function insertVerdicts(
+  tables: Tables<Schema>,
+  db: Kysely<Schema>,
+  revision: number,
+  records: Record[],
+): Promise<void> {
   const rows = records.map((record) => ({
     ...keyOf(record),
     revision,
     record: passing.encode(record),
   }));
   await db.insertInto("evaluator_verdicts").values(rows).execute();
-  await storeOutcomes(db, revision, records);
+  await storeOutcomes(tables, db, revision, records);
 }
 
 export class Rounds {
@@ -148,7 +153,7 @@ export class Rounds {
         .execute();
       if (closed.length === 0) return [];
       const stored = closed.map((key) => byKey.get(keyText(key))!);
-      await insertVerdicts(db, 0, stored);
+      await insertVerdicts(this.#tables, db, 0, stored);
       const byHunt = groupBy(stored, (record) => record.huntId);
       const ofEach = (count: (records: Record[]) => number) =>
         sql`case id ${sql.join(

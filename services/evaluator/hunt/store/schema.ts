@@ -1,5 +1,6 @@
 import { type Generated, sql } from "kysely";
 import { execute, type Migration } from "../../../../libs/db/database.ts";
+import { createPlaces } from "../../../../libs/db/partitions.ts";
 
 export interface Schema {
   evaluator_hunts: {
@@ -159,4 +160,5 @@ export const migrations: Migration[] = [
       sql`create table evaluator_replicas (owner text primary key, bus text not null, seen_at bigint not null)`,
       sql`create index evaluator_hunts_unfinished on evaluator_hunts (id) where state = 1 or announced < sequence`,
     ]),
+  (db) => execute(db, [createPlaces("evaluator_outcomes")]),
 ];
