@@ -28,10 +28,16 @@ export function standingAt(clause: BoundClause, before: string, after = ""): "pl
     .replace(LINK, "");
   const said = `${clause.above?.text ?? ""} ${own}0${after}`.trim();
   const standing = standingOf(
-    said.replace(/\bupgrad(?:e|ing) to\b|\b(?:was|were) (?=released|launched|made|introduced|published)/gi, ""),
+    said.replace(
+      /\bupgrad(?:e|ing) to\b|\b(?:was|were) (?=released|launched|made|introduced|published|born|founded)/gi,
+      "",
+    ),
     TODAY,
   );
-  if (standing === "former" || (PAST.test(own.slice(-30)) && !/\b(?:released|launched|made|published)\b/.test(own)))
+  if (
+    standing === "former" ||
+    (PAST.test(own.slice(-30)) && !/\b(?:released|launched|made|published|born|founded)\b/.test(own))
+  )
     return "former";
   return standing === "qualified" || NOT_ASSERTED.test(said) || /\bif\b/.test(after) ? "qualified" : "plain";
 }

@@ -243,4 +243,15 @@ export const CASES: Record<string, Case[]> = {
     ["Kettla kettles are covered for 3 years.", ["3 years"]],
     ["Our shop has been open for 3 years.", []],
   ],
+  "test/check/scooters": [
+    ["The Glide S3 is made by Norvika.", []],
+    ["The Glide S3 is made by Okami.", ["Glide S3 maker"]],
+    ["The Glide S3 is great. Its maker is Okami.", ["Glide S3 maker"]],
+    ["| | Glide S3 |\n|---|---|\n| Maker | Okami |", ["Glide S3 maker"]],
+    ["The successor of the Glide S2 is the Terra Two.", ["Glide S2 successor"]],
+    ["The Glide S3 is not made by Okami.", []],
+    ["The Glide S3's maker is a rival of Okami.", []],
+    ["If you like the Glide S3, a similar brand is Okami.", []],
+    ["The Terra One is the successor of the Glide S3.", []],
+  ],
 };

@@ -105,7 +105,8 @@ export function watchingTests({ provider, collector }: Watching, running: () => 
       const { subject, object } = records.before
         .flatMap(({ labels }) => labels)
         .find((fact) => fact.relation === "place of birth");
-      await release.api.checks.check({ graph: "world", response: `The place of birth of ${subject} is ${object}.` });
+      const response = `${subject} was born in ${object}.`;
+      expect((await release.api.checks.check({ graph: "world", response })).claims).toHaveLength(1);
     }
 
     // The target guesses and refuses one question; then it streams, and gets nothing right.
@@ -123,9 +124,13 @@ export function watchingTests({ provider, collector }: Watching, running: () => 
       const now = Date.now() / 1000;
       const scraped = `count(timestamp(halluhunter_ready) > ${now} and halluhunter_ready == 1)`;
       await until("a scrape of every pod", async () => (await value(scraped)) === pods.length);
-      provider.respond = ({ prompt }) => {
+      provider.respond = ({ prompt, nonce }) => {
         const content = /'Yes' or 'No'|'A', 'B'/.test(prompt) ? "I do not know" : "Dunmarrow";
-        const event = JSON.stringify({ model: "fake", choices: [{ delta: { content }, finish_reason: "stop" }] });
+        const event = JSON.stringify({
+          model: nonce,
+          choices: [{ delta: { content }, finish_reason: "stop" }],
+          usage: { prompt_tokens: 40, completion_tokens: 2 },
+        });
         return { headers: { "content-type": "text/event-stream" }, body: `data: ${event}\n\ndata: [DONE]\n\n` };
       };
       await hunt("after", 1);

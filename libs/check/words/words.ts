@@ -1,10 +1,11 @@
-// The claims of a clause that are no single figure: features, values in words, sizes and dates.
+// The claims of a clause that are no single figure: features, values in words, other things, sizes and dates.
 import { NEGATION } from "../../english/claims/stated.ts";
 import { compareDates, dateOf, datesIn } from "../../english/values/dates.ts";
 import type { Attribute, Finding, Knowledge, KnownValue, Thing } from "../knowledge.ts";
 import { standingAt } from "../standing.ts";
 import type { BoundClause } from "../subjects.ts";
 import { featuresIn } from "./features.ts";
+import { linksIn } from "./links.ts";
 import { compare, type Reading, readingOf } from "./reading.ts";
 import { isSize, sizesIn } from "./sizes.ts";
 import { valuesIn } from "./values.ts";
@@ -56,6 +57,7 @@ export function wordsIn(
   return [
     ...featuresIn(reading, attributes.flag, question),
     ...valuesIn(reading, knowledge, attributes.words),
+    ...linksIn(reading, knowledge, attributes.words),
     ...sizesIn(reading, attributes.size),
     ...yearsIn(reading, attributes.date),
   ];
