@@ -103,8 +103,9 @@ export const adder =
       const run = (await load())[exported] as Action;
       // These are set late, because Node's own modules load more slowly after them.
       const { setFlagsFromString } = await import("node:v8");
-      // Where memory is plentiful, V8 lets garbage pile up to three times what is in use.
-      setFlagsFromString("--heap-growing-percent=20");
+      // Where memory is plentiful, V8 lets garbage pile up to three times what is in use. At 20%, marking would cost a
+      // hunt a tenth more time.
+      setFlagsFromString("--heap-growing-percent=35");
       // It would also optimise hundreds of the ONNX runtime's functions, at a cost of 130 MB, though only a few are hot.
       setFlagsFromString("--wasm-tiering-budget=1000000000");
       onExit((await run(settings, ...command.args)) ?? EXIT.done);
