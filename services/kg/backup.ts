@@ -32,11 +32,10 @@ export async function backUpGraphs(store: GraphStore, folder: string): Promise<n
   const readings = await store.readings();
   const versions: Saved[] = [];
   for (const { name, version: newest } of await store.list()) {
-    const found = await Promise.all((await store.versions(name)).map((version) => store.find(name, version)));
     // In the order in which to save them again: the last one saved is the newest.
-    const entries = found
-      .filter((entry) => entry !== undefined)
-      .sort((a, b) => Number(a.version === newest) - Number(b.version === newest) || a.importedAt - b.importedAt);
+    const entries = (await store.versions(name)).sort(
+      (a, b) => Number(a.version === newest) - Number(b.version === newest) || a.importedAt - b.importedAt,
+    );
     for (const { version, authority, authorityChosen } of entries) {
       const content = { ...(await store.load(version)), evidence: await store.loadEvidence(name, version) };
       const bytes = gzipSync(serialize(content));

@@ -100,10 +100,8 @@ export class GraphCache {
 
   /** The name's versions that were first imported before this one, the latest first. */
   async versionsBefore({ name, importedAt }: GraphEntry): Promise<GraphEntry[]> {
-    const versions = await this.#store.versions(name);
-    const entries = await Promise.all(versions.map((version) => this.#store.find(name, version)));
-    return entries
-      .flatMap((entry) => (entry && entry.importedAt < importedAt ? entry : []))
+    return (await this.#store.versions(name))
+      .filter((entry) => entry.importedAt < importedAt)
       .sort((a, b) => b.importedAt - a.importedAt);
   }
 

@@ -84,16 +84,19 @@ export async function run(): Promise<void> {
   const client = await connect(`127.0.0.1:${grpc}`);
   try {
     await retryOnOutage(() => client.checks.check({ graph: "shop" }), AbortSignal.timeout(120_000));
-    const times: number[] = [];
-    for (let i = 0; i < CALLS; i++) {
-      const start = performance.now();
-      await client.checks.check({ graph: "shop", ...exchange(i) });
-      times.push(performance.now() - start);
+    // V8 compiles as it goes, so a server that has just started is slower.
+    for (let from = 0; from < 3 * CALLS; from += CALLS) {
+      const times: number[] = [];
+      for (let i = 0; i < CALLS; i++) {
+        const start = performance.now();
+        await client.checks.check({ graph: "shop", ...exchange(i) });
+        times.push(performance.now() - start);
+      }
+      times.sort((a, b) => a - b);
+      console.log(
+        `One call over gRPC, of calls ${from + 1} to ${from + CALLS}: ${times[CALLS / 2]!.toFixed(1)} ms at the median, ${times[CALLS * 0.99]!.toFixed(1)} ms at p99.`,
+      );
     }
-    times.sort((a, b) => a - b);
-    console.log(
-      `One call over gRPC: ${times[CALLS / 2]!.toFixed(1)} ms at the median, ${times[CALLS * 0.99]!.toFixed(1)} ms at p99.`,
-    );
   } finally {
     client.close();
     server.kill();

@@ -158,7 +158,9 @@ export function graphStoreContract(open: () => GraphStore): void {
     await store.save("going", two.version, two.content);
     await store.save("staying", two.version, two.content);
     await store.saveEmbedding(two.version, "e", new Float32Array(4));
-    expect((await store.versions("going")).sort()).toEqual([one.version, two.version].sort());
+    expect((await store.versions("going")).map(({ version }) => version).sort()).toEqual(
+      [one.version, two.version].sort(),
+    );
 
     await store.remove("going", two.version);
     expect((await store.find("going")).version).toBe(one.version);

@@ -52,11 +52,11 @@ export class InstantServer {
     return ["--base-url", this.url, "--model", "instant"];
   }
 
-  /** A run that asked fewer questions would look faster. */
+  /** A run that asked fewer questions would look faster. A hunt also asks its control questions. */
   async counted<T>(calls: number, work: () => Promise<T>): Promise<T> {
     const before = this.#calls;
     const result = await work();
-    if (this.#calls - before !== calls) throw new Error(`${this.#calls - before} calls were made, not ${calls}.`);
+    if (this.#calls - before < calls) throw new Error(`${this.#calls - before} calls were made, not ${calls}.`);
     return result;
   }
 

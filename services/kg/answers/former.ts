@@ -88,11 +88,6 @@ export async function versionsToConsult(
   store: GraphStore,
   pinned: GraphEntry,
 ): Promise<Omit<EarlierVersion, "$typeName">[]> {
-  const all = await Promise.all((await store.versions(pinned.name)).map((each) => store.find(pinned.name, each)));
-  const isNewest = (await store.find(pinned.name))?.version === pinned.version;
-  return earlierVersions(
-    all.flatMap((entry) => entry ?? []),
-    pinned,
-    isNewest,
-  );
+  const [all, newest] = await Promise.all([store.versions(pinned.name), store.find(pinned.name)]);
+  return earlierVersions(all, pinned, newest?.version === pinned.version);
 }

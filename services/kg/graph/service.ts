@@ -185,7 +185,9 @@ export function removalRoute(graphs: GraphCache, store: GraphStore, { ledger }: 
   return implement(GraphRemovalService, {
     async removeGraph({ graph, pins }) {
       const { name, version } = await graphs.find(graph);
-      const versions = graph.includes("@") ? [version] : (await store.versions(name)).sort();
+      const versions = graph.includes("@")
+        ? [version]
+        : (await store.versions(name)).map((each) => each.version).sort();
       const references = versions.map((each) => `${name}@${each}`);
       const pinned = references.find((reference) => pins[reference]);
       if (pinned) {

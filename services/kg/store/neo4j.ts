@@ -82,8 +82,8 @@ export class Neo4jGraphStore implements GraphStore {
     return this.#entries("v.version = n.newest", {});
   }
 
-  async versions(name: string): Promise<string[]> {
-    return (await this.#entries("n.name = $name", { name })).map(({ version }) => version);
+  versions(name: string): Promise<GraphEntry[]> {
+    return this.#entries("n.name = $name", { name });
   }
 
   /** One statement removes the version, and marks its nodes for `sweepCopies` to delete. */

@@ -54,6 +54,7 @@ const migrations: Migration[] = [
 ];
 
 const ITEMS_PER_PART = 5000;
+const NEWEST = { "n.newest": 1 };
 
 function* jsonParts(items: unknown[]): Generator<Uint8Array> {
   for (const chunk of chunks(items, ITEMS_PER_PART)) yield Buffer.from(JSON.stringify(chunk));
@@ -148,18 +149,15 @@ export class SqliteGraphStore implements GraphStore {
   }
 
   async find(name: string, version?: string): Promise<GraphEntry | undefined> {
-    return (await this.#entries(name, version))[0];
+    return (await this.#entries({ "n.name": name, ...(version === undefined ? NEWEST : { "n.version": version }) }))[0];
   }
 
   list(): Promise<GraphEntry[]> {
-    return this.#entries();
+    return this.#entries(NEWEST);
   }
 
-  async versions(name: string): Promise<string[]> {
-    const rows = await this.#tables.execute((db) =>
-      db.selectFrom("kg_names").select("version").where("name", "=", name),
-    );
-    return rows.map(({ version }) => version);
+  versions(name: string): Promise<GraphEntry[]> {
+    return this.#entries({ "n.name": name });
   }
 
   remove(name: string, version: string): Promise<void> {
@@ -243,14 +241,13 @@ export class SqliteGraphStore implements GraphStore {
     return this.#tables.check();
   }
 
-  async #entries(name?: string, version?: string): Promise<GraphEntry[]> {
+  async #entries(match: { "n.name"?: string; "n.version"?: string; "n.newest"?: number }): Promise<GraphEntry[]> {
     const rows = await this.#tables.execute((db) =>
       db
         .selectFrom("kg_names as n")
         .innerJoin("kg_versions as v", "v.version", "n.version")
         .select(["n.name", "n.version", "n.imported_at as importedAt", "n.authority", "n.authority_chosen", "v.stats"])
-        .$if(name !== undefined, (query) => query.where("n.name", "=", name!))
-        .where((row) => (version === undefined ? row("n.newest", "=", 1) : row("n.version", "=", version))),
+        .where((row) => row.and(match)),
     );
     return rows.map(({ stats, authority_chosen, ...entry }) => ({
       ...(JSON.parse(stats) as GraphStats),

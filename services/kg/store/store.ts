@@ -44,7 +44,7 @@ export interface GraphStore {
   /** The newest version of every name, in any order. */
   list(): Promise<GraphEntry[]>;
   /** Every version of `name`, in any order. */
-  versions(name: string): Promise<string[]>;
+  versions(name: string): Promise<GraphEntry[]>;
   /**
    * Takes a version from `name`, whose newest is then the one imported last.
    * Its content and embeddings go once no name has it.
