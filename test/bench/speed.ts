@@ -8,6 +8,8 @@ import { InstantServer, measure } from "../support/measuring.ts";
 import { scratch } from "../support/processes.ts";
 
 const QUESTIONS = 20_000;
+/** The graph gives about 69,000 fair Yes/No questions. */
+const MOST = 60_000;
 const AT_ONCE = 32;
 
 const BARE_LOOP = `
@@ -66,8 +68,8 @@ export async function run(dataFolder: string): Promise<void> {
     console.log(
       `${strategy}, ${QUESTIONS}: ${text}, ${(bare.seconds / seconds).toFixed(2)} of the bare rate${againstPeer}`,
     );
-    const large = await hunt(strategy, 10 * QUESTIONS);
-    console.log(`${strategy}, ${10 * QUESTIONS}: ${large.text}, ${(large.seconds / seconds).toFixed(1)} times as long`);
+    for (const questions of [MOST / 10, MOST])
+      console.log(`${strategy}, ${questions}: ${(await hunt(strategy, questions)).text}`);
   }
 
   const helps = [];
