@@ -7,9 +7,9 @@ export const FAULT_TRAILER = "halluhunter-fault";
 
 export const SHARED_OPTIONS: ChannelOptions = {
   "grpc.max_receive_message_length": MAX_MESSAGE_BYTES,
-  // Keepalive pings detect a frozen peer or a dead link, neither of which closes the socket.
   // Nothing here serves these counts of calls, which cost time to keep.
   "grpc.enable_channelz": 0,
+  // Keepalive pings detect a frozen peer or a dead link, neither of which closes the socket.
   "grpc.keepalive_time_ms": 30_000,
   "grpc.keepalive_timeout_ms": 30_000,
 };
