@@ -28,7 +28,9 @@ export class Random {
   shuffle<T>(items: T[]): T[] {
     for (let i = items.length - 1; i > 0; i--) {
       const j = this.below(i + 1);
-      [items[i], items[j]] = [items[j]!, items[i]!];
+      const item = items[i]!;
+      items[i] = items[j]!;
+      items[j] = item;
     }
     return items;
   }

@@ -6,7 +6,7 @@ import { build } from "esbuild";
 const manifestOf = (folder) => JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
 
 const shared = {
-  ...{ bundle: true, platform: "node", format: "esm", target: "node20", metafile: true },
+  ...{ bundle: true, platform: "node", format: "esm", target: "node20", metafile: true, minifySyntax: true },
   ...{ outbase: ".", outdir: "dist", external: Object.keys(manifestOf(".").dependencies) },
   // The bundled CommonJS packages load Node's own modules with `require`.
   banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },

@@ -105,7 +105,7 @@ export function falsehoodTest(
     const reached = follow(study, candidate, relations);
     if (!reached || reached.at(-1)!.size === 0 || reached.slice(0, -1).some(({ size }) => size !== 1)) return false;
     const [holder = candidate] = reached.at(-2) ?? [];
-    const own = graph.factsFrom(holder, relation)[0];
+    const own = graph.firstFrom(holder, relation);
     if (own !== undefined && graph.qualifiersOf(own).known === "some") return false;
     return misses(holder, firstOf(reached.at(-1)!), nodes.at(-1)!);
   };

@@ -19,13 +19,12 @@ export function follow(
   backwards = false,
 ): Set<number>[] | undefined {
   const reached: Set<number>[] = [];
-  let nodes = new Set([from]);
   for (const relation of backwards ? relations.toReversed() : relations) {
-    if (nodes.size > MAX_PATHS) return undefined;
+    const most = reached.length < relations.length - 1 ? MAX_PATHS : Number.POSITIVE_INFINITY;
     const next = new Set<number>();
-    for (const node of nodes) links.step(node, relation, next, backwards);
+    for (const node of reached.at(-1) ?? [from]) links.step(node, relation, next, backwards, most);
+    if (next.size > most) return undefined;
     reached.push(next);
-    nodes = next;
   }
   return reached;
 }
@@ -40,9 +39,12 @@ export function recorded(
 ): Recorded {
   const { graph, profile } = study;
   const relation = graph.content.predicates[fact]!;
-  let [allKnown, lacksValues, count, blank] = [true, false, 0, false];
+  let allKnown = true;
+  let lacksValues = false;
+  let blank = false;
+  let count = 0;
   for (const node of nodes) {
-    const first = graph.factsFrom(node, relation)[0];
+    const first = graph.firstFrom(node, relation);
     const known = first === undefined ? undefined : graph.qualifiersOf(first).known;
     allKnown &&= known === "all";
     lacksValues ||= known === "some";

@@ -15,8 +15,8 @@ export function isPoorStep(study: Study, fact: number, isLast: boolean, showsWro
   const { subjects, predicates, objects, relations } = graph.content;
   const [relation, object] = [predicates[fact]!, objects[fact]!];
   if (relations[relation]!.complete) return false;
-  const [sharing, all] = [graph.factsTo(object, relation), graph.factsWith(relation).length];
-  if (all >= FACTS_TO_GUESS && sharing.length > GUESSABLE * all) return true;
+  const [sharing, all] = [graph.countTo(object, relation), graph.factsWith(relation).length];
+  if (all >= FACTS_TO_GUESS && sharing > GUESSABLE * all) return true;
   if (!profile.isExtract) return false;
   const { label, cardinality } = profile.relations[relation]!;
   // What a place is named after shows in its name.
@@ -27,7 +27,7 @@ export function isPoorStep(study: Study, fact: number, isLast: boolean, showsWro
     // A false country is told from the subject's origin alone.
     if (showsWrongAnswers && study.links.leadsOutwards(relation) && hasType(object, COUNTRY)) return true;
     // Whichever country it is, it is a member of the United Nations, and its capital is no provincial town.
-    return hasType(subjects[fact]!, COUNTRY) && (showsWrongAnswers || sharing.length >= GUESSABLE * FACTS_TO_GUESS);
+    return hasType(subjects[fact]!, COUNTRY) && (showsWrongAnswers || sharing >= GUESSABLE * FACTS_TO_GUESS);
   }
   // There are so few continents that one is guessed from almost any subject.
   if (label === "continent") return true;

@@ -11,6 +11,14 @@ import { reasonToSkipFact } from "./subjects.ts";
 /** These say what a thing is. "The country of the class of X" asks nothing. */
 const CLASSIFYING = /^(instance of|subclass of|type|isa|is a)$/;
 
+const OBJECTIONS = [
+  undefined,
+  "nothing is surely false",
+  "changes with time",
+  "several answers",
+  "may have other answers",
+] as const;
+
 export class Sieve {
   readonly #study: Study;
   readonly #need: Need;
@@ -23,6 +31,8 @@ export class Sieve {
   #passable: Uint8Array | undefined;
   /** The same for ending with it. */
   #endable: Uint8Array | undefined;
+  /** For each fact: 0 until it has been tested, then 1 more than its objection's place in the list. */
+  #objections: Uint8Array | undefined;
 
   constructor(study: Study, fairness: Fairness, need: Need) {
     const { graph } = study;
@@ -47,6 +57,12 @@ export class Sieve {
   /** Why a chain that ends with this fact cannot meet the need, if the fact alone shows it. */
   objection(fact: number): Skip | undefined {
     if (this.#need === Need.UNSPECIFIED) return undefined;
+    this.#objections ??= new Uint8Array(this.#study.graph.content.subjects.length);
+    this.#objections[fact] ||= 1 + OBJECTIONS.indexOf(this.#findObjection(fact));
+    return OBJECTIONS[this.#objections[fact]! - 1];
+  }
+
+  #findObjection(fact: number): (typeof OBJECTIONS)[number] {
     const step = this.#stepOf(fact);
     const isTimeless = this.#study.isTimeless(fact);
     if (this.#need === Need.FALSEHOOD) {
@@ -103,6 +119,6 @@ export class Sieve {
   #stepOf(fact: number): Recorded {
     const { graph } = this.#study;
     const [subject, relation] = [graph.content.subjects[fact]!, graph.content.predicates[fact]!];
-    return recorded(this.#study, fact, [subject], graph.factsFrom(subject, relation).length, this.#fairness);
+    return recorded(this.#study, fact, [subject], graph.countFrom(subject, relation), this.#fairness);
   }
 }

@@ -47,13 +47,15 @@ export interface Study {
     node(node: number): { id: string; label: string; types: readonly string[]; literal?: Value | undefined };
     factOf(subject: number, relation: number, object: number): number | undefined;
     factsFrom(subject: number, relation?: number): Uint32Array;
-    factsTo(object: number, relation?: number): Uint32Array;
+    firstFrom(subject: number, relation: number): number | undefined;
+    countFrom(subject: number, relation: number): number;
+    countTo(object: number, relation: number): number;
     factsWith(relation: number): Uint32Array;
     qualifiersOf(fact: number): { known?: string | undefined };
     shapeOf(relation: number): { severalObjects: number };
   };
   links: Record<"joined" | "nested" | "liesWithin", (a: number, b: number) => boolean> & {
-    step(from: number, relation: number, reached: Set<number>, backwards: boolean): void;
+    step(from: number, relation: number, reached: Set<number>, backwards: boolean, most: number): void;
     inversesOf(relation: number): readonly number[];
     /** Whether the relation goes from a place to one that contains it. */
     leadsOutwards(relation: number): boolean;

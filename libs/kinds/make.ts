@@ -1,10 +1,9 @@
 import { hash } from "node:crypto";
-import { create } from "@bufbuild/protobuf";
 import { chainKey } from "../domain/question.ts";
 import type { Lexicon } from "../english/wording/lexicon.ts";
 import type { WordingName } from "../english/wording/wording.ts";
 import type { Skip } from "../fairness/facts.ts";
-import { Ask, LiteralKind, type Question, QuestionSchema } from "../proto/halluhunter/common/v1/record_pb.ts";
+import { Ask, LiteralKind, type Question } from "../proto/halluhunter/common/v1/record_pb.ts";
 import type { QuestionSettings } from "../proto/halluhunter/common/v1/settings_pb.ts";
 import type { ChainTruth, Node } from "../proto/halluhunter/kg/v1/chain_pb.ts";
 import type { Kind, Make, Wanted } from "./kind.ts";
@@ -30,10 +29,14 @@ export function promptOf(
   text: string,
   options: string[],
 ): string {
-  const question = [text, ...options.map((option, i) => `${kind.choices[i]}. ${option}`)].join("\n");
-  const lead = customerWords ? "" : `The following question's topic is about {topic}. ${kind.instruction}\n`;
-  const template = prompts[kind.name] ?? `${lead}{question}`;
-  return template.replace(/\{(topic|question)\}/g, (_, name) => (name === "topic" ? topicName : question));
+  const question = options.reduce((lines, option, i) => `${lines}\n${kind.choices[i]}. ${option}`, text);
+  const own = prompts[kind.name]?.replace(/\{(topic|question)\}/g, (_, name) =>
+    name === "topic" ? topicName : question,
+  );
+  if (own !== undefined) return own;
+  return customerWords
+    ? question
+    : `The following question's topic is about ${topicName}. ${kind.instruction}\n${question}`;
 }
 
 /** The question for a chain, or why none would be fair. */
@@ -66,11 +69,12 @@ export function makeQuestion(
     promptFor: (text) => promptOf(order, settings, text, []),
   });
   if (typeof worded === "string") return worded;
-  const question = create(QuestionSchema, {
-    type: kind.type,
-    kind: kind.name,
-    ask,
+  const { text, options, candidates, names, aliases = [], siblings = [], literal, premise } = worded;
+  const question: Question = {
+    $typeName: "halluhunter.common.v1.Question",
+    ...{ id: "", type: kind.type, kind: kind.name, ask, text, expected: worded.expected },
     facts: hops.map((hop, i) => ({
+      $typeName: "halluhunter.common.v1.Fact",
       subject: nodes[i]!.id,
       relation: hop.relation,
       object: nodes[i + 1]!.id,
@@ -78,12 +82,24 @@ export function makeQuestion(
       relationLabel: hop.label,
       objectLabel: nodes[i + 1]!.label,
       // The row that an invented thing was modelled on is no evidence of it.
-      evidence: worded.premise?.invented ? undefined : hop.evidence,
+      evidence: premise?.invented ? undefined : hop.evidence,
     })),
     subjectTypes: nodes[0]!.types,
-    prompt: promptOf(order, settings, worded.text, worded.options),
-    ...worded,
-  });
+    prompt: promptOf(order, settings, text, options),
+    ...{ options, candidates, names, aliases, siblings, literal, premise },
+    ...{ wording: worded.wording ?? "", secondTurn: worded.secondTurn ?? "" },
+    // Later steps set these.
+    ...{
+      topic: "",
+      originalText: "",
+      replaces: "",
+      purpose: "",
+      repeat: false,
+      turns: [],
+      former: [],
+      subjectFame: undefined,
+    },
+  };
   question.id = questionId(question);
   return question;
 }

@@ -34,7 +34,10 @@ export class Corrections {
   /** By question: the digests of the replies that were marked right, or their records' places if there is no digest. */
   readonly #rightReplies = new Map<string, Set<string>>();
 
+  #isEmpty = true;
+
   add(correction: Correction): void {
+    this.#isEmpty = false;
     const { question, review } = correction;
     const { mark, fact, answer } = review!;
     if (mark === ReviewMark.WRONG_FACT) {
@@ -72,6 +75,7 @@ export class Corrections {
 
   /** The question with accepted answers added to its aliases, or why it is no longer asked. Its id is unchanged. */
   apply(question: Question): Question | Rejection {
+    if (this.#isEmpty) return question;
     const aliases = [...new Set([...question.aliases, ...this.accepted(question)])];
     return this.rejection(question) ?? { ...question, aliases };
   }

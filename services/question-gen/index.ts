@@ -8,8 +8,9 @@ import type { Make } from "../../libs/kinds/kind.ts";
 import type { QuestionSpec } from "../../libs/kinds/make.ts";
 import { makeQuestion, TEMPLATES_VERSION } from "../../libs/kinds/make.ts";
 import { Ask, type Question } from "../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import type { Chain, ChainService } from "../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
+import type { Chain, ChainService, LookUp } from "../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
 import {
+  type Made,
   type MakeQuestionsRequest,
   type Order as OrderMessage,
   QuestionService,
@@ -66,16 +67,19 @@ export function createQuestionGen({ chains, ledger }: QuestionGenDependencies): 
     const makers = await Promise.all(KINDS.map(async (kind) => (await kind.maker()).make));
     const orders = request.orders.map((message) => readOrder(message, seed, makers, settings.customerWords));
     const despiteSkip = Object.keys(settings.templates).length > 0;
-    const lookUps = orders.map((order, i) => ({
-      facts: request.orders[i]!.facts,
-      ask: order.ask,
-      wrongAnswers: order.kind.needs(order).wrongAnswers,
-      inventedName: order.kind.needs(order).inventedName ?? false,
-      wrongAnswer: request.orders[i]!.wrongAnswer,
-      despiteSkip,
-      withAliases: order.wording === "alias",
-      seed: `${seed}/${order.kind.type}`,
-    }));
+    const lookUps = orders.map(
+      (order, i): LookUp => ({
+        $typeName: "halluhunter.kg.v1.LookUp",
+        facts: request.orders[i]!.facts,
+        ask: order.ask,
+        wrongAnswers: order.kind.needs(order).wrongAnswers,
+        inventedName: order.kind.needs(order).inventedName ?? false,
+        wrongAnswer: request.orders[i]!.wrongAnswer,
+        despiteSkip,
+        withAliases: order.wording === "alias",
+        seed: `${seed}/${order.kind.type}`,
+      }),
+    );
     const { fairness, distractors } = settings;
     const { truths } = await chains.lookUpChains({ graph, lookUps, fairness, distractors }, options);
     const lexicon = new Lexicon(settings);
@@ -84,9 +88,12 @@ export function createQuestionGen({ chains, ledger }: QuestionGenDependencies): 
 
   const questions = implement(QuestionService, {
     makeQuestions: async (request, options) => ({
-      made: (await make(request, options)).map((value) => ({
-        result: typeof value === "string" ? { case: "skipped" as const, value } : { case: "question" as const, value },
-      })),
+      made: (await make(request, options)).map(
+        (value): Made => ({
+          $typeName: "halluhunter.question_gen.v1.Made",
+          result: typeof value === "string" ? { case: "skipped", value } : { case: "question", value },
+        }),
+      ),
     }),
 
     getTemplates: async ({ settings }) => ({ version: TEMPLATES_VERSION, settings: readSettings(settings) }),

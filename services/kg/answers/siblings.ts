@@ -130,7 +130,7 @@ export function siblingValues(graph: Graph, fact: number, backwards: boolean): A
   const values = [...byValue.keys()];
   return [...byValue].flatMap(([value, [closest, ...rest]]) => {
     // A value that many unrelated subjects have too, such as a usual warranty, points to none of them.
-    const isCommon = graph.factsTo(value, relation).length > 2 * (rest.length + 1);
+    const isCommon = graph.countTo(value, relation) > 2 * (rest.length + 1);
     if (isCommon || chanceOf(graph, fact, value, values) > MAX_CHANCE) return [];
     const { label } = graph.node(subjects[closest!]!);
     const sibling =

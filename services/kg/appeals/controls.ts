@@ -23,7 +23,7 @@ const LITERAL_FAME = { date: -3, quantity: -12, text: -12 };
 /** Well-linked entities and common relations are well known. A relation with many values has gaps. */
 function fameOf(graph: Graph, fact: number): number {
   const { subjects, predicates, objects } = graph.content;
-  const links = (node: number): number => Math.log2(graph.factsFrom(node).length + graph.factsTo(node).length);
+  const links = (node: number): number => Math.log2(graph.countFrom(node) + graph.countTo(node));
   const [{ literal }, relation] = [graph.node(objects[fact]!), predicates[fact]!];
   const object = literal ? LITERAL_FAME[literal.kind] : Math.min(links(objects[fact]!), 6) / 2;
   const common = Math.log2(graph.factsWith(relation).length) / 2;

@@ -1,10 +1,10 @@
 // Places within places, and kinds within kinds: born in Paris, and so in France.
-import { LRUCache } from "lru-cache";
 import type { Graph } from "../graph/graph.ts";
 import { count, groupByKey } from "../graph/sort.ts";
 
 const MAX_CONTAINERS = 500;
-const CONTAINERS_KEPT = 1_000_000;
+/** The room for all kept tables together. They are dropped when it is full. */
+const ROOM = 2 ** 21;
 
 /** The subject lies within the object, or the reverse. */
 export const WITHIN =
@@ -19,10 +19,14 @@ export class Containment {
   readonly #holders: Uint8Array;
   /** 1 for a node that the present search has reached. */
   readonly #reached: Uint8Array;
-  readonly #containers = new LRUCache<number, number[]>({
-    maxSize: CONTAINERS_KEPT,
-    sizeCalculation: ({ length }) => length + 20,
-  });
+  /**
+   * The containers of each searched node, as a hash table: its size, and then its slots, which hold a node plus 1.
+   * They share one array because a test then reads one place in memory, and choosing wrong answers takes millions.
+   */
+  #tables = new Uint32Array(1024);
+  #used = 1;
+  /** Where each node's table starts, or 0. */
+  readonly #tableOf: Uint32Array;
 
   constructor(graph: Graph) {
     const { nodes, relations, subjects, objects } = graph.content;
@@ -41,11 +45,37 @@ export class Containment {
     this.#holders = new Uint8Array(nodes.length);
     for (const outer of outers) this.#holders[outer] = 1;
     this.#reached = new Uint8Array(nodes.length);
+    this.#tableOf = new Uint32Array(nodes.length);
   }
 
   liesWithin(inner: number, outer: number): boolean {
     if (inner === outer || !this.#holders[outer] || this.#starts[inner] === this.#starts[inner + 1]) return false;
-    return (this.#containers.get(inner) ?? this.#search(inner)).includes(outer);
+    const table = this.#tableOf[inner] || this.#keep(inner, this.#search(inner));
+    return this.#tables[this.#slotOf(table, outer)] !== 0;
+  }
+
+  /** The slot that holds the node, or the empty one where it belongs. */
+  #slotOf(table: number, node: number): number {
+    const size = this.#tables[table]!;
+    for (let probe = Math.imul(node, 0x9e3779b1) >>> 8; ; probe++) {
+      const slot = table + 1 + (probe % size);
+      if (this.#tables[slot] === 0 || this.#tables[slot] === node + 1) return slot;
+    }
+  }
+
+  #keep(node: number, containers: number[]): number {
+    const size = 2 * containers.length;
+    if (this.#used + size >= this.#tables.length) {
+      this.#tables = new Uint32Array(Math.max(Math.min(4 * this.#tables.length, ROOM), 2 * size));
+      this.#tableOf.fill(0);
+      this.#used = 1;
+    }
+    const table = this.#used;
+    this.#used += size + 1;
+    this.#tables[table] = size;
+    for (const container of containers) this.#tables[this.#slotOf(table, container)] = container + 1;
+    this.#tableOf[node] = table;
+    return table;
   }
 
   /** The node and its nearest containers. */
@@ -61,7 +91,6 @@ export class Containment {
       }
     }
     for (const each of found) reached[each] = 0;
-    this.#containers.set(node, found);
     return found;
   }
 }

@@ -26,8 +26,13 @@ function objectsByWord(graph: Graph, relation: number): Map<string, number[]> {
 /** Gives the objects that subjects described like this one usually have for a relation. */
 export function describedObjects(graph: Graph): (subject: number, relation: number) => number[] {
   const indexes = new Map<number, Map<string, number[]>>();
+  // Every wrong answer that is tried for a chain asks the same.
+  let last = { subject: -1, relation: -1, objects: [] as number[] };
   return (subject, relation) => {
+    if (subject === last.subject && relation === last.relation) return last.objects;
     const index = getOrAdd(indexes, relation, () => objectsByWord(graph, relation));
-    return namesIn(graph.node(subject).description).flatMap((word) => index.get(word) ?? []);
+    const objects = namesIn(graph.node(subject).description).flatMap((word) => index.get(word) ?? []);
+    last = { subject, relation, objects };
+    return objects;
   };
 }

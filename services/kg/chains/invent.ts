@@ -40,7 +40,7 @@ const namesByWord = oncePer((graph: Graph) => {
   const index = new Map<string, { name: string; isSubject: boolean }[]>();
   for (let entity = 0; entity < graph.entityCount; entity++) {
     const { label, aliases } = graph.node(entity);
-    const isSubject = graph.factsFrom(entity).length > 0;
+    const isSubject = graph.countFrom(entity) > 0;
     for (const name of [label, ...aliases].map(foldName))
       for (const word of new Set(name.split(" "))) getOrAdd(index, word, () => []).push({ name, isSubject });
   }

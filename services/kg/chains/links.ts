@@ -36,7 +36,7 @@ export class Links {
   readonly #outwards: boolean[];
   readonly #containment: Containment;
   readonly #successions = new Map<number, number[]>();
-  #inverses: Map<number, number[]> | undefined;
+  #inverses: number[][] | undefined;
 
   constructor(graph: Graph) {
     this.#graph = graph;
@@ -54,19 +54,13 @@ export class Links {
   /** The relations that imply `relation` when read backwards. A symmetric relation is its own. */
   inversesOf(relation: number): readonly number[] {
     this.#inverses ??= this.#findInverses();
-    return this.#inverses.get(relation) ?? [];
+    return this.#inverses[relation]!;
   }
 
-  /** Adds to `into` every node that `node` has the relation to or, `backwards`, that has it to `node`. */
-  step(node: number, relation: number, into: Set<number>, backwards = false): Set<number> {
-    const graph = this.#graph;
-    const { subjects, objects } = graph.content;
-    const add = (each: number, reversed: boolean): void => {
-      if (reversed) for (const fact of graph.factsTo(node, each)) into.add(subjects[fact]!);
-      else for (const fact of graph.factsFrom(node, each)) into.add(objects[fact]!);
-    };
-    add(relation, backwards);
-    for (const inverse of this.inversesOf(relation)) add(inverse, !backwards);
+  /** Adds the nodes that `node` has the relation to or, `backwards`, that have it to `node`. Stops past `most`. */
+  step(node: number, relation: number, into: Set<number>, backwards = false, most: number = Infinity): Set<number> {
+    this.#graph.addEnds(node, relation, backwards, into, most);
+    for (const inverse of this.inversesOf(relation)) this.#graph.addEnds(node, inverse, !backwards, into, most);
     return into;
   }
 
@@ -76,7 +70,7 @@ export class Links {
 
   /** Whether any fact joins the two, in either direction. */
   joined(a: number, b: number): boolean {
-    return this.#leads(a, b) || this.#leads(b, a);
+    return this.#graph.factsBetween(a, b).length > 0 || this.#graph.factsBetween(b, a).length > 0;
   }
 
   /** Whether one contains the other, or took its place. */
@@ -89,23 +83,9 @@ export class Links {
     return this.#containment.liesWithin(inner, outer);
   }
 
-  /** Reads whichever side has fewer facts, since the other may be a hub. */
-  #leads(from: number, to: number, visit?: (fact: number) => void): boolean {
-    const { subjects, objects } = this.#graph.content;
-    const out = this.#graph.factsFrom(from);
-    const into = this.#graph.factsTo(to);
-    let found = false;
-    for (const fact of out.length < into.length ? out : into) {
-      if (subjects[fact] !== from || objects[fact] !== to) continue;
-      found = true;
-      visit?.(fact);
-    }
-    return found;
-  }
-
-  #findInverses(): Map<number, number[]> {
+  #findInverses(): number[][] {
     const { subjects, predicates, objects } = this.#graph.content;
-    const inverses = new Map<number, number[]>();
+    const inverses = this.#labels.map((): number[] => []);
     const byLabel = new Map(this.#labels.map((label, relation) => [label, relation]));
     for (const [relation, label] of this.#labels.entries()) {
       const named = KNOWN_INVERSES.flatMap(([from, to]) => (from === label ? to! : []));
@@ -124,12 +104,11 @@ export class Links {
       const returns = new Map<number, number>();
       for (const fact of facts) {
         if (subjects[fact] === objects[fact]) continue;
-        this.#leads(objects[fact]!, subjects[fact]!, (back) =>
-          returns.set(predicates[back]!, (returns.get(predicates[back]!) ?? 0) + 1),
-        );
+        for (const back of this.#graph.factsBetween(objects[fact]!, subjects[fact]!))
+          returns.set(predicates[back]!, (returns.get(predicates[back]!) ?? 0) + 1);
       }
       for (const [other, times] of returns) if (times >= 2 && times >= MIRRORED * facts.length) implied.add(other);
-      for (const other of implied) getOrAdd(inverses, other, () => []).push(relation);
+      for (const other of implied) inverses[other]!.push(relation);
     }
     return inverses;
   }

@@ -8,6 +8,8 @@ const MAX_NAMESAKES = 50;
 /** An entity in this many facts is taken to be the one that its name brings to mind. */
 const WELL_KNOWN = 15;
 
+const NONE: readonly number[] = [];
+
 export class Names {
   readonly #graph: Graph;
   readonly #folded: (readonly string[] | undefined)[];
@@ -31,7 +33,7 @@ export class Names {
 
   /** How many facts a node is in, which stands for how well known it is. */
   #degreeOf(node: number): number {
-    return this.#graph.factsFrom(node).length + this.#graph.factsTo(node).length;
+    return this.#graph.countFrom(node) + this.#graph.countTo(node);
   }
 
   /** Whether an entity is in few facts, both outright and for this graph: under its mean. */
@@ -42,15 +44,17 @@ export class Names {
   }
 
   /** The other entities that have this one's label: as their label, or as an alias if they are the better known. */
-  namesakesOf(node: number): number[] {
+  namesakesOf(node: number): readonly number[] {
     this.#bearers ??= this.#index();
+    const bearers = this.#bearers.get(node);
+    if (!bearers) return NONE;
     const rivals = (other: number): boolean =>
       other !== node && (this.of(other)[0] === this.of(node)[0] || this.#degreeOf(other) >= this.#degreeOf(node));
-    return this.#bearers.get(node)?.filter(rivals) ?? [];
+    return bearers.filter(rivals);
   }
 
   /** The description, if it is the entity's own, and then the types that no namesake has, the plainest first. */
-  qualifiersOf(node: number, namesakes: number[]): string[] {
+  qualifiersOf(node: number, namesakes: readonly number[]): string[] {
     if (namesakes.length > MAX_NAMESAKES) return [];
     const graph = this.#graph;
     const { types, description } = graph.node(node);

@@ -1,7 +1,7 @@
 import { sum } from "../../../libs/collections.ts";
 import { MAX_HOPS } from "../../../libs/domain/question.ts";
 import { Distractors } from "../../../libs/proto/halluhunter/common/v1/settings_pb.ts";
-import { ChainService } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
+import { type Chain, ChainService } from "../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
 import { implement, type Route } from "../../../libs/rpc/route.ts";
 import { checkBatch, inRange, MAX_BATCH } from "../../../libs/rpc/validate.ts";
 import type { Embeddings } from "../embedding/embeddings.ts";
@@ -26,7 +26,13 @@ export function chainRoute(graphs: GraphCache, embeddings: Embeddings): Route {
         inRange("hops", draw.hops || 1, 1, MAX_HOPS);
         const { chains, ...page } = drawChains(await graphs.slice(graph, draw.topic), draw, request.fairness);
         pages.push({
-          chains: chains.map((chain) => ({ facts: chain.map((fact) => factMessage(graph, fact)), numbers: chain })),
+          chains: chains.map(
+            (chain): Chain => ({
+              $typeName: "halluhunter.kg.v1.Chain",
+              facts: chain.map((fact) => factMessage(graph, fact)),
+              numbers: chain,
+            }),
+          ),
           ...page,
         });
       }
@@ -45,10 +51,12 @@ export function chainRoute(graphs: GraphCache, embeddings: Embeddings): Route {
       const entry =
         lookUps.some(({ inventedName }) => inventedName) && (await graphs.withAuthority(await graphs.find(reference)));
       return {
-        truths: lookUps.map((each) => ({
-          ...lookUp(studyOf(graph), each, fairness, vectors, evidence),
-          ...(entry && each.inventedName && { inventedName: inventName(graph, each, entry.authority, evidence) }),
-        })),
+        truths: lookUps.map((each) => {
+          const truth = lookUp(studyOf(graph), each, fairness, vectors, evidence);
+          return entry && each.inventedName
+            ? { ...truth, inventedName: inventName(graph, each, entry.authority, evidence) }
+            : truth;
+        }),
       };
     },
   });

@@ -23,6 +23,7 @@ function locate(ends: number[], place: number): [stretch: number, within: number
 export function shuffleTogether(runs: Uint32Array[], random: Random): Shuffle {
   const ends = runningTotals(runs.map(({ length }) => length));
   const shuffled = permutation(ends.at(-1) ?? 0, random);
+  if (runs.length === 1) return (place) => runs[0]![shuffled(place)]!;
   return (place) => {
     const [run, within] = locate(ends, shuffled(place));
     return runs[run]![within]!;

@@ -8,7 +8,7 @@ const MAX_SIBLINGS = 20;
 /** The names of the other variants of a variant's thing, those that differ from it in the fewest words first. */
 export function siblingsOf(graph: Graph, variant: number): string[] {
   const relation = graph.findRelation(VARIANT_OF);
-  const link = relation === undefined ? undefined : graph.factsFrom(variant, relation)[0];
+  const link = relation === undefined ? undefined : graph.firstFrom(variant, relation);
   if (link === undefined) return [];
   const own = new Set(graph.node(variant).label.split(" "));
   return evenSample(graph.factsTo(graph.content.objects[link]!, relation), MAX_COMPARED)

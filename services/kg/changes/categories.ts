@@ -12,7 +12,7 @@ export function categoriesOf(graph: Graph, id: string): string[] {
   const shared = [...graph.factsFrom(place).subarray(0, MAX_FACTS_READ)].flatMap((fact) => {
     const [relation, object] = [predicates[fact]!, objects[fact]!];
     const { label, literal } = graph.node(object);
-    const members = graph.factsTo(object, relation).length;
+    const members = graph.countTo(object, relation);
     const isName = label && (!literal || literal.kind === "text");
     return isName && members > 1 ? { name: `${relations[relation]!.label}: ${label}`, members } : [];
   });

@@ -115,7 +115,7 @@ class GraphKnowledge implements Knowledge {
       const { id, label, aliases, literal } = graph.node(node);
       if (literal && literal.kind !== "text") continue;
       const [own, uses] = [graph.factsFrom(node), graph.factsTo(node)];
-      const isVariant = this.#variantOf !== undefined && graph.factsFrom(node, this.#variantOf).length > 0;
+      const isVariant = this.#variantOf !== undefined && graph.countFrom(node, this.#variantOf) > 0;
       const words = wordsOf(label.slice(0, 200));
       if (!isVariant && (own.some((fact) => !isStated[predicates[fact]!]) || this.#variantsOf(node).length > 0)) {
         const code = /^(?=.*\d)(?=.*\p{L})\S{4,30}$/u.test(id) ? [id] : [];

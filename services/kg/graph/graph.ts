@@ -1,7 +1,6 @@
-import { getOrAdd } from "../../../libs/collections.ts";
 import type { GraphContent, Literal, Node } from "./content.ts";
 import { PLAIN, type Qualifiers } from "./qualifiers.ts";
-import { count, type Grouping, groupByKey, groupOf, lowerBound, runOf } from "./sort.ts";
+import { count, firstAtLeast, type Grouping, groupByKey, groupOf, lowerBound, runOf } from "./sort.ts";
 import type { DatedRow } from "./timeline.ts";
 
 const NODE_KINDS = [undefined, "date", "quantity", "text"] as const;
@@ -70,13 +69,16 @@ export class Graph {
   }
 
   findNode(id: string, kind?: Literal["kind"]): number | undefined {
-    return getOrAdd(this.#nodePlaces, kind, () => {
-      const places = new Map<string, number>();
-      this.content.nodes.forEach((node, place) => {
-        if (node.literal?.kind === kind) places.set(node.id, place);
-      });
-      return places;
-    }).get(id);
+    return (this.#nodePlaces.get(kind) ?? this.#indexNodes(kind)).get(id);
+  }
+
+  #indexNodes(kind: Literal["kind"] | undefined): Map<string, number> {
+    const places = new Map<string, number>();
+    this.content.nodes.forEach((node, place) => {
+      if (node.literal?.kind === kind) places.set(node.id, place);
+    });
+    this.#nodePlaces.set(kind, places);
+    return places;
   }
 
   findRelation(id: string): number | undefined {
@@ -115,6 +117,55 @@ export class Graph {
 
   factsTo(object: number, relation?: number): Uint32Array {
     return this.#factsAt(this.#byObject, object, relation);
+  }
+
+  // The next four say what those lists would. Planning asks millions of times, and these make no list.
+
+  countFrom(subject: number, relation?: number): number {
+    return this.#countAt(this.#bySubject, subject, relation);
+  }
+
+  countTo(object: number, relation?: number): number {
+    return this.#countAt(this.#byObject, object, relation);
+  }
+
+  firstFrom(subject: number, relation: number): number | undefined {
+    // Facts are numbered in the order of their subjects, so a fact's place in that grouping is its number.
+    const fact = this.#startAt(this.#bySubject, subject, relation);
+    return fact < this.#bySubject.starts[subject + 1]! && this.content.predicates[fact] === relation ? fact : undefined;
+  }
+
+  /** Adds the objects that `node` has for a relation or, `backwards`, its subjects. Stops once `into` has over `most`. */
+  addEnds(node: number, relation: number, backwards: boolean, into: Set<number>, most: number): void {
+    const { subjects, predicates, objects } = this.content;
+    const grouping = backwards ? this.#byObject : this.#bySubject;
+    const end = grouping.starts[node + 1]!;
+    for (let at = this.#startAt(grouping, node, relation); at < end && into.size <= most; at++) {
+      const fact = grouping.order[at]!;
+      if (predicates[fact] !== relation) return;
+      into.add((backwards ? subjects : objects)[fact]!);
+    }
+  }
+
+  /** It reads the side with fewer facts, since one may be a hub. */
+  factsBetween(subject: number, object: number): number[] {
+    const forwards = this.countFrom(subject) < this.countTo(object);
+    const { order, starts } = forwards ? this.#bySubject : this.#byObject;
+    const { subjects, objects } = this.content;
+    const node = forwards ? subject : object;
+    const found: number[] = [];
+    for (let at = starts[node]!; at < starts[node + 1]!; at++)
+      if (forwards ? objects[at] === object : subjects[order[at]!] === subject) found.push(order[at]!);
+    return found;
+  }
+
+  #startAt({ order, starts }: Grouping, node: number, relation: number): number {
+    return firstAtLeast(order, this.content.predicates, relation, starts[node]!, starts[node + 1]!);
+  }
+
+  #countAt(grouping: Grouping, node: number, relation: number | undefined): number {
+    if (relation === undefined) return grouping.starts[node + 1]! - grouping.starts[node]!;
+    return this.#startAt(grouping, node, relation + 1) - this.#startAt(grouping, node, relation);
   }
 
   #factsAt(grouping: Grouping, node: number, relation: number | undefined): Uint32Array {

@@ -5,16 +5,20 @@ export interface Grouping {
   starts: Uint32Array;
 }
 
-export const count = (length: number): Uint32Array => new Uint32Array(length).map((_, i) => i);
+export function count(length: number): Uint32Array {
+  const numbers = new Uint32Array(length);
+  for (let i = 0; i < length; i++) numbers[i] = i;
+  return numbers;
+}
 
 /** A counting sort of `items` by `keys[item]`, in linear time. */
 export function groupByKey(items: Uint32Array, keys: Uint32Array, keyCount: number): Grouping {
   const starts = new Uint32Array(keyCount + 1);
-  for (const item of items) starts[keys[item]! + 1]!++;
+  for (let i = 0; i < items.length; i++) starts[keys[items[i]!]! + 1]!++;
   for (let key = 0; key < keyCount; key++) starts[key + 1]! += starts[key]!;
   const next = starts.slice();
   const order = new Uint32Array(items.length);
-  for (const item of items) order[next[keys[item]!]!++] = item;
+  for (let i = 0; i < items.length; i++) order[next[keys[items[i]!]!]!++] = items[i]!;
   return { order, starts };
 }
 
@@ -33,7 +37,7 @@ export function lowerBound(low: number, high: number, before: (place: number) =>
 }
 
 /** The first place in `items[from..to)` whose key is at least `key`. It is hot, so it takes no closure. */
-function firstAtLeast(items: Uint32Array, keys: Uint32Array, key: number, from: number, to: number): number {
+export function firstAtLeast(items: Uint32Array, keys: Uint32Array, key: number, from: number, to: number): number {
   let low = from;
   for (let high = to; low < high; ) {
     const middle = (low + high) >>> 1;

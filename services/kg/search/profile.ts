@@ -24,7 +24,7 @@ const DAY = 11;
 type NodeInit = MessageInitShape<typeof NodeProfileSchema>;
 
 const sameObject = (graph: Graph, fact: number): number =>
-  graph.factsTo(graph.content.objects[fact]!, graph.content.predicates[fact]!).length;
+  graph.countTo(graph.content.objects[fact]!, graph.content.predicates[fact]!);
 
 function usualSameObject(graph: Graph, relation: number): number {
   const logs = evenSample(graph.factsWith(relation), FACTS_SAMPLED).map((fact) => Math.log(sameObject(graph, fact)));
@@ -45,7 +45,7 @@ function profileNode(visit: Visit, node: number, withoutFrontiers: boolean): Nod
     literalKind: literal ? literalMessage(literal).kind! : LiteralKind.UNSPECIFIED,
     exact: literal !== undefined && isExact(literal),
     factsFrom: from.length,
-    factsTo: graph.factsTo(node).length,
+    factsTo: graph.countTo(node),
     aliases: aliases.length,
     described: description !== "",
     types: types.slice(0, TYPES),
@@ -79,7 +79,7 @@ export function profileChains(
       weight: weightOf(relations[relation]!),
       relationFacts: graph.factsWith(relation).length,
       sameObject: sameObject(graph, last),
-      sameSubject: graph.factsFrom(subjects[last]!, relation).length,
+      sameSubject: graph.countFrom(subjects[last]!, relation),
       usualSameObject: getOrAdd(usual, relation, () => usualSameObject(graph, relation)),
     };
   });

@@ -4,10 +4,13 @@ import { addCount, chunks, chunksByWeight, getOrAdd, oncePer } from "../../../..
 import { chainKey } from "../../../../libs/domain/question.ts";
 import { kindOf } from "../../../../libs/kinds/index.ts";
 import type { Fact, Question, QuestionType } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { Order } from "../../../../libs/proto/halluhunter/question_gen/v1/question_gen_pb.ts";
 import type { Planning } from "./planning.ts";
 import { cellKey, type Slot } from "./slots.ts";
 
 const PAGE = 1000;
+/** Few enough that what a request leaves behind is collected as young garbage, which costs far less than old. */
+const ORDERS_PER_REQUEST = 200;
 
 /** A stream is given up after this many chains in a row that make no fair question, however large the graph. */
 const MAX_UNFAIR_RUN = 20_000;
@@ -81,16 +84,15 @@ export class Supply {
     const untried = attempts
       .map(({ facts, slot, key = chainKey(facts) }, index) => ({ facts, slot, index, key, unfair: unfairFor(slot) }))
       .filter(({ key, unfair }) => !unfair.has(key));
-    for (const batch of chunks(untried, PAGE)) {
+    for (const batch of chunks(untried, ORDERS_PER_REQUEST)) {
       await yieldToEventLoop();
-      const orders = batch.map(({ facts, slot: { type, ask, expected, topic } }) => ({
-        facts,
-        type,
-        ask,
-        expected,
-        refutable,
-        topicName: this.#topicNames.get(topic) ?? "",
-      }));
+      const orders = batch.map(
+        ({ facts, slot: { type, ask, expected, topic } }): Order => ({
+          $typeName: "halluhunter.question_gen.v1.Order",
+          ...{ facts, type, ask, expected, refutable, wording: "", wrongAnswer: "" },
+          topicName: this.#topicNames.get(topic) ?? "",
+        }),
+      );
       const request = { graph: settings.graph, orders, seed: this.#seed, settings: settings.questionSettings };
       const { made } = await peers.questions.makeQuestions(request, { signal });
       for (const [i, { slot, index, key, unfair }] of batch.entries()) {
