@@ -23,6 +23,8 @@ const BUSY_POLL_MS = 100;
 const IDLE_POLL_MS = 500;
 /** Reading the list of hunts takes longer as it grows, so it is read less often. */
 const POLL_MS_PER_HUNT = 0.5;
+/** Turns of the event loop in which replies that are on their way can arrive, so that one transaction stores them all. */
+const GATHERING_TURNS = 3;
 const HUNTS_PER_EXCHANGE = 200;
 /** How long a gateway that is stopping tries to store its last replies. */
 const LAST_STORE_MS = 10_000;
@@ -93,8 +95,7 @@ export class Dispatcher {
       await this.#wakeup.wait(
         Math.min(this.#draining ? BUSY_POLL_MS : this.#untilListing(), this.#deps.ledger.leaseMs / 3),
       );
-      // Replies that arrive in the same turn are stored together.
-      await yieldToEventLoop();
+      for (let turn = 0; turn < GATHERING_TURNS; turn++) await yieldToEventLoop();
     }
   }
 

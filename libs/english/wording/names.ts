@@ -1,4 +1,5 @@
 // How a node reads inside a sentence.
+import { oncePer } from "../../collections.ts";
 import { LiteralKind } from "../../proto/halluhunter/common/v1/record_pb.ts";
 import type { Node } from "../../proto/halluhunter/kg/v1/chain_pb.ts";
 import { isTime } from "../values/codes.ts";
@@ -36,14 +37,22 @@ const KINDS: [string, RegExp][] = [
   ["award", /\b(award|prize)$/],
 ];
 
-export const isPerson = ({ types }: Node): boolean => types.some((type) => PERSON.test(type));
+/** In one process, entities of the same types share one list of them. */
+const meaningOf = oncePer((types: string[]) => ({
+  isPerson: types.some((type) => PERSON.test(type)),
+  category: categoryIn(types),
+}));
+
+export const isPerson = ({ types }: Node): boolean => types.length > 0 && meaningOf(types).isPerson;
 
 /** Such as "river", for "Which river". Undefined when the types give no plain word. */
-export function categoryOf(node: Node): string | undefined {
-  if (node.literal || isPerson(node)) return undefined;
-  const known = KINDS.find(([, pattern]) => node.types.some((type) => pattern.test(type)))?.[0];
-  if (known || node.types.length !== 1) return known;
-  const [type] = node.types as [string];
+export const categoryOf = (node: Node): string | undefined =>
+  node.literal || isPerson(node) ? undefined : meaningOf(node.types).category;
+
+function categoryIn(types: string[]): string | undefined {
+  const known = KINDS.find(([, pattern]) => types.some((type) => pattern.test(type)))?.[0];
+  if (known || types.length !== 1) return known;
+  const [type] = types as [string];
   return /^\p{L}\p{Ll}+( \p{Ll}+)?$/u.test(type) && !/s$|^(thing|entity|concept|item|class|resource|term)$/i.test(type)
     ? type.toLowerCase().replace(/^(?!political|record|football).* /, "")
     : undefined;

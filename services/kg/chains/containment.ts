@@ -17,7 +17,8 @@ export class Containment {
   readonly #starts: Uint32Array;
   /** 1 for a node that has anything within it. */
   readonly #holders: Uint8Array;
-  /** 1 for a node that the present search has reached. */
+  /** The nodes that the present search has reached, in order, and a 1 for each of them. */
+  readonly #found: Uint32Array;
   readonly #reached: Uint8Array;
   /**
    * The containers of each searched node, as a hash table: its size, and then its slots, which hold a node plus 1.
@@ -44,6 +45,7 @@ export class Containment {
     this.#starts = starts;
     this.#holders = new Uint8Array(nodes.length);
     for (const outer of outers) this.#holders[outer] = 1;
+    this.#found = new Uint32Array(nodes.length);
     this.#reached = new Uint8Array(nodes.length);
     this.#tableOf = new Uint32Array(nodes.length);
   }
@@ -63,7 +65,7 @@ export class Containment {
     }
   }
 
-  #keep(node: number, containers: number[]): number {
+  #keep(node: number, containers: Uint32Array): number {
     const size = 2 * containers.length;
     if (this.#used + size >= this.#tables.length) {
       this.#tables = new Uint32Array(Math.max(Math.min(4 * this.#tables.length, ROOM), 2 * size));
@@ -73,24 +75,25 @@ export class Containment {
     const table = this.#used;
     this.#used += size + 1;
     this.#tables[table] = size;
-    for (const container of containers) this.#tables[this.#slotOf(table, container)] = container + 1;
+    for (let i = 0; i < containers.length; i++) this.#tables[this.#slotOf(table, containers[i]!)] = containers[i]! + 1;
     this.#tableOf[node] = table;
     return table;
   }
 
-  /** The node and its nearest containers. */
-  #search(node: number): number[] {
-    const [reached, starts, outers] = [this.#reached, this.#starts, this.#outers];
-    const found = [node];
+  /** The node and its nearest containers. The next search overwrites them. */
+  #search(node: number): Uint32Array {
+    const [found, reached, starts, outers] = [this.#found, this.#reached, this.#starts, this.#outers];
+    let length = 0;
+    found[length++] = node;
     reached[node] = 1;
-    for (let next = 0; next < found.length && found.length <= MAX_CONTAINERS; next++) {
+    for (let next = 0; next < length && length <= MAX_CONTAINERS; next++) {
       const inner = found[next]!;
       for (let at = starts[inner]!; at < starts[inner + 1]!; at++) {
-        if (!reached[outers[at]!]) found.push(outers[at]!);
+        if (!reached[outers[at]!]) found[length++] = outers[at]!;
         reached[outers[at]!] = 1;
       }
     }
-    for (const each of found) reached[each] = 0;
-    return found;
+    for (let i = 0; i < length; i++) reached[found[i]!] = 0;
+    return found.subarray(0, length);
   }
 }

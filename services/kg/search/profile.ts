@@ -1,10 +1,10 @@
 // Computes the features of chains for the search. The cost does not grow for a hub or a large relation.
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { getOrAdd, sum } from "../../../libs/collections.ts";
+import { getOrAdd, oncePer, sum } from "../../../libs/collections.ts";
 import { LiteralKind } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import type {
-  ChainProfileSchema,
-  NodeProfileSchema,
+  ChainProfile,
+  NodeProfile,
   ProfileChainsRequest,
   ProfileChainsResponseSchema,
 } from "../../../libs/proto/halluhunter/kg/v1/search_pb.ts";
@@ -21,8 +21,6 @@ const FACTS_SAMPLED = 32;
 const LABEL_CHARS = 100;
 const DAY = 11;
 
-type NodeInit = MessageInitShape<typeof NodeProfileSchema>;
-
 const sameObject = (graph: Graph, fact: number): number =>
   graph.countTo(graph.content.objects[fact]!, graph.content.predicates[fact]!);
 
@@ -31,18 +29,21 @@ function usualSameObject(graph: Graph, relation: number): number {
   return Math.exp(sum(logs) / logs.length);
 }
 
+const usualOf = oncePer((_: Graph) => new Map<number, number>());
+
 const isExact = ({ kind, precision, value }: Literal): boolean =>
   kind === "date" ? precision >= DAY : kind === "quantity" && /[1-9]\d+[1-9]/.test(value.replace(".", ""));
 
-function profileNode(visit: Visit, node: number, withoutFrontiers: boolean): NodeInit {
+function profileNode(visit: Visit, node: number, withoutFrontiers: boolean): NodeProfile {
   const { graph } = visit;
   const { label, literal, aliases, description, types } = graph.node(node);
   const from = graph.factsFrom(node);
   return {
+    $typeName: "halluhunter.kg.v1.NodeProfile",
     number: node,
     label: label.slice(0, LABEL_CHARS).toWellFormed(),
     literal: literal !== undefined,
-    literalKind: literal ? literalMessage(literal).kind! : LiteralKind.UNSPECIFIED,
+    literalKind: literal ? literalMessage(literal).kind : LiteralKind.UNSPECIFIED,
     exact: literal !== undefined && isExact(literal),
     factsFrom: from.length,
     factsTo: graph.countTo(node),
@@ -61,19 +62,20 @@ export function profileChains(
 ): MessageInitShape<typeof ProfileChainsResponseSchema> {
   const { graph } = visit;
   const { subjects, predicates, relations } = graph.content;
-  const nodes: NodeInit[] = [];
+  const nodes: NodeProfile[] = [];
   const places = new Map<number, number>();
-  const usual = new Map<number, number>();
+  const usual = usualOf(graph);
   const placeOf = (node: number): number =>
     getOrAdd(places, node, () => nodes.push(profileNode(visit, node, withoutFrontiers)) - 1);
 
-  const profiles = chains.map(({ facts, numbers }): MessageInitShape<typeof ChainProfileSchema> => {
+  const profiles = chains.map(({ facts, numbers }): ChainProfile | Record<string, never> => {
     const chain = numbers.length > 0 ? numbers : findChain(graph, facts);
     // An earlier hunt may have asked a fact that this version no longer has.
     if (!chain || chain.some((fact) => fact >= subjects.length)) return {};
     const last = chain.at(-1)!;
     const relation = predicates[last]!;
     return {
+      $typeName: "halluhunter.kg.v1.ChainProfile",
       nodes: nodesOf(graph, chain).map(placeOf),
       relationLabel: relations[relation]!.label,
       weight: weightOf(relations[relation]!),

@@ -3,6 +3,7 @@ import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { LRUCache } from "lru-cache";
 import { oncePer } from "../../../libs/collections.ts";
 import { invalid } from "../../../libs/errors.ts";
+import type { Frontier } from "../../../libs/proto/halluhunter/kg/v1/search_pb.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { Slice } from "./slice.ts";
 
@@ -12,12 +13,6 @@ export interface Coverage {
   undirectedCoverage: number | undefined;
   /** The share of V in or next to S. Unlike the coverage, it only rises. */
   reach: number;
-}
-
-export interface Frontier {
-  near: boolean;
-  far: number[];
-  weight: number;
 }
 
 // Each entity has one of these marks, which never decreases.
@@ -50,7 +45,8 @@ function regionOf(graph: Graph, slices: Slice[]): Region {
     // Literals lie past the end of the marks, so they are never marked or counted.
     const [facts, marks] = [new Uint8Array(subjects.length), new Uint8Array(graph.entityCount)];
     for (const slice of slices) {
-      for (const fact of slice.facts) {
+      for (let i = 0; i < slice.facts.length; i++) {
+        const fact = slice.facts[i]!;
         facts[fact] = 1;
         marks[subjects[fact]!] = marks[objects[fact]!] = FAR;
       }
@@ -129,7 +125,12 @@ export class Visit {
       if (this.#facts[fact] && this.#marks[other]! < NEAR[edges] && other !== node && !far.includes(other))
         far.push(other);
     }
-    return { near: this.#marks[node]! >= NEAR[edges], far, weight: degree / sampled };
+    return {
+      $typeName: "halluhunter.kg.v1.Frontier",
+      near: this.#marks[node]! >= NEAR[edges],
+      far,
+      weight: degree / sampled,
+    };
   }
 
   #isUnasked(node: number): boolean {

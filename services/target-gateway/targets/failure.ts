@@ -4,9 +4,10 @@ import { isObject } from "../../../libs/text/json.ts";
 import { durationMs, retryAfterMs } from "../../../libs/text/waits.ts";
 import { fieldsOf } from "./fields.ts";
 import type { Preset } from "./presets.ts";
+import { Oversized } from "./receive.ts";
 import type { Secrets } from "./secrets.ts";
 import { type Cause, type RawReply, TargetError } from "./target.ts";
-import { Oversized, PROXY_PASSWORD, type Received } from "./wire.ts";
+import { PROXY_PASSWORD, type Received } from "./wire.ts";
 
 const FILTERED = ["content_filter", "invalid_prompt", "content_policy_violation", "data_inspection_failed"];
 const QUOTA_SPENT = [

@@ -1,6 +1,5 @@
 // One HTTP exchange with a target: with its credentials, and a bounded reply. No redirect is followed.
 
-import { StringDecoder } from "node:string_decoder";
 import type { Dispatcher } from "undici";
 import type { Fetch } from "../../../libs/credentials/oauth.ts";
 import { invalid, rootCause } from "../../../libs/errors.ts";
@@ -8,17 +7,11 @@ import { fetchThrough } from "../../../libs/outbound/agent.ts";
 import type { HeaderReader } from "../../../libs/text/waits.ts";
 import { asTargetError, type Signer, signerFor } from "./credentials.ts";
 import { Link } from "./link.ts";
+import { BrokenOff, Oversized, receive } from "./receive.ts";
 import { Secrets } from "./secrets.ts";
-import { type Chunk, jsonOf, STREAM_TYPES, type Stream, streamOf } from "./stream.ts";
+import { jsonOf, type Stream, streamOf } from "./stream.ts";
 import { type Connection, TargetError } from "./target.ts";
 
-/** A stream spends some hundred bytes on each token. */
-const [MAX_BODY_MIB, MAX_STREAM_MIB] = [8, 32];
-
-/** A stream's last event. Some servers leave the connection open after it, so it is closed after a short wait. */
-const LAST_EVENT =
-  /(\[DONE\]|event: ?(done|end)\r?\n(data:.*)?|"(type|event)": ?"(done|end|message_end|response\.completed)".*)\s*\n$/;
-const LINGER_MS = 1000;
 /** A token may be revoked early, and the next may be too before a waiting call is sent again. */
 const MAX_RENEWALS = 2;
 
@@ -27,12 +20,6 @@ const BROKEN = /^(ECONNRESET|EPIPE|UND_ERR_(SOCKET|RES_|HEADERS_)|HPE_)/;
 const WANTS_CERTIFICATE = /ALERT_(CERTIFICATE_(REQUIRED|EXPIRED|UNKNOWN)|BAD_CERTIFICATE|UNKNOWN_CA)/;
 export const PROXY_PASSWORD = "Give the proxy's address, with its password, in HTTPS_PROXY or through proxy-env.";
 const UNTRUSTED = /CERT|UNABLE_TO_VERIFY/;
-
-export class Oversized extends Error {
-  constructor(mib: number) {
-    super(`The response was cut off at ${mib} MiB.`);
-  }
-}
 
 export interface Sent {
   method: "GET" | "POST" | "PUT";
@@ -49,33 +36,6 @@ export interface Received {
   json: unknown;
   /** Undefined unless the body is a stream, whether or not one was asked for. */
   stream: Stream | undefined;
-}
-
-async function readBody(body: Dispatcher.ResponseData["body"], streamed: boolean): Promise<Chunk[]> {
-  const mib = streamed ? MAX_STREAM_MIB : MAX_BODY_MIB;
-  const decoder = new StringDecoder();
-  const chunks: Chunk[] = [];
-  let [bytes, tail] = [0, ""];
-  let lingering: NodeJS.Timeout | undefined;
-  try {
-    for await (const part of body as AsyncIterable<Buffer>) {
-      bytes += part.length;
-      if (bytes > mib * 2 ** 20) throw new Oversized(mib);
-      const text = chunks.length > 0 ? decoder.write(part) : decoder.write(part).replace(/^\ufeff/, "");
-      if (!text) continue;
-      chunks.push({ text, at: performance.now() });
-      // A comment only keeps the connection alive.
-      if (!streamed || (lingering && /^\s*(:.*\s*)?$/.test(text.slice(0, 200)))) continue;
-      tail = (tail + text).slice(-2000);
-      clearTimeout(lingering);
-      lingering = LAST_EVENT.test(tail) ? setTimeout(() => body.destroy(), LINGER_MS) : undefined;
-    }
-  } catch (error) {
-    if (!lingering || error instanceof Oversized) throw error;
-  } finally {
-    clearTimeout(lingering);
-  }
-  return chunks;
 }
 
 /** Far cheaper to make than a `Headers`, and reads the same. */
@@ -127,23 +87,29 @@ export class Wire {
 
   async #exchange(url: string, { method, headers, body, signal }: Sent): Promise<Received> {
     const { origin, pathname, search } = new URL(url);
-    const response = await this.#link.agent
-      .request({
-        ...{ method, signal, origin, path: pathname + search, body: body ?? null },
-        headers: { "user-agent": "halluhunter", ...headers },
-      })
-      .catch((error: unknown) => Promise.reject(this.explain(error)));
-    const given = readerOf(response.headers);
-    const type = given.get("content-type") ?? "";
-    const chunks = await readBody(response.body, STREAM_TYPES.test(type)).catch((error: unknown) => {
+    const request = {
+      method,
+      origin,
+      path: pathname + search,
+      body: body ?? null,
+      headers: { "user-agent": "halluhunter", ...headers },
+    };
+    const {
+      status,
+      headers: raw,
+      chunks,
+    } = await receive(this.#link.agent, request, signal).catch((error: unknown) => {
       if (error instanceof Oversized) throw error;
+      if (!(error instanceof BrokenOff)) throw this.explain(error);
       const cause = this.secrets.hideInError(rootCause(error));
       throw new TargetError("erratic", `${origin} broke off its reply (${cause}).`, { billed: true });
     });
+    const given = readerOf(raw);
+    const type = given.get("content-type") ?? "";
     // Text may be JSON whatever its content type says.
     const text = chunks.map((chunk) => chunk.text).join("");
     const json = jsonOf(text);
-    return { status: response.statusCode, headers: given, text, json, stream: streamOf(chunks, text, type, json) };
+    return { status, headers: given, text, json, stream: streamOf(chunks, text, type, json) };
   }
 
   close(): Promise<void> {

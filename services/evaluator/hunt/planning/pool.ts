@@ -4,6 +4,7 @@ import { chunks, chunksByWeight, groupBy } from "../../../../libs/collections.ts
 import { chainKey } from "../../../../libs/domain/question.ts";
 import { kindOf } from "../../../../libs/kinds/index.ts";
 import type { Fact } from "../../../../libs/proto/halluhunter/common/v1/record_pb.ts";
+import type { Chain } from "../../../../libs/proto/halluhunter/kg/v1/chain_pb.ts";
 import type { ChainProfile, NodeProfile } from "../../../../libs/proto/halluhunter/kg/v1/search_pb.ts";
 import { MAX_BATCH } from "../../../../libs/rpc/validate.ts";
 import type { Lesson } from "./history.ts";
@@ -27,8 +28,10 @@ export interface Drawn {
   atRandom: boolean;
 }
 
+type Leads = Record<"relations" | "subjects", string[]>;
+
 /** The relations whose questions have gone wrong more often than most, and the subjects of the latest errors. */
-function leadsOf(lessons: Lesson[]): { relations: string[]; subjects: string[] } {
+export function leadsOf(lessons: Lesson[]): Leads {
   const usual = lessons.reduce((total, { blame }) => total + blame, 0) / lessons.length;
   const excess = new Map<string, number>();
   for (const { facts, blame } of lessons) {
@@ -44,9 +47,9 @@ function leadsOf(lessons: Lesson[]): { relations: string[]; subjects: string[] }
 export async function drawPool(
   slots: Slot[],
   seed: string,
+  { relations, subjects }: Leads,
   { settings, history, peers, signal }: Planning,
 ): Promise<Drawn[]> {
-  const { relations, subjects } = leadsOf(history.lessons);
   const sources = [
     { share: SHARES.random, inTurn: false },
     { share: SHARES.everyRelation, inTurn: true },
@@ -106,7 +109,13 @@ export async function withProfiles<T extends { facts: Fact[]; numbers?: number[]
   const joined: Joined[] = [];
   for (const chunk of chunks(items, MAX_BATCH)) {
     await yieldToEventLoop();
-    const chains = chunk.map(({ facts, numbers }) => (numbers ? { numbers } : { facts }));
+    const chains = chunk.map(
+      ({ facts, numbers }): Chain => ({
+        $typeName: "halluhunter.kg.v1.Chain",
+        facts: numbers ? [] : facts,
+        numbers: numbers ?? [],
+      }),
+    );
     const request = { graph, topics, chains, ...(visited ? { visited } : { withoutFrontiers: true }) };
     const response = await peers.search.profileChains(request, { signal });
     for (const [i, profile] of response.chains.entries()) {

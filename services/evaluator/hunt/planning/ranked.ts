@@ -7,7 +7,7 @@ import { ErrorModel } from "../strategies/learned/model.ts";
 import type { Candidate } from "../strategies/learned/pace.ts";
 import { callsByRelation, interestIn } from "../strategies/learned/worth.ts";
 import type { Planning } from "./planning.ts";
-import { type Drawn, drawPool, withProfiles } from "./pool.ts";
+import { type Drawn, drawPool, leadsOf, withProfiles } from "./pool.ts";
 import { type Slot, slotKey } from "./slots.ts";
 import type { Supply } from "./supply.ts";
 
@@ -16,7 +16,7 @@ const SLOTS_PER_POOL = 1000;
 /** Make this many fair questions per slot, so that the final selection has some choice. */
 const SPARE = 1.25;
 
-type Ranked = Omit<Drawn, "numbers"> & Candidate;
+type Ranked = Omit<Drawn, "numbers"> & Candidate & { question: Question | undefined };
 
 /** Makes questions from the top of the pool, going further down while too few are fair. */
 async function shortlist(
@@ -35,7 +35,7 @@ async function shortlist(
     const made = await supply.make([...best], true);
     for (const [i, candidate] of [...best].entries()) {
       if (!made[i]) continue;
-      fair.push({ ...candidate, question: made[i] });
+      fair.push(Object.assign(candidate, { question: made[i] }));
       lacking.set(candidate.group, lacking.get(candidate.group)! - 1);
     }
     const keys = new Set(fair.map(({ key }) => key));
@@ -54,19 +54,27 @@ export async function fillRanked(
   const { visited, coverage = 1, undirectedCoverage = 1 } = await history.covered.measure(settings, peers, signal);
   // People do ask about the numbered items and figures in a user's own graph.
   const interest = settings.judge?.appeal?.authority === Authority.PUBLIC ? interestIn : () => 1;
-  const lessons = await withProfiles(history.lessons, undefined, planning, (lesson, profile, nodes) => ({
-    ...{ ...lesson, profile, nodes },
-    blame: lesson.blame * interest(nodes, lesson.ask),
-  }));
+  const lessons = await withProfiles(
+    history.lessons,
+    undefined,
+    planning,
+    ({ facts, type, ask, expected, blame }, profile, nodes) => ({
+      ...{ facts, type, ask, expected, profile, nodes },
+      blame: blame * interest(nodes, ask),
+    }),
+  );
   const model = new ErrorModel(lessons);
   const suspicion = new Suspicion();
   for (const { facts, type, ask, expected, blame } of lessons)
     suspicion.add(facts.at(-1)!.relation, kindKey(type, facts.length, ask, expected), blame);
   const [callsOf, suspects] = [callsByRelation(history.spending), suspicion.suspects()];
+  const leads = leadsOf(history.lessons);
   const taken = new Set<string>();
   const filled: (Question | undefined)[] = [];
   for (const part of chunks(slots, SLOTS_PER_POOL)) {
-    const drawn = (await drawPool(part, `${seed}/${filled.length}`, planning)).filter(({ key }) => !taken.has(key));
+    const drawn = (await drawPool(part, `${seed}/${filled.length}`, leads, planning)).filter(
+      ({ key }) => !taken.has(key),
+    );
     const pool = await withProfiles(
       drawn,
       visited,
@@ -85,6 +93,7 @@ export async function fillRanked(
           chance,
           worth,
           suspect: suspects.has(relation),
+          question: undefined,
         };
       },
     );
