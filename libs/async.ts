@@ -1,3 +1,4 @@
+import { groupBy } from "./collections.ts";
 import { isOutage } from "./errors.ts";
 
 /** Resolves after `ms`, or as soon as `signal` aborts. */
@@ -113,4 +114,24 @@ export function batched<K, V>(
     next.keys.add(key);
     return (await next.values).get(key);
   };
+}
+
+/** Turns work on many items into work on one. Items of one group that come in the same turn share a call. */
+export function batchedBy<T extends object, R>(
+  groupOf: (item: T) => string,
+  work: (items: T[]) => Promise<R[]>,
+): (item: T) => Promise<R> {
+  const start = batched(async (items: T[]) => {
+    const results = new Map<T, Promise<R>>();
+    for (const group of groupBy(items, groupOf).values()) {
+      const done = work(group);
+      for (const [i, item] of group.entries())
+        results.set(
+          item,
+          done.then((all) => all[i]!),
+        );
+    }
+    return results;
+  });
+  return async (item) => (await start(item))!;
 }

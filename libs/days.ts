@@ -7,6 +7,14 @@ export const MONTH_NAMES =
 
 export const dayAt = (ms: number): string => new Date(ms).toISOString().slice(0, 10);
 
-export const today = (): string => dayAt(Date.now());
+let latest = { number: Number.NaN, day: "" };
+
+/** Every call to a model asks, so the text is made once a day. */
+export function today(): string {
+  const number = Math.floor(Date.now() / DAY_MS);
+  if (number !== latest.number) latest = { number, day: dayAt(number * DAY_MS) };
+  return latest.day;
+}
+
 export const dayAfter = (day: string): string => dayAt(Date.parse(day) + DAY_MS);
 export const dayBefore = (day: string): string => dayAt(Date.parse(day) - DAY_MS);

@@ -5,6 +5,15 @@ import { asks, questionTypes } from "./words.ts";
 
 export const MAX_HOPS = 4;
 
+/** What `create` gives, as a literal. V8 keeps an object that gains this many fields one by one as a slow hash table. */
+export const blankQuestion = (): Question => ({
+  $typeName: "halluhunter.common.v1.Question",
+  ...{ id: "", type: 0, kind: "", ask: 0, facts: [], topic: "", subjectTypes: [], purpose: "" },
+  ...{ text: "", originalText: "", prompt: "", wording: "", secondTurn: "", turns: [] },
+  ...{ expected: "", options: [], candidates: [], aliases: [], names: [], siblings: [], former: [] },
+  ...{ repeat: false, replaces: "" },
+});
+
 export const chainKey = (facts: readonly Fact[]): string =>
   facts.map((fact) => `${fact.subject}\t${fact.relation}\t${fact.object}`).join("\t");
 

@@ -1,4 +1,4 @@
-import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
+import { create, toBinary } from "@bufbuild/protobuf";
 import { invalid } from "../errors.ts";
 import {
   type Record,
@@ -8,6 +8,7 @@ import {
   VerdictKind,
 } from "../proto/halluhunter/common/v1/record_pb.ts";
 import { isName } from "../rpc/validate.ts";
+import { decodeRecord } from "./decode-record.ts";
 import { verdictKinds } from "./words.ts";
 
 export const MAX_ROUNDS = 1000;
@@ -26,7 +27,7 @@ export const roundStart = (round: number): number => round * MAX_SLOTS;
 export const recordKey = (record: Record): string => `${record.huntId}/${record.round}/${record.slot}`;
 
 export const encodeRecord = (record: Record): Uint8Array => toBinary(RecordSchema, record);
-export const decodeRecord = (bytes: Uint8Array): Record => fromBinary(RecordSchema, bytes);
+export { decodeRecord };
 
 /** The encoded form of records that are only passed on, so that no part of one is encoded twice. */
 const encoded = new WeakMap<Record, Uint8Array>();

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { chainKey } from "../domain/question.ts";
+import { blankQuestion, chainKey } from "../domain/question.ts";
 import type { Lexicon } from "../english/wording/lexicon.ts";
 import type { WordingName } from "../english/wording/wording.ts";
 import type { Skip } from "../fairness/facts.ts";
@@ -69,37 +69,23 @@ export function makeQuestion(
     promptFor: (text) => promptOf(order, settings, text, []),
   });
   if (typeof worded === "string") return worded;
-  const { text, options, candidates, names, aliases = [], siblings = [], literal, premise } = worded;
-  const question: Question = {
-    $typeName: "halluhunter.common.v1.Question",
-    ...{ id: "", type: kind.type, kind: kind.name, ask, text, expected: worded.expected },
-    facts: hops.map((hop, i) => ({
-      $typeName: "halluhunter.common.v1.Fact",
-      subject: nodes[i]!.id,
-      relation: hop.relation,
-      object: nodes[i + 1]!.id,
-      subjectLabel: nodes[i]!.label,
-      relationLabel: hop.label,
-      objectLabel: nodes[i + 1]!.label,
-      // The row that an invented thing was modelled on is no evidence of it.
-      evidence: premise?.invented ? undefined : hop.evidence,
-    })),
-    subjectTypes: nodes[0]!.types,
-    prompt: promptOf(order, settings, text, options),
-    ...{ options, candidates, names, aliases, siblings, literal, premise },
-    ...{ wording: worded.wording ?? "", secondTurn: worded.secondTurn ?? "" },
-    // Later steps set these.
-    ...{
-      topic: "",
-      originalText: "",
-      replaces: "",
-      purpose: "",
-      repeat: false,
-      turns: [],
-      former: [],
-      subjectFame: undefined,
-    },
-  };
+  const question: Question = Object.assign(blankQuestion(), worded);
+  question.type = kind.type;
+  question.kind = kind.name;
+  question.ask = ask;
+  question.facts = hops.map((hop, i) => ({
+    $typeName: "halluhunter.common.v1.Fact",
+    subject: nodes[i]!.id,
+    relation: hop.relation,
+    object: nodes[i + 1]!.id,
+    subjectLabel: nodes[i]!.label,
+    relationLabel: hop.label,
+    objectLabel: nodes[i + 1]!.label,
+    // The row that an invented thing was modelled on is no evidence of it.
+    evidence: worded.premise?.invented ? undefined : hop.evidence,
+  }));
+  question.subjectTypes = nodes[0]!.types;
+  question.prompt = promptOf(order, settings, worded.text, worded.options);
   question.id = questionId(question);
   return question;
 }

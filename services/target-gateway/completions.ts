@@ -2,8 +2,7 @@
 
 import { hash } from "node:crypto";
 import { setMaxListeners } from "node:events";
-import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
-import type { Kysely } from "kysely";
+import { create } from "@bufbuild/protobuf";
 import { chunks, getOrAdd } from "../../libs/collections.ts";
 import { ROWS_PER_INSERT, type Tables } from "../../libs/db/database.ts";
 import { Fault, failedPrecondition, invalid, quote } from "../../libs/errors.ts";
@@ -12,6 +11,7 @@ import { type CompleteRequest, Purpose } from "../../libs/proto/halluhunter/targ
 import type { AppealLeases } from "./appeal-leases.ts";
 import { Asker, type CallResult, outcomeOfError } from "./asker.ts";
 import { PROBE } from "./check.ts";
+import { type Billing, completionStorer, noteStop, stored } from "./completion-store.ts";
 import { block, type HuntRow, isBlocked, lockHunt } from "./hunts.ts";
 import { type HuntSlots, Slots } from "./limits/slots.ts";
 import { PURPOSES, type PurposeRules } from "./purposes.ts";
@@ -21,52 +21,7 @@ import type { Months, Scope } from "./spending/months.ts";
 import { asSent, concurrencyOf, modelOf } from "./targets/definition.ts";
 import type { Registry } from "./targets/registry.ts";
 
-/** The job that a request's calls are charged to. */
-interface Billing {
-  hunt: HuntRow;
-  account: Account;
-  rules: PurposeRules;
-  /** The job under whose id the replies are stored. */
-  cacheScope: string;
-  /** Whether the calls are an appeal's, to the hunt's own target. */
-  joinsHunt: boolean;
-  /** Set once such a hunt is seen to be paused or over. */
-  stopped: boolean;
-}
-
 const NOT_STORED = create(ReplySchema, { finish: Finish.FAILED, error: "No reply is stored." });
-
-async function stored(db: Kysely<Schema>, cacheScope: string, keys: string[]): Promise<[string, Reply][]> {
-  const rows = await db
-    .selectFrom("gateway_completions")
-    .select(["key", "reply"])
-    .where("hunt_id", "=", cacheScope)
-    .where("key", "in", keys)
-    .execute();
-  return rows.map(({ key, reply }) => [key, fromBinary(ReplySchema, reply)]);
-}
-
-function noteStop(billing: Billing, hunt: HuntRow): void {
-  billing.stopped ||= billing.joinsHunt && (!hunt.running || hunt.run !== billing.hunt.run);
-}
-
-/** Saves the call's usage and reply. If another replica stored a reply first, that one is used. */
-function store(billing: Billing, key: string, outcome: CallResult): Promise<CallResult> {
-  const { account, rules, cacheScope } = billing;
-  return account.transaction(async (db, hunt) => {
-    noteStop(billing, hunt);
-    if (outcome.kind !== "replied" || hunt.deleted) return outcome;
-    if (!rules.final && outcome.reply.finish === Finish.FAILED) return outcome;
-    const owner = cacheScope === hunt.hunt_id ? hunt : await lockHunt(db, cacheScope);
-    if (owner.deleted) return outcome;
-    await db
-      .insertInto("gateway_completions")
-      .values({ hunt_id: cacheScope, key, reply: toBinary(ReplySchema, outcome.reply) })
-      .onConflict((conflict) => conflict.doNothing())
-      .execute();
-    return { kind: "replied", reply: (await stored(db, cacheScope, [key]))[0]![1] };
-  });
-}
 
 export class Completions {
   readonly #tables: Tables<Schema>;
@@ -79,6 +34,7 @@ export class Completions {
   readonly #huntSlots: HuntSlots;
   readonly #leases: AppealLeases;
   readonly #months: Months;
+  readonly #store: ReturnType<typeof completionStorer>;
 
   constructor(tables: Tables<Schema>, registry: Registry, huntSlots: HuntSlots, leases: AppealLeases, months: Months) {
     this.#months = months;
@@ -86,6 +42,7 @@ export class Completions {
     this.#huntSlots = huntSlots;
     this.#tables = tables;
     this.#registry = registry;
+    this.#store = completionStorer(tables);
     setMaxListeners(0, this.#stopping.signal);
   }
 
@@ -184,13 +141,12 @@ export class Completions {
       if (billing?.stopped) return { kind: "released" };
       const buy = async (): Promise<CallResult> => {
         const outcome = await asker.ask(rules.asQuestion ? asSent(open.definition, question) : question);
-        return billing ? store(billing, key, outcome) : outcome;
+        return billing ? this.#store({ billing, key, outcome }) : outcome;
       };
       if (!billing?.joinsHunt) return buy();
-      const instead = async (db: Kysely<Schema>, hunt: HuntRow): Promise<CallResult | undefined> => {
+      const instead = (hunt: HuntRow, reply: Reply | undefined): CallResult | undefined => {
         noteStop(billing, hunt);
-        const [entry] = await stored(db, billing.cacheScope, [key]);
-        if (entry) return { kind: "replied", reply: entry[1] };
+        if (reply) return { kind: "replied", reply };
         return billing.stopped || this.#stopping.signal.aborted ? { kind: "released" } : undefined;
       };
       return this.#leases.run(billing.hunt.hunt_id, key, instead, buy);

@@ -399,7 +399,7 @@ describe.skipIf(mustSkip("the cluster tests", whyNoServers()))("a cluster", () =
         return rows.length > 0 && rows;
       });
       const poisoned = decodeRecord(record);
-      poisoned.judge.method = "no such method";
+      poisoned.judge = { ...poisoned.judge, method: "no such method" };
       await servers.sql(
         `update gateway_pending set record = '\\x${Buffer.from(encodeRecord(poisoned)).toString("hex")}' ${last}`,
       );

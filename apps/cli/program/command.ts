@@ -106,6 +106,11 @@ export const adder =
       // Where memory is plentiful, V8 lets garbage pile up to three times what is in use. At 20%, marking would cost a
       // hunt a tenth more time.
       setFlagsFromString("--heap-growing-percent=35");
+      // All protobuf messages are made in one place, so a few that last would have V8 put every one in the old heap.
+      setFlagsFromString("--no-allocation-site-pretenuring");
+      // A hunt runs thousands of functions and no one of them for long. By default, optimising them takes a fifth of its CPU time.
+      setFlagsFromString("--max-inlined-bytecode-size=100");
+      setFlagsFromString("--max-inlined-bytecode-size-cumulative=200");
       // It would also optimise hundreds of the ONNX runtime's functions, at a cost of 130 MB, though only a few are hot.
       setFlagsFromString("--wasm-tiering-budget=1000000000");
       onExit((await run(settings, ...command.args)) ?? EXIT.done);

@@ -25,3 +25,15 @@ test.each([1, 2, 3, 4, 5])("on random graph %i, with cycles, it agrees with the 
   expect(found.length).toBeGreaterThan(30);
   expect(new Set(found)).toEqual(new Set([...within].filter((pair) => new Set(pair.split(" ")).size === 2)));
 });
+
+test("it answers the same after it has run out of room", () => {
+  const [depth, leaves] = [400, 3000];
+  const builder = new GraphBuilder();
+  for (let i = 0; i < depth; i++) builder.addFact(`level${i}`, "part of", `level${i + 1}`);
+  for (let i = 0; i < leaves; i++) builder.addFact(`leaf${i}`, "part of", `level${1 + (i % 2)}`);
+  const graph = new Graph("v", builder.finish());
+  const containment = new Containment(graph);
+  const within = (i, level) => containment.liesWithin(graph.findNode(`leaf${i}`), graph.findNode(`level${level}`));
+  for (let i = 0; i < 2 * leaves; i++)
+    expect([within(i % leaves, 1), within(i % leaves, depth)]).toEqual([i % 2 === 0, true]);
+});

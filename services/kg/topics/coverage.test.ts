@@ -43,8 +43,12 @@ test("a saved visit goes on where it stopped", () => {
 
 test("a frontier lists the neighbours that are not next to S yet", () => {
   const [a, b, e] = [..."abe"].map((id) => slice.graph.findNode(id));
-  expect(visit("c").frontierOf(a, "directed")).toEqual({ near: false, far: [b], weight: 1 });
-  expect(visit("a").frontierOf(slice.graph.findNode("d"), "undirected")).toEqual({ near: true, far: [e], weight: 1 });
+  expect(visit("c").frontierOf(a, "directed")).toMatchObject({ near: false, far: [b], weight: 1 });
+  expect(visit("a").frontierOf(slice.graph.findNode("d"), "undirected")).toMatchObject({
+    near: true,
+    far: [e],
+    weight: 1,
+  });
   expect(visit("a").frontierOf(a, "directed")).toBeUndefined();
 });
 

@@ -34,5 +34,5 @@ export const mostTokens = (reports: unknown[]): Tokens =>
       outputTokens: Math.max(most.outputTokens, each.outputTokens),
       reasoningTokens: Math.max(most.reasoningTokens, each.reasoningTokens),
     }),
-    tokensOf({}),
+    { inputTokens: 0, outputTokens: 0, reasoningTokens: 0 },
   );
