@@ -25,8 +25,7 @@ const results = await Promise.all([
     entryPoints: [
       "libs/models/sentence-worker.ts",
       "services/kg/embedding/worker.ts",
-      // In the same folder as the other worker, so that they share one copy of the ONNX runtime.
-      { in: "services/target-gateway/targets/local/chat-worker.ts", out: "libs/models/chat-worker" },
+      "services/target-gateway/targets/local/*-worker.ts",
       "scripts/image/*.ts",
     ],
   }),

@@ -65,7 +65,13 @@ await serveCalls(async (folder: string) => {
     return texts.map((text) => unitMean(table, width, tokenizer.encode(text, { add_special_tokens: false }).ids));
   }
 
-  return ({ texts, by }: EmbedRequest) => (by === "words" ? embedWords(texts) : embedSentences(texts));
+  let queue: Promise<unknown> = Promise.resolve();
+  // A session runs one batch at a time.
+  return ({ texts, by }: EmbedRequest) => {
+    const vectors = queue.then(() => (by === "words" ? embedWords(texts) : embedSentences(texts)));
+    queue = vectors.catch(() => {});
+    return vectors;
+  };
 });
 
 /** The direction of the mean of some rows of a table. With no rows it is zero. */

@@ -29,12 +29,12 @@ const contents = `import { setTimeout as sleep } from "node:timers/promises";
 writeFileSync(file, bundled(contents));
 const start = (log = "log:") => startWorker<string, string, string>(file, log);
 
-test("calls run in order, and a failed one keeps its code and spoils no other", async () => {
+test("a slow call holds up no other, and a failed one keeps its code and spoils no other", async () => {
   const worker = await start();
   expect(await Promise.allSettled(["slow", "bad", "fast"].map(worker.call))).toMatchObject([
-    { value: "log: slow" },
+    { value: "log: fast slow" },
     { reason: { code: "invalid_argument", message: "bad word" } },
-    { value: "log: slow fast" },
+    { value: "log: fast" },
   ]);
   await worker.close();
   await expect(worker.call("late")).rejects.toMatchObject({ code: "canceled" });
@@ -47,7 +47,7 @@ test("a failed setup rejects", async () => {
 test("a crash rejects open and later calls", async () => {
   const worker = await start();
   const crashed = { reason: { code: "internal", message: expect.stringContaining("boom") } };
-  expect(await Promise.allSettled(["crash", "next"].map(worker.call))).toMatchObject([crashed, crashed]);
+  expect(await Promise.allSettled(["crash", "slow"].map(worker.call))).toMatchObject([crashed, crashed]);
   await expect(worker.call("late")).rejects.toThrow("boom");
 });
 

@@ -76,7 +76,7 @@ export async function startWorker<Setup, Request, Response>(
   };
 }
 
-/** The worker's side. Calls are answered one at a time, in the order they were made. */
+/** The worker's side. A call is started as soon as it arrives. */
 export async function serveCalls<Setup, Request, Response>(main: WorkerMain<Setup, Request, Response>): Promise<void> {
   const port = parentPort;
   if (!port) throw new Error("serveCalls runs only in a worker thread.");
@@ -85,11 +85,12 @@ export async function serveCalls<Setup, Request, Response>(main: WorkerMain<Setu
 
   try {
     const answer = await main(workerData as Setup);
-    let queue = Promise.resolve();
-    port.on("message", ({ id, request }: Call<Request>) => {
-      queue = queue
-        .then(async () => port.postMessage({ id, response: await answer(request) }))
-        .catch((error: unknown) => fail(id, error));
+    port.on("message", async ({ id, request }: Call<Request>) => {
+      try {
+        port.postMessage({ id, response: await answer(request) });
+      } catch (error) {
+        fail(id, error);
+      }
     });
     port.postMessage({ id: READY });
   } catch (error) {

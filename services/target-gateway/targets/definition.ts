@@ -30,8 +30,7 @@ export function chatOf(target: string, definition: TargetDefinition): Chat {
 
 export const isApplication = ({ kind }: TargetDefinition): boolean => kind === "module" || kind === "http";
 
-export const concurrencyOf = ({ kind, concurrency }: TargetDefinition): number =>
-  concurrency ?? (kind === "local" ? 1 : DEFAULT_CONCURRENCY);
+export const concurrencyOf = ({ concurrency }: TargetDefinition): number => concurrency ?? DEFAULT_CONCURRENCY;
 
 /** Providers count by key and model, so targets that differ in nothing else share their limits. */
 export function limitsKey(definition: TargetDefinition): string {

@@ -1,15 +1,13 @@
 import { mkdtempSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { env } from "onnxruntime-web";
 import { afterAll, expect, test, vi } from "vitest";
 import { loadTokenizer } from "../../../../libs/models/tokenizer.ts";
 import { loadChatModel } from "./chat-model.ts";
 import { loadPromptEncoder } from "./chat-template.ts";
 import { greedyGenerator } from "./generate.ts";
-import { loadLlama } from "./llama.ts";
-
-env.wasm.numThreads = 1;
+import { type Llama, loadLlama, type Token } from "./llama.ts";
+import { Prefixes } from "./prefixes.ts";
 
 const root = mkdtempSync(join(tmpdir(), "llama-"));
 afterAll(() => rmSync(root, { recursive: true }));
@@ -84,37 +82,64 @@ function tinyLlama(changes: object = {}, dtype: "F32" | "BF16" = "BF16"): string
   return folder;
 }
 
-test("reading on from cached keys and values gives the scores of reading everything at once", async () => {
-  const model = await loadLlama(tinyLlama());
-  const whole = await model.logits(await model.read([3, 1, 4, 1, 5, 9, 2]));
-  const stepwise = await model.logits(await model.read([2], await model.read([1, 5, 9], await model.read([3, 1, 4]))));
-  const reordered = await model.logits(await model.read([9, 5, 1, 4, 1, 3, 2]));
-  const distance = (other: Float32Array): number => Math.hypot(...whole.map((score, i) => score - other[i]!));
-  expect(distance(stepwise)).toBeLessThan(1e-3);
-  expect(distance(reordered)).toBeGreaterThan(0.1);
+const TEXT = [3, 1, 4, 1, 5, 9, 2];
+
+/** The scores after each text, when all are read together or, with `stepwise`, a token at a time. */
+function scoresAfter(model: Llama, texts: number[][], stepwise = false): Float32Array[] {
+  const prefixes = new Prefixes();
+  const lasts = texts.map(
+    (text) => text.reduce<Token | undefined>((last, id) => prefixes.extend(last, id), undefined)!,
+  );
+  const unread = prefixes.takeUnread();
+  for (const tokens of stepwise ? unread.map((token) => [token]) : [unread]) model.read(tokens);
+  return model.logits(lasts);
+}
+
+test("the scores are those that ONNX Runtime computes for the same weights", async () => {
+  const [scores] = scoresAfter(await loadLlama(tinyLlama(), 1), [TEXT]);
+  const expected = [-0.1322, 0.0112, -0.2264, -1.26, -1.0856, 0.0081];
+  expect([...scores!.slice(-6)]).toEqual(expected.map((score) => expect.closeTo(score, 3)));
+});
+
+test("a text's scores depend neither on its batch nor on the number of threads, bit for bit", async () => {
+  const folder = tinyLlama();
+  const alone = scoresAfter(await loadLlama(folder, 1), [TEXT], true)[0];
+  const model = await loadLlama(folder, 3);
+  const others = Array.from({ length: 90 }, (_, i) => [i % 31, i % 7, ...TEXT]);
+  // The other threads take a moment to start.
+  for (let i = 0; i < 30; i++) expect(scoresAfter(model, [...others, [3, 1, 8], TEXT]).at(-1)).toEqual(alone);
 });
 
 test("BF16 and F32 weights give the same scores", async () => {
-  const [half, full] = [await loadLlama(tinyLlama({}, "BF16")), await loadLlama(tinyLlama({}, "F32"))];
-  expect(await half.logits(await half.read([1, 2]))).toEqual(await full.logits(await full.read([1, 2])));
+  const [half, full] = [await loadLlama(tinyLlama({}, "BF16"), 1), await loadLlama(tinyLlama({}, "F32"), 1)];
+  expect(scoresAfter(half, [TEXT])).toEqual(scoresAfter(full, [TEXT]));
 });
 
-test("a shared first line is read once, and the scores are those of a fresh start, bit for bit", async () => {
+test("what prompts share at their start is read once, and calls that are open together share a step", async () => {
   const folder = tinyLlama();
-  const model = await loadLlama(folder);
+  const model = await loadLlama(folder, 1);
   const encode = await loadPromptEncoder(folder, await loadTokenizer(folder));
-  const [read, logits] = [vi.spyOn(model, "read"), vi.spyOn(model, "logits")];
+  const read = vi.spyOn(model, "read");
   const generate = greedyGenerator(model);
   await generate(encode("be brief\nwho?"), 1);
-  await generate(encode("be brief\nwhat?"), 1);
-  expect(read.mock.calls.map(([tokens]) => tokens.map((id) => CHARACTERS[id]).join(""))).toEqual([
-    "<user>",
-    "be brief\n",
-    "who?<bot>",
-    "what?<bot>",
+  await Promise.all([generate(encode("be brief\nwhat?"), 1), generate(encode("be kind"), 1)]);
+  expect(read.mock.calls.map(([tokens]) => tokens.map(({ id }) => CHARACTERS[id]).join(""))).toEqual([
+    "<user>be brief\nwho?<bot>",
+    "at?<bot>kind<bot>",
   ]);
-  await greedyGenerator(model)(encode("be brief\nwhat?"), 1);
-  expect(await logits.mock.results[2]!.value).toEqual(await logits.mock.results[1]!.value);
+});
+
+test("calls that need more slots than there are wait, and get the same replies", async () => {
+  const model = await loadLlama(tinyLlama(), 1);
+  const prompts = Array.from({ length: 12 }, (_, i) => [7, i, ...TEXT]);
+  const replies = (llama: Llama) => {
+    const generate = greedyGenerator(llama);
+    return Promise.all(prompts.map((prompt, i) => generate(prompt, 5 + i)));
+  };
+  const expected = await replies(model);
+  const read = vi.spyOn(model, "read");
+  expect(await replies({ ...model, capacity: 64 })).toEqual(expected);
+  expect(Math.max(...read.mock.calls.flat(2).map(({ slot }) => slot))).toBeLessThan(64);
 });
 
 test("calls made at once get the replies of calls made in turn, within the limits", async () => {
@@ -144,6 +169,8 @@ test("a stop token ends the reply and is not part of it", async () => {
 test.each<[object, string]>([
   [{ model_type: "qwen2" }, "config.json differs in model_type"],
   [{ rope_scaling: { rope_type: "llama3" } }, "config.json differs in rope_scaling"],
+  [{ num_attention_heads: 16 }, "config.json differs in num_attention_heads"],
+  [{ num_key_value_heads: 3 }, "config.json differs in num_key_value_heads"],
   [{ num_hidden_layers: 3 }, "the weights have no model.layers.2."],
 ])("a model with %j is refused", async (changes, message) => {
   await expect(loadChatModel(tinyLlama(changes), {})).rejects.toMatchObject({

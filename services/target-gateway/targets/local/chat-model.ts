@@ -21,7 +21,7 @@ export interface ChatReply {
 }
 
 export interface ChatModel {
-  /** Greedy, so a prompt always gets the same reply. Calls wait their turn. */
+  /** Greedy, so a prompt always gets the same reply. Calls that are open together share each pass over the weights. */
   chat(prompt: string, options: Omit<ChatRequest, "prompt">): Promise<ChatReply>;
   close(): Promise<void>;
 }
@@ -29,7 +29,7 @@ export interface ChatModel {
 /** Runs a small chat model of the Llama architecture, given as a folder or a Hugging Face name, in a worker thread. */
 export async function loadChatModel(model: string, options: LoadOptions): Promise<ChatModel> {
   const worker = await startModelWorker<ChatRequest, ChatReply>(
-    builtFile("libs/models/chat-worker.js"),
+    builtFile("services/target-gateway/targets/local/chat-worker.js"),
     model,
     await modelFolder(model, ["config.json", "tokenizer_config.json", "tokenizer.json", "model.safetensors"], options),
     options,

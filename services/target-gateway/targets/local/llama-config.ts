@@ -15,33 +15,43 @@ export interface LlamaConfig {
   stopTokens: number[];
 }
 
-/** Attention's memory grows with the square of the prompt, and WebAssembly has 4 GB in all. */
+/** Every token's keys and values are kept, and WebAssembly has 4 GB in all. */
 const MAX_CONTEXT = 2048;
 
 const count = z.int().positive();
+/** The kernel works on four numbers at a time, in each half of a head. */
+const WIDTH_STEP = 8;
+const width = count.multipleOf(WIDTH_STEP);
 
-// Variants that the graph does not compute are refused: they would run, and answer nonsense.
-const schema = z.object({
-  model_type: z.literal("llama"),
-  hidden_act: z.literal("silu").optional(),
-  attention_bias: z.literal(false).optional(),
-  mlp_bias: z.literal(false).optional(),
-  rope_interleaved: z.literal(false).optional(),
-  rope_scaling: z.null().optional(),
-  rope_parameters: z.object({ rope_type: z.literal("default"), rope_theta: z.number().positive() }).optional(),
-  rope_theta: z.number().positive().default(10_000),
-  num_hidden_layers: count,
-  hidden_size: count,
-  intermediate_size: count,
-  num_attention_heads: count,
-  num_key_value_heads: count.optional(),
-  head_dim: count.nullish(),
-  vocab_size: count,
-  max_position_embeddings: count,
-  rms_norm_eps: z.number().positive(),
-  tie_word_embeddings: z.boolean().default(false),
-  eos_token_id: z.union([z.int(), z.array(z.int())]),
-});
+// Variants that the kernel does not compute are refused: they would run, and answer nonsense.
+const schema = z
+  .object({
+    model_type: z.literal("llama"),
+    hidden_act: z.literal("silu").optional(),
+    attention_bias: z.literal(false).optional(),
+    mlp_bias: z.literal(false).optional(),
+    rope_interleaved: z.literal(false).optional(),
+    rope_scaling: z.null().optional(),
+    rope_parameters: z.object({ rope_type: z.literal("default"), rope_theta: z.number().positive() }).optional(),
+    rope_theta: z.number().positive().default(10_000),
+    num_hidden_layers: count,
+    hidden_size: width,
+    intermediate_size: width,
+    num_attention_heads: count,
+    num_key_value_heads: count.optional(),
+    head_dim: width.nullish(),
+    vocab_size: count,
+    max_position_embeddings: count,
+    rms_norm_eps: z.number().positive(),
+    tie_word_embeddings: z.boolean().default(false),
+    eos_token_id: z.union([z.int(), z.array(z.int())]),
+  })
+  .refine((json) => json.head_dim || json.hidden_size % (WIDTH_STEP * json.num_attention_heads) === 0, {
+    path: ["num_attention_heads"],
+  })
+  .refine((json) => json.num_attention_heads % (json.num_key_value_heads ?? 1) === 0, {
+    path: ["num_key_value_heads"],
+  });
 
 export function parseLlamaConfig(json: unknown): LlamaConfig {
   const { data, error } = schema.safeParse(json);

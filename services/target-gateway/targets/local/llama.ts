@@ -1,94 +1,141 @@
-import { closeSync, openSync } from "node:fs";
 import { join } from "node:path";
-import { type InferenceSession, Tensor } from "onnxruntime-web";
+import { chunks } from "../../../../libs/collections.ts";
 import { readJson } from "../../../../libs/models/tokenizer.ts";
+import { type Address, type Contexts, KernelMemory, type Matrix } from "./kernel.ts";
 import { type LlamaConfig, parseLlamaConfig } from "./llama-config.ts";
-import { compileHead, compileLayer } from "./llama-graphs.ts";
-import { readSafetensors, type Weights } from "./safetensors.ts";
+import { type Layer, type Linear, type LlamaWeights, loadWeights } from "./llama-weights.ts";
+import { startThreads } from "./threads.ts";
 
-/** The KV cache of the tokens read so far. It is immutable, so it can be continued many times. */
-export interface KvCache {
-  length: number;
-  layers: { pastKeys: Tensor; pastValues: Tensor }[];
-  lastState: Float32Array;
+/** A token in a text. Texts that start alike can share their first tokens. */
+export interface Token {
+  id: number;
+  before: Token | undefined;
+  position: number;
+  /** Where the model keeps the token's keys, values and last state. */
+  slot: number;
 }
 
 export interface Llama {
   config: LlamaConfig;
-  read(tokens: number[], before?: KvCache): Promise<KvCache>;
-  /** A score for each token that could come next. */
-  logits(context: KvCache): Promise<Float32Array>;
+  /** How many slots there are. */
+  capacity: number;
+  /** Fills these tokens' slots. The token before each must have been read already, or come earlier in the list. */
+  read(tokens: Token[]): void;
+  /** For each of these tokens, which have been read, a score for each id that could come next. */
+  logits(tokens: Token[]): Float32Array[];
 }
 
-/** At four bytes each, more would not fit in WebAssembly's 4 GB beside the working memory. */
-const MAX_PARAMETERS = 750e6;
+/** With more tokens in a batch, their rows would outgrow the processor's cache. */
+const BATCH = 64;
+/** The memory for slots, unless one full context needs more. */
+const CACHE_BYTES = 256 * 2 ** 20;
+const FLOAT = Float32Array.BYTES_PER_ELEMENT;
 
-/** Runs a Llama checkpoint (config.json and model.safetensors) on ONNX Runtime. */
-export async function loadLlama(folder: string): Promise<Llama> {
+/** Runs a Llama checkpoint (config.json and model.safetensors). */
+export async function loadLlama(folder: string, threads: number): Promise<Llama> {
   const config = parseLlamaConfig(await readJson(folder, "config.json"));
-  const descriptor = openSync(join(folder, "model.safetensors"), "r");
-  try {
-    return await assemble(config, readSafetensors(descriptor));
-  } finally {
-    closeSync(descriptor);
-  }
+  const space = new KernelMemory();
+  return assemble(config, loadWeights(join(folder, "model.safetensors"), config, space), space, threads);
 }
 
-async function assemble(config: LlamaConfig, weights: Weights): Promise<Llama> {
-  if (weights.parameters > MAX_PARAMETERS) {
-    throw new Error(`it has more than ${MAX_PARAMETERS / 1e6} million parameters, so it needs a model server`);
+function assemble(config: LlamaConfig, weights: LlamaWeights, space: KernelMemory, threads: number): Llama {
+  const { width, feedForwardWidth, heads, keyValueHeads, headWidth, vocabulary, contextLength } = config;
+  const [queryWidth, keyWidth] = [heads * headWidth, keyValueHeads * headWidth];
+  const layerBytes = 2 * keyWidth * FLOAT;
+  const lastStateOffset = config.layers * layerBytes;
+  const slotBytes = lastStateOffset + width * FLOAT;
+  const capacity = Math.max(contextLength, Math.floor(CACHE_BYTES / slotBytes));
+  const slots = space.allocate(capacity * slotBytes);
+  const addressOf = ({ slot }: Token): Address => slots + slot * slotBytes;
+
+  const rows = (length: number): Address => space.allocate(BATCH * length * FLOAT);
+  const [ids, states, normal, change] = [rows(1), rows(width), rows(width), rows(width)];
+  const [queries, keys, values] = [rows(queryWidth), rows(keyWidth), rows(keyWidth)];
+  const [gates, hidden, scores] = [rows(feedForwardWidth), rows(feedForwardWidth), rows(vocabulary)];
+  const contexts: Contexts = [rows(contextLength + 1), (contextLength + 1) * FLOAT];
+  const turns = rotaryTable(config, space);
+
+  const scratchBytes = FLOAT * Math.max(4 * width, 4 * queryWidth, 4 * feedForwardWidth, contextLength);
+  const thread = startThreads(space, threads, scratchBytes);
+  const rowsPerPart: number = thread.kernel.ROWS_PER_PART.value;
+
+  function project(count: number, out: Address, vectors: Address, { matrix, from, to }: Linear): void {
+    thread.run("project", Math.ceil(to / rowsPerPart), out, vectors, count, ...matrix, to, from);
   }
-  const { width, vocabulary, keyValueHeads, headWidth } = config;
-  const embedding = weights.read("model.embed_tokens.weight", [vocabulary, width]);
-  const unembedding = config.tiedEmbeddings ? embedding : weights.read("lm_head.weight", [vocabulary, width]);
-  const head = await compileHead(config, weights, unembedding);
 
-  // A session copies its weights as it loads. With one for each layer, the whole model is never in memory twice.
-  const sessions: InferenceSession[] = [];
-  for (let i = 0; i < config.layers; i++) sessions.push(await compileLayer(config, weights, i));
+  function normalise(count: number, scale: Matrix): void {
+    thread.run("normalise", count, normal, states, ...scale, width, config.normEpsilon);
+  }
 
-  const [cos, sin] = [rotaryTable(config, Math.cos), rotaryTable(config, Math.sin)];
-  const nothing = new Tensor(new Float32Array(0), [1, keyValueHeads, 0, headWidth]);
+  function attention(count: number, layer: Layer, offset: number): void {
+    normalise(count, layer.attentionNorm);
+    project(count, queries, normal, layer.query);
+    project(count, keys, normal, layer.key);
+    project(count, values, normal, layer.value);
+    thread.run("rotate", count, queries, ...contexts, turns, heads, headWidth);
+    thread.run("rotate", count, keys, ...contexts, turns, keyValueHeads, headWidth);
+    thread.run("remember", count, keys, ...contexts, offset, keyWidth);
+    thread.run("remember", count, values, ...contexts, offset + keyWidth * FLOAT, keyWidth);
+    thread.run("attend", count, queries, ...contexts, offset, heads, keyValueHeads, headWidth);
+    project(count, change, queries, layer.output);
+    thread.run("add", count, states, change, width);
+  }
 
-  function embed(tokens: number[]): Tensor {
-    const rows = new Float32Array(tokens.length * width);
-    for (const [i, token] of tokens.entries())
-      rows.set(embedding.subarray(token * width, (token + 1) * width), i * width);
-    return new Tensor(rows, [tokens.length, width]);
+  function feedForward(count: number, layer: Layer): void {
+    normalise(count, layer.feedForwardNorm);
+    project(count, gates, normal, layer.gate);
+    project(count, hidden, normal, layer.up);
+    thread.run("gate", count, hidden, gates, feedForwardWidth);
+    project(count, change, hidden, layer.down);
+    thread.run("add", count, states, change, width);
+  }
+
+  function readBatch(tokens: Token[]): void {
+    const count = tokens.length;
+    space.integers(ids, count).set(tokens.map(({ id }) => id));
+    for (const [i, token] of tokens.entries()) {
+      const context = space.integers(contexts[0] + i * contexts[1], token.position + 2);
+      context[0] = token.position;
+      for (let each: Token | undefined = token; each; each = each.before) context[each.position + 1] = addressOf(each);
+    }
+    thread.run("embed", count, states, ids, ...weights.embedding, width);
+    for (const [i, layer] of weights.layers.entries()) {
+      attention(count, layer, i * layerBytes);
+      feedForward(count, layer);
+    }
+    thread.run("remember", count, states, ...contexts, lastStateOffset, width);
+  }
+
+  function scoreBatch(tokens: Token[]): Float32Array[] {
+    for (const [i, token] of tokens.entries()) {
+      space.floats(states + i * width * FLOAT, width).set(space.floats(addressOf(token) + lastStateOffset, width));
+    }
+    normalise(tokens.length, weights.lastNorm);
+    project(tokens.length, scores, normal, weights.unembedding);
+    return tokens.map((_, i) => space.floats(scores + i * vocabulary * FLOAT, vocabulary).slice());
   }
 
   return {
     config,
-    async read(tokens, before) {
-      const length = (before?.length ?? 0) + tokens.length;
-      const positions = {
-        length: new Tensor(Int32Array.of(length), []),
-        lastPosition: new Tensor(Int32Array.of(length - 1), [1]),
-        cos: cos(length),
-        sin: sin(length),
-      };
-      const layers: KvCache["layers"] = [];
-      let states = embed(tokens);
-      for (const [i, session] of sessions.entries()) {
-        const past = before?.layers[i] ?? { pastKeys: nothing, pastValues: nothing };
-        const { nextStates, keys, values } = await session.run({ states, ...past, ...positions });
-        states = nextStates!;
-        layers.push({ pastKeys: keys!, pastValues: values! });
-      }
-      return { length, layers, lastState: (states.data as Float32Array).slice(-width) };
+    capacity,
+    read(tokens) {
+      for (const batch of chunks(tokens, BATCH)) readBatch(batch);
     },
-    async logits({ lastState }) {
-      const { logits } = await head.run({ state: new Tensor(lastState, [1, width]) });
-      return logits!.data as Float32Array;
-    },
+    logits: (tokens) => [...chunks(tokens, BATCH)].flatMap(scoreBatch),
   };
 }
 
-/** The rotary position embedding's cosines or sines, for the first `length` positions. */
-function rotaryTable(config: LlamaConfig, wave: (angle: number) => number): (length: number) => Tensor {
-  const pairs = config.headWidth / 2;
-  const table = Float32Array.from({ length: config.contextLength * pairs }, (_, i) =>
-    wave(Math.floor(i / pairs) / config.ropeTheta ** ((i % pairs) / pairs)),
-  );
-  return (length) => new Tensor(table.subarray(0, length * pairs), [length, pairs]);
+/** For each position, the cosines and then the sines of the rotary position embedding. */
+function rotaryTable({ contextLength, headWidth, ropeTheta }: LlamaConfig, space: KernelMemory): Address {
+  const address = space.allocate(contextLength * headWidth * FLOAT);
+  const table = space.floats(address, contextLength * headWidth);
+  const pairs = headWidth / 2;
+  for (let position = 0; position < contextLength; position++) {
+    for (let pair = 0; pair < pairs; pair++) {
+      const angle = position / ropeTheta ** (pair / pairs);
+      table[position * headWidth + pair] = Math.cos(angle);
+      table[position * headWidth + pairs + pair] = Math.sin(angle);
+    }
+  }
+  return address;
 }
