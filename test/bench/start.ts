@@ -6,7 +6,7 @@ export async function run(): Promise<void> {
   const cwd = scratch();
   execSync(`git clone --quiet . "${cwd}"`);
   for (const [what, command] of [
-    ["Installing and building", "node scripts/ready.js"],
+    ["Installing and building", "node scripts/ready.js --no-tools"],
     ["The hunt", "npm start"],
   ] as const) {
     const started = performance.now();
