@@ -1,9 +1,9 @@
-import { readFile } from "node:fs/promises";
+import { openSync } from "node:fs";
 import { join } from "node:path";
 import { env, InferenceSession, Tensor } from "onnxruntime-web";
-import { lazy } from "../async.ts";
 import { chunks, groupBy } from "../collections.ts";
-import { readWordVectors, withExternalWeights } from "./onnx-file.ts";
+import { FileBytes } from "./file-bytes.ts";
+import { readOnnxModel, WEIGHTS_PATH } from "./onnx-file.ts";
 import type { EmbedRequest } from "./sentence-embedder.ts";
 import { loadTokenizer } from "./tokenizer.ts";
 import { serveCalls } from "./worker-calls.ts";
@@ -14,14 +14,12 @@ const TOKENS_PER_RUN = 256;
 // Answers are a few tokens long, which is too little work to share between threads.
 env.wasm.numThreads = 1;
 
-const openSession = (data: Uint8Array, path = "weights"): Promise<InferenceSession> =>
-  InferenceSession.create(withExternalWeights(data, path), { externalData: [{ path, data }] });
-
 await serveCalls(async (folder: string) => {
   const tokenizer = await loadTokenizer(folder);
-  const modelFile = join(folder, "onnx/model.onnx");
-  const session = await openSession(await readFile(modelFile));
-  const wordVectors = lazy(async () => readWordVectors(await readFile(modelFile)));
+  // Node closes the file when the thread ends.
+  const file = new FileBytes(openSync(join(folder, "onnx/model.onnx"), "r"));
+  const { graph, words, wordsInput } = readOnnxModel(file);
+  const session = await InferenceSession.create(graph, { externalData: [{ path: WEIGHTS_PATH, data: file }] });
 
   function idsOf(text: string): number[] {
     const all = tokenizer.encode(text).ids;
@@ -31,21 +29,17 @@ await serveCalls(async (folder: string) => {
 
   async function run(rows: number[][]): Promise<Float32Array[]> {
     const ids = rows.flat();
-    const tensor = (values: number[]): Tensor => new Tensor("int64", values, [rows.length, rows[0]!.length]);
+    const shape = [rows.length, rows[0]!.length];
+    const tensor = (values: number[]): Tensor => new Tensor("int64", values, shape);
     const outputs = await session.run({
       input_ids: tensor(ids),
       attention_mask: tensor(ids.map(() => 1)),
       ...(session.inputNames.includes("token_type_ids") && { token_type_ids: tensor(ids.map(() => 0)) }),
+      ...(words && wordsInput && { [wordsInput]: new Tensor(words.rows(ids), [...shape, words.width]) }),
     });
     const states = outputs[session.outputNames[0]!]!.data as Float32Array;
     const width = states.length / ids.length;
-    return rows.map((row, i) =>
-      unitMean(
-        states,
-        width,
-        row.map((_, token) => i * row.length + token),
-      ),
-    );
+    return rows.map(({ length }, i) => unitMean(states.subarray(i * length * width, (i + 1) * length * width), width));
   }
 
   // Only texts of equal length are batched, because padding would make a vector's rounding depend on its batch.
@@ -61,8 +55,10 @@ await serveCalls(async (folder: string) => {
   }
 
   async function embedWords(texts: string[]): Promise<Float32Array[]> {
-    const { table, width } = await wordVectors();
-    return texts.map((text) => unitMean(table, width, tokenizer.encode(text, { add_special_tokens: false }).ids));
+    if (!words) throw new Error("the model has no table of 32-bit word vectors");
+    return texts.map((text) =>
+      unitMean(words.rows(tokenizer.encode(text, { add_special_tokens: false }).ids), words.width),
+    );
   }
 
   let queue: Promise<unknown> = Promise.resolve();
@@ -74,10 +70,10 @@ await serveCalls(async (folder: string) => {
   };
 });
 
-/** The direction of the mean of some rows of a table. With no rows it is zero. */
-function unitMean(table: Float32Array, width: number, rows: number[]): Float32Array {
+/** The direction of the mean of the rows of a table. With no rows it is zero. */
+function unitMean(table: Float32Array, width: number): Float32Array {
   const sum = new Float64Array(width);
-  for (const row of rows) for (let i = 0; i < width; i++) sum[i]! += table[row * width + i]!;
+  for (let row = 0; row < table.length; row += width) for (let i = 0; i < width; i++) sum[i]! += table[row + i]!;
   const length = Math.hypot(...sum) || 1;
   return Float32Array.from(sum, (value) => value / length);
 }
