@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { createReadStream } from "node:fs";
+import { open } from "node:fs/promises";
 
 export const DEFAULT_SENTENCE_MODEL: string = "Xenova/all-MiniLM-L6-v2";
 export const DEFAULT_LOCAL_MODEL: string = "HuggingFaceTB/SmolLM2-360M-Instruct";
@@ -32,6 +32,15 @@ export async function matchesPin(model: string, file: string, path: string): Pro
   const pins = PINS.get(model.toLowerCase());
   if (!pins) return true;
   const digest = createHash("sha256");
-  for await (const chunk of createReadStream(path, { highWaterMark: 2 ** 20 })) digest.update(chunk as Buffer);
+  // A stream would leave as much garbage as the file is long.
+  const buffer = Buffer.alloc(2 ** 20);
+  const handle = await open(path);
+  try {
+    for (let read = await handle.read(buffer); read.bytesRead > 0; read = await handle.read(buffer)) {
+      digest.update(buffer.subarray(0, read.bytesRead));
+    }
+  } finally {
+    await handle.close();
+  }
   return digest.digest("hex") === pins[file];
 }

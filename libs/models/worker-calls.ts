@@ -19,6 +19,8 @@ export interface WorkerClient<Request, Response> {
 
 /** The worker sends a response with this id once it is set up. */
 const READY = 0;
+/** A model's thread makes little garbage, and V8's default would set 48 MB aside for it. */
+const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 3 };
 
 /** Starts a file that calls `serveCalls`, and waits until it is set up. */
 export async function startWorker<Setup, Request, Response>(
@@ -26,7 +28,7 @@ export async function startWorker<Setup, Request, Response>(
   setup: Setup,
 ): Promise<WorkerClient<Request, Response>> {
   // Workers run compiled code, and some of the parent's flags (--input-type, loaders) would break them.
-  const worker = new Worker(file, { workerData: setup, execArgv: [] });
+  const worker = new Worker(file, { workerData: setup, execArgv: [], resourceLimits: RESOURCE_LIMITS });
   const open = new Map<number, { resolve(response: Response): void; reject(error: Fault): void }>();
   let lastId = READY;
   let stopped: Fault | undefined;
