@@ -1,6 +1,6 @@
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { type Checked, checkReply } from "../../../libs/check/check.ts";
+import type { Checked } from "../../../libs/check/check.ts";
 import type { Outcome } from "../../../libs/check/knowledge.ts";
 import { invalid } from "../../../libs/errors.ts";
 import { Cause } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
@@ -20,9 +20,7 @@ import { factMessage } from "../graph/messages.ts";
 import type { GraphCache } from "../graph-cache.ts";
 import type { Gateway } from "../import/reader/calls.ts";
 import type { GraphStore } from "../store/store.ts";
-import { causeFinder } from "./causes.ts";
-import { type Conversation, readWithModel } from "./judge-model.ts";
-import { knowledgeOf } from "./knowledge.ts";
+import type { Conversation } from "./judge-model.ts";
 
 const MAX_REPLY_CHARS = 100_000;
 /** A batch lets other calls in after this long. */
@@ -98,6 +96,13 @@ export function checkRoute(graphs: GraphCache, store: GraphStore, gateway: Gatew
       const entry = await graphs.find(request.graph);
       const pinned = `${entry.name}@${entry.version}`;
       const [graph, evidence] = await Promise.all([graphs.graph(pinned), graphs.evidence(pinned)]);
+      // These load the English lexicon, which most of kg's calls never need.
+      const [{ checkReply }, { causeFinder }, { readWithModel }, { knowledgeOf }] = await Promise.all([
+        import("../../../libs/check/check.ts"),
+        import("./causes.ts"),
+        import("./judge-model.ts"),
+        import("./knowledge.ts"),
+      ]);
       const knowledge = knowledgeOf(graph);
       const causeOf = causeFinder(graphs, store, entry, graph);
 

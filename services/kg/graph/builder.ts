@@ -38,37 +38,51 @@ const NONE: readonly string[] = [];
 const FIELDS = 5;
 
 const canonical = (list: readonly string[]): readonly string[] =>
-  list.length === 0 ? NONE : [...new Set(list)].sort(byCodeUnit);
+  list.length === 0 ? NONE : list.length === 1 ? [list[0]!] : [...new Set(list)].sort(byCodeUnit);
 
-/** Assigns a number to each key, in order of first use. */
+/** Assigns a number to each key, in order of first use. Each group has keys of its own. */
 class Register<T> {
-  readonly places = new Map<string, number>();
+  readonly #groups: Map<string, number>[];
   readonly items: T[] = [];
 
-  place(key: string, make: () => T): number {
-    if (this.items.length >= MAX_NODES) throw tooLarge();
-    return getOrAdd(this.places, key, () => this.items.push(make()) - 1);
+  constructor(groups = 1) {
+    this.#groups = Array.from({ length: groups }, () => new Map());
   }
 
-  /** The items that are in use, sorted by key, and where each old number went. */
+  find(key: string, group = 0): number | undefined {
+    return this.#groups[group]!.get(key);
+  }
+
+  add(key: string, item: T, group = 0): number {
+    if (this.items.length >= MAX_NODES) throw tooLarge();
+    this.#groups[group]!.set(key, this.items.length);
+    return this.items.push(item) - 1;
+  }
+
+  /** The items that are in use, sorted by group and key, and where each old number went. */
   sorted(...uses: Uint32Array[]): { items: T[]; moved: Uint32Array } {
     const used = new Uint8Array(this.items.length);
-    for (const column of uses) for (const place of column) used[place] = 1;
-    const order = [...this.places.keys()]
-      .sort()
-      .map((key) => this.places.get(key)!)
-      .filter((place) => used[place]);
+    for (const column of uses) for (let i = 0; i < column.length; i++) used[column[i]!] = 1;
+    const items: T[] = [];
     const moved = new Uint32Array(this.items.length);
-    for (const [to, from] of order.entries()) moved[from] = to;
-    return { items: order.map((place) => this.items[place]!), moved };
+    for (const places of this.#groups) {
+      for (const key of [...places.keys()].sort()) {
+        const place = places.get(key)!;
+        if (used[place]) moved[place] = items.push(this.items[place]!) - 1;
+      }
+    }
+    return { items, moved };
   }
 }
+
+/** The group of the literals among the nodes. The entities come first, under their bare ids. */
+const LITERALS = 1;
 
 /** Gathers facts and names in any order, and gives the same content for the same graph. */
 export class GraphBuilder {
   /** What was left out, by reason. */
   readonly skipped: Record<string, number> = {};
-  readonly #nodes = new Register<Node>();
+  readonly #nodes = new Register<Node>(2);
   readonly #relations = new Register<Relation>();
   readonly #typeLabels = new Map<string, string>();
   /** The wording that each relation was first given, as JSON. Empty once another has been given. */
@@ -164,7 +178,7 @@ export class GraphBuilder {
 
   /** Empty for a relation that has no name so far. */
   relationLabelOf(id: string): string {
-    return this.#relations.items[this.#relations.places.get(id) ?? -1]?.label ?? relationLabel(id);
+    return this.#relations.items[this.#relations.find(id) ?? -1]?.label ?? relationLabel(id);
   }
 
   /** A type that was called closed stays so. */
@@ -290,29 +304,30 @@ export class GraphBuilder {
   }
 
   #typeLabel(id: string): string {
-    const entity = this.#nodes.items[this.#nodes.places.get(nodeKey(id)) ?? -1];
+    const entity = this.#nodes.items[this.#nodes.find(id) ?? -1];
     return this.#typeLabels.get(id) || entity?.label || entityLabel(id);
   }
 
   #entity(id: string): number {
-    return this.#nodes.place(nodeKey(id), () => ({
-      id,
-      label: entityLabel(id),
-      description: "",
-      aliases: NONE,
-      types: NONE,
-    }));
+    return (
+      this.#nodes.find(id) ??
+      this.#nodes.add(id, { id, label: entityLabel(id), description: "", aliases: NONE, types: NONE })
+    );
   }
 
   #relation(id: string): number {
-    return this.#relations.place(id, () => ({ id, label: relationLabel(id), description: "", complete: false }));
+    return (
+      this.#relations.find(id) ??
+      this.#relations.add(id, { id, label: relationLabel(id), description: "", complete: false })
+    );
   }
 
   #literal(literal: Literal): number {
     const known = this.#literalPlaces.get(literal);
     if (known !== undefined) return known;
     const node = literalNode(literal);
-    const place = this.#nodes.place(nodeKey(node.id, literal.kind), () => node);
+    const key = nodeKey(node.id, literal.kind);
+    const place = this.#nodes.find(key, LITERALS) ?? this.#nodes.add(key, node, LITERALS);
     // Equal values share a node. Which of their spellings it keeps must not depend on the order of the rows.
     const rank = ({ value, lower, upper }: Literal): string => `${value} ${lower} ${upper}`;
     if (rank(literal) > rank(this.#nodes.items[place]!.literal!)) this.#nodes.items[place] = node;

@@ -8,8 +8,7 @@ import { delimitedTable } from "./tables/delimited.ts";
 import { FOLDER_READERS } from "./tables/folder.ts";
 import { readIfTriples } from "./tables/layout.ts";
 import { parseMapping } from "./tables/mapping.ts";
-import { readTables } from "./tables/read-tables.ts";
-import { baseName, fileTitle, headOf, reportHidden, type Table } from "./tables/table.ts";
+import { baseName, fileTitle, headOf, reportHidden, rereadable, type Table } from "./tables/table.ts";
 import { timetableOr } from "./tables/timetable/index.ts";
 
 type Format = "table" | "xlsx" | "json" | "Turtle" | "N-Triples" | { document: DocumentFormat };
@@ -63,14 +62,14 @@ async function readFound(found: Found[], fileCount: number, job: ImportJob): Pro
   const isGraph =
     found.some(({ role }) => role === "triples" || role === "literals") ||
     (fileCount + found.length > 2 && found.every(({ role }) => role));
-  const others = found.filter(({ role }) => !isGraph || !role).map(({ table }) => table);
+  const others = found.filter(({ role }) => !isGraph || !role).map(({ table }) => rereadable(table));
   const wide: Table[] = [];
   for (const table of await timetableOr(others, job)) {
     const isAlone = others.length === 1 || (fileCount === 1 && table === others[0]);
     if (!isAlone && (await headOf(table)).length < 2) job.notes.push(`Left out ${table.name}, which has no rows.`);
     else if (table.plain || !(await readIfTriples(table, job, isAlone ? undefined : "among"))) wide.push(table);
   }
-  const leftOut = wide.length > 0 ? await readTables(wide, job) : [];
+  const leftOut = wide.length > 0 ? await (await import("./tables/read-tables.ts")).readTables(wide, job) : [];
   const described = found.some(({ role }) => role === "entities" || role === "literals");
   // What counts as a placeholder among literals depends on the relation's name.
   for (const role of new Set(isGraph ? ["relations" as const, ...GRAPH_TABLES] : [])) {

@@ -9,7 +9,7 @@ import { ImportJob, type ImportOptions } from "../job.ts";
 import { type Mapping, mappingText, parseMapping } from "../tables/mapping.ts";
 import type { ReadTable } from "../tables/read-table.ts";
 import type { Reader } from "./calls.ts";
-import { checkedProposal, merged, openColumns, type Proposal, proposalPrompt, repairPrompt } from "./proposal.ts";
+import type { Proposal } from "./proposal.ts";
 import type { ProposedMapping } from "./record.ts";
 import { jsonIn } from "./replies.ts";
 
@@ -17,6 +17,9 @@ import { jsonIn } from "./replies.ts";
 const MAX_TABLES = 20;
 /** The share of values that a more natural name may cost, where it no longer tells a few rows apart. */
 const MAX_AMBIGUOUS = 0.05;
+
+/** It loads the English lexicon, which an import of triples never needs. */
+const loadProposals = (): Promise<typeof import("./proposal.ts")> => import("./proposal.ts");
 
 interface Trial {
   job: ImportJob;
@@ -67,6 +70,7 @@ async function propose(
 ): Promise<string | undefined> {
   const isUsers = options.mapping !== undefined;
   let mapping: Mapping = parseMapping(options.mapping ?? { name: "The guess", text: guess.job.guessedMapping });
+  const { checkedProposal, merged, proposalPrompt, repairPrompt } = await loadProposals();
   let text: string | undefined;
   async function accept(proposal: Proposal, table: ReadTable): Promise<void> {
     const { scope } = table;
@@ -139,6 +143,7 @@ export async function readWithReader(files: TextFile[], given: ImportOptions): P
 
   const guess = await trial(files, options);
   if (guess.job.tables.length === 0) return readGraph(files, options);
+  const { openColumns } = await loadProposals();
   const headings = guess.job.tables.flatMap((table) => openColumns(table).map(({ heading }) => heading));
   const columns = hash("sha256", JSON.stringify([reader.target, reader.model, headings]));
   const notes: string[] = [];

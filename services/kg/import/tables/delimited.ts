@@ -5,7 +5,7 @@ import { parse as parseText } from "csv-parse/sync";
 import { groupBy } from "../../../../libs/collections.ts";
 import { invalid } from "../../../../libs/errors.ts";
 import { type Lines, MAX_LINE_CHARS, readLines, type TextFile } from "../../../../libs/text/source.ts";
-import { baseName, fileTitle, keeping, type RawRow, type Table } from "./table.ts";
+import { baseName, fileTitle, type RawRow, type Table } from "./table.ts";
 
 const DELIMITERS = ["\t", ",", ";", "|"];
 /** How far into a file its separator is looked for. */
@@ -41,13 +41,20 @@ async function* csvRows(name: string, batches: AsyncIterable<Lines>, delimiter: 
   let line = 1;
   const unclosed = (at: number): Error =>
     invalid(`${name}, line ${at}: a quoted cell never ends. Close its quote, or double it.`);
-  try {
-    for await (const cells of parser as AsyncIterable<string[]>) {
+  function add(cells: string[]): void {
+    const start = line++;
+    for (const cell of cells) {
+      if (!cell.includes("\n")) continue;
+      line += cell.split("\n").length - 1;
       // In TSV that has no quoting, a stray quote would swallow the rows after it.
-      if (delimiter === "\t" && cells.some((cell) => cell.includes("\t") && cell.includes("\n"))) throw unclosed(line);
-      rows.push({ line, cells });
-      line++;
-      for (const cell of cells) if (cell.includes("\n")) line += cell.split("\n").length - 1;
+      if (delimiter === "\t" && cell.includes("\t")) throw unclosed(start);
+    }
+    rows.push({ line: start, cells });
+  }
+  try {
+    for await (const first of parser as AsyncIterable<string[]>) {
+      // The records that are ready are taken at once, which saves a promise for each.
+      for (let cells: string[] | null = first; cells; cells = parser.read()) add(cells);
       if (rows.length < 2000) continue;
       yield rows;
       rows = [];
@@ -86,6 +93,6 @@ export async function delimitedTable(source: TextFile): Promise<Table> {
     at: (line) => `${source.name}, line ${line}`,
     origin: (line) => ({ file: baseName(source.name), place: `line ${line}` }),
     mayUseDecimalComma: delimiter === ";",
-    rows: keeping(rows),
+    rows,
   };
 }

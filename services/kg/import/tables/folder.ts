@@ -10,7 +10,17 @@ import { parseCriteria } from "../../topics/criteria.ts";
 import { BadValue, type ImportJob } from "../job.ts";
 import { Column, Conventions } from "./column.ts";
 import { QUALIFIER_HEADINGS, qualifiersOf, seeQualifiers } from "./qualifier-columns.ts";
-import { type Columns, eachRow, findColumns, headOf, type Layout, namedCells, surveying, type Table } from "./table.ts";
+import {
+  type Columns,
+  cellNamer,
+  eachRow,
+  findColumns,
+  headOf,
+  type Layout,
+  rereadable,
+  surveying,
+  type Table,
+} from "./table.ts";
 import { RELATION, SUBJECT } from "./triples.ts";
 
 const NAMED = { id: ["identifier", "key", "qid"], label: ["name", "title"], description: ["desc"] };
@@ -32,11 +42,16 @@ function reader<Name extends string>(
   return async (table, job) => {
     const columns = await columnsOf(table, layout);
     const has = (name: Name): boolean => columns.places.some(([column, place]) => column === name && place >= 0);
-    return eachRow(table, columns, job, (cells) => add(namedCells(cells, columns, layout.required), job.builder, has));
+    const named = cellNamer(columns, layout.required);
+    return eachRow(table, columns, job, (cells) => add(named(cells), job.builder, has));
   };
 }
 
-const list = (cell: string): string[] => (cell ? cell.split("|").flatMap((item) => item.trim() || []) : []);
+const list = (cell: string): string[] =>
+  cell
+    .split("|")
+    .map((item) => item.trim())
+    .filter(Boolean);
 
 function flag(cell: string): boolean | undefined {
   if (!/^(yes|true|y|1|no|false|n|0|)$/i.test(cell)) throw new BadValue(`${quote(cell)} must be yes, no or blank.`);
@@ -76,8 +91,10 @@ function literalOf(cells: Record<keyof typeof LITERALS.headings, string>, column
   throw new BadValue(`the kind must be time, quantity or string, not ${quote(cells.kind)}.`);
 }
 
-async function readLiterals(table: Table, job: ImportJob): Promise<number> {
+async function readLiterals(source: Table, job: ImportJob): Promise<number> {
+  const table = rereadable(source);
   const columns = await columnsOf(table, LITERALS);
+  const named = cellNamer(columns, LITERALS.required);
   const conventions = new Conventions(job.options, table, job.notes);
   const dates = new Column("date", conventions);
   const nameOf = (relation: string): string => job.builder.relationLabelOf(relation);
@@ -85,12 +102,12 @@ async function readLiterals(table: Table, job: ImportJob): Promise<number> {
   const columnOf = (relation: string): Column =>
     getOrAdd(byRelation, relation, () => new Column(nameOf(relation), conventions));
   await eachRow(table, columns, surveying(), (raw) => {
-    const cells = namedCells(raw, columns, LITERALS.required);
+    const cells = named(raw);
     if (!isText(kindOf(cells.kind))) columnOf(cells.relation).see(cells.value);
     seeQualifiers(cells, dates);
   });
   return eachRow(table, columns, job, (raw) => {
-    const cells = namedCells(raw, columns, LITERALS.required);
+    const cells = named(raw);
     const column = columnOf(cells.relation);
     const skip = (): void => job.builder.skipValue(cells.subject, cells.relation, "placeholder");
     // With a year's precision, 0001-01-01 is the year 1.

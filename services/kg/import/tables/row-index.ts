@@ -10,7 +10,7 @@ import type { Subjects } from "./subjects.ts";
 export function indexRows({ things, variants }: Subjects, { key }: Plan): RowIndex {
   const [exact, anyCase] = [new Map<string, string | undefined>(), new Map<string, string | undefined>()];
   const ids = new Set<string>();
-  for (const { id, label } of [...things, ...variants]) {
+  for (const { id, label } of new Set([...things, ...variants])) {
     ids.add(id);
     for (const text of [id, label]) {
       const lower = text.toLowerCase();

@@ -10,7 +10,7 @@ import type { ColumnMapping } from "./mapping.ts";
 /** How far into a table its header is looked for. */
 const HEAD_ROWS = 200;
 export const MAX_COLUMNS = 2000;
-/** A table is read several times, and parsing is slow, so the rows of one with up to this many cells are kept. */
+/** Parsing is slow, so a table that is read several times keeps its rows if it has up to this many cells. */
 export const MAX_KEPT_CELLS = 2_000_000;
 
 export interface RawRow {
@@ -142,6 +142,9 @@ export function keeping(read: Table["rows"]): Table["rows"] {
   };
 }
 
+/** For a reader that passes over the table more than once. */
+export const rereadable = (table: Table): Table => ({ ...table, rows: keeping(() => table.rows()) });
+
 export const filled = (cells: string[]): number => cells.filter((cell) => cell.trim()).length;
 
 /** The first rows that are not blank. */
@@ -244,18 +247,21 @@ export function reportHidden({ name, hidden }: Table, job: ImportJob): void {
   if (counts.length > 0) job.notes.push(`Left out of ${name}: ${counts.join(" and ")}.`);
 }
 
-/** A row's cells by column. A column that the table lacks is empty. */
-export function namedCells<Column extends string>(
-  cells: string[],
+/** Makes the function that gives a row's cells by column. A column that the table lacks is empty. */
+export function cellNamer<Column extends string>(
   { places }: Columns<Column>,
   required: readonly Column[],
-): Record<Column, string> {
-  const named = {} as Record<Column, string>;
-  for (const [column, place] of places) named[column] = place < 0 ? "" : tidy(cells[place] ?? "");
-  for (const column of required) {
-    if (!named[column]) throw new BadValue(`the ${column} is missing. Fill it in or remove the row.`);
-  }
-  return named;
+): (cells: string[]) => Record<Column, string> {
+  const blank = Object.fromEntries(places.map(([column]) => [column, ""])) as Record<Column, string>;
+  const present = places.flatMap(([column, place]) => (place < 0 ? [] : { column, place }));
+  return (cells) => {
+    const named = { ...blank };
+    for (const { column, place } of present) named[column] = tidy(cells[place] ?? "");
+    for (const column of required) {
+      if (!named[column]) throw new BadValue(`the ${column} is missing. Fill it in or remove the row.`);
+    }
+    return named;
+  };
 }
 
 /** For a first pass over a table: it passes over bad rows, which the second pass reports. */

@@ -8,7 +8,7 @@ import { Column, Conventions, mayBeValue } from "./column.ts";
 import { DatedTriples } from "./dated-triples.ts";
 import { QUALIFIER_HEADINGS, qualifiersOf, seeQualifiers } from "./qualifier-columns.ts";
 import { readDate } from "./spelling.ts";
-import { type Columns, eachRow, namedCells, type StoredNumber, surveying, type Table } from "./table.ts";
+import { type Columns, cellNamer, eachRow, rereadable, type StoredNumber, surveying, type Table } from "./table.ts";
 import { UsualSpelling } from "./usual.ts";
 
 export const SUBJECT = "subjectid head headentity source from entity entity1 node1 subj s h".split(" ");
@@ -54,12 +54,12 @@ function objectOf(
 
 /** With `objectsAreIds`, as in a folder that describes its entities, no object is taken for a literal. */
 export async function readTriples(
-  table: Table,
+  source: Table,
   columns: TripleColumns,
   job: ImportJob,
   objectsAreIds: boolean,
 ): Promise<void> {
-  const conventions = new Conventions(job.options, table, job.notes);
+  const conventions = new Conventions(job.options, source, job.notes);
   const dates = new Column("date", conventions);
   const byRelation = new Map<string, Objects>();
   const objectsOf = (relation: string): Objects =>
@@ -69,10 +69,14 @@ export async function readTriples(
   const dated = new DatedTriples();
   const objectPlace = new Map(columns.places).get("object")!;
   const hasDates = columns.places.some(([column, place]) => place >= 0 && ["start", "end", "time"].includes(column));
+  const isSurveyed = !objectsAreIds || hasDates;
+  const table = isSurveyed ? rereadable(source) : source;
+  const whole = cellNamer(columns, TRIPLES.required);
+  const objectOptional = cellNamer(columns, ["subject", "relation"]);
 
-  if (!objectsAreIds || hasDates) {
+  if (isSurveyed) {
     await eachRow(table, columns, surveying(), (raw) => {
-      const cells = namedCells(raw, columns, TRIPLES.required);
+      const cells = whole(raw);
       seeQualifiers(cells, dates);
       if (objectsAreIds) return;
       relations.see(cells.relation);
@@ -83,12 +87,12 @@ export async function readTriples(
     });
   }
   const rows = await eachRow(table, columns, job, (raw, line, numbers) => {
-    const cells = namedCells(raw, columns, ["subject", "relation"]);
+    const cells = objectOptional(raw);
     const { subject, object, unit } = cells;
     const relation = relations.of(cells.relation);
     if (!object && (table.sparse || raw.length >= columns.width))
       return job.builder.skipValue(subject, relation, "blank value");
-    if (!object) namedCells(raw, columns, TRIPLES.required);
+    if (!object) whole(raw);
     const value = objectsAreIds
       ? object
       : objectOf(object, unit, objectsOf(relation), subjects, numbers?.get(objectPlace));

@@ -24,7 +24,10 @@ export interface Cell {
 export type NumberFormat = (number: number) => Cell;
 
 /** Excel shows 15 digits, which hides the noise of binary fractions. */
-const plain = (number: number): string => scaled(number, 0);
+function plain(number: number): string {
+  const shortest = String(number);
+  return shortest.length <= 15 ? shortest : scaled(number, 0);
+}
 
 const figure = (digits: string, suffix = "", rounded = false): Cell => ({
   text: digits + suffix,

@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { quote } from "../../../../libs/errors.ts";
 import type { TextFile } from "../../../../libs/text/source.ts";
-import { baseName, type Hidden, keeping, type Origin, type RawRow, type Table } from "./table.ts";
+import { baseName, type Hidden, type Origin, type RawRow, type Table } from "./table.ts";
 import { readCell } from "./xlsx-cell.ts";
 import { mergeFiller, type Range } from "./xlsx-merges.ts";
 import { type Attributes, isTrue, openWorkbook, type Workbook } from "./xlsx-parts.ts";
@@ -35,8 +35,12 @@ async function sharedStrings(book: Workbook): Promise<RichText[]> {
   return strings;
 }
 
-const columnNumber = (reference: string): number =>
-  [...reference.replace(/\d+$/, "")].reduce((number, letter) => number * 26 + letter.charCodeAt(0) - 64, 0) - 1;
+function columnNumber(reference: string): number {
+  const letters = reference.replace(/\d+$/, "");
+  let number = 0;
+  for (let i = 0; i < letters.length; i++) number = number * 26 + letters.charCodeAt(i) - 64;
+  return number - 1;
+}
 
 function rangeOf(reference: string): Range {
   const [, a = "", top, b = a, bottom = top] = /^([A-Z]{1,3})(\d+)(?::([A-Z]{1,3})(\d+))?$/.exec(reference) ?? [];
@@ -158,10 +162,10 @@ export async function readSheets(source: TextFile): Promise<Table[]> {
       strikeRule: false,
     };
     let outline: Outline | undefined;
-    const rows = keeping(async function* () {
+    async function* rows(): AsyncGenerator<RawRow[]> {
       outline ??= await readOutline(shared, path, hidden);
       yield* rowsOf(shared, path, outline, hidden);
-    });
+    }
     const origin = (line: number): Origin => ({ file: baseName(source.name), place: `sheet ${sheet}, row ${line}` });
     return {
       name,

@@ -2,7 +2,7 @@
 import { invalid, quote } from "../../../../../libs/errors.ts";
 import type { FeedFile } from "../../../../../libs/graph-files.ts";
 import { BadValue, type ImportJob } from "../../job.ts";
-import { eachRow, findColumns, headOf, namedCells, type Table } from "../table.ts";
+import { cellNamer, eachRow, findColumns, headOf, type Table } from "../table.ts";
 
 export type Line<Field extends string> = Record<Field, string> & { line: number };
 
@@ -33,9 +33,8 @@ export class Feed {
     const headings = Object.fromEntries([...required, ...optional].map((field) => [field, []]));
     const columns = findColumns(head.slice(0, 1), { headings: headings as Record<Field, never[]>, required });
     if (!columns) throw invalid(`${table.at(head[0]!.line)}: a timetable needs the columns ${required.join(", ")}.`);
-    await eachRow(table, columns, job, (cells, line) =>
-      visit(Object.assign(namedCells(cells, columns, required), { line })),
-    );
+    const named = cellNamer(columns, required);
+    await eachRow(table, columns, job, (cells, line) => visit(Object.assign(named(cells), { line })));
   }
 
   async all<Field extends string>(file: FeedFile, required: Field[], optional: Field[] = []): Promise<Line<Field>[]> {
