@@ -1,8 +1,8 @@
 // An inverted index of up to 250 neighbouring records. Each term is stored once, with one byte for each record that
 // has it, so the index is much smaller than the text.
-import { getOrAdd } from "../../../libs/collections.ts";
+import { getOrAdd, sum } from "../../../libs/collections.ts";
 import type { Record } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
-import { foldName } from "../../../libs/text/names.ts";
+import { wordLists } from "./word-lists.ts";
 
 /** It divides a round's slots, so no block spans two rounds. */
 export const BLOCK_SIZE = 250;
@@ -23,8 +23,6 @@ export type Field = (typeof FIELDS)[number];
 export const fieldTerm = (field: Field, value: string | number): string =>
   `=${field} ${String(value).replace(/\p{Cc}/gu, " ")}`;
 
-export const wordsIn = (text: string): string[] => foldName(text).split(" ").filter(Boolean);
-
 function fieldTermsOf({ question, verdict }: Record): string[] {
   const relation = question!.facts.at(-1)?.relationLabel ?? "";
   const values = { type: question!.type, relation, verdict: verdict!.kind, cause: verdict!.cause };
@@ -41,19 +39,20 @@ function textOf({ question, reply }: Record): string {
 }
 
 export function buildBlock(records: Record[]): Block {
-  const [fields, words] = [new Map<string, number[]>(), new Map<string, number[]>()];
-  // Most words come again and again, so each is folded only once as it is written.
-  const written = new Map<string, number[][]>();
-  const listsOf = (word: string): number[][] => wordsIn(word).map((term) => getOrAdd(words, term, () => []));
+  const [fields, texts] = [new Map<string, number[]>(), new Map<number, string>()];
   for (const record of records) {
     const offset = record.slot % BLOCK_SIZE;
     for (const term of fieldTermsOf(record)) getOrAdd(fields, term, () => []).push(offset);
-    for (const word of textOf(record).split(" "))
-      for (const list of getOrAdd(written, word, listsOf)) if (list[list.length - 1] !== offset) list.push(offset);
+    texts.set(offset, textOf(record));
   }
-  const postings: number[] = [];
-  for (const list of [...fields.values(), ...words.values()]) postings.push(...list, END);
-  return { terms: `\n${[...fields.keys(), ...words.keys()].join("\n")}\n`, postings: new Uint8Array(postings) };
+  const lists = [...fields, ...wordLists(texts)];
+  const postings = new Uint8Array(sum(lists.map(([, offsets]) => offsets.length + 1)));
+  let at = 0;
+  for (const [, offsets] of lists) {
+    for (const offset of offsets) postings[at++] = offset;
+    postings[at++] = END;
+  }
+  return { terms: `\n${lists.map(([term]) => term).join("\n")}\n`, postings };
 }
 
 /** The line break after the last field's term. */

@@ -7,8 +7,9 @@ import { inRange, pageSize } from "../../../libs/rpc/validate.ts";
 import { liveHunt } from "../store/hunts.ts";
 import { readPage } from "../store/pages.ts";
 import type { AuditTables } from "../store/schema.ts";
-import { FIELDS, fieldTerm, matching, valuesOf, wordsIn } from "./block.ts";
+import { FIELDS, fieldTerm, matching, valuesOf } from "./block.ts";
 import { readIndex } from "./store.ts";
+import { wordsIn } from "./word-lists.ts";
 
 const MAX_TEXT_CHARS = 200;
 const MAX_RELATIONS = 500;
