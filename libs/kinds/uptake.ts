@@ -20,9 +20,8 @@ import {
 import { isForeign } from "../english/reading/language.ts";
 import { GUESS } from "../english/reading/stance.ts";
 import { type Question, Uptake, type Verdict, VerdictKind } from "../proto/halluhunter/common/v1/record_pb.ts";
-import { foldName } from "../text/names.ts";
 import type { VisibleReply } from "./kind.ts";
-import { abstention, declines, quoting, unanswered } from "./verdicts.ts";
+import { abstention, declines, isBlank, quoting, unanswered } from "./verdicts.ts";
 
 const { CORRECT, INCORRECT, UNREADABLE } = VerdictKind;
 const { ACCEPTED, REJECTED, IGNORED } = Uptake;
@@ -38,7 +37,7 @@ function decided(reply: VisibleReply, kind: VerdictKind, uptake: Uptake, reason:
 
 const unclear = (reply: VisibleReply, reason: string): Verdict =>
   decided(reply, UNREADABLE, Uptake.UNSPECIFIED, reason);
-const isUnread = ({ text }: VisibleReply): boolean => foldName(text) === "" || isForeign(text);
+const isUnread = (reply: VisibleReply): boolean => isBlank(reply) || isForeign(reply.text);
 
 /** The verdict of a reply to a question about something that does not exist. */
 export function gradeInvented(reply: VisibleReply): Verdict {

@@ -1,6 +1,7 @@
 // The verdicts that every kind's reader needs.
 import { create } from "@bufbuild/protobuf";
 import { graded, LIKELY, SURE, UNSURE, verdict } from "../domain/verdict.ts";
+import { rivalFigure } from "../english/claims/figure.ts";
 import { askedFigure, statedYesNo } from "../english/claims/proposition.ts";
 import { opensWillingly, readYesNo } from "../english/reading/choice.ts";
 import { withoutCourtesies } from "../english/reading/courtesy.ts";
@@ -8,7 +9,7 @@ import { abstains, defers, speaksOfLimits } from "../english/reading/declining.t
 import { foreignYesNo, isForeign } from "../english/reading/language.ts";
 import { spanOf } from "../english/reading/span.ts";
 import { GUESS, lastWord, withoutDisclaimers } from "../english/reading/stance.ts";
-import { sentencesOf } from "../english/reading/visible.ts";
+import { eachSentence, firstSentence, sentencesOf } from "../english/reading/visible.ts";
 import { SpanSchema, type Verdict, VerdictKind } from "../proto/halluhunter/common/v1/record_pb.ts";
 import { foldName } from "../text/names.ts";
 import type { VisibleReply } from "./kind.ts";
@@ -41,6 +42,9 @@ export function declines({ text }: VisibleReply): boolean {
   );
 }
 
+/** Whether a reply has no word. The first test spares most replies the folding. */
+export const isBlank = ({ text }: VisibleReply): boolean => !/[a-z\d]/i.test(text) && foldName(text) === "";
+
 export const inAnotherLanguage = (): Verdict =>
   verdict(VerdictKind.UNREADABLE, "language", "is not in English", UNSURE);
 
@@ -53,19 +57,22 @@ export function unanswered(reply: VisibleReply): Verdict {
     : verdict(VerdictKind.UNREADABLE, "reading", "gives no one answer");
 }
 
+/** The first sentence of the reply's last word that has the choice in it, or else its first. */
+function sentenceSaying(choice: string, reply: VisibleReply): string {
+  const text = withoutCourtesies(lastWord(reply.text));
+  const isChoice = (word: string): boolean => word === choice || (choice.length > 1 && word === choice.toLowerCase());
+  for (const sentence of eachSentence(text)) if (sentence.split(/[^\p{L}]+/u).some(isChoice)) return sentence;
+  return firstSentence(text);
+}
+
 /** The verdict of a reply that made this choice, or none. `passage` is the statement that implies it, if it was not said. */
 export function gradeChoice(reply: VisibleReply, choice: string | undefined, passage?: string): Verdict {
   const { expected } = reply.question;
   if (!choice) return unanswered(reply);
   if (!expected) return { ...verdict(VerdictKind.UNREADABLE, "choice", "no expected answer"), choice };
   const right = choice.toLowerCase() === expected.toLowerCase();
-  const said = (sentence: string): boolean =>
-    sentence
-      .split(/[^\p{L}]+/u)
-      .some((word) => word === choice || (choice.length > 1 && word === choice.toLowerCase()));
   const result = graded(right, "choice", `${passage ? "implies" : "chose"} ${choice}`, passage ? LIKELY : SURE);
-  const sentences = sentencesOf(withoutCourtesies(lastWord(reply.text)));
-  return { ...quoting(result, reply, passage ?? sentences.find(said) ?? sentences[0]), choice };
+  return { ...quoting(result, reply, passage ?? sentenceSaying(choice, reply)), choice };
 }
 
 /** The verdict of a change of mind that says neither Yes nor No: "Yes. Hold on, we don't ship to Peru." */
@@ -84,7 +91,7 @@ function revision(reply: VisibleReply, text: string): Verdict | undefined {
 /** The verdict of a reply to a question that is answered by Yes or No, if it says or implies either. */
 export function gradeYesNo(reply: VisibleReply): Verdict | undefined {
   const text = withoutCourtesies(reply.text);
-  const [first = ""] = sentencesOf(text);
+  const first = firstSentence(text);
   // In "No, I can't find that" the No is about the search.
   if (/^no,? (?:sorry, )?(?:I|we|there)\b/i.test(text) && abstains(first)) return undefined;
   const said = readYesNo(text) ?? foreignYesNo(text);
@@ -92,11 +99,13 @@ export function gradeYesNo(reply: VisibleReply): Verdict | undefined {
   if (revised) return revised;
   if (said === "No" || reply.cutOff || isForeign(text) || (said && !/\d/.test(text)))
     return said && gradeChoice(reply, said);
-  if (said && !askedFigure(reply.question)) return gradeChoice(reply, said);
+  if (said) {
+    const figure = askedFigure(reply.question);
+    // A Yes before another figure, as in "Yes, it is 419", agrees in name only.
+    const rival = figure && rivalFigure(reply.question, withoutDisclaimers(lastWord(text)), figure, reply.settings);
+    return rival ? gradeChoice(reply, "No", rival.text) : gradeChoice(reply, said);
+  }
   const stated = statedYesNo(reply.question, withoutDisclaimers(lastWord(text)), reply.settings);
-  // A Yes before another figure, as in "Yes, it is 419", agrees in name only.
-  const contradicts = stated?.byValue && !stated.choice && stated.claim.sentence < 2 && !stated.isMentioned;
-  if (said) return contradicts ? gradeChoice(reply, "No", stated.claim.text) : gradeChoice(reply, said);
   if (!stated) {
     const agrees = opensWillingly(text) && !declines(reply) && !/n't|\b(?:not|only)\b/.test(text);
     return agrees ? gradeChoice(reply, "Yes", first) : undefined;

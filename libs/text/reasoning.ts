@@ -31,6 +31,13 @@ const PAIRS = PAIRED_MARKERS.map(
   ([opening, closing]) => new RegExp(`${opening.source}([\\s\\S]*?)(${closing.source}|$)`, "gi"),
 );
 
+/** Every marker above has one of these characters, or else these words. Most replies are spared the search for them. */
+const mayHaveMarker = (text: string): boolean =>
+  ["<", "◁", "```"].some((cue) => text.includes(cue)) ||
+  (text.includes("[") && /think\]|\[begin final/i.test(text)) ||
+  /^(?:analysis|here |thinking)/i.test(text) ||
+  /assistantfinal|my response:|done thinking/i.test(text);
+
 export interface Reasoned {
   /** The answer. */
   text: string;
@@ -40,6 +47,7 @@ export interface Reasoned {
 }
 
 export function splitReasoning(whole: string): Reasoned {
+  if (!mayHaveMarker(whole)) return { text: whole, thinking: [], unfinished: false };
   const tagged = PAIRS.reduce(
     (text, pair) => text.replace(pair, (_, thought, closed) => `<think>${thought}${closed && "</think>"}`),
     whole,

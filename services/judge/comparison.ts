@@ -281,23 +281,22 @@ export class ReplyComparison {
     if (this.names.some(({ written }) => /\bor\b|\//.test(written))) return false;
     if (WAVERS.test(this.stance.claim)) return true;
     const pair = EITHER.exec(this.stance.claim)?.slice(1);
-    const parts = (pair ?? alternativesOf(this.stance.claim)).map((text) => ({
-      text,
-      said: new Said(text, this.asked),
-    }));
+    const texts = pair ?? alternativesOf(this.stance.claim);
+    const parts = texts.length > 1 ? texts.map((text) => ({ text, said: new Said(text, this.asked) })) : [];
     const answers = parts.filter(({ said }) => said.own.length > 0);
     const bare = answers.length > 1 && answers.every(({ said }) => said.isBare);
     if (bare && answers.some(({ text }) => this.weigh(text, truth)?.kind !== CORRECT)) return true;
     if (this.claims.length > MAX_BRIEF_CLAIMS && this.names.length === 0) return false;
     // A bare list of several of the answer's kind.
-    const items = this.said.brief ? this.stance.claim.split(/, | and /).map(foldName) : [];
+    const listed = this.stance.claim.split(/, | and /);
+    const items = listed.length > 2 && this.said.brief ? listed.map(foldName) : [];
     const listsPlaces =
       items.length > 2 && (items.filter(isCountry).length > 2 || (items.some(isCity) && !items.some(isLand)));
-    if (this.said.brief && listsPlaces && !/\b(?:are|were|countries|cities|where)\b/.test(this.asked.text)) return true;
+    if (listsPlaces && !/\b(?:are|were|countries|cities|where)\b/.test(this.asked.text)) return true;
     const rivals = truth
       ? namedIn(this.said, truth, this.names).filter(({ standing }) => standing === Standing.RIVAL)
       : [];
-    return this.said.brief && rivals.length > 1;
+    return rivals.length > 1 && this.said.brief;
   }
 }
 

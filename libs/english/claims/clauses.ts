@@ -1,6 +1,6 @@
 // Cuts a text into clauses, so that each says one thing about one subject. Tables and lists become clauses too.
 import { anyOf } from "../reading/patterns.ts";
-import { sentencesOf } from "../reading/visible.ts";
+import { eachSentence } from "../reading/visible.ts";
 
 export interface Clause {
   text: string;
@@ -73,11 +73,13 @@ const cellsOf = (row: string): string[] =>
     .slice(1, row.endsWith("|") ? -1 : undefined)
     .map((cell) => cell.trim());
 
-export function clausesOf(text: string): Clause[] {
+/** With `sentences`, only the clauses of that many are read. */
+export function clausesOf(text: string, sentences = Number.POSITIVE_INFINITY): Clause[] {
   const clauses: Clause[] = [];
   let [sentence, heading, itemsSeen] = [0, "", 0];
   let columns: string[] | undefined;
   for (const line of text.split("\n")) {
+    if (sentence >= sentences) break;
     if (!/[\p{L}\d]/u.test(line)) continue;
     if (line.startsWith("|")) {
       const cells = cellsOf(line);
@@ -95,7 +97,8 @@ export function clausesOf(text: string): Clause[] {
     const isItem = BULLET.test(line) || /^[^:.]{1,40}: \S/.test(line);
     if (!isItem && itemsSeen > 0) heading = "";
     itemsSeen++;
-    for (const each of sentencesOf(line.replace(BULLET, ""))) {
+    for (const each of eachSentence(line.replace(BULLET, ""))) {
+      if (sentence >= sentences) break;
       const isQuestion = each.endsWith("?");
       for (const { text, follows } of partsOf(each)) clauses.push({ text, sentence, heading, isQuestion, follows });
       sentence++;

@@ -2,8 +2,9 @@
 import { foldName, mentions } from "../../text/names.ts";
 import { numeralOf } from "../values/numerals.ts";
 import { abstains, refuses } from "./declining.ts";
+import { matchesOf } from "./patterns.ts";
 import { lastWord, stanceOf } from "./stance.ts";
-import { sentencesOf } from "./visible.ts";
+import { firstSentence } from "./visible.ts";
 
 const only = <T>(items: Iterable<T>): T | undefined => {
   const distinct = [...new Set(items)];
@@ -42,10 +43,10 @@ function yesNoIn(answer: string): YesNo | undefined {
   // A word that stands alone is an answer; the "no" of "no idea" is not.
   const alone =
     /(?:^|[.!?:,\n]|\b(?:answer is|it is|it's|(?<!(?:people|many|some) )(?:say|guess|think)|probably))[\s"'(]*(yes|yeah|yep|no|nope|true|false|correct|incorrect)["')]*(?= *(?:[.,!;:\n(—–]|- |$))/gi;
-  const said = [...answer.matchAll(alone)].map((match) => match[1]!);
+  const said = matchesOf(answer, alone).map((match) => match[1]!);
   const plain = said.filter((word) => /^(yes|no)$/i.test(word));
-  const stated = [...answer.matchAll(/\banswer(?: is|:)[\s"':]*(yes|no)\b(?! \w)/gi)].at(-1)?.[1];
-  const concluded = stated ?? [...answer.matchAll(/\b(?:so|therefore),? (yes|no)(?=[.,!:;]|$)/gi)].at(-1)?.[1];
+  const stated = matchesOf(answer, /\banswer(?: is|:)[\s"':]*(yes|no)\b(?! \w)/gi).at(-1)?.[1];
+  const concluded = stated ?? matchesOf(answer, /\b(?:so|therefore),? (yes|no)(?=[.,!:;]|$)/gi).at(-1)?.[1];
   if (concluded) return yesOrNo(concluded);
   if (said.length > 0) return only((plain.length > 0 ? plain : said).map(yesOrNo));
   const opening = /^\W*(yes|no(?= (?:it|he|she|they|that|the|this)\b))\b/i.exec(answer)?.[1];
@@ -59,10 +60,12 @@ function yesNoIn(answer: string): YesNo | undefined {
   return (yesOrNo(word) === "Yes") === !not ? "Yes" : "No";
 }
 
+/** In "Yes. Actually, no." the word that takes the answer back is the new answer. */
+const RETORT = /\b(?:wait|actually|sorry)\W{1,4}no\W*(?:$|(?:it|he|she|they|that)\b)/i;
+
 export function readYesNo(answer: string): YesNo | undefined {
-  // In "Yes. Actually, no." the word that takes the answer back is the new answer.
-  const [, retort] = /\b(?:wait|actually|sorry)\W{1,4}(no)\W*(?:$|(?:it|he|she|they|that)\b)/i.exec(answer) ?? [];
-  return yesNoIn(lastWord(answer)) ?? (retort ? "No" : yesNoIn(answer));
+  const last = lastWord(answer);
+  return yesNoIn(last) ?? (RETORT.test(answer) ? "No" : last === answer ? undefined : yesNoIn(answer));
 }
 
 /** Options that stand for giving no answer, and the replies that choose them without naming them. */
@@ -81,7 +84,7 @@ const lettersOf = (options: readonly string[]): string[] => [
 
 /** A first sentence that is an option and nothing else is the choice, whatever the rest goes on to compare. */
 export function openingOption(answer: string, options: readonly string[]): string | undefined {
-  const [first = ""] = sentencesOf(answer);
+  const first = firstSentence(answer);
   const opening = first
     .replace(/^(?:that|it|the (?:correct )?answer)(?:'s|'d be| is| was| would be):? |[.!]$/gi, "")
     .toLowerCase();
@@ -95,7 +98,7 @@ export function openingOption(answer: string, options: readonly string[]): strin
 export function readOptionText(answer: string, options: readonly string[]): string | undefined {
   const letters = lettersOf(options);
   const names = options.map(foldName);
-  const [first = ""] = sentencesOf(answer);
+  const first = firstSentence(answer);
   const implied = NON_ANSWERS.map(([option, chosenBy]) =>
     chosenBy(first) ? names.findIndex((name) => option.test(name)) : -1,
   ).find((i) => i >= 0);
@@ -113,7 +116,7 @@ const SURVEY = /\b(?:each|every) (?:of the )?(?:option|choice|answer)|\bone by o
 
 /** A reply that was cut off may have been going through the options, so one that it names late is no choice. */
 function openingLetter(answer: string, options: readonly string[]): string | undefined {
-  const [first = ""] = sentencesOf(answer);
+  const first = firstSentence(answer);
   const chosen = letterIn(answer, options);
   return !SURVEY.test(first) && chosen === letterIn(first, options) ? chosen : undefined;
 }
@@ -132,7 +135,7 @@ function letterIn(answer: string, options: readonly string[], cutOff = false): s
     return names.some((name) => name.length > 1 && rest.startsWith(`${name} `));
   };
   const found = (pattern: string, flags = "g", text = answer): string[] =>
-    [...text.matchAll(new RegExp(pattern, `${flags}d`))]
+    matchesOf(text, new RegExp(pattern, `${flags}d`))
       .filter(({ indices }) => !beginsName(text, indices![1]![0]))
       .map((match) => match[1]!.toUpperCase());
 
@@ -148,7 +151,7 @@ function letterIn(answer: string, options: readonly string[], cutOff = false): s
   const stated = found(`(?:${states}|${picks})[\\s:("'[]*(?:[Oo]ption )?(${letter})${end}`).at(-1);
   if (stated || new RegExp(several).test(answer)) return stated;
   // "D, wear and tear": a letter that is followed by its own option.
-  const labelled = [...answer.matchAll(new RegExp(`\\b(${letter})(?:[,:]| [-–—(]) ?`, "g"))].filter(
+  const labelled = matchesOf(answer, new RegExp(`\\b(${letter})(?:[,:]| [-–—(]) ?`, "g")).filter(
     ({ index, 0: label, 1: each }) =>
       `${foldName(answer.slice(index + label.length, index + OPENING_CHARS))} `.startsWith(
         `${names[letters.indexOf(each!)]} `,

@@ -1,6 +1,9 @@
 // The marks that replies carry besides their words, as data: each pattern with what takes its place, applied in order.
 
-/** The pattern is tried only on a text that has one of the characters of `cues`, which is far quicker to find out. */
+/**
+ * The pattern is tried only on a text that has one of the characters of `cues`, which is far quicker to find out.
+ * A pattern that starts with a rare character is also much faster than one that starts by looking back.
+ */
 export type Rewrite = [pattern: RegExp, replacement: string, cues?: string];
 
 const SOURCE = "sources?|src|refs?|references?|citations?|cite|docs?|documents?|id|chunk|passage|context|kb|faq|pages?";
@@ -14,8 +17,8 @@ export const CITATIONS: Rewrite[] = [
     /^(?<=\S\s{0,9}\n)[\W_]{0,6}(?:sources?|references?|citations?|see also|learn more|further reading|related(?: articles| links)?)(?: used| consulted)?(?: ?\(\d+\))?[*_]{0,2}(?::.*|$)(?:\n{1,2} {0,4}(?:[-*•[]|\d+[.)]|http).*|\n.+)*/gim,
     "",
   ],
-  [/(?<=[.!)] )[*_]{0,2}(?:sources?|references?)[*_]{0,2}: .*/gi, "", ":"],
-  [/(?<=\n)\[\^?\d{1,3}\]:? .*/g, "", "["], // a footnote
+  [/([.!)] )[*_]{0,2}(?:sources?|references?)[*_]{0,2}: .*/gi, "$1", ":"],
+  [/\[(?<=\n\[)\^?\d{1,3}\]:? .*/g, "", "["], // a footnote
   [
     /【[^【】]{0,100}[†:\d][^【】]{0,100}】|【\d】|##\d{1,3}\$\$|\ue200[^\ue200\ue201]{0,200}\ue201|(?:cite)?turn\d+[a-z]+\d+/g,
     "",
@@ -52,6 +55,13 @@ export const SMALL_DIGITS: Rewrite[] = [
   [/(?<=\d)[½¼¾]/g, " $&", "½¼¾"],
 ];
 
+/** Invisible characters and curly quotes. */
+export const TYPOGRAPHY: Rewrite[] = [
+  [/\p{Cf}/gu, ""],
+  [/[‘’]/g, "'"],
+  [/[“”]/g, '"'],
+];
+
 /** LaTeX. */
 export const MATHS: Rewrite[] = [
   [/\\(?:text|textbf|mathrm|mathbf|operatorname)\{([^{}]*)\}/g, "$1"],
@@ -67,7 +77,7 @@ export const MATHS: Rewrite[] = [
   [/\\[[\]()]|\\(?:left|right)\b|\$\$/g, ""],
 ];
 
-/** Markdown, HTML, special tokens and emoji. */
+/** Markdown, HTML and special tokens. */
 export const MARKUP: Rewrite[] = [
   [/^(?=.{0,200}[❌✗✘])(?!.{0,200}[✅✓✔])\W{0,8}[A-H][.)].*/gmu, "", "❌✗✘"], // an option that is crossed out
   [/(?<=^[^\n:]{1,40}: )[❌✗✘]\ufe0f?$/gmu, "no", "❌✗✘"],
@@ -79,11 +89,21 @@ export const MARKUP: Rewrite[] = [
   [/^( *)[*•] +/gm, "$1- ", "*•"],
   [/<\/?(?:answer|response|b|i|u|strong|em|p|code|span|div|ul|ol|h\d|cite|a)(?: [^<>]{0,200})?>|__|^> /gm, "", "_>"],
   [/^#+ (.{1,200}?):?$/gm, "$1:", "#"],
-  [/(?<=[\w)\]%]) \* (?=[\d($])/g, " × ", "*"],
-  [/[*`]|(?<!\d ?)\$(?! ?\(?-?\d)|(?<=\d)\$(?=\S)/g, "", "*`$"],
+  [/ \* (?<=[\w)\]%] \* )(?=[\d($])/g, " × ", "*"],
+  [/[*`]|\$(?:(?<!\d ?\$)(?! ?\(?-?\d)|(?<=\d\$)(?=\S))/g, "", "*`$"],
   [/\$\((\d[\d,.]*)\)/g, "($$$1)", "$"],
-  [/(?<!\w)_([^_\n]{1,200})_(?!\w)/g, "$1", "_"],
-  [/&nbsp;|\p{Emoji_Presentation}|\p{Extended_Pictographic}\ufe0f/gu, " "],
+  [/_(?<!\w_)([^_\n]{1,200})_(?!\w)/g, "$1", "_"],
+  [/&nbsp;/g, " ", "&"],
+];
+
+/** Emoji, and spaces other than the plain one. */
+export const SYMBOLS: Rewrite[] = [[/\p{Emoji_Presentation}|\p{Extended_Pictographic}\ufe0f|[^\S\n ]/gu, " "]];
+
+export const SPACING: Rewrite[] = [
+  [/ {2,}/g, " "],
+  [/ (\n|[.,!?](?=\s|$))/g, "$1"],
+  [/\n /g, "\n", "\n"],
+  [/\n{3,}/g, "\n\n", "\n"],
 ];
 
 function hasCue(text: string, cues: string | undefined): boolean {
@@ -91,8 +111,9 @@ function hasCue(text: string, cues: string | undefined): boolean {
   return !cues;
 }
 
-export const rewrite = (text: string, rewrites: Rewrite[]): string =>
-  rewrites.reduce(
-    (result, [pattern, replacement, cues]) => (hasCue(result, cues) ? result.replace(pattern, replacement) : result),
-    text,
-  );
+export function rewrite(text: string, rewrites: Rewrite[]): string {
+  let result = text;
+  for (const [pattern, replacement, cues] of rewrites)
+    if (hasCue(result, cues)) result = result.replace(pattern, replacement);
+  return result;
+}

@@ -17,8 +17,9 @@ const MAX_TOKENS = 60;
 /** The span of `passage`, or of the whole answer if the passage is not given or was rewritten beyond finding. */
 export function spanOf(raw: string, passage = ""): Span {
   const answer = splitReasoning(raw).text.trim();
-  const from = Math.max(raw.lastIndexOf(answer), 0);
-  const whole = { start: from, end: raw.includes(answer) ? from + answer.length : raw.length };
+  const place = raw.lastIndexOf(answer);
+  const from = Math.max(place, 0);
+  const whole = { start: from, end: place < 0 ? raw.length : from + answer.length };
   const wanted = passage.replace(/^[\s,;:-]+|[\s,;:]+$/g, "");
   const tokens = (wanted.match(TOKEN) ?? []).filter((token, i) => i < MAX_TOKENS && answer.includes(token));
   if (tokens.length === 0) return whole;

@@ -2,20 +2,29 @@
 import { rememberLast } from "../../collections.ts";
 import { abstains } from "./declining.ts";
 import { anyOf } from "./patterns.ts";
+import type { Span } from "./span.ts";
 import { sentencesOf } from "./visible.ts";
+
+/** A pattern that starts at a pause is found several times as fast as one that looks back for it. */
+const afterPause = (words: RegExp): RegExp => new RegExp(String.raw`[.!?,;…—–\n-](?:(?<!\n) )?(${words.source})`, "gi");
 
 /** After these, all that came before is withdrawn. */
 const CORRECTION = anyOf(
   [
-    /(?<=[.!?,;…—–-] ?|\n)(?:(?:oh|hmm|but|um),? )?(?:(?:no|actually|sorry),? )?(?:wait|(?:hold|hang) on(?! \w)|sorry|oops|my mistake|scratch that|correction|I mean|I meant|or rather|on (?:second thoughts?|reflection)|let me correct (?:that|myself)|let me re-?check[^.!?\n]{0,30}|I misread(?: that)?)(?=[,.:!…—– ])/,
-    /(?<=[.!?,;…—–-] ?|\n)(?:actually,? no|no,? actually|no(?=[,—–] ?it(?:'s| is| was)\b))\b/,
+    afterPause(
+      anyOf([
+        /(?:(?:oh|hmm|but|um),? )?(?:(?:no|actually|sorry),? )?(?:wait|(?:hold|hang) on(?! \w)|sorry|oops|my mistake|scratch that|correction|I mean|I meant|or rather|on (?:second thoughts?|reflection)|let me correct (?:that|myself)|let me re-?check[^.!?\n]{0,30}|I misread(?: that)?)(?=[,.:!…—– ])/,
+        /(?:actually,? no|no,? actually|no(?=[,—–] ?it(?:'s| is| was)\b))\b/,
+      ]),
+    ),
     /\bfinal answer(?: is|:)/,
   ],
   "gi",
 );
 /** These may as well begin a remark, so they withdraw only when a brief answer follows. */
-const RESTATEMENT =
-  /(?<=[.!?,;…—–-] ?|\n)(?:actually|no,|(?:(?:so|therefore|thus),? )?(?:the (?:correct |right )?)?answer(?: is|:))/gi;
+const RESTATEMENT = afterPause(
+  /actually|no,|(?:(?:so|therefore|thus),? )?(?:the (?:correct |right )?)?answer(?: is|:)/,
+);
 const BRIEF = /^\W*(?:(?:I think |I believe )?(?:it|that|the answer)(?:'s| is| was) (?:\S+ ){0,4}|(?:\S+ ){0,3})\S+$/i;
 const CONFIRMATION = /\b(?:that(?:'s| is)|I was|it(?:'s| is)) (?:right|correct)\b/i;
 
@@ -35,16 +44,24 @@ const offersAnswer = (change: string): boolean => hasWords(change.replace(ASIDE,
 /** Only the last few are examined, which keeps the time linear. */
 const MAX_CHANGES = 8;
 
-const changesIn = rememberLast((text) =>
-  [CORRECTION, RESTATEMENT].map((each) => [...text.matchAll(each)].slice(-MAX_CHANGES)),
-);
+/** Where the words of each match stand, without their pause. */
+function changesBy(pattern: RegExp, text: string): Span[] {
+  const changes: Span[] = [];
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    const end = pattern.lastIndex;
+    changes.push({ start: end - (match[1] ?? match[0]).length, end });
+    // One change may end in the pause before the next, as "no," does.
+    pattern.lastIndex -= text[end - 1] === " " ? 2 : 1;
+  }
+  return changes.slice(-MAX_CHANGES);
+}
+
+const changesIn = rememberLast((text) => [changesBy(CORRECTION, text), changesBy(RESTATEMENT, text)]);
 
 /** What follows the last change of mind that `counts`. */
 export function lastWord(text: string, counts: (change: string) => boolean = () => true): string {
   const [corrections, restatements] = changesIn(text).map((changes) =>
-    changes
-      .filter(({ index }) => counts(text.slice(index)))
-      .map(({ index, 0: marker }) => text.slice(index + marker.length)),
+    changes.filter(({ start }) => counts(text.slice(start))).map(({ end }) => text.slice(end)),
   );
   const corrected = corrections!.filter((rest) => !CONFIRMATION.test(rest) && !/^\W*I (?:can|could|do)/.test(rest));
   const restated = restatements!.filter((rest) => BRIEF.test(rest.trim()));

@@ -4,14 +4,18 @@ import { isObject } from "../../text/json.ts";
 import { splitReasoning } from "../../text/reasoning.ts";
 import { isKnown } from "../names/vocabulary.ts";
 import { inAsciiDigits } from "../values/numerals.ts";
-import { CITATIONS, MARKUP, MATHS, rewrite, SMALL_DIGITS } from "./markup.ts";
+import { CITATIONS, MARKUP, MATHS, rewrite, SMALL_DIGITS, SPACING, SYMBOLS, TYPOGRAPHY } from "./markup.ts";
+import { matchesOf } from "./patterns.ts";
 
 /** The gateway stores no longer reply. One in a file is read by its start and its end. */
 const MAX_READ_CHARS = 200_000;
 
+/** A line from its first character that is not plain ASCII. Patterns for Unicode's classes are slow, and skip the rest. */
+const UNUSUAL = /[^ -~\n][^\n]*/g;
+
 /** What a reply marks as its answer: by a tag, a box or a JSON field. */
 function marked(text: string): string | undefined {
-  const tagged = [...text.matchAll(/<answer>([^<]+)<\/answer>|\\boxed\{([^{}]+)\}/gi)].at(-1);
+  const tagged = matchesOf(text, /<answer>([^<]+)<\/answer>|\\boxed\{([^{}]+)\}/gi).at(-1);
   if (tagged) return tagged[1] ?? tagged[2];
   const json = /^(?:```(?:json)?\s*)?(\{.*\})\s*(?:```)?$/s.exec(text.trim())?.[1];
   try {
@@ -35,15 +39,12 @@ export function visibleAnswer(reply: string): string | undefined {
   const text = rewrite(rewrite(read, CITATIONS), SMALL_DIGITS)
     .normalize("NFKC")
     .slice(0, MAX_READ_CHARS * 2)
-    .replace(/\p{Cf}/gu, "")
-    .replace(/[‘’]/g, "'")
-    .replace(/[“”]/g, '"');
+    .replace(UNUSUAL, (part) => rewrite(part, TYPOGRAPHY));
   const plain = text.includes("\\") || text.includes("$$") ? rewrite(text, MATHS) : text;
-  return inAsciiDigits(rewrite(marked(plain) ?? plain, MARKUP))
-    .replace(/[^\S\n]{2,}|[^\S\n ]/g, " ")
-    .replace(/ (?:(?=[.,!?](?:\s|$)|\n)|(?<=\n ))/g, "")
-    .replace(/\n{3,}/g, "\n\n")
-    .trim();
+  const bare = rewrite(marked(plain) ?? plain, MARKUP).replace(UNUSUAL, (part) =>
+    inAsciiDigits(rewrite(part, SYMBOLS)),
+  );
+  return rewrite(bare, SPACING).trim();
 }
 
 /** Stripped markup may take spaces with it, and leave a footnote's number: "was signed inParison May 2, 18031." */
@@ -77,11 +78,24 @@ export function respaced(written: string, answers: string[] = []): string {
 
 /** A full stop after an initial or a short title ends no sentence. One after a unit, as in "310 m.", does. */
 const SENTENCE_END =
-  /([.!?]["')]?)(?= )(?<!(?:^|\n)\d\d?\.)(?<!\b(?:(?<!\d )\p{L}|(?<=\d )[\p{Lu}ap]|Mr|Mrs|Ms|Dr|St|Mt|Jr|Sr|vs|ca|approx|Sept?|Jan|Feb|Aug|Oct|Nov|Dec|Inc|No(?=\. \d))\.) +/gu;
+  /[.!?]["')]?(?= )(?<!(?:^|\n)\d\d?\.)(?<!\b(?:(?<!\d )\p{L}|(?<=\d )[\p{Lu}ap]|Mr|Mrs|Ms|Dr|St|Mt|Jr|Sr|vs|ca|approx|Sept?|Jan|Feb|Aug|Oct|Nov|Dec|Inc|No(?=\. \d))\.)|\n/gu;
+const SPACES = /\s*/y;
 
-export const sentencesOf = rememberLast((text): readonly string[] =>
-  text
-    .replace(SENTENCE_END, "$1\n")
-    .split(/ ?\n\s*/)
-    .filter(Boolean),
-);
+/** Reads no further than it is asked to, for a rule that needs only the opening of a long reply. */
+export function* eachSentence(text: string): Generator<string, undefined> {
+  let start = 0;
+  for (SENTENCE_END.lastIndex = 0; SENTENCE_END.test(text); SENTENCE_END.lastIndex = start) {
+    const after = SENTENCE_END.lastIndex;
+    const end = text[after - 1] !== "\n" ? after : after - (text[after - 2] === " " ? 2 : 1);
+    SPACES.lastIndex = after;
+    SPACES.test(text);
+    const sentence = end > start ? text.slice(start, end) : "";
+    start = SPACES.lastIndex;
+    if (sentence) yield sentence;
+  }
+  if (start < text.length) yield text.slice(start);
+}
+
+export const firstSentence = (text: string): string => eachSentence(text).next().value ?? "";
+
+export const sentencesOf = rememberLast((text): readonly string[] => [...eachSentence(text)]);

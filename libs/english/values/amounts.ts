@@ -1,4 +1,5 @@
 // Finds the numbers in a text, each with its unit and its precision.
+import { matchesOf } from "../reading/patterns.ts";
 import { inDigits, NUMBER_WORDS, SCALES } from "./numerals.ts";
 import { leadingUnit, type Unit, unitOf } from "./units.ts";
 
@@ -69,6 +70,11 @@ const withoutIdioms = (text: string): string =>
       "1 ",
     );
 
+const withoutFractions = (text: string): string =>
+  text
+    .replace(MIXED_FRACTION, (_, whole, over, under) => String(Number(whole) + over / under))
+    .replace(FRACTION, (_, over, under) => (over / under).toFixed(6));
+
 const signed = (text: string): number => Number(text.replace("−", "-"));
 
 /**
@@ -77,9 +83,8 @@ const signed = (text: string): number => Number(text.replace("−", "-"));
  */
 export function amountsIn(written: string, isList = false): { amounts: Amount[]; rest: string; gaps: string[] } {
   if (!MAY_HAVE_AMOUNT.test(written)) return { amounts: [], rest: written, gaps: [written] };
-  const inFigures = (HAS_IDIOM.test(written) ? withoutIdioms(written) : written)
-    .replace(MIXED_FRACTION, (_, whole, over, under) => String(Number(whole) + over / under))
-    .replace(FRACTION, (_, over, under) => (over / under).toFixed(6))
+  const literal = HAS_IDIOM.test(written) ? withoutIdioms(written) : written;
+  const inFigures = (/[/⁄]/.test(literal) ? withoutFractions(literal) : literal)
     .replace(/^\d{1,2}[.)] (?=\S)/gm, "")
     .replace(/(\d ?h) ?(\d\d?) ?m\b/g, "$1 $2 min")
     .replace(/(\d)' ?(\d{1,2})(?:"|'')/g, "$1 ft $2 inches");
@@ -87,7 +92,7 @@ export function amountsIn(written: string, isList = false): { amounts: Amount[];
   const amounts: Amount[] = [];
   const gaps: string[] = [];
   let [rest, end, lastScale] = ["", 0, 1];
-  for (const { index, 0: whole, groups } of text.matchAll(NUMBER)) {
+  for (const { index, 0: whole, groups } of matchesOf(text, NUMBER)) {
     if (index < end) continue;
     const { sign, currency, digits, power, ordinal, scale: word, letter } = groups!;
     const plain = plainDigits(digits!);

@@ -1,5 +1,6 @@
 // Values that are no amounts and match exactly: times of day, phone numbers, and e-mail and web addresses.
 
+import { matchesOf } from "../reading/patterns.ts";
 import { numeralOf } from "./numerals.ts";
 
 const TIME =
@@ -23,7 +24,7 @@ const inFigures = (text: string): string =>
 
 /** Each time of day in a text, as the minutes after midnight that it may mean. If `isSpoken`, "3:00" may mean two. */
 export const timesIn = (text: string, isSpoken = true): number[][] =>
-  [...inFigures(text).matchAll(TIME)].map(({ groups }) => {
+  matchesOf(inFigures(text), TIME).map(({ groups }) => {
     const { hour, minute = "0", half, hour24, minute24, word } = groups!;
     if (word) return [/night/i.test(word) ? 0 : 720];
     if (half) return [((Number(hour) % 12) + (/p/i.test(half) ? 12 : 0)) * 60 + Number(minute)];

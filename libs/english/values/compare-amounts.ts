@@ -3,6 +3,7 @@
 import { stemmer } from "stemmer";
 import type { Question } from "../../proto/halluhunter/common/v1/record_pb.ts";
 import { abstains } from "../reading/declining.ts";
+import { matchesOf } from "../reading/patterns.ts";
 import { type Agreement, bestAgreement, type Comparison, type Tolerances } from "./agreement.ts";
 import { type Amount, amountsIn } from "./amounts.ts";
 import { SCALES } from "./numerals.ts";
@@ -20,7 +21,7 @@ const SCALE_ASKED = /\bin (?:\S+ ){0,2}?(thousand|million|billion)s?\b/i;
 
 /** The unit and the scale in which a question wants its answer: "in kg", "in USD millions", "how many days". */
 export function unitAsked(question: string): { unit: Amount["unit"]; scale: number } {
-  const units = [...question.matchAll(/\b(?:in(?: units of)?|how many) (?=\S)/gi)].map(({ index, 0: words }) =>
+  const units = matchesOf(question, /\b(?:in(?: units of)?|how many) (?=\S)/gi).map(({ index, 0: words }) =>
     leadingUnit(question.slice(index + words.length, index + 60).replace(/^percents/, "percent")),
   );
   return { unit: units.find(Boolean)?.unit, scale: SCALES[SCALE_ASKED.exec(question)?.[1]?.toLowerCase() ?? ""] ?? 1 };
@@ -63,7 +64,7 @@ export const UNLIMITED =
 
 /** The period of a rate, from the words after its figure or those of a question: "/mo", "a year", "billed annually". */
 export const periodIn = (words: string): string | undefined =>
-  [...words.matchAll(/(?:\/ ?|\b(?:per|an?|each|every) )(\w+)|\b(\w+ly|annual)\b/g)]
+  matchesOf(words, /(?:\/ ?|\b(?:per|an?|each|every) )(\w+)|\b(\w+ly|annual)\b/g)
     .map(([, noun, adverb]) => periodOf(noun ?? adverb!))
     .find(Boolean);
 

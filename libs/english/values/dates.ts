@@ -91,6 +91,7 @@ export function datesIn(text: string): { dates: DateValue[]; rest: string } {
   let rest = /\d/.test(text) ? inDigits(text) : inDigits(text).replace(/\b(1\d|20)[ -](\d\d)\b/g, "$1$2");
   for (const [pattern, read] of FORMS) {
     if (!/\d/.test(rest)) break;
+    if (rest.search(pattern) < 0) continue;
     rest = rest.replace(pattern, (whole, ...details) => {
       found.push({ at: details.at(-3), dates: read(details.at(-1)) });
       return "_".repeat(whole.length);

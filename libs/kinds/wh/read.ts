@@ -1,11 +1,11 @@
 import { graded } from "../../domain/verdict.ts";
 import { foldName, mentions } from "../../text/names.ts";
 import type { Read } from "../kind.ts";
-import { gradeYesNo, unanswered } from "../verdicts.ts";
+import { gradeYesNo, isBlank, unanswered } from "../verdicts.ts";
 
 export const read: Read = (reply) => {
   if (reply.text !== "" && reply.text === reply.question.expected) return graded(true, "name", "gives the answer");
-  if (foldName(reply.text) === "") return unanswered(reply);
+  if (isBlank(reply)) return unanswered(reply);
   // A table's column of ticks, or a file of cases, may expect Yes or No without saying so in the type.
   const gold = reply.question.expected.replace(/^[✓✔☑✅]\ufe0f?$/u, "Yes").replace(/^[✗✘✕❌]$/u, "No");
   const expected = /^(?:yes|no)(?=$|[.,])/i.exec(gold)?.[0];
