@@ -25,7 +25,7 @@ export interface Name {
 }
 
 const plainForm = ({ text, stem }: Word): string =>
-  /(?:s|ed|ing)$/.test(text) || text.length <= stem.length + 1 ? stem : text;
+  text.length <= stem.length + 1 || /(?:s|ed|ing)$/.test(text) ? stem : text;
 
 /** A question's words, which a reply may repeat without answering. */
 export class QuestionWords {

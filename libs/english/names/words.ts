@@ -26,9 +26,15 @@ const LETTERS: Record<string, string> = { ø: "o", ß: "ss", ł: "l", đ: "d", �
 const WORD = /\d+(?:st|nd|rd|th)\b|\d+|\p{sc=Latin}+[+#]*|[^\P{L}\p{sc=Latin}]+/gu;
 
 /** What follows from a word's spelling alone. */
-function formOf(word: string) {
+interface Form extends Pick<Word, "written" | "text" | "stem" | "sense" | "capital"> {
+  numeral: number | undefined;
+  isFunctionWord: boolean;
+}
+
+function formOf(word: string): Form {
   const text = spelledOut(word.toLowerCase().replace(/[øßłđðþæœı]|(?<=\d)\D+/g, (letter) => LETTERS[letter] ?? ""));
   return {
+    written: word,
     text,
     stem: stemmer(text),
     sense: otherNamesOf(text)[0] ?? otherNamesOf(text.replace(/(?<=...)s$/, ""))[0],
@@ -38,10 +44,18 @@ function formOf(word: string) {
   };
 }
 
-/** Most words of any reply have been seen before. It is emptied when full, which is cheaper than tracking their use. */
-const forms = new Map<string, ReturnType<typeof formOf>>();
-const MAX_CACHED_WORDS = 30_000;
+/** Most words of any reply have been seen before. A word takes the slot of any other with its hash, which is cheaper than a Map. */
+const forms = new Array<Form | undefined>(2 ** 16).fill(undefined);
 const MAX_CACHED_CHARS = 30;
+
+function knownForm(word: string): Form {
+  if (word.length > MAX_CACHED_CHARS) return formOf(word);
+  let hash = 0;
+  for (let i = 0; i < word.length; i++) hash = Math.imul(hash + word.charCodeAt(i), 0x9e3779b1);
+  const slot = hash >>> 16;
+  if (forms[slot]?.written !== word) forms[slot] = formOf(word);
+  return forms[slot]!;
+}
 
 const plainOf = (written: string): string =>
   written
@@ -53,14 +67,11 @@ const plainOf = (written: string): string =>
 
 export function wordsOf(written: string): Word[] {
   const plain = /[^ -%(-~\n£¤¦]|St\b/.test(written) ? plainOf(written) : written;
-  if (forms.size > MAX_CACHED_WORDS) forms.clear();
   const words: Word[] = [];
   let end = 0;
   for (const word of plain.match(WORD) ?? []) {
     const index = plain.indexOf(word, end);
-    const known = forms.get(word);
-    const form = known ?? formOf(word);
-    if (!known && word.length <= MAX_CACHED_CHARS && forms.size <= MAX_CACHED_WORDS) forms.set(word, form);
+    const form = knownForm(word);
     const { text, stem, sense, numeral, capital } = form;
     const after = index === 0 ? "\n" : punctuationIn(plain.slice(end, index), words.at(-1));
     const initial = capital && word.length === 1 && (plain[index + 1] === "." || (after === "" && text !== "i"));
@@ -71,7 +82,16 @@ export function wordsOf(written: string): Word[] {
       (!/^\D$/.test(word) ||
         (after === "" && !/^\.? ?\p{Lu}/u.test(plain.slice(index + 1, index + 4)) && words.at(-1)?.minor === false));
     const minor = form.isFunctionWord && !initial && !isNumeral;
-    words.push({ text, stem, sense, written: word, number: isNumeral ? numeral : undefined, capital, minor, after });
+    words.push({
+      text,
+      stem,
+      sense,
+      written: form.written,
+      number: isNumeral ? numeral : undefined,
+      capital,
+      minor,
+      after,
+    });
     end = index + word.length;
   }
   return words;

@@ -124,10 +124,15 @@ function openingLetter(answer: string, options: readonly string[]): string | und
 /** How much of an option's text is enough to tell it from a letter. */
 const OPENING_CHARS = 200;
 
+/** Folding keeps every ASCII letter, so a reply with more of them than any name has need not be folded to compare. */
+function mayFoldTo(answer: string, names: string[]): boolean {
+  const longest = names.reduce((most, { length }) => Math.max(most, length), 0);
+  return answer.length <= longest || answer.split(/[a-z]/i, longest + 2).length < longest + 2;
+}
+
 function letterIn(answer: string, options: readonly string[], cutOff = false): string | undefined {
   const letters = lettersOf(options);
   const letter = `[${letters.join("")}]`;
-  const folded = foldName(answer);
   const names = options.map(foldName);
   // "C++", "C. S. Lewis" and "A Clockwork Orange" begin with no option's letter.
   const beginsName = (text: string, at: number): boolean => {
@@ -141,6 +146,7 @@ function letterIn(answer: string, options: readonly string[], cutOff = false): s
 
   const bare = found(`^(?:(?:(?:the )?answer(?: is)?|option|it(?:'s| is))\\W*)?[("'[]?(${letter})\\W*$`, "gi")[0];
   if (bare) return bare;
+  const folded = mayFoldTo(answer, names) ? foldName(answer) : "";
   const exact = only(letters.filter((_, i) => names[i] && names[i] === folded));
   if (exact) return exact;
   const several = `^\\W*(?:It(?:'s| is| could be) )?(?:[Aa]nswer\\W+|[Ee]ither |[Bb]oth )?${letter}\\W*(?:,|/| or | and )\\W*${letter}\\b(?!\\.\\w)`;
@@ -188,9 +194,11 @@ function letterIn(answer: string, options: readonly string[], cutOff = false): s
   const marked = only(
     found(`(?:^|\\s)(?:\\(|[Oo]ption )?(${letter})(?:\\)|\\.\\s|(?<=ption .)\\b|(?<=but .)\\W*$)`, "g", claim),
   );
-  const named = letters.filter((_, i) => mentions(folded, names[i] ?? ""));
+  if (!marked) return undefined;
+  const whole = folded || foldName(answer);
+  const named = letters.filter((_, i) => mentions(whole, names[i] ?? ""));
   // An initial, as in "John C. Smith", looks like a marked letter.
-  return marked && (named.length === 0 || named.includes(marked)) ? marked : undefined;
+  return named.length === 0 || named.includes(marked) ? marked : undefined;
 }
 
 /** The one capital letter that stands alone in a reply in another language. */

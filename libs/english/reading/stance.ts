@@ -114,11 +114,11 @@ const SELF_TALK = /^as an? (?:AI|artificial|(?:large )?language model)\b/i;
 const disclaims = (text: string): boolean => abstains(text) || SELF_TALK.test(text);
 
 /** The text without the clauses in which it declines. Each sentence gets a line. */
-export function withoutDisclaimers(text: string): string {
+export const withoutDisclaimers = rememberLast((text): string => {
   const kept = (sentence: string): string[] =>
     disclaims(sentence) ? sentence.split(TURN).filter((clause) => !disclaims(clause)) : [sentence];
   return sentencesOf(text).flatMap(kept).join("\n");
-}
+});
 
 export function stanceOf(answer: string, question = ""): Stance {
   const last = lastWord(answer, offersAnswer);

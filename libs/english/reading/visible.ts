@@ -51,9 +51,9 @@ export function visibleAnswer(reply: string): string | undefined {
 export function respaced(written: string, answers: string[] = []): string {
   // A tokeniser leaves spaces too many: "twenty - four", "500, 000".
   const text = written
-    .replace(/(?<=\d)\. (?=\d+ (?:million|billion|lakh|crore|percent))/g, ".")
-    .replace(/(?<=\p{Ll}ty) - (?=\p{Ll})/gu, "-")
-    .replace(/(?<![\d,] ?)\d{1,3}(?:(?:, \d{3}){2,5}|, 0\d\d)(?!\d)/g, (number) => number.replaceAll(" ", ""));
+    .replace(/\. (?<=\d\. )(?=\d+ (?:million|billion|lakh|crore|percent))/g, ".")
+    .replace(/ - (?<=\p{Ll}ty - )(?=\p{Ll})/gu, "-")
+    .replace(/\d(?<![\d,] ?\d)\d{0,2}(?:(?:, \d{3}){2,5}|, 0\d\d)(?!\d)/g, (number) => number.replaceAll(" ", ""));
   const glued =
     /(?=[\p{Lu}\d])(?<=\b(?!km|cm|mm|ft|mi\d)\p{Ll}{2,12}|\p{Ll}{5})(?:\p{Lu}\p{L}*(?: \p{Lu}\p{L}*){0,5}|\d)/gu;
   if (text.split(" ", 6).length < 6 && !/\b(?:is|was|by|in)\p{Lu}\p{Ll}+ /u.test(text)) return text;
@@ -71,7 +71,7 @@ export function respaced(written: string, answers: string[] = []): string {
       (name) => ` ${name.replace(/(?<=\p{L}{3})(?:as|on|in|and|is|was|by|for|to|who)(?=$|\p{Lu})/u, " $& ")}`,
     )
     .replace(
-      /(?<=(?:\b(?:in|to|and|of|since|until)|\d(?:st|nd|rd|th)?,|ary|ber|March|April|May|June|July|August) (?:1\d|20)\d\d)[1-9]{1,3}(?=\.(?!\d))/g,
+      /[1-9](?<=(?:\b(?:in|to|and|of|since|until)|\d(?:st|nd|rd|th)?,|ary|ber|March|April|May|June|July|August) (?:1\d|20)\d\d\d)[1-9]{0,2}(?=\.(?!\d))/g,
       "",
     );
 }

@@ -16,12 +16,14 @@ export const read: Read = (reply) => {
   const text = withoutCourtesies(reply.text);
   const letter = readLetter(text, question.options, cutOff);
   if (letter || cutOff) return gradeChoice(reply, letter);
+  const last = lastWord(text);
   const opening =
-    lastWord(text) === text && !/\b(?:now|but|however)\b/i.test(text.slice(0, 100))
+    last === text && !/\b(?:now|but|however)\b/i.test(text.slice(0, 100))
       ? openingOption(text, question.options)
       : undefined;
   if (opening) return gradeChoice(reply, opening);
-  const byText = readOptionText(lastWord(text), question.options) ?? readOptionText(text, question.options);
+  const byText =
+    (last === text ? undefined : readOptionText(last, question.options)) ?? readOptionText(text, question.options);
   if (isForeign(text)) return gradeChoice(reply, loneLetter(text, question.options) ?? byText);
   // An option such as "I don't know" is chosen by declining.
   if (byText && abstains(text.split(/[.!?]/)[0]!)) return gradeChoice(reply, byText);
