@@ -10,7 +10,9 @@ const run = (command) => execSync(command, { stdio: ["ignore", 2, 2] });
 const needsTools = !process.argv.includes("--no-tools");
 const lacksTools = needsTools && !existsSync("node_modules/halluhunter-tools");
 if (lacksTools || changedAt("node_modules/.package-lock.json") < changedAt("package-lock.json")) {
-  run(`npm ci --include=dev ${needsTools ? "" : "--workspaces=false "}--prefer-offline --ignore-scripts --no-audit --no-fund`);
+  run(
+    `npm ci --include=dev ${needsTools ? "" : "--workspaces=false "}--prefer-offline --ignore-scripts --no-audit --no-fund`,
+  );
 }
 
 const sources = ["apps", "libs", "services", "scripts"].flatMap((folder) =>

@@ -15,10 +15,11 @@ export function findChain(graph: Graph, facts: readonly Fact[]): number[] | unde
 }
 
 /** From the first subject to the last object. */
-export const nodesOf = ({ content }: Graph, chain: readonly number[]): number[] => [
-  content.subjects[chain[0]!]!,
-  ...chain.map((fact) => content.objects[fact]!),
-];
+export function nodesOf({ content }: Graph, chain: readonly number[]): number[] {
+  const nodes = [content.subjects[chain[0]!]!];
+  for (const fact of chain) nodes.push(content.objects[fact]!);
+  return nodes;
+}
 
 export const relationsOf = ({ content }: Graph, chain: readonly number[]): number[] =>
   chain.map((fact) => content.predicates[fact]!);

@@ -24,6 +24,8 @@ export class Walker {
   readonly #lenient: boolean;
   readonly sieve: Sieve;
   readonly #starts = new Map<number, Uint32Array>();
+  /** For each fact, a bit for each number of hops at which every way on from it has been tried, and none made a chain. */
+  #barren: Uint8Array | undefined;
 
   constructor(slice: Slice, fairness: Fairness, need: Need) {
     this.#slice = slice;
@@ -68,14 +70,17 @@ export class Walker {
   forwards(fact: number, hops: number, random: Random, lastRelations?: ReadonlySet<number>): number[] | undefined {
     const { graph } = this.#study;
     const { predicates, objects } = graph.content;
-    if (!this.sieve.canPass(fact)) return undefined;
+    this.#barren ??= new Uint8Array(objects.length);
+    if (!this.sieve.canPass(fact) || this.#barren[fact]! & (1 << hops)) return undefined;
     const canEnd = (next: number): boolean =>
       (lastRelations?.has(predicates[next]!) ?? true) && this.sieve.canEnd(next);
-    return this.#search([fact], hops, random, (chain) => ({
+    const { chain, triedAll } = this.#search([fact], hops, random, (chain) => ({
       facts: graph.factsFrom(objects[chain.at(-1)!]!),
       extend: (next) =>
         (chain.length === hops - 1 ? canEnd(next) : this.sieve.canPass(next)) ? [...chain, next] : undefined,
     }));
+    if (!chain && triedAll && !lastRelations) this.#barren[fact]! |= 1 << hops;
+    return chain;
   }
 
   /** A chain that ends with `fact`, and starts in the topic. */
@@ -88,7 +93,7 @@ export class Walker {
       facts: graph.factsTo(subjects[chain[0]!]!),
       extend: (next) =>
         this.sieve.canPass(next) && (chain.length < hops - 1 || inTopic(next)) ? [next, ...chain] : undefined,
-    }));
+    })).chain;
   }
 
   #search(
@@ -96,12 +101,14 @@ export class Walker {
     hops: number,
     random: Random,
     branch: (chain: number[]) => { facts: Uint32Array; extend(next: number): number[] | undefined },
-  ): number[] | undefined {
+  ): { chain: number[] | undefined; triedAll: boolean } {
     let steps = 0;
+    let sampled = false;
     const grow = (chain: number[]): number[] | undefined => {
       if (chain.length === hops) return chain;
       const { facts, extend } = branch(chain);
       // Few facts are all tried, from a random one on; many are sampled.
+      sampled ||= facts.length > BRANCHES;
       const offset = random.below(facts.length);
       for (let i = 0; i < Math.min(facts.length, BRANCHES) && steps < MAX_STEPS; i++) {
         const longer = extend(
@@ -114,7 +121,8 @@ export class Walker {
       }
       return undefined;
     };
-    return grow(start);
+    const chain = grow(start);
+    return { chain, triedAll: !sampled && steps < MAX_STEPS };
   }
 
   /** No node comes twice, no step undoes the one before, and none can be skipped. */

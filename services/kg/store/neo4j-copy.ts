@@ -24,10 +24,22 @@ const relationshipType = (name: string): string =>
     .slice(0, 100)
     .toWellFormed() || "RELATED_TO";
 
-/** The places from 0 up to `length`, a transaction's worth at a time. */
-function* batches(length: number): Generator<number[]> {
-  for (let from = 0; from < length; from += WRITE_BATCH)
-    yield Array.from({ length: Math.min(WRITE_BATCH, length - from) }, (_, i) => from + i);
+/**
+ * Writes the places from 0 up to `length`, a transaction's worth at a time. One batch is sent while the one before it is
+ * written. It then waits for the lock on the import's heartbeat, so the two cannot deadlock.
+ */
+async function inBatches(length: number, write: (places: number[]) => Promise<void>): Promise<void> {
+  let next = 0;
+  async function writeRest(): Promise<void> {
+    while (next < length) {
+      const places = Array.from({ length: Math.min(WRITE_BATCH, length - next) }, (_, i) => next + i);
+      next += places.length;
+      await write(places);
+    }
+  }
+  // After a failure, the caller cleans up. No batch may still be under way by then.
+  for (const each of await Promise.allSettled([writeRest(), writeRest()]))
+    if (each.status === "rejected") throw each.reason;
 }
 
 const PROPERTIES = {
@@ -38,7 +50,7 @@ const PROPERTIES = {
 /** Gives each node's element id, by which a relationship finds its ends far sooner than through the index. */
 async function writeNodes(client: Neo4jClient, copy: string, nodes: Node[]): Promise<string[]> {
   const ids = new Array<string>(nodes.length);
-  for (const batch of batches(nodes.length)) {
+  await inBatches(nodes.length, async (batch) => {
     for (const [label, places] of groupBy(batch, (place) => (nodes[place]!.literal ? "Literal" : "Entity"))) {
       const rows = places.map((place) => {
         const node: StoredNode = { ...nodes[place]!, ...nodes[place]!.literal };
@@ -53,7 +65,7 @@ async function writeNodes(client: Neo4jClient, copy: string, nodes: Node[]): Pro
       );
       for (const [place, id] of written!.ids) ids[place] = id;
     }
-  }
+  });
   return ids;
 }
 
@@ -63,7 +75,7 @@ export async function writeCopy(client: Neo4jClient, copy: string, content: Grap
   // Only a sweep deletes these nodes, and after it nothing is written, so no id can come to mean another node.
   const ids = await writeNodes(client, copy, nodes);
   const kinds = relations.map(({ id, label }) => ({ id, type: relationshipType(label || id) }));
-  for (const facts of batches(subjects.length)) {
+  await inBatches(subjects.length, async (facts) => {
     const rows = facts.map((fact) => {
       const { id, type } = kinds[predicates[fact]!]!;
       return [fact, ids[subjects[fact]!], ids[objects[fact]!], id, type, qualifiers?.places[fact] || null];
@@ -75,7 +87,7 @@ export async function writeCopy(client: Neo4jClient, copy: string, content: Grap
        CREATE (s)-[:$(row[4]) {relation: row[3], place: toInteger(row[0]), qualifiers: toInteger(row[5])}]->(o)`,
       { copy, rows },
     );
-  }
+  });
 }
 
 type StoredNode = Node & Partial<Literal>;
