@@ -109,7 +109,7 @@ export const adder =
       // All protobuf messages are made in one place, so a few that last would have V8 put every one in the old heap.
       setFlagsFromString("--no-allocation-site-pretenuring");
       // A hunt runs thousands of functions and no one of them for long. By default, optimising them takes a fifth of its CPU time.
-      setFlagsFromString("--max-inlined-bytecode-size=100");
+      // The limit for one function, --max-inlined-bytecode-size, must not change here: V8 aborts if it is compiling then.
       setFlagsFromString("--max-inlined-bytecode-size-cumulative=200");
       // It would also optimise hundreds of the ONNX runtime's functions, at a cost of 130 MB, though only a few are hot.
       setFlagsFromString("--wasm-tiering-budget=1000000000");
