@@ -4,7 +4,7 @@ import { splitReasoning } from "../../libs/text/reasoning.ts";
 import type { RawReply } from "./targets/target.ts";
 
 /** The answer and the reasoning together are cut to this, so that any record fits a Kafka message. */
-export const MAX_REPLY_CHARS = 200_000;
+const MAX_REPLY_CHARS = 200_000;
 
 /** `started` is when the call began, by `performance.now`. */
 export function replyOf({ firstTokenAt, ...answer }: RawReply, started: number): Reply {

@@ -50,7 +50,7 @@ const is = (property: string, value: Value, more: Partial<Claim> = {}): Claim =>
 const year = (time: string): Time => ({ time: `${time}-00-00`, precision: 9 });
 const emperor = [is("P31", "Q5"), is("P106", "Q39018")];
 
-export const ITEMS: Item[] = [
+const ITEMS: Item[] = [
   {
     ...{
       id: "Q100",

@@ -41,7 +41,7 @@ function retold(passage: string): string {
 export const STYLES = { quotes: (passage: string) => `Our documents say:\n\n${passage}`, retells: retold };
 
 /** Answers with the paragraph, list or table that shares the most rare words with the question. */
-export function pageAssistant(pages: Pages, style: keyof typeof STYLES): (question: string) => string {
+function pageAssistant(pages: Pages, style: keyof typeof STYLES): (question: string) => string {
   const passages = Object.values(pages).flatMap((page) => {
     const headings = [/^title: (.*)/m.exec(page)?.[1] ?? ""];
     return page.split(/\n\n+(?![-*|] )|\n(?=#)/).flatMap((chunk) => {

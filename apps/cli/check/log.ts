@@ -1,5 +1,6 @@
 // Reads a log of conversations: JSON Lines of questions and responses or of chat messages, or a CSV file.
 import type { MessageInitShape } from "@bufbuild/protobuf";
+import { MAX_CHECKED_CHARS } from "../../../libs/check/limits.ts";
 import { invalid, messageOf } from "../../../libs/errors.ts";
 import type { ExchangeSchema } from "../../../libs/proto/halluhunter/kg/v1/check_pb.ts";
 import { isObject } from "../../../libs/text/json.ts";
@@ -9,7 +10,6 @@ import type { TextFile } from "../../../libs/text/source.ts";
 import { delimitedRows } from "../../../services/kg/import/tables/delimited.ts";
 
 const MAX_LINE_CHARS = 2 ** 20;
-const MAX_REPLY_CHARS = 100_000;
 /** The turns before a reply that are sent with it. The server reads no more. */
 const EARLIER_TURNS = 8;
 /** An export may have a title above its header. */
@@ -92,8 +92,8 @@ function lineOf({ line, value: object }: Omit<JsonRecord, "length">, file: strin
     const replies = repliesOf(object);
     let weight = 0;
     for (const { response = "", question = "", messages = [] } of replies.map(({ exchange }) => exchange)) {
-      if (response.length > MAX_REPLY_CHARS)
-        throw invalid(`a reply has over ${MAX_REPLY_CHARS} characters. Shorten it.`);
+      if (response.length > MAX_CHECKED_CHARS)
+        throw invalid(`a reply has over ${MAX_CHECKED_CHARS} characters. Shorten it.`);
       weight += messages.reduce((total, { content = "" }) => total + content.length, response.length + question.length);
     }
     return { line, object, replies, weight };

@@ -27,7 +27,7 @@ export function unitAsked(question: string): { unit: Amount["unit"]; scale: numb
   return { unit: units.find(Boolean)?.unit, scale: SCALES[SCALE_ASKED.exec(question)?.[1]?.toLowerCase() ?? ""] ?? 1 };
 }
 
-export const times = (amount: Amount, factor: number): Amount => ({
+const times = (amount: Amount, factor: number): Amount => ({
   ...amount,
   value: amount.value * factor,
   step: amount.step * factor,

@@ -2,6 +2,7 @@ import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { Checked } from "../../../libs/check/check.ts";
 import type { Outcome } from "../../../libs/check/knowledge.ts";
+import { MAX_CHECKED_CHARS } from "../../../libs/check/limits.ts";
 import { invalid } from "../../../libs/errors.ts";
 import { Cause } from "../../../libs/proto/halluhunter/common/v1/record_pb.ts";
 import {
@@ -22,7 +23,6 @@ import type { Gateway } from "../import/reader/calls.ts";
 import type { GraphStore } from "../store/store.ts";
 import type { Conversation } from "./judge-model.ts";
 
-const MAX_REPLY_CHARS = 100_000;
 /** A batch lets other calls in after this long. */
 const TURN_MS = 10;
 
@@ -42,7 +42,7 @@ function conversationOf({ response, question, messages }: Exchange | CheckReques
   if (last < 0 && messages.length > 0)
     throw invalid(`${field}messages has no turn with the role "assistant", and there is no response.`);
   const reply = turns[last]?.text ?? response;
-  inRange(`The length of ${field}response`, reply.length, 0, MAX_REPLY_CHARS);
+  inRange(`The length of ${field}response`, reply.length, 0, MAX_CHECKED_CHARS);
   return {
     earlier: [...turns.slice(0, Math.max(last, 0)), ...(question ? [{ isCustomer: true, text: question }] : [])],
     reply,

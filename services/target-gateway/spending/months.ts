@@ -28,7 +28,7 @@ export interface MonthlyBudget extends Scope {
 
 export const thisMonth = (): string => today().slice(0, 7);
 
-export const covers = (scope: Scope, { project, target }: Scope): boolean =>
+const covers = (scope: Scope, { project, target }: Scope): boolean =>
   (!scope.project || scope.project === project) && (!scope.target || scope.target === target);
 
 export function totalIn(scope: Scope, rows: MonthRow[]): Amounts {
