@@ -113,3 +113,11 @@ test("the config declares schedules and webhooks, and names what is wrong with t
   await expect(declare(hook)).rejects.toThrow(/^(?!.*hunter2).*at least 24 bytes/);
   vi.unstubAllEnvs();
 });
+
+test("a schedule can name the starter graph before anything has stored it", async () => {
+  const cwd = scratch();
+  writeFileSync(join(cwd, "config.yaml"), `targets: { app: { base-url: "${receiver.url}", model: any } }`);
+  const flags = ["--config=config.yaml", "--cron=0 6 * * mon", "--target=app", "--graph=starter"];
+  const { code, stdout } = await halluhunter(cwd, ["schedule", "set", "weekly", ...flags]);
+  expect([code, stdout]).toEqual([0, expect.stringContaining("The schedule weekly fires next")]);
+});

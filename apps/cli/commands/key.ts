@@ -45,7 +45,7 @@ export const keyCreate = (settings: Resolved, name: string): Promise<void> =>
     tell(
       `This is the key ${name}, with the role ${roles.word(role)}${settings.project ? ` in the project ${settings.project}` : ""}. Keep it now: it is never shown again.`,
     );
-    if (!settings.server) tell("Every server on this data, and view, now asks its callers for a key.");
+    if (!settings.server) tell("While this data has a key, every server on it, and view, asks its callers for one.");
   });
 
 export const keyList = (settings: Resolved): Promise<void> =>

@@ -11,6 +11,8 @@ import { everyPage } from "../../../libs/rpc/pages.ts";
 import { checkSchedule } from "../../../services/evaluator/qa/schedules/settings.ts";
 import { utc } from "../../console/format.ts";
 import { type Api, withApi } from "../../runtime/connect.ts";
+import { STARTER } from "../../runtime/data-dir.ts";
+import { findGraph } from "../../runtime/graphs/find.ts";
 import { huntSettingsOn } from "../../runtime/hunts/settings.ts";
 import { SERVICE_NAMES } from "../../runtime/names.ts";
 import { scoped } from "../../runtime/projects/scope.ts";
@@ -45,6 +47,7 @@ export async function scheduleSet(settings: Resolved, name: string): Promise<voi
   refuseBesideSuite(settings.suite, settings.flags, "--");
   const schedule = scheduleOf(name, settings, "--");
   return withApi(settings, { needs: SERVICE_NAMES, targets: servedTargets(settings) }, async (api) => {
+    if (settings.graph === STARTER) await findGraph(api, STARTER);
     const { nextTime } = (await api.schedules.setSchedule({ schedule })).status!;
     const when = settings.server ? "" : ', if "halluhunter serve" is running on this data directory';
     await print(`The schedule ${name} fires next on ${utc(nextTime)}${when}.\n`);

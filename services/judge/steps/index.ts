@@ -38,7 +38,7 @@ export const STEPS: Step[] = [
   judgeModel, // With --judge-model: a model grades a doubtful verdict again.
   secondTurn, // A right reply gets its question's second turn, whose reply is judged in its place.
   appeal, // In a hunt: a suspected error gets follow-up questions and a ruling.
-  unreadableIsWrong, // With --unreadable-is-wrong: as in the paper.
+  unreadableIsWrong, // With --preset paper.
   span, // Marks the part of the reply that decided.
   cause, // Says why a finding happened, where the evidence shows it.
 ];

@@ -10,7 +10,7 @@ import { Secrets } from "./secrets.ts";
 import { type ModuleDefinition, type Target, TargetError } from "./target.ts";
 import { tokensOf } from "./usage.ts";
 
-const SHAPE = "async ({ prompt, question }) => string, or => { text, passages, trace, usage }";
+const SHAPE = "async ({ prompt, messages, question }) => string, or => { text, passages, trace, usage }";
 
 async function load(path: string): Promise<Application> {
   if (!existsSync(path)) throw invalid(`The target module ${path} does not exist. Check the path.`);

@@ -3,7 +3,11 @@ import { commaList, decimal, flag, matching, type Option, text, whole } from "./
 export const SERVING = {
   host: { value: "HOST", help: "the address to listen on (default: 127.0.0.1)", schema: text },
   "grpc-port": { value: "N", help: "gRPC, with health and reflection (default: 50051)", schema: whole(0, 65_535) },
-  "http-port": { value: "N", help: "the console and the JSON API (default: 8080)", schema: whole(0, 65_535) },
+  "http-port": {
+    value: "N",
+    help: "the console and the JSON API (default: 8080, and 8642 for view)",
+    schema: whole(0, 65_535),
+  },
   "metrics-port": {
     value: "N",
     help: "also serve /metrics, /livez and /readyz here, with no TLS or token",

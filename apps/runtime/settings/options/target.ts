@@ -20,7 +20,7 @@ const CHOICE = {
   },
   "target-module": {
     value: "FILE",
-    help: "an ES module whose default export is async ({ prompt, question }) => string",
+    help: "an ES module whose default export is async ({ prompt, messages, question }) => string",
     schema: text,
     path: true,
   },
