@@ -116,7 +116,7 @@ export function tablesContract(open: () => Promise<Database>): void {
       leases.run(
         "appeal",
         key,
-        async () => replies.get(key),
+        () => replies.get(key),
         async () => {
           calls.push(key);
           await new Promise((resolve) => ends.push(resolve));
@@ -148,7 +148,7 @@ export function tablesContract(open: () => Promise<Database>): void {
       await leases.run(
         "dead",
         "a",
-        async () => undefined,
+        () => undefined,
         async () => "bought",
       ),
     ).toBe("bought");
