@@ -18,7 +18,7 @@ interface Cost {
 /** A new process loads and indexes the graph, and selects a topic of it. */
 const OPEN = `
   import { withApi } from "../../apps/runtime/connect.ts";
-  await withApi({ "data-dir": process.argv[2] }, { needs: ["kg"] }, (api) => api.graphs.getTopic({ graph: "g", topic: "type: human" }));`;
+  await withApi({ "data-dir": process.argv[2], flags: {} }, { needs: ["kg"] }, (api) => api.graphs.getTopic({ graph: "g", topic: "type: human" }));`;
 
 const STEPS = ["import", "open", "first question"] as const;
 type Step = (typeof STEPS)[number];
