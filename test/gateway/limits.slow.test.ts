@@ -27,8 +27,10 @@ describe("a budget", () => {
   ])("of %o is overrun by no more than the calls in flight, and can be raised", async (budget, most, reason) => {
     provider.reset(5);
     const gateways = await start(PRICES, 2, 2);
-    const { id, paused } = await gateways.hunt(20, { budget, concurrency: 4 });
+    const { id, paused, usage } = await gateways.hunt(20, { budget, concurrency: 4 });
     expect(paused).toMatch(reason);
+    // One gateway can pause the hunt while the other's last call is on its way.
+    await until("the calls that were admitted", () => provider.calls.length >= usage.calls);
     expect(provider.calls.length).toBeGreaterThanOrEqual(10);
     expect(provider.calls.length).toBeLessThanOrEqual(most);
     // A budget that is just enough lets the hunt finish.
