@@ -17,6 +17,8 @@ const { provider, fake, start } = await setUp();
 const PRICES = { "input-price": 10_000, "output-price": 50_000 };
 const prompts = (...texts) => texts.map((prompt) => create(QuestionSchema, { prompt }));
 const judging = (huntId, ...texts) => ({ huntId, target: "t", purpose: Purpose.JUDGE, questions: prompts(...texts) });
+/** One gateway can pause a hunt while the other's last call is on its way. */
+const allSent = ({ calls }) => until("the calls that were admitted", () => provider.calls.length >= calls);
 const spanMs = () => provider.calls.at(-1).at - provider.calls[0].at;
 
 describe("a budget", () => {
@@ -29,8 +31,7 @@ describe("a budget", () => {
     const gateways = await start(PRICES, 2, 2);
     const { id, paused, usage } = await gateways.hunt(20, { budget, concurrency: 4 });
     expect(paused).toMatch(reason);
-    // One gateway can pause the hunt while the other's last call is on its way.
-    await until("the calls that were admitted", () => provider.calls.length >= usage.calls);
+    await allSent(usage);
     expect(provider.calls.length).toBeGreaterThanOrEqual(10);
     expect(provider.calls.length).toBeLessThanOrEqual(most);
     // A budget that is just enough lets the hunt finish.
@@ -253,7 +254,8 @@ test.skipIf(mustSkip("the gateway on PostgreSQL", whyNoServers()))(
       await servers.remove();
     });
     const started = performance.now();
-    const { id, paused } = await gateways.hunt(40, { budget: { calls: 30 }, concurrency: 6 });
+    const { id, paused, usage } = await gateways.hunt(40, { budget: { calls: 30 }, concurrency: 6 });
+    await allSent(usage);
     expect(performance.now() - started).toBeGreaterThan(29 * 20 - 40);
     expect([paused, provider.calls.length]).toEqual([expect.stringContaining("30 calls"), 30]);
     expect(await gateways.gauges()).toContainEqual({
