@@ -255,8 +255,8 @@ test.skipIf(mustSkip("the gateway on PostgreSQL", whyNoServers()))(
     });
     const started = performance.now();
     const { id, paused, usage } = await gateways.hunt(40, { budget: { calls: 30 }, concurrency: 6 });
-    await allSent(usage);
     expect(performance.now() - started).toBeGreaterThan(29 * 20 - 40);
+    await allSent(usage);
     expect([paused, provider.calls.length]).toEqual([expect.stringContaining("30 calls"), 30]);
     expect(await gateways.gauges()).toContainEqual({
       name: "target_blocked",
