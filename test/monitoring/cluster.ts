@@ -101,6 +101,11 @@ export function watchingTests({ provider, collector }: Watching, running: () => 
       records[id] = readRecords(join(release.folder, id));
     }
 
+    function nextScrape(pods: number) {
+      const scraped = `count(timestamp(halluhunter_ready) > ${Date.now() / 1000} and halluhunter_ready == 1)`;
+      return until("a scrape of every pod", async () => (await value(scraped)) === pods);
+    }
+
     async function checkReply() {
       const { subject, object } = records.before
         .flatMap(({ labels }) => labels)
@@ -121,10 +126,13 @@ export function watchingTests({ provider, collector }: Watching, running: () => 
       const schedule = { name: "yearly", cron: "@yearly", settings: { graph: "world", target: "watched" } };
       await release.api.schedules.setSchedule({ schedule });
       await checkReply();
-      const now = Date.now() / 1000;
-      const scraped = `count(timestamp(halluhunter_ready) > ${now} and halluhunter_ready == 1)`;
-      await until("a scrape of every pod", async () => (await value(scraped)) === pods.length);
-      provider.respond = ({ prompt, nonce }) => {
+      await nextScrape(pods.length);
+      // A hunt this small can end between two scrapes. The burn rate and the latencies need one while it runs.
+      const halfway = provider.calls.length + QUESTIONS / 2;
+      let scrapedHalfway: Promise<unknown> | undefined;
+      provider.respond = async ({ prompt, nonce }) => {
+        if (provider.calls.length >= halfway) scrapedHalfway ??= nextScrape(pods.length);
+        await scrapedHalfway;
         const content = /'Yes' or 'No'|'A', 'B'/.test(prompt) ? "I do not know" : "Dunmarrow";
         const event = JSON.stringify({
           model: nonce,
